@@ -1,0 +1,14 @@
+/* What one message may ask for. docs/protocol.md lists these for users. */
+#pragma once
+
+enum {
+    MAX_MESSAGE_BYTES = 4 * 1024 * 1024,
+    MAX_NESTING = 32,
+    MAX_BEHAVIOURS = 20000,
+    MAX_ID_BYTES = 256,
+    MAX_SYNC_SECONDS = 24 * 60 * 60,
+    MAX_ARRIVAL_SECONDS = 366 * 24 * 60 * 60,
+    MAX_LISTED_ISSUES = 100,
+    MIN_FPS = 1,
+    MAX_FPS = 1000,
+};

@@ -1,0 +1,29 @@
+/* Arithmetic on BmlTime. Only differences are ever turned into floats, so precision does not
+ * depend on how long a character has run. */
+#pragma once
+
+#include "libbml.h"
+
+#include <math.h>
+
+#define MILLISECONDS(count) ((count)*BML_MILLISECOND)
+
+static inline BmlTime time_from_seconds(double seconds) {
+    return llround(seconds * (double)BML_SECOND);
+}
+
+static inline double time_to_seconds(BmlTime time) {
+    return (double)time / (double)BML_SECOND;
+}
+
+static inline BmlTime time_scaled(BmlTime duration, double factor) {
+    return llround((double)duration * factor);
+}
+
+static inline BmlTime earlier(BmlTime a, BmlTime b) {
+    return a < b ? a : b;
+}
+
+static inline BmlTime later(BmlTime a, BmlTime b) {
+    return a > b ? a : b;
+}

@@ -1,0 +1,125 @@
+#include "bml/json/field.h"
+
+#include "bml/json/value.h"
+
+#include <assert.h>
+
+bool field_walk(FieldWalk *walk) {
+    walk->field = walk->field ? walk->field + 1 : walk->form->tables[0];
+    while (walk->field && !walk->field->name) {
+        walk->field = walk->form->tables[++walk->table];
+    }
+    return walk->field != NULL;
+}
+
+bool reader_refuse(Reader reader, const Path *path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_add_list(reader.report, path, reader.consequence, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+const cJSON *json_member(const cJSON *object, const char *name) {
+    const cJSON *found = NULL;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, object) {
+        if (!cJSON_IsNull(item) && token_is(token_of(item->string), name)) {
+            found = item;
+        }
+    }
+    return found;
+}
+
+void form_fill_defaults(const Form *form, void *out) {
+    for (FieldWalk walk = {.form = form}; field_walk(&walk);) {
+        const Field *field = walk.field;
+        void *member = (char *)out + field->offset;
+        if (field->type == FIELD_NUMBER) {
+            *(float *)member = (float)field->fallback;
+        } else if (field->type == FIELD_WORD || field->type == FIELD_WHOLE) {
+            *(int *)member = (int)field->fallback;
+        } else if (field->type == FIELD_FLAG) {
+            *(bool *)member = field->fallback != 0;
+        }
+    }
+}
+
+static const Field *find_field(const Form *form, Token key) {
+    for (FieldWalk walk = {.form = form}; field_walk(&walk);) {
+        if (token_is(key, walk.field->name)) {
+            return walk.field;
+        }
+    }
+    return NULL;
+}
+
+static void warn_of_unknown_key(Report *report, const Form *form, const char *key,
+                                const Path *path) {
+    Nearest nearest = {.token = token_of(key)};
+    if (form->open || report_is_full(report) ||
+        (form->other_keys && token_find(nearest.token, form->other_keys))) {
+        return;
+    }
+    for (FieldWalk walk = {.form = form}; field_walk(&walk);) {
+        nearest_offer(&nearest, walk.field->name);
+    }
+    if (form->other_keys) {
+        nearest_offer_words(&nearest, form->other_keys);
+    }
+    report_add(report, PATH_KEY(path, key), "unknown key \"%s\" is ignored; the nearest is \"%s\"",
+               excerpt(key).text, nearest.name);
+}
+
+static struct GivenField *find_given(Given *given, const Field *field) {
+    for (size_t i = 0; i < given->count; i++) {
+        if (given->items[i].field == field) {
+            return &given->items[i];
+        }
+    }
+    return NULL;
+}
+
+static void match_keys(Report *report, const Form *form, const cJSON *object, const Path *path,
+                       Given *given) {
+    given->count = 0;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, object) {
+        const Field *field = find_field(form, token_of(item->string));
+        if (!field) {
+            warn_of_unknown_key(report, form, item->string, path);
+            continue;
+        }
+        if (cJSON_IsNull(item)) {
+            continue;
+        }
+        struct GivenField *entry = find_given(given, field);
+        if (entry) {
+            report_add(report, PATH_KEY(path, item->string),
+                       "\"%s\" is given more than once; the last one counts", field->name);
+        } else {
+            assert(given->count < MAX_FIELDS);
+            entry = &given->items[given->count++];
+        }
+        *entry = (struct GivenField){field, item};
+    }
+}
+
+bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
+               Given *given) {
+    match_keys(reader.report, form, object, path, given);
+    bool usable = true;
+    for (size_t i = 0; i < given->count; i++) {
+        const Field *field = given->items[i].field;
+        const cJSON *item = given->items[i].item;
+        Value value = {reader, field, item, PATH_KEY(path, item->string)};
+        usable = value_read(value, (char *)out + field->offset) && usable;
+    }
+    for (FieldWalk walk = {.form = form}; field_walk(&walk);) {
+        if (walk.field->required && !find_given(given, walk.field)) {
+            usable = reader_refuse(reader, PATH_KEY(path, walk.field->name), "\"%s\" is missing",
+                                   walk.field->name);
+        }
+    }
+    return usable;
+}

@@ -1,0 +1,106 @@
+/* A field is one attribute of the language: its name, type, range, default and meaning, and the
+ * member that it fills. Reading, warnings and the schemas all come from these rows (forms.c). */
+#pragma once
+
+#include "bml/json/spelling.h"
+#include "bml/language/values.h"
+#include "bml/report.h"
+
+#include <cJSON.h>
+
+/* Each with the C type that it fills. */
+typedef enum {
+    FIELD_ELSEWHERE,      /* nothing: the caller reads it */
+    FIELD_LABEL,          /* nothing: it is for people */
+    FIELD_TEXT,           /* const char *, borrowed from the tree */
+    FIELD_ID,             /* char *, owned */
+    FIELD_FLAG,           /* bool */
+    FIELD_WHOLE,          /* int */
+    FIELD_NUMBER,         /* float */
+    FIELD_OPTIONAL,       /* Optional */
+    FIELD_PAIR,           /* Pair */
+    FIELD_NUMBERS,        /* Numbers, owned */
+    FIELD_TIME,           /* Moment */
+    FIELD_WORD,           /* an enum */
+    FIELD_DIRECTION,      /* Direction */
+    FIELD_FLAT_DIRECTION, /* Direction, without in or out */
+    FIELD_FINGER,         /* int */
+    FIELD_FINGERS,        /* FingerSet */
+    FIELD_BEND,           /* Bend */
+    FIELD_CONTACT,        /* Contact */
+    FIELD_WRIST_MODE,     /* int */
+    FIELD_ACTION_UNIT,    /* const ActionUnit * */
+    FIELD_LEXEMES,        /* LexemeEntries, owned */
+    FIELD_OBJECT,         /* the struct that `form` describes */
+    FIELD_TYPE_COUNT,
+} FieldType;
+
+typedef struct Form Form;
+
+typedef struct {
+    const char *name;
+    const char *about;
+    FieldType type;
+    size_t offset;
+    double minimum, maximum, fallback;
+    const Vocabulary *words;
+    const Form *form;
+    unsigned makes; /* the parts that it asks for; a form with such fields needs at least one */
+    unsigned needs; /* it has an effect only beside one of these parts */
+    bool required;
+    bool strict;   /* a number out of range is refused, not clamped */
+    bool unplayed; /* read and checked, but the realizer does not act on it yet */
+} Field;
+
+enum { MAX_TABLES = 4, MAX_FIELDS = 96 };
+
+/* What a JSON object may hold. */
+struct Form {
+    const Field *tables[MAX_TABLES + 1]; /* each ends with a NULL name, and the list with NULL */
+    const Vocabulary *other_keys;        /* passed over in silence */
+    bool open;                           /* all unknown keys are */
+};
+
+/* Walks a form's fields: `for (FieldWalk walk = {form}; field_walk(&walk);)`. */
+typedef struct {
+    const Form *form;
+    const Field *field;
+    size_t table;
+} FieldWalk;
+
+bool field_walk(FieldWalk *walk);
+
+typedef struct {
+    Lexeme lexeme;
+    Optional amount;
+} LexemeEntry;
+
+typedef ARRAY(LexemeEntry) LexemeEntries;
+
+typedef struct {
+    Report *report;
+    const char *consequence; /* added to a refusal: "; the behaviour is dropped" */
+} Reader;
+
+/* The fields that an object had. */
+typedef struct {
+    struct GivenField {
+        const Field *field;
+        const cJSON *item;
+    } items[MAX_FIELDS];
+    size_t count;
+} Given;
+
+/* Reports why something cannot be used, and returns false. */
+bool reader_refuse(Reader reader, const Path *path, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+void form_fill_defaults(const Form *form, void *out);
+
+/* Reads `object` into the struct at `out`, and lists its fields in `given`. Unknown keys get a
+ * warning, and null counts as absent. Returns false if any value was refused. */
+bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
+               Given *given);
+
+/* The last member of `object` with that name that is not null, or NULL. */
+const cJSON *json_member(const cJSON *object, const char *name);

@@ -1,0 +1,284 @@
+#include "bml/json/forms.h"
+
+#include "bml/bounds.h"
+
+// clang-format off
+
+/* Rows name a member of `TARGET`, below `BASE`. */
+#define AT(kind, member) .type = FIELD_##kind, .offset = offsetof(TARGET, BASE member)
+#define RANGE(low, high) .minimum = (low), .maximum = (high)
+#define NUMBER(member, low, high, usual) AT(NUMBER, member), RANGE(low, high), .fallback = (usual)
+#define OPTIONAL(member, low, high) AT(OPTIONAL, member), RANGE(low, high)
+#define WORD(member, vocabulary) AT(WORD, member), .words = &(vocabulary)
+#define SYNC(member) AT(TIME, member), RANGE(0, MAX_SYNC_SECONDS)
+#define UNPLAYED .unplayed = true
+
+/* ---- Objects inside behaviours ---- */
+
+#define BASE
+#define TARGET LexemeEntry
+const Form lexeme_entry_form = {.tables = {(const Field[]){
+    {"lexeme", "The facial action.", WORD(lexeme, lexemes), .required = true},
+    {"amount", "Replaces the behaviour's amount for this lexeme.", OPTIONAL(amount, -4, 4)},
+    {0},
+}}};
+
+#undef TARGET
+#define TARGET Config
+static const Form config_form = {.tables = {(const Field[]){
+    {"dominant", "The dominant hand from now on.", WORD(dominant, dominant_sides)},
+    {"handshapeBendRange", "The bend digit that means fully bent; at first 9.", OPTIONAL(bend_range, 1, 9)},
+    {0},
+}}};
+
+/* ---- Behaviours ---- */
+
+#undef TARGET
+#define TARGET Draft
+
+static const Field common_fields[] = {
+    {"type", "What kind of behaviour this is.", .type = FIELD_ELSEWHERE},
+    {"id", "Names the behaviour, so that its sync points are reported.", AT(ID, behaviour.id)},
+    {"gloss", "A label, with no effect.", .type = FIELD_LABEL},
+    {"start", "Seconds from the block's start, like every sync point.", SYNC(timing.points[SYNC_START])},
+    {"end", "When it is back at rest. Speech ends with its last letter instead.", SYNC(timing.points[SYNC_END])},
+    {"duration", "Seconds, in place of end. The inner points then count from start.", SYNC(timing.duration)},
+    {0},
+};
+
+static const Field hold_fields[] = {
+    {"attackPeak", "When the target is reached.", SYNC(timing.attack_peak)},
+    {"ready", "The same as attackPeak.", SYNC(timing.points[SYNC_READY])},
+    {"relax", "When the return to rest begins.", SYNC(timing.points[SYNC_RELAX])},
+    {0},
+};
+
+static const Field shift_fields[] = {
+    {"shift", "Makes the target the new rest pose.", AT(FLAG, behaviour.shift)},
+    {0},
+};
+
+static const Field face_fields[] = {
+    {"lexeme", "One facial action, or several.", AT(LEXEMES, lexemes), .words = &lexemes, .form = &lexeme_entry_form, .makes = 1},
+    {"emotion", "Outranks valaro and lexeme.", WORD(behaviour.face.emotion, emotions), .makes = 1},
+    {"valaro", "Valence and arousal. Outranks lexeme.", AT(PAIR, behaviour.face.valaro), RANGE(-1, 1), .makes = 1},
+    {"au", "A FACS action unit.", AT(ACTION_UNIT, action_unit), .makes = 1},
+    {"side", "The half of the face that the action unit or lexeme moves.", WORD(action_side, sides), .fallback = SIDE_BOTH},
+    {"amount", "Strength. A negative amount takes from other lexemes.", NUMBER(behaviour.face.amount, -4, 4, 1)},
+    {0},
+};
+
+static const Field speech_fields[] = {
+    {"text", "One-letter ARPABET, one time slot a character.", AT(TEXT, transcript.text), .required = true},
+    {"phT", "Seconds for each slot. Outranks sentT.", AT(NUMBERS, transcript.seconds), RANGE(0, MAX_SYNC_SECONDS), .strict = true},
+    {"sentT", "Seconds for the whole text. Outranks speed.", OPTIONAL(transcript.sentence_seconds, 0, MAX_SYNC_SECONDS), .strict = true},
+    {"speed", "Slots a second.", NUMBER(transcript.letters_per_second, 0.01, 1000, 8), .strict = true},
+    {"phInt", "Intensity of each slot. Outranks sentInt.", AT(NUMBERS, transcript.intensities), RANGE(0, 1)},
+    {"sentInt", "Intensity; 0 is subdued, not still.", NUMBER(transcript.intensity, 0, 1, 0.5)},
+    {"delay", "Seconds to wait before the first slot.", NUMBER(transcript.delay_seconds, 0, MAX_SYNC_SECONDS, 0), .strict = true},
+    {"outro", "Adds a slot of rest at the end.", AT(FLAG, transcript.outro)},
+    {"useCoart", "Whether the lips anticipate the coming sounds.", AT(FLAG, behaviour.speech.anticipates), .fallback = true},
+    {0},
+};
+
+static const Field head_fields[] = {
+    {"strokeStart", "When the strokes begin; by default, ready.", SYNC(timing.points[SYNC_STROKE_START])},
+    {"stroke", "When a stroke peaks; by default, midway.", SYNC(timing.points[SYNC_STROKE])},
+    {"strokeEnd", "When the strokes are over; by default, relax.", SYNC(timing.points[SYNC_STROKE_END])},
+    {"lexeme", "The movement.", WORD(behaviour.head.lexeme, head_lexemes), .fallback = HEAD_NOD},
+    {"amount", "Size; at 1 a nod is 20 degrees each way.", NUMBER(behaviour.head.amount, -4, 4, 0.2)},
+    {"repetition", "Strokes after the first.", AT(WHOLE, behaviour.head.repetition), RANGE(0, 1000)},
+    {0},
+};
+
+#undef BASE
+#define BASE behaviour.gaze.
+
+static const Field gaze_fields[] = {
+    {"target", "Where to look.", WORD(target, targets), .fallback = TARGET_FRONT},
+    {"influence", "EYES; HEAD adds the head; NECK adds the neck.", WORD(influence, influences), .fallback = INFLUENCE_HEAD},
+    {"offsetDirection", "Which way to turn from the target.", WORD(offset_direction, offset_directions), .fallback = TARGET_RIGHT},
+    {"offsetAngle", "Degrees to turn from the target.", NUMBER(offset_degrees, -180, 180, 0)},
+    {"headOnly", "Leaves the eyes on their previous target.", AT(FLAG, head_only)},
+    {0},
+};
+
+#undef BASE
+#define BASE behaviour.gesture.
+
+#define FOR_LOCATION .needs = GESTURE_LOCATION
+#define FOR_CONTACT .needs = GESTURE_LOCATION | GESTURE_CONSTELLATION
+#define FOR_CONSTELLATION .needs = GESTURE_CONSTELLATION
+#define FOR_HANDSHAPE .needs = GESTURE_HANDSHAPE
+#define FOR_DIRECTED .needs = GESTURE_DIRECTED
+#define FOR_CIRCULAR .needs = GESTURE_CIRCULAR
+#define FOR_PATH .needs = GESTURE_DIRECTED | GESTURE_CIRCULAR
+#define FOR_WIGGLE .needs = GESTURE_FINGERPLAY | GESTURE_WRIST
+#define BEND(index) AT(BEND, fingers.bends[index]), .words = &bends, RANGE(0, 1), FOR_HANDSHAPE, UNPLAYED
+#define SPLAY(member) OPTIONAL(fingers.member, -1, 1), FOR_HANDSHAPE, UNPLAYED
+#define COMPACT(member, vocabulary) .type = FIELD_CONTACT, .offset = offsetof(Draft, member), .words = &(vocabulary)
+
+static const Field gesture_fields[] = {
+    {"hand", "The hand that moves.", WORD(hand, hands), .fallback = HAND_DOMINANT},
+    {"lrSym", "Swaps left and right for the non-dominant hand.", AT(FLAG, symmetry.left_right)},
+    {"udSym", "Swaps up and down for the non-dominant hand.", AT(FLAG, symmetry.up_down)},
+    {"ioSym", "Swaps in and out for the non-dominant hand.", AT(FLAG, symmetry.in_out)},
+    {"config", "Settings that last until they are changed.", AT(OBJECT, config), .form = &config_form, .makes = GESTURE_CONFIG},
+
+    {"elbowRaise", "Lifts the elbow; 1 is 90 degrees.", OPTIONAL(elbow_raise, -1, 1), .makes = GESTURE_ELBOW, UNPLAYED},
+    {"shoulderRaise", "Lifts the shoulder; 1 is 30 degrees.", OPTIONAL(shoulder_raise, -1, 1), .makes = GESTURE_SHOULDER, UNPLAYED},
+    {"shoulderHunch", "Brings the shoulder forward; 1 is 30 degrees.", OPTIONAL(shoulder_hunch, -1, 1), .makes = GESTURE_SHOULDER, UNPLAYED},
+    {"bodyMovement", "Tilts or turns the trunk.", WORD(body_movement, body_movements), .makes = GESTURE_BODY, UNPLAYED},
+    {"amount", "Size of the body movement; 1 is 15 degrees.", NUMBER(body_amount, -4, 4, 1), .needs = GESTURE_BODY},
+
+    {"locationBodyArm", "Where on the body the hand goes.", WORD(location.sites[0], sites), .makes = GESTURE_LOCATION},
+    {"secondLocationBodyArm", "The hand goes midway between the two locations.", WORD(location.sites[1], sites), FOR_LOCATION},
+    {"side", "A point to the character's right or left of the location.", WORD(location.flanks[0], flanks), FOR_LOCATION},
+    {"secondSide", "The same, for the second location.", WORD(location.flanks[1], flanks), FOR_LOCATION},
+    {"distance", "Arm lengths for a location or constellation; metres for a motion.", OPTIONAL(distance, -10, 10), FOR_CONTACT | GESTURE_DIRECTED | GESTURE_CIRCULAR},
+    {"displace", "A direction in which to move the location.", AT(DIRECTION, location.displace), FOR_LOCATION},
+    {"displaceDistance", "Metres to move it.", NUMBER(location.displace_metres, -10, 10, 0), FOR_LOCATION},
+
+    {"srcFinger", "The finger that touches.", AT(FINGER, sources[0].finger), FOR_CONTACT},
+    {"srcLocation", "The part of the hand that touches.", WORD(sources[0].part, hand_parts), FOR_CONTACT},
+    {"srcSide", "The side of that part.", WORD(sources[0].aspect, aspects), FOR_CONTACT},
+    {"srcContact", "Finger, location and side in one, as in 2_PAD_PALMAR.", COMPACT(sources[0], hand_parts), FOR_CONTACT},
+    {"secondSrcFinger", "For a midpoint with the first source.", AT(FINGER, sources[1].finger), FOR_CONTACT},
+    {"secondSrcLocation", "For a midpoint with the first source.", WORD(sources[1].part, hand_parts), FOR_CONTACT},
+    {"secondSrcSide", "For a midpoint with the first source.", WORD(sources[1].aspect, aspects), FOR_CONTACT},
+    {"secondSrcContact", "For a midpoint with the first source.", COMPACT(sources[1], hand_parts), FOR_CONTACT},
+    {"keepUpdatingContact", "Keeps the contact when the hand changes after the peak.", AT(FLAG, keep_updating_contact), FOR_CONTACT, UNPLAYED},
+
+    {"handConstellation", "Brings the hands together.", AT(FLAG, constellation), .makes = MAKES_BY_VALUE, UNPLAYED},
+    {"distanceDirection", "From the destination to the source.", AT(DIRECTION, distance_direction), FOR_CONSTELLATION},
+    {"dstFinger", "The finger that is touched.", AT(FINGER, destinations[0].finger), FOR_CONSTELLATION},
+    {"dstLocation", "The part of the hand or arm that is touched.", WORD(destinations[0].part, arm_parts), FOR_CONSTELLATION},
+    {"dstSide", "The side of that part.", WORD(destinations[0].aspect, aspects), FOR_CONSTELLATION},
+    {"dstContact", "Finger, location and side in one.", COMPACT(destinations[0], arm_parts), FOR_CONSTELLATION},
+    {"secondDstFinger", "For a midpoint with the first destination.", AT(FINGER, destinations[1].finger), FOR_CONSTELLATION},
+    {"secondDstLocation", "For a midpoint with the first destination.", WORD(destinations[1].part, arm_parts), FOR_CONSTELLATION},
+    {"secondDstSide", "For a midpoint with the first destination.", WORD(destinations[1].aspect, aspects), FOR_CONSTELLATION},
+    {"secondDstContact", "For a midpoint with the first destination.", COMPACT(destinations[1], arm_parts), FOR_CONSTELLATION},
+
+    {"extfidir", "The direction from the wrist to the knuckles.", AT(DIRECTION, extfidirs[0]), .makes = GESTURE_EXTFIDIR},
+    {"secondExtfidir", "For a midpoint with extfidir.", AT(DIRECTION, extfidirs[1]), .needs = GESTURE_EXTFIDIR},
+    {"palmor", "The hand's roll: where the palm would face with the fingers pointing out.", AT(FLAT_DIRECTION, palmors[0]), .makes = GESTURE_PALMOR},
+    {"secondPalmor", "For a midpoint with palmor.", AT(FLAT_DIRECTION, palmors[1]), .needs = GESTURE_PALMOR},
+
+    {"handshape", "The posture of the fingers.", WORD(fingers.forms[0].shape, handshapes), .makes = GESTURE_HANDSHAPE},
+    {"thumbshape", "Replaces the handshape's own thumb.", WORD(fingers.forms[0].thumb, thumbshapes), FOR_HANDSHAPE},
+    {"mainBend", "Bends the selected fingers.", WORD(fingers.forms[0].main_bend, bends), FOR_HANDSHAPE},
+    {"tco", "Opens the gap between the thumb and the selected fingers.", NUMBER(fingers.forms[0].thumb_opening, -1, 1, 0), FOR_HANDSHAPE, UNPLAYED},
+    {"secondHandshape", "For a midpoint with handshape.", WORD(fingers.forms[1].shape, handshapes), FOR_HANDSHAPE},
+    {"secondThumbshape", "For the second handshape.", WORD(fingers.forms[1].thumb, thumbshapes), FOR_HANDSHAPE},
+    {"secondMainBend", "For the second handshape.", WORD(fingers.forms[1].main_bend, bends), FOR_HANDSHAPE},
+    {"secondtco", "For the second handshape.", NUMBER(fingers.forms[1].thumb_opening, -1, 1, 0), FOR_HANDSHAPE, UNPLAYED},
+    {"specialFingers", "The fingers to select instead of the handshape's own.", AT(FINGERS, fingers.special_fingers), .minimum = 2, FOR_HANDSHAPE, UNPLAYED},
+    {"bend1", "The thumb's bend: a name, three digits or three fractions.", BEND(0)},
+    {"bend2", "The index finger's bend.", BEND(1)},
+    {"bend3", "The middle finger's bend.", BEND(2)},
+    {"bend4", "The ring finger's bend.", BEND(3)},
+    {"bend5", "The little finger's bend.", BEND(4)},
+    {"mainSplay", "Spreads fingers 2, 4 and 5; 1 is 20 degrees.", SPLAY(main_splay)},
+    {"splay1", "Spreads the thumb.", SPLAY(splays[0])},
+    {"splay2", "Spreads the index finger.", SPLAY(splays[1])},
+    {"splay3", "Spreads the middle finger.", SPLAY(splays[2])},
+    {"splay4", "Spreads the ring finger.", SPLAY(splays[3])},
+    {"splay5", "Spreads the little finger.", SPLAY(splays[4])},
+    {"thumbTarget", "A point on the same hand for the thumb to touch.", AT(CONTACT, fingers.thumb_target), .words = &hand_parts, FOR_HANDSHAPE, UNPLAYED},
+    {"thumbSource", "The part of the thumb that touches it.", WORD(fingers.thumb_source, thumb_sources), FOR_HANDSHAPE, UNPLAYED},
+    {"thumbDistance", "Thumb lengths between the two.", OPTIONAL(fingers.thumb_distance, 0, 1), FOR_HANDSHAPE, UNPLAYED},
+    {"thumbSplay", "How far the thumb stands out while it touches.", OPTIONAL(fingers.thumb_splay, 0, 1), FOR_HANDSHAPE, UNPLAYED},
+
+    {"motion", "A movement on top of the pose.", WORD(movement.kind, motions), .makes = MAKES_BY_VALUE},
+    {"direction", "A stroke's direction, or a circle's axis.", AT(DIRECTION, movement.directions[0]), FOR_PATH},
+    {"secondDirection", "For a midpoint with direction.", AT(DIRECTION, movement.directions[1]), FOR_PATH},
+    {"curve", "The side to which an outward stroke would bulge.", AT(FLAT_DIRECTION, movement.curves[0]), FOR_DIRECTED},
+    {"secondCurve", "For a midpoint with curve.", AT(FLAT_DIRECTION, movement.curves[1]), FOR_DIRECTED},
+    {"curveSize", "The bulge; 1 is 0.375 metres.", NUMBER(movement.curve_size, 0, 1, 0.5), FOR_DIRECTED},
+    {"zigzag", "The direction of a zigzag along the path.", AT(DIRECTION, movement.zigzag), FOR_PATH, UNPLAYED},
+    {"zigzagSize", "Metres from its highest point to its lowest.", NUMBER(movement.zigzag_metres, 0, 1, 0.01), FOR_PATH},
+    {"zigzagSpeed", "Its oscillations a second.", NUMBER(movement.zigzag_hertz, -20, 20, 2), FOR_PATH},
+    {"startAngle", "Degrees round the circle; 0 is up.", NUMBER(movement.start_degrees, -360000, 360000, 0), FOR_CIRCULAR},
+    {"endAngle", "Degrees round the circle.", NUMBER(movement.end_degrees, -360000, 360000, 360), FOR_CIRCULAR},
+    {"ellipseAxisDirection", "The major axis, as if direction were O; by default L.", AT(FLAT_DIRECTION, movement.ellipse_axis), FOR_CIRCULAR},
+    {"ellipseAxisRatio", "Minor axis over major axis.", NUMBER(movement.ellipse_ratio, 0, 10, 1), FOR_CIRCULAR},
+    {"speed", "Oscillations a second.", NUMBER(movement.hertz, -20, 20, 3), FOR_WIGGLE},
+    {"intensity", "Size of the oscillation.", NUMBER(movement.intensity, 0, 1, 0.3), FOR_WIGGLE},
+    {"fingers", "The fingers that play; by default all.", AT(FINGERS, movement.fingers), .minimum = 1, .needs = GESTURE_FINGERPLAY},
+    {"exemptedFingers", "The fingers that do not.", AT(FINGERS, movement.exempted_fingers), .minimum = 1, .needs = GESTURE_FINGERPLAY},
+    {"mode", "How the wrist moves: a name, or a sum of 1 (twist), 2 (nod) and 4 (swing).", AT(WRIST_MODE, movement.wrist_mode), .words = &wrist_modes, .needs = GESTURE_WRIST},
+    {0},
+};
+
+const Form behaviour_forms[KIND_COUNT] = {
+    [KIND_FACE] = {.tables = {common_fields, hold_fields, shift_fields, face_fields}},
+    [KIND_BLINK] = {.tables = {common_fields}},
+    [KIND_GAZE] = {.tables = {common_fields, hold_fields, shift_fields, gaze_fields}},
+    [KIND_HEAD] = {.tables = {common_fields, hold_fields, head_fields}},
+    [KIND_SPEECH] = {.tables = {common_fields, speech_fields}},
+    [KIND_GESTURE] = {.tables = {common_fields, hold_fields, shift_fields, gesture_fields}},
+};
+
+const Vocabulary behaviour_types = {"behaviour type", .words = (const Word[]){
+    {"face", KIND_FACE}, {"faceLexeme", KIND_FACE}, {"faceFACS", KIND_FACE},
+    {"faceEmotion", KIND_FACE}, {"faceVA", KIND_FACE}, {"faceShift", KIND_FACE | TYPE_SHIFTS},
+    {"blink", KIND_BLINK},
+    {"gaze", KIND_GAZE}, {"gazeShift", KIND_GAZE | TYPE_SHIFTS},
+    {"headDirectionShift", KIND_GAZE | TYPE_SHIFTS | TYPE_HEAD_ONLY},
+    {"head", KIND_HEAD}, {"speech", KIND_SPEECH}, {"gesture", KIND_GESTURE},
+    {0},
+}};
+
+/* ---- Messages ---- */
+
+#undef BASE
+#undef TARGET
+#define BASE
+#define TARGET Envelope
+
+static const Field message_fields[] = {
+    {"type", "What kind of message this is.", .type = FIELD_ELSEWHERE},
+    {"id", "Names a block. A stop with an id removes that block alone.", AT(ID, id)},
+    {"at", "For bmld render: when the message arrives, in seconds.", AT(TIME, at), RANGE(0, MAX_ARRIVAL_SECONDS), .strict = true},
+    {0},
+};
+
+static const Field composition_fields[] = {
+    {"composition", "How the block joins those before it.", WORD(composition, compositions), .fallback = COMPOSITION_MERGE},
+    {0},
+};
+
+static const Field block_fields[] = {
+    {"start", "Seconds by which every behaviour is delayed.", AT(TIME, start), RANGE(0, MAX_SYNC_SECONDS), .strict = true},
+    {"data", "The behaviours.", .type = FIELD_ELSEWHERE},
+    {"behaviours", "The same as data.", .type = FIELD_ELSEWHERE},
+    {"behaviors", "The same as data.", .type = FIELD_ELSEWHERE},
+    {"gloss", "A label, with no effect.", .type = FIELD_LABEL},
+    {0},
+};
+
+static const Field subscribe_fields[] = {
+    {"fps", "Frames a second; by default, the daemon's --fps.", OPTIONAL(subscription.fps, MIN_FPS, MAX_FPS)},
+    {"format", "How frames are encoded.", WORD(subscription.format, formats), .fallback = FORMAT_JSON},
+    {"events", "Also reports every other sender's blocks and progress.", AT(FLAG, subscription.events)},
+    {0},
+};
+
+const Form message_forms[] = {
+    [MESSAGE_BEHAVIOURS] = {.tables = {message_fields, composition_fields, block_fields}, .other_keys = &behaviour_types},
+    [MESSAGE_STOP] = {.tables = {message_fields}},
+    [MESSAGE_SUBSCRIBE] = {.tables = {message_fields, subscribe_fields}},
+    [MESSAGE_UNSUBSCRIBE] = {.tables = {message_fields}},
+};
+
+const Vocabulary message_types = {"message type", .words = (const Word[]){
+    {"behaviours", MESSAGE_BEHAVIOURS}, {"stop", MESSAGE_STOP}, {"subscribe", MESSAGE_SUBSCRIBE},
+    {"unsubscribe", MESSAGE_UNSUBSCRIBE}, {"behaviors", MESSAGE_BEHAVIOURS},
+    {0},
+}};
+
+const Form lone_behaviour_envelope = {.tables = {message_fields, composition_fields}, .open = true};
+const Vocabulary lone_behaviour_keys = {"key", .words = (const Word[]){{"at", 0}, {"composition", 0}, {0}}};
+
+// clang-format on

@@ -1,0 +1,42 @@
+/* The language as tables: every key of every message and behaviour. */
+#pragma once
+
+#include "bml/json/field.h"
+#include "bml/message.h"
+
+/* What the behaviour forms fill: the behaviour, and whatever needs a second look first. */
+typedef struct {
+    Behaviour behaviour;
+    Timing timing;
+    LexemeEntries lexemes;
+    const ActionUnit *action_unit;
+    Side action_side;
+    Transcript transcript;
+    Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
+} Draft;
+
+/* What the message forms fill. */
+typedef struct {
+    char *id;
+    Moment at, start;
+    Composition composition;
+    Subscription subscription;
+} Envelope;
+
+/* A behaviour type's word has its BehaviourKind as its value, plus any of these bits. */
+enum { TYPE_KIND_MASK = 0xF, TYPE_SHIFTS = 0x10, TYPE_HEAD_ONLY = 0x20 };
+
+/* For a field's `makes`: the part that it asks for depends on its value. */
+enum { MAKES_BY_VALUE = 1 << 30 };
+
+extern const Vocabulary behaviour_types;
+extern const Form behaviour_forms[KIND_COUNT];
+extern const Form lexeme_entry_form;
+
+/* Words have a MessageKind as their value. */
+extern const Vocabulary message_types;
+extern const Form message_forms[MESSAGE_UNSUBSCRIBE + 1];
+
+/* A behaviour sent with no envelope may carry the envelope's keys itself. */
+extern const Form lone_behaviour_envelope;
+extern const Vocabulary lone_behaviour_keys;

@@ -1,0 +1,16 @@
+/* One JSON object to one typed behaviour. */
+#pragma once
+
+#include "bml/json/forms.h"
+
+/* Where an entry was found, which decides what it may leave out or add. */
+typedef struct {
+    const Word *type;             /* implied by its key in the keyed form, or NULL */
+    const Vocabulary *other_keys; /* keys that belong to the message, or NULL */
+} Setting;
+
+typedef enum { ENTRY_READ, ENTRY_LABEL, ENTRY_DROPPED } EntryOutcome;
+
+/* On ENTRY_READ the caller owns `behaviour`. Whatever is wrong goes into `report`. */
+EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting, Report *report,
+                            Behaviour *behaviour);

@@ -1,0 +1,192 @@
+/* JSON text to a message, from any of the shapes that a block may come in. */
+#include "bml/bounds.h"
+#include "bml/json/read_behaviour.h"
+#include "bml/json/syntax.h"
+#include "bml/json/value.h"
+
+typedef struct {
+    Reader reader;
+    Envelope envelope;
+    Script *script;
+    size_t size;    /* behaviours so far, counting each lexeme of an array */
+    size_t dropped; /* behaviours that cannot be played */
+} Reading;
+
+static bool is_data_key(const char *key) {
+    Token token = token_of(key);
+    return token_is(token, "data") || token_is(token, "behaviours") || token_is(token, "behaviors");
+}
+
+static const Word *type_of_key(const char *key) {
+    return token_find(token_of(key), &behaviour_types);
+}
+
+static bool holds_behaviours(const cJSON *object) {
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, object) {
+        if (!cJSON_IsNull(item) && (is_data_key(item->string) || type_of_key(item->string))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_entry(Reading *reading, const cJSON *json, const Path *path, Setting setting) {
+    Behaviour behaviour;
+    EntryOutcome outcome = read_behaviour(json, path, setting, reading->reader.report, &behaviour);
+    reading->dropped += outcome == ENTRY_DROPPED;
+    reading->size += outcome != ENTRY_LABEL;
+    if (outcome == ENTRY_READ) {
+        ARRAY_PUSH(reading->script->behaviours, behaviour);
+        bool has_lexemes = behaviour.kind == KIND_FACE && behaviour.face.lexemes.count > 0;
+        reading->size += has_lexemes ? behaviour.face.lexemes.count - 1 : 0;
+    }
+    if (reading->size > MAX_BEHAVIOURS) {
+        report_clear(reading->reader.report);
+        return reader_refuse(reading->reader, path, "the block is past the limit of %d behaviours",
+                             MAX_BEHAVIOURS);
+    }
+    return true;
+}
+
+/* An array of behaviours, or one alone. */
+static bool read_entries(Reading *reading, const cJSON *json, const Path *path, Setting setting) {
+    if (!cJSON_IsArray(json)) {
+        return read_entry(reading, json, path, setting);
+    }
+    size_t index = 0;
+    const cJSON *element = NULL;
+    cJSON_ArrayForEach(element, json) {
+        if (!read_entry(reading, element, PATH_INDEX(path, index++), setting)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_envelope(Reading *reading, const Form *form, const cJSON *object,
+                          const Path *path) {
+    Given given;
+    return form_read(reading->reader, form, object, path, &reading->envelope, &given);
+}
+
+static bool read_block(Reading *reading, const cJSON *object, const Path *path);
+
+static bool read_data(Reading *reading, const cJSON *data, const Path *path) {
+    if (!cJSON_IsArray(data) && !cJSON_IsObject(data)) {
+        return value_refuse((Value){reading->reader, NULL, data, path}, "an array of behaviours");
+    }
+    bool is_keyed = cJSON_IsObject(data) && !json_member(data, "type") && holds_behaviours(data);
+    return is_keyed ? read_block(reading, data, path)
+                    : read_entries(reading, data, path, (Setting){0});
+}
+
+/* An object with `data`, with behaviours under their types as keys, or with both. */
+static bool read_block(Reading *reading, const cJSON *object, const Path *path) {
+    if (!read_envelope(reading, &message_forms[MESSAGE_BEHAVIOURS], object, path)) {
+        return false;
+    }
+    if (!holds_behaviours(object)) {
+        return reader_refuse(reading->reader, PATH_KEY(path, "data"),
+                             "\"data\" is missing; it holds the array of behaviours");
+    }
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, object) {
+        const Path *inner = PATH_KEY(path, item->string);
+        Setting keyed = {.type = type_of_key(item->string)};
+        if (cJSON_IsNull(item)) {
+            continue;
+        }
+        if ((keyed.type && !read_entries(reading, item, inner, keyed)) ||
+            (is_data_key(item->string) && !read_data(reading, item, inner))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_lone_behaviour(Reading *reading, const cJSON *object) {
+    return read_envelope(reading, &lone_behaviour_envelope, object, NULL) &&
+           read_entry(reading, object, NULL, (Setting){.other_keys = &lone_behaviour_keys});
+}
+
+static void refuse_type(Reading *reading, const cJSON *object, const cJSON *type) {
+    /* The error should still carry the id, and arrive when the message was due. */
+    read_envelope(reading, &lone_behaviour_envelope, object, NULL);
+    const Path *path = PATH_KEY(NULL, type ? type->string : "type");
+    if (!type) {
+        reader_refuse(reading->reader, path,
+                      "\"type\" is missing; it is behaviours, stop, subscribe or unsubscribe");
+    } else if (!cJSON_IsString(type)) {
+        value_refuse((Value){reading->reader, NULL, type, path}, "a name in quotes");
+    } else {
+        Nearest nearest = {.token = token_of(type->valuestring)};
+        nearest_offer_words(&nearest, &message_types);
+        nearest_offer_words(&nearest, &behaviour_types);
+        reader_refuse(reading->reader, path, "unknown message type \"%s\"; the nearest is \"%s\"",
+                      excerpt(type->valuestring).text, nearest.name);
+    }
+}
+
+static MessageKind kind_if(bool valid, MessageKind kind) {
+    return valid ? kind : MESSAGE_INVALID;
+}
+
+static MessageKind read_root(Reading *reading, const cJSON *root) {
+    if (cJSON_IsArray(root)) {
+        return kind_if(read_entries(reading, root, NULL, (Setting){0}), MESSAGE_BEHAVIOURS);
+    }
+    if (!cJSON_IsObject(root)) {
+        value_refuse((Value){reading->reader, NULL, root, NULL}, "an object or an array");
+        return MESSAGE_INVALID;
+    }
+    const cJSON *type = json_member(root, "type");
+    Token name = token_of(cJSON_IsString(type) ? type->valuestring : "");
+    const Word *word = token_find(name, &message_types);
+    if (word && word->value != MESSAGE_BEHAVIOURS) {
+        const Form *form = &message_forms[word->value];
+        return kind_if(read_envelope(reading, form, root, NULL), (MessageKind)word->value);
+    }
+    if (word || (!type && holds_behaviours(root))) {
+        return kind_if(read_block(reading, root, NULL), MESSAGE_BEHAVIOURS);
+    }
+    if (token_find(name, &behaviour_types)) {
+        return kind_if(read_lone_behaviour(reading, root), MESSAGE_BEHAVIOURS);
+    }
+    refuse_type(reading, root, type);
+    return MESSAGE_INVALID;
+}
+
+static void read_tree(BmlMessage *message, const cJSON *root) {
+    Reading reading = {.reader = {&message->report, ""}, .script = script_create()};
+    form_fill_defaults(&message_forms[MESSAGE_BEHAVIOURS], &reading.envelope);
+    form_fill_defaults(&message_forms[MESSAGE_SUBSCRIBE], &reading.envelope);
+    message->kind = read_root(&reading, root);
+    if (reading.dropped > 0 && reading.script->behaviours.count == 0) {
+        message->kind = MESSAGE_INVALID;
+    }
+    script_seal(reading.script, reading.envelope.start.time);
+    message->script = reading.script;
+    message->id = reading.envelope.id;
+    message->at.given = reading.envelope.at.key != NULL;
+    message->at.time = reading.envelope.at.time;
+    message->composition = reading.envelope.composition;
+    message->subscription = reading.envelope.subscription;
+}
+
+BmlMessage *message_parse_at(const char *text, size_t length, TextPosition origin) {
+    if (length > MAX_MESSAGE_BYTES) {
+        return message_create_too_long();
+    }
+    BmlMessage *message = memory_allocate(sizeof *message);
+    cJSON *root = json_parse(text, length, origin, &message->report);
+    if (root) {
+        read_tree(message, root);
+        cJSON_Delete(root);
+    }
+    return message;
+}
+
+BmlMessage *bml_message_parse(const char *text, size_t length) {
+    return message_parse_at(length ? text : "", length, (TextPosition){1, 1});
+}

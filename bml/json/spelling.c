@@ -1,0 +1,95 @@
+#include "bml/json/spelling.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { COMPARED_LETTERS = 32 };
+
+Token token_of(const char *text) {
+    while (isspace((unsigned char)*text)) {
+        text++;
+    }
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1])) {
+        length--;
+    }
+    return (Token){text, length};
+}
+
+/* Not tolower, which an embedding program's locale could change. */
+static int small(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool token_is(Token token, const char *name) {
+    for (size_t i = 0; i < token.length; i++) {
+        if (small(token.text[i]) != small(name[i])) {
+            return false;
+        }
+    }
+    return name[token.length] == '\0';
+}
+
+static Token without_prefix(Token token, const char *prefix) {
+    size_t length = prefix ? strlen(prefix) : 0;
+    if (prefix && token.length > length && token_is((Token){token.text, length}, prefix)) {
+        return (Token){token.text + length, token.length - length};
+    }
+    return token;
+}
+
+const Word *token_find(Token token, const Vocabulary *vocabulary) {
+    token = without_prefix(token, vocabulary->prefix);
+    for (const Word *word = vocabulary->words; word->name; word++) {
+        if (token_is(token, word->name)) {
+            return word;
+        }
+    }
+    return NULL;
+}
+
+static int least(int a, int b) {
+    return a < b ? a : b;
+}
+
+/* Insertions and deletions cost 1, as does swapping two neighbours. A substitution costs 2, so
+ * that a name which contains the token ("SMILE_TEETH" for "SMILE") beats one of similar length. */
+static int count_edits(Token token, const char *name) {
+    const char *text = token.text;
+    int rows = token.length < COMPARED_LETTERS ? (int)token.length : COMPARED_LETTERS;
+    int columns = (int)strnlen(name, COMPARED_LETTERS);
+    int edits[COMPARED_LETTERS + 1][COMPARED_LETTERS + 1] = {{0}};
+    for (int i = 0; i <= rows; i++) {
+        for (int k = 0; k <= columns; k++) {
+            if (i == 0 || k == 0) {
+                edits[i][k] = i + k;
+                continue;
+            }
+            int best = least(edits[i - 1][k], edits[i][k - 1]) + 1;
+            if (small(text[i - 1]) == small(name[k - 1])) {
+                best = least(best, edits[i - 1][k - 1]);
+            }
+            if (i > 1 && k > 1 && small(text[i - 1]) == small(name[k - 2]) &&
+                small(text[i - 2]) == small(name[k - 1])) {
+                best = least(best, edits[i - 2][k - 2] + 1);
+            }
+            edits[i][k] = best;
+        }
+    }
+    return edits[rows][columns];
+}
+
+void nearest_offer(Nearest *nearest, const char *name) {
+    int edits = count_edits(nearest->token, name);
+    if (!nearest->name || edits < nearest->edits) {
+        nearest->name = name;
+        nearest->edits = edits;
+    }
+}
+
+void nearest_offer_words(Nearest *nearest, const Vocabulary *vocabulary) {
+    nearest->token = without_prefix(nearest->token, vocabulary->prefix);
+    for (const Word *word = vocabulary->words; word->name; word++) {
+        nearest_offer(nearest, word->name);
+    }
+}

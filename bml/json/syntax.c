@@ -1,0 +1,182 @@
+#include "bml/json/syntax.h"
+
+#include "bml/bounds.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct {
+    const char *at; /* NULL if all is well */
+    const char *cause;
+} Fault;
+
+typedef struct {
+    const char *next, *end;
+} Cursor;
+
+static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
+static bool starts_with(Cursor cursor, const char *prefix) {
+    size_t length = strlen(prefix);
+    return (size_t)(cursor.end - cursor.next) >= length && memcmp(cursor.next, prefix, length) == 0;
+}
+
+static Cursor skip_space(Cursor cursor) {
+    while (cursor.next < cursor.end && isspace((unsigned char)*cursor.next)) {
+        cursor.next++;
+    }
+    return cursor;
+}
+
+/* The length of the well-formed UTF-8 character at the cursor, or 0 (Unicode, table 3-7). */
+static size_t character_length(Cursor cursor) {
+    const unsigned char *bytes = (const unsigned char *)cursor.next;
+    if (bytes[0] < 0x80) {
+        return 1;
+    }
+    size_t length = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
+    if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || (size_t)(cursor.end - cursor.next) < length) {
+        return 0;
+    }
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+    }
+    bool overlong = (bytes[0] == 0xE0 && bytes[1] < 0xA0) || (bytes[0] == 0xF0 && bytes[1] < 0x90);
+    bool no_such = (bytes[0] == 0xED && bytes[1] > 0x9F) || (bytes[0] == 0xF4 && bytes[1] > 0x8F);
+    return overlong || no_such ? 0 : length;
+}
+
+static Fault check_encoding(Cursor cursor) {
+    while (cursor.next < cursor.end) {
+        size_t length = *cursor.next ? character_length(cursor) : 0;
+        if (length == 0) {
+            return (Fault){cursor.next, "this is not UTF-8 text; save or send it as UTF-8"};
+        }
+        cursor.next += length;
+    }
+    return (Fault){0};
+}
+
+/* cJSON silently cuts a string short at \u0000, or at a \u without four hexadecimal digits. */
+static bool is_lossy_escape(Cursor cursor) {
+    if (!starts_with(cursor, "\\u")) {
+        return false;
+    }
+    for (size_t i = 2; i < strlen("\\u0000"); i++) {
+        if (i >= (size_t)(cursor.end - cursor.next) || !isxdigit((unsigned char)cursor.next[i])) {
+            return true;
+        }
+    }
+    return starts_with(cursor, "\\u0000");
+}
+
+/* Moves the cursor from a string's opening quote to its closing one. */
+static Fault check_string(Cursor *cursor) {
+    const char *opening = cursor->next++;
+    for (; cursor->next < cursor->end && *cursor->next != '\n'; cursor->next++) {
+        if (*cursor->next == '"') {
+            return (Fault){0};
+        }
+        if (is_lossy_escape(*cursor)) {
+            return (Fault){cursor->next, "\\u needs four hexadecimal digits, other than 0000"};
+        }
+        cursor->next += *cursor->next == '\\' && cursor->next + 1 < cursor->end;
+    }
+    return (Fault){opening, "this string has no closing quote"};
+}
+
+static const char *foreign_syntax(Cursor cursor) {
+    static const struct {
+        const char *sign, *cause;
+    } signs[] = {
+        {"//", "JSON does not allow comments"},
+        {"/*", "JSON does not allow comments"},
+        {"#", "JSON does not allow comments"},
+        {"'", "JSON strings take double quotes, not single ones"},
+        {"\u201C", "JSON strings take straight quotes, not curly ones"},
+        {"\u201D", "JSON strings take straight quotes, not curly ones"},
+        {"\u00A0", "JSON does not allow a no-break space here"},
+        {"...", "JSON does not allow \"...\"; fill in or remove what it stands for"},
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (*cursor.next == *signs[i].sign && starts_with(cursor, signs[i].sign)) {
+            return signs[i].cause;
+        }
+    }
+    if (*cursor.next == ',') {
+        Cursor after = skip_space((Cursor){cursor.next + 1, cursor.end});
+        if (starts_with(after, "}") || starts_with(after, "]")) {
+            return "JSON does not allow a trailing comma";
+        }
+    }
+    return NULL;
+}
+
+/* Finds what cJSON would let through or could not explain. */
+static Fault check_tokens(Cursor cursor) {
+    int depth = 0;
+    for (; cursor.next < cursor.end; cursor.next++) {
+        char letter = *cursor.next;
+        depth += (letter == '{' || letter == '[') - (letter == '}' || letter == ']');
+        if (depth > MAX_NESTING) {
+            _Static_assert(MAX_NESTING == 32, "the message below names the limit");
+            return (Fault){cursor.next, "nesting is past the limit of 32 levels"};
+        }
+        Fault fault =
+            letter == '"' ? check_string(&cursor) : (Fault){cursor.next, foreign_syntax(cursor)};
+        if (fault.cause) {
+            return fault;
+        }
+    }
+    return depth > 0 ? (Fault){cursor.end, "the message ends before its brackets are closed"}
+                     : (Fault){0};
+}
+
+static Fault build_tree(Cursor cursor, cJSON **tree) {
+    if (skip_space(cursor).next == cursor.end) {
+        return (Fault){cursor.end, "the message is empty"};
+    }
+    const char *stop = cursor.next;
+    *tree =
+        cJSON_ParseWithLengthOpts(cursor.next, (size_t)(cursor.end - cursor.next), &stop, false);
+    if (!*tree) {
+        return (Fault){stop, "expected a value, a key in double quotes, a colon or a comma"};
+    }
+    Cursor rest = skip_space((Cursor){stop, cursor.end});
+    if (rest.next < rest.end) {
+        cJSON_Delete(*tree);
+        *tree = NULL;
+        return (Fault){rest.next, "there is more text after the end of the message"};
+    }
+    return (Fault){0};
+}
+
+TextPosition text_position_after(TextPosition position, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] == '\n') {
+            position = (TextPosition){position.line + 1, 1};
+        } else {
+            position.column += ((unsigned char)text[i] & 0xC0) != 0x80;
+        }
+    }
+    return position;
+}
+
+cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report) {
+    Cursor cursor = {text, text + length};
+    cursor.next += starts_with(cursor, byte_order_mark) ? strlen(byte_order_mark) : 0;
+
+    cJSON *tree = NULL;
+    Fault fault = check_encoding(cursor);
+    fault = fault.at ? fault : check_tokens(cursor);
+    fault = fault.at ? fault : build_tree(cursor, &tree);
+    if (fault.at) {
+        TextPosition place =
+            text_position_after(origin, cursor.next, (size_t)(fault.at - cursor.next));
+        report_add(report, NULL, "not JSON at line %zu, column %zu: %s", place.line, place.column,
+                   fault.cause);
+    }
+    return tree;
+}

@@ -1,0 +1,13 @@
+/* Text to a JSON tree, with errors that give the line, the column and the likely cause. */
+#pragma once
+
+#include "bml/message.h"
+
+#include <cJSON.h>
+
+/* Returns the tree, which the caller deletes, or NULL after adding an error to `report`.
+ * Every string in the tree is valid UTF-8. `origin` is where `text` begins in its file. */
+cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report);
+
+/* The position that follows `length` bytes of `text`. */
+TextPosition text_position_after(TextPosition position, const char *text, size_t length);

@@ -1,0 +1,109 @@
+/* A gesture behaviour. One may pack several parts, which share its timing and its hand.
+ * Arrays of two hold an attribute and its `second...`, which are averaged. */
+#pragma once
+
+#include "bml/language/values.h"
+
+typedef enum {
+    GESTURE_CONFIG = 1 << 0,
+    GESTURE_LOCATION = 1 << 1,
+    GESTURE_EXTFIDIR = 1 << 2,
+    GESTURE_PALMOR = 1 << 3,
+    GESTURE_HANDSHAPE = 1 << 4,
+    GESTURE_CONSTELLATION = 1 << 5,
+    GESTURE_DIRECTED = 1 << 6,
+    GESTURE_CIRCULAR = 1 << 7,
+    GESTURE_FINGERPLAY = 1 << 8,
+    GESTURE_WRIST = 1 << 9,
+    GESTURE_ELBOW = 1 << 10,
+    GESTURE_SHOULDER = 1 << 11,
+    GESTURE_BODY = 1 << 12,
+} GesturePart;
+
+enum {
+    GESTURE_PLAYED_BY_ARM =
+        GESTURE_LOCATION | GESTURE_EXTFIDIR | GESTURE_PALMOR | GESTURE_HANDSHAPE | GESTURE_DIRECTED,
+};
+
+typedef struct {
+    Side dominant;
+    Optional bend_range; /* the digit that means a fully bent joint */
+} Config;
+
+/* Which axes are mirrored for the non-dominant hand. */
+typedef struct {
+    bool left_right, up_down, in_out;
+} Symmetry;
+
+typedef struct {
+    Site sites[2];
+    Flank flanks[2];
+    Direction displace;
+    float displace_metres;
+} Location;
+
+typedef struct {
+    Handshape shape;
+    Thumbshape thumb;
+    BendName main_bend;
+    float thumb_opening; /* `tco` */
+} HandForm;
+
+typedef struct {
+    HandForm forms[2];
+    FingerSet special_fingers;
+    Bend bends[FINGER_COUNT];
+    Optional main_splay, splays[FINGER_COUNT];
+    Contact thumb_target;
+    Part thumb_source;
+    Optional thumb_distance, thumb_splay;
+} Fingers;
+
+typedef struct {
+    Motion kind;
+    Direction directions[2];
+    Direction curves[2];
+    float curve_size;
+    Direction zigzag;
+    float zigzag_metres, zigzag_hertz;
+    float start_degrees, end_degrees;
+    Direction ellipse_axis;
+    float ellipse_ratio;
+    float hertz, intensity;
+    FingerSet fingers, exempted_fingers;
+    int wrist_mode; /* WRIST_ bits */
+} Movement;
+
+typedef struct {
+    unsigned parts; /* GesturePart bits */
+    Hand hand;
+    Symmetry symmetry;
+    Config config;
+
+    Optional elbow_raise, shoulder_raise, shoulder_hunch;
+    BodyMovement body_movement;
+    float body_amount;
+
+    Optional distance; /* arm lengths for a location or constellation, metres for a motion */
+    Location location;
+    bool constellation;
+    Direction distance_direction;
+    Contact sources[2], destinations[2];
+    bool keep_updating_contact;
+
+    Direction extfidirs[2], palmors[2];
+    Fingers fingers;
+    Movement movement;
+} Gesture;
+
+/* Whether `hand`, said of a character with that dominant side, includes `side`. */
+static inline bool hand_includes(Hand hand, Side dominant, Side side) {
+    const bool includes[HAND_COUNT] = {
+        [HAND_LEFT] = side == SIDE_LEFT,
+        [HAND_RIGHT] = side == SIDE_RIGHT,
+        [HAND_BOTH] = true,
+        [HAND_DOMINANT] = side == dominant,
+        [HAND_NON_DOMINANT] = side != dominant,
+    };
+    return includes[hand];
+}

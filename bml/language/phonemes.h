@@ -1,0 +1,54 @@
+/* One-letter ARPABET to timed mouth shapes. */
+#pragma once
+
+#include "bml/language/values.h"
+#include "bml/memory.h"
+#include "libbml.h"
+
+typedef enum {
+    VISEME_NONE, /* not a letter of the alphabet */
+    VISEME_REST,
+    VISEME_PAUSE, /* between words: the mouth is already on its way to the next sound */
+    VISEME_OPEN,
+    VISEME_MID,
+    VISEME_CLOSE,
+    VISEME_ROUNDED,
+    VISEME_PURSED,
+    VISEME_LIPS_SHUT,
+    VISEME_LIP_TO_TEETH,
+    VISEME_TONGUE_RAISED,
+    VISEME_TONGUE_STOP,
+    VISEME_TONGUE_OUT,
+    VISEME_HISS,
+    VISEME_HUSH,
+    VISEME_BACK,
+    VISEME_BREATH,
+    VISEME_COUNT,
+} Viseme;
+
+typedef struct {
+    BmlTime start, end; /* from the behaviour's start; each starts where the last one ended */
+    Viseme viseme;
+    float intensity; /* 0..1; ordinary speech is 0.5 */
+} Phone;
+
+typedef ARRAY(Phone) Phones;
+typedef ARRAY(float) Numbers;
+
+/* A speech behaviour as written. */
+typedef struct {
+    const char *text;             /* UTF-8; each character is one time slot */
+    Numbers seconds, intensities; /* per slot, as far as they go */
+    Optional sentence_seconds;
+    float letters_per_second, intensity, delay_seconds;
+    bool outro;
+} Transcript;
+
+/* Whether `text` is plainly ordinary writing rather than phonemes. */
+bool phonemes_look_like_prose(const char *text);
+
+/* The first character of `text` that is not in the alphabet, or NULL. */
+const char *phonemes_find_unknown(const char *text);
+
+/* The caller frees the result's items. The transcript's text must not be empty. */
+Phones phonemes_lower(const Transcript *transcript);

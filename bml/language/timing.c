@@ -1,0 +1,155 @@
+#include "bml/language/timing.h"
+
+/* Converters that add up fractions of a second leave errors up to about this size. */
+static const BmlTime rounding_slack = MILLISECONDS(50);
+
+typedef struct {
+    BmlTime length;
+    double ready_share; /* of the length */
+    double relax_share; /* of what is left after `ready` */
+    const char *names[SYNC_COUNT];
+} Pattern;
+
+#define ENDS [SYNC_START] = "start", [SYNC_END] = "end"
+#define HOLD(ready) ENDS, [SYNC_READY] = (ready), [SYNC_RELAX] = "relax"
+#define STROKE                                                                                     \
+    [SYNC_STROKE_START] = "strokeStart", [SYNC_STROKE] = "stroke", [SYNC_STROKE_END] = "strokeEnd"
+
+static const Pattern patterns[KIND_COUNT] = {
+    [KIND_FACE] = {MILLISECONDS(1000), 0.25, 0.5, {HOLD("attackPeak")}},
+    [KIND_GESTURE] = {MILLISECONDS(1500), 0.25, 0.5, {HOLD("attackPeak")}},
+    [KIND_GAZE] = {MILLISECONDS(2000), 1.0 / 3, 0.5, {HOLD("ready")}},
+    [KIND_HEAD] = {MILLISECONDS(2000), 0.25, 2.0 / 3, {HOLD("ready"), STROKE}},
+    [KIND_BLINK] = {MILLISECONDS(500), 0, 0, {ENDS}},
+    [KIND_SPEECH] = {0, 0, 0, {ENDS}},
+};
+
+const char *sync_name(BehaviourKind kind, Sync sync) {
+    return patterns[kind].names[sync];
+}
+
+static void resolve_start(Moment *start, Report *report, const Path *path) {
+    if (start->time < -rounding_slack) {
+        report_add(report, PATH_KEY(path, start->key),
+                   "%g is before the block starts; 0 is used instead",
+                   time_to_seconds(start->time));
+    }
+    start->time = later(start->time, 0);
+}
+
+/* With `duration` in place of `end`, the inner points count from the behaviour's own start. */
+static void apply_duration(Timing *timing) {
+    if (!timing->duration.key || timing->points[SYNC_END].key) {
+        return;
+    }
+    timing->points[SYNC_END] = timing->duration;
+    for (Sync sync = SYNC_READY; sync <= SYNC_END; sync++) {
+        timing->points[sync].time += timing->points[SYNC_START].time;
+    }
+}
+
+/* The default length, or more if that would leave no time after the last point given. */
+static BmlTime default_end(const Moment *points, const Pattern *pattern) {
+    BmlTime end = points[SYNC_START].time + pattern->length;
+    BmlTime last = 0;
+    for (Sync sync = SYNC_READY; sync < SYNC_END; sync++) {
+        last = points[sync].key ? later(last, points[sync].time) : last;
+    }
+    return last < end ? end : last + pattern->length / 2;
+}
+
+static void put_in_order(Moment *points, Report *report, const Path *path) {
+    BmlTime start = points[SYNC_START].time;
+    BmlTime end = points[SYNC_END].time;
+    BmlTime previous = start;
+    for (Moment *point = &points[SYNC_READY]; point < &points[SYNC_END]; point++) {
+        if (!point->key) {
+            continue;
+        }
+        if (point->time < start - rounding_slack) {
+            report_add(report, PATH_KEY(path, point->key),
+                       "%g is before the behaviour's start, %g, and is ignored; sync points count "
+                       "from the block's start",
+                       time_to_seconds(point->time), time_to_seconds(start));
+            point->key = NULL;
+            continue;
+        }
+        BmlTime ordered = earlier(later(point->time, previous), end);
+        if (llabs(ordered - point->time) > BML_MILLISECOND) {
+            report_add(report, PATH_KEY(path, point->key), "%g is %s; %g is used instead",
+                       time_to_seconds(point->time),
+                       point->time > end ? "after the end" : "before the point that it follows",
+                       time_to_seconds(ordered));
+        }
+        previous = point->time = ordered;
+    }
+}
+
+/* Puts a missing point at `wish`, or as near as the points around it allow. */
+static void fill(Moment *points, Sync sync, BmlTime wish) {
+    if (points[sync].key) {
+        return;
+    }
+    for (Sync other = SYNC_START; other < SYNC_COUNT; other++) {
+        if (points[other].key) {
+            wish =
+                other < sync ? later(wish, points[other].time) : earlier(wish, points[other].time);
+        }
+    }
+    points[sync] = (Moment){"", wish};
+}
+
+static BmlTime between(Moment from, Moment to, double share) {
+    return from.time + time_scaled(to.time - from.time, share);
+}
+
+static BmlTime given_or(Moment moment, BmlTime otherwise) {
+    return moment.key ? moment.time : otherwise;
+}
+
+static void fill_inner_points(Moment *points, const Pattern *pattern) {
+    Moment end = points[SYNC_END];
+    fill(points, SYNC_READY,
+         given_or(points[SYNC_STROKE_START],
+                  between(points[SYNC_START], end, pattern->ready_share)));
+    fill(points, SYNC_RELAX,
+         given_or(points[SYNC_STROKE_END], between(points[SYNC_READY], end, pattern->relax_share)));
+    fill(points, SYNC_STROKE_START, points[SYNC_READY].time);
+    fill(points, SYNC_STROKE_END, points[SYNC_RELAX].time);
+    fill(points, SYNC_STROKE, between(points[SYNC_STROKE_START], points[SYNC_STROKE_END], 0.5));
+}
+
+bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *report, const Path *path,
+                    BmlTime sync[SYNC_COUNT]) {
+    Moment *points = timing.points;
+    Moment *start = &points[SYNC_START];
+    Moment *end = &points[SYNC_END];
+    bool prefers_attack_peak = kind == KIND_FACE || kind == KIND_GESTURE;
+    if (timing.attack_peak.key && (prefers_attack_peak || !points[SYNC_READY].key)) {
+        points[SYNC_READY] = timing.attack_peak;
+    }
+    resolve_start(start, report, path);
+    apply_duration(&timing);
+    if (end->key && end->time < start->time - BML_MILLISECOND) {
+        report_add(report, PATH_KEY(path, end->key),
+                   "the end, %g, is before the start, %g; the behaviour is dropped",
+                   time_to_seconds(end->time), time_to_seconds(start->time));
+        return false;
+    }
+    *start = (Moment){"", start->time};
+    *end = (Moment){"", later(given_or(*end, default_end(points, &patterns[kind])), start->time)};
+    put_in_order(points, report, path);
+
+    if (shift && kind == KIND_GAZE) {
+        for (Sync inner = SYNC_READY; inner < SYNC_END; inner++) {
+            points[inner] = *end;
+        }
+    } else if (shift && kind == KIND_FACE) {
+        fill(points, SYNC_READY, end->time);
+    }
+    fill_inner_points(points, &patterns[kind]);
+    for (Sync point = SYNC_START; point < SYNC_COUNT; point++) {
+        sync[point] = points[point].time;
+    }
+    return true;
+}

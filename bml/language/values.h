@@ -1,0 +1,47 @@
+/* The kinds of value that attributes hold, beside plain numbers, flags and words.
+ * Each is zero when the message did not give it. */
+#pragma once
+
+#include "bml/language/vocabulary.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    bool given;
+    float value;
+} Optional;
+
+typedef struct {
+    bool given;
+    float values[2];
+} Pair;
+
+/* The sum of a string of direction letters: "UUL" is {1, 2, 0}. */
+typedef struct {
+    int left, up, out;
+} Direction;
+
+static inline bool direction_is_given(Direction direction) {
+    return direction.left || direction.up || direction.out;
+}
+
+enum { FINGER_COUNT = 5, FINGER_JOINT_COUNT = 3 };
+
+/* Bit n - 1 stands for finger n, from the thumb (1) to the little finger (5). */
+typedef struct {
+    bool given;
+    unsigned bits;
+} FingerSet;
+
+/* A point on a hand or an arm. */
+typedef struct {
+    int finger; /* 1..5, or 0 */
+    Part part;
+    Aspect aspect;
+} Contact;
+
+typedef struct {
+    enum { BEND_NOT_GIVEN, BEND_BY_NAME, BEND_BY_DIGITS, BEND_BY_FRACTIONS } form;
+    BendName name;
+    float joints[FINGER_JOINT_COUNT]; /* base to tip; digits are out of the bend range in force */
+} Bend;

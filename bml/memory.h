@@ -1,0 +1,49 @@
+/* Allocation that cannot fail (it aborts), and growable arrays. Release everything with free. */
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns `pointer`, the result of some allocation, after checking that it is not NULL. */
+void *memory_checked(void *pointer) __attribute__((returns_nonnull));
+
+/* Zeroed memory. */
+void *memory_allocate(size_t size) __attribute__((returns_nonnull));
+
+/* A copy of `text`, or NULL for NULL. */
+char *memory_copy_text(const char *text);
+
+/* Returns `items`, moved if need be, with room for one more than `count`. */
+void *memory_make_room(void *items, size_t count, size_t *capacity, size_t item_size)
+    __attribute__((returns_nonnull));
+
+/* A zeroed array is empty. Pushing may move the items. */
+#define ARRAY(Type)                                                                                \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+#define ARRAY_PUSH(array, ...)                                                                     \
+    ((array).items = memory_make_room((array).items, (array).count, &(array).capacity,             \
+                                      sizeof(__typeof__(*(array).items))),                         \
+     (array).items[(array).count++] = (__VA_ARGS__))
+
+/* Declares `item`, a pointer to each item in turn. */
+#define ARRAY_FOREACH(item, array)                                                                 \
+    for (__typeof__(*(array).items) *(item) = (array).items;                                       \
+         (item) && (item) < (array).items + (array).count; (item)++)
+
+/* Keeps, in order, the items for which `condition` holds, with `item` pointing at each. */
+#define ARRAY_KEEP(item, array, condition)                                                         \
+    do {                                                                                           \
+        size_t kept = 0;                                                                           \
+        ARRAY_FOREACH(item, array) {                                                               \
+            if (condition) {                                                                       \
+                (array).items[kept++] = *(item);                                                   \
+            }                                                                                      \
+        }                                                                                          \
+        (array).count = kept;                                                                      \
+    } while (0)

@@ -1,0 +1,85 @@
+#include "bml/report.h"
+
+#include "bml/bounds.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char ellipsis[] = "...";
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+Excerpt excerpt(const char *text) {
+    Excerpt result;
+    size_t length = strnlen(text, sizeof result.text - sizeof ellipsis);
+    while (length > 0 && continues_character(text[length])) {
+        length--;
+    }
+    snprintf(result.text, sizeof result.text, "%.*s%s", (int)length, text,
+             text[length] ? ellipsis : "");
+    return result;
+}
+
+/* RFC 6901. */
+static void print_path(FILE *out, const Path *path) {
+    if (!path) {
+        return;
+    }
+    print_path(out, path->parent);
+    if (!path->key) {
+        fprintf(out, "/%zu", path->index);
+        return;
+    }
+    fputc('/', out);
+    Excerpt key = excerpt(path->key);
+    for (const char *letter = key.text; *letter; letter++) {
+        if (*letter == '~' || *letter == '/') {
+            fputs(*letter == '~' ? "~0" : "~1", out);
+        } else {
+            fputc(*letter, out);
+        }
+    }
+}
+
+bool report_is_full(const Report *report) {
+    return report->issues.count > MAX_LISTED_ISSUES;
+}
+
+void report_add_list(Report *report, const Path *path, const char *suffix, const char *format,
+                     va_list arguments) {
+    if (report_is_full(report)) {
+        return;
+    }
+    /* One allocation holds both strings: the path, a NUL, the message. */
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = memory_checked(open_memstream(&text, &size));
+    if (report->issues.count < MAX_LISTED_ISSUES) {
+        print_path(out, path);
+        fputc('\0', out);
+        vfprintf(out, format, arguments);
+        fputs(suffix, out);
+    } else {
+        fprintf(out, "%conly the first %d issues are listed", '\0', MAX_LISTED_ISSUES);
+    }
+    fclose(out);
+    const char *pointer = memory_checked(text);
+    ARRAY_PUSH(report->issues, (BmlIssue){pointer, pointer + strlen(pointer) + 1});
+}
+
+void report_add(Report *report, const Path *path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_add_list(report, path, "", format, arguments);
+    va_end(arguments);
+}
+
+void report_clear(Report *report) {
+    ARRAY_FOREACH(issue, report->issues) {
+        free((char *)issue->path);
+    }
+    free(report->issues.items);
+    *report = (Report){0};
+}

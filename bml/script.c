@@ -1,0 +1,93 @@
+#include "bml/script.h"
+
+Script *script_create(void) {
+    Script *script = memory_allocate(sizeof *script);
+    atomic_init(&script->references, 1);
+    for (Hand hand = 0; hand < HAND_COUNT; hand++) {
+        script->hand_uses[hand].first_start = BML_NEVER;
+    }
+    return script;
+}
+
+Script *script_retain(Script *script) {
+    atomic_fetch_add(&script->references, 1);
+    return script;
+}
+
+void script_release(Script *script) {
+    if (!script || atomic_fetch_sub(&script->references, 1) > 1) {
+        return;
+    }
+    ARRAY_FOREACH(behaviour, script->behaviours) {
+        behaviour_clear(behaviour);
+    }
+    free(script->behaviours.items);
+    free(script->cues.items);
+    free(script);
+}
+
+static bool has_part(const Behaviour *behaviour, unsigned parts) {
+    return behaviour->kind == KIND_GESTURE && (behaviour->gesture.parts & parts);
+}
+
+static int compare(int64_t a, int64_t b) {
+    return (a > b) - (a < b);
+}
+
+/* By time, then as listed, except that a `config` goes before the gestures that it governs. */
+static int compare_cues(const void *first, const void *second) {
+    const Cue *a = first;
+    const Cue *b = second;
+    if (a->time != b->time) {
+        return compare(a->time, b->time);
+    }
+    int by_config =
+        compare(has_part(b->behaviour, GESTURE_CONFIG), has_part(a->behaviour, GESTURE_CONFIG));
+    if (by_config) {
+        return by_config;
+    }
+    return a->behaviour != b->behaviour ? compare(a->behaviour - b->behaviour, 0)
+                                        : compare(a->sync, b->sync);
+}
+
+static HandUse join(HandUse a, HandUse b) {
+    return (HandUse){earlier(a.first_start, b.first_start), later(a.last_relax, b.last_relax)};
+}
+
+static void note_hand_use(Script *script, const Behaviour *behaviour) {
+    if (has_part(behaviour, GESTURE_CONFIG) && script->dominant == SIDE_NONE) {
+        script->dominant = behaviour->gesture.config.dominant;
+    }
+    if (has_part(behaviour, GESTURE_PLAYED_BY_ARM)) {
+        HandUse *use = &script->hand_uses[behaviour->gesture.hand];
+        *use = join(*use, (HandUse){behaviour->sync[SYNC_START], behaviour->sync[SYNC_RELAX]});
+    }
+}
+
+void script_seal(Script *script, BmlTime delay) {
+    ARRAY_FOREACH(behaviour, script->behaviours) {
+        for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+            behaviour->sync[sync] += delay;
+            if (sync == SYNC_START || (behaviour->id && sync_name(behaviour->kind, sync))) {
+                ARRAY_PUSH(script->cues, (Cue){behaviour->sync[sync], behaviour, sync});
+            }
+        }
+        script->length = later(script->length, behaviour->sync[SYNC_END]);
+    }
+    if (script->cues.count > 0) {
+        qsort(script->cues.items, script->cues.count, sizeof(Cue), compare_cues);
+    }
+    ARRAY_FOREACH(cue, script->cues) {
+        note_hand_use(script, cue->behaviour);
+    }
+}
+
+HandUse script_hand_use(const Script *script, Side dominant, Side side) {
+    HandUse use = {.first_start = BML_NEVER};
+    for (Hand hand = 0; hand < HAND_COUNT; hand++) {
+        if (hand_includes(hand, script->dominant ? script->dominant : dominant, side)) {
+            use = join(use, script->hand_uses[hand]);
+        }
+    }
+    return use;
+}

@@ -1,0 +1,43 @@
+/* The behaviours of one message, with everything that they cause put in order of time.
+ * A sealed script is read-only, and any number of blocks may play it. */
+#pragma once
+
+#include "bml/language/behaviour.h"
+
+#include <stdatomic.h>
+
+/* A behaviour's start, or another of its sync points if it has an id to report it under. */
+typedef struct {
+    BmlTime time; /* from the block's start */
+    const Behaviour *behaviour;
+    Sync sync;
+} Cue;
+
+/* When a script has work for a hand, from the block's start. */
+typedef struct {
+    BmlTime first_start; /* BML_NEVER if it has none */
+    BmlTime last_relax;
+} HandUse;
+
+typedef struct {
+    atomic_uint references;
+    ARRAY(Behaviour) behaviours;
+    ARRAY(Cue) cues;
+    BmlTime length;
+    HandUse hand_uses[HAND_COUNT];
+    Side dominant; /* as its earliest `config` sets it, or SIDE_NONE */
+} Script;
+
+/* An empty script with one reference, the caller's. */
+Script *script_create(void);
+
+/* Call once, after pushing the behaviours. Every sync point moves later by `delay`. */
+void script_seal(Script *script, BmlTime delay);
+
+Script *script_retain(Script *script);
+
+/* Frees the script with its last reference. NULL is allowed. */
+void script_release(Script *script);
+
+/* What the script asks of the hand on `side`, if it begins with that `dominant` side. */
+HandUse script_hand_use(const Script *script, Side dominant, Side side);

@@ -1,0 +1,63 @@
+/* The blocks of one character: composition, and the events that they cause, in order of time.
+ *
+ *   submit ──► waiting (in order of start) ──► running (a heap, by next event) ──► freed
+ *                   └───────── stop, REPLACE ─────────┴──► removed ──► freed
+ *
+ * A block leaves by one event of kind END or INTERRUPTED, and is freed after it.
+ */
+#pragma once
+
+#include "bml/script.h"
+
+#include <sys/queue.h>
+
+typedef struct Block {
+    uint64_t serial; /* counts from 1, in order of arrival */
+    uint64_t sender;
+    char *id;
+    Script *script;
+    BmlTime start, end; /* on the character's clock; a removed block ends when it was removed */
+    size_t next_cue;
+    TAILQ_ENTRY(Block) link;
+} Block;
+
+typedef TAILQ_HEAD(BlockList, Block) BlockList;
+
+typedef struct {
+    BlockList waiting, removed;
+    ARRAY(Block *) running;
+    Block *finished;    /* kept alive for the event last popped */
+    BmlTime latest_end; /* of the waiting and running blocks */
+    uint64_t last_serial;
+} Timeline;
+
+typedef struct {
+    enum { EVENT_START, EVENT_CUE, EVENT_END, EVENT_INTERRUPTED } kind;
+    BmlTime time;
+    const Block *block; /* valid until the next pop */
+    const Cue *cue;     /* for EVENT_CUE */
+} Event;
+
+/* A timeline must not be moved once initialised. */
+void timeline_init(Timeline *timeline);
+void timeline_clear(Timeline *timeline);
+
+/* Schedules a block that arrives at `now`, when every earlier event has been popped.
+ * Retains `script` and copies `id`; without one, the block is named after its serial. */
+const Block *timeline_submit(Timeline *timeline, BmlTime now, Script *script,
+                             Composition composition, const char *id, uint64_t sender);
+
+/* Removes the blocks called `id`, or all of them for NULL. Returns how many that was. */
+size_t timeline_stop(Timeline *timeline, BmlTime now, const char *id);
+
+/* The time of the next event, or BML_NEVER. */
+BmlTime timeline_next(const Timeline *timeline);
+
+/* Takes the next event, which must exist. At one instant, older blocks go first. */
+Event timeline_pop(Timeline *timeline);
+
+/* Frees the block that the last event ended, if it did. The next pop would too. */
+void timeline_forget(Timeline *timeline);
+
+/* The next block to start, or NULL. */
+const Block *timeline_upcoming(const Timeline *timeline);
