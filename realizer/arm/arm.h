@@ -1,0 +1,44 @@
+/* One arm: which behaviours hold it, what they ask, and when they let go.
+ *
+ * Changes at one instant are gathered and then planned together, because a location, an orientation
+ * and a handshape that start at once decide the posture between them.
+ */
+#pragma once
+
+#include "realizer/arm/plan.h"
+
+typedef struct {
+    const BmlRig *rig;
+    Side side;
+    Wish wish, rest;
+    Lease leases[WISH_PART_COUNT];
+    Changes changes;
+    Outlook outlook;
+    Flight flight;
+} Arm;
+
+/* When the next queued block first needs this arm. */
+typedef struct {
+    uint64_t block;
+    BmlTime time; /* BML_NEVER if it does not */
+} Handover;
+
+void arm_init(Arm *arm, const BmlRig *rig, Side side);
+void arm_clear(Arm *arm);
+
+/* `last_relax` is the latest `relax` for this hand in the gesture's block. */
+void arm_start(Arm *arm, const Gesture *gesture, const Schedule *schedule, bool is_dominant,
+               BmlTime last_relax);
+void arm_interrupt(Arm *arm, Interruption interruption);
+
+/* At each event, call arm_release before starting behaviours, and arm_plan after. `head` is in the
+ * chest's T-pose space. */
+void arm_release(Arm *arm, BmlTime now, Handover handover);
+void arm_plan(Arm *arm, BmlTime now, Carriage head);
+
+bool arm_needs_plan(const Arm *arm, BmlTime now);
+BmlTime arm_next_event(const Arm *arm);
+BmlTime arm_settles(const Arm *arm);
+
+/* Normalized local rotations, from the shoulder to the fingertips. */
+void arm_sample(const Arm *arm, Carriage head, BmlTime time, Rotation joints[ARM_JOINT_COUNT]);

@@ -1,0 +1,36 @@
+/* The pose of the five digits, and where that puts the parts of the hand. */
+#pragma once
+
+#include "realizer/rig/limb.h"
+
+typedef struct {
+    Vector base;       /* a rotation vector in the digit's frame */
+    float middle, tip; /* flexion */
+} DigitPose;
+
+enum { FINGER_LANES = FINGER_COUNT * (sizeof(DigitPose) / sizeof(float)) };
+
+typedef union {
+    DigitPose digits[FINGER_COUNT];
+    float lanes[FINGER_LANES];
+} FingerPose;
+
+/* In the hand's frame. */
+typedef struct {
+    Vector points[FINGER_JOINT_COUNT + 1]; /* the joints, then the tip */
+    Rotation frames[FINGER_JOINT_COUNT];
+} PosedDigit;
+
+PosedDigit digit_place(const Digit *digit, DigitPose pose);
+
+/* The normalized local rotations of the hand's fifteen joints, in arm space. */
+void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joints);
+
+/* A point on the hand's skin and the unit normal there, in the hand's frame. */
+typedef struct {
+    Vector point, normal;
+} Skin;
+
+/* `contact` must name a part of the hand, a finger if that part needs one, and an aspect from
+ * PALMAR to ULNAR. */
+Skin fingers_skin(const Limb *limb, const FingerPose *pose, Contact contact);

@@ -1,0 +1,11 @@
+/* Handshapes to finger poses. The thumb is solved on the hand's own measurements, so it reaches
+ * what it is meant to touch. */
+#pragma once
+
+#include "bml/language/gesture.h"
+#include "realizer/arm/fingers.h"
+
+FingerPose handshape_pose(const Limb *limb, const Fingers *fingers);
+
+/* Loosely curled, as a hand hangs. */
+FingerPose handshape_relaxed(const Limb *limb);

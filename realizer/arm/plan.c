@@ -1,0 +1,157 @@
+#include "realizer/arm/plan.h"
+
+enum { MOST_ATTEMPTS = 8 };
+
+/* Under the promised 1,500, by enough for what probes miss and for the head's own motion. */
+static const float top_speed = DEGREES(1400); /* a second */
+static const double safety_factor = 1.04;
+
+static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(140);
+static const BmlTime probe_interval = MILLISECONDS(8), probe_horizon = MILLISECONDS(2000);
+
+/* The moves that begin now. A duration of 0 means that the track goes on as it was. */
+typedef struct {
+    BmlTime place, facing;
+    Vector wrist;
+} Orders;
+
+static BmlTime at_least(BmlTime duration, BmlTime least) {
+    return duration > 0 ? later(duration, least) : 0;
+}
+
+static BmlTime asked_duration(const Changes *changes, WishPart part) {
+    return changes->changed[part] ? later(changes->durations[part], 1) : 0;
+}
+
+/* The wrist's target depends on the hand while a contact is on its way, and on the orientation
+ * when there is no location at all. */
+static BmlTime place_duration(Situation situation, const Changes *changes, const Flight *flight) {
+    const Place *place = &situation.wish->place;
+    bool hand_changed = changes->changed[WISH_FACING] || changes->changed[WISH_FINGERS];
+    if (changes->changed[WISH_PLACE]) {
+        return asked_duration(changes, WISH_PLACE);
+    }
+    if (!place->given) {
+        return asked_duration(changes, WISH_FACING);
+    }
+    BmlTime left = later(span_end(flight->tracks.place.span) - situation.now, 0);
+    return place->contacts[0].part && hand_changed ? left : 0;
+}
+
+static void lengthen_if_new(Span *span, BmlTime now, BmlTime least) {
+    if (span->start == now) {
+        span->duration = later(span->duration, least);
+    }
+}
+
+/* The stance heads for the posture that is right when the orientation is due, or else when the
+ * wrist next arrives somewhere. If the wrist goes on from there, it is planned again then. */
+static void move_stance(Situation situation, BmlTime least, Flight *flight, Outlook *outlook) {
+    BmlTime now = situation.now;
+    BmlTime due =
+        outlook->facing_due > now ? outlook->facing_due : flight_next_arrival(flight, now);
+    outlook->revisit = BML_NEVER;
+    if (due == BML_NEVER) {
+        return;
+    }
+    Span span = {now, later(due - now, least)};
+    Vector wrist = flight_wrist(flight, situation.head, span_end(span));
+    Posture posture = posture_at(situation.limb, situation.wish, wrist);
+    flight_move_stance(flight, situation.limb, situation.head, span, &posture);
+    if (flight_next_arrival(flight, span_end(span)) != BML_NEVER) {
+        outlook->revisit = span_end(span);
+    }
+}
+
+static void lay_out(Situation situation, const Orders *orders, BmlTime least, Flight *flight,
+                    Outlook *outlook) {
+    BmlTime now = situation.now;
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        lengthen_if_new(&stroke->out, now, least);
+        lengthen_if_new(&stroke->back, now, least);
+        lengthen_if_new(&stroke->cut, now, least);
+    }
+    if (orders->place) {
+        Span span = {now, at_least(orders->place, least)};
+        flight_move_place(flight, span, orders->wrist, &situation.wish->place);
+    }
+    if (orders->facing) {
+        outlook->facing_due = now + at_least(orders->facing, least);
+    }
+    move_stance(situation, least, flight, outlook);
+}
+
+/* ---- Speed ---- */
+
+typedef struct {
+    float excess; /* the fastest joint's speed over the top speed */
+    BmlTime time;
+} Peak;
+
+static Peak find_peak(Situation situation, const Flight *flight) {
+    BmlTime until = earlier(flight_last_arrival(flight), situation.now + probe_horizon);
+    float allowed = top_speed * (float)time_to_seconds(probe_interval);
+    Peak peak = {0, situation.now};
+    Rotation before[ARM_DIGITS];
+    flight_sample_arm(flight, situation.limb, situation.head, situation.now, before);
+    for (BmlTime time = situation.now; time < until; time += probe_interval) {
+        Rotation after[ARM_DIGITS];
+        flight_sample_arm(flight, situation.limb, situation.head, time + probe_interval, after);
+        for (ArmJoint joint = ARM_UPPER; joint < ARM_DIGITS; joint++) {
+            float excess = angle_between(before[joint], after[joint]) / allowed;
+            peak = excess > peak.excess ? (Peak){excess, time} : peak;
+            before[joint] = after[joint];
+        }
+    }
+    return peak;
+}
+
+static BmlTime duration_if_new_at(Span span, BmlTime now, BmlTime time) {
+    return span.start == now && span_end(span) > time ? span.duration : BML_NEVER;
+}
+
+/* The shortest move that began `now` and is still under way at `time`, or BML_NEVER. */
+static BmlTime quickest_new_move(const Flight *flight, BmlTime now, BmlTime time) {
+    BmlTime duration = earlier(duration_if_new_at(flight->tracks.place.span, now, time),
+                               duration_if_new_at(flight->tracks.stance.span, now, time));
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        duration = earlier(duration, duration_if_new_at(stroke->out, now, time));
+        duration = earlier(duration, duration_if_new_at(stroke->back, now, time));
+        duration = earlier(duration, duration_if_new_at(stroke->cut, now, time));
+    }
+    return duration;
+}
+
+/* Returns the least duration that the new moves were given. */
+static BmlTime lay_out_within_speed(Situation situation, const Orders *orders, Flight *flight,
+                                    Outlook *outlook) {
+    const Tracks before = flight->tracks;
+    BmlTime least = shortest_move;
+    for (int attempt = 1;; attempt++) {
+        lay_out(situation, orders, least, flight, outlook);
+        Peak peak = find_peak(situation, flight);
+        BmlTime culprit = quickest_new_move(flight, situation.now, peak.time);
+        if (peak.excess <= 1 || culprit == BML_NEVER || attempt == MOST_ATTEMPTS) {
+            return least;
+        }
+        least = time_scaled(culprit, peak.excess * safety_factor);
+        flight->tracks = before;
+    }
+}
+
+void plan_moves(Situation situation, Changes *changes, Flight *flight, Outlook *outlook) {
+    if (changes->changed[WISH_FINGERS]) {
+        BmlTime *duration = &changes->durations[WISH_FINGERS];
+        *duration = later(*duration, shortest_finger_move);
+        track_move(&flight->tracks.fingers, (Span){situation.now, *duration},
+                   situation.wish->fingers.lanes);
+    }
+    Orders orders = {.place = place_duration(situation, changes, flight),
+                     .facing = asked_duration(changes, WISH_FACING)};
+    if (orders.place) {
+        orders.wrist = posture_for(situation.limb, situation.wish).position;
+    }
+    BmlTime least = lay_out_within_speed(situation, &orders, flight, outlook);
+    changes->durations[WISH_PLACE] = at_least(orders.place, least);
+    changes->durations[WISH_FACING] = at_least(orders.facing, least);
+}

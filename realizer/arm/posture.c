@@ -1,0 +1,175 @@
+#include "realizer/arm/posture.h"
+
+#include "bml/memory.h"
+#include "realizer/arm/reach.h"
+#include "realizer/motion/curves.h"
+
+enum { SWIVEL_STEPS = 9, REFINEMENTS = 4, CONTACT_ROUNDS = 8 };
+
+static const float lowest_swivel = DEGREES(-25), highest_swivel = DEGREES(95);
+static const float relaxed_swivel = DEGREES(18), relaxed_twist = DEGREES(22);
+
+/* Costs are squares of angles in radians, or of shares, times these weights. */
+static const float miss_weight = 6, strain_weight = 0.35F, swivel_weight = 0.55F, trunk_weight = 25;
+
+static const float elbow_radii = 4; /* in finger radii */
+static const float contact_tolerance_metres = 0.0005F;
+
+/* Where a hand with no location may go so as to face as it is asked: arm lengths from the
+ * shoulder. Leaving its rest costs something. */
+static const Vector perches[] = {
+    {{0.02F, -0.48F, 0.55F}},
+    {{0.08F, -0.15F, 0.48F}},
+    {{-0.25F, -0.38F, 0.5F}},
+    {{0.4F, -0.42F, 0.45F}},
+};
+static const float perch_cost = 0.12F;
+
+typedef struct {
+    const Limb *limb;
+    const Wish *wish;
+    Skin touch; /* the contact, in the hand's frame; zero for the wrist */
+} Search;
+
+static bool is_given(Vector direction) {
+    return dot(direction, direction) > 0;
+}
+
+static Skin touch_of(const Limb *limb, const Wish *wish) {
+    const Contact *contacts = wish->place.contacts;
+    if (!contacts[0].part) {
+        return (Skin){0};
+    }
+    Skin first = fingers_skin(limb, &wish->fingers, contacts[0]);
+    Skin second = contacts[1].part ? fingers_skin(limb, &wish->fingers, contacts[1]) : first;
+    return (Skin){midpoint(first.point, second.point), midpoint(first.normal, second.normal)};
+}
+
+/* Along the forearm, except near the body: there a fingertip comes in at a slant, and the rest of
+ * the hand lies along the skin. */
+static Vector natural_pointing(const Search *search, Vector forearm) {
+    const Place *place = &search->wish->place;
+    const float fingertip_slant = 0.6F;
+    Vector along_skin = unit(across(forearm, place->outward));
+    float slant = fingertip_slant * fmaxf(search->touch.normal.x, 0);
+    Vector near = unit(add_scaled(along_skin, place->outward, -slant));
+    return unit(glms_vec3_lerp(forearm, near, place->nearness));
+}
+
+/* Rolls the hand about its own axis until the side that touches faces the skin. */
+static Rotation face_the_skin(const Search *search, Rotation hand) {
+    const Place *place = &search->wish->place;
+    Vector normal = is_given(search->touch.normal) ? search->touch.normal : scale(Y_AXIS, -1);
+    Vector side = across(normal, X_AXIS);
+    Vector inward = rotate(inverse(hand), scale(place->outward, -1));
+    float roll = atan2f(cross(side, inward).x, dot(side, inward));
+    return compose(
+        hand, about(X_AXIS, roll * place->nearness * smooth_step(0.1F, 0.5F, magnitude(side))));
+}
+
+static Rotation wanted_hand(const Search *search, Rotation forearm) {
+    Facing facing = search->wish->facing;
+    Vector line = rotate(forearm, X_AXIS);
+    bool has_roll = is_given(facing.roll);
+    if (!is_given(facing.pointing)) {
+        facing.pointing = natural_pointing(search, line);
+        if (has_roll) {
+            /* A palmor means most to its writer when the fingers point more or less forward. */
+            facing.pointing = unit(
+                VECTOR(facing.pointing.x / 2, facing.pointing.y, fmaxf(facing.pointing.z, 0.3F)));
+        }
+    }
+    if (has_roll) {
+        return facing_frame(facing);
+    }
+    Rotation relaxed = compose(forearm, about(X_AXIS, relaxed_twist));
+    return face_the_skin(search, compose(swing(line, facing.pointing), relaxed));
+}
+
+/* 0 outside the trunk, and 1 at its centre. */
+static float depth_in_trunk(const Limb *limb, Vector elbow) {
+    Vector offset = subtract(elbow, limb->trunk_centre);
+    float padding = elbow_radii * limb->finger_radius;
+    return fmaxf(1 - hypotf(offset.x / (limb->trunk_half_width + padding),
+                            offset.z / (limb->trunk_half_depth + padding)),
+                 0);
+}
+
+static Posture try_swivel(const Search *search, Vector position, float swivel) {
+    Reach reach = reach_solve(search->limb, position, swivel);
+    Rotation wanted = wanted_hand(search, reach.forearm);
+    Posture posture = {position, swivel,
+                       .wrist = wrist_nearest(compose(inverse(reach.forearm), wanted))};
+    posture.hand = compose(reach.forearm, wrist_rotation(posture.wrist));
+    posture.cost = miss_weight * square(angle_between(posture.hand, wanted)) +
+                   strain_weight * wrist_strain(posture.wrist) +
+                   swivel_weight * square(swivel - relaxed_swivel) +
+                   trunk_weight * square(depth_in_trunk(search->limb, reach.elbow));
+    return posture;
+}
+
+static Posture cheaper(Posture a, Posture b) {
+    return b.cost < a.cost ? b : a;
+}
+
+static Posture search_swivels(const Search *search, Vector position) {
+    float step = (highest_swivel - lowest_swivel) / (SWIVEL_STEPS - 1);
+    Posture best = {.cost = INFINITY};
+    for (int i = 0; i < SWIVEL_STEPS; i++) {
+        best = cheaper(best, try_swivel(search, position, lowest_swivel + (float)i * step));
+    }
+    for (int i = 0; i < REFINEMENTS; i++) {
+        step /= 2;
+        float swivel = best.swivel;
+        best = cheaper(best, try_swivel(search, position, fmaxf(swivel - step, lowest_swivel)));
+        best = cheaper(best, try_swivel(search, position, fminf(swivel + step, highest_swivel)));
+    }
+    return best;
+}
+
+Posture posture_at(const Limb *limb, const Wish *wish, Vector position) {
+    return search_swivels(&(Search){limb, wish, touch_of(limb, wish)}, position);
+}
+
+static Posture search_perches(const Search *search) {
+    const Limb *limb = search->limb;
+    Posture best = search_swivels(search, limb->rest);
+    if (!is_given(search->wish->facing.pointing) && !is_given(search->wish->facing.roll)) {
+        return best;
+    }
+    for (size_t i = 0; i < COUNT_OF(perches); i++) {
+        Posture perched =
+            search_swivels(search, add_scaled(limb->shoulder, perches[i], limb->length));
+        perched.cost += perch_cost;
+        best = cheaper(best, perched);
+    }
+    return best;
+}
+
+static Vector wrist_for_contact(const Search *search, Rotation hand) {
+    return subtract(search->wish->place.point, rotate(hand, search->touch.point));
+}
+
+/* With an orientation that the joints can make, one round is exact. Otherwise the orientation
+ * depends on where the wrist is, and the two are brought to agree. */
+static Posture search_contact(const Search *search) {
+    const float damping = 0.75F;
+    Reach first_guess = reach_solve(search->limb, search->wish->place.point, relaxed_swivel);
+    Vector position = wrist_for_contact(search, wanted_hand(search, first_guess.forearm));
+    Posture posture = search_swivels(search, position);
+    for (int round = 1; round < CONTACT_ROUNDS; round++) {
+        Vector miss = subtract(wrist_for_contact(search, posture.hand), position);
+        if (magnitude(miss) < contact_tolerance_metres) {
+            break;
+        }
+        position = add_scaled(position, miss, damping);
+        posture = search_swivels(search, position);
+    }
+    posture.position = wrist_for_contact(search, posture.hand);
+    return posture;
+}
+
+Posture posture_for(const Limb *limb, const Wish *wish) {
+    Search search = {limb, wish, touch_of(limb, wish)};
+    return wish->place.given ? search_contact(&search) : search_perches(&search);
+}

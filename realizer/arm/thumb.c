@@ -1,0 +1,94 @@
+#include "realizer/arm/thumb.h"
+
+#include "realizer/motion/curves.h"
+
+enum { HALVINGS = 10, MOST_CLOSING_STEPS = 30 };
+
+static const float most_middle_flexion = DEGREES(55), most_tip_flexion = DEGREES(70);
+static const float closing_step = DEGREES(2);
+
+/* As the thumb swings round to face the fingers, it rolls by this share of the swing. */
+static const float roll_share = 0.55F;
+
+/* A point by a bone of the finger, or a direction from the thumb's base. */
+typedef struct {
+    int bone;      /* -1 for a direction */
+    float along;   /* the bone; for a direction, the share of the thumb's length */
+    Vector offset; /* finger radii in the bone's frame; for a direction, the hand's frame */
+} Spot;
+
+// clang-format off
+static const Spot spots[THUMB_PLACE_COUNT] = {
+    [THUMB_RELAXED] =  {-1, 0.98F, {{0.82F, -0.45F, 0.36F}}},
+    [THUMB_OUT] =      {-1, 1,     {{0.36F, -0.08F, 0.93F}}},
+    [THUMB_OPPOSED] =  {-1, 1,     {{0.45F, -0.88F, 0.15F}}},
+    [THUMB_BESIDE] =   { 0, 0.8F,  {{0, -0.5F, 2.1F}}},
+    [THUMB_OVER] =     { 1, 0.55F, {{0, 1.7F, -0.4F}}},
+    [THUMB_ACROSS] =   { 0, 0,     {{-1, -2.6F, 1}}},
+    [THUMB_TOUCHING] = { 2, 1,     {{-0.1F, -0.7F, 0}}},
+    [THUMB_FACING] =   { 2, 1,     {{3.4F, -5, 0.4F}}},
+};
+// clang-format on
+
+static DigitPose curled_by(float curl) {
+    return (DigitPose){.middle = curl * most_middle_flexion, .tip = curl * most_tip_flexion};
+}
+
+/* From the thumb's base to its tip, before the base joint turns. */
+static Vector chord_of(const Digit *thumb, float curl) {
+    return subtract(digit_place(thumb, curled_by(curl)).points[FINGER_JOINT_COUNT], thumb->base);
+}
+
+/* From the thumb's base to where its tip should be. */
+static Vector way_to(const Limb *limb, ThumbAim aim, const FingerPose *pose) {
+    const Spot *spot = &spots[aim.place];
+    const Digit *thumb = &limb->digits[THUMB];
+    if (spot->bone < 0) {
+        return scale(unit(spot->offset), spot->along * magnitude(chord_of(thumb, 0)));
+    }
+    PosedDigit finger = digit_place(&limb->digits[aim.finger], pose->digits[aim.finger]);
+    Vector point =
+        glms_vec3_lerp(finger.points[spot->bone], finger.points[spot->bone + 1], spot->along);
+    Rotation frame = aim.place == THUMB_ACROSS ? NO_ROTATION : finger.frames[spot->bone];
+    return subtract(add_scaled(point, rotate(frame, spot->offset), limb->finger_radius),
+                    thumb->base);
+}
+
+static void close_fingers(unsigned fingers, FingerPose *pose) {
+    for (int finger = INDEX_FINGER; finger < FINGER_COUNT; finger++) {
+        if (fingers & (1U << finger)) {
+            DigitPose *digit = &pose->digits[finger];
+            digit->base.z = fmaxf(digit->base.z - closing_step, -GLM_PI_2f);
+            digit->middle += closing_step;
+            digit->tip += closing_step / 2;
+        }
+    }
+}
+
+static float curl_to_span(const Digit *thumb, float distance) {
+    float low = 0;
+    float high = 1;
+    for (int i = 0; i < HALVINGS; i++) {
+        float middle = (low + high) / 2;
+        *(magnitude(chord_of(thumb, middle)) > distance ? &low : &high) = middle;
+    }
+    return low;
+}
+
+void thumb_solve(const Limb *limb, ThumbAim aim, unsigned partners, FingerPose *pose) {
+    const Digit *thumb = &limb->digits[THUMB];
+    float length = magnitude(chord_of(thumb, 0));
+    Vector way = way_to(limb, aim, pose);
+    for (int step = 0;
+         aim.place == THUMB_TOUCHING && magnitude(way) > length && step < MOST_CLOSING_STEPS;
+         step++) {
+        close_fingers(partners | 1U << aim.finger, pose);
+        way = way_to(limb, aim, pose);
+    }
+    float curl = curl_to_span(thumb, magnitude(way));
+    float opposition = atan2f(fmaxf(-way.y, 0), way.z);
+    Rotation rolled = about(X_AXIS, roll_share * opposition);
+    Rotation turn = compose(swing(unit(rotate(rolled, chord_of(thumb, curl))), unit(way)), rolled);
+    pose->digits[THUMB] = curled_by(curl);
+    pose->digits[THUMB].base = rotation_to_vector(in_outer_axes(inverse(thumb->frame), turn));
+}

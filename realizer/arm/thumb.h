@@ -1,0 +1,25 @@
+/* Posing the thumb by where its tip should be. */
+#pragma once
+
+#include "realizer/arm/fingers.h"
+
+typedef enum {
+    THUMB_RELAXED,
+    THUMB_OUT,
+    THUMB_OPPOSED,
+    THUMB_BESIDE,   /* along the side of the finger's first bone */
+    THUMB_OVER,     /* on the back of the curled finger */
+    THUMB_ACROSS,   /* on the palm, below the finger */
+    THUMB_TOUCHING, /* tip to tip */
+    THUMB_FACING,   /* opposite the fingertip, with a gap */
+    THUMB_PLACE_COUNT,
+} ThumbPlace;
+
+typedef struct {
+    ThumbPlace place;
+    int finger;
+} ThumbAim;
+
+/* Sets the thumb of `pose` from its fingers. If a fingertip that must be touched is out of reach,
+ * that finger and those in `partners` (a bit for each) bend until it is not. */
+void thumb_solve(const Limb *limb, ThumbAim aim, unsigned partners, FingerPose *pose);

@@ -1,0 +1,154 @@
+#include "realizer/body.h"
+
+#include "realizer/face/eyes.h"
+
+#define FOR_EACH_ARM(arm, body)                                                                    \
+    for (__typeof__((body)->arms[0]) *(arm) = (body)->arms; (arm) < (body)->arms + 2; (arm)++)
+
+void body_init(Body *body, const BmlRig *rig, BmlOptions options) {
+    *body = (Body){.rig = rig, .dominant = SIDE_RIGHT};
+    expression_init(&body->expression);
+    blinks_init(&body->blinks, options.seed, !options.no_idle);
+    mouth_init(&body->mouth);
+    attention_init(&body->attention);
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        arm_init(&body->arms[side_index(side)], rig, side);
+    }
+}
+
+void body_clear(Body *body) {
+    expression_clear(&body->expression);
+    blinks_clear(&body->blinks);
+    mouth_clear(&body->mouth);
+    nods_clear(&body->nods);
+    FOR_EACH_ARM(arm, body) {
+        arm_clear(arm);
+    }
+}
+
+static Handover handover_to(const Block *block, Side dominant, Side side) {
+    BmlTime start = block ? script_hand_use(block->script, dominant, side).first_start : BML_NEVER;
+    return start == BML_NEVER ? (Handover){0, BML_NEVER}
+                              : (Handover){block->serial, block->start + start};
+}
+
+void body_enter(Body *body, BmlTime now, const Block *upcoming) {
+    blinks_update(&body->blinks, now, mouth_talking(&body->mouth));
+    nods_update(&body->nods, now);
+    FOR_EACH_ARM(arm, body) {
+        arm_release(arm, now, handover_to(upcoming, body->dominant, arm->side));
+    }
+}
+
+static void start_gesture(Body *body, const Gesture *gesture, const Schedule *schedule,
+                          const Block *block) {
+    if (gesture->config.dominant) {
+        body->dominant = gesture->config.dominant;
+    }
+    FOR_EACH_ARM(arm, body) {
+        if (hand_includes(gesture->hand, body->dominant, arm->side)) {
+            HandUse use = script_hand_use(block->script, body->dominant, arm->side);
+            arm_start(arm, gesture, schedule, arm->side == body->dominant,
+                      block->start + use.last_relax);
+        }
+    }
+}
+
+void body_start(Body *body, const Behaviour *behaviour, const Block *block) {
+    Schedule schedule = {.block = block->serial, .shift = behaviour->shift};
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        schedule.sync[sync] = block->start + behaviour->sync[sync];
+    }
+    switch (behaviour->kind) {
+    case KIND_FACE:
+        expression_start(&body->expression, &behaviour->face, &schedule);
+        break;
+    case KIND_BLINK:
+        blinks_force(&body->blinks, schedule.sync[SYNC_START]);
+        break;
+    case KIND_GAZE:
+        attention_start(&body->attention, &behaviour->gaze, &schedule);
+        break;
+    case KIND_HEAD:
+        nods_start(&body->nods, &behaviour->head, &schedule);
+        break;
+    case KIND_SPEECH:
+        mouth_start(&body->mouth, &behaviour->speech, &schedule);
+        break;
+    case KIND_GESTURE:
+        start_gesture(body, &behaviour->gesture, &schedule, block);
+        break;
+    case KIND_COUNT:
+        break;
+    }
+}
+
+void body_interrupt(Body *body, Interruption interruption) {
+    expression_interrupt(&body->expression, interruption);
+    mouth_interrupt(&body->mouth, interruption);
+    attention_interrupt(&body->attention, interruption);
+    nods_interrupt(&body->nods, interruption);
+    FOR_EACH_ARM(arm, body) {
+        arm_interrupt(arm, interruption);
+    }
+}
+
+void body_commit(Body *body, BmlTime now) {
+    expression_update(&body->expression, now);
+    attention_update(&body->attention, now);
+    FOR_EACH_ARM(arm, body) {
+        if (arm_needs_plan(arm, now)) {
+            HeadPose head = head_solve(&body->attention, &body->nods, now);
+            arm_plan(arm, now, head_carriage(body->rig, &head));
+        }
+    }
+}
+
+BmlTime body_next_event(const Body *body) {
+    BmlTime time =
+        earlier(expression_next_event(&body->expression), attention_next_event(&body->attention));
+    FOR_EACH_ARM(arm, body) {
+        time = earlier(time, arm_next_event(arm));
+    }
+    return time;
+}
+
+BmlTime body_settles(const Body *body) {
+    BmlTime time = later(expression_settles(&body->expression), blinks_settle(&body->blinks));
+    time = later(time, mouth_settles(&body->mouth));
+    time = later(time, later(attention_settles(&body->attention), nods_settle(&body->nods)));
+    FOR_EACH_ARM(arm, body) {
+        time = later(time, arm_settles(arm));
+    }
+    return time;
+}
+
+static void sample_face(const Body *body, Bearing look, BmlTime time, float *weights) {
+    expression_sample(&body->expression, time, weights);
+    mouth_apply(&body->mouth, time, weights);
+    eyes_look(look.left, look.up, weights);
+    blinks_apply(&body->blinks, time, mouth_talking(&body->mouth), weights);
+    eyes_reconcile_lids(weights);
+}
+
+/* The head goes first: the lids follow the eyes, and places on the face ride on it. */
+void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
+    Rotation joints[JOINT_COUNT];
+    for (Joint joint = 0; joint < JOINT_LEFT_ARM; joint++) {
+        joints[joint] = NO_ROTATION;
+    }
+    HeadPose head = head_solve(&body->attention, &body->nods, time);
+    joints[JOINT_NECK] = head.neck;
+    joints[JOINT_HEAD] = head.head;
+    joints[JOINT_LEFT_EYE] = joints[JOINT_RIGHT_EYE] = head.eyes;
+    sample_face(body, head.look, time, pose->weights);
+
+    Carriage carriage = head_carriage(body->rig, &head);
+    FOR_EACH_ARM(arm, body) {
+        arm_sample(arm, carriage, time, &joints[first_arm_joint(arm->side)]);
+    }
+    /* q and -q are one rotation. Clients that interpolate naively need the same one each time. */
+    for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
+        glm_vec4_scale(joints[joint].raw, copysignf(1, joints[joint].w), pose->joints[joint]);
+    }
+}

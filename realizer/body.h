@@ -1,0 +1,38 @@
+/* Every moving part of a character, behind the handful of calls that the timeline's events need.
+ * Time only moves forward: each `now` is at least the last. */
+#pragma once
+
+#include "bml/timeline.h"
+#include "realizer/arm/arm.h"
+#include "realizer/face/blink.h"
+#include "realizer/face/expression.h"
+#include "realizer/face/mouth.h"
+
+typedef struct {
+    const BmlRig *rig;
+    Side dominant;
+    Expression expression;
+    Blinks blinks;
+    Mouth mouth;
+    Attention attention;
+    Nods nods;
+    Arm arms[2];
+} Body;
+
+void body_init(Body *body, const BmlRig *rig, BmlOptions options);
+void body_clear(Body *body);
+
+/* One instant goes: body_enter, then any starts and interruptions, then body_commit.
+ * `upcoming` is the next queued block, or NULL. */
+void body_enter(Body *body, BmlTime now, const Block *upcoming);
+void body_start(Body *body, const Behaviour *behaviour, const Block *block);
+void body_interrupt(Body *body, Interruption interruption);
+void body_commit(Body *body, BmlTime now);
+
+/* The next instant that the body itself needs, or BML_NEVER. */
+BmlTime body_next_event(const Body *body);
+
+/* When all that it was asked to do is over, or BML_NEVER if that is not yet known. */
+BmlTime body_settles(const Body *body);
+
+void body_sample(const Body *body, BmlTime time, BmlPose *pose);

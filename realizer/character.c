@@ -1,0 +1,96 @@
+/* A character is a timeline, a body, and the clock that takes them through their events in step. */
+#include "bml/message.h"
+#include "realizer/body.h"
+
+struct BmlCharacter {
+    BmlTime now;
+    Timeline timeline;
+    Body body;
+};
+
+BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
+    BmlCharacter *character = memory_allocate(sizeof *character);
+    timeline_init(&character->timeline);
+    body_init(&character->body, rig, options);
+    return character;
+}
+
+void bml_character_destroy(BmlCharacter *character) {
+    if (character) {
+        body_clear(&character->body);
+        timeline_clear(&character->timeline);
+        free(character);
+    }
+}
+
+BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *message,
+                                 uint64_t sender) {
+    Timeline *timeline = &character->timeline;
+    if (message->kind == MESSAGE_BEHAVIOURS) {
+        const Block *block = timeline_submit(timeline, character->now, message->script,
+                                             message->composition, message->id, sender);
+        return (BmlReceipt){BML_ACCEPTED, block->id, block->start, block->end};
+    }
+    if (message->kind == MESSAGE_STOP) {
+        size_t removed = timeline_stop(timeline, character->now, message->id);
+        return (BmlReceipt){.outcome =
+                                message->id && removed == 0 ? BML_NO_SUCH_BLOCK : BML_STOPPED};
+    }
+    return (BmlReceipt){.outcome = BML_IGNORED};
+}
+
+/* Returns whether the event is one to report. */
+static bool handle(Body *body, Event event, BmlProgress *progress) {
+    const Block *block = event.block;
+    *progress = (BmlProgress){
+        .block = block->id,
+        .sync = event.kind == EVENT_START ? "start" : "end",
+        .time = event.time,
+        .interrupted = event.kind == EVENT_INTERRUPTED,
+        .sender = block->sender,
+    };
+    if (event.kind == EVENT_INTERRUPTED) {
+        body_interrupt(body, (Interruption){block->serial, event.time});
+    }
+    if (event.kind != EVENT_CUE) {
+        return true;
+    }
+    const Behaviour *behaviour = event.cue->behaviour;
+    if (event.cue->sync == SYNC_START) {
+        body_start(body, behaviour, block);
+    }
+    progress->behaviour = behaviour->id;
+    progress->sync = sync_name(behaviour->kind, event.cue->sync);
+    return behaviour->id != NULL;
+}
+
+bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress) {
+    Timeline *timeline = &character->timeline;
+    for (;;) {
+        while (timeline_next(timeline) <= character->now) {
+            if (handle(&character->body, timeline_pop(timeline), progress)) {
+                return true;
+            }
+        }
+        timeline_forget(timeline);
+        body_commit(&character->body, character->now);
+        if (character->now >= time) {
+            return false;
+        }
+        character->now = earlier(time, bml_character_next_event(character));
+        body_enter(&character->body, character->now, timeline_upcoming(timeline));
+    }
+}
+
+void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *pose) {
+    body_sample(&character->body, time, pose);
+}
+
+BmlTime bml_character_next_event(const BmlCharacter *character) {
+    return earlier(timeline_next(&character->timeline), body_next_event(&character->body));
+}
+
+bool bml_character_is_settled(const BmlCharacter *character) {
+    return timeline_next(&character->timeline) == BML_NEVER &&
+           body_settles(&character->body) <= character->now;
+}

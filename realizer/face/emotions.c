@@ -1,0 +1,91 @@
+#include "realizer/face/emotions.h"
+
+#include "realizer/motion/curves.h"
+
+#include <string.h>
+
+typedef struct {
+    Emotion emotion;
+    float valence, arousal;
+    unsigned char percent[SHAPE_COUNT];
+} Anchor;
+
+// clang-format off
+#define ONE(name, amount) [SHAPE_##name] = (amount)
+#define TWO(name, amount) ONE(name##Left, amount), ONE(name##Right, amount)
+
+/* Anticlockwise from the positive valence axis. */
+static const Anchor anchors[ANCHOR_COUNT] = {
+    {EMOTION_HAPPINESS, 0.95F, 0.23F, {TWO(mouthSmile, 80), TWO(cheekSquint, 55), TWO(eyeSquint, 35),
+        TWO(mouthDimple, 15), TWO(mouthUpperUp, 15), TWO(mouthLowerDown, 15), TWO(browOuterUp, 12)}},
+    {EMOTION_SURPRISE, 0.22F, 0.98F, {ONE(browInnerUp, 90), TWO(browOuterUp, 90), TWO(eyeWide, 80),
+        ONE(jawOpen, 45), ONE(mouthPucker, 20), ONE(mouthFunnel, 10)}},
+    {EMOTION_FEAR, -0.25F, 0.98F, {ONE(browInnerUp, 100), TWO(browDown, 30), TWO(eyeWide, 100),
+        TWO(mouthStretch, 65), TWO(mouthFrown, 30), TWO(mouthLowerDown, 25), ONE(jawOpen, 22)}},
+    {EMOTION_ANGER, -0.76F, 0.64F, {TWO(browDown, 100), TWO(eyeWide, 30), TWO(eyeSquint, 60),
+        TWO(noseSneer, 40), TWO(mouthFrown, 40), TWO(mouthPress, 45), ONE(nostrilDilate, 50)}},
+    {EMOTION_DISGUST, -0.96F, 0.23F, {TWO(browDown, 55), TWO(noseSneer, 85), TWO(mouthUpperUp, 65),
+        TWO(mouthFrown, 50), TWO(mouthLowerDown, 20), TWO(eyeSquint, 65), TWO(cheekSquint, 35),
+        TWO(eyeBlink, 15)}},
+    {EMOTION_CONTEMPT, -0.98F, -0.21F, {ONE(mouthSmileLeft, 45), ONE(mouthDimpleLeft, 75),
+        ONE(cheekSquintLeft, 25), TWO(eyeBlink, 12)}},
+    {EMOTION_SADNESS, -0.81F, -0.57F, {ONE(browInnerUp, 90), TWO(browDown, 35), TWO(mouthFrown, 80),
+        ONE(mouthShrugLower, 35), TWO(eyeBlink, 20)}},
+    /* Without these two, calm would be half a smile and half grief. */
+    {EMOTION_NONE, 0, -1, {TWO(eyeBlink, 45), ONE(jawOpen, 4)}},                       /* drowsy */
+    {EMOTION_NONE, 0.71F, -0.7F, {TWO(mouthSmile, 40), TWO(cheekSquint, 20), TWO(eyeBlink, 22)}}, /* content */
+};
+// clang-format on
+
+/* The anticlockwise angle from an anchor to a point, from 0 up to a full turn. */
+static float angle_from(const Anchor *anchor, float valence, float arousal) {
+    float angle = atan2f(anchor->valence * arousal - anchor->arousal * valence,
+                         anchor->valence * valence + anchor->arousal * arousal);
+    return angle < 0 ? angle + 2 * (float)M_PI : angle;
+}
+
+static float radius_of(const Anchor *anchor) {
+    return hypotf(anchor->valence, anchor->arousal);
+}
+
+/* A point lies between two anchors, and fades to neutral towards the centre. */
+static void share_point(float valence, float arousal, float amount, float *shares) {
+    int before = 0;
+    for (int i = 1; i < ANCHOR_COUNT; i++) {
+        if (angle_from(&anchors[i], valence, arousal) <
+            angle_from(&anchors[before], valence, arousal)) {
+            before = i;
+        }
+    }
+    int after = (before + 1) % ANCHOR_COUNT;
+    const Anchor *from = &anchors[before];
+    const Anchor *to = &anchors[after];
+    float way = clamp(
+        angle_from(from, valence, arousal) / angle_from(from, to->valence, to->arousal), 0, 1);
+    float strength = fminf(hypotf(valence, arousal) / mix(radius_of(from), radius_of(to), way), 1);
+    shares[before] = amount * strength * (1 - way);
+    shares[after] = amount * strength * way;
+}
+
+void emotion_shares(const Face *face, float shares[ANCHOR_COUNT]) {
+    memset(shares, 0, ANCHOR_COUNT * sizeof *shares);
+    if (!face->emotion) {
+        share_point(face->valaro.values[0], face->valaro.values[1], face->amount, shares);
+        return;
+    }
+    for (int i = 0; i < ANCHOR_COUNT; i++) {
+        shares[i] = anchors[i].emotion == face->emotion ? face->amount : 0;
+    }
+}
+
+void emotion_blend(const float shares[ANCHOR_COUNT], Blend *blend) {
+    float sums[SHAPE_COUNT] = {0};
+    for (int i = 0; i < ANCHOR_COUNT; i++) {
+        for (Shape shape = 0; shares[i] != 0 && shape < SHAPE_COUNT; shape++) {
+            sums[shape] += shares[i] * (float)anchors[i].percent[shape] / 100;
+        }
+    }
+    for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
+        blend_add(blend, shape, sums[shape]);
+    }
+}

@@ -1,0 +1,14 @@
+/* Emotions as points round the circle of valence and arousal, each with its face. */
+#pragma once
+
+#include "bml/language/behaviour.h"
+#include "realizer/face/shapes.h"
+
+/* The seven named emotions, and two that fill the calm side of the circle. */
+enum { ANCHOR_COUNT = 9 };
+
+/* How much of each anchor a face behaviour with an emotion or a `valaro` asks for. */
+void emotion_shares(const Face *face, float shares[ANCHOR_COUNT]);
+
+/* Adds those shares to `blend`, as one contribution. */
+void emotion_blend(const float shares[ANCHOR_COUNT], Blend *blend);

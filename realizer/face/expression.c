@@ -1,0 +1,108 @@
+#include "realizer/face/expression.h"
+
+#include "realizer/face/emotions.h"
+#include "realizer/face/lexemes.h"
+
+/* The quickest that a muscle goes from rest to its full strength. */
+#define FULL_CONTRACTION MILLISECONDS(100)
+static const BmlTime shortest_sweep = MILLISECONDS(400);
+
+static const Pace pace = {
+    .least = MILLISECONDS(20),
+    .per_unit = FULL_CONTRACTION - MILLISECONDS(20),
+    .interrupted = MILLISECONDS(300),
+};
+
+void expression_init(Expression *expression) {
+    *expression = (Expression){0};
+    channel_init(&expression->emotion, ANCHOR_COUNT, &pace);
+}
+
+void expression_clear(Expression *expression) {
+    free(expression->layers.items);
+    free(expression->baselines.items);
+}
+
+static LexemeBaseline *baseline_for(Expression *expression, LexemeUse use) {
+    ARRAY_FOREACH(baseline, expression->baselines) {
+        if (baseline->lexeme == use.lexeme && baseline->side == use.side) {
+            return baseline;
+        }
+    }
+    LexemeBaseline added = {.lexeme = use.lexeme, .side = use.side};
+    channel_init(&added.amount, 1, &pace);
+    ARRAY_PUSH(expression->baselines, added);
+    return &expression->baselines.items[expression->baselines.count - 1];
+}
+
+void expression_start(Expression *expression, const Face *face, const Schedule *schedule) {
+    if (face->emotion || face->valaro.given) {
+        float shares[ANCHOR_COUNT];
+        emotion_shares(face, shares);
+        channel_start(&expression->emotion, shares, schedule);
+    }
+    ARRAY_FOREACH(use, face->lexemes) {
+        if (schedule->shift) {
+            channel_start(&baseline_for(expression, *use)->amount, &use->amount, schedule);
+        } else {
+            BmlTime least = time_scaled(FULL_CONTRACTION, fmaxf(fabsf(use->amount), 1));
+            ARRAY_PUSH(expression->layers, (LexemeLayer){*use, fade_of(schedule, least)});
+        }
+    }
+}
+
+void expression_interrupt(Expression *expression, Interruption interruption) {
+    channel_interrupt(&expression->emotion, interruption);
+    ARRAY_FOREACH(layer, expression->layers) {
+        fade_interrupt(&layer->fade, interruption, pace.interrupted);
+    }
+}
+
+static bool is_spent(const LexemeBaseline *baseline, BmlTime now) {
+    return baseline->amount.rest[0] == 0 && channel_settles(&baseline->amount) <= now;
+}
+
+void expression_update(Expression *expression, BmlTime now) {
+    channel_update(&expression->emotion, now);
+    ARRAY_KEEP(layer, expression->layers, fade_end(&layer->fade) > now);
+    ARRAY_KEEP(baseline, expression->baselines, !is_spent(baseline, now));
+}
+
+BmlTime expression_next_event(const Expression *expression) {
+    return channel_next_event(&expression->emotion);
+}
+
+BmlTime expression_settles(const Expression *expression) {
+    BmlTime time = channel_settles(&expression->emotion);
+    ARRAY_FOREACH(layer, expression->layers) {
+        time = later(time, fade_end(&layer->fade));
+    }
+    ARRAY_FOREACH(baseline, expression->baselines) {
+        time = later(time, channel_settles(&baseline->amount));
+    }
+    return time;
+}
+
+static float sweep_of(const Fade *fade, BmlTime time) {
+    BmlTime peak = span_end(fade->rise);
+    return span_smooth_step((Span){peak, later(fade->fall.start - peak, shortest_sweep)}, time);
+}
+
+void expression_sample(const Expression *expression, BmlTime time, float *weights) {
+    const float midway = 0.5F;
+    Blend blend = {0};
+    float shares[ANCHOR_COUNT];
+    track_sample(&expression->emotion.track, time, shares);
+    emotion_blend(shares, &blend);
+    ARRAY_FOREACH(baseline, expression->baselines) {
+        LexemeUse use = {baseline->lexeme, baseline->side, 0};
+        track_sample(&baseline->amount.track, time, &use.amount);
+        lexeme_blend(use, midway, &blend);
+    }
+    ARRAY_FOREACH(layer, expression->layers) {
+        LexemeUse use = layer->use;
+        use.amount *= fade_at(&layer->fade, time);
+        lexeme_blend(use, sweep_of(&layer->fade, time), &blend);
+    }
+    blend_resolve(&blend, weights);
+}

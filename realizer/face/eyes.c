@@ -1,0 +1,41 @@
+#include "realizer/face/eyes.h"
+
+#include "realizer/face/shapes.h"
+#include "realizer/motion/curves.h"
+#include "realizer/motion/geometry.h"
+
+/* The angles at which an eyeLook shape is at 1. */
+static const float full_sideways = DEGREES(40), full_vertical = DEGREES(30);
+
+static const float lid_drop = 0.3F, lid_lift = 0.3F, squint_lost_when_shut = 0.5F;
+
+typedef struct {
+    Shape to_left, to_right, up, down, blink, wide, squint;
+} Eye;
+
+#define EYE(Side, Leftward, Rightward)                                                             \
+    {                                                                                              \
+        SHAPE_eyeLook##Leftward##Side, SHAPE_eyeLook##Rightward##Side, SHAPE_eyeLookUp##Side,      \
+            SHAPE_eyeLookDown##Side, SHAPE_eyeBlink##Side, SHAPE_eyeWide##Side,                    \
+            SHAPE_eyeSquint##Side                                                                  \
+    }
+
+static const Eye eyes[] = {EYE(Left, Out, In), EYE(Right, In, Out)};
+
+void eyes_look(float left, float up, float *weights) {
+    for (const Eye *eye = eyes; eye < eyes + 2; eye++) {
+        weights[eye->to_left] = clamp(left / full_sideways, 0, 1);
+        weights[eye->to_right] = clamp(-left / full_sideways, 0, 1);
+        weights[eye->up] = clamp(up / full_vertical, 0, 1);
+        weights[eye->down] = clamp(-up / full_vertical, 0, 1);
+        shape_raise(weights, eye->blink, lid_drop * weights[eye->down]);
+        shape_raise(weights, eye->wide, lid_lift * weights[eye->up]);
+    }
+}
+
+void eyes_reconcile_lids(float *weights) {
+    for (const Eye *eye = eyes; eye < eyes + 2; eye++) {
+        weights[eye->wide] *= 1 - weights[eye->blink];
+        weights[eye->squint] *= 1 - squint_lost_when_shut * square(weights[eye->blink]);
+    }
+}

@@ -1,0 +1,123 @@
+#include "realizer/face/mouth.h"
+
+#include "realizer/face/shapes.h"
+
+static const BmlTime remnant_life = MILLISECONDS(150);
+
+/* How one shape answers to the articulators. All numbers are percentages. */
+typedef struct {
+    Shape shape;
+    unsigned char gains[MOUTH_BUSY];
+    unsigned char yields;           /* what the expression gives up while the mouth is busy */
+    unsigned char yields_to_pucker; /* and on top of that, to rounded lips */
+    struct Override {
+        unsigned char keeps, adds;
+    } sealed, tucked;
+} ShapeRow;
+
+// clang-format off
+#define ONE(name, ...) {SHAPE_##name, __VA_ARGS__}
+#define TWO(name, ...) ONE(name##Left, __VA_ARGS__), ONE(name##Right, __VA_ARGS__)
+#define FROM(articulator, gain) {[MOUTH_##articulator] = (gain)}
+
+static const ShapeRow shape_rows[] = {
+    /*                                            yields  sealed    tucked */
+    ONE(jawOpen,         FROM(JAW, 100),         60,  0, { 0,  3}, { 0, 10}),
+    ONE(mouthPucker,     FROM(PUCKER, 100),      40,  0, {70,  0}, {35,  0}),
+    ONE(mouthFunnel,     FROM(FUNNEL, 100),      40,  0, { 0,  0}, { 0,  0}),
+    TWO(mouthStretch,    FROM(SPREAD, 45),       30, 80, { 0,  0}, {50,  0}),
+    TWO(mouthSmile,      FROM(SPREAD, 30),       10, 70, {55,  0}, {70,  0}),
+    TWO(mouthUpperUp,    FROM(TEETH, 40),        30, 50, { 0,  0}, { 0, 32}),
+    TWO(mouthLowerDown,  FROM(TEETH, 70),        30, 50, { 0,  0}, { 0,  0}),
+    TWO(mouthPress,      {0},                    80,  0, {30, 35}, { 0,  0}),
+    ONE(mouthRollLower,  {0},                    70,  0, {30, 20}, { 0, 65}),
+    ONE(mouthRollUpper,  {0},                    70,  0, {30, 20}, { 0,  0}),
+    ONE(mouthShrugUpper, {0},                    30,  0, { 0,  0}, {50,  0}),
+    ONE(tongueOut,       FROM(TONGUE_OUT, 100),  0,   0, { 0,  0}, { 0,  0}),
+    ONE(tongueUp,        FROM(TONGUE_UP, 100),   0,   0, {100, 0}, {100, 0}),
+};
+// clang-format on
+
+static float share(unsigned char percent) {
+    return (float)percent / 100;
+}
+
+void mouth_init(Mouth *mouth) {
+    *mouth = (Mouth){0};
+    track_init(&mouth->remnant, ARTICULATOR_COUNT, NULL);
+}
+
+void mouth_clear(Mouth *mouth) {
+    utterance_clear(&mouth->utterance);
+}
+
+static void articulate(const Mouth *mouth, BmlTime time, float *articulators) {
+    float remnant[ARTICULATOR_COUNT];
+    track_sample(&mouth->remnant, time, remnant);
+    utterance_sample(&mouth->utterance, time - mouth->start, articulators);
+    /* A new closure displaces what is left of an old one of the other kind. */
+    float room = 1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED];
+    for (int i = 0; i < ARTICULATOR_COUNT; i++) {
+        float left = i >= MOUTH_SEALED ? room : 1 - articulators[i];
+        articulators[i] = clamp(articulators[i] + remnant[i] * left, 0, 1);
+    }
+}
+
+/* Lips are light and stop at once, so only their position is handed on. */
+static void fall_silent(Mouth *mouth, BmlTime now) {
+    static const float zeros[ARTICULATOR_COUNT] = {0};
+    float articulators[ARTICULATOR_COUNT];
+    articulate(mouth, now, articulators);
+    track_launch(&mouth->remnant, (Span){now, remnant_life}, articulators, zeros, zeros);
+    utterance_clear(&mouth->utterance);
+    mouth->start = now;
+}
+
+void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule) {
+    fall_silent(mouth, schedule->sync[SYNC_START]);
+    mouth->block = schedule->block;
+    mouth->utterance = utterance_compile(speech);
+}
+
+void mouth_interrupt(Mouth *mouth, Interruption interruption) {
+    if (mouth->block == interruption.block) {
+        fall_silent(mouth, interruption.time);
+    }
+}
+
+Span mouth_talking(const Mouth *mouth) {
+    return (Span){mouth->start, mouth->utterance.length};
+}
+
+BmlTime mouth_settles(const Mouth *mouth) {
+    return later(mouth->start + mouth->utterance.settles, span_end(mouth->remnant.span));
+}
+
+static float change_by(struct Override override, float weight) {
+    return weight * share(override.keeps) + share(override.adds) - weight;
+}
+
+static float shape_weight(const ShapeRow *row, const float *articulators, float expression) {
+    float spoken = 0;
+    for (int i = 0; i < MOUTH_BUSY; i++) {
+        spoken += articulators[i] * share(row->gains[i]);
+    }
+    expression *= 1 - articulators[MOUTH_BUSY] * share(row->yields);
+    expression *= 1 - articulators[MOUTH_PUCKER] * share(row->yields_to_pucker);
+    float weight = mix(expression, 1, spoken);
+    return weight + articulators[MOUTH_SEALED] * change_by(row->sealed, weight) +
+           articulators[MOUTH_TUCKED] * change_by(row->tucked, weight);
+}
+
+void mouth_apply(const Mouth *mouth, BmlTime time, float *weights) {
+    if (time >= mouth_settles(mouth)) {
+        return;
+    }
+    float articulators[ARTICULATOR_COUNT];
+    articulate(mouth, time, articulators);
+    for (const ShapeRow *row = shape_rows; row < shape_rows + COUNT_OF(shape_rows); row++) {
+        weights[row->shape] = clamp(shape_weight(row, articulators, weights[row->shape]), 0, 1);
+    }
+    /* mouthClose undoes the jaw's parting of the lips. Any more would push them through. */
+    weights[SHAPE_mouthClose] = weights[SHAPE_jawOpen] * articulators[MOUTH_SEALED];
+}

@@ -1,0 +1,27 @@
+/* The talking mouth: one utterance at a time, on top of the expression. */
+#pragma once
+
+#include "realizer/face/visemes.h"
+#include "realizer/motion/schedule.h"
+#include "realizer/motion/track.h"
+
+typedef struct {
+    uint64_t block;
+    BmlTime start;
+    Utterance utterance;
+    Track remnant; /* where the last utterance left the mouth, fading to zero */
+} Mouth;
+
+void mouth_init(Mouth *mouth);
+void mouth_clear(Mouth *mouth);
+
+/* Cuts off whatever was being said. */
+void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule);
+void mouth_interrupt(Mouth *mouth, Interruption interruption);
+
+/* The span of the current utterance, which may be over or empty. */
+Span mouth_talking(const Mouth *mouth);
+BmlTime mouth_settles(const Mouth *mouth);
+
+/* Adds speech to the expression in `weights`, and overrules it where a consonant must close. */
+void mouth_apply(const Mouth *mouth, BmlTime time, float *weights);

@@ -1,0 +1,190 @@
+/* Coarticulation follows Cohen and Massaro (1993): each sound pulls each part of the mouth towards
+ * its target, as hard as that part matters to it, for a while before and after its own slot.
+ * Averaging would leave a quick "p" half open, so closures are laid over the result separately. */
+#include "realizer/face/visemes.h"
+
+#include "realizer/motion/curves.h"
+
+typedef enum { GROUP_JAW, GROUP_LIPS, GROUP_TONGUE, GROUP_COUNT } Group;
+
+enum { BLENDED_COUNT = MOUTH_BUSY };
+
+typedef struct {
+    unsigned char target[BLENDED_COUNT]; /* percent, at ordinary intensity */
+    unsigned char dominance[GROUP_COUNT];
+} VisemeRow;
+
+// clang-format off
+static const VisemeRow viseme_rows[VISEME_COUNT] = {
+    /*                        jaw pucker funnel spread teeth out  up    jaw lips tongue */
+    [VISEME_REST] =          {{ 0,    0,    0,     0,    0,   0,  0}, { 80,  60, 100}},
+    [VISEME_PAUSE] =         {{ 8,    0,    0,     0,    5,   0,  0}, { 40,  15,  50}},
+    [VISEME_OPEN] =          {{52,    0,    0,     8,   25,   0,  0}, {100,  70,  60}},
+    [VISEME_MID] =           {{30,    0,    0,    30,   35,   0,  0}, {100,  80,  60}},
+    [VISEME_CLOSE] =         {{13,    0,    0,    55,   45,   0,  0}, { 90, 100,  60}},
+    [VISEME_ROUNDED] =       {{36,   42,   45,     0,    0,   0,  0}, {100, 100,  60}},
+    [VISEME_PURSED] =        {{13,   75,   30,     0,    0,   0,  0}, { 90, 100,  60}},
+    [VISEME_LIPS_SHUT] =     {{ 8,    0,    0,     0,    0,   0,  0}, { 50,  20,  50}},
+    [VISEME_LIP_TO_TEETH] =  {{10,    0,    0,    10,    0,   0,  0}, { 70,  25,  50}},
+    [VISEME_TONGUE_RAISED] = {{19,    0,    0,    10,   28,   0, 70}, { 50,  15, 100}},
+    [VISEME_TONGUE_STOP] =   {{11,    0,    0,    16,   40,   0, 50}, { 75,  18, 100}},
+    [VISEME_TONGUE_OUT] =    {{18,    0,    0,     8,   32,  32,  0}, { 90,  25, 100}},
+    [VISEME_HISS] =          {{ 4,    0,    0,    35,   55,   0, 15}, {100,  35,  80}},
+    [VISEME_HUSH] =          {{ 7,   22,   50,     0,   50,   0, 20}, {100,  80,  80}},
+    [VISEME_BACK] =          {{20,    0,    0,    12,   25,   0,  0}, { 35,  15,  80}},
+    [VISEME_BREATH] =        {{26,    0,    0,     4,   15,   0,  0}, { 20,  15,  30}},
+};
+// clang-format on
+
+static const Group group_of[BLENDED_COUNT] = {
+    [MOUTH_JAW] = GROUP_JAW,          [MOUTH_PUCKER] = GROUP_LIPS,
+    [MOUTH_FUNNEL] = GROUP_LIPS,      [MOUTH_SPREAD] = GROUP_LIPS,
+    [MOUTH_TEETH] = GROUP_LIPS,       [MOUTH_TONGUE_OUT] = GROUP_TONGUE,
+    [MOUTH_TONGUE_UP] = GROUP_TONGUE,
+};
+
+/* How long a group takes to pass from one sound to the next. */
+static const BmlTime transitions[GROUP_COUNT] = {
+    [GROUP_JAW] = MILLISECONDS(150),
+    [GROUP_LIPS] = MILLISECONDS(220),
+    [GROUP_TONGUE] = MILLISECONDS(110),
+};
+static const BmlTime lip_anticipation = MILLISECONDS(25);
+static const BmlTime onset = MILLISECONDS(100), offset = MILLISECONDS(180);
+
+/* A closure outlasts a frame at 24 fps, so that every frame rate shows it. */
+static const BmlTime shortest_closure = MILLISECONDS(44);
+static const BmlTime closure_ramp = MILLISECONDS(75);
+
+/* The lower lip needs this long to go between the upper lip and the teeth. */
+static const BmlTime closure_change = MILLISECONDS(50);
+
+static float gain_of(float intensity) {
+    return 0.55F + 0.9F * intensity;
+}
+
+static BmlTime middle_of(const Closure *closure) {
+    return (closure->from + closure->until) / 2;
+}
+
+static void add_closure(Utterance *utterance, const Phone *phone) {
+    BmlTime length = later((phone->end - phone->start) / 2, shortest_closure);
+    BmlTime from = later((phone->start + phone->end - length) / 2, closure_ramp);
+    Closure closure = {from, from + length, phone->viseme == VISEME_LIP_TO_TEETH};
+    if (utterance->closures.count > 0) {
+        const Closure *last = &utterance->closures.items[utterance->closures.count - 1];
+        BmlTime spacing = last->on_teeth == closure.on_teeth ? 0 : closure_change;
+        BmlTime delay = later(middle_of(last) + spacing - middle_of(&closure), 0);
+        if (delay > 2 * closure_ramp) {
+            return; /* faster than any lips: leave it out rather than fall behind */
+        }
+        closure.from += delay;
+        closure.until = later(closure.until + delay, last->until);
+    }
+    ARRAY_PUSH(utterance->closures, closure);
+}
+
+Utterance utterance_compile(const Speech *speech) {
+    Utterance utterance = {.anticipates = speech->anticipates};
+    ARRAY_FOREACH(phone, speech->phones) {
+        bool closes = phone->viseme == VISEME_LIPS_SHUT || phone->viseme == VISEME_LIP_TO_TEETH;
+        if (phone->end > phone->start) {
+            ARRAY_PUSH(utterance.phones, *phone);
+            utterance.length = phone->end;
+        }
+        if (phone->end > phone->start && closes) {
+            add_closure(&utterance, phone);
+        }
+    }
+    utterance.settles = utterance.length + offset;
+    ARRAY_FOREACH(closure, utterance.closures) {
+        utterance.settles = later(utterance.settles, closure->until + closure_ramp);
+    }
+    return utterance;
+}
+
+void utterance_clear(Utterance *utterance) {
+    free(utterance->phones.items);
+    free(utterance->closures.items);
+    *utterance = (Utterance){0};
+}
+
+/* ---- Sampling ---- */
+
+/* The first phone that ends after `time`, or else the last. */
+static const Phone *phone_at(const Phones *phones, BmlTime time) {
+    size_t low = 0;
+    for (size_t high = phones->count - 1; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (phones->items[middle].end > time) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return &phones->items[low];
+}
+
+static void blend_group(const Phones *phones, Group group, BmlTime time, float *mouth) {
+    BmlTime transition = transitions[group];
+    const Phone *last = &phones->items[phones->count - 1];
+    float sums[BLENDED_COUNT] = {0};
+    float total = 0;
+    float begun = 1; /* how far the transition into this phone has got */
+    for (const Phone *phone = phone_at(phones, time - transition / 2); begun > 0; phone++) {
+        Span leaving = {phone->end - transition / 2, transition};
+        float left = phone == last ? 0 : span_smooth_step(leaving, time);
+        const VisemeRow *row = &viseme_rows[phone->viseme];
+        float pull = (begun - left) * (float)row->dominance[group];
+        for (int i = 0; i < BLENDED_COUNT; i++) {
+            sums[i] += pull * gain_of(phone->intensity) * (float)row->target[i] / 100;
+        }
+        total += pull;
+        begun = left;
+    }
+    for (int i = 0; i < BLENDED_COUNT; i++) {
+        mouth[i] = group_of[i] == group ? sums[i] / total : mouth[i];
+    }
+}
+
+static float closure_strength(const Closure *closure, BmlTime time) {
+    return span_smooth_step((Span){closure->from - closure_ramp, closure_ramp}, time) *
+           (1 - span_smooth_step((Span){closure->until, closure_ramp}, time));
+}
+
+static void lay_closures(const Utterance *utterance, BmlTime time, float *mouth) {
+    const Closure *before = utterance->closures.items;
+    const Closure *after = before + utterance->closures.count - 1;
+    while (after - before > 1) {
+        const Closure *middle = before + (after - before) / 2;
+        *(middle_of(middle) <= time ? &before : &after) = middle;
+    }
+    float strength = fmaxf(closure_strength(before, time), closure_strength(after, time));
+    Span change = {(before->until + after->from - closure_change) / 2, closure_change};
+    change.start =
+        later(earlier(change.start, middle_of(after) - closure_change), middle_of(before));
+    float on_teeth = mix(before->on_teeth, after->on_teeth, span_smooth_step(change, time));
+    mouth[MOUTH_SEALED] = strength * (1 - on_teeth);
+    mouth[MOUTH_TUCKED] = strength * on_teeth;
+}
+
+void utterance_sample(const Utterance *utterance, BmlTime time, float mouth[ARTICULATOR_COUNT]) {
+    for (int i = 0; i < ARTICULATOR_COUNT; i++) {
+        mouth[i] = 0;
+    }
+    if (utterance->phones.count == 0 || time >= utterance->settles) {
+        return;
+    }
+    for (Group group = 0; group < GROUP_COUNT; group++) {
+        BmlTime lead = group == GROUP_LIPS && utterance->anticipates ? lip_anticipation : 0;
+        blend_group(&utterance->phones, group, time + lead, mouth);
+    }
+    mouth[MOUTH_BUSY] = span_smooth_step((Span){0, onset}, time) *
+                        (1 - span_smooth_step((Span){utterance->length, offset}, time));
+    for (int i = 0; i < BLENDED_COUNT; i++) {
+        mouth[i] *= mouth[MOUTH_BUSY];
+    }
+    if (utterance->closures.count > 0) {
+        lay_closures(utterance, time, mouth);
+    }
+}

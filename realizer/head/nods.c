@@ -1,0 +1,126 @@
+#include "realizer/head/nods.h"
+
+#include "realizer/motion/geometry.h"
+
+static const float top_speed = DEGREES(450); /* a second */
+static const BmlTime shortest_ramp = MILLISECONDS(100), shortest_swing = MILLISECONDS(50);
+static const BmlTime interrupted_return = MILLISECONDS(400);
+
+typedef struct {
+    Bearing pose;     /* at `ready`, at amount 1 */
+    float neck, head; /* how much of the pose each takes, in the body's space */
+    bool strokes;     /* to the opposite pose; the others are held, and repeat from near rest */
+} Pattern;
+
+/* A head that turns on a stiff neck looks like a puppet's. */
+#define SHARED 0.3F, 1
+#define NECK_ALONE 1, 0
+
+static const Pattern patterns[HEAD_LEXEME_COUNT] = {
+    [HEAD_NOD] = {{.up = DEGREES(20)}, SHARED, true},
+    [HEAD_SHAKE] = {{.left = DEGREES(30)}, SHARED, true},
+    [HEAD_TILT] = {{.roll = DEGREES(10)}, SHARED, true},
+    [HEAD_TILT_LEFT] = {{.roll = DEGREES(32)}, SHARED, false},
+    [HEAD_TILT_RIGHT] = {{.roll = DEGREES(-32)}, SHARED, false},
+    [HEAD_TILT_FORWARD] = {{.up = DEGREES(-32)}, SHARED, false},
+    [HEAD_TILT_BACKWARD] = {{.up = DEGREES(32)}, SHARED, false},
+    [HEAD_ROTATE_LEFT] = {{.left = DEGREES(48)}, SHARED, false},
+    [HEAD_ROTATE_RIGHT] = {{.left = DEGREES(-48)}, SHARED, false},
+    [HEAD_FORWARD] = {{.up = DEGREES(-32)}, NECK_ALONE, false},
+    [HEAD_BACKWARD] = {{.up = DEGREES(32)}, NECK_ALONE, false},
+};
+
+/* Where a swing ends, as a multiple of the pose. */
+static float far_extreme(const Pattern *pattern) {
+    return pattern->strokes ? -1 : -0.15F;
+}
+
+static float size_of(const Pattern *pattern) {
+    return fabsf(pattern->pose.left + pattern->pose.up + pattern->pose.roll);
+}
+
+/* Equal slices, unless the message gave `stroke`: then the nearest peak is pinned to it. */
+static void lay_out_swings(Nod *nod, const HeadMove *move, const Schedule *schedule) {
+    const BmlTime *sync = schedule->sync;
+    int swings = 2 * (move->repetition + 1);
+    BmlTime length = sync[SYNC_STROKE_END] - sync[SYNC_STROKE_START];
+    BmlTime before =
+        move->stroke_pinned ? sync[SYNC_STROKE] - sync[SYNC_STROKE_START] : length / swings;
+    int slice = (int)earlier(before * (move->repetition + 1) / later(length, 1), move->repetition);
+
+    nod->swings_before = 2 * slice + 1;
+    nod->swings_after = swings - nod->swings_before;
+    nod->moving_swings = 2 * move->repetition + patterns[move->lexeme].strokes;
+    nod->before.start = later(sync[SYNC_STROKE_START], span_end(nod->fade.rise));
+    nod->before.duration = later(before, nod->swings_before * shortest_swing);
+    nod->after.start = span_end(nod->before);
+    nod->after.duration = later(length - before, nod->swings_after * shortest_swing);
+}
+
+static BmlTime swings_end(const Nod *nod) {
+    int moving_after = nod->moving_swings - nod->swings_before;
+    return nod->after.start + nod->after.duration * later(moving_after, 0) / nod->swings_after;
+}
+
+/* Quick repetitions get smaller, as a person's do, and so keep their timing. */
+static float largest_amount(const Nod *nod) {
+    BmlTime swing_time = nod->before.duration / nod->swings_before;
+    if (nod->moving_swings > nod->swings_before) {
+        swing_time = earlier(swing_time, nod->after.duration / nod->swings_after);
+    }
+    const Pattern *pattern = &patterns[nod->lexeme];
+    float travel = size_of(pattern) * (1 - far_extreme(pattern));
+    return top_speed * (float)time_to_seconds(swing_time) / (travel * GLM_PI_2f);
+}
+
+void nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule) {
+    float size = size_of(&patterns[move->lexeme]) * fabsf(move->amount);
+    BmlTime ramp = later(shortest_ramp, time_from_seconds(size * MINIMUM_JERK_PEAK / top_speed));
+    Nod nod = {.lexeme = move->lexeme, .amount = move->amount, .fade = fade_of(schedule, ramp)};
+    lay_out_swings(&nod, move, schedule);
+    if (nod.moving_swings > 0) {
+        nod.amount = clamp(nod.amount, -largest_amount(&nod), largest_amount(&nod));
+        nod.fade.fall.start = later(nod.fade.fall.start, swings_end(&nod));
+    }
+    ARRAY_PUSH(nods->layers, nod);
+}
+
+void nods_clear(Nods *nods) {
+    free(nods->layers.items);
+}
+
+void nods_interrupt(Nods *nods, Interruption interruption) {
+    ARRAY_FOREACH(nod, nods->layers) {
+        fade_interrupt(&nod->fade, interruption, interrupted_return);
+    }
+}
+
+void nods_update(Nods *nods, BmlTime now) {
+    ARRAY_KEEP(nod, nods->layers, fade_end(&nod->fade) > now);
+}
+
+BmlTime nods_settle(const Nods *nods) {
+    BmlTime time = 0;
+    ARRAY_FOREACH(nod, nods->layers) {
+        time = later(time, fade_end(&nod->fade));
+    }
+    return time;
+}
+
+static void add_pose(Bearing *bearing, Bearing pose, float factor) {
+    bearing->left += pose.left * factor;
+    bearing->up += pose.up * factor;
+    bearing->roll += pose.roll * factor;
+}
+
+void nods_sample(const Nods *nods, BmlTime time, Bearing *neck, Bearing *head) {
+    ARRAY_FOREACH(nod, nods->layers) {
+        const Pattern *pattern = &patterns[nod->lexeme];
+        float swings = (float)nod->swings_before * span_share(nod->before, time) +
+                       (float)nod->swings_after * span_share(nod->after, time);
+        float away = (1 - cosf(GLM_PIf * fminf(swings, (float)nod->moving_swings))) / 2;
+        float level = nod->amount * fade_at(&nod->fade, time) * mix(1, far_extreme(pattern), away);
+        add_pose(neck, pattern->pose, level * pattern->neck);
+        add_pose(head, pattern->pose, level * pattern->head);
+    }
+}

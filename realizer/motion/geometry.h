@@ -1,0 +1,105 @@
+/* Short names for cglm's vectors and quaternions, and the few operations that it lacks.
+ * Space is right-handed, with +X the character's left, +Y up and +Z forward. Lengths are metres
+ * and angles radians. */
+#pragma once
+
+#include <cglm/struct/mat3.h>
+#include <cglm/struct/quat.h>
+#include <cglm/struct/vec3.h>
+
+typedef vec3s Vector;
+typedef versors Rotation;
+
+#define VECTOR(x, y, z) ((Vector){{(x), (y), (z)}})
+#define X_AXIS VECTOR(1, 0, 0)
+#define Y_AXIS VECTOR(0, 1, 0)
+#define Z_AXIS VECTOR(0, 0, 1)
+#define NO_ROTATION ((Rotation){{0, 0, 0, 1}})
+#define DEGREES(count) ((count) * (GLM_PIf / 180))
+#define TINY 1e-6F
+
+static inline Vector add(Vector a, Vector b) {
+    return glms_vec3_add(a, b);
+}
+
+static inline Vector subtract(Vector a, Vector b) {
+    return glms_vec3_sub(a, b);
+}
+
+static inline Vector scale(Vector vector, float factor) {
+    return glms_vec3_scale(vector, factor);
+}
+
+static inline float dot(Vector a, Vector b) {
+    return glms_vec3_dot(a, b);
+}
+
+static inline Vector cross(Vector a, Vector b) {
+    return glms_vec3_cross(a, b);
+}
+
+static inline float magnitude(Vector vector) {
+    return glms_vec3_norm(vector);
+}
+
+/* Zero stays zero. */
+static inline Vector unit(Vector vector) {
+    return glms_vec3_normalize(vector);
+}
+
+static inline Vector rotate(Rotation rotation, Vector vector) {
+    return glms_quat_rotatev(rotation, vector);
+}
+
+static inline Rotation inverse(Rotation rotation) {
+    return glms_quat_conjugate(rotation);
+}
+
+/* The rotation that does `inner` and then `outer`. */
+static inline Rotation compose(Rotation outer, Rotation inner) {
+    return glms_quat_mul(outer, inner);
+}
+
+static inline Rotation about(Vector axis, float angle) {
+    return glms_quatv(angle, axis);
+}
+
+/* `local`, a rotation in the axes of `frame`, in the axes around that frame. */
+static inline Rotation in_outer_axes(Rotation frame, Rotation local) {
+    return compose(compose(frame, local), inverse(frame));
+}
+
+static inline Vector add_scaled(Vector base, Vector step, float factor) {
+    return add(base, scale(step, factor));
+}
+
+static inline Vector midpoint(Vector a, Vector b) {
+    return glms_vec3_center(a, b);
+}
+
+static inline Vector mirrored(Vector vector) {
+    return VECTOR(-vector.x, vector.y, vector.z);
+}
+
+static inline Rotation mirrored_rotation(Rotation rotation) {
+    return (Rotation){{rotation.x, -rotation.y, -rotation.z, rotation.w}};
+}
+
+/* The part of `vector` at right angles to the unit `axis`. */
+static inline Vector across(Vector vector, Vector axis) {
+    return add_scaled(vector, axis, -dot(vector, axis));
+}
+
+/* The shortest turn from one unit vector to another. Unlike cglm's, it has no dead zone near
+ * zero, which would show as a tremor. Opposite vectors get some half turn. */
+Rotation swing(Vector from, Vector to);
+
+/* The frame whose X axis is the unit `x_axis`, with its Y axis as near to `y_hint` as can be. */
+Rotation frame_of(Vector x_axis, Vector y_hint);
+
+/* A rotation vector is an axis scaled by an angle, of at most half a turn when produced here. */
+Rotation rotation_from_vector(Vector turn);
+Vector rotation_to_vector(Rotation rotation);
+
+/* 0 to pi. */
+float angle_between(Rotation a, Rotation b);

@@ -1,0 +1,49 @@
+/* When a behaviour plays, and for whom. */
+#pragma once
+
+#include "bml/language/timing.h"
+#include "realizer/motion/curves.h"
+
+typedef struct {
+    uint64_t block;
+    BmlTime sync[SYNC_COUNT]; /* on the character's clock; the start is now */
+    bool shift;
+} Schedule;
+
+static inline BmlTime schedule_attack(const Schedule *schedule) {
+    return schedule->sync[SYNC_READY] - schedule->sync[SYNC_START];
+}
+
+static inline BmlTime schedule_release(const Schedule *schedule) {
+    return schedule->sync[SYNC_END] - schedule->sync[SYNC_RELAX];
+}
+
+/* A block that was removed at `time`. Whatever it holds eases out. */
+typedef struct {
+    uint64_t block;
+    BmlTime time;
+} Interruption;
+
+/* A behaviour's hold on something that only one can have. */
+typedef struct {
+    uint64_t block; /* the last holder, which is still answerable for its return to rest */
+    Span release;   /* unscheduled once that return has begun */
+} Tenure;
+
+#define VACANT ((Tenure){0, UNSCHEDULED})
+
+static inline Tenure tenure_of(const Schedule *schedule) {
+    return (Tenure){schedule->block, {schedule->sync[SYNC_RELAX], schedule_release(schedule)}};
+}
+
+/* A move that arrives late is still made in full: the release waits for it. */
+static inline void tenure_await(Tenure *tenure, BmlTime arrival) {
+    tenure->release.start = later(tenure->release.start, arrival);
+}
+
+/* Brings the release forward to the interruption, if it is that block's. */
+static inline void tenure_interrupt(Tenure *tenure, Interruption interruption, BmlTime duration) {
+    if (tenure->block == interruption.block) {
+        *tenure = (Tenure){0, {interruption.time, duration}};
+    }
+}

@@ -1,0 +1,52 @@
+/* VRM 1.0's 55 humanoid joints, parents first. */
+#pragma once
+
+#include "bml/language/values.h"
+#include "libbml.h"
+
+/* Within one arm. Each digit has FINGER_JOINT_COUNT joints, and the thumb comes first. */
+typedef enum {
+    ARM_SHOULDER,
+    ARM_UPPER,
+    ARM_LOWER,
+    ARM_HAND,
+    ARM_DIGITS,
+    ARM_JOINT_COUNT = ARM_DIGITS + FINGER_COUNT * FINGER_JOINT_COUNT,
+} ArmJoint;
+
+enum { LEG_JOINT_COUNT = 4 };
+
+typedef enum {
+    JOINT_HIPS,
+    JOINT_SPINE,
+    JOINT_CHEST,
+    JOINT_UPPER_CHEST,
+    JOINT_NECK,
+    JOINT_HEAD,
+    JOINT_LEFT_EYE,
+    JOINT_RIGHT_EYE,
+    JOINT_JAW,
+    JOINT_LEFT_LEG,
+    JOINT_RIGHT_LEG = JOINT_LEFT_LEG + LEG_JOINT_COUNT,
+    JOINT_LEFT_ARM = JOINT_RIGHT_LEG + LEG_JOINT_COUNT,
+    JOINT_RIGHT_ARM = JOINT_LEFT_ARM + ARM_JOINT_COUNT,
+    JOINT_COUNT = JOINT_RIGHT_ARM + ARM_JOINT_COUNT,
+} Joint;
+
+_Static_assert((int)JOINT_COUNT == (int)BML_JOINT_COUNT, "the public count is the real one");
+
+typedef struct {
+    const char *name;
+    int parent;
+} JointInfo;
+
+extern const JointInfo joint_table[JOINT_COUNT];
+
+/* For arrays of two, left then right. */
+static inline int side_index(Side side) {
+    return side == SIDE_RIGHT;
+}
+
+static inline Joint first_arm_joint(Side side) {
+    return side == SIDE_LEFT ? JOINT_LEFT_ARM : JOINT_RIGHT_ARM;
+}

@@ -1,0 +1,40 @@
+/* One arm's measurements, in the form that the solvers want.
+ *
+ * Arm space is the chest's T-pose space, mirrored for a right arm, so all arm code sees a left
+ * one: +X is outward. Each bone has a frame whose X runs along it. In the hand's frame, the wrist
+ * is the origin, Y is the back of the hand and Z the thumb's side. A digit's frame is the same
+ * idea: it curls about -Z, towards its pad at -Y.
+ */
+#pragma once
+
+#include "realizer/motion/geometry.h"
+#include "realizer/rig/joints.h"
+
+enum { THUMB, INDEX_FINGER, MIDDLE_FINGER, RING_FINGER, LITTLE_FINGER };
+
+typedef struct {
+    Vector base;                      /* in the hand's frame */
+    Rotation frame;                   /* in the hand's frame, in the T-pose */
+    Vector bones[FINGER_JOINT_COUNT]; /* in the digit's frame; the last ends at the tip */
+} Digit;
+
+typedef struct {
+    Vector clavicle, shoulder; /* the collarbone's two ends */
+    float upper_length, lower_length, length;
+    Rotation upper_frame, lower_frame, hand_frame; /* in the T-pose */
+    Digit digits[FINGER_COUNT];
+
+    float finger_radius;
+    Vector rest; /* of the wrist */
+    Vector trunk_centre;
+    float trunk_half_width, trunk_half_depth;
+} Limb;
+
+/* T-pose positions in arm space. */
+typedef struct {
+    Vector joints[ARM_JOINT_COUNT];
+    Vector fingertips[FINGER_COUNT];
+} LimbPoints;
+
+/* Fills in what follows from the bones: everything down to `digits`. */
+Limb limb_measure(const LimbPoints *points);
