@@ -1,0 +1,35 @@
+/* `bmld check`: what the daemon would say of each message, without playing it. */
+#include "cli/commands.h"
+#include "cli/input.h"
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static bool check_file(const char *path) {
+    Input input;
+    if (!input_read(path, &input)) {
+        return false;
+    }
+    size_t refused = 0;
+    size_t warnings = 0;
+    ARRAY_FOREACH(arrival, input.arrivals) {
+        bool valid = bml_message_is_valid(arrival->message);
+        refused += !valid;
+        warnings += valid ? arrival->message->report.issues.count : 0;
+        input_print_issues(stdout, &input, arrival);
+    }
+    size_t count = input.arrivals.count;
+    printf("%s: %zu of %zu message%s playable, %zu warning%s\n", input.name, count - refused, count,
+           plural(count), warnings, plural(warnings));
+    input_clear(&input);
+    return refused == 0;
+}
+
+int command_check(const Options *options) {
+    bool playable = true;
+    for (int i = 0; i < options->operand_count; i++) {
+        playable = check_file(options->operands[i]) && playable;
+    }
+    return playable ? EXIT_SUCCESS : EXIT_FAILURE;
+}

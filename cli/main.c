@@ -1,0 +1,86 @@
+#include "bml/json/forms.h"
+#include "bml/json/schema.h"
+#include "cli/commands.h"
+
+#include <limits.h>
+#include <string.h>
+
+static int command_serve(const Options *options) {
+    return server_run(&options->server) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int command_schema(const Options *options) {
+    const Word *type = token_find(token_of(options->operands[0]), &message_types);
+    if (!type) {
+        fputs("bmld: schema takes behaviours, stop, subscribe or unsubscribe\n", stderr);
+        return EXIT_USAGE;
+    }
+    char *schema = schema_print((MessageKind)type->value);
+    puts(schema);
+    free(schema);
+    return EXIT_SUCCESS;
+}
+
+typedef struct {
+    const char *name;
+    Command command;
+    int (*run)(const Options *);
+    int least_operands, most_operands;
+    const char *synopsis, *about;
+} Subcommand;
+
+// clang-format off
+static const Subcommand subcommands[] = {
+    {"serve",  COMMAND_SERVE,  command_serve,  0, 0,       "[OPTION]...",        "take behaviours over WebSocket and stream frames"},
+    {"render", COMMAND_RENDER, command_render, 1, 1,       "[OPTION]... FILE|-", "play the messages in FILE and print JSON Lines"},
+    {"check",  COMMAND_CHECK,  command_check,  1, INT_MAX, "FILE...",            "list errors and warnings; exit 0 if all is playable"},
+    {"schema", COMMAND_SCHEMA, command_schema, 1, 1,       "TYPE",               "print the JSON Schema of a message that clients send"},
+};
+// clang-format on
+
+static void print_help(FILE *out, unsigned commands) {
+    fputs("bmld turns BML behaviours into blendshape weights and joint rotations.\n\nUsage:\n",
+          out);
+    for (const Subcommand *row = subcommands; row < subcommands + COUNT_OF(subcommands); row++) {
+        if (row->command & commands) {
+            fprintf(out, "  bmld %-6s %-18s  %s\n", row->name, row->synopsis, row->about);
+        }
+    }
+    fputs("  bmld --version\n\nOptions, with their defaults:\n", out);
+    options_describe(out, commands);
+}
+
+static int run(const Subcommand *subcommand, int count, char **arguments) {
+    Options options;
+    bool parsed = options_parse(subcommand->command, count, arguments, &options);
+    if (parsed && options.wants_help) {
+        print_help(stdout, subcommand->command);
+        return EXIT_SUCCESS;
+    }
+    if (!parsed || options.operand_count < subcommand->least_operands ||
+        options.operand_count > subcommand->most_operands) {
+        fprintf(stderr, "usage: bmld %s %s\nSee bmld %s --help.\n", subcommand->name,
+                subcommand->synopsis, subcommand->name);
+        return EXIT_USAGE;
+    }
+    return subcommand->run(&options);
+}
+
+int main(int count, char **arguments) {
+    const char *first = count > 1 ? arguments[1] : "";
+    for (const Subcommand *row = subcommands; row < subcommands + COUNT_OF(subcommands); row++) {
+        if (strcmp(first, row->name) == 0) {
+            return run(row, count - 1, arguments + 1);
+        }
+    }
+    if (strcmp(first, "--version") == 0) {
+        puts("bmld " BMLD_VERSION);
+        return EXIT_SUCCESS;
+    }
+    bool asked = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
+    if (!asked && count > 1) {
+        fprintf(stderr, "bmld: unknown command \"%s\"\n\n", first);
+    }
+    print_help(asked ? stdout : stderr, ~0U);
+    return asked ? EXIT_SUCCESS : EXIT_USAGE;
+}

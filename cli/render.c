@@ -1,0 +1,93 @@
+/* `bmld render`: the daemon's own actor, on a clock that jumps from deadline to deadline. */
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "server/actor.h"
+
+#include <errno.h>
+#include <string.h>
+
+typedef struct {
+    Client client; /* first, so that a Client leads back to its Printer */
+    FILE *out;
+    size_t frames;
+} Printer;
+
+static void print_packet(Client *client, Packet *packet, Delivery delivery) {
+    Printer *printer = (Printer *)client;
+    printer->frames += delivery == DELIVER_FRAME;
+    fwrite(packet_text(packet), 1, packet->length, printer->out);
+    fputc('\n', printer->out);
+}
+
+/* By time, and then as they stand in the file. */
+static int compare_arrivals(const void *first, const void *second) {
+    const Arrival *a = first;
+    const Arrival *b = second;
+    if (a->arrival != b->arrival) {
+        return a->arrival < b->arrival ? -1 : 1;
+    }
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static bool deliver(Actor *actor, Printer *printer, const Input *input, const Arrival *arrival) {
+    bool done = actor_receive(actor, &printer->client, arrival->message, arrival->arrival);
+    if (!bml_message_is_valid(arrival->message)) {
+        input_print_issues(stderr, input, arrival);
+    }
+    return done;
+}
+
+/* Returns false if any message got an error. */
+static bool play(Actor *actor, Printer *printer, const Input *input, BmlTime duration) {
+    const Arrival *next = input->arrivals.items;
+    const Arrival *last = next + input->arrivals.count - 1;
+    bool clean =
+        actor_receive(actor, &printer->client, &(BmlMessage){.kind = MESSAGE_SUBSCRIBE}, 0);
+    while (!ferror(printer->out)) {
+        BmlTime time = earlier(actor_next_deadline(actor), duration);
+        if (next <= last && next->arrival <= time) {
+            clean = deliver(actor, printer, input, next++) && clean;
+            continue;
+        }
+        if (time == BML_NEVER) {
+            break; /* the file has unsubscribed, and nothing is left to report */
+        }
+        size_t frames = printer->frames;
+        actor_advance(actor, time);
+        bool shows_rest = printer->frames > frames && bml_character_is_settled(actor->character);
+        if (duration == BML_NEVER ? next > last && shows_rest : time == duration) {
+            break;
+        }
+    }
+    return clean;
+}
+
+static bool render(const Options *options, Input *input, FILE *out) {
+    Stage stage = stage_create(options->server.fps);
+    Actor actor;
+    Printer printer = {.client.deliver = print_packet, .out = out};
+    actor_init(&actor, &stage, options->server.character);
+    actor_join(&actor, &printer.client);
+    qsort(input->arrivals.items, input->arrivals.count, sizeof(Arrival), compare_arrivals);
+    bool clean = play(&actor, &printer, input, options->duration);
+    actor_clear(&actor);
+    stage_clear(&stage);
+    return clean;
+}
+
+int command_render(const Options *options) {
+    Input input;
+    if (!input_read(options->operands[0], &input)) {
+        return EXIT_FAILURE;
+    }
+    FILE *out = options->output ? fopen(options->output, "w") : stdout;
+    bool clean = out && render(options, &input, out);
+    bool written = out && !ferror(out);
+    if (!out || fclose(out) != 0 || !written) {
+        fprintf(stderr, "bmld: cannot write %s: %s\n",
+                options->output ? options->output : "standard output", strerror(errno));
+        clean = false;
+    }
+    input_clear(&input);
+    return clean ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,63 @@
+/* An actor is a character with its clients: it answers their messages and sends them frames.
+ * It knows neither sockets nor the wall clock, so `serve` and `render` both run on it. */
+#pragma once
+
+#include "bml/message.h"
+#include "server/wire/frames.h"
+
+#include <sys/queue.h>
+
+/* What all actors share. Read-only. */
+typedef struct {
+    BmlRig *rig;
+    FrameEncoder *encoder;
+    Packet *rig_reply;
+    double fps; /* for subscribers that name none */
+} Stage;
+
+Stage stage_create(double fps);
+void stage_clear(Stage *stage);
+
+typedef enum { DELIVER_REPLY, DELIVER_FRAME } Delivery;
+
+/* The owner sets `deliver`, which borrows the packet, and zeroes the rest. */
+typedef struct Client {
+    void (*deliver)(struct Client *client, Packet *packet, Delivery delivery);
+
+    uint64_t number; /* 0 unless it has joined */
+    double fps;      /* 0 unless it has subscribed */
+    bool events;
+    int64_t next_frame;
+    LIST_ENTRY(Client) link;
+} Client;
+
+typedef struct {
+    const Stage *stage;
+    BmlCharacter *character;
+    BmlPose pose;
+    LIST_HEAD(, Client) clients;
+    uint64_t last_client_number;
+} Actor;
+
+/* An actor must not be moved once initialised. Times are on its clock, and never go back. */
+void actor_init(Actor *actor, const Stage *stage, BmlOptions options);
+void actor_clear(Actor *actor);
+
+/* Only a client that has joined gets progress, and may subscribe. Its blocks outlive it. */
+void actor_join(Actor *actor, Client *client);
+void actor_leave(Client *client);
+
+/* Handles a message that arrives `now`, and replies. Returns false if the reply was an error. */
+bool actor_receive(Actor *actor, Client *client, const BmlMessage *message, BmlTime now);
+
+/* Sends the progress up to `now`, and each subscriber the newest frame that is due. */
+void actor_advance(Actor *actor, BmlTime now);
+
+/* Interrupts every block. */
+void actor_stop(Actor *actor, BmlTime now);
+
+/* When actor_advance next has something to send or do, or BML_NEVER. */
+BmlTime actor_next_deadline(const Actor *actor);
+
+/* Frame k of any subscriber is at k / fps, so errors never add up. */
+BmlTime frame_time(int64_t frame, double fps);

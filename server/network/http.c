@@ -1,0 +1,137 @@
+/* A POST carries one message and gets its reply. Each connection serves one request. */
+#include "bml/bounds.h"
+#include "server/network/route.h"
+#include "server/network/session.h"
+#include "server/wire/replies.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_HEAD_BYTES = 256, MAX_HEADER_VALUE_BYTES = 32 };
+
+static const char *phrase_of(int status) {
+    static const struct {
+        int status;
+        const char *phrase;
+    } phrases[] = {
+        {HTTP_STATUS_OK, "OK"},
+        {HTTP_STATUS_NOT_FOUND, "Not Found"},
+        {HTTP_STATUS_METHOD_NOT_ALLOWED, "Method Not Allowed"},
+        {HTTP_STATUS_LENGTH_REQUIRED, "Length Required"},
+        {HTTP_STATUS_REQ_ENTITY_TOO_LARGE, "Content Too Large"},
+        {HTTP_STATUS_SERVICE_UNAVAILABLE, "Service Unavailable"},
+    };
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        if (phrases[i].status == status) {
+            return phrases[i].phrase;
+        }
+    }
+    return "Bad Request";
+}
+
+static void send_bytes(struct lws *socket, Packet *packet) {
+    lws_write(socket, (unsigned char *)packet_text(packet), packet->length, LWS_WRITE_HTTP);
+    packet_release(packet);
+}
+
+/* Takes over `body`, which may be NULL. A newline follows it, for the sake of terminals. */
+static void send_response(struct lws *socket, int status, Packet *body) {
+    if (!body) {
+        send_bytes(socket, packet_of_text("HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n"));
+        return;
+    }
+    size_t capacity = MAX_HEAD_BYTES + body->length;
+    Packet *response = packet_create(capacity);
+    response->length = (size_t)snprintf(
+        packet_text(response), capacity,
+        "HTTP/1.1 %d %s\r\nContent-Type: application/json\r\nX-Content-Type-Options: nosniff\r\n"
+        "Content-Length: %zu\r\nAllow: POST\r\nConnection: close\r\n\r\n%.*s\n",
+        status, phrase_of(status), body->length + 1, (int)body->length, packet_text(body));
+    packet_release(body);
+    send_bytes(socket, response);
+}
+
+static Packet *error_body(const char *reason) {
+    return reply_error(NULL, (Issues){&(BmlIssue){"", reason}, 1});
+}
+
+void http_send_error(struct lws *socket, int status, const char *reason) {
+    send_response(socket, status, error_body(reason));
+}
+
+static Verdict refuse(Call call, int status, const char *reason) {
+    call.session->is_settled = true;
+    call.session->status = status;
+    call.session->response = error_body(reason);
+    lws_callback_on_writable(call.socket);
+    return KEEP_OPEN;
+}
+
+static Verdict refuse_as_too_long(Call call) {
+    BmlMessage *refusal = message_create_too_long();
+    refuse(call, HTTP_STATUS_REQ_ENTITY_TOO_LARGE, refusal->report.issues.items[0].message);
+    bml_message_destroy(refusal);
+    return KEEP_OPEN;
+}
+
+static bool has_header(Call call, enum lws_token_indexes header) {
+    return lws_hdr_total_length(call.socket, header) > 0;
+}
+
+Verdict http_begin(Call call) {
+    const char *character = route_character(call.bytes);
+    char length[MAX_HEADER_VALUE_BYTES];
+    if (call.session->link || call.session->is_settled) {
+        return KEEP_OPEN;
+    }
+    if (!character) {
+        return refuse(call, HTTP_STATUS_NOT_FOUND, route_advice);
+    }
+    if (!has_header(call, WSI_TOKEN_POST_URI)) {
+        return refuse(call, HTTP_STATUS_METHOD_NOT_ALLOWED,
+                      "this is bmld; connect with a WebSocket, or POST a message");
+    }
+    if (has_header(call, WSI_TOKEN_HTTP_TRANSFER_ENCODING) ||
+        lws_hdr_copy(call.socket, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH) <= 0) {
+        return refuse(call, HTTP_STATUS_LENGTH_REQUIRED,
+                      "a POST needs a Content-Length and a body that is not chunked");
+    }
+    if (strtoull(length, NULL, 10) > MAX_MESSAGE_BYTES) {
+        return refuse_as_too_long(call);
+    }
+    if (has_header(call, WSI_TOKEN_HTTP_EXPECT)) {
+        send_bytes(call.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"));
+    }
+    call.session->link = link_open(call.switchboard->exchange, call.socket, character, true);
+    return KEEP_OPEN;
+}
+
+Verdict http_receive(Call call) {
+    bool fits = call.session->is_settled || session_gather(call.session, call.bytes, call.length);
+    return fits ? KEEP_OPEN : HANG_UP;
+}
+
+Verdict http_complete(Call call) {
+    if (call.session->link && !call.session->is_settled) {
+        session_post(call.session);
+        call.session->is_settled = true;
+    }
+    return KEEP_OPEN;
+}
+
+Verdict http_write(Call call) {
+    Session *session = call.session;
+    int status = session->link ? link_status(session->link) : session->status;
+    if (status == 0 && !call.switchboard->is_closing) {
+        return KEEP_OPEN;
+    }
+    bool more = false;
+    if (status == 0) {
+        http_send_error(call.socket, HTTP_STATUS_SERVICE_UNAVAILABLE, "bmld is shutting down");
+    } else if (session->link) {
+        send_response(call.socket, status, link_take(session->link, &more));
+    } else {
+        send_response(call.socket, status, packet_retain(session->response));
+    }
+    return HANG_UP;
+}

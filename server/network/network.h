@@ -1,0 +1,19 @@
+/* The network thread: libwebsockets on its own poll loop, which is the cheapest way to run it. */
+#pragma once
+
+#include "server/exchange.h"
+
+typedef struct Network Network;
+
+/* Listens and starts the thread. Returns NULL, after saying why on standard error, if it cannot. */
+Network *network_start(const char *host, int port, Exchange *exchange);
+
+/* "ws://HOST:PORT/", valid until network_stop. */
+const char *network_url(const Network *network);
+
+/* Makes the thread look at the exchange's flagged links. Any thread may call it. */
+void network_wake(Network *network);
+
+/* Sends what is queued, closes every link with a close frame, and frees everything. Peers that do
+ * not answer within a second are cut off. NULL is allowed. */
+void network_stop(Network *network);

@@ -1,0 +1,28 @@
+/* One outgoing message, encoded once and shared by everyone who gets it, on any thread. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+/* libwebsockets writes its frame header just before the payload. */
+enum { PACKET_HEADROOM = 16 };
+
+typedef struct {
+    atomic_uint references;
+    size_t length;
+    char bytes[]; /* the headroom, then the text */
+} Packet;
+
+/* An empty packet with room for `capacity` bytes, and one reference: the caller's. */
+Packet *packet_create(size_t capacity);
+Packet *packet_of_text(const char *text);
+
+Packet *packet_retain(Packet *packet);
+
+/* NULL is allowed. */
+void packet_release(Packet *packet);
+
+/* Not NUL-terminated. */
+static inline char *packet_text(Packet *packet) {
+    return packet->bytes + PACKET_HEADROOM;
+}
