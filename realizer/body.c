@@ -10,7 +10,7 @@ void body_init(Body *body, const BmlRig *rig, BmlOptions options) {
     expression_init(&body->expression);
     blinks_init(&body->blinks, options.seed, !options.no_idle);
     mouth_init(&body->mouth);
-    attention_init(&body->attention);
+    attention_init(&body->head.attention);
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         arm_init(&body->arms[side_index(side)], rig, side);
     }
@@ -20,7 +20,7 @@ void body_clear(Body *body) {
     expression_clear(&body->expression);
     blinks_clear(&body->blinks);
     mouth_clear(&body->mouth);
-    nods_clear(&body->nods);
+    nods_clear(&body->head.nods);
     FOR_EACH_ARM(arm, body) {
         arm_clear(arm);
     }
@@ -34,7 +34,7 @@ static Handover handover_to(const Block *block, Side dominant, Side side) {
 
 void body_enter(Body *body, BmlTime now, const Block *upcoming) {
     blinks_update(&body->blinks, now, mouth_talking(&body->mouth));
-    nods_update(&body->nods, now);
+    nods_update(&body->head.nods, now);
     FOR_EACH_ARM(arm, body) {
         arm_release(arm, now, handover_to(upcoming, body->dominant, arm->side));
     }
@@ -59,6 +59,7 @@ void body_start(Body *body, const Behaviour *behaviour, const Block *block) {
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         schedule.sync[sync] = block->start + behaviour->sync[sync];
     }
+    body->head_redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
     switch (behaviour->kind) {
     case KIND_FACE:
         expression_start(&body->expression, &behaviour->face, &schedule);
@@ -67,10 +68,10 @@ void body_start(Body *body, const Behaviour *behaviour, const Block *block) {
         blinks_force(&body->blinks, schedule.sync[SYNC_START]);
         break;
     case KIND_GAZE:
-        attention_start(&body->attention, &behaviour->gaze, &schedule);
+        attention_start(&body->head.attention, &behaviour->gaze, &schedule);
         break;
     case KIND_HEAD:
-        nods_start(&body->nods, &behaviour->head, &schedule);
+        nods_start(&body->head.nods, &behaviour->head, &schedule);
         break;
     case KIND_SPEECH:
         mouth_start(&body->mouth, &behaviour->speech, &schedule);
@@ -86,8 +87,8 @@ void body_start(Body *body, const Behaviour *behaviour, const Block *block) {
 void body_interrupt(Body *body, Interruption interruption) {
     expression_interrupt(&body->expression, interruption);
     mouth_interrupt(&body->mouth, interruption);
-    attention_interrupt(&body->attention, interruption);
-    nods_interrupt(&body->nods, interruption);
+    attention_interrupt(&body->head.attention, interruption);
+    nods_interrupt(&body->head.nods, interruption);
     FOR_EACH_ARM(arm, body) {
         arm_interrupt(arm, interruption);
     }
@@ -95,18 +96,17 @@ void body_interrupt(Body *body, Interruption interruption) {
 
 void body_commit(Body *body, BmlTime now) {
     expression_update(&body->expression, now);
-    attention_update(&body->attention, now);
+    body->head_redirected |= attention_next_event(&body->head.attention) <= now;
+    attention_update(&body->head.attention, now);
     FOR_EACH_ARM(arm, body) {
-        if (arm_needs_plan(arm, now)) {
-            HeadPose head = head_solve(&body->attention, &body->nods, now);
-            arm_plan(arm, now, head_carriage(body->rig, &head));
-        }
+        arm_plan(arm, now, &body->head, body->head_redirected);
     }
+    body->head_redirected = false;
 }
 
 BmlTime body_next_event(const Body *body) {
-    BmlTime time =
-        earlier(expression_next_event(&body->expression), attention_next_event(&body->attention));
+    BmlTime time = earlier(expression_next_event(&body->expression),
+                           attention_next_event(&body->head.attention));
     FOR_EACH_ARM(arm, body) {
         time = earlier(time, arm_next_event(arm));
     }
@@ -116,7 +116,8 @@ BmlTime body_next_event(const Body *body) {
 BmlTime body_settles(const Body *body) {
     BmlTime time = later(expression_settles(&body->expression), blinks_settle(&body->blinks));
     time = later(time, mouth_settles(&body->mouth));
-    time = later(time, later(attention_settles(&body->attention), nods_settle(&body->nods)));
+    time =
+        later(time, later(attention_settles(&body->head.attention), nods_settle(&body->head.nods)));
     FOR_EACH_ARM(arm, body) {
         time = later(time, arm_settles(arm));
     }
@@ -137,15 +138,14 @@ void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
     for (Joint joint = 0; joint < JOINT_LEFT_ARM; joint++) {
         joints[joint] = NO_ROTATION;
     }
-    HeadPose head = head_solve(&body->attention, &body->nods, time);
+    HeadPose head = head_solve(&body->head, time);
     joints[JOINT_NECK] = head.neck;
     joints[JOINT_HEAD] = head.head;
     joints[JOINT_LEFT_EYE] = joints[JOINT_RIGHT_EYE] = head.eyes;
     sample_face(body, head.look, time, pose->weights);
 
-    Carriage carriage = head_carriage(body->rig, &head);
     FOR_EACH_ARM(arm, body) {
-        arm_sample(arm, carriage, time, &joints[first_arm_joint(arm->side)]);
+        arm_sample(arm, &head, time, &joints[first_arm_joint(arm->side)]);
     }
     /* q and -q are one rotation. Clients that interpolate naively need the same one each time. */
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {

@@ -14,8 +14,8 @@ typedef struct {
     Expression expression;
     Blinks blinks;
     Mouth mouth;
-    Attention attention;
-    Nods nods;
+    Head head;
+    bool head_redirected; /* at this instant */
     Arm arms[2];
 } Body;
 

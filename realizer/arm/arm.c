@@ -16,11 +16,6 @@ static const Limb *limb_of(const Arm *arm) {
     return &arm->rig->limbs[side_index(arm->side)];
 }
 
-static Carriage in_arm_space(const Arm *arm, Carriage head) {
-    return arm->side == SIDE_LEFT ? head
-                                  : (Carriage){mirrored_rotation(head.turn), mirrored(head.shift)};
-}
-
 void arm_init(Arm *arm, const BmlRig *rig, Side side) {
     *arm = (Arm){.rig = rig, .side = side, .outlook.revisit = BML_NEVER};
     arm->rest.fingers = handshape_relaxed(limb_of(arm));
@@ -38,7 +33,6 @@ void arm_clear(Arm *arm) {
 
 static void note_change(Arm *arm, WishPart part, BmlTime duration) {
     arm->changes.any = true;
-    arm->changes.changed[part] = true;
     arm->changes.durations[part] = duration;
 }
 
@@ -197,18 +191,17 @@ void arm_interrupt(Arm *arm, Interruption interruption) {
 
 /* ---- Planning and sampling ---- */
 
-bool arm_needs_plan(const Arm *arm, BmlTime now) {
-    return arm->changes.any || arm->outlook.revisit <= now;
-}
-
-void arm_plan(Arm *arm, BmlTime now, Carriage head) {
-    Situation situation = {limb_of(arm), &arm->wish, in_arm_space(arm, head), now};
-    plan_moves(situation, &arm->changes, &arm->flight, &arm->outlook);
-    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
-        if (arm->changes.changed[part]) {
-            tenure_await(&arm->leases[part].tenure, now + arm->changes.durations[part]);
-        }
+void arm_plan(Arm *arm, BmlTime now, const Head *head, bool head_redirected) {
+    bool is_swayed = head_redirected && flight_rides_on_head(&arm->flight, now) &&
+                     flight_next_arrival(&arm->flight, now) != BML_NEVER;
+    if (!arm->changes.any && arm->outlook.revisit > now && !is_swayed) {
+        return;
     }
+    Situation situation = {arm->rig, arm->side, limb_of(arm), &arm->wish, head, now};
+    plan_moves(situation, &arm->changes, &arm->flight, &arm->outlook);
+    tenure_await(&arm->leases[WISH_PLACE].tenure, span_end(arm->flight.tracks.place.span));
+    tenure_await(&arm->leases[WISH_FACING].tenure, arm->outlook.facing_due);
+    tenure_await(&arm->leases[WISH_FINGERS].tenure, span_end(arm->flight.tracks.fingers.span));
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
         tenure_await(&stroke->lease.tenure, span_end(stroke->out));
     }
@@ -230,11 +223,13 @@ BmlTime arm_settles(const Arm *arm) {
     return arm_next_event(arm) == BML_NEVER ? flight_last_arrival(&arm->flight) : BML_NEVER;
 }
 
-void arm_sample(const Arm *arm, Carriage head, BmlTime time, Rotation joints[ARM_JOINT_COUNT]) {
+void arm_sample(const Arm *arm, const HeadPose *head, BmlTime time,
+                Rotation joints[ARM_JOINT_COUNT]) {
     FingerPose fingers = {0};
     track_sample(&arm->flight.tracks.fingers, time, fingers.lanes);
     fingers_rotations(limb_of(arm), &fingers, &joints[ARM_DIGITS]);
-    flight_sample_arm(&arm->flight, limb_of(arm), in_arm_space(arm, head), time, joints);
+    flight_sample_arm(&arm->flight, limb_of(arm), head_carriage(arm->rig, head, arm->side), time,
+                      joints);
     for (int joint = 0; arm->side == SIDE_RIGHT && joint < ARM_JOINT_COUNT; joint++) {
         joints[joint] = mirrored_rotation(joints[joint]);
     }

@@ -31,14 +31,14 @@ void arm_start(Arm *arm, const Gesture *gesture, const Schedule *schedule, bool 
                BmlTime last_relax);
 void arm_interrupt(Arm *arm, Interruption interruption);
 
-/* At each event, call arm_release before starting behaviours, and arm_plan after. `head` is in the
- * chest's T-pose space. */
+/* At each event, call arm_release before starting behaviours, and arm_plan after.
+ * A hand that rides on the head is planned again when the head is redirected. */
 void arm_release(Arm *arm, BmlTime now, Handover handover);
-void arm_plan(Arm *arm, BmlTime now, Carriage head);
+void arm_plan(Arm *arm, BmlTime now, const Head *head, bool head_redirected);
 
-bool arm_needs_plan(const Arm *arm, BmlTime now);
 BmlTime arm_next_event(const Arm *arm);
 BmlTime arm_settles(const Arm *arm);
 
 /* Normalized local rotations, from the shoulder to the fingertips. */
-void arm_sample(const Arm *arm, Carriage head, BmlTime time, Rotation joints[ARM_JOINT_COUNT]);
+void arm_sample(const Arm *arm, const HeadPose *head, BmlTime time,
+                Rotation joints[ARM_JOINT_COUNT]);

@@ -32,7 +32,7 @@ typedef union {
 static const float bow_share = 0.13F, most_bow_metres = 0.08F;
 
 /* The lock lets go between these errors, before the wrist's angles become unstable. */
-static const float lock_holds = DEGREES(35), lock_gone = DEGREES(80);
+static const float lock_holds = DEGREES(20), lock_gone = DEGREES(70);
 
 static const float same_orientation = DEGREES(0.5F);
 
@@ -68,6 +68,12 @@ Vector flight_wrist(const Flight *flight, Carriage head, BmlTime time) {
         wrist = add(wrist, stroke_offset(stroke, time));
     }
     return wrist;
+}
+
+bool flight_rides_on_head(const Flight *flight, BmlTime now) {
+    const Track *track = &flight->tracks.place;
+    size_t lane = offsetof(Placing, head_share) / sizeof(float);
+    return track->target[lane] != 0 || (span_end(track->span) > now && track->gap[lane] != 0);
 }
 
 static Wrist lock_on(Stance stance, Rotation forearm, Rotation hand) {
@@ -142,6 +148,16 @@ void flight_move_stance(Flight *flight, const Limb *limb, Carriage head, Span sp
     }
     track_launch(&tracks->stance, span, from.lanes, velocity.lanes, target.lanes);
     tracks->hand = posture->hand;
+}
+
+void flight_slow(Flight *flight, BmlTime now, double factor) {
+    track_slow(&flight->tracks.place, now, factor);
+    track_slow(&flight->tracks.stance, now, factor);
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        stroke->out = span_slowed(stroke->out, now, factor);
+        stroke->back = span_slowed(stroke->back, now, factor);
+        stroke->cut = span_slowed(stroke->cut, now, factor);
+    }
 }
 
 /* ---- Arrivals ---- */

@@ -48,8 +48,14 @@ void flight_move_place(Flight *flight, Span span, Vector wrist, const Place *pla
 void flight_move_stance(Flight *flight, const Limb *limb, Carriage head, Span span,
                         const Posture *posture);
 
+/* Makes everything but the fingers follow the same path from `now` on, `factor` times slower. */
+void flight_slow(Flight *flight, BmlTime now, double factor);
+
 /* Where the wrist is sent at `time`. Here and below, `head` and the result are in arm space. */
 Vector flight_wrist(const Flight *flight, Carriage head, BmlTime time);
+
+/* Whether the head moves the wrist at all, from `now` on. */
+bool flight_rides_on_head(const Flight *flight, BmlTime now);
 
 /* When the wrist next arrives somewhere after `now`, or BML_NEVER. */
 BmlTime flight_next_arrival(const Flight *flight, BmlTime now);

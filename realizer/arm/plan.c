@@ -1,41 +1,43 @@
 #include "realizer/arm/plan.h"
 
-enum { MOST_ATTEMPTS = 8 };
+enum { MOST_ATTEMPTS = 5 };
 
-/* Under the promised 1,500, by enough for what probes miss and for the head's own motion. */
-static const float top_speed = DEGREES(1400); /* a second */
+/* Under the promised 1,500, by enough for what probes miss and for the push of a turning head. */
+static const float top_speed = DEGREES(1350); /* a second */
 static const double safety_factor = 1.04;
 
-static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(140);
-static const BmlTime probe_interval = MILLISECONDS(8), probe_horizon = MILLISECONDS(2000);
+static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(150);
+static const BmlTime probe_interval = MILLISECONDS(4), probe_horizon = MILLISECONDS(2000);
+
+static const Carriage still_head = {.turn = {{0, 0, 0, 1}}};
 
 /* The moves that begin now. A duration of 0 means that the track goes on as it was. */
 typedef struct {
     BmlTime place, facing;
-    Vector wrist;
+    Posture posture; /* at the place */
 } Orders;
-
-static BmlTime at_least(BmlTime duration, BmlTime least) {
-    return duration > 0 ? later(duration, least) : 0;
-}
-
-static BmlTime asked_duration(const Changes *changes, WishPart part) {
-    return changes->changed[part] ? later(changes->durations[part], 1) : 0;
-}
 
 /* The wrist's target depends on the hand while a contact is on its way, and on the orientation
  * when there is no location at all. */
 static BmlTime place_duration(Situation situation, const Changes *changes, const Flight *flight) {
     const Place *place = &situation.wish->place;
-    bool hand_changed = changes->changed[WISH_FACING] || changes->changed[WISH_FINGERS];
-    if (changes->changed[WISH_PLACE]) {
-        return asked_duration(changes, WISH_PLACE);
+    bool hand_changed = changes->durations[WISH_FACING] || changes->durations[WISH_FINGERS];
+    if (changes->durations[WISH_PLACE]) {
+        return changes->durations[WISH_PLACE];
     }
     if (!place->given) {
-        return asked_duration(changes, WISH_FACING);
+        return changes->durations[WISH_FACING];
     }
     BmlTime left = later(span_end(flight->tracks.place.span) - situation.now, 0);
     return place->contacts[0].part && hand_changed ? left : 0;
+}
+
+static Carriage head_at(Situation situation, const Flight *flight, BmlTime time) {
+    if (!flight_rides_on_head(flight, situation.now)) {
+        return still_head;
+    }
+    HeadPose pose = head_solve(situation.head, time);
+    return head_carriage(situation.rig, &pose, situation.side);
 }
 
 static void lengthen_if_new(Span *span, BmlTime now, BmlTime least) {
@@ -44,9 +46,21 @@ static void lengthen_if_new(Span *span, BmlTime now, BmlTime least) {
     }
 }
 
+/* A contact lands only with the very orientation that its place was worked out for. */
+static Posture posture_when(Situation situation, const Orders *orders, const Flight *flight,
+                            BmlTime time) {
+    Vector off_place = subtract(flight_wrist(flight, still_head, time), orders->posture.position);
+    if (orders->place && magnitude(off_place) < TINY) {
+        return orders->posture;
+    }
+    return posture_at(situation.limb, situation.wish,
+                      flight_wrist(flight, head_at(situation, flight, time), time));
+}
+
 /* The stance heads for the posture that is right when the orientation is due, or else when the
  * wrist next arrives somewhere. If the wrist goes on from there, it is planned again then. */
-static void move_stance(Situation situation, BmlTime least, Flight *flight, Outlook *outlook) {
+static void move_stance(Situation situation, const Orders *orders, BmlTime least, Flight *flight,
+                        Outlook *outlook) {
     BmlTime now = situation.now;
     BmlTime due =
         outlook->facing_due > now ? outlook->facing_due : flight_next_arrival(flight, now);
@@ -55,9 +69,8 @@ static void move_stance(Situation situation, BmlTime least, Flight *flight, Outl
         return;
     }
     Span span = {now, later(due - now, least)};
-    Vector wrist = flight_wrist(flight, situation.head, span_end(span));
-    Posture posture = posture_at(situation.limb, situation.wish, wrist);
-    flight_move_stance(flight, situation.limb, situation.head, span, &posture);
+    Posture posture = posture_when(situation, orders, flight, span_end(span));
+    flight_move_stance(flight, situation.limb, head_at(situation, flight, now), span, &posture);
     if (flight_next_arrival(flight, span_end(span)) != BML_NEVER) {
         outlook->revisit = span_end(span);
     }
@@ -72,13 +85,13 @@ static void lay_out(Situation situation, const Orders *orders, BmlTime least, Fl
         lengthen_if_new(&stroke->cut, now, least);
     }
     if (orders->place) {
-        Span span = {now, at_least(orders->place, least)};
-        flight_move_place(flight, span, orders->wrist, &situation.wish->place);
+        Span span = {now, later(orders->place, least)};
+        flight_move_place(flight, span, orders->posture.position, &situation.wish->place);
     }
     if (orders->facing) {
-        outlook->facing_due = now + at_least(orders->facing, least);
+        outlook->facing_due = now + later(orders->facing, least);
     }
-    move_stance(situation, least, flight, outlook);
+    move_stance(situation, orders, least, flight, outlook);
 }
 
 /* ---- Speed ---- */
@@ -93,10 +106,12 @@ static Peak find_peak(Situation situation, const Flight *flight) {
     float allowed = top_speed * (float)time_to_seconds(probe_interval);
     Peak peak = {0, situation.now};
     Rotation before[ARM_DIGITS];
-    flight_sample_arm(flight, situation.limb, situation.head, situation.now, before);
+    flight_sample_arm(flight, situation.limb, head_at(situation, flight, situation.now),
+                      situation.now, before);
     for (BmlTime time = situation.now; time < until; time += probe_interval) {
         Rotation after[ARM_DIGITS];
-        flight_sample_arm(flight, situation.limb, situation.head, time + probe_interval, after);
+        flight_sample_arm(flight, situation.limb, head_at(situation, flight, time + probe_interval),
+                          time + probe_interval, after);
         for (ArmJoint joint = ARM_UPPER; joint < ARM_DIGITS; joint++) {
             float excess = angle_between(before[joint], after[joint]) / allowed;
             peak = excess > peak.excess ? (Peak){excess, time} : peak;
@@ -122,9 +137,10 @@ static BmlTime quickest_new_move(const Flight *flight, BmlTime now, BmlTime time
     return duration;
 }
 
-/* Returns the least duration that the new moves were given. */
-static BmlTime lay_out_within_speed(Situation situation, const Orders *orders, Flight *flight,
-                                    Outlook *outlook) {
+/* Only the new moves that are to blame are lengthened, so that the others keep their timing.
+ * Returns the excess that is left when that does not help. */
+static float lay_out_within_speed(Situation situation, const Orders *orders, Flight *flight,
+                                  Outlook *outlook) {
     const Tracks before = flight->tracks;
     BmlTime least = shortest_move;
     for (int attempt = 1;; attempt++) {
@@ -132,26 +148,28 @@ static BmlTime lay_out_within_speed(Situation situation, const Orders *orders, F
         Peak peak = find_peak(situation, flight);
         BmlTime culprit = quickest_new_move(flight, situation.now, peak.time);
         if (peak.excess <= 1 || culprit == BML_NEVER || attempt == MOST_ATTEMPTS) {
-            return least;
+            return peak.excess;
         }
         least = time_scaled(culprit, peak.excess * safety_factor);
         flight->tracks = before;
     }
 }
 
-void plan_moves(Situation situation, Changes *changes, Flight *flight, Outlook *outlook) {
-    if (changes->changed[WISH_FINGERS]) {
-        BmlTime *duration = &changes->durations[WISH_FINGERS];
-        *duration = later(*duration, shortest_finger_move);
-        track_move(&flight->tracks.fingers, (Span){situation.now, *duration},
-                   situation.wish->fingers.lanes);
+void plan_moves(Situation situation, const Changes *changes, Flight *flight, Outlook *outlook) {
+    BmlTime now = situation.now;
+    if (changes->durations[WISH_FINGERS]) {
+        Span span = {now, later(changes->durations[WISH_FINGERS], shortest_finger_move)};
+        track_move(&flight->tracks.fingers, span, situation.wish->fingers.lanes);
     }
     Orders orders = {.place = place_duration(situation, changes, flight),
-                     .facing = asked_duration(changes, WISH_FACING)};
+                     .facing = changes->durations[WISH_FACING]};
     if (orders.place) {
-        orders.wrist = posture_for(situation.limb, situation.wish).position;
+        orders.posture = posture_for(situation.limb, situation.wish);
     }
-    BmlTime least = lay_out_within_speed(situation, &orders, flight, outlook);
-    changes->durations[WISH_PLACE] = at_least(orders.place, least);
-    changes->durations[WISH_FACING] = at_least(orders.facing, least);
+    float excess = lay_out_within_speed(situation, &orders, flight, outlook);
+    if (excess > 1) {
+        flight_slow(flight, now, excess);
+        outlook->facing_due = time_slowed(outlook->facing_due, now, excess);
+        outlook->revisit = time_slowed(outlook->revisit, now, excess);
+    }
 }

@@ -9,8 +9,7 @@ typedef enum { WISH_PLACE, WISH_FACING, WISH_FINGERS, WISH_PART_COUNT } WishPart
 /* What changed at one instant. New strokes and fades are known by starting then. */
 typedef struct {
     bool any;
-    bool changed[WISH_PART_COUNT];
-    BmlTime durations[WISH_PART_COUNT]; /* as asked; planning leaves how long they will take */
+    BmlTime durations[WISH_PART_COUNT]; /* as asked; 0 for a part that did not change */
 } Changes;
 
 /* What planning remembers from one instant to the next. */
@@ -20,12 +19,14 @@ typedef struct {
 } Outlook;
 
 typedef struct {
+    const BmlRig *rig;
+    Side side;
     const Limb *limb;
     const Wish *wish;
-    Carriage head; /* in arm space */
+    const Head *head;
     BmlTime now;
 } Situation;
 
 /* Starts the moves. If they would turn a joint faster than 1,500 degrees a second, they are
  * lengthened until they do not. */
-void plan_moves(Situation situation, Changes *changes, Flight *flight, Outlook *outlook);
+void plan_moves(Situation situation, const Changes *changes, Flight *flight, Outlook *outlook);

@@ -10,7 +10,11 @@ static const float lowest_swivel = DEGREES(-25), highest_swivel = DEGREES(95);
 static const float relaxed_swivel = DEGREES(18), relaxed_twist = DEGREES(22);
 
 /* Costs are squares of angles in radians, or of shares, times these weights. */
-static const float miss_weight = 6, strain_weight = 0.35F, swivel_weight = 0.55F, trunk_weight = 25;
+static const float miss_weight = 6, natural_miss_weight = 1.5F;
+static const float strain_weight = 0.35F, swivel_weight = 0.55F, trunk_weight = 25;
+
+/* Slopes. */
+static const float droop = 0.35F, upward_lean = 0.25F, fingertip_slant = 0.6F;
 
 static const float elbow_radii = 4; /* in finger radii */
 static const float contact_tolerance_metres = 0.0005F;
@@ -18,17 +22,16 @@ static const float contact_tolerance_metres = 0.0005F;
 /* Where a hand with no location may go so as to face as it is asked: arm lengths from the
  * shoulder. Leaving its rest costs something. */
 static const Vector perches[] = {
-    {{0.02F, -0.48F, 0.55F}},
-    {{0.08F, -0.15F, 0.48F}},
-    {{-0.25F, -0.38F, 0.5F}},
-    {{0.4F, -0.42F, 0.45F}},
+    {{0.02F, -0.48F, 0.55F}}, {{0.08F, -0.15F, 0.48F}}, {{-0.25F, -0.38F, 0.5F}},
+    {{0.4F, -0.42F, 0.45F}},  {{0.02F, 0.14F, 0.4F}},
 };
 static const float perch_cost = 0.12F;
 
 typedef struct {
     const Limb *limb;
     const Wish *wish;
-    Skin touch; /* the contact, in the hand's frame; zero for the wrist */
+    Skin touch;           /* the contact, in the hand's frame; zero for the wrist */
+    const Rotation *hand; /* if set, the orientation to make in place of the wish's */
 } Search;
 
 static bool is_given(Vector direction) {
@@ -45,12 +48,15 @@ static Skin touch_of(const Limb *limb, const Wish *wish) {
     return (Skin){midpoint(first.point, second.point), midpoint(first.normal, second.normal)};
 }
 
-/* Along the forearm, except near the body: there a fingertip comes in at a slant, and the rest of
- * the hand lies along the skin. */
+/* A free hand droops from the forearm's line. Near the body a fingertip comes in at a slant, and
+ * any other part of the hand lies along the skin.
+ */
 static Vector natural_pointing(const Search *search, Vector forearm) {
     const Place *place = &search->wish->place;
-    const float fingertip_slant = 0.6F;
-    Vector along_skin = unit(across(forearm, place->outward));
+    if (!place->given) {
+        return unit(add_scaled(forearm, Y_AXIS, -droop));
+    }
+    Vector along_skin = unit(across(add_scaled(forearm, Y_AXIS, upward_lean), place->outward));
     float slant = fingertip_slant * fmaxf(search->touch.normal.x, 0);
     Vector near = unit(add_scaled(along_skin, place->outward, -slant));
     return unit(glms_vec3_lerp(forearm, near, place->nearness));
@@ -67,17 +73,19 @@ static Rotation face_the_skin(const Search *search, Rotation hand) {
         hand, about(X_AXIS, roll * place->nearness * smooth_step(0.1F, 0.5F, magnitude(side))));
 }
 
+/* A palmor means most to its writer when the fingers point forward, which a free hand can do. */
+static Vector more_forward(Vector pointing, bool is_placed) {
+    return unit(VECTOR(pointing.x / 2, is_placed ? pointing.y : 0, fmaxf(pointing.z, 0.3F)));
+}
+
 static Rotation wanted_hand(const Search *search, Rotation forearm) {
     Facing facing = search->wish->facing;
     Vector line = rotate(forearm, X_AXIS);
     bool has_roll = is_given(facing.roll);
     if (!is_given(facing.pointing)) {
         facing.pointing = natural_pointing(search, line);
-        if (has_roll) {
-            /* A palmor means most to its writer when the fingers point more or less forward. */
-            facing.pointing = unit(
-                VECTOR(facing.pointing.x / 2, facing.pointing.y, fmaxf(facing.pointing.z, 0.3F)));
-        }
+        facing.pointing =
+            has_roll ? more_forward(facing.pointing, search->wish->place.given) : facing.pointing;
     }
     if (has_roll) {
         return facing_frame(facing);
@@ -87,21 +95,27 @@ static Rotation wanted_hand(const Search *search, Rotation forearm) {
 }
 
 /* 0 outside the trunk, and 1 at its centre. */
-static float depth_in_trunk(const Limb *limb, Vector elbow) {
-    Vector offset = subtract(elbow, limb->trunk_centre);
+static float depth_in_trunk(const Limb *limb, Vector point) {
+    Vector offset = subtract(point, limb->trunk_centre);
     float padding = elbow_radii * limb->finger_radius;
     return fmaxf(1 - hypotf(offset.x / (limb->trunk_half_width + padding),
                             offset.z / (limb->trunk_half_depth + padding)),
                  0);
 }
 
+/* An orientation that nobody asked for is less worth lifting the elbow for. */
+static float weight_of_miss(const Search *search) {
+    Facing facing = search->wish->facing;
+    return is_given(facing.pointing) || is_given(facing.roll) ? miss_weight : natural_miss_weight;
+}
+
 static Posture try_swivel(const Search *search, Vector position, float swivel) {
     Reach reach = reach_solve(search->limb, position, swivel);
-    Rotation wanted = wanted_hand(search, reach.forearm);
+    Rotation wanted = search->hand ? *search->hand : wanted_hand(search, reach.forearm);
     Posture posture = {position, swivel,
                        .wrist = wrist_nearest(compose(inverse(reach.forearm), wanted))};
     posture.hand = compose(reach.forearm, wrist_rotation(posture.wrist));
-    posture.cost = miss_weight * square(angle_between(posture.hand, wanted)) +
+    posture.cost = weight_of_miss(search) * square(angle_between(posture.hand, wanted)) +
                    strain_weight * wrist_strain(posture.wrist) +
                    swivel_weight * square(swivel - relaxed_swivel) +
                    trunk_weight * square(depth_in_trunk(search->limb, reach.elbow));
@@ -128,20 +142,25 @@ static Posture search_swivels(const Search *search, Vector position) {
 }
 
 Posture posture_at(const Limb *limb, const Wish *wish, Vector position) {
-    return search_swivels(&(Search){limb, wish, touch_of(limb, wish)}, position);
+    return search_swivels(&(Search){limb, wish, .touch = touch_of(limb, wish)}, position);
+}
+
+static Posture try_perch(const Search *search, Vector position, float cost) {
+    Posture posture = search_swivels(search, position);
+    Vector knuckle = rotate(posture.hand, search->limb->digits[MIDDLE_FINGER].base);
+    Vector fingertips = add_scaled(position, knuckle, 2);
+    posture.cost += cost + trunk_weight * square(depth_in_trunk(search->limb, fingertips));
+    return posture;
 }
 
 static Posture search_perches(const Search *search) {
     const Limb *limb = search->limb;
-    Posture best = search_swivels(search, limb->rest);
-    if (!is_given(search->wish->facing.pointing) && !is_given(search->wish->facing.roll)) {
-        return best;
-    }
-    for (size_t i = 0; i < COUNT_OF(perches); i++) {
-        Posture perched =
-            search_swivels(search, add_scaled(limb->shoulder, perches[i], limb->length));
-        perched.cost += perch_cost;
-        best = cheaper(best, perched);
+    Facing facing = search->wish->facing;
+    Posture best = try_perch(search, limb->rest, 0);
+    for (size_t i = 0;
+         (is_given(facing.pointing) || is_given(facing.roll)) && i < COUNT_OF(perches); i++) {
+        best = cheaper(best, try_perch(search, add_scaled(limb->shoulder, perches[i], limb->length),
+                                       perch_cost));
     }
     return best;
 }
@@ -150,26 +169,56 @@ static Vector wrist_for_contact(const Search *search, Rotation hand) {
     return subtract(search->wish->place.point, rotate(hand, search->touch.point));
 }
 
-/* With an orientation that the joints can make, one round is exact. Otherwise the orientation
- * depends on where the wrist is, and the two are brought to agree. */
-static Posture search_contact(const Search *search) {
-    const float damping = 0.75F;
-    Reach first_guess = reach_solve(search->limb, search->wish->place.point, relaxed_swivel);
-    Vector position = wrist_for_contact(search, wanted_hand(search, first_guess.forearm));
-    Posture posture = search_swivels(search, position);
-    for (int round = 1; round < CONTACT_ROUNDS; round++) {
-        Vector miss = subtract(wrist_for_contact(search, posture.hand), position);
-        if (magnitude(miss) < contact_tolerance_metres) {
+/* Where the wrist cannot go, as close to its own shoulder, touching the skin matters more than the
+ * orientation: the hand turns about the contact until it can. */
+static Rotation turn_into_reach(const Search *search, Rotation hand) {
+    const Place *place = &search->wish->place;
+    for (int round = 0; round < CONTACT_ROUNDS && is_given(search->touch.point); round++) {
+        Vector wanted = wrist_for_contact(search, hand);
+        Vector shortfall = subtract(reach_solve(search->limb, wanted, 0).wrist, wanted);
+        if (magnitude(shortfall) * place->nearness < contact_tolerance_metres) {
             break;
         }
-        position = add_scaled(position, miss, damping);
-        posture = search_swivels(search, position);
+        Vector lever = subtract(wanted, place->point);
+        hand =
+            compose(swing(unit(lever), unit(add_scaled(lever, shortfall, place->nearness))), hand);
+    }
+    return hand;
+}
+
+/* A natural orientation depends on where the wrist is, which depends on the orientation. */
+static Rotation settle_orientation(const Search *search) {
+    const float damping = 0.6F;
+    Vector position = search->wish->place.point;
+    Rotation hand = NO_ROTATION;
+    for (int round = 0; round < CONTACT_ROUNDS; round++) {
+        hand = wanted_hand(search, reach_solve(search->limb, position, relaxed_swivel).forearm);
+        position = glms_vec3_lerp(position, wrist_for_contact(search, hand), damping);
+    }
+    return hand;
+}
+
+/* With an orientation that the joints can make, one round is exact. */
+static Posture search_contact(const Search *search) {
+    if (!is_given(search->touch.point)) {
+        return search_swivels(search, search->wish->place.point);
+    }
+    const Rotation wanted = turn_into_reach(search, settle_orientation(search));
+    Search fixed = {search->limb, search->wish, search->touch, &wanted};
+    Posture posture = {.hand = wanted};
+    for (int round = 0; round < CONTACT_ROUNDS; round++) {
+        Vector position = wrist_for_contact(search, posture.hand);
+        if (round > 0 &&
+            magnitude(subtract(position, posture.position)) < contact_tolerance_metres) {
+            break;
+        }
+        posture = search_swivels(&fixed, position);
     }
     posture.position = wrist_for_contact(search, posture.hand);
     return posture;
 }
 
 Posture posture_for(const Limb *limb, const Wish *wish) {
-    Search search = {limb, wish, touch_of(limb, wish)};
+    Search search = {limb, wish, .touch = touch_of(limb, wish)};
     return wish->place.given ? search_contact(&search) : search_perches(&search);
 }

@@ -55,5 +55,6 @@ Reach reach_solve(const Limb *limb, Vector wrist, float swivel) {
         compose(line, about(Y_AXIS, corner(limb->upper_length, distance, limb->lower_length)));
     reach.forearm = compose(reach.upper, about(Y_AXIS, -flexion));
     reach.elbow = add_scaled(shoulder, rotate(reach.upper, X_AXIS), limb->upper_length);
+    reach.wrist = add_scaled(shoulder, way, limb->length);
     return reach;
 }

@@ -8,7 +8,7 @@ typedef struct {
     Rotation clavicle; /* from the T-pose */
     Rotation upper;    /* the upper arm's frame; its Y is the elbow's hinge */
     Rotation forearm;  /* the forearm's frame, before any twist */
-    Vector elbow;
+    Vector elbow, wrist;
 } Reach;
 
 /* `swivel` turns the elbow about the line from shoulder to wrist: 0 hangs it below, and a positive

@@ -7,6 +7,9 @@ enum { HALVINGS = 10, MOST_CLOSING_STEPS = 30 };
 static const float most_middle_flexion = DEGREES(55), most_tip_flexion = DEGREES(70);
 static const float closing_step = DEGREES(2);
 
+/* Beside a curled finger, the thumb would otherwise bow out to meet a point that is too near. */
+static const float straightness_beside = 0.97F;
+
 /* As the thumb swings round to face the fingers, it rolls by this share of the swing. */
 static const float roll_share = 0.55F;
 
@@ -20,7 +23,7 @@ typedef struct {
 // clang-format off
 static const Spot spots[THUMB_PLACE_COUNT] = {
     [THUMB_RELAXED] =  {-1, 0.98F, {{0.82F, -0.45F, 0.36F}}},
-    [THUMB_OUT] =      {-1, 1,     {{0.36F, -0.08F, 0.93F}}},
+    [THUMB_OUT] =      {-1, 1,     {{0.47F, -0.08F, 0.88F}}},
     [THUMB_OPPOSED] =  {-1, 1,     {{0.45F, -0.88F, 0.15F}}},
     [THUMB_BESIDE] =   { 0, 0.8F,  {{0, -0.5F, 2.1F}}},
     [THUMB_OVER] =     { 1, 0.55F, {{0, 1.7F, -0.4F}}},
@@ -85,7 +88,8 @@ void thumb_solve(const Limb *limb, ThumbAim aim, unsigned partners, FingerPose *
         close_fingers(partners | 1U << aim.finger, pose);
         way = way_to(limb, aim, pose);
     }
-    float curl = curl_to_span(thumb, magnitude(way));
+    float least = aim.place == THUMB_BESIDE ? straightness_beside * length : 0;
+    float curl = curl_to_span(thumb, fmaxf(magnitude(way), least));
     float opposition = atan2f(fmaxf(-way.y, 0), way.z);
     Rotation rolled = about(X_AXIS, roll_share * opposition);
     Rotation turn = compose(swing(unit(rotate(rolled, chord_of(thumb, curl))), unit(way)), rolled);

@@ -5,7 +5,7 @@
 #include "realizer/motion/geometry.h"
 
 /* The angles at which an eyeLook shape is at 1. */
-static const float full_sideways = DEGREES(40), full_vertical = DEGREES(30);
+static const float full_sideways = DEGREES(35), full_vertical = DEGREES(28);
 
 static const float lid_drop = 0.3F, lid_lift = 0.3F, squint_lost_when_shut = 0.5F;
 

@@ -58,6 +58,7 @@ static const BmlTime closure_ramp = MILLISECONDS(75);
 
 /* The lower lip needs this long to go between the upper lip and the teeth. */
 static const BmlTime closure_change = MILLISECONDS(50);
+static const BmlTime unnoticed_delay = MILLISECONDS(25);
 
 static float gain_of(float intensity) {
     return 0.55F + 0.9F * intensity;
@@ -67,14 +68,22 @@ static BmlTime middle_of(const Closure *closure) {
     return (closure->from + closure->until) / 2;
 }
 
+/* Changing from one kind of closure to the other may eat into both, but only up to their middles,
+ * and only when a delay too short to notice does not make room. */
+static BmlTime delay_after(const Closure *last, const Closure *next) {
+    BmlTime change = last->on_teeth == next->on_teeth ? 0 : closure_change;
+    BmlTime needed = middle_of(last) + change - middle_of(next);
+    BmlTime wanted = change ? last->until + change - next->from : 0;
+    return later(later(needed, earlier(wanted, unnoticed_delay)), 0);
+}
+
 static void add_closure(Utterance *utterance, const Phone *phone) {
     BmlTime length = later((phone->end - phone->start) / 2, shortest_closure);
     BmlTime from = later((phone->start + phone->end - length) / 2, closure_ramp);
     Closure closure = {from, from + length, phone->viseme == VISEME_LIP_TO_TEETH};
     if (utterance->closures.count > 0) {
         const Closure *last = &utterance->closures.items[utterance->closures.count - 1];
-        BmlTime spacing = last->on_teeth == closure.on_teeth ? 0 : closure_change;
-        BmlTime delay = later(middle_of(last) + spacing - middle_of(&closure), 0);
+        BmlTime delay = delay_after(last, &closure);
         if (delay > 2 * closure_ramp) {
             return; /* faster than any lips: leave it out rather than fall behind */
         }
@@ -125,7 +134,9 @@ static const Phone *phone_at(const Phones *phones, BmlTime time) {
     return &phones->items[low];
 }
 
-static void blend_group(const Phones *phones, Group group, BmlTime time, float *mouth) {
+static void blend_group(const Utterance *utterance, Group group, BmlTime time, float *mouth) {
+    const Phones *phones = &utterance->phones;
+    time += group == GROUP_LIPS && utterance->anticipates ? lip_anticipation : 0;
     BmlTime transition = transitions[group];
     const Phone *last = &phones->items[phones->count - 1];
     float sums[BLENDED_COUNT] = {0};
@@ -135,7 +146,7 @@ static void blend_group(const Phones *phones, Group group, BmlTime time, float *
         Span leaving = {phone->end - transition / 2, transition};
         float left = phone == last ? 0 : span_smooth_step(leaving, time);
         const VisemeRow *row = &viseme_rows[phone->viseme];
-        float pull = (begun - left) * (float)row->dominance[group];
+        float pull = (begun - left) * (utterance->anticipates ? (float)row->dominance[group] : 1);
         for (int i = 0; i < BLENDED_COUNT; i++) {
             sums[i] += pull * gain_of(phone->intensity) * (float)row->target[i] / 100;
         }
@@ -176,8 +187,7 @@ void utterance_sample(const Utterance *utterance, BmlTime time, float mouth[ARTI
         return;
     }
     for (Group group = 0; group < GROUP_COUNT; group++) {
-        BmlTime lead = group == GROUP_LIPS && utterance->anticipates ? lip_anticipation : 0;
-        blend_group(&utterance->phones, group, time + lead, mouth);
+        blend_group(utterance, group, time, mouth);
     }
     mouth[MOUTH_BUSY] = span_smooth_step((Span){0, onset}, time) *
                         (1 - span_smooth_step((Span){utterance->length, offset}, time));

@@ -37,10 +37,11 @@ static Bearing bearing_of(Vector direction) {
     };
 }
 
-HeadPose head_solve(const Attention *attention, const Nods *nods, BmlTime time) {
+HeadPose head_solve(const Head *moves, BmlTime time) {
+    const Attention *attention = &moves->attention;
     Bearing neck = attention_sample(attention, AIM_NECK, time);
     Bearing head = attention_sample(attention, AIM_HEAD, time);
-    nods_sample(nods, time, &neck, &head);
+    nods_sample(&moves->nods, time, &neck, &head);
     neck = within(&neck_range, neck);
     head = within(&head_range,
                   (Bearing){head.left - neck.left, head.up - neck.up, head.roll - neck.roll});
@@ -53,10 +54,12 @@ HeadPose head_solve(const Attention *attention, const Nods *nods, BmlTime time) 
     return pose;
 }
 
-Carriage head_carriage(const BmlRig *rig, const HeadPose *pose) {
+Carriage head_carriage(const BmlRig *rig, const HeadPose *pose, Side side) {
     Vector neck = rig->anatomy.joints[JOINT_NECK];
     Vector head = rig->anatomy.joints[JOINT_HEAD];
     Rotation turn = compose(pose->neck, pose->head);
     Vector posed_head = add(neck, rotate(pose->neck, subtract(head, neck)));
-    return (Carriage){turn, subtract(posed_head, rotate(turn, head))};
+    Vector shift = subtract(posed_head, rotate(turn, head));
+    return side == SIDE_LEFT ? (Carriage){turn, shift}
+                             : (Carriage){mirrored_rotation(turn), mirrored(shift)};
 }

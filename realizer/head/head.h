@@ -9,7 +9,13 @@ typedef struct {
     Bearing look;              /* of the eyes, within the head */
 } HeadPose;
 
-HeadPose head_solve(const Attention *attention, const Nods *nods, BmlTime time);
+/* All that moves the head. */
+typedef struct {
+    Attention attention;
+    Nods nods;
+} Head;
+
+HeadPose head_solve(const Head *moves, BmlTime time);
 
 /* A rigid motion: a point moves to rotate(turn, point) + shift. */
 typedef struct {
@@ -17,5 +23,5 @@ typedef struct {
     Vector shift;
 } Carriage;
 
-/* What the pose does to points on the head, in the chest's T-pose space. */
-Carriage head_carriage(const BmlRig *rig, const HeadPose *pose);
+/* What the pose does to points on the head, in the space of the arm on `side`. */
+Carriage head_carriage(const BmlRig *rig, const HeadPose *pose, Side side);

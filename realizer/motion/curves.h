@@ -57,6 +57,19 @@ static inline float span_share(Span span, BmlTime time) {
     return time >= span_end(span) ? 1 : (float)(time - span.start) / (float)span.duration;
 }
 
+/* `time` if the clock ran `factor` times slower from `now` on. */
+static inline BmlTime time_slowed(BmlTime time, BmlTime now, double factor) {
+    return time > now && time != BML_NEVER ? now + time_scaled(time - now, factor) : time;
+}
+
+/* A span that is as far along at `now`, and goes `factor` times slower. */
+static inline Span span_slowed(Span span, BmlTime now, double factor) {
+    if (span.start > now || span_end(span) <= now) {
+        return span;
+    }
+    return (Span){now - time_scaled(now - span.start, factor), time_scaled(span.duration, factor)};
+}
+
 static inline float span_ease(Span span, BmlTime time) {
     return minimum_jerk(span_share(span, time));
 }

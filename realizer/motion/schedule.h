@@ -10,12 +10,13 @@ typedef struct {
     bool shift;
 } Schedule;
 
+/* Neither is ever 0, so a move cannot be over at the instant that it begins. */
 static inline BmlTime schedule_attack(const Schedule *schedule) {
-    return schedule->sync[SYNC_READY] - schedule->sync[SYNC_START];
+    return later(schedule->sync[SYNC_READY] - schedule->sync[SYNC_START], 1);
 }
 
 static inline BmlTime schedule_release(const Schedule *schedule) {
-    return schedule->sync[SYNC_END] - schedule->sync[SYNC_RELAX];
+    return later(schedule->sync[SYNC_END] - schedule->sync[SYNC_RELAX], 1);
 }
 
 /* A block that was removed at `time`. Whatever it holds eases out. */

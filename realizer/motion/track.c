@@ -70,3 +70,13 @@ void track_move(Track *track, Span span, const float *target) {
     measure_velocity(track, span.start, velocity);
     track_launch(track, span, from, velocity, target);
 }
+
+void track_slow(Track *track, BmlTime now, double factor) {
+    if (span_end(track->span) > now) {
+        track->span = span_slowed(track->span, now, factor);
+        track->carry = time_scaled(track->carry, factor);
+        for (int i = 0; i < track->lanes; i++) {
+            track->velocity[i] /= (float)factor;
+        }
+    }
+}

@@ -32,3 +32,6 @@ void track_move(Track *track, Span span, const float *target);
 /* The same, from a state that the caller measured at the span's start. */
 void track_launch(Track *track, Span span, const float *from, const float *velocity,
                   const float *target);
+
+/* Follows the same path from `now` on, `factor` times slower. */
+void track_slow(Track *track, BmlTime now, double factor);

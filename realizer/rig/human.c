@@ -72,7 +72,7 @@ static const SiteRow trunk_sites[] = {
     {ONE(CHEST),         {  0, 1300, 116}, FORWARD,   { 90, 10}, {240, 40}},
     {ONE(STOMACH),       {  0, 1130, 108}, FORWARD,   { 80, 16}, {230, 40}},
     {ONE(BELOW_STOMACH), {  0, 1000, 106}, FORWARD,   { 85, 14}, {240, 40}},
-    {ONE(NEUTRAL),       {  0,  965, 150}, FORWARD,   {140,  0}, {280, 40}},
+    {ONE(NEUTRAL),       {  0,  955, 150}, FORWARD,   {165,  0}, {280, 40}},
 };
 // clang-format on
 
