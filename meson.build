@@ -45,3 +45,8 @@ bmld = executable(
   c_args: '-DBMLD_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [libbml, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
 )
+
+check = dependency('check', required: false, include_type: 'system')
+if check.found()
+  subdir('tests/unit')
+endif

@@ -1,0 +1,186 @@
+#include "tests/unit/support/random_show.h"
+
+#include "bml/language/vocabulary.h"
+#include "bml/memory.h"
+#include "realizer/motion/chance.h"
+
+#include <stdio.h>
+
+typedef struct {
+    uint64_t state;
+    bool shifts;
+    FILE *out;
+} Author;
+
+double random_share(uint64_t *state) {
+    *state = chance_scramble(*state);
+    return (double)(*state >> 11) * 0x1p-53;
+}
+
+uint64_t show_count(uint64_t usual) {
+    const char *asked = getenv("SHOWS");
+    return asked ? strtoull(asked, NULL, 10) : usual;
+}
+
+static double between(Author *author, double low, double high) {
+    return low + (high - low) * random_share(&author->state);
+}
+
+static size_t below(Author *author, size_t count) {
+    return (size_t)between(author, 0, (double)count);
+}
+
+static bool sometimes(Author *author, double odds) {
+    return random_share(&author->state) < odds;
+}
+
+static void put_number(Author *author, const char *key, double low, double high) {
+    fprintf(author->out, ",'%s':%.3f", key, between(author, low, high));
+}
+
+static void put_word(Author *author, const char *key, const Vocabulary *vocabulary) {
+    size_t count = 0;
+    while (vocabulary->words[count].name) {
+        count++;
+    }
+    fprintf(author->out, ",'%s':'%s'", key, vocabulary->words[below(author, count)].name);
+}
+
+static void put_flag(Author *author, const char *key, double odds) {
+    fprintf(author->out, ",'%s':%s", key, sometimes(author, odds) ? "true" : "false");
+}
+
+static void put_direction(Author *author, const char *key, bool flat) {
+    static const char *const directions[] = {"u",  "d",  "l",  "r",  "ul",  "ur", "dl",
+                                             "dr", "o",  "i",  "uo", "ui",  "do", "di",
+                                             "ol", "or", "il", "ir", "uol", "dir"};
+    fprintf(author->out, ",'%s':'%s'", key,
+            directions[below(author, flat ? 8 : COUNT_OF(directions))]);
+}
+
+/* A quarter of all phases take no time at all. */
+static double phase(Author *author) {
+    return sometimes(author, 0.25) ? 0 : between(author, 0, 0.7);
+}
+
+static void put_hold(Author *author, double start, bool may_shift) {
+    double peak = start + phase(author);
+    double relax = peak + phase(author);
+    fprintf(author->out, ",'attackPeak':%.3f,'relax':%.3f,'end':%.3f", peak, relax,
+            relax + phase(author));
+    if (may_shift && author->shifts) {
+        put_flag(author, "shift", 0.2);
+    }
+}
+
+static void put_face(Author *author, double start) {
+    bool is_lexeme = sometimes(author, 0.6);
+    put_word(author, is_lexeme ? "lexeme" : "emotion", is_lexeme ? &lexemes : &emotions);
+    put_number(author, "amount", -0.3, 1.5);
+    put_hold(author, start, true);
+}
+
+static void put_gaze(Author *author, double start) {
+    put_word(author, "target", &targets);
+    put_word(author, "influence", &influences);
+    put_word(author, "offsetDirection", &offset_directions);
+    put_number(author, "offsetAngle", 0, sometimes(author, 0.2) ? 180 : 20);
+    put_flag(author, "headOnly", 0.2);
+    put_hold(author, start, true);
+}
+
+static void put_head(Author *author, double start) {
+    put_word(author, "lexeme", &head_lexemes);
+    put_number(author, "amount", 0, 1.2);
+    fprintf(author->out, ",'repetition':%zu", below(author, 4));
+    put_hold(author, start, false);
+}
+
+static void put_blink(Author *author, double start) {
+    (void)author;
+    (void)start;
+}
+
+static void put_speech(Author *author, double start) {
+    static const char letters[] = "aEiouppbmfvtsSlkT. ";
+    (void)start;
+    fputs(",'text':'a", author->out);
+    for (size_t i = below(author, 12); i > 0; i--) {
+        fputc(letters[below(author, sizeof letters - 1)], author->out);
+    }
+    fputc('\'', author->out);
+    put_number(author, "speed", 5, 40);
+    put_number(author, "sentInt", 0, 1);
+}
+
+static void put_gesture(Author *author, double start) {
+    static const char *const contacts[] = {"2_TIP", "HAND_PALMAR", "1_PAD", "WRIST_BACK",
+                                           "5_MID_ULNAR"};
+    put_word(author, "hand", &hands);
+    put_flag(author, "lrSym", 0.5);
+    put_word(author, "handshape", &handshapes);
+    if (sometimes(author, 0.5)) {
+        put_word(author, "locationBodyArm", &sites);
+        put_word(author, "side", &flanks);
+        fprintf(author->out, ",'srcContact':'%s'", contacts[below(author, COUNT_OF(contacts))]);
+        put_number(author, "distance", 0, sometimes(author, 0.5) ? 0 : 1);
+    } else if (sometimes(author, 0.6)) {
+        fputs(",'motion':'DIRECTED'", author->out);
+        put_direction(author, "direction", false);
+        put_direction(author, "curve", true);
+        put_number(author, "curveSize", 0, 0.4);
+        put_number(author, "distance", 0, 0.6);
+    }
+    if (sometimes(author, 0.5)) {
+        put_direction(author, "extfidir", false);
+    }
+    if (sometimes(author, 0.5)) {
+        put_direction(author, "palmor", true);
+    }
+    put_hold(author, start, true);
+}
+
+static void put_behaviour(Author *author) {
+    static const struct {
+        const char *type;
+        void (*put)(Author *, double);
+    } kinds[] = {
+        {"face", put_face},       {"face", put_face},       {"gaze", put_gaze},
+        {"head", put_head},       {"blink", put_blink},     {"speech", put_speech},
+        {"gesture", put_gesture}, {"gesture", put_gesture}, {"gesture", put_gesture},
+        {"gesture", put_gesture},
+    };
+    size_t kind = below(author, COUNT_OF(kinds));
+    double start = phase(author);
+    fprintf(author->out, "{'type':'%s','start':%.3f", kinds[kind].type, start);
+    kinds[kind].put(author, start);
+    fputc('}', author->out);
+}
+
+static void put_message(Author *author, size_t index) {
+    if (sometimes(author, 0.15)) {
+        fprintf(author->out,
+                sometimes(author, 0.5) ? "{'type':'stop','id':'b%zu'}" : "{'type':'stop'}",
+                below(author, index));
+        return;
+    }
+    fprintf(author->out, "{'type':'behaviours','id':'b%zu'", index);
+    put_word(author, "composition", &compositions);
+    fputs(",'data':[", author->out);
+    for (size_t left = 1 + below(author, 5); left > 0; left--) {
+        put_behaviour(author);
+        fputs(left > 1 ? "," : "]}", author->out);
+    }
+}
+
+void show_invent(Show *show, uint64_t seed, bool shifts) {
+    Author author = {.state = seed, .shifts = shifts};
+    double time = 0;
+    for (size_t i = 0; i < SHOW_MESSAGES; i++) {
+        show->messages[i].arrival = time += phase(&author);
+        author.out = memory_checked(fmemopen(show->messages[i].text, SHOW_MESSAGE_BYTES, "w"));
+        put_message(&author, i);
+        fclose(author.out);
+    }
+    show->length = time + 3;
+}

@@ -1,0 +1,156 @@
+/* Composition and progress. */
+#include "bml/message.h"
+#include "tests/unit/support/suite.h"
+
+static BmlReceipt block(const char *id, const char *composition, double seconds) {
+    return send("{'id':'%s','composition':'%s','data':[{'type':'gaze','end':%g}]}", id, composition,
+                seconds);
+}
+
+static void expect_progress(double until, const char *expected) {
+    go(until);
+    const char *progress = take_progress();
+    ck_assert_str_eq(progress, expected);
+}
+
+START_TEST(merge_starts_on_arrival_and_leaves_the_others) {
+    block("a", "MERGE", 3);
+    go(1);
+    BmlReceipt receipt = block("b", "MERGE", 1);
+    ck_assert(receipt.start == BML_SECOND && receipt.end == 2 * BML_SECOND);
+    expect_progress(9, "a start@0, b start@1, b end@2, a end@3");
+}
+END_TEST
+
+START_TEST(append_waits_for_every_running_and_queued_block) {
+    block("a", "MERGE", 1);
+    send("{'id':'b','data':[{'type':'speech','text':'abcd','speed':2,'end':0.5}]}");
+    block("c", "APPEND", 1);
+    block("d", "APPEND", 1);
+    expect_progress(
+        9, "a start@0, b start@0, a end@1, b end@2, c start@2, c end@3, d start@3, d end@4");
+    block("e", "APPEND", 1);
+    expect_progress(20, "e start@9, e end@10");
+}
+END_TEST
+
+START_TEST(replace_removes_what_it_overlaps_and_later_blocks_keep_their_times) {
+    block("a", "MERGE", 2);
+    block("b", "APPEND", 2);
+    block("c", "APPEND", 2);
+    go(1);
+    block("r", "REPLACE", 3);
+    ck_assert_int_eq(block("d", "APPEND", 1).start, 6 * BML_SECOND);
+    expect_progress(9, "a start@0, a end@1!, b end@1!, r start@1, r end@4, c start@4, c end@6, d "
+                       "start@6, d end@7");
+}
+END_TEST
+
+START_TEST(an_empty_replace_is_a_stop) {
+    block("a", "MERGE", 2);
+    block("b", "APPEND", 2);
+    go(1);
+    send("{'id':'r','composition':'REPLACE','data':[]}");
+    expect_progress(9, "a start@0, a end@1!, b end@1!, r start@1, r end@1");
+}
+END_TEST
+
+START_TEST(a_replace_that_cannot_be_played_removes_nothing) {
+    block("a", "MERGE", 2);
+    ck_assert_int_eq(send_leniently("{'composition':'REPLACE','data':[{'type':'nope'}]}").outcome,
+                     BML_IGNORED);
+    expect_progress(9, "a start@0, a end@2");
+}
+END_TEST
+
+START_TEST(stop_removes_one_block_or_all) {
+    block("a", "MERGE", 2);
+    block("b", "APPEND", 2);
+    block("c", "APPEND", 2);
+    block("d", "APPEND", 2);
+    go(1);
+    ck_assert_int_eq(send("{'type':'stop','id':'b'}").outcome, BML_STOPPED);
+    ck_assert_int_eq(send("{'type':'stop','id':'b'}").outcome, BML_NO_SUCH_BLOCK);
+    expect_progress(5, "a start@0, b end@1!, a end@2, c start@4");
+    send("{'type':'stop'}");
+    block("e", "APPEND", 1);
+    expect_progress(9, "c end@5!, d end@5!, e start@5, e end@6");
+}
+END_TEST
+
+START_TEST(named_behaviours_report_their_points_with_the_defaults) {
+    static const char *const cases[][2] = {
+        {"'type':'face','lexeme':'ARCH'",
+         "x:start@0, b x:attackPeak@0.25, b x:relax@0.625, b x:end@1, b end@1"},
+        {"'type':'face','lexeme':'ARCH','attackPeak':3",
+         "x:start@0, b x:attackPeak@3, b x:relax@3.25, b x:end@3.5, b end@3.5"},
+        {"'type':'gesture','palmor':'u','start':1",
+         "x:start@1, b x:attackPeak@1.375, b x:relax@1.9375, b x:end@2.5, b end@2.5"},
+        {"'type':'gaze','end':3", "x:start@0, b x:ready@1, b x:relax@2, b x:end@3, b end@3"},
+        {"'type':'gaze','ready':0,'end':0",
+         "x:start@0, b x:ready@0, b x:relax@0, b x:end@0, b end@0"},
+        {"'type':'head'", "x:start@0, b x:ready@0.5, b x:strokeStart@0.5, b x:stroke@1, b "
+                          "x:strokeEnd@1.5, b x:relax@1.5, b x:end@2, b end@2"},
+        {"'type':'head','strokeStart':0.2,'strokeEnd':1",
+         "x:start@0, b x:ready@0.2, b x:strokeStart@0.2, b x:stroke@0.6, b x:strokeEnd@1, b "
+         "x:relax@1, b x:end@2, b end@2"},
+        {"'type':'blink','start':1", "x:start@1, b x:end@1.5, b end@1.5"},
+        {"'type':'speech','text':'mama','start':1", "x:start@1, b x:end@1.5, b end@1.5"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        player_reset();
+        send("{'id':'b','data':[{'id':'x',%s}]}", cases[i][0]);
+        go(9);
+        const char *progress = take_progress() + sizeof "b start@0, b";
+        ck_assert_str_eq(progress, cases[i][1]);
+    }
+}
+END_TEST
+
+START_TEST(a_config_takes_no_time_and_blocks_are_named_for_their_sender) {
+    send("{'type':'gesture','config':{'dominant':'LEFT'}}");
+    send("{'id':7,'data':[]}");
+    expect_progress(0, "block-1 start@0, block-1 end@0, 7 start@0, 7 end@0");
+}
+END_TEST
+
+START_TEST(finished_and_removed_blocks_are_freed) {
+    BmlMessage *message = parse("{'composition':'APPEND','data':[{'type':'blink'}]}");
+    for (int i = 0; i < 1000; i++) {
+        bml_character_perform(player_character(), message, 0);
+    }
+    ck_assert_uint_eq(message->script->references, 1 + 1000);
+    go(100);
+    ck_assert_uint_eq(message->script->references, 1 + 800);
+    send("{'type':'stop'}");
+    go(100);
+    ck_assert_uint_eq(message->script->references, 1);
+    bml_message_destroy(message);
+}
+END_TEST
+
+START_TEST(many_merged_blocks_end_in_order_of_time) {
+    enum { BLOCKS = 200, STRIDE = 77 };
+    for (int i = 0; i < BLOCKS; i++) {
+        block(i % 3 ? "kept" : "stopped", "MERGE", 1 + i * STRIDE % BLOCKS);
+    }
+    go(0.5);
+    send("{'type':'stop','id':'stopped'}");
+    BmlProgress progress;
+    int ends = 0;
+    for (BmlTime last = 0; bml_character_advance(player_character(), 999 * BML_SECOND, &progress);
+         ends++) {
+        ck_assert_int_ge(progress.time, last);
+        last = progress.time;
+    }
+    ck_assert_int_eq(ends, BLOCKS);
+}
+END_TEST
+
+SUITE("timeline", merge_starts_on_arrival_and_leaves_the_others,
+      append_waits_for_every_running_and_queued_block,
+      replace_removes_what_it_overlaps_and_later_blocks_keep_their_times,
+      an_empty_replace_is_a_stop, a_replace_that_cannot_be_played_removes_nothing,
+      stop_removes_one_block_or_all, named_behaviours_report_their_points_with_the_defaults,
+      a_config_takes_no_time_and_blocks_are_named_for_their_sender,
+      finished_and_removed_blocks_are_freed, many_merged_blocks_end_in_order_of_time)
