@@ -107,13 +107,13 @@ static const Field gaze_fields[] = {
 #define BASE behaviour.gesture.
 
 #define FOR_LOCATION .needs = GESTURE_LOCATION
-#define FOR_CONTACT .needs = GESTURE_LOCATION | GESTURE_CONSTELLATION
+#define FOR_CONTACT .needs = (GESTURE_LOCATION | GESTURE_CONSTELLATION)
 #define FOR_CONSTELLATION .needs = GESTURE_CONSTELLATION
 #define FOR_HANDSHAPE .needs = GESTURE_HANDSHAPE
 #define FOR_DIRECTED .needs = GESTURE_DIRECTED
 #define FOR_CIRCULAR .needs = GESTURE_CIRCULAR
-#define FOR_PATH .needs = GESTURE_DIRECTED | GESTURE_CIRCULAR
-#define FOR_WIGGLE .needs = GESTURE_FINGERPLAY | GESTURE_WRIST
+#define FOR_PATH .needs = (GESTURE_DIRECTED | GESTURE_CIRCULAR)
+#define FOR_WIGGLE .needs = (GESTURE_FINGERPLAY | GESTURE_WRIST)
 #define BEND(index) AT(BEND, fingers.bends[index]), .words = &bends, RANGE(0, 1), FOR_HANDSHAPE, UNPLAYED
 #define SPLAY(member) OPTIONAL(fingers.member, -1, 1), FOR_HANDSHAPE, UNPLAYED
 #define COMPACT(member, vocabulary) .type = FIELD_CONTACT, .offset = offsetof(Draft, member), .words = &(vocabulary)

@@ -97,8 +97,7 @@ static bool finish_speech(Entry *entry) {
                              time_to_seconds(length), MAX_SYNC_SECONDS);
     }
     warn_of_odd_text(entry, draft->transcript.text);
-    draft->timing.points[SYNC_END] = (Moment){0};
-    draft->timing.duration = (Moment){"", length};
+    draft->timing.own_length = (Moment){"", length};
     return true;
 }
 
@@ -171,11 +170,6 @@ static void settle_contacts(Contact contacts[2], const Contact compact[2]) {
     }
 }
 
-/* A `config` takes no time, and the start is its only sync point. */
-static void make_instant(Timing *timing) {
-    *timing = (Timing){.points[SYNC_START] = timing->points[SYNC_START], .duration = {"", 0}};
-}
-
 static bool finish_gesture(Entry *entry) {
     Gesture *gesture = &entry->draft.behaviour.gesture;
     Movement *movement = &gesture->movement;
@@ -203,7 +197,7 @@ static bool finish_gesture(Entry *entry) {
     settle_contacts(gesture->sources, entry->draft.sources);
     settle_contacts(gesture->destinations, entry->draft.destinations);
     if (gesture->parts == GESTURE_CONFIG) {
-        make_instant(&entry->draft.timing);
+        entry->draft.timing.own_length = (Moment){"", 0};
     }
     return true;
 }

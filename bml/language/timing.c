@@ -136,6 +136,9 @@ bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *repor
                    time_to_seconds(end->time), time_to_seconds(start->time));
         return false;
     }
+    if (timing.own_length.key) {
+        *end = (Moment){"", start->time + timing.own_length.time};
+    }
     *start = (Moment){"", start->time};
     *end = (Moment){"", later(given_or(*end, default_end(points, &patterns[kind])), start->time)};
     put_in_order(points, report, path);

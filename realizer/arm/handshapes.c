@@ -78,6 +78,11 @@ static bool is_selected(const Pattern *pattern, int finger) {
     return pattern->selected & (1U << finger);
 }
 
+static bool is_curled(Curl curl) {
+    const int least_degrees = 170;
+    return curl.joints[0] + curl.joints[1] > least_degrees;
+}
+
 static void apply_main_bend(Pattern *pattern, BendName bend) {
     ThumbPlace place = named_bends[bend].in_pinch;
     bool is_pinch = pattern->thumb.place == THUMB_TOUCHING;
@@ -98,8 +103,7 @@ static ThumbAim aim_of_thumbshape(const Pattern *pattern, Thumbshape thumbshape)
     };
     /* Curled fingers are in the way of the palm, so the thumb crosses over them. */
     Curl ring = is_selected(pattern, RING_FINGER) ? pattern->curl : pattern->others;
-    if (thumbshape == THUMBSHAPE_ACROSS &&
-        ring.joints[0] + ring.joints[1] > 2 * full_base_flexion - 10) {
+    if (thumbshape == THUMBSHAPE_ACROSS && is_curled(ring)) {
         return (ThumbAim){THUMB_OVER,
                           is_selected(pattern, MIDDLE_FINGER) ? RING_FINGER : MIDDLE_FINGER};
     }

@@ -22,7 +22,7 @@ struct Network {
     struct lws_context *context;
     uv_thread_t thread;
     atomic_bool must_quit;
-    char url[sizeof "ws://[]:65535/" + NI_MAXHOST];
+    char url[sizeof "ws://[]:65535" + NI_MAXHOST];
 };
 
 /* ---- Events ---- */
@@ -135,7 +135,7 @@ static bool listen_on(Network *network, const struct addrinfo *address, int port
         explain_failure(address, numeric, port);
         return false;
     }
-    snprintf(network->url, sizeof network->url, is_ipv6 ? "ws://[%s]:%d/" : "ws://%s:%d/", numeric,
+    snprintf(network->url, sizeof network->url, is_ipv6 ? "ws://[%s]:%d" : "ws://%s:%d", numeric,
              lws_get_vhost_listen_port(vhost));
     return true;
 }

@@ -8,7 +8,7 @@ typedef struct Network Network;
 /* Listens and starts the thread. Returns NULL, after saying why on standard error, if it cannot. */
 Network *network_start(const char *host, int port, Exchange *exchange);
 
-/* "ws://HOST:PORT/", valid until network_stop. */
+/* "ws://HOST:PORT", valid until network_stop. */
 const char *network_url(const Network *network);
 
 /* Makes the thread look at the exchange's flagged links. Any thread may call it. */

@@ -38,7 +38,7 @@ START_TEST(a_fingertip_reaches_every_location) {
         const char *side = by_left ? "left" : "right";
         if (site->value != SITE_SHOULDER) {
             POSE("{" HELD ",'hand':'%s','locationBodyArm':'%s','handshape':'FINGER_2','srcFinger':"
-                          "2,'srcLocation':'TIP'}",
+                 "2,'srcLocation':'TIP'}",
                  side, site->name);
             Landmark goal = rig_landmark(player_rig(), (Site)site->value, FLANK_NONE,
                                          by_left ? SIDE_LEFT : SIDE_RIGHT);
@@ -90,7 +90,7 @@ END_TEST
 
 START_TEST(a_contact_follows_a_turning_head) {
     send("[{" HELD ",'locationBodyArm':'CHIN','srcContact':'2_TIP','handshape':'FINGER_2','"
-                   "extfidir':'U','palmor':'U'},"
+         "extfidir':'U','palmor':'U'},"
          "{'type':'head','lexeme':'SHAKE','amount':0.8,'start':1},{'type':'head','amount':0.5,'"
          "start':2}]");
     for (int frame = 15; frame < 120; frame++) {
@@ -150,7 +150,7 @@ END_TEST
 
 START_TEST(a_palmor_alone_keeps_the_running_extfidir) {
     send("[{" IN_FRONT ",'extfidir':'OL','palmor':'D'},{'type':'gesture','start':1,'attackPeak':1."
-                       "5,'palmor':'U','secondPalmor':'L'}]");
+         "5,'palmor':'U','secondPalmor':'L'}]");
     go(1.5);
     EXPECT_BETWEEN(degrees_between(hand_direction("right"), VECTOR(1, 0, 1)), 0, 2);
     EXPECT_BETWEEN(degrees_between(palm_normal("right"), VECTOR(1, sqrtf(2), -1)), 0, 2);
@@ -159,7 +159,7 @@ END_TEST
 
 START_TEST(the_forearm_carries_the_twist_the_long_way_round) {
     send("[{" IN_FRONT ",'extfidir':'O','palmor':'DDR'},{'type':'gesture','start':1,'attackPeak':2,"
-                       "'palmor':'U'}]");
+         "'palmor':'U'}]");
     go(1.5);
     EXPECT_BETWEEN(palm_normal("right").x, 0.7, 1);
     EXPECT_NEAR(local_turn("rightHand").x, 0, 1e-4);
@@ -387,7 +387,7 @@ START_TEST(a_shifted_pose_outlasts_a_stop_but_forgets_its_contact) {
     POSE("{" HELD ",'locationBodyArm':'CHEST','distance':0.3,'extfidir':'U','handshape':'FIST'}");
     Snapshot bare = snapshot();
     POSE("{" HELD ",'locationBodyArm':'CHEST','distance':0.3,'extfidir':'U','handshape':'FIST','"
-                  "srcContact':'2_MID','shift':true}");
+         "srcContact':'2_MID','shift':true}");
     send("{'type':'stop'}");
     go(9);
     Snapshot shifted = snapshot();
