@@ -1,0 +1,1 @@
+test('embed', executable('embed', 'embed.c', dependencies: libbml, build_by_default: false))
