@@ -46,7 +46,8 @@ bmld = executable(
   dependencies: [libbml, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
 )
 
-check = dependency('check', required: false, include_type: 'system')
+check = dependency('check', required: get_option('tests'), include_type: 'system')
 if check.found()
   subdir('tests/unit')
+  subdir('examples')
 endif

@@ -1,0 +1,152 @@
+// Runs the real program. Every message that it sends in any test is checked against schemas/.
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import Ajv from 'ajv';
+import WebSocket from 'ws';
+
+export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const program = process.env.BMLD ?? inProject('build/bmld');
+export const jsonLines = (text) => text.split('\n').filter(Boolean).map((line) => JSON.parse(line));
+
+/** Only so that a hang fails: nothing is expected to take anywhere near this long. */
+export const patient = { timeout: 120_000 };
+
+export const schemas = Object.fromEntries(
+  readdirSync(inProject('schemas')).map((file) => [
+    file.replace('.json', ''),
+    JSON.parse(readFileSync(inProject(`schemas/${file}`), 'utf8')),
+  ]),
+);
+const ajv = new Ajv({ allowUnionTypes: true });
+export const validators = Object.fromEntries(
+  Object.entries(schemas).map(([type, schema]) => [type, ajv.compile(schema)]),
+);
+
+export function checked(message) {
+  const validate = validators[message.type];
+  assert.ok(validate(message), `${ajv.errorsText(validate.errors)} in ${JSON.stringify(message)}`);
+  return message;
+}
+
+export function run(args, input = '') {
+  const result = spawnSync(program, args, { input, encoding: 'utf8', maxBuffer: 1 << 28, ...patient });
+  assert.doesNotMatch(result.stderr, /Sanitizer|runtime error/);
+  assert.equal(result.signal, null);
+  return result;
+}
+
+export function render(input, ...flags) {
+  const text = typeof input === 'string' || Buffer.isBuffer(input) ? input : JSON.stringify(input);
+  const result = run(['render', ...flags, '-'], text);
+  const lines = jsonLines(result.stdout).map(checked);
+  const ofType = (type) => lines.filter((line) => line.type === type);
+  return { ...result, lines, ofType };
+}
+
+/** Collects a stream's text, and waits for a pattern in it. */
+export function watch(stream) {
+  const watcher = {
+    text: '',
+    async until(pattern) {
+      while (!pattern.test(watcher.text)) {
+        assert.ok(!stream.readableEnded, `no ${pattern} in: ${watcher.text}`);
+        await new Promise((resolve) => stream.once('data', resolve).once('end', resolve));
+      }
+      return watcher.text.match(pattern);
+    },
+  };
+  stream.setMaxListeners(0).setEncoding('utf8').on('data', (text) => (watcher.text += text));
+  return watcher;
+}
+
+export class Client {
+  #inbox = [];
+  #wake = () => {};
+  #isClosed = false;
+
+  constructor(url, protocols) {
+    this.socket = new WebSocket(url, protocols);
+    this.socket.on('message', (data) => {
+      this.#inbox.push(data);
+      this.#wake();
+    });
+    this.socket.on('error', () => {});
+    this.closed = new Promise((resolve) => {
+      this.socket.on('close', (code) => {
+        this.#isClosed = true;
+        this.#wake();
+        resolve(code);
+      });
+    });
+  }
+
+  send(message) {
+    this.socket.send(typeof message === 'string' ? message : JSON.stringify(message));
+  }
+
+  async next() {
+    while (this.#inbox.length === 0) {
+      assert.ok(!this.#isClosed, 'the connection closed');
+      await new Promise((resolve) => (this.#wake = resolve));
+    }
+    return checked(JSON.parse(this.#inbox.shift()));
+  }
+
+  /** Every message up to and including the first that matches. */
+  async until(matches) {
+    const seen = [await this.next()];
+    while (!matches(seen.at(-1))) seen.push(await this.next());
+    return seen;
+  }
+
+  async first(matches) {
+    return (await this.until(matches)).at(-1);
+  }
+
+  /** Sends a message and returns its reply, passing over frames and progress. */
+  ask(message) {
+    this.send(message);
+    return this.first(({ type }) => type !== 'frame' && type !== 'progress');
+  }
+
+  /** Everything that was sent before now, found by asking something that must be refused. */
+  async drain() {
+    this.send({ type: 'stop', id: 'drained' });
+    return (await this.until(({ id }) => id === 'drained')).slice(0, -1);
+  }
+}
+
+export const isFrame = ({ type }) => type === 'frame';
+export const endOf = (block) => ({ id, sync }) => id === block && sync === 'end';
+
+/** Starts a daemon that must exit cleanly, with no leak, when the test is over. */
+export async function serve(context, flags = [], launcher = []) {
+  const [command, ...args] = [...launcher, program, 'serve', '--port', '0', ...flags];
+  const child = spawn(command, args);
+  const exited = once(child, 'close');
+  const errors = watch(child.stderr);
+  const clients = [];
+  context.after(async () => {
+    for (const client of clients) client.socket.terminate();
+    if (!child.killed || child.exitCode === null) child.kill('SIGTERM');
+    assert.deepEqual(await exited, [0, null], errors.text);
+  });
+  const [url, port] = await watch(child.stdout).until(/ws:\/\/\S+:(\d+)(?=\s)/);
+  return {
+    child,
+    exited,
+    errors,
+    url,
+    port: Number(port),
+    async connect(path = '/', protocols = []) {
+      const client = new Client(url + path, protocols);
+      clients.push(client);
+      await once(client.socket, 'open');
+      return client;
+    },
+    post: (body, path = '/') => fetch(url.replace('ws:', 'http:') + path, { method: 'POST', body }),
+  };
+}
