@@ -1,6 +1,7 @@
 bml_sources = files(
   'json/field.c',
   'json/forms.c',
+  'json/notation.c',
   'json/read_behaviour.c',
   'json/read_message.c',
   'json/schema.c',

@@ -33,6 +33,8 @@ static bool deliver(Actor *actor, Printer *printer, const Input *input, const Ar
     bool done = actor_receive(actor, &printer->client, arrival->message, arrival->arrival);
     if (!bml_message_is_valid(arrival->message)) {
         input_print_issues(stderr, input, arrival);
+    } else if (!done) {
+        fprintf(stderr, "%s:%zu: error: /id: %s\n", input->name, arrival->line, NO_SUCH_BLOCK);
     }
     return done;
 }

@@ -133,7 +133,7 @@ static bool refuse(Client *client, const BmlMessage *message, BmlIssue issue) {
 static bool perform(Actor *actor, Client *client, const BmlMessage *message) {
     BmlReceipt receipt = bml_character_perform(actor->character, message, client->number);
     if (receipt.outcome == BML_NO_SUCH_BLOCK) {
-        return refuse(client, message, (BmlIssue){"/id", "no running or queued block has this id"});
+        return refuse(client, message, (BmlIssue){"/id", NO_SUCH_BLOCK});
     }
     if (receipt.outcome == BML_ACCEPTED) {
         Packet *accepted = reply_accepted(receipt, issues_of(message));
@@ -156,7 +156,9 @@ static bool subscribe(Actor *actor, Client *client, const BmlMessage *message, B
         client->events = false;
         return true;
     }
-    client->fps = subscription->fps.given ? subscription->fps.value : actor->stage->fps;
+    /* 29.97 is not exact as a float, and the error would add up over days of frames. */
+    double asked = round(subscription->fps.value * 1e3) / 1e3;
+    client->fps = subscription->fps.given ? asked : actor->stage->fps;
     client->events = subscription->events;
     client->next_frame = frame_from(now, client->fps);
     reply(client, packet_retain(actor->stage->rig_reply));

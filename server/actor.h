@@ -47,6 +47,8 @@ void actor_clear(Actor *actor);
 void actor_join(Actor *actor, Client *client);
 void actor_leave(Client *client);
 
+#define NO_SUCH_BLOCK "no running or queued block has this id"
+
 /* Handles a message that arrives `now`, and replies. Returns false if the reply was an error. */
 bool actor_receive(Actor *actor, Client *client, const BmlMessage *message, BmlTime now);
 

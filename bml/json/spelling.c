@@ -5,13 +5,20 @@
 
 enum { COMPARED_LETTERS = 32 };
 
+/* The bytes of the space that `text` begins with, or 0. Pasted text brings no-break spaces. */
+static size_t space_length(const char *text) {
+    return text[0] == '\xC2' && text[1] == '\xA0' ? 2 : isspace((unsigned char)text[0]) != 0;
+}
+
 Token token_of(const char *text) {
-    while (isspace((unsigned char)*text)) {
-        text++;
+    while (space_length(text) > 0) {
+        text += space_length(text);
     }
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1])) {
-        length--;
+    size_t length = 0;
+    for (const char *next = text; *next;) {
+        size_t space = space_length(next);
+        next += space ? space : 1;
+        length = space ? length : (size_t)(next - text);
     }
     return (Token){text, length};
 }

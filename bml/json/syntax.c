@@ -98,6 +98,12 @@ static const char *foreign_syntax(Cursor cursor) {
         {"\u201C", "JSON strings take straight quotes, not curly ones"},
         {"\u201D", "JSON strings take straight quotes, not curly ones"},
         {"\u00A0", "JSON does not allow a no-break space here"},
+        {"NaN", "JSON has no NaN"},
+        {"Infinity", "JSON has no Infinity"},
+        {"True", "JSON spells it true"},
+        {"False", "JSON spells it false"},
+        {"None", "JSON spells it null"},
+        {"```", "this is a Markdown code fence; remove it"},
         {"...", "JSON does not allow \"...\"; fill in or remove what it stands for"},
     };
     for (size_t i = 0; i < COUNT_OF(signs); i++) {

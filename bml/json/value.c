@@ -1,13 +1,14 @@
 #include "bml/json/value.h"
 
 #include "bml/bounds.h"
-#include "bml/language/behaviour.h"
+#include "bml/json/notation.h"
+#include "bml/language/phonemes.h"
+#include "bml/language/timing.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_NUMBER_BYTES = 64, MAX_DIRECTION_LETTERS = 64, MOST_WORDS_TO_LIST = 12 };
+enum { MOST_WORDS_TO_LIST = 12 };
 
 static const char *describe(const cJSON *json) {
     static const struct {
@@ -38,14 +39,13 @@ bool value_refuse(Value value, const char *expected) {
     return reader_refuse(value.reader, value.path, "expected %s, not %s", expected, describe(json));
 }
 
-static Value element_of(Value array, const cJSON *element, const Path *path) {
+Value value_element(Value array, const cJSON *element, const Path *path) {
     return (Value){array.reader, array.field, element, path};
 }
 
 /* ---- Numbers and flags ---- */
 
-/* A finite number, or a string that holds one. */
-static bool as_number(const cJSON *json, double *number) {
+bool json_as_number(const cJSON *json, double *number) {
     cJSON *inner = NULL;
     if (cJSON_IsString(json) && strnlen(json->valuestring, MAX_NUMBER_BYTES) < MAX_NUMBER_BYTES) {
         json = inner = cJSON_ParseWithOpts(json->valuestring, NULL, true);
@@ -55,9 +55,9 @@ static bool as_number(const cJSON *json, double *number) {
     return isfinite(*number);
 }
 
-static bool as_whole(const cJSON *json, double minimum, double maximum, int *whole) {
+bool json_as_whole(const cJSON *json, double minimum, double maximum, int *whole) {
     double number = 0;
-    if (!as_number(json, &number) || number != floor(number) || number < minimum ||
+    if (!json_as_number(json, &number) || number != floor(number) || number < minimum ||
         number > maximum) {
         return false;
     }
@@ -67,7 +67,7 @@ static bool as_whole(const cJSON *json, double minimum, double maximum, int *who
 
 static bool read_in_range(Value value, double *number) {
     const Field *field = value.field;
-    if (!as_number(value.json, number)) {
+    if (!json_as_number(value.json, number)) {
         return value_refuse(value, "a finite number");
     }
     double clamped = fmin(fmax(*number, field->minimum), field->maximum);
@@ -94,7 +94,7 @@ static bool read_number(Value value, void *out) {
 
 static bool read_whole(Value value, void *out) {
     double number = 0;
-    if (!as_number(value.json, &number) || number != floor(number)) {
+    if (!json_as_number(value.json, &number) || number != floor(number)) {
         return value_refuse(value, "a whole number");
     }
     if (!read_in_range(value, &number)) {
@@ -110,13 +110,13 @@ static bool read_optional(Value value, void *out) {
     return optional->given;
 }
 
-static bool read_floats(Value value, float *floats, int count, const char *expected) {
+bool value_read_floats(Value value, float *floats, int count, const char *expected) {
     if (!cJSON_IsArray(value.json) || cJSON_GetArraySize(value.json) != count) {
         return value_refuse(value, expected);
     }
     for (int i = 0; i < count; i++) {
         const cJSON *element = cJSON_GetArrayItem(value.json, i);
-        if (!read_number(element_of(value, element, PATH_INDEX(value.path, (size_t)i)),
+        if (!read_number(value_element(value, element, PATH_INDEX(value.path, (size_t)i)),
                          &floats[i])) {
             return false;
         }
@@ -126,7 +126,7 @@ static bool read_floats(Value value, float *floats, int count, const char *expec
 
 static bool read_pair(Value value, void *out) {
     Pair *pair = out;
-    pair->given = read_floats(value, pair->values, 2, "an array of two numbers");
+    pair->given = value_read_floats(value, pair->values, 2, "an array of two numbers");
     return pair->given;
 }
 
@@ -138,7 +138,7 @@ static bool read_numbers(Value value, void *out) {
     const cJSON *element = NULL;
     cJSON_ArrayForEach(element, value.json) {
         float number = 0;
-        if (!read_number(element_of(value, element, PATH_INDEX(value.path, numbers->count)),
+        if (!read_number(value_element(value, element, PATH_INDEX(value.path, numbers->count)),
                          &number)) {
             return false;
         }
@@ -151,7 +151,7 @@ static bool read_numbers(Value value, void *out) {
 static bool read_time(Value value, void *out) {
     const Field *field = value.field;
     double seconds = 0;
-    if (!as_number(value.json, &seconds)) {
+    if (!json_as_number(value.json, &seconds)) {
         return value_refuse(value, "a number of seconds");
     }
     if (fabs(seconds) > field->maximum || (field->strict && seconds < field->minimum)) {
@@ -168,7 +168,7 @@ static bool read_flag(Value value, void *out) {
     int whole = 0;
     bool is_true = cJSON_IsTrue(value.json) || token_is(token, "true");
     bool is_false = cJSON_IsFalse(value.json) || token_is(token, "false");
-    if (!is_true && !is_false && !as_whole(value.json, 0, 1, &whole)) {
+    if (!is_true && !is_false && !json_as_whole(value.json, 0, 1, &whole)) {
         return value_refuse(value, "true or false");
     }
     *(bool *)out = is_true || whole;
@@ -191,8 +191,7 @@ static bool read_text(Value value, void *out) {
     return true;
 }
 
-/* A string's own text, or a whole number's digits written into `buffer`; NULL for the rest. */
-static const char *as_text(const cJSON *json, char buffer[MAX_NUMBER_BYTES]) {
+const char *json_as_text(const cJSON *json, char buffer[MAX_NUMBER_BYTES]) {
     const double largest_exact = 0x1p53;
     if (cJSON_IsNumber(json) && fabs(json->valuedouble) <= largest_exact &&
         json->valuedouble == floor(json->valuedouble)) {
@@ -204,7 +203,7 @@ static const char *as_text(const cJSON *json, char buffer[MAX_NUMBER_BYTES]) {
 
 static bool read_id(Value value, void *out) {
     char digits[MAX_NUMBER_BYTES];
-    const char *id = as_text(value.json, digits);
+    const char *id = json_as_text(value.json, digits);
     if (!id || !*id) {
         return value_refuse(value, "a string of one or more characters");
     }
@@ -231,7 +230,7 @@ static void list_words(const Vocabulary *vocabulary, char *list, size_t size) {
     }
 }
 
-static bool read_word(Value value, void *out) {
+bool value_read_word(Value value, void *out) {
     const Vocabulary *vocabulary = value.field->words;
     if (!cJSON_IsString(value.json)) {
         return value_refuse(value, "a name in quotes");
@@ -253,182 +252,11 @@ static bool read_word(Value value, void *out) {
                          list);
 }
 
-/* ---- The gesture language's own notations ---- */
-
-static bool add_letter(Direction *direction, char letter) {
-    static const char letters[] = "lrudoiLRUDOI";
-    const char *found = strchr(letters, letter);
-    if (!found) {
-        return false;
-    }
-    int *axes[] = {&direction->left, &direction->up, &direction->out};
-    ptrdiff_t index = found - letters;
-    *axes[index / 2 % 3] += index % 2 ? -1 : 1;
-    return true;
-}
-
-static bool read_direction(Value value, void *out) {
-    Token token = token_of(cJSON_IsString(value.json) ? value.json->valuestring : "");
-    Direction direction = {0};
-    bool valid = token.length > 0 && token.length <= MAX_DIRECTION_LETTERS;
-    for (size_t i = 0; valid && i < token.length; i++) {
-        valid = add_letter(&direction, token.text[i]);
-    }
-    if (!valid) {
-        return value_refuse(value, "the letters U, D, L, R, I and O, as in \"UL\"");
-    }
-    if (!direction_is_given(direction)) {
-        return value_refuse(value, "letters that do not cancel out");
-    }
-    *(Direction *)out = direction;
-    return true;
-}
-
-static bool read_flat_direction(Value value, void *out) {
-    if (!read_direction(value, out)) {
-        return false;
-    }
-    Direction *direction = out;
-    if (direction->out) {
-        direction->out = 0;
-        report_add(value.reader.report, value.path,
-                   "%s takes only U, D, L and R; the I or O in \"%s\" is ignored",
-                   value.field->name, excerpt(value.json->valuestring).text);
-    }
-    return true;
-}
-
-static bool read_finger(Value value, void *out) {
-    return as_whole(value.json, 1, FINGER_COUNT, out) ||
-           value_refuse(value, "a finger from 1 (the thumb) to 5");
-}
-
-static bool read_fingers(Value value, void *out) {
-    char digits[MAX_NUMBER_BYTES];
-    const char *text = as_text(value.json, digits);
-    Token token = token_of(text ? text : "?");
-    FingerSet set = {.given = true};
-    for (size_t i = 0; i < token.length; i++) {
-        int finger = token.text[i] - '0';
-        if (finger < value.field->minimum || finger > FINGER_COUNT) {
-            return value_refuse(value, value.field->minimum > 1
-                                           ? "digits from 2 to 5, as in \"23\""
-                                           : "digits from 1 to 5, as in \"23\"");
-        }
-        set.bits |= 1U << (finger - 1);
-    }
-    *(FingerSet *)out = set;
-    return true;
-}
-
-static bool read_bend(Value value, void *out) {
-    static const char expected[] =
-        "a bend's name, three digits such as \"099\", or three fractions";
-    Bend *bend = out;
-    if (cJSON_IsArray(value.json)) {
-        bend->form = BEND_BY_FRACTIONS;
-        return read_floats(value, bend->joints, FINGER_JOINT_COUNT, expected);
-    }
-    char digits[MAX_NUMBER_BYTES];
-    const char *text = as_text(value.json, digits);
-    Token token = token_of(text ? text : "");
-    if (isalpha((unsigned char)token.text[0])) {
-        bend->form = BEND_BY_NAME;
-        return read_word(value, &bend->name);
-    }
-    if (token.length != FINGER_JOINT_COUNT || strspn(token.text, "0123456789") != token.length) {
-        return value_refuse(value, expected);
-    }
-    bend->form = BEND_BY_DIGITS;
-    for (size_t i = 0; i < FINGER_JOINT_COUNT; i++) {
-        bend->joints[i] = (float)(token.text[i] - '0');
-    }
-    return true;
-}
-
-/* [finger_]PART[_SIDE], where a part's own name may hold an underscore. */
-static bool read_contact(Value value, void *out) {
-    Token token = token_of(cJSON_IsString(value.json) ? value.json->valuestring : "");
-    Contact contact = {0};
-    if (token.length > 2 && strchr("12345", token.text[0]) && token.text[1] == '_') {
-        contact.finger = token.text[0] - '0';
-        token = (Token){token.text + 2, token.length - 2};
-    }
-    const char *bar = memrchr(token.text, '_', token.length);
-    size_t head = bar ? (size_t)(bar - token.text) : 0;
-    const Word *aspect =
-        bar ? token_find((Token){bar + 1, token.length - head - 1}, &aspects) : NULL;
-    const Word *part = token_find(aspect ? (Token){token.text, head} : token, value.field->words);
-    if (!part) {
-        return value_refuse(value,
-                            "a contact such as \"2_TIP\", \"2_PAD_PALMAR\" or \"HAND_BACK\"");
-    }
-    contact.part = (Part)part->value;
-    contact.aspect = aspect ? (Aspect)aspect->value : ASPECT_NONE;
-    *(Contact *)out = contact;
-    return true;
-}
-
-static bool read_wrist_mode(Value value, void *out) {
-    double number = 0;
-    if (!as_number(value.json, &number)) {
-        return read_word(value, out);
-    }
-    return as_whole(value.json, 0, WRIST_ALL, out) ||
-           value_refuse(value, "a mode's name, or a sum of 1 (twist), 2 (nod) and 4 (swing)");
-}
-
-/* ---- The face's ---- */
-
-static bool read_action_unit(Value value, void *out) {
-    double number = 0;
-    if (!as_number(value.json, &number)) {
-        return value_refuse(value, "the number of a FACS action unit");
-    }
-    const ActionUnit *nearest = action_units;
-    for (const ActionUnit *unit = action_units; unit->number; unit++) {
-        nearest = fabs(unit->number - number) < fabs(nearest->number - number) ? unit : nearest;
-    }
-    if (nearest->number != number) {
-        return reader_refuse(value.reader, value.path,
-                             "the face has no action unit %g; the nearest is %d", number,
-                             nearest->number);
-    }
-    *(const ActionUnit **)out = nearest;
-    return true;
-}
-
-static bool read_object(Value value, void *out) {
+bool value_read_object(Value value, void *out) {
     Given given;
     return cJSON_IsObject(value.json)
                ? form_read(value.reader, value.field->form, value.json, value.path, out, &given)
                : value_refuse(value, "an object");
-}
-
-static bool read_lexeme_entry(Value value, LexemeEntries *entries) {
-    LexemeEntry entry = {0};
-    if (!(cJSON_IsObject(value.json) ? read_object(value, &entry)
-                                     : read_word(value, &entry.lexeme))) {
-        return false;
-    }
-    ARRAY_PUSH(*entries, entry);
-    return true;
-}
-
-static bool read_lexemes(Value value, void *out) {
-    LexemeEntries *entries = out;
-    if (!cJSON_IsArray(value.json)) {
-        return read_lexeme_entry(value, entries);
-    }
-    size_t index = 0;
-    const cJSON *element = NULL;
-    cJSON_ArrayForEach(element, value.json) {
-        Value entry = element_of(value, element, PATH_INDEX(value.path, index++));
-        entry.reader.consequence = "; this entry is dropped";
-        read_lexeme_entry(entry, entries);
-    }
-    return entries->count > 0 ||
-           reader_refuse(value.reader, value.path, "this array has no lexeme that can be played");
 }
 
 bool value_read(Value value, void *out) {
@@ -444,17 +272,17 @@ bool value_read(Value value, void *out) {
         [FIELD_PAIR] = read_pair,
         [FIELD_NUMBERS] = read_numbers,
         [FIELD_TIME] = read_time,
-        [FIELD_WORD] = read_word,
-        [FIELD_DIRECTION] = read_direction,
-        [FIELD_FLAT_DIRECTION] = read_flat_direction,
-        [FIELD_FINGER] = read_finger,
-        [FIELD_FINGERS] = read_fingers,
-        [FIELD_BEND] = read_bend,
-        [FIELD_CONTACT] = read_contact,
-        [FIELD_WRIST_MODE] = read_wrist_mode,
-        [FIELD_ACTION_UNIT] = read_action_unit,
-        [FIELD_LEXEMES] = read_lexemes,
-        [FIELD_OBJECT] = read_object,
+        [FIELD_WORD] = value_read_word,
+        [FIELD_DIRECTION] = notation_direction,
+        [FIELD_FLAT_DIRECTION] = notation_flat_direction,
+        [FIELD_FINGER] = notation_finger,
+        [FIELD_FINGERS] = notation_fingers,
+        [FIELD_BEND] = notation_bend,
+        [FIELD_CONTACT] = notation_contact,
+        [FIELD_WRIST_MODE] = notation_wrist_mode,
+        [FIELD_ACTION_UNIT] = notation_action_unit,
+        [FIELD_LEXEMES] = notation_lexemes,
+        [FIELD_OBJECT] = value_read_object,
     };
     return readers[value.field->type](value, out);
 }

@@ -56,17 +56,29 @@ static Viseme viseme_of_written(char letter) {
     return viseme_of(small);
 }
 
+/* A combining accent (U+0300 to U+036F) belongs to the character before it. */
 static const char *next_character(const char *text) {
+    const unsigned char *byte = (const unsigned char *)text;
     do {
-        text++;
-    } while (((unsigned char)*text & 0xC0) == 0x80);
-    return text;
+        byte++;
+    } while ((*byte & 0xC0) == 0x80 || *byte == 0xCC || (*byte == 0xCD && byte[1] < 0xB0));
+    return (const char *)byte;
+}
+
+/* The character as one byte: any space as ' ', and anything else that is not ASCII as non-ASCII. */
+static char letter_at(const char *text) {
+    if (isspace((unsigned char)*text) || strncmp(text, "\u00A0", strlen("\u00A0")) == 0) {
+        return ' ';
+    }
+    return next_character(text)[-1];
 }
 
 static size_t count_words(const char *text) {
     size_t count = 0;
-    for (const char *letter = text; *letter; letter++) {
-        count += *letter != ' ' && (letter == text || letter[-1] == ' ');
+    char before = ' ';
+    for (const char *letter = text; *letter; letter = next_character(letter)) {
+        count += before == ' ' && letter_at(letter) != ' ';
+        before = letter_at(letter);
     }
     return count;
 }
@@ -96,7 +108,7 @@ bool phonemes_look_like_prose(const char *text) {
 
 const char *phonemes_find_unknown(const char *text) {
     for (const char *letter = text; *letter; letter = next_character(letter)) {
-        if (viseme_of(*letter) == VISEME_NONE && !strchr(lengtheners, *letter)) {
+        if (viseme_of(letter_at(letter)) == VISEME_NONE && !strchr(lengtheners, *letter)) {
             return letter;
         }
     }
@@ -138,7 +150,7 @@ Phones phonemes_lower(const Transcript *transcript) {
             phones.items[phones.count - 1].end = time_from_seconds(seconds);
             continue;
         }
-        Viseme viseme = prose ? viseme_of_written(*letter) : viseme_of(*letter);
+        Viseme viseme = prose ? viseme_of_written(letter_at(letter)) : viseme_of(letter_at(letter));
         append(&phones, viseme == VISEME_NONE ? VISEME_REST : viseme, seconds,
                (float)entry_or(&transcript->intensities, slot, transcript->intensity));
     }

@@ -71,6 +71,12 @@ test('a broken message in a file is reported in its place, the rest play, and th
   assert.match(stderr, /^standard input:2: error: not JSON at line 2/);
 });
 
+test('a stop that names no block is an error too', () => {
+  const { status, stderr } = render('[]\n{"type":"stop","id":"ghost"}');
+  assert.equal(status, 1);
+  assert.match(stderr, /^standard input:2: error: \/id: no running or queued block/);
+});
+
 test('no part of a broken message is played as if it were a message', () => {
   for (const input of ['{\n"data": [\n{"type":"blink"}, // it\'s "odd {\n{"type":"blink"}\n]}', '{\n"data": [\n{"type":"blink"}\n']) {
     assert.deepEqual(render(input).lines.map(({ type }) => type), ['rig', 'error', 'frame']);
