@@ -14,8 +14,7 @@ void exchange_init(Exchange *exchange, uv_async_t *doorbell) {
 }
 
 void exchange_clear(Exchange *exchange) {
-    for (Mail *mail = STAILQ_FIRST(&exchange->inbox), *next = NULL; mail; mail = next) {
-        next = STAILQ_NEXT(mail, next);
+    for (Mail *mail = NULL; (mail = exchange_take_mail(exchange));) {
         mail_destroy(mail);
     }
     uv_cond_destroy(&exchange->link_closed);
@@ -101,11 +100,14 @@ void link_answer(Link *link, int status) {
     uv_mutex_unlock(&link->exchange->lock);
 }
 
-void exchange_collect(Exchange *exchange, MailList *mail) {
-    STAILQ_INIT(mail);
+Mail *exchange_take_mail(Exchange *exchange) {
     uv_mutex_lock(&exchange->lock);
-    STAILQ_CONCAT(mail, &exchange->inbox);
+    Mail *mail = STAILQ_FIRST(&exchange->inbox);
+    if (mail) {
+        STAILQ_REMOVE_HEAD(&exchange->inbox, next);
+    }
     uv_mutex_unlock(&exchange->lock);
+    return mail;
 }
 
 void mail_destroy(Mail *mail) {

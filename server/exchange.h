@@ -49,13 +49,11 @@ typedef struct Mail {
     STAILQ_ENTRY(Mail) next;
 } Mail;
 
-typedef STAILQ_HEAD(, Mail) MailList;
-
 struct Exchange {
     uv_mutex_t lock;
     uv_cond_t link_closed;
     uv_async_t *doorbell; /* the engine's; NULL once it has stopped */
-    MailList inbox;
+    STAILQ_HEAD(, Mail) inbox;
     TAILQ_HEAD(, Link) flagged; /* links with news for the network */
     size_t open_links;
 };
@@ -85,8 +83,8 @@ int link_status(Link *link);
 
 /* ---- For the engine thread ---- */
 
-/* Moves all mail to `mail`, which must be empty. The caller passes each to mail_destroy. */
-void exchange_collect(Exchange *exchange, MailList *mail);
+/* The oldest mail, which the caller passes to mail_destroy, or NULL. */
+Mail *exchange_take_mail(Exchange *exchange);
 
 /* Destroys its message, and its link too if that has closed. */
 void mail_destroy(Mail *mail);

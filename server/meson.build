@@ -2,6 +2,7 @@ server_sources = files(
   'actor.c',
   'cast.c',
   'exchange.c',
+  'network/chunks.c',
   'network/http.c',
   'network/network.c',
   'network/route.c',

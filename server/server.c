@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+static const uint64_t mail_slice_nanoseconds = 2000000;
 static const int stop_signals[] = {SIGINT, SIGTERM};
 
 typedef struct {
@@ -18,18 +19,18 @@ typedef struct {
     Network *network;
 } Server;
 
-static void read_mail(Server *server) {
-    MailList list;
-    exchange_collect(&server->exchange, &list);
-    for (Mail *mail = STAILQ_FIRST(&list), *next = NULL; mail; mail = next) {
-        next = STAILQ_NEXT(mail, next);
+/* A burst of messages is read in slices, so that frames go out in between. */
+static void on_doorbell(uv_async_t *handle) {
+    Server *server = handle->loop->data;
+    uint64_t deadline = uv_hrtime() + mail_slice_nanoseconds;
+    for (Mail *mail = NULL; (mail = exchange_take_mail(&server->exchange));) {
         cast_handle(&server->cast, mail);
         mail_destroy(mail);
+        if (uv_hrtime() > deadline) {
+            uv_async_send(handle);
+            return;
+        }
     }
-}
-
-static void on_doorbell(uv_async_t *handle) {
-    read_mail(handle->loop->data);
 }
 
 /* One wake-up covers all the frames of a tick. */
@@ -42,7 +43,6 @@ static void on_before_sleep(uv_prepare_t *handle) {
 
 static void close_handles(Server *server) {
     exchange_remove_doorbell(&server->exchange);
-    read_mail(server);
     cast_stop(&server->cast);
     uv_close((uv_handle_t *)&server->doorbell, NULL);
     uv_close((uv_handle_t *)&server->before_sleep, NULL);

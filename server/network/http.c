@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_HEAD_BYTES = 256, MAX_HEADER_VALUE_BYTES = 32 };
+enum { MAX_HEAD_BYTES = 256, MAX_HEADER_VALUE_BYTES = 32, LINGER_SECONDS = 2 };
 
 static const char *phrase_of(int status) {
     static const struct {
@@ -80,21 +80,23 @@ static bool has_header(Call call, enum lws_token_indexes header) {
 
 Verdict http_begin(Call call) {
     const char *character = route_character(call.bytes);
-    char length[MAX_HEADER_VALUE_BYTES];
+    char length[MAX_HEADER_VALUE_BYTES] = "";
     if (call.session->link || call.session->is_settled) {
         return KEEP_OPEN;
     }
+    call.session->is_post = has_header(call, WSI_TOKEN_POST_URI);
     if (!character) {
         return refuse(call, HTTP_STATUS_NOT_FOUND, route_advice);
     }
-    if (!has_header(call, WSI_TOKEN_POST_URI)) {
+    if (!call.session->is_post) {
         return refuse(call, HTTP_STATUS_METHOD_NOT_ALLOWED,
                       "this is bmld; connect with a WebSocket, or POST a message");
     }
-    if (has_header(call, WSI_TOKEN_HTTP_TRANSFER_ENCODING) ||
+    call.session->is_chunked = has_header(call, WSI_TOKEN_HTTP_TRANSFER_ENCODING);
+    if (!call.session->is_chunked &&
         lws_hdr_copy(call.socket, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH) <= 0) {
         return refuse(call, HTTP_STATUS_LENGTH_REQUIRED,
-                      "a POST needs a Content-Length and a body that is not chunked");
+                      "a POST needs a body, with a Content-Length or in chunks");
     }
     if (strtoull(length, NULL, 10) > MAX_MESSAGE_BYTES) {
         return refuse_as_too_long(call);
@@ -106,11 +108,6 @@ Verdict http_begin(Call call) {
     return KEEP_OPEN;
 }
 
-Verdict http_receive(Call call) {
-    bool fits = call.session->is_settled || session_gather(call.session, call.bytes, call.length);
-    return fits ? KEEP_OPEN : HANG_UP;
-}
-
 Verdict http_complete(Call call) {
     if (call.session->link && !call.session->is_settled) {
         session_post(call.session);
@@ -119,19 +116,46 @@ Verdict http_complete(Call call) {
     return KEEP_OPEN;
 }
 
+Verdict http_receive(Call call) {
+    Session *session = call.session;
+    for (Piece input = {call.bytes, call.length}; input.length > 0 && !session->is_settled;) {
+        Piece data = input;
+        if (session->is_chunked) {
+            data = chunks_take(&session->chunks, &input);
+        } else {
+            input.length = 0;
+        }
+        if (!session_gather(session, data.bytes, data.length)) {
+            refuse_as_too_long(call);
+        } else if (session->chunks.state == CHUNKS_BROKEN) {
+            refuse(call, HTTP_STATUS_BAD_REQUEST, "the body's chunks are malformed");
+        } else if (session->chunks.state == CHUNKS_OVER) {
+            http_complete(call);
+        }
+    }
+    return KEEP_OPEN;
+}
+
+/* A refused POST is left for its client to close. Hanging up on a body that is still coming would
+ * reset the connection before the client had read why. */
 Verdict http_write(Call call) {
     Session *session = call.session;
-    int status = session->link ? link_status(session->link) : session->status;
-    if (status == 0 && !call.switchboard->is_closing) {
-        return KEEP_OPEN;
+    int status = session->link && !session->response ? link_status(session->link) : session->status;
+    if (session->has_said_last || (status == 0 && !call.switchboard->is_closing)) {
+        return call.switchboard->is_closing ? HANG_UP : KEEP_OPEN;
     }
     bool more = false;
     if (status == 0) {
         http_send_error(call.socket, HTTP_STATUS_SERVICE_UNAVAILABLE, "bmld is shutting down");
-    } else if (session->link) {
-        send_response(call.socket, status, link_take(session->link, &more));
     } else {
-        send_response(call.socket, status, packet_retain(session->response));
+        send_response(call.socket, status,
+                      session->response ? packet_retain(session->response)
+                                        : link_take(session->link, &more));
     }
-    return HANG_UP;
+    session->has_said_last = true;
+    if (!session->response || !session->is_post) {
+        return HANG_UP;
+    }
+    lws_set_timeout(call.socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);
+    return KEEP_OPEN;
 }

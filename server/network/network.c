@@ -12,6 +12,7 @@
 enum {
     MOST_CONNECTIONS = 16384,
     SPARE_DESCRIPTORS = 24,
+    MOST_HEADER_BYTES = 32 * 1024,  /* browsers send every localhost cookie, whatever the port */
     LARGEST_SEND_BYTES = 64 * 1024, /* above any frame; by default sends are cut at 4,096 */
 };
 
@@ -54,6 +55,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         [LWS_CALLBACK_ESTABLISHED] = websocket_open,
         [LWS_CALLBACK_RECEIVE] = websocket_receive,
         [LWS_CALLBACK_SERVER_WRITEABLE] = websocket_write,
+        [LWS_CALLBACK_WS_PEER_INITIATED_CLOSE] = websocket_peer_closes,
         [LWS_CALLBACK_CLOSED] = session_end,
         [LWS_CALLBACK_HTTP] = http_begin,
         [LWS_CALLBACK_HTTP_BODY] = http_receive,
@@ -123,6 +125,7 @@ static bool listen_on(Network *network, const struct addrinfo *address, int port
         .protocols = protocols,
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND |
                    (is_ipv6 ? 0 : LWS_SERVER_OPTION_DISABLE_IPV6),
+        .max_http_header_data = MOST_HEADER_BYTES,
         .fd_limit_per_thread = connection_limit(),
         .user = &network->switchboard,
         .gid = -1,

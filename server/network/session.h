@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/exchange.h"
+#include "server/network/chunks.h"
 
 #include <libwebsockets.h>
 
@@ -19,7 +20,11 @@ typedef struct {
     size_t length, capacity;
     bool is_settled; /* it has been posted or refused, and any more of it is thrown away */
 
-    /* An HTTP response that needs no help from the engine. */
+    bool has_said_last; /* the close frame or the response has gone */
+
+    /* HTTP only. The status and the response are those of a refusal. */
+    bool is_post, is_chunked;
+    Chunks chunks;
     int status;
     Packet *response;
 } Session;
@@ -29,7 +34,7 @@ typedef struct {
     struct lws *socket;
     Session *session;
     Switchboard *switchboard;
-    const char *bytes;
+    char *bytes;
     size_t length;
 } Call;
 
@@ -52,6 +57,7 @@ Verdict websocket_confirm(Call call);
 Verdict websocket_open(Call call);
 Verdict websocket_receive(Call call);
 Verdict websocket_write(Call call);
+Verdict websocket_peer_closes(Call call);
 
 /* The handlers in http.c. */
 Verdict http_begin(Call call);

@@ -15,9 +15,10 @@ static const char *character_of(struct lws *socket, char path[MAX_PATH_BYTES]) {
 Verdict websocket_confirm(Call call) {
     char path[MAX_PATH_BYTES];
     if (strcasecmp(call.bytes, "websocket") != 0) {
-        http_send_error(call.socket, HTTP_STATUS_BAD_REQUEST,
-                        "only WebSocket upgrades are served; use HTTP/1.1");
-        return REFUSED_UPGRADE;
+        /* Java and `curl --http2` offer "h2c" with any request. libwebsockets has no way to
+         * decline, but serves the request as it is if the offer no longer reads so. */
+        call.bytes[0] = '-';
+        return KEEP_OPEN;
     }
     if (!character_of(call.socket, path)) {
         http_send_error(call.socket, HTTP_STATUS_NOT_FOUND, route_advice);
@@ -44,6 +45,9 @@ static void refuse(Session *session, BmlMessage *refusal) {
 
 Verdict websocket_receive(Call call) {
     Session *session = call.session;
+    if (call.switchboard->is_closing) {
+        return KEEP_OPEN;
+    }
     if (!session->is_settled && lws_frame_is_binary(call.socket)) {
         refuse(session,
                message_create_refusal("this is a binary message; send JSON as a text message"));
@@ -67,20 +71,32 @@ static bool send_packet(struct lws *socket, Packet *packet) {
     return sent;
 }
 
+/* With lws_close_reason, the socket is closed without waiting for the peer's answer. If the peer is
+ * still sending, that resets the connection, and it loses its last replies. */
+static void send_close_frame(struct lws *socket) {
+    enum { FINAL_CLOSE = 0x88, CODE_BYTES = 2, CODE = LWS_CLOSE_STATUS_GOINGAWAY };
+    unsigned char frame[LWS_PRE + 2 + CODE_BYTES] = {
+        [LWS_PRE] = FINAL_CLOSE, CODE_BYTES, CODE >> 8, CODE & 0xFF};
+    lws_write(socket, frame + LWS_PRE, sizeof frame - LWS_PRE, LWS_WRITE_HTTP);
+}
+
 Verdict websocket_write(Call call) {
-    static unsigned char farewell[] = "bmld is shutting down";
     bool is_closing = call.switchboard->is_closing;
     bool more = false;
     Packet *packet = link_take(call.session->link, &more);
-    if (!packet && is_closing) {
-        lws_close_reason(call.socket, LWS_CLOSE_STATUS_GOINGAWAY, farewell, sizeof farewell - 1);
-        return HANG_UP;
-    }
     if (packet && !send_packet(call.socket, packet)) {
         return HANG_UP;
     }
-    if (more || is_closing) {
+    if (more || (packet && is_closing)) {
         lws_callback_on_writable(call.socket);
+    } else if (is_closing && !call.session->has_said_last) {
+        call.session->has_said_last = true;
+        send_close_frame(call.socket);
     }
     return KEEP_OPEN;
+}
+
+/* libwebsockets answers a close frame, unless this one is the answer to ours. */
+Verdict websocket_peer_closes(Call call) {
+    return call.session->has_said_last ? HANG_UP : KEEP_OPEN;
 }

@@ -2,13 +2,14 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { request } from 'node:http';
 import { connect } from 'node:net';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { checked, endOf, inProject, patient, serve, watch } from './support.js';
 
-async function answer(request) {
-  const response = await request;
+async function answer(pending) {
+  const response = await pending;
   assert.equal(response.headers.get('content-type'), 'application/json');
   return { status: response.status, ...checked(await response.json()) };
 }
@@ -44,25 +45,40 @@ test('each kind of bad request gets its status and an error that names the cause
     [() => daemon.post('[]', `/characters/${'n'.repeat(65)}`), 404, /64 bytes/],
     [() => fetch(`http://127.0.0.1:${daemon.port}/characters/anna`), 405, /POST/],
   ];
-  for (const [request, expected, cause] of cases) {
-    const { status, errors } = await answer(request());
+  for (const [send, expected, cause] of cases) {
+    const { status, errors } = await answer(send());
     assert.equal(status, expected);
     assert.match(errors[0].message, cause);
   }
 });
 
-test('a body that is too long or has no length is refused before it is sent', patient, async (t) => {
+test('a body that is too long, missing or badly chunked is refused with its cause', patient, async (t) => {
   const daemon = await serve(t);
   const cases = [
-    ['Content-Length: 99999999999', /^HTTP\/1.1 413.*4194304 bytes/s],
-    ['Transfer-Encoding: chunked', /^HTTP\/1.1 411.*Content-Length and/s],
+    ['Content-Length: 99999999999\r\n\r\n', /^HTTP\/1.1 413.*4194304 bytes/s],
+    ['\r\n', /^HTTP\/1.1 411.*Content-Length or/s],
+    ['Transfer-Encoding: chunked\r\n\r\n2\r\n[]]\r\n', /^HTTP\/1.1 400.*malformed/s],
+    [`Transfer-Encoding: chunked\r\n\r\nffffff\r\n${' '.repeat(5_000_000)}`, /^HTTP\/1.1 413/],
   ];
-  for (const [header, response] of cases) {
+  for (const [rest, response] of cases) {
     const socket = connect(daemon.port, '127.0.0.1');
-    socket.write(`POST / HTTP/1.1\r\nHost: localhost\r\n${header}\r\n\r\n`);
+    socket.write(`POST / HTTP/1.1\r\nHost: localhost\r\n${rest}`);
     await watch(socket).until(response);
     socket.destroy();
   }
+  for (let i = 0; i < 5; i++) assert.equal((await answer(daemon.post(' '.repeat(9_000_000)))).status, 413);
+});
+
+test('chunks, an offer of HTTP/2 and large cookies make no difference', patient, async (t) => {
+  const daemon = await serve(t);
+  const url = `http://127.0.0.1:${daemon.port}/`;
+  const chunked = request(url, { method: 'POST', headers: { cookie: `a=${'b'.repeat(12_000)}` } });
+  for (const piece of ['{"id":"ch', 'unks",', ' '.repeat(70_000), '"type":"blink"}']) chunked.write(piece);
+  const [response] = await once(chunked.end(), 'response');
+  await watch(response).until(/"type":"accepted","id":"chunks"/);
+
+  const { stdout } = await promisify(execFile)('curl', ['-sS', '--noproxy', '*', '--http2', '-d', '[]', url]);
+  assert.equal(JSON.parse(stdout).type, 'accepted');
 });
 
 test('half a body plays nothing, and a sender that does not wait for the reply is still heard', patient, async (t) => {

@@ -196,6 +196,23 @@ for (const signal of ['SIGINT', 'SIGTERM']) {
   });
 }
 
+test('clients that are still sending at shutdown get the end of every accepted block, and 1001', patient, async (t) => {
+  const daemon = await serve(t);
+  const clients = await Promise.all(Array.from({ length: 6 }, () => daemon.connect()));
+  const open = clients.map(() => 0);
+  clients.forEach(({ socket }, index) =>
+    socket.on('message', (data) => (open[index] += /"accepted"/.test(data) - /"sync":"end"/.test(data))),
+  );
+  const burst = () => clients.forEach((client) => [1, 2, 3, 4].forEach(() => client.send(block('b', 9, { composition: 'APPEND' }))));
+  const timer = setInterval(burst, 1);
+  t.after(() => clearInterval(timer));
+  await clients[0].first(({ start }) => start > 2000);
+  daemon.child.kill('SIGTERM');
+  assert.deepEqual(await Promise.all(clients.map(({ closed }) => closed)), clients.map(() => 1001));
+  assert.deepEqual(open, clients.map(() => 0));
+  await daemon.exited;
+});
+
 test('a client that never answers cannot hold up the shutdown', patient, async (t) => {
   const daemon = await serve(t);
   (await daemon.connect()).socket.pause();
