@@ -1,10 +1,12 @@
 #include "bml/script.h"
 
+static const HandUse no_use = {.first_start = BML_NEVER, .first_location = BML_NEVER};
+
 Script *script_create(void) {
     Script *script = memory_allocate(sizeof *script);
     atomic_init(&script->references, 1);
     for (Hand hand = 0; hand < HAND_COUNT; hand++) {
-        script->hand_uses[hand].first_start = BML_NEVER;
+        script->hand_uses[hand] = no_use;
     }
     return script;
 }
@@ -51,7 +53,9 @@ static int compare_cues(const void *first, const void *second) {
 }
 
 static HandUse join(HandUse a, HandUse b) {
-    return (HandUse){earlier(a.first_start, b.first_start), later(a.last_relax, b.last_relax)};
+    return (HandUse){earlier(a.first_start, b.first_start), later(a.last_relax, b.last_relax),
+                     earlier(a.first_location, b.first_location),
+                     later(a.last_location, b.last_location)};
 }
 
 static void note_hand_use(Script *script, const Behaviour *behaviour) {
@@ -60,7 +64,10 @@ static void note_hand_use(Script *script, const Behaviour *behaviour) {
     }
     if (has_part(behaviour, GESTURE_PLAYED_BY_ARM)) {
         HandUse *use = &script->hand_uses[behaviour->gesture.hand];
-        *use = join(*use, (HandUse){behaviour->sync[SYNC_START], behaviour->sync[SYNC_RELAX]});
+        BmlTime start = behaviour->sync[SYNC_START];
+        bool locates = has_part(behaviour, GESTURE_LOCATION);
+        *use = join(*use, (HandUse){start, behaviour->sync[SYNC_RELAX], locates ? start : BML_NEVER,
+                                    locates ? start : 0});
     }
 }
 
@@ -82,12 +89,17 @@ void script_seal(Script *script, BmlTime delay) {
     }
 }
 
-HandUse script_hand_use(const Script *script, Side dominant, Side side) {
-    HandUse use = {.first_start = BML_NEVER};
+static BmlTime delayed(BmlTime time, BmlTime delay) {
+    return time == BML_NEVER ? time : time + delay;
+}
+
+HandUse script_hand_use(const Script *script, BmlTime start, Side dominant, Side side) {
+    HandUse use = no_use;
     for (Hand hand = 0; hand < HAND_COUNT; hand++) {
         if (hand_includes(hand, script->dominant ? script->dominant : dominant, side)) {
             use = join(use, script->hand_uses[hand]);
         }
     }
-    return use;
+    return (HandUse){delayed(use.first_start, start), use.last_relax + start,
+                     delayed(use.first_location, start), use.last_location + start};
 }

@@ -13,10 +13,10 @@ typedef struct {
     Sync sync;
 } Cue;
 
-/* When a script has work for a hand, from the block's start. */
+/* When a script has work for a hand. A first is BML_NEVER, and a last 0, if there is none. */
 typedef struct {
-    BmlTime first_start; /* BML_NEVER if it has none */
-    BmlTime last_relax;
+    BmlTime first_start, last_relax;
+    BmlTime first_location, last_location; /* their starts */
 } HandUse;
 
 typedef struct {
@@ -39,5 +39,6 @@ Script *script_retain(Script *script);
 /* Frees the script with its last reference. NULL is allowed. */
 void script_release(Script *script);
 
-/* What the script asks of the hand on `side`, if it begins with that `dominant` side. */
-HandUse script_hand_use(const Script *script, Side dominant, Side side);
+/* What the script asks of the hand on `side`, if it begins at `start` with that
+ * `dominant` side. */
+HandUse script_hand_use(const Script *script, BmlTime start, Side dominant, Side side);

@@ -26,17 +26,26 @@ void body_clear(Body *body) {
     }
 }
 
+/* Blocks that take no time, such as a lone `config`, do not come between two others. */
 static Handover handover_to(const Block *block, Side dominant, Side side) {
-    BmlTime start = block ? script_hand_use(block->script, dominant, side).first_start : BML_NEVER;
-    return start == BML_NEVER ? (Handover){0, BML_NEVER}
-                              : (Handover){block->serial, block->start + start};
+    for (; block && block->script->length == 0; block = TAILQ_NEXT(block, link)) {
+        dominant = block->script->dominant ? block->script->dominant : dominant;
+    }
+    if (!block) {
+        return NO_HANDOVER;
+    }
+    HandUse use = script_hand_use(block->script, block->start, dominant, side);
+    return (Handover){block->serial, use.first_start,
+                      use.first_location == BML_NEVER ? use.first_start : use.first_location};
 }
 
 void body_enter(Body *body, BmlTime now, const Block *upcoming) {
     blinks_update(&body->blinks, now, mouth_talking(&body->mouth));
     nods_update(&body->head.nods, now);
     FOR_EACH_ARM(arm, body) {
-        arm_release(arm, now, handover_to(upcoming, body->dominant, arm->side));
+        if (arm_next_event(arm) <= now) {
+            arm_release(arm, now, handover_to(upcoming, body->dominant, arm->side));
+        }
     }
 }
 
@@ -47,9 +56,8 @@ static void start_gesture(Body *body, const Gesture *gesture, const Schedule *sc
     }
     FOR_EACH_ARM(arm, body) {
         if (hand_includes(gesture->hand, body->dominant, arm->side)) {
-            HandUse use = script_hand_use(block->script, body->dominant, arm->side);
-            arm_start(arm, gesture, schedule, arm->side == body->dominant,
-                      block->start + use.last_relax);
+            HandUse use = script_hand_use(block->script, block->start, body->dominant, arm->side);
+            arm_start(arm, gesture, schedule, arm->side == body->dominant, use);
         }
     }
 }

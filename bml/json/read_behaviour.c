@@ -25,6 +25,13 @@ static const char *key_of(const Entry *entry, const char *name) {
 
 #define PATH_OF(entry, name) PATH_KEY((entry)->path, key_of(entry, name))
 
+/* For speech and `config`, whose length is their own whatever the message says. */
+static void end_after(Behaviour *behaviour, BmlTime length) {
+    for (Sync sync = SYNC_READY; sync <= SYNC_END; sync++) {
+        behaviour->sync[sync] = behaviour->sync[SYNC_START] + length;
+    }
+}
+
 static bool finish_nothing(Entry *entry) {
     (void)entry;
     return true;
@@ -32,18 +39,25 @@ static bool finish_nothing(Entry *entry) {
 
 /* ---- Face ---- */
 
+/* A lexeme with one-sided twins gives way to the twin; any other is narrowed to that side. */
+static LexemeUse use_on_side(Lexeme lexeme, Side side, float amount) {
+    for (const ActionUnit *unit = action_units; side != SIDE_BOTH && unit->number; unit++) {
+        if (unit->both == lexeme && unit->left != unit->right) {
+            return (LexemeUse){side == SIDE_LEFT ? unit->left : unit->right, SIDE_BOTH, amount};
+        }
+    }
+    return (LexemeUse){lexeme, side, amount};
+}
+
 static LexemeUse use_of_action_unit(Entry *entry) {
     const ActionUnit *unit = entry->draft.action_unit;
-    LexemeUse use = {unit->both, entry->draft.action_side, entry->draft.behaviour.face.amount};
-    if (use.side != SIDE_BOTH && unit->left == LEXEME_NONE) {
+    Side side = entry->draft.action_side;
+    if (side != SIDE_BOTH && unit->left == LEXEME_NONE) {
         report_add(entry->reader.report, PATH_OF(entry, "side"),
                    "action unit %d has no sides; both are moved", unit->number);
-        use.side = SIDE_BOTH;
+        side = SIDE_BOTH;
     }
-    if (use.side != SIDE_BOTH) {
-        use.lexeme = use.side == SIDE_LEFT ? unit->left : unit->right;
-    }
-    return use;
+    return use_on_side(unit->both, side, entry->draft.behaviour.face.amount);
 }
 
 static bool finish_face(Entry *entry) {
@@ -54,7 +68,7 @@ static bool finish_face(Entry *entry) {
     }
     ARRAY_FOREACH(listed, draft->lexemes) {
         float amount = listed->amount.given ? listed->amount.value : face->amount;
-        ARRAY_PUSH(face->lexemes, (LexemeUse){listed->lexeme, draft->action_side, amount});
+        ARRAY_PUSH(face->lexemes, use_on_side(listed->lexeme, draft->action_side, amount));
     }
     if (draft->action_unit) {
         ARRAY_PUSH(face->lexemes, use_of_action_unit(entry));
@@ -67,7 +81,17 @@ static bool finish_face(Entry *entry) {
 /* ---- Head ---- */
 
 static bool finish_head(Entry *entry) {
-    entry->draft.behaviour.head.stroke_pinned = entry->draft.timing.points[SYNC_STROKE].key != NULL;
+    HeadMove *move = &entry->draft.behaviour.head;
+    const BmlTime *sync = entry->draft.behaviour.sync;
+    BmlTime room = sync[SYNC_END] - sync[SYNC_STROKE_START];
+    int most = (int)later(room / QUICKEST_HEAD_STROKE - 1, 0);
+    if (move->repetition > most) {
+        move->repetition = most;
+        report_add(entry->reader.report, PATH_OF(entry, "repetition"),
+                   "at %g seconds a stroke, only %d fit before the end",
+                   time_to_seconds(QUICKEST_HEAD_STROKE), most);
+    }
+    move->stroke_pinned = entry->draft.timing.points[SYNC_STROKE].key != NULL;
     return true;
 }
 
@@ -97,7 +121,7 @@ static bool finish_speech(Entry *entry) {
                              time_to_seconds(length), MAX_SYNC_SECONDS);
     }
     warn_of_odd_text(entry, draft->transcript.text);
-    draft->timing.own_length = (Moment){"", length};
+    end_after(&draft->behaviour, length);
     return true;
 }
 
@@ -197,7 +221,7 @@ static bool finish_gesture(Entry *entry) {
     settle_contacts(gesture->sources, entry->draft.sources);
     settle_contacts(gesture->destinations, entry->draft.destinations);
     if (gesture->parts == GESTURE_CONFIG) {
-        entry->draft.timing.own_length = (Moment){"", 0};
+        end_after(&entry->draft.behaviour, 0);
     }
     return true;
 }
@@ -244,9 +268,9 @@ static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
     if (type & TYPE_HEAD_ONLY) {
         behaviour->gaze.head_only = true;
     }
-    return finishers[behaviour->kind](entry) &&
-           timing_resolve(entry->draft.timing, behaviour->kind, behaviour->shift,
-                          entry->reader.report, entry->path, behaviour->sync);
+    return timing_resolve(entry->draft.timing, behaviour->kind, behaviour->shift,
+                          entry->reader.report, entry->path, behaviour->sync) &&
+           finishers[behaviour->kind](entry);
 }
 
 static bool is_label(const cJSON *json) {

@@ -86,7 +86,7 @@ static bool read_block(Reading *reading, const cJSON *object, const Path *path) 
     if (!read_envelope(reading, &message_forms[MESSAGE_BEHAVIOURS], object, path)) {
         return false;
     }
-    if (!holds_behaviours(object)) {
+    if (!holds_behaviours(object) && reading->envelope.composition != COMPOSITION_REPLACE) {
         return reader_refuse(reading->reader, PATH_KEY(path, "data"),
                              "\"data\" is missing; it holds the array of behaviours");
     }

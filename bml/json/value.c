@@ -47,8 +47,15 @@ Value value_element(Value array, const cJSON *element, const Path *path) {
 
 bool json_as_number(const cJSON *json, double *number) {
     cJSON *inner = NULL;
-    if (cJSON_IsString(json) && strnlen(json->valuestring, MAX_NUMBER_BYTES) < MAX_NUMBER_BYTES) {
-        json = inner = cJSON_ParseWithOpts(json->valuestring, NULL, true);
+    Token token = token_of(cJSON_IsString(json) ? json->valuestring : "");
+    if (token.length > 0 && token.length < MAX_NUMBER_BYTES) {
+        /* cJSON, unlike strtod, ignores the locale, but it wants a digit or a minus sign first. */
+        char text[MAX_NUMBER_BYTES + 1];
+        size_t plus = token.text[0] == '+' && token.text[1] != '-';
+        snprintf(text, sizeof text, "%s%.*s",
+                 token.text[plus] == '.' && token.length > plus + 1 ? "0" : "",
+                 (int)(token.length - plus), token.text + plus);
+        json = inner = cJSON_ParseWithOpts(text, NULL, true);
     }
     *number = cJSON_GetNumberValue(json);
     cJSON_Delete(inner);

@@ -30,6 +30,9 @@ typedef struct {
     bool head_only;
 } Gaze;
 
+/* There and back. */
+#define QUICKEST_HEAD_STROKE MILLISECONDS(100)
+
 typedef struct {
     HeadLexeme lexeme;
     float amount;

@@ -41,19 +41,11 @@ static Viseme viseme_of(char letter) {
     return VISEME_NONE;
 }
 
-/* In prose, capitals mean nothing, and a few letters stand for other sounds than in ARPABET. */
+/* ARPABET has no P or B, but a sentence may begin with one. */
 static Viseme viseme_of_written(char letter) {
-    char small = (char)tolower((unsigned char)letter);
-    if (strchr("cqx", small)) {
-        return VISEME_BACK;
-    }
-    if (small == 'j') {
-        return VISEME_HUSH;
-    }
-    if (small == '\'' || !isascii(small)) {
-        return VISEME_BREATH;
-    }
-    return viseme_of(small);
+    Viseme viseme = viseme_of(letter);
+    viseme = viseme ? viseme : viseme_of((char)toupper((unsigned char)letter));
+    return viseme ? viseme : viseme_of((char)tolower((unsigned char)letter));
 }
 
 /* A combining accent (U+0300 to U+036F) belongs to the character before it. */
@@ -73,37 +65,36 @@ static char letter_at(const char *text) {
     return next_character(text)[-1];
 }
 
-static size_t count_words(const char *text) {
-    size_t count = 0;
-    char before = ' ';
-    for (const char *letter = text; *letter; letter = next_character(letter)) {
-        count += before == ' ' && letter_at(letter) != ' ';
-        before = letter_at(letter);
-    }
-    return count;
-}
-
-static bool has_english_spelling(const char *text) {
-    static const char *const spellings[] = {"th", "Th", "sh",  "ch", "wh", "Wh", "ck", "qu",
-                                            "ee", "oo", "ing", "ou", "ea", "oa", "ay", "llo"};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        if (strstr(text, spellings[i])) {
+static bool is_common_word(const char *word, size_t length) {
+    static const char *const words[] = {"and",    "are",   "can",     "good", "have", "hello",
+                                        "hi",     "how",   "is",      "it",   "my",   "of",
+                                        "please", "thank", "thanks",  "that", "the",  "there",
+                                        "this",   "to",    "welcome", "what", "with", "you"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strlen(words[i]) == length && strncasecmp(word, words[i], length) == 0) {
             return true;
         }
     }
     return false;
 }
 
-/* ARPABET has capitals all through; a sentence has one at the front. */
-static bool is_capitalised(const char *text) {
-    return isupper((unsigned char)text[0]) && !strpbrk(text + 1, "@AEIOUWY");
-}
-
+/* ARPABET has capitals and @ inside its words, and a sentence has common English ones. Short ones
+ * are phonemes too ("it" is "eat"), so those count only in company. */
 bool phonemes_look_like_prose(const char *text) {
-    size_t words = count_words(text);
-    return strpbrk(text, "!?") || strncasecmp(text, "hello", strlen("hello")) == 0 ||
-           (words >= 2 && (strpbrk(text, ",'") || has_english_spelling(text))) ||
-           (words >= 3 && is_capitalised(text));
+    enum { LONG_WORD = 3, ENOUGH = 3 };
+    static const char gaps[] = " .,!?;-'\t\r\n";
+    size_t evidence = strpbrk(text, "!?") ? 1 : 0;
+    for (const char *word = text + strspn(text, gaps); *word; word += strspn(word, gaps)) {
+        size_t length = strcspn(word, gaps);
+        for (size_t i = 1; i < length; i++) {
+            if (word[i] == '@' || isupper((unsigned char)word[i])) {
+                return false;
+            }
+        }
+        evidence += is_common_word(word, length) ? 2U + (length >= LONG_WORD) : 0U;
+        word += length;
+    }
+    return evidence >= ENOUGH;
 }
 
 const char *phonemes_find_unknown(const char *text) {

@@ -107,13 +107,17 @@ static BmlTime given_or(Moment moment, BmlTime otherwise) {
     return moment.key ? moment.time : otherwise;
 }
 
+/* Round a given stroke, the defaults leave time to make it and to come back. */
 static void fill_inner_points(Moment *points, const Pattern *pattern) {
+    Moment start = points[SYNC_START];
+    Moment stroke = points[SYNC_STROKE];
     Moment end = points[SYNC_END];
-    fill(points, SYNC_READY,
-         given_or(points[SYNC_STROKE_START],
-                  between(points[SYNC_START], end, pattern->ready_share)));
-    fill(points, SYNC_RELAX,
-         given_or(points[SYNC_STROKE_END], between(points[SYNC_READY], end, pattern->relax_share)));
+    BmlTime ready = between(start, end, pattern->ready_share);
+    ready = stroke.key ? earlier(ready, between(start, stroke, 0.5)) : ready;
+    fill(points, SYNC_READY, given_or(points[SYNC_STROKE_START], ready));
+    BmlTime relax = between(points[SYNC_READY], end, pattern->relax_share);
+    relax = stroke.key ? later(relax, between(stroke, end, 0.5)) : relax;
+    fill(points, SYNC_RELAX, given_or(points[SYNC_STROKE_END], relax));
     fill(points, SYNC_STROKE_START, points[SYNC_READY].time);
     fill(points, SYNC_STROKE_END, points[SYNC_RELAX].time);
     fill(points, SYNC_STROKE, between(points[SYNC_STROKE_START], points[SYNC_STROKE_END], 0.5));
@@ -135,9 +139,6 @@ bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *repor
                    "the end, %g, is before the start, %g; the behaviour is dropped",
                    time_to_seconds(end->time), time_to_seconds(start->time));
         return false;
-    }
-    if (timing.own_length.key) {
-        *end = (Moment){"", start->time + timing.own_length.time};
     }
     *start = (Moment){"", start->time};
     *end = (Moment){"", later(given_or(*end, default_end(points, &patterns[kind])), start->time)};

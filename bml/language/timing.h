@@ -35,7 +35,6 @@ typedef struct {
     Moment points[SYNC_COUNT];
     Moment attack_peak; /* stands in for `ready` */
     Moment duration;
-    Moment own_length; /* of speech or a config; it outranks the end and the duration */
 } Timing;
 
 /* The name of a point in progress reports, or NULL if the kind does not have it. */

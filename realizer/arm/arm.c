@@ -2,15 +2,10 @@
 
 #include "realizer/arm/handshapes.h"
 
-/* Each running stroke is paid for on every frame. Real signs have a handful. */
-enum { MOST_STROKES = 64 };
-
 static const BmlTime interrupted_return = MILLISECONDS(550);
 
 /* A person drops a hand that has nothing to do for longer than this. */
 static const BmlTime longest_wait = 3 * BML_SECOND;
-
-static const Handover no_handover = {0, BML_NEVER};
 
 static const Limb *limb_of(const Arm *arm) {
     return &arm->rig->limbs[side_index(arm->side)];
@@ -36,6 +31,20 @@ static void note_change(Arm *arm, WishPart part, BmlTime duration) {
     arm->changes.durations[part] = duration;
 }
 
+static void copy_part(Wish *to, const Wish *from, WishPart part) {
+    if (part == WISH_PLACE) {
+        to->place = from->place;
+    } else if (part == WISH_FACING) {
+        to->facing = from->facing;
+    } else {
+        to->fingers = from->fingers;
+    }
+}
+
+static void forget_spent_strokes(Arm *arm, BmlTime now) {
+    ARRAY_KEEP(stroke, arm->flight.strokes, stroke_end(stroke) > now);
+}
+
 /* ---- Starting ---- */
 
 typedef struct {
@@ -43,10 +52,13 @@ typedef struct {
     const Gesture *gesture;
     Span attack;
     Lease lease;
+    bool is_last_location; /* of its block, for this hand */
     bool shift;
 } Order;
 
+/* Call it before shifting the part's rest. */
 static void take(Arm *arm, WishPart part, const Order *order) {
+    copy_part(&arm->former_rest, &arm->rest, part);
     arm->leases[part] = order->lease;
     note_change(arm, part, order->attack.duration);
 }
@@ -61,13 +73,16 @@ static Place resting_place(const Arm *arm, const Order *order) {
 
 static void start_location(Arm *arm, const Order *order) {
     arm->wish.place = goal_place(order->performer, order->gesture);
+    take(arm, WISH_PLACE, order);
+    arm->leases[WISH_PLACE].ends_block = order->is_last_location;
     if (order->shift) {
         arm->rest.place = resting_place(arm, order);
     }
-    take(arm, WISH_PLACE, order);
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        if (stroke->out.start < order->attack.start && stroke->cut.start == BML_NEVER) {
-            stroke->cut = order->attack;
+        Span *spans = stroke->spans;
+        if (spans[STROKE_OUT].start < order->attack.start &&
+            spans[STROKE_CANCELLED].start == BML_NEVER) {
+            spans[STROKE_CANCELLED] = order->attack;
         }
     }
 }
@@ -80,32 +95,33 @@ static void overlay(Facing *facing, Facing given, unsigned parts) {
 static void start_orientation(Arm *arm, const Order *order) {
     Facing facing = goal_facing(order->performer, order->gesture);
     overlay(&arm->wish.facing, facing, order->gesture->parts);
+    take(arm, WISH_FACING, order);
     if (order->shift) {
         overlay(&arm->rest.facing, facing, order->gesture->parts);
     }
-    take(arm, WISH_FACING, order);
 }
 
 static void start_handshape(Arm *arm, const Order *order) {
     arm->wish.fingers = handshape_pose(limb_of(arm), &order->gesture->fingers);
+    take(arm, WISH_FINGERS, order);
     if (order->shift) {
         arm->rest.fingers = arm->wish.fingers;
     }
-    take(arm, WISH_FINGERS, order);
 }
 
 static void start_stroke(Arm *arm, const Order *order) {
-    ARRAY_KEEP(stroke, arm->flight.strokes, stroke_end(stroke) > order->attack.start);
+    forget_spent_strokes(arm, order->attack.start);
     if (arm->flight.strokes.count < MOST_STROKES) {
         Course course = goal_course(order->performer, order->gesture);
-        ARRAY_PUSH(arm->flight.strokes,
-                   (Stroke){course, order->attack, UNSCHEDULED, UNSCHEDULED, order->lease});
+        ARRAY_PUSH(
+            arm->flight.strokes,
+            (Stroke){course, {order->attack, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED}, order->lease});
         arm->changes.any = true;
     }
 }
 
 void arm_start(Arm *arm, const Gesture *gesture, const Schedule *schedule, bool is_dominant,
-               BmlTime last_relax) {
+               HandUse use) {
     static const struct {
         unsigned parts;
         void (*start)(Arm *, const Order *);
@@ -121,7 +137,8 @@ void arm_start(Arm *arm, const Gesture *gesture, const Schedule *schedule, bool 
         .gesture = gesture,
         .attack = {sync[SYNC_START], schedule_attack(schedule)},
         .lease = {tenure_of(schedule),
-                  sync[SYNC_END] > last_relax || sync[SYNC_RELAX] == last_relax},
+                  sync[SYNC_END] > use.last_relax || sync[SYNC_RELAX] == use.last_relax},
+        .is_last_location = sync[SYNC_START] == use.last_location,
         .shift = schedule->shift,
     };
     for (size_t i = 0; i < COUNT_OF(starters); i++) {
@@ -135,14 +152,14 @@ void arm_start(Arm *arm, const Gesture *gesture, const Schedule *schedule, bool 
 
 /* Whether the lease runs out now, and if so over what `release`. A hand that the next block needs
  * soon waits for it instead, and becomes that block's to answer for. */
-static bool lapses(Lease *lease, BmlTime now, Handover handover, Span *release) {
+static bool lapses(Lease *lease, BmlTime now, uint64_t next_block, BmlTime needed, Span *release) {
     Tenure *tenure = &lease->tenure;
     if (tenure->release.start > now) {
         return false;
     }
-    if (lease->ends_block && handover.time > now &&
-        handover.time - span_end(tenure->release) <= longest_wait) {
-        *lease = (Lease){{handover.block, {handover.time, tenure->release.duration}}, false};
+    if (lease->ends_block && needed > now && needed - span_end(tenure->release) <= longest_wait) {
+        *lease =
+            (Lease){.tenure = {.block = next_block, .release = {needed, tenure->release.duration}}};
         return false;
     }
     *release = tenure->release;
@@ -150,30 +167,19 @@ static bool lapses(Lease *lease, BmlTime now, Handover handover, Span *release) 
     return true;
 }
 
-static void return_to_rest(Arm *arm, WishPart part, BmlTime duration) {
-    if (part == WISH_PLACE) {
-        arm->wish.place = arm->rest.place;
-    } else if (part == WISH_FACING) {
-        arm->wish.facing = arm->rest.facing;
-    } else {
-        arm->wish.fingers = arm->rest.fingers;
-    }
-    note_change(arm, part, duration);
-}
-
 void arm_release(Arm *arm, BmlTime now, Handover handover) {
     Span release;
     for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
-        if (lapses(&arm->leases[part], now, handover, &release)) {
-            return_to_rest(arm, part, release.duration);
+        BmlTime needed = part == WISH_PLACE ? handover.place_time : handover.time;
+        if (lapses(&arm->leases[part], now, handover.block, needed, &release)) {
+            copy_part(&arm->wish, &arm->rest, part);
+            note_change(arm, part, release.duration);
         }
     }
-    ARRAY_KEEP(stroke, arm->flight.strokes, stroke_end(stroke) > now);
+    forget_spent_strokes(arm, now);
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        if (lapses(&stroke->lease, now, handover, &release)) {
-            /* A fade that has begun cannot be retimed smoothly, so a second one is laid over it. */
-            Span *fade = stroke->back.start == BML_NEVER ? &stroke->back : &stroke->cut;
-            *fade = fade->start == BML_NEVER ? release : *fade;
+        if (lapses(&stroke->lease, now, handover.block, handover.place_time, &release)) {
+            stroke->spans[STROKE_RELAXED] = release;
             arm->changes.any = true;
         }
     }
@@ -181,12 +187,20 @@ void arm_release(Arm *arm, BmlTime now, Handover handover) {
 
 void arm_interrupt(Arm *arm, Interruption interruption) {
     for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
-        tenure_interrupt(&arm->leases[part].tenure, interruption, interrupted_return);
+        Lease *lease = &arm->leases[part];
+        if (tenure_loses_shift(&lease->tenure, interruption)) {
+            copy_part(&arm->rest, &arm->former_rest, part);
+        }
+        tenure_interrupt(&lease->tenure, interruption, interrupted_return);
     }
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        tenure_interrupt(&stroke->lease.tenure, interruption, interrupted_return);
+        if (stroke->lease.tenure.block == interruption.block) {
+            stroke->spans[STROKE_STOPPED] = (Span){interruption.time, interrupted_return};
+            stroke->lease.tenure = VACANT;
+            arm->changes.any = true;
+        }
     }
-    arm_release(arm, interruption.time, no_handover);
+    arm_release(arm, interruption.time, NO_HANDOVER);
 }
 
 /* ---- Planning and sampling ---- */
@@ -197,13 +211,14 @@ void arm_plan(Arm *arm, BmlTime now, const Head *head, bool head_redirected) {
     if (!arm->changes.any && arm->outlook.revisit > now && !is_swayed) {
         return;
     }
+    forget_spent_strokes(arm, now);
     Situation situation = {arm->rig, arm->side, limb_of(arm), &arm->wish, head, now};
     plan_moves(situation, &arm->changes, &arm->flight, &arm->outlook);
     tenure_await(&arm->leases[WISH_PLACE].tenure, span_end(arm->flight.tracks.place.span));
     tenure_await(&arm->leases[WISH_FACING].tenure, arm->outlook.facing_due);
     tenure_await(&arm->leases[WISH_FINGERS].tenure, span_end(arm->flight.tracks.fingers.span));
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        tenure_await(&stroke->lease.tenure, span_end(stroke->out));
+        tenure_await(&stroke->lease.tenure, span_end(stroke->spans[STROKE_OUT]));
     }
     arm->changes = (Changes){0};
 }

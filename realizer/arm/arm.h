@@ -5,12 +5,14 @@
  */
 #pragma once
 
+#include "bml/script.h"
 #include "realizer/arm/plan.h"
 
 typedef struct {
     const BmlRig *rig;
     Side side;
     Wish wish, rest;
+    Wish former_rest; /* before a shift that may yet be interrupted */
     Lease leases[WISH_PART_COUNT];
     Changes changes;
     Outlook outlook;
@@ -20,15 +22,18 @@ typedef struct {
 /* When the next queued block first needs this arm. */
 typedef struct {
     uint64_t block;
-    BmlTime time; /* BML_NEVER if it does not */
+    BmlTime time;       /* BML_NEVER if it does not */
+    BmlTime place_time; /* of its first location, or else the same */
 } Handover;
+
+#define NO_HANDOVER ((Handover){0, BML_NEVER, BML_NEVER})
 
 void arm_init(Arm *arm, const BmlRig *rig, Side side);
 void arm_clear(Arm *arm);
 
-/* `last_relax` is the latest `relax` for this hand in the gesture's block. */
+/* `use` is this hand's in the gesture's block, on the character's clock. */
 void arm_start(Arm *arm, const Gesture *gesture, const Schedule *schedule, bool is_dominant,
-               BmlTime last_relax);
+               HandUse use);
 void arm_interrupt(Arm *arm, Interruption interruption);
 
 /* At each event, call arm_release before starting behaviours, and arm_plan after.

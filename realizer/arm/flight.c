@@ -52,10 +52,13 @@ void flight_clear(Flight *flight) {
 /* ---- Sampling ---- */
 
 static Vector stroke_offset(const Stroke *stroke, BmlTime time) {
-    float done = span_ease(stroke->out, time);
+    float done = span_ease(stroke->spans[STROKE_OUT], time);
     Vector offset =
         add_scaled(scale(stroke->course.travel, done), stroke->course.bulge, 4 * done * (1 - done));
-    return scale(offset, (1 - span_ease(stroke->back, time)) * (1 - span_ease(stroke->cut, time)));
+    for (StrokeSpan fade = STROKE_RELAXED; fade < STROKE_SPAN_COUNT; fade++) {
+        offset = scale(offset, 1 - span_ease(stroke->spans[fade], time));
+    }
+    return offset;
 }
 
 Vector flight_wrist(const Flight *flight, Carriage head, BmlTime time) {
@@ -154,9 +157,9 @@ void flight_slow(Flight *flight, BmlTime now, double factor) {
     track_slow(&flight->tracks.place, now, factor);
     track_slow(&flight->tracks.stance, now, factor);
     ARRAY_FOREACH(stroke, flight->strokes) {
-        stroke->out = span_slowed(stroke->out, now, factor);
-        stroke->back = span_slowed(stroke->back, now, factor);
-        stroke->cut = span_slowed(stroke->cut, now, factor);
+        FOR_EACH_SPAN(span, stroke) {
+            *span = span_slowed(*span, now, factor);
+        }
     }
 }
 
@@ -166,15 +169,20 @@ static BmlTime end_if_ahead(Span span, BmlTime now) {
     return span_end(span) > now ? span_end(span) : BML_NEVER;
 }
 
-static BmlTime stroke_next_arrival(const Stroke *stroke, BmlTime now) {
-    return earlier(end_if_ahead(stroke->out, now),
-                   earlier(end_if_ahead(stroke->back, now), end_if_ahead(stroke->cut, now)));
+BmlTime stroke_end(const Stroke *stroke) {
+    BmlTime time = BML_NEVER;
+    for (StrokeSpan fade = STROKE_RELAXED; fade < STROKE_SPAN_COUNT; fade++) {
+        time = earlier(time, span_end(stroke->spans[fade]));
+    }
+    return time;
 }
 
 BmlTime flight_next_arrival(const Flight *flight, BmlTime now) {
     BmlTime time = end_if_ahead(flight->tracks.place.span, now);
     ARRAY_FOREACH(stroke, flight->strokes) {
-        time = earlier(time, stroke_next_arrival(stroke, now));
+        for (StrokeSpan span = 0; span < STROKE_SPAN_COUNT && stroke_end(stroke) > now; span++) {
+            time = earlier(time, end_if_ahead(stroke->spans[span], now));
+        }
     }
     return time;
 }
@@ -185,7 +193,7 @@ BmlTime flight_last_arrival(const Flight *flight) {
                          later(span_end(tracks->stance.span), span_end(tracks->fingers.span)));
     ARRAY_FOREACH(stroke, flight->strokes) {
         BmlTime gone = stroke_end(stroke);
-        time = later(time, gone == BML_NEVER ? span_end(stroke->out) : gone);
+        time = later(time, gone == BML_NEVER ? span_end(stroke->spans[STROKE_OUT]) : gone);
     }
     return time;
 }

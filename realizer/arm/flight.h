@@ -12,22 +12,37 @@
 #include "realizer/motion/schedule.h"
 #include "realizer/motion/track.h"
 
+/* Each running stroke is paid for on every frame. Real signs have a handful. */
+enum { MOST_STROKES = 64 };
+
 typedef struct {
     Tenure tenure;
     bool ends_block; /* it is part of the hand's last return to rest in its block */
 } Lease;
 
-/* A directed motion. It goes out, stays, and is taken back by either of two fades. */
+/* A stroke goes out, stays, and is taken back by any of three fades. One that has begun cannot be
+ * retimed smoothly, so each cause has its own. */
+typedef enum {
+    STROKE_OUT,
+    STROKE_RELAXED,
+    STROKE_CANCELLED,
+    STROKE_STOPPED,
+    STROKE_SPAN_COUNT
+} StrokeSpan;
+
+/* A directed motion. */
 typedef struct {
     Course course;
-    Span out, back, cut;
+    Span spans[STROKE_SPAN_COUNT];
     Lease lease;
 } Stroke;
 
+#define FOR_EACH_SPAN(span, stroke)                                                                \
+    for (__typeof__((stroke)->spans[0]) *(span) = (stroke)->spans;                                 \
+         (span) < (stroke)->spans + STROKE_SPAN_COUNT; (span)++)
+
 /* When the stroke has been taken back, or BML_NEVER if that has not begun. */
-static inline BmlTime stroke_end(const Stroke *stroke) {
-    return earlier(span_end(stroke->back), span_end(stroke->cut));
-}
+BmlTime stroke_end(const Stroke *stroke);
 
 typedef struct {
     Track place;  /* the wrist, and how it rides on the head */

@@ -1,13 +1,15 @@
 #include "realizer/arm/plan.h"
 
-enum { MOST_ATTEMPTS = 5 };
+enum { MOST_ATTEMPTS = 3 };
 
 /* Under the promised 1,500, by enough for what probes miss and for the push of a turning head. */
 static const float top_speed = DEGREES(1350); /* a second */
+static const float quick_metres_a_second = 4;
 static const double safety_factor = 1.04;
 
-static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(150);
-static const BmlTime probe_interval = MILLISECONDS(4), probe_horizon = MILLISECONDS(2000);
+static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(160);
+static const BmlTime closest_probes = MILLISECONDS(2), widest_probes = MILLISECONDS(14);
+static const BmlTime probe_horizon = MILLISECONDS(2000);
 
 static const Carriage still_head = {.turn = {{0, 0, 0, 1}}};
 
@@ -38,12 +40,6 @@ static Carriage head_at(Situation situation, const Flight *flight, BmlTime time)
     }
     HeadPose pose = head_solve(situation.head, time);
     return head_carriage(situation.rig, &pose, situation.side);
-}
-
-static void lengthen_if_new(Span *span, BmlTime now, BmlTime least) {
-    if (span->start == now) {
-        span->duration = later(span->duration, least);
-    }
 }
 
 /* A contact lands only with the very orientation that its place was worked out for. */
@@ -80,9 +76,9 @@ static void lay_out(Situation situation, const Orders *orders, BmlTime least, Fl
                     Outlook *outlook) {
     BmlTime now = situation.now;
     ARRAY_FOREACH(stroke, flight->strokes) {
-        lengthen_if_new(&stroke->out, now, least);
-        lengthen_if_new(&stroke->back, now, least);
-        lengthen_if_new(&stroke->cut, now, least);
+        FOR_EACH_SPAN(span, stroke) {
+            span->duration = span->start == now ? later(span->duration, least) : span->duration;
+        }
     }
     if (orders->place) {
         Span span = {now, later(orders->place, least)};
@@ -101,22 +97,42 @@ typedef struct {
     BmlTime time;
 } Peak;
 
+/* The fastest joint's speed over the top speed, from `pose` to `interval` after `time`, where it
+ * leaves `pose`. */
+static float probe(Situation situation, const Flight *flight, BmlTime time, BmlTime interval,
+                   Rotation pose[ARM_DIGITS]) {
+    Rotation after[ARM_DIGITS];
+    BmlTime then = time + interval;
+    flight_sample_arm(flight, situation.limb, head_at(situation, flight, then), then, after);
+    float most = 0;
+    for (ArmJoint joint = ARM_UPPER; joint < ARM_DIGITS; joint++) {
+        most = fmaxf(most, angle_between(pose[joint], after[joint]));
+        pose[joint] = after[joint];
+    }
+    return most / (top_speed * (float)time_to_seconds(interval));
+}
+
+static float wrist_speed(const Flight *flight, BmlTime time, BmlTime interval) {
+    Vector step = subtract(flight_wrist(flight, still_head, time + interval),
+                           flight_wrist(flight, still_head, time));
+    return magnitude(step) / (float)time_to_seconds(interval);
+}
+
+/* Sharp peaks come only in quick motion, so that is where the probes are close together. The
+ * wrist's target counts too: beyond reach it can race while the arm is still. */
 static Peak find_peak(Situation situation, const Flight *flight) {
-    BmlTime until = earlier(flight_last_arrival(flight), situation.now + probe_horizon);
-    float allowed = top_speed * (float)time_to_seconds(probe_interval);
-    Peak peak = {0, situation.now};
-    Rotation before[ARM_DIGITS];
-    flight_sample_arm(flight, situation.limb, head_at(situation, flight, situation.now),
-                      situation.now, before);
-    for (BmlTime time = situation.now; time < until; time += probe_interval) {
-        Rotation after[ARM_DIGITS];
-        flight_sample_arm(flight, situation.limb, head_at(situation, flight, time + probe_interval),
-                          time + probe_interval, after);
-        for (ArmJoint joint = ARM_UPPER; joint < ARM_DIGITS; joint++) {
-            float excess = angle_between(before[joint], after[joint]) / allowed;
-            peak = excess > peak.excess ? (Peak){excess, time} : peak;
-            before[joint] = after[joint];
-        }
+    BmlTime now = situation.now;
+    BmlTime until = earlier(flight_last_arrival(flight), now + probe_horizon);
+    Peak peak = {0, now};
+    Rotation pose[ARM_DIGITS];
+    flight_sample_arm(flight, situation.limb, head_at(situation, flight, now), now, pose);
+    BmlTime interval = closest_probes;
+    for (BmlTime time = now; time < until;) {
+        float excess = probe(situation, flight, time, interval, pose);
+        peak = excess > peak.excess ? (Peak){excess, time} : peak;
+        float haste = fmaxf(excess, wrist_speed(flight, time, interval) / quick_metres_a_second);
+        time += interval;
+        interval = time_scaled(widest_probes, square(1 - fminf(haste, 1))) + closest_probes;
     }
     return peak;
 }
@@ -130,29 +146,56 @@ static BmlTime quickest_new_move(const Flight *flight, BmlTime now, BmlTime time
     BmlTime duration = earlier(duration_if_new_at(flight->tracks.place.span, now, time),
                                duration_if_new_at(flight->tracks.stance.span, now, time));
     ARRAY_FOREACH(stroke, flight->strokes) {
-        duration = earlier(duration, duration_if_new_at(stroke->out, now, time));
-        duration = earlier(duration, duration_if_new_at(stroke->back, now, time));
-        duration = earlier(duration, duration_if_new_at(stroke->cut, now, time));
+        FOR_EACH_SPAN(span, stroke) {
+            duration = earlier(duration, duration_if_new_at(*span, now, time));
+        }
     }
     return duration;
 }
 
-/* Only the new moves that are to blame are lengthened, so that the others keep their timing.
- * Returns the excess that is left when that does not help. */
+/* Everything that lay_out changes. */
+typedef struct {
+    Tracks tracks;
+    Stroke strokes[MOST_STROKES];
+} Backup;
+
+static void restore(Flight *flight, const Backup *backup) {
+    flight->tracks = backup->tracks;
+    for (size_t i = 0; i < flight->strokes.count; i++) {
+        flight->strokes.items[i] = backup->strokes[i];
+    }
+}
+
+/* Lengthens the new moves that are to blame, so that the others keep their timing, for as long as
+ * that helps. Returns the excess that is left. */
 static float lay_out_within_speed(Situation situation, const Orders *orders, Flight *flight,
                                   Outlook *outlook) {
-    const Tracks before = flight->tracks;
-    BmlTime least = shortest_move;
-    for (int attempt = 1;; attempt++) {
-        lay_out(situation, orders, least, flight, outlook);
-        Peak peak = find_peak(situation, flight);
-        BmlTime culprit = quickest_new_move(flight, situation.now, peak.time);
-        if (peak.excess <= 1 || culprit == BML_NEVER || attempt == MOST_ATTEMPTS) {
-            return peak.excess;
-        }
-        least = time_scaled(culprit, peak.excess * safety_factor);
-        flight->tracks = before;
+    Backup before;
+    before.tracks = flight->tracks;
+    for (size_t i = 0; i < flight->strokes.count; i++) {
+        before.strokes[i] = flight->strokes.items[i];
     }
+    BmlTime least = shortest_move;
+    lay_out(situation, orders, least, flight, outlook);
+    Peak peak = find_peak(situation, flight);
+    for (int attempt = 0; peak.excess > 1 && attempt < MOST_ATTEMPTS; attempt++) {
+        BmlTime culprit = quickest_new_move(flight, situation.now, peak.time);
+        if (culprit == BML_NEVER) {
+            break;
+        }
+        BmlTime longer = time_scaled(culprit, peak.excess * safety_factor);
+        restore(flight, &before);
+        lay_out(situation, orders, longer, flight, outlook);
+        Peak next = find_peak(situation, flight);
+        if (next.excess > fmaxf(sqrtf(peak.excess), 1)) {
+            restore(flight, &before);
+            lay_out(situation, orders, least, flight, outlook);
+            break;
+        }
+        least = longer;
+        peak = next;
+    }
+    return peak.excess;
 }
 
 void plan_moves(Situation situation, const Changes *changes, Flight *flight, Outlook *outlook) {

@@ -10,8 +10,9 @@ static const float lowest_swivel = DEGREES(-25), highest_swivel = DEGREES(95);
 static const float relaxed_swivel = DEGREES(18), relaxed_twist = DEGREES(22);
 
 /* Costs are squares of angles in radians, or of shares, times these weights. */
-static const float miss_weight = 6, natural_miss_weight = 1.5F;
+static const float miss_weight = 12, natural_miss_weight = 1.5F;
 static const float strain_weight = 0.35F, swivel_weight = 0.55F, trunk_weight = 25;
+static const float gap_weight = 10000; /* for square metres */
 
 /* Slopes. */
 static const float droop = 0.35F, upward_lean = 0.25F, fingertip_slant = 0.6F;
@@ -26,6 +27,11 @@ static const Vector perches[] = {
     {{0.4F, -0.42F, 0.45F}},  {{0.02F, 0.14F, 0.4F}},
 };
 static const float perch_cost = 0.12F;
+
+/* Other ways to point at a contact, when the message names none. */
+static const Vector approaches[] = {
+    {{0, 1, -0.3F}}, {{0, 1, -1}}, {{0, 0.2F, -1}}, {{-1, 0.3F, -0.6F}}, {{0, -0.6F, -1}}};
+static const float visible_gap_metres = 0.01F;
 
 typedef struct {
     const Limb *limb;
@@ -198,24 +204,51 @@ static Rotation settle_orientation(const Search *search) {
     return hand;
 }
 
-/* With an orientation that the joints can make, one round is exact. */
-static Posture search_contact(const Search *search) {
-    if (!is_given(search->touch.point)) {
-        return search_swivels(search, search->wish->place.point);
-    }
+/* Adds what only the whole posture shows: a gap at the contact, or a forearm in the trunk. */
+static Posture judged(const Search *search, Posture posture) {
+    Reach reach = reach_solve(search->limb, posture.position, posture.swivel);
+    Vector reached = glms_vec3_lerp(posture.position, reach.wrist, search->wish->place.nearness);
+    posture.gap = magnitude(subtract(reached, wrist_for_contact(search, posture.hand)));
+    float depth = depth_in_trunk(search->limb, midpoint(reach.elbow, reach.wrist));
+    posture.cost += gap_weight * square(posture.gap) + trunk_weight * square(depth);
+    return posture;
+}
+
+/* With an orientation that the joints can make, one round is exact. Otherwise the wrist moves to
+ * suit the orientation that they do make. */
+static Posture touch_with(const Search *search) {
     const Rotation wanted = turn_into_reach(search, settle_orientation(search));
     Search fixed = {search->limb, search->wish, search->touch, &wanted};
-    Posture posture = {.hand = wanted};
+    Vector position = wrist_for_contact(search, wanted);
+    Posture best = {.cost = INFINITY};
     for (int round = 0; round < CONTACT_ROUNDS; round++) {
-        Vector position = wrist_for_contact(search, posture.hand);
-        if (round > 0 &&
-            magnitude(subtract(position, posture.position)) < contact_tolerance_metres) {
-            break;
+        Posture posture = judged(search, search_swivels(&fixed, position));
+        position = wrist_for_contact(search, posture.hand);
+        if (magnitude(subtract(position, posture.position)) < contact_tolerance_metres) {
+            return posture;
         }
-        posture = search_swivels(&fixed, position);
+        best = cheaper(best, posture);
     }
-    posture.position = wrist_for_contact(search, posture.hand);
-    return posture;
+    return best;
+}
+
+/* Close to its own shoulder, a hand that follows the forearm cannot reach. From elsewhere it can.
+ */
+static Posture search_contact(const Search *search) {
+    const Wish *wish = search->wish;
+    if (!is_given(search->touch.point)) {
+        return search_swivels(search, wish->place.point);
+    }
+    Posture best = touch_with(search);
+    bool may_turn = !is_given(wish->facing.pointing) && best.gap > visible_gap_metres;
+    for (size_t i = 0; may_turn && i < COUNT_OF(approaches); i++) {
+        Wish other = *wish;
+        other.facing.pointing = unit(approaches[i]);
+        Search turned = {search->limb, &other, .touch = search->touch};
+        Posture posture = touch_with(&turned);
+        best = cheaper(best, posture);
+    }
+    return best;
 }
 
 Posture posture_for(const Limb *limb, const Wish *wish) {

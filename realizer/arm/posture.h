@@ -19,6 +19,7 @@ typedef struct {
     float swivel;
     Wrist wrist;
     Rotation hand; /* the frame that it achieves, which is as near to the wish as joints allow */
+    float gap;     /* between the contact and its place */
     float cost;
 } Posture;
 

@@ -53,6 +53,10 @@ void expression_start(Expression *expression, const Face *face, const Schedule *
 
 void expression_interrupt(Expression *expression, Interruption interruption) {
     channel_interrupt(&expression->emotion, interruption);
+    ARRAY_FOREACH(baseline, expression->baselines) {
+        channel_interrupt(&baseline->amount, interruption);
+        channel_update(&baseline->amount, interruption.time);
+    }
     ARRAY_FOREACH(layer, expression->layers) {
         fade_interrupt(&layer->fade, interruption, pace.interrupted);
     }

@@ -56,6 +56,9 @@ static const BmlTime onset = MILLISECONDS(100), offset = MILLISECONDS(180);
 static const BmlTime shortest_closure = MILLISECONDS(44);
 static const BmlTime closure_ramp = MILLISECONDS(75);
 
+/* An utterance cannot prepare before it starts, so it hurries to a closure on its first letter. */
+static const BmlTime first_closure_ramp = MILLISECONDS(48);
+
 /* The lower lip needs this long to go between the upper lip and the teeth. */
 static const BmlTime closure_change = MILLISECONDS(50);
 static const BmlTime unnoticed_delay = MILLISECONDS(25);
@@ -79,7 +82,7 @@ static BmlTime delay_after(const Closure *last, const Closure *next) {
 
 static void add_closure(Utterance *utterance, const Phone *phone) {
     BmlTime length = later((phone->end - phone->start) / 2, shortest_closure);
-    BmlTime from = later((phone->start + phone->end - length) / 2, closure_ramp);
+    BmlTime from = later((phone->start + phone->end - length) / 2, first_closure_ramp);
     Closure closure = {from, from + length, phone->viseme == VISEME_LIP_TO_TEETH};
     if (utterance->closures.count > 0) {
         const Closure *last = &utterance->closures.items[utterance->closures.count - 1];
@@ -159,7 +162,8 @@ static void blend_group(const Utterance *utterance, Group group, BmlTime time, f
 }
 
 static float closure_strength(const Closure *closure, BmlTime time) {
-    return span_smooth_step((Span){closure->from - closure_ramp, closure_ramp}, time) *
+    BmlTime ramp = earlier(closure_ramp, closure->from);
+    return span_smooth_step((Span){closure->from - ramp, ramp}, time) *
            (1 - span_smooth_step((Span){closure->until, closure_ramp}, time));
 }
 

@@ -3,7 +3,7 @@
 #include "realizer/motion/geometry.h"
 
 static const float top_speed = DEGREES(450); /* a second */
-static const BmlTime shortest_ramp = MILLISECONDS(100), shortest_swing = MILLISECONDS(50);
+static const BmlTime shortest_ramp = MILLISECONDS(100), shortest_swing = QUICKEST_HEAD_STROKE / 2;
 static const BmlTime interrupted_return = MILLISECONDS(400);
 
 typedef struct {
@@ -46,7 +46,8 @@ static void lay_out_swings(Nod *nod, const HeadMove *move, const Schedule *sched
     BmlTime length = sync[SYNC_STROKE_END] - sync[SYNC_STROKE_START];
     BmlTime before =
         move->stroke_pinned ? sync[SYNC_STROKE] - sync[SYNC_STROKE_START] : length / swings;
-    int slice = (int)earlier(before * (move->repetition + 1) / later(length, 1), move->repetition);
+    BmlTime nearest = earlier(before * (move->repetition + 1) / later(length, 1), move->repetition);
+    int slice = (int)earlier(nearest, later(before / shortest_swing - 1, 0) / 2);
 
     nod->swings_before = 2 * slice + 1;
     nod->swings_after = swings - nod->swings_before;

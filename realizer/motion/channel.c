@@ -22,16 +22,19 @@ static void move(Channel *channel, Span asked, const float *target) {
 
 void channel_start(Channel *channel, const float *target, const Schedule *schedule) {
     move(channel, (Span){schedule->sync[SYNC_START], schedule_attack(schedule)}, target);
+    channel->tenure = tenure_of(schedule);
+    tenure_await(&channel->tenure, span_end(channel->track.span));
     if (schedule->shift) {
+        memcpy(channel->former_rest, channel->rest, sizeof channel->rest);
         memcpy(channel->rest, target, (size_t)channel->track.lanes * sizeof *target);
-        channel->tenure = VACANT;
-    } else {
-        channel->tenure = tenure_of(schedule);
-        tenure_await(&channel->tenure, span_end(channel->track.span));
+        channel->tenure.release = UNSCHEDULED;
     }
 }
 
 void channel_interrupt(Channel *channel, Interruption interruption) {
+    if (tenure_loses_shift(&channel->tenure, interruption)) {
+        memcpy(channel->rest, channel->former_rest, sizeof channel->rest);
+    }
     tenure_interrupt(&channel->tenure, interruption, channel->pace->interrupted);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     const Pace *pace;
     Track track;
     Tenure tenure;
-    float rest[MAX_LANES];
+    float rest[MAX_LANES], former_rest[MAX_LANES];
 } Channel;
 
 /* At rest on zeros. `pace` must outlive the channel. */

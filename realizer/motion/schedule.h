@@ -27,14 +27,17 @@ typedef struct {
 
 /* A behaviour's hold on something that only one can have. */
 typedef struct {
-    uint64_t block; /* the last holder, which is still answerable for its return to rest */
-    Span release;   /* unscheduled once that return has begun */
+    uint64_t block;    /* the last holder, which is still answerable for its return to rest */
+    Span release;      /* unscheduled once that return has begun */
+    BmlTime shift_due; /* of a holder that shifts; interrupted before then, it shifts nothing */
 } Tenure;
 
-#define VACANT ((Tenure){0, UNSCHEDULED})
+#define VACANT ((Tenure){.release = UNSCHEDULED})
 
 static inline Tenure tenure_of(const Schedule *schedule) {
-    return (Tenure){schedule->block, {schedule->sync[SYNC_RELAX], schedule_release(schedule)}};
+    return (Tenure){schedule->block,
+                    {schedule->sync[SYNC_RELAX], schedule_release(schedule)},
+                    schedule->shift ? schedule->sync[SYNC_READY] : 0};
 }
 
 /* A move that arrives late is still made in full: the release waits for it. */
@@ -42,9 +45,13 @@ static inline void tenure_await(Tenure *tenure, BmlTime arrival) {
     tenure->release.start = later(tenure->release.start, arrival);
 }
 
+static inline bool tenure_loses_shift(const Tenure *tenure, Interruption interruption) {
+    return tenure->block == interruption.block && interruption.time < tenure->shift_due;
+}
+
 /* Brings the release forward to the interruption, if it is that block's. */
 static inline void tenure_interrupt(Tenure *tenure, Interruption interruption, BmlTime duration) {
     if (tenure->block == interruption.block) {
-        *tenure = (Tenure){0, {interruption.time, duration}};
+        *tenure = (Tenure){.release = {interruption.time, duration}};
     }
 }

@@ -154,6 +154,10 @@ START_TEST(action_units_take_a_side) {
     go(0.5);
     ck_assert(weight("mouthSmileLeft") == 1 && weight("mouthSmileRight") == 0);
     ck_assert(weight("eyeBlinkLeft") == 0 && weight("eyeBlinkRight") == 1);
+    hold("lexeme", "'", "CHEEK_BLOW','side':'LEFT");
+    ck_assert(weight("cheekPuffLeft") == 1 && weight("cheekPuff") == 0);
+    send("{'type':'faceFACS','au':'4','amount':0.5}");
+    go(1);
     ck_assert(weight("browDownLeft") == 0.5F && weight("browDownRight") == 0.5F);
 }
 END_TEST
@@ -179,6 +183,22 @@ START_TEST(a_shifted_lexeme_stays_until_it_is_shifted_again) {
     send("{'type':'face','shift':true,'lexeme':'ARCH','amount':0}");
     go(10);
     EXPECT_NEAR(weight("browInnerUp"), 0, 0);
+}
+END_TEST
+
+START_TEST(a_shift_that_is_stopped_on_its_way_is_undone) {
+    send("[{'type':'faceShift','lexeme':'JAW_THRUST','amount':0.3,'end':0.5},{'type':'faceShift','"
+         "emotion':'SADNESS','attackPeak':0.5,'end':9}]");
+    go(1);
+    Snapshot before = snapshot();
+    send("[{'type':'faceShift','lexeme':'JAW_THRUST','end':4},{'type':'faceShift','emotion':'ANGER'"
+         ",'end':4},{'type':'gazeShift','target':'DOWN'}]");
+    go(2.5);
+    send("{'type':'stop'}");
+    go(3);
+    Snapshot after = snapshot();
+    EXPECT_BETWEEN(weights_apart(&before, &after), 0, 1e-5);
+    EXPECT_BETWEEN(weight("mouthFrownLeft"), 0.7, 1);
 }
 END_TEST
 
@@ -305,6 +325,7 @@ SUITE("face", each_lexeme_moves_its_own_shape, a_one_sided_lexeme_leaves_the_oth
       all_lexemes_differ_but_the_two_names_of_action_unit_2,
       a_lexeme_rises_holds_and_falls_on_its_sync_points, lexemes_coexist_without_doubling,
       action_units_take_a_side, a_lip_wipe_crosses_the_lips,
+      a_shift_that_is_stopped_on_its_way_is_undone,
       a_shifted_lexeme_stays_until_it_is_shifted_again,
       each_emotion_shows_its_signs_and_sits_at_its_valaro,
       valaro_is_continuous_round_the_circle_and_neutral_at_its_centre,

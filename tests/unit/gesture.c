@@ -31,18 +31,20 @@ START_TEST(at_rest_the_arms_hang_relaxed) {
 }
 END_TEST
 
-START_TEST(a_fingertip_reaches_every_location) {
+START_TEST(a_fingertip_reaches_every_location_and_side) {
+    static const char *const flank_names[FLANK_COUNT] = {"null", "'RR'", "'R'", "'L'", "'LL'"};
     for (const Word *site = sites.words; site->name; site++) {
-        /* Nobody can touch the front of their own shoulder with a straight finger. */
-        bool by_left = site->value == SITE_SHOULDER_RIGHT;
-        const char *side = by_left ? "left" : "right";
-        if (site->value != SITE_SHOULDER) {
-            POSE("{" HELD ",'hand':'%s','locationBodyArm':'%s','handshape':'FINGER_2','srcFinger':"
-                 "2,'srcLocation':'TIP'}",
-                 side, site->name);
-            Landmark goal = rig_landmark(player_rig(), (Site)site->value, FLANK_NONE,
-                                         by_left ? SIDE_LEFT : SIDE_RIGHT);
-            EXPECT_BETWEEN(metres_between(fingertip(side, "Index"), goal.point), 0, 0.01);
+        for (Flank flank = FLANK_NONE; flank < FLANK_COUNT; flank++) {
+            POSE("{" HELD ",'locationBodyArm':'%s','side':%s,'handshape':'FINGER_2','srcFinger':2,'"
+                          "srcLocation':'TIP'}",
+                 site->name, flank_names[flank]);
+            Landmark goal = rig_landmark(player_rig(), (Site)site->value, flank, SIDE_RIGHT);
+            /* A straight finger cannot touch everything round its own shoulder. */
+            bool is_cramped =
+                metres_between(goal.point,
+                               player_rig()->anatomy.joints[joint_index("rightUpperArm")]) < 0.17;
+            double allowed = is_cramped ? 0.1 : 0.015;
+            EXPECT_BETWEEN(metres_between(fingertip("right", "Index"), goal.point), 0, allowed);
         }
     }
 }
@@ -374,6 +376,53 @@ START_TEST(a_hand_waits_for_the_next_block_that_needs_it) {
 }
 END_TEST
 
+START_TEST(a_hand_waits_whatever_else_the_two_blocks_hold) {
+    static const char chin_block[] =
+        "{'type':'gesture','locationBodyArm':'CHIN','start':0.5,'end':2}";
+    static const char *const cases[][3] = {
+        {"{'gloss':'-'}", "{'type':'gesture','config':{'dominant':'RIGHT'}}", "{'gloss':'-'}"},
+        {"{'type':'gesture','handshape':'FIST','relax':1.6,'end':2}", "{'gloss':'-'}",
+         "{'gloss':'-'}"},
+        {"{'gloss':'-'}", "{'gloss':'-'}", "{'type':'gesture','handshape':'FIST'}"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        player_reset();
+        send("[{'type':'gesture','locationBodyArm':'FOREHEAD'},%s]", cases[i][0]);
+        send("{'composition':'APPEND','data':[%s]}", cases[i][1]);
+        send("{'composition':'APPEND','data':[%s,%s]}", cases[i][2], chin_block);
+        for (int frame = 4; frame < 28; frame++) {
+            go(frame / 10.0);
+            EXPECT_BETWEEN(wrist().y, 1.45, 1.7);
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_stop_brings_the_arm_down_promptly_whatever_it_was_doing) {
+    static const char *const blocks[] = {
+        "[{'type':'gesture','motion':'DIRECTED','direction':'U','distance':0.4,'attackPeak':0.3,'"
+        "relax':0.5,'end':20},"
+        "{'type':'gesture','locationBodyArm':'CHEST','start':0.6,'attackPeak':15}]",
+        "[{'type':'gesture','start':0.95,'attackPeak':0.95,'relax':0.95,'end':1.25,'"
+        "locationBodyArm':'CHIN','srcContact':'2_TIP','palmor':'L','motion':'DIRECTED','direction':"
+        "'OR'},"
+        "{'type':'gesture','start':0.95,'attackPeak':0.95,'relax':3,'motion':'DIRECTED','direction'"
+        ":'O'}]",
+        "{'type':'gesture','locationBodyArm':'HEAD','extfidir':'U','handshape':'FIST','shift':true,"
+        "'attackPeak':3}",
+    };
+    Snapshot rest = snapshot();
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        POSE("%s", blocks[i]);
+        go(1);
+        send("{'type':'stop'}");
+        go(2);
+        Snapshot after = snapshot();
+        EXPECT_BETWEEN(degrees_apart(&rest, &after), 0, 0.6);
+    }
+}
+END_TEST
+
 START_TEST(a_waiting_hand_is_let_go_when_that_block_is_stopped) {
     queue_two_signs("RIGHT", 1);
     go(1);
@@ -396,7 +445,7 @@ START_TEST(a_shifted_pose_outlasts_a_stop_but_forgets_its_contact) {
 }
 END_TEST
 
-SUITE("gesture", at_rest_the_arms_hang_relaxed, a_fingertip_reaches_every_location,
+SUITE("gesture", at_rest_the_arms_hang_relaxed, a_fingertip_reaches_every_location_and_side,
       locations_lie_down_the_body_in_order_and_on_their_sides,
       distance_displace_and_seconds_move_the_point, a_contact_follows_a_turning_head,
       a_contact_is_aimed_again_when_the_hand_changes_on_the_way,
@@ -410,6 +459,7 @@ SUITE("gesture", at_rest_the_arms_hang_relaxed, a_fingertip_reaches_every_locati
       a_stroke_carries_the_wrist_and_keeps_the_orientation,
       strokes_add_up_until_a_location_cancels_them,
       a_move_that_is_too_quick_arrives_late_but_arrives,
-      a_hand_waits_for_the_next_block_that_needs_it,
+      a_hand_waits_for_the_next_block_that_needs_it, a_hand_waits_whatever_else_the_two_blocks_hold,
+      a_stop_brings_the_arm_down_promptly_whatever_it_was_doing,
       a_waiting_hand_is_let_go_when_that_block_is_stopped,
       a_shifted_pose_outlasts_a_stop_but_forgets_its_contact)

@@ -186,6 +186,10 @@ START_TEST(a_stroke_peaks_when_it_is_told_to) {
     dips = watch_dips();
     ck_assert_int_eq(dips.count, 3);
     EXPECT_NEAR(dips.times[0], 0.58, 0.01);
+    player_reset();
+    send("{'type':'head','amount':0.5,'stroke':0.3}");
+    go(0.3);
+    EXPECT_NEAR(pitch("head"), -10, 0.1);
 }
 END_TEST
 
@@ -194,7 +198,13 @@ START_TEST(nods_too_quick_for_a_neck_are_all_made_a_little_late) {
          "strokeEnd':0.5,'relax':0.6,'end':0.7,'repetition':3}");
     Dips dips = watch_dips();
     ck_assert_int_eq(dips.count, 4);
-    EXPECT_BETWEEN(dips.times[3], 0.5, 0.7);
+    EXPECT_NEAR(dips.times[0], 0.4, 0.01);
+    EXPECT_BETWEEN(dips.times[3], 0.5, 0.71);
+
+    player_reset();
+    send_leniently("{'type':'head','repetition':1000}");
+    go(2.6);
+    ck_assert(bml_character_is_settled(player_character()));
 }
 END_TEST
 

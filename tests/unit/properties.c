@@ -133,7 +133,7 @@ START_TEST(every_accepted_block_ends_once_and_the_body_returns_to_rest) {
     for (uint64_t seed = 0; seed < show_count(300); seed++) {
         Run run;
         begin(&run, seed, false, false);
-        play_until(&run, 60);
+        play_until(&run, 200);
         const char *progress = take_progress();
         for (size_t i = 0; i < SHOW_MESSAGES; i++) {
             char end[32];
@@ -146,6 +146,21 @@ START_TEST(every_accepted_block_ends_once_and_the_body_returns_to_rest) {
                seed);
         EXPECT(weights_apart(&rest, &last) == 0 && degrees_apart(&rest, &last) < 0.6,
                "seed %" PRIu64 " ends %g degrees from rest", seed, degrees_apart(&rest, &last));
+    }
+}
+END_TEST
+
+START_TEST(a_stop_stills_everything_within_a_second_and_a_bit) {
+    for (uint64_t seed = 0; seed < show_count(400); seed++) {
+        Run run;
+        begin(&run, seed, true, false);
+        uint64_t state = seed;
+        double time = (run.show.length - 2) * random_share(&state);
+        play_until(&run, time);
+        send("{'type':'stop'}");
+        go(time + 1.3);
+        EXPECT(bml_character_is_settled(player_character()),
+               "seed %" PRIu64 " moves on after a stop at %g s", seed, time);
     }
 }
 END_TEST
@@ -205,5 +220,6 @@ START_TEST(damaged_messages_do_no_harm) {
 END_TEST
 
 SUITE("properties", nothing_snaps_whatever_interrupts_what, output_is_the_same_at_any_frame_rate,
-      every_accepted_block_ends_once_and_the_body_returns_to_rest, no_wrist_ever_breaks,
+      every_accepted_block_ends_once_and_the_body_returns_to_rest,
+      a_stop_stills_everything_within_a_second_and_a_bit, no_wrist_ever_breaks,
       a_month_old_character_moves_like_a_new_one, damaged_messages_do_no_harm)

@@ -29,7 +29,7 @@ static void expect_closures(const char *text, double speed, int fps) {
     int frame = fps;
     for (size_t slot = 0; text[slot]; slot++) {
         bool (*is_formed)(void) = strchr("pbm", text[slot]) ? lips_are_shut : lip_is_on_teeth;
-        double middle = 1 + fmax(((double)slot + 0.5) / speed, 0.1);
+        double middle = 1 + fmax(((double)slot + 0.5) / speed, 0.07);
         double leeway = fmax(0.25 / speed, 0.5 / fps) + 0.002;
         bool seen = !strchr("pbmfv", text[slot]);
         for (frame = (int)fmax(frame, ceil((middle - leeway) * fps));
@@ -71,6 +71,8 @@ END_TEST
 
 START_TEST(the_lips_open_again_between_quick_closures) {
     send("{'type':'speech','text':'papapapapa','speed':14}");
+    go(0.05);
+    ck_assert(lips_are_shut());
     go(5.5 / 14);
     EXPECT_BETWEEN(lip_gap(), 0.3, 2);
 }

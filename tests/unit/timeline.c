@@ -52,6 +52,10 @@ START_TEST(an_empty_replace_is_a_stop) {
     go(1);
     send("{'id':'r','composition':'REPLACE','data':[]}");
     expect_progress(9, "a start@0, a end@1!, b end@1!, r start@1, r end@1");
+    block("c", "MERGE", 2);
+    go(10);
+    send("{'type':'behaviours','id':'r','composition':'REPLACE'}");
+    expect_progress(20, "c start@9, c end@10!, r start@10, r end@10");
 }
 END_TEST
 

@@ -58,9 +58,9 @@ static void put_direction(Author *author, const char *key, bool flat) {
             directions[below(author, flat ? 8 : COUNT_OF(directions))]);
 }
 
-/* A quarter of all phases take no time at all. */
+/* A quarter of all phases take no time at all, and a few take long. */
 static double phase(Author *author) {
-    return sometimes(author, 0.25) ? 0 : between(author, 0, 0.7);
+    return sometimes(author, 0.25) ? 0 : between(author, 0, sometimes(author, 0.05) ? 4 : 0.7);
 }
 
 static void put_hold(Author *author, double start, bool may_shift) {
