@@ -6,7 +6,7 @@
 #include "realizer/arm/arm.h"
 #include "realizer/face/blink.h"
 #include "realizer/face/expression.h"
-#include "realizer/face/mouth.h"
+#include "realizer/speech/mouth.h"
 
 typedef struct {
     const BmlRig *rig;

@@ -48,8 +48,7 @@ static void close_handles(Server *server) {
     uv_close((uv_handle_t *)&server->before_sleep, NULL);
 }
 
-/* The signal handles stay open until the end, so that a second signal cannot cut the closing short.
- */
+/* The signal handles stay open to the end, so a second signal cannot cut the closing short. */
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
     uv_stop(handle->loop);

@@ -1,7 +1,7 @@
 /* The language as tables: every key of every message and behaviour. */
 #pragma once
 
-#include "bml/json/field.h"
+#include "bml/json/fields/field.h"
 #include "bml/message.h"
 
 /* What the behaviour forms fill: the behaviour, and whatever needs a second look first. */

@@ -1,7 +1,7 @@
 #include "bml/json/read_behaviour.h"
 
 #include "bml/bounds.h"
-#include "bml/json/value.h"
+#include "bml/json/fields/value.h"
 
 #include <string.h>
 

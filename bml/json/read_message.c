@@ -1,8 +1,8 @@
 /* JSON text to a message, from any of the shapes that a block may come in. */
 #include "bml/bounds.h"
+#include "bml/json/fields/value.h"
 #include "bml/json/read_behaviour.h"
 #include "bml/json/syntax.h"
-#include "bml/json/value.h"
 
 typedef struct {
     Reader reader;

@@ -1,6 +1,6 @@
 #include "realizer/arm/arm.h"
 
-#include "realizer/arm/handshapes.h"
+#include "realizer/arm/hand/handshapes.h"
 
 static const BmlTime interrupted_return = MILLISECONDS(550);
 
@@ -56,9 +56,13 @@ typedef struct {
     bool shift;
 } Order;
 
-/* Call it before shifting the part's rest. */
+/* Call it before shifting the part's rest. Shifts that one block makes together, as of extfidir and
+ * palmor, are undone together. */
 static void take(Arm *arm, WishPart part, const Order *order) {
-    copy_part(&arm->former_rest, &arm->rest, part);
+    Interruption now = {order->lease.tenure.block, order->attack.start};
+    if (!tenure_loses_shift(&arm->leases[part].tenure, now)) {
+        copy_part(&arm->former_rest, &arm->rest, part);
+    }
     arm->leases[part] = order->lease;
     note_change(arm, part, order->attack.duration);
 }

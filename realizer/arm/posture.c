@@ -55,8 +55,7 @@ static Skin touch_of(const Limb *limb, const Wish *wish) {
 }
 
 /* A free hand droops from the forearm's line. Near the body a fingertip comes in at a slant, and
- * any other part of the hand lies along the skin.
- */
+ * any other part of the hand lies along the skin. */
 static Vector natural_pointing(const Search *search, Vector forearm) {
     const Place *place = &search->wish->place;
     if (!place->given) {
@@ -232,8 +231,7 @@ static Posture touch_with(const Search *search) {
     return best;
 }
 
-/* Close to its own shoulder, a hand that follows the forearm cannot reach. From elsewhere it can.
- */
+/* Near its own shoulder, a hand that follows the forearm cannot touch, but a turned one may. */
 static Posture search_contact(const Search *search) {
     const Wish *wish = search->wish;
     if (!is_given(search->touch.point)) {

@@ -2,9 +2,9 @@
  * searches, so they run when a move starts and never while sampling. */
 #pragma once
 
-#include "realizer/arm/fingers.h"
 #include "realizer/arm/goals.h"
-#include "realizer/arm/wrist.h"
+#include "realizer/arm/hand/fingers.h"
+#include "realizer/arm/hand/wrist.h"
 
 /* Everything that is asked of an arm. */
 typedef struct {

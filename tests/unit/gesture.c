@@ -36,7 +36,7 @@ START_TEST(a_fingertip_reaches_every_location_and_side) {
     for (const Word *site = sites.words; site->name; site++) {
         for (Flank flank = FLANK_NONE; flank < FLANK_COUNT; flank++) {
             POSE("{" HELD ",'locationBodyArm':'%s','side':%s,'handshape':'FINGER_2','srcFinger':2,'"
-                          "srcLocation':'TIP'}",
+                 "srcLocation':'TIP'}",
                  site->name, flank_names[flank]);
             Landmark goal = rig_landmark(player_rig(), (Site)site->value, flank, SIDE_RIGHT);
             /* A straight finger cannot touch everything round its own shoulder. */
@@ -400,6 +400,8 @@ END_TEST
 
 START_TEST(a_stop_brings_the_arm_down_promptly_whatever_it_was_doing) {
     static const char *const blocks[] = {
+        "{'gesture':[{'extfidir':'U','shift':true,'attackPeak':3},{'palmor':'D','shift':true,'"
+        "attackPeak':3}]}",
         "[{'type':'gesture','motion':'DIRECTED','direction':'U','distance':0.4,'attackPeak':0.3,'"
         "relax':0.5,'end':20},"
         "{'type':'gesture','locationBodyArm':'CHEST','start':0.6,'attackPeak':15}]",

@@ -5,7 +5,7 @@ support = static_library(
   build_by_default: false,
 )
 
-foreach name : ['language', 'timeline', 'face', 'speech', 'head', 'gesture', 'properties']
+foreach name : ['language', 'timeline', 'face', 'speech', 'head', 'geometry', 'gesture', 'properties']
   program = executable(
     name,
     name + '.c',

@@ -1,5 +1,4 @@
-/* Seeded, unruly performances: every kind of behaviour, at awkward times, interrupting each other.
- */
+/* Seeded, unruly performances: all kinds of behaviour, at awkward times, cutting across. */
 #pragma once
 
 #include <stdbool.h>

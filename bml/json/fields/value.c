@@ -1,7 +1,7 @@
-#include "bml/json/value.h"
+#include "bml/json/fields/value.h"
 
 #include "bml/bounds.h"
-#include "bml/json/notation.h"
+#include "bml/json/fields/notation.h"
 #include "bml/language/phonemes.h"
 #include "bml/language/timing.h"
 

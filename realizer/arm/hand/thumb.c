@@ -1,4 +1,4 @@
-#include "realizer/arm/thumb.h"
+#include "realizer/arm/hand/thumb.h"
 
 #include "realizer/motion/curves.h"
 

@@ -1,4 +1,4 @@
-#include "bml/json/spelling.h"
+#include "bml/json/fields/spelling.h"
 
 #include <ctype.h>
 #include <string.h>

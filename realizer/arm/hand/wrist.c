@@ -1,4 +1,4 @@
-#include "realizer/arm/wrist.h"
+#include "realizer/arm/hand/wrist.h"
 
 #include "realizer/motion/curves.h"
 

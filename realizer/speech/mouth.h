@@ -1,9 +1,9 @@
 /* The talking mouth: one utterance at a time, on top of the expression. */
 #pragma once
 
-#include "realizer/face/visemes.h"
 #include "realizer/motion/schedule.h"
 #include "realizer/motion/track.h"
+#include "realizer/speech/visemes.h"
 
 typedef struct {
     uint64_t block;

@@ -2,7 +2,7 @@
  * Each reads like value_read, into the C type that field.h gives for its FIELD_ type. */
 #pragma once
 
-#include "bml/json/value.h"
+#include "bml/json/fields/value.h"
 
 bool notation_direction(Value value, void *out);
 bool notation_flat_direction(Value value, void *out);

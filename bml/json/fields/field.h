@@ -2,7 +2,7 @@
  * member that it fills. Reading, warnings and the schemas all come from these rows (forms.c). */
 #pragma once
 
-#include "bml/json/spelling.h"
+#include "bml/json/fields/spelling.h"
 #include "bml/language/values.h"
 #include "bml/report.h"
 

@@ -1,6 +1,6 @@
-#include "realizer/arm/handshapes.h"
+#include "realizer/arm/hand/handshapes.h"
 
-#include "realizer/arm/thumb.h"
+#include "realizer/arm/hand/thumb.h"
 #include "realizer/motion/curves.h"
 
 /* Degrees at the base, middle and tip joints. */

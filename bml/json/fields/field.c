@@ -1,6 +1,6 @@
-#include "bml/json/field.h"
+#include "bml/json/fields/field.h"
 
-#include "bml/json/value.h"
+#include "bml/json/fields/value.h"
 
 #include <assert.h>
 

@@ -1,4 +1,4 @@
-#include "realizer/arm/fingers.h"
+#include "realizer/arm/hand/fingers.h"
 
 /* In finger radii. */
 static const float palm_half_thickness = 1.6F, wrist_half_thickness = 2.2F, wrist_half_width = 3;

@@ -1,7 +1,7 @@
 /* Reading one JSON value as the type of its field, as leniently as is unambiguous. */
 #pragma once
 
-#include "bml/json/field.h"
+#include "bml/json/fields/field.h"
 
 typedef struct {
     Reader reader;

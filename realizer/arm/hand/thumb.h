@@ -1,7 +1,7 @@
 /* Posing the thumb by where its tip should be. */
 #pragma once
 
-#include "realizer/arm/fingers.h"
+#include "realizer/arm/hand/fingers.h"
 
 typedef enum {
     THUMB_RELAXED,

@@ -1,4 +1,4 @@
-#include "bml/json/notation.h"
+#include "bml/json/fields/notation.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Coarticulation follows Cohen and Massaro (1993): each sound pulls each part of the mouth towards
  * its target, as hard as that part matters to it, for a while before and after its own slot.
  * Averaging would leave a quick "p" half open, so closures are laid over the result separately. */
-#include "realizer/face/visemes.h"
+#include "realizer/speech/visemes.h"
 
 #include "realizer/motion/curves.h"
 

@@ -1,4 +1,4 @@
-#include "realizer/face/mouth.h"
+#include "realizer/speech/mouth.h"
 
 #include "realizer/face/shapes.h"
 

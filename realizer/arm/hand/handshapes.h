@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bml/language/gesture.h"
-#include "realizer/arm/fingers.h"
+#include "realizer/arm/hand/fingers.h"
 
 FingerPose handshape_pose(const Limb *limb, const Fingers *fingers);
 

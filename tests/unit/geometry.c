@@ -1,0 +1,54 @@
+/* The degenerate cases of the arm's geometry, by name. */
+#include "realizer/arm/hand/wrist.h"
+#include "realizer/arm/reach.h"
+#include "realizer/rig/rig.h"
+#include "tests/unit/support/suite.h"
+
+START_TEST(a_swing_is_right_for_tiny_angles_and_for_opposites) {
+    const Vector directions[] = {unit(VECTOR(1, 0.001F, 0)), X_AXIS, VECTOR(-1, 0, 0),
+                                 unit(VECTOR(-1, 0, 0.01F))};
+    for (size_t i = 0; i < COUNT_OF(directions); i++) {
+        EXPECT_BETWEEN(metres_between(rotate(swing(X_AXIS, directions[i]), X_AXIS), directions[i]),
+                       0, 1e-4);
+    }
+}
+END_TEST
+
+START_TEST(a_rotation_and_its_negation_are_the_same_wrist) {
+    Wrist wrist = {DEGREES(100), DEGREES(-60), DEGREES(20)};
+    Rotation rotation = wrist_rotation(wrist);
+    Rotation negated = {{-rotation.x, -rotation.y, -rotation.z, -rotation.w}};
+    Wrist found = wrist_nearest(negated);
+    EXPECT_NEAR(found.twist, wrist.twist, 1e-4);
+    EXPECT_NEAR(found.flexion, wrist.flexion, 1e-4);
+    EXPECT_NEAR(found.deviation, wrist.deviation, 1e-4);
+}
+END_TEST
+
+/* Moves the target a millimetre at a time along a line through `centre`, and beyond all reach. */
+static void expect_smooth_sweep(Vector centre, Vector direction) {
+    const Limb *limb = &player_rig()->limbs[0];
+    Reach before = reach_solve(limb, subtract(centre, direction), 0);
+    for (int millimetres = -999; millimetres <= 1000; millimetres++) {
+        Reach after =
+            reach_solve(limb, add_scaled(centre, direction, (float)millimetres / 1000), 0);
+        EXPECT_BETWEEN(angle_between(before.upper, after.upper), 0, DEGREES(2));
+        EXPECT_BETWEEN(angle_between(before.forearm, after.forearm), 0, DEGREES(2));
+        EXPECT_NEAR(metres_between(after.elbow, after.wrist), limb->lower_length, 1e-4);
+        before = after;
+    }
+}
+
+START_TEST(the_arm_does_not_flip_when_its_target_passes_through_the_shoulder_or_behind_it) {
+    Vector shoulder = player_rig()->limbs[0].shoulder;
+    const Vector axes[] = {X_AXIS, Y_AXIS, Z_AXIS};
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
+        expect_smooth_sweep(shoulder, axes[i]);
+        expect_smooth_sweep(add_scaled(shoulder, Z_AXIS, -0.3F), axes[i]);
+    }
+}
+END_TEST
+
+SUITE("geometry", a_swing_is_right_for_tiny_angles_and_for_opposites,
+      a_rotation_and_its_negation_are_the_same_wrist,
+      the_arm_does_not_flip_when_its_target_passes_through_the_shoulder_or_behind_it)
