@@ -1,6 +1,7 @@
 #include "realizer/body.h"
 
 #include "realizer/face/eyes.h"
+#include "realizer/face/shapes.h"
 
 #define FOR_EACH_ARM(arm, body)                                                                    \
     for (__typeof__((body)->arms[0]) *(arm) = (body)->arms; (arm) < (body)->arms + 2; (arm)++)
@@ -138,6 +139,10 @@ static void sample_face(const Body *body, Bearing look, BmlTime time, float *wei
     eyes_look(look.left, look.up, weights);
     blinks_apply(&body->blinks, time, mouth_talking(&body->mouth), weights);
     eyes_reconcile_lids(weights);
+    /* An ease can round to a hair past 1. */
+    for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
+        weights[shape] = clamp(weights[shape], 0, 1);
+    }
 }
 
 /* The head goes first: the lids follow the eyes, and places on the face ride on it. */

@@ -51,7 +51,7 @@ static float speed_limit(int joint) {
 START_TEST(nothing_snaps_whatever_interrupts_what) {
     const double step = 0.004;
     const float most_weight_change = 0.17F; /* a whole shape in 24 ms */
-    for (uint64_t seed = 0; seed < show_count(150); seed++) {
+    for (uint64_t seed = 0; seed < show_count(450); seed++) {
         Run run;
         begin(&run, seed, true, true);
         Snapshot before = snapshot();
