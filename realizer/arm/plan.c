@@ -8,7 +8,7 @@ static const float quick_metres_a_second = 4;
 static const double safety_factor = 1.04;
 
 static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(160);
-static const BmlTime closest_probes = MILLISECONDS(2), widest_probes = MILLISECONDS(14);
+static const BmlTime closest_probes = MILLISECONDS(2), widest_probes = MILLISECONDS(8);
 static const BmlTime probe_horizon = MILLISECONDS(2000);
 
 static const Carriage still_head = {.turn = {{0, 0, 0, 1}}};
