@@ -6,6 +6,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* -1, 0 or 1, for qsort. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* Returns `pointer`, the result of some allocation, after checking that it is not NULL. */
 void *memory_checked(void *pointer) __attribute__((returns_nonnull));
 

@@ -1,15 +1,12 @@
 #include "bml/report.h"
 
 #include "bml/bounds.h"
+#include "bml/text.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static const char ellipsis[] = "...";
-
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
 
 Excerpt excerpt(const char *text) {
     Excerpt result;

@@ -32,24 +32,20 @@ static bool has_part(const Behaviour *behaviour, unsigned parts) {
     return behaviour->kind == KIND_GESTURE && (behaviour->gesture.parts & parts);
 }
 
-static int compare(int64_t a, int64_t b) {
-    return (a > b) - (a < b);
-}
-
 /* By time, then as listed, except that a `config` goes before the gestures that it governs. */
 static int compare_cues(const void *first, const void *second) {
     const Cue *a = first;
     const Cue *b = second;
     if (a->time != b->time) {
-        return compare(a->time, b->time);
+        return COMPARE(a->time, b->time);
     }
     int by_config =
-        compare(has_part(b->behaviour, GESTURE_CONFIG), has_part(a->behaviour, GESTURE_CONFIG));
+        COMPARE(has_part(b->behaviour, GESTURE_CONFIG), has_part(a->behaviour, GESTURE_CONFIG));
     if (by_config) {
         return by_config;
     }
-    return a->behaviour != b->behaviour ? compare(a->behaviour - b->behaviour, 0)
-                                        : compare(a->sync, b->sync);
+    return a->behaviour != b->behaviour ? COMPARE(a->behaviour, b->behaviour)
+                                        : COMPARE(a->sync, b->sync);
 }
 
 static HandUse join(HandUse a, HandUse b) {

@@ -80,7 +80,7 @@ static bool is_selected(const Block *block, Selection selection, BmlTime now) {
 static int compare_serials(const void *first, const void *second) {
     uint64_t a = (*(Block *const *)first)->serial;
     uint64_t b = (*(Block *const *)second)->serial;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* Moves the block to `removed` if it is selected; if not, notes its end. */

@@ -2,14 +2,13 @@
 
 #include "bml/bounds.h"
 #include "bml/json/syntax.h"
+#include "bml/text.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
 enum { MAX_FILE_BYTES = 256 * 1024 * 1024, CHUNK_BYTES = 64 * 1024 };
-
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 /* Returns NUL-terminated text that the caller frees, or NULL with errno set. */
 static char *read_all(FILE *file, size_t *length) {
@@ -91,10 +90,10 @@ static const char *skip_gap(const char *next, TextPosition *position) {
         size_t spaces = strspn(next, " \t\r\n");
         *position = text_position_after(*position, next, spaces);
         next += spaces;
-        if (strncmp(next, byte_order_mark, strlen(byte_order_mark)) != 0) {
+        if (strncmp(next, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) != 0) {
             return next;
         }
-        next += strlen(byte_order_mark);
+        next += strlen(BYTE_ORDER_MARK);
     }
 }
 
@@ -149,14 +148,19 @@ static void print_visibly(FILE *out, const char *text) {
     }
 }
 
+void input_print_issue(FILE *out, const Input *input, const Arrival *arrival, const char *severity,
+                       BmlIssue issue) {
+    print_visibly(out, input->name);
+    fprintf(out, ":%zu: %s: ", arrival->line, severity);
+    print_visibly(out, issue.path);
+    fputs(*issue.path ? ": " : "", out);
+    print_visibly(out, issue.message);
+    fputc('\n', out);
+}
+
 void input_print_issues(FILE *out, const Input *input, const Arrival *arrival) {
+    const char *severity = bml_message_is_valid(arrival->message) ? "warning" : "error";
     ARRAY_FOREACH(issue, arrival->message->report.issues) {
-        print_visibly(out, input->name);
-        fprintf(out, ":%zu: %s: ", arrival->line,
-                bml_message_is_valid(arrival->message) ? "warning" : "error");
-        print_visibly(out, issue->path);
-        fputs(*issue->path ? ": " : "", out);
-        print_visibly(out, issue->message);
-        fputc('\n', out);
+        input_print_issue(out, input, arrival, severity, *issue);
     }
 }

@@ -22,5 +22,9 @@ typedef struct {
 bool input_read(const char *path, Input *input);
 void input_clear(Input *input);
 
-/* Prints a message's errors or warnings as a compiler would, one a line. */
+/* Prints one line, as a compiler would. */
+void input_print_issue(FILE *out, const Input *input, const Arrival *arrival, const char *severity,
+                       BmlIssue issue);
+
+/* Prints all of a message's own errors or warnings. */
 void input_print_issues(FILE *out, const Input *input, const Arrival *arrival);

@@ -23,10 +23,7 @@ static void print_packet(Client *client, Packet *packet, Delivery delivery) {
 static int compare_arrivals(const void *first, const void *second) {
     const Arrival *a = first;
     const Arrival *b = second;
-    if (a->arrival != b->arrival) {
-        return a->arrival < b->arrival ? -1 : 1;
-    }
-    return (a->order > b->order) - (a->order < b->order);
+    return a->arrival != b->arrival ? COMPARE(a->arrival, b->arrival) : COMPARE(a->order, b->order);
 }
 
 static bool deliver(Actor *actor, Printer *printer, const Input *input, const Arrival *arrival) {
@@ -34,7 +31,7 @@ static bool deliver(Actor *actor, Printer *printer, const Input *input, const Ar
     if (!bml_message_is_valid(arrival->message)) {
         input_print_issues(stderr, input, arrival);
     } else if (!done) {
-        fprintf(stderr, "%s:%zu: error: /id: %s\n", input->name, arrival->line, NO_SUCH_BLOCK);
+        input_print_issue(stderr, input, arrival, "error", NO_SUCH_BLOCK);
     }
     return done;
 }

@@ -58,7 +58,8 @@ static void advance_character(Actor *actor, BmlTime time) {
     }
 }
 
-BmlTime frame_time(int64_t frame, double fps) {
+/* Frame k of any subscriber is at k / fps, so errors never add up. */
+static BmlTime frame_time(int64_t frame, double fps) {
     return time_from_seconds((double)frame / fps);
 }
 
@@ -133,7 +134,7 @@ static bool refuse(Client *client, const BmlMessage *message, BmlIssue issue) {
 static bool perform(Actor *actor, Client *client, const BmlMessage *message) {
     BmlReceipt receipt = bml_character_perform(actor->character, message, client->number);
     if (receipt.outcome == BML_NO_SUCH_BLOCK) {
-        return refuse(client, message, (BmlIssue){"/id", NO_SUCH_BLOCK});
+        return refuse(client, message, NO_SUCH_BLOCK);
     }
     if (receipt.outcome == BML_ACCEPTED) {
         Packet *accepted = reply_accepted(receipt, issues_of(message));

@@ -47,7 +47,7 @@ void actor_clear(Actor *actor);
 void actor_join(Actor *actor, Client *client);
 void actor_leave(Client *client);
 
-#define NO_SUCH_BLOCK "no running or queued block has this id"
+#define NO_SUCH_BLOCK ((BmlIssue){"/id", "no running or queued block has this id"})
 
 /* Handles a message that arrives `now`, and replies. Returns false if the reply was an error. */
 bool actor_receive(Actor *actor, Client *client, const BmlMessage *message, BmlTime now);
@@ -60,6 +60,3 @@ void actor_stop(Actor *actor, BmlTime now);
 
 /* When actor_advance next has something to send or do, or BML_NEVER. */
 BmlTime actor_next_deadline(const Actor *actor);
-
-/* Frame k of any subscriber is at k / fps, so errors never add up. */
-BmlTime frame_time(int64_t frame, double fps);

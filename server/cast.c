@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { STATUS_OK = 200, STATUS_BAD_REQUEST = 400, NANOSECONDS_A_MICROSECOND = 1000 };
+enum { STATUS_OK = 200, STATUS_BAD_REQUEST = 400 };
 
 typedef struct Role {
     char name[MAX_NAME_BYTES + 1]; /* first, so that a name can stand for a role in the tree */

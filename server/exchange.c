@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-enum { NANOSECONDS_A_MICROSECOND = 1000 };
-
 void exchange_init(Exchange *exchange, uv_async_t *doorbell) {
     *exchange = (Exchange){.doorbell = doorbell};
     if (uv_mutex_init(&exchange->lock) != 0 || uv_cond_init(&exchange->link_closed) != 0) {

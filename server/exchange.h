@@ -17,6 +17,8 @@ enum {
     MAX_BACKLOG_BYTES = 32 * 1024 * 1024, /* of replies that a client has not read */
 };
 
+enum { NANOSECONDS_A_MICROSECOND = 1000 }; /* libuv's unit, and ours */
+
 typedef struct Parcel {
     Packet *packet;
     TAILQ_ENTRY(Parcel) link;

@@ -231,7 +231,7 @@ static bool finish_gesture(Entry *entry) {
 static bool read_type(const Entry *entry, const cJSON *json, Setting setting, int *type) {
     static const Field field = {"type", .type = FIELD_WORD, .words = &behaviour_types};
     const cJSON *item = json_member(json, "type");
-    if (cJSON_IsString(item) && token_find(token_of(item->valuestring), &message_types)) {
+    if (token_find(json_token(item), &message_types)) {
         return reader_refuse(
             entry->reader, PATH_KEY(entry->path, item->string),
             "this is a message, not a behaviour; messages go one after another, not in an array");

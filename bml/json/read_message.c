@@ -141,7 +141,7 @@ static MessageKind read_root(Reading *reading, const cJSON *root) {
         return MESSAGE_INVALID;
     }
     const cJSON *type = json_member(root, "type");
-    Token name = token_of(cJSON_IsString(type) ? type->valuestring : "");
+    Token name = json_token(type);
     const Word *word = token_find(name, &message_types);
     if (word && word->value != MESSAGE_BEHAVIOURS) {
         const Form *form = &message_forms[word->value];

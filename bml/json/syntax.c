@@ -1,6 +1,7 @@
 #include "bml/json/syntax.h"
 
 #include "bml/bounds.h"
+#include "bml/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -13,8 +14,6 @@ typedef struct {
 typedef struct {
     const char *next, *end;
 } Cursor;
-
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 static bool starts_with(Cursor cursor, const char *prefix) {
     size_t length = strlen(prefix);
@@ -39,7 +38,7 @@ static size_t character_length(Cursor cursor) {
         return 0;
     }
     for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
+        if (!continues_character(cursor.next[i])) {
             return 0;
         }
     }
@@ -164,7 +163,7 @@ TextPosition text_position_after(TextPosition position, const char *text, size_t
         if (text[i] == '\n') {
             position = (TextPosition){position.line + 1, 1};
         } else {
-            position.column += ((unsigned char)text[i] & 0xC0) != 0x80;
+            position.column += !continues_character(text[i]);
         }
     }
     return position;
@@ -172,7 +171,7 @@ TextPosition text_position_after(TextPosition position, const char *text, size_t
 
 cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report) {
     Cursor cursor = {text, text + length};
-    cursor.next += starts_with(cursor, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    cursor.next += starts_with(cursor, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 
     cJSON *tree = NULL;
     Fault fault = check_encoding(cursor);

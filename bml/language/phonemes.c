@@ -1,6 +1,7 @@
 #include "bml/language/phonemes.h"
 
 #include "bml/clock.h"
+#include "bml/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -53,13 +54,14 @@ static const char *next_character(const char *text) {
     const unsigned char *byte = (const unsigned char *)text;
     do {
         byte++;
-    } while ((*byte & 0xC0) == 0x80 || *byte == 0xCC || (*byte == 0xCD && byte[1] < 0xB0));
+    } while (continues_character((char)*byte) || *byte == 0xCC ||
+             (*byte == 0xCD && byte[1] < 0xB0));
     return (const char *)byte;
 }
 
 /* The character as one byte: any space as ' ', and anything else that is not ASCII as non-ASCII. */
 static char letter_at(const char *text) {
-    if (isspace((unsigned char)*text) || strncmp(text, "\u00A0", strlen("\u00A0")) == 0) {
+    if (space_length(text) > 0) {
         return ' ';
     }
     return next_character(text)[-1];

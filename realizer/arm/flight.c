@@ -180,8 +180,11 @@ BmlTime stroke_end(const Stroke *stroke) {
 BmlTime flight_next_arrival(const Flight *flight, BmlTime now) {
     BmlTime time = end_if_ahead(flight->tracks.place.span, now);
     ARRAY_FOREACH(stroke, flight->strokes) {
-        for (StrokeSpan span = 0; span < STROKE_SPAN_COUNT && stroke_end(stroke) > now; span++) {
-            time = earlier(time, end_if_ahead(stroke->spans[span], now));
+        if (stroke_end(stroke) <= now) {
+            continue;
+        }
+        FOR_EACH_SPAN(span, stroke) {
+            time = earlier(time, end_if_ahead(*span, now));
         }
     }
     return time;

@@ -10,10 +10,6 @@ static Symmetry symmetry_for(Performer performer, const Gesture *gesture) {
     return performer.is_dominant ? (Symmetry){0} : gesture->symmetry;
 }
 
-static Vector in_arm_space(Performer performer, Vector vector) {
-    return performer.side == SIDE_LEFT ? vector : mirrored(vector);
-}
-
 /* Unit, or zero if it was not given. */
 static Vector read_direction(Performer performer, const Gesture *gesture, Direction direction) {
     Symmetry symmetry = symmetry_for(performer, gesture);
@@ -43,8 +39,8 @@ static Landmark read_landmark(Performer performer, const Gesture *gesture, Site 
         [FLANK_RR] = FLANK_LL, [FLANK_R] = FLANK_L, [FLANK_L] = FLANK_R, [FLANK_LL] = FLANK_RR};
     flank = symmetry_for(performer, gesture).left_right ? opposite[flank] : flank;
     Landmark landmark = rig_landmark(performer.rig, site, flank, performer.side);
-    landmark.point = in_arm_space(performer, landmark.point);
-    landmark.outward = in_arm_space(performer, landmark.outward);
+    landmark.point = in_arm_space(landmark.point, performer.side);
+    landmark.outward = in_arm_space(landmark.outward, performer.side);
     return landmark;
 }
 

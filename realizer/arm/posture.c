@@ -44,6 +44,10 @@ static bool is_given(Vector direction) {
     return dot(direction, direction) > 0;
 }
 
+static bool is_asked(Facing facing) {
+    return is_given(facing.pointing) || is_given(facing.roll);
+}
+
 static Skin touch_of(const Limb *limb, const Wish *wish) {
     const Contact *contacts = wish->place.contacts;
     if (!contacts[0].part) {
@@ -110,8 +114,7 @@ static float depth_in_trunk(const Limb *limb, Vector point) {
 
 /* An orientation that nobody asked for is less worth lifting the elbow for. */
 static float weight_of_miss(const Search *search) {
-    Facing facing = search->wish->facing;
-    return is_given(facing.pointing) || is_given(facing.roll) ? miss_weight : natural_miss_weight;
+    return is_asked(search->wish->facing) ? miss_weight : natural_miss_weight;
 }
 
 static Posture try_swivel(const Search *search, Vector position, float swivel) {
@@ -160,10 +163,8 @@ static Posture try_perch(const Search *search, Vector position, float cost) {
 
 static Posture search_perches(const Search *search) {
     const Limb *limb = search->limb;
-    Facing facing = search->wish->facing;
     Posture best = try_perch(search, limb->rest, 0);
-    for (size_t i = 0;
-         (is_given(facing.pointing) || is_given(facing.roll)) && i < COUNT_OF(perches); i++) {
+    for (size_t i = 0; is_asked(search->wish->facing) && i < COUNT_OF(perches); i++) {
         best = cheaper(best, try_perch(search, add_scaled(limb->shoulder, perches[i], limb->length),
                                        perch_cost));
     }
@@ -178,7 +179,7 @@ static Vector wrist_for_contact(const Search *search, Rotation hand) {
  * orientation: the hand turns about the contact until it can. */
 static Rotation turn_into_reach(const Search *search, Rotation hand) {
     const Place *place = &search->wish->place;
-    for (int round = 0; round < CONTACT_ROUNDS && is_given(search->touch.point); round++) {
+    for (int round = 0; round < CONTACT_ROUNDS; round++) {
         Vector wanted = wrist_for_contact(search, hand);
         Vector shortfall = subtract(reach_solve(search->limb, wanted, 0).wrist, wanted);
         if (magnitude(shortfall) * place->nearness < contact_tolerance_metres) {

@@ -12,6 +12,10 @@
 
 enum { THUMB, INDEX_FINGER, MIDDLE_FINGER, RING_FINGER, LITTLE_FINGER };
 
+static inline Vector in_arm_space(Vector vector, Side side) {
+    return side == SIDE_LEFT ? vector : mirrored(vector);
+}
+
 typedef struct {
     Vector base;                      /* in the hand's frame */
     Rotation frame;                   /* in the hand's frame, in the T-pose */

@@ -3,23 +3,21 @@
 #include "bml/memory.h"
 #include "realizer/face/shapes.h"
 
-static Vector as_left(Vector point, Side side) {
-    return side == SIDE_LEFT ? point : mirrored(point);
-}
-
 static Limb measure_limb(const BmlRig *rig, Side side) {
     const Anatomy *anatomy = &rig->anatomy;
     LimbPoints points = {0};
     for (int joint = 0; joint < ARM_JOINT_COUNT; joint++) {
-        points.joints[joint] = as_left(anatomy->joints[(int)first_arm_joint(side) + joint], side);
+        points.joints[joint] =
+            in_arm_space(anatomy->joints[(int)first_arm_joint(side) + joint], side);
     }
     for (int finger = 0; finger < FINGER_COUNT; finger++) {
-        points.fingertips[finger] = as_left(anatomy->fingertips[side_index(side)][finger], side);
+        points.fingertips[finger] =
+            in_arm_space(anatomy->fingertips[side_index(side)][finger], side);
     }
     Limb limb = limb_measure(&points);
     limb.finger_radius = anatomy->finger_radius;
-    limb.rest = as_left(rig_landmark(rig, SITE_NEUTRAL, FLANK_NONE, side).point, side);
-    limb.trunk_centre = as_left(anatomy->joints[JOINT_CHEST], side);
+    limb.rest = in_arm_space(rig_landmark(rig, SITE_NEUTRAL, FLANK_NONE, side).point, side);
+    limb.trunk_centre = in_arm_space(anatomy->joints[JOINT_CHEST], side);
     limb.trunk_half_width = anatomy->trunk_half_width;
     limb.trunk_half_depth = anatomy->trunk_half_depth;
     return limb;

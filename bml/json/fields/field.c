@@ -20,6 +20,10 @@ bool reader_refuse(Reader reader, const Path *path, const char *format, ...) {
     return false;
 }
 
+Token json_token(const cJSON *json) {
+    return token_of(cJSON_IsString(json) ? json->valuestring : "");
+}
+
 const cJSON *json_member(const cJSON *object, const char *name) {
     const cJSON *found = NULL;
     const cJSON *item = NULL;

@@ -102,5 +102,8 @@ void form_fill_defaults(const Form *form, void *out);
 bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
                Given *given);
 
+/* A string's token, or an empty one for any other value and for NULL. */
+Token json_token(const cJSON *json);
+
 /* The last member of `object` with that name that is not null, or NULL. */
 const cJSON *json_member(const cJSON *object, const char *name);

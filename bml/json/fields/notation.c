@@ -21,7 +21,7 @@ static bool add_letter(Direction *direction, char letter) {
 }
 
 bool notation_direction(Value value, void *out) {
-    Token token = token_of(cJSON_IsString(value.json) ? value.json->valuestring : "");
+    Token token = json_token(value.json);
     Direction direction = {0};
     bool valid = token.length > 0 && token.length <= MAX_DIRECTION_LETTERS;
     for (size_t i = 0; valid && i < token.length; i++) {
@@ -101,7 +101,7 @@ bool notation_bend(Value value, void *out) {
 
 /* [finger_]PART[_SIDE], where a part's own name may hold an underscore. */
 bool notation_contact(Value value, void *out) {
-    Token token = token_of(cJSON_IsString(value.json) ? value.json->valuestring : "");
+    Token token = json_token(value.json);
     Contact contact = {0};
     if (token.length > 2 && strchr("12345", token.text[0]) && token.text[1] == '_') {
         contact.finger = token.text[0] - '0';

@@ -1,14 +1,10 @@
 #include "bml/json/fields/spelling.h"
 
-#include <ctype.h>
+#include "bml/text.h"
+
 #include <string.h>
 
 enum { COMPARED_LETTERS = 32 };
-
-/* The bytes of the space that `text` begins with, or 0. Pasted text brings no-break spaces. */
-static size_t space_length(const char *text) {
-    return text[0] == '\xC2' && text[1] == '\xA0' ? 2 : isspace((unsigned char)text[0]) != 0;
-}
 
 Token token_of(const char *text) {
     while (space_length(text) > 0) {

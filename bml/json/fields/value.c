@@ -47,7 +47,7 @@ Value value_element(Value array, const cJSON *element, const Path *path) {
 
 bool json_as_number(const cJSON *json, double *number) {
     cJSON *inner = NULL;
-    Token token = token_of(cJSON_IsString(json) ? json->valuestring : "");
+    Token token = json_token(json);
     if (token.length > 0 && token.length < MAX_NUMBER_BYTES) {
         /* cJSON, unlike strtod, ignores the locale, but it wants a digit or a minus sign first. */
         char text[MAX_NUMBER_BYTES + 1];
@@ -171,7 +171,7 @@ static bool read_time(Value value, void *out) {
 }
 
 static bool read_flag(Value value, void *out) {
-    Token token = token_of(cJSON_IsString(value.json) ? value.json->valuestring : "");
+    Token token = json_token(value.json);
     int whole = 0;
     bool is_true = cJSON_IsTrue(value.json) || token_is(token, "true");
     bool is_false = cJSON_IsFalse(value.json) || token_is(token, "false");
