@@ -5,7 +5,19 @@ support = static_library(
   build_by_default: false,
 )
 
-foreach name : ['language', 'timeline', 'face', 'speech', 'head', 'geometry', 'gesture', 'properties']
+suites = [
+  'language',
+  'timeline',
+  'face',
+  'speech',
+  'head',
+  'geometry',
+  'location',
+  'handshape',
+  'gesture',
+  'properties',
+]
+foreach name : suites
   program = executable(
     name,
     name + '.c',
