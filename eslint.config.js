@@ -1,11 +1,25 @@
 import js from '@eslint/js';
 import globals from 'globals';
+import typescript from 'typescript-eslint';
 
-export default [
-  { ignores: ['build*/'] },
+export default typescript.config(
+  { ignores: ['build*/', 'web/dist/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-var': 'error', 'no-shadow': 'error' },
   },
-];
+  {
+    // Parts of these files run in the page.
+    files: ['tests/browser/**'],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    files: ['**/*.ts'],
+    extends: [typescript.configs.recommended],
+    rules: {
+      'max-len': ['error', { code: 110 }],
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+);
