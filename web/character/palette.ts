@@ -1,0 +1,57 @@
+// The character's colours and finishes. Colour lives in the vertices, so every material is white.
+import { Color } from 'three';
+
+export interface Material {
+  readonly name: string;
+  readonly roughness: number;
+  /** Light of its own, as linear red, green and blue. */
+  readonly glow?: readonly [number, number, number];
+}
+
+export const MATERIALS = {
+  // The red glow stands in for light scattered under the skin, and keeps shadows from turning grey.
+  skin: { name: 'skin', roughness: 0.58, glow: [0.045, 0.012, 0.006] },
+  hair: { name: 'hair', roughness: 0.52 },
+  matte: { name: 'matte', roughness: 1 },
+  eye: { name: 'eye', roughness: 0.25 },
+  catchlight: { name: 'catchlight', roughness: 1, glow: [1, 1, 1] },
+  teeth: { name: 'teeth', roughness: 0.4, glow: [0.12, 0.11, 0.1] },
+  tongue: { name: 'tongue', roughness: 0.45 },
+  cloth: { name: 'cloth', roughness: 0.88 },
+} as const satisfies Record<string, Material>;
+
+export const COLOURS = {
+  skin: new Color('#e2a47f'),
+  shade: new Color('#b9714f'),
+  blush: new Color('#e5806f'),
+  palm: new Color('#eeb293'),
+  nail: new Color('#f5cbbb'),
+  nostril: new Color('#74382b'),
+  lip: new Color('#cf6560'),
+  lipLine: new Color('#7c2c2e'),
+  throat: new Color('#3d0f16'),
+  tongue: new Color('#e4707c'),
+  teeth: new Color('#fbf7ef'),
+  teethShade: new Color('#8f7570'),
+  sclera: new Color('#ffffff'),
+  scleraShade: new Color('#dcc6c0'),
+  irisRim: new Color('#24120a'),
+  iris: new Color('#55290f'),
+  irisGlow: new Color('#b9772f'),
+  pupil: new Color('#070405'),
+  lash: new Color('#21120e'),
+  brow: new Color('#40241a'),
+  hair: new Color('#5a3020'),
+  hairShade: new Color('#2a150f'),
+  hairLight: new Color('#7d472b'),
+  sweater: new Color('#1f7580'),
+  ribbing: new Color('#19616c'),
+  accent: new Color('#f2b43c'),
+  trousers: new Color('#2e3650'),
+  sole: new Color('#f4efe6'),
+} as const;
+
+/** `base` under coats of other colours, each with its opacity. */
+export function painted(base: Color, ...coats: (readonly [Color, number])[]): Color {
+  return coats.reduce((colour, [coat, opacity]) => colour.lerp(coat, opacity), base.clone());
+}
