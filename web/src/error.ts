@@ -1,0 +1,25 @@
+import type { Issue } from './messages.js';
+
+/**
+ * - `refused`: the message changed nothing; `issues` says why.
+ * - `disconnected`: the connection failed, was lost or was closed. A block may still be playing.
+ * - `interrupted`: the block was removed before the sync point.
+ * - `missed`: the block ended without ever having that sync point.
+ * - `mismatch`: the model is not the avatar that the character wears.
+ */
+export type ErrorCode = 'refused' | 'disconnected' | 'interrupted' | 'missed' | 'mismatch';
+
+/** What this library's promises reject with. */
+export class BmldError extends Error {
+  override readonly name = 'BmldError';
+
+  constructor(readonly code: ErrorCode, message: string, readonly issues: Issue[] = []) {
+    super(message);
+  }
+}
+
+/** The error for a refused message, with every issue and its path in the text. */
+export function refusal(issues: Issue[]): BmldError {
+  const lines = issues.map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  return new BmldError('refused', lines.join('\n'), issues);
+}

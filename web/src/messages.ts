@@ -1,0 +1,97 @@
+// The daemon's messages, as docs/protocol.md describes them. Times are seconds on the character's clock.
+
+/** x, y, z. */
+export type Vector = readonly [number, number, number];
+
+/** x, y, z, w. */
+export type Quaternion = readonly [number, number, number, number];
+
+/** One behaviour of the language. The daemon checks its keys. */
+export interface Behaviour {
+  type: string;
+  id?: string | number;
+  [key: string]: unknown;
+}
+
+/** Behaviours that are scheduled together. */
+export interface BlockMessage {
+  type?: 'behaviours';
+  id?: string | number;
+  composition?: 'MERGE' | 'APPEND' | 'REPLACE';
+  data?: readonly Behaviour[];
+}
+
+/** A block in any of its forms, or the JSON text of one. */
+export type Performable = BlockMessage | Behaviour | readonly Behaviour[] | string;
+
+/** An error or a warning. `path` is a JSON Pointer into the message that caused it. */
+export interface Issue {
+  path: string;
+  message: string;
+}
+
+/** When a block will play. `end` is null if that is not known yet. */
+export interface Accepted {
+  id: string;
+  start: number;
+  end: number | null;
+  warnings: Issue[];
+}
+
+/** A sync point that has passed: `start`, `end`, or `BEHAVIOUR_ID:POINT`. */
+export interface Progress {
+  id: string;
+  sync: string;
+  t: number;
+  interrupted?: boolean;
+}
+
+/** The avatars that the daemon has loaded, and what each of its characters wears. */
+export interface Cast {
+  avatars: string[];
+  characters: { name: string; avatar: string }[];
+}
+
+/** One of VRM's 55 joints. Its glTF node's rotation is `before` × the pose's × `after`. */
+export interface Joint {
+  name: string;
+  parent: string | null;
+  position: Vector;
+  node?: number;
+  nodeName?: string;
+  before?: Quaternion;
+  after?: Quaternion;
+}
+
+/** A morph target that a weight drives, by its glTF indices. */
+export interface MorphTarget {
+  mesh: number;
+  index: number;
+  weight: number;
+}
+
+/** What poses are about, and how they apply to the avatar's file. */
+export interface Rig {
+  weights: string[];
+  joints: Joint[];
+  avatar: { name: string; url: string; position: Vector; rotation: Quaternion; scale: number };
+  morphs?: Record<string, MorphTarget[]>;
+  expressions?: Record<string, string>;
+}
+
+/** The body at one instant. A weight that is left out is 0, and a joint the identity. */
+export interface Pose {
+  t: number;
+  weights: Record<string, number>;
+  joints: Record<string, Quaternion>;
+}
+
+/** Whatever the daemon sends. */
+export type Incoming =
+  | ({ type: 'accepted' } & Accepted)
+  | ({ type: 'progress' } & Progress)
+  | ({ type: 'cast' } & Cast)
+  | ({ type: 'rig' } & Rig)
+  | ({ type: 'frame' } & Pose)
+  | { type: 'error'; errors: Issue[] }
+  | { type: 'warning'; warnings: Issue[] };

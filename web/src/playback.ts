@@ -1,0 +1,65 @@
+import type { Pose } from './messages.js';
+import { poseBetween } from './pose.js';
+
+// How far back frames are kept. Only these tell the clocks' offset, so it follows their drift.
+const MEMORY_SECONDS = 2;
+// The share of frames that should have come by the time they are needed.
+const PUNCTUAL_SHARE = 0.95;
+const LONGEST_JITTER_SECONDS = 0.2;
+const MARGIN_SECONDS = 0.005;
+// The lag changes by playing this much faster or slower, which does not show.
+const SLEW_SECONDS_PER_SECOND = 0.05;
+const JUMP_SECONDS = 0.5;
+
+interface Arrival {
+  frame: Pose;
+  /** Our clock minus the frame's: their offset, plus its time on the way. */
+  lateness: number;
+}
+
+/** A jitter buffer: plays frames just late enough to have one on either side. Times are seconds. */
+export class Playback {
+  #arrivals: Arrival[] = [];
+  #last?: { now: number; lag: number };
+
+  /** Forgets all frames, as when the clock or the rig is another. */
+  clear(): void {
+    this.#arrivals = [];
+    this.#last = undefined;
+  }
+
+  /** Takes a frame that came at `now`. */
+  add(frame: Pose, now: number): void {
+    this.#arrivals.push({ frame, lateness: now - frame.t });
+    while (this.#arrivals[0].frame.t < frame.t - MEMORY_SECONDS) this.#arrivals.shift();
+  }
+
+  /** The pose for `now`. It holds the last frame when they stop, and never guesses ahead. */
+  sample(now: number): Pose | undefined {
+    if (this.#arrivals.length === 0) return undefined;
+    const t = now - this.#lagAt(now);
+    const next = this.#arrivals.findIndex(({ frame }) => frame.t > t);
+    if (next <= 0) return this.#arrivals.at(next)?.frame;
+    return poseBetween(this.#arrivals[next - 1].frame, this.#arrivals[next].frame, t);
+  }
+
+  #lagAt(now: number): number {
+    const wanted = this.#wantedLag();
+    const last = this.#last ?? { now, lag: wanted };
+    const gap = wanted - last.lag;
+    const step = Math.max(now - last.now, 0) * SLEW_SECONDS_PER_SECOND;
+    const lag = Math.abs(gap) > JUMP_SECONDS ? wanted : last.lag + Math.min(Math.max(gap, -step), step);
+    this.#last = { now, lag };
+    return lag;
+  }
+
+  #wantedLag(): number {
+    const arrivals = this.#arrivals;
+    const latenesses = arrivals.map(({ lateness }) => lateness).sort((first, second) => first - second);
+    const usual = latenesses[Math.floor((latenesses.length - 1) * PUNCTUAL_SHARE)];
+    // The least gap is the frame rate's; the others are frames that were skipped.
+    const gaps = arrivals.slice(1).map(({ frame }, index) => frame.t - arrivals[index].frame.t);
+    const interval = gaps.length > 0 ? Math.min(...gaps) : 0;
+    return Math.min(usual, latenesses[0] + LONGEST_JITTER_SECONDS) + interval + MARGIN_SECONDS;
+  }
+}

@@ -1,0 +1,60 @@
+import type { Pose, Quaternion } from './messages.js';
+
+/** No rotation. */
+export const IDENTITY: Quaternion = [0, 0, 0, 1];
+
+// Below this, slerp divides by almost nothing, and a straight line is as good.
+const SMALLEST_ARC_RADIANS = 1e-3;
+
+/** A record's own value. Names come from avatars, and one may well be `constructor`. */
+export function own<Value>(record: Record<string, Value> | undefined, name: string): Value | undefined {
+  return record && Object.hasOwn(record, name) ? record[name] : undefined;
+}
+
+/** The rotation `second` followed by `first`, of unit length although frames are rounded. */
+export function multiply(first: Quaternion, second: Quaternion): Quaternion {
+  const [ax, ay, az, aw] = first;
+  const [bx, by, bz, bw] = second;
+  return normalize([
+    aw * bx + ax * bw + ay * bz - az * by,
+    aw * by - ax * bz + ay * bw + az * bx,
+    aw * bz + ax * by - ay * bx + az * bw,
+    aw * bw - ax * bx - ay * by - az * bz,
+  ]);
+}
+
+function normalize([x, y, z, w]: readonly number[]): Quaternion {
+  const length = Math.hypot(x, y, z, w);
+  return [x / length, y / length, z / length, w / length];
+}
+
+function slerp(from: Quaternion, to: Quaternion, share: number): Quaternion {
+  const cosine = from.reduce((sum, value, axis) => sum + value * to[axis], 0);
+  const arc = Math.acos(Math.min(Math.abs(cosine), 1));
+  const pull = (part: number): number => (arc < SMALLEST_ARC_RADIANS ? part : Math.sin(part * arc));
+  // q and -q are one rotation; go to whichever is nearer.
+  const [fromPull, toPull] = [pull(1 - share), cosine < 0 ? -pull(share) : pull(share)];
+  return normalize(from.map((value, axis) => value * fromPull + to[axis] * toPull));
+}
+
+function mixRecords<Value>(
+  from: Record<string, Value>,
+  to: Record<string, Value>,
+  absent: Value,
+  mix: (first: Value, second: Value) => Value,
+): Record<string, Value> {
+  const names = [...new Set([...Object.keys(from), ...Object.keys(to)])];
+  return Object.fromEntries(
+    names.map((name) => [name, mix(own(from, name) ?? absent, own(to, name) ?? absent)]),
+  );
+}
+
+/** The pose at `t`, which lies between two others. */
+export function poseBetween(from: Pose, to: Pose, t: number): Pose {
+  const share = (t - from.t) / (to.t - from.t);
+  return {
+    t,
+    weights: mixRecords(from.weights, to.weights, 0, (first, second) => first + (second - first) * share),
+    joints: mixRecords(from.joints, to.joints, IDENTITY, (first, second) => slerp(first, second, share)),
+  };
+}

@@ -1,0 +1,70 @@
+import {
+  type Box3,
+  DirectionalLight,
+  HemisphereLight,
+  MathUtils,
+  NeutralToneMapping,
+  PerspectiveCamera,
+  Scene,
+  Vector3,
+  WebGLRenderer,
+} from 'three';
+
+/** Where a camera is, and what it looks at. */
+export interface Viewpoint {
+  position: Vector3;
+  target: Vector3;
+}
+
+// A portrait lens: a wider one swells the nose, and any hand that is held out.
+const FIELD_OF_VIEW_DEGREES = 22;
+const NEAR_METRES = 0.05;
+const FAR_METRES = 60;
+const ELEVATION_DEGREES = 3;
+
+const LAMPS = {
+  key: { colour: 0xfff0df, intensity: 1.9, from: [1.4, 1.7, 3] },
+  fill: { colour: 0xe6eeff, intensity: 0.45, from: [-3, 0.3, 1.6] },
+  rim: { colour: 0xdfe9ff, intensity: 1.3, from: [-1.8, 2, -3] },
+};
+const SKY = { above: 0xffffff, below: 0x9a8c84, intensity: 1.35 };
+
+/** A lit, empty scene on a transparent canvas. Throws if there is no WebGL. */
+export class Stage {
+  readonly scene = new Scene();
+  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW_DEGREES, 1, NEAR_METRES, FAR_METRES);
+  readonly renderer: WebGLRenderer;
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.renderer = new WebGLRenderer({ canvas, alpha: true, antialias: true });
+    this.renderer.toneMapping = NeutralToneMapping;
+    this.scene.add(new HemisphereLight(SKY.above, SKY.below, SKY.intensity));
+    for (const { colour, intensity, from } of Object.values(LAMPS)) {
+      const lamp = new DirectionalLight(colour, intensity);
+      lamp.position.fromArray(from);
+      this.scene.add(lamp);
+    }
+  }
+
+  /** Sets the picture's size in CSS pixels, each of which is `density` of the canvas's. */
+  resize(width: number, height: number, density: number): void {
+    this.renderer.setDrawingBufferSize(width, height, density);
+    this.camera.aspect = width / height;
+    this.camera.updateProjectionMatrix();
+  }
+
+  /** From where the box just fills the picture, seen from `degrees` round to the character's left. */
+  viewOf(box: Box3, degrees: number): Viewpoint {
+    const [target, size] = [box.getCenter(new Vector3()), box.getSize(new Vector3())];
+    const turn = MathUtils.degToRad(degrees);
+    const width = Math.hypot(size.x * Math.cos(turn), size.z * Math.sin(turn));
+    const height = Math.max(size.y, width / this.camera.aspect);
+    const distance = height / 2 / Math.tan(MathUtils.degToRad(FIELD_OF_VIEW_DEGREES / 2));
+    const fromAbove = MathUtils.degToRad(90 - ELEVATION_DEGREES);
+    return { target, position: new Vector3().setFromSphericalCoords(distance, fromAbove, turn).add(target) };
+  }
+
+  draw(): void {
+    this.renderer.render(this.scene, this.camera);
+  }
+}

@@ -1,0 +1,33 @@
+import { create } from '../dom.js';
+import type { Remark } from './player.js';
+import { type Token, tokenize } from './source.js';
+
+// A longer text is shown plain, so that typing in it stays quick.
+const MOST_COLOURED_CHARACTERS = 30_000;
+
+function kindOf({ text }: Token, next?: Token): string {
+  if (text.startsWith('"')) return next?.text === ':' ? 'key' : 'string';
+  return /^[\w-]/.test(text) ? 'literal' : 'punctuation';
+}
+
+function colour(text: string): (Node | string)[] {
+  const tokens = tokenize(text);
+  const parts = tokens.flatMap((token, index) => [
+    text.slice(tokens[index - 1]?.end ?? 0, token.start),
+    create('span', { className: kindOf(token, tokens[index + 1]) }, token.text),
+  ]);
+  return [...parts, text.slice(tokens.at(-1)?.end ?? 0)];
+}
+
+/** The text in colour, with a <mark> round each place that has a remark. The narrowest remark wins. */
+export function highlight(text: string, remarks: Remark[]): (Node | string)[] {
+  const cuts = [...new Set([0, text.length, ...remarks.flatMap(({ start, end }) => [start, end])])];
+  cuts.sort((first, second) => first - second);
+  const narrowest = [...remarks].sort((one, other) => one.end - one.start - (other.end - other.start));
+  return cuts.slice(1).flatMap((end, index) => {
+    const part = text.slice(cuts[index], end);
+    const content = text.length > MOST_COLOURED_CHARACTERS ? [part] : colour(part);
+    const remark = narrowest.find((candidate) => candidate.start <= cuts[index] && end <= candidate.end);
+    return remark ? [create('mark', { className: remark.severity }, ...content)] : content;
+  });
+}

@@ -1,0 +1,56 @@
+import type { BmldError, Character, Issue } from '../../src/index.js';
+import { type Span, locate, parse, splitMessages } from './source.js';
+
+/** What the daemon said of a part of the text. */
+export interface Remark extends Span {
+  severity: 'error' | 'warning' | 'accepted';
+  cause: string;
+}
+
+type Message = Record<string, unknown>;
+
+/** The messages that are not blocks, by type. */
+const COMMANDS = new Map<unknown, (character: Character, message: Message) => Promise<void>>([
+  ['stop', (character, { id }) => character.stop(id as string | undefined)],
+  ['avatar', (character, { name }) => character.wear(name as string)],
+]);
+// Past this, setTimeout fires at once.
+const LONGEST_WAIT_MILLISECONDS = 2 ** 31 - 1;
+
+/** Sends one message. The remarks' places are within its text. */
+async function send(character: Character, text: string): Promise<Remark[]> {
+  const about = (severity: Remark['severity']) => (issue: Issue) => ({ severity, ...locate(text, issue) });
+  const message = parse(text) ?? {};
+  const command = COMMANDS.get(message.type);
+  try {
+    if (command) return await command(character, message).then(() => []);
+    const { id, start, end, warnings } = await character.perform(text).accepted;
+    const cause = `Accepted ${id}${end === null ? '' : `, ${(end - start).toFixed(1)} s`}`;
+    // The daemon warns that it ignores "at", but here it has been honoured.
+    const others = warnings.filter(({ path }) => path !== '/at' || typeof message.at !== 'number');
+    return [...others.map(about('warning')), { severity: 'accepted', start: 0, end: 0, cause }];
+  } catch (error) {
+    const { issues, message: cause } = error as BmldError;
+    return issues.length > 0 ? issues.map(about('error')) : [{ severity: 'error', start: 0, end: 0, cause }];
+  }
+}
+
+/**
+ * Sends a text's messages as `bmld render` would play them: each at its "at", or with the one before.
+ * Returns a function that cancels those that are still to go.
+ */
+export function play(character: Character, text: string, report: (remarks: Remark[]) => void): () => void {
+  let seconds = 0;
+  const timers = splitMessages(text).map(({ start, end }) => {
+    const message = text.slice(start, end);
+    seconds = Math.max(seconds, Number(parse(message)?.at) || 0);
+    const shift = (remark: Remark): Remark => ({
+      ...remark,
+      start: start + remark.start,
+      end: start + remark.end,
+    });
+    const wait = Math.min(seconds * 1000, LONGEST_WAIT_MILLISECONDS);
+    return setTimeout(async () => report((await send(character, message)).map(shift)), wait);
+  });
+  return () => timers.forEach(clearTimeout);
+}

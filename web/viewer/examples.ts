@@ -1,0 +1,24 @@
+import { create, find, inWords } from './dom.js';
+import type { Editor } from './editor/editor.js';
+
+/** The name and text of each message file in examples/, put here by the build. */
+declare const EXAMPLE_FILES: [string, string][];
+
+const FIRST_FILE = 'hello.json';
+
+/** Puts a button for each example on the stage, and the first one's text in the editor. */
+export function offerExamples(editor: Editor, beforePlaying: () => void): void {
+  const rank = ([file]: [string, string]): number => (file === FIRST_FILE ? 0 : file.length);
+  const files = [...EXAMPLE_FILES].sort((first, second) => rank(first) - rank(second));
+  const buttons = files.map(([file, text], index) => {
+    const onclick = (): void => {
+      beforePlaying();
+      editor.load(text);
+      editor.demonstrate(text);
+    };
+    const className = index === 0 ? 'primary' : '';
+    return create('button', { type: 'button', className, onclick }, inWords(file.replace(/\.\w+$/, '')));
+  });
+  find('#examples').append(...buttons);
+  editor.load(files[0][1]);
+}

@@ -1,0 +1,87 @@
+import { type Character, type Status, connect } from '../src/index.js';
+import { Stage } from '../stage/stage.js';
+import { find } from './dom.js';
+import { Editor } from './editor/editor.js';
+import { offerExamples } from './examples.js';
+import { notify } from './notice.js';
+import { offerPalette } from './palette.js';
+import { Pickers, faultOfName } from './pickers.js';
+import { Timeline } from './timeline.js';
+import { Viewport } from './viewport.js';
+import { Weights } from './weights.js';
+
+const STATUS_WORDS: Record<Status, string> = {
+  connecting: 'Connecting',
+  open: 'Connected',
+  reconnecting: 'Reconnecting',
+  closed: 'Closed',
+};
+
+const query = new URLSearchParams(location.search);
+const isBare = query.has('bare');
+document.documentElement.classList.toggle('bare', isBare);
+find('#app').hidden = false;
+
+let character: Character;
+const viewport = openViewport();
+const timeline = new Timeline();
+const weights = new Weights();
+const pickers = new Pickers(switchCharacter);
+const editor = new Editor(() => character);
+
+function openViewport(): Viewport | undefined {
+  try {
+    return new Viewport(new Stage(find<HTMLCanvasElement>('canvas')));
+  } catch {
+    notify('graphics', 'Turn on hardware acceleration to see the avatar. Everything else works without it.');
+    return undefined;
+  }
+}
+
+function showStatus(status: Status): void {
+  find('#status').textContent = STATUS_WORDS[status];
+  find('#status').dataset.status = status;
+  const advice = `Is it running at ${location.host}? This page keeps trying.`;
+  notify('connection', status === 'reconnecting' ? advice : undefined);
+  timeline.clear();
+}
+
+function watch(name: string, avatar?: string): void {
+  character = connect(location.origin, { character: name, avatar, events: !isBare });
+  document.title = `${name} · bmld`;
+  notify('name', faultOfName(name) || undefined);
+  notify('choice');
+  showStatus(character.status);
+  character.on('status', showStatus);
+  character.on('error', ({ issues }) => notify('choice', issues[0].message));
+  character.on('rig', () => weights.clear());
+  character.on('block', (block) => timeline.add(block));
+  viewport?.follow(character);
+  pickers.follow(character, name);
+}
+
+function switchCharacter(name: string): void {
+  query.set('character', name);
+  query.delete('avatar');
+  history.replaceState(null, '', `?${query}`);
+  character.close();
+  watch(name);
+}
+
+function animate(now: number): void {
+  requestAnimationFrame(animate);
+  viewport?.update(now);
+  const pose = isBare ? undefined : character.pose(now);
+  if (!pose) return;
+  timeline.update(pose.t);
+  weights.update(pose);
+}
+
+offerExamples(editor, () => viewport?.suggest('body'));
+offerPalette((text, shot) => {
+  viewport?.suggest(shot);
+  editor.demonstrate(text);
+});
+viewport?.choose(query.get('shot') ?? '');
+watch(query.get('character') || 'default', query.get('avatar') ?? undefined);
+requestAnimationFrame(animate);

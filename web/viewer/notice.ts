@@ -1,0 +1,27 @@
+import { find } from './dom.js';
+
+/** What can keep the avatar from being seen, gravest first. Only the gravest is shown. */
+const TITLES = {
+  name: 'No character can have that name',
+  connection: 'Not connected to bmld',
+  graphics: 'WebGL is not available',
+  model: 'The avatar could not be loaded',
+  choice: 'That avatar cannot be worn',
+  loading: 'Loading',
+};
+
+type Cause = keyof typeof TITLES;
+
+const details = new Map<Cause, string>();
+
+/** Puts a notice on the stage, or without a detail takes it down. */
+export function notify(cause: Cause, detail?: string): void {
+  if (detail === undefined) details.delete(cause);
+  else details.set(cause, detail);
+  const gravest = (Object.keys(TITLES) as Cause[]).find((candidate) => details.has(candidate));
+  find('#notice').hidden = !gravest;
+  if (!gravest) return;
+  find('#notice').dataset.cause = gravest;
+  find('#notice strong').textContent = TITLES[gravest];
+  find('#notice span').textContent = details.get(gravest)!;
+}

@@ -1,0 +1,109 @@
+import type { Box3 } from 'three';
+import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
+import { type Character, type Puppet, type Rig, bind, show } from '../src/index.js';
+import { type Shot, measureShots } from '../stage/framing.js';
+import { createLoader } from '../stage/loader.js';
+import type { Stage } from '../stage/stage.js';
+import { Camera } from './camera.js';
+import { Choice, find } from './dom.js';
+import { notify } from './notice.js';
+
+const SHOT_LABELS = { body: 'Body', face: 'Face', full: 'Full' };
+const GREATEST_DENSITY = 2;
+// Drawing stops this long after the last change, which is time enough for hair to settle.
+const AWAKE_MILLISECONDS = 1500;
+
+/** The avatar on the stage, and the camera on it. */
+export class Viewport {
+  readonly #loader = createLoader();
+  readonly #camera: Camera;
+  readonly #shot = new Choice<Shot>(find('#shots'), SHOT_LABELS, (shot) => this.choose(shot));
+  #puppet?: Puppet<GLTF>;
+  #boxes?: Record<Shot, Box3>;
+  /** Who placed the camera last. Once the user has, suggestions are ignored. */
+  #director: 'viewer' | 'choice' | 'hand' = 'viewer';
+  /** Undefined after a change that has not been drawn yet. */
+  #awakeUntil?: number;
+
+  constructor(private readonly stage: Stage) {
+    const canvas = stage.renderer.domElement;
+    this.#camera = new Camera(stage, { moved: () => this.#wake(), grabbed: () => (this.#director = 'hand') });
+    new ResizeObserver(() => this.#resize()).observe(canvas);
+    canvas.addEventListener('webglcontextlost', () => notify('graphics', 'The browser has taken it away.'));
+    canvas.addEventListener('webglcontextrestored', () => {
+      notify('graphics');
+      this.#wake();
+    });
+  }
+
+  /** Shows this character, in place of the last. */
+  follow(character: Character): void {
+    this.#puppet?.dispose();
+    this.#wake();
+    notify('model');
+    this.#puppet = show(character, this.stage.scene, this.#loader);
+    this.#puppet.on('loading', ({ avatar }) => {
+      notify('model');
+      notify('loading', avatar.name);
+    });
+    this.#puppet.on('ready', (model) => void this.#frame(model, character.rig!));
+    this.#puppet.on('error', ({ message }) => {
+      notify('loading');
+      notify('model', message);
+      this.#wake();
+    });
+    let lastFrame = '';
+    character.on('frame', ({ weights, joints }) => {
+      const frame = JSON.stringify([weights, joints]);
+      if (frame !== lastFrame) this.#wake();
+      lastFrame = frame;
+    });
+  }
+
+  /** The user's choice of framing. A name that is none is ignored. */
+  choose(shot: string): void {
+    if (!Object.hasOwn(SHOT_LABELS, shot)) return;
+    this.#director = 'choice';
+    this.#glideTo(shot as Shot);
+  }
+
+  /** The framing that would suit what is about to play. */
+  suggest(shot: Shot): void {
+    if (this.#director === 'viewer' && shot !== this.#shot.value) this.#glideTo(shot);
+  }
+
+  /** Draws, if anything has moved of late. */
+  update(now: number): void {
+    this.#camera.update(now);
+    this.#awakeUntil ??= now + AWAKE_MILLISECONDS;
+    if (now > this.#awakeUntil) return;
+    // Between a rig and its first frame there is no pose, and a new model would show in its T-pose.
+    if (this.#puppet?.update(now) || !this.#puppet?.model) this.stage.draw();
+  }
+
+  #wake(): void {
+    this.#awakeUntil = undefined;
+  }
+
+  #glideTo(shot: Shot): void {
+    this.#shot.value = shot;
+    if (this.#boxes) this.#camera.glideTo(this.#boxes[shot]);
+  }
+
+  async #frame(model: GLTF, rig: Rig): Promise<void> {
+    this.#boxes = measureShots(model.scene, rig, await bind(model, rig));
+    this.#camera.cutTo(this.#boxes[this.#shot.value]);
+    this.#wake();
+    notify('loading');
+  }
+
+  #resize(): void {
+    const { clientWidth, clientHeight } = this.stage.renderer.domElement;
+    if (clientWidth === 0 || clientHeight === 0) return;
+    this.stage.resize(clientWidth, clientHeight, Math.min(devicePixelRatio, GREATEST_DENSITY));
+    if (this.#boxes && this.#director !== 'hand') this.#camera.cutTo(this.#boxes[this.#shot.value]);
+    // Resizing blanks the canvas, and this comes after the frame's own drawing.
+    this.#wake();
+    this.update(performance.now());
+  }
+}
