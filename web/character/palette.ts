@@ -10,24 +10,24 @@ export interface Material {
 
 export const MATERIALS = {
   // The red glow stands in for light scattered under the skin, and keeps shadows from turning grey.
-  skin: { name: 'skin', roughness: 0.58, glow: [0.045, 0.012, 0.006] },
-  hair: { name: 'hair', roughness: 0.52 },
+  skin: { name: 'skin', roughness: 0.58, glow: [0.075, 0.03, 0.02] },
+  hair: { name: 'hair', roughness: 0.48 },
   matte: { name: 'matte', roughness: 1 },
-  eye: { name: 'eye', roughness: 0.25 },
+  eye: { name: 'eye', roughness: 0.14, glow: [0.02, 0.02, 0.02] },
   catchlight: { name: 'catchlight', roughness: 1, glow: [1, 1, 1] },
-  teeth: { name: 'teeth', roughness: 0.4, glow: [0.12, 0.11, 0.1] },
+  teeth: { name: 'teeth', roughness: 0.4, glow: [0.2, 0.19, 0.18] },
   tongue: { name: 'tongue', roughness: 0.45 },
   cloth: { name: 'cloth', roughness: 0.88 },
 } as const satisfies Record<string, Material>;
 
 export const COLOURS = {
-  skin: new Color('#e2a47f'),
-  shade: new Color('#b9714f'),
-  blush: new Color('#e5806f'),
-  palm: new Color('#eeb293'),
+  skin: new Color('#e8b08e'),
+  shade: new Color('#c07c5c'),
+  blush: new Color('#ee8a7c'),
+  palm: new Color('#f2bba0'),
   nail: new Color('#f5cbbb'),
   nostril: new Color('#74382b'),
-  lip: new Color('#cf6560'),
+  lip: new Color('#d4706c'),
   lipLine: new Color('#7c2c2e'),
   throat: new Color('#3d0f16'),
   tongue: new Color('#e4707c'),
@@ -40,15 +40,15 @@ export const COLOURS = {
   irisGlow: new Color('#b9772f'),
   pupil: new Color('#070405'),
   lash: new Color('#21120e'),
-  brow: new Color('#40241a'),
-  hair: new Color('#5a3020'),
-  hairShade: new Color('#2a150f'),
-  hairLight: new Color('#7d472b'),
-  sweater: new Color('#1f7580'),
-  ribbing: new Color('#19616c'),
+  brow: new Color('#482c24'),
+  hair: new Color('#5c382e'),
+  hairShade: new Color('#2e1a17'),
+  hairLight: new Color('#87563f'),
+  sweater: new Color('#2a7a88'),
+  ribbing: new Color('#246b79'),
   accent: new Color('#f2b43c'),
-  trousers: new Color('#2e3650'),
-  sole: new Color('#f4efe6'),
+  trousers: new Color('#3b4462'),
+  linen: new Color('#f4efe6'),
 } as const;
 
 /** `base` under coats of other colours, each with its opacity. */

@@ -21,11 +21,11 @@ function finger(name: string, tip: number, radius: number): Digit {
   return { joints, tip, radius, back: vector(0, 1, 0) };
 }
 
-const FINGERS = [finger('Little', 20, 8.5), finger('Ring', 22, 9.2), finger('Middle', 23, 9.6), finger('Index', 22, 9.5)];
+const FINGERS = [finger('Little', 20, 8.9), finger('Ring', 22, 9.7), finger('Middle', 23, 10.1), finger('Index', 22, 10)];
 const THUMB: Digit = {
   joints: ['leftThumbMetacarpal', 'leftThumbProximal', 'leftThumbDistal'],
   tip: 28,
-  radius: 10.8,
+  radius: 11.2,
   back: vector(-0.61, 0.5, 0.61).normalize(),
 };
 
@@ -33,8 +33,8 @@ const THUMB: Digit = {
 const PALM: readonly { x: number; little: number; thumb: number; back: number; palm: number; hand: number }[] = [
   { x: -50, little: -26, thumb: 26, back: 22, palm: -22, hand: 0 },
   { x: -14, little: -24, thumb: 24, back: 18, palm: -18, hand: 0.1 },
-  { x: 8, little: -27, thumb: 26, back: 16, palm: -18, hand: 0.9 },
-  { x: 54, little: -49, thumb: 34, back: 16, palm: -16, hand: 1 },
+  { x: 8, little: -33, thumb: 31, back: 17, palm: -22, hand: 0.9 },
+  { x: 56, little: -52, thumb: 34, back: 17, palm: -16, hand: 1 },
   { x: 78, little: -50, thumb: 34, back: 14, palm: -15, hand: 1 },
 ];
 const THUMB_SECTION = 2;
@@ -55,7 +55,7 @@ const skin = (position: Vector3, binding: Binding, palmar: number): Vertex => ({
 function palmRing(wrist: Vector3, section: (typeof PALM)[number], index: number): Row {
   const side = (height: number): Vertex[] =>
     [0, 0.25, 0.5, 0.75, 1].map((across) => {
-      const rounding = across % 1 === 0 ? lerp(0.5, 0.8, ramp(section.x, 0, 60)) : 1;
+      const rounding = across % 1 === 0 ? lerp(0.65, 0.8, ramp(section.x, 0, 60)) : 1;
       const position = vector(section.x, height * rounding, lerp(section.little, section.thumb, across));
       const nearThumb = index === THUMB_SECTION || index === THUMB_SECTION + 1;
       const thumb = nearThumb ? ramp(across, 0.45, 1.1) * (height < 0 ? 0.5 : 0.25) : 0;
@@ -73,10 +73,10 @@ function webRing(rig: Rig): Row {
       const [first, last = first] = beside.map(({ joints }) => jointAt(rig, joints[0]));
       const edge = beside.length === 1 ? Math.sign(gap - 2) * (beside[0].radius + 2) : 0;
       const shares = beside.map(({ joints }): [string, number] => [joints[0], 0.55 / beside.length]);
-      const position = first.lerp(last, 0.5).add(vector(height > 0 ? WEB - 6 : WEB, height, edge));
+      const position = first.lerp(last, 0.5).add(vector(height > 0 ? WEB - 2 : WEB + 2, height, edge));
       return skin(position, { leftHand: 0.45, ...Object.fromEntries(shares) }, Number(height < 0));
     });
-  return [...side(12), ...side(-12).reverse()];
+  return [...side(12.5), ...side(-13).reverse()];
 }
 
 function axisOf(rig: Rig, { joints }: Digit): Vector3 {
@@ -97,8 +97,8 @@ function digitRing(rig: Rig, digit: Digit, joint: number, along: number, girth: 
 /** Grows a digit from the four vertices of `root`. Its joints bend between close pairs of rings. */
 function digitCage(rig: Rig, digit: Digit, root: Row): Face[] {
   const [first, middle, last] = digit.joints;
-  const base = digit === THUMB ? [] : [digitRing(rig, digit, 0, WEB + 9, 1.03, { [first]: 1 })];
-  const swell = digit === THUMB ? 1.2 : 1;
+  const base = digit === THUMB ? [] : [digitRing(rig, digit, 0, WEB + 10, 1.08, { [first]: 1 })];
+  const swell = digit === THUMB ? 1.3 : 1.02;
   const end = digitRing(rig, digit, 2, digit.tip + 1.2, 0.8, { [last]: 1 });
   const rings = [
     ...base,

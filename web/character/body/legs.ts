@@ -11,13 +11,13 @@ import { type Rig, jointAt } from '../rig.js';
 const LEG = [
   [92, 0, -16, 30, 32], [88, 0, -16, 50, 54], [112, 0, -16, 50, 54], [200, 0, -14, 50, 54],
   [370, 0, -8, 60, 64], [470, 0, 3, 59, 63], [530, 0, 5, 62, 66], [720, -4, 4, 78, 88],
-  [850, -16, -2, 94, 106], [920, -30, -2, 100, 108], [990, -36, 0, 92, 96],
+  [850, -10, -4, 94, 102], [925, -22, -4, 102, 104], [985, -34, -2, 100, 94], [1030, -44, 0, 80, 74],
 ] as const;
 
 /** The shoe from the ground up: height, heel, toe, half-width, colour. */
 const SHOE: readonly (readonly [number, number, number, number, Color])[] = [
-  [0, -60, 150, 30, COLOURS.sole], [0, -80, 180, 54, COLOURS.sole], [4, -82, 183, 56, COLOURS.sole],
-  [22, -82, 183, 56, COLOURS.sole], [24, -79, 178, 53, COLOURS.sole], [25, -78, 177, 52, COLOURS.accent],
+  [0, -60, 150, 30, COLOURS.linen], [0, -80, 180, 54, COLOURS.linen], [4, -82, 183, 56, COLOURS.linen],
+  [22, -82, 183, 56, COLOURS.linen], [24, -79, 178, 53, COLOURS.linen], [25, -78, 177, 52, COLOURS.accent],
   [52, -78, 172, 51, COLOURS.accent], [72, -72, 90, 44, COLOURS.accent], [104, -62, 36, 38, COLOURS.accent],
 ];
 

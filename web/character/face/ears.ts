@@ -2,13 +2,13 @@
 import { angles, radians, ramp, vector } from '../geometry/maths.js';
 import { type Face, type Row, type Vertex, tube } from '../geometry/surface.js';
 import { COLOURS, painted } from '../palette.js';
-import { ON_HEAD } from './skin.js';
+import { ON_HEAD } from './skull.js';
 
-const EAR = { centre: vector(104, 1611, -5), halfWidth: 16, halfHeight: 25, flare: radians(42) } as const;
+const EAR = { centre: vector(114, 1597, 0), halfWidth: 17, halfHeight: 24, flare: radians(46) } as const;
 
 /** From behind the ear, over its rim and into its bowl: a share of its size, and a height off its plane. */
 const RINGS: readonly { size: number; height: number; shade: number }[] = [
-  { size: 0.8, height: -6, shade: 0.2 },
+  { size: 0.75, height: -6.5, shade: 0.1 },
   { size: 0.97, height: -3, shade: 0 },
   { size: 1, height: 0.5, shade: 0 },
   { size: 0.93, height: 3.2, shade: 0 },
@@ -37,5 +37,8 @@ function earAt(angle: number, { size, height, shade }: (typeof RINGS)[number]): 
 export function ear(frame: Row): Face[] {
   const rings = RINGS.map((ring) => angles(frame.length).map((angle) => earAt(angle, ring)));
   const middle = earAt(0, { size: 0, height: -2.5, shade: 0.8 });
-  return tube([frame, ...rings, frame.map(() => middle)]);
+  // A first ring that lies flat keeps the ear's steep root from tilting the normals of the cheek.
+  const hub = frame.reduce((sum, { position }) => sum.addScaledVector(position, 1 / frame.length), vector());
+  const root = frame.map((vertex) => ({ ...vertex, position: vertex.position.clone().lerp(hub, 0.3) }));
+  return tube([frame, root, ...rings, frame.map(() => middle)]);
 }

@@ -15,17 +15,17 @@ const RINGS: readonly (readonly [number, Color, number])[] = [
   [64, COLOURS.scleraShade, 0],
   [50, COLOURS.sclera, 0],
   [38, COLOURS.sclera, 0],
-  [28.6, COLOURS.sclera, 0],
-  [27.4, COLOURS.irisRim, 0],
-  [25.5, COLOURS.irisRim, 0.05],
-  [22.5, COLOURS.iris, 0.85],
-  [17.5, COLOURS.iris, 0.6],
-  [14.8, COLOURS.iris, 0.1],
-  [13.8, COLOURS.pupil, 0],
+  [29.4, COLOURS.sclera, 0],
+  [28.2, COLOURS.irisRim, 0],
+  [26.3, COLOURS.irisRim, 0.05],
+  [23.5, COLOURS.iris, 0.85],
+  [18.5, COLOURS.iris, 0.6],
+  [16, COLOURS.iris, 0.1],
+  [15, COLOURS.pupil, 0],
   [7, COLOURS.pupil, 0],
 ];
 
-const CATCHLIGHT = { direction: vector(0.17, 0.17, 1).normalize(), degrees: 5.6, lift: 0.25 } as const;
+const CATCHLIGHT = { direction: vector(0.19, 0.15, 1).normalize(), degrees: 5.6, lift: 0.25 } as const;
 
 function onSphere(degrees: number, angle: number, radius: number): Vector3 {
   const spread = Math.sin(radians(degrees));
@@ -35,11 +35,12 @@ function onSphere(degrees: number, angle: number, radius: number): Vector3 {
 /** An eyeball about `centre`, looking straight ahead. */
 export function eyeball(centre: Vector3, binding: Binding): Face[] {
   const rings = RINGS.map(([degrees, base, pooling]) =>
-    angles(SIDES).map((angle): Vertex => ({
-      position: onSphere(degrees, angle, EYEBALL_RADIUS).add(centre),
-      colour: painted(base, [COLOURS.irisGlow, pooling * ramp(Math.sin(angle), 0.4, -1)]),
-      binding,
-    })),
+    angles(SIDES).map((angle): Vertex => {
+      const offset = onSphere(degrees, angle, EYEBALL_RADIUS);
+      const colour = painted(base, [COLOURS.irisGlow, pooling * ramp(Math.sin(angle), 0.4, -1)]);
+      const lidShadow = 0.3 * ramp(offset.y, 0, 14);
+      return { position: offset.add(centre), colour: colour.multiplyScalar(1 - lidShadow), binding };
+    }),
   );
   const middle = { position: vector(0, 0, EYEBALL_RADIUS).add(centre), colour: COLOURS.pupil, binding };
   return tube([...rings, Array<Vertex>(SIDES).fill(middle)]);

@@ -1,8 +1,10 @@
 // The head's skin: a grid over the skull, with windows cut where rings of their own make the features.
 import { radians, steps, vector } from '../geometry/maths.js';
-import { type Face, type Row, type Vertex, bothSides, sheet } from '../geometry/surface.js';
+import { type Face, type Row, type Vertex, bothSides, recoloured, sheet } from '../geometry/surface.js';
+import { COLOURS, painted } from '../palette.js';
 import { ear } from './ears.js';
 import { eyelids } from './eyelids.js';
+import { fringeShadow } from './hair.js';
 import { lips } from './lips.js';
 import { skinAt } from './skin.js';
 import { EGG, type Skull, coreDepth } from './skull.js';
@@ -10,10 +12,10 @@ import { EGG, type Skull, coreDepth } from './skull.js';
 /** Grid lines as runs of [where the run ends, how many cells it has], closer where the face has detail. */
 type Runs = readonly (readonly [number, number])[];
 
-const AZIMUTH_DEGREES: Runs = [[8, 6], [13, 3], [33, 7], [47, 4], [86, 7], [98, 3], [180, 7]];
+const AZIMUTH_DEGREES: Runs = [[8, 6], [13, 3], [33, 7], [49, 4], [84, 6], [95, 4], [180, 5]];
 const HEIGHTS: Runs = [
-  [1490.5, 1], [1492, 1], [1498, 2], [1526, 6], [1570, 12], [1596, 13], [1605, 3], [1653, 12], [1701, 8],
-  [1749, 4], [1761, 2], [EGG.crown, 1],
+  [1487.5, 1], [1489, 1], [1495, 2], [1516, 5], [1556, 10], [1582, 13], [1589, 2], [1643, 12], [1727, 11],
+  [1750, 2], [EGG.crown, 1],
 ];
 
 interface Window {
@@ -40,11 +42,11 @@ function loopOf({ bottom, outer, top, inner }: Frame): Row {
 const WINDOWS: readonly Window[] = [
   {
     degrees: [0, 33],
-    heights: [1526, 1570],
+    heights: [1516, 1556],
     fill: (skull, { bottom, outer, top, inner }) => lips(skull, [...bottom, ...outer, ...top, inner[0]]),
   },
-  { degrees: [8, 47], heights: [1605, 1653], fill: (skull, frame) => eyelids(skull, loopOf(frame)) },
-  { degrees: [86, 98], heights: [1592, 1629], fill: (_, frame) => ear(loopOf(frame)) },
+  { degrees: [8, 49], heights: [1589, 1643], fill: (skull, frame) => eyelids(skull, loopOf(frame)) },
+  { degrees: [84, 95], heights: [1582, 1612], fill: (_, frame) => ear(loopOf(frame)) },
 ];
 
 function gridLines(start: number, runs: Runs): number[] {
@@ -85,5 +87,6 @@ export function headSkin(skull: Skull): Face[] {
     faces = faces.filter((face) => !face.every((vertex) => cut.has(vertex)));
     faces.push(...window.fill(skull, frameOf(block)));
   }
-  return bothSides(faces);
+  const whole = bothSides(faces);
+  return recoloured(whole, ({ colour, position }) => painted(colour, [COLOURS.shade, 0.6 * fringeShadow(position)]));
 }

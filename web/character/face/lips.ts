@@ -3,12 +3,12 @@ import type { Vector3 } from 'three';
 import { bell, lerp, steps, vector } from '../geometry/maths.js';
 import { type Face, type Row, type Vertex, sheet } from '../geometry/surface.js';
 import { COLOURS, painted } from '../palette.js';
-import { ON_HEAD, complexion } from './skin.js';
-import { MOUTH_HEIGHT, type Skull } from './skull.js';
+import { complexion } from './skin.js';
+import { MOUTH_HEIGHT, ON_HEAD, type Skull } from './skull.js';
 
-export const MOUTH_HALF_WIDTH = 28;
+export const MOUTH_HALF_WIDTH = 29;
 
-const LIPS = { upper: 6.8, lower: 9.2, bow: 1.3, restingSmile: 4.2, corner: 1.6 } as const;
+const LIPS = { upper: 6.9, lower: 8.8, bow: 1.4, restingSmile: 5.6, corner: 1.6 } as const;
 
 /** Anchors stay this far off the seam, so that each knows which lip it belongs to. */
 const HAIRLINE = 0.002;
@@ -37,23 +37,23 @@ const SEAM = RINGS[RINGS.length - 1];
 /** Behind the seam: how far each ring spreads, and its depth. */
 const LINING: readonly { spread: number; depth: number }[] = [
   { spread: 0, depth: 1.9 },
-  { spread: 0.1, depth: 4.5 },
-  { spread: 0.8, depth: 13 },
-  { spread: 1, depth: 30 },
+  { spread: 0, depth: 6 },
+  { spread: 0.7, depth: 18 },
+  { spread: 1, depth: 34 },
   { spread: 0.6, depth: 52 },
 ];
-const CAVITY = { wider: 5, halfHeight: 17 } as const;
+const CAVITY = { wider: 3, halfHeight: 14 } as const;
 
 /** The height of the line between the lips. Beyond the corners it levels off. */
 export function seamHeight(x: number): number {
-  return MOUTH_HEIGHT + LIPS.restingSmile * 1.5 * Math.tanh(0.8 * (x / MOUTH_HALF_WIDTH) ** 2);
+  return MOUTH_HEIGHT + LIPS.restingSmile * 1.5 * Math.tanh(0.8 * Math.abs(x / MOUTH_HALF_WIDTH) ** 2.4);
 }
 
 /** The skin at `angle` above the corner, and `lip` of the way from the seam to the lip's border. */
 function onLip(skull: Skull, angle: number, lip: number): Vector3 {
   const [x, rise] = [(MOUTH_HALF_WIDTH + LIPS.corner * lip) * Math.cos(angle), Math.sin(angle)];
   const height = rise > 0 ? LIPS.upper - LIPS.bow * bell(x / 8) : LIPS.lower;
-  return skull.front(x, seamHeight(x) + rise * (HAIRLINE + lip * height * lerp(0.4, 1, Math.abs(rise))));
+  return skull.front(x, seamHeight(x) + rise * (HAIRLINE + lip * height * lerp(0.55, 1, Math.abs(rise))));
 }
 
 const halfTurn = (count: number): number[] => steps(count - 1, -Math.PI / 2, Math.PI / 2);
@@ -65,7 +65,8 @@ export function lips(skull: Skull, frame: Row): Face[] {
       const { x, y } = onLip(skull, angle, lip).lerp(frame[index].position, out);
       const [anchor, rise] = [skull.front(x, y), Math.sin(angle)];
       const position = vector(0, lip === 0 ? -OVERLAP * rise : 0, swell * rise ** 2 - sunk).add(anchor);
-      const colour = painted(complexion(anchor), [COLOURS.lip, red], [COLOURS.lipLine, dark]);
+      const crease = bell((x - MOUTH_HALF_WIDTH - 1) / 7, (y - seamHeight(x)) / 6);
+      const colour = painted(complexion(anchor), [COLOURS.lip, red], [COLOURS.shade, 0.8 * crease], [COLOURS.lipLine, Math.max(dark, 0.7 * crease * red)]);
       return { position, anchor, colour, binding: ON_HEAD };
     }),
   );
@@ -75,7 +76,7 @@ export function lips(skull: Skull, frame: Row): Face[] {
 /** The dark inside of the mouth. It follows the lips. */
 export function lining(skull: Skull): Face[] {
   const rings = LINING.map(({ spread, depth }) =>
-    halfTurn(23).map((angle): Vertex => {
+    halfTurn(22).map((angle): Vertex => {
       const anchor = onLip(skull, angle, SEAM.lip);
       const offset = vector(CAVITY.wider * Math.cos(angle), CAVITY.halfHeight * Math.sin(angle));
       const position = offset.multiplyScalar(spread).setZ(-depth).add(anchor);

@@ -1,6 +1,6 @@
 // Blendshapes of the lips, cheeks and chin. Those with two sides are modelled on the left.
 import type { Vector3 } from 'three';
-import { bell, clamp, lerp, ramp, vector } from '../geometry/maths.js';
+import { bell, lerp, ramp, vector } from '../geometry/maths.js';
 import { type Shape, type Shapes, leftAndRight } from '../part.js';
 import { jawShapes, jawSwing } from './jaw.js';
 import { MOUTH_HALF_WIDTH, seamHeight } from './lips.js';
@@ -10,7 +10,7 @@ import { MOUTH_HEIGHT, NOSE_HEIGHT, coreDepth } from './skull.js';
 const MUZZLE_RADIUS = 80;
 
 /** The corners of the mouth drop by this share of the jaw's drop. */
-const CORNER_SHARE = 0.36;
+const CORNER_SHARE = 0.42;
 
 /** Where a point of the skin is, as the mouth sees it. */
 interface Place {
@@ -67,77 +67,81 @@ function lipShape(shift: (place: Place) => Vector3): Shape {
 
 /** Pulls the left corner outwards and upwards, bending the lips after it. */
 function pullCorner({ across, left, near }: Place, outward: number, upward: number, reach: number): Vector3 {
-  return vector(outward * across, upward * across ** 2, 0).multiplyScalar(left * near(reach));
+  return vector(outward * across, upward * Math.abs(across) ** 2.4, 0).multiplyScalar(left * near(reach));
 }
 
 function smile(place: Place): Vector3 {
   const { point, left, near, above } = place;
-  const cheek = bell((point.x - 52) / 36, (point.y - 1578) / 34) * ramp(point.z, 30, 70);
-  const stretched = vector(0, -1.5 - 0.15 * above, -1.2).multiplyScalar(left * near(22));
-  return pullCorner(place, 9, 12.5, 44).add(stretched).addScaledVector(vector(2, 2, 5.5), cheek);
+  const apple = bell((point.x - 58) / 52, above / 46 - 0.2) * ramp(point.z, 20, 70);
+  const thinned = vector(0, -1.2 - 0.06 * above, -0.8).multiplyScalar(left * near(26));
+  return pullCorner(place, 9.5, 9.5, 52).add(thinned).addScaledVector(vector(2.5, 1.5, 2.5), apple);
 }
 
 function dimple(place: Place): Vector3 {
   const pit = bell((place.point.x - MOUTH_HALF_WIDTH - 7) / 13, place.above / 17) * place.near(40);
-  return pullCorner(place, 6.5, 2, 28).add(vector(0, 0, -4.5 * pit));
+  return pullCorner(place, 6.5, 2, 28).add(vector(0, 0, -3.5 * pit));
 }
 
 /** Draws the corners in by a share of the mouth's width, and pushes the lips forward. */
 function purse({ across, near }: Place, narrowing: number, forward: number): Vector3 {
-  return vector(-narrowing * MOUTH_HALF_WIDTH * across * near(52), -2.5 * narrowing * across ** 2 * near(30), forward * near(30));
+  return vector(-narrowing * MOUTH_HALF_WIDTH * across * near(52), -10 * narrowing * across ** 2 * near(30), forward * near(30));
 }
 
 /** Turns one lip in over the teeth, so that its red disappears. `lip` is its share of the place. */
 function roll({ above, near }: Place, lip: number, closing: number): Vector3 {
-  const tuck = -0.72 * clamp(above, -11, 9) * near(34) + closing * near(20);
-  return vector(0, tuck, -3.4 * near(17)).multiplyScalar(ramp(lip, 0, 0.7));
+  const tuck = -9 * Math.tanh(above / 11) * near(36) + closing * near(20);
+  return vector(0, tuck, -3.6 * near(20)).multiplyScalar(lip * (0.6 + 0.4 * lip));
 }
 
 /** Swells or hollows the left cheek by `height`, over a patch of `radius`. */
 function cheek(height: number, radius: number): Shape {
-  const centre = vector(58, MOUTH_HEIGHT + 6, 78);
+  const centre = vector(62, MOUTH_HEIGHT + 10, 72);
   return ({ position, anchor = position }) => {
     const outward = vector(anchor.x, -12, anchor.z - coreDepth(anchor.y)).normalize();
-    const clearOfLips = 1 - 0.85 * placeOf(anchor).near(22);
-    return outward.multiplyScalar(height * bell(anchor.distanceTo(centre) / radius) * clearOfLips);
+    const clearOfLips = 1 - 0.85 * placeOf(anchor).near(30);
+    return outward.multiplyScalar(height * bell(anchor.distanceTo(centre) / radius) ** (2 / 3) * clearOfLips);
   };
 }
 
 const SIDED: Shapes = leftAndRight({
   mouth: lipShape(({ near }) => vector(15 * near(48), 0, 0)),
   mouthSmile: lipShape(smile),
-  mouthFrown: lipShape((place) => pullCorner(place, 1.5, -13, 36)),
+  mouthFrown: lipShape((place) => pullCorner(place, 1.5, -15.5, 46)),
   mouthDimple: lipShape(dimple),
   mouthStretch: lipShape((place) => pullCorner(place, 10, -4.5, 42)),
   mouthPress: lipShape((place) => {
     const flattened = vector(0, -0.5 * place.above, -1.6).multiplyScalar(place.left * place.near(24));
     return pullCorner(place, 2.5, -1.5, 26).add(flattened);
   }),
-  mouthUpperUp: lipShape(({ upper, left, near }) => vector(0, 9, 1).multiplyScalar(ramp(upper, -0.15, 1) * ramp(upper, 0, 0.3) * left * near(36))),
-  mouthLowerDown: lipShape(({ lower, left, near }) => vector(0, -10, 0.5).multiplyScalar(lower * left * near(42))),
-  cheekPuff: cheek(17, 52),
-  cheekSuck: cheek(-11, 42),
-  tongueBulge: cheek(15, 27),
+  mouthUpperUp: lipShape(({ upper, left, near }) => vector(0, 9, 1).multiplyScalar(upper * (1.4 - 0.4 * upper) * left * near(36))),
+  mouthLowerDown: lipShape(({ lower, left, near }) => vector(0, -14, 0.5).multiplyScalar(lower * (1.5 - lower / 2) * left * near(42))),
+  cheekPuff: cheek(15, 56),
+  cheekSuck: cheek(-8.5, 40),
+  tongueBulge: cheek(13, 26),
 });
 
 /** Every shape from the nose downwards, for the skin and the lining of the mouth. */
 export function mouthShapes(hinge: Vector3): Shapes {
+  const jaw = jawShapes(hinge, jawShare);
+  const rounding = lipShape((place) => purse(place, 0.1, 0).add(vector(0, 2.5 * place.near(26), 0)));
   return {
     ...SIDED,
-    ...jawShapes(hinge, jawShare),
+    ...jaw,
+    // A wide-open mouth narrows, and its upper lip arches.
+    jawOpen: (vertex) => jaw.jawOpen(vertex).add(rounding(vertex)),
     mouthClose: lipShape(({ point, near, parting }) => {
       const meeting = lerp(CORNER_SHARE, 0.7, parting ** 2);
       return jawSwing(hinge, point).multiplyScalar((meeting - jawShare(point)) * near(40));
     }),
-    mouthPucker: lipShape((place) => purse(place, 0.5, 9).add(vector(0, 0.3 * place.above * place.near(24), 0))),
-    mouthFunnel: lipShape((place) => purse(place, 0.3, 7).add(vector(0, 6.5 * place.parting * place.near(30), 0))),
+    mouthPucker: lipShape((place) => purse(place, 0.5, 9).add(vector(0, 0.4 * place.above * place.near(24), 0))),
+    mouthFunnel: lipShape((place) => purse(place, 0.3, 7).add(vector(0, 5.5 * place.parting * place.near(30), 0))),
     mouthTighten: lipShape((place) => purse(place, 0.18, -1).add(vector(0, -0.35 * place.above * place.near(24), 0))),
     mouthRollLower: lipShape((place) => roll(place, place.lower, 1.6)),
     mouthRollUpper: lipShape((place) => roll(place, place.upper, -0.6)),
     mouthShrugUpper: lipShape(({ across, near }) => vector(0, 3, 3).multiplyScalar(bell(across / 1.5) * near(26))),
     mouthShrugLower: lipShape(({ point, across, lower, near }) => {
-      const chin = bell(point.x / 36, (point.y - 1512) / 30) * ramp(point.z, 50, 85);
-      return vector(0, 5, 1 + 4 * lower).multiplyScalar(bell(across / 1.5) * near(32)).addScaledVector(vector(0, 4, 4), chin);
+      const chin = bell(point.x / 36, (point.y - 1505) / 28) * ramp(point.z, 50, 85);
+      return vector(0, 6, 1 + 5 * lower).multiplyScalar(bell(across / 1.5) * near(32)).addScaledVector(vector(0, 4, 4), chin);
     }),
     cheekPuff: (vertex) => SIDED.cheekPuffLeft(vertex).add(SIDED.cheekPuffRight(vertex)),
     tongueOut: lipShape(({ lower, near }) => vector(0, -3 * lower * near(30), 0)),

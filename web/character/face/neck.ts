@@ -6,16 +6,16 @@ import type { Shapes } from '../part.js';
 
 const NECK = {
   y: [1415, 1450, 1485, 1520, 1555, 1590],
-  radius: [62, 44, 39, 40, 45, 52],
-  z: [-12, -12, -8, -4, -4, -4],
+  radius: [58, 44, 39, 42, 50, 56],
+  z: [-12, -12, -8, -6, -8, -8],
 } as const;
 
 /** The neck's skin, with the chin's shadow painted on. */
 export function neck(): Face[] {
-  const rings = steps(15).map((way) =>
+  const rings = steps(10).map((way) =>
     angles(32).map((angle): Vertex => {
       const [y, radius] = [spline(NECK.y, way), spline(NECK.radius, way)];
-      const [head, upperChest] = [ramp(y, 1480, 1550), ramp(y, 1480, 1435)];
+      const [head, upperChest] = [ramp(y, 1480, 1540), ramp(y, 1480, 1435)];
       return {
         position: vector(radius * Math.sin(angle), y, spline(NECK.z, way) + radius * Math.cos(angle)),
         colour: painted(COLOURS.skin, [COLOURS.shade, 0.8 * ramp(y + 22 * Math.cos(angle), 1470, 1520)]),

@@ -1,32 +1,35 @@
 // The form of the head, as one implicit solid with its eyes and mouth shut.
 import type { Vector3 } from 'three';
 import { type Triple, bell, crossing, lerp, ramp, smoothMinimum, vector } from '../geometry/maths.js';
+import type { Binding } from '../geometry/surface.js';
+
+export const ON_HEAD: Binding = { head: 1 };
 
 /** The head is an egg, widest at its `equator`, whose narrow end leans forward to make the chin. */
-export const EGG = { chin: 1490, equator: 1640, crown: 1765, halfWidth: 98, halfDepth: 104, lean: 56 } as const;
+export const EGG = { chin: 1487, equator: 1622, crown: 1762, halfWidth: 105, halfDepth: 105, lean: 52 } as const;
 
-export const EYEBALL_RADIUS = 27;
+export const EYEBALL_RADIUS = 31;
 
 /** A morph moves a lid in a straight line, so it must stand off the eyeball by more than that line sags. */
-export const LID_THICKNESS = 3.2;
+export const LID_THICKNESS = 3.1;
 
-export const NOSE_HEIGHT = 1588;
-export const MOUTH_HEIGHT = 1548;
+export const NOSE_HEIGHT = 1573;
+export const MOUTH_HEIGHT = 1536.5;
 
 const REACH = 150;
 
 /** Swellings and hollows on the left half of the face, and their mirror images. */
 const RELIEF: readonly { x: number; y: number; width: number; height: number; depth: number }[] = [
-  { x: 40, y: 1628, width: 46, height: 42, depth: -9.5 }, // eye socket
-  { x: 52, y: 1580, width: 50, height: 48, depth: 6 }, // cheek
-  { x: 0, y: MOUTH_HEIGHT + 6, width: 55, height: 40, depth: 1.2 }, // muzzle
-  { x: 0, y: 1508, width: 36, height: 24, depth: 2 }, // chin
+  { x: 42, y: 1613, width: 52, height: 50, depth: -10 }, // eye socket
+  { x: 52, y: 1566, width: 56, height: 50, depth: 6 }, // cheek
+  { x: 0, y: MOUTH_HEIGHT + 8, width: 50, height: 42, depth: 2.6 }, // muzzle
+  { x: 0, y: 1503, width: 36, height: 22, depth: 1.6 }, // chin
 ];
 
 const NOSE: readonly { centre: Triple; radii: Triple; blend: number }[] = [
-  { centre: [0, NOSE_HEIGHT + 14, 99], radii: [8, 26, 11], blend: 14 }, // bridge
-  { centre: [0, NOSE_HEIGHT, 110], radii: [11, 10, 13], blend: 12 }, // tip
-  { centre: [11, NOSE_HEIGHT - 3.5, 105.5], radii: [7.5, 6.5, 8], blend: 6 }, // wing
+  { centre: [0, NOSE_HEIGHT + 9, 99], radii: [9, 20, 11], blend: 18 }, // bridge
+  { centre: [0, NOSE_HEIGHT, 111], radii: [11, 9.5, 12], blend: 13 }, // tip
+  { centre: [10, NOSE_HEIGHT - 2.5, 107], radii: [7, 6, 8], blend: 7 }, // wing
 ];
 
 /** The depth of the egg's core at height `y`. */
@@ -38,9 +41,9 @@ export function coreDepth(y: number): number {
 export function eggDistance(x: number, y: number, z: number): number {
   const height = Math.abs(y - EGG.equator) / (y > EGG.equator ? EGG.crown - EGG.equator : EGG.equator - EGG.chin);
   const depth = (z - coreDepth(y)) / EGG.halfDepth;
-  const flatness = lerp(2, 2.4, ramp(depth, -0.3, 0.3));
+  const flatness = lerp(2, 2.3, ramp(depth, -0.3, 0.3));
   const girth = (Math.abs(x / EGG.halfWidth) ** flatness + Math.abs(depth) ** flatness) ** (1 / flatness);
-  const fullness = 2.2;
+  const fullness = y > EGG.equator ? 2.3 : 2.08;
   return ((girth ** fullness + height ** fullness) ** (1 / fullness) - 1) * EGG.halfDepth;
 }
 
@@ -88,6 +91,6 @@ export class Skull {
       distance = smoothMinimum(distance, ellipsoidDistance(x, y, z, centre, radii), blend);
     }
     const fromEye = Math.sqrt((x - this.eye.x) ** 2 + (y - this.eye.y) ** 2 + (z - this.eye.z) ** 2);
-    return smoothMinimum(distance, fromEye - EYEBALL_RADIUS - LID_THICKNESS, 8);
+    return smoothMinimum(distance, fromEye - EYEBALL_RADIUS - LID_THICKNESS, 14);
   }
 }

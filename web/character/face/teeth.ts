@@ -1,9 +1,9 @@
 // Two bands of teeth. Single teeth are only hinted at, because drawn in full they look like a grimace.
-import { bell, ramp, steps, vector } from '../geometry/maths.js';
+import { ramp, steps, vector } from '../geometry/maths.js';
 import { type Face, type Vertex, bothSides, flipped, sheet } from '../geometry/surface.js';
 import { COLOURS, painted } from '../palette.js';
-import { ON_HEAD } from './skin.js';
-import { MOUTH_HEIGHT, type Skull } from './skull.js';
+import type { Shapes } from '../part.js';
+import { MOUTH_HEIGHT, ON_HEAD, type Skull } from './skull.js';
 
 interface Arch {
   /** The biting edge, above the seam of the lips. */
@@ -12,33 +12,39 @@ interface Arch {
   readonly length: number;
   readonly behindSkin: number;
   readonly halfWidth: number;
+  /** The back teeth are higher by this much, to follow a smile. */
+  readonly rise: number;
+  /** Darkens the edge, so that shut teeth still read as two rows. */
+  readonly shade: number;
 }
 
-const UPPER: Arch = { edge: -3, length: 16, behindSkin: 5, halfWidth: 31 };
-const LOWER: Arch = { edge: -3.5, length: -14, behindSkin: 8.5, halfWidth: 28 };
+const UPPER: Arch = { edge: -2.8, length: 16, behindSkin: 4.6, halfWidth: 35, rise: 6, shade: 0 };
+const LOWER: Arch = { edge: -2.6, length: -14, behindSkin: 7.5, halfWidth: 31, rise: 2.5, shade: 0.6 };
 
 const ARCH_DEPTH = 30;
-const BACK_TEETH_RISE = 5;
 
 /** A tooth's profile from behind its edge to its gum: the way along its length, and millimetres inwards. */
 const PROFILE = [[0.25, 4], [0, 2], [0.02, 0.7], [0.12, 0], [0.55, 0], [1, 2]] as const;
 
-function band(skull: Skull, { edge, length, behindSkin, halfWidth }: Arch): Face[] {
+function band(skull: Skull, { edge, length, behindSkin, halfWidth, rise, shade }: Arch): Face[] {
   const front = skull.front(0, MOUTH_HEIGHT).z - behindSkin;
   const rows = PROFILE.map(([along, inward]) =>
     steps(12, 0, Math.PI / 2).map((angle): Vertex => {
       const back = 1 - Math.cos(angle);
-      const y = MOUTH_HEIGHT + edge + along * length + BACK_TEETH_RISE * (1 - bell(back));
+      const y = MOUTH_HEIGHT + edge + along * length + rise * Math.tanh(3 * back);
       const z = front - ARCH_DEPTH + (ARCH_DEPTH - inward) * Math.cos(angle);
       return {
         position: vector((halfWidth - inward) * Math.sin(angle), y, z),
-        colour: painted(COLOURS.teeth, [COLOURS.teethShade, ramp(back, 0.05, 0.8)]),
+        colour: painted(COLOURS.teeth, [COLOURS.teethShade, ramp(back, 0.1, 0.9)], [COLOURS.teethShade, shade * ramp(along, 0.5, 0)]),
         binding: ON_HEAD,
       };
     }),
   );
   return bothSides(length > 0 ? sheet(rows) : flipped(sheet(rows)));
 }
+
+/** Pursed lips should frame a dark hole, so whatever is behind them ducks out of sight by `lift`. */
+export const ducking = (lift: number): Shapes => ({ mouthPucker: () => vector(0, lift, 0) });
 
 /** The teeth that stay with the skull. */
 export const upperTeeth = (skull: Skull): Face[] => band(skull, UPPER);

@@ -1,15 +1,16 @@
 // Blendshapes of the lids, brows and nose. Those with two sides are modelled on the left.
 import type { Vector3 } from 'three';
 import { bell, lerp, ramp, vector } from '../geometry/maths.js';
+import type { Vertex } from '../geometry/surface.js';
 import { type Shape, type Shapes, leftAndRight } from '../part.js';
 import { lidHeight } from './eyelids.js';
 import { NOSE_HEIGHT, type Skull } from './skull.js';
 
 /** Shut lids meet at this share of the lower lid's depth, and then overlap by a little. */
-const MEETING = 0.62;
+const MEETING = 0.55;
 const OVERLAP_MILLIMETRES = 0.9;
 
-const BROW_HEIGHT = 1662;
+const BROW_HEIGHT = 1652;
 
 /** Glides the left lids over the eyeball. `rise` is 1 mid-way along the upper lid and -1 along the lower. */
 function lidShape(skull: Skull, lift: (rise: number, angle: number) => number, sideways = 0): Shape {
@@ -28,17 +29,19 @@ function shutting(rise: number, angle: number): number {
 /** A lift that is given for the middle of each lid, and fades to the corners. */
 const lifting = (upper: number, lower: number) => (rise: number): number => rise ** 2 * (rise > 0 ? upper : lower);
 
-/** Moves the skin of the face, but lets go near the lids, which must stay on the eyeball. */
+/** The face's shapes let go near the lids, which must stay on the eyeball. */
+const freedom = (lid: Vertex['lid']): number => Math.max(0, 1 - (lid?.grip ?? 0));
+
 function skinShape(shift: (point: Vector3) => Vector3): Shape {
   return ({ position, anchor = position, lid }) =>
-    anchor.z > 0 ? shift(anchor).multiplyScalar((1 - (lid?.grip ?? 0)) * ramp(anchor.z, 20, 60)) : vector();
+    anchor.z > 0 ? shift(anchor).multiplyScalar(freedom(lid) * ramp(anchor.z, 20, 60)) : vector();
 }
 
 /** Glides the forehead. `pull` gives the shift along the line of the brows. */
 function browShape(skull: Skull, pull: (x: number) => readonly [number, number]): Shape {
   return ({ position, anchor = position, lid }) => {
     const band = ramp(anchor.y, BROW_HEIGHT - 36, BROW_HEIGHT - 9) * ramp(anchor.y, BROW_HEIGHT + 60, BROW_HEIGHT + 6);
-    const share = band * (1 - (lid?.grip ?? 0)) * ramp(anchor.z, 38, 66);
+    const share = band * freedom(lid) * ramp(anchor.z, 38, 66);
     const [x, y] = pull(anchor.x);
     return skull.glide(anchor, x * share, y * share);
   };
@@ -48,10 +51,10 @@ function together(...shapes: Shape[]): Shape {
   return (vertex) => shapes.reduce((sum, shape) => sum.add(shape(vertex)), vector());
 }
 
-const cheekLift = skinShape(({ x, y }) => vector(1, 6, 4).multiplyScalar(bell((x - 50) / 44, (y - 1592) / 42)));
+const cheekLift = skinShape(({ x, y }) => vector(1, 5.5, 2.5).multiplyScalar(bell((x - 54) / 52, (y - 1580) / 52)));
 const noseLift = skinShape(({ x, y }) => {
-  const wing = bell((x - 15) / 30, (y - NOSE_HEIGHT) / 38) * ramp(x, -12, 12);
-  return vector(1.5, 8, 1.5).multiplyScalar(wing);
+  const wing = bell((x - 15) / 30, (y - NOSE_HEIGHT) / 38) * ramp(x, -6, 14);
+  return vector(1.5, 8.5, 1.5).multiplyScalar(wing);
 });
 
 function nostrils(flare: number): Shape {
@@ -66,23 +69,23 @@ export function upperShapes(skull: Skull): Shapes {
   return {
     ...leftAndRight({
       eyeBlink: lidShape(skull, shutting),
-      eyeSquint: lidShape(skull, lifting(-2, 5.5)),
-      eyeWide: lidShape(skull, lifting(5.5, -1.5)),
+      eyeSquint: lidShape(skull, lifting(-1, 5.5)),
+      eyeWide: lidShape(skull, lifting(5.8, -1.5)),
       // The eyeballs turn by their joints. These only nudge the lids, and never apart, or a blink would leak.
-      eyeLookUp: lidShape(skull, lifting(0, 1.5)),
-      eyeLookDown: lidShape(skull, lifting(-1, 0)),
+      eyeLookUp: lidShape(skull, lifting(0, 2.5)),
+      eyeLookDown: lidShape(skull, lifting(-4, 0)),
       eyeLookIn: lidShape(skull, lifting(0, 0), -0.8),
       eyeLookOut: lidShape(skull, lifting(0, 0), 0.8),
       browDown: together(
-        browShape(skull, (x) => [-5 * ramp(x, 0, 18) * ramp(x, 90, 30), -lerp(12, 2, ramp(x, 12, 75)) * ramp(x, -14, 14)]),
+        browShape(skull, (x) => [-5 * ramp(x, 0, 18) * ramp(x, 90, 30), -lerp(15, 1, ramp(x, 10, 78)) * ramp(x, -14, 14)]),
         lidShape(skull, (rise, angle) => -lifting(2.2, 0)(rise) * (1 - Math.cos(angle))),
       ),
-      browOuterUp: browShape(skull, (x) => [0, 12 * ramp(x, 2, 58)]),
-      cheekSquint: together(cheekLift, lidShape(skull, lifting(0, 3.5))),
+      browOuterUp: browShape(skull, (x) => [0, 13 * ramp(x, -8, 60) * ramp(x, -10, 10)]),
+      cheekSquint: together(cheekLift, lidShape(skull, lifting(0, 4))),
       noseSneer: together(noseLift, browShape(skull, (x) => [0, -3 * bell((x - 16) / 34)])),
     }),
-    browInnerUp: browShape(skull, (x) => [0, 15 * ramp(Math.abs(x), 66, 8)]),
+    browInnerUp: browShape(skull, (x) => [0, 17 * ramp(Math.abs(x), 68, 10)]),
     nostrilDilate: nostrils(5),
-    nostrilCompress: nostrils(-4.5),
+    nostrilCompress: nostrils(-4),
   };
 }

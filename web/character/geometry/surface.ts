@@ -39,6 +39,12 @@ export const flipped = (surface: Surface): Face[] => surface.map((face) => [...f
 /** Each vertex once, in order of first use. */
 export const verticesOf = (surface: Surface): Vertex[] => [...new Set(surface.flat())];
 
+/** The same surface, with each vertex in the colour that `paint` gives it. */
+export function recoloured(surface: Surface, paint: (vertex: Vertex) => Color): Face[] {
+  const copies = new Map(verticesOf(surface).map((each) => [each, { ...each, colour: paint(each) }]));
+  return surface.map((face) => face.map((vertex) => copies.get(vertex) ?? vertex));
+}
+
 /** A vertex's twin on the right, bound to the right's joints. */
 export function twinOf(vertex: Vertex): Vertex {
   const shares = Object.entries(vertex.binding);

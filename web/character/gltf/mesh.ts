@@ -9,8 +9,8 @@ const JOINTS_PER_VERTEX = 4;
 const [FULL_BYTE, FULL_SHORT] = [0xff, 0xffff];
 
 /** Changes too small to see are left out of morph targets. */
-const LEAST_SHIFT_MILLIMETRES = 0.04;
-const LEAST_TURN_RADIANS = 0.012;
+const LEAST_SHIFT_MILLIMETRES = 0.1;
+const LEAST_TURN_RADIANS = 0.025;
 
 interface Indexed {
   readonly vertices: Vertex[];
@@ -50,7 +50,7 @@ function attributes(binary: Binary, rig: Rig, { vertices, normals }: Indexed): o
   return {
     POSITION: binary.dense(positions, 'VEC3', 'vertices'),
     NORMAL: binary.dense(floats(normals), 'VEC3', 'vertices'),
-    COLOR_0: binary.dense(Uint16Array.from(colours, (level) => level * FULL_SHORT), 'VEC4', 'vertices', true),
+    COLOR_0: binary.dense(Uint8Array.from(colours, (level) => Math.round(level * FULL_BYTE)), 'VEC4', 'vertices', true),
     JOINTS_0: binary.dense(Uint8Array.from(held, ({ joint }) => joint), 'VEC4', 'vertices'),
     WEIGHTS_0: binary.dense(Uint8Array.from(held, ({ share }) => share), 'VEC4', 'vertices', true),
   };

@@ -1,0 +1,117 @@
+// The body of the sweater, with its hem and collar.
+import { Ray, type Vector3 } from 'three';
+import { angles, lerp, radians, ramp, spline, steps, vector } from '../geometry/maths.js';
+import { subdivided } from '../geometry/subdivide.js';
+import { type Binding, type Face, type Row, type Surface, type Vertex, bothSides, sheet, tube } from '../geometry/surface.js';
+import { COLOURS } from '../palette.js';
+import { type Rig, jointAt } from '../rig.js';
+import { SHOULDER_RADIUS, armRing } from './sleeves.js';
+
+/** Sections of the cage, from the hem up. `dip` lowers the front, for the neckline. */
+const SECTIONS: readonly { y: number; halfWidth: number; front: number; back: number; dip?: number }[] = [
+  { y: 1000, halfWidth: 135, front: 90, back: -92 },
+  { y: 1002, halfWidth: 162, front: 114, back: -112 },
+  { y: 1070, halfWidth: 146, front: 109, back: -100 },
+  { y: 1150, halfWidth: 134, front: 104, back: -88 },
+  { y: 1275, halfWidth: 146, front: 130, back: -100 },
+  { y: 1345, halfWidth: 148, front: 108, back: -102 },
+  { y: 1402, halfWidth: 150, front: 70, back: -90 },
+  { y: 1468, halfWidth: 120, front: 46, back: -68, dip: 36 },
+  { y: 1480, halfWidth: 52, front: 38, back: -60, dip: 34 },
+  { y: 1480, halfWidth: 40, front: 26, back: -50, dip: 32 },
+];
+
+/** The shoulder grows from a hole of two cells by two, about this vertex of the cage. */
+const ARMHOLE = { row: 6, column: 3 } as const;
+
+/** Subdivision shrinks an octagon to a circle of this share of its radius. */
+const SHRINKAGE = 0.902;
+
+/** The hem's rings: height, half-width, half-depth. */
+const HEM = [[968, 140, 92], [966, 152, 105], [971, 154, 107], [1015, 146, 102]] as const;
+const RIBS = 26;
+
+const NECK_AXIS = vector(0, 0, -11);
+
+/** Across the collar from inside the neckline: distance from the neck's axis, as a share, and lift. */
+const COLLAR = [[-0.12, 0], [-0.08, 7], [0.05, 9], [0.45, 7], [0.85, 5], [1, 3.5], [1, -1]] as const;
+const COLLAR_RADII = { inner: 45, outer: 80 } as const;
+
+function bindingAt({ x, y }: Vector3): Binding {
+  const [spine, chest, upperChest] = [ramp(y, 980, 1090), ramp(y, 1090, 1230), ramp(y, 1220, 1340)];
+  const shoulder = ramp(x, 50, 150) * ramp(y, 1260, 1380);
+  return {
+    hips: 1 - spine,
+    spine: spine - chest,
+    chest: chest - upperChest,
+    upperChest: upperChest * (1 - shoulder),
+    leftShoulder: upperChest * shoulder,
+  };
+}
+
+const cloth = (position: Vector3, colour = COLOURS.sweater): Vertex => ({ position, colour, binding: bindingAt(position) });
+
+function cageRow({ y, halfWidth, front, back, dip = 0 }: (typeof SECTIONS)[number]): Row {
+  const across = [0, 0.55, 0.92, 1, 0.92, 0.55, 0];
+  const forward = [1, 0.95, 0.76, 0.5, 0.24, 0.05, 0];
+  return across.map((share, at) => cloth(vector(halfWidth * share, y - dip * forward[at], lerp(back, front, forward[at]))));
+}
+
+/** The left half. The shoulder narrows to the ball at the top of the sleeve, and ends inside it. */
+function cage(rig: Rig): Face[] {
+  const rows = SECTIONS.map(cageRow);
+  const around = [[1, 0], [1, -1], [0, -1], [-1, -1], [-1, 0], [-1, 1], [0, 1], [1, 1]];
+  const hole = around.map(([up, back]) => rows[ARMHOLE.row + up][ARMHOLE.column + back]);
+  const shoulder = [[-2, 1.16], [20, 0.85], [22, 0.3]].map(([outward, girth]) => {
+    const centre = jointAt(rig, 'leftUpperArm').add(vector(outward));
+    return armRing(centre, (girth * SHOULDER_RADIUS) / SHRINKAGE, angles(hole.length)).map((point) => cloth(point));
+  });
+  const body = sheet(rows).filter((face) => !face.includes(rows[ARMHOLE.row][ARMHOLE.column]));
+  return [...body, ...tube([hole, ...shoulder])];
+}
+
+function hem(): Face[] {
+  const boxy = (value: number): number => Math.sign(value) * Math.abs(value) ** 0.85;
+  const rows = HEM.map(([y, halfWidth, halfDepth]) =>
+    steps(2 * RIBS, 0, Math.PI).map((angle, index) => {
+      const position = vector(halfWidth * boxy(Math.sin(angle)), y, halfDepth * boxy(Math.cos(angle)));
+      return cloth(position, index % 2 ? COLOURS.ribbing : COLOURS.sweater);
+    }),
+  );
+  return sheet(rows);
+}
+
+/** Where a point dropped from above lands on `surface`. */
+function dropOnto(surface: Surface, x: number, z: number): Vector3 {
+  const ray = new Ray(vector(x, 2000, z), vector(0, -1, 0));
+  const landing = vector();
+  for (const [a, b, c, d] of surface) {
+    const hits = (second: Vertex, third: Vertex): Vector3 | null =>
+      ray.intersectTriangle(a.position, second.position, third.position, true, landing);
+    if (hits(b, c) ?? hits(c, d)) return landing;
+  }
+  throw new Error('the collar reaches past the shoulders');
+}
+
+/** The left flap of a round collar, draped over `body`. */
+function collar(body: Surface): Face[] {
+  const columns = steps(22).map((way) => {
+    const angle = Math.PI * way ** 1.6;
+    const width = lerp(0.04, 1, Math.sqrt(1 - Math.max(0, 1 - angle / radians(34)) ** 2)) * spline([0.85, 0.95, 0.95, 0.8, 0.45], way);
+    return COLLAR.map(([share, lift]) => {
+      const radius = lerp(COLLAR_RADII.inner, COLLAR_RADII.outer, Math.max(0, share) * width);
+      const outward = vector(Math.sin(angle), 0, Math.cos(angle));
+      const { x, z } = outward.clone().multiplyScalar(radius).add(NECK_AXIS);
+      const position = dropOnto(body, x + 0.01, z).addScaledVector(outward, 0.5 * lift + 60 * Math.min(0, share));
+      return cloth(position.add(vector(-0.01, 0.8 * lift)), COLOURS.linen);
+    });
+  });
+  return sheet(columns);
+}
+
+/** The whole trunk. */
+export function trunk(rig: Rig): Face[] {
+  const body = subdivided(bothSides(cage(rig)), 2);
+  const shoulders = body.filter((face) => face[0].position.y > SECTIONS[ARMHOLE.row - 1].y);
+  return [...body, ...bothSides([...hem(), ...collar(shoulders)])];
+}
