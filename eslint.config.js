@@ -9,6 +9,7 @@ export default typescript.config(
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-var': 'error', 'no-shadow': 'error' },
   },
+  { files: ['web/**/*.{js,ts}', 'tests/browser/*.js'], rules: { 'max-len': ['error', { code: 110 }] } },
   {
     // Parts of these files run in the page.
     files: ['tests/browser/**'],
@@ -18,7 +19,6 @@ export default typescript.config(
     files: ['**/*.ts'],
     extends: [typescript.configs.recommended],
     rules: {
-      'max-len': ['error', { code: 110 }],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },

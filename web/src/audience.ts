@@ -7,6 +7,12 @@ import type { Incoming } from './messages.js';
 // Events come only with frames, so ask for the fewest.
 const SUBSCRIPTION = JSON.stringify({ type: 'subscribe', fps: 1, events: true });
 
+interface AudienceOwner {
+  /** An attempt to listen has succeeded or failed. */
+  tried(): void;
+  heard(block: Block): void;
+}
+
 /**
  * Follows every sender's blocks. It has a socket of its own because nothing in an `accepted` says whose
  * it is: on the socket that sends, another's could be taken for the answer to ours.
@@ -15,15 +21,14 @@ export class Audience {
   readonly #ledger = new Ledger();
   readonly #link: Link;
 
-  constructor(
-    url: string,
-    socketClass: SocketClass,
-    private readonly owner: { listening(): void; heard(block: Block): void },
-  ) {
+  constructor(url: string, socketClass: SocketClass, private readonly owner: AudienceOwner) {
     this.#link = new Link(url, socketClass, {
       opened: () => this.#link.send(SUBSCRIPTION),
       received: (message) => this.#receive(message),
-      lost: () => this.#forget(),
+      lost: () => {
+        this.#forget();
+        owner.tried();
+      },
     });
   }
 
@@ -40,7 +45,7 @@ export class Audience {
       this.#ledger.open(block, message);
       this.owner.heard(block);
     } else if (message.type === 'rig') {
-      this.owner.listening();
+      this.owner.tried();
     }
   }
 

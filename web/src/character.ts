@@ -136,7 +136,7 @@ export class Character extends Emitter<CharacterEvents> {
   /** Sending waits for the audience, so that it hears of our own first blocks. */
   #listenAndBegin(url: string, socketClass: SocketClass): void {
     this.#audience = new Audience(url, socketClass, {
-      listening: () => this.#status !== 'open' && this.#begin(),
+      tried: () => this.#status !== 'open' && this.#begin(),
       heard: (block) => this.emit('block', block),
     });
   }

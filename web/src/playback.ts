@@ -3,8 +3,7 @@ import { poseBetween } from './pose.js';
 
 // How far back frames are kept. Only these tell the clocks' offset, so it follows their drift.
 const MEMORY_SECONDS = 2;
-// The share of frames that should have come by the time they are needed.
-const PUNCTUAL_SHARE = 0.95;
+// A frame that is later than this is not waited for.
 const LONGEST_JITTER_SECONDS = 0.2;
 const MARGIN_SECONDS = 0.005;
 // The lag changes by playing this much faster or slower, which does not show.
@@ -55,11 +54,11 @@ export class Playback {
 
   #wantedLag(): number {
     const arrivals = this.#arrivals;
-    const latenesses = arrivals.map(({ lateness }) => lateness).sort((first, second) => first - second);
-    const usual = latenesses[Math.floor((latenesses.length - 1) * PUNCTUAL_SHARE)];
+    const latenesses = arrivals.map(({ lateness }) => lateness);
+    const awaited = Math.min(Math.max(...latenesses), Math.min(...latenesses) + LONGEST_JITTER_SECONDS);
     // The least gap is the frame rate's; the others are frames that were skipped.
     const gaps = arrivals.slice(1).map(({ frame }, index) => frame.t - arrivals[index].frame.t);
     const interval = gaps.length > 0 ? Math.min(...gaps) : 0;
-    return Math.min(usual, latenesses[0] + LONGEST_JITTER_SECONDS) + interval + MARGIN_SECONDS;
+    return awaited + interval + MARGIN_SECONDS;
   }
 }

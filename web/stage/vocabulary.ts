@@ -13,7 +13,7 @@ export const PEAK_SECONDS = 1;
 export const LENGTH_SECONDS = 2.6;
 
 const HELD = { attackPeak: 0.6, relax: 1.9, end: LENGTH_SECONDS };
-const RAISED_HAND = { locationBodyArm: 'SHOULDER', side: 'RR', distance: 0.45, extfidir: 'U', palmor: 'D' };
+const RAISED_HAND = { locationBodyArm: 'SHOULDER', side: 'RR', distance: 0.45, extfidir: 'U', palmor: 'DL' };
 const FINGERTIP = { handshape: 'FINGER_2', srcFinger: 2, srcLocation: 'TIP' };
 // The schema takes any text, so it cannot list these: one letter for each mouth in docs/language.md.
 const MOUTH_LETTERS = 'aEIoUpfltTsSkh';

@@ -45,7 +45,7 @@ export class Timeline {
   update(now: number): void {
     const last = Math.max(...this.#bars.map(({ ending }) => ending?.t ?? Infinity));
     const shown = Math.min(now, last + RUN_ON_SECONDS);
-    if (this.#bars.length > 0) this.#track.style.translate = pixels(this.#origin - shown);
+    if (this.#bars.length > 0) this.#track.style.setProperty('--shift', pixels(this.#origin - shown));
   }
 
   #place({ id, start, end }: Accepted): Bar {
@@ -54,14 +54,17 @@ export class Timeline {
     if (this.#bars.length === 0) this.#origin = start;
     if (this.#bars.length === MOST_BARS) this.#bars.shift()?.element.remove();
 
-    const element = create('li', {}, create('span', {}, id));
+    const element = create('li', {}, id);
     const bar = { element, start, end: end ?? start, lane: this.#freeLane(start, followed?.lane) };
-    element.style.left = pixels(start - this.#origin);
+    element.style.setProperty('--left', pixels(start - this.#origin));
     element.style.width = pixels(bar.end - start);
     element.style.setProperty('--lane', `${bar.lane}`);
     this.#label(bar, followed ? 'APPEND' : 'MERGE');
     this.#bars.push(bar);
     this.#track.append(element);
+    // The lanes alone: scrollIntoView would move the page as well.
+    const lanes = find('#timeline .lanes');
+    lanes.scrollTop = element.offsetTop + 2 * element.offsetHeight - lanes.clientHeight;
     return bar;
   }
 

@@ -24,6 +24,7 @@ export class Viewport {
   #director: 'viewer' | 'choice' | 'hand' = 'viewer';
   /** Undefined after a change that has not been drawn yet. */
   #awakeUntil?: number;
+  #lastDrawn = 0;
 
   constructor(private readonly stage: Stage) {
     const canvas = stage.renderer.domElement;
@@ -76,7 +77,9 @@ export class Viewport {
   update(now: number): void {
     this.#camera.update(now);
     this.#awakeUntil ??= now + AWAKE_MILLISECONDS;
-    if (now > this.#awakeUntil) return;
+    // One picture is drawn past that time, so that the last one is of the final pose however slow they are.
+    if (this.#lastDrawn > this.#awakeUntil) return;
+    this.#lastDrawn = now;
     // Between a rig and its first frame there is no pose, and a new model would show in its T-pose.
     if (this.#puppet?.update(now) || !this.#puppet?.model) this.stage.draw();
   }

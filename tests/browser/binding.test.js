@@ -1,0 +1,99 @@
+// The rig's rules, on three.js's and three-vrm's own reading of a tiny file that has the awkward cases.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { VRMLoaderPlugin, VRMRequiredHumanBoneName } from '@pixiv/three-vrm';
+import { Euler, Quaternion } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { importSource } from './support.js';
+
+const { bind } = await importSource('web/src/index.ts');
+
+const BONES = Object.values(VRMRequiredHumanBoneName);
+const FIRST_BONE = 3;
+const humanBones = Object.fromEntries(BONES.map((name, index) => [name, { node: FIRST_BONE + index }]));
+const primitive = { attributes: { POSITION: 0 }, targets: [{ POSITION: 0 }, { POSITION: 0 }], material: 0 };
+const redden = { material: 0, type: 'color', targetValue: [1, 0, 0, 1] };
+
+// Mesh 0 has two primitives and two users, one of which has a child with another mesh.
+const FILE = {
+  asset: { version: '2.0' },
+  scenes: [{ nodes: [0, 1, ...BONES.map((_, index) => FIRST_BONE + index)] }],
+  nodes: [{ mesh: 0, children: [2] }, { mesh: 0 }, { mesh: 1 }, ...BONES.map((name) => ({ name }))],
+  meshes: [[primitive, primitive], [primitive]].map((primitives) => ({
+    primitives,
+    extras: { targetNames: ['smile', 'constructor'] },
+  })),
+  accessors: [{ componentType: 5126, type: 'VEC3', count: 3, min: [0, 0, 0], max: [0, 0, 0] }],
+  materials: [{}],
+  extensionsUsed: ['VRMC_vrm'],
+  extensions: {
+    VRMC_vrm: {
+      specVersion: '1.0',
+      meta: { licenseUrl: 'https://vrm.dev/licenses/1.0/' },
+      humanoid: { humanBones },
+      expressions: {
+        preset: {
+          angry: {
+            isBinary: true,
+            materialColorBinds: [redden],
+            morphTargetBinds: [{ node: 2, index: 0, weight: 1 }],
+          },
+        },
+      },
+    },
+  },
+};
+
+async function bound(rig) {
+  const loader = new GLTFLoader().register((parser) => new VRMLoaderPlugin(parser));
+  const model = await loader.parseAsync(JSON.stringify(FILE), '');
+  const avatar = { name: 'tiny', position: [0, 1, 0], rotation: [0, 1, 0, 0], scale: 0.01 };
+  const apply = await bind(model, { weights: [], joints: [], avatar, ...rig });
+  const meshes = model.scene.getObjectsByProperty('isMesh', true);
+  return {
+    scene: model.scene,
+    meshes,
+    pose: (weights, joints = {}) => apply({ t: 0, weights, joints }),
+    influences: () => meshes.map((mesh) => mesh.morphTargetInfluences.join()),
+  };
+}
+
+test('a weight drives every primitive and user of its mesh, and weights add up', async () => {
+  const morphs = { smile: [{ mesh: 0, index: 1, weight: 0.5 }], grin: [{ mesh: 0, index: 1, weight: 1 }] };
+  const { pose, influences } = await bound({ weights: ['smile', 'grin'], morphs });
+  pose({ smile: 0.5, grin: 0.5 });
+  assert.deepEqual(influences(), ['0,0.75', '0,0.75', '0,0', '0,0.75', '0,0.75']);
+  pose({});
+  assert.deepEqual(influences(), Array(5).fill('0,0'));
+});
+
+test('a weight with no entry drives its namesake on every mesh', async () => {
+  const { pose, influences } = await bound({ weights: ['smile', 'constructor', 'absent'], morphs: {} });
+  pose({ smile: 0.25, absent: 1 });
+  assert.deepEqual(influences(), Array(5).fill('0.25,0'));
+});
+
+test("an expression's colours follow its weight, with no rule and no morph applied twice", async () => {
+  const morphs = { Cross: [{ mesh: 1, index: 0, weight: 1 }] };
+  const model = await bound({ weights: ['Cross'], morphs, expressions: { Cross: 'angry' } });
+  for (const weight of [0.25, 0.25, 0]) {
+    model.pose({ Cross: weight });
+    assert.deepEqual(model.meshes[2].material.color.toArray(), [1, 1 - weight, 1 - weight]);
+    assert.equal(model.influences()[2], `${weight},0`);
+  }
+});
+
+test('a node turns by before × pose × after, and the scene takes the transform', async () => {
+  const [before, turn, after] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((angles) =>
+    new Quaternion().setFromEuler(new Euler(...angles)),
+  );
+  const node = FIRST_BONE + BONES.indexOf('head');
+  const head = { name: 'head', node, nodeName: 'head', before: before.toArray(), after: after.toArray() };
+  const { scene, pose } = await bound({ joints: [{ name: 'jaw' }, head] });
+  const { quaternion } = scene.getObjectByName('head');
+  pose({}, { head: turn.toArray() });
+  assert.ok(quaternion.angleTo(before.clone().multiply(turn).multiply(after)) < 1e-6);
+  pose({});
+  assert.ok(quaternion.angleTo(before.clone().multiply(after)) < 1e-6);
+  assert.deepEqual([scene.position.y, scene.quaternion.y, scene.scale.x], [1, 1, 0.01]);
+});

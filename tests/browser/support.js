@@ -1,0 +1,95 @@
+// Real Chromium on the real daemon. A page that throws, or fetches from elsewhere, fails its test.
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { after, before } from 'node:test';
+import { build } from 'esbuild';
+import { launchChromium } from '../../web/tools/chromium.js';
+import { inProject, patient, serve } from '../e2e/support.js';
+
+export { inProject, patient };
+
+export const sharedAvatar = (file) => inProject(`../shared/avatars/${file}`);
+
+/** Test options that skip it where the shared avatars are absent. */
+export const withAvatars = {
+  ...patient,
+  skip: !existsSync(sharedAvatar('')) && '../shared/avatars is absent',
+};
+
+/** Imports a TypeScript file of the project. */
+export async function importSource(path) {
+  const options = { entryPoints: [inProject(path)], bundle: true, format: 'esm', write: false };
+  const [{ text }] = (await build(options)).outputFiles;
+  return import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`);
+}
+
+/** A daemon that does nothing unasked. `restart` brings another up on the same port. */
+export async function serveStill(context, flags = []) {
+  const daemon = await serve(context, ['--no-idle', ...flags]);
+  return {
+    ...daemon,
+    origin: daemon.url.replace('ws:', 'http:'),
+    async quit() {
+      daemon.child.kill('SIGTERM');
+      await daemon.exited;
+    },
+    restart: (others = flags) => serveStill(context, [...others, '--port', `${daemon.port}`]),
+  };
+}
+
+/** Starts one browser for a suite. Returns a function that opens a daemon's page for the length of a test. */
+export function useBrowser() {
+  let browser;
+  before(async () => (browser = await launchChromium()));
+  after(() => browser.close());
+
+  return async (context, daemon, path, { prepare, ...options } = {}) => {
+    const page = await browser.newPage({ viewport: { width: 960, height: 620 }, ...options });
+    const faults = [];
+    const checkAddress = (request) => {
+      const { protocol, host } = new URL(request.url());
+      const isOurs = ['blob:', 'data:'].includes(protocol) || host === `127.0.0.1:${daemon.port}`;
+      if (!isOurs) faults.push(`fetched ${request.url()}`);
+    };
+    page.setDefaultTimeout(patient.timeout / 2);
+    page.on('request', checkAddress).on('websocket', checkAddress);
+    page.on('pageerror', (error) => faults.push(error.stack));
+    page.on('console', (line) => /Content Security Policy/.test(line.text()) && faults.push(line.text()));
+    context.after(async () => {
+      await page.context().close();
+      assert.deepEqual(faults, []);
+    });
+    await prepare?.(page);
+    await page.goto(daemon.origin + path);
+    return page;
+  };
+}
+
+/** What a part of a page looks like: the share that is opaque, and a sample of its colours. */
+export async function look(page, selector) {
+  const clip = await page.locator(selector).boundingBox();
+  const picture = await page.screenshot({ clip, omitBackground: true });
+  return page.evaluate(async (base64) => {
+    const blob = await (await fetch(`data:image/png;base64,${base64}`)).blob();
+    const side = 64;
+    const paper = new OffscreenCanvas(side, side).getContext('2d');
+    paper.drawImage(await createImageBitmap(blob), 0, 0, side, side);
+    const colours = [...paper.getImageData(0, 0, side, side).data];
+    const opaque = colours.filter((value, index) => index % 4 === 3 && value === 255);
+    return { opaqueShare: opaque.length / side ** 2, colours };
+  }, picture.toString('base64'));
+}
+
+/** The share of two looks' colour values that plainly differ. */
+export function difference(first, second) {
+  const changed = first.colours.filter((value, index) => Math.abs(value - second.colours[index]) > 24);
+  return changed.length / first.colours.length;
+}
+
+/** Looks until it sees what it wants. The test's own time limit ends the wait if it never does. */
+export async function lookUntil(page, selector, isWanted) {
+  for (;;) {
+    const seen = await look(page, selector);
+    if (isWanted(seen)) return seen;
+  }
+}

@@ -1,0 +1,171 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { describe, it } from 'node:test';
+import { schemas } from '../e2e/support.js';
+import * as support from './support.js';
+
+const { difference, inProject, look, lookUntil, patient, serveStill, sharedAvatar, withAvatars } = support;
+const HOUR = 3600;
+const blink = (id, composition) => JSON.stringify({ id, composition, data: [{ type: 'blink', end: HOUR }] });
+
+// Drawing in software takes most of a test's time, so those that are about the controls go without.
+const withoutWebGl = (page) =>
+  page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+const loaded = (page, avatar) =>
+  page.locator('#notice[hidden]', { hasText: avatar }).waitFor({ state: 'attached' });
+
+async function send(page, text) {
+  await page.locator('#message').fill(text);
+  await page.keyboard.press('Control+Enter');
+}
+
+describe('the viewer', () => {
+  const open = support.useBrowser();
+
+  async function openViewer(context, { flags, query = '', prepare = withoutWebGl, ...options } = {}) {
+    const daemon = await serveStill(context, flags);
+    const page = await open(context, daemon, `/${query}`, { prepare, reducedMotion: 'reduce', ...options });
+    await page.locator('#avatar option').first().waitFor({ state: 'attached' });
+    return { daemon, page };
+  }
+
+  it('says when there is no WebGL, and plays every example without a complaint', patient, async (context) => {
+    const { page } = await openViewer(context);
+    await page.getByText('WebGL is not available').waitFor();
+    const examples = await page.locator('#examples button').all();
+    const files = readdirSync(inProject('examples')).filter((name) => /\.jsonl?$/.test(name));
+    assert.equal(examples.length, files.length);
+    for (const example of examples) {
+      await example.click();
+      await page.locator('#issues .accepted').waitFor();
+      assert.equal(await page.locator('#issues :is(.error, .warning)').count(), 0);
+    }
+  });
+
+  it('has every name in the palette, and plays one from the keyboard', patient, async (context) => {
+    const { page } = await openViewer(context);
+    const { face, gesture, lexemeEntry } = schemas.behaviours.definitions;
+    const { handshape, locationBodyArm } = gesture.properties;
+    const lists = { Face: lexemeEntry.anyOf[0], Hand: handshape, Location: locationBodyArm };
+    for (const [subject, list] of Object.entries({ ...lists, Emotion: face.properties.emotion })) {
+      await page.locator('#subjects').getByLabel(subject).check();
+      assert.equal(await page.locator('#chips button').count(), list.enum.length);
+    }
+    for (const key of ['Tab', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
+    await page.getByText('Accepted SURPRISE').waitFor();
+    assert.equal(JSON.parse(await page.inputValue('#message')).data[0].emotion, 'SURPRISE');
+
+    await page.locator('#message').fill('my own words');
+    await button(page, 'Anger').click();
+    await page.locator('#blocks').getByText('ANGER').waitFor({ state: 'attached' });
+    assert.equal(await page.inputValue('#message'), 'my own words');
+  });
+
+  it('marks errors and warnings where they are in the text', patient, async (context) => {
+    const { page } = await openViewer(context);
+    const cases = [
+      ['[{"type":"blink"},\n {"type":"head", "Lexeme": "NOX"}]', 'warning', '"Lexeme": "NOX"', 2],
+      ['{"type":"blink","id":"],{", "a/b~":[1]}', 'warning', '"a/b~":[1]', 1],
+      ['[{"type":"blink"},{"type":"speech"}]', 'warning', '{"type":"speech"}', 1],
+      ['[]\n\n{"composition":"APEND","data":[]}', 'error', '"composition":"APEND"', 3],
+      ['[]\n{\n"id":"😀😀😀😀", oops, "data":[]}', 'error', 'oops', 3],
+      ['{"type":"stop", "id":"nothing"}', 'error', '"id":"nothing"', 1],
+    ];
+    for (const [text, severity, marked, line] of cases) {
+      await send(page, text);
+      assert.equal(await page.locator(`mark.${severity}`).textContent(), marked);
+      await button(page, `Line ${line}`).click();
+      assert.equal(await page.evaluate(() => getSelection().toString()), marked);
+    }
+  });
+
+  it('sends each message at its "at"', patient, async (context) => {
+    const { daemon, page } = await openViewer(context, {
+      prepare: (blank) => Promise.all([withoutWebGl(blank), blank.clock.install()]),
+    });
+    await send(page, `${blink('first')} {"at":1000,"id":"second","data":[]} ${blink('third')}`);
+    await page.getByText('Accepted first').waitFor();
+    await daemon.post(blink('between'));
+    await page.clock.fastForward(1000_000);
+    await page.locator('#blocks').getByText('third').waitFor({ state: 'attached' });
+    const order = await page.locator('#blocks li').allTextContents();
+    assert.deepEqual(order, ['first', 'between', 'second', 'third']);
+  });
+
+  it("shows how any sender's blocks compose, and the weights", patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    for (const text of [blink('a'), blink('b'), blink('c', 'APPEND')]) await daemon.post(text);
+    const jaw = { type: 'faceLexeme', lexeme: 'JAW_DROP', attackPeak: 0.1, relax: HOUR, end: 2 * HOUR };
+    await daemon.post(JSON.stringify({ id: 'd', composition: 'REPLACE', data: [jaw] }));
+    await page.locator('#blocks .cut').nth(2).waitFor({ state: 'attached' });
+    const bars = await page.locator('#blocks li').evaluateAll((all) =>
+      all.map((bar) => [bar.textContent, bar.dataset.composition, bar.className, bar.offsetTop / 28].join()),
+    );
+    assert.deepEqual(bars, ['a,MERGE,cut,0', 'b,MERGE,cut,1', 'c,APPEND,cut,1', 'd,REPLACE,,2']);
+
+    await page.locator('#meters').getByText(/^jawOpen0\.[1-9]/).waitFor();
+    await button(page, 'Stop').click();
+    await page.locator('#blocks .cut').nth(3).waitFor({ state: 'attached' });
+    await page.locator('#meters li:not(.idle)').first().waitFor({ state: 'detached' });
+  });
+
+  it('keeps markup in ids, names and errors as text', patient, async (context) => {
+    const markup = '<img src=x class=injected>';
+    const { page } = await openViewer(context, { query: `?character=${encodeURIComponent(markup)}` });
+    await send(page, JSON.stringify({ id: markup, data: [{ type: 'blink', end: HOUR, [markup]: 1 }] }));
+    for (const place of ['#blocks', '#issues .warning', '#issues .accepted', 'mark', '#character']) {
+      await page.locator(place, { hasText: markup }).waitFor({ state: 'attached' });
+    }
+    assert.equal(await page.locator('.injected').count(), 0);
+  });
+
+  it('makes and switches characters', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    await button(page, 'New character').click();
+    await page.keyboard.type('a/b\n');
+    assert.ok(await page.getByRole('dialog').isVisible(), 'a name with a slash is not taken');
+    await page.getByLabel('Name').fill('ann');
+    await page.keyboard.press('Enter');
+    await page.locator('#character option').nth(1).waitFor({ state: 'attached' });
+    assert.equal(new URL(page.url()).search, '?character=ann');
+    await daemon.post(blink('for default'));
+    await daemon.post(blink('for ann'), '/characters/ann');
+    assert.equal(await page.locator('#blocks li').textContent(), 'for ann');
+
+    await page.selectOption('#character', 'default');
+    await send(page, '{"type":"stop","id":"for default"} []');
+    await page.locator('#issues .accepted').waitFor();
+    assert.equal(await page.locator('#issues .error').count(), 0);
+  });
+
+  it('fits a phone', patient, async (context) => {
+    const { page } = await openViewer(context, { viewport: { width: 360, height: 700 }, hasTouch: true });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    await button(page, 'Send').tap();
+    await page.getByText('Accepted hello').waitFor();
+  });
+
+  it('says when the model does not load', patient, async (context) => {
+    const prepare = (page) => page.route('**/character.glb', (route) => route.fulfill({ body: 'no model' }));
+    const { page } = await openViewer(context, { prepare });
+    await page.getByText('The avatar could not be loaded').waitFor();
+  });
+
+  it('changes framing, orbits, and changes avatar', withAvatars, async (context) => {
+    const flags = ['--avatar', sharedAvatar('minimal.vrm'), '--avatar', sharedAvatar('banana.vrm')];
+    const { page } = await openViewer(context, { flags, prepare: () => {} });
+    await loaded(page, 'minimal');
+    const steps = [
+      () => page.selectOption('#avatar', 'banana').then(() => loaded(page, 'banana')),
+      () => page.locator('#shots').getByLabel('Face').click(),
+      () => page.locator('canvas').press('-'),
+    ];
+    for (const step of steps) {
+      const before = await look(page, 'canvas');
+      await step();
+      await lookUntil(page, 'canvas', (seen) => difference(before, seen) > 0.01);
+    }
+  });
+});
