@@ -11,7 +11,7 @@ const { bind } = await importSource('web/src/index.ts');
 const BONES = Object.values(VRMRequiredHumanBoneName);
 const FIRST_BONE = 3;
 const humanBones = Object.fromEntries(BONES.map((name, index) => [name, { node: FIRST_BONE + index }]));
-const primitive = { attributes: { POSITION: 0 }, targets: [{ POSITION: 0 }, { POSITION: 0 }], material: 0 };
+const primitive = { attributes: { POSITION: 0 }, targets: [{ POSITION: 0 }, { POSITION: 0 }] };
 const redden = { material: 0, type: 'color', targetValue: [1, 0, 0, 1] };
 
 // Mesh 0 has two primitives and two users, one of which has a child with another mesh.
@@ -19,7 +19,7 @@ const FILE = {
   asset: { version: '2.0' },
   scenes: [{ nodes: [0, 1, ...BONES.map((_, index) => FIRST_BONE + index)] }],
   nodes: [{ mesh: 0, children: [2] }, { mesh: 0 }, { mesh: 1 }, ...BONES.map((name) => ({ name }))],
-  meshes: [[primitive, primitive], [primitive]].map((primitives) => ({
+  meshes: [[primitive, primitive], [{ ...primitive, material: 0 }]].map((primitives) => ({
     primitives,
     extras: { targetNames: ['smile', 'constructor'] },
   })),

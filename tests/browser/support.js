@@ -44,7 +44,7 @@ export function useBrowser() {
   after(() => browser.close());
 
   return async (context, daemon, path, { prepare, ...options } = {}) => {
-    const page = await browser.newPage({ viewport: { width: 960, height: 620 }, ...options });
+    const page = await browser.newPage({ viewport: { width: 1024, height: 620 }, ...options });
     const faults = [];
     const checkAddress = (request) => {
       const { protocol, host } = new URL(request.url());
