@@ -8,18 +8,20 @@ export interface Material {
   readonly glow?: readonly [number, number, number];
 }
 
+/** Every finish. */
 export const MATERIALS = {
   // The red glow stands in for light scattered under the skin, and keeps shadows from turning grey.
-  skin: { name: 'skin', roughness: 0.58, glow: [0.075, 0.03, 0.02] },
+  skin: { name: 'skin', roughness: 0.66, glow: [0.075, 0.03, 0.02] },
   hair: { name: 'hair', roughness: 0.48 },
   matte: { name: 'matte', roughness: 1 },
   eye: { name: 'eye', roughness: 0.14, glow: [0.02, 0.02, 0.02] },
   catchlight: { name: 'catchlight', roughness: 1, glow: [1, 1, 1] },
-  teeth: { name: 'teeth', roughness: 0.4, glow: [0.2, 0.19, 0.18] },
-  tongue: { name: 'tongue', roughness: 0.45 },
+  teeth: { name: 'teeth', roughness: 0.6, glow: [0.2, 0.19, 0.18] },
+  tongue: { name: 'tongue', roughness: 0.8, glow: [0.08, 0.012, 0.016] },
   cloth: { name: 'cloth', roughness: 0.88 },
 } as const satisfies Record<string, Material>;
 
+/** Every colour. They are shared, so mix them with `painted` and never change one. */
 export const COLOURS = {
   skin: new Color('#e8b08e'),
   shade: new Color('#c07c5c'),
@@ -48,7 +50,7 @@ export const COLOURS = {
   ribbing: new Color('#246b79'),
   accent: new Color('#f2b43c'),
   trousers: new Color('#3b4462'),
-  linen: new Color('#f4efe6'),
+  linen: new Color('#eef2f2'),
 } as const;
 
 /** `base` under coats of other colours, each with its opacity. */

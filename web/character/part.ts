@@ -1,6 +1,6 @@
 // What the modelling files hand to the writer.
 import type { Vector3 } from 'three';
-import { reflected } from './geometry/maths.js';
+import { reflected, vector } from './geometry/maths.js';
 import { type Surface, type Vertex, twinOf } from './geometry/surface.js';
 import type { Material } from './palette.js';
 
@@ -14,6 +14,11 @@ export interface Part {
   readonly material: Material;
   readonly surface: Surface;
   readonly shapes?: Shapes;
+}
+
+/** One shape that does all of `shapes` at once. */
+export function together(...shapes: Shape[]): Shape {
+  return (vertex) => shapes.reduce((sum, shape) => sum.add(shape(vertex)), vector());
 }
 
 /** Turns each shape, modelled on the left, into `nameLeft` and its mirror image `nameRight`. */

@@ -22,7 +22,9 @@ interface RigMessage {
 }
 
 // OVERRIDE, in metres: delete this and its use once the daemon's skeleton has these positions.
-const MOVED: Record<string, Triple> = { leftEye: [0.044, 1.612, 0.064], rightEye: [-0.044, 1.612, 0.064], jaw: [0, 1.575, 0.005] };
+const MOVED: Record<string, Triple> = {
+  leftEye: [0.044, 1.612, 0.064], rightEye: [-0.044, 1.612, 0.064], jaw: [0, 1.575, 0.005],
+};
 
 /** Reads the first line of `text`, and converts it to millimetres. Throws if it is not a `rig` message. */
 export function parseRig(text: string): Rig {
@@ -44,4 +46,5 @@ export function jointIndex(rig: Rig, name: string): number {
 }
 
 /** A copy of a joint's position in the T-pose. */
-export const jointAt = (rig: Rig, name: string): Vector3 => rig.joints[jointIndex(rig, name)].position.clone();
+export const jointAt = (rig: Rig, name: string): Vector3 =>
+  rig.joints[jointIndex(rig, name)].position.clone();

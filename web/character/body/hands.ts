@@ -12,31 +12,44 @@ interface Digit {
   /** Millimetres from the last joint to the tip, which the rig message does not give. */
   readonly tip: number;
   readonly radius: number;
+  /** How much thicker it grows with each bone towards the palm. */
+  readonly swell: number;
   /** The way that its nail faces. */
   readonly back: Vector3;
 }
 
 function finger(name: string, tip: number, radius: number): Digit {
   const joints = [`left${name}Proximal`, `left${name}Intermediate`, `left${name}Distal`] as const;
-  return { joints, tip, radius, back: vector(0, 1, 0) };
+  return { joints, tip, radius, swell: 1.03, back: vector(0, 1, 0) };
 }
 
-const FINGERS = [finger('Little', 20, 8.9), finger('Ring', 22, 9.7), finger('Middle', 23, 10.1), finger('Index', 22, 10)];
+const FINGERS = [
+  finger('Little', 20, 8.9),
+  finger('Ring', 22, 9.7),
+  finger('Middle', 23, 10.1),
+  finger('Index', 22, 10),
+];
 const THUMB: Digit = {
   joints: ['leftThumbMetacarpal', 'leftThumbProximal', 'leftThumbDistal'],
   tip: 28,
-  radius: 11.2,
+  radius: 11,
+  swell: 1.32,
   back: vector(-0.61, 0.5, 0.61).normalize(),
 };
 
-/** Sections of the palm, in millimetres from the wrist: along it, its two edges, and its two faces. */
-const PALM: readonly { x: number; little: number; thumb: number; back: number; palm: number; hand: number }[] = [
-  { x: -50, little: -26, thumb: 26, back: 22, palm: -22, hand: 0 },
-  { x: -14, little: -24, thumb: 24, back: 18, palm: -18, hand: 0.1 },
-  { x: 8, little: -33, thumb: 31, back: 17, palm: -22, hand: 0.9 },
-  { x: 56, little: -52, thumb: 34, back: 17, palm: -16, hand: 1 },
-  { x: 78, little: -50, thumb: 34, back: 14, palm: -15, hand: 1 },
-];
+/**
+ * Sections of the palm, measured from the wrist: its two edges, its two faces and the depth of its hollow.
+ * `hand` is the hand joint's share against the forearm's, and `ball` is 1 along the ball of the thumb.
+ */
+const PALM = [
+  { x: -50, little: -25, thumb: 25, back: 21, palm: -21, hollow: 0, hand: 0, ball: 0 },
+  { x: -14, little: -24, thumb: 24, back: 18, palm: -18, hollow: 0, hand: 0.1, ball: 0 },
+  { x: 8, little: -33, thumb: 31, back: 17, palm: -22, hollow: 4, hand: 0.9, ball: 1 },
+  { x: 58, little: -52, thumb: 33, back: 17, palm: -18, hollow: 8, hand: 1, ball: 1 },
+  { x: 80, little: -50, thumb: 34, back: 14, palm: -16, hollow: 0, hand: 1, ball: 0 },
+] as const;
+
+/** The thumb leaves the palm between this section and the next. */
 const THUMB_SECTION = 2;
 
 /** The webs lie this far past the knuckles. */
@@ -51,18 +64,30 @@ const skin = (position: Vector3, binding: Binding, palmar: number): Vertex => ({
   colour: painted(COLOURS.skin, [COLOURS.palm, palmar]),
 });
 
-/** Five vertices across the back from the little finger's edge, and five across the palm on the way home. */
-function palmRing(wrist: Vector3, section: (typeof PALM)[number], index: number): Row {
-  const side = (height: number): Vertex[] =>
-    [0, 0.25, 0.5, 0.75, 1].map((across) => {
-      const rounding = across % 1 === 0 ? lerp(0.65, 0.8, ramp(section.x, 0, 60)) : 1;
-      const position = vector(section.x, height * rounding, lerp(section.little, section.thumb, across));
-      const nearThumb = index === THUMB_SECTION || index === THUMB_SECTION + 1;
-      const thumb = nearThumb ? ramp(across, 0.45, 1.1) * (height < 0 ? 0.5 : 0.25) : 0;
-      const binding = { leftLowerArm: 1 - section.hand, leftHand: section.hand - thumb, [THUMB.joints[0]]: thumb };
-      return skin(position.add(wrist), binding, Number(height < 0) * section.hand);
+/** The palm's shape across its five columns, from the little finger's edge. */
+const COLUMNS = [
+  { thickness: 0.72, hollow: 0, thumb: 0 },
+  { thickness: 1, hollow: 0, thumb: 0 },
+  { thickness: 1, hollow: 1, thumb: 0.05 },
+  { thickness: 1, hollow: -0.3, thumb: 0.35 },
+  { thickness: 0.85, hollow: -0.5, thumb: 0.5 },
+] as const;
+
+/** Five vertices across the back of the hand, and five across the palm on the way home. */
+function palmRing(wrist: Vector3, section: (typeof PALM)[number]): Row {
+  const side = (height: number, palmar: number): Vertex[] =>
+    COLUMNS.map(({ thickness, hollow, thumb }, column) => {
+      const y = height * thickness + palmar * hollow * section.hollow;
+      const z = lerp(section.little, section.thumb, column / (COLUMNS.length - 1));
+      const ball = thumb * section.ball * lerp(0.5, 1, palmar);
+      const binding = {
+        leftLowerArm: 1 - section.hand,
+        leftHand: section.hand - ball,
+        [THUMB.joints[0]]: ball,
+      };
+      return skin(vector(section.x, y, z).add(wrist), binding, palmar * section.hand);
     });
-  return [...side(section.back), ...side(section.palm).reverse()];
+  return [...side(section.back, 0), ...side(section.palm, 1).reverse()];
 }
 
 /** The palm's last ring, which has a vertex on each side of each finger. */
@@ -73,7 +98,7 @@ function webRing(rig: Rig): Row {
       const [first, last = first] = beside.map(({ joints }) => jointAt(rig, joints[0]));
       const edge = beside.length === 1 ? Math.sign(gap - 2) * (beside[0].radius + 2) : 0;
       const shares = beside.map(({ joints }): [string, number] => [joints[0], 0.55 / beside.length]);
-      const position = first.lerp(last, 0.5).add(vector(height > 0 ? WEB - 2 : WEB + 2, height, edge));
+      const position = first.lerp(last, 0.5).add(vector(height > 0 ? WEB - 5 : WEB + 2, height, edge));
       return skin(position, { leftHand: 0.45, ...Object.fromEntries(shares) }, Number(height < 0));
     });
   return [...side(12.5), ...side(-13).reverse()];
@@ -84,28 +109,43 @@ function axisOf(rig: Rig, { joints }: Digit): Vector3 {
 }
 
 /** A square round a digit, `along` millimetres past one of its joints. */
-function digitRing(rig: Rig, digit: Digit, joint: number, along: number, girth: number, binding: Binding): Row {
+function digitRing(
+  rig: Rig,
+  digit: Digit,
+  joint: number,
+  along: number,
+  girth: number,
+  binding: Binding,
+): Row {
   const axis = axisOf(rig, digit);
   const centre = jointAt(rig, digit.joints[joint]).addScaledVector(axis, along);
   const [aside, size] = [axis.cross(digit.back), (girth * digit.radius) / SHRINKAGE];
   return [[1, -1], [1, 1], [-1, 1], [-1, -1]].map(([up, across]) => {
-    const position = centre.clone().addScaledVector(digit.back, up * size).addScaledVector(aside, across * size);
-    return skin(position, binding, Number(up < 0));
+    const position = centre
+      .clone()
+      .addScaledVector(digit.back, up * size)
+      .addScaledVector(aside, across * size);
+    const vertex = skin(position, binding, Number(up < 0));
+    return {
+      ...vertex,
+      colour: painted(vertex.colour, [COLOURS.blush, joint === 2 ? 0.3 * ramp(along, -5, 20) : 0]),
+    };
   });
 }
 
 /** Grows a digit from the four vertices of `root`. Its joints bend between close pairs of rings. */
 function digitCage(rig: Rig, digit: Digit, root: Row): Face[] {
   const [first, middle, last] = digit.joints;
-  const base = digit === THUMB ? [] : [digitRing(rig, digit, 0, WEB + 10, 1.08, { [first]: 1 })];
-  const swell = digit === THUMB ? 1.3 : 1.02;
-  const end = digitRing(rig, digit, 2, digit.tip + 1.2, 0.8, { [last]: 1 });
+  const { swell } = digit;
+  // The thumb's first bone lies within the palm.
+  const base = digit === THUMB ? [] : [digitRing(rig, digit, 0, 2 * WEB + 1, swell ** 2, { [first]: 1 })];
+  const end = digitRing(rig, digit, 2, digit.tip + 1.5, 0.62, { [last]: 1 });
   const rings = [
     ...base,
     digitRing(rig, digit, 1, -5, swell, { [first]: 0.9, [middle]: 0.1 }),
     digitRing(rig, digit, 1, 6, (1 + swell) / 2, { [first]: 0.1, [middle]: 0.9 }),
     digitRing(rig, digit, 2, 0, 0.97, { [middle]: 0.5, [last]: 0.5 }),
-    digitRing(rig, digit, 2, digit.tip * 0.5, 0.98, { [last]: 1 }),
+    digitRing(rig, digit, 2, digit.tip * 0.62, 0.98, { [last]: 1 }),
   ];
   return [...tube([root, ...rings, end]), end];
 }
@@ -114,7 +154,7 @@ function digitCage(rig: Rig, digit: Digit, root: Row): Face[] {
 function nail(rig: Rig, digit: Digit): Face[] {
   const axis = axisOf(rig, digit);
   const aside = axis.clone().cross(digit.back);
-  const centre = jointAt(rig, digit.joints[2]).addScaledVector(axis, digit.tip - 9.5);
+  const centre = jointAt(rig, digit.joints[2]).addScaledVector(axis, digit.tip - 10.5);
   const at = (size: number, angle: number): Vertex => {
     const [along, across] = [6.2 * size * Math.cos(angle), 0.58 * digit.radius * size * Math.sin(angle)];
     const height = Math.sqrt((0.94 * digit.radius) ** 2 - across ** 2) - 0.13 * along - 0.014 * along ** 2;
@@ -126,20 +166,29 @@ function nail(rig: Rig, digit: Digit): Face[] {
   return tube([...rings, Array<Vertex>(10).fill(at(0, 0))]);
 }
 
+/** Each digit takes the place of one face: the fingers at the end, and the thumb on the side. */
 function handCage(rig: Rig): Face[] {
-  const rings = PALM.map((section, index) => palmRing(jointAt(rig, 'leftHand'), section, index));
+  const rings = PALM.map((section) => palmRing(jointAt(rig, 'leftHand'), section));
   const webs = webRing(rig);
   const [near, far] = rings.slice(THUMB_SECTION);
-  const thumbRoot = [far[4], near[4], near[5], far[5]];
+  const thumbRoot = [near[4], near[5], far[5], far[4]];
   return [
     ...tube([...rings, webs]).filter((face) => !face.every((vertex) => thumbRoot.includes(vertex))),
-    ...FINGERS.flatMap((digit, at) => digitCage(rig, digit, [webs[at], webs[at + 1], webs[8 - at], webs[9 - at]])),
-    ...digitCage(rig, THUMB, [near[4], near[5], far[5], far[4]]),
+    ...FINGERS.flatMap((digit, at) =>
+      digitCage(rig, digit, [webs[at], webs[at + 1], webs[8 - at], webs[9 - at]]),
+    ),
+    ...digitCage(rig, THUMB, thumbRoot),
   ];
 }
 
 /** Both hands, from inside the cuffs to the fingertips. */
 export function hands(rig: Rig): Part[] {
   const nails = [THUMB, ...FINGERS].flatMap((digit) => nail(rig, digit));
-  return [{ name: 'hands', material: MATERIALS.skin, surface: bothSides([...subdivided(handCage(rig), 2), ...nails]) }];
+  return [
+    {
+      name: 'hands',
+      material: MATERIALS.skin,
+      surface: bothSides([...subdivided(handCage(rig), 2), ...nails]),
+    },
+  ];
 }

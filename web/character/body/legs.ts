@@ -1,6 +1,6 @@
 // Trousers and shoes.
 import type { Color } from 'three';
-import { angles, ramp, vector } from '../geometry/maths.js';
+import { angles, boxy, ramp, vector } from '../geometry/maths.js';
 import { subdivided } from '../geometry/subdivide.js';
 import { type Binding, type Face, type Vertex, bothSides, tube } from '../geometry/surface.js';
 import { COLOURS, MATERIALS } from '../palette.js';
@@ -9,16 +9,31 @@ import { type Rig, jointAt } from '../rig.js';
 
 /** The left leg from the ankle up: height, offset from the leg's line in x and z, half-width, half-depth. */
 const LEG = [
-  [92, 0, -16, 30, 32], [88, 0, -16, 50, 54], [112, 0, -16, 50, 54], [200, 0, -14, 50, 54],
-  [370, 0, -8, 60, 64], [470, 0, 3, 59, 63], [530, 0, 5, 62, 66], [720, -4, 4, 78, 88],
-  [850, -10, -4, 94, 102], [925, -22, -4, 102, 104], [985, -34, -2, 100, 94], [1030, -44, 0, 80, 74],
+  [92, 0, -16, 30, 32],
+  [84, 0, -12, 54, 66],
+  [112, 0, -13, 53, 63],
+  [200, 0, -13, 53, 58],
+  [370, 0, -8, 60, 64],
+  [470, 0, 3, 59, 63],
+  [530, 0, 5, 62, 66],
+  [720, -4, 4, 78, 88],
+  [850, -10, -4, 94, 102],
+  [925, -22, -4, 102, 104],
+  [985, -34, -2, 100, 94],
+  [1030, -44, 0, 80, 74],
 ] as const;
 
 /** The shoe from the ground up: height, heel, toe, half-width, colour. */
 const SHOE: readonly (readonly [number, number, number, number, Color])[] = [
-  [0, -60, 150, 30, COLOURS.linen], [0, -80, 180, 54, COLOURS.linen], [4, -82, 183, 56, COLOURS.linen],
-  [22, -82, 183, 56, COLOURS.linen], [24, -79, 178, 53, COLOURS.linen], [25, -78, 177, 52, COLOURS.accent],
-  [52, -78, 172, 51, COLOURS.accent], [72, -72, 90, 44, COLOURS.accent], [104, -62, 36, 38, COLOURS.accent],
+  [0, -60, 150, 30, COLOURS.linen],
+  [0, -80, 180, 54, COLOURS.linen],
+  [4, -82, 183, 56, COLOURS.linen],
+  [22, -82, 183, 56, COLOURS.linen],
+  [24, -79, 178, 53, COLOURS.linen],
+  [25, -78, 177, 52, COLOURS.accent],
+  [52, -78, 172, 51, COLOURS.accent],
+  [68, -70, 80, 42, COLOURS.accent],
+  [104, -56, 16, 32, COLOURS.accent],
 ];
 
 function legBinding(y: number): Binding {
@@ -38,7 +53,6 @@ function trouserLeg(line: number): Face[] {
 }
 
 function shoe(line: number): Face[] {
-  const boxy = (value: number): number => Math.sign(value) * Math.abs(value) ** 0.75;
   const rings = SHOE.map(([y, heel, toe, halfWidth, colour]) =>
     angles(12).map((angle): Vertex => {
       const z = (heel + toe + (toe - heel) * Math.cos(angle)) / 2;

@@ -18,11 +18,15 @@ export function brow(skull: Skull): Face[] {
   const centreAt = (way: number): Vector3 => skull.front(spline(BROW.x, way), spline(BROW.y, way));
   return sweep({
     segments: 24,
-    sides: 6,
-    isBackless: true,
+    sides: 8,
     section(way) {
       const [centre, halfWidth] = [centreAt(way), spline(BROW.halfWidth, way)];
-      return { centre: centre.setZ(centre.z + 0.7), facing: vector(0, 0, 1), halfWidth, halfDepth: halfWidth / 2 };
+      return {
+        centre: centre.setZ(centre.z + 0.7),
+        facing: vector(0, 0, 1),
+        halfWidth,
+        halfDepth: halfWidth / 2,
+      };
     },
     vertex: (position) => ({
       position,

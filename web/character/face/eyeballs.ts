@@ -29,7 +29,9 @@ const CATCHLIGHT = { direction: vector(0.19, 0.15, 1).normalize(), degrees: 5.6,
 
 function onSphere(degrees: number, angle: number, radius: number): Vector3 {
   const spread = Math.sin(radians(degrees));
-  return vector(spread * Math.cos(angle), spread * Math.sin(angle), Math.cos(radians(degrees))).setLength(radius);
+  return vector(spread * Math.cos(angle), spread * Math.sin(angle), Math.cos(radians(degrees))).setLength(
+    radius,
+  );
 }
 
 /** An eyeball about `centre`, looking straight ahead. */
@@ -50,7 +52,10 @@ export function eyeball(centre: Vector3, binding: Binding): Face[] {
 export function catchlight(centre: Vector3, binding: Binding): Face[] {
   const { direction, degrees, lift } = CATCHLIGHT;
   const spot = (offset: Vector3): Vertex => ({
-    position: offset.add(direction).setLength(EYEBALL_RADIUS + lift).add(centre),
+    position: offset
+      .add(direction)
+      .setLength(EYEBALL_RADIUS + lift)
+      .add(centre),
     colour: COLOURS.sclera,
     binding,
   });

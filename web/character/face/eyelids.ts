@@ -13,7 +13,8 @@ const OPENING = { halfWidth: 22.5, above: 16.5, below: 12, tilt: 1.4, drop: 3, o
 /** The lower lid is set back, so that the upper one closes over it. */
 const LOWER_LID_INSET = 1.5;
 
-const LID_BREADTH = 14;
+/** From the lid's edge to where the socket begins. */
+const BREADTH = { aside: 8.4, above: 14, below: 8.4 } as const;
 
 /** From the window's frame (`out` 1) to the lid's edge (0), then back to the eyeball. */
 const RINGS: readonly { out: number; grip: number; sunk: number; shade: number }[] = [
@@ -29,9 +30,13 @@ const RINGS: readonly { out: number; grip: number; sunk: number; shade: number }
 
 /** Half-widths, from the inner corner. */
 const LASH_LINE = [0.3, 0.9, 1.2, 1.5, 1.8, 2.1, 2.3, 2.3, 1.9, 0.2];
-const CURLS = [{ angle: 0.25, length: 8 }, { angle: 0.6, length: 8 }] as const;
+const CURLS = [
+  { angle: 0.25, length: 8 },
+  { angle: 0.6, length: 8 },
+] as const;
 const FORWARD = vector(0.2, 0, 1);
 
+/** A point of a lash: where on the lid it grows, and where it is from there. */
 interface Stop {
   readonly angle: number;
   readonly offset: Vector3;
@@ -56,7 +61,8 @@ export function eyelids(skull: Skull, frame: Row): Face[] {
     angles(frame.length).map((angle, index): Vertex => {
       // The rings stay oval, like a crease, until they are close to the square frame.
       const edge = lidEdge(skull, angle);
-      const oval = vector(Math.cos(angle) * 0.6, Math.sin(angle) * (angle < Math.PI ? 1 : 0.6)).multiplyScalar(LID_BREADTH).add(edge);
+      const breadth = angle < Math.PI ? BREADTH.above : BREADTH.below;
+      const oval = vector(BREADTH.aside * Math.cos(angle), breadth * Math.sin(angle)).add(edge);
       const { x, y } = edge.lerp(oval.lerp(frame[index].position, out ** 2), out);
       const anchor = skull.front(x, y);
       const upper = ramp(Math.sin(angle), -0.3, 0.3);
@@ -80,7 +86,13 @@ function stroke(skull: Skull, halfWidths: readonly number[], at: (way: number) =
     },
     vertex(position, way) {
       const { angle, grip } = at(way);
-      return { position, lid: { angle, grip }, anchor: lidEdge(skull, angle), colour: COLOURS.lash, binding: ON_HEAD };
+      return {
+        position,
+        lid: { angle, grip },
+        anchor: lidEdge(skull, angle),
+        colour: COLOURS.lash,
+        binding: ON_HEAD,
+      };
     },
   });
 }

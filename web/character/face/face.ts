@@ -12,7 +12,7 @@ import { lining } from './lips.js';
 import { mouthShapes } from './mouth-shapes.js';
 import { NECK_SHAPES, neck } from './neck.js';
 import { Skull } from './skull.js';
-import { ducking, lowerTeeth, upperTeeth } from './teeth.js';
+import { UPPER_TEETH_SHAPES, lowerTeeth, lowerTeethShapes, upperTeeth } from './teeth.js';
 import { TONGUE_SHAPES, tongue } from './tongue.js';
 import { upperShapes } from './upper-shapes.js';
 
@@ -29,8 +29,13 @@ export function face(rig: Rig): Part[] {
     { name: 'eyelashes', material: MATERIALS.matte, surface: bothSides(lashes(skull)), shapes: upper },
     { name: 'eyebrows', material: MATERIALS.matte, surface: bothSides(brow(skull)), shapes: upper },
     { name: 'mouthLining', material: MATERIALS.matte, surface: bothSides(lining(skull)), shapes: mouth },
-    { name: 'upperTeeth', material: MATERIALS.teeth, surface: upperTeeth(skull), shapes: ducking(5) },
-    { name: 'lowerTeeth', material: MATERIALS.teeth, surface: lowerTeeth(skull), shapes: { ...jaw, ...ducking(-5) } },
-    { name: 'tongue', material: MATERIALS.tongue, surface: tongue(), shapes: { ...jaw, ...ducking(-6), ...TONGUE_SHAPES } },
+    { name: 'upperTeeth', material: MATERIALS.teeth, surface: upperTeeth(skull), shapes: UPPER_TEETH_SHAPES },
+    {
+      name: 'lowerTeeth',
+      material: MATERIALS.teeth,
+      surface: lowerTeeth(skull),
+      shapes: lowerTeethShapes(jaw),
+    },
+    { name: 'tongue', material: MATERIALS.tongue, surface: tongue(), shapes: { ...jaw, ...TONGUE_SHAPES } },
   ];
 }

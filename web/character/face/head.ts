@@ -66,7 +66,10 @@ function frameOf(block: readonly Row[]): Frame {
     bottom: block[0].slice(0, -1),
     outer: block.slice(0, -1).map((row) => row[row.length - 1]),
     top: block[last].slice(1).reverse(),
-    inner: block.slice(1).map((row) => row[0]).reverse(),
+    inner: block
+      .slice(1)
+      .map((row) => row[0])
+      .reverse(),
   };
 }
 
@@ -88,5 +91,7 @@ export function headSkin(skull: Skull): Face[] {
     faces.push(...window.fill(skull, frameOf(block)));
   }
   const whole = bothSides(faces);
-  return recoloured(whole, ({ colour, position }) => painted(colour, [COLOURS.shade, 0.6 * fringeShadow(position)]));
+  return recoloured(whole, ({ colour, position }) =>
+    painted(colour, [COLOURS.shade, 0.6 * fringeShadow(position)]),
+  );
 }

@@ -6,12 +6,14 @@ import { COLOURS, painted } from '../palette.js';
 import { complexion } from './skin.js';
 import { MOUTH_HEIGHT, ON_HEAD, type Skull } from './skull.js';
 
+/** From the middle of the seam to a corner, at rest. */
 export const MOUTH_HALF_WIDTH = 29;
 
+/** Each lip's height, the dip of the upper one's bow, and how far the corners rise and overhang. */
 const LIPS = { upper: 6.9, lower: 8.8, bow: 1.4, restingSmile: 5.6, corner: 1.6 } as const;
 
 /** Anchors stay this far off the seam, so that each knows which lip it belongs to. */
-const HAIRLINE = 0.002;
+const OFF_SEAM = 0.002;
 
 /** The lips overlap by this much behind the seam, so that no light gets through. */
 const OVERLAP = 0.35;
@@ -20,7 +22,7 @@ const OVERLAP = 0.35;
  * `out` is the way from the lip's border to the window's frame, and `lip` from the seam to the border.
  * `swell` stands out from the skull where the lip is fullest, and `sunk` goes in all the way round.
  */
-const RINGS: readonly { out: number; lip: number; swell: number; sunk: number; red: number; dark: number }[] = [
+const RINGS = [
   { out: 0.72, lip: 1, swell: 0, sunk: 0, red: 0, dark: 0 },
   { out: 0.46, lip: 1, swell: 0.1, sunk: 0, red: 0, dark: 0 },
   { out: 0.24, lip: 1, swell: 0.5, sunk: 0, red: 0, dark: 0 },
@@ -32,7 +34,6 @@ const RINGS: readonly { out: number; lip: number; swell: number; sunk: number; r
   { out: 0, lip: 0.05, swell: 2, sunk: 1.3, red: 1, dark: 0.65 },
   { out: 0, lip: 0, swell: 0.4, sunk: 2.2, red: 1, dark: 1 },
 ];
-const SEAM = RINGS[RINGS.length - 1];
 
 /** Behind the seam: how far each ring spreads, and its depth. */
 const LINING: readonly { spread: number; depth: number }[] = [
@@ -53,7 +54,7 @@ export function seamHeight(x: number): number {
 function onLip(skull: Skull, angle: number, lip: number): Vector3 {
   const [x, rise] = [(MOUTH_HALF_WIDTH + LIPS.corner * lip) * Math.cos(angle), Math.sin(angle)];
   const height = rise > 0 ? LIPS.upper - LIPS.bow * bell(x / 8) : LIPS.lower;
-  return skull.front(x, seamHeight(x) + rise * (HAIRLINE + lip * height * lerp(0.55, 1, Math.abs(rise))));
+  return skull.front(x, seamHeight(x) + rise * (OFF_SEAM + lip * height * lerp(0.55, 1, Math.abs(rise))));
 }
 
 const halfTurn = (count: number): number[] => steps(count - 1, -Math.PI / 2, Math.PI / 2);
@@ -66,7 +67,12 @@ export function lips(skull: Skull, frame: Row): Face[] {
       const [anchor, rise] = [skull.front(x, y), Math.sin(angle)];
       const position = vector(0, lip === 0 ? -OVERLAP * rise : 0, swell * rise ** 2 - sunk).add(anchor);
       const crease = bell((x - MOUTH_HALF_WIDTH - 1) / 7, (y - seamHeight(x)) / 6);
-      const colour = painted(complexion(anchor), [COLOURS.lip, red], [COLOURS.shade, 0.8 * crease], [COLOURS.lipLine, Math.max(dark, 0.7 * crease * red)]);
+      const colour = painted(
+        complexion(anchor),
+        [COLOURS.lip, red],
+        [COLOURS.shade, 0.8 * crease],
+        [COLOURS.lipLine, Math.max(dark, 0.7 * crease * red)],
+      );
       return { position, anchor, colour, binding: ON_HEAD };
     }),
   );
@@ -77,7 +83,7 @@ export function lips(skull: Skull, frame: Row): Face[] {
 export function lining(skull: Skull): Face[] {
   const rings = LINING.map(({ spread, depth }) =>
     halfTurn(22).map((angle): Vertex => {
-      const anchor = onLip(skull, angle, SEAM.lip);
+      const anchor = onLip(skull, angle, 0);
       const offset = vector(CAVITY.wider * Math.cos(angle), CAVITY.halfHeight * Math.sin(angle));
       const position = offset.multiplyScalar(spread).setZ(-depth).add(anchor);
       return { position, anchor, colour: spread > 0 ? COLOURS.throat : COLOURS.lipLine, binding: ON_HEAD };

@@ -1,16 +1,17 @@
 // Blendshapes of the lips, cheeks and chin. Those with two sides are modelled on the left.
+// Each is a shift in millimetres (leftwards, up, forwards), faded by where on the face a point is.
 import type { Vector3 } from 'three';
 import { bell, lerp, ramp, vector } from '../geometry/maths.js';
-import { type Shape, type Shapes, leftAndRight } from '../part.js';
+import { type Shape, type Shapes, leftAndRight, together } from '../part.js';
 import { jawShapes, jawSwing } from './jaw.js';
 import { MOUTH_HALF_WIDTH, seamHeight } from './lips.js';
-import { MOUTH_HEIGHT, NOSE_HEIGHT, coreDepth } from './skull.js';
+import { MOUTH_HEIGHT, NOSE_HEIGHT, coreDepth, eggDistance } from './skull.js';
 
-/** Lips that move sideways follow the teeth round a curve of this radius. */
-const MUZZLE_RADIUS = 80;
+/** Where the head turns away from the front, following its curve would take any amount of depth. */
+const LEAST_FACING = 0.7;
 
 /** The corners of the mouth drop by this share of the jaw's drop. */
-const CORNER_SHARE = 0.42;
+const CORNER_SHARE = 0.45;
 
 /** Where a point of the skin is, as the mouth sees it. */
 interface Place {
@@ -29,7 +30,7 @@ interface Place {
   near(reach: number): number;
 }
 
-/** In elliptic coordinates with a focus at each corner, the lips part as an ellipse and nothing else tears. */
+/** In elliptic coordinates with a focus at each corner, the lips part in an oval and nothing else tears. */
 function placeOf(point: Vector3): Place {
   const { x } = point;
   const above = point.y - seamHeight(x);
@@ -56,12 +57,15 @@ function jawShare(point: Vector3): number {
   return share * ramp(above, 52, 0) * ramp(point.z, -35, 45);
 }
 
-/** A shape from a shift, to which is added whatever keeps sideways motion on the muzzle. */
+/** A shape from a shift, to which is added the depth that keeps the skin on the curve of the head. */
 function lipShape(shift: (place: Place) => Vector3): Shape {
   return ({ position, anchor = position }) => {
     const moved = shift(placeOf(anchor));
-    const { x } = anchor;
-    return moved.setZ(moved.z - ((x + moved.x) ** 2 - x ** 2) / (2 * MUZZLE_RADIUS));
+    if (moved.x === 0 && moved.y === 0) return moved;
+    const { x, y, z } = anchor;
+    const before = eggDistance(x, y, z);
+    const facing = Math.max(LEAST_FACING, eggDistance(x, y, z + 1) - before);
+    return moved.setZ(moved.z - (eggDistance(x + moved.x, y + moved.y, z) - before) / facing);
   };
 }
 
@@ -72,9 +76,11 @@ function pullCorner({ across, left, near }: Place, outward: number, upward: numb
 
 function smile(place: Place): Vector3 {
   const { point, left, near, above } = place;
-  const apple = bell((point.x - 58) / 52, above / 46 - 0.2) * ramp(point.z, 20, 70);
+  const apple = bell((point.x - 60) / 50, above / 44 - 0.1) * ramp(point.z, 20, 70);
   const thinned = vector(0, -1.2 - 0.06 * above, -0.8).multiplyScalar(left * near(26));
-  return pullCorner(place, 9.5, 9.5, 52).add(thinned).addScaledVector(vector(2.5, 1.5, 2.5), apple);
+  return pullCorner(place, 9.5, 9.5, 52)
+    .add(thinned)
+    .addScaledVector(vector(2.5, 1.5, 2.8), apple);
 }
 
 function dimple(place: Place): Vector3 {
@@ -84,7 +90,11 @@ function dimple(place: Place): Vector3 {
 
 /** Draws the corners in by a share of the mouth's width, and pushes the lips forward. */
 function purse({ across, near }: Place, narrowing: number, forward: number): Vector3 {
-  return vector(-narrowing * MOUTH_HALF_WIDTH * across * near(52), -10 * narrowing * across ** 2 * near(30), forward * near(30));
+  return vector(
+    -narrowing * MOUTH_HALF_WIDTH * across * near(52),
+    -10 * narrowing * across ** 2 * near(30),
+    forward * near(30),
+  );
 }
 
 /** Turns one lip in over the teeth, so that its red disappears. `lip` is its share of the place. */
@@ -113,9 +123,16 @@ const SIDED: Shapes = leftAndRight({
     const flattened = vector(0, -0.5 * place.above, -1.6).multiplyScalar(place.left * place.near(24));
     return pullCorner(place, 2.5, -1.5, 26).add(flattened);
   }),
-  mouthUpperUp: lipShape(({ upper, left, near }) => vector(0, 9, 1).multiplyScalar(upper * (1.4 - 0.4 * upper) * left * near(36))),
-  mouthLowerDown: lipShape(({ lower, left, near }) => vector(0, -14, 0.5).multiplyScalar(lower * (1.5 - lower / 2) * left * near(42))),
-  cheekPuff: cheek(15, 56),
+  mouthUpperUp: lipShape(({ upper, left, near }) =>
+    vector(0, 9, 1).multiplyScalar(upper * (1.4 - 0.4 * upper) * left * near(36)),
+  ),
+  mouthLowerDown: lipShape(({ lower, left, near }) =>
+    vector(0, -14, 0.5).multiplyScalar(lower * (1.5 - lower / 2) * left * near(42)),
+  ),
+  cheekPuff: together(
+    cheek(15, 56),
+    lipShape((place) => purse(place, 0.2, 3).multiplyScalar(place.left)),
+  ),
   cheekSuck: cheek(-8.5, 40),
   tongueBulge: cheek(13, 26),
 });
@@ -123,27 +140,38 @@ const SIDED: Shapes = leftAndRight({
 /** Every shape from the nose downwards, for the skin and the lining of the mouth. */
 export function mouthShapes(hinge: Vector3): Shapes {
   const jaw = jawShapes(hinge, jawShare);
-  const rounding = lipShape((place) => purse(place, 0.1, 0).add(vector(0, 2.5 * place.near(26), 0)));
+  const rounding = lipShape((place) => purse(place, 0.17, 0).add(vector(0, 3 * place.near(26), 0)));
   return {
     ...SIDED,
     ...jaw,
     // A wide-open mouth narrows, and its upper lip arches.
-    jawOpen: (vertex) => jaw.jawOpen(vertex).add(rounding(vertex)),
-    mouthClose: lipShape(({ point, near, parting }) => {
+    jawOpen: together(jaw.jawOpen, rounding),
+    mouthClose: ({ position, anchor: point = position }) => {
+      const { near, parting } = placeOf(point);
       const meeting = lerp(CORNER_SHARE, 0.7, parting ** 2);
       return jawSwing(hinge, point).multiplyScalar((meeting - jawShare(point)) * near(40));
-    }),
-    mouthPucker: lipShape((place) => purse(place, 0.5, 9).add(vector(0, 0.4 * place.above * place.near(24), 0))),
-    mouthFunnel: lipShape((place) => purse(place, 0.3, 7).add(vector(0, 5.5 * place.parting * place.near(30), 0))),
-    mouthTighten: lipShape((place) => purse(place, 0.18, -1).add(vector(0, -0.35 * place.above * place.near(24), 0))),
+    },
+    mouthPucker: lipShape((place) =>
+      purse(place, 0.5, 9).add(vector(0, 0.4 * place.above * place.near(24), 0)),
+    ),
+    mouthFunnel: lipShape((place) =>
+      purse(place, 0.3, 7).add(vector(0, 5.5 * place.parting * place.near(30), 0)),
+    ),
+    mouthTighten: lipShape((place) =>
+      purse(place, 0.18, -1).add(vector(0, -0.35 * place.above * place.near(24), 0)),
+    ),
     mouthRollLower: lipShape((place) => roll(place, place.lower, 1.6)),
     mouthRollUpper: lipShape((place) => roll(place, place.upper, -0.6)),
-    mouthShrugUpper: lipShape(({ across, near }) => vector(0, 3, 3).multiplyScalar(bell(across / 1.5) * near(26))),
+    mouthShrugUpper: lipShape(({ across, near }) =>
+      vector(0, 3, 3).multiplyScalar(bell(across / 1.5) * near(26)),
+    ),
     mouthShrugLower: lipShape(({ point, across, lower, near }) => {
       const chin = bell(point.x / 36, (point.y - 1505) / 28) * ramp(point.z, 50, 85);
-      return vector(0, 6, 1 + 5 * lower).multiplyScalar(bell(across / 1.5) * near(32)).addScaledVector(vector(0, 4, 4), chin);
+      return vector(0, 6, 1 + 5 * lower)
+        .multiplyScalar(bell(across / 1.5) * near(32))
+        .addScaledVector(vector(0, 4, 4), chin);
     }),
-    cheekPuff: (vertex) => SIDED.cheekPuffLeft(vertex).add(SIDED.cheekPuffRight(vertex)),
+    cheekPuff: together(SIDED.cheekPuffLeft, SIDED.cheekPuffRight),
     tongueOut: lipShape(({ lower, near }) => vector(0, -3 * lower * near(30), 0)),
   };
 }

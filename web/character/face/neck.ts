@@ -30,6 +30,6 @@ export function neck(): Face[] {
 export const NECK_SHAPES: Shapes = {
   neckTighten({ position: { x, y, z } }) {
     const cord = bell((Math.abs(x) - 23) / 14) * ramp(z, -10, 10);
-    return vector(0.13 * x + 3 * Math.sign(x) * cord, 0, 6 * cord).multiplyScalar(bell((y - 1485) / 65));
+    return vector(0.13 * x + 4 * Math.sign(x) * cord, 0, 9 * cord).multiplyScalar(bell((y - 1485) / 65));
   },
 };

@@ -18,4 +18,8 @@ export function complexion({ x, y, z }: Vector3): Color {
 }
 
 /** A vertex of plain skin. */
-export const skinAt = (position: Vector3): Vertex => ({ position, colour: complexion(position), binding: ON_HEAD });
+export const skinAt = (position: Vector3): Vertex => ({
+  position,
+  colour: complexion(position),
+  binding: ON_HEAD,
+});

@@ -3,19 +3,30 @@ import type { Vector3 } from 'three';
 import { type Triple, bell, crossing, lerp, ramp, smoothMinimum, vector } from '../geometry/maths.js';
 import type { Binding } from '../geometry/surface.js';
 
+/** The binding of everything that the head carries. */
 export const ON_HEAD: Binding = { head: 1 };
 
 /** The head is an egg, widest at its `equator`, whose narrow end leans forward to make the chin. */
-export const EGG = { chin: 1487, equator: 1622, crown: 1762, halfWidth: 105, halfDepth: 105, lean: 52 } as const;
+export const EGG = {
+  chin: 1487,
+  equator: 1622,
+  crown: 1762,
+  halfWidth: 105,
+  halfDepth: 105,
+  lean: 52,
+} as const;
 
+/** Large, so that the lids cross only a shallow arc of it. */
 export const EYEBALL_RADIUS = 31;
 
 /** A morph moves a lid in a straight line, so it must stand off the eyeball by more than that line sags. */
-export const LID_THICKNESS = 3.1;
+const LID_THICKNESS = 3.1;
 
+/** The heights of the tip of the nose, and of the middle of the seam between the lips. */
 export const NOSE_HEIGHT = 1573;
 export const MOUTH_HEIGHT = 1536.5;
 
+/** No skin is this far from the core. */
 const REACH = 150;
 
 /** Swellings and hollows on the left half of the face, and their mirror images. */
@@ -39,7 +50,8 @@ export function coreDepth(y: number): number {
 
 /** Roughly the distance outside the bare egg, with no features. */
 export function eggDistance(x: number, y: number, z: number): number {
-  const height = Math.abs(y - EGG.equator) / (y > EGG.equator ? EGG.crown - EGG.equator : EGG.equator - EGG.chin);
+  const height =
+    Math.abs(y - EGG.equator) / (y > EGG.equator ? EGG.crown - EGG.equator : EGG.equator - EGG.chin);
   const depth = (z - coreDepth(y)) / EGG.halfDepth;
   const flatness = lerp(2, 2.3, ramp(depth, -0.3, 0.3));
   const girth = (Math.abs(x / EGG.halfWidth) ** flatness + Math.abs(depth) ** flatness) ** (1 / flatness);
@@ -57,7 +69,8 @@ function reliefAt(x: number, y: number): number {
 }
 
 function ellipsoidDistance(x: number, y: number, z: number, centre: Triple, radii: Triple): number {
-  const scaled = ((x - centre[0]) / radii[0]) ** 2 + ((y - centre[1]) / radii[1]) ** 2 + ((z - centre[2]) / radii[2]) ** 2;
+  const scaled =
+    ((x - centre[0]) / radii[0]) ** 2 + ((y - centre[1]) / radii[1]) ** 2 + ((z - centre[2]) / radii[2]) ** 2;
   return (Math.sqrt(scaled) - 1) * Math.min(radii[0], radii[1], radii[2]);
 }
 
@@ -68,7 +81,11 @@ export class Skull {
 
   /** The skin straight in front of a point. */
   front(x: number, y: number): Vector3 {
-    return vector(x, y, crossing((z) => this.distance(x, y, z), coreDepth(y), REACH));
+    return vector(
+      x,
+      y,
+      crossing((z) => this.distance(x, y, z), coreDepth(y), REACH),
+    );
   }
 
   /** The skin at height `y`, at `azimuth` radians from the front towards the left. */

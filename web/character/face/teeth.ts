@@ -2,7 +2,7 @@
 import { ramp, steps, vector } from '../geometry/maths.js';
 import { type Face, type Vertex, bothSides, flipped, sheet } from '../geometry/surface.js';
 import { COLOURS, painted } from '../palette.js';
-import type { Shapes } from '../part.js';
+import { type Shapes, together } from '../part.js';
 import { MOUTH_HEIGHT, ON_HEAD, type Skull } from './skull.js';
 
 interface Arch {
@@ -18,8 +18,8 @@ interface Arch {
   readonly shade: number;
 }
 
-const UPPER: Arch = { edge: -2.8, length: 16, behindSkin: 4.6, halfWidth: 35, rise: 6, shade: 0 };
-const LOWER: Arch = { edge: -2.6, length: -14, behindSkin: 7.5, halfWidth: 31, rise: 2.5, shade: 0.6 };
+const UPPER: Arch = { edge: -3.8, length: 16, behindSkin: 4.9, halfWidth: 35, rise: 4.5, shade: 0 };
+const LOWER: Arch = { edge: -4.2, length: -14, behindSkin: 7.5, halfWidth: 31, rise: 1.5, shade: 0.6 };
 
 const ARCH_DEPTH = 30;
 
@@ -35,7 +35,11 @@ function band(skull: Skull, { edge, length, behindSkin, halfWidth, rise, shade }
       const z = front - ARCH_DEPTH + (ARCH_DEPTH - inward) * Math.cos(angle);
       return {
         position: vector((halfWidth - inward) * Math.sin(angle), y, z),
-        colour: painted(COLOURS.teeth, [COLOURS.teethShade, ramp(back, 0.1, 0.9)], [COLOURS.teethShade, shade * ramp(along, 0.5, 0)]),
+        colour: painted(
+          COLOURS.teeth,
+          [COLOURS.teethShade, ramp(back, 0.1, 0.9)],
+          [COLOURS.teethShade, shade * ramp(along, 0.5, 0)],
+        ),
         binding: ON_HEAD,
       };
     }),
@@ -43,8 +47,17 @@ function band(skull: Skull, { edge, length, behindSkin, halfWidth, rise, shade }
   return bothSides(length > 0 ? sheet(rows) : flipped(sheet(rows)));
 }
 
-/** Pursed lips should frame a dark hole, so whatever is behind them ducks out of sight by `lift`. */
-export const ducking = (lift: number): Shapes => ({ mouthPucker: () => vector(0, lift, 0) });
+/** Pursed lips should frame a dark hole, so the upper teeth duck out of sight. */
+export const UPPER_TEETH_SHAPES: Shapes = { mouthPucker: () => vector(0, 6, 0) };
+
+/** The lower teeth duck too. On a thrust jaw they rise above the lip, or it would not show from the front. */
+export function lowerTeethShapes(jaw: Shapes): Shapes {
+  return {
+    ...jaw,
+    mouthPucker: () => vector(0, -5, 0),
+    jawForward: together(jaw.jawForward, () => vector(0, 8, -2)),
+  };
+}
 
 /** The teeth that stay with the skull. */
 export const upperTeeth = (skull: Skull): Face[] => band(skull, UPPER);

@@ -7,7 +7,7 @@ import { COLOURS, painted } from '../palette.js';
 import { type Shape, type Shapes, leftAndRight } from '../part.js';
 import { MOUTH_HEIGHT, ON_HEAD } from './skull.js';
 
-const TONGUE = { root: 48, tip: 93, height: MOUTH_HEIGHT - 4, halfWidth: 16, halfDepth: 5.5 } as const;
+const TONGUE = { root: 48, tip: 93, height: MOUTH_HEIGHT - 5, halfWidth: 17.5, halfDepth: 5.5 } as const;
 
 /** The tongue lying in the mouth. */
 export function tongue(): Face[] {
@@ -27,7 +27,11 @@ export function tongue(): Face[] {
     },
     vertex(position, way, crest) {
       const groove = bell(position.x / 6) * ramp(crest, 0, 1) * ramp(way, 0.8, 0.5);
-      const colour = painted(COLOURS.tongue, [COLOURS.lipLine, 0.4 * groove], [COLOURS.throat, ramp(way, 0.6, 0.05)]);
+      const colour = painted(
+        COLOURS.tongue,
+        [COLOURS.lipLine, 0.4 * groove],
+        [COLOURS.throat, ramp(way, 0.6, 0.05)],
+      );
       return { position: position.setY(position.y - groove), colour, binding: ON_HEAD };
     },
   });
@@ -37,10 +41,13 @@ function bending(shift: (along: number, x: number) => Vector3): Shape {
   return ({ position }) => shift((position.z - TONGUE.root) / (TONGUE.tip - TONGUE.root), position.x);
 }
 
-/** What the tongue does by itself. */
+/** What the tongue does by itself. It also ducks behind pursed lips, as the teeth do. */
 export const TONGUE_SHAPES: Shapes = {
-  tongueOut: bending((along) => vector(0, 5 * ramp(along, 0, 0.5) - 12 * ramp(along, 0.6, 1.2), 39 * ramp(along, -0.6, 0.8))),
-  tongueUp: bending((along) => vector(0, 8 * ramp(along, 0.5, 1.1), 5 * along)),
+  tongueOut: bending((along) =>
+    vector(0, 6 * ramp(along, 0, 0.5) - 12 * ramp(along, 0.6, 1.2), 39 * ramp(along, -0.6, 0.8)),
+  ),
+  mouthPucker: () => vector(0, -6, 0),
+  tongueUp: bending((along) => vector(0, 10 * ramp(along, 0.5, 1.1), 5 * along)),
   tongueWide: bending((along, x) => vector(0.6 * x * ramp(along, 0, 0.7), 0, 2 * along)),
   ...leftAndRight({ tongue: bending((along) => vector(14 * ramp(along, 0.1, 1), 0, 0)) }),
 };

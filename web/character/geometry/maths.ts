@@ -3,6 +3,7 @@ import { MathUtils, Vector3 } from 'three';
 
 export type Triple = readonly [number, number, number];
 
+/** Radians in a circle. */
 export const TURN = 2 * Math.PI;
 export const { clamp, lerp, degToRad: radians } = MathUtils;
 
@@ -25,6 +26,9 @@ export function ramp(value: number, from: number, to: number): number {
   const way = clamp((value - from) / (to - from), 0, 1);
   return way * way * (3 - 2 * way);
 }
+
+/** Squares off a circle, when it is applied to both the sine and the cosine. */
+export const boxy = (value: number): number => Math.sign(value) * Math.abs(value) ** 0.82;
 
 /** A bell that is 1 at 0 and exactly 0 from a distance of 1, which keeps morph targets sparse. */
 export function bell(x: number, y = 0): number {

@@ -14,8 +14,6 @@ export interface Section {
 export interface Strand {
   readonly segments: number;
   readonly sides: number;
-  /** Leaves out the faces behind a strand that lies on something. `sides` must be even. */
-  readonly isBackless?: boolean;
   /** The cross-section at `way`, from 0 to 1. */
   section(way: number): Section;
   /** `crest` runs from 1 in the middle of the broad side to -1 behind it. */
@@ -37,6 +35,5 @@ export function sweep(strand: Strand): Face[] {
       return strand.vertex(position, ways[index], Math.cos(angle));
     });
   });
-  const spine = new Set(strand.isBackless ? rings.map((ring) => ring[strand.sides / 2]) : []);
-  return tube(rings).filter((face) => !face.some((vertex) => spine.has(vertex)));
+  return tube(rings);
 }

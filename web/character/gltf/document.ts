@@ -22,7 +22,11 @@ function inverseBind({ position }: Joint): number[] {
 }
 
 function materialEntry({ name, roughness, glow }: Material): object {
-  return { name, pbrMetallicRoughness: { metallicFactor: 0, roughnessFactor: roughness }, emissiveFactor: glow };
+  return {
+    name,
+    pbrMetallicRoughness: { metallicFactor: 0, roughnessFactor: roughness },
+    emissiveFactor: glow,
+  };
 }
 
 /** The bytes of a GLB whose first nodes are the rig's joints, in order, and whose others are the parts. */

@@ -23,46 +23,86 @@ function indexed({ name, surface }: Part): Indexed {
   if (vertices.length >= FULL_SHORT) throw new Error(`${name} has too many vertices for 16-bit indices`);
   const indices = new Map(vertices.map((vertex, index) => [vertex, index]));
   const faces = surface.map((face) => face.map((vertex) => indices.get(vertex) ?? 0));
-  return { vertices, faces, normals: normalsOf(vertices.map(({ position }) => position), faces) };
+  return {
+    vertices,
+    faces,
+    normals: normalsOf(
+      vertices.map(({ position }) => position),
+      faces,
+    ),
+  };
 }
 
 function floats(vectors: readonly Vector3[], divisor = 1): Float32Array {
   return Float32Array.from(vectors.flatMap(({ x, y, z }) => [x / divisor, y / divisor, z / divisor]));
 }
 
-const triangles = (face: number[]): number[] => face.slice(2).flatMap((last, at) => [face[0], face[at + 1], last]);
+const triangles = (face: number[]): number[] =>
+  face.slice(2).flatMap((last, at) => [face[0], face[at + 1], last]);
 
 /** The strongest joints of a binding, with shares in bytes that add up to exactly one. */
 function influences(rig: Rig, binding: Binding): { joint: number; share: number }[] {
-  const strongest = Object.entries(binding).sort((a, b) => b[1] - a[1]).slice(0, JOINTS_PER_VERTEX);
+  const strongest = Object.entries(binding)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, JOINTS_PER_VERTEX);
   const total = strongest.reduce((sum, [, share]) => sum + share, 0);
   const shares = strongest.map(([, share]) => Math.round((FULL_BYTE * share) / total));
   shares[0] += FULL_BYTE - shares.reduce((sum, share) => sum + share);
   return Array.from({ length: JOINTS_PER_VERTEX }, (_, slot) =>
-    shares[slot] ? { joint: jointIndex(rig, strongest[slot][0]), share: shares[slot] } : { joint: 0, share: 0 },
+    shares[slot]
+      ? { joint: jointIndex(rig, strongest[slot][0]), share: shares[slot] }
+      : { joint: 0, share: 0 },
   );
 }
 
 function attributes(binary: Binary, rig: Rig, { vertices, normals }: Indexed): object {
-  const positions = floats(vertices.map(({ position }) => position), MILLIMETRES_PER_METRE);
+  const positions = floats(
+    vertices.map(({ position }) => position),
+    MILLIMETRES_PER_METRE,
+  );
   const colours = vertices.flatMap(({ colour: { r, g, b } }) => [r, g, b, 1]);
   const held = vertices.flatMap(({ binding }) => influences(rig, binding));
   return {
     POSITION: binary.dense(positions, 'VEC3', 'vertices'),
     NORMAL: binary.dense(floats(normals), 'VEC3', 'vertices'),
-    COLOR_0: binary.dense(Uint8Array.from(colours, (level) => Math.round(level * FULL_BYTE)), 'VEC4', 'vertices', true),
-    JOINTS_0: binary.dense(Uint8Array.from(held, ({ joint }) => joint), 'VEC4', 'vertices'),
-    WEIGHTS_0: binary.dense(Uint8Array.from(held, ({ share }) => share), 'VEC4', 'vertices', true),
+    COLOR_0: binary.dense(
+      Uint8Array.from(colours, (level) => Math.round(level * FULL_BYTE)),
+      'VEC4',
+      'vertices',
+      true,
+    ),
+    JOINTS_0: binary.dense(
+      Uint8Array.from(held, ({ joint }) => joint),
+      'VEC4',
+      'vertices',
+    ),
+    WEIGHTS_0: binary.dense(
+      Uint8Array.from(held, ({ share }) => share),
+      'VEC4',
+      'vertices',
+      true,
+    ),
   };
 }
 
 function changes(binary: Binary, vectors: Vector3[], least: number, divisor = 1): number {
   const kept = [...vectors.keys()].filter((index) => vectors[index].length() > least);
-  return binary.sparse(vectors.length, Uint16Array.from(kept), floats(kept.map((at) => vectors[at]), divisor));
+  return binary.sparse(
+    vectors.length,
+    Uint16Array.from(kept),
+    floats(
+      kept.map((at) => vectors[at]),
+      divisor,
+    ),
+  );
 }
 
 /** Nothing, if the shape leaves this mesh alone. */
-function morphTarget(binary: Binary, { vertices, faces, normals }: Indexed, shape: Shape): object | undefined {
+function morphTarget(
+  binary: Binary,
+  { vertices, faces, normals }: Indexed,
+  shape: Shape,
+): object | undefined {
   const shifts = vertices.map(shape);
   if (shifts.every((shift) => shift.length() <= LEAST_SHIFT_MILLIMETRES)) return undefined;
   const moved = vertices.map(({ position }, index) => position.clone().add(shifts[index]));
