@@ -22,6 +22,7 @@ add_project_arguments(
 cjson = dependency('libcjson', include_type: 'system')
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true)
 maths = compiler.find_library('m')
+meshoptimizer = compiler.find_library('meshoptimizer')
 includes = include_directories('.', 'include')
 
 subdir('bml')
@@ -34,7 +35,7 @@ libbml = declare_dependency(
     dependencies: [cjson, cglm, maths],
   ),
   include_directories: includes,
-  dependencies: [cjson, maths],
+  dependencies: [cjson, maths, meshoptimizer],
 )
 
 subdir('server')
@@ -43,7 +44,7 @@ bmld = executable(
   'bmld',
   server_sources + cli_sources,
   c_args: '-DBMLD_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [libbml, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
+  dependencies: [libbml, cglm, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
 )
 
 check = dependency('check', required: get_option('tests'), include_type: 'system')

@@ -6,6 +6,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+enum { NONE = -1 }; /* in place of an index */
+
 /* -1, 0 or 1, for qsort. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -14,9 +16,13 @@ void *memory_checked(void *pointer) __attribute__((returns_nonnull));
 
 /* Zeroed memory. */
 void *memory_allocate(size_t size) __attribute__((returns_nonnull));
+void *memory_allocate_array(size_t count, size_t item_size) __attribute__((returns_nonnull));
 
 /* A copy of `text`, or NULL for NULL. */
 char *memory_copy_text(const char *text);
+
+/* What printf would print. */
+char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 /* Returns `items`, moved if need be, with room for one more than `count`. */
 void *memory_make_room(void *items, size_t count, size_t *capacity, size_t item_size)

@@ -20,6 +20,7 @@ void bml_message_destroy(BmlMessage *message) {
         report_clear(&message->report);
         script_release(message->script);
         free(message->id);
+        free(message->avatar);
         free(message);
     }
 }

@@ -9,6 +9,9 @@ typedef enum {
     MESSAGE_STOP,
     MESSAGE_SUBSCRIBE,
     MESSAGE_UNSUBSCRIBE,
+    MESSAGE_AVATAR,
+    MESSAGE_LIST,
+    MESSAGE_KIND_COUNT,
 } MessageKind;
 
 typedef struct {
@@ -29,6 +32,7 @@ struct BmlMessage {
     Composition composition;
     Script *script;
     Subscription subscription;
+    char *avatar; /* the name of the one to wear */
 };
 
 /* A position in a text, counted from 1. Columns count characters. */

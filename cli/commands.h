@@ -5,3 +5,4 @@
 
 int command_render(const Options *options);
 int command_check(const Options *options);
+int command_rig(const Options *options);

@@ -3,32 +3,10 @@
 #include "bml/bounds.h"
 #include "bml/json/syntax.h"
 #include "bml/text.h"
+#include "cli/files.h"
+#include "cli/print.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <string.h>
-
-enum { MAX_FILE_BYTES = 256 * 1024 * 1024, CHUNK_BYTES = 64 * 1024 };
-
-/* Returns NUL-terminated text that the caller frees, or NULL with errno set. */
-static char *read_all(FILE *file, size_t *length) {
-    char *text = NULL;
-    FILE *copy = memory_checked(open_memstream(&text, length));
-    char chunk[CHUNK_BYTES];
-    size_t total = 0;
-    for (size_t count = 0;
-         total <= MAX_FILE_BYTES && (count = fread(chunk, 1, sizeof chunk, file)) > 0;) {
-        total += fwrite(chunk, 1, count, copy);
-    }
-    int error = total > MAX_FILE_BYTES ? EFBIG : errno;
-    fclose(copy);
-    if (ferror(file) || total > MAX_FILE_BYTES) {
-        free(text);
-        errno = error;
-        return NULL;
-    }
-    return text;
-}
 
 /* ---- Finding where each message ends, without trusting it to be JSON ---- */
 
@@ -115,20 +93,13 @@ static void split(Input *input, const char *text, const char *end) {
 bool input_read(const char *path, Input *input) {
     bool is_standard = strcmp(path, "-") == 0;
     *input = (Input){.name = is_standard ? "standard input" : path};
-    FILE *file = is_standard ? stdin : fopen(path, "rb");
-    size_t length = 0;
-    char *text = file ? read_all(file, &length) : NULL;
-    if (text) {
-        split(input, text, text + length);
+    BmlBytes text = is_standard ? file_read_stream(stdin) : file_read(path);
+    if (text.data) {
+        split(input, text.data, text.data + text.length);
     } else {
-        _Static_assert(MAX_FILE_BYTES == 256 << 20, "the message below names the limit");
-        fprintf(stderr, "bmld: cannot read %s: %s\n", input->name,
-                errno == EFBIG ? "it is past the limit of 256 MiB" : strerror(errno));
+        file_explain_failure(input->name);
     }
-    if (file && !is_standard) {
-        fclose(file);
-    }
-    free(text);
+    free((char *)text.data);
     return input->arrivals.count > 0;
 }
 
@@ -139,28 +110,11 @@ void input_clear(Input *input) {
     free(input->arrivals.items);
 }
 
-/* Issues quote the user's text, which must not steer the terminal or start a line of its own. */
-static void print_visibly(FILE *out, const char *text) {
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        bool is_high_control = byte[0] == 0xC2 && byte[1] >= 0x80 && byte[1] < 0xA0;
-        byte += is_high_control;
-        fprintf(out, is_high_control || iscntrl(*byte) ? "\\u%04x" : "%c", *byte);
-    }
-}
-
-void input_print_issue(FILE *out, const Input *input, const Arrival *arrival, const char *severity,
-                       BmlIssue issue) {
-    print_visibly(out, input->name);
-    fprintf(out, ":%zu: %s: ", arrival->line, severity);
-    print_visibly(out, issue.path);
-    fputs(*issue.path ? ": " : "", out);
-    print_visibly(out, issue.message);
-    fputc('\n', out);
-}
-
 void input_print_issues(FILE *out, const Input *input, const Arrival *arrival) {
     const char *severity = bml_message_is_valid(arrival->message) ? "warning" : "error";
     ARRAY_FOREACH(issue, arrival->message->report.issues) {
-        input_print_issue(out, input, arrival, severity, *issue);
+        print_visibly(out, input->name);
+        fprintf(out, ":%zu", arrival->line);
+        print_issue(out, severity, *issue);
     }
 }

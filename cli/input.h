@@ -22,9 +22,5 @@ typedef struct {
 bool input_read(const char *path, Input *input);
 void input_clear(Input *input);
 
-/* Prints one line, as a compiler would. */
-void input_print_issue(FILE *out, const Input *input, const Arrival *arrival, const char *severity,
-                       BmlIssue issue);
-
-/* Prints all of a message's own errors or warnings. */
+/* Prints all of a message's errors or warnings, as a compiler would. */
 void input_print_issues(FILE *out, const Input *input, const Arrival *arrival);

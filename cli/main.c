@@ -1,18 +1,23 @@
 #include "bml/json/forms.h"
 #include "bml/json/schema.h"
+#include "cli/belongings.h"
 #include "cli/commands.h"
 
 #include <limits.h>
 #include <string.h>
 
 static int command_serve(const Options *options) {
-    return server_run(&options->server) ? EXIT_SUCCESS : EXIT_FAILURE;
+    Belongings belongings;
+    bool served = belongings_load(options, &belongings) && belongings_add_pages(&belongings) &&
+                  server_run(&options->server, &belongings.wardrobe, &belongings.assets);
+    belongings_clear(&belongings);
+    return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int command_schema(const Options *options) {
     const Word *type = token_find(token_of(options->operands[0]), &message_types);
     if (!type) {
-        fputs("bmld: schema takes behaviours, stop, subscribe or unsubscribe\n", stderr);
+        fputs("bmld: schema takes " MESSAGE_TYPE_NAMES "\n", stderr);
         return EXIT_USAGE;
     }
     char *schema = schema_print((MessageKind)type->value);
@@ -34,6 +39,7 @@ static const Subcommand subcommands[] = {
     {"serve",  COMMAND_SERVE,  command_serve,  0, 0,       "[OPTION]...",        "take behaviours over WebSocket and stream frames"},
     {"render", COMMAND_RENDER, command_render, 1, 1,       "[OPTION]... FILE|-", "play the messages in FILE and print JSON Lines"},
     {"check",  COMMAND_CHECK,  command_check,  1, INT_MAX, "FILE...",            "list errors and warnings; exit 0 if all is playable"},
+    {"rig",    COMMAND_RIG,    command_rig,    0, 1,       "[OPTION]... [FILE]", "report what is found in an avatar, and what is not"},
     {"schema", COMMAND_SCHEMA, command_schema, 1, 1,       "TYPE",               "print the JSON Schema of a message that clients send"},
 };
 // clang-format on
@@ -53,17 +59,19 @@ static void print_help(FILE *out, unsigned commands) {
 static int run(const Subcommand *subcommand, int count, char **arguments) {
     Options options;
     bool parsed = options_parse(subcommand->command, count, arguments, &options);
+    int status = EXIT_SUCCESS;
     if (parsed && options.wants_help) {
         print_help(stdout, subcommand->command);
-        return EXIT_SUCCESS;
-    }
-    if (!parsed || options.operand_count < subcommand->least_operands ||
-        options.operand_count > subcommand->most_operands) {
+    } else if (parsed && options.operand_count >= subcommand->least_operands &&
+               options.operand_count <= subcommand->most_operands) {
+        status = subcommand->run(&options);
+    } else {
         fprintf(stderr, "usage: bmld %s %s\nSee bmld %s --help.\n", subcommand->name,
                 subcommand->synopsis, subcommand->name);
-        return EXIT_USAGE;
+        status = EXIT_USAGE;
     }
-    return subcommand->run(&options);
+    options_clear(&options);
+    return status;
 }
 
 int main(int count, char **arguments) {

@@ -61,6 +61,25 @@ static bool set_output(Options *options, const char *text) {
     return *text != '\0';
 }
 
+static bool add_avatar(Options *options, const char *text) {
+    ARRAY_PUSH(options->avatars, (AvatarOption){text, options->overrides});
+    options->overrides = NULL;
+    return *text != '\0';
+}
+
+static bool set_overrides(Options *options, const char *text) {
+    size_t count = options->avatars.count;
+    const char **slot = count ? &options->avatars.items[count - 1].overrides : &options->overrides;
+    bool is_first = !*slot;
+    *slot = text;
+    return is_first && *text != '\0';
+}
+
+static bool set_json(Options *options, const char *text) {
+    (void)text;
+    return options->wants_json = true;
+}
+
 static bool set_help(Options *options, const char *text) {
     (void)text;
     return options->wants_help = true;
@@ -75,12 +94,18 @@ typedef struct {
     const char *expects, *about;
 } Row;
 
-enum { PLAYERS = COMMAND_SERVE | COMMAND_RENDER, ALL = PLAYERS | COMMAND_CHECK | COMMAND_SCHEMA };
+enum {
+    PLAYERS = COMMAND_SERVE | COMMAND_RENDER,
+    ALL = PLAYERS | COMMAND_CHECK | COMMAND_SCHEMA | COMMAND_RIG
+};
 
 // clang-format off
 static const Row rows[] = {
     {"host",     0,   "HOST", COMMAND_SERVE,  set_host,     "a name or an address", "the address to listen on (127.0.0.1)"},
     {"port",     0,   "PORT", COMMAND_SERVE,  set_port,     "a whole number from 0 to 65535", "the port to listen on (8765); 0 picks a free one"},
+    {"avatar",   0,   "FILE", PLAYERS,        add_avatar,   "a file's name", "a GLB, glTF or VRM, or NAME=FILE; may be repeated (the built-in one)"},
+    {"overrides", 0,  "FILE", PLAYERS | COMMAND_RIG, set_overrides, "one file for each avatar", "corrections to the rig of the avatar before it"},
+    {"json",     0,   NULL,   COMMAND_RIG,    set_json,     "", "print the report as JSON"},
     {"fps",      0,   "FPS",  PLAYERS,        set_fps,      "a number from 1 to 1000", "frames a second (60)"},
     {"duration", 0,   "S",    COMMAND_RENDER, set_duration, "a number of seconds, from 0 to a year", "seconds to render (until the last block has eased out)"},
     {"seed",     0,   "N",    PLAYERS,        set_seed,     "a whole number from 0 to 2^64 - 1", "the seed of all randomness (0)"},
@@ -130,11 +155,19 @@ bool options_parse(Command command, int count, char **arguments, Options *option
     }
     options->operands = arguments + optind;
     options->operand_count = count - optind;
+    if (options->overrides && (command != COMMAND_RIG || options->operand_count == 0)) {
+        fputs("bmld: --overrides needs an avatar to apply to\n", stderr);
+        return false;
+    }
     return true;
 }
 
+void options_clear(Options *options) {
+    free(options->avatars.items);
+}
+
 void options_describe(FILE *out, unsigned commands) {
-    const int column = 22;
+    const int column = 24;
     for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
         if (row->commands & commands) {
             int used = row->letter ? fprintf(out, "  -%c, ", row->letter) : fprintf(out, "      ");

@@ -12,20 +12,30 @@ typedef enum {
     COMMAND_SERVE = 1,
     COMMAND_RENDER = 2,
     COMMAND_CHECK = 4,
-    COMMAND_SCHEMA = 8
+    COMMAND_SCHEMA = 8,
+    COMMAND_RIG = 16,
 } Command;
+
+typedef struct {
+    const char *argument;  /* FILE or NAME=FILE */
+    const char *overrides; /* a file, or NULL */
+} AvatarOption;
 
 typedef struct {
     ServerOptions server; /* `render` shares its rate and its character's options */
     BmlTime duration;     /* BML_NEVER if it was not given */
     const char *output;   /* NULL for standard output */
-    bool wants_help;
+    ARRAY(AvatarOption) avatars;
+    const char *overrides; /* given before any avatar, and so for the first */
+    bool wants_json, wants_help;
     char **operands;
     int operand_count;
 } Options;
 
-/* `arguments` begins with the command's name. Returns false after saying what is wrong. */
+/* `arguments` begins with the command's name. Returns false after saying what is wrong.
+ * Clear the options either way. */
 bool options_parse(Command command, int count, char **arguments, Options *options);
+void options_clear(Options *options);
 
 /* One line for each option of any of `commands`. */
 void options_describe(FILE *out, unsigned commands);

@@ -1,4 +1,5 @@
 /* `bmld render`: the daemon's own actor, on a clock that jumps from deadline to deadline. */
+#include "cli/belongings.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "server/actor.h"
@@ -28,10 +29,8 @@ static int compare_arrivals(const void *first, const void *second) {
 
 static bool deliver(Actor *actor, Printer *printer, const Input *input, const Arrival *arrival) {
     bool done = actor_receive(actor, &printer->client, arrival->message, arrival->arrival);
-    if (!bml_message_is_valid(arrival->message)) {
+    if (!done) {
         input_print_issues(stderr, input, arrival);
-    } else if (!done) {
-        input_print_issue(stderr, input, arrival, "error", NO_SUCH_BLOCK);
     }
     return done;
 }
@@ -61,26 +60,26 @@ static bool play(Actor *actor, Printer *printer, const Input *input, BmlTime dur
     return clean;
 }
 
-static bool render(const Options *options, Input *input, FILE *out) {
-    Stage stage = stage_create(options->server.fps);
+static bool render(const Options *options, const Wardrobe *wardrobe, Input *input, FILE *out) {
+    Stage stage = {wardrobe, .fps = options->server.fps};
     Actor actor;
     Printer printer = {.client.deliver = print_packet, .out = out};
-    actor_init(&actor, &stage, options->server.character);
+    actor_init(&actor, &stage, DEFAULT_CHARACTER, options->server.character);
     actor_join(&actor, &printer.client);
     qsort(input->arrivals.items, input->arrivals.count, sizeof(Arrival), compare_arrivals);
     bool clean = play(&actor, &printer, input, options->duration);
     actor_clear(&actor);
-    stage_clear(&stage);
+    free(stage.actors.items);
     return clean;
 }
 
-int command_render(const Options *options) {
+static bool render_file(const Options *options, const Wardrobe *wardrobe) {
     Input input;
     if (!input_read(options->operands[0], &input)) {
-        return EXIT_FAILURE;
+        return false;
     }
     FILE *out = options->output ? fopen(options->output, "w") : stdout;
-    bool clean = out && render(options, &input, out);
+    bool clean = out && render(options, wardrobe, &input, out);
     bool written = out && !ferror(out);
     if (!out || fclose(out) != 0 || !written) {
         fprintf(stderr, "bmld: cannot write %s: %s\n",
@@ -88,5 +87,13 @@ int command_render(const Options *options) {
         clean = false;
     }
     input_clear(&input);
+    return clean;
+}
+
+int command_render(const Options *options) {
+    Belongings belongings;
+    bool clean =
+        belongings_load(options, &belongings) && render_file(options, &belongings.wardrobe);
+    belongings_clear(&belongings);
     return clean ? EXIT_SUCCESS : EXIT_FAILURE;
 }

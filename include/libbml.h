@@ -61,6 +61,70 @@ BmlJoint bml_rig_joint(const BmlRig *rig, int index);
 int bml_rig_weight_count(const BmlRig *rig);
 const char *bml_rig_weight_name(const BmlRig *rig, int index);
 
+/* ---- Avatars ---- */
+
+/* A model's rig, and how a pose of that rig moves the model's own nodes and morph targets.
+ * A program that reads avatars also links with -lmeshoptimizer. */
+typedef struct BmlAvatar BmlAvatar;
+
+typedef struct {
+    const char *data; /* NULL if there are none */
+    size_t length;
+} BmlBytes;
+
+/* Nothing here is kept after bml_avatar_read. */
+typedef struct {
+    BmlBytes model;     /* GLB, glTF or VRM */
+    BmlBytes overrides; /* JSON; optional */
+
+    /* Optional. Gives a buffer or an image that the model keeps in a file of its own. `path` is
+     * relative to the model's folder, and never leads out of it. */
+    BmlBytes (*fetch)(void *context, const char *path);
+    void *context;
+} BmlAvatarFiles;
+
+/* Never returns NULL: ask bml_avatar_rig. Destroy it after the last character that uses it. */
+BmlAvatar *bml_avatar_read(const BmlAvatarFiles *files);
+void bml_avatar_destroy(BmlAvatar *avatar);
+
+/* The avatar owns it. NULL if the files cannot be used, and then only the issues may be read. */
+const BmlRig *bml_avatar_rig(const BmlAvatar *avatar);
+
+typedef enum { BML_IN_MODEL, BML_IN_OVERRIDES } BmlAvatarFile;
+
+/* One file's warnings, or its errors if there is no rig. The avatar owns them. */
+const BmlIssue *bml_avatar_issues(const BmlAvatar *avatar, BmlAvatarFile file, size_t *count);
+
+/* The transform that stands the model's scene in the rig's space: scale, rotate, then move. */
+typedef struct {
+    float position[3], rotation[4], scale;
+} BmlPlacement;
+
+BmlPlacement bml_avatar_placement(const BmlAvatar *avatar);
+
+/* The node's local rotation is `before` times the joint's rotation in the pose times `after`. */
+typedef struct {
+    int node;              /* a glTF node, or -1 if the avatar lacks this joint */
+    const char *node_name; /* NULL if it has none */
+    float before[4], after[4];
+} BmlBone;
+
+BmlBone bml_avatar_bone(const BmlAvatar *avatar, int joint);
+
+typedef struct {
+    int mesh, index; /* a glTF mesh, and a morph target of each of its primitives */
+    float weight;    /* the target's influence grows by this times the pose's weight */
+} BmlMorph;
+
+/* What one of the rig's weights moves. */
+typedef struct {
+    const BmlMorph *morphs;
+    size_t morph_count;
+    const char *expression; /* its VRM 1.0 name if it is a VRM expression, or else NULL */
+} BmlTarget;
+
+BmlTarget bml_avatar_target(const BmlAvatar *avatar, int weight);
+
 /* ---- Characters ---- */
 
 typedef struct BmlCharacter BmlCharacter;

@@ -1,7 +1,6 @@
 #include "realizer/body.h"
 
 #include "realizer/face/eyes.h"
-#include "realizer/face/shapes.h"
 
 #define FOR_EACH_ARM(arm, body)                                                                    \
     for (__typeof__((body)->arms[0]) *(arm) = (body)->arms; (arm) < (body)->arms + 2; (arm)++)
@@ -133,15 +132,21 @@ BmlTime body_settles(const Body *body) {
     return time;
 }
 
-static void sample_face(const Body *body, Bearing look, BmlTime time, float *weights) {
-    expression_sample(&body->expression, time, weights);
-    mouth_apply(&body->mouth, time, weights);
-    eyes_look(look.left, look.up, weights);
-    blinks_apply(&body->blinks, time, mouth_talking(&body->mouth), weights);
-    eyes_reconcile_lids(weights);
-    /* An ease can round to a hair past 1. */
-    for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
-        weights[shape] = clamp(weights[shape], 0, 1);
+static void sample_face(const Body *body, Bearing look, BmlTime time, float *weights,
+                        Rotation *joints) {
+    const FaceMap *face = &body->rig->face;
+    float controls[CONTROL_COUNT] = {0};
+    expression_sample(&body->expression, face, time, controls);
+    mouth_apply(&body->mouth, face->speaks_visemes, time, controls);
+    eyes_look(look.left, look.up, controls);
+    blinks_apply(&body->blinks, time, mouth_talking(&body->mouth), controls);
+    eyes_reconcile_lids(controls);
+    face_map_apply(face, controls, weights);
+
+    joints[JOINT_JAW] = about(X_AXIS, face->jaw_radians * controls[SHAPE_jawOpen]);
+    if (face->turns_eyes) {
+        joints[JOINT_LEFT_EYE] = head_eye_rotation(face->eye_ranges, look, SIDE_LEFT);
+        joints[JOINT_RIGHT_EYE] = head_eye_rotation(face->eye_ranges, look, SIDE_RIGHT);
     }
 }
 
@@ -154,12 +159,12 @@ void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
     HeadPose head = head_solve(&body->head, time);
     joints[JOINT_NECK] = head.neck;
     joints[JOINT_HEAD] = head.head;
-    joints[JOINT_LEFT_EYE] = joints[JOINT_RIGHT_EYE] = head.eyes;
-    sample_face(body, head.look, time, pose->weights);
+    sample_face(body, head.look, time, pose->weights, joints);
 
     FOR_EACH_ARM(arm, body) {
         arm_sample(arm, &head, time, &joints[first_arm_joint(arm->side)]);
     }
+    rig_fold(body->rig, joints);
     /* q and -q are one rotation. Clients that interpolate naively need the same one each time. */
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
         glm_vec4_scale(joints[joint].raw, copysignf(1, joints[joint].w), pose->joints[joint]);

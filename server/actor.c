@@ -1,22 +1,22 @@
 #include "server/actor.h"
 
+#include "bml/json/fields/spelling.h"
+#include "bml/json/syntax.h"
 #include "server/wire/replies.h"
 
-Stage stage_create(double fps) {
-    BmlRig *rig = bml_rig_create_human();
-    return (Stage){rig, frame_encoder_create(rig), reply_rig(rig), fps};
+static void dress(Actor *actor, const Costume *costume) {
+    const BmlRig *rig = bml_avatar_rig(costume->avatar);
+    actor->costume = costume;
+    actor->character = bml_character_create(rig, actor->options);
+    actor->pose.weights = memory_allocate((size_t)bml_rig_weight_count(rig) * sizeof(float));
 }
 
-void stage_clear(Stage *stage) {
-    packet_release(stage->rig_reply);
-    frame_encoder_destroy(stage->encoder);
-    bml_rig_destroy(stage->rig);
-}
-
-void actor_init(Actor *actor, const Stage *stage, BmlOptions options) {
-    *actor = (Actor){.stage = stage, .character = bml_character_create(stage->rig, options)};
-    actor->pose.weights = memory_allocate((size_t)bml_rig_weight_count(stage->rig) * sizeof(float));
+void actor_init(Actor *actor, Stage *stage, const char *name, BmlOptions options) {
+    *actor = (Actor){.stage = stage, .name = name, .options = options};
+    const Costume *namesake = wardrobe_find(stage->wardrobe, name);
+    dress(actor, namesake ? namesake : stage->wardrobe->items);
     LIST_INIT(&actor->clients);
+    ARRAY_PUSH(stage->actors, actor);
 }
 
 void actor_clear(Actor *actor) {
@@ -86,7 +86,7 @@ static void send_frame(Actor *actor, int64_t frame, double fps) {
     BmlTime time = frame_time(frame, fps);
     advance_character(actor, time);
     bml_character_sample(actor->character, time, &actor->pose);
-    Packet *packet = frame_encode(actor->stage->encoder, frame, time, &actor->pose);
+    Packet *packet = frame_encode(actor->costume->encoder, frame, time, &actor->pose);
     Client *client = NULL;
     LIST_FOREACH(client, &actor->clients, link) {
         if (client->fps == fps && client->next_frame == frame) {
@@ -126,15 +126,18 @@ static Issues issues_of(const BmlMessage *message) {
     return (Issues){message->report.issues.items, message->report.issues.count};
 }
 
-static bool refuse(Client *client, const BmlMessage *message, BmlIssue issue) {
-    reply(client, reply_error(message->id, (Issues){&issue, 1}));
-    return false;
+/* Makes the message an invalid one, and returns the report that is to say why. */
+static Report *refuse(BmlMessage *message) {
+    message->kind = MESSAGE_INVALID;
+    report_clear(&message->report);
+    return &message->report;
 }
 
-static bool perform(Actor *actor, Client *client, const BmlMessage *message) {
+static void perform(Actor *actor, Client *client, BmlMessage *message, BmlTime now) {
+    (void)now;
     BmlReceipt receipt = bml_character_perform(actor->character, message, client->number);
     if (receipt.outcome == BML_NO_SUCH_BLOCK) {
-        return refuse(client, message, NO_SUCH_BLOCK);
+        report_add(refuse(message), PATH_KEY(NULL, "id"), "no running or queued block has this id");
     }
     if (receipt.outcome == BML_ACCEPTED) {
         Packet *accepted = reply_accepted(receipt, issues_of(message));
@@ -143,27 +146,75 @@ static bool perform(Actor *actor, Client *client, const BmlMessage *message) {
         }
         announce(actor, client->number, accepted);
     }
-    return true;
 }
 
-static bool subscribe(Actor *actor, Client *client, const BmlMessage *message, BmlTime now) {
+static void subscribe(Actor *actor, Client *client, BmlMessage *message, BmlTime now) {
     if (client->number == 0) {
-        return refuse(client, message,
-                      (BmlIssue){"/type", "subscriptions need a WebSocket connection"});
+        report_add(refuse(message), PATH_KEY(NULL, "type"),
+                   "subscriptions need a WebSocket connection");
+        return;
     }
     const Subscription *subscription = &message->subscription;
     if (message->kind == MESSAGE_UNSUBSCRIBE) {
         client->fps = 0;
         client->events = false;
-        return true;
+        return;
     }
     /* 29.97 is not exact as a float, and the error would add up over days of frames. */
     double asked = round(subscription->fps.value * 1e3) / 1e3;
     client->fps = subscription->fps.given ? asked : actor->stage->fps;
     client->events = subscription->events;
     client->next_frame = frame_from(now, client->fps);
-    reply(client, packet_retain(actor->stage->rig_reply));
-    return true;
+    reply(client, packet_retain(actor->costume->rig_reply));
+}
+
+/* Planned moves fit one body only, so the character starts afresh in the new one. */
+static void change_costume(Actor *actor, const Client *sender, const Costume *costume,
+                           BmlTime now) {
+    actor_stop(actor, now);
+    actor_clear(actor);
+    dress(actor, costume);
+    Client *client = NULL;
+    LIST_FOREACH(client, &actor->clients, link) {
+        if (client->fps > 0 && client != sender) {
+            reply(client, packet_retain(costume->rig_reply));
+        }
+    }
+}
+
+static void wear(Actor *actor, Client *client, BmlMessage *message, BmlTime now) {
+    const Costume *costume = wardrobe_find(actor->stage->wardrobe, message->avatar);
+    if (!costume) {
+        Nearest nearest = {.token = token_of(message->avatar)};
+        ARRAY_FOREACH(other, *actor->stage->wardrobe) {
+            nearest_offer(&nearest, other->name);
+        }
+        report_add(refuse(message), PATH_KEY(NULL, "name"),
+                   "no avatar named \"%s\" was given with --avatar; the nearest is \"%s\"",
+                   excerpt(message->avatar).text, nearest.name);
+        return;
+    }
+    if (costume != actor->costume) {
+        change_costume(actor, client, costume, now);
+    }
+    reply(client, packet_retain(costume->rig_reply));
+}
+
+static void list(Actor *actor, Client *client, BmlMessage *message, BmlTime now) {
+    (void)now;
+    Names avatars = {0};
+    Castings characters = {0};
+    ARRAY_FOREACH(costume, *actor->stage->wardrobe) {
+        ARRAY_PUSH(avatars, costume->name);
+    }
+    ARRAY_FOREACH(other, actor->stage->actors) {
+        if (text_is_utf8((*other)->name)) { /* a path may hold any bytes, and JSON may not */
+            ARRAY_PUSH(characters, (Casting){(*other)->name, (*other)->costume->name});
+        }
+    }
+    reply(client, reply_cast(message->id, &avatars, &characters));
+    free(avatars.items);
+    free(characters.items);
 }
 
 /* A frame that is due at this very instant waits, so that it comes after the reply. */
@@ -172,21 +223,24 @@ static void catch_up(Actor *actor, BmlTime now) {
     advance_character(actor, now);
 }
 
-bool actor_receive(Actor *actor, Client *client, const BmlMessage *message, BmlTime now) {
+bool actor_receive(Actor *actor, Client *client, BmlMessage *message, BmlTime now) {
+    static void (*const handlers[MESSAGE_KIND_COUNT])(Actor *, Client *, BmlMessage *, BmlTime) = {
+        [MESSAGE_BEHAVIOURS] = perform,  [MESSAGE_STOP] = perform,
+        [MESSAGE_SUBSCRIBE] = subscribe, [MESSAGE_UNSUBSCRIBE] = subscribe,
+        [MESSAGE_AVATAR] = wear,         [MESSAGE_LIST] = list,
+    };
     catch_up(actor, now);
-    Issues issues = issues_of(message);
-    if (message->kind == MESSAGE_INVALID) {
-        reply(client, reply_error(message->id, issues));
-        return false;
+    if (bml_message_is_valid(message)) {
+        if (message->kind != MESSAGE_BEHAVIOURS && issues_of(message).count > 0) {
+            reply(client, reply_warning(message->id, issues_of(message)));
+        }
+        handlers[message->kind](actor, client, message, now);
+        advance_character(actor, now);
     }
-    if (message->kind != MESSAGE_BEHAVIOURS && issues.count > 0) {
-        reply(client, reply_warning(message->id, issues));
+    if (!bml_message_is_valid(message)) {
+        reply(client, reply_error(message->id, issues_of(message)));
     }
-    bool is_for_character = message->kind == MESSAGE_BEHAVIOURS || message->kind == MESSAGE_STOP;
-    bool done =
-        is_for_character ? perform(actor, client, message) : subscribe(actor, client, message, now);
-    advance_character(actor, now);
-    return done;
+    return bml_message_is_valid(message);
 }
 
 void actor_stop(Actor *actor, BmlTime now) {

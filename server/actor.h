@@ -3,20 +3,16 @@
 #pragma once
 
 #include "bml/message.h"
-#include "server/wire/frames.h"
+#include "server/wardrobe.h"
 
 #include <sys/queue.h>
 
-/* What all actors share. Read-only. */
+/* What all actors share. Its owner frees the array. */
 typedef struct {
-    BmlRig *rig;
-    FrameEncoder *encoder;
-    Packet *rig_reply;
+    const Wardrobe *wardrobe;
     double fps; /* for subscribers that name none */
+    ARRAY(struct Actor *) actors;
 } Stage;
-
-Stage stage_create(double fps);
-void stage_clear(Stage *stage);
 
 typedef enum { DELIVER_REPLY, DELIVER_FRAME } Delivery;
 
@@ -31,26 +27,31 @@ typedef struct Client {
     LIST_ENTRY(Client) link;
 } Client;
 
-typedef struct {
+typedef struct Actor {
     const Stage *stage;
+    const char *name; /* borrowed */
+    BmlOptions options;
+    const Costume *costume;
     BmlCharacter *character;
     BmlPose pose;
     LIST_HEAD(, Client) clients;
     uint64_t last_client_number;
 } Actor;
 
-/* An actor must not be moved once initialised. Times are on its clock, and never go back. */
-void actor_init(Actor *actor, const Stage *stage, BmlOptions options);
+#define DEFAULT_CHARACTER "default"
+
+/* Adds it to the stage, wearing the avatar that has its name, or else the first. An actor must not
+ * be moved once initialised. Times are on its clock, and never go back. */
+void actor_init(Actor *actor, Stage *stage, const char *name, BmlOptions options);
 void actor_clear(Actor *actor);
 
 /* Only a client that has joined gets progress, and may subscribe. Its blocks outlive it. */
 void actor_join(Actor *actor, Client *client);
 void actor_leave(Client *client);
 
-#define NO_SUCH_BLOCK ((BmlIssue){"/id", "no running or queued block has this id"})
-
-/* Handles a message that arrives `now`, and replies. Returns false if the reply was an error. */
-bool actor_receive(Actor *actor, Client *client, const BmlMessage *message, BmlTime now);
+/* Handles a message that arrives `now`, and replies. Returns false if the reply was an error, and
+ * then the message has become an invalid one that says why. */
+bool actor_receive(Actor *actor, Client *client, BmlMessage *message, BmlTime now);
 
 /* Sends the progress up to `now`, and each subscriber the newest frame that is due. */
 void actor_advance(Actor *actor, BmlTime now);

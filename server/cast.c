@@ -1,7 +1,6 @@
 #include "server/cast.h"
 
 #include "realizer/motion/chance.h"
-#include "server/network/route.h"
 
 #include <search.h>
 #include <stdio.h>
@@ -16,8 +15,8 @@ typedef struct Role {
     uv_timer_t timer;
 } Role;
 
-void cast_init(Cast *cast, uv_loop_t *loop, double fps, BmlOptions options) {
-    *cast = (Cast){loop, stage_create(fps), options, .epoch_nanoseconds = uv_hrtime()};
+void cast_init(Cast *cast, uv_loop_t *loop, Stage stage, BmlOptions options) {
+    *cast = (Cast){loop, stage, options, .epoch_nanoseconds = uv_hrtime()};
 }
 
 static BmlTime now_of(const Cast *cast) {
@@ -46,11 +45,10 @@ static Role *role_named(Cast *cast, const char *name) {
     role->cast = cast;
     BmlOptions options = cast->options;
     options.seed = seed_for(options.seed, name);
-    actor_init(&role->actor, &cast->stage, options);
+    actor_init(&role->actor, &cast->stage, role->name, options);
     uv_timer_init(cast->loop, &role->timer);
     role->timer.data = role;
     memory_checked(tsearch(role, &cast->by_name, compare_names));
-    ARRAY_PUSH(cast->roles, role);
     return role;
 }
 
@@ -102,9 +100,9 @@ void cast_handle(Cast *cast, Mail *mail) {
 }
 
 void cast_stop(Cast *cast) {
-    ARRAY_FOREACH(role, cast->roles) {
-        actor_stop(&(*role)->actor, now_of(cast));
-        uv_close((uv_handle_t *)&(*role)->timer, NULL);
+    ARRAY_FOREACH(actor, cast->stage.actors) {
+        actor_stop(*actor, now_of(cast));
+        uv_close((uv_handle_t *)&role_named(cast, (*actor)->name)->timer, NULL);
     }
 }
 
@@ -115,6 +113,5 @@ static void role_destroy(void *role) {
 
 void cast_clear(Cast *cast) {
     tdestroy(cast->by_name, role_destroy);
-    free(cast->roles.items);
-    stage_clear(&cast->stage);
+    free(cast->stage.actors.items);
 }

@@ -9,11 +9,10 @@ typedef struct {
     BmlOptions options;
     uint64_t epoch_nanoseconds; /* all clocks start with the daemon, so frames fall due together */
     void *by_name;              /* a tsearch tree of roles */
-    ARRAY(struct Role *) roles;
 } Cast;
 
 /* A cast must not be moved once initialised. */
-void cast_init(Cast *cast, uv_loop_t *loop, double fps, BmlOptions options);
+void cast_init(Cast *cast, uv_loop_t *loop, Stage stage, BmlOptions options);
 
 /* Acts on one piece of mail from the network. Characters are made on first use. */
 void cast_handle(Cast *cast, Mail *mail);

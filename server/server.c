@@ -72,7 +72,15 @@ static void finish_loop(Server *server) {
     uv_loop_close(&server->loop);
 }
 
-bool server_run(const ServerOptions *options) {
+static void announce(const Network *network, const Assets *assets) {
+    printf("bmld is listening on ws://%s\n", network_address(network));
+    if (assets_find(assets, "/")) {
+        printf("The viewer is at http://%s/\n", network_address(network));
+    }
+    fflush(stdout);
+}
+
+bool server_run(const ServerOptions *options, const Wardrobe *wardrobe, const Assets *assets) {
     Server server = {0};
     int error = uv_loop_init(&server.loop);
     if (error) {
@@ -82,13 +90,13 @@ bool server_run(const ServerOptions *options) {
     server.loop.data = &server;
     open_handles(&server);
     exchange_init(&server.exchange, &server.doorbell);
-    cast_init(&server.cast, &server.loop, options->fps, options->character);
+    cast_init(&server.cast, &server.loop, (Stage){wardrobe, .fps = options->fps},
+              options->character);
 
-    server.network = network_start(options->host, options->port, &server.exchange);
+    server.network = network_start(options->host, options->port, &server.exchange, assets);
     bool listened = server.network != NULL;
     if (listened) {
-        printf("bmld is listening on %s\n", network_url(server.network));
-        fflush(stdout);
+        announce(server.network, assets);
         uv_run(&server.loop, UV_RUN_DEFAULT);
     }
     close_handles(&server);

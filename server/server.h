@@ -1,7 +1,8 @@
 /* The daemon. */
 #pragma once
 
-#include "libbml.h"
+#include "server/assets.h"
+#include "server/wardrobe.h"
 
 typedef struct {
     const char *host; /* a name or an address */
@@ -12,4 +13,4 @@ typedef struct {
 
 /* Prints its address, and serves until SIGINT or SIGTERM. Returns false, after saying why on
  * standard error, if it cannot listen. */
-bool server_run(const ServerOptions *options);
+bool server_run(const ServerOptions *options, const Wardrobe *wardrobe, const Assets *assets);

@@ -95,7 +95,7 @@ static const Field head_fields[] = {
 #define BASE behaviour.gaze.
 
 static const Field gaze_fields[] = {
-    {"target", "Where to look.", WORD(target, targets), .fallback = TARGET_FRONT},
+    {"target", "Where to look.", WORD(target, gaze_targets), .fallback = TARGET_FRONT},
     {"influence", "EYES; HEAD adds the head; NECK adds the neck.", WORD(influence, influences), .fallback = INFLUENCE_HEAD},
     {"offsetDirection", "Which way to turn from the target.", WORD(offset_direction, offset_directions), .fallback = TARGET_RIGHT},
     {"offsetAngle", "Degrees to turn from the target.", NUMBER(offset_degrees, -180, 180, 0)},
@@ -265,16 +265,24 @@ static const Field subscribe_fields[] = {
     {0},
 };
 
+static const Field avatar_fields[] = {
+    {"name", "The avatar that the character is to wear.", AT(TEXT, avatar), .required = true},
+    {0},
+};
+
 const Form message_forms[] = {
     [MESSAGE_BEHAVIOURS] = {.tables = {message_fields, composition_fields, block_fields}, .other_keys = &behaviour_types},
     [MESSAGE_STOP] = {.tables = {message_fields}},
     [MESSAGE_SUBSCRIBE] = {.tables = {message_fields, subscribe_fields}},
     [MESSAGE_UNSUBSCRIBE] = {.tables = {message_fields}},
+    [MESSAGE_AVATAR] = {.tables = {message_fields, avatar_fields}},
+    [MESSAGE_LIST] = {.tables = {message_fields}},
 };
 
 const Vocabulary message_types = {"message type", .words = (const Word[]){
     {"behaviours", MESSAGE_BEHAVIOURS}, {"stop", MESSAGE_STOP}, {"subscribe", MESSAGE_SUBSCRIBE},
-    {"unsubscribe", MESSAGE_UNSUBSCRIBE}, {"behaviors", MESSAGE_BEHAVIOURS},
+    {"unsubscribe", MESSAGE_UNSUBSCRIBE}, {"avatar", MESSAGE_AVATAR}, {"list", MESSAGE_LIST},
+    {"behaviors", MESSAGE_BEHAVIOURS},
     {0},
 }};
 

@@ -21,6 +21,7 @@ typedef struct {
     Moment at, start;
     Composition composition;
     Subscription subscription;
+    const char *avatar;
 } Envelope;
 
 /* A behaviour type's word has its BehaviourKind as its value, plus any of these bits. */
@@ -35,7 +36,8 @@ extern const Form lexeme_entry_form;
 
 /* Words have a MessageKind as their value. */
 extern const Vocabulary message_types;
-extern const Form message_forms[MESSAGE_UNSUBSCRIBE + 1];
+#define MESSAGE_TYPE_NAMES "behaviours, stop, subscribe, unsubscribe, avatar or list"
+extern const Form message_forms[MESSAGE_KIND_COUNT];
 
 /* A behaviour sent with no envelope may carry the envelope's keys itself. */
 extern const Form lone_behaviour_envelope;

@@ -115,8 +115,7 @@ static void refuse_type(Reading *reading, const cJSON *object, const cJSON *type
     read_envelope(reading, &lone_behaviour_envelope, object, NULL);
     const Path *path = PATH_KEY(NULL, type ? type->string : "type");
     if (!type) {
-        reader_refuse(reading->reader, path,
-                      "\"type\" is missing; it is behaviours, stop, subscribe or unsubscribe");
+        reader_refuse(reading->reader, path, "\"type\" is missing; it is " MESSAGE_TYPE_NAMES);
     } else if (!cJSON_IsString(type)) {
         value_refuse((Value){reading->reader, NULL, type, path}, "a name in quotes");
     } else {
@@ -172,6 +171,7 @@ static void read_tree(BmlMessage *message, const cJSON *root) {
     message->at.time = reading.envelope.at.time;
     message->composition = reading.envelope.composition;
     message->subscription = reading.envelope.subscription;
+    message->avatar = memory_copy_text(reading.envelope.avatar);
 }
 
 BmlMessage *message_parse_at(const char *text, size_t length, TextPosition origin) {

@@ -245,6 +245,13 @@ static cJSON *definitions(void) {
     return all;
 }
 
+static cJSON *with_type_required(cJSON *schema) {
+    cJSON *required = cJSON_GetObjectItem(schema, "required");
+    required = required ? required : cJSON_AddArrayToObject(schema, "required");
+    cJSON_AddItemToArray(required, cJSON_CreateString("type"));
+    return schema;
+}
+
 char *schema_print(MessageKind kind) {
     cJSON *schema = fragment("{'$schema':'http://json-schema.org/draft-07/schema#','title':'%s'}",
                              vocabulary_name(&message_types, (int)kind));
@@ -252,7 +259,7 @@ char *schema_print(MessageKind kind) {
         kind == MESSAGE_BEHAVIOURS
             ? with(or_else(any_of(reference("block"), reference("list")), reference("behaviour")),
                    "definitions", definitions())
-            : with(message_schema(kind), "required", fragment("['type']"));
+            : with_type_required(message_schema(kind));
     while (body->child) {
         cJSON *member = cJSON_DetachItemViaPointer(body, body->child);
         with(schema, member->string, member);

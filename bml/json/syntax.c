@@ -169,6 +169,10 @@ TextPosition text_position_after(TextPosition position, const char *text, size_t
     return position;
 }
 
+bool text_is_utf8(const char *text) {
+    return !check_encoding((Cursor){text, text + strlen(text)}).at;
+}
+
 cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report) {
     Cursor cursor = {text, text + length};
     cursor.next += starts_with(cursor, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;

@@ -9,5 +9,7 @@
  * Every string in the tree is valid UTF-8. `origin` is where `text` begins in its file. */
 cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report);
 
+bool text_is_utf8(const char *text);
+
 /* The position that follows `length` bytes of `text`. */
 TextPosition text_position_after(TextPosition position, const char *text, size_t length);

@@ -20,7 +20,7 @@ const Vocabulary
     lexemes = {"lexeme", WORDS(LEXEMES(WORD, LEXEME)), .prefix = "NMF_"},
     emotions = {"emotion", WORDS(EMOTIONS(WORD, EMOTION))},
     influences = {"influence", WORDS(INFLUENCES(WORD, INFLUENCE))},
-    targets = {"target", WORDS(WORD(TARGET, FRONT) TARGETS(WORD, TARGET) {"CAMERA", TARGET_FRONT},)},
+    gaze_targets = {"target", WORDS(WORD(TARGET, FRONT) TARGETS(WORD, TARGET) {"CAMERA", TARGET_FRONT},)},
     offset_directions = {"direction", WORDS(TARGETS(WORD, TARGET))},
     head_lexemes = {"head lexeme", WORDS(HEAD_LEXEMES(WORD, HEAD)), .prefix = "NMF_"},
     hands = {"hand", WORDS(HANDS(WORD, HAND))},

@@ -126,7 +126,7 @@ enum { WRIST_TWIST = 1, WRIST_NOD = 2, WRIST_SWING = 4, WRIST_ALL = 7, WRIST_REV
 typedef enum { FORMAT_NONE, FORMAT_JSON } FrameFormat;
 
 extern const Vocabulary compositions, formats, sides, dominant_sides, lexemes, emotions, influences,
-    targets, offset_directions, head_lexemes, hands, body_movements, sites, flanks, handshapes,
+    gaze_targets, offset_directions, head_lexemes, hands, body_movements, sites, flanks, handshapes,
     thumbshapes, thumb_sources, bends, hand_parts, arm_parts, aspects, motions, wrist_modes;
 
 /* A FACS action unit that the face can show. */

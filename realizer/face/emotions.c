@@ -78,6 +78,16 @@ void emotion_shares(const Face *face, float shares[ANCHOR_COUNT]) {
     }
 }
 
+void emotion_take_wholes(float shares[ANCHOR_COUNT], const bool is_whole[EMOTION_COUNT],
+                         float wholes[EMOTION_COUNT]) {
+    for (int i = 0; i < ANCHOR_COUNT; i++) {
+        if (is_whole[anchors[i].emotion]) {
+            wholes[anchors[i].emotion] = shares[i];
+            shares[i] = 0;
+        }
+    }
+}
+
 void emotion_blend(const float shares[ANCHOR_COUNT], Blend *blend) {
     float sums[SHAPE_COUNT] = {0};
     for (int i = 0; i < ANCHOR_COUNT; i++) {

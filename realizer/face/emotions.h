@@ -10,5 +10,9 @@ enum { ANCHOR_COUNT = 9 };
 /* How much of each anchor a face behaviour with an emotion or a `valaro` asks for. */
 void emotion_shares(const Face *face, float shares[ANCHOR_COUNT]);
 
+/* Takes out the shares of the emotions that an avatar has expressions for, into `wholes`. */
+void emotion_take_wholes(float shares[ANCHOR_COUNT], const bool is_whole[EMOTION_COUNT],
+                         float wholes[EMOTION_COUNT]);
+
 /* Adds those shares to `blend`, as one contribution. */
 void emotion_blend(const float shares[ANCHOR_COUNT], Blend *blend);

@@ -92,11 +92,13 @@ static float sweep_of(const Fade *fade, BmlTime time) {
     return span_smooth_step((Span){peak, later(fade->fall.start - peak, shortest_sweep)}, time);
 }
 
-void expression_sample(const Expression *expression, BmlTime time, float *weights) {
+void expression_sample(const Expression *expression, const FaceMap *face, BmlTime time,
+                       float controls[CONTROL_COUNT]) {
     const float midway = 0.5F;
     Blend blend = {0};
     float shares[ANCHOR_COUNT];
     track_sample(&expression->emotion.track, time, shares);
+    emotion_take_wholes(shares, face->shows_whole, &controls[CONTROL_EMOTIONS]);
     emotion_blend(shares, &blend);
     ARRAY_FOREACH(baseline, expression->baselines) {
         LexemeUse use = {baseline->lexeme, baseline->side, 0};
@@ -108,5 +110,5 @@ void expression_sample(const Expression *expression, BmlTime time, float *weight
         use.amount *= fade_at(&layer->fade, time);
         lexeme_blend(use, sweep_of(&layer->fade, time), &blend);
     }
-    blend_resolve(&blend, weights);
+    blend_resolve(&blend, controls);
 }

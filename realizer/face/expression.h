@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bml/language/behaviour.h"
+#include "realizer/face/face_map.h"
 #include "realizer/motion/channel.h"
 #include "realizer/motion/fade.h"
 
@@ -34,5 +35,6 @@ void expression_update(Expression *expression, BmlTime now);
 BmlTime expression_next_event(const Expression *expression);
 BmlTime expression_settles(const Expression *expression);
 
-/* Fills SHAPE_COUNT weights, each 0..1. */
-void expression_sample(const Expression *expression, BmlTime time, float *weights);
+/* Fills in the shapes, each 0..1, and the emotions that `face` shows whole. */
+void expression_sample(const Expression *expression, const FaceMap *face, BmlTime time,
+                       float controls[CONTROL_COUNT]);

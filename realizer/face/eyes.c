@@ -2,10 +2,6 @@
 
 #include "realizer/face/shapes.h"
 #include "realizer/motion/curves.h"
-#include "realizer/motion/geometry.h"
-
-/* The angles at which an eyeLook shape is at 1. */
-static const float full_sideways = DEGREES(35), full_vertical = DEGREES(28);
 
 static const float lid_drop = 0.3F, lid_lift = 0.3F, squint_lost_when_shut = 0.5F;
 
@@ -24,10 +20,10 @@ static const Eye eyes[] = {EYE(Left, Out, In), EYE(Right, In, Out)};
 
 void eyes_look(float left, float up, float *weights) {
     for (const Eye *eye = eyes; eye < eyes + 2; eye++) {
-        weights[eye->to_left] = clamp(left / full_sideways, 0, 1);
-        weights[eye->to_right] = clamp(-left / full_sideways, 0, 1);
-        weights[eye->up] = clamp(up / full_vertical, 0, 1);
-        weights[eye->down] = clamp(-up / full_vertical, 0, 1);
+        weights[eye->to_left] = clamp(left / FULL_LOOK_SIDEWAYS, 0, 1);
+        weights[eye->to_right] = clamp(-left / FULL_LOOK_SIDEWAYS, 0, 1);
+        weights[eye->up] = clamp(up / FULL_LOOK_VERTICAL, 0, 1);
+        weights[eye->down] = clamp(-up / FULL_LOOK_VERTICAL, 0, 1);
         shape_raise(weights, eye->blink, lid_drop * weights[eye->down]);
         shape_raise(weights, eye->wide, lid_lift * weights[eye->up]);
     }

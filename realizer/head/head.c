@@ -50,12 +50,19 @@ HeadPose head_solve(const Head *moves, BmlTime time) {
     Vector target = rotate(rotation_of(attention_sample(attention, AIM_EYES, time)), Z_AXIS);
     pose.look =
         within(&eye_range, bearing_of(rotate(inverse(compose(pose.neck, pose.head)), target)));
-    pose.eyes = rotation_of(pose.look);
     return pose;
 }
 
+Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], Bearing look, Side side) {
+    bool is_outward = (look.left > 0) == (side == SIDE_LEFT);
+    return rotation_of((Bearing){
+        .left = gaze_range_map(ranges[is_outward ? LOOK_OUT : LOOK_IN], look.left),
+        .up = gaze_range_map(ranges[look.up > 0 ? LOOK_UP : LOOK_DOWN], look.up),
+    });
+}
+
 Carriage head_carriage(const BmlRig *rig, const HeadPose *pose, Side side) {
-    Vector neck = rig->anatomy.joints[JOINT_NECK];
+    Vector neck = rig_pivot(rig, JOINT_NECK);
     Vector head = rig->anatomy.joints[JOINT_HEAD];
     Rotation turn = compose(pose->neck, pose->head);
     Vector posed_head = add(neck, rotate(pose->neck, subtract(head, neck)));

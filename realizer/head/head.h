@@ -5,8 +5,8 @@
 #include "realizer/rig/rig.h"
 
 typedef struct {
-    Rotation neck, head, eyes; /* local */
-    Bearing look;              /* of the eyes, within the head */
+    Rotation neck, head; /* local */
+    Bearing look;        /* of the eyes, within the head */
 } HeadPose;
 
 /* All that moves the head. */
@@ -16,6 +16,9 @@ typedef struct {
 } Head;
 
 HeadPose head_solve(const Head *moves, BmlTime time);
+
+/* The local rotation of the eye on `side`, for an avatar whose eyes have those ranges. */
+Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], Bearing look, Side side);
 
 /* A rigid motion: a point moves to rotate(turn, point) + shift. */
 typedef struct {

@@ -103,3 +103,18 @@ Vector rotation_to_vector(Rotation rotation);
 
 /* 0 to pi. */
 float angle_between(Rotation a, Rotation b);
+
+/* Its sides lie along the axes. */
+typedef struct {
+    Vector low, high;
+} Box;
+
+#define EMPTY_BOX ((Box){{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}})
+
+static inline bool box_is_empty(Box box) {
+    return box.low.x > box.high.x;
+}
+
+static inline Box box_with(Box box, Vector point) {
+    return (Box){glms_vec3_minv(box.low, point), glms_vec3_maxv(box.high, point)};
+}

@@ -9,7 +9,7 @@
 
 #include "realizer/motion/curves.h"
 
-enum { MAX_LANES = 25 };
+enum { MAX_LANES = 27 };
 
 typedef struct {
     int lanes;

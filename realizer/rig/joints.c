@@ -1,5 +1,7 @@
 #include "realizer/rig/joints.h"
 
+#include <strings.h>
+
 // clang-format off
 #define LEG(side, first) \
     {side "UpperLeg", JOINT_HIPS}, {side "LowerLeg", (first)}, {side "Foot", (first) + 1}, \
@@ -20,10 +22,19 @@
     DIGIT(side "Little", "Proximal", "Intermediate", first, 4)
 
 const JointInfo joint_table[JOINT_COUNT] = {
-    {"hips", -1}, {"spine", JOINT_HIPS}, {"chest", JOINT_SPINE}, {"upperChest", JOINT_CHEST},
+    {"hips", NONE}, {"spine", JOINT_HIPS}, {"chest", JOINT_SPINE}, {"upperChest", JOINT_CHEST},
     {"neck", JOINT_UPPER_CHEST}, {"head", JOINT_NECK},
     {"leftEye", JOINT_HEAD}, {"rightEye", JOINT_HEAD}, {"jaw", JOINT_HEAD},
     LEG("left", JOINT_LEFT_LEG), LEG("right", JOINT_RIGHT_LEG),
     ARM("left", JOINT_LEFT_ARM), ARM("right", JOINT_RIGHT_ARM),
 };
 // clang-format on
+
+int joint_named(const char *name) {
+    for (int joint = 0; name && joint < JOINT_COUNT; joint++) {
+        if (strcasecmp(name, joint_table[joint].name) == 0) {
+            return joint;
+        }
+    }
+    return NONE;
+}

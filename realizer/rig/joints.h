@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bml/language/values.h"
+#include "bml/memory.h"
 #include "libbml.h"
 
 /* Within one arm. Each digit has FINGER_JOINT_COUNT joints, and the thumb comes first. */
@@ -14,7 +15,7 @@ typedef enum {
     ARM_JOINT_COUNT = ARM_DIGITS + FINGER_COUNT * FINGER_JOINT_COUNT,
 } ArmJoint;
 
-enum { LEG_JOINT_COUNT = 4 };
+enum { LEG_UPPER, LEG_LOWER, LEG_FOOT, LEG_TOES, LEG_JOINT_COUNT };
 
 typedef enum {
     JOINT_HIPS,
@@ -42,6 +43,9 @@ typedef struct {
 
 extern const JointInfo joint_table[JOINT_COUNT];
 
+/* In any letter case. NONE for an unknown name, and for NULL. */
+int joint_named(const char *name);
+
 /* For arrays of two, left then right. */
 static inline int side_index(Side side) {
     return side == SIDE_RIGHT;
@@ -49,4 +53,18 @@ static inline int side_index(Side side) {
 
 static inline Joint first_arm_joint(Side side) {
     return side == SIDE_LEFT ? JOINT_LEFT_ARM : JOINT_RIGHT_ARM;
+}
+
+static inline Joint first_leg_joint(Side side) {
+    return side == SIDE_LEFT ? JOINT_LEFT_LEG : JOINT_RIGHT_LEG;
+}
+
+/* An ArmJoint, or NONE for a joint that is not in an arm. */
+static inline int joint_in_arm(int joint) {
+    return joint < JOINT_LEFT_ARM ? NONE : (joint - JOINT_LEFT_ARM) % ARM_JOINT_COUNT;
+}
+
+/* The ArmJoint at the base of a digit's bone. */
+static inline int digit_joint(int digit, int bone) {
+    return ARM_DIGITS + digit * FINGER_JOINT_COUNT + bone;
 }

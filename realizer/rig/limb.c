@@ -4,7 +4,7 @@
 static const float thumb_roll = DEGREES(60);
 
 static const Vector *digit_joints(const LimbPoints *points, int finger) {
-    return &points->joints[ARM_DIGITS + finger * FINGER_JOINT_COUNT];
+    return &points->joints[digit_joint(finger, 0)];
 }
 
 static Rotation frame_between(Vector from, Vector to, Vector back) {
@@ -28,6 +28,23 @@ static Digit measure_digit(const LimbPoints *points, Rotation hand_frame, int fi
     return digit;
 }
 
+static void set_flesh(Limb *limb, int part, float thickness, float width) {
+    float *flesh = limb->flesh[part];
+    flesh[ASPECT_PALMAR] = flesh[ASPECT_BACK] = thickness * limb->finger_radius;
+    flesh[ASPECT_RADIAL] = flesh[ASPECT_ULNAR] = width * limb->finger_radius;
+}
+
+/* The numbers are halves of a thickness and a width, in finger radii. */
+static void guess_flesh(Limb *limb) {
+    float knuckles = limb->digits[INDEX_FINGER].base.z - limb->digits[LITTLE_FINGER].base.z;
+    for (int bone = 0; bone < FLESH_PALM; bone++) {
+        set_flesh(limb, bone, 1, 1);
+    }
+    set_flesh(limb, FLESH_PALM, 1.6F, knuckles / 2 / limb->finger_radius + 1);
+    set_flesh(limb, FLESH_WRIST, 2.2F, 3);
+    set_flesh(limb, FLESH_THUMB_BALL, 1.6F, 1.6F);
+}
+
 Limb limb_measure(const LimbPoints *points) {
     const Vector *joints = points->joints;
     Vector knuckle = *digit_joints(points, MIDDLE_FINGER);
@@ -35,6 +52,7 @@ Limb limb_measure(const LimbPoints *points) {
         subtract(*digit_joints(points, INDEX_FINGER), *digit_joints(points, LITTLE_FINGER));
     Vector back = unit(cross(thumbward, subtract(knuckle, joints[ARM_HAND])));
     Limb limb = {
+        .finger_radius = points->finger_radius,
         .clavicle = joints[ARM_SHOULDER],
         .shoulder = joints[ARM_UPPER],
         .upper_length = magnitude(subtract(joints[ARM_LOWER], joints[ARM_UPPER])),
@@ -47,5 +65,6 @@ Limb limb_measure(const LimbPoints *points) {
     for (int finger = 0; finger < FINGER_COUNT; finger++) {
         limb.digits[finger] = measure_digit(points, limb.hand_frame, finger);
     }
+    guess_flesh(&limb);
     return limb;
 }

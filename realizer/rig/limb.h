@@ -22,13 +22,17 @@ typedef struct {
     Vector bones[FINGER_JOINT_COUNT]; /* in the digit's frame; the last ends at the tip */
 } Digit;
 
+/* The parts of a hand that have a thickness: each digit's bones in turn, and then these. */
+enum { FLESH_PALM = FINGER_COUNT * FINGER_JOINT_COUNT, FLESH_WRIST, FLESH_THUMB_BALL, FLESH_COUNT };
+
 typedef struct {
     Vector clavicle, shoulder; /* the collarbone's two ends */
     float upper_length, lower_length, length;
     Rotation upper_frame, lower_frame, hand_frame; /* in the T-pose */
     Digit digits[FINGER_COUNT];
-
     float finger_radius;
+    float flesh[FLESH_COUNT][ASPECT_ULNAR + 1]; /* from the bone to the skin, by Aspect */
+
     Vector rest; /* of the wrist */
     Vector trunk_centre;
     float trunk_half_width, trunk_half_depth;
@@ -38,7 +42,8 @@ typedef struct {
 typedef struct {
     Vector joints[ARM_JOINT_COUNT];
     Vector fingertips[FINGER_COUNT];
+    float finger_radius;
 } LimbPoints;
 
-/* Fills in what follows from the bones: everything down to `digits`. */
+/* Fills in what follows from the bones: everything down to `flesh`. */
 Limb limb_measure(const LimbPoints *points);

@@ -1,44 +1,72 @@
 #include "realizer/rig/rig.h"
 
-#include "bml/memory.h"
-#include "realizer/face/shapes.h"
+Vector rig_pivot(const BmlRig *rig, Joint joint) {
+    return rig->anatomy.joints[joint + rig->passes_on[joint]];
+}
 
 static Limb measure_limb(const BmlRig *rig, Side side) {
     const Anatomy *anatomy = &rig->anatomy;
-    LimbPoints points = {0};
-    for (int joint = 0; joint < ARM_JOINT_COUNT; joint++) {
-        points.joints[joint] =
-            in_arm_space(anatomy->joints[(int)first_arm_joint(side) + joint], side);
+    Joint first = first_arm_joint(side);
+    LimbPoints points = {.finger_radius = anatomy->finger_radius};
+    for (Joint joint = 0; joint < (Joint)ARM_JOINT_COUNT; joint++) {
+        points.joints[joint] = in_arm_space(anatomy->joints[first + joint], side);
     }
+    points.joints[ARM_SHOULDER] = in_arm_space(rig_pivot(rig, first), side);
     for (int finger = 0; finger < FINGER_COUNT; finger++) {
         points.fingertips[finger] =
             in_arm_space(anatomy->fingertips[side_index(side)][finger], side);
     }
     Limb limb = limb_measure(&points);
-    limb.finger_radius = anatomy->finger_radius;
     limb.rest = in_arm_space(rig_landmark(rig, SITE_NEUTRAL, FLANK_NONE, side).point, side);
-    limb.trunk_centre = in_arm_space(anatomy->joints[JOINT_CHEST], side);
-    limb.trunk_half_width = anatomy->trunk_half_width;
-    limb.trunk_half_depth = anatomy->trunk_half_depth;
+
+    float elbow_height = limb.shoulder.y - limb.upper_length;
+    Vector front = volume_point(&anatomy->trunk, elbow_height, 0);
+    Vector centre = volume_centre(&anatomy->trunk, elbow_height);
+    limb.trunk_centre = in_arm_space(centre, side);
+    limb.trunk_half_width = volume_half_width(&anatomy->trunk, elbow_height);
+    limb.trunk_half_depth = front.z - centre.z;
     return limb;
 }
 
-BmlRig *rig_create(const Anatomy *anatomy) {
+BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
     BmlRig *rig = memory_allocate(sizeof *rig);
     rig->anatomy = *anatomy;
+    rig->face = face;
+    for (int joint = JOINT_COUNT - 1; joint > JOINT_HIPS; joint--) {
+        int parent = joint_table[joint].parent;
+        rig->passes_on[parent] |=
+            anatomy->lacks[parent] && (!anatomy->lacks[joint] || rig->passes_on[joint]);
+    }
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         rig->limbs[side_index(side)] = measure_limb(rig, side);
     }
     return rig;
 }
 
+void rig_fold(const BmlRig *rig, Rotation joints[JOINT_COUNT]) {
+    for (Joint joint = JOINT_HIPS + 1; joint < JOINT_COUNT; joint++) {
+        int parent = joint_table[joint].parent;
+        if (rig->passes_on[parent]) {
+            joints[joint] = compose(joints[parent], joints[joint]);
+        }
+    }
+    for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
+        joints[joint] = rig->passes_on[joint] ? NO_ROTATION : joints[joint];
+    }
+}
+
+#define BY_HAND(name) [SITE_##name] = {SITE_##name##_LEFT, SITE_##name##_RIGHT}
+static const Site by_hand[SITE_COUNT][2] = {
+    BY_HAND(EYEBROW), BY_HAND(EYE),   BY_HAND(EAR),
+    BY_HAND(EARLOBE), BY_HAND(CHEEK), BY_HAND(SHOULDER),
+};
+
+bool site_is_by_hand(Site site) {
+    return by_hand[site][0] != SITE_NONE;
+}
+
 Landmark rig_landmark(const BmlRig *rig, Site site, Flank flank, Side side) {
-#define BY_HAND(name) [SITE_##name] = { SITE_##name##_LEFT, SITE_##name##_RIGHT }
-    static const Site by_hand[SITE_COUNT][2] = {
-        BY_HAND(EYEBROW), BY_HAND(EYE),   BY_HAND(EAR),
-        BY_HAND(EARLOBE), BY_HAND(CHEEK), BY_HAND(SHOULDER),
-    };
-    if (by_hand[site][0]) {
+    if (site_is_by_hand(site)) {
         site = by_hand[site][side_index(side)];
     }
     if (site == SITE_NEUTRAL && flank == FLANK_NONE) {
@@ -48,7 +76,10 @@ Landmark rig_landmark(const BmlRig *rig, Site site, Flank flank, Side side) {
 }
 
 void bml_rig_destroy(BmlRig *rig) {
-    free(rig);
+    if (rig) {
+        face_map_clear(&rig->face);
+        free(rig);
+    }
 }
 
 BmlJoint bml_rig_joint(const BmlRig *rig, int index) {
@@ -58,11 +89,9 @@ BmlJoint bml_rig_joint(const BmlRig *rig, int index) {
 }
 
 int bml_rig_weight_count(const BmlRig *rig) {
-    (void)rig;
-    return SHAPE_COUNT;
+    return (int)rig->face.weights.count;
 }
 
 const char *bml_rig_weight_name(const BmlRig *rig, int index) {
-    (void)rig;
-    return shape_names[index];
+    return rig->face.weights.items[index].name;
 }

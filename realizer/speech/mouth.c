@@ -1,13 +1,11 @@
 #include "realizer/speech/mouth.h"
 
-#include "realizer/face/shapes.h"
-
 static const BmlTime remnant_life = MILLISECONDS(150);
 
 /* How one shape answers to the articulators. All numbers are percentages. */
 typedef struct {
     Shape shape;
-    unsigned char gains[MOUTH_BUSY];
+    unsigned char gains[MOUTH_VISEMES];
     unsigned char yields;           /* what the expression gives up while the mouth is busy */
     unsigned char yields_to_pucker; /* and on top of that, to rounded lips */
     struct Override {
@@ -41,6 +39,8 @@ static const ShapeRow shape_rows[] = {
 static float share(unsigned char percent) {
     return (float)percent / 100;
 }
+
+_Static_assert((int)ARTICULATOR_COUNT <= (int)MAX_LANES, "the remnant has a lane for each");
 
 void mouth_init(Mouth *mouth) {
     *mouth = (Mouth){0};
@@ -93,31 +93,46 @@ BmlTime mouth_settles(const Mouth *mouth) {
     return later(mouth->start + mouth->utterance.settles, span_end(mouth->remnant.span));
 }
 
-static float change_by(struct Override override, float weight) {
-    return weight * share(override.keeps) + share(override.adds) - weight;
+static float change_by(struct Override override, float weight, float voice) {
+    return weight * share(override.keeps) + voice * share(override.adds) - weight;
 }
 
-static float shape_weight(const ShapeRow *row, const float *articulators, float expression) {
+/* With a `voice` of 0, the expression makes way for speech and nothing is added. */
+static float shape_weight(const ShapeRow *row, const float *articulators, float expression,
+                          float voice) {
     float spoken = 0;
-    for (int i = 0; i < MOUTH_BUSY; i++) {
+    for (int i = 0; i < MOUTH_VISEMES; i++) {
         spoken += articulators[i] * share(row->gains[i]);
     }
     expression *= 1 - articulators[MOUTH_BUSY] * share(row->yields);
     expression *= 1 - articulators[MOUTH_PUCKER] * share(row->yields_to_pucker);
-    float weight = mix(expression, 1, spoken);
-    return weight + articulators[MOUTH_SEALED] * change_by(row->sealed, weight) +
-           articulators[MOUTH_TUCKED] * change_by(row->tucked, weight);
+    float weight = mix(expression, 1, voice * spoken);
+    return weight + articulators[MOUTH_SEALED] * change_by(row->sealed, weight, voice) +
+           articulators[MOUTH_TUCKED] * change_by(row->tucked, weight, voice);
 }
 
-void mouth_apply(const Mouth *mouth, BmlTime time, float *weights) {
+static void give_visemes(const float *articulators, float *visemes) {
+    float openness = 1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED];
+    for (Viseme viseme = 0; viseme < VISEME_COUNT; viseme++) {
+        visemes[viseme] = articulators[MOUTH_VISEMES + viseme] * openness;
+    }
+    visemes[VISEME_LIPS_SHUT] += articulators[MOUTH_SEALED];
+    visemes[VISEME_LIP_TO_TEETH] += articulators[MOUTH_TUCKED];
+}
+
+void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float controls[CONTROL_COUNT]) {
     if (time >= mouth_settles(mouth)) {
         return;
     }
     float articulators[ARTICULATOR_COUNT];
     articulate(mouth, time, articulators);
     for (const ShapeRow *row = shape_rows; row < shape_rows + COUNT_OF(shape_rows); row++) {
-        weights[row->shape] = clamp(shape_weight(row, articulators, weights[row->shape]), 0, 1);
+        controls[row->shape] =
+            clamp(shape_weight(row, articulators, controls[row->shape], !as_visemes), 0, 1);
     }
     /* mouthClose undoes the jaw's parting of the lips. Any more would push them through. */
-    weights[SHAPE_mouthClose] = weights[SHAPE_jawOpen] * articulators[MOUTH_SEALED];
+    controls[SHAPE_mouthClose] = controls[SHAPE_jawOpen] * articulators[MOUTH_SEALED];
+    if (as_visemes) {
+        give_visemes(articulators, &controls[CONTROL_VISEMES]);
+    }
 }

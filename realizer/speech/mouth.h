@@ -1,6 +1,7 @@
 /* The talking mouth: one utterance at a time, on top of the expression. */
 #pragma once
 
+#include "realizer/face/face_map.h"
 #include "realizer/motion/schedule.h"
 #include "realizer/motion/track.h"
 #include "realizer/speech/visemes.h"
@@ -23,5 +24,6 @@ void mouth_interrupt(Mouth *mouth, Interruption interruption);
 Span mouth_talking(const Mouth *mouth);
 BmlTime mouth_settles(const Mouth *mouth);
 
-/* Adds speech to the expression in `weights`, and overrules it where a consonant must close. */
-void mouth_apply(const Mouth *mouth, BmlTime time, float *weights);
+/* Adds speech to the expression in `controls`, as shapes or as visemes but never as both, and
+ * overrules the expression where a consonant must close. */
+void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float controls[CONTROL_COUNT]);

@@ -7,7 +7,7 @@
 
 typedef enum { GROUP_JAW, GROUP_LIPS, GROUP_TONGUE, GROUP_COUNT } Group;
 
-enum { BLENDED_COUNT = MOUTH_BUSY };
+enum { BLENDED_COUNT = MOUTH_VISEMES };
 
 typedef struct {
     unsigned char target[BLENDED_COUNT]; /* percent, at ordinary intensity */
@@ -49,6 +49,11 @@ static const BmlTime transitions[GROUP_COUNT] = {
     [GROUP_LIPS] = MILLISECONDS(220),
     [GROUP_TONGUE] = MILLISECONDS(110),
 };
+
+/* A viseme moves the whole mouth at once, so its timing is a compromise between the groups'. */
+static const float say_in_visemes[GROUP_COUNT] = {
+    [GROUP_JAW] = 0.5F, [GROUP_LIPS] = 0.35F, [GROUP_TONGUE] = 0.15F};
+
 static const BmlTime lip_anticipation = MILLISECONDS(25);
 static const BmlTime onset = MILLISECONDS(100), offset = MILLISECONDS(180);
 
@@ -143,6 +148,7 @@ static void blend_group(const Utterance *utterance, Group group, BmlTime time, f
     BmlTime transition = transitions[group];
     const Phone *last = &phones->items[phones->count - 1];
     float sums[BLENDED_COUNT] = {0};
+    float shares[VISEME_COUNT] = {0};
     float total = 0;
     float begun = 1; /* how far the transition into this phone has got */
     for (const Phone *phone = phone_at(phones, time - transition / 2); begun > 0; phone++) {
@@ -153,11 +159,15 @@ static void blend_group(const Utterance *utterance, Group group, BmlTime time, f
         for (int i = 0; i < BLENDED_COUNT; i++) {
             sums[i] += pull * gain_of(phone->intensity) * (float)row->target[i] / 100;
         }
+        shares[phone->viseme] += pull * gain_of(phone->intensity);
         total += pull;
         begun = left;
     }
     for (int i = 0; i < BLENDED_COUNT; i++) {
         mouth[i] = group_of[i] == group ? sums[i] / total : mouth[i];
+    }
+    for (Viseme viseme = 0; viseme < VISEME_COUNT; viseme++) {
+        mouth[MOUTH_VISEMES + viseme] += say_in_visemes[group] * shares[viseme] / total;
     }
 }
 
@@ -195,7 +205,7 @@ void utterance_sample(const Utterance *utterance, BmlTime time, float mouth[ARTI
     }
     mouth[MOUTH_BUSY] = span_smooth_step((Span){0, onset}, time) *
                         (1 - span_smooth_step((Span){utterance->length, offset}, time));
-    for (int i = 0; i < BLENDED_COUNT; i++) {
+    for (int i = 0; i < MOUTH_BUSY; i++) {
         mouth[i] *= mouth[MOUTH_BUSY];
     }
     if (utterance->closures.count > 0) {

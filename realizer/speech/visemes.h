@@ -12,9 +12,11 @@ typedef enum {
     MOUTH_TEETH, /* the lips drawn off them */
     MOUTH_TONGUE_OUT,
     MOUTH_TONGUE_UP,
-    MOUTH_BUSY,   /* how far speech has the mouth, as against the expression */
-    MOUTH_SEALED, /* the lips meet */
-    MOUTH_TUCKED, /* the lower lip meets the upper teeth */
+    MOUTH_VISEMES, /* the same posture as a mixture of visemes, for avatars that have those */
+    MOUTH_BUSY =
+        MOUTH_VISEMES + VISEME_COUNT, /* how far speech has the mouth, as against the expression */
+    MOUTH_SEALED,                     /* the lips meet */
+    MOUTH_TUCKED,                     /* the lower lip meets the upper teeth */
     ARTICULATOR_COUNT,
 } Articulator;
 

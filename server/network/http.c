@@ -29,15 +29,18 @@ static const char *phrase_of(int status) {
     return "Bad Request";
 }
 
-static void send_bytes(struct lws *socket, Packet *packet) {
-    lws_write(socket, (unsigned char *)packet_text(packet), packet->length, LWS_WRITE_HTTP);
+bool http_send_bytes(struct lws *socket, Packet *packet) {
+    int sent =
+        lws_write(socket, (unsigned char *)packet_text(packet), packet->length, LWS_WRITE_HTTP);
     packet_release(packet);
+    return sent >= 0;
 }
 
 /* Takes over `body`, which may be NULL. A newline follows it, for the sake of terminals. */
 static void send_response(struct lws *socket, int status, Packet *body) {
     if (!body) {
-        send_bytes(socket, packet_of_text("HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n"));
+        http_send_bytes(socket,
+                        packet_of_text("HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n"));
         return;
     }
     size_t capacity = MAX_HEAD_BYTES + body->length;
@@ -48,7 +51,7 @@ static void send_response(struct lws *socket, int status, Packet *body) {
         "Content-Length: %zu\r\nAllow: POST\r\nConnection: close\r\n\r\n%.*s\n",
         status, phrase_of(status), body->length + 1, (int)body->length, packet_text(body));
     packet_release(body);
-    send_bytes(socket, response);
+    http_send_bytes(socket, response);
 }
 
 static Packet *error_body(const char *reason) {
@@ -85,12 +88,19 @@ Verdict http_begin(Call call) {
         return KEEP_OPEN;
     }
     call.session->is_post = has_header(call, WSI_TOKEN_POST_URI);
+    const Asset *asset = assets_find(call.switchboard->assets, call.bytes);
+    if (asset && (has_header(call, WSI_TOKEN_GET_URI) || has_header(call, WSI_TOKEN_HEAD_URI))) {
+        return download_begin(call, asset);
+    }
     if (!character) {
         return refuse(call, HTTP_STATUS_NOT_FOUND, route_advice);
     }
     if (!call.session->is_post) {
         return refuse(call, HTTP_STATUS_METHOD_NOT_ALLOWED,
-                      "this is bmld; connect with a WebSocket, or POST a message");
+                      assets_find(call.switchboard->assets, "/")
+                          ? "this is bmld; connect with a WebSocket, or POST a message"
+                          : "this is bmld; connect with a WebSocket, or POST a message. For the "
+                            "viewer, run scripts/build-web, which needs Node, and restart");
     }
     call.session->is_chunked = has_header(call, WSI_TOKEN_HTTP_TRANSFER_ENCODING);
     if (!call.session->is_chunked &&
@@ -102,7 +112,7 @@ Verdict http_begin(Call call) {
         return refuse_as_too_long(call);
     }
     if (has_header(call, WSI_TOKEN_HTTP_EXPECT)) {
-        send_bytes(call.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"));
+        http_send_bytes(call.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"));
     }
     call.session->link = link_open(call.switchboard->exchange, call.socket, character, true);
     return KEEP_OPEN;
@@ -140,6 +150,9 @@ Verdict http_receive(Call call) {
  * reset the connection before the client had read why. */
 Verdict http_write(Call call) {
     Session *session = call.session;
+    if (session->asset) {
+        return download_write(call);
+    }
     int status = session->link && !session->response ? link_status(session->link) : session->status;
     if (session->has_said_last || (status == 0 && !call.switchboard->is_closing)) {
         return call.switchboard->is_closing ? HANG_UP : KEEP_OPEN;

@@ -12,8 +12,7 @@
 enum {
     MOST_CONNECTIONS = 16384,
     SPARE_DESCRIPTORS = 24,
-    MOST_HEADER_BYTES = 32 * 1024,  /* browsers send every localhost cookie, whatever the port */
-    LARGEST_SEND_BYTES = 64 * 1024, /* above any frame; by default sends are cut at 4,096 */
+    MOST_HEADER_BYTES = 32 * 1024, /* browsers send every localhost cookie, whatever the port */
 };
 
 static const BmlTime closing_patience = BML_SECOND;
@@ -23,7 +22,7 @@ struct Network {
     struct lws_context *context;
     uv_thread_t thread;
     atomic_bool must_quit;
-    char url[sizeof "ws://[]:65535" + NI_MAXHOST];
+    char address[sizeof "[]:65535" + NI_MAXHOST];
 };
 
 /* ---- Events ---- */
@@ -138,7 +137,7 @@ static bool listen_on(Network *network, const struct addrinfo *address, int port
         explain_failure(address, numeric, port);
         return false;
     }
-    snprintf(network->url, sizeof network->url, is_ipv6 ? "ws://[%s]:%d" : "ws://%s:%d", numeric,
+    snprintf(network->address, sizeof network->address, is_ipv6 ? "[%s]:%d" : "%s:%d", numeric,
              lws_get_vhost_listen_port(vhost));
     return true;
 }
@@ -170,9 +169,10 @@ static void destroy(Network *network) {
     free(network);
 }
 
-Network *network_start(const char *host, int port, Exchange *exchange) {
+Network *network_start(const char *host, int port, Exchange *exchange, const Assets *assets) {
     Network *network = memory_allocate(sizeof *network);
     network->switchboard.exchange = exchange;
+    network->switchboard.assets = assets;
     if (!resolve_and_listen(network, host, port)) {
         destroy(network);
         return NULL;
@@ -183,8 +183,8 @@ Network *network_start(const char *host, int port, Exchange *exchange) {
     return network;
 }
 
-const char *network_url(const Network *network) {
-    return network->url;
+const char *network_address(const Network *network) {
+    return network->address;
 }
 
 void network_wake(Network *network) {

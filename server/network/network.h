@@ -1,15 +1,16 @@
 /* The network thread: libwebsockets on its own poll loop, which is the cheapest way to run it. */
 #pragma once
 
+#include "server/assets.h"
 #include "server/exchange.h"
 
 typedef struct Network Network;
 
 /* Listens and starts the thread. Returns NULL, after saying why on standard error, if it cannot. */
-Network *network_start(const char *host, int port, Exchange *exchange);
+Network *network_start(const char *host, int port, Exchange *exchange, const Assets *assets);
 
-/* "ws://HOST:PORT", valid until network_stop. */
-const char *network_url(const Network *network);
+/* "HOST:PORT", valid until network_stop. */
+const char *network_address(const Network *network);
 
 /* Makes the thread look at the exchange's flagged links. Any thread may call it. */
 void network_wake(Network *network);

@@ -1,7 +1,10 @@
 /* Which character a path names. */
 #pragma once
 
-#define DEFAULT_CHARACTER "default"
+#include <stdbool.h>
+
+/* Whether `name` can stand in a path, for a character or an avatar. */
+bool route_is_name(const char *name);
 
 /* For a decoded `path` without its query: the name, which points into it or is static, or NULL. */
 const char *route_character(const char *path);

@@ -1,13 +1,18 @@
 /* What the network thread keeps for one socket, whether WebSocket or HTTP. */
 #pragma once
 
+#include "server/assets.h"
 #include "server/exchange.h"
 #include "server/network/chunks.h"
 
 #include <libwebsockets.h>
 
+/* Above any frame. By default, sends are cut at 4,096 bytes. */
+enum { LARGEST_SEND_BYTES = 64 * 1024 };
+
 typedef struct {
     Exchange *exchange;
+    const Assets *assets;
     atomic_bool is_closing;
 } Switchboard;
 
@@ -27,6 +32,10 @@ typedef struct {
     Chunks chunks;
     int status;
     Packet *response;
+
+    /* A GET or a HEAD: the file, and what is left to send of it. */
+    const Asset *asset;
+    BmlBytes unsent;
 } Session;
 
 /* One event on one socket. */
@@ -64,6 +73,13 @@ Verdict http_begin(Call call);
 Verdict http_receive(Call call);
 Verdict http_complete(Call call);
 Verdict http_write(Call call);
+
+/* The handlers in download.c, for a request that names an asset. */
+Verdict download_begin(Call call, const Asset *asset);
+Verdict download_write(Call call);
+
+/* Takes over the packet, and writes it as it is. */
+bool http_send_bytes(struct lws *socket, Packet *packet);
 
 /* Writes a whole response, with an `error` message as its body. */
 void http_send_error(struct lws *socket, int status, const char *reason);

@@ -2,7 +2,7 @@
 
 #include "bml/bounds.h"
 #include "bml/clock.h"
-#include "bml/memory.h"
+#include "server/wire/numbers.h"
 
 #include <cJSON.h>
 #include <stdio.h>
@@ -63,31 +63,87 @@ Packet *reply_progress(const BmlProgress *progress) {
     return finish(reply);
 }
 
-static cJSON *describe_joint(const BmlRig *rig, BmlJoint joint) {
-    const double steps_in_a_metre = 1e5;
+Packet *reply_cast(const char *id, const Names *avatars, const Castings *characters) {
+    cJSON *reply = begin("cast", id);
+    cJSON_AddItemToObject(reply, "avatars",
+                          cJSON_CreateStringArray(avatars->items, (int)avatars->count));
+    cJSON *list = cJSON_AddArrayToObject(reply, "characters");
+    ARRAY_FOREACH(casting, *characters) {
+        cJSON *character = cJSON_CreateObject();
+        cJSON_AddStringToObject(character, "name", casting->character);
+        cJSON_AddStringToObject(character, "avatar", casting->avatar);
+        cJSON_AddItemToArray(list, character);
+    }
+    return finish(reply);
+}
+
+/* ---- The rig ---- */
+
+static cJSON *describe_joint(const BmlAvatar *avatar, int index) {
+    const BmlRig *rig = bml_avatar_rig(avatar);
+    BmlJoint joint = bml_rig_joint(rig, index);
+    BmlBone bone = bml_avatar_bone(avatar, index);
     cJSON *description = cJSON_CreateObject();
     cJSON_AddStringToObject(description, "name", joint.name);
     cJSON_AddItemToObject(description, "parent",
                           joint.parent < 0
                               ? cJSON_CreateNull()
                               : cJSON_CreateString(bml_rig_joint(rig, joint.parent).name));
-    cJSON *position = cJSON_AddArrayToObject(description, "position");
-    for (size_t axis = 0; axis < COUNT_OF(joint.position); axis++) {
-        double steps = (double)lround(joint.position[axis] * steps_in_a_metre);
-        cJSON_AddItemToArray(position, cJSON_CreateNumber(steps / steps_in_a_metre));
+    json_add_metres(description, "position", joint.position);
+    if (bone.node >= 0) {
+        cJSON_AddNumberToObject(description, "node", bone.node);
+        if (bone.node_name) {
+            cJSON_AddStringToObject(description, "nodeName", bone.node_name);
+        }
+        json_add_rotation(description, "before", bone.before);
+        json_add_rotation(description, "after", bone.after);
     }
     return description;
 }
 
-Packet *reply_rig(const BmlRig *rig) {
-    cJSON *reply = begin("rig", NULL);
-    cJSON *weights = cJSON_AddArrayToObject(reply, "weights");
-    for (int i = 0; i < bml_rig_weight_count(rig); i++) {
-        cJSON_AddItemToArray(weights, cJSON_CreateString(bml_rig_weight_name(rig, i)));
+static cJSON *describe_morphs(BmlTarget target) {
+    cJSON *morphs = cJSON_CreateArray();
+    for (size_t i = 0; i < target.morph_count; i++) {
+        cJSON *morph = cJSON_CreateObject();
+        cJSON_AddNumberToObject(morph, "mesh", target.morphs[i].mesh);
+        cJSON_AddNumberToObject(morph, "index", target.morphs[i].index);
+        json_add_factor(morph, "weight", target.morphs[i].weight);
+        cJSON_AddItemToArray(morphs, morph);
     }
+    return morphs;
+}
+
+static void describe_weights(cJSON *reply, const BmlAvatar *avatar) {
+    const BmlRig *rig = bml_avatar_rig(avatar);
+    cJSON *weights = cJSON_AddArrayToObject(reply, "weights");
+    cJSON *morphs = cJSON_AddObjectToObject(reply, "morphs");
+    cJSON *expressions = cJSON_AddObjectToObject(reply, "expressions");
+    for (int i = 0; i < bml_rig_weight_count(rig); i++) {
+        const char *name = bml_rig_weight_name(rig, i);
+        BmlTarget target = bml_avatar_target(avatar, i);
+        cJSON_AddItemToArray(weights, cJSON_CreateString(name));
+        if (target.morph_count > 0 || target.expression) {
+            cJSON_AddItemToObject(morphs, name, describe_morphs(target));
+        }
+        if (target.expression) {
+            cJSON_AddStringToObject(expressions, name, target.expression);
+        }
+    }
+}
+
+Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url) {
+    cJSON *reply = begin("rig", NULL);
+    describe_weights(reply, avatar);
     cJSON *joints = cJSON_AddArrayToObject(reply, "joints");
     for (int i = 0; i < BML_JOINT_COUNT; i++) {
-        cJSON_AddItemToArray(joints, describe_joint(rig, bml_rig_joint(rig, i)));
+        cJSON_AddItemToArray(joints, describe_joint(avatar, i));
     }
+    BmlPlacement placement = bml_avatar_placement(avatar);
+    cJSON *model = cJSON_AddObjectToObject(reply, "avatar");
+    cJSON_AddStringToObject(model, "name", name);
+    cJSON_AddStringToObject(model, "url", url);
+    json_add_metres(model, "position", placement.position);
+    json_add_rotation(model, "rotation", placement.rotation);
+    json_add_factor(model, "scale", placement.scale);
     return finish(reply);
 }

@@ -1,6 +1,7 @@
 /* Every outgoing message but the frame, as JSON. The caller releases the result. */
 #pragma once
 
+#include "bml/memory.h"
 #include "libbml.h"
 #include "server/wire/packet.h"
 
@@ -16,4 +17,15 @@ Packet *reply_error(const char *id, Issues errors);
 Packet *reply_warning(const char *id, Issues warnings);
 
 Packet *reply_progress(const BmlProgress *progress);
-Packet *reply_rig(const BmlRig *rig);
+
+typedef struct {
+    const char *character, *avatar;
+} Casting;
+
+typedef ARRAY(const char *) Names;
+typedef ARRAY(Casting) Castings;
+
+Packet *reply_cast(const char *id, const Names *avatars, const Castings *characters);
+
+/* `url` is where the daemon serves the model. */
+Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url);

@@ -1,8 +1,5 @@
 #include "realizer/arm/hand/fingers.h"
 
-/* In finger radii. */
-static const float palm_half_thickness = 1.6F, wrist_half_thickness = 2.2F, wrist_half_width = 3;
-
 static void joint_turns(DigitPose pose, Rotation turns[FINGER_JOINT_COUNT]) {
     turns[0] = rotation_from_vector(pose.base);
     turns[1] = about(Z_AXIS, -pose.middle);
@@ -39,8 +36,17 @@ static const Vector aspect_normals[ASPECT_COUNT] = {
     [ASPECT_ULNAR] = {{0, 0, -1}},
 };
 
-static Skin on_digit(const Limb *limb, const FingerPose *pose, Contact contact) {
-    static const int bone_of[PART_COUNT] = {[PART_MID] = 1, [PART_PAD] = 2, [PART_TIP] = 2};
+static const int bone_of[PART_COUNT] = {[PART_MID] = 1, [PART_PAD] = 2, [PART_TIP] = 2};
+
+int fingers_flesh_of(Contact contact) {
+    static const int whole_parts[PART_COUNT] = {
+        [PART_HAND] = FLESH_PALM, [PART_WRIST] = FLESH_WRIST, [PART_THUMB_BALL] = FLESH_THUMB_BALL};
+    return whole_parts[contact.part]
+               ? whole_parts[contact.part]
+               : (contact.finger - 1) * FINGER_JOINT_COUNT + bone_of[contact.part];
+}
+
+static Skin within_digit(const Limb *limb, const FingerPose *pose, Contact contact) {
     int finger = contact.part == PART_THUMB_BALL ? THUMB : contact.finger - 1;
     int bone = bone_of[contact.part];
     PosedDigit digit = digit_place(&limb->digits[finger], pose->digits[finger]);
@@ -48,28 +54,26 @@ static Skin on_digit(const Limb *limb, const FingerPose *pose, Contact contact) 
         return (Skin){digit.points[FINGER_JOINT_COUNT], rotate(digit.frames[bone], X_AXIS)};
     }
     /* The thumb's ball faces the way that the palm does, however the thumb is rolled. */
-    bool is_ball = contact.part == PART_THUMB_BALL;
-    Vector normal =
-        rotate(is_ball ? NO_ROTATION : digit.frames[bone], aspect_normals[contact.aspect]);
-    float radius = limb->finger_radius * (is_ball ? palm_half_thickness : 1);
-    return (Skin){add_scaled(midpoint(digit.points[bone], digit.points[bone + 1]), normal, radius),
-                  normal};
+    Rotation frame = contact.part == PART_THUMB_BALL ? NO_ROTATION : digit.frames[bone];
+    return (Skin){midpoint(digit.points[bone], digit.points[bone + 1]),
+                  rotate(frame, aspect_normals[contact.aspect])};
+}
+
+Skin fingers_core(const Limb *limb, const FingerPose *pose, Contact contact) {
+    const float palm_centre = 0.6F; /* of the way to the knuckles */
+    if (contact.part != PART_WRIST && contact.part != PART_HAND) {
+        return within_digit(limb, pose, contact);
+    }
+    Vector knuckles = midpoint(limb->digits[INDEX_FINGER].base, limb->digits[LITTLE_FINGER].base);
+    return (Skin){scale(knuckles, contact.part == PART_HAND ? palm_centre : 0),
+                  aspect_normals[contact.aspect]};
 }
 
 Skin fingers_skin(const Limb *limb, const FingerPose *pose, Contact contact) {
-    Vector normal = aspect_normals[contact.aspect];
-    float radius = limb->finger_radius;
-    if (contact.part == PART_WRIST) {
-        Vector half_size = scale(VECTOR(0, wrist_half_thickness, wrist_half_width), radius);
-        return (Skin){glms_vec3_mul(normal, half_size), normal};
+    Skin skin = fingers_core(limb, pose, contact);
+    if (contact.part != PART_TIP) {
+        skin.point = add_scaled(skin.point, skin.normal,
+                                limb->flesh[fingers_flesh_of(contact)][contact.aspect]);
     }
-    if (contact.part == PART_HAND) {
-        Vector across_knuckles =
-            subtract(limb->digits[INDEX_FINGER].base, limb->digits[LITTLE_FINGER].base);
-        Vector knuckles =
-            midpoint(limb->digits[INDEX_FINGER].base, limb->digits[LITTLE_FINGER].base);
-        Vector half_size = VECTOR(0, palm_half_thickness * radius, across_knuckles.z / 2 + radius);
-        return (Skin){add(scale(knuckles, 0.6F), glms_vec3_mul(normal, half_size)), normal};
-    }
-    return on_digit(limb, pose, contact);
+    return skin;
 }

@@ -34,3 +34,9 @@ typedef struct {
 /* `contact` must name a part of the hand, a finger if that part needs one, and an aspect from
  * PALMAR to ULNAR. */
 Skin fingers_skin(const Limb *limb, const FingerPose *pose, Contact contact);
+
+/* The same, for the point inside the hand that lies under that skin. */
+Skin fingers_core(const Limb *limb, const FingerPose *pose, Contact contact);
+
+/* The row of Limb.flesh that lies between the two. */
+int fingers_flesh_of(Contact contact);

@@ -81,7 +81,7 @@ static void put_face(Author *author, double start) {
 }
 
 static void put_gaze(Author *author, double start) {
-    put_word(author, "target", &targets);
+    put_word(author, "target", &gaze_targets);
     put_word(author, "influence", &influences);
     put_word(author, "offsetDirection", &offset_directions);
     put_number(author, "offsetAngle", 0, sometimes(author, 0.2) ? 180 : 20);

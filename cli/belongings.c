@@ -1,0 +1,175 @@
+#include "cli/belongings.h"
+
+#include "bml/json/syntax.h"
+#include "cli/files.h"
+#include "cli/print.h"
+#include "realizer/avatar/avatar.h"
+#include "server/exchange.h"
+#include "server/network/route.h"
+
+#include <dirent.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char builtin_name[] = "builtin", builtin_path[] = "/character.glb";
+
+/* An avatar's folder, on the disk and among the assets. */
+typedef struct {
+    Assets *assets;
+    const char *name;
+    const char *model_path;
+    int folder_length; /* of `model_path`, with its last slash */
+} Shelf;
+
+static char *asset_path(const Shelf *shelf, const char *relative) {
+    return memory_format("/avatars/%s/%s", shelf->name, relative);
+}
+
+/* A model may name a pipe or a device, and opening that could wait for ever. */
+static BmlBytes fetch_beside_model(void *context, const char *relative) {
+    const Shelf *shelf = context;
+    char *served = asset_path(shelf, relative);
+    char *path = memory_format("%.*s%s", shelf->folder_length, shelf->model_path, relative);
+    const Asset *known = assets_find(shelf->assets, served);
+    struct stat status;
+    bool is_new_file = !known && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    BmlBytes bytes = is_new_file ? file_read(path) : (BmlBytes){0};
+    free(path);
+    if (bytes.data) {
+        assets_add(shelf->assets, served, bytes);
+        return bytes;
+    }
+    free(served);
+    return known ? known->bytes : bytes;
+}
+
+static void print_issues(const BmlAvatar *avatar, BmlAvatarFile file, const char *path) {
+    size_t count = 0;
+    const BmlIssue *issues = bml_avatar_issues(avatar, file, &count);
+    for (size_t i = 0; i < count; i++) {
+        print_visibly(stderr, path);
+        print_issue(stderr, bml_avatar_rig(avatar) ? "warning" : "error", issues[i]);
+    }
+}
+
+static BmlAvatar *read_avatar(Shelf *shelf, BmlBytes model, const char *overrides_path) {
+    BmlAvatarFiles files = {model, .fetch = fetch_beside_model, .context = shelf};
+    if (overrides_path && !(files.overrides = file_read(overrides_path)).data) {
+        file_explain_failure(overrides_path);
+        return NULL;
+    }
+    BmlAvatar *avatar = bml_avatar_read(&files);
+    free((char *)files.overrides.data);
+    print_issues(avatar, BML_IN_MODEL, shelf->model_path);
+    print_issues(avatar, BML_IN_OVERRIDES, overrides_path);
+    if (!bml_avatar_rig(avatar)) {
+        bml_avatar_destroy(avatar);
+        return NULL;
+    }
+    return avatar;
+}
+
+static bool add_avatar(Belongings *belongings, const char *name, const char *path,
+                       const char *overrides_path) {
+    BmlBytes model = file_read(path);
+    if (!model.data) {
+        file_explain_failure(path);
+        return false;
+    }
+    Shelf shelf = {&belongings->assets, name, path, (int)(basename(path) - path)};
+    char *served = asset_path(&shelf, basename(path));
+    assets_add(&belongings->assets, served, model);
+    BmlAvatar *avatar = read_avatar(&shelf, model, overrides_path);
+    if (avatar) {
+        wardrobe_add(&belongings->wardrobe, name, avatar, served);
+    }
+    return avatar != NULL;
+}
+
+static bool is_valid_name(const char *name) {
+    return route_is_name(name) && text_is_utf8(name);
+}
+
+/* "NAME=FILE" gives a name, unless a file is called just that. The caller frees the result. */
+static char *split_name(const char *argument, const char **path) {
+    size_t length = strcspn(argument, "=/");
+    if (argument[length] == '=' && access(argument, F_OK) != 0) {
+        *path = argument + length + 1;
+        return memory_format("%.*s", (int)length, argument);
+    }
+    *path = argument;
+    const char *stem = basename(argument);
+    const char *extension = strrchr(stem, '.');
+    char *name = memory_format("%.*s", (int)(extension ? extension - stem : INT_MAX), stem);
+    if (!is_valid_name(name)) {
+        free(name);
+        name = memory_copy_text("avatar");
+    }
+    return name;
+}
+
+static bool is_free(const Wardrobe *wardrobe, const char *name) {
+    return strcmp(name, builtin_name) != 0 && !wardrobe_find(wardrobe, name);
+}
+
+static bool load_avatar(Belongings *belongings, AvatarOption option) {
+    const char *path = NULL;
+    char *name = split_name(option.argument, &path);
+    bool is_usable = is_valid_name(name) && is_free(&belongings->wardrobe, name);
+    if (!is_usable) {
+        fputs("bmld: the avatar name \"", stderr);
+        print_visibly(stderr, name);
+        fprintf(stderr, "\" is %s; give one of up to %d bytes with --avatar NAME=FILE\n",
+                is_valid_name(name) ? "taken" : "not valid", MAX_NAME_BYTES);
+    }
+    bool loaded = is_usable && add_avatar(belongings, name, path, option.overrides);
+    free(name);
+    return loaded;
+}
+
+bool belongings_load(const Options *options, Belongings *belongings) {
+    *belongings = (Belongings){0};
+    ARRAY_FOREACH(option, options->avatars) {
+        if (!load_avatar(belongings, *option)) {
+            return false;
+        }
+    }
+    wardrobe_add(&belongings->wardrobe, builtin_name, avatar_create_builtin(), builtin_path);
+    return true;
+}
+
+static bool add_page(Assets *assets, const char *folder, const char *name) {
+    char *path = memory_format("%s/%s", folder, name);
+    BmlBytes bytes = file_read(path);
+    if (bytes.data) {
+        assets_add(assets, memory_format("/%s", name), bytes);
+    } else {
+        file_explain_failure(path);
+    }
+    free(path);
+    return bytes.data != NULL;
+}
+
+bool belongings_add_pages(Belongings *belongings) {
+    char program[PATH_MAX] = "";
+    uv_exepath(program, &(size_t){sizeof program});
+    char *folder = memory_format("%.*sweb", (int)(basename(program) - program), program);
+    DIR *listing = opendir(folder);
+    bool added = true;
+    for (struct dirent *entry = NULL; added && listing && (entry = readdir(listing));) {
+        if (entry->d_type != DT_DIR && entry->d_name[0] != '.') {
+            added = add_page(&belongings->assets, folder, entry->d_name);
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    free(folder);
+    return added;
+}
+
+void belongings_clear(Belongings *belongings) {
+    wardrobe_clear(&belongings->wardrobe);
+    assets_clear(&belongings->assets);
+}

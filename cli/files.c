@@ -1,0 +1,50 @@
+#include "cli/files.h"
+
+#include "bml/memory.h"
+#include "cli/print.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { MAX_FILE_MEBIBYTES = 256, MAX_FILE_BYTES = MAX_FILE_MEBIBYTES << 20, FIRST_BYTES = 1 << 16 };
+
+BmlBytes file_read_stream(FILE *file) {
+    char *data = NULL;
+    size_t length = 0;
+    for (size_t capacity = FIRST_BYTES;; capacity *= 2) {
+        data = memory_checked(realloc(data, capacity + 1));
+        length += fread(data + length, 1, capacity + 1 - length, file);
+        if (length <= capacity && !ferror(file)) {
+            data[length] = '\0';
+            return (BmlBytes){data, length};
+        }
+        if (ferror(file) || length > MAX_FILE_BYTES) {
+            errno = ferror(file) ? errno : EFBIG;
+            free(data);
+            return (BmlBytes){0};
+        }
+    }
+}
+
+BmlBytes file_read(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return (BmlBytes){0};
+    }
+    BmlBytes bytes = file_read_stream(file);
+    int error = errno;
+    fclose(file);
+    errno = error;
+    return bytes;
+}
+
+void file_explain_failure(const char *name) {
+    int error = errno;
+    fputs("bmld: cannot read ", stderr);
+    print_visibly(stderr, name);
+    if (error == EFBIG) {
+        fprintf(stderr, ": it is past the limit of %d MiB\n", MAX_FILE_MEBIBYTES);
+    } else {
+        fprintf(stderr, ": %s\n", strerror(error));
+    }
+}

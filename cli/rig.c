@@ -1,0 +1,127 @@
+/* `bmld rig`: what was found in an avatar, and what was not. */
+#include "cli/belongings.h"
+#include "cli/commands.h"
+#include "cli/findings.h"
+#include "cli/print.h"
+
+#include <string.h>
+
+enum { INDENT_COLUMNS = 2, NAME_COLUMNS = 25, LINE_COLUMNS = 100 };
+
+static void print_label(const char *label) {
+    printf("%*s%-*s ", INDENT_COLUMNS, "", NAME_COLUMNS, label);
+}
+
+static void print_list(const char *label, const cJSON *names) {
+    const size_t margin = INDENT_COLUMNS + NAME_COLUMNS + 1;
+    if (!names->child) {
+        return;
+    }
+    print_label(label);
+    size_t column = margin;
+    for (const cJSON *name = names->child; name; name = name->next) {
+        size_t length = strlen(name->valuestring) + strlen(", ");
+        if (column > margin && column + length > LINE_COLUMNS) {
+            column = (size_t)printf("\n%*s", (int)margin, "") - 1;
+        } else if (column > margin) {
+            putchar(' ');
+        }
+        print_visibly(stdout, name->valuestring);
+        putchar(name->next ? ',' : '\n');
+        column += length;
+    }
+}
+
+static void print_point(const cJSON *point) {
+    for (const cJSON *number = point->child; number; number = number->next) {
+        printf("%7.3f", number->valuedouble);
+    }
+    putchar('\n');
+}
+
+static void print_bones(const cJSON *findings) {
+    const cJSON *bones = member(findings, "bones");
+    printf("\nBones: %d of %d, from %s\n", cJSON_GetArraySize(bones), BML_JOINT_COUNT,
+           text_member(findings, "bonesFrom"));
+    for (const cJSON *bone = bones->child; bone; bone = bone->next) {
+        const char *name = text_member(bone, "name");
+        print_label(bone->string);
+        print_visibly(stdout, name ? name : "");
+        printf("%s(node %d)\n", name ? " " : "", member(bone, "node")->valueint);
+    }
+    print_list("not found", member(findings, "missingBones"));
+}
+
+static void print_shapes(const char *title, const cJSON *shapes) {
+    if (shapes->child) {
+        printf("\n%s: %d\n", title, cJSON_GetArraySize(shapes));
+    }
+    for (const cJSON *shape = shapes->child; shape; shape = shape->next) {
+        print_label(shape->string);
+        for (const cJSON *target = shape->child; target; target = target->next) {
+            print_visibly(stdout, target->string);
+            printf(target->valuedouble == 1 ? "%.0s" : "%s%g", " x ", target->valuedouble);
+            fputs(target->next ? ", " : "\n", stdout);
+        }
+    }
+}
+
+static void print_face(const cJSON *findings) {
+    print_shapes("Shapes", member(findings, "shapes"));
+    print_shapes("Shapes that others stand in for", member(findings, "standIns"));
+    puts("\nFace");
+    print_label("speech by");
+    puts(text_member(findings, "speech"));
+    print_label("gaze by");
+    puts(text_member(findings, "gaze"));
+    print_list("not found", member(findings, "missingShapes"));
+    print_list("its own, not used", member(findings, "unusedTargets"));
+}
+
+static void print_surface(const cJSON *findings) {
+    puts("\nSurface");
+    for (const cJSON *part = member(findings, "surface")->child; part; part = part->next) {
+        print_label(part->string);
+        puts(part->valuestring);
+    }
+    puts("\nSites, in metres: to its left, up, forward");
+    for (const cJSON *site = member(findings, "sites")->child; site; site = site->next) {
+        print_label(site->string);
+        print_point(cJSON_IsArray(site) ? site : member(site, "point"));
+    }
+}
+
+static void print_text(const cJSON *findings, const char *name) {
+    print_visibly(stdout, name);
+    printf(": %s, %.2f m tall", text_member(findings, "format"),
+           member(findings, "height")->valuedouble);
+    double scale = member(findings, "scale")->valuedouble;
+    printf(scale == 1 ? "\n" : ", with %g m to its unit\n", scale);
+    print_bones(findings);
+    print_face(findings);
+    print_surface(findings);
+}
+
+static void print_json(const cJSON *findings) {
+    char *text = memory_checked(cJSON_Print(findings));
+    puts(text);
+    free(text);
+}
+
+int command_rig(const Options *options) {
+    AvatarOption avatar = {options->operands[0], options->overrides};
+    Options loading = {.avatars = {&avatar, .count = (size_t)options->operand_count}};
+    Belongings belongings;
+    bool loaded = belongings_load(&loading, &belongings);
+    if (loaded) {
+        cJSON *findings = findings_of(belongings.wardrobe.items->avatar);
+        if (options->wants_json) {
+            print_json(findings);
+        } else {
+            print_text(findings, belongings.wardrobe.items->name);
+        }
+        cJSON_Delete(findings);
+    }
+    belongings_clear(&belongings);
+    return loaded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,73 @@
+#include "realizer/avatar/gltf/uri.h"
+
+#include "bml/memory.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool uri_is_data(const char *uri) {
+    return strncasecmp(uri, "data:", strlen("data:")) == 0;
+}
+
+BmlBytes uri_decode_data(const char *uri) {
+    static const char alphabet[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    static const char marker[] = ";base64,";
+    const char *text = strstr(uri, marker);
+    if (!text) {
+        return (BmlBytes){0};
+    }
+    text += strlen(marker);
+    size_t digits = strspn(text, alphabet);
+    if (text[digits] && text[digits] != '=') {
+        return (BmlBytes){0};
+    }
+    unsigned char values[UINT8_MAX + 1] = {0};
+    for (unsigned char value = 0; alphabet[value]; value++) {
+        values[(unsigned char)alphabet[value]] = value;
+    }
+    unsigned char *bytes = memory_allocate(digits + 1);
+    size_t length = 0;
+    unsigned bits = 0;
+    for (size_t i = 0; i < digits; i++) {
+        bits = bits << 6 | values[(unsigned char)text[i]];
+        if (i % 4 != 0) {
+            bytes[length++] = (unsigned char)(bits >> (6 - 2 * (i % 4)));
+        }
+    }
+    return (BmlBytes){(char *)bytes, length};
+}
+
+/* Windows exporters write backslashes, and browsers read them as slashes. */
+static char *unescaped(const char *uri) {
+    char *text = memory_allocate(strlen(uri) + 1);
+    for (char *out = text; *uri; uri++, out++) {
+        *out = *uri;
+        if (uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2])) {
+            *out = (char)strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16);
+            uri += 2;
+        }
+        *out = *out == '\\' ? (char)'/' : *out;
+    }
+    return text;
+}
+
+char *uri_to_path(const char *uri) {
+    char *text = unescaped(uri);
+    char *path = memory_allocate(strlen(text) + 1);
+    char *out = path;
+    bool stays_inside = text[0] != '/' && text[strcspn(text, ":/")] != ':';
+    char *rest = NULL;
+    for (char *step = strtok_r(text, "/", &rest); step; step = strtok_r(NULL, "/", &rest)) {
+        stays_inside &= strcmp(step, "..") != 0;
+        if (strcmp(step, ".") != 0) {
+            out = stpcpy(stpcpy(out, out == path ? "" : "/"), step);
+        }
+    }
+    free(text);
+    if (!stays_inside) {
+        free(path);
+        return NULL;
+    }
+    return path;
+}

@@ -1,0 +1,111 @@
+#include "realizer/avatar/names.h"
+
+#include "bml/json/fields/spelling.h"
+#include "bml/memory.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MOST_BYTES_READ = 256 }; /* from the end, where the meaning is */
+
+static bool is_letter(char byte) {
+    return isalpha((unsigned char)byte) || (unsigned char)byte >= 0x80;
+}
+
+static const char *tail_of(const char *text) {
+    size_t length = strlen(text);
+    return length > MOST_BYTES_READ ? text + length - MOST_BYTES_READ : text;
+}
+
+/* The first word at or after `text`; empty at the end. A capital after a small letter begins one.
+ */
+static Token next_word(const char *text) {
+    while (*text && !is_letter(*text)) {
+        text++;
+    }
+    size_t length = *text != '\0';
+    while (length > 0 && is_letter(text[length]) &&
+           !(islower((unsigned char)text[length - 1]) && isupper((unsigned char)text[length]))) {
+        length++;
+    }
+    return (Token){text, length};
+}
+
+/* A name that is too long starts again, so that its end is kept. */
+static void append(Name *name, Token word) {
+    for (size_t i = 0; i < word.length; i++) {
+        name->length %= MAX_NAME_LETTERS;
+        name->begins_word[name->length] = i == 0;
+        name->letters[name->length++] = (char)tolower((unsigned char)word.text[i]);
+    }
+    name->letters[name->length] = '\0';
+    name->begins_word[name->length] = true;
+}
+
+static Side side_of(Token word) {
+    if (token_is(word, "l") || token_is(word, "left")) {
+        return SIDE_LEFT;
+    }
+    return token_is(word, "r") || token_is(word, "right") ? SIDE_RIGHT : SIDE_NONE;
+}
+
+static bool is_noise(Token word) {
+    static const char *const noise[] = {"armature", "bone", "joint", "jnt", "bind", "bn"};
+    for (size_t i = 0; i < COUNT_OF(noise); i++) {
+        if (token_is(word, noise[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int number_after(Token word) {
+    const char *next = word.text + word.length;
+    next += strspn(next, "._- ");
+    return isdigit((unsigned char)*next) ? (int)(strtoul(next, NULL, 10) % 10000) : -1;
+}
+
+Name name_of_bone(const char *text) {
+    Name name = {.number = -1};
+    for (Token word = next_word(text ? tail_of(text) : ""); word.length > 0;
+         word = next_word(word.text + word.length)) {
+        if (side_of(word)) {
+            name.side = side_of(word);
+        } else if (!is_noise(word)) {
+            append(&name, word);
+            name.number = number_after(word);
+        }
+    }
+    return name;
+}
+
+Name name_of_shape(const char *text) {
+    Name name = {0};
+    for (Token word = next_word(tail_of(text)); word.length > 0;) {
+        Token next = next_word(word.text + word.length);
+        Side side = next.length == 0 ? side_of(word) : SIDE_NONE;
+        append(&name, side ? token_of(side == SIDE_LEFT ? "left" : "right") : word);
+        word = next;
+    }
+    return name;
+}
+
+static bool has_at(const Name *name, int start, const char *letters) {
+    int length = (int)strlen(letters);
+    return start >= 0 && start + length <= name->length && name->begins_word[start] &&
+           name->begins_word[start + length] &&
+           memcmp(name->letters + start, letters, (size_t)length) == 0;
+}
+
+bool name_ends_with(const Name *name, const char *letters) {
+    return has_at(name, name->length - (int)strlen(letters), letters);
+}
+
+bool name_contains(const Name *name, const char *letters) {
+    for (int start = 0; start < name->length; start++) {
+        if (has_at(name, start, letters)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,121 @@
+#include "realizer/arm/hand/fingers.h"
+#include "realizer/avatar/surface/facets.h"
+#include "realizer/avatar/surface/survey.h"
+
+/* A measure that is further than this factor from the guess has met something else: a cuff, a
+ * claw, the next finger. */
+static const float most_surprise = 3;
+
+static bool is_believable(float measured, float guessed) {
+    return measured > guessed / most_surprise && measured < guessed * most_surprise;
+}
+
+/* The middle of the skin that is furthest along, since a last bone seldom runs through the tip. */
+static bool find_tip(const Mesh *mesh, int joint, Vector base, Vector *tip) {
+    const float end_share = 0.85F;
+    Vector guess = subtract(*tip, base);
+    Vector along = unit(guess);
+    float length = 0;
+    ARRAY_FOREACH(vertex, mesh->vertices) {
+        length = vertex->joint == joint ? fmaxf(length, dot(subtract(vertex->point, base), along))
+                                        : length;
+    }
+    if (!is_believable(length, magnitude(guess))) {
+        return false;
+    }
+    Box end = EMPTY_BOX;
+    ARRAY_FOREACH(vertex, mesh->vertices) {
+        if (vertex->joint == joint &&
+            dot(subtract(vertex->point, base), along) >= end_share * length) {
+            end = box_with(end, vertex->point);
+        }
+    }
+    *tip = add_scaled(add(base, across(subtract(midpoint(end.low, end.high), base), along)), along,
+                      length);
+    return true;
+}
+
+/* A hand with no finger bones is a mitten, and all its fingers end where it does. */
+static bool find_mitten_tips(const Mesh *mesh, Anatomy *anatomy, Side side) {
+    int arm = first_arm_joint(side);
+    Vector wrist = anatomy->joints[arm + ARM_HAND];
+    Vector *tips = anatomy->fingertips[side_index(side)];
+    Vector end = VECTOR(tips[MIDDLE_FINGER].x, wrist.y, wrist.z);
+    if (!find_tip(mesh, arm + ARM_HAND, wrist, &end)) {
+        return false;
+    }
+    float size = (end.x - wrist.x) / (tips[MIDDLE_FINGER].x - wrist.x);
+    for (int joint = arm + ARM_DIGITS; joint < arm + ARM_JOINT_COUNT; joint++) {
+        anatomy->joints[joint] = add_scaled(wrist, subtract(anatomy->joints[joint], wrist), size);
+    }
+    for (int digit = 0; digit < FINGER_COUNT; digit++) {
+        tips[digit] = add_scaled(wrist, subtract(tips[digit], wrist), size);
+    }
+    return true;
+}
+
+bool survey_fingertips(const Mesh *mesh, Anatomy *anatomy) {
+    bool found = false;
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        bool is_mitten = true;
+        for (int digit = 0; digit < FINGER_COUNT; digit++) {
+            int base = (int)first_arm_joint(side) + digit_joint(digit, 0);
+            int last = base + FINGER_JOINT_COUNT - 1;
+            int moving = last;
+            while (moving > base && anatomy->lacks[moving]) {
+                moving--;
+            }
+            is_mitten &= anatomy->lacks[base];
+            found |= find_tip(mesh, moving, anatomy->joints[last],
+                              &anatomy->fingertips[side_index(side)][digit]);
+        }
+        found |= is_mitten && find_mitten_tips(mesh, anatomy, side);
+    }
+    return found;
+}
+
+typedef struct {
+    Limb *limb;
+    Side side;
+    Vector wrist; /* in arm space */
+} Probe;
+
+static void measure_part(Probe hand, const Facets *facets, Contact contact) {
+    for (contact.aspect = ASPECT_PALMAR; contact.aspect <= ASPECT_ULNAR; contact.aspect++) {
+        Skin core = fingers_core(hand.limb, &(FingerPose){0}, contact);
+        Ray ray = {
+            in_arm_space(add(hand.wrist, rotate(hand.limb->hand_frame, core.point)), hand.side),
+            in_arm_space(rotate(hand.limb->hand_frame, core.normal), hand.side)};
+        float *flesh = &hand.limb->flesh[fingers_flesh_of(contact)][contact.aspect];
+        float measured = facets_nearest(facets, ray);
+        *flesh = is_believable(measured, *flesh) ? measured : *flesh;
+    }
+}
+
+static void measure_hand(const Mesh *mesh, BmlRig *rig, Side side) {
+    static const Part whole_parts[] = {PART_THUMB_BALL, PART_HAND, PART_WRIST};
+    int arm = first_arm_joint(side);
+    Probe hand = {&rig->limbs[side_index(side)], side,
+                  in_arm_space(rig->anatomy.joints[arm + ARM_HAND], side)};
+    Facets facets = facets_of_joints(mesh, joint_set(arm + ARM_LOWER, ARM_JOINT_COUNT - ARM_LOWER));
+    for (int finger = 1; finger <= FINGER_COUNT; finger++) {
+        for (Part part = PART_PAD; part <= PART_BASE; part++) {
+            measure_part(hand, &facets, (Contact){.finger = finger, .part = part});
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(whole_parts); i++) {
+        measure_part(hand, &facets, (Contact){.part = whole_parts[i]});
+    }
+    free(facets.items);
+
+    const float *index =
+        hand.limb->flesh[fingers_flesh_of((Contact){.finger = INDEX_FINGER + 1, .part = PART_MID})];
+    hand.limb->finger_radius =
+        (index[ASPECT_PALMAR] + index[ASPECT_BACK] + index[ASPECT_RADIAL] + index[ASPECT_ULNAR]) /
+        4;
+}
+
+void survey_flesh(const Mesh *mesh, BmlRig *rig) {
+    measure_hand(mesh, rig, SIDE_LEFT);
+    measure_hand(mesh, rig, SIDE_RIGHT);
+}

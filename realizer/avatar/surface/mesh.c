@@ -1,0 +1,210 @@
+#include "realizer/avatar/surface/mesh.h"
+
+#include "realizer/avatar/gltf/accessor.h"
+
+#include <string.h>
+
+enum { PULLS = 4, MATRIX_NUMBERS = 16, PRIMITIVE_EFFORT = 500 };
+enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
+
+static const float farthest = 1e9F;
+
+typedef struct {
+    Transform transform;
+    int joint;
+} Pull;
+
+typedef struct {
+    Gltf *gltf;
+    const Scene *scene;
+    int *owners;
+    Mesh mesh;
+
+    /* Of the node that is being read. */
+    Pull rigid;
+    ARRAY(Pull) skin;
+    const cJSON *last_attributes;
+} Reading;
+
+static void read_skin(Reading *reading, int index) {
+    Gltf *gltf = reading->gltf;
+    const cJSON *skin = gltf->skins.items[index];
+    Values binds = accessor_read(gltf, skin, PATH_OF(gltf->skins, index), "inverseBindMatrices",
+                                 MATRIX_NUMBERS);
+    const cJSON *joint = NULL;
+    cJSON_ArrayForEach(joint, member(skin, "joints")) {
+        if (!gltf_spend(gltf, MATRIX_NUMBERS)) {
+            break;
+        }
+        Transform bind = glms_mat4_identity();
+        if (reading->skin.count < binds.count) {
+            memcpy(&bind, &binds.values[reading->skin.count * MATRIX_NUMBERS], sizeof bind);
+        }
+        ARRAY_PUSH(reading->skin,
+                   (Pull){glms_mat4_mul(reading->scene->nodes[joint->valueint].world, bind),
+                          reading->owners[joint->valueint]});
+    }
+    free(binds.values);
+}
+
+/* Twist bones and the like share their limb's joint, so their weights add up. */
+static Vertex skinned(const Reading *reading, Vector point, const float *bones,
+                      const float *weights) {
+    Vector sum = {0};
+    float total = 0;
+    float shares[1 + JOINT_COUNT] = {0}; /* NONE comes first */
+    int strongest = NONE;
+    for (int i = 0; i < PULLS; i++) {
+        if (weights[i] > 0 && bones[i] >= 0 && bones[i] < (float)reading->skin.count) {
+            const Pull *pull = &reading->skin.items[(size_t)bones[i]];
+            sum = add_scaled(sum, glms_mat4_mulv3(pull->transform, point, 1), weights[i]);
+            total += weights[i];
+            shares[1 + pull->joint] += weights[i];
+            strongest = shares[1 + pull->joint] > shares[1 + strongest] ? pull->joint : strongest;
+        }
+    }
+    return (Vertex){total > 0 ? scale(sum, 1 / total) : point, .joint = strongest};
+}
+
+static void add_vertex(Reading *reading, Vertex vertex) {
+    if (!(magnitude(vertex.point) < farthest)) {
+        vertex = (Vertex){.joint = NONE};
+    }
+    ARRAY_PUSH(reading->mesh.vertices, vertex);
+}
+
+static void read_vertices(Reading *reading, const cJSON *attributes, const Path *path) {
+    Gltf *gltf = reading->gltf;
+    const cJSON *skinning = reading->skin.count > 0 ? attributes : NULL;
+    Values points = accessor_read(gltf, attributes, path, "POSITION", 3);
+    Values bones = accessor_read(gltf, skinning, path, "JOINTS_0", PULLS);
+    Values weights = accessor_read(gltf, skinning, path, "WEIGHTS_0", PULLS);
+    bool is_skinned = bones.count >= points.count && weights.count >= points.count;
+    if (!points.values && member(attributes, "POSITION")) {
+        reading->mesh.excuse = "it is compressed with a newer meshopt format";
+    }
+    for (size_t i = 0; i < points.count && gltf_spend(gltf, PULLS * PULLS); i++) {
+        Vector point =
+            VECTOR(points.values[3 * i], points.values[3 * i + 1], points.values[3 * i + 2]);
+        add_vertex(reading, is_skinned
+                                ? skinned(reading, point, &bones.values[PULLS * i],
+                                          &weights.values[PULLS * i])
+                                : (Vertex){glms_mat4_mulv3(reading->rigid.transform, point, 1),
+                                           .joint = reading->rigid.joint});
+    }
+    free(points.values);
+    free(bones.values);
+    free(weights.values);
+}
+
+static void read_triangles(Reading *reading, const Patch *patch, const Path *path, int mode) {
+    Values indices = accessor_read(reading->gltf, patch->json, path, "indices", 1);
+    size_t count = member(patch->json, "indices") ? indices.count : patch->count;
+    for (size_t last = 2; last < count && gltf_spend(reading->gltf, 3);
+         last += mode == MODE_TRIANGLES ? 3 : 1) {
+        const size_t places[] = {mode == MODE_FAN ? 0 : last - 2, last - 1, last};
+        Triangle triangle;
+        for (int corner = 0; corner < 3; corner++) {
+            double index =
+                indices.values ? (double)indices.values[places[corner]] : (double)places[corner];
+            if (index < 0 || index >= (double)patch->count) {
+                gltf_fail(reading->gltf, PATH_KEY(path, "indices"),
+                          "a triangle names vertex %.0f, and there are only %zu", index,
+                          patch->count);
+                free(indices.values);
+                return;
+            }
+            triangle.corners[corner] = (uint32_t)(patch->first + (size_t)index);
+        }
+        ARRAY_PUSH(reading->mesh.triangles, triangle);
+    }
+    free(indices.values);
+}
+
+static bool can_go_on(const Reading *reading) {
+    return !reading->mesh.excuse && !reading->gltf->has_failed && reading->gltf->effort_left > 0;
+}
+
+/* Unity's exporters give every primitive of a mesh the same vertices. */
+static void read_primitive(Reading *reading, int mesh_index, const cJSON *primitive,
+                           const Path *path) {
+    Mesh *mesh = &reading->mesh;
+    const cJSON *attributes = member(primitive, "attributes");
+    uint64_t mode = member(primitive, "mode") ? size_member(primitive, "mode") : MODE_TRIANGLES;
+    if (!gltf_spend(reading->gltf, PRIMITIVE_EFFORT) || mode < MODE_TRIANGLES || mode > MODE_FAN) {
+        return;
+    }
+    if (member(member(primitive, "extensions"), "KHR_draco_mesh_compression")) {
+        mesh->excuse = "it is compressed with Draco";
+        return;
+    }
+    if (!reading->last_attributes ||
+        size_member(attributes, "POSITION") != size_member(reading->last_attributes, "POSITION")) {
+        size_t first = mesh->vertices.count;
+        read_vertices(reading, attributes, PATH_KEY(path, "attributes"));
+        ARRAY_PUSH(mesh->patches,
+                   (Patch){mesh_index, primitive, first, mesh->vertices.count - first});
+        reading->last_attributes = attributes;
+    }
+    Patch patch = mesh->patches.items[mesh->patches.count - 1];
+    patch.json = primitive;
+    if (patch.count > 0 && can_go_on(reading)) {
+        read_triangles(reading, &patch, path, (int)mode);
+    }
+}
+
+static void read_node(Reading *reading, int index) {
+    Gltf *gltf = reading->gltf;
+    const Node *node = &reading->scene->nodes[index];
+    reading->rigid = (Pull){node->world, reading->owners[index]};
+    reading->skin.count = 0;
+    reading->last_attributes = NULL;
+    if (node->skin != NONE) {
+        read_skin(reading, node->skin);
+    }
+    const Path *path = PATH_KEY(PATH_OF(gltf->meshes, node->mesh), "primitives");
+    const cJSON *primitives = member(gltf->meshes.items[node->mesh], "primitives");
+    size_t number = 0;
+    for (const cJSON *item = primitives ? primitives->child : NULL; item && can_go_on(reading);
+         item = item->next) {
+        read_primitive(reading, node->mesh, item, PATH_INDEX(path, number++));
+    }
+}
+
+Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton) {
+    Reading reading = {gltf, skeleton->scene, .owners = skeleton_owners(skeleton)};
+    ARRAY_FOREACH(node, reading.scene->order) {
+        if (reading.scene->nodes[*node].mesh != NONE && can_go_on(&reading)) {
+            read_node(&reading, *node);
+        }
+    }
+    free(reading.owners);
+    free(reading.skin.items);
+    const char *excuse = gltf->effort_left == 0 ? "it is past the limit of about a million vertices"
+                                                : reading.mesh.excuse;
+    if (excuse || reading.mesh.triangles.count == 0) {
+        mesh_clear(&reading.mesh);
+        return (Mesh){.excuse = excuse ? excuse : "it has no triangles"};
+    }
+    return reading.mesh;
+}
+
+void mesh_clear(Mesh *mesh) {
+    free(mesh->vertices.items);
+    free(mesh->triangles.items);
+    free(mesh->patches.items);
+}
+
+Box mesh_bounds(const Mesh *mesh) {
+    Box box = EMPTY_BOX;
+    ARRAY_FOREACH(vertex, mesh->vertices) {
+        box = box_with(box, vertex->point);
+    }
+    return box;
+}
+
+void mesh_place(Mesh *mesh, float factor, Vector shift) {
+    ARRAY_FOREACH(vertex, mesh->vertices) {
+        vertex->point = add_scaled(shift, vertex->point, factor);
+    }
+}

@@ -1,0 +1,172 @@
+#include "realizer/avatar/vrm.h"
+
+#include "realizer/motion/curves.h"
+
+#include <string.h>
+
+Vrm vrm_find(const Gltf *gltf) {
+    const cJSON *extensions = member(gltf->root, "extensions");
+    const cJSON *current = member(extensions, "VRMC_vrm");
+    const cJSON *old = current ? NULL : member(extensions, "VRM");
+    return (Vrm){current ? current : old, old != NULL};
+}
+
+/* A table of {0.x, 1.0} pairs. A name that is not in it gives `otherwise`. */
+static const char *renamed(const char *const (*pairs)[2], const char *name, const char *otherwise) {
+    for (; name && (*pairs)[0]; pairs++) {
+        if (strcasecmp((*pairs)[0], name) == 0) {
+            return (*pairs)[1];
+        }
+    }
+    return otherwise;
+}
+
+/* ---- Bones ---- */
+
+static const char *const old_thumbs[][2] = {
+    {"leftThumbProximal", "leftThumbMetacarpal"},
+    {"leftThumbIntermediate", "leftThumbProximal"},
+    {"rightThumbProximal", "rightThumbMetacarpal"},
+    {"rightThumbIntermediate", "rightThumbProximal"},
+    {NULL},
+};
+
+bool vrm_read_bones(Vrm vrm, Gltf *gltf, Skeleton *skeleton) {
+    const cJSON *bones = member(member(vrm.json, "humanoid"), "humanBones");
+    /* The betas of 1.0 still had the old thumbs. */
+    bool has_old_thumbs = vrm.is_old || member(bones, "leftThumbIntermediate");
+    bool names_any = false;
+    const cJSON *bone = NULL;
+    cJSON_ArrayForEach(bone, bones) {
+        const char *name = bone->string ? bone->string : text_member(bone, "bone");
+        int joint = joint_named(has_old_thumbs ? renamed(old_thumbs, name, name) : name);
+        const cJSON *value = member(bone, "node");
+        if (joint == NONE || !value || cJSON_GetNumberValue(value) == NONE) {
+            continue;
+        }
+        int node = index_below(value, skeleton->scene->count);
+        if (node == NONE || skeleton->scene->nodes[node].end == 0) {
+            return gltf_fail(gltf, PATH_KEY(PATH_KEY(NULL, "extensions"), vrm.json->string),
+                             "the bone map gives %s a node that is not in the scene", name);
+        }
+        skeleton->nodes[joint] = node;
+        names_any = true;
+    }
+    return names_any;
+}
+
+/* ---- Expressions ---- */
+
+// clang-format off
+static const char *const old_presets[][2] = {
+    {"joy", "happy"}, {"angry", "angry"}, {"sorrow", "sad"}, {"fun", "relaxed"},
+    {"a", "aa"}, {"i", "ih"}, {"u", "ou"}, {"e", "ee"}, {"o", "oh"},
+    {"blink", "blink"}, {"blink_l", "blinkLeft"}, {"blink_r", "blinkRight"},
+    {"lookup", "lookUp"}, {"lookdown", "lookDown"}, {"lookleft", "lookLeft"},
+    {"lookright", "lookRight"}, {"neutral", "neutral"},
+    {NULL},
+};
+
+static const struct {
+    const char *key;
+    const char *presets[6];
+} groups[WEIGHT_GROUP_COUNT] = {
+    [WEIGHTS_MOUTH] = {"overrideMouth", {"aa", "ih", "ou", "ee", "oh"}},
+    [WEIGHTS_LIDS] = {"overrideBlink", {"blink", "blinkLeft", "blinkRight"}},
+    [WEIGHTS_GAZE] = {"overrideLookAt", {"lookUp", "lookDown", "lookLeft", "lookRight"}},
+};
+// clang-format on
+
+static WeightRules read_rules(const cJSON *expression, const char *name) {
+    WeightRules rules = {.most = 1, .is_binary = cJSON_IsTrue(member(expression, "isBinary"))};
+    for (WeightGroup group = WEIGHTS_MOUTH; group < WEIGHT_GROUP_COUNT; group++) {
+        for (const char *const *preset = groups[group].presets; *preset; preset++) {
+            rules.group = strcmp(*preset, name) == 0 ? group : rules.group;
+        }
+        if (member_is(expression, groups[group].key, "block")) {
+            rules.overrules[group] = OVERRULE_BLOCK;
+        } else if (member_is(expression, groups[group].key, "blend")) {
+            rules.overrules[group] = OVERRULE_BLEND;
+        }
+    }
+    rules.overrules[rules.group] = OVERRULE_NONE; /* or it would silence itself */
+    return rules;
+}
+
+static int mesh_of_bind(Vrm vrm, const Gltf *gltf, const Scene *scene, const cJSON *bind) {
+    if (vrm.is_old) {
+        return index_below(member(bind, "mesh"), gltf->meshes.count);
+    }
+    int node = index_below(member(bind, "node"), scene->count);
+    return node == NONE || scene->nodes[node].end == 0 ? NONE : scene->nodes[node].mesh;
+}
+
+static bool changes_materials(const cJSON *expression) {
+    return cJSON_GetArraySize(member(expression, "materialValues")) > 0 ||
+           cJSON_GetArraySize(member(expression, "materialColorBinds")) > 0 ||
+           cJSON_GetArraySize(member(expression, "textureTransformBinds")) > 0;
+}
+
+static void read_expression(Vrm vrm, const Gltf *gltf, const Scene *scene, const cJSON *json,
+                            Targets *targets) {
+    const char *preset = text_member(json, "presetName");
+    const char *name = json->string ? json->string : text_member(json, "name");
+    name = name && *name ? name : preset;
+    if (!name) {
+        return;
+    }
+    FaceTarget target = {.name = name, .expression = renamed(old_presets, preset, name)};
+    target.rules = read_rules(json, target.expression);
+    const cJSON *bind = NULL;
+    cJSON_ArrayForEach(bind, member(json, vrm.is_old ? "binds" : "morphTargetBinds")) {
+        int mesh = mesh_of_bind(vrm, gltf, scene, bind);
+        int index = mesh == NONE ? NONE : index_below(member(bind, "index"), targets->counts[mesh]);
+        float full = vrm.is_old ? 100 : 1;
+        float weight = clamp(number_member(bind, "weight", full) / full, -10, 10);
+        if (index != NONE && weight != 0) {
+            ARRAY_PUSH(target.morphs, (BmlMorph){mesh, index, weight});
+        }
+    }
+    if (target.morphs.count > 0 || changes_materials(json)) {
+        targets_add_expression(targets, target);
+    }
+}
+
+void vrm_read_expressions(Vrm vrm, const Gltf *gltf, const Scene *scene, Targets *targets) {
+    const cJSON *lists[] = {
+        member(member(vrm.json, "blendShapeMaster"), "blendShapeGroups"),
+        member(member(vrm.json, "expressions"), "preset"),
+        member(member(vrm.json, "expressions"), "custom"),
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        const cJSON *expression = NULL;
+        cJSON_ArrayForEach(expression, lists[i]) {
+            read_expression(vrm, gltf, scene, expression, targets);
+        }
+    }
+}
+
+/* ---- Gaze ---- */
+
+LookAt vrm_read_look_at(Vrm vrm) {
+    static const char *const keys[LOOK_COUNT][2] = {
+        [LOOK_IN] = {"rangeMapHorizontalInner", "lookAtHorizontalInner"},
+        [LOOK_OUT] = {"rangeMapHorizontalOuter", "lookAtHorizontalOuter"},
+        [LOOK_UP] = {"rangeMapVerticalUp", "lookAtVerticalUp"},
+        [LOOK_DOWN] = {"rangeMapVerticalDown", "lookAtVerticalDown"},
+    };
+    const float right_angle = 90;
+    const cJSON *json = member(vrm.json, vrm.is_old ? "firstPerson" : "lookAt");
+    LookAt look_at = {.by_expression = member_is(json, "type", "expression") ||
+                                       member_is(json, "lookAtTypeName", "BlendShape")};
+    for (Look look = 0; look < LOOK_COUNT; look++) {
+        const cJSON *range = member(json, keys[look][vrm.is_old]);
+        float input = number_member(range, vrm.is_old ? "xRange" : "inputMaxValue", right_angle);
+        float output = number_member(range, vrm.is_old ? "yRange" : "outputScale",
+                                     look_at.by_expression ? 1 : right_angle);
+        output = clamp(output, 0, right_angle);
+        look_at.ranges[look] = (GazeRange){DEGREES(clamp(input, 1, 2 * right_angle)),
+                                           look_at.by_expression ? output : DEGREES(output)};
+    }
+    return look_at;
+}

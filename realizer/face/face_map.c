@@ -1,0 +1,58 @@
+#include "realizer/face/face_map.h"
+
+#include "realizer/motion/curves.h"
+
+FaceMap face_map_of_shapes(void) {
+    FaceMap map = {.turns_eyes = true};
+    for (int shape = 0; shape < SHAPE_COUNT; shape++) {
+        ARRAY_PUSH(map.weights, (FaceWeight){memory_copy_text(shape_names[shape]), {.most = 1}});
+        ARRAY_PUSH(map.links, (FaceLink){shape, shape, 1});
+    }
+    for (Look look = 0; look < LOOK_COUNT; look++) {
+        map.eye_ranges[look] = (GazeRange){(float)M_PI_2, (float)M_PI_2};
+    }
+    return map;
+}
+
+void face_map_clear(FaceMap *map) {
+    ARRAY_FOREACH(weight, map->weights) {
+        free(weight->name);
+    }
+    free(map->weights.items);
+    free(map->links.items);
+    *map = (FaceMap){0};
+}
+
+/* As VRM 1.0 specifies. A binary expression cannot be dampened, so it is silenced. */
+static void apply_rules(const FaceMap *map, float *weights) {
+    float lost[WEIGHT_GROUP_COUNT] = {0};
+    for (size_t i = 0; i < map->weights.count; i++) {
+        const WeightRules *rules = &map->weights.items[i].rules;
+        weights[i] = rules->is_binary ? (float)(weights[i] > 0.5F) : weights[i];
+        const float losses[] = {
+            [OVERRULE_BLOCK] = (float)(weights[i] > 0), [OVERRULE_BLEND] = weights[i]};
+        for (WeightGroup group = 0; group < WEIGHT_GROUP_COUNT; group++) {
+            lost[group] += losses[rules->overrules[group]];
+        }
+    }
+    for (size_t i = 0; i < map->weights.count; i++) {
+        const WeightRules *rules = &map->weights.items[i].rules;
+        float loss = lost[rules->group];
+        weights[i] *= rules->is_binary && loss > 0 ? 0 : fmaxf(1 - loss, 0);
+    }
+}
+
+void face_map_apply(const FaceMap *map, const float controls[CONTROL_COUNT], float *weights) {
+    for (size_t i = 0; i < map->weights.count; i++) {
+        weights[i] = 0;
+    }
+    ARRAY_FOREACH(link, map->links) {
+        weights[link->weight] += link->gain * controls[link->control];
+    }
+    for (size_t i = 0; i < map->weights.count; i++) {
+        weights[i] = clamp(weights[i], 0, map->weights.items[i].rules.most);
+    }
+    if (map->has_rules) {
+        apply_rules(map, weights);
+    }
+}

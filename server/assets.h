@@ -1,0 +1,22 @@
+/* The files that the daemon serves. They are read before it listens, so no request can name a file
+ * on the disk, and a model always matches the rig that was made from it. */
+#pragma once
+
+#include "bml/memory.h"
+#include "libbml.h"
+
+typedef struct {
+    char *path; /* decoded, with its leading slash */
+    const char *media_type;
+    BmlBytes bytes;
+} Asset;
+
+/* A zeroed set is empty. */
+typedef ARRAY(Asset) Assets;
+
+/* Takes over `path` and `bytes`, which must both come from malloc. */
+void assets_add(Assets *assets, char *path, BmlBytes bytes);
+void assets_clear(Assets *assets);
+
+/* The asset at a decoded path, or NULL. "/" stands for the index page. */
+const Asset *assets_find(const Assets *assets, const char *path);

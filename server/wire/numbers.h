@@ -1,0 +1,11 @@
+/* Floats as members of a JSON object, without the noise digits that widening them would add. */
+#pragma once
+
+#include <cJSON.h>
+
+/* A position, to a hundredth of a millimetre. */
+void json_add_metres(cJSON *object, const char *key, const float point[3]);
+
+/* These keep about as many digits as a float has. */
+void json_add_rotation(cJSON *object, const char *key, const float rotation[4]);
+void json_add_factor(cJSON *object, const char *key, float factor);
