@@ -44,7 +44,7 @@ const RIBS = 26;
 const COLLAR_HUB = vector(0, 1385, -11);
 
 /** Its two edges, from the throat round to the nape. */
-const COLLAR_EDGES = { inner: [38, 33, 28, 26, 26], outer: [66, 58, 47, 44, 45] } as const;
+const COLLAR_EDGES = { inner: [38, 33, 28, 26, 26], outer: [66, 57, 45, 42, 44] } as const;
 
 /** The flap is rounded off over this much of its way round the neck. */
 const COLLAR_ROUNDING = radians(34);

@@ -172,6 +172,6 @@ export function mouthShapes(hinge: Vector3): Shapes {
         .addScaledVector(vector(0, 4, 4), chin);
     }),
     cheekPuff: together(SIDED.cheekPuffLeft, SIDED.cheekPuffRight),
-    tongueOut: lipShape(({ lower, near }) => vector(0, -3 * lower * near(30), 0)),
+    tongueOut: lipShape(({ lower, near }) => vector(0, -4.5 * lower * near(30), 0)),
   };
 }

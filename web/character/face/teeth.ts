@@ -2,7 +2,7 @@
 import { ramp, steps, vector } from '../geometry/maths.js';
 import { type Face, type Vertex, bothSides, flipped, sheet } from '../geometry/surface.js';
 import { COLOURS, painted } from '../palette.js';
-import { type Shapes, together } from '../part.js';
+import { type Shapes, leftAndRight, together } from '../part.js';
 import { MOUTH_HEIGHT, ON_HEAD, type Skull } from './skull.js';
 
 interface Arch {
@@ -18,8 +18,8 @@ interface Arch {
   readonly shade: number;
 }
 
-const UPPER: Arch = { edge: -3.8, length: 16, behindSkin: 4.9, halfWidth: 35, rise: 4.5, shade: 0 };
-const LOWER: Arch = { edge: -4.2, length: -14, behindSkin: 7.5, halfWidth: 31, rise: 1.5, shade: 0.6 };
+const UPPER: Arch = { edge: -3.2, length: 16, behindSkin: 4.9, halfWidth: 35, rise: 4.5, shade: 0 };
+const LOWER: Arch = { edge: -0.8, length: -14, behindSkin: 7.5, halfWidth: 31, rise: 1.5, shade: 0.6 };
 
 const ARCH_DEPTH = 30;
 
@@ -50,12 +50,18 @@ function band(skull: Skull, { edge, length, behindSkin, halfWidth, rise, shade }
 /** Pursed lips should frame a dark hole, so the upper teeth duck out of sight. */
 export const UPPER_TEETH_SHAPES: Shapes = { mouthPucker: () => vector(0, 6, 0) };
 
-/** The lower teeth duck too. On a thrust jaw they rise above the lip, or it would not show from the front. */
+/**
+ * The lower teeth duck too, and keep out of the way of a smile and of the tongue. On a thrust jaw they rise
+ * above the lip, or it would not show from the front.
+ */
 export function lowerTeethShapes(jaw: Shapes): Shapes {
   return {
     ...jaw,
-    mouthPucker: () => vector(0, -5, 0),
-    jawForward: together(jaw.jawForward, () => vector(0, 8, -2)),
+    mouthPucker: () => vector(0, -8, 0),
+    tongueOut: () => vector(0, -8, 0),
+    mouthFunnel: () => vector(0, 2.5, 0),
+    ...leftAndRight({ mouthSmile: () => vector(0, -1.8, 0) }),
+    jawForward: together(jaw.jawForward, () => vector(0, 5, -2)),
   };
 }
 

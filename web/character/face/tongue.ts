@@ -7,7 +7,7 @@ import { COLOURS, painted } from '../palette.js';
 import { type Shape, type Shapes, leftAndRight } from '../part.js';
 import { MOUTH_HEIGHT, ON_HEAD } from './skull.js';
 
-const TONGUE = { root: 48, tip: 93, height: MOUTH_HEIGHT - 5, halfWidth: 17.5, halfDepth: 5.5 } as const;
+const TONGUE = { root: 48, tip: 94, height: MOUTH_HEIGHT - 7, halfWidth: 17.5, halfDepth: 5.5 } as const;
 
 /** The tongue lying in the mouth. */
 export function tongue(): Face[] {
@@ -44,10 +44,10 @@ function bending(shift: (along: number, x: number) => Vector3): Shape {
 /** What the tongue does by itself. It also ducks behind pursed lips, as the teeth do. */
 export const TONGUE_SHAPES: Shapes = {
   tongueOut: bending((along) =>
-    vector(0, 6 * ramp(along, 0, 0.5) - 12 * ramp(along, 0.6, 1.2), 39 * ramp(along, -0.6, 0.8)),
+    vector(0, 9 * ramp(along, 0, 0.5) - 9 * ramp(along, 0.6, 1.2), 40 * ramp(along, -0.6, 0.8)),
   ),
   mouthPucker: () => vector(0, -6, 0),
-  tongueUp: bending((along) => vector(0, 10 * ramp(along, 0.5, 1.1), 5 * along)),
+  tongueUp: bending((along) => vector(0, 12 * ramp(along, 0.5, 1.1), 5 * along)),
   tongueWide: bending((along, x) => vector(0.6 * x * ramp(along, 0, 0.7), 0, 2 * along)),
   ...leftAndRight({ tongue: bending((along) => vector(14 * ramp(along, 0.1, 1), 0, 0)) }),
 };
