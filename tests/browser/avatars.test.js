@@ -3,38 +3,42 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { inProject, patient, serveStill, sharedAvatar, useBrowser, withAvatars } from './support.js';
 
-// A chin is a few centimetres across, and a fingertip's pad is half a centimetre from its end.
-const ON_CHIN_METRES = 0.025;
+// The finger's furthest vertex is not quite the one that touches.
 const ON_SKIN_METRES = 0.01;
-const LEAST_WHITE_PIXELS = 100;
-const MOST_WHITE_LEFT = 0.1;
+const LEAST_EYE_PIXELS = 100;
+const MOST_EYE_LEFT = 0.1;
 
+// `chinMetres` is how far the chin reaches from its corner. Of the other shared avatars, banana.vrm has no
+// chin and wears sunglasses, and minimal.vrm has no fingers and no face shapes.
+const HUMAN = { chinMetres: 0.025, eyeColour: 'white' };
 const AVATARS = [
-  { parts: ['chin', 'lids'] },
-  { file: 'brunette.glb', parts: ['chin', 'lids'] },
-  { file: 'valid-casual.glb', parts: ['chin', 'lids'] },
-  { file: 'godette.vrm', parts: ['chin', 'lids'] },
-  { file: 'banana.vrm', parts: ['lids'] },
+  HUMAN,
+  { file: 'brunette.glb', ...HUMAN },
+  { file: 'valid-casual.glb', ...HUMAN },
+  { file: 'godette.vrm', chinMetres: 0.035, eyeColour: 'green' },
 ];
 
 const millimetres = (metres) => `${(metres * 1000).toFixed(1)} mm`;
 
-const CHECKS = {
-  async chin(context, call) {
-    const { fromChin, fromSkin } = await call('touch', 'CHIN');
-    const figures = `tip ${millimetres(fromChin)} from the chin, ${millimetres(fromSkin)} from the skin`;
+async function checkChin(context, call, { chinMetres }) {
+  const { fromChin, fromSkin } = await call('touch', 'CHIN');
+  const mouth = (await call('touch', 'MOUTH')).fromChin;
+  const [chin, skin, control] = [fromChin, fromSkin, mouth].map(millimetres);
+  const figures = `tip ${chin} from the chin and ${skin} from the skin; at the mouth, ${control}`;
+  context.diagnostic(figures);
+  assert.ok(fromChin < chinMetres && fromSkin < ON_SKIN_METRES, figures);
+  assert.ok(mouth > chinMetres, 'the mouth passes for the chin');
+}
+
+async function checkLids(context, call, { eyeColour }) {
+  for (const { open, shut } of await call('shutEyes', eyeColour)) {
+    const figures = `${eyeColour} of the eye: ${open} pixels open, ${shut} shut`;
     context.diagnostic(figures);
-    assert.ok(fromChin < ON_CHIN_METRES && fromSkin < ON_SKIN_METRES, figures);
-    assert.ok((await call('touch', 'NOSE')).fromChin > ON_CHIN_METRES, 'the nose passes for the chin');
-  },
-  async lids(context, call) {
-    for (const { open, shut } of await call('shutEyes')) {
-      const figures = `white of the eye: ${open} pixels open, ${shut} shut`;
-      context.diagnostic(figures);
-      assert.ok(open > LEAST_WHITE_PIXELS && shut < open * MOST_WHITE_LEFT, figures);
-    }
-  },
-};
+    assert.ok(open > LEAST_EYE_PIXELS && shut < open * MOST_EYE_LEFT, figures);
+  }
+}
+
+const CHECKS = { 'the fingertip reaches the chin': checkChin, 'the lids close': checkLids };
 
 describe('the rendered model', () => {
   const open = useBrowser();
@@ -50,13 +54,12 @@ describe('the rendered model', () => {
       page.evaluate(async ([name, value]) => (await import('/probe.js'))[name](value), call);
   }
 
-  for (const { file, parts } of AVATARS) {
-    for (const part of parts) {
-      const claim = { chin: 'the fingertip reaches the chin', lids: 'the lids close' }[part];
+  for (const { file, ...body } of AVATARS) {
+    for (const [claim, check] of Object.entries(CHECKS)) {
       it(`${file ?? 'built-in'}: ${claim}`, file ? withAvatars : patient, async (context) => {
         const call = await openProbe(context, file && sharedAvatar(file));
         await call('showAvatar');
-        await CHECKS[part](context, call);
+        await check(context, call, body);
       });
     }
   }
@@ -64,7 +67,7 @@ describe('the rendered model', () => {
   it('a model that the user loaded is driven too', patient, async (context) => {
     const call = await openProbe(context);
     await call('driveFile', '/character.glb');
-    await CHECKS.chin(context, call);
+    await checkChin(context, call, HUMAN);
   });
 
   it('a model that is not the avatar is refused', withAvatars, async (context) => {

@@ -9,6 +9,14 @@ const HELD = { id: 'held', attackPeak: 0.3, relax: 3000, end: 3600 };
 // A move that is asked to be too quick arrives late.
 const SETTLE_SECONDS = 0.6;
 const PICTURE_PIXELS = 96;
+// Steep enough that a lock of hair on the shoulder is not taken for the chin.
+const ASIDE_PENALTY = 10;
+// More down than forward, since a chibi's face recedes at 45° all the way from its nose.
+const DOWN_BIAS = 1.4;
+const EYE_COLOURS = {
+  white: (colour) => Math.min(...colour) > Math.max(140, 0.85 * Math.max(...colour)),
+  green: ([red, green]) => green > Math.max(140, 1.15 * red),
+};
 
 const scene = new THREE.Scene().add(new THREE.AmbientLight('white', Math.PI));
 const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
@@ -101,15 +109,15 @@ export async function touch(locationBodyArm) {
   await hold({ type: 'gesture', locationBodyArm, handshape: 'FINGER_2', srcContact: '2_TIP' });
   const head = skinOf(await nodeOf('head'));
   // The chin is the corner of the profile: the point near the midline that is furthest forward and down.
-  const chin = best(head, ({ place }) => place.z - place.y - Math.abs(place.x)).place;
+  const chin = best(head, ({ place: { x, y, z } }) => z - DOWN_BIAS * y - ASIDE_PENALTY * Math.abs(x)).place;
   const knuckle = (await nodeOf('rightIndexProximal')).getWorldPosition(new THREE.Vector3());
   const finger = skinOf(await nodeOf('rightIndexProximal'));
   const tip = best(finger, ({ place }) => place.distanceTo(knuckle)).place;
   return { fromChin: tip.distanceTo(chin), fromSkin: distanceToSkin(tip, head) };
 }
 
-/** Draws a box from the front, and counts the pixels that are bright and colourless. */
-function countWhite(renderer, { min, max }) {
+/** Draws a box from the front, and counts the pixels of a colour. */
+function countPixels(renderer, { min, max }, colourName) {
   const camera = new THREE.OrthographicCamera(min.x, max.x, max.y, min.y, 0, 10);
   camera.position.z = 5;
   renderer.render(scene, camera);
@@ -118,14 +126,13 @@ function countWhite(renderer, { min, max }) {
   const { data } = paper.getImageData(0, 0, PICTURE_PIXELS, PICTURE_PIXELS);
   let count = 0;
   for (let first = 0; first < data.length; first += 4) {
-    const colour = data.subarray(first, first + 3);
-    count += Math.min(...colour) > Math.max(140, 0.85 * Math.max(...colour));
+    count += EYE_COLOURS[colourName](data.subarray(first, first + 3));
   }
   return count;
 }
 
-/** For each eye, how many pixels of its white are drawn with the lids shut, and with them open. */
-export async function shutEyes() {
+/** For each eye, how many pixels of its colour are drawn with the lids shut, and with them open. */
+export async function shutEyes(colourName) {
   await rest();
   const all = vertices();
   const before = all.map(placeOf);
@@ -138,7 +145,7 @@ export async function shutEyes() {
 
   const renderer = new THREE.WebGLRenderer();
   renderer.setSize(PICTURE_PIXELS, PICTURE_PIXELS);
-  const shut = boxes.map((box) => countWhite(renderer, box));
+  const shut = boxes.map((box) => countPixels(renderer, box, colourName));
   await rest();
-  return boxes.map((box, eye) => ({ shut: shut[eye], open: countWhite(renderer, box) }));
+  return boxes.map((box, eye) => ({ shut: shut[eye], open: countPixels(renderer, box, colourName) }));
 }

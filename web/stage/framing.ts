@@ -10,7 +10,9 @@ export type Shot = 'features' | 'face' | 'bust' | 'body' | 'full';
 const MOST_SAMPLES_A_MESH = 4000;
 // A vertex is part of the face if the shapes move it by this share of the most that they move any.
 const FACIAL_SHARE = 0.08;
-const FEATURES_MARGIN = 1.3;
+const FEATURES_MARGIN = 1.25;
+// In widths of the shoulders, for a face on which only the mouth moves.
+const LEAST_FEATURES = 0.7;
 // How much hair or hat a shot of the face takes in, at most, in heights of the features.
 const MOST_HAIR = 0.4;
 const MARGIN = 1.12;
@@ -63,7 +65,9 @@ export function measureShots(root: Object3D, rig: Rig, pose: Poser): Record<Shot
   const arm = joints.leftUpperArm.distanceTo(joints.leftHand);
   const moved = facialPoints(surface, grimacing);
   const head = [joints.neck, joints.head.clone().setY(whole.max.y)];
-  const features = cubeAround(moved.length > 0 ? [...moved, joints.leftEye] : head, FEATURES_MARGIN);
+  const brow = joints.leftEye.clone().setY(joints.leftEye.y + joints.leftEye.x - joints.rightEye.x);
+  const features = cubeAround(moved.length > 0 ? [...moved, brow] : head, FEATURES_MARGIN);
+  features.union(cube(features.getCenter(new Vector3()), 2 * joints.leftUpperArm.x * LEAST_FEATURES));
   const crown = Math.min(whole.max.y, features.max.y + (features.max.y - features.min.y) * MOST_HAIR);
   const face = grown(features.clone().expandByPoint(features.max.clone().setY(crown)), MARGIN);
 

@@ -4,11 +4,13 @@ import {
   HemisphereLight,
   MathUtils,
   NeutralToneMapping,
+  PMREMGenerator,
   PerspectiveCamera,
   Scene,
   Vector3,
   WebGLRenderer,
 } from 'three';
+import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
 
 /** Where a camera is, and what it looks at. */
 export interface Viewpoint {
@@ -23,11 +25,13 @@ const FAR_METRES = 60;
 const ELEVATION_DEGREES = 3;
 
 const LAMPS = {
-  key: { colour: 0xfff0df, intensity: 1.9, from: [1.4, 1.7, 3] },
+  key: { colour: 0xfff0df, intensity: 1.7, from: [1.4, 1.7, 3] },
   fill: { colour: 0xe6eeff, intensity: 0.45, from: [-3, 0.3, 1.6] },
   rim: { colour: 0xdfe9ff, intensity: 1.3, from: [-1.8, 2, -3] },
 };
-const SKY = { above: 0xffffff, below: 0x9a8c84, intensity: 1.35 };
+const SKY = { above: 0xffffff, below: 0x9a8c84, intensity: 1.1 };
+// Without something to reflect, metal is black, and the tone mapping crushes dark skin and hair.
+const ROOM = { intensity: 0.35, size: 32 };
 
 /** A lit, empty scene on a transparent canvas. Throws if there is no WebGL. */
 export class Stage {
@@ -44,6 +48,8 @@ export class Stage {
       lamp.position.fromArray(from);
       this.scene.add(lamp);
     }
+    this.#reflectRoom();
+    canvas.addEventListener('webglcontextrestored', () => this.#reflectRoom());
   }
 
   /** Sets the picture's size in CSS pixels, each of which is `density` of the canvas's. */
@@ -66,5 +72,13 @@ export class Stage {
 
   draw(): void {
     this.renderer.render(this.scene, this.camera);
+  }
+
+  #reflectRoom(): void {
+    const [generator, room] = [new PMREMGenerator(this.renderer), new RoomEnvironment()];
+    this.scene.environment = generator.fromScene(room, 0, NEAR_METRES, FAR_METRES, ROOM).texture;
+    this.scene.environmentIntensity = ROOM.intensity;
+    generator.dispose();
+    room.dispose();
   }
 }

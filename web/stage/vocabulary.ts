@@ -13,7 +13,11 @@ export const PEAK_SECONDS = 1;
 export const LENGTH_SECONDS = 2.6;
 
 const HELD = { attackPeak: 0.6, relax: 1.9, end: LENGTH_SECONDS };
-const RAISED_HAND = { locationBodyArm: 'SHOULDER', side: 'RR', distance: 0.45, extfidir: 'U', palmor: 'DL' };
+// Clear of a large head, and half turned, so that a pinch shows as well as a flat hand.
+const RAISED_HAND = {
+  ...{ locationBodyArm: 'SHOULDER', side: 'RR', distance: 0.45, displace: 'R', displaceDistance: 0.06 },
+  ...{ extfidir: 'U', palmor: 'DDL' },
+};
 const FINGERTIP = { handshape: 'FINGER_2', srcFinger: 2, srcLocation: 'TIP' };
 // The schema takes any text, so it cannot list these: one letter for each mouth in docs/language.md.
 const MOUTH_LETTERS = 'aEIoUpfltTsSkh';
