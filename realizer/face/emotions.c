@@ -17,7 +17,8 @@ typedef struct {
 /* Anticlockwise from the positive valence axis. */
 static const Anchor anchors[ANCHOR_COUNT] = {
     {EMOTION_HAPPINESS, 0.95F, 0.23F, {TWO(mouthSmile, 80), TWO(cheekSquint, 55), TWO(eyeSquint, 35),
-        TWO(mouthDimple, 15), TWO(mouthUpperUp, 15), TWO(mouthLowerDown, 15), TWO(browOuterUp, 12)}},
+        TWO(mouthDimple, 15), TWO(mouthUpperUp, 28), TWO(mouthLowerDown, 32), ONE(jawOpen, 5),
+        TWO(browOuterUp, 12)}},
     {EMOTION_SURPRISE, 0.22F, 0.98F, {ONE(browInnerUp, 90), TWO(browOuterUp, 90), TWO(eyeWide, 80),
         ONE(jawOpen, 45), ONE(mouthPucker, 20), ONE(mouthFunnel, 10)}},
     {EMOTION_FEAR, -0.25F, 0.98F, {ONE(browInnerUp, 100), TWO(browDown, 30), TWO(eyeWide, 100),

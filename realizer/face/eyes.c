@@ -3,7 +3,7 @@
 #include "realizer/face/shapes.h"
 #include "realizer/motion/curves.h"
 
-static const float lid_drop = 0.3F, lid_lift = 0.3F, squint_lost_when_shut = 0.5F;
+static const float lid_drop = 0.42F, lid_lift = 0.3F, squint_lost_when_shut = 0.5F;
 
 typedef struct {
     Shape to_left, to_right, up, down, blink, wide, squint;

@@ -40,7 +40,7 @@ static const Recipe recipes[LEXEME_COUNT] = {
     RECIPE(LID_TIGHTENER, TWO(eyeSquint, 85), TWO(eyeBlink, 12)),
     RECIPE(SQUINT, TWO(eyeSquint, 100), TWO(eyeBlink, 35), TWO(cheekSquint, 35)),
     RECIPE(EYES_CLOSED, TWO(eyeBlink, 100)),
-    RECIPE(BLINK, TWO(eyeBlink, 100), TWO(eyeSquint, 20)),
+    RECIPE(BLINK, TWO(eyeBlink, 100), TWO(eyeSquint, 45), TWO(cheekSquint, 30), TWO(browDown, 25)),
     RECIPE(WINK_LEFT, ONE(eyeBlinkLeft, 100), ONE(eyeSquintLeft, 40), ONE(cheekSquintLeft, 50)),
     RECIPE(WINK_RIGHT, ONE(eyeBlinkRight, 100), ONE(eyeSquintRight, 40), ONE(cheekSquintRight, 50)),
 
@@ -76,7 +76,7 @@ static const Recipe recipes[LEXEME_COUNT] = {
     RECIPE(SMILE_CLOSED, TWO(mouthSmile, 80), TWO(mouthPress, 25)),
     RECIPE(SMILE_TEETH, TWO(mouthSmile, 60), TWO(mouthUpperUp, 25), TWO(mouthLowerDown, 25), ONE(jawOpen, 8)),
     RECIPE(SMILE_TEETH_WIDE, TWO(mouthSmile, 100), TWO(mouthUpperUp, 35), TWO(mouthLowerDown, 40), ONE(jawOpen, 18)),
-    RECIPE(ROUND_CLOSED, ONE(mouthPucker, 90), ONE(mouthTighten, 20)),
+    RECIPE(ROUND_CLOSED, ONE(mouthPucker, 75), ONE(mouthFunnel, 35), ONE(jawOpen, 10)),
     RECIPE(ROUND_OPEN, ONE(mouthPucker, 60), ONE(mouthFunnel, 45), ONE(jawOpen, 50)),
     RECIPE(CLOSE_TIGHT, ONE(mouthPucker, 50), ONE(mouthRollLower, 65), ONE(mouthRollUpper, 65)),
 

@@ -1,17 +1,44 @@
+/* The built-in body: an ordinary adult's skeleton under the character that web/character makes.
+ * The rings are that model's own, and a test holds the two together. */
 #include "realizer/rig/proportions.h"
 #include "realizer/rig/sites.h"
+
+static const Vector left_eye = {{0.044F, 1.612F, 0.064F}}, jaw = {{0, 1.575F, 0.005F}};
+static const FaceHints face = {.eye_height = 1.612F, .eye_aside = 0.05F, .mouth_height = 1.54F};
+
+// clang-format off
+static const Ring head_rings[] = {
+    {1454,  40,  30,  -53,  31,   0}, {1484,  37,  30,  -47,  31,   0}, {1489,  36,  60,  -47,  68,   0},
+    {1497,  42,  86,  -47,  87,   0}, {1510,  58,  96,  -47,  96,   0}, {1530,  76, 100,  -59, 105,   0},
+    {1541,  83, 103,  -71, 108,   0}, {1553,  89, 106,  -82, 107,   0}, {1571,  95, 107,  -94, 123,   0},
+    {1585,  99, 104,  -99, 113, 121}, {1600, 103, 100, -103, 108, 124}, {1615, 104, 101, -105, 105, 118},
+    {1635, 103, 102, -105, 105,   0}, {1670,  98, 101, -101, 101,   0}, {1705,  87,  90,  -90,  90,   0},
+    {1735,  68,  69,  -69,  69,   0}, {1753,  37,  38,  -38,  38,   0}, {1761,   6,   6,   -6,   6,   0},
+};
+
+static const Ring trunk_rings[] = {
+    { 910, 175,  68,  -70,  63,   0}, { 960, 163,  81,  -81,  76,   0}, { 985, 156, 102, -100, 102,   0},
+    {1020, 149, 106, -103, 107,   0}, {1130, 134, 103,  -90, 104,   0}, {1230, 137, 114,  -92, 116,   0},
+    {1300, 141, 115,  -97, 116,   0}, {1360, 153,  91,  -95,  93,   0}, {1400, 170,  64,  -87,  68,   0},
+    {1430, 173,  43,  -79,  47,   0}, {1450, 118,  31,  -75,  38,   0}, {1465,  69,  24,  -72,  31,   0},
+    {1480,  38,  30,  -47,  31,   0}, {1520,  38,  31,  -46,  33,   0},
+};
+// clang-format on
 
 BmlRig *bml_rig_create_human(void) {
     Anatomy anatomy = {.finger_radius = ORDINARY_FINGER_RADIUS_METRES};
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         anatomy.joints[joint] = ordinary_joint(joint);
     }
+    anatomy.joints[JOINT_LEFT_EYE] = left_eye;
+    anatomy.joints[JOINT_RIGHT_EYE] = mirrored(left_eye);
+    anatomy.joints[JOINT_JAW] = jaw;
     for (int digit = 0; digit < FINGER_COUNT; digit++) {
         anatomy.fingertips[0][digit] = ordinary_fingertip(SIDE_LEFT, digit);
         anatomy.fingertips[1][digit] = ordinary_fingertip(SIDE_RIGHT, digit);
     }
-    ordinary_head(&anatomy, 1);
-    ordinary_trunk(&anatomy, 1);
-    sites_lay_out(&anatomy, (FaceHints){1.615F, 0.032F, 1.543F});
+    volume_from_rings(&anatomy.head, head_rings, COUNT_OF(head_rings));
+    volume_from_rings(&anatomy.trunk, trunk_rings, COUNT_OF(trunk_rings));
+    sites_lay_out(&anatomy, face);
     return rig_create(&anatomy, face_map_of_shapes());
 }

@@ -44,7 +44,7 @@ Vector volume_point(const Volume *volume, float height, float azimuth) {
 
 float volume_half_width(const Volume *volume, float height) {
     float widest = 0;
-    for (int spoke = 1; spoke <= QUARTER_TURN; spoke++) {
+    for (int spoke = 1; spoke < QUARTER_TURN; spoke++) {
         widest =
             fmaxf(widest, on_spoke(volume, height, spoke).x - on_spoke(volume, height, -spoke).x);
     }
@@ -77,6 +77,11 @@ static struct Outline outline_between(const Ring *below, const Ring *above, floa
         outline.radii[spoke] = powf(across + deep, -1 / squareness);
     }
     outline.radii[0] = METRES(profile) - outline.centre;
+    float ears =
+        mix(fmaxf(below->ears, below->half_width), fmaxf(above->ears, above->half_width), share) /
+        1000;
+    outline.radii[QUARTER_TURN + 1] += ears - METRES(half_width);
+    outline.radii[VOLUME_SPOKES - QUARTER_TURN - 1] += ears - METRES(half_width);
     return outline;
 }
 

@@ -31,16 +31,18 @@ static inline Vector azimuth_direction(float azimuth) {
 Vector volume_centre(const Volume *volume, float height);
 Vector volume_point(const Volume *volume, float height, float azimuth);
 
-/* Of the front half only, so that what is worn on the back does not count. */
+/* Of the front half only, so that ears and what is worn on the back do not count. */
 float volume_half_width(const Volume *volume, float height);
 
 /* The point on the front that is `aside` to the left of the middle. One that is further out than
  * the front goes is in the air, level with the front's edge. */
 Vector volume_front(const Volume *volume, float height, float aside);
 
-/* One outline, in millimetres. `profile` is the z of the very middle of the front: of the nose. */
+/* One outline, in millimetres: an oval, and what stands out from it. */
 typedef struct {
-    short height, half_width, front, back, profile;
+    short height, half_width, front, back;
+    short profile; /* the z of the very middle of the front, where a nose is */
+    short ears;    /* the half-width with them, or 0 */
 } Ring;
 
 /* From two or more rings, lowest first. */

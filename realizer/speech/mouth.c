@@ -111,8 +111,10 @@ static float shape_weight(const ShapeRow *row, const float *articulators, float 
            articulators[MOUTH_TUCKED] * change_by(row->tucked, weight, voice);
 }
 
+/* Artists draw each viseme at its most emphatic, so ordinary speech uses only some of it. */
 static void give_visemes(const float *articulators, float *visemes) {
-    float openness = 1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED];
+    const float ordinary = 0.72F;
+    float openness = ordinary * (1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED]);
     for (Viseme viseme = 0; viseme < VISEME_COUNT; viseme++) {
         visemes[viseme] = articulators[MOUTH_VISEMES + viseme] * openness;
     }

@@ -31,8 +31,8 @@ static const VisemeRow viseme_rows[VISEME_COUNT] = {
     [VISEME_TONGUE_OUT] =    {{18,    0,    0,     8,   32,  32,  0}, { 90,  25, 100}},
     [VISEME_HISS] =          {{ 4,    0,    0,    35,   55,   0, 15}, {100,  35,  80}},
     [VISEME_HUSH] =          {{ 7,   22,   50,     0,   50,   0, 20}, {100,  80,  80}},
-    [VISEME_BACK] =          {{20,    0,    0,    12,   25,   0,  0}, { 35,  15,  80}},
-    [VISEME_BREATH] =        {{26,    0,    0,     4,   15,   0,  0}, { 20,  15,  30}},
+    [VISEME_BACK] =          {{17,    0,    0,    14,   32,   0,  0}, { 35,  15,  80}},
+    [VISEME_BREATH] =        {{30,    0,    0,     0,    5,   0,  0}, { 20,  15,  30}},
 };
 // clang-format on
 

@@ -21,11 +21,6 @@ interface RigMessage {
   readonly joints: { name: string; parent: string | null; position: Triple }[];
 }
 
-// OVERRIDE, in metres: delete this and its use once the daemon's skeleton has these positions.
-const MOVED: Record<string, Triple> = {
-  leftEye: [0.044, 1.612, 0.064], rightEye: [-0.044, 1.612, 0.064], jaw: [0, 1.575, 0.005],
-};
-
 /** Reads the first line of `text`, and converts it to millimetres. Throws if it is not a `rig` message. */
 export function parseRig(text: string): Rig {
   const message = JSON.parse(text.split('\n')[0] || '{}') as RigMessage;
@@ -33,7 +28,7 @@ export function parseRig(text: string): Rig {
   const joints = message.joints.map(({ name, parent, position }) => ({
     name,
     parent,
-    position: vector(...(MOVED[name] ?? position)).multiplyScalar(MILLIMETRES_PER_METRE),
+    position: vector(...position).multiplyScalar(MILLIMETRES_PER_METRE),
   }));
   return { weights: message.weights, joints };
 }

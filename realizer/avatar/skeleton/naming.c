@@ -120,6 +120,11 @@ static int find(const Search *search, BoneKind kind, Side side, int parent) {
     return best;
 }
 
+static int find_under(const Search *search, BoneKind kind, Side side, int parent) {
+    int node = parent == NONE ? NONE : find(search, kind, side, parent);
+    return node != NONE && scene_is_under(search->scene, node, parent) ? node : NONE;
+}
+
 static void offer(const Search *search, int joint, int node) {
     int *chosen = &search->skeleton->nodes[joint];
     *chosen = *chosen == NONE ? node : *chosen;
@@ -136,15 +141,14 @@ static void find_chain(const Search *search, int first_joint, BoneKind first_kin
 }
 
 static void find_digit(const Search *search, Side side, int digit) {
-    int *nodes = &search->skeleton->nodes[first_arm_joint(side)];
-    int parent = nodes[ARM_HAND];
-    for (int i = 0; parent != NONE && i < FINGER_JOINT_COUNT; i++) {
-        int node = find(search, BONE_DIGIT + (BoneKind)digit, side, parent);
-        int *chosen = &nodes[digit_joint(digit, i)];
-        if (*chosen == NONE && node != NONE && scene_is_under(search->scene, node, parent)) {
-            *chosen = node;
-        }
-        parent = *chosen;
+    int arm = first_arm_joint(side);
+    int parent = arm + ARM_HAND;
+    for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
+        int joint = arm + digit_joint(digit, bone);
+        offer(search, joint,
+              find_under(search, BONE_DIGIT + (BoneKind)digit, side,
+                         search->skeleton->nodes[parent]));
+        parent = joint;
     }
 }
 
@@ -161,21 +165,20 @@ static int fork_of(const Search *search, int first, int second) {
     return second == NONE ? NONE : first;
 }
 
-/* Rigify calls all seven from the hips to the head "spine", and the neck is the two before last. */
+/* Rigify calls every bone from the hips to the head "spine". The fifth is the neck. */
 static void find_numbered_spine(const Search *search) {
-    enum { RIGIFY_SPINE_BONES = 7, RIGIFY_NECK = 4 };
-    int chain[RIGIFY_SPINE_BONES];
-    for (int i = 0; i < RIGIFY_SPINE_BONES; i++) {
-        chain[i] = find(search, BONE_SPINE, SIDE_NONE, i ? chain[i - 1] : NONE);
-        if (chain[i] == NONE || (i && !scene_is_under(search->scene, chain[i], chain[i - 1]))) {
-            return;
-        }
+    enum { RIGIFY_NECK = 4, RIGIFY_MOST_BONES = 8 };
+    int chain[RIGIFY_MOST_BONES];
+    int count = 0;
+    for (int node = find(search, BONE_SPINE, SIDE_NONE, NONE);
+         node != NONE && count < RIGIFY_MOST_BONES;
+         node = find_under(search, BONE_SPINE, SIDE_NONE, node)) {
+        chain[count++] = node;
     }
-    int head = find(search, BONE_HEAD, SIDE_NONE, chain[0]);
-    if (head == NONE || !scene_is_under(search->scene, head, chain[0])) {
+    if (count > RIGIFY_NECK + 1 && find_under(search, BONE_HEAD, SIDE_NONE, chain[0]) == NONE) {
         offer(search, JOINT_HIPS, chain[0]);
         offer(search, JOINT_NECK, chain[RIGIFY_NECK]);
-        offer(search, JOINT_HEAD, chain[RIGIFY_SPINE_BONES - 1]);
+        offer(search, JOINT_HEAD, chain[count - 1]);
     }
 }
 
@@ -211,13 +214,6 @@ static void find_spine(const Search *search) {
     find_trunk(search);
 }
 
-/* Only what is on the head counts: eye bones elsewhere are targets to aim at. */
-static void find_on_head(const Search *search, int joint, BoneKind kind, Side side) {
-    int head = search->skeleton->nodes[JOINT_HEAD];
-    int node = head == NONE ? NONE : find(search, kind, side, head);
-    offer(search, joint, node != NONE && scene_is_under(search->scene, node, head) ? node : NONE);
-}
-
 void skeleton_find_by_names(Skeleton *skeleton) {
     const Scene *scene = skeleton->scene;
     Search search = {skeleton, scene, memory_allocate_array((size_t)scene->count, sizeof(Label))};
@@ -232,8 +228,11 @@ void skeleton_find_by_names(Skeleton *skeleton) {
         }
     }
     find_spine(&search);
-    find_on_head(&search, JOINT_LEFT_EYE, BONE_EYE, SIDE_LEFT);
-    find_on_head(&search, JOINT_RIGHT_EYE, BONE_EYE, SIDE_RIGHT);
-    find_on_head(&search, JOINT_JAW, BONE_JAW, SIDE_NONE);
+
+    /* Eye bones that are not on the head are targets to aim at. */
+    int head = skeleton->nodes[JOINT_HEAD];
+    offer(&search, JOINT_LEFT_EYE, find_under(&search, BONE_EYE, SIDE_LEFT, head));
+    offer(&search, JOINT_RIGHT_EYE, find_under(&search, BONE_EYE, SIDE_RIGHT, head));
+    offer(&search, JOINT_JAW, find_under(&search, BONE_JAW, SIDE_NONE, head));
     free(search.labels);
 }

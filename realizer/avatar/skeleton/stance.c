@@ -4,7 +4,7 @@
 #include "realizer/rig/proportions.h"
 
 static const float most_stoop = DEGREES(55);
-static const float axis_tolerance = DEGREES(15); /* a body that leans less is meant to */
+static const float axis_tolerance = DEGREES(8); /* a body that leans less is meant to */
 static const float near_miss = DEGREES(12), thumb_near_miss = DEGREES(35),
                    leg_near_miss = DEGREES(20);
 static const float telling_elbow_bend = DEGREES(20);

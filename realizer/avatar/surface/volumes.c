@@ -45,6 +45,17 @@ static void find_skin(const Facets *head, Vector origin, Shell *shells, int coun
     }
 }
 
+/* The neck is often a shell of its own. No hair hangs in front of the throat. */
+static void find_throat(const Mesh *mesh, const Anatomy *anatomy, Shell *shells) {
+    Facets neck = facets_of_joints(mesh, joint_set(JOINT_NECK, 1));
+    Ray ray = {glms_vec3_lerp(anatomy->joints[JOINT_NECK], anatomy->joints[JOINT_HEAD], 0.25F),
+               Z_AXIS};
+    ARRAY_FOREACH(facet, neck) {
+        shells[facet->shell].is_skin |= facet_distance(facet, ray) > 0;
+    }
+    free(neck.items);
+}
+
 static Vector inside_skull(const Anatomy *anatomy, Box box, FaceHints hints) {
     Vector centre = midpoint(box.low, box.high);
     Vector joint = anatomy->lacks[JOINT_HEAD] ? centre : anatomy->joints[JOINT_HEAD];
@@ -129,6 +140,7 @@ Surveyed survey_volumes(const Mesh *mesh, FaceHints hints, Anatomy *anatomy) {
     if (head.count > 0) {
         Vector origin = inside_skull(anatomy, facets_bounds(&head), hints);
         find_skin(&head, origin, shells, mesh->shell_count);
+        find_throat(mesh, anatomy, shells);
         surveyed.head = trace_head(mesh, origin, shells, anatomy);
     }
     surveyed.trunk = trace_trunk(mesh, shells, anatomy);
