@@ -51,11 +51,11 @@ static inline int side_index(Side side) {
     return side == SIDE_RIGHT;
 }
 
-static inline Joint first_arm_joint(Side side) {
+static inline int first_arm_joint(Side side) {
     return side == SIDE_LEFT ? JOINT_LEFT_ARM : JOINT_RIGHT_ARM;
 }
 
-static inline Joint first_leg_joint(Side side) {
+static inline int first_leg_joint(Side side) {
     return side == SIDE_LEFT ? JOINT_LEFT_LEG : JOINT_RIGHT_LEG;
 }
 

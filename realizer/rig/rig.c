@@ -1,14 +1,14 @@
 #include "realizer/rig/rig.h"
 
-Vector rig_pivot(const BmlRig *rig, Joint joint) {
+Vector rig_pivot(const BmlRig *rig, int joint) {
     return rig->anatomy.joints[joint + rig->passes_on[joint]];
 }
 
 static Limb measure_limb(const BmlRig *rig, Side side) {
     const Anatomy *anatomy = &rig->anatomy;
-    Joint first = first_arm_joint(side);
+    int first = first_arm_joint(side);
     LimbPoints points = {.finger_radius = anatomy->finger_radius};
-    for (Joint joint = 0; joint < (Joint)ARM_JOINT_COUNT; joint++) {
+    for (int joint = 0; joint < ARM_JOINT_COUNT; joint++) {
         points.joints[joint] = in_arm_space(anatomy->joints[first + joint], side);
     }
     points.joints[ARM_SHOULDER] = in_arm_space(rig_pivot(rig, first), side);

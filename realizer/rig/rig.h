@@ -36,7 +36,7 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face);
 
 /* The place that a joint's rotation turns things about. Where the body has no neck or collarbone,
  * the next joint does the turning. */
-Vector rig_pivot(const BmlRig *rig, Joint joint);
+Vector rig_pivot(const BmlRig *rig, int joint);
 
 /* Hands the rotation of each joint that the body lacks to the joints that hang from it. */
 void rig_fold(const BmlRig *rig, Rotation joints[JOINT_COUNT]);

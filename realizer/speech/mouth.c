@@ -130,7 +130,7 @@ void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float contro
     articulate(mouth, time, articulators);
     for (const ShapeRow *row = shape_rows; row < shape_rows + COUNT_OF(shape_rows); row++) {
         controls[row->shape] =
-            clamp(shape_weight(row, articulators, controls[row->shape], !as_visemes), 0, 1);
+            clamp(shape_weight(row, articulators, controls[row->shape], as_visemes ? 0 : 1), 0, 1);
     }
     /* mouthClose undoes the jaw's parting of the lips. Any more would push them through. */
     controls[SHAPE_mouthClose] = controls[SHAPE_jawOpen] * articulators[MOUTH_SEALED];

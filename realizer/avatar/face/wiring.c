@@ -142,7 +142,7 @@ static Route speech_route(const Wiring *wiring) {
 typedef struct {
     const char *preset;
     Look look;
-    Shape shape, other_eye;
+    int shape, other_eye;
     float full_radians;
 } LookRow;
 

@@ -12,10 +12,9 @@ typedef struct {
     float one;    /* when normalized */
 } ComponentType;
 
+/* From BYTE on. */
 static const ComponentType component_types[] = {
-    [BYTE - BYTE] = {1, INT8_MAX},   [UNSIGNED_BYTE - BYTE] = {1, UINT8_MAX},
-    [SHORT - BYTE] = {2, INT16_MAX}, [UNSIGNED_SHORT - BYTE] = {2, UINT16_MAX},
-    [UNSIGNED_INT - BYTE] = {4, 1},  [FLOAT - BYTE] = {4, 1},
+    {1, INT8_MAX}, {1, UINT8_MAX}, {2, INT16_MAX}, {2, UINT16_MAX}, {0, 0}, {4, 1}, {4, 1},
 };
 
 static const char *const type_names[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};

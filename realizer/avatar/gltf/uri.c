@@ -47,7 +47,9 @@ static char *unescaped(const char *uri) {
             *out = (char)strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16);
             uri += 2;
         }
-        *out = *out == '\\' ? (char)'/' : *out;
+        if (*out == '\\') {
+            *out = '/';
+        }
     }
     return text;
 }

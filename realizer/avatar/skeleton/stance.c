@@ -1,5 +1,6 @@
 #include "realizer/avatar/skeleton/stance.h"
 
+#include "realizer/motion/curves.h"
 #include "realizer/rig/limb.h"
 #include "realizer/rig/proportions.h"
 
@@ -156,7 +157,7 @@ static void straighten_arm(const Straightener *arm) {
 static void straighten_leg(const Skeleton *skeleton, Side side) {
     Straightener leg = {skeleton, side, .keeps_near_misses = true};
     for (int bone = LEG_UPPER; bone < LEG_FOOT; bone++) {
-        int joint = (int)first_leg_joint(side) + bone;
+        int joint = first_leg_joint(side) + bone;
         aim(&leg, joint, span(skeleton, joint, joint + 1), scale(Y_AXIS, -1), leg_near_miss);
     }
 }
@@ -171,10 +172,11 @@ void stance_straighten(const Skeleton *skeleton, bool keeps_near_misses) {
 /* ---- Units and the origin ---- */
 
 /* In sizes. glTF says metres, so a file is believed unless it is outside these. */
-static const float smallest_body = 0.25F, largest_body = 2.5F;
+static const float smallest_body = 0.25F, largest_body = 2.5F, most_decades = 4;
 
 /* In metres, for a body of ordinary size. An origin that is this near is kept. */
-static const Vector origin_tolerance = {{0.01F, 0.15F, 0.15F}};
+static const Vector origin_tolerance = {{0.01F, 0.04F, 0.15F}};
+static const float highest_heel = 0.15F;
 
 /* By the longest measure that the model offers, in its own units. */
 static float size_of(const Skeleton *skeleton, Box bounds) {
@@ -203,8 +205,10 @@ static Vector ground_of(const Skeleton *skeleton, Box bounds, float size) {
     if (skeleton_has(skeleton, feet[0]) && skeleton_has(skeleton, feet[1])) {
         Vector ankles =
             midpoint(skeleton_position(skeleton, feet[0]), skeleton_position(skeleton, feet[1]));
-        return add_scaled(ankles, midpoint(ordinary_joint(feet[0]), ordinary_joint(feet[1])),
-                          -size);
+        Vector ground =
+            add_scaled(ankles, midpoint(ordinary_joint(feet[0]), ordinary_joint(feet[1])), -size);
+        ground.y = fabsf(bounds.low.y - ground.y) < highest_heel * size ? bounds.low.y : ground.y;
+        return ground;
     }
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         if (skeleton_has(skeleton, joint)) {
@@ -219,7 +223,8 @@ Fit stance_fit(const Skeleton *skeleton, Box bounds, float factor) {
     float size = size_of(skeleton, bounds);
     if (factor == 0) {
         bool is_believable = size >= smallest_body && size <= largest_body;
-        factor = is_believable ? 1 : powf(10, -roundf(log10f(size)));
+        factor =
+            is_believable ? 1 : powf(10, -clamp(roundf(log10f(size)), -most_decades, most_decades));
     }
     Fit fit = {factor, scale(ground_of(skeleton, bounds, size), -factor), size * factor};
     for (int axis = 0; axis < 3; axis++) {

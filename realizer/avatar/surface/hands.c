@@ -59,7 +59,7 @@ bool survey_fingertips(const Mesh *mesh, Anatomy *anatomy) {
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         bool is_mitten = true;
         for (int digit = 0; digit < FINGER_COUNT; digit++) {
-            int base = (int)first_arm_joint(side) + digit_joint(digit, 0);
+            int base = first_arm_joint(side) + digit_joint(digit, 0);
             int last = base + FINGER_JOINT_COUNT - 1;
             int moving = last;
             while (moving > base && anatomy->lacks[moving]) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PULLS = 4, MATRIX_NUMBERS = 16, PRIMITIVE_EFFORT = 500 };
+enum { PULLS = 4, MATRIX_NUMBERS = 16, VERTEX_EFFORT = 16, PRIMITIVE_EFFORT = 500 };
 enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
 
 static const float farthest = 1e9F;
@@ -83,7 +83,7 @@ static void read_vertices(Reading *reading, const cJSON *attributes, const Path 
     if (!points.values && member(attributes, "POSITION")) {
         reading->mesh.excuse = "it is compressed with a newer meshopt format";
     }
-    for (size_t i = 0; i < points.count && gltf_spend(gltf, PULLS * PULLS); i++) {
+    for (size_t i = 0; points.values && i < points.count && gltf_spend(gltf, VERTEX_EFFORT); i++) {
         Vector point =
             VECTOR(points.values[3 * i], points.values[3 * i + 1], points.values[3 * i + 2]);
         add_vertex(reading, is_skinned
