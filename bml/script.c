@@ -67,6 +67,45 @@ static void note_hand_use(Script *script, const Behaviour *behaviour) {
     }
 }
 
+static bool travels(const Behaviour *behaviour) {
+    Optional distance = behaviour->gesture.distance;
+    return has_part(behaviour, GESTURE_DIRECTED | GESTURE_CIRCULAR) &&
+           !(distance.given && distance.value == 0);
+}
+
+/* A hand that turns back must stop, and may have something to touch first. */
+static bool carries_on(const Gesture *first, const Gesture *second) {
+    bool share_a_hand =
+        first->hand == second->hand || first->hand == HAND_BOTH || second->hand == HAND_BOTH;
+    bool are_lines = first->parts & second->parts & GESTURE_DIRECTED;
+    return share_a_hand && !(are_lines && directions_oppose(first->movement.directions[0],
+                                                            second->movement.directions[0]));
+}
+
+static bool leads_on(const Script *script, const Behaviour *stroke) {
+    const BmlTime near = MILLISECONDS(20);
+    const size_t most_looked_at = 64;
+    BmlTime peak = stroke->sync[SYNC_READY];
+    size_t low = 0;
+    for (size_t high = script->cues.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (script->cues.items[middle].time < peak - near) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (size_t i = low; i < script->cues.count && i < low + most_looked_at; i++) {
+        const Cue *cue = &script->cues.items[i];
+        if (cue->time <= peak + near && cue->time > stroke->sync[SYNC_START] &&
+            cue->sync == SYNC_START && travels(cue->behaviour) &&
+            carries_on(&stroke->gesture, &cue->behaviour->gesture)) {
+            return stroke->sync[SYNC_RELAX] > peak + near;
+        }
+    }
+    return false;
+}
+
 void script_seal(Script *script, BmlTime delay) {
     ARRAY_FOREACH(behaviour, script->behaviours) {
         for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
@@ -82,6 +121,11 @@ void script_seal(Script *script, BmlTime delay) {
     }
     ARRAY_FOREACH(cue, script->cues) {
         note_hand_use(script, cue->behaviour);
+    }
+    ARRAY_FOREACH(behaviour, script->behaviours) {
+        if (travels(behaviour)) {
+            behaviour->gesture.movement.leads_on = leads_on(script, behaviour);
+        }
     }
 }
 

@@ -2,18 +2,13 @@
 
 #include "realizer/face/eyes.h"
 
-#define FOR_EACH_ARM(arm, body)                                                                    \
-    for (__typeof__((body)->arms[0]) *(arm) = (body)->arms; (arm) < (body)->arms + 2; (arm)++)
-
 void body_init(Body *body, const BmlRig *rig, BmlOptions options) {
-    *body = (Body){.rig = rig, .dominant = SIDE_RIGHT};
+    *body = (Body){.rig = rig};
     expression_init(&body->expression);
     blinks_init(&body->blinks, options.seed, !options.no_idle);
     mouth_init(&body->mouth);
     attention_init(&body->head.attention);
-    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        arm_init(&body->arms[side_index(side)], rig, side);
-    }
+    arms_init(&body->arms, rig);
 }
 
 void body_clear(Body *body) {
@@ -21,45 +16,27 @@ void body_clear(Body *body) {
     blinks_clear(&body->blinks);
     mouth_clear(&body->mouth);
     nods_clear(&body->head.nods);
-    FOR_EACH_ARM(arm, body) {
-        arm_clear(arm);
-    }
+    trunk_clear(&body->trunk);
+    arms_clear(&body->arms);
 }
 
-/* Blocks that take no time, such as a lone `config`, do not come between two others. */
-static Handover handover_to(const Block *block, Side dominant, Side side) {
-    for (; block && block->script->length == 0; block = TAILQ_NEXT(block, link)) {
-        dominant = block->script->dominant ? block->script->dominant : dominant;
-    }
-    if (!block) {
-        return NO_HANDOVER;
-    }
-    HandUse use = script_hand_use(block->script, block->start, dominant, side);
-    return (Handover){block->serial, use.first_start,
-                      use.first_location == BML_NEVER ? use.first_start : use.first_location};
+static Host host_of(const Body *body) {
+    return (Host){body->rig, &body->trunk, &body->head};
 }
 
 void body_enter(Body *body, BmlTime now, const Block *upcoming) {
     blinks_update(&body->blinks, now, mouth_talking(&body->mouth));
     nods_update(&body->head.nods, now);
-    FOR_EACH_ARM(arm, body) {
-        if (arm_next_event(arm) <= now) {
-            arm_release(arm, now, handover_to(upcoming, body->dominant, arm->side));
-        }
-    }
+    arms_release(&body->arms, now, upcoming);
 }
 
 static void start_gesture(Body *body, const Gesture *gesture, const Schedule *schedule,
                           const Block *block) {
-    if (gesture->config.dominant) {
-        body->dominant = gesture->config.dominant;
+    if (gesture->parts & GESTURE_BODY) {
+        trunk_start(&body->trunk, gesture, schedule);
+        body->redirected = true;
     }
-    FOR_EACH_ARM(arm, body) {
-        if (hand_includes(gesture->hand, body->dominant, arm->side)) {
-            HandUse use = script_hand_use(block->script, block->start, body->dominant, arm->side);
-            arm_start(arm, gesture, schedule, arm->side == body->dominant, use);
-        }
-    }
+    arms_start(&body->arms, gesture, schedule, block);
 }
 
 void body_start(Body *body, const Behaviour *behaviour, const Block *block) {
@@ -67,7 +44,7 @@ void body_start(Body *body, const Behaviour *behaviour, const Block *block) {
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         schedule.sync[sync] = block->start + behaviour->sync[sync];
     }
-    body->head_redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
+    body->redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
     switch (behaviour->kind) {
     case KIND_FACE:
         expression_start(&body->expression, &behaviour->face, &schedule);
@@ -97,28 +74,22 @@ void body_interrupt(Body *body, Interruption interruption) {
     mouth_interrupt(&body->mouth, interruption);
     attention_interrupt(&body->head.attention, interruption);
     nods_interrupt(&body->head.nods, interruption);
-    FOR_EACH_ARM(arm, body) {
-        arm_interrupt(arm, interruption);
-    }
+    trunk_interrupt(&body->trunk, interruption);
+    arms_interrupt(&body->arms, interruption);
 }
 
 void body_commit(Body *body, BmlTime now) {
     expression_update(&body->expression, now);
-    body->head_redirected |= attention_next_event(&body->head.attention) <= now;
+    body->redirected |= attention_next_event(&body->head.attention) <= now;
     attention_update(&body->head.attention, now);
-    FOR_EACH_ARM(arm, body) {
-        arm_plan(arm, now, &body->head, body->head_redirected);
-    }
-    body->head_redirected = false;
+    arms_plan(&body->arms, host_of(body), now, body->redirected);
+    body->redirected = false;
 }
 
 BmlTime body_next_event(const Body *body) {
     BmlTime time = earlier(expression_next_event(&body->expression),
                            attention_next_event(&body->head.attention));
-    FOR_EACH_ARM(arm, body) {
-        time = earlier(time, arm_next_event(arm));
-    }
-    return time;
+    return earlier(time, arms_next_event(&body->arms));
 }
 
 BmlTime body_settles(const Body *body) {
@@ -126,10 +97,7 @@ BmlTime body_settles(const Body *body) {
     time = later(time, mouth_settles(&body->mouth));
     time =
         later(time, later(attention_settles(&body->head.attention), nods_settle(&body->head.nods)));
-    FOR_EACH_ARM(arm, body) {
-        time = later(time, arm_settles(arm));
-    }
-    return time;
+    return later(time, later(trunk_settles(&body->trunk), arms_settle(&body->arms)));
 }
 
 static void sample_face(const Body *body, Bearing look, BmlTime time, float *weights,
@@ -150,20 +118,19 @@ static void sample_face(const Body *body, Bearing look, BmlTime time, float *wei
     }
 }
 
-/* The head goes first: the lids follow the eyes, and places on the face ride on it. */
+/* The trunk and the head go first: the lids follow the eyes, and the hands ride on both. */
 void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
     Rotation joints[JOINT_COUNT];
     for (Joint joint = 0; joint < JOINT_LEFT_ARM; joint++) {
         joints[joint] = NO_ROTATION;
     }
-    HeadPose head = head_solve(&body->head, time);
-    joints[JOINT_NECK] = head.neck;
-    joints[JOINT_HEAD] = head.head;
-    sample_face(body, head.look, time, pose->weights, joints);
+    Instant instant = host_at(host_of(body), time);
+    trunk_rotations(body->rig, instant.lean, joints);
+    joints[JOINT_NECK] = instant.head.neck;
+    joints[JOINT_HEAD] = instant.head.head;
+    sample_face(body, instant.head.look, time, pose->weights, joints);
 
-    FOR_EACH_ARM(arm, body) {
-        arm_sample(arm, &head, time, &joints[first_arm_joint(arm->side)]);
-    }
+    arms_sample(&body->arms, host_of(body), &instant, joints);
     rig_fold(body->rig, joints);
     /* q and -q are one rotation. Clients that interpolate naively need the same one each time. */
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {

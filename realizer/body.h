@@ -2,21 +2,20 @@
  * Time only moves forward: each `now` is at least the last. */
 #pragma once
 
-#include "bml/timeline.h"
-#include "realizer/arm/arm.h"
+#include "realizer/arm/arms.h"
 #include "realizer/face/blink.h"
 #include "realizer/face/expression.h"
 #include "realizer/speech/mouth.h"
 
 typedef struct {
     const BmlRig *rig;
-    Side dominant;
     Expression expression;
     Blinks blinks;
     Mouth mouth;
     Head head;
-    bool head_redirected; /* at this instant */
-    Arm arms[2];
+    Trunk trunk;
+    bool redirected; /* the head or the trunk, at this instant */
+    Arms arms;
 } Body;
 
 void body_init(Body *body, const BmlRig *rig, BmlOptions options);

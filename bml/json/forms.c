@@ -11,7 +11,6 @@
 #define OPTIONAL(member, low, high) AT(OPTIONAL, member), RANGE(low, high)
 #define WORD(member, vocabulary) AT(WORD, member), .words = &(vocabulary)
 #define SYNC(member) AT(TIME, member), RANGE(0, MAX_SYNC_SECONDS)
-#define UNPLAYED .unplayed = true
 
 /* ---- Objects inside behaviours ---- */
 
@@ -114,8 +113,8 @@ static const Field gaze_fields[] = {
 #define FOR_CIRCULAR .needs = GESTURE_CIRCULAR
 #define FOR_PATH .needs = (GESTURE_DIRECTED | GESTURE_CIRCULAR)
 #define FOR_WIGGLE .needs = (GESTURE_FINGERPLAY | GESTURE_WRIST)
-#define BEND(index) AT(BEND, fingers.bends[index]), .words = &bends, RANGE(0, 1), FOR_HANDSHAPE, UNPLAYED
-#define SPLAY(member) OPTIONAL(fingers.member, -1, 1), FOR_HANDSHAPE, UNPLAYED
+#define BEND(index) AT(BEND, fingers.bends[index]), .words = &bends, RANGE(0, 1), FOR_HANDSHAPE
+#define SPLAY(member) OPTIONAL(fingers.member, -1, 1), FOR_HANDSHAPE
 #define COMPACT(member, vocabulary) .type = FIELD_CONTACT, .offset = offsetof(Draft, member), .words = &(vocabulary)
 
 static const Field gesture_fields[] = {
@@ -125,10 +124,10 @@ static const Field gesture_fields[] = {
     {"ioSym", "Swaps in and out for the non-dominant hand.", AT(FLAG, symmetry.in_out)},
     {"config", "Settings that last until they are changed.", AT(OBJECT, config), .form = &config_form, .makes = GESTURE_CONFIG},
 
-    {"elbowRaise", "Lifts the elbow; 1 is 90 degrees.", OPTIONAL(elbow_raise, -1, 1), .makes = GESTURE_ELBOW, UNPLAYED},
-    {"shoulderRaise", "Lifts the shoulder; 1 is 30 degrees.", OPTIONAL(shoulder_raise, -1, 1), .makes = GESTURE_SHOULDER, UNPLAYED},
-    {"shoulderHunch", "Brings the shoulder forward; 1 is 30 degrees.", OPTIONAL(shoulder_hunch, -1, 1), .makes = GESTURE_SHOULDER, UNPLAYED},
-    {"bodyMovement", "Tilts or turns the trunk.", WORD(body_movement, body_movements), .makes = GESTURE_BODY, UNPLAYED},
+    {"elbowRaise", "Lifts the elbow; 1 is 90 degrees.", OPTIONAL(elbow_raise, -1, 1), .makes = GESTURE_ELBOW},
+    {"shoulderRaise", "Lifts the shoulder; 1 is 30 degrees.", OPTIONAL(shoulder_raise, -1, 1), .makes = GESTURE_SHOULDER},
+    {"shoulderHunch", "Brings the shoulder forward; 1 is 30 degrees.", OPTIONAL(shoulder_hunch, -1, 1), .makes = GESTURE_SHOULDER},
+    {"bodyMovement", "Tilts or turns the trunk.", WORD(body_movement, body_movements), .makes = GESTURE_BODY},
     {"amount", "Size of the body movement; 1 is 15 degrees.", NUMBER(body_amount, -4, 4, 1), .needs = GESTURE_BODY},
 
     {"locationBodyArm", "Where on the body the hand goes.", WORD(location.sites[0], sites), .makes = GESTURE_LOCATION},
@@ -147,9 +146,9 @@ static const Field gesture_fields[] = {
     {"secondSrcLocation", "For a midpoint with the first source.", WORD(sources[1].part, hand_parts), FOR_CONTACT},
     {"secondSrcSide", "For a midpoint with the first source.", WORD(sources[1].aspect, aspects), FOR_CONTACT},
     {"secondSrcContact", "For a midpoint with the first source.", COMPACT(sources[1], hand_parts), FOR_CONTACT},
-    {"keepUpdatingContact", "Keeps the contact when the hand changes after the peak.", AT(FLAG, keep_updating_contact), FOR_CONTACT, UNPLAYED},
+    {"keepUpdatingContact", "Keeps the contact when the hand changes after the peak.", AT(FLAG, keep_updating_contact), FOR_CONTACT},
 
-    {"handConstellation", "Brings the hands together.", AT(FLAG, constellation), .makes = MAKES_BY_VALUE, UNPLAYED},
+    {"handConstellation", "Brings the hands together.", AT(FLAG, constellation), .makes = MAKES_BY_VALUE},
     {"distanceDirection", "From the destination to the source.", AT(DIRECTION, distance_direction), FOR_CONSTELLATION},
     {"dstFinger", "The finger that is touched.", AT(FINGER, destinations[0].finger), FOR_CONSTELLATION},
     {"dstLocation", "The part of the hand or arm that is touched.", WORD(destinations[0].part, arm_parts), FOR_CONSTELLATION},
@@ -168,12 +167,12 @@ static const Field gesture_fields[] = {
     {"handshape", "The posture of the fingers.", WORD(fingers.forms[0].shape, handshapes), .makes = GESTURE_HANDSHAPE},
     {"thumbshape", "Replaces the handshape's own thumb.", WORD(fingers.forms[0].thumb, thumbshapes), FOR_HANDSHAPE},
     {"mainBend", "Bends the selected fingers.", WORD(fingers.forms[0].main_bend, bends), FOR_HANDSHAPE},
-    {"tco", "Opens the gap between the thumb and the selected fingers.", NUMBER(fingers.forms[0].thumb_opening, -1, 1, 0), FOR_HANDSHAPE, UNPLAYED},
+    {"tco", "Opens the gap between the thumb and the selected fingers.", NUMBER(fingers.forms[0].thumb_opening, -1, 1, 0), FOR_HANDSHAPE},
     {"secondHandshape", "For a midpoint with handshape.", WORD(fingers.forms[1].shape, handshapes), FOR_HANDSHAPE},
     {"secondThumbshape", "For the second handshape.", WORD(fingers.forms[1].thumb, thumbshapes), FOR_HANDSHAPE},
     {"secondMainBend", "For the second handshape.", WORD(fingers.forms[1].main_bend, bends), FOR_HANDSHAPE},
-    {"secondtco", "For the second handshape.", NUMBER(fingers.forms[1].thumb_opening, -1, 1, 0), FOR_HANDSHAPE, UNPLAYED},
-    {"specialFingers", "The fingers to select instead of the handshape's own.", AT(FINGERS, fingers.special_fingers), .minimum = 2, FOR_HANDSHAPE, UNPLAYED},
+    {"secondtco", "For the second handshape.", NUMBER(fingers.forms[1].thumb_opening, -1, 1, 0), FOR_HANDSHAPE},
+    {"specialFingers", "The fingers to select instead of the handshape's own.", AT(FINGERS, fingers.special_fingers), .minimum = 2, FOR_HANDSHAPE},
     {"bend1", "The thumb's bend: a name, three digits or three fractions.", BEND(0)},
     {"bend2", "The index finger's bend.", BEND(1)},
     {"bend3", "The middle finger's bend.", BEND(2)},
@@ -185,10 +184,10 @@ static const Field gesture_fields[] = {
     {"splay3", "Spreads the middle finger.", SPLAY(splays[2])},
     {"splay4", "Spreads the ring finger.", SPLAY(splays[3])},
     {"splay5", "Spreads the little finger.", SPLAY(splays[4])},
-    {"thumbTarget", "A point on the same hand for the thumb to touch.", AT(CONTACT, fingers.thumb_target), .words = &hand_parts, FOR_HANDSHAPE, UNPLAYED},
-    {"thumbSource", "The part of the thumb that touches it.", WORD(fingers.thumb_source, thumb_sources), FOR_HANDSHAPE, UNPLAYED},
-    {"thumbDistance", "Thumb lengths between the two.", OPTIONAL(fingers.thumb_distance, 0, 1), FOR_HANDSHAPE, UNPLAYED},
-    {"thumbSplay", "How far the thumb stands out while it touches.", OPTIONAL(fingers.thumb_splay, 0, 1), FOR_HANDSHAPE, UNPLAYED},
+    {"thumbTarget", "A point on the same hand for the thumb to touch.", AT(CONTACT, fingers.thumb_target), .words = &hand_parts, FOR_HANDSHAPE},
+    {"thumbSource", "The part of the thumb that touches it.", WORD(fingers.thumb_source, thumb_sources), FOR_HANDSHAPE},
+    {"thumbDistance", "Thumb lengths between the two.", OPTIONAL(fingers.thumb_distance, 0, 1), FOR_HANDSHAPE},
+    {"thumbSplay", "How far the thumb stands out while it touches.", OPTIONAL(fingers.thumb_splay, 0, 1), FOR_HANDSHAPE},
 
     {"motion", "A movement on top of the pose.", WORD(movement.kind, motions), .makes = MAKES_BY_VALUE},
     {"direction", "A stroke's direction, or a circle's axis.", AT(DIRECTION, movement.directions[0]), FOR_PATH},
@@ -196,7 +195,7 @@ static const Field gesture_fields[] = {
     {"curve", "The side to which an outward stroke would bulge.", AT(FLAT_DIRECTION, movement.curves[0]), FOR_DIRECTED},
     {"secondCurve", "For a midpoint with curve.", AT(FLAT_DIRECTION, movement.curves[1]), FOR_DIRECTED},
     {"curveSize", "The bulge; 1 is 0.375 metres.", NUMBER(movement.curve_size, 0, 1, 0.5), FOR_DIRECTED},
-    {"zigzag", "The direction of a zigzag along the path.", AT(DIRECTION, movement.zigzag), FOR_PATH, UNPLAYED},
+    {"zigzag", "The direction of a zigzag along the path.", AT(DIRECTION, movement.zigzag), FOR_PATH},
     {"zigzagSize", "Metres from its highest point to its lowest.", NUMBER(movement.zigzag_metres, 0, 1, 0.01), FOR_PATH},
     {"zigzagSpeed", "Its oscillations a second.", NUMBER(movement.zigzag_hertz, -20, 20, 2), FOR_PATH},
     {"startAngle", "Degrees round the circle; 0 is up.", NUMBER(movement.start_degrees, -360000, 360000, 0), FOR_CIRCULAR},

@@ -169,19 +169,11 @@ static void warn_of_idle_field(Entry *entry, struct GivenField given, unsigned p
         }
         report_add(entry->reader.report, path, "\"%s\" has no effect without %s", field->name,
                    part_names[first].asked_by);
-    } else if (field->unplayed && !cJSON_IsFalse(given.item)) {
-        report_add(entry->reader.report, path, "\"%s\" is not played yet", field->name);
     }
 }
 
-static bool are_opposite(Direction a, Direction b) {
-    bool parallel = a.left * b.up == a.up * b.left && a.up * b.out == a.out * b.up &&
-                    a.out * b.left == a.left * b.out;
-    return parallel && a.left * b.left + a.up * b.up + a.out * b.out < 0;
-}
-
 static void drop_opposite_second(Entry *entry, Direction pair[2], const char *name) {
-    if (are_opposite(pair[0], pair[1])) {
+    if (directions_oppose(pair[0], pair[1])) {
         pair[1] = (Direction){0};
         report_add(entry->reader.report, PATH_OF(entry, name),
                    "opposite directions have no midpoint; \"%s\" is ignored", name);
@@ -211,9 +203,8 @@ static bool finish_gesture(Entry *entry) {
         return reader_refuse(entry->reader, PATH_OF(entry, "direction"),
                              "\"direction\" is missing");
     }
-    if (movement->kind && movement->kind != MOTION_DIRECTED) {
-        report_add(entry->reader.report, PATH_OF(entry, "motion"), "%s motion is not played yet",
-                   vocabulary_name(&motions, (int)movement->kind));
+    if (movement->kind == MOTION_CIRCULAR) {
+        timing_prolong_attack(&entry->draft.timing, entry->draft.behaviour.sync);
     }
     drop_opposite_second(entry, gesture->extfidirs, "secondExtfidir");
     drop_opposite_second(entry, movement->directions, "secondDirection");

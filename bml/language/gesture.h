@@ -20,10 +20,7 @@ typedef enum {
     GESTURE_BODY = 1 << 12,
 } GesturePart;
 
-enum {
-    GESTURE_PLAYED_BY_ARM =
-        GESTURE_LOCATION | GESTURE_EXTFIDIR | GESTURE_PALMOR | GESTURE_HANDSHAPE | GESTURE_DIRECTED,
-};
+enum { GESTURE_PLAYED_BY_ARM = (2 * GESTURE_BODY - 1) & ~(GESTURE_CONFIG | GESTURE_BODY) };
 
 typedef struct {
     Side dominant;
@@ -72,6 +69,7 @@ typedef struct {
     float hertz, intensity;
     FingerSet fingers, exempted_fingers;
     int wrist_mode; /* WRIST_ bits */
+    bool leads_on;  /* in its script, the hand's next stroke starts as this one peaks */
 } Movement;
 
 typedef struct {

@@ -157,3 +157,19 @@ bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *repor
     }
     return true;
 }
+
+void timing_prolong_attack(const Timing *timing, BmlTime sync[SYNC_COUNT]) {
+    const BmlTime longest_return = MILLISECONDS(300);
+    const double return_share = 0.15;
+    if (timing->points[SYNC_READY].key || timing->attack_peak.key) {
+        return;
+    }
+    if (!timing->points[SYNC_RELAX].key) {
+        sync[SYNC_RELAX] =
+            sync[SYNC_END] -
+            earlier(time_scaled(sync[SYNC_END] - sync[SYNC_START], return_share), longest_return);
+    }
+    for (Sync point = SYNC_READY; point < SYNC_RELAX; point++) {
+        sync[point] = sync[SYNC_RELAX];
+    }
+}

@@ -44,3 +44,7 @@ const char *sync_name(BehaviourKind kind, Sync sync);
  * warning under `path`. Returns false, with a warning, if the behaviour ends before it starts. */
 bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *report, const Path *path,
                     BmlTime sync[SYNC_COUNT]);
+
+/* For a resolved circle, whose attack is its whole point. Unless `timing` gave the peak, the attack
+ * lasts until `relax`, and that leaves only a short return unless it was given. */
+void timing_prolong_attack(const Timing *timing, BmlTime sync[SYNC_COUNT]);

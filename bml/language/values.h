@@ -25,6 +25,12 @@ static inline bool direction_is_given(Direction direction) {
     return direction.left || direction.up || direction.out;
 }
 
+static inline bool directions_oppose(Direction a, Direction b) {
+    bool parallel = a.left * b.up == a.up * b.left && a.up * b.out == a.out * b.up &&
+                    a.out * b.left == a.left * b.out;
+    return parallel && a.left * b.left + a.up * b.up + a.out * b.out < 0;
+}
+
 enum { FINGER_COUNT = 5, FINGER_JOINT_COUNT = 3 };
 
 /* Bit n - 1 stands for finger n, from the thumb (1) to the little finger (5). */

@@ -7,6 +7,11 @@ static const BmlTime interrupted_return = MILLISECONDS(550);
 /* A person drops a hand that has nothing to do for longer than this. */
 static const BmlTime longest_wait = 3 * BML_SECOND;
 
+static const BmlTime tether_engaging = MILLISECONDS(80);
+
+static const float full_lifts[LIFT_COUNT] = {
+    [LIFT_ELBOW] = DEGREES(90), [LIFT_SHRUG] = DEGREES(30), [LIFT_HUNCH] = DEGREES(30)};
+
 static const Limb *limb_of(const Arm *arm) {
     return &arm->rig->limbs[side_index(arm->side)];
 }
@@ -18,8 +23,10 @@ void arm_init(Arm *arm, const BmlRig *rig, Side side) {
     for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
         arm->leases[part].tenure = VACANT;
     }
-    Posture posture = posture_for(limb_of(arm), &arm->rest);
-    flight_init(&arm->flight, &posture, &arm->rest.fingers);
+    Mount mount = mount_at_rest(rig, side);
+    Posture posture = posture_for(&mount, &arm->rest);
+    arm->outlook.placed = (Choice){true, posture};
+    flight_init(&arm->flight, posture.position, posture.stance, posture.hand, &arm->rest.fingers);
 }
 
 void arm_clear(Arm *arm) {
@@ -36,8 +43,12 @@ static void copy_part(Wish *to, const Wish *from, WishPart part) {
         to->place = from->place;
     } else if (part == WISH_FACING) {
         to->facing = from->facing;
-    } else {
+    } else if (part == WISH_FINGERS) {
         to->fingers = from->fingers;
+    } else if (part == WISH_MEETING) {
+        to->meeting = from->meeting;
+    } else {
+        to->lifts.angles[part - WISH_LIFTS] = from->lifts.angles[part - WISH_LIFTS];
     }
 }
 
@@ -50,6 +61,8 @@ static void forget_spent_strokes(Arm *arm, BmlTime now) {
 typedef struct {
     Performer performer;
     const Gesture *gesture;
+    const Schedule *schedule;
+    float bend_range;
     Span attack;
     Lease lease;
     bool is_last_location; /* of its block, for this hand */
@@ -72,9 +85,18 @@ static Place resting_place(const Arm *arm, const Order *order) {
     Gesture bare = *order->gesture;
     bare.sources[0] = bare.sources[1] = (Contact){0};
     Place place = goal_place(order->performer, &bare);
-    return magnitude(subtract(place.point, limb_of(arm)->rest)) < TINY ? (Place){0} : place;
+    return magnitude(subtract(place.placing.point, limb_of(arm)->rest)) < TINY ? (Place){0} : place;
 }
 
+/* The hand goes back from the other over `duration`. */
+static void leave_meeting(Arm *arm, BmlTime duration) {
+    arm->is_meeting = false;
+    arm->wish.meeting = (Vector){0};
+    arm->leases[WISH_MEETING].tenure.release = UNSCHEDULED;
+    note_change(arm, WISH_MEETING, duration);
+}
+
+/* It ends the motions and the constellation that began before it. */
 static void start_location(Arm *arm, const Order *order) {
     arm->wish.place = goal_place(order->performer, order->gesture);
     take(arm, WISH_PLACE, order);
@@ -83,12 +105,23 @@ static void start_location(Arm *arm, const Order *order) {
         arm->rest.place = resting_place(arm, order);
     }
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        Span *spans = stroke->spans;
-        if (spans[STROKE_OUT].start < order->attack.start &&
-            spans[STROKE_CANCELLED].start == BML_NEVER) {
-            spans[STROKE_CANCELLED] = order->attack;
+        if (stroke->begun < order->attack.start &&
+            stroke->spans[STROKE_CANCELLED].start == BML_NEVER) {
+            stroke->spans[STROKE_CANCELLED] = order->attack;
         }
     }
+    bool is_leaving = !arm->is_meeting && arm->changes.durations[WISH_MEETING];
+    if (is_leaving || (arm->is_meeting && arm->meeting_begun < order->attack.start)) {
+        leave_meeting(arm, order->attack.duration);
+        arm->leases[WISH_MEETING].tenure.block = order->lease.tenure.block;
+    }
+}
+
+/* The offset is found later, for both arms at once. */
+static void start_meeting(Arm *arm, const Order *order) {
+    take(arm, WISH_MEETING, order);
+    arm->is_meeting = true;
+    arm->meeting_begun = order->attack.start;
 }
 
 static void overlay(Facing *facing, Facing given, unsigned parts) {
@@ -106,39 +139,69 @@ static void start_orientation(Arm *arm, const Order *order) {
 }
 
 static void start_handshape(Arm *arm, const Order *order) {
-    arm->wish.fingers = handshape_pose(limb_of(arm), &order->gesture->fingers);
+    Fingers fingers = goal_fingers(order->performer, order->gesture);
+    arm->wish.fingers = handshape_pose(limb_of(arm), &fingers, order->bend_range);
     take(arm, WISH_FINGERS, order);
     if (order->shift) {
         arm->rest.fingers = arm->wish.fingers;
     }
 }
 
+static void start_lifts(Arm *arm, const Order *order) {
+    const Gesture *gesture = order->gesture;
+    const Optional amounts[LIFT_COUNT] = {[LIFT_ELBOW] = gesture->elbow_raise,
+                                          [LIFT_SHRUG] = gesture->shoulder_raise,
+                                          [LIFT_HUNCH] = gesture->shoulder_hunch};
+    for (Lift lift = 0; lift < LIFT_COUNT; lift++) {
+        if (amounts[lift].given) {
+            arm->wish.lifts.angles[lift] = amounts[lift].value * full_lifts[lift];
+            take(arm, WISH_LIFTS + lift, order);
+            copy_part(&arm->rest, order->shift ? &arm->wish : &arm->rest, WISH_LIFTS + lift);
+        }
+    }
+}
+
 static void start_stroke(Arm *arm, const Order *order) {
-    forget_spent_strokes(arm, order->attack.start);
+    BmlTime now = order->attack.start;
+    forget_spent_strokes(arm, now);
     if (arm->flight.strokes.count < MOST_STROKES) {
-        Course course = goal_course(order->performer, order->gesture);
+        Course course = goal_course(order->performer, order->gesture, order->attack.duration);
+        Span out = {now, course_duration(&course, order->attack.duration,
+                                         order->gesture->movement.leads_on)};
         ARRAY_PUSH(
             arm->flight.strokes,
-            (Stroke){course, {order->attack, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED}, order->lease});
+            (Stroke){course, now, {out, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED}, order->lease});
         arm->changes.any = true;
     }
 }
 
-void arm_start(Arm *arm, const Gesture *gesture, const Schedule *schedule, bool is_dominant,
-               HandUse use) {
+static void start_wiggle(Arm *arm, const Order *order) {
+    wiggles_start(&arm->flight.wiggles, goal_wave(order->performer, order->gesture),
+                  order->schedule);
+    arm->changes.any = true;
+}
+
+void arm_start(Arm *arm, const Assignment *assignment) {
     static const struct {
         unsigned parts;
         void (*start)(Arm *, const Order *);
     } starters[] = {
         {GESTURE_LOCATION, start_location},
+        {GESTURE_CONSTELLATION, start_meeting},
         {GESTURE_EXTFIDIR | GESTURE_PALMOR, start_orientation},
         {GESTURE_HANDSHAPE, start_handshape},
-        {GESTURE_DIRECTED, start_stroke},
+        {GESTURE_ELBOW | GESTURE_SHOULDER, start_lifts},
+        {GESTURE_DIRECTED | GESTURE_CIRCULAR, start_stroke},
+        {GESTURE_WRIST | GESTURE_FINGERPLAY, start_wiggle},
     };
+    const Schedule *schedule = assignment->schedule;
     const BmlTime *sync = schedule->sync;
+    HandUse use = assignment->use;
     Order order = {
-        .performer = {arm->rig, arm->side, is_dominant},
-        .gesture = gesture,
+        .performer = {arm->rig, arm->side, arm->side == assignment->habits.dominant},
+        .gesture = assignment->gesture,
+        .schedule = schedule,
+        .bend_range = assignment->habits.bend_range,
         .attack = {sync[SYNC_START], schedule_attack(schedule)},
         .lease = {tenure_of(schedule),
                   sync[SYNC_END] > use.last_relax || sync[SYNC_RELAX] == use.last_relax},
@@ -146,7 +209,7 @@ void arm_start(Arm *arm, const Gesture *gesture, const Schedule *schedule, bool 
         .shift = schedule->shift,
     };
     for (size_t i = 0; i < COUNT_OF(starters); i++) {
-        if (gesture->parts & starters[i].parts) {
+        if (assignment->parts & starters[i].parts) {
             starters[i].start(arm, &order);
         }
     }
@@ -174,10 +237,11 @@ static bool lapses(Lease *lease, BmlTime now, uint64_t next_block, BmlTime neede
 void arm_release(Arm *arm, BmlTime now, Handover handover) {
     Span release;
     for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
-        BmlTime needed = part == WISH_PLACE ? handover.place_time : handover.time;
+        BmlTime needed = part <= WISH_MEETING ? handover.place_time : handover.time;
         if (lapses(&arm->leases[part], now, handover.block, needed, &release)) {
             copy_part(&arm->wish, &arm->rest, part);
             note_change(arm, part, release.duration);
+            arm->is_meeting &= part != WISH_MEETING;
         }
     }
     forget_spent_strokes(arm, now);
@@ -204,27 +268,8 @@ void arm_interrupt(Arm *arm, Interruption interruption) {
             arm->changes.any = true;
         }
     }
+    wiggles_interrupt(&arm->flight.wiggles, interruption);
     arm_release(arm, interruption.time, NO_HANDOVER);
-}
-
-/* ---- Planning and sampling ---- */
-
-void arm_plan(Arm *arm, BmlTime now, const Head *head, bool head_redirected) {
-    bool is_swayed = head_redirected && flight_rides_on_head(&arm->flight, now) &&
-                     flight_next_arrival(&arm->flight, now) != BML_NEVER;
-    if (!arm->changes.any && arm->outlook.revisit > now && !is_swayed) {
-        return;
-    }
-    forget_spent_strokes(arm, now);
-    Situation situation = {arm->rig, arm->side, limb_of(arm), &arm->wish, head, now};
-    plan_moves(situation, &arm->changes, &arm->flight, &arm->outlook);
-    tenure_await(&arm->leases[WISH_PLACE].tenure, span_end(arm->flight.tracks.place.span));
-    tenure_await(&arm->leases[WISH_FACING].tenure, arm->outlook.facing_due);
-    tenure_await(&arm->leases[WISH_FINGERS].tenure, span_end(arm->flight.tracks.fingers.span));
-    ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        tenure_await(&stroke->lease.tenure, span_end(stroke->spans[STROKE_OUT]));
-    }
-    arm->changes = (Changes){0};
 }
 
 BmlTime arm_next_event(const Arm *arm) {
@@ -239,17 +284,58 @@ BmlTime arm_next_event(const Arm *arm) {
 }
 
 BmlTime arm_settles(const Arm *arm) {
-    return arm_next_event(arm) == BML_NEVER ? flight_last_arrival(&arm->flight) : BML_NEVER;
+    return arm_next_event(arm) == BML_NEVER
+               ? later(flight_last_arrival(&arm->flight), wiggles_settle(&arm->flight.wiggles))
+               : BML_NEVER;
 }
 
-void arm_sample(const Arm *arm, const HeadPose *head, BmlTime time,
-                Rotation joints[ARM_JOINT_COUNT]) {
-    FingerPose fingers = {0};
-    track_sample(&arm->flight.tracks.fingers, time, fingers.lanes);
-    fingers_rotations(limb_of(arm), &fingers, &joints[ARM_DIGITS]);
-    flight_sample_arm(&arm->flight, limb_of(arm), head_carriage(arm->rig, head, arm->side), time,
-                      joints);
-    for (int joint = 0; arm->side == SIDE_RIGHT && joint < ARM_JOINT_COUNT; joint++) {
-        joints[joint] = mirrored_rotation(joints[joint]);
+/* ---- Planning ---- */
+
+/* A constellation moves the hand from its place, so it ends a tether of either kind. */
+bool arm_tether_lapses(const Arm *arm) {
+    const BmlTime *durations = arm->changes.durations;
+    return arm->flight.tether.kind &&
+           (durations[WISH_MEETING] ||
+            (durations[WISH_PLACE] && arm->flight.tether.kind == TETHER_TO_PLACE));
+}
+
+void arm_let_go_of_tether(Arm *arm, Vector pull) {
+    bool is_to_place = arm->flight.tether.kind == TETHER_TO_PLACE;
+    float *target = arm->flight.tracks.all[is_to_place ? TRACK_PLACE : TRACK_MEETING].target;
+    glm_vec3_add(target, pull.raw, target);
+    Vector *kept = is_to_place ? &arm->outlook.placed.posture.position : &arm->wish.meeting;
+    *kept = is_to_place || arm->is_meeting ? add(*kept, pull) : *kept;
+    arm->flight.tether = (Tether){0};
+    arm->changes.any = true;
+}
+
+void arm_tie(Arm *arm, const Tether *to_other_hand, BmlTime now) {
+    const Place *place = &arm->wish.place;
+    Tether *tether = &arm->flight.tether;
+    if (to_other_hand) {
+        *tether = *to_other_hand;
+    } else if (!tether->kind && !arm->is_meeting && arm->changes.durations[WISH_PLACE] &&
+               place->keeps_updating && place->contacts[0].part) {
+        *tether = (Tether){TETHER_TO_PLACE, .own = {place->contacts[0], place->contacts[1]},
+                           .place = place->placing, .share = 1};
+    } else {
+        return;
+    }
+    tether->begun = now;
+    tether->engaged = UNSCHEDULED;
+}
+
+void arm_await(Arm *arm, Situation situation) {
+    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
+        tenure_await(&arm->leases[part].tenure, moves_arrival(situation, part));
+    }
+    ARRAY_FOREACH(stroke, arm->flight.strokes) {
+        tenure_await(&stroke->lease.tenure, span_end(stroke->spans[STROKE_OUT]));
+    }
+    Tether *tether = &arm->flight.tether;
+    if (tether->kind && tether->engaged.start > situation.now) {
+        BmlTime arrival =
+            later(moves_arrival(situation, WISH_PLACE), moves_arrival(situation, WISH_MEETING));
+        tether->engaged = (Span){later(arrival, situation.now), tether_engaging};
     }
 }

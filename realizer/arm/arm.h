@@ -6,7 +6,7 @@
 #pragma once
 
 #include "bml/script.h"
-#include "realizer/arm/plan.h"
+#include "realizer/arm/plan/moves.h"
 
 typedef struct {
     const BmlRig *rig;
@@ -14,6 +14,8 @@ typedef struct {
     Wish wish, rest;
     Wish former_rest; /* before a shift that may yet be interrupted */
     Lease leases[WISH_PART_COUNT];
+    bool is_meeting;       /* it has a share in a constellation */
+    BmlTime meeting_begun; /* of that share */
     Changes changes;
     Outlook outlook;
     Flight flight;
@@ -31,19 +33,31 @@ typedef struct {
 void arm_init(Arm *arm, const BmlRig *rig, Side side);
 void arm_clear(Arm *arm);
 
-/* `use` is this hand's in the gesture's block, on the character's clock. */
-void arm_start(Arm *arm, const Gesture *gesture, const Schedule *schedule, bool is_dominant,
-               HandUse use);
+typedef struct {
+    const Gesture *gesture;
+    unsigned parts; /* those of it that are for this arm */
+    Habits habits;
+    const Schedule *schedule;
+    HandUse use; /* this hand's in the gesture's block, on the character's clock */
+} Assignment;
+
+void arm_start(Arm *arm, const Assignment *assignment);
 void arm_interrupt(Arm *arm, Interruption interruption);
 
-/* At each event, call arm_release before starting behaviours, and arm_plan after.
- * A hand that rides on the head is planned again when the head is redirected. */
+/* Sends back to rest whatever is due. Call it at arm_next_event, before starting behaviours. */
 void arm_release(Arm *arm, BmlTime now, Handover handover);
-void arm_plan(Arm *arm, BmlTime now, const Head *head, bool head_redirected);
 
 BmlTime arm_next_event(const Arm *arm);
 BmlTime arm_settles(const Arm *arm);
 
-/* Normalized local rotations, from the shoulder to the fingertips. */
-void arm_sample(const Arm *arm, const HeadPose *head, BmlTime time,
-                Rotation joints[ARM_JOINT_COUNT]);
+/* ---- For planning, in this order ---- */
+
+/* Whether the changes end the arm's tether. Letting go leaves the wrist where `pull` had it. */
+bool arm_tether_lapses(const Arm *arm);
+void arm_let_go_of_tether(Arm *arm, Vector pull);
+
+/* Ties a new constellation's tether, or with NULL, that of a new location if it asks for one. */
+void arm_tie(Arm *arm, const Tether *to_other_hand, BmlTime now);
+
+/* A move that arrives late is still made in full: its release and its tether wait for it. */
+void arm_await(Arm *arm, Situation situation);

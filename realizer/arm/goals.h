@@ -3,20 +3,17 @@
 #pragma once
 
 #include "bml/language/gesture.h"
-#include "realizer/rig/rig.h"
+#include "realizer/arm/flight/flight.h"
 
 typedef struct {
     bool given; /* if not, the hand is free to go where its orientation is easy */
-    Vector point;
+    Placing placing;
     Vector outward;
     float nearness; /* 1 on the skin, and 0 well clear of it */
 
     /* The part of the hand that goes to the point, or midway between two. The wrist if none. */
     Contact contacts[2];
-
-    /* How far the point rides on the head, and the place on the head times that share. */
-    float head_share;
-    Vector head_point;
+    bool keeps_updating;
 } Place;
 
 /* Unit vectors, or zero for whatever comes naturally. */
@@ -25,10 +22,27 @@ typedef struct {
     Vector roll;     /* palmor: where the palm would face with the fingers pointing out */
 } Facing;
 
-/* A directed motion: metres in all, and to the side at its middle. */
+static inline bool facing_is_asked(Facing facing) {
+    return is_nonzero(facing.pointing) || is_nonzero(facing.roll);
+}
+
+/* The hand's frame for a `pointing` and a `roll`, neither of them zero. */
+Rotation facing_frame(Facing facing);
+
+/* A hand constellation. */
 typedef struct {
-    Vector travel, bulge;
-} Course;
+    Side source_side;
+    bool is_mutual; /* the other hand comes halfway */
+    Contact sources[2], destinations[2];
+    Vector apart; /* from the destination to the source, in the source's space */
+    bool keeps_updating;
+} Meeting;
+
+/* What `config` sets. */
+typedef struct {
+    Side dominant;
+    float bend_range;
+} Habits;
 
 /* The arm that reads a gesture. */
 typedef struct {
@@ -39,7 +53,11 @@ typedef struct {
 
 Place goal_place(Performer performer, const Gesture *gesture);
 Facing goal_facing(Performer performer, const Gesture *gesture);
-Course goal_course(Performer performer, const Gesture *gesture);
+Fingers goal_fingers(Performer performer, const Gesture *gesture);
+Meeting goal_meeting(const BmlRig *rig, Habits habits, const Gesture *gesture);
 
-/* The hand's frame for a `pointing` and a `roll`, neither of them zero. */
-Rotation facing_frame(Facing facing);
+/* For a directed or circular motion that is asked to take `duration`. */
+Course goal_course(Performer performer, const Gesture *gesture, BmlTime duration);
+
+/* For a wrist motion or fingerplay. */
+Wave goal_wave(Performer performer, const Gesture *gesture);

@@ -37,7 +37,7 @@ static Bearing bearing_of(Vector direction) {
     };
 }
 
-HeadPose head_solve(const Head *moves, BmlTime time) {
+HeadPose head_solve(const Head *moves, Vector lean, BmlTime time) {
     const Attention *attention = &moves->attention;
     Bearing neck = attention_sample(attention, AIM_NECK, time);
     Bearing head = attention_sample(attention, AIM_HEAD, time);
@@ -48,6 +48,7 @@ HeadPose head_solve(const Head *moves, BmlTime time) {
 
     HeadPose pose = {.neck = rotation_of(neck), .head = rotation_of(head)};
     Vector target = rotate(rotation_of(attention_sample(attention, AIM_EYES, time)), Z_AXIS);
+    target = is_nonzero(lean) ? rotate(inverse(rotation_from_vector(lean)), target) : target;
     pose.look =
         within(&eye_range, bearing_of(rotate(inverse(compose(pose.neck, pose.head)), target)));
     return pose;
@@ -61,12 +62,10 @@ Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], Bearing look, Sid
     });
 }
 
-Carriage head_carriage(const BmlRig *rig, const HeadPose *pose, Side side) {
+Carriage head_carriage(const BmlRig *rig, const HeadPose *pose) {
     Vector neck = rig_pivot(rig, JOINT_NECK);
     Vector head = rig->anatomy.joints[JOINT_HEAD];
     Rotation turn = compose(pose->neck, pose->head);
     Vector posed_head = add(neck, rotate(pose->neck, subtract(head, neck)));
-    Vector shift = subtract(posed_head, rotate(turn, head));
-    return side == SIDE_LEFT ? (Carriage){turn, shift}
-                             : (Carriage){mirrored_rotation(turn), mirrored(shift)};
+    return (Carriage){turn, subtract(posed_head, rotate(turn, head))};
 }

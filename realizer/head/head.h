@@ -15,16 +15,11 @@ typedef struct {
     Nods nods;
 } Head;
 
-HeadPose head_solve(const Head *moves, BmlTime time);
+/* The head rides on the trunk's `lean`, and the eyes keep their target. */
+HeadPose head_solve(const Head *moves, Vector lean, BmlTime time);
 
 /* The local rotation of the eye on `side`, for an avatar whose eyes have those ranges. */
 Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], Bearing look, Side side);
 
-/* A rigid motion: a point moves to rotate(turn, point) + shift. */
-typedef struct {
-    Rotation turn;
-    Vector shift;
-} Carriage;
-
-/* What the pose does to points on the head, in the space of the arm on `side`. */
-Carriage head_carriage(const BmlRig *rig, const HeadPose *pose, Side side);
+/* What the pose does to points on the head, in the upper chest's space. */
+Carriage head_carriage(const BmlRig *rig, const HeadPose *pose);

@@ -42,6 +42,10 @@ static inline float magnitude(Vector vector) {
     return glms_vec3_norm(vector);
 }
 
+static inline bool is_nonzero(Vector vector) {
+    return dot(vector, vector) > 0;
+}
+
 /* Zero stays zero. */
 static inline Vector unit(Vector vector) {
     return glms_vec3_normalize(vector);
@@ -103,6 +107,28 @@ Vector rotation_to_vector(Rotation rotation);
 
 /* 0 to pi. */
 float angle_between(Rotation a, Rotation b);
+
+/* A rigid motion, or a frame: a turn about the origin, and then a shift. */
+typedef struct {
+    Rotation turn;
+    Vector shift;
+} Carriage;
+
+#define NO_CARRIAGE ((Carriage){.turn = {{0, 0, 0, 1}}})
+
+static inline Vector carried(Carriage carriage, Vector point) {
+    return add(rotate(carriage.turn, point), carriage.shift);
+}
+
+/* The frame `inner`, as seen from the frame `outer`. */
+static inline Carriage carriage_within(Carriage outer, Carriage inner) {
+    Rotation back = inverse(outer.turn);
+    return (Carriage){compose(back, inner.turn), rotate(back, subtract(inner.shift, outer.shift))};
+}
+
+static inline Carriage mirrored_carriage(Carriage carriage) {
+    return (Carriage){mirrored_rotation(carriage.turn), mirrored(carriage.shift)};
+}
 
 /* Its sides lie along the axes. */
 typedef struct {

@@ -51,6 +51,10 @@ static inline int side_index(Side side) {
     return side == SIDE_RIGHT;
 }
 
+static inline Side other_side(Side side) {
+    return side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
+}
+
 static inline int first_arm_joint(Side side) {
     return side == SIDE_LEFT ? JOINT_LEFT_ARM : JOINT_RIGHT_ARM;
 }

@@ -34,8 +34,6 @@ typedef struct {
     float flesh[FLESH_COUNT][ASPECT_ULNAR + 1]; /* from the bone to the skin, by Aspect */
 
     Vector rest; /* of the wrist */
-    Vector trunk_centre;
-    float trunk_half_width, trunk_half_depth;
 } Limb;
 
 /* T-pose positions in arm space. */

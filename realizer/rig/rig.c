@@ -1,5 +1,7 @@
 #include "realizer/rig/rig.h"
 
+static const float armpit_depth = 0.22F; /* arm lengths below the shoulder */
+
 Vector rig_pivot(const BmlRig *rig, int joint) {
     return rig->anatomy.joints[joint + rig->passes_on[joint]];
 }
@@ -18,13 +20,6 @@ static Limb measure_limb(const BmlRig *rig, Side side) {
     }
     Limb limb = limb_measure(&points);
     limb.rest = in_arm_space(rig_landmark(rig, SITE_NEUTRAL, FLANK_NONE, side).point, side);
-
-    float elbow_height = limb.shoulder.y - limb.upper_length;
-    Vector front = volume_point(&anatomy->trunk, elbow_height, 0);
-    Vector centre = volume_centre(&anatomy->trunk, elbow_height);
-    limb.trunk_centre = in_arm_space(centre, side);
-    limb.trunk_half_width = volume_half_width(&anatomy->trunk, elbow_height);
-    limb.trunk_half_depth = front.z - centre.z;
     return limb;
 }
 
@@ -40,6 +35,10 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         rig->limbs[side_index(side)] = measure_limb(rig, side);
     }
+    const Limb *limb = &rig->limbs[0];
+    shield_of_head(&rig->head_shield, &anatomy->head);
+    shield_of_trunk(&rig->trunk_shield, &anatomy->trunk,
+                    limb->shoulder.y - armpit_depth * limb->length);
     return rig;
 }
 

@@ -3,7 +3,7 @@
 
 #include "realizer/face/face_map.h"
 #include "realizer/rig/limb.h"
-#include "realizer/rig/volume.h"
+#include "realizer/rig/shield.h"
 
 /* A point on the skin, in the T-pose. */
 typedef struct {
@@ -28,6 +28,7 @@ struct BmlRig {
     Anatomy anatomy;
     FaceMap face;
     Limb limbs[2];
+    Shield head_shield, trunk_shield;
     bool passes_on[JOINT_COUNT]; /* it is lacking, but some joint under it is not */
 };
 

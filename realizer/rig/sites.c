@@ -62,8 +62,8 @@ static const SiteRow trunk_rows[] = {
 
 /* In arm lengths. LL and RR are in the air, this far clear of the head or the trunk. */
 static const float clearance = 0.13F;
-static const Vector rest_from_shoulder = {{-0.01F, -0.835F, 0.3F}};
-static const float rest_clearance = 0.11F, rest_far_aside = 0.21F, rest_far_behind = 0.07F;
+static const Vector rest_from_shoulder = {{0.08F, -0.97F, 0.19F}};
+static const float rest_clearance = 0.1F, rest_far_aside = 0.21F, rest_far_behind = 0.07F;
 
 typedef struct {
     Anatomy *anatomy;
@@ -160,7 +160,7 @@ static void place_crown(const Layout *layout) {
                   VECTOR(width + clearance * layout->arm_length, 0, 0));
 }
 
-/* The hands hang before the thighs, and further out round a stout body. */
+/* The hands hang beside the thighs, and further out round a stout body. */
 static void place_rest(const Layout *layout) {
     const Volume *trunk = &layout->anatomy->trunk;
     Vector rest = add_scaled(layout->shoulder, rest_from_shoulder, layout->arm_length);

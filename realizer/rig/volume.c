@@ -42,6 +42,19 @@ Vector volume_point(const Volume *volume, float height, float azimuth) {
                           spokes - (float)before);
 }
 
+bool volume_surrounds(const Volume *volume, Vector point) {
+    Level level = level_at(volume, point.y);
+    float aside = point.x - volume->middle;
+    float ahead = point.z - mix(level.below->centre, level.above->centre, level.share);
+    float spokes = atan2f(aside, ahead) / volume_azimuth(1) + VOLUME_SPOKES;
+    int before = (int)spokes % VOLUME_SPOKES;
+    int after = (before + 1) % VOLUME_SPOKES;
+    float radius = mix(mix(level.below->radii[before], level.above->radii[before], level.share),
+                       mix(level.below->radii[after], level.above->radii[after], level.share),
+                       spokes - floorf(spokes));
+    return square(aside) + square(ahead) < square(radius);
+}
+
 float volume_half_width(const Volume *volume, float height) {
     float widest = 0;
     for (int spoke = 1; spoke < QUARTER_TURN; spoke++) {

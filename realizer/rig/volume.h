@@ -31,6 +31,9 @@ static inline Vector azimuth_direction(float azimuth) {
 Vector volume_centre(const Volume *volume, float height);
 Vector volume_point(const Volume *volume, float height, float azimuth);
 
+/* Whether the outline at the point's height goes round it. */
+bool volume_surrounds(const Volume *volume, Vector point);
+
 /* Of the front half only, so that ears and what is worn on the back do not count. */
 float volume_half_width(const Volume *volume, float height);
 

@@ -48,8 +48,7 @@ typedef struct {
     unsigned makes; /* the parts that it asks for; a form with such fields needs at least one */
     unsigned needs; /* it has an effect only beside one of these parts */
     bool required;
-    bool strict;   /* a number out of range is refused, not clamped */
-    bool unplayed; /* read and checked, but the realizer does not act on it yet */
+    bool strict; /* a number out of range is refused, not clamped */
 } Field;
 
 enum { MAX_TABLES = 4, MAX_FIELDS = 96 };

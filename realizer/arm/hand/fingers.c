@@ -29,12 +29,15 @@ void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joint
     }
 }
 
-static const Vector aspect_normals[ASPECT_COUNT] = {
-    [ASPECT_PALMAR] = {{0, -1, 0}},
-    [ASPECT_BACK] = {{0, 1, 0}},
-    [ASPECT_RADIAL] = {{0, 0, 1}},
-    [ASPECT_ULNAR] = {{0, 0, -1}},
-};
+Vector aspect_normal(Aspect aspect) {
+    static const Vector normals[ASPECT_COUNT] = {
+        [ASPECT_PALMAR] = {{0, -1, 0}},
+        [ASPECT_BACK] = {{0, 1, 0}},
+        [ASPECT_RADIAL] = {{0, 0, 1}},
+        [ASPECT_ULNAR] = {{0, 0, -1}},
+    };
+    return normals[aspect];
+}
 
 static const int bone_of[PART_COUNT] = {[PART_MID] = 1, [PART_PAD] = 2, [PART_TIP] = 2};
 
@@ -56,7 +59,7 @@ static Skin within_digit(const Limb *limb, const FingerPose *pose, Contact conta
     /* The thumb's ball faces the way that the palm does, however the thumb is rolled. */
     Rotation frame = contact.part == PART_THUMB_BALL ? NO_ROTATION : digit.frames[bone];
     return (Skin){midpoint(digit.points[bone], digit.points[bone + 1]),
-                  rotate(frame, aspect_normals[contact.aspect])};
+                  rotate(frame, aspect_normal(contact.aspect))};
 }
 
 Skin fingers_core(const Limb *limb, const FingerPose *pose, Contact contact) {
@@ -66,7 +69,7 @@ Skin fingers_core(const Limb *limb, const FingerPose *pose, Contact contact) {
     }
     Vector knuckles = midpoint(limb->digits[INDEX_FINGER].base, limb->digits[LITTLE_FINGER].base);
     return (Skin){scale(knuckles, contact.part == PART_HAND ? palm_centre : 0),
-                  aspect_normals[contact.aspect]};
+                  aspect_normal(contact.aspect)};
 }
 
 Skin fingers_skin(const Limb *limb, const FingerPose *pose, Contact contact) {

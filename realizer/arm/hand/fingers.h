@@ -26,6 +26,9 @@ PosedDigit digit_place(const Digit *digit, DigitPose pose);
 /* The normalized local rotations of the hand's fifteen joints, in arm space. */
 void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joints);
 
+/* In the frame of a hand or a bone, for an aspect from PALMAR to ULNAR. */
+Vector aspect_normal(Aspect aspect);
+
 /* A point on the hand's skin and the unit normal there, in the hand's frame. */
 typedef struct {
     Vector point, normal;

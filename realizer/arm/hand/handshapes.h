@@ -5,7 +5,8 @@
 #include "bml/language/gesture.h"
 #include "realizer/arm/hand/fingers.h"
 
-FingerPose handshape_pose(const Limb *limb, const Fingers *fingers);
+/* `bend_range` is the digit that means a fully bent joint. */
+FingerPose handshape_pose(const Limb *limb, const Fingers *fingers, float bend_range);
 
 /* Loosely curled, as a hand hangs. */
 FingerPose handshape_relaxed(const Limb *limb);

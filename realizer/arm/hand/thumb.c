@@ -2,10 +2,10 @@
 
 #include "realizer/motion/curves.h"
 
-enum { HALVINGS = 10, MOST_CLOSING_STEPS = 30 };
+enum { HALVINGS = 10, MOST_CLOSING_STEPS = 30, PAD_ROUNDS = 4 };
 
 static const float most_middle_flexion = DEGREES(55), most_tip_flexion = DEGREES(70);
-static const float closing_step = DEGREES(2);
+static const float closing_step = DEGREES(2), full_standing_out = DEGREES(45);
 
 /* Beside a curled finger, the thumb would otherwise bow out to meet a point that is too near. */
 static const float straightness_beside = 0.97F;
@@ -22,7 +22,7 @@ typedef struct {
 
 // clang-format off
 static const Spot spots[THUMB_PLACE_COUNT] = {
-    [THUMB_RELAXED] =  {-1, 0.98F, {{0.82F, -0.45F, 0.36F}}},
+    [THUMB_RELAXED] =  {-1, 0.98F, {{0.89F, -0.39F, 0.22F}}},
     [THUMB_OUT] =      {-1, 1,     {{0.47F, -0.08F, 0.88F}}},
     [THUMB_OPPOSED] =  {-1, 1,     {{0.45F, -0.88F, 0.15F}}},
     [THUMB_BESIDE] =   { 0, 0.8F,  {{0, -0.5F, 2.1F}}},
@@ -78,21 +78,52 @@ static float curl_to_span(const Digit *thumb, float distance) {
     return low;
 }
 
+/* Curls the thumb until it is `span` long, and points it along `way`. */
+static void reach_along(const Digit *thumb, Vector way, float span, DigitPose *pose) {
+    float curl = curl_to_span(thumb, span);
+    float opposition = atan2f(fmaxf(-way.y, 0), way.z);
+    Rotation rolled = about(X_AXIS, roll_share * opposition);
+    Rotation turn = compose(swing(unit(rotate(rolled, chord_of(thumb, curl))), unit(way)), rolled);
+    *pose = curled_by(curl);
+    pose->base = rotation_to_vector(in_outer_axes(inverse(thumb->frame), turn));
+}
+
 void thumb_solve(const Limb *limb, ThumbAim aim, unsigned partners, FingerPose *pose) {
     const Digit *thumb = &limb->digits[THUMB];
     float length = magnitude(chord_of(thumb, 0));
     Vector way = way_to(limb, aim, pose);
-    for (int step = 0;
-         aim.place == THUMB_TOUCHING && magnitude(way) > length && step < MOST_CLOSING_STEPS;
+    for (int step = 0; aim.place == THUMB_TOUCHING && magnitude(way) > length &&
+                       (partners & 1U << aim.finger) && step < MOST_CLOSING_STEPS;
          step++) {
-        close_fingers(partners | 1U << aim.finger, pose);
+        close_fingers(partners, pose);
         way = way_to(limb, aim, pose);
     }
     float least = aim.place == THUMB_BESIDE ? straightness_beside * length : 0;
-    float curl = curl_to_span(thumb, fmaxf(magnitude(way), least));
-    float opposition = atan2f(fmaxf(-way.y, 0), way.z);
-    Rotation rolled = about(X_AXIS, roll_share * opposition);
-    Rotation turn = compose(swing(unit(rotate(rolled, chord_of(thumb, curl))), unit(way)), rolled);
-    pose->digits[THUMB] = curled_by(curl);
-    pose->digits[THUMB].base = rotation_to_vector(in_outer_axes(inverse(thumb->frame), turn));
+    reach_along(thumb, way, fmaxf(magnitude(way), least), &pose->digits[THUMB]);
+}
+
+void thumb_turn(const Limb *limb, Vector turn, DigitPose *pose) {
+    if (is_nonzero(turn)) {
+        Rotation in_frame =
+            in_outer_axes(inverse(limb->digits[THUMB].frame), rotation_from_vector(turn));
+        pose->base = rotation_to_vector(compose(in_frame, rotation_from_vector(pose->base)));
+    }
+}
+
+/* The pad is behind the tip and to one side, so aiming it takes a few rounds. */
+void thumb_touch(const Limb *limb, const Fingers *fingers, FingerPose *pose) {
+    const Digit *thumb = &limb->digits[THUMB];
+    Contact source = {THUMB + 1, fingers->thumb_source ? fingers->thumb_source : PART_TIP,
+                      ASPECT_PALMAR};
+    Vector goal = fingers_skin(limb, pose, fingers->thumb_target).point;
+    goal = add_scaled(goal, Y_AXIS, -fingers->thumb_distance.value * magnitude(chord_of(thumb, 0)));
+    Vector way = subtract(goal, thumb->base);
+    for (int round = 0; round < PAD_ROUNDS; round++) {
+        reach_along(thumb, way, magnitude(way), &pose->digits[THUMB]);
+        thumb_turn(limb, scale(unit(way), -full_standing_out * fingers->thumb_splay.value),
+                   &pose->digits[THUMB]);
+        Vector tip = digit_place(thumb, pose->digits[THUMB]).points[FINGER_JOINT_COUNT];
+        way =
+            subtract(add(goal, subtract(tip, fingers_skin(limb, pose, source).point)), thumb->base);
+    }
 }

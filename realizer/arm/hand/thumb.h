@@ -1,6 +1,7 @@
 /* Posing the thumb by where its tip should be. */
 #pragma once
 
+#include "bml/language/gesture.h"
 #include "realizer/arm/hand/fingers.h"
 
 typedef enum {
@@ -23,3 +24,9 @@ typedef struct {
 /* Sets the thumb of `pose` from its fingers. If a fingertip that must be touched is out of reach,
  * that finger and those in `partners` (a bit for each) bend until it is not. */
 void thumb_solve(const Limb *limb, ThumbAim aim, unsigned partners, FingerPose *pose);
+
+/* Turns the whole thumb about its base, by a rotation vector in the hand's frame. */
+void thumb_turn(const Limb *limb, Vector turn, DigitPose *pose);
+
+/* Plays `thumbTarget` and the keys that go with it. The target must suit fingers_skin. */
+void thumb_touch(const Limb *limb, const Fingers *fingers, FingerPose *pose);

@@ -7,7 +7,7 @@ static const float most_twist = DEGREES(115);
 static const float most_flexion = DEGREES(82), most_extension = DEGREES(78);
 static const float most_radial = DEGREES(38), most_ulnar = DEGREES(52);
 
-Rotation wrist_bend(Wrist wrist) {
+static Rotation wrist_bend(Wrist wrist) {
     return rotation_from_vector(VECTOR(0, -wrist.deviation, -wrist.flexion));
 }
 
@@ -29,14 +29,14 @@ Wrist wrist_from_rotation(Rotation hand, float near_twist) {
     return pointed_like(hand, twist_of(hand, near_twist));
 }
 
-/* The bend's range is an ellipse; this is 1 on its edge. */
-static float bend_extent(Wrist wrist) {
+/* The bend's range is an ellipse. */
+float wrist_bend_share(Wrist wrist) {
     return hypotf(wrist.flexion / (wrist.flexion > 0 ? most_flexion : most_extension),
                   wrist.deviation / (wrist.deviation > 0 ? most_radial : most_ulnar));
 }
 
 Wrist wrist_limited(Wrist wrist) {
-    float excess = fmaxf(bend_extent(wrist), 1);
+    float excess = fmaxf(wrist_bend_share(wrist), 1);
     return (Wrist){clamp(wrist.twist, -most_twist, most_twist), wrist.flexion / excess,
                    wrist.deviation / excess};
 }
@@ -45,6 +45,6 @@ Wrist wrist_nearest(Rotation hand) {
     return wrist_limited(pointed_like(hand, clamp(twist_of(hand, 0), -most_twist, most_twist)));
 }
 
-float wrist_strain(Wrist wrist) {
-    return square(bend_extent(wrist)) + square(square(wrist.twist / most_twist));
+float wrist_twist_share(Wrist wrist) {
+    return fabsf(wrist.twist) / most_twist;
 }

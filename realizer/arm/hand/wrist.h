@@ -12,9 +12,6 @@ typedef struct {
 /* The hand's frame, in the frame of the untwisted forearm. */
 Rotation wrist_rotation(Wrist wrist);
 
-/* The bend alone, in the frame of the twisted forearm. */
-Rotation wrist_bend(Wrist wrist);
-
 /* The inverse of wrist_rotation, with the twist within half a turn of `near_twist`. It is
  * unstable when the hand points back along the forearm. */
 Wrist wrist_from_rotation(Rotation hand, float near_twist);
@@ -25,5 +22,6 @@ Wrist wrist_limited(Wrist wrist);
 /* The wrist in range that comes nearest to `hand`, giving up roll before direction. */
 Wrist wrist_nearest(Rotation hand);
 
-/* 0 when relaxed, and about 1 at the edge of the range. */
-float wrist_strain(Wrist wrist);
+/* 0 when straight, and 1 at the edge of the range. */
+float wrist_bend_share(Wrist wrist);
+float wrist_twist_share(Wrist wrist);

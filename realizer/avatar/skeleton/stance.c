@@ -19,12 +19,8 @@ static Vector span(const Skeleton *skeleton, int from, int to) {
                : (Vector){0};
 }
 
-static bool is_known(Vector vector) {
-    return dot(vector, vector) > 0;
-}
-
 static Vector first_known(Vector first, Vector second) {
-    return is_known(first) ? first : second;
+    return is_nonzero(first) ? first : second;
 }
 
 static Vector from_feet_to(const Skeleton *skeleton, int joint) {
@@ -38,7 +34,7 @@ static Vector from_feet_to(const Skeleton *skeleton, int joint) {
 bool stance_is_upright(const Skeleton *skeleton) {
     Vector legs = unit(from_feet_to(skeleton, JOINT_HIPS));
     Vector spine = unit(span(skeleton, JOINT_HIPS, JOINT_HEAD));
-    return !is_known(legs) || !is_known(spine) || dot(legs, spine) > cosf(most_stoop);
+    return !is_nonzero(legs) || !is_nonzero(spine) || dot(legs, spine) > cosf(most_stoop);
 }
 
 static Vector snapped_to_axis(Vector direction) {
@@ -55,7 +51,7 @@ static Vector snapped_to_axis(Vector direction) {
 Rotation stance_facing(const Skeleton *skeleton, Rotation usual) {
     Vector up =
         first_known(from_feet_to(skeleton, JOINT_HEAD), span(skeleton, JOINT_HIPS, JOINT_HEAD));
-    up = is_known(unit(up)) ? snapped_to_axis(unit(up)) : Y_AXIS;
+    up = is_nonzero(unit(up)) ? snapped_to_axis(unit(up)) : Y_AXIS;
     Vector left =
         first_known(span(skeleton, JOINT_RIGHT_ARM + ARM_UPPER, JOINT_LEFT_ARM + ARM_UPPER),
                     span(skeleton, JOINT_RIGHT_LEG, JOINT_LEFT_LEG));
@@ -81,14 +77,14 @@ static void turn_joint(const Straightener *limb, int joint, Rotation turn, float
 
 /* `bone` is where the joint points now, and `wanted` is in arm space. */
 static void aim(const Straightener *limb, int joint, Vector bone, Vector wanted, float tolerance) {
-    if (is_known(unit(bone))) {
+    if (is_nonzero(unit(bone))) {
         turn_joint(limb, joint, swing(unit(bone), in_arm_space(wanted, limb->side)), tolerance);
     }
 }
 
 /* Rolls a joint that lies along X until `pointer`, which it carries, leans forward. */
 static void roll_forward(const Straightener *limb, int joint, Vector pointer) {
-    if (skeleton_has(limb->skeleton, joint) && is_known(pointer)) {
+    if (skeleton_has(limb->skeleton, joint) && is_nonzero(pointer)) {
         turn_joint(limb, joint, about(X_AXIS, atan2f(pointer.y, pointer.z)), 2 * near_miss);
     }
 }

@@ -8,7 +8,7 @@
 enum { NAME_BYTES = 64, CONTEXT_BYTES = 900 };
 
 static struct {
-    BmlRig *rig;
+    const BmlRig *rig;
     BmlCharacter *character;
     BmlTime now;
     Snapshot last;
@@ -20,9 +20,14 @@ static float to_degrees(float radians) {
     return radians / DEGREES(1);
 }
 
+/* Rigs are read-only and slow to make under the sanitizers, so all tests share one. */
+static const BmlRig *builtin_rig(void) {
+    static const BmlRig *rig;
+    return rig = rig ? rig : bml_rig_create_human();
+}
+
 void player_clear(void) {
     bml_character_destroy(player.character);
-    bml_rig_destroy(player.rig);
     free(player.message);
     free(player.progress.items);
     memset(&player, 0, sizeof player);
@@ -30,7 +35,7 @@ void player_clear(void) {
 
 void player_reset_with(BmlOptions options) {
     player_clear();
-    player.rig = bml_rig_create_human();
+    player.rig = builtin_rig();
     player.character = bml_character_create(player.rig, options);
     go(0);
 }

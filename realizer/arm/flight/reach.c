@@ -1,4 +1,4 @@
-#include "realizer/arm/reach.h"
+#include "realizer/arm/flight/reach.h"
 
 #include "realizer/motion/curves.h"
 
@@ -13,16 +13,23 @@ static const float falls_from = 0.1F, falls_until = 0.7F, softness = 0.04F;
 
 static const float most_shrug = DEGREES(24), most_hunch = DEGREES(16);
 
+/* The ranges of the joints, lifts and all. */
+static const float lowest_swivel = DEGREES(-30), highest_swivel = DEGREES(135);
+static const float lowest_shrug = DEGREES(-18), highest_shrug = DEGREES(45),
+                   furthest_hunch = DEGREES(38);
+
 static float soft_maximum(float a, float b) {
     float overlap = fmaxf(softness - fabsf(a - b), 0);
     return fmaxf(a, b) + square(overlap) / (4 * softness);
 }
 
 /* The shoulder rises with a high hand, and comes forward with a far or crossing one. */
-static Rotation follow_with_clavicle(const Limb *limb, Vector wrist) {
+static Rotation follow_with_clavicle(const Limb *limb, Vector wrist, Lifts lifts) {
     Vector way = scale(subtract(wrist, limb->shoulder), 1 / limb->length);
     float shrug = most_shrug * smooth_step(-0.2F, 1.1F, way.y);
     float hunch = most_hunch * smooth_step(0.4F, 1.4F, way.z - way.x);
+    shrug = clamp(shrug + lifts.angles[LIFT_SHRUG], lowest_shrug, highest_shrug);
+    hunch = fminf(hunch + lifts.angles[LIFT_HUNCH], furthest_hunch);
     return compose(about(Y_AXIS, -hunch), about(Z_AXIS, shrug));
 }
 
@@ -39,8 +46,9 @@ static float corner(float first, float second, float opposite) {
         clamp((square(first) + square(second) - square(opposite)) / (2 * first * second), -1, 1));
 }
 
-Reach reach_solve(const Limb *limb, Vector wrist, float swivel) {
-    Reach reach = {.clavicle = follow_with_clavicle(limb, wrist)};
+Reach reach_solve(const Limb *limb, Vector wrist, float swivel, Lifts lifts) {
+    swivel = clamp(swivel + lifts.angles[LIFT_ELBOW], lowest_swivel, highest_swivel);
+    Reach reach = {.clavicle = follow_with_clavicle(limb, wrist, lifts)};
     Vector shoulder =
         add(limb->clavicle, rotate(reach.clavicle, subtract(limb->shoulder, limb->clavicle)));
     Vector way = within_reach(scale(subtract(wrist, shoulder), 1 / limb->length));
@@ -54,6 +62,7 @@ Reach reach_solve(const Limb *limb, Vector wrist, float swivel) {
     reach.upper =
         compose(line, about(Y_AXIS, corner(limb->upper_length, distance, limb->lower_length)));
     reach.forearm = compose(reach.upper, about(Y_AXIS, -flexion));
+    reach.shoulder = shoulder;
     reach.elbow = add_scaled(shoulder, rotate(reach.upper, X_AXIS), limb->upper_length);
     reach.wrist = add_scaled(shoulder, way, limb->length);
     return reach;

@@ -1,0 +1,280 @@
+#include "realizer/arm/arms.h"
+
+#include "realizer/arm/plan/meeting.h"
+#include "realizer/arm/plan/spacing.h"
+
+#define FOR_EACH_ARM(arm, arms)                                                                    \
+    for (__typeof__((arms)->sides[0]) *(arm) = (arms)->sides; (arm) < (arms)->sides + 2; (arm)++)
+
+static const float usual_bend_range = 9;
+
+void arms_init(Arms *arms, const BmlRig *rig) {
+    *arms = (Arms){.habits = {SIDE_RIGHT, usual_bend_range}, .spacing_due = BML_NEVER};
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        arm_init(&arms->sides[side_index(side)], rig, side);
+    }
+}
+
+void arms_clear(Arms *arms) {
+    FOR_EACH_ARM(arm, arms) {
+        arm_clear(arm);
+    }
+}
+
+/* ---- Events ---- */
+
+/* Blocks that take no time, such as a lone `config`, do not come between two others. */
+static Handover handover_to(const Block *block, Side dominant, Side side) {
+    for (; block && block->script->length == 0; block = TAILQ_NEXT(block, link)) {
+        dominant = block->script->dominant ? block->script->dominant : dominant;
+    }
+    if (!block) {
+        return NO_HANDOVER;
+    }
+    HandUse use = script_hand_use(block->script, block->start, dominant, side);
+    return (Handover){block->serial, use.first_start,
+                      use.first_location == BML_NEVER ? use.first_start : use.first_location};
+}
+
+void arms_release(Arms *arms, BmlTime now, const Block *upcoming) {
+    FOR_EACH_ARM(arm, arms) {
+        if (arm_next_event(arm) <= now) {
+            arm_release(arm, now, handover_to(upcoming, arms->habits.dominant, arm->side));
+        }
+    }
+}
+
+void arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule, const Block *block) {
+    Habits *habits = &arms->habits;
+    habits->dominant = gesture->config.dominant ? gesture->config.dominant : habits->dominant;
+    habits->bend_range =
+        gesture->config.bend_range.given ? gesture->config.bend_range.value : habits->bend_range;
+    if (gesture->parts & GESTURE_CONSTELLATION) {
+        arms->meeting = goal_meeting(arms->sides->rig, *habits, gesture);
+        arms->meeting_begun = schedule->sync[SYNC_START];
+    }
+    FOR_EACH_ARM(arm, arms) {
+        bool is_named = hand_includes(gesture->hand, habits->dominant, arm->side);
+        unsigned parts =
+            gesture->parts & (is_named ? GESTURE_PLAYED_BY_ARM : GESTURE_CONSTELLATION);
+        if (parts) {
+            HandUse use = script_hand_use(block->script, block->start, habits->dominant, arm->side);
+            arm_start(arm, &(Assignment){gesture, parts, *habits, schedule, use});
+        }
+    }
+}
+
+void arms_interrupt(Arms *arms, Interruption interruption) {
+    FOR_EACH_ARM(arm, arms) {
+        arm_interrupt(arm, interruption);
+    }
+}
+
+BmlTime arms_next_event(const Arms *arms) {
+    return earlier(arms->spacing_due,
+                   earlier(arm_next_event(&arms->sides[0]), arm_next_event(&arms->sides[1])));
+}
+
+BmlTime arms_settle(const Arms *arms) {
+    return arms->spacing_due == BML_NEVER
+               ? later(arm_settles(&arms->sides[0]), arm_settles(&arms->sides[1]))
+               : BML_NEVER;
+}
+
+/* ---- Constellations ---- */
+
+typedef struct {
+    Arms *arms;
+    Flights flights;
+    BmlTime now;
+} Planning;
+
+static Situation situation_of(Planning *planning, Arm *arm) {
+    return (Situation){&planning->flights, arm->side,     &arm->wish,
+                       &arm->changes,      &arm->outlook, planning->now};
+}
+
+static BmlTime meeting_arrival(Planning *planning, Arm *arm) {
+    BmlTime asked = arm->changes.durations[WISH_MEETING];
+    return asked ? planning->now + asked : moves_arrival(situation_of(planning, arm), WISH_MEETING);
+}
+
+/* When the hands touch, or BML_NEVER if they are not being brought together. */
+static BmlTime meeting_due(Planning *planning) {
+    Arm *pair = planning->arms->sides;
+    return pair[0].is_meeting && pair[1].is_meeting
+               ? later(meeting_arrival(planning, &pair[0]), meeting_arrival(planning, &pair[1]))
+               : BML_NEVER;
+}
+
+/* Strokes that began earlier are part of where the hands are. The others move the contact. */
+static Party party_of(Planning *planning, Arm *arm, BmlTime due) {
+    Instant instant = host_at(planning->flights.host, due);
+    Party party = {mount_at(arm->rig, &instant, arm->side), &arm->wish,
+                   .posture = arm->outlook.placed.posture};
+    Placing placing = arm->wish.place.placing;
+    placing.point = party.posture.position;
+    party.base = add(placing_point(placing, party.mount.head),
+                     subtract(flight_strokes(&arm->flight, 0, due),
+                              flight_strokes(&arm->flight, planning->arms->meeting_begun, due)));
+    return party;
+}
+
+/* A hand that is not named stays as it is, even if an earlier constellation put it there. */
+static void keep_still(const Arm *arm, Party *party) {
+    const Outlook *outlook = &arm->outlook;
+    party->offset = arm->changes.durations[WISH_PLACE] ? (Vector){0} : arm->wish.meeting;
+    Vector position = add(party->base, party->offset);
+    if (!outlook->placed.is_current ||
+        magnitude(subtract(position, party->posture.position)) > TINY) {
+        party->posture = posture_at(&party->mount, party->wish, position, NULL);
+    }
+}
+
+static void solve_meeting(Planning *planning, BmlTime due) {
+    const Meeting *meeting = &planning->arms->meeting;
+    Arm *pair[] = {&planning->arms->sides[side_index(meeting->source_side)],
+                   &planning->arms->sides[side_index(other_side(meeting->source_side))]};
+    Party parties[] = {party_of(planning, pair[0], due), party_of(planning, pair[1], due)};
+    if (!meeting->is_mutual) {
+        keep_still(pair[1], &parties[1]);
+    }
+    meeting_solve(meeting, &parties[0], &parties[1]);
+    for (int i = 0; i < 2; i++) {
+        pair[i]->wish.meeting = parties[i].offset;
+        pair[i]->outlook.met = (Choice){true, parties[i].posture};
+        pair[i]->changes.any = true;
+        pair[i]->changes.durations[WISH_MEETING] = due - planning->now;
+    }
+}
+
+static bool changes_shape(const Arm *arm) {
+    bool changes = false;
+    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
+        changes |= arm->changes.durations[part] > 0;
+    }
+    return changes;
+}
+
+static Tether tether_to_other_hand(const Meeting *meeting, Side side) {
+    bool is_source = side == meeting->source_side;
+    if (!meeting->keeps_updating || (!is_source && !meeting->is_mutual)) {
+        return (Tether){0};
+    }
+    const Contact *own = is_source ? meeting->sources : meeting->destinations;
+    const Contact *other = is_source ? meeting->destinations : meeting->sources;
+    return (Tether){TETHER_TO_HAND, .own = {own[0], own[1]}, .other = {other[0], other[1]},
+                    .place.point = is_source ? meeting->apart : scale(mirrored(meeting->apart), -1),
+                    .share = meeting->is_mutual ? 0.5F : 1};
+}
+
+/* ---- Planning ---- */
+
+/* Both pulls are measured before either is let go, since each depends on the other arm. */
+static void let_go_of_tethers(Planning *planning) {
+    Arms *arms = planning->arms;
+    bool lapses[2];
+    for (int i = 0; i < 2; i++) {
+        const Tether *partner = &arms->sides[1 - i].flight.tether;
+        bool is_mutual =
+            partner->kind == TETHER_TO_HAND && arms->sides[i].flight.tether.kind == TETHER_TO_HAND;
+        lapses[i] = arm_tether_lapses(&arms->sides[i]) ||
+                    (is_mutual && arm_tether_lapses(&arms->sides[1 - i]));
+    }
+    if (!lapses[0] && !lapses[1]) {
+        return;
+    }
+    Instant instant = host_at(planning->flights.host, planning->now);
+    Vector pulls[] = {pose_tether_pull(&planning->flights, SIDE_LEFT, &instant),
+                      pose_tether_pull(&planning->flights, SIDE_RIGHT, &instant)};
+    for (int i = 0; i < 2; i++) {
+        if (lapses[i]) {
+            arm_let_go_of_tether(&arms->sides[i], pulls[i]);
+        }
+    }
+}
+
+static void aim(Planning *planning) {
+    Arms *arms = planning->arms;
+    let_go_of_tethers(planning);
+    FOR_EACH_ARM(arm, arms) {
+        moves_aim(situation_of(planning, arm));
+    }
+    BmlTime due = meeting_due(planning);
+    if (due > planning->now && due != BML_NEVER &&
+        (changes_shape(&arms->sides[0]) || changes_shape(&arms->sides[1]))) {
+        solve_meeting(planning, due);
+    }
+    FOR_EACH_ARM(arm, arms) {
+        bool meets_now = arm->is_meeting && arms->meeting_begun == planning->now;
+        arm_tie(arm,
+                meets_now ? &(Tether[]){tether_to_other_hand(&arms->meeting, arm->side)}[0] : NULL,
+                planning->now);
+    }
+}
+
+/* A berth, or a tether to the other hand, adds speed that an arm's own planning did not see. */
+static void slow_together(Planning *planning) {
+    Arm *pair = planning->arms->sides;
+    bool are_tied = pair[0].flight.tether.kind == TETHER_TO_HAND ||
+                    pair[1].flight.tether.kind == TETHER_TO_HAND;
+    Arm *first = &pair[side_index(planning->arms->habits.dominant)];
+    Arm *order[] = {first, first == pair ? &pair[1] : pair};
+    for (int i = 0; i < 2; i++) {
+        float factor = moves_slow_to_limit(situation_of(planning, order[i]));
+        if (are_tied && factor > 1) {
+            moves_slow(situation_of(planning, order[1 - i]), factor);
+        }
+    }
+}
+
+void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected) {
+    bool is_due = arms->spacing_due <= now;
+    FOR_EACH_ARM(arm, arms) {
+        arm->changes.any |=
+            arm->outlook.revisit <= now ||
+            (host_redirected && flight_next_arrival(&arm->flight, now) != BML_NEVER);
+        is_due |= arm->changes.any;
+    }
+    if (!is_due) {
+        return;
+    }
+    Planning planning = {arms, {host, {&arms->sides[0].flight, &arms->sides[1].flight}}, now};
+    aim(&planning);
+    bool is_coupled = false;
+    FOR_EACH_ARM(arm, arms) {
+        if (arm->changes.any) {
+            moves_start(situation_of(&planning, arm));
+        }
+        arm->changes = (Changes){0};
+        is_coupled |= arm->flight.tether.kind == TETHER_TO_HAND;
+    }
+    bool berths_moved = false;
+    arms->spacing_due = spacing_plan(
+        (Spacing){&planning.flights, arms->habits.dominant, now, meeting_due(&planning)},
+        &berths_moved);
+    if (berths_moved || is_coupled) {
+        slow_together(&planning);
+    }
+    FOR_EACH_ARM(arm, arms) {
+        arm_await(arm, situation_of(&planning, arm));
+    }
+}
+
+/* ---- Sampling ---- */
+
+void arms_sample(const Arms *arms, Host host, const Instant *instant,
+                 Rotation joints[JOINT_COUNT]) {
+    const Flights flights = {host,
+                             {(Flight *)&arms->sides[0].flight, (Flight *)&arms->sides[1].flight}};
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        const Limb *limb = &host.rig->limbs[side_index(side)];
+        Rotation *arm = &joints[first_arm_joint(side)];
+        ArmPose pose = pose_at(&flights, side, instant, POSE_WHOLE);
+        pose_rotations(limb, &pose, arm);
+        fingers_rotations(limb, &pose.fingers, &arm[ARM_DIGITS]);
+        for (int joint = 0; side == SIDE_RIGHT && joint < ARM_JOINT_COUNT; joint++) {
+            arm[joint] = mirrored_rotation(arm[joint]);
+        }
+    }
+}

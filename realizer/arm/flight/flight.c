@@ -1,0 +1,117 @@
+#include "realizer/arm/flight/flight.h"
+
+/* A reach bows forward, away from the body, by this share of its length. */
+static const float bow_share = 0.13F, most_bow_metres = 0.08F;
+
+_Static_assert(sizeof(Placing) == sizeof((Placing){0}.lanes) &&
+                   sizeof(Stance) == sizeof((Stance){0}.lanes),
+               "the lanes cover the members");
+
+void flight_init(Flight *flight, Vector wrist, Stance stance, Rotation hand,
+                 const FingerPose *fingers) {
+    *flight = (Flight){.tracks.hand = hand};
+    Track *tracks = flight->tracks.all;
+    Placing placing = {.point = wrist};
+    track_init(&tracks[TRACK_PLACE], COUNT_OF(placing.lanes), placing.lanes);
+    track_init(&tracks[TRACK_MEETING], COUNT_OF(wrist.raw), NULL);
+    track_init(&tracks[TRACK_BERTH], COUNT_OF(wrist.raw), NULL);
+    track_init(&tracks[TRACK_STANCE], COUNT_OF(stance.lanes), stance.lanes);
+    track_init(&tracks[TRACK_FINGERS], FINGER_LANES, fingers->lanes);
+    for (int lift = 0; lift < LIFT_COUNT; lift++) {
+        track_init(&tracks[TRACK_LIFTS + lift], 1, NULL);
+    }
+}
+
+void flight_clear(Flight *flight) {
+    free(flight->strokes.items);
+    free(flight->wiggles.items);
+}
+
+/* ---- Sampling ---- */
+
+Vector placing_point(Placing placing, Carriage head) {
+    Vector moved = add_scaled(rotate(head.turn, placing.on_head), head.shift, placing.head_share);
+    return add(placing.point, subtract(moved, placing.on_head));
+}
+
+Vector flight_offset(const Flight *flight, TrackName name, BmlTime time) {
+    Vector offset = {0};
+    track_sample(&flight->tracks.all[name], time, offset.raw);
+    return offset;
+}
+
+Lifts flight_lifts(const Flight *flight, BmlTime time) {
+    Lifts lifts = {0};
+    for (int lift = 0; lift < LIFT_COUNT; lift++) {
+        track_sample(&flight->tracks.all[TRACK_LIFTS + lift], time, &lifts.angles[lift]);
+    }
+    return lifts;
+}
+
+Vector flight_strokes(const Flight *flight, BmlTime since, BmlTime time) {
+    Vector sum = {0};
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        sum = stroke->begun >= since ? add(sum, stroke_offset(stroke, time)) : sum;
+    }
+    return sum;
+}
+
+Vector flight_wrist(const Flight *flight, Carriage head, BmlTime time) {
+    Placing placing = {0};
+    track_sample(&flight->tracks.all[TRACK_PLACE], time, placing.lanes);
+    return add(add(placing_point(placing, head), flight_offset(flight, TRACK_MEETING, time)),
+               flight_strokes(flight, 0, time));
+}
+
+/* ---- Moving ---- */
+
+void flight_move_place(Flight *flight, Span span, Placing wrist) {
+    Track *track = &flight->tracks.all[TRACK_PLACE];
+    track_move(track, span, wrist.lanes);
+    float length = hypotf(track->gap[0], track->gap[1]);
+    track->arc[offsetof(Placing, point.z) / sizeof(float)] =
+        fminf(bow_share * length, most_bow_metres);
+}
+
+void flight_slow(Flight *flight, BmlTime now, double factor) {
+    for (TrackName name = 0; name < TRACK_FINGERS; name++) {
+        track_slow(&flight->tracks.all[name], now, factor);
+    }
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        FOR_EACH_SPAN(span, stroke) {
+            *span = span_slowed(*span, now, factor);
+        }
+    }
+}
+
+/* ---- Arrivals ---- */
+
+static BmlTime end_if_ahead(Span span, BmlTime now) {
+    return span_end(span) > now ? span_end(span) : BML_NEVER;
+}
+
+BmlTime flight_next_arrival(const Flight *flight, BmlTime now) {
+    BmlTime time = BML_NEVER;
+    for (TrackName name = 0; name < TRACK_BERTH; name++) {
+        time = earlier(time, end_if_ahead(flight->tracks.all[name].span, now));
+    }
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        FOR_EACH_SPAN(span, stroke) {
+            time = span_end(*span) <= stroke_end(stroke) ? earlier(time, end_if_ahead(*span, now))
+                                                         : time;
+        }
+    }
+    return time;
+}
+
+BmlTime flight_last_arrival(const Flight *flight) {
+    BmlTime time = 0;
+    for (TrackName name = 0; name < TRACK_COUNT; name++) {
+        time = later(time, span_end(flight->tracks.all[name].span));
+    }
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        BmlTime gone = stroke_end(stroke);
+        time = later(time, gone == BML_NEVER ? span_end(stroke->spans[STROKE_OUT]) : gone);
+    }
+    return time;
+}

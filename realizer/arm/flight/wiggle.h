@@ -1,0 +1,33 @@
+/* Wrist motions and fingerplay: oscillations on top of the pose. A new one cross-fades with the
+ * last of its kind. */
+#pragma once
+
+#include "realizer/arm/hand/fingers.h"
+#include "realizer/arm/hand/wrist.h"
+#include "realizer/motion/fade.h"
+
+/* Sizes are radians either way for the wrist, and from straight to most bent for a finger. */
+typedef struct {
+    bool is_fingerplay;
+    float hertz;
+    Wrist wrist; /* its twist and deviation are a quarter of a cycle behind its flexion */
+    float fingers[FINGER_COUNT];
+} Wave;
+
+typedef struct {
+    Wave wave;
+    Fade fade;
+} Wiggle;
+
+/* A zeroed array has none. */
+typedef ARRAY(Wiggle) Wiggles;
+
+/* A wave that would be too quick for the joints keeps its rhythm, and is made smaller. */
+void wiggles_start(Wiggles *wiggles, Wave wave, const Schedule *schedule);
+void wiggles_interrupt(Wiggles *wiggles, Interruption interruption);
+BmlTime wiggles_settle(const Wiggles *wiggles);
+
+/* The most that they add to the wrist's speed from `now` on, in radians a second. */
+float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime now);
+
+void wiggles_apply(const Wiggles *wiggles, BmlTime time, Wrist *wrist, FingerPose *fingers);

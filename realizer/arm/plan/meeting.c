@@ -1,0 +1,49 @@
+#include "realizer/arm/plan/meeting.h"
+
+#include "realizer/arm/flight/pose.h"
+
+/* A posture can change by a step as its wrist moves, so the last rounds keep to one. */
+enum { CHOOSING_ROUNDS = 3, LONE_ROUNDS = 5, MOST_ROUNDS = 14 };
+
+static const float close_enough_metres = 0.0005F;
+
+/* If its orientation is open, the hand turns `contacts` against the direction `outward`. */
+static void choose_posture(Party *party, const Contact contacts[2], Vector outward) {
+    Wish wish = *party->wish;
+    wish.place = (Place){wish.place.given, .outward = outward, .nearness = 1,
+                         .contacts = {contacts[0], contacts[1]}};
+    party->posture = posture_at(&party->mount, &wish, add(party->base, party->offset), NULL);
+}
+
+static Skin skin_of(Party *party, const Contact contacts[2]) {
+    Posture *posture = &party->posture;
+    posture->position = add(party->base, party->offset);
+    ArmPose pose = pose_held(&party->mount, posture->position, posture->stance, posture->hand,
+                             posture->lifts, &party->wish->fingers);
+    return pose_skin(party->mount.limb, &pose, contacts);
+}
+
+void meeting_solve(const Meeting *meeting, Party *source, Party *destination) {
+    bool both_face_the_middle = meeting->is_mutual && meeting->destinations[0].part < PART_FOREARM;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        if (round < CHOOSING_ROUNDS && both_face_the_middle) {
+            choose_posture(destination, meeting->destinations, X_AXIS);
+        } else if (round < CHOOSING_ROUNDS && meeting->is_mutual) {
+            destination->posture = posture_at(&destination->mount, destination->wish,
+                                              add(destination->base, destination->offset), NULL);
+        }
+        Skin goal = skin_of(destination, meeting->destinations);
+        if (round < CHOOSING_ROUNDS) {
+            choose_posture(source, meeting->sources,
+                           both_face_the_middle ? X_AXIS : unit(mirrored(goal.normal)));
+        }
+        Vector gap = subtract(add(mirrored(goal.point), meeting->apart),
+                              skin_of(source, meeting->sources).point);
+        if (magnitude(gap) < close_enough_metres || round == MOST_ROUNDS - 1) {
+            return;
+        }
+        float share = meeting->is_mutual || round >= LONE_ROUNDS ? 0.5F : 1;
+        source->offset = add_scaled(source->offset, gap, share);
+        destination->offset = add_scaled(destination->offset, mirrored(gap), share - 1);
+    }
+}

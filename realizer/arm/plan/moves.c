@@ -1,0 +1,245 @@
+#include "realizer/arm/plan/moves.h"
+
+#include "realizer/arm/plan/speed.h"
+
+#include <string.h>
+
+enum { MOST_ATTEMPTS = 3 };
+
+static const double safety_factor = 1.04;
+static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(160);
+static const float same_orientation = DEGREES(0.5F);
+
+static Flight *flight_of(Situation situation) {
+    return situation.flights->flights[side_index(situation.side)];
+}
+
+static Mount mount_when(Situation situation, BmlTime time) {
+    Instant instant = host_at(situation.flights->host, time);
+    return mount_at(situation.flights->host.rig, &instant, situation.side);
+}
+
+static TrackName track_of(WishPart part) {
+    static const TrackName names[WISH_LIFTS] = {[WISH_PLACE] = TRACK_PLACE,
+                                                [WISH_MEETING] = TRACK_MEETING,
+                                                [WISH_FACING] = TRACK_STANCE,
+                                                [WISH_FINGERS] = TRACK_FINGERS};
+    return part < WISH_LIFTS ? names[part] : TRACK_LIFTS + (part - WISH_LIFTS);
+}
+
+BmlTime moves_arrival(Situation situation, WishPart part) {
+    return part == WISH_FACING ? situation.outlook->facing_due
+                               : span_end(flight_of(situation)->tracks.all[track_of(part)].span);
+}
+
+/* ---- Aiming ---- */
+
+/* The wrist's target depends on the hand while a contact is on its way, and on the orientation
+ * when there is no location at all. */
+static BmlTime place_duration(Situation situation) {
+    const BmlTime *durations = situation.changes->durations;
+    const Place *place = &situation.wish->place;
+    if (durations[WISH_PLACE]) {
+        return durations[WISH_PLACE];
+    }
+    if (!place->given) {
+        return durations[WISH_FACING];
+    }
+    BmlTime left = later(moves_arrival(situation, WISH_PLACE) - situation.now, 0);
+    return place->contacts[0].part && (durations[WISH_FACING] || durations[WISH_FINGERS]) ? left
+                                                                                          : 0;
+}
+
+void moves_aim(Situation situation) {
+    BmlTime *durations = situation.changes->durations;
+    Outlook *outlook = situation.outlook;
+    durations[WISH_PLACE] = place_duration(situation);
+    outlook->placed.is_current &= !durations[WISH_FACING];
+    outlook->met.is_current &=
+        !durations[WISH_FACING] && !durations[WISH_PLACE] && !durations[WISH_MEETING];
+    if (durations[WISH_PLACE]) {
+        Mount mount = mount_at_rest(situation.flights->host.rig, situation.side);
+        outlook->placed = (Choice){true, posture_for(&mount, situation.wish)};
+    }
+}
+
+/* ---- Laying out ---- */
+
+/* A hand that touches something keeps the orientation that it touched with. */
+static Posture posture_when(Situation situation, BmlTime time) {
+    const Flight *flight = flight_of(situation);
+    const Outlook *outlook = situation.outlook;
+    const Choice *choice = outlook->met.is_current ? &outlook->met : &outlook->placed;
+    Wish wish = *situation.wish;
+    wish.lifts = flight_lifts(flight, time);
+    Vector off_place = subtract(flight_wrist(flight, NO_CARRIAGE, time), choice->posture.position);
+    if (choice->is_current && magnitude(off_place) < 10 * TINY &&
+        lifts_are_equal(wish.lifts, choice->posture.lifts)) {
+        return choice->posture;
+    }
+    bool touches = choice->is_current && (outlook->met.is_current || wish.place.nearness > 0);
+    Mount mount = mount_when(situation, time);
+    return posture_at(&mount, &wish, flight_wrist(flight, mount.head, time),
+                      touches ? &choice->posture.hand : NULL);
+}
+
+static void launch_stance(Situation situation, Span span, const Posture *posture) {
+    const BmlTime instant = BML_MILLISECOND;
+    Flight *flight = flight_of(situation);
+    Track *track = &flight->tracks.all[TRACK_STANCE];
+    if (angle_between(posture->hand, flight->tracks.hand) < same_orientation) {
+        track_move(track, span, posture->stance.lanes);
+        return;
+    }
+    /* Let go of the old orientation, and start from the angles that the lock was making. */
+    Mount before = mount_when(situation, span.start);
+    Mount after = mount_when(situation, span.start + instant);
+    Stance from = pose_stance(flight, &before, span.start);
+    Stance velocity = pose_stance(flight, &after, span.start + instant);
+    for (size_t lane = 0; lane < COUNT_OF(from.lanes); lane++) {
+        velocity.lanes[lane] =
+            (velocity.lanes[lane] - from.lanes[lane]) / (float)time_to_seconds(instant);
+    }
+    track_launch(track, span, from.lanes, velocity.lanes, posture->stance.lanes);
+    flight->tracks.hand = posture->hand;
+}
+
+/* The stance heads for the posture that is right when the orientation is due, or else when the
+ * wrist next arrives somewhere. If the wrist goes on from there, it is planned again then. */
+static void move_stance(Situation situation, BmlTime least) {
+    const Flight *flight = flight_of(situation);
+    Outlook *outlook = situation.outlook;
+    BmlTime now = situation.now;
+    BmlTime due =
+        outlook->facing_due > now ? outlook->facing_due : flight_next_arrival(flight, now);
+    outlook->revisit = BML_NEVER;
+    if (due == BML_NEVER) {
+        return;
+    }
+    Span span = {now, later(due - now, least)};
+    Posture posture = posture_when(situation, span_end(span));
+    launch_stance(situation, span, &posture);
+    if (flight_next_arrival(flight, span_end(span)) != BML_NEVER) {
+        outlook->revisit = span_end(span);
+    }
+}
+
+static void move_part(Situation situation, WishPart part, Span span) {
+    Flight *flight = flight_of(situation);
+    const Wish *wish = situation.wish;
+    Track *track = &flight->tracks.all[track_of(part)];
+    if (part == WISH_PLACE) {
+        Placing wrist = wish->place.placing;
+        wrist.point = situation.outlook->placed.posture.position;
+        flight_move_place(flight, span, wrist);
+    } else if (part == WISH_FACING) {
+        situation.outlook->facing_due = span_end(span);
+    } else if (part == WISH_FINGERS) {
+        span.duration = later(situation.changes->durations[part], shortest_finger_move);
+        track_move(track, span, wish->fingers.lanes);
+    } else {
+        track_move(track, span,
+                   part == WISH_MEETING ? wish->meeting.raw
+                                        : &wish->lifts.angles[part - WISH_LIFTS]);
+    }
+}
+
+/* No move that begins now is shorter than `least`. */
+static void lay_out(Situation situation, BmlTime least) {
+    ARRAY_FOREACH(stroke, flight_of(situation)->strokes) {
+        FOR_EACH_SPAN(span, stroke) {
+            span->duration =
+                span->start == situation.now ? later(span->duration, least) : span->duration;
+        }
+    }
+    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
+        BmlTime duration = situation.changes->durations[part];
+        if (duration) {
+            move_part(situation, part, (Span){situation.now, later(duration, least)});
+        }
+    }
+    move_stance(situation, least);
+}
+
+/* ---- Speed ---- */
+
+static BmlTime duration_if_new_at(Span span, BmlTime now, BmlTime time) {
+    return span.start == now && span_end(span) > time ? span.duration : BML_NEVER;
+}
+
+/* The shortest move that began `now` and is still under way at `time`, or BML_NEVER. */
+static BmlTime quickest_new_move(const Flight *flight, BmlTime now, BmlTime time) {
+    BmlTime duration = BML_NEVER;
+    for (TrackName name = 0; name < TRACK_FINGERS; name++) {
+        duration = earlier(duration, duration_if_new_at(flight->tracks.all[name].span, now, time));
+    }
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        FOR_EACH_SPAN(span, stroke) {
+            duration = earlier(duration, duration_if_new_at(*span, now, time));
+        }
+    }
+    return duration;
+}
+
+/* Everything that lay_out changes. */
+typedef struct {
+    Tracks tracks;
+    Span spans[MOST_STROKES][STROKE_SPAN_COUNT];
+} Backup;
+
+static Peak try_lay_out(Situation situation, const Backup *backup, BmlTime least) {
+    Flight *flight = flight_of(situation);
+    flight->tracks = backup->tracks;
+    for (size_t i = 0; i < flight->strokes.count; i++) {
+        memcpy(flight->strokes.items[i].spans, backup->spans[i], sizeof backup->spans[i]);
+    }
+    lay_out(situation, least);
+    return speed_peak(situation.flights, situation.side, situation.now);
+}
+
+void moves_slow(Situation situation, float factor) {
+    Outlook *outlook = situation.outlook;
+    flight_slow(flight_of(situation), situation.now, factor);
+    outlook->facing_due = time_slowed(outlook->facing_due, situation.now, factor);
+    outlook->revisit = time_slowed(outlook->revisit, situation.now, factor);
+}
+
+static float slow_for(Situation situation, Peak peak) {
+    if (peak.excess > 1) {
+        moves_slow(situation, peak.excess);
+    }
+    situation.outlook->revisit = earlier(situation.outlook->revisit, peak.unseen_from);
+    return fmaxf(peak.excess, 1);
+}
+
+float moves_slow_to_limit(Situation situation) {
+    return slow_for(situation, speed_peak(situation.flights, situation.side, situation.now));
+}
+
+/* Lengthens the new moves that are to blame, so that the others keep their timing, for as long as
+ * that helps. Whatever excess is left slows them all. */
+void moves_start(Situation situation) {
+    const Flight *flight = flight_of(situation);
+    Backup before;
+    before.tracks = flight->tracks;
+    for (size_t i = 0; i < flight->strokes.count; i++) {
+        memcpy(before.spans[i], flight->strokes.items[i].spans, sizeof before.spans[i]);
+    }
+    BmlTime least = shortest_move;
+    Peak peak = try_lay_out(situation, &before, least);
+    for (int attempt = 0; peak.excess > 1 && attempt < MOST_ATTEMPTS; attempt++) {
+        BmlTime culprit = quickest_new_move(flight, situation.now, peak.time);
+        if (culprit == BML_NEVER) {
+            break;
+        }
+        BmlTime longer = time_scaled(culprit, peak.excess * safety_factor);
+        Peak next = try_lay_out(situation, &before, longer);
+        if (next.excess > fmaxf(sqrtf(peak.excess), 1)) {
+            peak = try_lay_out(situation, &before, least);
+            break;
+        }
+        least = longer;
+        peak = next;
+    }
+    slow_for(situation, peak);
+}

@@ -1,0 +1,59 @@
+/* Turning what has just been asked of an arm into moves, at a speed that joints can make. */
+#pragma once
+
+#include "realizer/arm/flight/pose.h"
+#include "realizer/arm/plan/posture.h"
+
+/* The parts of a Wish. One behaviour holds each at a time. */
+typedef enum {
+    WISH_PLACE,
+    WISH_MEETING,
+    WISH_FACING,
+    WISH_FINGERS,
+    WISH_LIFTS, /* one for each Lift */
+    WISH_PART_COUNT = WISH_LIFTS + LIFT_COUNT,
+} WishPart;
+
+/* What changed at one instant. New strokes and fades are known by starting then. */
+typedef struct {
+    bool any;
+    BmlTime durations[WISH_PART_COUNT]; /* as asked; 0 for a part that did not change */
+} Changes;
+
+/* A posture that a contact depends on, and so must be used as it is. */
+typedef struct {
+    bool is_current;
+    Posture posture;
+} Choice;
+
+/* What planning remembers from one instant to the next. */
+typedef struct {
+    BmlTime facing_due; /* when the last change of orientation arrives */
+    BmlTime revisit;    /* when to plan again with no changes, or BML_NEVER */
+    Choice placed, met; /* at the place, and at the other hand */
+} Outlook;
+
+/* One arm at the instant of planning. */
+typedef struct {
+    const Flights *flights;
+    Side side;
+    const Wish *wish;
+    Changes *changes;
+    Outlook *outlook;
+    BmlTime now;
+} Situation;
+
+/* Chooses the posture at the wish's place if that has to be done again, and adds that to the
+ * changes. */
+void moves_aim(Situation situation);
+
+/* Starts the moves. If they would turn a joint faster than 1,500 degrees a second, they are
+ * lengthened until they do not. */
+void moves_start(Situation situation);
+
+/* Slows all that the arm is doing by as much as its speed needs. Returns that factor, or 1. */
+float moves_slow_to_limit(Situation situation);
+void moves_slow(Situation situation, float factor);
+
+/* When a part of the wish has been granted. */
+BmlTime moves_arrival(Situation situation, WishPart part);

@@ -1,0 +1,34 @@
+/* Choosing how to hold an arm: where the elbow goes and which way the forearm rolls. These are
+ * searches, so they run when a move starts and never while sampling.
+ *
+ * What is asked is granted exactly while that is comfortable. Beyond that, the elbow moves, the
+ * hand turns a little from its orientation, and a hand in the air a little from its place,
+ * whichever costs least.
+ */
+#pragma once
+
+#include "realizer/arm/goals.h"
+
+/* Everything that is asked of an arm. */
+typedef struct {
+    Place place;
+    Facing facing;
+    FingerPose fingers;
+    Vector meeting; /* the offset from its place that brings it to the other hand */
+    Lifts lifts;
+} Wish;
+
+/* In arm space. */
+typedef struct {
+    Vector position; /* of the wrist */
+    Stance stance;
+    Rotation hand; /* the frame that it achieves */
+    Lifts lifts;   /* that it was found for */
+} Posture;
+
+/* The easiest posture that brings the wish's contact to its place. */
+Posture posture_for(const Mount *mount, const Wish *wish);
+
+/* The easiest posture with the wrist sent to `position`. With a `hand`, that orientation stands in
+ * for whatever the wish leaves open. */
+Posture posture_at(const Mount *mount, const Wish *wish, Vector position, const Rotation *hand);

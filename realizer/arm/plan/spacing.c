@@ -1,0 +1,175 @@
+/* Everything here is in the dominant arm's space, so a left-handed signer is an exact mirror image.
+ */
+#include "realizer/arm/plan/spacing.h"
+
+static const BmlTime look_step = MILLISECONDS(25), horizon = MILLISECONDS(1000);
+static const BmlTime ramp = MILLISECONDS(200), shortest_ramp = MILLISECONDS(80);
+
+/* In finger radii: hands that overlap by less are only touching, and berths that differ by less
+ * are the same. */
+static const float graze = 0.3F, same_berth = 0.1F;
+
+/* Of the distance from the present berth, beside the size of the new one. */
+static const float change_weight = 0.6F;
+
+/* The ways that the dominant hand may move from the other, in order of preference. */
+static const Vector ways[] = {
+    {{1, 0, 0}},  {{0, 0, 1}},  {{0, 1, 0}},   {{1, 0, 1}},  {{1, 1, 0}},
+    {{0, 1, 1}},  {{0, -1, 0}}, {{0, 0, -1}},  {{1, -1, 0}}, {{1, 0, -1}},
+    {{0, -1, 1}}, {{0, 1, -1}}, {{0, -1, -1}}, {{-1, 0, 0}},
+};
+static const float preference_step = 0.02F;
+
+enum { WAY_COUNT = COUNT_OF(ways) };
+
+typedef struct {
+    Hull dominant, other;
+    int count; /* of the balls that matter */
+} Hulls;
+
+/* A stretch of time in which the hands would overlap, and how far each way would clear them. */
+typedef struct {
+    BmlTime from, until;
+    float needs[WAY_COUNT];
+} Encounter;
+
+static const Limb *limb_on(Spacing spacing, Side side) {
+    return &spacing.flights->host.rig->limbs[side_index(side)];
+}
+
+static Hull hull_at(Spacing spacing, Side side, const ArmPose *pose) {
+    Hull hull = hull_of(limb_on(spacing, side), &pose->fingers);
+    hull = hull_carried(&hull, (Carriage){pose->hand, pose->reach.wrist});
+    for (int i = 0; side != spacing.dominant && i < HULL_BALLS; i++) {
+        hull.balls[i].centre = mirrored(hull.balls[i].centre);
+    }
+    return hull;
+}
+
+static bool overlap(const Hulls *hulls, float allowed) {
+    for (const Ball *a = hulls->dominant.balls; a < hulls->dominant.balls + hulls->count; a++) {
+        for (const Ball *b = hulls->other.balls; b < hulls->other.balls + hulls->count; b++) {
+            Vector apart = subtract(a->centre, b->centre);
+            if (dot(apart, apart) < square(a->radius + b->radius - allowed)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The hull is inside the skin and has gaps, which fatter balls make up for. */
+static void fatten(Hull *hull, float by) {
+    for (int i = 0; i < HULL_BALLS; i++) {
+        hull->balls[i].radius += by;
+    }
+}
+
+static bool collide_at(Spacing spacing, BmlTime time, Hulls *hulls) {
+    Side other = other_side(spacing.dominant);
+    float radius = limb_on(spacing, other)->finger_radius;
+    Instant instant = host_at(spacing.flights->host, time);
+    ArmPose first =
+        pose_at(spacing.flights, spacing.dominant, &instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
+    ArmPose second = pose_at(spacing.flights, other, &instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
+    *hulls = (Hulls){hull_at(spacing, spacing.dominant, &first), hull_at(spacing, other, &second),
+                     spacing.touching == BML_NEVER ? HULL_BALLS : HULL_PALM_BALLS};
+    fatten(&hulls->dominant, 2 * graze * radius);
+    return overlap(hulls, graze * radius);
+}
+
+/* How far the dominant hand must go along the unit `way` to be wholly past the other. */
+static float need_along(const Hulls *hulls, Vector way) {
+    float need = 0;
+    for (const Ball *a = hulls->dominant.balls; a < hulls->dominant.balls + hulls->count; a++) {
+        for (const Ball *b = hulls->other.balls; b < hulls->other.balls + hulls->count; b++) {
+            Vector apart = subtract(a->centre, b->centre);
+            float along = dot(apart, way);
+            float room = square(a->radius + b->radius) - dot(apart, apart) + square(along);
+            need = room > 0 ? fmaxf(need, sqrtf(room) - along) : need;
+        }
+    }
+    return need;
+}
+
+/* The first one between now and `last`. Those that follow each other closely count as one. */
+static Encounter find_encounter(Spacing spacing, BmlTime last) {
+    Encounter encounter = {.from = BML_NEVER};
+    for (BmlTime time = spacing.now;; time = earlier(time + look_step, last)) {
+        Hulls hulls;
+        if (collide_at(spacing, time, &hulls)) {
+            encounter.from = earlier(encounter.from, time);
+            encounter.until = time;
+            for (int way = 0; way < WAY_COUNT; way++) {
+                encounter.needs[way] =
+                    fmaxf(encounter.needs[way], need_along(&hulls, unit(ways[way])));
+            }
+        }
+        bool has_begun = encounter.from != BML_NEVER;
+        if (time == last ||
+            (has_begun && (encounter.from > spacing.now + ramp || time > encounter.until + ramp))) {
+            return encounter;
+        }
+    }
+}
+
+static Track *berth_of(Spacing spacing, Side side) {
+    return &spacing.flights->flights[side_index(side)]->tracks.all[TRACK_BERTH];
+}
+
+static Vector separation_at(Spacing spacing, BmlTime time) {
+    const Flights *flights = spacing.flights;
+    return subtract(
+        flight_offset(flights->flights[side_index(spacing.dominant)], TRACK_BERTH, time),
+        mirrored(flight_offset(flights->flights[side_index(other_side(spacing.dominant))],
+                               TRACK_BERTH, time)));
+}
+
+static Vector best_separation(const Encounter *encounter, Vector present) {
+    Vector best = {0};
+    float least = INFINITY;
+    for (int way = 0; way < WAY_COUNT; way++) {
+        Vector separation = scale(unit(ways[way]), encounter->needs[way]);
+        float cost = encounter->needs[way] * (1 + preference_step * (float)way) +
+                     change_weight * magnitude(subtract(separation, present));
+        if (cost < least) {
+            least = cost;
+            best = separation;
+        }
+    }
+    return best;
+}
+
+/* They go half each, except that neither goes back, where the body may be. */
+static bool move_apart(Spacing spacing, Vector separation, BmlTime duration) {
+    float tolerance = same_berth * limb_on(spacing, spacing.dominant)->finger_radius;
+    Vector heading = separation_at(spacing, BML_NEVER);
+    if (magnitude(subtract(separation, heading)) <= (is_nonzero(separation) ? tolerance : 0)) {
+        return false;
+    }
+    Vector own = VECTOR(separation.x / 2, separation.y / 2, fmaxf(separation.z, 0));
+    Span span = {spacing.now, later(duration, shortest_ramp)};
+    track_move(berth_of(spacing, spacing.dominant), span, own.raw);
+    track_move(berth_of(spacing, other_side(spacing.dominant)), span,
+               mirrored(subtract(own, separation)).raw);
+    return true;
+}
+
+BmlTime spacing_plan(Spacing spacing, bool *moved) {
+    BmlTime now = spacing.now;
+    BmlTime settled = later(now, later(flight_last_arrival(spacing.flights->flights[0]),
+                                       flight_last_arrival(spacing.flights->flights[1])));
+    BmlTime last = earlier(settled, now + horizon);
+    Encounter encounter = find_encounter(spacing, last);
+    if (encounter.from > now + ramp) {
+        *moved = move_apart(spacing, (Vector){0},
+                            spacing.touching > now ? earlier(spacing.touching - now, ramp) : ramp);
+        if (encounter.from != BML_NEVER) {
+            return encounter.from - ramp;
+        }
+        return last < settled ? last - ramp : BML_NEVER;
+    }
+    Vector separation = best_separation(&encounter, separation_at(spacing, now));
+    *moved = move_apart(spacing, separation, encounter.from > now ? encounter.from - now : ramp);
+    return settled > now ? earlier(encounter.until + look_step, settled) : BML_NEVER;
+}
