@@ -7,7 +7,7 @@ static const BmlTime interrupted_return = MILLISECONDS(550);
 /* A person drops a hand that has nothing to do for longer than this. */
 static const BmlTime longest_wait = 3 * BML_SECOND;
 
-static const BmlTime tether_engaging = MILLISECONDS(80);
+static const BmlTime shortest_slackening = MILLISECONDS(300);
 
 static const float full_lifts[LIFT_COUNT] = {
     [LIFT_ELBOW] = DEGREES(90), [LIFT_SHRUG] = DEGREES(30), [LIFT_HUNCH] = DEGREES(30)};
@@ -268,6 +268,10 @@ void arm_interrupt(Arm *arm, Interruption interruption) {
             arm->changes.any = true;
         }
     }
+    Track *slack = &arm->flight.tracks.all[TRACK_SLACK];
+    if (span_end(slack->span) > interruption.time + interrupted_return) {
+        track_move(slack, (Span){interruption.time, interrupted_return}, (Vector){0}.raw);
+    }
     wiggles_interrupt(&arm->flight.wiggles, interruption);
     arm_release(arm, interruption.time, NO_HANDOVER);
 }
@@ -299,12 +303,12 @@ bool arm_tether_lapses(const Arm *arm) {
             (durations[WISH_PLACE] && arm->flight.tether.kind == TETHER_TO_PLACE));
 }
 
-void arm_let_go_of_tether(Arm *arm, Vector pull) {
-    bool is_to_place = arm->flight.tether.kind == TETHER_TO_PLACE;
-    float *target = arm->flight.tracks.all[is_to_place ? TRACK_PLACE : TRACK_MEETING].target;
-    glm_vec3_add(target, pull.raw, target);
-    Vector *kept = is_to_place ? &arm->outlook.placed.posture.position : &arm->wish.meeting;
-    *kept = is_to_place || arm->is_meeting ? add(*kept, pull) : *kept;
+void arm_let_go_of_tether(Arm *arm, Vector pull, BmlTime now) {
+    Track *slack = &arm->flight.tracks.all[TRACK_SLACK];
+    BmlTime duration =
+        later(arm->changes.durations[WISH_PLACE], arm->changes.durations[WISH_MEETING]);
+    glm_vec3_add(slack->target, pull.raw, slack->target);
+    track_move(slack, (Span){now, later(duration, shortest_slackening)}, (Vector){0}.raw);
     arm->flight.tether = (Tether){0};
     arm->changes.any = true;
 }
@@ -322,7 +326,6 @@ void arm_tie(Arm *arm, const Tether *to_other_hand, BmlTime now) {
         return;
     }
     tether->begun = now;
-    tether->engaged = UNSCHEDULED;
 }
 
 void arm_await(Arm *arm, Situation situation) {
@@ -331,11 +334,5 @@ void arm_await(Arm *arm, Situation situation) {
     }
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
         tenure_await(&stroke->lease.tenure, span_end(stroke->spans[STROKE_OUT]));
-    }
-    Tether *tether = &arm->flight.tether;
-    if (tether->kind && tether->engaged.start > situation.now) {
-        BmlTime arrival =
-            later(moves_arrival(situation, WISH_PLACE), moves_arrival(situation, WISH_MEETING));
-        tether->engaged = (Span){later(arrival, situation.now), tether_engaging};
     }
 }

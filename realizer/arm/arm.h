@@ -52,12 +52,12 @@ BmlTime arm_settles(const Arm *arm);
 
 /* ---- For planning, in this order ---- */
 
-/* Whether the changes end the arm's tether. Letting go leaves the wrist where `pull` had it. */
+/* Whether the changes end the arm's tether. Its `pull` then fades. */
 bool arm_tether_lapses(const Arm *arm);
-void arm_let_go_of_tether(Arm *arm, Vector pull);
+void arm_let_go_of_tether(Arm *arm, Vector pull, BmlTime now);
 
 /* Ties a new constellation's tether, or with NULL, that of a new location if it asks for one. */
 void arm_tie(Arm *arm, const Tether *to_other_hand, BmlTime now);
 
-/* A move that arrives late is still made in full: its release and its tether wait for it. */
+/* A move that arrives late is still made in full: its release waits for it. */
 void arm_await(Arm *arm, Situation situation);

@@ -189,7 +189,7 @@ static void let_go_of_tethers(Planning *planning) {
                       pose_tether_pull(&planning->flights, SIDE_RIGHT, &instant)};
     for (int i = 0; i < 2; i++) {
         if (lapses[i]) {
-            arm_let_go_of_tether(&arms->sides[i], pulls[i]);
+            arm_let_go_of_tether(&arms->sides[i], pulls[i], planning->now);
         }
     }
 }
@@ -207,23 +207,28 @@ static void aim(Planning *planning) {
     }
     FOR_EACH_ARM(arm, arms) {
         bool meets_now = arm->is_meeting && arms->meeting_begun == planning->now;
-        arm_tie(arm,
-                meets_now ? &(Tether[]){tether_to_other_hand(&arms->meeting, arm->side)}[0] : NULL,
-                planning->now);
+        Tether tether = tether_to_other_hand(&arms->meeting, arm->side);
+        arm_tie(arm, meets_now ? &tether : NULL, planning->now);
     }
 }
 
-/* A berth, or a tether to the other hand, adds speed that an arm's own planning did not see. */
-static void slow_together(Planning *planning) {
+static bool are_tied(const Arms *arms) {
+    return arms->sides[0].flight.tether.kind == TETHER_TO_HAND ||
+           arms->sides[1].flight.tether.kind == TETHER_TO_HAND;
+}
+
+/* A berth, or a tether to the other hand, adds speed that an arm's own planning did not see. It
+ * also depends on the two arms keeping time with each other. */
+static void keep_to_speed(Planning *planning, const bool is_too_fast[2], bool berths_moved) {
     Arm *pair = planning->arms->sides;
-    bool are_tied = pair[0].flight.tether.kind == TETHER_TO_HAND ||
-                    pair[1].flight.tether.kind == TETHER_TO_HAND;
-    Arm *first = &pair[side_index(planning->arms->habits.dominant)];
-    Arm *order[] = {first, first == pair ? &pair[1] : pair};
+    const Situation both[] = {situation_of(planning, &pair[0]), situation_of(planning, &pair[1])};
+    if (berths_moved || are_tied(planning->arms)) {
+        moves_slow_to_limit(both, 2);
+        return;
+    }
     for (int i = 0; i < 2; i++) {
-        float factor = moves_slow_to_limit(situation_of(planning, order[i]));
-        if (are_tied && factor > 1) {
-            moves_slow(situation_of(planning, order[1 - i]), factor);
+        if (is_too_fast[i]) {
+            moves_slow_to_limit(&both[i], 1);
         }
     }
 }
@@ -241,21 +246,18 @@ void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected) {
     }
     Planning planning = {arms, {host, {&arms->sides[0].flight, &arms->sides[1].flight}}, now};
     aim(&planning);
-    bool is_coupled = false;
-    FOR_EACH_ARM(arm, arms) {
-        if (arm->changes.any) {
-            moves_start(situation_of(&planning, arm));
-        }
+    bool is_too_fast[2];
+    for (int i = 0; i < 2; i++) { /* the dominant one first, so that a mirror image is exact */
+        Arm *arm = &arms->sides[side_index(arms->habits.dominant) ^ i];
+        is_too_fast[side_index(arm->side)] =
+            arm->changes.any && moves_start(situation_of(&planning, arm));
         arm->changes = (Changes){0};
-        is_coupled |= arm->flight.tether.kind == TETHER_TO_HAND;
     }
     bool berths_moved = false;
-    arms->spacing_due = spacing_plan(
-        (Spacing){&planning.flights, arms->habits.dominant, now, meeting_due(&planning)},
-        &berths_moved);
-    if (berths_moved || is_coupled) {
-        slow_together(&planning);
-    }
+    arms->spacing_due = spacing_plan((Spacing){&planning.flights, arms->habits.dominant, now,
+                                               are_tied(arms) ? now : meeting_due(&planning)},
+                                     &berths_moved);
+    keep_to_speed(&planning, is_too_fast, berths_moved);
     FOR_EACH_ARM(arm, arms) {
         arm_await(arm, situation_of(&planning, arm));
     }

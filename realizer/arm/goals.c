@@ -5,7 +5,8 @@
 static const float default_stroke_metres = 0.2F, default_radius_metres = 0.05F,
                    full_curve_metres = 0.375F;
 static const float clear_of_skin = 0.3F; /* arm lengths */
-static const float wrist_radii = 3;      /* in finger radii */
+static const float recess_share = 0.7F;
+static const float wrist_radii = 3; /* in finger radii */
 
 static const float full_wrist_wave = DEGREES(90), full_finger_wave = DEGREES(45);
 
@@ -85,6 +86,15 @@ static void add_half(Place *place, Landmark landmark) {
     }
 }
 
+/* The neck and the shoulders are set back. In the air before them, a hand needs as much room as it
+ * does before the chest. */
+static float recess_of(const BmlRig *rig, Landmark landmark) {
+    return landmark.on_head
+               ? 0
+               : fmaxf(rig->anatomy.sites[SITE_CHEST][FLANK_NONE].point.z - landmark.point.z, 0) *
+                     recess_share;
+}
+
 Place goal_place(Performer performer, const Gesture *gesture) {
     const Location *location = &gesture->location;
     const Limb *limb = &performer.rig->limbs[side_index(performer.side)];
@@ -111,6 +121,8 @@ Place goal_place(Performer performer, const Gesture *gesture) {
         add_scaled(place.placing.point, read_direction(performer, gesture, location->displace),
                    location->displace_metres);
     place.nearness = is_in_the_air ? 0 : smooth_step(clear_of_skin, 0, gesture->distance.value);
+    float recess = (recess_of(performer.rig, first) + recess_of(performer.rig, second)) / 2;
+    place.placing.point.z += is_in_the_air ? 0 : (1 - place.nearness) * recess;
     return place;
 }
 

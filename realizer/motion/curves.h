@@ -64,10 +64,10 @@ static inline BmlTime time_slowed(BmlTime time, BmlTime now, double factor) {
 
 /* A span that is as far along at `now`, and goes `factor` times slower. */
 static inline Span span_slowed(Span span, BmlTime now, double factor) {
-    if (span.start > now || span_end(span) <= now) {
+    if (span.start == BML_NEVER || span_end(span) <= now) {
         return span;
     }
-    return (Span){now - time_scaled(now - span.start, factor), time_scaled(span.duration, factor)};
+    return (Span){now + time_scaled(span.start - now, factor), time_scaled(span.duration, factor)};
 }
 
 static inline float span_ease(Span span, BmlTime time) {

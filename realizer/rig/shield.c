@@ -2,7 +2,7 @@
 
 #include "realizer/motion/curves.h"
 
-enum { SCAN_STEPS = 24, HALVINGS = 5 };
+enum { SCAN_STEPS = 24, HALVINGS = 6, SHAVING_PASSES = 3 };
 
 /* Rows run up from this to 1. Above 0 they are slopes; below, slopes again or else the shaft. */
 static float lowest_row(const Shield *shield) {
@@ -107,6 +107,25 @@ static void trace(Shield *shield, const Volume *volume, float longest) {
     }
 }
 
+/* A hand would catch on a nose, an ear or the edge of a jaw, so whatever rises steeply from its
+ * neighbours is shaved. Shaving never lifts a contact off the skin, as filling in would. */
+static void shave(Shield *shield) {
+    const float most_rise = 1.075F; /* from one entry to the next, about four degrees on */
+    for (int pass = 0; pass < SHAVING_PASSES; pass++) {
+        for (int row = 0; row < SHIELD_ROWS; row++) {
+            for (int column = 0; column < SHIELD_COLUMNS; column++) {
+                float *radius = &shield->radii[row][column];
+                float lowest = fminf(row > 0 ? shield->radii[row - 1][column] : *radius,
+                                     column > 0 ? radius[-1] : *radius);
+                lowest = fminf(
+                    lowest, fminf(row + 1 < SHIELD_ROWS ? shield->radii[row + 1][column] : *radius,
+                                  column + 1 < SHIELD_COLUMNS ? radius[1] : *radius));
+                *radius = fminf(*radius, lowest * most_rise);
+            }
+        }
+    }
+}
+
 static void build(Shield *shield, const Volume *volume, float height, float shaft) {
     const float depth_share = 0.8F, most_widths = 1.6F, floor_share = 0.2F,
                 least_depth_metres = 0.01F;
@@ -119,6 +138,7 @@ static void build(Shield *shield, const Volume *volume, float height, float shaf
     *shield =
         (Shield){VECTOR(0, height, front - depth), shaft, floor_share * depth, .front = front};
     trace(shield, volume, fmaxf(2 * fmaxf(depth, width), 1.5F * (volume->top - height)));
+    shave(shield);
     shield->front = mix(shield->core.z, shield->front, margin);
     shield->widest *= margin;
 }

@@ -127,8 +127,15 @@ static void place_ear(const Layout *layout, Site site, Side side, float height) 
         ear = sign * point.x > sign * ear.x ? point : ear;
     }
     Vector step = scale(X_AXIS, layout->eye_aside / 4);
-    place_flanked(layout->anatomy->sites[site], (Landmark){ear, unit(VECTOR(3 * sign, 0, 1)), true},
-                  step, scale(step, 2));
+    Landmark *flanked = layout->anatomy->sites[site];
+    place_flanked(flanked, (Landmark){ear, unit(VECTOR(3 * sign, 0, 1)), true}, step,
+                  scale(step, 2));
+
+    /* Towards the middle, they go forward along the cheek and not into the skull. */
+    flanked[side == SIDE_LEFT ? FLANK_R : FLANK_L].point =
+        volume_point(head, height, sign * DEGREES(80));
+    flanked[side == SIDE_LEFT ? FLANK_RR : FLANK_LL].point =
+        volume_point(head, height, sign * DEGREES(68));
 }
 
 static void place_ears(const Layout *layout) {

@@ -1,8 +1,9 @@
 // A real dictionary: 1,754 signs of Sign Language of the Netherlands, from upf-gti/performs (Apache-2.0).
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { inProject, jsonLines, render, run, validators } from './support.js';
+import { inProject, jsonLines, program, render, run, validators } from './support.js';
 
 const path = inProject('../shared/signs/ngt.jsonl');
 const options = { skip: !existsSync(path) && '../shared/signs is absent' };
@@ -20,8 +21,7 @@ test('every sign is accepted, and is warned of only where the schema refuses it 
   assert.equal(status, 0);
   const faults = {};
   const faulty = new Set();
-  for (const [, line, key, text] of stdout.matchAll(/^standard input:(\d+): warning: \/data\/\d+\/(\w+): (.*)$/gm)) {
-    if (text.endsWith('is not played yet')) continue;
+  for (const [, line, key] of stdout.matchAll(/^standard input:(\d+): warning: \/data\/\d+\/(\w+): /gm)) {
     faults[key] = (faults[key] ?? 0) + 1;
     faulty.add(line - 1);
   }
@@ -42,4 +42,11 @@ test('a long run of appended signs never turns a joint faster than 1,500 degrees
     }
     return after;
   });
+});
+
+test('a sample of the signs passes the judge, on brunette', options, () => {
+  const judge = inProject('../shared/judge/signs.mjs');
+  const { status, stdout } = spawnSync(process.execPath, [judge, program, '--every', '45', '--list'], { encoding: 'utf8' });
+  assert.match(stdout, /plays 0, numbers 0, pop 0, .* rate 0/);
+  assert.equal(status, 0, stdout);
 });

@@ -42,8 +42,10 @@ START_TEST(lrSym_makes_a_mirror_image_and_BOTH_alone_does_not) {
 END_TEST
 
 START_TEST(udSym_and_ioSym_turn_the_non_dominant_hand_round) {
-    send("[{" IN_FRONT ",'hand':'BOTH','lrSym':true},{" STROKE
-         ",'hand':'BOTH','direction':'UO','distance':0.1,'udSym':true,'ioSym':true}]");
+    send(
+        "[{" HELD
+        ",'locationBodyArm':'CHEST','side':'RR','distance':0.4,'hand':'BOTH','lrSym':true},{" STROKE
+        ",'hand':'BOTH','direction':'UO','distance':0.1,'udSym':true,'ioSym':true}]");
     go(1);
     Vector left = position("leftHand");
     Vector right = wrist();
@@ -133,10 +135,10 @@ START_TEST(a_hand_waits_for_the_next_block_that_needs_it) {
 
     queue_two_signs("LEFT", 0);
     go(1.2);
-    EXPECT_BETWEEN(wrist().y, 0.9, 1);
+    EXPECT_BETWEEN(wrist().y, 0.85, 0.95);
     queue_two_signs("RIGHT", 10);
     go(1.2);
-    EXPECT_BETWEEN(wrist().y, 0.9, 1);
+    EXPECT_BETWEEN(wrist().y, 0.85, 0.95);
 }
 END_TEST
 
@@ -194,7 +196,7 @@ START_TEST(a_waiting_hand_is_let_go_when_that_block_is_stopped) {
     go(1);
     send("{'type':'stop','id':'next'}");
     go(1.6);
-    EXPECT_BETWEEN(wrist().y, 0.9, 1);
+    EXPECT_BETWEEN(wrist().y, 0.85, 0.95);
 }
 END_TEST
 

@@ -169,7 +169,6 @@ START_TEST(lesser_faults_are_warned_of_and_played) {
          "without \"handshape\""},
         {"{'type':'gesture','extfidir':'u','secondExtfidir':'d'}", "/0/secondExtfidir",
          "no midpoint"},
-        {"{'type':'gesture','elbowRaise':1}", "/0/elbowRaise", "not played yet"},
         {"{'type':'gesture','motion':'WRIST','mode':6}", "/0/motion",
          "WRIST motion is not played yet"},
     };

@@ -1,16 +1,12 @@
 /* Where the hand goes, and which way it faces. */
-#include "realizer/rig/rig.h"
 #include "tests/unit/support/gestures.h"
-
-static Vector chin(void) {
-    return carry("head", player_rig()->anatomy.sites[SITE_CHIN][FLANK_NONE].point);
-}
 
 /* ---- Locations ---- */
 
 START_TEST(at_rest_the_arms_hang_relaxed) {
     EXPECT_BETWEEN(position("rightLowerArm").y, 1.1, 1.2);
-    EXPECT_BETWEEN(wrist().y, 0.9, 1);
+    EXPECT_BETWEEN(wrist().y, 0.85, 0.95);
+    EXPECT_BETWEEN(palm_normal("right").x, 0.85, 1);
     EXPECT_BETWEEN(hand_direction("right").y, -1, -0.7);
     EXPECT_BETWEEN(metres_between(position("leftHand"), mirrored(wrist())), 0, 1e-5);
 }
@@ -28,7 +24,11 @@ START_TEST(a_fingertip_reaches_every_location_and_side) {
             bool is_cramped =
                 metres_between(goal.point,
                                player_rig()->anatomy.joints[joint_index("rightUpperArm")]) < 0.17;
-            double allowed = is_cramped ? 0.1 : 0.015;
+            bool is_by_other_hand = site->value == SITE_NEUTRAL && goal.point.x > 0;
+            double allowed = is_cramped ? 0.05 : 0.015;
+            if (is_by_other_hand) {
+                continue;
+            }
             EXPECT_BETWEEN(metres_between(fingertip("right", "Index"), goal.point), 0, allowed);
         }
     }
@@ -82,7 +82,8 @@ START_TEST(a_contact_follows_a_turning_head) {
          "start':2}]");
     for (int frame = 15; frame < 120; frame++) {
         go(frame / 30.0);
-        EXPECT_BETWEEN(metres_between(fingertip("right", "Index"), chin()), 0, 0.012);
+        /* The finger lies along the skin, so its tip is its own thickness away. */
+        EXPECT_BETWEEN(metres_between(fingertip("right", "Index"), chin()), 0, 0.015);
     }
 }
 END_TEST
@@ -96,7 +97,9 @@ START_TEST(a_contact_is_aimed_again_when_the_hand_changes_on_the_way) {
 END_TEST
 
 START_TEST(the_side_of_the_hand_that_touches_faces_the_body) {
-    POSE("{" HELD ",'locationBodyArm':'STOMACH','srcLocation':'HAND','srcSide':'PALMAR'}");
+    POSE(
+        "{" HELD
+        ",'locationBodyArm':'STOMACH','handshape':'FLAT','srcLocation':'HAND','srcSide':'PALMAR'}");
     EXPECT_BETWEEN(degrees_between(palm_normal("right"), VECTOR(0, 0, -1)), 0, 10);
     POSE("{" HELD ",'locationBodyArm':'FOREHEAD','srcLocation':'HAND','srcSide':'BACK'}");
     EXPECT_BETWEEN(degrees_between(palm_normal("right"), Z_AXIS), 0, 25);

@@ -15,6 +15,11 @@ suites = [
   'location',
   'handshape',
   'gesture',
+  'motion',
+  'constellation',
+  'carriage',
+  'collision',
+  'symmetry',
   'properties',
 ]
 foreach name : suites

@@ -15,6 +15,7 @@ void flight_init(Flight *flight, Vector wrist, Stance stance, Rotation hand,
     track_init(&tracks[TRACK_PLACE], COUNT_OF(placing.lanes), placing.lanes);
     track_init(&tracks[TRACK_MEETING], COUNT_OF(wrist.raw), NULL);
     track_init(&tracks[TRACK_BERTH], COUNT_OF(wrist.raw), NULL);
+    track_init(&tracks[TRACK_SLACK], COUNT_OF(wrist.raw), NULL);
     track_init(&tracks[TRACK_STANCE], COUNT_OF(stance.lanes), stance.lanes);
     track_init(&tracks[TRACK_FINGERS], FINGER_LANES, fingers->lanes);
     for (int lift = 0; lift < LIFT_COUNT; lift++) {
@@ -74,9 +75,10 @@ void flight_move_place(Flight *flight, Span span, Placing wrist) {
 }
 
 void flight_slow(Flight *flight, BmlTime now, double factor) {
-    for (TrackName name = 0; name < TRACK_FINGERS; name++) {
+    for (TrackName name = 0; name < TRACK_COUNT; name++) {
         track_slow(&flight->tracks.all[name], now, factor);
     }
+    flight->tether.engaged = span_slowed(flight->tether.engaged, now, factor);
     ARRAY_FOREACH(stroke, flight->strokes) {
         FOR_EACH_SPAN(span, stroke) {
             *span = span_slowed(*span, now, factor);

@@ -21,6 +21,7 @@ typedef enum {
     TRACK_MEETING,                          /* the offset that brings the hand to the other */
     TRACK_LIFTS,                            /* one for each Lift */
     TRACK_BERTH = TRACK_LIFTS + LIFT_COUNT, /* the offset that keeps it out of the other */
+    TRACK_SLACK, /* what is left of the pull of a tether that was let go */
     TRACK_STANCE,
     TRACK_FINGERS,
     TRACK_COUNT,
@@ -74,7 +75,7 @@ void flight_clear(Flight *flight);
 
 void flight_move_place(Flight *flight, Span span, Placing wrist);
 
-/* Makes everything but the fingers and the wiggles follow the same path from `now` on, `factor`
+/* Makes everything but the wiggles follow the same path from `now` on, `factor`
  * times slower. */
 void flight_slow(Flight *flight, BmlTime now, double factor);
 

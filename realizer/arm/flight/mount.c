@@ -3,7 +3,6 @@
 /* In arm lengths. Beside the trunk, the wrist may go further back over this distance. */
 static const float side_width = 0.35F, side_depth = 0.4F;
 
-/* Past this, a push on the target would hardly move the wrist. */
 static const float longest_reach = 1.25F;
 
 Instant host_at(Host host, BmlTime time) {
@@ -42,14 +41,17 @@ static Vector push_balls(const Mount *mount, const Hull *hull, int count, Carria
     return add(push, push_from(&mount->rig->head_shield, mount->head, hull, count, hand));
 }
 
+Vector mount_within_range(const Mount *mount, Vector target) {
+    Vector way = subtract(target, mount->limb->shoulder);
+    float stretch = magnitude(way) / mount->limb->length;
+    return stretch > longest_reach ? add_scaled(mount->limb->shoulder, way, longest_reach / stretch)
+                                   : target;
+}
+
 Vector mount_clear_wrist(const Mount *mount, Vector target) {
     const Limb *limb = mount->limb;
     const Shield *trunk = &mount->rig->trunk_shield;
-    Vector way = subtract(target, limb->shoulder);
-    float stretch = magnitude(way) / limb->length;
-    if (stretch > longest_reach) {
-        target = add_scaled(limb->shoulder, way, longest_reach / stretch);
-    }
+    target = mount_within_range(mount, target);
     float beside = smooth_step(0, side_width * limb->length, target.x - trunk->widest);
     target.z = fmaxf(target.z, trunk->core.z + trunk->floor - beside * side_depth * limb->length);
     Hull wrist;

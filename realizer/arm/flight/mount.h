@@ -33,6 +33,9 @@ Mount mount_at(const BmlRig *rig, const Instant *instant, Side side);
 /* With the body upright and the head straight. */
 Mount mount_at_rest(const BmlRig *rig, Side side);
 
+/* A target that is far out of reach, brought near enough for a push on it to move the wrist. */
+Vector mount_within_range(const Mount *mount, Vector target);
+
 /* Where a wrist that is sent to `target` can go instead, whatever the hand is doing: not into the
  * body, nor behind it. Continuous. */
 Vector mount_clear_wrist(const Mount *mount, Vector target);

@@ -12,6 +12,7 @@ static const float forearm_radius = 0.058F, upper_arm_radius = 0.078F;
 typedef struct {
     ArmPose pose;
     Vector target;
+    Vector clearing; /* how far the target was moved to get the wrist itself out of the body */
     float swivel;
     Lifts lifts;
 } Draft;
@@ -37,6 +38,7 @@ static Draft draft_of(const Mount *mount, Vector target, Stance stance, Rotation
     target = carried(trunk_carriage(mount->rig, mount->lean, target.y), target);
     Draft draft = {
         .target = mount_clear_wrist(mount, target), .swivel = stance.swivel, .lifts = lifts};
+    draft.clearing = subtract(draft.target, mount_within_range(mount, target));
     draft.pose.reach = reach_solve(mount->limb, draft.target, stance.swivel, lifts);
     lock_on(&draft.pose, stance.wrist, hand, stance.lock);
     return draft;
@@ -73,6 +75,28 @@ static void collide(const Mount *mount, Draft *draft) {
             return;
         }
         nudge(mount, draft, push);
+    }
+}
+
+static ArmPose wiggled(ArmPose pose, const Wiggles *wiggles, BmlTime time, int quarter) {
+    Wrist wrist = pose.wrist;
+    wiggles_apply(wiggles, time, quarter, &wrist, &pose.fingers);
+    set_wrist(&pose, wrist);
+    return pose;
+}
+
+/* The hand stands off far enough for the whole cycle, or the arm would bob with it. */
+static void make_room_to_wiggle(const Mount *mount, const Wiggles *wiggles, BmlTime time,
+                                Draft *draft) {
+    Vector push = {0};
+    for (int quarter = 0; quarter < 4; quarter++) {
+        ArmPose pose = wiggled(draft->pose, wiggles, time, quarter);
+        Hull hull = hull_of(mount->limb, &pose.fingers);
+        push = add(push, mount_push_hand(mount, &hull,
+                                         (Carriage){pose.hand, add(pose.reach.wrist, push)}));
+    }
+    if (is_nonzero(push)) {
+        nudge(mount, draft, scale(push, smooth_step(0, 0.2F, wiggles_strength(wiggles, time))));
     }
 }
 
@@ -118,12 +142,14 @@ Skin pose_skin(const Limb *limb, const ArmPose *pose, const Contact contacts[2])
     return (Skin){midpoint(first.point, second.point), midpoint(first.normal, second.normal)};
 }
 
-/* Where a contact would be but for the strokes that have moved it since it was made. */
+/* Where a contact would be but for its berth, and the strokes that have moved it since it was made.
+ */
 static Vector unmoved(const Flight *flight, const Mount *mount, BmlTime time,
                       const Contact contacts[2], BmlTime since) {
-    Draft draft = draft_at(flight, mount, time, POSE_WITHOUT_WIGGLES_OR_BERTH);
-    return subtract(pose_skin(mount->limb, &draft.pose, contacts).point,
-                    flight_strokes(flight, since, time));
+    Draft draft = draft_at(flight, mount, time, POSE_WITHOUT_WIGGLES);
+    return subtract(
+        pose_skin(mount->limb, &draft.pose, contacts).point,
+        add(flight_strokes(flight, since, time), flight_offset(flight, TRACK_BERTH, time)));
 }
 
 Vector pose_tether_pull(const Flights *flights, Side side, const Instant *instant) {
@@ -155,16 +181,18 @@ ArmPose pose_at(const Flights *flights, Side side, const Instant *instant, PoseD
     const Flight *flight = flights->flights[side_index(side)];
     Mount mount = mount_at(flights->host.rig, instant, side);
     Draft draft = draft_at(flight, &mount, instant->time, detail);
-    if (flight->tether.kind) {
-        nudge(&mount, &draft, pose_tether_pull(flights, side, instant));
-    }
-    if (detail == POSE_WHOLE && flight->wiggles.count > 0) {
-        Wrist wrist = draft.pose.wrist;
-        wiggles_apply(&flight->wiggles, instant->time, &wrist, &draft.pose.fingers);
-        set_wrist(&draft.pose, wrist);
+    Vector pull = add(pose_tether_pull(flights, side, instant),
+                      flight_offset(flight, TRACK_SLACK, instant->time));
+    if (is_nonzero(pull)) {
+        nudge(&mount, &draft, pull);
     }
     collide(&mount, &draft);
-    return draft.pose;
+    if (wiggles_strength(&flight->wiggles, instant->time) == 0) {
+        return draft.pose;
+    }
+    make_room_to_wiggle(&mount, &flight->wiggles, instant->time, &draft);
+    return detail == POSE_WHOLE ? wiggled(draft.pose, &flight->wiggles, instant->time, NONE)
+                                : draft.pose;
 }
 
 ArmPose pose_held(const Mount *mount, Vector target, Stance stance, Rotation hand, Lifts lifts,
@@ -173,6 +201,13 @@ ArmPose pose_held(const Mount *mount, Vector target, Stance stance, Rotation han
     draft.pose.fingers = *fingers;
     collide(mount, &draft);
     return draft.pose;
+}
+
+Vector pose_push(const Flight *flight, const Mount *mount, BmlTime time) {
+    Draft draft = draft_at(flight, mount, time, POSE_WITHOUT_WIGGLES);
+    Vector sent = subtract(draft.target, draft.clearing);
+    collide(mount, &draft);
+    return subtract(draft.target, sent);
 }
 
 Stance pose_stance(const Flight *flight, const Mount *mount, BmlTime time) {

@@ -1,4 +1,4 @@
-/* Solving an arm at one instant: target, IK, orientation, tether, wiggles, collision. */
+/* Solving an arm at one instant: target, IK, orientation, tether, collision, wiggles. */
 #pragma once
 
 #include "realizer/arm/flight/flight.h"
@@ -28,6 +28,9 @@ ArmPose pose_held(const Mount *mount, Vector target, Stance stance, Rotation han
 
 /* The angles that the lock is making, before the later steps. A new move starts from these. */
 Stance pose_stance(const Flight *flight, const Mount *mount, BmlTime time);
+
+/* How far the body pushes the wrist from where it is sent. */
+Vector pose_push(const Flight *flight, const Mount *mount, BmlTime time);
 
 /* How far the tether is moving the wrist. */
 Vector pose_tether_pull(const Flights *flights, Side side, const Instant *instant);

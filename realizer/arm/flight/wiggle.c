@@ -5,7 +5,7 @@ enum { MOST_WIGGLES = 16 };
 static const BmlTime shortest_ramp = MILLISECONDS(120), longest_cut = MILLISECONDS(400);
 
 /* A second. These leave as much again for whatever else moves the joint. */
-static const float most_wrist_speed = DEGREES(700), most_finger_speed = DEGREES(450);
+static const float most_wrist_speed = DEGREES(700), most_finger_speed = DEGREES(350);
 
 static const float finger_stagger = DEGREES(80); /* of a cycle, from each finger to the next */
 static const float most_base_flexion = DEGREES(95);
@@ -70,10 +70,18 @@ BmlTime wiggles_settle(const Wiggles *wiggles) {
     return time;
 }
 
-float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime now) {
+float wiggles_strength(const Wiggles *wiggles, BmlTime time) {
+    float sum = 0;
+    ARRAY_FOREACH(wiggle, *wiggles) {
+        sum += fade_at(&wiggle->fade, time);
+    }
+    return fminf(sum, 1);
+}
+
+float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime time) {
     float most = 0;
     ARRAY_FOREACH(wiggle, *wiggles) {
-        most = fade_end(&wiggle->fade) > now ? fmaxf(most, wrist_speed_of(wiggle)) : most;
+        most = fade_end(&wiggle->fade) > time ? fmaxf(most, wrist_speed_of(wiggle)) : most;
     }
     return most;
 }
@@ -88,14 +96,17 @@ static void play_fingers(const Wave *wave, float strength, float phase, FingerPo
     }
 }
 
-void wiggles_apply(const Wiggles *wiggles, BmlTime time, Wrist *wrist, FingerPose *fingers) {
+void wiggles_apply(const Wiggles *wiggles, BmlTime time, int quarter, Wrist *wrist,
+                   FingerPose *fingers) {
     ARRAY_FOREACH(wiggle, *wiggles) {
         const Wave *wave = &wiggle->wave;
         float strength = fade_at(&wiggle->fade, time);
         if (strength == 0) {
             continue;
         }
-        double cycles = wave->hertz * time_to_seconds(time - wiggle->fade.rise.start);
+        double cycles = quarter != NONE
+                            ? quarter / 4.0
+                            : wave->hertz * time_to_seconds(time - wiggle->fade.rise.start);
         float phase = 2 * GLM_PIf * (float)(cycles - floor(cycles));
         if (wave->is_fingerplay) {
             play_fingers(wave, strength, phase, fingers);

@@ -27,7 +27,12 @@ void wiggles_start(Wiggles *wiggles, Wave wave, const Schedule *schedule);
 void wiggles_interrupt(Wiggles *wiggles, Interruption interruption);
 BmlTime wiggles_settle(const Wiggles *wiggles);
 
-/* The most that they add to the wrist's speed from `now` on, in radians a second. */
-float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime now);
+/* How far they have faded in, from 0 to 1. */
+float wiggles_strength(const Wiggles *wiggles, BmlTime time);
 
-void wiggles_apply(const Wiggles *wiggles, BmlTime time, Wrist *wrist, FingerPose *fingers);
+/* The most that they may add to the wrist's speed at `time`, in radians a second. */
+float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime time);
+
+/* With a `quarter` from 0 to 3, each wave is at that point of its cycle and not at its own. */
+void wiggles_apply(const Wiggles *wiggles, BmlTime time, int quarter, Wrist *wrist,
+                   FingerPose *fingers);

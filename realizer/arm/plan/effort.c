@@ -10,12 +10,13 @@ typedef struct {
 } Price;
 
 // clang-format off
-static const Price pointing_price = {1.0F, 7,     DEGREES(16), 80};
-static const Price roll_price =     {0.8F, 5,     DEGREES(20), 80};
+static const Price pointing_price = {1.0F, 7,     DEGREES(20), 200};
+static const Price roll_price =     {0.8F, 5,     DEGREES(24), 200};
 static const Price bend_price =     {0,    0.35F, 0.7F,        7};  /* of the share of its range */
 static const Price twist_price =    {0,    0.3F,  0.7F,        7};
 static const Price swivel_price =   {0,    0.9F,  DEGREES(55), 3};
 static const Price elbow_price =    {4,    250,   0,           0};  /* of its depth in the trunk */
+static const Price behind_price =   {0,    0,     0.1F,        70}; /* of the elbow, from the shoulder */
 static const Price flat_price =     {0.8F, 2,     0,           0};  /* of a side that should face the skin */
 static const Price slant_price =    {0,    0,     DEGREES(50), 1.5F};
 static const Price palm_price =     {0,    0.22F, 0,           0};
@@ -145,9 +146,9 @@ static float elbow_cost(const Task *task, const Reach *reach) {
     float length = task->mount->limb->length;
     const Ball balls[] = {{reach->elbow, elbow_radius * length},
                           {midpoint(reach->elbow, reach->wrist), forearm_radius * length}};
-    return priced(&elbow_price,
-                  magnitude(shield_push(&task->mount->rig->trunk_shield, balls, COUNT_OF(balls))) /
-                      length);
+    float depth = magnitude(shield_push(&task->mount->rig->trunk_shield, balls, COUNT_OF(balls)));
+    return priced(&elbow_price, depth / length) +
+           priced(&behind_price, fmaxf(reach->shoulder.z - reach->elbow.z, 0) / length);
 }
 
 static float gap_cost(const Task *task, float weight, float metres) {

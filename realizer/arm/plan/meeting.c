@@ -5,6 +5,7 @@
 /* A posture can change by a step as its wrist moves, so the last rounds keep to one. */
 enum { CHOOSING_ROUNDS = 3, LONE_ROUNDS = 5, MOST_ROUNDS = 14 };
 
+static const Vector presented = {{-0.1F, -0.5F, 0.52F}}; /* arm lengths from the shoulder */
 static const float close_enough_metres = 0.0005F;
 
 /* If its orientation is open, the hand turns `contacts` against the direction `outward`. */
@@ -15,15 +16,36 @@ static void choose_posture(Party *party, const Contact contacts[2], Vector outwa
     party->posture = posture_at(&party->mount, &wish, add(party->base, party->offset), NULL);
 }
 
+/* A hand that the body pushes back stays where it was pushed to, or it would be sent ever deeper.
+ */
 static Skin skin_of(Party *party, const Contact contacts[2]) {
     Posture *posture = &party->posture;
     posture->position = add(party->base, party->offset);
     ArmPose pose = pose_held(&party->mount, posture->position, posture->stance, posture->hand,
                              posture->lifts, &party->wish->fingers);
+    if (!is_nonzero(party->mount.lean)) {
+        Vector unhindered =
+            reach_solve(party->mount.limb, posture->position, 0, posture->lifts).wrist;
+        party->offset = add(party->offset, subtract(pose.reach.wrist, unhindered));
+        posture->position = add(party->base, party->offset);
+    }
     return pose_skin(party->mount.limb, &pose, contacts);
 }
 
+/* Nobody reaches down for a hand that hangs at their side. They hold it out. */
+static void present(Party *party) {
+    const Limb *limb = party->mount.limb;
+    if (!party->wish->place.given && !facing_is_asked(party->wish->facing) &&
+        !is_nonzero(party->offset)) {
+        party->offset = subtract(add_scaled(limb->shoulder, presented, limb->length), limb->rest);
+        party->posture =
+            posture_at(&party->mount, party->wish, add(party->base, party->offset), NULL);
+    }
+}
+
 void meeting_solve(const Meeting *meeting, Party *source, Party *destination) {
+    present(source);
+    present(destination);
     bool both_face_the_middle = meeting->is_mutual && meeting->destinations[0].part < PART_FOREARM;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         if (round < CHOOSING_ROUNDS && both_face_the_middle) {

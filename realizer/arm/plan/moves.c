@@ -4,10 +4,14 @@
 
 #include <string.h>
 
-enum { MOST_ATTEMPTS = 3 };
+enum { MOST_ATTEMPTS = 3, MOST_SLOWINGS = 2, BOW_STEPS = 7 };
 
 static const double safety_factor = 1.04;
-static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(160);
+static const double most_slowing = 2.5;
+static const BmlTime same_peak = MILLISECONDS(3);
+static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(180);
+static const float bow_margin = 0.25F; /* of a reach's time, at each end, where a bow does little */
+static const float most_bow = 0.35F;   /* arm lengths */
 static const float same_orientation = DEGREES(0.5F);
 
 static Flight *flight_of(Situation situation) {
@@ -135,12 +139,50 @@ static void move_part(Situation situation, WishPart part, Span span) {
     } else if (part == WISH_FACING) {
         situation.outlook->facing_due = span_end(span);
     } else if (part == WISH_FINGERS) {
-        span.duration = later(situation.changes->durations[part], shortest_finger_move);
+        span.duration = later(span.duration, shortest_finger_move);
         track_move(track, span, wish->fingers.lanes);
     } else {
         track_move(track, span,
                    part == WISH_MEETING ? wish->meeting.raw
                                         : &wish->lifts.angles[part - WISH_LIFTS]);
+    }
+}
+
+static Vector push_at(Situation situation, Span span, double share) {
+    BmlTime time = span.start + time_scaled(span.duration, share);
+    Mount mount = mount_when(situation, time);
+    return pose_push(flight_of(situation), &mount, time);
+}
+
+/* Left to itself, a hand that is sent across the body would scrape along it. So the reach bows out
+ * by as much as it would have been pushed, beyond any push that it starts or ends with. */
+static void bow_round_the_body(Situation situation, TrackName name) {
+    Track *track = &flight_of(situation)->tracks.all[name];
+    Vector first = push_at(situation, track->span, 0);
+    Vector last = push_at(situation, track->span, 1);
+    Vector bow = {0};
+    for (int step = 0; step < BOW_STEPS; step++) {
+        float share = mix(bow_margin, 1 - bow_margin, (float)step / (BOW_STEPS - 1));
+        float done = minimum_jerk(share);
+        Vector push = push_at(situation, track->span, share);
+        float needed = (magnitude(push) - mix(magnitude(first), magnitude(last), done)) /
+                       (4 * done * (1 - done));
+        bow = needed > magnitude(bow) ? scale(unit(add_scaled(unit(push), Z_AXIS, 0.5F)), needed)
+                                      : bow;
+    }
+    float most = most_bow * situation.flights->host.rig->limbs[0].length;
+    glm_vec3_muladds(bow.raw, most / fmaxf(magnitude(bow), most), track->arc);
+}
+
+/* A new tether takes hold as the hand closes in. */
+static void engage_tether(Situation situation) {
+    const double closing_share = 0.4;
+    Tether *tether = &flight_of(situation)->tether;
+    if (tether->kind && tether->begun == situation.now) {
+        BmlTime arrival =
+            later(moves_arrival(situation, WISH_PLACE), moves_arrival(situation, WISH_MEETING));
+        BmlTime closing = time_scaled(arrival - situation.now, closing_share);
+        tether->engaged = (Span){arrival - closing, closing};
     }
 }
 
@@ -158,7 +200,12 @@ static void lay_out(Situation situation, BmlTime least) {
             move_part(situation, part, (Span){situation.now, later(duration, least)});
         }
     }
+    engage_tether(situation);
     move_stance(situation, least);
+    if (situation.changes->durations[WISH_PLACE] || situation.changes->durations[WISH_MEETING]) {
+        bow_round_the_body(situation,
+                           situation.changes->durations[WISH_PLACE] ? TRACK_PLACE : TRACK_MEETING);
+    }
 }
 
 /* ---- Speed ---- */
@@ -170,7 +217,7 @@ static BmlTime duration_if_new_at(Span span, BmlTime now, BmlTime time) {
 /* The shortest move that began `now` and is still under way at `time`, or BML_NEVER. */
 static BmlTime quickest_new_move(const Flight *flight, BmlTime now, BmlTime time) {
     BmlTime duration = BML_NEVER;
-    for (TrackName name = 0; name < TRACK_FINGERS; name++) {
+    for (TrackName name = 0; name < TRACK_COUNT; name++) {
         duration = earlier(duration, duration_if_new_at(flight->tracks.all[name].span, now, time));
     }
     ARRAY_FOREACH(stroke, flight->strokes) {
@@ -187,6 +234,12 @@ typedef struct {
     Span spans[MOST_STROKES][STROKE_SPAN_COUNT];
 } Backup;
 
+static Peak peak_of(Situation situation) {
+    Peak peak = speed_peak(situation.flights, situation.side, situation.now);
+    situation.outlook->revisit = earlier(situation.outlook->revisit, peak.unseen_from);
+    return peak;
+}
+
 static Peak try_lay_out(Situation situation, const Backup *backup, BmlTime least) {
     Flight *flight = flight_of(situation);
     flight->tracks = backup->tracks;
@@ -194,31 +247,40 @@ static Peak try_lay_out(Situation situation, const Backup *backup, BmlTime least
         memcpy(flight->strokes.items[i].spans, backup->spans[i], sizeof backup->spans[i]);
     }
     lay_out(situation, least);
-    return speed_peak(situation.flights, situation.side, situation.now);
+    return peak_of(situation);
 }
 
-void moves_slow(Situation situation, float factor) {
-    Outlook *outlook = situation.outlook;
-    flight_slow(flight_of(situation), situation.now, factor);
-    outlook->facing_due = time_slowed(outlook->facing_due, situation.now, factor);
-    outlook->revisit = time_slowed(outlook->revisit, situation.now, factor);
+static Peak highest_peak(const Situation *situations, int count) {
+    Peak highest = peak_of(situations[0]);
+    Peak other = count > 1 ? peak_of(situations[1]) : highest;
+    return other.excess > highest.excess ? other : highest;
 }
 
-static float slow_for(Situation situation, Peak peak) {
-    if (peak.excess > 1) {
-        moves_slow(situation, peak.excess);
+static void slow(const Situation *situations, int count, double factor) {
+    for (const Situation *arm = situations; arm < situations + count; arm++) {
+        flight_slow(flight_of(*arm), arm->now, factor);
+        arm->outlook->facing_due = time_slowed(arm->outlook->facing_due, arm->now, factor);
+        arm->outlook->revisit = time_slowed(arm->outlook->revisit, arm->now, factor);
     }
-    situation.outlook->revisit = earlier(situation.outlook->revisit, peak.unseen_from);
-    return fmaxf(peak.excess, 1);
 }
 
-float moves_slow_to_limit(Situation situation) {
-    return slow_for(situation, speed_peak(situation.flights, situation.side, situation.now));
+/* A peak that slowing does not move comes from the head or the trunk, and then it is undone. */
+void moves_slow_to_limit(const Situation *situations, int count) {
+    Peak peak = highest_peak(situations, count);
+    for (int attempt = 0; peak.excess > 1 && attempt < MOST_SLOWINGS; attempt++) {
+        double factor = fmin(peak.excess * safety_factor, most_slowing);
+        slow(situations, count, factor);
+        Peak next = highest_peak(situations, count);
+
+        if (next.excess > peak.excess * 0.98F && llabs(next.time - peak.time) < same_peak) {
+            slow(situations, count, 1 / factor);
+            return;
+        }
+        peak = next;
+    }
 }
 
-/* Lengthens the new moves that are to blame, so that the others keep their timing, for as long as
- * that helps. Whatever excess is left slows them all. */
-void moves_start(Situation situation) {
+bool moves_start(Situation situation) {
     const Flight *flight = flight_of(situation);
     Backup before;
     before.tracks = flight->tracks;
@@ -241,5 +303,5 @@ void moves_start(Situation situation) {
         least = longer;
         peak = next;
     }
-    slow_for(situation, peak);
+    return peak.excess > 1;
 }

@@ -47,13 +47,12 @@ typedef struct {
  * changes. */
 void moves_aim(Situation situation);
 
-/* Starts the moves. If they would turn a joint faster than 1,500 degrees a second, they are
- * lengthened until they do not. */
-void moves_start(Situation situation);
+/* Starts the moves. If they would turn a joint faster than 1,500 degrees a second, those to blame
+ * are lengthened, for as long as that helps. Returns whether the arm is still too fast. */
+bool moves_start(Situation situation);
 
-/* Slows all that the arm is doing by as much as its speed needs. Returns that factor, or 1. */
-float moves_slow_to_limit(Situation situation);
-void moves_slow(Situation situation, float factor);
+/* Slows all that the arms are doing, together, by as much as the fastest of them needs. */
+void moves_slow_to_limit(const Situation *situations, int count);
 
 /* When a part of the wish has been granted. */
 BmlTime moves_arrival(Situation situation, WishPart part);

@@ -14,6 +14,7 @@ static const Wrist natural_wrists[] = {
     {DEGREES(80), DEGREES(10), 0},
     {DEGREES(-45), DEGREES(55), 0},
     {DEGREES(10), DEGREES(55), 0},
+    {DEGREES(-80), DEGREES(78), 0},
 };
 
 /* Where a hand with no location may go so as to face as it is asked: arm lengths from the shoulder.

@@ -2,12 +2,14 @@
  */
 #include "realizer/arm/plan/spacing.h"
 
+#include <string.h>
+
 static const BmlTime look_step = MILLISECONDS(25), horizon = MILLISECONDS(1000);
 static const BmlTime ramp = MILLISECONDS(200), shortest_ramp = MILLISECONDS(80);
 
 /* In finger radii: hands that overlap by less are only touching, and berths that differ by less
  * are the same. */
-static const float graze = 0.3F, same_berth = 0.1F;
+static const float graze = 0.3F, padding = 0.7F, same_berth = 0.1F, crossing_cost = 15;
 
 /* Of the distance from the present berth, beside the size of the new one. */
 static const float change_weight = 0.6F;
@@ -22,10 +24,20 @@ static const float preference_step = 0.02F;
 
 enum { WAY_COUNT = COUNT_OF(ways) };
 
+/* A forearm is a row of balls from the wrist, which grow to this many times its size. */
+enum { FOREARM_BALLS = 4, LIMB_BALLS = FOREARM_BALLS + HULL_BALLS };
+static const float forearm_reach = 0.7F, forearm_growth = 1.5F;
+
 typedef struct {
-    Hull dominant, other;
-    int count; /* of the balls that matter */
+    Ball dominant[LIMB_BALLS], other[LIMB_BALLS]; /* the forearm's, and then the hull's */
+    bool fingers_may_touch;
 } Hulls;
+
+/* The first of the other's balls that the dominant's ball `index` need not avoid. */
+static const Ball *end_for(const Hulls *hulls, int index) {
+    const int solid = FOREARM_BALLS + HULL_PALM_BALLS;
+    return hulls->other + (hulls->fingers_may_touch && index >= solid ? solid : LIMB_BALLS);
+}
 
 /* A stretch of time in which the hands would overlap, and how far each way would clear them. */
 typedef struct {
@@ -37,19 +49,40 @@ static const Limb *limb_on(Spacing spacing, Side side) {
     return &spacing.flights->host.rig->limbs[side_index(side)];
 }
 
-static Hull hull_at(Spacing spacing, Side side, const ArmPose *pose) {
-    Hull hull = hull_of(limb_on(spacing, side), &pose->fingers);
-    hull = hull_carried(&hull, (Carriage){pose->hand, pose->reach.wrist});
-    for (int i = 0; side != spacing.dominant && i < HULL_BALLS; i++) {
-        hull.balls[i].centre = mirrored(hull.balls[i].centre);
+static void place_balls(Spacing spacing, Side side, const Instant *instant,
+                        Ball balls[LIMB_BALLS]) {
+    ArmPose pose = pose_at(spacing.flights, side, instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
+    Hull hull = hull_of(limb_on(spacing, side), &pose.fingers);
+    hull = hull_carried(&hull, (Carriage){pose.hand, pose.reach.wrist});
+    memcpy(&balls[FOREARM_BALLS], hull.balls, sizeof hull.balls);
+    for (int i = 0; i < FOREARM_BALLS; i++) {
+        float share = (float)(i + 1) / FOREARM_BALLS;
+        balls[i] = (Ball){glms_vec3_lerp(pose.reach.wrist, pose.reach.elbow, forearm_reach * share),
+                          hull.balls[0].radius * mix(1, forearm_growth, share)};
     }
-    return hull;
+    for (int i = 0; side != spacing.dominant && i < LIMB_BALLS; i++) {
+        balls[i].centre = mirrored(balls[i].centre);
+    }
 }
 
-static bool overlap(const Hulls *hulls, float allowed) {
-    for (const Ball *a = hulls->dominant.balls; a < hulls->dominant.balls + hulls->count; a++) {
-        for (const Ball *b = hulls->other.balls; b < hulls->other.balls + hulls->count; b++) {
-            Vector apart = subtract(a->centre, b->centre);
+/* The hull is inside the skin and has gaps, which fatter balls make up for, unless the hands are
+ * meant to touch. */
+static Hulls hulls_at(Spacing spacing, BmlTime time) {
+    Instant instant = host_at(spacing.flights->host, time);
+    Hulls hulls = {.fingers_may_touch = spacing.touching != BML_NEVER};
+    place_balls(spacing, spacing.dominant, &instant, hulls.dominant);
+    place_balls(spacing, other_side(spacing.dominant), &instant, hulls.other);
+    for (int i = 0; !hulls.fingers_may_touch && i < LIMB_BALLS; i++) {
+        hulls.dominant[i].radius += padding * limb_on(spacing, spacing.dominant)->finger_radius;
+    }
+    return hulls;
+}
+
+static bool overlap(const Hulls *hulls, Vector separation, float allowed) {
+    for (int i = 0; i < LIMB_BALLS; i++) {
+        const Ball *a = &hulls->dominant[i];
+        for (const Ball *b = hulls->other; b < end_for(hulls, i); b++) {
+            Vector apart = subtract(add(a->centre, separation), b->centre);
             if (dot(apart, apart) < square(a->radius + b->radius - allowed)) {
                 return true;
             }
@@ -58,31 +91,12 @@ static bool overlap(const Hulls *hulls, float allowed) {
     return false;
 }
 
-/* The hull is inside the skin and has gaps, which fatter balls make up for. */
-static void fatten(Hull *hull, float by) {
-    for (int i = 0; i < HULL_BALLS; i++) {
-        hull->balls[i].radius += by;
-    }
-}
-
-static bool collide_at(Spacing spacing, BmlTime time, Hulls *hulls) {
-    Side other = other_side(spacing.dominant);
-    float radius = limb_on(spacing, other)->finger_radius;
-    Instant instant = host_at(spacing.flights->host, time);
-    ArmPose first =
-        pose_at(spacing.flights, spacing.dominant, &instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
-    ArmPose second = pose_at(spacing.flights, other, &instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
-    *hulls = (Hulls){hull_at(spacing, spacing.dominant, &first), hull_at(spacing, other, &second),
-                     spacing.touching == BML_NEVER ? HULL_BALLS : HULL_PALM_BALLS};
-    fatten(&hulls->dominant, 2 * graze * radius);
-    return overlap(hulls, graze * radius);
-}
-
 /* How far the dominant hand must go along the unit `way` to be wholly past the other. */
 static float need_along(const Hulls *hulls, Vector way) {
     float need = 0;
-    for (const Ball *a = hulls->dominant.balls; a < hulls->dominant.balls + hulls->count; a++) {
-        for (const Ball *b = hulls->other.balls; b < hulls->other.balls + hulls->count; b++) {
+    for (int i = 0; i < LIMB_BALLS; i++) {
+        const Ball *a = &hulls->dominant[i];
+        for (const Ball *b = hulls->other; b < end_for(hulls, i); b++) {
             Vector apart = subtract(a->centre, b->centre);
             float along = dot(apart, way);
             float room = square(a->radius + b->radius) - dot(apart, apart) + square(along);
@@ -96,8 +110,9 @@ static float need_along(const Hulls *hulls, Vector way) {
 static Encounter find_encounter(Spacing spacing, BmlTime last) {
     Encounter encounter = {.from = BML_NEVER};
     for (BmlTime time = spacing.now;; time = earlier(time + look_step, last)) {
-        Hulls hulls;
-        if (collide_at(spacing, time, &hulls)) {
+        Hulls hulls = hulls_at(spacing, time);
+        if (overlap(&hulls, (Vector){0},
+                    graze * limb_on(spacing, spacing.dominant)->finger_radius)) {
             encounter.from = earlier(encounter.from, time);
             encounter.until = time;
             for (int way = 0; way < WAY_COUNT; way++) {
@@ -125,13 +140,21 @@ static Vector separation_at(Spacing spacing, BmlTime time) {
                                TRACK_BERTH, time)));
 }
 
-static Vector best_separation(const Encounter *encounter, Vector present) {
+/* Changing from one way round to another must not take a hand through the other on the way. */
+static Vector best_separation(Spacing spacing, const Encounter *encounter) {
+    Vector present = separation_at(spacing, spacing.now);
+    Hulls midway = hulls_at(spacing, spacing.now + ramp / 2);
+    float radius = limb_on(spacing, spacing.dominant)->finger_radius;
     Vector best = {0};
     float least = INFINITY;
     for (int way = 0; way < WAY_COUNT; way++) {
         Vector separation = scale(unit(ways[way]), encounter->needs[way]);
         float cost = encounter->needs[way] * (1 + preference_step * (float)way) +
                      change_weight * magnitude(subtract(separation, present));
+        if (cost < least && is_nonzero(present) &&
+            overlap(&midway, midpoint(present, separation), radius)) {
+            cost += crossing_cost * radius;
+        }
         if (cost < least) {
             least = cost;
             best = separation;
@@ -169,7 +192,7 @@ BmlTime spacing_plan(Spacing spacing, bool *moved) {
         }
         return last < settled ? last - ramp : BML_NEVER;
     }
-    Vector separation = best_separation(&encounter, separation_at(spacing, now));
+    Vector separation = best_separation(spacing, &encounter);
     *moved = move_apart(spacing, separation, encounter.from > now ? encounter.from - now : ramp);
     return settled > now ? earlier(encounter.until + look_step, settled) : BML_NEVER;
 }

@@ -20,31 +20,32 @@ static Probe probe_at(const Flights *flights, Side side, BmlTime time) {
     return probe;
 }
 
-static float largest_turn(const Probe *before, const Probe *after) {
+/* Wiggles cannot be slowed, so their speed is set aside for them in the joints that they turn. */
+static float largest_share(const Probe *before, const Probe *after, float set_aside) {
     float most = 0;
     for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
-        most = fmaxf(most, angle_between(before->joints[joint], after->joints[joint]));
+        float allowed = top_speed - (joint >= ARM_LOWER ? set_aside : 0);
+        most = fmaxf(most, angle_between(before->joints[joint], after->joints[joint]) / allowed);
     }
     return most;
 }
 
 /* Sharp peaks come only in quick motion, so that is where the probes are close together. The
- * wrist's target counts too: beyond reach it can race while the arm is still. Wiggles cannot be
- * slowed, so their speed is set aside for them. */
+ * wrist's target counts too: beyond reach it can race while the arm is still. */
 Peak speed_peak(const Flights *flights, Side side, BmlTime now) {
     const Flight *flight = flights->flights[side_index(side)];
     BmlTime last = flight_last_arrival(flight);
     if (flight->tether.kind == TETHER_TO_HAND) {
         last = later(last, flight_last_arrival(flights->flights[side_index(other_side(side))]));
     }
-    float allowed = top_speed - wiggles_wrist_speed(&flight->wiggles, now);
     Peak peak = {0, now, last > now + horizon ? now + look_again : BML_NEVER};
     Probe before = probe_at(flights, side, now);
     BmlTime interval = closest_probes;
     for (BmlTime time = now; time < earlier(last, now + horizon);) {
         Probe after = probe_at(flights, side, time + interval);
         float seconds = (float)time_to_seconds(interval);
-        float excess = largest_turn(&before, &after) / (allowed * seconds);
+        float excess =
+            largest_share(&before, &after, wiggles_wrist_speed(&flight->wiggles, time)) / seconds;
         if (excess > peak.excess) {
             peak.excess = excess;
             peak.time = time;

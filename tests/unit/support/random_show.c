@@ -113,23 +113,79 @@ static void put_speech(Author *author, double start) {
     put_number(author, "sentInt", 0, 1);
 }
 
-static void put_gesture(Author *author, double start) {
+static void put_contact(Author *author, const char *key) {
     static const char *const contacts[] = {"2_TIP", "HAND_PALMAR", "1_PAD", "WRIST_BACK",
                                            "5_MID_ULNAR"};
+    fprintf(author->out, ",'%s':'%s'", key, contacts[below(author, COUNT_OF(contacts))]);
+}
+
+static void put_location(Author *author) {
+    put_word(author, "locationBodyArm", &sites);
+    put_word(author, "side", &flanks);
+    put_contact(author, "srcContact");
+    put_number(author, "distance", 0, sometimes(author, 0.5) ? 0 : 1);
+    put_flag(author, "keepUpdatingContact", 0.2);
+}
+
+static void put_constellation(Author *author) {
+    put_flag(author, "handConstellation", 1);
+    put_contact(author, "srcContact");
+    if (sometimes(author, 0.8)) {
+        put_contact(author, "dstContact");
+    } else {
+        put_word(author, "dstLocation", &arm_parts);
+    }
+    put_number(author, "distance", 0, sometimes(author, 0.7) ? 0 : 0.4);
+    put_flag(author, "keepUpdatingContact", 0.2);
+}
+
+static void put_path(Author *author) {
+    bool is_circle = sometimes(author, 0.3);
+    fprintf(author->out, ",'motion':'%s'", is_circle ? "CIRCULAR" : "DIRECTED");
+    put_direction(author, "direction", false);
+    put_number(author, "distance", 0, is_circle ? 0.15 : 0.6);
+    if (is_circle) {
+        put_number(author, "endAngle", -500, 500);
+    } else {
+        put_direction(author, "curve", true);
+        put_number(author, "curveSize", 0, 0.4);
+    }
+    if (sometimes(author, 0.15)) {
+        put_direction(author, "zigzag", false);
+        put_number(author, "zigzagSize", 0, 0.1);
+        put_number(author, "zigzagSpeed", 0, 6);
+    }
+}
+
+static void put_wiggle(Author *author) {
+    if (sometimes(author, 0.5)) {
+        fputs(",'motion':'FINGERPLAY'", author->out);
+    } else {
+        fputs(",'motion':'WRIST'", author->out);
+        put_word(author, "mode", &wrist_modes);
+    }
+    put_number(author, "speed", -8, 8);
+    put_number(author, "intensity", 0, 1);
+}
+
+static void put_carriage(Author *author) {
+    static const char *const lifts[] = {"elbowRaise", "shoulderRaise", "shoulderHunch"};
+    put_number(author, lifts[below(author, COUNT_OF(lifts))], -1, 1);
+    if (sometimes(author, 0.5)) {
+        put_word(author, "bodyMovement", &body_movements);
+        put_number(author, "amount", 0, 1.5);
+    }
+}
+
+static void put_gesture(Author *author, double start) {
+    static void (*const kinds[])(Author *) = {put_location,      put_location, put_location,
+                                              put_location,      put_path,     put_path,
+                                              put_constellation, put_wiggle,   put_carriage};
     put_word(author, "hand", &hands);
     put_flag(author, "lrSym", 0.5);
     put_word(author, "handshape", &handshapes);
-    if (sometimes(author, 0.5)) {
-        put_word(author, "locationBodyArm", &sites);
-        put_word(author, "side", &flanks);
-        fprintf(author->out, ",'srcContact':'%s'", contacts[below(author, COUNT_OF(contacts))]);
-        put_number(author, "distance", 0, sometimes(author, 0.5) ? 0 : 1);
-    } else if (sometimes(author, 0.6)) {
-        fputs(",'motion':'DIRECTED'", author->out);
-        put_direction(author, "direction", false);
-        put_direction(author, "curve", true);
-        put_number(author, "curveSize", 0, 0.4);
-        put_number(author, "distance", 0, 0.6);
+    if (sometimes(author, 0.9)) {
+        kinds[below(author, COUNT_OF(kinds))](author);
     }
     if (sometimes(author, 0.5)) {
         put_direction(author, "extfidir", false);
