@@ -3,46 +3,15 @@
 #include "bml/json/syntax.h"
 #include "cli/files.h"
 #include "cli/print.h"
-#include "realizer/avatar/avatar.h"
+#include "cli/shelf.h"
 #include "server/exchange.h"
 #include "server/network/route.h"
 
 #include <dirent.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char builtin_name[] = "builtin", builtin_path[] = "/character.glb";
-
-/* An avatar's folder, on the disk and among the assets. */
-typedef struct {
-    Assets *assets;
-    const char *name;
-    const char *model_path;
-    int folder_length; /* of `model_path`, with its last slash */
-} Shelf;
-
-static char *asset_path(const Shelf *shelf, const char *relative) {
-    return memory_format("/avatars/%s/%s", shelf->name, relative);
-}
-
-/* A model may name a pipe or a device, and opening that could wait for ever. */
-static BmlBytes fetch_beside_model(void *context, const char *relative) {
-    const Shelf *shelf = context;
-    char *served = asset_path(shelf, relative);
-    char *path = memory_format("%.*s%s", shelf->folder_length, shelf->model_path, relative);
-    const Asset *known = assets_find(shelf->assets, served);
-    struct stat status;
-    bool is_new_file = !known && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    BmlBytes bytes = is_new_file ? file_read(path) : (BmlBytes){0};
-    free(path);
-    if (bytes.data) {
-        assets_add(shelf->assets, served, bytes);
-        return bytes;
-    }
-    free(served);
-    return known ? known->bytes : bytes;
-}
 
 static void print_issues(const BmlAvatar *avatar, BmlAvatarFile file, const char *path) {
     size_t count = 0;
@@ -53,15 +22,16 @@ static void print_issues(const BmlAvatar *avatar, BmlAvatarFile file, const char
     }
 }
 
-static BmlAvatar *read_avatar(Shelf *shelf, BmlBytes model, const char *overrides_path) {
-    BmlAvatarFiles files = {model, .fetch = fetch_beside_model, .context = shelf};
+static BmlAvatar *read_avatar(Shelf *shelf, BmlBytes model, const char *path,
+                              const char *overrides_path) {
+    BmlAvatarFiles files = {model, .fetch = shelf_fetch, .context = shelf};
     if (overrides_path && !(files.overrides = file_read(overrides_path)).data) {
         file_explain_failure(overrides_path);
         return NULL;
     }
     BmlAvatar *avatar = bml_avatar_read(&files);
     free((char *)files.overrides.data);
-    print_issues(avatar, BML_IN_MODEL, shelf->model_path);
+    print_issues(avatar, BML_IN_MODEL, path);
     print_issues(avatar, BML_IN_OVERRIDES, overrides_path);
     if (!bml_avatar_rig(avatar)) {
         bml_avatar_destroy(avatar);
@@ -77,13 +47,19 @@ static bool add_avatar(Belongings *belongings, const char *name, const char *pat
         file_explain_failure(path);
         return false;
     }
-    Shelf shelf = {&belongings->assets, name, path, (int)(basename(path) - path)};
-    char *served = asset_path(&shelf, basename(path));
-    assets_add(&belongings->assets, served, model);
-    BmlAvatar *avatar = read_avatar(&shelf, model, overrides_path);
+    Shelf shelf = shelf_create(path);
+    BmlAvatar *avatar = read_avatar(&shelf, model, path, overrides_path);
     if (avatar) {
+        char *prefix = memory_format("/avatars/%s/", name);
+        char *served = memory_format("%s%s", prefix, basename(path));
+        assets_add(&belongings->assets, served, model);
+        shelf_publish(&shelf, avatar, prefix, &belongings->assets);
         wardrobe_add(&belongings->wardrobe, name, avatar, served);
+        free(prefix);
+    } else {
+        free((char *)model.data);
     }
+    shelf_clear(&shelf);
     return avatar != NULL;
 }
 

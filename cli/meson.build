@@ -9,4 +9,5 @@ cli_sources = files(
   'print.c',
   'render.c',
   'rig.c',
+  'shelf.c',
 )

@@ -78,7 +78,8 @@ typedef struct {
     BmlBytes overrides; /* JSON; optional */
 
     /* Optional. Gives a buffer or an image that the model keeps in a file of its own. `path` is
-     * relative to the model's folder, and never leads out of it. */
+     * relative to the model's folder, and has no step that begins with a dot. Following links is up
+     * to the caller. */
     BmlBytes (*fetch)(void *context, const char *path);
     void *context;
 } BmlAvatarFiles;

@@ -16,6 +16,7 @@ struct BmlAvatar {
     BmlPlacement placement;
     BmlBone bones[JOINT_COUNT]; /* their names are owned */
     ARRAY(Drive) drives;        /* one for each weight; none if the weights are morphs' own names */
+    Resources resources;        /* all that may be served with the model */
 
     const char *format;
     bool has_bone_map;

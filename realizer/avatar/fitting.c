@@ -200,6 +200,8 @@ static void fit(Fitting *fitting, const BmlAvatarFiles *files) {
         survey_flesh(&fitting->mesh, avatar->rig);
         keep_bones(fitting);
         keep_targets(fitting);
+        avatar->resources = fitting->gltf.resources;
+        fitting->gltf.resources = (Resources){0};
     }
 }
 

@@ -1,12 +1,14 @@
 // The forms that a model comes in, and the ways in which it can be broken.
 import assert from 'node:assert/strict';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Model, TOUCH_CHIN, findings, folder, save, seeded, turn } from './models.js';
 import { render, run, serve } from './support.js';
 
 const expected = findings(new Model().save());
+
+const PNG = Buffer.from('\x89PNG\r\n\x1a\npixels', 'latin1');
 
 function asGltf(uri) {
   const model = new Model();
@@ -27,7 +29,7 @@ test('the daemon serves the files that a glTF names, and no others', async (cont
   const model = asGltf('b%201.bin');
   model.json.images = [{ uri: 'skin.png' }, { uri: 'lost.png' }, { uri: '../skin.png' }];
   save('b 1.bin', model.binary);
-  save('skin.png', 'pixels');
+  save('skin.png', PNG);
   save('private.txt', 'secret');
   const daemon = await serve(context, ['--avatar', save('Zoë #1.gltf', model.json)]);
   const { avatar } = await (await daemon.connect()).ask({ type: 'subscribe' });
@@ -39,6 +41,28 @@ test('the daemon serves the files that a glTF names, and no others', async (cont
   assert.equal((await get('skin.png')).headers.get('content-type'), 'image/png');
   assert.equal((await get('private.txt')).status, 404);
   await daemon.errors.until(/images\/1\/uri: "lost.png" cannot be read.*\n.*images\/2\/uri: .*outside the model's folder/);
+});
+
+test('a model cannot have the daemon serve what it is not made of', async (context) => {
+  mkdirSync(join(folder, 'own/.git'), { recursive: true });
+  const images = { 'a.png': PNG, 'a.jpg': '\xff\xd8\xff\xe0', 'a.webp': 'RIFF1234WEBPVP8L', 'a.ktx2': '\xabKTX 20\xbb\r\n',
+    'a.avif': '1234ftypavif' };
+  const others = { '.env': PNG, '.git/b.png': PNG, 'notes.png': 'secret' };
+  for (const [name, bytes] of Object.entries({ ...images, ...others })) save(`own/${name}`, Buffer.from(bytes, 'latin1'));
+  const links = { 'out.png': save('own-neighbour.png', PNG), 'hidden.png': '.env', 'up': '..', 'in.png': 'a.png' };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, 'own', name));
+  const served = [...Object.keys(images), 'in.png'];
+  const refused = [...Object.keys(others), 'out.png', 'hidden.png', 'up/own-neighbour.png'];
+  const model = asGltf('a.bin');
+  model.json.images = [...served, ...refused].map((uri) => ({ uri }));
+  save('own/a.bin', Buffer.concat([model.binary, Buffer.from('secret')]));
+
+  const daemon = await serve(context, ['--avatar', save('own/m.gltf', model.json)]);
+  const get = (name) => fetch(`${daemon.url.replace('ws:', 'http:')}/avatars/m/${name}`);
+  for (const name of served) assert.equal((await get(name)).status, 200, name);
+  for (const name of refused) assert.equal((await get(name)).status, 404, name);
+  assert.equal((await (await get('a.bin')).arrayBuffer()).byteLength, model.json.buffers[0].byteLength);
+  await daemon.errors.until(/".env" is hidden[^]*"notes.png" is not a PNG[^]*"out.png" cannot be read.*link/);
 });
 
 const changed = (change) => {
@@ -65,6 +89,7 @@ for (const [fault, content, message] of [
   ['has a short buffer', asGltf('data:;base64,AAAA').json, /\/buffers\/0: the buffer is truncated: it has 3 of/],
   ...['../a.bin', 'a/%2e%2e/%2e%2e/a.bin', join(folder, 'a.bin'), 'file:a.bin'].map((uri, number) =>
     [`names a buffer outside its folder (${number + 1})`, asGltf(uri).json, /outside the model's folder/]),
+  ['names a hidden buffer', asGltf('.env').json, /\/buffers\/0\/uri: ".env" is hidden/],
   ['has a loop of nodes', changed((json, model) => (model.node('jaw').children = [0])), /node 0 has two parents, or is its own ancestor/],
   ['has a child that is not there', changed((json) => json.nodes[0].children.push(1e6)), /\/nodes\/0\/children: /],
   ['has a rotation of three numbers', changed((json) => (json.nodes[3].rotation = [0, 0, 1])), /\/nodes\/3\/rotation: expected 4 numbers/],

@@ -122,9 +122,26 @@ static const char *fetch(const BmlAvatarFiles *files, const char *uri, BmlBytes 
     if (!path) {
         return "is outside the model's folder; move it inside, or export a GLB";
     }
+    if (path_is_hidden(path)) {
+        free(path);
+        return "is hidden, and so is not served; give it a name that begins with no dot";
+    }
     *bytes = files->fetch ? files->fetch(files->context, path) : (BmlBytes){0};
     free(path);
-    return bytes->data ? NULL : "cannot be read; it belongs beside the model";
+    return bytes->data ? NULL
+                       : "cannot be read; it belongs beside the model, as a file and not a link "
+                         "to elsewhere";
+}
+
+static void keep_resource(Gltf *gltf, const char *uri, size_t length) {
+    ARRAY_PUSH(gltf->resources, (Resource){uri_to_path(uri), length});
+}
+
+void resources_clear(Resources *resources) {
+    ARRAY_FOREACH(resource, *resources) {
+        free(resource->path);
+    }
+    free(resources->items);
 }
 
 static bool load_buffer(Gltf *gltf, const BmlAvatarFiles *files, int index, BmlBytes chunk) {
@@ -149,21 +166,50 @@ static bool load_buffer(Gltf *gltf, const BmlAvatarFiles *files, int index, BmlB
         return gltf_fail(gltf, PATH_KEY(path, "uri"), "\"%s\" %s", excerpt(uri).text, fault);
     }
     uint64_t declared = size_member(buffer, "byteLength");
-    return bytes->length >= declared ||
-           gltf_fail(gltf, path, "the buffer is truncated: it has %zu of its %zu bytes",
-                     bytes->length, (size_t)declared);
+    if (bytes->length < declared) {
+        return gltf_fail(gltf, path, "the buffer is truncated: it has %zu of its %zu bytes",
+                         bytes->length, (size_t)declared);
+    }
+    if (uri && !uri_is_data(uri)) {
+        bytes->length = declared;
+        keep_resource(gltf, uri, declared);
+    }
+    return true;
 }
 
-/* bmld looks at no image, but whoever draws the model will ask for them. */
-static void fetch_images(Gltf *gltf, const BmlAvatarFiles *files) {
-    for (int i = 0; files->fetch && i < gltf->images.count; i++) {
-        const char *uri = text_member(gltf->images.items[i], "uri");
-        const char *fault = uri && !uri_is_data(uri) ? fetch(files, uri, &(BmlBytes){0}) : NULL;
-        if (fault) {
-            report_add(gltf->report, PATH_KEY(PATH_OF(gltf->images, i), "uri"), "\"%s\" %s",
-                       excerpt(uri).text, fault);
+static bool is_image(BmlBytes bytes) {
+    static const struct {
+        size_t offset;
+        const char *text;
+    } signatures[] = {
+        {0, "\x89PNG\r\n\x1A\n"}, {0, "\xFF\xD8\xFF"}, {8, "WEBPVP8"},
+        {0, "\xABKTX 20\xBB"},    {4, "ftypavif"},     {4, "ftypavis"},
+    };
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
+        size_t length = strlen(signatures[i].text);
+        if (bytes.length >= signatures[i].offset + length &&
+            memcmp(bytes.data + signatures[i].offset, signatures[i].text, length) == 0) {
+            return true;
         }
     }
+    return false;
+}
+
+/* bmld draws no image, but whoever draws the model will ask for them. */
+static void fetch_image(Gltf *gltf, const BmlAvatarFiles *files, int index) {
+    const char *uri = text_member(gltf->images.items[index], "uri");
+    if (!uri || uri_is_data(uri)) {
+        return;
+    }
+    BmlBytes bytes = {0};
+    const char *fault = fetch(files, uri, &bytes);
+    if (!fault && is_image(bytes)) {
+        keep_resource(gltf, uri, bytes.length);
+        return;
+    }
+    report_add(
+        gltf->report, PATH_KEY(PATH_OF(gltf->images, index), "uri"), "\"%s\" %s", excerpt(uri).text,
+        fault ? fault : "is not a PNG, JPEG, WebP, KTX2 or AVIF image, and so is not served");
 }
 
 bool gltf_open(Gltf *gltf, const BmlAvatarFiles *files, Report *report) {
@@ -180,7 +226,9 @@ bool gltf_open(Gltf *gltf, const BmlAvatarFiles *files, Report *report) {
             return false;
         }
     }
-    fetch_images(gltf, files);
+    for (int i = 0; files->fetch && i < gltf->images.count; i++) {
+        fetch_image(gltf, files, i);
+    }
     return true;
 }
 
@@ -194,6 +242,7 @@ void gltf_close(Gltf *gltf) {
         free(*bytes);
     }
     free(gltf->decoded.items);
+    resources_clear(&gltf->resources);
     free(gltf->buffer_bytes);
     free(gltf->view_bytes);
     cJSON_Delete(gltf->root);

@@ -12,6 +12,16 @@ typedef struct {
     int count;
 } List;
 
+/* A file beside the model, and how much of it the model is made of. */
+typedef struct {
+    char *path;
+    size_t length;
+} Resource;
+
+typedef ARRAY(Resource) Resources;
+
+void resources_clear(Resources *resources);
+
 typedef struct {
     cJSON *root;
     Report *report;
@@ -20,7 +30,8 @@ typedef struct {
     BmlBytes *buffer_bytes; /* empty for a buffer that only stands in for compressed data */
     BmlBytes *view_bytes;   /* filled in on first use */
     ARRAY(char *) decoded;  /* whichever of those bytes are not the caller's */
-    size_t effort_left;     /* a few bytes of JSON can ask for gigabytes of geometry */
+    Resources resources;
+    size_t effort_left; /* a few bytes of JSON can ask for gigabytes of geometry */
 } Gltf;
 
 /* `files` must outlive the document. Close it even if this returns false. */

@@ -1,0 +1,67 @@
+#include "cli/shelf.h"
+
+#include "cli/files.h"
+#include "realizer/avatar/gltf/uri.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+Shelf shelf_create(const char *model_path) {
+    char *given = memory_format("%.*s.", (int)(basename(model_path) - model_path), model_path);
+    char *real = realpath(given, NULL);
+    Shelf shelf = {.folder =
+                       real ? memory_format("%s/", strcmp(real, "/") == 0 ? "" : real) : NULL};
+    free(real);
+    free(given);
+    return shelf;
+}
+
+void shelf_clear(Shelf *shelf) {
+    free(shelf->folder);
+    assets_clear(&shelf->read);
+}
+
+/* Opening a pipe or a device could wait for ever. */
+static bool may_read(const Shelf *shelf, const char *real_path) {
+    size_t length = strlen(shelf->folder);
+    struct stat status;
+    return strncmp(real_path, shelf->folder, length) == 0 && !path_is_hidden(real_path + length) &&
+           stat(real_path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+BmlBytes shelf_fetch(void *context, const char *relative) {
+    Shelf *shelf = context;
+    const Asset *known = assets_find(&shelf->read, relative);
+    if (known || !shelf->folder) {
+        return known ? known->bytes : (BmlBytes){0};
+    }
+    char *path = memory_format("%s%s", shelf->folder, relative);
+    char *real_path = realpath(path, NULL);
+    BmlBytes bytes = real_path && may_read(shelf, real_path) ? file_read(real_path) : (BmlBytes){0};
+    if (bytes.data) {
+        assets_add(&shelf->read, memory_copy_text(relative), bytes);
+    }
+    free(real_path);
+    free(path);
+    return bytes;
+}
+
+static size_t length_in_use(const BmlAvatar *avatar, const char *relative) {
+    size_t length = 0;
+    ARRAY_FOREACH(resource, avatar->resources) {
+        if (resource->length > length && strcmp(resource->path, relative) == 0) {
+            length = resource->length;
+        }
+    }
+    return length;
+}
+
+void shelf_publish(Shelf *shelf, const BmlAvatar *avatar, const char *prefix, Assets *assets) {
+    ARRAY_FOREACH(file, shelf->read) {
+        BmlBytes bytes = {file->bytes.data, length_in_use(avatar, file->path)};
+        if (bytes.length > 0) {
+            assets_add(assets, memory_format("%s%s", prefix, file->path), bytes);
+            file->bytes = (BmlBytes){0};
+        }
+    }
+}

@@ -1,0 +1,20 @@
+/* The files beside a model. A model may be a stranger's and the daemon serves it to any page, so
+ * nothing outside its folder is read, and only what it is made of is served. */
+#pragma once
+
+#include "realizer/avatar/avatar.h"
+#include "server/assets.h"
+
+typedef struct {
+    char *folder; /* with no links in it, and a last slash; NULL if it cannot be found */
+    Assets read;  /* by their paths in the folder */
+} Shelf;
+
+Shelf shelf_create(const char *model_path);
+void shelf_clear(Shelf *shelf);
+
+/* For BmlAvatarFiles, with the shelf as its context. The shelf owns the bytes. */
+BmlBytes shelf_fetch(void *context, const char *relative);
+
+/* Hands the files of an accepted avatar over to `assets`, with `prefix` before their paths. */
+void shelf_publish(Shelf *shelf, const BmlAvatar *avatar, const char *prefix, Assets *assets);
