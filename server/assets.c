@@ -49,3 +49,19 @@ const Asset *assets_find(const Assets *assets, const char *path) {
     }
     return NULL;
 }
+
+static bool is_same_but_for_plus(const char *path, const char *requested) {
+    while (*path && (*path == *requested || (*path == '+' && *requested == ' '))) {
+        path++;
+        requested++;
+    }
+    return *path == *requested;
+}
+
+const Asset *assets_find_requested(const Assets *assets, const char *path) {
+    const Asset *found = assets_find(assets, path);
+    ARRAY_FOREACH(asset, *assets) {
+        found = !found && is_same_but_for_plus(asset->path, path) ? asset : found;
+    }
+    return found;
+}

@@ -20,3 +20,6 @@ void assets_clear(Assets *assets);
 
 /* The asset at a decoded path, or NULL. "/" stands for the index page. */
 const Asset *assets_find(const Assets *assets, const char *path);
+
+/* The same for a request's path, in which libwebsockets has turned every plus into a space. */
+const Asset *assets_find_requested(const Assets *assets, const char *path);

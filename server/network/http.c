@@ -9,6 +9,9 @@
 
 enum { MAX_HEAD_BYTES = 256, MAX_HEADER_VALUE_BYTES = 32, LINGER_SECONDS = 2 };
 
+static const char file_advice[] = "no such file; bmld serves its pages, the model at a rig's "
+                                  "avatar.url, and the buffers and images that the model names";
+
 static const char *phrase_of(int status) {
     static const struct {
         int status;
@@ -37,7 +40,7 @@ bool http_send_bytes(struct lws *socket, Packet *packet) {
 }
 
 /* Takes over `body`, which may be NULL. A newline follows it, for the sake of terminals. */
-static void send_response(struct lws *socket, int status, Packet *body) {
+static void send_response(struct lws *socket, int status, bool allows_get, Packet *body) {
     if (!body) {
         http_send_bytes(socket,
                         packet_of_text("HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n"));
@@ -48,8 +51,9 @@ static void send_response(struct lws *socket, int status, Packet *body) {
     response->length = (size_t)snprintf(
         packet_text(response), capacity,
         "HTTP/1.1 %d %s\r\nContent-Type: application/json\r\nX-Content-Type-Options: nosniff\r\n"
-        "Content-Length: %zu\r\nAllow: POST\r\nConnection: close\r\n\r\n%.*s\n",
-        status, phrase_of(status), body->length + 1, (int)body->length, packet_text(body));
+        "Content-Length: %zu\r\nAllow: %sPOST\r\nConnection: close\r\n\r\n%.*s\n",
+        status, phrase_of(status), body->length + 1, allows_get ? "GET, HEAD, " : "",
+        (int)body->length, packet_text(body));
     packet_release(body);
     http_send_bytes(socket, response);
 }
@@ -59,7 +63,7 @@ static Packet *error_body(const char *reason) {
 }
 
 void http_send_error(struct lws *socket, int status, const char *reason) {
-    send_response(socket, status, error_body(reason));
+    send_response(socket, status, false, error_body(reason));
 }
 
 static Verdict refuse(Call call, int status, const char *reason) {
@@ -88,12 +92,14 @@ Verdict http_begin(Call call) {
         return KEEP_OPEN;
     }
     call.session->is_post = has_header(call, WSI_TOKEN_POST_URI);
-    const Asset *asset = assets_find(call.switchboard->assets, call.bytes);
-    if (asset && (has_header(call, WSI_TOKEN_GET_URI) || has_header(call, WSI_TOKEN_HEAD_URI))) {
+    const Asset *asset = assets_find_requested(call.switchboard->assets, call.bytes);
+    bool wants_a_file = has_header(call, WSI_TOKEN_GET_URI) || has_header(call, WSI_TOKEN_HEAD_URI);
+    call.session->names_a_file = asset != NULL;
+    if (asset && wants_a_file) {
         return download_begin(call, asset);
     }
     if (!character) {
-        return refuse(call, HTTP_STATUS_NOT_FOUND, route_advice);
+        return refuse(call, HTTP_STATUS_NOT_FOUND, wants_a_file ? file_advice : route_advice);
     }
     if (!call.session->is_post) {
         return refuse(call, HTTP_STATUS_METHOD_NOT_ALLOWED,
@@ -161,7 +167,7 @@ Verdict http_write(Call call) {
     if (status == 0) {
         http_send_error(call.socket, HTTP_STATUS_SERVICE_UNAVAILABLE, "bmld is shutting down");
     } else {
-        send_response(call.socket, status,
+        send_response(call.socket, status, session->names_a_file,
                       session->response ? packet_retain(session->response)
                                         : link_take(session->link, &more));
     }

@@ -28,7 +28,7 @@ typedef struct {
     bool has_said_last; /* the close frame or the response has gone */
 
     /* HTTP only. The status and the response are those of a refusal. */
-    bool is_post, is_chunked;
+    bool is_post, is_chunked, names_a_file;
     Chunks chunks;
     int status;
     Packet *response;

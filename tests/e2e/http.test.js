@@ -43,12 +43,21 @@ test('each kind of bad request gets its status and an error that names the cause
     [() => daemon.post('{"type":"subscribe"}'), 400, /WebSocket/],
     [() => daemon.post('[]', '/nowhere'), 404, /characters\/NAME/],
     [() => daemon.post('[]', `/characters/${'n'.repeat(65)}`), 404, /64 bytes/],
+    [() => fetch(`http://127.0.0.1:${daemon.port}/avatars/anna.glb`), 404, /no such file.*avatar\.url/],
     [() => fetch(`http://127.0.0.1:${daemon.port}/characters/anna`), 405, /POST/],
   ];
   for (const [send, expected, cause] of cases) {
     const { status, errors } = await answer(send());
     assert.equal(status, expected);
     assert.match(errors[0].message, cause);
+  }
+});
+
+test('a wrong method is told those that its path allows', patient, async (t) => {
+  const daemon = await serve(t);
+  for (const [path, allowed] of [['/', 'GET, HEAD, POST'], ['/characters/anna', 'POST']]) {
+    const { status, headers } = await fetch(`http://127.0.0.1:${daemon.port}${path}`, { method: 'OPTIONS' });
+    assert.deepEqual([status, headers.get('allow')], [405, allowed]);
   }
 });
 

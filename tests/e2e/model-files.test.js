@@ -45,7 +45,7 @@ test('the daemon serves the files that a glTF names, and no others', async (cont
 
 test('a model cannot have the daemon serve what it is not made of', async (context) => {
   mkdirSync(join(folder, 'own/.git'), { recursive: true });
-  const images = { 'a.png': PNG, 'a.jpg': '\xff\xd8\xff\xe0', 'a.webp': 'RIFF1234WEBPVP8L', 'a.ktx2': '\xabKTX 20\xbb\r\n',
+  const images = { 'a.png': PNG, 'a+b c.jpg': '\xff\xd8\xff\xe0', 'a.webp': 'RIFF1234WEBPVP8L', 'a.ktx2': '\xabKTX 20\xbb\r\n',
     'a.avif': '1234ftypavif' };
   const others = { '.env': PNG, '.git/b.png': PNG, 'notes.png': 'secret' };
   for (const [name, bytes] of Object.entries({ ...images, ...others })) save(`own/${name}`, Buffer.from(bytes, 'latin1'));
