@@ -71,6 +71,7 @@ const changed = (change) => {
   return model.glb();
 };
 const positions = (json) => json.accessors[json.meshes[0].primitives[0].attributes.POSITION];
+const JUNK = Object.fromEntries(Array.from({ length: 300 }, (_, number) => [`k${number}`, 0]));
 const whole = new Model().glb();
 
 for (const [fault, content, message] of [
@@ -94,6 +95,7 @@ for (const [fault, content, message] of [
   ['has a child that is not there', changed((json) => json.nodes[0].children.push(1e6)), /\/nodes\/0\/children: /],
   ['has a rotation of three numbers', changed((json) => (json.nodes[3].rotation = [0, 0, 1])), /\/nodes\/3\/rotation: expected 4 numbers/],
   ['is nested without end', changed((json, model) => Array.from({ length: 600 }, () => model.wrap({}))), /past the limit of 500/],
+  ['has an object of endless keys', changed((json) => Object.assign(json.accessors[2], JUNK)), /\/accessors\/2: .*limit of 256 keys/],
   ['has an accessor past its view', changed((json) => (positions(json).count *= 9)), /\/accessors\/\d+: .*do not fit/],
   ['has a view past its buffer', changed((json) => (json.bufferViews[positions(json).bufferView].byteOffset = 2 ** 40)), /\/bufferViews\/\d+: .*outside its buffer/],
   ['has triangles with no vertices', changed((json) => (positions(json).count = 3)), /\/meshes\/0\/primitives\/0\/indices: /],
@@ -111,6 +113,11 @@ for (const [fault, content, message] of [
     assert.deepEqual([status, stdout], [1, '']);
   });
 }
+
+test("extras and the file's extensions may have any number of keys", () => {
+  const roomy = changed((json) => (json.nodes[0].extras = json.extensions = JUNK));
+  assert.deepEqual(findings(save('roomy.glb', roomy)), expected);
+});
 
 test('serve and render do not start with an avatar that they cannot use', () => {
   for (const command of [['serve', '--port', '0'], ['render', '-']]) {

@@ -12,6 +12,7 @@ enum {
     MAX_JSON_VALUES = 4000000, /* cJSON takes about a hundred bytes for each */
     MAX_LIST_ITEMS = 250000,
     MAX_RESOURCES = 4096,
+    MAX_KEYS = 256,        /* a key is found by a walk, and many nodes may share one object */
     MAX_EFFORT = 60000000, /* enough for a million vertices and two million triangles */
 };
 
@@ -68,6 +69,23 @@ int gltf_reference(Gltf *gltf, const cJSON *object, const Path *path, const char
 }
 
 /* ---- Opening ---- */
+
+/* Extras and the file's own extensions are read only once, and may rightly have more. */
+static bool has_few_keys(Gltf *gltf, const cJSON *value, const Path *path) {
+    size_t count = 0;
+    for (const cJSON *item = value->child; item; item = item->next, count++) {
+        const char *key = item->string;
+        if (key && count == MAX_KEYS) {
+            return gltf_fail(gltf, path, "the object is past the limit of %d keys", MAX_KEYS);
+        }
+        bool is_exempt =
+            key && (strcmp(key, "extras") == 0 || (!path && strcmp(key, "extensions") == 0));
+        if (item->child && !is_exempt && !has_few_keys(gltf, item, &(Path){path, key, count})) {
+            return false;
+        }
+    }
+    return true;
+}
 
 static bool parse(Gltf *gltf, BmlBytes json) {
     size_t commas = 0;
@@ -216,7 +234,7 @@ bool gltf_open(Gltf *gltf, const BmlAvatarFiles *files, Report *report) {
     *gltf = (Gltf){.report = report, .effort_left = MAX_EFFORT};
     Container container;
     if (!container_split(gltf, files->model, &container) || !parse(gltf, container.json) ||
-        !index_lists(gltf)) {
+        !has_few_keys(gltf, gltf->root, NULL) || !index_lists(gltf)) {
         return false;
     }
     gltf->buffer_bytes = memory_allocate_array((size_t)gltf->buffers.count, sizeof(BmlBytes));
