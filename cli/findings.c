@@ -1,7 +1,7 @@
 #include "cli/findings.h"
 
 #include "realizer/avatar/face/dialects.h"
-#include "realizer/avatar/overrides.h"
+#include "realizer/avatar/overrides/overrides.h"
 #include "server/wire/numbers.h"
 
 static void add_name(cJSON *list, const char *name) {

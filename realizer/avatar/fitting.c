@@ -1,7 +1,7 @@
 /* From a model's bytes to its avatar, in five steps: the bones, the face, the stance, the surface,
  * and the rig that they add up to. */
 #include "realizer/avatar/avatar.h"
-#include "realizer/avatar/overrides.h"
+#include "realizer/avatar/overrides/overrides.h"
 #include "realizer/avatar/skeleton/completion.h"
 #include "realizer/avatar/skeleton/stance.h"
 #include "realizer/avatar/surface/survey.h"
