@@ -37,17 +37,8 @@ static cJSON *targets_of(const FaceMap *face, int control) {
     return targets;
 }
 
-static bool moves(const FaceMap *face, int control) {
-    ARRAY_FOREACH(link, face->links) {
-        if (link->control == control) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *speech_route(const FaceMap *face) {
-    if (face->speaks_visemes || moves(face, SHAPE_jawOpen)) {
+    if (face->speaks_visemes || face_links_move(&face->links, SHAPE_jawOpen)) {
         return face->speaks_visemes ? "visemes" : "shapes";
     }
     return face->jaw_radians > 0 ? "jaw bone" : "nothing";
@@ -55,7 +46,7 @@ static const char *speech_route(const FaceMap *face) {
 
 static const char *gaze_route(const BmlRig *rig) {
     if (!rig->face.turns_eyes) {
-        return moves(&rig->face, SHAPE_eyeLookOutLeft) ? "shapes" : "nothing";
+        return face_links_move(&rig->face.links, SHAPE_eyeLookOutLeft) ? "shapes" : "nothing";
     }
     return rig->anatomy.lacks[JOINT_LEFT_EYE] && rig->anatomy.lacks[JOINT_RIGHT_EYE] ? "nothing"
                                                                                      : "bones";
@@ -70,7 +61,7 @@ static void add_face(cJSON *findings, const BmlAvatar *avatar) {
     cJSON *missing = cJSON_AddArrayToObject(findings, "missingShapes");
     for (int control = 0; control < CONTROL_COUNT; control++) {
         WiringKind kind = avatar->wiring[control];
-        if (moves(face, control)) {
+        if (face_links_move(&face->links, control)) {
             cJSON_AddItemToObject(kind == WIRED_BY_STAND_IN ? stand_ins : shapes,
                                   control_name(control), targets_of(face, control));
         } else if (kind == WIRED_NOT && control_name(control)) {

@@ -111,7 +111,7 @@ static void sample_face(const Body *body, Bearing look, BmlTime time, float *wei
     eyes_reconcile_lids(controls);
     face_map_apply(face, controls, weights);
 
-    joints[JOINT_JAW] = about(X_AXIS, face->jaw_radians * controls[SHAPE_jawOpen]);
+    joints[JOINT_JAW] = about(X_AXIS, face_map_jaw_radians(face, controls));
     if (face->turns_eyes) {
         joints[JOINT_LEFT_EYE] = head_eye_rotation(face->eye_ranges, look, SIDE_LEFT);
         joints[JOINT_RIGHT_EYE] = head_eye_rotation(face->eye_ranges, look, SIDE_RIGHT);

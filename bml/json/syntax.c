@@ -11,6 +11,19 @@ typedef struct {
     const char *cause;
 } Fault;
 
+/* The causes that name the whole text, for a message and for a file. */
+enum { IS_EMPTY, ENDS_EARLY, GOES_ON, WHOLE_CAUSE_COUNT };
+static const char *const message_causes[WHOLE_CAUSE_COUNT] = {
+    "the message is empty",
+    "the message ends before its brackets are closed",
+    "there is more text after the end of the message",
+};
+static const char *const file_causes[WHOLE_CAUSE_COUNT] = {
+    "the file is empty",
+    "the file ends before its brackets are closed",
+    "there is more text after the end of the JSON",
+};
+
 typedef struct {
     const char *next, *end;
 } Cursor;
@@ -120,7 +133,7 @@ static const char *foreign_syntax(Cursor cursor) {
 }
 
 /* Finds what cJSON would let through or could not explain. */
-static Fault check_tokens(Cursor cursor) {
+static Fault check_tokens(Cursor cursor, const char *const *causes) {
     int depth = 0;
     for (; cursor.next < cursor.end; cursor.next++) {
         char letter = *cursor.next;
@@ -135,13 +148,12 @@ static Fault check_tokens(Cursor cursor) {
             return fault;
         }
     }
-    return depth > 0 ? (Fault){cursor.end, "the message ends before its brackets are closed"}
-                     : (Fault){0};
+    return depth > 0 ? (Fault){cursor.end, causes[ENDS_EARLY]} : (Fault){0};
 }
 
-static Fault build_tree(Cursor cursor, cJSON **tree) {
+static Fault build_tree(Cursor cursor, const char *const *causes, cJSON **tree) {
     if (skip_space(cursor).next == cursor.end) {
-        return (Fault){cursor.end, "the message is empty"};
+        return (Fault){cursor.end, causes[IS_EMPTY]};
     }
     const char *stop = cursor.next;
     *tree =
@@ -153,7 +165,7 @@ static Fault build_tree(Cursor cursor, cJSON **tree) {
     if (rest.next < rest.end) {
         cJSON_Delete(*tree);
         *tree = NULL;
-        return (Fault){rest.next, "there is more text after the end of the message"};
+        return (Fault){rest.next, causes[GOES_ON]};
     }
     return (Fault){0};
 }
@@ -173,14 +185,15 @@ bool text_is_utf8(const char *text) {
     return !check_encoding((Cursor){text, text + strlen(text)}).at;
 }
 
-cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report) {
+static cJSON *parse(const char *text, size_t length, TextPosition origin, const char *const *causes,
+                    Report *report) {
     Cursor cursor = {text, text + length};
     cursor.next += starts_with(cursor, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 
     cJSON *tree = NULL;
     Fault fault = check_encoding(cursor);
-    fault = fault.at ? fault : check_tokens(cursor);
-    fault = fault.at ? fault : build_tree(cursor, &tree);
+    fault = fault.at ? fault : check_tokens(cursor, causes);
+    fault = fault.at ? fault : build_tree(cursor, causes, &tree);
     if (fault.at) {
         TextPosition place =
             text_position_after(origin, cursor.next, (size_t)(fault.at - cursor.next));
@@ -188,4 +201,12 @@ cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *
                    fault.cause);
     }
     return tree;
+}
+
+cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report) {
+    return parse(text, length, origin, message_causes, report);
+}
+
+cJSON *json_parse_file(BmlBytes file, Report *report) {
+    return parse(file.data, file.length, (TextPosition){1, 1}, file_causes, report);
 }

@@ -9,6 +9,9 @@
  * Every string in the tree is valid UTF-8. `origin` is where `text` begins in its file. */
 cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report);
 
+/* The same for a whole file, which its errors do not call a message. */
+cJSON *json_parse_file(BmlBytes file, Report *report);
+
 bool text_is_utf8(const char *text);
 
 /* The position that follows `length` bytes of `text`. */

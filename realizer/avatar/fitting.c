@@ -1,4 +1,4 @@
-/* From a model's bytes to its avatar, in five steps: the bones, the face, the stance, the surface,
+/* From a model's bytes to its avatar, in five steps: the face, the bones, the stance, the surface,
  * and the rig that they add up to. */
 #include "realizer/avatar/avatar.h"
 #include "realizer/avatar/overrides/overrides.h"
@@ -26,6 +26,17 @@ typedef struct {
     Anatomy anatomy;
 } Fitting;
 
+static bool find_shapes(Fitting *fitting) {
+    fitting->targets = targets_read(&fitting->gltf, &fitting->scene);
+    vrm_read_expressions(fitting->vrm, &fitting->gltf, &fitting->scene, &fitting->targets);
+    fitting->wiring = wiring_create(&fitting->targets);
+    if (!overrides_apply_shapes(&fitting->overrides, &fitting->wiring)) {
+        return false;
+    }
+    wiring_find(&fitting->wiring, vrm_read_look_at(fitting->vrm));
+    return overrides_apply_gains(&fitting->overrides, &fitting->wiring);
+}
+
 static bool find_bones(Fitting *fitting) {
     Skeleton *skeleton = &fitting->skeleton;
     *skeleton = skeleton_create(&fitting->scene);
@@ -42,19 +53,13 @@ static bool find_bones(Fitting *fitting) {
 }
 
 static bool wire_face(Fitting *fitting) {
-    fitting->targets = targets_read(&fitting->gltf, &fitting->scene);
-    vrm_read_expressions(fitting->vrm, &fitting->gltf, &fitting->scene, &fitting->targets);
-    fitting->wiring.targets = &fitting->targets;
-    if (!overrides_apply_shapes(&fitting->overrides, &fitting->wiring)) {
-        return false;
-    }
     wiring_complete(&fitting->wiring, vrm_read_look_at(fitting->vrm), &fitting->skeleton);
     if (fitting->targets.has_unnamed && fitting->wiring.links.count == 0) {
         report_add(
             fitting->gltf.report, NULL,
             "the face cannot move, because its morph targets have no names; export it with them");
     }
-    return overrides_apply_gains(&fitting->overrides, &fitting->wiring);
+    return overrides_check_routes(&fitting->overrides, &fitting->wiring, &fitting->skeleton);
 }
 
 static bool is_humanoid(Fitting *fitting) {
@@ -193,8 +198,8 @@ static void fit(Fitting *fitting, const BmlAvatarFiles *files) {
     Vrm vrm = fitting->vrm = vrm_find(&fitting->gltf);
     avatar->format =
         (const char *[]){"glTF 2.0", "VRM 1.0", "VRM 0.x"}[(vrm.json != NULL) + vrm.is_old];
-    if (find_bones(fitting) && wire_face(fitting) && is_humanoid(fitting) && stand_up(fitting) &&
-        measure_surface(fitting) && is_playable(fitting)) {
+    if (find_shapes(fitting) && find_bones(fitting) && wire_face(fitting) && is_humanoid(fitting) &&
+        stand_up(fitting) && measure_surface(fitting) && is_playable(fitting)) {
         avatar->rig =
             rig_create(&fitting->anatomy, wiring_map(&fitting->wiring, vrm_read_look_at(vrm)));
         survey_flesh(&fitting->mesh, avatar->rig);

@@ -90,7 +90,7 @@ Name name_of_shape(const char *text) {
     return name;
 }
 
-static bool has_at(const Name *name, int start, const char *letters) {
+bool name_has_at(const Name *name, int start, const char *letters) {
     int length = (int)strlen(letters);
     return start >= 0 && start + length <= name->length && name->begins_word[start] &&
            name->begins_word[start + length] &&
@@ -98,12 +98,12 @@ static bool has_at(const Name *name, int start, const char *letters) {
 }
 
 bool name_ends_with(const Name *name, const char *letters) {
-    return has_at(name, name->length - (int)strlen(letters), letters);
+    return name_has_at(name, name->length - (int)strlen(letters), letters);
 }
 
 bool name_contains(const Name *name, const char *letters) {
     for (int start = 0; start < name->length; start++) {
-        if (has_at(name, start, letters)) {
+        if (name_has_at(name, start, letters)) {
             return true;
         }
     }

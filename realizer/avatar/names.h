@@ -26,3 +26,4 @@ Name name_of_shape(const char *text);
 /* `letters` are one or more whole words, in lower case and run together. */
 bool name_ends_with(const Name *name, const char *letters);
 bool name_contains(const Name *name, const char *letters);
+bool name_has_at(const Name *name, int start, const char *letters);

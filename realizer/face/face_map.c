@@ -2,6 +2,15 @@
 
 #include "realizer/motion/curves.h"
 
+bool face_links_move(const FaceLinks *links, int control) {
+    ARRAY_FOREACH(link, *links) {
+        if (link->control == control) {
+            return true;
+        }
+    }
+    return false;
+}
+
 FaceMap face_map_of_shapes(void) {
     FaceMap map = {.turns_eyes = true};
     for (int shape = 0; shape < SHAPE_COUNT; shape++) {
@@ -55,4 +64,12 @@ void face_map_apply(const FaceMap *map, const float controls[CONTROL_COUNT], flo
     if (map->has_rules) {
         apply_rules(map, weights);
     }
+}
+
+float face_map_jaw_radians(const FaceMap *map, const float controls[CONTROL_COUNT]) {
+    float opening = controls[SHAPE_jawOpen];
+    for (Viseme viseme = 0; viseme < VISEME_COUNT; viseme++) {
+        opening += map->jaw_shares[viseme] * controls[CONTROL_VISEMES + viseme];
+    }
+    return map->jaw_radians * clamp(opening, 0, 1);
 }

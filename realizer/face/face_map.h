@@ -22,6 +22,10 @@ typedef struct {
     float gain;
 } FaceLink;
 
+typedef ARRAY(FaceLink) FaceLinks;
+
+bool face_links_move(const FaceLinks *links, int control);
+
 /* A VRM expression may silence or dampen one of these groups of others while it shows. */
 typedef enum {
     WEIGHTS_OTHER,
@@ -57,12 +61,13 @@ static inline float gaze_range_map(GazeRange range, float radians) {
 
 typedef struct {
     ARRAY(FaceWeight) weights;
-    ARRAY(FaceLink) links;
+    FaceLinks links;
     bool has_rules; /* some weight is a VRM expression, and may be binary or overrule others */
 
     bool speaks_visemes;
     bool shows_whole[EMOTION_COUNT];
-    float jaw_radians; /* how far jawOpen turns the jaw's joint */
+    float jaw_radians;              /* how far jawOpen turns the jaw's joint */
+    float jaw_shares[VISEME_COUNT]; /* of that, for visemes that move the same target */
     bool turns_eyes;
     GazeRange eye_ranges[LOOK_COUNT];
 } FaceMap;
@@ -73,3 +78,5 @@ void face_map_clear(FaceMap *map);
 
 /* Fills in all of the map's weights, each 0..1. */
 void face_map_apply(const FaceMap *map, const float controls[CONTROL_COUNT], float *weights);
+
+float face_map_jaw_radians(const FaceMap *map, const float controls[CONTROL_COUNT]);

@@ -85,6 +85,56 @@ test('an avatar with no mouth shapes talks with its jaw bone', () => {
   assert.equal(findings(only({}).save()).speech, 'jaw bone');
 });
 
+/** A model with just these targets. A star in a name stands for each side. */
+function withTargets(text, sides = ['L', 'R']) {
+  const names = text.trim().split(/\s+/).flatMap((name) => (name.includes('*') ? sides.map((side) => name.replace('*', side)) : name));
+  return new Model().renameShapes(() => names.shift());
+}
+
+const CREATOR = `V_Open V_Explosive V_Dental_Lip V_Tight_O V_Wide V_Affricate Jaw_Open Mouth_Pucker_Up_* Mouth_Pucker_Down_*
+  Mouth_Funnel_Up_* Mouth_Funnel_Down_* Mouth_Roll_In_Upper_* Mouth_Roll_In_Lower_* Mouth_Up_Upper_* Mouth_Down_Lower_*`;
+
+for (const [family, model, wanted] of [
+  ['Character Creator 4', withTargets(CREATOR), {
+    viseme_PP: 'V_Explosive', viseme_FF: 'V_Dental_Lip', viseme_U: 'Jaw_Open V_Tight_O', mouthUpperUpRight: 'Mouth_Up_Upper_R',
+    mouthPucker: 'Mouth_Pucker_Down_L Mouth_Pucker_Down_R Mouth_Pucker_Up_L Mouth_Pucker_Up_R',
+    mouthRollLower: 'Mouth_Roll_In_Lower_L Mouth_Roll_In_Lower_R' }],
+  ['Mixamo', withTargets(`Blink_* BrowsDown_* BrowsUp_* Frown_* EyesWide_* Squint_* MouthNarrow_* NoseScrunch_* UpperLipUp_*
+    LowerLipDown_* Smile_*`, ['Left', 'Right']), {
+    browDownLeft: 'BrowsDown_Left', browOuterUpRight: 'BrowsUp_Right', mouthFrownLeft: 'Frown_Left', eyeWideLeft: 'EyesWide_Left',
+    eyeSquintRight: 'Squint_Right', mouthPucker: 'MouthNarrow_Left MouthNarrow_Right', noseSneerLeft: 'NoseScrunch_Left',
+    mouthUpperUpLeft: 'UpperLipUp_Left', mouthLowerDownRight: 'LowerLipDown_Right' }],
+  ['Daz', withTargets('head__eCTRLvAA head__eCTRLvM eCTRLvS eCTRLvSH facs_ctrl_vUW eCTRLEyesClosed*'), {
+    viseme_aa: 'head__eCTRLvAA', viseme_PP: 'head__eCTRLvM', viseme_SS: 'eCTRLvS', viseme_U: 'facs_ctrl_vUW',
+    eyeBlinkRight: 'eCTRLEyesClosedR' }],
+  ['Oculus, bare', withTargets('PP FF TH DD kk CH SS nn aa E ih oh ou'), { viseme_aa: 'aa', viseme_PP: 'PP', viseme_I: 'ih' }],
+  ['the five vowels', withTargets('A I U E O'), { viseme_aa: 'A', viseme_U: 'U' }],
+  ['Japanese models', withTargets('あ い う え お まばたき'), { viseme_aa: 'あ', viseme_E: 'え', eyeBlinkLeft: 'まばたき' }],
+]) {
+  test(`the shapes of ${family} are all used, each for what it shows`, () => {
+    const { shapes, unusedTargets } = findings(model.save());
+    for (const [shape, targets] of Object.entries(wanted)) assert.equal(Object.keys(shapes[shape]).sort().join(' '), targets);
+    assert.deepEqual(unusedTargets.filter((name) => !/^x\d/.test(name)), []);
+  });
+}
+
+test('a name that only ends as a short one does is not taken for it', () => {
+  const { shapes } = findings(withTargets('Eye_Smile_* Brow_Frown_* Cheek_Squint_L Pose_A Hair_PP Face.Smile_R').save());
+  assert.deepEqual(shapes, { mouthSmileRight: { 'Face.Smile_R': 1 }, cheekSquintLeft: { Cheek_Squint_L: 1 } });
+});
+
+test("Character Creator's jaw bone, which carries the teeth, keeps in step with the jaw's shape", () => {
+  const model = withTargets(CREATOR);
+  model.node('jaw').name = 'CC_Base_JawRoot';
+  for (const data of [say('amo'), lexeme('JAW_DROP')]) {
+    const { frames } = play(model.save(), data);
+    assert.ok(frames.some(({ weights }) => weights.Jaw_Open > 0.3));
+    for (const { weights, joints } of frames) {
+      assert.ok(Math.abs((360 / Math.PI) * Math.asin(joints.jaw?.[0] ?? 0) - 22 * (weights.Jaw_Open ?? 0)) < 0.1);
+    }
+  }
+});
+
 const PRESETS = {
   aa: { from: 'jawOpen' }, ou: { from: 'mouthPucker' }, blinkLeft: { from: 'eyeBlinkLeft' },
   blinkRight: { from: 'eyeBlinkRight' }, lookLeft: { from: 'eyeLookOutLeft' }, sad: { from: 'mouthFrownLeft' },
@@ -108,6 +158,15 @@ test("a VRM's override rules and isBinary are applied", () => {
   assert.ok(Math.abs(blended.aa - 0.75 * free.aa) < 0.001 && blended.blinkRight === 0.75);
   assert.equal(weights({ isBinary: true, overrideBlink: 'block' }, 0.4).blinkLeft, 1);
   assert.deepEqual(weights({ isBinary: true, overrideBlink: 'blend' }, 0.6), { happy: 1, aa: free.aa });
+});
+
+test('no stand-in borrows an expression that would silence speech or blinks', () => {
+  const weights = (rules) => atPeak(vrm(rules), [lexeme('LIP_CORNER_PULLER'), lexeme('EYES_CLOSED'), say('a')]).weights;
+  assert.ok(weights({}).happy > 0);
+  for (const rules of [{ overrideMouth: 'block' }, { overrideBlink: 'block' }, { overrideBlink: 'blend', isBinary: true }]) {
+    const { happy, aa, blinkLeft } = weights(rules);
+    assert.deepEqual([happy, aa > 0.7, blinkLeft], [undefined, true, 1]);
+  }
 });
 
 test("a VRM's gaze goes by its lookAt type, within its ranges", () => {

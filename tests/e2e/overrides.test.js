@@ -30,6 +30,14 @@ test('shapes are pointed at other targets, scaled and silenced', () => {
   assert.ok(play(model, JAW_DROP, ...using({ jawDegrees: 20 })).frames[10].joints.jaw[0] > 0.1);
 });
 
+test('a gain reaches the stand-ins that borrow its shape, and a stand-in takes one of its own', () => {
+  const vowel = new Model().renameShapes((name) => ({ jawOpen: 'viseme_aa' })[name]).save();
+  const { shapes, standIns } = findings(vowel, ...using({ gains: { viseme_aa: 0.5, viseme_E: 2 } }));
+  assert.deepEqual([shapes.viseme_aa, standIns.jawOpen, standIns.viseme_E, standIns.viseme_I].map(({ viseme_aa }) => viseme_aa),
+    [0.5, 0.5, 0.55, 0.33]);
+  assert.match(run(['rig', ...using({ gaze: 'shapes' }), vowel]).stderr, /error: \/gaze: the model has no eyeLook shapes/);
+});
+
 test('the hand goes to a site, and touches with a fingertip, that overrides moved', () => {
   const sites = { CHIN: [0.02, 1.47, 0.14], rightIndexTip: [-0.91, 1.41, 0.007] };
   const { rig, frames } = play(model, TOUCH_CHIN, ...using({ sites }));
@@ -59,6 +67,10 @@ test('the example, which is of version 1, opens whole, and as people save it too
 test('each mistake is told with its place and its cause', () => {
   for (const [overrides, message] of [
     ['{"bones": {},}', /not JSON at line 1, column \d+: .*comma/],
+    ['', /the file is empty/],
+    ['{"bones": {', /the file ends before/],
+    [{ speech: 'visemes' }, /\/speech: the model has no visemes/],
+    [{ gaze: 'bones', bones: { leftEye: null, rightEye: null } }, /\/gaze: the model has no eye bones/],
     ['[]', /expected an object/],
     [{ version: 2 }, /\/version: version 2 is for a later bmld/],
     [{ bones: { haed: 'head' } }, /\/bones\/haed: .*the nearest is "head"/],

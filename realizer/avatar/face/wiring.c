@@ -11,15 +11,6 @@ static bool is_open(const Wiring *wiring, int control) {
     return wiring->kinds[control] == WIRED_NOT;
 }
 
-static bool moves(const Wiring *wiring, int control) {
-    ARRAY_FOREACH(link, wiring->links) {
-        if (link->control == control) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void connect(Wiring *wiring, int control, int target, float gain) {
     ARRAY_PUSH(wiring->links, (FaceLink){control, target, gain});
     wiring->kinds[control] = WIRED_DIRECTLY;
@@ -63,15 +54,25 @@ static bool is_preferred(const FaceTarget *a, const FaceTarget *b) {
     return a->words.length != b->words.length ? a->words.length < b->words.length : a < b;
 }
 
+static bool is_called(const FaceTarget *target, const SpellingRow *row, const char *name,
+                      const Name *words) {
+    if (row->matching == AS_WHOLE_NAME) {
+        return strcasecmp(target->name, name) == 0;
+    }
+    return name_ends_with(&target->words, words->letters) &&
+           (row->matching == UNDER_ANY_PREFIX ||
+            !is_of_another_part(&target->words, words->length, row->control));
+}
+
 /* Each mesh may have the name under a prefix of its own. One mesh may have it twice, and then only
  * one is used. Returns whether any target has the name. */
-static bool connect_named(Wiring *wiring, int control, const char *name, float gain) {
+static bool connect_named(Wiring *wiring, const SpellingRow *row, struct SpellingTerm term) {
     enum { MOST_MATCHES = 64 };
-    Name wanted = name_of_shape(name);
+    Name wanted = name_of_shape(term.name);
     const FaceTarget *matches[MOST_MATCHES];
     size_t count = 0;
     ARRAY_FOREACH(target, wiring->targets->all) {
-        if (count < MOST_MATCHES && name_ends_with(&target->words, wanted.letters)) {
+        if (count < MOST_MATCHES && is_called(target, row, term.name, &wanted)) {
             matches[count++] = target;
         }
     }
@@ -82,10 +83,18 @@ static bool connect_named(Wiring *wiring, int control, const char *name, float g
                 !is_preferred(matches[j], matches[i]) || !share_a_mesh(matches[j], matches[i]);
         }
         if (is_best) {
-            connect(wiring, control, (int)(matches[i] - wiring->targets->all.items), gain);
+            connect(wiring, row->control, (int)(matches[i] - wiring->targets->all.items),
+                    (float)term.percent / 100);
         }
     }
     return count > 0;
+}
+
+static void wire_spelling(Wiring *wiring, const SpellingRow *row) {
+    bool applies = is_open(wiring, row->control);
+    for (int i = 0; applies && i < MAX_SPELLING_TERMS && row->terms[i].name; i++) {
+        applies = connect_named(wiring, row, row->terms[i]) || i > 0;
+    }
 }
 
 static void wire_by_names(Wiring *wiring) {
@@ -96,35 +105,45 @@ static void wire_by_names(Wiring *wiring) {
         }
     }
     for (int control = 0; control < CONTROL_EMOTIONS; control++) {
-        if (is_open(wiring, control) && control_name(control)) {
-            connect_named(wiring, control, control_name(control), 1);
-        }
+        wire_spelling(wiring, &(SpellingRow){control, .terms = {{control_name(control), 100}}});
     }
     for (const SpellingRow *row = spelling_rows; row->control != NONE; row++) {
-        bool applies = is_open(wiring, row->control);
-        for (int i = 0; applies && i < MAX_SPELLING_TERMS && row->terms[i].name; i++) {
-            const struct SpellingTerm *term = &row->terms[i];
-            applies = connect_named(wiring, row->control, term->name, (float)term->percent / 100) ||
-                      i > 0;
+        wire_spelling(wiring, row);
+    }
+}
+
+/* ---- Stand-ins ---- */
+
+/* A trace of such an expression, borrowed for a raised brow, would stop all speech or blinking. */
+static bool silences_others(const WeightRules *rules) {
+    bool silences = false;
+    for (WeightGroup group = 0; group < WEIGHT_GROUP_COUNT; group++) {
+        silences |= rules->overrules[group] == OVERRULE_BLOCK ||
+                    (rules->overrules[group] == OVERRULE_BLEND && rules->is_binary);
+    }
+    return silences;
+}
+
+/* Returns whether the lender had anything to lend. */
+static bool borrow(Wiring *wiring, int control, struct Loan loan) {
+    size_t count = wiring->links.count;
+    float share = wiring->gains[control] * (float)loan.percent / 100;
+    for (size_t i = 0; loan.percent && i < count; i++) {
+        FaceLink link = wiring->links.items[i];
+        if (link.control == loan.lender &&
+            !silences_others(&wiring->targets->all.items[link.weight].rules)) {
+            ARRAY_PUSH(wiring->links, (FaceLink){control, link.weight, link.gain * share});
         }
     }
+    return wiring->links.count > count;
 }
 
 /* A lender's loans count too, so that stand-ins can build on earlier ones. */
 static void wire_stand_ins(Wiring *wiring) {
     for (const StandInRow *row = stand_in_rows; row->control != NONE; row++) {
-        if (!is_open(wiring, row->control) || !moves(wiring, row->loans[0].lender)) {
-            continue;
-        }
-        wiring->kinds[row->control] = WIRED_BY_STAND_IN;
-        for (const struct Loan *loan = row->loans; loan < row->loans + 2 && loan->percent; loan++) {
-            for (size_t i = 0, count = wiring->links.count; i < count; i++) {
-                FaceLink link = wiring->links.items[i];
-                if (link.control == loan->lender) {
-                    ARRAY_PUSH(wiring->links, (FaceLink){row->control, link.weight,
-                                                         link.gain * (float)loan->percent / 100});
-                }
-            }
+        if (is_open(wiring, row->control) && borrow(wiring, row->control, row->loans[0])) {
+            borrow(wiring, row->control, row->loans[1]);
+            wiring->kinds[row->control] = WIRED_BY_STAND_IN;
         }
     }
 }
@@ -133,9 +152,10 @@ static void wire_stand_ins(Wiring *wiring) {
 
 /* A full set of visemes is the artist's own speech. Five vowels are poorer than ARKit's mouth. */
 static Route speech_route(const Wiring *wiring) {
-    bool has_vowels = moves(wiring, CONTROL_VISEMES + VISEME_OPEN);
-    bool has_consonants = moves(wiring, CONTROL_VISEMES + VISEME_LIPS_SHUT);
-    bool has_lips = moves(wiring, SHAPE_jawOpen) && moves(wiring, SHAPE_mouthPucker);
+    bool has_vowels = face_links_move(&wiring->links, CONTROL_VISEMES + VISEME_OPEN);
+    bool has_consonants = face_links_move(&wiring->links, CONTROL_VISEMES + VISEME_LIPS_SHUT);
+    bool has_lips = face_links_move(&wiring->links, SHAPE_jawOpen) &&
+                    face_links_move(&wiring->links, SHAPE_mouthPucker);
     return has_vowels && (has_consonants || !has_lips) ? ROUTE_VISEMES : ROUTE_SHAPES;
 }
 
@@ -171,7 +191,7 @@ static void wire_look_presets(Wiring *wiring, LookAt look_at) {
 static Route gaze_route(const Wiring *wiring, LookAt look_at, const Skeleton *skeleton) {
     bool has_bones =
         skeleton_has(skeleton, JOINT_LEFT_EYE) || skeleton_has(skeleton, JOINT_RIGHT_EYE);
-    bool has_shapes = moves(wiring, SHAPE_eyeLookOutLeft);
+    bool has_shapes = face_links_move(&wiring->links, SHAPE_eyeLookOutLeft);
     bool wants_shapes =
         look_at.by_expression || wiring->kinds[SHAPE_eyeLookOutLeft] == WIRED_BY_USER;
     return has_shapes && (wants_shapes || !has_bones) ? ROUTE_SHAPES : ROUTE_BONES;
@@ -183,27 +203,72 @@ static void drop_unused_routes(Wiring *wiring, bool has_own_expressions) {
         disconnect(wiring, look_rows[i].other_eye);
     }
     for (int control = CONTROL_VISEMES; control < CONTROL_COUNT; control++) {
-        if (control < CONTROL_EMOTIONS ? wiring->speech != ROUTE_VISEMES
-                                       : has_own_expressions || !moves(wiring, control)) {
+        if (control < CONTROL_EMOTIONS
+                ? wiring->speech != ROUTE_VISEMES
+                : has_own_expressions || !face_links_move(&wiring->links, control)) {
             disconnect(wiring, control);
         }
     }
 }
 
-void wiring_complete(Wiring *wiring, LookAt look_at, const Skeleton *skeleton) {
-    wire_look_presets(wiring, look_at);
-    wire_by_names(wiring);
-    wiring->speech = wiring->speech ? wiring->speech : speech_route(wiring);
-    wiring->gaze = wiring->gaze ? wiring->gaze : gaze_route(wiring, look_at, skeleton);
-    bool has_own_expressions =
-        moves(wiring, SHAPE_mouthSmileLeft) && moves(wiring, SHAPE_browDownLeft);
-    wire_stand_ins(wiring);
-    drop_unused_routes(wiring, has_own_expressions);
-    if (!wiring->jaw_degrees.given && skeleton_has(skeleton, JOINT_JAW) &&
-        is_open(wiring, SHAPE_jawOpen)) {
+/* ---- The jaw bone ---- */
+
+/* Character Creator's shape opens the skin alone, and the teeth and the tongue ride on its bone. */
+static bool carries_the_teeth(const Skeleton *skeleton) {
+    Name name = name_of_bone(skeleton->scene->nodes[skeleton->nodes[JOINT_JAW]].name);
+    return name_ends_with(&name, "jawroot");
+}
+
+static void wire_jaw_bone(Wiring *wiring, const Skeleton *skeleton) {
+    if (wiring->jaw_degrees.given || !skeleton_has(skeleton, JOINT_JAW)) {
+        return;
+    }
+    if (is_open(wiring, SHAPE_jawOpen)) {
         wiring->jaw_degrees.value = usual_jaw_degrees;
         wiring->kinds[SHAPE_jawOpen] = WIRED_ELSEWHERE;
+    } else if (carries_the_teeth(skeleton)) {
+        wiring->jaw_degrees.value = usual_jaw_degrees;
     }
+}
+
+/* How far a control moves jawOpen's first target, as a share of how far jawOpen does. */
+static float jaw_share_of(const Wiring *wiring, int control) {
+    const FaceLink *jaw = NULL;
+    ARRAY_FOREACH(link, wiring->links) {
+        jaw = !jaw && link->control == SHAPE_jawOpen && link->gain > TINY ? link : jaw;
+    }
+    float share = 0;
+    ARRAY_FOREACH(link, wiring->links) {
+        share += jaw && link->control == control && link->weight == jaw->weight
+                     ? link->gain / jaw->gain
+                     : 0;
+    }
+    return share;
+}
+
+/* ---- The whole ---- */
+
+Wiring wiring_create(Targets *targets) {
+    Wiring wiring = {.targets = targets};
+    for (int control = 0; control < CONTROL_COUNT; control++) {
+        wiring.gains[control] = 1;
+    }
+    return wiring;
+}
+
+void wiring_find(Wiring *wiring, LookAt look_at) {
+    wire_look_presets(wiring, look_at);
+    wire_by_names(wiring);
+}
+
+void wiring_complete(Wiring *wiring, LookAt look_at, const Skeleton *skeleton) {
+    wiring->speech = wiring->speech ? wiring->speech : speech_route(wiring);
+    wiring->gaze = wiring->gaze ? wiring->gaze : gaze_route(wiring, look_at, skeleton);
+    bool has_own_expressions = face_links_move(&wiring->links, SHAPE_mouthSmileLeft) &&
+                               face_links_move(&wiring->links, SHAPE_browDownLeft);
+    wire_stand_ins(wiring);
+    drop_unused_routes(wiring, has_own_expressions);
+    wire_jaw_bone(wiring, skeleton);
 }
 
 FaceMap wiring_map(const Wiring *wiring, LookAt look_at) {
@@ -214,8 +279,11 @@ FaceMap wiring_map(const Wiring *wiring, LookAt look_at) {
     };
     memcpy(map.eye_ranges, (look_at.by_expression ? vrm_read_look_at((Vrm){0}) : look_at).ranges,
            sizeof map.eye_ranges);
+    for (Viseme viseme = 0; viseme < VISEME_COUNT; viseme++) {
+        map.jaw_shares[viseme] = jaw_share_of(wiring, CONTROL_VISEMES + (int)viseme);
+    }
     for (Emotion emotion = 0; emotion < EMOTION_COUNT; emotion++) {
-        map.shows_whole[emotion] = moves(wiring, CONTROL_EMOTIONS + (int)emotion);
+        map.shows_whole[emotion] = face_links_move(&wiring->links, CONTROL_EMOTIONS + (int)emotion);
     }
     for (size_t i = 0; i < wiring->targets->all.count; i++) {
         const FaceTarget *target = &wiring->targets->all.items[i];

@@ -13,16 +13,22 @@ typedef enum {
 
 typedef enum { ROUTE_AUTOMATIC, ROUTE_SHAPES, ROUTE_VISEMES, ROUTE_BONES } Route;
 
-/* Start with `targets` set and the rest zero, and then apply the user's choices. */
 typedef struct {
     Targets *targets;
-    ARRAY(FaceLink) links; /* their weights are indices of targets */
+    FaceLinks links; /* their weights are indices of targets */
     WiringKind kinds[CONTROL_COUNT];
+    float gains[CONTROL_COUNT]; /* the user's, for stand-ins that are yet to be wired */
     Route speech, gaze;
     Optional jaw_degrees;
 } Wiring;
 
-/* Wires every control that the user has not, and settles the routes of speech and gaze. */
+/* Empty, for the user's choices to go into first. The caller frees the links. */
+Wiring wiring_create(Targets *targets);
+
+/* Wires the controls that the avatar has by name, unless the user has wired them. */
+void wiring_find(Wiring *wiring, LookAt look_at);
+
+/* Then wires the stand-ins, and settles the routes of speech and gaze. */
 void wiring_complete(Wiring *wiring, LookAt look_at, const Skeleton *skeleton);
 
 /* The map of a complete wiring. Only the targets in use become its weights, in the same order. */

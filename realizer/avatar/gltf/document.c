@@ -95,7 +95,7 @@ static bool parse(Gltf *gltf, BmlBytes json) {
     if (commas > MAX_JSON_VALUES) {
         return gltf_fail(gltf, NULL, "its JSON is past the limit of %d values", MAX_JSON_VALUES);
     }
-    gltf->root = json_parse(json.data, json.length, (TextPosition){1, 1}, gltf->report);
+    gltf->root = json_parse_file(json, gltf->report);
     if (!gltf->root) {
         gltf->has_failed = true;
         return false;

@@ -71,6 +71,9 @@ static bool apply_gain(Value value, void *subject) {
         !read_gain(value, &gain)) {
         return false;
     }
+    if (control.found != NONE) {
+        wiring->gains[control.found] *= gain;
+    }
     ARRAY_FOREACH(link, wiring->links) {
         link->gain *= link->control == control.found || link->weight == target ? gain : 1;
     }
@@ -79,4 +82,43 @@ static bool apply_gain(Value value, void *subject) {
 
 bool overrides_apply_gains(const Overrides *overrides, Wiring *wiring) {
     return overrides_apply_section(overrides, "gains", apply_gain, wiring);
+}
+
+static bool moves_any(const Wiring *wiring, int first_control, int count) {
+    bool moves = false;
+    for (int control = first_control; control < first_control + count; control++) {
+        moves |= face_links_move(&wiring->links, control);
+    }
+    return moves;
+}
+
+bool overrides_check_routes(const Overrides *overrides, const Wiring *wiring,
+                            const Skeleton *skeleton) {
+    const int eye_look_count = SHAPE_eyeLookUpLeft - SHAPE_eyeLookDownLeft + 1;
+    const struct {
+        const char *key;
+        bool is_chosen, is_possible;
+        const char *need;
+    } routes[] = {
+        {"speech", overrides->speech == ROUTE_VISEMES,
+         moves_any(wiring, CONTROL_VISEMES, VISEME_COUNT), "visemes"},
+        {"speech", overrides->speech == ROUTE_SHAPES,
+         moves_any(wiring, SHAPE_jawOpen, 1) || skeleton_has(skeleton, JOINT_JAW),
+         "jawOpen shape or jaw bone"},
+        {"gaze", overrides->gaze == ROUTE_SHAPES,
+         moves_any(wiring, SHAPE_eyeLookDownLeft, eye_look_count), "eyeLook shapes"},
+        {"gaze", overrides->gaze == ROUTE_BONES,
+         skeleton_has(skeleton, JOINT_LEFT_EYE) || skeleton_has(skeleton, JOINT_RIGHT_EYE),
+         "eye bones"},
+    };
+    bool valid = true;
+    for (size_t i = 0; i < COUNT_OF(routes); i++) {
+        if (routes[i].is_chosen && !routes[i].is_possible) {
+            valid = reader_refuse(
+                (Reader){overrides->report, ""}, PATH_KEY(NULL, routes[i].key),
+                "the model has no %s; name what it has under shapes or bones, or leave this out",
+                routes[i].need);
+        }
+    }
+    return valid;
 }

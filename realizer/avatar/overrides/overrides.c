@@ -37,7 +37,7 @@ bool overrides_read(Overrides *overrides, BmlBytes text, Report *report) {
         return reader_refuse(reader, NULL, "the file is past the limit of %d bytes",
                              MAX_OVERRIDES_BYTES);
     }
-    overrides->root = json_parse(text.data, text.length, (TextPosition){1, 1}, report);
+    overrides->root = json_parse_file(text, report);
     if (!cJSON_IsObject(overrides->root)) {
         return overrides->root &&
                value_refuse((Value){reader, NULL, overrides->root, NULL}, "an object");

@@ -22,9 +22,13 @@ void overrides_clear(Overrides *overrides);
  */
 bool overrides_apply_bones(const Overrides *overrides, Skeleton *skeleton);
 
-/* Before and after the wiring is completed. */
+/* Shapes go before wiring_find, and gains after it, so that stand-ins borrow them too. */
 bool overrides_apply_shapes(const Overrides *overrides, Wiring *wiring);
 bool overrides_apply_gains(const Overrides *overrides, Wiring *wiring);
+
+/* Refuses a route that the complete wiring has nothing for. */
+bool overrides_check_routes(const Overrides *overrides, const Wiring *wiring,
+                            const Skeleton *skeleton);
 
 bool overrides_apply_sites(const Overrides *overrides, Anatomy *anatomy);
 
