@@ -112,6 +112,16 @@ typedef struct {
 
 BmlBone bml_avatar_bone(const BmlAvatar *avatar, int joint);
 
+/* Some rigs hang a limb elsewhere than from the joint that should carry it. Before any posing, make
+ * `node` a child of `parent`, with this local transform, which leaves it where it was. */
+typedef struct {
+    int node, parent; /* glTF nodes */
+    float position[3], rotation[4], scale[3];
+} BmlReparenting;
+
+/* To be done in this order. The avatar owns them. */
+const BmlReparenting *bml_avatar_reparentings(const BmlAvatar *avatar, size_t *count);
+
 typedef struct {
     int mesh, index; /* a glTF mesh, and a morph target of each of its primitives */
     float weight;    /* the target's influence grows by this times the pose's weight */

@@ -34,6 +34,7 @@ void bml_avatar_destroy(BmlAvatar *avatar) {
         free(*name);
     }
     resources_clear(&avatar->resources);
+    free(avatar->reparentings.items);
     free(avatar->drives.items);
     free(avatar->unused_targets.items);
     report_clear(&avatar->reports[BML_IN_MODEL]);
@@ -57,6 +58,11 @@ BmlPlacement bml_avatar_placement(const BmlAvatar *avatar) {
 
 BmlBone bml_avatar_bone(const BmlAvatar *avatar, int joint) {
     return avatar->bones[joint];
+}
+
+const BmlReparenting *bml_avatar_reparentings(const BmlAvatar *avatar, size_t *count) {
+    *count = avatar->reparentings.count;
+    return avatar->reparentings.items;
 }
 
 BmlTarget bml_avatar_target(const BmlAvatar *avatar, int weight) {

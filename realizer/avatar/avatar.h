@@ -16,7 +16,8 @@ struct BmlAvatar {
     BmlPlacement placement;
     BmlBone bones[JOINT_COUNT]; /* their names are owned */
     ARRAY(Drive) drives;        /* one for each weight; none if the weights are morphs' own names */
-    Resources resources;        /* all that may be served with the model */
+    Reparentings reparentings;
+    Resources resources; /* all that may be served with the model */
 
     const char *format;
     bool has_bone_map;

@@ -3,8 +3,10 @@
 #include "realizer/avatar/avatar.h"
 #include "realizer/avatar/overrides/overrides.h"
 #include "realizer/avatar/skeleton/completion.h"
+#include "realizer/avatar/skeleton/sizing.h"
 #include "realizer/avatar/skeleton/stance.h"
 #include "realizer/avatar/surface/survey.h"
+#include "realizer/avatar/surface/unrigged.h"
 #include "realizer/rig/proportions.h"
 #include "realizer/rig/sites.h"
 
@@ -37,6 +39,20 @@ static bool find_shapes(Fitting *fitting) {
     return overrides_apply_gains(&fitting->overrides, &fitting->wiring);
 }
 
+/* Frames only turn joints, so nothing can carry such a hand anywhere. */
+static void warn_of_floating_hands(const Skeleton *skeleton, Report *report) {
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        int arm = first_arm_joint(side);
+        int lacking = arm + (skeleton_has(skeleton, arm + ARM_UPPER) ? ARM_LOWER : ARM_UPPER);
+        if (skeleton_has(skeleton, arm + ARM_HAND) && !skeleton_has(skeleton, lacking)) {
+            report_add(report, NULL,
+                       "%s will not reach where gestures send it, because there is no %s; if the "
+                       "model has one, name it with --overrides",
+                       joint_table[arm + ARM_HAND].name, joint_table[lacking].name);
+        }
+    }
+}
+
 static bool find_bones(Fitting *fitting) {
     Skeleton *skeleton = &fitting->skeleton;
     *skeleton = skeleton_create(&fitting->scene);
@@ -45,10 +61,20 @@ static bool find_bones(Fitting *fitting) {
         return false;
     }
     if (!fitting->avatar->has_bone_map) {
+        bool is_head_given = skeleton_has(skeleton, JOINT_HEAD);
         skeleton_find_by_names(skeleton);
+        if (!is_head_given) {
+            unrigged_check_head(&fitting->gltf, skeleton, &fitting->wiring);
+        }
         overrides_apply_bones(&fitting->overrides, skeleton);
     }
+    if (fitting->gltf.has_failed) {
+        return false;
+    }
+    skeleton_hang_twins(skeleton);
     skeleton_prune(skeleton, fitting->gltf.report);
+    skeleton_hang_joints(skeleton, fitting->gltf.report);
+    warn_of_floating_hands(skeleton, fitting->gltf.report);
     return true;
 }
 
@@ -78,17 +104,37 @@ static bool is_humanoid(Fitting *fitting) {
                      "this is not a humanoid: its spine lies across its legs, as on four feet");
 }
 
+static Fit fit_size(Fitting *fitting) {
+    Gltf *gltf = &fitting->gltf;
+    const Skeleton *skeleton = &fitting->skeleton;
+    Outline outline = {
+        mesh_bounds(&fitting->mesh),
+        !sizing_has_measure(skeleton) &&
+            unrigged_is_whole_body(gltf, &fitting->mesh, skeleton, &fitting->wiring)};
+    if (gltf->has_failed) {
+        return (Fit){.factor = 1};
+    }
+    Fit fit = sizing_fit(skeleton, outline, fitting->overrides.scale, gltf->report);
+    mesh_place(&fitting->mesh, fit.factor, fit.shift);
+    if (outline.is_whole_body) {
+        unrigged_mark_body(&fitting->mesh);
+        report_add(gltf->report, NULL,
+                   "the body cannot move, because no node is named as one of its bones; if it has "
+                   "bones, name them with --overrides");
+    }
+    return fit;
+}
+
 static bool stand_up(Fitting *fitting) {
     Scene *scene = &fitting->scene;
     Rotation facing = stance_facing(&fitting->skeleton,
                                     fitting->vrm.is_old ? about(Y_AXIS, GLM_PIf) : NO_ROTATION);
     scene_place(scene, 1, facing, (Vector){0});
     stance_straighten(&fitting->skeleton, fitting->avatar->has_bone_map);
-    fitting->mesh = mesh_read(&fitting->gltf, &fitting->skeleton);
+    fitting->mesh = mesh_read(&fitting->gltf, &fitting->skeleton, &fitting->wiring);
 
-    Fit fit = stance_fit(&fitting->skeleton, mesh_bounds(&fitting->mesh), fitting->overrides.scale);
+    Fit fit = fit_size(fitting);
     scene_place(scene, fit.factor, NO_ROTATION, fit.shift);
-    mesh_place(&fitting->mesh, fit.factor, fit.shift);
     fitting->size = fit.size;
     BmlPlacement *placement = &fitting->avatar->placement;
     memcpy(placement->position, fit.shift.raw, sizeof placement->position);
@@ -205,6 +251,8 @@ static void fit(Fitting *fitting, const BmlAvatarFiles *files) {
         survey_flesh(&fitting->mesh, avatar->rig);
         keep_bones(fitting);
         keep_targets(fitting);
+        avatar->reparentings = fitting->scene.reparentings;
+        fitting->scene.reparentings = (Reparentings){0};
         avatar->resources = fitting->gltf.resources;
         fitting->gltf.resources = (Resources){0};
     }

@@ -17,15 +17,18 @@ static const char *tail_of(const char *text) {
     return length > MOST_BYTES_READ ? text + length - MOST_BYTES_READ : text;
 }
 
-/* The first word at or after `text`; empty at the end. A capital after a small letter begins one.
- */
+bool name_may_part_at(const char *text, size_t offset) {
+    return offset == 0 || !is_letter(text[offset - 1]) || !is_letter(text[offset]) ||
+           (islower((unsigned char)text[offset - 1]) && isupper((unsigned char)text[offset]));
+}
+
+/* The first word at or after `text`; empty at the end. */
 static Token next_word(const char *text) {
     while (*text && !is_letter(*text)) {
         text++;
     }
     size_t length = *text != '\0';
-    while (length > 0 && is_letter(text[length]) &&
-           !(islower((unsigned char)text[length - 1]) && isupper((unsigned char)text[length]))) {
+    while (!name_may_part_at(text, length)) {
         length++;
     }
     return (Token){text, length};
@@ -59,21 +62,30 @@ static bool is_noise(Token word) {
     return false;
 }
 
-static int number_after(Token word) {
+static void read_number_after(Token word, Name *name) {
     const char *next = word.text + word.length;
     next += strspn(next, "._- ");
-    return isdigit((unsigned char)*next) ? (int)(strtoul(next, NULL, 10) % 10000) : -1;
+    bool has_number = isdigit((unsigned char)*next);
+    name->number = has_number ? (int)(strtoul(next, NULL, 10) % 10000) : -1;
+    name->first_digit = has_number ? *next - '0' : -1;
+}
+
+static Token next_bone_word(const char *text) {
+    Token word = next_word(text);
+    bool has_initial = word.length > 2 && isupper((unsigned char)word.text[1]) &&
+                       islower((unsigned char)word.text[2]);
+    return has_initial ? (Token){word.text, 1} : word;
 }
 
 Name name_of_bone(const char *text) {
-    Name name = {.number = -1};
-    for (Token word = next_word(text ? tail_of(text) : ""); word.length > 0;
-         word = next_word(word.text + word.length)) {
+    Name name = {.number = -1, .first_digit = -1};
+    for (Token word = next_bone_word(text ? tail_of(text) : ""); word.length > 0;
+         word = next_bone_word(word.text + word.length)) {
         if (side_of(word)) {
             name.side = side_of(word);
         } else if (!is_noise(word)) {
             append(&name, word);
-            name.number = number_after(word);
+            read_number_after(word, &name);
         }
     }
     return name;

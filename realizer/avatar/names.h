@@ -5,6 +5,7 @@
 #include "bml/language/vocabulary.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum { MAX_NAME_LETTERS = 96 };
 
@@ -13,12 +14,17 @@ typedef struct {
     char letters[MAX_NAME_LETTERS + 1];
     bool begins_word[MAX_NAME_LETTERS + 1];
     int length;
-    Side side;  /* bones only: the word that gave it is left out of the letters */
-    int number; /* bones only: the first after the last word, or -1 */
+    Side side;       /* bones only: the word that gave it is left out of the letters */
+    int number;      /* bones only: the first after the last word, or -1 */
+    int first_digit; /* of that number as it is written, or -1 */
 } Name;
 
-/* Leaves out words that say only that it is a bone. NULL gives an empty name. */
+/* Leaves out words that say only that it is a bone, and parts "LEye" into two. NULL gives an
+ * empty name. */
 Name name_of_bone(const char *text);
+
+/* Whether `text` can be cut before `offset` without parting a word. */
+bool name_may_part_at(const char *text, size_t offset);
 
 /* Spells a last word of L or R in full. */
 Name name_of_shape(const char *text);

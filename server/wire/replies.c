@@ -101,6 +101,22 @@ static cJSON *describe_joint(const BmlAvatar *avatar, int index) {
     return description;
 }
 
+/* Not rounded, since a node's own units may be of any size. */
+static void describe_reparentings(cJSON *reply, const BmlAvatar *avatar) {
+    size_t count = 0;
+    const BmlReparenting *changes = bml_avatar_reparentings(avatar, &count);
+    cJSON *list = count > 0 ? cJSON_AddArrayToObject(reply, "reparentings") : NULL;
+    for (size_t i = 0; i < count; i++) {
+        cJSON *change = cJSON_CreateObject();
+        cJSON_AddNumberToObject(change, "node", changes[i].node);
+        cJSON_AddNumberToObject(change, "parent", changes[i].parent);
+        cJSON_AddItemToObject(change, "position", cJSON_CreateFloatArray(changes[i].position, 3));
+        json_add_rotation(change, "rotation", changes[i].rotation);
+        cJSON_AddItemToObject(change, "scale", cJSON_CreateFloatArray(changes[i].scale, 3));
+        cJSON_AddItemToArray(list, change);
+    }
+}
+
 static cJSON *describe_morphs(BmlTarget target) {
     cJSON *morphs = cJSON_CreateArray();
     for (size_t i = 0; i < target.morph_count; i++) {
@@ -138,6 +154,7 @@ Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url) {
     for (int i = 0; i < BML_JOINT_COUNT; i++) {
         cJSON_AddItemToArray(joints, describe_joint(avatar, i));
     }
+    describe_reparentings(reply, avatar);
     BmlPlacement placement = bml_avatar_placement(avatar);
     cJSON *model = cJSON_AddObjectToObject(reply, "avatar");
     cJSON_AddStringToObject(model, "name", name);

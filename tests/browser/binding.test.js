@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { VRMLoaderPlugin, VRMRequiredHumanBoneName } from '@pixiv/three-vrm';
-import { Euler, Quaternion } from 'three';
+import { Euler, Quaternion, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { importSource } from './support.js';
 
@@ -81,6 +81,17 @@ test("an expression's colours follow its weight, with no rule and no morph appli
     assert.deepEqual(model.meshes[2].material.color.toArray(), [1, 1 - weight, 1 - weight]);
     assert.equal(model.influences()[2], `${weight},0`);
   }
+});
+
+test('a reparented node takes its new transform, and follows its new parent', async () => {
+  const [node, parent] = ['leftHand', 'head'].map((name) => FIRST_BONE + BONES.indexOf(name));
+  const reparentings = [{ node, parent, position: [100, 0, 0], rotation: [1, 0, 0, 0], scale: [1, 2, 3] }];
+  const { scene, pose } = await bound({ joints: [{ name: 'head', node: parent }], reparentings });
+  pose({}, { head: [0, 1, 0, 0] });
+  const hand = scene.getObjectByName('leftHand');
+  assert.ok(hand.getWorldPosition(new Vector3()).distanceTo(new Vector3(1, 1, 0)) < 1e-6);
+  assert.deepEqual([hand.quaternion.x, hand.scale.z], [1, 3]);
+  await assert.rejects(bound({ reparentings: [{ ...reparentings[0], node: 999 }] }), /lacks its nodes/);
 });
 
 test('a node turns by before × pose × after, and the scene takes the transform', async () => {

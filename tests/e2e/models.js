@@ -32,6 +32,11 @@ function setLocal(node, matrix) {
   [node.translation, node.rotation, node.scale] = parts.map((part) => part.toArray());
 }
 
+function hang(nodes, index, parent) {
+  for (const node of nodes) node.children &&= node.children.filter((child) => child !== index);
+  (nodes[parent].children ??= []).push(index);
+}
+
 export class Model {
   constructor(path = join(dirname(program), 'web/character.glb')) {
     const bytes = readFileSync(path);
@@ -44,10 +49,10 @@ export class Model {
   /** By the name that it had at first. */
   index = (name) => this.originalNames.indexOf(name);
   node = (name) => this.json.nodes[this.index(name)];
-  parentOf = (index) => this.json.nodes.findIndex(({ children }) => children?.includes(index));
+  parentOf = (index, nodes = this.json.nodes) => nodes.findIndex(({ children }) => children?.includes(index));
 
   world(index, nodes = this.json.nodes) {
-    return index < 0 ? new Matrix4() : this.world(this.parentOf(index), nodes).multiply(localOf(nodes[index]));
+    return index < 0 ? new Matrix4() : this.world(this.parentOf(index, nodes), nodes).multiply(localOf(nodes[index]));
   }
 
   glb() {
@@ -102,6 +107,23 @@ export class Model {
     return this;
   }
 
+  /** Hangs a node from another, and leaves it where it was. */
+  move(index, parent) {
+    const world = this.world(index);
+    hang(this.json.nodes, index, parent);
+    setLocal(this.json.nodes[index], world.premultiply(this.world(parent).invert()));
+    return this;
+  }
+
+  /** Adds a bone where a joint is, and returns its index. It gets a skin that no mesh uses. */
+  addBone(name, parent, joint) {
+    const index = this.json.nodes.push({ name }) - 1;
+    setLocal(this.json.nodes[index], this.world(this.index(joint)));
+    (this.json.skins[1] ??= { joints: [] }).joints.push(index);
+    this.move(index, parent);
+    return index;
+  }
+
   /** Gives every bone axes of its own, as riggers' tools do, and binds the mesh to match. */
   scrambleAxes(random) {
     const { nodes, skins: [skin], accessors, bufferViews } = this.json;
@@ -133,8 +155,12 @@ export class Model {
   }
 
   /** Each node's transform in the rig's space, once a client has applied a frame as the rig says to. */
-  posed({ joints, avatar }, frame) {
-    const nodes = this.json.nodes.map((node) => ({ ...node }));
+  posed({ joints, avatar, reparentings = [] }, frame) {
+    const nodes = structuredClone(this.json.nodes);
+    for (const { node, parent, position, rotation, scale } of reparentings) {
+      hang(nodes, node, parent);
+      Object.assign(nodes[node], { translation: position, rotation, scale });
+    }
     for (const { name, node, before, after } of joints.filter((joint) => 'node' in joint)) {
       const rotation = new Quaternion(...(frame.joints[name] ?? [0, 0, 0, 1])).normalize();
       nodes[node].rotation = rotation.premultiply(new Quaternion(...before)).multiply(new Quaternion(...after)).toArray();

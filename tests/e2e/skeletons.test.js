@@ -67,6 +67,7 @@ function convention(body, digit, sided, unsided = (name) => name) {
   };
 }
 
+const DIGITS = ['Thumb', 'Index', 'Middle', 'Ring', 'Little'];
 const pinky = (finger) => (finger === 'Little' ? 'Pinky' : finger);
 const mixamo = (prefix, suffix = '') => convention(
   words(`hips=Hips spine=Spine chest=Spine1 upperChest=Spine2 neck=Neck head=Head jaw=Jaw Eye=Eye UpperLeg=UpLeg
@@ -80,6 +81,21 @@ const CONVENTIONS = {
   'Mixamo': mixamo('mixamorig7:'),
   'Mixamo through Sketchfab': mixamo('mixamorig_', '_034'),
   'Mixamo with a prefix that sounds like a bone': mixamo('Armored Knight|'),
+  'Mixamo with a prefix that sounds like a side': mixamo('Avatar_R_'),
+  'Mixamo with a prefix that sounds like a finger': mixamo('Ring_Girl:'),
+  'Biped': convention(
+    words(`hips=Pelvis spine=Spine chest=Spine1 upperChest=Spine2 neck=Neck head=Head jaw=MJaw Eye=Eye UpperLeg=Thigh
+      LowerLeg=Calf Foot=Foot Toes=Toe0 Shoulder=Clavicle UpperArm=UpperArm LowerArm=Forearm Hand=Hand`),
+    (finger, bone) => `Finger${DIGITS.indexOf(finger)}${bone - 1 || ''}`,
+    (name, side) => `Bip01 ${capital(side)[0]}${name === 'Eye' ? '' : ' '}${name}`, (name) => `Bip01 ${name}`),
+  'MakeHuman': convention(
+    words(`hips=root spine=spine04 chest=spine02 upperChest=spine01 neck=neck01 head=head jaw=jaw Eye=eye UpperLeg=upperleg01
+      LowerLeg=lowerleg01 Foot=foot Toes=toe1-1 Shoulder=clavicle UpperArm=upperarm01 LowerArm=lowerarm01 Hand=wrist`),
+    (finger, bone) => `finger${DIGITS.indexOf(finger) + 1}-${bone}`, (name, side) => `${name}.${capital(side)[0]}`),
+  'rigs that name joints, as SMPL-X does': convention(
+    words(`hips=pelvis spine=spine1 chest=spine2 upperChest=spine3 neck=neck head=head jaw=jaw Eye=eye_smplhf UpperLeg=hip
+      LowerLeg=knee Foot=ankle Toes=toe Shoulder=collar UpperArm=shoulder LowerArm=elbow Hand=wrist`),
+    (finger, bone) => pinky(finger).toLowerCase() + bone, (name, side) => `${side}_${name}`),
   'VRoid': convention(
     words(`hips=Hips spine=Spine chest=Chest upperChest=UpperChest neck=Neck head=Head jaw=Jaw Eye=FaceEye
       UpperLeg=UpperLeg LowerLeg=LowerLeg Foot=Foot Toes=ToeBase Shoulder=Shoulder UpperArm=UpperArm
@@ -104,6 +120,7 @@ const CONVENTIONS = {
 
 // The bones that each tool puts between the ones that count, and that look like them.
 const EXTRAS = {
+  'Ready Player Me': { leftUpperLeg: 'LHipJoint' },
   Unreal: { leftIndexProximal: 'index_metacarpal_l', leftHand: 'lowerarm_twist_01_l', head: 'neck_02' },
   'Character Creator': { head: 'CC_Base_NeckTwist02', leftUpperLeg: 'CC_Base_Pelvis', leftEye: 'CC_Base_FacialBone' },
   Rigify: { head: 'DEF-spine.005', leftLowerArm: 'DEF-upper_arm.L.001', leftHand: 'DEF-forearm.L.001',
@@ -121,6 +138,75 @@ for (const [tool, naming] of Object.entries(CONVENTIONS)) {
     assert.equal(warnings, '');
   });
 }
+
+test("a bone that corrects a knuckle's skin is not taken for the next joint", () => {
+  const model = new Model().renameBones(CONVENTIONS.Unreal);
+  for (const [name, joint] of [['index_01_side_l', 'leftIndexProximal'], ['index_02_half_l', 'leftIndexIntermediate']]) {
+    model.addBone(name, model.index(joint), joint);
+    model.node(joint).children.reverse();
+  }
+  const { bones } = findings(model.save());
+  assert.deepEqual([bones.leftIndexIntermediate.name, bones.leftIndexDistal.name], ['index_02_l', 'index_03_l']);
+});
+
+const SIDES = [['left', 'L'], ['right', 'R']];
+
+/** Nothing but constraints, which glTF does not keep, ties these limbs to the spine. */
+function rigify() {
+  const model = new Model().renameBones(CONVENTIONS.Rigify).wrap({});
+  return { model, root: model.json.nodes.length - 1 };
+}
+
+/** Turns every joint. Returns a measure of how far a node then is from a joint. */
+function assertFollowsWhenBent(model) {
+  const path = model.save();
+  const { missingBones, warnings } = findings(path);
+  assert.deepEqual([missingBones, warnings], [[], '']);
+  const { rig } = play(path, []);
+  const frame = { joints: Object.fromEntries(rig.joints.map(({ name }, index) => [name, turn([1, index % 3, 1], 15).toArray()])) };
+  const [placed, nodeAt] = [jointsOf(rig, frame), model.posed(rig, frame)];
+  for (const { name, node } of rig.joints) {
+    const gap = new Vector3().setFromMatrixPosition(nodeAt(node)).distanceTo(placed[name].at);
+    assert.ok(gap < 0.001, `${name}'s node is ${gap} m from the joint`);
+  }
+  return (node, joint) => new Vector3().setFromMatrixPosition(nodeAt(node)).distanceTo(placed[joint].at);
+}
+
+test("a full Rigify export's arms, legs, eyes and face follow its spine", () => {
+  const { model, root } = rigify();
+  const [hips, chest, head] = [['spine', 'hips'], ['spine.003', 'upperChest'], ['spine.006', 'head']]
+    .map(([name, joint]) => model.addBone(`ORG-${name}`, root, joint));
+  const face = model.addBone('ORG-face', head, 'head');
+  const lid = model.addBone('DEF-lid.T.L', face, 'leftEye');
+  model.move(model.index('jaw'), face);
+  for (const [side, letter] of SIDES) {
+    const shoulder = model.addBone(`ORG-shoulder.${letter}`, chest, `${side}Shoulder`);
+    for (const [part, parent] of [['UpperArm', shoulder], ['Shoulder', side === 'left' ? shoulder : chest], ['UpperLeg', hips], ['Eye', face]]) {
+      model.move(model.index(side + part), parent);
+    }
+  }
+  const gapBetween = assertFollowsWhenBent(model.scrambleAxes(seeded(5)).wrap({ scale: [100, 100, 100] }));
+  assert.ok(gapBetween(lid, 'leftEye') < 0.001);
+});
+
+test('limbs that hang from the root follow too, and a warning names a bone that cannot', () => {
+  const { model, root } = rigify();
+  for (const [side] of SIDES) for (const part of ['UpperArm', 'Shoulder', 'UpperLeg']) model.move(model.index(side + part), root);
+  assertFollowsWhenBent(model);
+  model.addBone('DEF-nose', root, 'head');
+  assert.match(findings(model.save()).warnings, /warning: .*"DEF-nose".* will stay behind/);
+  model.node('upperChest').scale = [1, 1.2, 1];
+  model.pose('leftShoulder', turn([0, 0, 1], 30));
+  assert.match(findings(model.save()).warnings, /leftShoulder will not follow upperChest/);
+});
+
+test("a Biped's neck does not drag its arms, nor its spine its legs", () => {
+  const model = new Model().renameBones(CONVENTIONS.Biped);
+  for (const [side] of SIDES) {
+    model.move(model.index(`${side}Shoulder`), model.index('neck')).move(model.index(`${side}UpperLeg`), model.index('spine'));
+  }
+  assertFollowsWhenBent(model);
+});
 
 const lowerArms = (model, degrees) =>
   model.pose('leftUpperArm', turn([0, 0, 1], -degrees)).pose('rightUpperArm', turn([0, 0, 1], degrees));
@@ -190,6 +276,57 @@ test('a head alone nods and blinks, with or without a bone', () => {
   assert.ok(withBone.frames.some(({ joints }) => Math.abs(joints.head?.[0]) > 0.05));
   assert.equal(withBone.frames[15].weights.eyeBlinkLeft, 1);
   assert.equal(play(without(/./).save(), message).frames[15].weights.eyeBlinkLeft, 1);
+});
+
+test('a hand with no arm to carry it gets a warning', () => {
+  assert.match(findings(without(/Shoulder|Arm/).save()).warnings, /warning: .*leftHand will not reach .* no leftUpperArm.*\n.*rightHand/);
+});
+
+test('a body whose bones have unknown names keeps its size, and gets a warning', () => {
+  const { height, scale, sites, warnings } = findings(without(/./).save());
+  assert.equal(scale, 1);
+  assert.ok(Math.abs(height - expected.height) < 0.08, `${height} m is more than its hair explains`);
+  assert.ok(apart(sites.EYE_LEFT.point, expected.sites.EYE_LEFT.point) < 0.03);
+  assert.match(warnings, /warning: .*the body cannot move.*--overrides/);
+});
+
+test('a guess at the units that gives no ordinary height gets a warning', () => {
+  const warningsAt = (units) => findings(new Model().wrap({ scale: [units, units, units] }).save()).warnings;
+  assert.match(warningsAt(1 / 0.0254), /warning: .*about 0\.\d+ m tall.*"scale"/);
+  assert.equal(warningsAt(100), '');
+});
+
+test('a node that is no bone is the head only if it carries the whole face, and turns near it', () => {
+  const found = (pivot, carriesAll) => {
+    const model = new Model();
+    const { nodes, meshes, scenes: [scene] } = model.json;
+    const parts = [...nodes.keys()].filter((index) => meshes[nodes[index].mesh]?.extras?.targetNames.includes('jawOpen'));
+    for (const index of parts) nodes[index] = { mesh: nodes[index].mesh };
+    const head = nodes.push({ name: 'Head', translation: pivot }) - 1;
+    for (const index of carriesAll ? parts : parts.slice(0, 1)) model.move(index, head);
+    scene.nodes = [head, ...(carriesAll ? [] : parts.slice(1))];
+    return findings(model.save());
+  };
+  assert.equal(found([0, 1.5, 0], true).bones.head.name, 'Head');
+  for (const [{ bones, height, warnings }, cause] of [[found([0, 0, 0], true), /far from/], [found([0, 1.5, 0], false), /behind/]]) {
+    assert.deepEqual(bones, {});
+    assert.ok(height > 1.4 && height < 2.5, `${height}`);
+    assert.match(warnings, cause);
+  }
+});
+
+test('default morph weights shape the surface, unless frames will replace them', () => {
+  const chinWith = (name, holder) => {
+    const model = new Model().renameShapes((shape) => (shape === 'jawOpen' ? name : shape));
+    for (const node of model.json.nodes) {
+      const mesh = model.json.meshes[node.mesh];
+      if (mesh?.extras) ({ node, mesh })[holder].weights = mesh.extras.targetNames.map((shape) => Number(shape === name));
+    }
+    return findings(model.save()).sites.CHIN.point;
+  };
+  assert.ok(chinWith('longFace', 'mesh')[1] < expected.sites.CHIN.point[1] - 0.01);
+  assert.deepEqual(chinWith('longFace', 'node'), chinWith('longFace', 'mesh'));
+  assert.deepEqual(chinWith('jawOpen', 'mesh'), expected.sites.CHIN.point);
 });
 
 test('neither the hair nor the names of the meshes change where the face is', () => {

@@ -37,6 +37,20 @@ function findBones(model: Model, rig: Rig, nodes: SceneNode[]): Bone[] {
   });
 }
 
+function reparent(rig: Rig, nodes: SceneNode[]): void {
+  const changes = rig.reparentings ?? [];
+  if (changes.some(({ node, parent }) => !nodes[node] || !nodes[parent])) {
+    const problem = `the character wears "${rig.avatar.name}", and this model lacks its nodes`;
+    throw new BmldError('mismatch', problem);
+  }
+  for (const { node, parent, position, rotation, scale } of changes) {
+    nodes[parent].add(nodes[node]);
+    nodes[node].position.set(...position);
+    nodes[node].quaternion.set(...rotation);
+    nodes[node].scale.set(...scale);
+  }
+}
+
 /** three.js makes a mesh of several primitives a group, beside whose parts the node's children go. */
 function findPrimitives(model: Model, nodes: SceneNode[]): Primitive[] {
   const boundary = new Set(nodes);
@@ -70,7 +84,8 @@ function poseMorphs(drives: MorphDrive[], pose: Pose): void {
 /**
  * Ties a model to the rig that was made from its file, for poses from anywhere, such as `bmld render`.
  * It sets the transform of `model.scene`, so that the avatar stands on its parent's origin, in metres,
- * facing +Z. Rejects as `mismatch` if the model is some other file.
+ * facing +Z, and reparents any nodes that the rig lists. Rejects as `mismatch` if the model is some
+ * other file.
  */
 export async function bind(model: Model, rig: Rig): Promise<Poser> {
   const nodes = await model.parser.getDependencies('node');
@@ -79,6 +94,7 @@ export async function bind(model: Model, rig: Rig): Promise<Poser> {
   const drives = rig.weights.flatMap((name) => primitives.flatMap((part) => findDrives(rig, name, part)));
   const poseVrm = bindVrm(model, rig);
 
+  reparent(rig, nodes);
   model.scene.position.set(...rig.avatar.position);
   model.scene.quaternion.set(...rig.avatar.rotation);
   model.scene.scale.setScalar(rig.avatar.scale);

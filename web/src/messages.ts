@@ -63,6 +63,15 @@ export interface Joint {
   after?: Quaternion;
 }
 
+/** A glTF node that must hang from another, with this local transform, to follow its joint. */
+export interface Reparenting {
+  node: number;
+  parent: number;
+  position: Vector;
+  rotation: Quaternion;
+  scale: Vector;
+}
+
 /** A morph target that a weight drives, by its glTF indices. */
 export interface MorphTarget {
   mesh: number;
@@ -75,6 +84,7 @@ export interface Rig {
   weights: string[];
   joints: Joint[];
   avatar: { name: string; url: string; position: Vector; rotation: Quaternion; scale: number };
+  reparentings?: Reparenting[];
   morphs?: Record<string, MorphTarget[]>;
   expressions?: Record<string, string>;
 }

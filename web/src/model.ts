@@ -5,7 +5,7 @@
 export interface SceneNode {
   position: { set(x: number, y: number, z: number): unknown };
   quaternion: { set(x: number, y: number, z: number, w: number): unknown };
-  scale: { setScalar(scale: number): unknown };
+  scale: { set(x: number, y: number, z: number): unknown; setScalar(scale: number): unknown };
   children: SceneNode[];
   add(child: SceneNode): unknown;
   remove(child: SceneNode): unknown;

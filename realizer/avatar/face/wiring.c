@@ -301,3 +301,23 @@ FaceMap wiring_map(const Wiring *wiring, LookAt look_at) {
     }
     return map;
 }
+
+bool **wiring_driven_morphs(const Wiring *wiring, int mesh_count) {
+    bool **is_driven = memory_allocate_array((size_t)mesh_count, sizeof(bool *));
+    ARRAY_FOREACH(link, wiring->links) {
+        ARRAY_FOREACH(morph, wiring->targets->all.items[link->weight].morphs) {
+            size_t count = (size_t)wiring->targets->counts[morph->mesh];
+            bool **flags = &is_driven[morph->mesh];
+            *flags = *flags ? *flags : memory_allocate_array(count, sizeof(bool));
+            (*flags)[morph->index] = true;
+        }
+    }
+    return is_driven;
+}
+
+void driven_morphs_free(bool **is_driven, int mesh_count) {
+    for (int mesh = 0; mesh < mesh_count; mesh++) {
+        free(is_driven[mesh]);
+    }
+    free(is_driven);
+}

@@ -33,3 +33,7 @@ void wiring_complete(Wiring *wiring, LookAt look_at, const Skeleton *skeleton);
 
 /* The map of a complete wiring. Only the targets in use become its weights, in the same order. */
 FaceMap wiring_map(const Wiring *wiring, LookAt look_at);
+
+/* For each mesh, whether each of its morph targets is wired; NULL for a mesh where none is. */
+bool **wiring_driven_morphs(const Wiring *wiring, int mesh_count);
+void driven_morphs_free(bool **is_driven, int mesh_count);

@@ -153,11 +153,78 @@ bool scene_read(Gltf *gltf, Scene *scene) {
 void scene_clear(Scene *scene) {
     free(scene->nodes);
     free(scene->order.items);
+    free(scene->reparentings.items);
 }
 
 int scene_first_child(const Scene *scene, int node) {
     const Node *parent = &scene->nodes[node];
     return parent->place + 1 < parent->end ? scene->order.items[parent->place + 1] : NONE;
+}
+
+/* Returns whether a position, a rotation and a scale can make up `local`. */
+static bool take_apart(Transform local, BmlReparenting *parts) {
+    const float most_shear = 0.01F;
+    Rotation rotation = rotation_of(local, VECTOR(-1, 1, 1));
+    memcpy(parts->position, local.col[3].raw, sizeof parts->position);
+    memcpy(parts->rotation, rotation.raw, sizeof parts->rotation);
+    bool is_square = is_near(local);
+    for (int axis = 0; axis < 3; axis++) {
+        Vector column = rotate(inverse(rotation), glms_vec3(local.col[axis]));
+        parts->scale[axis] = column.raw[axis];
+        column.raw[axis] = 0;
+        is_square &= magnitude(column) < most_shear * fabsf(parts->scale[axis]);
+    }
+    return is_square;
+}
+
+/* Makes the node's span the last of those under its parent, which is set already. */
+static void reorder(Scene *scene, const Node *moved) {
+    int *old = memory_allocate_array(scene->order.count, sizeof(int));
+    memcpy(old, scene->order.items, scene->order.count * sizeof(int));
+    int *next = scene->order.items;
+    for (int place = 0; place < (int)scene->order.count; place++) {
+        if (place < moved->place || place >= moved->end) {
+            *next++ = old[place];
+        }
+        if (place + 1 == scene->nodes[moved->parent].end) {
+            next = mempcpy(next, old + moved->place,
+                           (size_t)(moved->end - moved->place) * sizeof(int));
+        }
+    }
+    free(old);
+}
+
+static void renumber(Scene *scene) {
+    for (int place = 0; place < (int)scene->order.count; place++) {
+        Node *node = &scene->nodes[scene->order.items[place]];
+        node->place = place;
+        node->end = place + 1;
+        node->depth = node->parent == NONE ? 1 : scene->nodes[node->parent].depth + 1;
+    }
+    for (size_t place = scene->order.count; place-- > 0;) {
+        const Node *node = &scene->nodes[scene->order.items[place]];
+        if (node->parent != NONE && scene->nodes[node->parent].end < node->end) {
+            scene->nodes[node->parent].end = node->end;
+        }
+    }
+}
+
+bool scene_reparent(Scene *scene, int node, int parent) {
+    Node *moved = &scene->nodes[node];
+    Transform above = scene->nodes[parent].world;
+    BmlReparenting change = {.node = node, .parent = parent};
+    if (node == parent || scene_is_under(scene, parent, node) ||
+        !take_apart(glms_mat4_mul(glms_mat4_inv(above), moved->world), &change)) {
+        return false;
+    }
+    moved->parent = parent;
+    moved->outer = rotation_of(above, VECTOR(-1, -1, -1));
+    moved->inner = compose(moved->outer, glms_quat_init(change.rotation[0], change.rotation[1],
+                                                        change.rotation[2], change.rotation[3]));
+    reorder(scene, moved);
+    renumber(scene);
+    ARRAY_PUSH(scene->reparentings, change);
+    return true;
 }
 
 static void move_span(Scene *scene, int from, int until, Transform motion, Rotation turn) {

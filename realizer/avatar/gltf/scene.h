@@ -20,10 +20,13 @@ typedef struct {
     Rotation outer, inner;
 } Node;
 
+typedef ARRAY(BmlReparenting) Reparentings;
+
 typedef struct {
     Node *nodes; /* as the file numbers them; `end` is 0 for one outside the scene */
     int count;
-    ARRAY(int) order; /* the scene's nodes, depth first */
+    ARRAY(int) order;          /* the scene's nodes, depth first */
+    Reparentings reparentings; /* how the tree differs from the file's */
 } Scene;
 
 /* Clear the scene even if this returns false. */
@@ -42,6 +45,10 @@ static inline bool scene_is_under(const Scene *scene, int node, int ancestor) {
 
 /* NONE if it has no child. */
 int scene_first_child(const Scene *scene, int node);
+
+/* Hangs a node from another, and leaves it where it is. Returns false, and does nothing, if that
+ * would make a loop or need a shear. */
+bool scene_reparent(Scene *scene, int node, int parent);
 
 /* Turns a node and all under it about the node's own origin. `turn` is in the world's axes. */
 void scene_turn_node(Scene *scene, int node, Rotation turn);

@@ -1,56 +1,8 @@
 /* Limbs are found by the last words of their names, whatever stands before them. The spine's names
  * agree on nothing between tools, so it is found as the path from the hips to the head. */
 #include "realizer/avatar/names.h"
+#include "realizer/avatar/skeleton/labels.h"
 #include "realizer/avatar/skeleton/skeleton.h"
-
-#include <string.h>
-
-typedef enum {
-    BONE_NONE,
-    BONE_HIPS,
-    BONE_SPINE,
-    BONE_NECK,
-    BONE_HEAD,
-    BONE_JAW,
-    BONE_EYE, /* from here on they have a side */
-    BONE_LEG,
-    BONE_ARM = BONE_LEG + LEG_JOINT_COUNT,
-    BONE_DIGIT = BONE_ARM + ARM_DIGITS,
-    BONE_KIND_COUNT = BONE_DIGIT + FINGER_COUNT,
-} BoneKind;
-
-enum { MOST_ENDINGS = 5 };
-
-// clang-format off
-static const char *const endings[BONE_KIND_COUNT][MOST_ENDINGS + 1] = {
-    [BONE_HIPS] = {"hips", "hip", "pelvis"},
-    [BONE_SPINE] = {"spine"},
-    [BONE_NECK] = {"neck", "necktwist", "necklower"},
-    [BONE_HEAD] = {"head"},
-    [BONE_JAW] = {"jaw", "jawroot", "lowerjaw"},
-    [BONE_EYE] = {"eye", "eyeball"},
-    [BONE_LEG + LEG_UPPER] = {"upperleg", "upleg", "thigh", "thighbend", "hip"},
-    [BONE_LEG + LEG_LOWER] = {"lowerleg", "leg", "calf", "shin", "knee"},
-    [BONE_LEG + LEG_FOOT] = {"foot", "ankle"},
-    [BONE_LEG + LEG_TOES] = {"toes", "toe", "toebase", "ball"},
-    [BONE_ARM + ARM_SHOULDER] = {"shoulder", "clavicle", "collar"},
-    [BONE_ARM + ARM_UPPER] = {"upperarm", "arm", "shldr", "shldrbend"},
-    [BONE_ARM + ARM_LOWER] = {"lowerarm", "forearm", "elbow", "forearmbend"},
-    [BONE_ARM + ARM_HAND] = {"hand", "wrist"},
-    /* A digit's word may be anywhere in its name. */
-    [BONE_DIGIT] = {"thumb"}, {"index"}, {"middle", "mid"}, {"ring"}, {"little", "pinky", "pinkie"},
-};
-
-/* Words of bones that steer others, or mark an end, and move no skin themselves. */
-static const char *const helper_words[] = {"org", "mch", "ik", "fk", "ctrl", "tweak", "pole", "target"};
-static const char *const end_words[] = {"end", "tip", "nub"};
-// clang-format on
-
-typedef struct {
-    BoneKind kind;
-    Side side;
-    int merit; /* among nodes of one kind */
-} Label;
 
 typedef struct {
     Skeleton *skeleton;
@@ -58,58 +10,14 @@ typedef struct {
     Label *labels; /* for each node */
 } Search;
 
-static bool has_any(const Name *name, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (name_contains(name, words[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Some rigs have a bone in the palm before each finger. In a thumb, that bone is the first. */
-static bool is_finger_joint(const Name *name, BoneKind kind) {
-    bool is_in_palm = name_contains(name, "metacarpal") || name_contains(name, "inhand") ||
-                      name_contains(name, "palm") || name->number == 0;
-    return (kind == BONE_DIGIT || !is_in_palm) && !has_any(name, end_words, COUNT_OF(end_words));
-}
-
-/* The longest ending wins, so that a ForeArm is not an Arm. */
-static BoneKind kind_of(const Name *name) {
-    BoneKind best = BONE_NONE;
-    size_t longest = 0;
-    for (BoneKind kind = BONE_HIPS; kind < BONE_KIND_COUNT; kind++) {
-        bool side_fits = (kind >= BONE_EYE) == (name->side != SIDE_NONE);
-        for (const char *const *ending = endings[kind]; side_fits && *ending; ending++) {
-            bool matches = kind < BONE_DIGIT ? name_ends_with(name, *ending)
-                                             : !best && name_contains(name, *ending) &&
-                                                   is_finger_joint(name, kind);
-            if (matches && strlen(*ending) > longest) {
-                best = kind;
-                longest = strlen(*ending);
-            }
-        }
-    }
-    return best;
-}
-
-/* A skinned mesh's node moves nothing, though it is often called Head. */
-static Label label_of(const Node *node) {
-    Name name = name_of_bone(node->name);
-    bool is_helper = has_any(&name, helper_words, COUNT_OF(helper_words));
-    return (Label){node->skin == NONE ? kind_of(&name) : BONE_NONE, name.side,
-                   2 * node->is_skin_joint + !is_helper};
-}
-
 /* The best node of a kind; of equals, the nearest to the root. Being under `parent` counts most. */
 static int find(const Search *search, BoneKind kind, Side side, int parent) {
-    const int merit_of_parent = 4;
     int best = NONE;
     int best_merit = NONE;
     ARRAY_FOREACH(node, search->scene->order) {
         Label label = search->labels[*node];
         bool is_under = parent != NONE && scene_is_under(search->scene, *node, parent);
-        int merit = label.merit + (is_under ? merit_of_parent : 0);
+        int merit = label.merit + (is_under ? MERIT_UNDER_PARENT : 0);
         if (label.kind == kind && label.side == side &&
             (merit > best_merit || (merit == best_merit && search->scene->nodes[*node].depth <
                                                                search->scene->nodes[best].depth))) {
@@ -123,6 +31,14 @@ static int find(const Search *search, BoneKind kind, Side side, int parent) {
 static int find_under(const Search *search, BoneKind kind, Side side, int parent) {
     int node = parent == NONE ? NONE : find(search, kind, side, parent);
     return node != NONE && scene_is_under(search->scene, node, parent) ? node : NONE;
+}
+
+/* The same, but under the parent's twin will do too. */
+static int find_on(const Search *search, BoneKind kind, Side side, int parent) {
+    int own = find_under(search, kind, side, parent);
+    return own != NONE || parent == NONE
+               ? own
+               : find_under(search, kind, side, skeleton_twin_of(search->scene, parent));
 }
 
 static void offer(const Search *search, int joint, int node) {
@@ -140,14 +56,31 @@ static void find_chain(const Search *search, int first_joint, BoneKind first_kin
     }
 }
 
+/* Where bones are named for their joints, the "shoulder" before the "elbow" is the upper arm. */
+static void find_upper_arm_by_shoulder(const Search *search, Side side) {
+    int *arm = &search->skeleton->nodes[first_arm_joint(side)];
+    if (arm[ARM_UPPER] != NONE || arm[ARM_LOWER] == NONE) {
+        return;
+    }
+    const Node *nodes = search->scene->nodes;
+    int node = nodes[arm[ARM_LOWER]].parent;
+    while (node != NONE && search->labels[node].kind != BONE_ARM + ARM_SHOULDER) {
+        node = nodes[node].parent;
+    }
+    Name lower = name_of_bone(nodes[arm[ARM_LOWER]].name);
+    if (node != arm[ARM_SHOULDER] || name_ends_with(&lower, "elbow")) {
+        arm[ARM_UPPER] = node;
+        arm[ARM_SHOULDER] = node == arm[ARM_SHOULDER] ? NONE : arm[ARM_SHOULDER];
+    }
+}
+
 static void find_digit(const Search *search, Side side, int digit) {
     int arm = first_arm_joint(side);
     int parent = arm + ARM_HAND;
     for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
         int joint = arm + digit_joint(digit, bone);
         offer(search, joint,
-              find_under(search, BONE_DIGIT + (BoneKind)digit, side,
-                         search->skeleton->nodes[parent]));
+              find_on(search, BONE_DIGIT + (BoneKind)digit, side, search->skeleton->nodes[parent]));
         parent = joint;
     }
 }
@@ -216,13 +149,11 @@ static void find_spine(const Search *search) {
 
 void skeleton_find_by_names(Skeleton *skeleton) {
     const Scene *scene = skeleton->scene;
-    Search search = {skeleton, scene, memory_allocate_array((size_t)scene->count, sizeof(Label))};
-    ARRAY_FOREACH(node, scene->order) {
-        search.labels[*node] = label_of(&scene->nodes[*node]);
-    }
+    Search search = {skeleton, scene, labels_read(scene)};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         find_chain(&search, first_leg_joint(side), BONE_LEG, LEG_JOINT_COUNT, side);
         find_chain(&search, first_arm_joint(side), BONE_ARM, ARM_DIGITS, side);
+        find_upper_arm_by_shoulder(&search, side);
         for (int digit = 0; digit < FINGER_COUNT; digit++) {
             find_digit(&search, side, digit);
         }
@@ -231,8 +162,8 @@ void skeleton_find_by_names(Skeleton *skeleton) {
 
     /* Eye bones that are not on the head are targets to aim at. */
     int head = skeleton->nodes[JOINT_HEAD];
-    offer(&search, JOINT_LEFT_EYE, find_under(&search, BONE_EYE, SIDE_LEFT, head));
-    offer(&search, JOINT_RIGHT_EYE, find_under(&search, BONE_EYE, SIDE_RIGHT, head));
-    offer(&search, JOINT_JAW, find_under(&search, BONE_JAW, SIDE_NONE, head));
+    offer(&search, JOINT_LEFT_EYE, find_on(&search, BONE_EYE, SIDE_LEFT, head));
+    offer(&search, JOINT_RIGHT_EYE, find_on(&search, BONE_EYE, SIDE_RIGHT, head));
+    offer(&search, JOINT_JAW, find_on(&search, BONE_JAW, SIDE_NONE, head));
     free(search.labels);
 }

@@ -27,20 +27,20 @@ static float extent_of(const Skeleton *skeleton) {
     return magnitude(subtract(box.high, box.low));
 }
 
-static bool repeats_a_node(const Skeleton *skeleton, int joint) {
-    for (int other = 0; other < joint; other++) {
-        if (skeleton->nodes[other] == skeleton->nodes[joint]) {
-            return true;
+int skeleton_joint_of(const Skeleton *skeleton, int node) {
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        if (skeleton->nodes[joint] == node) {
+            return joint;
         }
     }
-    return false;
+    return NONE;
 }
 
-/* From the forearm on, a joint is no use unless those before it carry it. Elsewhere, Rigify and
- * Character Creator hang limbs beside the bones that they follow, and those still work. */
+/* From the forearm on, a node that the joint before it does not carry is a handle for animators.
+ * Elsewhere it is a limb that hangs beside the bone that it follows, and can be reparented. */
 static const char *fault_of(const Skeleton *skeleton, int joint, float least_length) {
     int parent = skeleton_found_parent(skeleton, joint);
-    if (repeats_a_node(skeleton, joint)) {
+    if (skeleton_joint_of(skeleton, skeleton->nodes[joint]) != joint) {
         return "is already another joint";
     }
     if (joint_in_arm(joint) < ARM_LOWER || parent < JOINT_LEFT_ARM) {
@@ -53,10 +53,15 @@ static const char *fault_of(const Skeleton *skeleton, int joint, float least_len
     return magnitude(bone) > least_length ? NULL : "is at the same place as the joint before it";
 }
 
-/* Turning a joint that does not carry the next one would tear the mesh. */
-static void drop_unless_it_carries(Skeleton *skeleton, int joint, int next) {
-    if (skeleton_has(skeleton, joint) && skeleton_has(skeleton, next) &&
-        !scene_is_under(skeleton->scene, skeleton->nodes[next], skeleton->nodes[joint])) {
+/* A necklace or a shoulder pad has the name, but is no bone or hangs from the next joint. */
+static void drop_if_ornament(Skeleton *skeleton, int joint, int next) {
+    if (!skeleton_has(skeleton, joint) || !skeleton_has(skeleton, next)) {
+        return;
+    }
+    const Scene *scene = skeleton->scene;
+    int node = skeleton->nodes[joint];
+    if (!scene_is_under(scene, skeleton->nodes[next], node) &&
+        (!scene->nodes[node].is_skin_joint || scene_is_under(scene, node, skeleton->nodes[next]))) {
         skeleton->nodes[joint] = NONE;
     }
 }
@@ -72,9 +77,9 @@ void skeleton_prune(Skeleton *skeleton, Report *report) {
             skeleton->nodes[joint] = NONE;
         }
     }
-    drop_unless_it_carries(skeleton, JOINT_NECK, JOINT_HEAD);
-    drop_unless_it_carries(skeleton, JOINT_LEFT_ARM, JOINT_LEFT_ARM + ARM_UPPER);
-    drop_unless_it_carries(skeleton, JOINT_RIGHT_ARM, JOINT_RIGHT_ARM + ARM_UPPER);
+    drop_if_ornament(skeleton, JOINT_NECK, JOINT_HEAD);
+    drop_if_ornament(skeleton, JOINT_LEFT_ARM, JOINT_LEFT_ARM + ARM_UPPER);
+    drop_if_ornament(skeleton, JOINT_RIGHT_ARM, JOINT_RIGHT_ARM + ARM_UPPER);
 }
 
 int *skeleton_owners(const Skeleton *skeleton) {

@@ -2,7 +2,6 @@
 
 #include "realizer/motion/curves.h"
 #include "realizer/rig/limb.h"
-#include "realizer/rig/proportions.h"
 
 static const float most_stoop = DEGREES(55);
 static const float axis_tolerance = DEGREES(8); /* a body that leans less is meant to */
@@ -163,69 +162,4 @@ void stance_straighten(const Skeleton *skeleton, bool keeps_near_misses) {
         straighten_arm(&(Straightener){skeleton, side, first_arm_joint(side), keeps_near_misses});
         straighten_leg(skeleton, side);
     }
-}
-
-/* ---- Units and the origin ---- */
-
-/* In sizes. glTF says metres, so a file is believed unless it is outside these. */
-static const float smallest_body = 0.25F, largest_body = 2.5F, most_decades = 4;
-
-/* In metres, for a body of ordinary size. An origin that is this near is kept. */
-static const Vector origin_tolerance = {{0.01F, 0.04F, 0.15F}};
-static const float highest_heel = 0.15F;
-
-/* By the longest measure that the model offers, in its own units. */
-static float size_of(const Skeleton *skeleton, Box bounds) {
-    static const int measures[][2] = {
-        {JOINT_LEFT_LEG + LEG_FOOT, JOINT_HEAD},
-        {JOINT_LEFT_ARM + ARM_HAND, JOINT_RIGHT_ARM + ARM_HAND},
-        {JOINT_HIPS, JOINT_HEAD},
-        {JOINT_LEFT_ARM + ARM_UPPER, JOINT_LEFT_ARM + ARM_LOWER},
-        {JOINT_RIGHT_ARM + ARM_UPPER, JOINT_RIGHT_ARM + ARM_LOWER},
-        {JOINT_LEFT_EYE, JOINT_RIGHT_EYE},
-    };
-    for (size_t i = 0; i < COUNT_OF(measures); i++) {
-        float length = magnitude(span(skeleton, measures[i][0], measures[i][1]));
-        if (length > TINY) {
-            return length / magnitude(subtract(ordinary_joint(measures[i][0]),
-                                               ordinary_joint(measures[i][1])));
-        }
-    }
-    float height = bounds.high.y - bounds.low.y;
-    return height > TINY ? height / ORDINARY_HEAD_METRES : 1;
-}
-
-/* Where the ground between the feet would be, in the model's units. */
-static Vector ground_of(const Skeleton *skeleton, Box bounds, float size) {
-    int feet[] = {JOINT_LEFT_LEG + LEG_FOOT, JOINT_RIGHT_LEG + LEG_FOOT};
-    if (skeleton_has(skeleton, feet[0]) && skeleton_has(skeleton, feet[1])) {
-        Vector ankles =
-            midpoint(skeleton_position(skeleton, feet[0]), skeleton_position(skeleton, feet[1]));
-        Vector ground =
-            add_scaled(ankles, midpoint(ordinary_joint(feet[0]), ordinary_joint(feet[1])), -size);
-        ground.y = fabsf(bounds.low.y - ground.y) < highest_heel * size ? bounds.low.y : ground.y;
-        return ground;
-    }
-    for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        if (skeleton_has(skeleton, joint)) {
-            return add_scaled(skeleton_position(skeleton, joint), ordinary_joint(joint), -size);
-        }
-    }
-    Vector centre = box_is_empty(bounds) ? (Vector){0} : midpoint(bounds.low, bounds.high);
-    return add_scaled(centre, Y_AXIS, -size * ordinary_joint(JOINT_LEFT_EYE).y);
-}
-
-Fit stance_fit(const Skeleton *skeleton, Box bounds, float factor) {
-    float size = size_of(skeleton, bounds);
-    if (factor == 0) {
-        bool is_believable = size >= smallest_body && size <= largest_body;
-        factor =
-            is_believable ? 1 : powf(10, -clamp(roundf(log10f(size)), -most_decades, most_decades));
-    }
-    Fit fit = {factor, scale(ground_of(skeleton, bounds, size), -factor), size * factor};
-    for (int axis = 0; axis < 3; axis++) {
-        bool is_near = fabsf(fit.shift.raw[axis]) < origin_tolerance.raw[axis] * fit.size;
-        fit.shift.raw[axis] = is_near ? 0 : fit.shift.raw[axis];
-    }
-    return fit;
 }

@@ -1,4 +1,4 @@
-/* Bringing a model from however it was saved to the rig's space and T-pose. */
+/* Bringing a model from however it was saved to the rig's axes and T-pose. */
 #pragma once
 
 #include "realizer/avatar/skeleton/skeleton.h"
@@ -13,13 +13,3 @@ Rotation stance_facing(const Skeleton *skeleton, Rotation usual);
 /* Turns the limbs of an upright, forward-facing model into the T-pose. With `keeps_near_misses`,
  * a bone that is roughly there stays, so that a VRM's own T-pose remains the one that counts. */
 void stance_straighten(const Skeleton *skeleton, bool keeps_near_misses);
-
-/* A point of the model is at point * factor + shift in the rig's space. */
-typedef struct {
-    float factor;
-    Vector shift;
-    float size; /* of the body, after that, as a share of an ordinary adult's */
-} Fit;
-
-/* `bounds` are the mesh's, and may be empty. `factor` is metres to a unit, or 0 to work it out. */
-Fit stance_fit(const Skeleton *skeleton, Box bounds, float factor);

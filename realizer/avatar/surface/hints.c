@@ -60,3 +60,14 @@ FaceHints survey_hints(Gltf *gltf, const Mesh *mesh, const Wiring *wiring, const
     }
     return hints;
 }
+
+float survey_face_height(Gltf *gltf, const Mesh *mesh, const Wiring *wiring) {
+    static const int controls[] = {SHAPE_eyeBlinkLeft, SHAPE_mouthPucker, SHAPE_jawOpen};
+    for (size_t i = 0; i < COUNT_OF(controls); i++) {
+        Movement movement = movement_of(gltf, mesh, wiring, controls[i]);
+        if (movement.total > 0) {
+            return (float)movement.height;
+        }
+    }
+    return NAN;
+}

@@ -18,9 +18,13 @@ typedef struct {
     Gltf *gltf;
     const Scene *scene;
     int *owners;
+    const Targets *targets;
+    bool **is_driven;
     Mesh mesh;
 
     /* Of the node that is being read. */
+    int mesh_index;
+    const cJSON *default_weights;
     Pull rigid;
     ARRAY(Pull) skin;
     const cJSON *last_attributes;
@@ -73,10 +77,40 @@ static void add_vertex(Reading *reading, Vertex vertex) {
     ARRAY_PUSH(reading->mesh.vertices, vertex);
 }
 
-static void read_vertices(Reading *reading, const cJSON *attributes, const Path *path) {
+static bool is_driven(const Reading *reading, int target) {
+    const bool *flags = reading->is_driven[reading->mesh_index];
+    return flags && target < reading->targets->counts[reading->mesh_index] && flags[target];
+}
+
+/* Avatar makers keep the shape of the body and the face in morph targets that are always on. */
+static void apply_default_weights(const Reading *reading, const cJSON *primitive, const Path *path,
+                                  Values points) {
+    const cJSON *targets = member(primitive, "targets");
+    const cJSON *target = targets ? targets->child : NULL;
+    const cJSON *weight = reading->default_weights ? reading->default_weights->child : NULL;
+    for (int index = 0; target && weight && gltf_spend(reading->gltf, 1);
+         index++, target = target->next, weight = weight->next) {
+        double amount = cJSON_GetNumberValue(weight);
+        if (!(fabs(amount) > 0 && fabs(amount) < farthest) || is_driven(reading, index) ||
+            !gltf_spend(reading->gltf, PRIMITIVE_EFFORT)) {
+            continue;
+        }
+        Values offsets =
+            accessor_read(reading->gltf, target, PATH_INDEX(path, (size_t)index), "POSITION", 3);
+        for (size_t i = 0; i < 3 * offsets.count && i < 3 * points.count; i++) {
+            points.values[i] += (float)amount * offsets.values[i];
+        }
+        free(offsets.values);
+    }
+}
+
+static void read_vertices(Reading *reading, const cJSON *primitive, const Path *primitive_path) {
     Gltf *gltf = reading->gltf;
+    const cJSON *attributes = member(primitive, "attributes");
+    const Path *path = PATH_KEY(primitive_path, "attributes");
     const cJSON *skinning = reading->skin.count > 0 ? attributes : NULL;
     Values points = accessor_read(gltf, attributes, path, "POSITION", 3);
+    apply_default_weights(reading, primitive, PATH_KEY(primitive_path, "targets"), points);
     Values bones = accessor_read(gltf, skinning, path, "JOINTS_0", PULLS);
     Values weights = accessor_read(gltf, skinning, path, "WEIGHTS_0", PULLS);
     bool is_skinned = bones.count >= points.count && weights.count >= points.count;
@@ -126,8 +160,7 @@ static bool can_go_on(const Reading *reading) {
 }
 
 /* Unity's exporters give every primitive of a mesh the same vertices. */
-static void read_primitive(Reading *reading, int mesh_index, const cJSON *primitive,
-                           const Path *path) {
+static void read_primitive(Reading *reading, const cJSON *primitive, const Path *path) {
     Mesh *mesh = &reading->mesh;
     const cJSON *attributes = member(primitive, "attributes");
     uint64_t mode = member(primitive, "mode") ? size_member(primitive, "mode") : MODE_TRIANGLES;
@@ -141,9 +174,9 @@ static void read_primitive(Reading *reading, int mesh_index, const cJSON *primit
     if (!reading->last_attributes ||
         size_member(attributes, "POSITION") != size_member(reading->last_attributes, "POSITION")) {
         size_t first = mesh->vertices.count;
-        read_vertices(reading, attributes, PATH_KEY(path, "attributes"));
+        read_vertices(reading, primitive, path);
         ARRAY_PUSH(mesh->patches,
-                   (Patch){mesh_index, primitive, first, mesh->vertices.count - first});
+                   (Patch){reading->mesh_index, primitive, first, mesh->vertices.count - first});
         reading->last_attributes = attributes;
     }
     Patch patch = mesh->patches.items[mesh->patches.count - 1];
@@ -156,6 +189,10 @@ static void read_primitive(Reading *reading, int mesh_index, const cJSON *primit
 static void read_node(Reading *reading, int index) {
     Gltf *gltf = reading->gltf;
     const Node *node = &reading->scene->nodes[index];
+    const cJSON *own_weights = member(gltf->nodes.items[index], "weights");
+    reading->default_weights =
+        own_weights ? own_weights : member(gltf->meshes.items[node->mesh], "weights");
+    reading->mesh_index = node->mesh;
     reading->rigid = (Pull){node->world, reading->owners[index]};
     reading->skin.count = 0;
     reading->last_attributes = NULL;
@@ -167,17 +204,20 @@ static void read_node(Reading *reading, int index) {
     size_t number = 0;
     for (const cJSON *item = primitives ? primitives->child : NULL; item && can_go_on(reading);
          item = item->next) {
-        read_primitive(reading, node->mesh, item, PATH_INDEX(path, number++));
+        read_primitive(reading, item, PATH_INDEX(path, number++));
     }
 }
 
-Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton) {
-    Reading reading = {gltf, skeleton->scene, .owners = skeleton_owners(skeleton)};
+Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton, const Wiring *wiring) {
+    Reading reading = {gltf, skeleton->scene, .owners = skeleton_owners(skeleton),
+                       .targets = wiring->targets,
+                       .is_driven = wiring_driven_morphs(wiring, gltf->meshes.count)};
     ARRAY_FOREACH(node, reading.scene->order) {
         if (reading.scene->nodes[*node].mesh != NONE && can_go_on(&reading)) {
             read_node(&reading, *node);
         }
     }
+    driven_morphs_free(reading.is_driven, gltf->meshes.count);
     free(reading.owners);
     free(reading.skin.items);
     const char *excuse = gltf->effort_left == 0 ? "it is past the limit of about a million vertices"

@@ -2,7 +2,7 @@
  * follows. */
 #pragma once
 
-#include "realizer/avatar/skeleton/skeleton.h"
+#include "realizer/avatar/face/wiring.h"
 
 typedef struct {
     Vector point;
@@ -29,8 +29,9 @@ typedef struct {
     const char *excuse; /* why some of it could not be read, and so none was; or NULL */
 } Mesh;
 
-/* Clear the mesh even if the file fails. */
-Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton);
+/* Morph targets have their default weights, but for those that `wiring` drives, which rest at 0.
+ * Clear the mesh even if the file fails. */
+Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton, const Wiring *wiring);
 void mesh_clear(Mesh *mesh);
 
 Box mesh_bounds(const Mesh *mesh);

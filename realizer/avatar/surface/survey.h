@@ -9,6 +9,10 @@
 /* Where the eyes and the mouth are, from the bones and from what their shapes move (hints.c). */
 FaceHints survey_hints(Gltf *gltf, const Mesh *mesh, const Wiring *wiring, const Anatomy *anatomy);
 
+/* The height of the lids or else the mouth, by what their shapes move; NaN if they move nothing.
+ * The mesh need only be upright. */
+float survey_face_height(Gltf *gltf, const Mesh *mesh, const Wiring *wiring);
+
 typedef struct {
     bool head, trunk;
 } Surveyed;
