@@ -78,7 +78,8 @@ typedef struct {
     BmlBytes overrides; /* JSON; optional */
 
     /* Optional. Gives a buffer or an image that the model keeps in a file of its own. `path` is
-     * relative to the model's folder, and never leads out of it. */
+     * relative to the model's folder, and has no step that begins with a dot. Following links is up
+     * to the caller. */
     BmlBytes (*fetch)(void *context, const char *path);
     void *context;
 } BmlAvatarFiles;
@@ -110,6 +111,16 @@ typedef struct {
 } BmlBone;
 
 BmlBone bml_avatar_bone(const BmlAvatar *avatar, int joint);
+
+/* Some rigs hang a limb elsewhere than from the joint that should carry it. Before any posing, make
+ * `node` a child of `parent`, with this local transform, which leaves it where it was. */
+typedef struct {
+    int node, parent; /* glTF nodes */
+    float position[3], rotation[4], scale[3];
+} BmlReparenting;
+
+/* To be done in this order. The avatar owns them. */
+const BmlReparenting *bml_avatar_reparentings(const BmlAvatar *avatar, size_t *count);
 
 typedef struct {
     int mesh, index; /* a glTF mesh, and a morph target of each of its primitives */

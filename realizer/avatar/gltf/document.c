@@ -12,6 +12,7 @@ enum {
     MAX_JSON_VALUES = 4000000, /* cJSON takes about a hundred bytes for each */
     MAX_LIST_ITEMS = 250000,
     MAX_RESOURCES = 4096,
+    MAX_KEYS = 256,        /* a key is found by a walk, and many nodes may share one object */
     MAX_EFFORT = 60000000, /* enough for a million vertices and two million triangles */
 };
 
@@ -69,6 +70,23 @@ int gltf_reference(Gltf *gltf, const cJSON *object, const Path *path, const char
 
 /* ---- Opening ---- */
 
+/* Extras and the file's own extensions are read only once, and may rightly have more. */
+static bool has_few_keys(Gltf *gltf, const cJSON *value, const Path *path) {
+    size_t count = 0;
+    for (const cJSON *item = value->child; item; item = item->next, count++) {
+        const char *key = item->string;
+        if (key && count == MAX_KEYS) {
+            return gltf_fail(gltf, path, "the object is past the limit of %d keys", MAX_KEYS);
+        }
+        bool is_exempt =
+            key && (strcmp(key, "extras") == 0 || (!path && strcmp(key, "extensions") == 0));
+        if (item->child && !is_exempt && !has_few_keys(gltf, item, &(Path){path, key, count})) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool parse(Gltf *gltf, BmlBytes json) {
     size_t commas = 0;
     for (size_t i = 0; i < json.length; i++) {
@@ -77,7 +95,7 @@ static bool parse(Gltf *gltf, BmlBytes json) {
     if (commas > MAX_JSON_VALUES) {
         return gltf_fail(gltf, NULL, "its JSON is past the limit of %d values", MAX_JSON_VALUES);
     }
-    gltf->root = json_parse(json.data, json.length, (TextPosition){1, 1}, gltf->report);
+    gltf->root = json_parse_file(json, gltf->report);
     if (!gltf->root) {
         gltf->has_failed = true;
         return false;
@@ -122,9 +140,26 @@ static const char *fetch(const BmlAvatarFiles *files, const char *uri, BmlBytes 
     if (!path) {
         return "is outside the model's folder; move it inside, or export a GLB";
     }
+    if (path_is_hidden(path)) {
+        free(path);
+        return "is hidden, and so is not served; give it a name that begins with no dot";
+    }
     *bytes = files->fetch ? files->fetch(files->context, path) : (BmlBytes){0};
     free(path);
-    return bytes->data ? NULL : "cannot be read; it belongs beside the model";
+    return bytes->data ? NULL
+                       : "cannot be read; it belongs beside the model, as a file and not a link "
+                         "to elsewhere";
+}
+
+static void keep_resource(Gltf *gltf, const char *uri, size_t length) {
+    ARRAY_PUSH(gltf->resources, (Resource){uri_to_path(uri), length});
+}
+
+void resources_clear(Resources *resources) {
+    ARRAY_FOREACH(resource, *resources) {
+        free(resource->path);
+    }
+    free(resources->items);
 }
 
 static bool load_buffer(Gltf *gltf, const BmlAvatarFiles *files, int index, BmlBytes chunk) {
@@ -149,28 +184,57 @@ static bool load_buffer(Gltf *gltf, const BmlAvatarFiles *files, int index, BmlB
         return gltf_fail(gltf, PATH_KEY(path, "uri"), "\"%s\" %s", excerpt(uri).text, fault);
     }
     uint64_t declared = size_member(buffer, "byteLength");
-    return bytes->length >= declared ||
-           gltf_fail(gltf, path, "the buffer is truncated: it has %zu of its %zu bytes",
-                     bytes->length, (size_t)declared);
+    if (bytes->length < declared) {
+        return gltf_fail(gltf, path, "the buffer is truncated: it has %zu of its %zu bytes",
+                         bytes->length, (size_t)declared);
+    }
+    if (uri && !uri_is_data(uri)) {
+        bytes->length = declared;
+        keep_resource(gltf, uri, declared);
+    }
+    return true;
 }
 
-/* bmld looks at no image, but whoever draws the model will ask for them. */
-static void fetch_images(Gltf *gltf, const BmlAvatarFiles *files) {
-    for (int i = 0; files->fetch && i < gltf->images.count; i++) {
-        const char *uri = text_member(gltf->images.items[i], "uri");
-        const char *fault = uri && !uri_is_data(uri) ? fetch(files, uri, &(BmlBytes){0}) : NULL;
-        if (fault) {
-            report_add(gltf->report, PATH_KEY(PATH_OF(gltf->images, i), "uri"), "\"%s\" %s",
-                       excerpt(uri).text, fault);
+static bool is_image(BmlBytes bytes) {
+    static const struct {
+        size_t offset;
+        const char *text;
+    } signatures[] = {
+        {0, "\x89PNG\r\n\x1A\n"}, {0, "\xFF\xD8\xFF"}, {8, "WEBPVP8"},
+        {0, "\xABKTX 20\xBB"},    {4, "ftypavif"},     {4, "ftypavis"},
+    };
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
+        size_t length = strlen(signatures[i].text);
+        if (bytes.length >= signatures[i].offset + length &&
+            memcmp(bytes.data + signatures[i].offset, signatures[i].text, length) == 0) {
+            return true;
         }
     }
+    return false;
+}
+
+/* bmld draws no image, but whoever draws the model will ask for them. */
+static void fetch_image(Gltf *gltf, const BmlAvatarFiles *files, int index) {
+    const char *uri = text_member(gltf->images.items[index], "uri");
+    if (!uri || uri_is_data(uri)) {
+        return;
+    }
+    BmlBytes bytes = {0};
+    const char *fault = fetch(files, uri, &bytes);
+    if (!fault && is_image(bytes)) {
+        keep_resource(gltf, uri, bytes.length);
+        return;
+    }
+    report_add(
+        gltf->report, PATH_KEY(PATH_OF(gltf->images, index), "uri"), "\"%s\" %s", excerpt(uri).text,
+        fault ? fault : "is not a PNG, JPEG, WebP, KTX2 or AVIF image, and so is not served");
 }
 
 bool gltf_open(Gltf *gltf, const BmlAvatarFiles *files, Report *report) {
     *gltf = (Gltf){.report = report, .effort_left = MAX_EFFORT};
     Container container;
     if (!container_split(gltf, files->model, &container) || !parse(gltf, container.json) ||
-        !index_lists(gltf)) {
+        !has_few_keys(gltf, gltf->root, NULL) || !index_lists(gltf)) {
         return false;
     }
     gltf->buffer_bytes = memory_allocate_array((size_t)gltf->buffers.count, sizeof(BmlBytes));
@@ -180,7 +244,9 @@ bool gltf_open(Gltf *gltf, const BmlAvatarFiles *files, Report *report) {
             return false;
         }
     }
-    fetch_images(gltf, files);
+    for (int i = 0; files->fetch && i < gltf->images.count; i++) {
+        fetch_image(gltf, files, i);
+    }
     return true;
 }
 
@@ -194,6 +260,7 @@ void gltf_close(Gltf *gltf) {
         free(*bytes);
     }
     free(gltf->decoded.items);
+    resources_clear(&gltf->resources);
     free(gltf->buffer_bytes);
     free(gltf->view_bytes);
     cJSON_Delete(gltf->root);
