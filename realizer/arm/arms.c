@@ -140,7 +140,7 @@ static void solve_meeting(Planning *planning, BmlTime due) {
         keep_still(pair[1], &parties[1]);
     }
     meeting_solve(meeting, &parties[0], &parties[1]);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 2 && pair[i]->is_meeting; i++) {
         pair[i]->wish.meeting = parties[i].offset;
         pair[i]->outlook.met = (Choice){true, parties[i].posture};
         pair[i]->changes.any = true;
@@ -148,12 +148,20 @@ static void solve_meeting(Planning *planning, BmlTime due) {
     }
 }
 
-static bool changes_shape(const Arm *arm) {
-    bool changes = false;
-    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
-        changes |= arm->changes.durations[part] > 0;
+/* 0 if no part of either wish has changed. */
+static BmlTime longest_change(const Arms *arms) {
+    BmlTime longest = 0;
+    FOR_EACH_ARM(arm, arms) {
+        for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
+            longest = later(longest, arm->changes.durations[part]);
+        }
     }
-    return changes;
+    return longest;
+}
+
+static bool are_tied(const Arms *arms) {
+    return arms->sides[0].flight.tether.kind == TETHER_TO_HAND ||
+           arms->sides[1].flight.tether.kind == TETHER_TO_HAND;
 }
 
 static Tether tether_to_other_hand(const Meeting *meeting, Side side) {
@@ -200,9 +208,10 @@ static void aim(Planning *planning) {
     FOR_EACH_ARM(arm, arms) {
         moves_aim(situation_of(planning, arm));
     }
-    BmlTime due = meeting_due(planning);
-    if (due > planning->now && due != BML_NEVER &&
-        (changes_shape(&arms->sides[0]) || changes_shape(&arms->sides[1]))) {
+    /* Tethered hands are aimed again too, which leaves the tether only what happens in between. */
+    BmlTime changing = longest_change(arms);
+    BmlTime due = are_tied(arms) ? planning->now + changing : meeting_due(planning);
+    if (changing && due > planning->now && due != BML_NEVER) {
         solve_meeting(planning, due);
     }
     FOR_EACH_ARM(arm, arms) {
@@ -210,11 +219,6 @@ static void aim(Planning *planning) {
         Tether tether = tether_to_other_hand(&arms->meeting, arm->side);
         arm_tie(arm, meets_now ? &tether : NULL, planning->now);
     }
-}
-
-static bool are_tied(const Arms *arms) {
-    return arms->sides[0].flight.tether.kind == TETHER_TO_HAND ||
-           arms->sides[1].flight.tether.kind == TETHER_TO_HAND;
 }
 
 /* A berth, or a tether to the other hand, adds speed that an arm's own planning did not see. It

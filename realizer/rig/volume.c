@@ -36,10 +36,11 @@ static Vector on_spoke(const Volume *volume, float height, int spoke) {
 }
 
 Vector volume_point(const Volume *volume, float height, float azimuth) {
-    float spokes = azimuth / volume_azimuth(1);
-    int before = (int)floorf(spokes);
-    return glms_vec3_lerp(on_spoke(volume, height, before), on_spoke(volume, height, before + 1),
-                          spokes - (float)before);
+    float spokes = fabsf(azimuth) / volume_azimuth(1);
+    int before = (int)spokes;
+    int sign = azimuth < 0 ? -1 : 1;
+    return glms_vec3_lerp(on_spoke(volume, height, sign * before),
+                          on_spoke(volume, height, sign * (before + 1)), spokes - (float)before);
 }
 
 bool volume_surrounds(const Volume *volume, Vector point) {

@@ -20,8 +20,10 @@ static inline float volume_row_height(const Volume *volume, int row) {
     return volume->bottom + (volume->top - volume->bottom) * (float)row / (VOLUME_ROWS - 1);
 }
 
+/* Negative on the right, so that a symmetrical body is exactly so. */
 static inline float volume_azimuth(int spoke) {
-    return 2 * GLM_PIf * (float)spoke / VOLUME_SPOKES;
+    return 2 * GLM_PIf * (float)(spoke > VOLUME_SPOKES / 2 ? spoke - VOLUME_SPOKES : spoke) /
+           VOLUME_SPOKES;
 }
 
 static inline Vector azimuth_direction(float azimuth) {

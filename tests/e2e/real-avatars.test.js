@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { test } from 'node:test';
-import { HELD, findings, play } from './models.js';
+import { HELD, carry, findings, jointsOf, play } from './models.js';
 import { inProject } from './support.js';
 
 const pathOf = (file) => inProject(`../shared/avatars/${file}`);
@@ -40,3 +40,22 @@ test("brunette's sites are on her skin, behind her glasses and her fringe", opti
   }
   assert.ok(sites.EYE_LEFT.point[2] < 0.13 && sites.FOREHEAD.point[2] < 0.14 && height < 1.75);
 });
+
+for (const file of ['brunette.glb', 'valid-casual.glb', 'godette.vrm', 'banana.vrm']) {
+  test(`on ${file}, pinches close and the two hands' fingertips meet`, options, () => {
+    const { sites } = findings(pathOf(file));
+    const pinches = [['PINCH_12', 'Index'], ['PINCH_12_OPEN', 'Index'], ['PINCH_ALL', 'Middle']];
+    for (const [handshape, finger] of pinches) {
+      const { rig, frames } = play(pathOf(file), [
+        { type: 'gesture', ...HELD, hand: 'BOTH', lrSym: true, locationBodyArm: 'CHEST', side: 'R', distance: 0.4, handshape },
+        { type: 'gesture', ...HELD, hand: 'BOTH', handConstellation: true },
+      ]);
+      const joints = jointsOf(rig, frames[15]);
+      const tip = (name) => carry(joints[`${name}Distal`], sites[`${name}Tip`]);
+      for (const [one, other] of [['leftThumb', `left${finger}`], ['rightThumb', `right${finger}`], ['leftIndex', 'rightIndex']]) {
+        const gap = tip(one).distanceTo(tip(other));
+        assert.ok(gap < 0.012, `${handshape}: ${one} is ${gap} m from ${other}`);
+      }
+    }
+  });
+}

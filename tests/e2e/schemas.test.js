@@ -43,7 +43,7 @@ const BASES = {
 };
 
 /** Complaints that a schema cannot make, because they are about two keys or about meaning. */
-const BEYOND_SCHEMAS = /not played yet|no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end/;
+const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end/;
 
 /** Numbers as strings and fingers as numbers, which the parser forgives and the schemas leave out. */
 function isLoose(key, value) {

@@ -169,8 +169,6 @@ START_TEST(lesser_faults_are_warned_of_and_played) {
          "without \"handshape\""},
         {"{'type':'gesture','extfidir':'u','secondExtfidir':'d'}", "/0/secondExtfidir",
          "no midpoint"},
-        {"{'type':'gesture','motion':'WRIST','mode':6}", "/0/motion",
-         "WRIST motion is not played yet"},
     };
     for (const Complaint *row = complaints; row < complaints + COUNT_OF(complaints); row++) {
         BmlMessage *message = parse("[%s]", row->text);

@@ -77,13 +77,12 @@ END_TEST
 
 START_TEST(a_contact_follows_a_turning_head) {
     send("[{" HELD ",'locationBodyArm':'CHIN','srcContact':'2_TIP','handshape':'FINGER_2','"
-         "extfidir':'U','palmor':'U'},"
+         "extfidir':'UUI','palmor':'D'},"
          "{'type':'head','lexeme':'SHAKE','amount':0.8,'start':1},{'type':'head','amount':0.5,'"
          "start':2}]");
     for (int frame = 15; frame < 120; frame++) {
         go(frame / 30.0);
-        /* The finger lies along the skin, so its tip is its own thickness away. */
-        EXPECT_BETWEEN(metres_between(fingertip("right", "Index"), chin()), 0, 0.015);
+        EXPECT_BETWEEN(metres_between(fingertip("right", "Index"), chin()), 0, 0.012);
     }
 }
 END_TEST

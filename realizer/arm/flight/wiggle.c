@@ -105,7 +105,7 @@ void wiggles_apply(const Wiggles *wiggles, BmlTime time, int quarter, Wrist *wri
             continue;
         }
         double cycles = quarter != NONE
-                            ? quarter / 4.0
+                            ? copysign(quarter / 4.0, wave->hertz)
                             : wave->hertz * time_to_seconds(time - wiggle->fade.rise.start);
         float phase = 2 * GLM_PIf * (float)(cycles - floor(cycles));
         if (wave->is_fingerplay) {

@@ -38,8 +38,8 @@ BmlTime moves_arrival(Situation situation, WishPart part) {
 
 /* ---- Aiming ---- */
 
-/* The wrist's target depends on the hand while a contact is on its way, and on the orientation
- * when there is no location at all. */
+/* The wrist's target depends on the hand while a contact is on its way or tethered, and on the
+ * orientation when there is no location at all. */
 static BmlTime place_duration(Situation situation) {
     const BmlTime *durations = situation.changes->durations;
     const Place *place = &situation.wish->place;
@@ -50,8 +50,11 @@ static BmlTime place_duration(Situation situation) {
         return durations[WISH_FACING];
     }
     BmlTime left = later(moves_arrival(situation, WISH_PLACE) - situation.now, 0);
-    return place->contacts[0].part && (durations[WISH_FACING] || durations[WISH_FINGERS]) ? left
-                                                                                          : 0;
+    BmlTime changing = later(durations[WISH_FACING], durations[WISH_FINGERS]);
+    if (flight_of(situation)->tether.kind == TETHER_TO_PLACE && changing) {
+        return later(left, changing);
+    }
+    return place->contacts[0].part && changing ? left : 0;
 }
 
 void moves_aim(Situation situation) {

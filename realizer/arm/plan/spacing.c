@@ -7,9 +7,12 @@
 static const BmlTime look_step = MILLISECONDS(25), horizon = MILLISECONDS(1000);
 static const BmlTime ramp = MILLISECONDS(200), shortest_ramp = MILLISECONDS(80);
 
-/* In finger radii: hands that overlap by less are only touching, and berths that differ by less
- * are the same. */
-static const float graze = 0.3F, padding = 0.7F, same_berth = 0.1F, crossing_cost = 15;
+/* In finger radii. */
+static const float graze = 0.3F;       /* hands that overlap by less are only touching */
+static const float padding = 0.7F;     /* see hulls_at */
+static const float same_berth = 0.1F;  /* berths that differ by less are the same */
+static const float crossing_cost = 15; /* of a berth that is reached through the other hand */
+static const float hopeless = 18;      /* more than the best detour needs */
 
 /* Of the distance from the present berth, beside the size of the new one. */
 static const float change_weight = 0.6F;
@@ -39,10 +42,15 @@ static const Ball *end_for(const Hulls *hulls, int index) {
     return hulls->other + (hulls->fingers_may_touch && index >= solid ? solid : LIMB_BALLS);
 }
 
-/* A stretch of time in which the hands would overlap, and how far each way would clear them. */
+/* A stretch of time in which the hands would overlap, and what each way round would take. */
 typedef struct {
     BmlTime from, until;
-    float needs[WAY_COUNT];
+    struct Detour {
+        float need;
+        BmlTime until; /* it may have to be kept up after the overlap, while one hand is still
+                          behind the other */
+        bool is_over;
+    } detours[WAY_COUNT];
 } Encounter;
 
 static const Limb *limb_on(Spacing spacing, Side side) {
@@ -106,23 +114,43 @@ static float need_along(const Hulls *hulls, Vector way) {
     return need;
 }
 
+/* A detour that needs far more than the best is given up. Returns whether any goes on. */
+static bool extend_detours(Encounter *encounter, const Hulls *hulls, BmlTime time, float radius) {
+    float least = INFINITY;
+    for (int way = 0; way < WAY_COUNT; way++) {
+        struct Detour *detour = &encounter->detours[way];
+        if (detour->need < INFINITY && (!detour->is_over || encounter->until == time)) {
+            float need = need_along(hulls, unit(ways[way]));
+            *detour = (struct Detour){fmaxf(detour->need, need), need > 0 ? time : detour->until,
+                                      need == 0};
+        }
+        least = fminf(least, detour->need);
+    }
+    bool goes_on = false;
+    for (struct Detour *detour = encounter->detours; detour < encounter->detours + WAY_COUNT;
+         detour++) {
+        detour->need = detour->need > least + hopeless * radius ? INFINITY : detour->need;
+        goes_on |= detour->need < INFINITY && !detour->is_over;
+    }
+    return goes_on;
+}
+
 /* The first one between now and `last`. Those that follow each other closely count as one. */
 static Encounter find_encounter(Spacing spacing, BmlTime last) {
+    float radius = limb_on(spacing, spacing.dominant)->finger_radius;
     Encounter encounter = {.from = BML_NEVER};
     for (BmlTime time = spacing.now;; time = earlier(time + look_step, last)) {
         Hulls hulls = hulls_at(spacing, time);
-        if (overlap(&hulls, (Vector){0},
-                    graze * limb_on(spacing, spacing.dominant)->finger_radius)) {
+        if (overlap(&hulls, (Vector){0}, graze * radius)) {
             encounter.from = earlier(encounter.from, time);
             encounter.until = time;
-            for (int way = 0; way < WAY_COUNT; way++) {
-                encounter.needs[way] =
-                    fmaxf(encounter.needs[way], need_along(&hulls, unit(ways[way])));
-            }
         }
         bool has_begun = encounter.from != BML_NEVER;
-        if (time == last ||
-            (has_begun && (encounter.from > spacing.now + ramp || time > encounter.until + ramp))) {
+        bool is_for_later = has_begun && encounter.from > spacing.now + ramp;
+        if (is_for_later ||
+            (has_begun && !extend_detours(&encounter, &hulls, time, radius) &&
+             time > encounter.until + ramp) ||
+            time == last) {
             return encounter;
         }
     }
@@ -140,24 +168,48 @@ static Vector separation_at(Spacing spacing, BmlTime time) {
                                TRACK_BERTH, time)));
 }
 
-/* Changing from one way round to another must not take a hand through the other on the way. */
-static Vector best_separation(Spacing spacing, const Encounter *encounter) {
+/* The hands as they would be at some points of a change of berth. */
+enum { CHANGE_POINTS = 3 };
+
+static float change_share(int point) {
+    return (float)(point + 2) / (CHANGE_POINTS + 3);
+}
+
+static bool crosses(const Hulls on_the_way[CHANGE_POINTS], Vector from, Vector to, float allowed) {
+    for (int point = 0; point < CHANGE_POINTS; point++) {
+        if (overlap(&on_the_way[point], glms_vec3_lerp(from, to, minimum_jerk(change_share(point))),
+                    allowed)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Getting into position over `duration` must not itself take one hand through the other. */
+static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duration) {
     Vector present = separation_at(spacing, spacing.now);
-    Hulls midway = hulls_at(spacing, spacing.now + ramp / 2);
+    Hulls on_the_way[CHANGE_POINTS];
+    for (int point = 0; point < CHANGE_POINTS; point++) {
+        on_the_way[point] =
+            hulls_at(spacing, spacing.now + time_scaled(duration, change_share(point)));
+    }
     float radius = limb_on(spacing, spacing.dominant)->finger_radius;
-    Vector best = {0};
+    int best = 0;
     float least = INFINITY;
     for (int way = 0; way < WAY_COUNT; way++) {
-        Vector separation = scale(unit(ways[way]), encounter->needs[way]);
-        float cost = encounter->needs[way] * (1 + preference_step * (float)way) +
-                     change_weight * magnitude(subtract(separation, present));
-        if (cost < least && is_nonzero(present) &&
-            overlap(&midway, midpoint(present, separation), radius)) {
-            cost += crossing_cost * radius;
+        float need = encounter->detours[way].need;
+        if (need >= least) {
+            continue;
         }
+        Vector separation = scale(unit(ways[way]), need);
+        float cost = need * (1 + preference_step * (float)way) +
+                     change_weight * magnitude(subtract(separation, present));
+        cost += cost < least && crosses(on_the_way, present, separation, 2 * graze * radius)
+                    ? crossing_cost * radius
+                    : 0;
         if (cost < least) {
             least = cost;
-            best = separation;
+            best = way;
         }
     }
     return best;
@@ -192,7 +244,11 @@ BmlTime spacing_plan(Spacing spacing, bool *moved) {
         }
         return last < settled ? last - ramp : BML_NEVER;
     }
-    Vector separation = best_separation(spacing, &encounter);
-    *moved = move_apart(spacing, separation, encounter.from > now ? encounter.from - now : ramp);
-    return settled > now ? earlier(encounter.until + look_step, settled) : BML_NEVER;
+    BmlTime duration =
+        encounter.from > now ? later(encounter.from - now - look_step, shortest_ramp) : ramp;
+    int way = best_way(spacing, &encounter, duration);
+    *moved = move_apart(spacing, scale(unit(ways[way]), encounter.detours[way].need), duration);
+    return settled > now
+               ? earlier(later(encounter.until, encounter.detours[way].until) + look_step, settled)
+               : BML_NEVER;
 }
