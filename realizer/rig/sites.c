@@ -62,7 +62,7 @@ static const SiteRow trunk_rows[] = {
 
 /* In arm lengths. LL and RR are in the air, this far clear of the head or the trunk. */
 static const float clearance = 0.13F;
-static const Vector rest_from_shoulder = {{0.08F, -0.97F, 0.19F}};
+static const Vector rest_from_shoulder = {{0.08F, -0.99F, 0.19F}};
 static const float rest_clearance = 0.1F, rest_far_aside = 0.21F, rest_far_behind = 0.07F;
 
 typedef struct {

@@ -92,12 +92,13 @@ static Vector collarbone(const char *side) {
 }
 
 START_TEST(the_shoulder_rises_and_hunches_on_top_of_its_own_motion) {
+    float hanging = asinf(collarbone("right").y) / DEGREES(1);
     POSE("{" HELD ",'shoulderRaise':1}");
-    EXPECT_NEAR(asinf(collarbone("right").y) / DEGREES(1), 30, 0.5);
-    EXPECT_NEAR(collarbone("left").y, 0, 1e-3);
+    EXPECT_NEAR(asinf(collarbone("right").y) / DEGREES(1), hanging + 30, 0.5);
+    EXPECT_NEAR(asinf(collarbone("left").y) / DEGREES(1), hanging, 0.01);
     POSE("{" HELD ",'hand':'BOTH','shoulderHunch':0.5,'shoulderRaise':-0.3}");
-    EXPECT_NEAR(asinf(collarbone("left").z) / DEGREES(1), 15, 0.5);
-    EXPECT_NEAR(asinf(collarbone("right").y) / DEGREES(1), -9, 0.5);
+    EXPECT_NEAR(atan2f(collarbone("left").z, collarbone("left").x) / DEGREES(1), 15, 0.5);
+    EXPECT_NEAR(asinf(collarbone("right").y) / DEGREES(1), hanging - 9, 0.5);
 
     POSE("[{" HELD ",'locationBodyArm':'FOREHEAD','side':'RR','distance':0.3},{" LATER(
         1, 1.5) ",'shoulderRaise':0.5}]");

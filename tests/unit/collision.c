@@ -140,7 +140,7 @@ START_TEST(hands_that_are_sent_through_each_other_pass_by) {
         "{" TWO_FLAT ",'locationBodyArm':'CHEST','distance':0.4,'extfidir':'O','palmor':'D'}",
         "{" TWO_FLAT ",'locationBodyArm':'CHEST'}",
         "{" TWO_FLAT ",'locationBodyArm':'SHOULDER_LINE','side':'LL','distance':0.3,'extfidir':'UL'"
-                     ",'palmor':'L'}",
+        ",'palmor':'L'}",
         "[{" TWO_FLAT
         ",'locationBodyArm':'CHEST','side':'RR','distance':0.4,'extfidir':'OL','palmor':'D'},"
         "{" STROKE ",'hand':'BOTH','lrSym':true,'direction':'L','distance':0.35}]",

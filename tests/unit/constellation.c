@@ -52,9 +52,9 @@ START_TEST(a_fingertip_lands_on_each_part_and_side_of_the_other_arm) {
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         POSE("[{" HELD ",'hand':'LEFT','locationBodyArm':'CHEST','side':'L','distance':0.5,'"
-                       "extfidir':'OR','palmor':'D','handshape':'FLAT'},"
+             "extfidir':'OR','palmor':'D','handshape':'FLAT'},"
              "{" HELD ",'handshape':'FINGER_2','handConstellation':true,'srcFinger':2,'srcLocation'"
-                      ":'TIP',%s}]",
+             ":'TIP',%s}]",
              rows[i].keys);
         Vector bone = glms_vec3_lerp(position("left%s", rows[i].from),
                                      position("left%s", rows[i].to), rows[i].along);
@@ -68,13 +68,13 @@ END_TEST
 
 START_TEST(the_source_may_be_any_part_or_midway_between_two) {
     POSE("[{" BOTH_READY "},{" MEET ",'srcFinger':1,'srcLocation':'TIP','secondSrcFinger':2,'"
-                                    "secondSrcLocation':'TIP','handshape':'CEE_12'}]");
+         "secondSrcLocation':'TIP','handshape':'CEE_12'}]");
     go(1.5);
     EXPECT_POINT(midpoint(fingertip("right", "Thumb"), fingertip("right", "Index")),
                  fingertip("left", "Index"), 0.003);
 
     POSE("{" HELD ",'hand':'BOTH','handshape':'FLAT','handConstellation':true,'srcContact':'HAND_"
-                  "PALMAR','dstContact':'HAND_PALMAR'}");
+         "PALMAR','dstContact':'HAND_PALMAR'}");
     EXPECT_BETWEEN(degrees_between(palm_normal("right"), X_AXIS), 0, 10);
     EXPECT_NEAR(metres_between(position("leftMiddleProximal"), position("rightMiddleProximal")),
                 0.03, 0.012);

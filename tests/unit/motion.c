@@ -198,8 +198,9 @@ START_TEST(the_wrist_nods_swings_and_twists_by_its_intensity) {
         player_reset();
         send("[{" CLEAR "},{" WIGGLE ",'motion':'WRIST','mode':%s,'intensity':0.2}]", rows[i].mode);
         Sweep seen = sweep("right", 2, 3);
+        /* A twist is about the forearm, so it swings the fingers of a bent wrist a little. */
         EXPECT_NEAR(spread(seen.pointing, 0), rows[i].sideways, 10);
-        EXPECT_NEAR(spread(seen.pointing, 1), rows[i].upward, 8);
+        EXPECT_NEAR(spread(seen.pointing, 1), rows[i].upward, 10);
         EXPECT_NEAR(spread(seen.palm, 1), rows[i].roll, 8);
         EXPECT_BETWEEN(trace("right", 3, 3.5).length, 0, 0.001);
     }

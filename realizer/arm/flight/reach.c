@@ -11,11 +11,13 @@ static const float easy_stretch = 0.93F, full_stretch = 0.995F;
 static const float folded = 0.28F, behind = -0.4F;
 static const float falls_from = 0.1F, falls_until = 0.7F, softness = 0.04F;
 
+/* Holding a T-pose lifts the shoulders, so they drop from it when the arms hang. */
+static const float hanging_shrug = DEGREES(-6);
 static const float most_shrug = DEGREES(24), most_hunch = DEGREES(16);
 
 /* The ranges of the joints, lifts and all. */
 static const float lowest_swivel = DEGREES(-30), highest_swivel = DEGREES(135);
-static const float lowest_shrug = DEGREES(-18), highest_shrug = DEGREES(45),
+static const float lowest_shrug = DEGREES(-22), highest_shrug = DEGREES(45),
                    furthest_hunch = DEGREES(38);
 
 static float soft_maximum(float a, float b) {
@@ -26,7 +28,7 @@ static float soft_maximum(float a, float b) {
 /* The shoulder rises with a high hand, and comes forward with a far or crossing one. */
 static Rotation follow_with_clavicle(const Limb *limb, Vector wrist, Lifts lifts) {
     Vector way = scale(subtract(wrist, limb->shoulder), 1 / limb->length);
-    float shrug = most_shrug * smooth_step(-0.2F, 1.1F, way.y);
+    float shrug = mix(hanging_shrug, most_shrug, smooth_step(-0.35F, 1.1F, way.y));
     float hunch = most_hunch * smooth_step(0.4F, 1.4F, way.z - way.x);
     shrug = clamp(shrug + lifts.angles[LIFT_SHRUG], lowest_shrug, highest_shrug);
     hunch = fminf(hunch + lifts.angles[LIFT_HUNCH], furthest_hunch);

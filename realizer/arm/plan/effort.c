@@ -17,6 +17,7 @@ static const Price twist_price =    {0,    0.3F,  0.7F,        7};
 static const Price swivel_price =   {0,    0.9F,  DEGREES(55), 3};
 static const Price elbow_price =    {4,    250,   0,           0};  /* of its depth in the trunk */
 static const Price behind_price =   {0,    0,     0.1F,        70}; /* of the elbow, from the shoulder */
+static const Price tuck_price =     {0.5F, 14,    0,           0};  /* of the elbow, in from its usual line */
 static const Price flat_price =     {0.8F, 2,     0,           0};  /* of a side that should face the skin */
 static const Price slant_price =    {0,    0,     DEGREES(50), 1.5F};
 static const Price palm_price =     {0,    0.22F, 0,           0};
@@ -29,6 +30,10 @@ static const float free_gap_weight = 0.12F, air_gap_weight = 6, skin_gap_weight 
                    gap_growth = 10;
 
 static const float unasked_pointing_weight = 0.15F;
+
+/* An elbow stays this far out from its shoulder, until the wrist crosses over and draws it in. */
+static const float elbow_out = 0.08F, elbow_beside_wrist = 0.3F;
+
 static const float elbow_radius = 0.06F, forearm_radius = 0.045F;
 
 static float priced(const Price *price, float amount) {
@@ -147,7 +152,10 @@ static float elbow_cost(const Task *task, const Reach *reach) {
     const Ball balls[] = {{reach->elbow, elbow_radius * length},
                           {midpoint(reach->elbow, reach->wrist), forearm_radius * length}};
     float depth = magnitude(shield_push(&task->mount->rig->trunk_shield, balls, COUNT_OF(balls)));
+    float usual =
+        fminf(reach->shoulder.x + elbow_out * length, reach->wrist.x + elbow_beside_wrist * length);
     return priced(&elbow_price, depth / length) +
+           priced(&tuck_price, fmaxf(usual - reach->elbow.x, 0) / length) +
            priced(&behind_price, fmaxf(reach->shoulder.z - reach->elbow.z, 0) / length);
 }
 
