@@ -250,7 +250,7 @@ void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected) {
     }
     Planning planning = {arms, {host, {&arms->sides[0].flight, &arms->sides[1].flight}}, now};
     aim(&planning);
-    bool is_too_fast[2];
+    bool is_too_fast[2] = {false, false};
     for (int i = 0; i < 2; i++) { /* the dominant one first, so that a mirror image is exact */
         Arm *arm = &arms->sides[side_index(arms->habits.dominant) ^ i];
         is_too_fast[side_index(arm->side)] =

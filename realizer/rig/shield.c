@@ -127,8 +127,10 @@ static void shave(Shield *shield) {
 }
 
 static void build(Shield *shield, const Volume *volume, float height, float shaft) {
-    const float depth_share = 0.8F, most_widths = 1.6F, floor_share = 0.2F,
-                least_depth_metres = 0.01F;
+    const float depth_share = 0.8F;
+    const float most_widths = 1.6F;
+    const float floor_share = 0.2F;
+    const float least_depth_metres = 0.01F;
     const float margin = 1.02F; /* the surface bulges a little between the table's entries */
     float front = volume_point(volume, height, 0).z;
     float width = volume_half_width(volume, height);
