@@ -58,12 +58,16 @@ static void note_hand_use(Script *script, const Behaviour *behaviour) {
     if (has_part(behaviour, GESTURE_CONFIG) && script->dominant == SIDE_NONE) {
         script->dominant = behaviour->gesture.config.dominant;
     }
+    HandUse use = {behaviour->sync[SYNC_START], behaviour->sync[SYNC_RELAX], BML_NEVER, 0};
+    if (has_part(behaviour, GESTURE_CONSTELLATION)) {
+        script->hand_uses[HAND_BOTH] = join(script->hand_uses[HAND_BOTH], use);
+    }
+    if (has_part(behaviour, GESTURE_LOCATION)) {
+        use.first_location = use.last_location = use.first_start;
+    }
     if (has_part(behaviour, GESTURE_PLAYED_BY_ARM)) {
-        HandUse *use = &script->hand_uses[behaviour->gesture.hand];
-        BmlTime start = behaviour->sync[SYNC_START];
-        bool locates = has_part(behaviour, GESTURE_LOCATION);
-        *use = join(*use, (HandUse){start, behaviour->sync[SYNC_RELAX], locates ? start : BML_NEVER,
-                                    locates ? start : 0});
+        Hand hand = behaviour->gesture.hand;
+        script->hand_uses[hand] = join(script->hand_uses[hand], use);
     }
 }
 
@@ -74,15 +78,18 @@ static bool travels(const Behaviour *behaviour) {
 }
 
 /* A hand that turns back must stop, and may have something to touch first. */
-static bool carries_on(const Gesture *first, const Gesture *second) {
-    bool share_a_hand =
-        first->hand == second->hand || first->hand == HAND_BOTH || second->hand == HAND_BOTH;
+static bool carries_on(const Gesture *first, const Gesture *second, Side dominant) {
+    bool share_a_hand = false;
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        share_a_hand |= hand_includes(first->hand, dominant, side) &&
+                        hand_includes(second->hand, dominant, side);
+    }
     bool are_lines = first->parts & second->parts & GESTURE_DIRECTED;
     return share_a_hand && !(are_lines && directions_oppose(first->movement.directions[0],
                                                             second->movement.directions[0]));
 }
 
-static bool leads_on(const Script *script, const Behaviour *stroke) {
+static bool leads_on(const Script *script, const Behaviour *stroke, Side dominant) {
     const BmlTime near = MILLISECONDS(20);
     const size_t most_looked_at = 64;
     BmlTime peak = stroke->sync[SYNC_READY];
@@ -99,7 +106,7 @@ static bool leads_on(const Script *script, const Behaviour *stroke) {
         const Cue *cue = &script->cues.items[i];
         if (cue->time <= peak + near && cue->time > stroke->sync[SYNC_START] &&
             cue->sync == SYNC_START && travels(cue->behaviour) &&
-            carries_on(&stroke->gesture, &cue->behaviour->gesture)) {
+            carries_on(&stroke->gesture, &cue->behaviour->gesture, dominant)) {
             return stroke->sync[SYNC_RELAX] > peak + near;
         }
     }
@@ -123,8 +130,8 @@ void script_seal(Script *script, BmlTime delay) {
         note_hand_use(script, cue->behaviour);
     }
     ARRAY_FOREACH(behaviour, script->behaviours) {
-        if (travels(behaviour)) {
-            behaviour->gesture.movement.leads_on = leads_on(script, behaviour);
+        for (Side side = SIDE_LEFT; travels(behaviour) && side <= SIDE_RIGHT; side++) {
+            behaviour->gesture.movement.leads_on[side] = leads_on(script, behaviour, side);
         }
     }
 }

@@ -69,7 +69,11 @@ typedef struct {
     float hertz, intensity;
     FingerSet fingers, exempted_fingers;
     int wrist_mode; /* WRIST_ bits */
-    bool leads_on;  /* in its script, the hand's next stroke starts as this one peaks */
+
+    /* By the dominant side: whether, in its script, the hand's next stroke starts as this one
+     * peaks. */
+    bool leads_on[SIDE_RIGHT + 1];
+
 } Movement;
 
 typedef struct {

@@ -7,6 +7,9 @@ static const BmlTime interrupted_return = MILLISECONDS(550);
 /* A person drops a hand that has nothing to do for longer than this. */
 static const BmlTime longest_wait = 3 * BML_SECOND;
 
+/* Past its `relax`, a stroke that had to be slowed is given this long to finish. */
+static const BmlTime longest_overrun = BML_SECOND;
+
 static const BmlTime shortest_slackening = MILLISECONDS(300);
 
 static const float full_lifts[LIFT_COUNT] = {
@@ -41,8 +44,10 @@ static void note_change(Arm *arm, WishPart part, BmlTime duration) {
 static void copy_part(Wish *to, const Wish *from, WishPart part) {
     if (part == WISH_PLACE) {
         to->place = from->place;
-    } else if (part == WISH_FACING) {
-        to->facing = from->facing;
+    } else if (part == WISH_POINTING) {
+        to->facing.pointing = from->facing.pointing;
+    } else if (part == WISH_ROLL) {
+        to->facing.roll = from->facing.roll;
     } else if (part == WISH_FINGERS) {
         to->fingers = from->fingers;
     } else if (part == WISH_MEETING) {
@@ -62,15 +67,15 @@ typedef struct {
     Performer performer;
     const Gesture *gesture;
     const Schedule *schedule;
-    float bend_range;
+    Habits habits;
     Span attack;
     Lease lease;
     bool is_last_location; /* of its block, for this hand */
     bool shift;
 } Order;
 
-/* Call it before shifting the part's rest. Shifts that one block makes together, as of extfidir and
- * palmor, are undone together. */
+/* Call it before shifting the part's rest. Shifts that one block makes together are undone
+ * together. */
 static void take(Arm *arm, WishPart part, const Order *order) {
     Interruption now = {order->lease.tenure.block, order->attack.start};
     if (!tenure_loses_shift(&arm->leases[part].tenure, now)) {
@@ -124,23 +129,23 @@ static void start_meeting(Arm *arm, const Order *order) {
     arm->meeting_begun = order->attack.start;
 }
 
-static void overlay(Facing *facing, Facing given, unsigned parts) {
-    facing->pointing = parts & GESTURE_EXTFIDIR ? given.pointing : facing->pointing;
-    facing->roll = parts & GESTURE_PALMOR ? given.roll : facing->roll;
-}
-
+/* Giving one of pointing and roll keeps the other running for at least as long. */
 static void start_orientation(Arm *arm, const Order *order) {
-    Facing facing = goal_facing(order->performer, order->gesture);
-    overlay(&arm->wish.facing, facing, order->gesture->parts);
-    take(arm, WISH_FACING, order);
-    if (order->shift) {
-        overlay(&arm->rest.facing, facing, order->gesture->parts);
+    const Wish asked = {.facing = goal_facing(order->performer, order->gesture)};
+    for (WishPart part = WISH_POINTING; part <= WISH_ROLL; part++) {
+        if (order->gesture->parts & (part == WISH_ROLL ? GESTURE_PALMOR : GESTURE_EXTFIDIR)) {
+            copy_part(&arm->wish, &asked, part);
+            take(arm, part, order);
+            copy_part(&arm->rest, order->shift ? &asked : &arm->rest, part);
+        } else if (arm->leases[part].tenure.release.start < order->lease.tenure.release.start) {
+            take(arm, part, order);
+        }
     }
 }
 
 static void start_handshape(Arm *arm, const Order *order) {
     Fingers fingers = goal_fingers(order->performer, order->gesture);
-    arm->wish.fingers = handshape_pose(limb_of(arm), &fingers, order->bend_range);
+    arm->wish.fingers = handshape_pose(limb_of(arm), &fingers, order->habits.bend_range);
     take(arm, WISH_FINGERS, order);
     if (order->shift) {
         arm->rest.fingers = arm->wish.fingers;
@@ -166,11 +171,15 @@ static void start_stroke(Arm *arm, const Order *order) {
     forget_spent_strokes(arm, now);
     if (arm->flight.strokes.count < MOST_STROKES) {
         Course course = goal_course(order->performer, order->gesture, order->attack.duration);
-        Span out = {now, course_duration(&course, order->attack.duration,
-                                         order->gesture->movement.leads_on)};
-        ARRAY_PUSH(
-            arm->flight.strokes,
-            (Stroke){course, now, {out, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED}, order->lease});
+        Span out = {now,
+                    course_duration(&course, order->attack.duration,
+                                    order->gesture->movement.leads_on[order->habits.dominant])};
+        ARRAY_PUSH(arm->flight.strokes,
+                   (Stroke){course,
+                            now,
+                            {out, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED},
+                            order->lease,
+                            order->schedule->sync[SYNC_RELAX] + longest_overrun});
         arm->changes.any = true;
     }
 }
@@ -201,7 +210,7 @@ void arm_start(Arm *arm, const Assignment *assignment) {
         .performer = {arm->rig, arm->side, arm->side == assignment->habits.dominant},
         .gesture = assignment->gesture,
         .schedule = schedule,
-        .bend_range = assignment->habits.bend_range,
+        .habits = assignment->habits,
         .attack = {sync[SYNC_START], schedule_attack(schedule)},
         .lease = {tenure_of(schedule),
                   sync[SYNC_END] > use.last_relax || sync[SYNC_RELAX] == use.last_relax},
@@ -333,6 +342,7 @@ void arm_await(Arm *arm, Situation situation) {
         tenure_await(&arm->leases[part].tenure, moves_arrival(situation, part));
     }
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        tenure_await(&stroke->lease.tenure, span_end(stroke->spans[STROKE_OUT]));
+        tenure_await(&stroke->lease.tenure,
+                     earlier(span_end(stroke->spans[STROKE_OUT]), stroke->deadline));
     }
 }

@@ -221,6 +221,18 @@ static void aim(Planning *planning) {
     }
 }
 
+/* A tether to the other hand would pull towards moves that are not laid out yet, so it is slack
+ * meanwhile. Returns whether the arm is too fast even so. */
+static bool start_moves(Planning *planning, Arm *arm) {
+    Tether *tether = &arm->flight.tether;
+    float share = tether->share;
+    tether->share = tether->kind == TETHER_TO_HAND ? 0 : share;
+    bool is_too_fast = arm->changes.any && moves_start(situation_of(planning, arm));
+    tether->share = share;
+    arm->changes = (Changes){0};
+    return is_too_fast;
+}
+
 /* A berth, or a tether to the other hand, adds speed that an arm's own planning did not see. It
  * also depends on the two arms keeping time with each other. */
 static void keep_to_speed(Planning *planning, const bool is_too_fast[2], bool berths_moved) {
@@ -250,13 +262,8 @@ void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected) {
     }
     Planning planning = {arms, {host, {&arms->sides[0].flight, &arms->sides[1].flight}}, now};
     aim(&planning);
-    bool is_too_fast[2] = {false, false};
-    for (int i = 0; i < 2; i++) { /* the dominant one first, so that a mirror image is exact */
-        Arm *arm = &arms->sides[side_index(arms->habits.dominant) ^ i];
-        is_too_fast[side_index(arm->side)] =
-            arm->changes.any && moves_start(situation_of(&planning, arm));
-        arm->changes = (Changes){0};
-    }
+    const bool is_too_fast[] = {start_moves(&planning, &arms->sides[0]),
+                                start_moves(&planning, &arms->sides[1])};
     bool berths_moved = false;
     arms->spacing_due = spacing_plan((Spacing){&planning.flights, arms->habits.dominant, now,
                                                are_tied(arms) ? now : meeting_due(&planning)},

@@ -188,6 +188,30 @@ START_TEST(the_hands_stay_together_until_the_next_sign_moves_them) {
 }
 END_TEST
 
+START_TEST(a_kept_constellation_is_on_time_while_either_hand_travels) {
+    static const char *const pairs[][2] = {
+        {"LEFT", "RIGHT"}, {"RIGHT", "LEFT"}, {"LEFT", "BOTH"}, {"RIGHT", "BOTH"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        POSE("[{" HELD ",'hand':'%s','locationBodyArm':'CHIN','distance':0.2},"
+             "{" HELD ",'hand':'%s','handConstellation':true,'keepUpdatingContact':true}]",
+             pairs[i][0], pairs[i][1]);
+        EXPECT_BETWEEN(magnitude(tips_apart()), 0, 0.01);
+    }
+}
+END_TEST
+
+START_TEST(the_touched_hand_waits_for_a_queued_constellation) {
+#define TOUCH "'type':'gesture','handConstellation':true,'attackPeak':0.6,'relax':1,'end':1.7"
+    POSE("{" TOUCH "}");
+    send("{" TOUCH ",'composition':'APPEND'}");
+    Vector held = position("leftHand");
+    for (int step = 10; step <= 25; step++) {
+        go(step / 10.0);
+        EXPECT_POINT(position("leftHand"), held, 0.01);
+    }
+}
+END_TEST
+
 SUITE("constellation", the_named_hand_goes_to_the_other_or_both_go_halfway,
       a_fingertip_lands_on_each_part_and_side_of_the_other_arm,
       the_source_may_be_any_part_or_midway_between_two,
@@ -196,4 +220,6 @@ SUITE("constellation", the_named_hand_goes_to_the_other_or_both_go_halfway,
       motions_add_to_it_and_those_before_it_do_not_spoil_it,
       it_is_aimed_again_when_a_hand_changes_on_the_way,
       keepUpdatingContact_holds_a_contact_while_the_hands_change,
-      the_hands_stay_together_until_the_next_sign_moves_them)
+      the_hands_stay_together_until_the_next_sign_moves_them,
+      a_kept_constellation_is_on_time_while_either_hand_travels,
+      the_touched_hand_waits_for_a_queued_constellation)

@@ -214,6 +214,28 @@ START_TEST(a_shifted_pose_outlasts_a_stop_but_forgets_its_contact) {
 }
 END_TEST
 
+START_TEST(a_short_roll_or_pointing_leaves_the_other_running) {
+#define BRIEF "'type':'gesture','attackPeak':0.4,'relax':1,'end':1.5"
+    POSE("[{" IN_FRONT ",'extfidir':'U'},{" BRIEF ",'palmor':'L'}]");
+    go(3);
+    EXPECT_BETWEEN(degrees_between(hand_direction("right"), Y_AXIS), 0, 20);
+    POSE("[{" IN_FRONT ",'palmor':'U'},{" BRIEF ",'extfidir':'O'}]");
+    go(3);
+    EXPECT_BETWEEN(degrees_between(palm_normal("right"), Y_AXIS), 0, 45);
+}
+END_TEST
+
+START_TEST(a_hand_with_no_location_is_raised_before_the_chest) {
+    static const char *const facings[] = {"'U'", "'U','palmor':'R'", "'U','palmor':'U'",
+                                          "'I','palmor':'R'", "'UL','palmor':'D'"};
+    for (size_t i = 0; i < COUNT_OF(facings); i++) {
+        POSE("{" HELD ",'extfidir':%s}", facings[i]);
+        EXPECT_BETWEEN(wrist().z - position("rightUpperArm").z, 0.15, 0.5);
+        EXPECT_BETWEEN(wrist().x, -0.6, position("leftUpperArm").x);
+    }
+}
+END_TEST
+
 SUITE("gesture", hand_and_dominance_choose_the_arm,
       lrSym_makes_a_mirror_image_and_BOTH_alone_does_not,
       udSym_and_ioSym_turn_the_non_dominant_hand_round,
@@ -223,4 +245,6 @@ SUITE("gesture", hand_and_dominance_choose_the_arm,
       a_hand_waits_for_the_next_block_that_needs_it, a_hand_waits_whatever_else_the_two_blocks_hold,
       a_stop_brings_the_arm_down_promptly_whatever_it_was_doing,
       a_waiting_hand_is_let_go_when_that_block_is_stopped,
-      a_shifted_pose_outlasts_a_stop_but_forgets_its_contact)
+      a_shifted_pose_outlasts_a_stop_but_forgets_its_contact,
+      a_short_roll_or_pointing_leaves_the_other_running,
+      a_hand_with_no_location_is_raised_before_the_chest)

@@ -273,6 +273,25 @@ START_TEST(fingerplay_bends_the_chosen_fingers_in_turn) {
 }
 END_TEST
 
+START_TEST(a_circle_that_cannot_be_finished_ends_soon_after_its_block) {
+    go(0);
+    Vector rest = wrist();
+    send("{" PATH ",'motion':'CIRCULAR','direction':'O','endAngle':36000}");
+    for (int step = 0; step < 5; step++) {
+        go(6.1 + step * 0.03);
+        EXPECT_POINT(wrist(), rest, 0.001);
+    }
+}
+END_TEST
+
+START_TEST(strokes_flow_however_their_hand_is_named) {
+    send("[{" CLEAR "}" LEG("R", 1, 1.3) ",{" LATER(
+        1.3, 1.6) ",'hand':'RIGHT','motion':'DIRECTED','direction':'D','distance':0.1}]");
+    float fastest = speed_at(1.2);
+    EXPECT_BETWEEN(speed_at(1.3), 0.3 * fastest, 2 * fastest);
+}
+END_TEST
+
 SUITE("motion", a_circle_starts_at_its_top_and_turns_clockwise_about_its_direction,
       an_arc_stays_where_it_ends_and_an_ellipse_is_squeezed,
       a_circle_with_no_peak_takes_nearly_all_its_time, several_turns_go_at_an_even_speed,
@@ -283,4 +302,6 @@ SUITE("motion", a_circle_starts_at_its_top_and_turns_clockwise_about_its_directi
       the_wrist_nods_swings_and_twists_by_its_intensity,
       a_stir_is_clockwise_on_either_hand_at_its_speed,
       a_new_wrist_motion_replaces_the_last_and_a_location_does_not,
-      fingerplay_bends_the_chosen_fingers_in_turn)
+      fingerplay_bends_the_chosen_fingers_in_turn,
+      a_circle_that_cannot_be_finished_ends_soon_after_its_block,
+      strokes_flow_however_their_hand_is_named)

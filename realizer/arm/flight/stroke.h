@@ -40,6 +40,7 @@ typedef struct {
     BmlTime begun; /* unlike its spans, this stays put when it is slowed */
     Span spans[STROKE_SPAN_COUNT];
     Lease lease;
+    BmlTime deadline; /* its release waits no longer than this for it to finish */
 } Stroke;
 
 #define FOR_EACH_SPAN(span, stroke)                                                                \

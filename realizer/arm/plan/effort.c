@@ -164,14 +164,25 @@ static float gap_cost(const Task *task, float weight, float metres) {
     return weight * gap * (1 + (task->wish->place.given ? gap_growth * gap : 0));
 }
 
+/* Metres. A hand that has no location stays before the chest if it is raised. */
+static float straying(const Limb *limb, Vector wrist) {
+    const float least_forward = 0.42F;
+    const float most_across = 0.45F;
+    Vector way = scale(subtract(wrist, limb->shoulder), 1 / limb->length);
+    float raised = smooth_step(-0.95F, -0.6F, way.y);
+    return limb->length *
+           (fmaxf(raised * least_forward - way.z, 0) + fmaxf(-most_across - way.x, 0));
+}
+
 /* A hand that would be in the body is pushed out when it is played, and that is a gap too. */
 static float place_cost(const Task *task, const Attempt *attempt, const Reach *reach) {
     Vector shortfall = subtract(reach->wrist, task_wrist(task, attempt));
     float gap = magnitude(attempt->shift) + task->wish->place.nearness * magnitude(shortfall);
     Vector push =
         mount_push_hand(task->mount, &task->hull, (Carriage){attempt->hand, reach->wrist});
+    float stray = task->wish->place.given ? 0 : straying(task->mount->limb, reach->wrist);
     return gap_cost(task, task->gap_weight, gap) +
-           gap_cost(task, fmaxf(task->gap_weight, air_gap_weight), magnitude(push));
+           gap_cost(task, fmaxf(task->gap_weight, air_gap_weight), magnitude(push) + stray);
 }
 
 float effort_of(const Task *task, const Attempt *attempt, float enough) {

@@ -26,17 +26,25 @@ static Mount mount_when(Situation situation, BmlTime time) {
 static TrackName track_of(WishPart part) {
     static const TrackName names[WISH_LIFTS] = {[WISH_PLACE] = TRACK_PLACE,
                                                 [WISH_MEETING] = TRACK_MEETING,
-                                                [WISH_FACING] = TRACK_STANCE,
+                                                [WISH_POINTING] = TRACK_STANCE,
+                                                [WISH_ROLL] = TRACK_STANCE,
                                                 [WISH_FINGERS] = TRACK_FINGERS};
     return part < WISH_LIFTS ? names[part] : TRACK_LIFTS + (part - WISH_LIFTS);
 }
 
 BmlTime moves_arrival(Situation situation, WishPart part) {
-    return part == WISH_FACING ? situation.outlook->facing_due
-                               : span_end(flight_of(situation)->tracks.all[track_of(part)].span);
+    return track_of(part) == TRACK_STANCE
+               ? situation.outlook->facing_due
+               : span_end(flight_of(situation)->tracks.all[track_of(part)].span);
 }
 
 /* ---- Aiming ---- */
+
+/* Pointing and roll are held apart, but make one turn of the hand. */
+static BmlTime facing_duration(Situation situation) {
+    const BmlTime *durations = situation.changes->durations;
+    return later(durations[WISH_POINTING], durations[WISH_ROLL]);
+}
 
 /* The wrist's target depends on the hand while a contact is on its way or tethered, and on the
  * orientation when there is no location at all. */
@@ -47,10 +55,10 @@ static BmlTime place_duration(Situation situation) {
         return durations[WISH_PLACE];
     }
     if (!place->given) {
-        return durations[WISH_FACING];
+        return facing_duration(situation);
     }
     BmlTime left = later(moves_arrival(situation, WISH_PLACE) - situation.now, 0);
-    BmlTime changing = later(durations[WISH_FACING], durations[WISH_FINGERS]);
+    BmlTime changing = later(facing_duration(situation), durations[WISH_FINGERS]);
     if (flight_of(situation)->tether.kind == TETHER_TO_PLACE && changing) {
         return later(left, changing);
     }
@@ -61,9 +69,9 @@ void moves_aim(Situation situation) {
     BmlTime *durations = situation.changes->durations;
     Outlook *outlook = situation.outlook;
     durations[WISH_PLACE] = place_duration(situation);
-    outlook->placed.is_current &= !durations[WISH_FACING];
+    outlook->placed.is_current &= !facing_duration(situation);
     outlook->met.is_current &=
-        !durations[WISH_FACING] && !durations[WISH_PLACE] && !durations[WISH_MEETING];
+        !facing_duration(situation) && !durations[WISH_PLACE] && !durations[WISH_MEETING];
     if (durations[WISH_PLACE]) {
         Mount mount = mount_at_rest(situation.flights->host.rig, situation.side);
         outlook->placed = (Choice){true, posture_for(&mount, situation.wish)};
@@ -139,8 +147,9 @@ static void move_part(Situation situation, WishPart part, Span span) {
         Placing wrist = wish->place.placing;
         wrist.point = situation.outlook->placed.posture.position;
         flight_move_place(flight, span, wrist);
-    } else if (part == WISH_FACING) {
-        situation.outlook->facing_due = span_end(span);
+    } else if (track_of(part) == TRACK_STANCE) {
+        situation.outlook->facing_due =
+            span.start + later(span.duration, facing_duration(situation));
     } else if (part == WISH_FINGERS) {
         span.duration = later(span.duration, shortest_finger_move);
         track_move(track, span, wish->fingers.lanes);

@@ -8,7 +8,8 @@
 typedef enum {
     WISH_PLACE,
     WISH_MEETING,
-    WISH_FACING,
+    WISH_POINTING,
+    WISH_ROLL,
     WISH_FINGERS,
     WISH_LIFTS, /* one for each Lift */
     WISH_PART_COUNT = WISH_LIFTS + LIFT_COUNT,

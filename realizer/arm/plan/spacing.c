@@ -17,6 +17,9 @@ static const float hopeless = 18;      /* more than the best detour needs */
 /* Of the distance from the present berth, beside the size of the new one. */
 static const float change_weight = 0.6F;
 
+/* Of how far a berth would put the hands into the body, which would push them together again. */
+static const float blocked_weight = 12;
+
 /* The ways that the dominant hand may move from the other, in order of preference. */
 static const Vector ways[] = {
     {{1, 0, 0}},  {{0, 0, 1}},  {{0, 1, 0}},   {{1, 0, 1}},  {{1, 1, 0}},
@@ -185,6 +188,27 @@ static bool crosses(const Hulls on_the_way[CHANGE_POINTS], Vector from, Vector t
     return false;
 }
 
+/* One hand's part in a separation, in its own arm's space. They go half each, except that neither
+ * goes back, where the body may be. */
+static Vector berth_for(Spacing spacing, Side side, Vector separation) {
+    Vector own = VECTOR(separation.x / 2, separation.y / 2, fmaxf(separation.z, 0));
+    return side == spacing.dominant ? own : mirrored(subtract(own, separation));
+}
+
+/* Metres, for the two hands together. */
+static float blockage(Spacing spacing, Vector separation, BmlTime time) {
+    Instant instant = host_at(spacing.flights->host, time);
+    float depth = 0;
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        Mount mount = mount_at(spacing.flights->host.rig, &instant, side);
+        ArmPose pose = pose_at(spacing.flights, side, &instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
+        Hull hull = hull_of(mount.limb, &pose.fingers);
+        Vector wrist = add(pose.reach.wrist, berth_for(spacing, side, separation));
+        depth += magnitude(mount_push_hand(&mount, &hull, (Carriage){pose.hand, wrist}));
+    }
+    return depth;
+}
+
 /* Getting into position over `duration` must not itself take one hand through the other. */
 static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duration) {
     Vector present = separation_at(spacing, spacing.now);
@@ -207,6 +231,7 @@ static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duratio
         cost += cost < least && crosses(on_the_way, present, separation, 2 * graze * radius)
                     ? crossing_cost * radius
                     : 0;
+        cost += cost < least ? blocked_weight * blockage(spacing, separation, encounter->until) : 0;
         if (cost < least) {
             least = cost;
             best = way;
@@ -215,18 +240,16 @@ static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duratio
     return best;
 }
 
-/* They go half each, except that neither goes back, where the body may be. */
 static bool move_apart(Spacing spacing, Vector separation, BmlTime duration) {
     float tolerance = same_berth * limb_on(spacing, spacing.dominant)->finger_radius;
     Vector heading = separation_at(spacing, BML_NEVER);
     if (magnitude(subtract(separation, heading)) <= (is_nonzero(separation) ? tolerance : 0)) {
         return false;
     }
-    Vector own = VECTOR(separation.x / 2, separation.y / 2, fmaxf(separation.z, 0));
     Span span = {spacing.now, later(duration, shortest_ramp)};
-    track_move(berth_of(spacing, spacing.dominant), span, own.raw);
-    track_move(berth_of(spacing, other_side(spacing.dominant)), span,
-               mirrored(subtract(own, separation)).raw);
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        track_move(berth_of(spacing, side), span, berth_for(spacing, side, separation).raw);
+    }
     return true;
 }
 
