@@ -8,8 +8,12 @@
 
 static const float usual_bend_range = 9;
 
+/* A plan can take milliseconds. So each is charged this much of the character's time, and past this
+ * much credit, changes are gathered until the next can be afforded. */
+static const BmlTime plan_charge = MILLISECONDS(20), plan_credit = MILLISECONDS(500);
+
 void arms_init(Arms *arms, const BmlRig *rig) {
-    *arms = (Arms){.habits = {SIDE_RIGHT, usual_bend_range}, .spacing_due = BML_NEVER};
+    *arms = (Arms){.habits = {SIDE_RIGHT, usual_bend_range}, .plan_due = BML_NEVER};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         arm_init(&arms->sides[side_index(side)], rig, side);
     }
@@ -52,6 +56,7 @@ void arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule, co
     if (gesture->parts & GESTURE_CONSTELLATION) {
         arms->meeting = goal_meeting(arms->sides->rig, *habits, gesture);
         arms->meeting_begun = schedule->sync[SYNC_START];
+        arms->meeting_is_new = true;
     }
     FOR_EACH_ARM(arm, arms) {
         bool is_named = hand_includes(gesture->hand, habits->dominant, arm->side);
@@ -71,12 +76,12 @@ void arms_interrupt(Arms *arms, Interruption interruption) {
 }
 
 BmlTime arms_next_event(const Arms *arms) {
-    return earlier(arms->spacing_due,
+    return earlier(arms->plan_due,
                    earlier(arm_next_event(&arms->sides[0]), arm_next_event(&arms->sides[1])));
 }
 
 BmlTime arms_settle(const Arms *arms) {
-    return arms->spacing_due == BML_NEVER
+    return arms->plan_due == BML_NEVER
                ? later(arm_settles(&arms->sides[0]), arm_settles(&arms->sides[1]))
                : BML_NEVER;
 }
@@ -215,10 +220,11 @@ static void aim(Planning *planning) {
         solve_meeting(planning, due);
     }
     FOR_EACH_ARM(arm, arms) {
-        bool meets_now = arm->is_meeting && arms->meeting_begun == planning->now;
+        bool meets_now = arm->is_meeting && arms->meeting_is_new;
         Tether tether = tether_to_other_hand(&arms->meeting, arm->side);
         arm_tie(arm, meets_now ? &tether : NULL, planning->now);
     }
+    arms->meeting_is_new = false;
 }
 
 /* A tether to the other hand would pull towards moves that are not laid out yet, so it is slack
@@ -249,15 +255,28 @@ static void keep_to_speed(Planning *planning, const bool is_too_fast[2], bool be
     }
 }
 
+/* Returns whether a plan may be made now. If not, one falls due as soon as it may. */
+static bool afford_plan(Arms *arms, BmlTime now) {
+    if (arms->charged_until - now <= plan_credit) {
+        arms->charged_until = later(arms->charged_until, now) + plan_charge;
+        return true;
+    }
+    arms->plan_due = arms->charged_until - plan_credit;
+    FOR_EACH_ARM(arm, arms) {
+        arm->outlook.revisit = later(arm->outlook.revisit, arms->plan_due);
+    }
+    return false;
+}
+
 void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected) {
-    bool is_due = arms->spacing_due <= now;
+    bool is_due = arms->plan_due <= now;
     FOR_EACH_ARM(arm, arms) {
         arm->changes.any |=
             arm->outlook.revisit <= now ||
             (host_redirected && flight_next_arrival(&arm->flight, now) != BML_NEVER);
         is_due |= arm->changes.any;
     }
-    if (!is_due) {
+    if (!is_due || !afford_plan(arms, now)) {
         return;
     }
     Planning planning = {arms, {host, {&arms->sides[0].flight, &arms->sides[1].flight}}, now};
@@ -265,9 +284,9 @@ void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected) {
     const bool is_too_fast[] = {start_moves(&planning, &arms->sides[0]),
                                 start_moves(&planning, &arms->sides[1])};
     bool berths_moved = false;
-    arms->spacing_due = spacing_plan((Spacing){&planning.flights, arms->habits.dominant, now,
-                                               are_tied(arms) ? now : meeting_due(&planning)},
-                                     &berths_moved);
+    arms->plan_due = spacing_plan((Spacing){&planning.flights, arms->habits.dominant, now,
+                                            are_tied(arms) ? now : meeting_due(&planning)},
+                                  &berths_moved);
     keep_to_speed(&planning, is_too_fast, berths_moved);
     FOR_EACH_ARM(arm, arms) {
         arm_await(arm, situation_of(&planning, arm));

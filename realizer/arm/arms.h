@@ -12,8 +12,10 @@ typedef struct {
      */
     Meeting meeting;
     BmlTime meeting_begun;
+    bool meeting_is_new; /* it has not been planned for */
 
-    BmlTime spacing_due; /* or BML_NEVER */
+    BmlTime plan_due;      /* even if nothing changes, or BML_NEVER */
+    BmlTime charged_until; /* for the plans so far */
 } Arms;
 
 void arms_init(Arms *arms, const BmlRig *rig);

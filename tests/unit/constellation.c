@@ -212,6 +212,20 @@ START_TEST(the_touched_hand_waits_for_a_queued_constellation) {
 }
 END_TEST
 
+START_TEST(the_last_of_a_flood_of_constellations_is_made_and_kept) {
+    for (int i = 0; i < 300; i++) {
+        go(i / 1000.0);
+        send("{" HELD ",'hand':'BOTH','handConstellation':true,'dstFinger':%d}", 3 + i % 3);
+    }
+    send("[{" HELD ",'hand':'BOTH','handConstellation':true,'keepUpdatingContact':true},{" BEND
+         "}]");
+    go(4);
+    EXPECT_BETWEEN(magnitude(tips_apart()), 0, 0.004);
+    go(8);
+    EXPECT_BETWEEN(magnitude(tips_apart()), 0.2, 1);
+}
+END_TEST
+
 SUITE("constellation", the_named_hand_goes_to_the_other_or_both_go_halfway,
       a_fingertip_lands_on_each_part_and_side_of_the_other_arm,
       the_source_may_be_any_part_or_midway_between_two,
@@ -222,4 +236,5 @@ SUITE("constellation", the_named_hand_goes_to_the_other_or_both_go_halfway,
       keepUpdatingContact_holds_a_contact_while_the_hands_change,
       the_hands_stay_together_until_the_next_sign_moves_them,
       a_kept_constellation_is_on_time_while_either_hand_travels,
-      the_touched_hand_waits_for_a_queued_constellation)
+      the_touched_hand_waits_for_a_queued_constellation,
+      the_last_of_a_flood_of_constellations_is_made_and_kept)
