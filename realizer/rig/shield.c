@@ -107,6 +107,16 @@ static void trace(Shield *shield, const Volume *volume, float longest) {
     }
 }
 
+/* At the table's edge, an entry stands in for the neighbour that it lacks. */
+static float lowest_neighbour(const Shield *shield, int row, int column) {
+    int below = row > 0 ? row - 1 : row;
+    int above = row + 1 < SHIELD_ROWS ? row + 1 : row;
+    int before = column > 0 ? column - 1 : column;
+    int after = column + 1 < SHIELD_COLUMNS ? column + 1 : column;
+    return fminf(fminf(shield->radii[below][column], shield->radii[above][column]),
+                 fminf(shield->radii[row][before], shield->radii[row][after]));
+}
+
 /* A hand would catch on a nose, an ear or the edge of a jaw, so whatever rises steeply from its
  * neighbours is shaved. Shaving never lifts a contact off the skin, as filling in would. */
 static void shave(Shield *shield) {
@@ -115,12 +125,7 @@ static void shave(Shield *shield) {
         for (int row = 0; row < SHIELD_ROWS; row++) {
             for (int column = 0; column < SHIELD_COLUMNS; column++) {
                 float *radius = &shield->radii[row][column];
-                float lowest = fminf(row > 0 ? shield->radii[row - 1][column] : *radius,
-                                     column > 0 ? radius[-1] : *radius);
-                lowest = fminf(
-                    lowest, fminf(row + 1 < SHIELD_ROWS ? shield->radii[row + 1][column] : *radius,
-                                  column + 1 < SHIELD_COLUMNS ? radius[1] : *radius));
-                *radius = fminf(*radius, lowest * most_rise);
+                *radius = fminf(*radius, lowest_neighbour(shield, row, column) * most_rise);
             }
         }
     }

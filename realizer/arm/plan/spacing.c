@@ -195,16 +195,27 @@ static Vector berth_for(Spacing spacing, Side side, Vector separation) {
     return side == spacing.dominant ? own : mirrored(subtract(own, separation));
 }
 
-/* Metres, for the two hands together. */
-static float blockage(Spacing spacing, Vector separation, BmlTime time) {
-    Instant instant = host_at(spacing.flights->host, time);
+/* A hand where it would be with no berth, and the body beside it. */
+typedef struct {
+    Mount mount;
+    Hull hull;
+    Carriage carriage;
+} Unberthed;
+
+static Unberthed unberthed(Spacing spacing, Side side, const Instant *instant) {
+    Mount mount = mount_at(spacing.flights->host.rig, instant, side);
+    ArmPose pose = pose_at(spacing.flights, side, instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
+    return (Unberthed){mount, hull_of(mount.limb, &pose.fingers), {pose.hand, pose.reach.wrist}};
+}
+
+/* Metres, for the two hands together. They are in the order of side_index. */
+static float blockage(Spacing spacing, const Unberthed pair[2], Vector separation) {
     float depth = 0;
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        Mount mount = mount_at(spacing.flights->host.rig, &instant, side);
-        ArmPose pose = pose_at(spacing.flights, side, &instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
-        Hull hull = hull_of(mount.limb, &pose.fingers);
-        Vector wrist = add(pose.reach.wrist, berth_for(spacing, side, separation));
-        depth += magnitude(mount_push_hand(&mount, &hull, (Carriage){pose.hand, wrist}));
+        const Unberthed *hand = &pair[side_index(side)];
+        Carriage moved = hand->carriage;
+        moved.shift = add(moved.shift, berth_for(spacing, side, separation));
+        depth += magnitude(mount_push_hand(&hand->mount, &hand->hull, moved));
     }
     return depth;
 }
@@ -218,6 +229,9 @@ static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duratio
             hulls_at(spacing, spacing.now + time_scaled(duration, change_share(point)));
     }
     float radius = limb_on(spacing, spacing.dominant)->finger_radius;
+    Instant last = host_at(spacing.flights->host, encounter->until);
+    const Unberthed at_last[] = {unberthed(spacing, SIDE_LEFT, &last),
+                                 unberthed(spacing, SIDE_RIGHT, &last)};
     int best = 0;
     float least = INFINITY;
     for (int way = 0; way < WAY_COUNT; way++) {
@@ -231,7 +245,7 @@ static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duratio
         cost += cost < least && crosses(on_the_way, present, separation, 2 * graze * radius)
                     ? crossing_cost * radius
                     : 0;
-        cost += cost < least ? blocked_weight * blockage(spacing, separation, encounter->until) : 0;
+        cost += cost < least ? blocked_weight * blockage(spacing, at_last, separation) : 0;
         if (cost < least) {
             least = cost;
             best = way;
