@@ -38,6 +38,7 @@ libbml = declare_dependency(
   dependencies: [cjson, maths, meshoptimizer],
 )
 
+subdir('faces')
 subdir('server')
 subdir('cli')
 bmld = executable(

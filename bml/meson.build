@@ -1,5 +1,6 @@
 bml_sources = files(
   'json/fields/field.c',
+  'json/fields/lookup.c',
   'json/fields/notation.c',
   'json/fields/spelling.c',
   'json/fields/value.c',

@@ -21,6 +21,7 @@ void bml_message_destroy(BmlMessage *message) {
         script_release(message->script);
         free(message->id);
         free(message->avatar);
+        free(message->face);
         free(message);
     }
 }

@@ -33,6 +33,7 @@ struct BmlMessage {
     Script *script;
     Subscription subscription;
     char *avatar; /* the name of the one to wear */
+    char *face;   /* the name of the one to watch; NULL for the body */
 };
 
 /* A position in a text, counted from 1. Columns count characters. */
@@ -40,8 +41,9 @@ typedef struct {
     size_t line, column;
 } TextPosition;
 
-/* bml_message_parse, for text that begins at `origin` in a file. */
-BmlMessage *message_parse_at(const char *text, size_t length, TextPosition origin);
+/* bml_message_parse_in, for text that begins at `origin` in a file. */
+BmlMessage *message_parse_at(const BmlDialect *dialect, const char *text, size_t length,
+                             TextPosition origin);
 
 /* An invalid message, for input that was turned away before it could be parsed. */
 BmlMessage *message_create_refusal(const char *reason);

@@ -1,15 +1,14 @@
 #include "cli/belongings.h"
 
-#include "bml/json/syntax.h"
+#include "cli/faces.h"
 #include "cli/files.h"
+#include "cli/naming.h"
 #include "cli/print.h"
 #include "cli/shelf.h"
-#include "server/exchange.h"
-#include "server/network/route.h"
 
 #include <dirent.h>
 #include <string.h>
-#include <unistd.h>
+#include <uv.h>
 
 static const char builtin_name[] = "builtin", builtin_path[] = "/character.glb";
 
@@ -63,43 +62,12 @@ static bool add_avatar(Belongings *belongings, const char *name, const char *pat
     return avatar != NULL;
 }
 
-static bool is_valid_name(const char *name) {
-    return route_is_name(name) && text_is_utf8(name);
-}
-
-/* "NAME=FILE" gives a name, unless a file is called just that. The caller frees the result. */
-static char *split_name(const char *argument, const char **path) {
-    size_t length = strcspn(argument, "=/");
-    if (argument[length] == '=' && access(argument, F_OK) != 0) {
-        *path = argument + length + 1;
-        return memory_format("%.*s", (int)length, argument);
-    }
-    *path = argument;
-    const char *stem = basename(argument);
-    const char *extension = strrchr(stem, '.');
-    char *name = memory_format("%.*s", (int)(extension ? extension - stem : INT_MAX), stem);
-    if (!is_valid_name(name)) {
-        free(name);
-        name = memory_copy_text("avatar");
-    }
-    return name;
-}
-
-static bool is_free(const Wardrobe *wardrobe, const char *name) {
-    return strcmp(name, builtin_name) != 0 && !wardrobe_find(wardrobe, name);
-}
-
 static bool load_avatar(Belongings *belongings, AvatarOption option) {
     const char *path = NULL;
-    char *name = split_name(option.argument, &path);
-    bool is_usable = is_valid_name(name) && is_free(&belongings->wardrobe, name);
-    if (!is_usable) {
-        fputs("bmld: the avatar name \"", stderr);
-        print_visibly(stderr, name);
-        fprintf(stderr, "\" is %s; give one of up to %d bytes with --avatar NAME=FILE\n",
-                is_valid_name(name) ? "taken" : "not valid", MAX_NAME_BYTES);
-    }
-    bool loaded = is_usable && add_avatar(belongings, name, path, option.overrides);
+    char *name = name_split(option.argument, "avatar", &path);
+    bool is_taken = strcmp(name, builtin_name) == 0 || wardrobe_find(&belongings->wardrobe, name);
+    bool loaded = name_check(name, is_taken, "avatar") &&
+                  add_avatar(belongings, name, path, option.overrides);
     free(name);
     return loaded;
 }
@@ -112,7 +80,11 @@ bool belongings_load(const Options *options, Belongings *belongings) {
         }
     }
     wardrobe_add(&belongings->wardrobe, builtin_name, avatar_create_builtin(), builtin_path);
-    return true;
+    bool loaded = faces_load(options, &belongings->wardrobe, &belongings->assets);
+    belongings->dialect = options->server.dialect;
+    belongings->dialect.animations = belongings->wardrobe.animations.items;
+    belongings->dialect.animation_count = belongings->wardrobe.animations.count;
+    return loaded;
 }
 
 static bool add_page(Assets *assets, const char *folder, const char *name) {

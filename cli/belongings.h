@@ -1,10 +1,11 @@
-/* What a command reads from the disk before it starts: avatars, and the viewer's pages. */
+/* What a command reads from the disk before it starts: avatars, faces, and the viewer's pages. */
 #pragma once
 
 #include "cli/options.h"
 
 typedef struct {
-    Wardrobe wardrobe; /* the avatars as they were given, and then the built-in one */
+    Wardrobe wardrobe; /* those that were given, in order, and then those that are built in */
+    BmlDialect dialect;
     Assets assets;
 } Belongings;
 

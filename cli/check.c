@@ -1,14 +1,16 @@
 /* `bmld check`: what the daemon would say of each message, without playing it. */
+#include "cli/belongings.h"
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "cli/print.h"
 
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static bool check_file(const char *path) {
+static bool check_file(const BmlDialect *dialect, const char *path) {
     Input input;
-    if (!input_read(path, &input)) {
+    if (!input_read(dialect, path, &input)) {
         return false;
     }
     size_t refused = 0;
@@ -27,9 +29,16 @@ static bool check_file(const char *path) {
 }
 
 int command_check(const Options *options) {
-    bool playable = true;
-    for (int i = 0; i < options->operand_count; i++) {
-        playable = check_file(options->operands[i]) && playable;
+    Belongings belongings;
+    bool loaded = belongings_load(options, &belongings);
+    for (size_t i = 0; loaded && i < options->faces.count; i++) {
+        print_visibly(stdout, options->faces.items[i]);
+        puts(": the face has no errors");
     }
+    bool playable = loaded;
+    for (int i = 0; loaded && i < options->operand_count; i++) {
+        playable = check_file(&belongings.dialect, options->operands[i]) && playable;
+    }
+    belongings_clear(&belongings);
     return playable ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -75,13 +75,13 @@ static const char *skip_gap(const char *next, TextPosition *position) {
     }
 }
 
-static void split(Input *input, const char *text, const char *end) {
+static void split(const BmlDialect *dialect, Input *input, const char *text, const char *end) {
     TextPosition position = {1, 1};
     BmlTime arrival = 0;
     const char *next = skip_gap(text, &position);
     do {
         size_t length = (size_t)(message_end(next, end) - next);
-        BmlMessage *message = message_parse_at(next, length, position);
+        BmlMessage *message = message_parse_at(dialect, next, length, position);
         arrival = message->at.given ? message->at.time : arrival;
         Arrival entry = {message, input->arrivals.count, position.line, arrival};
         ARRAY_PUSH(input->arrivals, entry);
@@ -90,12 +90,12 @@ static void split(Input *input, const char *text, const char *end) {
     } while (next < end);
 }
 
-bool input_read(const char *path, Input *input) {
+bool input_read(const BmlDialect *dialect, const char *path, Input *input) {
     bool is_standard = strcmp(path, "-") == 0;
     *input = (Input){.name = is_standard ? "standard input" : path};
     BmlBytes text = is_standard ? file_read_stream(stdin) : file_read(path);
     if (text.data) {
-        split(input, text.data, text.data + text.length);
+        split(dialect, input, text.data, text.data + text.length);
     } else {
         file_explain_failure(input->name);
     }

@@ -19,7 +19,7 @@ typedef struct {
 
 /* Reads `path`, or standard input for "-". Text that is not a message becomes an invalid one.
  * Returns false, after saying why on standard error, if the file cannot be read. */
-bool input_read(const char *path, Input *input);
+bool input_read(const BmlDialect *dialect, const char *path, Input *input);
 void input_clear(Input *input);
 
 /* Prints all of a message's errors or warnings, as a compiler would. */

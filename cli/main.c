@@ -2,25 +2,29 @@
 #include "bml/json/schema.h"
 #include "cli/belongings.h"
 #include "cli/commands.h"
+#include "realizer/flat/definition/definition.h"
 
 #include <limits.h>
 #include <string.h>
 
 static int command_serve(const Options *options) {
     Belongings belongings;
-    bool served = belongings_load(options, &belongings) && belongings_add_pages(&belongings) &&
-                  server_run(&options->server, &belongings.wardrobe, &belongings.assets);
+    bool loaded = belongings_load(options, &belongings) && belongings_add_pages(&belongings);
+    ServerOptions server = options->server;
+    server.dialect = belongings.dialect;
+    bool served = loaded && server_run(&server, &belongings.wardrobe, &belongings.assets);
     belongings_clear(&belongings);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int command_schema(const Options *options) {
-    const Word *type = token_find(token_of(options->operands[0]), &message_types);
-    if (!type) {
-        fputs("bmld: schema takes " MESSAGE_TYPE_NAMES "\n", stderr);
+    Token name = token_of(options->operands[0]);
+    const Word *type = token_find(name, &message_types);
+    if (!type && !token_is(name, "face")) {
+        fputs("bmld: schema takes face, " MESSAGE_TYPE_NAMES "\n", stderr);
         return EXIT_USAGE;
     }
-    char *schema = schema_print((MessageKind)type->value);
+    char *schema = type ? schema_print((MessageKind)type->value) : face_schema_print();
     puts(schema);
     free(schema);
     return EXIT_SUCCESS;
@@ -38,9 +42,9 @@ typedef struct {
 static const Subcommand subcommands[] = {
     {"serve",  COMMAND_SERVE,  command_serve,  0, 0,       "[OPTION]...",        "take behaviours over WebSocket and stream frames"},
     {"render", COMMAND_RENDER, command_render, 1, 1,       "[OPTION]... FILE|-", "play the messages in FILE and print JSON Lines"},
-    {"check",  COMMAND_CHECK,  command_check,  1, INT_MAX, "FILE...",            "list errors and warnings; exit 0 if all is playable"},
+    {"check",  COMMAND_CHECK,  command_check,  1, INT_MAX, "[OPTION]... FILE...", "list errors and warnings; exit 0 if all is playable"},
     {"rig",    COMMAND_RIG,    command_rig,    0, 1,       "[OPTION]... [FILE]", "report what is found in an avatar, and what is not"},
-    {"schema", COMMAND_SCHEMA, command_schema, 1, 1,       "TYPE",               "print the JSON Schema of a message that clients send"},
+    {"schema", COMMAND_SCHEMA, command_schema, 1, 1,       "TYPE",               "print the JSON Schema of a message that clients send, or of a face"},
 };
 // clang-format on
 
@@ -49,11 +53,18 @@ static void print_help(FILE *out, unsigned commands) {
           out);
     for (const Subcommand *row = subcommands; row < subcommands + COUNT_OF(subcommands); row++) {
         if (row->command & commands) {
-            fprintf(out, "  bmld %-6s %-18s  %s\n", row->name, row->synopsis, row->about);
+            fprintf(out, "  bmld %-6s %-19s  %s\n", row->name, row->synopsis, row->about);
         }
     }
     fputs("  bmld --version\n\nOptions, with their defaults:\n", out);
     options_describe(out, commands);
+}
+
+/* A face is enough for `check` to work on. */
+static bool has_operands(const Subcommand *subcommand, const Options *options) {
+    int extra = subcommand->command == COMMAND_CHECK && options->faces.count > 0;
+    return options->operand_count + extra >= subcommand->least_operands &&
+           options->operand_count <= subcommand->most_operands;
 }
 
 static int run(const Subcommand *subcommand, int count, char **arguments) {
@@ -62,8 +73,7 @@ static int run(const Subcommand *subcommand, int count, char **arguments) {
     int status = EXIT_SUCCESS;
     if (parsed && options.wants_help) {
         print_help(stdout, subcommand->command);
-    } else if (parsed && options.operand_count >= subcommand->least_operands &&
-               options.operand_count <= subcommand->most_operands) {
+    } else if (parsed && has_operands(subcommand, &options)) {
         status = subcommand->run(&options);
     } else {
         fprintf(stderr, "usage: bmld %s %s\nSee bmld %s --help.\n", subcommand->name,

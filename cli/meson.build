@@ -1,10 +1,12 @@
 cli_sources = files(
   'belongings.c',
   'check.c',
+  'faces.c',
   'files.c',
   'findings.c',
   'input.c',
   'main.c',
+  'naming.c',
   'options.c',
   'print.c',
   'render.c',

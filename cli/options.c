@@ -67,6 +67,11 @@ static bool add_avatar(Options *options, const char *text) {
     return *text != '\0';
 }
 
+static bool add_face(Options *options, const char *text) {
+    ARRAY_PUSH(options->faces, text);
+    return *text != '\0';
+}
+
 static bool set_overrides(Options *options, const char *text) {
     size_t count = options->avatars.count;
     const char **slot = count ? &options->avatars.items[count - 1].overrides : &options->overrides;
@@ -105,6 +110,7 @@ static const Row rows[] = {
     {"port",     0,   "PORT", COMMAND_SERVE,  set_port,     "a whole number from 0 to 65535", "the port to listen on (8765); 0 picks a free one"},
     {"avatar",   0,   "FILE", PLAYERS,        add_avatar,   "a file's name", "a GLB, glTF or VRM, or NAME=FILE; may be repeated (the built-in one)"},
     {"overrides", 0,  "FILE", PLAYERS | COMMAND_RIG, set_overrides, "one file for each avatar", "corrections to the rig of the avatar before it"},
+    {"face",     0,   "FACE", PLAYERS | COMMAND_CHECK, add_face, "emoji, pig or a file's name", "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
     {"json",     0,   NULL,   COMMAND_RIG,    set_json,     "", "print the report as JSON"},
     {"fps",      0,   "FPS",  PLAYERS,        set_fps,      "a number from 1 to 1000", "frames a second (60)"},
     {"duration", 0,   "S",    COMMAND_RENDER, set_duration, "a number of seconds, from 0 to a year", "seconds to render (until the last block has eased out)"},
@@ -159,11 +165,16 @@ bool options_parse(Command command, int count, char **arguments, Options *option
         fputs("bmld: --overrides needs an avatar to apply to\n", stderr);
         return false;
     }
+    if (command == COMMAND_RENDER && options->faces.count > 1) {
+        fputs("bmld: render takes one --face\n", stderr);
+        return false;
+    }
     return true;
 }
 
 void options_clear(Options *options) {
     free(options->avatars.items);
+    free(options->faces.items);
 }
 
 void options_describe(FILE *out, unsigned commands) {

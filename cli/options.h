@@ -26,7 +26,8 @@ typedef struct {
     BmlTime duration;     /* BML_NEVER if it was not given */
     const char *output;   /* NULL for standard output */
     ARRAY(AvatarOption) avatars;
-    const char *overrides; /* given before any avatar, and so for the first */
+    ARRAY(const char *) faces; /* each a built-in name, FILE or NAME=FILE */
+    const char *overrides;     /* given before any avatar, and so for the first */
     bool wants_json, wants_help;
     char **operands;
     int operand_count;

@@ -39,8 +39,7 @@ static bool deliver(Actor *actor, Printer *printer, const Input *input, const Ar
 static bool play(Actor *actor, Printer *printer, const Input *input, BmlTime duration) {
     const Arrival *next = input->arrivals.items;
     const Arrival *last = next + input->arrivals.count - 1;
-    bool clean =
-        actor_receive(actor, &printer->client, &(BmlMessage){.kind = MESSAGE_SUBSCRIBE}, 0);
+    bool clean = true;
     while (!ferror(printer->out)) {
         BmlTime time = earlier(actor_next_deadline(actor), duration);
         if (next <= last && next->arrival <= time) {
@@ -66,6 +65,8 @@ static bool render(const Options *options, const Wardrobe *wardrobe, Input *inpu
     Printer printer = {.client.deliver = print_packet, .out = out};
     actor_init(&actor, &stage, DEFAULT_CHARACTER, options->server.character);
     actor_join(&actor, &printer.client);
+    char *face = options->faces.count > 0 ? wardrobe->masks.items->name : NULL;
+    actor_receive(&actor, &printer.client, &(BmlMessage){MESSAGE_SUBSCRIBE, .face = face}, 0);
     qsort(input->arrivals.items, input->arrivals.count, sizeof(Arrival), compare_arrivals);
     bool clean = play(&actor, &printer, input, options->duration);
     actor_clear(&actor);
@@ -73,13 +74,13 @@ static bool render(const Options *options, const Wardrobe *wardrobe, Input *inpu
     return clean;
 }
 
-static bool render_file(const Options *options, const Wardrobe *wardrobe) {
+static bool render_file(const Options *options, const Belongings *belongings) {
     Input input;
-    if (!input_read(options->operands[0], &input)) {
+    if (!input_read(&belongings->dialect, options->operands[0], &input)) {
         return false;
     }
     FILE *out = options->output ? fopen(options->output, "w") : stdout;
-    bool clean = out && render(options, wardrobe, &input, out);
+    bool clean = out && render(options, &belongings->wardrobe, &input, out);
     bool written = out && !ferror(out);
     if (!out || fclose(out) != 0 || !written) {
         fprintf(stderr, "bmld: cannot write %s: %s\n",
@@ -92,8 +93,7 @@ static bool render_file(const Options *options, const Wardrobe *wardrobe) {
 
 int command_render(const Options *options) {
     Belongings belongings;
-    bool clean =
-        belongings_load(options, &belongings) && render_file(options, &belongings.wardrobe);
+    bool clean = belongings_load(options, &belongings) && render_file(options, &belongings);
     belongings_clear(&belongings);
     return clean ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -114,11 +114,11 @@ int command_rig(const Options *options) {
     Belongings belongings;
     bool loaded = belongings_load(&loading, &belongings);
     if (loaded) {
-        cJSON *findings = findings_of(belongings.wardrobe.items->avatar);
+        cJSON *findings = findings_of(belongings.wardrobe.costumes.items->avatar);
         if (options->wants_json) {
             print_json(findings);
         } else {
-            print_text(findings, belongings.wardrobe.items->name);
+            print_text(findings, belongings.wardrobe.costumes.items->name);
         }
         cJSON_Delete(findings);
     }

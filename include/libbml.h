@@ -35,6 +35,14 @@ typedef struct {
 BmlMessage *bml_message_parse(const char *text, size_t length);
 void bml_message_destroy(BmlMessage *message);
 
+/* What messages may say beyond the usual. A zeroed dialect is the usual one. */
+typedef struct {
+    const char *const *animations; /* names beside SNEEZING and DANCING, such as a face's */
+    size_t animation_count;
+} BmlDialect;
+
+BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, size_t length);
+
 bool bml_message_is_valid(const BmlMessage *message);
 
 /* The warnings of a valid message, or the errors of an invalid one. The message owns them. */
@@ -136,6 +144,33 @@ typedef struct {
 
 BmlTarget bml_avatar_target(const BmlAvatar *avatar, int weight);
 
+/* ---- 2D faces ---- */
+
+typedef struct BmlFace BmlFace;
+
+enum { BML_MAX_LAYERS = 64 };
+
+/* Reads a definition, such as faces/emoji.json; the bytes are not kept. Never returns NULL. A face
+ * with errors may only be asked for them. Destroy it after the last character that uses it. */
+BmlFace *bml_face_read(BmlBytes definition);
+void bml_face_destroy(BmlFace *face);
+
+/* The face owns what these return. */
+const BmlIssue *bml_face_errors(const BmlFace *face, size_t *count);
+int bml_face_layer_count(const BmlFace *face);
+const char *bml_face_layer_name(const BmlFace *face, int layer);
+const char *const *bml_face_animations(const BmlFace *face, size_t *count);
+
+/* One part of a face, apart from its parent's movement. Pixels run right and down. */
+typedef struct {
+    int frame;              /* of a layer that numbers its frames */
+    const char *frame_name; /* of one that names them, or else NULL; the face owns it */
+    float x, y;
+    float rotation;                /* degrees clockwise */
+    float scale, scale_x, scale_y; /* applied after the rotation, each on top of the others */
+    float opacity;
+} BmlLayer;
+
 /* ---- Characters ---- */
 
 typedef struct BmlCharacter BmlCharacter;
@@ -188,6 +223,14 @@ BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *mess
 /* Fills in the pose at `time`, which lies between the time last advanced to and the next event.
  * Changes nothing and allocates nothing. */
 void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *pose);
+
+/* Lets the character be watched as that face too. Returns its number: 0 for the first, and so on.
+ */
+int bml_character_add_face(BmlCharacter *character, const BmlFace *face);
+
+/* As bml_character_sample, for one of its faces. `layers` has room for all of that face's. */
+void bml_character_sample_face(const BmlCharacter *character, int face, BmlTime time,
+                               BmlLayer *layers);
 
 /* When bml_character_advance next has something to do, or BML_NEVER. */
 BmlTime bml_character_next_event(const BmlCharacter *character);

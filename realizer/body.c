@@ -39,31 +39,29 @@ static void start_gesture(Body *body, const Gesture *gesture, const Schedule *sc
     arms_start(&body->arms, gesture, schedule, block);
 }
 
-void body_start(Body *body, const Behaviour *behaviour, const Block *block) {
-    Schedule schedule = {.block = block->serial, .shift = behaviour->shift};
-    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-        schedule.sync[sync] = block->start + behaviour->sync[sync];
-    }
+void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
+                const Block *block) {
     body->redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
     switch (behaviour->kind) {
     case KIND_FACE:
-        expression_start(&body->expression, &behaviour->face, &schedule);
+        expression_start(&body->expression, &behaviour->face, schedule);
         break;
     case KIND_BLINK:
-        blinks_force(&body->blinks, schedule.sync[SYNC_START]);
+        blinks_force(&body->blinks, schedule->sync[SYNC_START]);
         break;
     case KIND_GAZE:
-        attention_start(&body->head.attention, &behaviour->gaze, &schedule);
+        attention_start(&body->head.attention, &behaviour->gaze, schedule);
         break;
     case KIND_HEAD:
-        nods_start(&body->head.nods, &behaviour->head, &schedule);
+        nods_start(&body->head.nods, &behaviour->head, schedule);
         break;
     case KIND_SPEECH:
-        mouth_start(&body->mouth, &behaviour->speech, &schedule);
+        mouth_start(&body->mouth, &behaviour->speech, schedule);
         break;
     case KIND_GESTURE:
-        start_gesture(body, &behaviour->gesture, &schedule, block);
+        start_gesture(body, &behaviour->gesture, schedule, block);
         break;
+    case KIND_ANIMATION:
     case KIND_COUNT:
         break;
     }

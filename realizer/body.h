@@ -24,7 +24,8 @@ void body_clear(Body *body);
 /* One instant goes: body_enter, then any starts and interruptions, then body_commit.
  * `upcoming` is the next queued block, or NULL. */
 void body_enter(Body *body, BmlTime now, const Block *upcoming);
-void body_start(Body *body, const Behaviour *behaviour, const Block *block);
+void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
+                const Block *block);
 void body_interrupt(Body *body, Interruption interruption);
 void body_commit(Body *body, BmlTime now);
 

@@ -1,22 +1,26 @@
-/* A character is a timeline, a body, and the clock that takes them through their events in step. */
+/* A character is a timeline, a body, its 2D faces, and the clock that takes them through their
+ * events in step. */
 #include "bml/message.h"
-#include "realizer/body.h"
+#include "realizer/flat/gallery.h"
 
 struct BmlCharacter {
     BmlTime now;
     Timeline timeline;
     Body body;
+    Gallery gallery;
 };
 
 BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
     BmlCharacter *character = memory_allocate(sizeof *character);
     timeline_init(&character->timeline);
     body_init(&character->body, rig, options);
+    gallery_init(&character->gallery, options);
     return character;
 }
 
 void bml_character_destroy(BmlCharacter *character) {
     if (character) {
+        gallery_clear(&character->gallery);
         body_clear(&character->body);
         timeline_clear(&character->timeline);
         free(character);
@@ -39,8 +43,18 @@ BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *mess
     return (BmlReceipt){.outcome = BML_IGNORED};
 }
 
+static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
+                            const Block *block) {
+    Schedule schedule = {.block = block->serial, .shift = behaviour->shift};
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        schedule.sync[sync] = block->start + behaviour->sync[sync];
+    }
+    body_start(&character->body, behaviour, &schedule, block);
+    gallery_start(&character->gallery, behaviour, &schedule);
+}
+
 /* Returns whether the event is one to report. */
-static bool handle(Body *body, Event event, BmlProgress *progress) {
+static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) {
     const Block *block = event.block;
     *progress = (BmlProgress){
         .block = block->id,
@@ -50,14 +64,16 @@ static bool handle(Body *body, Event event, BmlProgress *progress) {
         .sender = block->sender,
     };
     if (event.kind == EVENT_INTERRUPTED) {
-        body_interrupt(body, (Interruption){block->serial, event.time});
+        Interruption interruption = {block->serial, event.time};
+        body_interrupt(&character->body, interruption);
+        gallery_interrupt(&character->gallery, interruption);
     }
     if (event.kind != EVENT_CUE) {
         return true;
     }
     const Behaviour *behaviour = event.cue->behaviour;
     if (event.cue->sync == SYNC_START) {
-        body_start(body, behaviour, block);
+        start_behaviour(character, behaviour, block);
     }
     progress->behaviour = behaviour->id;
     progress->sync = sync_name(behaviour->kind, event.cue->sync);
@@ -68,12 +84,13 @@ bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *p
     Timeline *timeline = &character->timeline;
     for (;;) {
         while (timeline_next(timeline) <= character->now) {
-            if (handle(&character->body, timeline_pop(timeline), progress)) {
+            if (handle(character, timeline_pop(timeline), progress)) {
                 return true;
             }
         }
         timeline_forget(timeline);
         body_commit(&character->body, character->now);
+        gallery_commit(&character->gallery, character->now);
         if (character->now >= time) {
             return false;
         }
@@ -86,11 +103,22 @@ void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *
     body_sample(&character->body, time, pose);
 }
 
+int bml_character_add_face(BmlCharacter *character, const BmlFace *face) {
+    return gallery_add(&character->gallery, face, character->now);
+}
+
+void bml_character_sample_face(const BmlCharacter *character, int face, BmlTime time,
+                               BmlLayer *layers) {
+    gallery_sample(&character->gallery, face, &character->body, time, layers);
+}
+
 BmlTime bml_character_next_event(const BmlCharacter *character) {
-    return earlier(timeline_next(&character->timeline), body_next_event(&character->body));
+    return earlier(earlier(timeline_next(&character->timeline), character->gallery.next_event),
+                   body_next_event(&character->body));
 }
 
 bool bml_character_is_settled(const BmlCharacter *character) {
     return timeline_next(&character->timeline) == BML_NEVER &&
+           character->gallery.next_event == BML_NEVER &&
            body_settles(&character->body) <= character->now;
 }

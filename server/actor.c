@@ -8,13 +8,16 @@ static void dress(Actor *actor, const Costume *costume) {
     const BmlRig *rig = bml_avatar_rig(costume->avatar);
     actor->costume = costume;
     actor->character = bml_character_create(rig, actor->options);
+    ARRAY_FOREACH(mask, actor->stage->wardrobe->masks) {
+        bml_character_add_face(actor->character, mask->face);
+    }
     actor->pose.weights = memory_allocate((size_t)bml_rig_weight_count(rig) * sizeof(float));
 }
 
 void actor_init(Actor *actor, Stage *stage, const char *name, BmlOptions options) {
     *actor = (Actor){.stage = stage, .name = name, .options = options};
     const Costume *namesake = wardrobe_find(stage->wardrobe, name);
-    dress(actor, namesake ? namesake : stage->wardrobe->items);
+    dress(actor, namesake ? namesake : stage->wardrobe->costumes.items);
     LIST_INIT(&actor->clients);
     ARRAY_PUSH(stage->actors, actor);
 }
@@ -82,14 +85,24 @@ static const Client *most_urgent(const Actor *actor) {
     return urgent;
 }
 
-static void send_frame(Actor *actor, int64_t frame, double fps) {
+static Packet *draw(Actor *actor, const Mask *mask, int64_t frame, BmlTime time) {
+    if (mask) {
+        BmlLayer layers[BML_MAX_LAYERS];
+        int number = (int)(mask - actor->stage->wardrobe->masks.items);
+        bml_character_sample_face(actor->character, number, time, layers);
+        return layers_encode(mask->encoder, frame, time, layers);
+    }
+    bml_character_sample(actor->character, time, &actor->pose);
+    return frame_encode(actor->costume->encoder, frame, time, &actor->pose);
+}
+
+static void send_frame(Actor *actor, int64_t frame, double fps, const Mask *mask) {
     BmlTime time = frame_time(frame, fps);
     advance_character(actor, time);
-    bml_character_sample(actor->character, time, &actor->pose);
-    Packet *packet = frame_encode(actor->costume->encoder, frame, time, &actor->pose);
+    Packet *packet = draw(actor, mask, frame, time);
     Client *client = NULL;
     LIST_FOREACH(client, &actor->clients, link) {
-        if (client->fps == fps && client->next_frame == frame) {
+        if (client->fps == fps && client->next_frame == frame && client->mask == mask) {
             client->deliver(client, packet, DELIVER_FRAME);
             client->next_frame++;
         }
@@ -107,7 +120,7 @@ static void send_frames_before(Actor *actor, BmlTime limit) {
     }
     for (const Client *next = most_urgent(actor); deadline_of(next) < limit;
          next = most_urgent(actor)) {
-        send_frame(actor, next->next_frame, next->fps);
+        send_frame(actor, next->next_frame, next->fps, next->mask);
     }
 }
 
@@ -148,6 +161,16 @@ static void perform(Actor *actor, Client *client, BmlMessage *message, BmlTime n
     }
 }
 
+static void refuse_face(const Wardrobe *wardrobe, BmlMessage *message) {
+    Nearest nearest = {.token = token_of(message->face)};
+    ARRAY_FOREACH(mask, wardrobe->masks) {
+        nearest_offer(&nearest, mask->name);
+    }
+    report_add(refuse(message), PATH_KEY(NULL, "face"),
+               "no face named \"%s\" is built in or was given with --face; the nearest is \"%s\"",
+               excerpt(message->face).text, nearest.name);
+}
+
 static void subscribe(Actor *actor, Client *client, BmlMessage *message, BmlTime now) {
     if (client->number == 0) {
         report_add(refuse(message), PATH_KEY(NULL, "type"),
@@ -160,12 +183,19 @@ static void subscribe(Actor *actor, Client *client, BmlMessage *message, BmlTime
         client->events = false;
         return;
     }
+    const Wardrobe *wardrobe = actor->stage->wardrobe;
+    const Mask *mask = message->face ? wardrobe_find_face(wardrobe, message->face) : NULL;
+    if (message->face && !mask) {
+        refuse_face(wardrobe, message);
+        return;
+    }
     /* 29.97 is not exact as a float, and the error would add up over days of frames. */
     double asked = round(subscription->fps.value * 1e3) / 1e3;
     client->fps = subscription->fps.given ? asked : actor->stage->fps;
     client->events = subscription->events;
+    client->mask = mask;
     client->next_frame = frame_from(now, client->fps);
-    reply(client, packet_retain(actor->costume->rig_reply));
+    reply(client, packet_retain(mask ? mask->rig_reply : actor->costume->rig_reply));
 }
 
 /* Planned moves fit one body only, so the character starts afresh in the new one. */
@@ -176,7 +206,7 @@ static void change_costume(Actor *actor, const Client *sender, const Costume *co
     dress(actor, costume);
     Client *client = NULL;
     LIST_FOREACH(client, &actor->clients, link) {
-        if (client->fps > 0 && client != sender) {
+        if (client->fps > 0 && !client->mask && client != sender) {
             reply(client, packet_retain(costume->rig_reply));
         }
     }
@@ -186,7 +216,7 @@ static void wear(Actor *actor, Client *client, BmlMessage *message, BmlTime now)
     const Costume *costume = wardrobe_find(actor->stage->wardrobe, message->avatar);
     if (!costume) {
         Nearest nearest = {.token = token_of(message->avatar)};
-        ARRAY_FOREACH(other, *actor->stage->wardrobe) {
+        ARRAY_FOREACH(other, actor->stage->wardrobe->costumes) {
             nearest_offer(&nearest, other->name);
         }
         report_add(refuse(message), PATH_KEY(NULL, "name"),
@@ -203,17 +233,22 @@ static void wear(Actor *actor, Client *client, BmlMessage *message, BmlTime now)
 static void list(Actor *actor, Client *client, BmlMessage *message, BmlTime now) {
     (void)now;
     Names avatars = {0};
+    Names faces = {0};
     Castings characters = {0};
-    ARRAY_FOREACH(costume, *actor->stage->wardrobe) {
+    ARRAY_FOREACH(costume, actor->stage->wardrobe->costumes) {
         ARRAY_PUSH(avatars, costume->name);
+    }
+    ARRAY_FOREACH(mask, actor->stage->wardrobe->masks) {
+        ARRAY_PUSH(faces, mask->name);
     }
     ARRAY_FOREACH(other, actor->stage->actors) {
         if (text_is_utf8((*other)->name)) { /* a path may hold any bytes, and JSON may not */
             ARRAY_PUSH(characters, (Casting){(*other)->name, (*other)->costume->name});
         }
     }
-    reply(client, reply_cast(message->id, &avatars, &characters));
+    reply(client, reply_cast(message->id, &avatars, &faces, &characters));
     free(avatars.items);
+    free(faces.items);
     free(characters.items);
 }
 

@@ -20,8 +20,9 @@ typedef enum { DELIVER_REPLY, DELIVER_FRAME } Delivery;
 typedef struct Client {
     void (*deliver)(struct Client *client, Packet *packet, Delivery delivery);
 
-    uint64_t number; /* 0 unless it has joined */
-    double fps;      /* 0 unless it has subscribed */
+    uint64_t number;  /* 0 unless it has joined */
+    double fps;       /* 0 unless it has subscribed */
+    const Mask *mask; /* the face that it watches; NULL for the body */
     bool events;
     int64_t next_frame;
     LIST_ENTRY(Client) link;

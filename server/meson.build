@@ -13,7 +13,10 @@ server_sources = files(
   'server.c',
   'wardrobe.c',
   'wire/frames.c',
+  'wire/layers.c',
   'wire/numbers.c',
   'wire/packet.c',
   'wire/replies.c',
+  'wire/rigs.c',
+  'wire/writing.c',
 )

@@ -93,7 +93,7 @@ bool server_run(const ServerOptions *options, const Wardrobe *wardrobe, const As
     cast_init(&server.cast, &server.loop, (Stage){wardrobe, .fps = options->fps},
               options->character);
 
-    server.network = network_start(options->host, options->port, &server.exchange, assets);
+    server.network = network_start(options, &server.exchange, assets);
     bool listened = server.network != NULL;
     if (listened) {
         announce(server.network, assets);

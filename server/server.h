@@ -9,6 +9,7 @@ typedef struct {
     int port;         /* 0 picks a free one */
     double fps;
     BmlOptions character;
+    BmlDialect dialect;
 } ServerOptions;
 
 /* Prints its address, and serves until SIGINT or SIGTERM. Returns false, after saying why on

@@ -1,6 +1,7 @@
 #include "server/wardrobe.h"
 
-#include "server/wire/replies.h"
+#include "bml/json/fields/spelling.h"
+#include "server/wire/rigs.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -18,26 +19,55 @@ static char *percent_encoded(const char *path) {
 
 void wardrobe_add(Wardrobe *wardrobe, const char *name, BmlAvatar *avatar, const char *path) {
     char *url = percent_encoded(path);
-    ARRAY_PUSH(*wardrobe, (Costume){memory_copy_text(name), avatar,
-                                    frame_encoder_create(bml_avatar_rig(avatar)),
-                                    reply_rig(avatar, name, url)});
+    ARRAY_PUSH(wardrobe->costumes, (Costume){memory_copy_text(name), avatar,
+                                             frame_encoder_create(bml_avatar_rig(avatar)),
+                                             reply_rig(avatar, name, url)});
     free(url);
 }
 
+void wardrobe_add_face(Wardrobe *wardrobe, const char *name, BmlFace *face, const char *path) {
+    char *url = path ? percent_encoded(path) : NULL;
+    ARRAY_PUSH(wardrobe->masks, (Mask){memory_copy_text(name), face, layer_encoder_create(face),
+                                       reply_face_rig(face, name, url)});
+    free(url);
+    size_t count = 0;
+    const char *const *animations = bml_face_animations(face, &count);
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_PUSH(wardrobe->animations, animations[i]);
+    }
+}
+
 void wardrobe_clear(Wardrobe *wardrobe) {
-    ARRAY_FOREACH(costume, *wardrobe) {
+    ARRAY_FOREACH(costume, wardrobe->costumes) {
         packet_release(costume->rig_reply);
         frame_encoder_destroy(costume->encoder);
         bml_avatar_destroy(costume->avatar);
         free(costume->name);
     }
-    free(wardrobe->items);
+    ARRAY_FOREACH(mask, wardrobe->masks) {
+        packet_release(mask->rig_reply);
+        layer_encoder_destroy(mask->encoder);
+        bml_face_destroy(mask->face);
+        free(mask->name);
+    }
+    free(wardrobe->costumes.items);
+    free(wardrobe->masks.items);
+    free(wardrobe->animations.items);
 }
 
 const Costume *wardrobe_find(const Wardrobe *wardrobe, const char *name) {
-    ARRAY_FOREACH(costume, *wardrobe) {
+    ARRAY_FOREACH(costume, wardrobe->costumes) {
         if (strcmp(costume->name, name) == 0) {
             return costume;
+        }
+    }
+    return NULL;
+}
+
+const Mask *wardrobe_find_face(const Wardrobe *wardrobe, const char *name) {
+    ARRAY_FOREACH(mask, wardrobe->masks) {
+        if (token_is(token_of(name), mask->name)) {
+            return mask;
         }
     }
     return NULL;

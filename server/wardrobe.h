@@ -1,8 +1,10 @@
-/* The avatars that characters may wear. Read-only once the daemon listens. */
+/* The avatars that characters may wear, and the 2D faces that they may be watched as.
+ * Read-only once the daemon listens. */
 #pragma once
 
 #include "bml/memory.h"
 #include "server/wire/frames.h"
+#include "server/wire/layers.h"
 
 /* An avatar, with all that is the same on the wire for everyone who wears it. */
 typedef struct {
@@ -12,12 +14,28 @@ typedef struct {
     Packet *rig_reply;
 } Costume;
 
+/* The same for a face. Every character has them all, in the wardrobe's order. */
+typedef struct {
+    char *name;
+    BmlFace *face;
+    LayerEncoder *encoder;
+    Packet *rig_reply;
+} Mask;
+
 /* A zeroed wardrobe is empty. */
-typedef ARRAY(Costume) Wardrobe;
+typedef struct {
+    ARRAY(Costume) costumes;
+    ARRAY(Mask) masks;
+    ARRAY(const char *) animations; /* those that the faces name */
+} Wardrobe;
 
 /* Takes over `avatar`, which must have a rig. `path` is its model's among the assets. */
 void wardrobe_add(Wardrobe *wardrobe, const char *name, BmlAvatar *avatar, const char *path);
+
+/* Takes over `face`, which must have no errors. `path` is its art's, or NULL. */
+void wardrobe_add_face(Wardrobe *wardrobe, const char *name, BmlFace *face, const char *path);
 void wardrobe_clear(Wardrobe *wardrobe);
 
 /* NULL if none has that name. */
 const Costume *wardrobe_find(const Wardrobe *wardrobe, const char *name);
+const Mask *wardrobe_find_face(const Wardrobe *wardrobe, const char *name);

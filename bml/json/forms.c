@@ -80,6 +80,12 @@ static const Field speech_fields[] = {
     {0},
 };
 
+static const Field animation_fields[] = {
+    {"name", "SNEEZING, DANCING, or a name that a face's definition gives.", AT(TEXT, animation), .required = true},
+    {"frames", "Its counter runs from 0 to this.", NUMBER(behaviour.animation.frames, 0, 1000000, 2048)},
+    {0},
+};
+
 static const Field head_fields[] = {
     {"strokeStart", "When the strokes begin; by default, ready.", SYNC(timing.points[SYNC_STROKE_START])},
     {"stroke", "When a stroke peaks; by default, midway.", SYNC(timing.points[SYNC_STROKE])},
@@ -217,6 +223,7 @@ const Form behaviour_forms[KIND_COUNT] = {
     [KIND_HEAD] = {.tables = {common_fields, hold_fields, head_fields}},
     [KIND_SPEECH] = {.tables = {common_fields, speech_fields}},
     [KIND_GESTURE] = {.tables = {common_fields, hold_fields, shift_fields, gesture_fields}},
+    [KIND_ANIMATION] = {.tables = {common_fields, animation_fields}},
 };
 
 const Vocabulary behaviour_types = {"behaviour type", .words = (const Word[]){
@@ -226,6 +233,7 @@ const Vocabulary behaviour_types = {"behaviour type", .words = (const Word[]){
     {"gaze", KIND_GAZE}, {"gazeShift", KIND_GAZE | TYPE_SHIFTS},
     {"headDirectionShift", KIND_GAZE | TYPE_SHIFTS | TYPE_HEAD_ONLY},
     {"head", KIND_HEAD}, {"speech", KIND_SPEECH}, {"gesture", KIND_GESTURE},
+    {"animation", KIND_ANIMATION},
     {0},
 }};
 
@@ -260,6 +268,7 @@ static const Field block_fields[] = {
 static const Field subscribe_fields[] = {
     {"fps", "Frames a second; by default, the daemon's --fps.", OPTIONAL(subscription.fps, MIN_FPS, MAX_FPS)},
     {"format", "How frames are encoded.", WORD(subscription.format, formats), .fallback = FORMAT_JSON},
+    {"face", "A 2D face to watch in place of the body: emoji, pig, or one given with --face.", AT(TEXT, face)},
     {"events", "Also reports every other sender's blocks and progress.", AT(FLAG, subscription.events)},
     {0},
 };

@@ -12,6 +12,7 @@ typedef struct {
     const ActionUnit *action_unit;
     Side action_side;
     Transcript transcript;
+    const char *animation;
     Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
 } Draft;
 
@@ -21,7 +22,7 @@ typedef struct {
     Moment at, start;
     Composition composition;
     Subscription subscription;
-    const char *avatar;
+    const char *avatar, *face;
 } Envelope;
 
 /* A behaviour type's word has its BehaviourKind as its value, plus any of these bits. */

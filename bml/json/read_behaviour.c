@@ -1,14 +1,16 @@
 #include "bml/json/read_behaviour.h"
 
 #include "bml/bounds.h"
-#include "bml/json/fields/value.h"
+#include "bml/json/fields/lookup.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* An entry whose fields have been read, and now need judging together. */
 typedef struct {
     Reader reader;
     const Path *path;
+    const BmlDialect *dialect;
     Draft draft;
     Given given;
 } Entry;
@@ -123,6 +125,25 @@ static bool finish_speech(Entry *entry) {
     warn_of_odd_text(entry, draft->transcript.text);
     end_after(&draft->behaviour, length);
     return true;
+}
+
+/* ---- Animation ---- */
+
+static bool finish_animation(Entry *entry) {
+    static const char *const usual[] = {"SNEEZING", "DANCING"};
+    const char *name = entry->draft.animation;
+    Lookup lookup = lookup_of(name);
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        lookup_offer(&lookup, usual[i], 0);
+    }
+    for (size_t i = 0; i < entry->dialect->animation_count; i++) {
+        lookup_offer(&lookup, entry->dialect->animations[i], 0);
+    }
+    Animation *animation = &entry->draft.behaviour.animation;
+    Token token = lookup.nearest.token;
+    snprintf(animation->name, sizeof animation->name, "%.*s", (int)token.length, token.text);
+    return lookup_succeeded(&lookup, (Value){entry->reader, .path = PATH_OF(entry, "name")},
+                            "animation");
 }
 
 /* ---- Gesture ---- */
@@ -240,8 +261,10 @@ static bool read_type(const Entry *entry, const cJSON *json, Setting setting, in
 
 static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
     static bool (*const finishers[KIND_COUNT])(Entry *) = {
-        [KIND_FACE] = finish_face, [KIND_BLINK] = finish_nothing, [KIND_GAZE] = finish_nothing,
-        [KIND_HEAD] = finish_head, [KIND_SPEECH] = finish_speech, [KIND_GESTURE] = finish_gesture,
+        [KIND_FACE] = finish_face,           [KIND_BLINK] = finish_nothing,
+        [KIND_GAZE] = finish_nothing,        [KIND_HEAD] = finish_head,
+        [KIND_SPEECH] = finish_speech,       [KIND_GESTURE] = finish_gesture,
+        [KIND_ANIMATION] = finish_animation,
     };
     int type = 0;
     if (!read_type(entry, json, setting, &type)) {
@@ -270,7 +293,8 @@ static bool is_label(const cJSON *json) {
 
 EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting, Report *report,
                             Behaviour *behaviour) {
-    Entry entry = {.reader = {report, "; the behaviour is dropped"}, .path = path};
+    Entry entry = {
+        {report, .consequence = "; the behaviour is dropped"}, path, .dialect = setting.dialect};
     if (!cJSON_IsObject(json)) {
         value_refuse((Value){entry.reader, NULL, json, path}, "a behaviour object");
         return ENTRY_DROPPED;

@@ -7,6 +7,7 @@
 typedef struct {
     const Word *type;             /* implied by its key in the keyed form, or NULL */
     const Vocabulary *other_keys; /* keys that belong to the message, or NULL */
+    const BmlDialect *dialect;
 } Setting;
 
 typedef enum { ENTRY_READ, ENTRY_LABEL, ENTRY_DROPPED } EntryOutcome;

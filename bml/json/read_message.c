@@ -6,6 +6,7 @@
 
 typedef struct {
     Reader reader;
+    const BmlDialect *dialect;
     Envelope envelope;
     Script *script;
     size_t size;    /* behaviours so far, counting each lexeme of an array */
@@ -33,6 +34,7 @@ static bool holds_behaviours(const cJSON *object) {
 
 static bool read_entry(Reading *reading, const cJSON *json, const Path *path, Setting setting) {
     Behaviour behaviour;
+    setting.dialect = reading->dialect;
     EntryOutcome outcome = read_behaviour(json, path, setting, reading->reader.report, &behaviour);
     reading->dropped += outcome == ENTRY_DROPPED;
     reading->size += outcome != ENTRY_LABEL;
@@ -156,8 +158,8 @@ static MessageKind read_root(Reading *reading, const cJSON *root) {
     return MESSAGE_INVALID;
 }
 
-static void read_tree(BmlMessage *message, const cJSON *root) {
-    Reading reading = {.reader = {&message->report, ""}, .script = script_create()};
+static void read_tree(const BmlDialect *dialect, BmlMessage *message, const cJSON *root) {
+    Reading reading = {{&message->report, .consequence = ""}, dialect, .script = script_create()};
     form_fill_defaults(&message_forms[MESSAGE_BEHAVIOURS], &reading.envelope);
     form_fill_defaults(&message_forms[MESSAGE_SUBSCRIBE], &reading.envelope);
     message->kind = read_root(&reading, root);
@@ -172,21 +174,27 @@ static void read_tree(BmlMessage *message, const cJSON *root) {
     message->composition = reading.envelope.composition;
     message->subscription = reading.envelope.subscription;
     message->avatar = memory_copy_text(reading.envelope.avatar);
+    message->face = memory_copy_text(reading.envelope.face);
 }
 
-BmlMessage *message_parse_at(const char *text, size_t length, TextPosition origin) {
+BmlMessage *message_parse_at(const BmlDialect *dialect, const char *text, size_t length,
+                             TextPosition origin) {
     if (length > MAX_MESSAGE_BYTES) {
         return message_create_too_long();
     }
     BmlMessage *message = memory_allocate(sizeof *message);
     cJSON *root = json_parse(text, length, origin, &message->report);
     if (root) {
-        read_tree(message, root);
+        read_tree(dialect, message, root);
         cJSON_Delete(root);
     }
     return message;
 }
 
+BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, size_t length) {
+    return message_parse_at(dialect, length ? text : "", length, (TextPosition){1, 1});
+}
+
 BmlMessage *bml_message_parse(const char *text, size_t length) {
-    return message_parse_at(length ? text : "", length, (TextPosition){1, 1});
+    return bml_message_parse_in(&(BmlDialect){0}, text, length);
 }

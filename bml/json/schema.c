@@ -7,8 +7,9 @@
 #include <string.h>
 
 static const char *const kind_names[KIND_COUNT] = {
-    [KIND_FACE] = "face", [KIND_BLINK] = "blink",   [KIND_GAZE] = "gaze",
-    [KIND_HEAD] = "head", [KIND_SPEECH] = "speech", [KIND_GESTURE] = "gesture",
+    [KIND_FACE] = "face",           [KIND_BLINK] = "blink",   [KIND_GAZE] = "gaze",
+    [KIND_HEAD] = "head",           [KIND_SPEECH] = "speech", [KIND_GESTURE] = "gesture",
+    [KIND_ANIMATION] = "animation",
 };
 
 static cJSON *fragment(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -113,6 +114,9 @@ static cJSON *action_unit(void) {
 static cJSON *object_schema(const Form *form);
 
 static cJSON *value_schema(const Field *field) {
+    if (field->schema) {
+        return fragment("%s", field->schema);
+    }
     switch (field->type) {
     case FIELD_ELSEWHERE: /* `data`; callers replace `type` */
         return or_else(any_of(reference("list"), reference("behaviour")), reference("block"));
@@ -160,6 +164,7 @@ static cJSON *value_schema(const Field *field) {
         return any_of(reference("lexemeEntry"),
                       with(array_of(reference("lexemeEntry")), "minItems", cJSON_CreateNumber(1)));
     case FIELD_OBJECT:
+    case FIELD_CUSTOM:
     case FIELD_TYPE_COUNT:
         break;
     }
@@ -252,14 +257,10 @@ static cJSON *with_type_required(cJSON *schema) {
     return schema;
 }
 
-char *schema_print(MessageKind kind) {
-    cJSON *schema = fragment("{'$schema':'http://json-schema.org/draft-07/schema#','title':'%s'}",
-                             vocabulary_name(&message_types, (int)kind));
-    cJSON *body =
-        kind == MESSAGE_BEHAVIOURS
-            ? with(or_else(any_of(reference("block"), reference("list")), reference("behaviour")),
-                   "definitions", definitions())
-            : with_type_required(message_schema(kind));
+/* Takes over `body`. */
+static char *print_titled(const char *title, cJSON *body) {
+    cJSON *schema =
+        fragment("{'$schema':'http://json-schema.org/draft-07/schema#','title':'%s'}", title);
     while (body->child) {
         cJSON *member = cJSON_DetachItemViaPointer(body, body->child);
         with(schema, member->string, member);
@@ -268,4 +269,28 @@ char *schema_print(MessageKind kind) {
     cJSON_Delete(body);
     cJSON_Delete(schema);
     return text;
+}
+
+char *schema_print(MessageKind kind) {
+    cJSON *body =
+        kind == MESSAGE_BEHAVIOURS
+            ? with(or_else(any_of(reference("block"), reference("list")), reference("behaviour")),
+                   "definitions", definitions())
+            : with_type_required(message_schema(kind));
+    return print_titled(vocabulary_name(&message_types, (int)kind), body);
+}
+
+static cJSON *part_schema(const SchemaPart *part) {
+    if (part->form) {
+        return object_schema(part->form);
+    }
+    return part->words ? words(part->words) : fragment("%s", part->fragment);
+}
+
+char *schema_print_file(const char *title, const Form *form, const SchemaPart *parts) {
+    cJSON *all = cJSON_CreateObject();
+    for (const SchemaPart *part = parts; part->name; part++) {
+        with(all, part->name, part_schema(part));
+    }
+    return print_titled(title, with(object_schema(form), "definitions", all));
 }

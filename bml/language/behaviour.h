@@ -45,6 +45,14 @@ typedef struct {
     bool anticipates;
 } Speech;
 
+enum { MAX_ANIMATION_NAME_BYTES = 64 };
+
+/* What it shows is up to each 2D face. */
+typedef struct {
+    char name[MAX_ANIMATION_NAME_BYTES + 1];
+    float frames; /* its counter runs from 0 to this */
+} Animation;
+
 typedef struct {
     BehaviourKind kind;
     char *id;                 /* NULL if its progress is not reported */
@@ -56,6 +64,7 @@ typedef struct {
         HeadMove head;
         Speech speech;
         Gesture gesture;
+        Animation animation;
     };
 } Behaviour;
 

@@ -22,6 +22,7 @@ static const Pattern patterns[KIND_COUNT] = {
     [KIND_HEAD] = {MILLISECONDS(2000), 0.25, 2.0 / 3, {HOLD("ready"), STROKE}},
     [KIND_BLINK] = {MILLISECONDS(500), 0, 0, {ENDS}},
     [KIND_SPEECH] = {0, 0, 0, {ENDS}},
+    [KIND_ANIMATION] = {MILLISECONDS(2000), 0, 0, {ENDS}},
 };
 
 const char *sync_name(BehaviourKind kind, Sync sync) {

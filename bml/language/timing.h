@@ -11,6 +11,7 @@ typedef enum {
     KIND_HEAD,
     KIND_SPEECH,
     KIND_GESTURE,
+    KIND_ANIMATION,
     KIND_COUNT,
 } BehaviourKind;
 

@@ -24,5 +24,8 @@ void blinks_update(Blinks *blinks, BmlTime now, Span talking);
 /* When the last forced blink is over. */
 BmlTime blinks_settle(const Blinks *blinks);
 
+/* How far the forced blinks alone have shut the lids, from 0 to 1. */
+float blinks_deliberate(const Blinks *blinks, BmlTime time);
+
 /* Closes the lids in `weights` from wherever the expression has them. */
 void blinks_apply(const Blinks *blinks, BmlTime time, Span talking, float *weights);

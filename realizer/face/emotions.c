@@ -79,6 +79,31 @@ void emotion_shares(const Face *face, float shares[ANCHOR_COUNT]) {
     }
 }
 
+float emotion_valence(const Face *face) {
+    float valence = face->emotion ? 0 : face->valaro.values[0];
+    for (int i = 0; face->emotion && i < ANCHOR_COUNT; i++) {
+        valence = anchors[i].emotion == face->emotion ? anchors[i].valence : valence;
+    }
+    return valence * face->amount;
+}
+
+Emotion emotion_nearest(const Face *face) {
+    if (face->amount <= 0 || face->emotion) {
+        return face->amount > 0 ? face->emotion : EMOTION_NEUTRAL;
+    }
+    const float *point = face->valaro.values;
+    Emotion nearest = EMOTION_NEUTRAL;
+    float least = hypotf(point[0], point[1]);
+    for (const Anchor *anchor = anchors; anchor < anchors + ANCHOR_COUNT; anchor++) {
+        float distance = hypotf(point[0] - anchor->valence, point[1] - anchor->arousal);
+        if (anchor->emotion && distance < least) {
+            nearest = anchor->emotion;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
 void emotion_take_wholes(float shares[ANCHOR_COUNT], const bool is_whole[EMOTION_COUNT],
                          float wholes[EMOTION_COUNT]) {
     for (int i = 0; i < ANCHOR_COUNT; i++) {

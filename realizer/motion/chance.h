@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-typedef enum { CHANCE_BLINK_MOMENT, CHANCE_BLINK_AT_REST } ChanceStream;
+typedef enum { CHANCE_BLINK_MOMENT, CHANCE_BLINK_AT_REST, CHANCE_PICK } ChanceStream;
 
 /* SplitMix64's finaliser (Steele, Lea and Flood, 2014). */
 static inline uint64_t chance_scramble(uint64_t bits) {

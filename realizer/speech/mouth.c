@@ -51,7 +51,7 @@ void mouth_clear(Mouth *mouth) {
     utterance_clear(&mouth->utterance);
 }
 
-static void articulate(const Mouth *mouth, BmlTime time, float *articulators) {
+void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]) {
     float remnant[ARTICULATOR_COUNT];
     track_sample(&mouth->remnant, time, remnant);
     utterance_sample(&mouth->utterance, time - mouth->start, articulators);
@@ -67,7 +67,7 @@ static void articulate(const Mouth *mouth, BmlTime time, float *articulators) {
 static void fall_silent(Mouth *mouth, BmlTime now) {
     static const float zeros[ARTICULATOR_COUNT] = {0};
     float articulators[ARTICULATOR_COUNT];
-    articulate(mouth, now, articulators);
+    mouth_articulate(mouth, now, articulators);
     track_launch(&mouth->remnant, (Span){now, remnant_life}, articulators, zeros, zeros);
     utterance_clear(&mouth->utterance);
     mouth->start = now;
@@ -127,7 +127,7 @@ void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float contro
         return;
     }
     float articulators[ARTICULATOR_COUNT];
-    articulate(mouth, time, articulators);
+    mouth_articulate(mouth, time, articulators);
     for (const ShapeRow *row = shape_rows; row < shape_rows + COUNT_OF(shape_rows); row++) {
         controls[row->shape] =
             clamp(shape_weight(row, articulators, controls[row->shape], as_visemes ? 0 : 1), 0, 1);

@@ -24,6 +24,9 @@ void mouth_interrupt(Mouth *mouth, Interruption interruption);
 Span mouth_talking(const Mouth *mouth);
 BmlTime mouth_settles(const Mouth *mouth);
 
+/* The posture that speech alone gives the mouth. */
+void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]);
+
 /* Adds speech to the expression in `controls`, as shapes or as visemes but never as both, and
  * overrules the expression where a consonant must close. */
 void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float controls[CONTROL_COUNT]);

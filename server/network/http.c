@@ -126,7 +126,7 @@ Verdict http_begin(Call call) {
 
 Verdict http_complete(Call call) {
     if (call.session->link && !call.session->is_settled) {
-        session_post(call.session);
+        session_post(call);
         call.session->is_settled = true;
     }
     return KEEP_OPEN;

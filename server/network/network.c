@@ -169,11 +169,12 @@ static void destroy(Network *network) {
     free(network);
 }
 
-Network *network_start(const char *host, int port, Exchange *exchange, const Assets *assets) {
+Network *network_start(const ServerOptions *options, Exchange *exchange, const Assets *assets) {
     Network *network = memory_allocate(sizeof *network);
     network->switchboard.exchange = exchange;
     network->switchboard.assets = assets;
-    if (!resolve_and_listen(network, host, port)) {
+    network->switchboard.options = options;
+    if (!resolve_and_listen(network, options->host, options->port)) {
         destroy(network);
         return NULL;
     }

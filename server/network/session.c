@@ -26,8 +26,10 @@ void session_discard(Session *session) {
     session->length = session->capacity = 0;
 }
 
-void session_post(Session *session) {
-    link_post(session->link, bml_message_parse(session->text, session->length));
+void session_post(Call call) {
+    Session *session = call.session;
+    link_post(session->link, bml_message_parse_in(&call.switchboard->options->dialect,
+                                                  session->text, session->length));
     session_discard(session);
 }
 

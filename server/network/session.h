@@ -1,9 +1,9 @@
 /* What the network thread keeps for one socket, whether WebSocket or HTTP. */
 #pragma once
 
-#include "server/assets.h"
 #include "server/exchange.h"
 #include "server/network/chunks.h"
+#include "server/server.h"
 
 #include <libwebsockets.h>
 
@@ -11,6 +11,7 @@
 enum { LARGEST_SEND_BYTES = 64 * 1024 };
 
 typedef struct {
+    const ServerOptions *options;
     Exchange *exchange;
     const Assets *assets;
     atomic_bool is_closing;
@@ -54,7 +55,7 @@ typedef enum { KEEP_OPEN = 0, HANG_UP = -1, REFUSED_UPGRADE = 1 } Verdict;
 bool session_gather(Session *session, const char *bytes, size_t length);
 
 /* Parses the pieces and posts the message to the engine. */
-void session_post(Session *session);
+void session_post(Call call);
 
 void session_discard(Session *session);
 

@@ -57,7 +57,7 @@ Verdict websocket_receive(Call call) {
     }
     if (lws_is_final_fragment(call.socket)) {
         if (!session->is_settled) {
-            session_post(session);
+            session_post(call);
         }
         session->is_settled = false;
     }

@@ -1,4 +1,4 @@
-/* Frames as JSON. They are written directly, because cJSON takes a hundred times as long. */
+/* A body's frames as JSON. */
 #pragma once
 
 #include "libbml.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double steps_in_a_metre = 1e5, steps_in_a_unit = 1e6;
+static const double steps_in_a_metre = 1e5, steps_in_a_unit = 1e6, steps_in_a_pixel = 1e4;
 
 /* Adding zero turns -0 into 0. */
 static cJSON *rounded(float value, double steps) {
@@ -27,4 +27,12 @@ void json_add_rotation(cJSON *object, const char *key, const float rotation[4]) 
 
 void json_add_factor(cJSON *object, const char *key, float factor) {
     cJSON_AddItemToObject(object, key, rounded(factor, steps_in_a_unit));
+}
+
+void json_add_pixels(cJSON *object, const char *key, float pixels) {
+    cJSON_AddItemToObject(object, key, rounded(pixels, steps_in_a_pixel));
+}
+
+void json_add_pixel_point(cJSON *object, const char *key, const float point[2]) {
+    add_array(object, key, point, 2, steps_in_a_pixel);
 }

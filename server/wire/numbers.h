@@ -9,3 +9,7 @@ void json_add_metres(cJSON *object, const char *key, const float point[3]);
 /* These keep about as many digits as a float has. */
 void json_add_rotation(cJSON *object, const char *key, const float rotation[4]);
 void json_add_factor(cJSON *object, const char *key, float factor);
+
+/* To four decimals, as in frames. */
+void json_add_pixels(cJSON *object, const char *key, float pixels);
+void json_add_pixel_point(cJSON *object, const char *key, const float point[2]);

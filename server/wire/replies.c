@@ -2,12 +2,10 @@
 
 #include "bml/bounds.h"
 #include "bml/clock.h"
-#include "server/wire/numbers.h"
 
-#include <cJSON.h>
 #include <stdio.h>
 
-static cJSON *begin(const char *type, const char *id) {
+cJSON *reply_begin(const char *type, const char *id) {
     cJSON *reply = memory_checked(cJSON_CreateObject());
     cJSON_AddStringToObject(reply, "type", type);
     if (id) {
@@ -16,7 +14,7 @@ static cJSON *begin(const char *type, const char *id) {
     return reply;
 }
 
-static Packet *finish(cJSON *reply) {
+Packet *reply_finish(cJSON *reply) {
     char *text = memory_checked(cJSON_PrintUnformatted(reply));
     Packet *packet = packet_of_text(text);
     free(text);
@@ -36,37 +34,39 @@ static cJSON *with_issues(cJSON *reply, const char *key, Issues issues) {
 }
 
 Packet *reply_accepted(BmlReceipt receipt, Issues warnings) {
-    cJSON *reply = begin("accepted", receipt.id);
+    cJSON *reply = reply_begin("accepted", receipt.id);
     cJSON_AddNumberToObject(reply, "start", time_to_seconds(receipt.start));
     cJSON_AddNumberToObject(reply, "end", time_to_seconds(receipt.end));
-    return finish(with_issues(reply, "warnings", warnings));
+    return reply_finish(with_issues(reply, "warnings", warnings));
 }
 
 Packet *reply_error(const char *id, Issues errors) {
-    return finish(with_issues(begin("error", id), "errors", errors));
+    return reply_finish(with_issues(reply_begin("error", id), "errors", errors));
 }
 
 Packet *reply_warning(const char *id, Issues warnings) {
-    return finish(with_issues(begin("warning", id), "warnings", warnings));
+    return reply_finish(with_issues(reply_begin("warning", id), "warnings", warnings));
 }
 
 Packet *reply_progress(const BmlProgress *progress) {
     char sync[MAX_ID_BYTES + sizeof ":strokeStart"];
     snprintf(sync, sizeof sync, "%s%s%s", progress->behaviour ? progress->behaviour : "",
              progress->behaviour ? ":" : "", progress->sync);
-    cJSON *reply = begin("progress", progress->block);
+    cJSON *reply = reply_begin("progress", progress->block);
     cJSON_AddStringToObject(reply, "sync", sync);
     cJSON_AddNumberToObject(reply, "t", time_to_seconds(progress->time));
     if (progress->interrupted) {
         cJSON_AddTrueToObject(reply, "interrupted");
     }
-    return finish(reply);
+    return reply_finish(reply);
 }
 
-Packet *reply_cast(const char *id, const Names *avatars, const Castings *characters) {
-    cJSON *reply = begin("cast", id);
+Packet *reply_cast(const char *id, const Names *avatars, const Names *faces,
+                   const Castings *characters) {
+    cJSON *reply = reply_begin("cast", id);
     cJSON_AddItemToObject(reply, "avatars",
                           cJSON_CreateStringArray(avatars->items, (int)avatars->count));
+    cJSON_AddItemToObject(reply, "faces", cJSON_CreateStringArray(faces->items, (int)faces->count));
     cJSON *list = cJSON_AddArrayToObject(reply, "characters");
     ARRAY_FOREACH(casting, *characters) {
         cJSON *character = cJSON_CreateObject();
@@ -74,93 +74,5 @@ Packet *reply_cast(const char *id, const Names *avatars, const Castings *charact
         cJSON_AddStringToObject(character, "avatar", casting->avatar);
         cJSON_AddItemToArray(list, character);
     }
-    return finish(reply);
-}
-
-/* ---- The rig ---- */
-
-static cJSON *describe_joint(const BmlAvatar *avatar, int index) {
-    const BmlRig *rig = bml_avatar_rig(avatar);
-    BmlJoint joint = bml_rig_joint(rig, index);
-    BmlBone bone = bml_avatar_bone(avatar, index);
-    cJSON *description = cJSON_CreateObject();
-    cJSON_AddStringToObject(description, "name", joint.name);
-    cJSON_AddItemToObject(description, "parent",
-                          joint.parent < 0
-                              ? cJSON_CreateNull()
-                              : cJSON_CreateString(bml_rig_joint(rig, joint.parent).name));
-    json_add_metres(description, "position", joint.position);
-    if (bone.node >= 0) {
-        cJSON_AddNumberToObject(description, "node", bone.node);
-        if (bone.node_name) {
-            cJSON_AddStringToObject(description, "nodeName", bone.node_name);
-        }
-        json_add_rotation(description, "before", bone.before);
-        json_add_rotation(description, "after", bone.after);
-    }
-    return description;
-}
-
-/* Not rounded, since a node's own units may be of any size. */
-static void describe_reparentings(cJSON *reply, const BmlAvatar *avatar) {
-    size_t count = 0;
-    const BmlReparenting *changes = bml_avatar_reparentings(avatar, &count);
-    cJSON *list = count > 0 ? cJSON_AddArrayToObject(reply, "reparentings") : NULL;
-    for (size_t i = 0; i < count; i++) {
-        cJSON *change = cJSON_CreateObject();
-        cJSON_AddNumberToObject(change, "node", changes[i].node);
-        cJSON_AddNumberToObject(change, "parent", changes[i].parent);
-        cJSON_AddItemToObject(change, "position", cJSON_CreateFloatArray(changes[i].position, 3));
-        json_add_rotation(change, "rotation", changes[i].rotation);
-        cJSON_AddItemToObject(change, "scale", cJSON_CreateFloatArray(changes[i].scale, 3));
-        cJSON_AddItemToArray(list, change);
-    }
-}
-
-static cJSON *describe_morphs(BmlTarget target) {
-    cJSON *morphs = cJSON_CreateArray();
-    for (size_t i = 0; i < target.morph_count; i++) {
-        cJSON *morph = cJSON_CreateObject();
-        cJSON_AddNumberToObject(morph, "mesh", target.morphs[i].mesh);
-        cJSON_AddNumberToObject(morph, "index", target.morphs[i].index);
-        json_add_factor(morph, "weight", target.morphs[i].weight);
-        cJSON_AddItemToArray(morphs, morph);
-    }
-    return morphs;
-}
-
-static void describe_weights(cJSON *reply, const BmlAvatar *avatar) {
-    const BmlRig *rig = bml_avatar_rig(avatar);
-    cJSON *weights = cJSON_AddArrayToObject(reply, "weights");
-    cJSON *morphs = cJSON_AddObjectToObject(reply, "morphs");
-    cJSON *expressions = cJSON_AddObjectToObject(reply, "expressions");
-    for (int i = 0; i < bml_rig_weight_count(rig); i++) {
-        const char *name = bml_rig_weight_name(rig, i);
-        BmlTarget target = bml_avatar_target(avatar, i);
-        cJSON_AddItemToArray(weights, cJSON_CreateString(name));
-        if (target.morph_count > 0 || target.expression) {
-            cJSON_AddItemToObject(morphs, name, describe_morphs(target));
-        }
-        if (target.expression) {
-            cJSON_AddStringToObject(expressions, name, target.expression);
-        }
-    }
-}
-
-Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url) {
-    cJSON *reply = begin("rig", NULL);
-    describe_weights(reply, avatar);
-    cJSON *joints = cJSON_AddArrayToObject(reply, "joints");
-    for (int i = 0; i < BML_JOINT_COUNT; i++) {
-        cJSON_AddItemToArray(joints, describe_joint(avatar, i));
-    }
-    describe_reparentings(reply, avatar);
-    BmlPlacement placement = bml_avatar_placement(avatar);
-    cJSON *model = cJSON_AddObjectToObject(reply, "avatar");
-    cJSON_AddStringToObject(model, "name", name);
-    cJSON_AddStringToObject(model, "url", url);
-    json_add_metres(model, "position", placement.position);
-    json_add_rotation(model, "rotation", placement.rotation);
-    json_add_factor(model, "scale", placement.scale);
-    return finish(reply);
+    return reply_finish(reply);
 }

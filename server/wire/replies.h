@@ -1,9 +1,15 @@
-/* Every outgoing message but the frame, as JSON. The caller releases the result. */
+/* Every outgoing message but rigs and frames, as JSON. The caller releases the result. */
 #pragma once
 
 #include "bml/memory.h"
 #include "libbml.h"
 #include "server/wire/packet.h"
+
+#include <cJSON.h>
+
+/* A message with its type, and its id unless that is NULL; and its text, which ends its life. */
+cJSON *reply_begin(const char *type, const char *id);
+Packet *reply_finish(cJSON *reply);
 
 typedef struct {
     const BmlIssue *items;
@@ -25,7 +31,5 @@ typedef struct {
 typedef ARRAY(const char *) Names;
 typedef ARRAY(Casting) Castings;
 
-Packet *reply_cast(const char *id, const Names *avatars, const Castings *characters);
-
-/* `url` is where the daemon serves the model. */
-Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url);
+Packet *reply_cast(const char *id, const Names *avatars, const Names *faces,
+                   const Castings *characters);

@@ -125,7 +125,8 @@ test('check lists issues with their places, keeps text harmless, and fails only 
 test('every example, and every message in the docs, plays without a warning', () => {
   const files = readdirSync(inProject('examples')).filter((name) => /\.jsonl?$/.test(name));
   const pages = ['README.md', ...readdirSync(inProject('docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
-  const quoted = pages.flatMap((page) => [...readFileSync(inProject(page), 'utf8').matchAll(/```json\n(.*?)```/gs)]);
+  const blocks = pages.flatMap((page) => [...readFileSync(inProject(page), 'utf8').matchAll(/```json\n(.*?)```/gs)]);
+  const quoted = blocks.filter(([, code]) => !code.includes('"version"')); // those are files, not messages
   assert.ok(files.length > 0 && quoted.length > 0);
   for (const text of [...files.map(example), ...quoted.map(([, code]) => code)]) {
     const { status, lines } = render(text, '--fps', '5');

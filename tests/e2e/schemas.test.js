@@ -40,10 +40,11 @@ const BASES = {
   head: {},
   speech: { text: 'a' },
   gesture: { handshape: 'FLAT', direction: 'l' },
+  animation: { name: 'DANCING' },
 };
 
 /** Complaints that a schema cannot make, because they are about two keys or about meaning. */
-const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end/;
+const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation/;
 
 /** Numbers as strings and fingers as numbers, which the parser forgives and the schemas leave out. */
 function isLoose(key, value) {

@@ -14,6 +14,7 @@ test('a character wears the avatar of its own name, or else the first', patient,
   for (const path of ['/', '/characters/robot', '/characters/builtin']) await daemon.connect(path);
   assert.deepEqual(await (await daemon.connect('/characters/x')).ask({ type: 'list', id: 'q' }), {
     type: 'cast', id: 'q', avatars: ['ann', 'robot', 'builtin'],
+    faces: ['emoji', 'pig'],
     characters: [['default', 'ann'], ['robot', 'robot'], ['builtin', 'builtin'], ['x', 'ann']]
       .map(([name, avatar]) => ({ name, avatar })),
   });

@@ -21,11 +21,13 @@ suites = [
   'collision',
   'symmetry',
   'properties',
+  'pig',
 ]
 foreach name : suites
   program = executable(
     name,
     name + '.c',
+    c_args: '-DFACES_FOLDER="@0@"'.format(meson.project_source_root() / 'faces'),
     link_with: support,
     dependencies: [libbml, cglm, check],
     build_by_default: false,

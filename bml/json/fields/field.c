@@ -58,10 +58,10 @@ static const Field *find_field(const Form *form, Token key) {
     return NULL;
 }
 
-static void warn_of_unknown_key(Report *report, const Form *form, const char *key,
+static void warn_of_unknown_key(Reader reader, const Form *form, const char *key,
                                 const Path *path) {
     Nearest nearest = {.token = token_of(key)};
-    if (form->open || report_is_full(report) ||
+    if (form->open || report_is_full(reader.report) ||
         (form->other_keys && token_find(nearest.token, form->other_keys))) {
         return;
     }
@@ -71,8 +71,8 @@ static void warn_of_unknown_key(Report *report, const Form *form, const char *ke
     if (form->other_keys) {
         nearest_offer_words(&nearest, form->other_keys);
     }
-    report_add(report, PATH_KEY(path, key), "unknown key \"%s\" is ignored; the nearest is \"%s\"",
-               excerpt(key).text, nearest.name);
+    report_add(reader.report, PATH_KEY(path, key), "unknown key \"%s\"%s; the nearest is \"%s\"",
+               excerpt(key).text, reader.is_strict ? "" : " is ignored", nearest.name);
 }
 
 static struct GivenField *find_given(Given *given, const Field *field) {
@@ -84,14 +84,14 @@ static struct GivenField *find_given(Given *given, const Field *field) {
     return NULL;
 }
 
-static void match_keys(Report *report, const Form *form, const cJSON *object, const Path *path,
+static void match_keys(Reader reader, const Form *form, const cJSON *object, const Path *path,
                        Given *given) {
     given->count = 0;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, object) {
         const Field *field = find_field(form, token_of(item->string));
         if (!field) {
-            warn_of_unknown_key(report, form, item->string, path);
+            warn_of_unknown_key(reader, form, item->string, path);
             continue;
         }
         if (cJSON_IsNull(item)) {
@@ -99,8 +99,9 @@ static void match_keys(Report *report, const Form *form, const cJSON *object, co
         }
         struct GivenField *entry = find_given(given, field);
         if (entry) {
-            report_add(report, PATH_KEY(path, item->string),
-                       "\"%s\" is given more than once; the last one counts", field->name);
+            report_add(reader.report, PATH_KEY(path, item->string),
+                       "\"%s\" is given more than once%s", field->name,
+                       reader.is_strict ? "" : "; the last one counts");
         } else {
             assert(given->count < MAX_FIELDS);
             entry = &given->items[given->count++];
@@ -111,7 +112,7 @@ static void match_keys(Report *report, const Form *form, const cJSON *object, co
 
 bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
                Given *given) {
-    match_keys(reader.report, form, object, path, given);
+    match_keys(reader, form, object, path, given);
     bool usable = true;
     for (size_t i = 0; i < given->count; i++) {
         const Field *field = given->items[i].field;

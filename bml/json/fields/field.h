@@ -32,10 +32,12 @@ typedef enum {
     FIELD_ACTION_UNIT,    /* const ActionUnit * */
     FIELD_LEXEMES,        /* LexemeEntries, owned */
     FIELD_OBJECT,         /* the struct that `form` describes */
+    FIELD_CUSTOM,         /* whatever `read` does */
     FIELD_TYPE_COUNT,
 } FieldType;
 
 typedef struct Form Form;
+typedef struct Value Value;
 
 typedef struct {
     const char *name;
@@ -45,8 +47,10 @@ typedef struct {
     double minimum, maximum, fallback;
     const Vocabulary *words;
     const Form *form;
-    unsigned makes; /* the parts that it asks for; a form with such fields needs at least one */
-    unsigned needs; /* it has an effect only beside one of these parts */
+    bool (*read)(Value value, void *out);
+    const char *schema; /* in single quotes, for a field that is custom or is read elsewhere */
+    unsigned makes;     /* the parts that it asks for; a form with such fields needs at least one */
+    unsigned needs;     /* it has an effect only beside one of these parts */
     bool required;
     bool strict; /* a number out of range is refused, not clamped */
 } Field;
@@ -79,6 +83,8 @@ typedef ARRAY(LexemeEntry) LexemeEntries;
 typedef struct {
     Report *report;
     const char *consequence; /* added to a refusal: "; the behaviour is dropped" */
+    void *context;           /* for custom fields */
+    bool is_strict;          /* every issue is an error, so none says how it is forgiven */
 } Reader;
 
 /* The fields that an object had. */
@@ -96,8 +102,8 @@ bool reader_refuse(Reader reader, const Path *path, const char *format, ...)
 
 void form_fill_defaults(const Form *form, void *out);
 
-/* Reads `object` into the struct at `out`, and lists its fields in `given`. Unknown keys get a
- * warning, and null counts as absent. Returns false if any value was refused. */
+/* Reads `object` into the struct at `out`, and lists its fields in `given`. Unknown keys are
+ * reported, and null counts as absent. Returns false if any value was refused. */
 bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
                Given *given);
 

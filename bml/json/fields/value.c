@@ -266,6 +266,10 @@ bool value_read_object(Value value, void *out) {
                : value_refuse(value, "an object");
 }
 
+static bool read_custom(Value value, void *out) {
+    return value.field->read(value, out);
+}
+
 bool value_read(Value value, void *out) {
     static bool (*const readers[FIELD_TYPE_COUNT])(Value, void *) = {
         [FIELD_ELSEWHERE] = read_nothing,
@@ -290,6 +294,7 @@ bool value_read(Value value, void *out) {
         [FIELD_ACTION_UNIT] = notation_action_unit,
         [FIELD_LEXEMES] = notation_lexemes,
         [FIELD_OBJECT] = value_read_object,
+        [FIELD_CUSTOM] = read_custom,
     };
     return readers[value.field->type](value, out);
 }

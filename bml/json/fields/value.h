@@ -3,12 +3,12 @@
 
 #include "bml/json/fields/field.h"
 
-typedef struct {
+struct Value {
     Reader reader;
     const Field *field;
     const cJSON *json;
     const Path *path;
-} Value;
+};
 
 /* Fills `out`, whose C type follows from the field's. Returns false after reporting why not. */
 bool value_read(Value value, void *out);

@@ -115,7 +115,7 @@ bool overrides_check_routes(const Overrides *overrides, const Wiring *wiring,
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         if (routes[i].is_chosen && !routes[i].is_possible) {
             valid = reader_refuse(
-                (Reader){overrides->report, ""}, PATH_KEY(NULL, routes[i].key),
+                (Reader){overrides->report, .consequence = ""}, PATH_KEY(NULL, routes[i].key),
                 "the model has no %s; name what it has under shapes or bones, or leave this out",
                 routes[i].need);
         }

@@ -24,7 +24,7 @@ static const Form overrides_form = {.tables = {(const Field[]){
 // clang-format on
 
 static Reader reader_of(const Overrides *overrides) {
-    return (Reader){overrides->report, ""};
+    return (Reader){overrides->report, .consequence = ""};
 }
 
 bool overrides_read(Overrides *overrides, BmlBytes text, Report *report) {

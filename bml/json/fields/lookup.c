@@ -1,4 +1,4 @@
-#include "realizer/avatar/overrides/section.h"
+#include "bml/json/fields/lookup.h"
 
 #include <string.h>
 

@@ -1,0 +1,124 @@
+#include "cli/faces.h"
+
+#include "bml/json/fields/spelling.h"
+#include "cli/files.h"
+#include "cli/naming.h"
+#include "cli/print.h"
+#include "cli/shelf.h"
+#include "realizer/flat/definition/definition.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* The build turns each file of faces/ into a list of its bytes. */
+static const unsigned char emoji_definition[] = {
+#include "faces/emoji.json.inc"
+};
+static const unsigned char emoji_art[] = {
+#include "faces/emoji.svg.inc"
+};
+static const unsigned char pig_definition[] = {
+#include "faces/pig.json.inc"
+};
+static const unsigned char pig_art[] = {
+#include "faces/pig.svg.inc"
+};
+
+#define BYTES(array)                                                                               \
+    { (const char *)(array), sizeof(array) }
+
+typedef struct {
+    const char *name;
+    BmlBytes definition, art;
+} Builtin;
+
+static const Builtin builtins[] = {
+    {"emoji", BYTES(emoji_definition), BYTES(emoji_art)},
+    {"pig", BYTES(pig_definition), BYTES(pig_art)},
+};
+
+/* Takes over `face`, and copies `art`, if there is any. */
+static void publish(Wardrobe *wardrobe, Assets *assets, const char *name, BmlFace *face,
+                    BmlBytes art) {
+    char *path = art.data ? memory_format("/faces/%s.svg", name) : NULL;
+    if (art.data) {
+        art.data = memcpy(memory_allocate(art.length + 1), art.data, art.length);
+        assets_add(assets, path, art);
+    }
+    wardrobe_add_face(wardrobe, name, face, path);
+}
+
+static void add_builtin(Wardrobe *wardrobe, Assets *assets, const Builtin *builtin) {
+    if (!wardrobe_find_face(wardrobe, builtin->name)) {
+        publish(wardrobe, assets, builtin->name, bml_face_read(builtin->definition), builtin->art);
+    }
+}
+
+/* The daemon serves this file, so a stranger's definition must not be able to name just any. */
+static BmlBytes fetch_art(BmlFace *face, Shelf *shelf) {
+    if (!face->art) {
+        return (BmlBytes){0};
+    }
+    const char *extension = strrchr(face->art, '.');
+    bool is_svg = extension && strcasecmp(extension, ".svg") == 0;
+    BmlBytes art = is_svg ? shelf_fetch(shelf, face->art) : (BmlBytes){0};
+    if (!art.data) {
+        report_add(&face->errors, PATH_KEY(NULL, "art"),
+                   "\"%s\" is not an .svg file that can be read in this file's folder or below it",
+                   excerpt(face->art).text);
+    }
+    return art;
+}
+
+static bool add_file(Wardrobe *wardrobe, Assets *assets, const char *name, const char *path) {
+    BmlBytes definition = file_read(path);
+    if (!definition.data) {
+        bool may_be_name = errno == ENOENT && !strpbrk(path, "./");
+        file_explain_failure(path);
+        fputs(may_be_name ? "bmld: the built-in faces are emoji and pig\n" : "", stderr);
+        return false;
+    }
+    BmlFace *face = bml_face_read(definition);
+    free((char *)definition.data);
+    Shelf shelf = shelf_create(path);
+    BmlBytes art = fetch_art(face, &shelf);
+    ARRAY_FOREACH(error, face->errors.issues) {
+        print_visibly(stderr, path);
+        print_issue(stderr, "error", *error);
+    }
+    bool is_usable = face->errors.issues.count == 0;
+    if (is_usable) {
+        publish(wardrobe, assets, name, face, art);
+    } else {
+        bml_face_destroy(face);
+    }
+    shelf_clear(&shelf);
+    return is_usable;
+}
+
+static bool load(Wardrobe *wardrobe, Assets *assets, const char *argument) {
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+        if (token_is(token_of(argument), builtins[i].name)) {
+            add_builtin(wardrobe, assets, &builtins[i]);
+            return true;
+        }
+    }
+    const char *path = NULL;
+    char *name = name_split(argument, "face", &path);
+    bool loaded = name_check(name, wardrobe_find_face(wardrobe, name), "face") &&
+                  add_file(wardrobe, assets, name, path);
+    free(name);
+    return loaded;
+}
+
+bool faces_load(const Options *options, Wardrobe *wardrobe, Assets *assets) {
+    ARRAY_FOREACH(argument, options->faces) {
+        if (!load(wardrobe, assets, *argument)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+        add_builtin(wardrobe, assets, &builtins[i]);
+    }
+    return true;
+}
