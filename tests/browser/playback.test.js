@@ -12,7 +12,7 @@ const OFFSET_SECONDS = 5000;
 
 /** Plays for a time. `arrival` says when a frame comes, and `isDrawn` whether a picture is asked for. */
 function play(seconds, arrival, isDrawn = () => true) {
-  const playback = new Playback();
+  const playback = new Playback(poseBetween);
   const shown = [];
   let seq = 0;
   for (let now = 0; now < seconds; now += 1 / DISPLAY_HERTZ) {

@@ -1,7 +1,7 @@
 import { type Block, TrackedBlock } from './block.js';
 import { BmldError } from './error.js';
 import { Ledger } from './ledger.js';
-import { Link, type SocketClass } from './link.js';
+import type { Link, LinkOwner } from './link.js';
 import type { Incoming } from './messages.js';
 
 // Events come only with frames, so ask for the fewest.
@@ -21,8 +21,8 @@ export class Audience {
   readonly #ledger = new Ledger();
   readonly #link: Link;
 
-  constructor(url: string, socketClass: SocketClass, private readonly owner: AudienceOwner) {
-    this.#link = new Link(url, socketClass, {
+  constructor(openLink: (owner: LinkOwner) => Link, private readonly owner: AudienceOwner) {
+    this.#link = openLink({
       opened: () => this.#link.send(SUBSCRIPTION),
       received: (message) => this.#receive(message),
       lost: () => {

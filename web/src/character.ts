@@ -4,9 +4,10 @@ import { defer, ignorable } from './deferred.js';
 import { Emitter } from './emitter.js';
 import { BmldError, refusal } from './error.js';
 import { Ledger } from './ledger.js';
-import { Link, type SocketClass } from './link.js';
+import { Link, type LinkOwner, type SocketClass } from './link.js';
 import type { Accepted, Cast, Incoming, Performable, Pose, Rig } from './messages.js';
 import { Playback } from './playback.js';
+import { poseBetween } from './pose.js';
 import { LIST, type Reply, type Request, Requests } from './requests.js';
 
 /** How to connect. */
@@ -47,7 +48,7 @@ const OTHER_MESSAGE = /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|list|a
 export class Character extends Emitter<CharacterEvents> {
   readonly #requests = new Requests();
   readonly #ledger = new Ledger();
-  readonly #playback = new Playback();
+  readonly #playback = new Playback(poseBetween);
   readonly #options: Options;
   readonly #link: Link;
   #audience?: Audience;
@@ -60,11 +61,8 @@ export class Character extends Emitter<CharacterEvents> {
     super();
     this.#options = { ...options };
     this.origin = new URL(address.replace(/^ws/, 'http')).origin;
-    const path = `/characters/${encodeURIComponent(options.character ?? 'default')}`;
-    const url = this.origin.replace(/^http/, 'ws') + path;
-    const socketClass = options.WebSocket ?? WebSocket;
-    this.#link = new Link(url, socketClass, {
-      opened: () => (options.events ? this.#listenAndBegin(url, socketClass) : this.#begin()),
+    this.#link = this.openLink({
+      opened: () => (options.events ? this.#listenAndBegin() : this.#begin()),
       received: (message) => this.#receive(message),
       lost: () => this.#end('reconnecting'),
       quiet: () => void this.list(),
@@ -99,10 +97,10 @@ export class Character extends Emitter<CharacterEvents> {
     return ignorable(this.#ask(JSON.stringify({ type: 'stop', id }), true).then(() => {}));
   }
 
-  /** The daemon's avatars and characters. */
+  /** The daemon's avatars, faces and characters. */
   list(): Promise<Cast> {
     const cast = this.#ask(LIST, false) as Promise<Cast>;
-    return ignorable(cast.then(({ avatars, characters }) => ({ avatars, characters })));
+    return ignorable(cast.then(({ avatars, faces, characters }) => ({ avatars, faces, characters })));
   }
 
   /** Changes the avatar, which interrupts every block. The choice is made again after a reconnection. */
@@ -122,6 +120,12 @@ export class Character extends Emitter<CharacterEvents> {
     this.#end('closed');
   }
 
+  /** @internal Every socket to this character is made here. */
+  openLink(owner: LinkOwner): Link {
+    const path = `/characters/${encodeURIComponent(this.#options.character ?? 'default')}`;
+    return new Link(this.origin.replace(/^http/, 'ws') + path, this.#options.WebSocket ?? WebSocket, owner);
+  }
+
   #ask(text: string, isSilent: boolean): Promise<Reply> {
     const { promise, resolve, reject } = defer<Reply>();
     this.#submit({ text, isSilent, succeed: resolve, fail: reject });
@@ -134,8 +138,8 @@ export class Character extends Emitter<CharacterEvents> {
   }
 
   /** Sending waits for the audience, so that it hears of our own first blocks. */
-  #listenAndBegin(url: string, socketClass: SocketClass): void {
-    this.#audience = new Audience(url, socketClass, {
+  #listenAndBegin(): void {
+    this.#audience = new Audience((owner) => this.openLink(owner), {
       tried: () => this.#status !== 'open' && this.#begin(),
       heard: (block) => this.emit('block', block),
     });
@@ -172,9 +176,11 @@ export class Character extends Emitter<CharacterEvents> {
   #receive(message: Incoming): void {
     switch (message.type) {
       case 'frame':
+        if ('layers' in message) return;
         this.#playback.add(message, performance.now() / 1000);
         return void this.emit('frame', message);
       case 'rig':
+        if ('layers' in message) return;
         this.#rig = message;
         this.#playback.clear();
         return void this.emit('rig', message);

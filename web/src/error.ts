@@ -6,8 +6,9 @@ import type { Issue } from './messages.js';
  * - `interrupted`: the block was removed before the sync point.
  * - `missed`: the block ended without ever having that sync point.
  * - `mismatch`: the model is not the avatar that the character wears.
+ * - `art`: a face's art is missing, is not SVG, or lacks a layer or a frame.
  */
-export type ErrorCode = 'refused' | 'disconnected' | 'interrupted' | 'missed' | 'mismatch';
+export type ErrorCode = 'refused' | 'disconnected' | 'interrupted' | 'missed' | 'mismatch' | 'art';
 
 /** What this library's promises reject with. */
 export class BmldError extends Error {

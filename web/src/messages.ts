@@ -46,9 +46,10 @@ export interface Progress {
   interrupted?: boolean;
 }
 
-/** The avatars that the daemon has loaded, and what each of its characters wears. */
+/** The avatars and faces that the daemon has loaded, and what each of its characters wears. */
 export interface Cast {
   avatars: string[];
+  faces: string[];
   characters: { name: string; avatar: string }[];
 }
 
@@ -96,12 +97,47 @@ export interface Pose {
   joints: Record<string, Quaternion>;
 }
 
+/** A part of a flat face. `x` and `y` are its place at rest, and `frames` any names of its frames. */
+export interface Layer {
+  name: string;
+  parent: string | null;
+  x: number;
+  y: number;
+  pivot: readonly [number, number];
+  frames?: string[];
+}
+
+/** What a flat face's poses are about. `art` is the path of its SVG. */
+export interface FaceRig {
+  face: string;
+  art?: string;
+  layers: Layer[];
+}
+
+/** A layer at one instant, before its parent's movement. `rotation` is in degrees, clockwise. */
+export interface LayerPose {
+  frame: number | string;
+  x: number;
+  y: number;
+  rotation: number;
+  scale: number;
+  scaleX?: number;
+  scaleY?: number;
+  opacity: number;
+}
+
+/** A flat face at one instant. */
+export interface FacePose {
+  t: number;
+  layers: Record<string, LayerPose>;
+}
+
 /** Whatever the daemon sends. */
 export type Incoming =
   | ({ type: 'accepted' } & Accepted)
   | ({ type: 'progress' } & Progress)
   | ({ type: 'cast' } & Cast)
-  | ({ type: 'rig' } & Rig)
-  | ({ type: 'frame' } & Pose)
+  | ({ type: 'rig' } & (Rig | FaceRig))
+  | ({ type: 'frame' } & (Pose | FacePose))
   | { type: 'error'; errors: Issue[] }
   | { type: 'warning'; warnings: Issue[] };

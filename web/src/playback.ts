@@ -1,6 +1,3 @@
-import type { Pose } from './messages.js';
-import { poseBetween } from './pose.js';
-
 // How far back frames are kept. Only these tell the clocks' offset, so it follows their drift.
 const MEMORY_SECONDS = 2;
 // A frame that is later than this is not waited for.
@@ -10,16 +7,18 @@ const MARGIN_SECONDS = 0.005;
 const SLEW_SECONDS_PER_SECOND = 0.05;
 const JUMP_SECONDS = 0.5;
 
-interface Arrival {
-  frame: Pose;
+interface Arrival<Frame> {
+  frame: Frame;
   /** Our clock minus the frame's: their offset, plus its time on the way. */
   lateness: number;
 }
 
 /** A jitter buffer: plays frames just late enough to have one on either side. Times are seconds. */
-export class Playback {
-  #arrivals: Arrival[] = [];
+export class Playback<Frame extends { t: number }> {
+  #arrivals: Arrival<Frame>[] = [];
   #last?: { now: number; lag: number };
+
+  constructor(private readonly between: (from: Frame, to: Frame, t: number) => Frame) {}
 
   /** Forgets all frames, as when the clock or the rig is another. */
   clear(): void {
@@ -28,18 +27,18 @@ export class Playback {
   }
 
   /** Takes a frame that came at `now`. */
-  add(frame: Pose, now: number): void {
+  add(frame: Frame, now: number): void {
     this.#arrivals.push({ frame, lateness: now - frame.t });
     while (this.#arrivals[0].frame.t < frame.t - MEMORY_SECONDS) this.#arrivals.shift();
   }
 
   /** The pose for `now`. It holds the last frame when they stop, and never guesses ahead. */
-  sample(now: number): Pose | undefined {
+  sample(now: number): Frame | undefined {
     if (this.#arrivals.length === 0) return undefined;
     const t = now - this.#lagAt(now);
     const next = this.#arrivals.findIndex(({ frame }) => frame.t > t);
     if (next <= 0) return this.#arrivals.at(next)?.frame;
-    return poseBetween(this.#arrivals[next - 1].frame, this.#arrivals[next].frame, t);
+    return this.between(this.#arrivals[next - 1].frame, this.#arrivals[next].frame, t);
   }
 
   #lagAt(now: number): number {
