@@ -1,11 +1,13 @@
+import type { Status } from '../src/index.js';
 import { find } from './dom.js';
 
-/** What can keep the avatar from being seen, gravest first. Only the gravest is shown. */
+/** What can keep the character from being seen, gravest first. Only the gravest is shown. */
 const TITLES = {
   name: 'No character can have that name',
   connection: 'Not connected to bmld',
   graphics: 'WebGL is not available',
   model: 'The avatar could not be loaded',
+  face: 'The face could not be drawn',
   choice: 'That avatar cannot be worn',
   loading: 'Loading',
 };
@@ -24,4 +26,10 @@ export function notify(cause: Cause, detail?: string): void {
   find('#notice').dataset.cause = gravest;
   find('#notice strong').textContent = TITLES[gravest];
   find('#notice span').textContent = details.get(gravest)!;
+}
+
+/** Puts up the notice of a lost connection, or takes it down. */
+export function notifyOfStatus(status: Status): void {
+  const advice = `Is it running at ${location.host}? This page keeps trying.`;
+  notify('connection', status === 'reconnecting' ? advice : undefined);
 }

@@ -1,9 +1,12 @@
+// The viewer with its avatar: all of it, or in bare mode the stage alone.
 import { type Character, type Status, connect } from '../src/index.js';
 import { Stage } from '../stage/stage.js';
 import { find } from './dom.js';
 import { Editor } from './editor/editor.js';
 import { offerExamples } from './examples.js';
-import { notify } from './notice.js';
+import { Faces } from './faces.js';
+import { MOOD_BLOCK, MoodSlider } from './mood.js';
+import { notify, notifyOfStatus } from './notice.js';
 import { offerPalette } from './palette.js';
 import { Pickers, faultOfName } from './pickers.js';
 import { Timeline } from './timeline.js';
@@ -19,11 +22,11 @@ const STATUS_WORDS: Record<Status, string> = {
 
 const query = new URLSearchParams(location.search);
 const isBare = query.has('bare');
-document.documentElement.classList.toggle('bare', isBare);
-find('#app').hidden = false;
 
 let character: Character;
 const viewport = openViewport();
+const faces = new Faces();
+const mood = new MoodSlider();
 const timeline = new Timeline();
 const weights = new Weights();
 const pickers = new Pickers(switchCharacter);
@@ -41,8 +44,7 @@ function openViewport(): Viewport | undefined {
 function showStatus(status: Status): void {
   find('#status').textContent = STATUS_WORDS[status];
   find('#status').dataset.status = status;
-  const advice = `Is it running at ${location.host}? This page keeps trying.`;
-  notify('connection', status === 'reconnecting' ? advice : undefined);
+  notifyOfStatus(status);
   timeline.clear();
 }
 
@@ -55,8 +57,11 @@ function watch(name: string, avatar?: string): void {
   character.on('status', showStatus);
   character.on('error', ({ issues }) => notify('choice', issues[0].message));
   character.on('rig', () => weights.clear());
-  character.on('block', (block) => timeline.add(block));
+  // A drag of the slider would bury the blocks that are worth seeing.
+  character.on('block', (block) => block.accepted.then(({ id }) => id !== MOOD_BLOCK && timeline.add(block)));
   viewport?.follow(character);
+  if (!isBare) faces.follow(character);
+  mood.follow(character);
   pickers.follow(character, name);
 }
 

@@ -1,0 +1,16 @@
+import { connect, showFace } from '../src/index.js';
+import { find } from './dom.js';
+import { notify, notifyOfStatus } from './notice.js';
+import { faultOfName } from './pickers.js';
+
+/** Fills the window with one flat face of the named character. */
+export function openKiosk(name: string, faceName: string): void {
+  document.documentElement.classList.add('kiosk');
+  document.title = `${name} · bmld`;
+  notify('name', faultOfName(name) || undefined);
+  const character = connect(location.origin, { character: name, fps: 0 });
+  character.on('status', notifyOfStatus);
+  const face = showFace(character, find('#faces'), faceName);
+  face.on('ready', () => notify('face'));
+  face.on('error', ({ issues, message }) => notify('face', issues[0]?.message ?? message));
+}
