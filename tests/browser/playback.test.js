@@ -5,6 +5,7 @@ import { importSource } from './support.js';
 
 const { Playback } = await importSource('web/src/playback.ts');
 const { poseBetween } = await importSource('web/src/pose.ts');
+const { facePoseBetween } = await importSource('web/src/face/pose.ts');
 
 const FPS = 30;
 const DISPLAY_HERTZ = 144;
@@ -76,4 +77,13 @@ test('rotations go the short way at an even pace, and what is left out is at res
     const error = Math.hypot(...aboutY(degrees).map((value, axis) => value - pose.joints[joint][axis]));
     assert.ok(error < 1e-6, `${joint} is ${pose.joints[joint]}`);
   }
+});
+
+test('a layer glides and keeps its frame, but is not seen on its way back to the start of a loop', () => {
+  const layer = (frame, y, scale, opacity) => ({ frame, x: 0, y, rotation: 0, scale, opacity });
+  const from = { t: 0, layers: { mouth: layer(3, 0, 1, 1), drop: layer(0, 70, 0.9, 0.02) } };
+  const to = { t: 4, layers: { mouth: { ...layer(7, 8, 1, 1), scaleY: 3 }, drop: layer(0, 0, 0, 1) } };
+  const { mouth, drop } = facePoseBetween(from, to, 3).layers;
+  assert.deepEqual(mouth, { ...layer(3, 6, 1, 1), scaleY: 2.5 });
+  assert.deepEqual(drop, from.layers.drop);
 });

@@ -37,6 +37,10 @@ export async function serveStill(context, flags = []) {
   };
 }
 
+/** Drawing in software takes most of a test's time, so those about other things go without. */
+export const withoutWebGl = (page) =>
+  page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+
 /** Starts one browser for a suite. Returns a function that opens a daemon's page for the length of a test. */
 export function useBrowser() {
   let browser;

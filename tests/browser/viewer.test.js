@@ -5,12 +5,9 @@ import { schemas } from '../e2e/support.js';
 import * as support from './support.js';
 
 const { difference, inProject, look, lookUntil, patient, serveStill, sharedAvatar, withAvatars } = support;
+const { withoutWebGl } = support;
 const HOUR = 3600;
 const blink = (id, composition) => JSON.stringify({ id, composition, data: [{ type: 'blink', end: HOUR }] });
-
-// Drawing in software takes most of a test's time, so those that are about the controls go without.
-const withoutWebGl = (page) =>
-  page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 const loaded = (page, avatar) =>
