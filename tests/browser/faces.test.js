@@ -26,7 +26,7 @@ function addFace(page, name) {
   return page.evaluate(async (faceName) => {
     const { connect, showFace } = await import('/bmld.js');
     const box = document.body.appendChild(document.createElement('div'));
-    box.style.width = '100px';
+    box.style.width = box.style.height = '100px';
     window.character = connect(location.origin, { fps: 0 });
     window.face = showFace(window.character, box, faceName);
     return new Promise((resolve) => {
@@ -66,13 +66,21 @@ describe('flat faces', () => {
   });
 
   it('the slider makes the avatar and every face happy, sad and neutral', patient, async (context) => {
-    const page = await open(context, await serveStill(context, WITH_LAMP), '/', { prepare: withoutWebGl });
+    const sent = [];
+    const prepare = (blank) => {
+      blank.on('websocket', (socket) => socket.on('framesent', ({ payload }) => sent.push(payload)));
+      return withoutWebGl(blank);
+    };
+    const page = await open(context, await serveStill(context, WITH_LAMP), '/', { prepare });
     const slider = page.getByRole('slider', { name: 'Mood' });
     const weight = (name) => page.locator('#meters li:not(.idle)', { hasText: name }).first();
     await seen(page, 'mouth-11');
-    await slider.fill('100');
+    await slider.evaluate((input) => {
+      for (input.value = 55; input.value < 100; input.dispatchEvent(new Event('input'))) input.stepUp();
+    });
     await Promise.all(['mouth-1', 'leftEye-4', 'bulb-on'].map((id) => seen(page, id)));
-    await Promise.all([page.locator('#eyes-normal').waitFor(), weight('mouthSmile').waitFor()]);
+    await Promise.all([seen(page, 'eyes-normal'), weight('mouthSmile').waitFor()]);
+    assert.equal(sent.filter((text) => text.includes('HAPPINESS')).length, 2, 'only the ends of a drag');
     await slider.fill('0');
     await Promise.all(['mouth-18', 'eyes-sad', 'mouth-surprised'].map((id) => seen(page, id)));
     await weight('mouthFrown').waitFor();
@@ -88,24 +96,8 @@ describe('flat faces', () => {
     assert.equal(await slider.inputValue(), '51', 'but keys can leave it');
     assert.equal(await page.locator('#blocks li').count(), 0);
 
-    await page.locator('#subjects').getByLabel('Animation').check();
     await page.getByRole('button', { name: 'Sneezing' }).click();
     await page.getByText('Accepted SNEEZING').waitFor();
-  });
-
-  it('a drag sends its first and its last position', patient, async (context) => {
-    const sent = [];
-    const prepare = (blank) => {
-      blank.on('websocket', (socket) => socket.on('framesent', ({ payload }) => sent.push(payload)));
-      return withoutWebGl(blank);
-    };
-    const page = await open(context, await serveStill(context), '/', { prepare });
-    await seen(page, 'mouth-11');
-    await page.getByRole('slider').evaluate((slider) => {
-      for (slider.value = 55; slider.value < 100; slider.dispatchEvent(new Event('input'))) slider.stepUp();
-    });
-    await seen(page, 'mouth-1');
-    assert.equal(sent.filter((text) => text.includes('HAPPINESS')).length, 2);
   });
 
   it('a kiosk is filled by one face, without three.js, and outlives the daemon', patient, async (context) => {
@@ -150,7 +142,8 @@ describe('flat faces', () => {
     const body = read('tests/browser/faces/unruly.svg');
     await page.route('**/lamp.svg', (route) => route.fulfill({ body }));
     assert.equal(await addFace(page, 'lamp'), 'ready');
-    await page.locator(picture('lamp')).click({ force: true });
+    assert.equal(colourAt(await look(page, picture('lamp')), 50, 50), '0,255,0');
+    await page.locator(picture('lamp')).click();
     await page.getByRole('button', { name: 'Sneeze' }).click();
     await seen(page, 'eyes-surprised');
     assert.deepEqual(fetched.filter((url) => url.includes('leak')), []);
@@ -167,7 +160,7 @@ describe('flat faces', () => {
       [{ body: lamp.replace('"bulb-on"', '"bulb-lit"') }, /no element with the id "bulb-on"/],
     ];
     for (const [response, complaint] of cases) {
-      await page.route('**/lamp.svg', (route) => route.fulfill(response), { times: 1 });
+      await page.route('**/lamp.svg', (route) => route.fulfill(response));
       assert.match(await addFace(page, 'lamp'), complaint);
     }
   });

@@ -57,7 +57,7 @@ describe('the packed library', patient, () => {
     assert.equal(run(process.execPath, 'send.mjs', (await serveStill(context)).url), 'false true');
   });
 
-  it('has types that need nothing else', () => typeCheck(WITHOUT_THREE));
+  it('has types that need nothing else', () => typeCheck(WITHOUT_THREE, '--lib', 'es2022'));
 
   it("has types that fit three.js, as its README's first example shows", () => {
     fs.mkdirSync(join(folder, 'node_modules/@types'));
@@ -65,8 +65,9 @@ describe('the packed library', patient, () => {
     const readme = fs.readFileSync(join(folder, 'node_modules/bmld-client/README.md'), 'utf8');
     const context = `
       import type * as THREE from 'three';
-      import { drive } from 'bmld-client';
+      import { drive, showFace } from 'bmld-client';
       declare const scene: THREE.Scene, camera: THREE.Camera, renderer: THREE.WebGLRenderer;
+      showFace(connect(), document.body, 'pig').on('ready', ({ layers }) => layers[0].pivot);
       export const clips = drive(connect(), await new GLTFLoader().loadAsync('')).model?.animations;`;
     typeCheck(`${/```js\n([^]*?)```/.exec(readme)[1]}${context}`, '--skipLibCheck');
   });

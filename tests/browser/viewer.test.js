@@ -46,7 +46,8 @@ describe('the viewer', () => {
     const { face, gesture, lexemeEntry } = schemas.behaviours.definitions;
     const { handshape, locationBodyArm } = gesture.properties;
     const lists = { Face: lexemeEntry.anyOf[0], Hand: handshape, Location: locationBodyArm };
-    for (const [subject, list] of Object.entries({ ...lists, Emotion: face.properties.emotion })) {
+    const Emotion = { enum: [...face.properties.emotion.enum, 'SNEEZING', 'DANCING'] };
+    for (const [subject, list] of Object.entries({ ...lists, Emotion })) {
       await page.locator('#subjects').getByLabel(subject).check();
       assert.equal(await page.locator('#chips button').count(), list.enum.length);
     }

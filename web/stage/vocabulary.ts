@@ -64,6 +64,3 @@ export const VOCABULARY = {
 
 /** `emotions`, `lexemes` and so on. */
 export type Subject = keyof typeof VOCABULARY;
-
-/** Apart from the rest, since an avatar does not show them. Of the built-in faces, the pig does. */
-export const ANIMATIONS = demonstrate(['SNEEZING', 'DANCING'], (name) => ({ type: 'animation', name }));

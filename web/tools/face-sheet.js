@@ -7,8 +7,8 @@ import { launchChromium } from './chromium.js';
 const [program, output] = process.argv.slice(2);
 const CELL_PIXELS = 160;
 const COLUMNS = 8;
-// Both of the emoji's drops are falling then.
-const MOMENT_SECONDS = 6.2;
+// Both of the emoji's drops are falling then, and the cheeky pig is scowling.
+const MOMENT_SECONDS = 6.3;
 const FPS = 10;
 const SAD_VALENCE = -0.81;
 const HAPPY_VALENCE = 0.95;
@@ -43,7 +43,7 @@ const STATES = {
  * @param {[string, object]} state
  */
 function cellOf(face, [label, behaviour]) {
-  const flags = ['--face', face, '--fps', `${FPS}`, '--duration', `${MOMENT_SECONDS}`];
+  const flags = ['--no-idle', '--face', face, '--fps', `${FPS}`, '--duration', `${MOMENT_SECONDS}`];
   const options = { input: JSON.stringify(behaviour) };
   const lines = execFileSync(program, ['render', ...flags, '-'], options).toString().trimEnd().split('\n');
   const messages = lines.map((line) => JSON.parse(line));

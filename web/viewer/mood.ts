@@ -11,7 +11,7 @@ const VALENCES = { SADNESS: -0.81, HAPPINESS: 0.95 };
 const ATTACK_SECONDS = 0.15;
 
 /** The shifted emotion that makes a face's `mood`, 50 + 50 × valence × amount, equal to this one. */
-export function shiftTo(mood: number): Behaviour {
+function shiftTo(mood: number): Behaviour {
   const shift = { type: 'faceEmotion', shift: true, end: ATTACK_SECONDS };
   if (mood === NEUTRAL_MOOD) return { ...shift, emotion: 'NEUTRAL' };
   const emotion = mood < NEUTRAL_MOOD ? 'SADNESS' : 'HAPPINESS';

@@ -1,10 +1,8 @@
 import type { Shot } from '../stage/framing.js';
-import { ANIMATIONS, type Demonstration, type Subject, VOCABULARY } from '../stage/vocabulary.js';
+import { type Demonstration, type Subject, VOCABULARY } from '../stage/vocabulary.js';
 import { Choice, create, find, inWords } from './dom.js';
 
-type Tab = Subject | 'animations';
-
-const SUBJECTS: Record<Tab, { label: string; shot: Shot }> = {
+const SUBJECTS: Record<Subject, { label: string; shot: Shot }> = {
   emotions: { label: 'Emotion', shot: 'face' },
   lexemes: { label: 'Face', shot: 'face' },
   gaze: { label: 'Gaze', shot: 'face' },
@@ -12,7 +10,6 @@ const SUBJECTS: Record<Tab, { label: string; shot: Shot }> = {
   mouths: { label: 'Speech', shot: 'face' },
   handshapes: { label: 'Hand', shot: 'body' },
   locations: { label: 'Location', shot: 'body' },
-  animations: { label: 'Animation', shot: 'body' },
 };
 const COMPOSITIONS = { MERGE: 'Merge', APPEND: 'Append', REPLACE: 'Replace' };
 const PHRASES: Demonstration[] = Object.entries({
@@ -20,7 +17,10 @@ const PHRASES: Demonstration[] = Object.entries({
   'Pleased to meet you': 'plizd tu mit yu.',
   'One to five': 'wAn tu Tri for fYv.',
 }).map(([name, text]) => ({ name, data: [{ type: 'speech', text }] }));
-const OFFERS = { ...VOCABULARY, animations: ANIMATIONS };
+const PIG_ANIMATIONS: Demonstration[] = ['SNEEZING', 'DANCING'].map((name) => ({
+  name: `${name} (pig)`,
+  data: [{ type: 'animation', name }],
+}));
 const ARROW_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 /** Makes the row one stop for the Tab key, with the arrows to move within it. */
@@ -41,9 +41,11 @@ function roveWithArrows(row: HTMLElement): void {
 export function offerPalette(play: (text: string, shot: Shot) => void): void {
   const chips = find('#chips');
   const composition = new Choice(find('#composition'), COMPOSITIONS);
-  const showSubject = (subject: Tab): void => {
+  const showSubject = (subject: Subject): void => {
     const isSpeech = subject === 'mouths';
-    const buttons = [...(isSpeech ? PHRASES : []), ...OFFERS[subject]].map(({ name, data }, index) => {
+    const animations = subject === 'emotions' ? PIG_ANIMATIONS : [];
+    const offers = [...(isSpeech ? PHRASES : []), ...VOCABULARY[subject], ...animations];
+    const buttons = offers.map(({ name, data }, index) => {
       const onclick = (): void =>
         play(JSON.stringify({ id: name, composition: composition.value, data }), SUBJECTS[subject].shot);
       // A phoneme's case is its meaning.
@@ -54,6 +56,6 @@ export function offerPalette(play: (text: string, shot: Shot) => void): void {
     chips.scrollTop = 0;
   };
   const labels = Object.fromEntries(Object.entries(SUBJECTS).map(([name, { label }]) => [name, label]));
-  showSubject(new Choice<Tab>(find('#subjects'), labels, showSubject).value);
+  showSubject(new Choice<Subject>(find('#subjects'), labels, showSubject).value);
   roveWithArrows(chips);
 }

@@ -3,6 +3,7 @@ import { Emitter } from '../emitter.js';
 import { BmldError } from '../error.js';
 import type { FaceRig } from '../messages.js';
 import { Feed, type Subscription } from './feed.js';
+import type { PageElement } from './page-element.js';
 import { type FacePicture, bindFace } from './picture.js';
 
 /** How to show a face. */
@@ -43,7 +44,7 @@ export class Face extends Emitter<FaceEvents> {
 
   constructor(
     private readonly character: Character,
-    private readonly parent: Element,
+    private readonly parent: PageElement,
     subscription: Subscription,
   ) {
     super();
@@ -109,7 +110,7 @@ export class Face extends Emitter<FaceEvents> {
 /** Draws the character as the daemon's face of that name, inside `parent`, and keeps it moving. */
 export function showFace(
   character: Character,
-  parent: Element,
+  parent: PageElement,
   face: string,
   options: FaceOptions = {},
 ): Face {

@@ -1,4 +1,4 @@
-// The CSS of a face's art, less whatever could fetch or reach outside the drawing.
+// The CSS of a face's art, less whatever could fetch.
 
 const HARMLESS_FUNCTIONS = new Set(
   `rgb rgba hsl hsla hwb lab lch oklab oklch color color-mix light-dark var calc min max clamp
@@ -37,9 +37,10 @@ function copyRules(rules: CSSRuleList, target: CSSStyleSheet | CSSMediaRule): vo
   for (const rule of rules) {
     if (rule instanceof CSSMediaRule) {
       copyRules(rule.cssRules, addEmpty(`@media ${rule.media.mediaText}`) as CSSMediaRule);
-    } else if (rule instanceof CSSStyleRule && !/:host|\|/.test(rule.selectorText)) {
-      // The host is the page's element, and a namespace's prefix would be undeclared in the copy.
-      copyInert(rule.style, (addEmpty(rule.selectorText.replaceAll(':root', 'svg')) as CSSStyleRule).style);
+    } else if (rule instanceof CSSStyleRule && !rule.selectorText.includes('|')) {
+      // In the copy a namespace's prefix would be undeclared, and the root is no longer a document's.
+      const selector = rule.selectorText.replaceAll(':root', ':is(svg)');
+      copyInert(rule.style, (addEmpty(selector) as CSSStyleRule).style);
     }
   }
 }

@@ -77,8 +77,7 @@ export class DrawnLayer {
   }
 
   #idOf(frame: LayerPose['frame']): string {
-    const name = typeof frame === 'number' ? this.layer.frames?.[frame] : undefined;
-    return `${this.layer.name}-${name ?? frame}`;
+    return `${this.layer.name}-${frame}`;
   }
 
   #isFrame(id: string): boolean {

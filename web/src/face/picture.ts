@@ -3,11 +3,12 @@ import type { FacePose, FaceRig, Layer } from '../messages.js';
 import { own } from '../pose.js';
 import { type Drawing, readDrawing } from './inert.js';
 import { DrawnLayer, findById } from './layer.js';
+import type { PageElement } from './page-element.js';
 
 /** A face's art, ready to take poses. */
 export interface FacePicture {
   /** Put it in the page. It fills its parent, or takes the art's shape if the parent has no height. */
-  element: HTMLElement;
+  element: PageElement;
   apply(pose: FacePose): void;
 }
 
@@ -28,13 +29,17 @@ function fit(root: SVGSVGElement): void {
 /** The shadow root keeps the art's ids and styles to itself, and containment keeps its paint in its box. */
 function enclose({ root, sheets }: Drawing, face: string): HTMLElement {
   const host = document.createElement('div');
-  Object.assign(host.style, FILLING, { contain: 'content' });
-  host.setAttribute('role', 'img');
-  host.setAttribute('aria-label', `The ${face} face`);
+  Object.assign(host.style, FILLING);
   const shadow = host.attachShadow({ mode: 'open' });
   shadow.adoptedStyleSheets = sheets;
   shadow.append(root);
-  return host;
+  // Not the host itself, which a shadow root's styles can select.
+  const box = document.createElement('div');
+  Object.assign(box.style, FILLING, { contain: 'content' });
+  box.setAttribute('role', 'img');
+  box.setAttribute('aria-label', `The ${face} face`);
+  box.append(host);
+  return box;
 }
 
 function findLayers(root: SVGSVGElement, layers: Layer[], complain: (fault: string) => void): DrawnLayer[] {
