@@ -1,18 +1,20 @@
 #include "bml/message.h"
 
-#include "bml/bounds.h"
-
 BmlMessage *message_create_refusal(const char *reason) {
     BmlMessage *message = memory_allocate(sizeof *message);
     report_add(&message->report, NULL, "%s", reason);
     return message;
 }
 
-BmlMessage *message_create_too_long(void) {
-    BmlMessage *message = memory_allocate(sizeof *message);
-    report_add(&message->report, NULL, "the message is past the limit of %d bytes",
-               MAX_MESSAGE_BYTES);
-    return message;
+Report *message_refuse(BmlMessage *message) {
+    message->kind = MESSAGE_INVALID;
+    report_clear(&message->report);
+    return &message->report;
+}
+
+bool message_acts(const BmlMessage *message) {
+    return message->kind == MESSAGE_BEHAVIOURS || message->kind == MESSAGE_STOP ||
+           message->kind == MESSAGE_AVATAR;
 }
 
 void bml_message_destroy(BmlMessage *message) {

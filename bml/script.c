@@ -122,7 +122,11 @@ void script_seal(Script *script, BmlTime delay) {
             }
         }
         script->length = later(script->length, behaviour->sync[SYNC_END]);
+        script->outlasts_its_end |= behaviour->shift || has_part(behaviour, GESTURE_CONFIG);
+        script->bytes += behaviour_owned_bytes(behaviour);
     }
+    script->bytes += sizeof *script + script->behaviours.capacity * sizeof(Behaviour) +
+                     script->cues.capacity * sizeof(Cue);
     if (script->cues.count > 0) {
         qsort(script->cues.items, script->cues.count, sizeof(Cue), compare_cues);
     }

@@ -25,7 +25,9 @@ typedef struct {
     ARRAY(Cue) cues;
     BmlTime length;
     HandUse hand_uses[HAND_COUNT];
-    Side dominant; /* as its earliest `config` sets it, or SIDE_NONE */
+    Side dominant;         /* as its earliest `config` sets it, or SIDE_NONE */
+    bool outlasts_its_end; /* it has a shift or a `config` */
+    size_t bytes;          /* about what it holds */
 } Script;
 
 /* An empty script with one reference, the caller's. */

@@ -15,12 +15,14 @@ static Block *block_create(uint64_t serial, Script *script, const char *id, uint
     return block;
 }
 
+static size_t bytes_of(const Block *block) {
+    return sizeof *block + strlen(block->id) + block->script->bytes;
+}
+
 static void block_destroy(Block *block) {
-    if (block) {
-        script_release(block->script);
-        free(block->id);
-        free(block);
-    }
+    script_release(block->script);
+    free(block->id);
+    free(block);
 }
 
 static const Cue *next_cue(const Block *block) {
@@ -151,6 +153,8 @@ const Block *timeline_submit(Timeline *timeline, BmlTime now, Script *script,
         remove_blocks(timeline, (Selection){NULL, is_stop ? BML_NEVER : block->end}, now);
     }
     timeline->latest_end = later(timeline->latest_end, block->end);
+    timeline->block_count++;
+    timeline->bytes += bytes_of(block);
     enqueue(timeline, block);
     return block;
 }
@@ -186,8 +190,12 @@ static Event pop_running(Timeline *timeline) {
 }
 
 void timeline_forget(Timeline *timeline) {
-    block_destroy(timeline->finished);
-    timeline->finished = NULL;
+    if (timeline->finished) {
+        timeline->block_count--;
+        timeline->bytes -= bytes_of(timeline->finished);
+        block_destroy(timeline->finished);
+        timeline->finished = NULL;
+    }
 }
 
 Event timeline_pop(Timeline *timeline) {

@@ -29,6 +29,7 @@ typedef struct {
     Block *finished;    /* kept alive for the event last popped */
     BmlTime latest_end; /* of the waiting and running blocks */
     uint64_t last_serial;
+    size_t block_count, bytes; /* of those that have not been freed */
 } Timeline;
 
 typedef struct {

@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <string.h>
+#include <unistd.h>
 #include <uv.h>
 
 static const char builtin_name[] = "builtin", builtin_path[] = "/character.glb";
@@ -39,8 +40,16 @@ static BmlAvatar *read_avatar(Shelf *shelf, BmlBytes model, const char *path,
     return avatar;
 }
 
-static bool add_avatar(Belongings *belongings, const char *name, const char *path,
-                       const char *overrides_path) {
+/* Links are kept, since a model's other files are looked for beside the name that was given. */
+static char *absolute(const char *path) {
+    char *folder = path && *path != '/' ? getcwd(NULL, 0) : NULL;
+    char *whole = folder ? memory_format("%s/%s", folder, path) : memory_copy_text(path);
+    free(folder);
+    return whole;
+}
+
+static bool add_avatar(Belongings *belongings, const char *folder, const char *name,
+                       const char *path, const char *overrides_path) {
     BmlBytes model = file_read(path);
     if (!model.data) {
         file_explain_failure(path);
@@ -49,11 +58,13 @@ static bool add_avatar(Belongings *belongings, const char *name, const char *pat
     Shelf shelf = shelf_create(path);
     BmlAvatar *avatar = read_avatar(&shelf, model, path, overrides_path);
     if (avatar) {
-        char *prefix = memory_format("/avatars/%s/", name);
+        char *prefix = memory_format("/avatars/%s%s/", folder, name);
         char *served = memory_format("%s%s", prefix, basename(path));
         assets_add(&belongings->assets, served, model);
         shelf_publish(&shelf, avatar, prefix, &belongings->assets);
         wardrobe_add(&belongings->wardrobe, name, avatar, served);
+        ARRAY_PUSH(belongings->setup.avatars,
+                   (AvatarFiles){memory_copy_text(name), absolute(path), absolute(overrides_path)});
         free(prefix);
     } else {
         free((char *)model.data);
@@ -62,28 +73,67 @@ static bool add_avatar(Belongings *belongings, const char *name, const char *pat
     return avatar != NULL;
 }
 
-static bool load_avatar(Belongings *belongings, AvatarOption option) {
+static bool load_avatar(Belongings *belongings, const char *folder, AvatarOption option) {
     const char *path = NULL;
     char *name = name_split(option.argument, "avatar", &path);
     bool is_taken = strcmp(name, builtin_name) == 0 || wardrobe_find(&belongings->wardrobe, name);
     bool loaded = name_check(name, is_taken, "avatar") &&
-                  add_avatar(belongings, name, path, option.overrides);
+                  add_avatar(belongings, folder, name, path, option.overrides);
     free(name);
     return loaded;
 }
 
-bool belongings_load(const Options *options, Belongings *belongings) {
-    *belongings = (Belongings){0};
+static bool load_avatars(Belongings *belongings, const char *folder, const Options *options,
+                         const Setup *recorded) {
     ARRAY_FOREACH(option, options->avatars) {
-        if (!load_avatar(belongings, *option)) {
+        if (!load_avatar(belongings, folder, *option)) {
+            return false;
+        }
+    }
+    ARRAY_FOREACH(files, recorded->avatars) {
+        if (options->avatars.count == 0 &&
+            !add_avatar(belongings, folder, files->name, files->file, files->overrides)) {
+            fputs("bmld: the recording was made with that avatar; give it with --avatar\n", stderr);
             return false;
         }
     }
     wardrobe_add(&belongings->wardrobe, builtin_name, avatar_create_builtin(), builtin_path);
-    bool loaded = faces_load(options, &belongings->wardrobe, &belongings->assets);
-    belongings->dialect = options->server.dialect;
-    belongings->dialect.animations = belongings->wardrobe.animations.items;
-    belongings->dialect.animation_count = belongings->wardrobe.animations.count;
+    return true;
+}
+
+static void learn_animations(Belongings *belongings, const Setup *recorded) {
+    Setup *setup = &belongings->setup;
+    ARRAY_FOREACH(name, recorded->animations) {
+        ARRAY_PUSH(setup->animations, memory_copy_text(*name));
+    }
+    ARRAY_FOREACH(mask, belongings->wardrobe.masks) {
+        size_t count = 0;
+        const char *const *names = bml_face_animations(mask->face, &count);
+        for (size_t i = 0; i < count; i++) {
+            ARRAY_PUSH(setup->animations, memory_copy_text(names[i]));
+        }
+    }
+    belongings->dialect.animations = (const char *const *)setup->animations.items;
+    belongings->dialect.animation_count = setup->animations.count;
+}
+
+bool belongings_load(const Options *options, const Setup *recorded, Belongings *belongings) {
+    static const Setup usual = {.fps = 60};
+    /* What a daemon accepted was within its limits, whatever they were. */
+    Limits limits = recorded ? limits_highest() : options->server.limits;
+    recorded = recorded ? recorded : &usual;
+    *belongings =
+        (Belongings){.setup = {
+                         .fps = options->fps > 0 ? options->fps : recorded->fps,
+                         .character = {options->has_seed ? options->seed : recorded->character.seed,
+                                       options->no_idle || recorded->character.no_idle},
+                     }};
+    limits_apply(&limits, &belongings->dialect);
+    char *folder = access_private_folder(&options->server.access);
+    bool loaded = load_avatars(belongings, folder, options, recorded) &&
+                  faces_load(belongings, folder, options);
+    free(folder);
+    learn_animations(belongings, recorded);
     return loaded;
 }
 
@@ -118,6 +168,7 @@ bool belongings_add_pages(Belongings *belongings) {
 }
 
 void belongings_clear(Belongings *belongings) {
+    setup_clear(&belongings->setup);
     wardrobe_clear(&belongings->wardrobe);
     assets_clear(&belongings->assets);
 }

@@ -3,14 +3,9 @@
 
 #include "cli/options.h"
 
-typedef struct {
-    Wardrobe wardrobe; /* those that were given, in order, and then those that are built in */
-    BmlDialect dialect;
-    Assets assets;
-} Belongings;
-
-/* These return false after saying why on standard error. Clear the belongings either way. */
-bool belongings_load(const Options *options, Belongings *belongings);
+/* These return false after saying why on standard error. Clear the belongings either way.
+ * `recorded` is NULL, or else a recording's set-up, for whatever the options leave unsaid. */
+bool belongings_load(const Options *options, const Setup *recorded, Belongings *belongings);
 
 /* Adds the files in the folder "web" beside the program, if it is there. */
 bool belongings_add_pages(Belongings *belongings);

@@ -8,36 +8,47 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static bool check_file(const BmlDialect *dialect, const char *path) {
-    Input input;
-    if (!input_read(dialect, path, &input)) {
-        return false;
-    }
+static bool report_on(const Input *input) {
+    size_t count = 0;
     size_t refused = 0;
     size_t warnings = 0;
-    ARRAY_FOREACH(arrival, input.arrivals) {
-        bool valid = bml_message_is_valid(arrival->message);
-        refused += !valid;
-        warnings += valid ? arrival->message->report.issues.count : 0;
-        input_print_issues(stdout, &input, arrival);
+    ARRAY_FOREACH(arrival, input->arrivals) {
+        if (arrival->message) {
+            bool valid = bml_message_is_valid(arrival->message);
+            count++;
+            refused += !valid;
+            warnings += valid ? arrival->message->report.issues.count : 0;
+            input_print_issues(stdout, input, arrival);
+        }
     }
-    size_t count = input.arrivals.count;
-    printf("%s: %zu of %zu message%s playable, %zu warning%s\n", input.name, count - refused, count,
-           plural(count), warnings, plural(warnings));
-    input_clear(&input);
+    printf("%s: %zu of %zu message%s playable, %zu warning%s\n", input->name, count - refused,
+           count, plural(count), warnings, plural(warnings));
     return refused == 0;
+}
+
+static bool check_file(const Options *options, const BmlDialect *dialect, const char *path) {
+    Input input;
+    Belongings recorded = {0};
+    bool playable =
+        input_open(&input, path) &&
+        (!input.is_recording || belongings_load(options, &input.setup, &recorded)) &&
+        input_read(&input, input.is_recording ? &recorded.dialect : dialect, options->character) &&
+        report_on(&input);
+    input_clear(&input);
+    belongings_clear(&recorded);
+    return playable;
 }
 
 int command_check(const Options *options) {
     Belongings belongings;
-    bool loaded = belongings_load(options, &belongings);
+    bool loaded = belongings_load(options, NULL, &belongings);
     for (size_t i = 0; loaded && i < options->faces.count; i++) {
         print_visibly(stdout, options->faces.items[i]);
         puts(": the face has no errors");
     }
     bool playable = loaded;
     for (int i = 0; loaded && i < options->operand_count; i++) {
-        playable = check_file(&belongings.dialect, options->operands[i]) && playable;
+        playable = check_file(options, &belongings.dialect, options->operands[i]) && playable;
     }
     belongings_clear(&belongings);
     return playable ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -38,19 +38,20 @@ static const Builtin builtins[] = {
 };
 
 /* Takes over `face`, and copies `art`, if there is any. */
-static void publish(Wardrobe *wardrobe, Assets *assets, const char *name, BmlFace *face,
+static void publish(Belongings *belongings, const char *folder, const char *name, BmlFace *face,
                     BmlBytes art) {
-    char *path = art.data ? memory_format("/faces/%s.svg", name) : NULL;
+    char *path = art.data ? memory_format("/faces/%s%s.svg", folder, name) : NULL;
     if (art.data) {
         art.data = memcpy(memory_allocate(art.length + 1), art.data, art.length);
-        assets_add(assets, path, art);
+        assets_add(&belongings->assets, path, art);
     }
-    wardrobe_add_face(wardrobe, name, face, path);
+    wardrobe_add_face(&belongings->wardrobe, name, face, path);
 }
 
-static void add_builtin(Wardrobe *wardrobe, Assets *assets, const Builtin *builtin) {
-    if (!wardrobe_find_face(wardrobe, builtin->name)) {
-        publish(wardrobe, assets, builtin->name, bml_face_read(builtin->definition), builtin->art);
+static void add_builtin(Belongings *belongings, const char *folder, const Builtin *builtin) {
+    if (!wardrobe_find_face(&belongings->wardrobe, builtin->name)) {
+        publish(belongings, folder, builtin->name, bml_face_read(builtin->definition),
+                builtin->art);
     }
 }
 
@@ -70,7 +71,8 @@ static BmlBytes fetch_art(BmlFace *face, Shelf *shelf) {
     return art;
 }
 
-static bool add_file(Wardrobe *wardrobe, Assets *assets, const char *name, const char *path) {
+static bool add_file(Belongings *belongings, const char *folder, const char *name,
+                     const char *path) {
     BmlBytes definition = file_read(path);
     if (!definition.data) {
         bool may_be_name = errno == ENOENT && !strpbrk(path, "./");
@@ -88,7 +90,7 @@ static bool add_file(Wardrobe *wardrobe, Assets *assets, const char *name, const
     }
     bool is_usable = face->errors.issues.count == 0;
     if (is_usable) {
-        publish(wardrobe, assets, name, face, art);
+        publish(belongings, folder, name, face, art);
     } else {
         bml_face_destroy(face);
     }
@@ -96,29 +98,29 @@ static bool add_file(Wardrobe *wardrobe, Assets *assets, const char *name, const
     return is_usable;
 }
 
-static bool load(Wardrobe *wardrobe, Assets *assets, const char *argument) {
+static bool load(Belongings *belongings, const char *folder, const char *argument) {
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
         if (token_is(token_of(argument), builtins[i].name)) {
-            add_builtin(wardrobe, assets, &builtins[i]);
+            add_builtin(belongings, folder, &builtins[i]);
             return true;
         }
     }
     const char *path = NULL;
     char *name = name_split(argument, "face", &path);
-    bool loaded = name_check(name, wardrobe_find_face(wardrobe, name), "face") &&
-                  add_file(wardrobe, assets, name, path);
+    bool loaded = name_check(name, wardrobe_find_face(&belongings->wardrobe, name), "face") &&
+                  add_file(belongings, folder, name, path);
     free(name);
     return loaded;
 }
 
-bool faces_load(const Options *options, Wardrobe *wardrobe, Assets *assets) {
+bool faces_load(Belongings *belongings, const char *folder, const Options *options) {
     ARRAY_FOREACH(argument, options->faces) {
-        if (!load(wardrobe, assets, *argument)) {
+        if (!load(belongings, folder, *argument)) {
             return false;
         }
     }
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
-        add_builtin(wardrobe, assets, &builtins[i]);
+        add_builtin(belongings, folder, &builtins[i]);
     }
     return true;
 }

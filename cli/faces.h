@@ -4,5 +4,5 @@
 #include "cli/options.h"
 
 /* Adds the faces that were given, in order, and then the built-in ones whose names are still free.
- * Returns false after saying why on standard error. */
-bool faces_load(const Options *options, Wardrobe *wardrobe, Assets *assets);
+ * Their art is served in the private `folder`. Returns false after saying why on standard error. */
+bool faces_load(Belongings *belongings, const char *folder, const Options *options);

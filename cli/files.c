@@ -8,9 +8,18 @@
 
 enum { MAX_FILE_MEBIBYTES = 256, MAX_FILE_BYTES = MAX_FILE_MEBIBYTES << 20, FIRST_BYTES = 1 << 16 };
 
-BmlBytes file_read_stream(FILE *file) {
-    char *data = NULL;
+BmlBytes file_read_line(FILE *file) {
+    char *data = memory_allocate(FIRST_BYTES + 1);
     size_t length = 0;
+    for (int byte = 0; byte != '\n' && length < FIRST_BYTES && (byte = getc(file)) != EOF;) {
+        data[length++] = (char)byte;
+    }
+    return (BmlBytes){data, length};
+}
+
+BmlBytes file_read_rest(FILE *file, BmlBytes head) {
+    char *data = memcpy(memory_allocate(head.length + 1), head.data, head.length);
+    size_t length = head.length;
     for (size_t capacity = FIRST_BYTES;; capacity *= 2) {
         data = memory_checked(realloc(data, capacity + 1));
         length += fread(data + length, 1, capacity + 1 - length, file);
@@ -31,7 +40,7 @@ BmlBytes file_read(const char *path) {
     if (!file) {
         return (BmlBytes){0};
     }
-    BmlBytes bytes = file_read_stream(file);
+    BmlBytes bytes = file_read_rest(file, (BmlBytes){"", 0});
     int error = errno;
     fclose(file);
     errno = error;

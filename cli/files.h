@@ -8,7 +8,12 @@
 /* The caller frees the data, which is followed by a NUL. On failure it is NULL, and errno is set.
  */
 BmlBytes file_read(const char *path);
-BmlBytes file_read_stream(FILE *file);
+
+/* The same for a stream, of which `head` has been read already and is copied. */
+BmlBytes file_read_rest(FILE *file, BmlBytes head);
+
+/* The next line with its newline, or the first 64 KiB of it. The caller frees the data. */
+BmlBytes file_read_line(FILE *file);
 
 /* Says on standard error why the last read failed. */
 void file_explain_failure(const char *name);

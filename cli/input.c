@@ -1,10 +1,10 @@
 #include "cli/input.h"
 
-#include "bml/bounds.h"
 #include "bml/json/syntax.h"
 #include "bml/text.h"
 #include "cli/files.h"
 #include "cli/print.h"
+#include "cli/replay.h"
 
 #include <string.h>
 
@@ -30,8 +30,8 @@ static const char *string_end(const char *next, const char *end) {
 }
 
 /* Just past the bracket that closes the one at `next`, or NULL. */
-static const char *after_brackets(const char *next, const char *end) {
-    for (int depth = 0; next < end && depth <= MAX_NESTING; next++) {
+static const char *after_brackets(const char *next, const char *end, size_t max_nesting) {
+    for (int depth = 0; next < end && depth <= (int)max_nesting; next++) {
         if (*next == '"') {
             next = string_end(next, end);
         } else if (next[0] == '/' && next[1] == '/') {
@@ -47,8 +47,8 @@ static const char *after_brackets(const char *next, const char *end) {
 
 /* After a broken message, the next one begins with a bracket at the start of a line. In a message
  * that is spread over lines, such a bracket may be one of its own, so there is no telling. */
-static const char *message_end(const char *start, const char *end) {
-    const char *closed = opens(*start) ? after_brackets(start, end) : NULL;
+static const char *message_end(const char *start, const char *end, size_t max_nesting) {
+    const char *closed = opens(*start) ? after_brackets(start, end, max_nesting) : NULL;
     if (closed) {
         return closed;
     }
@@ -80,27 +80,49 @@ static void split(const BmlDialect *dialect, Input *input, const char *text, con
     BmlTime arrival = 0;
     const char *next = skip_gap(text, &position);
     do {
-        size_t length = (size_t)(message_end(next, end) - next);
+        size_t length = (size_t)(message_end(next, end, dialect->max_nesting) - next);
         BmlMessage *message = message_parse_at(dialect, next, length, position);
         arrival = message->at.given ? message->at.time : arrival;
-        Arrival entry = {message, input->arrivals.count, position.line, arrival};
+        Arrival entry = {RECORDED_MESSAGE, message, input->arrivals.count + 1, position.line,
+                         arrival};
         ARRAY_PUSH(input->arrivals, entry);
         position = text_position_after(position, next, length);
         next = skip_gap(next + length, &position);
     } while (next < end);
 }
 
-bool input_read(const BmlDialect *dialect, const char *path, Input *input) {
+bool input_open(Input *input, const char *path) {
     bool is_standard = strcmp(path, "-") == 0;
-    *input = (Input){.name = is_standard ? "standard input" : path};
-    BmlBytes text = is_standard ? file_read_stream(stdin) : file_read(path);
+    *input = (Input){is_standard ? "standard input" : path,
+                     .file = is_standard ? stdin : fopen(path, "rb")};
+    if (!input->file) {
+        file_explain_failure(input->name);
+        return false;
+    }
+    input->head = file_read_line(input->file);
+    SetupOutcome outcome = recording_read_setup(input->head, &input->setup);
+    input->is_recording = outcome == SETUP_READ;
+    if (outcome == SETUP_FROM_LATER || outcome == SETUP_DAMAGED) {
+        print_visibly(stderr, input->name);
+        fprintf(stderr, ":1: error: this recording %s; this bmld reads version %d\n",
+                outcome == SETUP_DAMAGED ? "has a damaged first line" : "is from a later bmld",
+                RECORDING_VERSION);
+    }
+    return outcome == SETUP_READ || outcome == SETUP_ABSENT;
+}
+
+bool input_read(Input *input, const BmlDialect *dialect, const char *character) {
+    if (input->is_recording) {
+        return replay_read(input, input->file, dialect, character);
+    }
+    BmlBytes text = file_read_rest(input->file, input->head);
     if (text.data) {
         split(dialect, input, text.data, text.data + text.length);
     } else {
         file_explain_failure(input->name);
     }
     free((char *)text.data);
-    return input->arrivals.count > 0;
+    return text.data != NULL;
 }
 
 void input_clear(Input *input) {
@@ -108,6 +130,11 @@ void input_clear(Input *input) {
         bml_message_destroy(arrival->message);
     }
     free(input->arrivals.items);
+    free((char *)input->head.data);
+    setup_clear(&input->setup);
+    if (input->file && input->file != stdin) {
+        fclose(input->file);
+    }
 }
 
 void input_print_issues(FILE *out, const Input *input, const Arrival *arrival) {

@@ -1,25 +1,35 @@
-/* A file of messages, one after another. */
+/* A file of messages, one after another, or a recording. */
 #pragma once
 
 #include "bml/message.h"
+#include "server/journal/recording.h"
 
 #include <stdio.h>
 
 typedef struct {
-    BmlMessage *message;
-    size_t order;    /* among the file's messages */
-    size_t line;     /* where it begins */
-    BmlTime arrival; /* its `at`, or else that of the message before it */
+    RecordedKind kind;
+    BmlMessage *message; /* NULL for the other events of a recording */
+    size_t order;        /* within the file */
+    size_t line;         /* where it begins */
+    BmlTime arrival;     /* its `at`, or else that of the message before it */
 } Arrival;
 
 typedef struct {
-    const char *name;        /* borrowed */
-    ARRAY(Arrival) arrivals; /* in the file's order; never empty */
+    const char *name; /* borrowed */
+    FILE *file;
+    BmlBytes head; /* what has been read of it */
+    bool is_recording;
+    Setup setup;             /* of a recording */
+    ARRAY(Arrival) arrivals; /* in the file's order */
 } Input;
 
-/* Reads `path`, or standard input for "-". Text that is not a message becomes an invalid one.
- * Returns false, after saying why on standard error, if the file cannot be read. */
-bool input_read(const BmlDialect *dialect, const char *path, Input *input);
+/* Opens `path`, or standard input for "-", and sees whether it is a recording. This and the next
+ * return false after saying why on standard error. Clear the input either way. */
+bool input_open(Input *input, const char *path);
+
+/* Text that is not a message becomes an invalid one. Of a recording, only `character`'s are read.
+ */
+bool input_read(Input *input, const BmlDialect *dialect, const char *character);
 void input_clear(Input *input);
 
 /* Prints all of a message's errors or warnings, as a compiler would. */

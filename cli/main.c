@@ -9,10 +9,8 @@
 
 static int command_serve(const Options *options) {
     Belongings belongings;
-    bool loaded = belongings_load(options, &belongings) && belongings_add_pages(&belongings);
-    ServerOptions server = options->server;
-    server.dialect = belongings.dialect;
-    bool served = loaded && server_run(&server, &belongings.wardrobe, &belongings.assets);
+    bool served = belongings_load(options, NULL, &belongings) &&
+                  belongings_add_pages(&belongings) && server_run(&options->server, &belongings);
     belongings_clear(&belongings);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }

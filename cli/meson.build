@@ -7,9 +7,11 @@ cli_sources = files(
   'input.c',
   'main.c',
   'naming.c',
+  'option_rows.c',
   'options.c',
   'print.c',
   'render.c',
+  'replay.c',
   'rig.c',
   'shelf.c',
 )

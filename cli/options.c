@@ -1,189 +1,169 @@
-#include "cli/options.h"
+#include "cli/option_rows.h"
 
-#include "bml/bounds.h"
-#include "bml/clock.h"
-#include "bml/memory.h"
+#include "server/stage/actor.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <getopt.h>
+#include <inttypes.h>
 #include <string.h>
 
-enum { LARGEST_PORT = 65535, FIRST_LONG_CODE = 256 };
+/* getopt's codes: a letter, or a row's index, or a limit's, each from its own start. */
+enum { FIRST_ROW_CODE = 256, FIRST_LIMIT_CODE = FIRST_ROW_CODE + OPTION_ROW_COUNT };
 
-static bool read_whole(const char *text, uint64_t largest, uint64_t *whole) {
-    char *end = NULL;
-    errno = 0;
-    *whole = strtoull(text, &end, 10);
-    return isdigit((unsigned char)*text) && !*end && !errno && *whole <= largest;
+static int code_of(const OptionRow *row) {
+    return row->letter ? row->letter : FIRST_ROW_CODE + (int)(row - option_rows);
 }
 
-static bool read_number(const char *text, double least, double most, double *number) {
-    char *end = NULL;
-    *number = strtod(text, &end);
-    return *text && !*end && *number >= least && *number <= most;
+static unsigned commands_of(Limit limit) {
+    return COMMAND_SERVE | (limit <= LIMIT_BEHAVIOURS ? COMMAND_RENDER | COMMAND_CHECK : 0);
 }
 
-static bool set_host(Options *options, const char *text) {
-    options->server.host = text;
-    return *text != '\0';
+static bool is_taken(Command command, unsigned commands, const char *name) {
+    if (!(commands & command)) {
+        fprintf(stderr, "bmld: this command does not take --%s\n", name);
+    }
+    return commands & command;
 }
 
-static bool set_port(Options *options, const char *text) {
-    uint64_t port = 0;
-    bool valid = read_whole(text, LARGEST_PORT, &port);
-    options->server.port = valid ? (int)port : 0;
-    return valid;
+static bool set_limit(Options *options, Limit limit, const char *text) {
+    const LimitRow *row = &limit_rows[limit];
+    uint64_t value = 0;
+    if (!option_read_whole(text, (uint64_t)row->most, &value) || value == 0) {
+        fprintf(stderr, "bmld: --%s takes a whole number from 1 to %" PRId64 ", not \"%s\"\n",
+                row->flag, row->most, text);
+        return false;
+    }
+    options->server.limits.of[limit] = (int64_t)value;
+    return true;
 }
 
-static bool set_fps(Options *options, const char *text) {
-    return read_number(text, MIN_FPS, MAX_FPS, &options->server.fps);
-}
-
-static bool set_duration(Options *options, const char *text) {
-    double seconds = 0;
-    bool valid = read_number(text, 0, MAX_ARRIVAL_SECONDS, &seconds);
-    options->duration = valid ? time_from_seconds(seconds) : 0;
-    return valid;
-}
-
-static bool set_seed(Options *options, const char *text) {
-    return read_whole(text, UINT64_MAX, &options->server.character.seed);
-}
-
-static bool set_no_idle(Options *options, const char *text) {
-    (void)text;
-    return options->server.character.no_idle = true;
-}
-
-static bool set_output(Options *options, const char *text) {
-    options->output = strcmp(text, "-") == 0 ? NULL : text;
-    return *text != '\0';
-}
-
-static bool add_avatar(Options *options, const char *text) {
-    ARRAY_PUSH(options->avatars, (AvatarOption){text, options->overrides});
-    options->overrides = NULL;
-    return *text != '\0';
-}
-
-static bool add_face(Options *options, const char *text) {
-    ARRAY_PUSH(options->faces, text);
-    return *text != '\0';
-}
-
-static bool set_overrides(Options *options, const char *text) {
-    size_t count = options->avatars.count;
-    const char **slot = count ? &options->avatars.items[count - 1].overrides : &options->overrides;
-    bool is_first = !*slot;
-    *slot = text;
-    return is_first && *text != '\0';
-}
-
-static bool set_json(Options *options, const char *text) {
-    (void)text;
-    return options->wants_json = true;
-}
-
-static bool set_help(Options *options, const char *text) {
-    (void)text;
-    return options->wants_help = true;
-}
-
-typedef struct {
-    const char *name;
-    char letter;
-    const char *operand; /* NULL for a switch */
-    unsigned commands;
-    bool (*set)(Options *, const char *);
-    const char *expects, *about;
-} Row;
-
-enum {
-    PLAYERS = COMMAND_SERVE | COMMAND_RENDER,
-    ALL = PLAYERS | COMMAND_CHECK | COMMAND_SCHEMA | COMMAND_RIG
-};
-
-// clang-format off
-static const Row rows[] = {
-    {"host",     0,   "HOST", COMMAND_SERVE,  set_host,     "a name or an address", "the address to listen on (127.0.0.1)"},
-    {"port",     0,   "PORT", COMMAND_SERVE,  set_port,     "a whole number from 0 to 65535", "the port to listen on (8765); 0 picks a free one"},
-    {"avatar",   0,   "FILE", PLAYERS,        add_avatar,   "a file's name", "a GLB, glTF or VRM, or NAME=FILE; may be repeated (the built-in one)"},
-    {"overrides", 0,  "FILE", PLAYERS | COMMAND_RIG, set_overrides, "one file for each avatar", "corrections to the rig of the avatar before it"},
-    {"face",     0,   "FACE", PLAYERS | COMMAND_CHECK, add_face, "emoji, pig or a file's name", "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
-    {"json",     0,   NULL,   COMMAND_RIG,    set_json,     "", "print the report as JSON"},
-    {"fps",      0,   "FPS",  PLAYERS,        set_fps,      "a number from 1 to 1000", "frames a second (60)"},
-    {"duration", 0,   "S",    COMMAND_RENDER, set_duration, "a number of seconds, from 0 to a year", "seconds to render (until the last block has eased out)"},
-    {"seed",     0,   "N",    PLAYERS,        set_seed,     "a whole number from 0 to 2^64 - 1", "the seed of all randomness (0)"},
-    {"no-idle",  0,   NULL,   PLAYERS,        set_no_idle,  "", "do nothing that no message asked for, not even blink"},
-    {"output",   'o', "FILE", COMMAND_RENDER, set_output,   "a file's name", "write to FILE instead of standard output"},
-    {"help",     'h', NULL,   ALL,            set_help,     "", "show this help"},
-};
-// clang-format on
-
-static int code_of(const Row *row) {
-    return row->letter ? row->letter : FIRST_LONG_CODE + (int)(row - rows);
+static bool set_row(Options *options, const OptionRow *row, const char *text) {
+    if (row->set(options, text)) {
+        return true;
+    }
+    if (row->variable) {
+        fprintf(stderr, "bmld: --%s and %s take %s\n", row->name, row->variable, row->expects);
+    } else {
+        fprintf(stderr, "bmld: --%s takes %s, not \"%s\"\n", row->name, row->expects, text);
+    }
+    return false;
 }
 
 static bool apply(Command command, int code, Options *options) {
-    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
-        if (code_of(row) != code) {
-            continue;
+    if (code >= FIRST_LIMIT_CODE) {
+        Limit limit = (Limit)(code - FIRST_LIMIT_CODE);
+        return is_taken(command, commands_of(limit), limit_rows[limit].flag) &&
+               set_limit(options, limit, optarg);
+    }
+    for (const OptionRow *row = option_rows; row < option_rows + OPTION_ROW_COUNT; row++) {
+        if (code_of(row) == code) {
+            bool applied =
+                is_taken(command, row->commands, row->name) && set_row(options, row, optarg);
+            if (row->variable) {
+                memset(optarg, '*', strlen(optarg)); /* or `ps` would show it */
+            }
+            return applied;
         }
-        if (!(row->commands & command)) {
-            fprintf(stderr, "bmld: this command does not take --%s\n", row->name);
-            return false;
-        }
-        if (!row->set(options, optarg)) {
-            fprintf(stderr, "bmld: --%s takes %s, not \"%s\"\n", row->name, row->expects, optarg);
-            return false;
-        }
-        return true;
     }
     return false; /* getopt has said why */
 }
 
-bool options_parse(Command command, int count, char **arguments, Options *options) {
+static bool read_environment(Command command, Options *options) {
+    for (const OptionRow *row = option_rows; row < option_rows + OPTION_ROW_COUNT; row++) {
+        const char *text =
+            row->variable && (row->commands & command) ? getenv(row->variable) : NULL;
+        if (text && !set_row(options, row, text)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_flags(Command command, int count, char **arguments, Options *options) {
     static char program[] = "bmld";
-    *options =
-        (Options){.server = {.host = "127.0.0.1", .port = 8765, .fps = 60}, .duration = BML_NEVER};
-    struct option long_options[COUNT_OF(rows) + 1] = {{0}};
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        long_options[i] =
-            (struct option){rows[i].name, rows[i].operand ? required_argument : no_argument, NULL,
-                            code_of(&rows[i])};
+    struct option flags[OPTION_ROW_COUNT + LIMIT_COUNT + 1] = {{0}};
+    for (int i = 0; i < OPTION_ROW_COUNT; i++) {
+        const OptionRow *row = &option_rows[i];
+        flags[i] = (struct option){row->name, row->operand ? required_argument : no_argument, NULL,
+                                   code_of(row)};
+    }
+    for (int i = 0; i < LIMIT_COUNT; i++) {
+        flags[OPTION_ROW_COUNT + i] =
+            (struct option){limit_rows[i].flag, required_argument, NULL, FIRST_LIMIT_CODE + i};
     }
     arguments[0] = program; /* for getopt's own messages */
-    for (int code = 0; (code = getopt_long(count, arguments, "ho:", long_options, NULL)) != -1;) {
+    for (int code = 0; (code = getopt_long(count, arguments, "ho:", flags, NULL)) != -1;) {
         if (!apply(command, code, options)) {
             return false;
         }
     }
     options->operands = arguments + optind;
     options->operand_count = count - optind;
-    if (options->overrides && (command != COMMAND_RIG || options->operand_count == 0)) {
-        fputs("bmld: --overrides needs an avatar to apply to\n", stderr);
-        return false;
-    }
-    if (command == COMMAND_RENDER && options->faces.count > 1) {
-        fputs("bmld: render takes one --face\n", stderr);
-        return false;
-    }
     return true;
 }
 
+/* What is wrong with the options together, or NULL. */
+static const char *conflict_in(Command command, const Options *options) {
+    const ServerOptions *server = &options->server;
+    const Access *access = &server->access;
+    if (options->overrides && (command != COMMAND_RIG || options->operand_count == 0)) {
+        return "--overrides needs an avatar to apply to";
+    }
+    if (command == COMMAND_RENDER && options->faces.count > 1) {
+        return "render takes one --face";
+    }
+    if (!server->certificate != !server->key) {
+        return "--tls-cert and --tls-key go together";
+    }
+    if (access->watch_token &&
+        (!access->send_token || strcmp(access->send_token, access->watch_token) == 0)) {
+        return "a watch token needs a different send token beside it";
+    }
+    return NULL;
+}
+
+bool options_parse(Command command, int count, char **arguments, Options *options) {
+    *options = (Options){.server = {.host = "127.0.0.1", .port = 8765, .limits = limits_usual()},
+                         .character = DEFAULT_CHARACTER,
+                         .duration = BML_NEVER};
+    if (!read_environment(command, options) || !read_flags(command, count, arguments, options)) {
+        return false;
+    }
+    ARRAY_PUSH(options->server.access.hosts, options->server.host);
+    const char *conflict = conflict_in(command, options);
+    if (conflict) {
+        fprintf(stderr, "bmld: %s\n", conflict);
+    }
+    return !conflict;
+}
+
 void options_clear(Options *options) {
+    Access *access = &options->server.access;
     free(options->avatars.items);
     free(options->faces.items);
+    free(access->origins.items);
+    free(access->hosts.items);
+    free(access->send_token);
+    free(access->watch_token);
+}
+
+static void begin_help(FILE *out, char letter, const char *name, const char *operand) {
+    const int column = 31;
+    int used = letter ? fprintf(out, "  -%c, ", letter) : fprintf(out, "      ");
+    used += fprintf(out, "--%s %s", name, operand ? operand : "");
+    fprintf(out, "%*s", column - used, "");
 }
 
 void options_describe(FILE *out, unsigned commands) {
-    const int column = 24;
-    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+    for (const OptionRow *row = option_rows; row < option_rows + OPTION_ROW_COUNT; row++) {
         if (row->commands & commands) {
-            int used = row->letter ? fprintf(out, "  -%c, ", row->letter) : fprintf(out, "      ");
-            used += fprintf(out, "--%s %s", row->name, row->operand ? row->operand : "");
-            fprintf(out, "%*s%s\n", column - used, "", row->about);
+            begin_help(out, row->letter, row->name, row->operand);
+            fprintf(out, row->variable ? "%s ($%s)\n" : "%s\n", row->about, row->variable);
+        }
+    }
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        if (commands_of(limit) & commands) {
+            begin_help(out, 0, limit_rows[limit].flag, "N");
+            fprintf(out, "%s (%" PRId64 ")\n", limit_rows[limit].unit, limit_rows[limit].usual);
         }
     }
 }

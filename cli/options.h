@@ -22,9 +22,14 @@ typedef struct {
 } AvatarOption;
 
 typedef struct {
-    ServerOptions server; /* `render` shares its rate and its character's options */
-    BmlTime duration;     /* BML_NEVER if it was not given */
-    const char *output;   /* NULL for standard output */
+    ServerOptions server; /* the other commands share its limits on a message */
+    double fps;           /* 0 if it was not given */
+    uint64_t seed;
+    bool has_seed, no_idle;
+    const char *character;
+    BmlTime from;
+    BmlTime duration;   /* BML_NEVER if it was not given */
+    const char *output; /* NULL for standard output */
     ARRAY(AvatarOption) avatars;
     ARRAY(const char *) faces; /* each a built-in name, FILE or NAME=FILE */
     const char *overrides;     /* given before any avatar, and so for the first */

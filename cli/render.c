@@ -2,7 +2,7 @@
 #include "cli/belongings.h"
 #include "cli/commands.h"
 #include "cli/input.h"
-#include "server/actor.h"
+#include "server/stage/actor.h"
 
 #include <errno.h>
 #include <string.h>
@@ -28,22 +28,35 @@ static int compare_arrivals(const void *first, const void *second) {
 }
 
 static bool deliver(Actor *actor, Printer *printer, const Input *input, const Arrival *arrival) {
-    bool done = actor_receive(actor, &printer->client, arrival->message, arrival->arrival);
-    if (!done) {
+    if (arrival->kind == RECORDED_RECLAIMED) {
+        actor_renew(actor, NULL, NULL, arrival->arrival);
+    } else if (arrival->kind == RECORDED_STOPPED) {
+        actor_stop(actor, arrival->arrival);
+    } else if (!actor_receive(actor, &printer->client, arrival->message, arrival->arrival)) {
         input_print_issues(stderr, input, arrival);
+        return false;
     }
-    return done;
+    return true;
+}
+
+/* A recording may end days after its last message, and that is no reason to go on. */
+static size_t count_to_last_message(const Input *input) {
+    size_t count = input->arrivals.count;
+    while (count > 0 && !input->arrivals.items[count - 1].message) {
+        count--;
+    }
+    return count;
 }
 
 /* Returns false if any message got an error. */
-static bool play(Actor *actor, Printer *printer, const Input *input, BmlTime duration) {
-    const Arrival *next = input->arrivals.items;
-    const Arrival *last = next + input->arrivals.count - 1;
+static bool play(Actor *actor, Printer *printer, const Input *input, BmlTime end) {
+    size_t needed = count_to_last_message(input);
+    size_t next = 0;
     bool clean = true;
     while (!ferror(printer->out)) {
-        BmlTime time = earlier(actor_next_deadline(actor), duration);
-        if (next <= last && next->arrival <= time) {
-            clean = deliver(actor, printer, input, next++) && clean;
+        BmlTime time = earlier(actor_next_deadline(actor), end);
+        if (next < input->arrivals.count && input->arrivals.items[next].arrival <= time) {
+            clean = deliver(actor, printer, input, &input->arrivals.items[next++]) && clean;
             continue;
         }
         if (time == BML_NEVER) {
@@ -52,48 +65,61 @@ static bool play(Actor *actor, Printer *printer, const Input *input, BmlTime dur
         size_t frames = printer->frames;
         actor_advance(actor, time);
         bool shows_rest = printer->frames > frames && bml_character_is_settled(actor->character);
-        if (duration == BML_NEVER ? next > last && shows_rest : time == duration) {
+        if (end == BML_NEVER ? next >= needed && shows_rest : time == end) {
             break;
         }
     }
     return clean;
 }
 
-static bool render(const Options *options, const Wardrobe *wardrobe, Input *input, FILE *out) {
-    Stage stage = {wardrobe, .fps = options->server.fps};
-    Actor actor;
-    Printer printer = {.client.deliver = print_packet, .out = out};
-    actor_init(&actor, &stage, DEFAULT_CHARACTER, options->server.character);
-    actor_join(&actor, &printer.client);
-    char *face = options->faces.count > 0 ? wardrobe->masks.items->name : NULL;
-    actor_receive(&actor, &printer.client, &(BmlMessage){MESSAGE_SUBSCRIBE, .face = face}, 0);
+/* The subscription goes before the messages of its instant. */
+static void add_subscription(Input *input, const char *face, BmlTime time) {
+    BmlMessage *message = memory_allocate(sizeof *message);
+    *message = (BmlMessage){MESSAGE_SUBSCRIBE, .face = memory_copy_text(face)};
+    ARRAY_PUSH(input->arrivals, (Arrival){RECORDED_MESSAGE, message, .arrival = time});
     qsort(input->arrivals.items, input->arrivals.count, sizeof(Arrival), compare_arrivals);
-    bool clean = play(&actor, &printer, input, options->duration);
+}
+
+/* There is nobody here to protect from anyone, so only a message's own limits apply. */
+static bool render(const Options *options, const Belongings *belongings, Input *input, FILE *out) {
+    const Wardrobe *wardrobe = &belongings->wardrobe;
+    Steward steward = {.limits = limits_highest()};
+    Printer printer = {{print_packet, .is_file = true}, .out = out};
+    Stage stage;
+    Actor actor;
+    stage_init(&stage, wardrobe, &steward, belongings->setup.fps, belongings->setup.character);
+    actor_init(&actor, &stage, options->character);
+    audience_join(&actor.audience, &printer.client);
+    add_subscription(input, options->faces.count > 0 ? wardrobe->masks.items->name : NULL,
+                     options->from);
+    bool clean =
+        play(&actor, &printer, input,
+             options->duration == BML_NEVER ? BML_NEVER : options->from + options->duration);
     actor_clear(&actor);
-    free(stage.actors.items);
+    stage_clear(&stage);
     return clean;
 }
 
-static bool render_file(const Options *options, const Belongings *belongings) {
-    Input input;
-    if (!input_read(&belongings->dialect, options->operands[0], &input)) {
-        return false;
-    }
+static bool render_to_file(const Options *options, const Belongings *belongings, Input *input) {
     FILE *out = options->output ? fopen(options->output, "w") : stdout;
-    bool clean = out && render(options, &belongings->wardrobe, &input, out);
+    bool clean = out && render(options, belongings, input, out);
     bool written = out && !ferror(out);
     if (!out || fclose(out) != 0 || !written) {
         fprintf(stderr, "bmld: cannot write %s: %s\n",
                 options->output ? options->output : "standard output", strerror(errno));
         clean = false;
     }
-    input_clear(&input);
     return clean;
 }
 
 int command_render(const Options *options) {
-    Belongings belongings;
-    bool clean = belongings_load(options, &belongings) && render_file(options, &belongings);
+    Input input;
+    Belongings belongings = {0};
+    bool clean = input_open(&input, options->operands[0]) &&
+                 belongings_load(options, input.is_recording ? &input.setup : NULL, &belongings) &&
+                 input_read(&input, &belongings.dialect, options->character) &&
+                 render_to_file(options, &belongings, &input);
+    input_clear(&input);
     belongings_clear(&belongings);
     return clean ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -112,7 +112,7 @@ int command_rig(const Options *options) {
     AvatarOption avatar = {options->operands[0], options->overrides};
     Options loading = {.avatars = {&avatar, .count = (size_t)options->operand_count}};
     Belongings belongings;
-    bool loaded = belongings_load(&loading, &belongings);
+    bool loaded = belongings_load(&loading, NULL, &belongings);
     if (loaded) {
         cJSON *findings = findings_of(belongings.wardrobe.costumes.items->avatar);
         if (options->wants_json) {

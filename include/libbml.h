@@ -2,8 +2,8 @@
  *
  * The library has no clock, threads, I/O or global state. Time is an argument, so the output
  * depends on the messages, their arrival times and the seed, and never on the frame rate.
- * Use a character from one thread at a time, and parse on one thread at a time. Rigs and parsed
- * messages are read-only and may be shared. Running out of memory aborts.
+ * Use a character from one thread at a time. Rigs, faces and parsed messages are read-only and may
+ * be shared. Running out of memory aborts.
  */
 #pragma once
 
@@ -35,10 +35,11 @@ typedef struct {
 BmlMessage *bml_message_parse(const char *text, size_t length);
 void bml_message_destroy(BmlMessage *message);
 
-/* What messages may say beyond the usual. A zeroed dialect is the usual one. */
+/* What messages may say. A zeroed dialect is the usual one. */
 typedef struct {
     const char *const *animations; /* names beside SNEEZING and DANCING, such as a face's */
     size_t animation_count;
+    size_t max_bytes, max_nesting, max_behaviours; /* 0 for 4 MiB, 32 levels and 20,000 */
 } BmlDialect;
 
 BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, size_t length);
@@ -234,6 +235,15 @@ void bml_character_sample_face(const BmlCharacter *character, int face, BmlTime 
 
 /* When bml_character_advance next has something to do, or BML_NEVER. */
 BmlTime bml_character_next_event(const BmlCharacter *character);
+
+/* The blocks that are running or queued. */
+typedef struct {
+    size_t blocks;
+    size_t bytes; /* about what they hold */
+    BmlTime end;  /* an APPEND would start then, unless that has passed */
+} BmlQueue;
+
+BmlQueue bml_character_queue(const BmlCharacter *character);
 
 /* Whether every block has ended and its motion has eased out, at the time last advanced to. */
 bool bml_character_is_settled(const BmlCharacter *character);

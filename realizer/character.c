@@ -117,6 +117,11 @@ BmlTime bml_character_next_event(const BmlCharacter *character) {
                    body_next_event(&character->body));
 }
 
+BmlQueue bml_character_queue(const BmlCharacter *character) {
+    const Timeline *timeline = &character->timeline;
+    return (BmlQueue){timeline->block_count, timeline->bytes, timeline->latest_end};
+}
+
 bool bml_character_is_settled(const BmlCharacter *character) {
     return timeline_next(&character->timeline) == BML_NEVER &&
            character->gallery.next_event == BML_NEVER &&

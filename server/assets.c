@@ -28,6 +28,10 @@ static const char *media_type_of(const char *path) {
     return "application/octet-stream";
 }
 
+bool asset_is_users(const Asset *asset) {
+    return strchr(asset->path + 1, '/') != NULL;
+}
+
 void assets_add(Assets *assets, char *path, BmlBytes bytes) {
     ARRAY_PUSH(*assets, (Asset){path, media_type_of(path), bytes});
 }

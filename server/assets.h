@@ -11,6 +11,9 @@ typedef struct {
     BmlBytes bytes;
 } Asset;
 
+/* Rather than one of the daemon's own, which are all at the top. */
+bool asset_is_users(const Asset *asset);
+
 /* A zeroed set is empty. */
 typedef ARRAY(Asset) Assets;
 

@@ -1,19 +1,28 @@
 #include "server/exchange.h"
 
+#include "server/wire/replies.h"
+
 #include <stdio.h>
 
-void exchange_init(Exchange *exchange, uv_async_t *doorbell) {
-    *exchange = (Exchange){.doorbell = doorbell};
+enum {
+    MAIL_OVERHEAD_BYTES = 256,
+    THROTTLING_BYTES = 32 * 1024, /* of mail that the engine has not read */
+};
+
+static const BmlTime dispatch_interval = MILLISECONDS(2);
+
+void exchange_init(Exchange *exchange, Steward *steward, uv_async_t *doorbell) {
+    *exchange = (Exchange){.steward = steward, .doorbell = doorbell};
     if (uv_mutex_init(&exchange->lock) != 0 || uv_cond_init(&exchange->link_closed) != 0) {
         abort();
     }
-    STAILQ_INIT(&exchange->inbox);
+    TAILQ_INIT(&exchange->turns);
     TAILQ_INIT(&exchange->flagged);
 }
 
 void exchange_clear(Exchange *exchange) {
     for (Mail *mail = NULL; (mail = exchange_take_mail(exchange));) {
-        mail_destroy(mail);
+        mail_finish(mail);
     }
     uv_cond_destroy(&exchange->link_closed);
     uv_mutex_destroy(&exchange->lock);
@@ -21,13 +30,28 @@ void exchange_clear(Exchange *exchange) {
 
 /* ---- With the lock held ---- */
 
-static void post(Mail contents) {
-    Exchange *exchange = contents.link->exchange;
-    Mail *mail = memory_allocate(sizeof *mail);
-    *mail = contents;
-    STAILQ_INSERT_TAIL(&exchange->inbox, mail, next);
+static void await_turn(Link *link) {
+    Exchange *exchange = link->exchange;
+    link->is_in_turn = true;
+    TAILQ_INSERT_TAIL(&exchange->turns, link, turn_link);
     if (exchange->doorbell) {
         uv_async_send(exchange->doorbell);
+    }
+}
+
+static void set_inbox_bytes(Link *link, size_t bytes) {
+    steward_account(link->exchange->steward, link->inbox_bytes, bytes);
+    link->inbox_bytes = bytes;
+}
+
+static void post(Link *link, Mail contents) {
+    Mail *mail = memory_allocate(sizeof *mail);
+    *mail = contents;
+    mail->link = link;
+    STAILQ_INSERT_TAIL(&link->inbox, mail, next);
+    set_inbox_bytes(link, link->inbox_bytes + MAIL_OVERHEAD_BYTES + mail->length);
+    if (!link->is_in_turn) {
+        await_turn(link);
     }
 }
 
@@ -45,37 +69,31 @@ static void unflag(Link *link) {
     }
 }
 
-static Packet *unpack(Link *link, Parcel *parcel) {
-    Packet *packet = parcel->packet;
-    TAILQ_REMOVE(&link->outbox, parcel, link);
-    link->backlog_bytes -= packet->length;
-    parcel->packet = NULL;
-    if (parcel != &link->frame) {
-        free(parcel);
+/* Whatever is unsent gives way to the reason. */
+static void dismiss(Link *link, Cause cause, CloseCode code) {
+    Packet *error = reply_refusal(cause.text);
+    outbox_empty(&link->outbox);
+    if (!link->is_closed) {
+        outbox_add_reply(&link->outbox, error);
     }
-    return packet;
+    packet_release(error);
+    link->is_dismissed = true;
+    link->status = STATUS_UNAVAILABLE;
+    link->farewell = code;
+    flag(link);
 }
 
-static void empty_outbox(Link *link) {
-    for (Parcel *parcel = TAILQ_FIRST(&link->outbox), *next = NULL; parcel; parcel = next) {
-        next = TAILQ_NEXT(parcel, link);
-        packet_release(unpack(link, parcel));
+/* A request has one response, so there a later reply replaces an earlier one. */
+static void add_reply(Link *link, Packet *packet) {
+    Steward *steward = link->exchange->steward;
+    if (link->is_request) {
+        outbox_empty(&link->outbox);
     }
-}
-
-/* A request has one response, so there a later reply replaces an earlier one, as frames do. */
-static void enqueue(Link *link, Packet *packet, Delivery delivery) {
-    bool replaces = delivery == DELIVER_FRAME || link->is_request;
-    if (replaces && link->frame.packet) {
-        packet_release(unpack(link, &link->frame));
-    }
-    Parcel *parcel = replaces ? &link->frame : memory_allocate(sizeof *parcel);
-    parcel->packet = packet_retain(packet);
-    TAILQ_INSERT_TAIL(&link->outbox, parcel, link);
-    link->backlog_bytes += packet->length;
-    if (link->backlog_bytes > MAX_BACKLOG_BYTES) {
-        link->is_overrun = true;
-        empty_outbox(link);
+    Limit limit = outbox_limit_passed(&link->outbox, packet);
+    if (limit == LIMIT_COUNT) {
+        outbox_add_reply(&link->outbox, packet);
+    } else {
+        dismiss(link, steward_refuse(steward, limit, link->character), CLOSE_POLICY);
     }
 }
 
@@ -84,43 +102,76 @@ static void enqueue(Link *link, Packet *packet, Delivery delivery) {
 static void deliver(Client *client, Packet *packet, Delivery delivery) {
     Link *link = (Link *)client;
     uv_mutex_lock(&link->exchange->lock);
-    if (!link->is_closed && !link->is_overrun) {
-        enqueue(link, packet, delivery);
+    if (!link->is_closed && !link->is_dismissed) {
+        if (delivery == DELIVER_FRAME) {
+            outbox_add_frame(&link->outbox, packet);
+        } else {
+            add_reply(link, packet);
+        }
         flag(link);
     }
     uv_mutex_unlock(&link->exchange->lock);
 }
 
-void link_answer(Link *link, int status) {
+void link_answer(Link *link, Status status) {
     uv_mutex_lock(&link->exchange->lock);
-    link->status = status;
+    link->status = link->is_dismissed ? link->status : status;
     flag(link);
+    uv_mutex_unlock(&link->exchange->lock);
+}
+
+void link_turn_away(Link *link, Cause cause) {
+    uv_mutex_lock(&link->exchange->lock);
+    dismiss(link, cause, CLOSE_LATER);
     uv_mutex_unlock(&link->exchange->lock);
 }
 
 Mail *exchange_take_mail(Exchange *exchange) {
     uv_mutex_lock(&exchange->lock);
-    Mail *mail = STAILQ_FIRST(&exchange->inbox);
-    if (mail) {
-        STAILQ_REMOVE_HEAD(&exchange->inbox, next);
+    Link *link = TAILQ_FIRST(&exchange->turns);
+    Mail *mail = link ? STAILQ_FIRST(&link->inbox) : NULL;
+    if (link) {
+        TAILQ_REMOVE(&exchange->turns, link, turn_link);
+        STAILQ_REMOVE_HEAD(&link->inbox, next);
     }
     uv_mutex_unlock(&exchange->lock);
     return mail;
 }
 
-void mail_destroy(Mail *mail) {
-    bml_message_destroy(mail->message);
-    if (mail->kind == MAIL_CLOSED) {
-        free(mail->link);
+void mail_finish(Mail *mail) {
+    Link *link = mail->link;
+    uv_mutex_lock(&link->exchange->lock);
+    set_inbox_bytes(link, link->inbox_bytes - MAIL_OVERHEAD_BYTES - mail->length);
+    link->is_in_turn = false;
+    if (!STAILQ_EMPTY(&link->inbox)) {
+        await_turn(link);
+    } else if (link->is_throttled) {
+        flag(link);
     }
+    uv_mutex_unlock(&link->exchange->lock);
+    if (mail->kind == MAIL_CLOSED) {
+        free(link);
+    }
+    bml_message_destroy(mail->message);
+    free(mail->text);
+    free(mail->quoted);
     free(mail);
 }
 
-bool exchange_has_news(Exchange *exchange) {
+void exchange_dispatch(Exchange *exchange, BmlTime now) {
     uv_mutex_lock(&exchange->lock);
     bool has_news = !TAILQ_EMPTY(&exchange->flagged);
     uv_mutex_unlock(&exchange->lock);
-    return has_news;
+    exchange->last_dispatch = now;
+    if (has_news) {
+        exchange->wake_network(exchange->network);
+    }
+}
+
+void exchange_dispatch_if_due(Exchange *exchange, BmlTime now) {
+    if (now - exchange->last_dispatch >= dispatch_interval) {
+        exchange_dispatch(exchange, now);
+    }
 }
 
 void exchange_remove_doorbell(Exchange *exchange) {
@@ -130,36 +181,41 @@ void exchange_remove_doorbell(Exchange *exchange) {
 }
 
 void exchange_await_closing(Exchange *exchange, BmlTime patience) {
-    uint64_t deadline = uv_hrtime() + (uint64_t)patience * NANOSECONDS_A_MICROSECOND;
+    BmlTime deadline = uptime() + patience;
     uv_mutex_lock(&exchange->lock);
-    for (uint64_t now = uv_hrtime(); exchange->open_links > 0 && now < deadline;
-         now = uv_hrtime()) {
-        uv_cond_timedwait(&exchange->link_closed, &exchange->lock, deadline - now);
+    for (BmlTime left = patience;
+         metric_read(&exchange->steward->metrics, METRIC_CONNECTIONS) > 0 && left > 0;
+         left = deadline - uptime()) {
+        uv_cond_timedwait(&exchange->link_closed, &exchange->lock,
+                          (uint64_t)left * NANOSECONDS_A_MICROSECOND);
     }
     uv_mutex_unlock(&exchange->lock);
 }
 
 /* ---- The network's side ---- */
 
-Link *link_open(Exchange *exchange, struct lws *socket, const char *character, bool is_request) {
+Link *link_open(Exchange *exchange, Caller caller) {
     Link *link = memory_allocate(sizeof *link);
     *link = (Link){.client.deliver = deliver,
                    .exchange = exchange,
-                   .is_request = is_request,
-                   .socket = socket};
-    snprintf(link->character, sizeof link->character, "%s", character);
-    TAILQ_INIT(&link->outbox);
-    uv_mutex_lock(&exchange->lock);
-    exchange->open_links++;
-    post((Mail){.kind = MAIL_OPENED, .link = link});
-    uv_mutex_unlock(&exchange->lock);
+                   .is_request = caller.is_request,
+                   .may_send = caller.may_send,
+                   .socket = caller.socket};
+    snprintf(link->character, sizeof link->character, "%s", caller.character);
+    STAILQ_INIT(&link->inbox);
+    outbox_init(&link->outbox, exchange->steward);
+    metric_add(&exchange->steward->metrics, METRIC_CONNECTIONS, 1);
+    link_post(link, (Mail){.kind = MAIL_OPENED});
     return link;
 }
 
-void link_post(Link *link, BmlMessage *message) {
+bool link_post(Link *link, Mail contents) {
     uv_mutex_lock(&link->exchange->lock);
-    post((Mail){.kind = MAIL_MESSAGE, .link = link, .message = message});
+    post(link, contents);
+    link->is_throttled |= link->inbox_bytes > THROTTLING_BYTES;
+    bool may_read = !link->is_throttled;
     uv_mutex_unlock(&link->exchange->lock);
+    return may_read;
 }
 
 void link_close(Link *link) {
@@ -167,36 +223,34 @@ void link_close(Link *link) {
     uv_mutex_lock(&exchange->lock);
     link->is_closed = true;
     unflag(link);
-    empty_outbox(link);
-    post((Mail){.kind = MAIL_CLOSED, .link = link});
-    exchange->open_links--;
+    outbox_empty(&link->outbox);
+    post(link, (Mail){.kind = MAIL_CLOSED});
+    metric_add(&exchange->steward->metrics, METRIC_CONNECTIONS, -1);
     uv_cond_signal(&exchange->link_closed);
     uv_mutex_unlock(&exchange->lock);
 }
 
-Link *exchange_take_flagged(Exchange *exchange, bool *is_overrun) {
+News exchange_take_news(Exchange *exchange) {
     uv_mutex_lock(&exchange->lock);
     Link *link = TAILQ_FIRST(&exchange->flagged);
+    News news = {.link = link};
     if (link) {
         unflag(link);
-        *is_overrun = link->is_overrun;
+        news.may_read_again = link->is_throttled && link->inbox_bytes == 0;
+        news.is_leaving = link->farewell != CLOSE_NONE;
+        link->is_throttled &= !news.may_read_again;
     }
     uv_mutex_unlock(&exchange->lock);
-    return link;
+    return news;
 }
 
-Packet *link_take(Link *link, bool *more) {
+Outgoing link_take(Link *link) {
     uv_mutex_lock(&link->exchange->lock);
-    Parcel *parcel = TAILQ_FIRST(&link->outbox);
-    Packet *packet = parcel ? unpack(link, parcel) : NULL;
-    *more = !TAILQ_EMPTY(&link->outbox);
+    Outgoing outgoing = {.farewell = link->farewell, .status = link->status};
+    if (!link->is_request || link->status != STATUS_UNANSWERED) {
+        outgoing.packet = outbox_take(&link->outbox);
+        outgoing.has_more = !TAILQ_EMPTY(&link->outbox.parcels);
+    }
     uv_mutex_unlock(&link->exchange->lock);
-    return packet;
-}
-
-int link_status(Link *link) {
-    uv_mutex_lock(&link->exchange->lock);
-    int status = link->status;
-    uv_mutex_unlock(&link->exchange->lock);
-    return status;
+    return outgoing;
 }

@@ -1,98 +1,152 @@
 /* All that the two threads share, behind one lock.
  *
- *   network thread ── mail: opened, a message, closed ──► engine thread
- *   network thread ◄── each link's outbox of packets ──── engine thread
+ *   network thread ── each link's inbox: opened, messages, closed ──► engine thread
+ *   network thread ◄──────── each link's outbox of packets ────────── engine thread
  *
- * The network creates a link. The engine destroys it, on the mail that says it has closed, after
- * which the network no longer knows it.
+ * The engine takes one piece of mail from each link in turn, so a client that floods waits only
+ * for itself. The network creates a link. The engine destroys it, on the mail that says it has
+ * closed, after which the network no longer knows it.
  */
 #pragma once
 
-#include "server/actor.h"
+#include "bml/message.h"
+#include "server/outbox.h"
+#include "server/uptime.h"
 
-#include <uv.h>
+enum { MAX_NAME_BYTES = 64 };
 
-enum {
-    MAX_NAME_BYTES = 64,
-    MAX_BACKLOG_BYTES = 32 * 1024 * 1024, /* of replies that a client has not read */
-};
+typedef enum {
+    STATUS_UNANSWERED = 0,
+    STATUS_OK = 200,
+    STATUS_BAD_REQUEST = 400,
+    STATUS_UNAUTHORIZED = 401,
+    STATUS_FORBIDDEN = 403,
+    STATUS_NOT_FOUND = 404,
+    STATUS_METHOD_NOT_ALLOWED = 405,
+    STATUS_LENGTH_REQUIRED = 411,
+    STATUS_TOO_LARGE = 413,
+    STATUS_TOO_MANY_REQUESTS = 429,
+    STATUS_UNAVAILABLE = 503,
+} Status;
 
-enum { NANOSECONDS_A_MICROSECOND = 1000 }; /* libuv's unit, and ours */
-
-typedef struct Parcel {
-    Packet *packet;
-    TAILQ_ENTRY(Parcel) link;
-} Parcel;
+/* RFC 6455's, and IANA's "try again later". */
+typedef enum {
+    CLOSE_NONE = 0,
+    CLOSE_GOING_AWAY = 1001,
+    CLOSE_POLICY = 1008,
+    CLOSE_LATER = 1013
+} CloseCode;
 
 typedef struct Exchange Exchange;
-
-/* One WebSocket connection, or one HTTP request. */
-typedef struct Link {
-    Client client; /* the engine's; first, so that a Client leads back to its Link */
-    Exchange *exchange;
-    char character[MAX_NAME_BYTES + 1];
-    bool is_request;
-
-    struct lws *socket; /* the network's */
-
-    /* Under the lock. */
-    TAILQ_HEAD(, Parcel) outbox;
-    Parcel frame; /* in the outbox at most once: a slow reader gets the newest frame only */
-    size_t backlog_bytes;
-    int status; /* of a request, once the engine has answered */
-    bool is_closed, is_overrun, is_flagged;
-    TAILQ_ENTRY(Link) flag_link;
-} Link;
+typedef struct Link Link;
 
 typedef struct Mail {
     enum { MAIL_OPENED, MAIL_MESSAGE, MAIL_CLOSED } kind;
     Link *link;
-    BmlMessage *message;
+    char *text; /* ends in a NUL; NULL for a message that was refused unread */
+    size_t length;
+    BmlMessage *message; /* NULL until it is parsed */
+    char *quoted;        /* the text as a JSON string, if it is to be recorded and can be */
     STAILQ_ENTRY(Mail) next;
 } Mail;
 
+/* One WebSocket connection, or one HTTP request. */
+struct Link {
+    Client client; /* the engine's; first, so that a Client leads back to its Link */
+
+    /* Fixed when it opens. */
+    Exchange *exchange;
+    char character[MAX_NAME_BYTES + 1];
+    bool is_request, may_send;
+
+    struct lws *socket; /* the network's */
+
+    /* The engine's. */
+    struct Role *role; /* NULL if there was no room for its character */
+    Allowance allowance;
+    bool is_dismissed;
+
+    /* Under the lock. */
+    STAILQ_HEAD(, Mail) inbox;
+    size_t inbox_bytes;
+    Outbox outbox;
+    Status status;      /* of a request */
+    CloseCode farewell; /* of a WebSocket, which is to close once its outbox is empty */
+    bool is_closed;
+    bool is_throttled; /* the network reads no more until the inbox is empty */
+    bool is_in_turn;   /* it is waiting for the engine, or its mail is being handled */
+    bool is_flagged;
+    TAILQ_ENTRY(Link) turn_link, flag_link;
+};
+
 struct Exchange {
+    Steward *steward;
     uv_mutex_t lock;
     uv_cond_t link_closed;
-    uv_async_t *doorbell; /* the engine's; NULL once it has stopped */
-    STAILQ_HEAD(, Mail) inbox;
+    uv_async_t *doorbell;       /* the engine's; NULL once it has stopped */
+    TAILQ_HEAD(, Link) turns;   /* links with mail for the engine */
     TAILQ_HEAD(, Link) flagged; /* links with news for the network */
-    size_t open_links;
+
+    /* The engine's. */
+    void (*wake_network)(void *network);
+    void *network;
+    BmlTime last_dispatch;
 };
 
 /* An exchange must not be moved once initialised. */
-void exchange_init(Exchange *exchange, uv_async_t *doorbell);
+void exchange_init(Exchange *exchange, Steward *steward, uv_async_t *doorbell);
 
-/* Call it when both threads have stopped and all links are closed. */
+/* Call it when both threads have stopped, all links are closed and all mail is finished. */
 void exchange_clear(Exchange *exchange);
 
 /* ---- For the network thread ---- */
 
-Link *link_open(Exchange *exchange, struct lws *socket, const char *character, bool is_request);
+typedef struct {
+    struct lws *socket;
+    const char *character;
+    bool is_request, may_send;
+} Caller;
 
-/* Hands `message` over. */
-void link_post(Link *link, BmlMessage *message);
+Link *link_open(Exchange *exchange, Caller caller);
+
+/* Takes over the mail's text and message. Returns false if the link is now throttled. */
+bool link_post(Link *link, Mail contents);
 void link_close(Link *link);
 
-/* The next link with news, or NULL. `is_overrun` says that it must be dropped for not reading. */
-Link *exchange_take_flagged(Exchange *exchange, bool *is_overrun);
+typedef struct {
+    Link *link; /* NULL if there is none */
+    bool may_read_again, is_leaving;
+} News;
 
-/* The next packet to send, which the caller releases, or NULL. `more` says if others follow. */
-Packet *link_take(Link *link, bool *more);
+News exchange_take_news(Exchange *exchange);
 
-/* A request's HTTP status, or 0 while it is unanswered. */
-int link_status(Link *link);
+typedef struct {
+    Packet *packet; /* the caller releases it; NULL if there is none */
+    bool has_more;
+    CloseCode farewell;
+    Status status;
+} Outgoing;
+
+/* The next thing to send. A request gives nothing until it has its status. */
+Outgoing link_take(Link *link);
 
 /* ---- For the engine thread ---- */
 
-/* The oldest mail, which the caller passes to mail_destroy, or NULL. */
+/* The oldest mail of the link whose turn it is, or NULL. That link gives no more until the mail is
+ * finished, which destroys it, and the link too if it has closed. */
 Mail *exchange_take_mail(Exchange *exchange);
+void mail_finish(Mail *mail);
 
-/* Destroys its message, and its link too if that has closed. */
-void mail_destroy(Mail *mail);
+void link_answer(Link *link, Status status);
 
-void link_answer(Link *link, int status);
-bool exchange_has_news(Exchange *exchange);
+/* Sends an error, and closes. */
+void link_turn_away(Link *link, Cause cause);
+
+/* Wakes the network if there is news. That costs it a poll of every socket, so the second does it
+ * only now and then: often enough for sending to begin while a long tick's frames are still made.
+ */
+void exchange_dispatch(Exchange *exchange, BmlTime now);
+void exchange_dispatch_if_due(Exchange *exchange, BmlTime now);
 
 /* No mail rings the doorbell after this. */
 void exchange_remove_doorbell(Exchange *exchange);

@@ -2,16 +2,28 @@
 #pragma once
 
 #include "server/assets.h"
-#include "server/wardrobe.h"
+#include "server/journal/recording.h"
+#include "server/limits.h"
+#include "server/network/access.h"
+#include "server/stage/wardrobe.h"
 
 typedef struct {
-    const char *host; /* a name or an address */
-    int port;         /* 0 picks a free one */
-    double fps;
-    BmlOptions character;
-    BmlDialect dialect;
+    const char *host;              /* a name or an address */
+    int port;                      /* 0 picks a free one */
+    const char *certificate, *key; /* PEM files; both NULL without TLS */
+    const char *recording;         /* a file, or NULL */
+    Access access;
+    Limits limits;
 } ServerOptions;
 
+/* All that is read from the disk before the daemon starts. */
+typedef struct {
+    Setup setup;
+    BmlDialect dialect;
+    Wardrobe wardrobe; /* those that were given, in order, and then those that are built in */
+    Assets assets;
+} Belongings;
+
 /* Prints its address, and serves until SIGINT or SIGTERM. Returns false, after saying why on
- * standard error, if it cannot listen. */
-bool server_run(const ServerOptions *options, const Wardrobe *wardrobe, const Assets *assets);
+ * standard error, if it cannot start. */
+bool server_run(const ServerOptions *options, const Belongings *belongings);

@@ -269,7 +269,13 @@ static const Field subscribe_fields[] = {
     {"fps", "Frames a second; by default, the daemon's --fps.", OPTIONAL(subscription.fps, MIN_FPS, MAX_FPS)},
     {"format", "How frames are encoded.", WORD(subscription.format, formats), .fallback = FORMAT_JSON},
     {"face", "A 2D face to watch in place of the body: emoji, pig, or one given with --face.", AT(TEXT, face)},
+    {"ack", "The client will acknowledge frames, and gets none that are over a second ahead of that.", AT(FLAG, subscription.will_acknowledge)},
     {"events", "Also reports every other sender's blocks and progress.", AT(FLAG, subscription.events)},
+    {0},
+};
+
+static const Field ack_fields[] = {
+    {"seq", "The last frame that has arrived.", AT(COUNT, frame), RANGE(0, 1e15), .strict = true, .required = true},
     {0},
 };
 
@@ -285,12 +291,14 @@ const Form message_forms[] = {
     [MESSAGE_UNSUBSCRIBE] = {.tables = {message_fields}},
     [MESSAGE_AVATAR] = {.tables = {message_fields, avatar_fields}},
     [MESSAGE_LIST] = {.tables = {message_fields}},
+    [MESSAGE_ACK] = {.tables = {message_fields, ack_fields}},
+    [MESSAGE_PING] = {.tables = {message_fields}},
 };
 
 const Vocabulary message_types = {"message type", .words = (const Word[]){
     {"behaviours", MESSAGE_BEHAVIOURS}, {"stop", MESSAGE_STOP}, {"subscribe", MESSAGE_SUBSCRIBE},
     {"unsubscribe", MESSAGE_UNSUBSCRIBE}, {"avatar", MESSAGE_AVATAR}, {"list", MESSAGE_LIST},
-    {"behaviors", MESSAGE_BEHAVIOURS},
+    {"ack", MESSAGE_ACK}, {"ping", MESSAGE_PING}, {"behaviors", MESSAGE_BEHAVIOURS},
     {0},
 }};
 

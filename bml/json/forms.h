@@ -22,6 +22,7 @@ typedef struct {
     Moment at, start;
     Composition composition;
     Subscription subscription;
+    int64_t frame;
     const char *avatar, *face;
 } Envelope;
 
@@ -37,7 +38,7 @@ extern const Form lexeme_entry_form;
 
 /* Words have a MessageKind as their value. */
 extern const Vocabulary message_types;
-#define MESSAGE_TYPE_NAMES "behaviours, stop, subscribe, unsubscribe, avatar or list"
+#define MESSAGE_TYPE_NAMES "behaviours, stop, subscribe, unsubscribe, ack, avatar, list or ping"
 extern const Form message_forms[MESSAGE_KIND_COUNT];
 
 /* A behaviour sent with no envelope may carry the envelope's keys itself. */

@@ -43,10 +43,10 @@ static bool read_entry(Reading *reading, const cJSON *json, const Path *path, Se
         bool has_lexemes = behaviour.kind == KIND_FACE && behaviour.face.lexemes.count > 0;
         reading->size += has_lexemes ? behaviour.face.lexemes.count - 1 : 0;
     }
-    if (reading->size > MAX_BEHAVIOURS) {
+    if (reading->size > reading->dialect->max_behaviours) {
         report_clear(reading->reader.report);
-        return reader_refuse(reading->reader, path, "the block is past the limit of %d behaviours",
-                             MAX_BEHAVIOURS);
+        return reader_refuse(reading->reader, path, "the block is past the limit of %zu behaviours",
+                             reading->dialect->max_behaviours);
     }
     return true;
 }
@@ -173,17 +173,21 @@ static void read_tree(const BmlDialect *dialect, BmlMessage *message, const cJSO
     message->at.time = reading.envelope.at.time;
     message->composition = reading.envelope.composition;
     message->subscription = reading.envelope.subscription;
+    message->frame = reading.envelope.frame;
     message->avatar = memory_copy_text(reading.envelope.avatar);
     message->face = memory_copy_text(reading.envelope.face);
 }
 
 BmlMessage *message_parse_at(const BmlDialect *dialect, const char *text, size_t length,
                              TextPosition origin) {
-    if (length > MAX_MESSAGE_BYTES) {
-        return message_create_too_long();
-    }
     BmlMessage *message = memory_allocate(sizeof *message);
-    cJSON *root = json_parse(text, length, origin, &message->report);
+    if (length > dialect->max_bytes) {
+        report_add(&message->report, NULL, "the message is past the limit of %zu bytes",
+                   dialect->max_bytes);
+        return message;
+    }
+    cJSON *root =
+        json_parse((BmlBytes){text, length}, origin, dialect->max_nesting, &message->report);
     if (root) {
         read_tree(dialect, message, root);
         cJSON_Delete(root);
@@ -192,7 +196,11 @@ BmlMessage *message_parse_at(const BmlDialect *dialect, const char *text, size_t
 }
 
 BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, size_t length) {
-    return message_parse_at(dialect, length ? text : "", length, (TextPosition){1, 1});
+    BmlDialect whole = *dialect;
+    whole.max_bytes = whole.max_bytes ? whole.max_bytes : MAX_MESSAGE_BYTES;
+    whole.max_nesting = whole.max_nesting ? whole.max_nesting : MAX_NESTING;
+    whole.max_behaviours = whole.max_behaviours ? whole.max_behaviours : MAX_BEHAVIOURS;
+    return message_parse_at(&whole, length ? text : "", length, (TextPosition){1, 1});
 }
 
 BmlMessage *bml_message_parse(const char *text, size_t length) {

@@ -130,6 +130,7 @@ static cJSON *value_schema(const Field *field) {
     case FIELD_FLAG:
         return fragment("{'type':'boolean'}");
     case FIELD_WHOLE:
+    case FIELD_COUNT:
         return ranged(field, "integer");
     case FIELD_NUMBER:
     case FIELD_OPTIONAL:

@@ -24,6 +24,8 @@ static const char *const file_causes[WHOLE_CAUSE_COUNT] = {
     "there is more text after the end of the JSON",
 };
 
+static const char too_deep[] = "nesting is past the limit";
+
 typedef struct {
     const char *next, *end;
 } Cursor;
@@ -133,14 +135,13 @@ static const char *foreign_syntax(Cursor cursor) {
 }
 
 /* Finds what cJSON would let through or could not explain. */
-static Fault check_tokens(Cursor cursor, const char *const *causes) {
+static Fault check_tokens(Cursor cursor, const char *const *causes, size_t max_nesting) {
     int depth = 0;
     for (; cursor.next < cursor.end; cursor.next++) {
         char letter = *cursor.next;
         depth += (letter == '{' || letter == '[') - (letter == '}' || letter == ']');
-        if (depth > MAX_NESTING) {
-            _Static_assert(MAX_NESTING == 32, "the message below names the limit");
-            return (Fault){cursor.next, "nesting is past the limit of 32 levels"};
+        if (depth > (int)max_nesting) {
+            return (Fault){cursor.next, too_deep};
         }
         Fault fault =
             letter == '"' ? check_string(&cursor) : (Fault){cursor.next, foreign_syntax(cursor)};
@@ -185,28 +186,30 @@ bool text_is_utf8(const char *text) {
     return !check_encoding((Cursor){text, text + strlen(text)}).at;
 }
 
-static cJSON *parse(const char *text, size_t length, TextPosition origin, const char *const *causes,
-                    Report *report) {
-    Cursor cursor = {text, text + length};
+static cJSON *parse(BmlBytes text, TextPosition origin, size_t max_nesting,
+                    const char *const *causes, Report *report) {
+    Cursor cursor = {text.data, text.data + text.length};
     cursor.next += starts_with(cursor, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 
     cJSON *tree = NULL;
     Fault fault = check_encoding(cursor);
-    fault = fault.at ? fault : check_tokens(cursor, causes);
+    fault = fault.at ? fault : check_tokens(cursor, causes, max_nesting);
     fault = fault.at ? fault : build_tree(cursor, causes, &tree);
     if (fault.at) {
         TextPosition place =
             text_position_after(origin, cursor.next, (size_t)(fault.at - cursor.next));
-        report_add(report, NULL, "not JSON at line %zu, column %zu: %s", place.line, place.column,
-                   fault.cause);
+        report_add(report, NULL,
+                   fault.cause == too_deep ? "not JSON at line %zu, column %zu: %s of %zu levels"
+                                           : "not JSON at line %zu, column %zu: %s",
+                   place.line, place.column, fault.cause, max_nesting);
     }
     return tree;
 }
 
-cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report) {
-    return parse(text, length, origin, message_causes, report);
+cJSON *json_parse(BmlBytes text, TextPosition origin, size_t max_nesting, Report *report) {
+    return parse(text, origin, max_nesting, message_causes, report);
 }
 
 cJSON *json_parse_file(BmlBytes file, Report *report) {
-    return parse(file.data, file.length, (TextPosition){1, 1}, file_causes, report);
+    return parse(file, (TextPosition){1, 1}, MAX_NESTING, file_causes, report);
 }

@@ -7,7 +7,7 @@
 
 /* Returns the tree, which the caller deletes, or NULL after adding an error to `report`.
  * Every string in the tree is valid UTF-8. `origin` is where `text` begins in its file. */
-cJSON *json_parse(const char *text, size_t length, TextPosition origin, Report *report);
+cJSON *json_parse(BmlBytes text, TextPosition origin, size_t max_nesting, Report *report);
 
 /* The same for a whole file, which its errors do not call a message. */
 cJSON *json_parse_file(BmlBytes file, Report *report);

@@ -68,5 +68,7 @@ typedef struct {
     };
 } Behaviour;
 
+size_t behaviour_owned_bytes(const Behaviour *behaviour);
+
 /* Frees what the behaviour owns. */
 void behaviour_clear(Behaviour *behaviour);

@@ -123,7 +123,7 @@ typedef enum { ENUMERATORS(MOTIONS, MOTION) MOTION_COUNT } Motion;
 /* Bits, because messages may give their sum. */
 enum { WRIST_TWIST = 1, WRIST_NOD = 2, WRIST_SWING = 4, WRIST_ALL = 7, WRIST_REVERSED = 8 };
 
-typedef enum { FORMAT_NONE, FORMAT_JSON } FrameFormat;
+typedef enum { FORMAT_NONE, FORMAT_JSON, FORMAT_BINARY } FrameFormat;
 
 extern const Vocabulary compositions, formats, sides, dominant_sides, lexemes, emotions, influences,
     gaze_targets, offset_directions, head_lexemes, hands, body_movements, sites, flanks, handshapes,

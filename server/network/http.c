@@ -1,127 +1,139 @@
-/* A POST carries one message and gets its reply. Each connection serves one request. */
-#include "bml/bounds.h"
+/* Routing HTTP requests. A POST carries one message, and gets its reply. */
+#include "server/network/gate.h"
+#include "server/network/response.h"
 #include "server/network/route.h"
-#include "server/network/session.h"
-#include "server/wire/replies.h"
 
-#include <stdio.h>
 #include <string.h>
 
-enum { MAX_HEAD_BYTES = 256, MAX_HEADER_VALUE_BYTES = 32, LINGER_SECONDS = 2 };
+enum { MAX_HEADER_VALUE_BYTES = 32, LINGER_SECONDS = 2 };
+
+static const BmlTime longest_healthy_pause = 5 * BML_SECOND;
 
 static const char file_advice[] = "no such file; bmld serves its pages, the model at a rig's "
                                   "avatar.url, and the buffers and images that the model names";
 
-static const char *phrase_of(int status) {
-    static const struct {
-        int status;
-        const char *phrase;
-    } phrases[] = {
-        {HTTP_STATUS_OK, "OK"},
-        {HTTP_STATUS_NOT_FOUND, "Not Found"},
-        {HTTP_STATUS_METHOD_NOT_ALLOWED, "Method Not Allowed"},
-        {HTTP_STATUS_LENGTH_REQUIRED, "Length Required"},
-        {HTTP_STATUS_REQ_ENTITY_TOO_LARGE, "Content Too Large"},
-        {HTTP_STATUS_SERVICE_UNAVAILABLE, "Service Unavailable"},
-    };
-    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
-        if (phrases[i].status == status) {
-            return phrases[i].phrase;
-        }
-    }
-    return "Bad Request";
-}
-
-bool http_send_bytes(struct lws *socket, Packet *packet) {
-    int sent =
-        lws_write(socket, (unsigned char *)packet_text(packet), packet->length, LWS_WRITE_HTTP);
-    packet_release(packet);
-    return sent >= 0;
-}
-
-/* Takes over `body`, which may be NULL. A newline follows it, for the sake of terminals. */
-static void send_response(struct lws *socket, int status, bool allows_get, Packet *body) {
-    if (!body) {
-        http_send_bytes(socket,
-                        packet_of_text("HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n"));
-        return;
-    }
-    size_t capacity = MAX_HEAD_BYTES + body->length;
-    Packet *response = packet_create(capacity);
-    response->length = (size_t)snprintf(
-        packet_text(response), capacity,
-        "HTTP/1.1 %d %s\r\nContent-Type: application/json\r\nX-Content-Type-Options: nosniff\r\n"
-        "Content-Length: %zu\r\nAllow: %sPOST\r\nConnection: close\r\n\r\n%.*s\n",
-        status, phrase_of(status), body->length + 1, allows_get ? "GET, HEAD, " : "",
-        (int)body->length, packet_text(body));
-    packet_release(body);
-    http_send_bytes(socket, response);
-}
-
-static Packet *error_body(const char *reason) {
-    return reply_error(NULL, (Issues){&(BmlIssue){"", reason}, 1});
-}
-
-void http_send_error(struct lws *socket, int status, const char *reason) {
-    send_response(socket, status, false, error_body(reason));
-}
-
-static Verdict refuse(Call call, int status, const char *reason) {
+static Verdict respond(Call call, Response response) {
     call.session->is_settled = true;
-    call.session->status = status;
-    call.session->response = error_body(reason);
+    call.session->response = response;
     lws_callback_on_writable(call.socket);
     return KEEP_OPEN;
 }
 
-static Verdict refuse_as_too_long(Call call) {
-    BmlMessage *refusal = message_create_too_long();
-    refuse(call, HTTP_STATUS_REQ_ENTITY_TOO_LARGE, refusal->report.issues.items[0].message);
-    bml_message_destroy(refusal);
-    return KEEP_OPEN;
+static Verdict refuse(Call call, Status status, const char *reason) {
+    return respond(call, response_of_error(status, reason));
+}
+
+static Verdict refuse_past(Call call, Limit limit, const char *character) {
+    return refuse(call, limit == LIMIT_MESSAGE_BYTES ? STATUS_TOO_LARGE : STATUS_UNAVAILABLE,
+                  steward_refuse(call.switchboard->exchange->steward, limit, character).text);
 }
 
 static bool has_header(Call call, enum lws_token_indexes header) {
     return lws_hdr_total_length(call.socket, header) > 0;
 }
 
-Verdict http_begin(Call call) {
-    const char *character = route_character(call.bytes);
+/* RIGHT_NONE if it has been refused. */
+static Right admit(Call call, Errand errand, const char *character) {
+    Pass pass = gate_check(call, errand, character);
+    call.session->origin = pass.origin;
+    if (pass.status != STATUS_OK) {
+        refuse(call, pass.status, pass.cause.text);
+        return RIGHT_NONE;
+    }
+    return pass.right == RIGHT_NONE ? RIGHT_WATCH : pass.right;
+}
+
+/* ---- GET ---- */
+
+static Verdict get_health(Call call) {
+    const Metrics *metrics = &call.switchboard->exchange->steward->metrics;
+    if (uptime() - metrics->heartbeat > longest_healthy_pause) {
+        return refuse(call, STATUS_UNAVAILABLE, "the characters are not being run");
+    }
+    return respond(call, (Response){STATUS_OK, "text/plain", packet_of_text("ok\n")});
+}
+
+static Verdict get_metrics(Call call) {
+    if (admit(call, ERRAND_METRICS, NULL)) {
+        char *text = metrics_print(&call.switchboard->exchange->steward->metrics);
+        respond(call, (Response){STATUS_OK, "text/plain; version=0.0.4", packet_of_text(text)});
+        free(text);
+    }
+    return KEEP_OPEN;
+}
+
+static Verdict get_file(Call call, const Asset *asset) {
+    bool is_page = strncmp(asset->media_type, "text/html", strlen("text/html")) == 0;
+    Errand own = is_page ? ERRAND_PAGE : ERRAND_LIBRARY;
+    return admit(call, asset_is_users(asset) ? ERRAND_FILE : own, NULL)
+               ? response_begin_file(call, asset)
+               : KEEP_OPEN;
+}
+
+/* ---- POST ---- */
+
+static Verdict begin_post(Call call, const char *character) {
+    Session *session = call.session;
+    Exchange *exchange = call.switchboard->exchange;
     char length[MAX_HEADER_VALUE_BYTES] = "";
-    if (call.session->link || call.session->is_settled) {
+    Right right = admit(call, ERRAND_CHARACTER, character);
+    if (right == RIGHT_NONE) {
         return KEEP_OPEN;
     }
-    call.session->is_post = has_header(call, WSI_TOKEN_POST_URI);
-    const Asset *asset = assets_find_requested(call.switchboard->assets, call.bytes);
-    bool wants_a_file = has_header(call, WSI_TOKEN_GET_URI) || has_header(call, WSI_TOKEN_HEAD_URI);
-    call.session->names_a_file = asset != NULL;
-    if (asset && wants_a_file) {
-        return download_begin(call, asset);
-    }
-    if (!character) {
-        return refuse(call, HTTP_STATUS_NOT_FOUND, wants_a_file ? file_advice : route_advice);
-    }
-    if (!call.session->is_post) {
-        return refuse(call, HTTP_STATUS_METHOD_NOT_ALLOWED,
-                      assets_find(call.switchboard->assets, "/")
-                          ? "this is bmld; connect with a WebSocket, or POST a message"
-                          : "this is bmld; connect with a WebSocket, or POST a message. For the "
-                            "viewer, run scripts/build-web, which needs Node, and restart");
-    }
-    call.session->is_chunked = has_header(call, WSI_TOKEN_HTTP_TRANSFER_ENCODING);
-    if (!call.session->is_chunked &&
+    session->is_chunked = has_header(call, WSI_TOKEN_HTTP_TRANSFER_ENCODING);
+    if (!session->is_chunked &&
         lws_hdr_copy(call.socket, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH) <= 0) {
-        return refuse(call, HTTP_STATUS_LENGTH_REQUIRED,
+        return refuse(call, STATUS_LENGTH_REQUIRED,
                       "a POST needs a body, with a Content-Length or in chunks");
     }
-    if (strtoull(length, NULL, 10) > MAX_MESSAGE_BYTES) {
-        return refuse_as_too_long(call);
+    if (strtoull(length, NULL, 10) > (uint64_t)exchange->steward->limits.of[LIMIT_MESSAGE_BYTES]) {
+        return refuse_past(call, LIMIT_MESSAGE_BYTES, character);
     }
     if (has_header(call, WSI_TOKEN_HTTP_EXPECT)) {
-        http_send_bytes(call.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"));
+        response_send_bytes(call.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"));
     }
-    call.session->link = link_open(call.switchboard->exchange, call.socket, character, true);
+    session->link = link_open(
+        exchange, (Caller){call.socket, character, .is_request = true, right == RIGHT_SEND});
     return KEEP_OPEN;
+}
+
+static Verdict refuse_method(Call call) {
+    return refuse(call, STATUS_METHOD_NOT_ALLOWED,
+                  assets_find(call.switchboard->assets, "/")
+                      ? "this is bmld; connect with a WebSocket, or POST a message"
+                      : "this is bmld; connect with a WebSocket, or POST a message. For the "
+                        "viewer, run scripts/build-web, which needs Node, and restart");
+}
+
+Verdict http_begin(Call call) {
+    Session *session = call.session;
+    const char *path = call.bytes;
+    if (session->link || session->is_settled) {
+        return KEEP_OPEN;
+    }
+    const char *character = route_character(path);
+    const Asset *asset = assets_find_requested(call.switchboard->assets, path);
+    session->is_post = has_header(call, WSI_TOKEN_POST_URI);
+    session->is_head = has_header(call, WSI_TOKEN_HEAD_URI);
+    session->allows_get = asset != NULL;
+    bool is_get = session->is_head || has_header(call, WSI_TOKEN_GET_URI);
+    if (is_get && strcmp(path, "/healthz") == 0) {
+        return get_health(call);
+    }
+    if (is_get && strcmp(path, "/metrics") == 0) {
+        return get_metrics(call);
+    }
+    if (is_get && asset) {
+        return get_file(call, asset);
+    }
+    if (!character) {
+        return refuse(call, STATUS_NOT_FOUND, is_get ? file_advice : route_advice);
+    }
+    if (has_header(call, WSI_TOKEN_OPTIONS_URI) && has_header(call, WSI_TOKEN_ORIGIN)) {
+        return admit(call, ERRAND_FILE, NULL) ? respond(call, (Response){.status = STATUS_OK})
+                                              : KEEP_OPEN;
+    }
+    return session->is_post ? begin_post(call, character) : refuse_method(call);
 }
 
 Verdict http_complete(Call call) {
@@ -141,10 +153,11 @@ Verdict http_receive(Call call) {
         } else {
             input.length = 0;
         }
-        if (!session_gather(session, data.bytes, data.length)) {
-            refuse_as_too_long(call);
+        Limit limit = session_gather(call, data);
+        if (limit != LIMIT_COUNT) {
+            refuse_past(call, limit, session->link->character);
         } else if (session->chunks.state == CHUNKS_BROKEN) {
-            refuse(call, HTTP_STATUS_BAD_REQUEST, "the body's chunks are malformed");
+            refuse(call, STATUS_BAD_REQUEST, "the body's chunks are malformed");
         } else if (session->chunks.state == CHUNKS_OVER) {
             http_complete(call);
         }
@@ -152,27 +165,38 @@ Verdict http_receive(Call call) {
     return KEEP_OPEN;
 }
 
+/* Its status is STATUS_UNANSWERED if there is none yet. */
+static Response take_response(Call call) {
+    Session *session = call.session;
+    Response response = session->response;
+    session->response.body = NULL;
+    if (response.status == STATUS_UNANSWERED && session->link) {
+        Outgoing outgoing = link_take(session->link);
+        response = (Response){outgoing.status, .body = outgoing.packet};
+    }
+    return response.status == STATUS_UNANSWERED && call.switchboard->is_closing
+               ? response_of_error(STATUS_UNAVAILABLE, "bmld is shutting down")
+               : response;
+}
+
 /* A refused POST is left for its client to close. Hanging up on a body that is still coming would
  * reset the connection before the client had read why. */
 Verdict http_write(Call call) {
     Session *session = call.session;
     if (session->asset) {
-        return download_write(call);
+        return response_continue_file(call);
     }
-    int status = session->link && !session->response ? link_status(session->link) : session->status;
-    if (session->has_said_last || (status == 0 && !call.switchboard->is_closing)) {
+    if (session->has_said_last) {
         return call.switchboard->is_closing ? HANG_UP : KEEP_OPEN;
     }
-    bool more = false;
-    if (status == 0) {
-        http_send_error(call.socket, HTTP_STATUS_SERVICE_UNAVAILABLE, "bmld is shutting down");
-    } else {
-        send_response(call.socket, status, session->names_a_file,
-                      session->response ? packet_retain(session->response)
-                                        : link_take(session->link, &more));
+    Response response = take_response(call);
+    if (response.status == STATUS_UNANSWERED) {
+        return KEEP_OPEN;
     }
-    session->has_said_last = true;
-    if (!session->response || !session->is_post) {
+    bool was_read_whole = session->is_settled && session->response.status == STATUS_UNANSWERED;
+    response_send(call.socket, session, response);
+    session->has_said_last = session->is_settled = true;
+    if (was_read_whole || !session->is_post) {
         return HANG_UP;
     }
     lws_set_timeout(call.socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);

@@ -1,43 +1,40 @@
 #include "server/network/network.h"
 
-#include "server/network/session.h"
+#include "server/network/listener.h"
 
-#include <errno.h>
-#include <netdb.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
-    MOST_CONNECTIONS = 16384,
-    SPARE_DESCRIPTORS = 24,
     MOST_HEADER_BYTES = 32 * 1024, /* browsers send every localhost cookie, whatever the port */
+    HANDSHAKE_SECONDS = 10,
+    LEAVING_SECONDS = 10, /* for a client that is dismissed to read why */
 };
 
 static const BmlTime closing_patience = BML_SECOND;
 
 struct Network {
     Switchboard switchboard; /* first: it is the context's user pointer */
+    Listener listener;
+    lws_retry_bo_t idle_policy;
     struct lws_context *context;
     uv_thread_t thread;
     atomic_bool must_quit;
-    char address[sizeof "[]:65535" + NI_MAXHOST];
 };
 
 /* ---- Events ---- */
 
 static Verdict on_wake(Call call) {
-    bool is_overrun = false;
-    for (Link *link = NULL;
-         (link = exchange_take_flagged(call.switchboard->exchange, &is_overrun));) {
-        if (is_overrun) {
-            fprintf(stderr, "bmld: dropped a client with over %d bytes of unread replies\n",
-                    MAX_BACKLOG_BYTES);
-            lws_set_timeout(link->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
-        } else {
-            lws_callback_on_writable(link->socket);
+    for (News news; (news = exchange_take_news(call.switchboard->exchange)).link;) {
+        struct lws *socket = news.link->socket;
+        if (news.may_read_again) {
+            lws_rx_flow_control(socket, 1);
         }
+        if (news.is_leaving) {
+            lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, LEAVING_SECONDS);
+        }
+        lws_callback_on_writable(socket);
     }
     if (call.switchboard->is_closing) {
         lws_callback_on_writable_all_protocol(lws_get_context(call.socket),
@@ -50,12 +47,14 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
                     void *bytes, size_t length) {
     static Verdict (*const handlers[])(Call) = {
         [LWS_CALLBACK_EVENT_WAIT_CANCELLED] = on_wake,
+        [LWS_CALLBACK_RAW_RX_FILE] = listener_accept,
+        [LWS_CALLBACK_TIMER] = listener_resume,
         [LWS_CALLBACK_HTTP_CONFIRM_UPGRADE] = websocket_confirm,
         [LWS_CALLBACK_ESTABLISHED] = websocket_open,
         [LWS_CALLBACK_RECEIVE] = websocket_receive,
         [LWS_CALLBACK_SERVER_WRITEABLE] = websocket_write,
         [LWS_CALLBACK_WS_PEER_INITIATED_CLOSE] = websocket_peer_closes,
-        [LWS_CALLBACK_CLOSED] = session_end,
+        [LWS_CALLBACK_CLOSED] = websocket_closed,
         [LWS_CALLBACK_HTTP] = http_begin,
         [LWS_CALLBACK_HTTP_BODY] = http_receive,
         [LWS_CALLBACK_HTTP_BODY_COMPLETION] = http_complete,
@@ -84,82 +83,57 @@ static void run(void *argument) {
     }
 }
 
-/* ---- Listening ---- */
-
-/* Out of descriptors, libwebsockets would spin on accept. Below this limit it waits instead. */
-static unsigned connection_limit(void) {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    return limit.rlim_cur > MOST_CONNECTIONS + SPARE_DESCRIPTORS
-               ? MOST_CONNECTIONS
-               : (unsigned)limit.rlim_cur - SPARE_DESCRIPTORS;
+/* Any thread may call it. */
+static void wake(void *network) {
+    lws_cancel_service(((Network *)network)->context);
 }
 
-/* libwebsockets does not say why it could not bind, so this tries the same and asks the system. */
-static void explain_failure(const struct addrinfo *address, const char *host, int port) {
-    int probe = socket(address->ai_family, SOCK_STREAM, 0);
-    int error =
-        probe < 0 || bind(probe, address->ai_addr, address->ai_addrlen) != 0 ? errno : EAGAIN;
-    fprintf(stderr, "bmld: cannot listen on %s, port %d: %s\n", host, port,
-            error == EADDRINUSE
-                ? "the port is already in use; stop the other program, or pick another with --port"
-                : strerror(error));
-    if (probe >= 0) {
-        close(probe);
-    }
-}
+/* ---- Starting and stopping ---- */
 
-static bool listen_on(Network *network, const struct addrinfo *address, int port) {
-    char numeric[NI_MAXHOST];
-    getnameinfo(address->ai_addr, address->ai_addrlen, numeric, sizeof numeric, NULL, 0,
-                NI_NUMERICHOST);
-    bool is_ipv6 = address->ai_family == AF_INET6;
-    bool is_any = strcmp(numeric, "0.0.0.0") == 0 || strcmp(numeric, "::") == 0;
-
-    /* Without DISABLE_IPV6, an IPv4 address means every interface. Without the other two options,
-     * a port that is taken goes unnoticed. */
+static struct lws_vhost *create_host(Network *network, const ServerOptions *options) {
+    uint16_t silence = (uint16_t)options->limits.of[LIMIT_SILENCE];
+    network->idle_policy =
+        (lws_retry_bo_t){.secs_since_valid_ping = (uint16_t)later(silence / 2, 1),
+                         .secs_since_valid_hangup = (uint16_t)later(silence, 2)};
+    unsigned handshake_seconds = (unsigned)earlier(HANDSHAKE_SECONDS, silence);
     struct lws_context_creation_info info = {
-        .iface = is_any ? NULL : numeric,
-        .port = port,
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
-        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND |
-                   (is_ipv6 ? 0 : LWS_SERVER_OPTION_DISABLE_IPV6),
+        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   (options->certificate ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+        .ssl_cert_filepath = options->certificate,
+        .ssl_private_key_filepath = options->key,
+        .alpn = "http/1.1",
         .max_http_header_data = MOST_HEADER_BYTES,
-        .fd_limit_per_thread = connection_limit(),
+        .timeout_secs = handshake_seconds,
+        .timeout_secs_ah_idle = handshake_seconds,
+        .retry_and_idle_policy = &network->idle_policy,
         .user = &network->switchboard,
         .gid = -1,
         .uid = -1,
     };
     lws_set_log_level(0, NULL);
     network->context = lws_create_context(&info);
-    struct lws_vhost *vhost = network->context ? lws_create_vhost(network->context, &info) : NULL;
-    if (!vhost) {
-        explain_failure(address, numeric, port);
-        return false;
-    }
-    snprintf(network->address, sizeof network->address, is_ipv6 ? "[%s]:%d" : "%s:%d", numeric,
-             lws_get_vhost_listen_port(vhost));
-    return true;
+    return network->context ? lws_create_vhost(network->context, &info) : NULL;
 }
 
-/* A name with addresses of both kinds, as "localhost" has, listens on the IPv4 one. */
-static bool resolve_and_listen(Network *network, const char *host, int port) {
-    char service[sizeof "65535"];
-    snprintf(service, sizeof service, "%hu", (unsigned short)port);
-    struct addrinfo *addresses = NULL;
-    int error =
-        getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses);
-    if (error) {
-        fprintf(stderr, "bmld: cannot listen on %s: %s\n", host, gai_strerror(error));
-        return false;
+/* From here on, libwebsockets closes the listener. */
+static bool serve_listener(Network *network, const ServerOptions *options) {
+    struct lws_vhost *host = create_host(network, options);
+    if (!host) {
+        close(network->listener.descriptor);
     }
-    const struct addrinfo *chosen = addresses;
-    while (chosen->ai_family != AF_INET && chosen->ai_next) {
-        chosen = chosen->ai_next;
+    lws_sock_file_fd_type listener = {.filefd = network->listener.descriptor};
+    if (host && lws_adopt_descriptor_vhost(host, LWS_ADOPT_RAW_FILE_DESC, listener, "bmld", NULL)) {
+        return true;
     }
-    bool listening = listen_on(network, chosen, port);
-    freeaddrinfo(addresses);
-    return listening;
+    if (options->certificate) {
+        fprintf(stderr, "bmld: %s and %s are not a certificate and its unencrypted key, as PEM\n",
+                options->certificate, options->key);
+    } else {
+        fputs("bmld: cannot start libwebsockets\n", stderr);
+    }
+    return false;
 }
 
 static void destroy(Network *network) {
@@ -171,13 +145,15 @@ static void destroy(Network *network) {
 
 Network *network_start(const ServerOptions *options, Exchange *exchange, const Assets *assets) {
     Network *network = memory_allocate(sizeof *network);
-    network->switchboard.exchange = exchange;
-    network->switchboard.assets = assets;
-    network->switchboard.options = options;
-    if (!resolve_and_listen(network, options->host, options->port)) {
+    network->switchboard = (Switchboard){options, exchange, .assets = assets};
+    listener_reserve_descriptors(&exchange->steward->limits);
+    network->listener = listener_open(options);
+    if (network->listener.descriptor == NONE || !serve_listener(network, options)) {
         destroy(network);
         return NULL;
     }
+    exchange->wake_network = wake;
+    exchange->network = network;
     if (uv_thread_create(&network->thread, run, network) != 0) {
         abort();
     }
@@ -185,11 +161,7 @@ Network *network_start(const ServerOptions *options, Exchange *exchange, const A
 }
 
 const char *network_address(const Network *network) {
-    return network->address;
-}
-
-void network_wake(Network *network) {
-    lws_cancel_service(network->context);
+    return network->listener.address;
 }
 
 void network_stop(Network *network) {
@@ -197,10 +169,10 @@ void network_stop(Network *network) {
         return;
     }
     network->switchboard.is_closing = true;
-    network_wake(network);
+    wake(network);
     exchange_await_closing(network->switchboard.exchange, closing_patience);
     network->must_quit = true;
-    network_wake(network);
+    wake(network);
     uv_thread_join(&network->thread);
     destroy(network);
 }

@@ -12,9 +12,6 @@ Network *network_start(const ServerOptions *options, Exchange *exchange, const A
 /* "HOST:PORT", valid until network_stop. */
 const char *network_address(const Network *network);
 
-/* Makes the thread look at the exchange's flagged links. Any thread may call it. */
-void network_wake(Network *network);
-
 /* Sends what is queued, closes every link with a close frame, and frees everything. Peers that do
  * not answer within a second are cut off. NULL is allowed. */
 void network_stop(Network *network);

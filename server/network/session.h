@@ -15,11 +15,30 @@ typedef struct {
     Exchange *exchange;
     const Assets *assets;
     atomic_bool is_closing;
+    bool is_exhausted; /* of descriptors */
 } Switchboard;
+
+/* A page's, which may read the response; "" if there is none. */
+typedef struct {
+    char text[128];
+} Origin;
+
+/* A client's address, for the log. */
+typedef struct {
+    char text[INET6_ADDRSTRLEN];
+} Peer;
+
+typedef struct {
+    Status status;
+    const char *media_type; /* NULL for a JSON message */
+    Packet *body;           /* NULL for none */
+} Response;
 
 /* libwebsockets allocates it, zeroed. */
 typedef struct {
-    Link *link; /* NULL until there is something for the engine */
+    Link *link;     /* NULL until there is something for the engine */
+    BmlTime opened; /* of a WebSocket, as is the next */
+    Peer peer;
 
     /* The message that is arriving, in pieces. */
     char *text;
@@ -28,11 +47,11 @@ typedef struct {
 
     bool has_said_last; /* the close frame or the response has gone */
 
-    /* HTTP only. The status and the response are those of a refusal. */
-    bool is_post, is_chunked, names_a_file;
+    /* HTTP only. */
+    bool is_post, is_head, is_chunked, allows_get;
     Chunks chunks;
-    int status;
-    Packet *response;
+    Origin origin;
+    Response response; /* one that the engine has no part in */
 
     /* A GET or a HEAD: the file, and what is left to send of it. */
     const Asset *asset;
@@ -51,13 +70,12 @@ typedef struct {
 /* What a handler tells libwebsockets. */
 typedef enum { KEEP_OPEN = 0, HANG_UP = -1, REFUSED_UPGRADE = 1 } Verdict;
 
-/* Adds a piece. Returns false, adding nothing, if that would pass MAX_MESSAGE_BYTES. */
-bool session_gather(Session *session, const char *bytes, size_t length);
+/* Adds a piece, and returns LIMIT_COUNT; or drops all the pieces, and returns the limit passed. */
+Limit session_gather(Call call, Piece piece);
 
-/* Parses the pieces and posts the message to the engine. */
+/* Posts the pieces to the engine; or in place of them, an error. */
 void session_post(Call call);
-
-void session_discard(Session *session);
+void session_post_refusal(Call call, const char *reason);
 
 /* Frees everything, and may be called again. */
 Verdict session_end(Call call);
@@ -68,19 +86,10 @@ Verdict websocket_open(Call call);
 Verdict websocket_receive(Call call);
 Verdict websocket_write(Call call);
 Verdict websocket_peer_closes(Call call);
+Verdict websocket_closed(Call call);
 
 /* The handlers in http.c. */
 Verdict http_begin(Call call);
 Verdict http_receive(Call call);
 Verdict http_complete(Call call);
 Verdict http_write(Call call);
-
-/* The handlers in download.c, for a request that names an asset. */
-Verdict download_begin(Call call, const Asset *asset);
-Verdict download_write(Call call);
-
-/* Takes over the packet, and writes it as it is. */
-bool http_send_bytes(struct lws *socket, Packet *packet);
-
-/* Writes a whole response, with an `error` message as its body. */
-void http_send_error(struct lws *socket, int status, const char *reason);

@@ -1,14 +1,23 @@
+#include "server/journal/log.h"
+#include "server/network/gate.h"
+#include "server/network/response.h"
 #include "server/network/route.h"
-#include "server/network/session.h"
+
+#include <string.h>
 
 _Static_assert(PACKET_HEADROOM >= LWS_PRE, "packets have room for the frame header");
 
-enum { MAX_PATH_BYTES = 128 };
+enum { MAX_PATH_BYTES = 128, MOST_PACKETS_AT_ONCE = 32 };
 
 /* The path is readable only during the handshake. */
 static const char *character_of(struct lws *socket, char path[MAX_PATH_BYTES]) {
     return lws_hdr_copy(socket, path, MAX_PATH_BYTES, WSI_TOKEN_GET_URI) > 0 ? route_character(path)
                                                                              : NULL;
+}
+
+static Verdict refuse_upgrade(Call call, Status status, const char *reason) {
+    response_send(call.socket, &(Session){0}, response_of_error(status, reason));
+    return REFUSED_UPGRADE;
 }
 
 /* The one place where a refusal can still carry an HTTP status. */
@@ -20,27 +29,48 @@ Verdict websocket_confirm(Call call) {
         call.bytes[0] = '-';
         return KEEP_OPEN;
     }
-    if (!character_of(call.socket, path)) {
-        http_send_error(call.socket, HTTP_STATUS_NOT_FOUND, route_advice);
-        return REFUSED_UPGRADE;
+    const char *character = character_of(call.socket, path);
+    if (!character) {
+        return refuse_upgrade(call, STATUS_NOT_FOUND, route_advice);
     }
-    return KEEP_OPEN;
+    Pass pass = gate_check(call, ERRAND_CHARACTER, character);
+    return pass.status == STATUS_OK ? KEEP_OPEN
+                                    : refuse_upgrade(call, pass.status, pass.cause.text);
 }
 
+/* There was no session yet to keep the confirmation's verdict in, so the gate is asked again. */
 Verdict websocket_open(Call call) {
     char path[MAX_PATH_BYTES];
     const char *character = character_of(call.socket, path);
     if (!character || call.switchboard->is_closing) {
         return HANG_UP;
     }
-    call.session->link = link_open(call.switchboard->exchange, call.socket, character, false);
+    Pass pass = gate_check(call, ERRAND_CHARACTER, character);
+    if (pass.status != STATUS_OK) {
+        return HANG_UP;
+    }
+    Caller caller = {call.socket, character, .may_send = pass.right == RIGHT_SEND};
+    call.session->link = link_open(call.switchboard->exchange, caller);
+    call.session->opened = uptime();
+    call.session->peer = gate_peer(call.socket);
+    log_event("connected", "peer=%s character=%s may=%s", call.session->peer.text,
+              log_quote(character).text, caller.may_send ? "send" : "watch");
     return KEEP_OPEN;
 }
 
-static void refuse(Session *session, BmlMessage *refusal) {
-    link_post(session->link, refusal);
-    session_discard(session);
-    session->is_settled = true;
+Verdict websocket_closed(Call call) {
+    const Session *session = call.session;
+    if (session && session->link) {
+        log_event("disconnected", "peer=%s character=%s seconds=%.1f", session->peer.text,
+                  log_quote(session->link->character).text,
+                  time_to_seconds(uptime() - session->opened));
+    }
+    return session_end(call);
+}
+
+static void refuse(Call call, const char *reason) {
+    session_post_refusal(call, reason);
+    call.session->is_settled = true;
 }
 
 Verdict websocket_receive(Call call) {
@@ -49,49 +79,58 @@ Verdict websocket_receive(Call call) {
         return KEEP_OPEN;
     }
     if (!session->is_settled && lws_frame_is_binary(call.socket)) {
-        refuse(session,
-               message_create_refusal("this is a binary message; send JSON as a text message"));
+        refuse(call, "this is a binary message; send JSON as a text message");
     }
-    if (!session->is_settled && !session_gather(session, call.bytes, call.length)) {
-        refuse(session, message_create_too_long());
+    Limit limit =
+        session->is_settled ? LIMIT_COUNT : session_gather(call, (Piece){call.bytes, call.length});
+    if (limit != LIMIT_COUNT) {
+        Steward *steward = call.switchboard->exchange->steward;
+        refuse(call, steward_refuse(steward, limit, session->link->character).text);
     }
     if (lws_is_final_fragment(call.socket)) {
         if (!session->is_settled) {
             session_post(call);
         }
         session->is_settled = false;
+        lws_validity_confirmed(call.socket);
     }
     return KEEP_OPEN;
 }
 
 static bool send_packet(struct lws *socket, Packet *packet) {
     bool sent = lws_write(socket, (unsigned char *)packet_text(packet), packet->length,
-                          LWS_WRITE_TEXT) >= 0;
+                          packet->is_binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) >= 0;
     packet_release(packet);
     return sent;
 }
 
 /* With lws_close_reason, the socket is closed without waiting for the peer's answer. If the peer is
  * still sending, that resets the connection, and it loses its last replies. */
-static void send_close_frame(struct lws *socket) {
-    enum { FINAL_CLOSE = 0x88, CODE_BYTES = 2, CODE = LWS_CLOSE_STATUS_GOINGAWAY };
+static void send_close_frame(struct lws *socket, CloseCode code) {
+    enum { FINAL_CLOSE = 0x88, CODE_BYTES = 2 };
     unsigned char frame[LWS_PRE + 2 + CODE_BYTES] = {
-        [LWS_PRE] = FINAL_CLOSE, CODE_BYTES, CODE >> 8, CODE & 0xFF};
+        [LWS_PRE] = FINAL_CLOSE, CODE_BYTES, (unsigned char)(code >> 8), code & 0xFF};
     lws_write(socket, frame + LWS_PRE, sizeof frame - LWS_PRE, LWS_WRITE_HTTP);
 }
 
+/* Waiting to be called again costs a poll of every socket, so a few packets go at once. */
 Verdict websocket_write(Call call) {
-    bool is_closing = call.switchboard->is_closing;
-    bool more = false;
-    Packet *packet = link_take(call.session->link, &more);
-    if (packet && !send_packet(call.socket, packet)) {
-        return HANG_UP;
-    }
-    if (more || (packet && is_closing)) {
+    Outgoing outgoing;
+    int count = 0;
+    do {
+        outgoing = link_take(call.session->link);
+        if (outgoing.packet && !send_packet(call.socket, outgoing.packet)) {
+            return HANG_UP;
+        }
+    } while (outgoing.has_more && ++count < MOST_PACKETS_AT_ONCE &&
+             !lws_send_pipe_choked(call.socket));
+    CloseCode farewell = call.switchboard->is_closing ? CLOSE_GOING_AWAY : outgoing.farewell;
+    if (outgoing.has_more || (outgoing.packet && farewell)) {
         lws_callback_on_writable(call.socket);
-    } else if (is_closing && !call.session->has_said_last) {
+    } else if (farewell && !call.session->has_said_last) {
         call.session->has_said_last = true;
-        send_close_frame(call.socket);
+        lws_rx_flow_control(call.socket, 1); /* for the answer */
+        send_close_frame(call.socket, farewell);
     }
     return KEEP_OPEN;
 }

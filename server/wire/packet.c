@@ -7,6 +7,7 @@
 Packet *packet_create(size_t capacity) {
     Packet *packet = memory_checked(malloc(sizeof *packet + PACKET_HEADROOM + capacity));
     atomic_init(&packet->references, 1);
+    packet->is_binary = false;
     packet->length = 0;
     return packet;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* libwebsockets writes its frame header just before the payload. */
@@ -9,8 +10,9 @@ enum { PACKET_HEADROOM = 16 };
 
 typedef struct {
     atomic_uint references;
+    bool is_binary;
     size_t length;
-    char bytes[]; /* the headroom, then the text */
+    char bytes[]; /* the headroom, then the payload */
 } Packet;
 
 /* An empty packet with room for `capacity` bytes, and one reference: the caller's. */

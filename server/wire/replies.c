@@ -48,6 +48,16 @@ Packet *reply_warning(const char *id, Issues warnings) {
     return reply_finish(with_issues(reply_begin("warning", id), "warnings", warnings));
 }
 
+Packet *reply_refusal(const char *reason) {
+    return reply_error(NULL, (Issues){&(BmlIssue){"", reason}, 1});
+}
+
+Packet *reply_pong(const char *id, BmlTime now) {
+    cJSON *reply = reply_begin("pong", id);
+    cJSON_AddNumberToObject(reply, "t", time_to_seconds(now));
+    return reply_finish(reply);
+}
+
 Packet *reply_progress(const BmlProgress *progress) {
     char sync[MAX_ID_BYTES + sizeof ":strokeStart"];
     snprintf(sync, sizeof sync, "%s%s%s", progress->behaviour ? progress->behaviour : "",

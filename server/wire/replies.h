@@ -22,6 +22,10 @@ Packet *reply_accepted(BmlReceipt receipt, Issues warnings);
 Packet *reply_error(const char *id, Issues errors);
 Packet *reply_warning(const char *id, Issues warnings);
 
+/* An error about a whole message, or about none. */
+Packet *reply_refusal(const char *reason);
+
+Packet *reply_pong(const char *id, BmlTime now);
 Packet *reply_progress(const BmlProgress *progress);
 
 typedef struct {

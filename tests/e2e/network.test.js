@@ -83,14 +83,16 @@ test('a stalled reader loses no reply, and is spared the frames that it could no
   assert.deepEqual(seen.filter((message) => isFrame(message) && message.t > filled && message.t < resumed), []);
 });
 
-test('a client that only ever writes is dropped, and the others carry on', patient, async (t) => {
+test('a client that only ever writes is told so and dropped, and the others carry on', patient, async (t) => {
   const daemon = await serve(t);
   const [deaf, healthy] = await Promise.all([daemon.connect(), daemon.connect()]);
   deaf.socket.pause();
   for (let i = 0; i < 2500; i++) deaf.send(noisy('n'));
-  await daemon.errors.until(/dropped a client with over \d+ bytes of unread replies/);
+  await daemon.errors.until(/event=refused limit=max-unread-bytes/);
   deaf.socket.resume();
-  await deaf.closed;
+  const { errors } = await deaf.first(({ type }) => type === 'error');
+  assert.match(errors[0].message, /past the limit of 33554432 bytes of replies unread/);
+  assert.equal(await deaf.closed, 1008);
   assert.equal((await healthy.ask([])).type, 'accepted');
 });
 
@@ -104,5 +106,5 @@ test('out of descriptors, it serves those it has and lets the rest in later', pa
   const latecomer = daemon.connect();
   for (const socket of crowd) socket.destroy();
   assert.equal((await (await latecomer).ask([])).type, 'accepted');
-  assert.equal(daemon.errors.text, '');
+  assert.equal(daemon.errors.text.match(/event=not_accepting/g).length < 10, true);
 });

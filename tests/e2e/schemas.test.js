@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { inProject, jsonLines, run, schemas, validators } from './support.js';
 
-const INCOMING = ['behaviours', 'stop', 'subscribe', 'unsubscribe', 'avatar', 'list'];
+const INCOMING = ['behaviours', 'stop', 'subscribe', 'unsubscribe', 'ack', 'avatar', 'list', 'ping'];
 
 test('the committed schemas are those that the tables give (scripts/write-schemas)', () => {
   for (const type of INCOMING) assert.deepEqual(schemas[type], JSON.parse(run(['schema', type]).stdout));

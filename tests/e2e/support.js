@@ -2,7 +2,10 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, readdirSync } from 'node:fs';
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import Ajv from 'ajv';
 import WebSocket from 'ws';
@@ -12,7 +15,14 @@ export const program = process.env.BMLD ?? inProject('build/bmld');
 export const jsonLines = (text) => text.split('\n').filter(Boolean).map((line) => JSON.parse(line));
 
 /** Only so that a hang fails: nothing is expected to take anywhere near this long. */
-export const patient = { timeout: 120_000 };
+export const patient = { timeout: Number(process.env.PATIENCE_SECONDS ?? 120) * 1000 };
+
+/** A path in a folder that is removed when the test is over. */
+export function scratch(context, name) {
+  const folder = mkdtempSync(join(tmpdir(), 'bmld-'));
+  context.after(() => rmSync(folder, { recursive: true }));
+  return join(folder, name);
+}
 
 export const schemas = Object.fromEntries(
   readdirSync(inProject('schemas')).map((file) => [
@@ -67,10 +77,10 @@ export class Client {
   #wake = () => {};
   #isClosed = false;
 
-  constructor(url, protocols) {
-    this.socket = new WebSocket(url, protocols);
-    this.socket.on('message', (data) => {
-      this.#inbox.push(data);
+  constructor(url, protocols, options) {
+    this.socket = new WebSocket(url, protocols, options);
+    this.socket.on('message', (data, isBinary) => {
+      this.#inbox.push({ data, isBinary });
       this.#wake();
     });
     this.socket.on('error', () => {});
@@ -92,7 +102,8 @@ export class Client {
       assert.ok(!this.#isClosed, 'the connection closed');
       await new Promise((resolve) => (this.#wake = resolve));
     }
-    return checked(JSON.parse(this.#inbox.shift()));
+    const { data, isBinary } = this.#inbox.shift();
+    return isBinary ? { type: 'binary', data } : checked(JSON.parse(data));
   }
 
   /** Every message up to and including the first that matches. */
@@ -109,7 +120,7 @@ export class Client {
   /** Sends a message and returns its reply, passing over frames and progress. */
   ask(message) {
     this.send(message);
-    return this.first(({ type }) => type !== 'frame' && type !== 'progress');
+    return this.first(({ type }) => !['frame', 'binary', 'progress'].includes(type));
   }
 
   /** Everything that was sent before now, found by asking something that must be refused. */
@@ -134,18 +145,30 @@ export async function serve(context, flags = [], launcher = []) {
     if (!child.killed || child.exitCode === null) child.kill('SIGTERM');
     assert.deepEqual(await exited, [0, null], errors.text);
   });
-  const [url, port] = await watch(child.stdout).until(/ws:\/\/\S+:(\d+)(?=\s)/);
+  const [url, port] = await watch(child.stdout).until(/wss?:\/\/\S+:(\d+)(?=\s)/);
   return {
     child,
     exited,
     errors,
     url,
     port: Number(port),
-    async connect(path = '/', protocols = []) {
-      const client = new Client(url + path, protocols);
+    async connect(path = '/', protocols = [], options = {}) {
+      const client = new Client(url + path, protocols, options);
       clients.push(client);
       await once(client.socket, 'open');
       return client;
+    },
+    /** Each line of /metrics, by its name and labels. */
+    async metrics() {
+      const text = await (await fetch(`${url.replace('ws', 'http')}/metrics`)).text();
+      return Object.fromEntries([...text.matchAll(/^([^#]\S*) (\S+)$/gm)].map(([, name, value]) => [name, Number(value)]));
+    },
+    async metricsUntil(matches) {
+      for (;;) {
+        const metrics = await this.metrics();
+        if (matches(metrics)) return metrics;
+        await sleep(20);
+      }
     },
     post: (body, path = '/') => fetch(url.replace('ws:', 'http:') + path, { method: 'POST', body }),
   };

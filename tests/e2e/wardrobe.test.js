@@ -53,7 +53,7 @@ test('two avatars cannot have one name, and overrides need an avatar', () => {
   assert.equal(run(['render', '--overrides', 'o.json', '-'], '[]').status, 2);
 });
 
-test('a model is served whole, to any origin, and HEAD gives its length alone', patient, async (context) => {
+test('a model is served whole, and HEAD gives its length alone', patient, async (context) => {
   const daemon = await serve(context, FLAGS);
   const { avatar } = await (await daemon.connect()).ask({ type: 'subscribe' });
   const url = `${daemon.url.replace('ws:', 'http:')}${avatar.url}?v=1`;
@@ -62,6 +62,5 @@ test('a model is served whole, to any origin, and HEAD gives its length alone', 
   const bodies = await Promise.all(responses.map(async (response) => Buffer.from(await response.arrayBuffer())));
   assert.deepEqual(bodies.map((body) => body.length && body.equals(wanted)), [true, true, 0]);
   assert.equal(responses[2].headers.get('content-length'), `${wanted.length}`);
-  assert.equal(responses[0].headers.get('access-control-allow-origin'), '*');
   assert.equal((await daemon.post('[]', avatar.url)).status, 404);
 });

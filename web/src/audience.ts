@@ -5,7 +5,7 @@ import type { Link, LinkOwner } from './link.js';
 import type { Incoming } from './messages.js';
 
 // Events come only with frames, so ask for the fewest.
-const SUBSCRIPTION = JSON.stringify({ type: 'subscribe', fps: 1, events: true });
+const SUBSCRIPTION = JSON.stringify({ type: 'subscribe', fps: 1, events: true, format: 'binary', ack: true });
 
 interface AudienceOwner {
   /** An attempt to listen has succeeded or failed. */

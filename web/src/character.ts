@@ -8,7 +8,7 @@ import { Link, type LinkOwner, type SocketClass } from './link.js';
 import type { Accepted, Cast, Incoming, Performable, Pose, Rig } from './messages.js';
 import { Playback } from './playback.js';
 import { poseBetween } from './pose.js';
-import { LIST, type Reply, type Request, Requests } from './requests.js';
+import { PING, type Reply, type Request, Requests } from './requests.js';
 
 /** How to connect. */
 export interface Options {
@@ -18,6 +18,10 @@ export interface Options {
   avatar?: string;
   /** Frames a second; by default the daemon's. With 0 no frames come, for a program that only sends. */
   fps?: number;
+  /** How the body's frames travel; by default `binary`. */
+  format?: 'binary' | 'json';
+  /** For a daemon that asks for one. It may also be in the address, as `?token=`. */
+  token?: string;
   /** Report every sender's blocks as `block` events. */
   events?: boolean;
   /** For where there is no global one, as in Node before 22. */
@@ -42,7 +46,7 @@ export interface CharacterEvents {
 
 const DEFAULT_ADDRESS = 'ws://127.0.0.1:8765';
 // These get no `accepted`. They are looked for in the text, as loosely as the daemon reads it.
-const OTHER_MESSAGE = /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|list|avatar)\s*"/i;
+const OTHER_MESSAGE = /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|ack|list|avatar|ping)\s*"/i;
 
 /** One of a daemon's characters. Make it with `connect`. */
 export class Character extends Emitter<CharacterEvents> {
@@ -59,13 +63,14 @@ export class Character extends Emitter<CharacterEvents> {
 
   constructor(address: string, options: Options) {
     super();
-    this.#options = { ...options };
-    this.origin = new URL(address.replace(/^ws/, 'http')).origin;
+    const url = new URL(address.replace(/^ws/, 'http'));
+    this.#options = { ...options, token: options.token ?? url.searchParams.get('token') ?? undefined };
+    this.origin = url.origin;
     this.#link = this.openLink({
       opened: () => (options.events ? this.#listenAndBegin() : this.#begin()),
       received: (message) => this.#receive(message),
       lost: () => this.#end('reconnecting'),
-      quiet: () => void this.list(),
+      quiet: () => void ignorable(this.#ask(PING, false)),
     });
   }
 
@@ -99,7 +104,7 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** The daemon's avatars, faces and characters. */
   list(): Promise<Cast> {
-    const cast = this.#ask(LIST, false) as Promise<Cast>;
+    const cast = this.#ask(JSON.stringify({ type: 'list' }), false) as Promise<Cast>;
     return ignorable(cast.then(({ avatars, faces, characters }) => ({ avatars, faces, characters })));
   }
 
@@ -122,7 +127,9 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** @internal Every socket to this character is made here. */
   openLink(owner: LinkOwner): Link {
-    const path = `/characters/${encodeURIComponent(this.#options.character ?? 'default')}`;
+    const { character = 'default', token } = this.#options;
+    const query = token ? `?token=${encodeURIComponent(token)}` : '';
+    const path = `/characters/${encodeURIComponent(character)}${query}`;
     return new Link(this.origin.replace(/^http/, 'ws') + path, this.#options.WebSocket ?? WebSocket, owner);
   }
 
@@ -146,10 +153,10 @@ export class Character extends Emitter<CharacterEvents> {
   }
 
   #begin(): void {
-    const { avatar, fps } = this.#options;
+    const { avatar, fps, format = 'binary' } = this.#options;
     const greeting = [
       ...(avatar === undefined ? [] : [{ type: 'avatar', name: avatar }]),
-      ...(fps === 0 ? [] : [{ type: 'subscribe', fps }]),
+      ...(fps === 0 ? [] : [{ type: 'subscribe', fps, format, ack: true }]),
     ];
     const fail = (error: BmldError): void => void (error.code === 'refused' && this.emit('error', error));
     this.#requests.open(
@@ -188,6 +195,7 @@ export class Character extends Emitter<CharacterEvents> {
         return this.#ledger.record(message);
       case 'accepted':
       case 'cast':
+      case 'pong':
       case 'error':
         return this.#requests.answer(message);
     }

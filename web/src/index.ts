@@ -1,3 +1,4 @@
+export { decodeFrame } from './binary.js';
 export { type Poser, bind } from './binding.js';
 export type { Block, Ending } from './block.js';
 export { type Character, type CharacterEvents, type Options, type Status, connect } from './character.js';

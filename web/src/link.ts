@@ -1,7 +1,9 @@
-import type { Incoming } from './messages.js';
+import { decodeFrame } from './binary.js';
+import type { Incoming, Rig } from './messages.js';
 
 /** The part of a WebSocket that is used. Browsers' and the `ws` package's both have it. */
 export interface Socket {
+  binaryType?: string;
   send(text: string): void;
   close(): void;
   addEventListener(type: 'open' | 'close' | 'error', listener: () => void): void;
@@ -27,10 +29,14 @@ const BEAT_MILLISECONDS = 5000;
 // Beats are counted, not time, so that a page that was frozen does not blame the daemon.
 const SILENT_BEATS_TO_ASK = 2;
 const SILENT_BEATS_TO_GIVE_UP = 4;
+// On the frames' own clock, since a hidden page's timers are slowed.
+const ACKNOWLEDGING_SECONDS = 0.25;
 
-/** A WebSocket that keeps itself connected until it is closed. */
+/** A WebSocket that keeps itself connected until it is closed. It decodes and acknowledges frames. */
 export class Link {
   #socket?: Socket;
+  #rig?: Rig;
+  #acknowledged = -Infinity;
   #failures = 0;
   #silentBeats = 0;
   #retry?: ReturnType<typeof setTimeout>;
@@ -61,19 +67,33 @@ export class Link {
   #attempt(): void {
     const socket = new this.socketClass(this.url);
     const isCurrent = (): boolean => this.#socket === socket;
+    socket.binaryType = 'arraybuffer';
     this.#socket = socket;
     this.#silentBeats = 0;
     this.#beat = setInterval(() => this.#checkSilence(), BEAT_MILLISECONDS);
     socket.addEventListener('open', () => isCurrent() && this.owner.opened());
-    socket.addEventListener('message', ({ data }) => isCurrent() && this.#receive(String(data)));
+    socket.addEventListener('message', ({ data }) => isCurrent() && this.#receive(data));
     socket.addEventListener('close', () => isCurrent() && this.#lose());
     socket.addEventListener('error', () => isCurrent() && this.#lose());
   }
 
-  #receive(text: string): void {
+  #receive(data: unknown): void {
     this.#failures = 0;
     this.#silentBeats = 0;
-    this.owner.received(JSON.parse(text));
+    const message = this.#read(data);
+    if (message.type === 'rig') {
+      this.#rig = 'joints' in message ? message : undefined;
+      this.#acknowledged = -Infinity;
+    } else if (message.type === 'frame' && message.t - this.#acknowledged >= ACKNOWLEDGING_SECONDS) {
+      this.#acknowledged = message.t;
+      this.send(JSON.stringify({ type: 'ack', seq: message.seq }));
+    }
+    this.owner.received(message);
+  }
+
+  #read(data: unknown): Incoming {
+    if (typeof data === 'string' || !this.#rig) return JSON.parse(String(data));
+    return { type: 'frame', ...decodeFrame(data as ArrayBuffer, this.#rig) };
   }
 
   #checkSilence(): void {

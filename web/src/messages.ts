@@ -138,6 +138,7 @@ export type Incoming =
   | ({ type: 'progress' } & Progress)
   | ({ type: 'cast' } & Cast)
   | ({ type: 'rig' } & (Rig | FaceRig))
-  | ({ type: 'frame' } & (Pose | FacePose))
+  | ({ type: 'frame'; seq: number } & (Pose | FacePose))
+  | { type: 'pong'; t: number }
   | { type: 'error'; errors: Issue[] }
   | { type: 'warning'; warnings: Issue[] };

@@ -2,19 +2,19 @@ import { type BmldError, refusal } from './error.js';
 import type { Incoming } from './messages.js';
 
 /** A message that answers another, and that only its sender gets. */
-export type Reply = Extract<Incoming, { type: 'accepted' | 'cast' | 'error' }>;
+export type Reply = Extract<Incoming, { type: 'accepted' | 'cast' | 'pong' | 'error' }>;
 
 /** A message to send, and what to do with its answer. */
 export interface Request {
   text: string;
-  /** Set if success has no reply. A `list` then follows, and its reply says that no error is coming. */
+  /** Set if success has no reply. A `ping` then follows, and its reply says that no error is coming. */
   isSilent?: boolean;
   succeed(reply: Reply): void;
   fail(error: BmldError): void;
 }
 
-/** The text of a `list` message. */
-export const LIST = JSON.stringify({ type: 'list' });
+/** The text of a `ping` message. */
+export const PING = JSON.stringify({ type: 'ping' });
 
 /** Pairs requests with replies, which come in the same order. Holds requests while there is no socket. */
 export class Requests {
@@ -29,7 +29,7 @@ export class Requests {
     }
     this.#sent.push(request);
     this.#send(request.text);
-    if (request.isSilent) this.#send(LIST);
+    if (request.isSilent) this.#send(PING);
   }
 
   /** Starts sending: `first`, and then what was held. */
@@ -41,7 +41,7 @@ export class Requests {
   answer(reply: Reply): void {
     const request = this.#sent[0];
     if (!request) return;
-    // A silent request stays for the reply to its `list`, and by then its promise has settled.
+    // A silent request stays for the reply to its `ping`, and by then its promise has settled.
     if (reply.type !== 'error' || !request.isSilent) this.#sent.shift();
     if (reply.type === 'error') request.fail(refusal(reply.errors));
     else request.succeed(reply);

@@ -1,4 +1,5 @@
-import { connect, showFace } from '../src/index.js';
+import { showFace } from '../src/index.js';
+import { join } from './daemon.js';
 import { find } from './dom.js';
 import { notify, notifyOfStatus } from './notice.js';
 import { faultOfName } from './pickers.js';
@@ -8,7 +9,7 @@ export function openKiosk(name: string, faceName: string): void {
   document.documentElement.classList.add('kiosk');
   document.title = `${name} · bmld`;
   notify('name', faultOfName(name) || undefined);
-  const character = connect(location.origin, { character: name, fps: 0 });
+  const character = join({ character: name, fps: 0 });
   character.on('status', notifyOfStatus);
   const face = showFace(character, find('#faces'), faceName);
   face.on('ready', () => notify('face'));

@@ -1,6 +1,7 @@
 // The viewer with its avatar: all of it, or in bare mode the stage alone.
-import { type Character, type Status, connect } from '../src/index.js';
+import { type Character, type Status } from '../src/index.js';
 import { Stage } from '../stage/stage.js';
+import { join } from './daemon.js';
 import { find } from './dom.js';
 import { Editor } from './editor/editor.js';
 import { offerExamples } from './examples.js';
@@ -49,7 +50,7 @@ function showStatus(status: Status): void {
 }
 
 function watch(name: string, avatar?: string): void {
-  character = connect(location.origin, { character: name, avatar, events: !isBare });
+  character = join({ character: name, avatar, events: !isBare });
   document.title = `${name} · bmld`;
   notify('name', faultOfName(name) || undefined);
   notify('choice');
@@ -68,7 +69,7 @@ function watch(name: string, avatar?: string): void {
 function switchCharacter(name: string): void {
   query.set('character', name);
   query.delete('avatar');
-  history.replaceState(null, '', `?${query}`);
+  history.replaceState(null, '', `?${query}${location.hash}`);
   character.close();
   watch(name);
 }

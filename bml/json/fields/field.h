@@ -16,6 +16,7 @@ typedef enum {
     FIELD_ID,             /* char *, owned */
     FIELD_FLAG,           /* bool */
     FIELD_WHOLE,          /* int */
+    FIELD_COUNT,          /* int64_t */
     FIELD_NUMBER,         /* float */
     FIELD_OPTIONAL,       /* Optional */
     FIELD_PAIR,           /* Pair */

@@ -99,7 +99,7 @@ static bool read_number(Value value, void *out) {
     return true;
 }
 
-static bool read_whole(Value value, void *out) {
+static bool read_count(Value value, void *out) {
     double number = 0;
     if (!json_as_number(value.json, &number) || number != floor(number)) {
         return value_refuse(value, "a whole number");
@@ -107,7 +107,16 @@ static bool read_whole(Value value, void *out) {
     if (!read_in_range(value, &number)) {
         return false;
     }
-    *(int *)out = (int)number;
+    *(int64_t *)out = (int64_t)number;
+    return true;
+}
+
+static bool read_whole(Value value, void *out) {
+    int64_t count = 0;
+    if (!read_count(value, &count)) {
+        return false;
+    }
+    *(int *)out = (int)count;
     return true;
 }
 
@@ -278,6 +287,7 @@ bool value_read(Value value, void *out) {
         [FIELD_ID] = read_id,
         [FIELD_FLAG] = read_flag,
         [FIELD_WHOLE] = read_whole,
+        [FIELD_COUNT] = read_count,
         [FIELD_NUMBER] = read_number,
         [FIELD_OPTIONAL] = read_optional,
         [FIELD_PAIR] = read_pair,

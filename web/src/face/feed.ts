@@ -3,7 +3,7 @@ import { type BmldError, refusal } from '../error.js';
 import type { Link } from '../link.js';
 import type { FacePose, FaceRig, Incoming } from '../messages.js';
 import { Playback } from '../playback.js';
-import { LIST } from '../requests.js';
+import { PING } from '../requests.js';
 import { facePoseBetween } from './pose.js';
 
 /** What to subscribe to. */
@@ -25,11 +25,11 @@ export class Feed {
 
   constructor(character: Character, subscription: Subscription, private readonly owner: FeedOwner) {
     this.#link = character.openLink({
-      opened: () => this.#link.send(JSON.stringify({ type: 'subscribe', ...subscription })),
+      opened: () => this.#link.send(JSON.stringify({ type: 'subscribe', ack: true, ...subscription })),
       received: (message) => this.#receive(message),
       lost() {},
       // After a refusal no frames come, and the silence would be taken for a lost connection.
-      quiet: () => this.#link.send(LIST),
+      quiet: () => this.#link.send(PING),
     });
   }
 

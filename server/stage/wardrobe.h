@@ -3,8 +3,8 @@
 #pragma once
 
 #include "bml/memory.h"
-#include "server/wire/frames.h"
 #include "server/wire/layers.h"
+#include "server/wire/poses.h"
 
 /* An avatar, with all that is the same on the wire for everyone who wears it. */
 typedef struct {
@@ -26,7 +26,6 @@ typedef struct {
 typedef struct {
     ARRAY(Costume) costumes;
     ARRAY(Mask) masks;
-    ARRAY(const char *) animations; /* those that the faces name */
 } Wardrobe;
 
 /* Takes over `avatar`, which must have a rig. `path` is its model's among the assets. */

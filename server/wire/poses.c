@@ -1,4 +1,4 @@
-#include "server/wire/frames.h"
+#include "server/wire/poses.h"
 
 #include "bml/memory.h"
 #include "server/wire/writing.h"

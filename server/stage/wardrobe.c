@@ -1,4 +1,4 @@
-#include "server/wardrobe.h"
+#include "server/stage/wardrobe.h"
 
 #include "bml/json/fields/spelling.h"
 #include "server/wire/rigs.h"
@@ -30,11 +30,6 @@ void wardrobe_add_face(Wardrobe *wardrobe, const char *name, BmlFace *face, cons
     ARRAY_PUSH(wardrobe->masks, (Mask){memory_copy_text(name), face, layer_encoder_create(face),
                                        reply_face_rig(face, name, url)});
     free(url);
-    size_t count = 0;
-    const char *const *animations = bml_face_animations(face, &count);
-    for (size_t i = 0; i < count; i++) {
-        ARRAY_PUSH(wardrobe->animations, animations[i]);
-    }
 }
 
 void wardrobe_clear(Wardrobe *wardrobe) {
@@ -52,7 +47,6 @@ void wardrobe_clear(Wardrobe *wardrobe) {
     }
     free(wardrobe->costumes.items);
     free(wardrobe->masks.items);
-    free(wardrobe->animations.items);
 }
 
 const Costume *wardrobe_find(const Wardrobe *wardrobe, const char *name) {

@@ -1,0 +1,183 @@
+#include "cli/option_rows.h"
+
+#include "bml/bounds.h"
+#include "bml/clock.h"
+#include "server/network/route.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LARGEST_PORT = 65535 };
+
+bool option_read_whole(const char *text, uint64_t largest, uint64_t *whole) {
+    char *end = NULL;
+    errno = 0;
+    *whole = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && !errno && *whole <= largest;
+}
+
+static bool read_number(const char *text, double least, double most, double *number) {
+    char *end = NULL;
+    *number = strtod(text, &end);
+    return *text && !*end && *number >= least && *number <= most;
+}
+
+static bool set_host(Options *options, const char *text) {
+    options->server.host = text;
+    return *text != '\0';
+}
+
+static bool set_port(Options *options, const char *text) {
+    uint64_t port = 0;
+    bool valid = option_read_whole(text, LARGEST_PORT, &port);
+    options->server.port = valid ? (int)port : 0;
+    return valid;
+}
+
+static bool set_fps(Options *options, const char *text) {
+    return read_number(text, MIN_FPS, MAX_FPS, &options->fps);
+}
+
+static bool read_time(const char *text, BmlTime *time) {
+    double seconds = 0;
+    bool valid = read_number(text, 0, MAX_ARRIVAL_SECONDS, &seconds);
+    *time = valid ? time_from_seconds(seconds) : 0;
+    return valid;
+}
+
+static bool set_duration(Options *options, const char *text) {
+    return read_time(text, &options->duration);
+}
+
+static bool set_from(Options *options, const char *text) {
+    return read_time(text, &options->from);
+}
+
+static bool set_character(Options *options, const char *text) {
+    options->character = text;
+    return route_is_name(text);
+}
+
+static bool set_seed(Options *options, const char *text) {
+    options->has_seed = true;
+    return option_read_whole(text, UINT64_MAX, &options->seed);
+}
+
+static bool set_no_idle(Options *options, const char *text) {
+    (void)text;
+    return options->no_idle = true;
+}
+
+static bool set_output(Options *options, const char *text) {
+    options->output = strcmp(text, "-") == 0 ? NULL : text;
+    return *text != '\0';
+}
+
+static bool add_avatar(Options *options, const char *text) {
+    ARRAY_PUSH(options->avatars, (AvatarOption){text, options->overrides});
+    options->overrides = NULL;
+    return *text != '\0';
+}
+
+static bool add_face(Options *options, const char *text) {
+    ARRAY_PUSH(options->faces, text);
+    return *text != '\0';
+}
+
+static bool set_overrides(Options *options, const char *text) {
+    size_t count = options->avatars.count;
+    const char **slot = count ? &options->avatars.items[count - 1].overrides : &options->overrides;
+    bool is_first = !*slot;
+    *slot = text;
+    return is_first && *text != '\0';
+}
+
+static bool set_recording(Options *options, const char *text) {
+    options->server.recording = text;
+    return *text != '\0';
+}
+
+static bool add_origin(Options *options, const char *text) {
+    ARRAY_PUSH(options->server.access.origins, text);
+    return access_is_origin(text);
+}
+
+static bool add_host(Options *options, const char *text) {
+    ARRAY_PUSH(options->server.access.hosts, text);
+    return *text && !strchr(text, '/');
+}
+
+static bool set_token(char **token, const char *text) {
+    free(*token);
+    *token = memory_copy_text(text);
+    return access_is_token(text);
+}
+
+static bool set_send_token(Options *options, const char *text) {
+    return set_token(&options->server.access.send_token, text);
+}
+
+static bool set_watch_token(Options *options, const char *text) {
+    return set_token(&options->server.access.watch_token, text);
+}
+
+static bool set_insecure(Options *options, const char *text) {
+    (void)text;
+    return options->server.access.is_insecure = true;
+}
+
+static bool set_certificate(Options *options, const char *text) {
+    options->server.certificate = text;
+    return access(text, R_OK) == 0;
+}
+
+static bool set_key(Options *options, const char *text) {
+    options->server.key = text;
+    return access(text, R_OK) == 0;
+}
+
+static bool set_json(Options *options, const char *text) {
+    (void)text;
+    return options->wants_json = true;
+}
+
+static bool set_help(Options *options, const char *text) {
+    (void)text;
+    return options->wants_help = true;
+}
+
+enum {
+    PLAYERS = COMMAND_SERVE | COMMAND_RENDER,
+    ALL = PLAYERS | COMMAND_CHECK | COMMAND_SCHEMA | COMMAND_RIG
+};
+
+// clang-format off
+#define TOKEN_RULE "1 to 256 ASCII characters with no spaces"
+
+const OptionRow option_rows[] = {
+    {"host",     0,   "HOST", COMMAND_SERVE,  set_host,     "a name or an address", .about = "the address to listen on (127.0.0.1)"},
+    {"port",     0,   "PORT", COMMAND_SERVE,  set_port,     "a whole number from 0 to 65535", .about = "the port to listen on (8765); 0 picks a free one"},
+    {"avatar",   0,   "FILE", PLAYERS,        add_avatar,   "a file's name", .about = "a GLB, glTF or VRM, or NAME=FILE; may be repeated (the built-in one)"},
+    {"overrides", 0,  "FILE", PLAYERS | COMMAND_RIG, set_overrides, "one file for each avatar", .about = "corrections to the rig of the avatar before it"},
+    {"face",     0,   "FACE", PLAYERS | COMMAND_CHECK, add_face, "emoji, pig or a file's name", .about = "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
+    {"json",     0,   NULL,   COMMAND_RIG,    set_json,     "", .about = "print the report as JSON"},
+    {"fps",      0,   "FPS",  PLAYERS,        set_fps,      "a number from 1 to 1000", .about = "frames a second (60)"},
+    {"duration", 0,   "S",    COMMAND_RENDER, set_duration, "a number of seconds, from 0 to a year", .about = "seconds to render (until the last block has eased out)"},
+    {"from",     0,   "S",    COMMAND_RENDER, set_from,     "a number of seconds, from 0 to a year", .about = "the time of the first frame (0)"},
+    {"character", 0,  "NAME", COMMAND_RENDER | COMMAND_CHECK, set_character, "a character's name", .about = "the character to play, of a recording's (default)"},
+    {"seed",     0,   "N",    PLAYERS,        set_seed,     "a whole number from 0 to 2^64 - 1", .about = "the seed of all randomness (0)"},
+    {"no-idle",  0,   NULL,   PLAYERS,        set_no_idle,  "", .about = "do nothing that no message asked for, not even blink"},
+    {"output",   'o', "FILE", COMMAND_RENDER, set_output,   "a file's name", .about = "write to FILE instead of standard output"},
+    {"record",   0,   "FILE", COMMAND_SERVE,  set_recording, "a file's name", .about = "write what arrives to FILE, for render to replay"},
+    {"allow-origin", 0, "ORIGIN", COMMAND_SERVE, add_origin, "an origin such as https://example.org, or null, or *", .about = "let in pages from there too; may be repeated (loopback's)"},
+    {"allow-host", 0, "NAME", COMMAND_SERVE,  add_host,     "a host's name, or *", .about = "answer to that name too; may be repeated (localhost and addresses)"},
+    {"send-token", 0, "TOKEN", COMMAND_SERVE, set_send_token, TOKEN_RULE, .about = "let only its holders send, and watch", .variable = "BMLD_SEND_TOKEN"},
+    {"watch-token", 0, "TOKEN", COMMAND_SERVE, set_watch_token, TOKEN_RULE, .about = "let its holders watch too", .variable = "BMLD_WATCH_TOKEN"},
+    {"insecure", 0,   NULL,   COMMAND_SERVE,  set_insecure, "", .about = "listen beyond loopback without a token"},
+    {"tls-cert", 0,   "FILE", COMMAND_SERVE,  set_certificate, "a file that can be read", .about = "serve TLS with this PEM certificate, followed by its chain"},
+    {"tls-key",  0,   "FILE", COMMAND_SERVE,  set_key,      "a file that can be read", .about = "its key"},
+    {"help",     'h', NULL,   ALL,            set_help,     "", .about = "show this help"},
+};
+// clang-format on

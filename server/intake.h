@@ -1,0 +1,22 @@
+/* Takes the network's mail to the cast, parsing it on the way. A long message takes many frames'
+ * time to parse, so those go to a worker, one at a time, while their senders' other mail waits. */
+#pragma once
+
+#include "server/stage/cast.h"
+
+typedef struct {
+    Cast *cast;
+    const BmlDialect *dialect;
+    bool quotes; /* for a recording */
+    uv_async_t doorbell;
+    STAILQ_HEAD(, Mail) long_ones; /* the worker has the first */
+    uv_work_t work;
+    bool is_stopped;
+} Intake;
+
+/* An intake must not be moved once initialised. The cast need only be ready when the loop runs. */
+void intake_init(Intake *intake, uv_loop_t *loop, Cast *cast, const BmlDialect *dialect,
+                 bool quotes);
+
+/* The cast gets no more mail. Let the loop finish afterwards. */
+void intake_stop(Intake *intake);

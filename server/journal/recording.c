@@ -1,0 +1,185 @@
+#include "server/journal/recording.h"
+
+#include "bml/bounds.h"
+#include "bml/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const event_names[RECORDED_KIND_COUNT] = {
+    [RECORDED_MESSAGE] = "message",
+    [RECORDED_REFUSED] = "refused",
+    [RECORDED_RECLAIMED] = "reclaimed",
+    [RECORDED_STOPPED] = "stopped",
+};
+
+void setup_clear(Setup *setup) {
+    ARRAY_FOREACH(avatar, setup->avatars) {
+        free(avatar->name);
+        free(avatar->file);
+        free(avatar->overrides);
+    }
+    ARRAY_FOREACH(name, setup->animations) {
+        free(*name);
+    }
+    free(setup->avatars.items);
+    free(setup->animations.items);
+}
+
+/* ---- Writing ---- */
+
+/* Takes over `object`. */
+static bool write_line(int descriptor, cJSON *object) {
+    char *text = memory_checked(cJSON_PrintUnformatted(object));
+    size_t length = strlen(text);
+    text[length++] = '\n';
+    size_t done = 0;
+    for (ssize_t written = 0; done < length && written >= 0; done += (size_t)later(written, 0)) {
+        written = write(descriptor, text + done, length - done);
+    }
+    int error = errno;
+    free(text);
+    cJSON_Delete(object);
+    errno = error;
+    return done == length;
+}
+
+static void add_unless_null(cJSON *object, const char *key, const char *text) {
+    if (text) {
+        cJSON_AddStringToObject(object, key, text);
+    }
+}
+
+static cJSON *describe_setup(const Setup *setup) {
+    char seed[sizeof "18446744073709551615"]; /* a string, since a double cannot hold every one */
+    snprintf(seed, sizeof seed, "%" PRIu64, setup->character.seed);
+    cJSON *object = memory_checked(cJSON_CreateObject());
+    cJSON_AddStringToObject(object, "type", "recording");
+    cJSON_AddNumberToObject(object, "version", RECORDING_VERSION);
+    cJSON_AddNumberToObject(object, "fps", setup->fps);
+    cJSON_AddStringToObject(object, "seed", seed);
+    cJSON_AddBoolToObject(object, "noIdle", setup->character.no_idle);
+    cJSON *avatars = cJSON_AddArrayToObject(object, "avatars");
+    ARRAY_FOREACH(avatar, setup->avatars) {
+        cJSON *files = cJSON_CreateObject();
+        cJSON_AddStringToObject(files, "name", avatar->name);
+        cJSON_AddStringToObject(files, "file", avatar->file);
+        add_unless_null(files, "overrides", avatar->overrides);
+        cJSON_AddItemToArray(avatars, files);
+    }
+    cJSON *animations = cJSON_AddArrayToObject(object, "animations");
+    ARRAY_FOREACH(name, setup->animations) {
+        cJSON_AddItemToArray(animations, cJSON_CreateString(*name));
+    }
+    return object;
+}
+
+static bool move_aside(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
+        return true;
+    }
+    char *other = NULL;
+    for (int number = 1; !other || access(other, F_OK) == 0; number++) {
+        free(other);
+        other = memory_format("%s.%d", path, number);
+    }
+    bool moved = rename(path, other) == 0;
+    free(other);
+    return moved;
+}
+
+int recording_create(const char *path, const Setup *setup) {
+    int descriptor = move_aside(path)
+                         ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR)
+                         : NONE;
+    if (descriptor != NONE && !write_line(descriptor, describe_setup(setup))) {
+        close(descriptor);
+        return NONE;
+    }
+    return descriptor;
+}
+
+bool recording_add(int descriptor, RecordedEntry entry) {
+    cJSON *object = memory_checked(cJSON_CreateObject());
+    cJSON_AddNumberToObject(object, "at", time_to_seconds(entry.time));
+    cJSON_AddStringToObject(object, "event", event_names[entry.kind]);
+    add_unless_null(object, "character", entry.character);
+    if (entry.message) {
+        cJSON_AddRawToObject(object, "text", entry.message);
+    }
+    return write_line(descriptor, object);
+}
+
+/* ---- Reading ---- */
+
+static const char *text_at(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+}
+
+/* NaN if there is none. */
+static double number_at(const cJSON *object, const char *key) {
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
+}
+
+static bool read_setup(const cJSON *object, Setup *setup) {
+    const char *seed = text_at(object, "seed");
+    setup->fps = number_at(object, "fps");
+    setup->character = (BmlOptions){seed ? strtoull(seed, NULL, 10) : 0,
+                                    cJSON_IsTrue(cJSON_GetObjectItem(object, "noIdle"))};
+    bool is_whole = seed && setup->fps >= MIN_FPS && setup->fps <= MAX_FPS;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "avatars")) {
+        is_whole &= text_at(item, "name") && text_at(item, "file");
+        ARRAY_PUSH(setup->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),
+                                                 memory_copy_text(text_at(item, "file")),
+                                                 memory_copy_text(text_at(item, "overrides"))});
+    }
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "animations")) {
+        is_whole &= cJSON_IsString(item);
+        ARRAY_PUSH(setup->animations, memory_copy_text(cJSON_GetStringValue(item)));
+    }
+    return is_whole;
+}
+
+SetupOutcome recording_read_setup(BmlBytes line, Setup *setup) {
+    *setup = (Setup){0};
+    cJSON *object = cJSON_ParseWithLength(line.data, line.length);
+    const char *type = text_at(object, "type");
+    double version = number_at(object, "version");
+    SetupOutcome outcome = SETUP_ABSENT;
+    if (type && strcmp(type, "recording") == 0) {
+        outcome = version > RECORDING_VERSION ? SETUP_FROM_LATER : SETUP_DAMAGED;
+        outcome = version == RECORDING_VERSION && read_setup(object, setup) ? SETUP_READ : outcome;
+    }
+    cJSON_Delete(object);
+    return outcome;
+}
+
+cJSON *recording_read_entry(BmlBytes line, RecordedEntry *entry) {
+    const double latest_seconds = 1e9;
+    const char *end = NULL;
+    cJSON *object = cJSON_ParseWithLengthOpts(line.data, line.length, &end, false);
+    const char *event = text_at(object, "event");
+    double seconds = number_at(object, "at");
+    *entry = (RecordedEntry){0, 0, text_at(object, "character"), text_at(object, "text")};
+    while (event && entry->kind < RECORDED_KIND_COUNT &&
+           strcmp(event, event_names[entry->kind]) != 0) {
+        entry->kind++;
+    }
+    if (!event || entry->kind == RECORDED_KIND_COUNT ||
+        !(seconds >= 0 && seconds < latest_seconds) ||
+        (entry->kind != RECORDED_STOPPED && !entry->character) ||
+        (entry->kind == RECORDED_MESSAGE && !entry->message) ||
+        end + strspn(end, " \t\r\n") != line.data + line.length) {
+        cJSON_Delete(object);
+        return NULL;
+    }
+    entry->time = time_from_seconds(seconds);
+    return object;
+}

@@ -1,0 +1,59 @@
+/* The file of `serve --record`, both ways. It is JSON Lines: the set-up, and then an entry a line,
+ * each written whole as it happens. docs/operating.md gives the format. */
+#pragma once
+
+#include "bml/memory.h"
+#include "libbml.h"
+
+#include <cJSON.h>
+
+enum { RECORDING_VERSION = 1 };
+
+typedef struct {
+    char *name, *file;
+    char *overrides; /* NULL if it has none */
+} AvatarFiles;
+
+/* All but the messages that decides what a character does. It owns its strings. */
+typedef struct {
+    double fps;
+    BmlOptions character;
+    ARRAY(AvatarFiles) avatars;
+    ARRAY(char *) animations;
+} Setup;
+
+void setup_clear(Setup *setup);
+
+typedef enum {
+    RECORDED_MESSAGE,
+    RECORDED_REFUSED,   /* a message that got an error, and so changed nothing */
+    RECORDED_RECLAIMED, /* the character was forgotten */
+    RECORDED_STOPPED,   /* the daemon was told to stop; it names no character */
+    RECORDED_KIND_COUNT,
+} RecordedKind;
+
+typedef struct {
+    RecordedKind kind;
+    BmlTime time;
+    const char *character; /* or NULL */
+    const char *message; /* or NULL. A JSON string when it is written, and plain when it is read */
+} RecordedEntry;
+
+/* ---- Writing ---- */
+
+/* Returns the file's descriptor, or NONE with errno set. An earlier recording there is kept under
+ * the first free name of PATH.1, PATH.2... */
+int recording_create(const char *path, const Setup *setup);
+
+/* Returns false with errno set. */
+bool recording_add(int descriptor, RecordedEntry entry);
+
+/* ---- Reading ---- */
+
+typedef enum { SETUP_ABSENT, SETUP_READ, SETUP_FROM_LATER, SETUP_DAMAGED } SetupOutcome;
+
+/* Reads a file's first line. Clear the set-up whatever the outcome. */
+SetupOutcome recording_read_setup(BmlBytes line, Setup *setup);
+
+/* The entry borrows from the result, which the caller deletes. NULL if the line is not one. */
+cJSON *recording_read_entry(BmlBytes line, RecordedEntry *entry);

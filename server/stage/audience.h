@@ -1,0 +1,67 @@
+/* The clients of one character, and which frames are due to whom. */
+#pragma once
+
+#include "server/stage/wardrobe.h"
+#include "server/steward.h"
+
+#include <sys/queue.h>
+
+typedef enum { DELIVER_REPLY, DELIVER_FRAME } Delivery;
+
+/* What a subscriber watches. Those with the same share each encoded frame. */
+typedef struct {
+    double fps;       /* 0 for nothing */
+    const Mask *mask; /* a 2D face; NULL for the body */
+    bool is_binary;
+} Feed;
+
+/* The owner sets the first two members, and zeroes the rest. */
+typedef struct Client {
+    void (*deliver)(struct Client *client, Packet *packet, Delivery delivery); /* borrows it */
+    bool is_file; /* it can neither acknowledge nor take binary frames */
+
+    uint64_t number; /* 0 unless it has joined */
+    bool events;
+    Feed feed;
+    int64_t next_frame;
+    BmlTime due;          /* that frame's time; BML_NEVER while it is to get none */
+    int64_t acknowledged; /* the last frame that it has seen; INT64_MAX if it does not say */
+    LIST_ENTRY(Client) link;
+} Client;
+
+typedef struct {
+    Client *client;
+    int64_t frame;
+    BmlTime time;
+} Booking;
+
+typedef ARRAY(Booking) Bookings;
+
+typedef struct {
+    Metrics *metrics;
+    LIST_HEAD(, Client) clients;
+    uint64_t last_number;
+    BmlTime due; /* no frame is due before this */
+} Audience;
+
+/* An audience must not be moved once it has clients. */
+Audience audience_create(Metrics *metrics);
+
+void audience_join(Audience *audience, Client *client);
+void audience_leave(Audience *audience, Client *client);
+
+/* Replaces the client's feed from `now` on. A zeroed feed is none. */
+void audience_subscribe(Audience *audience, Client *client, Feed feed, bool will_acknowledge,
+                        BmlTime now);
+
+/* The client has seen that frame. */
+void audience_acknowledge(Audience *audience, Client *client, int64_t frame, BmlTime now);
+
+/* Fills `bookings` with the frames that are due before `limit`, which the caller must deliver.
+ * They are in order of time, with those that can share a packet together. */
+void audience_book(Audience *audience, BmlTime limit, Bookings *bookings);
+
+bool bookings_share_packet(const Booking *a, const Booking *b);
+
+/* Sends a reply to the client with the number `sender`, and to those that asked for events. */
+void audience_announce(const Audience *audience, uint64_t sender, Packet *packet);

@@ -1,0 +1,260 @@
+#include "server/stage/cast.h"
+
+#include "server/journal/log.h"
+#include "server/journal/recording.h"
+
+#include <errno.h>
+#include <search.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { HOUSEKEEPING_MILLISECONDS = 250, MOST_RECLAIMED_AT_ONCE = 1000 };
+
+/* A `list` costs as much of a client's allowance as one message for so many characters. */
+static const double characters_a_message = 10;
+
+typedef struct Role {
+    char name[MAX_NAME_BYTES + 1]; /* first, so that a name can stand for a role in the tree */
+    Cast *cast;
+    Actor actor;
+    uv_timer_t timer;
+    size_t links;
+    Allowance posts; /* a POST's connection does not last, so they all share this */
+    Roles *unused;   /* the list that it is on, or NULL */
+    BmlTime unused_since;
+    TAILQ_ENTRY(Role) link;
+} Role;
+
+/* Never the same twice, so that a recording's times also give the order of frames and messages. */
+static BmlTime tick(Cast *cast) {
+    cast->now = later(uptime(), cast->now + 1);
+    return cast->now;
+}
+
+static void record(Cast *cast, RecordedKind kind, const char *character, const char *message) {
+    if (cast->recording != NONE &&
+        !recording_add(cast->recording, (RecordedEntry){kind, cast->now, character, message})) {
+        log_event("recording_ended", "cause=%s", log_quote(strerror(errno)).text);
+        metric_add(&cast->stage.steward->metrics, METRIC_RECORDING_FAILURES, 1);
+        close(cast->recording);
+        cast->recording = NONE;
+    }
+}
+
+/* ---- Waking ---- */
+
+static void mark_unused(Role *role, bool is_unused) {
+    if (is_unused && !role->unused) {
+        role->unused = &role->cast->unused[role->actor.has_changed];
+        role->unused_since = role->cast->now;
+        TAILQ_INSERT_TAIL(role->unused, role, link);
+    } else if (!is_unused && role->unused) {
+        TAILQ_REMOVE(role->unused, role, link);
+        role->unused = NULL;
+    }
+}
+
+static void on_timer(uv_timer_t *timer);
+
+/* libuv counts whole milliseconds, so each wait is worked out afresh from an absolute deadline.
+ * It is never 0: libuv would run such a timer again at once, and an overloaded daemon would then
+ * never read its mail. */
+static void set_timer(Role *role) {
+    BmlTime deadline = actor_next_deadline(&role->actor);
+    mark_unused(role, deadline == BML_NEVER && role->links == 0 &&
+                          strcmp(role->name, DEFAULT_CHARACTER) != 0);
+    if (deadline == BML_NEVER) {
+        uv_timer_stop(&role->timer);
+        return;
+    }
+    BmlTime wait = later(deadline - uptime_of_loop(role->cast->loop), 0) / BML_MILLISECOND + 1;
+    uv_timer_start(&role->timer, on_timer, (uint64_t)wait, 0);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    Role *role = timer->data;
+    Cast *cast = role->cast;
+    BmlTime now = tick(cast);
+    metrics_note_lateness(&cast->stage.steward->metrics,
+                          later(now - actor_next_deadline(&role->actor), 0));
+    actor_advance(&role->actor, now);
+    set_timer(role);
+    exchange_dispatch_if_due(cast->exchange, now);
+}
+
+/* ---- Coming and going ---- */
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+static void free_role(uv_handle_t *timer) {
+    free(timer->data);
+}
+
+static void dismiss(Role *role) {
+    mark_unused(role, false);
+    tdelete(role, &role->cast->by_name, compare_names);
+    actor_clear(&role->actor);
+    uv_close((uv_handle_t *)&role->timer, free_role);
+}
+
+static void reclaim(Role *role) {
+    Cast *cast = role->cast;
+    if (role->actor.has_changed) {
+        log_event("reclaimed", "character=%s", log_quote(role->name).text);
+    }
+    record(cast, RECORDED_RECLAIMED, role->name, NULL);
+    metric_add(&cast->stage.steward->metrics, METRIC_CHARACTERS_RECLAIMED, 1);
+    dismiss(role);
+}
+
+static void on_housekeeping(uv_timer_t *timer) {
+    static const Limit patiences[] = {LIMIT_UNUSED, LIMIT_UNUSED_SHIFTED};
+    Cast *cast = timer->data;
+    Steward *steward = cast->stage.steward;
+    steward->metrics.heartbeat = tick(cast);
+    for (size_t i = 0; i < COUNT_OF(patiences); i++) {
+        BmlTime cutoff = cast->now - steward->limits.of[patiences[i]] * BML_SECOND;
+        for (int count = 0; count < MOST_RECLAIMED_AT_ONCE && !TAILQ_EMPTY(&cast->unused[i]) &&
+                            TAILQ_FIRST(&cast->unused[i])->unused_since <= cutoff;
+             count++) {
+            reclaim(TAILQ_FIRST(&cast->unused[i]));
+        }
+    }
+}
+
+static bool make_room(Cast *cast) {
+    const Steward *steward = cast->stage.steward;
+    if (metric_read(&steward->metrics, METRIC_CHARACTERS) < steward->limits.of[LIMIT_CHARACTERS]) {
+        return true;
+    }
+    Role *unused = TAILQ_FIRST(&cast->unused[TAILQ_EMPTY(&cast->unused[0])]);
+    if (unused) {
+        reclaim(unused);
+    }
+    return unused != NULL;
+}
+
+/* NULL if there is no room for a new one. */
+static Role *role_named(Cast *cast, const char *name) {
+    Role *const *found = tfind(name, &cast->by_name, compare_names);
+    if (found || !make_room(cast)) {
+        return found ? *found : NULL;
+    }
+    Role *role = memory_allocate(sizeof *role);
+    snprintf(role->name, sizeof role->name, "%s", name);
+    role->cast = cast;
+    actor_init(&role->actor, &cast->stage, role->name);
+    uv_timer_init(cast->loop, &role->timer);
+    role->timer.data = role;
+    memory_checked(tsearch(role, &cast->by_name, compare_names));
+    return role;
+}
+
+void cast_init(Cast *cast, uv_loop_t *loop, Exchange *exchange) {
+    cast->loop = loop;
+    cast->exchange = exchange;
+    cast->recording = NONE;
+    TAILQ_INIT(&cast->unused[0]);
+    TAILQ_INIT(&cast->unused[1]);
+    uv_timer_init(loop, &cast->housekeeping);
+    cast->housekeeping.data = cast;
+    uv_timer_start(&cast->housekeeping, on_housekeeping, 0, HOUSEKEEPING_MILLISECONDS);
+}
+
+void cast_stop(Cast *cast) {
+    tick(cast);
+    record(cast, RECORDED_STOPPED, NULL, NULL);
+    while (!TAILQ_EMPTY(&cast->stage.actors)) {
+        Role *role = role_named(cast, TAILQ_FIRST(&cast->stage.actors)->name);
+        actor_stop(&role->actor, cast->now);
+        dismiss(role);
+    }
+    uv_close((uv_handle_t *)&cast->housekeeping, NULL);
+    if (cast->recording != NONE) {
+        close(cast->recording);
+    }
+}
+
+/* ---- Mail ---- */
+
+static void attach(Cast *cast, Link *link) {
+    link->role = role_named(cast, link->character);
+    if (!link->role) {
+        link_turn_away(link,
+                       steward_refuse(cast->stage.steward, LIMIT_CHARACTERS, link->character));
+        return;
+    }
+    link->role->links++;
+    if (!link->is_request) {
+        audience_join(&link->role->actor.audience, &link->client);
+    }
+}
+
+static void detach(Link *link) {
+    link->role->links--;
+    if (!link->is_request) {
+        audience_leave(&link->role->actor.audience, &link->client);
+    }
+}
+
+/* These keep a connection in step, and cost less to handle than to refuse. */
+static bool is_upkeep(const BmlMessage *message) {
+    return message->kind == MESSAGE_ACK || message->kind == MESSAGE_PING;
+}
+
+/* Refuses a message that its sender may not send now, and returns the HTTP status that says so. */
+static Status screen(Cast *cast, Link *link, BmlMessage *message) {
+    Steward *steward = cast->stage.steward;
+    double characters = (double)metric_read(&steward->metrics, METRIC_CHARACTERS);
+    double cost = 1 + (message->kind == MESSAGE_LIST ? characters / characters_a_message : 0);
+    if (!is_upkeep(message) &&
+        !allowance_take(link->is_request ? &link->role->posts : &link->allowance, cost,
+                        (double)steward->limits.of[LIMIT_RATE], cast->now)) {
+        report_add(message_refuse(message), NULL, "%s",
+                   steward_refuse(steward, LIMIT_RATE, link->character).text);
+        return STATUS_TOO_MANY_REQUESTS;
+    }
+    if (message_acts(message) && !link->may_send) {
+        metric_add(&steward->metrics, METRIC_DENIALS, 1);
+        report_add(message_refuse(message), NULL, "this token is for watching, not for sending");
+        return STATUS_FORBIDDEN;
+    }
+    return STATUS_OK;
+}
+
+static void receive(Cast *cast, Link *link, Mail *mail) {
+    Metrics *metrics = &cast->stage.steward->metrics;
+    BmlMessage *message = mail->message;
+    Status status = screen(cast, link, message);
+    if (message->at.given && bml_message_is_valid(message)) {
+        report_add(&message->report, PATH_KEY(NULL, "at"),
+                   "\"at\" is for bmld render; here a message takes effect when it arrives");
+    }
+    bool done = actor_receive(&link->role->actor, &link->client, message, cast->now);
+    metric_add(metrics, METRIC_MESSAGES, 1);
+    metric_add(metrics, METRIC_ERRORS, !done);
+    if (status == STATUS_OK && link->may_send && !is_upkeep(message)) {
+        record(cast, done ? RECORDED_MESSAGE : RECORDED_REFUSED, link->character, mail->quoted);
+    }
+    if (link->is_request) {
+        link_answer(link, status == STATUS_OK && !done ? STATUS_BAD_REQUEST : status);
+    }
+}
+
+void cast_handle(Cast *cast, Mail *mail) {
+    Link *link = mail->link;
+    tick(cast);
+    if (mail->kind == MAIL_OPENED) {
+        attach(cast, link);
+    } else if (link->role && mail->kind == MAIL_CLOSED) {
+        detach(link);
+    } else if (link->role && !link->is_dismissed) {
+        receive(cast, link, mail);
+    }
+    if (link->role) {
+        set_timer(link->role);
+    }
+}

@@ -1,0 +1,28 @@
+/* The named characters. Each is made on first use, woken by a timer of its own when it has
+ * something to do, and forgotten when it has gone unused. */
+#pragma once
+
+#include "server/exchange.h"
+#include "server/stage/actor.h"
+
+typedef TAILQ_HEAD(, Role) Roles;
+
+typedef struct Cast {
+    uv_loop_t *loop;
+    Exchange *exchange;
+    Stage stage;
+    int recording;   /* a descriptor for the cast to close; at first NONE */
+    void *by_name;   /* a tsearch tree of roles */
+    Roles unused[2]; /* longest unused first; the second has those that have changed for good */
+    uv_timer_t housekeeping;
+    BmlTime now;
+} Cast;
+
+/* For a zeroed cast whose stage has been initialised. A cast must not be moved. */
+void cast_init(Cast *cast, uv_loop_t *loop, Exchange *exchange);
+
+/* Acts on one piece of mail from the network, whose message has been parsed. */
+void cast_handle(Cast *cast, Mail *mail);
+
+/* Interrupts every block, and lets go of every character as soon as the loop has run. */
+void cast_stop(Cast *cast);
