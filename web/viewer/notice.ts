@@ -30,6 +30,6 @@ export function notify(cause: Cause, detail?: string): void {
 
 /** Puts up the notice of a lost connection, or takes it down. */
 export function notifyOfStatus(status: Status): void {
-  const advice = `Is it running at ${location.host}, and does it want a #token=… here? This page keeps trying.`;
+  const advice = `Is it running at ${location.host}, and does it want a #token=…? This page keeps trying.`;
   notify('connection', status === 'reconnecting' ? advice : undefined);
 }

@@ -1,0 +1,3 @@
+foreach name : ['subscribers', 'bare']
+  executable(name, name + '.c', dependencies: libbml, build_by_default: false)
+endforeach

@@ -1,0 +1,181 @@
+/* Many WebSocket subscribers on loopback, as cheap as can be, since they share the server's cores.
+ *
+ *   subscribers PORT SERVER_PID COUNT SECONDS json|binary shared|own < MESSAGES
+ *
+ * They watch one character, or one each. Each character signs the lines of MESSAGES back to back.
+ * It prints what arrived in those seconds, and the server's CPU time over them, as JSON. */
+#include "bml/memory.h"
+
+#include <arpa/inet.h>
+#include <endian.h>
+#include <err.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { INBOX_BYTES = 128 * 1024, SWEEP_MICROSECONDS = 4000, WARMING_SECONDS = 4, ARGUMENTS = 7 };
+enum { FINAL_TEXT = 0x81, FINAL_BINARY = 0x82, MASKED = 0x80, TWO_BYTE_LENGTH = 126 };
+
+typedef struct {
+    int socket;
+    bool signs;
+    size_t next_sign;
+    int64_t last_frame;
+    size_t length;
+    unsigned char inbox[INBOX_BYTES];
+} Subscriber;
+
+static ARRAY(char *) signs;
+static struct {
+    int64_t frames, skipped, bytes, errors;
+} tally;
+
+static double seconds_on(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* A mask of zeros leaves the text as it is. */
+static void send_text(const Subscriber *subscriber, const char *text) {
+    size_t length = strlen(text);
+    unsigned char head[8] = {FINAL_TEXT, MASKED | TWO_BYTE_LENGTH, (unsigned char)(length >> 8),
+                             (unsigned char)length};
+    if (length > UINT16_MAX || send(subscriber->socket, head, sizeof head, MSG_MORE) < 0 ||
+        send(subscriber->socket, text, length, 0) < 0) {
+        err(1, "cannot send");
+    }
+}
+
+static void send_sign(Subscriber *subscriber) {
+    if (subscriber->signs) {
+        send_text(subscriber, signs.items[subscriber->next_sign++ % signs.count]);
+    }
+}
+
+static void open_socket(Subscriber *subscriber, int port, size_t character) {
+    struct sockaddr_in address = {AF_INET, htons((uint16_t)port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    subscriber->socket = socket(AF_INET, SOCK_STREAM, 0);
+    if (connect(subscriber->socket, (struct sockaddr *)&address, sizeof address) != 0) {
+        err(1, "cannot connect");
+    }
+    dprintf(subscriber->socket,
+            "GET /characters/%zu HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+            "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
+            character);
+    char response[1024] = "";
+    for (size_t i = 0; !strstr(response, "\r\n\r\n"); i++) {
+        if (i + 1 == sizeof response || read(subscriber->socket, &response[i], 1) != 1) {
+            errx(1, "no handshake");
+        }
+    }
+}
+
+static bool begins_with(const unsigned char *payload, const char *prefix) {
+    return memcmp(payload, prefix, strlen(prefix)) == 0;
+}
+
+static void take(Subscriber *subscriber, bool is_binary, const unsigned char *payload, size_t length) {
+    static const char frame_head[] = "{\"type\":\"frame\",\"seq\":";
+    static const char ending[] = "\"sync\":\"end\"";
+    int64_t frame = 0;
+    if (is_binary) {
+        memcpy(&frame, payload + 1, sizeof frame);
+        frame = (int64_t)le64toh((uint64_t)frame);
+    } else if (begins_with(payload, frame_head)) {
+        frame = strtoll((const char *)payload + strlen(frame_head), NULL, 10);
+    } else {
+        tally.errors += begins_with(payload, "{\"type\":\"error\"");
+        if (memmem(payload, length, ending, strlen(ending))) {
+            send_sign(subscriber);
+        }
+        return;
+    }
+    tally.frames++;
+    tally.bytes += (int64_t)length;
+    tally.skipped += subscriber->last_frame > 0 ? frame - subscriber->last_frame - 1 : 0;
+    subscriber->last_frame = frame;
+}
+
+static void receive(Subscriber *subscriber) {
+    ssize_t count = read(subscriber->socket, subscriber->inbox + subscriber->length,
+                         INBOX_BYTES - subscriber->length);
+    if (count <= 0) {
+        errx(1, "a connection was closed");
+    }
+    const unsigned char *next = subscriber->inbox;
+    const unsigned char *end = next + subscriber->length + count;
+    while (end - next > 4) {
+        bool is_long = next[1] == TWO_BYTE_LENGTH;
+        const unsigned char *payload = next + (is_long ? 4 : 2);
+        size_t length = is_long ? (size_t)next[2] << 8 | next[3] : next[1];
+        if (payload + length > end) {
+            break;
+        }
+        take(subscriber, next[0] == FINAL_BINARY, payload, length);
+        next = payload + length;
+    }
+    subscriber->length = (size_t)(end - next);
+    memmove(subscriber->inbox, next, subscriber->length);
+}
+
+/* It sleeps between sweeps, so that no server pays for waking it with each frame. */
+static void listen_for(int poller, double seconds) {
+    struct epoll_event events[256];
+    for (double end = seconds_on(CLOCK_MONOTONIC) + seconds; seconds_on(CLOCK_MONOTONIC) < end;) {
+        int count = epoll_wait(poller, events, COUNT_OF(events), 0);
+        for (int i = 0; i < count; i++) {
+            receive(events[i].data.ptr);
+        }
+        if (count < (int)COUNT_OF(events)) {
+            usleep(SWEEP_MICROSECONDS);
+        }
+    }
+}
+
+static void read_signs(void) {
+    for (char *line = NULL; getline(&line, &(size_t){0}, stdin) > 0; line = NULL) {
+        ARRAY_PUSH(signs, line);
+    }
+    if (signs.count == 0) {
+        errx(2, "no messages on standard input");
+    }
+}
+
+int main(int count, char **arguments) {
+    clockid_t server_clock = 0;
+    if (count != ARGUMENTS || clock_getcpuclockid((pid_t)strtol(arguments[2], NULL, 10), &server_clock)) {
+        errx(2, "usage: subscribers PORT SERVER_PID COUNT SECONDS json|binary shared|own");
+    }
+    size_t total = strtoul(arguments[3], NULL, 10);
+    bool is_own = strcmp(arguments[6], "own") == 0;
+    char *subscription = memory_format("{\"type\":\"subscribe\",\"format\":\"%s\"}", arguments[5]);
+    Subscriber *subscribers = memory_allocate_array(total, sizeof *subscribers);
+    int poller = epoll_create1(0);
+    read_signs();
+    for (size_t i = 0; i < total; i++) {
+        open_socket(&subscribers[i], (int)strtol(arguments[1], NULL, 10), is_own ? i : 0);
+    }
+    for (Subscriber *each = subscribers; each < subscribers + total; each++) {
+        each->signs = is_own || each == subscribers;
+        each->next_sign = (size_t)(each - subscribers);
+        send_text(each, subscription);
+        send_sign(each);
+        send_sign(each); /* one is always queued */
+        epoll_ctl(poller, EPOLL_CTL_ADD, each->socket, &(struct epoll_event){EPOLLIN, {.ptr = each}});
+    }
+    listen_for(poller, WARMING_SECONDS);
+    memset(&tally, 0, sizeof tally);
+    double before = seconds_on(server_clock);
+    listen_for(poller, strtod(arguments[4], NULL));
+    printf("{\"frames\":%jd,\"skipped\":%jd,\"bytes\":%jd,\"errors\":%jd,\"serverSeconds\":%f}\n",
+           (intmax_t)tally.frames, (intmax_t)tally.skipped, (intmax_t)tally.bytes,
+           (intmax_t)tally.errors, seconds_on(server_clock) - before);
+    free(subscribers);
+    free(subscription);
+    return EXIT_SUCCESS;
+}
