@@ -48,6 +48,8 @@ bmld = executable(
   dependencies: [libbml, cglm, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
 )
 
+subdir('bench')
+
 check = dependency('check', required: get_option('tests'), include_type: 'system')
 if check.found()
   subdir('tests/unit')

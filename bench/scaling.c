@@ -1,0 +1,2 @@
+#include "bench/scaling.h"
+void scaling_measure(const Repertoire *repertoire){(void)repertoire;}
