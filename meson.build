@@ -12,6 +12,7 @@ add_project_arguments(
   '-D_GNU_SOURCE',
   '-DCGLM_ALL_UNALIGNED', # quaternions sit in ordinary structs and arrays
   '-ffp-contract=off', # the same frames with or without fused multiply-add
+  '-fno-math-errno', # so that a square root is one instruction
   '-Wconversion',
   '-Wshadow',
   '-Wmissing-prototypes',

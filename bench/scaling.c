@@ -1,2 +1,4 @@
 #include "bench/scaling.h"
-void scaling_measure(const Repertoire *repertoire){(void)repertoire;}
+void scaling_measure(const Repertoire *repertoire) {
+    (void)repertoire;
+}

@@ -2,38 +2,39 @@
 
 #include "realizer/face/eyes.h"
 
+static void solve_still_arms(Body *body, BmlTime now) {
+    Flights flights = arms_flights(&body->arms, &body->host);
+    still_arms_solve(&body->still_arms, &flights, now);
+}
+
 void body_init(Body *body, const BmlRig *rig, BmlOptions options) {
     *body = (Body){.rig = rig};
     expression_init(&body->expression);
     blinks_init(&body->blinks, options.seed, !options.no_idle);
     mouth_init(&body->mouth);
-    attention_init(&body->head.attention);
+    host_init(&body->host, rig);
     arms_init(&body->arms, rig);
+    solve_still_arms(body, 0);
 }
 
 void body_clear(Body *body) {
     expression_clear(&body->expression);
     blinks_clear(&body->blinks);
     mouth_clear(&body->mouth);
-    nods_clear(&body->head.nods);
-    trunk_clear(&body->trunk);
+    host_clear(&body->host);
     arms_clear(&body->arms);
-}
-
-static Host host_of(const Body *body) {
-    return (Host){body->rig, &body->trunk, &body->head};
 }
 
 void body_enter(Body *body, BmlTime now, const Block *upcoming) {
     blinks_update(&body->blinks, now, mouth_talking(&body->mouth));
-    nods_update(&body->head.nods, now);
+    nods_update(&body->host.head.nods, now);
     arms_release(&body->arms, now, upcoming);
 }
 
 static void start_gesture(Body *body, const Gesture *gesture, const Schedule *schedule,
                           const Block *block) {
     if (gesture->parts & GESTURE_BODY) {
-        trunk_start(&body->trunk, gesture, schedule);
+        trunk_start(&body->host.trunk, gesture, schedule);
         body->redirected = true;
     }
     arms_start(&body->arms, gesture, schedule, block);
@@ -50,10 +51,10 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
         blinks_force(&body->blinks, schedule->sync[SYNC_START]);
         break;
     case KIND_GAZE:
-        attention_start(&body->head.attention, &behaviour->gaze, schedule);
+        attention_start(&body->host.head.attention, &behaviour->gaze, schedule);
         break;
     case KIND_HEAD:
-        nods_start(&body->head.nods, &behaviour->head, schedule);
+        nods_start(&body->host.head.nods, &behaviour->head, schedule);
         break;
     case KIND_SPEECH:
         mouth_start(&body->mouth, &behaviour->speech, schedule);
@@ -68,34 +69,41 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
 }
 
 void body_interrupt(Body *body, Interruption interruption) {
+    body->interrupted = true;
     expression_interrupt(&body->expression, interruption);
     mouth_interrupt(&body->mouth, interruption);
-    attention_interrupt(&body->head.attention, interruption);
-    nods_interrupt(&body->head.nods, interruption);
-    trunk_interrupt(&body->trunk, interruption);
+    attention_interrupt(&body->host.head.attention, interruption);
+    nods_interrupt(&body->host.head.nods, interruption);
+    trunk_interrupt(&body->host.trunk, interruption);
     arms_interrupt(&body->arms, interruption);
 }
 
 void body_commit(Body *body, BmlTime now) {
     expression_update(&body->expression, now);
-    body->redirected |= attention_next_event(&body->head.attention) <= now;
-    attention_update(&body->head.attention, now);
-    arms_plan(&body->arms, host_of(body), now, body->redirected);
-    body->redirected = false;
+    body->redirected |= attention_next_event(&body->host.head.attention) <= now;
+    attention_update(&body->host.head.attention, now);
+    bool host_changed = body->redirected || body->interrupted;
+    if (host_changed) {
+        host_commit(&body->host, now);
+    }
+    if (arms_plan(&body->arms, &body->host, now, body->redirected) || host_changed) {
+        solve_still_arms(body, now);
+    }
+    body->redirected = body->interrupted = false;
 }
 
 BmlTime body_next_event(const Body *body) {
     BmlTime time = earlier(expression_next_event(&body->expression),
-                           attention_next_event(&body->head.attention));
+                           attention_next_event(&body->host.head.attention));
     return earlier(time, arms_next_event(&body->arms));
 }
 
 BmlTime body_settles(const Body *body) {
     BmlTime time = later(expression_settles(&body->expression), blinks_settle(&body->blinks));
     time = later(time, mouth_settles(&body->mouth));
-    time =
-        later(time, later(attention_settles(&body->head.attention), nods_settle(&body->head.nods)));
-    return later(time, later(trunk_settles(&body->trunk), arms_settle(&body->arms)));
+    time = later(time, later(attention_settles(&body->host.head.attention),
+                             nods_settle(&body->host.head.nods)));
+    return later(time, later(trunk_settles(&body->host.trunk), arms_settle(&body->arms)));
 }
 
 static void sample_face(const Body *body, Bearing look, BmlTime time, float *weights,
@@ -122,16 +130,18 @@ void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
     for (Joint joint = 0; joint < JOINT_LEFT_ARM; joint++) {
         joints[joint] = NO_ROTATION;
     }
-    Instant instant = host_at(host_of(body), time);
-    trunk_rotations(body->rig, instant.lean, joints);
-    joints[JOINT_NECK] = instant.head.neck;
-    joints[JOINT_HEAD] = instant.head.head;
-    sample_face(body, instant.head.look, time, pose->weights, joints);
+    HostPose host = host_at(&body->host, time);
+    trunk_rotations(body->rig, host.lean, joints);
+    joints[JOINT_NECK] = host.head.neck;
+    joints[JOINT_HEAD] = host.head.head;
+    sample_face(body, host_look(&body->host, &host, time), time, pose->weights, joints);
 
-    arms_sample(&body->arms, host_of(body), &instant, joints);
+    Flights flights = arms_flights(&body->arms, &body->host);
+    arms_sample(&flights, &body->still_arms, time, joints);
     rig_fold(body->rig, joints);
     /* q and -q are one rotation. Clients that interpolate naively need the same one each time. */
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
-        glm_vec4_scale(joints[joint].raw, copysignf(1, joints[joint].w), pose->joints[joint]);
+        Wide rotation = wide_load(joints[joint].raw);
+        wide_store(pose->joints[joint], wide_signed(rotation, wide(rotation[3])));
     }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "realizer/arm/arms.h"
+#include "realizer/arm/sampling.h"
 #include "realizer/face/blink.h"
 #include "realizer/face/expression.h"
 #include "realizer/speech/mouth.h"
@@ -12,9 +13,10 @@ typedef struct {
     Expression expression;
     Blinks blinks;
     Mouth mouth;
-    Head head;
-    Trunk trunk;
-    bool redirected; /* the head or the trunk, at this instant */
+    bool redirected;  /* the head or the trunk, at this instant */
+    bool interrupted; /* anything, at this instant */
+    Host host;
+    StillArms still_arms;
     Arms arms;
 } Body;
 

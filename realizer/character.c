@@ -5,6 +5,7 @@
 
 struct BmlCharacter {
     BmlTime now;
+    BmlTime quiet_until; /* before this, advancing has only to move the clock */
     Timeline timeline;
     Body body;
     Gallery gallery;
@@ -27,9 +28,18 @@ void bml_character_destroy(BmlCharacter *character) {
     }
 }
 
+/* Brings the body up to a clock that has moved on without it. */
+static void wake(BmlCharacter *character) {
+    if (character->now < character->quiet_until) {
+        character->quiet_until = character->now;
+        body_enter(&character->body, character->now, timeline_upcoming(&character->timeline));
+    }
+}
+
 BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *message,
                                  uint64_t sender) {
     Timeline *timeline = &character->timeline;
+    wake(character);
     if (message->kind == MESSAGE_BEHAVIOURS) {
         const Block *block = timeline_submit(timeline, character->now, message->script,
                                              message->composition, message->id, sender);
@@ -80,22 +90,32 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
     return behaviour->id != NULL;
 }
 
-bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress) {
+/* Deals with all that is due now, unless there is a report to return first. */
+static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
     Timeline *timeline = &character->timeline;
-    for (;;) {
-        while (timeline_next(timeline) <= character->now) {
-            if (handle(character, timeline_pop(timeline), progress)) {
-                return true;
-            }
+    while (timeline_next(timeline) <= character->now) {
+        if (handle(character, timeline_pop(timeline), progress)) {
+            return true;
         }
-        timeline_forget(timeline);
-        body_commit(&character->body, character->now);
-        gallery_commit(&character->gallery, character->now);
-        if (character->now >= time) {
+    }
+    timeline_forget(timeline);
+    body_commit(&character->body, character->now);
+    gallery_commit(&character->gallery, character->now);
+    character->quiet_until = bml_character_next_event(character);
+    return false;
+}
+
+bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress) {
+    for (;;) {
+        if (character->quiet_until <= character->now && finish_instant(character, progress)) {
+            return true;
+        }
+        if (time < character->quiet_until || time <= character->now) {
+            character->now = later(character->now, time);
             return false;
         }
-        character->now = earlier(time, bml_character_next_event(character));
-        body_enter(&character->body, character->now, timeline_upcoming(timeline));
+        character->now = character->quiet_until;
+        body_enter(&character->body, character->now, timeline_upcoming(&character->timeline));
     }
 }
 
@@ -104,6 +124,7 @@ void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *
 }
 
 int bml_character_add_face(BmlCharacter *character, const BmlFace *face) {
+    wake(character);
     return gallery_add(&character->gallery, face, character->now);
 }
 

@@ -29,7 +29,9 @@ void arm_init(Arm *arm, const BmlRig *rig, Side side) {
     Mount mount = mount_at_rest(rig, side);
     Posture posture = posture_for(&mount, &arm->rest);
     arm->outlook.placed = (Choice){true, posture};
-    flight_init(&arm->flight, posture.position, posture.stance, posture.hand, &arm->rest.fingers);
+    arm->outlook.hanging = posture;
+    flight_init(&arm->flight, mount.limb, posture.position, posture.stance, posture.hand,
+                &arm->rest.fingers);
 }
 
 void arm_clear(Arm *arm) {
@@ -316,7 +318,7 @@ void arm_let_go_of_tether(Arm *arm, Vector pull, BmlTime now) {
     Track *slack = &arm->flight.tracks.all[TRACK_SLACK];
     BmlTime duration =
         later(arm->changes.durations[WISH_PLACE], arm->changes.durations[WISH_MEETING]);
-    glm_vec3_add(slack->target, pull.raw, slack->target);
+    track_shift(slack, (Wide){pull.x, pull.y, pull.z});
     track_move(slack, (Span){now, later(duration, shortest_slackening)}, (Vector){0}.raw);
     arm->flight.tether = (Tether){0};
     arm->changes.any = true;

@@ -114,8 +114,7 @@ static BmlTime meeting_due(Planning *planning) {
 
 /* Strokes that began earlier are part of where the hands are. The others move the contact. */
 static Party party_of(Planning *planning, Arm *arm, BmlTime due) {
-    Instant instant = host_at(planning->flights.host, due);
-    Party party = {mount_at(arm->rig, &instant, arm->side), &arm->wish,
+    Party party = {mount_at(planning->flights.host, arm->side, due), &arm->wish,
                    .posture = arm->outlook.placed.posture};
     Placing placing = arm->wish.place.placing;
     placing.point = party.posture.position;
@@ -197,12 +196,11 @@ static void let_go_of_tethers(Planning *planning) {
     if (!lapses[0] && !lapses[1]) {
         return;
     }
-    Instant instant = host_at(planning->flights.host, planning->now);
-    Vector pulls[] = {pose_tether_pull(&planning->flights, SIDE_LEFT, &instant),
-                      pose_tether_pull(&planning->flights, SIDE_RIGHT, &instant)};
+    Shots both = shots_of_both(planning->now);
+    WideVector pulls = pose_tether_pulls(&planning->flights, &both);
     for (int i = 0; i < 2; i++) {
         if (lapses[i]) {
-            arm_let_go_of_tether(&arms->sides[i], pulls[i], planning->now);
+            arm_let_go_of_tether(&arms->sides[i], vector_in(&pulls, i), planning->now);
         }
     }
 }
@@ -268,7 +266,7 @@ static bool afford_plan(Arms *arms, BmlTime now) {
     return false;
 }
 
-void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected) {
+bool arms_plan(Arms *arms, const Host *host, BmlTime now, bool host_redirected) {
     bool is_due = arms->plan_due <= now;
     FOR_EACH_ARM(arm, arms) {
         arm->changes.any |=
@@ -277,9 +275,9 @@ void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected) {
         is_due |= arm->changes.any;
     }
     if (!is_due || !afford_plan(arms, now)) {
-        return;
+        return is_due;
     }
-    Planning planning = {arms, {host, {&arms->sides[0].flight, &arms->sides[1].flight}}, now};
+    Planning planning = {arms, arms_flights(arms, host), now};
     aim(&planning);
     const bool is_too_fast[] = {start_moves(&planning, &arms->sides[0]),
                                 start_moves(&planning, &arms->sides[1])};
@@ -291,22 +289,5 @@ void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected) {
     FOR_EACH_ARM(arm, arms) {
         arm_await(arm, situation_of(&planning, arm));
     }
-}
-
-/* ---- Sampling ---- */
-
-void arms_sample(const Arms *arms, Host host, const Instant *instant,
-                 Rotation joints[JOINT_COUNT]) {
-    const Flights flights = {host,
-                             {(Flight *)&arms->sides[0].flight, (Flight *)&arms->sides[1].flight}};
-    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        const Limb *limb = &host.rig->limbs[side_index(side)];
-        Rotation *arm = &joints[first_arm_joint(side)];
-        ArmPose pose = pose_at(&flights, side, instant, POSE_WHOLE);
-        pose_rotations(limb, &pose, arm);
-        fingers_rotations(limb, &pose.fingers, &arm[ARM_DIGITS]);
-        for (int joint = 0; side == SIDE_RIGHT && joint < ARM_JOINT_COUNT; joint++) {
-            arm[joint] = mirrored_rotation(arm[joint]);
-        }
-    }
+    return true;
 }

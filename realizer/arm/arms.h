@@ -27,11 +27,13 @@ void arms_release(Arms *arms, BmlTime now, const Block *upcoming);
 void arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule, const Block *block);
 void arms_interrupt(Arms *arms, Interruption interruption);
 
-/* `host_redirected` says that the head or the trunk has been given something new to do. */
-void arms_plan(Arms *arms, Host host, BmlTime now, bool host_redirected);
+/* `host_redirected` says that the head or the trunk has been given something new to do.
+ * Returns whether the flights may have changed at this instant. */
+bool arms_plan(Arms *arms, const Host *host, BmlTime now, bool host_redirected);
 
 BmlTime arms_next_event(const Arms *arms);
 BmlTime arms_settle(const Arms *arms);
 
-/* Sets the normalized local rotations of every joint from the shoulders to the fingertips. */
-void arms_sample(const Arms *arms, Host host, const Instant *instant, Rotation joints[JOINT_COUNT]);
+static inline Flights arms_flights(const Arms *arms, const Host *host) {
+    return (Flights){host, {(Flight *)&arms->sides[0].flight, (Flight *)&arms->sides[1].flight}};
+}

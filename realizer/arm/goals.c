@@ -91,7 +91,7 @@ static void add_half(Place *place, Landmark landmark) {
 static float recess_of(const BmlRig *rig, Landmark landmark) {
     return landmark.on_head
                ? 0
-               : fmaxf(rig->anatomy.sites[SITE_CHEST][FLANK_NONE].point.z - landmark.point.z, 0) *
+               : maximum(rig->anatomy.sites[SITE_CHEST][FLANK_NONE].point.z - landmark.point.z, 0) *
                      recess_share;
 }
 

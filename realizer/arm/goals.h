@@ -4,6 +4,7 @@
 
 #include "bml/language/gesture.h"
 #include "realizer/arm/flight/flight.h"
+#include "realizer/rig/rig.h"
 
 typedef struct {
     bool given; /* if not, the hand is free to go where its orientation is easy */

@@ -73,13 +73,13 @@ void blinks_update(Blinks *blinks, BmlTime now, Span talking) {
 float blinks_deliberate(const Blinks *blinks, BmlTime time) {
     float shut = 0;
     ARRAY_FOREACH(start, blinks->forced) {
-        shut = fmaxf(shut, closure(&deliberate, *start, time));
+        shut = maximum(shut, closure(&deliberate, *start, time));
     }
     return shut;
 }
 
 void blinks_apply(const Blinks *blinks, BmlTime time, Span talking, float *weights) {
-    float shut = fmaxf(closure(&spontaneous, latest_automatic(blinks, time, talking), time),
+    float shut = maximum(closure(&spontaneous, latest_automatic(blinks, time, talking), time),
                        blinks_deliberate(blinks, time));
     shape_raise(weights, SHAPE_eyeBlinkLeft, shut);
     shape_raise(weights, SHAPE_eyeBlinkRight, shut);

@@ -45,7 +45,7 @@ void expression_start(Expression *expression, const Face *face, const Schedule *
         if (schedule->shift) {
             channel_start(&baseline_for(expression, *use)->amount, &use->amount, schedule);
         } else {
-            BmlTime least = time_scaled(FULL_CONTRACTION, fmaxf(fabsf(use->amount), 1));
+            BmlTime least = time_scaled(FULL_CONTRACTION, maximum(fabsf(use->amount), 1));
             ARRAY_PUSH(expression->layers, (LexemeLayer){*use, fade_of(schedule, least)});
         }
     }
@@ -97,12 +97,12 @@ void expression_sample(const Expression *expression, const FaceMap *face, BmlTim
     const float midway = 0.5F;
     Blend blend = {0};
     float shares[ANCHOR_COUNT];
-    track_sample(&expression->emotion.track, time, shares);
+    track_sample(&expression->emotion.track, time, ANCHOR_COUNT, shares);
     emotion_take_wholes(shares, face->shows_whole, &controls[CONTROL_EMOTIONS]);
     emotion_blend(shares, &blend);
     ARRAY_FOREACH(baseline, expression->baselines) {
         LexemeUse use = {baseline->lexeme, baseline->side, 0};
-        track_sample(&baseline->amount.track, time, &use.amount);
+        track_sample(&baseline->amount.track, time, 1, &use.amount);
         lexeme_blend(use, midway, &blend);
     }
     ARRAY_FOREACH(layer, expression->layers) {

@@ -1,7 +1,5 @@
 #include "realizer/face/face_map.h"
 
-#include "realizer/motion/curves.h"
-
 bool face_links_move(const FaceLinks *links, int control) {
     ARRAY_FOREACH(link, *links) {
         if (link->control == control) {
@@ -47,7 +45,7 @@ static void apply_rules(const FaceMap *map, float *weights) {
     for (size_t i = 0; i < map->weights.count; i++) {
         const WeightRules *rules = &map->weights.items[i].rules;
         float loss = lost[rules->group];
-        weights[i] *= rules->is_binary && loss > 0 ? 0 : fmaxf(1 - loss, 0);
+        weights[i] *= rules->is_binary && loss > 0 ? 0 : maximum(1 - loss, 0);
     }
 }
 

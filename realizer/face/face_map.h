@@ -9,6 +9,7 @@
 #include "bml/language/vocabulary.h"
 #include "bml/memory.h"
 #include "realizer/face/shapes.h"
+#include "realizer/motion/curves.h"
 
 /* A control is a Shape, or one of these plus a Viseme or an Emotion. */
 enum {
@@ -56,7 +57,7 @@ typedef struct {
 } GazeRange;
 
 static inline float gaze_range_map(GazeRange range, float radians) {
-    return copysignf(fminf(fabsf(radians), range.input) * (range.output / range.input), radians);
+    return copysignf(minimum(fabsf(radians), range.input) * (range.output / range.input), radians);
 }
 
 typedef struct {

@@ -82,8 +82,16 @@ BmlTime attention_settles(const Attention *attention) {
     return time;
 }
 
+BmlTime attention_arrival(const Attention *attention) {
+    BmlTime time = 0;
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        time = later(time, span_end(attention->parts[part].track.span));
+    }
+    return time;
+}
+
 Bearing attention_sample(const Attention *attention, AimedPart part, BmlTime time) {
     float lanes[LANE_COUNT];
-    track_sample(&attention->parts[part].track, time, lanes);
+    track_sample(&attention->parts[part].track, time, LANE_COUNT, lanes);
     return (Bearing){.left = lanes[LANE_LEFT], .up = lanes[LANE_UP]};
 }

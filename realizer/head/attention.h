@@ -25,4 +25,7 @@ void attention_update(Attention *attention, BmlTime now);
 BmlTime attention_next_event(const Attention *attention);
 BmlTime attention_settles(const Attention *attention);
 
+/* When the moves that have begun are over. A part may still be held then. */
+BmlTime attention_arrival(const Attention *attention);
+
 Bearing attention_sample(const Attention *attention, AimedPart part, BmlTime time);

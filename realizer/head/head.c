@@ -20,24 +20,36 @@ static Bearing within(const Range *range, Bearing bearing) {
     };
 }
 
+/* A turn about Y, then X, then Z. */
 static Rotation rotation_of(Bearing bearing) {
-    return compose(compose(about(Y_AXIS, bearing.left), about(X_AXIS, -bearing.up)),
-                   about(Z_AXIS, -bearing.roll));
+    HalfAngle half = half_angle((Wide){-bearing.up, bearing.left, -bearing.roll, 0});
+    Wide s = half.sine;
+    Wide c = half.cosine;
+    Rotation level = {{c[1] * s[0], s[1] * c[0], -s[1] * s[0], c[1] * c[0]}};
+    return compose(level, (Rotation){{0, 0, s[2], c[2]}});
 }
 
 /* Angles from the two planes, not from an axis, so that they are continuous even when the target
  * is behind the head. */
 static Bearing bearing_of(Vector direction) {
-    float level = hypotf(direction.x, direction.z);
-    float sideways = direction.z > 0 ? atan2f(direction.x, direction.z) : 0;
+    float level = sqrtf(square(direction.x) + square(direction.z));
+    float off_side = sqrtf(square(direction.y) + square(direction.z));
+    Wide angles = wide_atan2((Wide){direction.x, direction.x, direction.y, 0},
+                             (Wide){direction.z, off_side, level, 1});
     float straining = smooth_step(0.5F, 0.1F, direction.z);
-    return (Bearing){
-        .left = mix(sideways, asinf(clamp(direction.x, -1, 1)), straining),
-        .up = atan2f(direction.y, level),
-    };
+    return (Bearing){.left = mix(direction.z > 0 ? angles[0] : 0, angles[1], straining),
+                     .up = angles[2]};
 }
 
-HeadPose head_solve(const Head *moves, Vector lean, BmlTime time) {
+static Carriage carriage_of(const BmlRig *rig, Rotation neck_turn, Rotation head_turn) {
+    Vector neck = rig_pivot(rig, JOINT_NECK);
+    Vector head = rig->anatomy.joints[JOINT_HEAD];
+    Rotation turn = compose(neck_turn, head_turn);
+    Vector posed_head = add(neck, rotate(neck_turn, subtract(head, neck)));
+    return (Carriage){turn, subtract(posed_head, rotate(turn, head))};
+}
+
+HeadPose head_solve(const Head *moves, const BmlRig *rig, BmlTime time) {
     const Attention *attention = &moves->attention;
     Bearing neck = attention_sample(attention, AIM_NECK, time);
     Bearing head = attention_sample(attention, AIM_HEAD, time);
@@ -47,11 +59,15 @@ HeadPose head_solve(const Head *moves, Vector lean, BmlTime time) {
                   (Bearing){head.left - neck.left, head.up - neck.up, head.roll - neck.roll});
 
     HeadPose pose = {.neck = rotation_of(neck), .head = rotation_of(head)};
-    Vector target = rotate(rotation_of(attention_sample(attention, AIM_EYES, time)), Z_AXIS);
-    target = is_nonzero(lean) ? rotate(inverse(rotation_from_vector(lean)), target) : target;
-    pose.look =
-        within(&eye_range, bearing_of(rotate(inverse(compose(pose.neck, pose.head)), target)));
+    pose.carriage = carriage_of(rig, pose.neck, pose.head);
     return pose;
+}
+
+Bearing head_look(const Head *moves, const HeadPose *pose, Vector lean, BmlTime time) {
+    Vector target =
+        rotate(rotation_of(attention_sample(&moves->attention, AIM_EYES, time)), Z_AXIS);
+    target = is_nonzero(lean) ? rotate(inverse(rotation_from_vector(lean)), target) : target;
+    return within(&eye_range, bearing_of(rotate(inverse(pose->carriage.turn), target)));
 }
 
 Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], Bearing look, Side side) {
@@ -60,12 +76,4 @@ Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], Bearing look, Sid
         .left = gaze_range_map(ranges[is_outward ? LOOK_OUT : LOOK_IN], look.left),
         .up = gaze_range_map(ranges[look.up > 0 ? LOOK_UP : LOOK_DOWN], look.up),
     });
-}
-
-Carriage head_carriage(const BmlRig *rig, const HeadPose *pose) {
-    Vector neck = rig_pivot(rig, JOINT_NECK);
-    Vector head = rig->anatomy.joints[JOINT_HEAD];
-    Rotation turn = compose(pose->neck, pose->head);
-    Vector posed_head = add(neck, rotate(pose->neck, subtract(head, neck)));
-    return (Carriage){turn, subtract(posed_head, rotate(turn, head))};
 }

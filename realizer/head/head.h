@@ -6,7 +6,7 @@
 
 typedef struct {
     Rotation neck, head; /* local */
-    Bearing look;        /* of the eyes, within the head */
+    Carriage carriage;   /* what they do to points on the head, in the upper chest's space */
 } HeadPose;
 
 /* All that moves the head. */
@@ -15,11 +15,10 @@ typedef struct {
     Nods nods;
 } Head;
 
-/* The head rides on the trunk's `lean`, and the eyes keep their target. */
-HeadPose head_solve(const Head *moves, Vector lean, BmlTime time);
+HeadPose head_solve(const Head *moves, const BmlRig *rig, BmlTime time);
+
+/* Of the eyes within the head. It rides on the trunk's `lean`, and they keep their target. */
+Bearing head_look(const Head *moves, const HeadPose *pose, Vector lean, BmlTime time);
 
 /* The local rotation of the eye on `side`, for an avatar whose eyes have those ranges. */
 Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], Bearing look, Side side);
-
-/* What the pose does to points on the head, in the upper chest's space. */
-Carriage head_carriage(const BmlRig *rig, const HeadPose *pose);

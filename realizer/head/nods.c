@@ -119,7 +119,7 @@ void nods_sample(const Nods *nods, BmlTime time, Bearing *neck, Bearing *head) {
         const Pattern *pattern = &patterns[nod->lexeme];
         float swings = (float)nod->swings_before * span_share(nod->before, time) +
                        (float)nod->swings_after * span_share(nod->after, time);
-        float away = (1 - cosf(GLM_PIf * fminf(swings, (float)nod->moving_swings))) / 2;
+        float away = (1 - cosf(GLM_PIf * minimum(swings, (float)nod->moving_swings))) / 2;
         float level = nod->amount * fade_at(&nod->fade, time) * mix(1, far_extreme(pattern), away);
         add_pose(neck, pattern->pose, level * pattern->neck);
         add_pose(head, pattern->pose, level * pattern->head);

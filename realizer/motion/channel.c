@@ -9,10 +9,10 @@ void channel_init(Channel *channel, int lanes, const Pace *pace) {
 
 static void move(Channel *channel, Span asked, const float *target) {
     float from[MAX_LANES] = {0};
-    track_sample(&channel->track, asked.start, from);
+    track_sample(&channel->track, asked.start, channel->track.lanes, from);
     float distance = 0;
     for (int i = 0; i < channel->track.lanes; i++) {
-        distance = fmaxf(distance, fabsf(target[i] - from[i]));
+        distance = maximum(distance, fabsf(target[i] - from[i]));
     }
     const Pace *pace = channel->pace;
     BmlTime shortest = pace->least + time_scaled(pace->per_unit, distance);

@@ -3,9 +3,17 @@
 
 #include "bml/clock.h"
 
+/* One instruction each, where fminf and fmaxf are calls. A NaN in `a` gives `b`. */
+static inline float minimum(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float maximum(float a, float b) {
+    return a > b ? a : b;
+}
+
 static inline float clamp(float value, float low, float high) {
-    value = value > low ? value : low;
-    return value < high ? value : high;
+    return minimum(maximum(value, low), high);
 }
 
 static inline float mix(float from, float to, float share) {

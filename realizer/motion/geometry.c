@@ -21,7 +21,9 @@ Rotation frame_of(Vector x_axis, Vector y_hint) {
 }
 
 Rotation rotation_from_vector(Vector turn) {
-    return about(turn, magnitude(turn));
+    HalfAngle half = half_angle_of_square(wide(dot(turn, turn)));
+    turn = scale(turn, half.sine[0]);
+    return (Rotation){{turn.x, turn.y, turn.z, half.cosine[0]}};
 }
 
 static Vector imaginary_part(Rotation rotation) {

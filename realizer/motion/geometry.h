@@ -1,7 +1,10 @@
-/* Short names for cglm's vectors and quaternions, and the few operations that it lacks.
+/* cglm's vectors and quaternions, with short names for what is done to them. Rotations are taken
+ * to be unit, where cglm would normalize them at every use.
  * Space is right-handed, with +X the character's left, +Y up and +Z forward. Lengths are metres
  * and angles radians. */
 #pragma once
+
+#include "realizer/motion/wide.h"
 
 #include <cglm/struct/mat3.h>
 #include <cglm/struct/quat.h>
@@ -19,27 +22,27 @@ typedef versors Rotation;
 #define TINY 1e-6F
 
 static inline Vector add(Vector a, Vector b) {
-    return glms_vec3_add(a, b);
+    return VECTOR(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
 static inline Vector subtract(Vector a, Vector b) {
-    return glms_vec3_sub(a, b);
+    return VECTOR(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
 static inline Vector scale(Vector vector, float factor) {
-    return glms_vec3_scale(vector, factor);
+    return VECTOR(vector.x * factor, vector.y * factor, vector.z * factor);
 }
 
 static inline float dot(Vector a, Vector b) {
-    return glms_vec3_dot(a, b);
+    return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
 static inline Vector cross(Vector a, Vector b) {
-    return glms_vec3_cross(a, b);
+    return VECTOR(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
 static inline float magnitude(Vector vector) {
-    return glms_vec3_norm(vector);
+    return sqrtf(dot(vector, vector));
 }
 
 static inline bool is_nonzero(Vector vector) {
@@ -52,16 +55,23 @@ static inline Vector unit(Vector vector) {
 }
 
 static inline Vector rotate(Rotation rotation, Vector vector) {
-    return glms_quat_rotatev(rotation, vector);
+    Vector axis = VECTOR(rotation.x, rotation.y, rotation.z);
+    Vector aside = cross(axis, add(vector, vector));
+    return add(add(vector, scale(aside, rotation.w)), cross(axis, aside));
 }
 
 static inline Rotation inverse(Rotation rotation) {
-    return glms_quat_conjugate(rotation);
+    return (Rotation){{-rotation.x, -rotation.y, -rotation.z, rotation.w}};
 }
 
 /* The rotation that does `inner` and then `outer`. */
 static inline Rotation compose(Rotation outer, Rotation inner) {
     return glms_quat_mul(outer, inner);
+}
+
+/* Exactly so, as it is in a part that nothing moves. */
+static inline bool is_unturned(Rotation rotation) {
+    return rotation.x == 0 && rotation.y == 0 && rotation.z == 0;
 }
 
 static inline Rotation about(Vector axis, float angle) {
@@ -101,7 +111,7 @@ Rotation swing(Vector from, Vector to);
 /* The frame whose X axis is the unit `x_axis`, with its Y axis as near to `y_hint` as can be. */
 Rotation frame_of(Vector x_axis, Vector y_hint);
 
-/* A rotation vector is an axis scaled by an angle, of at most half a turn when produced here. */
+/* A rotation vector is an axis scaled by an angle of at most half a turn. */
 Rotation rotation_from_vector(Vector turn);
 Vector rotation_to_vector(Rotation rotation);
 

@@ -1,16 +1,27 @@
 #include "realizer/motion/track.h"
 
-#include <string.h>
-
 /* Inherited velocity overshoots in proportion to how long it lasts. These caps keep that to
  * about a fifth of the interrupted move, however slow the new one is. */
 static const BmlTime longest_carry = MILLISECONDS(250);
 static const double carry_share_of_last_move = 0.6;
 
+static int term_count(const Track *track) {
+    return (track->lanes + SLOTS - 1) / SLOTS;
+}
+
+/* Those of `values` that go with the track's terms at `index`, and zeros past the last lane. */
+static Wide lanes_at(const Track *track, int index, const float *values) {
+    Wide lanes = {0};
+    for (int slot = 0; slot < SLOTS && index * SLOTS + slot < track->lanes; slot++) {
+        lanes[slot] = values[index * SLOTS + slot];
+    }
+    return lanes;
+}
+
 void track_init(Track *track, int lanes, const float *values) {
     *track = (Track){.lanes = lanes};
-    if (values) {
-        memcpy(track->target, values, (size_t)lanes * sizeof *values);
+    for (int i = 0; values && i < term_count(track); i++) {
+        track->terms[i].target = lanes_at(track, i, values);
     }
 }
 
@@ -18,17 +29,12 @@ static Span carry_span(const Track *track) {
     return (Span){track->span.start, track->carry};
 }
 
-void track_sample(const Track *track, BmlTime time, float *values) {
-    float u = span_share(track->span, time);
+Phase track_phase(const Track *track, BmlTime time) {
+    float done = span_ease(track->span, time);
     float c = span_share(carry_span(track), time);
-    float done = minimum_jerk(u);
-    float carried =
-        (float)time_to_seconds(track->carry) * c * square(1 - c) * (1 - c) * (1 + 3 * c);
-    float bump = 4 * done * (1 - done);
-    for (int i = 0; i < track->lanes; i++) {
-        values[i] = track->target[i] + track->gap[i] * (1 - done) + track->velocity[i] * carried +
-                    track->arc[i] * bump;
-    }
+    float carry_seconds = (float)track->carry * (1.0F / BML_SECOND);
+    return (Phase){1 - done, carry_seconds * c * square(1 - c) * (1 - c) * (1 + 3 * c),
+                   4 * done * (1 - done)};
 }
 
 /* The derivative of track_sample, in units a second. */
@@ -39,9 +45,10 @@ static void measure_velocity(const Track *track, BmlTime time, float *velocity) 
         u < 1 ? 30 * square(u * (1 - u)) / (float)time_to_seconds(track->span.duration) : 0;
     float carrying = square(1 - c) * (1 - 3 * c) * (1 + 5 * c);
     float bumping = 4 * doing * (1 - 2 * minimum_jerk(u));
-    for (int i = 0; i < track->lanes; i++) {
-        velocity[i] =
-            -track->gap[i] * doing + track->velocity[i] * carrying + track->arc[i] * bumping;
+    for (int i = 0; i < term_count(track); i++) {
+        const Terms *terms = &track->terms[i];
+        wide_store(&velocity[(size_t)i * SLOTS],
+                   -terms->gap * doing + terms->velocity * carrying + terms->arc * bumping);
     }
 }
 
@@ -55,18 +62,18 @@ void track_launch(Track *track, Span span, const float *from, const float *veloc
     }
     track->carry = carry;
     track->span = span;
-    for (int i = 0; i < track->lanes; i++) {
-        track->target[i] = target[i];
-        track->gap[i] = from[i] - target[i];
-        track->velocity[i] = velocity[i];
-        track->arc[i] = 0;
+    for (int i = 0; i < term_count(track); i++) {
+        Wide to = lanes_at(track, i, target);
+        track->terms[i] = (Terms){.target = to,
+                                  .gap = lanes_at(track, i, from) - to,
+                                  .velocity = lanes_at(track, i, velocity)};
     }
 }
 
 void track_move(Track *track, Span span, const float *target) {
     float from[MAX_LANES] = {0};
     float velocity[MAX_LANES] = {0};
-    track_sample(track, span.start, from);
+    track_sample(track, span.start, track->lanes, from);
     measure_velocity(track, span.start, velocity);
     track_launch(track, span, from, velocity, target);
 }
@@ -75,8 +82,8 @@ void track_slow(Track *track, BmlTime now, double factor) {
     if (span_end(track->span) > now) {
         track->span = span_slowed(track->span, now, factor);
         track->carry = time_scaled(track->carry, factor);
-        for (int i = 0; i < track->lanes; i++) {
-            track->velocity[i] /= (float)factor;
+        for (int i = 0; i < term_count(track); i++) {
+            track->terms[i].velocity /= (float)factor;
         }
     }
 }

@@ -28,6 +28,16 @@ static Digit measure_digit(const LimbPoints *points, Rotation hand_frame, int fi
     return digit;
 }
 
+static WideDigit digits_side_by_side(Rotation hand_frame, const Digit *const each[SLOTS]) {
+    WideDigit digits = {WIDE_VECTOR_OF(each, base), .frame = WIDE_ROTATION_OF(each, frame)};
+    for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
+        digits.bones[bone] = WIDE_VECTOR_OF(each, bones[bone]);
+    }
+    digits.arm_frame = wide_compose(wide_rotation(hand_frame), digits.frame);
+    digits.hinge = wide_rotate(digits.arm_frame, wide_vector(VECTOR(0, 0, -1)));
+    return digits;
+}
+
 static void set_flesh(Limb *limb, int part, float thickness, float width) {
     float *flesh = limb->flesh[part];
     flesh[ASPECT_PALMAR] = flesh[ASPECT_BACK] = thickness * limb->finger_radius;
@@ -65,6 +75,12 @@ Limb limb_measure(const LimbPoints *points) {
     for (int finger = 0; finger < FINGER_COUNT; finger++) {
         limb.digits[finger] = measure_digit(points, limb.hand_frame, finger);
     }
+    const Digit *digits = limb.digits;
+    limb.fingers = digits_side_by_side(
+        limb.hand_frame, (const Digit *[]){&digits[INDEX_FINGER], &digits[MIDDLE_FINGER],
+                                           &digits[RING_FINGER], &digits[LITTLE_FINGER]});
+    limb.thumb =
+        digits_side_by_side(limb.hand_frame, (const Digit *[]){digits, digits, digits, digits});
     guess_flesh(&limb);
     return limb;
 }

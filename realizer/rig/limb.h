@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "realizer/motion/geometry.h"
+#include "realizer/motion/wide_geometry.h"
 #include "realizer/rig/joints.h"
 
 enum { THUMB, INDEX_FINGER, MIDDLE_FINGER, RING_FINGER, LITTLE_FINGER };
@@ -22,6 +22,15 @@ typedef struct {
     Vector bones[FINGER_JOINT_COUNT]; /* in the digit's frame; the last ends at the tip */
 } Digit;
 
+/* Four digits, one in each slot. */
+typedef struct {
+    WideVector base;
+    WideRotation frame;
+    WideVector bones[FINGER_JOINT_COUNT];
+    WideRotation arm_frame; /* `frame`, in arm space */
+    WideVector hinge;       /* what it curls about, in arm space */
+} WideDigit;
+
 /* The parts of a hand that have a thickness: each digit's bones in turn, and then these. */
 enum { FLESH_PALM = FINGER_COUNT * FINGER_JOINT_COUNT, FLESH_WRIST, FLESH_THUMB_BALL, FLESH_COUNT };
 
@@ -30,6 +39,7 @@ typedef struct {
     float upper_length, lower_length, length;
     Rotation upper_frame, lower_frame, hand_frame; /* in the T-pose */
     Digit digits[FINGER_COUNT];
+    WideDigit fingers, thumb; /* the same again: the four fingers, and the thumb in every slot */
     float finger_radius;
     float flesh[FLESH_COUNT][ASPECT_ULNAR + 1]; /* from the bone to the skin, by Aspect */
 

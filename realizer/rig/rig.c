@@ -31,6 +31,7 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
         int parent = joint_table[joint].parent;
         rig->passes_on[parent] |=
             anatomy->lacks[parent] && (!anatomy->lacks[joint] || rig->passes_on[joint]);
+        rig->any_passes_on |= rig->passes_on[parent];
     }
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         rig->limbs[side_index(side)] = measure_limb(rig, side);
@@ -43,6 +44,9 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
 }
 
 void rig_fold(const BmlRig *rig, Rotation joints[JOINT_COUNT]) {
+    if (!rig->any_passes_on) {
+        return;
+    }
     for (Joint joint = JOINT_HIPS + 1; joint < JOINT_COUNT; joint++) {
         int parent = joint_table[joint].parent;
         if (rig->passes_on[parent]) {

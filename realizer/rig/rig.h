@@ -30,6 +30,7 @@ struct BmlRig {
     Limb limbs[2];
     Shield head_shield, trunk_shield;
     bool passes_on[JOINT_COUNT]; /* it is lacking, but some joint under it is not */
+    bool any_passes_on;
 };
 
 /* Takes over `face`. */

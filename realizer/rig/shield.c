@@ -9,54 +9,69 @@ static float lowest_row(const Shield *shield) {
     return shield->shaft > 0 ? -2 : -1;
 }
 
-/* Stands in for an angle: 0 to 1 over a quarter turn, with no trigonometry. */
-static float slope_of(float rise, float run) {
-    return rise / (fabsf(rise) + run);
-}
-
 /* ---- Pushing ---- */
 
-static float radius_at(const Shield *shield, float row, float column) {
-    row = (row - lowest_row(shield)) / (1 - lowest_row(shield)) * (SHIELD_ROWS - 1);
-    column *= SHIELD_COLUMNS - 1;
-    int below = (int)clamp(row, 0, SHIELD_ROWS - 2);
-    int before = (int)clamp(column, 0, SHIELD_COLUMNS - 2);
-    const float *low = &shield->radii[below][before];
-    const float *high = &shield->radii[below + 1][before];
-    return mix(mix(low[0], low[1], column - (float)before),
-               mix(high[0], high[1], column - (float)before), row - (float)below);
+/* Stands in for an angle: 0 to 1 over a quarter turn, with no trigonometry. */
+static Wide slope_of(Wide rise, Wide run) {
+    return rise / (wide_absolute(rise) + run);
 }
 
-/* Negative outside. `outward` is the unit direction that it is measured along. */
-static float depth_of(const Shield *shield, Ball ball, Vector *outward) {
-    Vector offset = subtract(ball.centre, shield->core);
-    offset.z = fmaxf(offset.z, shield->floor);
-    float row = slope_of(offset.y, sqrtf(square(offset.x) + square(offset.z)));
-    if (shield->shaft > 0 && offset.y < 0) {
-        row = lowest_row(shield) * fminf(-offset.y / shield->shaft, 1);
-        offset.y = 0;
+static Wide radius_at(const Shield *shield, Wide row, Wide column) {
+    row = (row - lowest_row(shield)) * ((SHIELD_ROWS - 1) / (1 - lowest_row(shield)));
+    column *= (float)(SHIELD_COLUMNS - 1);
+    Wide below = wide_truncated(wide_clamp(row, 0, SHIELD_ROWS - 2));
+    Wide before = wide_truncated(wide_clamp(column, 0, SHIELD_COLUMNS - 2));
+    Wide corners[SLOTS];
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const float *low = &shield->radii[(int)below[slot]][(int)before[slot]];
+        const float *high = &shield->radii[(int)below[slot] + 1][(int)before[slot]];
+        corners[slot] = (Wide){low[0], low[1], high[0], high[1]};
     }
-    float distance = magnitude(offset);
-    *outward = scale(offset, 1 / distance);
-    return radius_at(shield, row, slope_of(fabsf(offset.x), offset.z)) + ball.radius - distance;
+    wide_transpose(corners);
+    return wide_mix(wide_mix(corners[0], corners[1], column - before),
+                    wide_mix(corners[2], corners[3], column - before), row - below);
 }
 
-Vector shield_push(const Shield *shield, const Ball *balls, int count) {
-    Vector direction = {0};
-    float deepest = 0;
-    for (const Ball *ball = balls; ball < balls + count; ball++) {
-        if (ball->centre.z - ball->radius > shield->front ||
-            fabsf(ball->centre.x) - ball->radius > shield->widest) {
-            continue;
-        }
-        Vector outward;
-        float depth = depth_of(shield, *ball, &outward);
-        if (depth > 0) {
-            direction = add_scaled(direction, outward, depth);
-            deepest = fmaxf(deepest, depth);
+/* 0 outside. `outward` is the unit direction that it is measured along. */
+static Wide depth_of(const Shield *shield, const Balls *ball, WideVector *outward) {
+    WideVector offset = wide_subtract(ball->centre, wide_vector(shield->core));
+    offset.z = wide_maximum(offset.z, wide(shield->floor));
+    Wide level_squared = wide_square(offset.x) + wide_square(offset.z);
+    Wide row = slope_of(offset.y, wide_root(level_squared));
+    if (shield->shaft > 0) {
+        Wide down_shaft = wide_minimum(-offset.y / shield->shaft, wide(1));
+        row = wide_select(offset.y < 0, lowest_row(shield) * down_shaft, row);
+        offset.y = wide_positive(offset.y);
+    }
+    Wide distance = wide_root(level_squared + wide_square(offset.y));
+    *outward = wide_scale(offset, 1 / distance);
+    Wide surface = radius_at(shield, row, slope_of(wide_absolute(offset.x), offset.z));
+    return wide_positive(surface + ball->radius - distance);
+}
+
+Wide shield_depth(const Shield *shield, const Balls *ball) {
+    Mask near = balls_meet_extent(ball, shield->extent);
+    WideVector outward;
+    return any(near) ? wide_where(near, depth_of(shield, ball, &outward)) : wide(0);
+}
+
+Vector shield_push(const Shield *shield, const Balls *balls, int count) {
+    WideVector sum = {0};
+    Wide deepest = {0};
+    for (const Balls *ball = balls; ball < balls + count; ball++) {
+        Mask near = balls_meet_extent(ball, shield->extent);
+        if (any(near)) {
+            WideVector outward;
+            Wide depth = wide_where(near, depth_of(shield, ball, &outward));
+            sum = wide_add_scaled(sum, outward, depth);
+            deepest = wide_maximum(deepest, depth);
         }
     }
-    return deepest > TINY ? scale(direction, deepest / magnitude(direction)) : (Vector){0};
+    if (!any(deepest > TINY)) {
+        return (Vector){0};
+    }
+    Vector direction = VECTOR(wide_sum(sum.x), wide_sum(sum.y), wide_sum(sum.z));
+    return scale(direction, wide_most(deepest) / magnitude(direction));
 }
 
 /* ---- Building ---- */
@@ -101,8 +116,8 @@ static void trace(Shield *shield, const Volume *volume, float longest) {
                             exit_along(shield, volume, origin, mirrored(direction), longest)) /
                            2;
             shield->radii[row][column] = radius;
-            shield->front = fmaxf(shield->front, origin.z + radius * direction.z);
-            shield->widest = fmaxf(shield->widest, radius * direction.x);
+            shield->extent = extent_joined(shield->extent,
+                                           extent_around(add_scaled(origin, direction, radius), 0));
         }
     }
 }
@@ -113,8 +128,8 @@ static float lowest_neighbour(const Shield *shield, int row, int column) {
     int above = row + 1 < SHIELD_ROWS ? row + 1 : row;
     int before = column > 0 ? column - 1 : column;
     int after = column + 1 < SHIELD_COLUMNS ? column + 1 : column;
-    return fminf(fminf(shield->radii[below][column], shield->radii[above][column]),
-                 fminf(shield->radii[row][before], shield->radii[row][after]));
+    return minimum(minimum(shield->radii[below][column], shield->radii[above][column]),
+                   minimum(shield->radii[row][before], shield->radii[row][after]));
 }
 
 /* A hand would catch on a nose, an ear or the edge of a jaw, so whatever rises steeply from its
@@ -125,10 +140,19 @@ static void shave(Shield *shield) {
         for (int row = 0; row < SHIELD_ROWS; row++) {
             for (int column = 0; column < SHIELD_COLUMNS; column++) {
                 float *radius = &shield->radii[row][column];
-                *radius = fminf(*radius, lowest_neighbour(shield, row, column) * most_rise);
+                *radius = minimum(*radius, lowest_neighbour(shield, row, column) * most_rise);
             }
         }
     }
+}
+
+/* One half was traced, and only as far back and down as the table goes. */
+static void finish_extent(Shield *shield) {
+    const float margin = 1.02F; /* the surface bulges a little between the table's entries */
+    Wide core = coordinates_of(shield->core);
+    Wide low = wide_mix(core, shield->extent.low, wide(margin));
+    Wide high = wide_mix(core, shield->extent.high, wide(margin));
+    shield->extent = (Extent){{-high[0], shield->shaft > 0 ? -INFINITY : low[1], -INFINITY}, high};
 }
 
 static void build(Shield *shield, const Volume *volume, float height, float shaft) {
@@ -136,18 +160,16 @@ static void build(Shield *shield, const Volume *volume, float height, float shaf
     const float most_widths = 1.6F;
     const float floor_share = 0.2F;
     const float least_depth_metres = 0.01F;
-    const float margin = 1.02F; /* the surface bulges a little between the table's entries */
     float front = volume_point(volume, height, 0).z;
     float width = volume_half_width(volume, height);
-    float depth =
-        fminf(depth_share * (front - volume_point(volume, height, GLM_PIf).z), most_widths * width);
-    depth = fmaxf(depth, least_depth_metres);
-    *shield =
-        (Shield){VECTOR(0, height, front - depth), shaft, floor_share * depth, .front = front};
-    trace(shield, volume, fmaxf(2 * fmaxf(depth, width), 1.5F * (volume->top - height)));
+    float depth = minimum(depth_share * (front - volume_point(volume, height, GLM_PIf).z),
+                          most_widths * width);
+    depth = maximum(depth, least_depth_metres);
+    *shield = (Shield){VECTOR(0, height, front - depth), shaft, floor_share * depth,
+                       .extent = extent_around(VECTOR(0, height, front), 0)};
+    trace(shield, volume, maximum(2 * maximum(depth, width), 1.5F * (volume->top - height)));
     shave(shield);
-    shield->front = mix(shield->core.z, shield->front, margin);
-    shield->widest *= margin;
+    finish_extent(shield);
 }
 
 void shield_of_head(Shield *shield, const Volume *head) {
@@ -155,5 +177,5 @@ void shield_of_head(Shield *shield, const Volume *head) {
 }
 
 void shield_of_trunk(Shield *shield, const Volume *trunk, float armpits) {
-    build(shield, trunk, armpits, fmaxf(armpits - trunk->bottom, TINY));
+    build(shield, trunk, armpits, maximum(armpits - trunk->bottom, TINY));
 }

@@ -8,16 +8,16 @@
  */
 #pragma once
 
+#include "realizer/motion/extent.h"
 #include "realizer/rig/volume.h"
 
 enum { SHIELD_ROWS = 49, SHIELD_COLUMNS = 21 };
 
 typedef struct {
-    Vector core;  /* a point, or the top of an upright shaft */
-    float shaft;  /* its length; below it the shield goes on unchanged. 0 for a head */
-    float floor;  /* ahead of the core */
-    float front;  /* the z that all of it is behind */
-    float widest; /* the x that all of it is within */
+    Vector core;   /* a point, or the top of an upright shaft */
+    float shaft;   /* its length; below it the shield goes on unchanged. 0 for a head */
+    float floor;   /* ahead of the core */
+    Extent extent; /* all that it pushes on is within this */
     float radii[SHIELD_ROWS][SHIELD_COLUMNS];
 } Shield;
 
@@ -26,10 +26,8 @@ void shield_of_head(Shield *shield, const Volume *head);
 /* `armpits` is the height above which the trunk rounds off into the shoulders. */
 void shield_of_trunk(Shield *shield, const Volume *trunk, float armpits);
 
-typedef struct {
-    Vector centre;
-    float radius;
-} Ball;
+/* 0 for a ball that is outside. */
+Wide shield_depth(const Shield *shield, const Balls *ball);
 
 /* The push that would take the deepest of the balls out. Zero if none is in. */
-Vector shield_push(const Shield *shield, const Ball *balls, int count);
+Vector shield_push(const Shield *shield, const Balls *balls, int count);

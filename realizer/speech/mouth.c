@@ -53,7 +53,7 @@ void mouth_clear(Mouth *mouth) {
 
 void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]) {
     float remnant[ARTICULATOR_COUNT];
-    track_sample(&mouth->remnant, time, remnant);
+    track_sample(&mouth->remnant, time, ARTICULATOR_COUNT, remnant);
     utterance_sample(&mouth->utterance, time - mouth->start, articulators);
     /* A new closure displaces what is left of an old one of the other kind. */
     float room = 1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED];

@@ -184,7 +184,7 @@ static void lay_closures(const Utterance *utterance, BmlTime time, float *mouth)
         const Closure *middle = before + (after - before) / 2;
         *(middle_of(middle) <= time ? &before : &after) = middle;
     }
-    float strength = fmaxf(closure_strength(before, time), closure_strength(after, time));
+    float strength = maximum(closure_strength(before, time), closure_strength(after, time));
     Span change = {(before->until + after->from - closure_change) / 2, closure_change};
     change.start =
         later(earlier(change.start, middle_of(after) - closure_change), middle_of(before));

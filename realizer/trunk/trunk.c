@@ -26,7 +26,7 @@ void trunk_clear(Trunk *trunk) {
 void trunk_start(Trunk *trunk, const Gesture *gesture, const Schedule *schedule) {
     ARRAY_KEEP(sway, trunk->sways, fade_end(&sway->fade) > schedule->sync[SYNC_START]);
     if (trunk->sways.count < MOST_SWAYS) {
-        BmlTime least = time_scaled(quickest_unit_sway, fmaxf(fabsf(gesture->body_amount), 1));
+        BmlTime least = time_scaled(quickest_unit_sway, maximum(fabsf(gesture->body_amount), 1));
         ARRAY_PUSH(trunk->sways,
                    (Sway){scale(axes[gesture->body_movement], unit_sway * gesture->body_amount),
                           fade_of(schedule, least)});

@@ -1,6 +1,6 @@
 /* The degenerate cases of the arm's geometry, by name. */
-#include "realizer/arm/flight/reach.h"
 #include "realizer/arm/hand/wrist.h"
+#include "realizer/arm/pose/reach.h"
 #include "realizer/rig/rig.h"
 #include "tests/unit/support/suite.h"
 

@@ -7,9 +7,15 @@ _Static_assert(sizeof(Placing) == sizeof((Placing){0}.lanes) &&
                    sizeof(Stance) == sizeof((Stance){0}.lanes),
                "the lanes cover the members");
 
-void flight_init(Flight *flight, Vector wrist, Stance stance, Rotation hand,
+static void prepare_fingers(Flight *flight, const FingerPose *fingers) {
+    hull_fit(&flight->hull, flight->limb, fingers);
+    fingers_rotations(flight->limb, fingers, flight->finger_joints);
+}
+
+void flight_init(Flight *flight, const Limb *limb, Vector wrist, Stance stance, Rotation hand,
                  const FingerPose *fingers) {
-    *flight = (Flight){.tracks.hand = hand};
+    *flight = (Flight){limb, .tracks.hand = hand};
+    prepare_fingers(flight, fingers);
     Track *tracks = flight->tracks.all;
     Placing placing = {.point = wrist};
     track_init(&tracks[TRACK_PLACE], COUNT_OF(placing.lanes), placing.lanes);
@@ -31,22 +37,57 @@ void flight_clear(Flight *flight) {
 /* ---- Sampling ---- */
 
 Vector placing_point(Placing placing, Carriage head) {
+    if (is_unturned(head.turn)) {
+        return add_scaled(placing.point, head.shift, placing.head_share);
+    }
     Vector moved = add_scaled(rotate(head.turn, placing.on_head), head.shift, placing.head_share);
     return add(placing.point, subtract(moved, placing.on_head));
 }
 
 Vector flight_offset(const Flight *flight, TrackName name, BmlTime time) {
     Vector offset = {0};
-    track_sample(&flight->tracks.all[name], time, offset.raw);
+    track_sample(&flight->tracks.all[name], time, COUNT_OF(offset.raw), offset.raw);
     return offset;
 }
 
 Lifts flight_lifts(const Flight *flight, BmlTime time) {
     Lifts lifts = {0};
     for (int lift = 0; lift < LIFT_COUNT; lift++) {
-        track_sample(&flight->tracks.all[TRACK_LIFTS + lift], time, &lifts.angles[lift]);
+        track_sample(&flight->tracks.all[TRACK_LIFTS + lift], time, 1, &lifts.angles[lift]);
     }
     return lifts;
+}
+
+Stance flight_stance(const Flight *flight, BmlTime time) {
+    Stance stance;
+    track_sample(&flight->tracks.all[TRACK_STANCE], time, COUNT_OF(stance.lanes), stance.lanes);
+    return stance;
+}
+
+FingerPose flight_fingers(const Flight *flight, BmlTime time) {
+    FingerPose fingers;
+    track_sample(&flight->tracks.all[TRACK_FINGERS], time, FINGER_LANES, fingers.lanes);
+    return fingers;
+}
+
+const Hull *flight_hull(const Flight *flight, BmlTime time, Hull *spare) {
+    if (track_has_arrived(&flight->tracks.all[TRACK_FINGERS], time)) {
+        return &flight->hull;
+    }
+    FingerPose fingers = flight_fingers(flight, time);
+    hull_fit(spare, flight->limb, &fingers);
+    return spare;
+}
+
+void flight_finger_joints(const Flight *flight, BmlTime time, Rotation *joints) {
+    if (track_has_arrived(&flight->tracks.all[TRACK_FINGERS], time) &&
+        !wiggles_play_fingers(&flight->wiggles, time)) {
+        memcpy(joints, flight->finger_joints, sizeof flight->finger_joints);
+        return;
+    }
+    FingerPose fingers = flight_fingers(flight, time);
+    wiggles_bend_fingers(&flight->wiggles, time, NONE, &fingers);
+    fingers_rotations(flight->limb, &fingers, joints);
 }
 
 Vector flight_strokes(const Flight *flight, BmlTime since, BmlTime time) {
@@ -59,7 +100,7 @@ Vector flight_strokes(const Flight *flight, BmlTime since, BmlTime time) {
 
 Vector flight_wrist(const Flight *flight, Carriage head, BmlTime time) {
     Placing placing = {0};
-    track_sample(&flight->tracks.all[TRACK_PLACE], time, placing.lanes);
+    track_sample(&flight->tracks.all[TRACK_PLACE], time, COUNT_OF(placing.lanes), placing.lanes);
     return add(add(placing_point(placing, head), flight_offset(flight, TRACK_MEETING, time)),
                flight_strokes(flight, 0, time));
 }
@@ -69,9 +110,27 @@ Vector flight_wrist(const Flight *flight, Carriage head, BmlTime time) {
 void flight_move_place(Flight *flight, Span span, Placing wrist) {
     Track *track = &flight->tracks.all[TRACK_PLACE];
     track_move(track, span, wrist.lanes);
-    float length = hypotf(track->gap[0], track->gap[1]);
-    track->arc[offsetof(Placing, point.z) / sizeof(float)] =
-        fminf(bow_share * length, most_bow_metres);
+    Wide gap = track->terms[0].gap;
+    track_bow(track, (Wide){0, 0, minimum(bow_share * hypotf(gap[0], gap[1]), most_bow_metres)});
+}
+
+/* The fingers are tried at nearly even steps of their way, and stray between those by less than
+ * their own radius. */
+static Extent measure_sweep(const Flight *flight, Span span) {
+    static const double shares[] = {0, 0.15, 0.33, 0.45, 0.56, 0.69};
+    Extent sweep = flight->hull.extent;
+    for (size_t i = 0; i < COUNT_OF(shares); i++) {
+        Hull spare;
+        BmlTime time = span.start + time_scaled(span.duration, shares[i]);
+        sweep = extent_joined(sweep, flight_hull(flight, time, &spare)->extent);
+    }
+    return extent_grown(sweep, flight->limb->finger_radius);
+}
+
+void flight_move_fingers(Flight *flight, Span span, const FingerPose *fingers) {
+    track_move(&flight->tracks.all[TRACK_FINGERS], span, fingers->lanes);
+    prepare_fingers(flight, fingers);
+    flight->sweep = measure_sweep(flight, span);
 }
 
 void flight_slow(Flight *flight, BmlTime now, double factor) {
@@ -116,4 +175,9 @@ BmlTime flight_last_arrival(const Flight *flight) {
         time = later(time, gone == BML_NEVER ? span_end(stroke->spans[STROKE_OUT]) : gone);
     }
     return time;
+}
+
+BmlTime flight_still_from(const Flight *flight) {
+    return later(later(flight_last_arrival(flight), wiggles_settle(&flight->wiggles)),
+                 span_end(flight->tether.engaged));
 }

@@ -6,10 +6,10 @@
  */
 #pragma once
 
-#include "realizer/arm/flight/mount.h"
-#include "realizer/arm/flight/reach.h"
+#include "realizer/arm/flight/lifts.h"
 #include "realizer/arm/flight/stroke.h"
 #include "realizer/arm/flight/wiggle.h"
+#include "realizer/arm/hand/hull.h"
 #include "realizer/motion/track.h"
 
 /* Each running stroke is paid for on every frame. Real signs have a handful. */
@@ -63,17 +63,24 @@ typedef struct {
 
 /* All in arm space. */
 typedef struct {
-    Tracks tracks;
+    const Limb *limb;
     ARRAY(Stroke) strokes;
     Wiggles wiggles;
     Tether tether;
+    Tracks tracks;
+
+    /* Fingers are still for most of the time, so these are kept for the pose that they head for. */
+    Extent sweep; /* round the hull all the way there */
+    Hull hull;
+    Rotation finger_joints[ARM_JOINT_COUNT - ARM_DIGITS];
 } Flight;
 
-void flight_init(Flight *flight, Vector wrist, Stance stance, Rotation hand,
+void flight_init(Flight *flight, const Limb *limb, Vector wrist, Stance stance, Rotation hand,
                  const FingerPose *fingers);
 void flight_clear(Flight *flight);
 
 void flight_move_place(Flight *flight, Span span, Placing wrist);
+void flight_move_fingers(Flight *flight, Span span, const FingerPose *fingers);
 
 /* Makes everything but the wiggles follow the same path from `now` on, `factor`
  * times slower. */
@@ -82,6 +89,20 @@ void flight_slow(Flight *flight, BmlTime now, double factor);
 Vector placing_point(Placing placing, Carriage head);
 Vector flight_offset(const Flight *flight, TrackName name, BmlTime time);
 Lifts flight_lifts(const Flight *flight, BmlTime time);
+Stance flight_stance(const Flight *flight, BmlTime time);
+
+/* These three leave out fingerplay. The hull is either the flight's own, or `spare`. */
+FingerPose flight_fingers(const Flight *flight, BmlTime time);
+const Hull *flight_hull(const Flight *flight, BmlTime time, Hull *spare);
+
+/* Round the hull, perhaps loosely, and far cheaper. */
+static inline Extent flight_hand_extent(const Flight *flight, BmlTime time) {
+    return track_has_arrived(&flight->tracks.all[TRACK_FINGERS], time) ? flight->hull.extent
+                                                                       : flight->sweep;
+}
+
+/* Sets the rotations of the digits' joints, as fingers_rotations does. */
+void flight_finger_joints(const Flight *flight, BmlTime time, Rotation *joints);
 
 /* The sum of the strokes that began at `since` or later. */
 Vector flight_strokes(const Flight *flight, BmlTime since, BmlTime time);
@@ -94,3 +115,6 @@ BmlTime flight_next_arrival(const Flight *flight, BmlTime now);
 
 /* The last arrival of any track or stroke. */
 BmlTime flight_last_arrival(const Flight *flight);
+
+/* From then on, nothing in it changes with time. */
+BmlTime flight_still_from(const Flight *flight);

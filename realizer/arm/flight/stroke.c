@@ -10,18 +10,18 @@ static const float turn_ramp = 0.35F;
 static const float reach_ramp = 0.5F, overlap = 0.6F;
 
 static float turns_of(const Course *course) {
-    return fmaxf(fabsf(course->sweep) / (2 * GLM_PIf), fabsf(course->zigzag_cycles));
+    return maximum(fabsf(course->sweep) / (2 * GLM_PIf), fabsf(course->zigzag_cycles));
 }
 
 static float ramp_of(const Course *course) {
-    return turn_ramp / fmaxf(turns_of(course), 1);
+    return turn_ramp / maximum(turns_of(course), 1);
 }
 
 BmlTime course_duration(const Course *course, BmlTime duration, bool leads_on) {
-    float radius = fmaxf(magnitude(course->zero), magnitude(course->quarter));
+    float radius = maximum(magnitude(course->zero), magnitude(course->quarter));
     float metres = fabsf(course->sweep) * radius +
                    4 * fabsf(course->zigzag_cycles) * magnitude(course->zigzag);
-    float seconds = fmaxf(turns_of(course) / most_turns_a_second, metres / most_metres_a_second);
+    float seconds = maximum(turns_of(course) / most_turns_a_second, metres / most_metres_a_second);
     duration = later(duration, time_from_seconds(seconds));
     float ramp = turns_of(course) > 0 ? ramp_of(course) : reach_ramp;
     return leads_on ? time_scaled(duration, 1 + overlap * ramp) : duration;
@@ -29,9 +29,9 @@ BmlTime course_duration(const Course *course, BmlTime duration, bool leads_on) {
 
 /* Repeated motion goes at an even speed, where a reach has a bell-shaped one. */
 static float cruise(float u, float ramp) {
-    float from_end = fminf(u, 1 - u);
-    float rising = fminf(from_end / ramp, 1);
-    float done = (ramp * square(rising) * rising * (1 - rising / 2) + fmaxf(from_end - ramp, 0)) /
+    float from_end = minimum(u, 1 - u);
+    float rising = minimum(from_end / ramp, 1);
+    float done = (ramp * square(rising) * rising * (1 - rising / 2) + maximum(from_end - ramp, 0)) /
                  (1 - ramp);
     return u < 0.5F ? done : 1 - done;
 }
@@ -50,7 +50,7 @@ static Vector along_course(const Course *course, float u) {
     Vector offset =
         add_scaled(along_line(course, done), course->zero, cosf(angle) - cosf(course->first_angle));
     offset = add_scaled(offset, course->quarter, sinf(angle) - sinf(course->first_angle));
-    float size = smooth_step(0, ramp, fminf(u, 1 - u));
+    float size = smooth_step(0, ramp, minimum(u, 1 - u));
     return add_scaled(offset, course->zigzag, size * sinf(2 * GLM_PIf * course->zigzag_cycles * u));
 }
 

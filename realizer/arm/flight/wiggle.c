@@ -13,24 +13,24 @@ static const float most_base_flexion = DEGREES(95);
 /* Radians a second for each radian of size. Fading in and out moves a joint too. */
 static float haste_of(const Wave *wave, const Fade *fade) {
     BmlTime ramp = earlier(fade->rise.duration, fade->fall.duration);
-    return fmaxf(2 * GLM_PIf * fabsf(wave->hertz),
-                 MINIMUM_JERK_PEAK / (float)time_to_seconds(ramp));
+    return maximum(2 * GLM_PIf * fabsf(wave->hertz),
+                   MINIMUM_JERK_PEAK / (float)time_to_seconds(ramp));
 }
 
 static float wrist_speed_of(const Wiggle *wiggle) {
     Wrist size = wiggle->wave.wrist;
     return haste_of(&wiggle->wave, &wiggle->fade) *
-           fmaxf(fabsf(size.twist), fmaxf(fabsf(size.flexion), fabsf(size.deviation)));
+           maximum(fabsf(size.twist), maximum(fabsf(size.flexion), fabsf(size.deviation)));
 }
 
 static void keep_within_speed(Wiggle *wiggle) {
     Wave *wave = &wiggle->wave;
-    float share = most_wrist_speed / fmaxf(wrist_speed_of(wiggle), most_wrist_speed);
+    float share = most_wrist_speed / maximum(wrist_speed_of(wiggle), most_wrist_speed);
     wave->wrist = (Wrist){wave->wrist.twist * share, wave->wrist.flexion * share,
                           wave->wrist.deviation * share};
     for (int finger = 0; finger < FINGER_COUNT; finger++) {
         wave->fingers[finger] =
-            fminf(wave->fingers[finger], 2 * most_finger_speed / haste_of(wave, &wiggle->fade));
+            minimum(wave->fingers[finger], 2 * most_finger_speed / haste_of(wave, &wiggle->fade));
     }
 }
 
@@ -75,13 +75,13 @@ float wiggles_strength(const Wiggles *wiggles, BmlTime time) {
     ARRAY_FOREACH(wiggle, *wiggles) {
         sum += fade_at(&wiggle->fade, time);
     }
-    return fminf(sum, 1);
+    return minimum(sum, 1);
 }
 
 float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime time) {
     float most = 0;
     ARRAY_FOREACH(wiggle, *wiggles) {
-        most = fade_end(&wiggle->fade) > time ? fmaxf(most, wrist_speed_of(wiggle)) : most;
+        most = fade_end(&wiggle->fade) > time ? maximum(most, wrist_speed_of(wiggle)) : most;
     }
     return most;
 }
@@ -96,24 +96,44 @@ static void play_fingers(const Wave *wave, float strength, float phase, FingerPo
     }
 }
 
-void wiggles_apply(const Wiggles *wiggles, BmlTime time, int quarter, Wrist *wrist,
-                   FingerPose *fingers) {
+static bool is_playing(const Wiggle *wiggle, bool is_fingerplay, BmlTime time) {
+    return wiggle->wave.is_fingerplay == is_fingerplay && fade_end(&wiggle->fade) > time;
+}
+
+bool wiggles_play_fingers(const Wiggles *wiggles, BmlTime time) {
+    bool plays = false;
     ARRAY_FOREACH(wiggle, *wiggles) {
-        const Wave *wave = &wiggle->wave;
-        float strength = fade_at(&wiggle->fade, time);
-        if (strength == 0) {
-            continue;
-        }
-        double cycles = quarter != NONE
-                            ? copysign(quarter / 4.0, wave->hertz)
-                            : wave->hertz * time_to_seconds(time - wiggle->fade.rise.start);
-        float phase = 2 * GLM_PIf * (float)(cycles - floor(cycles));
-        if (wave->is_fingerplay) {
-            play_fingers(wave, strength, phase, fingers);
-        } else {
-            wrist->flexion -= strength * wave->wrist.flexion * cosf(phase);
-            wrist->deviation += strength * wave->wrist.deviation * sinf(phase);
-            wrist->twist += strength * wave->wrist.twist * sinf(phase);
+        plays |= is_playing(wiggle, true, time);
+    }
+    return plays;
+}
+
+static float phase_of(const Wiggle *wiggle, BmlTime time, int quarter) {
+    float hertz = wiggle->wave.hertz;
+    double cycles = quarter != NONE ? copysign(quarter / 4.0, hertz)
+                                    : hertz * time_to_seconds(time - wiggle->fade.rise.start);
+    return 2 * GLM_PIf * (float)(cycles - floor(cycles));
+}
+
+void wiggles_bend_fingers(const Wiggles *wiggles, BmlTime time, int quarter, FingerPose *fingers) {
+    ARRAY_FOREACH(wiggle, *wiggles) {
+        if (is_playing(wiggle, true, time)) {
+            play_fingers(&wiggle->wave, fade_at(&wiggle->fade, time),
+                         phase_of(wiggle, time, quarter), fingers);
         }
     }
+}
+
+Wrist wiggles_turn_wrist(const Wiggles *wiggles, BmlTime time, int quarter, Wrist wrist) {
+    ARRAY_FOREACH(wiggle, *wiggles) {
+        if (is_playing(wiggle, false, time)) {
+            const Wrist *size = &wiggle->wave.wrist;
+            float strength = fade_at(&wiggle->fade, time);
+            float phase = phase_of(wiggle, time, quarter);
+            wrist.flexion -= strength * size->flexion * cosf(phase);
+            wrist.deviation += strength * size->deviation * sinf(phase);
+            wrist.twist += strength * size->twist * sinf(phase);
+        }
+    }
+    return wrist;
 }

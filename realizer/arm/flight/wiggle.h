@@ -33,6 +33,8 @@ float wiggles_strength(const Wiggles *wiggles, BmlTime time);
 /* The most that they may add to the wrist's speed at `time`, in radians a second. */
 float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime time);
 
-/* With a `quarter` from 0 to 3, each wave is at that point of its cycle and not at its own. */
-void wiggles_apply(const Wiggles *wiggles, BmlTime time, int quarter, Wrist *wrist,
-                   FingerPose *fingers);
+bool wiggles_play_fingers(const Wiggles *wiggles, BmlTime time);
+
+/* With a `quarter` from 0 to 3 and not NONE, each wave is at that point of its cycle. */
+void wiggles_bend_fingers(const Wiggles *wiggles, BmlTime time, int quarter, FingerPose *fingers);
+Wrist wiggles_turn_wrist(const Wiggles *wiggles, BmlTime time, int quarter, Wrist wrist);

@@ -1,32 +1,69 @@
 #include "realizer/arm/hand/fingers.h"
 
-static void joint_turns(DigitPose pose, Rotation turns[FINGER_JOINT_COUNT]) {
-    turns[0] = rotation_from_vector(pose.base);
-    turns[1] = about(Z_AXIS, -pose.middle);
-    turns[2] = about(Z_AXIS, -pose.tip);
+typedef struct {
+    WideVector base;
+    Wide middle, tip;
+} WideDigitPose;
+
+static WideDigitPose in_every_slot(DigitPose pose) {
+    return (WideDigitPose){wide_vector(pose.base), wide(pose.middle), wide(pose.tip)};
 }
 
-PosedDigit digit_place(const Digit *digit, DigitPose pose) {
-    Rotation turns[FINGER_JOINT_COUNT];
-    joint_turns(pose, turns);
-    PosedDigit posed = {.points = {digit->base}};
-    Rotation frame = digit->frame;
+static WideDigitPose four_fingers(const FingerPose *pose) {
+    const DigitPose *each[] = {&pose->digits[INDEX_FINGER], &pose->digits[MIDDLE_FINGER],
+                               &pose->digits[RING_FINGER], &pose->digits[LITTLE_FINGER]};
+    return (WideDigitPose){WIDE_VECTOR_OF(each, base), WIDE_OF(each, middle), WIDE_OF(each, tip)};
+}
+
+static PosedDigits place(const WideDigit *digits, WideDigitPose pose) {
+    PosedDigits posed;
+    posed.frames[0] = wide_compose(digits->frame, wide_rotation_from_vector(pose.base));
+    posed.frames[1] = turned_about_z(posed.frames[0], half_angle(-pose.middle));
+    posed.frames[2] = turned_about_z(posed.frames[1], half_angle(-pose.tip));
+    posed.points[0] = digits->base;
     for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
-        frame = posed.frames[bone] = compose(frame, turns[bone]);
-        posed.points[bone + 1] = add(posed.points[bone], rotate(frame, digit->bones[bone]));
+        posed.points[bone + 1] =
+            wide_add(posed.points[bone], wide_rotate(posed.frames[bone], digits->bones[bone]));
     }
     return posed;
 }
 
-void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joints) {
-    for (int finger = 0; finger < FINGER_COUNT; finger++) {
-        Rotation frame = compose(limb->hand_frame, limb->digits[finger].frame);
-        Rotation turns[FINGER_JOINT_COUNT];
-        joint_turns(pose->digits[finger], turns);
-        for (int joint = 0; joint < FINGER_JOINT_COUNT; joint++) {
-            *joints++ = in_outer_axes(frame, turns[joint]);
-        }
+PosedDigits fingers_place(const Limb *limb, const FingerPose *pose) {
+    return place(&limb->fingers, four_fingers(pose));
+}
+
+PosedDigits thumb_place(const Limb *limb, DigitPose pose) {
+    return place(&limb->thumb, in_every_slot(pose));
+}
+
+PosedDigit digit_place(const Limb *limb, int finger, DigitPose pose) {
+    PosedDigits all = place(finger == THUMB ? &limb->thumb : &limb->fingers, in_every_slot(pose));
+    int slot = finger == THUMB ? 0 : finger - INDEX_FINGER;
+    PosedDigit posed = {.points = {limb->digits[finger].base}};
+    for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
+        posed.frames[bone] = rotation_in(&all.frames[bone], slot);
+        posed.points[bone + 1] = vector_in(&all.points[bone + 1], slot);
     }
+    return posed;
+}
+
+static WideRotation about_hinge(WideVector hinge, Wide angle) {
+    HalfAngle half = half_angle(angle);
+    return (WideRotation){hinge.x * half.sine, hinge.y * half.sine, hinge.z * half.sine,
+                          half.cosine};
+}
+
+static inline void store_turns(const WideDigit *digits, WideDigitPose pose, size_t count,
+                               Rotation *joints) {
+    store_rotations(&joints[0], FINGER_JOINT_COUNT, count,
+                    wide_rotation_from_vector(wide_rotate(digits->arm_frame, pose.base)));
+    store_rotations(&joints[1], FINGER_JOINT_COUNT, count, about_hinge(digits->hinge, pose.middle));
+    store_rotations(&joints[2], FINGER_JOINT_COUNT, count, about_hinge(digits->hinge, pose.tip));
+}
+
+void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joints) {
+    store_turns(&limb->thumb, in_every_slot(pose->digits[THUMB]), 1, joints);
+    store_turns(&limb->fingers, four_fingers(pose), SLOTS, &joints[FINGER_JOINT_COUNT]);
 }
 
 Vector aspect_normal(Aspect aspect) {
@@ -52,7 +89,7 @@ int fingers_flesh_of(Contact contact) {
 static Skin within_digit(const Limb *limb, const FingerPose *pose, Contact contact) {
     int finger = contact.part == PART_THUMB_BALL ? THUMB : contact.finger - 1;
     int bone = bone_of[contact.part];
-    PosedDigit digit = digit_place(&limb->digits[finger], pose->digits[finger]);
+    PosedDigit digit = digit_place(limb, finger, pose->digits[finger]);
     if (contact.part == PART_TIP) {
         return (Skin){digit.points[FINGER_JOINT_COUNT], rotate(digit.frames[bone], X_AXIS)};
     }

@@ -21,7 +21,16 @@ typedef struct {
     Rotation frames[FINGER_JOINT_COUNT];
 } PosedDigit;
 
-PosedDigit digit_place(const Digit *digit, DigitPose pose);
+PosedDigit digit_place(const Limb *limb, int finger, DigitPose pose);
+
+typedef struct {
+    WideVector points[FINGER_JOINT_COUNT + 1];
+    WideRotation frames[FINGER_JOINT_COUNT];
+} PosedDigits;
+
+/* The four fingers, each in its slot; and the thumb, in every slot. */
+PosedDigits fingers_place(const Limb *limb, const FingerPose *pose);
+PosedDigits thumb_place(const Limb *limb, DigitPose pose);
 
 /* The normalized local rotations of the hand's fifteen joints, in arm space. */
 void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joints);

@@ -177,7 +177,7 @@ static Curl curl_of_bend(Request request, int finger) {
             share =
                 (float)named_bends[bend->name].curl.joints[joint] / (float)full_curl.joints[joint];
         }
-        curl.joints[joint] = (signed char)lrintf(fminf(share, 1) * (float)full->joints[joint]);
+        curl.joints[joint] = (signed char)lrintf(minimum(share, 1) * (float)full->joints[joint]);
     }
     return curl;
 }

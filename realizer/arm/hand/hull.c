@@ -1,45 +1,64 @@
 #include "realizer/arm/hand/hull.h"
 
+#include "realizer/motion/curves.h"
+
 static const float snugness = 0.75F;
+static const float palm_share = 0.55F; /* of the way from the wrist to the knuckles */
 
-static float thickness_of(const Limb *limb, int part) {
-    return snugness * fminf(limb->flesh[part][ASPECT_PALMAR], limb->flesh[part][ASPECT_BACK]);
+float hull_wrist_radius(const Limb *limb) {
+    const float *flesh = limb->flesh[FLESH_WRIST];
+    return snugness * minimum(flesh[ASPECT_PALMAR], flesh[ASPECT_BACK]);
 }
 
-Ball hull_wrist(const Limb *limb) {
-    return (Ball){.radius = thickness_of(limb, FLESH_WRIST)};
+static float palm_radius(const Limb *limb) {
+    const float *flesh = limb->flesh[FLESH_PALM];
+    return snugness * (flesh[ASPECT_PALMAR] + flesh[ASPECT_BACK]) / 2;
 }
 
-Hull hull_of(const Limb *limb, const FingerPose *fingers) {
-    const Digit *digits = limb->digits;
-    float palm = snugness *
-                 (limb->flesh[FLESH_PALM][ASPECT_PALMAR] + limb->flesh[FLESH_PALM][ASPECT_BACK]) /
-                 2;
+/* The wrist, a ball behind each pair of knuckles, and the spare point. */
+static Wide palm_row(Wide knuckles) {
+    return (Wide){0, knuckles[0] + knuckles[1], knuckles[2] + knuckles[3], 0} * (palm_share / 2);
+}
+
+/* The last ball of a digit lies within its tip. */
+static WideVector behind_tip(const Limb *limb, const PosedDigits *digits) {
+    WideVector bone = wide_subtract(digits->points[3], digits->points[2]);
+    return wide_add_scaled(digits->points[3], bone,
+                           -limb->finger_radius / wide_maximum(wide_magnitude(bone), wide(TINY)));
+}
+
+static Wide thumb_row(Wide first, Wide second, Wide last) {
+    return (Wide){first[0], second[0], last[0], first[0]};
+}
+
+void hull_fit(Hull *hull, const Limb *limb, const FingerPose *fingers) {
+    float palm = palm_radius(limb);
     float radius = snugness * limb->finger_radius;
-    Hull hull = {{
-        hull_wrist(limb),
-        {scale(midpoint(digits[INDEX_FINGER].base, digits[MIDDLE_FINGER].base), 0.55F), palm},
-        {scale(midpoint(digits[RING_FINGER].base, digits[LITTLE_FINGER].base), 0.55F), palm},
-    }};
-    Ball *next = &hull.balls[HULL_PALM_BALLS];
-    for (int finger = FINGER_COUNT - 1; finger >= THUMB; finger--) {
-        PosedDigit digit = digit_place(&digits[finger], fingers->digits[finger]);
-        Vector last_bone = unit(subtract(digit.points[3], digit.points[2]));
-        *next++ = (Ball){digit.points[1], radius};
-        *next++ = (Ball){digit.points[2], radius};
-        *next++ = (Ball){add_scaled(digit.points[3], last_bone, -limb->finger_radius), radius};
-        if (finger != THUMB) {
-            hull.balls[HULL_PALM_BALLS - finger] = (Ball){digit.points[0], (palm + radius) / 2};
-        }
-    }
-    return hull;
+    WideVector knuckles = limb->fingers.base;
+    hull->rows[HULL_PALM] =
+        (Balls){{palm_row(knuckles.x), palm_row(knuckles.y), palm_row(knuckles.z)},
+                {hull_wrist_radius(limb), palm, palm, 0}};
+    hull->rows[HULL_KNUCKLES] = (Balls){knuckles, wide((palm + radius) / 2)};
+
+    PosedDigits four = fingers_place(limb, fingers);
+    hull->rows[HULL_FINGERS] = (Balls){four.points[1], wide(radius)};
+    hull->rows[HULL_FINGERS + 1] = (Balls){four.points[2], wide(radius)};
+    hull->rows[HULL_FINGERS + 2] = (Balls){behind_tip(limb, &four), wide(radius)};
+
+    PosedDigits thumb = thumb_place(limb, fingers->digits[THUMB]);
+    const WideVector *joints = &thumb.points[1];
+    WideVector last = behind_tip(limb, &thumb);
+    hull->rows[HULL_THUMB] = (Balls){{thumb_row(joints[0].x, joints[1].x, last.x),
+                                      thumb_row(joints[0].y, joints[1].y, last.y),
+                                      thumb_row(joints[0].z, joints[1].z, last.z)},
+                                     {radius, radius, radius, 0}};
+    hull->extent = extent_of_balls(hull->rows, HULL_ROWS);
 }
 
-Hull hull_carried(const Hull *hull, Carriage carriage) {
-    mat3s turn = glms_quat_mat3(carriage.turn);
-    Hull placed = *hull;
-    for (Ball *ball = placed.balls; ball < placed.balls + HULL_BALLS; ball++) {
-        ball->centre = add(glms_mat3_mulv(turn, ball->centre), carriage.shift);
+void hull_carry(const Hull *hull, const Basis *basis, Balls placed[HULL_ROWS]) {
+    const Basis copy = *basis; /* which `placed` cannot alias, so it stays in registers */
+    for (HullRow row = 0; row < HULL_ROWS; row++) {
+        placed[row] =
+            (Balls){points_carried(&copy, hull->rows[row].centre), hull->rows[row].radius};
     }
-    return placed;
 }

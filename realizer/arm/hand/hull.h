@@ -2,21 +2,25 @@
 #pragma once
 
 #include "realizer/arm/hand/fingers.h"
-#include "realizer/rig/shield.h"
+#include "realizer/motion/extent.h"
 
-/* The wrist comes first, then the rest of the palm, then the fingers, and the thumb last. */
-enum {
-    HULL_PALM_BALLS = 7,
-    HULL_FINGER_BALLS = 3,
-    HULL_BALLS = HULL_PALM_BALLS + FINGER_COUNT * HULL_FINGER_BALLS,
-};
+/* Rows of four balls. The slot that the palm and the thumb have to spare holds a point. */
+typedef enum {
+    HULL_PALM, /* the wrist comes first */
+    HULL_KNUCKLES,
+    HULL_FINGERS, /* one row for each bone */
+    HULL_THUMB = HULL_FINGERS + FINGER_JOINT_COUNT,
+    HULL_ROWS,
+} HullRow;
 
 typedef struct {
-    Ball balls[HULL_BALLS];
+    Extent extent;
+    Balls rows[HULL_ROWS];
 } Hull;
 
 /* In the hand's frame. It is a little inside the skin, so that skin can touch skin. */
-Hull hull_of(const Limb *limb, const FingerPose *fingers);
-Ball hull_wrist(const Limb *limb);
+void hull_fit(Hull *hull, const Limb *limb, const FingerPose *fingers);
 
-Hull hull_carried(const Hull *hull, Carriage carriage);
+float hull_wrist_radius(const Limb *limb);
+
+void hull_carry(const Hull *hull, const Basis *basis, Balls placed[HULL_ROWS]);

@@ -38,8 +38,9 @@ static DigitPose curled_by(float curl) {
 }
 
 /* From the thumb's base to its tip, before the base joint turns. */
-static Vector chord_of(const Digit *thumb, float curl) {
-    return subtract(digit_place(thumb, curled_by(curl)).points[FINGER_JOINT_COUNT], thumb->base);
+static Vector chord_of(const Limb *limb, float curl) {
+    return subtract(digit_place(limb, THUMB, curled_by(curl)).points[FINGER_JOINT_COUNT],
+                    limb->digits[THUMB].base);
 }
 
 /* From the thumb's base to where its tip should be. */
@@ -47,9 +48,9 @@ static Vector way_to(const Limb *limb, ThumbAim aim, const FingerPose *pose) {
     const Spot *spot = &spots[aim.place];
     const Digit *thumb = &limb->digits[THUMB];
     if (spot->bone < 0) {
-        return scale(unit(spot->offset), spot->along * magnitude(chord_of(thumb, 0)));
+        return scale(unit(spot->offset), spot->along * magnitude(chord_of(limb, 0)));
     }
-    PosedDigit finger = digit_place(&limb->digits[aim.finger], pose->digits[aim.finger]);
+    PosedDigit finger = digit_place(limb, aim.finger, pose->digits[aim.finger]);
     Vector point =
         glms_vec3_lerp(finger.points[spot->bone], finger.points[spot->bone + 1], spot->along);
     Rotation frame = aim.place == THUMB_ACROSS ? NO_ROTATION : finger.frames[spot->bone];
@@ -61,36 +62,35 @@ static void close_fingers(unsigned fingers, FingerPose *pose) {
     for (int finger = INDEX_FINGER; finger < FINGER_COUNT; finger++) {
         if (fingers & (1U << finger)) {
             DigitPose *digit = &pose->digits[finger];
-            digit->base.z = fmaxf(digit->base.z - closing_step, -GLM_PI_2f);
+            digit->base.z = maximum(digit->base.z - closing_step, -GLM_PI_2f);
             digit->middle += closing_step;
             digit->tip += closing_step / 2;
         }
     }
 }
 
-static float curl_to_span(const Digit *thumb, float distance) {
+static float curl_to_span(const Limb *limb, float distance) {
     float low = 0;
     float high = 1;
     for (int i = 0; i < HALVINGS; i++) {
         float middle = (low + high) / 2;
-        *(magnitude(chord_of(thumb, middle)) > distance ? &low : &high) = middle;
+        *(magnitude(chord_of(limb, middle)) > distance ? &low : &high) = middle;
     }
     return low;
 }
 
 /* Curls the thumb until it is `span` long, and points it along `way`. */
-static void reach_along(const Digit *thumb, Vector way, float span, DigitPose *pose) {
-    float curl = curl_to_span(thumb, span);
-    float opposition = atan2f(fmaxf(-way.y, 0), way.z);
+static void reach_along(const Limb *limb, Vector way, float span, DigitPose *pose) {
+    float curl = curl_to_span(limb, span);
+    float opposition = atan2f(maximum(-way.y, 0), way.z);
     Rotation rolled = about(X_AXIS, roll_share * opposition);
-    Rotation turn = compose(swing(unit(rotate(rolled, chord_of(thumb, curl))), unit(way)), rolled);
+    Rotation turn = compose(swing(unit(rotate(rolled, chord_of(limb, curl))), unit(way)), rolled);
     *pose = curled_by(curl);
-    pose->base = rotation_to_vector(in_outer_axes(inverse(thumb->frame), turn));
+    pose->base = rotation_to_vector(in_outer_axes(inverse(limb->digits[THUMB].frame), turn));
 }
 
 void thumb_solve(const Limb *limb, ThumbAim aim, unsigned partners, FingerPose *pose) {
-    const Digit *thumb = &limb->digits[THUMB];
-    float length = magnitude(chord_of(thumb, 0));
+    float length = magnitude(chord_of(limb, 0));
     Vector way = way_to(limb, aim, pose);
     for (int step = 0; aim.place == THUMB_TOUCHING && magnitude(way) > length &&
                        (partners & 1U << aim.finger) && step < MOST_CLOSING_STEPS;
@@ -99,7 +99,7 @@ void thumb_solve(const Limb *limb, ThumbAim aim, unsigned partners, FingerPose *
         way = way_to(limb, aim, pose);
     }
     float least = aim.place == THUMB_BESIDE ? straightness_beside * length : 0;
-    reach_along(thumb, way, fmaxf(magnitude(way), least), &pose->digits[THUMB]);
+    reach_along(limb, way, maximum(magnitude(way), least), &pose->digits[THUMB]);
 }
 
 void thumb_turn(const Limb *limb, Vector turn, DigitPose *pose) {
@@ -116,13 +116,13 @@ void thumb_touch(const Limb *limb, const Fingers *fingers, FingerPose *pose) {
     Contact source = {THUMB + 1, fingers->thumb_source ? fingers->thumb_source : PART_TIP,
                       ASPECT_PALMAR};
     Vector goal = fingers_skin(limb, pose, fingers->thumb_target).point;
-    goal = add_scaled(goal, Y_AXIS, -fingers->thumb_distance.value * magnitude(chord_of(thumb, 0)));
+    goal = add_scaled(goal, Y_AXIS, -fingers->thumb_distance.value * magnitude(chord_of(limb, 0)));
     Vector way = subtract(goal, thumb->base);
     for (int round = 0; round < PAD_ROUNDS; round++) {
-        reach_along(thumb, way, magnitude(way), &pose->digits[THUMB]);
+        reach_along(limb, way, magnitude(way), &pose->digits[THUMB]);
         thumb_turn(limb, scale(unit(way), -full_standing_out * fingers->thumb_splay.value),
                    &pose->digits[THUMB]);
-        Vector tip = digit_place(thumb, pose->digits[THUMB]).points[FINGER_JOINT_COUNT];
+        Vector tip = digit_place(limb, THUMB, pose->digits[THUMB]).points[FINGER_JOINT_COUNT];
         way =
             subtract(add(goal, subtract(tip, fingers_skin(limb, pose, source).point)), thumb->base);
     }

@@ -2,7 +2,7 @@
  * so none is made until the discomfort that it saves grows faster than that. */
 #include "realizer/arm/plan/effort.h"
 
-#include "realizer/arm/flight/pose.h"
+#include "realizer/arm/pose/skin.h"
 
 /* slope * x + curve * x^2, and then steeply more past `tolerance`. */
 typedef struct {
@@ -36,132 +36,164 @@ static const float elbow_out = 0.08F, elbow_beside_wrist = 0.3F;
 
 static const float elbow_radius = 0.06F, forearm_radius = 0.045F;
 
-static float priced(const Price *price, float amount) {
-    amount = fabsf(amount);
-    return amount * (price->slope + price->curve * amount) +
-           price->wall * square(fmaxf(amount - price->tolerance, 0));
-}
-
-static float angle_from(Vector a, Vector b) {
-    return atan2f(magnitude(cross(a, b)), dot(a, b));
+/* `amount` is not negative. The price is a constant, so the terms that it lacks fold away. */
+static inline Wide priced(const Price *price, Wide amount) {
+    Wide cost = amount * (price->slope + price->curve * amount);
+    return price->wall > 0
+               ? cost + price->wall * wide_square(wide_positive(amount - price->tolerance))
+               : cost;
 }
 
 /* ---- Tasks ---- */
 
 /* A palmor means most to its writer when the fingers point forward, as near as suits the place. */
-static Vector pointing_for_roll(const Task *task) {
-    Vector line = rotate(
-        reach_solve(task->mount->limb, task->point, RELAXED_SWIVEL, task->lifts).forearm, X_AXIS);
-    return unit(VECTOR(line.x / 2, task->wish->place.given ? line.y : 0, fmaxf(line.z, 0.3F)));
+static Vector pointing_for_roll(const Task *task, Lifts lifts) {
+    Vector line =
+        rotate(reach_solve(task->mount->limb, task->point, RELAXED_SWIVEL, lifts).forearm, X_AXIS);
+    return unit(VECTOR(line.x / 2, task->wish->place.given ? line.y : 0, maximum(line.z, 0.3F)));
 }
 
-static Task task_of(const Mount *mount, const Wish *wish, Vector point) {
+static void set_task(Task *task, const Mount *mount, const Wish *wish, Vector point) {
     const Contact *contacts = wish->place.contacts;
-    Task task = {mount, wish, wish->lifts, point, .wanted = NO_ROTATION};
-    task.lifts.angles[LIFT_ELBOW] = 0;
+    Lifts lifts = wish->lifts;
+    lifts.angles[LIFT_ELBOW] = 0;
+    *task = (Task){mount, wish, reachers_alike(mount->limb, lifts), point, .wanted = NO_ROTATION};
     if (contacts[0].part && contacts[0].part < PART_FOREARM) {
-        task.touch = pose_skin(mount->limb,
-                               &(ArmPose){.hand = NO_ROTATION, .fingers = wish->fingers}, contacts);
+        task->touch = skin_at(mount->limb,
+                              &(ArmPose){.hand = NO_ROTATION, .fingers = wish->fingers}, contacts);
     }
     Facing facing = wish->facing;
-    task.pointing_weight = is_nonzero(facing.pointing) ? 1 : 0;
+    task->pointing_weight = is_nonzero(facing.pointing) ? 1 : 0;
     if (is_nonzero(facing.roll)) {
-        facing.pointing = is_nonzero(facing.pointing) ? facing.pointing : pointing_for_roll(&task);
-        task.wanted = facing_frame(facing);
-        task.pointing_weight = fmaxf(task.pointing_weight, unasked_pointing_weight);
-        task.roll_weight = 1;
+        facing.pointing =
+            is_nonzero(facing.pointing) ? facing.pointing : pointing_for_roll(task, lifts);
+        task->wanted = facing_frame(facing);
+        task->pointing_weight = maximum(task->pointing_weight, unasked_pointing_weight);
+        task->roll_weight = 1;
     } else if (is_nonzero(facing.pointing)) {
-        task.wanted = swing(X_AXIS, facing.pointing);
+        task->wanted = swing(X_AXIS, facing.pointing);
     }
-    return task;
 }
 
-Task task_to_place(const Mount *mount, const Wish *wish) {
+void task_to_place(Task *task, const Mount *mount, const Wish *wish) {
     const Place *place = &wish->place;
-    Task task = task_of(mount, wish, place->given ? place->placing.point : mount->limb->rest);
-    task.gap_weight =
+    set_task(task, mount, wish, place->given ? place->placing.point : mount->limb->rest);
+    task->gap_weight =
         place->given ? mix(air_gap_weight, skin_gap_weight, place->nearness) : free_gap_weight;
-    task.hull = hull_of(mount->limb, &wish->fingers);
-    return task;
+    hull_fit(&task->hull, mount->limb, &wish->fingers);
 }
 
-Task task_at(const Mount *mount, const Wish *wish, Vector wrist, const Rotation *hand) {
-    Task task = task_of(mount, wish, wrist);
-    task.touch.point = (Vector){0};
-    if (hand && task.pointing_weight * task.roll_weight < 1) {
-        task.wanted = *hand;
-        task.pointing_weight = task.roll_weight = 1;
+void task_at(Task *task, const Mount *mount, const Wish *wish, Vector wrist, const Rotation *hand) {
+    set_task(task, mount, wish, wrist);
+    task->touch.point = (Vector){0};
+    if (hand && task->pointing_weight * task->roll_weight < 1) {
+        task->wanted = *hand;
+        task->pointing_weight = task->roll_weight = 1;
     }
-    return task;
 }
 
-Vector task_wrist(const Task *task, const Attempt *attempt) {
-    return subtract(add(task->point, attempt->shift), rotate(attempt->hand, task->touch.point));
+WideVector task_wrists(const Task *task, const Attempts *attempts) {
+    return wide_subtract(wide_add(wide_vector(task->point), attempts->shift),
+                         wide_rotate(attempts->hand, wide_vector(task->touch.point)));
 }
 
-Reach task_reach(const Task *task, const Attempt *attempt) {
-    return reach_solve(task->mount->limb, task_wrist(task, attempt), attempt->swivel, task->lifts);
+void task_reach(const Task *task, const Attempts *attempts, Reaches *reaches) {
+    WideVector wrists = task_wrists(task, attempts);
+    reaches_solve(reaches, &task->arms, &wrists, attempts->swivel);
 }
 
 /* ---- Costs ---- */
 
-static float miss_cost(const Task *task, Rotation hand) {
-    float pointing = angle_from(rotate(hand, X_AXIS), rotate(task->wanted, X_AXIS));
-    float roll = angle_from(rotate(hand, Y_AXIS), rotate(task->wanted, Y_AXIS));
+/* How far a rotation moves an axis, from the squares of its parts across and along that axis. */
+static Wide axis_moved(Wide across_squared, Wide along_squared) {
+    return 2 * wide_slope_angle(wide_root(across_squared), wide_root(along_squared));
+}
+
+static Wide miss_cost(const Task *task, WideRotation hand) {
+    if (task->pointing_weight == 0) {
+        return wide(0);
+    }
+    WideRotation miss = wide_within(wide_rotation(task->wanted), hand);
+    WideRotation squared = {miss.x * miss.x, miss.y * miss.y, miss.z * miss.z, miss.w * miss.w};
+    Wide pointing = axis_moved(squared.y + squared.z, squared.x + squared.w);
+    Wide roll = axis_moved(squared.x + squared.z, squared.y + squared.w);
     return task->pointing_weight * priced(&pointing_price, pointing) +
            task->roll_weight * priced(&roll_price, roll);
 }
 
 /* Near the body, a fingertip comes in at a slant with the palm to the skin, and any other part of
  * the hand lies flat on it. */
-static float manner_cost(const Task *task, Rotation hand) {
+static Wide manner_cost(const Task *task, WideRotation hand) {
     const Place *place = &task->wish->place;
     float freedom = place->nearness * (1 - task->pointing_weight * task->roll_weight);
     if (freedom == 0) {
-        return 0;
+        return wide(0);
     }
-    Vector inward = rotate(inverse(hand), scale(place->outward, -1));
-    float palm = priced(&palm_price, angle_from(scale(Y_AXIS, -1), inward));
+    WideVector inward = wide_rotate(wide_inverse(hand), wide_vector(scale(place->outward, -1)));
+    Wide palm = priced(&palm_price, wide_angle_from(wide_vector(scale(Y_AXIS, -1)), inward));
     if (!is_nonzero(task->touch.normal)) {
         return freedom * 4 * palm;
     }
-    float angle = angle_from(task->touch.normal, inward);
+    Wide angle = wide_angle_from(wide_vector(task->touch.normal), inward);
     return freedom * (place->contacts[0].part == PART_TIP ? priced(&slant_price, angle) + palm
                                                           : priced(&flat_price, angle));
 }
 
-static float range_cost(const Price *price, float share, float relaxed_share) {
-    return priced(&(Price){.curve = price->curve}, relaxed_share) +
-           priced(&(Price){.tolerance = price->tolerance, .wall = price->wall}, share) +
-           past_range_wall * square(fmaxf(share - 1, 0));
+static inline Wide range_cost(const Price *price, Wide share, Wide relaxed_share) {
+    return price->curve * wide_square(relaxed_share) +
+           price->wall * wide_square(wide_positive(share - price->tolerance)) +
+           past_range_wall * wide_square(wide_positive(share - 1));
 }
 
-static float joint_cost(const Attempt *attempt, const Reach *reach) {
+static Wide joint_cost(const Attempts *attempts, const Reaches *reach) {
     const Wrist relaxed = RELAXED_WRIST;
-    Wrist wrist = wrist_from_rotation(compose(inverse(reach->forearm), attempt->hand), 0);
-    Wrist change = {wrist.twist - relaxed.twist, wrist.flexion - relaxed.flexion,
-                    wrist.deviation - relaxed.deviation};
-    return range_cost(&bend_price, wrist_bend_share(wrist), wrist_bend_share(change)) +
-           range_cost(&twist_price, wrist_twist_share(wrist), wrist_twist_share(change)) +
-           priced(&swivel_price, attempt->swivel - RELAXED_SWIVEL) +
-           past_range_wall * square(fminf(attempt->swivel - lowest_swivel, 0));
+    WideWrist wrist = wrists_from_rotation(wide_within(reach->forearm, attempts->hand), wide(0));
+    WideWrist change = {wrist.twist - relaxed.twist, wrist.flexion - relaxed.flexion,
+                        wrist.deviation - relaxed.deviation};
+    return range_cost(&bend_price, wrists_bend_share(wrist), wrists_bend_share(change)) +
+           range_cost(&twist_price, wrists_twist_share(wrist), wrists_twist_share(change)) +
+           priced(&swivel_price, wide_absolute(attempts->swivel - RELAXED_SWIVEL)) +
+           past_range_wall * wide_square(wide_positive(lowest_swivel - attempts->swivel));
 }
 
-static float elbow_cost(const Task *task, const Reach *reach) {
+static Wide elbow_cost(const Task *task, const Reaches *reach) {
+    const Shield *trunk = &task->mount->rig->trunk_shield;
     float length = task->mount->limb->length;
-    const Ball balls[] = {{reach->elbow, elbow_radius * length},
-                          {midpoint(reach->elbow, reach->wrist), forearm_radius * length}};
-    float depth = magnitude(shield_push(&task->mount->rig->trunk_shield, balls, COUNT_OF(balls)));
-    float usual =
-        fminf(reach->shoulder.x + elbow_out * length, reach->wrist.x + elbow_beside_wrist * length);
+    Balls elbow = {reach->elbow, wide(elbow_radius * length)};
+    Balls forearm = {wide_scale(wide_add(reach->elbow, reach->wrist), wide(0.5F)),
+                     wide(forearm_radius * length)};
+    Wide depth = wide_maximum(shield_depth(trunk, &elbow), shield_depth(trunk, &forearm));
+    Wide usual = wide_minimum(reach->shoulder.x + elbow_out * length,
+                              reach->wrist.x + elbow_beside_wrist * length);
     return priced(&elbow_price, depth / length) +
-           priced(&tuck_price, fmaxf(usual - reach->elbow.x, 0) / length) +
-           priced(&behind_price, fmaxf(reach->shoulder.z - reach->elbow.z, 0) / length);
+           priced(&tuck_price, wide_positive(usual - reach->elbow.x) / length) +
+           priced(&behind_price, wide_positive(reach->shoulder.z - reach->elbow.z) / length);
 }
 
-static float gap_cost(const Task *task, float weight, float metres) {
-    float gap = metres / task->mount->limb->length;
-    return weight * gap * (1 + (task->wish->place.given ? gap_growth * gap : 0));
+static Wide gap_cost(const Task *task, float weight, Wide metres) {
+    Wide gap = metres / task->mount->limb->length;
+    return weight * gap * (1 + (task->wish->place.given ? gap_growth : 0) * gap);
+}
+
+static Wide place_cost(const Task *task, const Attempts *attempts, WideVector shortfall) {
+    return gap_cost(task, task->gap_weight,
+                    wide_magnitude(attempts->shift) +
+                        task->wish->place.nearness * wide_magnitude(shortfall));
+}
+
+void efforts_begin(Efforts *efforts, const Task *task, const Attempts *attempts, float enough) {
+    efforts->costs = miss_cost(task, attempts->hand) + manner_cost(task, attempts->hand);
+    if (!any(efforts->costs < enough)) {
+        return;
+    }
+    WideVector wrists = task_wrists(task, attempts);
+    Reaches reach;
+    reaches_solve(&reach, &task->arms, &wrists, attempts->swivel);
+    efforts->hands = (WideCarriage){attempts->hand, reach.wrist};
+    efforts->costs += joint_cost(attempts, &reach) + elbow_cost(task, &reach);
+    if (task->gap_weight > 0) {
+        efforts->costs += place_cost(task, attempts, wide_subtract(reach.wrist, wrists));
+    }
 }
 
 /* Metres. A hand that has no location stays before the chest if it is raised. */
@@ -171,26 +203,17 @@ static float straying(const Limb *limb, Vector wrist) {
     Vector way = scale(subtract(wrist, limb->shoulder), 1 / limb->length);
     float raised = smooth_step(-0.95F, -0.6F, way.y);
     return limb->length *
-           (fmaxf(raised * least_forward - way.z, 0) + fmaxf(-most_across - way.x, 0));
+           (maximum(raised * least_forward - way.z, 0) + maximum(-most_across - way.x, 0));
 }
 
 /* A hand that would be in the body is pushed out when it is played, and that is a gap too. */
-static float place_cost(const Task *task, const Attempt *attempt, const Reach *reach) {
-    Vector shortfall = subtract(reach->wrist, task_wrist(task, attempt));
-    float gap = magnitude(attempt->shift) + task->wish->place.nearness * magnitude(shortfall);
-    Vector push =
-        mount_push_hand(task->mount, &task->hull, (Carriage){attempt->hand, reach->wrist});
-    float stray = task->wish->place.given ? 0 : straying(task->mount->limb, reach->wrist);
-    return gap_cost(task, task->gap_weight, gap) +
-           gap_cost(task, fmaxf(task->gap_weight, air_gap_weight), magnitude(push) + stray);
-}
-
-float effort_of(const Task *task, const Attempt *attempt, float enough) {
-    float cost = miss_cost(task, attempt->hand) + manner_cost(task, attempt->hand);
-    if (cost > enough) {
-        return cost;
+float efforts_finish(const Efforts *efforts, const Task *task, int slot) {
+    if (task->gap_weight == 0) {
+        return efforts->costs[slot];
     }
-    Reach reach = task_reach(task, attempt);
-    cost += joint_cost(attempt, &reach) + elbow_cost(task, &reach);
-    return cost > enough || task->gap_weight == 0 ? cost : cost + place_cost(task, attempt, &reach);
+    Carriage hand = carriage_in(&efforts->hands, slot);
+    float metres = magnitude(mount_push_hand(task->mount, &task->hull, hand)) +
+                   (task->wish->place.given ? 0 : straying(task->mount->limb, hand.shift));
+    return efforts->costs[slot] +
+           gap_cost(task, maximum(task->gap_weight, air_gap_weight), wide(metres))[0];
 }

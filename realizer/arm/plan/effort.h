@@ -2,6 +2,7 @@
 #pragma once
 
 #include "realizer/arm/plan/posture.h"
+#include "realizer/arm/pose/reach.h"
 
 #define RELAXED_SWIVEL DEGREES(16)
 #define RELAXED_WRIST                                                                              \
@@ -10,7 +11,7 @@
 typedef struct {
     const Mount *mount;
     const Wish *wish;
-    Lifts lifts; /* without the elbow's, to begin with */
+    Reachers arms; /* without the elbow's lift, to begin with */
 
     Vector point;     /* where `touch` goes */
     Skin touch;       /* in the hand's frame; its point is zero for the wrist */
@@ -21,21 +22,29 @@ typedef struct {
     float pointing_weight, roll_weight; /* 0 for what is left open */
 } Task;
 
-Task task_to_place(const Mount *mount, const Wish *wish);
+void task_to_place(Task *task, const Mount *mount, const Wish *wish);
 
 /* See posture_at. */
-Task task_at(const Mount *mount, const Wish *wish, Vector wrist, const Rotation *hand);
+void task_at(Task *task, const Mount *mount, const Wish *wish, Vector wrist, const Rotation *hand);
 
-/* The contact is exact by construction, so the search cannot lose it. */
+/* Four ways of doing a task. The contact is exact by construction, so a search cannot lose it. */
 typedef struct {
-    Rotation hand;
-    Vector shift; /* of the contact from the task's point */
-    float swivel;
-    float cost;
-} Attempt;
+    WideRotation hand;
+    WideVector shift; /* of the contact from the task's point */
+    Wide swivel;
+} Attempts;
 
-Vector task_wrist(const Task *task, const Attempt *attempt);
-Reach task_reach(const Task *task, const Attempt *attempt);
+WideVector task_wrists(const Task *task, const Attempts *attempts);
+void task_reach(const Task *task, const Attempts *attempts, Reaches *reaches);
 
-/* It may stop counting once the cost is past `enough`. */
-float effort_of(const Task *task, const Attempt *attempt, float enough);
+/* A cost has a part that is found for four attempts at once, and a dearer one that is not. */
+typedef struct {
+    Wide costs;
+    WideCarriage hands;
+} Efforts;
+
+/* It may stop counting once all the costs are past `enough`, and then leaves out the hands. */
+void efforts_begin(Efforts *efforts, const Task *task, const Attempts *attempts, float enough);
+
+/* The whole cost of an attempt whose first part was not past `enough`. */
+float efforts_finish(const Efforts *efforts, const Task *task, int slot);

@@ -1,6 +1,6 @@
 #include "realizer/arm/plan/meeting.h"
 
-#include "realizer/arm/flight/pose.h"
+#include "realizer/arm/pose/pose.h"
 
 /* A posture can change by a step as its wrist moves, so the last rounds keep to one. */
 enum { CHOOSING_ROUNDS = 3, LONE_ROUNDS = 5, MOST_ROUNDS = 14 };
@@ -21,15 +21,16 @@ static void choose_posture(Party *party, const Contact contacts[2], Vector outwa
 static Skin skin_of(Party *party, const Contact contacts[2]) {
     Posture *posture = &party->posture;
     posture->position = add(party->base, party->offset);
-    ArmPose pose = pose_held(&party->mount, posture->position, posture->stance, posture->hand,
-                             posture->lifts, &party->wish->fingers);
-    if (!is_nonzero(party->mount.lean)) {
+    ArmPose pose = pose_held(
+        &party->mount, (Aim){posture->position, posture->stance, posture->hand, posture->lifts},
+        &party->wish->fingers);
+    if (!party->mount.leans) {
         Vector unhindered =
             reach_solve(party->mount.limb, posture->position, 0, posture->lifts).wrist;
         party->offset = add(party->offset, subtract(pose.reach.wrist, unhindered));
         posture->position = add(party->base, party->offset);
     }
-    return pose_skin(party->mount.limb, &pose, contacts);
+    return skin_at(party->mount.limb, &pose, contacts);
 }
 
 /* Nobody reaches down for a hand that hangs at their side. They hold it out. */

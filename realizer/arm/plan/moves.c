@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_ATTEMPTS = 3, MOST_SLOWINGS = 2, BOW_STEPS = 7 };
+enum { MOST_ATTEMPTS = 3, MOST_SLOWINGS = 2, BOW_POINTS = 9 };
 
 static const double safety_factor = 1.04;
 static const double most_slowing = 2.5;
@@ -16,11 +16,6 @@ static const float same_orientation = DEGREES(0.5F);
 
 static Flight *flight_of(Situation situation) {
     return situation.flights->flights[side_index(situation.side)];
-}
-
-static Mount mount_when(Situation situation, BmlTime time) {
-    Instant instant = host_at(situation.flights->host, time);
-    return mount_at(situation.flights->host.rig, &instant, situation.side);
 }
 
 static TrackName track_of(WishPart part) {
@@ -65,6 +60,19 @@ static BmlTime place_duration(Situation situation) {
     return place->contacts[0].part && changing ? left : 0;
 }
 
+/* How an arm hangs depends only on its lifts, so a return to rest seldom needs a search. */
+static Posture posture_at_place(Situation situation) {
+    Mount mount = mount_at_rest(situation.flights->host->rig, situation.side);
+    Posture *hanging = &situation.outlook->hanging;
+    if (!wish_is_restful(situation.wish)) {
+        return posture_for(&mount, situation.wish);
+    }
+    if (!lifts_are_equal(hanging->lifts, situation.wish->lifts)) {
+        *hanging = posture_for(&mount, situation.wish);
+    }
+    return *hanging;
+}
+
 void moves_aim(Situation situation) {
     BmlTime *durations = situation.changes->durations;
     Outlook *outlook = situation.outlook;
@@ -73,8 +81,7 @@ void moves_aim(Situation situation) {
     outlook->met.is_current &=
         !facing_duration(situation) && !durations[WISH_PLACE] && !durations[WISH_MEETING];
     if (durations[WISH_PLACE]) {
-        Mount mount = mount_at_rest(situation.flights->host.rig, situation.side);
-        outlook->placed = (Choice){true, posture_for(&mount, situation.wish)};
+        outlook->placed = (Choice){true, posture_at_place(situation)};
     }
 }
 
@@ -93,9 +100,13 @@ static Posture posture_when(Situation situation, BmlTime time) {
         return choice->posture;
     }
     bool touches = choice->is_current && (outlook->met.is_current || wish.place.nearness > 0);
-    Mount mount = mount_when(situation, time);
+    Mount mount = mount_at(situation.flights->host, situation.side, time);
     return posture_at(&mount, &wish, flight_wrist(flight, mount.head, time),
                       touches ? &choice->posture.hand : NULL);
+}
+
+static Stance stance_in(const Draft *draft, int slot) {
+    return (Stance){.swivel = draft->swivel[slot], .wrist = wrist_in(&draft->poses.wrist, slot)};
 }
 
 static void launch_stance(Situation situation, Span span, const Posture *posture) {
@@ -107,10 +118,11 @@ static void launch_stance(Situation situation, Span span, const Posture *posture
         return;
     }
     /* Let go of the old orientation, and start from the angles that the lock was making. */
-    Mount before = mount_when(situation, span.start);
-    Mount after = mount_when(situation, span.start + instant);
-    Stance from = pose_stance(flight, &before, span.start);
-    Stance velocity = pose_stance(flight, &after, span.start + instant);
+    Shots shots = {2, {situation.side, situation.side}, {span.start, span.start + instant}};
+    Draft draft;
+    pose_begin(&draft, situation.flights, &shots, POSE_WITHOUT_WIGGLES);
+    Stance from = stance_in(&draft, 0);
+    Stance velocity = stance_in(&draft, 1);
     for (size_t lane = 0; lane < COUNT_OF(from.lanes); lane++) {
         velocity.lanes[lane] =
             (velocity.lanes[lane] - from.lanes[lane]) / (float)time_to_seconds(instant);
@@ -152,7 +164,7 @@ static void move_part(Situation situation, WishPart part, Span span) {
             span.start + later(span.duration, facing_duration(situation));
     } else if (part == WISH_FINGERS) {
         span.duration = later(span.duration, shortest_finger_move);
-        track_move(track, span, wish->fingers.lanes);
+        flight_move_fingers(flight, span, &wish->fingers);
     } else {
         track_move(track, span,
                    part == WISH_MEETING ? wish->meeting.raw
@@ -160,30 +172,43 @@ static void move_part(Situation situation, WishPart part, Span span) {
     }
 }
 
-static Vector push_at(Situation situation, Span span, double share) {
-    BmlTime time = span.start + time_scaled(span.duration, share);
-    Mount mount = mount_when(situation, time);
-    return pose_push(flight_of(situation), &mount, time);
+/* The span's two ends come first, and then the steps between. */
+static float bow_share(int point) {
+    return point < 2 ? (float)point
+                     : mix(bow_margin, 1 - bow_margin, (float)(point - 2) / (BOW_POINTS - 3));
+}
+
+static void measure_pushes(Situation situation, Span span, Vector pushes[BOW_POINTS]) {
+    for (int first = 0; first < BOW_POINTS; first += SLOTS) {
+        Shots shots = {0};
+        for (int point = first; point < BOW_POINTS && shots.count < SLOTS; point++) {
+            shots_add(&shots, situation.side,
+                      span.start + time_scaled(span.duration, bow_share(point)));
+        }
+        WideVector found = pose_pushes(situation.flights, &shots);
+        for (int slot = 0; slot < shots.count; slot++) {
+            pushes[first + slot] = vector_in(&found, slot);
+        }
+    }
 }
 
 /* Left to itself, a hand that is sent across the body would scrape along it. So the reach bows out
  * by as much as it would have been pushed, beyond any push that it starts or ends with. */
 static void bow_round_the_body(Situation situation, TrackName name) {
     Track *track = &flight_of(situation)->tracks.all[name];
-    Vector first = push_at(situation, track->span, 0);
-    Vector last = push_at(situation, track->span, 1);
+    Vector pushes[BOW_POINTS];
+    measure_pushes(situation, track->span, pushes);
     Vector bow = {0};
-    for (int step = 0; step < BOW_STEPS; step++) {
-        float share = mix(bow_margin, 1 - bow_margin, (float)step / (BOW_STEPS - 1));
-        float done = minimum_jerk(share);
-        Vector push = push_at(situation, track->span, share);
-        float needed = (magnitude(push) - mix(magnitude(first), magnitude(last), done)) /
+    for (int point = 2; point < BOW_POINTS; point++) {
+        float done = minimum_jerk(bow_share(point));
+        Vector push = pushes[point];
+        float needed = (magnitude(push) - mix(magnitude(pushes[0]), magnitude(pushes[1]), done)) /
                        (4 * done * (1 - done));
         bow = needed > magnitude(bow) ? scale(unit(add_scaled(unit(push), Z_AXIS, 0.5F)), needed)
                                       : bow;
     }
-    float most = most_bow * situation.flights->host.rig->limbs[0].length;
-    glm_vec3_muladds(bow.raw, most / fmaxf(magnitude(bow), most), track->arc);
+    float most = most_bow * situation.flights->host->rig->limbs[0].length;
+    track_bow(track, (Wide){bow.x, bow.y, bow.z} * (most / maximum(magnitude(bow), most)));
 }
 
 /* A new tether takes hold as the hand closes in. */
@@ -308,7 +333,7 @@ bool moves_start(Situation situation) {
         }
         BmlTime longer = time_scaled(culprit, peak.excess * safety_factor);
         Peak next = try_lay_out(situation, &before, longer);
-        if (next.excess > fmaxf(sqrtf(peak.excess), 1)) {
+        if (next.excess > maximum(sqrtf(peak.excess), 1)) {
             peak = try_lay_out(situation, &before, least);
             break;
         }

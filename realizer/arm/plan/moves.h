@@ -1,8 +1,8 @@
 /* Turning what has just been asked of an arm into moves, at a speed that joints can make. */
 #pragma once
 
-#include "realizer/arm/flight/pose.h"
 #include "realizer/arm/plan/posture.h"
+#include "realizer/arm/pose/pose.h"
 
 /* The parts of a Wish. One behaviour holds each at a time. */
 typedef enum {
@@ -32,6 +32,7 @@ typedef struct {
     BmlTime facing_due; /* when the last change of orientation arrives */
     BmlTime revisit;    /* when to plan again with no changes, or BML_NEVER */
     Choice placed, met; /* at the place, and at the other hand */
+    Posture hanging;    /* the last that was found for a restful wish */
 } Outlook;
 
 /* One arm at the instant of planning. */

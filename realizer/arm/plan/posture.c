@@ -4,7 +4,7 @@
 
 enum { SWIVEL_SEEDS = 6, SETTLING_ROUNDS = 3, STEP_SIZES = 4, MOST_SWEEPS = 6 };
 
-static const float first_turn = DEGREES(12);
+static const float seed_spacing = DEGREES(18), first_turn = DEGREES(12);
 static const float first_shift = 0.05F; /* arm lengths */
 
 /* Where to start from when the orientation is open. */
@@ -24,38 +24,71 @@ static const Vector perches[] = {
     {{0.4F, -0.42F, 0.45F}},  {{0.02F, 0.14F, 0.4F}},
 };
 
-static bool improve(const Task *task, Attempt *best, Attempt attempt) {
-    attempt.cost = effort_of(task, &attempt, best->cost);
-    bool is_better = attempt.cost < best->cost;
-    *best = is_better ? attempt : *best;
-    return is_better;
+/* The best attempt so far, in every slot. */
+typedef struct {
+    Task task;
+    Attempts best;
+    float cost;
+} Search;
+
+/* Returns whether the attempt in `slot` is the new best. */
+static bool improve(Search *search, const Attempts *attempts, const Efforts *efforts, int slot) {
+    if (!(efforts->costs[slot] < search->cost)) {
+        return false;
+    }
+    float cost = efforts_finish(efforts, &search->task, slot);
+    if (!(cost < search->cost)) {
+        return false;
+    }
+    search->best =
+        (Attempts){wide_rotation(rotation_in(&attempts->hand, slot)),
+                   wide_vector(vector_in(&attempts->shift, slot)), wide(attempts->swivel[slot])};
+    search->cost = cost;
+    return true;
+}
+
+static void begin(Search *search) {
+    search->best = (Attempts){.hand = wide_rotation(NO_ROTATION)};
+    search->cost = INFINITY;
 }
 
 /* ---- Seeds ---- */
 
 /* A natural orientation depends on where the wrist is, which depends on the orientation. */
-static Attempt following_forearm(const Task *task, Attempt attempt, Wrist wrist) {
+static void follow_forearm(const Task *task, WideWrist wrists, Attempts *attempts) {
+    Vector pointing = task->wish->facing.pointing;
+    WideRotation bend = wrists_rotation(wrists);
     for (int round = 0; round < (is_nonzero(task->touch.point) ? SETTLING_ROUNDS : 1); round++) {
-        Rotation forearm = task_reach(task, &attempt).forearm;
-        Rotation hand = compose(forearm, wrist_rotation(wrist));
-        Vector pointing = task->wish->facing.pointing;
-        attempt.hand =
-            is_nonzero(pointing) ? compose(swing(rotate(hand, X_AXIS), pointing), hand) : hand;
+        Reaches reach;
+        task_reach(task, attempts, &reach);
+        WideRotation hand = wide_compose(reach.forearm, bend);
+        attempts->hand =
+            is_nonzero(pointing)
+                ? wide_compose(wide_swing(wide_x_axis(hand), wide_vector(pointing)), hand)
+                : hand;
     }
-    return attempt;
 }
 
-static void try_seeds(const Task *task, Vector shift, Attempt *best) {
-    bool may_touch = task->wish->place.nearness > 0;
-    for (int i = 0; i < SWIVEL_SEEDS; i++) {
-        Attempt attempt = {task->wanted, shift,
-                           .swivel = RELAXED_SWIVEL + DEGREES(18) * (float)(i - 1)};
-        if (task->roll_weight > 0) {
-            improve(task, best, attempt);
+/* Each swivel, with each natural wrist if the hand may touch something and its roll is open. */
+static void try_seeds(Search *search, Vector shift) {
+    const Task *task = &search->task;
+    bool is_open = task->roll_weight == 0;
+    int wrist_count = is_open && task->wish->place.nearness > 0 ? COUNT_OF(natural_wrists) : 1;
+    for (int first = 0; first < SWIVEL_SEEDS * wrist_count; first += SLOTS) {
+        Attempts attempts = {wide_rotation(task->wanted), .shift = wide_vector(shift)};
+        WideWrist wrists = {0};
+        for (int slot = 0; slot < SLOTS; slot++) {
+            int swivel = (first + slot) / wrist_count % SWIVEL_SEEDS;
+            attempts.swivel[slot] = RELAXED_SWIVEL + seed_spacing * (float)(swivel - 1);
+            put_wrist(&wrists, slot, natural_wrists[(first + slot) % wrist_count]);
         }
-        for (size_t k = 0; task->roll_weight == 0 && k < (may_touch ? COUNT_OF(natural_wrists) : 1);
-             k++) {
-            improve(task, best, following_forearm(task, attempt, natural_wrists[k]));
+        if (is_open) {
+            follow_forearm(task, wrists, &attempts);
+        }
+        Efforts efforts;
+        efforts_begin(&efforts, task, &attempts, search->cost);
+        for (int slot = 0; slot < SLOTS; slot++) {
+            improve(search, &attempts, &efforts, slot);
         }
     }
 }
@@ -64,75 +97,98 @@ static void try_seeds(const Task *task, Vector shift, Attempt *best) {
 
 typedef enum { VARY_TURN = 0, VARY_SWIVEL = 3, VARY_SHIFT, VARY_COUNT = VARY_SHIFT + 3 } Variable;
 
-static Attempt stepped(const Task *task, Attempt attempt, Variable variable, float size) {
-    Vector axis = {0};
-    if (variable < VARY_SWIVEL) {
-        axis.raw[variable] = 1;
-        attempt.hand = compose(attempt.hand, about(axis, size * first_turn));
-    } else if (variable == VARY_SWIVEL) {
-        attempt.swivel += size * first_turn;
-    } else {
-        attempt.shift.raw[variable - VARY_SHIFT] += size * first_shift * task->mount->limb->length;
+static WideVector steps_from(Variable first, Mask varied, Wide step) {
+    return (WideVector){wide_where(varied == (int)first, step),
+                        wide_where(varied == (int)first + 1, step),
+                        wide_where(varied == (int)first + 2, step)};
+}
+
+/* A step each way in one variable, and then in another. */
+static Attempts steps_in(const Search *search, int one, int another, float size) {
+    Mask varied = {one, one, another, another};
+    Wide steps = (Wide){1, -1, 1, -1} * size;
+    Wide turns = steps * first_turn;
+    Wide shifts = steps * first_shift * search->task.mount->limb->length;
+    const Attempts *best = &search->best;
+    return (Attempts){
+        wide_compose(best->hand, wide_rotation_from_vector(steps_from(VARY_TURN, varied, turns))),
+        wide_add(best->shift, steps_from(VARY_SHIFT, varied, shifts)),
+        best->swivel + wide_where(varied == VARY_SWIVEL, turns),
+    };
+}
+
+/* Goes round the variables, and takes each step that helps, until a whole round brings nothing. */
+static void descend_by(Search *search, int count, float size) {
+    for (int turn = 0, end = count; turn < end && turn < MOST_SWEEPS * count;) {
+        Attempts attempts = steps_in(search, turn % count, (turn + 1) % count, size);
+        Efforts efforts;
+        efforts_begin(&efforts, &search->task, &attempts, search->cost);
+        int slot = 0;
+        while (slot < SLOTS && !improve(search, &attempts, &efforts, slot)) {
+            slot++;
+        }
+        turn += slot < 2 ? 1 : 2;
+        end = slot < SLOTS ? turn + count : end;
     }
-    return attempt;
 }
 
 /* A compass search over the variables before `count`. It needs no slopes, which the costs lack. */
-static void descend(const Task *task, Variable count, Attempt *best) {
+static void descend(Search *search, Variable count) {
     float size = 1;
     for (int halvings = 0; halvings < STEP_SIZES; halvings++, size /= 2) {
-        bool moved = true;
-        for (int sweep = 0; moved && sweep < MOST_SWEEPS; sweep++) {
-            moved = false;
-            for (Variable variable = 0; variable < count; variable++) {
-                moved |= improve(task, best, stepped(task, *best, variable, size)) ||
-                         improve(task, best, stepped(task, *best, variable, -size));
-            }
-        }
+        descend_by(search, (int)count, size);
     }
 }
 
 /* An elbowRaise is on top of the swivel that the arm would have had, so it is added last. */
-static Posture finish(Task *task, Attempt best) {
+static Posture finish(Search *search) {
+    Task *task = &search->task;
+    Attempts *best = &search->best;
     if (task->wish->lifts.angles[LIFT_ELBOW] != 0) {
-        task->lifts = task->wish->lifts;
-        best.cost = effort_of(task, &best, INFINITY);
-        descend(task, VARY_SWIVEL, &best);
+        task->arms = reachers_alike(task->mount->limb, task->wish->lifts);
+        Efforts efforts;
+        efforts_begin(&efforts, task, best, INFINITY);
+        search->cost = efforts_finish(&efforts, task, 0);
+        descend(search, VARY_SWIVEL);
     }
-    Rotation forearm = task_reach(task, &best).forearm;
-    Wrist wrist = wrist_nearest(compose(inverse(forearm), best.hand));
-    best.hand = glms_quat_normalize(compose(forearm, wrist_rotation(wrist)));
-    return (Posture){task_wrist(task, &best),
-                     {.swivel = best.swivel, .wrist = wrist, .lock = 1},
-                     best.hand,
+    Reaches reach;
+    task_reach(task, best, &reach);
+    Rotation forearm = rotation_in(&reach.forearm, 0);
+    Wrist wrist = wrist_nearest(compose(inverse(forearm), rotation_in(&best->hand, 0)));
+    Rotation hand = glms_quat_normalize(compose(forearm, wrist_rotation(wrist)));
+    best->hand = wide_rotation(hand);
+    WideVector position = task_wrists(task, best);
+    return (Posture){vector_in(&position, 0),
+                     {.swivel = best->swivel[0], .wrist = wrist, .lock = 1},
+                     hand,
                      task->wish->lifts};
 }
 
 Posture posture_for(const Mount *mount, const Wish *wish) {
     const Limb *limb = mount->limb;
-    bool is_resting = !wish->place.given && !facing_is_asked(wish->facing);
-    if (is_resting) {
+    if (wish_is_restful(wish)) {
         return posture_at(mount, wish, limb->rest, NULL);
     }
-    Task task = task_to_place(mount, wish);
-    Attempt best = {NO_ROTATION, .cost = INFINITY};
-    try_seeds(&task, (Vector){0}, &best);
+    Search search;
+    task_to_place(&search.task, mount, wish);
+    begin(&search);
+    try_seeds(&search, (Vector){0});
     for (size_t i = 0; !wish->place.given && i < COUNT_OF(perches); i++) {
-        try_seeds(&task, subtract(add_scaled(limb->shoulder, perches[i], limb->length), limb->rest),
-                  &best);
+        try_seeds(&search,
+                  subtract(add_scaled(limb->shoulder, perches[i], limb->length), limb->rest));
     }
-    descend(&task,
-            wish->place.nearness < 1 && facing_is_asked(wish->facing) ? VARY_COUNT : VARY_SHIFT,
-            &best);
-    return finish(&task, best);
+    descend(&search,
+            wish->place.nearness < 1 && facing_is_asked(wish->facing) ? VARY_COUNT : VARY_SHIFT);
+    return finish(&search);
 }
 
 Posture posture_at(const Mount *mount, const Wish *wish, Vector position, const Rotation *hand) {
-    Task task = task_at(mount, wish, mount_clear_wrist(mount, position), hand);
-    Attempt best = {NO_ROTATION, .cost = INFINITY};
-    try_seeds(&task, (Vector){0}, &best);
-    descend(&task, VARY_SHIFT, &best);
-    Posture posture = finish(&task, best);
+    Search search;
+    task_at(&search.task, mount, wish, mount_clear_wrist(mount, position), hand);
+    begin(&search);
+    try_seeds(&search, (Vector){0});
+    descend(&search, VARY_SHIFT);
+    Posture posture = finish(&search);
     posture.position = position;
     return posture;
 }

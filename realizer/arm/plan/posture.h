@@ -8,6 +8,7 @@
 #pragma once
 
 #include "realizer/arm/goals.h"
+#include "realizer/arm/pose/mount.h"
 
 /* Everything that is asked of an arm. */
 typedef struct {
@@ -17,6 +18,11 @@ typedef struct {
     Vector meeting; /* the offset from its place that brings it to the other hand */
     Lifts lifts;
 } Wish;
+
+/* It leaves the arm to hang. */
+static inline bool wish_is_restful(const Wish *wish) {
+    return !wish->place.given && !facing_is_asked(wish->facing);
+}
 
 /* In arm space. */
 typedef struct {

@@ -2,14 +2,13 @@
  */
 #include "realizer/arm/plan/spacing.h"
 
-#include <string.h>
+#include "realizer/arm/plan/clash.h"
 
 static const BmlTime look_step = MILLISECONDS(25), horizon = MILLISECONDS(1000);
 static const BmlTime ramp = MILLISECONDS(200), shortest_ramp = MILLISECONDS(80);
 
 /* In finger radii. */
 static const float graze = 0.3F;       /* hands that overlap by less are only touching */
-static const float padding = 0.7F;     /* see hulls_at */
 static const float same_berth = 0.1F;  /* berths that differ by less are the same */
 static const float crossing_cost = 15; /* of a berth that is reached through the other hand */
 static const float hopeless = 18;      /* more than the best detour needs */
@@ -30,21 +29,6 @@ static const float preference_step = 0.02F;
 
 enum { WAY_COUNT = COUNT_OF(ways) };
 
-/* A forearm is a row of balls from the wrist, which grow to this many times its size. */
-enum { FOREARM_BALLS = 4, LIMB_BALLS = FOREARM_BALLS + HULL_BALLS };
-static const float forearm_reach = 0.7F, forearm_growth = 1.5F;
-
-typedef struct {
-    Ball dominant[LIMB_BALLS], other[LIMB_BALLS]; /* the forearm's, and then the hull's */
-    bool fingers_may_touch;
-} Hulls;
-
-/* The first of the other's balls that the dominant's ball `index` need not avoid. */
-static const Ball *end_for(const Hulls *hulls, int index) {
-    const int solid = FOREARM_BALLS + HULL_PALM_BALLS;
-    return hulls->other + (hulls->fingers_may_touch && index >= solid ? solid : LIMB_BALLS);
-}
-
 /* A stretch of time in which the hands would overlap, and what each way round would take. */
 typedef struct {
     BmlTime from, until;
@@ -57,77 +41,64 @@ typedef struct {
 } Encounter;
 
 static const Limb *limb_on(Spacing spacing, Side side) {
-    return &spacing.flights->host.rig->limbs[side_index(side)];
+    return &spacing.flights->host->rig->limbs[side_index(side)];
 }
 
-static void place_balls(Spacing spacing, Side side, const Instant *instant,
-                        Ball balls[LIMB_BALLS]) {
-    ArmPose pose = pose_at(spacing.flights, side, instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
-    Hull hull = hull_of(limb_on(spacing, side), &pose.fingers);
-    hull = hull_carried(&hull, (Carriage){pose.hand, pose.reach.wrist});
-    memcpy(&balls[FOREARM_BALLS], hull.balls, sizeof hull.balls);
-    for (int i = 0; i < FOREARM_BALLS; i++) {
-        float share = (float)(i + 1) / FOREARM_BALLS;
-        balls[i] = (Ball){glms_vec3_lerp(pose.reach.wrist, pose.reach.elbow, forearm_reach * share),
-                          hull.balls[0].radius * mix(1, forearm_growth, share)};
-    }
-    for (int i = 0; side != spacing.dominant && i < LIMB_BALLS; i++) {
-        balls[i].centre = mirrored(balls[i].centre);
-    }
+static bool may_touch(Spacing spacing) {
+    return spacing.touching != BML_NEVER;
 }
 
-/* The hull is inside the skin and has gaps, which fatter balls make up for, unless the hands are
- * meant to touch. */
-static Hulls hulls_at(Spacing spacing, BmlTime time) {
-    Instant instant = host_at(spacing.flights->host, time);
-    Hulls hulls = {.fingers_may_touch = spacing.touching != BML_NEVER};
-    place_balls(spacing, spacing.dominant, &instant, hulls.dominant);
-    place_balls(spacing, other_side(spacing.dominant), &instant, hulls.other);
-    for (int i = 0; !hulls.fingers_may_touch && i < LIMB_BALLS; i++) {
-        hulls.dominant[i].radius += padding * limb_on(spacing, spacing.dominant)->finger_radius;
-    }
-    return hulls;
+/* The arms as they would be with no berths: the dominant one, and then the other. */
+static void pose_both(Draft *draft, Spacing spacing, BmlTime time) {
+    Shots shots = {2, {spacing.dominant, other_side(spacing.dominant)}, {time, time}};
+    pose_solve(draft, spacing.flights, &shots, POSE_WITHOUT_WIGGLES_OR_BERTH);
 }
 
-static bool overlap(const Hulls *hulls, Vector separation, float allowed) {
-    for (int i = 0; i < LIMB_BALLS; i++) {
-        const Ball *a = &hulls->dominant[i];
-        for (const Ball *b = hulls->other; b < end_for(hulls, i); b++) {
-            Vector apart = subtract(add(a->centre, separation), b->centre);
-            if (dot(apart, apart) < square(a->radius + b->radius - allowed)) {
-                return true;
-            }
-        }
-    }
-    return false;
+/* One arm, looked along step by step. It is posed several steps at a time, until it is still. */
+typedef struct {
+    Side side;
+    BmlTime end; /* of the looking, or of its motion */
+    Figure figures[SLOTS];
+    int next, count;
+} Trail;
+
+static Trail trail_of(Spacing spacing, Side side, BmlTime last) {
+    BmlTime still_from = later(pose_still_from(spacing.flights, side), spacing.now);
+    return (Trail){side, .end = earlier(last, still_from)};
 }
 
-/* How far the dominant hand must go along the unit `way` to be wholly past the other. */
-static float need_along(const Hulls *hulls, Vector way) {
-    float need = 0;
-    for (int i = 0; i < LIMB_BALLS; i++) {
-        const Ball *a = &hulls->dominant[i];
-        for (const Ball *b = hulls->other; b < end_for(hulls, i); b++) {
-            Vector apart = subtract(a->centre, b->centre);
-            float along = dot(apart, way);
-            float room = square(a->radius + b->radius) - dot(apart, apart) + square(along);
-            need = room > 0 ? fmaxf(need, sqrtf(room) - along) : need;
-        }
+/* Each `time` is a step after the last. */
+static const Figure *follow(Trail *trail, Spacing spacing, BmlTime time) {
+    if (trail->next < trail->count) {
+        return &trail->figures[trail->next++];
     }
-    return need;
+    if (trail->count > 0 && trail->figures[trail->count - 1].time == trail->end) {
+        return &trail->figures[trail->count - 1];
+    }
+    Shots shots = {0};
+    for (; shots.count < SLOTS && time < trail->end + look_step; time += look_step) {
+        shots_add(&shots, trail->side, earlier(time, trail->end));
+    }
+    Draft draft;
+    pose_solve(&draft, spacing.flights, &shots, POSE_WITHOUT_WIGGLES_OR_BERTH);
+    for (trail->count = 0; trail->count < shots.count; trail->count++) {
+        trail->figures[trail->count] = figure_in(&draft, trail->count);
+    }
+    trail->next = 1;
+    return &trail->figures[0];
 }
 
 /* A detour that needs far more than the best is given up. Returns whether any goes on. */
-static bool extend_detours(Encounter *encounter, const Hulls *hulls, BmlTime time, float radius) {
+static bool extend_detours(Encounter *encounter, const Clash *clash, BmlTime time, float radius) {
     float least = INFINITY;
     for (int way = 0; way < WAY_COUNT; way++) {
         struct Detour *detour = &encounter->detours[way];
         if (detour->need < INFINITY && (!detour->is_over || encounter->until == time)) {
-            float need = need_along(hulls, unit(ways[way]));
-            *detour = (struct Detour){fmaxf(detour->need, need), need > 0 ? time : detour->until,
+            float need = clash_need(clash, unit(ways[way]), detour->need);
+            *detour = (struct Detour){maximum(detour->need, need), need > 0 ? time : detour->until,
                                       need == 0};
         }
-        least = fminf(least, detour->need);
+        least = minimum(least, detour->need);
     }
     bool goes_on = false;
     for (struct Detour *detour = encounter->detours; detour < encounter->detours + WAY_COUNT;
@@ -142,16 +113,23 @@ static bool extend_detours(Encounter *encounter, const Hulls *hulls, BmlTime tim
 static Encounter find_encounter(Spacing spacing, BmlTime last) {
     float radius = limb_on(spacing, spacing.dominant)->finger_radius;
     Encounter encounter = {.from = BML_NEVER};
+    Trail trails[] = {trail_of(spacing, spacing.dominant, last),
+                      trail_of(spacing, other_side(spacing.dominant), last)};
     for (BmlTime time = spacing.now;; time = earlier(time + look_step, last)) {
-        Hulls hulls = hulls_at(spacing, time);
-        if (overlap(&hulls, (Vector){0}, graze * radius)) {
-            encounter.from = earlier(encounter.from, time);
-            encounter.until = time;
+        const Figure *dominant = follow(&trails[0], spacing, time);
+        const Figure *other = follow(&trails[1], spacing, time);
+        Clash clash;
+        if (encounter.from != BML_NEVER || figures_are_near(dominant, other)) {
+            clash_init(&clash, dominant, other, may_touch(spacing));
+            if (clash_overlaps(&clash, (Vector){0}, graze * radius)) {
+                encounter.from = earlier(encounter.from, time);
+                encounter.until = time;
+            }
         }
         bool has_begun = encounter.from != BML_NEVER;
         bool is_for_later = has_begun && encounter.from > spacing.now + ramp;
         if (is_for_later ||
-            (has_begun && !extend_detours(&encounter, &hulls, time, radius) &&
+            (has_begun && !extend_detours(&encounter, &clash, time, radius) &&
              time > encounter.until + ramp) ||
             time == last) {
             return encounter;
@@ -178,10 +156,10 @@ static float change_share(int point) {
     return (float)(point + 2) / (CHANGE_POINTS + 3);
 }
 
-static bool crosses(const Hulls on_the_way[CHANGE_POINTS], Vector from, Vector to, float allowed) {
+static bool crosses(const Clash on_the_way[CHANGE_POINTS], Vector from, Vector to, float allowed) {
     for (int point = 0; point < CHANGE_POINTS; point++) {
-        if (overlap(&on_the_way[point], glms_vec3_lerp(from, to, minimum_jerk(change_share(point))),
-                    allowed)) {
+        if (clash_overlaps(&on_the_way[point],
+                           glms_vec3_lerp(from, to, minimum_jerk(change_share(point))), allowed)) {
             return true;
         }
     }
@@ -191,47 +169,46 @@ static bool crosses(const Hulls on_the_way[CHANGE_POINTS], Vector from, Vector t
 /* One hand's part in a separation, in its own arm's space. They go half each, except that neither
  * goes back, where the body may be. */
 static Vector berth_for(Spacing spacing, Side side, Vector separation) {
-    Vector own = VECTOR(separation.x / 2, separation.y / 2, fmaxf(separation.z, 0));
+    Vector own = VECTOR(separation.x / 2, separation.y / 2, maximum(separation.z, 0));
     return side == spacing.dominant ? own : mirrored(subtract(own, separation));
 }
 
-/* A hand where it would be with no berth, and the body beside it. */
-typedef struct {
-    Mount mount;
-    Hull hull;
-    Carriage carriage;
-} Unberthed;
-
-static Unberthed unberthed(Spacing spacing, Side side, const Instant *instant) {
-    Mount mount = mount_at(spacing.flights->host.rig, instant, side);
-    ArmPose pose = pose_at(spacing.flights, side, instant, POSE_WITHOUT_WIGGLES_OR_BERTH);
-    return (Unberthed){mount, hull_of(mount.limb, &pose.fingers), {pose.hand, pose.reach.wrist}};
-}
-
-/* Metres, for the two hands together. They are in the order of side_index. */
-static float blockage(Spacing spacing, const Unberthed pair[2], Vector separation) {
+/* Metres, for the two hands of pose_both together. */
+static float blockage(Spacing spacing, const Draft *pair, Vector separation) {
     float depth = 0;
-    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        const Unberthed *hand = &pair[side_index(side)];
-        Carriage moved = hand->carriage;
+    for (int slot = 0; slot < 2; slot++) {
+        Side side = slot == 0 ? spacing.dominant : other_side(spacing.dominant);
+        Carriage moved = poses_hand(&pair->poses, slot);
         moved.shift = add(moved.shift, berth_for(spacing, side, separation));
-        depth += magnitude(mount_push_hand(&hand->mount, &hand->hull, moved));
+        depth += magnitude(subject_push(&pair->subjects[slot], moved));
     }
     return depth;
+}
+
+static void look_on_the_way(Spacing spacing, BmlTime duration, Clash on_the_way[CHANGE_POINTS]) {
+    Draft drafts[2];
+    for (int i = 0; i < 2; i++) {
+        Shots shots = {0};
+        for (int point = 0; point < CHANGE_POINTS; point++) {
+            shots_add(&shots, i == 0 ? spacing.dominant : other_side(spacing.dominant),
+                      spacing.now + time_scaled(duration, change_share(point)));
+        }
+        pose_solve(&drafts[i], spacing.flights, &shots, POSE_WITHOUT_WIGGLES_OR_BERTH);
+    }
+    for (int point = 0; point < CHANGE_POINTS; point++) {
+        const Figure pair[] = {figure_in(&drafts[0], point), figure_in(&drafts[1], point)};
+        clash_init(&on_the_way[point], &pair[0], &pair[1], may_touch(spacing));
+    }
 }
 
 /* Getting into position over `duration` must not itself take one hand through the other. */
 static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duration) {
     Vector present = separation_at(spacing, spacing.now);
-    Hulls on_the_way[CHANGE_POINTS];
-    for (int point = 0; point < CHANGE_POINTS; point++) {
-        on_the_way[point] =
-            hulls_at(spacing, spacing.now + time_scaled(duration, change_share(point)));
-    }
+    Clash on_the_way[CHANGE_POINTS];
+    look_on_the_way(spacing, duration, on_the_way);
     float radius = limb_on(spacing, spacing.dominant)->finger_radius;
-    Instant last = host_at(spacing.flights->host, encounter->until);
-    const Unberthed at_last[] = {unberthed(spacing, SIDE_LEFT, &last),
-                                 unberthed(spacing, SIDE_RIGHT, &last)};
+    Draft at_last;
+    pose_both(&at_last, spacing, encounter->until);
     int best = 0;
     float least = INFINITY;
     for (int way = 0; way < WAY_COUNT; way++) {
@@ -245,7 +222,7 @@ static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duratio
         cost += cost < least && crosses(on_the_way, present, separation, 2 * graze * radius)
                     ? crossing_cost * radius
                     : 0;
-        cost += cost < least ? blocked_weight * blockage(spacing, at_last, separation) : 0;
+        cost += cost < least ? blocked_weight * blockage(spacing, &at_last, separation) : 0;
         if (cost < least) {
             least = cost;
             best = way;

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "realizer/arm/flight/pose.h"
+#include "realizer/arm/pose/pose.h"
 
 typedef struct {
     const Flights *flights;

@@ -4,57 +4,125 @@
 static const float top_speed = DEGREES(1350); /* a second */
 static const float quick_metres_a_second = 4;
 
-static const BmlTime closest_probes = MILLISECONDS(2), widest_probes = MILLISECONDS(8);
 static const BmlTime horizon = MILLISECONDS(2000), look_again = MILLISECONDS(1500);
 
+/* Sharp peaks come only in quick motion. So the probes are far apart at first, and an interval is
+ * cut in four if its mean speed is over this share of what would matter. */
+static const struct {
+    BmlTime interval;
+    float suspicious;
+} levels[] = {{MILLISECONDS(32), 0.45F}, {MILLISECONDS(8), 0.7F}, {MILLISECONDS(2), INFINITY}};
+
+/* The arm at successive instants. */
 typedef struct {
-    Rotation joints[ARM_DIGITS];
-    Vector target;
+    WideRotation joints[ARM_DIGITS];
+    WideVector target;
+} Probes;
+
+/* One slot of some probes. */
+typedef struct {
+    const Probes *probes;
+    int slot;
+    BmlTime time;
 } Probe;
 
-static Probe probe_at(const Flights *flights, Side side, BmlTime time) {
-    Instant instant = host_at(flights->host, time);
-    ArmPose pose = pose_at(flights, side, &instant, POSE_WITHOUT_WIGGLES);
-    Probe probe = {.target = flight_wrist(flights->flights[side_index(side)], NO_CARRIAGE, time)};
-    pose_rotations(&flights->host.rig->limbs[side_index(side)], &pose, probe.joints);
-    return probe;
+typedef struct {
+    const Flights *flights;
+    Side side;
+    Peak peak;
+} Search;
+
+static void probe(const Search *search, BmlTime first, BmlTime interval, Probes *probes) {
+    Shots shots = {0};
+    for (int slot = 0; slot < SLOTS; slot++) {
+        shots_add(&shots, search->side, first + slot * interval);
+    }
+    Draft draft;
+    pose_solve(&draft, search->flights, &shots, POSE_WITHOUT_WIGGLES);
+    pose_rotations(&draft, probes->joints);
+    const Subject *each[] = {draft.subjects, draft.subjects + 1, draft.subjects + 2,
+                             draft.subjects + 3};
+    probes->target = WIDE_VECTOR_OF(each, aim.target);
+}
+
+/* The values at the instant before each, which for the first is a slot of `earlier`. */
+static Wide preceding(Wide values, const Wide *earlier, int slot) {
+    return (Wide){(*earlier)[slot], values[0], values[1], values[2]};
+}
+
+/* The sine stands in for the angle, which is larger by under 3% at the top speed. */
+static Wide angles_turned(const Probes *probes, Probe before, ArmJoint joint) {
+    const WideRotation *to = &probes->joints[joint];
+    const WideRotation *last = &before.probes->joints[joint];
+    WideRotation from = {
+        preceding(to->x, &last->x, before.slot), preceding(to->y, &last->y, before.slot),
+        preceding(to->z, &last->z, before.slot), preceding(to->w, &last->w, before.slot)};
+    WideRotation turn = wide_within(from, *to);
+    return 2 * wide_magnitude((WideVector){turn.x, turn.y, turn.z});
+}
+
+static Wide metres_moved(const Probes *probes, Probe before) {
+    const WideVector *to = &probes->target;
+    const WideVector *last = &before.probes->target;
+    WideVector from = {preceding(to->x, &last->x, before.slot),
+                       preceding(to->y, &last->y, before.slot),
+                       preceding(to->z, &last->z, before.slot)};
+    return wide_magnitude(wide_subtract(*to, from));
 }
 
 /* Wiggles cannot be slowed, so their speed is set aside for them in the joints that they turn. */
-static float largest_share(const Probe *before, const Probe *after, float set_aside) {
-    float most = 0;
+static Wide seconds_needed(const Search *search, const Probes *probes, Probe before) {
+    const Wiggles *wiggles = &search->flights->flights[side_index(search->side)]->wiggles;
+    float set_aside = wiggles_wrist_speed(wiggles, before.time);
+    Wide most = {0};
     for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
         float allowed = top_speed - (joint >= ARM_LOWER ? set_aside : 0);
-        most = fmaxf(most, angle_between(before->joints[joint], after->joints[joint]) / allowed);
+        most = wide_maximum(most, angles_turned(probes, before, joint) / allowed);
     }
     return most;
 }
 
-/* Sharp peaks come only in quick motion, so that is where the probes are close together. The
- * wrist's target counts too: beyond reach it can race while the arm is still. */
+static void look_closer(Search *search, Probe before, int level);
+
+/* The wrist's target counts too: beyond reach it can race while the arm is still. */
+static void examine(Search *search, const Probes *probes, Probe before, int level) {
+    BmlTime interval = levels[level].interval;
+    float seconds = (float)time_to_seconds(interval);
+    Wide excess = seconds_needed(search, probes, before) / seconds;
+    Wide haste =
+        wide_maximum(excess, metres_moved(probes, before) / (quick_metres_a_second * seconds));
+    for (int slot = 0; slot < SLOTS; slot++) {
+        if (haste[slot] > levels[level].suspicious * maximum(search->peak.excess, 1)) {
+            look_closer(search, before, level + 1);
+        } else if (excess[slot] > search->peak.excess) {
+            search->peak.excess = excess[slot];
+            search->peak.time = before.time;
+        }
+        before = (Probe){probes, slot, before.time + interval};
+    }
+}
+
+static void look_closer(Search *search, Probe before, int level) {
+    Probes probes;
+    probe(search, before.time + levels[level].interval, levels[level].interval, &probes);
+    examine(search, &probes, before, level);
+}
+
 Peak speed_peak(const Flights *flights, Side side, BmlTime now) {
     const Flight *flight = flights->flights[side_index(side)];
     BmlTime last = flight_last_arrival(flight);
     if (flight->tether.kind == TETHER_TO_HAND) {
         last = later(last, flight_last_arrival(flights->flights[side_index(other_side(side))]));
     }
-    Peak peak = {0, now, last > now + horizon ? now + look_again : BML_NEVER};
-    Probe before = probe_at(flights, side, now);
-    BmlTime interval = closest_probes;
-    for (BmlTime time = now; time < earlier(last, now + horizon);) {
-        Probe after = probe_at(flights, side, time + interval);
-        float seconds = (float)time_to_seconds(interval);
-        float excess =
-            largest_share(&before, &after, wiggles_wrist_speed(&flight->wiggles, time)) / seconds;
-        if (excess > peak.excess) {
-            peak.excess = excess;
-            peak.time = time;
-        }
-        float haste = fmaxf(excess, magnitude(subtract(after.target, before.target)) /
-                                        (quick_metres_a_second * seconds));
-        time += interval;
-        interval = time_scaled(widest_probes, square(1 - fminf(haste, 1))) + closest_probes;
-        before = after;
+    Search search = {flights, side, {0, now, last > now + horizon ? now + look_again : BML_NEVER}};
+    Probes probes[2];
+    probe(&search, now, 0, &probes[1]);
+    Probe before = {&probes[1], 0, now};
+    BmlTime interval = levels[0].interval;
+    for (int turn = 0; before.time < earlier(last, now + horizon); turn = 1 - turn) {
+        probe(&search, before.time + interval, interval, &probes[turn]);
+        examine(&search, &probes[turn], before, 0);
+        before = (Probe){&probes[turn], SLOTS - 1, before.time + SLOTS * interval};
     }
-    return peak;
+    return search.peak;
 }

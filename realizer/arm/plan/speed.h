@@ -1,7 +1,7 @@
 /* Probing an arm's coming motion for the fastest turn of any joint. */
 #pragma once
 
-#include "realizer/arm/flight/pose.h"
+#include "realizer/arm/pose/pose.h"
 
 typedef struct {
     float excess; /* that speed over the top speed */

@@ -1,20 +1,8 @@
 /* Arm IK: the collarbone, the upper arm and the forearm that put the wrist at a point. */
 #pragma once
 
+#include "realizer/arm/flight/lifts.h"
 #include "realizer/rig/limb.h"
-
-/* elbowRaise, shoulderRaise and shoulderHunch: on top of what the arm does by itself. */
-typedef enum { LIFT_ELBOW, LIFT_SHRUG, LIFT_HUNCH, LIFT_COUNT } Lift;
-
-typedef struct {
-    float angles[LIFT_COUNT];
-} Lifts;
-
-static inline bool lifts_are_equal(Lifts a, Lifts b) {
-    return a.angles[LIFT_ELBOW] == b.angles[LIFT_ELBOW] &&
-           a.angles[LIFT_SHRUG] == b.angles[LIFT_SHRUG] &&
-           a.angles[LIFT_HUNCH] == b.angles[LIFT_HUNCH];
-}
 
 /* All in arm space. */
 typedef struct {
@@ -30,3 +18,26 @@ typedef struct {
  * The result is continuous in every argument, everywhere. To keep it so, the arm gives way softly
  * near full stretch, and a target in or behind the shoulder is pushed forward. */
 Reach reach_solve(const Limb *limb, Vector wrist, float swivel, Lifts lifts);
+
+/* ---- Four at once ---- */
+
+typedef struct {
+    WideRotation clavicle, upper, forearm;
+    WideVector shoulder, elbow, wrist;
+} Reaches;
+
+/* The arms' measurements, and what is asked of them. */
+typedef struct {
+    WideVector clavicle, shoulder;
+    Wide upper_length, lower_length;
+    Wide lifts[LIFT_COUNT];
+} Reachers;
+
+Reachers reachers_of(const Limb *const limbs[SLOTS], const Lifts *const lifts[SLOTS]);
+
+/* The same arm in every slot. */
+Reachers reachers_alike(const Limb *limb, Lifts lifts);
+
+void reaches_solve(Reaches *reaches, const Reachers *arms, const WideVector *wrist, Wide swivel);
+
+Reach reach_in(const Reaches *reaches, int slot);

@@ -1,0 +1,52 @@
+/* Solving arms from their flights: target, IK, orientation, tether, collision, wiggles.
+ * Four cost little more than one, so each call takes several instants, or both arms. */
+#pragma once
+
+#include "realizer/arm/pose/draft.h"
+
+/* Both arms, since a tether ties one to the other. */
+typedef struct {
+    const Host *host;
+    Flight *flights[2];
+} Flights;
+
+/* Planning leaves out what it accounts for in another way. */
+typedef enum { POSE_WHOLE, POSE_WITHOUT_WIGGLES, POSE_WITHOUT_WIGGLES_OR_BERTH } PoseDetail;
+
+/* Which arm is in each slot, and when. */
+typedef struct {
+    int count;
+    Side sides[SLOTS];
+    BmlTime times[SLOTS];
+} Shots;
+
+/* In the order of side_index. */
+static inline Shots shots_of_both(BmlTime time) {
+    return (Shots){2, {SIDE_LEFT, SIDE_RIGHT}, {time, time}};
+}
+
+static inline void shots_add(Shots *shots, Side side, BmlTime time) {
+    shots->sides[shots->count] = side;
+    shots->times[shots->count++] = time;
+}
+
+/* Each of these fills in `draft`. */
+void pose_solve(Draft *draft, const Flights *flights, const Shots *shots, PoseDetail detail);
+
+/* Only as far as the angles that the lock is making. A new move starts from these. */
+void pose_begin(Draft *draft, const Flights *flights, const Shots *shots, PoseDetail detail);
+
+/* An arm that has arrived. */
+ArmPose pose_held(const Mount *mount, Aim aim, const FingerPose *fingers);
+
+/* How far the body pushes each wrist from where it is sent. */
+WideVector pose_pushes(const Flights *flights, const Shots *shots);
+
+/* How far its tether is moving each wrist. */
+WideVector pose_tether_pulls(const Flights *flights, const Shots *shots);
+
+/* From then on, the arm's pose stays the same. */
+BmlTime pose_still_from(const Flights *flights, Side side);
+
+/* Normalized local rotations, in arm space, from the shoulder to the hand. */
+void pose_rotations(const Draft *draft, WideRotation joints[ARM_DIGITS]);

@@ -1,0 +1,17 @@
+/* The rotations of both arms' joints. An arm often holds still, so the pose that each will stop in
+ * is solved once, beforehand. */
+#pragma once
+
+#include "realizer/arm/pose/pose.h"
+
+typedef struct {
+    BmlTime from[2];
+    Rotation joints[2 * ARM_JOINT_COUNT];
+} StillArms;
+
+/* Call it after any change to the flights or their host, before sampling. */
+void still_arms_solve(StillArms *still, const Flights *flights, BmlTime now);
+
+/* Sets the normalized local rotations of every joint from the shoulders to the fingertips. */
+void arms_sample(const Flights *flights, const StillArms *still, BmlTime time,
+                 Rotation joints[JOINT_COUNT]);

@@ -1,0 +1,35 @@
+/* The trunk and the head together: what is solved first, since the face and the arms ride on it. */
+#pragma once
+
+#include "realizer/head/head.h"
+#include "realizer/trunk/trunk.h"
+
+typedef struct {
+    Vector lean;
+    HeadPose head;
+} HostPose;
+
+/* Most of the time neither moves. So the pose that they will stop in is solved once, beforehand. */
+typedef struct {
+    BmlTime still_from;
+    HostPose still;
+    Bearing still_look;
+    const BmlRig *rig;
+    Trunk trunk;
+    Head head;
+} Host;
+
+void host_init(Host *host, const BmlRig *rig);
+void host_clear(Host *host);
+
+/* Call it after any change to the trunk or the head, before sampling. */
+void host_commit(Host *host, BmlTime now);
+
+HostPose host_solve(const Host *host, BmlTime time);
+
+static inline HostPose host_at(const Host *host, BmlTime time) {
+    return time >= host->still_from ? host->still : host_solve(host, time);
+}
+
+/* Of the eyes within the head, for the `pose` at that `time`. */
+Bearing host_look(const Host *host, const HostPose *pose, BmlTime time);
