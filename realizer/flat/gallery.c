@@ -63,8 +63,8 @@ static void hear_speech(const Mouth *mouth, BmlTime time, float *inputs) {
 
 void gallery_sample(const Gallery *gallery, int portrait, const Body *body, BmlTime time,
                     BmlLayer *layers) {
-    Bearing eyes = attention_sample(&body->head.attention, AIM_EYES, time);
-    Bearing head = attention_sample(&body->head.attention, AIM_HEAD, time);
+    Bearing eyes = attention_sample(&body->host.head.attention, AIM_EYES, time);
+    Bearing head = attention_sample(&body->host.head.attention, AIM_HEAD, time);
     float inputs[INPUT_COUNT] = {
         [INPUT_MOOD] = temper_mood(&gallery->temper, time),
         [INPUT_BLINK] = blinks_deliberate(&body->blinks, time),

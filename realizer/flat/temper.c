@@ -9,7 +9,7 @@ enum { LANE_VALENCE, LANE_EMOTION, LANE_COUNT };
 static const Pace pace = {.least = MILLISECONDS(100), .interrupted = MILLISECONDS(300)};
 
 static Emotion coming_emotion(const Temper *temper) {
-    Emotion emotion = (Emotion)temper->feeling.track.target[LANE_EMOTION];
+    Emotion emotion = (Emotion)track_target(&temper->feeling.track, LANE_EMOTION);
     return emotion ? emotion : EMOTION_NEUTRAL;
 }
 
@@ -66,8 +66,8 @@ BmlTime temper_next_event(const Temper *temper) {
 /* Rounded, so that a valence which is meant to land on a table's tie or a rule's bound does. */
 float temper_mood(const Temper *temper, BmlTime time) {
     const double steps = 1e4;
-    float lanes[MAX_LANES];
-    track_sample(&temper->feeling.track, time, lanes);
+    float lanes[LANE_COUNT];
+    track_sample(&temper->feeling.track, time, LANE_COUNT, lanes);
     return clamp((float)(round((50 + 50.0 * lanes[LANE_VALENCE]) * steps) / steps), 0, 100);
 }
 

@@ -33,6 +33,10 @@ static inline bool track_has_arrived(const Track *track, BmlTime time) {
     return time >= span_end(track->span);
 }
 
+static inline float track_target(const Track *track, int lane) {
+    return track->terms[lane / SLOTS].target[lane % SLOTS];
+}
+
 /* What multiplies each term at one instant. */
 typedef struct {
     float fade, carry, bump;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_ATTEMPTS = 3, MOST_SLOWINGS = 2, BOW_POINTS = 9 };
+enum { MOST_ATTEMPTS = 3, MOST_SLOWINGS = 3, BOW_POINTS = 9 };
 
 static const double safety_factor = 1.04;
 static const double most_slowing = 2.5;

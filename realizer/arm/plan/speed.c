@@ -6,17 +6,23 @@ static const float quick_metres_a_second = 4;
 
 static const BmlTime horizon = MILLISECONDS(2000), look_again = MILLISECONDS(1500);
 
-/* Sharp peaks come only in quick motion. So the probes are far apart at first, and an interval is
- * cut in four if its mean speed is over this share of what would matter. */
+/* Sharp peaks come only in quick motion, and mostly where the arm is hindered. So the probes are
+ * far apart at first, and an interval is cut in four if its mean speed is over some share of what
+ * would matter. */
 static const struct {
     BmlTime interval;
-    float suspicious;
-} levels[] = {{MILLISECONDS(32), 0.45F}, {MILLISECONDS(8), 0.7F}, {MILLISECONDS(2), INFINITY}};
+    float free_share, hindered_share;
+} levels[] = {
+    {MILLISECONDS(32), 0.55F, 0.2F},
+    {MILLISECONDS(8), 0.85F, 0.55F},
+    {MILLISECONDS(2), INFINITY, INFINITY},
+};
 
 /* The arm at successive instants. */
 typedef struct {
     WideRotation joints[ARM_DIGITS];
     WideVector target;
+    Mask is_hindered;
 } Probes;
 
 /* One slot of some probes. */
@@ -39,6 +45,7 @@ static void probe(const Search *search, BmlTime first, BmlTime interval, Probes 
     }
     Draft draft;
     pose_solve(&draft, search->flights, &shots, POSE_WITHOUT_WIGGLES);
+    probes->is_hindered = draft.is_hindered;
     pose_rotations(&draft, probes->joints);
     const Subject *each[] = {draft.subjects, draft.subjects + 1, draft.subjects + 2,
                              draft.subjects + 3};
@@ -92,7 +99,9 @@ static void examine(Search *search, const Probes *probes, Probe before, int leve
     Wide haste =
         wide_maximum(excess, metres_moved(probes, before) / (quick_metres_a_second * seconds));
     for (int slot = 0; slot < SLOTS; slot++) {
-        if (haste[slot] > levels[level].suspicious * maximum(search->peak.excess, 1)) {
+        bool is_hindered = probes->is_hindered[slot] || before.probes->is_hindered[before.slot];
+        float share = is_hindered ? levels[level].hindered_share : levels[level].free_share;
+        if (haste[slot] > share * maximum(search->peak.excess, 1)) {
             look_closer(search, before, level + 1);
         } else if (excess[slot] > search->peak.excess) {
             search->peak.excess = excess[slot];
@@ -116,9 +125,8 @@ Peak speed_peak(const Flights *flights, Side side, BmlTime now) {
     }
     Search search = {flights, side, {0, now, last > now + horizon ? now + look_again : BML_NEVER}};
     Probes probes[2];
-    probe(&search, now, 0, &probes[1]);
-    Probe before = {&probes[1], 0, now};
     BmlTime interval = levels[0].interval;
+    Probe before = {probes, 0, now - interval}; /* the first probe is compared with itself */
     for (int turn = 0; before.time < earlier(last, now + horizon); turn = 1 - turn) {
         probe(&search, before.time + interval, interval, &probes[turn]);
         examine(&search, &probes[turn], before, 0);

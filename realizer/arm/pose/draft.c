@@ -4,6 +4,8 @@ enum { COLLISION_ROUNDS = 2 };
 
 /* The lock lets go between these errors, before the wrist's angles become unstable. */
 static const float lock_holds = DEGREES(25), lock_gone = DEGREES(75);
+static const float lock_matters = 0.6F; /* below this it has next to no grip */
+static const float least_miss_metres = 1e-5F;
 
 static Wide angle_apart(WideRotation a, WideRotation b) {
     Wide cosine = wide_absolute((a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w));
@@ -11,12 +13,14 @@ static Wide angle_apart(WideRotation a, WideRotation b) {
 }
 
 /* Turns the wrists from the angles that they have towards those that give the hands. */
-static void lock_on(Poses *poses, Wide lock) {
+static void lock_on(Draft *draft, Wide lock) {
+    Poses *poses = &draft->poses;
     WideWrist planned = poses->wrist;
     WideRotation wanted = wide_within(poses->reach.forearm, poses->hand);
     Wide error = angle_apart(wanted, wrists_rotation(planned));
     Wide grip = wide_square(wide_square(wide_clamp(lock, 0, 1))) *
                 wide_smooth_step(lock_gone, lock_holds, error);
+    draft->is_hindered |= (error > lock_holds) & (lock > lock_matters);
     WideWrist exact = wrists_from_rotation(wanted, planned.twist);
     poses->wrist = wrists_limited((WideWrist){wide_mix(planned.twist, exact.twist, grip),
                                               wide_mix(planned.flexion, exact.flexion, grip),
@@ -50,13 +54,16 @@ void draft_begin(Draft *draft) {
         (WideWrist){WIDE_OF(aims, stance.wrist.twist), WIDE_OF(aims, stance.wrist.flexion),
                     WIDE_OF(aims, stance.wrist.deviation)};
     reaches_solve(&draft->poses.reach, &draft->arms, &draft->target, draft->swivel);
-    lock_on(&draft->poses, WIDE_OF(aims, stance.lock));
+    WideVector miss = wide_subtract(draft->poses.reach.wrist, WIDE_VECTOR_OF(aims, target));
+    draft->is_hindered = wide_dot(miss, miss) > square(least_miss_metres);
+    lock_on(draft, WIDE_OF(aims, stance.lock));
 }
 
 void draft_nudge(Draft *draft, const WideVector *offset) {
     draft->target = wide_add(draft->target, *offset);
+    draft->is_hindered |= wide_is_nonzero(*offset);
     reaches_solve(&draft->poses.reach, &draft->arms, &draft->target, draft->swivel);
-    lock_on(&draft->poses, wide(1));
+    lock_on(draft, wide(1));
 }
 
 Vector subject_push(const Subject *subject, Carriage hand) {

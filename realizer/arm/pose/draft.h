@@ -37,6 +37,10 @@ typedef struct {
     WideVector target;
     Wide swivel;
     Poses poses;
+
+    /* Its reach, the body, a tether or a failing lock has had a say, so the arm may turn far more
+     * sharply than its flight does. */
+    Mask is_hindered;
 } Draft;
 
 /* Fills in the rest from the subjects, with their wrists out of the body. */
