@@ -10,7 +10,7 @@
 enum { CROWD = 1000, SIGNING_SECONDS = 10, INTAKES = 20000 };
 
 static const double frame_target_microseconds = 4, intake_target_microseconds = 25;
-static const double rest_target_kibibytes = 32, linear_target = 2;
+static const double rest_target_kibibytes = 32;
 
 /* Reading the clock costs a good part of a frame. So the two calls are not timed apart: the same
  * performance is given again with no sampling. */
@@ -71,23 +71,33 @@ static void measure_crowds(const Repertoire *repertoire) {
         bytes[is_large] = (gauge_heap_bytes() - before) / (double)size;
         crowd_destroy(crowd);
     }
-    gauge_report(microseconds[true] / microseconds[false], "×", linear_target,
+    gauge_report(microseconds[true] / microseconds[false], "×", LINEAR_TARGET,
                  "Time for each, 10,000 against 1,000: characters");
-    gauge_report(bytes[true] / bytes[false], "×", linear_target,
+    gauge_report(bytes[true] / bytes[false], "×", LINEAR_TARGET,
                  "Memory for each, 10,000 against 1,000: characters");
+}
+
+static void measure_scaling(const Repertoire *repertoire) {
+    scaling_measure(repertoire, false);
+}
+
+static void measure_loads(const Repertoire *repertoire) {
+    scaling_measure(repertoire, true);
 }
 
 static const struct {
     const char *name;
     void (*measure)(const Repertoire *);
+    bool is_usual;
 } groups[] = {
-    {"frames", measure_frames}, {"intake", measure_intake},   {"rest", measure_rest},
-    {"crowds", measure_crowds}, {"scaling", scaling_measure},
+    {"frames", measure_frames, true},   {"intake", measure_intake, true},
+    {"rest", measure_rest, true},       {"crowds", measure_crowds, true},
+    {"scaling", measure_scaling, true}, {"loads", measure_loads, false},
 };
 
 static _Noreturn void refuse(void) {
     errx(2, "usage: library [--avatar FILE] [--signs FILE] "
-            "[--only frames|intake|rest|crowds|scaling]");
+            "[--only frames|intake|rest|crowds|scaling|loads]");
 }
 
 int main(int count, char **arguments) {
@@ -110,7 +120,7 @@ int main(int count, char **arguments) {
     Repertoire repertoire = repertoire_read(values[AVATAR], values[SIGNS]);
     bool has_measured = false;
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        if (!values[ONLY] || strcmp(values[ONLY], groups[i].name) == 0) {
+        if (values[ONLY] ? strcmp(values[ONLY], groups[i].name) == 0 : groups[i].is_usual) {
             groups[i].measure(&repertoire);
             has_measured = true;
         }

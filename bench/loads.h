@@ -1,0 +1,16 @@
+/* Legal messages that ask a great deal of one character, at any size. */
+#pragma once
+
+#include "bml/memory.h"
+
+typedef ARRAY(char *) Texts;
+
+typedef struct {
+    char *name;
+    Texts texts; /* the messages, which all arrive at once */
+} Load;
+
+/* Builds one of the loads from `size` behaviours, blocks or letters. Past the last, `name` is NULL.
+ */
+Load load_create(size_t index, int size);
+void load_clear(Load *load);
