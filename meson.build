@@ -12,6 +12,7 @@ add_project_arguments(
   '-D_GNU_SOURCE',
   '-DCGLM_ALL_UNALIGNED', # quaternions sit in ordinary structs and arrays
   '-ffp-contract=off', # the same frames with or without fused multiply-add
+  '-fno-math-errno', # so that a square root is one instruction
   '-Wconversion',
   '-Wshadow',
   '-Wmissing-prototypes',
@@ -47,6 +48,8 @@ bmld = executable(
   c_args: '-DBMLD_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [libbml, cglm, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
 )
+
+subdir('bench')
 
 check = dependency('check', required: get_option('tests'), include_type: 'system')
 if check.found()
