@@ -5,3 +5,5 @@ executable(
   dependencies: libbml,
   build_by_default: false,
 )
+
+subdir('network')

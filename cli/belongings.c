@@ -106,9 +106,9 @@ static void learn_animations(Belongings *belongings, const Setup *recorded) {
     ARRAY_FOREACH(name, recorded->animations) {
         ARRAY_PUSH(setup->animations, memory_copy_text(*name));
     }
-    ARRAY_FOREACH(mask, belongings->wardrobe.masks) {
+    ARRAY_FOREACH(guise, belongings->wardrobe.guises) {
         size_t count = 0;
-        const char *const *names = bml_face_animations(mask->face, &count);
+        const char *const *names = bml_face_animations(guise->face, &count);
         for (size_t i = 0; i < count; i++) {
             ARRAY_PUSH(setup->animations, memory_copy_text(names[i]));
         }

@@ -90,7 +90,7 @@ static bool render(const Options *options, const Belongings *belongings, Input *
     stage_init(&stage, wardrobe, &steward, belongings->setup.fps, belongings->setup.character);
     actor_init(&actor, &stage, options->character);
     audience_join(&actor.audience, &printer.client);
-    add_subscription(input, options->faces.count > 0 ? wardrobe->masks.items->name : NULL,
+    add_subscription(input, options->faces.count > 0 ? wardrobe->guises.items->name : NULL,
                      options->from);
     bool clean =
         play(&actor, &printer, input,

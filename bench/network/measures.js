@@ -145,15 +145,24 @@ async function* abuse(setting) {
   for (const [name, [make, repeats]] of Object.entries(ABUSES)) {
     const text = Buffer.from(make());
     yield* await withServer(daemon(setting), async (server) => {
-      const abuser = await join(server, 'abuser');
-      abuser.send('{"type":"subscribe","format":"binary"}');
-      for (let index = 0; index < repeats; index++) abuser.send(text, { binary: false });
+      const [abuser, bystander] = [await join(server, 'abuser'), await join(server, 'bystander')];
+      const delays = [];
+      bystander.on('message', (data, isBinary) => {
+        if (isBinary) delays.push({ seq: data.readBigInt64LE(1), late: performance.now() - Number(data.readBigInt64LE(9)) / 1000 });
+      });
+      for (const socket of [abuser, bystander]) socket.send('{"type":"subscribe","format":"binary"}');
       abuser.pause();
+      for (let index = 0; index < repeats; index++) {
+        abuser.send(text, { binary: false });
+        if (index % 100 === 0) await sleep(1);
+      }
       await sleep(3000);
-      const metrics = await (await fetch(`http://127.0.0.1:${server.port}/metrics`)).text();
-      const buckets = [...metrics.matchAll(/le="(\S+)"\} (\d+)/g)];
-      const [, bound] = buckets.find(([, , count]) => count === buckets.at(-1)[2]);
-      return [[`Sent ${name}: the latest frame was within`, 1000 * Number(bound.replace('+Inf', 'Infinity')), 'ms'], ['  peak memory', usageOf(server).peak / 2 ** 20, 'MiB']];
+      const lates = delays.map(({ late }) => late);
+      return [
+        [`Another client's worst delay, under ${name}`, Math.max(...lates) - Math.min(...lates), 'ms'],
+        ['  frames lost', Number(delays.at(-1).seq - delays[0].seq) + 1 - delays.length, ''],
+        ['  peak memory', usageOf(server).peak / 2 ** 20, 'MiB'],
+      ];
     });
   }
 }

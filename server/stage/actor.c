@@ -32,8 +32,8 @@ static void dress(Actor *actor, const Costume *costume) {
     actor->costume = costume ? costume : wardrobe->costumes.items;
     const BmlRig *rig = bml_avatar_rig(actor->costume->avatar);
     actor->character = bml_character_create(rig, options_for(actor->stage->options, actor->name));
-    ARRAY_FOREACH(mask, wardrobe->masks) {
-        bml_character_add_face(actor->character, mask->face);
+    ARRAY_FOREACH(guise, wardrobe->guises) {
+        bml_character_add_face(actor->character, guise->face);
     }
     actor->weights = memory_allocate_array((size_t)bml_rig_weight_count(rig), sizeof(float));
 }
@@ -74,11 +74,11 @@ static void advance_character(Actor *actor, BmlTime time) {
 
 static Packet *draw(Actor *actor, const Booking *booking) {
     const Feed *feed = &booking->client->feed;
-    if (feed->mask) {
+    if (feed->guise) {
         BmlLayer layers[BML_MAX_LAYERS];
-        int face = (int)(feed->mask - actor->stage->wardrobe->masks.items);
+        int face = (int)(feed->guise - actor->stage->wardrobe->guises.items);
         bml_character_sample_face(actor->character, face, booking->time, layers);
-        return layers_encode(feed->mask->encoder, booking->frame, booking->time, layers);
+        return layers_encode(feed->guise->encoder, booking->frame, booking->time, layers);
     }
     BmlPose pose;
     pose.weights = actor->weights;
@@ -131,7 +131,7 @@ void actor_renew(Actor *actor, const Costume *costume, const Client *sender, Bml
     dress(actor, costume);
     Client *client = NULL;
     LIST_FOREACH(client, &actor->audience.clients, link) {
-        if (client->feed.fps > 0 && !client->feed.mask && client != sender &&
+        if (client->feed.fps > 0 && !client->feed.guise && client != sender &&
             actor->costume != former) {
             client->deliver(client, actor->costume->rig_reply, DELIVER_REPLY);
         }

@@ -78,8 +78,8 @@ static bool has_joined(Request request) {
 
 static void refuse_face(const Wardrobe *wardrobe, BmlMessage *message) {
     Nearest nearest = {.token = token_of(message->face)};
-    ARRAY_FOREACH(mask, wardrobe->masks) {
-        nearest_offer(&nearest, mask->name);
+    ARRAY_FOREACH(guise, wardrobe->guises) {
+        nearest_offer(&nearest, guise->name);
     }
     report_add(message_refuse(message), PATH_KEY(NULL, "face"),
                "no face named \"%s\" is built in or was given with --face; the nearest is \"%s\"",
@@ -90,22 +90,22 @@ static void subscribe(Request request) {
     Actor *actor = request.actor;
     Client *client = request.client;
     const char *face = request.message->face;
-    const Mask *mask = face ? wardrobe_find_face(actor->stage->wardrobe, face) : NULL;
+    const Guise *guise = face ? wardrobe_find_face(actor->stage->wardrobe, face) : NULL;
     if (!has_joined(request)) {
         return;
     }
-    if (face && !mask) {
+    if (face && !guise) {
         refuse_face(actor->stage->wardrobe, request.message);
         return;
     }
     const Subscription *asked = &request.message->subscription;
     /* 29.97 is not exact as a float, and the error would add up over days of frames. */
     double fps = asked->fps.given ? round(asked->fps.value * 1e3) / 1e3 : actor->stage->fps;
-    Feed feed = {fps, mask, asked->format == FORMAT_BINARY && !mask && !client->is_file};
+    Feed feed = {fps, guise, asked->format == FORMAT_BINARY && !guise && !client->is_file};
     audience_subscribe(&actor->audience, client, feed, asked->will_acknowledge && !client->is_file,
                        request.now);
     client->events = asked->events;
-    client->deliver(client, mask ? mask->rig_reply : actor->costume->rig_reply, DELIVER_REPLY);
+    client->deliver(client, guise ? guise->rig_reply : actor->costume->rig_reply, DELIVER_REPLY);
 }
 
 static void unsubscribe(Request request) {
@@ -150,8 +150,8 @@ static void list(Request request) {
     ARRAY_FOREACH(costume, stage->wardrobe->costumes) {
         ARRAY_PUSH(avatars, costume->name);
     }
-    ARRAY_FOREACH(mask, stage->wardrobe->masks) {
-        ARRAY_PUSH(faces, mask->name);
+    ARRAY_FOREACH(guise, stage->wardrobe->guises) {
+        ARRAY_PUSH(faces, guise->name);
     }
     const Actor *other = NULL;
     TAILQ_FOREACH(other, &stage->actors, link) {

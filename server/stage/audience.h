@@ -10,8 +10,8 @@ typedef enum { DELIVER_REPLY, DELIVER_FRAME } Delivery;
 
 /* What a subscriber watches. Those with the same share each encoded frame. */
 typedef struct {
-    double fps;       /* 0 for nothing */
-    const Mask *mask; /* a 2D face; NULL for the body */
+    double fps;         /* 0 for nothing */
+    const Guise *guise; /* a 2D face; NULL for the body */
     bool is_binary;
 } Feed;
 

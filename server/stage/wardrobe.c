@@ -27,8 +27,8 @@ void wardrobe_add(Wardrobe *wardrobe, const char *name, BmlAvatar *avatar, const
 
 void wardrobe_add_face(Wardrobe *wardrobe, const char *name, BmlFace *face, const char *path) {
     char *url = path ? percent_encoded(path) : NULL;
-    ARRAY_PUSH(wardrobe->masks, (Mask){memory_copy_text(name), face, layer_encoder_create(face),
-                                       reply_face_rig(face, name, url)});
+    ARRAY_PUSH(wardrobe->guises, (Guise){memory_copy_text(name), face, layer_encoder_create(face),
+                                         reply_face_rig(face, name, url)});
     free(url);
 }
 
@@ -39,14 +39,14 @@ void wardrobe_clear(Wardrobe *wardrobe) {
         bml_avatar_destroy(costume->avatar);
         free(costume->name);
     }
-    ARRAY_FOREACH(mask, wardrobe->masks) {
-        packet_release(mask->rig_reply);
-        layer_encoder_destroy(mask->encoder);
-        bml_face_destroy(mask->face);
-        free(mask->name);
+    ARRAY_FOREACH(guise, wardrobe->guises) {
+        packet_release(guise->rig_reply);
+        layer_encoder_destroy(guise->encoder);
+        bml_face_destroy(guise->face);
+        free(guise->name);
     }
     free(wardrobe->costumes.items);
-    free(wardrobe->masks.items);
+    free(wardrobe->guises.items);
 }
 
 const Costume *wardrobe_find(const Wardrobe *wardrobe, const char *name) {
@@ -58,10 +58,10 @@ const Costume *wardrobe_find(const Wardrobe *wardrobe, const char *name) {
     return NULL;
 }
 
-const Mask *wardrobe_find_face(const Wardrobe *wardrobe, const char *name) {
-    ARRAY_FOREACH(mask, wardrobe->masks) {
-        if (token_is(token_of(name), mask->name)) {
-            return mask;
+const Guise *wardrobe_find_face(const Wardrobe *wardrobe, const char *name) {
+    ARRAY_FOREACH(guise, wardrobe->guises) {
+        if (token_is(token_of(name), guise->name)) {
+            return guise;
         }
     }
     return NULL;

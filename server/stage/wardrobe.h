@@ -20,12 +20,12 @@ typedef struct {
     BmlFace *face;
     LayerEncoder *encoder;
     Packet *rig_reply;
-} Mask;
+} Guise;
 
 /* A zeroed wardrobe is empty. */
 typedef struct {
     ARRAY(Costume) costumes;
-    ARRAY(Mask) masks;
+    ARRAY(Guise) guises;
 } Wardrobe;
 
 /* Takes over `avatar`, which must have a rig. `path` is its model's among the assets. */
@@ -37,4 +37,4 @@ void wardrobe_clear(Wardrobe *wardrobe);
 
 /* NULL if none has that name. */
 const Costume *wardrobe_find(const Wardrobe *wardrobe, const char *name);
-const Mask *wardrobe_find_face(const Wardrobe *wardrobe, const char *name);
+const Guise *wardrobe_find_face(const Wardrobe *wardrobe, const char *name);

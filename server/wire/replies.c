@@ -2,8 +2,9 @@
 
 #include "bml/bounds.h"
 #include "bml/clock.h"
+#include "server/wire/writing.h"
 
-#include <stdio.h>
+#include <string.h>
 
 cJSON *reply_begin(const char *type, const char *id) {
     cJSON *reply = memory_checked(cJSON_CreateObject());
@@ -58,17 +59,19 @@ Packet *reply_pong(const char *id, BmlTime now) {
     return reply_finish(reply);
 }
 
+/* One block can have a hundred thousand of these fall due at once. */
 Packet *reply_progress(const BmlProgress *progress) {
-    char sync[MAX_ID_BYTES + sizeof ":strokeStart"];
-    snprintf(sync, sizeof sync, "%s%s%s", progress->behaviour ? progress->behaviour : "",
-             progress->behaviour ? ":" : "", progress->sync);
-    cJSON *reply = reply_begin("progress", progress->block);
-    cJSON_AddStringToObject(reply, "sync", sync);
-    cJSON_AddNumberToObject(reply, "t", time_to_seconds(progress->time));
-    if (progress->interrupted) {
-        cJSON_AddTrueToObject(reply, "interrupted");
+    char text[2 * LONGEST_ESCAPE_BYTES * MAX_ID_BYTES +
+              sizeof "{'type':'progress','id':'','sync':':strokeStart','t':." LONGEST_WHOLE
+                     ",'interrupted':true}"];
+    char *out = write_escaped(stpcpy(text, "{\"type\":\"progress\",\"id\":\""), progress->block);
+    out = stpcpy(out, "\",\"sync\":\"");
+    if (progress->behaviour) {
+        out = stpcpy(write_escaped(out, progress->behaviour), ":");
     }
-    return reply_finish(reply);
+    out = write_fixed(stpcpy(stpcpy(out, progress->sync), "\",\"t\":"), progress->time, BML_SECOND);
+    stpcpy(out, progress->interrupted ? ",\"interrupted\":true}" : "}");
+    return packet_of_text(text);
 }
 
 Packet *reply_cast(const char *id, const Names *avatars, const Names *faces,

@@ -2,13 +2,27 @@
 
 #include "bml/memory.h"
 
-#include <cJSON.h>
+#include <stdio.h>
 #include <string.h>
 
-char *json_quote(const char *name) {
-    cJSON *string = cJSON_CreateStringReference(name);
-    char *quoted = memory_checked(cJSON_PrintUnformatted(string));
-    cJSON_Delete(string);
+char *write_escaped(char *out, const char *text) {
+    for (const char *byte = text; *byte; byte++) {
+        if ((unsigned char)*byte < ' ' && *byte != '\n') {
+            out += sprintf(out, "\\u%04x", *byte);
+            continue;
+        }
+        if (*byte == '"' || *byte == '\\' || *byte == '\n') {
+            *out++ = '\\';
+        }
+        *out++ = (char)(*byte == '\n' ? 'n' : *byte);
+    }
+    return out;
+}
+
+char *json_quote(const char *text) {
+    char *quoted = memory_allocate(LONGEST_ESCAPE_BYTES * strlen(text) + sizeof "''");
+    *quoted = '"';
+    *write_escaped(quoted + 1, text) = '"';
     return quoted;
 }
 
