@@ -49,12 +49,15 @@ export async function subscribe({ build, signs }, { port, pid }, { count, second
   };
 }
 
+/** Masking megabytes would hold up this process, and so the frames that it is timing. @param {Buffer} mask */
+const generateMask = (mask) => mask.fill(0);
+
 /**
  * @param {Server} server
  * @param {string} character
  */
 export async function join({ url }, character) {
-  const socket = new WebSocket(`${url}/characters/${character}`).on('error', () => {});
+  const socket = new WebSocket(`${url}/characters/${character}`, { generateMask }).on('error', () => {});
   await once(socket, 'open');
   return socket;
 }

@@ -177,3 +177,22 @@ test('the chosen avatar is worn again after a restart', withAvatars, async (cont
   await reopened;
   assert.deepEqual((await character.list()).characters, [{ name: 'default', avatar: 'builtin' }]);
 });
+
+test('frames come in binary, are acknowledged, and say what JSON ones do', patient, async (context) => {
+  const daemon = await serveStill(context, ['--send-token', 'a+b', '--fps', '20']);
+  const kinds = new Set();
+  class Spy extends WebSocket {
+    constructor(url) {
+      super(url).on('message', (_, isBinary) => kinds.add(isBinary));
+    }
+  }
+  const binary = join(context, daemon, { token: 'a+b', WebSocket: Spy });
+  const plain = join(context, { url: `${daemon.url}/?token=a%2Bb` }, { format: 'json' });
+  const { start } = await binary.perform({ type: 'gaze', target: 'LEFT', ready: 0.5, end: HOUR }).accepted;
+  const isLate = ({ t }) => t > start + 1.5;
+  const [ours, theirs] = await Promise.all([binary, plain].map((each) => next(each, 'frame', isLate)));
+  assert.ok(kinds.has(true) && ours.joints.head[1] > 0.1);
+  for (const [name, rotation] of Object.entries(theirs.joints)) {
+    rotation.forEach((part, axis) => assert.ok(Math.abs(part - ours.joints[name][axis]) < 2e-4, name));
+  }
+});
