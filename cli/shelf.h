@@ -1,4 +1,4 @@
-/* The files beside a model. A model may be a stranger's and the daemon serves it to any page, so
+/* The files beside a model. A model may be a stranger's and the daemon serves it to others, so
  * nothing outside its folder is read, and only what it is made of is served. */
 #pragma once
 

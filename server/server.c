@@ -26,7 +26,7 @@ static void on_before_sleep(uv_prepare_t *handle) {
     exchange_dispatch(&server->exchange, uptime());
 }
 
-/* The signal handles stay open to the end, so a second signal cannot cut the closing short. */
+/* A second signal does nothing, so it cannot cut the closing short. */
 static void on_signal(uv_signal_t *handle, int number) {
     log_event("stopping", "signal=%s", sigabbrev_np(number));
     uv_stop(handle->loop);
@@ -57,6 +57,7 @@ static void close_engine(Server *server, Network *network) {
     network_stop(network);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_close((uv_handle_t *)&server->signals[i], NULL);
+        signal(stop_signals[i], SIG_IGN);
     }
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
