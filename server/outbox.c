@@ -15,17 +15,23 @@ static void set_reply_bytes(Outbox *outbox, size_t bytes) {
     outbox->reply_bytes = bytes;
 }
 
-/* A frame must be the oldest. */
+static Packet *take_oldest_frame(Outbox *outbox) {
+    Parcel *parcel = &outbox->frames[outbox->first_frame];
+    TAILQ_REMOVE(&outbox->parcels, parcel, link);
+    outbox->first_frame = (outbox->first_frame + 1) % MOST_WAITING_FRAMES;
+    outbox->frame_count--;
+    return parcel->packet;
+}
+
+/* `parcel` is the first. */
 static Packet *unpack(Outbox *outbox, Parcel *parcel) {
+    if (parcel->is_frame) {
+        return take_oldest_frame(outbox);
+    }
     Packet *packet = parcel->packet;
     TAILQ_REMOVE(&outbox->parcels, parcel, link);
-    if (parcel->is_frame) {
-        outbox->first_frame = (outbox->first_frame + 1) % MOST_WAITING_FRAMES;
-        outbox->frame_count--;
-    } else {
-        set_reply_bytes(outbox, outbox->reply_bytes - cost_of(packet));
-        free(parcel);
-    }
+    set_reply_bytes(outbox, outbox->reply_bytes - cost_of(packet));
+    free(parcel);
     return packet;
 }
 
@@ -46,7 +52,7 @@ void outbox_add_reply(Outbox *outbox, Packet *packet) {
 void outbox_add_frame(Outbox *outbox, Packet *packet) {
     outbox->is_behind |= outbox->frame_count == MOST_WAITING_FRAMES;
     while (outbox->is_behind && outbox->frame_count > 0) {
-        packet_release(unpack(outbox, &outbox->frames[outbox->first_frame]));
+        packet_release(take_oldest_frame(outbox));
         metric_add(&outbox->steward->metrics, METRIC_FRAMES_SKIPPED, 1);
     }
     size_t slot = (outbox->first_frame + outbox->frame_count++) % MOST_WAITING_FRAMES;

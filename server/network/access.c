@@ -114,7 +114,7 @@ Right access_right(const Access *access, const char *token) {
 /* From the lesser token, so that a watcher learns nothing that helps to guess the other. */
 char *access_private_folder(const Access *access) {
     const char *token = access->watch_token ? access->watch_token : access->send_token;
-    char *folder = memory_allocate(2 * DIGEST_BYTES + sizeof "/");
+    char *folder = memory_allocate(DIGEST_BYTES * strlen("ff") + sizeof "/");
     if (token) {
         unsigned char digest[DIGEST_BYTES];
         char *salted = memory_format("bmld's files:%s", token);

@@ -61,7 +61,7 @@ Packet *reply_pong(const char *id, BmlTime now) {
 
 /* One block can have a hundred thousand of these fall due at once. */
 Packet *reply_progress(const BmlProgress *progress) {
-    char text[2 * LONGEST_ESCAPE_BYTES * MAX_ID_BYTES +
+    char text[2 * sizeof(char[MAX_ID_BYTES][LONGEST_ESCAPE_BYTES]) +
               sizeof "{'type':'progress','id':'','sync':':strokeStart','t':." LONGEST_WHOLE
                      ",'interrupted':true}"];
     char *out = write_escaped(stpcpy(text, "{\"type\":\"progress\",\"id\":\""), progress->block);

@@ -1,9 +1,10 @@
 // Each limit: the refusal names it, nothing is left stuck, and the others carry on.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { test } from 'node:test';
-import { endOf, isFrame, patient, run, serve } from './support.js';
+import { endOf, isFrame, patient, program, run, serve } from './support.js';
 
 const blinks = (count, end = 0) => Array(count).fill({ type: 'blink', end });
 const queued = (end, composition = 'APPEND') => ({ composition, data: blinks(1, end) });
@@ -87,6 +88,33 @@ test('a hoarder gets at most half of the memory, and others still get theirs', p
   for (const client of [hoarder, modest]) client.send({ type: 'stop' });
   await daemon.metricsUntil((metrics) => metrics.bmld_held_bytes === 0);
   assert.equal((await hoarder.ask(blinks(50, 3600))).type, 'accepted');
+});
+
+const skip = /__[at]san_init/.test(readFileSync(program, 'latin1')) && 'sanitizers reserve terabytes of addresses';
+
+test('the usual limits hold in 1 GiB and a minute of processor time', { ...patient, skip }, async (t) => {
+  const daemon = await serve(t, [], ['prlimit', `--as=${2 ** 30}`, '--cpu=60']);
+  const join = (name) => daemon.connect(`/characters/${name}`, [], { generateMask: (mask) => mask.fill(0) });
+  const longest = 4 * 2 ** 20;
+  const client = await join('a');
+  const cases = [
+    ['['.repeat(longest), /limit of 32 levels/],
+    [`[${'0,'.repeat(longest / 2 - 2)}0]`, /limit of 20000 behaviours/],
+    [' '.repeat(10 * longest), /limit of 4194304 bytes/],
+    [JSON.stringify({ type: 'speech', text: 'a'.repeat(longest - 99), speed: 1000 }), /limit of 268435456 bytes shared/],
+  ];
+  for (const [text, cause] of cases) assert.match(causeOf(await client.ask(text)), cause);
+
+  const unfinished = Buffer.alloc(longest, ' ');
+  const uploaders = await Promise.all(Array.from({ length: 100 }, () => join('uploader')));
+  await Promise.all(uploaders.map(({ socket }) => new Promise((resolve) => socket.send(unfinished, { binary: false, fin: false }, resolve))));
+  const block = JSON.stringify(blinks(2000, 3600));
+  for (const name of 'bcde') {
+    const hoarder = await join(name);
+    while ((await hoarder.ask(block)).type === 'accepted');
+  }
+  assert.equal((await (await join('modest')).ask(blinks(20))).type, 'accepted');
+  assert.ok((await daemon.metrics()).process_resident_memory_bytes < 400 * 2 ** 20);
 });
 
 test('past the limit on connections a caller is told so, and health can still be asked', patient, async (t) => {
