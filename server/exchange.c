@@ -9,8 +9,6 @@ enum {
     THROTTLING_BYTES = 32 * 1024, /* of mail that the engine has not read */
 };
 
-static const BmlTime dispatch_interval = MILLISECONDS(2);
-
 void exchange_init(Exchange *exchange, Steward *steward, uv_async_t *doorbell) {
     *exchange = (Exchange){.steward = steward, .doorbell = doorbell};
     if (uv_mutex_init(&exchange->lock) != 0 || uv_cond_init(&exchange->link_closed) != 0) {
@@ -158,19 +156,12 @@ void mail_finish(Mail *mail) {
     free(mail);
 }
 
-void exchange_dispatch(Exchange *exchange, BmlTime now) {
+void exchange_dispatch(Exchange *exchange) {
     uv_mutex_lock(&exchange->lock);
     bool has_news = !TAILQ_EMPTY(&exchange->flagged);
     uv_mutex_unlock(&exchange->lock);
-    exchange->last_dispatch = now;
     if (has_news) {
         exchange->wake_network(exchange->network);
-    }
-}
-
-void exchange_dispatch_if_due(Exchange *exchange, BmlTime now) {
-    if (now - exchange->last_dispatch >= dispatch_interval) {
-        exchange_dispatch(exchange, now);
     }
 }
 

@@ -90,7 +90,6 @@ struct Exchange {
     /* The engine's. */
     void (*wake_network)(void *network);
     void *network;
-    BmlTime last_dispatch;
 };
 
 /* An exchange must not be moved once initialised. */
@@ -142,11 +141,8 @@ void link_answer(Link *link, Status status);
 /* Sends an error, and closes. */
 void link_turn_away(Link *link, Cause cause);
 
-/* Wakes the network if there is news. That costs it a poll of every socket, so the second does it
- * only now and then: often enough for sending to begin while a long tick's frames are still made.
- */
-void exchange_dispatch(Exchange *exchange, BmlTime now);
-void exchange_dispatch_if_due(Exchange *exchange, BmlTime now);
+/* Wakes the network if there is news. That costs it a poll of every socket. */
+void exchange_dispatch(Exchange *exchange);
 
 /* No mail rings the doorbell after this. */
 void exchange_remove_doorbell(Exchange *exchange);

@@ -22,6 +22,7 @@ server_sources = files(
   'stage/answers.c',
   'stage/audience.c',
   'stage/cast.c',
+  'stage/rota.c',
   'stage/wardrobe.c',
   'steward.c',
   'uptime.c',

@@ -23,7 +23,7 @@ typedef struct {
 
 static void on_before_sleep(uv_prepare_t *handle) {
     Server *server = handle->loop->data;
-    exchange_dispatch(&server->exchange, uptime());
+    exchange_dispatch(&server->exchange);
 }
 
 /* A second signal does nothing, so it cannot cut the closing short. */

@@ -130,37 +130,50 @@ async function* unwatched(setting) {
 const LONGEST = 4 * 2 ** 20;
 const many = (count, make) => JSON.stringify(Array.from({ length: count }, (_, index) => make(index)));
 
-/** The costliest messages that we know of, and how many are sent in a row. */
+const gestures = (count, seconds) =>
+  many(count, (n) => ({ type: 'gesture', hand: 'BOTH', locationBodyArm: n % 2 ? 'CHIN' : 'CHEST', start: (seconds * n) / count }));
+const misspelt = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`${n}`.padEnd(32, 'srcdst'), 1]));
+
+/** The costliest messages that we know of: the text, how often it is sent, and to how many characters. */
 const ABUSES = {
   'two million zeros': [() => `[${'0,'.repeat(LONGEST / 2 - 2)}0]`, 5],
   '20,000 behaviours with ids, at one instant': [() => many(20_000, (id) => ({ type: 'face', lexeme: 'ARCH', id, end: 0 })), 5],
-  '20,000 gestures over two seconds': [() => many(20_000, (n) => ({ type: 'gesture', hand: 'BOTH', locationBodyArm: n % 2 ? 'CHIN' : 'CHEST', start: n / 1e4 })), 1],
-  'four million letters of speech': [() => JSON.stringify({ type: 'speech', speed: 1000, text: 'am'.repeat(LONGEST / 2 - 50) }), 5],
-  'a flood of misspelt keys': [() => JSON.stringify({ type: 'gesture', ...Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`${n}`.padEnd(32, 'srcdst'), 1])) }), 500],
+  '20,000 gestures over two seconds': [() => gestures(20_000, 2), 1],
+  'two million letters of speech': [() => JSON.stringify({ type: 'speech', speed: 1000, text: 'am'.repeat(1e6) }), 5],
+  'a flood of misspelt keys': [() => JSON.stringify({ type: 'gesture', ...misspelt }), 500],
   'a flood of stops': [() => '{"type":"stop"}', 100_000],
+  '50 gestures a second on each of 600 characters': [() => gestures(250, 5), 1, 600],
 };
 
-/** What one client's worst does to a bystander's frames. @param {Setting} setting */
+async function sendAbuse(server, [make, repeats, characters = 1]) {
+  const text = Buffer.from(make());
+  for (let character = 0; character < characters; character++) {
+    const abuser = await join(server, `abuser${character}`);
+    abuser.send('{"type":"subscribe","format":"binary"}');
+    abuser.pause();
+    for (let index = 1; index <= repeats; index++) {
+      abuser.send(text, { binary: false });
+      if (index % 100 === 0) await sleep(1);
+    }
+  }
+  await sleep(3000);
+}
+
+/** What one client's worst does to the frames of a bystander who is signing. @param {Setting} setting */
 async function* abuse(setting) {
-  for (const [name, [make, repeats]] of Object.entries(ABUSES)) {
-    const text = Buffer.from(make());
+  for (const [name, recipe] of Object.entries(ABUSES)) {
     yield* await withServer(daemon(setting), async (server) => {
-      const [abuser, bystander] = [await join(server, 'abuser'), await join(server, 'bystander')];
-      const delays = [];
+      const bystander = await join(server, 'bystander');
+      const frames = [];
       bystander.on('message', (data, isBinary) => {
-        if (isBinary) delays.push({ seq: data.readBigInt64LE(1), late: performance.now() - Number(data.readBigInt64LE(9)) / 1000 });
+        if (isBinary) frames.push({ seq: data.readBigInt64LE(1), late: performance.now() - Number(data.readBigInt64LE(9)) / 1000 });
       });
-      for (const socket of [abuser, bystander]) socket.send('{"type":"subscribe","format":"binary"}');
-      abuser.pause();
-      for (let index = 0; index < repeats; index++) {
-        abuser.send(text, { binary: false });
-        if (index % 100 === 0) await sleep(1);
-      }
-      await sleep(3000);
-      const lates = delays.map(({ late }) => late);
+      for (const text of ['{"type":"subscribe","format":"binary"}', ...setting.signs.slice(0, 10)]) bystander.send(text);
+      await sendAbuse(server, recipe);
+      const lates = frames.map(({ late }) => late);
       return [
         [`Another client's worst delay, under ${name}`, Math.max(...lates) - Math.min(...lates), 'ms'],
-        ['  frames lost', Number(delays.at(-1).seq - delays[0].seq) + 1 - delays.length, ''],
+        ['  frames lost', Number(frames.at(-1).seq - frames[0].seq) + 1 - frames.length, ''],
         ['  peak memory', usageOf(server).peak / 2 ** 20, 'MiB'],
       ];
     });

@@ -19,6 +19,7 @@ static const Family families[METRIC_COUNT] = {
     [METRIC_CHARACTERS] =           {"bmld_characters", "gauge", "Characters."},
     [METRIC_HELD_BYTES] =           {"bmld_held_bytes", "gauge", "Messages, queues and unread replies, towards --max-memory-bytes."},
     [METRIC_CHARACTERS_RECLAIMED] = {"bmld_characters_reclaimed_total", "counter", "Unused characters that were forgotten."},
+    [METRIC_SLOWED_TURNS] =         {"bmld_slowed_turns_total", "counter", "Times that an overload has set a character's clock back."},
     [METRIC_MESSAGES] =             {"bmld_messages_total", "counter", "Messages received."},
     [METRIC_ERRORS] =               {"bmld_errors_total", "counter", "Messages that got an error."},
     [METRIC_DENIALS] =              {"bmld_denials_total", "counter", "Requests turned away for their Host, Origin or token."},

@@ -28,7 +28,7 @@ typedef enum {
     RECORDED_MESSAGE,
     RECORDED_REFUSED,   /* a message that got an error, and so changed nothing */
     RECORDED_RECLAIMED, /* the character was forgotten */
-    RECORDED_STOPPED,   /* the daemon was told to stop; it names no character */
+    RECORDED_STOPPED,   /* the daemon was told to stop; it need not name a character */
     RECORDED_KIND_COUNT,
 } RecordedKind;
 

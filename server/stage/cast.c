@@ -14,11 +14,17 @@ enum { HOUSEKEEPING_MILLISECONDS = 250, MOST_RECLAIMED_AT_ONCE = 1000 };
 /* A `list` costs as much of a client's allowance as one message for so many characters. */
 static const double characters_a_message = 10;
 
+/* A character that has waited longer than this for its turn loses the rest from its clock. Were it
+ * to catch up, each turn would take longer than the last, and stall everyone. */
+static const BmlTime longest_wait = MILLISECONDS(100);
+
 typedef struct Role {
     char name[MAX_NAME_BYTES + 1]; /* first, so that a name can stand for a role in the tree */
     Cast *cast;
     Actor actor;
     uv_timer_t timer;
+    Turn turn;
+    BmlTime lag; /* of its clock, behind the daemon's */
     size_t links;
     Allowance posts; /* a POST's connection does not last, so they all share this */
     Roles *unused;   /* the list that it is on, or NULL */
@@ -32,9 +38,12 @@ static BmlTime tick(Cast *cast) {
     return cast->now;
 }
 
-static void record(Cast *cast, RecordedKind kind, const char *character, const char *message) {
-    if (cast->recording != NONE &&
-        !recording_add(cast->recording, (RecordedEntry){kind, cast->now, character, message})) {
+static BmlTime time_of(const Role *role) {
+    return role->cast->now - role->lag;
+}
+
+static void record(Cast *cast, RecordedEntry entry) {
+    if (cast->recording != NONE && !recording_add(cast->recording, entry)) {
         log_event("recording_ended", "cause=%s", log_quote(strerror(errno)).text);
         metric_add(&cast->stage.steward->metrics, METRIC_RECORDING_FAILURES, 1);
         close(cast->recording);
@@ -55,7 +64,10 @@ static void mark_unused(Role *role, bool is_unused) {
     }
 }
 
-static void on_timer(uv_timer_t *timer);
+static void on_timer(uv_timer_t *timer) {
+    Role *role = timer->data;
+    rota_enter(&role->cast->rota, &role->turn);
+}
 
 /* libuv counts whole milliseconds, so each wait is worked out afresh from an absolute deadline.
  * It is never 0: libuv would run such a timer again at once, and an overloaded daemon would then
@@ -68,19 +80,31 @@ static void set_timer(Role *role) {
         uv_timer_stop(&role->timer);
         return;
     }
-    BmlTime wait = later(deadline - uptime_of_loop(role->cast->loop), 0) / BML_MILLISECOND + 1;
+    BmlTime wait =
+        later(deadline + role->lag - uptime_of_loop(role->cast->loop), 0) / BML_MILLISECOND + 1;
     uv_timer_start(&role->timer, on_timer, (uint64_t)wait, 0);
 }
 
-static void on_timer(uv_timer_t *timer) {
-    Role *role = timer->data;
-    Cast *cast = role->cast;
-    BmlTime now = tick(cast);
-    metrics_note_lateness(&cast->stage.steward->metrics,
-                          later(now - actor_next_deadline(&role->actor), 0));
-    actor_advance(&role->actor, now);
+static void end_wait(Role *role) {
+    BmlTime lost = rota_withdraw(&role->cast->rota, &role->turn) - longest_wait;
+    if (lost <= 0) {
+        return;
+    }
+    if (role->lag == 0) {
+        log_event("slowed", "character=%s", log_quote(role->name).text);
+    }
+    role->lag += lost;
+    metric_add(&role->cast->stage.steward->metrics, METRIC_SLOWED_TURNS, 1);
+}
+
+static void take_turn(Turn *turn) {
+    Role *role = (Role *)((char *)turn - offsetof(Role, turn));
+    tick(role->cast);
+    metrics_note_lateness(&role->cast->stage.steward->metrics,
+                          later(time_of(role) - actor_next_deadline(&role->actor), 0));
+    end_wait(role);
+    actor_advance(&role->actor, time_of(role));
     set_timer(role);
-    exchange_dispatch_if_due(cast->exchange, now);
 }
 
 /* ---- Coming and going ---- */
@@ -105,7 +129,7 @@ static void reclaim(Role *role) {
     if (role->actor.has_changed) {
         log_event("reclaimed", "character=%s", log_quote(role->name).text);
     }
-    record(cast, RECORDED_RECLAIMED, role->name, NULL);
+    record(cast, (RecordedEntry){RECORDED_RECLAIMED, time_of(role), .character = role->name});
     metric_add(&cast->stage.steward->metrics, METRIC_CHARACTERS_RECLAIMED, 1);
     dismiss(role);
 }
@@ -159,6 +183,7 @@ void cast_init(Cast *cast, uv_loop_t *loop, Exchange *exchange) {
     cast->recording = NONE;
     TAILQ_INIT(&cast->unused[0]);
     TAILQ_INIT(&cast->unused[1]);
+    rota_init(&cast->rota, loop, take_turn);
     uv_timer_init(loop, &cast->housekeeping);
     cast->housekeeping.data = cast;
     uv_timer_start(&cast->housekeeping, on_housekeeping, 0, HOUSEKEEPING_MILLISECONDS);
@@ -166,12 +191,17 @@ void cast_init(Cast *cast, uv_loop_t *loop, Exchange *exchange) {
 
 void cast_stop(Cast *cast) {
     tick(cast);
-    record(cast, RECORDED_STOPPED, NULL, NULL);
+    record(cast, (RecordedEntry){RECORDED_STOPPED, .time = cast->now});
     while (!TAILQ_EMPTY(&cast->stage.actors)) {
         Role *role = role_named(cast, TAILQ_FIRST(&cast->stage.actors)->name);
-        actor_stop(&role->actor, cast->now);
+        end_wait(role);
+        if (role->lag > 0) {
+            record(cast, (RecordedEntry){RECORDED_STOPPED, time_of(role), .character = role->name});
+        }
+        actor_stop(&role->actor, time_of(role));
         dismiss(role);
     }
+    rota_close(&cast->rota);
     uv_close((uv_handle_t *)&cast->housekeeping, NULL);
     if (cast->recording != NONE) {
         close(cast->recording);
@@ -233,11 +263,13 @@ static void receive(Cast *cast, Link *link, Mail *mail) {
         report_add(&message->report, PATH_KEY(NULL, "at"),
                    "\"at\" is for bmld render; here a message takes effect when it arrives");
     }
-    bool done = actor_receive(&link->role->actor, &link->client, message, cast->now);
+    end_wait(link->role);
+    bool done = actor_receive(&link->role->actor, &link->client, message, time_of(link->role));
     metric_add(metrics, METRIC_MESSAGES, 1);
     metric_add(metrics, METRIC_ERRORS, !done);
     if (status == STATUS_OK && link->may_send && !is_upkeep(message)) {
-        record(cast, done ? RECORDED_MESSAGE : RECORDED_REFUSED, link->character, mail->quoted);
+        record(cast, (RecordedEntry){done ? RECORDED_MESSAGE : RECORDED_REFUSED,
+                                     time_of(link->role), link->character, mail->quoted});
     }
     if (link->is_request) {
         link_answer(link, status == STATUS_OK && !done ? STATUS_BAD_REQUEST : status);
@@ -254,7 +286,7 @@ void cast_handle(Cast *cast, Mail *mail) {
     } else if (link->role && !link->is_dismissed) {
         receive(cast, link, mail);
     }
-    if (link->role) {
+    if (link->role && !link->role->turn.rank) {
         set_timer(link->role);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "server/exchange.h"
 #include "server/stage/actor.h"
+#include "server/stage/rota.h"
 
 typedef TAILQ_HEAD(, Role) Roles;
 
@@ -14,6 +15,7 @@ typedef struct Cast {
     int recording;   /* a descriptor for the cast to close; at first NONE */
     void *by_name;   /* a tsearch tree of roles */
     Roles unused[2]; /* longest unused first; the second has those that have changed for good */
+    Rota rota;
     uv_timer_t housekeeping;
     BmlTime now;
 } Cast;
