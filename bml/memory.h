@@ -40,6 +40,16 @@ void *memory_make_room(void *items, size_t count, size_t *capacity, size_t item_
                                       sizeof(__typeof__(*(array).items))),                         \
      (array).items[(array).count++] = (__VA_ARGS__))
 
+/* Gives back the room that is not in use. */
+#define ARRAY_TRIM(array)                                                                          \
+    do {                                                                                           \
+        if ((array).count > 0) {                                                                   \
+            (array).capacity = (array).count;                                                      \
+            (array).items = memory_checked(                                                        \
+                reallocarray((array).items, (array).count, sizeof(__typeof__(*(array).items))));   \
+        }                                                                                          \
+    } while (0)
+
 /* Declares `item`, a pointer to each item in turn. */
 #define ARRAY_FOREACH(item, array)                                                                 \
     for (__typeof__(*(array).items) *(item) = (array).items;                                       \

@@ -114,6 +114,7 @@ static bool leads_on(const Script *script, const Behaviour *stroke, Side dominan
 }
 
 void script_seal(Script *script, BmlTime delay) {
+    ARRAY_TRIM(script->behaviours);
     ARRAY_FOREACH(behaviour, script->behaviours) {
         for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
             behaviour->sync[sync] += delay;

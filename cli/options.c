@@ -64,7 +64,7 @@ static bool apply(Command command, int code, Options *options) {
             return applied;
         }
     }
-    return false; /* getopt has said why */
+    return false;
 }
 
 static bool read_environment(Command command, Options *options) {
@@ -78,8 +78,19 @@ static bool read_environment(Command command, Options *options) {
     return true;
 }
 
+/* getopt would print a mistyped flag's value too, and that may be a token. */
+static void complain_of(const char *flag, bool lacks_value) {
+    const char letter[] = {'-', (char)optopt, '\0'};
+    flag = strncmp(flag, "--", 2) == 0 && (optopt == 0 || optopt >= FIRST_ROW_CODE || lacks_value)
+               ? flag
+               : letter;
+    fprintf(stderr,
+            lacks_value ? "bmld: option '%.*s' needs a value\n"
+                        : "bmld: unrecognized option '%.*s'\n",
+            (int)strcspn(flag, "="), flag);
+}
+
 static bool read_flags(Command command, int count, char **arguments, Options *options) {
-    static char program[] = "bmld";
     struct option flags[OPTION_ROW_COUNT + LIMIT_COUNT + 1] = {{0}};
     for (int i = 0; i < OPTION_ROW_COUNT; i++) {
         const OptionRow *row = &option_rows[i];
@@ -90,8 +101,11 @@ static bool read_flags(Command command, int count, char **arguments, Options *op
         flags[OPTION_ROW_COUNT + i] =
             (struct option){limit_rows[i].flag, required_argument, NULL, FIRST_LIMIT_CODE + i};
     }
-    arguments[0] = program; /* for getopt's own messages */
-    for (int code = 0; (code = getopt_long(count, arguments, "ho:", flags, NULL)) != -1;) {
+    for (int code = 0; (code = getopt_long(count, arguments, ":ho:", flags, NULL)) != -1;) {
+        if (code == '?' || code == ':') {
+            complain_of(arguments[optind - 1], code == ':');
+            return false;
+        }
         if (!apply(command, code, options)) {
             return false;
         }

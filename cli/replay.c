@@ -8,7 +8,7 @@
 typedef struct {
     Input *input;
     const BmlDialect *dialect;
-    const char *character;
+    char *character;
     size_t line;
     bool is_named; /* the character, by any entry */
     char *other;   /* another character that is */
@@ -60,20 +60,17 @@ static bool read_line(Replay *replay, BmlBytes line) {
     return is_cut_short;
 }
 
-static bool has_character(const Replay *replay) {
-    if (replay->is_named || !replay->other) {
-        return true;
-    }
-    fputs("bmld: the recording has nothing for the character \"", stderr);
+static void warn_of_absence(const Replay *replay) {
+    print_visibly(stderr, replay->input->name);
+    fputs(": warning: nothing was sent to the character \"", stderr);
     print_visibly(stderr, replay->character);
-    fputs("\"; give --character, such as \"", stderr);
+    fputs("\"; for another, give --character, such as \"", stderr);
     print_visibly(stderr, replay->other);
     fputs("\"\n", stderr);
-    return false;
 }
 
 bool replay_read(Input *input, FILE *file, const BmlDialect *dialect, const char *character) {
-    Replay replay = {input, dialect, character, .line = 2};
+    Replay replay = {input, dialect, recording_spell(character), .line = 2};
     char *text = NULL;
     size_t capacity = 0;
     bool usable = true;
@@ -85,8 +82,11 @@ bool replay_read(Input *input, FILE *file, const BmlDialect *dialect, const char
         file_explain_failure(input->name);
         usable = false;
     }
-    usable = usable && has_character(&replay);
+    if (usable && !replay.is_named && replay.other) {
+        warn_of_absence(&replay);
+    }
     free(text);
+    free(replay.character);
     free(replay.other);
     return usable;
 }

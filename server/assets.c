@@ -32,6 +32,10 @@ bool asset_is_users(const Asset *asset) {
     return strchr(asset->path + 1, '/') != NULL;
 }
 
+bool asset_is_page(const Asset *asset) {
+    return strncmp(asset->media_type, "text/html", strlen("text/html")) == 0;
+}
+
 void assets_add(Assets *assets, char *path, BmlBytes bytes) {
     ARRAY_PUSH(*assets, (Asset){path, media_type_of(path), bytes});
 }

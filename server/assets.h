@@ -14,6 +14,8 @@ typedef struct {
 /* Rather than one of the daemon's own, which are all at the top. */
 bool asset_is_users(const Asset *asset);
 
+bool asset_is_page(const Asset *asset);
+
 /* A zeroed set is empty. */
 typedef ARRAY(Asset) Assets;
 

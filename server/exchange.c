@@ -6,8 +6,10 @@
 
 enum {
     MAIL_OVERHEAD_BYTES = 256,
-    THROTTLING_BYTES = 32 * 1024, /* of mail that the engine has not read */
+    THROTTLING_BYTES = 1024 * 1024, /* of mail that the engine has not read */
 };
+
+const char watchers_refusal[] = "this token is for watching, not for sending";
 
 void exchange_init(Exchange *exchange, Steward *steward, uv_async_t *doorbell) {
     *exchange = (Exchange){.steward = steward, .doorbell = doorbell};
@@ -69,7 +71,7 @@ static void unflag(Link *link) {
 
 /* Whatever is unsent gives way to the reason. */
 static void dismiss(Link *link, Cause cause, CloseCode code) {
-    Packet *error = reply_refusal(cause.text);
+    Packet *error = reply_farewell(cause.text);
     outbox_empty(&link->outbox);
     if (!link->is_closed) {
         outbox_add_reply(&link->outbox, error);
@@ -88,7 +90,7 @@ static void add_reply(Link *link, Packet *packet) {
         outbox_empty(&link->outbox);
     }
     Limit limit = outbox_limit_passed(&link->outbox, packet);
-    if (limit == LIMIT_COUNT) {
+    if (limit == LIMIT_NONE) {
         outbox_add_reply(&link->outbox, packet);
     } else {
         dismiss(link, steward_refuse(steward, limit, link->character), CLOSE_POLICY);
@@ -203,7 +205,8 @@ Link *link_open(Exchange *exchange, Caller caller) {
 bool link_post(Link *link, Mail contents) {
     uv_mutex_lock(&link->exchange->lock);
     post(link, contents);
-    link->is_throttled |= link->inbox_bytes > THROTTLING_BYTES;
+    link->is_throttled |= link->inbox_bytes > THROTTLING_BYTES ||
+                          !steward_has_room(link->exchange->steward, link->inbox_bytes, 0);
     bool may_read = !link->is_throttled;
     uv_mutex_unlock(&link->exchange->lock);
     return may_read;

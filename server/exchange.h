@@ -13,7 +13,12 @@
 #include "server/outbox.h"
 #include "server/uptime.h"
 
-enum { MAX_NAME_BYTES = 64 };
+enum {
+    MAX_NAME_BYTES = 64,
+    SHORT_MESSAGE_BYTES = 4096, /* is parsed in a moment, and is all that a watcher may send */
+};
+
+extern const char watchers_refusal[];
 
 typedef enum {
     STATUS_UNANSWERED = 0,

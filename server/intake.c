@@ -6,7 +6,7 @@
 #include <malloc.h>
 #include <string.h>
 
-enum { LONGEST_SHORT_BYTES = 4096, TRIMMING_BYTES = 256 * 1024 };
+enum { LONG_MESSAGE_BYTES = 64 * 1024, TRIMMING_BYTES = 256 * 1024 };
 
 /* A burst of messages is read in slices, so that frames go out in between. */
 static const BmlTime slice = MILLISECONDS(1);
@@ -22,8 +22,9 @@ static void parse(const Intake *intake, Mail *mail) {
 
 /* A tree of JSON is up to forty times its text, and the allocator would keep all of that. */
 static void on_work(uv_work_t *work) {
+    const Lane *lane = (Lane *)((char *)work - offsetof(Lane, work));
     Mail *mail = work->data;
-    parse((Intake *)((char *)work - offsetof(Intake, work)), mail);
+    parse(lane->intake, mail);
     if (mail->length > TRIMMING_BYTES) {
         malloc_trim(0);
     }
@@ -31,36 +32,42 @@ static void on_work(uv_work_t *work) {
 
 static void on_work_done(uv_work_t *work, int status);
 
-static void begin_work(Intake *intake) {
-    intake->work.data = STAILQ_FIRST(&intake->long_ones);
-    uv_queue_work(intake->doorbell.loop, &intake->work, on_work, on_work_done);
+static void begin_work(Lane *lane) {
+    lane->work.data = STAILQ_FIRST(&lane->mail);
+    uv_queue_work(lane->intake->doorbell.loop, &lane->work, on_work, on_work_done);
 }
 
 static void on_work_done(uv_work_t *work, int status) {
     (void)status;
-    Intake *intake = (Intake *)((char *)work - offsetof(Intake, work));
+    Lane *lane = (Lane *)((char *)work - offsetof(Lane, work));
+    const Intake *intake = lane->intake;
     do {
-        Mail *mail = STAILQ_FIRST(&intake->long_ones);
-        STAILQ_REMOVE_HEAD(&intake->long_ones, next);
+        Mail *mail = STAILQ_FIRST(&lane->mail);
+        STAILQ_REMOVE_HEAD(&lane->mail, next);
         if (!intake->is_stopped) {
             cast_handle(intake->cast, mail);
         }
         mail_finish(mail);
-    } while (intake->is_stopped && !STAILQ_EMPTY(&intake->long_ones));
-    if (!STAILQ_EMPTY(&intake->long_ones)) {
-        begin_work(intake);
+    } while (intake->is_stopped && !STAILQ_EMPTY(&lane->mail));
+    if (!STAILQ_EMPTY(&lane->mail)) {
+        begin_work(lane);
+    }
+}
+
+static void join_lane(Lane *lane, Mail *mail) {
+    bool is_idle = STAILQ_EMPTY(&lane->mail);
+    STAILQ_INSERT_TAIL(&lane->mail, mail, next);
+    if (is_idle) {
+        begin_work(lane);
     }
 }
 
 /* ---- All mail ---- */
 
 static void take(Intake *intake, Mail *mail) {
-    if (mail->length > LONGEST_SHORT_BYTES) {
-        bool is_idle = STAILQ_EMPTY(&intake->long_ones);
-        STAILQ_INSERT_TAIL(&intake->long_ones, mail, next);
-        if (is_idle) {
-            begin_work(intake);
-        }
+    if (mail->length > SHORT_MESSAGE_BYTES) {
+        join_lane(mail->length > LONG_MESSAGE_BYTES ? &intake->huge_lane : &intake->long_lane,
+                  mail);
         return;
     }
     if (mail->text) {
@@ -85,7 +92,9 @@ static void on_doorbell(uv_async_t *doorbell) {
 void intake_init(Intake *intake, uv_loop_t *loop, Cast *cast, const BmlDialect *dialect,
                  bool quotes) {
     *intake = (Intake){cast, dialect, .quotes = quotes};
-    STAILQ_INIT(&intake->long_ones);
+    intake->long_lane.intake = intake->huge_lane.intake = intake;
+    STAILQ_INIT(&intake->long_lane.mail);
+    STAILQ_INIT(&intake->huge_lane.mail);
     uv_async_init(loop, &intake->doorbell, on_doorbell);
     intake->doorbell.data = intake;
 }

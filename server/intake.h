@@ -1,16 +1,22 @@
 /* Takes the network's mail to the cast, parsing it on the way. A long message takes many frames'
- * time to parse, so those go to a worker, one at a time, while their senders' other mail waits. */
+ * time to parse, so those go to a worker while their senders' other mail waits. */
 #pragma once
 
 #include "server/stage/cast.h"
 
+/* Messages of like length, parsed one at a time, which bounds the memory that parsing takes. */
 typedef struct {
+    struct Intake *intake;
+    STAILQ_HEAD(, Mail) mail; /* the worker has the first */
+    uv_work_t work;
+} Lane;
+
+typedef struct Intake {
     Cast *cast;
     const BmlDialect *dialect;
     bool quotes; /* for a recording */
     uv_async_t doorbell;
-    STAILQ_HEAD(, Mail) long_ones; /* the worker has the first */
-    uv_work_t work;
+    Lane long_lane, huge_lane; /* so that a long sign does not wait for somebody's megabytes */
     bool is_stopped;
 } Intake;
 

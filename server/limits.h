@@ -18,6 +18,7 @@ typedef enum {
     LIMIT_UNUSED,
     LIMIT_UNUSED_SHIFTED,
     LIMIT_COUNT,
+    LIMIT_NONE, /* for one that has been passed, if none has */
 } Limit;
 
 typedef struct {

@@ -68,7 +68,7 @@ Limit outbox_limit_passed(const Outbox *outbox, const Packet *reply) {
     }
     bool has_room =
         outbox->reply_bytes == 0 || steward_has_room(steward, outbox->reply_bytes, cost_of(reply));
-    return has_room ? LIMIT_COUNT : LIMIT_MEMORY_BYTES;
+    return has_room ? LIMIT_NONE : LIMIT_MEMORY_BYTES;
 }
 
 Packet *outbox_take(Outbox *outbox) {

@@ -29,7 +29,7 @@ void outbox_empty(Outbox *outbox);
 void outbox_add_reply(Outbox *outbox, Packet *packet);
 void outbox_add_frame(Outbox *outbox, Packet *packet);
 
-/* The limit that one more reply would pass, or LIMIT_COUNT. */
+/* The limit that one more reply would pass, or LIMIT_NONE. */
 Limit outbox_limit_passed(const Outbox *outbox, const Packet *reply);
 
 /* The oldest packet, which the caller sends and releases, or NULL. */

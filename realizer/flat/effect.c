@@ -86,14 +86,8 @@ static void play_turn(Effect *effect, const Rule *rule, Playing playing, int64_t
     }
 }
 
-Effect effect_of_look(const Rule *rule, Playing playing) {
-    Effect effect = no_effect;
-    approach(&effect, &rule->look, 1, playing, -1);
-    return effect;
-}
-
 /* A loop's turn begins where the turn before it ended, and that depends on no earlier one. */
-Effect effect_of_beats(const Rule *rule, Playing playing) {
+static Effect effect_of_beats(const Rule *rule, Playing playing) {
     Effect effect = no_effect;
     if (rule->deck) {
         Deal deal = deck_deal(rule->deck, playing.seed, playing.elapsed);
@@ -105,5 +99,27 @@ Effect effect_of_beats(const Rule *rule, Playing playing) {
         }
         play_turn(&effect, rule, playing, turn, playing.elapsed % rule->period);
     }
+    return effect;
+}
+
+float effect_over(const Effect *effect, Property property, float under) {
+    float value = effect->values[property];
+    if (property == PROPERTY_FRAME) {
+        return value;
+    }
+    return clamp(property < PROPERTY_SCALE ? under + value : under * value, -FARTHEST_PIXELS,
+                 FARTHEST_PIXELS);
+}
+
+Effect effect_of(const Rule *rule, Playing playing) {
+    Effect effect = no_effect;
+    approach(&effect, &rule->look, 1, playing, -1);
+    Effect beats = effect_of_beats(rule, playing);
+    for (Property property = 0; property < PROPERTY_COUNT; property++) {
+        if (beats.given >> property & 1) {
+            effect.values[property] = effect_over(&beats, property, effect.values[property]);
+        }
+    }
+    effect.given |= beats.given;
     return effect;
 }

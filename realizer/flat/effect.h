@@ -16,8 +16,8 @@ typedef struct {
     BmlTime elapsed;     /* since then */
 } Playing;
 
-/* Of the rule's own look. */
-Effect effect_of_look(const Rule *rule, Playing playing);
+/* The rule's own look, with its loop or its holds on top. */
+Effect effect_of(const Rule *rule, Playing playing);
 
-/* Of its loop or its holds; nothing if it has neither. */
-Effect effect_of_beats(const Rule *rule, Playing playing);
+/* The effect's value for a property, on top of `under`. */
+float effect_over(const Effect *effect, Property property, float under);

@@ -34,6 +34,14 @@ static bool is_present(const Rule *rule, const Temper *temper, float mood) {
     return present;
 }
 
+static bool waits_for_animation(const Rule *rule) {
+    bool waits = rule->when.count > 0;
+    ARRAY_FOREACH(condition, rule->when) {
+        waits &= condition->animation != NULL;
+    }
+    return waits;
+}
+
 /* A rule that is fading out no longer suits the temper, and still applies. */
 static bool applies(const Rule *rule, const Presence *presence, const Temper *temper,
                     const float *inputs) {
@@ -96,6 +104,9 @@ void portrait_update(Portrait *portrait, const Temper *temper, BmlTime now) {
             float share = share_at(rule, presence, now);
             *presence = (Presence){share > 0 ? presence->began : now, now, share, present};
         }
+        if (present && temper->animated.start == now && waits_for_animation(rule)) {
+            presence->began = now;
+        }
         presence++;
     }
     Interval alike = moods_alike(face, mood);
@@ -107,13 +118,6 @@ void portrait_update(Portrait *portrait, const Temper *temper, BmlTime now) {
 
 typedef float Properties[PROPERTY_COUNT];
 
-/* The effect's value on top of `under`. */
-static float combined(const Effect *effect, Property property, float under) {
-    float value = effect->values[property];
-    return clamp(property < PROPERTY_SCALE ? under + value : under * value, -FARTHEST_PIXELS,
-                 FARTHEST_PIXELS);
-}
-
 static void apply(const Effect *effect, float share, bool is_present, const float *under,
                   Properties properties) {
     if (is_present && (effect->given >> PROPERTY_FRAME & 1)) {
@@ -122,7 +126,7 @@ static void apply(const Effect *effect, float share, bool is_present, const floa
     for (Property property = PROPERTY_X; property < PROPERTY_COUNT; property++) {
         if (effect->given >> property & 1) {
             properties[property] =
-                mix(properties[property], combined(effect, property, under[property]), share);
+                mix(properties[property], effect_over(effect, property, under[property]), share);
         }
     }
 }
@@ -139,13 +143,11 @@ static void play_rule(const Portrait *portrait, size_t index, const Temper *temp
     }
     uint64_t seed = chance_scramble(chance_scramble(portrait->options.seed) ^ index);
     Playing playing = {inputs, seed ^ (uint64_t)presence->began, time - presence->began};
-    Effect look = effect_of_look(rule, playing);
-    Effect beats = effect_of_beats(rule, playing);
+    Effect effect = effect_of(rule, playing);
     for (size_t i = 0; i < face->layers.count; i++) {
         if (rule->layers >> i & 1) {
             const float *under = rule->is_override ? face->layers.items[i].rest : layers[i];
-            apply(&look, share, presence->is_present, under, layers[i]);
-            apply(&beats, share, presence->is_present, under, layers[i]);
+            apply(&effect, share, presence->is_present, under, layers[i]);
         }
     }
 }

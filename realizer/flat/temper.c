@@ -84,7 +84,9 @@ BmlTime temper_mood_leaves(const Temper *temper, Interval bounds, BmlTime now) {
         }
         while (outside - inside > 1) {
             BmlTime middle = inside + (outside - inside) / 2;
-            *(interval_holds(bounds, temper_mood(temper, middle)) ? &inside : &outside) = middle;
+            bool is_inside = interval_holds(bounds, temper_mood(temper, middle));
+            inside = is_inside ? middle : inside;
+            outside = is_inside ? outside : middle;
         }
         return outside;
     }

@@ -2,10 +2,12 @@
 
 #include "bml/bounds.h"
 #include "bml/clock.h"
+#include "bml/json/syntax.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -29,6 +31,17 @@ void setup_clear(Setup *setup) {
     }
     free(setup->avatars.items);
     free(setup->animations.items);
+}
+
+char *recording_spell(const char *character) {
+    if (text_is_utf8(character)) {
+        return memory_copy_text(character);
+    }
+    char *spelt = memory_allocate(strlen(character) * strlen("/ff") + 1);
+    for (size_t i = 0; character[i]; i++) {
+        sprintf(spelt + i * strlen("/ff"), "/%02x", (unsigned char)character[i]);
+    }
+    return spelt;
 }
 
 /* ---- Writing ---- */
@@ -79,9 +92,11 @@ static cJSON *describe_setup(const Setup *setup) {
     return object;
 }
 
-static bool move_aside(const char *path) {
+static bool move_aside(const char *given) {
+    char path[PATH_MAX];
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
+    if (!realpath(given, path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_size == 0) {
         return true;
     }
     char *other = NULL;
@@ -109,7 +124,9 @@ bool recording_add(int descriptor, RecordedEntry entry) {
     cJSON *object = memory_checked(cJSON_CreateObject());
     cJSON_AddNumberToObject(object, "at", time_to_seconds(entry.time));
     cJSON_AddStringToObject(object, "event", event_names[entry.kind]);
-    add_unless_null(object, "character", entry.character);
+    char *character = entry.character ? recording_spell(entry.character) : NULL;
+    add_unless_null(object, "character", character);
+    free(character);
     if (entry.message) {
         cJSON_AddRawToObject(object, "text", entry.message);
     }

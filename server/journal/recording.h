@@ -39,6 +39,9 @@ typedef struct {
     const char *message; /* or NULL. A JSON string when it is written, and plain when it is read */
 } RecordedEntry;
 
+/* A character's name as entries have it: itself, unless it is not UTF-8. The caller frees it. */
+char *recording_spell(const char *character);
+
 /* ---- Writing ---- */
 
 /* Returns the file's descriptor, or NONE with errno set. An earlier recording there is kept under

@@ -2,7 +2,6 @@
 
 #include <arpa/inet.h>
 #include <libwebsockets.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MAX_HOST_BYTES = 255, DIGEST_BYTES = 20 };
@@ -50,10 +49,15 @@ static bool is_same_up_to_path(const char *a, const char *b, size_t from) {
     return strncasecmp(a, b, length) == 0 && (b[length] == '\0' || b[length] == '/');
 }
 
+/* Browsers send the first for a page that was opened from a file, and other shells the second. */
+static bool is_of_file(const char *origin) {
+    return strcmp(origin, "null") == 0 || strcmp(origin, "file://") == 0;
+}
+
 bool access_is_origin(const char *text) {
     const char *authority = authority_of(text);
     const char *path = strchr(authority, '/');
-    return strcmp(text, "*") == 0 || strcmp(text, "null") == 0 ||
+    return strcmp(text, "*") == 0 || is_of_file(text) ||
            (*name_of(authority).text && !strchr(text, '*') && (!path || path[1] == '\0'));
 }
 
@@ -82,6 +86,19 @@ bool access_allows_origin(const Access *access, const char *origin, const char *
     const char *authority = authority_of(origin);
     return is_loopback(name_of(authority).text) || is_listed(access, origin) ||
            (*authority && is_same_up_to_path(authority, host, 0));
+}
+
+void access_print_framing_header(const Access *access, FILE *out) {
+    if (is_listed(access, "*")) {
+        return;
+    }
+    fputs("Content-Security-Policy: frame-ancestors 'self' http://localhost:* http://*.localhost:* "
+          "http://127.0.0.1:*",
+          out);
+    ARRAY_FOREACH(origin, access->origins) {
+        fprintf(out, " %s", is_of_file(*origin) ? "file:" : *origin);
+    }
+    fputs("\r\n", out);
 }
 
 /* ---- Tokens ---- */
@@ -121,8 +138,9 @@ char *access_private_folder(const Access *access) {
         lws_SHA1((unsigned char *)salted, strlen(salted), digest);
         free(salted);
         for (size_t i = 0; i < DIGEST_BYTES; i++) {
-            sprintf(folder + 2 * i, "%02x/", digest[i]);
+            sprintf(folder + 2 * i, "%02x", digest[i]);
         }
+        folder[strlen(folder)] = '/';
     }
     return folder;
 }

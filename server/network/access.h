@@ -4,6 +4,7 @@
 #include "bml/memory.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 
 enum { MAX_TOKEN_BYTES = 256 };
 
@@ -27,6 +28,9 @@ bool access_allows_host(const Access *access, const char *host);
 
 /* `origin` is an Origin header or a Referer, of a request whose `host` is allowed. */
 bool access_allows_origin(const Access *access, const char *origin, const char *host);
+
+/* The header that lets only allowed origins put a page in a frame, if any is needed. */
+void access_print_framing_header(const Access *access, FILE *out);
 
 typedef enum { RIGHT_NONE, RIGHT_WATCH, RIGHT_SEND } Right;
 

@@ -52,17 +52,16 @@ static Header token_of_request(struct lws *socket) {
     return token;
 }
 
-/* Another site can frame the viewer, or open it with a query, and so act through it. It sends no
- * Origin then. A plain link is harmless. */
+/* Another site can open the viewer with a query, and so act through it. It sends no Origin then. */
 static Header origin_of(struct lws *socket, Errand errand) {
-    bool is_used_by_another = errand == ERRAND_PAGE &&
-                              header_is(socket, "sec-fetch-site:", "cross-site") &&
-                              (!header_is(socket, "sec-fetch-dest:", "document") ||
-                               lws_hdr_total_length(socket, WSI_TOKEN_HTTP_URI_ARGS) > 0);
-    if (!is_used_by_another) {
+    Header referrer = header_of(socket, WSI_TOKEN_HTTP_REFERER);
+    bool may_be_from_elsewhere = *referrer.text ||
+                                 header_is(socket, "sec-fetch-site:", "cross-site") ||
+                                 header_is(socket, "sec-fetch-site:", "same-site");
+    if (errand != ERRAND_PAGE || !may_be_from_elsewhere ||
+        lws_hdr_total_length(socket, WSI_TOKEN_HTTP_URI_ARGS) == 0) {
         return header_of(socket, WSI_TOKEN_ORIGIN);
     }
-    Header referrer = header_of(socket, WSI_TOKEN_HTTP_REFERER);
     char *authority = strstr(referrer.text, "://");
     if (!authority) {
         return (Header){"null"};
@@ -98,6 +97,14 @@ static Pass check_sender(Call call, Errand errand) {
     return pass;
 }
 
+/* The last few connections are kept for senders. */
+static bool is_full(const Steward *steward, Right right) {
+    const int64_t kept_part = 16;
+    int64_t limit = steward->limits.of[LIMIT_CONNECTIONS];
+    return metric_read(&steward->metrics, METRIC_CONNECTIONS) >=
+           limit - (right == RIGHT_SEND ? 0 : limit / kept_part);
+}
+
 Pass gate_check(Call call, Errand errand, const char *character) {
     Steward *steward = call.switchboard->exchange->steward;
     Pass pass = check_sender(call, errand);
@@ -112,8 +119,7 @@ Pass gate_check(Call call, Errand errand, const char *character) {
             call, STATUS_UNAUTHORIZED, "token", *token.text ? "wrong" : "missing",
             "the token is missing or wrong; give it as ?token=... or as Authorization: Bearer");
         pass.origin = origin;
-    } else if (errand == ERRAND_CHARACTER && metric_read(&steward->metrics, METRIC_CONNECTIONS) >=
-                                                 steward->limits.of[LIMIT_CONNECTIONS]) {
+    } else if (errand == ERRAND_CHARACTER && is_full(steward, pass.right)) {
         pass.status = STATUS_UNAVAILABLE;
         pass.cause = steward_refuse(steward, LIMIT_CONNECTIONS, character);
     }

@@ -23,24 +23,17 @@ static Verdict refuse(Call call, Status status, const char *reason) {
     return respond(call, response_of_error(status, reason));
 }
 
-static Verdict refuse_past(Call call, Limit limit, const char *character) {
-    return refuse(call, limit == LIMIT_MESSAGE_BYTES ? STATUS_TOO_LARGE : STATUS_UNAVAILABLE,
-                  steward_refuse(call.switchboard->exchange->steward, limit, character).text);
-}
-
 static bool has_header(Call call, enum lws_token_indexes header) {
     return lws_hdr_total_length(call.socket, header) > 0;
 }
 
-/* RIGHT_NONE if it has been refused. */
-static Right admit(Call call, Errand errand, const char *character) {
-    Pass pass = gate_check(call, errand, character);
+/* If not, it has been refused. */
+static bool admits(Call call, Pass pass) {
     call.session->origin = pass.origin;
     if (pass.status != STATUS_OK) {
         refuse(call, pass.status, pass.cause.text);
-        return RIGHT_NONE;
     }
-    return pass.right == RIGHT_NONE ? RIGHT_WATCH : pass.right;
+    return pass.status == STATUS_OK;
 }
 
 /* ---- GET ---- */
@@ -54,7 +47,7 @@ static Verdict get_health(Call call) {
 }
 
 static Verdict get_metrics(Call call) {
-    if (admit(call, ERRAND_METRICS, NULL)) {
+    if (admits(call, gate_check(call, ERRAND_METRICS, NULL))) {
         char *text = metrics_print(&call.switchboard->exchange->steward->metrics);
         respond(call, (Response){STATUS_OK, "text/plain; version=0.0.4", packet_of_text(text)});
         free(text);
@@ -63,9 +56,8 @@ static Verdict get_metrics(Call call) {
 }
 
 static Verdict get_file(Call call, const Asset *asset) {
-    bool is_page = strncmp(asset->media_type, "text/html", strlen("text/html")) == 0;
-    Errand own = is_page ? ERRAND_PAGE : ERRAND_LIBRARY;
-    return admit(call, asset_is_users(asset) ? ERRAND_FILE : own, NULL)
+    Errand own = asset_is_page(asset) ? ERRAND_PAGE : ERRAND_LIBRARY;
+    return admits(call, gate_check(call, asset_is_users(asset) ? ERRAND_FILE : own, NULL))
                ? response_begin_file(call, asset)
                : KEEP_OPEN;
 }
@@ -76,8 +68,8 @@ static Verdict begin_post(Call call, const char *character) {
     Session *session = call.session;
     Exchange *exchange = call.switchboard->exchange;
     char length[MAX_HEADER_VALUE_BYTES] = "";
-    Right right = admit(call, ERRAND_CHARACTER, character);
-    if (right == RIGHT_NONE) {
+    Pass pass = gate_check(call, ERRAND_CHARACTER, character);
+    if (!admits(call, pass)) {
         return KEEP_OPEN;
     }
     session->is_chunked = has_header(call, WSI_TOKEN_HTTP_TRANSFER_ENCODING);
@@ -86,14 +78,15 @@ static Verdict begin_post(Call call, const char *character) {
         return refuse(call, STATUS_LENGTH_REQUIRED,
                       "a POST needs a body, with a Content-Length or in chunks");
     }
-    if (strtoull(length, NULL, 10) > (uint64_t)exchange->steward->limits.of[LIMIT_MESSAGE_BYTES]) {
-        return refuse_past(call, LIMIT_MESSAGE_BYTES, character);
+    session->link = link_open(
+        exchange, (Caller){call.socket, character, .is_request = true, pass.right == RIGHT_SEND});
+    Objection objection = session_consider(call, strtoull(length, NULL, 10));
+    if (objection.status != STATUS_OK) {
+        return refuse(call, objection.status, objection.cause.text);
     }
     if (has_header(call, WSI_TOKEN_HTTP_EXPECT)) {
         response_send_bytes(call.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"));
     }
-    session->link = link_open(
-        exchange, (Caller){call.socket, character, .is_request = true, right == RIGHT_SEND});
     return KEEP_OPEN;
 }
 
@@ -130,8 +123,9 @@ Verdict http_begin(Call call) {
         return refuse(call, STATUS_NOT_FOUND, is_get ? file_advice : route_advice);
     }
     if (has_header(call, WSI_TOKEN_OPTIONS_URI) && has_header(call, WSI_TOKEN_ORIGIN)) {
-        return admit(call, ERRAND_FILE, NULL) ? respond(call, (Response){.status = STATUS_OK})
-                                              : KEEP_OPEN;
+        return admits(call, gate_check(call, ERRAND_FILE, NULL))
+                   ? respond(call, (Response){.status = STATUS_OK})
+                   : KEEP_OPEN;
     }
     return session->is_post ? begin_post(call, character) : refuse_method(call);
 }
@@ -153,9 +147,9 @@ Verdict http_receive(Call call) {
         } else {
             input.length = 0;
         }
-        Limit limit = session_gather(call, data);
-        if (limit != LIMIT_COUNT) {
-            refuse_past(call, limit, session->link->character);
+        Objection objection = session_gather(call, data);
+        if (objection.status != STATUS_OK) {
+            refuse(call, objection.status, objection.cause.text);
         } else if (session->chunks.state == CHUNKS_BROKEN) {
             refuse(call, STATUS_BAD_REQUEST, "the body's chunks are malformed");
         } else if (session->chunks.state == CHUNKS_OVER) {

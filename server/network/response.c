@@ -115,7 +115,11 @@ Verdict response_begin_file(Call call, const Asset *asset) {
     session->unsent = session->is_head ? (BmlBytes){0} : asset->bytes;
     Draft draft;
     draft_begin(&draft, STATUS_OK, "OK", asset_is_users(asset) ? session->origin.text : "*");
-    fputs(asset_is_users(asset) ? "Content-Security-Policy: sandbox\r\n" : "", draft.out);
+    if (asset_is_users(asset)) {
+        fputs("Content-Security-Policy: sandbox\r\n", draft.out);
+    } else if (asset_is_page(asset)) {
+        access_print_framing_header(&call.switchboard->options->access, draft.out);
+    }
     draft_end_head(&draft, asset->media_type, asset->bytes.length);
     return send_and_go_on(call, draft_finish(&draft));
 }

@@ -1,5 +1,6 @@
 #include "server/network/session.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Returns the text, and leaves the session with none. */
@@ -12,14 +13,32 @@ static char *take_text(Call call) {
     return text;
 }
 
-Limit session_gather(Call call, Piece piece) {
-    Session *session = call.session;
+Objection session_consider(Call call, size_t length) {
+    const Link *link = call.session->link;
     Steward *steward = call.switchboard->exchange->steward;
+    Objection objection = {.status = STATUS_OK};
+    if (length > (uint64_t)steward->limits.of[LIMIT_MESSAGE_BYTES]) {
+        return (Objection){STATUS_TOO_LARGE,
+                           steward_refuse(steward, LIMIT_MESSAGE_BYTES, link->character)};
+    }
+    if (!steward_has_room(steward, call.session->length, length - call.session->length)) {
+        return (Objection){STATUS_UNAVAILABLE,
+                           steward_refuse(steward, LIMIT_MEMORY_BYTES, link->character)};
+    }
+    if (length > SHORT_MESSAGE_BYTES && !link->may_send) {
+        objection.status = STATUS_FORBIDDEN;
+        snprintf(objection.cause.text, sizeof objection.cause.text, "%s", watchers_refusal);
+    }
+    return objection;
+}
+
+Objection session_gather(Call call, Piece piece) {
+    Session *session = call.session;
     size_t length = session->length + piece.length;
-    bool is_too_long = (int64_t)length > steward->limits.of[LIMIT_MESSAGE_BYTES];
-    if (is_too_long || !steward_has_room(steward, session->length, piece.length)) {
+    Objection objection = session_consider(call, length);
+    if (objection.status != STATUS_OK) {
         free(take_text(call));
-        return is_too_long ? LIMIT_MESSAGE_BYTES : LIMIT_MEMORY_BYTES;
+        return objection;
     }
     if (length >= session->capacity) {
         session->capacity = session->length / 2 + length + 1;
@@ -29,14 +48,15 @@ Limit session_gather(Call call, Piece piece) {
         memcpy(session->text + session->length, piece.bytes, piece.length);
     }
     session->text[length] = '\0';
-    steward_account(steward, session->length, length);
+    steward_account(call.switchboard->exchange->steward, session->length, length);
     session->length = length;
-    return LIMIT_COUNT;
+    return objection;
 }
 
 static void post(Call call, Mail mail) {
     if (!link_post(call.session->link, mail) && !call.session->is_post) {
         lws_rx_flow_control(call.socket, 0);
+        call.session->is_being_read = false;
     }
 }
 

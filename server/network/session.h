@@ -45,7 +45,9 @@ typedef struct {
     size_t length, capacity;
     bool is_settled; /* it has been posted or refused, and any more of it is thrown away */
 
-    bool has_said_last; /* the close frame or the response has gone */
+    bool is_being_read;      /* something has come since the last write, and more is welcome */
+    unsigned writes_put_off; /* since it last had nothing to read */
+    bool has_said_last;      /* the close frame or the response has gone */
 
     /* HTTP only. */
     bool is_post, is_head, is_chunked, allows_get;
@@ -70,8 +72,16 @@ typedef struct {
 /* What a handler tells libwebsockets. */
 typedef enum { KEEP_OPEN = 0, HANG_UP = -1, REFUSED_UPGRADE = 1 } Verdict;
 
-/* Adds a piece, and returns LIMIT_COUNT; or drops all the pieces, and returns the limit passed. */
-Limit session_gather(Call call, Piece piece);
+typedef struct {
+    Status status; /* STATUS_OK if there is no objection */
+    Cause cause;
+} Objection;
+
+/* Whether a message may grow to `length` bytes. */
+Objection session_consider(Call call, size_t length);
+
+/* Adds a piece; or drops all the pieces, and says why. */
+Objection session_gather(Call call, Piece piece);
 
 /* Posts the pieces to the engine; or in place of them, an error. */
 void session_post(Call call);

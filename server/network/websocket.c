@@ -4,10 +4,11 @@
 #include "server/network/route.h"
 
 #include <string.h>
+#include <sys/ioctl.h>
 
 _Static_assert(PACKET_HEADROOM >= LWS_PRE, "packets have room for the frame header");
 
-enum { MAX_PATH_BYTES = 128, MOST_PACKETS_AT_ONCE = 32 };
+enum { MAX_PATH_BYTES = 128, MOST_PACKETS_AT_ONCE = 32, MOST_WRITES_PUT_OFF = 256 };
 
 /* The path is readable only during the handshake. */
 static const char *character_of(struct lws *socket, char path[MAX_PATH_BYTES]) {
@@ -78,14 +79,15 @@ Verdict websocket_receive(Call call) {
     if (call.switchboard->is_closing) {
         return KEEP_OPEN;
     }
+    session->is_being_read = true;
     if (!session->is_settled && lws_frame_is_binary(call.socket)) {
         refuse(call, "this is a binary message; send JSON as a text message");
     }
-    Limit limit =
-        session->is_settled ? LIMIT_COUNT : session_gather(call, (Piece){call.bytes, call.length});
-    if (limit != LIMIT_COUNT) {
-        Steward *steward = call.switchboard->exchange->steward;
-        refuse(call, steward_refuse(steward, limit, session->link->character).text);
+    if (!session->is_settled) {
+        Objection objection = session_gather(call, (Piece){call.bytes, call.length});
+        if (objection.status != STATUS_OK) {
+            refuse(call, objection.cause.text);
+        }
     }
     if (lws_is_final_fragment(call.socket)) {
         if (!session->is_settled) {
@@ -113,8 +115,25 @@ static void send_close_frame(struct lws *socket, CloseCode code) {
     lws_write(socket, frame + LWS_PRE, sizeof frame - LWS_PRE, LWS_WRITE_HTTP);
 }
 
+/* A client that sends and closes without reading resets the connection at the first reply, and
+ * libwebsockets reads nothing after a write has failed. So up to a megabyte that has arrived is
+ * read first. */
+static bool has_more_to_read(Call call) {
+    int unread = 0;
+    if (call.session->is_being_read && !call.switchboard->is_closing) {
+        ioctl(lws_get_socket_fd(call.socket), FIONREAD, &unread);
+    }
+    call.session->is_being_read = false;
+    call.session->writes_put_off = unread > 0 ? call.session->writes_put_off + 1 : 0;
+    return unread > 0 && call.session->writes_put_off <= MOST_WRITES_PUT_OFF;
+}
+
 /* Waiting to be called again costs a poll of every socket, so a few packets go at once. */
 Verdict websocket_write(Call call) {
+    if (has_more_to_read(call)) {
+        lws_callback_on_writable(call.socket);
+        return KEEP_OPEN;
+    }
     Outgoing outgoing;
     int count = 0;
     do {

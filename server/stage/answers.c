@@ -21,7 +21,7 @@ static Issues issues_of(const BmlMessage *message) {
     return (Issues){message->report.issues.items, message->report.issues.count};
 }
 
-/* The limit that the block would pass, or LIMIT_COUNT. A REPLACE makes its own room, so a character
+/* The limit that the block would pass, or LIMIT_NONE. A REPLACE makes its own room, so a character
  * whose queue is full can still be told to do something else. */
 static Limit limit_passed(Request request) {
     const Steward *steward = request.actor->stage->steward;
@@ -37,14 +37,14 @@ static Limit limit_passed(Request request) {
     if (wait + script->length > steward->limits.of[LIMIT_HORIZON] * BML_SECOND) {
         return LIMIT_HORIZON;
     }
-    return steward_has_room(steward, queue.bytes, script->bytes) ? LIMIT_COUNT : LIMIT_MEMORY_BYTES;
+    return steward_has_room(steward, queue.bytes, script->bytes) ? LIMIT_NONE : LIMIT_MEMORY_BYTES;
 }
 
 static void perform(Request request) {
     Actor *actor = request.actor;
     Client *client = request.client;
     Limit limit = limit_passed(request);
-    if (limit != LIMIT_COUNT) {
+    if (limit != LIMIT_NONE) {
         report_add(message_refuse(request.message), NULL, "%s",
                    steward_refuse(actor->stage->steward, limit, actor->name).text);
         return;

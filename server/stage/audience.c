@@ -54,6 +54,7 @@ void audience_subscribe(Audience *audience, Client *client, Feed feed, bool will
     client->due = BML_NEVER;
     if (feed.fps > 0) {
         expect(audience, client, frame_from(now, feed.fps));
+        client->gap = 0;
         client->acknowledged = will_acknowledge ? client->next_frame - 1 : INT64_MAX;
     }
 }
@@ -62,7 +63,8 @@ void audience_subscribe(Audience *audience, Client *client, Feed feed, bool will
  * client to acknowledge it in turn, so neither side needs a timer to get going again. */
 static bool must_wait(const Client *client) {
     int64_t window = later((int64_t)(window_seconds * client->feed.fps), LEAST_WINDOW_FRAMES);
-    return client->next_frame - 1 - window >= client->acknowledged;
+    int64_t unsent = client->acknowledged < client->gap_end ? client->gap : 0;
+    return client->next_frame - 1 - unsent - window >= client->acknowledged;
 }
 
 void audience_acknowledge(Audience *audience, Client *client, int64_t frame, BmlTime now) {
@@ -71,7 +73,10 @@ void audience_acknowledge(Audience *audience, Client *client, int64_t frame, Bml
     }
     client->acknowledged = later(client->acknowledged, frame);
     if (client->due == BML_NEVER && !must_wait(client)) {
+        int64_t paused_at = client->next_frame;
         skip_to(audience, client, now);
+        client->gap_end = client->next_frame;
+        client->gap = client->next_frame - paused_at;
     }
 }
 

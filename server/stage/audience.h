@@ -26,6 +26,7 @@ typedef struct Client {
     int64_t next_frame;
     BmlTime due;          /* that frame's time; BML_NEVER while it is to get none */
     int64_t acknowledged; /* the last frame that it has seen; INT64_MAX if it does not say */
+    int64_t gap_end, gap; /* the frame after its last pause, and how many that pause left out */
     LIST_ENTRY(Client) link;
 } Client;
 

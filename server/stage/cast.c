@@ -26,8 +26,8 @@ typedef struct Role {
     Turn turn;
     BmlTime lag; /* of its clock, behind the daemon's */
     size_t links;
-    Allowance posts; /* a POST's connection does not last, so they all share this */
-    Roles *unused;   /* the list that it is on, or NULL */
+    Allowance senders_posts, watchers_posts; /* since a POST's connection does not last */
+    Roles *unused;                           /* the list that it is on, or NULL */
     BmlTime unused_since;
     TAILQ_ENTRY(Role) link;
 } Role;
@@ -55,7 +55,8 @@ static void record(Cast *cast, RecordedEntry entry) {
 
 static void mark_unused(Role *role, bool is_unused) {
     if (is_unused && !role->unused) {
-        role->unused = &role->cast->unused[role->actor.has_changed];
+        role->unused =
+            role->actor.has_changed ? &role->cast->unused_changed : &role->cast->unused_plain;
         role->unused_since = role->cast->now;
         TAILQ_INSERT_TAIL(role->unused, role, link);
     } else if (!is_unused && role->unused) {
@@ -117,7 +118,7 @@ static void free_role(uv_handle_t *timer) {
     free(timer->data);
 }
 
-static void dismiss(Role *role) {
+static void retire(Role *role) {
     mark_unused(role, false);
     tdelete(role, &role->cast->by_name, compare_names);
     actor_clear(&role->actor);
@@ -131,30 +132,34 @@ static void reclaim(Role *role) {
     }
     record(cast, (RecordedEntry){RECORDED_RECLAIMED, time_of(role), .character = role->name});
     metric_add(&cast->stage.steward->metrics, METRIC_CHARACTERS_RECLAIMED, 1);
-    dismiss(role);
+    retire(role);
+}
+
+static void reclaim_overdue(Cast *cast, Roles *unused, Limit patience) {
+    BmlTime cutoff = cast->now - cast->stage.steward->limits.of[patience] * BML_SECOND;
+    for (int count = 0; count < MOST_RECLAIMED_AT_ONCE && !TAILQ_EMPTY(unused) &&
+                        TAILQ_FIRST(unused)->unused_since <= cutoff;
+         count++) {
+        reclaim(TAILQ_FIRST(unused));
+    }
 }
 
 static void on_housekeeping(uv_timer_t *timer) {
-    static const Limit patiences[] = {LIMIT_UNUSED, LIMIT_UNUSED_SHIFTED};
     Cast *cast = timer->data;
-    Steward *steward = cast->stage.steward;
-    steward->metrics.heartbeat = tick(cast);
-    for (size_t i = 0; i < COUNT_OF(patiences); i++) {
-        BmlTime cutoff = cast->now - steward->limits.of[patiences[i]] * BML_SECOND;
-        for (int count = 0; count < MOST_RECLAIMED_AT_ONCE && !TAILQ_EMPTY(&cast->unused[i]) &&
-                            TAILQ_FIRST(&cast->unused[i])->unused_since <= cutoff;
-             count++) {
-            reclaim(TAILQ_FIRST(&cast->unused[i]));
-        }
-    }
+    cast->stage.steward->metrics.heartbeat = tick(cast);
+    reclaim_overdue(cast, &cast->unused_plain, LIMIT_UNUSED);
+    reclaim_overdue(cast, &cast->unused_changed, LIMIT_UNUSED_SHIFTED);
 }
 
-static bool make_room(Cast *cast) {
+/* There is always room for the default character, and a watcher never costs anyone a shift. */
+static bool make_room(Cast *cast, const Link *link) {
     const Steward *steward = cast->stage.steward;
-    if (metric_read(&steward->metrics, METRIC_CHARACTERS) < steward->limits.of[LIMIT_CHARACTERS]) {
+    if (metric_read(&steward->metrics, METRIC_CHARACTERS) < steward->limits.of[LIMIT_CHARACTERS] ||
+        strcmp(link->character, DEFAULT_CHARACTER) == 0) {
         return true;
     }
-    Role *unused = TAILQ_FIRST(&cast->unused[TAILQ_EMPTY(&cast->unused[0])]);
+    Role *unused = TAILQ_FIRST(&cast->unused_plain);
+    unused = !unused && link->may_send ? TAILQ_FIRST(&cast->unused_changed) : unused;
     if (unused) {
         reclaim(unused);
     }
@@ -162,13 +167,13 @@ static bool make_room(Cast *cast) {
 }
 
 /* NULL if there is no room for a new one. */
-static Role *role_named(Cast *cast, const char *name) {
-    Role *const *found = tfind(name, &cast->by_name, compare_names);
-    if (found || !make_room(cast)) {
+static Role *role_for(Cast *cast, const Link *link) {
+    Role *const *found = tfind(link->character, &cast->by_name, compare_names);
+    if (found || !make_room(cast, link)) {
         return found ? *found : NULL;
     }
     Role *role = memory_allocate(sizeof *role);
-    snprintf(role->name, sizeof role->name, "%s", name);
+    snprintf(role->name, sizeof role->name, "%s", link->character);
     role->cast = cast;
     actor_init(&role->actor, &cast->stage, role->name);
     uv_timer_init(cast->loop, &role->timer);
@@ -181,8 +186,8 @@ void cast_init(Cast *cast, uv_loop_t *loop, Exchange *exchange) {
     cast->loop = loop;
     cast->exchange = exchange;
     cast->recording = NONE;
-    TAILQ_INIT(&cast->unused[0]);
-    TAILQ_INIT(&cast->unused[1]);
+    TAILQ_INIT(&cast->unused_plain);
+    TAILQ_INIT(&cast->unused_changed);
     rota_init(&cast->rota, loop, take_turn);
     uv_timer_init(loop, &cast->housekeeping);
     cast->housekeeping.data = cast;
@@ -193,13 +198,13 @@ void cast_stop(Cast *cast) {
     tick(cast);
     record(cast, (RecordedEntry){RECORDED_STOPPED, .time = cast->now});
     while (!TAILQ_EMPTY(&cast->stage.actors)) {
-        Role *role = role_named(cast, TAILQ_FIRST(&cast->stage.actors)->name);
+        Role *role = (Role *)((char *)TAILQ_FIRST(&cast->stage.actors) - offsetof(Role, actor));
         end_wait(role);
         if (role->lag > 0) {
             record(cast, (RecordedEntry){RECORDED_STOPPED, time_of(role), .character = role->name});
         }
         actor_stop(&role->actor, time_of(role));
-        dismiss(role);
+        retire(role);
     }
     rota_close(&cast->rota);
     uv_close((uv_handle_t *)&cast->housekeeping, NULL);
@@ -211,7 +216,7 @@ void cast_stop(Cast *cast) {
 /* ---- Mail ---- */
 
 static void attach(Cast *cast, Link *link) {
-    link->role = role_named(cast, link->character);
+    link->role = role_for(cast, link);
     if (!link->role) {
         link_turn_away(link,
                        steward_refuse(cast->stage.steward, LIMIT_CHARACTERS, link->character));
@@ -235,21 +240,27 @@ static bool is_upkeep(const BmlMessage *message) {
     return message->kind == MESSAGE_ACK || message->kind == MESSAGE_PING;
 }
 
+static Allowance *allowance_of(Link *link) {
+    if (!link->is_request) {
+        return &link->allowance;
+    }
+    return link->may_send ? &link->role->senders_posts : &link->role->watchers_posts;
+}
+
 /* Refuses a message that its sender may not send now, and returns the HTTP status that says so. */
 static Status screen(Cast *cast, Link *link, BmlMessage *message) {
     Steward *steward = cast->stage.steward;
     double characters = (double)metric_read(&steward->metrics, METRIC_CHARACTERS);
     double cost = 1 + (message->kind == MESSAGE_LIST ? characters / characters_a_message : 0);
-    if (!is_upkeep(message) &&
-        !allowance_take(link->is_request ? &link->role->posts : &link->allowance, cost,
-                        (double)steward->limits.of[LIMIT_RATE], cast->now)) {
+    if (!is_upkeep(message) && !allowance_take(allowance_of(link), cost,
+                                               (double)steward->limits.of[LIMIT_RATE], cast->now)) {
         report_add(message_refuse(message), NULL, "%s",
                    steward_refuse(steward, LIMIT_RATE, link->character).text);
         return STATUS_TOO_MANY_REQUESTS;
     }
     if (message_acts(message) && !link->may_send) {
         metric_add(&steward->metrics, METRIC_DENIALS, 1);
-        report_add(message_refuse(message), NULL, "this token is for watching, not for sending");
+        report_add(message_refuse(message), NULL, "%s", watchers_refusal);
         return STATUS_FORBIDDEN;
     }
     return STATUS_OK;

@@ -12,9 +12,9 @@ typedef struct Cast {
     uv_loop_t *loop;
     Exchange *exchange;
     Stage stage;
-    int recording;   /* a descriptor for the cast to close; at first NONE */
-    void *by_name;   /* a tsearch tree of roles */
-    Roles unused[2]; /* longest unused first; the second has those that have changed for good */
+    int recording;                      /* a descriptor for the cast to close; at first NONE */
+    void *by_name;                      /* a tsearch tree of roles */
+    Roles unused_plain, unused_changed; /* longest unused first */
     Rota rota;
     uv_timer_t housekeeping;
     BmlTime now;

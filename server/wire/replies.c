@@ -53,6 +53,12 @@ Packet *reply_refusal(const char *reason) {
     return reply_error(NULL, (Issues){&(BmlIssue){"", reason}, 1});
 }
 
+Packet *reply_farewell(const char *reason) {
+    cJSON *reply = reply_begin("error", NULL);
+    cJSON_AddTrueToObject(reply, "closing");
+    return reply_finish(with_issues(reply, "errors", (Issues){&(BmlIssue){"", reason}, 1}));
+}
+
 Packet *reply_pong(const char *id, BmlTime now) {
     cJSON *reply = reply_begin("pong", id);
     cJSON_AddNumberToObject(reply, "t", time_to_seconds(now));

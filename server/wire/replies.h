@@ -25,6 +25,9 @@ Packet *reply_warning(const char *id, Issues warnings);
 /* An error about a whole message, or about none. */
 Packet *reply_refusal(const char *reason);
 
+/* The same, when it is the last thing that a client is sent. */
+Packet *reply_farewell(const char *reason);
+
 Packet *reply_pong(const char *id, BmlTime now);
 Packet *reply_progress(const BmlProgress *progress);
 

@@ -61,13 +61,16 @@ test('a name that someone else has pointed at the daemon is refused', patient, a
 });
 
 test('another site may link to the viewer, but not frame it or give it a query', patient, async (t) => {
-  const daemon = await serve(t, ['--allow-origin', 'https://app.example']);
-  const visit = async (path, destination, referer) =>
-    (await ask(daemon, 'GET', path, { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': destination, ...(referer && { referer }) })).status;
-  assert.equal(await visit('/', 'document', 'https://evil.example/'), 200);
-  assert.equal(await visit('/?avatar=builtin', 'document', 'https://evil.example/'), 403);
-  assert.equal(await visit('/', 'iframe'), 403);
-  assert.equal(await visit('/?bare', 'iframe', 'https://app.example/page'), 200);
+  const daemon = await serve(t, ['--allow-origin', 'https://app.example', '--allow-origin', 'file://']);
+  const visit = async (path, headers) => (await ask(daemon, 'GET', path, headers)).status;
+  assert.equal(await visit('/', { referer: 'https://evil.example/' }), 200);
+  assert.equal(await visit('/?avatar=builtin', { referer: 'https://evil.example/' }), 403);
+  assert.equal(await visit('/?avatar=builtin', { 'sec-fetch-site': 'cross-site' }), 403);
+  assert.equal(await visit('/?avatar=builtin', { 'sec-fetch-site': 'none' }), 200);
+  assert.equal(await visit('/?bare', { referer: 'https://app.example/page' }), 200);
+  const { headers } = await fetch(`http://127.0.0.1:${daemon.port}/`);
+  assert.match(headers.get('content-security-policy'), /^frame-ancestors 'self' .* https:\/\/app.example file:$/);
+  assert.deepEqual(await statuses(daemon, { origin: 'file://' }), [200, 200, 200]);
 });
 
 const [SEND, WATCH] = ['s3nd+/A==', 'w4tch-token'];
@@ -100,6 +103,19 @@ test('one token sends, another only watches, and neither is ever shown', patient
   assert.match(daemon.errors.text, /token="wrong"/);
 });
 
+test("a watcher cannot use up what is the senders'", patient, async (t) => {
+  const limits = ['--max-rate', '1', '--max-characters', '2', '--max-connections', '16'];
+  const daemon = await serve(t, ['--send-token', 'S', '--watch-token', 'W', ...limits]);
+  await daemon.post('{"type":"gesture","config":{"dominant":"LEFT"}}', '/characters/anna?token=S');
+  const watcher = await daemon.connect('/characters/bob?token=W');
+  assert.match((await watcher.ask('{"type":"ping"}'.padEnd(5000))).errors[0].message, /for watching/);
+  assert.equal(await (await daemon.connect('/characters/carl?token=W')).closed, 1013);
+  while ((await daemon.post('{"type":"list"}', '/?token=W')).status !== 429);
+  while (await daemon.connect('/?token=W').catch(() => false));
+  const { characters } = await (await daemon.post('{"type":"list"}', '/?token=S')).json();
+  assert.deepEqual(characters.map(({ name }) => name), ['anna', 'bob', 'default']);
+});
+
 test('flags that would leave it open by mistake are refused', () => {
   const cases = [
     [['--host', '0.0.0.0'], 1, /set a token .* or else pass --insecure/],
@@ -108,6 +124,7 @@ test('flags that would leave it open by mistake are refused', () => {
     [['--send-token', 'a', '--watch-token', 'a'], 2, /needs a different send token/],
     [['--send-token', ''], 2, /take 1 to 256 ASCII/],
     [['--send-token', 'two words'], 2, /^(?![^]*two words)/],
+    [['--token=secret'], 2, /^(?![^]*secret).*unrecognized option '--token'/],
     [['--tls-key', 'LICENSE'], 2, /go together/],
     [['--tls-cert', 'absent.pem'], 2, /a file that can be read/],
     [['--tls-cert', 'LICENSE', '--tls-key', 'LICENSE'], 1, /not a certificate/],

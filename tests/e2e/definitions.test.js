@@ -44,7 +44,7 @@ test("the guide's example is the robot, and it smiles, bounces and sleeps", () =
 
 test('rules add offsets and multiply factors, and an override starts again from rest', () => {
   const rules = [{ layers: 'dot', x: 1, scale: 2, frame: 3 }, { layers: 'dot', x: 2, scale: 3, opacity: 0.5, frame: 4 }];
-  const overrides = [{ layers: 'dot', when: { speaking: true }, x: -1 }];
+  const overrides = [{ layers: 'dot', when: { speaking: true }, x: -3, loop: [{ x: 2 }, { seconds: 1 }] }];
   const [quiet, talking] = play(withRules(rules, { overrides }), { type: 'speech', text: 'aaaa', start: 0.9 }, '--fps', '1');
   assert.deepEqual(quiet.dot, { frame: 4, x: 13, y: 0, rotation: 0, scale: 6, opacity: 0.5 });
   assert.deepEqual(talking.dot, { ...quiet.dot, x: 9 });
@@ -52,9 +52,9 @@ test('rules add offsets and multiply factors, and an override starts again from 
 
 test("a loop under an animation counts from that animation's start", () => {
   const rules = [{ layers: 'dot', when: { animation: 'HOP' }, loop: [{ ticks: 5, y: 4 }, { seconds: 0.5, y: 0 }] }];
-  const hop = { type: 'animation', name: 'HOP', start: 0.75, end: 2 };
+  const hop = [[0.75, 1.5], [1.5, 2]].map(([start, end]) => ({ type: 'animation', name: 'HOP', start, end }));
   const frames = play(withRules(rules, { ticksPerSecond: 10 }), hop, '--fps', '4', '--duration', '2');
-  assert.deepEqual(frames.map(({ dot }) => dot.y), [0, 0, 0, 0, 2, 4, 2, 0, 0]);
+  assert.deepEqual(frames.map(({ dot }) => dot.y), [0, 0, 0, 0, 2, 4, 0, 2, 0]);
 });
 
 test('factors that would overflow still give numbers, and names stay text', () => {
@@ -63,6 +63,12 @@ test('factors that would overflow still give numbers, and names stay text', () =
   const definition = { version: 1, layers: [{ name, frames: [name] }], rules: huge };
   const [layers] = play(definition, [], '--duration', '0');
   assert.deepEqual(layers, { [name]: { frame: name, x: -1e6, y: 0, rotation: 0, scale: 1e6, opacity: 1 } });
+});
+
+test("a frame keeps its own layer's spelling", () => {
+  const layers = [{ name: 'eyes', frames: ['Open'] }, { name: 'mouth', frames: ['shut', 'open'] }];
+  const [{ eyes, mouth }] = play({ version: 1, layers, rules: [{ layers: 'mouth', frame: 'OPEN' }] }, [], '--duration', '0');
+  assert.deepEqual([eyes.frame, mouth.frame], ['Open', 'open']);
 });
 
 const rule = (keys) => withRules([{ layers: 'dot', ...keys }]);
@@ -76,6 +82,7 @@ const BAD = [
   [{ version: 1, layers: [{ name: 'a', parent: 'a' }] }, /\/layers\/0\/parent: there is no layer "a"; a parent is listed before/],
   [{ version: 1, layers: [{ name: 'left eye' }] }, /\/layers\/0\/name: expected a name .* no spaces/],
   [{ version: 1, layers: Array.from({ length: 65 }, (_, n) => ({ name: `l${n}` })) }, /\/layers\/64: .*limit of 64 layers/],
+  [{ version: 1, layers: [{ name: 'a', opacity: 0 }] }, /\/layers\/0\/opacity: .*could never show/],
   [withRules(Array(257).fill({ layers: 'dot' })), /\/rules: .*limit of 256 items/],
   [withRules([{ x: 1 }]), /\/rules\/0\/layers: "layers" is missing/],
   [withRules([{ layers: ['dot', 'eye'] }]), /\/rules\/0\/layers\/1: there is no layer "eye"; the nearest is "eyes"/],

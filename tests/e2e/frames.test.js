@@ -67,7 +67,6 @@ test('frames stop a second ahead of their acknowledgement, replies do not, and t
   slow.send({ type: 'ack', seq: last.seq });
   const fresh = await slow.next();
   assert.ok(fresh.t >= held.at(-1).t);
-  slow.send({ type: 'ack', seq: fresh.seq });
   await slow.first(({ seq }) => seq > fresh.seq + 5);
   assert.ok((await daemon.metrics()).bmld_frames_skipped_total >= 10);
 });

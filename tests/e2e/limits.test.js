@@ -73,6 +73,19 @@ test('messages that are sent just before closing are all carried out, long and s
   assert.deepEqual(seen.filter(({ type }) => type === 'accepted').map(({ id }) => id), ids);
 });
 
+test('a client that sends and goes, reading nothing, has all that arrived carried out', patient, async (t) => {
+  const daemon = await serve(t);
+  const [sender, watcher] = [await daemon.connect(), await daemon.connect()];
+  await watcher.ask({ type: 'subscribe', events: true, fps: 1 });
+  const socket = sender.socket._socket;
+  socket.cork();
+  for (let id = 0; id < 800; id++) sender.send({ id, data: [] });
+  socket.write('', () => socket.destroy());
+  socket.uncork();
+  const seen = await watcher.until(endOf('799'));
+  assert.equal(seen.filter(({ type }) => type === 'accepted').length, 800);
+});
+
 test('a hoarder gets at most half of the memory, and others still get theirs', patient, async (t) => {
   const daemon = await serve(t, ['--max-memory-bytes', '4000000']);
   const [hoarder, modest, uploader] = await Promise.all(['a', 'b', 'c'].map((name) => daemon.connect(`/characters/${name}`)));

@@ -58,7 +58,7 @@ test('a recording replays exactly, with its seed and avatars, though the daemon 
   }
   assertReplays(faces, file, '--character', 'é', '--face', 'pig');
   assert.match(run(['render', '--duration', '0', '--character', 'é', file]).stderr, /warning: the last line is cut short/);
-  assert.match(run(['render', file]).stderr, /nothing for the character "default"; give --character, such as "é"/);
+  assert.match(run(['render', file]).stderr, /warning: nothing was sent to the character "default".*such as "é"/);
 });
 
 test('a character that was forgotten is forgotten in the replay, and a restart keeps the old file', patient, async (t) => {
@@ -69,6 +69,7 @@ test('a character that was forgotten is forgotten in the replay, and a restart k
   await daemon.metricsUntil((metrics) => metrics.bmld_characters_reclaimed_total === 1);
   const client = await daemon.connect('/characters/a');
   await client.ask({ type: 'subscribe' });
+  await daemon.post('{"id":"odd","data":[]}', '/characters/%ff');
   client.send({ type: 'head', end: 600 });
   const live = [...(await client.until(({ type }) => type === 'accepted')), ...(await client.until(isFrame))];
   daemon.child.kill('SIGTERM');
@@ -76,6 +77,7 @@ test('a character that was forgotten is forgotten in the replay, and a restart k
   assertReplays(live, file, '--character', 'a');
   const replay = render(readFileSync(file), '--character', 'a', '--fps', '1', '--from', '1');
   assert.deepEqual([replay.ofType('frame')[0].t, replay.ofType('progress').at(-1).interrupted], [1, true]);
+  assert.ok(!readFileSync(file).includes(0xff));
   assert.equal(readFileSync(`${file}.1`, 'utf8'), 'earlier\n');
 });
 

@@ -40,7 +40,10 @@ export interface CharacterEvents {
   frame: Pose;
   /** With the `events` option: a block of any sender, ourselves included, has been accepted. */
   block: Block;
-  /** The daemon refused the `avatar` or `fps` option. The connection goes on without it. */
+  /**
+   * The daemon refused the `avatar` or `fps` option. The connection goes on without it.
+   * Or it is closing the connection for a limit, and another attempt will follow.
+   */
   error: BmldError;
 }
 
@@ -196,7 +199,9 @@ export class Character extends Emitter<CharacterEvents> {
       case 'accepted':
       case 'cast':
       case 'pong':
+        return this.#requests.answer(message);
       case 'error':
+        if (message.closing) return void this.emit('error', refusal(message.errors));
         return this.#requests.answer(message);
     }
   }

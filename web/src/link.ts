@@ -78,9 +78,9 @@ export class Link {
   }
 
   #receive(data: unknown): void {
-    this.#failures = 0;
     this.#silentBeats = 0;
     const message = this.#read(data);
+    if (message.type !== 'error' || !message.closing) this.#failures = 0;
     if (message.type === 'rig') {
       this.#rig = 'joints' in message ? message : undefined;
       this.#acknowledged = -Infinity;

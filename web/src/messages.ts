@@ -140,5 +140,5 @@ export type Incoming =
   | ({ type: 'rig' } & (Rig | FaceRig))
   | ({ type: 'frame'; seq: number } & (Pose | FacePose))
   | { type: 'pong'; t: number }
-  | { type: 'error'; errors: Issue[] }
+  | { type: 'error'; errors: Issue[]; closing?: true }
   | { type: 'warning'; warnings: Issue[] };

@@ -35,12 +35,12 @@ static bool read_frame_name(Value value, void *layer) {
         return false;
     }
     NameSet *names = &reading_of(value)->face->frame_names;
-    if (names->count == MAX_FRAME_NAMES) {
-        return reader_refuse(value.reader, value.path,
-                             "the face has reached the limit of %d frame names", MAX_FRAME_NAMES);
+    if (names->count <= MAX_FRAME_NAMES) {
+        ARRAY_PUSH(((Layer *)layer)->frames, name_set_add(names, name));
     }
-    ARRAY_PUSH(((Layer *)layer)->frames, name_set_add(names, name));
-    return true;
+    return names->count <= MAX_FRAME_NAMES ||
+           reader_refuse(value.reader, value.path, "the face is past the limit of %d frame names",
+                         MAX_FRAME_NAMES);
 }
 
 static bool read_frame_names(Value value, void *layer) {
@@ -64,7 +64,7 @@ const Form layer_form = {.tables = {(const Field[]){
     {"scale", "Its size.", REST(SCALE, 1), ANYWHERE},
     {"scaleX", "A further stretch across; -1 mirrors it.", REST(SCALE_X, 1), ANYWHERE},
     {"scaleY", "A further stretch down.", REST(SCALE_Y, 1), ANYWHERE},
-    {"opacity", "0 hides it.", REST(OPACITY, 1), .maximum = 1, .strict = true},
+    {"opacity", "Above 0, since rules multiply it.", REST(OPACITY, 1), .maximum = 1, .strict = true},
     {0},
 }}};
 // clang-format on
@@ -82,11 +82,24 @@ static bool may_add(Value value, const char *name) {
                          BML_MAX_LAYERS);
 }
 
+static bool can_be_seen(Value value, const Layer *layer) {
+    for (Property property = PROPERTY_SCALE; property < PROPERTY_COUNT; property++) {
+        if (layer->rest[property] == 0) {
+            return reader_refuse(
+                value.reader, PATH_KEY(value.path, look_fields[property].name),
+                "rules multiply this, so the layer could never show; leave it out, "
+                "and hide the layer by a rule that an override undoes");
+        }
+    }
+    return true;
+}
+
 bool read_layer(Value value, void *unused) {
     (void)unused;
     LayerDraft draft = {.layer.parent = NONE};
     Layer *layer = &draft.layer;
-    if (!read_form(value, &layer_form, &draft) || !may_add(value, draft.name)) {
+    if (!read_form(value, &layer_form, &draft) || !may_add(value, draft.name) ||
+        !can_be_seen(value, layer)) {
         free(layer->frames.items);
         return false;
     }

@@ -47,9 +47,8 @@ bool read_name(Value value, void *out) {
 }
 
 int name_set_add(NameSet *names, const char *name) {
-    Token token = token_of(name);
     ARRAY_FOREACH(known, *names) {
-        if (token_is(token, *known)) {
+        if (strcmp(name, *known) == 0) {
             return (int)(known - names->items);
         }
     }

@@ -43,7 +43,7 @@ bool read_form(Value value, const Form *form, void *out);
 /* A name that can stand in an SVG id, as a `const char *` that is borrowed from the tree. */
 bool read_name(Value value, void *out);
 
-/* The index of `name` in `names`, where a copy is added if it is new. Case does not matter. */
+/* The index of `name` in `names`, where a copy is added if it is new. */
 int name_set_add(NameSet *names, const char *name);
 
 /* ---- layers.c ---- */
