@@ -6,8 +6,13 @@
 #include "server/network/network.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
+
+/* A buffer this large goes back to the system when it is freed. Left alone, the allocator raises
+ * this size to that of the largest message so far. */
+enum { RETURNED_BYTES = 256 * 1024 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM};
 
@@ -94,6 +99,7 @@ bool server_run(const ServerOptions *options, const Belongings *belongings) {
         return false;
     }
     signal(SIGXFSZ, SIG_IGN); /* a recording that outgrows `ulimit -f` fails like any other */
+    mallopt(M_MMAP_THRESHOLD, RETURNED_BYTES);
     uptime_start();
     open_engine(&server, options, belongings);
     Network *network = network_start(options, &server.exchange, &belongings->assets);

@@ -127,7 +127,8 @@ test('the usual limits hold in 1 GiB and a minute of processor time', { ...patie
     while ((await hoarder.ask(block)).type === 'accepted');
   }
   assert.equal((await (await join('modest')).ask(blinks(20))).type, 'accepted');
-  assert.ok((await daemon.metrics()).process_resident_memory_bytes < 400 * 2 ** 20);
+  const { process_resident_memory_bytes: resident, bmld_held_bytes: held } = await daemon.metrics();
+  assert.ok(resident < 400 * 2 ** 20, `${resident} bytes are resident, and ${held} held`);
 });
 
 test('past the limit on connections a caller is told so, and health can still be asked', patient, async (t) => {
