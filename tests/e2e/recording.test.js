@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Model } from './models.js';
 import { endOf, inProject, isFrame, jsonLines, patient, program, render, run, scratch, serve, watch, Client } from './support.js';
 
@@ -79,6 +80,30 @@ test('a character that was forgotten is forgotten in the replay, and a restart k
   assert.deepEqual([replay.ofType('frame')[0].t, replay.ofType('progress').at(-1).interrupted], [1, true]);
   assert.ok(!readFileSync(file).includes(0xff));
   assert.equal(readFileSync(`${file}.1`, 'utf8'), 'earlier\n');
+});
+
+test('a character that an overload has slowed loses nothing, and still replays exactly', patient, async (t) => {
+  const file = scratch(t, 'run.jsonl');
+  const daemon = await serve(t, ['--record', file]);
+  const data = Array.from({ length: 30 }, (_, n) => ({ type: 'gesture', hand: 'BOTH', locationBodyArm: n % 2 ? 'CHIN' : 'CHEST', start: 0.5 + n / 100, duration: 0.1 }));
+  const crowd = [];
+  // While the daemon is stopped, the work of ever more characters falls due, until some must wait.
+  while ((await daemon.metrics()).bmld_slowed_turns_total < 20) {
+    crowd.push(...(await Promise.all(Array.from({ length: 100 + crowd.length }, (_, index) => daemon.connect(`/characters/${crowd.length + index}`)))));
+    await Promise.all(crowd.map((client) => client.ask(data)));
+    daemon.child.kill('SIGSTOP');
+    await sleep(900);
+    daemon.child.kill('SIGCONT');
+    await Promise.all(crowd.map((client) => client.first(({ sync }) => sync === 'end')));
+  }
+  const clock = await daemon.connect();
+  const timeOf = async (client) => (await client.ask({ type: 'ping' })).t;
+  let index = 0;
+  while ((await timeOf(clock)) < (await timeOf(crowd[index]))) index = (index + 1) % crowd.length;
+  const [slowed, name] = [crowd[index], `${index}`];
+  await slowed.ask({ type: 'subscribe' });
+  slowed.send({ id: 'nod', type: 'head', end: 0.2 });
+  assertReplays([...(await slowed.until(endOf('nod'))), ...(await slowed.until(isFrame))], file, '--character', name);
 });
 
 test('a recording that cannot be written is reported, and the daemon serves on', patient, async (t) => {

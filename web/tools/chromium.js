@@ -14,9 +14,9 @@ const FLAGS = [
 ];
 
 /** Starts the headless browser that $CHROMIUM names, or else the `chromium` on the PATH. */
-export function launchChromium() {
+export function launchChromium(/** @type {string[]} */ moreFlags = []) {
   const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!executablePath) throw new Error('there is no chromium on the PATH; install it, or set $CHROMIUM');
-  return chromium.launch({ executablePath, args: FLAGS });
+  return chromium.launch({ executablePath, args: [...FLAGS, ...moreFlags] });
 }
