@@ -56,3 +56,6 @@ if check.found()
   subdir('tests/unit')
   subdir('examples')
 endif
+if get_option('tests').enabled() or get_option('fuzz')
+  subdir('tests/fuzz')
+endif

@@ -1,0 +1,21 @@
+# With -Dfuzz=true these are libFuzzer's targets. Otherwise each replays one input.
+fuzz_support = static_library(
+  'fuzz-support',
+  files('support/checks.c', 'support/show.c'),
+  objects: bmld.extract_objects(server_sources),
+  dependencies: libbml,
+)
+mutator = static_library('mutator', files('support/mutator.c', 'support/trees.c'), dependencies: libbml)
+replay = static_library('replay', files('support/replay.c'), dependencies: libbml)
+
+fuzz = get_option('fuzz')
+foreach name : ['messages', 'avatars', 'faces', 'chunks']
+  executable(
+    name,
+    name + '.c',
+    link_with: [fuzz_support] + (fuzz ? [] : [replay]),
+    link_whole: fuzz and name != 'chunks' ? [mutator] : [],
+    link_args: fuzz ? ['-fsanitize=fuzzer'] : [],
+    dependencies: libbml,
+  )
+endforeach
