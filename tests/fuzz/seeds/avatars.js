@@ -44,6 +44,7 @@ const FORMS = [
   (model) => model.wrap({ matrix: [1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1] }),
   (model) => model.move(model.index('leftUpperArm'), 0).insertAbove('leftHand', { name: 'twist', scale: [2, 2, 2] }),
   (model) => model.scrambleAxes(seeded(1)),
+  (model) => model.scrambleAxes(seeded(2)).move(model.index('head'), 0).move(model.index('rightHand'), 1).wrap({ scale: [1, 1, 1] }),
   ({ json, binary }) => (json.buffers[0].uri = `data:application/octet-stream;base64,${binary.toString('base64')}`),
   ({ json }) => (json.images = [{ uri: 'a%20b/./c.png' }, { bufferView: 0 }]),
   ({ json }) => (json.meshes[1].primitives[0].extensions = { KHR_draco_mesh_compression: {} }),

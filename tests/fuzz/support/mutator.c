@@ -34,7 +34,8 @@ static size_t put_back(Line line, uint8_t *data, size_t size, size_t capacity) {
     size_t end = line.start + line.length;
     if (size - line.length + length <= capacity) {
         memmove(data + line.start + length, data + end, size - end);
-        memmove(data + line.start, text, length);
+        // NOLINTNEXTLINE(bugprone-not-null-terminated-result): the input goes on after the line
+        memcpy(data + line.start, text, length);
         size = size - line.length + length;
     }
     free(text);

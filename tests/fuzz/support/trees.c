@@ -95,9 +95,27 @@ static void imitate_sibling(Place place) {
     replace(place, cJSON_Duplicate(pick_child(place.parent), true));
 }
 
+static void multiply(cJSON *value, double factor) {
+    if (cJSON_IsNumber(value)) {
+        cJSON_SetNumberHelper(value, value->valuedouble * factor);
+    }
+    for (cJSON *child = value->child; child; child = child->next) {
+        multiply(child, factor);
+    }
+}
+
+/* A vector or a table that is extreme all through gets past checks that one odd number fails. */
+static void rescale_with_siblings(Place place) {
+    static const double factors[] = {0,   -1, 1e-38, 1e-20, 1e-12, 1e-6,
+                                     0.1, 10, 1e6,   1e12,  1e19,  1e38};
+    multiply(place.parent, factors[random_below(COUNT_OF(factors))]);
+}
+
 void tree_mutate(cJSON *tree) {
-    static void (*const mutations[])(Place) = {make_strange, make_strange, vary,           vary,
-                                               drop,         repeat,       imitate_sibling};
+    static void (*const mutations[])(Place) = {
+        make_strange,    make_strange,          vary, vary, drop, repeat,
+        imitate_sibling, rescale_with_siblings,
+    };
     Place place = pick(tree, NULL);
     if (place.value) {
         mutations[random_below(COUNT_OF(mutations))](place);
