@@ -28,16 +28,25 @@ includes = include_directories('.', 'include')
 
 subdir('bml')
 subdir('realizer')
+libbml_archive = static_library(
+  'bml',
+  bml_sources + realizer_sources,
+  include_directories: includes,
+  dependencies: [cjson, cglm, maths],
+)
 libbml = declare_dependency(
-  link_with: static_library(
-    'bml',
-    bml_sources + realizer_sources,
-    include_directories: includes,
-    dependencies: [cjson, cglm, maths],
-  ),
+  link_with: libbml_archive,
   include_directories: includes,
   dependencies: [cjson, maths, meshoptimizer],
 )
+
+# The program finds its pages from its own place, so an installation can be moved.
+program_folder = get_option('prefix') / get_option('bindir')
+data_folder = get_option('prefix') / get_option('datadir') / 'bmld'
+installed_pages = run_command(
+  ['realpath', '-ms', '--relative-to', program_folder, data_folder / 'web'],
+  check: true,
+).stdout().strip()
 
 subdir('faces')
 subdir('server')
@@ -45,9 +54,14 @@ subdir('cli')
 bmld = executable(
   'bmld',
   server_sources + cli_sources,
-  c_args: '-DBMLD_VERSION="@0@"'.format(meson.project_version()),
+  c_args: [
+    '-DBMLD_VERSION="@0@"'.format(meson.project_version()),
+    '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
+  ],
+  install: true,
   dependencies: [libbml, cglm, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
 )
+subdir('deploy')
 
 subdir('bench')
 

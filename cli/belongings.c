@@ -149,10 +149,24 @@ static bool add_page(Assets *assets, const char *folder, const char *name) {
     return bytes.data != NULL;
 }
 
-bool belongings_add_pages(Belongings *belongings) {
+static char *path_from_program(const char *path) {
     char program[PATH_MAX] = "";
     uv_exepath(program, &(size_t){sizeof program});
-    char *folder = memory_format("%.*sweb", (int)(basename(program) - program), program);
+    return memory_format("%.*s%s", (int)(basename(program) - program), program, path);
+}
+
+/* Where `meson install` puts them, or else beside the program, as in a build folder. */
+static char *find_pages(void) {
+    char *installed = path_from_program(BMLD_INSTALLED_PAGES);
+    if (access(installed, F_OK) == 0) {
+        return installed;
+    }
+    free(installed);
+    return path_from_program("web");
+}
+
+bool belongings_add_pages(Belongings *belongings) {
+    char *folder = find_pages();
     DIR *listing = opendir(folder);
     bool added = true;
     for (struct dirent *entry = NULL; added && listing && (entry = readdir(listing));) {

@@ -1,0 +1,36 @@
+# What `meson install` and `meson dist` give, beside the program itself.
+exports = meson.current_source_dir() / 'libbml.map'
+shared_library(
+  'bml',
+  link_whole: libbml_archive,
+  link_args: '-Wl,--version-script=' + exports,
+  link_depends: exports,
+  dependencies: [cjson, maths, meshoptimizer],
+  version: meson.project_version(),
+  install: true,
+)
+install_headers('../include/libbml.h')
+import('pkgconfig').generate(
+  name: 'libbml',
+  description: 'BML behaviours in, blendshape weights and joint rotations out',
+  libraries: ['-L${libdir}', '-lbml'],
+)
+
+install_subdir('../schemas', install_dir: data_folder)
+install_subdir('../faces', install_dir: data_folder, exclude_files: 'meson.build')
+install_data('nginx.conf', install_dir: data_folder)
+install_man('bmld.1')
+configure_file(
+  input: 'bmld.service.in',
+  output: 'bmld.service',
+  configuration: {'bindir': program_folder},
+  install_dir: 'lib/systemd/system',
+)
+
+# An archive carries its pages, so that it installs without Node.
+if import('fs').is_dir('../web/built')
+  install_subdir('../web/built', install_dir: data_folder / 'web', strip_directory: true)
+else
+  meson.add_install_script('install-pages', data_folder / 'web')
+  meson.add_dist_script('pack-pages')
+endif
