@@ -19,3 +19,4 @@ foreach name : ['messages', 'avatars', 'faces', 'chunks']
     dependencies: libbml,
   )
 endforeach
+executable('shows', 'seeds/shows.c', '../unit/support/random_show.c', dependencies: libbml)

@@ -2,7 +2,7 @@
 import { seeded } from '../../e2e/models.js';
 
 const TEXTS = ['U', 'DL', 'UR', 'OI', 'LO', '2_TIP', '1_PAD_PALMAR', 'ELBOW', '23', '135', '090', 'hElo wYld.', 'SNEEZING'];
-const OPTIONAL_KEYS = 8;
+const OPTIONAL_KEYS = 20;
 const DEEPEST_OPTIONAL_KEY = 5;
 const USUAL_LARGEST_NUMBER = 3;
 

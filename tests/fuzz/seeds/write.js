@@ -1,4 +1,4 @@
-// Writes each target's seeds and its dictionary: node write.js FOLDER
+// Writes each target's seeds and its dictionary: shows | node write.js FOLDER
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inProject, jsonLines, schemas } from '../../e2e/support.js';
@@ -30,11 +30,13 @@ function write(target, seeds, words) {
 
 const { behaviours, face } = schemas;
 const behaviour = (name, seed) => instanceOf(behaviours, behaviours.definitions[name], seed);
+const shows = jsonLines(readFileSync(0, 'utf8').replaceAll("'", '"'));
 const others = ['stop', 'subscribe', 'unsubscribe', 'avatar', 'list'].map((type) => schemas[type]);
 
 write('messages', [
   ...documentsIn('examples').map((document) => asLines(document)),
-  ...textsIn('examples', /\.jsonl$/),
+  ...['examples', 'docs/images'].flatMap((path) => textsIn(path, /\.jsonl$/)),
+  ...shows.map((messages) => asLines(...messages)),
   ...others.map((schema) => asLines(instanceOf(schema, schema, 1))),
   ...times((seed) => asLines(behaviour('block', seed))).filter(({ length }) => length < LONGEST_BLOCK_BYTES),
   ...times((seed) => asLines([behaviour('behaviour', seed)], { type: 'stop', at: 0.5 })),

@@ -8,6 +8,7 @@
 enum { MOST_MESSAGES = 16, SAMPLES_PER_WAIT = 12 };
 
 static const BmlTime longest_wait = 120 * BML_SECOND, time_to_ease_out = BML_SECOND;
+static const BmlTime time_to_settle = 60 * BML_SECOND;
 
 typedef enum { BLOCK_NONE, BLOCK_QUEUED, BLOCK_RUNNING, BLOCK_ENDED } BlockState;
 
@@ -89,6 +90,8 @@ static void finish(Playing *playing) {
         bml_character_perform(playing->character, &(BmlMessage){.kind = MESSAGE_STOP}, 0);
     }
     wait_until(playing, playing->now + time_to_ease_out);
+    step_to(playing, playing->now + time_to_settle);
+    REQUIRE(bml_character_is_settled(playing->character));
     for (int i = 0; i < MOST_MESSAGES; i++) {
         REQUIRE(playing->blocks[i] == BLOCK_NONE || playing->blocks[i] == BLOCK_ENDED);
     }
