@@ -119,11 +119,12 @@ test('/ and /characters/default have one home', patient, async (context) => {
   }
 });
 
-test('Host is passed on as it came, and no log has the query, even after a failure', patient, async (context) => {
+test('Host is passed on as it came, and no log has a secret, even after a failure', patient, async (context) => {
   const echo = await startEcho(context);
   const { port } = echo.address();
   const nginx = await startNginx(context, [port, port]);
   assert.equal((await post(nginx, '/?token=secret', LIST, { host: 'Stage.test:81' })).body, `${port} Stage.test:81`);
+  assert.equal((await post(nginx, '/avatars/secret/a+b.png')).status, 200);
   assert.equal((await post(nginx, '/metrics')).status, 404);
   await once(echo.close(), 'close');
   assert.equal((await post(nginx, '/characters/lost?token=secret')).status, 502);
