@@ -30,7 +30,12 @@ configure_file(
 # An archive carries its pages, so that it installs without Node.
 if import('fs').is_dir('../web/built')
   install_subdir('../web/built', install_dir: data_folder / 'web', strip_directory: true)
-else
+elif find_program('npm', required: false).found()
   meson.add_install_script('install-pages', data_folder / 'web')
-  meson.add_dist_script('pack-pages')
+else
+  notice = ('WITHOUT THE VIEWER: bmld is installed without its pages and its built-in model, which need '
+    + 'Node 18 or later and npm. Install those and run meson setup --reconfigure, or use a release archive.')
+  message(notice)
+  meson.add_install_script('echo', notice) # Meson shows a script's arguments, and hides its output
 endif
+meson.add_dist_script('pack-pages')
