@@ -60,9 +60,13 @@ void *memory_make_room(void *items, size_t count, size_t *capacity, size_t item_
     do {                                                                                           \
         size_t kept = 0;                                                                           \
         ARRAY_FOREACH(item, array) {                                                               \
-            if (condition) {                                                                       \
-                (array).items[kept++] = *(item);                                                   \
+            if ((condition) && (item) != &(array).items[kept++]) {                                 \
+                (array).items[kept - 1] = *(item);                                                 \
             }                                                                                      \
         }                                                                                          \
         (array).count = kept;                                                                      \
     } while (0)
+
+/* Frees the items, and leaves the array empty. */
+#define ARRAY_CLEAR(array)                                                                         \
+    (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)

@@ -2,11 +2,6 @@
 
 #include "realizer/face/eyes.h"
 
-static void solve_still_arms(Body *body, BmlTime now) {
-    Flights flights = arms_flights(&body->arms, &body->host);
-    still_arms_solve(&body->still_arms, &flights, now);
-}
-
 void body_init(Body *body, const BmlRig *rig, BmlOptions options) {
     *body = (Body){.rig = rig};
     expression_init(&body->expression);
@@ -14,7 +9,7 @@ void body_init(Body *body, const BmlRig *rig, BmlOptions options) {
     mouth_init(&body->mouth);
     host_init(&body->host, rig);
     arms_init(&body->arms, rig);
-    solve_still_arms(body, 0);
+    still_arms_disturb(&body->still_arms);
 }
 
 void body_clear(Body *body) {
@@ -27,7 +22,6 @@ void body_clear(Body *body) {
 
 void body_enter(Body *body, BmlTime now, const Block *upcoming) {
     blinks_update(&body->blinks, now, mouth_talking(&body->mouth));
-    nods_update(&body->host.head.nods, now);
     arms_release(&body->arms, now, upcoming);
 }
 
@@ -82,14 +76,28 @@ void body_commit(Body *body, BmlTime now) {
     expression_update(&body->expression, now);
     body->redirected |= attention_next_event(&body->host.head.attention) <= now;
     attention_update(&body->host.head.attention, now);
-    bool host_changed = body->redirected || body->interrupted;
-    if (host_changed) {
-        host_commit(&body->host, now);
+    if (body->redirected || body->interrupted) {
+        host_disturb(&body->host);
+        still_arms_disturb(&body->still_arms);
     }
-    if (arms_plan(&body->arms, &body->host, now, body->redirected) || host_changed) {
-        solve_still_arms(body, now);
+    if (arms_plan(&body->arms, &body->host, now, body->redirected)) {
+        still_arms_disturb(&body->still_arms);
     }
     body->redirected = body->interrupted = false;
+}
+
+BmlTime body_pause(Body *body, BmlTime now) {
+    expression_tidy(&body->expression, now);
+    BmlTime settles = body_settles(body);
+    if (settles <= now) {
+        mouth_clear(&body->mouth);
+        host_clear(&body->host);
+        arms_clear(&body->arms);
+    }
+    host_prepare(&body->host, now);
+    Flights flights = arms_flights(&body->arms, &body->host);
+    still_arms_prepare(&body->still_arms, &flights, now);
+    return settles > now ? settles : BML_NEVER;
 }
 
 BmlTime body_next_event(const Body *body) {

@@ -31,6 +31,10 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
 void body_interrupt(Body *body, Interruption interruption);
 void body_commit(Body *body, BmlTime now);
 
+/* After any number of instants, this frees what is over and readies what is still. It saves memory
+ * and time, and changes no pose. Returns when it is worth calling again, or BML_NEVER. */
+BmlTime body_pause(Body *body, BmlTime now);
+
 /* The next instant that the body itself needs, or BML_NEVER. */
 BmlTime body_next_event(const Body *body);
 

@@ -106,17 +106,22 @@ static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
 }
 
 bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress) {
-    for (;;) {
-        if (character->quiet_until <= character->now && finish_instant(character, progress)) {
+    time = later(time, character->now);
+    while (character->quiet_until <= time) {
+        if (character->now < character->quiet_until) {
+            character->now = character->quiet_until;
+            body_enter(&character->body, character->now, timeline_upcoming(&character->timeline));
+        }
+        if (finish_instant(character, progress)) {
             return true;
         }
-        if (time < character->quiet_until || time <= character->now) {
-            character->now = later(character->now, time);
-            return false;
+        if (time < character->quiet_until) {
+            character->quiet_until =
+                earlier(character->quiet_until, body_pause(&character->body, character->now));
         }
-        character->now = character->quiet_until;
-        body_enter(&character->body, character->now, timeline_upcoming(&character->timeline));
     }
+    character->now = time;
+    return false;
 }
 
 void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *pose) {

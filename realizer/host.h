@@ -20,10 +20,20 @@ typedef struct {
 } Host;
 
 void host_init(Host *host, const BmlRig *rig);
+
+/* Frees the nods and the sways. It may go on being used. */
 void host_clear(Host *host);
 
-/* Call it after any change to the trunk or the head, before sampling. */
-void host_commit(Host *host, BmlTime now);
+/* Call the first after any change to the trunk or the head. Until the second, sampling is slower.
+ */
+static inline void host_disturb(Host *host) {
+    host->still_from = BML_NEVER;
+}
+
+void host_prepare(Host *host, BmlTime now);
+
+/* How many curves a pose has to add up, beside the gaze. */
+int host_layers(const Host *host, BmlTime now);
 
 HostPose host_solve(const Host *host, BmlTime time);
 

@@ -15,6 +15,7 @@ realizer_sources = files(
   'arm/plan/meeting.c',
   'arm/plan/moves.c',
   'arm/plan/posture.c',
+  'arm/plan/ration.c',
   'arm/plan/spacing.c',
   'arm/plan/speed.c',
   'arm/pose/draft.c',

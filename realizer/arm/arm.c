@@ -52,6 +52,7 @@ static void copy_part(Wish *to, const Wish *from, WishPart part) {
         to->facing.roll = from->facing.roll;
     } else if (part == WISH_FINGERS) {
         to->fingers = from->fingers;
+        to->handshaping = from->handshaping;
     } else if (part == WISH_MEETING) {
         to->meeting = from->meeting;
     } else {
@@ -131,14 +132,18 @@ static void start_meeting(Arm *arm, const Order *order) {
     arm->meeting_begun = order->attack.start;
 }
 
+static Vector *facing_part(Facing *facing, WishPart part) {
+    return part == WISH_ROLL ? &facing->roll : &facing->pointing;
+}
+
 /* Giving one of pointing and roll keeps the other running for at least as long. */
 static void start_orientation(Arm *arm, const Order *order) {
-    const Wish asked = {.facing = goal_facing(order->performer, order->gesture)};
+    Facing asked = goal_facing(order->performer, order->gesture);
     for (WishPart part = WISH_POINTING; part <= WISH_ROLL; part++) {
         if (order->gesture->parts & (part == WISH_ROLL ? GESTURE_PALMOR : GESTURE_EXTFIDIR)) {
-            copy_part(&arm->wish, &asked, part);
+            *facing_part(&arm->wish.facing, part) = *facing_part(&asked, part);
             take(arm, part, order);
-            copy_part(&arm->rest, order->shift ? &asked : &arm->rest, part);
+            copy_part(&arm->rest, order->shift ? &arm->wish : &arm->rest, part);
         } else if (arm->leases[part].tenure.release.start < order->lease.tenure.release.start) {
             take(arm, part, order);
         }
@@ -146,11 +151,11 @@ static void start_orientation(Arm *arm, const Order *order) {
 }
 
 static void start_handshape(Arm *arm, const Order *order) {
-    Fingers fingers = goal_fingers(order->performer, order->gesture);
-    arm->wish.fingers = handshape_pose(limb_of(arm), &fingers, order->habits.bend_range);
+    arm->wish.handshaping = (Handshaping){true, order->habits.bend_range,
+                                          goal_fingers(order->performer, order->gesture)};
     take(arm, WISH_FINGERS, order);
     if (order->shift) {
-        arm->rest.fingers = arm->wish.fingers;
+        copy_part(&arm->rest, &arm->wish, WISH_FINGERS);
     }
 }
 
@@ -305,6 +310,14 @@ BmlTime arm_settles(const Arm *arm) {
 }
 
 /* ---- Planning ---- */
+
+void arm_shape_hand(Arm *arm) {
+    Handshaping *asked = &arm->wish.handshaping;
+    if (asked->is_unsolved) {
+        arm->wish.fingers = handshape_pose(limb_of(arm), &asked->fingers, asked->bend_range);
+        asked->is_unsolved = false;
+    }
+}
 
 /* A constellation moves the hand from its place, so it ends a tether of either kind. */
 bool arm_tether_lapses(const Arm *arm) {

@@ -52,6 +52,8 @@ BmlTime arm_settles(const Arm *arm);
 
 /* ---- For planning, in this order ---- */
 
+void arm_shape_hand(Arm *arm);
+
 /* Whether the changes end the arm's tether. Its `pull` then fades. */
 bool arm_tether_lapses(const Arm *arm);
 void arm_let_go_of_tether(Arm *arm, Vector pull, BmlTime now);

@@ -8,10 +8,6 @@
 
 static const float usual_bend_range = 9;
 
-/* A plan can take milliseconds. So each is charged this much of the character's time, and past this
- * much credit, changes are gathered until the next can be afforded. */
-static const BmlTime plan_charge = MILLISECONDS(20), plan_credit = MILLISECONDS(500);
-
 void arms_init(Arms *arms, const BmlRig *rig) {
     *arms = (Arms){.habits = {SIDE_RIGHT, usual_bend_range}, .plan_due = BML_NEVER};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
@@ -29,8 +25,10 @@ void arms_clear(Arms *arms) {
 
 /* Blocks that take no time, such as a lone `config`, do not come between two others. */
 static Handover handover_to(const Block *block, Side dominant, Side side) {
-    for (; block && block->script->length == 0; block = TAILQ_NEXT(block, link)) {
+    const int most_passed_over = 64;
+    for (int i = 0; i < most_passed_over && block && block->script->length == 0; i++) {
         dominant = block->script->dominant ? block->script->dominant : dominant;
+        block = TAILQ_NEXT(block, link);
     }
     if (!block) {
         return NO_HANDOVER;
@@ -209,6 +207,7 @@ static void aim(Planning *planning) {
     Arms *arms = planning->arms;
     let_go_of_tethers(planning);
     FOR_EACH_ARM(arm, arms) {
+        arm_shape_hand(arm);
         moves_aim(situation_of(planning, arm));
     }
     /* Tethered hands are aimed again too, which leaves the tether only what happens in between. */
@@ -255,18 +254,17 @@ static void keep_to_speed(Planning *planning, const bool is_too_fast[2], bool be
 
 /* Returns whether a plan may be made now. If not, one falls due as soon as it may. */
 static bool afford_plan(Arms *arms, BmlTime now) {
-    if (arms->charged_until - now <= plan_credit) {
-        arms->charged_until = later(arms->charged_until, now) + plan_charge;
+    if (ration_next_plan(&arms->ration) <= now) {
         return true;
     }
-    arms->plan_due = arms->charged_until - plan_credit;
+    arms->plan_due = ration_next_plan(&arms->ration);
     FOR_EACH_ARM(arm, arms) {
         arm->outlook.revisit = later(arm->outlook.revisit, arms->plan_due);
     }
     return false;
 }
 
-bool arms_plan(Arms *arms, const Host *host, BmlTime now, bool host_redirected) {
+bool arms_plan(Arms *arms, Host *host, BmlTime now, bool host_redirected) {
     bool is_due = arms->plan_due <= now;
     FOR_EACH_ARM(arm, arms) {
         arm->changes.any |=
@@ -277,7 +275,10 @@ bool arms_plan(Arms *arms, const Host *host, BmlTime now, bool host_redirected) 
     if (!is_due || !afford_plan(arms, now)) {
         return is_due;
     }
+    host_prepare(host, now);
     Planning planning = {arms, arms_flights(arms, host), now};
+    Meter meter = meter_for(&planning.flights, now);
+    planning.flights.meter = &meter;
     aim(&planning);
     const bool is_too_fast[] = {start_moves(&planning, &arms->sides[0]),
                                 start_moves(&planning, &arms->sides[1])};
@@ -289,5 +290,6 @@ bool arms_plan(Arms *arms, const Host *host, BmlTime now, bool host_redirected) 
     FOR_EACH_ARM(arm, arms) {
         arm_await(arm, situation_of(&planning, arm));
     }
+    ration_charge(&arms->ration, &meter, now);
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "bml/timeline.h"
 #include "realizer/arm/arm.h"
+#include "realizer/arm/plan/ration.h"
 
 typedef struct {
     Arm sides[2];
@@ -14,11 +15,13 @@ typedef struct {
     BmlTime meeting_begun;
     bool meeting_is_new; /* it has not been planned for */
 
-    BmlTime plan_due;      /* even if nothing changes, or BML_NEVER */
-    BmlTime charged_until; /* for the plans so far */
+    BmlTime plan_due; /* even if nothing changes, or BML_NEVER */
+    Ration ration;
 } Arms;
 
 void arms_init(Arms *arms, const BmlRig *rig);
+
+/* Frees the strokes and the wiggles. They may go on being used. */
 void arms_clear(Arms *arms);
 
 /* One instant goes: arms_release, then any starts and interruptions, then arms_plan.
@@ -29,11 +32,12 @@ void arms_interrupt(Arms *arms, Interruption interruption);
 
 /* `host_redirected` says that the head or the trunk has been given something new to do.
  * Returns whether the flights may have changed at this instant. */
-bool arms_plan(Arms *arms, const Host *host, BmlTime now, bool host_redirected);
+bool arms_plan(Arms *arms, Host *host, BmlTime now, bool host_redirected);
 
 BmlTime arms_next_event(const Arms *arms);
 BmlTime arms_settle(const Arms *arms);
 
 static inline Flights arms_flights(const Arms *arms, const Host *host) {
-    return (Flights){host, {(Flight *)&arms->sides[0].flight, (Flight *)&arms->sides[1].flight}};
+    return (Flights){
+        host, {(Flight *)&arms->sides[0].flight, (Flight *)&arms->sides[1].flight}, NULL};
 }

@@ -26,7 +26,10 @@ static void solve(const Flights *flights, const Shots *shots, Rotation *joints) 
     }
 }
 
-void still_arms_solve(StillArms *still, const Flights *flights, BmlTime now) {
+void still_arms_prepare(StillArms *still, const Flights *flights, BmlTime now) {
+    if (still->from[0] != BML_NEVER) {
+        return;
+    }
     Shots shots = {0};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         BmlTime from = later(pose_still_from(flights, side), now);

@@ -9,8 +9,14 @@ typedef struct {
     Rotation joints[2 * ARM_JOINT_COUNT];
 } StillArms;
 
-/* Call it after any change to the flights or their host, before sampling. */
-void still_arms_solve(StillArms *still, const Flights *flights, BmlTime now);
+/* Call the first after any change to the flights or their host. Until the second, sampling is
+ * slower.
+ */
+static inline void still_arms_disturb(StillArms *still) {
+    still->from[0] = still->from[1] = BML_NEVER;
+}
+
+void still_arms_prepare(StillArms *still, const Flights *flights, BmlTime now);
 
 /* Sets the normalized local rotations of every joint from the shoulders to the fingertips. */
 void arms_sample(const Flights *flights, const StillArms *still, BmlTime time,

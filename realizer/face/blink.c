@@ -10,6 +10,9 @@ static const BmlTime slot_length = 60 * BML_SECOND / TALKING_BLINKS_A_MINUTE;
 /* The end of each slot is kept free, so that a blink is over before the next can begin. */
 static const BmlTime shortest_interval = MILLISECONDS(600);
 
+/* Forced blinks that are closer than this look like one. */
+static const BmlTime same_blink = MILLISECONDS(20);
+
 /* The lids stay shut for longer than a frame at 24 fps, so every frame rate shows it. */
 typedef struct {
     BmlTime closing, shut, opening;
@@ -41,7 +44,10 @@ void blinks_clear(Blinks *blinks) {
 }
 
 void blinks_force(Blinks *blinks, BmlTime now) {
-    ARRAY_PUSH(blinks->forced, now);
+    size_t count = blinks->forced.count;
+    if (count == 0 || now - blinks->forced.items[count - 1] >= same_blink) {
+        ARRAY_PUSH(blinks->forced, now);
+    }
 }
 
 BmlTime blinks_settle(const Blinks *blinks) {
@@ -80,7 +86,7 @@ float blinks_deliberate(const Blinks *blinks, BmlTime time) {
 
 void blinks_apply(const Blinks *blinks, BmlTime time, Span talking, float *weights) {
     float shut = maximum(closure(&spontaneous, latest_automatic(blinks, time, talking), time),
-                       blinks_deliberate(blinks, time));
+                         blinks_deliberate(blinks, time));
     shape_raise(weights, SHAPE_eyeBlinkLeft, shut);
     shape_raise(weights, SHAPE_eyeBlinkRight, shut);
 }

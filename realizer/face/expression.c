@@ -3,6 +3,9 @@
 #include "realizer/face/emotions.h"
 #include "realizer/face/lexemes.h"
 
+/* Each is paid for on every frame. A face has far fewer muscles than this. */
+enum { MOST_LAYERS = 256 };
+
 /* The quickest that a muscle goes from rest to its full strength. */
 #define FULL_CONTRACTION MILLISECONDS(100)
 static const BmlTime shortest_sweep = MILLISECONDS(400);
@@ -23,16 +26,47 @@ void expression_clear(Expression *expression) {
     free(expression->baselines.items);
 }
 
+static int rank_of(Lexeme lexeme, Side side) {
+    return (int)lexeme * (SIDE_BOTH + 1) + (int)side;
+}
+
+/* They are kept in order, so that their sum does not depend on when spent ones were forgotten. */
 static LexemeBaseline *baseline_for(Expression *expression, LexemeUse use) {
+    int rank = rank_of(use.lexeme, use.side);
+    size_t place = 0;
     ARRAY_FOREACH(baseline, expression->baselines) {
-        if (baseline->lexeme == use.lexeme && baseline->side == use.side) {
+        if (rank_of(baseline->lexeme, baseline->side) == rank) {
             return baseline;
         }
+        place += rank_of(baseline->lexeme, baseline->side) < rank;
     }
     LexemeBaseline added = {.lexeme = use.lexeme, .side = use.side};
     channel_init(&added.amount, 1, &pace);
     ARRAY_PUSH(expression->baselines, added);
-    return &expression->baselines.items[expression->baselines.count - 1];
+    LexemeBaseline *baseline = &expression->baselines.items[place];
+    memmove(baseline + 1, baseline, (expression->baselines.count - 1 - place) * sizeof added);
+    *baseline = added;
+    return baseline;
+}
+
+static void forget_spent_layers(Expression *expression, BmlTime now) {
+    if (now < expression->first_end) {
+        return;
+    }
+    ARRAY_KEEP(layer, expression->layers, fade_end(&layer->fade) > now);
+    expression->first_end = BML_NEVER;
+    ARRAY_FOREACH(layer, expression->layers) {
+        expression->first_end = earlier(expression->first_end, fade_end(&layer->fade));
+    }
+}
+
+static void add_layer(Expression *expression, LexemeUse use, const Schedule *schedule) {
+    forget_spent_layers(expression, schedule->sync[SYNC_START]);
+    if (expression->layers.count < MOST_LAYERS) {
+        Fade fade = fade_of(schedule, time_scaled(FULL_CONTRACTION, maximum(fabsf(use.amount), 1)));
+        ARRAY_PUSH(expression->layers, (LexemeLayer){use, fade});
+        expression->first_end = earlier(expression->first_end, fade_end(&fade));
+    }
 }
 
 void expression_start(Expression *expression, const Face *face, const Schedule *schedule) {
@@ -45,8 +79,7 @@ void expression_start(Expression *expression, const Face *face, const Schedule *
         if (schedule->shift) {
             channel_start(&baseline_for(expression, *use)->amount, &use->amount, schedule);
         } else {
-            BmlTime least = time_scaled(FULL_CONTRACTION, maximum(fabsf(use->amount), 1));
-            ARRAY_PUSH(expression->layers, (LexemeLayer){*use, fade_of(schedule, least)});
+            add_layer(expression, *use, schedule);
         }
     }
 }
@@ -60,16 +93,26 @@ void expression_interrupt(Expression *expression, Interruption interruption) {
     ARRAY_FOREACH(layer, expression->layers) {
         fade_interrupt(&layer->fade, interruption, pace.interrupted);
     }
+    expression->first_end = earlier(expression->first_end, interruption.time + pace.interrupted);
 }
 
 static bool is_spent(const LexemeBaseline *baseline, BmlTime now) {
     return baseline->amount.rest[0] == 0 && channel_settles(&baseline->amount) <= now;
 }
 
+void expression_tidy(Expression *expression, BmlTime now) {
+    forget_spent_layers(expression, now);
+    if (expression->layers.count == 0) {
+        ARRAY_CLEAR(expression->layers);
+    }
+    ARRAY_KEEP(baseline, expression->baselines, !is_spent(baseline, now));
+    if (expression->baselines.count == 0) {
+        ARRAY_CLEAR(expression->baselines);
+    }
+}
+
 void expression_update(Expression *expression, BmlTime now) {
     channel_update(&expression->emotion, now);
-    ARRAY_KEEP(layer, expression->layers, fade_end(&layer->fade) > now);
-    ARRAY_KEEP(baseline, expression->baselines, !is_spent(baseline, now));
 }
 
 BmlTime expression_next_event(const Expression *expression) {
@@ -92,14 +135,28 @@ static float sweep_of(const Fade *fade, BmlTime time) {
     return span_smooth_step((Span){peak, later(fade->fall.start - peak, shortest_sweep)}, time);
 }
 
+static bool is_felt(const float shares[ANCHOR_COUNT]) {
+    float sum = 0;
+    for (int i = 0; i < ANCHOR_COUNT; i++) {
+        sum += fabsf(shares[i]);
+    }
+    return sum > 0;
+}
+
 void expression_sample(const Expression *expression, const FaceMap *face, BmlTime time,
                        float controls[CONTROL_COUNT]) {
     const float midway = 0.5F;
-    Blend blend = {0};
     float shares[ANCHOR_COUNT];
     track_sample(&expression->emotion.track, time, ANCHOR_COUNT, shares);
-    emotion_take_wholes(shares, face->shows_whole, &controls[CONTROL_EMOTIONS]);
-    emotion_blend(shares, &blend);
+    bool has_emotion = is_felt(shares);
+    if (!has_emotion && expression->baselines.count == 0 && expression->layers.count == 0) {
+        return;
+    }
+    Blend blend = {0};
+    if (has_emotion) {
+        emotion_take_wholes(shares, face->shows_whole, &controls[CONTROL_EMOTIONS]);
+        emotion_blend(shares, &blend);
+    }
     ARRAY_FOREACH(baseline, expression->baselines) {
         LexemeUse use = {baseline->lexeme, baseline->side, 0};
         track_sample(&baseline->amount.track, time, 1, &use.amount);

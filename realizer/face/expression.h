@@ -1,4 +1,4 @@
-/* The face's expression: one emotion, any number of lexemes, and the lexemes that were shifted. */
+/* The face's expression: one emotion, many lexemes, and the lexemes that were shifted. */
 #pragma once
 
 #include "bml/language/behaviour.h"
@@ -19,9 +19,10 @@ typedef struct {
 } LexemeBaseline;
 
 typedef struct {
-    Channel emotion;
     ARRAY(LexemeLayer) layers;
     ARRAY(LexemeBaseline) baselines;
+    BmlTime first_end; /* no layer is over before this */
+    Channel emotion;
 } Expression;
 
 void expression_init(Expression *expression);
@@ -30,11 +31,15 @@ void expression_clear(Expression *expression);
 void expression_start(Expression *expression, const Face *face, const Schedule *schedule);
 void expression_interrupt(Expression *expression, Interruption interruption);
 
-/* Handles what is due and forgets what is over. Call it at expression_next_event. */
+/* Frees what is over. */
+void expression_tidy(Expression *expression, BmlTime now);
+
+/* Handles what is due. Call it at expression_next_event. */
 void expression_update(Expression *expression, BmlTime now);
 BmlTime expression_next_event(const Expression *expression);
 BmlTime expression_settles(const Expression *expression);
 
-/* Fills in the shapes, each 0..1, and the emotions that `face` shows whole. */
+/* Fills in the shapes, each 0..1, and the emotions that `face` shows whole. `controls` must be
+ * zero. */
 void expression_sample(const Expression *expression, const FaceMap *face, BmlTime time,
                        float controls[CONTROL_COUNT]);

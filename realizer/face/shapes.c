@@ -2,13 +2,16 @@
 
 #include "realizer/motion/curves.h"
 
+#include <float.h>
+
 #define SHAPE_NAME(name) #name,
 
 const char *const shape_names[SHAPE_COUNT] = {SHAPES(SHAPE_NAME)};
 
-void blend_resolve(const Blend *blend, float *weights) {
+/* FLT_MIN stands in for a test of each total against zero, which would keep this from vectorising.
+ */
+void blend_resolve(const Blend *blend, float *restrict weights) {
     for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
-        float total = blend->total[shape];
-        weights[shape] = total > 0 ? clamp(blend->weighted[shape] / total, 0, 1) : 0;
+        weights[shape] = clamp(blend->weighted[shape] / (blend->total[shape] + FLT_MIN), 0, 1);
     }
 }

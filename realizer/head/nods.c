@@ -2,6 +2,9 @@
 
 #include "realizer/motion/geometry.h"
 
+/* Each is paid for on every frame, and at every probe of an arm. */
+enum { MOST_NODS = 32 };
+
 static const float top_speed = DEGREES(450); /* a second */
 static const BmlTime shortest_ramp = MILLISECONDS(100), shortest_swing = QUICKEST_HEAD_STROKE / 2;
 static const BmlTime interrupted_return = MILLISECONDS(400);
@@ -75,6 +78,10 @@ static float largest_amount(const Nod *nod) {
 }
 
 void nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule) {
+    ARRAY_KEEP(old, nods->layers, fade_end(&old->fade) > schedule->sync[SYNC_START]);
+    if (nods->layers.count == MOST_NODS) {
+        return;
+    }
     float size = size_of(&patterns[move->lexeme]) * fabsf(move->amount);
     BmlTime ramp = later(shortest_ramp, time_from_seconds(size * MINIMUM_JERK_PEAK / top_speed));
     Nod nod = {.lexeme = move->lexeme, .amount = move->amount, .fade = fade_of(schedule, ramp)};
@@ -87,17 +94,13 @@ void nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule) {
 }
 
 void nods_clear(Nods *nods) {
-    free(nods->layers.items);
+    ARRAY_CLEAR(nods->layers);
 }
 
 void nods_interrupt(Nods *nods, Interruption interruption) {
     ARRAY_FOREACH(nod, nods->layers) {
         fade_interrupt(&nod->fade, interruption, interrupted_return);
     }
-}
-
-void nods_update(Nods *nods, BmlTime now) {
-    ARRAY_KEEP(nod, nods->layers, fade_end(&nod->fade) > now);
 }
 
 BmlTime nods_settle(const Nods *nods) {

@@ -18,14 +18,11 @@ typedef struct {
     ARRAY(Nod) layers;
 } Nods;
 
-/* A zeroed Nods is empty. */
+/* A zeroed Nods is empty, and so is a cleared one. */
 void nods_clear(Nods *nods);
 
 void nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule);
 void nods_interrupt(Nods *nods, Interruption interruption);
-
-/* Forgets what is over. */
-void nods_update(Nods *nods, BmlTime now);
 BmlTime nods_settle(const Nods *nods);
 
 /* Adds to the bearings of the neck and the head, both in the body's space. */

@@ -154,6 +154,10 @@ static inline Wide wide_truncated(Wide value) {
     return __builtin_convertvector(__builtin_convertvector(value, Mask), Wide);
 }
 
+static inline Wide wide_rounded(Wide value) {
+    return wide_truncated(value + wide_signed(wide(0.5F), value));
+}
+
 static inline Wide wide_mix(Wide from, Wide to, Wide share) {
     return from + (to - from) * share;
 }
@@ -176,7 +180,9 @@ static inline Wide wide_soft_limit(Wide value, Wide knee, Wide limit) {
 
 typedef struct {
     Wide sine, cosine;
-} HalfAngle;
+} Sines;
+
+typedef Sines HalfAngle;
 
 /* For angles within 206 degrees of zero, given squared. The sine comes divided by the angle. */
 static inline HalfAngle half_angle_of_square(Wide squared) {
@@ -192,6 +198,12 @@ static inline HalfAngle half_angle_of_square(Wide squared) {
 static inline HalfAngle half_angle(Wide angle) {
     HalfAngle half = half_angle_of_square(angle * angle);
     return (HalfAngle){half.sine * angle, half.cosine};
+}
+
+/* Of any angle, given in turns. */
+static inline Sines sines_of_turns(Wide turns) {
+    HalfAngle half = half_angle(2 * (float)M_PI * (turns - wide_rounded(turns)));
+    return (Sines){2 * half.sine * half.cosine, 1 - 2 * wide_square(half.sine)};
 }
 
 /* The angle of a point that has neither coordinate negative: 0 to a quarter turn. */

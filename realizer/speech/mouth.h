@@ -14,6 +14,8 @@ typedef struct {
 } Mouth;
 
 void mouth_init(Mouth *mouth);
+
+/* Frees the utterance. It may go on being used. */
 void mouth_clear(Mouth *mouth);
 
 /* Cuts off whatever was being said. */

@@ -68,6 +68,9 @@ static const BmlTime first_closure_ramp = MILLISECONDS(48);
 static const BmlTime closure_change = MILLISECONDS(50);
 static const BmlTime unnoticed_delay = MILLISECONDS(25);
 
+/* Two sounds that take less than this are made as one, which bounds how many a frame blends. */
+static const BmlTime shortest_pair = MILLISECONDS(1);
+
 static float gain_of(float intensity) {
     return 0.55F + 0.9F * intensity;
 }
@@ -101,16 +104,24 @@ static void add_closure(Utterance *utterance, const Phone *phone) {
     ARRAY_PUSH(utterance->closures, closure);
 }
 
+static void add_phone(Utterance *utterance, const Phone *phone) {
+    Phones *phones = &utterance->phones;
+    utterance->length = phone->end;
+    if (phones->count > 0 && phone->end - phones->items[phones->count - 1].start < shortest_pair) {
+        phones->items[phones->count - 1].end = phone->end;
+        return;
+    }
+    ARRAY_PUSH(*phones, *phone);
+    if (phone->viseme == VISEME_LIPS_SHUT || phone->viseme == VISEME_LIP_TO_TEETH) {
+        add_closure(utterance, phone);
+    }
+}
+
 Utterance utterance_compile(const Speech *speech) {
     Utterance utterance = {.anticipates = speech->anticipates};
     ARRAY_FOREACH(phone, speech->phones) {
-        bool closes = phone->viseme == VISEME_LIPS_SHUT || phone->viseme == VISEME_LIP_TO_TEETH;
         if (phone->end > phone->start) {
-            ARRAY_PUSH(utterance.phones, *phone);
-            utterance.length = phone->end;
-        }
-        if (phone->end > phone->start && closes) {
-            add_closure(&utterance, phone);
+            add_phone(&utterance, phone);
         }
     }
     utterance.settles = utterance.length + offset;

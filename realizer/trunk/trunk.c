@@ -1,6 +1,6 @@
 #include "realizer/trunk/trunk.h"
 
-enum { MOST_SWAYS = 64, SPINE_JOINTS = JOINT_UPPER_CHEST - JOINT_SPINE + 1 };
+enum { MOST_SWAYS = 32, SPINE_JOINTS = JOINT_UPPER_CHEST - JOINT_SPINE + 1 };
 
 static const float unit_sway = DEGREES(15), easy_lean = DEGREES(30), most_lean = DEGREES(45);
 
@@ -20,7 +20,7 @@ static const Vector axes[] = {
 };
 
 void trunk_clear(Trunk *trunk) {
-    free(trunk->sways.items);
+    ARRAY_CLEAR(trunk->sways);
 }
 
 void trunk_start(Trunk *trunk, const Gesture *gesture, const Schedule *schedule) {

@@ -10,7 +10,7 @@ typedef struct {
     Fade fade;
 } Sway;
 
-/* A zeroed trunk is upright. */
+/* A zeroed trunk is upright, and so is a cleared one. */
 typedef struct {
     ARRAY(Sway) sways;
 } Trunk;

@@ -30,8 +30,8 @@ void flight_init(Flight *flight, const Limb *limb, Vector wrist, Stance stance, 
 }
 
 void flight_clear(Flight *flight) {
-    free(flight->strokes.items);
-    free(flight->wiggles.items);
+    ARRAY_CLEAR(flight->strokes);
+    ARRAY_CLEAR(flight->wiggles);
 }
 
 /* ---- Sampling ---- */
@@ -180,4 +180,15 @@ BmlTime flight_last_arrival(const Flight *flight) {
 BmlTime flight_still_from(const Flight *flight) {
     return later(later(flight_last_arrival(flight), wiggles_settle(&flight->wiggles)),
                  span_end(flight->tether.engaged));
+}
+
+int flight_layers(const Flight *flight, BmlTime now) {
+    int count = 0;
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        count += stroke_end(stroke) > now;
+    }
+    ARRAY_FOREACH(wiggle, flight->wiggles) {
+        count += fade_end(&wiggle->fade) > now ? WIGGLE_QUARTERS : 0;
+    }
+    return count;
 }

@@ -77,6 +77,8 @@ typedef struct {
 
 void flight_init(Flight *flight, const Limb *limb, Vector wrist, Stance stance, Rotation hand,
                  const FingerPose *fingers);
+
+/* Frees the strokes and the wiggles. It may go on being used. */
 void flight_clear(Flight *flight);
 
 void flight_move_place(Flight *flight, Span span, Placing wrist);
@@ -118,3 +120,6 @@ BmlTime flight_last_arrival(const Flight *flight);
 
 /* From then on, nothing in it changes with time. */
 BmlTime flight_still_from(const Flight *flight);
+
+/* How many curves a pose has to add up, beside the tracks. */
+int flight_layers(const Flight *flight, BmlTime now);

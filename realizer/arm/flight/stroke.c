@@ -41,25 +41,32 @@ static Vector along_line(const Course *course, float done) {
 }
 
 static Vector along_course(const Course *course, float u) {
-    if (turns_of(course) == 0) {
+    if (course->sweep == 0 && course->zigzag_cycles == 0) {
         return along_line(course, minimum_jerk(u));
     }
+    enum { FIRST, PRESENT, WEAVE };
+    const float turn = 2 * GLM_PIf;
     float ramp = ramp_of(course);
     float done = cruise(u, ramp);
-    float angle = course->first_angle + done * course->sweep;
+    Sines at = sines_of_turns((Wide){course->first_angle / turn,
+                                     (course->first_angle + done * course->sweep) / turn,
+                                     course->zigzag_cycles * u});
     Vector offset =
-        add_scaled(along_line(course, done), course->zero, cosf(angle) - cosf(course->first_angle));
-    offset = add_scaled(offset, course->quarter, sinf(angle) - sinf(course->first_angle));
+        add_scaled(along_line(course, done), course->zero, at.cosine[PRESENT] - at.cosine[FIRST]);
+    offset = add_scaled(offset, course->quarter, at.sine[PRESENT] - at.sine[FIRST]);
     float size = smooth_step(0, ramp, minimum(u, 1 - u));
-    return add_scaled(offset, course->zigzag, size * sinf(2 * GLM_PIf * course->zigzag_cycles * u));
+    return add_scaled(offset, course->zigzag, size * at.sine[WEAVE]);
 }
 
 Vector stroke_offset(const Stroke *stroke, BmlTime time) {
-    Vector offset = along_course(&stroke->course, span_share(stroke->spans[STROKE_OUT], time));
+    float left = 1;
     for (StrokeSpan fade = STROKE_RELAXED; fade < STROKE_SPAN_COUNT; fade++) {
-        offset = scale(offset, 1 - span_ease(stroke->spans[fade], time));
+        left *= time > stroke->spans[fade].start ? 1 - span_ease(stroke->spans[fade], time) : 1;
     }
-    return offset;
+    return left == 0
+               ? (Vector){0}
+               : scale(along_course(&stroke->course, span_share(stroke->spans[STROKE_OUT], time)),
+                       left);
 }
 
 BmlTime stroke_end(const Stroke *stroke) {

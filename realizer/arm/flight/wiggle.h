@@ -35,6 +35,8 @@ float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime time);
 
 bool wiggles_play_fingers(const Wiggles *wiggles, BmlTime time);
 
+enum { WIGGLE_QUARTERS = 4 };
+
 /* With a `quarter` from 0 to 3 and not NONE, each wave is at that point of its cycle. */
 void wiggles_bend_fingers(const Wiggles *wiggles, BmlTime time, int quarter, FingerPose *fingers);
 Wrist wiggles_turn_wrist(const Wiggles *wiggles, BmlTime time, int quarter, Wrist wrist);

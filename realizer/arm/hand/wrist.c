@@ -27,8 +27,7 @@ Rotation wrist_rotation(Wrist wrist) {
 
 static Wide twist_of(WideRotation hand, Wide near_twist) {
     Wide twist = 2 * wide_atan2(hand.x, hand.w);
-    Wide turns = (twist - near_twist) * (1 / full_turn);
-    return twist - full_turn * wide_truncated(turns + wide_signed(wide(0.5F), turns));
+    return twist - full_turn * wide_rounded((twist - near_twist) * (1 / full_turn));
 }
 
 WideWrist wrists_from_rotation(WideRotation hand, Wide near_twist) {

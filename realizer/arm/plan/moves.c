@@ -1,5 +1,6 @@
 #include "realizer/arm/plan/moves.h"
 
+#include "realizer/arm/plan/ration.h"
 #include "realizer/arm/plan/speed.h"
 
 #include <string.h>
@@ -307,6 +308,9 @@ void moves_slow_to_limit(const Situation *situations, int count) {
     for (int attempt = 0; peak.excess > 1 && attempt < MOST_SLOWINGS; attempt++) {
         double factor = fmin(peak.excess * safety_factor, most_slowing);
         slow(situations, count, factor);
+        if (!meter_allows_retry(situations->flights->meter)) {
+            return;
+        }
         Peak next = highest_peak(situations, count);
 
         if (next.excess > peak.excess * 0.98F && llabs(next.time - peak.time) < same_peak) {
@@ -328,7 +332,7 @@ bool moves_start(Situation situation) {
     Peak peak = try_lay_out(situation, &before, least);
     for (int attempt = 0; peak.excess > 1 && attempt < MOST_ATTEMPTS; attempt++) {
         BmlTime culprit = quickest_new_move(flight, situation.now, peak.time);
-        if (culprit == BML_NEVER) {
+        if (culprit == BML_NEVER || !meter_allows_retry(situation.flights->meter)) {
             break;
         }
         BmlTime longer = time_scaled(culprit, peak.excess * safety_factor);

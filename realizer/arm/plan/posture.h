@@ -10,6 +10,13 @@
 #include "realizer/arm/goals.h"
 #include "realizer/arm/pose/mount.h"
 
+/* A handshape is dear to solve, so that is left until a plan needs it. */
+typedef struct {
+    bool is_unsolved; /* and so the wish's fingers are out of date */
+    float bend_range;
+    Fingers fingers;
+} Handshaping;
+
 /* Everything that is asked of an arm. */
 typedef struct {
     Place place;
@@ -17,6 +24,7 @@ typedef struct {
     FingerPose fingers;
     Vector meeting; /* the offset from its place that brings it to the other hand */
     Lifts lifts;
+    Handshaping handshaping;
 } Wish;
 
 /* It leaves the arm to hang. */

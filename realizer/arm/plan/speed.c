@@ -1,10 +1,13 @@
 #include "realizer/arm/plan/speed.h"
 
+#include "realizer/arm/plan/ration.h"
+
 /* Under the promised 1,500, by enough for what probes miss and for the push of a turning head. */
 static const float top_speed = DEGREES(1350); /* a second */
 static const float quick_metres_a_second = 4;
 
-static const BmlTime horizon = MILLISECONDS(2000), look_again = MILLISECONDS(1500);
+static const BmlTime horizon = MILLISECONDS(2000);
+static const double trusted_share = 0.75; /* of what has been seen, before looking again */
 
 /* Sharp peaks come only in quick motion, and mostly where the arm is hindered. So the probes are
  * far apart at first, and an interval is cut in four if its mean speed is over some share of what
@@ -35,8 +38,13 @@ typedef struct {
 typedef struct {
     const Flights *flights;
     Side side;
+    int most_work;
     Peak peak;
 } Search;
+
+static bool may_go_on(const Search *search) {
+    return search->flights->meter->work < search->most_work;
+}
 
 static void probe(const Search *search, BmlTime first, BmlTime interval, Probes *probes) {
     Shots shots = {0};
@@ -101,7 +109,7 @@ static void examine(Search *search, const Probes *probes, Probe before, int leve
     for (int slot = 0; slot < SLOTS; slot++) {
         bool is_hindered = probes->is_hindered[slot] || before.probes->is_hindered[before.slot];
         float share = is_hindered ? levels[level].hindered_share : levels[level].free_share;
-        if (haste[slot] > share * maximum(search->peak.excess, 1)) {
+        if (haste[slot] > share * maximum(search->peak.excess, 1) && may_go_on(search)) {
             look_closer(search, before, level + 1);
         } else if (excess[slot] > search->peak.excess) {
             search->peak.excess = excess[slot];
@@ -123,14 +131,19 @@ Peak speed_peak(const Flights *flights, Side side, BmlTime now) {
     if (flight->tether.kind == TETHER_TO_HAND) {
         last = later(last, flight_last_arrival(flights->flights[side_index(other_side(side))]));
     }
-    Search search = {flights, side, {0, now, last > now + horizon ? now + look_again : BML_NEVER}};
+    Search search = {flights, side, meter_limit_of_look(flights->meter), {0, now, BML_NEVER}};
     Probes probes[2];
     BmlTime interval = levels[0].interval;
     Probe before = {probes, 0, now - interval}; /* the first probe is compared with itself */
-    for (int turn = 0; before.time < earlier(last, now + horizon); turn = 1 - turn) {
+    for (int turn = 0; before.time < earlier(last, now + horizon) && may_go_on(&search);
+         turn = 1 - turn) {
         probe(&search, before.time + interval, interval, &probes[turn]);
         examine(&search, &probes[turn], before, 0);
         before = (Probe){&probes[turn], SLOTS - 1, before.time + SLOTS * interval};
+    }
+    BmlTime seen = earlier(before.time, now + horizon);
+    if (last > seen) {
+        search.peak.unseen_from = now + time_scaled(later(seen - now, interval), trusted_share);
     }
     return search.peak;
 }

@@ -6,8 +6,8 @@
 typedef struct {
     float excess; /* that speed over the top speed */
     BmlTime time;
-    BmlTime
-        unseen_from; /* when to look again, if the motion goes on past the horizon; or BML_NEVER */
+    BmlTime unseen_from; /* when to look again, if the motion goes on past what was seen; or
+                            BML_NEVER */
 } Peak;
 
 Peak speed_peak(const Flights *flights, Side side, BmlTime now);

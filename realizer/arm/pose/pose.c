@@ -1,7 +1,5 @@
 #include "realizer/arm/pose/pose.h"
 
-enum { QUARTERS = 4 };
-
 /* The room that a wiggle needs is made by the time that it has this much of its strength. */
 static const float room_made_at = 0.2F;
 
@@ -10,6 +8,9 @@ static const Flight *flight_on(const Flights *flights, Side side) {
 }
 
 void pose_begin(Draft *draft, const Flights *flights, const Shots *shots, PoseDetail detail) {
+    if (flights->meter) {
+        flights->meter->work += flights->meter->per_call;
+    }
     draft->count = shots->count;
     for (int slot = 0; slot < shots->count; slot++) {
         Subject *subject = &draft->subjects[slot];
@@ -125,7 +126,7 @@ static Vector push_at_quarter(Subject subject, Carriage hand, int quarter) {
 static Vector room_to_wiggle(const Draft *draft, int slot) {
     const Subject *subject = &draft->subjects[slot];
     WideWrist wrists = {0};
-    for (int quarter = 0; quarter < QUARTERS; quarter++) {
+    for (int quarter = 0; quarter < WIGGLE_QUARTERS; quarter++) {
         put_wrist(&wrists, quarter,
                   wiggles_turn_wrist(&subject->flight->wiggles, subject->time, quarter,
                                      wrist_in(&draft->poses.wrist, slot)));
@@ -134,7 +135,7 @@ static Vector room_to_wiggle(const Draft *draft, int slot) {
                                       wrists_rotation(wrists_limited(wrists)));
     Vector wrist = vector_in(&draft->poses.reach.wrist, slot);
     Vector push = {0};
-    for (int quarter = 0; quarter < QUARTERS; quarter++) {
+    for (int quarter = 0; quarter < WIGGLE_QUARTERS; quarter++) {
         Carriage hand = {rotation_in(&turns, quarter), add(wrist, push)};
         push = add(push, push_at_quarter(*subject, hand, quarter));
     }

@@ -4,10 +4,17 @@
 
 #include "realizer/arm/pose/draft.h"
 
+/* Counts the work of one plan; see plan/ration.h. */
+typedef struct {
+    int work;
+    int per_call; /* of the solver */
+} Meter;
+
 /* Both arms, since a tether ties one to the other. */
 typedef struct {
     const Host *host;
     Flight *flights[2];
+    Meter *meter; /* NULL while sampling */
 } Flights;
 
 /* Planning leaves out what it accounts for in another way. */
