@@ -7,7 +7,7 @@
 #include <err.h>
 #include <string.h>
 
-enum { USUAL_SIZE = 500, LARGE_SIZE = 10 * USUAL_SIZE, TRIALS = 3 };
+enum { USUAL_SIZE = 500, LARGE_SIZE = 10 * USUAL_SIZE, TRIALS = 2 };
 
 typedef struct {
     double microseconds; /* to read, perform and play it */

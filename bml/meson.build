@@ -1,4 +1,5 @@
 bml_sources = files(
+  'block.c',
   'json/fields/field.c',
   'json/fields/lookup.c',
   'json/fields/notation.c',

@@ -7,25 +7,18 @@
  */
 #pragma once
 
-#include "bml/script.h"
-
-#include <sys/queue.h>
-
-typedef struct Block {
-    uint64_t serial; /* counts from 1, in order of arrival */
-    uint64_t sender;
-    char *id;
-    Script *script;
-    BmlTime start, end; /* on the character's clock; a removed block ends when it was removed */
-    size_t next_cue;
-    TAILQ_ENTRY(Block) link;
-} Block;
-
-typedef TAILQ_HEAD(BlockList, Block) BlockList;
+#include "bml/block.h"
 
 typedef struct {
     BlockList waiting, removed;
-    ARRAY(Block *) running;
+    BlockHeap running;
+
+    /* So that no message has to walk a long queue. */
+    BlockHeap by_end; /* the waiting and running blocks */
+    void *by_id;      /* the same, as a tree of <search.h> */
+    Block *
+        last_merged; /* the last to be put in `waiting` other than at its tail, while it is there */
+
     Block *finished;    /* kept alive for the event last popped */
     BmlTime latest_end; /* of the waiting and running blocks */
     uint64_t last_serial;

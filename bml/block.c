@@ -1,0 +1,85 @@
+#include "bml/block.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+Block *block_create(uint64_t serial, Script *script, const char *id, uint64_t sender) {
+    char automatic_id[sizeof "block-18446744073709551615"];
+    snprintf(automatic_id, sizeof automatic_id, "block-%" PRIu64, serial);
+    Block *block = memory_allocate(sizeof *block);
+    block->serial = serial;
+    block->sender = sender;
+    block->id = memory_copy_text(id ? id : automatic_id);
+    block->script = script_retain(script);
+    return block;
+}
+
+size_t block_bytes(const Block *block) {
+    return sizeof *block + strlen(block->id) + block->script->bytes;
+}
+
+void block_destroy(Block *block) {
+    script_release(block->script);
+    free(block->id);
+    free(block);
+}
+
+const Cue *block_next_cue(const Block *block) {
+    const Script *script = block->script;
+    return block->next_cue < script->cues.count ? &script->cues.items[block->next_cue] : NULL;
+}
+
+BmlTime block_next_time(const Block *started) {
+    const Cue *cue = block_next_cue(started);
+    return cue ? started->start + cue->time : started->end;
+}
+
+/* ---- Heaps ---- */
+
+static bool precedes(const BlockHeap *heap, const Block *a, const Block *b) {
+    if (heap->order == BY_LATEST_END) {
+        return a->end > b->end;
+    }
+    BmlTime first = block_next_time(a);
+    BmlTime second = block_next_time(b);
+    return first != second ? first < second : a->serial < b->serial;
+}
+
+static void put(BlockHeap *heap, size_t place, Block *block) {
+    heap->blocks.items[place] = block;
+    block->places[heap->order] = place;
+}
+
+void heap_reorder(BlockHeap *heap, Block *block) {
+    Block **blocks = heap->blocks.items;
+    size_t count = heap->blocks.count;
+    size_t place = block->places[heap->order];
+    for (; place > 0 && precedes(heap, block, blocks[(place - 1) / 2]); place = (place - 1) / 2) {
+        put(heap, place, blocks[(place - 1) / 2]);
+    }
+    for (size_t child = 2 * place + 1; child < count; place = child, child = 2 * place + 1) {
+        child += child + 1 < count && precedes(heap, blocks[child + 1], blocks[child]);
+        if (!precedes(heap, blocks[child], block)) {
+            break;
+        }
+        put(heap, place, blocks[child]);
+    }
+    put(heap, place, block);
+}
+
+void heap_add(BlockHeap *heap, Block *block) {
+    block->places[heap->order] = heap->blocks.count;
+    ARRAY_PUSH(heap->blocks, block);
+    heap_reorder(heap, block);
+}
+
+void heap_remove(BlockHeap *heap, Block *block) {
+    Block *last = heap->blocks.items[--heap->blocks.count];
+    if (last != block) {
+        last->places[heap->order] = block->places[heap->order];
+        heap_reorder(heap, last);
+    } else if (heap->blocks.count == 0) {
+        ARRAY_CLEAR(heap->blocks);
+    }
+}
