@@ -7,7 +7,7 @@
 #include <getopt.h>
 #include <string.h>
 
-enum { CROWD = 1000, SIGNING_SECONDS = 10, INTAKES = 20000 };
+enum { CROWD = 1000, SIGNING_SECONDS = 10, INTAKES = 50000 };
 
 static const double frame_target_microseconds = 4, intake_target_microseconds = 25;
 static const double rest_target_kibibytes = 32;

@@ -6,6 +6,7 @@ bml_sources = files(
   'json/fields/spelling.c',
   'json/fields/value.c',
   'json/forms.c',
+  'json/plain.c',
   'json/read_behaviour.c',
   'json/read_message.c',
   'json/schema.c',

@@ -1,7 +1,6 @@
 /* The few facts about UTF-8 that several readers need. */
 #pragma once
 
-#include <ctype.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -14,5 +13,6 @@ static inline bool continues_character(char byte) {
 
 /* The bytes of the space that `text` begins with, or 0. Pasted text brings no-break spaces. */
 static inline size_t space_length(const char *text) {
-    return text[0] == '\xC2' && text[1] == '\xA0' ? 2 : isspace((unsigned char)text[0]) != 0;
+    bool is_ascii_space = text[0] == ' ' || (text[0] >= '\t' && text[0] <= '\r');
+    return text[0] == '\xC2' && text[1] == '\xA0' ? 2 : is_ascii_space;
 }

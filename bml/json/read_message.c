@@ -1,6 +1,7 @@
 /* JSON text to a message, from any of the shapes that a block may come in. */
 #include "bml/bounds.h"
 #include "bml/json/fields/value.h"
+#include "bml/json/plain.h"
 #include "bml/json/read_behaviour.h"
 #include "bml/json/syntax.h"
 
@@ -186,6 +187,13 @@ BmlMessage *message_parse_at(const BmlDialect *dialect, const char *text, size_t
                    dialect->max_bytes);
         return message;
     }
+    PlainTree plain = plain_tree_read((BmlBytes){text, length}, dialect->max_nesting);
+    if (plain.root) {
+        read_tree(dialect, message, plain.root);
+        plain_tree_clear(&plain);
+        return message;
+    }
+    plain_tree_clear(&plain);
     cJSON *root =
         json_parse((BmlBytes){text, length}, origin, dialect->max_nesting, &message->report);
     if (root) {

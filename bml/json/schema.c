@@ -198,13 +198,13 @@ static cJSON *object_schema(const Form *form) {
     cJSON *properties = cJSON_CreateObject();
     cJSON *required = cJSON_CreateArray();
     cJSON *one_needed = cJSON_CreateArray();
-    for (FieldWalk walk = {.form = form}; field_walk(&walk);) {
-        with(properties, walk.field->name, field_schema(walk.field));
-        if (walk.field->required) {
-            cJSON_AddItemToArray(required, cJSON_CreateString(walk.field->name));
+    FOR_EACH_FIELD(field, form) {
+        with(properties, field->name, field_schema(field));
+        if (field->required) {
+            cJSON_AddItemToArray(required, cJSON_CreateString(field->name));
         }
-        if (walk.field->makes) {
-            cJSON_AddItemToArray(one_needed, fragment("{'required':['%s']}", walk.field->name));
+        if (field->makes) {
+            cJSON_AddItemToArray(one_needed, fragment("{'required':['%s']}", field->name));
         }
     }
     cJSON *schema = fragment("{'type':'object','additionalProperties':false}");

@@ -294,7 +294,7 @@ END_TEST
 START_TEST(every_form_fits_the_list_of_given_fields) {
     for (BehaviourKind kind = 0; kind < KIND_COUNT; kind++) {
         int count = 0;
-        for (FieldWalk walk = {.form = &behaviour_forms[kind]}; field_walk(&walk);) {
+        FOR_EACH_FIELD(field, &behaviour_forms[kind]) {
             count++;
         }
         EXPECT_BETWEEN(count, 1, MAX_FIELDS);

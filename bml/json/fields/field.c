@@ -4,14 +4,6 @@
 
 #include <assert.h>
 
-bool field_walk(FieldWalk *walk) {
-    walk->field = walk->field ? walk->field + 1 : walk->form->tables[0];
-    while (walk->field && !walk->field->name) {
-        walk->field = walk->form->tables[++walk->table];
-    }
-    return walk->field != NULL;
-}
-
 bool reader_refuse(Reader reader, const Path *path, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -28,7 +20,7 @@ const cJSON *json_member(const cJSON *object, const char *name) {
     const cJSON *found = NULL;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, object) {
-        if (!cJSON_IsNull(item) && token_is(token_of(item->string), name)) {
+        if (token_is(token_of(item->string), name) && !cJSON_IsNull(item)) {
             found = item;
         }
     }
@@ -36,8 +28,7 @@ const cJSON *json_member(const cJSON *object, const char *name) {
 }
 
 void form_fill_defaults(const Form *form, void *out) {
-    for (FieldWalk walk = {.form = form}; field_walk(&walk);) {
-        const Field *field = walk.field;
+    FOR_EACH_FIELD(field, form) {
         void *member = (char *)out + field->offset;
         if (field->type == FIELD_NUMBER) {
             *(float *)member = (float)field->fallback;
@@ -50,9 +41,9 @@ void form_fill_defaults(const Form *form, void *out) {
 }
 
 static const Field *find_field(const Form *form, Token key) {
-    for (FieldWalk walk = {.form = form}; field_walk(&walk);) {
-        if (token_is(key, walk.field->name)) {
-            return walk.field;
+    FOR_EACH_FIELD(field, form) {
+        if (token_is_listed(key, field->name)) {
+            return field;
         }
     }
     return NULL;
@@ -65,8 +56,8 @@ static void warn_of_unknown_key(Reader reader, const Form *form, const char *key
         (form->other_keys && token_find(nearest.token, form->other_keys))) {
         return;
     }
-    for (FieldWalk walk = {.form = form}; field_walk(&walk);) {
-        nearest_offer(&nearest, walk.field->name);
+    FOR_EACH_FIELD(field, form) {
+        nearest_offer(&nearest, field->name);
     }
     if (form->other_keys) {
         nearest_offer_words(&nearest, form->other_keys);
@@ -120,10 +111,10 @@ bool form_read(Reader reader, const Form *form, const cJSON *object, const Path 
         Value value = {reader, field, item, PATH_KEY(path, item->string)};
         usable = value_read(value, (char *)out + field->offset) && usable;
     }
-    for (FieldWalk walk = {.form = form}; field_walk(&walk);) {
-        if (walk.field->required && !find_given(given, walk.field)) {
-            usable = reader_refuse(reader, PATH_KEY(path, walk.field->name), "\"%s\" is missing",
-                                   walk.field->name);
+    FOR_EACH_FIELD(field, form) {
+        if (field->required && !find_given(given, field)) {
+            usable = reader_refuse(reader, PATH_KEY(path, field->name), "\"%s\" is missing",
+                                   field->name);
         }
     }
     return usable;

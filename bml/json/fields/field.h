@@ -65,14 +65,10 @@ struct Form {
     bool open;                           /* all unknown keys are */
 };
 
-/* Walks a form's fields: `for (FieldWalk walk = {form}; field_walk(&walk);)`. */
-typedef struct {
-    const Form *form;
-    const Field *field;
-    size_t table;
-} FieldWalk;
-
-bool field_walk(FieldWalk *walk);
+/* Declares `field`, a pointer to each of the form's in turn. It is two loops, so do not `break`. */
+#define FOR_EACH_FIELD(field, form)                                                                \
+    for (const Field *const *field##_table = (form)->tables; *field##_table; field##_table++)      \
+        for (const Field *(field) = *field##_table; (field)->name; (field)++)
 
 typedef struct {
     Lexeme lexeme;

@@ -6,15 +6,21 @@
 
 enum { COMPARED_LETTERS = 32 };
 
+/* The bytes of the space that the first `length` of `text` end with, or 0. */
+static size_t space_before(const char *text, size_t length) {
+    if (length >= 2 && space_length(&text[length - 2]) == 2) {
+        return 2;
+    }
+    return length >= 1 && space_length(&text[length - 1]) == 1;
+}
+
 Token token_of(const char *text) {
     while (space_length(text) > 0) {
         text += space_length(text);
     }
-    size_t length = 0;
-    for (const char *next = text; *next;) {
-        size_t space = space_length(next);
-        next += space ? space : 1;
-        length = space ? length : (size_t)(next - text);
+    size_t length = strlen(text);
+    for (size_t space; (space = space_before(text, length)) > 0;) {
+        length -= space;
     }
     return (Token){text, length};
 }
@@ -26,7 +32,7 @@ static int small(char letter) {
 
 bool token_is(Token token, const char *name) {
     for (size_t i = 0; i < token.length; i++) {
-        if (small(token.text[i]) != small(name[i])) {
+        if (token.text[i] != name[i] && small(token.text[i]) != small(name[i])) {
             return false;
         }
     }
@@ -44,7 +50,7 @@ static Token without_prefix(Token token, const char *prefix) {
 const Word *token_find(Token token, const Vocabulary *vocabulary) {
     token = without_prefix(token, vocabulary->prefix);
     for (const Word *word = vocabulary->words; word->name; word++) {
-        if (token_is(token, word->name)) {
+        if (token_is_listed(token, word->name)) {
             return word;
         }
     }

@@ -5,7 +5,8 @@
 #include "bml/language/vocabulary.h"
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
 
 typedef struct {
     const char *text; /* not NUL-terminated */
@@ -16,6 +17,19 @@ typedef struct {
 Token token_of(const char *text);
 
 bool token_is(Token token, const char *name);
+
+/* The first two letters, without the bit that tells their case. */
+static inline unsigned initials_of(const char *text) {
+    uint16_t letters;
+    memcpy(&letters, text, sizeof letters);
+    return letters & ~(0x101U * ('a' ^ 'A'));
+}
+
+/* token_is for searching a long list, where most names begin otherwise. `name` is not empty. */
+static inline bool token_is_listed(Token token, const char *name) {
+    return (token.length < 2 || initials_of(token.text) == initials_of(name)) &&
+           token_is(token, name);
+}
 
 /* The token's word, or NULL. */
 const Word *token_find(Token token, const Vocabulary *vocabulary);

@@ -46,6 +46,10 @@ Value value_element(Value array, const cJSON *element, const Path *path) {
 /* ---- Numbers and flags ---- */
 
 bool json_as_number(const cJSON *json, double *number) {
+    if (cJSON_IsNumber(json)) {
+        *number = json->valuedouble;
+        return isfinite(*number);
+    }
     cJSON *inner = NULL;
     Token token = json_token(json);
     if (token.length > 0 && token.length < MAX_NUMBER_BYTES) {

@@ -2,6 +2,7 @@
 
 #include "bml/text.h"
 
+#include <ctype.h>
 #include <endian.h>
 #include <string.h>
 
