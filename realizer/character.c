@@ -105,12 +105,17 @@ static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
     return false;
 }
 
+static void enter_next_instant(BmlCharacter *character) {
+    character->now = later(character->now, character->quiet_until);
+    body_enter(&character->body, character->now, timeline_upcoming(&character->timeline));
+}
+
 bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress) {
     time = later(time, character->now);
-    while (character->quiet_until <= time) {
-        if (character->now < character->quiet_until) {
-            character->now = character->quiet_until;
-            body_enter(&character->body, character->now, timeline_upcoming(&character->timeline));
+    bool is_mid_instant = character->quiet_until <= character->now;
+    for (; character->quiet_until <= time; is_mid_instant = false) {
+        if (!is_mid_instant) {
+            enter_next_instant(character);
         }
         if (finish_instant(character, progress)) {
             return true;

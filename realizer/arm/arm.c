@@ -60,8 +60,17 @@ static void copy_part(Wish *to, const Wish *from, WishPart part) {
     }
 }
 
+/* A stroke moves the hand from the instant that it is given a span, even if its plan has to wait.
+ */
+static void schedule_stroke(Stroke *stroke, StrokeSpan which, Span span) {
+    stroke->spans[which] = (Span){span.start, later(span.duration, SHORTEST_MOVE)};
+}
+
 static void forget_spent_strokes(Arm *arm, BmlTime now) {
-    ARRAY_KEEP(stroke, arm->flight.strokes, stroke_end(stroke) > now);
+    if (arm->strokes_swept < now) {
+        ARRAY_KEEP(stroke, arm->flight.strokes, stroke_end(stroke) > now);
+        arm->strokes_swept = now;
+    }
 }
 
 /* ---- Starting ---- */
@@ -115,7 +124,7 @@ static void start_location(Arm *arm, const Order *order) {
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
         if (stroke->begun < order->attack.start &&
             stroke->spans[STROKE_CANCELLED].start == BML_NEVER) {
-            stroke->spans[STROKE_CANCELLED] = order->attack;
+            schedule_stroke(stroke, STROKE_CANCELLED, order->attack);
         }
     }
     bool is_leaving = !arm->is_meeting && arm->changes.durations[WISH_MEETING];
@@ -178,9 +187,10 @@ static void start_stroke(Arm *arm, const Order *order) {
     forget_spent_strokes(arm, now);
     if (arm->flight.strokes.count < MOST_STROKES) {
         Course course = goal_course(order->performer, order->gesture, order->attack.duration);
-        Span out = {now,
-                    course_duration(&course, order->attack.duration,
-                                    order->gesture->movement.leads_on[order->habits.dominant])};
+        BmlTime duration =
+            course_duration(&course, order->attack.duration,
+                            order->gesture->movement.leads_on[order->habits.dominant]);
+        Span out = {now, later(duration, SHORTEST_MOVE)};
         ARRAY_PUSH(arm->flight.strokes,
                    (Stroke){course,
                             now,
@@ -263,7 +273,7 @@ void arm_release(Arm *arm, BmlTime now, Handover handover) {
     forget_spent_strokes(arm, now);
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
         if (lapses(&stroke->lease, now, handover.block, handover.place_time, &release)) {
-            stroke->spans[STROKE_RELAXED] = release;
+            schedule_stroke(stroke, STROKE_RELAXED, release);
             arm->changes.any = true;
         }
     }

@@ -16,6 +16,7 @@ typedef struct {
     Lease leases[WISH_PART_COUNT];
     bool is_meeting;       /* it has a share in a constellation */
     BmlTime meeting_begun; /* of that share */
+    BmlTime strokes_swept; /* when spent ones were last forgotten */
     Changes changes;
     Outlook outlook;
     Flight flight;

@@ -225,30 +225,28 @@ static void aim(Planning *planning) {
 }
 
 /* A tether to the other hand would pull towards moves that are not laid out yet, so it is slack
- * meanwhile. Returns whether the arm is too fast even so. */
-static bool start_moves(Planning *planning, Arm *arm) {
+ * meanwhile. */
+static Peak start_moves(Planning *planning, Arm *arm) {
     Tether *tether = &arm->flight.tether;
     float share = tether->share;
     tether->share = tether->kind == TETHER_TO_HAND ? 0 : share;
-    bool is_too_fast = arm->changes.any && moves_start(situation_of(planning, arm));
+    Peak peak = arm->changes.any ? moves_start(situation_of(planning, arm)) : (Peak){0};
     tether->share = share;
     arm->changes = (Changes){0};
-    return is_too_fast;
+    return peak;
 }
 
 /* A berth, or a tether to the other hand, adds speed that an arm's own planning did not see. It
  * also depends on the two arms keeping time with each other. */
-static void keep_to_speed(Planning *planning, const bool is_too_fast[2], bool berths_moved) {
+static void keep_to_speed(Planning *planning, const Peak peaks[2], bool berths_moved) {
     Arm *pair = planning->arms->sides;
     const Situation both[] = {situation_of(planning, &pair[0]), situation_of(planning, &pair[1])};
     if (berths_moved || are_tied(planning->arms)) {
-        moves_slow_to_limit(both, 2);
+        moves_slow_to_limit(both, 2, moves_peak(both, 2));
         return;
     }
     for (int i = 0; i < 2; i++) {
-        if (is_too_fast[i]) {
-            moves_slow_to_limit(&both[i], 1);
-        }
+        moves_slow_to_limit(&both[i], 1, peaks[i]);
     }
 }
 
@@ -280,13 +278,13 @@ bool arms_plan(Arms *arms, Host *host, BmlTime now, bool host_redirected) {
     Meter meter = meter_for(&planning.flights, now);
     planning.flights.meter = &meter;
     aim(&planning);
-    const bool is_too_fast[] = {start_moves(&planning, &arms->sides[0]),
-                                start_moves(&planning, &arms->sides[1])};
+    const Peak peaks[] = {start_moves(&planning, &arms->sides[0]),
+                          start_moves(&planning, &arms->sides[1])};
     bool berths_moved = false;
     arms->plan_due = spacing_plan((Spacing){&planning.flights, arms->habits.dominant, now,
                                             are_tied(arms) ? now : meeting_due(&planning)},
                                   &berths_moved);
-    keep_to_speed(&planning, is_too_fast, berths_moved);
+    keep_to_speed(&planning, peaks, berths_moved);
     FOR_EACH_ARM(arm, arms) {
         arm_await(arm, situation_of(&planning, arm));
     }

@@ -21,6 +21,7 @@ suites = [
   'collision',
   'symmetry',
   'properties',
+  'endurance',
   'pig',
 ]
 foreach name : suites

@@ -68,11 +68,3 @@ Vector stroke_offset(const Stroke *stroke, BmlTime time) {
                : scale(along_course(&stroke->course, span_share(stroke->spans[STROKE_OUT], time)),
                        left);
 }
-
-BmlTime stroke_end(const Stroke *stroke) {
-    BmlTime time = BML_NEVER;
-    for (StrokeSpan fade = STROKE_RELAXED; fade < STROKE_SPAN_COUNT; fade++) {
-        time = earlier(time, span_end(stroke->spans[fade]));
-    }
-    return time;
-}

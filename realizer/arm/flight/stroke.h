@@ -50,4 +50,10 @@ typedef struct {
 Vector stroke_offset(const Stroke *stroke, BmlTime time);
 
 /* When the stroke has been taken back, or BML_NEVER if that has not begun. */
-BmlTime stroke_end(const Stroke *stroke);
+static inline BmlTime stroke_end(const Stroke *stroke) {
+    BmlTime time = BML_NEVER;
+    for (StrokeSpan fade = STROKE_RELAXED; fade < STROKE_SPAN_COUNT; fade++) {
+        time = earlier(time, span_end(stroke->spans[fade]));
+    }
+    return time;
+}

@@ -1,7 +1,6 @@
 #include "realizer/arm/plan/moves.h"
 
 #include "realizer/arm/plan/ration.h"
-#include "realizer/arm/plan/speed.h"
 
 #include <string.h>
 
@@ -10,7 +9,7 @@ enum { MOST_ATTEMPTS = 3, MOST_SLOWINGS = 3, BOW_POINTS = 9 };
 static const double safety_factor = 1.04;
 static const double most_slowing = 2.5;
 static const BmlTime same_peak = MILLISECONDS(3);
-static const BmlTime shortest_move = MILLISECONDS(100), shortest_finger_move = MILLISECONDS(180);
+static const BmlTime shortest_finger_move = MILLISECONDS(180);
 static const float bow_margin = 0.25F; /* of a reach's time, at each end, where a bow does little */
 static const float most_bow = 0.35F;   /* arm lengths */
 static const float same_orientation = DEGREES(0.5F);
@@ -272,23 +271,25 @@ typedef struct {
     Span spans[MOST_STROKES][STROKE_SPAN_COUNT];
 } Backup;
 
-static Peak peak_of(Situation situation) {
-    Peak peak = speed_peak(situation.flights, situation.side, situation.now);
+static Peak noted(Situation situation, Peak peak) {
     situation.outlook->revisit = earlier(situation.outlook->revisit, peak.unseen_from);
     return peak;
 }
 
-static Peak try_lay_out(Situation situation, const Backup *backup, BmlTime least) {
+static Peak peak_of(Situation situation) {
+    return noted(situation, speed_peak(situation.flights, situation.side, situation.now));
+}
+
+static void lay_out_again(Situation situation, const Backup *backup, BmlTime least) {
     Flight *flight = flight_of(situation);
     flight->tracks = backup->tracks;
     for (size_t i = 0; i < flight->strokes.count; i++) {
         memcpy(flight->strokes.items[i].spans, backup->spans[i], sizeof backup->spans[i]);
     }
     lay_out(situation, least);
-    return peak_of(situation);
 }
 
-static Peak highest_peak(const Situation *situations, int count) {
+Peak moves_peak(const Situation *situations, int count) {
     Peak highest = peak_of(situations[0]);
     Peak other = count > 1 ? peak_of(situations[1]) : highest;
     return other.excess > highest.excess ? other : highest;
@@ -303,16 +304,14 @@ static void slow(const Situation *situations, int count, double factor) {
 }
 
 /* A peak that slowing does not move comes from the head or the trunk, and then it is undone. */
-void moves_slow_to_limit(const Situation *situations, int count) {
-    Peak peak = highest_peak(situations, count);
+void moves_slow_to_limit(const Situation *situations, int count, Peak peak) {
     for (int attempt = 0; peak.excess > 1 && attempt < MOST_SLOWINGS; attempt++) {
         double factor = fmin(peak.excess * safety_factor, most_slowing);
         slow(situations, count, factor);
         if (!meter_allows_retry(situations->flights->meter)) {
             return;
         }
-        Peak next = highest_peak(situations, count);
-
+        Peak next = moves_peak(situations, count);
         if (next.excess > peak.excess * 0.98F && llabs(next.time - peak.time) < same_peak) {
             slow(situations, count, 1 / factor);
             return;
@@ -321,28 +320,30 @@ void moves_slow_to_limit(const Situation *situations, int count) {
     }
 }
 
-bool moves_start(Situation situation) {
+Peak moves_start(Situation situation) {
     const Flight *flight = flight_of(situation);
     Backup before;
     before.tracks = flight->tracks;
     for (size_t i = 0; i < flight->strokes.count; i++) {
         memcpy(before.spans[i], flight->strokes.items[i].spans, sizeof before.spans[i]);
     }
-    BmlTime least = shortest_move;
-    Peak peak = try_lay_out(situation, &before, least);
+    BmlTime least = SHORTEST_MOVE;
+    lay_out(situation, least);
+    Peak peak = peak_of(situation);
     for (int attempt = 0; peak.excess > 1 && attempt < MOST_ATTEMPTS; attempt++) {
         BmlTime culprit = quickest_new_move(flight, situation.now, peak.time);
         if (culprit == BML_NEVER || !meter_allows_retry(situation.flights->meter)) {
             break;
         }
         BmlTime longer = time_scaled(culprit, peak.excess * safety_factor);
-        Peak next = try_lay_out(situation, &before, longer);
+        lay_out_again(situation, &before, longer);
+        Peak next = peak_of(situation);
         if (next.excess > maximum(sqrtf(peak.excess), 1)) {
-            peak = try_lay_out(situation, &before, least);
-            break;
+            lay_out_again(situation, &before, least);
+            return noted(situation, peak);
         }
         least = longer;
         peak = next;
     }
-    return peak.excess > 1;
+    return peak;
 }

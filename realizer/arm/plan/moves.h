@@ -2,7 +2,10 @@
 #pragma once
 
 #include "realizer/arm/plan/posture.h"
+#include "realizer/arm/plan/speed.h"
 #include "realizer/arm/pose/pose.h"
+
+#define SHORTEST_MOVE MILLISECONDS(100)
 
 /* The parts of a Wish. One behaviour holds each at a time. */
 typedef enum {
@@ -50,11 +53,14 @@ typedef struct {
 void moves_aim(Situation situation);
 
 /* Starts the moves. If they would turn a joint faster than 1,500 degrees a second, those to blame
- * are lengthened, for as long as that helps. Returns whether the arm is still too fast. */
-bool moves_start(Situation situation);
+ * are lengthened, for as long as that helps. Returns the peak that is left. */
+Peak moves_start(Situation situation);
 
-/* Slows all that the arms are doing, together, by as much as the fastest of them needs. */
-void moves_slow_to_limit(const Situation *situations, int count);
+/* The highest peak of one arm or of two. */
+Peak moves_peak(const Situation *situations, int count);
+
+/* Slows all that the arms are doing, together, by as much as their `peak` needs. */
+void moves_slow_to_limit(const Situation *situations, int count, Peak peak);
 
 /* When a part of the wish has been granted. */
 BmlTime moves_arrival(Situation situation, WishPart part);

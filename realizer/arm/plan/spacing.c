@@ -3,6 +3,7 @@
 #include "realizer/arm/plan/spacing.h"
 
 #include "realizer/arm/plan/clash.h"
+#include "realizer/arm/plan/ration.h"
 
 static const BmlTime look_step = MILLISECONDS(25), horizon = MILLISECONDS(1000);
 static const BmlTime ramp = MILLISECONDS(200), shortest_ramp = MILLISECONDS(80);
@@ -32,6 +33,7 @@ enum { WAY_COUNT = COUNT_OF(ways) };
 /* A stretch of time in which the hands would overlap, and what each way round would take. */
 typedef struct {
     BmlTime from, until;
+    BmlTime seen; /* how far ahead was looked */
     struct Detour {
         float need;
         BmlTime until; /* it may have to be kept up after the overlap, while one hand is still
@@ -113,6 +115,7 @@ static bool extend_detours(Encounter *encounter, const Clash *clash, BmlTime tim
 static Encounter find_encounter(Spacing spacing, BmlTime last) {
     float radius = limb_on(spacing, spacing.dominant)->finger_radius;
     Encounter encounter = {.from = BML_NEVER};
+    int most_work = meter_limit_of_look(spacing.flights->meter);
     Trail trails[] = {trail_of(spacing, spacing.dominant, last),
                       trail_of(spacing, other_side(spacing.dominant), last)};
     for (BmlTime time = spacing.now;; time = earlier(time + look_step, last)) {
@@ -128,7 +131,9 @@ static Encounter find_encounter(Spacing spacing, BmlTime last) {
         }
         bool has_begun = encounter.from != BML_NEVER;
         bool is_for_later = has_begun && encounter.from > spacing.now + ramp;
-        if (is_for_later ||
+        bool is_spent = spacing.flights->meter->work > most_work && time >= spacing.now + 2 * ramp;
+        encounter.seen = time;
+        if (is_for_later || is_spent ||
             (has_begun && !extend_detours(&encounter, &clash, time, radius) &&
              time > encounter.until + ramp) ||
             time == last) {
@@ -256,7 +261,7 @@ BmlTime spacing_plan(Spacing spacing, bool *moved) {
         if (encounter.from != BML_NEVER) {
             return encounter.from - ramp;
         }
-        return last < settled ? last - ramp : BML_NEVER;
+        return encounter.seen < settled ? encounter.seen - ramp : BML_NEVER;
     }
     BmlTime duration =
         encounter.from > now ? later(encounter.from - now - look_step, shortest_ramp) : ramp;

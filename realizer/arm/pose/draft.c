@@ -1,6 +1,6 @@
 #include "realizer/arm/pose/draft.h"
 
-enum { COLLISION_ROUNDS = 2 };
+enum { COLLISION_ROUNDS = 2, NUDGE_WORK = 3 };
 
 /* The lock lets go between these errors, before the wrist's angles become unstable. */
 static const float lock_holds = DEGREES(25), lock_gone = DEGREES(75);
@@ -46,6 +46,7 @@ void draft_begin(Draft *draft) {
         limbs[slot] = draft->subjects[source].mount.limb;
         lifts[slot] = &aims[slot]->lifts;
     }
+    draft->work = 0;
     draft->arms = reachers_of(limbs, lifts);
     draft->target = (WideVector){WIDE_OF(cleared, x), WIDE_OF(cleared, y), WIDE_OF(cleared, z)};
     draft->swivel = WIDE_OF(aims, stance.swivel);
@@ -61,6 +62,7 @@ void draft_begin(Draft *draft) {
 
 void draft_nudge(Draft *draft, const WideVector *offset) {
     draft->target = wide_add(draft->target, *offset);
+    draft->work += NUDGE_WORK;
     draft->is_hindered |= wide_is_nonzero(*offset);
     reaches_solve(&draft->poses.reach, &draft->arms, &draft->target, draft->swivel);
     lock_on(draft, wide(1));

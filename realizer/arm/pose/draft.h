@@ -41,6 +41,7 @@ typedef struct {
     /* Its reach, the body, a tether or a failing lock has had a say, so the arm may turn far more
      * sharply than its flight does. */
     Mask is_hindered;
+    int work; /* beyond that of a free arm, in the units of plan/ration.c */
 } Draft;
 
 /* Fills in the rest from the subjects, with their wrists out of the body. */

@@ -1,5 +1,7 @@
 #include "realizer/arm/pose/pose.h"
 
+enum { WIGGLE_WORK = 2 };
+
 /* The room that a wiggle needs is made by the time that it has this much of its strength. */
 static const float room_made_at = 0.2F;
 
@@ -153,6 +155,7 @@ static void wiggle(Draft *draft, PoseDetail detail) {
             put_vector(&pushes, slot,
                        scale(room_to_wiggle(draft, slot), smooth_step(0, room_made_at, strength)));
             any_wiggles = true;
+            draft->work += WIGGLE_WORK;
         }
     }
     if (any_wiggles && any(wide_is_nonzero(pushes))) {
@@ -172,6 +175,9 @@ void pose_solve(Draft *draft, const Flights *flights, const Shots *shots, PoseDe
     follow_tethers(draft, flights, shots);
     draft_collide(draft);
     wiggle(draft, detail);
+    if (flights->meter) {
+        flights->meter->work += draft->work;
+    }
 }
 
 ArmPose pose_held(const Mount *mount, Aim aim, const FingerPose *fingers) {
