@@ -28,6 +28,15 @@ char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2)
 void *memory_make_room(void *items, size_t count, size_t *capacity, size_t item_size)
     __attribute__((returns_nonnull));
 
+/* Asks for memory that will soon be read, without waiting for it. `bytes` is not 0. */
+static inline void memory_prefetch(const void *memory, size_t bytes) {
+    const size_t cache_line_bytes = 64;
+    for (size_t offset = 0; offset < bytes; offset += cache_line_bytes) {
+        __builtin_prefetch((const char *)memory + offset);
+    }
+    __builtin_prefetch((const char *)memory + bytes - 1);
+}
+
 /* A zeroed array is empty. Pushing may move the items. */
 #define ARRAY(Type)                                                                                \
     struct {                                                                                       \

@@ -132,8 +132,19 @@ static void sample_face(const Body *body, Bearing look, BmlTime time, float *wei
     }
 }
 
+/* What every frame reads of the host and the face; see flight_prefetch. */
+static void prefetch_face(const Body *body) {
+    memory_prefetch(&body->host, offsetof(Host, trunk));
+    memory_prefetch(&body->expression, offsetof(Expression, emotion.track.terms[3]));
+    memory_prefetch(&body->blinks, sizeof body->blinks);
+    memory_prefetch(&body->mouth, offsetof(Mouth, remnant.terms));
+}
+
 /* The trunk and the head go first: the lids follow the eyes, and the hands ride on both. */
 void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
+    prefetch_face(body);
+    Flights flights = arms_flights(&body->arms, &body->host);
+    arms_prefetch(&flights, &body->still_arms, time);
     Rotation joints[JOINT_COUNT];
     for (Joint joint = 0; joint < JOINT_LEFT_ARM; joint++) {
         joints[joint] = NO_ROTATION;
@@ -144,7 +155,6 @@ void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
     joints[JOINT_HEAD] = host.head.head;
     sample_face(body, host_look(&body->host, &host, time), time, pose->weights, joints);
 
-    Flights flights = arms_flights(&body->arms, &body->host);
     arms_sample(&flights, &body->still_arms, time, joints);
     rig_fold(body->rig, joints);
     /* q and -q are one rotation. Clients that interpolate naively need the same one each time. */

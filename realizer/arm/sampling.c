@@ -39,6 +39,16 @@ void still_arms_prepare(StillArms *still, const Flights *flights, BmlTime now) {
     solve(flights, &shots, still->joints);
 }
 
+void arms_prefetch(const Flights *flights, const StillArms *still, BmlTime time) {
+    for (size_t i = 0; i < 2; i++) {
+        if (time < still->from[i]) {
+            flight_prefetch(flights->flights[i]);
+        } else {
+            memory_prefetch(&still->joints[i * ARM_JOINT_COUNT], sizeof still->joints / 2);
+        }
+    }
+}
+
 void arms_sample(const Flights *flights, const StillArms *still, BmlTime time,
                  Rotation joints[JOINT_COUNT]) {
     Shots moving = {0};

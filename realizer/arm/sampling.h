@@ -18,6 +18,9 @@ static inline void still_arms_disturb(StillArms *still) {
 
 void still_arms_prepare(StillArms *still, const Flights *flights, BmlTime now);
 
+/* Call it a little before arms_sample, with other work between. */
+void arms_prefetch(const Flights *flights, const StillArms *still, BmlTime time);
+
 /* Sets the normalized local rotations of every joint from the shoulders to the fingertips. */
 void arms_sample(const Flights *flights, const StillArms *still, BmlTime time,
                  Rotation joints[JOINT_COUNT]);

@@ -49,7 +49,8 @@ static void apply_rules(const FaceMap *map, float *weights) {
     }
 }
 
-void face_map_apply(const FaceMap *map, const float controls[CONTROL_COUNT], float *weights) {
+void face_map_apply(const FaceMap *map, const float controls[CONTROL_COUNT],
+                    float *restrict weights) {
     for (size_t i = 0; i < map->weights.count; i++) {
         weights[i] = 0;
     }

@@ -22,6 +22,9 @@ static Bearing within(const Range *range, Bearing bearing) {
 
 /* A turn about Y, then X, then Z. */
 static Rotation rotation_of(Bearing bearing) {
+    if (bearing.left == 0 && bearing.up == 0 && bearing.roll == 0) {
+        return NO_ROTATION;
+    }
     HalfAngle half = half_angle((Wide){-bearing.up, bearing.left, -bearing.roll, 0});
     Wide s = half.sine;
     Wide c = half.cosine;

@@ -21,11 +21,11 @@ static Wide radius_at(const Shield *shield, Wide row, Wide column) {
     column *= (float)(SHIELD_COLUMNS - 1);
     Wide below = wide_truncated(wide_clamp(row, 0, SHIELD_ROWS - 2));
     Wide before = wide_truncated(wide_clamp(column, 0, SHIELD_COLUMNS - 2));
+    Mask entries = __builtin_convertvector(below * (float)SHIELD_COLUMNS + before, Mask);
     Wide corners[SLOTS];
     for (int slot = 0; slot < SLOTS; slot++) {
-        const float *low = &shield->radii[(int)below[slot]][(int)before[slot]];
-        const float *high = &shield->radii[(int)below[slot] + 1][(int)before[slot]];
-        corners[slot] = (Wide){low[0], low[1], high[0], high[1]};
+        const float *low = (const float *)shield->radii + entries[slot];
+        corners[slot] = (Wide){low[0], low[1], low[SHIELD_COLUMNS], low[SHIELD_COLUMNS + 1]};
     }
     wide_transpose(corners);
     return wide_mix(wide_mix(corners[0], corners[1], column - before),
@@ -33,13 +33,13 @@ static Wide radius_at(const Shield *shield, Wide row, Wide column) {
 }
 
 /* 0 outside. `outward` is the unit direction that it is measured along. */
-static Wide depth_of(const Shield *shield, const Balls *ball, WideVector *outward) {
+static inline Wide depth_of(const Shield *shield, const Balls *ball, WideVector *outward) {
     WideVector offset = wide_subtract(ball->centre, wide_vector(shield->core));
     offset.z = wide_maximum(offset.z, wide(shield->floor));
     Wide level_squared = wide_square(offset.x) + wide_square(offset.z);
     Wide row = slope_of(offset.y, wide_root(level_squared));
     if (shield->shaft > 0) {
-        Wide down_shaft = wide_minimum(-offset.y / shield->shaft, wide(1));
+        Wide down_shaft = wide_minimum(offset.y * (-1 / shield->shaft), wide(1));
         row = wide_select(offset.y < 0, lowest_row(shield) * down_shaft, row);
         offset.y = wide_positive(offset.y);
     }

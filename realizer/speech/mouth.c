@@ -5,11 +5,11 @@ static const BmlTime remnant_life = MILLISECONDS(150);
 /* How one shape answers to the articulators. All numbers are percentages. */
 typedef struct {
     Shape shape;
-    unsigned char gains[MOUTH_VISEMES];
-    unsigned char yields;           /* what the expression gives up while the mouth is busy */
-    unsigned char yields_to_pucker; /* and on top of that, to rounded lips */
+    float gains[2 * SLOTS];
+    float yields;           /* what the expression gives up while the mouth is busy */
+    float yields_to_pucker; /* and on top of that, to rounded lips */
     struct Override {
-        unsigned char keeps, adds;
+        float keeps, adds;
     } sealed, tucked;
 } ShapeRow;
 
@@ -36,10 +36,11 @@ static const ShapeRow shape_rows[] = {
 };
 // clang-format on
 
-static float share(unsigned char percent) {
-    return (float)percent / 100;
+static float share(float percent) {
+    return percent * 0.01F;
 }
 
+_Static_assert((int)MOUTH_VISEMES <= 2 * SLOTS, "there is a gain for each articulator");
 _Static_assert((int)ARTICULATOR_COUNT <= (int)MAX_LANES, "the remnant has a lane for each");
 
 void mouth_init(Mouth *mouth) {
@@ -52,8 +53,10 @@ void mouth_clear(Mouth *mouth) {
 }
 
 void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]) {
-    float remnant[ARTICULATOR_COUNT];
-    track_sample(&mouth->remnant, time, ARTICULATOR_COUNT, remnant);
+    float remnant[ARTICULATOR_COUNT] = {0};
+    if (!track_has_arrived(&mouth->remnant, time)) {
+        track_sample(&mouth->remnant, time, ARTICULATOR_COUNT, remnant);
+    }
     utterance_sample(&mouth->utterance, time - mouth->start, articulators);
     /* A new closure displaces what is left of an old one of the other kind. */
     float room = 1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED];
@@ -100,10 +103,8 @@ static float change_by(struct Override override, float weight, float voice) {
 /* With a `voice` of 0, the expression makes way for speech and nothing is added. */
 static float shape_weight(const ShapeRow *row, const float *articulators, float expression,
                           float voice) {
-    float spoken = 0;
-    for (int i = 0; i < MOUTH_VISEMES; i++) {
-        spoken += articulators[i] * share(row->gains[i]);
-    }
+    float spoken = share(wide_sum(wide_load(articulators) * wide_load(row->gains) +
+                                  wide_load(&articulators[SLOTS]) * wide_load(&row->gains[SLOTS])));
     expression *= 1 - articulators[MOUTH_BUSY] * share(row->yields);
     expression *= 1 - articulators[MOUTH_PUCKER] * share(row->yields_to_pucker);
     float weight = mix(expression, 1, voice * spoken);

@@ -192,3 +192,18 @@ int flight_layers(const Flight *flight, BmlTime now) {
     }
     return count;
 }
+
+void flight_prefetch(const Flight *flight) {
+    const Track *tracks = flight->tracks.all;
+    memory_prefetch(flight, offsetof(Flight, tether.own));
+    for (TrackName name = 0; name < TRACK_STANCE; name++) {
+        memory_prefetch(&tracks[name], offsetof(Track, terms[0].gap));
+    }
+    memory_prefetch(&tracks[TRACK_PLACE], offsetof(Track, terms[2]));
+    memory_prefetch(&tracks[TRACK_STANCE], offsetof(Track, terms[2]));
+    memory_prefetch(&tracks[TRACK_FINGERS],
+                    sizeof *flight - offsetof(Flight, tracks.all[TRACK_FINGERS]));
+    ARRAY_FOREACH(stroke, flight->strokes) {
+        memory_prefetch(stroke, offsetof(Stroke, lease));
+    }
+}

@@ -123,3 +123,7 @@ BmlTime flight_still_from(const Flight *flight);
 
 /* How many curves a pose has to add up, beside the tracks. */
 int flight_layers(const Flight *flight, BmlTime now);
+
+/* Asks for the memory that posing will read. Among many characters it has left the cache since the
+ * last frame, and fetching it all at once hides most of the wait. */
+void flight_prefetch(const Flight *flight);
