@@ -8,6 +8,9 @@ START_TEST(a_swing_is_right_for_tiny_angles_and_for_opposites) {
     const Vector directions[] = {unit(VECTOR(1, 0.001F, 0)), X_AXIS, VECTOR(-1, 0, 0),
                                  unit(VECTOR(-1, 0, 0.01F))};
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
+        WideRotation four = wide_swing(wide_vector(X_AXIS), wide_vector(directions[i]));
+        EXPECT_BETWEEN(metres_between(rotate(rotation_in(&four, 0), X_AXIS), directions[i]), 0,
+                       1e-4);
         EXPECT_BETWEEN(metres_between(rotate(swing(X_AXIS, directions[i]), X_AXIS), directions[i]),
                        0, 1e-4);
     }
@@ -22,6 +25,21 @@ START_TEST(a_rotation_and_its_negation_are_the_same_wrist) {
     EXPECT_NEAR(found.twist, wrist.twist, 1e-4);
     EXPECT_NEAR(found.flexion, wrist.flexion, 1e-4);
     EXPECT_NEAR(found.deviation, wrist.deviation, 1e-4);
+}
+END_TEST
+
+START_TEST(the_polynomials_agree_with_libm) {
+    for (int degrees = -200; degrees <= 200; degrees++) {
+        double angle = degrees * M_PI / 180;
+        HalfAngle half = half_angle(wide((float)angle));
+        EXPECT_NEAR(half.sine[0], sin(angle / 2), 1e-6);
+        EXPECT_NEAR(half.cosine[0], cos(angle / 2), 1e-6);
+        EXPECT_NEAR(sines_of_turns(wide((float)degrees / 64)).sine[0], sin(degrees * M_PI / 32),
+                    2e-6);
+        float found = wide_atan2(wide((float)sin(angle)), wide((float)cos(angle)))[0];
+        EXPECT_NEAR(remainder(found - angle, 2 * M_PI), 0, 1e-6);
+    }
+    EXPECT_NEAR(wide_atan2(wide(0), wide(0))[0], 0, 0);
 }
 END_TEST
 
@@ -50,5 +68,5 @@ START_TEST(the_arm_does_not_flip_when_its_target_passes_through_the_shoulder_or_
 END_TEST
 
 SUITE("geometry", a_swing_is_right_for_tiny_angles_and_for_opposites,
-      a_rotation_and_its_negation_are_the_same_wrist,
+      a_rotation_and_its_negation_are_the_same_wrist, the_polynomials_agree_with_libm,
       the_arm_does_not_flip_when_its_target_passes_through_the_shoulder_or_behind_it)

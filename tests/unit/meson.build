@@ -7,6 +7,7 @@ support = static_library(
 
 suites = [
   'language',
+  'plain',
   'timeline',
   'face',
   'speech',

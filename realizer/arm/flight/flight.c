@@ -114,15 +114,18 @@ void flight_move_place(Flight *flight, Span span, Placing wrist) {
     track_bow(track, (Wide){0, 0, minimum(bow_share * hypotf(gap[0], gap[1]), most_bow_metres)});
 }
 
-/* The fingers are tried at nearly even steps of their way, and stray between those by less than
- * their own radius. */
-static Extent measure_sweep(const Flight *flight, Span span) {
-    static const double shares[] = {0, 0.15, 0.33, 0.45, 0.56, 0.69};
+/* The fingers are tried at nearly even steps of their way, and where the velocity that they inherit
+ * has carried them furthest. Between those they stray by about their own radius at most. */
+static Extent measure_sweep(const Flight *flight) {
+    const Track *track = &flight->tracks.all[TRACK_FINGERS];
+    BmlTime percent = track->span.duration / 100;
+    const BmlTime times[] = {
+        0, track->carry / 3, 28 * percent, 42 * percent, 55 * percent, 69 * percent};
     Extent sweep = flight->hull.extent;
-    for (size_t i = 0; i < COUNT_OF(shares); i++) {
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
         Hull spare;
-        BmlTime time = span.start + time_scaled(span.duration, shares[i]);
-        sweep = extent_joined(sweep, flight_hull(flight, time, &spare)->extent);
+        sweep =
+            extent_joined(sweep, flight_hull(flight, track->span.start + times[i], &spare)->extent);
     }
     return extent_grown(sweep, flight->limb->finger_radius);
 }
@@ -130,7 +133,7 @@ static Extent measure_sweep(const Flight *flight, Span span) {
 void flight_move_fingers(Flight *flight, Span span, const FingerPose *fingers) {
     track_move(&flight->tracks.all[TRACK_FINGERS], span, fingers->lanes);
     prepare_fingers(flight, fingers);
-    flight->sweep = measure_sweep(flight, span);
+    flight->sweep = measure_sweep(flight);
 }
 
 void flight_slow(Flight *flight, BmlTime now, double factor) {
