@@ -72,8 +72,7 @@ static const char *const heap_of_behaviours[] = {
     "'type':'gesture','bodyMovement':'TILT_LEFT'",
     "'type':'gesture','hand':'BOTH','motion':'CIRCULAR','direction':'U'",
     "'type':'gesture','hand':'BOTH','motion':'FINGERPLAY'",
-    "'type':'gesture','locationBodyArm':'CHIN','handshape':'FIST','attackPeak':0,'relax':0,"
-    "'duration':1",
+    "'type':'gesture','locationBodyArm':'CHIN','attackPeak':0,'relax':0,'duration':1",
 };
 
 /* Plans have to wait here, so some moves are let go before they have been planned. */
