@@ -1,10 +1,12 @@
 bml_sources = files(
+  'block.c',
   'json/fields/field.c',
   'json/fields/lookup.c',
   'json/fields/notation.c',
   'json/fields/spelling.c',
   'json/fields/value.c',
   'json/forms.c',
+  'json/plain.c',
   'json/read_behaviour.c',
   'json/read_message.c',
   'json/schema.c',

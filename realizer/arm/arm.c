@@ -52,6 +52,7 @@ static void copy_part(Wish *to, const Wish *from, WishPart part) {
         to->facing.roll = from->facing.roll;
     } else if (part == WISH_FINGERS) {
         to->fingers = from->fingers;
+        to->handshaping = from->handshaping;
     } else if (part == WISH_MEETING) {
         to->meeting = from->meeting;
     } else {
@@ -59,8 +60,17 @@ static void copy_part(Wish *to, const Wish *from, WishPart part) {
     }
 }
 
+/* A stroke moves the hand from the instant that it is given a span, even if its plan has to wait.
+ */
+static void schedule_stroke(Stroke *stroke, StrokeSpan which, Span span) {
+    stroke->spans[which] = (Span){span.start, later(span.duration, SHORTEST_MOVE)};
+}
+
 static void forget_spent_strokes(Arm *arm, BmlTime now) {
-    ARRAY_KEEP(stroke, arm->flight.strokes, stroke_end(stroke) > now);
+    if (arm->strokes_swept < now) {
+        ARRAY_KEEP(stroke, arm->flight.strokes, stroke_end(stroke) > now);
+        arm->strokes_swept = now;
+    }
 }
 
 /* ---- Starting ---- */
@@ -114,7 +124,7 @@ static void start_location(Arm *arm, const Order *order) {
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
         if (stroke->begun < order->attack.start &&
             stroke->spans[STROKE_CANCELLED].start == BML_NEVER) {
-            stroke->spans[STROKE_CANCELLED] = order->attack;
+            schedule_stroke(stroke, STROKE_CANCELLED, order->attack);
         }
     }
     bool is_leaving = !arm->is_meeting && arm->changes.durations[WISH_MEETING];
@@ -131,14 +141,18 @@ static void start_meeting(Arm *arm, const Order *order) {
     arm->meeting_begun = order->attack.start;
 }
 
+static Vector *facing_part(Facing *facing, WishPart part) {
+    return part == WISH_ROLL ? &facing->roll : &facing->pointing;
+}
+
 /* Giving one of pointing and roll keeps the other running for at least as long. */
 static void start_orientation(Arm *arm, const Order *order) {
-    const Wish asked = {.facing = goal_facing(order->performer, order->gesture)};
+    Facing asked = goal_facing(order->performer, order->gesture);
     for (WishPart part = WISH_POINTING; part <= WISH_ROLL; part++) {
         if (order->gesture->parts & (part == WISH_ROLL ? GESTURE_PALMOR : GESTURE_EXTFIDIR)) {
-            copy_part(&arm->wish, &asked, part);
+            *facing_part(&arm->wish.facing, part) = *facing_part(&asked, part);
             take(arm, part, order);
-            copy_part(&arm->rest, order->shift ? &asked : &arm->rest, part);
+            copy_part(&arm->rest, order->shift ? &arm->wish : &arm->rest, part);
         } else if (arm->leases[part].tenure.release.start < order->lease.tenure.release.start) {
             take(arm, part, order);
         }
@@ -146,11 +160,11 @@ static void start_orientation(Arm *arm, const Order *order) {
 }
 
 static void start_handshape(Arm *arm, const Order *order) {
-    Fingers fingers = goal_fingers(order->performer, order->gesture);
-    arm->wish.fingers = handshape_pose(limb_of(arm), &fingers, order->habits.bend_range);
+    arm->wish.handshaping = (Handshaping){true, order->habits.bend_range,
+                                          goal_fingers(order->performer, order->gesture)};
     take(arm, WISH_FINGERS, order);
     if (order->shift) {
-        arm->rest.fingers = arm->wish.fingers;
+        copy_part(&arm->rest, &arm->wish, WISH_FINGERS);
     }
 }
 
@@ -173,9 +187,10 @@ static void start_stroke(Arm *arm, const Order *order) {
     forget_spent_strokes(arm, now);
     if (arm->flight.strokes.count < MOST_STROKES) {
         Course course = goal_course(order->performer, order->gesture, order->attack.duration);
-        Span out = {now,
-                    course_duration(&course, order->attack.duration,
-                                    order->gesture->movement.leads_on[order->habits.dominant])};
+        BmlTime duration =
+            course_duration(&course, order->attack.duration,
+                            order->gesture->movement.leads_on[order->habits.dominant]);
+        Span out = {now, later(duration, SHORTEST_MOVE)};
         ARRAY_PUSH(arm->flight.strokes,
                    (Stroke){course,
                             now,
@@ -258,7 +273,7 @@ void arm_release(Arm *arm, BmlTime now, Handover handover) {
     forget_spent_strokes(arm, now);
     ARRAY_FOREACH(stroke, arm->flight.strokes) {
         if (lapses(&stroke->lease, now, handover.block, handover.place_time, &release)) {
-            stroke->spans[STROKE_RELAXED] = release;
+            schedule_stroke(stroke, STROKE_RELAXED, release);
             arm->changes.any = true;
         }
     }
@@ -305,6 +320,14 @@ BmlTime arm_settles(const Arm *arm) {
 }
 
 /* ---- Planning ---- */
+
+void arm_shape_hand(Arm *arm) {
+    Handshaping *asked = &arm->wish.handshaping;
+    if (asked->is_unsolved) {
+        arm->wish.fingers = handshape_pose(limb_of(arm), &asked->fingers, asked->bend_range);
+        asked->is_unsolved = false;
+    }
+}
 
 /* A constellation moves the hand from its place, so it ends a tether of either kind. */
 bool arm_tether_lapses(const Arm *arm) {

@@ -16,6 +16,7 @@ typedef struct {
     Lease leases[WISH_PART_COUNT];
     bool is_meeting;       /* it has a share in a constellation */
     BmlTime meeting_begun; /* of that share */
+    BmlTime strokes_swept; /* when spent ones were last forgotten */
     Changes changes;
     Outlook outlook;
     Flight flight;
@@ -51,6 +52,8 @@ BmlTime arm_next_event(const Arm *arm);
 BmlTime arm_settles(const Arm *arm);
 
 /* ---- For planning, in this order ---- */
+
+void arm_shape_hand(Arm *arm);
 
 /* Whether the changes end the arm's tether. Its `pull` then fades. */
 bool arm_tether_lapses(const Arm *arm);

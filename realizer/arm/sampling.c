@@ -26,7 +26,10 @@ static void solve(const Flights *flights, const Shots *shots, Rotation *joints) 
     }
 }
 
-void still_arms_solve(StillArms *still, const Flights *flights, BmlTime now) {
+void still_arms_prepare(StillArms *still, const Flights *flights, BmlTime now) {
+    if (still->from[0] != BML_NEVER) {
+        return;
+    }
     Shots shots = {0};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         BmlTime from = later(pose_still_from(flights, side), now);
@@ -34,6 +37,16 @@ void still_arms_solve(StillArms *still, const Flights *flights, BmlTime now) {
         shots_add(&shots, side, from);
     }
     solve(flights, &shots, still->joints);
+}
+
+void arms_prefetch(const Flights *flights, const StillArms *still, BmlTime time) {
+    for (size_t i = 0; i < 2; i++) {
+        if (time < still->from[i]) {
+            flight_prefetch(flights->flights[i]);
+        } else {
+            memory_prefetch(&still->joints[i * ARM_JOINT_COUNT], sizeof still->joints / 2);
+        }
+    }
 }
 
 void arms_sample(const Flights *flights, const StillArms *still, BmlTime time,

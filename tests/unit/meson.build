@@ -7,6 +7,7 @@ support = static_library(
 
 suites = [
   'language',
+  'plain',
   'timeline',
   'face',
   'speech',
@@ -21,6 +22,7 @@ suites = [
   'collision',
   'symmetry',
   'properties',
+  'endurance',
   'pig',
 ]
 foreach name : suites

@@ -1,6 +1,6 @@
 #include "realizer/arm/pose/pose.h"
 
-enum { QUARTERS = 4 };
+enum { WIGGLE_WORK = 2 };
 
 /* The room that a wiggle needs is made by the time that it has this much of its strength. */
 static const float room_made_at = 0.2F;
@@ -10,6 +10,9 @@ static const Flight *flight_on(const Flights *flights, Side side) {
 }
 
 void pose_begin(Draft *draft, const Flights *flights, const Shots *shots, PoseDetail detail) {
+    if (flights->meter) {
+        flights->meter->work += flights->meter->per_call;
+    }
     draft->count = shots->count;
     for (int slot = 0; slot < shots->count; slot++) {
         Subject *subject = &draft->subjects[slot];
@@ -125,7 +128,7 @@ static Vector push_at_quarter(Subject subject, Carriage hand, int quarter) {
 static Vector room_to_wiggle(const Draft *draft, int slot) {
     const Subject *subject = &draft->subjects[slot];
     WideWrist wrists = {0};
-    for (int quarter = 0; quarter < QUARTERS; quarter++) {
+    for (int quarter = 0; quarter < WIGGLE_QUARTERS; quarter++) {
         put_wrist(&wrists, quarter,
                   wiggles_turn_wrist(&subject->flight->wiggles, subject->time, quarter,
                                      wrist_in(&draft->poses.wrist, slot)));
@@ -134,7 +137,7 @@ static Vector room_to_wiggle(const Draft *draft, int slot) {
                                       wrists_rotation(wrists_limited(wrists)));
     Vector wrist = vector_in(&draft->poses.reach.wrist, slot);
     Vector push = {0};
-    for (int quarter = 0; quarter < QUARTERS; quarter++) {
+    for (int quarter = 0; quarter < WIGGLE_QUARTERS; quarter++) {
         Carriage hand = {rotation_in(&turns, quarter), add(wrist, push)};
         push = add(push, push_at_quarter(*subject, hand, quarter));
     }
@@ -152,6 +155,7 @@ static void wiggle(Draft *draft, PoseDetail detail) {
             put_vector(&pushes, slot,
                        scale(room_to_wiggle(draft, slot), smooth_step(0, room_made_at, strength)));
             any_wiggles = true;
+            draft->work += WIGGLE_WORK;
         }
     }
     if (any_wiggles && any(wide_is_nonzero(pushes))) {
@@ -171,6 +175,9 @@ void pose_solve(Draft *draft, const Flights *flights, const Shots *shots, PoseDe
     follow_tethers(draft, flights, shots);
     draft_collide(draft);
     wiggle(draft, detail);
+    if (flights->meter) {
+        flights->meter->work += draft->work;
+    }
 }
 
 ArmPose pose_held(const Mount *mount, Aim aim, const FingerPose *fingers) {
