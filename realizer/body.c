@@ -74,6 +74,7 @@ void body_interrupt(Body *body, Interruption interruption) {
 
 void body_commit(Body *body, BmlTime now) {
     expression_update(&body->expression, now);
+    mouth_update(&body->mouth, now);
     body->redirected |= attention_next_event(&body->host.head.attention) <= now;
     attention_update(&body->host.head.attention, now);
     if (body->redirected || body->interrupted) {
@@ -103,7 +104,7 @@ BmlTime body_pause(Body *body, BmlTime now) {
 BmlTime body_next_event(const Body *body) {
     BmlTime time = earlier(expression_next_event(&body->expression),
                            attention_next_event(&body->host.head.attention));
-    return earlier(time, arms_next_event(&body->arms));
+    return earlier(time, earlier(mouth_next_event(&body->mouth), arms_next_event(&body->arms)));
 }
 
 BmlTime body_settles(const Body *body) {

@@ -88,6 +88,17 @@ void mouth_interrupt(Mouth *mouth, Interruption interruption) {
     }
 }
 
+BmlTime mouth_next_event(const Mouth *mouth) {
+    BmlTime time = utterance_next_stretch(&mouth->utterance);
+    return time == BML_NEVER ? time : mouth->start + time;
+}
+
+void mouth_update(Mouth *mouth, BmlTime now) {
+    if (mouth_next_event(mouth) <= now) {
+        utterance_compile_stretch(&mouth->utterance, now - mouth->start);
+    }
+}
+
 Span mouth_talking(const Mouth *mouth) {
     return (Span){mouth->start, mouth->utterance.length};
 }

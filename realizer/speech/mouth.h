@@ -18,9 +18,13 @@ void mouth_init(Mouth *mouth);
 /* Frees the utterance. It may go on being used. */
 void mouth_clear(Mouth *mouth);
 
-/* Cuts off whatever was being said. */
+/* Cuts off whatever was being said. `speech` must last until it ends or is interrupted. */
 void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule);
 void mouth_interrupt(Mouth *mouth, Interruption interruption);
+
+/* Call it at mouth_next_event. */
+void mouth_update(Mouth *mouth, BmlTime now);
+BmlTime mouth_next_event(const Mouth *mouth);
 
 /* The span of the current utterance, which may be over or empty. */
 Span mouth_talking(const Mouth *mouth);

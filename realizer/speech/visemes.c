@@ -71,6 +71,10 @@ static const BmlTime unnoticed_delay = MILLISECONDS(25);
 /* Two sounds that take less than this are made as one, which bounds how many a frame blends. */
 static const BmlTime shortest_pair = MILLISECONDS(1);
 
+/* A stretch has at least this many, and is compiled well before any of them can move the mouth. */
+enum { PHONES_IN_STRETCH = 1024 };
+static const BmlTime least_lead = BML_SECOND;
+
 static float gain_of(float intensity) {
     return 0.55F + 0.9F * intensity;
 }
@@ -104,41 +108,6 @@ static void add_closure(Utterance *utterance, const Phone *phone) {
     ARRAY_PUSH(utterance->closures, closure);
 }
 
-static void add_phone(Utterance *utterance, const Phone *phone) {
-    Phones *phones = &utterance->phones;
-    utterance->length = phone->end;
-    if (phones->count > 0 && phone->end - phones->items[phones->count - 1].start < shortest_pair) {
-        phones->items[phones->count - 1].end = phone->end;
-        return;
-    }
-    ARRAY_PUSH(*phones, *phone);
-    if (phone->viseme == VISEME_LIPS_SHUT || phone->viseme == VISEME_LIP_TO_TEETH) {
-        add_closure(utterance, phone);
-    }
-}
-
-Utterance utterance_compile(const Speech *speech) {
-    Utterance utterance = {.anticipates = speech->anticipates};
-    ARRAY_FOREACH(phone, speech->phones) {
-        if (phone->end > phone->start) {
-            add_phone(&utterance, phone);
-        }
-    }
-    utterance.settles = utterance.length + offset;
-    ARRAY_FOREACH(closure, utterance.closures) {
-        utterance.settles = later(utterance.settles, closure->until + closure_ramp);
-    }
-    return utterance;
-}
-
-void utterance_clear(Utterance *utterance) {
-    free(utterance->phones.items);
-    free(utterance->closures.items);
-    *utterance = (Utterance){0};
-}
-
-/* ---- Sampling ---- */
-
 /* The first phone that ends after `time`, or else the last. */
 static const Phone *phone_at(const Phones *phones, BmlTime time) {
     size_t low = 0;
@@ -152,6 +121,49 @@ static const Phone *phone_at(const Phones *phones, BmlTime time) {
     }
     return &phones->items[low];
 }
+
+static void add_next_phone(Utterance *utterance) {
+    Phone phone = *phone_at(utterance->source, utterance->compiled);
+    const Phone *distinct = phone_at(utterance->source, phone.start + shortest_pair - 1);
+    utterance->compiled = phone.end = later(phone.end, distinct->start);
+    ARRAY_PUSH(utterance->phones, phone);
+    if (phone.viseme == VISEME_LIPS_SHUT || phone.viseme == VISEME_LIP_TO_TEETH) {
+        add_closure(utterance, &phone);
+    }
+}
+
+BmlTime utterance_next_stretch(const Utterance *utterance) {
+    return utterance->compiled < utterance->length ? utterance->compiled - least_lead : BML_NEVER;
+}
+
+void utterance_compile_stretch(Utterance *utterance, BmlTime time) {
+    for (int count = 0; utterance->compiled < utterance->length &&
+                        (count < PHONES_IN_STRETCH || utterance->compiled < time + 2 * least_lead);
+         count++) {
+        add_next_phone(utterance);
+    }
+    if (utterance->closures.count > 0) {
+        const Closure *last = &utterance->closures.items[utterance->closures.count - 1];
+        utterance->settles = later(utterance->settles, last->until + closure_ramp);
+    }
+}
+
+Utterance utterance_compile(const Speech *speech) {
+    const Phones *source = &speech->phones;
+    BmlTime length = source->count ? source->items[source->count - 1].end : 0;
+    Utterance utterance = {source, .anticipates = speech->anticipates, .length = length,
+                           .settles = length + offset};
+    utterance_compile_stretch(&utterance, 0);
+    return utterance;
+}
+
+void utterance_clear(Utterance *utterance) {
+    free(utterance->phones.items);
+    free(utterance->closures.items);
+    *utterance = (Utterance){0};
+}
+
+/* ---- Sampling ---- */
 
 static void blend_group(const Utterance *utterance, Group group, BmlTime time, float *mouth) {
     const Phones *phones = &utterance->phones;

@@ -28,6 +28,8 @@ typedef struct {
 
 /* Times count from its start. A zeroed utterance is silence. */
 typedef struct {
+    const Phones *source;
+    BmlTime compiled; /* how much of the source is in the phones and closures */
     Phones phones;
     ARRAY(Closure) closures;
     bool anticipates;
@@ -35,9 +37,14 @@ typedef struct {
     BmlTime settles; /* when the mouth is back at rest, a little later */
 } Utterance;
 
-/* Copies what it needs from `speech`. */
+/* A long utterance is compiled a stretch at a time, so `speech` must last until it ends or is
+ * cleared. */
 Utterance utterance_compile(const Speech *speech);
 void utterance_clear(Utterance *utterance);
+
+/* When the next stretch is due, or BML_NEVER. */
+BmlTime utterance_next_stretch(const Utterance *utterance);
+void utterance_compile_stretch(Utterance *utterance, BmlTime time);
 
 /* All zeros, with zero velocity, at time 0 and from `settles` on. */
 void utterance_sample(const Utterance *utterance, BmlTime time, float mouth[ARTICULATOR_COUNT]);

@@ -103,6 +103,28 @@ START_TEST(lexemes_past_the_most_are_ignored_until_there_is_room) {
 }
 END_TEST
 
+/* It is compiled in stretches, and the joins must not show. */
+START_TEST(a_long_speech_is_mouthed_alike_all_the_way_through) {
+    enum { WORDS = 700, FRAMES_A_WORD = 10 };
+    static const char word[] = "mafo";
+    static char text[WORDS * sizeof word];
+    for (size_t i = 0; i < WORDS * strlen(word); i++) {
+        text[i] = word[i % strlen(word)];
+    }
+    send("{'type':'speech','speed':8,'text':'%s'}", text);
+    Snapshot first[FRAMES_A_WORD];
+    for (int frame = 0; frame < (WORDS - 2) * FRAMES_A_WORD; frame++) {
+        go(0.5 + frame * 0.05);
+        Snapshot now = snapshot();
+        if (frame < FRAMES_A_WORD) {
+            first[frame] = now;
+        }
+        EXPECT_BETWEEN(weights_apart(&first[frame % FRAMES_A_WORD], &now), 0, 1e-5);
+    }
+}
+END_TEST
+
 SUITE("endurance", a_month_of_daily_shows_loses_no_precision_and_gains_no_memory,
       a_heap_of_behaviours_plays_out_and_leaves_nothing_behind,
-      lexemes_past_the_most_are_ignored_until_there_is_room)
+      lexemes_past_the_most_are_ignored_until_there_is_room,
+      a_long_speech_is_mouthed_alike_all_the_way_through)
