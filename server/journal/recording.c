@@ -144,6 +144,11 @@ static double number_at(const cJSON *object, const char *key) {
     return cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
 }
 
+/* Whether only space follows the JSON that stopped at `end`. */
+static bool ends_line(BmlBytes line, const char *end) {
+    return end + strspn(end, " \t\r\n") == line.data + line.length;
+}
+
 static bool read_setup(const cJSON *object, Setup *setup) {
     const char *seed = text_at(object, "seed");
     setup->fps = number_at(object, "fps");
@@ -166,13 +171,16 @@ static bool read_setup(const cJSON *object, Setup *setup) {
 
 SetupOutcome recording_read_setup(BmlBytes line, Setup *setup) {
     *setup = (Setup){0};
-    cJSON *object = cJSON_ParseWithLength(line.data, line.length);
+    const char *end = NULL;
+    cJSON *object = cJSON_ParseWithLengthOpts(line.data, line.length, &end, false);
     const char *type = text_at(object, "type");
     double version = number_at(object, "version");
     SetupOutcome outcome = SETUP_ABSENT;
     if (type && strcmp(type, "recording") == 0) {
         outcome = version > RECORDING_VERSION ? SETUP_FROM_LATER : SETUP_DAMAGED;
-        outcome = version == RECORDING_VERSION && read_setup(object, setup) ? SETUP_READ : outcome;
+        if (version == RECORDING_VERSION && ends_line(line, end) && read_setup(object, setup)) {
+            outcome = SETUP_READ;
+        }
     }
     cJSON_Delete(object);
     return outcome;
@@ -192,8 +200,7 @@ cJSON *recording_read_entry(BmlBytes line, RecordedEntry *entry) {
     if (!event || entry->kind == RECORDED_KIND_COUNT ||
         !(seconds >= 0 && seconds < latest_seconds) ||
         (entry->kind != RECORDED_STOPPED && !entry->character) ||
-        (entry->kind == RECORDED_MESSAGE && !entry->message) ||
-        end + strspn(end, " \t\r\n") != line.data + line.length) {
+        (entry->kind == RECORDED_MESSAGE && !entry->message) || !ends_line(line, end)) {
         cJSON_Delete(object);
         return NULL;
     }

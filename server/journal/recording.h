@@ -51,7 +51,7 @@ int recording_create(const char *path, const Setup *setup);
 /* Returns false with errno set. */
 bool recording_add(int descriptor, RecordedEntry entry);
 
-/* ---- Reading ---- */
+/* ---- Reading: a NUL must follow each line ---- */
 
 typedef enum { SETUP_ABSENT, SETUP_READ, SETUP_FROM_LATER, SETUP_DAMAGED } SetupOutcome;
 

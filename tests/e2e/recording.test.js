@@ -130,6 +130,7 @@ test('version 1 plays, also as Windows saves it; damage and later versions are n
   const faults = [
     ['"version":1', '"version":2', /:1: error: this recording is from a later bmld/],
     ['"seed":"7",', '', /:1: error: this recording has a damaged first line/],
+    [/\n/g, '\r', /:1: error: this recording has a damaged first line/],
     ['{"at":0.5,', '{"at":0.5', /:3: error: this is not an entry/],
     ['"at":0.75', '"at":-1', /:4: error: this is not an entry/],
     ['"avatars":[]', '"avatars":[{"name":"a","file":"/absent.glb"}]', /cannot read \/absent.glb[^]*give it with --avatar/],
