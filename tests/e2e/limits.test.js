@@ -78,10 +78,10 @@ test('a client that sends and goes, reading nothing, has all that arrived carrie
   const [sender, watcher] = [await daemon.connect(), await daemon.connect()];
   await watcher.ask({ type: 'subscribe', events: true, fps: 1 });
   const socket = sender.socket._socket;
-  socket.cork();
-  for (let id = 0; id < 800; id++) sender.send({ id, data: [] });
-  socket.write('', () => socket.destroy());
-  socket.uncork();
+  // In one write, with masks of zeros: what comes after a pause can still be lost to the reset.
+  const texts = Array.from({ length: 800 }, (_, id) => Buffer.from(JSON.stringify({ id, data: [] })));
+  const frames = texts.flatMap((text) => [Buffer.from([0x81, 0x80 | text.length, 0, 0, 0, 0]), text]);
+  socket.write(Buffer.concat(frames), () => socket.destroy());
   const seen = await watcher.until(endOf('799'));
   assert.equal(seen.filter(({ type }) => type === 'accepted').length, 800);
 });

@@ -6,6 +6,7 @@ import { chownSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { inProject, watch } from './support.js';
 
 const NOBODY = 65534;
@@ -44,7 +45,9 @@ export async function startNginx(context, [first, second]) {
     url: `ws://127.0.0.1:${port}`,
     reload: () => child.kill('SIGHUP'),
     /** Stops it, so that they are complete. */
-    async logs() {
+    /** nginx logs a request after it has answered it, so this waits for the last one's `path`. */
+    async logs(path) {
+      while (!readFileSync(join(folder, 'bmld.log'), 'utf8').includes(path)) await sleep(10);
       await stop();
       return ['bmld.log', 'error.log'].map((name) => readFileSync(join(folder, name), 'utf8')).join('');
     },

@@ -128,7 +128,7 @@ test('Host is passed on as it came, and no log has a secret, even after a failur
   assert.equal((await post(nginx, '/metrics')).status, 404);
   await once(echo.close(), 'close');
   assert.equal((await post(nginx, '/characters/lost?token=secret')).status, 502);
-  const logs = await nginx.logs();
+  const logs = await nginx.logs('/characters/lost');
   assert.match(logs, /POST "\/" 200 .*\n[^]*POST "\/characters\/lost" 502 /);
   assert.doesNotMatch(logs, /secret/);
 });
