@@ -6,6 +6,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* The struct of that type whose `member` `pointer` points at. */
+#define OWNER_OF(pointer, Type, member) ((Type *)((char *)(pointer)-offsetof(Type, member)))
+
 enum { NONE = -1 }; /* in place of an index */
 
 /* -1, 0 or 1, for qsort. */

@@ -22,7 +22,7 @@ static void parse(const Intake *intake, Mail *mail) {
 
 /* A tree of JSON is up to forty times its text, and the allocator would keep all of that. */
 static void on_work(uv_work_t *work) {
-    const Lane *lane = (Lane *)((char *)work - offsetof(Lane, work));
+    const Lane *lane = OWNER_OF(work, Lane, work);
     Mail *mail = work->data;
     parse(lane->intake, mail);
     if (mail->length > TRIMMING_BYTES) {
@@ -39,7 +39,7 @@ static void begin_work(Lane *lane) {
 
 static void on_work_done(uv_work_t *work, int status) {
     (void)status;
-    Lane *lane = (Lane *)((char *)work - offsetof(Lane, work));
+    Lane *lane = OWNER_OF(work, Lane, work);
     const Intake *intake = lane->intake;
     do {
         Mail *mail = STAILQ_FIRST(&lane->mail);

@@ -27,10 +27,6 @@ static inline Extent extent_grown(Extent extent, float margin) {
     return (Extent){extent.low - margin, extent.high + margin};
 }
 
-static inline Extent extent_moved(Extent extent, Vector shift) {
-    return (Extent){extent.low + coordinates_of(shift), extent.high + coordinates_of(shift)};
-}
-
 static inline Extent mirrored_extent(Extent extent) {
     return (Extent){{-extent.high[0], extent.low[1], extent.low[2]},
                     {-extent.low[0], extent.high[1], extent.high[2]}};

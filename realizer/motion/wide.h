@@ -109,10 +109,6 @@ static inline float wide_most(Wide value) {
     return pairs[0] > pairs[1] ? pairs[0] : pairs[1];
 }
 
-static inline float wide_least(Wide value) {
-    return -wide_most(-value);
-}
-
 /* Swaps rows and columns. */
 static inline void wide_transpose(Wide rows[SLOTS]) {
     const Wide pairs[] = {{rows[0][0], rows[1][0], rows[0][1], rows[1][1]},

@@ -116,11 +116,6 @@ static inline WideVector wide_x_axis(WideRotation q) {
                         2 * (q.x * q.z - q.y * q.w)};
 }
 
-static inline WideVector wide_y_axis(WideRotation q) {
-    return (WideVector){2 * (q.x * q.y - q.z * q.w), 1 - 2 * (q.x * q.x + q.z * q.z),
-                        2 * (q.y * q.z + q.x * q.w)};
-}
-
 static inline WideRotation wide_inverse(WideRotation rotation) {
     return (WideRotation){-rotation.x, -rotation.y, -rotation.z, rotation.w};
 }

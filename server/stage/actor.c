@@ -104,12 +104,9 @@ static void send_frames_before(Actor *actor, BmlTime limit) {
     packet_release(packet);
 }
 
-/* Advancing is not free, so the character is left at its last frame unless an event is due. */
 void actor_advance(Actor *actor, BmlTime now) {
     send_frames_before(actor, now + 1);
-    if (bml_character_next_event(actor->character) <= now) {
-        advance_character(actor, now);
-    }
+    advance_character(actor, now);
 }
 
 void actor_catch_up(Actor *actor, BmlTime now) {

@@ -99,7 +99,7 @@ static void end_wait(Role *role) {
 }
 
 static void take_turn(Turn *turn) {
-    Role *role = (Role *)((char *)turn - offsetof(Role, turn));
+    Role *role = OWNER_OF(turn, Role, turn);
     tick(role->cast);
     metrics_note_lateness(&role->cast->stage.steward->metrics,
                           later(time_of(role) - actor_next_deadline(&role->actor), 0));
@@ -198,7 +198,7 @@ void cast_stop(Cast *cast) {
     tick(cast);
     record(cast, (RecordedEntry){RECORDED_STOPPED, .time = cast->now});
     while (!TAILQ_EMPTY(&cast->stage.actors)) {
-        Role *role = (Role *)((char *)TAILQ_FIRST(&cast->stage.actors) - offsetof(Role, actor));
+        Role *role = OWNER_OF(TAILQ_FIRST(&cast->stage.actors), Role, actor);
         end_wait(role);
         if (role->lag > 0) {
             record(cast, (RecordedEntry){RECORDED_STOPPED, time_of(role), .character = role->name});

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "bml/json/fields/lookup.h"
+#include "bml/language/behaviour.h"
 #include "realizer/flat/definition/definition.h"
 
-enum { MAX_LIST_ITEMS = 256, MAX_FACE_NAME_BYTES = 64 };
+enum { MAX_LIST_ITEMS = 256, MAX_FACE_NAME_BYTES = MAX_ANIMATION_NAME_BYTES };
 
 /* A Reader's context. */
 typedef struct {
