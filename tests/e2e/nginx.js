@@ -44,8 +44,7 @@ export async function startNginx(context, [first, second]) {
     port,
     url: `ws://127.0.0.1:${port}`,
     reload: () => child.kill('SIGHUP'),
-    /** Stops it, so that they are complete. */
-    /** nginx logs a request after it has answered it, so this waits for the last one's `path`. */
+    /** Stops it, so that they are complete, once it has logged the last request, for `path`. */
     async logs(path) {
       while (!readFileSync(join(folder, 'bmld.log'), 'utf8').includes(path)) await sleep(10);
       await stop();
