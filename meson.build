@@ -22,6 +22,7 @@ add_project_arguments(
 
 cjson = dependency('libcjson', include_type: 'system')
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true)
+expat = dependency('expat', include_type: 'system')
 maths = compiler.find_library('m')
 meshoptimizer = compiler.find_library('meshoptimizer')
 includes = include_directories('.', 'include')
@@ -32,12 +33,12 @@ libbml_archive = static_library(
   'bml',
   bml_sources + realizer_sources,
   include_directories: includes,
-  dependencies: [cjson, cglm, maths],
+  dependencies: [cjson, cglm, expat, maths],
 )
 libbml = declare_dependency(
   link_with: libbml_archive,
   include_directories: includes,
-  dependencies: [cjson, maths, meshoptimizer],
+  dependencies: [cjson, expat, maths, meshoptimizer],
 )
 
 # The program finds its pages from its own place, so an installation can be moved.

@@ -20,4 +20,8 @@ bml_sources = files(
   'report.c',
   'script.c',
   'timeline.c',
+  'xml/document.c',
+  'xml/encoding.c',
+  'xml/issues.c',
+  'xml/lowering.c',
 )

@@ -5,7 +5,7 @@ shared_library(
   link_whole: libbml_archive,
   link_args: '-Wl,--version-script=' + exports,
   link_depends: exports,
-  dependencies: [cjson, maths, meshoptimizer],
+  dependencies: [cjson, expat, maths, meshoptimizer],
   version: meson.project_version(),
   install: true,
 )

@@ -1,0 +1,308 @@
+#include "bml/xml/document.h"
+
+#include "bml/json/syntax.h"
+#include "bml/xml/encoding.h"
+
+#include <expat.h>
+#include <limits.h>
+#include <string.h>
+
+/* Expat puts it between a namespace and a name. No URI holds one. */
+#define SEPARATOR '\n'
+
+typedef struct {
+    XML_Parser parser;
+    BmlBytes text;
+    TextPosition origin;
+    size_t max_nesting;
+    Report *report;
+    bool is_refused;
+
+    XmlNode *root;
+    XmlNode *open;     /* the element whose content is being read */
+    XmlNode *previous; /* its last child so far */
+    size_t depth, pieces;
+    ARRAY(char) run; /* text that has no node yet */
+    TextPosition run_position;
+} Builder;
+
+static TextPosition position_of(const Builder *builder) {
+    size_t line = XML_GetCurrentLineNumber(builder->parser);
+    size_t column = XML_GetCurrentColumnNumber(builder->parser);
+    return (TextPosition){builder->origin.line + line - 1,
+                          column + (line == 1 ? builder->origin.column : 1)};
+}
+
+__attribute__((format(printf, 2, 3))) static void refuse(Builder *builder, const char *format,
+                                                         ...) {
+    if (builder->is_refused) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    xml_report_list(builder->report, position_of(builder), format, arguments);
+    va_end(arguments);
+    builder->is_refused = true;
+    XML_StopParser(builder->parser, XML_FALSE);
+}
+
+/* ---- Nodes. Each is one allocation, with its attributes and strings behind it. ---- */
+
+static const char *keep(char **room, const char *text) {
+    const char *kept = *room;
+    *room = stpcpy(*room, text) + 1;
+    return kept;
+}
+
+static void keep_name(char **room, const char *expanded, const char **space, const char **name) {
+    const char *kept = keep(room, expanded);
+    char *separator = strrchr(kept, SEPARATOR);
+    *space = separator ? kept : "";
+    *name = separator ? separator + 1 : kept;
+    if (separator) {
+        *separator = '\0';
+    }
+}
+
+static XmlNode *create_element(const char *name, const char **pairs, size_t count) {
+    size_t bytes = sizeof(XmlNode) + (count + 1) * sizeof(XmlAttribute) + strlen(name) + 1;
+    for (size_t i = 0; i < 2 * count; i++) {
+        bytes += strlen(pairs[i]) + 1;
+    }
+    XmlNode *element = memory_allocate(bytes);
+    XmlAttribute *attributes = (XmlAttribute *)(element + 1);
+    char *room = (char *)(attributes + count + 1);
+    keep_name(&room, name, &element->space, &element->name);
+    for (size_t i = 0; i < count; i++) {
+        keep_name(&room, pairs[2 * i], &attributes[i].space, &attributes[i].name);
+        attributes[i].value = keep(&room, pairs[2 * i + 1]);
+    }
+    element->attributes = attributes;
+    return element;
+}
+
+static void attach(Builder *builder, XmlNode *node, TextPosition position) {
+    XmlNode **first = builder->open ? &builder->open->child : &builder->root;
+    *(builder->previous ? &builder->previous->next : first) = node;
+    node->parent = builder->open;
+    node->position = position;
+    builder->previous = node;
+    builder->pieces++;
+}
+
+static void finish_run(Builder *builder) {
+    if (builder->run.count > 0) {
+        XmlNode *node = memory_allocate(sizeof *node + builder->run.count + 1);
+        node->text = memcpy(node + 1, builder->run.items, builder->run.count);
+        attach(builder, node, builder->run_position);
+        builder->run.count = 0;
+    }
+}
+
+void xml_destroy(XmlNode *root) {
+    while (root) {
+        XmlNode *next = root->next;
+        xml_destroy(root->child);
+        free(root);
+        root = next;
+    }
+}
+
+/* ---- Expat's handlers, some of which it still calls after a refusal ---- */
+
+static void refuse_entity(Builder *builder, const char *name) {
+    refuse(builder, "the entity &%s; is unknown; write the character itself", excerpt(name).text);
+}
+
+/* After a DOCTYPE, expat drops an unknown entity from an attribute without a word. */
+static void check_entities_of_tag(Builder *builder) {
+    static const char *const known[] = {"#", "amp;", "lt;", "gt;", "quot;", "apos;"};
+    const char *next = builder->text.data + XML_GetCurrentByteIndex(builder->parser);
+    const char *end = next + XML_GetCurrentByteCount(builder->parser);
+    while (!builder->is_refused && (next = memchr(next, '&', (size_t)(end - next)))) {
+        next++;
+        bool is_known = false;
+        for (size_t i = 0; i < COUNT_OF(known); i++) {
+            is_known |= strncmp(next, known[i], strlen(known[i])) == 0;
+        }
+        if (!is_known) {
+            char *name = memory_checked(strndup(next, strcspn(next, ";")));
+            refuse_entity(builder, name);
+            free(name);
+        }
+    }
+}
+
+static void on_start(void *user, const char *name, const char **pairs) {
+    Builder *builder = user;
+    size_t count = (size_t)XML_GetSpecifiedAttributeCount(builder->parser) / 2;
+    builder->pieces += count;
+    if (++builder->depth > builder->max_nesting) {
+        refuse(builder, "elements are nested past the limit of %zu", builder->max_nesting);
+    } else if (builder->pieces >= MAX_XML_PIECES) {
+        refuse(builder, "the document is past the limit of %d elements, attributes and texts",
+               MAX_XML_PIECES);
+    }
+    check_entities_of_tag(builder);
+    if (!builder->is_refused) {
+        finish_run(builder);
+        attach(builder, create_element(name, pairs, count), position_of(builder));
+        builder->open = builder->previous;
+        builder->previous = NULL;
+    }
+}
+
+static void on_end(void *user, const char *name) {
+    (void)name;
+    Builder *builder = user;
+    if (!builder->is_refused) {
+        finish_run(builder);
+        builder->previous = builder->open;
+        builder->open = builder->open->parent;
+        builder->depth--;
+    }
+}
+
+static void on_text(void *user, const char *text, int length) {
+    Builder *builder = user;
+    if (builder->run.count == 0) {
+        builder->run_position = position_of(builder);
+    }
+    for (int i = 0; i < length; i++) {
+        ARRAY_PUSH(builder->run, text[i]);
+    }
+}
+
+/* Every name in a namespace holds a copy of it. */
+static void on_namespace(void *user, const char *prefix, const char *uri) {
+    (void)prefix;
+    if (uri && strlen(uri) > MAX_NAMESPACE_BYTES) {
+        refuse(user, "a namespace is past the limit of %d bytes", MAX_NAMESPACE_BYTES);
+    }
+}
+
+static void on_skipped_entity(void *user, const char *name, int is_parameter) {
+    if (!is_parameter) {
+        refuse_entity(user, name);
+    }
+}
+
+/* It gets the markup that has no handler, a token at a time. */
+static void on_other_markup(void *user, const char *text, int length) {
+    static const char *const refused[] = {"<!ENTITY", "<!ATTLIST"};
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        if ((size_t)length == strlen(refused[i]) && memcmp(text, refused[i], (size_t)length) == 0) {
+            refuse(user, "%s> declarations are not read; write the values in place", refused[i]);
+        }
+    }
+}
+
+/* ---- Parsing ---- */
+
+static void explain_failure(Builder *builder) {
+    enum XML_Error error = XML_GetErrorCode(builder->parser);
+    const XmlNode *open = builder->open;
+    if (open && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS)) {
+        refuse(builder, "not XML: <%s> of line %zu is not closed", excerpt(open->name).text,
+               open->position.line);
+    } else if (error == XML_ERROR_INVALID_TOKEN) {
+        refuse(builder, "not XML: this character cannot stand here; values need straight quotes, "
+                        "and & and < are written &amp; and &lt;");
+    } else {
+        refuse(builder, "not XML: %s", XML_ErrorString(error));
+    }
+}
+
+static void build(Builder *builder) {
+    XML_Parser parser = builder->parser = memory_checked(XML_ParserCreateNS("UTF-8", SEPARATOR));
+    XML_SetUserData(parser, builder);
+    XML_SetElementHandler(parser, on_start, on_end);
+    XML_SetCharacterDataHandler(parser, on_text);
+    XML_SetStartNamespaceDeclHandler(parser, on_namespace);
+    XML_SetSkippedEntityHandler(parser, on_skipped_entity);
+    XML_SetDefaultHandlerExpand(parser, on_other_markup);
+    if (builder->text.length > INT_MAX) {
+        refuse(builder, "the document is past the limit of %d bytes", INT_MAX);
+    } else if (!XML_Parse(parser, builder->text.data, (int)builder->text.length, XML_TRUE)) {
+        explain_failure(builder);
+    }
+    XML_ParserFree(parser);
+    free(builder->run.items);
+}
+
+XmlNode *xml_parse(BmlBytes bytes, TextPosition origin, size_t max_nesting, Report *report) {
+    BmlBytes text = xml_decode(bytes, origin, report);
+    if (!text.data) {
+        return NULL;
+    }
+    /* XML forbids space before its declaration, but templates and pasted text have it. */
+    size_t spaces = strspn(text.data, XML_SPACES);
+    Builder builder = {.text = {text.data + spaces, text.length - spaces},
+                       .origin = text_position_after(origin, text.data, spaces),
+                       .max_nesting = max_nesting,
+                       .report = report};
+    build(&builder);
+    free((char *)text.data);
+    if (builder.is_refused) {
+        xml_destroy(builder.root);
+        return NULL;
+    }
+    return builder.root;
+}
+
+/* ---- Finding the end of one document among several ---- */
+
+static void count_start(void *user, const char *name, const char **pairs) {
+    (void)name, (void)pairs;
+    ((Builder *)user)->depth++;
+    ((Builder *)user)->pieces++;
+}
+
+static void count_end(void *user, const char *name) {
+    (void)name;
+    ((Builder *)user)->depth--;
+}
+
+size_t xml_document_length(BmlBytes text) {
+    Report unread = {0};
+    Builder builder = {memory_checked(XML_ParserCreate("UTF-8")), .report = &unread};
+    XML_SetUserData(builder.parser, &builder);
+    XML_SetElementHandler(builder.parser, count_start, count_end);
+    XML_SetDefaultHandler(builder.parser, on_other_markup);
+    /* Expat copies what it is fed, so a short document is not fed all that follows it. */
+    size_t fed = 0;
+    bool is_sound = true;
+    for (size_t share = 4096; is_sound && fed < text.length && share < INT_MAX; share *= 2) {
+        size_t length = share < text.length - fed ? share : text.length - fed;
+        fed += length;
+        is_sound = XML_Parse(builder.parser, text.data + fed - length, (int)length,
+                             fed == text.length) == XML_STATUS_OK;
+    }
+    bool is_followed = !is_sound && builder.pieces > 0 && builder.depth == 0;
+    size_t length = is_followed ? (size_t)XML_GetCurrentByteIndex(builder.parser) : text.length;
+    XML_ParserFree(builder.parser);
+    report_clear(&unread);
+    return length;
+}
+
+/* ---- Looking things up ---- */
+
+const char *xml_attribute(const XmlNode *element, const char *name) {
+    for (const XmlAttribute *attribute = element->attributes; attribute->name; attribute++) {
+        if (!*attribute->space && strcmp(attribute->name, name) == 0) {
+            return attribute->value;
+        }
+    }
+    return NULL;
+}
+
+bool xml_is(const XmlNode *node, const char *name) {
+    return node && node->name && strcmp(node->name, name) == 0;
+}
+
+const XmlNode *xml_element_from(const XmlNode *node) {
+    while (node && !node->name) {
+        node = node->next;
+    }
+    return node;
+}

@@ -1,0 +1,49 @@
+/* XML text to a small tree. Nothing outside the text is ever read: a DOCTYPE may name a DTD, which
+ * is passed over, and declarations of entities or attributes are refused. */
+#pragma once
+
+#include "bml/xml/issues.h"
+
+enum {
+    MAX_XML_PIECES = 400000, /* elements, attributes and runs of text, together */
+    MAX_NAMESPACE_BYTES = 256,
+};
+
+/* All strings are UTF-8, and belong to the tree. */
+typedef struct {
+    const char *space; /* its namespace's URI, or "" */
+    const char *name;  /* without a prefix */
+    const char *value;
+} XmlAttribute;
+
+/* An element, or a run of text. Comments and processing instructions are left out. */
+typedef struct XmlNode {
+    const char *space; /* as of an attribute; NULL for text */
+    const char *name;  /* NULL for text */
+    const char *text;  /* NULL for an element. Lines end in LF, and space is kept */
+    TextPosition position;
+    const XmlAttribute *attributes; /* ends with a NULL name; NULL for text */
+    struct XmlNode *parent, *child, *next;
+} XmlNode;
+
+/* Returns the root element, or NULL after adding an error to `report`. The bytes may be in any
+ * encoding that xml_decode reads. `origin` is where they begin in their file. */
+XmlNode *xml_parse(BmlBytes bytes, TextPosition origin, size_t max_nesting, Report *report);
+void xml_destroy(XmlNode *root);
+
+/* The bytes of the document that UTF-8 `text` begins with, or all of them if it is broken. */
+size_t xml_document_length(BmlBytes text);
+
+/* The value of the attribute with that name and no namespace, or NULL. */
+const char *xml_attribute(const XmlNode *element, const char *name);
+
+/* Whether `node` is an element of that name, in any namespace. It may be NULL. */
+bool xml_is(const XmlNode *node, const char *name);
+
+/* `node` if it is an element, or else the first after it, or NULL. */
+const XmlNode *xml_element_from(const XmlNode *node);
+
+/* Declares `element`, each child of `owner` that is one. */
+#define XML_FOREACH(element, owner)                                                                \
+    for (const XmlNode *(element) = xml_element_from((owner)->child); (element);                   \
+         (element) = xml_element_from((element)->next))

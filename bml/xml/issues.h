@@ -1,0 +1,13 @@
+/* Warnings and errors about XML. Their path is "line L, column C", in place of a JSON Pointer. */
+#pragma once
+
+#include "bml/message.h"
+
+#define XML_SPACES " \t\r\n"
+#define XML_PATH_FORMAT "line %zu, column %zu"
+
+/* Adds an issue, unless the report has that very one: an element may be read many times. */
+void xml_report(Report *report, TextPosition position, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void xml_report_list(Report *report, TextPosition position, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));

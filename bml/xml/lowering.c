@@ -1,0 +1,65 @@
+#include "bml/xml/lowering.h"
+
+#include <string.h>
+
+Lowering lowering_begin(const BmlDialect *dialect, const XmlNode *root, Report *report) {
+    Lowering lowering = {dialect, report, .message = memory_checked(cJSON_CreateObject())};
+    cJSON_AddStringToObject(lowering.message, "type", "behaviours");
+    lowering.data = memory_checked(cJSON_AddArrayToObject(lowering.message, "data"));
+    lowering_note(&lowering, lowering.message, root);
+    return lowering;
+}
+
+void lowering_clear(Lowering *lowering) {
+    cJSON_Delete(lowering->message);
+    free(lowering->origins.items);
+    *lowering = (Lowering){0};
+}
+
+void lowering_note(Lowering *lowering, const cJSON *json, const XmlNode *source) {
+    ARRAY_PUSH(lowering->origins, (Origin){json, source->position});
+}
+
+cJSON *lowering_add(Lowering *lowering, const XmlNode *source, const char *type) {
+    cJSON *behaviour = memory_checked(cJSON_CreateObject());
+    cJSON_AddStringToObject(behaviour, "type", type);
+    cJSON_AddItemToArray(lowering->data, behaviour);
+    lowering_note(lowering, behaviour, source);
+    return behaviour;
+}
+
+void lowering_warn(Lowering *lowering, const XmlNode *source, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    xml_report_list(lowering->report, source->position, format, arguments);
+    va_end(arguments);
+}
+
+/* `step` is a key or an index, and runs to the next slash. */
+static const cJSON *follow(const cJSON *json, const char *step) {
+    if (cJSON_IsArray(json)) {
+        return cJSON_GetArrayItem(json, (int)strtol(step, NULL, 10));
+    }
+    char *key = memory_checked(strndup(step, strcspn(step, "/")));
+    const cJSON *member = cJSON_GetObjectItemCaseSensitive(json, key);
+    free(key);
+    return member;
+}
+
+static TextPosition position_of(const Lowering *lowering, const char *pointer) {
+    TextPosition position = lowering->origins.items[0].position;
+    const cJSON *json = lowering->message;
+    for (; json && (pointer = strchr(pointer, '/')); pointer++) {
+        json = follow(json, pointer + 1);
+        ARRAY_FOREACH(origin, lowering->origins) {
+            position = origin->json == json ? origin->position : position;
+        }
+    }
+    return position;
+}
+
+void lowering_trace(Lowering *lowering, const Report *of_json) {
+    ARRAY_FOREACH(issue, of_json->issues) {
+        xml_report(lowering->report, position_of(lowering, issue->path), "%s", issue->message);
+    }
+}
