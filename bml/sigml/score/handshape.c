@@ -1,0 +1,270 @@
+#include "bml/sigml/score/handshape.h"
+
+#include "bml/json/fields/value.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct {
+    const char *name;
+    Handshape shape;
+    int finger;
+    bool has_point, is_curved;
+} ShapeRow;
+
+static const ShapeRow shape_rows[] = {
+    {"fist", HANDSHAPE_FIST, 3, false, true},
+    {"flat", HANDSHAPE_FLAT, 3, false, false},
+    {"finger2", HANDSHAPE_FINGER_2, 2, true, false},
+    {"finger23", HANDSHAPE_FINGER_23, 3, true, false},
+    {"finger23spread", HANDSHAPE_FINGER_23_SPREAD, 2, true, false},
+    {"finger2345", HANDSHAPE_FINGER_2345, 3, false, false},
+    {"pinch12", HANDSHAPE_PINCH_12, 2, true, true},
+    {"pinch12open", HANDSHAPE_PINCH_12_OPEN, 2, true, true},
+    {"pinchall", HANDSHAPE_PINCH_ALL, 3, true, true},
+    {"cee12", HANDSHAPE_CEE_12, 2, true, true},
+    {"cee12open", HANDSHAPE_CEE_12_OPEN, 2, true, true},
+    {"ceeall", HANDSHAPE_CEE_ALL, 3, false, true},
+};
+
+static const Word bend_words[] = {
+    {"straight", BEND_STRAIGHT},
+    {"halfbent", BEND_HALF_BENT},
+    {"bent", BEND_BENT},
+    {"round", BEND_ROUND},
+    {"hooked", BEND_HOOKED},
+    {"dblbent", BEND_DOUBLE_BENT},
+    {"dblhooked", BEND_DOUBLE_HOOKED},
+};
+
+static const Word thumb_words[] = {
+    {"out", THUMBSHAPE_OUT}, {"across", THUMBSHAPE_ACROSS}, {"opposed", THUMBSHAPE_OPPOSED}};
+
+static const Word opening_words[] = {{"slack", 1}, {"tight", -1}};
+static const double opening_step = 0.4;
+
+/* Where on a finger the thumb goes. */
+static const struct ThumbTarget {
+    const char *name, *contact;
+} thumb_targets[] = {{"tip", "TIP"},      {"pad", "PAD"},   {"nail", "PAD_BACK"},
+                     {"midjoint", "MID"}, {"base", "BASE"}, {"side", "MID_RADIAL"}};
+
+/* An attribute, and the key that it becomes. */
+typedef struct {
+    const char *attribute, *key;
+} Renaming;
+
+static const struct FormNames {
+    Renaming shape, bend, thumb, opening;
+    const char *pair, *kind;
+} form_names[] = {
+    {{"handshape", "handshape"},
+     {"mainbend", "mainBend"},
+     {"thumbpos", "thumbshape"},
+     {"ceeopening", "tco"},
+     "contactpair",
+     "contactkind"},
+    {{"second_handshape", "secondHandshape"},
+     {"second_mainbend", "secondMainBend"},
+     {"second_thumbpos", "secondThumbshape"},
+     {"second_ceeopening", "secondtco"},
+     "second_contactpair",
+     "second_contactkind"},
+};
+
+const Profile flat_profile = {3, {0, PART_HAND, ASPECT_PALMAR}, {3, PART_TIP, ASPECT_NONE}, false};
+
+bool handshape_is_touched_on(Element element) {
+    for (const XmlAttribute *given = element.node->attributes; given->name; given++) {
+        if (!strstr(given->name, "extfidir") && !strstr(given->name, "palmor") &&
+            !strstr(given->name, "locname") && attribute_text(element, given->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool handshape_is_named(Element element) {
+    return attribute_row(element, "handshape", ROWS(shape_rows)) != NULL;
+}
+
+/* Later attributes outrank earlier ones that come to the same key. */
+static void set_item(cJSON *gesture, const char *key, cJSON *item) {
+    cJSON_DeleteItemFromObjectCaseSensitive(gesture, key);
+    cJSON_AddItemToObject(gesture, key, item);
+}
+
+static void set_word(cJSON *gesture, const char *key, const Vocabulary *vocabulary, int value) {
+    if (value) {
+        set_item(gesture, key, cJSON_CreateString(vocabulary_name(vocabulary, value)));
+    }
+}
+
+static void write_form(Element element, const struct FormNames *names, cJSON *gesture) {
+    const ShapeRow *row = attribute_row(element, names->shape.attribute, ROWS(shape_rows));
+    set_word(gesture, names->shape.key, &handshapes, row ? (int)row->shape : 0);
+    set_word(gesture, names->bend.key, &bends,
+             attribute_word(element, names->bend.attribute, ROWS(bend_words), 0));
+    set_word(gesture, names->thumb.key, &thumbshapes,
+             attribute_word(element, names->thumb.attribute, ROWS(thumb_words), 0));
+    int opening = attribute_word(element, names->opening.attribute, ROWS(opening_words), 0);
+    if (opening) {
+        set_item(gesture, names->opening.key, cJSON_CreateNumber(opening * opening_step));
+    }
+}
+
+/* ---- Single fingers ---- */
+
+typedef struct {
+    char text[sizeof "splay5"];
+} FingerKey;
+
+static FingerKey finger_key(const char *stem, char digit) {
+    FingerKey key;
+    snprintf(key.text, sizeof key.text, "%s%c", stem, digit);
+    return key;
+}
+
+/* Three numbers from 0 to 4, as "044" or "0 3.5 4". Fractions do not depend on a `config`. */
+static bool read_joints(const char *text, double joints[FINGER_JOINT_COUNT]) {
+    const double full_bend = 4;
+    Token token = token_of(text);
+    const char *next = token.text;
+    for (size_t i = 0; i < FINGER_JOINT_COUNT; i++) {
+        next += strspn(next, " ");
+        size_t length = token.length == FINGER_JOINT_COUNT ? strnlen(next, 1) : strcspn(next, " ");
+        cJSON *number = cJSON_ParseWithLength(next, length);
+        joints[i] = cJSON_GetNumberValue(number) / full_bend;
+        cJSON_Delete(number);
+        next += length;
+        if (!(joints[i] >= 0 && joints[i] <= 1)) {
+            return false;
+        }
+    }
+    return next == token.text + token.length;
+}
+
+static void write_bend(Element element, const char *name, cJSON *gesture) {
+    const char *text = attribute_text(element, name);
+    double joints[FINGER_JOINT_COUNT];
+    if (!text || !strpbrk(text, "0123456789")) {
+        set_word(gesture, name, &bends, attribute_word(element, name, ROWS(bend_words), 0));
+    } else if (read_joints(text, joints)) {
+        set_item(gesture, name, cJSON_CreateDoubleArray(joints, FINGER_JOINT_COUNT));
+    } else {
+        attribute_refuse(element, name, "a bend's name, or three numbers from 0 to 4");
+    }
+}
+
+static Digits without_thumb(Digits digits) {
+    char *thumb = strchr(digits.text, '1');
+    if (thumb) {
+        memmove(thumb, thumb + 1, strlen(thumb));
+    }
+    return digits;
+}
+
+static void write_fingers(Element element, cJSON *gesture) {
+    Digits special = without_thumb(attribute_digits(element, "specialfingers"));
+    if (*special.text) {
+        set_item(gesture, "specialFingers", cJSON_CreateString(special.text));
+    }
+    Digits exempted = without_thumb(attribute_digits(element, "exempteddigits"));
+    for (const char *digit = exempted.text; *digit; digit++) {
+        set_word(gesture, finger_key("bend", *digit).text, &bends,
+                 strchr(special.text, *digit) ? BEND_NONE : BEND_STRAIGHT);
+    }
+    for (const char *digit = "12345"; *digit; digit++) {
+        write_bend(element, finger_key("bend", *digit).text, gesture);
+    }
+}
+
+/* ---- Fingers that touch each other ---- */
+
+static void set_thumb_target(cJSON *gesture, char digit, const char *contact) {
+    char target[sizeof "2_MID_RADIAL"];
+    snprintf(target, sizeof target, "%c_%s", digit, contact);
+    set_item(gesture, "thumbTarget", cJSON_CreateString(target));
+}
+
+/* The first lies over the second. */
+static void cross_fingers(cJSON *gesture, Digits pair) {
+    static const double under[FINGER_JOINT_COUNT] = {0.25, 0, 0}, over[] = {0, 0.15, 0.1};
+    for (int i = 0; i < 2; i++) {
+        bool spreads_thumbwards = pair.text[i] <= '3';
+        bool goes_thumbwards = pair.text[i] > pair.text[1 - i];
+        set_item(gesture, finger_key("splay", pair.text[i]).text,
+                 cJSON_CreateNumber(spreads_thumbwards == goes_thumbwards ? 0.6 : -0.6));
+        set_item(gesture, finger_key("bend", pair.text[i]).text,
+                 cJSON_CreateDoubleArray(i == 0 ? under : over, FINGER_JOINT_COUNT));
+    }
+}
+
+static void write_pair(Element element, const struct FormNames *names, cJSON *gesture) {
+    Digits pair = attribute_digits(element, names->pair);
+    const struct ThumbTarget *kind = attribute_row(element, names->kind, ROWS(thumb_targets));
+    Digits fingers = without_thumb(pair);
+    if (*pair.text && strlen(pair.text) != 2) {
+        attribute_refuse(element, names->pair, "two fingers, as in \"23\"");
+    } else if (strlen(fingers.text) == 1) {
+        set_thumb_target(gesture, fingers.text[0], kind ? kind->contact : "TIP");
+    } else if (*fingers.text) {
+        cross_fingers(gesture, fingers);
+    }
+}
+
+static int leading_finger(const cJSON *gesture, const ShapeRow *row) {
+    const char *special = cJSON_GetStringValue(cJSON_GetObjectItem(gesture, "specialFingers"));
+    return special && row->shape != HANDSHAPE_FIST ? *special - '0' : row->finger;
+}
+
+static void write_thumb(Element element, const ShapeRow *row, cJSON *gesture) {
+    const struct ThumbTarget *target = attribute_row(element, "thumbcontact", ROWS(thumb_targets));
+    Digits opposed = without_thumb(attribute_digits(element, "opposedfinger"));
+    Digits between = without_thumb(attribute_digits(element, "thumbbetween"));
+    if (*opposed.text && !cJSON_HasObjectItem(gesture, "specialFingers") && row->is_curved) {
+        set_item(gesture, "specialFingers", cJSON_CreateString(opposed.text));
+    } else if (*opposed.text && !row->is_curved) {
+        set_thumb_target(gesture, *opposed.text, "TIP");
+    }
+    if (target) {
+        set_thumb_target(gesture, (char)('0' + leading_finger(gesture, row)), target->contact);
+    }
+    if (*between.text) {
+        set_thumb_target(gesture, *between.text, "MID_ULNAR");
+    }
+    if (attribute_flag(element, "thumbenclosed")) {
+        set_item(gesture, "thumbTarget", cJSON_CreateString("4_BASE_PALMAR"));
+    }
+}
+
+/* ---- The whole hand ---- */
+
+static void write_element(Element element, const ShapeRow *row, cJSON *gesture) {
+    write_form(element, &form_names[0], gesture);
+    write_form(element, &form_names[1], gesture);
+    write_fingers(element, gesture);
+    write_thumb(element, row, gesture);
+    write_pair(element, &form_names[0], gesture);
+    write_pair(element, &form_names[1], gesture);
+}
+
+Profile handshape_write(Lowering *lowering, const Step *step, cJSON *gesture) {
+    Element named = {lowering, step->shape};
+    const ShapeRow *row = attribute_row(named, "handshape", ROWS(shape_rows));
+    write_element(named, row, gesture);
+    if (step->source != step->shape) {
+        write_element((Element){lowering, step->source}, row, gesture);
+    }
+    int finger = leading_finger(gesture, row);
+    Contact tip = {finger, PART_TIP, ASPECT_NONE};
+    Contact knuckle = {finger, PART_MID, ASPECT_BACK};
+    if (row->shape == HANDSHAPE_FIST) {
+        return (Profile){finger, {finger, PART_PAD, ASPECT_BACK}, knuckle, false};
+    }
+    if (row->is_curved || cJSON_HasObjectItem(gesture, "mainBend")) {
+        return (Profile){finger, tip, tip, row->has_point};
+    }
+    Contact pad = {finger, PART_PAD, ASPECT_PALMAR};
+    return (Profile){finger, row->has_point ? pad : flat_profile.front, tip, row->has_point};
+}

@@ -1,0 +1,42 @@
+#include "bml/sigml/sigml.h"
+
+#include "bml/sigml/sentence.h"
+
+const XmlNode *sigml_first_sign(const XmlNode *root) {
+    return xml_is(root, "sigml") ? xml_element_from(root->child) : root;
+}
+
+const XmlNode *sigml_next_sign(const XmlNode *sign) {
+    return xml_element_from(sign->next);
+}
+
+bool sigml_is_gestural(Lowering *lowering, const XmlNode *sign) {
+    const char *gloss = xml_attribute(sign, "gloss");
+    if (xml_is(sign, "hns_sign")) {
+        lowering_warn(lowering, sign,
+                      "the sign \"%s\" is in HamNoSys tokens (<hns_sign>), and is not played; "
+                      "convert it to Gestural SiGML (<hamgestural_sign>)",
+                      excerpt(gloss ? gloss : "").text);
+    } else if (!xml_is(sign, "hamgestural_sign")) {
+        lowering_warn(lowering, sign, "<%s> is not played; a sign is a <hamgestural_sign>",
+                      excerpt(sign->name).text);
+    }
+    return xml_is(sign, "hamgestural_sign");
+}
+
+/* Past the limit of behaviours the message is refused, so the rest would be wasted work. */
+bool sigml_lower(Lowering *lowering, const XmlNode *root) {
+    Sentence sentence = {lowering, .speed = 1};
+    cJSON_AddStringToObject(lowering->message, "composition", "APPEND");
+    for (const XmlNode *sign = sigml_first_sign(root);
+         sign && lowering->origins.count <= lowering->dialect->max_behaviours + 1;
+         sign = sigml_next_sign(sign)) {
+        if (sigml_is_gestural(lowering, sign)) {
+            sentence_add(&sentence, sign, !sigml_next_sign(sign));
+        }
+    }
+    if (!sigml_first_sign(root)) {
+        lowering_warn(lowering, root, "<sigml> holds no sign");
+    }
+    return sentence.end > 0;
+}

@@ -1,0 +1,15 @@
+/* Gestural SiGML, as a message that signs it. */
+#pragma once
+
+#include "bml/xml/lowering.h"
+
+/* `root` is a <sigml>, or one sign. Returns false if no sign of it can be played. */
+bool sigml_lower(Lowering *lowering, const XmlNode *root);
+
+/* The first of the root's signs, and the one after a sign; NULL past the last. These are all of its
+ * elements, whether or not they are gestural. */
+const XmlNode *sigml_first_sign(const XmlNode *root);
+const XmlNode *sigml_next_sign(const XmlNode *sign);
+
+/* Whether it is a <hamgestural_sign>. If not, it gets a warning that says what it is. */
+bool sigml_is_gestural(Lowering *lowering, const XmlNode *sign);
