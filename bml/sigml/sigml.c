@@ -2,6 +2,10 @@
 
 #include "bml/sigml/sentence.h"
 
+bool sigml_is_root(const XmlNode *root) {
+    return xml_is(root, "sigml") || xml_is(root, "hamgestural_sign") || xml_is(root, "hns_sign");
+}
+
 const XmlNode *sigml_first_sign(const XmlNode *root) {
     return xml_is(root, "sigml") ? xml_element_from(root->child) : root;
 }

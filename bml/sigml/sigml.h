@@ -3,7 +3,10 @@
 
 #include "bml/xml/lowering.h"
 
-/* `root` is a <sigml>, or one sign. Returns false if no sign of it can be played. */
+/* Whether it is a <sigml>, or one sign. */
+bool sigml_is_root(const XmlNode *root);
+
+/* Returns false if no sign of it can be played. */
 bool sigml_lower(Lowering *lowering, const XmlNode *root);
 
 /* The first of the root's signs, and the one after a sign; NULL past the last. These are all of its
