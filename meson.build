@@ -24,8 +24,10 @@ cjson = dependency('libcjson', include_type: 'system')
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true)
 maths = compiler.find_library('m')
 meshoptimizer = compiler.find_library('meshoptimizer')
+flite = [compiler.find_library('flite_cmu_us_slt'), compiler.find_library('flite')]
 includes = include_directories('.', 'include')
 
+subdir('gestures')
 subdir('bml')
 subdir('realizer')
 libbml_archive = static_library(
@@ -59,7 +61,7 @@ bmld = executable(
     '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
   ],
   install: true,
-  dependencies: [libbml, cglm, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
+  dependencies: [libbml, cglm, flite, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
 )
 subdir('deploy')
 

@@ -9,6 +9,17 @@ enum {
     MAX_SYNC_SECONDS = 24 * 60 * 60,
     MAX_ARRIVAL_SECONDS = 366 * 24 * 60 * 60,
     MAX_LISTED_ISSUES = 100,
+    MAX_SPEECH_SECONDS = 60 * 60,
+    MAX_MARKS = 10000,     /* and words, in one speech */
+    MAX_SOUNDS = 100000,   /* in one speech */
+    MAX_PLANNED = 1000,    /* behaviours in a block that has references, voices or named gestures */
+    MAX_OPEN_BLOCKS = 100, /* on a character: those whose turn has come, but not all their times */
+    MAX_UNHEARD_BLOCKS = 1000, /* on a character: those that await audio */
+    MAX_TARGETS = 256,
+    MAX_NAME_BYTES = 64,
+    MAX_METRES = 1000000,
     MIN_FPS = 1,
     MAX_FPS = 1000,
 };
+
+#define MAX_MARKS_TEXT "10000 words and marks"

@@ -12,9 +12,18 @@ Report *message_refuse(BmlMessage *message) {
     return &message->report;
 }
 
+void message_add_issues(BmlMessage *message, const BmlIssue *issues, size_t count,
+                        bool are_errors) {
+    message->kind = are_errors ? MESSAGE_INVALID : message->kind;
+    for (size_t i = 0; i < count; i++) {
+        report_add(&message->report, PATH_WHOLE(issues[i].path), "%s", issues[i].message);
+    }
+}
+
 bool message_acts(const BmlMessage *message) {
     return message->kind == MESSAGE_BEHAVIOURS || message->kind == MESSAGE_STOP ||
-           message->kind == MESSAGE_AVATAR;
+           message->kind == MESSAGE_AVATAR || message->kind == MESSAGE_CHUNK ||
+           message->kind == MESSAGE_TARGET;
 }
 
 void bml_message_destroy(BmlMessage *message) {
@@ -22,7 +31,8 @@ void bml_message_destroy(BmlMessage *message) {
         report_clear(&message->report);
         script_release(message->script);
         free(message->id);
-        free(message->avatar);
+        free(message->name);
+        clip_clear(&message->clip);
         free(message->face);
         free(message);
     }

@@ -1,7 +1,7 @@
 /* A message from a client, read and checked. */
 #pragma once
 
-#include "bml/script.h"
+#include "bml/lexicon/lexicon.h"
 
 typedef enum {
     MESSAGE_INVALID,
@@ -13,6 +13,8 @@ typedef enum {
     MESSAGE_LIST,
     MESSAGE_ACK,
     MESSAGE_PING,
+    MESSAGE_CHUNK,
+    MESSAGE_TARGET,
     MESSAGE_KIND_COUNT,
 } MessageKind;
 
@@ -21,6 +23,7 @@ typedef struct {
     FrameFormat format;
     bool events; /* every sender's blocks and progress */
     bool will_acknowledge;
+    bool audio;
 } Subscription;
 
 struct BmlMessage {
@@ -35,9 +38,12 @@ struct BmlMessage {
     Composition composition;
     Script *script;
     Subscription subscription;
-    int64_t frame; /* the one that is acknowledged */
-    char *avatar;  /* the name of the one to wear */
-    char *face;    /* the name of the one to watch; NULL for the body */
+    int64_t frame;     /* the one that is acknowledged */
+    char *name;        /* of the avatar to wear, or of a target */
+    Position position; /* of that target; not given if it is to be removed */
+    Clip clip;         /* of a chunk */
+    uint64_t ticket;   /* of the voice that a chunk is for, if a synthesizer made it */
+    char *face;        /* the name of the one to watch; NULL for the body */
 };
 
 /* A position in a text, counted from 1. Columns count characters. */
@@ -45,15 +51,33 @@ typedef struct {
     size_t line, column;
 } TextPosition;
 
-/* bml_message_parse_in, for text that begins at `origin` in a file. No limit may be 0. */
-BmlMessage *message_parse_at(const BmlDialect *dialect, const char *text, size_t length,
+/* What messages may say: a dialect, and what only this program can add to one. */
+typedef struct {
+    BmlDialect dialect;      /* no limit may be 0 */
+    const Lexicon *gestures; /* may be NULL */
+
+    /* A `say` is given its voice as it is read, a line of prose_sentence at a time; or later, by
+     * chunks with its ticket; or with neither, it is mouthed in silence. */
+    Clip (*synthesize)(const char *sentence);
+    bool synthesizes_later;
+} Language;
+
+/* bml_message_parse_in, for text that begins at `origin` in a file. */
+BmlMessage *message_parse_at(const Language *language, const char *text, size_t length,
                              TextPosition origin);
+
+static inline BmlMessage *message_parse(const Language *language, const char *text, size_t length) {
+    return message_parse_at(language, length ? text : "", length, (TextPosition){1, 1});
+}
 
 /* An invalid message, for input that was turned away before it could be parsed. */
 BmlMessage *message_create_refusal(const char *reason);
 
 /* Makes the message an invalid one, and returns the report that is to say why. */
 Report *message_refuse(BmlMessage *message);
+
+/* Adds what was found when it met a character. If they are errors, it becomes invalid. */
+void message_add_issues(BmlMessage *message, const BmlIssue *issues, size_t count, bool are_errors);
 
 /* Whether it changes a character, rather than what its sender is told. */
 bool message_acts(const BmlMessage *message);

@@ -24,6 +24,10 @@ static void print_path(FILE *out, const Path *path) {
     if (!path) {
         return;
     }
+    if (path->whole) {
+        fputs(path->whole, out);
+        return;
+    }
     print_path(out, path->parent);
     if (!path->key) {
         fprintf(out, "/%zu", path->index);
@@ -38,6 +42,15 @@ static void print_path(FILE *out, const Path *path) {
             fputc(*letter, out);
         }
     }
+}
+
+char *path_text(const Path *path) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = memory_checked(open_memstream(&text, &size));
+    print_path(out, path);
+    fclose(out);
+    return memory_checked(text);
 }
 
 bool report_is_full(const Report *report) {

@@ -12,10 +12,16 @@ typedef struct Path {
     const struct Path *parent;
     const char *key; /* NULL for an array element */
     size_t index;
+    const char *whole; /* in place of all that, a pointer that is text already */
 } Path;
 
 #define PATH_KEY(from, name) (&(Path){.parent = (from), .key = (name)})
 #define PATH_INDEX(from, number) (&(Path){.parent = (from), .index = (number)})
+
+#define PATH_WHOLE(text) (&(Path){.whole = (text)})
+
+/* For a place that has to be remembered. The caller frees it. */
+char *path_text(const Path *path);
 
 /* A zeroed report is empty. */
 typedef struct {

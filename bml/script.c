@@ -1,5 +1,9 @@
 #include "bml/script.h"
 
+#include "bml/plan/recital.h"
+
+#include <string.h>
+
 static const HandUse no_use = {.first_start = BML_NEVER, .first_location = BML_NEVER};
 
 Script *script_create(void) {
@@ -24,7 +28,9 @@ void script_release(Script *script) {
         behaviour_clear(behaviour);
     }
     free(script->behaviours.items);
+    free(script->named.items);
     free(script->cues.items);
+    script_release(script->source);
     free(script);
 }
 
@@ -44,8 +50,11 @@ static int compare_cues(const void *first, const void *second) {
     if (by_config) {
         return by_config;
     }
-    return a->behaviour != b->behaviour ? COMPARE(a->behaviour, b->behaviour)
-                                        : COMPARE(a->sync, b->sync);
+    if (a->behaviour != b->behaviour) {
+        return COMPARE(a->behaviour, b->behaviour);
+    }
+    return a->mark && b->mark && a->sync == b->sync ? COMPARE(a->mark->order, b->mark->order)
+                                                    : COMPARE(a->sync, b->sync);
 }
 
 static HandUse join(HandUse a, HandUse b) {
@@ -113,18 +122,94 @@ static bool leads_on(const Script *script, const Behaviour *stroke, Side dominan
     return false;
 }
 
+static void cue_mark(Script *script, const Behaviour *speech, const Mark *mark) {
+    const Recital *recital = speech->speech.recital;
+    BmlTime offset = recital_offset(recital, voice_mark_time(recital->voice, mark));
+    if (offset != BML_NEVER) {
+        /* At one instant, marks go after the start and before words. */
+        Sync rank = mark->text ? SYNC_STROKE_END : SYNC_STROKE;
+        ARRAY_PUSH(script->cues, (Cue){speech->sync[SYNC_START] + offset, speech, rank, mark});
+    }
+}
+
+static void cue_marks(Script *script, const Behaviour *speech) {
+    const Recital *recital = speech->speech.recital;
+    ARRAY_FOREACH(mark, recital->voice->marks.marks) {
+        cue_mark(script, speech, *mark);
+    }
+    if (recital->voicing->reports_words) {
+        ARRAY_FOREACH(word, recital->voice->marks.words) {
+            cue_mark(script, speech, *word);
+        }
+        return;
+    }
+    ARRAY_FOREACH(word, recital->cited) {
+        cue_mark(script, speech, *word);
+    }
+}
+
+static void cue_points(Script *script, const Behaviour *behaviour) {
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT && time_is_known(behaviour->sync[sync]);
+         sync++) {
+        if (sync == SYNC_START || (behaviour->id && sync_name(behaviour->kind, sync)) ||
+            (sync == SYNC_RELAX && behaviour->releases_holder)) {
+            ARRAY_PUSH(script->cues, (Cue){behaviour->sync[sync], behaviour, sync, NULL});
+        }
+    }
+    if (behaviour->kind == KIND_SPEECH && behaviour->speech.recital && behaviour->id) {
+        cue_marks(script, behaviour);
+    }
+}
+
+static int compare_ids(const void *first, const void *second) {
+    const Behaviour *a = *(const Behaviour *const *)first;
+    const Behaviour *b = *(const Behaviour *const *)second;
+    int order = strcmp(a->id, b->id);
+    return order ? order : COMPARE(a, b);
+}
+
+int script_index_of(const Script *script, const char *id) {
+    size_t low = 0;
+    for (size_t high = script->named.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(script->named.items[middle]->id, id) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    bool is_found = low < script->named.count && strcmp(script->named.items[low]->id, id) == 0;
+    return is_found ? (int)(script->named.items[low] - script->behaviours.items) : NONE;
+}
+
+static void take_stock(Script *script, Behaviour *behaviour) {
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        behaviour->sync[sync] += script->delay;
+    }
+    for (size_t i = 0; i < behaviour->pins.count && !behaviour->is_borrowed; i++) {
+        behaviour->pins.items[i].time += script->delay;
+    }
+    if (behaviour->id) {
+        ARRAY_PUSH(script->named, behaviour);
+    }
+    script->is_draft |= !script->source && behaviour_needs_plan(behaviour);
+    script->length = later(script->length, behaviour->sync[SYNC_END]);
+    script->outlasts_its_end |=
+        behaviour->shift || behaviour->kind == KIND_STATE || has_part(behaviour, GESTURE_CONFIG);
+    script->bytes += behaviour_owned_bytes(behaviour);
+}
+
 void script_seal(Script *script, BmlTime delay) {
     ARRAY_TRIM(script->behaviours);
+    script->delay = delay;
     ARRAY_FOREACH(behaviour, script->behaviours) {
-        for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-            behaviour->sync[sync] += delay;
-            if (sync == SYNC_START || (behaviour->id && sync_name(behaviour->kind, sync))) {
-                ARRAY_PUSH(script->cues, (Cue){behaviour->sync[sync], behaviour, sync});
-            }
-        }
-        script->length = later(script->length, behaviour->sync[SYNC_END]);
-        script->outlasts_its_end |= behaviour->shift || has_part(behaviour, GESTURE_CONFIG);
-        script->bytes += behaviour_owned_bytes(behaviour);
+        take_stock(script, behaviour);
+    }
+    if (script->named.count > 0) {
+        qsort(script->named.items, script->named.count, sizeof(Behaviour *), compare_ids);
+    }
+    for (size_t i = 0; i < script->behaviours.count && !script->is_draft; i++) {
+        cue_points(script, &script->behaviours.items[i]);
     }
     script->bytes += sizeof *script + script->behaviours.capacity * sizeof(Behaviour) +
                      script->cues.capacity * sizeof(Cue);

@@ -1,5 +1,6 @@
 /* The behaviours of one message, with everything that they cause put in order of time.
- * A sealed script is read-only, and any number of blocks may play it. */
+ * A sealed script is read-only, and any number of blocks may play it. If its times depend on
+ * anything else it is only a draft, from which plan/plan.h makes scripts that can be played. */
 #pragma once
 
 #include "bml/language/behaviour.h"
@@ -11,6 +12,7 @@ typedef struct {
     BmlTime time; /* from the block's start */
     const Behaviour *behaviour;
     Sync sync;
+    const Mark *mark; /* in place of a sync point, a word or a mark of its voice */
 } Cue;
 
 /* When a script has work for a hand. A first is BML_NEVER, and a last 0, if there is none. */
@@ -19,14 +21,18 @@ typedef struct {
     BmlTime first_location, last_location; /* their starts */
 } HandUse;
 
-typedef struct {
+typedef struct Script {
     atomic_uint references;
     ARRAY(Behaviour) behaviours;
+    ARRAY(const Behaviour *) named; /* those with ids, by id */
+    struct Script *source;          /* that the behaviours borrow from, or NULL */
+    bool is_draft;
+    BmlTime delay; /* of a draft: nothing starts before this */
     ARRAY(Cue) cues;
     BmlTime length;
     HandUse hand_uses[HAND_COUNT];
     Side dominant;         /* as its earliest `config` sets it, or SIDE_NONE */
-    bool outlasts_its_end; /* it has a shift or a `config` */
+    bool outlasts_its_end; /* it has a shift, a `config` or a state */
     size_t bytes;          /* about what it holds */
 } Script;
 
@@ -35,6 +41,9 @@ Script *script_create(void);
 
 /* Call once, after pushing the behaviours. Every sync point moves later by `delay`. */
 void script_seal(Script *script, BmlTime delay);
+
+/* Of the first behaviour with that id, or NONE. */
+int script_index_of(const Script *script, const char *id);
 
 Script *script_retain(Script *script);
 

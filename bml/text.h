@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -15,4 +16,28 @@ static inline bool continues_character(char byte) {
 static inline size_t space_length(const char *text) {
     bool is_ascii_space = text[0] == ' ' || (text[0] >= '\t' && text[0] <= '\r');
     return text[0] == '\xC2' && text[1] == '\xA0' ? 2 : is_ascii_space;
+}
+
+/* Not tolower, which an embedding program's locale could change. */
+static inline int small_letter(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+/* The bytes of the character that `text` begins with, which is not its NUL. */
+static inline size_t character_length(const char *text) {
+    size_t length = 1;
+    while (continues_character(text[length])) {
+        length++;
+    }
+    return length;
+}
+
+/* That character's number. */
+static inline uint32_t code_point(const char *text) {
+    size_t length = character_length(text);
+    uint32_t code = (unsigned char)text[0] & (length == 1 ? 0xFFU : 0xFFU >> (length & 7));
+    for (size_t i = 1; i < length; i++) {
+        code = code << 6 | ((unsigned char)text[i] & 0x3FU);
+    }
+    return code;
 }

@@ -2,9 +2,11 @@
 
 #include "cli/faces.h"
 #include "cli/files.h"
+#include "cli/gestures.h"
 #include "cli/naming.h"
 #include "cli/print.h"
 #include "cli/shelf.h"
+#include "server/voice/synthesis.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -113,14 +115,35 @@ static void learn_animations(Belongings *belongings, const Setup *recorded) {
             ARRAY_PUSH(setup->animations, memory_copy_text(names[i]));
         }
     }
-    belongings->dialect.animations = (const char *const *)setup->animations.items;
-    belongings->dialect.animation_count = setup->animations.count;
+    belongings->language.dialect.animations = (const char *const *)setup->animations.items;
+    belongings->language.dialect.animation_count = setup->animations.count;
+}
+
+static bool load_gestures(Belongings *belongings, const Options *options, const Setup *recorded) {
+    Setup *setup = &belongings->setup;
+    ARRAY_FOREACH(folder, options->gestures) {
+        ARRAY_PUSH(setup->gestures, absolute(*folder));
+    }
+    for (size_t i = 0; i < recorded->gestures.count && options->gestures.count == 0; i++) {
+        ARRAY_PUSH(setup->gestures, memory_copy_text(recorded->gestures.items[i]));
+    }
+    bool loaded = true;
+    for (size_t i = 0; loaded && i < setup->gestures.count; i++) {
+        loaded = gestures_load(belongings, options->gestures.count ? options->gestures.items[i]
+                                                                   : setup->gestures.items[i]);
+    }
+    if (!loaded && options->gestures.count == 0) {
+        fputs("bmld: the recording was made with those gestures; give them with --gestures\n",
+              stderr);
+    }
+    return loaded;
 }
 
 bool belongings_load(const Options *options, const Setup *recorded, Belongings *belongings) {
-    static const Setup usual = {.fps = 60};
+    static const Setup usual = {.fps = 60, .life = 1};
     /* What a daemon accepted was within its limits, whatever they were. */
     Limits limits = recorded ? limits_highest() : options->server.limits;
+    bool is_replay = recorded != NULL; /* which has the voice's audio in it */
     recorded = recorded ? recorded : &usual;
     *belongings =
         (Belongings){.setup = {
@@ -128,13 +151,18 @@ bool belongings_load(const Options *options, const Setup *recorded, Belongings *
                          .character = {options->has_seed ? options->seed : recorded->character.seed,
                                        options->no_idle || recorded->character.no_idle},
                      }};
-    limits_apply(&limits, &belongings->dialect);
+    belongings->setup.life = options->life >= 0 ? options->life : recorded->life;
+    belongings->setup.life *= !belongings->setup.character.no_idle;
+    belongings->language = (Language){.gestures = &belongings->gestures,
+                                      .synthesize = synthesize,
+                                      .synthesizes_later = is_replay};
+    limits_apply(&limits, &belongings->language.dialect);
     char *folder = access_private_folder(&options->server.access);
     bool loaded = load_avatars(belongings, folder, options, recorded) &&
                   faces_load(belongings, folder, options);
     free(folder);
     learn_animations(belongings, recorded);
-    return loaded;
+    return loaded && load_gestures(belongings, options, recorded);
 }
 
 static bool add_page(Assets *assets, const char *folder, const char *name) {
@@ -183,6 +211,7 @@ bool belongings_add_pages(Belongings *belongings) {
 
 void belongings_clear(Belongings *belongings) {
     setup_clear(&belongings->setup);
+    lexicon_clear(&belongings->gestures);
     wardrobe_clear(&belongings->wardrobe);
     assets_clear(&belongings->assets);
 }

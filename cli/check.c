@@ -3,12 +3,14 @@
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/print.h"
+#include "cli/rehearsal.h"
 
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static bool report_on(const Input *input) {
+static bool report_on(Input *input) {
+    rehearse(input);
     size_t count = 0;
     size_t refused = 0;
     size_t warnings = 0;
@@ -26,14 +28,14 @@ static bool report_on(const Input *input) {
     return refused == 0;
 }
 
-static bool check_file(const Options *options, const BmlDialect *dialect, const char *path) {
+static bool check_file(const Options *options, const Language *language, const char *path) {
     Input input;
     Belongings recorded = {0};
-    bool playable =
-        input_open(&input, path) &&
-        (!input.is_recording || belongings_load(options, &input.setup, &recorded)) &&
-        input_read(&input, input.is_recording ? &recorded.dialect : dialect, options->character) &&
-        report_on(&input);
+    bool playable = input_open(&input, path) &&
+                    (!input.is_recording || belongings_load(options, &input.setup, &recorded)) &&
+                    input_read(&input, input.is_recording ? &recorded.language : language,
+                               options->character) &&
+                    report_on(&input);
     input_clear(&input);
     belongings_clear(&recorded);
     return playable;
@@ -46,9 +48,13 @@ int command_check(const Options *options) {
         print_visibly(stdout, options->faces.items[i]);
         puts(": the face has no errors");
     }
+    for (size_t i = 0; loaded && i < options->gestures.count; i++) {
+        print_visibly(stdout, options->gestures.items[i]);
+        puts(": the gestures have no errors");
+    }
     bool playable = loaded;
     for (int i = 0; loaded && i < options->operand_count; i++) {
-        playable = check_file(options, &belongings.dialect, options->operands[i]) && playable;
+        playable = check_file(options, &belongings.language, options->operands[i]) && playable;
     }
     belongings_clear(&belongings);
     return playable ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -75,13 +75,13 @@ static const char *skip_gap(const char *next, TextPosition *position) {
     }
 }
 
-static void split(const BmlDialect *dialect, Input *input, const char *text, const char *end) {
+static void split(const Language *language, Input *input, const char *text, const char *end) {
     TextPosition position = {1, 1};
     BmlTime arrival = 0;
     const char *next = skip_gap(text, &position);
     do {
-        size_t length = (size_t)(message_end(next, end, dialect->max_nesting) - next);
-        BmlMessage *message = message_parse_at(dialect, next, length, position);
+        size_t length = (size_t)(message_end(next, end, language->dialect.max_nesting) - next);
+        BmlMessage *message = message_parse_at(language, next, length, position);
         arrival = message->at.given ? message->at.time : arrival;
         Arrival entry = {RECORDED_MESSAGE, message, input->arrivals.count + 1, position.line,
                          arrival};
@@ -104,25 +104,35 @@ bool input_open(Input *input, const char *path) {
     input->is_recording = outcome == SETUP_READ;
     if (outcome == SETUP_FROM_LATER || outcome == SETUP_DAMAGED) {
         print_visibly(stderr, input->name);
-        fprintf(stderr, ":1: error: this recording %s; this bmld reads version %d\n",
+        fprintf(stderr, ":1: error: this recording %s; this bmld reads up to version %d\n",
                 outcome == SETUP_DAMAGED ? "has a damaged first line" : "is from a later bmld",
                 RECORDING_VERSION);
     }
     return outcome == SETUP_READ || outcome == SETUP_ABSENT;
 }
 
-bool input_read(Input *input, const BmlDialect *dialect, const char *character) {
+bool input_read(Input *input, const Language *language, const char *character) {
     if (input->is_recording) {
-        return replay_read(input, input->file, dialect, character);
+        return replay_read(input, input->file, language, character);
     }
     BmlBytes text = file_read_rest(input->file, input->head);
     if (text.data) {
-        split(dialect, input, text.data, text.data + text.length);
+        split(language, input, text.data, text.data + text.length);
     } else {
         file_explain_failure(input->name);
     }
     free((char *)text.data);
     return text.data != NULL;
+}
+
+static int compare_arrivals(const void *first, const void *second) {
+    const Arrival *a = first;
+    const Arrival *b = second;
+    return a->arrival != b->arrival ? COMPARE(a->arrival, b->arrival) : COMPARE(a->order, b->order);
+}
+
+void input_sort(Input *input) {
+    qsort(input->arrivals.items, input->arrivals.count, sizeof(Arrival), compare_arrivals);
 }
 
 void input_clear(Input *input) {

@@ -20,7 +20,7 @@ typedef struct {
     BmlBytes head; /* what has been read of it */
     bool is_recording;
     Setup setup;             /* of a recording */
-    ARRAY(Arrival) arrivals; /* in the file's order */
+    ARRAY(Arrival) arrivals; /* at first in the file's order */
 } Input;
 
 /* Opens `path`, or standard input for "-", and sees whether it is a recording. This and the next
@@ -29,8 +29,11 @@ bool input_open(Input *input, const char *path);
 
 /* Text that is not a message becomes an invalid one. Of a recording, only `character`'s are read.
  */
-bool input_read(Input *input, const BmlDialect *dialect, const char *character);
+bool input_read(Input *input, const Language *language, const char *character);
 void input_clear(Input *input);
+
+/* By time, and then as they stand in the file. */
+void input_sort(Input *input);
 
 /* Prints all of a message's errors or warnings, as a compiler would. */
 void input_print_issues(FILE *out, const Input *input, const Arrival *arrival);

@@ -1,25 +1,43 @@
 #include "bml/json/forms.h"
 #include "bml/json/schema.h"
+#include "bml/json/tool.h"
 #include "cli/belongings.h"
 #include "cli/commands.h"
 #include "realizer/flat/definition/definition.h"
+#include "server/voice/worker.h"
 
 #include <limits.h>
 #include <string.h>
 
 static int command_serve(const Options *options) {
     Belongings belongings;
-    bool served = belongings_load(options, NULL, &belongings) &&
-                  belongings_add_pages(&belongings) && server_run(&options->server, &belongings);
+    bool loaded = belongings_load(options, NULL, &belongings) && belongings_add_pages(&belongings);
+    belongings.language.synthesizes_later = true;
+    bool served = loaded && server_run(&options->server, &belongings);
     belongings_clear(&belongings);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static int print_tool(const Options *options) {
+    Belongings belongings;
+    bool loaded = belongings_load(options, NULL, &belongings);
+    if (loaded) {
+        char *tool = tool_print(&belongings.gestures);
+        puts(tool);
+        free(tool);
+    }
+    belongings_clear(&belongings);
+    return loaded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 static int command_schema(const Options *options) {
     Token name = token_of(options->operands[0]);
+    if (token_is(name, "tool")) {
+        return print_tool(options);
+    }
     const Word *type = token_find(name, &message_types);
     if (!type && !token_is(name, "face")) {
-        fputs("bmld: schema takes face, " MESSAGE_TYPE_NAMES "\n", stderr);
+        fputs("bmld: schema takes face, tool, " MESSAGE_TYPE_NAMES "\n", stderr);
         return EXIT_USAGE;
     }
     char *schema = type ? schema_print((MessageKind)type->value) : face_schema_print();
@@ -42,7 +60,7 @@ static const Subcommand subcommands[] = {
     {"render", COMMAND_RENDER, command_render, 1, 1,       "[OPTION]... FILE|-", "play the messages in FILE and print JSON Lines"},
     {"check",  COMMAND_CHECK,  command_check,  1, INT_MAX, "[OPTION]... FILE...", "list errors and warnings; exit 0 if all is playable"},
     {"rig",    COMMAND_RIG,    command_rig,    0, 1,       "[OPTION]... [FILE]", "report what is found in an avatar, and what is not"},
-    {"schema", COMMAND_SCHEMA, command_schema, 1, 1,       "TYPE",               "print the JSON Schema of a message that clients send, or of a face"},
+    {"schema", COMMAND_SCHEMA, command_schema, 1, 1,       "TYPE",               "print the JSON Schema of a message that clients send, of a face, or of a tool for a language model"},
 };
 // clang-format on
 
@@ -58,9 +76,10 @@ static void print_help(FILE *out, unsigned commands) {
     options_describe(out, commands);
 }
 
-/* A face is enough for `check` to work on. */
+/* A face or a folder of gestures is enough for `check` to work on. */
 static bool has_operands(const Subcommand *subcommand, const Options *options) {
-    int extra = subcommand->command == COMMAND_CHECK && options->faces.count > 0;
+    int extra =
+        subcommand->command == COMMAND_CHECK && options->faces.count + options->gestures.count > 0;
     return options->operand_count + extra >= subcommand->least_operands &&
            options->operand_count <= subcommand->most_operands;
 }
@@ -88,6 +107,10 @@ int main(int count, char **arguments) {
         if (strcmp(first, row->name) == 0) {
             return run(row, count - 1, arguments + 1);
         }
+    }
+    if (strcmp(first, WORKER_COMMAND) == 0) {
+        worker_run();
+        return EXIT_SUCCESS;
     }
     if (strcmp(first, "--version") == 0) {
         puts("bmld " BMLD_VERSION);

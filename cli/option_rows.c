@@ -70,6 +70,20 @@ static bool set_no_idle(Options *options, const char *text) {
     return options->no_idle = true;
 }
 
+static bool set_life(Options *options, const char *text) {
+    return read_number(text, 0, 1, &options->life);
+}
+
+static bool add_gestures(Options *options, const char *text) {
+    ARRAY_PUSH(options->gestures, text);
+    return *text != '\0';
+}
+
+static bool set_wav(Options *options, const char *text) {
+    options->wav = text;
+    return *text != '\0';
+}
+
 static bool set_output(Options *options, const char *text) {
     options->output = strcmp(text, "-") == 0 ? NULL : text;
     return *text != '\0';
@@ -162,14 +176,17 @@ const OptionRow option_rows[] = {
     {"avatar",   0,   "FILE", PLAYERS,        add_avatar,   "a file's name", .about = "a GLB, glTF or VRM, or NAME=FILE; may be repeated (the built-in one)"},
     {"overrides", 0,  "FILE", PLAYERS | COMMAND_RIG, set_overrides, "one file for each avatar", .about = "corrections to the rig of the avatar before it"},
     {"face",     0,   "FACE", PLAYERS | COMMAND_CHECK, add_face, "emoji, pig or a file's name", .about = "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
+    {"gestures", 0,   "DIR",  PLAYERS | COMMAND_CHECK | COMMAND_SCHEMA, add_gestures, "a folder's name", .about = "add each NAME.json there to the named gestures; may be repeated"},
     {"json",     0,   NULL,   COMMAND_RIG,    set_json,     "", .about = "print the report as JSON"},
     {"fps",      0,   "FPS",  PLAYERS,        set_fps,      "a number from 1 to 1000", .about = "frames a second (60)"},
     {"duration", 0,   "S",    COMMAND_RENDER, set_duration, "a number of seconds, from 0 to a year", .about = "seconds to render (until the last block has eased out)"},
     {"from",     0,   "S",    COMMAND_RENDER, set_from,     "a number of seconds, from 0 to a year", .about = "the time of the first frame (0)"},
     {"character", 0,  "NAME", COMMAND_RENDER | COMMAND_CHECK, set_character, "a character's name", .about = "the character to play, of a recording's (default)"},
     {"seed",     0,   "N",    PLAYERS,        set_seed,     "a whole number from 0 to 2^64 - 1", .about = "the seed of all randomness (0)"},
+    {"life",     0,   "AMOUNT", PLAYERS,      set_life,     "a number from 0 to 1", .about = "how much characters breathe, sway and look about (1)"},
     {"no-idle",  0,   NULL,   PLAYERS,        set_no_idle,  "", .about = "do nothing that no message asked for, not even blink"},
     {"output",   'o', "FILE", COMMAND_RENDER, set_output,   "a file's name", .about = "write to FILE instead of standard output"},
+    {"wav",      0,   "FILE", COMMAND_RENDER, set_wav,      "a file's name", .about = "also write the voice to FILE, in step with the frames"},
     {"record",   0,   "FILE", COMMAND_SERVE,  set_recording, "a file's name", .about = "write what arrives to FILE, for render to replay"},
     {"allow-origin", 0, "ORIGIN", COMMAND_SERVE, add_origin, "an origin such as https://example.org, or null, or *", .about = "let in pages from there too; may be repeated (loopback's)"},
     {"allow-host", 0, "NAME", COMMAND_SERVE,  add_host,     "a host's name, or *", .about = "answer to that name too; may be repeated (localhost and addresses)"},

@@ -138,6 +138,7 @@ static const char *conflict_in(Command command, const Options *options) {
 bool options_parse(Command command, int count, char **arguments, Options *options) {
     *options = (Options){.server = {.host = "127.0.0.1", .port = 8765, .limits = limits_usual()},
                          .character = DEFAULT_CHARACTER,
+                         .life = -1,
                          .duration = BML_NEVER};
     if (!read_environment(command, options) || !read_flags(command, count, arguments, options)) {
         return false;
@@ -154,6 +155,7 @@ void options_clear(Options *options) {
     Access *access = &options->server.access;
     free(options->avatars.items);
     free(options->faces.items);
+    free(options->gestures.items);
     free(access->origins.items);
     free(access->hosts.items);
     free(access->send_token);

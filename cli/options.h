@@ -26,6 +26,9 @@ typedef struct {
     double fps;           /* 0 if it was not given */
     uint64_t seed;
     bool has_seed, no_idle;
+    double life;                  /* negative if it was not given */
+    ARRAY(const char *) gestures; /* folders */
+    const char *wav;
     const char *character;
     BmlTime from;
     BmlTime duration;   /* BML_NEVER if it was not given */

@@ -2,6 +2,7 @@
 #include "cli/belongings.h"
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "cli/wav.h"
 #include "server/stage/actor.h"
 
 #include <errno.h>
@@ -11,6 +12,8 @@ typedef struct {
     Client client; /* first, so that a Client leads back to its Printer */
     FILE *out;
     size_t frames;
+    BmlTime end; /* of what has been played */
+    Soundtrack soundtrack;
 } Printer;
 
 static void print_packet(Client *client, Packet *packet, Delivery delivery) {
@@ -20,11 +23,8 @@ static void print_packet(Client *client, Packet *packet, Delivery delivery) {
     fputc('\n', printer->out);
 }
 
-/* By time, and then as they stand in the file. */
-static int compare_arrivals(const void *first, const void *second) {
-    const Arrival *a = first;
-    const Arrival *b = second;
-    return a->arrival != b->arrival ? COMPARE(a->arrival, b->arrival) : COMPARE(a->order, b->order);
+static void keep_sound(Client *client, const BmlSound *sound) {
+    soundtrack_add(&((Printer *)client)->soundtrack, sound);
 }
 
 static bool deliver(Actor *actor, Printer *printer, const Input *input, const Arrival *arrival) {
@@ -32,6 +32,8 @@ static bool deliver(Actor *actor, Printer *printer, const Input *input, const Ar
         actor_renew(actor, NULL, NULL, arrival->arrival);
     } else if (arrival->kind == RECORDED_STOPPED) {
         actor_stop(actor, arrival->arrival);
+    } else if (arrival->kind >= RECORDED_VOICED) {
+        actor_voice(actor, arrival->message, arrival->arrival);
     } else if (!actor_receive(actor, &printer->client, arrival->message, arrival->arrival)) {
         input_print_issues(stderr, input, arrival);
         return false;
@@ -64,12 +66,13 @@ static bool play(Actor *actor, Printer *printer, const Input *input, BmlTime end
         }
         size_t frames = printer->frames;
         actor_advance(actor, time);
+        printer->end = time;
         bool shows_rest = printer->frames > frames && bml_character_is_settled(actor->character);
         if (end == BML_NEVER ? next >= needed && shows_rest : time == end) {
             break;
         }
     }
-    return clean;
+    return clean && !actor->has_failed;
 }
 
 /* The subscription goes before the messages of its instant. */
@@ -77,17 +80,28 @@ static void add_subscription(Input *input, const char *face, BmlTime time) {
     BmlMessage *message = memory_allocate(sizeof *message);
     *message = (BmlMessage){MESSAGE_SUBSCRIBE, .face = memory_copy_text(face)};
     ARRAY_PUSH(input->arrivals, (Arrival){RECORDED_MESSAGE, message, .arrival = time});
-    qsort(input->arrivals.items, input->arrivals.count, sizeof(Arrival), compare_arrivals);
+    input_sort(input);
+}
+
+static bool write_wav(const Options *options, const Printer *printer) {
+    FILE *out = fopen(options->wav, "wb");
+    bool written = out && soundtrack_write(&printer->soundtrack, options->from, printer->end, out);
+    if (!out || fclose(out) != 0 || !written) {
+        fprintf(stderr, "bmld: cannot write %s: %s\n", options->wav, strerror(errno));
+        return false;
+    }
+    return true;
 }
 
 /* There is nobody here to protect from anyone, so only a message's own limits apply. */
 static bool render(const Options *options, const Belongings *belongings, Input *input, FILE *out) {
     const Wardrobe *wardrobe = &belongings->wardrobe;
     Steward steward = {.limits = limits_highest()};
-    Printer printer = {{print_packet, .is_file = true}, .out = out};
+    Printer printer = {{print_packet, .is_file = true, .hear = options->wav ? keep_sound : NULL},
+                       .out = out};
     Stage stage;
     Actor actor;
-    stage_init(&stage, wardrobe, &steward, belongings->setup.fps, belongings->setup.character);
+    stage_init(&stage, wardrobe, &belongings->gestures, &belongings->setup, &steward);
     actor_init(&actor, &stage, options->character);
     audience_join(&actor.audience, &printer.client);
     add_subscription(input, options->faces.count > 0 ? wardrobe->guises.items->name : NULL,
@@ -97,6 +111,8 @@ static bool render(const Options *options, const Belongings *belongings, Input *
              options->duration == BML_NEVER ? BML_NEVER : options->from + options->duration);
     actor_clear(&actor);
     stage_clear(&stage);
+    clean = (!options->wav || write_wav(options, &printer)) && clean;
+    soundtrack_clear(&printer.soundtrack);
     return clean;
 }
 
@@ -117,7 +133,7 @@ int command_render(const Options *options) {
     Belongings belongings = {0};
     bool clean = input_open(&input, options->operands[0]) &&
                  belongings_load(options, input.is_recording ? &input.setup : NULL, &belongings) &&
-                 input_read(&input, &belongings.dialect, options->character) &&
+                 input_read(&input, &belongings.language, options->character) &&
                  render_to_file(options, &belongings, &input);
     input_clear(&input);
     belongings_clear(&belongings);

@@ -7,7 +7,7 @@
 
 typedef struct {
     Input *input;
-    const BmlDialect *dialect;
+    const Language *language;
     char *character;
     size_t line;
     bool is_named; /* the character, by any entry */
@@ -26,9 +26,12 @@ static void take(Replay *replay, RecordedEntry entry) {
         replay->other = replay->other ? replay->other : memory_copy_text(entry.character);
         return;
     }
-    if (entry.kind == RECORDED_MESSAGE) {
+    if (entry.kind == RECORDED_MESSAGE || entry.kind >= RECORDED_VOICED) {
         arrival.message =
-            bml_message_parse_in(replay->dialect, entry.message, strlen(entry.message));
+            entry.kind == RECORDED_UNVOICED
+                ? message_create_refusal(entry.message)
+                : message_parse(replay->language, entry.message, strlen(entry.message));
+        arrival.message->ticket = entry.ticket;
     }
     arrival.kind = entry.kind;
     replay->is_named |= entry.character != NULL;
@@ -69,8 +72,8 @@ static void warn_of_absence(const Replay *replay) {
     fputs("\"\n", stderr);
 }
 
-bool replay_read(Input *input, FILE *file, const BmlDialect *dialect, const char *character) {
-    Replay replay = {input, dialect, recording_spell(character), .line = 2};
+bool replay_read(Input *input, FILE *file, const Language *language, const char *character) {
+    Replay replay = {input, language, recording_spell(character), .line = 2};
     char *text = NULL;
     size_t capacity = 0;
     bool usable = true;

@@ -31,6 +31,7 @@ typedef struct {
 } BmlIssue;
 
 /* Reads one JSON message from UTF-8 `text`, which need not end in NUL and is not kept.
+ * The library has no synthesizer, so a `say` is mouthed in silence, with a warning.
  * Never returns NULL: ask bml_message_is_valid. The caller destroys the result. */
 BmlMessage *bml_message_parse(const char *text, size_t length);
 void bml_message_destroy(BmlMessage *message);
@@ -186,12 +187,14 @@ typedef enum {
     BML_STOPPED,       /* a `stop` was carried out */
     BML_NO_SUCH_BLOCK, /* a `stop` named no running or queued block */
     BML_IGNORED,       /* the message is invalid, or is not one for a character */
+    BML_REFUSED,       /* it changed nothing; bml_character_issues says why */
+    BML_DONE,          /* a `chunk` or a `target` was taken */
 } BmlOutcome;
 
 typedef struct {
     BmlOutcome outcome;
-    const char *id; /* when accepted: the block's, valid until the character is next used */
-    BmlTime start, end;
+    const char *id;     /* when accepted: the block's, valid until the character is next used */
+    BmlTime start, end; /* while the end is BML_NEVER, the start is the earliest that it could be */
 } BmlReceipt;
 
 /* The strings are valid until the character is next used. */
@@ -209,21 +212,80 @@ typedef struct {
     float joints[BML_JOINT_COUNT][4]; /* VRM normalized rotations: local, x y z w */
 } BmlPose;
 
+/* A slice of the voice, to be played from `time`. One utterance's slices join up; the end of one
+ * that is cut may overlap the next, and they are then added. */
+typedef struct {
+    const char *block;
+    BmlTime time;
+    int sample_rate;
+    const int16_t *samples; /* one channel */
+    size_t count;
+} BmlSound;
+
+typedef enum {
+    BML_SCHEDULED, /* a block whose end was not known has its times */
+    BML_WARNED,    /* something was found wrong with a block after it was accepted */
+    BML_FAILED,    /* the same, and the block is about to end as interrupted */
+} BmlNoticeKind;
+
+typedef struct {
+    BmlNoticeKind kind;
+    const char *block;
+    uint64_t sender;
+    BmlTime start, end;
+    const BmlIssue *issues;
+    size_t issue_count;
+} BmlNotice;
+
+/* Either may be NULL. They are called from within bml_character_advance and bml_character_perform,
+ * must not use the character, and must copy what they keep. */
+typedef struct {
+    void (*on_sound)(void *context, const BmlSound *sound);
+    void (*on_notice)(void *context, const BmlNotice *notice);
+    void *context;
+} BmlListener;
+
+/* What a block had said when it was interrupted. */
+typedef struct {
+    bool has_voice; /* if not, the rest is zero */
+    BmlTime spoken;
+    size_t word_count; /* that had begun */
+    const char *word;  /* the last of them, as written, or NULL */
+    const char *words; /* all of them */
+} BmlHeard;
+
 BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options);
 void bml_character_destroy(BmlCharacter *character);
+
+void bml_character_listen(BmlCharacter *character, BmlListener listener);
+
+/* Scales breathing, shifts of weight, glances and the like, from 0 to 1. At first it is 1, or 0
+ * with `no_idle`. Blinks are not affected. */
+void bml_character_set_life(BmlCharacter *character, float amount);
 
 /* Moves the clock towards `time`, handling each event at its own instant. Returns true with the
  * next report in `progress`, so call it until it returns false. The clock never runs back. */
 bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress);
 
-/* Carries out a `behaviours` or `stop` message at the time last advanced to. The message may be
- * destroyed or used again afterwards. `sender` is any tag, and comes back with progress. */
+/* Of the block whose interruption was last reported. Valid until the character is next used. */
+BmlHeard bml_character_heard(const BmlCharacter *character);
+
+/* Carries out a `behaviours`, `stop`, `chunk` or `target` message at the time last advanced to. It
+ * may be destroyed or used again afterwards. `sender` is any tag, and comes back with progress. */
 BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *message,
                                  uint64_t sender);
+
+/* What the last bml_character_perform found that parsing could not: warnings, or for BML_REFUSED
+ * errors. Valid until the next. */
+const BmlIssue *bml_character_issues(const BmlCharacter *character, size_t *count);
 
 /* Fills in the pose at `time`, which lies between the time last advanced to and the next event.
  * Changes nothing and allocates nothing. */
 void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *pose);
+
+/* The same for how far the hips are from their place at rest, in metres. Apply it, or the feet will
+ * slide. */
+void bml_character_sample_hips(const BmlCharacter *character, BmlTime time, float offset[3]);
 
 /* Lets the character be watched as that face too. Returns its number: 0 for the first, and so on.
  */

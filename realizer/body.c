@@ -1,9 +1,13 @@
 #include "realizer/body.h"
 
+#include "realizer/arm/pointing.h"
 #include "realizer/face/eyes.h"
+#include "realizer/life/stirring.h"
+#include "realizer/trunk/legs.h"
 
-void body_init(Body *body, const BmlRig *rig, BmlOptions options) {
-    *body = (Body){.rig = rig};
+void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options) {
+    *body = (Body){rig, .surroundings = surroundings};
+    life_init(&body->life, options.seed, options.no_idle ? 0 : 1);
     expression_init(&body->expression);
     blinks_init(&body->blinks, options.seed, !options.no_idle);
     mouth_init(&body->mouth);
@@ -34,6 +38,74 @@ static void start_gesture(Body *body, const Gesture *gesture, const Schedule *sc
     arms_start(&body->arms, gesture, schedule, block);
 }
 
+/* ---- Aiming ---- */
+
+static Vector vector_at(Position position) {
+    return VECTOR(position.metres[0], position.metres[1], position.metres[2]);
+}
+
+/* Its position is not given if it is only a direction. */
+static PlacedTarget locate(const Body *body, const Focus *focus) {
+    const PlacedTarget *placed =
+        *focus->name ? world_find(body->surroundings.world, focus->name) : NULL;
+    return placed ? *placed : (PlacedTarget){.position = focus->position};
+}
+
+static void start_gaze(Body *body, const Gaze *gaze, const Schedule *schedule) {
+    PlacedTarget target = locate(body, &gaze->target);
+    Sight sight = target.position.given
+                      ? head_sight(body->rig, vector_at(target.position), target.number)
+                      : (Sight){0};
+    attention_start(&body->host.head.attention, gaze, target.position.given ? &sight : NULL,
+                    schedule);
+}
+
+/* The arms are solved in the upper chest's space, which will have leant by `time`. */
+static Gesture point_at(const Body *body, Hand hand, Vector point, int target, BmlTime time) {
+    Carriage ground = trunk_carriage(body->rig, trunk_lean(&body->host.trunk, time), 0);
+    return pointing_gesture(hand, carried(ground, point), target);
+}
+
+static void start_pointing(Body *body, const Pointing *pointing, const Schedule *schedule,
+                           const Block *block) {
+    PlacedTarget target = locate(body, &pointing->target);
+    Vector point = target.position.given
+                       ? vector_at(target.position)
+                       : pointing_far_point(body->rig, pointing->target.direction);
+    Gesture gesture =
+        point_at(body, pointing->hand, point, target.number, schedule->sync[SYNC_STROKE]);
+    arms_start(&body->arms, &gesture, schedule, block);
+}
+
+void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
+    Vector point = vector_at(target->position);
+    Sight sight = head_sight(body->rig, point, target->number);
+    body->redirected |= attention_follow(&body->host.head.attention, &sight, now);
+    Gesture gesture = point_at(body, HAND_NONE, point, target->number, now);
+    for (int i = 0; i < 2; i++) {
+        arm_follow(&body->arms.sides[i], &gesture, now);
+    }
+}
+
+/* ---- Events ---- */
+
+static void start_speech(Body *body, const Speech *speech, const Schedule *schedule,
+                         const Block *block) {
+    mouth_start(&body->mouth, speech, schedule,
+                speech->recital
+                    ? speaker_create(speech->recital, block->id, body->surroundings.listener)
+                    : NULL);
+}
+
+static void start_manner(Body *body, Manner manner, BmlTime now) {
+    if (manner.state) {
+        life_choose(&body->life, manner.state);
+    }
+    if (manner.life.given) {
+        life_set_amount(&body->life, manner.life.value, now);
+    }
+}
+
 void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block) {
     body->redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
@@ -45,18 +117,27 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
         blinks_force(&body->blinks, schedule->sync[SYNC_START]);
         break;
     case KIND_GAZE:
-        attention_start(&body->host.head.attention, &behaviour->gaze, schedule);
+        start_gaze(body, &behaviour->gaze, schedule);
         break;
     case KIND_HEAD:
         nods_start(&body->host.head.nods, &behaviour->head, schedule);
         break;
     case KIND_SPEECH:
-        mouth_start(&body->mouth, &behaviour->speech, schedule);
+        start_speech(body, &behaviour->speech, schedule, block);
         break;
     case KIND_GESTURE:
         start_gesture(body, &behaviour->gesture, schedule, block);
         break;
+    case KIND_POINTING:
+        start_pointing(body, &behaviour->pointing, schedule, block);
+        break;
+    case KIND_STATE:
+        start_manner(body, behaviour->manner, schedule->sync[SYNC_START]);
+        break;
+    case KIND_ROUTINE: /* its parts are behaviours of their own */
     case KIND_ANIMATION:
+    case KIND_WAIT:
+    case KIND_CONSTRAINT:
     case KIND_COUNT:
         break;
     }
@@ -72,9 +153,37 @@ void body_interrupt(Body *body, Interruption interruption) {
     arms_interrupt(&body->arms, interruption);
 }
 
+void body_end_block(Body *body, uint64_t block) {
+    mouth_end_block(&body->mouth, block);
+}
+
+/* Life keeps off whatever a behaviour is using, and off a head that a hand is at. */
+static void hush_life(Body *body, BmlTime now) {
+    const Attention *attention = &body->host.head.attention;
+    const Place *places[] = {&body->arms.sides[0].wish.place, &body->arms.sides[1].wish.place};
+    bool is_at_head = places[0]->placing.head_share > 0 || places[1]->placing.head_share > 0;
+    BmlTime gazing = attention_settles(attention);
+    const BmlTime untils[HUSH_COUNT] = {
+        [HUSH_EYES] = gazing,
+        [HUSH_GLANCES] = attention_is_shifted(attention) ? BML_NEVER : 0,
+        [HUSH_HEAD] = is_at_head ? BML_NEVER : later(gazing, nods_settle(&body->host.head.nods)),
+        [HUSH_BROWS] = expression_settles(&body->expression),
+        [HUSH_BREATH] = places[0]->given || places[1]->given
+                            ? BML_NEVER
+                            : later(arms_settle(&body->arms), trunk_settles(&body->host.trunk)),
+    };
+    for (HushedPart part = 0; part < HUSH_COUNT; part++) {
+        life_hush(&body->life, part, now, untils[part]);
+    }
+}
+
 void body_commit(Body *body, BmlTime now) {
     expression_update(&body->expression, now);
-    mouth_update(&body->mouth, now);
+    BmlTime stress = mouth_update(&body->mouth, now);
+    if (stress != BML_NEVER) {
+        life_beat(&body->life, stress);
+    }
+    life_update(&body->life, mouth_has_voice(&body->mouth), now);
     body->redirected |= attention_next_event(&body->host.head.attention) <= now;
     attention_update(&body->host.head.attention, now);
     if (body->redirected || body->interrupted) {
@@ -83,6 +192,9 @@ void body_commit(Body *body, BmlTime now) {
     }
     if (arms_plan(&body->arms, &body->host, now, body->redirected)) {
         still_arms_disturb(&body->still_arms);
+    }
+    if (life_is_on(&body->life)) {
+        hush_life(body, now);
     }
     body->redirected = body->interrupted = false;
 }
@@ -115,11 +227,15 @@ BmlTime body_settles(const Body *body) {
     return later(time, later(trunk_settles(&body->host.trunk), arms_settle(&body->arms)));
 }
 
-static void sample_face(const Body *body, Bearing look, BmlTime time, float *weights,
-                        Rotation *joints) {
+/* ---- Sampling ---- */
+
+static void sample_face(const Body *body, Bearing look, const Stirring *stirring, BmlTime time,
+                        float *weights, Rotation *joints) {
     const FaceMap *face = &body->rig->face;
     float controls[CONTROL_COUNT] = {0};
     expression_sample(&body->expression, face, time, controls);
+    stirring_raise_brows(stirring, controls);
+    look = stirring_look(stirring, look);
     mouth_apply(&body->mouth, face->speaks_visemes, time, controls);
     eyes_look(look.left, look.up, controls);
     blinks_apply(&body->blinks, time, mouth_talking(&body->mouth), controls);
@@ -135,6 +251,7 @@ static void sample_face(const Body *body, Bearing look, BmlTime time, float *wei
 
 /* What every frame reads of the host and the face; see flight_prefetch. */
 static void prefetch_face(const Body *body) {
+    memory_prefetch(&body->life, sizeof body->life);
     memory_prefetch(&body->host, offsetof(Host, trunk));
     memory_prefetch(&body->expression, offsetof(Expression, emotion.track.terms[3]));
     memory_prefetch(&body->blinks, sizeof body->blinks);
@@ -154,13 +271,23 @@ void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
     trunk_rotations(body->rig, host.lean, joints);
     joints[JOINT_NECK] = host.head.neck;
     joints[JOINT_HEAD] = host.head.head;
-    sample_face(body, host_look(&body->host, &host, time), time, pose->weights, joints);
+    Weight weight = life_is_on(&body->life) ? life_weight(&body->life, time) : (Weight){0};
+    Stirring stirring = weight.amount > 0 ? life_sample(&body->life, time) : (Stirring){0};
+    sample_face(body, host_look(&body->host, &host, time), &stirring, time, pose->weights, joints);
 
     arms_sample(&flights, &body->still_arms, time, joints);
+    if (weight.amount > 0) {
+        stirring_move(&stirring, joints);
+        legs_carry(body->rig, stirring_hips(body->rig, weight), joints);
+    }
     rig_fold(body->rig, joints);
     /* q and -q are one rotation. Clients that interpolate naively need the same one each time. */
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
         Wide rotation = wide_load(joints[joint].raw);
         wide_store(pose->joints[joint], wide_signed(rotation, wide(rotation[3])));
     }
+}
+
+Vector body_hips_offset(const Body *body, BmlTime time) {
+    return stirring_hips(body->rig, life_weight(&body->life, time)).shift;
 }

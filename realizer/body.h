@@ -6,10 +6,19 @@
 #include "realizer/arm/sampling.h"
 #include "realizer/face/blink.h"
 #include "realizer/face/expression.h"
+#include "realizer/life/life.h"
 #include "realizer/speech/mouth.h"
+
+/* What it looks and points at, and who hears it. */
+typedef struct {
+    const World *world;
+    const BmlListener *listener;
+} Surroundings;
 
 typedef struct {
     const BmlRig *rig;
+    Surroundings surroundings;
+    Life life;
     Expression expression;
     Blinks blinks;
     Mouth mouth;
@@ -20,15 +29,17 @@ typedef struct {
     Arms arms;
 } Body;
 
-void body_init(Body *body, const BmlRig *rig, BmlOptions options);
+void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options);
 void body_clear(Body *body);
 
-/* One instant goes: body_enter, then any starts and interruptions, then body_commit.
- * `upcoming` is the next queued block, or NULL. */
+/* One instant goes: body_enter, then any starts, interruptions, ends and moves of targets, then
+ * body_commit. `upcoming` is the next queued block, or NULL. */
 void body_enter(Body *body, BmlTime now, const Block *upcoming);
 void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block);
 void body_interrupt(Body *body, Interruption interruption);
+void body_end_block(Body *body, uint64_t block);
+void body_follow(Body *body, const PlacedTarget *target, BmlTime now);
 void body_commit(Body *body, BmlTime now);
 
 /* After any number of instants, this frees what is over and readies what is still. It saves memory
@@ -42,3 +53,6 @@ BmlTime body_next_event(const Body *body);
 BmlTime body_settles(const Body *body);
 
 void body_sample(const Body *body, BmlTime time, BmlPose *pose);
+
+/* From their place at rest. */
+Vector body_hips_offset(const Body *body, BmlTime time);

@@ -1,6 +1,8 @@
 /* A character is a timeline, a body, its 2D faces, and the clock that takes them through their
  * events in step. */
-#include "bml/message.h"
+#include "realizer/character.h"
+
+#include "bml/timeline/heard.h"
 #include "realizer/flat/gallery.h"
 
 struct BmlCharacter {
@@ -9,12 +11,15 @@ struct BmlCharacter {
     Timeline timeline;
     Body body;
     Gallery gallery;
+    Report issues; /* of the last message */
+    BmlHeard heard;
 };
 
 BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
     BmlCharacter *character = memory_allocate(sizeof *character);
     timeline_init(&character->timeline);
-    body_init(&character->body, rig, options);
+    body_init(&character->body, rig,
+              (Surroundings){&character->timeline.world, &character->timeline.listener}, options);
     gallery_init(&character->gallery, options);
     return character;
 }
@@ -24,6 +29,8 @@ void bml_character_destroy(BmlCharacter *character) {
         gallery_clear(&character->gallery);
         body_clear(&character->body);
         timeline_clear(&character->timeline);
+        report_clear(&character->issues);
+        free((char *)character->heard.words);
         free(character);
     }
 }
@@ -36,26 +43,133 @@ static void wake(BmlCharacter *character) {
     }
 }
 
+void bml_character_listen(BmlCharacter *character, BmlListener listener) {
+    character->timeline.listener = listener;
+}
+
+void bml_character_set_life(BmlCharacter *character, float amount) {
+    wake(character);
+    if (character->now == 0) {
+        character->body.life.former_amount = character->body.life.amount = clamp(amount, 0, 1);
+    } else {
+        life_set_amount(&character->body.life, clamp(amount, 0, 1), character->now);
+    }
+}
+
+/* ---- Messages ---- */
+
+const Timeline *character_timeline_view(const BmlCharacter *character) {
+    return &character->timeline;
+}
+
+Timeline *character_timeline(BmlCharacter *character) {
+    wake(character);
+    return &character->timeline;
+}
+
+static BmlReceipt schedule_block(BmlCharacter *character, const BmlMessage *message,
+                                 uint64_t sender) {
+    Block *block =
+        timeline_propose(&character->timeline, character->now, message, sender, &character->issues);
+    if (!block) {
+        return (BmlReceipt){.outcome = BML_REFUSED};
+    }
+    timeline_submit(&character->timeline, character->now, block);
+    return (BmlReceipt){BML_ACCEPTED, block->id, block->start, block->end};
+}
+
+static BmlOutcome stop(BmlCharacter *character, const BmlMessage *message) {
+    size_t removed = timeline_stop(&character->timeline, character->now, message->id);
+    return message->id && removed == 0 ? BML_NO_SUCH_BLOCK : BML_STOPPED;
+}
+
+static BmlOutcome add_chunk(BmlCharacter *character, const BmlMessage *message) {
+    Awaited awaited = timeline_find_awaited(&character->timeline, message->ticket, message->id);
+    if (!awaited.block) {
+        report_add(&character->issues, PATH_KEY(NULL, "id"),
+                   "no running or queued block %shas an open stream",
+                   message->id ? "with this id " : "");
+        return BML_REFUSED;
+    }
+    const char *refusal = voice_refusal(awaited.recital->voice, &message->clip);
+    if (refusal) {
+        report_add(&character->issues, NULL, "%s", refusal);
+        return BML_REFUSED;
+    }
+    timeline_feed(&character->timeline, character->now, awaited, &message->clip);
+    return BML_DONE;
+}
+
+static BmlOutcome place_target(BmlCharacter *character, const BmlMessage *message) {
+    World *world = &character->timeline.world;
+    const Path *path = PATH_KEY(NULL, "name");
+    if (!message->position.given) {
+        if (!world_remove(world, message->name)) {
+            report_add(&character->issues, path, "no target has this name");
+        }
+    } else {
+        const PlacedTarget *target = world_place(world, message->name, message->position);
+        if (target) {
+            body_follow(&character->body, target, character->now);
+        } else {
+            report_add(&character->issues, path, "the character is past the limit of %d targets",
+                       MAX_TARGETS);
+        }
+    }
+    return character->issues.issues.count ? BML_REFUSED : BML_DONE;
+}
+
 BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *message,
                                  uint64_t sender) {
-    Timeline *timeline = &character->timeline;
+    static BmlOutcome (*const handlers[MESSAGE_KIND_COUNT])(BmlCharacter *, const BmlMessage *) = {
+        [MESSAGE_STOP] = stop, [MESSAGE_CHUNK] = add_chunk, [MESSAGE_TARGET] = place_target};
     wake(character);
+    report_clear(&character->issues);
     if (message->kind == MESSAGE_BEHAVIOURS) {
-        const Block *block = timeline_submit(timeline, character->now, message->script,
-                                             message->composition, message->id, sender);
-        return (BmlReceipt){BML_ACCEPTED, block->id, block->start, block->end};
+        return schedule_block(character, message, sender);
     }
-    if (message->kind == MESSAGE_STOP) {
-        size_t removed = timeline_stop(timeline, character->now, message->id);
-        return (BmlReceipt){.outcome =
-                                message->id && removed == 0 ? BML_NO_SUCH_BLOCK : BML_STOPPED};
+    return (BmlReceipt){.outcome = handlers[message->kind]
+                                       ? handlers[message->kind](character, message)
+                                       : BML_IGNORED};
+}
+
+const BmlIssue *bml_character_issues(const BmlCharacter *character, size_t *count) {
+    *count = character->issues.issues.count;
+    return character->issues.issues.items;
+}
+
+/* ---- Events ---- */
+
+/* What holds on under a number of its own counts as a block to the body. */
+static uint64_t holder_of(const Block *block, const Behaviour *behaviour) {
+    const int serial_bits = 48;
+    return block->serial | (uint64_t)behaviour->holder << serial_bits;
+}
+
+static void let_go(BmlCharacter *character, Interruption interruption) {
+    body_interrupt(&character->body, interruption);
+    gallery_interrupt(&character->gallery, interruption);
+}
+
+static void interrupt_block(BmlCharacter *character, const Block *block) {
+    free((char *)character->heard.words);
+    character->heard = block_heard(block);
+    let_go(character, (Interruption){block->serial, block->end});
+    for (size_t i = 0; block->plan && i < block->script->behaviours.count; i++) {
+        const Behaviour *behaviour = &block->script->behaviours.items[i];
+        if (behaviour->releases_holder) {
+            let_go(character, (Interruption){holder_of(block, behaviour), block->end});
+        }
     }
-    return (BmlReceipt){.outcome = BML_IGNORED};
+}
+
+BmlHeard bml_character_heard(const BmlCharacter *character) {
+    return character->heard;
 }
 
 static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
                             const Block *block) {
-    Schedule schedule = {.block = block->serial, .shift = behaviour->shift};
+    Schedule schedule = {.block = holder_of(block, behaviour), .shift = behaviour->shift};
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         schedule.sync[sync] = block->start + behaviour->sync[sync];
     }
@@ -66,6 +180,9 @@ static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
 /* Returns whether the event is one to report. */
 static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) {
     const Block *block = event.block;
+    if (event.kind == EVENT_GAVE_UP) {
+        return false;
+    }
     *progress = (BmlProgress){
         .block = block->id,
         .sync = event.kind == EVENT_START ? "start" : "end",
@@ -74,9 +191,9 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
         .sender = block->sender,
     };
     if (event.kind == EVENT_INTERRUPTED) {
-        Interruption interruption = {block->serial, event.time};
-        body_interrupt(&character->body, interruption);
-        gallery_interrupt(&character->gallery, interruption);
+        interrupt_block(character, block);
+    } else if (event.kind == EVENT_END) {
+        body_end_block(&character->body, block->serial);
     }
     if (event.kind != EVENT_CUE) {
         return true;
@@ -84,10 +201,13 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
     const Behaviour *behaviour = event.cue->behaviour;
     if (event.cue->sync == SYNC_START) {
         start_behaviour(character, behaviour, block);
+    } else if (event.cue->sync == SYNC_RELAX && behaviour->releases_holder) {
+        let_go(character, (Interruption){holder_of(block, behaviour), event.time});
     }
     progress->behaviour = behaviour->id;
-    progress->sync = sync_name(behaviour->kind, event.cue->sync);
-    return behaviour->id != NULL;
+    progress->sync =
+        event.cue->mark ? event.cue->mark->name : sync_name(behaviour->kind, event.cue->sync);
+    return behaviour->id && progress->sync;
 }
 
 /* Deals with all that is due now, unless there is a report to return first. */
@@ -131,6 +251,10 @@ bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *p
 
 void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *pose) {
     body_sample(&character->body, time, pose);
+}
+
+void bml_character_sample_hips(const BmlCharacter *character, BmlTime time, float offset[3]) {
+    memcpy(offset, body_hips_offset(&character->body, time).raw, sizeof(Vector));
 }
 
 int bml_character_add_face(BmlCharacter *character, const BmlFace *face) {

@@ -9,12 +9,12 @@
  */
 #pragma once
 
+#include "bml/bounds.h"
 #include "bml/message.h"
 #include "server/outbox.h"
 #include "server/uptime.h"
 
 enum {
-    MAX_NAME_BYTES = 64,
     SHORT_MESSAGE_BYTES = 4096, /* is parsed in a moment, and is all that a watcher may send */
 };
 

@@ -12,7 +12,7 @@ enum { LONG_MESSAGE_BYTES = 64 * 1024, TRIMMING_BYTES = 256 * 1024 };
 static const BmlTime slice = MILLISECONDS(1);
 
 static void parse(const Intake *intake, Mail *mail) {
-    mail->message = bml_message_parse_in(intake->dialect, mail->text, mail->length);
+    mail->message = message_parse(intake->language, mail->text, mail->length);
     if (intake->quotes && strlen(mail->text) == mail->length && text_is_utf8(mail->text)) {
         mail->quoted = json_quote(mail->text);
     }
@@ -89,9 +89,9 @@ static void on_doorbell(uv_async_t *doorbell) {
     }
 }
 
-void intake_init(Intake *intake, uv_loop_t *loop, Cast *cast, const BmlDialect *dialect,
+void intake_init(Intake *intake, uv_loop_t *loop, Cast *cast, const Language *language,
                  bool quotes) {
-    *intake = (Intake){cast, dialect, .quotes = quotes};
+    *intake = (Intake){cast, language, .quotes = quotes};
     intake->long_lane.intake = intake->huge_lane.intake = intake;
     STAILQ_INIT(&intake->long_lane.mail);
     STAILQ_INIT(&intake->huge_lane.mail);

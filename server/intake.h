@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct Intake {
     Cast *cast;
-    const BmlDialect *dialect;
+    const Language *language;
     bool quotes; /* for a recording */
     uv_async_t doorbell;
     Lane long_lane, huge_lane; /* so that a long sign does not wait for somebody's megabytes */
@@ -21,7 +21,7 @@ typedef struct Intake {
 } Intake;
 
 /* An intake must not be moved once initialised. The cast need only be ready when the loop runs. */
-void intake_init(Intake *intake, uv_loop_t *loop, Cast *cast, const BmlDialect *dialect,
+void intake_init(Intake *intake, uv_loop_t *loop, Cast *cast, const Language *language,
                  bool quotes);
 
 /* The cast gets no more mail. Let the loop finish afterwards. */

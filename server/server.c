@@ -47,11 +47,11 @@ static void open_engine(Server *server, const ServerOptions *options,
         uv_signal_init(&server->loop, &server->signals[i]);
         uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
     }
-    intake_init(&server->intake, &server->loop, &server->cast, &belongings->dialect,
+    intake_init(&server->intake, &server->loop, &server->cast, &belongings->language,
                 options->recording != NULL);
     exchange_init(&server->exchange, &server->steward, &server->intake.doorbell);
-    stage_init(&server->cast.stage, &belongings->wardrobe, &server->steward, belongings->setup.fps,
-               belongings->setup.character);
+    stage_init(&server->cast.stage, &belongings->wardrobe, &belongings->gestures,
+               &belongings->setup, &server->steward);
     cast_init(&server->cast, &server->loop, &server->exchange);
 }
 

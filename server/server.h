@@ -1,6 +1,7 @@
 /* The daemon. */
 #pragma once
 
+#include "bml/message.h"
 #include "server/assets.h"
 #include "server/journal/recording.h"
 #include "server/limits.h"
@@ -19,7 +20,8 @@ typedef struct {
 /* All that is read from the disk before the daemon starts. */
 typedef struct {
     Setup setup;
-    BmlDialect dialect;
+    Language language;
+    Lexicon gestures;
     Wardrobe wardrobe; /* those that were given, in order, and then those that are built in */
     Assets assets;
 } Belongings;

@@ -1,6 +1,7 @@
 #include "bml/json/forms.h"
 
-#include "bml/bounds.h"
+#include "bml/json/fields/clips.h"
+#include "bml/json/fields/focus.h"
 
 // clang-format off
 
@@ -10,7 +11,23 @@
 #define NUMBER(member, low, high, usual) AT(NUMBER, member), RANGE(low, high), .fallback = (usual)
 #define OPTIONAL(member, low, high) AT(OPTIONAL, member), RANGE(low, high)
 #define WORD(member, vocabulary) AT(WORD, member), .words = &(vocabulary)
-#define SYNC(member) AT(TIME, member), RANGE(0, MAX_SYNC_SECONDS)
+#define SYNC(member) AT(SYNC, member), RANGE(0, MAX_SYNC_SECONDS)
+#define SECONDS(member, most) AT(TIME, member), RANGE(0, most)
+#define METRES RANGE(-MAX_METRES, MAX_METRES), .strict = true
+#define AIM(member) AT(CUSTOM, member), .read = focus_read, METRES, .schema = "{'$ref':'#/definitions/aim'}"
+#define TIMINGS(tier) AT(CUSTOM, clip.tiers[tier]), .read = clip_read_timings, .fallback = (tier), .schema = "{'$ref':'#/definitions/timings'}"
+
+/* The same keys begin a speech and carry it on in a chunk. */
+#define CLIP_FIELDS \
+    {"audio", "Base64: a WAV file, or bare samples.", AT(CUSTOM, clip.audio), .read = clip_read_audio, .schema = "{'type':'string'}"}, \
+    {"sampleRate", "Of bare samples.", AT(WHOLE, clip.format.sample_rate), RANGE(LOWEST_SAMPLE_RATE, HIGHEST_SAMPLE_RATE), .strict = true}, \
+    {"encoding", "Of bare samples; by default s16le.", WORD(clip.format.encoding, pcm_encodings)}, \
+    {"channels", "Of bare samples; by default 1.", AT(WHOLE, clip.format.channels), RANGE(1, MOST_CHANNELS), .strict = true}, \
+    {"words", "When each word is spoken.", TIMINGS(TIER_WORDS)}, \
+    {"characters", "When each character is spoken, spaces included.", TIMINGS(TIER_CHARACTERS)}, \
+    {"phonemes", "When each phoneme is spoken, in IPA or ARPABET.", TIMINGS(TIER_PHONEMES)}, \
+    {"visemes", "When each of Oculus's visemes is shown.", TIMINGS(TIER_VISEMES)}, \
+    {"marks", "Further sync points.", TIMINGS(TIER_MARKS)}
 
 /* ---- Objects inside behaviours ---- */
 
@@ -30,18 +47,37 @@ static const Form config_form = {.tables = {(const Field[]){
     {0},
 }}};
 
+#undef TARGET
+#define TARGET TimedEntry
+#define TIMED_TEXT AT(CUSTOM, text), .read = clip_read_text, .schema = "{'type':'string'}", .makes = 1
+const Form timed_form = {.open = true, .tables = {(const Field[]){
+    {"value", "The word, character, phoneme, viseme or mark.", TIMED_TEXT},
+    {"word", "The same as value.", TIMED_TEXT},
+    {"text", "The same as value.", TIMED_TEXT},
+    {"id", "The same as value.", TIMED_TEXT},
+    {"start", "Seconds from the start of the audio.", SECONDS(start, MAX_SPEECH_SECONDS), .required = true},
+    {"end", "By default, when the next begins.", SECONDS(end, MAX_SPEECH_SECONDS)},
+    {"stressed", "Whether a word is; by default, long ones are.", AT(FLAG, is_stressed)},
+    {0},
+}}};
+
 /* ---- Behaviours ---- */
 
 #undef TARGET
 #define TARGET Draft
 
-static const Field common_fields[] = {
+static const Field identity_fields[] = {
     {"type", "What kind of behaviour this is.", .type = FIELD_ELSEWHERE},
     {"id", "Names the behaviour, so that its sync points are reported.", AT(ID, behaviour.id)},
     {"gloss", "A label, with no effect.", .type = FIELD_LABEL},
-    {"start", "Seconds from the block's start, like every sync point.", SYNC(timing.points[SYNC_START])},
-    {"end", "When it is back at rest. Speech ends with its last letter instead.", SYNC(timing.points[SYNC_END])},
-    {"duration", "Seconds, in place of end. The inner points then count from start.", SYNC(timing.duration)},
+    {"required", "If it cannot be played, none of the block is.", AT(FLAG, behaviour.is_required)},
+    {0},
+};
+
+static const Field span_fields[] = {
+    {"start", "Seconds from the block's start, or a reference to another point, like every sync point.", SYNC(timing.points[SYNC_START])},
+    {"end", "When it is back at rest. Speech keeps its own length.", SYNC(timing.points[SYNC_END])},
+    {"duration", "Seconds, in place of end. The inner points then count from start.", SECONDS(timing.duration, MAX_SYNC_SECONDS)},
     {0},
 };
 
@@ -68,7 +104,7 @@ static const Field face_fields[] = {
 };
 
 static const Field speech_fields[] = {
-    {"text", "One-letter ARPABET, one time slot a character.", AT(TEXT, transcript.text), .required = true},
+    {"text", "One-letter ARPABET, one time slot a character.", AT(TEXT, transcript.text)},
     {"phT", "Seconds for each slot. Outranks sentT.", AT(NUMBERS, transcript.seconds), RANGE(0, MAX_SYNC_SECONDS), .strict = true},
     {"sentT", "Seconds for the whole text. Outranks speed.", OPTIONAL(transcript.sentence_seconds, 0, MAX_SYNC_SECONDS), .strict = true},
     {"speed", "Slots a second.", NUMBER(transcript.letters_per_second, 0.01, 1000, 8), .strict = true},
@@ -80,19 +116,62 @@ static const Field speech_fields[] = {
     {0},
 };
 
+static const Field voice_fields[] = {
+    {"say", "English for the built-in voice, with any <sync id=\"NAME\"/> marks. Beside audio or timings, it gives only the marks.", AT(TEXT, say)},
+    CLIP_FIELDS,
+    {"stream", "More will come, in chunk messages.", AT(FLAG, is_stream)},
+    {"silent", "The stream has timings alone, and never waits for audio.", AT(FLAG, is_silent)},
+    {"reportWords", "Reports each word as progress.", AT(FLAG, reports_words)},
+    {0},
+};
+
 static const Field animation_fields[] = {
-    {"name", "SNEEZING, DANCING, or a name that a face's definition gives.", AT(TEXT, animation), .required = true},
+    {"name", "SNEEZING, DANCING, or a name that a face's definition gives.", AT(TEXT, name), .required = true},
     {"frames", "Its counter runs from 0 to this.", NUMBER(behaviour.animation.frames, 0, 1000000, 2048)},
     {0},
 };
 
+static const Field stroke_fields[] = {
+    {"strokeStart", "When the stroke, or the strokes, begin.", SYNC(timing.points[SYNC_STROKE_START])},
+    {"stroke", "When a stroke peaks.", SYNC(timing.points[SYNC_STROKE])},
+    {"strokeEnd", "When they are over.", SYNC(timing.points[SYNC_STROKE_END])},
+    {0},
+};
+
 static const Field head_fields[] = {
-    {"strokeStart", "When the strokes begin; by default, ready.", SYNC(timing.points[SYNC_STROKE_START])},
-    {"stroke", "When a stroke peaks; by default, midway.", SYNC(timing.points[SYNC_STROKE])},
-    {"strokeEnd", "When the strokes are over; by default, relax.", SYNC(timing.points[SYNC_STROKE_END])},
     {"lexeme", "The movement.", WORD(behaviour.head.lexeme, head_lexemes), .fallback = HEAD_NOD},
     {"amount", "Size; at 1 a nod is 20 degrees each way.", NUMBER(behaviour.head.amount, -4, 4, 0.2)},
     {"repetition", "Strokes after the first.", AT(WHOLE, behaviour.head.repetition), RANGE(0, 1000)},
+    {0},
+};
+
+static const Field hand_fields[] = {
+    {"hand", "The hand that is used.", WORD(hand, hands)},
+    {"mode", "The same as hand.", WORD(mode, hand_modes)},
+    {0},
+};
+
+static const Field routine_fields[] = {
+    {"lexeme", "A gesture of the library, such as WAVE.", AT(TEXT, name), .required = true},
+    {0},
+};
+
+static const Field pointing_fields[] = {
+    {"target", "A target's name, a position, or a direction.", AIM(behaviour.pointing.target), .required = true},
+    {0},
+};
+
+static const Field state_fields[] = {
+    {"state", "What the character is doing, from now on.", WORD(behaviour.manner.state, character_states), .makes = 1},
+    {"life", "How much it moves unasked, from now on.", OPTIONAL(behaviour.manner.life, 0, 1), .makes = 1},
+    {0},
+};
+
+#define POINTS .type = FIELD_ELSEWHERE, .schema = "{'type':'array','items':{'$ref':'#/definitions/sync'}}"
+static const Field constraint_fields[] = {
+    {"points", "Sync points. Without before or after, they are to coincide.", POINTS, .required = true},
+    {"before", "None of them is later than this.", SYNC(timing.points[SYNC_END])},
+    {"after", "None of them is earlier than this.", SYNC(timing.points[SYNC_START])},
     {0},
 };
 
@@ -100,7 +179,7 @@ static const Field head_fields[] = {
 #define BASE behaviour.gaze.
 
 static const Field gaze_fields[] = {
-    {"target", "Where to look.", WORD(target, gaze_targets), .fallback = TARGET_FRONT},
+    {"target", "A direction (by default FRONT), a target's name, or a position.", AIM(target)},
     {"influence", "EYES; HEAD adds the head; NECK adds the neck.", WORD(influence, influences), .fallback = INFLUENCE_HEAD},
     {"offsetDirection", "Which way to turn from the target.", WORD(offset_direction, offset_directions), .fallback = TARGET_RIGHT},
     {"offsetAngle", "Degrees to turn from the target.", NUMBER(offset_degrees, -180, 180, 0)},
@@ -124,6 +203,7 @@ static const Field gaze_fields[] = {
 #define COMPACT(member, vocabulary) .type = FIELD_CONTACT, .offset = offsetof(Draft, member), .words = &(vocabulary)
 
 static const Field gesture_fields[] = {
+    {"stroke", "The same as attackPeak.", .type = FIELD_SYNC, .offset = offsetof(Draft, timing.points[SYNC_STROKE]), RANGE(0, MAX_SYNC_SECONDS)},
     {"hand", "The hand that moves.", WORD(hand, hands), .fallback = HAND_DOMINANT},
     {"lrSym", "Swaps left and right for the non-dominant hand.", AT(FLAG, symmetry.left_right)},
     {"udSym", "Swaps up and down for the non-dominant hand.", AT(FLAG, symmetry.up_down)},
@@ -217,13 +297,18 @@ static const Field gesture_fields[] = {
 };
 
 const Form behaviour_forms[KIND_COUNT] = {
-    [KIND_FACE] = {.tables = {common_fields, hold_fields, shift_fields, face_fields}},
-    [KIND_BLINK] = {.tables = {common_fields}},
-    [KIND_GAZE] = {.tables = {common_fields, hold_fields, shift_fields, gaze_fields}},
-    [KIND_HEAD] = {.tables = {common_fields, hold_fields, head_fields}},
-    [KIND_SPEECH] = {.tables = {common_fields, speech_fields}},
-    [KIND_GESTURE] = {.tables = {common_fields, hold_fields, shift_fields, gesture_fields}},
-    [KIND_ANIMATION] = {.tables = {common_fields, animation_fields}},
+    [KIND_FACE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, face_fields}},
+    [KIND_BLINK] = {.tables = {identity_fields, span_fields}},
+    [KIND_GAZE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, gaze_fields}},
+    [KIND_HEAD] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, head_fields}},
+    [KIND_SPEECH] = {.tables = {identity_fields, span_fields, speech_fields, voice_fields}},
+    [KIND_GESTURE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, gesture_fields}},
+    [KIND_ANIMATION] = {.tables = {identity_fields, span_fields, animation_fields}},
+    [KIND_ROUTINE] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, routine_fields, hand_fields}},
+    [KIND_POINTING] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, pointing_fields, hand_fields}},
+    [KIND_STATE] = {.tables = {identity_fields, span_fields, state_fields}},
+    [KIND_WAIT] = {.tables = {identity_fields, span_fields}},
+    [KIND_CONSTRAINT] = {.tables = {identity_fields, constraint_fields}},
 };
 
 const Vocabulary behaviour_types = {"behaviour type", .words = (const Word[]){
@@ -233,7 +318,8 @@ const Vocabulary behaviour_types = {"behaviour type", .words = (const Word[]){
     {"gaze", KIND_GAZE}, {"gazeShift", KIND_GAZE | TYPE_SHIFTS},
     {"headDirectionShift", KIND_GAZE | TYPE_SHIFTS | TYPE_HEAD_ONLY},
     {"head", KIND_HEAD}, {"speech", KIND_SPEECH}, {"gesture", KIND_GESTURE},
-    {"animation", KIND_ANIMATION},
+    {"animation", KIND_ANIMATION}, {"pointing", KIND_POINTING}, {"state", KIND_STATE},
+    {"wait", KIND_WAIT}, {"constraint", KIND_CONSTRAINT},
     {0},
 }};
 
@@ -246,7 +332,7 @@ const Vocabulary behaviour_types = {"behaviour type", .words = (const Word[]){
 
 static const Field message_fields[] = {
     {"type", "What kind of message this is.", .type = FIELD_ELSEWHERE},
-    {"id", "Names a block. A stop with an id removes that block alone.", AT(ID, id)},
+    {"id", "Names a block. A stop or a chunk with an id is for that block alone.", AT(ID, id)},
     {"at", "For bmld render: when the message arrives, in seconds.", AT(TIME, at), RANGE(0, MAX_ARRIVAL_SECONDS), .strict = true},
     {0},
 };
@@ -271,6 +357,7 @@ static const Field subscribe_fields[] = {
     {"face", "A 2D face to watch in place of the body: emoji, pig, or one given with --face.", AT(TEXT, face)},
     {"ack", "The client will acknowledge frames, and gets none that are over a second ahead of that.", AT(FLAG, subscription.will_acknowledge)},
     {"events", "Also reports every other sender's blocks and progress.", AT(FLAG, subscription.events)},
+    {"audio", "Also sends the voice.", AT(FLAG, subscription.audio)},
     {0},
 };
 
@@ -280,7 +367,21 @@ static const Field ack_fields[] = {
 };
 
 static const Field avatar_fields[] = {
-    {"name", "The avatar that the character is to wear.", AT(TEXT, avatar), .required = true},
+    {"name", "The avatar that the character is to wear.", AT(TEXT, name), .required = true},
+    {0},
+};
+
+static const Field chunk_fields[] = {
+    CLIP_FIELDS,
+    {"relative", "Its times count from its own audio, and not from the speech's.", AT(FLAG, clip.is_relative)},
+    {"last", "Ends the stream.", AT(FLAG, clip.is_last)},
+    {0},
+};
+
+static const Field target_fields[] = {
+    {"name", "By which gaze and pointing name it.", AT(TEXT, name), .required = true},
+    {"position", "Metres from the ground between the feet: to the character's left, up, and ahead.", AT(POSITION, position), METRES, .makes = 1},
+    {"remove", "Forgets the target.", AT(FLAG, removes), .makes = 1},
     {0},
 };
 
@@ -293,12 +394,15 @@ const Form message_forms[] = {
     [MESSAGE_LIST] = {.tables = {message_fields}},
     [MESSAGE_ACK] = {.tables = {message_fields, ack_fields}},
     [MESSAGE_PING] = {.tables = {message_fields}},
+    [MESSAGE_CHUNK] = {.tables = {message_fields, chunk_fields}},
+    [MESSAGE_TARGET] = {.tables = {message_fields, target_fields}},
 };
 
 const Vocabulary message_types = {"message type", .words = (const Word[]){
     {"behaviours", MESSAGE_BEHAVIOURS}, {"stop", MESSAGE_STOP}, {"subscribe", MESSAGE_SUBSCRIBE},
     {"unsubscribe", MESSAGE_UNSUBSCRIBE}, {"avatar", MESSAGE_AVATAR}, {"list", MESSAGE_LIST},
-    {"ack", MESSAGE_ACK}, {"ping", MESSAGE_PING}, {"behaviors", MESSAGE_BEHAVIOURS},
+    {"ack", MESSAGE_ACK}, {"ping", MESSAGE_PING}, {"chunk", MESSAGE_CHUNK}, {"target", MESSAGE_TARGET},
+    {"behaviors", MESSAGE_BEHAVIOURS},
     {0},
 }};
 

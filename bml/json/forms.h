@@ -12,9 +12,20 @@ typedef struct {
     const ActionUnit *action_unit;
     Side action_side;
     Transcript transcript;
-    const char *animation;
+    const char *say;
+    Clip clip;
+    bool is_stream, is_silent, reports_words;
+    const char *name;                    /* of an animation, or of a gesture in the library */
+    Hand hand, mode;                     /* of such a gesture, or of a pointing */
     Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
 } Draft;
+
+/* What an entry of a list of timings fills. */
+typedef struct {
+    const char *text;
+    Moment start, end;
+    bool is_stressed;
+} TimedEntry;
 
 /* What the message forms fill. */
 typedef struct {
@@ -23,7 +34,10 @@ typedef struct {
     Composition composition;
     Subscription subscription;
     int64_t frame;
-    const char *avatar, *face;
+    const char *name, *face;
+    Position position;
+    bool removes;
+    Clip clip;
 } Envelope;
 
 /* A behaviour type's word has its BehaviourKind as its value, plus any of these bits. */
@@ -34,11 +48,12 @@ enum { MAKES_BY_VALUE = 1 << 30 };
 
 extern const Vocabulary behaviour_types;
 extern const Form behaviour_forms[KIND_COUNT];
-extern const Form lexeme_entry_form;
+extern const Form lexeme_entry_form, timed_form;
 
 /* Words have a MessageKind as their value. */
 extern const Vocabulary message_types;
-#define MESSAGE_TYPE_NAMES "behaviours, stop, subscribe, unsubscribe, ack, avatar, list or ping"
+#define MESSAGE_TYPE_NAMES                                                                         \
+    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, chunk or target"
 extern const Form message_forms[MESSAGE_KIND_COUNT];
 
 /* A behaviour sent with no envelope may carry the envelope's keys itself. */

@@ -1,17 +1,19 @@
 /* JSON text to a message, from any of the shapes that a block may come in. */
-#include "bml/bounds.h"
+#include "bml/json/behaviours/read_behaviour.h"
+#include "bml/json/fields/clips.h"
 #include "bml/json/fields/value.h"
 #include "bml/json/plain.h"
-#include "bml/json/read_behaviour.h"
 #include "bml/json/syntax.h"
 
 typedef struct {
     Reader reader;
-    const BmlDialect *dialect;
+    const Language *language;
     Envelope envelope;
     Script *script;
     size_t size;    /* behaviours so far, counting each lexeme of an array */
     size_t dropped; /* behaviours that cannot be played */
+    size_t streams;
+    bool needs_plan, lacks_required;
 } Reading;
 
 static bool is_data_key(const char *key) {
@@ -33,23 +35,49 @@ static bool holds_behaviours(const cJSON *object) {
     return false;
 }
 
+static void take_measure(Reading *reading, const Behaviour *behaviour) {
+    if (behaviour->kind == KIND_FACE && behaviour->face.lexemes.count > 0) {
+        reading->size += behaviour->face.lexemes.count - 1;
+    } else if (behaviour->kind == KIND_ROUTINE) {
+        reading->size += behaviour->routine.script->behaviours.count;
+    } else if (behaviour->kind == KIND_CONSTRAINT) {
+        reading->size += behaviour->pins.count;
+    } else if (behaviour->kind == KIND_SPEECH && behaviour->speech.voicing) {
+        const Voicing *voicing = behaviour->speech.voicing;
+        reading->streams += !voicing->voice && voicing->source != SOURCE_TEXT;
+    }
+    reading->needs_plan |= behaviour_needs_plan(behaviour);
+}
+
+static bool is_within_limits(Reading *reading, const Path *path) {
+    size_t most = reading->language->dialect.max_behaviours;
+    bool is_planned = reading->needs_plan && MAX_PLANNED < most;
+    if (reading->size <= (is_planned ? MAX_PLANNED : most) && reading->streams <= 1) {
+        return true;
+    }
+    report_clear(reading->reader.report);
+    if (reading->streams > 1) {
+        return reader_refuse(reading->reader, path,
+                             "a block may have only one stream, since its chunks name the block");
+    }
+    return reader_refuse(reading->reader, path, "the block is past the limit of %zu behaviours%s",
+                         is_planned ? MAX_PLANNED : most,
+                         is_planned ? ", for one with references, voices, targets or named gestures"
+                                    : "");
+}
+
 static bool read_entry(Reading *reading, const cJSON *json, const Path *path, Setting setting) {
     Behaviour behaviour;
-    setting.dialect = reading->dialect;
+    setting.language = reading->language;
     EntryOutcome outcome = read_behaviour(json, path, setting, reading->reader.report, &behaviour);
     reading->dropped += outcome == ENTRY_DROPPED;
+    reading->lacks_required |= outcome == ENTRY_FATAL;
     reading->size += outcome != ENTRY_LABEL;
     if (outcome == ENTRY_READ) {
         ARRAY_PUSH(reading->script->behaviours, behaviour);
-        bool has_lexemes = behaviour.kind == KIND_FACE && behaviour.face.lexemes.count > 0;
-        reading->size += has_lexemes ? behaviour.face.lexemes.count - 1 : 0;
+        take_measure(reading, &behaviour);
     }
-    if (reading->size > reading->dialect->max_behaviours) {
-        report_clear(reading->reader.report);
-        return reader_refuse(reading->reader, path, "the block is past the limit of %zu behaviours",
-                             reading->dialect->max_behaviours);
-    }
-    return true;
+    return is_within_limits(reading, path);
 }
 
 /* An array of behaviours, or one alone. */
@@ -130,6 +158,24 @@ static void refuse_type(Reading *reading, const cJSON *object, const cJSON *type
     }
 }
 
+static bool finish_target(Reading *reading) {
+    Envelope *envelope = &reading->envelope;
+    if (strlen(envelope->name) > MAX_NAME_BYTES) {
+        return reader_refuse(reading->reader, PATH_KEY(NULL, "name"),
+                             "this name is past the limit of %d bytes", MAX_NAME_BYTES);
+    }
+    return envelope->position.given != envelope->removes ||
+           reader_refuse(reading->reader, PATH_KEY(NULL, "position"),
+                         "a target needs either a \"position\" or \"remove\":true");
+}
+
+static bool finish_envelope(Reading *reading, MessageKind kind) {
+    if (kind == MESSAGE_CHUNK) {
+        return clip_finish(reading->reader, &reading->envelope.clip, NULL);
+    }
+    return kind != MESSAGE_TARGET || finish_target(reading);
+}
+
 static MessageKind kind_if(bool valid, MessageKind kind) {
     return valid ? kind : MESSAGE_INVALID;
 }
@@ -147,7 +193,9 @@ static MessageKind read_root(Reading *reading, const cJSON *root) {
     const Word *word = token_find(name, &message_types);
     if (word && word->value != MESSAGE_BEHAVIOURS) {
         const Form *form = &message_forms[word->value];
-        return kind_if(read_envelope(reading, form, root, NULL), (MessageKind)word->value);
+        MessageKind kind = (MessageKind)word->value;
+        return kind_if(read_envelope(reading, form, root, NULL) && finish_envelope(reading, kind),
+                       kind);
     }
     if (word || (!type && holds_behaviours(root))) {
         return kind_if(read_block(reading, root, NULL), MESSAGE_BEHAVIOURS);
@@ -159,12 +207,12 @@ static MessageKind read_root(Reading *reading, const cJSON *root) {
     return MESSAGE_INVALID;
 }
 
-static void read_tree(const BmlDialect *dialect, BmlMessage *message, const cJSON *root) {
-    Reading reading = {{&message->report, .consequence = ""}, dialect, .script = script_create()};
+static void read_tree(const Language *language, BmlMessage *message, const cJSON *root) {
+    Reading reading = {{&message->report, .consequence = ""}, language, .script = script_create()};
     form_fill_defaults(&message_forms[MESSAGE_BEHAVIOURS], &reading.envelope);
     form_fill_defaults(&message_forms[MESSAGE_SUBSCRIBE], &reading.envelope);
     message->kind = read_root(&reading, root);
-    if (reading.dropped > 0 && reading.script->behaviours.count == 0) {
+    if (reading.lacks_required || (reading.dropped > 0 && reading.script->behaviours.count == 0)) {
         message->kind = MESSAGE_INVALID;
     }
     script_seal(reading.script, reading.envelope.start.time);
@@ -175,13 +223,17 @@ static void read_tree(const BmlDialect *dialect, BmlMessage *message, const cJSO
     message->composition = reading.envelope.composition;
     message->subscription = reading.envelope.subscription;
     message->frame = reading.envelope.frame;
-    message->avatar = memory_copy_text(reading.envelope.avatar);
+    Token name = token_of(reading.envelope.name ? reading.envelope.name : "");
+    message->name = reading.envelope.name ? memory_checked(strndup(name.text, name.length)) : NULL;
+    message->position = reading.envelope.position;
+    message->clip = reading.envelope.clip;
     message->face = memory_copy_text(reading.envelope.face);
 }
 
-BmlMessage *message_parse_at(const BmlDialect *dialect, const char *text, size_t length,
+BmlMessage *message_parse_at(const Language *language, const char *text, size_t length,
                              TextPosition origin) {
     BmlMessage *message = memory_allocate(sizeof *message);
+    const BmlDialect *dialect = &language->dialect;
     if (length > dialect->max_bytes) {
         report_add(&message->report, NULL, "the message is past the limit of %zu bytes",
                    dialect->max_bytes);
@@ -189,7 +241,7 @@ BmlMessage *message_parse_at(const BmlDialect *dialect, const char *text, size_t
     }
     PlainTree plain = plain_tree_read((BmlBytes){text, length}, dialect->max_nesting);
     if (plain.root) {
-        read_tree(dialect, message, plain.root);
+        read_tree(language, message, plain.root);
         plain_tree_clear(&plain);
         return message;
     }
@@ -197,7 +249,7 @@ BmlMessage *message_parse_at(const BmlDialect *dialect, const char *text, size_t
     cJSON *root =
         json_parse((BmlBytes){text, length}, origin, dialect->max_nesting, &message->report);
     if (root) {
-        read_tree(dialect, message, root);
+        read_tree(language, message, root);
         cJSON_Delete(root);
     }
     return message;
@@ -208,7 +260,7 @@ BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, si
     whole.max_bytes = whole.max_bytes ? whole.max_bytes : MAX_MESSAGE_BYTES;
     whole.max_nesting = whole.max_nesting ? whole.max_nesting : MAX_NESTING;
     whole.max_behaviours = whole.max_behaviours ? whole.max_behaviours : MAX_BEHAVIOURS;
-    return message_parse_at(&whole, length ? text : "", length, (TextPosition){1, 1});
+    return message_parse(&(Language){.dialect = whole}, text, length);
 }
 
 BmlMessage *bml_message_parse(const char *text, size_t length) {

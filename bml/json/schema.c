@@ -7,9 +7,12 @@
 #include <string.h>
 
 static const char *const kind_names[KIND_COUNT] = {
-    [KIND_FACE] = "face",           [KIND_BLINK] = "blink",   [KIND_GAZE] = "gaze",
-    [KIND_HEAD] = "head",           [KIND_SPEECH] = "speech", [KIND_GESTURE] = "gesture",
-    [KIND_ANIMATION] = "animation",
+    [KIND_FACE] = "face",           [KIND_BLINK] = "blink",
+    [KIND_GAZE] = "gaze",           [KIND_HEAD] = "head",
+    [KIND_SPEECH] = "speech",       [KIND_GESTURE] = "gesture",
+    [KIND_ANIMATION] = "animation", [KIND_ROUTINE] = "namedGesture",
+    [KIND_POINTING] = "pointing",   [KIND_STATE] = "state",
+    [KIND_WAIT] = "wait",           [KIND_CONSTRAINT] = "constraint",
 };
 
 static cJSON *fragment(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -136,6 +139,10 @@ static cJSON *value_schema(const Field *field) {
     case FIELD_OPTIONAL:
     case FIELD_TIME:
         return ranged(field, "number");
+    case FIELD_SYNC:
+        return reference("sync");
+    case FIELD_POSITION:
+        return tuple_of(ranged(field, "number"), 3);
     case FIELD_PAIR:
         return tuple_of(ranged(field, "number"), 2);
     case FIELD_NUMBERS:
@@ -175,7 +182,8 @@ static cJSON *value_schema(const Field *field) {
 static cJSON *field_schema(const Field *field) {
     cJSON *schema = value_schema(field);
     cJSON_AddStringToObject(schema, "description", field->about);
-    if (field->type == FIELD_NUMBER || field->type == FIELD_WHOLE) {
+    if (field->type == FIELD_NUMBER ||
+        (field->type == FIELD_WHOLE && field->fallback >= field->minimum)) {
         cJSON_AddNumberToObject(schema, "default", field->fallback);
     } else if (field->type == FIELD_FLAG) {
         cJSON_AddBoolToObject(schema, "default", field->fallback != 0);
@@ -207,7 +215,8 @@ static cJSON *object_schema(const Form *form) {
             cJSON_AddItemToArray(one_needed, fragment("{'required':['%s']}", field->name));
         }
     }
-    cJSON *schema = fragment("{'type':'object','additionalProperties':false}");
+    cJSON *schema =
+        fragment("{'type':'object','additionalProperties':%s}", form->open ? "true" : "false");
     with(schema, "properties", properties);
     return with_unless_empty(with_unless_empty(schema, "required", required), "anyOf", one_needed);
 }
@@ -223,14 +232,24 @@ static cJSON *message_schema(MessageKind kind) {
     return typed_schema(&message_forms[kind], some_words(&message_types, ~0, (int)kind));
 }
 
+/* One type has two forms: a gesture may be written out, or named. */
+static cJSON *of_kind(BehaviourKind kind) {
+    cJSON *form = reference(kind_names[kind]);
+    return kind == KIND_GESTURE ? any_of(form, reference(kind_names[KIND_ROUTINE])) : form;
+}
+
+static cJSON *with_timings(cJSON *all) {
+    return with(all, "timings", array_of(object_schema(&timed_form)));
+}
+
 static cJSON *block_schema(void) {
     cJSON *schema = message_schema(MESSAGE_BEHAVIOURS);
     cJSON *holders =
         fragment("[{'required':['data']},{'required':['behaviours']},{'required':['behaviors']}]");
     for (const Word *type = behaviour_types.words; type->name; type++) {
-        const char *name = kind_names[type->value & TYPE_KIND_MASK];
+        BehaviourKind kind = (BehaviourKind)(type->value & TYPE_KIND_MASK);
         with(cJSON_GetObjectItem(schema, "properties"), type->name,
-             any_of(reference(name), array_of(reference(name))));
+             any_of(of_kind(kind), array_of(of_kind(kind))));
         cJSON_AddItemToArray(holders, fragment("{'required':['%s']}", type->name));
     }
     return with(schema, "anyOf", holders);
@@ -243,12 +262,22 @@ static cJSON *definitions(void) {
     with(all, "label", fragment("{'type':'object','required':['gloss'],'maxProperties':1}"));
     with(all, "behaviour", behaviour);
     for (BehaviourKind kind = 0; kind < KIND_COUNT; kind++) {
-        cJSON *types = some_words(&behaviour_types, TYPE_KIND_MASK, (int)kind);
+        cJSON *types = some_words(&behaviour_types, TYPE_KIND_MASK,
+                                  kind == KIND_ROUTINE ? KIND_GESTURE : (int)kind);
         with(all, kind_names[kind], typed_schema(&behaviour_forms[kind], types));
         or_else(behaviour, reference(kind_names[kind]));
     }
     with(all, "lexemeEntry", any_of(words(&lexemes), object_schema(&lexeme_entry_form)));
-    return all;
+    with(all, "sync",
+         any_of(fragment("{'type':'number','minimum':0,'maximum':%d}", MAX_SYNC_SECONDS),
+                fragment("{'type':'string','pattern':'^.+:.+$'}")));
+    with(all, "aim",
+         or_else(any_of(words(&gaze_targets),
+                        fragment("{'type':'string','minLength':1,'maxLength':%d}", MAX_NAME_BYTES)),
+                 tuple_of(fragment("{'type':'number','minimum':%d,'maximum':%d}", -MAX_METRES,
+                                   MAX_METRES),
+                          3)));
+    return with_timings(all);
 }
 
 static cJSON *with_type_required(cJSON *schema) {
@@ -278,6 +307,9 @@ char *schema_print(MessageKind kind) {
             ? with(or_else(any_of(reference("block"), reference("list")), reference("behaviour")),
                    "definitions", definitions())
             : with_type_required(message_schema(kind));
+    if (kind == MESSAGE_CHUNK) {
+        with(body, "definitions", with_timings(cJSON_CreateObject()));
+    }
     return print_titled(vocabulary_name(&message_types, (int)kind), body);
 }
 

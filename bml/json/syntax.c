@@ -43,7 +43,7 @@ static Cursor skip_space(Cursor cursor) {
 }
 
 /* The length of the well-formed UTF-8 character at the cursor, or 0 (Unicode, table 3-7). */
-static size_t character_length(Cursor cursor) {
+static size_t valid_character_length(Cursor cursor) {
     const unsigned char *bytes = (const unsigned char *)cursor.next;
     if (bytes[0] < 0x80) {
         return 1;
@@ -64,7 +64,7 @@ static size_t character_length(Cursor cursor) {
 
 static Fault check_encoding(Cursor cursor) {
     while (cursor.next < cursor.end) {
-        size_t length = *cursor.next ? character_length(cursor) : 0;
+        size_t length = *cursor.next ? valid_character_length(cursor) : 0;
         if (length == 0) {
             return (Fault){cursor.next, "this is not UTF-8 text; save or send it as UTF-8"};
         }

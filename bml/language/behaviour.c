@@ -1,23 +1,67 @@
 #include "bml/language/behaviour.h"
 
+#include "bml/script.h"
+
 #include <string.h>
 
+static size_t voicing_bytes(const Voicing *voicing) {
+    return sizeof *voicing + prose_bytes(&voicing->prose) + clip_bytes(&voicing->clip) +
+           (voicing->voice ? voice_bytes(voicing->voice) : 0);
+}
+
+static void voicing_destroy(Voicing *voicing) {
+    if (voicing) {
+        prose_clear(&voicing->prose);
+        clip_clear(&voicing->clip);
+        voice_destroy(voicing->voice);
+        free(voicing);
+    }
+}
+
 size_t behaviour_owned_bytes(const Behaviour *behaviour) {
-    size_t bytes = behaviour->id ? strlen(behaviour->id) : 0;
+    if (behaviour->is_borrowed) {
+        return 0;
+    }
+    size_t bytes = (behaviour->id ? strlen(behaviour->id) : 0) + pins_bytes(&behaviour->pins);
     if (behaviour->kind == KIND_FACE) {
         bytes += behaviour->face.lexemes.capacity * sizeof(LexemeUse);
     } else if (behaviour->kind == KIND_SPEECH) {
         bytes += 2 * behaviour->speech.phones.count * sizeof(Phone); /* the mouth takes a copy */
+        bytes += behaviour->speech.voicing ? voicing_bytes(behaviour->speech.voicing) : 0;
+    } else if (behaviour->kind == KIND_ROUTINE) {
+        bytes += behaviour->routine.script->bytes;
     }
     return bytes;
 }
 
 void behaviour_clear(Behaviour *behaviour) {
+    if (behaviour->is_borrowed) {
+        return;
+    }
     free(behaviour->id);
+    free(behaviour->target_place);
+    pins_clear(&behaviour->pins);
     if (behaviour->kind == KIND_FACE) {
         free(behaviour->face.lexemes.items);
     } else if (behaviour->kind == KIND_SPEECH) {
         free(behaviour->speech.phones.items);
+        voicing_destroy(behaviour->speech.voicing);
+    } else if (behaviour->kind == KIND_ROUTINE) {
+        script_release(behaviour->routine.script);
     }
-    *behaviour = (Behaviour){0};
+    behaviour->id = behaviour->target_place = NULL;
+    behaviour->is_borrowed = true;
+}
+
+const Focus *behaviour_focus(const Behaviour *behaviour) {
+    if (behaviour->kind == KIND_GAZE) {
+        return &behaviour->gaze.target;
+    }
+    return behaviour->kind == KIND_POINTING ? &behaviour->pointing.target : NULL;
+}
+
+bool behaviour_needs_plan(const Behaviour *behaviour) {
+    return behaviour->pins.count > 0 || behaviour->target_place ||
+           behaviour->kind == KIND_ROUTINE ||
+           (behaviour->kind == KIND_SPEECH && behaviour->speech.voicing);
 }

@@ -2,11 +2,12 @@
  * checked and defaults filled in. Left and right are the character's own. */
 #pragma once
 
+#include "bml/bounds.h"
 #include "bml/language/gesture.h"
 #include "bml/language/phonemes.h"
-#include "bml/language/timing.h"
+#include "bml/language/reference.h"
 #include "bml/language/vocabulary.h"
-#include "bml/memory.h"
+#include "bml/speech/voice.h"
 
 typedef struct {
     Lexeme lexeme;
@@ -22,9 +23,16 @@ typedef struct {
     float amount;
 } Face;
 
+/* A target that has been placed under that name; or else a position; or else a direction. */
+typedef struct {
+    char name[MAX_NAME_BYTES + 1];
+    Position position;
+    Target direction;
+} Focus;
+
 typedef struct {
     Influence influence;
-    Target target;
+    Focus target;
     Target offset_direction;
     float offset_degrees;
     bool head_only;
@@ -40,10 +48,41 @@ typedef struct {
     bool stroke_pinned; /* the message gave `stroke`, so a stroke must peak there */
 } HeadMove;
 
+/* What a message gave of a voice. */
+typedef struct {
+    VoiceSource source;
+    Voice *voice; /* if that was all of it. Otherwise these are its beginning: */
+    Prose prose;
+    Clip clip;
+    bool reports_words;
+} Voicing;
+
+/* Phoneme letters to mouth, or a voice. */
 typedef struct {
     Phones phones;
     bool anticipates;
+    Voicing *voicing;
+    struct Recital *recital; /* the voice as it is played, in a script that a plan made */
 } Speech;
+
+typedef struct {
+    struct Script *script;
+    Hand hand;
+} Routine;
+
+typedef struct {
+    Focus target;
+    Hand hand; /* HAND_NONE for the one on the target's side */
+} Pointing;
+
+/* Each is left as it is unless it is given. */
+typedef struct {
+    State state;
+    Optional life;
+} Manner;
+
+/* Of a constraint's other pins to its first. */
+typedef enum { RELATION_TOGETHER, RELATION_BEFORE, RELATION_AFTER } Relation;
 
 enum { MAX_ANIMATION_NAME_BYTES = 64 };
 
@@ -58,6 +97,19 @@ typedef struct {
     char *id;                 /* NULL if its progress is not reported */
     BmlTime sync[SYNC_COUNT]; /* from the block's start, all filled in, never decreasing */
     bool shift;               /* the target becomes the rest pose */
+    bool is_required;         /* the block is not played without it */
+    bool is_borrowed;         /* it owns nothing */
+
+    /* For a plan. If there are pins, `sync` gives only the behaviour's own pace. */
+    Pins pins;          /* in the order of their points */
+    bool is_anchored;   /* the message gave it times, so it is not delayed to suit others */
+    char *target_place; /* in the message, of a target that has to have been placed */
+
+    /* From a plan. What begins before its end is known holds on under a number of its own, by
+     * which it can be let go at `relax` without the rest of its block. */
+    uint16_t holder;
+    bool releases_holder;
+
     union {
         Face face;
         Gaze gaze;
@@ -65,9 +117,17 @@ typedef struct {
         Speech speech;
         Gesture gesture;
         Animation animation;
+        Routine routine;
+        Pointing pointing;
+        Manner manner;
+        Relation relation;
     };
 } Behaviour;
 
+/* NULL for a kind that has none. */
+const Focus *behaviour_focus(const Behaviour *behaviour);
+
+bool behaviour_needs_plan(const Behaviour *behaviour);
 size_t behaviour_owned_bytes(const Behaviour *behaviour);
 
 /* Frees what the behaviour owns. */

@@ -80,6 +80,7 @@ typedef struct {
     unsigned parts; /* GesturePart bits */
     Hand hand;
     Symmetry symmetry;
+    Side written_for; /* the hand that is not mirrored; SIDE_NONE for the dominant one */
     Config config;
 
     Optional elbow_raise, shoulder_raise, shoulder_hunch;
@@ -88,6 +89,8 @@ typedef struct {
 
     Optional distance; /* arm lengths for a location or constellation, metres for a motion */
     Location location;
+    Position pointed_at; /* in place of the location and the orientation */
+    int pointed_target;  /* the number of the target that is there, or 0 */
     bool constellation;
     Direction distance_direction;
     Contact sources[2], destinations[2];

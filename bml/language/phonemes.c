@@ -33,7 +33,7 @@ static const char *const letters_of[VISEME_COUNT] = {
 };
 static const char lengtheners[] = ":~";
 
-static Viseme viseme_of(char letter) {
+Viseme phonemes_viseme(char letter) {
     for (Viseme viseme = VISEME_REST; viseme < VISEME_COUNT; viseme++) {
         if (strchr(letters_of[viseme], letter)) {
             return viseme;
@@ -44,9 +44,9 @@ static Viseme viseme_of(char letter) {
 
 /* ARPABET has no P or B, but a sentence may begin with one. */
 static Viseme viseme_of_written(char letter) {
-    Viseme viseme = viseme_of(letter);
-    viseme = viseme ? viseme : viseme_of((char)toupper((unsigned char)letter));
-    return viseme ? viseme : viseme_of((char)tolower((unsigned char)letter));
+    Viseme viseme = phonemes_viseme(letter);
+    viseme = viseme ? viseme : phonemes_viseme((char)toupper((unsigned char)letter));
+    return viseme ? viseme : phonemes_viseme((char)tolower((unsigned char)letter));
 }
 
 /* A combining accent (U+0300 to U+036F) belongs to the character before it. */
@@ -101,7 +101,7 @@ bool phonemes_look_like_prose(const char *text) {
 
 const char *phonemes_find_unknown(const char *text) {
     for (const char *letter = text; *letter; letter = next_character(letter)) {
-        if (viseme_of(letter_at(letter)) == VISEME_NONE && !strchr(lengtheners, *letter)) {
+        if (phonemes_viseme(letter_at(letter)) == VISEME_NONE && !strchr(lengtheners, *letter)) {
             return letter;
         }
     }
@@ -143,7 +143,8 @@ Phones phonemes_lower(const Transcript *transcript) {
             phones.items[phones.count - 1].end = time_from_seconds(seconds);
             continue;
         }
-        Viseme viseme = prose ? viseme_of_written(letter_at(letter)) : viseme_of(letter_at(letter));
+        Viseme viseme =
+            prose ? viseme_of_written(letter_at(letter)) : phonemes_viseme(letter_at(letter));
         append(&phones, viseme == VISEME_NONE ? VISEME_REST : viseme, seconds,
                (float)entry_or(&transcript->intensities, slot, transcript->intensity));
     }
@@ -151,4 +152,17 @@ Phones phonemes_lower(const Transcript *transcript) {
         append(&phones, VISEME_REST, seconds + entry_or(&transcript->seconds, slot, usual), 0);
     }
     return phones;
+}
+
+const Phone *phones_at(const Phones *phones, BmlTime time) {
+    size_t low = 0;
+    for (size_t high = phones->count - 1; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (phones->items[middle].end > time) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return &phones->items[low];
 }

@@ -24,15 +24,26 @@ typedef enum {
     VISEME_BACK,
     VISEME_BREATH,
     VISEME_COUNT,
+    VISEME_HEARD = VISEME_NONE, /* in a phone: whatever the sound itself suggests */
 } Viseme;
+
+static inline bool viseme_is_vowel(Viseme viseme) {
+    return viseme >= VISEME_OPEN && viseme <= VISEME_PURSED;
+}
+
+#define USUAL_INTENSITY 0.5F
 
 typedef struct {
     BmlTime start, end; /* from the behaviour's start; each starts where the last one ended */
     Viseme viseme;
-    float intensity; /* 0..1; ordinary speech is 0.5 */
+    float intensity; /* 0..1 */
 } Phone;
 
 typedef ARRAY(Phone) Phones;
+
+/* The first that ends after `time`, or else the last. There must be one. */
+const Phone *phones_at(const Phones *phones, BmlTime time);
+
 typedef ARRAY(float) Numbers;
 
 /* A speech behaviour as written. */
@@ -43,6 +54,9 @@ typedef struct {
     float letters_per_second, intensity, delay_seconds;
     bool outro;
 } Transcript;
+
+/* VISEME_NONE if it is not in the alphabet. */
+Viseme phonemes_viseme(char letter);
 
 /* Whether `text` is plainly ordinary writing rather than phonemes. */
 bool phonemes_look_like_prose(const char *text);

@@ -1,5 +1,7 @@
 #include "bml/language/timing.h"
 
+#include "bml/json/fields/spelling.h"
+
 /* Converters that add up fractions of a second leave errors up to about this size. */
 static const BmlTime rounding_slack = MILLISECONDS(50);
 
@@ -23,10 +25,26 @@ static const Pattern patterns[KIND_COUNT] = {
     [KIND_BLINK] = {MILLISECONDS(500), 0, 0, {ENDS}},
     [KIND_SPEECH] = {0, 0, 0, {ENDS}},
     [KIND_ANIMATION] = {MILLISECONDS(2000), 0, 0, {ENDS}},
+    [KIND_ROUTINE] = {0, 0, 0, {HOLD("ready"), STROKE}},
+    [KIND_POINTING] = {0, 0, 0, {HOLD("ready"), STROKE}},
+    [KIND_STATE] = {0, 0, 0, {ENDS}},
+    [KIND_WAIT] = {0, 0, 0, {ENDS}},
 };
 
 const char *sync_name(BehaviourKind kind, Sync sync) {
     return patterns[kind].names[sync];
+}
+
+Sync sync_named(BehaviourKind kind, const char *name) {
+    Token token = token_of(name);
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        if (sync_name(kind, sync) && token_is(token, sync_name(kind, sync))) {
+            return sync;
+        }
+    }
+    bool is_peak =
+        token_is(token, "ready") || token_is(token, "attackPeak") || token_is(token, "stroke");
+    return is_peak && sync_name(kind, SYNC_READY) ? SYNC_READY : SYNC_COUNT;
 }
 
 static void resolve_start(Moment *start, Report *report, const Path *path) {
@@ -97,7 +115,7 @@ static void fill(Moment *points, Sync sync, BmlTime wish) {
                 other < sync ? later(wish, points[other].time) : earlier(wish, points[other].time);
         }
     }
-    points[sync] = (Moment){"", wish};
+    points[sync] = (Moment){"", .time = wish};
 }
 
 static BmlTime between(Moment from, Moment to, double share) {
@@ -124,15 +142,23 @@ static void fill_inner_points(Moment *points, const Pattern *pattern) {
     fill(points, SYNC_STROKE, between(points[SYNC_STROKE_START], points[SYNC_STROKE_END], 0.5));
 }
 
+void timing_choose_peak(Timing *timing, BehaviourKind kind) {
+    Moment *points = timing->points;
+    bool prefers_attack_peak = kind == KIND_FACE || kind == KIND_GESTURE;
+    if (timing->attack_peak.key && (prefers_attack_peak || !points[SYNC_READY].key)) {
+        points[SYNC_READY] = timing->attack_peak;
+    }
+    if (kind == KIND_GESTURE) {
+        points[SYNC_READY] = points[SYNC_READY].key ? points[SYNC_READY] : points[SYNC_STROKE];
+        points[SYNC_STROKE] = (Moment){0};
+    }
+}
+
 bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *report, const Path *path,
                     BmlTime sync[SYNC_COUNT]) {
     Moment *points = timing.points;
     Moment *start = &points[SYNC_START];
     Moment *end = &points[SYNC_END];
-    bool prefers_attack_peak = kind == KIND_FACE || kind == KIND_GESTURE;
-    if (timing.attack_peak.key && (prefers_attack_peak || !points[SYNC_READY].key)) {
-        points[SYNC_READY] = timing.attack_peak;
-    }
     resolve_start(start, report, path);
     apply_duration(&timing);
     if (end->key && end->time < start->time - BML_MILLISECOND) {
@@ -141,8 +167,9 @@ bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *repor
                    time_to_seconds(end->time), time_to_seconds(start->time));
         return false;
     }
-    *start = (Moment){"", start->time};
-    *end = (Moment){"", later(given_or(*end, default_end(points, &patterns[kind])), start->time)};
+    *start = (Moment){"", .time = start->time};
+    *end = (Moment){
+        "", .time = later(given_or(*end, default_end(points, &patterns[kind])), start->time)};
     put_in_order(points, report, path);
 
     if (shift && kind == KIND_GAZE) {
@@ -162,7 +189,7 @@ bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *repor
 void timing_prolong_attack(const Timing *timing, BmlTime sync[SYNC_COUNT]) {
     const BmlTime longest_return = MILLISECONDS(300);
     const double return_share = 0.15;
-    if (timing->points[SYNC_READY].key || timing->attack_peak.key) {
+    if (timing->points[SYNC_READY].key) {
         return;
     }
     if (!timing->points[SYNC_RELAX].key) {

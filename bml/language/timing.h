@@ -12,6 +12,11 @@ typedef enum {
     KIND_SPEECH,
     KIND_GESTURE,
     KIND_ANIMATION,
+    KIND_ROUTINE, /* a gesture by name */
+    KIND_POINTING,
+    KIND_STATE,
+    KIND_WAIT,
+    KIND_CONSTRAINT,
     KIND_COUNT,
 } BehaviourKind;
 
@@ -30,7 +35,15 @@ typedef enum {
 typedef struct {
     const char *key; /* as spelled there; NULL if it was not given */
     BmlTime time;
+    const char *reference; /* in place of the time, or NULL */
 } Moment;
+
+/* The time of a point that waits on audio yet to come. Unlike BML_NEVER, it can be added to. */
+#define FOREVER (INT64_C(1) << 50)
+
+static inline bool time_is_known(BmlTime time) {
+    return time < FOREVER / 2;
+}
 
 typedef struct {
     Moment points[SYNC_COUNT];
@@ -40,6 +53,13 @@ typedef struct {
 
 /* The name of a point in progress reports, or NULL if the kind does not have it. */
 const char *sync_name(BehaviourKind kind, Sync sync);
+
+/* The point that a reference means by `name`, in any letter case, or SYNC_COUNT. Where a kind has
+ * one peak, "ready", "attackPeak" and "stroke" all name it. */
+Sync sync_named(BehaviourKind kind, const char *name);
+
+/* Settles which of its names gives `ready`. Call it first. */
+void timing_choose_peak(Timing *timing, BehaviourKind kind);
 
 /* Fills in every point of `sync`, in order. Points that are out of order are moved, with a
  * warning under `path`. Returns false, with a warning, if the behaviour ends before it starts. */

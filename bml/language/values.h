@@ -16,10 +16,19 @@ typedef struct {
     float values[2];
 } Pair;
 
+/* Metres from the ground between the feet: to the character's left, up, and ahead of it. */
+typedef struct {
+    bool given;
+    float metres[3];
+} Position;
+
 /* The sum of a string of direction letters: "UUL" is {1, 2, 0}. */
 typedef struct {
     int left, up, out;
 } Direction;
+
+/* What each of the gaze's words stands for. FRONT is none at all. */
+extern const Direction target_directions[TARGET_COUNT];
 
 static inline bool direction_is_given(Direction direction) {
     return direction.left || direction.up || direction.out;

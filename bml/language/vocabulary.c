@@ -1,4 +1,4 @@
-#include "bml/language/vocabulary.h"
+#include "bml/language/values.h"
 
 #include <stddef.h>
 
@@ -24,6 +24,9 @@ const Vocabulary
     offset_directions = {"direction", WORDS(TARGETS(WORD, TARGET))},
     head_lexemes = {"head lexeme", WORDS(HEAD_LEXEMES(WORD, HEAD)), .prefix = "NMF_"},
     hands = {"hand", WORDS(HANDS(WORD, HAND))},
+    hand_modes = {"mode", WORDS({"RIGHT_HAND", HAND_RIGHT}, {"LEFT_HAND", HAND_LEFT}, {"BOTH_HANDS", HAND_BOTH},)},
+    character_states = {"state", WORDS({"idle", STATE_IDLE}, {"listening", STATE_LISTENING},
+        {"thinking", STATE_THINKING}, {"speaking", STATE_SPEAKING},)},
     body_movements = {"body movement", WORDS(BODY_MOVEMENTS(WORD, BODY)
         {"TF", BODY_TILT_FORWARD}, {"TB", BODY_TILT_BACKWARD},
         {"TL", BODY_TILT_LEFT}, {"TR", BODY_TILT_RIGHT},
@@ -97,4 +100,11 @@ const ActionUnit action_units[] = {
     {45, HALVED(BLINK)},
     {46, ONE_SIDED(WINK)},
     {0},
+};
+
+const Direction target_directions[TARGET_COUNT] = {
+    [TARGET_UP] = {0, 1, 0},         [TARGET_DOWN] = {0, -1, 0},
+    [TARGET_LEFT] = {1, 0, 0},       [TARGET_RIGHT] = {-1, 0, 0},
+    [TARGET_UP_LEFT] = {1, 1, 0},    [TARGET_UP_RIGHT] = {-1, 1, 0},
+    [TARGET_DOWN_LEFT] = {1, -1, 0}, [TARGET_DOWN_RIGHT] = {-1, -1, 0},
 };

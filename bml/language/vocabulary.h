@@ -98,6 +98,8 @@ const char *vocabulary_name(const Vocabulary *vocabulary, int value);
 
 #define MOTIONS(X, P) X(P, DIRECTED) X(P, CIRCULAR) X(P, FINGERPLAY) X(P, WRIST)
 
+#define STATES(X, P) X(P, IDLE) X(P, LISTENING) X(P, THINKING) X(P, SPEAKING)
+
 #define ENUMERATOR(P, name) P##_##name,
 #define ENUMERATORS(LIST, P) P##_NONE, LIST(ENUMERATOR, P)
 
@@ -118,6 +120,7 @@ typedef enum { ENUMERATORS(BENDS, BEND) BEND_COUNT } BendName;
 typedef enum { ENUMERATORS(ARM_PARTS, PART) PART_COUNT } Part;
 typedef enum { ENUMERATORS(ASPECTS, ASPECT) ASPECT_COUNT } Aspect;
 typedef enum { ENUMERATORS(MOTIONS, MOTION) MOTION_COUNT } Motion;
+typedef enum { ENUMERATORS(STATES, STATE) STATE_COUNT } State;
 // clang-format on
 
 /* Bits, because messages may give their sum. */
@@ -127,7 +130,8 @@ typedef enum { FORMAT_NONE, FORMAT_JSON, FORMAT_BINARY } FrameFormat;
 
 extern const Vocabulary compositions, formats, sides, dominant_sides, lexemes, emotions, influences,
     gaze_targets, offset_directions, head_lexemes, hands, body_movements, sites, flanks, handshapes,
-    thumbshapes, thumb_sources, bends, hand_parts, arm_parts, aspects, motions, wrist_modes;
+    thumbshapes, thumb_sources, bends, hand_parts, arm_parts, aspects, motions, wrist_modes,
+    hand_modes, character_states;
 
 /* A FACS action unit that the face can show. */
 typedef struct {

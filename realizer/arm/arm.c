@@ -10,6 +10,7 @@ static const BmlTime longest_wait = 3 * BML_SECOND;
 /* Past its `relax`, a stroke that had to be slowed is given this long to finish. */
 static const BmlTime longest_overrun = BML_SECOND;
 
+static const BmlTime pursuit = MILLISECONDS(250);
 static const BmlTime shortest_slackening = MILLISECONDS(300);
 
 static const float full_lifts[LIFT_COUNT] = {
@@ -223,8 +224,10 @@ void arm_start(Arm *arm, const Assignment *assignment) {
     const Schedule *schedule = assignment->schedule;
     const BmlTime *sync = schedule->sync;
     HandUse use = assignment->use;
+    Side written_for = assignment->gesture->written_for;
     Order order = {
-        .performer = {arm->rig, arm->side, arm->side == assignment->habits.dominant},
+        .performer = {arm->rig, arm->side,
+                      arm->side == (written_for ? written_for : assignment->habits.dominant)},
         .gesture = assignment->gesture,
         .schedule = schedule,
         .habits = assignment->habits,
@@ -239,6 +242,19 @@ void arm_start(Arm *arm, const Assignment *assignment) {
             starters[i].start(arm, &order);
         }
     }
+}
+
+void arm_follow(Arm *arm, const Gesture *pointing, BmlTime now) {
+    if (arm->wish.place.target != pointing->pointed_target) {
+        return;
+    }
+    Performer performer = {arm->rig, arm->side, true};
+    arm->wish.place = goal_place(performer, pointing);
+    arm->wish.facing = goal_facing(performer, pointing);
+    BmlTime duration = later(flight_last_arrival(&arm->flight) - now, pursuit);
+    note_change(arm, WISH_PLACE, duration);
+    note_change(arm, WISH_POINTING, duration);
+    arm->is_following = true;
 }
 
 /* ---- Letting go ---- */
@@ -363,7 +379,9 @@ void arm_tie(Arm *arm, const Tether *to_other_hand, BmlTime now) {
 }
 
 void arm_await(Arm *arm, Situation situation) {
-    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
+    bool is_following = arm->is_following;
+    arm->is_following = false;
+    for (WishPart part = 0; part < WISH_PART_COUNT && !is_following; part++) {
         tenure_await(&arm->leases[part].tenure, moves_arrival(situation, part));
     }
     ARRAY_FOREACH(stroke, arm->flight.strokes) {

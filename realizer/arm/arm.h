@@ -17,6 +17,7 @@ typedef struct {
     bool is_meeting;       /* it has a share in a constellation */
     BmlTime meeting_begun; /* of that share */
     BmlTime strokes_swept; /* when spent ones were last forgotten */
+    bool is_following;     /* a target that moved at this instant, which puts off no release */
     Changes changes;
     Outlook outlook;
     Flight flight;
@@ -43,6 +44,9 @@ typedef struct {
 } Assignment;
 
 void arm_start(Arm *arm, const Assignment *assignment);
+
+/* If it is pointing at that gesture's target, it points at where that is now. */
+void arm_follow(Arm *arm, const Gesture *pointing, BmlTime now);
 void arm_interrupt(Arm *arm, Interruption interruption);
 
 /* Sends back to rest whatever is due. Call it at arm_next_event, before starting behaviours. */

@@ -1,7 +1,7 @@
 /* Both arms, and what concerns the two together: dominance, constellations, and keeping apart. */
 #pragma once
 
-#include "bml/timeline.h"
+#include "bml/timeline/block.h"
 #include "realizer/arm/arm.h"
 #include "realizer/arm/plan/ration.h"
 

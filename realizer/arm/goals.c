@@ -1,5 +1,6 @@
 #include "realizer/arm/goals.h"
 
+#include "realizer/arm/pointing.h"
 #include "realizer/motion/curves.h"
 
 static const float default_stroke_metres = 0.2F, default_radius_metres = 0.05F,
@@ -96,6 +97,9 @@ static float recess_of(const BmlRig *rig, Landmark landmark) {
 }
 
 Place goal_place(Performer performer, const Gesture *gesture) {
+    if (gesture->pointed_at.given) {
+        return pointing_place(performer, gesture);
+    }
     const Location *location = &gesture->location;
     const Limb *limb = &performer.rig->limbs[side_index(performer.side)];
     Landmark first = read_landmark(performer, gesture, location->sites[0], location->flanks[0]);
@@ -159,6 +163,9 @@ Fingers goal_fingers(Performer performer, const Gesture *gesture) {
 /* ---- Orientation ---- */
 
 Facing goal_facing(Performer performer, const Gesture *gesture) {
+    if (gesture->pointed_at.given) {
+        return pointing_facing(performer, gesture);
+    }
     return (Facing){read_directions(performer, gesture, gesture->extfidirs),
                     read_directions(performer, gesture, gesture->palmors)};
 }

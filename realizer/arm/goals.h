@@ -15,6 +15,7 @@ typedef struct {
     /* The part of the hand that goes to the point, or midway between two. The wrist if none. */
     Contact contacts[2];
     bool keeps_updating;
+    int target; /* the number of the one that it points at, or 0 */
 } Place;
 
 /* Unit vectors, or zero for whatever comes naturally. */
@@ -49,7 +50,7 @@ typedef struct {
 typedef struct {
     const BmlRig *rig;
     Side side;
-    bool is_dominant;
+    bool is_dominant; /* or is the one that the gesture was written for */
 } Performer;
 
 Place goal_place(Performer performer, const Gesture *gesture);

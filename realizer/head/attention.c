@@ -15,13 +15,8 @@ static const Pace saccade = {MILLISECONDS(60), PER_DEGREE(2500), .hurries = true
 static const Pace head_turn = {MILLISECONDS(100), PER_DEGREE(5000),
                                .interrupted = MILLISECONDS(450)};
 
-static const struct {
-    float left, up;
-} target_directions[TARGET_COUNT] = {
-    [TARGET_UP] = {0, 1},         [TARGET_DOWN] = {0, -1},        [TARGET_LEFT] = {1, 0},
-    [TARGET_RIGHT] = {-1, 0},     [TARGET_UP_LEFT] = {1, 1},      [TARGET_UP_RIGHT] = {-1, 1},
-    [TARGET_DOWN_LEFT] = {1, -1}, [TARGET_DOWN_RIGHT] = {-1, -1},
-};
+/* The least time that each takes to catch up with a target that has moved. */
+static const BmlTime pursuits[AIM_COUNT] = {0, MILLISECONDS(300), MILLISECONDS(300)};
 
 void attention_init(Attention *attention) {
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
@@ -29,33 +24,78 @@ void attention_init(Attention *attention) {
     }
 }
 
-static void find_target(const Gaze *gaze, float lanes[LANE_COUNT]) {
-    float offset_left = target_directions[gaze->offset_direction].left;
-    float offset_up = target_directions[gaze->offset_direction].up;
-    float offset = DEGREES(gaze->offset_degrees) / hypotf(offset_left, offset_up);
-    float left = target_directions[gaze->target].left * target_sideways + offset_left * offset;
-    float up = target_directions[gaze->target].up * target_vertical + offset_up * offset;
-    lanes[LANE_LEFT] = clamp(left, -furthest_sideways, furthest_sideways);
-    lanes[LANE_UP] = clamp(up, -furthest_vertical, furthest_vertical);
+static Bearing offset_of(const Gaze *gaze) {
+    Direction way = target_directions[gaze->offset_direction];
+    float offset = DEGREES(gaze->offset_degrees) / hypotf((float)way.left, (float)way.up);
+    return (Bearing){.left = (float)way.left * offset, .up = (float)way.up * offset};
 }
 
-void attention_start(Attention *attention, const Gaze *gaze, const Schedule *schedule) {
+static void find_lanes(Bearing bearing, Bearing offset, float lanes[LANE_COUNT]) {
+    lanes[LANE_LEFT] = clamp(bearing.left + offset.left, -furthest_sideways, furthest_sideways);
+    lanes[LANE_UP] = clamp(bearing.up + offset.up, -furthest_vertical, furthest_vertical);
+}
+
+static Bearing bearing_for(const Sight *sight, Following following) {
+    return following.turns_head ? sight->with_head : sight->with_eyes;
+}
+
+void attention_start(Attention *attention, const Gaze *gaze, const Sight *sight,
+                     const Schedule *schedule) {
     const bool driven[AIM_COUNT] = {
         [AIM_EYES] = !gaze->head_only,
         [AIM_HEAD] = gaze->influence >= INFLUENCE_HEAD || gaze->head_only,
         [AIM_NECK] = gaze->influence >= INFLUENCE_NECK,
     };
+    Following following = {sight ? sight->target : 0, driven[AIM_HEAD], offset_of(gaze)};
+    Direction way = target_directions[gaze->target.direction];
+    Bearing named = {.left = (float)way.left * target_sideways,
+                     .up = (float)way.up * target_vertical};
     float target[LANE_COUNT];
-    find_target(gaze, target);
+    find_lanes(sight ? bearing_for(sight, following) : named, following.offset, target);
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        struct Followings *followings = &attention->followings[part];
         if (driven[part]) {
             channel_start(&attention->parts[part], target, schedule);
+            followings->held = following;
+        }
+        if (driven[part] && schedule->shift) {
+            followings->former_rest = followings->rest;
+            followings->rest = following;
         }
     }
 }
 
+bool attention_follow(Attention *attention, const Sight *sight, BmlTime now) {
+    bool follows = false;
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        Channel *channel = &attention->parts[part];
+        const struct Followings *followings = &attention->followings[part];
+        if (followings->rest.target == sight->target) {
+            find_lanes(bearing_for(sight, followings->rest), followings->rest.offset,
+                       channel->rest);
+        }
+        Following current =
+            channel_next_event(channel) != BML_NEVER ? followings->held : followings->rest;
+        if (current.target == sight->target) {
+            float target[LANE_COUNT];
+            find_lanes(bearing_for(sight, current), current.offset, target);
+            channel_steer(channel, target, now, pursuits[part]);
+            follows = true;
+        }
+    }
+    return follows;
+}
+
+bool attention_is_shifted(const Attention *attention) {
+    const float *rest = attention->parts[AIM_EYES].rest;
+    return rest[LANE_LEFT] != 0 || rest[LANE_UP] != 0;
+}
+
 void attention_interrupt(Attention *attention, Interruption interruption) {
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        if (tenure_loses_shift(&attention->parts[part].tenure, interruption)) {
+            attention->followings[part].rest = attention->followings[part].former_rest;
+        }
         channel_interrupt(&attention->parts[part], interruption);
     }
 }

@@ -12,12 +12,38 @@ typedef struct {
 
 typedef enum { AIM_EYES, AIM_HEAD, AIM_NECK, AIM_COUNT } AimedPart;
 
+/* Where a point lies from the eyes, which depends on whether the head turns to it too. */
+typedef struct {
+    int target; /* the number of the one that is there, or 0 */
+    Bearing with_eyes, with_head;
+} Sight;
+
+/* What a part has to do if a target moves. */
+typedef struct {
+    int target;
+    bool turns_head;
+    Bearing offset;
+} Following;
+
 typedef struct {
     Channel parts[AIM_COUNT];
+    struct Followings {
+        Following held, rest, former_rest;
+    } followings[AIM_COUNT];
 } Attention;
 
 void attention_init(Attention *attention);
-void attention_start(Attention *attention, const Gaze *gaze, const Schedule *schedule);
+
+/* `sight` is NULL for a gaze that is at a direction. */
+void attention_start(Attention *attention, const Gaze *gaze, const Sight *sight,
+                     const Schedule *schedule);
+
+/* A target has moved. Returns whether any part is following it. */
+bool attention_follow(Attention *attention, const Sight *sight, BmlTime now);
+
+/* Whether the eyes' rest has been shifted to somewhere in particular. */
+bool attention_is_shifted(const Attention *attention);
+
 void attention_interrupt(Attention *attention, Interruption interruption);
 
 /* Handles what is due. Call it at attention_next_event. */

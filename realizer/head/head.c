@@ -73,6 +73,22 @@ Bearing head_look(const Head *moves, const HeadPose *pose, Vector lean, BmlTime 
     return within(&eye_range, bearing_of(rotate(inverse(pose->carriage.turn), target)));
 }
 
+static Bearing bearing_between(Vector from, Vector to) {
+    Vector away = subtract(to, from);
+    return (Bearing){.left = atan2f(away.x, away.z), .up = atan2f(away.y, hypotf(away.x, away.z))};
+}
+
+/* A head that turns takes the eyes with it, which changes the bearing a little. */
+Sight head_sight(const BmlRig *rig, Vector point, int target) {
+    const Vector *joints = rig->anatomy.joints;
+    Vector eyes = midpoint(joints[JOINT_LEFT_EYE], joints[JOINT_RIGHT_EYE]);
+    Vector lever = subtract(eyes, joints[JOINT_HEAD]);
+    Bearing turn = bearing_between(add(joints[JOINT_HEAD], VECTOR(0, lever.y, 0)), point);
+    Vector turned_eyes =
+        add(joints[JOINT_HEAD], rotate(rotation_of(within(&head_range, turn)), lever));
+    return (Sight){target, bearing_between(eyes, point), bearing_between(turned_eyes, point)};
+}
+
 Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], Bearing look, Side side) {
     bool is_outward = (look.left > 0) == (side == SIDE_LEFT);
     return rotation_of((Bearing){

@@ -20,5 +20,8 @@ HeadPose head_solve(const Head *moves, const BmlRig *rig, BmlTime time);
 /* Of the eyes within the head. It rides on the trunk's `lean`, and they keep their target. */
 Bearing head_look(const Head *moves, const HeadPose *pose, Vector lean, BmlTime time);
 
+/* `point` is in the rig's space, and `target` is the number of the one that is there, or 0. */
+Sight head_sight(const BmlRig *rig, Vector point, int target);
+
 /* The local rotation of the eye on `side`, for an avatar whose eyes have those ranges. */
 Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], Bearing look, Side side);

@@ -3,7 +3,20 @@
 
 #include <stdint.h>
 
-typedef enum { CHANCE_BLINK_MOMENT, CHANCE_BLINK_AT_REST, CHANCE_PICK } ChanceStream;
+typedef enum {
+    CHANCE_BLINK_MOMENT,
+    CHANCE_BLINK_AT_REST,
+    CHANCE_PICK,
+    CHANCE_WEIGHT,
+    CHANCE_SWAY,
+    CHANCE_BREATH,
+    CHANCE_SACCADE,
+    CHANCE_GLANCE,
+    CHANCE_DRIFT,
+    CHANCE_BUSTLE,
+    CHANCE_NOD,
+    CHANCE_BEAT,
+} ChanceStream;
 
 /* SplitMix64's finaliser (Steele, Lea and Flood, 2014). */
 static inline uint64_t chance_scramble(uint64_t bits) {

@@ -38,6 +38,10 @@ void channel_interrupt(Channel *channel, Interruption interruption) {
     tenure_interrupt(&channel->tenure, interruption, channel->pace->interrupted);
 }
 
+void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime least) {
+    move(channel, (Span){now, later(span_end(channel->track.span) - now, least)}, target);
+}
+
 void channel_update(Channel *channel, BmlTime now) {
     if (channel->tenure.release.start <= now) {
         move(channel, channel->tenure.release, channel->rest);

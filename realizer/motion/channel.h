@@ -25,6 +25,10 @@ void channel_init(Channel *channel, int lanes, const Pace *pace);
 void channel_start(Channel *channel, const float *target, const Schedule *schedule);
 void channel_interrupt(Channel *channel, Interruption interruption);
 
+/* For a target that has moved: heads for it afresh, in no less than `least`, and changes no tenure.
+ */
+void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime least);
+
 /* Begins the return to rest if it is due. Call it at channel_next_event. */
 void channel_update(Channel *channel, BmlTime now);
 

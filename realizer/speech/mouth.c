@@ -50,6 +50,18 @@ void mouth_init(Mouth *mouth) {
 
 void mouth_clear(Mouth *mouth) {
     utterance_clear(&mouth->utterance);
+    free(mouth->speaker);
+    mouth->speaker = NULL;
+}
+
+static void sample_utterance(const Mouth *mouth, BmlTime time,
+                             float articulators[ARTICULATOR_COUNT]) {
+    float heard[ARTICULATOR_COUNT];
+    bool is_heard = mouth->speaker && mouth->speaker->is_listening;
+    if (is_heard) {
+        speaker_sample(mouth->speaker, time, heard);
+    }
+    utterance_sample(&mouth->utterance, time - mouth->start, is_heard ? heard : NULL, articulators);
 }
 
 void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]) {
@@ -57,7 +69,7 @@ void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTIC
     if (!track_has_arrived(&mouth->remnant, time)) {
         track_sample(&mouth->remnant, time, ARTICULATOR_COUNT, remnant);
     }
-    utterance_sample(&mouth->utterance, time - mouth->start, articulators);
+    sample_utterance(mouth, time, articulators);
     /* A new closure displaces what is left of an old one of the other kind. */
     float room = 1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED];
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
@@ -66,20 +78,63 @@ void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTIC
     }
 }
 
-/* Lips are light and stop at once, so only their position is handed on. */
-static void fall_silent(Mouth *mouth, BmlTime now) {
+/* Fades out the difference between what the mouth `was` doing and what its utterance does now. Lips
+ * are light and stop at once, so only their position is handed on. */
+static void hand_on(Mouth *mouth, const float *was, BmlTime now) {
     static const float zeros[ARTICULATOR_COUNT] = {0};
-    float articulators[ARTICULATOR_COUNT];
-    mouth_articulate(mouth, now, articulators);
-    track_launch(&mouth->remnant, (Span){now, remnant_life}, articulators, zeros, zeros);
-    utterance_clear(&mouth->utterance);
-    mouth->start = now;
+    const float least_room = 0.2F;
+    float gaps[ARTICULATOR_COUNT];
+    sample_utterance(mouth, now, gaps);
+    float room = 1 - gaps[MOUTH_SEALED] - gaps[MOUTH_TUCKED];
+    for (int i = 0; i < ARTICULATOR_COUNT; i++) {
+        gaps[i] = (was[i] - gaps[i]) / maximum(i >= MOUTH_SEALED ? room : 1 - gaps[i], least_room);
+    }
+    track_launch(&mouth->remnant, (Span){now, remnant_life}, gaps, zeros, zeros);
 }
 
-void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule) {
+static void fall_silent(Mouth *mouth, BmlTime now) {
+    float articulators[ARTICULATOR_COUNT];
+    mouth_articulate(mouth, now, articulators);
+    if (mouth->speaker) {
+        speaker_cut(mouth->speaker, now);
+    }
+    mouth_clear(mouth);
+    mouth->start = now;
+    hand_on(mouth, articulators, now);
+}
+
+/* What has been said since the voice last paused. */
+static void compile_voice(Mouth *mouth, BmlTime now) {
+    const Recital *recital = mouth->speaker->recital;
+    const Voice *voice = recital->voice;
+    Pause pause = recital_last_pause(recital);
+    mouth->revision = voice->revision;
+    mouth->start = recital->start + pause.delay + pause.from;
+    utterance_clear(&mouth->utterance);
+    mouth->utterance = utterance_compile(
+        (Passage){voice->lips.phones, pause.from, voice->length, true}, now - mouth->start);
+}
+
+void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, Speaker *speaker) {
     fall_silent(mouth, schedule->sync[SYNC_START]);
     mouth->block = schedule->block;
-    mouth->utterance = utterance_compile(speech);
+    mouth->speaker = speaker;
+    if (speaker) {
+        compile_voice(mouth, mouth->start);
+    } else {
+        const Phones *phones = &speech->phones;
+        mouth->utterance = utterance_compile(
+            (Passage){*phones, 0, phones->items[phones->count - 1].end, speech->anticipates}, 0);
+    }
+}
+
+void mouth_end_block(Mouth *mouth, uint64_t block) {
+    if (mouth->block == block) {
+        mouth->utterance.source.phones = (Phones){0};
+        if (mouth->speaker) {
+            mouth->speaker->recital = NULL;
+        }
+    }
 }
 
 void mouth_interrupt(Mouth *mouth, Interruption interruption) {
@@ -88,15 +143,45 @@ void mouth_interrupt(Mouth *mouth, Interruption interruption) {
     }
 }
 
-BmlTime mouth_next_event(const Mouth *mouth) {
+static BmlTime next_stretch(const Mouth *mouth) {
     BmlTime time = utterance_next_stretch(&mouth->utterance);
     return time == BML_NEVER ? time : mouth->start + time;
 }
 
-void mouth_update(Mouth *mouth, BmlTime now) {
-    if (mouth_next_event(mouth) <= now) {
+BmlTime mouth_next_event(const Mouth *mouth) {
+    return earlier(next_stretch(mouth),
+                   mouth->speaker ? speaker_next_event(mouth->speaker) : BML_NEVER);
+}
+
+/* Audio that comes in good time changes nothing that is showing. Otherwise the lips ease over. */
+static BmlTime take_in_more(Mouth *mouth, BmlTime now) {
+    const float unnoticed = 0.002F;
+    float was[ARTICULATOR_COUNT];
+    float is[ARTICULATOR_COUNT];
+    mouth_articulate(mouth, now, was);
+    compile_voice(mouth, now);
+    BmlTime stress = speaker_update(mouth->speaker, now);
+    mouth_articulate(mouth, now, is);
+    bool has_jumped = false;
+    for (int i = 0; i < ARTICULATOR_COUNT; i++) {
+        has_jumped |= fabsf(is[i] - was[i]) > unnoticed;
+    }
+    if (has_jumped) {
+        hand_on(mouth, was, now);
+    }
+    return stress;
+}
+
+BmlTime mouth_update(Mouth *mouth, BmlTime now) {
+    if (mouth_has_voice(mouth) && mouth->revision != mouth->speaker->recital->voice->revision) {
+        return take_in_more(mouth, now);
+    }
+    if (next_stretch(mouth) <= now) {
         utterance_compile_stretch(&mouth->utterance, now - mouth->start);
     }
+    return mouth->speaker && speaker_next_event(mouth->speaker) <= now
+               ? speaker_update(mouth->speaker, now)
+               : BML_NEVER;
 }
 
 Span mouth_talking(const Mouth *mouth) {
@@ -104,7 +189,9 @@ Span mouth_talking(const Mouth *mouth) {
 }
 
 BmlTime mouth_settles(const Mouth *mouth) {
-    return later(mouth->start + mouth->utterance.settles, span_end(mouth->remnant.span));
+    return mouth_has_voice(mouth)
+               ? BML_NEVER
+               : later(mouth->start + mouth->utterance.settles, span_end(mouth->remnant.span));
 }
 
 static float change_by(struct Override override, float weight, float voice) {

@@ -4,11 +4,13 @@
 #include "realizer/face/face_map.h"
 #include "realizer/motion/schedule.h"
 #include "realizer/motion/track.h"
-#include "realizer/speech/visemes.h"
+#include "realizer/speech/speaker.h"
 
 typedef struct {
     uint64_t block;
     BmlTime start;
+    Speaker *speaker;  /* NULL unless the utterance is a voice's */
+    unsigned revision; /* of that voice */
     Utterance utterance;
     Track remnant; /* where the last utterance left the mouth, fading to zero */
 } Mouth;
@@ -18,13 +20,21 @@ void mouth_init(Mouth *mouth);
 /* Frees the utterance. It may go on being used. */
 void mouth_clear(Mouth *mouth);
 
-/* Cuts off whatever was being said. `speech` must last until it ends or is interrupted. */
-void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule);
+/* Cuts off whatever was being said. What `speech` points to must last until its block ends or is
+ * interrupted. For a voice it takes over a `speaker`; otherwise that is NULL. */
+void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, Speaker *speaker);
+void mouth_end_block(Mouth *mouth, uint64_t block);
 void mouth_interrupt(Mouth *mouth, Interruption interruption);
 
-/* Call it at mouth_next_event. */
-void mouth_update(Mouth *mouth, BmlTime now);
+/* Call it at mouth_next_event, and when a voice has grown. Returns when a stress is about to begin,
+ * or BML_NEVER. */
+BmlTime mouth_update(Mouth *mouth, BmlTime now);
 BmlTime mouth_next_event(const Mouth *mouth);
+
+/* Whether a voice is playing, or waiting for more audio. */
+static inline bool mouth_has_voice(const Mouth *mouth) {
+    return mouth->speaker && mouth->speaker->recital;
+}
 
 /* The span of the current utterance, which may be over or empty. */
 Span mouth_talking(const Mouth *mouth);

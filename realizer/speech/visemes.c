@@ -17,6 +17,7 @@ typedef struct {
 // clang-format off
 static const VisemeRow viseme_rows[VISEME_COUNT] = {
     /*                        jaw pucker funnel spread teeth out  up    jaw lips tongue */
+    [VISEME_HEARD] =         {{ 0},                                   {100, 100, 100}},
     [VISEME_REST] =          {{ 0,    0,    0,     0,    0,   0,  0}, { 80,  60, 100}},
     [VISEME_PAUSE] =         {{ 8,    0,    0,     0,    5,   0,  0}, { 40,  15,  50}},
     [VISEME_OPEN] =          {{52,    0,    0,     8,   25,   0,  0}, {100,  70,  60}},
@@ -108,36 +109,42 @@ static void add_closure(Utterance *utterance, const Phone *phone) {
     ARRAY_PUSH(utterance->closures, closure);
 }
 
-/* The first phone that ends after `time`, or else the last. */
-static const Phone *phone_at(const Phones *phones, BmlTime time) {
-    size_t low = 0;
-    for (size_t high = phones->count - 1; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (phones->items[middle].end > time) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    return &phones->items[low];
+static Phone source_phone(const Utterance *utterance, BmlTime time) {
+    BmlTime origin = utterance->source.origin;
+    Phone phone = *phones_at(&utterance->source.phones, origin + time);
+    phone.start = later(phone.start - origin, 0);
+    phone.end -= origin;
+    return phone;
 }
 
 static void add_next_phone(Utterance *utterance) {
-    Phone phone = *phone_at(utterance->source, utterance->compiled);
-    const Phone *distinct = phone_at(utterance->source, phone.start + shortest_pair - 1);
-    utterance->compiled = phone.end = later(phone.end, distinct->start);
+    Phone phone = source_phone(utterance, utterance->compiled);
+    Phone distinct = source_phone(utterance, phone.start + shortest_pair - 1);
+    utterance->compiled = phone.end = later(phone.end, distinct.start);
     ARRAY_PUSH(utterance->phones, phone);
-    if (phone.viseme == VISEME_LIPS_SHUT || phone.viseme == VISEME_LIP_TO_TEETH) {
+    if ((phone.viseme == VISEME_LIPS_SHUT || phone.viseme == VISEME_LIP_TO_TEETH) &&
+        phone.start < utterance->length) {
         add_closure(utterance, &phone);
     }
 }
 
+/* Timings may be ahead of their sound, and the last sounds are then shaped by those to come. */
+static BmlTime compiled_end(const Utterance *utterance) {
+    const Passage *source = &utterance->source;
+    size_t count = source->phones.count;
+    return count ? earlier(source->phones.items[count - 1].end - source->origin,
+                           utterance->length + offset)
+                 : 0;
+}
+
 BmlTime utterance_next_stretch(const Utterance *utterance) {
-    return utterance->compiled < utterance->length ? utterance->compiled - least_lead : BML_NEVER;
+    return utterance->compiled < compiled_end(utterance) ? utterance->compiled - least_lead
+                                                         : BML_NEVER;
 }
 
 void utterance_compile_stretch(Utterance *utterance, BmlTime time) {
-    for (int count = 0; utterance->compiled < utterance->length &&
+    BmlTime end = compiled_end(utterance);
+    for (int count = 0; utterance->compiled < end &&
                         (count < PHONES_IN_STRETCH || utterance->compiled < time + 2 * least_lead);
          count++) {
         add_next_phone(utterance);
@@ -148,12 +155,11 @@ void utterance_compile_stretch(Utterance *utterance, BmlTime time) {
     }
 }
 
-Utterance utterance_compile(const Speech *speech) {
-    const Phones *source = &speech->phones;
-    BmlTime length = source->count ? source->items[source->count - 1].end : 0;
-    Utterance utterance = {source, .anticipates = speech->anticipates, .length = length,
+Utterance utterance_compile(Passage passage, BmlTime time) {
+    BmlTime length = passage.end - passage.origin;
+    Utterance utterance = {passage, later(time - least_lead, 0), .length = length,
                            .settles = length + offset};
-    utterance_compile_stretch(&utterance, 0);
+    utterance_compile_stretch(&utterance, time);
     return utterance;
 }
 
@@ -165,20 +171,23 @@ void utterance_clear(Utterance *utterance) {
 
 /* ---- Sampling ---- */
 
-static void blend_group(const Utterance *utterance, Group group, BmlTime time, float *mouth) {
+/* Returns how much of the result is `heard`'s. */
+static float blend_group(const Utterance *utterance, Group group, BmlTime time, const float *heard,
+                         float *mouth) {
     const Phones *phones = &utterance->phones;
-    time += group == GROUP_LIPS && utterance->anticipates ? lip_anticipation : 0;
+    time += group == GROUP_LIPS && utterance->source.anticipates ? lip_anticipation : 0;
     BmlTime transition = transitions[group];
     const Phone *last = &phones->items[phones->count - 1];
     float sums[BLENDED_COUNT] = {0};
     float shares[VISEME_COUNT] = {0};
     float total = 0;
     float begun = 1; /* how far the transition into this phone has got */
-    for (const Phone *phone = phone_at(phones, time - transition / 2); begun > 0; phone++) {
+    for (const Phone *phone = phones_at(phones, time - transition / 2); begun > 0; phone++) {
         Span leaving = {phone->end - transition / 2, transition};
         float left = phone == last ? 0 : span_smooth_step(leaving, time);
         const VisemeRow *row = &viseme_rows[phone->viseme];
-        float pull = (begun - left) * (utterance->anticipates ? (float)row->dominance[group] : 1);
+        float pull =
+            (begun - left) * (utterance->source.anticipates ? (float)row->dominance[group] : 1);
         for (int i = 0; i < BLENDED_COUNT; i++) {
             sums[i] += pull * gain_of(phone->intensity) * (float)row->target[i] / 100;
         }
@@ -186,12 +195,18 @@ static void blend_group(const Utterance *utterance, Group group, BmlTime time, f
         total += pull;
         begun = left;
     }
+    float unshaped = shares[VISEME_HEARD];
+    shares[VISEME_HEARD] = 0;
+    for (int i = 0; heard && unshaped > 0 && i < MOUTH_BUSY; i++) {
+        *(i < BLENDED_COUNT ? &sums[i] : &shares[i - BLENDED_COUNT]) += unshaped * heard[i];
+    }
     for (int i = 0; i < BLENDED_COUNT; i++) {
         mouth[i] = group_of[i] == group ? sums[i] / total : mouth[i];
     }
     for (Viseme viseme = 0; viseme < VISEME_COUNT; viseme++) {
         mouth[MOUTH_VISEMES + viseme] += say_in_visemes[group] * shares[viseme] / total;
     }
+    return unshaped / total;
 }
 
 static float closure_strength(const Closure *closure, BmlTime time) {
@@ -216,15 +231,17 @@ static void lay_closures(const Utterance *utterance, BmlTime time, float *mouth)
     mouth[MOUTH_TUCKED] = strength * on_teeth;
 }
 
-void utterance_sample(const Utterance *utterance, BmlTime time, float mouth[ARTICULATOR_COUNT]) {
+void utterance_sample(const Utterance *utterance, BmlTime time, const float *heard,
+                      float mouth[ARTICULATOR_COUNT]) {
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
         mouth[i] = 0;
     }
-    if (utterance->phones.count == 0 || time >= utterance->settles) {
+    if (utterance->phones.count == 0 || time < 0 || time >= utterance->settles) {
         return;
     }
+    float heard_share = 1;
     for (Group group = 0; group < GROUP_COUNT; group++) {
-        blend_group(utterance, group, time, mouth);
+        heard_share = minimum(heard_share, blend_group(utterance, group, time, heard, mouth));
     }
     mouth[MOUTH_BUSY] = span_smooth_step((Span){0, onset}, time) *
                         (1 - span_smooth_step((Span){utterance->length, offset}, time));
@@ -233,5 +250,9 @@ void utterance_sample(const Utterance *utterance, BmlTime time, float mouth[ARTI
     }
     if (utterance->closures.count > 0) {
         lay_closures(utterance, time, mouth);
+    }
+    float room = heard_share * mouth[MOUTH_BUSY] * (1 - mouth[MOUTH_SEALED] - mouth[MOUTH_TUCKED]);
+    for (int i = MOUTH_SEALED; heard && i <= MOUTH_TUCKED; i++) {
+        mouth[i] += room * heard[i];
     }
 }

@@ -26,25 +26,33 @@ typedef struct {
     bool on_teeth;
 } Closure;
 
-/* Times count from its start. A zeroed utterance is silence. */
+/* A stretch of phones that is said without a break. */
 typedef struct {
-    const Phones *source;
+    Phones phones; /* borrowed */
+    BmlTime origin, end;
+    bool anticipates;
+} Passage;
+
+/* Times count from the passage's origin. A zeroed utterance is silence. */
+typedef struct {
+    Passage source;
     BmlTime compiled; /* how much of the source is in the phones and closures */
     Phones phones;
     ARRAY(Closure) closures;
-    bool anticipates;
     BmlTime length;  /* as the timeline counts it */
     BmlTime settles; /* when the mouth is back at rest, a little later */
 } Utterance;
 
-/* A long utterance is compiled a stretch at a time, so `speech` must last until it ends or is
- * cleared. */
-Utterance utterance_compile(const Speech *speech);
+/* A long utterance is compiled a stretch at a time, so the phones must last until it ends or is
+ * cleared. It can be sampled from `time` on. */
+Utterance utterance_compile(Passage passage, BmlTime time);
 void utterance_clear(Utterance *utterance);
 
 /* When the next stretch is due, or BML_NEVER. */
 BmlTime utterance_next_stretch(const Utterance *utterance);
 void utterance_compile_stretch(Utterance *utterance, BmlTime time);
 
-/* All zeros, with zero velocity, at time 0 and from `settles` on. */
-void utterance_sample(const Utterance *utterance, BmlTime time, float mouth[ARTICULATOR_COUNT]);
+/* All zeros, with zero velocity, at time 0 and from `settles` on. `heard` is the posture that
+ * VISEME_HEARD stands for then; NULL for rest. */
+void utterance_sample(const Utterance *utterance, BmlTime time, const float *heard,
+                      float mouth[ARTICULATOR_COUNT]);

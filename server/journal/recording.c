@@ -14,10 +14,9 @@
 #include <unistd.h>
 
 static const char *const event_names[RECORDED_KIND_COUNT] = {
-    [RECORDED_MESSAGE] = "message",
-    [RECORDED_REFUSED] = "refused",
-    [RECORDED_RECLAIMED] = "reclaimed",
-    [RECORDED_STOPPED] = "stopped",
+    [RECORDED_MESSAGE] = "message",     [RECORDED_REFUSED] = "refused",
+    [RECORDED_RECLAIMED] = "reclaimed", [RECORDED_STOPPED] = "stopped",
+    [RECORDED_VOICED] = "voiced",       [RECORDED_UNVOICED] = "unvoiced",
 };
 
 void setup_clear(Setup *setup) {
@@ -29,6 +28,10 @@ void setup_clear(Setup *setup) {
     ARRAY_FOREACH(name, setup->animations) {
         free(*name);
     }
+    ARRAY_FOREACH(folder, setup->gestures) {
+        free(*folder);
+    }
+    free(setup->gestures.items);
     free(setup->avatars.items);
     free(setup->animations.items);
 }
@@ -77,6 +80,11 @@ static cJSON *describe_setup(const Setup *setup) {
     cJSON_AddNumberToObject(object, "fps", setup->fps);
     cJSON_AddStringToObject(object, "seed", seed);
     cJSON_AddBoolToObject(object, "noIdle", setup->character.no_idle);
+    cJSON_AddNumberToObject(object, "life", setup->life);
+    cJSON *gestures = cJSON_AddArrayToObject(object, "gestures");
+    ARRAY_FOREACH(folder, setup->gestures) {
+        cJSON_AddItemToArray(gestures, cJSON_CreateString(*folder));
+    }
     cJSON *avatars = cJSON_AddArrayToObject(object, "avatars");
     ARRAY_FOREACH(avatar, setup->avatars) {
         cJSON *files = cJSON_CreateObject();
@@ -127,6 +135,9 @@ bool recording_add(int descriptor, RecordedEntry entry) {
     char *character = entry.character ? recording_spell(entry.character) : NULL;
     add_unless_null(object, "character", character);
     free(character);
+    if (entry.ticket) {
+        cJSON_AddNumberToObject(object, "ticket", (double)entry.ticket);
+    }
     if (entry.message) {
         cJSON_AddRawToObject(object, "text", entry.message);
     }
@@ -154,8 +165,15 @@ static bool read_setup(const cJSON *object, Setup *setup) {
     setup->fps = number_at(object, "fps");
     setup->character = (BmlOptions){seed ? strtoull(seed, NULL, 10) : 0,
                                     cJSON_IsTrue(cJSON_GetObjectItem(object, "noIdle"))};
-    bool is_whole = seed && setup->fps >= MIN_FPS && setup->fps <= MAX_FPS;
+    /* Characters had no life when version 1 was written. */
+    setup->life = number_at(object, "version") == 1 ? 0 : number_at(object, "life");
+    bool is_whole = seed && setup->fps >= MIN_FPS && setup->fps <= MAX_FPS && setup->life >= 0 &&
+                    setup->life <= 1;
     const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "gestures")) {
+        is_whole &= cJSON_IsString(item);
+        ARRAY_PUSH(setup->gestures, memory_copy_text(cJSON_GetStringValue(item)));
+    }
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "avatars")) {
         is_whole &= text_at(item, "name") && text_at(item, "file");
         ARRAY_PUSH(setup->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),
@@ -178,7 +196,8 @@ SetupOutcome recording_read_setup(BmlBytes line, Setup *setup) {
     SetupOutcome outcome = SETUP_ABSENT;
     if (type && strcmp(type, "recording") == 0) {
         outcome = version > RECORDING_VERSION ? SETUP_FROM_LATER : SETUP_DAMAGED;
-        if (version == RECORDING_VERSION && ends_line(line, end) && read_setup(object, setup)) {
+        if ((version == 1 || version == RECORDING_VERSION) && ends_line(line, end) &&
+            read_setup(object, setup)) {
             outcome = SETUP_READ;
         }
     }
@@ -188,11 +207,13 @@ SetupOutcome recording_read_setup(BmlBytes line, Setup *setup) {
 
 cJSON *recording_read_entry(BmlBytes line, RecordedEntry *entry) {
     const double latest_seconds = 1e9;
+    const double largest_ticket = 1e15;
     const char *end = NULL;
     cJSON *object = cJSON_ParseWithLengthOpts(line.data, line.length, &end, false);
     const char *event = text_at(object, "event");
     double seconds = number_at(object, "at");
-    *entry = (RecordedEntry){0, 0, text_at(object, "character"), text_at(object, "text")};
+    *entry = (RecordedEntry){0, 0, text_at(object, "character"), text_at(object, "text"), 0};
+    double ticket = number_at(object, "ticket");
     while (event && entry->kind < RECORDED_KIND_COUNT &&
            strcmp(event, event_names[entry->kind]) != 0) {
         entry->kind++;
@@ -200,10 +221,14 @@ cJSON *recording_read_entry(BmlBytes line, RecordedEntry *entry) {
     if (!event || entry->kind == RECORDED_KIND_COUNT ||
         !(seconds >= 0 && seconds < latest_seconds) ||
         (entry->kind != RECORDED_STOPPED && !entry->character) ||
-        (entry->kind == RECORDED_MESSAGE && !entry->message) || !ends_line(line, end)) {
+        (entry->kind == RECORDED_MESSAGE && !entry->message) ||
+        (entry->kind >= RECORDED_VOICED &&
+         !(entry->message && ticket >= 1 && ticket < largest_ticket)) ||
+        !ends_line(line, end)) {
         cJSON_Delete(object);
         return NULL;
     }
+    entry->ticket = entry->kind >= RECORDED_VOICED ? (uint64_t)ticket : 0;
     entry->time = time_from_seconds(seconds);
     return object;
 }

@@ -7,7 +7,7 @@
 
 #include <cJSON.h>
 
-enum { RECORDING_VERSION = 1 };
+enum { RECORDING_VERSION = 2 };
 
 typedef struct {
     char *name, *file;
@@ -18,6 +18,8 @@ typedef struct {
 typedef struct {
     double fps;
     BmlOptions character;
+    double life;
+    ARRAY(char *) gestures; /* folders */
     ARRAY(AvatarFiles) avatars;
     ARRAY(char *) animations;
 } Setup;
@@ -29,6 +31,8 @@ typedef enum {
     RECORDED_REFUSED,   /* a message that got an error, and so changed nothing */
     RECORDED_RECLAIMED, /* the character was forgotten */
     RECORDED_STOPPED,   /* the daemon was told to stop; it need not name a character */
+    RECORDED_VOICED,    /* the voice made a sentence, and the message is its chunk */
+    RECORDED_UNVOICED,  /* it could not, and the message is the cause */
     RECORDED_KIND_COUNT,
 } RecordedKind;
 
@@ -37,6 +41,7 @@ typedef struct {
     BmlTime time;
     const char *character; /* or NULL */
     const char *message; /* or NULL. A JSON string when it is written, and plain when it is read */
+    uint64_t ticket;     /* of the voice, or 0 */
 } RecordedEntry;
 
 /* A character's name as entries have it: itself, unless it is not UTF-8. The caller frees it. */

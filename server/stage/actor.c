@@ -1,15 +1,17 @@
 /* An actor's life and its clock. answers.c has its messages. */
 #include "server/stage/actor.h"
 
+#include "realizer/character.h"
 #include "realizer/motion/chance.h"
 #include "server/wire/binary.h"
 #include "server/wire/replies.h"
 
 #include <string.h>
 
-void stage_init(Stage *stage, const Wardrobe *wardrobe, Steward *steward, double fps,
-                BmlOptions options) {
-    *stage = (Stage){wardrobe, steward, fps, .options = options};
+void stage_init(Stage *stage, const Wardrobe *wardrobe, const Lexicon *gestures, const Setup *setup,
+                Steward *steward) {
+    *stage = (Stage){wardrobe, gestures, setup, .steward = steward};
+    TAILQ_INIT(&stage->talkers);
     TAILQ_INIT(&stage->actors);
 }
 
@@ -25,13 +27,45 @@ static BmlOptions options_for(BmlOptions options, const char *name) {
     return options;
 }
 
+static void on_sound(void *context, const BmlSound *sound) {
+    audience_play(&((Actor *)context)->audience, sound);
+}
+
+/* Faults go to the sender alone, as those of any message do. */
+static void on_notice(void *context, const BmlNotice *notice) {
+    Actor *actor = context;
+    Packet *packet = reply_notice(notice);
+    if (notice->kind == BML_SCHEDULED) {
+        audience_announce(&actor->audience, notice->sender, packet);
+    } else {
+        Client *sender = audience_find(&actor->audience, notice->sender);
+        if (sender) {
+            sender->deliver(sender, packet, DELIVER_REPLY);
+        }
+    }
+    actor->has_failed |= notice->kind == BML_FAILED;
+    packet_release(packet);
+}
+
+void actor_set_talking(Actor *actor, bool is_talker) {
+    if (is_talker && !actor->is_talker) {
+        TAILQ_INSERT_TAIL(&actor->stage->talkers, actor, talker_link);
+    } else if (!is_talker && actor->is_talker) {
+        TAILQ_REMOVE(&actor->stage->talkers, actor, talker_link);
+    }
+    actor->is_talker = is_talker;
+}
+
 static void dress(Actor *actor, const Costume *costume) {
     const Wardrobe *wardrobe = actor->stage->wardrobe;
     actor->has_changed = costume != NULL;
     costume = costume ? costume : wardrobe_find(wardrobe, actor->name);
     actor->costume = costume ? costume : wardrobe->costumes.items;
     const BmlRig *rig = bml_avatar_rig(actor->costume->avatar);
-    actor->character = bml_character_create(rig, options_for(actor->stage->options, actor->name));
+    actor->character =
+        bml_character_create(rig, options_for(actor->stage->setup->character, actor->name));
+    bml_character_set_life(actor->character, (float)actor->stage->setup->life);
+    bml_character_listen(actor->character, (BmlListener){on_sound, on_notice, actor});
     ARRAY_FOREACH(guise, wardrobe->guises) {
         bml_character_add_face(actor->character, guise->face);
     }
@@ -39,6 +73,9 @@ static void dress(Actor *actor, const Costume *costume) {
 }
 
 static void undress(Actor *actor) {
+    Stage *stage = actor->stage;
+    stage->prompted = stage->prompted == actor ? NULL : stage->prompted;
+    actor_set_talking(actor, false);
     bml_character_destroy(actor->character);
     free(actor->weights);
 }
@@ -58,13 +95,25 @@ void actor_clear(Actor *actor) {
     undress(actor);
 }
 
+/* Whoever cuts a voice short is told how far it got, whoever sent it. */
+static void report(Actor *actor, const BmlProgress *progress) {
+    BmlHeard heard = progress->interrupted ? bml_character_heard(actor->character) : (BmlHeard){0};
+    Packet *packet =
+        heard.has_voice ? reply_interruption(progress, heard) : reply_progress(progress);
+    audience_announce(&actor->audience, progress->sender, packet);
+    Client *other = actor->interrupter;
+    if (heard.spoken > 0 && other &&
+        (other->number == 0 || (other->number != progress->sender && !other->events))) {
+        other->deliver(other, packet, DELIVER_REPLY);
+    }
+    packet_release(packet);
+}
+
 static void advance_character(Actor *actor, BmlTime time) {
     BmlProgress progress;
     while (bml_character_advance(actor->character, time, &progress)) {
-        if (!LIST_EMPTY(&actor->audience.clients)) {
-            Packet *packet = reply_progress(&progress);
-            audience_announce(&actor->audience, progress.sender, packet);
-            packet_release(packet);
+        if (!LIST_EMPTY(&actor->audience.clients) || actor->interrupter) {
+            report(actor, &progress);
         }
     }
     size_t held_bytes = bml_character_queue(actor->character).bytes;
@@ -83,10 +132,12 @@ static Packet *draw(Actor *actor, const Booking *booking) {
     BmlPose pose;
     pose.weights = actor->weights;
     bml_character_sample(actor->character, booking->time, &pose);
+    float hips[3];
+    bml_character_sample_hips(actor->character, booking->time, hips);
     int weight_count = bml_rig_weight_count(bml_avatar_rig(actor->costume->avatar));
     return feed->is_binary
-               ? binary_encode(weight_count, booking->frame, booking->time, &pose)
-               : frame_encode(actor->costume->encoder, booking->frame, booking->time, &pose);
+               ? binary_encode(weight_count, booking->frame, booking->time, &pose, hips)
+               : frame_encode(actor->costume->encoder, booking->frame, booking->time, &pose, hips);
 }
 
 static void send_frames_before(Actor *actor, BmlTime limit) {
@@ -120,12 +171,18 @@ void actor_stop(Actor *actor, BmlTime now) {
     advance_character(actor, now);
 }
 
-/* Planned moves fit one body only, so nothing is carried over. */
+/* Planned moves fit one body only. Only the targets, which are not the body's, are carried over. */
 void actor_renew(Actor *actor, const Costume *costume, const Client *sender, BmlTime now) {
     const Costume *former = actor->costume;
     actor_stop(actor, now);
+    World world = {0};
+    if (costume) {
+        world = character_timeline(actor->character)->world;
+        character_timeline(actor->character)->world = (World){0};
+    }
     undress(actor);
     dress(actor, costume);
+    character_timeline(actor->character)->world = world;
     Client *client = NULL;
     LIST_FOREACH(client, &actor->audience.clients, link) {
         if (client->feed.fps > 0 && !client->feed.guise && client != sender &&

@@ -3,21 +3,24 @@
 #pragma once
 
 #include "bml/message.h"
+#include "server/journal/recording.h"
 #include "server/stage/audience.h"
 
 /* What all actors share. */
 typedef struct {
     const Wardrobe *wardrobe;
+    const Lexicon *gestures;
+    const Setup *setup; /* its fps is for subscribers that name none */
     Steward *steward;
-    double fps; /* for subscribers that name none */
-    BmlOptions options;
     TAILQ_HEAD(, Actor) actors;
-    Bookings bookings; /* scratch */
+    TAILQ_HEAD(, Actor) talkers; /* those that may have a text for the voice, in turn */
+    struct Actor *prompted;      /* whose sentence the voice is making, while it is still wanted */
+    Bookings bookings;           /* scratch */
 } Stage;
 
 /* A stage must not be moved once initialised. Clear it after its actors. */
-void stage_init(Stage *stage, const Wardrobe *wardrobe, Steward *steward, double fps,
-                BmlOptions options);
+void stage_init(Stage *stage, const Wardrobe *wardrobe, const Lexicon *gestures, const Setup *setup,
+                Steward *steward);
 void stage_clear(Stage *stage);
 
 typedef struct Actor {
@@ -29,7 +32,10 @@ typedef struct Actor {
     Audience audience;
     size_t held_bytes; /* by its blocks, as the steward has been told */
     bool has_changed;  /* for good: a new actor of its name would not look the same */
-    TAILQ_ENTRY(Actor) link;
+    bool has_failed;   /* a block has, after it was accepted */
+    bool is_talker;
+    Client *interrupter; /* whose message is being handled, or NULL */
+    TAILQ_ENTRY(Actor) link, talker_link;
 } Actor;
 
 #define DEFAULT_CHARACTER "default"
@@ -43,6 +49,13 @@ void actor_clear(Actor *actor);
  * then the message has become an invalid one that says why. Only a client that has joined the
  * audience gets progress, and may subscribe. Its blocks outlive it. */
 bool actor_receive(Actor *actor, Client *client, BmlMessage *message, BmlTime now);
+
+/* Gives the voice with that ticket its next sentence: a chunk, or an invalid message that says why
+ * there is none. Returns false if its block was ended instead, and then the message says why. */
+bool actor_voice(Actor *actor, BmlMessage *message, BmlTime now);
+
+/* Puts it last among the stage's talkers, unless it is one already, or takes it off. */
+void actor_set_talking(Actor *actor, bool is_talker);
 
 /* Sends the progress up to `now`, and the frames that are due. */
 void actor_advance(Actor *actor, BmlTime now);

@@ -1,6 +1,7 @@
 #include "server/stage/audience.h"
 
 #include "bml/clock.h"
+#include "server/wire/replies.h"
 
 /* Frames that a hiccup has made this late are still sent. A client's jitter buffer can use them. */
 static const BmlTime grace = MILLISECONDS(50);
@@ -128,6 +129,29 @@ void audience_book(Audience *audience, BmlTime limit, Bookings *bookings) {
             return;
         }
     }
+}
+
+void audience_play(const Audience *audience, const BmlSound *sound) {
+    Packet *packet = NULL;
+    Client *client = NULL;
+    LIST_FOREACH(client, &audience->clients, link) {
+        if (client->hear) {
+            client->hear(client, sound);
+        }
+        if (client->audio && client->due != BML_NEVER) {
+            packet = packet ? packet : reply_audio(sound);
+            client->deliver(client, packet, DELIVER_REPLY);
+        }
+    }
+    packet_release(packet);
+}
+
+Client *audience_find(const Audience *audience, uint64_t number) {
+    Client *client = LIST_FIRST(&audience->clients);
+    while (client && client->number != number) {
+        client = LIST_NEXT(client, link);
+    }
+    return client;
 }
 
 void audience_announce(const Audience *audience, uint64_t sender, Packet *packet) {

@@ -15,13 +15,14 @@ typedef struct {
     bool is_binary;
 } Feed;
 
-/* The owner sets the first two members, and zeroes the rest. */
+/* The owner sets the first three members, and zeroes the rest. */
 typedef struct Client {
     void (*deliver)(struct Client *client, Packet *packet, Delivery delivery); /* borrows it */
     bool is_file; /* it can neither acknowledge nor take binary frames */
+    void (*hear)(struct Client *client, const BmlSound *sound); /* as it is; may be NULL */
 
     uint64_t number; /* 0 unless it has joined */
-    bool events;
+    bool events, audio;
     Feed feed;
     int64_t next_frame;
     BmlTime due;          /* that frame's time; BML_NEVER while it is to get none */
@@ -63,6 +64,12 @@ void audience_acknowledge(Audience *audience, Client *client, int64_t frame, Bml
 void audience_book(Audience *audience, BmlTime limit, Bookings *bookings);
 
 bool bookings_share_packet(const Booking *a, const Booking *b);
+
+/* Sends a slice of the voice to those that asked for it, and are not behind. */
+void audience_play(const Audience *audience, const BmlSound *sound);
+
+/* NULL if it has left. */
+Client *audience_find(const Audience *audience, uint64_t number);
 
 /* Sends a reply to the client with the number `sender`, and to those that asked for events. */
 void audience_announce(const Audience *audience, uint64_t sender, Packet *packet);

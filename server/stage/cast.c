@@ -2,6 +2,7 @@
 
 #include "server/journal/log.h"
 #include "server/journal/recording.h"
+#include "server/wire/writing.h"
 
 #include <errno.h>
 #include <search.h>
@@ -182,12 +183,46 @@ static Role *role_for(Cast *cast, const Link *link) {
     return role;
 }
 
+/* ---- The voice ---- */
+
+static BmlMessage *read_voice(BmlBytes chunk) {
+    Language language = {0};
+    Limits highest = limits_highest();
+    limits_apply(&highest, &language.dialect);
+    return chunk.data ? message_parse(&language, chunk.data, chunk.length)
+                      : message_create_refusal(
+                            "the voice failed on this text, and has been started again");
+}
+
+static void on_delivered(Prompter *prompter, Delivered delivered) {
+    Cast *cast = OWNER_OF(prompter, Cast, prompter);
+    Role *role = OWNER_OF(delivered.actor, Role, actor);
+    BmlMessage *message = read_voice(delivered.chunk);
+    message->ticket = delivered.ticket;
+    tick(cast);
+    end_wait(role);
+    bool done = actor_voice(&role->actor, message, time_of(role));
+    metric_add(&cast->stage.steward->metrics, done ? METRIC_SENTENCES : METRIC_VOICE_FAILURES, 1);
+    if (cast->recording != NONE) {
+        char *quoted =
+            json_quote(done ? delivered.chunk.data : message->report.issues.items->message);
+        record(cast, (RecordedEntry){done ? RECORDED_VOICED : RECORDED_UNVOICED, time_of(role),
+                                     role->name, quoted, delivered.ticket});
+        free(quoted);
+    }
+    bml_message_destroy(message);
+    set_timer(role);
+}
+
+/* ---- The whole cast ---- */
+
 void cast_init(Cast *cast, uv_loop_t *loop, Exchange *exchange) {
     cast->loop = loop;
     cast->exchange = exchange;
     cast->recording = NONE;
     TAILQ_INIT(&cast->unused_plain);
     TAILQ_INIT(&cast->unused_changed);
+    prompter_init(&cast->prompter, loop, &cast->stage, on_delivered);
     rota_init(&cast->rota, loop, take_turn);
     uv_timer_init(loop, &cast->housekeeping);
     cast->housekeeping.data = cast;
@@ -206,6 +241,7 @@ void cast_stop(Cast *cast) {
         actor_stop(&role->actor, time_of(role));
         retire(role);
     }
+    prompter_close(&cast->prompter);
     rota_close(&cast->rota);
     uv_close((uv_handle_t *)&cast->housekeeping, NULL);
     if (cast->recording != NONE) {
@@ -279,8 +315,9 @@ static void receive(Cast *cast, Link *link, Mail *mail) {
     metric_add(metrics, METRIC_MESSAGES, 1);
     metric_add(metrics, METRIC_ERRORS, !done);
     if (status == STATUS_OK && link->may_send && !is_upkeep(message)) {
-        record(cast, (RecordedEntry){done ? RECORDED_MESSAGE : RECORDED_REFUSED,
-                                     time_of(link->role), link->character, mail->quoted});
+        record(cast,
+               (RecordedEntry){done ? RECORDED_MESSAGE : RECORDED_REFUSED, time_of(link->role),
+                               link->character, .message = mail->quoted});
     }
     if (link->is_request) {
         link_answer(link, status == STATUS_OK && !done ? STATUS_BAD_REQUEST : status);
@@ -300,4 +337,5 @@ void cast_handle(Cast *cast, Mail *mail) {
     if (link->role && !link->role->turn.rank) {
         set_timer(link->role);
     }
+    prompter_go_on(&cast->prompter);
 }

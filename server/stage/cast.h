@@ -3,8 +3,8 @@
 #pragma once
 
 #include "server/exchange.h"
-#include "server/stage/actor.h"
 #include "server/stage/rota.h"
+#include "server/voice/prompter.h"
 
 typedef TAILQ_HEAD(, Role) Roles;
 
@@ -16,6 +16,7 @@ typedef struct Cast {
     void *by_name;                      /* a tsearch tree of roles */
     Roles unused_plain, unused_changed; /* longest unused first */
     Rota rota;
+    Prompter prompter;
     uv_timer_t housekeeping;
     BmlTime now;
 } Cast;

@@ -1,9 +1,15 @@
 #include "server/wire/binary.h"
 
 #include <endian.h>
+#include <math.h>
 #include <string.h>
 
-enum { VERSION = 1, HEAD_BYTES = 1 + 2 * sizeof(int64_t), ROTATION_BYTES = 3 * sizeof(int16_t) };
+enum {
+    VERSION = 1,
+    HEAD_BYTES = 1 + 2 * sizeof(int64_t),
+    ROTATION_BYTES = 3 * sizeof(int16_t),
+    HIPS_BYTES = 3 * sizeof(int16_t)
+};
 
 static size_t mask_bytes(int count) {
     return ((size_t)count + 7) / 8;
@@ -50,14 +56,25 @@ static uint8_t *write_weights(uint8_t *mask, const float *weights, int count) {
     return out;
 }
 
-Packet *binary_encode(int weight_count, int64_t sequence, BmlTime time, const BmlPose *pose) {
+static uint8_t *write_hips(uint8_t *out, const float hips[3]) {
+    const float steps_a_metre = 10000;
+    uint16_t parts[3];
+    for (int axis = 0; axis < 3; axis++) {
+        parts[axis] = htole16((uint16_t)lrintf(hips[axis] * steps_a_metre));
+    }
+    return (parts[0] | parts[1] | parts[2]) ? mempcpy(out, parts, HIPS_BYTES) : out;
+}
+
+Packet *binary_encode(int weight_count, int64_t sequence, BmlTime time, const BmlPose *pose,
+                      const float hips[3]) {
     Packet *packet = packet_create(HEAD_BYTES + mask_bytes(BML_JOINT_COUNT) +
                                    (size_t)BML_JOINT_COUNT * ROTATION_BYTES +
-                                   mask_bytes(weight_count) + (size_t)weight_count);
+                                   mask_bytes(weight_count) + (size_t)weight_count + HIPS_BYTES);
     uint8_t *start = (uint8_t *)packet_text(packet);
     *start = VERSION;
     uint8_t *out = write_whole(write_whole(start + 1, sequence), time);
     out = write_weights(write_joints(out, pose->joints), pose->weights, weight_count);
+    out = write_hips(out, hips);
     packet->length = (size_t)(out - start);
     packet->is_binary = true;
     return packet;

@@ -5,4 +5,5 @@
 #include "server/wire/packet.h"
 
 /* The caller releases the result. */
-Packet *binary_encode(int weight_count, int64_t sequence, BmlTime time, const BmlPose *pose);
+Packet *binary_encode(int weight_count, int64_t sequence, BmlTime time, const BmlPose *pose,
+                      const float hips[3]);

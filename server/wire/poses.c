@@ -19,7 +19,8 @@ FrameEncoder *frame_encoder_create(const BmlRig *rig) {
     int count = bml_rig_weight_count(rig);
     FrameEncoder *encoder = memory_allocate(sizeof *encoder + (size_t)count * sizeof(char *));
     encoder->weight_count = count;
-    encoder->capacity = sizeof LONGEST_FRAME_HEAD ",'weights':{},'joints':{}}";
+    encoder->capacity = sizeof LONGEST_FRAME_HEAD ",'weights':{},'joints':{},'hips':[,,]}" +
+                        3 * strlen(LONGEST_NUMBER);
     for (int i = 0; i < count; i++) {
         encoder->weight_keys[i] = json_quote(bml_rig_weight_name(rig, i));
         encoder->capacity += strlen(encoder->weight_keys[i]) + strlen(",:" LONGEST_NUMBER);
@@ -47,21 +48,22 @@ static int64_t to_steps(float value) {
     return lrintf(fminf(fmaxf(value, -1), 1) * FRAME_STEPS);
 }
 
-static char *write_rotation(char *out, const char *key, const float rotation[4]) {
-    if (!to_steps(rotation[0]) && !to_steps(rotation[1]) && !to_steps(rotation[2])) {
+/* A rotation or an offset, unless its x, y and z are all 0. */
+static char *write_numbers(char *out, const char *key, const float *numbers, int count) {
+    if (!to_steps(numbers[0]) && !to_steps(numbers[1]) && !to_steps(numbers[2])) {
         return out;
     }
     out = write_key(out, key);
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < count; i++) {
         *out++ = i == 0 ? '[' : ',';
-        out = write_fixed(out, to_steps(rotation[i]), FRAME_STEPS);
+        out = write_fixed(out, to_steps(numbers[i]), FRAME_STEPS);
     }
     *out++ = ']';
     return out;
 }
 
 Packet *frame_encode(const FrameEncoder *encoder, int64_t sequence, BmlTime time,
-                     const BmlPose *pose) {
+                     const BmlPose *pose, const float hips[3]) {
     Packet *packet = packet_create(encoder->capacity);
     char *out = write_frame_head(packet_text(packet), sequence, time);
     out = stpcpy(out, ",\"weights\":{");
@@ -73,8 +75,9 @@ Packet *frame_encode(const FrameEncoder *encoder, int64_t sequence, BmlTime time
     }
     out = stpcpy(out, "},\"joints\":{");
     for (int i = 0; i < BML_JOINT_COUNT; i++) {
-        out = write_rotation(out, encoder->joint_keys[i], pose->joints[i]);
+        out = write_numbers(out, encoder->joint_keys[i], pose->joints[i], 4);
     }
-    packet->length = (size_t)(stpcpy(out, "}}") - packet_text(packet));
+    out = write_numbers(stpcpy(out, "}"), "\"hips\"", hips, 3);
+    packet->length = (size_t)(stpcpy(out, "}") - packet_text(packet));
     return packet;
 }

@@ -1,8 +1,7 @@
 /* Every outgoing message but rigs and frames, as JSON. The caller releases the result. */
 #pragma once
 
-#include "bml/memory.h"
-#include "libbml.h"
+#include "bml/lexicon/lexicon.h"
 #include "server/wire/packet.h"
 
 #include <cJSON.h>
@@ -31,12 +30,17 @@ Packet *reply_farewell(const char *reason);
 Packet *reply_pong(const char *id, BmlTime now);
 Packet *reply_progress(const BmlProgress *progress);
 
+/* The end of a block that was interrupted and has a voice. */
+Packet *reply_interruption(const BmlProgress *progress, BmlHeard heard);
+
+Packet *reply_notice(const BmlNotice *notice);
+Packet *reply_audio(const BmlSound *sound);
+
 typedef struct {
     const char *character, *avatar;
 } Casting;
 
-typedef ARRAY(const char *) Names;
 typedef ARRAY(Casting) Castings;
 
-Packet *reply_cast(const char *id, const Names *avatars, const Names *faces,
+Packet *reply_cast(const char *id, const Names *avatars, const Names *faces, const Names *gestures,
                    const Castings *characters);

@@ -22,6 +22,8 @@ typedef enum {
     FIELD_PAIR,           /* Pair */
     FIELD_NUMBERS,        /* Numbers, owned */
     FIELD_TIME,           /* Moment */
+    FIELD_SYNC,           /* Moment, which may be a reference */
+    FIELD_POSITION,       /* Position */
     FIELD_WORD,           /* an enum */
     FIELD_DIRECTION,      /* Direction */
     FIELD_FLAT_DIRECTION, /* Direction, without in or out */
@@ -56,7 +58,7 @@ typedef struct {
     bool strict; /* a number out of range is refused, not clamped */
 } Field;
 
-enum { MAX_TABLES = 4, MAX_FIELDS = 96 };
+enum { MAX_TABLES = 6, MAX_FIELDS = 96 };
 
 /* What a JSON object may hold. */
 struct Form {

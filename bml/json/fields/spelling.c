@@ -25,14 +25,9 @@ Token token_of(const char *text) {
     return (Token){text, length};
 }
 
-/* Not tolower, which an embedding program's locale could change. */
-static int small(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 bool token_is(Token token, const char *name) {
     for (size_t i = 0; i < token.length; i++) {
-        if (token.text[i] != name[i] && small(token.text[i]) != small(name[i])) {
+        if (token.text[i] != name[i] && small_letter(token.text[i]) != small_letter(name[i])) {
             return false;
         }
     }
@@ -75,11 +70,11 @@ static int count_edits(Token token, const char *name) {
                 continue;
             }
             int best = least(edits[i - 1][k], edits[i][k - 1]) + 1;
-            if (small(text[i - 1]) == small(name[k - 1])) {
+            if (small_letter(text[i - 1]) == small_letter(name[k - 1])) {
                 best = least(best, edits[i - 1][k - 1]);
             }
-            if (i > 1 && k > 1 && small(text[i - 1]) == small(name[k - 2]) &&
-                small(text[i - 2]) == small(name[k - 1])) {
+            if (i > 1 && k > 1 && small_letter(text[i - 1]) == small_letter(name[k - 2]) &&
+                small_letter(text[i - 2]) == small_letter(name[k - 1])) {
                 best = least(best, edits[i - 2][k - 2] + 1);
             }
             edits[i][k] = best;

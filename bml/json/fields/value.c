@@ -3,7 +3,7 @@
 #include "bml/bounds.h"
 #include "bml/json/fields/notation.h"
 #include "bml/language/phonemes.h"
-#include "bml/language/timing.h"
+#include "bml/language/reference.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -179,8 +179,28 @@ static bool read_time(Value value, void *out) {
                              "%g is outside the limits of 0 to %.0f seconds", seconds,
                              field->maximum);
     }
-    *(Moment *)out = (Moment){value.json->string, time_from_seconds(seconds)};
+    *(Moment *)out = (Moment){value.json->string, .time = time_from_seconds(seconds)};
     return true;
+}
+
+bool value_read_sync(Value value, void *out) {
+    if (!cJSON_IsString(value.json) || json_as_number(value.json, &(double){0})) {
+        return read_time(value, out);
+    }
+    Reference reference;
+    if (!reference_read(value.json->valuestring, &reference)) {
+        return value_refuse(value, "a number of seconds, or a reference such as \"nod:end+0.2\"");
+    }
+    reference_clear(&reference);
+    *(Moment *)out = (Moment){value.json->string, .reference = value.json->valuestring};
+    return true;
+}
+
+bool value_read_position(Value value, void *out) {
+    Position *position = out;
+    position->given =
+        value_read_floats(value, position->metres, 3, "an array of x, y and z in metres");
+    return position->given;
 }
 
 static bool read_flag(Value value, void *out) {
@@ -297,6 +317,8 @@ bool value_read(Value value, void *out) {
         [FIELD_PAIR] = read_pair,
         [FIELD_NUMBERS] = read_numbers,
         [FIELD_TIME] = read_time,
+        [FIELD_SYNC] = value_read_sync,
+        [FIELD_POSITION] = value_read_position,
         [FIELD_WORD] = value_read_word,
         [FIELD_DIRECTION] = notation_direction,
         [FIELD_FLAT_DIRECTION] = notation_flat_direction,

@@ -31,5 +31,7 @@ Value value_element(Value array, const cJSON *element, const Path *path);
 
 /* These read as that type, whatever the field's own, with the field's words, form or range. */
 bool value_read_word(Value value, void *out);
+bool value_read_sync(Value value, void *out);
+bool value_read_position(Value value, void *out);
 bool value_read_object(Value value, void *out);
 bool value_read_floats(Value value, float *floats, int count, const char *expected);

@@ -80,7 +80,8 @@ static bool has_few_keys(Gltf *gltf, const cJSON *value, const Path *path) {
         }
         bool is_exempt =
             key && (strcmp(key, "extras") == 0 || (!path && strcmp(key, "extensions") == 0));
-        if (item->child && !is_exempt && !has_few_keys(gltf, item, &(Path){path, key, count})) {
+        if (item->child && !is_exempt &&
+            !has_few_keys(gltf, item, &(Path){path, key, .index = count})) {
             return false;
         }
     }

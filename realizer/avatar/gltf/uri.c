@@ -1,5 +1,6 @@
 #include "realizer/avatar/gltf/uri.h"
 
+#include "bml/base64.h"
 #include "bml/memory.h"
 
 #include <ctype.h>
@@ -10,32 +11,9 @@ bool uri_is_data(const char *uri) {
 }
 
 BmlBytes uri_decode_data(const char *uri) {
-    static const char alphabet[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     static const char marker[] = ";base64,";
     const char *text = strstr(uri, marker);
-    if (!text) {
-        return (BmlBytes){0};
-    }
-    text += strlen(marker);
-    size_t digits = strspn(text, alphabet);
-    if (text[digits] && text[digits] != '=') {
-        return (BmlBytes){0};
-    }
-    unsigned char values[UINT8_MAX + 1] = {0};
-    for (unsigned char value = 0; alphabet[value]; value++) {
-        values[(unsigned char)alphabet[value]] = value;
-    }
-    unsigned char *bytes = memory_allocate(digits + 1);
-    size_t length = 0;
-    unsigned bits = 0;
-    for (size_t i = 0; i < digits; i++) {
-        bits = bits << 6 | values[(unsigned char)text[i]];
-        if (i % 4 != 0) {
-            bytes[length++] = (unsigned char)(bits >> (6 - 2 * (i % 4)));
-        }
-    }
-    return (BmlBytes){(char *)bytes, length};
+    return text ? bytes_from_base64(text + strlen(marker), &(size_t){0}) : (BmlBytes){0};
 }
 
 /* Windows exporters write backslashes, and browsers read them as slashes. */

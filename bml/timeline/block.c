@@ -1,4 +1,4 @@
-#include "bml/block.h"
+#include "bml/timeline/block.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,15 +12,35 @@ Block *block_create(uint64_t serial, Script *script, const char *id, uint64_t se
     block->sender = sender;
     block->id = memory_copy_text(id ? id : automatic_id);
     block->script = script_retain(script);
+    block_weigh(block);
     return block;
 }
 
-size_t block_bytes(const Block *block) {
-    return sizeof *block + strlen(block->id) + block->script->bytes;
+void block_weigh(Block *block) {
+    block->bytes = sizeof *block + strlen(block->id) + block->script->bytes +
+                   (block->plan ? plan_bytes(block->plan) : 0);
+}
+
+void block_revise(Block *block, Script *script, BmlTime now) {
+    script_release(block->script);
+    block->script = script;
+    block->next_cue = 0;
+    while (block->stage == STAGE_RUNNING && block_next_cue(block) &&
+           block_next_time(block) <= now) {
+        block->next_cue++;
+    }
+}
+
+int block_compare_ids(const void *first, const void *second) {
+    const Block *a = first;
+    const Block *b = second;
+    int order = strcmp(a->id, b->id);
+    return order || !a->serial || !b->serial ? order : COMPARE(a->serial, b->serial);
 }
 
 void block_destroy(Block *block) {
     script_release(block->script);
+    plan_destroy(block->plan);
     free(block->id);
     free(block);
 }

@@ -1,37 +1,19 @@
-#include "bml/json/read_behaviour.h"
+#include "bml/json/behaviours/read_behaviour.h"
 
-#include "bml/bounds.h"
+#include "bml/json/behaviours/entry.h"
 #include "bml/json/fields/lookup.h"
+#include "bml/lexicon/routine.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* An entry whose fields have been read, and now need judging together. */
-typedef struct {
-    Reader reader;
-    const Path *path;
-    const BmlDialect *dialect;
-    Draft draft;
-    Given given;
-} Entry;
-
-/* The key of a field as the message spells it, or its usual name if it is absent. */
-static const char *key_of(const Entry *entry, const char *name) {
+const char *entry_key(const Entry *entry, const char *name) {
     for (size_t i = 0; i < entry->given.count; i++) {
         if (strcmp(entry->given.items[i].field->name, name) == 0) {
             return entry->given.items[i].item->string;
         }
     }
     return name;
-}
-
-#define PATH_OF(entry, name) PATH_KEY((entry)->path, key_of(entry, name))
-
-/* For speech and `config`, whose length is their own whatever the message says. */
-static void end_after(Behaviour *behaviour, BmlTime length) {
-    for (Sync sync = SYNC_READY; sync <= SYNC_END; sync++) {
-        behaviour->sync[sync] = behaviour->sync[SYNC_START] + length;
-    }
 }
 
 static bool finish_nothing(Entry *entry) {
@@ -97,47 +79,17 @@ static bool finish_head(Entry *entry) {
     return true;
 }
 
-/* ---- Speech ---- */
-
-static void warn_of_odd_text(Entry *entry, const char *text) {
-    const char *unknown = phonemes_find_unknown(text);
-    if (phonemes_look_like_prose(text)) {
-        report_add(entry->reader.report, PATH_OF(entry, "text"),
-                   "this looks like a sentence, and is mouthed letter by letter; \"text\" takes "
-                   "one-letter ARPABET phonemes, as in \"hElo wRld\"");
-    } else if (unknown) {
-        report_add(entry->reader.report, PATH_OF(entry, "text"),
-                   "the first character of \"%s\" is not a one-letter ARPABET phoneme; the mouth "
-                   "rests on such characters",
-                   excerpt(unknown).text);
-    }
-}
-
-static bool finish_speech(Entry *entry) {
-    Draft *draft = &entry->draft;
-    Phones phones = draft->behaviour.speech.phones = phonemes_lower(&draft->transcript);
-    BmlTime length = phones.items[phones.count - 1].end;
-    if (length > MAX_SYNC_SECONDS * BML_SECOND) {
-        return reader_refuse(entry->reader, entry->path,
-                             "this speech lasts %g seconds, past the limit of %d",
-                             time_to_seconds(length), MAX_SYNC_SECONDS);
-    }
-    warn_of_odd_text(entry, draft->transcript.text);
-    end_after(&draft->behaviour, length);
-    return true;
-}
-
 /* ---- Animation ---- */
 
 static bool finish_animation(Entry *entry) {
     static const char *const usual[] = {"SNEEZING", "DANCING"};
-    const char *name = entry->draft.animation;
+    const char *name = entry->draft.name;
     Lookup lookup = lookup_of(name);
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
         lookup_offer(&lookup, usual[i], 0);
     }
-    for (size_t i = 0; i < entry->dialect->animation_count; i++) {
-        lookup_offer(&lookup, entry->dialect->animations[i], 0);
+    for (size_t i = 0; i < entry->language->dialect.animation_count; i++) {
+        lookup_offer(&lookup, entry->language->dialect.animations[i], 0);
     }
     Animation *animation = &entry->draft.behaviour.animation;
     Token token = lookup.nearest.token;
@@ -233,9 +185,67 @@ static bool finish_gesture(Entry *entry) {
     settle_contacts(gesture->sources, entry->draft.sources);
     settle_contacts(gesture->destinations, entry->draft.destinations);
     if (gesture->parts == GESTURE_CONFIG) {
-        end_after(&entry->draft.behaviour, 0);
+        entry_end_after(entry, 0);
     }
     return true;
+}
+
+/* ---- Gestures by name, and pointing ---- */
+
+static Hand hand_of(const Draft *draft) {
+    return draft->hand ? draft->hand : draft->mode;
+}
+
+static bool finish_routine(Entry *entry) {
+    Routine *routine = &entry->draft.behaviour.routine;
+    routine->hand = hand_of(&entry->draft) ? hand_of(&entry->draft) : HAND_DOMINANT;
+    routine->script = lexicon_find(entry->language->gestures, entry->draft.name);
+    if (routine->script) {
+        BmlTime phases[SYNC_COUNT];
+        routine_find_phases(routine->script, phases);
+        entry_set_pace(entry, phases);
+        return true;
+    }
+    Names names = lexicon_names(entry->language->gestures);
+    Nearest nearest = {.token = token_of(entry->draft.name)};
+    for (size_t i = 0; i < names.count && !report_is_full(entry->reader.report); i++) {
+        nearest_offer(&nearest, names.items[i]);
+    }
+    free(names.items);
+    return reader_refuse(entry->reader, PATH_OF(entry, "lexeme"),
+                         "unknown gesture \"%s\"; the nearest is \"%s\"",
+                         excerpt(entry->draft.name).text, nearest.name ? nearest.name : "");
+}
+
+/* A name that is no direction has to have been placed by the time that the block is accepted. */
+static bool finish_aimed(Entry *entry) {
+    const Focus *focus = behaviour_focus(&entry->draft.behaviour);
+    if (*focus->name && !focus->direction) {
+        entry->draft.behaviour.target_place = path_text(PATH_OF(entry, "target"));
+    }
+    return true;
+}
+
+static bool finish_pointing(Entry *entry) {
+    static const BmlTime phases[SYNC_COUNT] = {0,
+                                               MILLISECONDS(600),
+                                               MILLISECONDS(600),
+                                               MILLISECONDS(600),
+                                               MILLISECONDS(1400),
+                                               MILLISECONDS(1400),
+                                               MILLISECONDS(2100)};
+    entry->draft.behaviour.pointing.hand = hand_of(&entry->draft);
+    entry_set_pace(entry, phases);
+    return finish_aimed(entry);
+}
+
+/* ---- State ---- */
+
+static bool finish_state(Entry *entry) {
+    const Manner *manner = &entry->draft.behaviour.manner;
+    entry_end_after(entry, 0);
+    return manner->state || manner->life.given ||
+           reader_refuse(entry->reader, entry->path, "a state needs a \"state\" or a \"life\"");
 }
 
 /* ---- Any behaviour ---- */
@@ -262,9 +272,11 @@ static bool read_type(const Entry *entry, const cJSON *json, Setting setting, in
 static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
     static bool (*const finishers[KIND_COUNT])(Entry *) = {
         [KIND_FACE] = finish_face,           [KIND_BLINK] = finish_nothing,
-        [KIND_GAZE] = finish_nothing,        [KIND_HEAD] = finish_head,
-        [KIND_SPEECH] = finish_speech,       [KIND_GESTURE] = finish_gesture,
-        [KIND_ANIMATION] = finish_animation,
+        [KIND_GAZE] = finish_aimed,          [KIND_HEAD] = finish_head,
+        [KIND_SPEECH] = entry_finish_speech, [KIND_GESTURE] = finish_gesture,
+        [KIND_ANIMATION] = finish_animation, [KIND_ROUTINE] = finish_routine,
+        [KIND_POINTING] = finish_pointing,   [KIND_STATE] = finish_state,
+        [KIND_WAIT] = finish_nothing,        [KIND_CONSTRAINT] = entry_finish_constraint,
     };
     int type = 0;
     if (!read_type(entry, json, setting, &type)) {
@@ -272,6 +284,9 @@ static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
     }
     Behaviour *behaviour = &entry->draft.behaviour;
     behaviour->kind = (BehaviourKind)(type & TYPE_KIND_MASK);
+    if (behaviour->kind == KIND_GESTURE && json_member(json, "lexeme")) {
+        behaviour->kind = KIND_ROUTINE;
+    }
     Form form = behaviour_forms[behaviour->kind];
     form.other_keys = setting.other_keys;
     form_fill_defaults(&form, &entry->draft);
@@ -282,9 +297,7 @@ static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
     if (type & TYPE_HEAD_ONLY) {
         behaviour->gaze.head_only = true;
     }
-    return timing_resolve(entry->draft.timing, behaviour->kind, behaviour->shift,
-                          entry->reader.report, entry->path, behaviour->sync) &&
-           finishers[behaviour->kind](entry);
+    return entry_read_timing(entry) && finishers[behaviour->kind](entry);
 }
 
 static bool is_label(const cJSON *json) {
@@ -293,8 +306,10 @@ static bool is_label(const cJSON *json) {
 
 EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting, Report *report,
                             Behaviour *behaviour) {
-    Entry entry = {
-        {report, .consequence = "; the behaviour is dropped"}, path, .dialect = setting.dialect};
+    Entry entry = {{report, .consequence = "; the behaviour is dropped"},
+                   path,
+                   .language = setting.language,
+                   .json = json};
     if (!cJSON_IsObject(json)) {
         value_refuse((Value){entry.reader, NULL, json, path}, "a behaviour object");
         return ENTRY_DROPPED;
@@ -306,9 +321,10 @@ EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting
     free(entry.draft.lexemes.items);
     free(entry.draft.transcript.seconds.items);
     free(entry.draft.transcript.intensities.items);
+    clip_clear(&entry.draft.clip);
     if (!playable) {
         behaviour_clear(&entry.draft.behaviour);
-        return ENTRY_DROPPED;
+        return entry.draft.behaviour.is_required ? ENTRY_FATAL : ENTRY_DROPPED;
     }
     *behaviour = entry.draft.behaviour;
     return ENTRY_READ;

@@ -1,22 +1,37 @@
 /* A script as one character plays it, and the lists and heaps that hold those. */
 #pragma once
 
-#include "bml/script.h"
+#include "bml/plan/plan.h"
 
 #include <sys/queue.h>
 
 typedef enum { BY_NEXT_EVENT, BY_LATEST_END, BLOCK_ORDER_COUNT } BlockOrder;
 
+typedef enum {
+    STAGE_BEHIND,  /* a block whose end is not known */
+    STAGE_UNREADY, /* its voices have not begun to arrive */
+    STAGE_WAITING,
+    STAGE_RUNNING,
+} BlockStage;
+
 typedef struct Block {
     uint64_t serial; /* counts from 1, in order of arrival */
     uint64_t sender;
     char *id;
-    Script *script;
-    BmlTime start, end; /* on the character's clock; a removed block ends when it was removed */
+    Script *script; /* with a plan, its latest solution */
+    Plan *plan;     /* NULL if it needs none */
+    Composition composition;
+    BlockStage stage;
+
+    /* On the character's clock. Before it is waiting, the start is the earliest that it could be.
+     * The end is BML_NEVER until it is known; a removed block ends when it was removed. */
+    BmlTime start, end;
     size_t next_cue;
-    bool has_started;
+    size_t bytes;                     /* about what it holds */
+    bool is_open, is_unheard;         /* it is on those lists of the timeline's */
+    bool is_stale;                    /* its plan has learnt something */
     size_t places[BLOCK_ORDER_COUNT]; /* in the heap of each order that holds it */
-    TAILQ_ENTRY(Block) link;
+    TAILQ_ENTRY(Block) link, age_link, open_link, unheard_link;
 } Block;
 
 typedef TAILQ_HEAD(BlockList, Block) BlockList;
@@ -25,8 +40,14 @@ typedef TAILQ_HEAD(BlockList, Block) BlockList;
 Block *block_create(uint64_t serial, Script *script, const char *id, uint64_t sender);
 void block_destroy(Block *block);
 
-/* About what it holds. */
-size_t block_bytes(const Block *block);
+/* Takes over `script`, a new solution of its plan. Cues up to `now` have been handled. */
+void block_revise(Block *block, Script *script, BmlTime now);
+
+/* Works out `bytes` again. */
+void block_weigh(Block *block);
+
+/* For a tree: by id, and then by serial, for which 0 matches any. */
+int block_compare_ids(const void *first, const void *second);
 
 /* NULL once only its end is left. */
 const Cue *block_next_cue(const Block *block);

@@ -7,10 +7,15 @@
 typedef struct {
     const Word *type;             /* implied by its key in the keyed form, or NULL */
     const Vocabulary *other_keys; /* keys that belong to the message, or NULL */
-    const BmlDialect *dialect;
+    const Language *language;
 } Setting;
 
-typedef enum { ENTRY_READ, ENTRY_LABEL, ENTRY_DROPPED } EntryOutcome;
+typedef enum {
+    ENTRY_READ,
+    ENTRY_LABEL,
+    ENTRY_DROPPED,
+    ENTRY_FATAL /* dropped, but required */
+} EntryOutcome;
 
 /* On ENTRY_READ the caller owns `behaviour`. Whatever is wrong goes into `report`. */
 EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting, Report *report,

@@ -1,0 +1,12 @@
+/* Playing one script as a single behaviour of another, as a named gesture is played. */
+#pragma once
+
+#include "bml/script.h"
+
+/* The sync points of the whole, at its own pace. The stroke is that of the behaviour with the id
+ * "stroke", or else of the first motion, or else of the first behaviour. `script` is not empty. */
+void routine_find_phases(const Script *script, BmlTime phases[SYNC_COUNT]);
+
+/* Adds a routine's parts to `script`, with each phase stretched to the routine's own sync points.
+ * They borrow from the routine's script. */
+void routine_expand(const Behaviour *routine, Script *script);

@@ -1,0 +1,73 @@
+/* The inside of a plan, shared by its three files. */
+#pragma once
+
+#include "bml/plan/plan.h"
+
+/* Every point hangs, at a fixed distance, either from the block's start or from the start of a
+ * behaviour that nothing pins: its root. To make a point later is to delay its root. */
+typedef struct {
+    BmlTime time; /* from the block's start; see time_is_known */
+    int root;     /* an act, or NONE */
+} Point;
+
+/* One of a behaviour's sync points, or one of its voice's marks. */
+typedef struct {
+    enum { SPOT_NONE, SPOT_NOT_YET, SPOT_FOUND } outcome;
+    Sync sync;
+    const Mark *mark;
+    BmlTime offset;
+} Spot;
+
+/* What a pin names. */
+typedef struct {
+    const Pin *pin;
+    enum { TIE_FIXED, TIE_INSIDE, TIE_OUTSIDE } kind;
+    int act;
+    Spot spot;
+    Sighting sighting; /* with its own copy of the id */
+} Tie;
+
+/* One behaviour of the draft. */
+typedef struct {
+    const Behaviour *behaviour;
+    ARRAY(Tie) ties;
+    Recital *recital;
+    Point points[SYNC_COUNT];
+    BmlTime delay;     /* as a root */
+    Sync fixed_points; /* so many were known when it had started; 0 until it has */
+    bool is_held_open; /* it began before its end was known */
+    bool is_failed;    /* if it has not started, it is dropped; if it has, it ends */
+} Act;
+
+struct Plan {
+    Script *draft;
+    ARRAY(Act) acts;
+    ARRAY(int) order; /* each act after those that it names */
+    Recitals recitals;
+};
+
+static inline bool act_is_dropped(const Act *act) {
+    return act->is_failed && act->fixed_points == 0;
+}
+
+/* Warns, unless it has failed already. */
+void act_fail(Act *act, Report *report, const char *place, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* ---- ties.c ---- */
+
+/* Ties each pin, orders the acts, and drops those in cycles. */
+void ties_create(Plan *plan, Report *report);
+
+/* Looks for the points that have not been found, since more words may have come. */
+void ties_bind(Plan *plan, Report *report);
+
+Spot spot_find(const Behaviour *behaviour, const Recital *recital, const Reference *reference);
+
+/* For a spot that was found. */
+Point act_point(const Act *act, Spot spot);
+
+/* ---- solve.c ---- */
+
+/* Fills in every act's points. Nothing new may start before `floor`. */
+void acts_solve(Plan *plan, BmlTime start, BmlTime floor, bool has_started, Report *report);

@@ -1,0 +1,204 @@
+#include "bml/json/fields/spelling.h"
+#include "bml/lexicon/routine.h"
+#include "bml/plan/acts.h"
+
+/* With this much of a text synthesized, its later words will be known long before they are needed.
+ */
+static const BmlTime enough_to_time_by = 10 * BML_SECOND;
+
+static void check_target(Act *act, const World *world, Report *report) {
+    const char *name = behaviour_focus(act->behaviour)->name;
+    if (world_find(world, name)) {
+        return;
+    }
+    Nearest nearest = {.token = token_of(name)};
+    for (size_t i = 0; i < world->placed.count && !report_is_full(report); i++) {
+        nearest_offer(&nearest, world->placed.items[i].name);
+    }
+    nearest_offer_words(&nearest, &gaze_targets);
+    act_fail(act, report, act->behaviour->target_place,
+             "unknown target \"%s\"; the nearest is \"%s\" (a \"target\" message places a new one)",
+             name, nearest.name);
+}
+
+static void list_recitals(Plan *plan) {
+    plan->recitals.count = 0;
+    ARRAY_FOREACH(act, plan->acts) {
+        if (act->recital && !act_is_dropped(act)) {
+            ARRAY_PUSH(plan->recitals, act->recital);
+        }
+    }
+}
+
+static void forget_times(Act *act) {
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        act->points[sync] = (Point){BML_NEVER, NONE};
+    }
+}
+
+Plan *plan_create(Script *draft, const World *world, BmlTime now, Report *report) {
+    Plan *plan = memory_allocate(sizeof *plan);
+    plan->draft = script_retain(draft);
+    bool has_pins = false;
+    ARRAY_FOREACH(behaviour, draft->behaviours) {
+        Act act = {.behaviour = behaviour};
+        forget_times(&act);
+        if (behaviour->kind == KIND_SPEECH && behaviour->speech.voicing) {
+            act.recital = recital_create(behaviour->speech.voicing, now, report);
+        }
+        if (behaviour->target_place) {
+            check_target(&act, world, report);
+        }
+        has_pins |= behaviour->pins.count > 0;
+        ARRAY_PUSH(plan->acts, act);
+    }
+    ties_create(plan, report);
+    list_recitals(plan);
+    ARRAY_FOREACH(recital, plan->recitals) {
+        if (has_pins && (*recital)->voice->source == SOURCE_TEXT) {
+            (*recital)->wanted = enough_to_time_by;
+        }
+    }
+    return plan;
+}
+
+void plan_destroy(Plan *plan) {
+    if (!plan) {
+        return;
+    }
+    ARRAY_FOREACH(act, plan->acts) {
+        recital_destroy(act->recital);
+        ARRAY_FOREACH(tie, act->ties) {
+            free((char *)tie->sighting.block_id);
+        }
+        free(act->ties.items);
+    }
+    free(plan->acts.items);
+    free(plan->order.items);
+    free(plan->recitals.items);
+    script_release(plan->draft);
+    free(plan);
+}
+
+size_t plan_bytes(const Plan *plan) {
+    size_t bytes = sizeof *plan + plan->draft->bytes + plan->acts.capacity * sizeof(Act);
+    ARRAY_FOREACH(act, plan->acts) {
+        bytes +=
+            act->ties.capacity * sizeof(Tie) + (act->recital ? recital_bytes(act->recital) : 0);
+    }
+    return bytes;
+}
+
+/* ---- Solutions ---- */
+
+static void fix_what_has_begun(Plan *plan, BmlTime elapsed) {
+    ARRAY_FOREACH(act, plan->acts) {
+        if (act_is_dropped(act) || act->points[SYNC_START].time > elapsed) {
+            continue;
+        }
+        while (act->fixed_points < SYNC_COUNT &&
+               time_is_known(act->points[act->fixed_points].time)) {
+            act->points[act->fixed_points++].root = NONE;
+        }
+        act->is_held_open |= act->fixed_points < SYNC_COUNT;
+    }
+}
+
+static void add_to_script(const Plan *plan, const Act *act, Script *script) {
+    Behaviour behaviour = *act->behaviour;
+    behaviour.is_borrowed = true;
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        behaviour.sync[sync] = act->points[sync].time;
+    }
+    if (act->recital) {
+        behaviour.speech.recital = act->recital;
+    } else if (act->is_held_open || !time_is_known(behaviour.sync[SYNC_END])) {
+        behaviour.holder = (uint16_t)(act - plan->acts.items + 1);
+        behaviour.releases_holder = true;
+    }
+    ARRAY_PUSH(script->behaviours, behaviour);
+    if (behaviour.kind == KIND_ROUTINE) {
+        routine_expand(&behaviour, script);
+    }
+}
+
+static bool is_played(const Act *act) {
+    return !act_is_dropped(act) && act->behaviour->kind != KIND_CONSTRAINT;
+}
+
+Script *plan_solve(Plan *plan, BmlTime start, BmlTime now, Report *report) {
+    bool has_started = now != BML_NEVER;
+    if (has_started) {
+        fix_what_has_begun(plan, now - start);
+    }
+    ties_bind(plan, report);
+    acts_solve(plan, start, later(plan->draft->delay, has_started ? now - start + 1 : 0),
+               has_started, report);
+    list_recitals(plan);
+    Script *script = script_create();
+    script->source = script_retain(plan->draft);
+    ARRAY_FOREACH(act, plan->acts) {
+        if (is_played(act) && time_is_known(act->points[SYNC_START].time)) {
+            add_to_script(plan, act, script);
+        }
+    }
+    script_seal(script, 0);
+    return script;
+}
+
+bool plan_is_final(const Plan *plan) {
+    bool is_final = true;
+    ARRAY_FOREACH(act, plan->acts) {
+        is_final &= !is_played(act) || time_is_known(act->points[SYNC_END].time);
+    }
+    return is_final;
+}
+
+bool plan_has_nothing_left(const Plan *plan) {
+    bool has_something = false;
+    ARRAY_FOREACH(act, plan->acts) {
+        has_something |= is_played(act);
+    }
+    return !has_something;
+}
+
+bool plan_lacks_required(const Plan *plan) {
+    bool lacks = false;
+    ARRAY_FOREACH(act, plan->acts) {
+        lacks |= act->is_failed && act->behaviour->is_required;
+    }
+    return lacks;
+}
+
+BmlTime plan_ready(const Plan *plan) {
+    BmlTime time = 0;
+    ARRAY_FOREACH(recital, plan->recitals) {
+        time = later(time, (*recital)->ready);
+    }
+    return time;
+}
+
+const Recitals *plan_recitals(const Plan *plan) {
+    return &plan->recitals;
+}
+
+static Sighting find_nothing(void *context, const Reference *reference, Sighting last) {
+    (void)context;
+    (void)reference;
+    return last;
+}
+
+Script *plan_alone(Script *script, Report *report) {
+    if (!script->is_draft) {
+        return script_retain(script);
+    }
+    Plan *plan = plan_create(script, &(World){0}, 0, report);
+    plan_look_outside(plan, (Outside){.find = find_nothing}, report);
+    Script *solved = plan_solve(plan, 0, BML_NEVER, report);
+    if (plan_has_nothing_left(plan) || plan_lacks_required(plan)) {
+        script_release(solved);
+        solved = NULL;
+    }
+    plan_destroy(plan);
+    return solved;
+}

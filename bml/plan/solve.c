@@ -1,0 +1,399 @@
+/* When each behaviour plays. Everything starts as early as it can, at its own pace; pins then
+ * stretch what lies between them. Where that leaves a point too early, its root is delayed and all
+ * is laid out again, until nothing moves. */
+#include "bml/bounds.h"
+#include "bml/plan/acts.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_ROUNDS = 100 };
+
+/* Between a pinned start and a pinned peak, a move is given up to this long if the peak can wait.
+ */
+static const BmlTime longest_preparation = MILLISECONDS(600);
+
+/* Sums of offsets may be out by rounding. */
+static const BmlTime tolerance = BML_MILLISECOND;
+
+typedef struct {
+    Plan *plan;
+    BmlTime start, floor;
+    bool has_started;
+    Report *report;
+    bool is_generous; /* with time to prepare */
+    bool is_judging;  /* nothing may move any more, so what is too early is at fault */
+    BmlTime *delays;  /* for the next round; NULL if nothing may move */
+    bool has_moved;
+} Solving;
+
+typedef struct {
+    Sync sync;
+    Point point;
+    const Pin *pin; /* NULL for a start that is not pinned */
+} Anchor;
+
+/* One act, as it is being laid out. */
+typedef struct {
+    Act *act;
+    BmlTime natural[SYNC_COUNT]; /* from its start */
+    Anchor anchors[SYNC_COUNT + 1];
+    int count;
+    Point points[SYNC_COUNT];
+} Layout;
+
+/* Returns whether the point can be made that much later. */
+static bool push(Solving *solving, Point point, BmlTime amount) {
+    const Act *root = point.root == NONE ? NULL : &solving->plan->acts.items[point.root];
+    if (!root || root->fixed_points > 0 || solving->is_judging || !solving->delays) {
+        return false;
+    }
+    solving->delays[point.root] = later(solving->delays[point.root], root->delay + amount);
+    solving->has_moved = true;
+    return true;
+}
+
+/* Asks that `second` be at least `gap` after `first`. Returns false if it is before it for good. */
+static bool keep_after(Solving *solving, Point first, Point second, BmlTime gap) {
+    if (!time_is_known(first.time) || !time_is_known(second.time)) {
+        return true;
+    }
+    BmlTime lack = first.time + gap - second.time;
+    return lack <= 0 || (first.root != second.root && push(solving, second, lack)) ||
+           !solving->is_judging || first.time - second.time <= tolerance;
+}
+
+static Point point_of(const Solving *solving, const Tie *tie) {
+    if (tie->kind == TIE_FIXED) {
+        return (Point){tie->spot.offset, NONE};
+    }
+    if (tie->kind == TIE_OUTSIDE) {
+        BmlTime time = tie->sighting.time;
+        return (Point){time == BML_NEVER ? time : time - solving->start, NONE};
+    }
+    return tie->spot.outcome == SPOT_FOUND
+               ? act_point(&solving->plan->acts.items[tie->act], tie->spot)
+               : (Point){BML_NEVER, NONE};
+}
+
+/* ---- Faults ---- */
+
+typedef struct {
+    char text[2 * sizeof(Excerpt)];
+} Description;
+
+static Description describe(const Pin *pin, BmlTime time) {
+    Description result;
+    if (pin && pin->reference.text) {
+        snprintf(result.text, sizeof result.text, "\"%s\" (at %g)",
+                 excerpt(pin->reference.text).text, time_to_seconds(time));
+    } else {
+        snprintf(result.text, sizeof result.text, "%g", time_to_seconds(time));
+    }
+    return result;
+}
+
+static void fail_for_order(const Solving *solving, Act *act, Anchor first, Anchor second) {
+    BehaviourKind kind = act->behaviour->kind;
+    act_fail(act, solving->report, second.pin->place,
+             "impossible timing: %s is %s, which %s its %s, %s", sync_name(kind, second.sync),
+             describe(second.pin, second.point.time).text,
+             kind == KIND_SPEECH ? "is not the speech's own length after" : "is before",
+             sync_name(kind, first.sync), describe(first.pin, first.point.time).text);
+}
+
+static void follow_failures(const Solving *solving, Act *act) {
+    ARRAY_FOREACH(tie, act->ties) {
+        if (tie->kind == TIE_INSIDE && act_is_dropped(&solving->plan->acts.items[tie->act])) {
+            act_fail(act, solving->report, tie->pin->place,
+                     "\"%s\" is a point of a behaviour that is dropped",
+                     excerpt(tie->pin->reference.text).text);
+        }
+    }
+}
+
+/* ---- One behaviour ---- */
+
+static void find_natural(Layout *layout) {
+    const BmlTime *sync = layout->act->behaviour->sync;
+    const Recital *recital = layout->act->recital;
+    for (Sync point = SYNC_READY; point < SYNC_COUNT; point++) {
+        layout->natural[point] = sync[point] - sync[SYNC_START];
+        if (recital) {
+            layout->natural[point] = recital->voice->is_complete
+                                         ? recital_offset(recital, recital->voice->length)
+                                         : FOREVER;
+        }
+    }
+}
+
+static void find_anchors(const Solving *solving, Layout *layout, int index) {
+    const Act *act = layout->act;
+    const Behaviour *behaviour = act->behaviour;
+    if (act->ties.count == 0 || act->ties.items->act == index) {
+        Point start = {behaviour->sync[SYNC_START] + act->delay,
+                       behaviour->is_anchored ? NONE : index};
+        layout->anchors[layout->count++] = (Anchor){SYNC_START, start, NULL};
+    }
+    ARRAY_FOREACH(tie, act->ties) {
+        Point point = point_of(solving, tie);
+        for (int i = 0; tie->act == index && i < layout->count; i++) {
+            Point own = layout->anchors[i].point;
+            if (layout->anchors[i].sync == tie->spot.sync) {
+                point = (Point){time_is_known(own.time) ? own.time + tie->spot.offset : own.time,
+                                own.root};
+            }
+        }
+        layout->anchors[layout->count++] = (Anchor){tie->pin->sync, point, tie->pin};
+    }
+}
+
+/* Whether it can wait at its target for as long as need be. */
+static bool can_hold(const Behaviour *behaviour) {
+    return sync_name(behaviour->kind, SYNC_RELAX) && behaviour->kind != KIND_HEAD &&
+           !behaviour->shift;
+}
+
+/* The phase that takes any spare time between two points, by its last point; or SYNC_COUNT if all
+ * share it. Waiting is natural, and a slow-motion attack is not. */
+static Sync slack_between(const Layout *layout, Sync first, Sync last) {
+    static const Sync holds[] = {SYNC_RELAX, SYNC_STROKE_START};
+    for (size_t i = 0; i < COUNT_OF(holds) && can_hold(layout->act->behaviour); i++) {
+        if (first < holds[i] && holds[i] <= last) {
+            return holds[i];
+        }
+    }
+    return layout->natural[last] == layout->natural[first] ? last : SYNC_COUNT;
+}
+
+static void stretch(Layout *layout, Anchor first, Anchor last) {
+    const BmlTime *natural = layout->natural;
+    BmlTime usual = natural[last.sync] - natural[first.sync];
+    BmlTime asked = later(last.point.time - first.point.time, 0);
+    Sync slack = asked >= usual ? slack_between(layout, first.sync, last.sync) : SYNC_COUNT;
+    for (Sync sync = first.sync + 1; sync <= last.sync; sync++) {
+        BmlTime offset = natural[sync] - natural[first.sync];
+        Point point = {offset + (sync >= slack ? asked - usual : 0),
+                       sync >= slack || sync == last.sync ? last.point.root : first.point.root};
+        if (slack == SYNC_COUNT) {
+            point.time = time_scaled(asked, (double)offset / (double)usual);
+            point.root = sync == last.sync || point.root == last.point.root ? point.root : NONE;
+        }
+        layout->points[sync] = (Point){first.point.time + point.time, point.root};
+    }
+}
+
+static void hang_from(Layout *layout, Anchor anchor, Sync first) {
+    for (Sync sync = first; sync < SYNC_COUNT; sync++) {
+        layout->points[sync] =
+            (Point){anchor.point.time + layout->natural[sync] - layout->natural[anchor.sync],
+                    anchor.point.root};
+    }
+}
+
+/* Speech keeps its pace, so a second pin can only move the other side. */
+static void join_rigidly(Solving *solving, Layout *layout, Anchor first, Anchor second) {
+    Point own = layout->points[second.sync];
+    if (!keep_after(solving, own, second.point, 0) || !keep_after(solving, second.point, own, 0)) {
+        fail_for_order(solving, layout->act, first, second);
+    }
+}
+
+/* Returns false if the behaviour cannot begin until more is known. */
+static bool join(Solving *solving, Layout *layout, Anchor first, Anchor *second) {
+    if (layout->act->behaviour->kind == KIND_SPEECH) {
+        join_rigidly(solving, layout, first, *second);
+        return true;
+    }
+    if (!time_is_known(first.point.time) || !time_is_known(second->point.time)) {
+        second->point = (Point){FOREVER + layout->natural[second->sync], NONE};
+        if (time_is_known(first.point.time) && layout->act->behaviour->kind != KIND_WAIT &&
+            slack_between(layout, first.sync, second->sync) != SYNC_RELAX) {
+            return false;
+        }
+    }
+    bool prepares = solving->is_generous && first.sync == SYNC_START && second->sync <= SYNC_STROKE;
+    BmlTime gap = prepares ? earlier(layout->natural[second->sync], longest_preparation) : 0;
+    if (!keep_after(solving, first.point, second->point, gap)) {
+        fail_for_order(solving, layout->act, first, *second);
+    }
+    stretch(layout, first, *second);
+    hang_from(layout, (Anchor){second->sync, layout->points[second->sync], NULL}, second->sync);
+    return true;
+}
+
+/* If its first pin cannot be put off, the preparation is hurried. If that pin itself is too early,
+ * it is a mistake in a new block, but only news that came late in one that is running. */
+static void keep_above_floor(Solving *solving, Layout *layout) {
+    Anchor first = layout->anchors[0];
+    BmlTime lack = solving->floor - layout->points[SYNC_START].time;
+    if (lack <= 0 || push(solving, first.point, lack)) {
+        return;
+    }
+    if (first.point.time >= solving->floor && layout->act->behaviour->kind != KIND_SPEECH) {
+        layout->points[SYNC_START] = (Point){solving->floor, NONE};
+        stretch(layout, (Anchor){SYNC_START, layout->points[SYNC_START], NULL}, first);
+        return;
+    }
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        layout->points[sync].time += lack;
+    }
+    if (!solving->is_judging || lack <= tolerance || !first.pin) {
+        return;
+    }
+    Description pin = describe(first.pin, first.point.time);
+    if (solving->has_started) {
+        report_add(solving->report, PATH_WHOLE(first.pin->place),
+                   "%s was known too late; the behaviour is %g seconds behind", pin.text,
+                   time_to_seconds(lack));
+    } else {
+        act_fail(layout->act, solving->report, first.pin->place,
+                 "impossible timing: %s is %s, so it would have to begin %g seconds before its "
+                 "block does",
+                 sync_name(layout->act->behaviour->kind, first.sync), pin.text,
+                 time_to_seconds(lack));
+    }
+}
+
+static bool lay_out(Solving *solving, Layout *layout) {
+    Anchor *anchors = layout->anchors;
+    if (!time_is_known(anchors->point.time) || !time_is_known(layout->natural[anchors->sync])) {
+        return false;
+    }
+    hang_from(layout, anchors[0], SYNC_START);
+    for (int i = 1; i < layout->count; i++) {
+        if (!join(solving, layout, anchors[i - 1], &anchors[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Only the points that were not known when it began are left to place. */
+static void place_rest(Solving *solving, Layout *layout) {
+    Act *act = layout->act;
+    Solving harmless = {.plan = solving->plan};
+    if (act->recital) {
+        hang_from(layout, (Anchor){SYNC_START, act->points[SYNC_START], NULL}, SYNC_START);
+    } else if (act->is_failed || !lay_out(&harmless, layout)) {
+        hang_from(layout, (Anchor){act->fixed_points, {solving->floor, NONE}, NULL}, SYNC_START);
+    }
+    for (Sync sync = act->fixed_points; sync < SYNC_COUNT; sync++) {
+        BmlTime earliest = later(solving->floor, act->points[sync - 1].time);
+        act->points[sync] = (Point){later(layout->points[sync].time, earliest), NONE};
+    }
+}
+
+static void place(Solving *solving, int index) {
+    Layout layout = {.act = &solving->plan->acts.items[index]};
+    Act *act = layout.act;
+    find_natural(&layout);
+    find_anchors(solving, &layout, index);
+    if (act->fixed_points > 0) {
+        place_rest(solving, &layout);
+        return;
+    }
+    bool is_placed = lay_out(solving, &layout);
+    if (is_placed) {
+        keep_above_floor(solving, &layout);
+    }
+    const Pin *pin = act->behaviour->pins.items;
+    if (is_placed && solving->is_judging && pin &&
+        layout.points[SYNC_START].time > MAX_SYNC_SECONDS * BML_SECOND) {
+        act_fail(act, solving->report, pin->place, "this is past the limit of %d seconds",
+                 MAX_SYNC_SECONDS);
+    }
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        act->points[sync] = is_placed ? layout.points[sync] : (Point){BML_NEVER, NONE};
+    }
+}
+
+/* Each of its points is held against the first. */
+static void constrain(Solving *solving, Act *act) {
+    Relation relation = act->behaviour->relation;
+    const Tie *first = act->ties.items;
+    for (const Tie *tie = first + 1; tie < first + act->ties.count; tie++) {
+        Point mark = point_of(solving, first);
+        Point point = point_of(solving, tie);
+        if ((relation != RELATION_BEFORE && !keep_after(solving, mark, point, 0)) ||
+            (relation != RELATION_AFTER && !keep_after(solving, point, mark, 0))) {
+            static const char *const words[] = {[RELATION_TOGETHER] = "at the same time as",
+                                                [RELATION_BEFORE] = "before",
+                                                [RELATION_AFTER] = "after"};
+            act_fail(act, solving->report, tie->pin->place, "impossible timing: %s cannot be %s %s",
+                     describe(tie->pin, point.time).text, words[relation],
+                     describe(first->pin, mark.time).text);
+        }
+    }
+}
+
+/* ---- All of them ---- */
+
+static void run_round(Solving *solving) {
+    Plan *plan = solving->plan;
+    solving->has_moved = false;
+    ARRAY_FOREACH(index, plan->order) {
+        Act *act = &plan->acts.items[*index];
+        follow_failures(solving, act);
+        if (act_is_dropped(act) || act->fixed_points == SYNC_COUNT) {
+            continue;
+        }
+        if (act->behaviour->kind == KIND_CONSTRAINT) {
+            constrain(solving, act);
+        } else {
+            place(solving, *index);
+        }
+    }
+}
+
+static void set_delays(Plan *plan, const BmlTime *delays) {
+    for (size_t i = 0; i < plan->acts.count; i++) {
+        plan->acts.items[i].delay = delays[i];
+    }
+}
+
+/* Returns whether it came to rest. If not, some points chase each other for ever. */
+static bool relax(Solving *solving, const BmlTime *initial) {
+    memcpy(solving->delays, initial, solving->plan->acts.count * sizeof *initial);
+    solving->is_judging = false;
+    solving->has_moved = true;
+    for (int round = 0; round < MOST_ROUNDS && solving->has_moved; round++) {
+        set_delays(solving->plan, solving->delays);
+        run_round(solving);
+    }
+    return !solving->has_moved;
+}
+
+static size_t count_failures(const Plan *plan) {
+    size_t count = 0;
+    ARRAY_FOREACH(act, plan->acts) {
+        count += act->is_failed;
+    }
+    return count;
+}
+
+void acts_solve(Plan *plan, BmlTime start, BmlTime floor, bool has_started, Report *report) {
+    const int most_attempts = 3;
+    size_t count = plan->acts.count;
+    BmlTime *initial = memory_allocate_array(count, sizeof *initial);
+    for (size_t i = 0; has_started && i < count; i++) {
+        initial[i] = plan->acts.items[i].delay;
+    }
+    Solving solving = {plan,   start,
+                       floor,  has_started,
+                       report, .delays = memory_allocate_array(count, sizeof *initial)};
+    /* What is dropped must not leave the others delayed for its sake. */
+    size_t failures = SIZE_MAX;
+    for (int attempt = 0; attempt < most_attempts && failures != count_failures(plan); attempt++) {
+        failures = count_failures(plan);
+        solving.is_generous = true;
+        if (!relax(&solving, initial)) {
+            solving.is_generous = false;
+            relax(&solving, initial);
+        }
+        solving.is_judging = true;
+        run_round(&solving);
+    }
+    free(solving.delays);
+    free(initial);
+}

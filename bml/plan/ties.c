@@ -1,0 +1,252 @@
+/* What each reference names. */
+#include "bml/json/fields/spelling.h"
+#include "bml/plan/acts.h"
+
+#include <stdio.h>
+
+void act_fail(Act *act, Report *report, const char *place, const char *format, ...) {
+    const char *consequence =
+        act->fixed_points ? "; the behaviour ends" : "; the behaviour is dropped";
+    if (!act->is_failed) {
+        va_list arguments;
+        va_start(arguments, format);
+        report_add_list(report, PATH_WHOLE(place),
+                        act->behaviour->kind == KIND_CONSTRAINT ? "; the constraint is dropped"
+                                                                : consequence,
+                        format, arguments);
+        va_end(arguments);
+    }
+    act->is_failed = true;
+}
+
+/* ---- Points ---- */
+
+Spot spot_find(const Behaviour *behaviour, const Recital *recital, const Reference *reference) {
+    Sync sync = sync_named(behaviour->kind, reference->point);
+    if (sync != SYNC_COUNT || !recital) {
+        return (Spot){sync != SYNC_COUNT ? SPOT_FOUND : SPOT_NONE, sync,
+                      .offset = reference->offset};
+    }
+    const Voice *voice = recital->voice;
+    const Mark *whole =
+        reference->offset ? marks_find(&voice->marks, reference->whole_point) : NULL;
+    const Mark *mark = whole ? whole : marks_find(&voice->marks, reference->point);
+    if (!mark) {
+        return (Spot){.outcome = voice->is_complete || voice->source == SOURCE_TEXT ? SPOT_NONE
+                                                                                    : SPOT_NOT_YET};
+    }
+    return (Spot){SPOT_FOUND, SYNC_START, mark, whole ? 0 : reference->offset};
+}
+
+Point act_point(const Act *act, Spot spot) {
+    Point point = act->points[spot.sync];
+    BmlTime offset =
+        spot.mark ? recital_offset(act->recital, voice_mark_time(act->recital->voice, spot.mark))
+                  : 0;
+    bool is_known = time_is_known(point.time) && time_is_known(offset);
+    return (Point){is_known ? point.time + offset + spot.offset : BML_NEVER, point.root};
+}
+
+Sighting plan_find(const Plan *plan, const Reference *reference) {
+    int index = script_index_of(plan->draft, reference->behaviour);
+    if (index == NONE || act_is_dropped(&plan->acts.items[index])) {
+        return (Sighting){SIGHTING_NO_BEHAVIOUR, .time = BML_NEVER};
+    }
+    const Act *act = &plan->acts.items[index];
+    Spot spot = spot_find(act->behaviour, act->recital, reference);
+    return (Sighting){spot.outcome == SPOT_NONE ? SIGHTING_NO_POINT : SIGHTING_FOUND,
+                      .time = spot.outcome == SPOT_FOUND ? act_point(act, spot).time : BML_NEVER};
+}
+
+Sighting script_find_point(const Script *script, const Reference *reference) {
+    int index = script_index_of(script, reference->behaviour);
+    if (index == NONE) {
+        return (Sighting){SIGHTING_NO_BEHAVIOUR, .time = BML_NEVER};
+    }
+    const Behaviour *behaviour = &script->behaviours.items[index];
+    Spot spot = spot_find(behaviour, NULL, reference);
+    return spot.outcome == SPOT_FOUND
+               ? (Sighting){SIGHTING_FOUND, .time = behaviour->sync[spot.sync] + spot.offset}
+               : (Sighting){SIGHTING_NO_POINT, .time = BML_NEVER};
+}
+
+/* ---- Inside the block ---- */
+
+static const char *nearest_point(const Act *act, const char *wanted) {
+    const size_t most_offered = 200;
+    Nearest nearest = {.token = token_of(wanted)};
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        if (sync_name(act->behaviour->kind, sync)) {
+            nearest_offer(&nearest, sync_name(act->behaviour->kind, sync));
+        }
+    }
+    const Marks *marks = act->recital ? &act->recital->voice->marks : &(Marks){0};
+    for (size_t i = 0; i < marks_count(marks) && i < most_offered; i++) {
+        size_t count = marks->marks.count;
+        nearest_offer(&nearest,
+                      (i < count ? marks->marks.items[i] : marks->words.items[i - count])->name);
+    }
+    return nearest.name ? nearest.name : "";
+}
+
+static void bind(Plan *plan, Act *act, Tie *tie, Report *report) {
+    const Reference *reference = &tie->pin->reference;
+    const Act *named = &plan->acts.items[tie->act];
+    tie->spot = spot_find(named->behaviour, named->recital, reference);
+    if (tie->spot.mark) {
+        recital_cite(named->recital, tie->spot.mark);
+    } else if (tie->spot.outcome == SPOT_NONE) {
+        act_fail(act, report, tie->pin->place, "\"%s\" has no %s \"%s\"; the nearest is \"%s\"",
+                 excerpt(reference->behaviour).text, named->recital ? "word or mark" : "sync point",
+                 excerpt(reference->point).text,
+                 report_is_full(report) ? ""
+                                        : excerpt(nearest_point(named, reference->point)).text);
+    }
+}
+
+void ties_bind(Plan *plan, Report *report) {
+    ARRAY_FOREACH(act, plan->acts) {
+        ARRAY_FOREACH(tie, act->ties) {
+            if (tie->kind == TIE_INSIDE && tie->spot.outcome != SPOT_FOUND && !act->is_failed) {
+                bind(plan, act, tie, report);
+            }
+        }
+    }
+}
+
+static Tie tie_of(const Plan *plan, const Pin *pin) {
+    const Reference *reference = &pin->reference;
+    Tie tie = {pin, TIE_FIXED, NONE, .spot.offset = pin->time, .sighting.time = BML_NEVER};
+    if (!reference->text) {
+        return tie;
+    }
+    tie.act = reference->block ? NONE : script_index_of(plan->draft, reference->behaviour);
+    tie.spot.offset = reference->offset;
+    bool is_block_start = !reference->block && strcmp(reference->behaviour, "bml") == 0 &&
+                          token_is(token_of(reference->point), "start");
+    if (tie.act != NONE || !is_block_start) {
+        tie.kind = tie.act != NONE ? TIE_INSIDE : TIE_OUTSIDE;
+    }
+    return tie;
+}
+
+/* ---- Order ---- */
+
+typedef struct {
+    Plan *plan;
+    Report *report;
+    const Tie **following; /* for each act that is being visited, the tie that leads on from it */
+    bool *is_ordered;
+} Ordering;
+
+/* A point may be timed from an earlier one of its own behaviour, if that does not hang from it. */
+static bool may_name_itself(const Act *act, const Tie *tie) {
+    Sync named = sync_named(act->behaviour->kind, tie->pin->reference.point);
+    bool has_root = named == SYNC_START && tie == act->ties.items && tie->pin->sync > SYNC_START;
+    for (const Tie *other = act->ties.items; other < tie; other++) {
+        has_root |= other->pin->sync == named;
+    }
+    return has_root;
+}
+
+static void report_cycle(const Ordering *ordering, int first) {
+    char cycle[400];
+    size_t used = 0;
+    int index = first;
+    do {
+        const Tie *tie = ordering->following[index];
+        const Behaviour *behaviour = ordering->plan->acts.items[index].behaviour;
+        used += (size_t)snprintf(cycle + used, sizeof cycle - used, "%s%s:%s is \"%s\"",
+                                 used ? ", and " : "", excerpt(behaviour->id).text,
+                                 sync_name(behaviour->kind, tie->pin->sync),
+                                 excerpt(tie->pin->reference.text).text);
+        index = tie->act;
+    } while (index != first && used + 3 * sizeof(Excerpt) < sizeof cycle);
+    act_fail(&ordering->plan->acts.items[first], ordering->report,
+             ordering->following[first]->pin->place, "these references form a cycle: %s%s", cycle,
+             index == first ? "" : ", and so on");
+}
+
+static void visit(const Ordering *ordering, int index) {
+    Act *act = &ordering->plan->acts.items[index];
+    ARRAY_FOREACH(tie, act->ties) {
+        ordering->following[index] = tie;
+        if (tie->kind != TIE_INSIDE || ordering->is_ordered[tie->act] ||
+            (tie->act == index && may_name_itself(act, tie))) {
+            continue;
+        }
+        if (ordering->following[tie->act]) {
+            report_cycle(ordering, tie->act);
+        } else {
+            visit(ordering, tie->act);
+        }
+    }
+    ordering->is_ordered[index] = true;
+    ARRAY_PUSH(ordering->plan->order, index);
+}
+
+void ties_create(Plan *plan, Report *report) {
+    ARRAY_FOREACH(act, plan->acts) {
+        ARRAY_FOREACH(pin, act->behaviour->pins) {
+            ARRAY_PUSH(act->ties, tie_of(plan, pin));
+        }
+    }
+    ties_bind(plan, report);
+    size_t count = plan->acts.count;
+    Ordering ordering = {plan, report, memory_allocate_array(count, sizeof(Tie *)),
+                         memory_allocate_array(count, sizeof(bool))};
+    for (size_t i = 0; i < count; i++) {
+        if (!ordering.is_ordered[i]) {
+            visit(&ordering, (int)i);
+        }
+    }
+    free((void *)ordering.following);
+    free(ordering.is_ordered);
+}
+
+/* ---- Other blocks ---- */
+
+static void explain_absence(const Plan *plan, Act *act, const Tie *tie, bool was_seen,
+                            Report *report) {
+    const Reference *reference = &tie->pin->reference;
+    Excerpt text = excerpt(reference->text);
+    Nearest nearest = {.token = token_of(reference->behaviour)};
+    for (size_t i = 0; i < plan->draft->named.count && !report_is_full(report); i++) {
+        nearest_offer(&nearest, plan->draft->named.items[i]->id);
+    }
+    const char *place = tie->pin->place;
+    if (tie->sighting.outcome == SIGHTING_NO_POINT) {
+        act_fail(act, report, place, "\"%s\" has no sync point, word or mark \"%s\"",
+                 excerpt(reference->behaviour).text, excerpt(reference->point).text);
+    } else if (was_seen) {
+        act_fail(act, report, place, "\"%s\" was removed before its time was known", text.text);
+    } else if (nearest.name && !reference->block) {
+        act_fail(act, report, place,
+                 "\"%s\" names nothing in this block or a running or queued one; the nearest id "
+                 "here is \"%s\"",
+                 text.text, excerpt(nearest.name).text);
+    } else {
+        act_fail(act, report, place,
+                 "\"%s\" names nothing in this block or a running or queued one", text.text);
+    }
+}
+
+bool plan_look_outside(Plan *plan, Outside outside, Report *report) {
+    bool has_learnt = false;
+    ARRAY_FOREACH(act, plan->acts) {
+        ARRAY_FOREACH(tie, act->ties) {
+            if (tie->kind != TIE_OUTSIDE || tie->sighting.time != BML_NEVER || act->is_failed) {
+                continue;
+            }
+            Sighting last = tie->sighting;
+            tie->sighting = outside.find(outside.context, &tie->pin->reference, last);
+            tie->sighting.block_id =
+                last.block ? last.block_id : memory_copy_text(tie->sighting.block_id);
+            if (tie->sighting.outcome != SIGHTING_FOUND) {
+                explain_absence(plan, act, tie, last.block != 0, report);
+            }
+            has_learnt |= act->is_failed || tie->sighting.time != BML_NEVER;
+        }
+    }
+    return has_learnt;
+}

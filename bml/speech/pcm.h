@@ -1,0 +1,59 @@
+/* Audio as it is sent, in a WAV file or bare, to one channel of 16-bit samples. */
+#pragma once
+
+#include "bml/language/vocabulary.h"
+#include "bml/memory.h"
+#include "libbml.h"
+
+enum { LOWEST_SAMPLE_RATE = 8000, HIGHEST_SAMPLE_RATE = 96000, MOST_CHANNELS = 8 };
+
+typedef enum {
+    ENCODING_NONE,
+    ENCODING_S16,
+    ENCODING_F32,
+    ENCODING_MU_LAW,
+    ENCODING_A_LAW,
+    ENCODING_U8,
+    ENCODING_S24,
+    ENCODING_S32,
+    ENCODING_COUNT,
+} Encoding;
+
+extern const Vocabulary pcm_encodings;
+
+/* Each member is 0 if it is not known. */
+typedef struct {
+    int sample_rate, channels;
+    Encoding encoding;
+} PcmFormat;
+
+/* The kind of compressed or container file that `bytes` begin, such as "MP3", or NULL. */
+const char *pcm_foreign_format(BmlBytes bytes);
+
+bool pcm_is_wav(BmlBytes bytes);
+
+/* Narrows `bytes` to the file's samples. A length in the header is not trusted, since a service
+ * that streams cannot know it. Returns NULL, or what is wrong with the file. */
+const char *pcm_open_wav(BmlBytes *bytes, PcmFormat *format);
+
+typedef ARRAY(int16_t) Samples;
+
+/* Zeroed at first. */
+typedef struct {
+    PcmFormat format;
+    uint8_t partial[MOST_CHANNELS * sizeof(float)]; /* of a frame that the last bytes cut */
+    size_t partial_length;
+} PcmDecoder;
+
+/* How many samples `length` bytes add at most. The format must be known. */
+size_t pcm_sample_count(PcmFormat format, size_t length);
+void pcm_decode(PcmDecoder *decoder, BmlBytes bytes, Samples *samples);
+
+static inline BmlTime pcm_duration(size_t count, int sample_rate) {
+    return ((BmlTime)count * BML_SECOND + sample_rate / 2) / sample_rate;
+}
+
+/* The sample that is nearest to `time`, which is not negative. */
+static inline size_t pcm_index(BmlTime time, int sample_rate) {
+    return (size_t)((time * sample_rate + BML_SECOND / 2) / BML_SECOND);
+}

@@ -1,0 +1,199 @@
+#include "bml/speech/prose.h"
+
+#include "bml/bounds.h"
+#include "bml/json/fields/spelling.h"
+#include "bml/speech/writing.h"
+#include "bml/text.h"
+
+#include <stdio.h>
+
+/* A voice takes time over a sentence in proportion to its letters, and says nothing until then. */
+enum { COMFORTABLE_SENTENCE_BYTES = 80, LONGEST_SENTENCE_BYTES = 200 };
+
+static const char spaces[] = " \t\r\n";
+
+typedef struct {
+    Prose *prose;
+    Report *report;
+    const Path *path;
+    char word[MAX_WORD_BYTES + 1]; /* the one that is being read */
+    size_t length;
+} Reading;
+
+/* ---- Words ---- */
+
+/* Punctuation that stands alone, such as a dash, goes with the word before it. */
+static void end_word(Reading *reading) {
+    Prose *prose = reading->prose;
+    reading->word[reading->length] = '\0';
+    char **last = prose->words.count ? &prose->words.items[prose->words.count - 1] : NULL;
+    if (writing_has_word(reading->word)) {
+        ARRAY_PUSH(prose->words, memory_copy_text(reading->word));
+    } else if (last && reading->length > 0 && strlen(*last) + reading->length < MAX_WORD_BYTES) {
+        char *longer = memory_format("%s %s", *last, reading->word);
+        free(*last);
+        *last = longer;
+    }
+    reading->length = 0;
+}
+
+/* Returns false if the word is too long. */
+static bool read_character(Reading *reading, const char *character) {
+    const uint32_t em_dash = 0x2014;
+    const uint32_t ellipsis = 0x2026;
+    uint32_t code = code_point(character);
+    SignKind kind = writing_kind(code);
+    size_t length = kind == SIGN_SPACE ? 0 : character_length(character);
+    if (reading->length + length > MAX_WORD_BYTES) {
+        return false;
+    }
+    memcpy(reading->word + reading->length, character, length);
+    reading->length += length;
+    if (kind == SIGN_SPACE || kind == SIGN_IDEOGRAPH || code == em_dash || code == ellipsis) {
+        end_word(reading);
+    }
+    return true;
+}
+
+/* ---- Tags ---- */
+
+/* The length of the tag that `text` begins with, or 0 if it is only a "<". */
+static size_t tag_length(const char *text) {
+    const size_t longest = 2 * (size_t)MAX_ID_BYTES;
+    if (*text != '<' || !writing_base_letter((unsigned char)text[1 + (text[1] == '/')])) {
+        return 0;
+    }
+    size_t length = 1;
+    while (length < longest && text[length] && !strchr("<>", text[length])) {
+        length++;
+    }
+    return text[length] == '>' ? length + 1 : 0;
+}
+
+/* The value of `key="…"` in the tag, or NULL. The caller frees it. */
+static char *attribute(const char *tag, const char *key) {
+    for (const char *at = strstr(tag, key); at; at = strstr(at + 1, key)) {
+        const char *equals = at + strlen(key) + strspn(at + strlen(key), spaces);
+        if (strchr(spaces, at[-1]) && *equals == '=') {
+            const char *value = equals + 1 + strspn(equals + 1, spaces);
+            bool is_quoted = *value == '"' || *value == '\'';
+            size_t length = strcspn(value + is_quoted, is_quoted ? (char[]){*value, '\0'} : " />");
+            return length > 0 ? memory_checked(strndup(value + is_quoted, length)) : NULL;
+        }
+    }
+    return NULL;
+}
+
+static void read_tag(Reading *reading, const char *text, size_t length) {
+    char *tag = memory_checked(strndup(text, length));
+    const char *start = tag + 1 + (tag[1] == '/');
+    Token name = {start, strcspn(start, " \t\r\n/>")};
+    bool is_mark = token_is(name, "sync") || token_is(name, "mark");
+    char *id = is_mark ? attribute(tag, token_is(name, "sync") ? "id" : "name") : NULL;
+    if (id && strlen(id) <= MAX_ID_BYTES) {
+        ARRAY_PUSH(reading->prose->marks, (ProseMark){id, reading->prose->words.count});
+    } else if (tag[1] != '/') {
+        free(id);
+        report_add(reading->report, reading->path,
+                   "%s is passed over; the only markup is <sync id=\"NAME\"/>", excerpt(tag).text);
+    }
+    free(tag);
+}
+
+/* ---- Sentences ---- */
+
+static bool is_abbreviation(const char *word) {
+    static const char *const usual[] = {"Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "St.", "vs."};
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        if (strcmp(word, usual[i]) == 0) {
+            return true;
+        }
+    }
+    return word[1] == '.' && word[0] != 'I' && writing_base_letter((unsigned char)word[0]);
+}
+
+static bool ends_with(const char *word, const char *signs) {
+    size_t length = strlen(word);
+    while (length > 1 && (strchr("\"')]*", word[length - 1]) || word[length - 1] & 0x80)) {
+        length--;
+    }
+    return strchr(signs, word[length - 1]);
+}
+
+/* In letters, of which a digit is worth several. */
+static size_t spoken_length(const char *word) {
+    const size_t letters_a_digit = 6;
+    size_t length = 1;
+    for (; *word; word++) {
+        length += *word >= '0' && *word <= '9' ? letters_a_digit : 1;
+    }
+    return length;
+}
+
+static void find_sentences(Prose *prose) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < prose->words.count; i++) {
+        const char *word = prose->words.items[i];
+        bytes += spoken_length(word);
+        if (i + 1 == prose->words.count || bytes >= LONGEST_SENTENCE_BYTES ||
+            (ends_with(word, ".!?") && !is_abbreviation(word)) ||
+            (ends_with(word, ",;:") && bytes >= COMFORTABLE_SENTENCE_BYTES)) {
+            ARRAY_PUSH(prose->sentence_ends, i + 1);
+            bytes = 0;
+        }
+    }
+}
+
+const char *prose_read(const char *text, Prose *prose, Report *report, const Path *path) {
+    Reading reading = {prose, report, .path = path};
+    while (*text && prose->words.count + prose->marks.count <= MAX_MARKS) {
+        size_t length = tag_length(text);
+        if (length > 0) {
+            end_word(&reading);
+            read_tag(&reading, text, length);
+        } else if (!read_character(&reading, text)) {
+            return "a word is past the limit of 200 bytes";
+        }
+        text += length ? length : character_length(text);
+    }
+    end_word(&reading);
+    find_sentences(prose);
+    return prose->words.count + prose->marks.count > MAX_MARKS
+               ? "this is past the limit of " MAX_MARKS_TEXT
+               : NULL;
+}
+
+void prose_clear(Prose *prose) {
+    ARRAY_FOREACH(word, prose->words) {
+        free(*word);
+    }
+    ARRAY_FOREACH(mark, prose->marks) {
+        free(mark->id);
+    }
+    ARRAY_CLEAR(prose->words);
+    ARRAY_CLEAR(prose->sentence_ends);
+    ARRAY_CLEAR(prose->marks);
+}
+
+size_t prose_bytes(const Prose *prose) {
+    size_t bytes = prose->sentence_ends.capacity * sizeof(size_t);
+    ARRAY_FOREACH(word, prose->words) {
+        bytes += sizeof *word + strlen(*word);
+    }
+    ARRAY_FOREACH(mark, prose->marks) {
+        bytes += sizeof *mark + strlen(mark->id);
+    }
+    return bytes;
+}
+
+char *prose_sentence(const Prose *prose, size_t index) {
+    size_t first = index > 0 ? prose->sentence_ends.items[index - 1] : 0;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = memory_checked(open_memstream(&text, &size));
+    for (size_t i = first; i < prose->sentence_ends.items[index]; i++) {
+        fprintf(out, "%s%s", i > first ? "\t" : "", prose->words.items[i]);
+    }
+    fclose(out);
+    return memory_checked(text);
+}

@@ -1,0 +1,291 @@
+#include "bml/speech/voice.h"
+
+#include "bml/bounds.h"
+#include "bml/clock.h"
+#include "bml/text.h"
+
+#include <string.h>
+
+/* Timings may run this far past the sound before they are suspected of being in milliseconds. */
+static const BmlTime overrun_allowed = BML_SECOND;
+
+Voice *voice_create(const Prose *prose, VoiceSource source) {
+    Voice *voice = memory_allocate(sizeof *voice);
+    ARRAY_FOREACH(written, prose->marks) {
+        Mark *mark = marks_add_mark(&voice->marks, written->id);
+        if (mark) {
+            mark->word = written->word;
+        }
+    }
+    voice->prose_marks = voice->marks.marks.count;
+    voice->source = source;
+    for (size_t i = 0; source == SOURCE_TEXT && i < prose->words.count; i++) {
+        marks_add_word(&voice->marks, prose->words.items[i]);
+    }
+    return voice;
+}
+
+void voice_destroy(Voice *voice) {
+    if (voice) {
+        marks_clear(&voice->marks);
+        free(voice->samples.items);
+        free(voice->lips.phones.items);
+        free(voice->letters.items);
+        free(voice);
+    }
+}
+
+size_t voice_bytes(const Voice *voice) {
+    return sizeof *voice + voice->samples.capacity * sizeof(int16_t) + voice->marks.bytes +
+           2 * voice->lips.phones.capacity * sizeof(Phone); /* the mouth takes a copy */
+}
+
+/* ---- Sound ---- */
+
+static PcmFormat format_with(const Voice *voice, const Clip *clip) {
+    PcmFormat old = voice->decoder.format;
+    PcmFormat given = clip->format;
+    PcmFormat format = {given.sample_rate ? given.sample_rate : old.sample_rate,
+                        given.channels ? given.channels : old.channels,
+                        given.encoding ? given.encoding : old.encoding};
+    format.channels = format.channels ? format.channels : 1;
+    format.encoding = format.encoding ? format.encoding : ENCODING_S16;
+    return format;
+}
+
+static size_t most_sounds(const Clip *clip) {
+    size_t count = clip->tiers[TIER_VISEMES].count + clip->tiers[TIER_PHONEMES].count;
+    for (Tier tier = TIER_WORDS; tier <= TIER_CHARACTERS; tier++) {
+        ARRAY_FOREACH(timed, clip->tiers[tier]) {
+            count += strlen(timed->text);
+        }
+    }
+    return count;
+}
+
+const char *voice_refusal(const Voice *voice, const Clip *clip) {
+    PcmFormat format = format_with(voice, clip);
+    if (clip->audio.length > 0 && voice->source == SOURCE_TIMINGS) {
+        return "a \"silent\" speech takes no audio";
+    }
+    if (clip->audio.length > 0 && !format.sample_rate) {
+        return "audio that is not a WAV file needs a \"sampleRate\"";
+    }
+    if (voice->samples.count > 0 && format.sample_rate != voice_sample_rate(voice)) {
+        return "the sample rate is not that of the audio before it";
+    }
+    if (voice->samples.count + pcm_sample_count(format, clip->audio.length) >
+        (size_t)MAX_SPEECH_SECONDS * (size_t)later(format.sample_rate, LOWEST_SAMPLE_RATE)) {
+        return "the speech is past the limit of an hour";
+    }
+    size_t words = voice->source == SOURCE_TEXT ? 0 : clip->tiers[TIER_WORDS].count;
+    if (marks_count(&voice->marks) + words + clip->tiers[TIER_MARKS].count > MAX_MARKS) {
+        return "the speech is past the limit of " MAX_MARKS_TEXT;
+    }
+    return voice->lips.phones.count + most_sounds(clip) > MAX_SOUNDS
+               ? "the speech is past the limit of 100000 sounds and letters"
+               : NULL;
+}
+
+static void add_audio(Voice *voice, const Clip *clip) {
+    PcmFormat format = format_with(voice, clip);
+    PcmFormat old = voice->decoder.format;
+    if (format.channels != old.channels || format.encoding != old.encoding) {
+        voice->decoder.partial_length = 0;
+    }
+    voice->decoder.format = format;
+    if (clip->audio.length > 0) {
+        pcm_decode(&voice->decoder, clip->audio, &voice->samples);
+    }
+}
+
+/* ---- Timings ---- */
+
+typedef struct {
+    Voice *voice;
+    BmlTime origin; /* of the clip's times */
+    BmlTime unplayed;
+    Report *report;
+    const Path *path;
+} Adding;
+
+static void place_prose_marks(Voice *voice, size_t up_to_word, BmlTime time) {
+    Mark **marks = voice->marks.marks.items;
+    while (voice->placed_marks < voice->prose_marks &&
+           marks[voice->placed_marks]->word <= up_to_word) {
+        marks[voice->placed_marks++]->time = time;
+    }
+}
+
+static void time_word(const Adding *adding, Tier tier, Timed timed) {
+    Voice *voice = adding->voice;
+    MarkList *words = &voice->marks.words;
+    voice->word_tier = voice->word_tier ? voice->word_tier : tier;
+    if (tier != voice->word_tier || !writing_has_word(timed.text)) {
+        return;
+    }
+    if (voice->source != SOURCE_TEXT && marks_count(&voice->marks) < MAX_MARKS) {
+        marks_add_word(&voice->marks, timed.text);
+    }
+    if (voice->timed_words < words->count) {
+        size_t index = voice->timed_words++;
+        Mark *word = words->items[index];
+        word->time =
+            later(timed.start, later(adding->unplayed, index ? words->items[index - 1]->time : 0));
+        word->is_stressed = timed.stress
+                                ? timed.stress == STRESS_GIVEN
+                                : writing_suggests_stress(word->name, timed.end - timed.start);
+        place_prose_marks(voice, index, word->time);
+    }
+}
+
+/* With no sound to go by, what cannot be spelt out is at least seen to be spoken. */
+static void add_spelt(Voice *voice, Phone *phones, size_t count) {
+    for (size_t i = 0; i < count && voice->source == SOURCE_TIMINGS; i++) {
+        phones[i].viseme = phones[i].viseme == VISEME_HEARD ? VISEME_MID : phones[i].viseme;
+    }
+    lips_add_phones(&voice->lips, phones, count);
+}
+
+static void add_word(const Adding *adding, Timed timed) {
+    time_word(adding, TIER_WORDS, timed);
+    if (lips_admit(&adding->voice->lips, TIER_WORDS)) {
+        Phone phones[MAX_WORD_BYTES];
+        add_spelt(adding->voice, phones,
+                  writing_sound_out_word(timed.text, timed.start, timed.end, phones));
+    }
+}
+
+/* A word's lips are laid again as it grows, since later letters change the earlier ones. */
+static void sound_out_letters(Voice *voice) {
+    if (voice->letters.count > 0 && lips_admit(&voice->lips, TIER_CHARACTERS)) {
+        Phone phones[MAX_WORD_BYTES];
+        add_spelt(voice, phones,
+                  writing_sound_out(voice->letters.items, voice->letters.count, phones));
+    }
+}
+
+static void end_word(const Adding *adding) {
+    Voice *voice = adding->voice;
+    size_t count = voice->letters.count;
+    if (count > 0) {
+        const Letter *letters = voice->letters.items;
+        sound_out_letters(voice);
+        time_word(adding, TIER_CHARACTERS,
+                  (Timed){voice->spelling, letters->start, letters[count - 1].end, STRESS_UNKNOWN});
+    }
+    voice->letters.count = 0;
+    voice->spelling[0] = '\0';
+}
+
+static void add_characters(const Adding *adding, Timed timed) {
+    Voice *voice = adding->voice;
+    double bytes = (double)strlen(timed.text);
+    for (size_t at = 0, length = 0; timed.text[at]; at += length) {
+        length = character_length(&timed.text[at]);
+        Letter letter = {code_point(&timed.text[at]),
+                         timed.start + time_scaled(timed.end - timed.start, (double)at / bytes),
+                         timed.start +
+                             time_scaled(timed.end - timed.start, (double)(at + length) / bytes)};
+        SignKind kind = writing_kind(letter.character);
+        if (kind == SIGN_SPACE || kind == SIGN_IDEOGRAPH ||
+            strlen(voice->spelling) + length > MAX_WORD_BYTES) {
+            end_word(adding);
+        }
+        if (kind != SIGN_SPACE) {
+            strncat(voice->spelling, &timed.text[at], length);
+            ARRAY_PUSH(voice->letters, letter);
+        }
+    }
+}
+
+static void add_viseme(const Adding *adding, Timed timed) {
+    if (lips_admit(&adding->voice->lips, TIER_VISEMES)) {
+        lips_add_sound(&adding->voice->lips, sound_of_viseme(timed.text), timed.start, timed.end);
+    }
+}
+
+static void add_phoneme(const Adding *adding, Timed timed) {
+    if (lips_admit(&adding->voice->lips, TIER_PHONEMES)) {
+        lips_add_sound(&adding->voice->lips, sound_of_phoneme(timed.text), timed.start, timed.end);
+    }
+}
+
+static void add_mark(const Adding *adding, Timed timed) {
+    Mark *mark = marks_add_mark(&adding->voice->marks, timed.text);
+    if (mark) {
+        mark->time = later(timed.start, adding->unplayed);
+    } else {
+        report_add(adding->report, PATH_KEY(adding->path, "marks"),
+                   "the speech already has a point named \"%s\"; this mark is passed over",
+                   excerpt(timed.text).text);
+    }
+}
+
+/* Without an end, a sound lasts until the next. Writing may be followed by a silence. */
+static BmlTime end_of(Tier tier, const Timed *timed, const Timings *list) {
+    const double slowest = 1.6;
+    BmlTime next = timed + 1 < list->items + list->count ? timed[1].start : BML_NEVER;
+    if (timed->end != BML_NEVER || tier >= TIER_VISEMES) {
+        return timed->end != BML_NEVER ? timed->end : next;
+    }
+    return earlier(later(next, timed->start),
+                   timed->start + time_scaled(writing_usual_duration(timed->text), slowest));
+}
+
+static void add_timings(const Adding *adding, const Clip *clip) {
+    static void (*const adders[TIER_COUNT])(const Adding *, Timed) = {
+        [TIER_MARKS] = add_mark,
+        [TIER_WORDS] = add_word,
+        [TIER_CHARACTERS] = add_characters,
+        [TIER_VISEMES] = add_viseme,
+        [TIER_PHONEMES] = add_phoneme,
+    };
+    for (Tier tier = TIER_COUNT - 1; tier > TIER_MARKS; tier--) {
+        if (clip->tiers[tier].count > 0) {
+            lips_admit(&adding->voice->lips, tier);
+        }
+    }
+    for (Tier tier = 0; tier < TIER_COUNT; tier++) {
+        ARRAY_FOREACH(timed, clip->tiers[tier]) {
+            BmlTime end = end_of(tier, timed, &clip->tiers[tier]);
+            adders[tier](adding,
+                         (Timed){timed->text, timed->start + adding->origin,
+                                 end == BML_NEVER ? end : end + adding->origin, timed->stress});
+        }
+    }
+    if (clip->is_last) {
+        end_word(adding);
+    } else if (clip->tiers[TIER_CHARACTERS].count > 0) {
+        sound_out_letters(adding->voice);
+    }
+}
+
+/* A stream that ends with no audio at all is mouthed too. A silent one never pauses, so it lasts at
+ * least until what has not been played. */
+static BmlTime length_after(const Adding *adding, const Clip *clip) {
+    const Voice *voice = adding->voice;
+    if (voice->samples.count > 0 || (voice->source == SOURCE_AUDIO && !clip->is_last)) {
+        return voice->samples.count ? pcm_duration(voice->samples.count, voice_sample_rate(voice))
+                                    : 0;
+    }
+    const Timings *marks = &clip->tiers[TIER_MARKS];
+    BmlTime last = later(adding->unplayed,
+                         marks->count ? adding->origin + marks->items[marks->count - 1].start : 0);
+    BmlTime end = later(later(voice->length, voice->lips.timed), last + (last > 0));
+    return earlier(end, MAX_SPEECH_SECONDS * BML_SECOND);
+}
+
+void voice_add(Voice *voice, const Clip *clip, BmlTime unplayed, Report *report, const Path *path) {
+    Adding adding = {voice, clip->is_relative ? voice->length : 0, unplayed, report, path};
+    add_audio(voice, clip);
+    add_timings(&adding, clip);
+    voice->length = length_after(&adding, clip);
+    lips_cover(&voice->lips, voice->length);
+    voice->is_complete = clip->is_last;
+    voice->revision++;
+    if (clip->is_last && voice->lips.timed > voice->length + overrun_allowed) {
+        report_add(report, path, "the timings run to %g seconds, and the audio ends at %g",
+                   time_to_seconds(voice->lips.timed), time_to_seconds(voice->length));
+    }
+}

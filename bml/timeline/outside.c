@@ -1,0 +1,66 @@
+#include "bml/timeline/outside.h"
+
+#include "bml/json/fields/spelling.h"
+
+#include <search.h>
+
+/* A reference that names no block is looked for in so many of the latest. */
+enum { MOST_LOOKED_AT = 64 };
+
+static const Sighting nothing = {SIGHTING_NO_BEHAVIOUR, .time = BML_NEVER};
+
+/* "intro:end" and "intro:bml:end" are the end of the block itself. */
+static Sighting find_block_point(const Block *block, const Reference *reference) {
+    const char *own_name = reference->block ? "bml" : block->id;
+    Token point = token_of(reference->point);
+    if (strcmp(reference->behaviour, own_name) != 0) {
+        return nothing;
+    }
+    if (!token_is(point, "start") && !token_is(point, "end")) {
+        return (Sighting){SIGHTING_NO_POINT, .time = BML_NEVER};
+    }
+    BmlTime time = token_is(point, "start") ? block->start : block->end;
+    return (Sighting){SIGHTING_FOUND,
+                      .time = time == BML_NEVER ? time : time - block->start + reference->offset};
+}
+
+static Sighting find_in(const Block *block, const Reference *reference) {
+    if (reference->block && strcmp(reference->block, block->id) != 0) {
+        return nothing;
+    }
+    Sighting sighting = block->plan ? plan_find(block->plan, reference)
+                                    : script_find_point(block->script, reference);
+    sighting =
+        sighting.outcome == SIGHTING_NO_BEHAVIOUR ? find_block_point(block, reference) : sighting;
+    bool is_known = sighting.time != BML_NEVER && block->stage >= STAGE_WAITING;
+    return (Sighting){sighting.outcome, block->serial, block->id,
+                      is_known ? block->start + sighting.time : BML_NEVER};
+}
+
+static Sighting find_among_latest(const Viewpoint *viewpoint, const Reference *reference) {
+    const Block *block = TAILQ_LAST(&viewpoint->timeline->by_age, BlockList);
+    for (int i = 0; block && i < MOST_LOOKED_AT;
+         i++, block = TAILQ_PREV(block, BlockList, age_link)) {
+        Sighting sighting = block->serial < viewpoint->serial ? find_in(block, reference) : nothing;
+        if (sighting.outcome != SIGHTING_NO_BEHAVIOUR) {
+            return sighting;
+        }
+    }
+    return nothing;
+}
+
+static Sighting find(void *context, const Reference *reference, Sighting last) {
+    const Viewpoint *viewpoint = context;
+    Sighting sighting = last.block ? nothing : find_among_latest(viewpoint, reference);
+    if (sighting.outcome != SIGHTING_NO_BEHAVIOUR) {
+        return sighting;
+    }
+    const char *named = reference->block ? reference->block : reference->behaviour;
+    const Block wanted = {last.block, .id = (char *)(last.block ? last.block_id : named)};
+    Block *const *found = tfind(&wanted, &viewpoint->timeline->by_id, block_compare_ids);
+    return found && (*found)->serial < viewpoint->serial ? find_in(*found, reference) : nothing;
+}
+
+Outside outside_from(Viewpoint *viewpoint) {
+    return (Outside){find, viewpoint};
+}

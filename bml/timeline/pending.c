@@ -1,0 +1,312 @@
+/* Blocks whose times depend on audio that has yet to come: their own, or that of a block which they
+ * follow or refer to. */
+#include "bml/timeline/outside.h"
+#include "bml/timeline/places.h"
+
+#include <string.h>
+
+/* A voice that has had nothing to play for this long is taken to be over. */
+enum { PATIENCE_SECONDS = 10 };
+
+/* Clears the report. */
+static void notify(const Timeline *timeline, const Block *block, BmlNoticeKind kind,
+                   Report *report) {
+    if (timeline->listener.on_notice && (kind == BML_SCHEDULED || report->issues.count > 0)) {
+        BmlNotice notice = {kind,
+                            block->id,
+                            block->sender,
+                            block->start,
+                            block->end,
+                            report->issues.items,
+                            report->issues.count};
+        timeline->listener.on_notice(timeline->listener.context, &notice);
+    }
+    report_clear(report);
+}
+
+static bool awaits_voice(const Block *block) {
+    bool awaits = false;
+    ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
+        awaits |= !(*recital)->voice->is_complete;
+    }
+    return awaits;
+}
+
+static BmlTime ready_time(const Block *block) {
+    return block->plan ? plan_ready(block->plan) : 0;
+}
+
+static bool knows_its_length(const Block *block) {
+    return !block->plan || plan_is_final(block->plan);
+}
+
+static void solve_again(Block *block, BmlTime now, Report *report) {
+    BmlTime reached = block->stage == STAGE_RUNNING ? now : BML_NEVER;
+    block_revise(block, plan_solve(block->plan, block->start, reached, report), now);
+    block->is_stale = false;
+}
+
+static bool look_outside(const Timeline *timeline, Block *block, Report *report) {
+    return plan_look_outside(block->plan, outside_from(&(Viewpoint){timeline, block->serial}),
+                             report);
+}
+
+/* ---- Arriving and leaving ---- */
+
+static const char *limit_passed(const Timeline *timeline, const Block *block) {
+    if (block->composition == COMPOSITION_REPLACE) {
+        return NULL;
+    }
+    if (awaits_voice(block) && timeline->unheard_count >= MAX_UNHEARD_BLOCKS) {
+        return "the character is past the limit of 1000 blocks that await audio";
+    }
+    return block->stage != STAGE_BEHIND && !knows_its_length(block) &&
+                   timeline->open_count >= MAX_OPEN_BLOCKS
+               ? "the character is past the limit of 100 blocks at once whose ends are not known"
+               : NULL;
+}
+
+bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *report) {
+    bool is_blocked = !TAILQ_EMPTY(&timeline->open) || !TAILQ_EMPTY(&timeline->behind);
+    block->stage =
+        block->composition == COMPOSITION_APPEND && is_blocked ? STAGE_BEHIND : STAGE_UNREADY;
+    if (block->script->is_draft) {
+        block->plan = plan_create(block->script, &timeline->world, now, report);
+        block->start =
+            ready_time(block) == BML_NEVER ? block->start : later(block->start, ready_time(block));
+        look_outside(timeline, block, report);
+        solve_again(block, now, report);
+        block_weigh(block);
+        const char *limit = limit_passed(timeline, block);
+        if (limit) {
+            report_add(report, NULL, "%s", limit);
+        }
+        if (limit || plan_has_nothing_left(block->plan) || plan_lacks_required(block->plan)) {
+            return false;
+        }
+    }
+    bool is_known =
+        block->stage != STAGE_BEHIND && ready_time(block) != BML_NEVER && knows_its_length(block);
+    block->end = is_known ? block->start + block->script->length : BML_NEVER;
+    return true;
+}
+
+static void set_unheard(Timeline *timeline, Block *block, bool is_unheard) {
+    if (is_unheard && !block->is_unheard) {
+        TAILQ_INSERT_TAIL(&timeline->unheard, block, unheard_link);
+    } else if (!is_unheard && block->is_unheard) {
+        TAILQ_REMOVE(&timeline->unheard, block, unheard_link);
+    }
+    timeline->unheard_count += (size_t)(is_unheard - block->is_unheard);
+    block->is_unheard = is_unheard;
+}
+
+static void close_block(Timeline *timeline, Block *block) {
+    if (block->is_open) {
+        TAILQ_REMOVE(&timeline->open, block, open_link);
+        timeline->open_count--;
+        block->is_open = false;
+    }
+}
+
+void pending_admit(Timeline *timeline, BmlTime now, Block *block) {
+    if (block->plan) {
+        ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
+            bool is_ordered =
+                (*recital)->voice->source == SOURCE_TEXT && !(*recital)->voice->is_complete;
+            (*recital)->ticket = is_ordered ? ++timeline->last_ticket : 0;
+        }
+        set_unheard(timeline, block, awaits_voice(block));
+    }
+    if (block->stage == STAGE_BEHIND) {
+        TAILQ_INSERT_TAIL(&timeline->behind, block, link);
+        return;
+    }
+    if (ready_time(block) != BML_NEVER) {
+        timeline_enqueue(timeline, block);
+    }
+    if (block->end != BML_NEVER) {
+        timeline_note_end(timeline, now, block);
+        return;
+    }
+    TAILQ_INSERT_TAIL(&timeline->open, block, open_link);
+    timeline->open_count++;
+    block->is_open = true;
+}
+
+void pending_forget(Timeline *timeline, Block *block) {
+    if (block->stage == STAGE_BEHIND) {
+        Block *next = TAILQ_NEXT(block, link);
+        if (next) {
+            next->start = later(next->start, block->start);
+        }
+        TAILQ_REMOVE(&timeline->behind, block, link);
+    }
+    close_block(timeline, block);
+    set_unheard(timeline, block, false);
+}
+
+/* ---- Learning their times ---- */
+
+/* The first APPEND that came after it passes the end on to the rest. */
+static void hand_on_end(Timeline *timeline, const Block *block) {
+    Block *heir = TAILQ_FIRST(&timeline->behind);
+    if (heir && heir->serial < block->serial) {
+        heir = NULL;
+        for (Block *next = TAILQ_LAST(&timeline->behind, BlockList); next->serial > block->serial;
+             next = TAILQ_PREV(next, BlockList, link)) {
+            heir = next;
+        }
+    }
+    if (heir) {
+        heir->start = later(heir->start, block->end);
+    }
+}
+
+static void settle(Timeline *timeline, BmlTime now, Block *block) {
+    block->end = later(block->start + block->script->length, now);
+    close_block(timeline, block);
+    hand_on_end(timeline, block);
+    timeline_note_end(timeline, now, block);
+    notify(timeline, block, BML_SCHEDULED, &(Report){0});
+}
+
+static void weigh_again(Timeline *timeline, Block *block) {
+    timeline->bytes -= block->bytes;
+    block_weigh(block);
+    timeline->bytes += block->bytes;
+}
+
+static void review(Timeline *timeline, BmlTime now, Block *block) {
+    if (block->stage == STAGE_UNREADY && ready_time(block) != BML_NEVER) {
+        block->start = later(later(block->start, now), ready_time(block));
+        block->is_stale = true;
+        timeline_enqueue(timeline, block);
+    }
+    Report report = {0};
+    block->is_stale |= block->plan && look_outside(timeline, block, &report);
+    if (block->plan && block->is_stale && block->stage != STAGE_UNREADY) {
+        solve_again(block, now, &report);
+        weigh_again(timeline, block);
+        set_unheard(timeline, block, awaits_voice(block));
+    }
+    if (block->plan && plan_lacks_required(block->plan)) {
+        notify(timeline, block, BML_FAILED, &report);
+        timeline_remove(timeline, now, block);
+        return;
+    }
+    notify(timeline, block, BML_WARNED, &report);
+    if (block->stage != STAGE_UNREADY && knows_its_length(block)) {
+        settle(timeline, now, block);
+    }
+    if (block->stage == STAGE_RUNNING) {
+        heap_reorder(&timeline->running, block);
+    }
+}
+
+/* The first APPEND, if no block that came before it is open any more. */
+static Block *release_next(Timeline *timeline) {
+    Block *block = TAILQ_FIRST(&timeline->behind);
+    const Block *oldest = TAILQ_FIRST(&timeline->open);
+    if (!block || (oldest && oldest->serial < block->serial)) {
+        return NULL;
+    }
+    TAILQ_REMOVE(&timeline->behind, block, link);
+    TAILQ_INSERT_HEAD(&timeline->open, block, open_link);
+    timeline->open_count++;
+    block->is_open = true;
+    block->stage = STAGE_UNREADY;
+    block->start = earlier(block->start, timeline->latest_end); /* what it followed may have gone */
+    return block;
+}
+
+static BmlTime patience_end(const Block *block, const Recital *recital) {
+    BmlTime needed = later(recital->fed, block->start);
+    if (recital->start != BML_NEVER) {
+        needed = later(needed, recital->start + recital_offset(recital, recital->voice->length));
+    } else if (block->stage != STAGE_UNREADY) {
+        needed =
+            later(needed, block->start + earlier(block->script->length, recital->voice->length));
+    }
+    return recital->voice->is_complete ? BML_NEVER : needed + PATIENCE_SECONDS * BML_SECOND;
+}
+
+void pending_find_patience_end(Timeline *timeline) {
+    timeline->patience_end = BML_NEVER;
+    const Block *block = NULL;
+    TAILQ_FOREACH(block, &timeline->open, open_link) {
+        ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
+            timeline->patience_end = earlier(timeline->patience_end, patience_end(block, *recital));
+        }
+    }
+}
+
+/* Settling a REPLACE removes only older blocks, so the next open one outlives each review. */
+void pending_review(Timeline *timeline, BmlTime now) {
+    for (bool has_released = true; has_released;) {
+        for (Block *block = TAILQ_FIRST(&timeline->open), *next = NULL; block; block = next) {
+            next = TAILQ_NEXT(block, open_link);
+            review(timeline, now, block);
+        }
+        has_released = false;
+        for (Block *block = NULL; (block = release_next(timeline)); has_released = true) {
+            block->start = later(block->start, now);
+            review(timeline, now, block);
+        }
+    }
+    pending_find_patience_end(timeline);
+}
+
+/* ---- Voices ---- */
+
+Awaited timeline_find_awaited(const Timeline *timeline, uint64_t ticket, const char *id) {
+    Block *block = NULL;
+    TAILQ_FOREACH(block, &timeline->unheard, unheard_link) {
+        ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
+            if ((*recital)->ticket == ticket && !(*recital)->voice->is_complete &&
+                (ticket || !id || strcmp(id, block->id) == 0)) {
+                return (Awaited){block, *recital};
+            }
+        }
+    }
+    return (Awaited){0};
+}
+
+static void feed(Timeline *timeline, BmlTime now, Awaited awaited, const Clip *clip,
+                 Report *report) {
+    recital_feed(awaited.recital, clip, now, report);
+    awaited.block->is_stale = true;
+    notify(timeline, awaited.block, BML_WARNED, report);
+    weigh_again(timeline, awaited.block);
+    set_unheard(timeline, awaited.block, awaits_voice(awaited.block));
+}
+
+void timeline_feed(Timeline *timeline, BmlTime now, Awaited awaited, const Clip *clip) {
+    feed(timeline, now, awaited, clip, &(Report){0});
+    pending_review(timeline, now);
+}
+
+void timeline_abandon(Timeline *timeline, BmlTime now, Block *block, const char *cause) {
+    Report report = {0};
+    report_add(&report, NULL, "%s", cause);
+    notify(timeline, block, BML_FAILED, &report);
+    timeline_remove(timeline, now, block);
+    pending_review(timeline, now);
+}
+
+void pending_give_up(Timeline *timeline, BmlTime now) {
+    Block *block = NULL;
+    TAILQ_FOREACH(block, &timeline->open, open_link) {
+        ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
+            if (patience_end(block, *recital) > now) {
+                continue;
+            }
+            Report report = {0};
+            report_add(&report, NULL, "no audio has come for %d seconds, so the speech is ended%s",
+                       PATIENCE_SECONDS,
+                       (*recital)->ticket ? "" : "; a stream's final chunk has \"last\":true");
+            feed(timeline, now, (Awaited){block, *recital}, &(Clip){.is_last = true}, &report);
+        }
+    }
+    pending_review(timeline, now);
+}

@@ -1,0 +1,106 @@
+#include "cli/gestures.h"
+
+#include "bml/json/syntax.h"
+#include "cli/files.h"
+#include "cli/print.h"
+
+#include <dirent.h>
+#include <string.h>
+
+static const char extension[] = ".json";
+
+typedef struct {
+    char *path, *name;
+    BmlBytes text;
+} GestureFile;
+
+typedef ARRAY(GestureFile) GestureFiles;
+
+/* Hidden files are editors' and operating systems' own. */
+static int is_gesture_file(const struct dirent *entry) {
+    const char *dot = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && dot && strcasecmp(dot, extension) == 0;
+}
+
+static bool read_files(const char *folder, GestureFiles *files) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_gesture_file, alphasort);
+    if (count < 0) {
+        file_explain_failure(folder);
+        return false;
+    }
+    bool are_read = true;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        char *path = memory_format("%s/%s", folder, name);
+        GestureFile file = {path, memory_checked(strndup(name, strlen(name) - strlen(extension))),
+                            file_read(path)};
+        if (!file.text.data) {
+            file_explain_failure(path);
+        }
+        are_read &= file.text.data != NULL;
+        ARRAY_PUSH(*files, file);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    if (count == 0) {
+        print_visibly(stderr, folder);
+        fputs(": warning: there is no NAME.json here, so no gesture is added\n", stderr);
+    }
+    return are_read;
+}
+
+/* Unless it is the `last_chance`, one that has any issue is left for later. */
+static bool add(Belongings *belongings, const GestureFile *file, bool is_last_chance) {
+    BmlMessage *message = message_parse(&belongings->language, file->text.data, file->text.length);
+    Report *report = &message->report;
+    if (!text_is_utf8(file->name)) {
+        report_add(message_refuse(message), NULL, "the file's name is not UTF-8");
+    }
+    bool is_added = (is_last_chance || report->issues.count == 0) &&
+                    bml_message_is_valid(message) &&
+                    lexicon_add(&belongings->gestures, file->name, message, report);
+    for (size_t i = 0; (is_added || is_last_chance) && i < report->issues.count; i++) {
+        print_visibly(stderr, file->path);
+        print_issue(stderr, is_added ? "warning" : "error", report->issues.items[i]);
+    }
+    bml_message_destroy(message);
+    return is_added;
+}
+
+static void clear(GestureFile *file) {
+    free(file->path);
+    free(file->name);
+    free((char *)file->text.data);
+}
+
+/* One may use another by name, whatever their order, so they are tried until no more can be added.
+ */
+static void add_clean_ones(Belongings *belongings, GestureFiles *files) {
+    for (size_t before = 0; before != files->count;) {
+        before = files->count;
+        files->count = 0;
+        for (size_t i = 0; i < before; i++) {
+            if (add(belongings, &files->items[i], false)) {
+                clear(&files->items[i]);
+            } else {
+                files->items[files->count++] = files->items[i];
+            }
+        }
+    }
+}
+
+bool gestures_load(Belongings *belongings, const char *folder) {
+    GestureFiles files = {0};
+    bool are_read = read_files(folder, &files);
+    if (are_read) {
+        add_clean_ones(belongings, &files);
+    }
+    bool are_added = are_read;
+    ARRAY_FOREACH(file, files) {
+        are_added &= are_read && add(belongings, file, true);
+        clear(file);
+    }
+    free(files.items);
+    return are_added;
+}

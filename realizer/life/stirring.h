@@ -1,0 +1,16 @@
+/* Laying life on a pose that has been solved. Joints are normalized local rotations. */
+#pragma once
+
+#include "realizer/life/life.h"
+#include "realizer/rig/rig.h"
+
+/* Adds the breath and the head's movement. */
+void stirring_move(const Stirring *stirring, Rotation joints[JOINT_COUNT]);
+
+/* The eyes' `look` within the head, with their own movement, and holding it against the head's. */
+Bearing stirring_look(const Stirring *stirring, Bearing look);
+
+void stirring_raise_brows(const Stirring *stirring, float *weights);
+
+/* Where the weight puts the hips, about their own joint. */
+Carriage stirring_hips(const BmlRig *rig, Weight weight);
