@@ -31,9 +31,10 @@ export const schemas = Object.fromEntries(
   ]),
 );
 const ajv = new Ajv({ allowUnionTypes: true });
-export const validators = Object.fromEntries(
-  Object.entries(schemas).map(([type, schema]) => [type, ajv.compile(schema)]),
-);
+/** Each is compiled when it is first asked for. */
+export const validators = new Proxy(schemas, {
+  get: (all, type) => ajv.compile(all[type].input_schema ?? all[type]),
+});
 
 export function checked(message) {
   const validate = validators[message.type];

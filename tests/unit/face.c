@@ -287,11 +287,13 @@ static Blinking watch_blinks(double seconds, int fps) {
 START_TEST(blinks_come_17_a_minute_at_rest_and_26_while_talking) {
     const double minutes = 20;
     player_reset_with((BmlOptions){.seed = 1});
+    bml_character_set_life(player_character(), 0); /* or the lids would follow the eyes too */
     Blinking resting = watch_blinks(60 * minutes, 24);
     EXPECT_NEAR(resting.count / minutes, 17, 1.5);
     EXPECT_BETWEEN(resting.opening / resting.closing, 1.7, 3);
 
     player_reset_with((BmlOptions){.seed = 1});
+    bml_character_set_life(player_character(), 0); /* or the lids would follow the eyes too */
     send("{'type':'speech','text':'a','sentT':%g}", 60 * minutes);
     Blinking talking = watch_blinks(60 * minutes, 24);
     EXPECT_NEAR(talking.count / minutes, 26, 0.5);

@@ -115,7 +115,7 @@ START_TEST(a_behaviour_that_cannot_be_played_is_dropped_alone) {
         {"{'type':'gaze','start':2,'End':1}", "/data/1/End", "the end, 1, is before the start, 2"},
         {"{'type':'gaze','end':1e308}", "/data/1/end", "86400 seconds"},
         {"{'type':'gaze','start':-1e308}", "/data/1/start", "86400 seconds"},
-        {"{'type':'gaze','start':'nod:end'}", "/data/1/start", "number of seconds"},
+        {"{'type':'gaze','start':'soon'}", "/data/1/start", "number of seconds"},
         {"{'type':'gaze','headOnly':'maybe'}", "/data/1/headOnly", "true or false"},
         {"{'type':'head','repetition':1.5}", "/data/1/repetition", "whole number"},
         {"{'type':'speech'}", "/data/1/text", "missing"},
