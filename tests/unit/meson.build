@@ -16,6 +16,7 @@ suites = [
   'location',
   'handshape',
   'gesture',
+  'lexicon',
   'motion',
   'constellation',
   'carriage',
