@@ -92,6 +92,8 @@ realizer_sources = files(
   'rig/shield.c',
   'rig/sites.c',
   'rig/volume.c',
+  'speech/ear/bands.c',
+  'speech/ear/ear.c',
   'speech/mouth.c',
   'speech/visemes.c',
   'trunk/trunk.c',

@@ -1,0 +1,145 @@
+#include "realizer/speech/ear/bands.h"
+
+enum { INNER_RATE = 8000, HOP_LENGTH = INNER_RATE / HOPS_PER_SECOND };
+enum { TAPS_AT_ONCE = 8, MOST_TAPS = 144, KERNEL_UNIT = 1 << 14 };
+
+static const float kernel_seconds = 0.0015F, cutoff_hertz = 3600;
+
+/* The bands are evenly spaced on the mel scale, which is linear well below its corner. None is so
+ * narrow that it could fall between two harmonics of an ordinary voice. */
+static const float lowest_hertz = 200, highest_hertz = 3400, mel_corner_hertz = 700;
+static const float least_width_hertz = 110, width_per_hertz = 0.085F;
+
+/* Added to the input, so that the resonators never die away into slow denormal numbers. */
+static const float bias = 1e-6F;
+
+/* A sinc under a Hann window. */
+static Wide kernel_at(Wide seconds) {
+    seconds = wide_maximum(wide_absolute(seconds), wide(1e-7F));
+    Wide window = wide_square(sines_of_turns(seconds / (2 * kernel_seconds)).cosine);
+    Wide sinc = sines_of_turns(seconds * cutoff_hertz).sine / ((float)M_PI * seconds);
+    return wide_where(seconds < kernel_seconds / 2, window * sinc);
+}
+
+static void design_kernel(Bands *bands) {
+    float rate = (float)bands->sample_rate;
+    bands->tap_count = TAPS_AT_ONCE * (int)ceilf(kernel_seconds * rate / TAPS_AT_ONCE - 1e-3F);
+    bands->phase_count = bands->sample_rate % INNER_RATE ? KERNEL_ROOM / bands->tap_count : 1;
+    for (int i = 0; i < bands->phase_count * bands->tap_count; i += SLOTS) {
+        int phase = i / bands->tap_count;
+        Wide age = (float)(bands->tap_count - i % bands->tap_count) - (Wide){1, 2, 3, 4} +
+                   (float)phase / (float)bands->phase_count;
+        Wide taps = wide_rounded(kernel_at(age / rate - kernel_seconds / 2) * (KERNEL_UNIT / rate));
+        for (int slot = 0; slot < SLOTS; slot++) {
+            bands->kernel[i + slot] = (int16_t)taps[slot];
+        }
+    }
+}
+
+/* Two resonators in a row, tuned to either side of the middle, give a flat top and steep sides. */
+static void design_band(Bands *bands, int band) {
+    const float radians_per_hertz = 2 * (float)M_PI / INNER_RATE;
+    float span = (highest_hertz + mel_corner_hertz) / (lowest_hertz + mel_corner_hertz);
+    float middle = (lowest_hertz + mel_corner_hertz) * powf(span, (float)band / (BAND_COUNT - 1)) -
+                   mel_corner_hertz;
+    float width = least_width_hertz + width_per_hertz * middle;
+    float radius = expf(-0.35F * width * radians_per_hertz);
+    float amplitude = 1;
+    for (int i = 0; i < RESONATORS_IN_BAND; i++) {
+        float angle = (middle + (i ? 0.35F : -0.35F) * width) * radians_per_hertz;
+        bands->resonators[i].gains[0][band] = 2 * radius * cosf(angle);
+        bands->resonators[i].gains[1][band] = -radius * radius;
+        amplitude *= (1 - radius * radius) * sinf(angle);
+    }
+    bands->scales[band] = amplitude * amplitude / HOP_LENGTH;
+}
+
+void bands_init(Bands *bands, int sample_rate) {
+    *bands = (Bands){.sample_rate = sample_rate};
+    design_kernel(bands);
+    for (int band = 0; band < BAND_COUNT; band++) {
+        design_band(bands, band);
+    }
+}
+
+size_t bands_samples_in(const Bands *bands, int64_t hops) {
+    return (size_t)(hops * bands->sample_rate / HOPS_PER_SECOND);
+}
+
+static float filtered(const int16_t *samples, const int16_t *taps, int count) {
+    int32_t sum = 0;
+    for (int i = 0; i < (count & -TAPS_AT_ONCE); i++) {
+        sum += samples[i] * taps[i];
+    }
+    return (float)sum / KERNEL_UNIT;
+}
+
+/* The hop at the inner rate, as the change from each sample to the next, which has no offset. */
+static void resample(Bands *bands, const int16_t *samples, size_t count, float hop[HOP_LENGTH]) {
+    int16_t padded[MOST_TAPS + MOST_TAPS * HOP_LENGTH / 12 + 1];
+    int64_t first = (int64_t)bands_samples_in(bands, bands->hops) - bands->tap_count;
+    int64_t end = (int64_t)bands_samples_in(bands, bands->hops + 1);
+    const int16_t *source = padded;
+    if (first >= 0 && end <= (int64_t)count) {
+        source = samples + first;
+    } else {
+        for (int64_t i = first; i < end; i++) {
+            int64_t index = i < 0 ? 0 : i; /* so that an offset does not begin with a click */
+            padded[i - first] = (int16_t)(index < (int64_t)count ? samples[index] : 0);
+        }
+    }
+    /* In units of 1 / INNER_RATE of a sample. */
+    unsigned place = (unsigned)(bands->hops * bands->sample_rate % HOPS_PER_SECOND) * HOP_LENGTH;
+    float last =
+        bands->hops ? bands->last_sample : filtered(source, bands->kernel, bands->tap_count);
+    for (int i = 0; i < HOP_LENGTH; i++) {
+        place += (unsigned)bands->sample_rate;
+        size_t phase = place % INNER_RATE * (unsigned)bands->phase_count / INNER_RATE;
+        float sample = filtered(source + place / INNER_RATE,
+                                &bands->kernel[phase * (size_t)bands->tap_count], bands->tap_count);
+        hop[i] = sample - last + bias;
+        last = sample;
+    }
+    bands->last_sample = last;
+}
+
+static Wide resonate(Resonators *resonators, int band, int newest, Wide input) {
+    float *older = &resonators->outputs[!newest][band];
+    Wide output =
+        input + wide_load(&resonators->gains[1][band]) * wide_load(older) +
+        wide_load(&resonators->gains[0][band]) * wide_load(&resonators->outputs[newest][band]);
+    wide_store(older, output);
+    return output;
+}
+
+/* Within 0.002: the exponent's bits, and a parabola through the rest. */
+static Wide bels_of(Wide power) {
+    Mask bits = (Mask)power;
+    Wide exponent = __builtin_convertvector((bits >> 23) - 127, Wide);
+    Wide fraction = __builtin_convertvector(bits & 0x7FFFFF, Wide) * 0x1p-23F;
+    return 0.30103F * (exponent + fraction * (1.3466F - 0.3466F * fraction));
+}
+
+void bands_measure(Bands *bands, const int16_t *samples, size_t count, Wide levels[BAND_WIDES]) {
+    float hop[HOP_LENGTH];
+    resample(bands, samples, count, hop);
+    bands->hops++;
+    Wide sums[BAND_WIDES] = {0};
+    for (int i = 0; i < HOP_LENGTH; i += 2) {
+        for (int wides = 0; wides < BAND_WIDES; wides++) {
+            for (int turn = 0; turn < 2; turn++) {
+                Wide value =
+                    resonate(&bands->resonators[0], wides * SLOTS, turn, wide(hop[i + turn]));
+                sums[wides] +=
+                    wide_square(resonate(&bands->resonators[1], wides * SLOTS, turn, value));
+            }
+        }
+    }
+    /* Some of the last hop is mixed in, because a hop may fall between a deep voice's pulses. */
+    for (size_t i = 0; i < BAND_WIDES; i++) {
+        Wide power = sums[i] * wide_load(&bands->scales[i * SLOTS]);
+        Wide mixed = wide_mix(power, wide_load(&bands->last_powers[i * SLOTS]), wide(0.3F));
+        levels[i] = wide_maximum(bels_of(mixed), wide(SILENT_LEVEL));
+        wide_store(&bands->last_powers[i * SLOTS], power);
+    }
+}
