@@ -1,7 +1,12 @@
 #include "realizer/speech/ear/bands.h"
 
 enum { INNER_RATE = 8000, HOP_LENGTH = INNER_RATE / HOPS_PER_SECOND };
-enum { TAPS_AT_ONCE = 8, MOST_TAPS = 144, KERNEL_UNIT = 1 << 14 };
+enum {
+    TAPS_AT_ONCE = 8,
+    MOST_TAPS = 144,
+    LONGEST_HOP = 96000 / HOPS_PER_SECOND,
+    KERNEL_UNIT = 1 << 14
+};
 
 static const float kernel_seconds = 0.0015F, cutoff_hertz = 3600;
 
@@ -66,6 +71,7 @@ size_t bands_samples_in(const Bands *bands, int64_t hops) {
     return (size_t)(hops * bands->sample_rate / HOPS_PER_SECOND);
 }
 
+/* The mask tells the compiler that no taps are left over after its vectors. */
 static float filtered(const int16_t *samples, const int16_t *taps, int count) {
     int32_t sum = 0;
     for (int i = 0; i < (count & -TAPS_AT_ONCE); i++) {
@@ -76,7 +82,7 @@ static float filtered(const int16_t *samples, const int16_t *taps, int count) {
 
 /* The hop at the inner rate, as the change from each sample to the next, which has no offset. */
 static void resample(Bands *bands, const int16_t *samples, size_t count, float hop[HOP_LENGTH]) {
-    int16_t padded[MOST_TAPS + MOST_TAPS * HOP_LENGTH / 12 + 1];
+    int16_t padded[MOST_TAPS + LONGEST_HOP];
     int64_t first = (int64_t)bands_samples_in(bands, bands->hops) - bands->tap_count;
     int64_t end = (int64_t)bands_samples_in(bands, bands->hops + 1);
     const int16_t *source = padded;
@@ -84,8 +90,10 @@ static void resample(Bands *bands, const int16_t *samples, size_t count, float h
         source = samples + first;
     } else {
         for (int64_t i = first; i < end; i++) {
-            int64_t index = i < 0 ? 0 : i; /* so that an offset does not begin with a click */
-            padded[i - first] = (int16_t)(index < (int64_t)count ? samples[index] : 0);
+            /* The outermost samples are held, so that an offset makes no click. */
+            int64_t index = i < 0 ? 0 : i;
+            padded[i - first] =
+                (int16_t)(count ? samples[index < (int64_t)count ? index : (int64_t)count - 1] : 0);
         }
     }
     /* In units of 1 / INNER_RATE of a sample. */
@@ -103,6 +111,7 @@ static void resample(Bands *bands, const int16_t *samples, size_t count, float h
     bands->last_sample = last;
 }
 
+/* The two outputs take turns at being the `newest`, so neither has to be moved. */
 static Wide resonate(Resonators *resonators, int band, int newest, Wide input) {
     float *older = &resonators->outputs[!newest][band];
     Wide output =

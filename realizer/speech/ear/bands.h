@@ -10,8 +10,8 @@ enum { HOPS_PER_SECOND = 100, BAND_COUNT = 16, BAND_WIDES = BAND_COUNT / SLOTS }
 enum { KERNEL_ROOM = 1024, RESONATORS_IN_BAND = 2 };
 
 typedef struct {
-    float gains[2][BAND_COUNT];   /* on the last output, and the one before */
-    float outputs[2][BAND_COUNT]; /* those outputs */
+    float gains[2][BAND_COUNT]; /* on the newer of the last two outputs, and on the older */
+    float outputs[2][BAND_COUNT];
 } Resonators;
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The posture of the mouth, estimated from the sound of speech in any language. */
 #pragma once
 
-#include "realizer/speech/ear/bands.h"
+#include "realizer/speech/ear/network.h"
 #include "realizer/speech/visemes.h"
 
 #define EAR_STEP MILLISECONDS(10)
@@ -14,8 +14,13 @@ typedef struct {
 /* Plain data, which may be copied. */
 typedef struct {
     Bands bands;
-    int64_t steps, last_stress;
-    float peak, floor, open, spread;
+    Hearing hearing;
+    Activity activity;
+    float postures[SHARE_COUNT][2 * SLOTS]; /* the articulators of each viseme */
+    float shares[2][SHARE_COUNT];           /* after each of two rounds of smoothing */
+    int64_t steps;
+    int64_t last_sound_hop, last_stress_step;
+    bool is_in_vowel;
 } Ear;
 
 /* For any rate from 8,000 to 96,000 samples a second. */
