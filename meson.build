@@ -23,22 +23,25 @@ add_project_arguments(
 cjson = dependency('libcjson', include_type: 'system')
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true)
 expat = dependency('expat', include_type: 'system')
+utf8proc = dependency('libutf8proc', include_type: 'system')
 maths = compiler.find_library('m')
 meshoptimizer = compiler.find_library('meshoptimizer')
+flite = [compiler.find_library('flite_cmu_us_slt'), compiler.find_library('flite')]
 includes = include_directories('.', 'include')
 
+subdir('gestures')
 subdir('bml')
 subdir('realizer')
 libbml_archive = static_library(
   'bml',
   bml_sources + realizer_sources,
   include_directories: includes,
-  dependencies: [cjson, cglm, expat, maths],
+  dependencies: [cjson, cglm, expat, utf8proc, maths],
 )
 libbml = declare_dependency(
   link_with: libbml_archive,
   include_directories: includes,
-  dependencies: [cjson, expat, maths, meshoptimizer],
+  dependencies: [cjson, expat, utf8proc, maths, meshoptimizer],
 )
 
 # The program finds its pages from its own place, so an installation can be moved.
@@ -60,7 +63,7 @@ bmld = executable(
     '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
   ],
   install: true,
-  dependencies: [libbml, cglm, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
+  dependencies: [libbml, cglm, flite, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
 )
 subdir('deploy')
 
