@@ -66,6 +66,7 @@ bml_sources = files(
   'timeline/timeline.c',
   'xml/document.c',
   'xml/encoding.c',
+  'xml/formats.c',
   'xml/issues.c',
   'xml/lowering.c',
 )

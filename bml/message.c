@@ -34,6 +34,7 @@ void bml_message_destroy(BmlMessage *message) {
         free(message->name);
         clip_clear(&message->clip);
         free(message->face);
+        free(message->json);
         free(message);
     }
 }

@@ -44,6 +44,7 @@ struct BmlMessage {
     Clip clip;         /* of a chunk */
     uint64_t ticket;   /* of the voice that a chunk is for, if a synthesizer made it */
     char *face;        /* the name of the one to watch; NULL for the body */
+    char *json;        /* what it was read from or lowered to, if the language keeps that */
 };
 
 /* A position in a text, counted from 1. Columns count characters. */
@@ -60,9 +61,11 @@ typedef struct {
      * chunks with its ticket; or with neither, it is mouthed in silence. */
     Clip (*synthesize)(const char *sentence);
     bool synthesizes_later;
+
+    bool keeps_json;
 } Language;
 
-/* bml_message_parse_in, for text that begins at `origin` in a file. */
+/* bml_message_parse_in, for JSON or XML that begins at `origin` in a file. */
 BmlMessage *message_parse_at(const Language *language, const char *text, size_t length,
                              TextPosition origin);
 

@@ -5,4 +5,5 @@
 
 int command_render(const Options *options);
 int command_check(const Options *options);
+int command_convert(const Options *options);
 int command_rig(const Options *options);

@@ -2,6 +2,8 @@
 
 #include "bml/json/syntax.h"
 #include "bml/text.h"
+#include "bml/xml/document.h"
+#include "bml/xml/encoding.h"
 #include "cli/files.h"
 #include "cli/print.h"
 #include "cli/replay.h"
@@ -47,7 +49,7 @@ static const char *after_brackets(const char *next, const char *end, size_t max_
 
 /* After a broken message, the next one begins with a bracket at the start of a line. In a message
  * that is spread over lines, such a bracket may be one of its own, so there is no telling. */
-static const char *message_end(const char *start, const char *end, size_t max_nesting) {
+static const char *json_end(const char *start, const char *end, size_t max_nesting) {
     const char *closed = opens(*start) ? after_brackets(start, end, max_nesting) : NULL;
     if (closed) {
         return closed;
@@ -60,6 +62,17 @@ static const char *message_end(const char *start, const char *end, size_t max_ne
         next = line_end(next + 1, end);
     }
     return next;
+}
+
+/* A document that is broken, or past the limit, takes all that follows with it. */
+static size_t message_length(const BmlDialect *dialect, const char *start, const char *end) {
+    size_t rest = (size_t)(end - start);
+    if (!xml_begins((BmlBytes){start, rest})) {
+        return (size_t)(json_end(start, end, dialect->max_nesting) - start);
+    }
+    size_t longest = rest <= dialect->max_bytes ? rest : dialect->max_bytes + 1;
+    size_t length = xml_document_length((BmlBytes){start, longest});
+    return length < longest ? length : rest;
 }
 
 /* Files joined with `cat` may each have a byte-order mark. */
@@ -80,7 +93,7 @@ static void split(const Language *language, Input *input, const char *text, cons
     BmlTime arrival = 0;
     const char *next = skip_gap(text, &position);
     do {
-        size_t length = (size_t)(message_end(next, end, language->dialect.max_nesting) - next);
+        size_t length = message_length(&language->dialect, next, end);
         BmlMessage *message = message_parse_at(language, next, length, position);
         arrival = message->at.given ? message->at.time : arrival;
         Arrival entry = {RECORDED_MESSAGE, message, input->arrivals.count + 1, position.line,
@@ -89,6 +102,15 @@ static void split(const Language *language, Input *input, const char *text, cons
         position = text_position_after(position, next, length);
         next = skip_gap(next + length, &position);
     } while (next < end);
+}
+
+/* XML that cannot be decoded stays as it is, and becomes a message that says why. */
+static BmlBytes in_utf8(BmlBytes bytes) {
+    BmlBytes text = xml_begins(bytes) ? xml_decode_quietly(bytes) : (BmlBytes){0};
+    if (text.data) {
+        free((char *)bytes.data);
+    }
+    return text.data ? text : bytes;
 }
 
 bool input_open(Input *input, const char *path) {
@@ -115,7 +137,7 @@ bool input_read(Input *input, const Language *language, const char *character) {
     if (input->is_recording) {
         return replay_read(input, input->file, language, character);
     }
-    BmlBytes text = file_read_rest(input->file, input->head);
+    BmlBytes text = in_utf8(file_read_rest(input->file, input->head));
     if (text.data) {
         split(language, input, text.data, text.data + text.length);
     } else {
@@ -151,7 +173,7 @@ void input_print_issues(FILE *out, const Input *input, const Arrival *arrival) {
     const char *severity = bml_message_is_valid(arrival->message) ? "warning" : "error";
     ARRAY_FOREACH(issue, arrival->message->report.issues) {
         print_visibly(out, input->name);
-        fprintf(out, ":%zu", arrival->line);
+        fprintf(out, ":%zu", xml_issue_line(issue) ? xml_issue_line(issue) : arrival->line);
         print_issue(out, severity, *issue);
     }
 }

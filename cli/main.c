@@ -59,6 +59,7 @@ static const Subcommand subcommands[] = {
     {"serve",  COMMAND_SERVE,  command_serve,  0, 0,       "[OPTION]...",        "take behaviours over WebSocket and stream frames"},
     {"render", COMMAND_RENDER, command_render, 1, 1,       "[OPTION]... FILE|-", "play the messages in FILE and print JSON Lines"},
     {"check",  COMMAND_CHECK,  command_check,  1, INT_MAX, "[OPTION]... FILE...", "list errors and warnings; exit 0 if all is playable"},
+    {"convert", COMMAND_CONVERT, command_convert, 1, 1,   "[OPTION]... FILE|-", "print each message in FILE, XML too, as JSON"},
     {"rig",    COMMAND_RIG,    command_rig,    0, 1,       "[OPTION]... [FILE]", "report what is found in an avatar, and what is not"},
     {"schema", COMMAND_SCHEMA, command_schema, 1, 1,       "TYPE",               "print the JSON Schema of a message that clients send, of a face, or of a tool for a language model"},
 };
@@ -69,7 +70,7 @@ static void print_help(FILE *out, unsigned commands) {
           out);
     for (const Subcommand *row = subcommands; row < subcommands + COUNT_OF(subcommands); row++) {
         if (row->command & commands) {
-            fprintf(out, "  bmld %-6s %-19s  %s\n", row->name, row->synopsis, row->about);
+            fprintf(out, "  bmld %-7s %-19s  %s\n", row->name, row->synopsis, row->about);
         }
     }
     fputs("  bmld --version\n\nOptions, with their defaults:\n", out);

@@ -1,6 +1,7 @@
 cli_sources = files(
   'belongings.c',
   'check.c',
+  'convert.c',
   'faces.c',
   'files.c',
   'findings.c',

@@ -164,7 +164,8 @@ static bool set_help(Options *options, const char *text) {
 
 enum {
     PLAYERS = COMMAND_SERVE | COMMAND_RENDER,
-    ALL = PLAYERS | COMMAND_CHECK | COMMAND_SCHEMA | COMMAND_RIG
+    READERS = PLAYERS | COMMAND_CHECK | COMMAND_CONVERT,
+    ALL = READERS | COMMAND_SCHEMA | COMMAND_RIG
 };
 
 // clang-format off
@@ -175,8 +176,8 @@ const OptionRow option_rows[] = {
     {"port",     0,   "PORT", COMMAND_SERVE,  set_port,     "a whole number from 0 to 65535", .about = "the port to listen on (8765); 0 picks a free one"},
     {"avatar",   0,   "FILE", PLAYERS,        add_avatar,   "a file's name", .about = "a GLB, glTF or VRM, or NAME=FILE; may be repeated (the built-in one)"},
     {"overrides", 0,  "FILE", PLAYERS | COMMAND_RIG, set_overrides, "one file for each avatar", .about = "corrections to the rig of the avatar before it"},
-    {"face",     0,   "FACE", PLAYERS | COMMAND_CHECK, add_face, "emoji, pig or a file's name", .about = "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
-    {"gestures", 0,   "DIR",  PLAYERS | COMMAND_CHECK | COMMAND_SCHEMA, add_gestures, "a folder's name", .about = "add each NAME.json there to the named gestures; may be repeated"},
+    {"face",     0,   "FACE", READERS,        add_face, "emoji, pig or a file's name", .about = "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
+    {"gestures", 0,   "DIR",  READERS | COMMAND_SCHEMA, add_gestures, "a folder's name", .about = "add each NAME.json there to the named gestures; may be repeated"},
     {"json",     0,   NULL,   COMMAND_RIG,    set_json,     "", .about = "print the report as JSON"},
     {"fps",      0,   "FPS",  PLAYERS,        set_fps,      "a number from 1 to 1000", .about = "frames a second (60)"},
     {"duration", 0,   "S",    COMMAND_RENDER, set_duration, "a number of seconds, from 0 to a year", .about = "seconds to render (until the last block has eased out)"},

@@ -14,7 +14,8 @@ static int code_of(const OptionRow *row) {
 }
 
 static unsigned commands_of(Limit limit) {
-    return COMMAND_SERVE | (limit <= LIMIT_BEHAVIOURS ? COMMAND_RENDER | COMMAND_CHECK : 0);
+    return COMMAND_SERVE |
+           (limit <= LIMIT_BEHAVIOURS ? COMMAND_RENDER | COMMAND_CHECK | COMMAND_CONVERT : 0);
 }
 
 static bool is_taken(Command command, unsigned commands, const char *name) {

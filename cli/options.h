@@ -14,6 +14,7 @@ typedef enum {
     COMMAND_CHECK = 4,
     COMMAND_SCHEMA = 8,
     COMMAND_RIG = 16,
+    COMMAND_CONVERT = 32,
 } Command;
 
 typedef struct {

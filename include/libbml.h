@@ -30,7 +30,8 @@ typedef struct {
     const char *message;
 } BmlIssue;
 
-/* Reads one JSON message from UTF-8 `text`, which need not end in NUL and is not kept.
+/* Reads one message, JSON in UTF-8 or else XML, from `text`, which need not end in NUL and is not
+ * kept.
  * The library has no synthesizer, so a `say` is mouthed in silence, with a warning.
  * Never returns NULL: ask bml_message_is_valid. The caller destroys the result. */
 BmlMessage *bml_message_parse(const char *text, size_t length);

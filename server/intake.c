@@ -1,6 +1,7 @@
 #include "server/intake.h"
 
 #include "bml/json/syntax.h"
+#include "bml/xml/encoding.h"
 #include "server/wire/writing.h"
 
 #include <malloc.h>
@@ -11,10 +12,20 @@ enum { LONG_MESSAGE_BYTES = 64 * 1024, TRIMMING_BYTES = 256 * 1024 };
 /* A burst of messages is read in slices, so that frames go out in between. */
 static const BmlTime slice = MILLISECONDS(1);
 
+/* A recording is UTF-8, whatever the encoding in which XML arrived. */
+static char *quote(BmlBytes text) {
+    BmlBytes decoded = xml_begins(text) ? xml_decode_quietly(text) : (BmlBytes){0};
+    text = decoded.data ? decoded : text;
+    bool is_text = strlen(text.data) == text.length && text_is_utf8(text.data);
+    char *quoted = is_text ? json_quote(text.data) : NULL;
+    free((char *)decoded.data);
+    return quoted;
+}
+
 static void parse(const Intake *intake, Mail *mail) {
     mail->message = message_parse(intake->language, mail->text, mail->length);
-    if (intake->quotes && strlen(mail->text) == mail->length && text_is_utf8(mail->text)) {
-        mail->quoted = json_quote(mail->text);
+    if (intake->quotes) {
+        mail->quoted = quote((BmlBytes){mail->text, mail->length});
     }
 }
 

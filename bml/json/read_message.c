@@ -1,9 +1,12 @@
-/* JSON text to a message, from any of the shapes that a block may come in. */
+/* Text to a message, from any of the shapes that a block may come in. XML is lowered to JSON first.
+ */
 #include "bml/json/behaviours/read_behaviour.h"
 #include "bml/json/fields/clips.h"
 #include "bml/json/fields/value.h"
 #include "bml/json/plain.h"
 #include "bml/json/syntax.h"
+#include "bml/xml/encoding.h"
+#include "bml/xml/formats.h"
 
 typedef struct {
     Reader reader;
@@ -228,6 +231,25 @@ static void read_tree(const Language *language, BmlMessage *message, const cJSON
     message->position = reading.envelope.position;
     message->clip = reading.envelope.clip;
     message->face = memory_copy_text(reading.envelope.face);
+    message->json = language->keeps_json ? memory_checked(cJSON_PrintUnformatted(root)) : NULL;
+}
+
+static void read_xml(const Language *language, BmlMessage *message, BmlBytes bytes,
+                     TextPosition origin) {
+    Report report = {0};
+    XmlNode *root = xml_parse(bytes, origin, language->dialect.max_nesting, &report);
+    if (root) {
+        Lowering lowering = lowering_begin(language, root, &report);
+        if (formats_lower(&lowering, root)) {
+            read_tree(language, message, lowering.message);
+            lowering_trace(&lowering, &message->report);
+            lowering_trace_places(&lowering, message->script);
+        }
+        lowering_clear(&lowering);
+    }
+    xml_destroy(root);
+    report_clear(&message->report);
+    message->report = report;
 }
 
 BmlMessage *message_parse_at(const Language *language, const char *text, size_t length,
@@ -237,6 +259,10 @@ BmlMessage *message_parse_at(const Language *language, const char *text, size_t 
     if (length > dialect->max_bytes) {
         report_add(&message->report, NULL, "the message is past the limit of %zu bytes",
                    dialect->max_bytes);
+        return message;
+    }
+    if (xml_begins((BmlBytes){text, length})) {
+        read_xml(language, message, (BmlBytes){text, length}, origin);
         return message;
     }
     PlainTree plain = plain_tree_read((BmlBytes){text, length}, dialect->max_nesting);

@@ -46,10 +46,10 @@ static void wait_between_uses(Sentence *sentence, Score *score, const XmlNode *s
             return;
         }
         if (*idle_since > 0 && use.start > *idle_since) {
-            Spot waiting = {{SITE_STOMACH, SITE_BELOW_STOMACH}, .gap = GAP_CLOSE};
+            Locus waiting = {{SITE_STOMACH, SITE_BELOW_STOMACH}, .gap = GAP_CLOSE};
             waiting.flanks[0] = waiting.flanks[1] = hand == SIDE_LEFT ? FLANK_L : FLANK_R;
             Stretch time = {*idle_since, fmin(*idle_since + rise_seconds, use.start)};
-            score_add(score, (Step){STEP_PLACE, hand, time, use.start, sign, .spot = waiting});
+            score_add(score, (Step){STEP_PLACE, hand, time, use.start, sign, .locus = waiting});
         }
         *idle_since = use.end;
     }

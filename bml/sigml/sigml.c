@@ -33,7 +33,7 @@ bool sigml_lower(Lowering *lowering, const XmlNode *root) {
     Sentence sentence = {lowering, .speed = 1};
     cJSON_AddStringToObject(lowering->message, "composition", "APPEND");
     for (const XmlNode *sign = sigml_first_sign(root);
-         sign && lowering->origins.count <= lowering->dialect->max_behaviours + 1;
+         sign && lowering->origins.count <= lowering->language->dialect.max_behaviours + 1;
          sign = sigml_next_sign(sign)) {
         if (sigml_is_gestural(lowering, sign)) {
             sentence_add(&sentence, sign, !sigml_next_sign(sign));

@@ -48,17 +48,17 @@ bool xml_begins(BmlBytes bytes) {
 
 typedef struct {
     char name[48];
-} Encoding;
+} Declared;
 
 /* UTF-8 if it declares none. */
-static Encoding declared_encoding(BmlBytes bytes) {
+static Declared declared_encoding(BmlBytes bytes) {
     char head[256];
     snprintf(head, sizeof head, "%.*s",
              (int)(bytes.length < sizeof head ? bytes.length : sizeof head), bytes.data);
     char *declaration = head + strspn(head, XML_SPACES);
     declaration[strcspn(declaration, ">")] = '\0';
     const char *key = strstr(declaration, "encoding");
-    Encoding encoding = {"UTF-8"};
+    Declared encoding = {"UTF-8"};
     if (key && strncmp(declaration, "<?xml", strlen("<?xml")) == 0) {
         sscanf(key, "encoding = %*1[\"']%47[A-Za-z0-9._-]", encoding.name);
     }
@@ -90,7 +90,7 @@ BmlBytes xml_decode(BmlBytes bytes, TextPosition origin, Report *report) {
     size_t length = 0;
     const char *encoding = layout->encoding;
     Outcome outcome = recode(bytes, encoding, text, &length);
-    Encoding declared = declared_encoding(bytes);
+    Declared declared = declared_encoding(bytes);
     if (outcome == BAD_BYTES && layout->length == 0) {
         encoding = declared.name;
         outcome = recode(bytes, encoding, text, &length);
@@ -110,4 +110,11 @@ BmlBytes xml_decode(BmlBytes bytes, TextPosition origin, Report *report) {
     }
     free(text);
     return (BmlBytes){0};
+}
+
+BmlBytes xml_decode_quietly(BmlBytes bytes) {
+    Report unread = {0};
+    BmlBytes text = xml_decode(bytes, (TextPosition){1, 1}, &unread);
+    report_clear(&unread);
+    return text;
 }

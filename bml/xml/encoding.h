@@ -12,3 +12,6 @@ bool xml_begins(BmlBytes bytes);
  * What is UTF-8 already stays so, whatever it declares: a WebSocket's text frame, an editor and a
  * recording all recode a file and leave its declaration alone. */
 BmlBytes xml_decode(BmlBytes bytes, TextPosition origin, Report *report);
+
+/* The same, without saying what is wrong. */
+BmlBytes xml_decode_quietly(BmlBytes bytes);

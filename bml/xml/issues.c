@@ -1,5 +1,6 @@
 #include "bml/xml/issues.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool repeats_another(const Report *report, const BmlIssue *last) {
@@ -12,18 +13,12 @@ static bool repeats_another(const Report *report, const BmlIssue *last) {
 }
 
 void xml_report_list(Report *report, TextPosition position, const char *format, va_list arguments) {
-    report_add_list(report, NULL, "", format, arguments);
-    if (report_is_full(report)) {
-        return;
-    }
-    /* As in any issue, one allocation holds the path, a NUL and the message. */
-    BmlIssue *issue = &report->issues.items[report->issues.count - 1];
-    char *text =
-        memory_format(XML_PATH_FORMAT "%c%s", position.line, position.column, '\0', issue->message);
-    free((char *)issue->path);
-    *issue = (BmlIssue){text, text + strlen(text) + 1};
-    if (repeats_another(report, issue)) {
-        free(text);
+    char path[sizeof "line 18446744073709551615, column 18446744073709551615"];
+    snprintf(path, sizeof path, XML_PATH_FORMAT, position.line, position.column);
+    report_add_list(report, PATH_WHOLE(path), "", format, arguments);
+    const BmlIssue *last = &report->issues.items[report->issues.count - 1];
+    if (!report_is_full(report) && repeats_another(report, last)) {
+        free((char *)last->path);
         report->issues.count--;
     }
 }
@@ -33,4 +28,10 @@ void xml_report(Report *report, TextPosition position, const char *format, ...) 
     va_start(arguments, format);
     xml_report_list(report, position, format, arguments);
     va_end(arguments);
+}
+
+size_t xml_issue_line(const BmlIssue *issue) {
+    const size_t length = strcspn(XML_PATH_FORMAT, "%");
+    bool is_position = strncmp(issue->path, XML_PATH_FORMAT, length) == 0;
+    return is_position ? strtoul(issue->path + length, NULL, 10) : 0;
 }

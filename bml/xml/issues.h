@@ -11,3 +11,6 @@ void xml_report(Report *report, TextPosition position, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void xml_report_list(Report *report, TextPosition position, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));
+
+/* The line in an issue's path, or 0 if that is a JSON Pointer. */
+size_t xml_issue_line(const BmlIssue *issue);

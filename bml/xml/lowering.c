@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-Lowering lowering_begin(const BmlDialect *dialect, const XmlNode *root, Report *report) {
-    Lowering lowering = {dialect, report, .message = memory_checked(cJSON_CreateObject())};
+Lowering lowering_begin(const Language *language, const XmlNode *root, Report *report) {
+    Lowering lowering = {language, report, .message = memory_checked(cJSON_CreateObject())};
     cJSON_AddStringToObject(lowering.message, "type", "behaviours");
     lowering.data = memory_checked(cJSON_AddArrayToObject(lowering.message, "data"));
     lowering_note(&lowering, lowering.message, root);
@@ -61,5 +61,22 @@ static TextPosition position_of(const Lowering *lowering, const char *pointer) {
 void lowering_trace(Lowering *lowering, const Report *of_json) {
     ARRAY_FOREACH(issue, of_json->issues) {
         xml_report(lowering->report, position_of(lowering, issue->path), "%s", issue->message);
+    }
+}
+
+static void trace_place(const Lowering *lowering, char **place) {
+    if (*place) {
+        TextPosition position = position_of(lowering, *place);
+        free(*place);
+        *place = memory_format(XML_PATH_FORMAT, position.line, position.column);
+    }
+}
+
+void lowering_trace_places(const Lowering *lowering, Script *script) {
+    ARRAY_FOREACH(behaviour, script->behaviours) {
+        trace_place(lowering, &behaviour->target_place);
+        ARRAY_FOREACH(pin, behaviour->pins) {
+            trace_place(lowering, &pin->place);
+        }
     }
 }

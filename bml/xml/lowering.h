@@ -12,7 +12,7 @@ typedef struct {
 } Origin;
 
 typedef struct {
-    const BmlDialect *dialect;
+    const Language *language;
     Report *report; /* for the reader's own issues */
     cJSON *message; /* {"type":"behaviours","data":[...]}; a reader may add keys */
     cJSON *data;
@@ -20,7 +20,7 @@ typedef struct {
 } Lowering;
 
 /* A message with no behaviours yet, which is traced to `root`. */
-Lowering lowering_begin(const BmlDialect *dialect, const XmlNode *root, Report *report);
+Lowering lowering_begin(const Language *language, const XmlNode *root, Report *report);
 void lowering_clear(Lowering *lowering);
 
 /* Appends {"type": type} to the data, traced to `source`, and returns it to be filled in. */
@@ -35,3 +35,7 @@ void lowering_warn(Lowering *lowering, const XmlNode *source, const char *format
 /* Adds the JSON reader's issues with the message to the lowering's report, each at the position of
  * the innermost part that was traced. */
 void lowering_trace(Lowering *lowering, const Report *of_json);
+
+/* The same for the places that a script keeps, for what is found wrong when it meets a character.
+ */
+void lowering_trace_places(const Lowering *lowering, Script *script);

@@ -62,9 +62,9 @@ static const struct {
 } point_names[2] = {{"location", "side", "digits"},
                     {"second_location", "second_side", "second_digits"}};
 
-/* What a location element names: a spot, or else contacts, or neither. */
+/* What a location element names: a locus, or else contacts, or neither. */
 typedef struct {
-    Spot spot;
+    Locus locus;
     Contact contacts[2];
 } Points;
 
@@ -80,12 +80,12 @@ static Aspect aspect_on(Side hand, Part part, Aspect aspect) {
     return (aspect == ASPECT_LEFT) == thumb_is_left ? ASPECT_RADIAL : ASPECT_ULNAR;
 }
 
-static void place_on_body(Spot *spot, size_t index, const Landmark *landmark, Flank flank) {
+static void place_on_body(Locus *locus, size_t index, const Landmark *landmark, Flank flank) {
     bool is_right = flank == FLANK_R || flank == FLANK_RR;
     Site twin = is_right ? landmark->on_right : landmark->on_left;
     bool is_at_twin = twin && (flank == FLANK_R || flank == FLANK_L);
-    spot->sites[index] = twin && flank ? twin : landmark->site;
-    spot->flanks[index] = is_at_twin ? FLANK_NONE : flank;
+    locus->sites[index] = twin && flank ? twin : landmark->site;
+    locus->flanks[index] = is_at_twin ? FLANK_NONE : flank;
 }
 
 static void place_on_limb(Contact *contact, const Landmark *landmark, Aspect aspect, char digit) {
@@ -99,7 +99,7 @@ static void place_on_limb(Contact *contact, const Landmark *landmark, Aspect asp
 /* `hand` is the one that any contacts are on. Several digits give the point between the outer two.
  */
 static Points read_points(Element element, Side hand) {
-    Points points = {.spot.gap =
+    Points points = {.locus.gap =
                          (Gap)attribute_word(element, "contact", ROWS(gap_words), GAP_USUAL)};
     Digits fingers = attribute_digits(element, "digits");
     size_t count = strlen(fingers.text);
@@ -117,7 +117,7 @@ static Points read_points(Element element, Side hand) {
             attribute_refuse(element, "second_location",
                              "a place on the body, or on the arm, as the first is");
         } else if (landmark->site) {
-            place_on_body(&points.spot, i, landmark, side ? side->flank : FLANK_NONE);
+            place_on_body(&points.locus, i, landmark, side ? side->flank : FLANK_NONE);
         } else {
             Aspect aspect = side ? aspect_on(hand, landmark->contact.part, side->aspect) : 0;
             place_on_limb(&points.contacts[i], landmark, aspect,
@@ -134,7 +134,7 @@ static Points read_points(Element element, Side hand) {
 static void read_contacts(const Player *player, const XmlNode *node, Side hand, Part last,
                           Contact contacts[2]) {
     Points points = node ? read_points(element_of(player, node), hand) : (Points){0};
-    if (points.spot.sites[0] || points.contacts[0].part > last || points.contacts[1].part > last) {
+    if (points.locus.sites[0] || points.contacts[0].part > last || points.contacts[1].part > last) {
         lowering_warn(player->lowering, node, "<%s> is not played: here it names a part of a hand",
                       node->name);
     } else {
@@ -150,13 +150,13 @@ static Side leading_hand(const Player *player) {
 static Points read_location(const Player *player, const XmlNode *node) {
     Side hand = leading_hand(player);
     Points points = read_points(element_of(player, node), opposite_hand(hand));
-    read_contacts(player, grammar_from(node->child), hand, PART_WRIST, points.spot.own);
+    read_contacts(player, grammar_from(node->child), hand, PART_WRIST, points.locus.own);
     return points;
 }
 
 /* ---- Steps ---- */
 
-static bool is_central(const Spot *spot) {
+static bool is_central(const Locus *locus) {
     static const bool has_twins[SITE_COUNT] = {
         [SITE_EYEBROW_LEFT] = true, [SITE_EYEBROW_RIGHT] = true, [SITE_EYE] = true,
         [SITE_EYE_LEFT] = true,     [SITE_EYE_RIGHT] = true,     [SITE_EAR] = true,
@@ -164,14 +164,14 @@ static bool is_central(const Spot *spot) {
         [SITE_EARLOBE_LEFT] = true, [SITE_EARLOBE_RIGHT] = true, [SITE_CHEEK] = true,
         [SITE_CHEEK_LEFT] = true,   [SITE_CHEEK_RIGHT] = true,
     };
-    return !spot->flanks[0] && !spot->flanks[1] && !has_twins[spot->sites[0]];
+    return !locus->flanks[0] && !locus->flanks[1] && !has_twins[locus->sites[0]];
 }
 
 /* Two hands that go to one place stand on either side of it. */
 static void add_place(const Player *player, Step step) {
-    if (player->hands == SIDE_BOTH && is_central(&step.spot)) {
-        step.spot.flanks[0] = FLANK_R;
-        step.spot.flanks[1] = step.spot.sites[1] ? FLANK_R : FLANK_NONE;
+    if (player->hands == SIDE_BOTH && is_central(&step.locus)) {
+        step.locus.flanks[0] = FLANK_R;
+        step.locus.flanks[1] = step.locus.sites[1] ? FLANK_R : FLANK_NONE;
     }
     player_add(player, step);
 }
@@ -184,12 +184,12 @@ static void add_meeting(const Player *player, const XmlNode *node, Stretch time,
 }
 
 static void take_points(const Player *player, const XmlNode *node, Points points, Stretch time) {
-    if (points.spot.sites[0]) {
-        add_place(player, (Step){STEP_PLACE, .time = time, .source = node, .spot = points.spot});
+    if (points.locus.sites[0]) {
+        add_place(player, (Step){STEP_PLACE, .time = time, .source = node, .locus = points.locus});
     } else if (points.contacts[0].part) {
-        Gap gap = points.spot.gap == GAP_USUAL ? GAP_TOUCH : points.spot.gap;
+        Gap gap = points.locus.gap == GAP_USUAL ? GAP_TOUCH : points.locus.gap;
         add_meeting(player, node, time,
-                    (Rendezvous){{points.spot.own[0], points.spot.own[1]},
+                    (Rendezvous){{points.locus.own[0], points.locus.own[1]},
                                  {points.contacts[0], points.contacts[1]},
                                  .gap = gap});
     }
@@ -219,8 +219,8 @@ static void approach_body(const Player *player, const XmlNode *node, Stretch tim
     FOR_EACH_HAND(hand) {
         const Step *held = held_step(player->score, hand, STEP_PLACE);
         Step step = {STEP_PLACE, hand, time, .source = node,
-                     .spot = held ? held->spot : spot_neutral(hand)};
-        step.spot.gap = gap;
+                     .locus = held ? held->locus : locus_neutral(hand)};
+        step.locus.gap = gap;
         if (player->hands != opposite_hand(hand)) {
             score_add(player->score, step);
         }
@@ -230,17 +230,17 @@ static void approach_body(const Player *player, const XmlNode *node, Stretch tim
 /* The pair as a whole goes there, so a place to one side is not mirrored. */
 static void place_pair(const Player *player, const XmlNode *node, Stretch time, bool are_alike) {
     Points points = read_location(player, node);
-    if (!points.spot.sites[0]) {
+    if (!points.locus.sites[0]) {
         take_points(player, node, points, time);
         return;
     }
-    bool stand_apart = is_central(&points.spot);
+    bool stand_apart = is_central(&points.locus);
     FOR_EACH_HAND(hand) {
-        Step step = {STEP_PLACE, hand, time, .source = node, .spot = points.spot};
+        Step step = {STEP_PLACE, hand, time, .source = node, .locus = points.locus};
         Flank flank = hand == SIDE_LEFT ? FLANK_L : FLANK_R;
         if (stand_apart) {
-            step.spot.flanks[0] = are_alike || hand == leading_hand(player) ? flank : FLANK_NONE;
-            step.spot.flanks[1] = flank;
+            step.locus.flanks[0] = are_alike || hand == leading_hand(player) ? flank : FLANK_NONE;
+            step.locus.flanks[1] = flank;
         }
         score_add(player->score, step);
     }
@@ -288,8 +288,8 @@ static void take_split(const Player *player, const XmlNode *node, Stretch time) 
         points[i] = read_location(&branches[i], children[i]);
     }
     if (points[0].contacts[0].part && points[1].contacts[0].part) {
-        if (!points[0].spot.own[0].part && points[1].contacts[0].part <= PART_WRIST) {
-            points[0].spot.own[0] = points[1].contacts[0];
+        if (!points[0].locus.own[0].part && points[1].contacts[0].part <= PART_WRIST) {
+            points[0].locus.own[0] = points[1].contacts[0];
         }
         points[1] = (Points){0};
     }

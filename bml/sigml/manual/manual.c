@@ -55,7 +55,7 @@ static void settle_hands(const Player *player, const XmlNode *manual, size_t fir
         } else if (uses(score, first, hand) &&
                    score_holding(score, hand, posed).steps[STEP_PLACE] == NONE) {
             score_add(score, (Step){STEP_PLACE, hand, player->approach, .source = manual,
-                                    .spot = spot_neutral(hand)});
+                                    .locus = locus_neutral(hand)});
         }
         if (score_holding(score, hand, score->steps.count).stroke_count > most_strokes) {
             lowering_warn(player->lowering, manual,

@@ -81,24 +81,24 @@ static double play_together(const Player *player, const XmlNode *node, double st
     typedef struct {
         size_t first;
         double end;
-    } Voice;
+    } Strand;
     Score *score = player->score;
-    ARRAY(Voice) voices = {0};
+    ARRAY(Strand) strands = {0};
     double end = start;
     GRAMMAR_FOREACH(child, node) {
-        Player branch = splits ? player_of_branch(player, voices.count) : *player;
-        Voice voice = {score->steps.count, play_motion(&branch, child, start)};
-        end = fmax(end, voice.end);
-        ARRAY_PUSH(voices, voice);
+        Player branch = splits ? player_of_branch(player, strands.count) : *player;
+        Strand strand = {score->steps.count, play_motion(&branch, child, start)};
+        end = fmax(end, strand.end);
+        ARRAY_PUSH(strands, strand);
     }
     Score earlier = *score;
-    for (size_t i = voices.count; i-- > 0;) {
-        Voice voice = voices.items[i];
-        score_retime(&earlier, voice.first, (Stretch){start, voice.end}, (Stretch){start, end});
-        earlier.steps.count = voice.first;
+    for (size_t i = strands.count; i-- > 0;) {
+        Strand strand = strands.items[i];
+        score_retime(&earlier, strand.first, (Stretch){start, strand.end}, (Stretch){start, end});
+        earlier.steps.count = strand.first;
     }
     aim_strokes(score, earlier.steps.count);
-    free(voices.items);
+    free(strands.items);
     return end;
 }
 
@@ -141,7 +141,7 @@ static const struct MotionRow {
 };
 
 /* Each is a flag, and in older files the value of `manner`. */
-static const struct Manner {
+static const struct MannerRow {
     const char *name;
     double speed, pause_seconds;
 } manners[] = {
@@ -157,10 +157,10 @@ double play_motion(const Player *player, const XmlNode *node, double start) {
         return start;
     }
     Element element = element_of(player, node);
-    const struct Manner *named = attribute_row(element, "manner", ROWS(manners));
+    const struct MannerRow *named = attribute_row(element, "manner", ROWS(manners));
     double speed = attribute_factor(element, "speed");
     double pause = 0;
-    for (const struct Manner *manner = manners; manner < manners + COUNT_OF(manners); manner++) {
+    for (const struct MannerRow *manner = manners; manner < manners + COUNT_OF(manners); manner++) {
         if (attribute_flag(element, manner->name) || manner == named) {
             speed *= manner->speed;
             pause += manner->pause_seconds;

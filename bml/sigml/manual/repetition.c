@@ -74,7 +74,7 @@ static void restore_place(const Body *body, Side hand, const Holding *then, Bear
     Score *score = body->score;
     if (then->steps[STEP_PLACE] == NONE) {
         score_add(score, (Step){STEP_PLACE, hand, time, .source = body->source,
-                                .spot = spot_neutral(hand)});
+                                .locus = locus_neutral(hand)});
     } else {
         retake(score, then->steps[STEP_PLACE], time);
     }
@@ -177,7 +177,7 @@ typedef struct {
     Bearing shift;               /* of the right hand's start, from one pass to the next */
     double growth, shift_growth; /* factors, likewise */
     bool takes_turns;
-} Plan;
+} Scheme;
 
 static double read_growth(Element element, const char *name, const char *size_name) {
     static const Word trends[] = {{"increasing", 1}, {"decreasing", -1}};
@@ -218,18 +218,18 @@ static double prolong(const Body *body, size_t passes) {
     return end;
 }
 
-static double repeat(const Player *player, const Body *body, Plan plan) {
+static double repeat(const Player *player, const Body *body, Scheme scheme) {
     double seconds = seconds_of(body->time);
     double return_seconds =
-        plan.takes_turns ? seconds : fmin(seconds * return_share, longest_return_seconds);
+        scheme.takes_turns ? seconds : fmin(seconds * return_share, longest_return_seconds);
     double time = body->time.end;
     double scale = 1;
     Bearing shift = {0};
-    for (size_t i = 0; plan.pattern->passes[i] && !body->score->is_overfull; i++) {
-        char pass = plan.pattern->passes[i];
-        scale *= plan.growth;
-        shift = bearing_add(shift, plan.shift, pow(plan.shift_growth, (double)i));
-        shift = plan.pattern->wanders ? bearing_add(shift, wanderings[i], 1) : shift;
+    for (size_t i = 0; scheme.pattern->passes[i] && !body->score->is_overfull; i++) {
+        char pass = scheme.pattern->passes[i];
+        scale *= scheme.growth;
+        shift = bearing_add(shift, scheme.shift, pow(scheme.shift_growth, (double)i));
+        shift = scheme.pattern->wanders ? bearing_add(shift, wanderings[i], 1) : shift;
         if (pass == 'R') {
             time = go_backwards(body, time, scale);
             continue;
@@ -239,7 +239,7 @@ static double repeat(const Player *player, const Body *body, Plan plan) {
             shifts[SIDE_LEFT] = bearing_mirrored(shift, player->symmetry);
         }
         size_t count = body->score->steps.count;
-        if (i == 0 || plan.pattern->passes[i - 1] != 'R') {
+        if (i == 0 || scheme.pattern->passes[i - 1] != 'R') {
             go_back(body, pass == 'H' ? NULL : shifts, (Stretch){time, time + return_seconds});
         }
         time += body->score->steps.count > count ? return_seconds : 0;
@@ -259,12 +259,12 @@ static double delay_left(Score *score, size_t first, double seconds) {
     return moved ? seconds : 0;
 }
 
-static double apply(const Player *player, const Body *body, Plan plan) {
-    const char *passes = plan.pattern->passes;
-    bool is_plain = !passes[strspn(passes, "AH")] && !plan.pattern->wanders && plan.growth == 1 &&
-                    !bearing_is_given(plan.shift);
+static double apply(const Player *player, const Body *body, Scheme scheme) {
+    const char *passes = scheme.pattern->passes;
+    bool is_plain = !passes[strspn(passes, "AH")] && !scheme.pattern->wanders &&
+                    scheme.growth == 1 && !bearing_is_given(scheme.shift);
     return is_plain && is_cyclic(body) ? prolong(body, strlen(passes) + 1)
-                                       : repeat(player, body, plan);
+                                       : repeat(player, body, scheme);
 }
 
 /* Hands that alternate in circles are on opposite sides of them. In anything else, the left starts
@@ -281,7 +281,7 @@ double play_repetition(const Player *player, const XmlNode *node, double start) 
     body.time = (Stretch){start, play_sequence(&inner, node, start)};
     body.last = score->steps.count;
 
-    Plan plan = {
+    Scheme scheme = {
         attribute_row(element, "repetition", ROWS(patterns)),
         bearing_scaled(bearing_unit(attribute_bearing(element, "repetition_baseshift")),
                        shift_metres[attribute_size(element, "baseshift_size")]),
@@ -291,19 +291,19 @@ double play_repetition(const Player *player, const XmlNode *node, double start) 
     };
     const struct Pattern *second = attribute_row(element, "second_repetition", ROWS(patterns));
     double pass_seconds = seconds_of(body.time);
-    plan.pattern = plan.pattern ? plan.pattern : &patterns[0];
+    scheme.pattern = scheme.pattern ? scheme.pattern : &patterns[0];
 
     /* Two repetitions from the start mean "many times", and not three times three. */
-    if (second && *second->passes == 'A' && *plan.pattern->passes == 'A' &&
-        !plan.pattern->wanders && !bearing_is_given(plan.shift)) {
+    if (second && *second->passes == 'A' && *scheme.pattern->passes == 'A' &&
+        !scheme.pattern->wanders && !bearing_is_given(scheme.shift)) {
         static const struct Pattern many = {"many", "AAA", false};
-        plan.pattern = &many;
+        scheme.pattern = &many;
         second = NULL;
     }
-    double end = apply(player, &body, plan);
+    double end = apply(player, &body, scheme);
     if (second) {
         body = (Body){score, node, body.first, score->steps.count, {start, end}};
-        end = apply(player, &body, (Plan){second, .growth = 1, .shift_growth = 1});
+        end = apply(player, &body, (Scheme){second, .growth = 1, .shift_growth = 1});
     }
-    return end + (plan.takes_turns ? delay_left(score, body.first, pass_seconds) : 0);
+    return end + (scheme.takes_turns ? delay_left(score, body.first, pass_seconds) : 0);
 }

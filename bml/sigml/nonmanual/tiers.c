@@ -25,7 +25,7 @@ typedef struct {
     Lowering *lowering;
     double speed;
     bool head_follows_eyes, fits_mouthing;
-} Tier;
+} Lane;
 
 /* ---- Reading an item ---- */
 
@@ -96,9 +96,9 @@ double tiers_seconds(Lowering *lowering, const XmlNode *nonmanual) {
 
 typedef struct {
     double start, peak, relax, end;
-} Envelope;
+} Swell;
 
-static void write_act(const Tier *tier, const XmlNode *source, Act act, Envelope envelope) {
+static void write_act(const Lane *tier, const XmlNode *source, Act act, Swell swell) {
     static const struct {
         const char *type, *key;
         const Vocabulary *words;
@@ -121,15 +121,15 @@ static void write_act(const Tier *tier, const XmlNode *source, Act act, Envelope
         add_rounded(behaviour, forms[act.kind].amount_key, fmin(act.amount, forms[act.kind].most));
     }
     if (swings_head(act)) {
-        double strokes = (envelope.relax - envelope.peak) * tier->speed / head_stroke_seconds;
-        double room = (envelope.relax - envelope.peak) / time_to_seconds(QUICKEST_HEAD_STROKE);
+        double strokes = (swell.relax - swell.peak) * tier->speed / head_stroke_seconds;
+        double room = (swell.relax - swell.peak) / time_to_seconds(QUICKEST_HEAD_STROKE);
         add_rounded(behaviour, "repetition", fmax(fmin(ceil(strokes), floor(room) - 1), 0));
     }
-    add_rounded(behaviour, "start", envelope.start);
+    add_rounded(behaviour, "start", swell.start);
     add_rounded(behaviour, act.kind == ACT_HEAD || act.kind == ACT_GAZE ? "ready" : "attackPeak",
-                envelope.peak);
-    add_rounded(behaviour, "relax", envelope.relax);
-    add_rounded(behaviour, "end", envelope.end);
+                swell.peak);
+    add_rounded(behaviour, "relax", swell.relax);
+    add_rounded(behaviour, "end", swell.end);
 }
 
 static Stretch slice_of(Stretch time, size_t index, size_t count) {
@@ -138,18 +138,17 @@ static Stretch slice_of(Stretch time, size_t index, size_t count) {
                      time.start + seconds * (double)(index + 1)};
 }
 
-static Envelope held_over(Stretch time, double speed) {
+static Swell held_over(Stretch time, double speed) {
     double onset = fmin(onset_seconds / speed, (time.end - time.start) * 0.8);
-    return (Envelope){time.start, time.start + onset, time.end, time.end + release_seconds};
+    return (Swell){time.start, time.start + onset, time.end, time.end + release_seconds};
 }
 
-static Envelope pulse_over(Stretch time) {
+static Swell pulse_over(Stretch time) {
     double seconds = time.end - time.start;
-    return (Envelope){time.start, time.start + 0.45 * seconds, time.start + 0.55 * seconds,
-                      time.end};
+    return (Swell){time.start, time.start + 0.45 * seconds, time.start + 0.55 * seconds, time.end};
 }
 
-static void write_code(const Tier *tier, Element item, const Code *code, Stretch time) {
+static void write_code(const Lane *tier, Element item, const Code *code, Stretch time) {
     double speed = tier->speed * attribute_factor(item, "speed");
     double amount =
         attribute_factor(item, "amount") * (attribute_flag(item, "big") ? big_amount : 1);
@@ -160,7 +159,7 @@ static void write_code(const Tier *tier, Element item, const Code *code, Stretch
     for (size_t pulse = 0; pulse < (code->rhythm == RHYTHM_REPEATED ? PULSE_COUNT : 1); pulse++) {
         for (size_t i = 0; i < count; i++) {
             double shut = fmax(time.end - blink_seconds, time.start);
-            const Envelope envelopes[] = {
+            const Swell swells[] = {
                 [RHYTHM_HELD] = held_over(time, speed),
                 [RHYTHM_ONCE] = pulse_over(time),
                 [RHYTHM_REPEATED] = pulse_over(slice_of(time, pulse, PULSE_COUNT)),
@@ -169,14 +168,14 @@ static void write_code(const Tier *tier, Element item, const Code *code, Stretch
             };
             Act act = code->acts[i];
             act.amount *= amount;
-            write_act(tier, item.node, act, envelopes[code->rhythm]);
+            write_act(tier, item.node, act, swells[code->rhythm]);
         }
     }
 }
 
 /* ---- Writing a tier ---- */
 
-static void write_item(const Tier *tier, const XmlNode *node, Stretch time) {
+static void write_item(const Lane *tier, const XmlNode *node, Stretch time) {
     Element item = {tier->lowering, node};
     const Code *code = code_of(item);
     if (is_group(node)) {
@@ -212,7 +211,7 @@ static bool links_head_to_eyes(const XmlNode *node) {
 }
 
 void tiers_write(Lowering *lowering, const XmlNode *nonmanual, Stretch time, double speed) {
-    Tier tier = {lowering, speed, .head_follows_eyes = links_head_to_eyes(nonmanual)};
+    Lane tier = {lowering, speed, .head_follows_eyes = links_head_to_eyes(nonmanual)};
     GRAMMAR_FOREACH(node, nonmanual) {
         Element element = {lowering, node};
         tier.fits_mouthing = attribute_flag(element, "fitpicturetomanual");

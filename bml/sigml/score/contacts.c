@@ -114,24 +114,24 @@ static Bearing way_to_skin(Site site, Side hand) {
 }
 
 /* No part, for a hand that is held in the air by its palm. */
-static Contact usual_part(const Spot *spot, const HandPose *pose) {
-    Bearing way = way_to_skin(spot->sites[0], pose->side);
-    bool is_feature = spot->sites[0] > SITE_HEAD && spot->sites[0] < SITE_NECK;
+static Contact usual_part(const Locus *locus, const HandPose *pose) {
+    Bearing way = way_to_skin(locus->sites[0], pose->side);
+    bool is_feature = locus->sites[0] > SITE_HEAD && locus->sites[0] < SITE_NECK;
     bool points_away = bearing_dot(pose->pointing, way) < -0.5;
-    if (pose->profile.has_point && !points_away && (is_feature || spot->gap == GAP_TOUCH)) {
+    if (pose->profile.has_point && !points_away && (is_feature || locus->gap == GAP_TOUCH)) {
         return pose->profile.end;
     }
-    return spot->gap == GAP_TOUCH ? part_facing(pose, way) : (Contact){0};
+    return locus->gap == GAP_TOUCH ? part_facing(pose, way) : (Contact){0};
 }
 
-void contacts_write_place(const Spot *spot, const HandPose *pose, cJSON *gesture) {
-    Contact own[] = {spot->own[0].part ? completed(spot->own[0], pose) : usual_part(spot, pose),
-                     completed(spot->own[1], pose)};
-    add_word(gesture, "locationBodyArm", &sites, (int)spot->sites[0]);
-    add_word(gesture, "side", &flanks, (int)spot->flanks[0]);
-    add_word(gesture, "secondLocationBodyArm", &sites, (int)spot->sites[1]);
-    add_word(gesture, "secondSide", &flanks, (int)spot->flanks[1]);
-    add_rounded(gesture, "distance", (own[0].part ? part_gaps : palm_gaps)[spot->gap]);
+void contacts_write_place(const Locus *locus, const HandPose *pose, cJSON *gesture) {
+    Contact own[] = {locus->own[0].part ? completed(locus->own[0], pose) : usual_part(locus, pose),
+                     completed(locus->own[1], pose)};
+    add_word(gesture, "locationBodyArm", &sites, (int)locus->sites[0]);
+    add_word(gesture, "side", &flanks, (int)locus->flanks[0]);
+    add_word(gesture, "secondLocationBodyArm", &sites, (int)locus->sites[1]);
+    add_word(gesture, "secondSide", &flanks, (int)locus->flanks[1]);
+    add_rounded(gesture, "distance", (own[0].part ? part_gaps : palm_gaps)[locus->gap]);
     own[0] = own[0].part ? own[0] : flat_profile.front;
     write_contacts(own, source_keys, gesture);
 }

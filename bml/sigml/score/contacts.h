@@ -16,7 +16,7 @@ HandPose hand_pose_usual(Side side);
 /* The roll that is meant by one with an I or an O, which name a way for the palm to face. */
 Bearing hand_pose_flatten(const HandPose *pose, Bearing roll);
 
-void contacts_write_place(const Spot *spot, const HandPose *pose, cJSON *gesture);
+void contacts_write_place(const Locus *locus, const HandPose *pose, cJSON *gesture);
 
 /* Returns whether both hands move. */
 bool contacts_write_meeting(const Rendezvous *rendezvous, const HandPose *own,

@@ -45,7 +45,7 @@ static void write_roll(Writer *writer, const Step *step, cJSON *gesture) {
 }
 
 static void write_place(Writer *writer, const Step *step, cJSON *gesture) {
-    contacts_write_place(&step->spot, &writer->poses[step->hand], gesture);
+    contacts_write_place(&step->locus, &writer->poses[step->hand], gesture);
 }
 
 static void write_meeting(Writer *writer, const Step *step, cJSON *gesture) {

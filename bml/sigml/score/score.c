@@ -87,8 +87,8 @@ Step step_mirrored(Step step, Symmetry symmetry) {
         if (step.kind == STEP_POINTING || step.kind == STEP_ROLL) {
             step.directions[i].left *= -1;
         } else if (step.kind == STEP_PLACE) {
-            step.spot.sites[i] = site_mirrored(step.spot.sites[i]);
-            step.spot.flanks[i] = opposite[step.spot.flanks[i]];
+            step.locus.sites[i] = site_mirrored(step.locus.sites[i]);
+            step.locus.flanks[i] = opposite[step.locus.flanks[i]];
         }
     }
     if (step.kind == STEP_STROKE) {
@@ -131,8 +131,8 @@ Bearing trace_offset(const Trace *trace) {
 
 /* ---- What a hand holds ---- */
 
-Spot spot_neutral(Side hand) {
-    return (Spot){{SITE_CHEST}, {hand == SIDE_LEFT ? FLANK_L : FLANK_R}, .gap = GAP_USUAL};
+Locus locus_neutral(Side hand) {
+    return (Locus){{SITE_CHEST}, {hand == SIDE_LEFT ? FLANK_L : FLANK_R}, .gap = GAP_USUAL};
 }
 
 static double start_of(const Score *score, int index) {

@@ -35,7 +35,7 @@ typedef struct {
     Flank flanks[2];
     Gap gap;
     Contact own[2];
-} Spot;
+} Locus;
 
 /* The step's hand goes to the other. */
 typedef struct {
@@ -72,7 +72,7 @@ typedef struct {
     union {
         const XmlNode *shape;  /* the <handconfig> that names the handshape which `source` bends */
         Bearing directions[2]; /* of pointing or roll */
-        Spot spot;
+        Locus locus;
         Rendezvous rendezvous;
         Trace trace;
         Waggle waggle;
@@ -120,7 +120,7 @@ Trace trace_reversed(Trace trace);
 Bearing trace_offset(const Trace *trace);
 
 /* Where a hand is when nothing says. */
-Spot spot_neutral(Side hand);
+Locus locus_neutral(Side hand);
 
 /* What a hand holds after some steps. */
 typedef struct {
