@@ -21,7 +21,7 @@ void ear_init(Ear *ear, int sample_rate) {
         Phone phone = {0, BML_SECOND, viseme, 0.5F};
         Utterance held = {.phones = {&phone, 1, 1}, .length = phone.end, .settles = phone.end};
         float mouth[ARTICULATOR_COUNT];
-        utterance_sample(&held, phone.end / 2, mouth);
+        utterance_sample(&held, phone.end / 2, NULL, mouth);
         memcpy(ear->postures[viseme - VISEME_REST], mouth, MOUTH_VISEMES * sizeof(float));
     }
     ear->shares[0][0] = ear->shares[1][0] = 1;
