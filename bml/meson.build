@@ -1,6 +1,7 @@
 bml_sources = files(
   'base64.c',
   'json/behaviours/read_behaviour.c',
+  'json/behaviours/read_sign.c',
   'json/behaviours/read_speech.c',
   'json/behaviours/read_timing.c',
   'json/fields/clips.c',

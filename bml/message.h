@@ -54,8 +54,9 @@ typedef struct {
 
 /* What messages may say: a dialect, and what only this program can add to one. */
 typedef struct {
-    BmlDialect dialect;      /* no limit may be 0 */
-    const Lexicon *gestures; /* may be NULL */
+    BmlDialect dialect;             /* no limit may be 0 */
+    const Lexicon *gestures;        /* may be NULL */
+    const struct Dictionary *signs; /* likewise */
 
     /* A `say` is given its voice as it is read, a line of prose_sentence at a time; or later, by
      * chunks with its ticket; or with neither, it is mouthed in silence. */

@@ -1,5 +1,6 @@
 #include "bml/script.h"
 
+#include "bml/lexicon/routine.h"
 #include "bml/plan/recital.h"
 
 #include <string.h>
@@ -148,6 +149,14 @@ static void cue_marks(Script *script, const Behaviour *speech) {
     }
 }
 
+/* At one instant, a gloss goes after the start. */
+static void cue_glosses(Script *script, const Behaviour *sign) {
+    ARRAY_FOREACH(gloss, sign->routine.glosses->marks) {
+        ARRAY_PUSH(script->cues,
+                   (Cue){routine_time(sign, (*gloss)->time), sign, SYNC_STROKE, *gloss});
+    }
+}
+
 static void cue_points(Script *script, const Behaviour *behaviour) {
     for (Sync sync = SYNC_START; sync < SYNC_COUNT && time_is_known(behaviour->sync[sync]);
          sync++) {
@@ -158,6 +167,8 @@ static void cue_points(Script *script, const Behaviour *behaviour) {
     }
     if (behaviour->kind == KIND_SPEECH && behaviour->speech.recital && behaviour->id) {
         cue_marks(script, behaviour);
+    } else if (behaviour->kind == KIND_SIGN) {
+        cue_glosses(script, behaviour);
     }
 }
 

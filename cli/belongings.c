@@ -6,6 +6,7 @@
 #include "cli/naming.h"
 #include "cli/print.h"
 #include "cli/shelf.h"
+#include "cli/signs.h"
 #include "server/voice/synthesis.h"
 
 #include <dirent.h>
@@ -119,24 +120,37 @@ static void learn_animations(Belongings *belongings, const Setup *recorded) {
     belongings->language.dialect.animation_count = setup->animations.count;
 }
 
-static bool load_gestures(Belongings *belongings, const Options *options, const Setup *recorded) {
-    Setup *setup = &belongings->setup;
-    ARRAY_FOREACH(folder, options->gestures) {
-        ARRAY_PUSH(setup->gestures, absolute(*folder));
-    }
-    for (size_t i = 0; i < recorded->gestures.count && options->gestures.count == 0; i++) {
-        ARRAY_PUSH(setup->gestures, memory_copy_text(recorded->gestures.items[i]));
-    }
+/* The folders of --gestures or --signs, or else those of the recording. */
+typedef struct {
+    const char *option;
+    bool (*load)(Belongings *, const char *folder);
+    const Folders *given;
+    const Paths *recorded;
+    Paths *kept;
+} Library;
+
+static bool load_library(Belongings *belongings, Library library) {
+    size_t given = library.given->count;
     bool loaded = true;
-    for (size_t i = 0; loaded && i < setup->gestures.count; i++) {
-        loaded = gestures_load(belongings, options->gestures.count ? options->gestures.items[i]
-                                                                   : setup->gestures.items[i]);
+    for (size_t i = 0; loaded && i < (given ? given : library.recorded->count); i++) {
+        const char *folder = given ? library.given->items[i] : library.recorded->items[i];
+        ARRAY_PUSH(*library.kept, absolute(folder));
+        loaded = library.load(belongings, folder);
     }
-    if (!loaded && options->gestures.count == 0) {
-        fputs("bmld: the recording was made with those gestures; give them with --gestures\n",
-              stderr);
+    if (!loaded && !given) {
+        fprintf(stderr, "bmld: the recording was made with those %s; give them with --%s\n",
+                library.option, library.option);
     }
     return loaded;
+}
+
+/* A gesture may hold a sign. */
+static bool load_libraries(Belongings *belongings, const Options *options, const Setup *recorded) {
+    Setup *setup = &belongings->setup;
+    return load_library(belongings, (Library){"signs", signs_load, &options->signs,
+                                              &recorded->signs, &setup->signs}) &&
+           load_library(belongings, (Library){"gestures", gestures_load, &options->gestures,
+                                              &recorded->gestures, &setup->gestures});
 }
 
 bool belongings_load(const Options *options, const Setup *recorded, Belongings *belongings) {
@@ -154,6 +168,7 @@ bool belongings_load(const Options *options, const Setup *recorded, Belongings *
     belongings->setup.life = options->life >= 0 ? options->life : recorded->life;
     belongings->setup.life *= !belongings->setup.character.no_idle;
     belongings->language = (Language){.gestures = &belongings->gestures,
+                                      .signs = &belongings->signs,
                                       .synthesize = synthesize,
                                       .synthesizes_later = is_replay};
     limits_apply(&limits, &belongings->language.dialect);
@@ -162,7 +177,7 @@ bool belongings_load(const Options *options, const Setup *recorded, Belongings *
                   faces_load(belongings, folder, options);
     free(folder);
     learn_animations(belongings, recorded);
-    return loaded && load_gestures(belongings, options, recorded);
+    return loaded && load_libraries(belongings, options, recorded);
 }
 
 static bool add_page(Assets *assets, const char *folder, const char *name) {
@@ -212,6 +227,7 @@ bool belongings_add_pages(Belongings *belongings) {
 void belongings_clear(Belongings *belongings) {
     setup_clear(&belongings->setup);
     lexicon_clear(&belongings->gestures);
+    dictionary_clear(&belongings->signs);
     wardrobe_clear(&belongings->wardrobe);
     assets_clear(&belongings->assets);
 }

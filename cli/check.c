@@ -4,6 +4,7 @@
 #include "cli/input.h"
 #include "cli/print.h"
 #include "cli/rehearsal.h"
+#include "cli/signs.h"
 
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
@@ -51,6 +52,9 @@ int command_check(const Options *options) {
     for (size_t i = 0; loaded && i < options->gestures.count; i++) {
         print_visibly(stdout, options->gestures.items[i]);
         puts(": the gestures have no errors");
+    }
+    if (loaded && options->signs.count > 0 && options->operand_count == 0) {
+        signs_check(&belongings.language);
     }
     bool playable = loaded;
     for (int i = 0; loaded && i < options->operand_count; i++) {

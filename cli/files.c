@@ -47,6 +47,12 @@ BmlBytes file_read(const char *path) {
     return bytes;
 }
 
+/* Hidden files are editors' and operating systems' own. */
+bool file_is_listed(const char *name, const char *extension) {
+    const char *dot = strrchr(name, '.');
+    return name[0] != '.' && dot && strcasecmp(dot, extension) == 0;
+}
+
 void file_explain_failure(const char *name) {
     int error = errno;
     fputs("bmld: cannot read ", stderr);

@@ -16,10 +16,8 @@ typedef struct {
 
 typedef ARRAY(GestureFile) GestureFiles;
 
-/* Hidden files are editors' and operating systems' own. */
 static int is_gesture_file(const struct dirent *entry) {
-    const char *dot = strrchr(entry->d_name, '.');
-    return entry->d_name[0] != '.' && dot && strcasecmp(dot, extension) == 0;
+    return file_is_listed(entry->d_name, extension);
 }
 
 static bool read_files(const char *folder, GestureFiles *files) {

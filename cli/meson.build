@@ -17,5 +17,6 @@ cli_sources = files(
   'replay.c',
   'rig.c',
   'shelf.c',
+  'signs.c',
   'wav.c',
 )

@@ -79,6 +79,11 @@ static bool add_gestures(Options *options, const char *text) {
     return *text != '\0';
 }
 
+static bool add_signs(Options *options, const char *text) {
+    ARRAY_PUSH(options->signs, text);
+    return *text != '\0';
+}
+
 static bool set_wav(Options *options, const char *text) {
     options->wav = text;
     return *text != '\0';
@@ -184,6 +189,7 @@ const OptionRow option_rows[] = {
     {"from",     0,   "S",    COMMAND_RENDER, set_from,     "a number of seconds, from 0 to a year", .about = "the time of the first frame (0)"},
     {"character", 0,  "NAME", COMMAND_RENDER | COMMAND_CHECK, set_character, "a character's name", .about = "the character to play, of a recording's (default)"},
     {"seed",     0,   "N",    PLAYERS,        set_seed,     "a whole number from 0 to 2^64 - 1", .about = "the seed of all randomness (0)"},
+    {"signs",    0,   "DIR",  READERS,        add_signs,    "a folder's name", .about = "add the SiGML files there to the dictionary of signs; may be repeated"},
     {"life",     0,   "AMOUNT", PLAYERS,      set_life,     "a number from 0 to 1", .about = "how much characters breathe, sway and look about (1)"},
     {"no-idle",  0,   NULL,   PLAYERS,        set_no_idle,  "", .about = "do nothing that no message asked for, not even blink"},
     {"output",   'o', "FILE", COMMAND_RENDER, set_output,   "a file's name", .about = "write to FILE instead of standard output"},

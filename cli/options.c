@@ -157,6 +157,7 @@ void options_clear(Options *options) {
     free(options->avatars.items);
     free(options->faces.items);
     free(options->gestures.items);
+    free(options->signs.items);
     free(access->origins.items);
     free(access->hosts.items);
     free(access->send_token);

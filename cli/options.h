@@ -22,13 +22,15 @@ typedef struct {
     const char *overrides; /* a file, or NULL */
 } AvatarOption;
 
+typedef ARRAY(const char *) Folders;
+
 typedef struct {
     ServerOptions server; /* the other commands share its limits on a message */
     double fps;           /* 0 if it was not given */
     uint64_t seed;
     bool has_seed, no_idle;
-    double life;                  /* negative if it was not given */
-    ARRAY(const char *) gestures; /* folders */
+    double life; /* negative if it was not given */
+    Folders gestures, signs;
     const char *wav;
     const char *character;
     BmlTime from;

@@ -135,6 +135,7 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
         start_manner(body, behaviour->manner, schedule->sync[SYNC_START]);
         break;
     case KIND_ROUTINE: /* its parts are behaviours of their own */
+    case KIND_SIGN:
     case KIND_ANIMATION:
     case KIND_WAIT:
     case KIND_CONSTRAINT:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bml/message.h"
+#include "bml/sigml/dictionary.h"
 #include "server/assets.h"
 #include "server/journal/recording.h"
 #include "server/limits.h"
@@ -22,6 +23,7 @@ typedef struct {
     Setup setup;
     Language language;
     Lexicon gestures;
+    Dictionary signs;
     Wardrobe wardrobe; /* those that were given, in order, and then those that are built in */
     Assets assets;
 } Belongings;

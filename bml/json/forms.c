@@ -66,11 +66,14 @@ const Form timed_form = {.open = true, .tables = {(const Field[]){
 #undef TARGET
 #define TARGET Draft
 
+#define IDENTITY_FIELDS \
+    {"type", "What kind of behaviour this is.", .type = FIELD_ELSEWHERE}, \
+    {"id", "Names the behaviour, so that its sync points are reported.", AT(ID, behaviour.id)}, \
+    {"required", "If it cannot be played, none of the block is.", AT(FLAG, behaviour.is_required)}
+
 static const Field identity_fields[] = {
-    {"type", "What kind of behaviour this is.", .type = FIELD_ELSEWHERE},
-    {"id", "Names the behaviour, so that its sync points are reported.", AT(ID, behaviour.id)},
+    IDENTITY_FIELDS,
     {"gloss", "A label, with no effect.", .type = FIELD_LABEL},
-    {"required", "If it cannot be played, none of the block is.", AT(FLAG, behaviour.is_required)},
     {0},
 };
 
@@ -153,6 +156,14 @@ static const Field hand_fields[] = {
 
 static const Field routine_fields[] = {
     {"lexeme", "A gesture of the library, such as WAVE.", AT(TEXT, name), .required = true},
+    {0},
+};
+
+#define GLOSSES .type = FIELD_ELSEWHERE, .schema = "{'type':['array','string'],'items':{'type':['string','integer']}}"
+static const Field sign_fields[] = {
+    IDENTITY_FIELDS,
+    {"gloss", "The signs of a sentence, by their names in the dictionary.", GLOSSES, .required = true},
+    {"speed", "How many times the usual pace.", NUMBER(speed, 0.25, 4, 1)},
     {0},
 };
 
@@ -306,6 +317,7 @@ const Form behaviour_forms[KIND_COUNT] = {
     [KIND_ANIMATION] = {.tables = {identity_fields, span_fields, animation_fields}},
     [KIND_ROUTINE] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, routine_fields, hand_fields}},
     [KIND_POINTING] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, pointing_fields, hand_fields}},
+    [KIND_SIGN] = {.tables = {sign_fields, span_fields, hold_fields}},
     [KIND_STATE] = {.tables = {identity_fields, span_fields, state_fields}},
     [KIND_WAIT] = {.tables = {identity_fields, span_fields}},
     [KIND_CONSTRAINT] = {.tables = {identity_fields, constraint_fields}},
@@ -319,7 +331,7 @@ const Vocabulary behaviour_types = {"behaviour type", .words = (const Word[]){
     {"headDirectionShift", KIND_GAZE | TYPE_SHIFTS | TYPE_HEAD_ONLY},
     {"head", KIND_HEAD}, {"speech", KIND_SPEECH}, {"gesture", KIND_GESTURE},
     {"animation", KIND_ANIMATION}, {"pointing", KIND_POINTING}, {"state", KIND_STATE},
-    {"wait", KIND_WAIT}, {"constraint", KIND_CONSTRAINT},
+    {"wait", KIND_WAIT}, {"constraint", KIND_CONSTRAINT}, {"sign", KIND_SIGN},
     {0},
 }};
 

@@ -17,6 +17,7 @@ typedef struct {
     bool is_stream, is_silent, reports_words;
     const char *name;                    /* of an animation, or of a gesture in the library */
     Hand hand, mode;                     /* of such a gesture, or of a pointing */
+    float speed;                         /* of a sentence of signs */
     Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
 } Draft;
 

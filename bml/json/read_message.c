@@ -41,7 +41,7 @@ static bool holds_behaviours(const cJSON *object) {
 static void take_measure(Reading *reading, const Behaviour *behaviour) {
     if (behaviour->kind == KIND_FACE && behaviour->face.lexemes.count > 0) {
         reading->size += behaviour->face.lexemes.count - 1;
-    } else if (behaviour->kind == KIND_ROUTINE) {
+    } else if (kind_is_routine(behaviour->kind)) {
         reading->size += behaviour->routine.script->behaviours.count;
     } else if (behaviour->kind == KIND_CONSTRAINT) {
         reading->size += behaviour->pins.count;
@@ -63,10 +63,10 @@ static bool is_within_limits(Reading *reading, const Path *path) {
         return reader_refuse(reading->reader, path,
                              "a block may have only one stream, since its chunks name the block");
     }
-    return reader_refuse(reading->reader, path, "the block is past the limit of %zu behaviours%s",
-                         is_planned ? MAX_PLANNED : most,
-                         is_planned ? ", for one with references, voices, targets or named gestures"
-                                    : "");
+    return reader_refuse(
+        reading->reader, path, "the block is past the limit of %zu behaviours%s",
+        is_planned ? MAX_PLANNED : most,
+        is_planned ? ", for one with references, voices, targets, signs or named gestures" : "");
 }
 
 static bool read_entry(Reading *reading, const cJSON *json, const Path *path, Setting setting) {

@@ -13,6 +13,7 @@ static const char *const kind_names[KIND_COUNT] = {
     [KIND_ANIMATION] = "animation", [KIND_ROUTINE] = "namedGesture",
     [KIND_POINTING] = "pointing",   [KIND_STATE] = "state",
     [KIND_WAIT] = "wait",           [KIND_CONSTRAINT] = "constraint",
+    [KIND_SIGN] = "sign",
 };
 
 static cJSON *fragment(const char *format, ...) __attribute__((format(printf, 1, 2)));

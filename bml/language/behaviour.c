@@ -18,6 +18,14 @@ static void voicing_destroy(Voicing *voicing) {
     }
 }
 
+static void routine_clear(Routine *routine) {
+    script_release(routine->script);
+    if (routine->glosses) {
+        marks_clear(routine->glosses);
+        free(routine->glosses);
+    }
+}
+
 size_t behaviour_owned_bytes(const Behaviour *behaviour) {
     if (behaviour->is_borrowed) {
         return 0;
@@ -28,8 +36,9 @@ size_t behaviour_owned_bytes(const Behaviour *behaviour) {
     } else if (behaviour->kind == KIND_SPEECH) {
         bytes += 2 * behaviour->speech.phones.count * sizeof(Phone); /* the mouth takes a copy */
         bytes += behaviour->speech.voicing ? voicing_bytes(behaviour->speech.voicing) : 0;
-    } else if (behaviour->kind == KIND_ROUTINE) {
+    } else if (kind_is_routine(behaviour->kind)) {
         bytes += behaviour->routine.script->bytes;
+        bytes += behaviour->routine.glosses ? behaviour->routine.glosses->bytes : 0;
     }
     return bytes;
 }
@@ -46,8 +55,8 @@ void behaviour_clear(Behaviour *behaviour) {
     } else if (behaviour->kind == KIND_SPEECH) {
         free(behaviour->speech.phones.items);
         voicing_destroy(behaviour->speech.voicing);
-    } else if (behaviour->kind == KIND_ROUTINE) {
-        script_release(behaviour->routine.script);
+    } else if (kind_is_routine(behaviour->kind)) {
+        routine_clear(&behaviour->routine);
     }
     behaviour->id = behaviour->target_place = NULL;
     behaviour->is_borrowed = true;
@@ -62,6 +71,6 @@ const Focus *behaviour_focus(const Behaviour *behaviour) {
 
 bool behaviour_needs_plan(const Behaviour *behaviour) {
     return behaviour->pins.count > 0 || behaviour->target_place ||
-           behaviour->kind == KIND_ROUTINE ||
+           kind_is_routine(behaviour->kind) ||
            (behaviour->kind == KIND_SPEECH && behaviour->speech.voicing);
 }

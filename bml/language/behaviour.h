@@ -68,6 +68,8 @@ typedef struct {
 typedef struct {
     struct Script *script;
     Hand hand;
+    BmlTime phases[SYNC_COUNT]; /* its sync points, at the script's own pace */
+    Marks *glosses;             /* where each sign begins, at that pace; NULL for a gesture */
 } Routine;
 
 typedef struct {
@@ -123,6 +125,10 @@ typedef struct {
         Relation relation;
     };
 } Behaviour;
+
+static inline bool kind_is_routine(BehaviourKind kind) {
+    return kind == KIND_ROUTINE || kind == KIND_SIGN;
+}
 
 /* NULL for a kind that has none. */
 const Focus *behaviour_focus(const Behaviour *behaviour);

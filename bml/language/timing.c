@@ -27,6 +27,7 @@ static const Pattern patterns[KIND_COUNT] = {
     [KIND_ANIMATION] = {MILLISECONDS(2000), 0, 0, {ENDS}},
     [KIND_ROUTINE] = {0, 0, 0, {HOLD("ready"), STROKE}},
     [KIND_POINTING] = {0, 0, 0, {HOLD("ready"), STROKE}},
+    [KIND_SIGN] = {0, 0, 0, {HOLD("ready")}},
     [KIND_STATE] = {0, 0, 0, {ENDS}},
     [KIND_WAIT] = {0, 0, 0, {ENDS}},
 };

@@ -16,6 +16,7 @@ typedef enum {
     KIND_POINTING,
     KIND_STATE,
     KIND_WAIT,
+    KIND_SIGN, /* a routine that is made of a dictionary's signs */
     KIND_CONSTRAINT,
     KIND_COUNT,
 } BehaviourKind;

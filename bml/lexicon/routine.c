@@ -60,9 +60,12 @@ static void give_to_hand(Gesture *gesture, Hand asked) {
     }
 }
 
+BmlTime routine_time(const Behaviour *routine, BmlTime written) {
+    return warp(routine->routine.phases, routine->sync, written, false);
+}
+
 void routine_expand(const Behaviour *routine, Script *script) {
-    BmlTime phases[SYNC_COUNT];
-    routine_find_phases(routine->routine.script, phases);
+    const BmlTime *phases = routine->routine.phases;
     ARRAY_FOREACH(written, routine->routine.script->behaviours) {
         Behaviour part = *written;
         part.id = NULL;
@@ -76,7 +79,7 @@ void routine_expand(const Behaviour *routine, Script *script) {
         if (part.kind == KIND_GESTURE) {
             give_to_hand(&part.gesture, routine->routine.hand);
         }
-        if (part.kind != KIND_ROUTINE) { /* its own parts are beside it already */
+        if (!kind_is_routine(part.kind)) { /* its own parts are beside it already */
             ARRAY_PUSH(script->behaviours, part);
         }
     }

@@ -117,7 +117,7 @@ static void add_to_script(const Plan *plan, const Act *act, Script *script) {
         behaviour.releases_holder = true;
     }
     ARRAY_PUSH(script->behaviours, behaviour);
-    if (behaviour.kind == KIND_ROUTINE) {
+    if (kind_is_routine(behaviour.kind)) {
         routine_expand(&behaviour, script);
     }
 }

@@ -18,7 +18,7 @@ typedef struct {
 } SignFile;
 
 /* Zeroed, it has no signs. Once sorted it is only read, by any thread. */
-typedef struct {
+typedef struct Dictionary {
     ARRAY(SignFile) files;
     ARRAY(Headword) headwords;
 } Dictionary;

@@ -66,9 +66,8 @@ static bool can_play(Lowering *lowering, const XmlNode *sign, const Score *score
     return !score->is_overfull && seconds <= longest_sign_seconds;
 }
 
-static void write_sign(Sentence *sentence, Score *score, const XmlNode *sign, Stretch of_face,
-                       double speed) {
-    Lowering *lowering = sentence->lowering;
+static void write_sign(Sentence *sentence, Lowering *lowering, Score *score, const XmlNode *sign,
+                       Stretch of_face, double speed) {
     const char *gloss = xml_attribute(sign, "gloss");
     if (gloss) {
         cJSON *label = memory_checked(cJSON_CreateObject());
@@ -88,8 +87,7 @@ static void write_sign(Sentence *sentence, Score *score, const XmlNode *sign, St
     sentence->end = of_face.end;
 }
 
-bool sentence_add(Sentence *sentence, const XmlNode *sign, bool is_last) {
-    Lowering *lowering = sentence->lowering;
+bool sentence_add(Sentence *sentence, Lowering *lowering, const XmlNode *sign, bool is_last) {
     Element element = {lowering, sign};
     grammar_check(lowering, sign);
     double start = sentence->end;
@@ -113,7 +111,9 @@ bool sentence_add(Sentence *sentence, const XmlNode *sign, bool is_last) {
     }
     bool plays = !is_empty && can_play(lowering, sign, &score, end - start);
     if (plays) {
-        write_sign(sentence, &score, sign, (Stretch){start + face_delay / speed, end}, speed);
+        sentence->ready = start > 0 ? sentence->ready : approach.end / speed;
+        write_sign(sentence, lowering, &score, sign, (Stretch){start + face_delay / speed, end},
+                   speed);
     }
     free(score.steps.items);
     return plays;

@@ -30,13 +30,13 @@ bool sigml_is_gestural(Lowering *lowering, const XmlNode *sign) {
 
 /* Past the limit of behaviours the message is refused, so the rest would be wasted work. */
 bool sigml_lower(Lowering *lowering, const XmlNode *root) {
-    Sentence sentence = {lowering, .speed = 1};
+    Sentence sentence = {.speed = 1};
     cJSON_AddStringToObject(lowering->message, "composition", "APPEND");
     for (const XmlNode *sign = sigml_first_sign(root);
          sign && lowering->origins.count <= lowering->language->dialect.max_behaviours + 1;
          sign = sigml_next_sign(sign)) {
         if (sigml_is_gestural(lowering, sign)) {
-            sentence_add(&sentence, sign, !sigml_next_sign(sign));
+            sentence_add(&sentence, lowering, sign, !sigml_next_sign(sign));
         }
     }
     if (!sigml_first_sign(root)) {

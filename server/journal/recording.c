@@ -19,6 +19,13 @@ static const char *const event_names[RECORDED_KIND_COUNT] = {
     [RECORDED_VOICED] = "voiced",       [RECORDED_UNVOICED] = "unvoiced",
 };
 
+static void clear_paths(Paths *paths) {
+    ARRAY_FOREACH(path, *paths) {
+        free(*path);
+    }
+    free(paths->items);
+}
+
 void setup_clear(Setup *setup) {
     ARRAY_FOREACH(avatar, setup->avatars) {
         free(avatar->name);
@@ -28,10 +35,8 @@ void setup_clear(Setup *setup) {
     ARRAY_FOREACH(name, setup->animations) {
         free(*name);
     }
-    ARRAY_FOREACH(folder, setup->gestures) {
-        free(*folder);
-    }
-    free(setup->gestures.items);
+    clear_paths(&setup->gestures);
+    clear_paths(&setup->signs);
     free(setup->avatars.items);
     free(setup->animations.items);
 }
@@ -71,6 +76,13 @@ static void add_unless_null(cJSON *object, const char *key, const char *text) {
     }
 }
 
+static void add_paths(cJSON *object, const char *key, const Paths *paths) {
+    cJSON *list = cJSON_AddArrayToObject(object, key);
+    ARRAY_FOREACH(path, *paths) {
+        cJSON_AddItemToArray(list, cJSON_CreateString(*path));
+    }
+}
+
 static cJSON *describe_setup(const Setup *setup) {
     char seed[sizeof "18446744073709551615"]; /* a string, since a double cannot hold every one */
     snprintf(seed, sizeof seed, "%" PRIu64, setup->character.seed);
@@ -81,10 +93,8 @@ static cJSON *describe_setup(const Setup *setup) {
     cJSON_AddStringToObject(object, "seed", seed);
     cJSON_AddBoolToObject(object, "noIdle", setup->character.no_idle);
     cJSON_AddNumberToObject(object, "life", setup->life);
-    cJSON *gestures = cJSON_AddArrayToObject(object, "gestures");
-    ARRAY_FOREACH(folder, setup->gestures) {
-        cJSON_AddItemToArray(gestures, cJSON_CreateString(*folder));
-    }
+    add_paths(object, "gestures", &setup->gestures);
+    add_paths(object, "signs", &setup->signs);
     cJSON *avatars = cJSON_AddArrayToObject(object, "avatars");
     ARRAY_FOREACH(avatar, setup->avatars) {
         cJSON *files = cJSON_CreateObject();
@@ -160,6 +170,16 @@ static bool ends_line(BmlBytes line, const char *end) {
     return end + strspn(end, " \t\r\n") == line.data + line.length;
 }
 
+static bool read_paths(const cJSON *object, const char *key, Paths *paths) {
+    bool is_whole = true;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, key)) {
+        is_whole &= cJSON_IsString(item);
+        ARRAY_PUSH(*paths, memory_copy_text(cJSON_GetStringValue(item)));
+    }
+    return is_whole;
+}
+
 static bool read_setup(const cJSON *object, Setup *setup) {
     const char *seed = text_at(object, "seed");
     setup->fps = number_at(object, "fps");
@@ -170,10 +190,8 @@ static bool read_setup(const cJSON *object, Setup *setup) {
     bool is_whole = seed && setup->fps >= MIN_FPS && setup->fps <= MAX_FPS && setup->life >= 0 &&
                     setup->life <= 1;
     const cJSON *item = NULL;
-    cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "gestures")) {
-        is_whole &= cJSON_IsString(item);
-        ARRAY_PUSH(setup->gestures, memory_copy_text(cJSON_GetStringValue(item)));
-    }
+    is_whole &= read_paths(object, "gestures", &setup->gestures);
+    is_whole &= read_paths(object, "signs", &setup->signs);
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "avatars")) {
         is_whole &= text_at(item, "name") && text_at(item, "file");
         ARRAY_PUSH(setup->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),

@@ -14,12 +14,14 @@ typedef struct {
     char *overrides; /* NULL if it has none */
 } AvatarFiles;
 
+typedef ARRAY(char *) Paths;
+
 /* All but the messages that decides what a character does. It owns its strings. */
 typedef struct {
     double fps;
     BmlOptions character;
     double life;
-    ARRAY(char *) gestures; /* folders */
+    Paths gestures, signs; /* folders */
     ARRAY(AvatarFiles) avatars;
     ARRAY(char *) animations;
 } Setup;

@@ -1,11 +1,9 @@
 // What the character does with Gestural SiGML.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { AT_CHEST, FIST, degreesBetween, legsOf, manual, perform, sigml, sign } from './signing.js';
+import { AT_CHEST, FIST, UP, degreesBetween, legsOf, manual, perform, randomMotions, repeated, sigml, sign } from './signing.js';
 import { jsonLines, run } from './support.js';
 
-const UP = '<directedmotion direction="u"/>';
-const repeated = (attributes, motion = UP) => `<rpt_motion ${attributes}>${motion}</rpt_motion>`;
 const signed = (...parts) => perform(sigml(sign(manual(...parts))));
 const tiers = (inner) => sigml(sign(`<sign_nonmanual>${inner}</sign_nonmanual>`));
 
@@ -170,20 +168,7 @@ test('repetitions that multiply are refused at a limit', () => {
 });
 
 test('random signs lower to messages without a warning, and mirrored ones to mirror images', () => {
-  let seed = 1;
-  const pick = (...choices) => choices[(seed = (seed * 48271) % 2147483647) % choices.length];
-  const way = () => pick('u', 'd', 'l', 'r', 'o', 'i', 'ul', 'dor');
-  const motion = (depth) => pick(
-    () => `<directedmotion direction="${way()}" ${pick('', 'curve="l"', 'fast="true"', 'halt="true"', 'zigzag_style="wavy"')}/>`,
-    () => `<circularmotion axis="${way()}" ${pick('', 'end="r"', 'ellipse_direction="ur"')}/>`,
-    () => pick('<fingerplay/>', '<wristmotion motion="twisting"/>', '<crossmotion cross="x"/>', '<nomotion/>'),
-    ...(depth ? [
-      () => repeated(`repetition="${pick('fromstart', 'tofroto', 'reverse', 'continue', 'manyrandom')}"`, motion(depth - 1)),
-      () => ((name) => `<${name}>${motion(depth - 1)}${motion(depth - 1)}</${name}>`)(pick('seq_motion', 'par_motion')),
-      () => `<tgt_motion>${motion(depth - 1)}${pick(AT_CHEST, `<handconfig extfidir="${way()}"/>`)}</tgt_motion>`,
-    ] : []),
-  )();
-  const signs = Array.from({ length: 300 }, () => sigml(sign(manual(motion(2), 'both_hands lr_symm'))));
+  const signs = randomMotions(300).map((motion) => sigml(sign(manual(motion, 'both_hands lr_symm'))));
   const { stdout, stderr } = run(['convert', '-'], signs.join('\n'));
   assert.equal(stderr, '');
   const flipped = (letters) => letters?.replace(/[LR]/g, (letter) => (letter === 'L' ? 'R' : 'L'));

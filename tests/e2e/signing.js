@@ -8,6 +8,26 @@ export const sign = (inner, attributes = '') => `<hamgestural_sign ${attributes}
 export const manual = (motions, flags = '', posture = FIST + AT_CHEST) =>
   `<sign_manual ${flags.split(' ').filter(Boolean).map((flag) => `${flag}="true"`).join(' ')}>${posture}${motions}</sign_manual>`;
 export const sigml = (...signs) => `<sigml>${signs.join('\n')}</sigml>`;
+export const UP = '<directedmotion direction="u"/>';
+export const repeated = (attributes, motion = UP) => `<rpt_motion ${attributes}>${motion}</rpt_motion>`;
+
+/** The same ones every time. */
+export function randomMotions(count) {
+  let seed = 1;
+  const pick = (...choices) => choices[(seed = (seed * 48271) % 2147483647) % choices.length];
+  const way = () => pick('u', 'd', 'l', 'r', 'o', 'i', 'ul', 'dor');
+  const motion = (depth) => pick(
+    () => `<directedmotion direction="${way()}" ${pick('', 'curve="l"', 'fast="true"', 'halt="true"', 'zigzag_style="wavy"')}/>`,
+    () => `<circularmotion axis="${way()}" ${pick('', 'end="r"', 'ellipse_direction="ur"')}/>`,
+    () => pick('<fingerplay/>', '<wristmotion motion="twisting"/>', '<crossmotion cross="x"/>', '<nomotion/>'),
+    ...(depth ? [
+      () => repeated(`repetition="${pick('fromstart', 'tofroto', 'reverse', 'continue', 'manyrandom')}"`, motion(depth - 1)),
+      () => ((name) => `<${name}>${motion(depth - 1)}${motion(depth - 1)}</${name}>`)(pick('seq_motion', 'par_motion')),
+      () => `<tgt_motion>${motion(depth - 1)}${pick(AT_CHEST, `<handconfig extfidir="${way()}"/>`)}</tgt_motion>`,
+    ] : []),
+  )();
+  return Array.from({ length: count }, () => motion(2));
+}
 
 const turnOf = (rotation = [0, 0, 0, 1]) => new Quaternion(...rotation).normalize();
 export const degreesBetween = (a, b) => (turnOf(a).angleTo(turnOf(b)) * 180) / Math.PI;

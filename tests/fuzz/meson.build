@@ -9,12 +9,12 @@ mutator = static_library('mutator', files('support/mutator.c', 'support/trees.c'
 replay = static_library('replay', files('support/replay.c'), dependencies: libbml)
 
 fuzz = get_option('fuzz')
-foreach name : ['messages', 'avatars', 'faces', 'chunks']
+foreach name : ['messages', 'avatars', 'faces', 'chunks', 'xml']
   executable(
     name,
     name + '.c',
     link_with: [fuzz_support] + (fuzz ? [] : [replay]),
-    link_whole: fuzz and name != 'chunks' ? [mutator] : [],
+    link_whole: fuzz and name not in ['chunks', 'xml'] ? [mutator] : [],
     link_args: fuzz ? ['-fsanitize=fuzzer'] : [],
     dependencies: libbml,
   )

@@ -34,3 +34,7 @@ bool entry_finish_constraint(Entry *entry);
 /* ---- read_speech.c ---- */
 
 bool entry_finish_speech(Entry *entry);
+
+/* ---- read_sign.c ---- */
+
+bool entry_finish_sign(Entry *entry);

@@ -201,9 +201,8 @@ static bool finish_routine(Entry *entry) {
     routine->hand = hand_of(&entry->draft) ? hand_of(&entry->draft) : HAND_DOMINANT;
     routine->script = lexicon_find(entry->language->gestures, entry->draft.name);
     if (routine->script) {
-        BmlTime phases[SYNC_COUNT];
-        routine_find_phases(routine->script, phases);
-        entry_set_pace(entry, phases);
+        routine_find_phases(routine->script, routine->phases);
+        entry_set_pace(entry, routine->phases);
         return true;
     }
     Names names = lexicon_names(entry->language->gestures);
@@ -277,6 +276,7 @@ static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
         [KIND_ANIMATION] = finish_animation, [KIND_ROUTINE] = finish_routine,
         [KIND_POINTING] = finish_pointing,   [KIND_STATE] = finish_state,
         [KIND_WAIT] = finish_nothing,        [KIND_CONSTRAINT] = entry_finish_constraint,
+        [KIND_SIGN] = entry_finish_sign,
     };
     int type = 0;
     if (!read_type(entry, json, setting, &type)) {
@@ -314,7 +314,7 @@ EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting
         value_refuse((Value){entry.reader, NULL, json, path}, "a behaviour object");
         return ENTRY_DROPPED;
     }
-    if (is_label(json)) {
+    if (is_label(json) && !(setting.type && setting.type->value == KIND_SIGN)) {
         return ENTRY_LABEL;
     }
     bool playable = fill_draft(&entry, json, setting);

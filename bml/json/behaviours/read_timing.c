@@ -11,7 +11,7 @@ static void add_pin(Entry *entry, Sync sync, Moment moment, const Path *path) {
 }
 
 static bool has_own_pace(BehaviourKind kind) {
-    return kind == KIND_ROUTINE || kind == KIND_POINTING;
+    return kind_is_routine(kind) || kind == KIND_POINTING;
 }
 
 static bool has_own_length(BehaviourKind kind) {

@@ -105,7 +105,8 @@ void show_play(const Show *show, BmlBytes lines) {
         bml_character_add_face(playing.character, show->faces[face]);
     }
     for (uint64_t sender = 0; sender < MOST_MESSAGES && lines.length > 0; sender++) {
-        send(&playing, take_line(&lines), sender);
+        send(&playing, show->is_one_message ? lines : take_line(&lines), sender);
+        lines.length = show->is_one_message ? 0 : lines.length;
     }
     finish(&playing);
     bml_character_destroy(playing.character);

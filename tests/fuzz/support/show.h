@@ -8,6 +8,7 @@ typedef struct {
     const BmlFace *const *faces;
     int face_count;
     BmlDialect dialect;
+    bool is_one_message; /* whatever its lines */
 
     /* Optional. Gets every sample of every face. */
     void (*watch_face)(void *context, BmlTime time, const BmlLayer *layers);
