@@ -17,8 +17,9 @@ function decode(data, rig) {
     return [...p.map((part) => (2 * part) / (1 + s)), (1 - s) / (1 + s)];
   });
   const weights = section(rig.weights, () => data[offset++] / 255);
+  const hips = [0, 1, 2].map(() => data.readInt16LE((offset += 2) - 2) / 1e4);
   assert.deepEqual([data[0], offset], [1, data.length]);
-  return { seq: Number(data.readBigInt64LE(1)), t: Number(data.readBigInt64LE(9)) / 1e6, joints, weights };
+  return { seq: Number(data.readBigInt64LE(1)), t: Number(data.readBigInt64LE(9)) / 1e6, joints, weights, hips };
 }
 
 function degreesBetween(a = [0, 0, 0, 1], b = [0, 0, 0, 1]) {
@@ -38,7 +39,7 @@ test('a binary frame says what the JSON one does, to 0.1° and 1/255, in under 4
   assert.ok(pairs.some(([ours]) => ours.weights.mouthSmileLeft > 0.1));
   assert.ok(packed.every(({ data }) => data.length <= 400));
   for (const [ours, theirs] of pairs) {
-    assert.equal(ours.t, theirs.t);
+    assert.deepEqual([ours.t, ours.hips], [theirs.t, theirs.hips]);
     for (const { name } of rig.joints) assert.ok(degreesBetween(theirs.joints[name], ours.joints[name]) < 0.1, name);
     for (const name of rig.weights) assert.ok(Math.abs((ours.weights[name] ?? 0) - (theirs.weights[name] ?? 0)) <= 1 / 255, name);
   }

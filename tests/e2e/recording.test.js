@@ -127,8 +127,9 @@ test('version 1 plays, also as Windows saves it; damage and later versions are n
   const { lines, status } = render(VERSION_1);
   assert.deepEqual([status, lines.filter(({ id }) => id).map(({ t, end }) => t ?? end), lines.at(-1).t], [0, [2.25, 0.25, 1.25], 1.5]);
   assert.deepEqual(render(`\uFEFF${VERSION_1.replaceAll('\n', '\r\n\r\n')}`).lines, lines);
+  assert.ok(lines.every(({ hips }) => !hips), 'it was made before characters had life');
   const faults = [
-    ['"version":1', '"version":2', /:1: error: this recording is from a later bmld/],
+    ['"version":1', '"version":3', /:1: error: this recording is from a later bmld/],
     ['"seed":"7",', '', /:1: error: this recording has a damaged first line/],
     [/\n/g, '\r', /:1: error: this recording has a damaged first line/],
     ['{"at":0.5,', '{"at":0.5', /:3: error: this is not an entry/],

@@ -4,10 +4,10 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { inProject, jsonLines, run, schemas, validators } from './support.js';
 
-const INCOMING = ['behaviours', 'stop', 'subscribe', 'unsubscribe', 'ack', 'avatar', 'list', 'ping'];
+const INCOMING = ['behaviours', 'stop', 'subscribe', 'unsubscribe', 'ack', 'avatar', 'list', 'ping', 'chunk', 'target'];
 
 test('the committed schemas are those that the tables give (scripts/write-schemas)', () => {
-  for (const type of INCOMING) assert.deepEqual(schemas[type], JSON.parse(run(['schema', type]).stdout));
+  for (const type of [...INCOMING, 'tool']) assert.deepEqual(schemas[type], JSON.parse(run(['schema', type]).stdout));
 });
 
 test('the examples are valid', () => {
@@ -41,10 +41,15 @@ const BASES = {
   speech: { text: 'a' },
   gesture: { handshape: 'FLAT', direction: 'l' },
   animation: { name: 'DANCING' },
+  namedGesture: { lexeme: 'WAVE' },
+  pointing: { target: 'LEFT' },
+  state: { state: 'idle' },
+  wait: {},
+  constraint: { points: [0, 0] },
 };
 
 /** Complaints that a schema cannot make, because they are about two keys or about meaning. */
-const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation/;
+const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation|unknown (target|gesture)|not base64|needs a "sampleRate|open stream|needs either|no target has|"(value|start)" is missing|two points|none of it|impossible/;
 
 /** Numbers as strings and fingers as numbers, which the parser forgives and the schemas leave out. */
 function isLoose(key, value) {
@@ -66,10 +71,10 @@ test('for every key, the parser complains of just the values that the schema ref
   for (const [kind, base] of Object.entries(BASES)) {
     const { properties } = definitions[kind];
     for (const name of properties.type.enum) cases.push({ type: 'behaviours', message: { type: name, ...base } });
-    add('behaviours', { type: kind, ...base }, properties);
+    add('behaviours', { type: properties.type.enum[0], ...base }, properties);
   }
   add('behaviours', { data: [] }, definitions.block.properties);
-  for (const type of INCOMING.slice(1)) add(type, { type }, schemas[type].properties);
+  for (const type of INCOMING.slice(1)) add(type, { type, ...(type === 'target' && { name: 'a', position: [0, 0, 1] }) }, schemas[type].properties);
 
   const { stdout } = run(['check', '-'], cases.map(({ message }) => JSON.stringify(message)).join('\n'));
   const complaints = new Map();

@@ -122,6 +122,7 @@ void go(double seconds) {
     }
     BmlPose pose = {.weights = player.last.weights};
     bml_character_sample(player.character, player.now, &pose);
+    bml_character_sample_hips(player.character, player.now, player.last.hips.raw);
     memcpy(player.last.joints, pose.joints, sizeof pose.joints);
 }
 
@@ -195,7 +196,7 @@ static Vector rest_of(int joint) {
 
 static Vector carried_by(int joint, Vector point) {
     if (joint < 0) {
-        return point;
+        return add(point, player.last.hips);
     }
     Vector turned =
         add(rest_of(joint), rotate(player.last.joints[joint], subtract(point, rest_of(joint))));

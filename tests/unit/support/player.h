@@ -13,6 +13,7 @@ enum { MOST_WEIGHTS = 80 };
 typedef struct {
     float weights[MOST_WEIGHTS];
     Rotation joints[BML_JOINT_COUNT];
+    Vector hips; /* from their place at rest */
 } Snapshot;
 
 /* A new character at time 0, with no idle motion. */

@@ -1,7 +1,7 @@
 #include "tests/unit/support/random_show.h"
 
-#include "bml/language/vocabulary.h"
-#include "bml/memory.h"
+#include "bml/base64.h"
+#include "bml/lexicon/lexicon.h"
 #include "realizer/motion/chance.h"
 
 #include <stdio.h>
@@ -229,13 +229,104 @@ static void put_message(Author *author, size_t index) {
     }
 }
 
+/* ---- Conversations ---- */
+
+static const char *one_of(Author *author, const char *const *choices, size_t count) {
+    return choices[below(author, count)];
+}
+
+#define ONE_OF(author, ...)                                                                        \
+    one_of(author, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
+
+#define SPOKEN_WORDS "mam", "of", "who", "see", "42"
+
+/* Up to a quarter of a second of noise, with timings that may or may not fit it. */
+static void put_clip(Author *author, bool has_audio) {
+    enum { MOST_BYTES = 2000 };
+    char noise[MOST_BYTES];
+    char digits[2 * MOST_BYTES] = "";
+    size_t length = has_audio ? below(author, MOST_BYTES) : 0;
+    for (size_t i = 0; i < length; i++) {
+        noise[i] = (char)(112 + below(author, 32));
+    }
+    bytes_to_base64(digits, (BmlBytes){noise, length});
+    fprintf(author->out, has_audio ? ",'sampleRate':8000,'encoding':'u8','audio':'%s'" : "%s", digits);
+    fprintf(author->out, ",'%s':[", ONE_OF(author, "words", "words", "characters", "phonemes", "marks"));
+    double time = 0;
+    for (size_t left = 1 + below(author, 3); left > 0; left--) {
+        double start = time + between(author, 0, 0.05);
+        time = start + between(author, 0.1, 0.3);
+        fprintf(author->out, "{'value':'%s','start':%.3f,'end':%.3f}%s", ONE_OF(author, SPOKEN_WORDS), start, time, left > 1 ? "," : "]");
+    }
+}
+
+static void put_reference(Author *author, const char *key) {
+    bool is_word = sometimes(author, 0.5);
+    fprintf(author->out, ",'%s':'%s:%s%+.2f'", key, is_word ? "line" : ONE_OF(author, "line", "x1", "x2", "x3"),
+            is_word ? ONE_OF(author, SPOKEN_WORDS, "#1", "#2") : ONE_OF(author, "start", "end", "end", "stroke"),
+            sometimes(author, 0.6) ? 0 : between(author, -0.5, 1));
+}
+
+static void put_accompaniment(Author *author, size_t index) {
+    Names gestures = lexicon_names(NULL);
+    size_t kind = below(author, 5);
+    const char *const heads[] = {"'gesture','lexeme'", "'pointing','target'", "'gaze','target'", "'head','lexeme'", "'face','emotion'"};
+    const char *const values[] = {gestures.items[below(author, gestures.count)], ONE_OF(author, "it", "LEFT"),
+                                  ONE_OF(author, "it", "UP"), "NOD", "FEAR"};
+    fprintf(author->out, ",{'id':'x%zu','type':%s:'%s'", index, heads[kind], values[kind]);
+    if (sometimes(author, 0.7)) {
+        put_reference(author, ONE_OF(author, "start", "ready"));
+    }
+    if (sometimes(author, 0.4)) {
+        put_reference(author, "end");
+    }
+    fputc('}', author->out);
+    free(gestures.items);
+}
+
+static void put_turn(Author *author, size_t index) {
+    bool has_audio = sometimes(author, 0.7);
+    fprintf(author->out, "{'id':'b%zu'", index);
+    put_word(author, "composition", &compositions);
+    fprintf(author->out, ",'data':[{'type':'speech','id':'line','reportWords':true,'silent':%d", !has_audio);
+    put_flag(author, "stream", 0.6);
+    put_clip(author, has_audio);
+    fputc('}', author->out);
+    for (size_t left = below(author, 4); left > 0; left--) {
+        put_accompaniment(author, left);
+    }
+    if (author->shifts) {
+        fputs(",{'type':'state'", author->out);
+        put_word(author, "state", &character_states);
+        fputc('}', author->out);
+    }
+    fputs("]}", author->out);
+}
+
+static void put_conversation(Author *author, size_t index) {
+    double draw = index == 0 ? 0 : between(author, 0, 1);
+    if (draw < 0.1) {
+        fprintf(author->out, "{'type':'target','name':'it','position':[%.2f,%.2f,%.2f]}", between(author, -3, 3),
+                between(author, 0, 3), between(author, -1, 3));
+    } else if (draw < 0.45) {
+        put_turn(author, index);
+    } else if (draw < 0.85) {
+        fputs("{'type':'chunk','relative':true", author->out);
+        put_flag(author, "last", 0.3);
+        put_clip(author, sometimes(author, 0.7));
+        fputc('}', author->out);
+    } else {
+        put_message(author, index);
+    }
+}
+
 void show_invent(Show *show, uint64_t seed, bool shifts) {
     Author author = {.state = seed, .shifts = shifts};
     double time = 0;
     for (size_t i = 0; i < SHOW_MESSAGES; i++) {
         show->messages[i].arrival = time += phase(&author);
         author.out = memory_checked(fmemopen(show->messages[i].text, SHOW_MESSAGE_BYTES, "w"));
-        put_message(&author, i);
+        (seed % 4 == 3 ? put_conversation : put_message)(&author, i);
         fclose(author.out);
     }
     show->length = time + 3;

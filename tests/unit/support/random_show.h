@@ -14,7 +14,8 @@ typedef struct {
     double length; /* seconds until a little after the last arrival */
 } Show;
 
-/* Block i has the id "b<i>". Without `shifts`, the character ends where it began. */
+/* One in four is a conversation: streams, references, targets and named gestures.
+ * Block i has the id "b<i>". Without `shifts`, the character ends where it began. */
 void show_invent(Show *show, uint64_t seed, bool shifts);
 
 /* How many shows a property is tried on: `usual`, or $SHOWS for a longer search. */
