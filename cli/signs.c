@@ -15,7 +15,9 @@ static int is_sign_file(const struct dirent *entry) {
 static void print_warnings(FILE *out, const char *path, const Report *report) {
     ARRAY_FOREACH(issue, report->issues) {
         print_visibly(out, path);
-        fprintf(out, ":%zu", xml_issue_line(issue));
+        if (xml_issue_line(issue)) {
+            fprintf(out, ":%zu", xml_issue_line(issue));
+        }
         print_issue(out, "warning", *issue);
     }
 }

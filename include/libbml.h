@@ -26,7 +26,7 @@ typedef int64_t BmlTime;
 typedef struct BmlMessage BmlMessage;
 
 typedef struct {
-    const char *path; /* a JSON Pointer into the message; "" is the whole of it */
+    const char *path; /* a JSON Pointer, or "line L, column C" of XML; "" is the whole message */
     const char *message;
 } BmlIssue;
 

@@ -113,7 +113,11 @@ const char *dictionary_nearest(const Dictionary *dictionary, const char *gloss) 
     Nearest nearest = {.token = token_of(key ? key : gloss)};
     const char *name = NULL;
     ARRAY_FOREACH(headword, dictionary->headwords) {
-        nearest_offer(&nearest, headword->key);
+        /* Each letter of difference in length is an edit. */
+        long gap = labs((long)strlen(headword->key) - (long)nearest.token.length);
+        if (!name || gap < nearest.edits) {
+            nearest_offer(&nearest, headword->key);
+        }
         name = nearest.name == headword->key ? headword->name : name;
     }
     free(key);

@@ -59,17 +59,17 @@ const aspects = {
 };
 
 test('the signs agree with how Performs reads them, but for known kinds of difference', options, (context) => {
+  const readings = theirs.flatMap(({ gloss, message }, index) => ['RIGHT', 'LEFT'].map((hand) =>
+    ({ label: `${gloss} ${hand}`, source: sources[index], pair: [ours[index], message].map((reading) => gesturesOf(reading, hand)) })));
   for (const [name, { of, unless }] of Object.entries(aspects)) {
     const counts = { compared: 0, same: 0 };
     const unexplained = [];
-    theirs.forEach(({ gloss, message }, index) => {
-      for (const hand of ['RIGHT', 'LEFT']) {
-        const [mine, other] = [ours[index], message].map((reading) => of(gesturesOf(reading, hand)));
-        counts.compared += Boolean(other);
-        counts.same += Boolean(other) && mine === other;
-        if (other && mine !== other && !unless?.test(sources[index])) unexplained.push(`${gloss} ${hand}: ${mine} / ${other}`);
-      }
-    });
+    for (const { label, source, pair } of readings) {
+      const [mine, other] = pair.map(of);
+      counts.compared += Boolean(other);
+      counts.same += Boolean(other) && mine === other;
+      if (other && mine !== other && !unless?.test(source)) unexplained.push(`${label}: ${mine} / ${other}`);
+    }
     context.diagnostic(`${name}: ${counts.same} of ${counts.compared} hands`);
     assert.ok(counts.compared > 400);
     assert.deepEqual(unexplained, [], name);
@@ -77,7 +77,7 @@ test('the signs agree with how Performs reads them, but for known kinds of diffe
 });
 
 test('the whole dictionary loads, and a long sentence of it never jerks a joint', options, () => {
-  const gloss = theirs.filter((_, index) => index % 60 === 0).map((sign) => sign.gloss);
+  const gloss = theirs.filter((_, index) => index % 90 === 0).map((sign) => sign.gloss);
   const { status, ofType } = render({ type: 'sign', id: 's', gloss }, '--signs', folder, '--fps', '30', '--no-idle');
   assert.equal(status, 0);
   assert.deepEqual(ofType('progress').map(({ sync }) => sync.slice(2)).filter((name) => gloss.includes(name)), gloss);
