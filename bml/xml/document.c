@@ -205,6 +205,8 @@ static void explain_failure(Builder *builder) {
     if (open && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS)) {
         refuse(builder, "not XML: <%s> of line %zu is not closed", excerpt(open->name).text,
                open->position.line);
+    } else if (!builder->root && error == XML_ERROR_SYNTAX) {
+        refuse(builder, "not XML: only a DOCTYPE and comments may stand before the first element");
     } else if (error == XML_ERROR_INVALID_TOKEN) {
         refuse(builder, "not XML: this character cannot stand here; values need straight quotes, "
                         "and & and < are written &amp; and &lt;");

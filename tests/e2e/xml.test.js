@@ -41,6 +41,7 @@ test('bad XML is refused with its line, its column and the cause', (context) => 
   for (const [text, expected] of [
     ['\n<sigml>\n <hamgestural_sign>\n</sigml>', /^line 4, column 3: not XML: <hamgestural_sign> of line 3 is not closed$/],
     ['<sigml>\n<é gloss=“A”/></sigml>', /^line 2, column 10: .*straight quotes/],
+    ['<!-- a --> title <sigml/>', /^line 1, column 12: .*before the first element/],
     ['<sigml>', /<sigml> of line 1 is not closed/],
     ['<html/>', /^line 1, column 1: <html> is no message; .*<sigml>/],
     ['<sigml/>', /holds no sign/],
