@@ -81,9 +81,9 @@ void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
     Vector point = vector_at(target->position);
     Sight sight = head_sight(body->rig, point, target->number);
     body->redirected |= attention_follow(&body->host.head.attention, &sight, now);
-    Gesture gesture = point_at(body, HAND_NONE, point, target->number, now);
+    Position pointed_at = point_at(body, HAND_NONE, point, target->number, now).pointed_at;
     for (int i = 0; i < 2; i++) {
-        arm_follow(&body->arms.sides[i], &gesture, now);
+        arm_follow(&body->arms.sides[i], target->number, pointed_at, now);
     }
 }
 

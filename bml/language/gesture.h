@@ -80,7 +80,11 @@ typedef struct {
     unsigned parts; /* GesturePart bits */
     Hand hand;
     Symmetry symmetry;
-    Side written_for; /* the hand that is not mirrored; SIDE_NONE for the dominant one */
+
+    /* In a named gesture, the hand that does what was written for the right. If that is the left,
+     * or else if it `is_reversed`, the whole is mirrored. HAND_NONE in any other gesture. */
+    Hand leader;
+    bool is_reversed;
     Config config;
 
     Optional elbow_raise, shoulder_raise, shoulder_hunch;
@@ -111,4 +115,9 @@ static inline bool hand_includes(Hand hand, Side dominant, Side side) {
         [HAND_NON_DOMINANT] = side != dominant,
     };
     return includes[hand];
+}
+
+static inline bool gesture_is_mirrored(const Gesture *gesture, Side dominant) {
+    return gesture->leader &&
+           hand_includes(gesture->leader, dominant, SIDE_RIGHT) == gesture->is_reversed;
 }

@@ -2,9 +2,6 @@
 
 #include "bml/json/fields/spelling.h"
 
-/* Converters that add up fractions of a second leave errors up to about this size. */
-static const BmlTime rounding_slack = MILLISECONDS(50);
-
 typedef struct {
     BmlTime length;
     double ready_share; /* of the length */
@@ -48,7 +45,7 @@ Sync sync_named(BehaviourKind kind, const char *name) {
 }
 
 static void resolve_start(Moment *start, Report *report, const Path *path) {
-    if (start->time < -rounding_slack) {
+    if (start->time < -ROUNDING_SLACK) {
         report_add(report, PATH_KEY(path, start->key),
                    "%g is before the block starts; 0 is used instead",
                    time_to_seconds(start->time));
@@ -85,7 +82,7 @@ static void put_in_order(Moment *points, Report *report, const Path *path) {
         if (!point->key) {
             continue;
         }
-        if (point->time < start - rounding_slack) {
+        if (point->time < start - ROUNDING_SLACK) {
             report_add(report, PATH_KEY(path, point->key),
                        "%g is before the behaviour's start, %g, and is ignored; sync points count "
                        "from the block's start",

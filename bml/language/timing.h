@@ -31,6 +31,9 @@ typedef enum {
     SYNC_COUNT,
 } Sync;
 
+/* Converters that add up fractions of a second leave errors up to about this size. */
+#define ROUNDING_SLACK MILLISECONDS(50)
+
 /* A time as the message gave it. */
 typedef struct {
     const char *key; /* as spelled there; NULL if it was not given */

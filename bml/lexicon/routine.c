@@ -46,17 +46,52 @@ static void give_to_hand(Gesture *gesture, Hand asked) {
     static const Hand other[HAND_COUNT] = {
         [HAND_RIGHT] = HAND_LEFT,
         [HAND_LEFT] = HAND_RIGHT,
-        [HAND_BOTH] = HAND_NON_DOMINANT,
+        [HAND_BOTH] = HAND_LEFT,
         [HAND_DOMINANT] = HAND_NON_DOMINANT,
         [HAND_NON_DOMINANT] = HAND_DOMINANT,
     };
-    bool is_other = gesture->hand == HAND_NON_DOMINANT;
-    if (!gesture->written_for) {
-        gesture->written_for = is_other ? SIDE_LEFT : SIDE_RIGHT;
+    gesture->is_reversed = gesture_is_mirrored(gesture, SIDE_RIGHT);
+    gesture->leader = asked;
+    if (gesture->hand == HAND_BOTH) {
+        return;
     }
-    if (is_other || gesture->hand == HAND_DOMINANT) {
-        gesture->hand = is_other ? other[asked] : asked;
+    bool leads = hand_includes(gesture->hand, SIDE_RIGHT, SIDE_RIGHT);
+    gesture->hand = leads ? asked : other[asked];
+    if (gesture->hand == HAND_BOTH) {
         gesture->symmetry = (Symmetry){.left_right = true};
+    }
+}
+
+static int opposite_in(const int pairs[][2], size_t count, int value) {
+    for (size_t i = 0; i < count; i++) {
+        if (value == pairs[i][0] || value == pairs[i][1]) {
+            return pairs[i][0] + pairs[i][1] - value;
+        }
+    }
+    return value;
+}
+
+#define MIRROR(value, pairs)                                                                       \
+    ((value) = (__typeof__(value))opposite_in(pairs, COUNT_OF(pairs), (int)(value)))
+
+/* What goes with the hands: the head, the gaze and the trunk. */
+static void mirror_the_rest(Behaviour *part) {
+    static const int heads[][2] = {{HEAD_TILT_LEFT, HEAD_TILT_RIGHT},
+                                   {HEAD_ROTATE_LEFT, HEAD_ROTATE_RIGHT}};
+    static const int bodies[][2] = {{BODY_TILT_LEFT, BODY_TILT_RIGHT},
+                                    {BODY_ROTATE_LEFT, BODY_ROTATE_RIGHT}};
+    static const int directions[][2] = {{TARGET_LEFT, TARGET_RIGHT},
+                                        {TARGET_UP_LEFT, TARGET_UP_RIGHT},
+                                        {TARGET_DOWN_LEFT, TARGET_DOWN_RIGHT}};
+    if (part->kind == KIND_HEAD) {
+        MIRROR(part->head.lexeme, heads);
+        part->head.amount *=
+            part->head.lexeme == HEAD_SHAKE || part->head.lexeme == HEAD_TILT ? -1.0F : 1.0F;
+    } else if (part->kind == KIND_GAZE) {
+        MIRROR(part->gaze.target.direction, directions);
+        MIRROR(part->gaze.offset_direction, directions);
+    } else if (part->kind == KIND_GESTURE) {
+        MIRROR(part->gesture.body_movement, bodies);
     }
 }
 
@@ -75,6 +110,9 @@ void routine_expand(const Behaviour *routine, Script *script) {
         }
         if (part.kind == KIND_GESTURE) {
             give_to_hand(&part.gesture, routine->routine.hand);
+        }
+        if (routine->routine.hand == HAND_LEFT) {
+            mirror_the_rest(&part);
         }
         if (part.kind != KIND_ROUTINE) { /* its own parts are beside it already */
             ARRAY_PUSH(script->behaviours, part);

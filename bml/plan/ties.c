@@ -75,16 +75,16 @@ Sighting script_find_point(const Script *script, const Reference *reference) {
 static const char *nearest_point(const Act *act, const char *wanted) {
     const size_t most_offered = 200;
     Nearest nearest = {.token = token_of(wanted)};
-    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-        if (sync_name(act->behaviour->kind, sync)) {
-            nearest_offer(&nearest, sync_name(act->behaviour->kind, sync));
-        }
-    }
     const Marks *marks = act->recital ? &act->recital->voice->marks : &(Marks){0};
     for (size_t i = 0; i < marks_count(marks) && i < most_offered; i++) {
         size_t count = marks->marks.count;
         nearest_offer(&nearest,
                       (i < count ? marks->marks.items[i] : marks->words.items[i - count])->name);
+    }
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        if (sync_name(act->behaviour->kind, sync)) {
+            nearest_offer(&nearest, sync_name(act->behaviour->kind, sync));
+        }
     }
     return nearest.name ? nearest.name : "";
 }

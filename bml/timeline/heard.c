@@ -4,16 +4,22 @@
 
 #include <stdio.h>
 
-static void add_words(const Recital *recital, BmlTime played, BmlHeard *heard, FILE *out) {
-    ARRAY_FOREACH(word, recital->voice->marks.words) {
-        if ((*word)->time >= played) {
-            return;
-        }
-        const char *text = (*word)->text;
-        bool is_spaced = heard->word && writing_kind(code_point(text)) != SIGN_IDEOGRAPH;
-        fprintf(out, "%s%s", is_spaced ? " " : "", text);
-        heard->word = text;
-        heard->word_count++;
+static void add_word(const char *text, BmlHeard *heard, FILE *out) {
+    bool is_spaced = heard->word && writing_kind(code_point(text)) != SIGN_IDEOGRAPH;
+    fprintf(out, "%s%s", is_spaced ? " " : "", text);
+    heard->word = text;
+    heard->word_count++;
+}
+
+/* The last may be one whose characters have not all come. */
+static void add_words(const Voice *voice, BmlTime played, BmlHeard *heard, FILE *out) {
+    const MarkList *words = &voice->marks.words;
+    for (size_t i = 0; i < words->count && words->items[i]->time < played; i++) {
+        add_word(words->items[i]->text, heard, out);
+    }
+    if (voice->word_tier != TIER_WORDS && writing_has_word(voice->spelling) &&
+        voice->letters.items->start < played) {
+        add_word(voice->spelling, heard, out);
     }
 }
 
@@ -31,7 +37,7 @@ BmlHeard block_heard(const Block *block) {
             behaviour->speech.recital) {
             BmlTime played = recital_played(behaviour->speech.recital, block->end);
             heard.spoken += played;
-            add_words(behaviour->speech.recital, played, &heard, out);
+            add_words(behaviour->speech.recital->voice, played, &heard, out);
         }
     }
     fclose(out);

@@ -10,7 +10,7 @@ static const BmlTime longest_wait = 3 * BML_SECOND;
 /* Past its `relax`, a stroke that had to be slowed is given this long to finish. */
 static const BmlTime longest_overrun = BML_SECOND;
 
-static const BmlTime pursuit = MILLISECONDS(250);
+static const BmlTime pursuit_length = MILLISECONDS(250);
 static const BmlTime shortest_slackening = MILLISECONDS(300);
 
 static const float full_lifts[LIFT_COUNT] = {
@@ -118,6 +118,7 @@ static void leave_meeting(Arm *arm, BmlTime duration) {
 static void start_location(Arm *arm, const Order *order) {
     arm->wish.place = goal_place(order->performer, order->gesture);
     take(arm, WISH_PLACE, order);
+    arm->pursuit = (Pursuit){.next_aim = order->attack.start + order->attack.duration / 2};
     arm->leases[WISH_PLACE].ends_block = order->is_last_location;
     if (order->shift) {
         arm->rest.place = resting_place(arm, order);
@@ -224,10 +225,9 @@ void arm_start(Arm *arm, const Assignment *assignment) {
     const Schedule *schedule = assignment->schedule;
     const BmlTime *sync = schedule->sync;
     HandUse use = assignment->use;
-    Side written_for = assignment->gesture->written_for;
     Order order = {
-        .performer = {arm->rig, arm->side,
-                      arm->side == (written_for ? written_for : assignment->habits.dominant)},
+        .performer =
+            goal_performer(arm->rig, arm->side, assignment->habits.dominant, assignment->gesture),
         .gesture = assignment->gesture,
         .schedule = schedule,
         .habits = assignment->habits,
@@ -244,17 +244,28 @@ void arm_start(Arm *arm, const Assignment *assignment) {
     }
 }
 
-void arm_follow(Arm *arm, const Gesture *pointing, BmlTime now) {
-    if (arm->wish.place.target != pointing->pointed_target) {
+void arm_follow(Arm *arm, int target, Position point, BmlTime now) {
+    if (arm->wish.place.target == target) {
+        arm->pursuit.point = point;
+        arm->pursuit.next_aim = later(arm->pursuit.next_aim, now);
+    }
+}
+
+void arm_pursue(Arm *arm, BmlTime now) {
+    Pursuit *pursuit = &arm->pursuit;
+    if (!pursuit->point.given || pursuit->next_aim > now) {
         return;
     }
-    Performer performer = {arm->rig, arm->side, true};
-    arm->wish.place = goal_place(performer, pointing);
-    arm->wish.facing = goal_facing(performer, pointing);
-    BmlTime duration = later(flight_last_arrival(&arm->flight) - now, pursuit);
-    note_change(arm, WISH_PLACE, duration);
-    note_change(arm, WISH_POINTING, duration);
-    arm->is_following = true;
+    Gesture pointing = {.pointed_at = pursuit->point, .pointed_target = arm->wish.place.target};
+    BmlTime duration = later(flight_last_arrival(&arm->flight) - now, pursuit_length);
+    *pursuit = (Pursuit){.next_aim = now + duration / 2, .is_aiming = pointing.pointed_target != 0};
+    if (pursuit->is_aiming) {
+        Performer performer = {arm->rig, arm->side, true};
+        arm->wish.place = goal_place(performer, &pointing);
+        arm->wish.facing = goal_facing(performer, &pointing);
+        note_change(arm, WISH_PLACE, duration);
+        note_change(arm, WISH_POINTING, duration);
+    }
 }
 
 /* ---- Letting go ---- */
@@ -319,7 +330,8 @@ void arm_interrupt(Arm *arm, Interruption interruption) {
 }
 
 BmlTime arm_next_event(const Arm *arm) {
-    BmlTime time = arm->outlook.revisit;
+    BmlTime time =
+        earlier(arm->outlook.revisit, arm->pursuit.point.given ? arm->pursuit.next_aim : BML_NEVER);
     for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
         time = earlier(time, arm->leases[part].tenure.release.start);
     }
@@ -379,8 +391,8 @@ void arm_tie(Arm *arm, const Tether *to_other_hand, BmlTime now) {
 }
 
 void arm_await(Arm *arm, Situation situation) {
-    bool is_following = arm->is_following;
-    arm->is_following = false;
+    bool is_following = arm->pursuit.is_aiming;
+    arm->pursuit.is_aiming = false;
     for (WishPart part = 0; part < WISH_PART_COUNT && !is_following; part++) {
         tenure_await(&arm->leases[part].tenure, moves_arrival(situation, part));
     }

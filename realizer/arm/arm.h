@@ -8,6 +8,14 @@
 #include "bml/script.h"
 #include "realizer/arm/plan/moves.h"
 
+/* Following a target that moves. A move that was begun afresh at every step would never get going,
+ * so each is left to get halfway. */
+typedef struct {
+    Position point; /* where it has gone since the arm was last aimed, if anywhere */
+    BmlTime next_aim;
+    bool is_aiming; /* at this instant, which puts off no release */
+} Pursuit;
+
 typedef struct {
     const BmlRig *rig;
     Side side;
@@ -17,7 +25,7 @@ typedef struct {
     bool is_meeting;       /* it has a share in a constellation */
     BmlTime meeting_begun; /* of that share */
     BmlTime strokes_swept; /* when spent ones were last forgotten */
-    bool is_following;     /* a target that moved at this instant, which puts off no release */
+    Pursuit pursuit;
     Changes changes;
     Outlook outlook;
     Flight flight;
@@ -45,8 +53,8 @@ typedef struct {
 
 void arm_start(Arm *arm, const Assignment *assignment);
 
-/* If it is pointing at that gesture's target, it points at where that is now. */
-void arm_follow(Arm *arm, const Gesture *pointing, BmlTime now);
+/* A target has moved to `point`, in the upper chest's T-pose space. */
+void arm_follow(Arm *arm, int target, Position point, BmlTime now);
 void arm_interrupt(Arm *arm, Interruption interruption);
 
 /* Sends back to rest whatever is due. Call it at arm_next_event, before starting behaviours. */
@@ -57,6 +65,7 @@ BmlTime arm_settles(const Arm *arm);
 
 /* ---- For planning, in this order ---- */
 
+void arm_pursue(Arm *arm, BmlTime now);
 void arm_shape_hand(Arm *arm);
 
 /* Whether the changes end the arm's tether. Its `pull` then fades. */

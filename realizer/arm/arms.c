@@ -265,6 +265,7 @@ static bool afford_plan(Arms *arms, BmlTime now) {
 bool arms_plan(Arms *arms, Host *host, BmlTime now, bool host_redirected) {
     bool is_due = arms->plan_due <= now;
     FOR_EACH_ARM(arm, arms) {
+        arm_pursue(arm, now);
         arm->changes.any |=
             arm->outlook.revisit <= now ||
             (host_redirected && flight_next_arrival(&arm->flight, now) != BML_NEVER);

@@ -11,6 +11,11 @@ static const float wrist_radii = 3; /* in finger radii */
 
 static const float full_wrist_wave = DEGREES(90), full_finger_wave = DEGREES(45);
 
+Performer goal_performer(const BmlRig *rig, Side side, Side dominant, const Gesture *gesture) {
+    side = gesture_is_mirrored(gesture, dominant) ? other_side(side) : side;
+    return (Performer){rig, side, side == (gesture->leader ? SIDE_RIGHT : dominant)};
+}
+
 static Symmetry symmetry_for(Performer performer, const Gesture *gesture) {
     return performer.is_dominant ? (Symmetry){0} : gesture->symmetry;
 }
@@ -138,12 +143,13 @@ static void read_meeting_contacts(const Contact given[2], Side side, Contact con
 }
 
 Meeting goal_meeting(const BmlRig *rig, Habits habits, const Gesture *gesture) {
-    Side side = hand_includes(gesture->hand, habits.dominant, habits.dominant)
-                    ? habits.dominant
-                    : other_side(habits.dominant);
+    Side first = goal_performer(rig, SIDE_RIGHT, habits.dominant, gesture).is_dominant ? SIDE_RIGHT
+                                                                                       : SIDE_LEFT;
+    Side source = hand_includes(gesture->hand, habits.dominant, first) ? first : other_side(first);
+    Side side = goal_performer(rig, source, habits.dominant, gesture).side;
     Vector direction = in_arm_space(vector_of(gesture->distance_direction), side);
     Meeting meeting = {
-        side,
+        source,
         gesture->hand == HAND_BOTH,
         .apart = scale(is_nonzero(direction) ? direction : X_AXIS,
                        gesture->distance.value * rig->limbs[side_index(side)].length),

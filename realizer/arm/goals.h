@@ -50,8 +50,12 @@ typedef struct {
 typedef struct {
     const BmlRig *rig;
     Side side;
-    bool is_dominant; /* or is the one that the gesture was written for */
+    bool is_dominant;
 } Performer;
+
+/* The arm on `side` reads a mirrored gesture as the other arm would, since arm space is mirrored.
+ */
+Performer goal_performer(const BmlRig *rig, Side side, Side dominant, const Gesture *gesture);
 
 Place goal_place(Performer performer, const Gesture *gesture);
 Facing goal_facing(Performer performer, const Gesture *gesture);

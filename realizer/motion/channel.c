@@ -39,7 +39,9 @@ void channel_interrupt(Channel *channel, Interruption interruption) {
 }
 
 void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime least) {
-    move(channel, (Span){now, later(span_end(channel->track.span) - now, least)}, target);
+    if (channel->pace->hurries || !track_bend(&channel->track, now, target)) {
+        move(channel, (Span){now, later(span_end(channel->track.span) - now, least)}, target);
+    }
 }
 
 void channel_update(Channel *channel, BmlTime now) {

@@ -87,3 +87,18 @@ void track_slow(Track *track, BmlTime now, double factor) {
         }
     }
 }
+
+bool track_bend(Track *track, BmlTime now, const float *target) {
+    const float nearby = 0.1F;
+    float fade = track_phase(track, now).fade;
+    bool bends = fade > 0.5F;
+    for (int lane = 0; lane < track->lanes; lane++) {
+        bends &= fabsf(target[lane] - track_target(track, lane)) < nearby;
+    }
+    for (int i = 0; bends && i < term_count(track); i++) {
+        Wide step = lanes_at(track, i, target) - track->terms[i].target;
+        track->terms[i].target += step;
+        track->terms[i].gap -= step / fade;
+    }
+    return bends;
+}

@@ -69,6 +69,11 @@ void track_move(Track *track, Span span, const float *target);
 void track_launch(Track *track, Span span, const float *from, const float *velocity,
                   const float *target);
 
+/* Takes a move that is less than half done to a nearby target instead, at the same time. Returns
+ * false for any other. One that was begun afresh each time its target stirred would never get
+ * going. */
+bool track_bend(Track *track, BmlTime now, const float *target);
+
 /* Adds to the first SLOTS lanes, at all times. */
 static inline void track_shift(Track *track, Wide offset) {
     track->terms[0].target += offset;

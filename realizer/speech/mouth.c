@@ -70,6 +70,10 @@ void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTIC
         track_sample(&mouth->remnant, time, ARTICULATOR_COUNT, remnant);
     }
     sample_utterance(mouth, time, articulators);
+    for (int i = 0; i < ARTICULATOR_COUNT; i++) {
+        articulators[i] = maximum(articulators[i] + minimum(remnant[i], 0), 0);
+        remnant[i] = maximum(remnant[i], 0);
+    }
     /* A new closure displaces what is left of an old one of the other kind. */
     float room = 1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED];
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
@@ -82,12 +86,14 @@ void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTIC
  * are light and stop at once, so only their position is handed on. */
 static void hand_on(Mouth *mouth, const float *was, BmlTime now) {
     static const float zeros[ARTICULATOR_COUNT] = {0};
-    const float least_room = 0.2F;
+    float is[ARTICULATOR_COUNT];
+    sample_utterance(mouth, now, is);
+    float room = 1 - minimum(is[MOUTH_SEALED], was[MOUTH_SEALED]) -
+                 minimum(is[MOUTH_TUCKED], was[MOUTH_TUCKED]);
     float gaps[ARTICULATOR_COUNT];
-    sample_utterance(mouth, now, gaps);
-    float room = 1 - gaps[MOUTH_SEALED] - gaps[MOUTH_TUCKED];
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
-        gaps[i] = (was[i] - gaps[i]) / maximum(i >= MOUTH_SEALED ? room : 1 - gaps[i], least_room);
+        gaps[i] = was[i] - is[i];
+        gaps[i] /= gaps[i] > 0 ? maximum(i >= MOUTH_SEALED ? room : 1 - is[i], gaps[i]) : 1;
     }
     track_launch(&mouth->remnant, (Span){now, remnant_life}, gaps, zeros, zeros);
 }

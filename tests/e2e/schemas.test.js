@@ -49,7 +49,10 @@ const BASES = {
 };
 
 /** Complaints that a schema cannot make, because they are about two keys or about meaning. */
-const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation|unknown (target|gesture)|not base64|needs a "sampleRate|open stream|needs either|no target has|"(value|start)" is missing|two points|none of it|impossible/;
+const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation/;
+
+/** The same, of values that a schema may refuse for other reasons. */
+const OF_MEANING = /unknown (target|gesture)|no effect on a voice|not base64|needs a "sampleRate|open stream|needs either|two points|impossible/;
 
 /** Numbers as strings and fingers as numbers, which the parser forgives and the schemas leave out. */
 function isLoose(key, value) {
@@ -83,7 +86,7 @@ test('for every key, the parser complains of just the values that the schema ref
   }
   const disagreements = cases
     .map(({ type, message }, index) => ({ message, valid: validators[type](message), complaint: complaints.get(index) }))
-    .filter(({ valid, complaint }) => valid === Boolean(complaint));
+    .filter(({ valid, complaint }) => valid === Boolean(complaint) && !OF_MEANING.test(complaint));
   assert.deepEqual(disagreements.map((row) => JSON.stringify(row)), []);
   assert.ok(complaints.size > 1000 && cases.length - complaints.size > 1000);
 });

@@ -244,11 +244,9 @@ START_TEST(each_is_brief_and_keeps_speech_waiting_little) {
 END_TEST
 
 START_TEST(the_left_hand_makes_the_mirror_image) {
-    static const char *const joints[] = {"UpperArm", "LowerArm", "ThumbDistal", "IndexDistal",
-                                         "LittleDistal"};
+    static const char *const joints[] = {"UpperArm",    "LowerArm",     "ThumbDistal",
+                                         "IndexDistal", "LittleDistal", "Eye"};
     for (size_t i = 0; i < COUNT_OF(library); i++) {
-        /* The head tilts the same way for either hand, and takes the chin along. */
-        double metres = strcmp(library[i], "THINK") == 0 ? 0.02 : 0.001;
         Vector seen[MOST_FRAMES][2 * COUNT_OF(joints)];
         for (size_t mode = 0; mode < 2; mode++) {
             begin(library[i], every_mode[mode]);
@@ -257,7 +255,7 @@ START_TEST(the_left_hand_makes_the_mirror_image) {
                 for (size_t k = 0; k < 2 * COUNT_OF(joints); k++) {
                     Vector point = position("%s%s", hand_sides[(k + mode) % 2], joints[k / 2]);
                     seen[frame][k] = mode ? seen[frame][k] : point;
-                    EXPECT_POINT(mode ? mirrored(point) : point, seen[frame][k], metres);
+                    EXPECT_POINT(mode ? mirrored(point) : point, seen[frame][k], 0.001);
                 }
             }
         }

@@ -4,6 +4,10 @@
 
 static void add_pin(Entry *entry, Sync sync, Moment moment, const Path *path) {
     Pin pin = {sync, .time = later(moment.time, 0), .place = path_text(path)};
+    if (moment.time < -ROUNDING_SLACK) {
+        report_add(entry->reader.report, path, "%g is before the block starts; 0 is used instead",
+                   time_to_seconds(moment.time));
+    }
     if (moment.reference) {
         reference_read(moment.reference, &pin.reference);
     }
