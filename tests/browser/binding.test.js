@@ -44,16 +44,18 @@ const FILE = {
   },
 };
 
-async function bound(rig) {
+async function bound(rig, file = FILE) {
   const loader = new GLTFLoader().register((parser) => new VRMLoaderPlugin(parser));
-  const model = await loader.parseAsync(JSON.stringify(FILE), '');
+  const model = await loader.parseAsync(JSON.stringify(file), '');
   const avatar = { name: 'tiny', position: [0, 1, 0], rotation: [0, 1, 0, 0], scale: 0.01 };
-  const apply = await bind(model, { weights: [], joints: [], avatar, ...rig });
+  const bindAgain = () => bind(model, { weights: [], joints: [], avatar, ...rig });
+  const apply = await bindAgain();
   const meshes = model.scene.getObjectsByProperty('isMesh', true);
   return {
     scene: model.scene,
     meshes,
-    pose: (weights, joints = {}) => apply({ t: 0, weights, joints }),
+    bindAgain,
+    pose: (weights, joints = {}, hips = undefined) => apply({ t: 0, weights, joints, hips }),
     influences: () => meshes.map((mesh) => mesh.morphTargetInfluences.join()),
   };
 }
@@ -108,3 +110,36 @@ test('a node turns by before × pose × after, and the scene takes the transform
   assert.ok(quaternion.angleTo(before.clone().multiply(after)) < 1e-6);
   assert.deepEqual([scene.position.y, scene.quaternion.y, scene.scale.x], [1, 1, 0.01]);
 });
+
+// As exporters leave it: turned on its back, in other units, and not even in proportion.
+const ARMATURE = { rotation: [0.5, 0.5, -0.5, 0.5], scale: [2, 30, 0.4], translation: [3, 2, 1] };
+const SKELETON = {
+  asset: { version: '2.0' },
+  scenes: [{ nodes: [0] }],
+  nodes: [
+    { ...ARMATURE, children: [1] },
+    { name: 'hips', translation: [0, 90, 5], rotation: [0, 0.6, 0, 0.8], children: [2, 3] },
+    { name: 'spine', translation: [0, 9, 0] },
+    { name: 'leftUpperLeg', translation: [8, 0, 0] },
+  ],
+};
+
+for (const names of [['hips', 'spine', 'leftUpperLeg'], ['spine', 'leftUpperLeg']]) {
+  test(`the hips' offset moves ${names} once, by metres, in the space of the scene's parent`, async () => {
+    const all = SKELETON.nodes.map(({ name }, node) => ({ name, node }));
+    const joints = all.filter(({ name }) => names.includes(name));
+    const { scene, pose, bindAgain } = await bound({ joints }, SKELETON);
+    const places = () => names.map((name) => scene.getObjectByName(name).getWorldPosition(new Vector3()));
+    pose({});
+    const rest = places();
+    const assertMovedBy = (offset) => {
+      const wanted = new Vector3(...offset);
+      const errors = places().map((place, index) => place.sub(rest[index]).distanceTo(wanted));
+      assert.ok(Math.max(...errors) < 1e-6, `${errors}`);
+    };
+    pose({}, {}, [0.03, -0.01, 0.02]);
+    assertMovedBy([0.03, -0.01, 0.02]);
+    (await bindAgain())({ t: 0, weights: {}, joints: {} });
+    assertMovedBy([0, 0, 0]);
+  });
+}

@@ -71,7 +71,8 @@ test('rotations go the short way at an even pace, and what is left out is at res
   const negated = (rotation) => rotation.map((value) => -value);
   const from = { t: 0, weights: { constructor: 1 }, joints: { neck: aboutY(40), jaw: aboutY(30) } };
   const joints = { head: negated(aboutY(160)), jaw: negated(aboutY(30)) };
-  const pose = poseBetween(from, { t: 4, weights: { jawOpen: 1 }, joints }, 1);
+  const pose = poseBetween(from, { t: 4, weights: { jawOpen: 1 }, joints, hips: [0.04, 0, -0.08] }, 1);
+  assert.deepEqual(pose.hips, [0.01, 0, -0.02]);
   assert.deepEqual(pose.weights, { constructor: 0.75, jawOpen: 0.25 });
   for (const [joint, degrees] of Object.entries({ head: 40, neck: 30, jaw: 30 })) {
     const error = Math.hypot(...aboutY(degrees).map((value, axis) => value - pose.joints[joint][axis]));

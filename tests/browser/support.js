@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { after, before } from 'node:test';
-import { build } from 'esbuild';
 import { launchChromium } from '../../web/tools/chromium.js';
 import { inProject, patient, serve } from '../e2e/support.js';
 
+export { importSource } from './source.js';
 export { inProject, patient };
 
 export const sharedAvatar = (file) => inProject(`../shared/avatars/${file}`);
@@ -15,13 +15,6 @@ export const withAvatars = {
   ...patient,
   skip: !existsSync(sharedAvatar('')) && '../shared/avatars is absent',
 };
-
-/** Imports a TypeScript file of the project. */
-export async function importSource(path) {
-  const options = { entryPoints: [inProject(path)], bundle: true, format: 'esm', write: false };
-  const [{ text }] = (await build(options)).outputFiles;
-  return import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`);
-}
 
 /** A daemon that does nothing unasked. `restart` brings another up on the same port. */
 export async function serveStill(context, flags = []) {

@@ -40,6 +40,8 @@ export class Audience {
   #receive(message: Incoming): void {
     if (message.type === 'progress') {
       this.#ledger.record(message);
+    } else if (message.type === 'scheduled') {
+      this.#ledger.schedule(message.id, message);
     } else if (message.type === 'accepted') {
       const block = new TrackedBlock();
       this.#ledger.open(block, message);

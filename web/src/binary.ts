@@ -1,11 +1,13 @@
 // Binary frames, as docs/protocol.md lays them out.
-import type { Pose, Quaternion, Rig } from './messages.js';
+import type { Pose, Quaternion, Rig, Vector } from './messages.js';
 
 const VERSION = 1;
 const [SEQUENCE_OFFSET, TIME_OFFSET, JOINTS_OFFSET] = [1, 9, 17];
 const MICROSECONDS_A_SECOND = 1e6;
 const ROTATION_STEPS = 32767;
 const WEIGHT_STEPS = 255;
+const HIPS_BYTES = 6;
+const HIPS_STEPS_A_METRE = 10000;
 
 /** A mask with a bit for each name, and then a value for each bit that is set. */
 function readSection<Value>(
@@ -21,8 +23,13 @@ function readSection<Value>(
   return { values, end: first + present.length * valueBytes };
 }
 
+function readVector(view: DataView, offset: number, steps: number): Vector {
+  const [x, y, z] = [0, 2, 4].map((part) => view.getInt16(offset + part, true) / steps);
+  return [x, y, z];
+}
+
 function readRotation(view: DataView, offset: number): Quaternion {
-  const [a, b, c] = [0, 2, 4].map((part) => view.getInt16(offset + part, true) / ROTATION_STEPS);
+  const [a, b, c] = readVector(view, offset, ROTATION_STEPS);
   const scale = 2 / (1 + a * a + b * b + c * c);
   return [a * scale, b * scale, c * scale, scale - 1];
 }
@@ -36,10 +43,12 @@ export function decodeFrame(bytes: ArrayBuffer | ArrayBufferView, rig: Rig): Pos
   const names = rig.joints.map(({ name }) => name);
   const joints = readSection(view, JOINTS_OFFSET, names, 6, (offset) => readRotation(view, offset));
   const weights = readSection(view, joints.end, rig.weights, 1, (at) => view.getUint8(at) / WEIGHT_STEPS);
+  const hasHips = view.byteLength >= weights.end + HIPS_BYTES;
   return {
     seq: Number(view.getBigInt64(SEQUENCE_OFFSET, true)),
     t: Number(view.getBigInt64(TIME_OFFSET, true)) / MICROSECONDS_A_SECOND,
     weights: weights.values,
     joints: joints.values,
+    ...(hasHips && { hips: readVector(view, weights.end, HIPS_STEPS_A_METRE) }),
   };
 }

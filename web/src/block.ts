@@ -1,35 +1,58 @@
 import { type Deferred, defer, ignorable } from './deferred.js';
+import { Emitter } from './emitter.js';
 import { BmldError } from './error.js';
-import type { Accepted, Progress } from './messages.js';
+import type { Accepted, Heard, Issue, Progress, Schedule } from './messages.js';
 
-/** How a block ended. */
-export interface Ending {
+/** How a block ended. One whose speech was cut off says how far it had come. */
+export interface Ending extends Partial<Heard> {
   t: number;
-  /** It was removed by a stop, a REPLACE or a change of avatar. */
+  /** It was removed by a stop, a REPLACE, a change of avatar or an error. */
   interrupted: boolean;
+  /** That error, whose code is `failed`. */
+  error?: BmldError;
+}
+
+/** What `Block.on` can listen to. */
+export interface BlockEvents {
+  /** Each sync point as it passes, words and marks among them. */
+  progress: Progress;
+  /** Something that was found out after the block was accepted. It plays on. */
+  warning: Issue;
 }
 
 /** A block's progress. Every promise settles, and none needs to be awaited. */
-export interface Block {
+export interface Block extends Pick<Emitter<BlockEvents>, 'on'> {
   /** Rejects as `refused` or `disconnected`. */
   readonly accepted: Promise<Accepted>;
+  /** Resolves once its start and end are both known. Rejects as `reached` does, if it ends before that. */
+  readonly scheduled: Promise<Schedule>;
   /** Resolves for an interrupted block too. Rejects as `refused` or `disconnected`. */
   readonly ended: Promise<Ending>;
   /**
    * The time of `start`, `end` or `BEHAVIOUR_ID:POINT`, once it has passed. Rejects as `ended` does, or
-   * as `interrupted` or `missed` if the block ends without it.
+   * as `interrupted`, `failed` or `missed` if the block ends without it.
    */
   reached(sync: string): Promise<number>;
 }
 
+/** The keys of an interrupted end that tell of its speech, if it has any. */
+export function heardIn({ spoken, heard = '', word, wordIndex }: Progress): Heard | undefined {
+  return spoken === undefined ? undefined : { spoken, heard, ...(word !== undefined && { word, wordIndex }) };
+}
+
 /** A block, with the means to tell it what the daemon said. */
-export class TrackedBlock implements Block {
+export class TrackedBlock extends Emitter<BlockEvents> implements Block {
   readonly #accepted = defer<Accepted>();
+  readonly #scheduled = defer<Schedule>();
   readonly #ended = defer<Ending>();
   readonly #passed = new Map<string, number>();
   readonly #awaited = new Map<string, Deferred<number>>();
   readonly accepted = this.#accepted.promise;
+  readonly scheduled = this.#scheduled.promise;
   readonly ended = this.#ended.promise;
+  error?: BmldError;
+  /** It has ended, or has failed. */
+  protected isOver = false;
 
   reached(sync: string): Promise<number> {
     const time = this.#passed.get(sync);
@@ -38,7 +61,7 @@ export class TrackedBlock implements Block {
     this.#awaited.set(sync, point);
     const missed = this.ended.then(({ interrupted }) => {
       throw interrupted
-        ? new BmldError('interrupted', `the block was interrupted before "${sync}"`)
+        ? this.#interruption(`"${sync}"`)
         : new BmldError('missed', `the block ended without a sync point "${sync}"`);
     });
     return ignorable(Promise.race([point.promise, missed]));
@@ -54,18 +77,45 @@ export class TrackedBlock implements Block {
 
   accept({ id, start, end, warnings }: Accepted): void {
     this.#accepted.resolve({ id, start, end, warnings });
+    if (end !== null) this.schedule({ start, end });
   }
 
-  pass({ sync, t, interrupted = false }: Progress): void {
+  schedule({ start, end }: Schedule): void {
+    this.#scheduled.resolve({ start, end });
+  }
+
+  warn(issues: Issue[]): void {
+    for (const issue of issues) this.emit('warning', issue);
+  }
+
+  /** Gives the reason for the interrupted end that is about to follow. */
+  doom(error: BmldError): void {
+    this.error = error;
+  }
+
+  pass(progress: Progress): void {
+    const { sync, t, interrupted = false } = progress;
     if (!interrupted) {
       this.#passed.set(sync, t);
       this.#awaited.get(sync)?.resolve(t);
     }
-    if (sync === 'end') this.#ended.resolve({ t, interrupted });
+    if (sync === 'end') this.#end({ t, interrupted, ...heardIn(progress) });
+    this.emit('progress', progress);
   }
 
   fail(error: BmldError): void {
-    this.#accepted.reject(error);
-    this.#ended.reject(error);
+    this.isOver = true;
+    for (const { reject } of [this.#accepted, this.#scheduled, this.#ended]) reject(error);
+  }
+
+  #end(ending: Ending): void {
+    this.isOver = true;
+    if (ending.interrupted) this.#scheduled.reject(this.#interruption('its end was known'));
+    else this.schedule({ start: this.#passed.get('start') ?? ending.t, end: ending.t });
+    this.#ended.resolve(this.error ? { ...ending, error: this.error } : ending);
+  }
+
+  #interruption(before: string): BmldError {
+    return this.error ?? new BmldError('interrupted', `the block was interrupted before ${before}`);
   }
 }

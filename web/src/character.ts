@@ -1,14 +1,17 @@
 import { Audience } from './audience.js';
-import { type Block, TrackedBlock } from './block.js';
+import { type Block, TrackedBlock, heardIn } from './block.js';
 import { defer, ignorable } from './deferred.js';
 import { Emitter } from './emitter.js';
 import { BmldError, refusal } from './error.js';
 import { Ledger } from './ledger.js';
 import { Link, type LinkOwner, type SocketClass } from './link.js';
-import type { Accepted, Cast, Incoming, Performable, Pose, Rig } from './messages.js';
+import type { Accepted, Cast, Heard, Incoming, Performable, Pose, Rig, State, Vector } from './messages.js';
 import { Playback } from './playback.js';
 import { poseBetween } from './pose.js';
-import { PING, type Reply, type Request, Requests } from './requests.js';
+import { type Aside, PING, type Reply, type Request, Requests } from './requests.js';
+import { type AudioFormat, type Speech, type SpeechOptions, pack, speechBlock } from './speech/speech.js';
+import { type SpeechStream, type Tell, TrackedStream } from './speech/stream.js';
+import type { Voice } from './voice/voice.js';
 
 /** How to connect. */
 export interface Options {
@@ -49,13 +52,16 @@ export interface CharacterEvents {
 
 const DEFAULT_ADDRESS = 'ws://127.0.0.1:8765';
 // These get no `accepted`. They are looked for in the text, as loosely as the daemon reads it.
-const OTHER_MESSAGE = /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|ack|list|avatar|ping)\s*"/i;
+const OTHER_MESSAGE =
+  /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|ack|list|avatar|ping|chunk|target)\s*"/i;
 
 /** One of a daemon's characters. Make it with `connect`. */
 export class Character extends Emitter<CharacterEvents> {
   readonly #requests = new Requests();
   readonly #ledger = new Ledger();
   readonly #playback = new Playback(poseBetween);
+  /** Those that have not ended, by id. */
+  readonly #streams = new Map<string, TrackedStream>();
   readonly #options: Options;
   readonly #link: Link;
   #audience?: Audience;
@@ -63,6 +69,8 @@ export class Character extends Emitter<CharacterEvents> {
   #rig?: Rig;
   /** The daemon's HTTP address, to which a rig's `avatar.url` is relative. */
   readonly origin: string;
+  /** @internal The sound that poses keep time with. */
+  voice?: Voice;
 
   constructor(address: string, options: Options) {
     super();
@@ -88,27 +96,62 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** Sends a block. Without a connection it waits for the next attempt, and fails if that does. */
   perform(message: Performable): Block {
-    const block = new TrackedBlock();
-    const text = typeof message === 'string' ? message : JSON.stringify(message);
-    const otherType = OTHER_MESSAGE.exec(text)?.[1];
-    if (otherType) {
-      block.fail(refusal([{ path: '/type', message: `"${otherType}" is not a block or a behaviour` }]));
-    } else {
-      const succeed = (reply: Reply): void => this.#ledger.open(block, reply as Accepted);
-      this.#submit({ text, succeed, fail: (error) => block.fail(error) });
-    }
-    return block;
+    return this.#send(new TrackedBlock(), message);
   }
 
-  /** Removes the blocks with that id, or all of them. An id that names none is `refused`. */
-  stop(id?: string | number): Promise<void> {
-    return ignorable(this.#ask(JSON.stringify({ type: 'stop', id }), true).then(() => {}));
+  /** Speaks English in the daemon's own voice. */
+  say(text: string, options: SpeechOptions = {}): Block {
+    return this.perform(speechBlock({ say: text }, options));
   }
 
-  /** The daemon's avatars, faces and characters. */
+  /** Speaks your own audio, with any timings. What is too long for one message is streamed. */
+  speak(speech: Speech, options: SpeechOptions = {}): Block {
+    const { audio, sampleRate, channels } = speech;
+    const encoding = speech.encoding ?? (audio instanceof Float32Array ? 'f32le' : undefined);
+    const [format, parts] = [{ sampleRate, encoding, channels }, pack(speech)];
+    if (parts.length <= 1) return this.perform(speechBlock({ ...format, ...parts[0] }, options));
+    const stream = this.#openStream(format, options);
+    void stream.send(parts, true);
+    return stream;
+  }
+
+  /** Begins an utterance whose audio and timings are still to come. */
+  stream(format: AudioFormat = {}, options: SpeechOptions = {}): SpeechStream {
+    return this.#openStream(format, options);
+  }
+
+  /**
+   * Removes the blocks with that id, or all of them, and resolves with how far any speech among them had
+   * come. An id that names none is `refused`.
+   */
+  stop(id?: string | number): Promise<Heard> {
+    let furthest: Heard = { spoken: 0, heard: '' };
+    const overhear = (aside: Aside): void => {
+      const heard = aside.type === 'progress' && heardIn(aside);
+      if (heard && heard.spoken >= furthest.spoken && (heard.word || !furthest.word)) furthest = heard;
+    };
+    // Or the ends that the message before has caused would be taken for this one's.
+    void this.#ask(PING, false);
+    return ignorable(this.#ask(JSON.stringify({ type: 'stop', id }), true, overhear).then(() => furthest));
+  }
+
+  /** Places or moves a named point to look or point at, in metres in the rig's space. Null removes it. */
+  target(name: string, position: Vector | null): Promise<void> {
+    const message = { type: 'target', name, ...(position === null ? { remove: true } : { position }) };
+    return ignorable(this.#ask(JSON.stringify(message), true).then(() => {}));
+  }
+
+  /** Changes how the character bears itself between messages, and with `life`, from 0 to 1, how much. */
+  state(state: State, life?: number): Block {
+    return this.perform({ type: 'state', state, life });
+  }
+
+  /** The daemon's avatars, faces, gestures and characters. */
   list(): Promise<Cast> {
     const cast = this.#ask(JSON.stringify({ type: 'list' }), false) as Promise<Cast>;
-    return ignorable(cast.then(({ avatars, faces, characters }) => ({ avatars, faces, characters })));
+    return ignorable(
+      cast.then(({ avatars, faces, gestures, characters }) => ({ avatars, faces, gestures, characters })),
+    );
   }
 
   /** Changes the avatar, which interrupts every block. The choice is made again after a reconnection. */
@@ -119,7 +162,7 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** The pose to draw now, between the frames on either side. `now` is on `performance.now()`'s clock. */
   pose(now: number = performance.now()): Pose | undefined {
-    return this.#playback.sample(now / 1000);
+    return this.#playback.sample(now / 1000, this.voice?.timeHeard(now));
   }
 
   /** Disconnects for good. What is pending rejects as `disconnected`; blocks play on in the daemon. */
@@ -136,9 +179,34 @@ export class Character extends Emitter<CharacterEvents> {
     return new Link(this.origin.replace(/^http/, 'ws') + path, this.#options.WebSocket ?? WebSocket, owner);
   }
 
-  #ask(text: string, isSilent: boolean): Promise<Reply> {
+  #send<Tracked extends TrackedBlock>(block: Tracked, message: Performable): Tracked {
+    const text = typeof message === 'string' ? message : JSON.stringify(message);
+    const otherType = OTHER_MESSAGE.exec(text)?.[1];
+    if (otherType) {
+      block.fail(refusal([{ path: '/type', message: `"${otherType}" is not a block or a behaviour` }]));
+    } else {
+      const succeed = (reply: Reply): void => this.#ledger.open(block, reply as Accepted);
+      this.#submit({ text, succeed, fail: (error) => block.fail(error) });
+    }
+    return block;
+  }
+
+  /** Chunks name their block, and are sent before the daemon could say what id it had made up. */
+  #openStream(format: AudioFormat, options: SpeechOptions): TrackedStream {
+    const id = `${options.id ?? `stream-${Math.random().toString(36).slice(2, 10)}`}`;
+    const tell: Tell = (message, warn) =>
+      this.#ask(JSON.stringify(message), true, (aside) => aside.type === 'warning' && warn(aside.warnings));
+    const stream = new TrackedStream(id, tell);
+    // Or what is still being written to a stopped namesake would be spoken in this one.
+    this.#streams.get(id)?.abandon();
+    this.#streams.set(id, stream);
+    void ignorable(stream.ended.finally(() => this.#streams.get(id) === stream && this.#streams.delete(id)));
+    return this.#send(stream, speechBlock({ ...format, stream: true }, { ...options, id }));
+  }
+
+  #ask(text: string, isSilent: boolean, overhear?: Request['overhear']): Promise<Reply> {
     const { promise, resolve, reject } = defer<Reply>();
-    this.#submit({ text, isSilent, succeed: resolve, fail: reject });
+    this.#submit({ text, isSilent, overhear, succeed: resolve, fail: reject });
     return promise;
   }
 
@@ -195,13 +263,20 @@ export class Character extends Emitter<CharacterEvents> {
         this.#playback.clear();
         return void this.emit('rig', message);
       case 'progress':
+        this.#requests.overhear(message);
         return this.#ledger.record(message);
+      case 'scheduled':
+        return this.#ledger.schedule(message.id, message);
+      case 'warning':
+        if (message.late) return this.#ledger.find(message.id)?.warn(message.warnings);
+        return this.#requests.overhear(message);
       case 'accepted':
       case 'cast':
       case 'pong':
         return this.#requests.answer(message);
       case 'error':
         if (message.closing) return void this.emit('error', refusal(message.errors));
+        if (message.late) return this.#ledger.find(message.id)?.doom(refusal(message.errors, 'failed'));
         return this.#requests.answer(message);
     }
   }

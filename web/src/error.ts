@@ -4,11 +4,14 @@ import type { Issue } from './messages.js';
  * - `refused`: the message changed nothing; `issues` says why.
  * - `disconnected`: the connection failed, was lost or was closed. A block may still be playing.
  * - `interrupted`: the block was removed before the sync point.
+ * - `failed`: the block was accepted, and then could not be played; `issues` says why.
+ * - `format`: a speech service's output is not what its adapter reads.
  * - `missed`: the block ended without ever having that sync point.
  * - `mismatch`: the model is not the avatar that the character wears.
  * - `art`: a face's art is missing, is not SVG, or lacks a layer or a frame.
  */
-export type ErrorCode = 'refused' | 'disconnected' | 'interrupted' | 'missed' | 'mismatch' | 'art';
+export type ErrorCode =
+  | 'refused' | 'disconnected' | 'interrupted' | 'failed' | 'format' | 'missed' | 'mismatch' | 'art';
 
 /** What this library's promises reject with. */
 export class BmldError extends Error {
@@ -20,7 +23,7 @@ export class BmldError extends Error {
 }
 
 /** The error for a refused message, with every issue and its path in the text. */
-export function refusal(issues: Issue[]): BmldError {
+export function refusal(issues: Issue[], code: 'refused' | 'failed' = 'refused'): BmldError {
   const lines = issues.map(({ path, message }) => (path ? `${path}: ${message}` : message));
-  return new BmldError('refused', lines.join('\n'), issues);
+  return new BmldError(code, lines.join('\n'), issues);
 }

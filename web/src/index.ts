@@ -1,6 +1,10 @@
+export { fromAzure } from './adapters/azure.js';
+export { fromElevenLabs } from './adapters/elevenlabs.js';
+export { fromPolly } from './adapters/polly.js';
+export { fromRhubarb } from './adapters/rhubarb.js';
 export { decodeFrame } from './binary.js';
-export { type Poser, bind } from './binding.js';
-export type { Block, Ending } from './block.js';
+export { type Poser, bind } from './model/binding.js';
+export type { Block, BlockEvents, Ending } from './block.js';
 export { type Character, type CharacterEvents, type Options, type Status, connect } from './character.js';
 export { BmldError, type ErrorCode } from './error.js';
 export { type Face, type FaceEvents, type FaceOptions, showFace } from './face/face.js';
@@ -13,15 +17,23 @@ export type {
   Cast,
   FacePose,
   FaceRig,
+  Heard,
   Issue,
   Joint,
   Layer,
   LayerPose,
   Performable,
   Pose,
+  Progress,
   Quaternion,
   Rig,
+  Schedule,
+  State,
   Vector,
 } from './messages.js';
-export type { Loader, Model, SceneNode } from './model.js';
-export { type Puppet, type PuppetEvents, drive, show } from './puppet.js';
+export type { Loader, Model, SceneNode } from './model/model.js';
+export { type Puppet, type PuppetEvents, drive, show } from './model/puppet.js';
+export type { Bytes } from './speech/bytes.js';
+export type { AudioFormat, Chunk, Speech, SpeechOptions, Timing, Timings } from './speech/speech.js';
+export type { SpeechStream } from './speech/stream.js';
+export { type Voice, type VoiceEvents, type VoiceOptions, playVoice } from './voice/voice.js';

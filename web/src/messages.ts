@@ -30,7 +30,7 @@ export interface Issue {
   message: string;
 }
 
-/** When a block will play. `end` is null if that is not known yet. */
+/** When a block will play. If that is not known yet, `end` is null and `start` the earliest possible. */
 export interface Accepted {
   id: string;
   start: number;
@@ -38,18 +38,36 @@ export interface Accepted {
   warnings: Issue[];
 }
 
+/** When a block plays, once that is known. */
+export interface Schedule {
+  start: number;
+  end: number;
+}
+
+/** How far speech had come when it was cut off. */
+export interface Heard {
+  /** Seconds of its audio that were played. */
+  spoken: number;
+  /** Its text, up to and including `word`. */
+  heard: string;
+  /** The last word that had begun, if any had, and its place from 0. */
+  word?: string;
+  wordIndex?: number;
+}
+
 /** A sync point that has passed: `start`, `end`, or `BEHAVIOUR_ID:POINT`. */
-export interface Progress {
+export interface Progress extends Partial<Heard> {
   id: string;
   sync: string;
   t: number;
   interrupted?: boolean;
 }
 
-/** The avatars and faces that the daemon has loaded, and what each of its characters wears. */
+/** The avatars, faces and gestures that the daemon has loaded, and what each of its characters wears. */
 export interface Cast {
   avatars: string[];
   faces: string[];
+  gestures: string[];
   characters: { name: string; avatar: string }[];
 }
 
@@ -95,6 +113,8 @@ export interface Pose {
   t: number;
   weights: Record<string, number>;
   joints: Record<string, Quaternion>;
+  /** The hips' offset from rest, in metres; zero if it is left out. */
+  hips?: Vector;
 }
 
 /** A part of a flat face. `x` and `y` are its place at rest, and `frames` any names of its frames. */
@@ -132,13 +152,26 @@ export interface FacePose {
   layers: Record<string, LayerPose>;
 }
 
+/** A moment of a block's sound, from `t`. `pcm` is mono s16le in base64. */
+export interface AudioSlice {
+  id: string;
+  t: number;
+  sampleRate: number;
+  pcm: string;
+}
+
+/** What a character is doing in a conversation. */
+export type State = 'idle' | 'listening' | 'thinking' | 'speaking';
+
 /** Whatever the daemon sends. */
 export type Incoming =
   | ({ type: 'accepted' } & Accepted)
+  | ({ type: 'scheduled'; id: string } & Schedule)
+  | ({ type: 'audio' } & AudioSlice)
   | ({ type: 'progress' } & Progress)
   | ({ type: 'cast' } & Cast)
   | ({ type: 'rig' } & (Rig | FaceRig))
   | ({ type: 'frame'; seq: number } & (Pose | FacePose))
   | { type: 'pong'; t: number }
-  | { type: 'error'; errors: Issue[]; closing?: true }
-  | { type: 'warning'; warnings: Issue[] };
+  | { type: 'error'; id?: string; errors: Issue[]; closing?: true; late?: true }
+  | { type: 'warning'; id?: string; warnings: Issue[]; late?: true };

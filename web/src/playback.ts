@@ -6,6 +6,8 @@ const MARGIN_SECONDS = 0.005;
 // The lag changes by playing this much faster or slower, which does not show.
 const SLEW_SECONDS_PER_SECOND = 0.05;
 const JUMP_SECONDS = 0.5;
+// Lips may be this far from the sound while the lag changes, which smooths the audio clock's steps.
+const SOUNDING_JUMP_SECONDS = 0.012;
 
 interface Arrival<Frame> {
   frame: Frame;
@@ -16,7 +18,7 @@ interface Arrival<Frame> {
 /** A jitter buffer: plays frames just late enough to have one on either side. Times are seconds. */
 export class Playback<Frame extends { t: number }> {
   #arrivals: Arrival<Frame>[] = [];
-  #last?: { now: number; lag: number };
+  #last?: { now: number; lag: number; t: number };
 
   constructor(private readonly between: (from: Frame, to: Frame, t: number) => Frame) {}
 
@@ -32,23 +34,29 @@ export class Playback<Frame extends { t: number }> {
     while (this.#arrivals[0].frame.t < frame.t - MEMORY_SECONDS) this.#arrivals.shift();
   }
 
-  /** The pose for `now`. It holds the last frame when they stop, and never guesses ahead. */
-  sample(now: number): Frame | undefined {
+  /**
+   * The pose for `now`, or for `heard` if that instant's sound is playing. It holds the last frame when they
+   * stop, and never guesses ahead.
+   */
+  sample(now: number, heard?: number): Frame | undefined {
     if (this.#arrivals.length === 0) return undefined;
-    const t = now - this.#lagAt(now);
+    const t = this.#timeAt(now, heard);
     const next = this.#arrivals.findIndex(({ frame }) => frame.t > t);
     if (next <= 0) return this.#arrivals.at(next)?.frame;
     return this.between(this.#arrivals[next - 1].frame, this.#arrivals[next].frame, t);
   }
 
-  #lagAt(now: number): number {
-    const wanted = this.#wantedLag();
-    const last = this.#last ?? { now, lag: wanted };
+  #timeAt(now: number, heard?: number): number {
+    const wanted = heard === undefined ? this.#wantedLag() : now - heard;
+    const last = this.#last ?? { now, lag: wanted, t: -Infinity };
     const gap = wanted - last.lag;
     const step = Math.max(now - last.now, 0) * SLEW_SECONDS_PER_SECOND;
-    const lag = Math.abs(gap) > JUMP_SECONDS ? wanted : last.lag + Math.min(Math.max(gap, -step), step);
-    this.#last = { now, lag };
-    return lag;
+    const isJump = Math.abs(gap) > (heard === undefined ? JUMP_SECONDS : SOUNDING_JUMP_SECONDS);
+    const lag = isJump ? wanted : last.lag + Math.min(Math.max(gap, -step), step);
+    // When the sound falls behind, the body waits for it rather than go back.
+    const isWaiting = now >= last.now && now - lag < last.t && now - lag > last.t - JUMP_SECONDS;
+    this.#last = { now, lag, t: isWaiting ? last.t : now - lag };
+    return this.#last.t;
   }
 
   #wantedLag(): number {

@@ -1,7 +1,10 @@
-import type { Pose, Quaternion } from './messages.js';
+import type { Pose, Quaternion, Vector } from './messages.js';
 
 /** No rotation. */
 export const IDENTITY: Quaternion = [0, 0, 0, 1];
+
+/** No offset. */
+export const ZERO: Vector = [0, 0, 0];
 
 // Below this, slerp divides by almost nothing, and a straight line is as good.
 const SMALLEST_ARC_RADIANS = 1e-3;
@@ -21,6 +24,12 @@ export function multiply(first: Quaternion, second: Quaternion): Quaternion {
     aw * bz + ax * by - ay * bx + az * bw,
     aw * bw - ax * bx - ay * by - az * bz,
   ]);
+}
+
+/** A vector turned by the inverse of a rotation. */
+export function unrotate([x, y, z]: Vector, [a, b, c, w]: Quaternion): Vector {
+  const [p, q, r] = [2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)];
+  return [x + w * p + q * c - r * b, y + w * q + r * a - p * c, z + w * r + p * b - q * a];
 }
 
 function normalize([x, y, z, w]: readonly number[]): Quaternion {
@@ -52,9 +61,12 @@ function mixRecords<Value>(
 /** The pose at `t`, which lies between two others. */
 export function poseBetween(from: Pose, to: Pose, t: number): Pose {
   const share = (t - from.t) / (to.t - from.t);
+  const mix = (first: number, second: number): number => first + (second - first) * share;
+  const [x, y, z] = (from.hips ?? ZERO).map((first, axis) => mix(first, (to.hips ?? ZERO)[axis]));
   return {
     t,
-    weights: mixRecords(from.weights, to.weights, 0, (first, second) => first + (second - first) * share),
+    ...((from.hips || to.hips) && { hips: [x, y, z] }),
+    weights: mixRecords(from.weights, to.weights, 0, mix),
     joints: mixRecords(from.joints, to.joints, IDENTITY, (first, second) => slerp(first, second, share)),
   };
 }

@@ -4,11 +4,16 @@ import type { Incoming } from './messages.js';
 /** A message that answers another, and that only its sender gets. */
 export type Reply = Extract<Incoming, { type: 'accepted' | 'cast' | 'pong' | 'error' }>;
 
+/** What may come between a request and its reply. */
+export type Aside = Extract<Incoming, { type: 'warning' | 'progress' }>;
+
 /** A message to send, and what to do with its answer. */
 export interface Request {
   text: string;
   /** Set if success has no reply. A `ping` then follows, and its reply says that no error is coming. */
   isSilent?: boolean;
+  /** Gets what comes after the reply to the request before, and before this one's. */
+  overhear?(aside: Aside): void;
   succeed(reply: Reply): void;
   fail(error: BmldError): void;
 }
@@ -36,6 +41,10 @@ export class Requests {
   open(send: (text: string) => void, first: Request[]): void {
     this.#send = send;
     for (const request of [...first, ...this.#held.splice(0)]) this.add(request);
+  }
+
+  overhear(aside: Aside): void {
+    this.#sent[0]?.overhear?.(aside);
   }
 
   answer(reply: Reply): void {

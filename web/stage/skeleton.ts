@@ -7,7 +7,8 @@ export const T_POSE: Pose = { t: 0, weights: {}, joints: {} };
 /** Where each of the rig's joints is in a pose, in metres. */
 export function jointPositions(rig: Rig, pose: Pose): Record<string, Vector3> {
   const placed = new Map<string | null, { rest: Vector3; position: Vector3; rotation: Quaternion }>();
-  const ground = { rest: new Vector3(), position: new Vector3(), rotation: new Quaternion() };
+  const shift = new Vector3(...(pose.hips ?? []));
+  const ground = { rest: new Vector3(), position: shift, rotation: new Quaternion() };
   for (const joint of rig.joints) {
     const parent = placed.get(joint.parent) ?? ground;
     const rest = new Vector3(...joint.position);

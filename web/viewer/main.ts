@@ -7,5 +7,5 @@ document.documentElement.classList.toggle('bare', query.has('bare'));
 find('#app').hidden = false;
 
 // The workbench brings three.js with it, which a kiosk can do without.
-if (loneFace) openKiosk(query.get('character') || 'default', loneFace);
+if (loneFace) openKiosk(query.get('character') || 'default', loneFace, query.has('audio'));
 else await import('./workbench.js');

@@ -1,13 +1,17 @@
+import type { Character } from '../src/index.js';
 import type { Shot } from '../stage/framing.js';
 import { type Demonstration, type Subject, VOCABULARY } from '../stage/vocabulary.js';
 import { Choice, create, find, inWords } from './dom.js';
 
-const SUBJECTS: Record<Subject, { label: string; shot: Shot }> = {
+type Topic = Subject | 'gestures';
+
+const TOPICS: Record<Topic, { label: string; shot: Shot }> = {
+  gestures: { label: 'Gesture', shot: 'body' },
   emotions: { label: 'Emotion', shot: 'face' },
   lexemes: { label: 'Face', shot: 'face' },
   gaze: { label: 'Gaze', shot: 'face' },
   head: { label: 'Head', shot: 'face' },
-  mouths: { label: 'Speech', shot: 'face' },
+  mouths: { label: 'Lips', shot: 'face' },
   handshapes: { label: 'Hand', shot: 'body' },
   locations: { label: 'Location', shot: 'body' },
 };
@@ -37,25 +41,47 @@ function roveWithArrows(row: HTMLElement): void {
   });
 }
 
-/** Fills the palette. `play` gets a message's text, and the shot that shows it best. */
-export function offerPalette(play: (text: string, shot: Shot) => void): void {
-  const chips = find('#chips');
-  const composition = new Choice(find('#composition'), COMPOSITIONS);
-  const showSubject = (subject: Subject): void => {
-    const isSpeech = subject === 'mouths';
-    const animations = subject === 'emotions' ? PIG_ANIMATIONS : [];
-    const offers = [...(isSpeech ? PHRASES : []), ...VOCABULARY[subject], ...animations];
-    const buttons = offers.map(({ name, data }, index) => {
+function offersOf(topic: Topic, gestures: string[]): Demonstration[] {
+  const gesture = (name: string): Demonstration => ({ name, data: [{ type: 'gesture', lexeme: name }] });
+  if (topic === 'gestures') return gestures.map(gesture);
+  if (topic === 'mouths') return [...PHRASES, ...VOCABULARY.mouths];
+  return [...VOCABULARY[topic], ...(topic === 'emotions' ? PIG_ANIMATIONS : [])];
+}
+
+/** A button for each name in the language, and for each of the daemon's gestures. */
+export class Palette {
+  readonly #chips = find('#chips');
+  readonly #composition = new Choice(find('#composition'), COMPOSITIONS);
+  readonly #topic: Choice<Topic>;
+  #gestures: string[] = [];
+
+  /** `play` gets a message's text, and the shot that shows it best. */
+  constructor(private readonly play: (text: string, shot: Shot) => void) {
+    const labels = Object.fromEntries(Object.entries(TOPICS).map(([name, { label }]) => [name, label]));
+    this.#topic = new Choice<Topic>(find('#subjects'), labels, (topic) => this.#show(topic));
+    roveWithArrows(this.#chips);
+  }
+
+  /** A daemon that has restarted may have other gestures. */
+  follow(character: Character): void {
+    character.on('status', async (status) => {
+      const cast = status === 'open' && (await character.list().catch(() => undefined));
+      if (!cast) return;
+      this.#gestures = cast.gestures;
+      if (this.#topic.value === 'gestures') this.#show('gestures');
+    });
+  }
+
+  #show(topic: Topic): void {
+    const { shot } = TOPICS[topic];
+    const buttons = offersOf(topic, this.#gestures).map(({ name, data }, index) => {
       const onclick = (): void =>
-        play(JSON.stringify({ id: name, composition: composition.value, data }), SUBJECTS[subject].shot);
+        this.play(JSON.stringify({ id: name, composition: this.#composition.value, data }), shot);
       // A phoneme's case is its meaning.
-      const label = isSpeech ? name : inWords(name);
+      const label = topic === 'mouths' ? name : inWords(name);
       return create('button', { type: 'button', tabIndex: index === 0 ? 0 : -1, onclick }, label);
     });
-    chips.replaceChildren(...buttons);
-    chips.scrollTop = 0;
-  };
-  const labels = Object.fromEntries(Object.entries(SUBJECTS).map(([name, { label }]) => [name, label]));
-  showSubject(new Choice<Subject>(find('#subjects'), labels, showSubject).value);
-  roveWithArrows(chips);
+    this.#chips.replaceChildren(...buttons);
+    this.#chips.scrollTop = 0;
+  }
 }

@@ -5,7 +5,7 @@ interface Bar {
   element: HTMLElement;
   lane: number;
   start: number;
-  /** As planned. It keeps its room when it is cut short, to show what was lost. */
+  /** As planned, or Infinity until that is known. It keeps its room when cut short, to show what was lost. */
   end: number;
   ending?: Ending;
 }
@@ -13,6 +13,8 @@ interface Bar {
 const PIXELS_PER_SECOND = 72;
 // The picture stops this long after the last block, so that it can be studied.
 const RUN_ON_SECONDS = 0.4;
+// A bar whose end is not known reaches this far past the playhead.
+const OPEN_SECONDS = 0.8;
 const MEMORY_SECONDS = 30;
 const MOST_BARS = 200;
 
@@ -36,6 +38,10 @@ export class Timeline {
   add(block: Block): void {
     void block.accepted.then((accepted) => {
       const bar = this.#place(accepted);
+      if (accepted.end === null) {
+        block.reached('start').then((start) => this.#move(bar, start, bar.end), () => {});
+        block.scheduled.then(({ start, end }) => this.#move(bar, start, end), () => {});
+      }
       // It is rejected when the connection ends, and then the timeline is cleared.
       block.ended.then((ending) => this.#end(bar, ending), () => {});
     });
@@ -46,20 +52,19 @@ export class Timeline {
     const last = Math.max(...this.#bars.map(({ ending }) => ending?.t ?? Infinity));
     const shown = Math.min(now, last + RUN_ON_SECONDS);
     if (this.#bars.length > 0) this.#track.style.setProperty('--shift', pixels(this.#origin - shown));
+    for (const { element, start } of this.#bars.filter(({ end }) => end === Infinity)) {
+      element.style.width = pixels(Math.max(now - start, 0) + OPEN_SECONDS);
+    }
   }
 
   #place({ id, start, end }: Accepted): Bar {
-    const followed = this.#bars.find((bar) => !bar.ending && bar.end === start);
-    if (!followed) this.#forgetBefore(start - MEMORY_SECONDS);
+    if (!this.#endingAt(start)) this.#forgetBefore(start - MEMORY_SECONDS);
     if (this.#bars.length === 0) this.#origin = start;
     if (this.#bars.length === MOST_BARS) this.#bars.shift()?.element.remove();
 
     const element = create('li', {}, id);
-    const bar = { element, start, end: end ?? start, lane: this.#freeLane(start, followed?.lane) };
-    element.style.setProperty('--left', pixels(start - this.#origin));
-    element.style.width = pixels(bar.end - start);
-    element.style.setProperty('--lane', `${bar.lane}`);
-    this.#label(bar, followed ? 'APPEND' : 'MERGE');
+    const bar = { element, start, end: end ?? Infinity, lane: 0 };
+    this.#move(bar, start, bar.end);
     this.#bars.push(bar);
     this.#track.append(element);
     // The lanes alone: scrollIntoView would move the page as well.
@@ -68,8 +73,26 @@ export class Timeline {
     return bar;
   }
 
-  #freeLane(start: number, preferred = 0): number {
-    const taken = new Set(this.#bars.filter(({ end }) => end > start).map(({ lane }) => lane));
+  /** The bar that an APPEND which starts then would follow. */
+  #endingAt(time: number): Bar | undefined {
+    return this.#bars.find(({ end, ending }) => end === time && !ending?.interrupted);
+  }
+
+  #move(bar: Bar, start: number, end: number): void {
+    const { element } = bar;
+    const followed = this.#endingAt(start);
+    Object.assign(bar, { start, end });
+    bar.lane = this.#freeLane(bar, followed?.lane ?? bar.lane);
+    element.classList.toggle('open', end === Infinity);
+    element.style.setProperty('--left', pixels(start - this.#origin));
+    element.style.width = pixels(end === Infinity ? OPEN_SECONDS : end - start);
+    element.style.setProperty('--lane', `${bar.lane}`);
+    this.#label(bar, followed && followed !== bar ? 'APPEND' : (element.dataset.composition ?? 'MERGE'));
+  }
+
+  #freeLane(bar: Bar, preferred: number): number {
+    const overlapping = this.#bars.filter(({ start, end }) => end > bar.start && start <= bar.end);
+    const taken = new Set(overlapping.filter((other) => other !== bar).map(({ lane }) => lane));
     let lane = taken.has(preferred) ? 0 : preferred;
     while (taken.has(lane)) lane++;
     return lane;
@@ -78,6 +101,7 @@ export class Timeline {
   #end(bar: Bar, ending: Ending): void {
     bar.ending = ending;
     if (!ending.interrupted) return;
+    if (bar.end === Infinity) this.#move(bar, bar.start, Math.max(ending.t, bar.start));
     bar.element.classList.add('cut');
     bar.element.title += ', cut short';
     bar.element.style.setProperty('--played', pixels(Math.max(ending.t - bar.start, 0)));
@@ -87,7 +111,8 @@ export class Timeline {
 
   #label({ element, start, end }: Bar, composition: string): void {
     element.dataset.composition = composition;
-    element.title = `${element.textContent}: ${composition}, ${(end - start).toFixed(2)} s`;
+    const length = end === Infinity ? 'length not known yet' : `${(end - start).toFixed(2)} s`;
+    element.title = `${element.textContent}: ${composition}, ${length}`;
   }
 
   #forgetBefore(time: number): void {

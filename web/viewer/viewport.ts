@@ -54,8 +54,8 @@ export class Viewport {
       this.#wake();
     });
     let lastFrame = '';
-    character.on('frame', ({ weights, joints }) => {
-      const frame = JSON.stringify([weights, joints]);
+    character.on('frame', ({ weights, joints, hips }) => {
+      const frame = JSON.stringify([weights, joints, hips]);
       if (frame !== lastFrame) this.#wake();
       lastFrame = frame;
     });

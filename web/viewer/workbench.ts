@@ -1,5 +1,5 @@
 // The viewer with its avatar: all of it, or in bare mode the stage alone.
-import { type Character, type Status } from '../src/index.js';
+import { type Character, type Status, playVoice } from '../src/index.js';
 import { Stage } from '../stage/stage.js';
 import { join } from './daemon.js';
 import { find } from './dom.js';
@@ -8,8 +8,9 @@ import { offerExamples } from './examples.js';
 import { Faces } from './faces.js';
 import { MOOD_BLOCK, MoodSlider } from './mood.js';
 import { notify, notifyOfStatus } from './notice.js';
-import { offerPalette } from './palette.js';
+import { Palette } from './palette.js';
 import { Pickers, faultOfName } from './pickers.js';
+import { STATE_BLOCK, TalkBox } from './talk/talk.js';
 import { Timeline } from './timeline.js';
 import { Viewport } from './viewport.js';
 import { Weights } from './weights.js';
@@ -20,6 +21,9 @@ const STATUS_WORDS: Record<Status, string> = {
   reconnecting: 'Reconnecting',
   closed: 'Closed',
 };
+
+// A drag of the slider would bury the blocks that are worth seeing, and a state takes no time.
+const UNSEEN_BLOCKS = [MOOD_BLOCK, STATE_BLOCK];
 
 const query = new URLSearchParams(location.search);
 const isBare = query.has('bare');
@@ -32,6 +36,11 @@ const timeline = new Timeline();
 const weights = new Weights();
 const pickers = new Pickers(switchCharacter);
 const editor = new Editor(() => character);
+const talkBox = new TalkBox();
+const palette = new Palette((text, shot) => {
+  viewport?.suggest(shot);
+  editor.demonstrate(text);
+});
 
 function openViewport(): Viewport | undefined {
   try {
@@ -58,10 +67,12 @@ function watch(name: string, avatar?: string): void {
   character.on('status', showStatus);
   character.on('error', ({ issues }) => notify('choice', issues[0].message));
   character.on('rig', () => weights.clear());
-  // A drag of the slider would bury the blocks that are worth seeing.
-  character.on('block', (block) => block.accepted.then(({ id }) => id !== MOOD_BLOCK && timeline.add(block)));
+  character.on('block', async (block) => {
+    if (!UNSEEN_BLOCKS.includes((await block.accepted).id)) timeline.add(block);
+  });
   viewport?.follow(character);
-  if (!isBare) faces.follow(character);
+  if (!isBare) for (const panel of [faces, talkBox, palette]) panel.follow(character);
+  else if (query.has('audio')) playVoice(character);
   mood.follow(character);
   pickers.follow(character, name);
 }
@@ -84,10 +95,6 @@ function animate(now: number): void {
 }
 
 offerExamples(editor, () => viewport?.suggest('body'));
-offerPalette((text, shot) => {
-  viewport?.suggest(shot);
-  editor.demonstrate(text);
-});
 viewport?.choose(query.get('shot') ?? '');
 watch(query.get('character') || 'default', query.get('avatar') ?? undefined);
 requestAnimationFrame(animate);

@@ -23,7 +23,11 @@ export class Feed {
   readonly #playback = new Playback(facePoseBetween);
   readonly #link: Link;
 
-  constructor(character: Character, subscription: Subscription, private readonly owner: FeedOwner) {
+  constructor(
+    private readonly character: Character,
+    subscription: Subscription,
+    private readonly owner: FeedOwner,
+  ) {
     this.#link = character.openLink({
       opened: () => this.#link.send(JSON.stringify({ type: 'subscribe', ack: true, ...subscription })),
       received: (message) => this.#receive(message),
@@ -35,7 +39,7 @@ export class Feed {
 
   /** `now` is on `performance.now()`'s clock. */
   pose(now: number): FacePose | undefined {
-    return this.#playback.sample(now / 1000);
+    return this.#playback.sample(now / 1000, this.character.voice?.timeHeard(now));
   }
 
   close(): void {

@@ -1,4 +1,4 @@
-import type { BmldError, Character, Issue } from '../../src/index.js';
+import type { BmldError, Character, Issue, Vector } from '../../src/index.js';
 import { type Span, locate, parse, splitMessages } from './source.js';
 
 /** What the daemon said of a part of the text. */
@@ -10,28 +10,36 @@ export interface Remark extends Span {
 type Message = Record<string, unknown>;
 
 /** The messages that are not blocks, by type. */
-const COMMANDS = new Map<unknown, (character: Character, message: Message) => Promise<void>>([
+const COMMANDS = new Map<unknown, (character: Character, message: Message) => Promise<unknown>>([
   ['stop', (character, { id }) => character.stop(id as string | undefined)],
   ['avatar', (character, { name }) => character.wear(name as string)],
+  [
+    'target',
+    (character, { name, position, remove }) =>
+      character.target(name as string, remove === true ? null : (position as Vector)),
+  ],
 ]);
 // Past this, setTimeout fires at once.
 const LONGEST_WAIT_MILLISECONDS = 2 ** 31 - 1;
 
-/** Sends one message. The remarks' places are within its text. */
-async function send(character: Character, text: string): Promise<Remark[]> {
+/** Sends one message, and reports remarks on it, then and later. Their places are within its text. */
+async function send(character: Character, text: string, report: (remarks: Remark[]) => void): Promise<void> {
   const about = (severity: Remark['severity']) => (issue: Issue) => ({ severity, ...locate(text, issue) });
   const message = parse(text) ?? {};
   const command = COMMANDS.get(message.type);
   try {
-    if (command) return await command(character, message).then(() => []);
-    const { id, start, end, warnings } = await character.perform(text).accepted;
+    if (command) return await command(character, message).then(() => report([]));
+    const block = character.perform(text);
+    block.on('warning', (issue) => report([about('warning')(issue)]));
+    block.ended.then(({ error }) => error && report(error.issues.map(about('error'))), () => {});
+    const { id, start, end, warnings } = await block.accepted;
     const cause = `Accepted ${id}${end === null ? '' : `, ${(end - start).toFixed(1)} s`}`;
     // The daemon warns that it ignores "at", but here it has been honoured.
     const others = warnings.filter(({ path }) => path !== '/at' || typeof message.at !== 'number');
-    return [...others.map(about('warning')), { severity: 'accepted', start: 0, end: 0, cause }];
+    report([...others.map(about('warning')), { severity: 'accepted', start: 0, end: 0, cause }]);
   } catch (error) {
     const { issues, message: cause } = error as BmldError;
-    return issues.length > 0 ? issues.map(about('error')) : [{ severity: 'error', start: 0, end: 0, cause }];
+    report(issues.length > 0 ? issues.map(about('error')) : [{ severity: 'error', start: 0, end: 0, cause }]);
   }
 }
 
@@ -50,7 +58,7 @@ export function play(character: Character, text: string, report: (remarks: Remar
       end: start + remark.end,
     });
     const wait = Math.min(seconds * 1000, LONGEST_WAIT_MILLISECONDS);
-    return setTimeout(async () => report((await send(character, message)).map(shift)), wait);
+    return setTimeout(() => void send(character, message, (remarks) => report(remarks.map(shift))), wait);
   });
   return () => timers.forEach(clearTimeout);
 }

@@ -1,7 +1,7 @@
 import { type Poser, bind } from './binding.js';
-import type { Character } from './character.js';
-import { Emitter } from './emitter.js';
-import type { Pose, Rig } from './messages.js';
+import type { Character } from '../character.js';
+import { Emitter } from '../emitter.js';
+import type { Pose, Rig } from '../messages.js';
 import { type Loader, type Model, type SceneNode, disposeModel } from './model.js';
 
 /** What `Puppet.on` can listen to. */

@@ -1,6 +1,6 @@
-import type { Pose, Rig } from './messages.js';
+import type { Pose, Rig } from '../messages.js';
 import type { Model } from './model.js';
-import { own } from './pose.js';
+import { own } from '../pose.js';
 
 interface ExpressionBind {
   applyWeight(weight: number): void;

@@ -1,11 +1,14 @@
 // The parts of three.js that are used. They are spelled out, and three.js is never imported, so that the
 // library loads and type-checks without it and always works on the page's own copy.
 
+type Axes = Record<'x' | 'y' | 'z', number>;
+
 /** A three.js `Object3D`. */
 export interface SceneNode {
-  position: { set(x: number, y: number, z: number): unknown };
-  quaternion: { set(x: number, y: number, z: number, w: number): unknown };
-  scale: { set(x: number, y: number, z: number): unknown; setScalar(scale: number): unknown };
+  position: Axes & { set(x: number, y: number, z: number): unknown };
+  quaternion: Axes & { w: number; set(x: number, y: number, z: number, w: number): unknown };
+  scale: Axes & { set(x: number, y: number, z: number): unknown; setScalar(scale: number): unknown };
+  parent: SceneNode | null;
   children: SceneNode[];
   add(child: SceneNode): unknown;
   remove(child: SceneNode): unknown;

@@ -1,7 +1,8 @@
-import { BmldError } from './error.js';
-import type { Joint, Pose, Rig } from './messages.js';
+import { BmldError } from '../error.js';
+import { bindHips } from './hips.js';
+import type { Joint, Pose, Rig } from '../messages.js';
 import { type Model, type SceneNode, subtree } from './model.js';
-import { IDENTITY, multiply, own } from './pose.js';
+import { IDENTITY, multiply, own } from '../pose.js';
 import { bindVrm } from './vrm.js';
 
 /** Poses a model. `seconds` is the time since the last pose, for a VRM's springs. */
@@ -95,6 +96,7 @@ export async function bind(model: Model, rig: Rig): Promise<Poser> {
   const poseVrm = bindVrm(model, rig);
 
   reparent(rig, nodes);
+  const poseHips = bindHips(model.scene, bones.map(({ node }) => node));
   model.scene.position.set(...rig.avatar.position);
   model.scene.quaternion.set(...rig.avatar.rotation);
   model.scene.scale.setScalar(rig.avatar.scale);
@@ -103,6 +105,7 @@ export async function bind(model: Model, rig: Rig): Promise<Poser> {
 
   return (pose, seconds = 0) => {
     poseBones(bones, pose);
+    poseHips(pose);
     poseMorphs(drives, pose);
     poseVrm(pose, seconds);
   };

@@ -1,0 +1,36 @@
+// One turn of a voice agent: it listens, thinks, answers with gestures on its words, and is interrupted.
+// Start bmld with scripts/run, open its page to see and hear, and run: node examples/agent.js [ADDRESS]
+import { setTimeout as sleep } from 'node:timers/promises';
+import WebSocket from 'ws';
+import { connect } from '../build/web/bmld.js'; // In a project of your own: 'bmld-client'.
+
+// These two stand in for a speech recogniser and a language model.
+const listen = () => sleep(600, 'Where is the lift?');
+const think = () => sleep(600, 'The lift is over there, past two doors, and you can also take the stairs.');
+
+const character = connect(process.argv[2], { WebSocket, fps: 0 });
+await character.target('lift', [-2, 1.4, 1.5]);
+
+character.state('listening');
+console.log(`User: ${await listen()}`);
+
+character.state('thinking');
+const answer = await think();
+
+// The speech's id is "line", and each of its words is a sync point.
+const reply = character.say(answer, {
+  with: [
+    { type: 'pointing', target: 'lift', stroke: 'line:there' },
+    { type: 'gesture', lexeme: 'TWO', mode: 'LEFT_HAND', stroke: 'line:two' },
+    { type: 'gesture', lexeme: 'OFFER', stroke: 'line:stairs' },
+  ],
+});
+character.state('listening');
+
+// The user cuts in. Give the model only what was heard, or it will believe that it mentioned the stairs.
+await reply.reached('line:doors');
+const { heard, spoken } = await character.stop();
+console.log(`Agent: ${heard} [interrupted after ${spoken.toFixed(1)} s]`);
+console.log('User: Thanks, I see it!');
+
+character.close();

@@ -1,0 +1,76 @@
+// What an agent hands over to be spoken, and the messages that carry it.
+import type { Behaviour, BlockMessage } from '../messages.js';
+import { type Bytes, toBase64 } from './bytes.js';
+
+/** A word, character, phoneme, viseme or mark, in seconds from the start of the audio. */
+export interface Timing {
+  value: string;
+  start: number;
+  end?: number;
+}
+
+const TIMING_KINDS = ['words', 'characters', 'phonemes', 'visemes', 'marks'] as const;
+
+/** Whichever timings a speech service gives. */
+export type Timings = Partial<Record<(typeof TIMING_KINDS)[number], Timing[]>>;
+
+/** How to read raw PCM. A WAV file says it itself. */
+export interface AudioFormat {
+  sampleRate?: number;
+  /** By default `s16le`. */
+  encoding?: 's16le' | 'f32le' | 'mulaw';
+  channels?: number;
+}
+
+/** Sound, its timings, or both. */
+export interface Chunk extends Timings {
+  /** WAV or PCM. A string is base64, as some services send it. */
+  audio?: Bytes | string;
+  /** The times count from this chunk's audio, and not from the utterance's. */
+  relative?: boolean;
+  /** Nothing follows. */
+  last?: boolean;
+}
+
+/** A whole utterance. */
+export type Speech = Pick<Chunk, 'audio'> & Timings & AudioFormat;
+
+/** The block that an utterance goes in. */
+export interface SpeechOptions {
+  id?: string | number;
+  /** By default `APPEND`, so that utterances take turns. */
+  composition?: BlockMessage['composition'];
+  /** Behaviours to go with it. The speech's id is `line`, so a stroke may be at `line:WORD`. */
+  with?: readonly Behaviour[];
+}
+
+// Together these keep a message under the daemon's 4 MiB. The bytes are a whole number of base64's groups.
+const MOST_AUDIO_BYTES = 3 << 19;
+const MOST_TIMINGS_OF_A_KIND = 4000;
+
+/** A block of a speech behaviour with these keys. */
+export function speechBlock(keys: object, { id, composition, with: others }: SpeechOptions): BlockMessage {
+  const speech = { type: 'speech', id: 'line', reportWords: true, ...keys };
+  return { id, composition: composition ?? 'APPEND', data: [speech, ...(others ?? [])] };
+}
+
+function cut<Part>(length: number, most: number, take: (start: number, end: number) => Part): Part[] {
+  const count = Math.ceil(length / most);
+  return Array.from({ length: count }, (_, index) => take(index * most, (index + 1) * most));
+}
+
+/** A chunk's timings and audio, as the keys of as few messages as will hold them. */
+export function pack(chunk: Chunk): object[] {
+  const { audio = '' } = chunk;
+  const text = typeof audio === 'string' ? audio : toBase64(audio);
+  const sounds = cut(text.length, (MOST_AUDIO_BYTES / 3) * 4, (start, end) => text.slice(start, end));
+  const kinds = TIMING_KINDS.filter((kind) => chunk[kind]?.length);
+  const longest = Math.max(0, ...kinds.map((kind) => chunk[kind]!.length));
+  const timings = cut(longest, MOST_TIMINGS_OF_A_KIND, (start, end) =>
+    Object.fromEntries(kinds.map((kind) => [kind, chunk[kind]!.slice(start, end)])),
+  );
+  // Timings go first: they are then there when their sound is, and relative ones count from its start.
+  const [first, ...rest] = sounds.map((sound) => ({ audio: sound }));
+  const shared = first || timings.length > 0 ? [{ ...timings.pop(), ...first }] : [];
+  return [...timings, ...shared, ...rest];
+}

@@ -1,0 +1,24 @@
+import type { Speech } from '../../src/index.js';
+
+// Plenty for a voice, and half of what most files hold.
+const SAMPLE_RATE = 24000;
+const FULL_SCALE = 32767;
+// The browser decodes a file all at once, into some twenty times its size.
+const LARGEST_FILE_MEGABYTES = 64;
+
+/** Any sound file that the browser can decode, as mono PCM. Rejects with a cause that names the file. */
+export async function readAudioFile(file: File): Promise<Speech> {
+  if (file.size > LARGEST_FILE_MEGABYTES * 1e6) {
+    throw new Error(`${file.name} is larger than ${LARGEST_FILE_MEGABYTES} MB.`);
+  }
+  const decoder = new OfflineAudioContext(1, 1, SAMPLE_RATE);
+  const sound = await decoder.decodeAudioData(await file.arrayBuffer()).catch(() => {
+    throw new Error(`${file.name} is not audio that this browser can decode.`);
+  });
+  const channels = Array.from({ length: sound.numberOfChannels }, (_, index) => sound.getChannelData(index));
+  const audio = new Int16Array(sound.length).map((_, index) => {
+    const mean = channels.reduce((sum, channel) => sum + channel[index], 0) / channels.length;
+    return Math.round(Math.min(Math.max(mean, -1), 1) * FULL_SCALE);
+  });
+  return { audio, sampleRate: SAMPLE_RATE };
+}
