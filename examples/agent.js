@@ -5,8 +5,8 @@ import WebSocket from 'ws';
 import { connect } from '../build/web/bmld.js'; // In a project of your own: 'bmld-client'.
 
 // These two stand in for a speech recogniser and a language model.
-const listen = () => sleep(600, 'Where is the lift?');
-const think = () => sleep(600, 'The lift is over there, past two doors, and you can also take the stairs.');
+const listen = () => sleep(300, 'Where is the lift?');
+const think = () => sleep(300, 'The lift is over there, past two doors, and you can also take the stairs.');
 
 const character = connect(process.argv[2], { WebSocket, fps: 0 });
 await character.target('lift', [-2, 1.4, 1.5]);
@@ -20,9 +20,9 @@ const answer = await think();
 // The speech's id is "line", and each of its words is a sync point.
 const reply = character.say(answer, {
   with: [
-    { type: 'pointing', target: 'lift', stroke: 'line:there' },
-    { type: 'gesture', lexeme: 'TWO', mode: 'LEFT_HAND', stroke: 'line:two' },
-    { type: 'gesture', lexeme: 'OFFER', stroke: 'line:stairs' },
+    { type: 'pointing', id: 'point', target: 'lift', stroke: 'line:there' },
+    { type: 'gesture', id: 'count', lexeme: 'TWO', mode: 'LEFT_HAND', stroke: 'line:two' },
+    { type: 'gesture', id: 'offer', lexeme: 'OFFER', stroke: 'line:stairs' },
   ],
 });
 character.state('listening');

@@ -35,9 +35,9 @@ export const withoutWebGl = (page) =>
   page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
 
 /** Starts one browser for a suite. Returns a function that opens a daemon's page for the length of a test. */
-export function useBrowser() {
+export function useBrowser(flags = []) {
   let browser;
-  before(async () => (browser = await launchChromium()));
+  before(async () => (browser = await launchChromium(flags)));
   after(() => browser.close());
 
   return async (context, daemon, path, { prepare, ...options } = {}) => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { describe, it } from 'node:test';
-import { schemas } from '../e2e/support.js';
+import { run, schemas, scratch } from '../e2e/support.js';
 import * as support from './support.js';
 
 const { difference, inProject, look, lookUntil, patient, serveStill, sharedAvatar, withAvatars } = support;
@@ -42,12 +42,14 @@ describe('the viewer', () => {
   });
 
   it('has every name in the palette, and plays one from the keyboard', patient, async (context) => {
-    const { page } = await openViewer(context);
+    const { daemon, page } = await openViewer(context);
     const { face, gesture, lexemeEntry } = schemas.behaviours.definitions;
     const { handshape, locationBodyArm } = gesture.properties;
     const lists = { Face: lexemeEntry.anyOf[0], Hand: handshape, Location: locationBodyArm };
     const Emotion = { enum: [...face.properties.emotion.enum, 'SNEEZING', 'DANCING'] };
-    for (const [subject, list] of Object.entries({ ...lists, Emotion })) {
+    const Gesture = { enum: (await (await daemon.post('{"type":"list"}')).json()).gestures };
+    await page.locator('#chips').getByText('Thumbs up').waitFor();
+    for (const [subject, list] of Object.entries({ ...lists, Gesture, Emotion })) {
       await page.locator('#subjects').getByLabel(subject).check();
       assert.equal(await page.locator('#chips button').count(), list.enum.length);
     }
@@ -107,6 +109,57 @@ describe('the viewer', () => {
     await button(page, 'Stop').click();
     await page.locator('#blocks .cut').nth(3).waitFor({ state: 'attached' });
     await page.locator('#meters li:not(.idle)').first().waitFor({ state: 'detached' });
+  });
+
+  it('says a sentence, and shows the word at which it was interrupted', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const watcher = await daemon.connect();
+    await watcher.ask({ type: 'subscribe', events: true, fps: 1 });
+    await page.getByLabel('Listening').check();
+    assert.deepEqual((await watcher.first(({ type }) => type === 'accepted')).warnings, []);
+    await page.getByLabel('What to say').fill(`Well, ${'this goes on and on. '.repeat(40)}`);
+    await page.keyboard.press('Enter');
+    await watcher.first(({ sync }) => sync === 'line:this');
+    await button(page, 'Interrupt').click();
+    const { word, heard } = await watcher.first(({ interrupted }) => interrupted);
+    assert.equal(await page.locator('#caption strong').textContent(), word);
+    assert.ok((await page.locator('#caption').textContent()).includes(heard));
+  });
+
+  it('speaks a chosen sound file, and names a dropped file that is none', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const file = scratch(context, 'hi.wav');
+    run(['render', '--wav', file, '--duration', '0.6', '-'], '{"type":"speech","say":"Hi."}');
+    const watcher = await daemon.connect();
+    await watcher.ask({ type: 'subscribe', events: true });
+    await page.locator('#audio-file').setInputFiles(file);
+    const seen = await watcher.until(({ sync }) => sync === 'end');
+    assert.ok(seen.some(({ weights }) => weights?.jawOpen > 0.05));
+    await page.getByText('Said hi.wav').waitFor();
+
+    const dataTransfer = await page.evaluateHandle(() => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File(['words'], '<b>.mp3'));
+      return transfer;
+    });
+    await page.dispatchEvent('#stage', 'drop', { dataTransfer });
+    await page.getByText('<b>.mp3 is not audio').waitFor();
+  });
+
+  it('draws blocks whose ends are not known, and places them once they are', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const sender = await daemon.connect();
+    const audio = Buffer.alloc(2 * 8000 * 60).toString('base64');
+    await sender.ask({ id: 'live', data: [{ type: 'speech', stream: true, sampleRate: 8000, audio }] });
+    await sender.ask(blink('next', 'APPEND'));
+    await page.locator('#blocks .open').nth(1).waitFor({ state: 'attached' });
+    sender.send({ type: 'chunk', id: 'live', last: true });
+    await page.locator('#blocks [data-composition=APPEND]:not(.open)').waitFor({ state: 'attached' });
+    const [live, next] = await page.locator('#blocks li').evaluateAll((all) =>
+      all.map(({ offsetLeft, offsetWidth, offsetTop }) => ({ offsetLeft, offsetWidth, offsetTop })),
+    );
+    assert.ok(live.offsetWidth > 4000 && Math.abs(next.offsetLeft - live.offsetLeft - live.offsetWidth) < 2);
+    assert.equal(next.offsetTop, live.offsetTop);
   });
 
   it('keeps markup in ids, names and errors as text', patient, async (context) => {
