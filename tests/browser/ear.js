@@ -27,18 +27,19 @@ export const pictures = [];
 /** Plays the voice into the ear, and from there to the speakers. It needs a gesture first. */
 export async function listen(faceName) {
   const context = new AudioContext();
-  await context.audioWorklet.addModule(URL.createObjectURL(new Blob([PROCESSOR], { type: 'text/javascript' })));
+  const source = new Blob([PROCESSOR], { type: 'text/javascript' });
+  await context.audioWorklet.addModule(URL.createObjectURL(source));
   const ear = new AudioWorkletNode(context, 'ear');
   ear.connect(context.destination);
   // By another route than the library's, which asks getOutputTimestamp.
   ear.port.onmessage = ({ data: { isLoud, time } }) => {
-    const ahead = time - context.currentTime + context.outputLatency + context.baseLatency;
+    const ahead = time - context.currentTime + context.outputLatency + context.baseLatency / 2;
     edges.push({ isLoud, at: performance.now() / 1000 + ahead });
   };
   const voice = playVoice(character, { destination: ear });
   const box = document.createElement('div');
   if (faceName) showFace(character, document.body.appendChild(box), faceName);
-  const mouths = () => box.querySelector('[role=img] > div')?.shadowRoot.querySelectorAll('[id^=mouth-]') ?? [];
+  const mouths = () => box.querySelector('[role=img] div')?.shadowRoot.querySelectorAll('[id^=mouth-]') ?? [];
   setInterval(() => {
     const now = performance.now();
     const pose = character.pose(now);

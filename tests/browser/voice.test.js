@@ -1,8 +1,8 @@
-// From a message, through the daemon and the library, to the samples in Chromium's audio graph. A busy machine
-// drops sound, so each test takes again until a take is good. Its time limit ends that if none ever is.
+// From a message, through the daemon and the library, to the samples in Chromium's audio graph. A busy
+// machine drops sound, so takes are repeated until one is good. The time limit ends that if none ever is.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { inProject, patient, serveStill, useBrowser } from './support.js';
+import { openEar, patient, serveStill, useBrowser } from './support.js';
 
 const LIPS_SECONDS = 0.04;
 const STOP_SECONDS = 0.2;
@@ -24,20 +24,10 @@ function isJawOnTones({ heard, drawn }) {
 describe('the voice', () => {
   const open = useBrowser(['--autoplay-policy=document-user-activation-required']);
 
-  async function openEar(context) {
+  it('sounds when the jaw and a flat mouth open, and is still after a stop', patient, async (context) => {
     const daemon = await serveStill(context);
-    const prepare = (page) =>
-      page.route('**/ear.js', (route) => route.fulfill({ path: inProject('tests/browser/ear.js') }));
-    const page = await open(context, daemon, '/face.html', { prepare });
-    const call = (name, ...args) =>
-      page.evaluate(async ([member, values]) => (await import('/ear.js'))[member](...values), [name, args]);
-    await page.mouse.click(1, 1);
+    const call = await openEar(open, context, daemon);
     await call('listen', 'pig');
-    return { daemon, call };
-  }
-
-  it('sounds when the jaw and a flat mouth open, and is soon still after a stop', patient, async (context) => {
-    const { daemon, call } = await openEar(context);
     const watcher = await daemon.connect();
     await watcher.ask({ type: 'subscribe', face: 'pig' });
     for (let isGood = false; !isGood; ) {
@@ -79,6 +69,8 @@ describe('the voice', () => {
     };
     const page = await open(context, await serveStill(context), '/own.html', { prepare });
     assert.equal((await firstLine).text(), 'moving, audible false');
-    await Promise.all([page.waitForEvent('console', (line) => line.text() === 'done'), page.mouse.click(1, 1)]);
+    const done = page.waitForEvent('console', (line) => line.text() === 'done');
+    await page.mouse.click(1, 1);
+    await done;
   });
 });

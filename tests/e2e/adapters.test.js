@@ -181,6 +181,7 @@ test('output in another format is refused, with its place', () => {
     [fromPolly, [{ type: 'word', value: 'a' }], /^Polly, mark 1, time: expected a time/],
     [fromRhubarb, '0.00\tX\n0,35\tB', /^Rhubarb, line 2: expected seconds/],
     [fromRhubarb, '0.00\tconstructor', /^Rhubarb, line 1: expected a mouth shape/],
+    [fromRhubarb, '\n', /empty/],
     [fromRhubarb, '{"cues":[]}', /no list mouthCues/],
     [fromAzure, [AZURE[0], { visemeId: 22, audioOffset: 0 }], /^Azure, event 2: there is no viseme 22/],
     [fromElevenLabs, '{"alignment":{"chars":["a"],"charStartTimesMs":[],"charDurationsMs":[]}}', /character 1/],

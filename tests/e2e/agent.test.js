@@ -16,7 +16,7 @@ const RATE = 8000;
 const RAW = { sampleRate: RATE };
 const MINUTE = 60;
 const level = (value, seconds) => new Int16Array(Math.round(seconds * RATE)).fill(value);
-const word = (value, start) => ({ value, start, end: start + 0.05 });
+const word = (value, time) => ({ value, start: time, end: time + 0.05 });
 
 function attach(context, url) {
   const character = connect(url, { WebSocket, fps: 0 });

@@ -35,5 +35,6 @@ function readTsv(text: string): Timing[] {
 export function fromRhubarb(output: string | Bytes | object): Timings {
   if (!isUnparsed(output)) return { visemes: readJson(output) };
   const text = textOf(output);
+  if (text.trim() === '') throw misread(SERVICE, 'the output is empty');
   return { visemes: text.trimStart().startsWith('{') ? readJson(text) : readTsv(text) };
 }

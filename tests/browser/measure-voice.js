@@ -1,0 +1,37 @@
+// Measures five minutes of lips against sound, and twenty stops, in Chromium. It is not part of the suite:
+// node --test tests/browser/measure-voice.js
+import { describe, it } from 'node:test';
+import { openEar, serveStill, useBrowser } from './support.js';
+
+const BEEPS = 300;
+const BEEP_SECONDS = 0.5;
+const STOPS = 20;
+const EDGES_A_MINUTE = 60 / BEEP_SECONDS;
+
+function summarise(seconds) {
+  const sorted = seconds.map((each) => (each * 1000).toFixed(1)).sort((first, second) => first - second);
+  return `${sorted[0]} to ${sorted.at(-1)} ms, median ${sorted[sorted.length >> 1]}`;
+}
+
+/** Pairs each edge of a tone with the nearest of its kind that was sent. Any more of them are dropouts. */
+function leadOf(start, { t, isLoud }) {
+  const beeps = ((t - start) / BEEP_SECONDS - (isLoud ? 1 : 0)) / 2;
+  return (beeps - Math.round(beeps)) * 2 * BEEP_SECONDS;
+}
+
+describe('the voice', () => {
+  const open = useBrowser();
+
+  it('is measured', async (context) => {
+    const call = await openEar(open, context, await serveStill(context));
+    await call('listen');
+    const { start, heard } = await call('takeBeeps', BEEPS, BEEP_SECONDS);
+    const leads = heard.map((edge) => leadOf(start, edge));
+    context.diagnostic(`${heard.length} edges of ${2 * BEEPS}; the lips lead by ${summarise(leads)}`);
+    context.diagnostic(`in the first minute ${summarise(leads.slice(0, EDGES_A_MINUTE))}`);
+    context.diagnostic(`in the last minute ${summarise(leads.slice(-EDGES_A_MINUTE))}`);
+    const stops = [];
+    while (stops.length < STOPS) stops.push(await call('takeStop'));
+    context.diagnostic(`silent after a stop in ${summarise(stops)}`);
+  });
+});
