@@ -110,7 +110,7 @@ export class Character extends Emitter<CharacterEvents> {
     const encoding = speech.encoding ?? (audio instanceof Float32Array ? 'f32le' : undefined);
     const [format, parts] = [{ sampleRate, encoding, channels }, pack(speech)];
     if (parts.length <= 1) return this.perform(speechBlock({ ...format, ...parts[0] }, options));
-    const stream = this.#openStream(format, options);
+    const stream = this.#openStream(audio ? format : { silent: true }, options);
     void stream.send(parts, true);
     return stream;
   }

@@ -18,8 +18,10 @@ export type Timings = Partial<Record<(typeof TIMING_KINDS)[number], Timing[]>>;
 export interface AudioFormat {
   sampleRate?: number;
   /** By default `s16le`. */
-  encoding?: 's16le' | 'f32le' | 'mulaw';
+  encoding?: 's16le' | 'f32le' | 'mulaw' | 'alaw' | 'u8' | 's24le' | 's32le';
   channels?: number;
+  /** For a stream of timings alone, which would otherwise wait for audio. */
+  silent?: boolean;
 }
 
 /** Sound, its timings, or both. */
