@@ -47,6 +47,7 @@ export async function listen(faceName) {
     if (pose) pictures.push({ at: now / 1000, t: pose.t, jaw: pose.weights.jawOpen ?? 0, mouth });
   }, WATCH_MILLISECONDS);
   await until(() => voice.timeHeard(performance.now()) !== undefined);
+  await until(() => pictures.length > 0 && (!faceName || pictures.at(-1).mouth));
 }
 
 export async function until(isMet) {

@@ -62,13 +62,11 @@ export function useBrowser(flags = []) {
   };
 }
 
-/** Opens a blank page that may make sound. Returns a function that calls one of ear.js's in it. */
+/** Opens an idle page that may make sound. Returns a function that calls one of ear.js's in it. */
 export async function openEar(open, context, daemon) {
-  const prepare = async (page) => {
-    await page.route('**/blank', (route) => route.fulfill({ contentType: 'text/html', body: '<body>' }));
-    await page.route('**/ear.js', (route) => route.fulfill({ path: inProject('tests/browser/ear.js') }));
-  };
-  const page = await open(context, daemon, '/blank', { prepare });
+  const prepare = (page) =>
+    page.route('**/ear.js', (route) => route.fulfill({ path: inProject('tests/browser/ear.js') }));
+  const page = await open(context, daemon, '/licences.txt', { prepare });
   await page.mouse.click(1, 1);
   return (name, ...args) =>
     page.evaluate(async ([member, values]) => (await import('/ear.js'))[member](...values), [name, args]);

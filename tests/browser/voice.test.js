@@ -21,6 +21,23 @@ function isJawOnTones({ heard, drawn }) {
   return heard.filter(({ isLoud }) => isLoud).every(isOpenAfter);
 }
 
+/** Runs as the page loads, since Playwright's own calls count as gestures. */
+async function speakUnasked() {
+  const { connect, playVoice } = await import('/bmld.js');
+  const character = connect(location.origin);
+  const voice = playVoice(character);
+  const until = async (isMet) => {
+    while (!isMet()) await new Promise(requestAnimationFrame);
+  };
+  character.say('Ah. '.repeat(100));
+  await until(() => character.pose()?.weights.jawOpen > 0.1);
+  console.log(`moving, audible ${voice.isAudible}`);
+  await until(() => Math.abs(voice.timeHeard(performance.now()) - character.pose().t) < 0.015);
+  character.close();
+  await until(() => voice.context.state === 'closed');
+  console.log('done');
+}
+
 describe('the voice', () => {
   const open = useBrowser(['--autoplay-policy=document-user-activation-required']);
 
@@ -48,26 +65,12 @@ describe('the voice', () => {
   });
 
   it('waits for a gesture, while the character moves, and then takes the lead', patient, async (context) => {
-    // Playwright's own calls count as gestures, so the page does the first part by itself.
-    const body = `<script type="module">
-      import { connect, playVoice } from '/bmld.js';
-      const character = connect(location.origin);
-      const voice = playVoice(character);
-      const until = async (isMet) => { while (!isMet()) await new Promise(requestAnimationFrame); };
-      character.say('Ah. '.repeat(100));
-      await until(() => character.pose()?.weights.jawOpen > 0.1);
-      console.log('moving, audible ' + voice.isAudible);
-      await until(() => Math.abs(voice.timeHeard(performance.now()) - character.pose().t) < 0.015);
-      character.close();
-      await until(() => voice.context.state === 'closed');
-      console.log('done');
-    </script>`;
     let firstLine;
     const prepare = async (page) => {
-      await page.route('**/own.html', (route) => route.fulfill({ contentType: 'text/html', body }));
+      await page.addInitScript(`addEventListener('load', ${speakUnasked})`);
       firstLine = page.waitForEvent('console', (line) => line.text().startsWith('moving'));
     };
-    const page = await open(context, await serveStill(context), '/own.html', { prepare });
+    const page = await open(context, await serveStill(context), '/licences.txt', { prepare });
     assert.equal((await firstLine).text(), 'moving, audible false');
     const done = page.waitForEvent('console', (line) => line.text() === 'done');
     await page.mouse.click(1, 1);

@@ -100,7 +100,8 @@ describe('an agent', { concurrency: true, ...patient }, () => {
       const slices = (await listener.drain()).filter(({ type }) => type === 'audio');
       const samples = slices.flatMap(({ pcm }) => [...new Int16Array(new Uint8Array(Buffer.from(pcm, 'base64')).buffer)]);
       assert.equal(samples.filter((sample) => sample > 0).length, 0.2 * RATE);
-      assert.ok((await second.ended).t - (await second.reached('start')) < 1);
+      const fade = samples.slice(samples.findIndex((sample) => sample > 0)).filter((sample) => sample < 0);
+      assert.ok(fade.length < 0.1 * RATE, `${fade.length} samples of the first are in the second`);
     });
   }
 

@@ -26,7 +26,7 @@ function demonstrate(names: readonly string[], show: (name: string) => Behaviour
   return names.map((name) => ({ name, data: [show(name)] }));
 }
 
-const { face, gaze, gesture, head, lexemeEntry } = definitions;
+const { aim, face, gesture, head, lexemeEntry } = definitions;
 
 /** Every demonstration, by subject. */
 export const VOCABULARY = {
@@ -46,7 +46,7 @@ export const VOCABULARY = {
     sentT: 2 * PEAK_SECONDS,
     sentInt: 0.8,
   })),
-  gaze: demonstrate(gaze.properties.target.enum, (target) => ({ type: 'gaze', target, ...HELD })),
+  gaze: demonstrate(aim.anyOf[0].enum ?? [], (target) => ({ type: 'gaze', target, ...HELD })),
   head: demonstrate(head.properties.lexeme.enum, (lexeme) => ({ type: 'head', lexeme, amount: 0.6 })),
   handshapes: demonstrate(gesture.properties.handshape.enum, (handshape) => ({
     type: 'gesture',
