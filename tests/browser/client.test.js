@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { test } from 'node:test';
 import WebSocket from 'ws';
+import { serve } from '../e2e/support.js';
 import { importSource, patient, serveStill, sharedAvatar, withAvatars } from './support.js';
 
 const { connect } = await importSource('web/src/index.ts');
@@ -195,4 +196,16 @@ test('frames come in binary, are acknowledged, and say what JSON ones do', patie
   for (const [name, rotation] of Object.entries(theirs.joints)) {
     rotation.forEach((part, axis) => assert.ok(Math.abs(part - ours.joints[name][axis]) < 2e-4, name));
   }
+});
+
+test("the hips' offset is the same in binary frames as in JSON ones", patient, async (context) => {
+  const daemon = await serve(context);
+  const [binary, plain] = ['binary', 'json'].map((format) => join(context, daemon, { format }));
+  const seen = new Map();
+  binary.on('frame', ({ t, hips }) => seen.set(t.toFixed(4), hips));
+  const pairs = [];
+  plain.on('frame', ({ t, hips }) => hips && Math.hypot(...hips) > 5e-4 && pairs.push([t.toFixed(4), hips]));
+  await next(plain, 'frame', () => pairs.some(([t]) => seen.has(t)));
+  const [t, hips] = pairs.find(([time]) => seen.has(time));
+  assert.ok(Math.hypot(...hips.map((part, axis) => part - seen.get(t)[axis])) < 2e-4, `${seen.get(t)}`);
 });

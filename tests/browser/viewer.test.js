@@ -106,7 +106,7 @@ describe('the viewer', () => {
     assert.deepEqual(bars, ['a,MERGE,cut,0', 'b,MERGE,cut,1', 'c,APPEND,cut,1', 'd,REPLACE,,2']);
 
     await page.locator('#meters').getByText(/^jawOpen0\.[1-9]/).waitFor();
-    await button(page, 'Stop').click();
+    await page.locator('#stop').click();
     await page.locator('#blocks .cut').nth(3).waitFor({ state: 'attached' });
     await page.locator('#meters li:not(.idle)').first().waitFor({ state: 'detached' });
   });

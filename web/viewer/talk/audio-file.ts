@@ -5,6 +5,8 @@ const SAMPLE_RATE = 24000;
 const FULL_SCALE = 32767;
 // The browser decodes a file all at once, into some twenty times its size.
 const LARGEST_FILE_MEGABYTES = 64;
+// The daemon holds all of it until it has been played.
+const LONGEST_MINUTES = 20;
 
 /** Any sound file that the browser can decode, as mono PCM. Rejects with a cause that names the file. */
 export async function readAudioFile(file: File): Promise<Speech> {
@@ -15,6 +17,9 @@ export async function readAudioFile(file: File): Promise<Speech> {
   const sound = await decoder.decodeAudioData(await file.arrayBuffer()).catch(() => {
     throw new Error(`${file.name} is not audio that this browser can decode.`);
   });
+  if (sound.duration > LONGEST_MINUTES * 60) {
+    throw new Error(`${file.name} is longer than ${LONGEST_MINUTES} minutes.`);
+  }
   const channels = Array.from({ length: sound.numberOfChannels }, (_, index) => sound.getChannelData(index));
   const audio = new Int16Array(sound.length).map((_, index) => {
     const mean = channels.reduce((sum, channel) => sum + channel[index], 0) / channels.length;

@@ -25,15 +25,16 @@ export class TalkBox {
   readonly #caption = find('#caption');
   readonly #state = new Choice<State>(find('#states'), STATES, (state) => this.#changeState(state));
   #character!: Character;
-  /** It numbers the utterances, and tells a file that has been slow to decode that it is no longer wanted. */
-  #turn = 0;
+  #utterances = 0;
+  /** The file that is being decoded, while it is still wanted. */
+  #file?: File;
 
   constructor() {
     find('#talk form').addEventListener('submit', (event) => {
       event.preventDefault();
       const text = this.#input.value.trim() || this.#input.placeholder;
       this.#input.select();
-      void this.#follow(this.#character.say(text, { id: `talk ${++this.#turn}` }), `“${text}”`);
+      void this.#follow(this.#character.say(text, { id: this.#nextId() }), `“${text}”`);
     });
     find('#interrupt').addEventListener('click', () => void this.#interrupt());
     this.#offerFiles();
@@ -42,7 +43,7 @@ export class TalkBox {
   /** Speaks through this character, in place of the last. */
   follow(character: Character): void {
     this.#character = character;
-    this.#turn++;
+    this.#file = undefined;
     this.#show([]);
     const voice = playVoice(character);
     const showSilence = (): void => void this.#caption.classList.toggle('silenced', !voice.isAudible);
@@ -51,6 +52,10 @@ export class TalkBox {
     voice.on('error', ({ message }) => this.#show([message], 'error'));
     // A new avatar, or a restarted daemon, has forgotten the state.
     character.on('rig', () => (this.#state.value = 'idle'));
+  }
+
+  #nextId(): string {
+    return `talk ${++this.#utterances}`;
   }
 
   #offerFiles(): void {
@@ -73,12 +78,12 @@ export class TalkBox {
 
   async #speakFile(file?: File): Promise<void> {
     if (!file) return;
-    const turn = ++this.#turn;
+    this.#file = file;
     this.#show([`Reading ${file.name}`]);
     try {
       const speech = await readAudioFile(file);
-      if (turn !== this.#turn) return;
-      await this.#follow(this.#character.speak(speech, { id: `talk ${turn}` }), file.name);
+      if (file !== this.#file) return;
+      await this.#follow(this.#character.speak(speech, { id: this.#nextId() }), file.name);
     } catch (error) {
       this.#show([(error as Error).message], 'error');
     }
@@ -108,7 +113,7 @@ export class TalkBox {
   }
 
   async #interrupt(): Promise<void> {
-    this.#turn++;
+    this.#file = undefined;
     // It fails only without a connection, and the stage says so.
     const heard = await this.#character.stop().catch(() => undefined);
     if (heard) this.#show(describeCut(heard));
