@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { after, before } from 'node:test';
-import { build } from 'esbuild';
 import { launchChromium } from '../../web/tools/chromium.js';
 import { inProject, patient, serve } from '../e2e/support.js';
 
+export { importSource } from './source.js';
 export { inProject, patient };
 
 export const sharedAvatar = (file) => inProject(`../shared/avatars/${file}`);
@@ -15,13 +15,6 @@ export const withAvatars = {
   ...patient,
   skip: !existsSync(sharedAvatar('')) && '../shared/avatars is absent',
 };
-
-/** Imports a TypeScript file of the project. */
-export async function importSource(path) {
-  const options = { entryPoints: [inProject(path)], bundle: true, format: 'esm', write: false };
-  const [{ text }] = (await build(options)).outputFiles;
-  return import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`);
-}
 
 /** A daemon that does nothing unasked. `restart` brings another up on the same port. */
 export async function serveStill(context, flags = []) {
@@ -42,9 +35,9 @@ export const withoutWebGl = (page) =>
   page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
 
 /** Starts one browser for a suite. Returns a function that opens a daemon's page for the length of a test. */
-export function useBrowser() {
+export function useBrowser(flags = []) {
   let browser;
-  before(async () => (browser = await launchChromium()));
+  before(async () => (browser = await launchChromium(flags)));
   after(() => browser.close());
 
   return async (context, daemon, path, { prepare, ...options } = {}) => {
@@ -67,6 +60,16 @@ export function useBrowser() {
     await page.goto(daemon.origin + path);
     return page;
   };
+}
+
+/** Opens an idle page that may make sound. Returns a function that calls one of ear.js's in it. */
+export async function openEar(open, context, daemon) {
+  const prepare = (page) =>
+    page.route('**/ear.js', (route) => route.fulfill({ path: inProject('tests/browser/ear.js') }));
+  const page = await open(context, daemon, '/licences.txt', { prepare });
+  await page.mouse.click(1, 1);
+  return (name, ...args) =>
+    page.evaluate(async ([member, values]) => (await import('/ear.js'))[member](...values), [name, args]);
 }
 
 /** What a part of a page looks like: the share that is opaque, and a sample of its colours. */
