@@ -40,6 +40,13 @@ test('a sentence moves as the same signs in one file do', () => {
   assert.deepEqual(frames(perform(sentence(['WORLD', 'CAFÉ', 'BICYCLE']), ...SIGNS)), frames(perform(file)));
 });
 
+test('a left-handed character signs a sentence in mirror image', () => {
+  const message = sentence(['HELLO', 'WORLD', 'CAFÉ']);
+  const [right, left] = ['RIGHT', 'LEFT'].map((dominant) => perform([{ type: 'gesture', config: { dominant } }, message], ...SIGNS));
+  const mirrored = left.path('leftIndexDistal');
+  right.path('rightIndexDistal').forEach((place, index) => assert.ok(place.setX(-place.x).distanceTo(mirrored[index]) < 1, `frame ${index}`));
+});
+
 test('speed divides the time that the signs take', () => {
   const [usual, quick] = [1, 2].map((speed) => timesOf(play(sentence(['HELLO', 'WORLD'], { speed }))));
   for (const point of ['sign:WORLD', 'sign:relax']) assert.ok(Math.abs(usual[point] / quick[point] - 2) < 0.001, point);
