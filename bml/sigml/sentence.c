@@ -55,12 +55,12 @@ static void wait_between_uses(Sentence *sentence, Score *score, const XmlNode *s
     }
 }
 
-static bool can_play(Lowering *lowering, const XmlNode *sign, const Score *score, double seconds) {
+static bool is_within_limits(Lowering *lowering, const XmlNode *sign, const Score *score, double seconds) {
     if (score->is_overfull) {
-        lowering_warn(lowering, sign, "this sign is past the limit of %d moves, and is left out",
+        lowering_warn(lowering, sign, "this sign is past the limit of %d moves",
                       MAX_SIGN_STEPS);
     } else if (!(seconds <= longest_sign_seconds)) {
-        lowering_warn(lowering, sign, "this sign is past the limit of %g seconds, and is left out",
+        lowering_warn(lowering, sign, "this sign is past the limit of %g seconds",
                       longest_sign_seconds);
     }
     return !score->is_overfull && seconds <= longest_sign_seconds;
@@ -109,7 +109,8 @@ bool sentence_add(Sentence *sentence, Lowering *lowering, const XmlNode *sign, b
     if (is_empty) {
         lowering_warn(lowering, sign, "this sign has nothing that can be played");
     }
-    bool plays = !is_empty && can_play(lowering, sign, &score, end - start);
+    bool plays = !is_empty && is_within_limits(lowering, sign, &score, end - start);
+    sentence->is_past_limit |= !is_empty && !plays;
     if (plays) {
         sentence->ready = start > 0 ? sentence->ready : approach.end / speed;
         write_sign(sentence, lowering, &score, sign, (Stretch){start + face_delay / speed, end},

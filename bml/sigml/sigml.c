@@ -28,12 +28,11 @@ bool sigml_is_gestural(Lowering *lowering, const XmlNode *sign) {
     return xml_is(sign, "hamgestural_sign");
 }
 
-/* Past the limit of behaviours the message is refused, so the rest would be wasted work. */
 bool sigml_lower(Lowering *lowering, const XmlNode *root) {
     Sentence sentence = {.speed = 1};
     cJSON_AddStringToObject(lowering->message, "composition", "APPEND");
     for (const XmlNode *sign = sigml_first_sign(root);
-         sign && lowering->origins.count <= lowering->language->dialect.max_behaviours + 1;
+         sign && !lowering_is_full(lowering) && !sentence.is_past_limit;
          sign = sigml_next_sign(sign)) {
         if (sigml_is_gestural(lowering, sign)) {
             sentence_add(&sentence, lowering, sign, !sigml_next_sign(sign));
@@ -42,5 +41,5 @@ bool sigml_lower(Lowering *lowering, const XmlNode *root) {
     if (!sigml_first_sign(root)) {
         lowering_warn(lowering, root, "<sigml> holds no sign");
     }
-    return sentence.end > 0;
+    return sentence.end > 0 && !sentence.is_past_limit;
 }

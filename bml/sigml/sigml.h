@@ -6,7 +6,7 @@
 /* Whether it is a <sigml>, or one sign. */
 bool sigml_is_root(const XmlNode *root);
 
-/* Returns false if no sign of it can be played. */
+/* Returns false if no sign of it can be played, or one is past a limit. */
 bool sigml_lower(Lowering *lowering, const XmlNode *root);
 
 /* The first of the root's signs, and the one after a sign; NULL past the last. These are all of its

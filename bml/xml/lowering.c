@@ -25,7 +25,12 @@ cJSON *lowering_add(Lowering *lowering, const XmlNode *source, const char *type)
     cJSON_AddStringToObject(behaviour, "type", type);
     cJSON_AddItemToArray(lowering->data, behaviour);
     lowering_note(lowering, behaviour, source);
+    lowering->behaviour_count++;
     return behaviour;
+}
+
+bool lowering_is_full(const Lowering *lowering) {
+    return lowering->behaviour_count > lowering->language->dialect.max_behaviours;
 }
 
 void lowering_warn(Lowering *lowering, const XmlNode *source, const char *format, ...) {

@@ -16,6 +16,7 @@ typedef struct {
     Report *report; /* for the reader's own issues */
     cJSON *message; /* {"type":"behaviours","data":[...]}; a reader may add keys */
     cJSON *data;
+    size_t behaviour_count;
     ARRAY(Origin) origins;
 } Lowering;
 
@@ -25,6 +26,10 @@ void lowering_clear(Lowering *lowering);
 
 /* Appends {"type": type} to the data, traced to `source`, and returns it to be filled in. */
 cJSON *lowering_add(Lowering *lowering, const XmlNode *source, const char *type);
+
+/* Whether it has so many behaviours that the JSON reader will refuse it, and more are wasted work.
+ */
+bool lowering_is_full(const Lowering *lowering);
 
 /* Traces any part of the message, and what is in it, to `source`. */
 void lowering_note(Lowering *lowering, const cJSON *json, const XmlNode *source);

@@ -161,7 +161,7 @@ test('what cannot be played is named with its place, and the rest plays', () => 
 test('repetitions that multiply are refused at a limit', () => {
   const nested = (motion) => Array(25).fill().reduce((inner) => repeated('repetition="fromstart_several"', inner), motion);
   for (const [motion, limit] of [[UP, /1000 moves/], ['<fingerplay/>', /120 seconds/]]) {
-    const { status, stdout } = run(['check', '-'], sigml(sign(manual(nested(motion)))));
+    const { status, stdout } = run(['check', '-'], sigml(sign(manual(UP)), sign(manual(nested(motion)))));
     assert.equal(status, 1);
     assert.match(stdout, limit);
   }

@@ -176,6 +176,9 @@ static void write_code(const Lane *tier, Element item, const Code *code, Stretch
 /* ---- Writing a tier ---- */
 
 static void write_item(const Lane *tier, const XmlNode *node, Stretch time) {
+    if (lowering_is_full(tier->lowering)) {
+        return;
+    }
     Element item = {tier->lowering, node};
     const Code *code = code_of(item);
     if (is_group(node)) {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { inProject, jsonLines, schemas } from '../../e2e/support.js';
 import { avatars } from './avatars.js';
 import { instanceOf } from './instances.js';
-import { documents, markup } from './xml.js';
+import { xmlSeeds, xmlWords } from './xml.js';
 
 const folder = process.argv[2];
 const INSTANCES = 120;
@@ -60,4 +60,4 @@ write('avatars', avatars, [
 
 write('chunks', ['2\r\n[]\r\n0\r\n\r\n', 'A;name=value\r\n0123456789\r\n1\nx\n0\n'], ['ffffffffffffffff']);
 
-write('xml', documents, markup);
+write('xml', xmlSeeds, xmlWords);

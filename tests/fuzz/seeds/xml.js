@@ -15,7 +15,7 @@ const SPLIT = `<split_handconfig>${FIST}<handconfig handshape="cee12" bend2="0 1
 const TIERS = `<sign_nonmanual><head_tier postsynchronization="lasts_longer"><head_par><head_movement movement="NO" speed="2"/>
   <head_movement movement="LI"/></head_par><neutral/></head_tier><eyegaze_tier><eye_gaze direction="RO"/></eyegaze_tier></sign_nonmanual>`;
 
-export const documents = [
+export const xmlSeeds = [
   ...examples,
   ...randomMotions(40).map((motion, index) => sigml(sign(manual(motion, FLAGS[index % FLAGS.length])))),
   ...['fromstart', 'tofroto', 'swap'].map((kind) =>
@@ -27,6 +27,6 @@ export const documents = [
 ];
 
 /** Every name that the readers' sources know, as an element, an attribute and a value. */
-export const markup = filesIn('bml/sigml', /\.c$/).flatMap((source) => [...source.matchAll(/[" ](\w{2,24})(?=[" ])/g)])
+export const xmlWords = filesIn('bml/sigml', /\.c$/).flatMap((source) => [...source.matchAll(/[" ](\w{2,24})(?=[" ])/g)])
   .filter(({ input, index }) => /^\s*[{"]/.test(input.slice(input.lastIndexOf('\n', index) + 1)))
   .flatMap(([, name]) => [name, `<${name}/>`, ` ${name}="true"`]);
