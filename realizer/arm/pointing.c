@@ -6,7 +6,7 @@ static const float furthest_out = DEGREES(89), furthest_across = DEGREES(55),
                    steepest = DEGREES(75);
 
 /* In arm lengths. The elbow stays a little bent, and the hand below the line of sight. */
-static const float longest_reach = 0.8F, shortest_reach = 0.4F, hand_room = 0.45F, sag = 0.14F;
+static const float longest_reach = 0.86F, shortest_reach = 0.4F, hand_room = 0.45F, sag = 0.14F;
 
 /* Nearer the middle than this, the dominant hand points. */
 static const float middle_slope = 0.18F;
