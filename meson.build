@@ -59,7 +59,7 @@ bmld = executable(
     '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
   ],
   install: true,
-  dependencies: [libbml, cglm, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
+  dependencies: [libbml, cglm, dependency('libwebsockets'), dependency('libuv'), dependency('liblo'), dependency('threads')],
 )
 subdir('deploy')
 

@@ -17,6 +17,8 @@ server_sources = files(
   'network/session.c',
   'network/websocket.c',
   'outbox.c',
+  'portable/snapshot.c',
+  'portable/vmc.c',
   'server.c',
   'stage/actor.c',
   'stage/answers.c',

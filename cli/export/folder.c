@@ -1,0 +1,149 @@
+#include "cli/export/folder.h"
+
+#include "cli/export/format.h"
+#include "cli/files.h"
+#include "cli/print.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char *const script_extensions[] = {"json", "jsonl", "xml", "bml", "sigml"};
+
+typedef ARRAY(char *) Scripts; /* their names */
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* macOS leaves a hidden "._NAME" beside each file on a foreign disk. */
+static bool is_named_as_script(const char *name) {
+    bool is_script = false;
+    for (size_t i = 0; i < COUNT_OF(script_extensions); i++) {
+        is_script |= strcasecmp(extension_of(name), script_extensions[i]) == 0;
+    }
+    return is_script && name[0] != '.';
+}
+
+static char *joined(const char *folder, const char *name) {
+    return memory_format("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
+static int compare_stems(const char *a, const char *b) {
+    int a_length = length_before_extension(a);
+    int b_length = length_before_extension(b);
+    int order = strncasecmp(a, b, (size_t)(a_length < b_length ? a_length : b_length));
+    return order ? order : COMPARE(a_length, b_length);
+}
+
+/* Those whose outputs would have one name come together. */
+static int compare_names(const void *first, const void *second) {
+    const char *a = *(char *const *)first;
+    const char *b = *(char *const *)second;
+    return compare_stems(a, b) ? compare_stems(a, b) : strcmp(a, b);
+}
+
+/* A pipe would be waited on for ever. A broken link is listed, so that it gets its error. */
+static bool list_scripts(const char *folder, Scripts *scripts) {
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        file_explain_failure(folder);
+        return false;
+    }
+    for (struct dirent *entry = NULL; (entry = readdir(listing));) {
+        struct stat status;
+        if (is_named_as_script(entry->d_name) &&
+            (fstatat(dirfd(listing), entry->d_name, &status, 0) != 0 || S_ISREG(status.st_mode))) {
+            ARRAY_PUSH(*scripts, memory_copy_text(entry->d_name));
+        }
+    }
+    closedir(listing);
+    if (scripts->count == 0) {
+        fputs("bmld: there is no .json, .jsonl, .xml, .bml or .sigml file in ", stderr);
+        print_visibly(stderr, folder);
+        fputc('\n', stderr);
+        return false;
+    }
+    qsort(scripts->items, scripts->count, sizeof(char *), compare_names);
+    return true;
+}
+
+/* Why the files cannot go there, or NULL. */
+static const char *prepare_output(const FolderJob *job) {
+    struct stat input;
+    struct stat output;
+    if ((mkdir(job->output, ACCESSPERMS) != 0 && errno != EEXIST) ||
+        stat(job->output, &output) != 0 || stat(job->input, &input) != 0) {
+        return strerror(errno);
+    }
+    if (!S_ISDIR(output.st_mode)) {
+        return "it is not a folder";
+    }
+    bool is_same = input.st_dev == output.st_dev && input.st_ino == output.st_ino;
+    return is_same && strcmp(job->extension, "jsonl") == 0
+               ? "the scripts are there, and JSON Lines could replace them"
+               : NULL;
+}
+
+/* a.json and a.xml keep their whole names. So does a.json.xml then, which would be a.json's. */
+static bool needs_whole_name(const Scripts *scripts, size_t index) {
+    const char *name = scripts->items[index];
+    char *stem = memory_format("%.*s", length_before_extension(name), name);
+    bool could_be_another = is_named_as_script(stem);
+    free(stem);
+    return could_be_another || (index > 0 && compare_stems(name, scripts->items[index - 1]) == 0) ||
+           (index + 1 < scripts->count && compare_stems(name, scripts->items[index + 1]) == 0);
+}
+
+static bool render_script(const FolderJob *job, const Scripts *scripts, size_t index) {
+    const char *name = scripts->items[index];
+    int kept = needs_whole_name(scripts, index) ? (int)strlen(name) : length_before_extension(name);
+    char *output_name = memory_format("%.*s.%s", kept, name, job->extension);
+    char *input = joined(job->input, name);
+    char *output = joined(job->output, output_name);
+    fprintf(stderr, "[%zu/%zu] ", index + 1, scripts->count);
+    print_visibly(stderr, name);
+    fputc('\n', stderr);
+    bool rendered = job->render(job->context, input, output);
+    free(output);
+    free(input);
+    free(output_name);
+    return rendered;
+}
+
+/* Failures are named again at the end, where they are not lost among the rest. */
+static bool render_scripts(const FolderJob *job, const Scripts *scripts) {
+    const char *fault = prepare_output(job);
+    if (fault) {
+        fputs("bmld: cannot write into ", stderr);
+        print_visibly(stderr, job->output);
+        fprintf(stderr, ": %s\n", fault);
+        return false;
+    }
+    Scripts failed = {0};
+    for (size_t i = 0; i < scripts->count; i++) {
+        if (!render_script(job, scripts, i)) {
+            ARRAY_PUSH(failed, scripts->items[i]);
+        }
+    }
+    fprintf(stderr, "Rendered %zu of %zu", scripts->count - failed.count, scripts->count);
+    ARRAY_FOREACH(name, failed) {
+        fputs(name == failed.items ? "; failed: " : ", ", stderr);
+        print_visibly(stderr, *name);
+    }
+    fputc('\n', stderr);
+    free(failed.items);
+    return failed.count == 0;
+}
+
+bool folder_render(const FolderJob *job) {
+    Scripts scripts = {0};
+    bool rendered = list_scripts(job->input, &scripts) && render_scripts(job, &scripts);
+    ARRAY_FOREACH(name, scripts) {
+        free(*name);
+    }
+    free(scripts.items);
+    return rendered;
+}

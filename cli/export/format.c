@@ -1,0 +1,33 @@
+#include "cli/export/format.h"
+
+#include <string.h>
+
+static const FileFormat formats[] = {
+    {"jsonl", CONTENT_LINES, NULL, false},     {"wav", CONTENT_SOUND, NULL, false},
+    {"glb", CONTENT_BODY, glb_write, true},    {"vrma", CONTENT_BODY, vrma_write, false},
+    {"bvh", CONTENT_BODY, bvh_write, false},   {"csv", CONTENT_FACE, csv_write, false},
+};
+
+int length_before_extension(const char *path) {
+    const char *dot = strrchr(basename(path), '.');
+    return dot ? (int)(dot - path) : (int)strlen(path);
+}
+
+const char *extension_of(const char *path) {
+    const char *end = path + length_before_extension(path);
+    return *end ? end + 1 : end;
+}
+
+const FileFormat *file_format_named(const char *extension) {
+    for (const FileFormat *format = formats; format < formats + COUNT_OF(formats); format++) {
+        if (strcasecmp(extension, format->extension) == 0) {
+            return format;
+        }
+    }
+    return NULL;
+}
+
+const FileFormat *file_format_of(const char *path) {
+    const FileFormat *format = path ? file_format_named(extension_of(path)) : NULL;
+    return format ? format : formats;
+}

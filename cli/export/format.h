@@ -1,0 +1,27 @@
+/* What `bmld render` can write. */
+#pragma once
+
+#include "cli/export/clip.h"
+
+typedef enum { CONTENT_LINES, CONTENT_SOUND, CONTENT_FACE, CONTENT_BODY } Content;
+
+typedef struct {
+    const char *extension; /* without its dot */
+    Content content;
+    ClipWriter *write; /* for a face or a body */
+    bool needs_model;
+} FileFormat;
+
+#define FILE_FORMAT_NAMES "jsonl, glb, vrma, bvh, csv or wav"
+
+/* In any letter case. NULL if none has that extension. */
+const FileFormat *file_format_named(const char *extension);
+
+/* By the path's extension. JSON Lines for any other, and for NULL. */
+const FileFormat *file_format_of(const char *path);
+
+/* What follows the last dot of a path's last step, or "". */
+const char *extension_of(const char *path);
+
+/* The length of a path without that and its dot. */
+int length_before_extension(const char *path);

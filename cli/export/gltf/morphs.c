@@ -1,0 +1,86 @@
+#include "cli/export/gltf/model.h"
+#include "realizer/avatar/face/targets.h"
+
+#include <string.h>
+
+/* One of the avatar's weights, and one of the morph targets that it moves. */
+typedef struct {
+    int weight;
+    BmlMorph morph;
+} Pull;
+
+typedef ARRAY(Pull) Pulls;
+
+/* The built-in avatar lists no morphs, because its weights are their names. */
+static Pulls find_pulls(const Gltf *gltf, const Scene *scene, const Clip *clip) {
+    Targets targets = targets_read(gltf, scene);
+    Pulls pulls = {0};
+    for (int weight = 0; weight < bml_rig_weight_count(clip_rig(clip)); weight++) {
+        BmlTarget target = bml_avatar_target(clip->costume->avatar, weight);
+        int namesake = targets_find(&targets, bml_rig_weight_name(clip_rig(clip), weight));
+        if (!target.morphs && !target.expression && namesake != NONE) {
+            const Morphs *morphs = &targets.all.items[namesake].morphs;
+            target = (BmlTarget){morphs->items, .morph_count = morphs->count};
+        }
+        for (size_t i = 0; i < target.morph_count; i++) {
+            ARRAY_PUSH(pulls, (Pull){weight, target.morphs[i]});
+        }
+    }
+    targets_clear(&targets);
+    return pulls;
+}
+
+/* A channel sets all of a mesh's targets, so those that nothing pulls need their defaults. */
+static void read_rest(const cJSON *defaults, const Pulls *pulls, float *rest, size_t count) {
+    const cJSON *item = cJSON_IsArray(defaults) ? defaults->child : NULL;
+    for (size_t i = 0; item && i < count; i++, item = item->next) {
+        rest[i] = (float)item->valuedouble;
+    }
+    ARRAY_FOREACH(pull, *pulls) {
+        rest[pull->morph.index] = 0;
+    }
+}
+
+/* `pulls` are those of the node's mesh. */
+static void animate_node(const Gltf *gltf, int node, const Pulls *pulls, const Clip *clip,
+                         Animation *animation) {
+    const cJSON *mesh = gltf->meshes.items[pulls->items->morph.mesh];
+    const cJSON *own_defaults = member(gltf->nodes.items[node], "weights");
+    size_t count = (size_t)cJSON_GetArraySize(
+        member(cJSON_GetArrayItem(member(mesh, "primitives"), 0), "targets"));
+    float *influences = memory_allocate_array(clip->frames.count, count * sizeof(float));
+    read_rest(own_defaults ? own_defaults : member(mesh, "weights"), pulls, influences, count);
+    for (size_t i = 1; i < clip->frames.count; i++) {
+        memcpy(influences + i * count, influences, count * sizeof(float));
+    }
+    size_t weight_count = (size_t)bml_rig_weight_count(clip_rig(clip));
+    for (size_t i = 0; i < clip->frames.count; i++) {
+        const float *weights = clip->weights.items + i * weight_count;
+        ARRAY_FOREACH(pull, *pulls) {
+            influences[i * count + (size_t)pull->morph.index] +=
+                pull->morph.weight * weights[pull->weight];
+        }
+    }
+    model_replace_matrix((cJSON *)gltf->nodes.items[node]);
+    animation_morph(animation, node, influences, count);
+}
+
+void model_animate_morphs(const Gltf *gltf, const Scene *scene, const Clip *clip,
+                          Animation *animation) {
+    Pulls all = find_pulls(gltf, scene, clip);
+    Pulls *by_mesh = memory_allocate_array((size_t)gltf->meshes.count, sizeof(Pulls));
+    ARRAY_FOREACH(pull, all) {
+        ARRAY_PUSH(by_mesh[pull->morph.mesh], *pull);
+    }
+    ARRAY_FOREACH(node, scene->order) {
+        int mesh = scene->nodes[*node].mesh;
+        if (mesh != NONE && by_mesh[mesh].count > 0 && !animation->builder->is_too_large) {
+            animate_node(gltf, *node, &by_mesh[mesh], clip, animation);
+        }
+    }
+    for (int mesh = 0; mesh < gltf->meshes.count; mesh++) {
+        free(by_mesh[mesh].items);
+    }
+    free(by_mesh);
+    free(all.items);
+}

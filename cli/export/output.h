@@ -1,0 +1,26 @@
+/* A file that appears whole or not at all. It is written under another name and then renamed, and
+ * a signal that ends the program removes it first. Devices and pipes are written to directly. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+    FILE *file;
+    const char *path; /* borrowed */
+    char *target;     /* where the path's links lead; NULL if it is written directly */
+    char *draft;
+} Output;
+
+/* A NULL path is standard output. This and the next two return false after saying why on standard
+ * error. At most two may be open at a time. */
+bool output_open(Output *output, const char *path);
+
+/* Closes the file, and checks that all of it was written. */
+bool output_close(Output *output);
+
+/* Puts a closed file in its place. */
+bool output_keep(Output *output);
+
+/* Leaves the path as it was, unless the output was kept. Takes a zeroed output too. */
+void output_clear(Output *output);

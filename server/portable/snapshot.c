@@ -1,0 +1,90 @@
+#include "server/portable/snapshot.h"
+
+#include "realizer/avatar/face/wiring.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+// clang-format off
+const Preset presets[PRESET_COUNT] = {
+    {"aa", "A", false}, {"ih", "I", false}, {"ou", "U", false}, {"ee", "E", false}, {"oh", "O", false},
+    {"blinkLeft", "Blink_L", false}, {"blinkRight", "Blink_R", false},
+    {"happy", "Joy", false}, {"angry", "Angry", false}, {"sad", "Sorrow", false},
+    {"surprised", "Surprised", false}, /* no preset in 0.x, but VRoid's models have it */
+    {"lookUp", "LookUp", true}, {"lookDown", "LookDown", true},
+    {"lookLeft", "LookLeft", true}, {"lookRight", "LookRight", true},
+};
+// clang-format on
+
+ArkitName arkit_name(int shape) {
+    ArkitName name;
+    snprintf(name.text, sizeof name.text, "%c%s", toupper(shape_names[shape][0]),
+             shape_names[shape] + 1);
+    return name;
+}
+
+/* The face of a VRM that has just the presets. Each of them gets wired, so they keep their order.
+ */
+static FaceMap face_map_of_presets(void) {
+    Targets targets = {0};
+    for (const Preset *preset = presets; preset < presets + PRESET_COUNT; preset++) {
+        targets_add_expression(
+            &targets, (FaceTarget){preset->name, .expression = preset->name, .rules.most = 1});
+    }
+    LookAt look_at = vrm_read_look_at((Vrm){0});
+    Skeleton boneless = skeleton_create(NULL);
+    Wiring wiring = wiring_create(&targets);
+    wiring_find(&wiring, look_at);
+    wiring_complete(&wiring, look_at, &boneless);
+    FaceMap map = wiring_map(&wiring, look_at);
+    free(wiring.links.items);
+    targets_clear(&targets);
+    return map;
+}
+
+Camera *camera_create(const BmlRig *rig) {
+    Camera *camera = memory_allocate(sizeof *camera);
+    *camera = (Camera){*rig, face_map_of_shapes(), face_map_of_presets()};
+    return camera;
+}
+
+void camera_destroy(Camera *camera) {
+    if (camera) {
+        face_map_clear(&camera->shapes);
+        face_map_clear(&camera->presets);
+        free(camera);
+    }
+}
+
+/* A rig's face is read only while sampling, so this leaves no trace in the character. */
+static void sample_with(Camera *camera, const FaceMap *face, const BmlCharacter *character,
+                        BmlTime time, BmlPose *pose) {
+    FaceMap own = camera->rig.face;
+    camera->rig.face = *face;
+    bml_character_sample(character, time, pose);
+    camera->rig.face = own;
+}
+
+Snapshot camera_take(Camera *camera, const BmlCharacter *character, BmlTime time, float *weights) {
+    Snapshot snapshot = {.time = time};
+    float shapes[SHAPE_COUNT];
+    BmlPose pose = {.weights = shapes};
+    sample_with(camera, &camera->shapes, character, time, &pose);
+    memcpy(snapshot.arkit, shapes, sizeof snapshot.arkit);
+    memcpy(&snapshot.gaze, pose.joints[JOINT_LEFT_EYE], sizeof snapshot.gaze);
+
+    pose.weights = snapshot.presets;
+    sample_with(camera, &camera->presets, character, time, &pose);
+
+    pose.weights = weights;
+    bml_character_sample(character, time, &pose);
+    memcpy(snapshot.joints, pose.joints, sizeof snapshot.joints);
+    //HIPS
+    return snapshot;
+}
+
+Vector rig_offset(const BmlRig *rig, int joint, int from) {
+    const Vector *joints = rig->anatomy.joints;
+    return from == NONE ? joints[joint] : subtract(joints[joint], joints[from]);
+}

@@ -1,0 +1,50 @@
+/* A pose for other programs, which know nothing of our rigs. Its face is in ARKit's shapes and in
+ * VRM's presets, whatever the avatar's own are. */
+#pragma once
+
+#include "realizer/rig/rig.h"
+
+enum { ARKIT_COUNT = SHAPE_tongueOut + 1, PRESET_COUNT = 15 };
+
+typedef struct {
+    const char *name, *old_name; /* in VRM 1.0, and in 0.x */
+    bool is_gaze;
+} Preset;
+
+extern const Preset presets[PRESET_COUNT];
+
+/* With a capital first letter, as Live Link Face and "perfect sync" models have it. */
+typedef struct {
+    char text[24];
+} ArkitName;
+
+ArkitName arkit_name(int shape);
+
+/* Each set is a whole face, so a model that has both moves twice as far if it is sent both. Bits.
+ */
+typedef enum { EXPRESSIONS_PRESETS = 1, EXPRESSIONS_ARKIT = 2, EXPRESSIONS_BOTH = 3 } Expressions;
+
+typedef struct {
+    BmlTime time;
+    Rotation joints[JOINT_COUNT]; /* as in a frame */
+    Vector hips;                  /* their offset from rest, in metres */
+    Rotation gaze;                /* within the head, before an avatar's own ranges */
+    float arkit[ARKIT_COUNT], presets[PRESET_COUNT];
+} Snapshot;
+
+/* What takes snapshots of one character. The character is made from the camera's `rig`, a shallow
+ * copy of its avatar's, whose face the camera can change without touching any other character. */
+typedef struct {
+    BmlRig rig;
+    FaceMap shapes, presets;
+} Camera;
+
+/* `rig` must outlive the camera, and the camera its character. */
+Camera *camera_create(const BmlRig *rig);
+void camera_destroy(Camera *camera);
+
+/* As bml_character_sample. `weights` gets the avatar's own. */
+Snapshot camera_take(Camera *camera, const BmlCharacter *character, BmlTime time, float *weights);
+
+/* Where a joint is from another in the T-pose, or from the ground for NONE. */
+Vector rig_offset(const BmlRig *rig, int joint, int from);
