@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-static const FileFormat formats[] = {
-    {"jsonl", CONTENT_LINES, NULL, false},     {"wav", CONTENT_SOUND, NULL, false},
-    {"glb", CONTENT_BODY, glb_write, true},    {"vrma", CONTENT_BODY, vrma_write, false},
-    {"bvh", CONTENT_BODY, bvh_write, false},   {"csv", CONTENT_FACE, csv_write, false},
+static const FileFormat file_formats[] = {
+    {"jsonl", CONTENT_LINES, NULL, false},   {"wav", CONTENT_SOUND, NULL, false},
+    {"glb", CONTENT_BODY, glb_write, true},  {"vrma", CONTENT_BODY, vrma_write, false},
+    {"bvh", CONTENT_BODY, bvh_write, false}, {"csv", CONTENT_FACE, csv_write, false},
 };
 
 int length_before_extension(const char *path) {
@@ -19,7 +19,8 @@ const char *extension_of(const char *path) {
 }
 
 const FileFormat *file_format_named(const char *extension) {
-    for (const FileFormat *format = formats; format < formats + COUNT_OF(formats); format++) {
+    for (const FileFormat *format = file_formats; format < file_formats + COUNT_OF(file_formats);
+         format++) {
         if (strcasecmp(extension, format->extension) == 0) {
             return format;
         }
@@ -29,5 +30,5 @@ const FileFormat *file_format_named(const char *extension) {
 
 const FileFormat *file_format_of(const char *path) {
     const FileFormat *format = path ? file_format_named(extension_of(path)) : NULL;
-    return format ? format : formats;
+    return format ? format : file_formats;
 }

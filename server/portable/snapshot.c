@@ -80,7 +80,7 @@ Snapshot camera_take(Camera *camera, const BmlCharacter *character, BmlTime time
     pose.weights = weights;
     bml_character_sample(character, time, &pose);
     memcpy(snapshot.joints, pose.joints, sizeof snapshot.joints);
-    //HIPS
+    // HIPS
     return snapshot;
 }
 

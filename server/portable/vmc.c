@@ -34,7 +34,8 @@ bool vmc_target_read(const char *text, VmcTarget *target) {
     const char *equals = strrchr(text, '=');
     const char *host = equals ? equals + 1 : text;
     const char *colon = strrchr(host, ':');
-    *target = (VmcTarget){equals ? memory_format("%.*s", (int)(equals - text), text) : NULL};
+    *target =
+        (VmcTarget){.character = equals ? memory_format("%.*s", (int)(equals - text), text) : NULL};
     if (!colon) {
         return false;
     }
@@ -202,7 +203,8 @@ void vmc_send(VmcSender *sender, const BmlRig *rig, const Snapshot *snapshot) {
     lo_message loaded = message_of(NULL, NULL, 0);
     lo_message_add_int32(loaded, 1);
     post(sender, "/VMC/Ext/OK", loaded);
-    post(sender, "/VMC/Ext/T", message_of(NULL, &(float){(float)time_to_seconds(snapshot->time)}, 1));
+    post(sender, "/VMC/Ext/T",
+         message_of(NULL, &(float){(float)time_to_seconds(snapshot->time)}, 1));
     post_transform(sender, "/VMC/Ext/Root/Pos", "root", NO_CARRIAGE);
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         if (!rig->anatomy.lacks[joint]) {

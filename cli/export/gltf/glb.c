@@ -18,8 +18,8 @@ static const Asset *find_model(const Belongings *belongings, const Costume *cost
     if (index >= belongings->setup.avatars.count) {
         return assets_find(&belongings->assets, "/character.glb");
     }
-    char *end =
-        memory_format("/%s/%s", costume->name, basename(belongings->setup.avatars.items[index].file));
+    char *end = memory_format("/%s/%s", costume->name,
+                              basename(belongings->setup.avatars.items[index].file));
     const Asset *found = NULL;
     ARRAY_FOREACH(asset, belongings->assets) {
         found = !found && ends_with(asset->path, end) ? asset : found;

@@ -1,5 +1,5 @@
-/* The steps from an avatar's model to a GLB of a clip. Each edits the model's own JSON, which is the
- * builder's root, so that whatever bmld does not understand is kept. */
+/* The steps from an avatar's model to a GLB of a clip. Each edits the model's own JSON, which is
+ * the builder's root, so that whatever bmld does not understand is kept. */
 #pragma once
 
 #include "cli/export/gltf/animation.h"

@@ -18,7 +18,7 @@ static Pulls find_pulls(const Gltf *gltf, const Scene *scene, const Clip *clip) 
     for (int weight = 0; weight < bml_rig_weight_count(clip_rig(clip)); weight++) {
         BmlTarget target = bml_avatar_target(clip->costume->avatar, weight);
         int namesake = targets_find(&targets, bml_rig_weight_name(clip_rig(clip), weight));
-        if (!target.morphs && !target.expression && namesake != NONE) {
+        if (target.morph_count == 0 && !target.expression && namesake != NONE) {
             const Morphs *morphs = &targets.all.items[namesake].morphs;
             target = (BmlTarget){morphs->items, .morph_count = morphs->count};
         }
@@ -48,21 +48,21 @@ static void animate_node(const Gltf *gltf, int node, const Pulls *pulls, const C
     const cJSON *own_defaults = member(gltf->nodes.items[node], "weights");
     size_t count = (size_t)cJSON_GetArraySize(
         member(cJSON_GetArrayItem(member(mesh, "primitives"), 0), "targets"));
-    float *influences = memory_allocate_array(clip->frames.count, count * sizeof(float));
-    read_rest(own_defaults ? own_defaults : member(mesh, "weights"), pulls, influences, count);
+    float *keys = memory_allocate_array(clip->frames.count, count * sizeof(float));
+    read_rest(own_defaults ? own_defaults : member(mesh, "weights"), pulls, keys, count);
     for (size_t i = 1; i < clip->frames.count; i++) {
-        memcpy(influences + i * count, influences, count * sizeof(float));
+        memcpy(keys + i * count, keys, count * sizeof(float));
     }
     size_t weight_count = (size_t)bml_rig_weight_count(clip_rig(clip));
     for (size_t i = 0; i < clip->frames.count; i++) {
         const float *weights = clip->weights.items + i * weight_count;
         ARRAY_FOREACH(pull, *pulls) {
-            influences[i * count + (size_t)pull->morph.index] +=
+            keys[i * count + (size_t)pull->morph.index] +=
                 pull->morph.weight * weights[pull->weight];
         }
     }
     model_replace_matrix((cJSON *)gltf->nodes.items[node]);
-    animation_morph(animation, node, influences, count);
+    animation_morph(animation, node, keys, count);
 }
 
 void model_animate_morphs(const Gltf *gltf, const Scene *scene, const Clip *clip,
