@@ -2,6 +2,7 @@
 
 #include "bml/bounds.h"
 #include "bml/clock.h"
+#include "cli/export/format.h"
 #include "server/network/route.h"
 
 #include <ctype.h>
@@ -87,6 +88,31 @@ static bool set_wav(Options *options, const char *text) {
 static bool set_output(Options *options, const char *text) {
     options->output = strcmp(text, "-") == 0 ? NULL : text;
     return *text != '\0';
+}
+
+static bool set_format(Options *options, const char *text) {
+    options->format = file_format_named(text);
+    return options->format != NULL;
+}
+
+static bool set_expressions(Options *options, const char *text) {
+    static const char *const names[] = {[EXPRESSIONS_PRESETS] = "presets",
+                                        [EXPRESSIONS_ARKIT] = "arkit",
+                                        [EXPRESSIONS_BOTH] = "both"};
+    for (Expressions set = EXPRESSIONS_PRESETS; set <= EXPRESSIONS_BOTH; set++) {
+        if (strcasecmp(text, names[set]) == 0) {
+            options->server.expressions = set;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_vmc(Options *options, const char *text) {
+    VmcTarget target;
+    bool valid = vmc_target_read(text, &target);
+    ARRAY_PUSH(options->server.vmc, target);
+    return valid && (!target.character || route_is_name(target.character));
 }
 
 static bool add_avatar(Options *options, const char *text) {
@@ -185,7 +211,10 @@ const OptionRow option_rows[] = {
     {"seed",     0,   "N",    PLAYERS,        set_seed,     "a whole number from 0 to 2^64 - 1", .about = "the seed of all randomness (0)"},
     {"life",     0,   "AMOUNT", PLAYERS,      set_life,     "a number from 0 to 1", .about = "how much characters breathe, sway and look about (1)"},
     {"no-idle",  0,   NULL,   PLAYERS,        set_no_idle,  "", .about = "do nothing that no message asked for, not even blink"},
-    {"output",   'o', "FILE", COMMAND_RENDER, set_output,   "a file's name", .about = "write to FILE instead of standard output"},
+    {"output",   'o', "FILE", COMMAND_RENDER, set_output,   "a file's name", .about = "write to FILE, in the format of its extension; for a folder, into that folder"},
+    {"format",   0,   "FORMAT", COMMAND_RENDER, set_format, FILE_FORMAT_NAMES, .about = FILE_FORMAT_NAMES ", whatever the output's name (jsonl)"},
+    {"vmc",      0,   "HOST:PORT", COMMAND_SERVE, add_vmc,  "HOST:PORT or CHARACTER=HOST:PORT, such as 127.0.0.1:39539", .about = "send a character there by VMC, or CHARACTER=HOST:PORT; may be repeated"},
+    {"expressions", 0, "SET", PLAYERS,        set_expressions, "presets, arkit or both", .about = "presets, arkit or both (presets in a .vrma, both by VMC)"},
     {"wav",      0,   "FILE", COMMAND_RENDER, set_wav,      "a file's name", .about = "also write the voice to FILE, in step with the frames"},
     {"record",   0,   "FILE", COMMAND_SERVE,  set_recording, "a file's name", .about = "write what arrives to FILE, for render to replay"},
     {"allow-origin", 0, "ORIGIN", COMMAND_SERVE, add_origin, "an origin such as https://example.org, or null, or *", .about = "let in pages from there too; may be repeated (loopback's)"},

@@ -155,6 +155,10 @@ void options_clear(Options *options) {
     Access *access = &options->server.access;
     free(options->avatars.items);
     free(options->faces.items);
+    ARRAY_FOREACH(target, options->server.vmc) {
+        vmc_target_clear(target);
+    }
+    free(options->server.vmc.items);
     free(options->gestures.items);
     free(access->origins.items);
     free(access->hosts.items);

@@ -31,8 +31,9 @@ typedef struct {
     const char *wav;
     const char *character;
     BmlTime from;
-    BmlTime duration;   /* BML_NEVER if it was not given */
-    const char *output; /* NULL for standard output */
+    BmlTime duration;                /* BML_NEVER if it was not given */
+    const char *output;              /* NULL for standard output */
+    const struct FileFormat *format; /* NULL if it was not given */
     ARRAY(AvatarOption) avatars;
     ARRAY(const char *) faces; /* each a built-in name, FILE or NAME=FILE */
     const char *overrides;     /* given before any avatar, and so for the first */

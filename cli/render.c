@@ -1,141 +1,162 @@
-/* `bmld render`: the daemon's own actor, on a clock that jumps from deadline to deadline. */
+/* `bmld render`: from scripts to files. */
+#include "bml/clock.h"
+#include "bml/json/syntax.h"
 #include "cli/belongings.h"
 #include "cli/commands.h"
-#include "cli/input.h"
-#include "cli/wav.h"
-#include "server/stage/actor.h"
+#include "cli/export/folder.h"
+#include "cli/export/format.h"
+#include "cli/export/output.h"
+#include "cli/playing.h"
 
-#include <errno.h>
 #include <string.h>
 
 typedef struct {
-    Client client; /* first, so that a Client leads back to its Printer */
-    FILE *out;
-    size_t frames;
-    BmlTime end; /* of what has been played */
-    Soundtrack soundtrack;
-} Printer;
+    const Options *options;
+    const FileFormat *format;
+    bool is_for_folder;
+    Belongings usual; /* for every input but a recording, which has a set-up of its own */
+    bool has_usual;
+} Job;
 
-static void print_packet(Client *client, Packet *packet, Delivery delivery) {
-    Printer *printer = (Printer *)client;
-    printer->frames += delivery == DELIVER_FRAME;
-    fwrite(packet_text(packet), 1, packet->length, printer->out);
-    fputc('\n', printer->out);
+/* ---- Writing ---- */
+
+static bool refuse_length(void) {
+    fprintf(
+        stderr,
+        "bmld: the animation is past the limit of %d frames; lower --fps, or export it in parts "
+        "with --from and --duration\n",
+        MAX_TAKE_FRAMES);
+    return false;
 }
 
-static void keep_sound(Client *client, const BmlSound *sound) {
-    soundtrack_add(&((Printer *)client)->soundtrack, sound);
-}
-
-static bool deliver(Actor *actor, Printer *printer, const Input *input, const Arrival *arrival) {
-    if (arrival->kind == RECORDED_RECLAIMED) {
-        actor_renew(actor, NULL, NULL, arrival->arrival);
-    } else if (arrival->kind == RECORDED_STOPPED) {
-        actor_stop(actor, arrival->arrival);
-    } else if (arrival->kind >= RECORDED_VOICED) {
-        actor_voice(actor, arrival->message, arrival->arrival);
-    } else if (!actor_receive(actor, &printer->client, arrival->message, arrival->arrival)) {
-        input_print_issues(stderr, input, arrival);
+static bool write_take(const FileFormat *format, const Take *take, FILE *out) {
+    if (take->frames.count > MAX_TAKE_FRAMES) {
+        return refuse_length();
+    }
+    if (take->frames.count == 0) {
+        fputs("bmld: no frame falls within --from and --duration\n", stderr);
         return false;
     }
-    return true;
-}
-
-/* A recording may end days after its last message, and that is no reason to go on. */
-static size_t count_to_last_message(const Input *input) {
-    size_t count = input->arrivals.count;
-    while (count > 0 && !input->arrivals.items[count - 1].message) {
-        count--;
-    }
-    return count;
-}
-
-/* Returns false if any message got an error. */
-static bool play(Actor *actor, Printer *printer, const Input *input, BmlTime end) {
-    size_t needed = count_to_last_message(input);
-    size_t next = 0;
-    bool clean = true;
-    while (!ferror(printer->out)) {
-        BmlTime time = earlier(actor_next_deadline(actor), end);
-        if (next < input->arrivals.count && input->arrivals.items[next].arrival <= time) {
-            clean = deliver(actor, printer, input, &input->arrivals.items[next++]) && clean;
-            continue;
-        }
-        if (time == BML_NEVER) {
-            break; /* the file has unsubscribed, and nothing is left to report */
-        }
-        size_t frames = printer->frames;
-        actor_advance(actor, time);
-        printer->end = time;
-        bool shows_rest = printer->frames > frames && bml_character_is_settled(actor->character);
-        if (end == BML_NEVER ? next >= needed && shows_rest : time == end) {
-            break;
-        }
-    }
-    return clean && !actor->has_failed;
-}
-
-/* The subscription goes before the messages of its instant. */
-static void add_subscription(Input *input, const char *face, BmlTime time) {
-    BmlMessage *message = memory_allocate(sizeof *message);
-    *message = (BmlMessage){MESSAGE_SUBSCRIBE, .face = memory_copy_text(face)};
-    ARRAY_PUSH(input->arrivals, (Arrival){RECORDED_MESSAGE, message, .arrival = time});
-    input_sort(input);
-}
-
-static bool write_wav(const Options *options, const Printer *printer) {
-    FILE *out = fopen(options->wav, "wb");
-    bool written = out && soundtrack_write(&printer->soundtrack, options->from, printer->end, out);
-    if (!out || fclose(out) != 0 || !written) {
-        fprintf(stderr, "bmld: cannot write %s: %s\n", options->wav, strerror(errno));
+    if (take->changes_costume && format->content == CONTENT_BODY) {
+        fprintf(stderr,
+                "bmld: the character changes its avatar, and a .%s holds only one; export it in "
+                "parts with --from and --duration\n",
+                format->extension);
         return false;
     }
-    return true;
+    return format->write(take, out);
 }
 
-/* There is nobody here to protect from anyone, so only a message's own limits apply. */
-static bool render(const Options *options, const Belongings *belongings, Input *input, FILE *out) {
-    const Wardrobe *wardrobe = &belongings->wardrobe;
-    Steward steward = {.limits = limits_highest()};
-    Printer printer = {{print_packet, .is_file = true, .hear = options->wav ? keep_sound : NULL},
-                       .out = out};
-    Stage stage;
-    Actor actor;
-    stage_init(&stage, wardrobe, &belongings->gestures, &belongings->setup, &steward);
-    actor_init(&actor, &stage, options->character);
-    audience_join(&actor.audience, &printer.client);
-    add_subscription(input, options->faces.count > 0 ? wardrobe->guises.items->name : NULL,
-                     options->from);
-    bool clean =
-        play(&actor, &printer, input,
-             options->duration == BML_NEVER ? BML_NEVER : options->from + options->duration);
-    actor_clear(&actor);
-    stage_clear(&stage);
-    clean = (!options->wav || write_wav(options, &printer)) && clean;
-    soundtrack_clear(&printer.soundtrack);
-    return clean;
+static bool write_sound(const Job *job, const Playing *playing, const Output *output) {
+    return soundtrack_write(playing->soundtrack, job->options->from, playing->end, output->file) ||
+           output_explain_failure(output);
 }
 
-static bool render_to_file(const Options *options, const Belongings *belongings, Input *input) {
-    FILE *out = options->output ? fopen(options->output, "w") : stdout;
-    bool clean = out && render(options, belongings, input, out);
-    bool written = out && !ferror(out);
-    if (!out || fclose(out) != 0 || !written) {
-        fprintf(stderr, "bmld: cannot write %s: %s\n",
-                options->output ? options->output : "standard output", strerror(errno));
-        clean = false;
+static bool write_content(const Job *job, const Playing *playing, const Output *output) {
+    if (playing->take) {
+        return write_take(job->format, playing->take, output->file);
     }
-    return clean;
+    return playing->lines || write_sound(job, playing, output);
+}
+
+/* An animation is named after its file. The caller frees the result. */
+static char *title_of(const char *path) {
+    const char *name = path ? basename(path) : "";
+    return *name && text_is_utf8(name) ? memory_format("%.*s", length_before_extension(name), name)
+                                       : memory_copy_text("bmld");
+}
+
+/* JSON Lines report their own errors, and so are whole with them. Only a folder's are dropped, so
+ * that it is plain which of its files failed. */
+static bool fill(const Job *job, const Belongings *belongings, Input *input, Output *output,
+                 Output *wav) {
+    Content content = job->format->content;
+    Expressions asked = job->options->server.expressions;
+    char *title = title_of(output->path);
+    Take take = {title, belongings, .expressions = asked ? asked : EXPRESSIONS_PRESETS,
+                 .fps = belongings->setup.fps};
+    Soundtrack soundtrack = {0};
+    Playing playing = {
+        .lines = content == CONTENT_LINES ? output->file : NULL,
+        .take = job->format->write ? &take : NULL,
+        .soundtrack = wav || content == CONTENT_SOUND ? &soundtrack : NULL,
+    };
+    bool clean = play_input(job->options, belongings, input, &playing);
+    bool kept =
+        (clean || (playing.lines && !job->is_for_folder)) && write_content(job, &playing, output) &&
+        output_close(output) &&
+        (!wav || (write_sound(job, &playing, wav) && output_close(wav) && output_keep(wav))) &&
+        output_keep(output);
+    soundtrack_clear(&soundtrack);
+    take_clear(&take);
+    free(title);
+    return clean && kept;
+}
+
+static bool render_input(const Job *job, const Belongings *belongings, Input *input,
+                         const char *path) {
+    const Options *options = job->options;
+    if (job->format->write && options->duration != BML_NEVER &&
+        time_to_seconds(options->duration) * belongings->setup.fps > MAX_TAKE_FRAMES) {
+        return refuse_length();
+    }
+    Output output = {0};
+    Output wav = {0};
+    bool rendered = output_open(&output, path) &&
+                    (!options->wav || output_open(&wav, options->wav)) &&
+                    fill(job, belongings, input, &output, options->wav ? &wav : NULL);
+    output_clear(&wav);
+    output_clear(&output);
+    return rendered;
+}
+
+/* ---- Reading ---- */
+
+static bool load(const Job *job, const Setup *recorded, Belongings *belongings) {
+    return belongings_load(job->options, recorded, belongings) &&
+           (!job->format->needs_model || belongings_add_pages(belongings));
+}
+
+static bool load_usual(Job *job) {
+    job->has_usual = job->has_usual || load(job, NULL, &job->usual);
+    return job->has_usual;
+}
+
+static bool render_file(void *context, const char *input_path, const char *output_path) {
+    Job *job = context;
+    Input input;
+    Belongings recorded = {0};
+    bool is_ready = input_open(&input, input_path) &&
+                    (input.is_recording ? load(job, &input.setup, &recorded) : load_usual(job));
+    const Belongings *belongings = input.is_recording ? &recorded : &job->usual;
+    bool rendered = is_ready &&
+                    input_read(&input, &belongings->language, job->options->character) &&
+                    render_input(job, belongings, &input, output_path);
+    input_clear(&input);
+    belongings_clear(&recorded);
+    return rendered;
+}
+
+/* A bad avatar would fail every file alike, so it is found before the first. */
+static bool render_folder(Job *job) {
+    return load_usual(job) &&
+           folder_render(&(FolderJob){job->options->operands[0], job->options->output,
+                                      job->format->extension, render_file, job});
 }
 
 int command_render(const Options *options) {
-    Input input;
-    Belongings belongings = {0};
-    bool clean = input_open(&input, options->operands[0]) &&
-                 belongings_load(options, input.is_recording ? &input.setup : NULL, &belongings) &&
-                 input_read(&input, &belongings.language, options->character) &&
-                 render_to_file(options, &belongings, &input);
-    input_clear(&input);
-    belongings_clear(&belongings);
-    return clean ? EXIT_SUCCESS : EXIT_FAILURE;
+    const char *path = options->operands[0];
+    Job job = {options, options->format ? options->format : file_format_of(options->output),
+               .is_for_folder = strcmp(path, "-") != 0 && is_folder(path)};
+    if (job.is_for_folder && (!options->output || options->wav)) {
+        fputs(options->wav
+                  ? "bmld: --wav is for one script; render a folder again with --format wav\n"
+                  : "bmld: a folder needs -o, with the folder to write into\n",
+              stderr);
+        return EXIT_USAGE;
+    }
+    bool rendered =
+        job.is_for_folder ? render_folder(&job) : render_file(&job, path, options->output);
+    belongings_clear(&job.usual);
+    return rendered ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -229,9 +229,8 @@ BmlTime body_settles(const Body *body) {
 
 /* ---- Sampling ---- */
 
-static void sample_face(const Body *body, Bearing look, const Stirring *stirring, BmlTime time,
-                        float *weights, Rotation *joints) {
-    const FaceMap *face = &body->rig->face;
+static void sample_face(const Body *body, const FaceMap *face, Bearing look,
+                        const Stirring *stirring, BmlTime time, float *weights, Rotation *joints) {
     float controls[CONTROL_COUNT] = {0};
     expression_sample(&body->expression, face, time, controls);
     stirring_raise_brows(stirring, controls);
@@ -259,7 +258,7 @@ static void prefetch_face(const Body *body) {
 }
 
 /* The trunk and the head go first: the lids follow the eyes, and the hands ride on both. */
-void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
+void body_sample(const Body *body, const FaceMap *face, BmlTime time, BmlPose *pose) {
     prefetch_face(body);
     Flights flights = arms_flights(&body->arms, &body->host);
     arms_prefetch(&flights, &body->still_arms, time);
@@ -273,7 +272,8 @@ void body_sample(const Body *body, BmlTime time, BmlPose *pose) {
     joints[JOINT_HEAD] = host.head.head;
     Weight weight = life_is_on(&body->life) ? life_weight(&body->life, time) : (Weight){0};
     Stirring stirring = weight.amount > 0 ? life_sample(&body->life, time) : (Stirring){0};
-    sample_face(body, host_look(&body->host, &host, time), &stirring, time, pose->weights, joints);
+    sample_face(body, face, host_look(&body->host, &host, time), &stirring, time, pose->weights,
+                joints);
 
     arms_sample(&flights, &body->still_arms, time, joints);
     if (weight.amount > 0) {

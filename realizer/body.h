@@ -52,7 +52,8 @@ BmlTime body_next_event(const Body *body);
 /* When all that it was asked to do is over, or BML_NEVER if that is not yet known. */
 BmlTime body_settles(const Body *body);
 
-void body_sample(const Body *body, BmlTime time, BmlPose *pose);
+/* `face` is the rig's, or any other that the weights, the jaw and the eyes are wanted for. */
+void body_sample(const Body *body, const FaceMap *face, BmlTime time, BmlPose *pose);
 
 /* From their place at rest. */
 Vector body_hips_offset(const Body *body, BmlTime time);

@@ -250,7 +250,12 @@ bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *p
 }
 
 void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *pose) {
-    body_sample(&character->body, time, pose);
+    body_sample(&character->body, &character->body.rig->face, time, pose);
+}
+
+void character_sample_as(const BmlCharacter *character, const FaceMap *face, BmlTime time,
+                         BmlPose *pose) {
+    body_sample(&character->body, face, time, pose);
 }
 
 void bml_character_sample_hips(const BmlCharacter *character, BmlTime time, float offset[3]) {

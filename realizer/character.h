@@ -3,6 +3,11 @@
 
 #include "bml/message.h"
 #include "bml/timeline/timeline.h"
+#include "realizer/face/face_map.h"
+
+/* As bml_character_sample, if the rig had that face. */
+void character_sample_as(const BmlCharacter *character, const FaceMap *face, BmlTime time,
+                         BmlPose *pose);
 
 const Timeline *character_timeline_view(const BmlCharacter *character);
 

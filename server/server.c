@@ -16,6 +16,12 @@ enum { RETURNED_BYTES = 256 * 1024 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM};
 
+/* A client that passes its character on to a VMC receiver. */
+typedef struct {
+    Client client;
+    VmcSender *sender;
+} Relay;
+
 typedef struct {
     uv_loop_t loop;
     uv_prepare_t before_sleep;
@@ -24,6 +30,7 @@ typedef struct {
     Exchange exchange;
     Intake intake;
     Cast cast;
+    ARRAY(Relay) relays;
 } Server;
 
 static void on_before_sleep(uv_prepare_t *handle) {
@@ -35,6 +42,28 @@ static void on_before_sleep(uv_prepare_t *handle) {
 static void on_signal(uv_signal_t *handle, int number) {
     log_event("stopping", "signal=%s", sigabbrev_np(number));
     uv_stop(handle->loop);
+}
+
+static void relay_pose(Client *client, const Costume *costume, const struct Snapshot *snapshot,
+                       const float *weights) {
+    (void)weights;
+    vmc_send(OWNER_OF(client, Relay, client)->sender, bml_avatar_rig(costume->avatar), snapshot);
+}
+
+static bool open_relays(Server *server, const ServerOptions *options) {
+    ARRAY_FOREACH(target, options->vmc) {
+        VmcSender *sender =
+            vmc_open(target, options->expressions ? options->expressions : EXPRESSIONS_BOTH);
+        if (!sender) {
+            return false;
+        }
+        ARRAY_PUSH(server->relays, (Relay){{.film = relay_pose}, sender});
+    }
+    for (size_t i = 0; i < server->relays.count; i++) {
+        const char *name = options->vmc.items[i].character;
+        cast_film(&server->cast, name ? name : DEFAULT_CHARACTER, &server->relays.items[i].client);
+    }
+    return true;
 }
 
 static void open_engine(Server *server, const ServerOptions *options,
@@ -66,6 +95,10 @@ static void close_engine(Server *server, Network *network) {
     }
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
+    ARRAY_FOREACH(relay, server->relays) {
+        vmc_close(relay->sender);
+    }
+    free(server->relays.items);
     stage_clear(&server->cast.stage);
     exchange_clear(&server->exchange);
 }
@@ -102,7 +135,9 @@ bool server_run(const ServerOptions *options, const Belongings *belongings) {
     mallopt(M_MMAP_THRESHOLD, RETURNED_BYTES);
     uptime_start();
     open_engine(&server, options, belongings);
-    Network *network = network_start(options, &server.exchange, &belongings->assets);
+    Network *network = open_relays(&server, options)
+                           ? network_start(options, &server.exchange, &belongings->assets)
+                           : NULL;
     bool started = network && begin_recording(&server.cast, options->recording, &belongings->setup);
     if (started) {
         announce(network, options, &belongings->assets);

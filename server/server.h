@@ -6,6 +6,7 @@
 #include "server/journal/recording.h"
 #include "server/limits.h"
 #include "server/network/access.h"
+#include "server/portable/vmc.h"
 #include "server/stage/wardrobe.h"
 
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
     int port;                      /* 0 picks a free one */
     const char *certificate, *key; /* PEM files; both NULL without TLS */
     const char *recording;         /* a file, or NULL */
+    ARRAY(VmcTarget) vmc;
+    Expressions expressions; /* 0 for the usual ones */
     Access access;
     Limits limits;
 } ServerOptions;

@@ -1,6 +1,6 @@
 /* Biovision's hierarchy: the 55 joints in the rig's T-pose, in metres and degrees. */
-#include "cli/export/clip.h"
 #include "cli/export/euler.h"
+#include "cli/export/take.h"
 #include "server/wire/writing.h"
 
 static const AxisOrder orders[] = {"ZXY", "ZYX", "YZX", "YXZ", "XZY", "XYZ"}; /* the usual first */
@@ -15,7 +15,7 @@ typedef struct {
 } Column;
 
 typedef struct {
-    const Clip *clip;
+    const Take *take;
     FILE *out;
     Column columns[JOINT_COUNT]; /* depth first, as the hierarchy lists them */
     int count;
@@ -25,10 +25,10 @@ typedef struct {
     double largest_middle, largest_step; /* radians */
 } Trial;
 
-static Trial try_order(const Clip *clip, int joint, AxisOrder order) {
+static Trial try_order(const Take *take, int joint, AxisOrder order) {
     Trial trial = {0};
-    Euler last = euler_of(clip->frames.items[0].joints[joint], order, (Euler){0});
-    ARRAY_FOREACH(frame, clip->frames) {
+    Euler last = euler_of(take->frames.items[0].joints[joint], order, (Euler){0});
+    ARRAY_FOREACH(frame, take->frames) {
         Euler angles = euler_of(frame->joints[joint], order, last);
         trial.largest_middle = fmax(trial.largest_middle, fabs(angles.radians[1]));
         trial.largest_step = fmax(trial.largest_step, euler_distance(angles, last));
@@ -38,12 +38,12 @@ static Trial try_order(const Clip *clip, int joint, AxisOrder order) {
 }
 
 /* Near gimbal lock two angles race while the joint hardly moves, and an arm can reach the lock of
- * any one order. So it gets the first that stays clear in this clip, or else the smoothest. */
-static AxisOrder choose_order(const Clip *clip, int joint) {
+ * any one order. So it gets the first that stays clear in this take, or else the smoothest. */
+static AxisOrder choose_order(const Take *take, int joint) {
     AxisOrder smoothest = orders[0];
     double least_step = INFINITY;
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
-        Trial trial = try_order(clip, joint, orders[i]);
+        Trial trial = try_order(take, joint, orders[i]);
         if (trial.largest_middle < safe_middle_radians) {
             return orders[i];
         }
@@ -71,10 +71,10 @@ static void write_opening(FILE *out, int indent, const char *kind, const char *n
 
 /* Readers differ on whether the root's offset adds to its position, so it has none. */
 static void write_joint(Writing *writing, int joint, int indent) {
-    const BmlRig *rig = clip_rig(writing->clip);
+    const BmlRig *rig = take_rig(writing->take);
     FILE *out = writing->out;
     int parent = joint_table[joint].parent;
-    AxisOrder order = choose_order(writing->clip, joint);
+    AxisOrder order = choose_order(writing->take, joint);
     writing->columns[writing->count++] = (Column){joint, .order = order};
     int count = writing->count;
     write_opening(out, indent, parent == NONE ? "ROOT" : "JOINT", joint_table[joint].name,
@@ -95,7 +95,7 @@ static void write_joint(Writing *writing, int joint, int indent) {
 
 static void write_frame(Writing *writing, const Snapshot *frame) {
     const int64_t steps_in_a_degree = 1000;
-    Vector hips = add(rig_offset(clip_rig(writing->clip), JOINT_HIPS, NONE), frame->hips);
+    Vector hips = add(rig_offset(take_rig(writing->take), JOINT_HIPS, NONE), frame->hips);
     fprintf(writing->out, "%.6f %.6f %.6f", hips.x, hips.y, hips.z);
     char line[sizeof " -." LONGEST_WHOLE * 3 * JOINT_COUNT];
     char *end = line;
@@ -110,12 +110,12 @@ static void write_frame(Writing *writing, const Snapshot *frame) {
     fprintf(writing->out, "%.*s\n", (int)(end - line), line);
 }
 
-bool bvh_write(const Clip *clip, FILE *out) {
-    Writing writing = {clip, .out = out};
+bool bvh_write(const Take *take, FILE *out) {
+    Writing writing = {take, .out = out};
     fputs("HIERARCHY\n", out);
     write_joint(&writing, JOINT_HIPS, 0);
-    fprintf(out, "MOTION\nFrames: %zu\nFrame Time: %.9f\n", clip->frames.count, 1 / clip->fps);
-    ARRAY_FOREACH(frame, clip->frames) {
+    fprintf(out, "MOTION\nFrames: %zu\nFrame Time: %.9f\n", take->frames.count, 1 / take->fps);
+    ARRAY_FOREACH(frame, take->frames) {
         write_frame(&writing, frame);
     }
     return true;

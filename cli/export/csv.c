@@ -1,6 +1,6 @@
 /* Live Link Face's table: a timecode, ARKit's shapes, and the angles of the head and the eyes. */
-#include "cli/export/clip.h"
 #include "cli/export/euler.h"
+#include "cli/export/take.h"
 #include "server/wire/writing.h"
 
 static const char *const turning_parts[] = {"Head", "LeftEye", "RightEye"};
@@ -58,11 +58,11 @@ static void write_values(FILE *out, const Snapshot *frame) {
     fprintf(out, ",%d%.*s\n", VALUE_COUNT, (int)(end - line), line);
 }
 
-bool csv_write(const Clip *clip, FILE *out) {
+bool csv_write(const Take *take, FILE *out) {
     write_header(out);
-    for (size_t i = 0; i < clip->frames.count; i++) {
-        write_timecode(out, i, clip->fps);
-        write_values(out, &clip->frames.items[i]);
+    for (size_t i = 0; i < take->frames.count; i++) {
+        write_timecode(out, i, take->fps);
+        write_values(out, &take->frames.items[i]);
     }
     return true;
 }

@@ -1,14 +1,14 @@
 /* What `bmld render` can write. */
 #pragma once
 
-#include "cli/export/clip.h"
+#include "cli/export/take.h"
 
 typedef enum { CONTENT_LINES, CONTENT_SOUND, CONTENT_FACE, CONTENT_BODY } Content;
 
-typedef struct {
+typedef struct FileFormat {
     const char *extension; /* without its dot */
     Content content;
-    ClipWriter *write; /* for a face or a body */
+    TakeWriter *write; /* for a face or a body */
     bool needs_model;
 } FileFormat;
 

@@ -53,7 +53,7 @@ static void replace_draft(const char *former, const char *next) {
 
 /* ---- Files ---- */
 
-static bool fail(const Output *output) {
+bool output_explain_failure(const Output *output) {
     int error = errno;
     fputs("bmld: cannot write ", stderr);
     print_visibly(stderr, output->path ? output->path : "standard output");
@@ -127,14 +127,14 @@ bool output_open(Output *output, const char *path) {
     } else if (!exists || access(path, W_OK) == 0) {
         output->file = open_draft(output, exists ? status.st_mode & ACCESSPERMS : usual_mode());
     }
-    return output->file || fail(output);
+    return output->file || output_explain_failure(output);
 }
 
 bool output_close(Output *output) {
     bool written = !ferror(output->file);
     written = fclose(output->file) == 0 && written;
     output->file = NULL;
-    return written || fail(output);
+    return written || output_explain_failure(output);
 }
 
 static void forget_draft(Output *output) {
@@ -145,7 +145,7 @@ static void forget_draft(Output *output) {
 
 bool output_keep(Output *output) {
     if (output->draft && rename(output->draft, output->target) != 0) {
-        return fail(output);
+        return output_explain_failure(output);
     }
     forget_draft(output);
     return true;

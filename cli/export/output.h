@@ -22,5 +22,8 @@ bool output_close(Output *output);
 /* Puts a closed file in its place. */
 bool output_keep(Output *output);
 
+/* Says, by errno, why it cannot be written. Returns false. */
+bool output_explain_failure(const Output *output);
+
 /* Leaves the path as it was, unless the output was kept. Takes a zeroed output too. */
 void output_clear(Output *output);

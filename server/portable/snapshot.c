@@ -1,6 +1,7 @@
 #include "server/portable/snapshot.h"
 
 #include "realizer/avatar/face/wiring.h"
+#include "realizer/character.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -43,39 +44,33 @@ static FaceMap face_map_of_presets(void) {
     return map;
 }
 
-Camera *camera_create(const BmlRig *rig) {
-    Camera *camera = memory_allocate(sizeof *camera);
-    *camera = (Camera){*rig, face_map_of_shapes(), face_map_of_presets()};
-    return camera;
+struct StandardFaces {
+    FaceMap shapes, presets;
+};
+
+StandardFaces *standard_faces_create(void) {
+    StandardFaces *faces = memory_allocate(sizeof *faces);
+    *faces = (StandardFaces){face_map_of_shapes(), face_map_of_presets()};
+    return faces;
 }
 
-void camera_destroy(Camera *camera) {
-    if (camera) {
-        face_map_clear(&camera->shapes);
-        face_map_clear(&camera->presets);
-        free(camera);
-    }
+void standard_faces_destroy(StandardFaces *faces) {
+    face_map_clear(&faces->shapes);
+    face_map_clear(&faces->presets);
+    free(faces);
 }
 
-/* A rig's face is read only while sampling, so this leaves no trace in the character. */
-static void sample_with(Camera *camera, const FaceMap *face, const BmlCharacter *character,
-                        BmlTime time, BmlPose *pose) {
-    FaceMap own = camera->rig.face;
-    camera->rig.face = *face;
-    bml_character_sample(character, time, pose);
-    camera->rig.face = own;
-}
-
-Snapshot camera_take(Camera *camera, const BmlCharacter *character, BmlTime time, float *weights) {
+Snapshot snapshot_take(const BmlCharacter *character, const StandardFaces *faces, BmlTime time,
+                       float *weights) {
     Snapshot snapshot = {.time = time};
     float shapes[SHAPE_COUNT];
     BmlPose pose = {.weights = shapes};
-    sample_with(camera, &camera->shapes, character, time, &pose);
+    character_sample_as(character, &faces->shapes, time, &pose);
     memcpy(snapshot.arkit, shapes, sizeof snapshot.arkit);
     memcpy(&snapshot.gaze, pose.joints[JOINT_LEFT_EYE], sizeof snapshot.gaze);
 
     pose.weights = snapshot.presets;
-    sample_with(camera, &camera->presets, character, time, &pose);
+    character_sample_as(character, &faces->presets, time, &pose);
 
     pose.weights = weights;
     bml_character_sample(character, time, &pose);

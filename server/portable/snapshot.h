@@ -20,11 +20,7 @@ typedef struct {
 
 ArkitName arkit_name(int shape);
 
-/* Each set is a whole face, so a model that has both moves twice as far if it is sent both. Bits.
- */
-typedef enum { EXPRESSIONS_PRESETS = 1, EXPRESSIONS_ARKIT = 2, EXPRESSIONS_BOTH = 3 } Expressions;
-
-typedef struct {
+typedef struct Snapshot {
     BmlTime time;
     Rotation joints[JOINT_COUNT]; /* as in a frame */
     Vector hips;                  /* their offset from rest, in metres */
@@ -32,19 +28,14 @@ typedef struct {
     float arkit[ARKIT_COUNT], presets[PRESET_COUNT];
 } Snapshot;
 
-/* What takes snapshots of one character. The character is made from the camera's `rig`, a shallow
- * copy of its avatar's, whose face the camera can change without touching any other character. */
-typedef struct {
-    BmlRig rig;
-    FaceMap shapes, presets;
-} Camera;
+typedef struct StandardFaces StandardFaces;
 
-/* `rig` must outlive the camera, and the camera its character. */
-Camera *camera_create(const BmlRig *rig);
-void camera_destroy(Camera *camera);
+StandardFaces *standard_faces_create(void);
+void standard_faces_destroy(StandardFaces *faces);
 
 /* As bml_character_sample. `weights` gets the avatar's own. */
-Snapshot camera_take(Camera *camera, const BmlCharacter *character, BmlTime time, float *weights);
+Snapshot snapshot_take(const BmlCharacter *character, const StandardFaces *faces, BmlTime time,
+                       float *weights);
 
 /* Where a joint is from another in the T-pose, or from the ground for NONE. */
 Vector rig_offset(const BmlRig *rig, int joint, int from);

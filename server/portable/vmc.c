@@ -3,6 +3,7 @@
 
 #include "bml/clock.h"
 #include "server/journal/log.h"
+#include "server/portable/snapshot.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,7 +1,10 @@
 /* The VMC protocol: poses as OSC bundles over UDP, in Unity's names and axes. */
 #pragma once
 
-#include "server/portable/snapshot.h"
+#include "libbml.h"
+#include "server/portable/expressions.h"
+
+struct Snapshot;
 
 typedef struct {
     char *character, *host, *port;
@@ -19,4 +22,4 @@ VmcSender *vmc_open(const VmcTarget *target, Expressions expressions);
 void vmc_close(VmcSender *sender);
 
 /* Never waits: what cannot be sent now is dropped. */
-void vmc_send(VmcSender *sender, const BmlRig *rig, const Snapshot *snapshot);
+void vmc_send(VmcSender *sender, const BmlRig *rig, const struct Snapshot *snapshot);

@@ -3,6 +3,7 @@
 
 #include "realizer/character.h"
 #include "realizer/motion/chance.h"
+#include "server/portable/snapshot.h"
 #include "server/wire/binary.h"
 #include "server/wire/replies.h"
 
@@ -10,12 +11,14 @@
 
 void stage_init(Stage *stage, const Wardrobe *wardrobe, const Lexicon *gestures, const Setup *setup,
                 Steward *steward) {
-    *stage = (Stage){wardrobe, gestures, setup, .steward = steward};
+    *stage =
+        (Stage){wardrobe, gestures, setup, .steward = steward, .faces = standard_faces_create()};
     TAILQ_INIT(&stage->talkers);
     TAILQ_INIT(&stage->actors);
 }
 
 void stage_clear(Stage *stage) {
+    standard_faces_destroy(stage->faces);
     free(stage->bookings.items);
 }
 
@@ -95,6 +98,12 @@ void actor_clear(Actor *actor) {
     undress(actor);
 }
 
+void actor_film(Actor *actor, Client *client, BmlTime start) {
+    audience_join(&actor->audience, client);
+    audience_subscribe(&actor->audience, client, (Feed){.fps = actor->stage->setup->fps}, false,
+                       start);
+}
+
 /* Whoever cuts a voice short is told how far it got, whoever sent it. */
 static void report(Actor *actor, const BmlProgress *progress) {
     BmlHeard heard = progress->interrupted ? bml_character_heard(actor->character) : (BmlHeard){0};
@@ -140,11 +149,22 @@ static Packet *draw(Actor *actor, const Booking *booking) {
                : frame_encode(actor->costume->encoder, booking->frame, booking->time, &pose, hips);
 }
 
+static void film(Actor *actor, const Booking *booking) {
+    advance_character(actor, booking->time);
+    Snapshot snapshot =
+        snapshot_take(actor->character, actor->stage->faces, booking->time, actor->weights);
+    booking->client->film(booking->client, actor->costume, &snapshot, actor->weights);
+}
+
 static void send_frames_before(Actor *actor, BmlTime limit) {
     Bookings *bookings = &actor->stage->bookings;
     Packet *packet = NULL;
     audience_book(&actor->audience, limit, bookings);
     ARRAY_FOREACH(booking, *bookings) {
+        if (booking->client->film) {
+            film(actor, booking);
+            continue;
+        }
         if (!packet || !bookings_share_packet(booking - 1, booking)) {
             packet_release(packet);
             advance_character(actor, booking->time);
@@ -185,7 +205,7 @@ void actor_renew(Actor *actor, const Costume *costume, const Client *sender, Bml
     character_timeline(actor->character)->world = world;
     Client *client = NULL;
     LIST_FOREACH(client, &actor->audience.clients, link) {
-        if (client->feed.fps > 0 && !client->feed.guise && client != sender &&
+        if (client->feed.fps > 0 && !client->feed.guise && !client->film && client != sender &&
             actor->costume != former) {
             client->deliver(client, actor->costume->rig_reply, DELIVER_REPLY);
         }

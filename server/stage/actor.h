@@ -12,6 +12,7 @@ typedef struct {
     const Lexicon *gestures;
     const Setup *setup; /* its fps is for subscribers that name none */
     Steward *steward;
+    struct StandardFaces *faces;
     TAILQ_HEAD(, Actor) actors;
     TAILQ_HEAD(, Actor) talkers; /* those that may have a text for the voice, in turn */
     struct Actor *prompted;      /* whose sentence the voice is making, while it is still wanted */
@@ -44,6 +45,9 @@ typedef struct Actor {
  * be moved once initialised. Times are on its clock, and never go back. */
 void actor_init(Actor *actor, Stage *stage, const char *name);
 void actor_clear(Actor *actor);
+
+/* Joins a client that has `film`, and subscribes it at the stage's rate from `start` on. */
+void actor_film(Actor *actor, Client *client, BmlTime start);
 
 /* Handles a message that arrives `now`, and replies. Returns false if the reply was an error, and
  * then the message has become an invalid one that says why. Only a client that has joined the

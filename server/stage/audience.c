@@ -88,7 +88,8 @@ static int compare_bookings(const void *first, const void *second) {
     const Feed *q = &b->client->feed;
     const int orders[] = {COMPARE(a->time, b->time), COMPARE(a->frame, b->frame),
                           COMPARE((uintptr_t)p->guise, (uintptr_t)q->guise),
-                          COMPARE(p->is_binary, q->is_binary)};
+                          COMPARE(p->is_binary, q->is_binary),
+                          COMPARE(!a->client->film, !b->client->film)};
     size_t i = 0;
     while (i + 1 < COUNT_OF(orders) && orders[i] == 0) {
         i++;

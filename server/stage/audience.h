@@ -6,6 +6,8 @@
 
 #include <sys/queue.h>
 
+struct Snapshot;
+
 typedef enum { DELIVER_REPLY, DELIVER_FRAME } Delivery;
 
 /* What a subscriber watches. Those with the same share each encoded frame. */
@@ -15,11 +17,16 @@ typedef struct {
     bool is_binary;
 } Feed;
 
-/* The owner sets the first three members, and zeroes the rest. */
+/* The owner sets the first four members, and zeroes the rest. */
 typedef struct Client {
     void (*deliver)(struct Client *client, Packet *packet, Delivery delivery); /* borrows it */
     bool is_file; /* it can neither acknowledge nor take binary frames */
     void (*hear)(struct Client *client, const BmlSound *sound); /* as it is; may be NULL */
+
+    /* If it has this, it gets snapshots in place of frames, and is delivered nothing. `weights`
+     * are the costume's own. */
+    void (*film)(struct Client *client, const Costume *costume, const struct Snapshot *snapshot,
+                 const float *weights);
 
     uint64_t number; /* 0 unless it has joined */
     bool events, audio;

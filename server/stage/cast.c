@@ -167,20 +167,26 @@ static bool make_room(Cast *cast, const Link *link) {
     return unused != NULL;
 }
 
-/* NULL if there is no room for a new one. */
-static Role *role_for(Cast *cast, const Link *link) {
-    Role *const *found = tfind(link->character, &cast->by_name, compare_names);
-    if (found || !make_room(cast, link)) {
-        return found ? *found : NULL;
-    }
+static Role *find_role(const Cast *cast, const char *name) {
+    Role *const *found = tfind(name, &cast->by_name, compare_names);
+    return found ? *found : NULL;
+}
+
+static Role *add_role(Cast *cast, const char *name) {
     Role *role = memory_allocate(sizeof *role);
-    snprintf(role->name, sizeof role->name, "%s", link->character);
+    snprintf(role->name, sizeof role->name, "%s", name);
     role->cast = cast;
     actor_init(&role->actor, &cast->stage, role->name);
     uv_timer_init(cast->loop, &role->timer);
     role->timer.data = role;
     memory_checked(tsearch(role, &cast->by_name, compare_names));
     return role;
+}
+
+/* NULL if there is no room for a new one. */
+static Role *role_for(Cast *cast, const Link *link) {
+    Role *role = find_role(cast, link->character);
+    return role || !make_room(cast, link) ? role : add_role(cast, link->character);
 }
 
 /* ---- The voice ---- */
@@ -227,6 +233,14 @@ void cast_init(Cast *cast, uv_loop_t *loop, Exchange *exchange) {
     uv_timer_init(loop, &cast->housekeeping);
     cast->housekeeping.data = cast;
     uv_timer_start(&cast->housekeeping, on_housekeeping, 0, HOUSEKEEPING_MILLISECONDS);
+}
+
+void cast_film(Cast *cast, const char *name, Client *client) {
+    Role *role = find_role(cast, name);
+    role = role ? role : add_role(cast, name);
+    tick(cast);
+    actor_film(&role->actor, client, time_of(role));
+    set_timer(role);
 }
 
 void cast_stop(Cast *cast) {

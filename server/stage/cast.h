@@ -24,6 +24,10 @@ typedef struct Cast {
 /* For a zeroed cast whose stage has been initialised. A cast must not be moved. */
 void cast_init(Cast *cast, uv_loop_t *loop, Exchange *exchange);
 
+/* Makes that character, whatever the limit, and has it filmed until the cast stops. Call it before
+ * any mail. */
+void cast_film(Cast *cast, const char *name, Client *client);
+
 /* Acts on one piece of mail from the network, whose message has been parsed. */
 void cast_handle(Cast *cast, Mail *mail);
 

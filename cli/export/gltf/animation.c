@@ -14,13 +14,13 @@ typedef struct {
 static const Property rotation = {"rotation", "VEC4", 4}, translation = {"translation", "VEC3", 3},
                       morphing = {"weights", "SCALAR", 1}, timing = {NULL, "SCALAR", 1};
 
-Animation animation_begin(Builder *builder, const Clip *clip) {
+Animator animation_begin(Builder *builder, const Take *take) {
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "name", clip->name);
-    return (Animation){builder, json, clip->fps, clip->frames.count, NONE, NONE};
+    cJSON_AddStringToObject(json, "name", take->name);
+    return (Animator){builder, json, take->fps, take->frames.count, NONE, NONE};
 }
 
-void animation_end(Animation *animation) {
+void animation_end(Animator *animation) {
     if (member(animation->json, "channels")) {
         cJSON_InsertItemInArray(json_list(animation->builder->root, "animations"), 0,
                                 animation->json);
@@ -43,7 +43,7 @@ static cJSON *accessor_of(Builder *builder, const Property *property, const floa
 }
 
 /* The times of `count` keys, which are `stride` frames apart. */
-static int add_times(Animation *animation, size_t count, size_t stride) {
+static int add_times(Animator *animation, size_t count, size_t stride) {
     float *seconds = memory_allocate_array(count, sizeof(float));
     for (size_t i = 0; i < count; i++) {
         seconds[i] = (float)((double)(i * stride) / animation->fps);
@@ -56,7 +56,7 @@ static int add_times(Animation *animation, size_t count, size_t stride) {
 }
 
 /* `width` numbers make a key. What never moves gets only the first key and the last. */
-static cJSON *sampler_of(Animation *animation, const Property *property, const float *numbers,
+static cJSON *sampler_of(Animator *animation, const Property *property, const float *numbers,
                          size_t width) {
     size_t steps = animation->frame_count - 1;
     bool is_still =
@@ -74,7 +74,7 @@ static cJSON *sampler_of(Animation *animation, const Property *property, const f
     return sampler;
 }
 
-static void add_channel(Animation *animation, int node, const Property *property, void *numbers,
+static void add_channel(Animator *animation, int node, const Property *property, void *numbers,
                         size_t width) {
     cJSON *samplers = json_list(animation->json, "samplers");
     cJSON *channel = cJSON_CreateObject();
@@ -88,7 +88,7 @@ static void add_channel(Animation *animation, int node, const Property *property
 }
 
 /* Blender and Unity interpolate each component, so q followed by -q would be a whole turn. */
-void animation_turn(Animation *animation, int node, Rotation *rotations) {
+void animation_turn(Animator *animation, int node, Rotation *rotations) {
     Rotation last = NO_ROTATION;
     for (size_t i = 0; i < animation->frame_count; i++) {
         Rotation next = glms_quat_normalize(rotations[i]);
@@ -100,10 +100,10 @@ void animation_turn(Animation *animation, int node, Rotation *rotations) {
     add_channel(animation, node, &rotation, rotations, rotation.components);
 }
 
-void animation_move(Animation *animation, int node, Vector *positions) {
+void animation_move(Animator *animation, int node, Vector *positions) {
     add_channel(animation, node, &translation, positions, translation.components);
 }
 
-void animation_morph(Animation *animation, int node, float *weights, size_t target_count) {
+void animation_morph(Animator *animation, int node, float *weights, size_t target_count) {
     add_channel(animation, node, &morphing, weights, target_count);
 }

@@ -1,8 +1,8 @@
-/* One glTF animation, with a key for each frame of a clip. */
+/* One glTF animation, with a key for each frame of a take. */
 #pragma once
 
-#include "cli/export/clip.h"
 #include "cli/export/gltf/builder.h"
+#include "cli/export/take.h"
 
 typedef struct {
     Builder *builder;
@@ -10,16 +10,16 @@ typedef struct {
     double fps;
     size_t frame_count;
     int all_times, end_times; /* accessors, or NONE until a channel needs them */
-} Animation;
+} Animator;
 
 /* Add its channels, and then end it. */
-Animation animation_begin(Builder *builder, const Clip *clip);
+Animator animation_begin(Builder *builder, const Take *take);
 
 /* Makes it the file's first animation, which is the one that viewers play. */
-void animation_end(Animation *animation);
+void animation_end(Animator *animation);
 
 /* Each takes over its values, which come from malloc, and are one for each frame: for morphs,
  * `target_count` weights. Rotations may have either sign. */
-void animation_turn(Animation *animation, int node, Rotation *rotations);
-void animation_move(Animation *animation, int node, Vector *positions);
-void animation_morph(Animation *animation, int node, float *weights, size_t target_count);
+void animation_turn(Animator *animation, int node, Rotation *rotations);
+void animation_move(Animator *animation, int node, Vector *positions);
+void animation_morph(Animator *animation, int node, float *weights, size_t target_count);

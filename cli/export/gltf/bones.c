@@ -143,12 +143,12 @@ static Parts posed_under(const Puppet *puppet, int node, int parent, const Snaps
                       puppet->nodes[node].own_size);
 }
 
-static void animate_node(const Puppet *puppet, int node, int parent, const Clip *clip,
-                         Animation *animation) {
-    Rotation *rotations = memory_allocate_array(clip->frames.count, sizeof(Rotation));
-    Vector *positions = memory_allocate_array(clip->frames.count, sizeof(Vector));
-    for (size_t i = 0; i < clip->frames.count; i++) {
-        Parts parts = posed_under(puppet, node, parent, &clip->frames.items[i]);
+static void animate_node(const Puppet *puppet, int node, int parent, const Take *take,
+                         Animator *animation) {
+    Rotation *rotations = memory_allocate_array(take->frames.count, sizeof(Rotation));
+    Vector *positions = memory_allocate_array(take->frames.count, sizeof(Vector));
+    for (size_t i = 0; i < take->frames.count; i++) {
+        Parts parts = posed_under(puppet, node, parent, &take->frames.items[i]);
         rotations[i] = parts.rotation;
         positions[i] = parts.position;
     }
@@ -160,13 +160,13 @@ static void animate_node(const Puppet *puppet, int node, int parent, const Clip 
     }
 }
 
-void model_animate_bones(const Gltf *gltf, const Scene *scene, const Clip *clip,
-                         Animation *animation) {
-    Puppet puppet = puppet_create(gltf, scene, clip->costume->avatar);
+void model_animate_bones(const Gltf *gltf, const Scene *scene, const Take *take,
+                         Animator *animation) {
+    Puppet puppet = puppet_create(gltf, scene, take->costume->avatar);
     ARRAY_FOREACH(node, scene->order) {
         if (puppet.nodes[*node].joint != NONE || puppet.nodes[*node].is_reparented) {
             model_replace_matrix((cJSON *)gltf->nodes.items[*node]);
-            animate_node(&puppet, *node, scene->nodes[*node].parent, clip, animation);
+            animate_node(&puppet, *node, scene->nodes[*node].parent, take, animation);
         }
     }
     free(puppet.nodes);

@@ -38,12 +38,12 @@ static BmlBytes fetch(void *context, const char *relative) {
 }
 
 static bool write_animated(const Gltf *gltf, const Scene *scene, const BmlAvatarFiles *files,
-                           const Clip *clip, FILE *out) {
+                           const Take *take, FILE *out) {
     Builder builder = {.root = gltf->root};
     model_pack(gltf, files, &builder);
-    Animation animation = animation_begin(&builder, clip);
-    model_animate_bones(gltf, scene, clip, &animation);
-    model_animate_morphs(gltf, scene, clip, &animation);
+    Animator animation = animation_begin(&builder, take);
+    model_animate_bones(gltf, scene, take, &animation);
+    model_animate_morphs(gltf, scene, take, &animation);
     animation_end(&animation);
     return builder_finish(&builder, out);
 }
@@ -66,8 +66,8 @@ static bool explain_absence(void) {
     return false;
 }
 
-bool glb_write(const Clip *clip, FILE *out) {
-    Source source = {&clip->belongings->assets, find_model(clip->belongings, clip->costume)};
+bool glb_write(const Take *take, FILE *out) {
+    Source source = {&take->belongings->assets, find_model(take->belongings, take->costume)};
     if (!source.model) {
         return explain_absence();
     }
@@ -76,8 +76,8 @@ bool glb_write(const Clip *clip, FILE *out) {
     Gltf gltf;
     Scene scene = {0};
     bool is_sound = gltf_open(&gltf, &files, &report) && scene_read(&gltf, &scene) &&
-                    has_bones(&scene, clip->costume->avatar);
-    bool written = is_sound ? write_animated(&gltf, &scene, &files, clip, out) : explain_absence();
+                    has_bones(&scene, take->costume->avatar);
+    bool written = is_sound ? write_animated(&gltf, &scene, &files, take, out) : explain_absence();
     scene_clear(&scene);
     gltf_close(&gltf);
     report_clear(&report);

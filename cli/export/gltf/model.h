@@ -1,4 +1,4 @@
-/* The steps from an avatar's model to a GLB of a clip. Each edits the model's own JSON, which is
+/* The steps from an avatar's model to a GLB of a take. Each edits the model's own JSON, which is
  * the builder's root, so that whatever bmld does not understand is kept. */
 #pragma once
 
@@ -8,10 +8,10 @@
 /* Moves the buffers and the images into the builder's data. Do it first. */
 void model_pack(const Gltf *gltf, const BmlAvatarFiles *files, Builder *builder);
 
-void model_animate_bones(const Gltf *gltf, const Scene *scene, const Clip *clip,
-                         Animation *animation);
-void model_animate_morphs(const Gltf *gltf, const Scene *scene, const Clip *clip,
-                          Animation *animation);
+void model_animate_bones(const Gltf *gltf, const Scene *scene, const Take *take,
+                         Animator *animation);
+void model_animate_morphs(const Gltf *gltf, const Scene *scene, const Take *take,
+                          Animator *animation);
 
 /* glTF does not let a node be animated while it has a matrix. */
 void model_replace_matrix(cJSON *node);

@@ -12,12 +12,12 @@ typedef struct {
 typedef ARRAY(Pull) Pulls;
 
 /* The built-in avatar lists no morphs, because its weights are their names. */
-static Pulls find_pulls(const Gltf *gltf, const Scene *scene, const Clip *clip) {
+static Pulls find_pulls(const Gltf *gltf, const Scene *scene, const Take *take) {
     Targets targets = targets_read(gltf, scene);
     Pulls pulls = {0};
-    for (int weight = 0; weight < bml_rig_weight_count(clip_rig(clip)); weight++) {
-        BmlTarget target = bml_avatar_target(clip->costume->avatar, weight);
-        int namesake = targets_find(&targets, bml_rig_weight_name(clip_rig(clip), weight));
+    for (int weight = 0; weight < bml_rig_weight_count(take_rig(take)); weight++) {
+        BmlTarget target = bml_avatar_target(take->costume->avatar, weight);
+        int namesake = targets_find(&targets, bml_rig_weight_name(take_rig(take), weight));
         if (target.morph_count == 0 && !target.expression && namesake != NONE) {
             const Morphs *morphs = &targets.all.items[namesake].morphs;
             target = (BmlTarget){morphs->items, .morph_count = morphs->count};
@@ -42,20 +42,20 @@ static void read_rest(const cJSON *defaults, const Pulls *pulls, float *rest, si
 }
 
 /* `pulls` are those of the node's mesh. */
-static void animate_node(const Gltf *gltf, int node, const Pulls *pulls, const Clip *clip,
-                         Animation *animation) {
+static void animate_node(const Gltf *gltf, int node, const Pulls *pulls, const Take *take,
+                         Animator *animation) {
     const cJSON *mesh = gltf->meshes.items[pulls->items->morph.mesh];
     const cJSON *own_defaults = member(gltf->nodes.items[node], "weights");
     size_t count = (size_t)cJSON_GetArraySize(
         member(cJSON_GetArrayItem(member(mesh, "primitives"), 0), "targets"));
-    float *keys = memory_allocate_array(clip->frames.count, count * sizeof(float));
+    float *keys = memory_allocate_array(take->frames.count, count * sizeof(float));
     read_rest(own_defaults ? own_defaults : member(mesh, "weights"), pulls, keys, count);
-    for (size_t i = 1; i < clip->frames.count; i++) {
+    for (size_t i = 1; i < take->frames.count; i++) {
         memcpy(keys + i * count, keys, count * sizeof(float));
     }
-    size_t weight_count = (size_t)bml_rig_weight_count(clip_rig(clip));
-    for (size_t i = 0; i < clip->frames.count; i++) {
-        const float *weights = clip->weights.items + i * weight_count;
+    size_t weight_count = (size_t)bml_rig_weight_count(take_rig(take));
+    for (size_t i = 0; i < take->frames.count; i++) {
+        const float *weights = take->weights.items + i * weight_count;
         ARRAY_FOREACH(pull, *pulls) {
             keys[i * count + (size_t)pull->morph.index] +=
                 pull->morph.weight * weights[pull->weight];
@@ -65,9 +65,9 @@ static void animate_node(const Gltf *gltf, int node, const Pulls *pulls, const C
     animation_morph(animation, node, keys, count);
 }
 
-void model_animate_morphs(const Gltf *gltf, const Scene *scene, const Clip *clip,
-                          Animation *animation) {
-    Pulls all = find_pulls(gltf, scene, clip);
+void model_animate_morphs(const Gltf *gltf, const Scene *scene, const Take *take,
+                          Animator *animation) {
+    Pulls all = find_pulls(gltf, scene, take);
     Pulls *by_mesh = memory_allocate_array((size_t)gltf->meshes.count, sizeof(Pulls));
     ARRAY_FOREACH(pull, all) {
         ARRAY_PUSH(by_mesh[pull->morph.mesh], *pull);
@@ -75,7 +75,7 @@ void model_animate_morphs(const Gltf *gltf, const Scene *scene, const Clip *clip
     ARRAY_FOREACH(node, scene->order) {
         int mesh = scene->nodes[*node].mesh;
         if (mesh != NONE && by_mesh[mesh].count > 0 && !animation->builder->is_too_large) {
-            animate_node(gltf, *node, &by_mesh[mesh], clip, animation);
+            animate_node(gltf, *node, &by_mesh[mesh], take, animation);
         }
     }
     for (int mesh = 0; mesh < gltf->meshes.count; mesh++) {

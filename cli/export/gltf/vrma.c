@@ -5,9 +5,9 @@
 static const char extension_name[] = "VRMC_vrm_animation";
 
 typedef struct {
-    const Clip *clip;
+    const Take *take;
     Builder builder;
-    Animation animation;
+    Animator animation;
     cJSON *roots; /* of the scene */
 } Writing;
 
@@ -25,20 +25,20 @@ static void refer_to_node(cJSON *map, const char *key, int node) {
 
 /* A joint's, or the gaze's for NONE. */
 static void turn_node(Writing *writing, int node, int joint) {
-    const Clip *clip = writing->clip;
-    Rotation *rotations = memory_allocate_array(clip->frames.count, sizeof(Rotation));
-    for (size_t i = 0; i < clip->frames.count; i++) {
-        const Snapshot *frame = &clip->frames.items[i];
+    const Take *take = writing->take;
+    Rotation *rotations = memory_allocate_array(take->frames.count, sizeof(Rotation));
+    for (size_t i = 0; i < take->frames.count; i++) {
+        const Snapshot *frame = &take->frames.items[i];
         rotations[i] = joint == NONE ? frame->gaze : frame->joints[joint];
     }
     animation_turn(&writing->animation, node, rotations);
 }
 
 static void move_hips(Writing *writing, int node, Vector rest) {
-    const Clip *clip = writing->clip;
-    Vector *positions = memory_allocate_array(clip->frames.count, sizeof(Vector));
-    for (size_t i = 0; i < clip->frames.count; i++) {
-        positions[i] = add(rest, clip->frames.items[i].hips);
+    const Take *take = writing->take;
+    Vector *positions = memory_allocate_array(take->frames.count, sizeof(Vector));
+    for (size_t i = 0; i < take->frames.count; i++) {
+        positions[i] = add(rest, take->frames.items[i].hips);
     }
     animation_move(&writing->animation, node, positions);
 }
@@ -51,7 +51,7 @@ static void add_humanoid(Writing *writing, cJSON *bones) {
             continue;
         }
         JointInfo info = joint_table[joint];
-        Vector offset = rig_offset(clip_rig(writing->clip), joint, info.parent);
+        Vector offset = rig_offset(take_rig(writing->take), joint, info.parent);
         nodes[joint] = cJSON_CreateObject();
         cJSON_AddItemToObject(nodes[joint], "translation", cJSON_CreateFloatArray(offset.raw, 3));
         cJSON *siblings =
@@ -69,10 +69,10 @@ static void add_humanoid(Writing *writing, cJSON *bones) {
 static void add_expression(Writing *writing, cJSON *map, Expressions set, int index) {
     ArkitName shape = arkit_name(index);
     const char *name = set == EXPRESSIONS_ARKIT ? shape.text : presets[index].name;
-    const Clip *clip = writing->clip;
-    Vector *positions = memory_allocate_array(clip->frames.count, sizeof(Vector));
-    for (size_t i = 0; i < clip->frames.count; i++) {
-        const Snapshot *frame = &clip->frames.items[i];
+    const Take *take = writing->take;
+    Vector *positions = memory_allocate_array(take->frames.count, sizeof(Vector));
+    for (size_t i = 0; i < take->frames.count; i++) {
+        const Snapshot *frame = &take->frames.items[i];
         positions[i].x = set == EXPRESSIONS_ARKIT ? frame->arkit[index] : frame->presets[index];
     }
     int node = add_node(writing, writing->roots, name, cJSON_CreateObject());
@@ -81,8 +81,8 @@ static void add_expression(Writing *writing, cJSON *map, Expressions set, int in
 }
 
 static void add_expressions(Writing *writing, cJSON *expressions) {
-    const Clip *clip = writing->clip;
-    if (clip->expressions & EXPRESSIONS_PRESETS) {
+    const Take *take = writing->take;
+    if (take->expressions & EXPRESSIONS_PRESETS) {
         cJSON *map = cJSON_AddObjectToObject(expressions, "preset");
         for (int i = 0; i < PRESET_COUNT; i++) {
             if (!presets[i].is_gaze) {
@@ -90,7 +90,7 @@ static void add_expressions(Writing *writing, cJSON *expressions) {
             }
         }
     }
-    if (clip->expressions & EXPRESSIONS_ARKIT) {
+    if (take->expressions & EXPRESSIONS_ARKIT) {
         cJSON *map = cJSON_AddObjectToObject(expressions, "custom");
         for (int i = 0; i < ARKIT_COUNT; i++) {
             add_expression(writing, map, EXPRESSIONS_ARKIT, i);
@@ -104,7 +104,7 @@ static void add_gaze(Writing *writing, cJSON *extension) {
     turn_node(writing, node, NONE);
 }
 
-bool vrma_write(const Clip *clip, FILE *out) {
+bool vrma_write(const Take *take, FILE *out) {
     cJSON *root = cJSON_CreateObject();
     cJSON *asset = cJSON_AddObjectToObject(root, "asset");
     cJSON_AddStringToObject(asset, "version", "2.0");
@@ -115,9 +115,9 @@ bool vrma_write(const Clip *clip, FILE *out) {
     cJSON_AddStringToObject(extension, "specVersion", "1.0");
 
     cJSON *scene = cJSON_CreateObject();
-    Writing writing = {clip, {.root = root}, .roots = json_list(scene, "nodes")};
+    Writing writing = {take, {.root = root}, .roots = json_list(scene, "nodes")};
     cJSON_AddNumberToObject(root, "scene", builder_append(&writing.builder, "scenes", scene));
-    writing.animation = animation_begin(&writing.builder, clip);
+    writing.animation = animation_begin(&writing.builder, take);
     cJSON *humanoid = cJSON_AddObjectToObject(extension, "humanoid");
     add_humanoid(&writing, cJSON_AddObjectToObject(humanoid, "humanBones"));
     add_expressions(&writing, cJSON_AddObjectToObject(extension, "expressions"));

@@ -1,4 +1,4 @@
-#include "cli/wav.h"
+#include "cli/export/wav.h"
 
 #include "bml/clock.h"
 

@@ -1,0 +1,147 @@
+#include "cli/playing.h"
+
+#include "cli/print.h"
+#include "server/stage/actor.h"
+
+#include <cJSON.h>
+
+typedef struct {
+    Client client; /* the sender of the input's messages */
+    Client camera; /* apart from that, so that no subscription in the input can change it */
+    Playing *playing;
+    const char *name; /* the input's */
+    size_t frames;
+} Player;
+
+static void print_packet(Client *client, Packet *packet, Delivery delivery) {
+    Player *player = OWNER_OF(client, Player, client);
+    player->frames += delivery == DELIVER_FRAME;
+    fwrite(packet_text(packet), 1, packet->length, player->playing->lines);
+    fputc('\n', player->playing->lines);
+}
+
+/* Other issues are printed with the line of their message, which these no longer have. */
+static void print_late_issues(Client *client, Packet *packet, Delivery delivery) {
+    (void)delivery;
+    cJSON *reply = cJSON_ParseWithLength(packet_text(packet), packet->length);
+    const cJSON *errors = cJSON_GetObjectItem(reply, "errors");
+    const cJSON *issues = errors ? errors : cJSON_GetObjectItem(reply, "warnings");
+    issues = cJSON_HasObjectItem(reply, "late") ? issues : NULL;
+    const cJSON *issue = NULL;
+    cJSON_ArrayForEach(issue, issues) {
+        print_visibly(stderr, OWNER_OF(client, Player, client)->name);
+        fputs(": block ", stderr);
+        print_visibly(stderr, cJSON_GetStringValue(cJSON_GetObjectItem(reply, "id")));
+        print_issue(stderr, errors ? "error" : "warning",
+                    (BmlIssue){cJSON_GetStringValue(cJSON_GetObjectItem(issue, "path")),
+                               cJSON_GetStringValue(cJSON_GetObjectItem(issue, "message"))});
+    }
+    cJSON_Delete(reply);
+}
+
+static void keep_sound(Client *client, const BmlSound *sound) {
+    soundtrack_add(OWNER_OF(client, Player, client)->playing->soundtrack, sound);
+}
+
+static void keep_snapshot(Client *client, const Costume *costume, const Snapshot *snapshot,
+                          const float *weights) {
+    Player *player = OWNER_OF(client, Player, camera);
+    player->frames++;
+    if (player->playing->take) {
+        take_add(player->playing->take, costume, snapshot, weights);
+    }
+}
+
+static bool deliver(Actor *actor, Player *player, const Input *input, const Arrival *arrival) {
+    if (arrival->kind == RECORDED_RECLAIMED) {
+        actor_renew(actor, NULL, NULL, arrival->arrival);
+    } else if (arrival->kind == RECORDED_STOPPED) {
+        actor_stop(actor, arrival->arrival);
+    } else if (arrival->kind >= RECORDED_VOICED) {
+        actor_voice(actor, arrival->message, arrival->arrival);
+    } else if (!actor_receive(actor, &player->client, arrival->message, arrival->arrival)) {
+        input_print_issues(stderr, input, arrival);
+        return false;
+    } else if (!player->playing->lines) {
+        input_print_issues(stderr, input, arrival);
+    }
+    return true;
+}
+
+/* A recording may end days after its last message, and that is no reason to go on. */
+static size_t count_to_last_message(const Input *input) {
+    size_t count = input->arrivals.count;
+    while (count > 0 && !input->arrivals.items[count - 1].message) {
+        count--;
+    }
+    return count;
+}
+
+static bool may_go_on(const Playing *playing) {
+    return playing->lines ? !ferror(playing->lines)
+                          : !playing->take || playing->take->frames.count <= MAX_TAKE_FRAMES;
+}
+
+/* Returns false if any message got an error. */
+static bool play(Actor *actor, Player *player, const Input *input, BmlTime end) {
+    size_t needed = count_to_last_message(input);
+    size_t next = 0;
+    bool clean = true;
+    while (may_go_on(player->playing)) {
+        BmlTime time = earlier(actor_next_deadline(actor), end);
+        if (next < input->arrivals.count && input->arrivals.items[next].arrival <= time) {
+            clean = deliver(actor, player, input, &input->arrivals.items[next++]) && clean;
+            continue;
+        }
+        if (time == BML_NEVER) {
+            break; /* the file has unsubscribed, and nothing is left to report */
+        }
+        size_t frames = player->frames;
+        actor_advance(actor, time);
+        player->playing->end = time;
+        bool shows_rest = player->frames > frames && bml_character_is_settled(actor->character);
+        if (end == BML_NEVER ? next >= needed && shows_rest : time == end) {
+            break;
+        }
+    }
+    return clean && !actor->has_failed;
+}
+
+/* The subscription goes before the messages of its instant. */
+static void add_subscription(Input *input, const char *face, BmlTime time) {
+    BmlMessage *message = memory_allocate(sizeof *message);
+    *message = (BmlMessage){MESSAGE_SUBSCRIBE, .face = memory_copy_text(face)};
+    ARRAY_PUSH(input->arrivals, (Arrival){RECORDED_MESSAGE, message, .arrival = time});
+}
+
+/* There is nobody here to protect from anyone, so only a message's own limits apply. */
+bool play_input(const Options *options, const Belongings *belongings, Input *input,
+                Playing *playing) {
+    const Wardrobe *wardrobe = &belongings->wardrobe;
+    Steward steward = {.limits = limits_highest()};
+    Player player = {
+        .client = {playing->lines ? print_packet : print_late_issues, .is_file = true,
+                   .hear = playing->soundtrack ? keep_sound : NULL},
+        .camera = {.film = keep_snapshot},
+        .playing = playing,
+        .name = input->name,
+    };
+    Stage stage;
+    Actor actor;
+    stage_init(&stage, wardrobe, &belongings->gestures, &belongings->setup, &steward);
+    actor_init(&actor, &stage, options->character);
+    audience_join(&actor.audience, &player.client);
+    if (playing->lines) {
+        add_subscription(input, options->faces.count > 0 ? wardrobe->guises.items->name : NULL,
+                         options->from);
+    } else {
+        actor_film(&actor, &player.camera, options->from);
+    }
+    input_sort(input);
+    bool clean =
+        play(&actor, &player, input,
+             options->duration == BML_NEVER ? BML_NEVER : options->from + options->duration);
+    actor_clear(&actor);
+    stage_clear(&stage);
+    return clean;
+}

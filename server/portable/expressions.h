@@ -1,0 +1,5 @@
+/* The standard sets of names for a face. */
+#pragma once
+
+/* Bits. Each set is a whole face, so a model that has both moves twice as far if it gets both. */
+typedef enum { EXPRESSIONS_PRESETS = 1, EXPRESSIONS_ARKIT = 2, EXPRESSIONS_BOTH = 3 } Expressions;
