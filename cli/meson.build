@@ -6,7 +6,7 @@ cli_sources = files(
   'export/euler.c',
   'export/folder.c',
   'export/format.c',
-  'export/gltf/animation.c',
+  'export/gltf/animator.c',
   'export/gltf/bones.c',
   'export/gltf/builder.c',
   'export/gltf/glb.c',

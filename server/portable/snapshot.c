@@ -75,7 +75,7 @@ Snapshot snapshot_take(const BmlCharacter *character, const StandardFaces *faces
     pose.weights = weights;
     bml_character_sample(character, time, &pose);
     memcpy(snapshot.joints, pose.joints, sizeof snapshot.joints);
-    // HIPS
+    bml_character_sample_hips(character, time, snapshot.hips.raw);
     return snapshot;
 }
 

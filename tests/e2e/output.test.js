@@ -54,6 +54,8 @@ test('a failure names its cause, and leaves the old file and nothing else', (t) 
   for (const [name, flags, script, cause] of [
     ['a.glb', [], `${BLINK}\n{"type":"dance"}`, /standard input:2: error/],
     ['a.wav', [], '{', /standard input:1: error/],
+    ['a.vrma', [], '[{"type":"speech","stream":true,"silent":true,"id":"s"},{"type":"blink","start":"s:never","required":true}]\n{"type":"chunk","last":true}',
+      /^standard input: block .*: error: \/1\/start: /],
     ['a.csv', ['--duration', '3601'], BLINK, /past the limit of 216000 frames/],
     ['a.csv', ['--fps', '1', '--from', '0.2', '--duration', '0.2'], BLINK, /no frame/],
     ['a.bvh', avatar, '{"type":"avatar","name":"builtin","at":1}', /changes its avatar/],

@@ -144,7 +144,7 @@ static Parts posed_under(const Puppet *puppet, int node, int parent, const Snaps
 }
 
 static void animate_node(const Puppet *puppet, int node, int parent, const Take *take,
-                         Animator *animation) {
+                         Animator *animator) {
     Rotation *rotations = memory_allocate_array(take->frames.count, sizeof(Rotation));
     Vector *positions = memory_allocate_array(take->frames.count, sizeof(Vector));
     for (size_t i = 0; i < take->frames.count; i++) {
@@ -152,21 +152,21 @@ static void animate_node(const Puppet *puppet, int node, int parent, const Take 
         rotations[i] = parts.rotation;
         positions[i] = parts.position;
     }
-    animation_turn(animation, node, rotations);
+    animator_turn(animator, node, rotations);
     if (puppet->nodes[node].is_reparented || puppet->nodes[node].joint == JOINT_HIPS) {
-        animation_move(animation, node, positions);
+        animator_move(animator, node, positions);
     } else {
         free(positions);
     }
 }
 
 void model_animate_bones(const Gltf *gltf, const Scene *scene, const Take *take,
-                         Animator *animation) {
+                         Animator *animator) {
     Puppet puppet = puppet_create(gltf, scene, take->costume->avatar);
     ARRAY_FOREACH(node, scene->order) {
         if (puppet.nodes[*node].joint != NONE || puppet.nodes[*node].is_reparented) {
             model_replace_matrix((cJSON *)gltf->nodes.items[*node]);
-            animate_node(&puppet, *node, scene->nodes[*node].parent, take, animation);
+            animate_node(&puppet, *node, scene->nodes[*node].parent, take, animator);
         }
     }
     free(puppet.nodes);

@@ -41,10 +41,10 @@ static bool write_animated(const Gltf *gltf, const Scene *scene, const BmlAvatar
                            const Take *take, FILE *out) {
     Builder builder = {.root = gltf->root};
     model_pack(gltf, files, &builder);
-    Animator animation = animation_begin(&builder, take);
-    model_animate_bones(gltf, scene, take, &animation);
-    model_animate_morphs(gltf, scene, take, &animation);
-    animation_end(&animation);
+    Animator animator = animator_begin(&builder, take);
+    model_animate_bones(gltf, scene, take, &animator);
+    model_animate_morphs(gltf, scene, take, &animator);
+    animator_end(&animator);
     return builder_finish(&builder, out);
 }
 

@@ -43,7 +43,7 @@ static void read_rest(const cJSON *defaults, const Pulls *pulls, float *rest, si
 
 /* `pulls` are those of the node's mesh. */
 static void animate_node(const Gltf *gltf, int node, const Pulls *pulls, const Take *take,
-                         Animator *animation) {
+                         Animator *animator) {
     const cJSON *mesh = gltf->meshes.items[pulls->items->morph.mesh];
     const cJSON *own_defaults = member(gltf->nodes.items[node], "weights");
     size_t count = (size_t)cJSON_GetArraySize(
@@ -62,11 +62,11 @@ static void animate_node(const Gltf *gltf, int node, const Pulls *pulls, const T
         }
     }
     model_replace_matrix((cJSON *)gltf->nodes.items[node]);
-    animation_morph(animation, node, keys, count);
+    animator_morph(animator, node, keys, count);
 }
 
 void model_animate_morphs(const Gltf *gltf, const Scene *scene, const Take *take,
-                          Animator *animation) {
+                          Animator *animator) {
     Pulls all = find_pulls(gltf, scene, take);
     Pulls *by_mesh = memory_allocate_array((size_t)gltf->meshes.count, sizeof(Pulls));
     ARRAY_FOREACH(pull, all) {
@@ -74,8 +74,8 @@ void model_animate_morphs(const Gltf *gltf, const Scene *scene, const Take *take
     }
     ARRAY_FOREACH(node, scene->order) {
         int mesh = scene->nodes[*node].mesh;
-        if (mesh != NONE && by_mesh[mesh].count > 0 && !animation->builder->is_too_large) {
-            animate_node(gltf, *node, &by_mesh[mesh], take, animation);
+        if (mesh != NONE && by_mesh[mesh].count > 0 && !animator->builder->is_too_large) {
+            animate_node(gltf, *node, &by_mesh[mesh], take, animator);
         }
     }
     for (int mesh = 0; mesh < gltf->meshes.count; mesh++) {

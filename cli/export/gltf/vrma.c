@@ -1,13 +1,13 @@
 /* VRMC_vrm_animation 1.0. Its nodes have no rest rotations, so they take normalized ones as they
  * are. */
-#include "cli/export/gltf/animation.h"
+#include "cli/export/gltf/animator.h"
 
 static const char extension_name[] = "VRMC_vrm_animation";
 
 typedef struct {
     const Take *take;
     Builder builder;
-    Animator animation;
+    Animator animator;
     cJSON *roots; /* of the scene */
 } Writing;
 
@@ -31,7 +31,7 @@ static void turn_node(Writing *writing, int node, int joint) {
         const Snapshot *frame = &take->frames.items[i];
         rotations[i] = joint == NONE ? frame->gaze : frame->joints[joint];
     }
-    animation_turn(&writing->animation, node, rotations);
+    animator_turn(&writing->animator, node, rotations);
 }
 
 static void move_hips(Writing *writing, int node, Vector rest) {
@@ -40,7 +40,7 @@ static void move_hips(Writing *writing, int node, Vector rest) {
     for (size_t i = 0; i < take->frames.count; i++) {
         positions[i] = add(rest, take->frames.items[i].hips);
     }
-    animation_move(&writing->animation, node, positions);
+    animator_move(&writing->animator, node, positions);
 }
 
 /* The format forbids the eyes' bones, and has lookAt for them. */
@@ -77,7 +77,7 @@ static void add_expression(Writing *writing, cJSON *map, Expressions set, int in
     }
     int node = add_node(writing, writing->roots, name, cJSON_CreateObject());
     refer_to_node(map, name, node);
-    animation_move(&writing->animation, node, positions);
+    animator_move(&writing->animator, node, positions);
 }
 
 static void add_expressions(Writing *writing, cJSON *expressions) {
@@ -117,12 +117,12 @@ bool vrma_write(const Take *take, FILE *out) {
     cJSON *scene = cJSON_CreateObject();
     Writing writing = {take, {.root = root}, .roots = json_list(scene, "nodes")};
     cJSON_AddNumberToObject(root, "scene", builder_append(&writing.builder, "scenes", scene));
-    writing.animation = animation_begin(&writing.builder, take);
+    writing.animator = animator_begin(&writing.builder, take);
     cJSON *humanoid = cJSON_AddObjectToObject(extension, "humanoid");
     add_humanoid(&writing, cJSON_AddObjectToObject(humanoid, "humanBones"));
     add_expressions(&writing, cJSON_AddObjectToObject(extension, "expressions"));
     add_gaze(&writing, extension);
-    animation_end(&writing.animation);
+    animator_end(&writing.animator);
     bool written = builder_finish(&writing.builder, out);
     cJSON_Delete(root);
     return written;

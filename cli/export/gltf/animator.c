@@ -1,4 +1,4 @@
-#include "cli/export/gltf/animation.h"
+#include "cli/export/gltf/animator.h"
 
 #include <string.h>
 
@@ -14,18 +14,18 @@ typedef struct {
 static const Property rotation = {"rotation", "VEC4", 4}, translation = {"translation", "VEC3", 3},
                       morphing = {"weights", "SCALAR", 1}, timing = {NULL, "SCALAR", 1};
 
-Animator animation_begin(Builder *builder, const Take *take) {
+Animator animator_begin(Builder *builder, const Take *take) {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "name", take->name);
     return (Animator){builder, json, take->fps, take->frames.count, NONE, NONE};
 }
 
-void animation_end(Animator *animation) {
-    if (member(animation->json, "channels")) {
-        cJSON_InsertItemInArray(json_list(animation->builder->root, "animations"), 0,
-                                animation->json);
+void animator_end(Animator *animator) {
+    if (member(animator->json, "channels")) {
+        cJSON_InsertItemInArray(json_list(animator->builder->root, "animations"), 0,
+                                animator->json);
     } else {
-        cJSON_Delete(animation->json);
+        cJSON_Delete(animator->json);
     }
 }
 
@@ -43,67 +43,67 @@ static cJSON *accessor_of(Builder *builder, const Property *property, const floa
 }
 
 /* The times of `count` keys, which are `stride` frames apart. */
-static int add_times(Animator *animation, size_t count, size_t stride) {
+static int add_times(Animator *animator, size_t count, size_t stride) {
     float *seconds = memory_allocate_array(count, sizeof(float));
     for (size_t i = 0; i < count; i++) {
-        seconds[i] = (float)((double)(i * stride) / animation->fps);
+        seconds[i] = (float)((double)(i * stride) / animator->fps);
     }
-    cJSON *accessor = accessor_of(animation->builder, &timing, seconds, count);
+    cJSON *accessor = accessor_of(animator->builder, &timing, seconds, count);
     cJSON_AddItemToObject(accessor, "min", cJSON_CreateFloatArray(seconds, 1));
     cJSON_AddItemToObject(accessor, "max", cJSON_CreateFloatArray(seconds + count - 1, 1));
     free(seconds);
-    return builder_append(animation->builder, "accessors", accessor);
+    return builder_append(animator->builder, "accessors", accessor);
 }
 
 /* `width` numbers make a key. What never moves gets only the first key and the last. */
-static cJSON *sampler_of(Animator *animation, const Property *property, const float *numbers,
+static cJSON *sampler_of(Animator *animator, const Property *property, const float *numbers,
                          size_t width) {
-    size_t steps = animation->frame_count - 1;
+    size_t steps = animator->frame_count - 1;
     bool is_still =
         steps > 1 && memcmp(numbers, numbers + width, steps * width * sizeof(float)) == 0;
-    size_t keys = is_still ? 2 : animation->frame_count;
-    int *times = is_still ? &animation->end_times : &animation->all_times;
+    size_t keys = is_still ? 2 : animator->frame_count;
+    int *times = is_still ? &animator->end_times : &animator->all_times;
     if (*times == NONE) {
-        *times = add_times(animation, keys, is_still ? steps : 1);
+        *times = add_times(animator, keys, is_still ? steps : 1);
     }
-    cJSON *output = accessor_of(animation->builder, property, numbers, keys * width);
+    cJSON *output = accessor_of(animator->builder, property, numbers, keys * width);
     cJSON *sampler = cJSON_CreateObject();
     cJSON_AddNumberToObject(sampler, "input", *times);
     cJSON_AddNumberToObject(sampler, "output",
-                            builder_append(animation->builder, "accessors", output));
+                            builder_append(animator->builder, "accessors", output));
     return sampler;
 }
 
-static void add_channel(Animator *animation, int node, const Property *property, void *numbers,
+static void add_channel(Animator *animator, int node, const Property *property, void *numbers,
                         size_t width) {
-    cJSON *samplers = json_list(animation->json, "samplers");
+    cJSON *samplers = json_list(animator->json, "samplers");
     cJSON *channel = cJSON_CreateObject();
     cJSON_AddNumberToObject(channel, "sampler", cJSON_GetArraySize(samplers));
     cJSON *target = cJSON_AddObjectToObject(channel, "target");
     cJSON_AddNumberToObject(target, "node", node);
     cJSON_AddStringToObject(target, "path", property->path);
-    cJSON_AddItemToArray(json_list(animation->json, "channels"), channel);
-    cJSON_AddItemToArray(samplers, sampler_of(animation, property, numbers, width));
+    cJSON_AddItemToArray(json_list(animator->json, "channels"), channel);
+    cJSON_AddItemToArray(samplers, sampler_of(animator, property, numbers, width));
     free(numbers);
 }
 
 /* Blender and Unity interpolate each component, so q followed by -q would be a whole turn. */
-void animation_turn(Animator *animation, int node, Rotation *rotations) {
+void animator_turn(Animator *animator, int node, Rotation *rotations) {
     Rotation last = NO_ROTATION;
-    for (size_t i = 0; i < animation->frame_count; i++) {
+    for (size_t i = 0; i < animator->frame_count; i++) {
         Rotation next = glms_quat_normalize(rotations[i]);
         if (glms_quat_dot(next, last) < 0) {
             glm_vec4_negate(next.raw);
         }
         last = rotations[i] = next;
     }
-    add_channel(animation, node, &rotation, rotations, rotation.components);
+    add_channel(animator, node, &rotation, rotations, rotation.components);
 }
 
-void animation_move(Animator *animation, int node, Vector *positions) {
-    add_channel(animation, node, &translation, positions, translation.components);
+void animator_move(Animator *animator, int node, Vector *positions) {
+    add_channel(animator, node, &translation, positions, translation.components);
 }
 
-void animation_morph(Animator *animation, int node, float *weights, size_t target_count) {
-    add_channel(animation, node, &morphing, weights, target_count);
+void animator_morph(Animator *animator, int node, float *weights, size_t target_count) {
+    add_channel(animator, node, &morphing, weights, target_count);
 }

@@ -13,13 +13,13 @@ typedef struct {
 } Animator;
 
 /* Add its channels, and then end it. */
-Animator animation_begin(Builder *builder, const Take *take);
+Animator animator_begin(Builder *builder, const Take *take);
 
 /* Makes it the file's first animation, which is the one that viewers play. */
-void animation_end(Animator *animation);
+void animator_end(Animator *animator);
 
 /* Each takes over its values, which come from malloc, and are one for each frame: for morphs,
  * `target_count` weights. Rotations may have either sign. */
-void animation_turn(Animator *animation, int node, Rotation *rotations);
-void animation_move(Animator *animation, int node, Vector *positions);
-void animation_morph(Animator *animation, int node, float *weights, size_t target_count);
+void animator_turn(Animator *animator, int node, Rotation *rotations);
+void animator_move(Animator *animator, int node, Vector *positions);
+void animator_morph(Animator *animator, int node, float *weights, size_t target_count);
