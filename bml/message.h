@@ -44,6 +44,7 @@ struct BmlMessage {
     Clip clip;         /* of a chunk */
     uint64_t ticket;   /* of the voice that a chunk is for, if a synthesizer made it */
     char *face;        /* the name of the one to watch; NULL for the body */
+    char *json;        /* what it was read from or lowered to, if the language keeps that */
 };
 
 /* A position in a text, counted from 1. Columns count characters. */
@@ -53,16 +54,19 @@ typedef struct {
 
 /* What messages may say: a dialect, and what only this program can add to one. */
 typedef struct {
-    BmlDialect dialect;      /* no limit may be 0 */
-    const Lexicon *gestures; /* may be NULL */
+    BmlDialect dialect;             /* no limit may be 0 */
+    const Lexicon *gestures;        /* may be NULL */
+    const struct Dictionary *signs; /* likewise */
 
     /* A `say` is given its voice as it is read, a line of prose_sentence at a time; or later, by
      * chunks with its ticket; or with neither, it is mouthed in silence. */
     Clip (*synthesize)(const char *sentence);
     bool synthesizes_later;
+
+    bool keeps_json;
 } Language;
 
-/* bml_message_parse_in, for text that begins at `origin` in a file. */
+/* bml_message_parse_in, for JSON or XML that begins at `origin` in a file. */
 BmlMessage *message_parse_at(const Language *language, const char *text, size_t length,
                              TextPosition origin);
 

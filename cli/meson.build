@@ -1,6 +1,7 @@
 cli_sources = files(
   'belongings.c',
   'check.c',
+  'convert.c',
   'export/bvh.c',
   'export/csv.c',
   'export/euler.c',
@@ -32,4 +33,5 @@ cli_sources = files(
   'replay.c',
   'rig.c',
   'shelf.c',
+  'signs.c',
 )

@@ -95,9 +95,12 @@ static void mirror_the_rest(Behaviour *part) {
     }
 }
 
+BmlTime routine_time(const Behaviour *routine, BmlTime written) {
+    return warp(routine->routine.phases, routine->sync, written, false);
+}
+
 void routine_expand(const Behaviour *routine, Script *script) {
-    BmlTime phases[SYNC_COUNT];
-    routine_find_phases(routine->routine.script, phases);
+    const BmlTime *phases = routine->routine.phases;
     ARRAY_FOREACH(written, routine->routine.script->behaviours) {
         Behaviour part = *written;
         part.id = NULL;
@@ -114,7 +117,7 @@ void routine_expand(const Behaviour *routine, Script *script) {
         if (routine->routine.hand == HAND_LEFT) {
             mirror_the_rest(&part);
         }
-        if (part.kind != KIND_ROUTINE) { /* its own parts are beside it already */
+        if (!kind_is_routine(part.kind)) { /* its own parts are beside it already */
             ARRAY_PUSH(script->behaviours, part);
         }
     }
