@@ -17,7 +17,7 @@ const Vocabulary oculus_visemes = {"viseme", .prefix = "viseme_", .words = (cons
 
 static const char *const ipa_of[VISEME_COUNT] = {
     [VISEME_OPEN] =          "aɑæɐʌäãɶ",
-    [VISEME_MID] =           "eɛəɚɜɝɘɤẽ",
+    [VISEME_MID] =           "eɛεəɚɜɝɘɤẽ",
     [VISEME_CLOSE] =         "iɪjɨɯᵻĩʝçɰ",
     [VISEME_ROUNDED] =       "oɔɒœøɵɞõ",
     [VISEME_PURSED] =        "uʊwyʏʉɥʍᵿũ",
