@@ -72,6 +72,9 @@ if check.found()
   subdir('tests/unit')
   subdir('examples')
 endif
+if get_option('tests').enabled()
+  subdir('tests/ear')
+endif
 if get_option('tests').enabled() or get_option('fuzz')
   subdir('tests/fuzz')
 endif

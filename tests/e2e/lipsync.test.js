@@ -111,7 +111,7 @@ for (const [voice, text] of Object.entries(texts)) {
     const frames = heard(take);
     const [jaw, timedJaw] = [curve(frames), curve(framesOf(take))];
     const inSpeech = (/** @type {number[]} */ values) => values.filter((_, i) => timedJaw[i] > 0);
-    const [rounded, spread] = [/^([uʊoɔ]ː?|uw|ow|ao)$/, /^([iɪe]ː?|iy|ih|ey)$/];
+    const [rounded, spread] = [/^([uʊoɔ][ː\p{Mark}]*|uw|ow|ao)$/u, /^([iɪe][ː\p{Mark}]*|iy|ih|ey)$/u];
     const figures = {
       jaw: correlation(jaw, timedJaw),
       jawInSpeech: correlation(inSpeech(jaw), inSpeech(timedJaw)),
@@ -125,7 +125,7 @@ for (const [voice, text] of Object.entries(texts)) {
     context.diagnostic(report);
     assert.ok(figures.jaw >= 0.7, report);
     assert.ok(figures.size > 0.7 && figures.size < 1.3, report);
-    assert.ok(figures.roundedPucker > figures.spreadPucker + 0.1, report);
+    assert.ok(figures.roundedPucker > 2 * figures.spreadPucker + 0.05, report);
     assert.ok(figures.spreadStretch > 1.5 * figures.roundedStretch, report);
   });
 }

@@ -50,7 +50,7 @@ static void add_hum(Signal signal, size_t first, float size, Dice *dice) {
             wave[i] += amplitude * sinf(2 * (float)M_PI * (float)(harmonic * i) / (float)period);
         }
     }
-    for (size_t i = first; i < signal.count; i++) {
+    for (size_t i = first; period > 0 && i < signal.count; i++) {
         signal.samples[i] += wave[i % period];
     }
     free(wave);
@@ -122,7 +122,7 @@ static Colour choose_colour(Dice *dice) {
 /* Only what stands out of the background drifts. */
 static void tint(Colour *colour, const Hearing *hearing, Wide levels[BAND_WIDES], Dice *dice) {
     for (int ripple = 0; ripple < RIPPLES; ripple++) {
-        float push = dice_between(dice, -1, 1) * colour->drift_bels * (ripple ? 1 : 2);
+        float push = dice_between(dice, -1, 1) * colour->drift_bels * (ripple ? 1.0F : 2.0F);
         colour->drifts[0][ripple] = mix(colour->drifts[0][ripple], push, 0.2F);
         colour->drifts[1][ripple] = mix(colour->drifts[1][ripple], colour->drifts[0][ripple], 0.3F);
     }
@@ -167,7 +167,7 @@ static Phones phones_of(const Take *take, Signal signal, size_t lead) {
  * over counts as a pause, since the mouth is not at rest. */
 static void read_shares(const Utterance *utterance, BmlTime time, float shares[SHARE_COUNT]) {
     float mouth[ARTICULATOR_COUNT];
-    utterance_sample(utterance, later(time, 0), mouth);
+    utterance_sample(utterance, time, NULL, mouth);
     float open = 1 - mouth[MOUTH_SEALED] - mouth[MOUTH_TUCKED];
     for (int i = 0; i < SHARE_COUNT; i++) {
         shares[i] = open * mouth[MOUTH_VISEMES + VISEME_REST + i];
@@ -199,8 +199,9 @@ void lessons_add(Hops *hops, const Take *take, Dice *dice) {
         signal.samples[lead + i] = take->samples.items[i];
     }
     int16_t *samples = record(signal, dice);
-    Speech speech = {.phones = phones_of(take, signal, lead), .anticipates = true};
-    Utterance utterance = utterance_compile(&speech);
+    Phones phones = phones_of(take, signal, lead);
+    BmlTime end = phones.items[phones.count - 1].end;
+    Utterance utterance = utterance_compile((Passage){phones, 0, end, true}, 0);
     Bands bands;
     bands_init(&bands, signal.sample_rate);
     Hearing hearing = {0};
@@ -217,7 +218,7 @@ void lessons_add(Hops *hops, const Take *take, Dice *dice) {
         ARRAY_PUSH(*hops, hop);
     }
     utterance_clear(&utterance);
-    free(speech.phones.items);
+    free(phones.items);
     free(samples);
     free(signal.samples);
 }

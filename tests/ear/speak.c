@@ -15,8 +15,11 @@ int main(int count, char **arguments) {
     const char *separator = "";
     ARRAY_FOREACH(phoneme, take.phonemes) {
         if (phoneme->end_seconds > phoneme->start_seconds) {
-            printf("%s{\"value\":\"%s\",\"start\":%.5f,\"end\":%.5f}", separator, phoneme->name,
-                   phoneme->start_seconds, phoneme->end_seconds);
+            printf("%s{\"value\":\"", separator);
+            for (const char *letter = phoneme->name; *letter; letter++) {
+                printf("%s%c", *letter == '"' || *letter == '\\' ? "\\" : "", *letter);
+            }
+            printf("\",\"start\":%.5f,\"end\":%.5f}", phoneme->start_seconds, phoneme->end_seconds);
             separator = ",";
         }
     }

@@ -32,6 +32,9 @@ static void add_phoneme(Take *take, const char *name, size_t length, double star
 }
 
 static void finish(Take *take) {
+    if (take->phonemes.count == 0) {
+        errx(1, "the voice said nothing");
+    }
     Phoneme *last = &take->phonemes.items[take->phonemes.count - 1];
     last->end_seconds = fmax(last->start_seconds, (double)take->samples.count / take->sample_rate);
 }

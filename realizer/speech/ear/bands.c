@@ -4,7 +4,7 @@ enum { INNER_RATE = 8000, HOP_LENGTH = INNER_RATE / HOPS_PER_SECOND };
 enum {
     TAPS_AT_ONCE = 8,
     MOST_TAPS = 144,
-    LONGEST_HOP = 96000 / HOPS_PER_SECOND,
+    LONGEST_SOURCE = MOST_TAPS + 96000 / HOPS_PER_SECOND,
     KERNEL_UNIT = 1 << 14
 };
 
@@ -80,22 +80,27 @@ static float filtered(const int16_t *samples, const int16_t *taps, int count) {
     return (float)sum / KERNEL_UNIT;
 }
 
+/* The samples that the next hop reads: in place, or else in `padded`. Beyond the audio's ends its
+ * outermost samples are held, so that an offset makes no click. */
+static const int16_t *source_of(const Bands *bands, const int16_t *samples, int64_t count,
+                                int16_t padded[LONGEST_SOURCE]) {
+    int64_t first = (int64_t)bands_samples_in(bands, bands->hops) - bands->tap_count;
+    if (first >= 0 && (int64_t)bands_samples_in(bands, bands->hops + 1) <= count) {
+        return samples + first;
+    }
+    memset(padded, 0, LONGEST_SOURCE * sizeof *padded);
+    int64_t end = (int64_t)bands_samples_in(bands, bands->hops + 1);
+    for (int64_t i = first; count > 0 && i < end; i++) {
+        int64_t index = i < count ? i : count - 1;
+        padded[i - first] = samples[index < 0 ? 0 : index];
+    }
+    return padded;
+}
+
 /* The hop at the inner rate, as the change from each sample to the next, which has no offset. */
 static void resample(Bands *bands, const int16_t *samples, size_t count, float hop[HOP_LENGTH]) {
-    int16_t padded[MOST_TAPS + LONGEST_HOP];
-    int64_t first = (int64_t)bands_samples_in(bands, bands->hops) - bands->tap_count;
-    int64_t end = (int64_t)bands_samples_in(bands, bands->hops + 1);
-    const int16_t *source = padded;
-    if (first >= 0 && end <= (int64_t)count) {
-        source = samples + first;
-    } else {
-        for (int64_t i = first; i < end; i++) {
-            /* The outermost samples are held, so that an offset makes no click. */
-            int64_t index = i < 0 ? 0 : i;
-            padded[i - first] =
-                (int16_t)(count ? samples[index < (int64_t)count ? index : (int64_t)count - 1] : 0);
-        }
-    }
+    int16_t padded[LONGEST_SOURCE];
+    const int16_t *source = source_of(bands, samples, (int64_t)count, padded);
     /* In units of 1 / INNER_RATE of a sample. */
     unsigned place = (unsigned)(bands->hops * bands->sample_rate % HOPS_PER_SECOND) * HOP_LENGTH;
     float last =

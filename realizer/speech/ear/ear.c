@@ -18,10 +18,10 @@ void ear_init(Ear *ear, int sample_rate) {
         (Ear){.last_sound_hop = -HOPS_TO_SHUT, .last_stress_step = -USUAL_STEPS_BETWEEN_STRESSES};
     bands_init(&ear->bands, sample_rate);
     for (Viseme viseme = VISEME_REST; viseme < VISEME_COUNT; viseme++) {
-        Phone phone = {0, BML_SECOND, viseme, 0.5F};
+        Phone phone = {0, BML_SECOND, viseme, USUAL_INTENSITY};
         Utterance held = {.phones = {&phone, 1, 1}, .length = phone.end, .settles = phone.end};
         float mouth[ARTICULATOR_COUNT];
-        utterance_sample(&held, phone.end / 2, mouth);
+        utterance_sample(&held, phone.end / 2, NULL, mouth);
         memcpy(ear->postures[viseme - VISEME_REST], mouth, MOUTH_VISEMES * sizeof(float));
     }
     ear->shares[0][0] = ear->shares[1][0] = 1;
