@@ -36,7 +36,7 @@ function speak(voice, text, pitch = 1) {
 
 /** @type {(take: Take) => Frame[]} */
 function framesOf({ samples, ...rest }) {
-  const audio = Buffer.from(Int16Array.from(samples, Math.round).buffer).toString('base64');
+  const audio = Buffer.from(Int16Array.from(samples, (value) => Math.max(-32768, Math.min(Math.round(value), 32767))).buffer).toString('base64');
   const message = { type: 'behaviours', data: [{ type: 'speech', audio, ...rest }] };
   const duration = String(samples.length / rest.sampleRate);
   const { status, ofType } = render(message, '--no-idle', '--fps', String(FPS), '--duration', duration);
