@@ -63,7 +63,7 @@ bmld = executable(
     '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
   ],
   install: true,
-  dependencies: [libbml, cglm, flite, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
+  dependencies: [libbml, cglm, flite, dependency('libwebsockets'), dependency('libuv'), dependency('liblo'), dependency('threads')],
 )
 subdir('deploy')
 
@@ -73,6 +73,9 @@ check = dependency('check', required: get_option('tests'), include_type: 'system
 if check.found()
   subdir('tests/unit')
   subdir('examples')
+endif
+if get_option('tests').enabled()
+  subdir('tests/ear')
 endif
 if get_option('tests').enabled() or get_option('fuzz')
   subdir('tests/fuzz')
