@@ -55,10 +55,10 @@ static void wait_between_uses(Sentence *sentence, Score *score, const XmlNode *s
     }
 }
 
-static bool is_within_limits(Lowering *lowering, const XmlNode *sign, const Score *score, double seconds) {
+static bool is_within_limits(Lowering *lowering, const XmlNode *sign, const Score *score,
+                             double seconds) {
     if (score->is_overfull) {
-        lowering_warn(lowering, sign, "this sign is past the limit of %d moves",
-                      MAX_SIGN_STEPS);
+        lowering_warn(lowering, sign, "this sign is past the limit of %d moves", MAX_SIGN_STEPS);
     } else if (!(seconds <= longest_sign_seconds)) {
         lowering_warn(lowering, sign, "this sign is past the limit of %g seconds",
                       longest_sign_seconds);

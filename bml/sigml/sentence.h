@@ -10,7 +10,7 @@ typedef struct {
     double ready;                      /* when the hands reach the first sign */
     double end;                        /* of the signs so far, in seconds */
     double idle_since[SIDE_RIGHT + 1]; /* by hand; 0 until it has been used */
-    bool is_past_limit; /* a sign was, and has been left out */
+    bool is_past_limit;                /* a sign was, and has been left out */
 } Sentence;
 
 /* Adds the behaviours of a <hamgestural_sign>, from the sentence's end. The last sign is held a

@@ -2,12 +2,14 @@
 
 #include "bml/sigml/sentence.h"
 
+#include <string.h>
+
 bool sigml_is_root(const XmlNode *root) {
     return xml_is(root, "sigml") || xml_is(root, "hamgestural_sign") || xml_is(root, "hns_sign");
 }
 
 const XmlNode *sigml_first_sign(const XmlNode *root) {
-    return xml_is(root, "sigml") ? xml_element_from(root->child) : root;
+    return strcmp(root->name, "sigml") == 0 ? xml_element_from(root->child) : root;
 }
 
 const XmlNode *sigml_next_sign(const XmlNode *sign) {
