@@ -5,6 +5,7 @@ import { openEar, serveStill, useBrowser } from './support.js';
 
 const BEEPS = 300;
 const BEEP_SECONDS = 0.5;
+const LIPS_SECONDS = 0.04;
 const STOPS = 20;
 const EDGES_A_MINUTE = 60 / BEEP_SECONDS;
 
@@ -30,6 +31,8 @@ describe('the voice', () => {
     context.diagnostic(`${heard.length} edges of ${2 * BEEPS}; the lips lead by ${summarise(leads)}`);
     context.diagnostic(`in the first minute ${summarise(leads.slice(0, EDGES_A_MINUTE))}`);
     context.diagnostic(`in the last minute ${summarise(leads.slice(-EDGES_A_MINUTE))}`);
+    const astray = heard.filter((_, index) => Math.abs(leads[index]) > LIPS_SECONDS);
+    context.diagnostic(`astray at seconds [${astray.map(({ t }) => (t - start).toFixed(1))}]`);
     const stops = [];
     while (stops.length < STOPS) stops.push(await call('takeStop'));
     context.diagnostic(`silent after a stop in ${summarise(stops)}`);
