@@ -22,6 +22,8 @@ add_project_arguments(
 
 cjson = dependency('libcjson', include_type: 'system')
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true)
+expat = dependency('expat', include_type: 'system')
+utf8proc = dependency('libutf8proc', include_type: 'system')
 maths = compiler.find_library('m')
 meshoptimizer = compiler.find_library('meshoptimizer')
 flite = [compiler.find_library('flite_cmu_us_slt'), compiler.find_library('flite')]
@@ -34,12 +36,12 @@ libbml_archive = static_library(
   'bml',
   bml_sources + realizer_sources,
   include_directories: includes,
-  dependencies: [cjson, cglm, maths],
+  dependencies: [cjson, cglm, expat, utf8proc, maths],
 )
 libbml = declare_dependency(
   link_with: libbml_archive,
   include_directories: includes,
-  dependencies: [cjson, maths, meshoptimizer],
+  dependencies: [cjson, expat, utf8proc, maths, meshoptimizer],
 )
 
 # The program finds its pages from its own place, so an installation can be moved.
@@ -61,7 +63,7 @@ bmld = executable(
     '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
   ],
   install: true,
-  dependencies: [libbml, cglm, flite, dependency('libwebsockets'), dependency('libuv'), dependency('threads')],
+  dependencies: [libbml, cglm, flite, dependency('libwebsockets'), dependency('libuv'), dependency('liblo'), dependency('threads')],
 )
 subdir('deploy')
 
@@ -71,6 +73,9 @@ check = dependency('check', required: get_option('tests'), include_type: 'system
 if check.found()
   subdir('tests/unit')
   subdir('examples')
+endif
+if get_option('tests').enabled()
+  subdir('tests/ear')
 endif
 if get_option('tests').enabled() or get_option('fuzz')
   subdir('tests/fuzz')

@@ -57,8 +57,9 @@ typedef struct {
 // clang-format off
 static const Subcommand subcommands[] = {
     {"serve",  COMMAND_SERVE,  command_serve,  0, 0,       "[OPTION]...",        "take behaviours over WebSocket and stream frames"},
-    {"render", COMMAND_RENDER, command_render, 1, 1,       "[OPTION]... FILE|-", "play the messages in FILE and print JSON Lines"},
+    {"render", COMMAND_RENDER, command_render, 1, 1,       "[OPTION]... FILE|-", "play the messages in FILE, or a folder of files, and print JSON Lines or export them"},
     {"check",  COMMAND_CHECK,  command_check,  1, INT_MAX, "[OPTION]... FILE...", "list errors and warnings; exit 0 if all is playable"},
+    {"convert", COMMAND_CONVERT, command_convert, 1, 1,   "[OPTION]... FILE|-", "print each message in FILE, XML too, as JSON"},
     {"rig",    COMMAND_RIG,    command_rig,    0, 1,       "[OPTION]... [FILE]", "report what is found in an avatar, and what is not"},
     {"schema", COMMAND_SCHEMA, command_schema, 1, 1,       "TYPE",               "print the JSON Schema of a message that clients send, of a face, or of a tool for a language model"},
 };
@@ -69,17 +70,17 @@ static void print_help(FILE *out, unsigned commands) {
           out);
     for (const Subcommand *row = subcommands; row < subcommands + COUNT_OF(subcommands); row++) {
         if (row->command & commands) {
-            fprintf(out, "  bmld %-6s %-19s  %s\n", row->name, row->synopsis, row->about);
+            fprintf(out, "  bmld %-7s %-19s  %s\n", row->name, row->synopsis, row->about);
         }
     }
     fputs("  bmld --version\n\nOptions, with their defaults:\n", out);
     options_describe(out, commands);
 }
 
-/* A face or a folder of gestures is enough for `check` to work on. */
+/* A face or a folder of gestures or signs is enough for `check` to work on. */
 static bool has_operands(const Subcommand *subcommand, const Options *options) {
-    int extra =
-        subcommand->command == COMMAND_CHECK && options->faces.count + options->gestures.count > 0;
+    int extra = subcommand->command == COMMAND_CHECK &&
+                options->faces.count + options->gestures.count + options->signs.count > 0;
     return options->operand_count + extra >= subcommand->least_operands &&
            options->operand_count <= subcommand->most_operands;
 }

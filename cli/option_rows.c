@@ -2,6 +2,7 @@
 
 #include "bml/bounds.h"
 #include "bml/clock.h"
+#include "cli/export/format.h"
 #include "server/network/route.h"
 
 #include <ctype.h>
@@ -79,6 +80,11 @@ static bool add_gestures(Options *options, const char *text) {
     return *text != '\0';
 }
 
+static bool add_signs(Options *options, const char *text) {
+    ARRAY_PUSH(options->signs, text);
+    return *text != '\0';
+}
+
 static bool set_wav(Options *options, const char *text) {
     options->wav = text;
     return *text != '\0';
@@ -87,6 +93,31 @@ static bool set_wav(Options *options, const char *text) {
 static bool set_output(Options *options, const char *text) {
     options->output = strcmp(text, "-") == 0 ? NULL : text;
     return *text != '\0';
+}
+
+static bool set_format(Options *options, const char *text) {
+    options->format = file_format_named(text);
+    return options->format != NULL;
+}
+
+static bool set_expressions(Options *options, const char *text) {
+    static const char *const names[] = {[EXPRESSIONS_PRESETS] = "presets",
+                                        [EXPRESSIONS_ARKIT] = "arkit",
+                                        [EXPRESSIONS_BOTH] = "both"};
+    for (Expressions set = EXPRESSIONS_PRESETS; set <= EXPRESSIONS_BOTH; set++) {
+        if (strcasecmp(text, names[set]) == 0) {
+            options->server.expressions = set;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_vmc(Options *options, const char *text) {
+    VmcTarget target;
+    bool valid = vmc_target_read(text, &target);
+    ARRAY_PUSH(options->server.vmc, target);
+    return valid && (!target.character || route_is_name(target.character));
 }
 
 static bool add_avatar(Options *options, const char *text) {
@@ -164,7 +195,8 @@ static bool set_help(Options *options, const char *text) {
 
 enum {
     PLAYERS = COMMAND_SERVE | COMMAND_RENDER,
-    ALL = PLAYERS | COMMAND_CHECK | COMMAND_SCHEMA | COMMAND_RIG
+    READERS = PLAYERS | COMMAND_CHECK | COMMAND_CONVERT,
+    ALL = READERS | COMMAND_SCHEMA | COMMAND_RIG
 };
 
 // clang-format off
@@ -175,17 +207,21 @@ const OptionRow option_rows[] = {
     {"port",     0,   "PORT", COMMAND_SERVE,  set_port,     "a whole number from 0 to 65535", .about = "the port to listen on (8765); 0 picks a free one"},
     {"avatar",   0,   "FILE", PLAYERS,        add_avatar,   "a file's name", .about = "a GLB, glTF or VRM, or NAME=FILE; may be repeated (the built-in one)"},
     {"overrides", 0,  "FILE", PLAYERS | COMMAND_RIG, set_overrides, "one file for each avatar", .about = "corrections to the rig of the avatar before it"},
-    {"face",     0,   "FACE", PLAYERS | COMMAND_CHECK, add_face, "emoji, pig or a file's name", .about = "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
-    {"gestures", 0,   "DIR",  PLAYERS | COMMAND_CHECK | COMMAND_SCHEMA, add_gestures, "a folder's name", .about = "add each NAME.json there to the named gestures; may be repeated"},
+    {"face",     0,   "FACE", READERS,        add_face, "emoji, pig or a file's name", .about = "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
+    {"gestures", 0,   "DIR",  READERS | COMMAND_SCHEMA, add_gestures, "a folder's name", .about = "add each NAME.json there to the named gestures; may be repeated"},
     {"json",     0,   NULL,   COMMAND_RIG,    set_json,     "", .about = "print the report as JSON"},
     {"fps",      0,   "FPS",  PLAYERS,        set_fps,      "a number from 1 to 1000", .about = "frames a second (60)"},
     {"duration", 0,   "S",    COMMAND_RENDER, set_duration, "a number of seconds, from 0 to a year", .about = "seconds to render (until the last block has eased out)"},
     {"from",     0,   "S",    COMMAND_RENDER, set_from,     "a number of seconds, from 0 to a year", .about = "the time of the first frame (0)"},
     {"character", 0,  "NAME", COMMAND_RENDER | COMMAND_CHECK, set_character, "a character's name", .about = "the character to play, of a recording's (default)"},
     {"seed",     0,   "N",    PLAYERS,        set_seed,     "a whole number from 0 to 2^64 - 1", .about = "the seed of all randomness (0)"},
+    {"signs",    0,   "DIR",  READERS,        add_signs,    "a folder's name", .about = "add the SiGML files there to the dictionary of signs; may be repeated"},
     {"life",     0,   "AMOUNT", PLAYERS,      set_life,     "a number from 0 to 1", .about = "how much characters breathe, sway and look about (1)"},
     {"no-idle",  0,   NULL,   PLAYERS,        set_no_idle,  "", .about = "do nothing that no message asked for, not even blink"},
-    {"output",   'o', "FILE", COMMAND_RENDER, set_output,   "a file's name", .about = "write to FILE instead of standard output"},
+    {"output",   'o', "FILE", COMMAND_RENDER, set_output,   "a file's name", .about = "write to FILE, in the format of its extension; for a folder, into that folder"},
+    {"format",   0,   "FORMAT", COMMAND_RENDER, set_format, FILE_FORMAT_NAMES, .about = FILE_FORMAT_NAMES ", whatever the output's name (jsonl)"},
+    {"vmc",      0,   "HOST:PORT", COMMAND_SERVE, add_vmc,  "HOST:PORT or CHARACTER=HOST:PORT, such as 127.0.0.1:39539", .about = "send a character there by VMC, or CHARACTER=HOST:PORT; may be repeated"},
+    {"expressions", 0, "SET", PLAYERS,        set_expressions, "presets, arkit or both", .about = "presets, arkit or both (presets in a .vrma, both by VMC)"},
     {"wav",      0,   "FILE", COMMAND_RENDER, set_wav,      "a file's name", .about = "also write the voice to FILE, in step with the frames"},
     {"record",   0,   "FILE", COMMAND_SERVE,  set_recording, "a file's name", .about = "write what arrives to FILE, for render to replay"},
     {"allow-origin", 0, "ORIGIN", COMMAND_SERVE, add_origin, "an origin such as https://example.org, or null, or *", .about = "let in pages from there too; may be repeated (loopback's)"},

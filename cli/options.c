@@ -14,7 +14,8 @@ static int code_of(const OptionRow *row) {
 }
 
 static unsigned commands_of(Limit limit) {
-    return COMMAND_SERVE | (limit <= LIMIT_BEHAVIOURS ? COMMAND_RENDER | COMMAND_CHECK : 0);
+    return COMMAND_SERVE |
+           (limit <= LIMIT_BEHAVIOURS ? COMMAND_RENDER | COMMAND_CHECK | COMMAND_CONVERT : 0);
 }
 
 static bool is_taken(Command command, unsigned commands, const char *name) {
@@ -155,7 +156,12 @@ void options_clear(Options *options) {
     Access *access = &options->server.access;
     free(options->avatars.items);
     free(options->faces.items);
+    ARRAY_FOREACH(target, options->server.vmc) {
+        vmc_target_clear(target);
+    }
+    free(options->server.vmc.items);
     free(options->gestures.items);
+    free(options->signs.items);
     free(access->origins.items);
     free(access->hosts.items);
     free(access->send_token);

@@ -14,6 +14,7 @@ typedef enum {
     COMMAND_CHECK = 4,
     COMMAND_SCHEMA = 8,
     COMMAND_RIG = 16,
+    COMMAND_CONVERT = 32,
 } Command;
 
 typedef struct {
@@ -21,18 +22,21 @@ typedef struct {
     const char *overrides; /* a file, or NULL */
 } AvatarOption;
 
+typedef ARRAY(const char *) Folders;
+
 typedef struct {
     ServerOptions server; /* the other commands share its limits on a message */
     double fps;           /* 0 if it was not given */
     uint64_t seed;
     bool has_seed, no_idle;
-    double life;                  /* negative if it was not given */
-    ARRAY(const char *) gestures; /* folders */
+    double life; /* negative if it was not given */
+    Folders gestures, signs;
     const char *wav;
     const char *character;
     BmlTime from;
-    BmlTime duration;   /* BML_NEVER if it was not given */
-    const char *output; /* NULL for standard output */
+    BmlTime duration;                /* BML_NEVER if it was not given */
+    const char *output;              /* NULL for standard output */
+    const struct FileFormat *format; /* NULL if it was not given */
     ARRAY(AvatarOption) avatars;
     ARRAY(const char *) faces; /* each a built-in name, FILE or NAME=FILE */
     const char *overrides;     /* given before any avatar, and so for the first */

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "bml/message.h"
+#include "bml/sigml/dictionary.h"
 #include "server/assets.h"
 #include "server/journal/recording.h"
 #include "server/limits.h"
 #include "server/network/access.h"
+#include "server/portable/vmc.h"
 #include "server/stage/wardrobe.h"
 
 typedef struct {
@@ -13,6 +15,8 @@ typedef struct {
     int port;                      /* 0 picks a free one */
     const char *certificate, *key; /* PEM files; both NULL without TLS */
     const char *recording;         /* a file, or NULL */
+    ARRAY(VmcTarget) vmc;
+    Expressions expressions; /* 0 for the usual ones */
     Access access;
     Limits limits;
 } ServerOptions;
@@ -22,6 +26,7 @@ typedef struct {
     Setup setup;
     Language language;
     Lexicon gestures;
+    Dictionary signs;
     Wardrobe wardrobe; /* those that were given, in order, and then those that are built in */
     Assets assets;
 } Belongings;

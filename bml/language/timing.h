@@ -16,6 +16,7 @@ typedef enum {
     KIND_POINTING,
     KIND_STATE,
     KIND_WAIT,
+    KIND_SIGN, /* a routine that is made of a dictionary's signs */
     KIND_CONSTRAINT,
     KIND_COUNT,
 } BehaviourKind;
@@ -30,6 +31,9 @@ typedef enum {
     SYNC_END,
     SYNC_COUNT,
 } Sync;
+
+/* Converters that add up fractions of a second leave errors up to about this size. */
+#define ROUNDING_SLACK MILLISECONDS(50)
 
 /* A time as the message gave it. */
 typedef struct {
