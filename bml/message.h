@@ -15,6 +15,7 @@ typedef enum {
     MESSAGE_PING,
     MESSAGE_CHUNK,
     MESSAGE_TARGET,
+    MESSAGE_XML, /* only while it is read: it becomes what it holds */
     MESSAGE_KIND_COUNT,
 } MessageKind;
 
@@ -35,6 +36,7 @@ struct BmlMessage {
         BmlTime time;
     } at; /* its arrival, for `render` */
 
+    bool is_bml; /* it came as XML that is BML 1.0, or was meant to be */
     Composition composition;
     Script *script;
     Subscription subscription;

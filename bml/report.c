@@ -62,7 +62,7 @@ void report_add_list(Report *report, const Path *path, const char *suffix, const
     if (report_is_full(report)) {
         return;
     }
-    /* One allocation holds both strings: the path, a NUL, the message. */
+    /* One allocation holds it all: the path, a NUL, the message, a NUL, the fault, the subject. */
     char *text = NULL;
     size_t size = 0;
     FILE *out = memory_checked(open_memstream(&text, &size));
@@ -74,9 +74,18 @@ void report_add_list(Report *report, const Path *path, const char *suffix, const
     } else {
         fprintf(out, "%conly the first %d issues are listed", '\0', MAX_LISTED_ISSUES);
     }
+    fprintf(out, "%c%c%s", '\0', (char)report->fault, report->subject ? report->subject : "");
     fclose(out);
     const char *pointer = memory_checked(text);
     ARRAY_PUSH(report->issues, (BmlIssue){pointer, pointer + strlen(pointer) + 1});
+}
+
+Fault issue_fault(const BmlIssue *issue) {
+    return (Fault)issue->message[strlen(issue->message) + 1];
+}
+
+const char *issue_subject(const BmlIssue *issue) {
+    return issue->message + strlen(issue->message) + 2;
 }
 
 void report_add(Report *report, const Path *path, const char *format, ...) {

@@ -23,9 +23,25 @@ typedef struct Path {
 /* For a place that has to be remembered. The caller frees it. */
 char *path_text(const Path *path);
 
+/* The kinds of fault that BML 1.0's feedback tells apart. */
+typedef enum {
+    FAULT_OTHER,
+    FAULT_PARSING,
+    FAULT_TARGET,
+    FAULT_TIMING,
+    FAULT_UNSUPPORTED,
+    FAULT_FOREIGN_ELEMENT,
+    FAULT_FOREIGN_ATTRIBUTE,
+    FAULT_COUNT,
+} Fault;
+
 /* A zeroed report is empty. */
 typedef struct {
     ARRAY(BmlIssue) issues;
+
+    /* Whoever sets these sets them back. They are kept with each issue that is added meanwhile. */
+    Fault fault;
+    const char *subject; /* a behaviour's id, or NULL */
 } Report;
 
 /* Adds an issue. Past MAX_LISTED_ISSUES, one last issue says that the rest are left out. */
@@ -35,6 +51,10 @@ void report_add(Report *report, const Path *path, const char *format, ...)
 /* The same, with `suffix` after the formatted text. */
 void report_add_list(Report *report, const Path *path, const char *suffix, const char *format,
                      va_list arguments) __attribute__((format(printf, 4, 0)));
+
+/* Of an issue that is in a report. The subject is "" if it has none. */
+Fault issue_fault(const BmlIssue *issue);
+const char *issue_subject(const BmlIssue *issue);
 
 bool report_is_full(const Report *report);
 void report_clear(Report *report);

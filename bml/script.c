@@ -29,6 +29,7 @@ void script_release(Script *script) {
         behaviour_clear(behaviour);
     }
     free(script->behaviours.items);
+    free(script->character_id);
     free(script->named.items);
     free(script->cues.items);
     script_release(script->source);
@@ -157,10 +158,16 @@ static void cue_glosses(Script *script, const Behaviour *sign) {
     }
 }
 
+bool script_has_point(const Script *script, const Behaviour *behaviour, Sync sync) {
+    bool has_only_ends = script->rules == RULES_STANDARD && behaviour->shift;
+    return sync_name(behaviour->kind, sync) &&
+           (!has_only_ends || sync == SYNC_START || sync == SYNC_END);
+}
+
 static void cue_points(Script *script, const Behaviour *behaviour) {
     for (Sync sync = SYNC_START; sync < SYNC_COUNT && time_is_known(behaviour->sync[sync]);
          sync++) {
-        if (sync == SYNC_START || (behaviour->id && sync_name(behaviour->kind, sync)) ||
+        if (sync == SYNC_START || (behaviour->id && script_has_point(script, behaviour, sync)) ||
             (sync == SYNC_RELAX && behaviour->releases_holder)) {
             ARRAY_PUSH(script->cues, (Cue){behaviour->sync[sync], behaviour, sync, NULL});
         }
@@ -213,6 +220,7 @@ static void take_stock(Script *script, Behaviour *behaviour) {
 void script_seal(Script *script, BmlTime delay) {
     ARRAY_TRIM(script->behaviours);
     script->delay = delay;
+    script->is_draft = script->rules == RULES_STANDARD && !script->source; /* for its conflicts */
     ARRAY_FOREACH(behaviour, script->behaviours) {
         take_stock(script, behaviour);
     }

@@ -27,7 +27,9 @@ typedef struct Script {
     ARRAY(const Behaviour *) named; /* those with ids, by id */
     struct Script *source;          /* that the behaviours borrow from, or NULL */
     bool is_draft;
-    BmlTime delay; /* of a draft: nothing starts before this */
+    Rules rules;
+    char *character_id; /* as BML 1.0 gave it, or NULL */
+    BmlTime delay;      /* of a draft: nothing starts before this */
     ARRAY(Cue) cues;
     BmlTime length;
     HandUse hand_uses[HAND_COUNT];
@@ -41,6 +43,9 @@ Script *script_create(void);
 
 /* Call once, after pushing the behaviours. Every sync point moves later by `delay`. */
 void script_seal(Script *script, BmlTime delay);
+
+/* Whether that is one of the points that the behaviour reports. */
+bool script_has_point(const Script *script, const Behaviour *behaviour, Sync sync);
 
 /* Of the first behaviour with that id, or NONE. */
 int script_index_of(const Script *script, const char *id);

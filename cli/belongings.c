@@ -171,6 +171,8 @@ bool belongings_load(const Options *options, const Setup *recorded, Belongings *
                                       .signs = &belongings->signs,
                                       .synthesize = synthesize,
                                       .synthesizes_later = is_replay};
+    world_add(&belongings->setup.world, &recorded->world);
+    world_add(&belongings->setup.world, &options->world);
     limits_apply(&limits, &belongings->language.dialect);
     char *folder = access_private_folder(&options->server.access);
     bool loaded = load_avatars(belongings, folder, options, recorded) &&

@@ -10,8 +10,8 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static bool report_on(Input *input) {
-    rehearse(input);
+static bool report_on(Input *input, const World *world) {
+    rehearse(input, world);
     size_t count = 0;
     size_t refused = 0;
     size_t warnings = 0;
@@ -36,7 +36,7 @@ static bool check_file(const Options *options, const Language *language, const c
                     (!input.is_recording || belongings_load(options, &input.setup, &recorded)) &&
                     input_read(&input, input.is_recording ? &recorded.language : language,
                                options->character) &&
-                    report_on(&input);
+                    report_on(&input, &options->world);
     input_clear(&input);
     belongings_clear(&recorded);
     return playable;

@@ -2,6 +2,7 @@
 
 #include "bml/bounds.h"
 #include "bml/clock.h"
+#include "bml/json/syntax.h"
 #include "cli/export/format.h"
 #include "server/network/route.h"
 
@@ -83,6 +84,24 @@ static bool add_gestures(Options *options, const char *text) {
 static bool add_signs(Options *options, const char *text) {
     ARRAY_PUSH(options->signs, text);
     return *text != '\0';
+}
+
+static bool add_target(Options *options, const char *text) {
+    char *copy = memory_copy_text(text);
+    char *rest = strrchr(copy, '=');
+    Position position = {.given = rest && rest > copy && rest - copy <= MAX_NAME_BYTES &&
+                                  text_is_utf8(text)};
+    if (position.given) {
+        *rest++ = '\0';
+    }
+    for (int axis = 0; axis < 3 && position.given; axis++) {
+        double metres = 0;
+        position.given = rest && read_number(strsep(&rest, ","), -MAX_METRES, MAX_METRES, &metres);
+        position.metres[axis] = position.given ? (float)metres : 0;
+    }
+    bool is_placed = position.given && !rest && world_place(&options->world, copy, position);
+    free(copy);
+    return is_placed;
 }
 
 static bool set_wav(Options *options, const char *text) {
@@ -209,6 +228,7 @@ const OptionRow option_rows[] = {
     {"overrides", 0,  "FILE", PLAYERS | COMMAND_RIG, set_overrides, "one file for each avatar", .about = "corrections to the rig of the avatar before it"},
     {"face",     0,   "FACE", READERS,        add_face, "emoji, pig or a file's name", .about = "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
     {"gestures", 0,   "DIR",  READERS | COMMAND_SCHEMA, add_gestures, "a folder's name", .about = "add each NAME.json there to the named gestures; may be repeated"},
+    {"target",   0,   "NAME=X,Y,Z", PLAYERS | COMMAND_CHECK, add_target, "a name and three numbers of metres, such as door=1,1.5,2", .about = "place a target for every character; may be repeated"},
     {"json",     0,   NULL,   COMMAND_RIG,    set_json,     "", .about = "print the report as JSON"},
     {"fps",      0,   "FPS",  PLAYERS,        set_fps,      "a number from 1 to 1000", .about = "frames a second (60)"},
     {"duration", 0,   "S",    COMMAND_RENDER, set_duration, "a number of seconds, from 0 to a year", .about = "seconds to render (until the last block has eased out)"},

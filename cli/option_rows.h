@@ -13,7 +13,7 @@ typedef struct {
     const char *variable; /* for a secret, which is never printed: the environment's name for it */
 } OptionRow;
 
-enum { OPTION_ROW_COUNT = 29 };
+enum { OPTION_ROW_COUNT = 30 };
 
 extern const OptionRow option_rows[OPTION_ROW_COUNT];
 

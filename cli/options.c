@@ -161,6 +161,7 @@ void options_clear(Options *options) {
     }
     free(options->server.vmc.items);
     free(options->gestures.items);
+    world_clear(&options->world);
     free(options->signs.items);
     free(access->origins.items);
     free(access->hosts.items);

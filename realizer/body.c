@@ -1,9 +1,9 @@
 #include "realizer/body.h"
 
 #include "realizer/arm/pointing.h"
+#include "realizer/arm/postures.h"
 #include "realizer/face/eyes.h"
 #include "realizer/life/stirring.h"
-#include "realizer/trunk/legs.h"
 
 void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options) {
     *body = (Body){rig, .surroundings = surroundings};
@@ -40,8 +40,11 @@ static void start_gesture(Body *body, const Gesture *gesture, const Schedule *sc
 
 /* ---- Aiming ---- */
 
-static Vector vector_at(Position position) {
-    return VECTOR(position.metres[0], position.metres[1], position.metres[2]);
+/* From the body that stands at rest, wherever its posture is taking it. */
+static Vector vector_at(const Body *body, Position position) {
+    Footing footing = footing_ahead(&body->host.footing);
+    return subtract(VECTOR(position.metres[0], position.metres[1], position.metres[2]),
+                    footing_straddle(body->rig, &footing).hips.shift);
 }
 
 /* Its position is not given if it is only a direction. */
@@ -54,7 +57,7 @@ static PlacedTarget locate(const Body *body, const Focus *focus) {
 static void start_gaze(Body *body, const Gaze *gaze, const Schedule *schedule) {
     PlacedTarget target = locate(body, &gaze->target);
     Sight sight = target.position.given
-                      ? head_sight(body->rig, vector_at(target.position), target.number)
+                      ? head_sight(body->rig, vector_at(body, target.position), target.number)
                       : (Sight){0};
     attention_start(&body->host.head.attention, gaze, target.position.given ? &sight : NULL,
                     schedule);
@@ -62,7 +65,7 @@ static void start_gaze(Body *body, const Gaze *gaze, const Schedule *schedule) {
 
 /* The arms are solved in the upper chest's space, which will have leant by `time`. */
 static Gesture point_at(const Body *body, Hand hand, Vector point, int target, BmlTime time) {
-    Carriage ground = trunk_carriage(body->rig, trunk_lean(&body->host.trunk, time), 0);
+    Carriage ground = trunk_carriage(body->rig, host_solve(&body->host, time).lean, 0);
     return pointing_gesture(hand, carried(ground, point), target);
 }
 
@@ -70,7 +73,7 @@ static void start_pointing(Body *body, const Pointing *pointing, const Schedule 
                            const Block *block) {
     PlacedTarget target = locate(body, &pointing->target);
     Vector point = target.position.given
-                       ? vector_at(target.position)
+                       ? vector_at(body, target.position)
                        : pointing_far_point(body->rig, pointing->target.direction);
     Gesture gesture =
         point_at(body, pointing->hand, point, target.number, schedule->sync[SYNC_STROKE]);
@@ -78,7 +81,7 @@ static void start_pointing(Body *body, const Pointing *pointing, const Schedule 
 }
 
 void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
-    Vector point = vector_at(target->position);
+    Vector point = vector_at(body, target->position);
     Sight sight = head_sight(body->rig, point, target->number);
     body->redirected |= attention_follow(&body->host.head.attention, &sight, now);
     Position pointed_at = point_at(body, HAND_NONE, point, target->number, now).pointed_at;
@@ -95,6 +98,28 @@ static void start_speech(Body *body, const Speech *speech, const Schedule *sched
                 speech->recital
                     ? speaker_create(speech->recital, block->id, body->surroundings.listener)
                     : NULL);
+}
+
+/* What is being looked or pointed at is then somewhere else, as the body sees it. */
+static void follow_every_target(Body *body, BmlTime now) {
+    ARRAY_FOREACH(target, body->surroundings.world->placed) {
+        body_follow(body, target, now);
+    }
+}
+
+static void start_posture(Body *body, const BodyPosture *posture, const Schedule *schedule) {
+    footing_start(&body->host.footing, posture, schedule);
+    Footing footing = footing_ahead(&body->host.footing);
+    bool is_low = footing.lanes[FOOTING_SITS] + footing.lanes[FOOTING_CROUCHES] > 0;
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        LimbPose pose = posture->arms[side_index(side)];
+        if (pose) {
+            Gesture gesture = posture_gesture(pose, side, is_low);
+            arm_assume(&body->arms.sides[side_index(side)], &gesture, body->arms.habits, schedule);
+        }
+    }
+    follow_every_target(body, schedule->sync[SYNC_START]);
+    body->redirected = true;
 }
 
 static void start_manner(Body *body, Manner manner, BmlTime now) {
@@ -131,6 +156,9 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
     case KIND_POINTING:
         start_pointing(body, &behaviour->pointing, schedule, block);
         break;
+    case KIND_POSTURE:
+        start_posture(body, &behaviour->posture, schedule);
+        break;
     case KIND_STATE:
         start_manner(body, behaviour->manner, schedule->sync[SYNC_START]);
         break;
@@ -150,6 +178,7 @@ void body_interrupt(Body *body, Interruption interruption) {
     mouth_interrupt(&body->mouth, interruption);
     attention_interrupt(&body->host.head.attention, interruption);
     nods_interrupt(&body->host.head.nods, interruption);
+    channel_interrupt(&body->host.footing, interruption);
     trunk_interrupt(&body->host.trunk, interruption);
     arms_interrupt(&body->arms, interruption);
 }
@@ -163,13 +192,15 @@ static void hush_life(Body *body, BmlTime now) {
     const Attention *attention = &body->host.head.attention;
     const Place *places[] = {&body->arms.sides[0].wish.place, &body->arms.sides[1].wish.place};
     bool is_at_head = places[0]->placing.head_share > 0 || places[1]->placing.head_share > 0;
+    bool is_placed =
+        (places[0]->given && !places[0]->is_casual) || (places[1]->given && !places[1]->is_casual);
     BmlTime gazing = attention_settles(attention);
     const BmlTime untils[HUSH_COUNT] = {
         [HUSH_EYES] = gazing,
         [HUSH_GLANCES] = attention_is_shifted(attention) ? BML_NEVER : 0,
         [HUSH_HEAD] = is_at_head ? BML_NEVER : later(gazing, nods_settle(&body->host.head.nods)),
         [HUSH_BROWS] = expression_settles(&body->expression),
-        [HUSH_BREATH] = places[0]->given || places[1]->given
+        [HUSH_BREATH] = is_placed
                             ? BML_NEVER
                             : later(arms_settle(&body->arms), trunk_settles(&body->host.trunk)),
     };
@@ -185,6 +216,11 @@ void body_commit(Body *body, BmlTime now) {
         life_beat(&body->life, stress);
     }
     life_update(&body->life, mouth_has_voice(&body->mouth), now);
+    if (channel_next_event(&body->host.footing) <= now) {
+        channel_update(&body->host.footing, now);
+        follow_every_target(body, now);
+        body->redirected = true;
+    }
     body->redirected |= attention_next_event(&body->host.head.attention) <= now;
     attention_update(&body->host.head.attention, now);
     if (body->redirected || body->interrupted) {
@@ -217,12 +253,13 @@ BmlTime body_pause(Body *body, BmlTime now) {
 BmlTime body_next_event(const Body *body) {
     BmlTime time = earlier(expression_next_event(&body->expression),
                            attention_next_event(&body->host.head.attention));
+    time = earlier(time, channel_next_event(&body->host.footing));
     return earlier(time, earlier(mouth_next_event(&body->mouth), arms_next_event(&body->arms)));
 }
 
 BmlTime body_settles(const Body *body) {
     BmlTime time = later(expression_settles(&body->expression), blinks_settle(&body->blinks));
-    time = later(time, mouth_settles(&body->mouth));
+    time = later(time, later(mouth_settles(&body->mouth), channel_settles(&body->host.footing)));
     time = later(time, later(attention_settles(&body->host.head.attention),
                              nods_settle(&body->host.head.nods)));
     return later(time, later(trunk_settles(&body->host.trunk), arms_settle(&body->arms)));
@@ -258,6 +295,15 @@ static void prefetch_face(const Body *body) {
     memory_prefetch(&body->mouth, offsetof(Mouth, remnant.terms));
 }
 
+/* Returns false if the legs are at rest. */
+static bool find_straddle(const Body *body, Weight weight, BmlTime time, Straddle *straddle) {
+    bool has_moved = host_straddle(&body->host, time, straddle);
+    if (weight.amount > 0) {
+        stirring_shift_weight(body->rig, weight, straddle);
+    }
+    return has_moved || weight.amount > 0;
+}
+
 /* The trunk and the head go first: the lids follow the eyes, and the hands ride on both. */
 void body_sample(const Body *body, const FaceMap *face, BmlTime time, BmlPose *pose) {
     prefetch_face(body);
@@ -279,7 +325,10 @@ void body_sample(const Body *body, const FaceMap *face, BmlTime time, BmlPose *p
     arms_sample(&flights, &body->still_arms, time, joints);
     if (weight.amount > 0) {
         stirring_move(&stirring, joints);
-        legs_carry(body->rig, stirring_hips(body->rig, weight), joints);
+    }
+    Straddle straddle;
+    if (find_straddle(body, weight, time, &straddle)) {
+        legs_carry(body->rig, &straddle, joints);
     }
     rig_fold(body->rig, joints);
     /* q and -q are one rotation. Clients that interpolate naively need the same one each time. */
@@ -290,5 +339,7 @@ void body_sample(const Body *body, const FaceMap *face, BmlTime time, BmlPose *p
 }
 
 Vector body_hips_offset(const Body *body, BmlTime time) {
-    return stirring_hips(body->rig, life_weight(&body->life, time)).shift;
+    Straddle straddle;
+    find_straddle(body, life_weight(&body->life, time), time, &straddle);
+    return straddle.hips.shift;
 }

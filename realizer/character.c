@@ -13,6 +13,7 @@ struct BmlCharacter {
     Gallery gallery;
     Report issues; /* of the last message */
     BmlHeard heard;
+    const Block *reported;
 };
 
 BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
@@ -177,6 +178,31 @@ static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
     gallery_start(&character->gallery, behaviour, &schedule);
 }
 
+/* BML 1.0's REPLACE takes back every shift. */
+static void return_to_neutral(BmlCharacter *character, const Block *block) {
+    static const Behaviour neutrals[] = {
+        {KIND_FACE, .face = {EMOTION_NEUTRAL, .replaces_base = true}},
+        {KIND_GAZE, .gaze = {INFLUENCE_WHOLE, .offset_direction = TARGET_RIGHT}},
+        {KIND_POSTURE, .posture = {STANCE_STANDING,
+                                   LEAN_NEUTRAL,
+                                   {LIMB_NEUTRAL, LIMB_NEUTRAL},
+                                   {LIMB_NEUTRAL, LIMB_NEUTRAL}}},
+    };
+    const BmlTime length = MILLISECONDS(550);
+    Schedule schedule = {.shift = true, .sync = {block->start}};
+    for (Sync sync = SYNC_READY; sync < SYNC_COUNT; sync++) {
+        schedule.sync[sync] = block->start + length;
+    }
+    for (size_t i = 0; i < COUNT_OF(neutrals); i++) {
+        body_start(&character->body, &neutrals[i], &schedule, block);
+        gallery_start(&character->gallery, &neutrals[i], &schedule);
+    }
+}
+
+const Block *character_reported_block(const BmlCharacter *character) {
+    return character->reported;
+}
+
 /* Returns whether the event is one to report. */
 static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) {
     const Block *block = event.block;
@@ -194,7 +220,11 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
         interrupt_block(character, block);
     } else if (event.kind == EVENT_END) {
         body_end_block(&character->body, block->serial);
+    } else if (event.kind == EVENT_START && block->composition == COMPOSITION_REPLACE &&
+               block->script->rules == RULES_STANDARD) {
+        return_to_neutral(character, block);
     }
+    character->reported = block;
     if (event.kind != EVENT_CUE) {
         return true;
     }

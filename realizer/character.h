@@ -11,5 +11,8 @@ void character_sample_as(const BmlCharacter *character, const FaceMap *face, Bml
 
 const Timeline *character_timeline_view(const BmlCharacter *character);
 
+/* The one that the last progress was of, for as long as that is valid. */
+const Block *character_reported_block(const BmlCharacter *character);
+
 /* For changes at the time last advanced to, which the next advance takes up. */
 Timeline *character_timeline(BmlCharacter *character);

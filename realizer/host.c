@@ -3,6 +3,7 @@
 void host_init(Host *host, const BmlRig *rig) {
     *host = (Host){BML_NEVER, .rig = rig};
     attention_init(&host->head.attention);
+    footing_init(&host->footing);
 }
 
 void host_clear(Host *host) {
@@ -16,6 +17,8 @@ void host_prepare(Host *host, BmlTime now) {
     }
     BmlTime time = later(attention_arrival(&host->head.attention), nods_settle(&host->head.nods));
     time = later(time, later(trunk_settles(&host->trunk), now));
+    time = later(time, span_end(host->footing.track.span));
+    host->stands_still = !host_straddle(host, time, &(Straddle){0});
     host->still_from = time;
     host->still = host_solve(host, time);
     host->still_look = head_look(&host->head, &host->still.head, host->still.lean, time);
@@ -33,7 +36,29 @@ int host_layers(const Host *host, BmlTime now) {
 }
 
 HostPose host_solve(const Host *host, BmlTime time) {
-    return (HostPose){trunk_lean(&host->trunk, time), head_solve(&host->head, host->rig, time)};
+    const float level_share = 0.8F; /* of a posture's bow, that the head makes up for */
+    Footing footing = footing_at(&host->footing, time);
+    Vector base =
+        VECTOR(footing_bow(&footing), attention_swivel(&host->head.attention, time).chest, 0);
+    return (HostPose){
+        trunk_lean(&host->trunk, base, time),
+        head_solve(&host->head, host->rig, (Bearing){base.y, -base.x * level_share, 0}, time)};
+}
+
+bool host_straddle(const Host *host, BmlTime time, Straddle *straddle) {
+    *straddle = (Straddle){.hips = NO_CARRIAGE};
+    if (time >= host->still_from && host->stands_still) {
+        return false;
+    }
+    Footing footing = footing_at(&host->footing, time);
+    float turn = attention_swivel(&host->head.attention, time).hips;
+    if (footing_is_at_ease(&footing) && turn == 0) {
+        return false;
+    }
+    *straddle = footing_straddle(host->rig, &footing);
+    straddle->hips.turn = about(Y_AXIS, turn * (1 - clamp(footing.lanes[FOOTING_SITS], 0, 1)));
+    straddle->steadiness = clamp(footing.lanes[FOOTING_SITS], 0, 1);
+    return true;
 }
 
 Bearing host_look(const Host *host, const HostPose *pose, BmlTime time) {

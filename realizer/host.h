@@ -2,6 +2,7 @@
 #pragma once
 
 #include "realizer/head/head.h"
+#include "realizer/trunk/footing.h"
 #include "realizer/trunk/trunk.h"
 
 typedef struct {
@@ -14,9 +15,11 @@ typedef struct {
     BmlTime still_from;
     HostPose still;
     Bearing still_look;
+    bool stands_still; /* at ease, from then on */
     const BmlRig *rig;
     Trunk trunk;
     Head head;
+    Channel footing;
 } Host;
 
 void host_init(Host *host, const BmlRig *rig);
@@ -40,6 +43,9 @@ HostPose host_solve(const Host *host, BmlTime time);
 static inline HostPose host_at(const Host *host, BmlTime time) {
     return time >= host->still_from ? host->still : host_solve(host, time);
 }
+
+/* Where the posture and the gaze put the hips and the feet. Returns false if that is at rest. */
+bool host_straddle(const Host *host, BmlTime time, Straddle *straddle);
 
 /* Of the eyes within the head, for the `pose` at that `time`. */
 Bearing host_look(const Host *host, const HostPose *pose, BmlTime time);

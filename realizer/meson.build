@@ -24,6 +24,7 @@ realizer_sources = files(
   'arm/pose/pose.c',
   'arm/pose/reach.c',
   'arm/pose/skin.c',
+  'arm/postures.c',
   'arm/sampling.c',
   'avatar/avatar.c',
   'avatar/face/dialects.c',
@@ -103,6 +104,7 @@ realizer_sources = files(
   'speech/mouth.c',
   'speech/speaker.c',
   'speech/visemes.c',
+  'trunk/footing.c',
   'trunk/legs.c',
   'trunk/trunk.c',
 )

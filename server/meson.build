@@ -33,6 +33,7 @@ server_sources = files(
   'voice/synthesis.c',
   'voice/worker.c',
   'wire/binary.c',
+  'wire/feedback.c',
   'wire/layers.c',
   'wire/numbers.c',
   'wire/packet.c',

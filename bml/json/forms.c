@@ -36,6 +36,7 @@
 const Form lexeme_entry_form = {.tables = {(const Field[]){
     {"lexeme", "The facial action.", WORD(lexeme, lexemes), .required = true},
     {"amount", "Replaces the behaviour's amount for this lexeme.", OPTIONAL(amount, -4, 4)},
+    {"side", "Replaces the behaviour's side for this lexeme.", WORD(side, sides)},
     {0},
 }}};
 
@@ -103,6 +104,7 @@ static const Field face_fields[] = {
     {"au", "A FACS action unit.", AT(ACTION_UNIT, action_unit), .makes = 1},
     {"side", "The half of the face that the action unit or lexeme moves.", WORD(action_side, sides), .fallback = SIDE_BOTH},
     {"amount", "Strength. A negative amount takes from other lexemes.", NUMBER(behaviour.face.amount, -4, 4, 1)},
+    {"overshoot", "How far lexemes pass their amount at the peak, as a share of it.", NUMBER(behaviour.face.overshoot, 0, 2, 0)},
     {0},
 };
 
@@ -172,6 +174,18 @@ static const Field pointing_fields[] = {
     {0},
 };
 
+static const Field posture_fields[] = {
+    {"stance", "Sets the whole body; the other keys then change parts of it.", WORD(behaviour.posture.stance, body_stances), .makes = 1},
+    {"lean", "Of the trunk.", WORD(behaviour.posture.lean, body_leans), .makes = 1},
+    {"arms", "Both arms.", WORD(arms, arm_poses), .makes = 1},
+    {"leftArm", "Outranks arms.", WORD(behaviour.posture.arms[0], arm_poses), .makes = 1},
+    {"rightArm", "Outranks arms.", WORD(behaviour.posture.arms[1], arm_poses), .makes = 1},
+    {"legs", "Both legs.", WORD(legs, leg_poses), .makes = 1},
+    {"leftLeg", "Outranks legs.", WORD(behaviour.posture.legs[0], leg_poses), .makes = 1},
+    {"rightLeg", "Outranks legs.", WORD(behaviour.posture.legs[1], leg_poses), .makes = 1},
+    {0},
+};
+
 static const Field state_fields[] = {
     {"state", "What the character is doing, from now on.", WORD(behaviour.manner.state, character_states), .makes = 1},
     {"life", "How much it moves unasked, from now on.", OPTIONAL(behaviour.manner.life, 0, 1), .makes = 1},
@@ -191,7 +205,7 @@ static const Field constraint_fields[] = {
 
 static const Field gaze_fields[] = {
     {"target", "A direction (by default FRONT), a target's name, or a position.", AIM(target)},
-    {"influence", "EYES; HEAD adds the head; NECK adds the neck.", WORD(influence, influences), .fallback = INFLUENCE_HEAD},
+    {"influence", "EYES; each of the rest adds a part of the body to those before it.", WORD(influence, influences), .fallback = INFLUENCE_HEAD},
     {"offsetDirection", "Which way to turn from the target.", WORD(offset_direction, offset_directions), .fallback = TARGET_RIGHT},
     {"offsetAngle", "Degrees to turn from the target.", NUMBER(offset_degrees, -180, 180, 0)},
     {"headOnly", "Leaves the eyes on their previous target.", AT(FLAG, head_only)},
@@ -318,6 +332,7 @@ const Form behaviour_forms[KIND_COUNT] = {
     [KIND_ROUTINE] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, routine_fields, hand_fields}},
     [KIND_POINTING] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, pointing_fields, hand_fields}},
     [KIND_SIGN] = {.tables = {sign_fields, span_fields, hold_fields}},
+    [KIND_POSTURE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, posture_fields}},
     [KIND_STATE] = {.tables = {identity_fields, span_fields, state_fields}},
     [KIND_WAIT] = {.tables = {identity_fields, span_fields}},
     [KIND_CONSTRAINT] = {.tables = {identity_fields, constraint_fields}},
@@ -331,6 +346,7 @@ const Vocabulary behaviour_types = {"behaviour type", .words = (const Word[]){
     {"headDirectionShift", KIND_GAZE | TYPE_SHIFTS | TYPE_HEAD_ONLY},
     {"head", KIND_HEAD}, {"speech", KIND_SPEECH}, {"gesture", KIND_GESTURE},
     {"animation", KIND_ANIMATION}, {"pointing", KIND_POINTING}, {"state", KIND_STATE},
+    {"posture", KIND_POSTURE}, {"postureShift", KIND_POSTURE | TYPE_SHIFTS},
     {"wait", KIND_WAIT}, {"constraint", KIND_CONSTRAINT}, {"sign", KIND_SIGN},
     {0},
 }};
@@ -356,6 +372,8 @@ static const Field composition_fields[] = {
 
 static const Field block_fields[] = {
     {"start", "Seconds by which every behaviour is delayed.", AT(TIME, start), RANGE(0, MAX_SYNC_SECONDS), .strict = true},
+    {"rules", "BML plays the block by the rules of BML 1.0, as a block in XML is.", WORD(rules, rule_sets)},
+    {"characterId", "A label, which BML 1.0's feedback repeats.", AT(TEXT, character_id)},
     {"data", "The behaviours.", .type = FIELD_ELSEWHERE},
     {"behaviours", "The same as data.", .type = FIELD_ELSEWHERE},
     {"behaviors", "The same as data.", .type = FIELD_ELSEWHERE},
@@ -397,6 +415,11 @@ static const Field target_fields[] = {
     {0},
 };
 
+static const Field xml_fields[] = {
+    {"text", "A document of BML 1.0 or SiGML. Its replies are JSON.", AT(TEXT, text), .required = true},
+    {0},
+};
+
 const Form message_forms[] = {
     [MESSAGE_BEHAVIOURS] = {.tables = {message_fields, composition_fields, block_fields}, .other_keys = &behaviour_types},
     [MESSAGE_STOP] = {.tables = {message_fields}},
@@ -407,13 +430,14 @@ const Form message_forms[] = {
     [MESSAGE_ACK] = {.tables = {message_fields, ack_fields}},
     [MESSAGE_PING] = {.tables = {message_fields}},
     [MESSAGE_CHUNK] = {.tables = {message_fields, chunk_fields}},
+    [MESSAGE_XML] = {.tables = {message_fields, xml_fields}},
     [MESSAGE_TARGET] = {.tables = {message_fields, target_fields}},
 };
 
 const Vocabulary message_types = {"message type", .words = (const Word[]){
     {"behaviours", MESSAGE_BEHAVIOURS}, {"stop", MESSAGE_STOP}, {"subscribe", MESSAGE_SUBSCRIBE},
     {"unsubscribe", MESSAGE_UNSUBSCRIBE}, {"avatar", MESSAGE_AVATAR}, {"list", MESSAGE_LIST},
-    {"ack", MESSAGE_ACK}, {"ping", MESSAGE_PING}, {"chunk", MESSAGE_CHUNK}, {"target", MESSAGE_TARGET},
+    {"ack", MESSAGE_ACK}, {"ping", MESSAGE_PING}, {"chunk", MESSAGE_CHUNK}, {"target", MESSAGE_TARGET}, {"xml", MESSAGE_XML},
     {"behaviors", MESSAGE_BEHAVIOURS},
     {0},
 }};

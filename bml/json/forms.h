@@ -16,6 +16,7 @@ typedef struct {
     Clip clip;
     bool is_stream, is_silent, reports_words;
     const char *name;                    /* of an animation, or of a gesture in the library */
+    LimbPose arms, legs;                 /* for both sides */
     Hand hand, mode;                     /* of such a gesture, or of a pointing */
     float speed;                         /* of a sentence of signs */
     Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
@@ -33,6 +34,8 @@ typedef struct {
     char *id;
     Moment at, start;
     Composition composition;
+    Rules rules;
+    const char *character_id, *text;
     Subscription subscription;
     int64_t frame;
     const char *name, *face;
@@ -54,7 +57,7 @@ extern const Form lexeme_entry_form, timed_form;
 /* Words have a MessageKind as their value. */
 extern const Vocabulary message_types;
 #define MESSAGE_TYPE_NAMES                                                                         \
-    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, chunk or target"
+    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, chunk, target or xml"
 extern const Form message_forms[MESSAGE_KIND_COUNT];
 
 /* A behaviour sent with no envelope may carry the envelope's keys itself. */

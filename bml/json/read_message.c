@@ -5,6 +5,8 @@
 #include "bml/json/fields/value.h"
 #include "bml/json/plain.h"
 #include "bml/json/syntax.h"
+#include "bml/sigml/sigml.h"
+#include "bml/text.h"
 #include "bml/xml/encoding.h"
 #include "bml/xml/formats.h"
 
@@ -54,7 +56,7 @@ static void take_measure(Reading *reading, const Behaviour *behaviour) {
 
 static bool is_within_limits(Reading *reading, const Path *path) {
     size_t most = reading->language->dialect.max_behaviours;
-    bool is_planned = reading->needs_plan && MAX_PLANNED < most;
+    bool is_planned = (reading->needs_plan || reading->envelope.rules) && MAX_PLANNED < most;
     if (reading->size <= (is_planned ? MAX_PLANNED : most) && reading->streams <= 1) {
         return true;
     }
@@ -72,6 +74,7 @@ static bool is_within_limits(Reading *reading, const Path *path) {
 static bool read_entry(Reading *reading, const cJSON *json, const Path *path, Setting setting) {
     Behaviour behaviour;
     setting.language = reading->language;
+    setting.rules = reading->envelope.rules;
     EntryOutcome outcome = read_behaviour(json, path, setting, reading->reader.report, &behaviour);
     reading->dropped += outcome == ENTRY_DROPPED;
     reading->lacks_required |= outcome == ENTRY_FATAL;
@@ -210,13 +213,46 @@ static MessageKind read_root(Reading *reading, const cJSON *root) {
     return MESSAGE_INVALID;
 }
 
+static void read_xml(const Language *language, BmlMessage *message, BmlBytes bytes,
+                     TextPosition origin);
+
+/* The text is characters by now, whatever encoding it declares. */
+static void read_wrapped_xml(const Language *language, BmlMessage *message, Envelope *envelope) {
+    char *text = memory_format(
+        "%s%s",
+        strncmp(envelope->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) ? BYTE_ORDER_MARK : "",
+        envelope->text);
+    message->kind = MESSAGE_INVALID;
+    report_clear(&message->report);
+    read_xml(language, message, (BmlBytes){text, strlen(text)}, (TextPosition){1, 1});
+    free(text);
+    message->is_bml = false;
+    message->at.given = envelope->at.key != NULL;
+    message->at.time = envelope->at.time;
+    if (envelope->id) {
+        free(message->id);
+        message->id = envelope->id;
+    }
+}
+
 static void read_tree(const Language *language, BmlMessage *message, const cJSON *root) {
     Reading reading = {{&message->report, .consequence = ""}, language, .script = script_create()};
     form_fill_defaults(&message_forms[MESSAGE_BEHAVIOURS], &reading.envelope);
     form_fill_defaults(&message_forms[MESSAGE_SUBSCRIBE], &reading.envelope);
     message->kind = read_root(&reading, root);
-    if (reading.lacks_required || (reading.dropped > 0 && reading.script->behaviours.count == 0)) {
+    bool has_nothing_left = reading.dropped > 0 && reading.script->behaviours.count == 0;
+    if (reading.lacks_required || (has_nothing_left && reading.envelope.rules == RULES_OWN)) {
         message->kind = MESSAGE_INVALID;
+    }
+    if (message->kind == MESSAGE_XML) {
+        script_release(reading.script);
+        read_wrapped_xml(language, message, &reading.envelope);
+        return;
+    }
+    reading.script->rules = reading.envelope.rules;
+    if (reading.envelope.character_id) {
+        reading.script->character_id =
+            memory_checked(strdup(excerpt(reading.envelope.character_id).text));
     }
     script_seal(reading.script, reading.envelope.start.time);
     message->script = reading.script;
@@ -238,12 +274,16 @@ static void read_xml(const Language *language, BmlMessage *message, BmlBytes byt
                      TextPosition origin) {
     Report report = {0};
     XmlNode *root = xml_parse(bytes, origin, language->dialect.max_nesting, &report);
+    message->is_bml = root ? !sigml_is_root(root) : !sigml_is_mentioned(bytes);
     if (root) {
         Lowering lowering = lowering_begin(language, root, &report);
         if (formats_lower(&lowering, root)) {
             read_tree(language, message, lowering.message);
             lowering_trace(&lowering, &message->report);
             lowering_trace_places(&lowering, message->script);
+        } else {
+            message->id =
+                memory_copy_text(cJSON_GetStringValue(json_member(lowering.message, "id")));
         }
         lowering_clear(&lowering);
     }

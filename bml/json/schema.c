@@ -7,12 +7,19 @@
 #include <string.h>
 
 static const char *const kind_names[KIND_COUNT] = {
-    [KIND_FACE] = "face",           [KIND_BLINK] = "blink",
-    [KIND_GAZE] = "gaze",           [KIND_HEAD] = "head",
-    [KIND_SPEECH] = "speech",       [KIND_GESTURE] = "gesture",
-    [KIND_ANIMATION] = "animation", [KIND_ROUTINE] = "namedGesture",
-    [KIND_POINTING] = "pointing",   [KIND_STATE] = "state",
-    [KIND_WAIT] = "wait",           [KIND_CONSTRAINT] = "constraint",
+    [KIND_FACE] = "face",
+    [KIND_BLINK] = "blink",
+    [KIND_GAZE] = "gaze",
+    [KIND_HEAD] = "head",
+    [KIND_SPEECH] = "speech",
+    [KIND_GESTURE] = "gesture",
+    [KIND_ANIMATION] = "animation",
+    [KIND_ROUTINE] = "namedGesture",
+    [KIND_POINTING] = "pointing",
+    [KIND_POSTURE] = "posture",
+    [KIND_STATE] = "state",
+    [KIND_WAIT] = "wait",
+    [KIND_CONSTRAINT] = "constraint",
     [KIND_SIGN] = "sign",
 };
 

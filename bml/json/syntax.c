@@ -9,7 +9,7 @@
 typedef struct {
     const char *at; /* NULL if all is well */
     const char *cause;
-} Fault;
+} Flaw;
 
 /* The causes that name the whole text, for a message and for a file. */
 enum { IS_EMPTY, ENDS_EARLY, GOES_ON, WHOLE_CAUSE_COUNT };
@@ -62,15 +62,15 @@ static size_t valid_character_length(Cursor cursor) {
     return overlong || no_such ? 0 : length;
 }
 
-static Fault check_encoding(Cursor cursor) {
+static Flaw check_encoding(Cursor cursor) {
     while (cursor.next < cursor.end) {
         size_t length = *cursor.next ? valid_character_length(cursor) : 0;
         if (length == 0) {
-            return (Fault){cursor.next, "this is not UTF-8 text; save or send it as UTF-8"};
+            return (Flaw){cursor.next, "this is not UTF-8 text; save or send it as UTF-8"};
         }
         cursor.next += length;
     }
-    return (Fault){0};
+    return (Flaw){0};
 }
 
 /* cJSON silently cuts a string short at \u0000, or at a \u without four hexadecimal digits. */
@@ -87,18 +87,18 @@ static bool is_lossy_escape(Cursor cursor) {
 }
 
 /* Moves the cursor from a string's opening quote to its closing one. */
-static Fault check_string(Cursor *cursor) {
+static Flaw check_string(Cursor *cursor) {
     const char *opening = cursor->next++;
     for (; cursor->next < cursor->end && *cursor->next != '\n'; cursor->next++) {
         if (*cursor->next == '"') {
-            return (Fault){0};
+            return (Flaw){0};
         }
         if (is_lossy_escape(*cursor)) {
-            return (Fault){cursor->next, "\\u needs four hexadecimal digits, other than 0000"};
+            return (Flaw){cursor->next, "\\u needs four hexadecimal digits, other than 0000"};
         }
         cursor->next += *cursor->next == '\\' && cursor->next + 1 < cursor->end;
     }
-    return (Fault){opening, "this string has no closing quote"};
+    return (Flaw){opening, "this string has no closing quote"};
 }
 
 static const char *foreign_syntax(Cursor cursor) {
@@ -135,40 +135,40 @@ static const char *foreign_syntax(Cursor cursor) {
 }
 
 /* Finds what cJSON would let through or could not explain. */
-static Fault check_tokens(Cursor cursor, const char *const *causes, size_t max_nesting) {
+static Flaw check_tokens(Cursor cursor, const char *const *causes, size_t max_nesting) {
     int depth = 0;
     for (; cursor.next < cursor.end; cursor.next++) {
         char letter = *cursor.next;
         depth += (letter == '{' || letter == '[') - (letter == '}' || letter == ']');
         if (depth > (int)max_nesting) {
-            return (Fault){cursor.next, too_deep};
+            return (Flaw){cursor.next, too_deep};
         }
-        Fault fault =
-            letter == '"' ? check_string(&cursor) : (Fault){cursor.next, foreign_syntax(cursor)};
+        Flaw fault =
+            letter == '"' ? check_string(&cursor) : (Flaw){cursor.next, foreign_syntax(cursor)};
         if (fault.cause) {
             return fault;
         }
     }
-    return depth > 0 ? (Fault){cursor.end, causes[ENDS_EARLY]} : (Fault){0};
+    return depth > 0 ? (Flaw){cursor.end, causes[ENDS_EARLY]} : (Flaw){0};
 }
 
-static Fault build_tree(Cursor cursor, const char *const *causes, cJSON **tree) {
+static Flaw build_tree(Cursor cursor, const char *const *causes, cJSON **tree) {
     if (skip_space(cursor).next == cursor.end) {
-        return (Fault){cursor.end, causes[IS_EMPTY]};
+        return (Flaw){cursor.end, causes[IS_EMPTY]};
     }
     const char *stop = cursor.next;
     *tree =
         cJSON_ParseWithLengthOpts(cursor.next, (size_t)(cursor.end - cursor.next), &stop, false);
     if (!*tree) {
-        return (Fault){stop, "expected a value, a key in double quotes, a colon or a comma"};
+        return (Flaw){stop, "expected a value, a key in double quotes, a colon or a comma"};
     }
     Cursor rest = skip_space((Cursor){stop, cursor.end});
     if (rest.next < rest.end) {
         cJSON_Delete(*tree);
         *tree = NULL;
-        return (Fault){rest.next, causes[GOES_ON]};
+        return (Flaw){rest.next, causes[GOES_ON]};
     }
-    return (Fault){0};
+    return (Flaw){0};
 }
 
 TextPosition text_position_after(TextPosition position, const char *text, size_t length) {
@@ -192,7 +192,7 @@ static cJSON *parse(BmlBytes text, TextPosition origin, size_t max_nesting,
     cursor.next += starts_with(cursor, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 
     cJSON *tree = NULL;
-    Fault fault = check_encoding(cursor);
+    Flaw fault = check_encoding(cursor);
     fault = fault.at ? fault : check_tokens(cursor, causes, max_nesting);
     fault = fault.at ? fault : build_tree(cursor, causes, &tree);
     if (fault.at) {

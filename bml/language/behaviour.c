@@ -48,6 +48,7 @@ void behaviour_clear(Behaviour *behaviour) {
         return;
     }
     free(behaviour->id);
+    free(behaviour->place);
     free(behaviour->target_place);
     pins_clear(&behaviour->pins);
     if (behaviour->kind == KIND_FACE) {
@@ -58,7 +59,7 @@ void behaviour_clear(Behaviour *behaviour) {
     } else if (kind_is_routine(behaviour->kind)) {
         routine_clear(&behaviour->routine);
     }
-    behaviour->id = behaviour->target_place = NULL;
+    behaviour->id = behaviour->place = behaviour->target_place = NULL;
     behaviour->is_borrowed = true;
 }
 

@@ -21,6 +21,8 @@ typedef struct {
     Pair valaro; /* valence and arousal */
     ARRAY(LexemeUse) lexemes;
     float amount;
+    float overshoot;    /* of the lexemes at their peak, as a share of their amounts */
+    bool replaces_base; /* of a shift: what was shifted before goes */
 } Face;
 
 /* A target that has been placed under that name; or else a position; or else a direction. */
@@ -77,6 +79,13 @@ typedef struct {
     Hand hand; /* HAND_NONE for the one on the target's side */
 } Pointing;
 
+/* What is not given stays as it is. Arrays are left, then right. */
+typedef struct {
+    BodyStance stance;
+    BodyLean lean;
+    LimbPose arms[2], legs[2];
+} BodyPosture;
+
 /* Each is left as it is unless it is given. */
 typedef struct {
     State state;
@@ -105,6 +114,7 @@ typedef struct {
     /* For a plan. If there are pins, `sync` gives only the behaviour's own pace. */
     Pins pins;          /* in the order of their points */
     bool is_anchored;   /* the message gave it times, so it is not delayed to suit others */
+    char *place;        /* in the message, of one that may lose a conflict */
     char *target_place; /* in the message, of a target that has to have been placed */
 
     /* From a plan. What begins before its end is known holds on under a number of its own, by
@@ -121,6 +131,7 @@ typedef struct {
         Animation animation;
         Routine routine;
         Pointing pointing;
+        BodyPosture posture;
         Manner manner;
         Relation relation;
     };

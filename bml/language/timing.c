@@ -25,6 +25,7 @@ static const Pattern patterns[KIND_COUNT] = {
     [KIND_ROUTINE] = {0, 0, 0, {HOLD("ready"), STROKE}},
     [KIND_POINTING] = {0, 0, 0, {HOLD("ready"), STROKE}},
     [KIND_SIGN] = {0, 0, 0, {HOLD("ready")}},
+    [KIND_POSTURE] = {MILLISECONDS(4000), 0.3, 0.57, {HOLD("ready")}},
     [KIND_STATE] = {0, 0, 0, {ENDS}},
     [KIND_WAIT] = {0, 0, 0, {ENDS}},
 };
@@ -170,7 +171,7 @@ bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *repor
         "", .time = later(given_or(*end, default_end(points, &patterns[kind])), start->time)};
     put_in_order(points, report, path);
 
-    if (shift && kind == KIND_GAZE) {
+    if (shift && (kind == KIND_GAZE || kind == KIND_POSTURE)) {
         for (Sync inner = SYNC_READY; inner < SYNC_END; inner++) {
             points[inner] = *end;
         }

@@ -14,6 +14,7 @@ typedef enum {
     KIND_ANIMATION,
     KIND_ROUTINE, /* a gesture by name */
     KIND_POINTING,
+    KIND_POSTURE,
     KIND_STATE,
     KIND_WAIT,
     KIND_SIGN, /* a routine that is made of a dictionary's signs */

@@ -22,6 +22,12 @@ typedef struct {
     float metres[3];
 } Position;
 
+/* Clearly so: what is nearly ahead is on neither side. */
+static inline bool position_is_leftward(Position position) {
+    const float middle_slope = 0.18F;
+    return position.metres[0] > 0 && position.metres[0] >= middle_slope * position.metres[2];
+}
+
 /* The sum of a string of direction letters: "UUL" is {1, 2, 0}. */
 typedef struct {
     int left, up, out;

@@ -50,7 +50,7 @@ const char *vocabulary_name(const Vocabulary *vocabulary, int value);
     X(P, SADNESS) X(P, NEUTRAL)
 
 /* Each includes those before it. */
-#define INFLUENCES(X, P) X(P, EYES) X(P, HEAD) X(P, NECK)
+#define INFLUENCES(X, P) X(P, EYES) X(P, HEAD) X(P, NECK) X(P, SHOULDER) X(P, WAIST) X(P, WHOLE)
 
 #define TARGETS(X, P) \
     X(P, UP) X(P, DOWN) X(P, LEFT) X(P, RIGHT) \
@@ -100,6 +100,11 @@ const char *vocabulary_name(const Vocabulary *vocabulary, int value);
 
 #define STATES(X, P) X(P, IDLE) X(P, LISTENING) X(P, THINKING) X(P, SPEAKING)
 
+#define STANCES(X, P) X(P, STANDING) X(P, SITTING) X(P, CROUCHING)
+#define LEANS(X, P) X(P, NEUTRAL) X(P, FORWARD) X(P, BACKWARD)
+#define LEG_POSES(X, P) X(P, NEUTRAL) X(P, OPEN) X(P, CROSSED)
+#define ARM_POSES(X, P) LEG_POSES(X, P) X(P, AKIMBO)
+
 #define ENUMERATOR(P, name) P##_##name,
 #define ENUMERATORS(LIST, P) P##_NONE, LIST(ENUMERATOR, P)
 
@@ -107,7 +112,7 @@ typedef enum { ENUMERATORS(COMPOSITIONS, COMPOSITION) } Composition;
 typedef enum { ENUMERATORS(SIDES, SIDE) } Side;
 typedef enum { ENUMERATORS(LEXEMES, LEXEME) LEXEME_COUNT } Lexeme;
 typedef enum { ENUMERATORS(EMOTIONS, EMOTION) EMOTION_COUNT } Emotion;
-typedef enum { ENUMERATORS(INFLUENCES, INFLUENCE) } Influence;
+typedef enum { ENUMERATORS(INFLUENCES, INFLUENCE) INFLUENCE_COUNT } Influence;
 typedef enum { ENUMERATORS(TARGETS, TARGET) TARGET_FRONT, TARGET_COUNT } Target;
 typedef enum { ENUMERATORS(HEAD_LEXEMES, HEAD) HEAD_LEXEME_COUNT } HeadLexeme;
 typedef enum { ENUMERATORS(HANDS, HAND) HAND_COUNT } Hand;
@@ -121,17 +126,23 @@ typedef enum { ENUMERATORS(ARM_PARTS, PART) PART_COUNT } Part;
 typedef enum { ENUMERATORS(ASPECTS, ASPECT) ASPECT_COUNT } Aspect;
 typedef enum { ENUMERATORS(MOTIONS, MOTION) MOTION_COUNT } Motion;
 typedef enum { ENUMERATORS(STATES, STATE) STATE_COUNT } State;
+typedef enum { ENUMERATORS(STANCES, STANCE) } BodyStance;
+typedef enum { ENUMERATORS(LEANS, LEAN) } BodyLean;
+typedef enum { ENUMERATORS(ARM_POSES, LIMB) LIMB_COUNT } LimbPose;
 // clang-format on
 
 /* Bits, because messages may give their sum. */
 enum { WRIST_TWIST = 1, WRIST_NOD = 2, WRIST_SWING = 4, WRIST_ALL = 7, WRIST_REVERSED = 8 };
+
+/* Whose rules a block is played by: this language's own, or those of BML 1.0. */
+typedef enum { RULES_OWN, RULES_STANDARD } Rules;
 
 typedef enum { FORMAT_NONE, FORMAT_JSON, FORMAT_BINARY } FrameFormat;
 
 extern const Vocabulary compositions, formats, sides, dominant_sides, lexemes, emotions, influences,
     gaze_targets, offset_directions, head_lexemes, hands, body_movements, sites, flanks, handshapes,
     thumbshapes, thumb_sources, bends, hand_parts, arm_parts, aspects, motions, wrist_modes,
-    hand_modes, character_states;
+    hand_modes, character_states, body_stances, body_leans, arm_poses, leg_poses, rule_sets;
 
 /* A FACS action unit that the face can show. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* The inside of a plan, shared by its three files. */
+/* The inside of a plan, shared by its files. */
 #pragma once
 
 #include "bml/plan/plan.h"
@@ -24,6 +24,9 @@ typedef struct {
     enum { TIE_FIXED, TIE_INSIDE, TIE_OUTSIDE } kind;
     int act;
     Spot spot;
+    bool is_backward;  /* the act that it names is laid out later, since that hangs from an earlier
+                          point of this one */
+    BmlTime last_time; /* of a backward one, in the round before */
     Sighting sighting; /* with its own copy of the id */
 } Tie;
 
@@ -36,6 +39,7 @@ typedef struct {
     BmlTime delay;     /* as a root */
     Sync fixed_points; /* so many were known when it had started; 0 until it has */
     bool is_held_open; /* it began before its end was known */
+    bool is_unopposed; /* it has been held against the others that need the same parts */
     bool is_failed;    /* if it has not started, it is dropped; if it has, it ends */
 } Act;
 

@@ -137,6 +137,7 @@ Script *plan_solve(Plan *plan, BmlTime start, BmlTime now, Report *report) {
     list_recitals(plan);
     Script *script = script_create();
     script->source = script_retain(plan->draft);
+    script->rules = plan->draft->rules;
     ARRAY_FOREACH(act, plan->acts) {
         if (is_played(act) && time_is_known(act->points[SYNC_START].time)) {
             add_to_script(plan, act, script);

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "bml/plan/claims.h"
 #include "bml/plan/recital.h"
 #include "bml/plan/world.h"
 #include "bml/script.h"
@@ -41,6 +42,12 @@ bool plan_look_outside(Plan *plan, Outside outside, Report *report);
  * all that was due must have been handled; before that, BML_NEVER. The caller releases the script,
  * whose voices last only as long as the plan. */
 Script *plan_solve(Plan *plan, BmlTime start, BmlTime now, Report *report);
+
+/* By BML 1.0's rules. `claims` has those of earlier blocks, on the character's clock, and is added
+ * to. Each behaviour is judged once, when it first has a time. Returns whether any was dropped, and
+ * the plan must then be solved again. */
+bool plan_settle_conflicts(Plan *plan, BmlTime start, Claims *claims, const World *world,
+                           Report *report);
 
 /* Of the last solution. */
 bool plan_is_final(const Plan *plan);

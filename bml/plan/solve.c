@@ -25,6 +25,7 @@ typedef struct {
     bool is_judging;  /* nothing may move any more, so what is too early is at fault */
     BmlTime *delays;  /* for the next round; NULL if nothing may move */
     bool has_moved;
+    bool is_first_round;
 } Solving;
 
 typedef struct {
@@ -98,7 +99,7 @@ static void fail_for_order(const Solving *solving, Act *act, Anchor first, Ancho
     act_fail(act, solving->report, second.pin->place,
              "impossible timing: %s is %s, which %s its %s, %s", sync_name(kind, second.sync),
              describe(second.pin, second.point.time).text,
-             kind == KIND_SPEECH ? "is not the speech's own length after" : "is before",
+             kind == KIND_SPEECH ? "is less than the speech's own length after" : "is before",
              sync_name(kind, first.sync), describe(first.pin, first.point.time).text);
 }
 
@@ -127,10 +128,21 @@ static void find_natural(Layout *layout) {
     }
 }
 
-static void find_anchors(const Solving *solving, Layout *layout, int index) {
+/* A backward tie is a round behind, so the rounds go on until it stays put. */
+static bool is_awaited(Solving *solving, Tie *tie, BmlTime time) {
+    if (!tie->is_backward) {
+        return false;
+    }
+    time = time_is_known(time) ? time : BML_NEVER;
+    solving->has_moved |= solving->is_first_round || time != tie->last_time;
+    tie->last_time = time;
+    return solving->is_first_round;
+}
+
+static void find_anchors(Solving *solving, Layout *layout, int index) {
     const Act *act = layout->act;
     const Behaviour *behaviour = act->behaviour;
-    if (act->ties.count == 0 || act->ties.items->act == index) {
+    if (act->ties.count == 0 || act->ties.items->act == index || act->ties.items->is_backward) {
         Point start = {behaviour->sync[SYNC_START] + act->delay,
                        behaviour->is_anchored ? NONE : index};
         layout->anchors[layout->count++] = (Anchor){SYNC_START, start, NULL};
@@ -144,7 +156,9 @@ static void find_anchors(const Solving *solving, Layout *layout, int index) {
                                 own.root};
             }
         }
-        layout->anchors[layout->count++] = (Anchor){tie->pin->sync, point, tie->pin};
+        if (!is_awaited(solving, tie, point.time)) {
+            layout->anchors[layout->count++] = (Anchor){tie->pin->sync, point, tie->pin};
+        }
     }
 }
 
@@ -191,11 +205,15 @@ static void hang_from(Layout *layout, Anchor anchor, Sync first) {
     }
 }
 
-/* Speech keeps its pace, so a second pin can only move the other side. */
+/* Speech keeps its pace, so a second pin moves the other side. An end that is still too late is
+ * waited for in silence. */
 static void join_rigidly(Solving *solving, Layout *layout, Anchor first, Anchor second) {
     Point own = layout->points[second.sync];
-    if (!keep_after(solving, own, second.point, 0) || !keep_after(solving, second.point, own, 0)) {
+    if (!keep_after(solving, own, second.point, 0)) {
         fail_for_order(solving, layout->act, first, second);
+    } else if (time_is_known(own.time) && time_is_known(second.point.time) &&
+               second.point.time > own.time) {
+        layout->points[second.sync] = second.point;
     }
 }
 
@@ -243,9 +261,11 @@ static void keep_above_floor(Solving *solving, Layout *layout) {
     }
     Description pin = describe(first.pin, first.point.time);
     if (solving->has_started) {
+        solving->report->subject = layout->act->behaviour->id;
         report_add(solving->report, PATH_WHOLE(first.pin->place),
                    "%s was known too late; the behaviour is %g seconds behind", pin.text,
                    time_to_seconds(lack));
+        solving->report->subject = NULL;
     } else {
         act_fail(layout->act, solving->report, first.pin->place,
                  "impossible timing: %s is %s, so it would have to begin %g seconds before its "
@@ -359,8 +379,10 @@ static bool relax(Solving *solving, const BmlTime *initial) {
     solving->has_moved = true;
     for (int round = 0; round < MOST_ROUNDS && solving->has_moved; round++) {
         set_delays(solving->plan, solving->delays);
+        solving->is_first_round = round == 0;
         run_round(solving);
     }
+    solving->is_first_round = false;
     return !solving->has_moved;
 }
 

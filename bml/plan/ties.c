@@ -10,10 +10,14 @@ void act_fail(Act *act, Report *report, const char *place, const char *format, .
     if (!act->is_failed) {
         va_list arguments;
         va_start(arguments, format);
+        report->subject = act->behaviour->id;
+        report->fault = place == act->behaviour->target_place ? FAULT_TARGET : FAULT_TIMING;
         report_add_list(report, PATH_WHOLE(place),
                         act->behaviour->kind == KIND_CONSTRAINT ? "; the constraint is dropped"
                                                                 : consequence,
                         format, arguments);
+        report->subject = NULL;
+        report->fault = FAULT_OTHER;
         va_end(arguments);
     }
     act->is_failed = true;
@@ -135,7 +139,7 @@ static Tie tie_of(const Plan *plan, const Pin *pin) {
 typedef struct {
     Plan *plan;
     Report *report;
-    const Tie **following; /* for each act that is being visited, the tie that leads on from it */
+    Tie **following; /* for each act that is being visited, the tie that leads on from it */
     bool *is_ordered;
 } Ordering;
 
@@ -167,22 +171,60 @@ static void report_cycle(const Ordering *ordering, int first) {
              index == first ? "" : ", and so on");
 }
 
-static void visit(const Ordering *ordering, int index) {
+/* Two behaviours may name each other and still be no cycle of points: if one is named at a point
+ * before the one that it pins, it can start freely and stretch. Returns whether there was such a
+ * one. */
+static bool loosen_cycle(const Ordering *ordering, int first) {
+    int index = first;
+    do {
+        const Tie *into = ordering->following[index];
+        Tie *onward = ordering->following[into->act];
+        index = into->act;
+        if (onward != into && into->spot.outcome == SPOT_FOUND &&
+            into->spot.sync < onward->pin->sync &&
+            ordering->plan->acts.items[index].behaviour->kind != KIND_SPEECH) {
+            onward->is_backward = true;
+            return true;
+        }
+    } while (index != first);
+    return false;
+}
+
+/* Returns false if a tie has been turned backward, and the ordering must begin again. */
+static bool visit(const Ordering *ordering, int index) {
     Act *act = &ordering->plan->acts.items[index];
     ARRAY_FOREACH(tie, act->ties) {
         ordering->following[index] = tie;
-        if (tie->kind != TIE_INSIDE || ordering->is_ordered[tie->act] ||
+        if (tie->kind != TIE_INSIDE || tie->is_backward || ordering->is_ordered[tie->act] ||
             (tie->act == index && may_name_itself(act, tie))) {
             continue;
         }
+        if (ordering->following[tie->act] && loosen_cycle(ordering, tie->act)) {
+            return false;
+        }
         if (ordering->following[tie->act]) {
             report_cycle(ordering, tie->act);
-        } else {
-            visit(ordering, tie->act);
+        } else if (!visit(ordering, tie->act)) {
+            return false;
         }
     }
     ordering->is_ordered[index] = true;
     ARRAY_PUSH(ordering->plan->order, index);
+    return true;
+}
+
+static bool put_in_order(Plan *plan, Report *report) {
+    size_t count = plan->acts.count;
+    Ordering ordering = {plan, report, memory_allocate_array(count, sizeof(Tie *)),
+                         memory_allocate_array(count, sizeof(bool))};
+    bool is_whole = true;
+    plan->order.count = 0;
+    for (size_t i = 0; i < count && is_whole; i++) {
+        is_whole = ordering.is_ordered[i] || visit(&ordering, (int)i);
+    }
+    free((void *)ordering.following);
+    free(ordering.is_ordered);
+    return is_whole;
 }
 
 void ties_create(Plan *plan, Report *report) {
@@ -192,16 +234,8 @@ void ties_create(Plan *plan, Report *report) {
         }
     }
     ties_bind(plan, report);
-    size_t count = plan->acts.count;
-    Ordering ordering = {plan, report, memory_allocate_array(count, sizeof(Tie *)),
-                         memory_allocate_array(count, sizeof(bool))};
-    for (size_t i = 0; i < count; i++) {
-        if (!ordering.is_ordered[i]) {
-            visit(&ordering, (int)i);
-        }
+    while (!put_in_order(plan, report)) {
     }
-    free((void *)ordering.following);
-    free(ordering.is_ordered);
 }
 
 /* ---- Other blocks ---- */

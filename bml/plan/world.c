@@ -30,6 +30,12 @@ const PlacedTarget *world_place(World *world, const char *name, Position positio
     return target;
 }
 
+void world_add(World *world, const World *others) {
+    ARRAY_FOREACH(target, others->placed) {
+        world_place(world, target->name, target->position);
+    }
+}
+
 bool world_remove(World *world, const char *name) {
     const PlacedTarget *found = world_find(world, name);
     int number = found ? found->number : 0;

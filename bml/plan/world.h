@@ -23,5 +23,8 @@ const PlacedTarget *world_find(const World *world, const char *name);
 /* Adds it or moves it. NULL if there are MAX_TARGETS others. */
 const PlacedTarget *world_place(World *world, const char *name, Position position);
 
+/* Places each of the others, as far as there is room. */
+void world_add(World *world, const World *others);
+
 /* Returns whether there was one. */
 bool world_remove(World *world, const char *name);

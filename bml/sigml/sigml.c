@@ -4,8 +4,15 @@
 
 #include <string.h>
 
+#include <string.h>
+
 bool sigml_is_root(const XmlNode *root) {
     return xml_is(root, "sigml") || xml_is(root, "hamgestural_sign") || xml_is(root, "hns_sign");
+}
+
+bool sigml_is_mentioned(BmlBytes text) {
+    return memmem(text.data, text.length, "<sigml", strlen("<sigml")) ||
+           memmem(text.data, text.length, "_sign", strlen("_sign"));
 }
 
 const XmlNode *sigml_first_sign(const XmlNode *root) {

@@ -6,6 +6,9 @@
 /* Whether it is a <sigml>, or one sign. */
 bool sigml_is_root(const XmlNode *root);
 
+/* Whether XML that is too broken to have a root was meant for SiGML. */
+bool sigml_is_mentioned(BmlBytes text);
+
 /* Returns false if no sign of it can be played, or one is past a limit. */
 bool sigml_lower(Lowering *lowering, const XmlNode *root);
 

@@ -29,6 +29,7 @@ typedef struct Block {
     size_t next_cue;
     size_t bytes;                     /* about what it holds */
     bool is_open, is_unheard;         /* it is on those lists of the timeline's */
+    bool wants_xml;                   /* its sender does, for feedback */
     bool is_stale;                    /* its plan has learnt something */
     size_t places[BLOCK_ORDER_COUNT]; /* in the heap of each order that holds it */
     TAILQ_ENTRY(Block) link, age_link, open_link, unheard_link;
@@ -42,6 +43,11 @@ void block_destroy(Block *block);
 
 /* Takes over `script`, a new solution of its plan. Cues up to `now` have been handled. */
 void block_revise(Block *block, Script *script, BmlTime now);
+
+/* As BML 1.0 gave it, or NULL. */
+static inline const char *block_character_id(const Block *block) {
+    return (block->plan ? block->script->source : block->script)->character_id;
+}
 
 /* Works out `bytes` again. */
 void block_weigh(Block *block);

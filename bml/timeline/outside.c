@@ -61,6 +61,35 @@ static Sighting find(void *context, const Reference *reference, Sighting last) {
     return found && (*found)->serial < viewpoint->serial ? find_in(*found, reference) : nothing;
 }
 
+static void add_claims(const Block *block, const World *world, BmlTime time, Claims *claims) {
+    ARRAY_FOREACH(behaviour, block->script->behaviours) {
+        BmlTime sync[SYNC_COUNT];
+        for (Sync point = SYNC_START; point < SYNC_COUNT; point++) {
+            sync[point] = block->start + behaviour->sync[point];
+        }
+        Claim claim = claim_of(behaviour, sync, world);
+        claim.block = block->id;
+        if (claim.parts && claim.relax > time && claims->count < MAX_PLANNED) {
+            ARRAY_PUSH(*claims, claim);
+        }
+    }
+}
+
+/* Of the oldest blocks, which are those that run and are next. One whose voice is not ready is
+ * taken to start at once. */
+Claims outside_claims(const Viewpoint *viewpoint, BmlTime time) {
+    const Timeline *timeline = viewpoint->timeline;
+    Claims claims = {0};
+    const Block *block = TAILQ_FIRST(&timeline->by_age);
+    for (int i = 0; block && block->serial < viewpoint->serial && i < MOST_LOOKED_AT; i++) {
+        if (block->stage != STAGE_BEHIND) {
+            add_claims(block, &timeline->world, time, &claims);
+        }
+        block = TAILQ_NEXT(block, age_link);
+    }
+    return claims;
+}
+
 Outside outside_from(Viewpoint *viewpoint) {
     return (Outside){find, viewpoint};
 }

@@ -1,4 +1,4 @@
-/* References to the points of other blocks. */
+/* What a block can see of those before it. */
 #pragma once
 
 #include "bml/timeline/timeline.h"
@@ -7,6 +7,9 @@ typedef struct {
     const Timeline *timeline;
     uint64_t serial; /* of the block that looks, which sees only older ones */
 } Viewpoint;
+
+/* What the older blocks have need of, after `time`. The caller frees the items. */
+Claims outside_claims(const Viewpoint *viewpoint, BmlTime time);
 
 /* The viewpoint must last while the result is in use. */
 Outside outside_from(Viewpoint *viewpoint);

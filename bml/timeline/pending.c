@@ -12,14 +12,10 @@ enum { PATIENCE_SECONDS = 10 };
 static void notify(const Timeline *timeline, const Block *block, BmlNoticeKind kind,
                    Report *report) {
     if (timeline->listener.on_notice && (kind == BML_SCHEDULED || report->issues.count > 0)) {
-        BmlNotice notice = {kind,
-                            block->id,
-                            block->sender,
-                            block->start,
-                            block->end,
-                            report->issues.items,
-                            report->issues.count};
-        timeline->listener.on_notice(timeline->listener.context, &notice);
+        BlockNotice notice = {{kind, block->id, block->sender, block->start, block->end,
+                               report->issues.items, report->issues.count},
+                              block};
+        timeline->listener.on_notice(timeline->listener.context, &notice.notice);
     }
     report_clear(report);
 }
@@ -40,9 +36,26 @@ static bool knows_its_length(const Block *block) {
     return !block->plan || plan_is_final(block->plan);
 }
 
-static void solve_again(Block *block, BmlTime now, Report *report) {
+/* Only a MERGE has earlier blocks beside it. */
+static bool settle_conflicts(const Timeline *timeline, Block *block, Report *report) {
+    if (block->script->rules != RULES_STANDARD || ready_time(block) == BML_NEVER ||
+        block->stage == STAGE_BEHIND) {
+        return false;
+    }
+    Claims claims = block->composition == COMPOSITION_MERGE
+                        ? outside_claims(&(Viewpoint){timeline, block->serial}, block->start)
+                        : (Claims){0};
+    bool has_dropped =
+        plan_settle_conflicts(block->plan, block->start, &claims, &timeline->world, report);
+    free(claims.items);
+    return has_dropped;
+}
+
+static void solve_again(const Timeline *timeline, Block *block, BmlTime now, Report *report) {
     BmlTime reached = block->stage == STAGE_RUNNING ? now : BML_NEVER;
-    block_revise(block, plan_solve(block->plan, block->start, reached, report), now);
+    do {
+        block_revise(block, plan_solve(block->plan, block->start, reached, report), now);
+    } while (settle_conflicts(timeline, block, report));
     block->is_stale = false;
 }
 
@@ -75,13 +88,14 @@ bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *repo
         block->start =
             ready_time(block) == BML_NEVER ? block->start : later(block->start, ready_time(block));
         look_outside(timeline, block, report);
-        solve_again(block, now, report);
+        solve_again(timeline, block, now, report);
         block_weigh(block);
         const char *limit = limit_passed(timeline, block);
         if (limit) {
             report_add(report, NULL, "%s", limit);
         }
-        if (limit || plan_has_nothing_left(block->plan) || plan_lacks_required(block->plan)) {
+        bool is_empty = block->script->rules == RULES_OWN && plan_has_nothing_left(block->plan);
+        if (limit || is_empty || plan_lacks_required(block->plan)) {
             return false;
         }
     }
@@ -186,7 +200,7 @@ static void review(Timeline *timeline, BmlTime now, Block *block) {
     Report report = {0};
     block->is_stale |= block->plan && look_outside(timeline, block, &report);
     if (block->plan && block->is_stale && block->stage != STAGE_UNREADY) {
-        solve_again(block, now, &report);
+        solve_again(timeline, block, now, &report);
         weigh_again(timeline, block);
         set_unheard(timeline, block, awaits_voice(block));
     }

@@ -155,7 +155,8 @@ Block *timeline_propose(Timeline *timeline, BmlTime now, const BmlMessage *messa
 void timeline_submit(Timeline *timeline, BmlTime now, Block *block) {
     timeline->last_serial = block->serial;
     if (block->composition == COMPOSITION_REPLACE) {
-        bool is_stop = !block->plan && block->script->behaviours.count == 0;
+        bool is_stop = block->script->rules == RULES_STANDARD ||
+                       (!block->plan && block->script->behaviours.count == 0);
         bool is_open = block->end == BML_NEVER;
         remove_before(timeline, is_stop ? BML_NEVER : is_open ? now : block->end, now);
         timeline->replacer = is_open ? block->serial : 0;

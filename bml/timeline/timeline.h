@@ -49,6 +49,12 @@ typedef struct {
     const Cue *cue;     /* for EVENT_CUE */
 } Event;
 
+/* What each notice that the listener gets is part of. */
+typedef struct {
+    BmlNotice notice;
+    const Block *block;
+} BlockNotice;
+
 /* A timeline must not be moved once initialised. */
 void timeline_init(Timeline *timeline);
 void timeline_clear(Timeline *timeline);

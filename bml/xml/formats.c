@@ -1,15 +1,17 @@
 #include "bml/xml/formats.h"
 
 #include "bml/sigml/sigml.h"
+#include "bml/standard/standard.h"
 
 static const struct {
     bool (*is_root)(const XmlNode *root);
     bool (*lower)(Lowering *lowering, const XmlNode *root);
 } readers[] = {
+    {standard_is_root, standard_lower},
     {sigml_is_root, sigml_lower},
 };
 
-#define ROOT_NAMES "<sigml>"
+#define ROOT_NAMES "<bml> or <sigml>"
 
 bool formats_lower(Lowering *lowering, const XmlNode *root) {
     for (size_t i = 0; i < COUNT_OF(readers); i++) {

@@ -33,6 +33,12 @@ bool lowering_is_full(const Lowering *lowering) {
     return lowering->behaviour_count > lowering->language->dialect.max_behaviours;
 }
 
+void lowering_take_back(Lowering *lowering, cJSON *behaviour) {
+    while (lowering->origins.items[--lowering->origins.count].json != behaviour) {
+    }
+    cJSON_Delete(cJSON_DetachItemViaPointer(lowering->data, behaviour));
+}
+
 void lowering_warn(Lowering *lowering, const XmlNode *source, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -65,8 +71,12 @@ static TextPosition position_of(const Lowering *lowering, const char *pointer) {
 
 void lowering_trace(Lowering *lowering, const Report *of_json) {
     ARRAY_FOREACH(issue, of_json->issues) {
+        lowering->report->fault = issue_fault(issue);
+        lowering->report->subject = issue_subject(issue);
         xml_report(lowering->report, position_of(lowering, issue->path), "%s", issue->message);
     }
+    lowering->report->fault = FAULT_OTHER;
+    lowering->report->subject = NULL;
 }
 
 static void trace_place(const Lowering *lowering, char **place) {
@@ -79,6 +89,7 @@ static void trace_place(const Lowering *lowering, char **place) {
 
 void lowering_trace_places(const Lowering *lowering, Script *script) {
     ARRAY_FOREACH(behaviour, script->behaviours) {
+        trace_place(lowering, &behaviour->place);
         trace_place(lowering, &behaviour->target_place);
         ARRAY_FOREACH(pin, behaviour->pins) {
             trace_place(lowering, &pin->place);

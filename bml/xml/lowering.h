@@ -31,6 +31,9 @@ cJSON *lowering_add(Lowering *lowering, const XmlNode *source, const char *type)
  */
 bool lowering_is_full(const Lowering *lowering);
 
+/* Removes the behaviour that was added last. */
+void lowering_take_back(Lowering *lowering, cJSON *behaviour);
+
 /* Traces any part of the message, and what is in it, to `source`. */
 void lowering_note(Lowering *lowering, const cJSON *json, const XmlNode *source);
 

@@ -232,14 +232,45 @@ void arm_start(Arm *arm, const Assignment *assignment) {
         .schedule = schedule,
         .habits = assignment->habits,
         .attack = {sync[SYNC_START], schedule_attack(schedule)},
-        .lease = {tenure_of(schedule),
-                  sync[SYNC_END] > use.last_relax || sync[SYNC_RELAX] == use.last_relax},
+        .lease = {tenure_of(schedule), .ends_block = sync[SYNC_END] > use.last_relax ||
+                                                     sync[SYNC_RELAX] == use.last_relax},
         .is_last_location = sync[SYNC_START] == use.last_location,
         .shift = schedule->shift,
     };
     for (size_t i = 0; i < COUNT_OF(starters); i++) {
         if (assignment->parts & starters[i].parts) {
             starters[i].start(arm, &order);
+        }
+    }
+}
+
+static Wish whole_wish(const Arm *arm, const Gesture *gesture, Habits habits) {
+    Wish wish = {.fingers = handshape_relaxed(limb_of(arm))};
+    if (gesture->parts) {
+        Performer performer = goal_performer(arm->rig, arm->side, habits.dominant, gesture);
+        wish.place = goal_place(performer, gesture);
+        wish.place.is_casual = true;
+        wish.facing = goal_facing(performer, gesture);
+        wish.handshaping = (Handshaping){true, habits.bend_range, goal_fingers(performer, gesture)};
+        wish.lifts.angles[LIFT_ELBOW] = gesture->elbow_raise.value * full_lifts[LIFT_ELBOW];
+    }
+    return wish;
+}
+
+void arm_assume(Arm *arm, const Gesture *gesture, Habits habits, const Schedule *schedule) {
+    Wish wish = whole_wish(arm, gesture, habits);
+    Order order = {.attack = {schedule->sync[SYNC_START], schedule_attack(schedule)},
+                   .lease = {.tenure = tenure_of(schedule)}};
+    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
+        const Lease *lease = &arm->leases[part];
+        if (part != WISH_MEETING &&
+            (lease->tenure.release.start == BML_NEVER || lease->is_posture)) {
+            take(arm, part, &order);
+            copy_part(&arm->wish, &wish, part);
+            arm->leases[part].is_posture = true;
+        }
+        if (schedule->shift) {
+            copy_part(&arm->rest, &wish, part);
         }
     }
 }

@@ -53,6 +53,10 @@ typedef struct {
 
 void arm_start(Arm *arm, const Assignment *assignment);
 
+/* For a posture: the whole arm is held as the gesture says, or with no parts left to hang. A part
+ * that a behaviour is using is left to it, though a shift still changes what it will return to. */
+void arm_assume(Arm *arm, const Gesture *gesture, Habits habits, const Schedule *schedule);
+
 /* A target has moved to `point`, in the upper chest's T-pose space. */
 void arm_follow(Arm *arm, int target, Position point, BmlTime now);
 void arm_interrupt(Arm *arm, Interruption interruption);

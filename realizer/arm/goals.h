@@ -15,7 +15,8 @@ typedef struct {
     /* The part of the hand that goes to the point, or midway between two. The wrist if none. */
     Contact contacts[2];
     bool keeps_updating;
-    int target; /* the number of the one that it points at, or 0 */
+    bool is_casual; /* a posture's, where no contact is meant */
+    int target;     /* the number of the one that it points at, or 0 */
 } Place;
 
 /* Unit vectors, or zero for whatever comes naturally. */

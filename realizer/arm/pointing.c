@@ -8,20 +8,19 @@ static const float furthest_out = DEGREES(89), furthest_across = DEGREES(55),
 /* In arm lengths. The elbow stays a little bent, and the hand below the line of sight. */
 static const float longest_reach = 0.86F, shortest_reach = 0.4F, hand_room = 0.45F, sag = 0.14F;
 
-/* Nearer the middle than this, the dominant hand points. */
-static const float middle_slope = 0.18F;
-
 Gesture pointing_gesture(Hand hand, Vector point, int target) {
-    Hand nearer = point.x > 0 ? HAND_LEFT : HAND_RIGHT;
-    Gesture gesture = {
+    Position position = {true, {point.x, point.y, point.z}};
+    Hand right_or_either = position_is_leftward((Position){true, {-point.x, point.y, point.z}})
+                               ? HAND_RIGHT
+                               : HAND_DOMINANT;
+    Hand nearer = position_is_leftward(position) ? HAND_LEFT : right_or_either;
+    return (Gesture){
         .parts = GESTURE_LOCATION | GESTURE_EXTFIDIR | GESTURE_PALMOR | GESTURE_HANDSHAPE,
-        .hand = fabsf(point.x) < middle_slope * point.z ? HAND_DOMINANT : nearer,
-        .pointed_at = {true, {point.x, point.y, point.z}},
+        .hand = hand ? hand : nearer,
+        .pointed_at = position,
         .pointed_target = target,
         .fingers.forms[0].shape = HANDSHAPE_FINGER_2,
     };
-    gesture.hand = hand ? hand : gesture.hand;
-    return gesture;
 }
 
 Vector pointing_far_point(const BmlRig *rig, Target direction) {

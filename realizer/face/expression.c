@@ -8,7 +8,7 @@ enum { MOST_LAYERS = 256 };
 
 /* The quickest that a muscle goes from rest to its full strength. */
 #define FULL_CONTRACTION MILLISECONDS(100)
-static const BmlTime shortest_sweep = MILLISECONDS(400);
+static const BmlTime shortest_sweep = MILLISECONDS(400), overshoot_life = MILLISECONDS(250);
 
 static const Pace pace = {
     .least = MILLISECONDS(20),
@@ -60,16 +60,37 @@ static void forget_spent_layers(Expression *expression, BmlTime now) {
     }
 }
 
-static void add_layer(Expression *expression, LexemeUse use, const Schedule *schedule) {
+static void add_layer(Expression *expression, LexemeUse use, float overshoot,
+                      const Schedule *schedule) {
     forget_spent_layers(expression, schedule->sync[SYNC_START]);
     if (expression->layers.count < MOST_LAYERS) {
-        Fade fade = fade_of(schedule, time_scaled(FULL_CONTRACTION, maximum(fabsf(use.amount), 1)));
-        ARRAY_PUSH(expression->layers, (LexemeLayer){use, fade});
+        Fade fade = fade_of(schedule, time_scaled(FULL_CONTRACTION,
+                                                  maximum(fabsf(use.amount) * (1 + overshoot), 1)));
+        ARRAY_PUSH(expression->layers, (LexemeLayer){use, fade, overshoot});
         expression->first_end = earlier(expression->first_end, fade_end(&fade));
     }
 }
 
+static void clear_base(Expression *expression, const Face *face, const Schedule *schedule) {
+    static const float nothing[ANCHOR_COUNT] = {0};
+    if (!face->emotion && !face->valaro.given) {
+        channel_start(&expression->emotion, nothing, schedule);
+    }
+    ARRAY_FOREACH(baseline, expression->baselines) {
+        bool stays = false;
+        ARRAY_FOREACH(use, face->lexemes) {
+            stays |= use->lexeme == baseline->lexeme && use->side == baseline->side;
+        }
+        if (!stays) {
+            channel_start(&baseline->amount, nothing, schedule);
+        }
+    }
+}
+
 void expression_start(Expression *expression, const Face *face, const Schedule *schedule) {
+    if (face->replaces_base && schedule->shift) {
+        clear_base(expression, face, schedule);
+    }
     if (face->emotion || face->valaro.given) {
         float shares[ANCHOR_COUNT];
         emotion_shares(face, shares);
@@ -79,7 +100,7 @@ void expression_start(Expression *expression, const Face *face, const Schedule *
         if (schedule->shift) {
             channel_start(&baseline_for(expression, *use)->amount, &use->amount, schedule);
         } else {
-            add_layer(expression, *use, schedule);
+            add_layer(expression, *use, face->overshoot, schedule);
         }
     }
 }
@@ -164,7 +185,9 @@ void expression_sample(const Expression *expression, const FaceMap *face, BmlTim
     }
     ARRAY_FOREACH(layer, expression->layers) {
         LexemeUse use = layer->use;
-        use.amount *= fade_at(&layer->fade, time);
+        Span settling = {span_end(layer->fade.rise), overshoot_life};
+        use.amount *= fade_at(&layer->fade, time) *
+                      (1 + layer->overshoot * (1 - span_smooth_step(settling, time)));
         lexeme_blend(use, sweep_of(&layer->fade, time), &blend);
     }
     blend_resolve(&blend, controls);

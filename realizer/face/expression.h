@@ -9,6 +9,7 @@
 typedef struct {
     LexemeUse use;
     Fade fade;
+    float overshoot;
 } LexemeLayer;
 
 /* A shifted lexeme stays until it is shifted again, so there is at most one of each. */

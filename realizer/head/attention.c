@@ -16,11 +16,21 @@ static const Pace head_turn = {MILLISECONDS(100), PER_DEGREE(5000),
                                .interrupted = MILLISECONDS(450)};
 
 /* The least time that each takes to catch up with a target that has moved. */
-static const BmlTime pursuits[AIM_COUNT] = {0, MILLISECONDS(300), MILLISECONDS(300)};
+static const BmlTime pursuits[AIM_COUNT] = {0, MILLISECONDS(300), MILLISECONDS(300),
+                                            MILLISECONDS(500)};
+
+/* The shares of a turn that the trunk takes. */
+static const Swivel swivels[INFLUENCE_COUNT] = {[INFLUENCE_SHOULDER] = {0.3F, 0},
+                                                [INFLUENCE_WAIST] = {0.6F, 0},
+                                                [INFLUENCE_WHOLE] = {0.9F, 0.4F}};
+static const float easy_swivel = DEGREES(25), widest_swivel = DEGREES(42);
+static const Pace trunk_turn = {MILLISECONDS(250), PER_DEGREE(10000),
+                                .interrupted = MILLISECONDS(600)};
 
 void attention_init(Attention *attention) {
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
-        channel_init(&attention->parts[part], LANE_COUNT, part == AIM_EYES ? &saccade : &head_turn);
+        static const Pace *const paces[AIM_COUNT] = {&saccade, &head_turn, &head_turn, &trunk_turn};
+        channel_init(&attention->parts[part], LANE_COUNT, paces[part]);
     }
 }
 
@@ -30,13 +40,18 @@ static Bearing offset_of(const Gaze *gaze) {
     return (Bearing){.left = (float)way.left * offset, .up = (float)way.up * offset};
 }
 
-static void find_lanes(Bearing bearing, Bearing offset, float lanes[LANE_COUNT]) {
-    lanes[LANE_LEFT] = clamp(bearing.left + offset.left, -furthest_sideways, furthest_sideways);
-    lanes[LANE_UP] = clamp(bearing.up + offset.up, -furthest_vertical, furthest_vertical);
-}
-
-static Bearing bearing_for(const Sight *sight, Following following) {
-    return following.turns_head ? sight->with_head : sight->with_eyes;
+/* The trunk's lanes are those of a Swivel. */
+static void find_lanes(AimedPart part, const Sight *sight, Following following,
+                       float lanes[LANE_COUNT]) {
+    Bearing bearing = following.influence >= INFLUENCE_HEAD ? sight->with_head : sight->with_eyes;
+    float left = clamp(bearing.left + following.offset.left, -furthest_sideways, furthest_sideways);
+    lanes[LANE_LEFT] = left;
+    lanes[LANE_UP] = clamp(bearing.up + following.offset.up, -furthest_vertical, furthest_vertical);
+    if (part == AIM_TRUNK) {
+        Swivel shares = swivels[following.influence];
+        lanes[0] = soft_limit(left * shares.chest, easy_swivel, widest_swivel);
+        lanes[1] = lanes[0] * shares.hips;
+    }
 }
 
 void attention_start(Attention *attention, const Gaze *gaze, const Sight *sight,
@@ -45,16 +60,21 @@ void attention_start(Attention *attention, const Gaze *gaze, const Sight *sight,
         [AIM_EYES] = !gaze->head_only,
         [AIM_HEAD] = gaze->influence >= INFLUENCE_HEAD || gaze->head_only,
         [AIM_NECK] = gaze->influence >= INFLUENCE_NECK,
+        [AIM_TRUNK] = gaze->influence >= INFLUENCE_SHOULDER,
     };
-    Following following = {sight ? sight->target : 0, driven[AIM_HEAD], offset_of(gaze)};
+    Following following = {sight ? sight->target : 0,
+                           gaze->head_only && gaze->influence < INFLUENCE_HEAD ? INFLUENCE_HEAD
+                                                                               : gaze->influence,
+                           offset_of(gaze)};
     Direction way = target_directions[gaze->target.direction];
     Bearing named = {.left = (float)way.left * target_sideways,
                      .up = (float)way.up * target_vertical};
-    float target[LANE_COUNT];
-    find_lanes(sight ? bearing_for(sight, following) : named, following.offset, target);
+    const Sight word = {0, named, named};
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
         struct Followings *followings = &attention->followings[part];
         if (driven[part]) {
+            float target[LANE_COUNT];
+            find_lanes(part, sight ? sight : &word, following, target);
             channel_start(&attention->parts[part], target, schedule);
             followings->held = following;
         }
@@ -71,14 +91,13 @@ bool attention_follow(Attention *attention, const Sight *sight, BmlTime now) {
         Channel *channel = &attention->parts[part];
         const struct Followings *followings = &attention->followings[part];
         if (followings->rest.target == sight->target) {
-            find_lanes(bearing_for(sight, followings->rest), followings->rest.offset,
-                       channel->rest);
+            find_lanes(part, sight, followings->rest, channel->rest);
         }
         Following current =
             channel_next_event(channel) != BML_NEVER ? followings->held : followings->rest;
         if (current.target == sight->target) {
             float target[LANE_COUNT];
-            find_lanes(bearing_for(sight, current), current.offset, target);
+            find_lanes(part, sight, current, target);
             channel_steer(channel, target, now, pursuits[part]);
             follows = true;
         }
@@ -128,6 +147,12 @@ BmlTime attention_arrival(const Attention *attention) {
         time = later(time, span_end(attention->parts[part].track.span));
     }
     return time;
+}
+
+Swivel attention_swivel(const Attention *attention, BmlTime time) {
+    float lanes[LANE_COUNT];
+    track_sample(&attention->parts[AIM_TRUNK].track, time, LANE_COUNT, lanes);
+    return (Swivel){lanes[0], lanes[1]};
 }
 
 Bearing attention_sample(const Attention *attention, AimedPart part, BmlTime time) {

@@ -1,5 +1,5 @@
-/* Where the eyes, the head and the neck are aimed. Each is held separately, in the body's space,
- * so the eyes keep their target whatever the head does. */
+/* Where the eyes, the head, the neck and the trunk are aimed. Each is held separately, in the
+ * body's space, so the eyes keep their target whatever the head does. */
 #pragma once
 
 #include "bml/language/behaviour.h"
@@ -10,7 +10,7 @@ typedef struct {
     float left, up, roll; /* a positive roll lowers the left ear */
 } Bearing;
 
-typedef enum { AIM_EYES, AIM_HEAD, AIM_NECK, AIM_COUNT } AimedPart;
+typedef enum { AIM_EYES, AIM_HEAD, AIM_NECK, AIM_TRUNK, AIM_COUNT } AimedPart;
 
 /* Where a point lies from the eyes, which depends on whether the head turns to it too. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 /* What a part has to do if a target moves. */
 typedef struct {
     int target;
-    bool turns_head;
+    Influence influence;
     Bearing offset;
 } Following;
 
@@ -53,5 +53,12 @@ BmlTime attention_settles(const Attention *attention);
 
 /* When the moves that have begun are over. A part may still be held then. */
 BmlTime attention_arrival(const Attention *attention);
+
+/* Radians to the left. The hips' turn is part of the chest's. */
+typedef struct {
+    float chest, hips;
+} Swivel;
+
+Swivel attention_swivel(const Attention *attention, BmlTime time);
 
 Bearing attention_sample(const Attention *attention, AimedPart part, BmlTime time);

@@ -52,10 +52,12 @@ static Carriage carriage_of(const BmlRig *rig, Rotation neck_turn, Rotation head
     return (Carriage){turn, subtract(posed_head, rotate(turn, head))};
 }
 
-HeadPose head_solve(const Head *moves, const BmlRig *rig, BmlTime time) {
+HeadPose head_solve(const Head *moves, const BmlRig *rig, Bearing borne, BmlTime time) {
     const Attention *attention = &moves->attention;
     Bearing neck = attention_sample(attention, AIM_NECK, time);
     Bearing head = attention_sample(attention, AIM_HEAD, time);
+    neck = (Bearing){neck.left - borne.left, neck.up - borne.up / 2, neck.roll};
+    head = (Bearing){head.left - borne.left, head.up - borne.up, head.roll};
     nods_sample(&moves->nods, time, &neck, &head);
     neck = within(&neck_range, neck);
     head = within(&head_range,

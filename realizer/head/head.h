@@ -15,7 +15,8 @@ typedef struct {
     Nods nods;
 } Head;
 
-HeadPose head_solve(const Head *moves, const BmlRig *rig, BmlTime time);
+/* `borne` is a turn that the trunk gives it, and that it is to make up for. */
+HeadPose head_solve(const Head *moves, const BmlRig *rig, Bearing borne, BmlTime time);
 
 /* Of the eyes within the head. It rides on the trunk's `lean`, and they keep their target. */
 Bearing head_look(const Head *moves, const HeadPose *pose, Vector lean, BmlTime time);

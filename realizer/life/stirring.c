@@ -1,7 +1,5 @@
 #include "realizer/life/stirring.h"
 
-#include "realizer/trunk/legs.h"
-
 static const float breath_bend = DEGREES(0.6F); /* of each of the chest's two joints */
 static const float breath_shrug = DEGREES(0.9F);
 static const float neck_share = 0.35F;
@@ -59,13 +57,16 @@ void stirring_raise_brows(const Stirring *stirring, float *weights) {
 
 /* The hip that takes the weight rises. The hips sink by more than that, so that neither knee is
  * ever quite straight, where the least change of height would snap it. */
-Carriage stirring_hips(const BmlRig *rig, Weight weight) {
+void stirring_shift_weight(const BmlRig *rig, Weight weight, Straddle *straddle) {
     const float spare = 0.0008F;
     float length = legs_length(rig);
     float half_width =
         fabsf(rig->anatomy.joints[JOINT_LEFT_LEG].x - rig->anatomy.joints[JOINT_HIPS].x);
-    return (Carriage){slight(0, 0, weight.left * hip_roll),
-                      VECTOR(weight.left * shift_aside * length,
-                             -weight.amount * (hip_roll * half_width + spare * length),
-                             weight.ahead * shift_ahead * length)};
+    float freedom = 1 - straddle->steadiness;
+    Vector shift = VECTOR(weight.left * shift_aside * length,
+                          -weight.amount * (hip_roll * half_width + spare * length),
+                          weight.ahead * shift_ahead * length);
+    straddle->hips =
+        (Carriage){compose(straddle->hips.turn, slight(0, 0, freedom * weight.left * hip_roll)),
+                   add_scaled(straddle->hips.shift, shift, freedom)};
 }

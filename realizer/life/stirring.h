@@ -2,7 +2,7 @@
 #pragma once
 
 #include "realizer/life/life.h"
-#include "realizer/rig/rig.h"
+#include "realizer/trunk/legs.h"
 
 /* Adds the breath and the head's movement. */
 void stirring_move(const Stirring *stirring, Rotation joints[JOINT_COUNT]);
@@ -12,5 +12,4 @@ Bearing stirring_look(const Stirring *stirring, Bearing look);
 
 void stirring_raise_brows(const Stirring *stirring, float *weights);
 
-/* Where the weight puts the hips, about their own joint. */
-Carriage stirring_hips(const BmlRig *rig, Weight weight);
+void stirring_shift_weight(const BmlRig *rig, Weight weight, Straddle *straddle);

@@ -18,7 +18,8 @@ static Rotation bend_knee(Vector thigh, Vector shin, Vector reach) {
     return size > 0 ? (Rotation){{sine / size, 0, 0, halfway / size}} : NO_ROTATION;
 }
 
-void legs_carry(const BmlRig *rig, Carriage hips, Rotation joints[JOINT_COUNT]) {
+void legs_carry(const BmlRig *rig, const Straddle *straddle, Rotation joints[JOINT_COUNT]) {
+    Carriage hips = straddle->hips;
     Vector pivot = rig->anatomy.joints[JOINT_HIPS];
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         const Vector *rest = &rig->anatomy.joints[first_leg_joint(side)];
@@ -26,9 +27,13 @@ void legs_carry(const BmlRig *rig, Carriage hips, Rotation joints[JOINT_COUNT]) 
         Vector thigh = subtract(rest[LEG_LOWER], rest[LEG_UPPER]);
         Vector shin = subtract(rest[LEG_FOOT], rest[LEG_LOWER]);
         Vector hip = add(pivot, carried(hips, subtract(rest[LEG_UPPER], pivot)));
-        Vector reach = subtract(rest[LEG_FOOT], hip);
+        Vector reach = subtract(add(rest[LEG_FOOT], straddle->steps[side_index(side)]), hip);
+        float splay = straddle->splays[side_index(side)];
         leg[LEG_LOWER] = bend_knee(thigh, shin, reach);
         Rotation upper = swing(unit(add(thigh, rotate(leg[LEG_LOWER], shin))), unit(reach));
+        if (splay != 0) {
+            upper = compose(about(unit(reach), side == SIDE_LEFT ? -splay : splay), upper);
+        }
         leg[LEG_UPPER] = compose(inverse(hips.turn), upper);
         leg[LEG_FOOT] = inverse(compose(upper, leg[LEG_LOWER]));
     }

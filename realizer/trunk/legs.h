@@ -1,4 +1,4 @@
-/* The legs, which keep the feet where they stand while the hips move. */
+/* The legs, which keep the feet on the ground while the hips move. */
 #pragma once
 
 #include "realizer/rig/rig.h"
@@ -9,6 +9,14 @@ static inline float legs_length(const BmlRig *rig) {
     return fabsf(leg[LEG_UPPER].y - leg[LEG_FOOT].y);
 }
 
-/* Turns the hips about their joint and shifts them by `hips`, and sets the legs to match. The spine
+/* Arrays are left, then right. */
+typedef struct {
+    Carriage hips;    /* a turn about their own joint, and a shift */
+    Vector steps[2];  /* of the feet, from their places at rest */
+    float splays[2];  /* radians that the knees turn out */
+    float steadiness; /* 1 on a seat, where no weight is shifted */
+} Straddle;
+
+/* Moves the hips, and sets the legs to match. The spine
  * turns back by as much, so all that is above it is only carried along. */
-void legs_carry(const BmlRig *rig, Carriage hips, Rotation joints[JOINT_COUNT]);
+void legs_carry(const BmlRig *rig, const Straddle *straddle, Rotation joints[JOINT_COUNT]);

@@ -47,8 +47,8 @@ BmlTime trunk_settles(const Trunk *trunk) {
     return time;
 }
 
-Vector trunk_lean(const Trunk *trunk, BmlTime time) {
-    Vector lean = {0};
+Vector trunk_lean(const Trunk *trunk, Vector base, BmlTime time) {
+    Vector lean = base;
     ARRAY_FOREACH(sway, trunk->sways) {
         lean = add_scaled(lean, sway->turn, fade_at(&sway->fade, time));
     }

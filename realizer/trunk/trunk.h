@@ -20,8 +20,8 @@ void trunk_start(Trunk *trunk, const Gesture *gesture, const Schedule *schedule)
 void trunk_interrupt(Trunk *trunk, Interruption interruption);
 BmlTime trunk_settles(const Trunk *trunk);
 
-/* The lean: the rotation vector from the hips to the upper chest. */
-Vector trunk_lean(const Trunk *trunk, BmlTime time);
+/* The lean: the rotation vector from the hips to the upper chest. The sways add to `base`. */
+Vector trunk_lean(const Trunk *trunk, Vector base, BmlTime time);
 
 /* Sets the local rotations of the spine, the chest and the upper chest. */
 void trunk_rotations(const BmlRig *rig, Vector lean, Rotation joints[JOINT_COUNT]);

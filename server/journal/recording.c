@@ -37,6 +37,7 @@ void setup_clear(Setup *setup) {
     }
     clear_paths(&setup->gestures);
     clear_paths(&setup->signs);
+    world_clear(&setup->world);
     free(setup->avatars.items);
     free(setup->animations.items);
 }
@@ -95,6 +96,11 @@ static cJSON *describe_setup(const Setup *setup) {
     cJSON_AddNumberToObject(object, "life", setup->life);
     add_paths(object, "gestures", &setup->gestures);
     add_paths(object, "signs", &setup->signs);
+    cJSON *targets = cJSON_AddObjectToObject(object, "targets");
+    ARRAY_FOREACH(target, setup->world.placed) {
+        cJSON_AddItemToObject(targets, target->name,
+                              cJSON_CreateFloatArray(target->position.metres, 3));
+    }
     cJSON *avatars = cJSON_AddArrayToObject(object, "avatars");
     ARRAY_FOREACH(avatar, setup->avatars) {
         cJSON *files = cJSON_CreateObject();
@@ -180,6 +186,22 @@ static bool read_paths(const cJSON *object, const char *key, Paths *paths) {
     return is_whole;
 }
 
+static bool read_targets(const cJSON *targets, World *world) {
+    bool is_whole = true;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, targets) {
+        Position position = {.given = true};
+        for (int axis = 0; axis < 3; axis++) {
+            double metres = cJSON_GetNumberValue(cJSON_GetArrayItem(item, axis));
+            is_whole &= fabs(metres) <= MAX_METRES;
+            position.metres[axis] = is_whole ? (float)metres : 0;
+        }
+        is_whole = is_whole && item->string && strlen(item->string) <= MAX_NAME_BYTES &&
+                   world_place(world, item->string, position);
+    }
+    return is_whole;
+}
+
 static bool read_setup(const cJSON *object, Setup *setup) {
     const char *seed = text_at(object, "seed");
     setup->fps = number_at(object, "fps");
@@ -192,6 +214,7 @@ static bool read_setup(const cJSON *object, Setup *setup) {
     const cJSON *item = NULL;
     is_whole &= read_paths(object, "gestures", &setup->gestures);
     is_whole &= read_paths(object, "signs", &setup->signs);
+    is_whole &= read_targets(cJSON_GetObjectItem(object, "targets"), &setup->world);
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "avatars")) {
         is_whole &= text_at(item, "name") && text_at(item, "file");
         ARRAY_PUSH(setup->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),

@@ -2,8 +2,7 @@
  * each written whole as it happens. docs/operating.md gives the format. */
 #pragma once
 
-#include "bml/memory.h"
-#include "libbml.h"
+#include "bml/plan/world.h"
 
 #include <cJSON.h>
 
@@ -21,6 +20,7 @@ typedef struct {
     double fps;
     BmlOptions character;
     double life;
+    World world;           /* the targets that every character begins with */
     Paths gestures, signs; /* folders */
     ARRAY(AvatarFiles) avatars;
     ARRAY(char *) animations;

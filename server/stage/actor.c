@@ -5,6 +5,7 @@
 #include "realizer/motion/chance.h"
 #include "server/portable/snapshot.h"
 #include "server/wire/binary.h"
+#include "server/wire/feedback.h"
 #include "server/wire/replies.h"
 
 #include <string.h>
@@ -37,14 +38,18 @@ static void on_sound(void *context, const BmlSound *sound) {
 /* Faults go to the sender alone, as those of any message do. */
 static void on_notice(void *context, const BmlNotice *notice) {
     Actor *actor = context;
+    const Block *block = OWNER_OF(notice, BlockNotice, notice)->block;
     Packet *packet = reply_notice(notice);
+    Client *sender = audience_find(&actor->audience, notice->sender);
     if (notice->kind == BML_SCHEDULED) {
-        audience_announce(&actor->audience, notice->sender, packet);
-    } else {
-        Client *sender = audience_find(&actor->audience, notice->sender);
-        if (sender) {
-            sender->deliver(sender, packet, DELIVER_REPLY);
-        }
+        Packet *prediction = block->wants_xml ? feedback_prediction(block) : NULL;
+        audience_announce(&actor->audience, notice->sender, packet, prediction);
+        packet_release(prediction);
+    } else if (sender && block->wants_xml) {
+        client_warn_in_xml(sender, block->id, block_character_id(block),
+                           (Issues){notice->issues, notice->issue_count}, FAULT_OTHER);
+    } else if (sender) {
+        sender->deliver(sender, packet, DELIVER_REPLY);
     }
     actor->has_failed |= notice->kind == BML_FAILED;
     packet_release(packet);
@@ -68,6 +73,7 @@ static void dress(Actor *actor, const Costume *costume) {
     actor->character =
         bml_character_create(rig, options_for(actor->stage->setup->character, actor->name));
     bml_character_set_life(actor->character, (float)actor->stage->setup->life);
+    world_add(&character_timeline(actor->character)->world, &actor->stage->setup->world);
     bml_character_listen(actor->character, (BmlListener){on_sound, on_notice, actor});
     ARRAY_FOREACH(guise, wardrobe->guises) {
         bml_character_add_face(actor->character, guise->face);
@@ -109,7 +115,10 @@ static void report(Actor *actor, const BmlProgress *progress) {
     BmlHeard heard = progress->interrupted ? bml_character_heard(actor->character) : (BmlHeard){0};
     Packet *packet =
         heard.has_voice ? reply_interruption(progress, heard) : reply_progress(progress);
-    audience_announce(&actor->audience, progress->sender, packet);
+    const Block *block = character_reported_block(actor->character);
+    Packet *feedback = block->wants_xml ? feedback_progress(block, progress) : NULL;
+    audience_announce(&actor->audience, progress->sender, packet, feedback);
+    packet_release(feedback);
     Client *other = actor->interrupter;
     if (heard.spoken > 0 && other &&
         (other->number == 0 || (other->number != progress->sender && !other->events))) {
@@ -202,7 +211,10 @@ void actor_renew(Actor *actor, const Costume *costume, const Client *sender, Bml
     }
     undress(actor);
     dress(actor, costume);
-    character_timeline(actor->character)->world = world;
+    if (costume) {
+        world_clear(&character_timeline(actor->character)->world);
+        character_timeline(actor->character)->world = world;
+    }
     Client *client = NULL;
     LIST_FOREACH(client, &actor->audience.clients, link) {
         if (client->feed.fps > 0 && !client->feed.guise && !client->film && client != sender &&

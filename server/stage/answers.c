@@ -3,7 +3,7 @@
 #include "bml/json/syntax.h"
 #include "realizer/character.h"
 #include "server/stage/actor.h"
-#include "server/wire/replies.h"
+#include "server/wire/feedback.h"
 
 typedef struct {
     Actor *actor;
@@ -20,6 +20,18 @@ static void reply(Client *client, Packet *packet) {
 
 static Issues issues_of(const BmlMessage *message) {
     return (Issues){message->report.issues.items, message->report.issues.count};
+}
+
+/* A request has room for only one reply, and a file is always JSON. */
+static bool wants_xml(Request request) {
+    return request.message->is_bml && request.client->number != 0 && !request.client->is_file;
+}
+
+static void warn_in_xml(Request request, Fault usual) {
+    const BmlMessage *message = request.message;
+    client_warn_in_xml(request.client, message->id,
+                       message->script ? message->script->character_id : NULL, issues_of(message),
+                       usual);
 }
 
 /* The limit that the block would pass, or LIMIT_NONE. A REPLACE makes its own room, so a character
@@ -61,6 +73,7 @@ static void perform(Request request) {
         refuse_for(request, limit);
         return;
     }
+    block->wants_xml = wants_xml(request);
     timeline_submit(timeline, request.now, block);
     actor->has_changed |= message->script->outlasts_its_end;
     actor_set_talking(actor, actor->is_talker || block->is_unheard);
@@ -69,7 +82,12 @@ static void perform(Request request) {
     if (client->number == 0) {
         client->deliver(client, accepted, DELIVER_REPLY);
     }
-    audience_announce(&actor->audience, client->number, accepted);
+    Packet *prediction = block->wants_xml ? feedback_prediction(block) : NULL;
+    if (prediction) {
+        warn_in_xml(request, FAULT_OTHER);
+    }
+    audience_announce(&actor->audience, client->number, accepted, prediction);
+    packet_release(prediction);
     packet_release(accepted);
 }
 
@@ -222,6 +240,7 @@ bool actor_receive(Actor *actor, Client *client, BmlMessage *message, BmlTime no
         [MESSAGE_LIST] = list,           [MESSAGE_PING] = ping,
         [MESSAGE_CHUNK] = add_chunk,     [MESSAGE_TARGET] = place_target,
     };
+    Request request = {actor, client, message, now};
     actor_catch_up(actor, now);
     if (bml_message_is_valid(message)) {
         if (message->kind != MESSAGE_BEHAVIOURS && issues_of(message).count > 0) {
@@ -229,11 +248,13 @@ bool actor_receive(Actor *actor, Client *client, BmlMessage *message, BmlTime no
         }
         /* A request has one reply, and for a block that is `accepted`. */
         actor->interrupter = client->number != 0 || message->kind == MESSAGE_STOP ? client : NULL;
-        handlers[message->kind]((Request){actor, client, message, now});
+        handlers[message->kind](request);
         actor_catch_up(actor, now);
         actor->interrupter = NULL;
     }
-    if (!bml_message_is_valid(message)) {
+    if (!bml_message_is_valid(message) && wants_xml(request)) {
+        warn_in_xml(request, message->id ? FAULT_OTHER : FAULT_PARSING);
+    } else if (!bml_message_is_valid(message)) {
         reply(client, reply_error(message->id, issues_of(message)));
     }
     return bml_message_is_valid(message);

@@ -1,7 +1,7 @@
 #include "server/stage/audience.h"
 
 #include "bml/clock.h"
-#include "server/wire/replies.h"
+#include "server/wire/feedback.h"
 
 /* Frames that a hiccup has made this late are still sent. A client's jitter buffer can use them. */
 static const BmlTime grace = MILLISECONDS(50);
@@ -147,6 +147,15 @@ void audience_play(const Audience *audience, const BmlSound *sound) {
     packet_release(packet);
 }
 
+void client_warn_in_xml(Client *client, const char *block, const char *character, Issues issues,
+                        Fault usual) {
+    for (size_t i = 0; i < issues.count; i++) {
+        Packet *packet = feedback_warning(block, character, &issues.items[i], usual);
+        client->deliver(client, packet, DELIVER_REPLY);
+        packet_release(packet);
+    }
+}
+
 Client *audience_find(const Audience *audience, uint64_t number) {
     Client *client = LIST_FIRST(&audience->clients);
     while (client && client->number != number) {
@@ -155,11 +164,11 @@ Client *audience_find(const Audience *audience, uint64_t number) {
     return client;
 }
 
-void audience_announce(const Audience *audience, uint64_t sender, Packet *packet) {
+void audience_announce(const Audience *audience, uint64_t sender, Packet *packet, Packet *own) {
     Client *client = NULL;
     LIST_FOREACH(client, &audience->clients, link) {
         if (client->number == sender || client->events) {
-            client->deliver(client, packet, DELIVER_REPLY);
+            client->deliver(client, own && client->number == sender ? own : packet, DELIVER_REPLY);
         }
     }
 }

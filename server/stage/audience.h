@@ -3,6 +3,7 @@
 
 #include "server/stage/wardrobe.h"
 #include "server/steward.h"
+#include "server/wire/replies.h"
 
 #include <sys/queue.h>
 
@@ -75,8 +76,13 @@ bool bookings_share_packet(const Booking *a, const Booking *b);
 /* Sends a slice of the voice to those that asked for it, and are not behind. */
 void audience_play(const Audience *audience, const BmlSound *sound);
 
+/* Sends each issue as a warning of BML 1.0's; see feedback_warning. */
+void client_warn_in_xml(Client *client, const char *block, const char *character, Issues issues,
+                        Fault usual);
+
 /* NULL if it has left. */
 Client *audience_find(const Audience *audience, uint64_t number);
 
-/* Sends a reply to the client with the number `sender`, and to those that asked for events. */
-void audience_announce(const Audience *audience, uint64_t sender, Packet *packet);
+/* Sends a reply to the client with the number `sender`, and to those that asked for events. The
+ * sender gets `own` in its place, unless that is NULL. */
+void audience_announce(const Audience *audience, uint64_t sender, Packet *packet, Packet *own);

@@ -7,6 +7,7 @@ typedef struct {
     Reader reader;
     const Path *path;
     const Language *language;
+    Rules rules;
     const cJSON *json;
     Draft draft;
     Given given;

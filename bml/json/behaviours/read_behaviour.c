@@ -47,12 +47,15 @@ static LexemeUse use_of_action_unit(Entry *entry) {
 static bool finish_face(Entry *entry) {
     const Draft *draft = &entry->draft;
     Face *face = &entry->draft.behaviour.face;
+    face->replaces_base = entry->rules == RULES_STANDARD;
     if (face->emotion || face->valaro.given) {
         return true;
     }
     ARRAY_FOREACH(listed, draft->lexemes) {
         float amount = listed->amount.given ? listed->amount.value : face->amount;
-        ARRAY_PUSH(face->lexemes, use_on_side(listed->lexeme, draft->action_side, amount));
+        ARRAY_PUSH(
+            face->lexemes,
+            use_on_side(listed->lexeme, listed->side ? listed->side : draft->action_side, amount));
     }
     if (draft->action_unit) {
         ARRAY_PUSH(face->lexemes, use_of_action_unit(entry));
@@ -238,6 +241,27 @@ static bool finish_pointing(Entry *entry) {
     return finish_aimed(entry);
 }
 
+/* ---- Posture ---- */
+
+static LimbPose pose_of(LimbPose own, LimbPose both, BodyStance stance) {
+    LimbPose pose = own ? own : both;
+    return pose || !stance ? pose : LIMB_NEUTRAL;
+}
+
+static bool finish_posture(Entry *entry) {
+    BodyPosture *posture = &entry->draft.behaviour.posture;
+    bool says_something = posture->stance || posture->lean;
+    posture->lean = posture->lean || !posture->stance ? posture->lean : LEAN_NEUTRAL;
+    for (int side = 0; side < 2; side++) {
+        posture->arms[side] = pose_of(posture->arms[side], entry->draft.arms, posture->stance);
+        posture->legs[side] = pose_of(posture->legs[side], entry->draft.legs, posture->stance);
+        says_something |= posture->arms[side] || posture->legs[side];
+    }
+    return says_something ||
+           reader_refuse(entry->reader, entry->path,
+                         "a posture needs a \"stance\", a \"lean\", \"arms\" or \"legs\"");
+}
+
 /* ---- State ---- */
 
 static bool finish_state(Entry *entry) {
@@ -270,12 +294,19 @@ static bool read_type(const Entry *entry, const cJSON *json, Setting setting, in
 
 static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
     static bool (*const finishers[KIND_COUNT])(Entry *) = {
-        [KIND_FACE] = finish_face,           [KIND_BLINK] = finish_nothing,
-        [KIND_GAZE] = finish_aimed,          [KIND_HEAD] = finish_head,
-        [KIND_SPEECH] = entry_finish_speech, [KIND_GESTURE] = finish_gesture,
-        [KIND_ANIMATION] = finish_animation, [KIND_ROUTINE] = finish_routine,
-        [KIND_POINTING] = finish_pointing,   [KIND_STATE] = finish_state,
-        [KIND_WAIT] = finish_nothing,        [KIND_CONSTRAINT] = entry_finish_constraint,
+        [KIND_FACE] = finish_face,
+        [KIND_BLINK] = finish_nothing,
+        [KIND_GAZE] = finish_aimed,
+        [KIND_HEAD] = finish_head,
+        [KIND_SPEECH] = entry_finish_speech,
+        [KIND_GESTURE] = finish_gesture,
+        [KIND_ANIMATION] = finish_animation,
+        [KIND_ROUTINE] = finish_routine,
+        [KIND_POINTING] = finish_pointing,
+        [KIND_POSTURE] = finish_posture,
+        [KIND_STATE] = finish_state,
+        [KIND_WAIT] = finish_nothing,
+        [KIND_CONSTRAINT] = entry_finish_constraint,
         [KIND_SIGN] = entry_finish_sign,
     };
     int type = 0;
@@ -309,6 +340,7 @@ EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting
     Entry entry = {{report, .consequence = "; the behaviour is dropped"},
                    path,
                    .language = setting.language,
+                   .rules = setting.rules,
                    .json = json};
     if (!cJSON_IsObject(json)) {
         value_refuse((Value){entry.reader, NULL, json, path}, "a behaviour object");
@@ -317,7 +349,9 @@ EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting
     if (is_label(json) && !(setting.type && setting.type->value == KIND_SIGN)) {
         return ENTRY_LABEL;
     }
+    report->subject = setting.rules ? cJSON_GetStringValue(json_member(json, "id")) : NULL;
     bool playable = fill_draft(&entry, json, setting);
+    report->subject = NULL;
     free(entry.draft.lexemes.items);
     free(entry.draft.transcript.seconds.items);
     free(entry.draft.transcript.intensities.items);
@@ -327,5 +361,6 @@ EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting
         return entry.draft.behaviour.is_required ? ENTRY_FATAL : ENTRY_DROPPED;
     }
     *behaviour = entry.draft.behaviour;
+    behaviour->place = setting.rules == RULES_STANDARD ? path_text(path) : NULL;
     return ENTRY_READ;
 }

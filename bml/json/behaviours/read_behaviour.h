@@ -8,6 +8,7 @@ typedef struct {
     const Word *type;             /* implied by its key in the keyed form, or NULL */
     const Vocabulary *other_keys; /* keys that belong to the message, or NULL */
     const Language *language;
+    Rules rules;
 } Setting;
 
 typedef enum {

@@ -25,6 +25,7 @@ static bool has_own_length(BehaviourKind kind) {
 /* Moves the points that tie it to the block from `timing` to the pins. Beside a `duration`, the
  * inner ones count from the start, so they stay as its pace. */
 static void take_pins(Entry *entry, Timing *timing, bool has_reference) {
+    bool is_standard = entry->rules == RULES_STANDARD;
     BehaviourKind kind = entry->draft.behaviour.kind;
     Moment *points = timing->points;
     bool counts_from_start = timing->duration.key && !points[SYNC_END].key && !has_own_pace(kind);
@@ -33,7 +34,7 @@ static void take_pins(Entry *entry, Timing *timing, bool has_reference) {
         add_pin(entry, SYNC_START, (Moment){0}, entry->path); /* as for any other behaviour */
     }
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-        bool is_pace = sync > SYNC_START && !points[sync].reference &&
+        bool is_pace = sync > SYNC_START && !points[sync].reference && !is_standard &&
                        (counts_from_start || has_own_length(kind));
         if (points[sync].key && !is_pace) {
             add_pin(entry, sync, points[sync], PATH_KEY(entry->path, points[sync].key));
@@ -49,7 +50,8 @@ bool entry_read_timing(Entry *entry) {
     }
     timing_choose_peak(&entry->draft.timing, behaviour->kind);
     Timing timing = entry->draft.timing;
-    bool has_reference = false;
+    bool has_reference =
+        entry->rules == RULES_STANDARD; /* where a number is the block's start, with an offset */
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         has_reference |= timing.points[sync].reference != NULL;
         behaviour->is_anchored |=

@@ -75,6 +75,7 @@ struct Form {
 typedef struct {
     Lexeme lexeme;
     Optional amount;
+    Side side;
 } LexemeEntry;
 
 typedef ARRAY(LexemeEntry) LexemeEntries;

@@ -23,6 +23,7 @@ BmlTime course_duration(const Course *course, BmlTime duration, bool leads_on);
 typedef struct {
     Tenure tenure;
     bool ends_block; /* it is part of the hand's last return to rest in its block */
+    bool is_posture; /* and so gives way to another posture */
 } Lease;
 
 /* A stroke goes out, stays, and is taken back by any of three fades. One that has begun cannot be

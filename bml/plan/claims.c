@@ -1,0 +1,93 @@
+#include "bml/plan/claims.h"
+
+#include "bml/plan/recital.h"
+#include "bml/script.h"
+
+typedef enum {
+    NEEDS_VOICE,
+    NEEDS_EYES,
+    NEEDS_HEAD,
+    NEEDS_LEFT,
+    NEEDS_RIGHT,
+    NEEDS_POSTURE,
+    NEED_COUNT
+} Need;
+
+static const char *const need_names[NEED_COUNT] = {
+    "the voice",     "the gaze",       "the head's direction",
+    "the left hand", "the right hand", "the posture"};
+
+/* No part of the body gets from one peak to another in less. */
+static const BmlTime closest_peaks = MILLISECONDS(250);
+
+static unsigned parts_of_hand(Hand hand) {
+    return (unsigned)hand_includes(hand, SIDE_RIGHT, SIDE_LEFT) << NEEDS_LEFT |
+           (unsigned)hand_includes(hand, SIDE_RIGHT, SIDE_RIGHT) << NEEDS_RIGHT;
+}
+
+static unsigned parts_of_gesture(const Behaviour *behaviour) {
+    bool uses_arm =
+        behaviour->kind == KIND_GESTURE && (behaviour->gesture.parts & GESTURE_PLAYED_BY_ARM);
+    return uses_arm ? parts_of_hand(behaviour->gesture.hand) : 0;
+}
+
+static unsigned parts_of_routine(const Routine *routine) {
+    unsigned written = 0;
+    ARRAY_FOREACH(part, routine->script->behaviours) {
+        written |= parts_of_gesture(part);
+    }
+    return written == parts_of_hand(HAND_RIGHT) && routine->hand ? parts_of_hand(routine->hand)
+                                                                 : written;
+}
+
+static unsigned parts_of_pointing(const Pointing *pointing, const World *world) {
+    const PlacedTarget *placed = world_find(world, pointing->target.name);
+    Position position = placed ? placed->position : pointing->target.position;
+    bool is_leftward = position.given ? position_is_leftward(position)
+                                      : target_directions[pointing->target.direction].left > 0;
+    return parts_of_hand(pointing->hand ? pointing->hand : is_leftward ? HAND_LEFT : HAND_RIGHT);
+}
+
+static unsigned parts_of(const Behaviour *behaviour, const World *world) {
+    const Gaze *gaze = &behaviour->gaze;
+    if (behaviour->kind == KIND_GAZE) {
+        return (unsigned)!gaze->head_only << NEEDS_EYES |
+               (unsigned)(gaze->head_only || gaze->influence >= INFLUENCE_HEAD) << NEEDS_HEAD;
+    }
+    if (behaviour->kind == KIND_POINTING) {
+        return parts_of_pointing(&behaviour->pointing, world);
+    }
+    if (kind_is_routine(behaviour->kind)) {
+        return parts_of_routine(&behaviour->routine);
+    }
+    return parts_of_gesture(behaviour) | (unsigned)(behaviour->kind == KIND_SPEECH) << NEEDS_VOICE |
+           (unsigned)(behaviour->kind == KIND_POSTURE) << NEEDS_POSTURE;
+}
+
+Claim claim_of(const Behaviour *behaviour, const BmlTime sync[SYNC_COUNT], const World *world) {
+    BmlTime peak = sync[sync_name(behaviour->kind, SYNC_STROKE) ? SYNC_STROKE : SYNC_READY];
+    Claim claim = {parts_of(behaviour, world), sync[SYNC_START], peak,
+                   sync[SYNC_RELAX],           sync[SYNC_END],   .behaviour = behaviour->id};
+    const Recital *recital = behaviour->kind == KIND_SPEECH ? behaviour->speech.recital : NULL;
+    if (recital && !time_is_known(claim.end)) { /* it is at least as long as what has come of it */
+        claim.relax = claim.end =
+            claim.start + later(recital_offset(recital, recital->voice->length), closest_peaks);
+    }
+    return claim;
+}
+
+static bool lies_within(const Claim *inner, const Claim *outer) {
+    return inner->start >= outer->start && inner->end <= outer->relax && inner->end > inner->start;
+}
+
+const char *claims_clash(const Claim *first, const Claim *second, bool share_a_block) {
+    unsigned parts = first->parts & second->parts;
+    bool clashes = first->start + BML_MILLISECOND < second->relax &&
+                   second->start + BML_MILLISECOND < first->relax;
+    if (share_a_block && !(parts & 1U << NEEDS_VOICE)) {
+        clashes &= llabs(first->peak - second->peak) < closest_peaks ||
+                   lies_within(first, second) || lies_within(second, first) ||
+                   (first->start == second->start);
+    }
+    return parts && clashes ? need_names[__builtin_ctz(parts)] : NULL;
+}

@@ -1,0 +1,100 @@
+/* <speech>: its text, or the SSML of its best description, to a `say`. */
+#include "bml/json/fields/spelling.h"
+#include "bml/standard/elements.h"
+
+#include <stdio.h>
+
+/* A "<" of the text is not to be taken for the beginning of a mark. */
+static void write_text(FILE *out, const char *text) {
+    for (; *text; text++) {
+        fputs(*text == '<' ? "< " : (char[]){*text, '\0'}, out);
+    }
+}
+
+static void write_mark(Lowering *lowering, const XmlNode *node, const char *key, FILE *out) {
+    const char *id = standard_require(lowering, node, key);
+    if (id && strpbrk(id, "<>\"")) {
+        standard_warn(lowering, node, FAULT_PARSING,
+                      "a mark's name cannot have <, > or a quotation mark");
+    } else if (id) {
+        fprintf(out, "<sync id=\"%s\"/>", id);
+    }
+}
+
+/* The voice has no other way to pause, and none to stress or to change its pitch. */
+static void write_contents(Lowering *lowering, const XmlNode *owner, FILE *out) {
+    for (const XmlNode *node = owner->child; node; node = node->next) {
+        if (node->text) {
+            write_text(out, node->text);
+        } else if (xml_is(node, "sync") || xml_is(node, "mark")) {
+            write_mark(lowering, node, xml_is(node, "sync") ? "id" : "name", out);
+        } else if (xml_is(node, "sub") && xml_attribute(node, "alias")) {
+            write_text(out, xml_attribute(node, "alias"));
+        } else if (!xml_is(node, "desc") && !xml_is(node, "meta") && !xml_is(node, "metadata")) {
+            write_contents(lowering, node, out);
+            fputs(xml_is(node, "break")                    ? " , "
+                  : xml_is(node, "s") || xml_is(node, "p") ? " . "
+                                                           : "",
+                  out);
+        }
+    }
+}
+
+static size_t count_marks(const XmlNode *owner) {
+    size_t count = 0;
+    XML_FOREACH(node, owner) {
+        count += (xml_is(node, "sync") || xml_is(node, "mark")) + count_marks(node);
+    }
+    return count;
+}
+
+/* The description's <speak>, or NULL if it is of a type that we do not read. */
+static const XmlNode *speak_in(const XmlNode *description) {
+    const char *type = xml_attribute(description, "type");
+    const XmlNode *speak = xml_element_from(description->child);
+    return type && token_is(token_of(type), "application/ssml+xml") && xml_is(speak, "speak")
+               ? speak
+               : NULL;
+}
+
+/* Every level must give the same points, so one that lacks the core's marks is passed over. */
+static const XmlNode *best_level(Element element, const XmlNode *core) {
+    static const double any_number[2] = {-INFINITY, INFINITY};
+    const XmlNode *best = core;
+    double highest = core ? 0 : -INFINITY;
+    XML_FOREACH(node, element.node) {
+        const XmlNode *speak = standard_is(node, "description") ? speak_in(node) : NULL;
+        double priority = 0;
+        if (speak &&
+            standard_number(element.lowering, node, "priority", any_number, 0, &priority) &&
+            priority > highest && (!core || count_marks(speak) >= count_marks(core))) {
+            best = speak;
+            highest = priority;
+        }
+    }
+    return best;
+}
+
+bool standard_lower_speech(Element element) {
+    const XmlNode *core = NULL;
+    XML_FOREACH(node, element.node) {
+        core = !core && standard_is(node, "text") ? node : core;
+    }
+    const XmlNode *level = best_level(element, core);
+    if (!level) {
+        return standard_warn(element.lowering, element.node, FAULT_PARSING,
+                             "<speech> needs a <text>");
+    }
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = memory_checked(open_memstream(&text, &size));
+    write_contents(element.lowering, level, out);
+    fclose(out);
+    Token trimmed = token_of(memory_checked(text));
+    text[trimmed.text - text + (ptrdiff_t)trimmed.length] = '\0';
+    lowering_note(element.lowering,
+                  cJSON_AddStringToObject(element.json, "say", trimmed.length ? trimmed.text : " "),
+                  level);
+    free(text);
+    return true;
+}
