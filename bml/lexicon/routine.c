@@ -13,7 +13,8 @@ static int claim_to_stroke(const Behaviour *behaviour) {
 void routine_find_phases(const Script *script, BmlTime phases[SYNC_COUNT]) {
     const Behaviour *stroke = script->behaviours.items;
     BmlTime relax = 0;
-    ARRAY_FOREACH(behaviour, script->behaviours) {
+    for (size_t i = 0; i < script->behaviours.count; i++) {
+        const Behaviour *behaviour = &script->behaviours.items[i];
         stroke = claim_to_stroke(behaviour) > claim_to_stroke(stroke) ? behaviour : stroke;
         relax = later(relax, behaviour->sync[SYNC_RELAX]);
     }

@@ -7,7 +7,9 @@
 static const double least_factor = 0.1, most_factor = 10;
 
 static const char *name_of(Rows rows, size_t index) {
-    return *(const char *const *)((const char *)rows.first + index * rows.row_size);
+    const char *name = NULL;
+    memcpy((void *)&name, (const char *)rows.first + index * rows.row_size, sizeof name);
+    return name;
 }
 
 const void *rows_find(Rows rows, const char *name) {

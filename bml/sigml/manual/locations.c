@@ -96,6 +96,28 @@ static void place_on_limb(Contact *contact, const Landmark *landmark, Aspect asp
     }
 }
 
+/* The first or the second point. What the second leaves out is as in the first. */
+static void read_point(Element element, size_t index, const Landmark *first, Side hand,
+                       Points *points) {
+    const Landmark *named = attribute_row(element, point_names[index].location, ROWS(landmarks));
+    const struct SideRow *side = attribute_row(element, point_names[index].side, ROWS(side_rows));
+    Digits digits = attribute_digits(element, point_names[index].digits);
+    const Landmark *landmark = named ? named : first;
+    if (!named && !side && !*digits.text) {
+        return;
+    }
+    if (!landmark->site != !first->site) {
+        attribute_refuse(element, "second_location",
+                         "a place on the body, or on the arm, as the first is");
+    } else if (landmark->site) {
+        place_on_body(&points->locus, index, landmark, side ? side->flank : FLANK_NONE);
+    } else {
+        Aspect aspect = side ? aspect_on(hand, landmark->contact.part, side->aspect) : ASPECT_NONE;
+        digits = *digits.text ? digits : attribute_digits(element, "digits");
+        place_on_limb(&points->contacts[index], landmark, aspect, *digits.text);
+    }
+}
+
 /* `hand` is the one that any contacts are on. Several digits give the point between the outer two.
  */
 static Points read_points(Element element, Side hand) {
@@ -104,29 +126,17 @@ static Points read_points(Element element, Side hand) {
     Digits fingers = attribute_digits(element, "digits");
     size_t count = strlen(fingers.text);
     const Landmark *first = attribute_row(element, "location", ROWS(landmarks));
-    first = first || count == 0 ? first : rows_find(ROWS(landmarks), "tip");
-    for (size_t i = 0; first && i < 2; i++) {
-        const Landmark *named = attribute_row(element, point_names[i].location, ROWS(landmarks));
-        const struct SideRow *side = attribute_row(element, point_names[i].side, ROWS(side_rows));
-        Digits digits = attribute_digits(element, point_names[i].digits);
-        const Landmark *landmark = named ? named : first;
-        if (i == 1 && !named && !side && !*digits.text) {
-            points.contacts[1] = count > 1 ? points.contacts[0] : (Contact){0};
-            points.contacts[1].finger = count > 1 ? fingers.text[count - 1] - '0' : 0;
-        } else if (!landmark->site != !first->site) {
-            attribute_refuse(element, "second_location",
-                             "a place on the body, or on the arm, as the first is");
-        } else if (landmark->site) {
-            place_on_body(&points.locus, i, landmark, side ? side->flank : FLANK_NONE);
-        } else {
-            Aspect aspect = side ? aspect_on(hand, landmark->contact.part, side->aspect) : 0;
-            place_on_limb(&points.contacts[i], landmark, aspect,
-                          *(*digits.text ? digits : fingers).text);
-        }
-    }
-    if (count == 0) {
+    if (!first && count == 0) {
         attribute_require(element, "location");
+        return points;
     }
+    first = first ? first : rows_find(ROWS(landmarks), "tip");
+    read_point(element, 0, first, hand, &points);
+    if (count > 1) {
+        points.contacts[1] = points.contacts[0];
+        points.contacts[1].finger = fingers.text[count - 1] - '0';
+    }
+    read_point(element, 1, first, hand, &points);
     return points;
 }
 

@@ -43,7 +43,7 @@ static void oppose_left(const Player *player, Step *step) {
 static double add_stroke(const Player *player, const XmlNode *node, Trace trace, Stretch time) {
     Step step = {STEP_STROKE, SIDE_RIGHT, time, .source = node, .trace = trace};
     if (player->hands == SIDE_BOTH &&
-        (trace.sweep_degrees ? player->opposes_cycles : player->opposes_lines)) {
+        (trace.sweep_degrees != 0 ? player->opposes_cycles : player->opposes_lines)) {
         Step left = step_mirrored(step, player->symmetry);
         oppose_left(player, &left);
         score_add(player->score, step);
@@ -92,7 +92,7 @@ double play_line(const Player *player, const XmlNode *node, double start) {
 
 static double read_clock(Element element, const char *name, double otherwise) {
     Bearing drawn = attribute_bearing(element, name);
-    return drawn.left || drawn.up ? round(bearing_angle(drawn)) : otherwise;
+    return drawn.left != 0 || drawn.up != 0 ? round(bearing_angle(drawn)) : otherwise;
 }
 
 double play_circle(const Player *player, const XmlNode *node, double start) {

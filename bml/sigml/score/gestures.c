@@ -69,10 +69,11 @@ static void write_circle(const Trace *trace, cJSON *gesture) {
 static void write_stroke(Writer *writer, const Step *step, cJSON *gesture) {
     (void)writer;
     const Trace *trace = &step->trace;
-    cJSON_AddStringToObject(gesture, "motion", trace->sweep_degrees ? "CIRCULAR" : "DIRECTED");
+    bool is_circle = trace->sweep_degrees != 0;
+    cJSON_AddStringToObject(gesture, "motion", is_circle ? "CIRCULAR" : "DIRECTED");
     add_letters(gesture, "direction", trace->heading);
     add_rounded(gesture, "distance", trace->metres);
-    if (trace->sweep_degrees) {
+    if (is_circle) {
         write_circle(trace, gesture);
     }
     if (bearing_is_given(trace->bulge)) {

@@ -189,7 +189,8 @@ static void set_thumb_target(cJSON *gesture, char digit, const char *contact) {
 
 /* The first lies over the second. */
 static void cross_fingers(cJSON *gesture, Digits pair) {
-    static const double under[FINGER_JOINT_COUNT] = {0.25, 0, 0}, over[] = {0, 0.15, 0.1};
+    static const double under[FINGER_JOINT_COUNT] = {0.25, 0, 0};
+    static const double over[FINGER_JOINT_COUNT] = {0, 0.15, 0.1};
     for (int i = 0; i < 2; i++) {
         bool spreads_thumbwards = pair.text[i] <= '3';
         bool goes_thumbwards = pair.text[i] > pair.text[1 - i];

@@ -25,7 +25,7 @@ void score_retime(Score *score, size_t first, Stretch from, Stretch to) {
         if (step->time.start >= from.start) {
             step->time.start = to.start + (step->time.start - from.start) * scale;
             step->time.end = to.start + (step->time.end - from.start) * scale;
-            step->relax = step->relax ? to.start + (step->relax - from.start) * scale : 0;
+            step->relax = step->relax > 0 ? to.start + (step->relax - from.start) * scale : 0;
         }
     }
 }
@@ -46,7 +46,7 @@ double score_hasten(Score *score, size_t first, Stretch from, double speed) {
 
 void score_release(Score *score, Side hand, double time) {
     ARRAY_FOREACH(step, score->steps) {
-        step->relax = step->hand == hand && !step->relax ? time : step->relax;
+        step->relax = step->hand == hand && step->relax == 0 ? time : step->relax;
     }
 }
 
@@ -144,7 +144,7 @@ Holding score_holding(const Score *score, Side hand, size_t count) {
     int *held = holding.steps;
     for (size_t i = 0; i < count; i++) {
         const Step *step = &score->steps.items[i];
-        if ((int)step->kind < POSTURE_KIND_COUNT && !step->relax &&
+        if ((int)step->kind < POSTURE_KIND_COUNT && step->relax == 0 &&
             (step->hand == hand || step->kind == STEP_MEETING) &&
             step->time.start >= start_of(score, held[step->kind])) {
             held[step->kind] = (int)i;
@@ -154,7 +154,7 @@ Holding score_holding(const Score *score, Side hand, size_t count) {
     held[STEP_MEETING] = start_of(score, held[STEP_MEETING]) < placed ? NONE : held[STEP_MEETING];
     for (size_t i = 0; i < count; i++) {
         const Step *step = &score->steps.items[i];
-        if (step->kind == STEP_STROKE && step->hand == hand && !step->relax &&
+        if (step->kind == STEP_STROKE && step->hand == hand && step->relax == 0 &&
             step->time.start >= placed) {
             Bearing *sum =
                 &holding.offsets[step->time.start >= start_of(score, held[STEP_MEETING])];
