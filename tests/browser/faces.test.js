@@ -96,6 +96,7 @@ describe('flat faces', () => {
     assert.equal(await slider.inputValue(), '51', 'but keys can leave it');
     assert.equal(await page.locator('#blocks li').count(), 0);
 
+    await page.locator('#subjects').getByLabel('Emotion').check();
     await page.getByRole('button', { name: 'Sneezing' }).click();
     await page.getByText('Accepted SNEEZING').waitFor();
   });
