@@ -1,7 +1,7 @@
 # With -Dfuzz=true these are libFuzzer's targets. Otherwise each replays one input.
 fuzz_support = static_library(
   'fuzz-support',
-  files('support/checks.c', 'support/show.c'),
+  files('support/checks.c', 'support/ledger.c', 'support/show.c'),
   objects: bmld.extract_objects(server_sources),
   dependencies: libbml,
 )
@@ -9,12 +9,12 @@ mutator = static_library('mutator', files('support/mutator.c', 'support/trees.c'
 replay = static_library('replay', files('support/replay.c'), dependencies: libbml)
 
 fuzz = get_option('fuzz')
-foreach name : ['messages', 'avatars', 'faces', 'chunks', 'xml']
+foreach name : ['messages', 'avatars', 'faces', 'chunks', 'xml', 'audio']
   executable(
     name,
     name + '.c',
     link_with: [fuzz_support] + (fuzz ? [] : [replay]),
-    link_whole: fuzz and name not in ['chunks', 'xml'] ? [mutator] : [],
+    link_whole: fuzz and name not in ['chunks', 'xml', 'audio'] ? [mutator] : [],
     link_args: fuzz ? ['-fsanitize=fuzzer'] : [],
     dependencies: libbml,
   )

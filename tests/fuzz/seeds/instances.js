@@ -1,7 +1,7 @@
 // Random documents that follow one of our JSON Schemas, and so between them use its every key.
 import { seeded } from '../../e2e/models.js';
 
-const TEXTS = ['U', 'DL', 'UR', 'OI', 'LO', '2_TIP', '1_PAD_PALMAR', 'ELBOW', '23', '135', '090', 'hElo wYld.', 'SNEEZING'];
+const TEXTS = ['U', 'DL', 'UR', 'OI', 'LO', '2_TIP', '1_PAD_PALMAR', 'ELBOW', '23', '135', '090', 'hElo wYld.', 'SNEEZING', 'bml:start+1'];
 const OPTIONAL_KEYS = 20;
 const DEEPEST_OPTIONAL_KEY = 5;
 const USUAL_LARGEST_NUMBER = 3;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { inProject, jsonLines, schemas } from '../../e2e/support.js';
 import { avatars } from './avatars.js';
 import { instanceOf } from './instances.js';
+import { conversations, references, soundWords, sounds } from './voices.js';
 import { xmlSeeds, xmlWords } from './xml.js';
 
 const folder = process.argv[2];
@@ -32,17 +33,17 @@ function write(target, seeds, words) {
 const { behaviours, face } = schemas;
 const behaviour = (name, seed) => instanceOf(behaviours, behaviours.definitions[name], seed);
 const shows = jsonLines(readFileSync(0, 'utf8').replaceAll("'", '"'));
-const others = ['stop', 'subscribe', 'unsubscribe', 'avatar', 'list'].map((type) => schemas[type]);
+const others = ['stop', 'subscribe', 'unsubscribe', 'avatar', 'list', 'chunk', 'target'].map((type) => schemas[type]);
 
 write('messages', [
   ...documentsIn('examples').map((document) => asLines(document)),
   ...['examples', 'docs/images'].flatMap((path) => textsIn(path, /\.jsonl$/)),
-  ...shows.map((messages) => asLines(...messages)),
+  ...[...shows, ...conversations].map((messages) => asLines(...messages)),
   ...others.map((schema) => asLines(instanceOf(schema, schema, 1))),
   ...times((seed) => asLines(behaviour('block', seed))).filter(({ length }) => length < LONGEST_BLOCK_BYTES),
   ...times((seed) => asLines([behaviour('behaviour', seed)], { type: 'stop', at: 0.5 })),
   ...times((seed) => asLines([behaviour('gesture', seed)])),
-], [...wordsIn([behaviours, others]), ...JSON_TOKENS]);
+], [...wordsIn([behaviours, others]), ...references, "<sync id='here'/>", ...JSON_TOKENS]);
 
 write('faces', [
   ...[...documentsIn('faces'), ...documentsIn('examples/faces')].map((document) => asLines(document)),
@@ -57,6 +58,8 @@ write('avatars', avatars, [
   ...avatars.slice(0, -1).flatMap((seed) => wordsIn(jsonLines(seed.toString().split('\n', 2).join('\n')))),
   ...wordsIn(schemas.rig), ...JSON_TOKENS, '%2e', '../', 'data:',
 ]);
+
+write('audio', sounds, soundWords);
 
 write('chunks', ['2\r\n[]\r\n0\r\n\r\n', 'A;name=value\r\n0123456789\r\n1\nx\n0\n'], ['ffffffffffffffff']);
 

@@ -1,49 +1,49 @@
 #include "tests/fuzz/support/show.h"
 
 #include "bml/clock.h"
+#include "bml/json/syntax.h"
 #include "bml/message.h"
+#include "realizer/character.h"
 #include "tests/fuzz/support/checks.h"
+#include "tests/fuzz/support/ledger.h"
 #include "tests/fuzz/support/target.h"
 
-enum { MOST_MESSAGES = 16, SAMPLES_PER_WAIT = 12 };
+enum { SAMPLES_PER_WAIT = 12 };
 
 static const BmlTime longest_wait = 120 * BML_SECOND, time_to_ease_out = BML_SECOND;
 static const BmlTime time_to_settle = 60 * BML_SECOND;
-
-typedef enum { BLOCK_NONE, BLOCK_QUEUED, BLOCK_RUNNING, BLOCK_ENDED } BlockState;
 
 typedef struct {
     const Show *show;
     BmlCharacter *character;
     BmlPose pose;
-    BmlTime now, last_report, latest_end;
-    BlockState blocks[MOST_MESSAGES]; /* by sender, which is the message's number */
+    BmlTime now;
+    Ledger ledger;
 } Playing;
 
-static void record(Playing *playing, const BmlProgress *progress) {
-    REQUIRE(progress->time >= playing->last_report && progress->time <= playing->now);
-    REQUIRE(progress->sender < MOST_MESSAGES);
-    playing->last_report = progress->time;
-    BlockState *state = &playing->blocks[progress->sender];
-    if (progress->behaviour) {
-        REQUIRE(*state == BLOCK_RUNNING);
-    } else if (strcmp(progress->sync, "start") == 0) {
-        REQUIRE(*state == BLOCK_QUEUED);
-        *state = BLOCK_RUNNING;
-    } else {
-        REQUIRE(*state == BLOCK_RUNNING || (*state == BLOCK_QUEUED && progress->interrupted));
-        *state = BLOCK_ENDED;
-    }
+static void check_heard(const Playing *playing, const BmlProgress *progress) {
+    BmlHeard heard = bml_character_heard(playing->character);
+    BmlTime started = playing->ledger.blocks[progress->sender].started;
+    REQUIRE(heard.spoken >= 0 && heard.spoken <= progress->time - started);
+    REQUIRE((heard.word_count > 0) == (heard.word != NULL));
+    REQUIRE(!heard.word || (text_is_utf8(heard.words) && strstr(heard.words, heard.word)));
 }
 
 static void step_to(Playing *playing, BmlTime time) {
     const Show *show = playing->show;
     playing->now = time;
     for (BmlProgress progress; bml_character_advance(playing->character, time, &progress);) {
-        record(playing, &progress);
+        REQUIRE(progress.time <= time);
+        ledger_record(&playing->ledger, &progress);
+        if (progress.interrupted) {
+            check_heard(playing, &progress);
+        }
     }
     bml_character_sample(playing->character, time, &playing->pose);
     check_pose(show->rig, &playing->pose);
+    float hips[3];
+    bml_character_sample_hips(playing->character, time, hips);
+    check_finite(hips, COUNT_OF(hips));
     for (int face = 0; face < show->face_count; face++) {
         BmlLayer layers[BML_MAX_LAYERS];
         bml_character_sample_face(playing->character, face, time, layers);
@@ -74,33 +74,41 @@ static void send(Playing *playing, BmlBytes line, uint64_t sender) {
 
     wait_until(playing, message->at.given ? message->at.time : playing->now);
     BmlReceipt receipt = bml_character_perform(playing->character, message, sender);
-    bml_message_destroy(message);
+    issues = bml_character_issues(playing->character, &issue_count);
+    check_issues(issues, issue_count);
+    REQUIRE(receipt.outcome != BML_REFUSED || issue_count > 0);
     if (receipt.outcome == BML_ACCEPTED) {
         REQUIRE(playing->now <= receipt.start && receipt.start <= receipt.end);
-        playing->blocks[sender] = BLOCK_QUEUED;
-        playing->latest_end = later(playing->latest_end, receipt.end);
+        ledger_open(&playing->ledger, sender, receipt, message->script);
     }
+    bml_message_destroy(message);
     step_to(playing, playing->now);
 }
 
-/* Blocks that outlast the longest wait are stopped, so every one must have ended. */
+/* Blocks that outlast the longest wait are stopped, so every one must have ended. But one that
+ * has nothing left to wait for would never have ended by itself. */
 static void finish(Playing *playing) {
-    wait_until(playing, playing->latest_end);
-    if (playing->now < playing->latest_end) {
+    const Timeline *timeline = character_timeline_view(playing->character);
+    wait_until(playing, timeline->latest_end);
+    if (timeline->block_count > 0) {
+        wait_until(playing, BML_NEVER);
+    }
+    if (timeline->block_count > 0) {
+        REQUIRE(timeline_next(timeline) != BML_NEVER);
         bml_character_perform(playing->character, &(BmlMessage){.kind = MESSAGE_STOP}, 0);
     }
     wait_until(playing, playing->now + time_to_ease_out);
     step_to(playing, playing->now + time_to_settle);
     REQUIRE(bml_character_is_settled(playing->character));
-    for (int i = 0; i < MOST_MESSAGES; i++) {
-        REQUIRE(playing->blocks[i] == BLOCK_NONE || playing->blocks[i] == BLOCK_ENDED);
-    }
+    REQUIRE(bml_character_queue(playing->character).bytes == 0);
+    ledger_close(&playing->ledger);
 }
 
 void show_play(const Show *show, BmlBytes lines) {
     size_t weight_count = (size_t)bml_rig_weight_count(show->rig);
     Playing playing = {show, bml_character_create(show->rig, (BmlOptions){0}),
                        .pose.weights = memory_allocate_array(weight_count, sizeof(float))};
+    bml_character_listen(playing.character, ledger_listener(&playing.ledger));
     for (int face = 0; face < show->face_count; face++) {
         bml_character_add_face(playing.character, show->faces[face]);
     }
