@@ -1,4 +1,4 @@
-/* Characters that sign back to back at 60 frames a second, each a different sign at a different
+/* Characters that sign, or talk, back to back at 60 frames a second, each a different sign at a different
  * point of it. The same arguments give the same performance. */
 #pragma once
 

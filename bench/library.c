@@ -1,13 +1,16 @@
-/* Measures libbml through its public header, and prints each figure as a line of JSON. */
+/* Measures libbml and prints each figure as a line of JSON. */
 #include "bench/crowd.h"
 #include "bench/gauge.h"
 #include "bench/scaling.h"
+#include "bench/talk.h"
+#include "bml/bounds.h"
+#include "bml/message.h"
 
 #include <err.h>
 #include <getopt.h>
 #include <string.h>
 
-enum { CROWD = 1000, SIGNING_SECONDS = 10, INTAKES = 50000 };
+enum { CROWD = 1000, SIGNING_SECONDS = 10, TALKING_SECONDS = 5, INTAKES = 50000 };
 
 static const double frame_target_microseconds = 4, intake_target_microseconds = 25;
 static const double rest_target_kibibytes = 32;
@@ -28,36 +31,111 @@ static void measure_frames(const Repertoire *repertoire) {
                  "Of that frame: sampling");
 }
 
-/* Each sign is stopped before the next, so freeing it is counted too, and playing it is not. */
-static void measure_intake(const Repertoire *repertoire) {
-    static const char stop_text[] = "{\"type\":\"stop\"}";
-    BmlMessage *stop = bml_message_parse(stop_text, strlen(stop_text));
-    BmlCharacter *character = bml_character_create(repertoire->rig, (BmlOptions){0});
-    BmlProgress progress;
-    double start = gauge_microseconds();
-    for (size_t i = 0; i < INTAKES; i++) {
-        const Sign *sign = &repertoire->signs.items[i % repertoire->signs.count];
-        BmlMessage *message = bml_message_parse(sign->text, sign->length);
-        bml_character_perform(character, message, 0);
-        bml_message_destroy(message);
-        bml_character_perform(character, stop, 0);
-        while (bml_character_advance(character, 0, &progress)) {
-        }
+static void measure_talking(const Repertoire *signing) {
+    static const char *const names[] = {
+        [TALK_PHONEMES] = "a talking frame, from audio with phonemes",
+        [TALK_WORDS] = "a talking frame, from audio with words",
+        [TALK_AUDIO] = "a talking frame, from audio alone",
+        [TALK_GESTURES] = "a talking frame, with phonemes and three gestures on words",
+        [TALK_NOTHING] = "an idle frame, with life",
+    };
+    for (Talk talk = 0; talk < COUNT_OF(names); talk++) {
+        Repertoire repertoire = talk_repertoire(signing, talk);
+        Crowd *crowd = crowd_create(&repertoire, CROWD);
+        gauge_report(crowd_play(crowd, TALKING_SECONDS * FRAMES_A_SECOND, true), "µs",
+                     frame_target_microseconds, "The same for %s", names[talk]);
+        crowd_destroy(crowd);
+        repertoire_clear(&repertoire);
     }
-    gauge_report((gauge_microseconds() - start) / INTAKES, "µs", intake_target_microseconds,
-                 "Take in one sign's message");
-    bml_character_destroy(character);
-    bml_message_destroy(stop);
 }
 
-static void measure_rest(const Repertoire *repertoire) {
+/* As the daemon does, it leaves a `say` for a synthesizer to make later. */
+static void take_in(BmlCharacter *character, const char *text, size_t length) {
+    static const Language language = {.dialect = {.max_bytes = MAX_MESSAGE_BYTES, MAX_NESTING, MAX_BEHAVIOURS}, .synthesizes_later = true};
+    BmlMessage *message = message_parse(&language, text, length);
+    BmlOutcome outcome = bml_character_perform(character, message, 0).outcome;
+    if (outcome == BML_REFUSED || outcome == BML_IGNORED) {
+        errx(EXIT_FAILURE, "refused: %.100s", text);
+    }
+    bml_message_destroy(message);
+}
+
+static void advance(BmlCharacter *character, BmlTime time) {
+    BmlProgress progress;
+    while (bml_character_advance(character, time, &progress)) {
+    }
+}
+
+/* Each is stopped before the next, so freeing it is counted too, and playing it is not. */
+static double time_intake(const BmlRig *rig, const Sign *signs, size_t count) {
+    BmlCharacter *character = bml_character_create(rig, (BmlOptions){0});
+    double start = gauge_microseconds();
+    for (size_t i = 0; i < INTAKES; i++) {
+        take_in(character, signs[i % count].text, signs[i % count].length);
+        bml_character_perform(character, &(BmlMessage){.kind = MESSAGE_STOP}, 0);
+        advance(character, 0);
+    }
+    double microseconds = (gauge_microseconds() - start) / INTAKES;
+    bml_character_destroy(character);
+    return microseconds;
+}
+
+static void measure_intake(const Repertoire *repertoire) {
+    gauge_report(time_intake(repertoire->rig, repertoire->signs.items, repertoire->signs.count), "µs",
+                 intake_target_microseconds, "Take in one sign's message");
+}
+
+static void measure_turns(const Repertoire *repertoire) {
+    Sign turn = {(char *)talk_turn, .length = strlen(talk_turn)};
+    gauge_report(time_intake(repertoire->rig, &turn, 1), "µs", intake_target_microseconds,
+                 "Take in a ten-word `say` with three gestures on words");
+}
+
+/* Chunks come as fast as they are played, into a stream that reports its words. */
+static void measure_chunks(const Repertoire *repertoire) {
+    enum { STREAMS = 100, CHUNKS_A_STREAM = 100 };
+    static const char opening[] = "{\"type\":\"speech\",\"id\":\"line\",\"composition\":\"REPLACE\","
+                                  "\"stream\":true,\"reportWords\":true}";
+    char *chunks[CHUNKS_A_STREAM];
+    for (size_t i = 0; i < CHUNKS_A_STREAM; i++) {
+        chunks[i] = talk_chunk(i);
+    }
+    BmlCharacter *character = bml_character_create(repertoire->rig, (BmlOptions){0});
+    double microseconds = 0;
+    BmlTime now = 0;
+    for (int stream = 0; stream < STREAMS; stream++) {
+        take_in(character, opening, strlen(opening));
+        for (size_t i = 0; i < CHUNKS_A_STREAM; i++) {
+            double start = gauge_microseconds();
+            take_in(character, chunks[i], strlen(chunks[i]));
+            advance(character, now);
+            microseconds += gauge_microseconds() - start;
+            advance(character, now += 100 * BML_MILLISECOND);
+        }
+    }
+    gauge_report(microseconds / STREAMS / CHUNKS_A_STREAM, "µs", intake_target_microseconds,
+                 "Take in a chunk of 100 ms at 24 kHz, with its characters");
+    bml_character_destroy(character);
+    for (size_t i = 0; i < CHUNKS_A_STREAM; i++) {
+        free(chunks[i]);
+    }
+}
+
+static void weigh_at_rest(const Repertoire *repertoire, const char *after) {
     double before = gauge_heap_bytes();
     Crowd *crowd = crowd_create(repertoire, CROWD);
     crowd_play(crowd, SIGNING_SECONDS * FRAMES_A_SECOND, false);
     crowd_rest(crowd);
     gauge_report((gauge_heap_bytes() - before) / CROWD / 1024, "KiB", rest_target_kibibytes,
-                 "Memory for a character at rest, after signing");
+                 "Memory for a character at rest, after %s", after);
     crowd_destroy(crowd);
+}
+
+static void measure_rest(const Repertoire *repertoire) {
+    weigh_at_rest(repertoire, "signing");
+    Repertoire talking = talk_repertoire(repertoire, TALK_GESTURES);
+    weigh_at_rest(&talking, "talking with gestures");
+    repertoire_clear(&talking);
 }
 
 static void measure_crowds(const Repertoire *repertoire) {
@@ -90,14 +168,14 @@ static const struct {
     void (*measure)(const Repertoire *);
     bool is_usual;
 } groups[] = {
-    {"frames", measure_frames, true},   {"intake", measure_intake, true},
+    {"frames", measure_frames, true},   {"talking", measure_talking, true}, {"intake", measure_intake, true}, {"turns", measure_turns, true}, {"chunks", measure_chunks, true},
     {"rest", measure_rest, true},       {"crowds", measure_crowds, true},
     {"scaling", measure_scaling, true}, {"loads", measure_loads, false},
 };
 
 static _Noreturn void refuse(void) {
     errx(2, "usage: library [--avatar FILE] [--signs FILE] "
-            "[--only frames|intake|rest|crowds|scaling|loads]");
+            "[--only frames|talking|intake|turns|chunks|rest|crowds|scaling|loads]");
 }
 
 int main(int count, char **arguments) {

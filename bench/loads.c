@@ -148,6 +148,52 @@ static void gabble(Load *load, int size) {
     free(text);
 }
 
+/* ---- Voices and references ---- */
+
+/* A block may have only 1,000 references, and a character 1,000 streams. */
+enum { SIZE_OF_A_LIMITED_ITEM = 5 };
+
+/* Each is timed by the next, so the whole chain is followed before the first can be placed. */
+static void chain(Load *load, int size) {
+    int count = size / SIZE_OF_A_LIMITED_ITEM;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = memory_checked(open_memstream(&text, &length));
+    for (int i = 1; i < count; i++) {
+        fprintf(stream, "%c{'type':'blink','id':'b%d','start':'b%d:start+0.1'}", i > 1 ? ',' : '[', i, i + 1);
+    }
+    fprintf(stream, ",{'type':'blink','id':'b%d'}]", count);
+    fclose(stream);
+    add_text(load, text);
+}
+
+static void chain_blocks(Load *load, int size) {
+    add_text(load, memory_format("{'id':'b0','data':[{'type':'blink'}]}"));
+    for (int i = 1; i < size; i++) {
+        add_text(load, memory_format("{'id':'b%d','composition':'APPEND','data':[{'type':'blink','start':'b%d:end'}]}", i, i - 1));
+    }
+}
+
+#define STREAM "'data':[{'type':'speech','id':'line','stream':true,'silent':true,'reportWords':true}]"
+#define WORD "'relative':true,'words':[{'value':'word','start':0,'end':0.1}]"
+
+static void stream_words(Load *load, int size) {
+    add_text(load, memory_format("{" STREAM "}"));
+    for (int i = 1; i <= size; i++) {
+        add_text(load, memory_format("{'type':'chunk','last':%d," WORD ",'marks':[{'id':'m%d','start':0}]}", i == size, i));
+    }
+}
+
+static void queue_streams(Load *load, int size) {
+    int count = size / SIZE_OF_A_LIMITED_ITEM;
+    for (int i = 0; i < count; i++) {
+        add_text(load, memory_format("{'id':'b%d','composition':'APPEND'," STREAM "}", i));
+    }
+    for (int i = 0; i < count; i++) {
+        add_text(load, memory_format("{'type':'chunk','id':'b%d','last':true," WORD "}", i));
+    }
+}
+
 static const struct {
     const char *name;
     void (*build)(Load *, int);
@@ -161,6 +207,10 @@ static const struct {
     {"running blocks, stopped together", stop_all},
     {"configs queued behind a block", queue_configs},
     {"hundreds of letters in one second", gabble},
+    {"a fifth as many references, in a chain", chain},
+    {"blocks that each refer to the last", chain_blocks},
+    {"chunks, each with a word and a mark to report", stream_words},
+    {"a fifth as many queued streams", queue_streams},
 };
 
 Load load_create(size_t index, int size) {

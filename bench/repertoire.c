@@ -31,7 +31,7 @@ static BmlAvatar *read_avatar(const char *path) {
     return avatar;
 }
 
-static void add_sign(Repertoire *repertoire, const char *path, const char *json) {
+void repertoire_add(Repertoire *repertoire, const char *path, const char *json) {
     cJSON *entry = cJSON_Parse(json);
     const cJSON *inner = cJSON_GetObjectItemCaseSensitive(entry, "message");
     char *text = cJSON_PrintUnformatted(inner ? inner : entry);
@@ -48,7 +48,7 @@ static void add_lines(Repertoire *repertoire, const char *path) {
     char *text = read_file(path, &length);
     char *rest = NULL;
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        add_sign(repertoire, path, line);
+        repertoire_add(repertoire, path, line);
     }
     free(text);
 }
@@ -59,7 +59,7 @@ static void add_examples(Repertoire *repertoire) {
     for (size_t i = 0; i < found.gl_pathc; i++) {
         size_t length = 0;
         char *text = read_file(found.gl_pathv[i], &length);
-        add_sign(repertoire, found.gl_pathv[i], text);
+        repertoire_add(repertoire, found.gl_pathv[i], text);
         free(text);
     }
     globfree(&found);

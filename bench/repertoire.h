@@ -21,3 +21,6 @@ typedef struct {
  * NULL stands for the built-in human, and for the project's examples. */
 Repertoire repertoire_read(const char *avatar_path, const char *signs_path);
 void repertoire_clear(Repertoire *repertoire);
+
+/* `path` names the message if it is invalid. */
+void repertoire_add(Repertoire *repertoire, const char *path, const char *json);

@@ -19,14 +19,32 @@ static void tabulate(uint8_t values[UINT8_MAX + 1]) {
     values[' '] = values['\t'] = values['\r'] = values['\n'] = SPACE;
 }
 
+/* Decodes whole groups of four digits until something else comes, and returns how many. */
+static size_t decode_groups(const uint8_t *values, const uint8_t *text, size_t length, uint8_t *out) {
+    size_t count = 0;
+    for (; count < length / 4; count++, text += 4, out += 3) {
+        unsigned digits[] = {values[text[0]], values[text[1]], values[text[2]], values[text[3]]};
+        if ((digits[0] | digits[1] | digits[2] | digits[3]) >= DIGIT_COUNT) {
+            break;
+        }
+        unsigned bits = digits[0] << 3 * DIGIT_BITS | digits[1] << 2 * DIGIT_BITS | digits[2] << DIGIT_BITS | digits[3];
+        out[0] = (uint8_t)(bits >> 16);
+        out[1] = (uint8_t)(bits >> 8);
+        out[2] = (uint8_t)bits;
+    }
+    return count;
+}
+
 BmlBytes bytes_from_base64(const char *text, size_t *fault) {
     uint8_t values[UINT8_MAX + 1];
     tabulate(values);
-    uint8_t *bytes = memory_allocate(strlen(text) / 4 * 3 + 3);
-    size_t length = 0;
+    size_t text_length = strlen(text);
+    uint8_t *bytes = memory_checked(malloc(text_length / 4 * 3 + 3));
+    size_t groups = decode_groups(values, (const uint8_t *)text, text_length, bytes);
+    size_t length = 3 * groups;
     unsigned bits = 0;
     unsigned bit_count = 0;
-    for (size_t i = 0; text[i]; i++) {
+    for (size_t i = 4 * groups; text[i]; i++) {
         uint8_t value = values[(uint8_t)text[i]];
         if (value < DIGIT_COUNT) {
             bits = bits << DIGIT_BITS | value;

@@ -15,6 +15,8 @@ enum {
     MAX_PLANNED = 1000,    /* behaviours in a block that has references, voices or named gestures */
     MAX_OPEN_BLOCKS = 100, /* on a character: those whose turn has come, but not all their times */
     MAX_UNHEARD_BLOCKS = 1000, /* on a character: those that await audio */
+    MAX_UNSCHEDULED = 20000, /* on a character: plan_size of the blocks whose ends are not known */
+    MAX_BLOCK_MARKS = 20000, /* and words, in all the voices of one block */
     MAX_TARGETS = 256,
     MAX_NAME_BYTES = 64,
     MAX_METRES = 1000000,

@@ -149,6 +149,37 @@ static void cue_marks(Script *script, const Behaviour *speech) {
     }
 }
 
+static void put_last_cue_in_order(Script *script) {
+    Cue *place = &script->cues.items[script->cues.count - 1];
+    Cue cue = *place;
+    for (; place > script->cues.items && compare_cues(place - 1, &cue) > 0; place--) {
+        *place = place[-1];
+    }
+    *place = cue;
+}
+
+bool script_cue_fresh(Script *script, const Recital *recital, BmlTime elapsed) {
+    const size_t most_inserted = 32;
+    const Behaviour *speech = NULL;
+    ARRAY_FOREACH(named, script->named) {
+        speech = (*named)->kind == KIND_SPEECH && (*named)->speech.recital == recital ? *named : speech;
+    }
+    if (!speech || recital->fresh.count > most_inserted) {
+        return !speech;
+    }
+    ARRAY_FOREACH(mark, recital->fresh) {
+        if (speech->sync[SYNC_START] + recital_offset(recital, (*mark)->time) <= elapsed) {
+            return false;
+        }
+    }
+    ARRAY_FOREACH(mark, recital->fresh) {
+        cue_mark(script, speech, *mark);
+        put_last_cue_in_order(script);
+        script->bytes += sizeof(Cue);
+    }
+    return true;
+}
+
 /* At one instant, a gloss goes after the start. */
 static void cue_glosses(Script *script, const Behaviour *sign) {
     ARRAY_FOREACH(gloss, sign->routine.glosses->marks) {

@@ -42,6 +42,10 @@ Script *script_create(void);
 /* Call once, after pushing the behaviours. Every sync point moves later by `delay`. */
 void script_seal(Script *script, BmlTime delay);
 
+/* Adds cues for the fresh marks of a voice in a script that only the caller holds. Returns false,
+ * having added none, if one is not later than `elapsed` or a new script would cost less. */
+bool script_cue_fresh(Script *script, const struct Recital *recital, BmlTime elapsed);
+
 /* Of the first behaviour with that id, or NONE. */
 int script_index_of(const Script *script, const char *id);
 

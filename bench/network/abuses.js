@@ -52,17 +52,22 @@ export const ABUSES = {
     repeats: 200,
   },
   'chains of 1,000 references': { text: constant(() => many(1000, (n) => nod(n, n < 999 && { start: `n${n + 1}:end` }))), repeats: 50 },
-  'constraints that never converge': { text: constant(() => JSON.stringify(rows(500, 50, true))), repeats: 50 },
+  'constraints that never converge': { text: constant(() => JSON.stringify(rows(250, 50, true))), repeats: 50 },
   'slow constraints, all released at once': {
-    before: () => [block('a', [stream()]), ...list(100, (n) => block(`b${n}`, rows(490, 98, false), 'APPEND'))],
+    before: () => [block('a', [stream()]), ...list(100, (n) => block(`b${n}`, rows(245, 82, false), 'APPEND'))],
     text: () => chunk({ last: true }),
   },
-  'a constraint with 200,000 points': { text: constant(() => JSON.stringify([...rows(2, 2, true), { type: 'constraint', points: list(200_000, (n) => `n${n % 2}:start`) }])), repeats: 5 },
+  'small rings of constraints, all closed at once': {
+    before: () => [block('a', [stream()]), ...list(100, (n) => block(`b${n}`, list(20, (k) => [
+      nod(k), { type: 'constraint', points: [`n${k}:start`], after: `n${(k + 1) % 20}:end` },
+    ]).flat().concat(nod('x', { start: 'a:end' }))))],
+    text: () => chunk({ last: true }),
+  },
   'misspelt references': { text: constant(() => many(1000, (n) => ({ type: 'head', id: `${n}`.padEnd(250, 'ab'), start: `${'ba'.repeat(120)}:end` }))), repeats: 10 },
   '4 MiB of audio': { text: constant(() => JSON.stringify(stream({ audio: noise(LONGEST * 0.74), sampleRate: 96_000 }))), repeats: 5 },
   '4 MiB of timings': { text: constant(() => JSON.stringify(stream({ reportWords: true, characters: timings(99_000, 1, (n) => (n % 10 ? 'ma'[n % 2] : ' ')) }))), repeats: 5 },
   'texts of 10,000 words': { text: constant(() => JSON.stringify({ type: 'speech', say: list(10_000, (n) => `w${n}`).join(' ') })), repeats: 20 },
-  'a block of 100 such texts': { text: () => many(100, () => ({ type: 'speech', say: 'a '.repeat(10_000) })) },
+  '4 MiB of text in one block': { text: () => many(200, () => ({ type: 'speech', say: 'a '.repeat(10_000) })) },
   'a flood of target moves': {
     before: () => [
       ...list(256, (n) => JSON.stringify({ type: 'target', name: `t${n}`, position: [1, 1, 1] })),

@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { cpuSecondsOf, daemon, join, quantile, subscribe, usageOf, withServer } from './servers.js';
+import { ABUSES } from './abuses.js';
+import { cpuSecondsOf, daemon, join, quantile, subscribe, timeFrames, usageOf, withServer } from './servers.js';
+import { voice } from './voice.js';
 
 /** @typedef {import('./servers.js').Setting} Setting */
 
@@ -127,33 +129,21 @@ async function* unwatched(setting) {
   yield* rows;
 }
 
-const LONGEST = 4 * 2 ** 20;
-const many = (count, make) => JSON.stringify(Array.from({ length: count }, (_, index) => make(index)));
+/** @param {import('./abuses.js').Abuse} abuse */
+function prepare({ before = () => [], text, repeats = 1 }) {
+  const buffers = new Map();
+  const texts = [...before(), ...Array.from({ length: repeats }, (_, index) => text(index))];
+  return texts.map((each) => buffers.get(each) ?? buffers.set(each, Buffer.from(each)).get(each));
+}
 
-const gestures = (count, seconds) =>
-  many(count, (n) => ({ type: 'gesture', hand: 'BOTH', locationBodyArm: n % 2 ? 'CHIN' : 'CHEST', start: (seconds * n) / count }));
-const misspelt = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`${n}`.padEnd(32, 'srcdst'), 1]));
-
-/** The costliest messages that we know of: the text, how often it is sent, and to how many characters. */
-const ABUSES = {
-  'two million zeros': [() => `[${'0,'.repeat(LONGEST / 2 - 2)}0]`, 5],
-  '20,000 behaviours with ids, at one instant': [() => many(20_000, (id) => ({ type: 'face', lexeme: 'ARCH', id, end: 0 })), 5],
-  '20,000 gestures over two seconds': [() => gestures(20_000, 2), 1],
-  'two million letters of speech': [() => JSON.stringify({ type: 'speech', speed: 1000, text: 'am'.repeat(1e6) }), 5],
-  'a flood of misspelt keys': [() => JSON.stringify({ type: 'gesture', ...misspelt }), 500],
-  'a flood of stops': [() => '{"type":"stop"}', 100_000],
-  '50 gestures a second on each of 600 characters': [() => gestures(250, 5), 1, 600],
-};
-
-async function sendAbuse(server, [make, repeats, characters = 1]) {
-  const text = Buffer.from(make());
+async function sendAbuse(server, messages, characters = 1) {
   for (let character = 0; character < characters; character++) {
     const abuser = await join(server, `abuser${character}`);
     abuser.send('{"type":"subscribe","format":"binary"}');
     abuser.pause();
-    for (let index = 1; index <= repeats; index++) {
-      abuser.send(text, { binary: false });
-      if (index % 100 === 0) await sleep(1);
+    for (const [index, message] of messages.entries()) {
+      abuser.send(message, { binary: false });
+      if (index % 100 === 99) await sleep(1);
     }
   }
   await sleep(3000);
@@ -162,22 +152,19 @@ async function sendAbuse(server, [make, repeats, characters = 1]) {
 /** What one client's worst does to the frames of a bystander who is signing. @param {Setting} setting */
 async function* abuse(setting) {
   for (const [name, recipe] of Object.entries(ABUSES)) {
+    const messages = prepare(recipe);
     yield* await withServer(daemon(setting), async (server) => {
       const bystander = await join(server, 'bystander');
-      const frames = [];
-      bystander.on('message', (data, isBinary) => {
-        if (isBinary) frames.push({ seq: data.readBigInt64LE(1), late: performance.now() - Number(data.readBigInt64LE(9)) / 1000 });
-      });
-      for (const text of ['{"type":"subscribe","format":"binary"}', ...setting.signs.slice(0, 10)]) bystander.send(text);
-      await sendAbuse(server, recipe);
-      const lates = frames.map(({ late }) => late);
+      const frames = timeFrames(bystander);
+      for (const text of setting.signs.slice(0, 10)) bystander.send(text);
+      await sendAbuse(server, messages, recipe.characters);
       return [
-        [`Another client's worst delay, under ${name}`, Math.max(...lates) - Math.min(...lates), 'ms'],
-        ['  frames lost', Number(frames.at(-1).seq - frames[0].seq) + 1 - frames.length, ''],
+        [`Another client's worst delay, under ${name}`, frames.worstDelay(), 'ms'],
+        ['  frames lost', frames.lost(), ''],
         ['  peak memory', usageOf(server).peak / 2 ** 20, 'MiB'],
       ];
     });
   }
 }
 
-export const MEASURES = { 'fan-out': fanOut, crowd, precision, latency, unwatched, abuse };
+export const MEASURES = { 'fan-out': fanOut, crowd, precision, latency, unwatched, voice, abuse };

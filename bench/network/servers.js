@@ -33,18 +33,19 @@ export const daemon = ({ build, avatar }) => [`${build}/bmld`, 'serve', '--port'
  * Runs subscribers.c against a server.
  * @param {Setting} setting
  * @param {Server} server
- * @param {{ count: number, seconds: number, format: string, characters: 'shared' | 'own' }} load
+ * @param {{ count: number, seconds: number, format: string, characters: 'shared' | 'own', messages?: string[] }} load
  */
-export async function subscribe({ build, signs }, { port, pid }, { count, seconds, format, characters }) {
+export async function subscribe({ build, signs }, { port, pid }, { count, seconds, format, characters, messages = signs }) {
   const flags = [port, pid, count, seconds, format, characters].map(String);
   const running = promisify(execFile)(`${build}/bench/network/subscribers`, flags);
-  running.child.stdin.end(`${signs.join('\n')}\n`);
-  const { frames, skipped, bytes, errors, serverSeconds } = JSON.parse((await running).stdout);
-  if (errors > 0) throw new Error(`${errors} signs were refused`);
+  running.child.stdin.end(`${messages.join('\n')}\n`);
+  const { frames, skipped, bytes, errors, audioSeconds, serverSeconds } = JSON.parse((await running).stdout);
+  if (errors > 0) throw new Error(`${errors} messages were refused`);
   return {
     microseconds: (serverSeconds * 1e6) / frames,
     bytes: bytes / frames,
     percent: (100 * frames) / (frames + skipped),
+    audioShare: audioSeconds / seconds / count,
     cores: serverSeconds / seconds,
   };
 }
@@ -60,6 +61,23 @@ export async function join({ url }, character) {
   const socket = new WebSocket(`${url}/characters/${character}`, { generateMask }).on('error', () => {});
   await once(socket, 'open');
   return socket;
+}
+
+/**
+ * Subscribes, and notes when each frame comes. The least delayed one counts as on time.
+ * @param {WebSocket} socket
+ */
+export function timeFrames(socket, { audio = false } = {}) {
+  const frames = [];
+  socket.on('message', (data, isBinary) => {
+    if (isBinary) frames.push({ seq: data.readBigInt64LE(1), late: performance.now() - Number(data.readBigInt64LE(9)) / 1000 });
+  });
+  socket.send(JSON.stringify({ type: 'subscribe', format: 'binary', audio }));
+  const lates = () => frames.map(({ late }) => late);
+  return {
+    worstDelay: () => Math.max(...lates()) - Math.min(...lates()),
+    lost: () => Number(frames.at(-1).seq - frames[0].seq) + 1 - frames.length,
+  };
 }
 
 /** @param {Server} server */

@@ -2,7 +2,7 @@
  *
  *   subscribers PORT SERVER_PID COUNT SECONDS json|binary shared|own < MESSAGES
  *
- * They watch one character, or one each. Each character signs the lines of MESSAGES back to back.
+ * They watch one character, or one each. Each character plays the lines of MESSAGES back to back.
  * It prints what arrived in those seconds, and the server's CPU time over them, as JSON. */
 #include "bml/memory.h"
 
@@ -31,6 +31,7 @@ typedef struct {
 static ARRAY(char *) signs;
 static struct {
     int64_t frames, skipped, bytes, errors;
+    double audio_seconds;
 } tally;
 
 static double seconds_on(clockid_t clock) {
@@ -79,6 +80,21 @@ static bool begins_with(const unsigned char *payload, const char *prefix) {
     return memcmp(payload, prefix, strlen(prefix)) == 0;
 }
 
+/* Of an audio message, whose last members are its rate and its samples. */
+static double seconds_in(const unsigned char *payload, size_t length) {
+    static const char rate_key[] = "\"sampleRate\":";
+    static const char samples_key[] = ",\"pcm\":\"";
+    const double digits_a_sample = 8.0 / 3;
+    const char *rate = memmem(payload, length, rate_key, strlen(rate_key));
+    char *digits = NULL;
+    double samples_a_second = rate ? strtod(rate + strlen(rate_key), &digits) : 0;
+    if (!rate || !begins_with((const unsigned char *)digits, samples_key)) {
+        errx(1, "an audio message of an unknown form");
+    }
+    digits += strlen(samples_key);
+    return (double)strcspn(digits, "=\"") / digits_a_sample / samples_a_second;
+}
+
 static void take(Subscriber *subscriber, bool is_binary, const unsigned char *payload, size_t length) {
     static const char frame_head[] = "{\"type\":\"frame\",\"seq\":";
     static const char ending[] = "\"sync\":\"end\"";
@@ -88,6 +104,9 @@ static void take(Subscriber *subscriber, bool is_binary, const unsigned char *pa
         frame = (int64_t)le64toh((uint64_t)frame);
     } else if (begins_with(payload, frame_head)) {
         frame = strtoll((const char *)payload + strlen(frame_head), NULL, 10);
+    } else if (begins_with(payload, "{\"type\":\"audio\"")) {
+        tally.audio_seconds += seconds_in(payload, length);
+        return;
     } else {
         tally.errors += begins_with(payload, "{\"type\":\"error\"");
         if (memmem(payload, length, ending, strlen(ending))) {
@@ -153,7 +172,7 @@ int main(int count, char **arguments) {
     }
     size_t total = strtoul(arguments[3], NULL, 10);
     bool is_own = strcmp(arguments[6], "own") == 0;
-    char *subscription = memory_format("{\"type\":\"subscribe\",\"format\":\"%s\"}", arguments[5]);
+    char *subscription = memory_format("{\"type\":\"subscribe\",\"format\":\"%s\",\"audio\":true}", arguments[5]);
     Subscriber *subscribers = memory_allocate_array(total, sizeof *subscribers);
     int poller = epoll_create1(0);
     read_signs();
@@ -172,9 +191,9 @@ int main(int count, char **arguments) {
     memset(&tally, 0, sizeof tally);
     double before = seconds_on(server_clock);
     listen_for(poller, strtod(arguments[4], NULL));
-    printf("{\"frames\":%jd,\"skipped\":%jd,\"bytes\":%jd,\"errors\":%jd,\"serverSeconds\":%f}\n",
+    printf("{\"frames\":%jd,\"skipped\":%jd,\"bytes\":%jd,\"errors\":%jd,\"audioSeconds\":%f,\"serverSeconds\":%f}\n",
            (intmax_t)tally.frames, (intmax_t)tally.skipped, (intmax_t)tally.bytes,
-           (intmax_t)tally.errors, seconds_on(server_clock) - before);
+           (intmax_t)tally.errors, tally.audio_seconds, seconds_on(server_clock) - before);
     free(subscribers);
     free(subscription);
     return EXIT_SUCCESS;

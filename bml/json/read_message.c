@@ -17,6 +17,7 @@ typedef struct {
     size_t dropped; /* behaviours that cannot be played */
     size_t streams;
     bool needs_plan, lacks_required;
+    size_t marks; /* and words */
 } Reading;
 
 static bool is_data_key(const char *key) {
@@ -48,6 +49,8 @@ static void take_measure(Reading *reading, const Behaviour *behaviour) {
     } else if (behaviour->kind == KIND_SPEECH && behaviour->speech.voicing) {
         const Voicing *voicing = behaviour->speech.voicing;
         reading->streams += !voicing->voice && voicing->source != SOURCE_TEXT;
+        reading->marks += voicing->voice ? marks_count(&voicing->voice->marks)
+                                         : voicing->prose.words.count + voicing->prose.marks.count;
     }
     reading->needs_plan |= behaviour_needs_plan(behaviour);
 }
@@ -55,6 +58,11 @@ static void take_measure(Reading *reading, const Behaviour *behaviour) {
 static bool is_within_limits(Reading *reading, const Path *path) {
     size_t most = reading->language->dialect.max_behaviours;
     bool is_planned = reading->needs_plan && MAX_PLANNED < most;
+    if (reading->marks > MAX_BLOCK_MARKS) {
+        report_clear(reading->reader.report);
+        return reader_refuse(reading->reader, path,
+                             "the block is past the limit of %d words and marks", MAX_BLOCK_MARKS);
+    }
     if (reading->size <= (is_planned ? MAX_PLANNED : most) && reading->streams <= 1) {
         return true;
     }

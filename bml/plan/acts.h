@@ -44,6 +44,7 @@ struct Plan {
     ARRAY(Act) acts;
     ARRAY(int) order; /* each act after those that it names */
     Recitals recitals;
+    size_t awaited_ties; /* at the last solution */
 };
 
 static inline bool act_is_dropped(const Act *act) {
@@ -54,6 +55,12 @@ static inline bool act_is_dropped(const Act *act) {
 void act_fail(Act *act, Report *report, const char *place, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
+/* Finding the nearest name is slow, and one message may have a thousand faults. */
+static inline bool is_worth_a_hint(const Report *report) {
+    const size_t most_hints = 4;
+    return report->issues.count < most_hints;
+}
+
 /* ---- ties.c ---- */
 
 /* Ties each pin, orders the acts, and drops those in cycles. */
@@ -61,6 +68,9 @@ void ties_create(Plan *plan, Report *report);
 
 /* Looks for the points that have not been found, since more words may have come. */
 void ties_bind(Plan *plan, Report *report);
+
+/* How many are to a word or mark of this block whose time in its voice is not known. */
+size_t ties_count_awaited(const Plan *plan);
 
 Spot spot_find(const Behaviour *behaviour, const Recital *recital, const Reference *reference);
 

@@ -11,8 +11,12 @@ static void check_target(Act *act, const World *world, Report *report) {
     if (world_find(world, name)) {
         return;
     }
+    if (!is_worth_a_hint(report)) {
+        act_fail(act, report, act->behaviour->target_place, "unknown target \"%s\"", name);
+        return;
+    }
     Nearest nearest = {.token = token_of(name)};
-    for (size_t i = 0; i < world->placed.count && !report_is_full(report); i++) {
+    for (size_t i = 0; i < world->placed.count; i++) {
         nearest_offer(&nearest, world->placed.items[i].name);
     }
     nearest_offer_words(&nearest, &gaze_targets);
@@ -89,7 +93,22 @@ size_t plan_bytes(const Plan *plan) {
     return bytes;
 }
 
+size_t plan_size(const Plan *plan) {
+    size_t size = plan->acts.count;
+    ARRAY_FOREACH(act, plan->acts) {
+        const Behaviour *behaviour = act->behaviour;
+        size += act->ties.count +
+                (kind_is_routine(behaviour->kind) ? behaviour->routine.script->behaviours.count : 0);
+    }
+    return size;
+}
+
 /* ---- Solutions ---- */
+
+bool plan_look_inside(Plan *plan, Report *report) {
+    ties_bind(plan, report);
+    return ties_count_awaited(plan) != plan->awaited_ties;
+}
 
 static void fix_what_has_begun(Plan *plan, BmlTime elapsed) {
     ARRAY_FOREACH(act, plan->acts) {
@@ -132,6 +151,7 @@ Script *plan_solve(Plan *plan, BmlTime start, BmlTime now, Report *report) {
         fix_what_has_begun(plan, now - start);
     }
     ties_bind(plan, report);
+    plan->awaited_ties = ties_count_awaited(plan);
     acts_solve(plan, start, later(plan->draft->delay, has_started ? now - start + 1 : 0),
                has_started, report);
     list_recitals(plan);

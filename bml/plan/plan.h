@@ -34,6 +34,12 @@ Plan *plan_create(Script *draft, const World *world, BmlTime now, Report *report
 void plan_destroy(Plan *plan);
 size_t plan_bytes(const Plan *plan);
 
+/* Its behaviours, with those inside named gestures, and their references: what solving costs. */
+size_t plan_size(const Plan *plan);
+
+/* Call it after a voice was fed. Returns whether that gave the time of a word that is referred to. */
+bool plan_look_inside(Plan *plan, Report *report);
+
 /* Asks after the points of other blocks that it still lacks. Returns whether it learnt anything. */
 bool plan_look_outside(Plan *plan, Outside outside, Report *report);
 

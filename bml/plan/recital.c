@@ -24,6 +24,8 @@ void recital_destroy(Recital *recital) {
         voice_destroy(recital->voicing->voice ? NULL : recital->voice);
         free(recital->pauses.items);
         free(recital->cited.items);
+        free(recital->ahead.items);
+        free(recital->fresh.items);
         free(recital);
     }
 }
@@ -31,6 +33,23 @@ void recital_destroy(Recital *recital) {
 size_t recital_bytes(const Recital *recital) {
     return sizeof *recital + recital->pauses.capacity * sizeof(Pause) +
            (recital->voicing->voice ? 0 : voice_bytes(recital->voice));
+}
+
+static void find_fresh(Recital *recital) {
+    const Marks *marks = &recital->voice->marks;
+    while (recital->listed_marks < marks->marks.count) {
+        ARRAY_PUSH(recital->ahead, marks->marks.items[recital->listed_marks++]);
+    }
+    while (recital->voicing->reports_words && recital->listed_words < marks->words.count) {
+        ARRAY_PUSH(recital->ahead, marks->words.items[recital->listed_words++]);
+    }
+    recital->fresh.count = 0;
+    ARRAY_FOREACH(mark, recital->ahead) {
+        if (voice_mark_time(recital->voice, *mark) != BML_NEVER) {
+            ARRAY_PUSH(recital->fresh, *mark);
+        }
+    }
+    ARRAY_KEEP(mark, recital->ahead, voice_mark_time(recital->voice, *mark) == BML_NEVER);
 }
 
 void recital_feed(Recital *recital, const Clip *clip, BmlTime now, Report *report) {
@@ -41,6 +60,7 @@ void recital_feed(Recital *recital, const Clip *clip, BmlTime now, Report *repor
     bool has_run_out = reached >= had && voice->source != SOURCE_TIMINGS;
     voice_add(voice, clip, has_run_out ? had : later(reached + 1, last.from), report, NULL);
     recital->fed = now;
+    find_fresh(recital);
 
     bool is_in_hand =
         voice->is_complete || voice->length - had >= ample || voice->source == SOURCE_TEXT;

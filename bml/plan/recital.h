@@ -14,6 +14,9 @@ typedef struct Recital {
     Voice *voice; /* the voicing's if that is whole, and otherwise its own */
     ARRAY(Pause) pauses;
     ARRAY(const Mark *) cited; /* words that are reported because something is timed by them */
+    MarkList ahead;            /* reported marks and words that the sound has not got to, */
+    MarkList fresh;            /* and those that it got to with the last clip */
+    size_t listed_marks, listed_words; /* so many of the voice's have been in those */
     uint64_t ticket;           /* by which a synthesizer addresses it; 0 if none does */
     BmlTime wanted;            /* it is not ready until it is this long, or complete */
 

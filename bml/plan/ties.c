@@ -96,11 +96,11 @@ static void bind(Plan *plan, Act *act, Tie *tie, Report *report) {
     if (tie->spot.mark) {
         recital_cite(named->recital, tie->spot.mark);
     } else if (tie->spot.outcome == SPOT_NONE) {
-        act_fail(act, report, tie->pin->place, "\"%s\" has no %s \"%s\"; the nearest is \"%s\"",
+        const char *nearest = is_worth_a_hint(report) ? nearest_point(named, reference->point) : NULL;
+        act_fail(act, report, tie->pin->place, "\"%s\" has no %s \"%s%s%s\"",
                  excerpt(reference->behaviour).text, named->recital ? "word or mark" : "sync point",
                  excerpt(reference->point).text,
-                 report_is_full(report) ? ""
-                                        : excerpt(nearest_point(named, reference->point)).text);
+nearest ? "\"; the nearest is \"" : "", excerpt(nearest ? nearest : "").text);
     }
 }
 
@@ -112,6 +112,18 @@ void ties_bind(Plan *plan, Report *report) {
             }
         }
     }
+}
+
+size_t ties_count_awaited(const Plan *plan) {
+    size_t count = 0;
+    ARRAY_FOREACH(act, plan->acts) {
+        ARRAY_FOREACH(tie, act->ties) {
+            const Mark *mark = tie->spot.mark;
+            count += tie->spot.outcome == SPOT_NOT_YET ||
+                     (mark && voice_mark_time(plan->acts.items[tie->act].recital->voice, mark) == BML_NEVER);
+        }
+    }
+    return count;
 }
 
 static Tie tie_of(const Plan *plan, const Pin *pin) {
@@ -211,7 +223,7 @@ static void explain_absence(const Plan *plan, Act *act, const Tie *tie, bool was
     const Reference *reference = &tie->pin->reference;
     Excerpt text = excerpt(reference->text);
     Nearest nearest = {.token = token_of(reference->behaviour)};
-    for (size_t i = 0; i < plan->draft->named.count && !report_is_full(report); i++) {
+    for (size_t i = 0; i < plan->draft->named.count && !was_seen && is_worth_a_hint(report); i++) {
         nearest_offer(&nearest, plan->draft->named.items[i]->id);
     }
     const char *place = tie->pin->place;

@@ -81,6 +81,14 @@ size_t pcm_sample_count(PcmFormat format, size_t length) {
 }
 
 static void add_frames(PcmFormat format, const uint8_t *bytes, size_t count, Samples *samples) {
+    if (format.encoding == ENCODING_S16 && format.channels == 1) { /* the usual, and much quicker */
+        int16_t *out = samples->items + samples->count;
+        for (size_t i = 0; i < count; i++) {
+            out[i] = (int16_t)from_s16(bytes + 2 * i);
+        }
+        samples->count += count;
+        return;
+    }
     int (*read)(const uint8_t *) = encoding_rows[format.encoding].read;
     for (size_t i = 0; i < count; i++) {
         int sum = 0;

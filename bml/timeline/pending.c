@@ -60,6 +60,10 @@ static const char *limit_passed(const Timeline *timeline, const Block *block) {
     if (awaits_voice(block) && timeline->unheard_count >= MAX_UNHEARD_BLOCKS) {
         return "the character is past the limit of 1000 blocks that await audio";
     }
+    bool is_unscheduled = block->stage == STAGE_BEHIND || !knows_its_length(block);
+    if (is_unscheduled && timeline->unscheduled_size + plan_size(block->plan) > MAX_UNSCHEDULED) {
+        return "the character is past the limit of 20000 behaviours and references in blocks whose ends are not known";
+    }
     return block->stage != STAGE_BEHIND && !knows_its_length(block) &&
                    timeline->open_count >= MAX_OPEN_BLOCKS
                ? "the character is past the limit of 100 blocks at once whose ends are not known"
@@ -80,6 +84,9 @@ bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *repo
         const char *limit = limit_passed(timeline, block);
         if (limit) {
             report_add(report, NULL, "%s", limit);
+        }
+        if (plan_has_nothing_left(block->plan) && report->issues.count == 0) {
+            report_add(report, NULL, "the block has only constraints, and nothing for them to time");
         }
         if (limit || plan_has_nothing_left(block->plan) || plan_lacks_required(block->plan)) {
             return false;
@@ -102,6 +109,8 @@ static void set_unheard(Timeline *timeline, Block *block, bool is_unheard) {
 }
 
 static void close_block(Timeline *timeline, Block *block) {
+    timeline->unscheduled_size -= block->unscheduled_size;
+    block->unscheduled_size = 0;
     if (block->is_open) {
         TAILQ_REMOVE(&timeline->open, block, open_link);
         timeline->open_count--;
@@ -117,6 +126,8 @@ void pending_admit(Timeline *timeline, BmlTime now, Block *block) {
             (*recital)->ticket = is_ordered ? ++timeline->last_ticket : 0;
         }
         set_unheard(timeline, block, awaits_voice(block));
+        block->unscheduled_size = block->end == BML_NEVER ? plan_size(block->plan) : 0;
+        timeline->unscheduled_size += block->unscheduled_size;
     }
     if (block->stage == STAGE_BEHIND) {
         TAILQ_INSERT_TAIL(&timeline->behind, block, link);
@@ -272,10 +283,20 @@ Awaited timeline_find_awaited(const Timeline *timeline, uint64_t ticket, const c
     return (Awaited){0};
 }
 
+/* Most chunks move nothing, and only bring more words to report. Returns false for the others. */
+static bool extend_script(Awaited awaited, BmlTime now, Report *report) {
+    Block *block = awaited.block;
+    return block->stage >= STAGE_WAITING && !awaited.recital->voice->is_complete &&
+           !plan_look_inside(block->plan, report) &&
+           script_cue_fresh(block->script, awaited.recital, now - block->start);
+}
+
 static void feed(Timeline *timeline, BmlTime now, Awaited awaited, const Clip *clip,
                  Report *report) {
+    size_t pauses = awaited.recital->pauses.count;
     recital_feed(awaited.recital, clip, now, report);
-    awaited.block->is_stale = true;
+    awaited.block->is_stale = awaited.block->is_stale || awaited.recital->pauses.count > pauses ||
+                              !extend_script(awaited, now, report);
     notify(timeline, awaited.block, BML_WARNED, report);
     weigh_again(timeline, awaited.block);
     set_unheard(timeline, awaited.block, awaits_voice(awaited.block));

@@ -18,6 +18,7 @@ typedef struct {
     BlockList open;    /* the other blocks whose ends are not known, in order of arrival */
     BlockList unheard; /* those with a voice that is not complete, in order of arrival */
     size_t open_count, unheard_count;
+    size_t unscheduled_size; /* of the plans of the blocks that are open or behind */
 
     /* So that no message has to walk a long queue. */
     BlockList by_age; /* all but the removed */

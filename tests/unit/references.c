@@ -233,7 +233,65 @@ START_TEST(a_replace_whose_end_comes_later_removes_the_same_blocks) {
 }
 END_TEST
 
-SUITE("references", a_stroke_on_the_first_word_delays_the_speech, a_stroke_on_a_late_word_waits_for_it,
+START_TEST(words_of_chunks_that_move_nothing_are_reported_in_their_places) {
+    send("[{'type':'speech','id':'line','stream':true,'silent':true,'reportWords':true},{'type':'blink','id':'b','start':0.75}]");
+    send("{'type':'chunk','words':[{'value':'one','start':0.1,'end':0.5}]}");
+    go(0.2);
+    send("{'type':'chunk','words':[{'value':'two','start':0.5,'end':0.8}],'marks':[{'id':'m','start':0.5}]}");
+    send("{'type':'chunk','words':[{'value':'three','start':0.8,'end':2}]}");
+    play(1);
+    ck_assert_str_eq(progress, " block-1 start@0, block-1 line:start@0, block-1 line:one@0.1, block-1 line:m@0.5, "
+                               "block-1 line:two@0.5, block-1 b:start@0.75, block-1 line:three@0.8");
+}
+END_TEST
+
+START_TEST(a_block_of_only_constraints_is_refused_with_a_reason) {
+    ck_assert_int_eq(send("{'type':'constraint','points':['bml:start',0]}").outcome, BML_REFUSED);
+    expect_issue("", "only constraints");
+}
+END_TEST
+
+/* The caller frees it. */
+static char *repeated(const char *text, size_t count) {
+    char *all = memory_allocate(strlen(text) * count + 1);
+    for (char *end = all; count > 0; count--) {
+        end = stpcpy(end, text);
+    }
+    return all;
+}
+
+START_TEST(what_waits_on_a_stream_is_limited_until_it_has_its_times) {
+    char *nods = repeated("{'type':'head','start':'line:end'},", 999);
+    for (int round = 0; round < 3; round++) {
+        send(OPEN_LINE);
+        int accepted = 0;
+        while (accepted < 20 && send("[%s{'type':'blink'}]", nods).outcome == BML_ACCEPTED) {
+            accepted++;
+        }
+        ck_assert_int_eq(accepted, 10);
+        expect_issue("", "limit of 20000 behaviours and references");
+        send(round ? "{'type':'stop'}" : "{'type':'chunk','last':true}");
+    }
+    free(nods);
+}
+END_TEST
+
+START_TEST(the_words_of_all_a_blocks_voices_are_limited_together) {
+    char *words = repeated("a ", 10000);
+    for (int is_over = 0; is_over < 2; is_over++) {
+        BmlMessage *message = parse("[{'type':'speech','say':'%s'},{'type':'speech','say':'%s'},{'type':'speech','say':'%s'}]",
+                                    words, words, is_over ? "a" : "...");
+        size_t count = 0;
+        ck_assert(bml_message_is_valid(message) == !is_over);
+        ck_assert(!is_over || strstr(bml_message_issues(message, &count)->message, "20000 words"));
+        bml_message_destroy(message);
+    }
+    free(words);
+}
+END_TEST
+
+SUITE("references", words_of_chunks_that_move_nothing_are_reported_in_their_places, a_block_of_only_constraints_is_refused_with_a_reason,
+what_waits_on_a_stream_is_limited_until_it_has_its_times, the_words_of_all_a_blocks_voices_are_limited_together, a_stroke_on_the_first_word_delays_the_speech, a_stroke_on_a_late_word_waits_for_it,
       speech_that_was_given_its_start_is_not_moved, marks_are_reported_and_outrank_words,
       two_pins_stretch_the_hold_and_move_nothing_else, a_negative_offset_pushes_the_whole_chain_later,
       a_plain_gesture_takes_stroke_for_its_peak, constraints_move_what_is_free, points_of_other_blocks_can_be_named,
