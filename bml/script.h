@@ -47,6 +47,10 @@ void script_seal(Script *script, BmlTime delay);
 /* Whether that is one of the points that the behaviour reports. */
 bool script_has_point(const Script *script, const Behaviour *behaviour, Sync sync);
 
+/* Adds cues for the fresh marks of a voice in a script that only the caller holds. Returns false,
+ * having added none, if one is not later than `elapsed` or a new script would cost less. */
+bool script_cue_fresh(Script *script, const struct Recital *recital, BmlTime elapsed);
+
 /* Of the first behaviour with that id, or NONE. */
 int script_index_of(const Script *script, const char *id);
 
