@@ -246,7 +246,7 @@ typedef struct {
     void *context;
 } BmlListener;
 
-/* What a block had said when it was interrupted. */
+/* What a block had said when it was interrupted, or when another speech cut its own off. */
 typedef struct {
     bool has_voice; /* if not, the rest is zero */
     BmlTime spoken;
@@ -268,7 +268,7 @@ void bml_character_set_life(BmlCharacter *character, float amount);
  * next report in `progress`, so call it until it returns false. The clock never runs back. */
 bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress);
 
-/* Of the block whose interruption was last reported. Valid until the character is next used. */
+/* Of the block whose end was last reported. Valid until the character is next used. */
 BmlHeard bml_character_heard(const BmlCharacter *character);
 
 /* Carries out a `behaviours`, `stop`, `chunk` or `target` message at the time last advanced to. It

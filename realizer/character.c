@@ -153,8 +153,6 @@ static void let_go(BmlCharacter *character, Interruption interruption) {
 }
 
 static void interrupt_block(BmlCharacter *character, const Block *block) {
-    free((char *)character->heard.words);
-    character->heard = block_heard(block);
     let_go(character, (Interruption){block->serial, block->end});
     for (size_t i = 0; block->plan && i < block->script->behaviours.count; i++) {
         const Behaviour *behaviour = &block->script->behaviours.items[i];
@@ -216,6 +214,12 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
         .interrupted = event.kind == EVENT_INTERRUPTED,
         .sender = block->sender,
     };
+    if (event.kind == EVENT_INTERRUPTED || event.kind == EVENT_END) {
+        free((char *)character->heard.words);
+        character->heard = event.kind == EVENT_INTERRUPTED || block_was_talked_over(block)
+                               ? block_heard(block)
+                               : (BmlHeard){0};
+    }
     if (event.kind == EVENT_INTERRUPTED) {
         interrupt_block(character, block);
     } else if (event.kind == EVENT_END) {
@@ -237,7 +241,9 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
     progress->behaviour = behaviour->id;
     progress->sync =
         event.cue->mark ? event.cue->mark->name : sync_name(behaviour->kind, event.cue->sync);
-    return behaviour->id && progress->sync;
+    bool is_unheard = event.cue->mark && behaviour->kind == KIND_SPEECH &&
+                      behaviour->speech.recital->silenced < event.time;
+    return behaviour->id && progress->sync && !is_unheard;
 }
 
 /* Deals with all that is due now, unless there is a report to return first. */

@@ -84,6 +84,7 @@ static void mirror_the_rest(Behaviour *part) {
     static const int directions[][2] = {{TARGET_LEFT, TARGET_RIGHT},
                                         {TARGET_UP_LEFT, TARGET_UP_RIGHT},
                                         {TARGET_DOWN_LEFT, TARGET_DOWN_RIGHT}};
+    static const int sides_of_hands[][2] = {{HAND_LEFT, HAND_RIGHT}};
     if (part->kind == KIND_HEAD) {
         MIRROR(part->head.lexeme, heads);
         part->head.amount *=
@@ -91,6 +92,11 @@ static void mirror_the_rest(Behaviour *part) {
     } else if (part->kind == KIND_GAZE) {
         MIRROR(part->gaze.target.direction, directions);
         MIRROR(part->gaze.offset_direction, directions);
+        part->gaze.target.position.metres[0] *= -1;
+    } else if (part->kind == KIND_POINTING) {
+        MIRROR(part->pointing.target.direction, directions);
+        MIRROR(part->pointing.hand, sides_of_hands);
+        part->pointing.target.position.metres[0] *= -1;
     } else if (part->kind == KIND_GESTURE) {
         MIRROR(part->gesture.body_movement, bodies);
     }

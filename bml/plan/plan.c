@@ -97,8 +97,9 @@ size_t plan_size(const Plan *plan) {
     size_t size = plan->acts.count;
     ARRAY_FOREACH(act, plan->acts) {
         const Behaviour *behaviour = act->behaviour;
-        size += act->ties.count +
-                (kind_is_routine(behaviour->kind) ? behaviour->routine.script->behaviours.count : 0);
+        size +=
+            act->ties.count +
+            (kind_is_routine(behaviour->kind) ? behaviour->routine.script->behaviours.count : 0);
     }
     return size;
 }
@@ -110,7 +111,7 @@ bool plan_look_inside(Plan *plan, Report *report) {
     return ties_count_awaited(plan) != plan->awaited_ties;
 }
 
-static void fix_what_has_begun(Plan *plan, BmlTime elapsed) {
+void plan_note_time(Plan *plan, BmlTime elapsed) {
     ARRAY_FOREACH(act, plan->acts) {
         if (act_is_dropped(act) || act->points[SYNC_START].time > elapsed) {
             continue;
@@ -131,6 +132,7 @@ static void add_to_script(const Plan *plan, const Act *act, Script *script) {
     }
     if (act->recital) {
         behaviour.speech.recital = act->recital;
+        act->recital->due = behaviour.sync[SYNC_START];
     } else if (act->is_held_open || !time_is_known(behaviour.sync[SYNC_END])) {
         behaviour.holder = (uint16_t)(act - plan->acts.items + 1);
         behaviour.releases_holder = true;
@@ -147,9 +149,6 @@ static bool is_played(const Act *act) {
 
 Script *plan_solve(Plan *plan, BmlTime start, BmlTime now, Report *report) {
     bool has_started = now != BML_NEVER;
-    if (has_started) {
-        fix_what_has_begun(plan, now - start);
-    }
     ties_bind(plan, report);
     plan->awaited_ties = ties_count_awaited(plan);
     acts_solve(plan, start, later(plan->draft->delay, has_started ? now - start + 1 : 0),

@@ -38,8 +38,15 @@ size_t plan_bytes(const Plan *plan);
 /* Its behaviours, with those inside named gestures, and their references: what solving costs. */
 size_t plan_size(const Plan *plan);
 
-/* Call it after a voice was fed. Returns whether that gave the time of a word that is referred to. */
+/* Call it after a voice was fed. Returns whether that gave the time of a word that is referred to.
+ */
 bool plan_look_inside(Plan *plan, Report *report);
+
+/* Once its block has started, call this before any of the rest. What has begun by then keeps its
+ * times. */
+void plan_note_time(Plan *plan, BmlTime elapsed);
+
+bool plan_awaits_outside(const Plan *plan);
 
 /* Asks after the points of other blocks that it still lacks. Returns whether it learnt anything. */
 bool plan_look_outside(Plan *plan, Outside outside, Report *report);

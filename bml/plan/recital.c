@@ -9,8 +9,8 @@ static const BmlTime ample = BML_SECOND;
 
 Recital *recital_create(const Voicing *voicing, BmlTime now, Report *report) {
     Recital *recital = memory_allocate(sizeof *recital);
-    *recital = (Recital){voicing,    voicing->voice,     .wanted = 1,          .ready = now,
-                         .fed = now, .start = BML_NEVER, .silenced = BML_NEVER};
+    *recital = (Recital){voicing,      voicing->voice, .wanted = 1,        .due = BML_NEVER,
+                         .ready = now, .fed = now,     .start = BML_NEVER, .silenced = BML_NEVER};
     if (!recital->voice) {
         recital->voice = voice_create(&voicing->prose, voicing->source);
         recital->ready = BML_NEVER;

@@ -17,8 +17,9 @@ typedef struct Recital {
     MarkList ahead;            /* reported marks and words that the sound has not got to, */
     MarkList fresh;            /* and those that it got to with the last clip */
     size_t listed_marks, listed_words; /* so many of the voice's have been in those */
-    uint64_t ticket;           /* by which a synthesizer addresses it; 0 if none does */
-    BmlTime wanted;            /* it is not ready until it is this long, or complete */
+    uint64_t ticket;                   /* by which a synthesizer addresses it; 0 if none does */
+    BmlTime wanted;                    /* it is not ready until it is this long, or complete */
+    BmlTime due; /* its start, from its block's; BML_NEVER until that is known */
 
     /* On the character's clock. */
     BmlTime ready;    /* from when it can be started, or BML_NEVER */

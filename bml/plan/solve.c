@@ -225,9 +225,11 @@ static bool join(Solving *solving, Layout *layout, Anchor first, Anchor *second)
     }
     if (!time_is_known(first.point.time) || !time_is_known(second->point.time)) {
         second->point = (Point){FOREVER + layout->natural[second->sync], NONE};
-        if (time_is_known(first.point.time) && layout->act->behaviour->kind != KIND_WAIT &&
+        if (time_is_known(first.point.time) &&
             slack_between(layout, first.sync, second->sync) != SYNC_RELAX) {
-            return false;
+            /* What cannot hold is played at its own pace, and only its end waits. */
+            layout->points[SYNC_END] = second->point;
+            return second->sync == SYNC_END && layout->act->behaviour->kind != KIND_ANIMATION;
         }
     }
     bool prepares = solving->is_generous && first.sync == SYNC_START && second->sync <= SYNC_STROKE;
@@ -262,9 +264,10 @@ static void keep_above_floor(Solving *solving, Layout *layout) {
     Description pin = describe(first.pin, first.point.time);
     if (solving->has_started) {
         solving->report->subject = layout->act->behaviour->id;
-        report_add(solving->report, PATH_WHOLE(first.pin->place),
-                   "%s was known too late; the behaviour is %g seconds behind", pin.text,
-                   time_to_seconds(lack));
+        report_add(
+            solving->report, PATH_WHOLE(first.pin->place),
+            "its times were known too late to keep to %s; the behaviour is %g seconds behind",
+            pin.text, time_to_seconds(lack));
         solving->report->subject = NULL;
     } else {
         act_fail(layout->act, solving->report, first.pin->place,

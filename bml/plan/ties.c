@@ -100,11 +100,12 @@ static void bind(Plan *plan, Act *act, Tie *tie, Report *report) {
     if (tie->spot.mark) {
         recital_cite(named->recital, tie->spot.mark);
     } else if (tie->spot.outcome == SPOT_NONE) {
-        const char *nearest = is_worth_a_hint(report) ? nearest_point(named, reference->point) : NULL;
+        const char *nearest =
+            is_worth_a_hint(report) ? nearest_point(named, reference->point) : NULL;
         act_fail(act, report, tie->pin->place, "\"%s\" has no %s \"%s%s%s\"",
                  excerpt(reference->behaviour).text, named->recital ? "word or mark" : "sync point",
-                 excerpt(reference->point).text,
-nearest ? "\"; the nearest is \"" : "", excerpt(nearest ? nearest : "").text);
+                 excerpt(reference->point).text, nearest ? "\"; the nearest is \"" : "",
+                 excerpt(nearest ? nearest : "").text);
     }
 }
 
@@ -124,7 +125,8 @@ size_t ties_count_awaited(const Plan *plan) {
         ARRAY_FOREACH(tie, act->ties) {
             const Mark *mark = tie->spot.mark;
             count += tie->spot.outcome == SPOT_NOT_YET ||
-                     (mark && voice_mark_time(plan->acts.items[tie->act].recital->voice, mark) == BML_NEVER);
+                     (mark && voice_mark_time(plan->acts.items[tie->act].recital->voice, mark) ==
+                                  BML_NEVER);
         }
     }
     return count;
@@ -277,6 +279,17 @@ static void explain_absence(const Plan *plan, Act *act, const Tie *tie, bool was
     }
 }
 
+bool plan_awaits_outside(const Plan *plan) {
+    bool awaits = false;
+    ARRAY_FOREACH(act, plan->acts) {
+        ARRAY_FOREACH(tie, act->ties) {
+            awaits |=
+                tie->kind == TIE_OUTSIDE && tie->sighting.time == BML_NEVER && !act->is_failed;
+        }
+    }
+    return awaits;
+}
+
 bool plan_look_outside(Plan *plan, Outside outside, Report *report) {
     bool has_learnt = false;
     ARRAY_FOREACH(act, plan->acts) {
@@ -289,7 +302,7 @@ bool plan_look_outside(Plan *plan, Outside outside, Report *report) {
             tie->sighting.block_id =
                 last.block ? last.block_id : memory_copy_text(tie->sighting.block_id);
             if (tie->sighting.outcome != SIGHTING_FOUND) {
-                explain_absence(plan, act, tie, last.block != 0, report);
+                explain_absence(plan, act, tie, last.block || tie->sighting.block, report);
             }
             has_learnt |= act->is_failed || tie->sighting.time != BML_NEVER;
         }

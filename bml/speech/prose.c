@@ -121,11 +121,24 @@ static bool ends_with(const char *word, const char *signs) {
 }
 
 /* In letters, of which a digit is worth several. */
-static size_t spoken_length(const char *word) {
+static size_t cost_of(char byte) {
     const size_t letters_a_digit = 6;
+    return byte >= '0' && byte <= '9' ? letters_a_digit : !continues_character(byte);
+}
+
+size_t prose_spoken_bytes(const char *word) {
+    const size_t most_letters = 120;
+    size_t bytes = 0;
+    for (size_t cost = 0; word[bytes] && (cost += cost_of(word[bytes])) <= most_letters;) {
+        bytes++;
+    }
+    return bytes;
+}
+
+static size_t spoken_length(const char *word) {
     size_t length = 1;
     for (; *word; word++) {
-        length += *word >= '0' && *word <= '9' ? letters_a_digit : 1;
+        length += cost_of(*word);
     }
     return length;
 }

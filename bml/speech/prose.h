@@ -21,5 +21,9 @@ const char *prose_read(const char *text, Prose *prose, Report *report, const Pat
 void prose_clear(Prose *prose);
 size_t prose_bytes(const Prose *prose);
 
+/* How much of a word is to be spoken: up to 120 letters, or 20 digits. A hash would keep the voice
+ * from everyone else for seconds. */
+size_t prose_spoken_bytes(const char *word);
+
 /* One line: that sentence's words, with a tab between each two. The caller frees it. */
 char *prose_sentence(const Prose *prose, size_t index);

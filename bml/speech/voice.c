@@ -19,6 +19,7 @@ Voice *voice_create(const Prose *prose, VoiceSource source) {
     }
     voice->prose_marks = voice->marks.marks.count;
     voice->source = source;
+    voice->prose = prose;
     for (size_t i = 0; source == SOURCE_TEXT && i < prose->words.count; i++) {
         marks_add_word(&voice->marks, prose->words.items[i]);
     }
@@ -117,6 +118,25 @@ static void place_prose_marks(Voice *voice, size_t up_to_word, BmlTime time) {
     }
 }
 
+/* The index in the prose of a word that was timed elsewhere. A service may have spelt "$25" out as
+ * three, so it goes by name, and one that is not there is taken for part of the next. */
+static size_t find_in_prose(Voice *voice, const Mark *word) {
+    const size_t most_skipped = 4;
+    size_t first = voice->prose_reached;
+    for (size_t i = first; voice->placed_marks < voice->prose_marks &&
+                           i < voice->prose->words.count && i <= first + most_skipped;
+         i++) {
+        char *name = writing_name_word(voice->prose->words.items[i]);
+        bool is_same = strcmp(name, word->key) == 0;
+        free(name);
+        if (is_same) {
+            voice->prose_reached = i + 1;
+            return i;
+        }
+    }
+    return first;
+}
+
 static void time_word(const Adding *adding, Tier tier, Timed timed) {
     Voice *voice = adding->voice;
     MarkList *words = &voice->marks.words;
@@ -135,7 +155,8 @@ static void time_word(const Adding *adding, Tier tier, Timed timed) {
         word->is_stressed = timed.stress
                                 ? timed.stress == STRESS_GIVEN
                                 : writing_suggests_stress(word->name, timed.end - timed.start);
-        place_prose_marks(voice, index, word->time);
+        place_prose_marks(voice, voice->source == SOURCE_TEXT ? index : find_in_prose(voice, word),
+                          word->time);
     }
 }
 
@@ -233,6 +254,13 @@ static BmlTime end_of(Tier tier, const Timed *timed, const Timings *list) {
                    timed->start + time_scaled(writing_usual_duration(timed->text), slowest));
 }
 
+/* No letter will follow "there.", though a digit may follow "3.". */
+static bool closes_word(const char *spelling) {
+    size_t length = strlen(spelling);
+    return length > 1 && strchr(".,;:!?", spelling[length - 1]) &&
+           (spelling[length - 2] < '0' || spelling[length - 2] > '9');
+}
+
 static void add_timings(const Adding *adding, const Clip *clip) {
     static void (*const adders[TIER_COUNT])(const Adding *, Timed) = {
         [TIER_MARKS] = add_mark,
@@ -254,7 +282,7 @@ static void add_timings(const Adding *adding, const Clip *clip) {
                                  end == BML_NEVER ? end : end + adding->origin, timed->stress});
         }
     }
-    if (clip->is_last) {
+    if (clip->is_last || closes_word(adding->voice->spelling)) {
         end_word(adding);
     } else if (clip->tiers[TIER_CHARACTERS].count > 0) {
         sound_out_letters(adding->voice);
@@ -284,6 +312,15 @@ void voice_add(Voice *voice, const Clip *clip, BmlTime unplayed, Report *report,
     lips_cover(&voice->lips, voice->length);
     voice->is_complete = clip->is_last;
     voice->revision++;
+    const Mark *unplaced = voice->placed_marks < voice->prose_marks
+                               ? voice->marks.marks.items[voice->placed_marks]
+                               : NULL;
+    if (clip->is_last && unplaced && unplaced->word < voice->prose->words.count) {
+        report_add(report, path,
+                   "no \"words\" or \"characters\" time the word after the mark \"%s\", so it is "
+                   "put at the end",
+                   excerpt(unplaced->name).text);
+    }
     if (clip->is_last && voice->lips.timed > voice->length + overrun_allowed) {
         report_add(report, path, "the timings run to %g seconds, and the audio ends at %g",
                    time_to_seconds(voice->lips.timed), time_to_seconds(voice->length));

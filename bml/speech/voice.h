@@ -15,6 +15,8 @@ typedef enum {
 
 typedef struct {
     VoiceSource source;
+    const Prose *prose;
+    size_t prose_reached; /* its words before this one have been heard */
     PcmDecoder decoder;
     Samples samples;
     Lips lips;
@@ -30,7 +32,7 @@ typedef struct {
     unsigned revision; /* counts the clips */
 } Voice;
 
-/* `prose` gives its marks, and for SOURCE_TEXT its words too. */
+/* `prose` gives its marks, and for SOURCE_TEXT its words too. It must outlive the voice. */
 Voice *voice_create(const Prose *prose, VoiceSource source);
 void voice_destroy(Voice *voice);
 size_t voice_bytes(const Voice *voice);

@@ -23,6 +23,17 @@ static void add_words(const Voice *voice, BmlTime played, BmlHeard *heard, FILE 
     }
 }
 
+bool block_was_talked_over(const Block *block) {
+    for (size_t i = 0; block->plan && i < plan_recitals(block->plan)->count; i++) {
+        const Recital *recital = plan_recitals(block->plan)->items[i];
+        if (recital->silenced != BML_NEVER &&
+            recital_played(recital, block->end) < recital->voice->length) {
+            return true;
+        }
+    }
+    return false;
+}
+
 BmlHeard block_heard(const Block *block) {
     if (!block->plan || plan_recitals(block->plan)->count == 0) {
         return (BmlHeard){0};

@@ -49,8 +49,8 @@ static Sighting find_among_latest(const Viewpoint *viewpoint, const Reference *r
     return nothing;
 }
 
-static Sighting find(void *context, const Reference *reference, Sighting last) {
-    const Viewpoint *viewpoint = context;
+static Sighting find_anywhere(const Viewpoint *viewpoint, const Reference *reference,
+                              Sighting last) {
     Sighting sighting = last.block ? nothing : find_among_latest(viewpoint, reference);
     if (sighting.outcome != SIGHTING_NO_BEHAVIOUR) {
         return sighting;
@@ -59,6 +59,16 @@ static Sighting find(void *context, const Reference *reference, Sighting last) {
     const Block wanted = {last.block, .id = (char *)(last.block ? last.block_id : named)};
     Block *const *found = tfind(&wanted, &viewpoint->timeline->by_id, block_compare_ids);
     return found && (*found)->serial < viewpoint->serial ? find_in(*found, reference) : nothing;
+}
+
+static Sighting find(void *context, const Reference *reference, Sighting last) {
+    const Viewpoint *viewpoint = context;
+    Sighting sighting = find_anywhere(viewpoint, reference, last);
+    if (viewpoint->removes_them && sighting.outcome == SIGHTING_FOUND &&
+        sighting.time == BML_NEVER) {
+        sighting.outcome = SIGHTING_NO_BEHAVIOUR;
+    }
+    return sighting;
 }
 
 static void add_claims(const Block *block, const World *world, BmlTime time, Claims *claims) {

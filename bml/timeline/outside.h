@@ -5,7 +5,8 @@
 
 typedef struct {
     const Timeline *timeline;
-    uint64_t serial; /* of the block that looks, which sees only older ones */
+    uint64_t serial;   /* of the block that looks, which sees only older ones */
+    bool removes_them; /* so a time that is not known now never will be */
 } Viewpoint;
 
 /* What the older blocks have need of, after `time`. The caller frees the items. */

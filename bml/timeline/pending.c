@@ -8,6 +8,9 @@
 /* A voice that has had nothing to play for this long is taken to be over. */
 enum { PATIENCE_SECONDS = 10 };
 
+/* The synthesizer answers for itself, unless a recording of it was cut short, or it is swamped. */
+enum { SYNTHESIS_PATIENCE_SECONDS = 120 };
+
 /* Clears the report. */
 static void notify(const Timeline *timeline, const Block *block, BmlNoticeKind kind,
                    Report *report) {
@@ -42,13 +45,21 @@ static bool settle_conflicts(const Timeline *timeline, Block *block, Report *rep
         block->stage == STAGE_BEHIND) {
         return false;
     }
-    Claims claims = block->composition == COMPOSITION_MERGE
-                        ? outside_claims(&(Viewpoint){timeline, block->serial}, block->start)
-                        : (Claims){0};
+    Claims claims =
+        block->composition == COMPOSITION_MERGE
+            ? outside_claims(&(Viewpoint){timeline, .serial = block->serial}, block->start)
+            : (Claims){0};
     bool has_dropped =
         plan_settle_conflicts(block->plan, block->start, &claims, &timeline->world, report);
     free(claims.items);
     return has_dropped;
+}
+
+/* Before the plan learns anything, it must know what has begun and so can no longer be dropped. */
+static void note_time(Block *block, BmlTime now) {
+    if (block->plan && block->stage == STAGE_RUNNING) {
+        plan_note_time(block->plan, now - block->start);
+    }
 }
 
 static void solve_again(const Timeline *timeline, Block *block, BmlTime now, Report *report) {
@@ -60,8 +71,11 @@ static void solve_again(const Timeline *timeline, Block *block, BmlTime now, Rep
 }
 
 static bool look_outside(const Timeline *timeline, Block *block, Report *report) {
-    return plan_look_outside(block->plan, outside_from(&(Viewpoint){timeline, block->serial}),
-                             report);
+    bool is_about_to_replace =
+        block->composition == COMPOSITION_REPLACE && block->serial > timeline->last_serial;
+    return plan_look_outside(
+        block->plan, outside_from(&(Viewpoint){timeline, block->serial, is_about_to_replace}),
+        report);
 }
 
 /* ---- Arriving and leaving ---- */
@@ -75,7 +89,8 @@ static const char *limit_passed(const Timeline *timeline, const Block *block) {
     }
     bool is_unscheduled = block->stage == STAGE_BEHIND || !knows_its_length(block);
     if (is_unscheduled && timeline->unscheduled_size + plan_size(block->plan) > MAX_UNSCHEDULED) {
-        return "the character is past the limit of 20000 behaviours and references in blocks whose ends are not known";
+        return "the character is past the limit of 20000 behaviours and references in blocks whose "
+               "ends are not known";
     }
     return block->stage != STAGE_BEHIND && !knows_its_length(block) &&
                    timeline->open_count >= MAX_OPEN_BLOCKS
@@ -100,7 +115,8 @@ bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *repo
         }
         bool is_empty = block->script->rules == RULES_OWN && plan_has_nothing_left(block->plan);
         if (is_empty && report->issues.count == 0) {
-            report_add(report, NULL, "the block has only constraints, and nothing for them to time");
+            report_add(report, NULL,
+                       "the block has only constraints, and nothing for them to time");
         }
         if (limit || is_empty || plan_lacks_required(block->plan)) {
             return false;
@@ -159,22 +175,8 @@ void pending_admit(Timeline *timeline, BmlTime now, Block *block) {
     block->is_open = true;
 }
 
-void pending_forget(Timeline *timeline, Block *block) {
-    if (block->stage == STAGE_BEHIND) {
-        Block *next = TAILQ_NEXT(block, link);
-        if (next) {
-            next->start = later(next->start, block->start);
-        }
-        TAILQ_REMOVE(&timeline->behind, block, link);
-    }
-    close_block(timeline, block);
-    set_unheard(timeline, block, false);
-}
-
-/* ---- Learning their times ---- */
-
-/* The first APPEND that came after it passes the end on to the rest. */
-static void hand_on_end(Timeline *timeline, const Block *block) {
+/* The first APPEND that came after it waits until then, and passes that on to the rest. */
+static void hand_on(Timeline *timeline, const Block *block, BmlTime time) {
     Block *heir = TAILQ_FIRST(&timeline->behind);
     if (heir && heir->serial < block->serial) {
         heir = NULL;
@@ -184,14 +186,30 @@ static void hand_on_end(Timeline *timeline, const Block *block) {
         }
     }
     if (heir) {
-        heir->start = later(heir->start, block->end);
+        heir->start = later(heir->start, time);
     }
 }
+
+void pending_forget(Timeline *timeline, Block *block) {
+    if (block->stage == STAGE_BEHIND) {
+        Block *next = TAILQ_NEXT(block, link);
+        if (next) {
+            next->start = later(next->start, block->start);
+        }
+        TAILQ_REMOVE(&timeline->behind, block, link);
+    } else if (block->is_open) {
+        hand_on(timeline, block, block->start);
+    }
+    close_block(timeline, block);
+    set_unheard(timeline, block, false);
+}
+
+/* ---- Learning their times ---- */
 
 static void settle(Timeline *timeline, BmlTime now, Block *block) {
     block->end = later(block->start + block->script->length, now);
     close_block(timeline, block);
-    hand_on_end(timeline, block);
+    hand_on(timeline, block, block->end);
     timeline_note_end(timeline, now, block);
     notify(timeline, block, BML_SCHEDULED, &(Report){0});
 }
@@ -209,6 +227,7 @@ static void review(Timeline *timeline, BmlTime now, Block *block) {
         timeline_enqueue(timeline, block);
     }
     Report report = {0};
+    note_time(block, now);
     block->is_stale |= block->plan && look_outside(timeline, block, &report);
     if (block->plan && block->is_stale && block->stage != STAGE_UNREADY) {
         solve_again(timeline, block, now, &report);
@@ -245,15 +264,20 @@ static Block *release_next(Timeline *timeline) {
     return block;
 }
 
+/* It counts from when the audio was needed, which for one that waits on another block is not yet.
+ */
 static BmlTime patience_end(const Block *block, const Recital *recital) {
     BmlTime needed = later(recital->fed, block->start);
-    if (recital->start != BML_NEVER) {
-        needed = later(needed, recital->start + recital_offset(recital, recital->voice->length));
-    } else if (block->stage != STAGE_UNREADY) {
-        needed =
-            later(needed, block->start + earlier(block->script->length, recital->voice->length));
+    if (block->stage != STAGE_UNREADY && recital->due != BML_NEVER) {
+        needed = later(needed, block->start + recital->due +
+                                   recital_offset(recital, recital->voice->length));
     }
-    return recital->voice->is_complete ? BML_NEVER : needed + PATIENCE_SECONDS * BML_SECOND;
+    bool can_wait = block->stage != STAGE_UNREADY && recital->due == BML_NEVER &&
+                    plan_awaits_outside(block->plan);
+    return recital->voice->is_complete || can_wait
+               ? BML_NEVER
+               : needed +
+                     (recital->ticket ? SYNTHESIS_PATIENCE_SECONDS : PATIENCE_SECONDS) * BML_SECOND;
 }
 
 void pending_find_patience_end(Timeline *timeline) {
@@ -307,6 +331,7 @@ static bool extend_script(Awaited awaited, BmlTime now, Report *report) {
 
 static void feed(Timeline *timeline, BmlTime now, Awaited awaited, const Clip *clip,
                  Report *report) {
+    note_time(awaited.block, now);
     size_t pauses = awaited.recital->pauses.count;
     recital_feed(awaited.recital, clip, now, report);
     awaited.block->is_stale = awaited.block->is_stale || awaited.recital->pauses.count > pauses ||
@@ -329,19 +354,32 @@ void timeline_abandon(Timeline *timeline, BmlTime now, Block *block, const char 
     pending_review(timeline, now);
 }
 
-void pending_give_up(Timeline *timeline, BmlTime now) {
+static Awaited first_overdue(const Timeline *timeline, BmlTime now) {
     Block *block = NULL;
     TAILQ_FOREACH(block, &timeline->open, open_link) {
         ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
-            if (patience_end(block, *recital) > now) {
-                continue;
+            if (patience_end(block, *recital) <= now) {
+                return (Awaited){block, *recital};
             }
-            Report report = {0};
-            report_add(&report, NULL, "no audio has come for %d seconds, so the speech is ended%s",
-                       PATIENCE_SECONDS,
-                       (*recital)->ticket ? "" : "; a stream's final chunk has \"last\":true");
-            feed(timeline, now, (Awaited){block, *recital}, &(Clip){.is_last = true}, &report);
         }
+    }
+    return (Awaited){0};
+}
+
+void pending_give_up(Timeline *timeline, BmlTime now) {
+    Awaited awaited = first_overdue(timeline, now);
+    if (awaited.block && awaited.recital->ticket) {
+        timeline_abandon(timeline, now, awaited.block,
+                         "the voice has not got to this text in two minutes");
+        return;
+    }
+    if (awaited.block) {
+        Report report = {0};
+        report_add(&report, NULL,
+                   "no audio has come for %d seconds, so the speech is ended; a stream's final "
+                   "chunk has \"last\":true",
+                   PATIENCE_SECONDS);
+        feed(timeline, now, awaited, &(Clip){.is_last = true}, &report);
     }
     pending_review(timeline, now);
 }

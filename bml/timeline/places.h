@@ -29,5 +29,5 @@ void pending_review(Timeline *timeline, BmlTime now);
 /* Call it when a voice has started, or the open blocks have changed. */
 void pending_find_patience_end(Timeline *timeline);
 
-/* Completes the voices that have been awaited for too long. */
+/* Ends the first voice that has been awaited for too long. */
 void pending_give_up(Timeline *timeline, BmlTime now);

@@ -203,7 +203,6 @@ static Event pop_running(Timeline *timeline) {
     if (event.cue->sync == SYNC_START && behaviour->kind == KIND_SPEECH &&
         behaviour->speech.recital) {
         behaviour->speech.recital->start = event.time;
-        pending_find_patience_end(timeline);
     }
     block->next_cue++;
     heap_reorder(&timeline->running, block);

@@ -112,15 +112,16 @@ void actor_film(Actor *actor, Client *client, BmlTime start) {
 
 /* Whoever cuts a voice short is told how far it got, whoever sent it. */
 static void report(Actor *actor, const BmlProgress *progress) {
-    BmlHeard heard = progress->interrupted ? bml_character_heard(actor->character) : (BmlHeard){0};
-    Packet *packet =
-        heard.has_voice ? reply_interruption(progress, heard) : reply_progress(progress);
+    BmlHeard heard = !progress->behaviour && strcmp(progress->sync, "end") == 0
+                         ? bml_character_heard(actor->character)
+                         : (BmlHeard){0};
+    Packet *packet = heard.has_voice ? reply_cut_short(progress, heard) : reply_progress(progress);
     const Block *block = character_reported_block(actor->character);
     Packet *feedback = block->wants_xml ? feedback_progress(block, progress) : NULL;
     audience_announce(&actor->audience, progress->sender, packet, feedback);
     packet_release(feedback);
     Client *other = actor->interrupter;
-    if (heard.spoken > 0 && other &&
+    if (progress->interrupted && heard.spoken > 0 && other &&
         (other->number == 0 || (other->number != progress->sender && !other->events))) {
         other->deliver(other, packet, DELIVER_REPLY);
     }

@@ -1,6 +1,7 @@
 #include "server/voice/synthesis.h"
 
 #include "bml/clock.h"
+#include "bml/speech/prose.h"
 #include "bml/speech/writing.h"
 #include "bml/text.h"
 
@@ -22,10 +23,11 @@ static const char *spelling_of(uint32_t character) {
         uint32_t character;
         const char *spelling;
     } spellings[] = {
-        {0xDF, "ss"},  {0xC6, "ae"},  {0xE6, "ae"},  {0x152, "oe"}, {0x153, "oe"}, {0x2010, "-"},
-        {0x2011, "-"}, {0x2013, ","}, {0x2014, ","}, {0x2018, "'"}, {0x2019, "'"}, {0x2026, "..."},
-        {'*', ""},     {'_', "-"},    {'`', ""},     {'#', ""},     {'<', ""},     {'>', ""},
-        {'|', ""},     {'~', ""},     {' ', ""},
+        {0xDF, "ss"},  {0xC6, "ae"},    {0xE6, "ae"},        {0x152, "oe"}, {0x153, "oe"},
+        {0x2010, "-"}, {0x2011, "-"},   {0x2013, ","},       {0x2014, ","}, {0x2018, "'"},
+        {0x2019, "'"}, {0x2026, "..."}, {0xB0, "-degrees-"}, {'*', ""},     {'_', "-"},
+        {'`', ""},     {'#', ""},       {'<', ""},           {'>', ""},     {'|', ""},
+        {'~', ""},     {' ', ""},
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         if (spellings[i].character == character) {
@@ -37,10 +39,10 @@ static const char *spelling_of(uint32_t character) {
 
 /* Writes the word as one token of ASCII. Returns whether that has anything to say. */
 static bool write_token(FILE *out, const char *word) {
-    char token[3 * MAX_WORD_BYTES + 1] = "";
+    char token[8 * MAX_WORD_BYTES + 1] = "";
     char *end = token;
-    for (const char *next = word; *next && next < word + MAX_WORD_BYTES;
-         next += character_length(next)) {
+    const char *spoken_end = word + earlier((int64_t)prose_spoken_bytes(word), MAX_WORD_BYTES);
+    for (const char *next = word; *next && next < spoken_end; next += character_length(next)) {
         uint32_t character = code_point(next);
         const char *spelling = spelling_of(character);
         char letter = (char)(character < 0x80 ? *next : writing_base_letter(character));
@@ -52,7 +54,13 @@ static bool write_token(FILE *out, const char *word) {
         }
     }
     bool is_spoken = writing_has_word(token);
-    fprintf(out, "%s ", is_spoken ? token : "");
+    size_t stem = strlen(token);
+    while (stem > 0 && !isalnum((unsigned char)token[stem - 1])) {
+        stem--;
+    }
+    const char *currency = strstr(word, "€") ? "-euros" : strstr(word, "£") ? "-pounds" : "";
+    fprintf(out, "%.*s%s%s ", (int)stem, token, is_spoken ? currency : "",
+            is_spoken ? token + stem : "");
     return is_spoken;
 }
 

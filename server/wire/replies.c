@@ -85,11 +85,13 @@ Packet *reply_progress(const BmlProgress *progress) {
     return packet_of_text(text);
 }
 
-Packet *reply_interruption(const BmlProgress *progress, BmlHeard heard) {
+Packet *reply_cut_short(const BmlProgress *progress, BmlHeard heard) {
     cJSON *reply = reply_begin("progress", progress->block);
     cJSON_AddStringToObject(reply, "sync", progress->sync);
     cJSON_AddNumberToObject(reply, "t", time_to_seconds(progress->time));
-    cJSON_AddTrueToObject(reply, "interrupted");
+    if (progress->interrupted) {
+        cJSON_AddTrueToObject(reply, "interrupted");
+    }
     cJSON_AddNumberToObject(reply, "spoken", time_to_seconds(heard.spoken));
     if (heard.word) {
         cJSON_AddStringToObject(reply, "word", heard.word);

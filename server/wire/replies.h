@@ -30,8 +30,8 @@ Packet *reply_farewell(const char *reason);
 Packet *reply_pong(const char *id, BmlTime now);
 Packet *reply_progress(const BmlProgress *progress);
 
-/* The end of a block that was interrupted and has a voice. */
-Packet *reply_interruption(const BmlProgress *progress, BmlHeard heard);
+/* The end of a block whose voice did not finish. */
+Packet *reply_cut_short(const BmlProgress *progress, BmlHeard heard);
 
 Packet *reply_notice(const BmlNotice *notice);
 Packet *reply_audio(const BmlSound *sound);

@@ -28,7 +28,8 @@ static double time_of(const char *point) {
 }
 
 #define EXPECT_AT(point, seconds)                                                                  \
-    EXPECT(fabs(time_of(point) - (seconds)) < 1e-4, "%s is not at %g in %s", point, (double)(seconds), progress)
+    EXPECT(fabs(time_of(point) - (seconds)) < 1e-4, "%s is not at %g in %s", point,                \
+           (double)(seconds), progress)
 
 static void expect_issue(const char *path, const char *words) {
     size_t count = 0;
@@ -64,7 +65,8 @@ START_TEST(a_stroke_on_a_late_word_waits_for_it) {
 END_TEST
 
 START_TEST(speech_that_was_given_its_start_is_not_moved) {
-    send("[{'type':'speech','id':'line','start':0," WORDS "},{" POINTING ",'stroke':'line:there'}]");
+    send("[{'type':'speech','id':'line','start':0," WORDS "},{" POINTING
+         ",'stroke':'line:there'}]");
     play(5);
     EXPECT_AT("line:start", 0);
     EXPECT_AT("arm:start", 0);
@@ -73,9 +75,12 @@ START_TEST(speech_that_was_given_its_start_is_not_moved) {
 END_TEST
 
 START_TEST(marks_are_reported_and_outrank_words) {
-    send("[{'type':'speech','id':'line','say':'Look there, <sync id=\\'there\\'/> yes there <sync id=\\'last\\'/>',"
-         "'marks':[{'id':'step-2','start':1.2}]," WORDS "},{'type':'blink','id':'a','start':'line:there'},"
-         "{'type':'blink','id':'b','start':'line:there#1'},{'type':'blink','id':'c','start':'line:step-2'}]");
+    send("[{'type':'speech','id':'line','say':'Look there, <sync id=\\'there\\'/> yes there <sync "
+         "id=\\'last\\'/>',"
+         "'marks':[{'id':'step-2','start':1.2}]," WORDS
+         "},{'type':'blink','id':'a','start':'line:there'},"
+         "{'type':'blink','id':'b','start':'line:there#1'},{'type':'blink','id':'c','start':'line:"
+         "step-2'}]");
     play(5);
     EXPECT_AT("line:there", 1);
     EXPECT_AT("a:start", 1);
@@ -83,14 +88,16 @@ START_TEST(marks_are_reported_and_outrank_words) {
     EXPECT_AT("c:start", 1.2);
     EXPECT_AT("line:last", 2);
     EXPECT_AT("line:yes", -1);
-    EXPECT(strstr(progress, "line:last@") < strstr(progress, "line:end@"), "out of order: %s", progress);
+    EXPECT(strstr(progress, "line:last@") < strstr(progress, "line:end@"), "out of order: %s",
+           progress);
 }
 END_TEST
 
 START_TEST(two_pins_stretch_the_hold_and_move_nothing_else) {
-    send("[" LINE ",{'type':'head','id':'nod','start':'line:end+3'},"
-         "{'type':'gaze','id':'look','target':'LEFT','start':'line:start','end':'nod:end'},"
-         "{'type':'face','id':'quick','lexeme':'ARCH','start':'line:yes','end':'quick:start+0.5'}]");
+    send(
+        "[" LINE ",{'type':'head','id':'nod','start':'line:end+3'},"
+        "{'type':'gaze','id':'look','target':'LEFT','start':'line:start','end':'nod:end'},"
+        "{'type':'face','id':'quick','lexeme':'ARCH','start':'line:yes','end':'quick:start+0.5'}]");
     play(9);
     EXPECT_AT("line:start", 0);
     EXPECT_AT("look:ready", 2.0 / 3);
@@ -134,7 +141,8 @@ END_TEST
 START_TEST(points_of_other_blocks_can_be_named) {
     send("{'id':'talk','data':[" LINE "]}");
     go(0.2);
-    send("[{'type':'blink','id':'a','start':'talk:line:yes+0.1'},{'type':'blink','id':'b','start':'line:there#2'},"
+    send("[{'type':'blink','id':'a','start':'talk:line:yes+0.1'},{'type':'blink','id':'b','start':'"
+         "line:there#2'},"
          "{'type':'blink','id':'c','start':'talk:end'}]");
     send("{'composition':'APPEND','data':[{'type':'blink','id':'d','start':'talk:line:end+1'}]}");
     play(9);
@@ -147,18 +155,22 @@ END_TEST
 
 START_TEST(what_cannot_be_timed_is_named_and_dropped_alone) {
     static const char *const cases[][3] = {
-        {"{'type':'head','id':'a','start':'b:end'},{'type':'gaze','id':'b','end':'a:stroke'}", "/1/start",
-         "cycle: a:start is \"b:end\", and b:end is \"a:stroke\""},
+        {"{'type':'head','id':'a','start':'b:end'},{'type':'gaze','id':'b','end':'a:stroke'}",
+         "/1/start", "cycle: a:start is \"b:end\", and b:end is \"a:stroke\""},
         {"{'type':'head','id':'a','start':'a:end'}", "/1/start", "cycle"},
-        {"{'type':'head','start':'line:thar'}", "/1/start", "no word or mark \"thar\"; the nearest is \"there\""},
+        {"{'type':'head','start':'line:thar'}", "/1/start",
+         "no word or mark \"thar\"; the nearest is \"there\""},
         {"{'type':'head','start':'lime:end'}", "/1/start", "the nearest id here is \"line\""},
         {"{'type':'head','start':'old:line:end'}", "/1/start", "names nothing"},
         {"{'type':'head','start':'line:yes','end':'line:look'}", "/1/end",
          "end is \"line:look\" (at 0.1), which is before its start, \"line:yes\" (at 1)"},
-        {"{'type':'blink','id':'a','start':0},{'type':'head','stroke':'a:start-1'}", "/2/stroke", "before its block"},
-        {"{'type':'constraint','points':['line:look'],'after':'line:end'}", "/1/points/0", "cannot be after"},
+        {"{'type':'blink','id':'a','start':0},{'type':'head','stroke':'a:start-1'}", "/2/stroke",
+         "before its block"},
+        {"{'type':'constraint','points':['line:look'],'after':'line:end'}", "/1/points/0",
+         "cannot be after"},
         {"{'type':'blink','id':'a'},{'type':'constraint','points':['a:start'],'after':'line:end'},"
-         "{'type':'constraint','points':['line:start'],'after':'a:end'}", "/2/points/0", "impossible"},
+         "{'type':'constraint','points':['line:start'],'after':'a:end'}",
+         "/2/points/0", "impossible"},
         {"{'type':'gaze','target':'door'}", "/1/target", "unknown target \"door\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -173,17 +185,25 @@ END_TEST
 
 START_TEST(a_block_with_nothing_left_or_without_what_is_required_changes_nothing) {
     send("{'id':'talk','data':[" LINE "]}");
-    ck_assert_int_eq(send("{'composition':'REPLACE','data':[{'type':'head','start':'x:end'}]}").outcome, BML_REFUSED);
-    ck_assert_int_eq(send("[{'type':'blink'},{'type':'head','start':'x:end','required':true}]").outcome, BML_REFUSED);
-    ck_assert_int_eq(send_leniently("[{'type':'blink'},{'type':'head','lexeme':'X','required':true}]").outcome, BML_IGNORED);
+    ck_assert_int_eq(
+        send("{'composition':'REPLACE','data':[{'type':'head','start':'x:end'}]}").outcome,
+        BML_REFUSED);
+    ck_assert_int_eq(
+        send("[{'type':'blink'},{'type':'head','start':'x:end','required':true}]").outcome,
+        BML_REFUSED);
+    ck_assert_int_eq(
+        send_leniently("[{'type':'blink'},{'type':'head','lexeme':'X','required':true}]").outcome,
+        BML_IGNORED);
     go(5);
-    ck_assert_str_eq(take_progress(), "talk start@0, talk line:start@0, talk line:end@2, talk end@2");
+    ck_assert_str_eq(take_progress(),
+                     "talk start@0, talk line:start@0, talk line:end@2, talk end@2");
 }
 END_TEST
 
 START_TEST(a_stream_times_what_waits_on_it_as_its_words_arrive) {
-    BmlReceipt receipt = send("{'id':'talk','data':[" OPEN_LINE ",{" POINTING ",'stroke':'line:yes'},"
-                              "{'type':'gaze','id':'look','target':'LEFT','start':0,'end':'line:end+1'}]}");
+    BmlReceipt receipt =
+        send("{'id':'talk','data':[" OPEN_LINE ",{" POINTING ",'stroke':'line:yes'},"
+             "{'type':'gaze','id':'look','target':'LEFT','start':0,'end':'line:end+1'}]}");
     ck_assert_int_eq(receipt.end, BML_NEVER);
     ck_assert_int_eq(send("{'composition':'APPEND','type':'blink','id':'next'}").end, BML_NEVER);
     send("{'type':'head','id':'nod','start':'line:end'}");
@@ -223,7 +243,9 @@ START_TEST(a_replace_whose_end_comes_later_removes_the_same_blocks) {
         for (int i = 0; i < 3; i++) {
             send("{'composition':'APPEND','id':'q%d','data':[{'type':'wait','end':1.5}]}", i);
         }
-        send("{'composition':'REPLACE','data':[{'type':'speech','silent':true,'stream':%d," WORDS "}]}", is_stream);
+        send("{'composition':'REPLACE','data':[{'type':'speech','silent':true,'stream':%d," WORDS
+             "}]}",
+             is_stream);
         go(0.3);
         send_leniently("{'type':'chunk','last':true}");
         play(9);
@@ -234,14 +256,18 @@ START_TEST(a_replace_whose_end_comes_later_removes_the_same_blocks) {
 END_TEST
 
 START_TEST(words_of_chunks_that_move_nothing_are_reported_in_their_places) {
-    send("[{'type':'speech','id':'line','stream':true,'silent':true,'reportWords':true},{'type':'blink','id':'b','start':0.75}]");
+    send("[{'type':'speech','id':'line','stream':true,'silent':true,'reportWords':true},{'type':'"
+         "blink','id':'b','start':0.75}]");
     send("{'type':'chunk','words':[{'value':'one','start':0.1,'end':0.5}]}");
     go(0.2);
-    send("{'type':'chunk','words':[{'value':'two','start':0.5,'end':0.8}],'marks':[{'id':'m','start':0.5}]}");
+    send("{'type':'chunk','words':[{'value':'two','start':0.5,'end':0.8}],'marks':[{'id':'m','"
+         "start':0.5}]}");
     send("{'type':'chunk','words':[{'value':'three','start':0.8,'end':2}]}");
     play(1);
-    ck_assert_str_eq(progress, " block-1 start@0, block-1 line:start@0, block-1 line:one@0.1, block-1 line:m@0.5, "
-                               "block-1 line:two@0.5, block-1 b:start@0.75, block-1 line:three@0.8");
+    ck_assert_str_eq(
+        progress,
+        " block-1 start@0, block-1 line:start@0, block-1 line:one@0.1, block-1 line:m@0.5, "
+        "block-1 line:two@0.5, block-1 b:start@0.75, block-1 line:three@0.8");
 }
 END_TEST
 
@@ -279,7 +305,8 @@ END_TEST
 START_TEST(the_words_of_all_a_blocks_voices_are_limited_together) {
     char *words = repeated("a ", 10000);
     for (int is_over = 0; is_over < 2; is_over++) {
-        BmlMessage *message = parse("[{'type':'speech','say':'%s'},{'type':'speech','say':'%s'},{'type':'speech','say':'%s'}]",
+        BmlMessage *message = parse("[{'type':'speech','say':'%s'},{'type':'speech','say':'%s'},{'"
+                                    "type':'speech','say':'%s'}]",
                                     words, words, is_over ? "a" : "...");
         size_t count = 0;
         ck_assert(bml_message_is_valid(message) == !is_over);
@@ -290,12 +317,93 @@ START_TEST(the_words_of_all_a_blocks_voices_are_limited_together) {
 }
 END_TEST
 
-SUITE("references", words_of_chunks_that_move_nothing_are_reported_in_their_places, a_block_of_only_constraints_is_refused_with_a_reason,
-what_waits_on_a_stream_is_limited_until_it_has_its_times, the_words_of_all_a_blocks_voices_are_limited_together, a_stroke_on_the_first_word_delays_the_speech, a_stroke_on_a_late_word_waits_for_it,
+START_TEST(what_holds_on_for_another_block_lets_go_when_that_is_stopped) {
+    Snapshot rest = snapshot();
+    send("{'id':'talk','data':[" OPEN_LINE ","
+         "{'type':'head','id':'nod','start':0,'end':'line:end'}]}");
+    send("{'type':'chunk','words':[{'value':'well','start':0,'end':5}]}");
+    send("[{'type':'gesture','lexeme':'THUMBS_UP','start':0,'end':'talk:end'},{'type':'face','"
+         "emotion':'FEAR','start':0,'end':'talk:end'}]");
+    play(2);
+    EXPECT_AT("nod:stroke", 1);
+    EXPECT_BETWEEN(position("rightHand").y, 1, 2);
+    ck_assert_int_eq(
+        send("{'composition':'REPLACE','data':[{'type':'head','start':'talk:end'}]}").outcome,
+        BML_REFUSED);
+    expect_issue("/data/0/start", "removed before its time was known");
+    send("{'type':'stop','id':'talk'}");
+    go(3);
+    Snapshot after = snapshot();
+    ck_assert(bml_character_is_settled(player_character()));
+    EXPECT_BETWEEN(degrees_apart(&rest, &after) + weights_apart(&rest, &after), 0, 0.1);
+}
+END_TEST
+
+START_TEST(a_queued_stream_neither_loses_its_patience_nor_its_followers_their_place) {
+    send("{'id':'talk','data':[" OPEN_LINE "]}");
+    send("{'id':'gone','composition':'APPEND','data':[" OPEN_LINE "]}");
+    send("{'composition':'APPEND','type':'blink','id':'next'}");
+    send("{'type':'chunk','id':'talk','last':true,'words':[{'value':'well','start':0,'end':30}]}");
+    send("{'type':'stop','id':'gone'}");
+    send("{'type':'speech','id':'reply','stream':true,'silent':true,'start':'talk:end'," WORDS "}");
+    go(25);
+    ck_assert_int_eq(send("{'type':'chunk','id':'reply','last':true}").outcome, BML_DONE);
+    play(40);
+    EXPECT_AT("next:start", 30);
+    EXPECT_AT("reply:end", 32);
+}
+END_TEST
+
+START_TEST(behaviours_that_name_each_other_at_different_points_stretch) {
+    send("[{'type':'speech','id':'line','start':'arm:stroke'," WORDS "},{" POINTING
+         ",'end':'line:end+3'},"
+         "{'type':'head','id':'a','start':'b:start'},{'type':'blink','id':'b','end':'a:end'}]");
+    play(9);
+    EXPECT_AT("line:start", 0.6);
+    EXPECT_AT("arm:end", 5.6);
+    EXPECT_AT("b:start", 0);
+    EXPECT_AT("b:end", 2);
+}
+END_TEST
+
+START_TEST(words_are_found_as_they_are_written_however_they_are_timed) {
+    send_leniently("{'type':'speech','id':'line','stream':true,'silent':true,'reportWords':true,'"
+                   "say':'Pay $25 <sync id=\\'m\\'/> now.',"
+                   "'characters':[{'value':'Pay twenty five "
+                   "now.','start':0,'end':2},{'value':'x','start':3,'end':2}]}");
+    play(1.9);
+    EXPECT_AT("line:m", 1.6);
+    EXPECT_AT("line:now", 1.6);
+}
+END_TEST
+
+START_TEST(a_speech_that_another_cuts_off_reports_no_more_words_and_says_what_was_heard) {
+    send("{'type':'speech','id':'line','reportWords':true," WORDS "}");
+    go(0.7);
+    send("{'type':'speech','text':'a'}");
+    play(2);
+    EXPECT_AT("line:there", 0.5);
+    EXPECT_AT("line:yes", -1);
+    ck_assert_str_eq(bml_character_heard(player_character()).words, "Look there,");
+}
+END_TEST
+
+SUITE("references", what_holds_on_for_another_block_lets_go_when_that_is_stopped,
+      a_queued_stream_neither_loses_its_patience_nor_its_followers_their_place,
+      behaviours_that_name_each_other_at_different_points_stretch,
+      words_are_found_as_they_are_written_however_they_are_timed,
+      a_speech_that_another_cuts_off_reports_no_more_words_and_says_what_was_heard,
+      words_of_chunks_that_move_nothing_are_reported_in_their_places,
+      a_block_of_only_constraints_is_refused_with_a_reason,
+      what_waits_on_a_stream_is_limited_until_it_has_its_times,
+      the_words_of_all_a_blocks_voices_are_limited_together,
+      a_stroke_on_the_first_word_delays_the_speech, a_stroke_on_a_late_word_waits_for_it,
       speech_that_was_given_its_start_is_not_moved, marks_are_reported_and_outrank_words,
-      two_pins_stretch_the_hold_and_move_nothing_else, a_negative_offset_pushes_the_whole_chain_later,
-      a_plain_gesture_takes_stroke_for_its_peak, constraints_move_what_is_free, points_of_other_blocks_can_be_named,
+      two_pins_stretch_the_hold_and_move_nothing_else,
+      a_negative_offset_pushes_the_whole_chain_later, a_plain_gesture_takes_stroke_for_its_peak,
+      constraints_move_what_is_free, points_of_other_blocks_can_be_named,
       what_cannot_be_timed_is_named_and_dropped_alone,
       a_block_with_nothing_left_or_without_what_is_required_changes_nothing,
-      a_stream_times_what_waits_on_it_as_its_words_arrive, a_stream_that_is_left_open_ends_by_itself,
+      a_stream_times_what_waits_on_it_as_its_words_arrive,
+      a_stream_that_is_left_open_ends_by_itself,
       a_replace_whose_end_comes_later_removes_the_same_blocks)

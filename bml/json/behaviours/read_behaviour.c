@@ -292,6 +292,19 @@ static bool read_type(const Entry *entry, const cJSON *json, Setting setting, in
     return true;
 }
 
+/* Beside anything that a gesture can do by itself, a lexeme is a stray key. */
+static bool is_named_gesture(const cJSON *json) {
+    if (!json_member(json, "lexeme")) {
+        return false;
+    }
+    FOR_EACH_FIELD(field, &behaviour_forms[KIND_GESTURE]) {
+        if (field->makes && json_member(json, field->name)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
     static bool (*const finishers[KIND_COUNT])(Entry *) = {
         [KIND_FACE] = finish_face,
@@ -315,7 +328,7 @@ static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
     }
     Behaviour *behaviour = &entry->draft.behaviour;
     behaviour->kind = (BehaviourKind)(type & TYPE_KIND_MASK);
-    if (behaviour->kind == KIND_GESTURE && json_member(json, "lexeme")) {
+    if (behaviour->kind == KIND_GESTURE && is_named_gesture(json)) {
         behaviour->kind = KIND_ROUTINE;
     }
     Form form = behaviour_forms[behaviour->kind];

@@ -100,6 +100,16 @@ static void warn_of_foreign_letters(Entry *entry, const Prose *prose) {
     }
 }
 
+static void warn_of_long_words(Entry *entry, const Prose *prose) {
+    ARRAY_FOREACH(word, prose->words) {
+        if ((*word)[prose_spoken_bytes(*word)]) {
+            report_add(entry->reader.report, PATH_OF(entry, "say"),
+                       "only the first %zu bytes of \"%s\" are spoken", prose_spoken_bytes(*word),
+                       excerpt(*word).text);
+        }
+    }
+}
+
 static void warn_of_repeated_marks(Entry *entry, const Prose *prose) {
     Marks marks = {0};
     ARRAY_FOREACH(mark, prose->marks) {
@@ -125,6 +135,7 @@ static bool read_prose(Entry *entry, Prose *prose) {
 /* A text with no word in it, such as "...", is over at once. */
 static bool finish_text(Entry *entry, Voicing *voicing) {
     warn_of_foreign_letters(entry, &voicing->prose);
+    warn_of_long_words(entry, &voicing->prose);
     if (voicing->prose.words.count == 0) {
         voicing->voice = voice_create(&voicing->prose, SOURCE_TIMINGS);
         return add_clip(entry, voicing->voice, &(Clip){.is_last = true});
@@ -135,6 +146,11 @@ static bool finish_text(Entry *entry, Voicing *voicing) {
 static bool finish_given(Entry *entry, Voicing *voicing) {
     Draft *draft = &entry->draft;
     draft->clip.is_last = !draft->is_stream;
+    if (draft->say && voicing->prose.marks.count == 0) {
+        report_add(entry->reader.report, PATH_OF(entry, "say"),
+                   "beside audio, timings or a stream, \"say\" is not spoken and only places "
+                   "marks, of which it has none");
+    }
     Voice *voice = voice_create(&voicing->prose, voicing->source);
     if (!draft->is_stream) {
         voicing->voice = voice;

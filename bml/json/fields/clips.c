@@ -128,15 +128,16 @@ bool clip_read_timings(Value value, void *out) {
     Timings *timings = out;
     Tier tier = (Tier)value.field->fallback;
     bool has_warned = false;
+    size_t index = 0;
     const cJSON *element = NULL;
     cJSON_ArrayForEach(element, value.json) {
-        Value item = value_element(value, element, PATH_INDEX(value.path, timings->count));
+        Value item = value_element(value, element, PATH_INDEX(value.path, index++));
+        item.reader.consequence = "; this timing is passed over";
         Timed timed = {0};
-        if (!read_timed(item, &timed)) {
-            return false;
+        if (read_timed(item, &timed)) {
+            ARRAY_PUSH(*timings, timed);
+            has_warned = has_warned || warn_if_unknown(item, tier, timed.text);
         }
-        ARRAY_PUSH(*timings, timed);
-        has_warned = has_warned || warn_if_unknown(item, tier, timed.text);
     }
     if (tier != TIER_CHARACTERS) { /* whose order is their spelling, whatever their times */
         sort_by_start(timings);
