@@ -57,6 +57,9 @@ void life_init(Life *life, uint64_t seed, float amount) {
 }
 
 static float amount_at(const Life *life, BmlTime time) {
+    if (time >= life->amount_changed + amount_change) {
+        return life->amount;
+    }
     return mix(life->former_amount, life->amount,
                span_ease((Span){life->amount_changed, amount_change}, time));
 }
@@ -93,6 +96,9 @@ void life_update(Life *life, bool has_voice, BmlTime now) {
 
 static float left_by_hush(const Life *life, HushedPart part, BmlTime time) {
     const Hush *hush = &life->hushes[part];
+    if (time - revival >= hush->until) {
+        return 1;
+    }
     float left = hush->from * (1 - span_ease((Span){hush->since, hush_lengths[part]}, time));
     return hush->until == BML_NEVER ? left
                                     : mix(left, 1, span_ease((Span){hush->until, revival}, time));
@@ -169,12 +175,11 @@ typedef struct {
     float brows_raised, brows_knit;
 } Look;
 
-static void add_state(const Life *life, State state, BmlTime time, Look *look) {
+static void add_state(const Life *life, State state, float share, BmlTime time, Look *look) {
     const BmlTime glance_period = MILLISECONDS(2300);
     const BmlTime drift_period = MILLISECONDS(2900);
     const BmlTime bustle_period = MILLISECONDS(640);
     const Demeanour *demeanour = &demeanours[state];
-    float share = share_of(life, state, time);
     if (share == 0) {
         return;
     }
@@ -232,10 +237,11 @@ Stirring life_sample(const Life *life, BmlTime time) {
     float brows = amount * left_by_hush(life, HUSH_BROWS, time);
     float breath = amount * left_by_hush(life, HUSH_BREATH, time);
     Look look = {.eyes = saccade_at(life, time)};
+    float changed = span_ease((Span){life->state_changed, state_change}, time);
     for (State state = STATE_IDLE; state < STATE_COUNT; state++) {
-        add_state(life, state, time, &look);
+        add_state(life, state, mix(life->former_shares[state], state == life->state, changed), time, &look);
     }
-    for (size_t i = 0; i < KEPT_BEATS; i++) {
+    for (size_t i = 0; i < KEPT_BEATS && time < life->beats[i] + beat_rise + beat_fall; i++) {
         add_beat(life, life->beats[i], time, &look);
     }
     return (Stirring){in_radians(look.head, head), in_radians(look.eyes, eyes),

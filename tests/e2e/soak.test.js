@@ -1,4 +1,4 @@
-// Churn, stalls, bad messages and killed clients, all at once. SOAK_SECONDS=600 is the full soak.
+// Churn, talk, stalls, bad messages and killed clients, all at once. SOAK_SECONDS=600 is the full soak.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readFileSync, readdirSync } from 'node:fs';
@@ -18,8 +18,27 @@ const random = (count) => (seed = (seed * 48271) % 2147483647) % count;
 const pick = (list) => list[random(list.length)];
 const somewhere = () => `/characters/${pick(['shared', `c${random(50)}`, `once${random(1e9)}`])}`;
 
-const subscription = () => JSON.stringify({ type: 'subscribe', fps: pick([1, 30, 60, 200]), format: pick(['json', 'binary']), face: pick([undefined, 'pig', 'emoji']), ack: pick([true, false]), events: true });
+const subscription = () => JSON.stringify({ type: 'subscribe', fps: pick([1, 30, 60, 200]), format: pick(['json', 'binary']), face: pick([undefined, 'pig', 'emoji']), ack: pick([true, false]), events: true, audio: pick([true, false]) });
 const NONSENSE = ['', '{', '['.repeat(5000), Buffer.alloc(300), '{"type":"ack","seq":-1}', '{"type":"stop","id":"x"}', '{"type":"list"}', '{"type":"stop"}'];
+
+const AUDIO = Buffer.alloc(4000, 'a sound, of a kind').toString('base64');
+const TALK = [
+  [{ type: 'speech', id: 'line', say: 'Look over there. Now.' }, { type: 'gesture', lexeme: 'BEAT', stroke: 'line:there' }],
+  [{ type: 'speech', id: 'line', stream: true, sampleRate: 16000, reportWords: true }, { type: 'gaze', target: 'door', end: 'line:end' }],
+  { type: 'speech', composition: 'APPEND', sampleRate: 8000, audio: AUDIO },
+  { type: 'speech', composition: 'REPLACE', say: 'Sorry?' },
+  { type: 'head', start: 'line:end' },
+  ...[false, false, false, true].map((last) => ({ type: 'chunk', audio: AUDIO, relative: true, words: [{ value: 'there', start: 0 }], last })),
+  { type: 'target', name: 'door', position: [1, 1.5, 2] },
+  { type: 'stop' },
+].map((message) => JSON.stringify(message));
+
+async function talk(socket) {
+  for (let left = random(20); left > 0; left--) {
+    socket.send(pick(TALK));
+    await sleep(random(100));
+  }
+}
 
 async function visit(daemon, act) {
   const socket = new WebSocket(daemon.url + somewhere()).on('error', () => {});
@@ -32,11 +51,12 @@ async function visit(daemon, act) {
 
 const HABITS = {
   watch: (daemon) => visit(daemon, (socket) => (socket.send(pick(SHOWS)), sleep(random(400)))),
+  talk: (daemon) => visit(daemon, talk),
   stall: (daemon) => visit(daemon, (socket) => (socket.pause(), socket.send(pick(SHOWS)), sleep(random(Math.min(SECONDS * 300, 15_000))))),
   babble: (daemon) => visit(daemon, (socket) => (Array.from({ length: 100 }, () => socket.send(pick(NONSENSE))), sleep(random(200)))),
   breakOff: (daemon) => visit(daemon, (socket) => (socket.send('['.padEnd(random(500_000)), { fin: false }), sleep(random(200)))),
   sendLong: (daemon) => visit(daemon, (socket) => (socket.send(pick(SHOWS).padEnd(random(5_000_000))), sleep(random(500)))),
-  post: async (daemon) => (await (await daemon.post(pick([...SHOWS, ...NONSENSE]), somewhere())).text(), sleep(random(30))),
+  post: async (daemon) => (await (await daemon.post(pick([...SHOWS, ...TALK, ...NONSENSE]), somewhere())).text(), sleep(random(30))),
   async knock(daemon) {
     const socket = connect(daemon.port, '127.0.0.1').on('error', () => {});
     socket.write(pick(['GET / HT', 'GET /faces/pig.svg HTTP/1.1\r\n\r\n', 'POST / HTTP/1.1\r\nContent-Length: 99\r\n\r\n[', '\x16\x03\x01']));
@@ -62,7 +82,7 @@ test('it stays up, lets go of everything, and keeps its memory flat', { timeout:
   };
   const resident = [];
   const sample = async () => (resident.push((await daemon.metrics()).process_resident_memory_bytes / 2 ** 20), sleep(500));
-  await Promise.all([...Object.values(HABITS), ...Array(8).fill([HABITS.watch, HABITS.stall]).flat(), sample].map(repeat));
+  await Promise.all([...Object.values(HABITS), ...Array(8).fill([HABITS.watch, HABITS.stall]).flat(), HABITS.talk, HABITS.talk, sample].map(repeat));
   assert.equal(steady.socket.readyState, WebSocket.OPEN);
   steady.socket.close();
 
@@ -72,7 +92,7 @@ test('it stays up, lets go of everything, and keeps its memory flat', { timeout:
   assert.deepEqual([metrics.bmld_held_bytes, metrics.bmld_subscribers], [0, 0]);
 
   const fifths = [0, 1, 2, 3, 4].map((fifth) => median(resident.slice((resident.length * fifth) / 5, 1 + (resident.length * (fifth + 1)) / 5)));
-  t.diagnostic(`${metrics.bmld_messages_total} messages, ${metrics.bmld_errors_total} errors, ${metrics.bmld_characters_reclaimed_total} characters, ${metrics.bmld_frames_sent_total} frames`);
+  t.diagnostic(`${metrics.bmld_messages_total} messages, ${metrics.bmld_errors_total} errors, ${metrics.bmld_characters_reclaimed_total} characters, ${metrics.bmld_sentences_total} sentences, ${metrics.bmld_frames_sent_total} frames`);
   t.diagnostic(`median MiB by fifths: ${fifths.map((value) => value.toFixed(1))}; the steady watcher got ${steady.frames} of ${steady.last - steady.first + 1} frames`);
   if (SECONDS >= SECONDS_TO_JUDGE_MEMORY) assert.ok(fifths[4] < fifths[1] * 1.1, `${fifths}`);
 });

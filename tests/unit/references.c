@@ -240,8 +240,8 @@ START_TEST(words_of_chunks_that_move_nothing_are_reported_in_their_places) {
     send("{'type':'chunk','words':[{'value':'two','start':0.5,'end':0.8}],'marks':[{'id':'m','start':0.5}]}");
     send("{'type':'chunk','words':[{'value':'three','start':0.8,'end':2}]}");
     play(1);
-    ck_assert_str_eq(progress, " block-1 start@0, block-1 line:start@0, block-1 line:one@0.1, block-1 line:m@0.5, "
-                               "block-1 line:two@0.5, block-1 b:start@0.75, block-1 line:three@0.8");
+    ck_assert_str_eq(progress, " block-1 start@0.12, block-1 line:start@0.12, block-1 line:one@0.22, block-1 line:m@0.62, "
+                               "block-1 line:two@0.62, block-1 b:start@0.87, block-1 line:three@0.92");
 }
 END_TEST
 
@@ -277,9 +277,10 @@ START_TEST(what_waits_on_a_stream_is_limited_until_it_has_its_times) {
 END_TEST
 
 START_TEST(the_words_of_all_a_blocks_voices_are_limited_together) {
-    char *words = repeated("a ", 10000);
+    char *words = repeated("{'value':'a','start':0},", 9999);
     for (int is_over = 0; is_over < 2; is_over++) {
-        BmlMessage *message = parse("[{'type':'speech','say':'%s'},{'type':'speech','say':'%s'},{'type':'speech','say':'%s'}]",
+        BmlMessage *message = parse("[{'type':'speech','words':[%s{'value':'b','start':1}]},{'type':'speech','words':[%s{'value':'b','start':1}]},"
+ "{'type':'speech','say':'%s'}]",
                                     words, words, is_over ? "a" : "...");
         size_t count = 0;
         ck_assert(bml_message_is_valid(message) == !is_over);

@@ -1,6 +1,7 @@
 #include "bml/json/fields/field.h"
 
 #include "bml/json/fields/value.h"
+#include "bml/text.h"
 
 #include <assert.h>
 
@@ -20,7 +21,9 @@ const cJSON *json_member(const cJSON *object, const char *name) {
     const cJSON *found = NULL;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, object) {
-        if (token_is(token_of(item->string), name) && !cJSON_IsNull(item)) {
+        char first = item->string[0];
+        bool may_be = small_letter(first) == small_letter(*name) || space_length(item->string) > 0;
+        if (may_be && token_is(token_of(item->string), name) && !cJSON_IsNull(item)) {
             found = item;
         }
     }
