@@ -14,14 +14,14 @@ typedef struct {
 
 // clang-format off
 static const Holding
-    akimbo =   {SITE_STOMACH, FLANK_RR, 0, {-3, -2, -3}, 0.11F, {1, -2, 2}, {1, 0, 0}, BEND_HALF_BENT, 0.3F},
+    akimbo =   {SITE_STOMACH, FLANK_RR, 0, {-2, -3, -3}, 0.11F, {1, -2, 2}, {1, 0, 0}, BEND_HALF_BENT, 0.05F},
     spread =   {SITE_STOMACH, FLANK_RR, 0.3F, {-3, -1, 0}, 0.15F, {-2, 0, 3}, {1, 2, 0}, BEND_STRAIGHT, 0},
     on_thigh = {SITE_BELOW_STOMACH, FLANK_R, 0.1F, {-1, 0, 0}, 0.05F, {0, -1, 4}, {0, -1, 0}, BEND_STRAIGHT, 0},
 
     /* The right forearm lies over the left. */
     crossed[2] = {
         {SITE_STOMACH, FLANK_NONE, 0.02F, {1, 1, 0}, 0.06F, {4, 0, -1}, {1, 0, 0}, BEND_HALF_BENT, 0},
-        {SITE_STOMACH, FLANK_NONE, 0.12F, {1, 3, 0}, 0.11F, {4, 1, -2}, {1, 0, 0}, BEND_HALF_BENT, 0},
+        {SITE_STOMACH, FLANK_NONE, 0.13F, {1, 2, 0}, 0.09F, {4, 1, -2}, {1, 0, 0}, BEND_HALF_BENT, 0},
     };
 // clang-format on
 

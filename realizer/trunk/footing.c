@@ -4,12 +4,12 @@
 static const Pace pace = {MILLISECONDS(250), MILLISECONDS(650), .interrupted = MILLISECONDS(600)};
 
 static const float forward_lean = DEGREES(16), backward_lean = DEGREES(10);
-static const float crouching_bow = DEGREES(28), sitting_down_bow = DEGREES(24);
+static const float crouching_bow = DEGREES(35), sitting_down_bow = DEGREES(24);
 
 /* Lengths are in legs, but for a seat's, which are in thighs. */
 static const float seat_drop = 0.92F, seat_back = 0.93F;
-static const float crouch_drop = 0.42F, crouch_back = 0.17F;
-static const float open_step = 0.13F, crossing_overlap = 0.06F, crossing_ahead = 0.19F;
+static const float crouch_drop = 0.42F, crouch_back = 0.15F;
+static const float open_step = 0.13F, crossing_overlap = 0.04F, crossing_ahead = 0.16F;
 
 /* How far the knees turn out. */
 static const float seated_splay = DEGREES(4), crouching_splay = DEGREES(12),
@@ -80,6 +80,17 @@ static Vector step_of(const BmlRig *rig, const Footing *footing, int side) {
     return side == 0 ? step : mirrored(step);
 }
 
+/* One who stands goes part of the way with the feet, and sinks until both reach. */
+static Vector balance_between(const BmlRig *rig, const Vector steps[2]) {
+    const float following = 0.4F;
+    const float slack = 0.65F;
+    Vector shift = scale(add(steps[0], steps[1]), following);
+    float furthest =
+        maximum(magnitude(subtract(steps[0], shift)), magnitude(subtract(steps[1], shift)));
+    shift.y = -slack * square(furthest) / maximum(legs_length(rig), TINY);
+    return shift;
+}
+
 Straddle footing_straddle(const BmlRig *rig, const Footing *footing) {
     const Vector *leg = &rig->anatomy.joints[JOINT_LEFT_LEG];
     float length = legs_length(rig);
@@ -92,17 +103,13 @@ Straddle footing_straddle(const BmlRig *rig, const Footing *footing) {
     straddle.hips.shift =
         VECTOR(0, -square(sits) * seat_drop * thigh - square(crouches) * crouch_drop * length,
                -sits * seat_back * thigh - crouches * crouch_back * length);
-    float furthest = 0;
     for (int side = 0; side < 2; side++) {
         straddle.steps[side] = step_of(rig, footing, side);
         straddle.splays[side] =
             sits * seated_splay + crouches * crouching_splay +
             footing->lanes[FOOTING_LEFT_OPEN + side] * (sits + crouches) * open_splay;
-        furthest = maximum(furthest, magnitude(straddle.steps[side]));
     }
-    /* One who stands sinks until both feet reach. */
-    const float slack = 0.7F;
-    straddle.hips.shift.y -=
-        length > 0 ? slack * square(furthest) / length * maximum(1 - sits - crouches, 0) : 0;
+    straddle.hips.shift = add_scaled(straddle.hips.shift, balance_between(rig, straddle.steps),
+                                     maximum(1 - sits - crouches, 0));
     return straddle;
 }

@@ -41,6 +41,15 @@ describe('the viewer', () => {
     }
   });
 
+  it('plays XML from the editor, a document at a time, and marks a fault where it is', patient, async (context) => {
+    const { page } = await openViewer(context);
+    const first = '<?xml version="1.0"?>\n<bml id="one"><!-- <wait> -->\n  <locomotion id="l" target="x"/>\n</bml>';
+    await send(page, `${first}\n<bml id="two"><head id="h" lexeme="NOD"/></bml>`);
+    for (const id of ['one', 'two']) await page.getByText(`Accepted ${id}`).waitFor();
+    assert.match(await page.locator('#issues .warning').innerText(), /does not walk/);
+    assert.deepEqual(await page.locator('mark.warning').allInnerTexts(), ['<locomotion']);
+  });
+
   it('has every name in the palette, and plays one from the keyboard', patient, async (context) => {
     const { daemon, page } = await openViewer(context);
     const { face, gesture, lexemeEntry } = schemas.behaviours.definitions;

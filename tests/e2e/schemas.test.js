@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { inProject, jsonLines, run, schemas, validators } from './support.js';
 
-const INCOMING = ['behaviours', 'stop', 'subscribe', 'unsubscribe', 'ack', 'avatar', 'list', 'ping', 'chunk', 'target'];
+const INCOMING = ['behaviours', 'stop', 'subscribe', 'unsubscribe', 'ack', 'avatar', 'list', 'ping', 'chunk', 'target', 'xml'];
 
 test('the committed schemas are those that the tables give (scripts/write-schemas)', () => {
   for (const type of [...INCOMING, 'tool']) assert.deepEqual(schemas[type], JSON.parse(run(['schema', type]).stdout));
@@ -44,6 +44,7 @@ const BASES = {
   namedGesture: { lexeme: 'WAVE' },
   pointing: { target: 'LEFT' },
   state: { state: 'idle' },
+  posture: { stance: 'SITTING' },
   wait: {},
   constraint: { points: [0, 0] },
 };
@@ -52,7 +53,7 @@ const BASES = {
 const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation/;
 
 /** The same, of values that a schema may refuse for other reasons. */
-const OF_MEANING = /unknown (target|gesture)|no signs are loaded|no effect on a voice|not base64|needs a "sampleRate|open stream|needs either|two points|impossible/;
+const OF_MEANING = /unknown (target|gesture)|no signs are loaded|no effect on a voice|not base64|needs a "sampleRate|open stream|needs either|two points|not XML|is not well|impossible/;
 
 /** Numbers as strings and fingers as numbers, which the parser forgives and the schemas leave out. */
 function isLoose(key, value) {

@@ -15,6 +15,7 @@ suites = [
   'head',
   'aiming',
   'life',
+  'posture',
   'geometry',
   'location',
   'handshape',

@@ -55,6 +55,12 @@ const DEFAULT_ADDRESS = 'ws://127.0.0.1:8765';
 const OTHER_MESSAGE =
   /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|ack|list|avatar|ping|chunk|target)\s*"/i;
 
+/** Bare XML would be answered in XML. */
+function textOf(message: Performable): string {
+  if (typeof message !== 'string') return JSON.stringify(message);
+  return /^\s*</.test(message) ? JSON.stringify({ type: 'xml', text: message }) : message;
+}
+
 /** One of a daemon's characters. Make it with `connect`. */
 export class Character extends Emitter<CharacterEvents> {
   readonly #requests = new Requests();
@@ -180,7 +186,7 @@ export class Character extends Emitter<CharacterEvents> {
   }
 
   #send<Tracked extends TrackedBlock>(block: Tracked, message: Performable): Tracked {
-    const text = typeof message === 'string' ? message : JSON.stringify(message);
+    const text = textOf(message);
     const otherType = OTHER_MESSAGE.exec(text)?.[1];
     if (otherType) {
       block.fail(refusal([{ path: '/type', message: `"${otherType}" is not a block or a behaviour` }]));

@@ -21,7 +21,7 @@ export interface BlockMessage {
   data?: readonly Behaviour[];
 }
 
-/** A block in any of its forms, or the JSON text of one. */
+/** A block in any of its forms, or its text in JSON, BML 1.0 or SiGML. */
 export type Performable = BlockMessage | Behaviour | readonly Behaviour[] | string;
 
 /** An error or a warning. `path` is a JSON Pointer into the message that caused it. */

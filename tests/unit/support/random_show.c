@@ -96,6 +96,14 @@ static void put_head(Author *author, double start) {
     put_hold(author, start, false);
 }
 
+static void put_posture(Author *author, double start) {
+    put_word(author, "stance", &body_stances);
+    put_word(author, "lean", &body_leans);
+    put_word(author, sometimes(author, 0.5) ? "arms" : "leftArm", &arm_poses);
+    put_word(author, sometimes(author, 0.5) ? "legs" : "leftLeg", &leg_poses);
+    put_hold(author, start, true);
+}
+
 static void put_blink(Author *author, double start) {
     (void)author;
     (void)start;
@@ -204,7 +212,7 @@ static void put_behaviour(Author *author) {
         {"face", put_face},       {"face", put_face},       {"gaze", put_gaze},
         {"head", put_head},       {"blink", put_blink},     {"speech", put_speech},
         {"gesture", put_gesture}, {"gesture", put_gesture}, {"gesture", put_gesture},
-        {"gesture", put_gesture},
+        {"gesture", put_gesture}, {"posture", put_posture},
     };
     size_t kind = below(author, COUNT_OF(kinds));
     double start = phase(author);
@@ -250,29 +258,36 @@ static void put_clip(Author *author, bool has_audio) {
         noise[i] = (char)(112 + below(author, 32));
     }
     bytes_to_base64(digits, (BmlBytes){noise, length});
-    fprintf(author->out, has_audio ? ",'sampleRate':8000,'encoding':'u8','audio':'%s'" : "%s", digits);
-    fprintf(author->out, ",'%s':[", ONE_OF(author, "words", "words", "characters", "phonemes", "marks"));
+    fprintf(author->out, has_audio ? ",'sampleRate':8000,'encoding':'u8','audio':'%s'" : "%s",
+            digits);
+    fprintf(author->out, ",'%s':[",
+            ONE_OF(author, "words", "words", "characters", "phonemes", "marks"));
     double time = 0;
     for (size_t left = 1 + below(author, 3); left > 0; left--) {
         double start = time + between(author, 0, 0.05);
         time = start + between(author, 0.1, 0.3);
-        fprintf(author->out, "{'value':'%s','start':%.3f,'end':%.3f}%s", ONE_OF(author, SPOKEN_WORDS), start, time, left > 1 ? "," : "]");
+        fprintf(author->out, "{'value':'%s','start':%.3f,'end':%.3f}%s",
+                ONE_OF(author, SPOKEN_WORDS), start, time, left > 1 ? "," : "]");
     }
 }
 
 static void put_reference(Author *author, const char *key) {
     bool is_word = sometimes(author, 0.5);
-    fprintf(author->out, ",'%s':'%s:%s%+.2f'", key, is_word ? "line" : ONE_OF(author, "line", "x1", "x2", "x3"),
-            is_word ? ONE_OF(author, SPOKEN_WORDS, "#1", "#2") : ONE_OF(author, "start", "end", "end", "stroke"),
+    fprintf(author->out, ",'%s':'%s:%s%+.2f'", key,
+            is_word ? "line" : ONE_OF(author, "line", "x1", "x2", "x3"),
+            is_word ? ONE_OF(author, SPOKEN_WORDS, "#1", "#2")
+                    : ONE_OF(author, "start", "end", "end", "stroke"),
             sometimes(author, 0.6) ? 0 : between(author, -0.5, 1));
 }
 
 static void put_accompaniment(Author *author, size_t index) {
     Names gestures = lexicon_names(NULL);
     size_t kind = below(author, 5);
-    const char *const heads[] = {"'gesture','lexeme'", "'pointing','target'", "'gaze','target'", "'head','lexeme'", "'face','emotion'"};
-    const char *const values[] = {gestures.items[below(author, gestures.count)], ONE_OF(author, "it", "LEFT"),
-                                  ONE_OF(author, "it", "UP"), "NOD", "FEAR"};
+    const char *const heads[] = {"'gesture','lexeme'", "'pointing','target'", "'gaze','target'",
+                                 "'head','lexeme'", "'face','emotion'"};
+    const char *const values[] = {gestures.items[below(author, gestures.count)],
+                                  ONE_OF(author, "it", "LEFT"), ONE_OF(author, "it", "UP"), "NOD",
+                                  "FEAR"};
     fprintf(author->out, ",{'id':'x%zu','type':%s:'%s'", index, heads[kind], values[kind]);
     if (sometimes(author, 0.7)) {
         put_reference(author, ONE_OF(author, "start", "ready"));
@@ -288,7 +303,8 @@ static void put_turn(Author *author, size_t index) {
     bool has_audio = sometimes(author, 0.7);
     fprintf(author->out, "{'id':'b%zu'", index);
     put_word(author, "composition", &compositions);
-    fprintf(author->out, ",'data':[{'type':'speech','id':'line','reportWords':true,'silent':%d", !has_audio);
+    fprintf(author->out, ",'data':[{'type':'speech','id':'line','reportWords':true,'silent':%d",
+            !has_audio);
     put_flag(author, "stream", 0.6);
     put_clip(author, has_audio);
     fputc('}', author->out);
@@ -306,8 +322,8 @@ static void put_turn(Author *author, size_t index) {
 static void put_conversation(Author *author, size_t index) {
     double draw = index == 0 ? 0 : between(author, 0, 1);
     if (draw < 0.1) {
-        fprintf(author->out, "{'type':'target','name':'it','position':[%.2f,%.2f,%.2f]}", between(author, -3, 3),
-                between(author, 0, 3), between(author, -1, 3));
+        fprintf(author->out, "{'type':'target','name':'it','position':[%.2f,%.2f,%.2f]}",
+                between(author, -3, 3), between(author, 0, 3), between(author, -1, 3));
     } else if (draw < 0.45) {
         put_turn(author, index);
     } else if (draw < 0.85) {

@@ -7,7 +7,8 @@ const MOST_COLOURED_CHARACTERS = 30_000;
 
 function kindOf({ text }: Token, next?: Token): string {
   if (text.startsWith('"')) return next?.text === ':' ? 'key' : 'string';
-  return /^[\w-]/.test(text) ? 'literal' : 'punctuation';
+  if (next?.text === '=') return 'key';
+  return /^(<\/?)?[\w-]/.test(text) ? 'literal' : 'punctuation';
 }
 
 function colour(text: string): (Node | string)[] {

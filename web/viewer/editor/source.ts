@@ -14,11 +14,18 @@ export interface Token extends Span {
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"?|[{}[\],:]|[^\s{}[\],:"]+/g;
 const NESTING = new Map([['{', 1], ['[', 1], ['}', -1], [']', -1]]);
+const XML_TOKEN = /<!--[^]*?(?:-->|$)|<[/?!]?[^\s<>/]*|[/?]?>|"[^"<]*"?|'[^'<>\s]*'|=|[^\s<>"=]+?(?=[\s<>"=]|[/?]>|$)/g;
+const XML_PLACE = /^line (\d+), column (\d+)$/;
 const LINE_AND_COLUMN = /^not JSON at line (\d+), column (\d+): /;
+
+/** Whether a text is XML and not JSON. */
+export function isXml(text: string): boolean {
+  return /^\s*</.test(text);
+}
 
 /** Every token, in order. */
 export function tokenize(text: string): Token[] {
-  return [...text.matchAll(TOKEN)].map(({ 0: found, index }) => ({
+  return [...text.matchAll(isXml(text) ? XML_TOKEN : TOKEN)].map(({ 0: found, index }) => ({
     text: found,
     start: index,
     end: index + found.length,
@@ -34,9 +41,30 @@ function afterValue(tokens: Token[], first: number): number {
   return next;
 }
 
+/** Each document ends where its root does. What is left over is one more, for the daemon to refuse. */
+function splitDocuments(tokens: Token[]): Span[] {
+  const spans: Span[] = [];
+  let first = 0;
+  let depth = 0;
+  let isClosing = false;
+  tokens.forEach(({ text, end }, index) => {
+    if (/^<[^!?]/.test(text)) isClosing = text[1] === '/';
+    if (/^<[^!?/]/.test(text)) depth += 1;
+    const closes = text === '/>' || (text === '>' && isClosing);
+    if (closes) [depth, isClosing] = [depth - 1, false];
+    const isLast = index === tokens.length - 1 && tokens.slice(first).some((t) => !t.text.startsWith('<!--'));
+    if ((closes && depth <= 0) || isLast) {
+      spans.push({ start: tokens[first].start, end });
+      [first, depth] = [index + 1, 0];
+    }
+  });
+  return spans;
+}
+
 /** Cuts a text into messages. Stray text stays with the message before it, which is then refused. */
 export function splitMessages(text: string): Span[] {
   const tokens = tokenize(text);
+  if (isXml(text)) return splitDocuments(tokens);
   const spans: Span[] = [];
   for (let first = 0; first < tokens.length; ) {
     const next = afterValue(tokens, first);
@@ -95,7 +123,7 @@ function tokenAt(text: string, line: number, column: number): Span {
 
 /** The part of a message's text that an issue is about, and the issue's cause without its place. */
 export function locate(text: string, { path, message }: Issue): Span & { cause: string } {
-  const place = LINE_AND_COLUMN.exec(message);
+  const place = LINE_AND_COLUMN.exec(message) ?? XML_PLACE.exec(path);
   const { start, end } = place
     ? tokenAt(text, Number(place[1]), Number(place[2]))
     : followPointer(tokenize(text), parse(text) === undefined ? '' : path);
