@@ -69,17 +69,22 @@ static BehaviourKind kind_of(const cJSON *behaviour) {
     return kind == KIND_GESTURE ? KIND_ROUTINE : kind;
 }
 
+static cJSON *behaviour_named(const Lowering *lowering, const Reference *reference) {
+    cJSON *behaviour = reference->block ? NULL : lowering->data->child;
+    while (behaviour && !token_is(json_token(cJSON_GetObjectItemCaseSensitive(behaviour, "id")),
+                                  reference->behaviour)) {
+        behaviour = behaviour->next;
+    }
+    return behaviour;
+}
+
 static Elastic elastic_of(const Lowering *lowering, const cJSON *point) {
     Elastic elastic = {0};
     Reference reference;
     if (!cJSON_IsString(point) || !reference_read(point->valuestring, &reference)) {
         return elastic;
     }
-    cJSON *behaviour = reference.block ? NULL : lowering->data->child;
-    while (behaviour && !token_is(json_token(cJSON_GetObjectItemCaseSensitive(behaviour, "id")),
-                                  reference.behaviour)) {
-        behaviour = behaviour->next;
-    }
+    cJSON *behaviour = behaviour_named(lowering, &reference);
     Sync sync = behaviour && kind_of(behaviour) != KIND_SPEECH
                     ? sync_named(kind_of(behaviour), reference.point)
                     : SYNC_COUNT;
@@ -106,7 +111,17 @@ static bool has_pin(const cJSON *behaviour) {
     return has;
 }
 
-static cJSON *shifted(const cJSON *point, BmlTime offset) {
+/* Whether what looks like an offset is part of a mark's name, as in "line:step-1". */
+static bool is_whole_mark(const Lowering *lowering, const Reference *reference) {
+    const char *text =
+        cJSON_GetStringValue(cJSON_GetObjectItem(behaviour_named(lowering, reference), "say"));
+    char *mark = memory_format("<sync id=\"%s\"", reference->whole_point);
+    bool is_mark = text && strstr(text, mark);
+    free(mark);
+    return is_mark;
+}
+
+static cJSON *shifted(const Lowering *lowering, const cJSON *point, BmlTime offset) {
     Reference reference;
     if (offset == 0 || (cJSON_IsString(point) && !reference_read(point->valuestring, &reference))) {
         return cJSON_Duplicate(point, false);
@@ -114,11 +129,13 @@ static cJSON *shifted(const cJSON *point, BmlTime offset) {
     if (cJSON_IsNumber(point)) {
         return cJSON_CreateNumber(point->valuedouble + time_to_seconds(offset));
     }
-    offset += reference.offset;
-    char *text = memory_format("%s%s%s:%s%c%lld.%06lld", reference.block ? reference.block : "",
-                               reference.block ? ":" : "", reference.behaviour, reference.point,
-                               offset < 0 ? '-' : '+', llabs(offset) / BML_SECOND,
-                               llabs(offset) % BML_SECOND);
+    bool is_whole = is_whole_mark(lowering, &reference);
+    offset += is_whole ? 0 : reference.offset;
+    char *text =
+        memory_format("%s%s%s:%s%c%lld.%06lld", reference.block ? reference.block : "",
+                      reference.block ? ":" : "", reference.behaviour,
+                      is_whole ? reference.whole_point : reference.point, offset < 0 ? '-' : '+',
+                      llabs(offset) / BML_SECOND, llabs(offset) % BML_SECOND);
     cJSON *json = cJSON_CreateString(text);
     free(text);
     reference_clear(&reference);
@@ -137,7 +154,8 @@ static size_t count_mentions(const Elastics *all, const cJSON *behaviour) {
 
 /* One point leads, and the others are pinned to it. It is one that cannot stretch, if there is
  * such. The constraint stays as well, for the points that are not pinned. */
-static void pin_to_leader(const cJSON *points, const Elastic *own, const Elastics *all) {
+static void pin_to_leader(const Lowering *lowering, const cJSON *points, const Elastic *own,
+                          const Elastics *all) {
     const cJSON *leader = points->child;
     size_t index = 0;
     for (const cJSON *point = points->child; point; point = point->next, index++) {
@@ -153,7 +171,8 @@ static void pin_to_leader(const cJSON *points, const Elastic *own, const Elastic
         if (point != leader && elastic.behaviour &&
             !cJSON_HasObjectItem(elastic.behaviour, elastic.key) &&
             (has_pin(elastic.behaviour) || count_mentions(all, elastic.behaviour) > 1)) {
-            cJSON_AddItemToObject(elastic.behaviour, elastic.key, shifted(leader, -elastic.offset));
+            cJSON_AddItemToObject(elastic.behaviour, elastic.key,
+                                  shifted(lowering, leader, -elastic.offset));
         }
     }
 }
@@ -171,7 +190,7 @@ void standard_turn_constraints_into_pins(Lowering *lowering) {
     cJSON_ArrayForEach(item, lowering->data) {
         const cJSON *points = points_together(item);
         if (points && points->child && all.items) {
-            pin_to_leader(points, &all.items[first], &all);
+            pin_to_leader(lowering, points, &all.items[first], &all);
             first += (size_t)cJSON_GetArraySize(points);
         }
     }

@@ -1,7 +1,7 @@
 #include "realizer/trunk/footing.h"
 
 /* A whole body is slow to move. */
-static const Pace pace = {MILLISECONDS(250), MILLISECONDS(650), .interrupted = MILLISECONDS(600)};
+static const Pace pace = {MILLISECONDS(250), MILLISECONDS(450), .interrupted = MILLISECONDS(600)};
 
 static const float forward_lean = DEGREES(16), backward_lean = DEGREES(10);
 static const float crouching_bow = DEGREES(35), sitting_down_bow = DEGREES(24);

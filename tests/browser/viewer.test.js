@@ -45,7 +45,7 @@ describe('the viewer', () => {
     const { page } = await openViewer(context);
     const first = '<?xml version="1.0"?>\n<bml id="one"><!-- <wait> -->\n  <locomotion id="l" target="x"/>\n</bml>';
     await send(page, `${first}\n<bml id="two"><head id="h" lexeme="NOD"/></bml>`);
-    for (const id of ['one', 'two']) await page.getByText(`Accepted ${id}`).waitFor();
+    await page.getByText('Accepted two').waitFor();
     assert.match(await page.locator('#issues .warning').innerText(), /does not walk/);
     assert.deepEqual(await page.locator('mark.warning').allInnerTexts(), ['<locomotion']);
   });

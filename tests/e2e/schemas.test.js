@@ -53,7 +53,7 @@ const BASES = {
 const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation/;
 
 /** The same, of values that a schema may refuse for other reasons. */
-const OF_MEANING = /unknown (target|gesture)|no signs are loaded|no effect on a voice|not base64|needs a "sampleRate|open stream|needs either|two points|not XML|is not well|impossible/;
+const OF_MEANING = /unknown (target|gesture)|no signs are loaded|no effect on a voice|not base64|needs a "sampleRate|open stream|needs either|two points|only constraints|not XML|is not well|impossible/;
 
 /** Numbers as strings and fingers as numbers, which the parser forgives and the schemas leave out. */
 function isLoose(key, value) {

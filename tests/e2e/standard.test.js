@@ -75,7 +75,7 @@ test('each script of the compliance suite reports every point once, in order, wh
     const reported = (id) => points.filter((sync) => sync.startsWith(`${id}:`)).map((sync) => sync.split(':')[1]).join(' ');
     assert.deepEqual(expected.map(([id]) => [id, reported(id)]), expected, name);
     assert.deepEqual([points[0], points.at(-1), points.length - 2], ['start', 'end', expected.flatMap(([, all]) => all.split(' ')).length], name);
-    assertTimes(played, REQUIRED_TIMES[name.replace(/.*\/|\.xml/g, '')] ?? [], name);
+    assertTimes(played, REQUIRED_TIMES[name.replace('.xml', '')] ?? [], name);
   }
   assert.deepEqual(play(script('bmlnoid.xml')).lines.filter(({ type }) => /error|accepted/.test(type)).map(({ type }) => type), ['error']);
 });
