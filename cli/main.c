@@ -1,8 +1,8 @@
 #include "bml/json/forms.h"
 #include "bml/json/schema.h"
 #include "bml/json/tool.h"
-#include "cli/belongings.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
+#include "cli/loading/belongings.h"
 #include "realizer/flat/definition/definition.h"
 #include "server/voice/worker.h"
 

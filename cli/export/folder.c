@@ -1,7 +1,7 @@
 #include "cli/export/folder.h"
 
 #include "cli/export/format.h"
-#include "cli/files.h"
+#include "cli/loading/files.h"
 #include "cli/print.h"
 
 #include <dirent.h>

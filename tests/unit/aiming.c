@@ -1,8 +1,9 @@
 /* Looking and pointing at points, and at targets that move. */
 #include "tests/unit/support/suite.h"
 
-static const Vector points[] = {{{1, 1.5F, 2}},   {{-1, 1.5F, 2}},      {{0, 1.6F, 3}},     {{2, 0, 2}},
-                                {{-1.5F, 3, 2}},  {{0.3F, 0.9F, 1.2F}}, {{4, 1.4F, 0.8F}}, {{-20, 5, 50}}};
+static const Vector points[] = {{{1, 1.5F, 2}},    {{-1, 1.5F, 2}}, {{0, 1.6F, 3}},
+                                {{2, 0, 2}},       {{-1.5F, 3, 2}}, {{0.3F, 0.9F, 1.2F}},
+                                {{4, 1.4F, 0.8F}}, {{-20, 5, 50}}};
 
 static float gaze_error(Vector point) {
     Vector eyes = midpoint(position("leftEye"), position("rightEye"));
@@ -15,7 +16,10 @@ static float pointing_error(const char *side, Vector point) {
 }
 
 static void place(const char *name, Vector point) {
-    ck_assert_int_eq(send("{'type':'target','name':'%s','position':[%g,%g,%g]}", name, point.x, point.y, point.z).outcome, BML_DONE);
+    ck_assert_int_eq(
+        send("{'type':'target','name':'%s','position':[%g,%g,%g]}", name, point.x, point.y, point.z)
+            .outcome,
+        BML_DONE);
 }
 
 START_TEST(the_eyes_are_on_the_point) {
@@ -66,7 +70,8 @@ START_TEST(gaze_and_pointing_follow_a_target_that_walks_and_still_end_on_time) {
         player_reset();
         Vector point = VECTOR(1.8F, 1.5F, 2);
         place("cat", point);
-        send("[{'type':'gaze','target':'cat','ready':0.5,'relax':3,'end':3.5},{'type':'pointing','target':'cat','relax':3,'end':3.7}]");
+        send("[{'type':'gaze','target':'cat','ready':0.5,'relax':3,'end':3.5},{'type':'pointing','"
+             "target':'cat','relax':3,'end':3.7}]");
         for (int step = 1; step <= 5 * rates[i]; step++) {
             double time = (double)step / rates[i];
             go(time);
@@ -102,10 +107,12 @@ START_TEST(a_shifted_gaze_stays_with_its_target_through_other_gazes) {
 END_TEST
 
 START_TEST(no_point_breaks_the_body) {
-    static const char *const awkward[] = {"[0,0,0]", "[0,1.65,0.08]", "[0.18,1.43,0]", "[0,1.5,-2]", "[0,1000000,0]"};
+    static const char *const awkward[] = {"[0,0,0]", "[0,1.65,0.08]", "[0.18,1.43,0]", "[0,1.5,-2]",
+                                          "[0,1000000,0]"};
     for (size_t i = 0; i < COUNT_OF(awkward); i++) {
         player_reset();
-        send("[{'type':'gaze','target':%s},{'type':'pointing','mode':'BOTH_HANDS','target':%s}]", awkward[i], awkward[i]);
+        send("[{'type':'gaze','target':%s},{'type':'pointing','mode':'BOTH_HANDS','target':%s}]",
+             awkward[i], awkward[i]);
         go(1);
         EXPECT_BETWEEN(position("leftHand").y, 0.6, 2.1);
         EXPECT_BETWEEN(yaw("head"), -75, 75);

@@ -3,8 +3,8 @@
 
 #include "cli/export/take.h"
 #include "cli/export/wav.h"
-#include "cli/input.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
+#include "cli/playback/input.h"
 
 /* What to keep of it. Each pointer may be NULL. */
 typedef struct {

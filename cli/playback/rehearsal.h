@@ -2,7 +2,7 @@
  * was never placed, a timing that cannot be kept. */
 #pragma once
 
-#include "cli/input.h"
+#include "cli/playback/input.h"
 
 /* Plays the input, unseen, and adds what comes of that to each message's issues. */
 void rehearse(Input *input, const World *world);

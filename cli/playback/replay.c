@@ -1,6 +1,6 @@
-#include "cli/replay.h"
+#include "cli/playback/replay.h"
 
-#include "cli/files.h"
+#include "cli/loading/files.h"
 #include "cli/print.h"
 
 #include <string.h>

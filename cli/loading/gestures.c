@@ -1,7 +1,7 @@
-#include "cli/gestures.h"
+#include "cli/loading/gestures.h"
 
 #include "bml/json/syntax.h"
-#include "cli/files.h"
+#include "cli/loading/files.h"
 #include "cli/print.h"
 
 #include <dirent.h>

@@ -1,6 +1,6 @@
-#include "cli/shelf.h"
+#include "cli/loading/shelf.h"
 
-#include "cli/files.h"
+#include "cli/loading/files.h"
 #include "realizer/avatar/gltf/uri.h"
 
 #include <string.h>

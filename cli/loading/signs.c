@@ -1,8 +1,8 @@
-#include "cli/signs.h"
+#include "cli/loading/signs.h"
 
 #include "bml/sigml/sentence.h"
 #include "bml/sigml/sigml.h"
-#include "cli/files.h"
+#include "cli/loading/files.h"
 #include "cli/print.h"
 
 #include <dirent.h>

@@ -1,7 +1,7 @@
 /* Each option of the command line: its name, who takes it, its help, and how it is read. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 typedef struct {
     const char *name;

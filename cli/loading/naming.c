@@ -1,4 +1,4 @@
-#include "cli/naming.h"
+#include "cli/loading/naming.h"
 
 #include "bml/json/syntax.h"
 #include "cli/print.h"

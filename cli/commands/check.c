@@ -1,10 +1,10 @@
 /* `bmld check`: what the daemon would say of each message, without playing it. */
-#include "cli/belongings.h"
-#include "cli/commands.h"
-#include "cli/input.h"
+#include "cli/commands/commands.h"
+#include "cli/loading/belongings.h"
+#include "cli/loading/signs.h"
+#include "cli/playback/input.h"
+#include "cli/playback/rehearsal.h"
 #include "cli/print.h"
-#include "cli/rehearsal.h"
-#include "cli/signs.h"
 
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";

@@ -1,4 +1,4 @@
-#include "cli/rehearsal.h"
+#include "cli/playback/rehearsal.h"
 
 #include "realizer/character.h"
 

@@ -1,7 +1,7 @@
 /* The subcommands that work on files. Each returns the process's exit status. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 int command_render(const Options *options);
 int command_check(const Options *options);

@@ -1,10 +1,10 @@
-#include "cli/faces.h"
+#include "cli/loading/faces.h"
 
 #include "bml/json/fields/spelling.h"
-#include "cli/files.h"
-#include "cli/naming.h"
+#include "cli/loading/files.h"
+#include "cli/loading/naming.h"
+#include "cli/loading/shelf.h"
 #include "cli/print.h"
-#include "cli/shelf.h"
 #include "realizer/flat/definition/definition.h"
 
 #include <errno.h>

@@ -1,12 +1,12 @@
-#include "cli/input.h"
+#include "cli/playback/input.h"
 
 #include "bml/json/syntax.h"
 #include "bml/text.h"
 #include "bml/xml/document.h"
 #include "bml/xml/encoding.h"
-#include "cli/files.h"
+#include "cli/loading/files.h"
+#include "cli/playback/replay.h"
 #include "cli/print.h"
-#include "cli/replay.h"
 
 #include <string.h>
 

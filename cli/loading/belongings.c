@@ -1,12 +1,12 @@
-#include "cli/belongings.h"
+#include "cli/loading/belongings.h"
 
-#include "cli/faces.h"
-#include "cli/files.h"
-#include "cli/gestures.h"
-#include "cli/naming.h"
+#include "cli/loading/faces.h"
+#include "cli/loading/files.h"
+#include "cli/loading/gestures.h"
+#include "cli/loading/naming.h"
+#include "cli/loading/shelf.h"
+#include "cli/loading/signs.h"
 #include "cli/print.h"
-#include "cli/shelf.h"
-#include "cli/signs.h"
 #include "server/voice/synthesis.h"
 
 #include <dirent.h>

@@ -2,7 +2,7 @@
  * may be of any size. */
 #pragma once
 
-#include "cli/input.h"
+#include "cli/playback/input.h"
 
 /* Reads the rest of `file`, whose first line has been read. Returns false after saying why. */
 bool replay_read(Input *input, FILE *file, const Language *language, const char *character);

@@ -1,4 +1,4 @@
-#include "cli/findings.h"
+#include "cli/commands/findings.h"
 
 #include "realizer/avatar/face/dialects.h"
 #include "realizer/avatar/overrides/overrides.h"

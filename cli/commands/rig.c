@@ -1,7 +1,7 @@
 /* `bmld rig`: what was found in an avatar, and what was not. */
-#include "cli/belongings.h"
-#include "cli/commands.h"
-#include "cli/findings.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/findings.h"
+#include "cli/loading/belongings.h"
 #include "cli/print.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* `bmld convert`: each message of a file as JSON, a line each. */
-#include "cli/belongings.h"
-#include "cli/commands.h"
-#include "cli/input.h"
+#include "cli/commands/commands.h"
+#include "cli/loading/belongings.h"
+#include "cli/playback/input.h"
 #include "cli/print.h"
 
 static bool print_messages(const Input *input) {

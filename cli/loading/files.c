@@ -1,4 +1,4 @@
-#include "cli/files.h"
+#include "cli/loading/files.h"
 
 #include "bml/memory.h"
 #include "cli/print.h"

@@ -1,7 +1,7 @@
 /* What a command reads from the disk before it starts: avatars, faces, and the viewer's pages. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 /* These return false after saying why on standard error. Clear the belongings either way.
  * `recorded` is NULL, or else a recording's set-up, for whatever the options leave unsaid. */

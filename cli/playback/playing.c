@@ -1,4 +1,4 @@
-#include "cli/playing.h"
+#include "cli/playback/playing.h"
 
 #include "cli/print.h"
 #include "server/stage/actor.h"

@@ -1,12 +1,12 @@
 /* `bmld render`: from scripts to files. */
 #include "bml/clock.h"
 #include "bml/json/syntax.h"
-#include "cli/belongings.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/export/folder.h"
 #include "cli/export/format.h"
 #include "cli/export/output.h"
-#include "cli/playing.h"
+#include "cli/loading/belongings.h"
+#include "cli/playback/playing.h"
 
 #include <string.h>
 

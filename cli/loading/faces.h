@@ -1,7 +1,7 @@
 /* Loading 2D faces. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 /* Adds the faces that were given, in order, and then the built-in ones whose names are still free.
  * Their art is served in the private `folder`. Returns false after saying why on standard error. */
