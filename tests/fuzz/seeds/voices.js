@@ -1,18 +1,10 @@
 // Seeds for sound, and for the conversations that the random shows do not hold.
+import { wav as wavOf } from '../../e2e/sound.js';
 
 /** A buzz that swells, as bytes. @param {number} length */
 const buzz = (length) => Buffer.from(Array.from({ length }, (_, index) => 128 + (((index % 53) - 26) * 4 * index) / length));
 
-function wav({ tag = 1, channels = 1, rate = 8000, bits = 8, length = 800, isExtensible = false }) {
-  const format = Buffer.alloc(isExtensible ? 40 : 16);
-  format.writeUInt16LE(isExtensible ? 0xfffe : tag, 0);
-  format.writeUInt16LE(channels, 2);
-  format.writeUInt32LE(rate, 4);
-  format.writeUInt16LE(bits, 14);
-  if (isExtensible) format.writeUInt16LE(tag, 24);
-  const chunk = (name, body) => Buffer.concat([Buffer.from(name), Buffer.from(Uint32Array.of(body.length).buffer), body]);
-  return chunk('RIFF', Buffer.concat([Buffer.from('WAVE'), chunk('LIST', buzz(4)), chunk('fmt ', format), chunk('data', buzz(length))]));
-}
+const wav = ({ length = 800, ...format }) => wavOf(buzz(length), { rate: 8000, bits: 8, extra: 'note', ...format });
 
 export const sounds = [
   ...[[1, 8], [1, 16], [1, 24], [1, 32], [3, 32], [6, 8], [7, 8]].map(([tag, bits]) => wav({ tag, bits })),

@@ -1,0 +1,62 @@
+// What `meson install` gives: this build's, staged in a folder that it was not configured for, or
+// else the installation under the prefix $INSTALLED.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { after, test } from 'node:test';
+import { inProject, patient, program, watch } from '../support.js';
+
+const work = mkdtempSync(join(tmpdir(), 'bmld-'));
+after(() => rmSync(work, { recursive: true }));
+
+const output = (command, args, env) =>
+  execFileSync(command, args, { encoding: 'utf8', cwd: work, env: { ...process.env, ...env }, ...patient });
+const read = (path) => readFileSync(path, 'utf8');
+
+function stage() {
+  const build = dirname(program);
+  const option = (wanted) => JSON.parse(read(join(build, 'meson-info/intro-buildoptions.json')))
+    .find(({ name }) => name === wanted).value;
+  output('meson', ['install', '-C', build, '--no-rebuild', '--destdir', work]);
+  const sanitizers = option('b_sanitize');
+  return { root: work, prefix: option('prefix'), flags: sanitizers === 'none' ? [] : [`-fsanitize=${sanitizers}`] };
+}
+
+const { root = '', prefix, flags = [] } = process.env.INSTALLED ? { prefix: process.env.INSTALLED } : stage();
+const installed = (path) => join(root, prefix, path);
+const libraries = dirname(output('find', [installed(''), '-name', 'libbml.so']).trim());
+
+test('the installed daemon serves the viewer and the built-in character', patient, async (context) => {
+  const child = spawn(installed('bin/bmld'), ['serve', '--port', '0'], { cwd: work });
+  context.after(() => child.kill());
+  const [, address] = await watch(child.stdout).until(/ws:\/\/(\S+:\d+)\s/);
+  const get = async (path) => (await fetch(`http://${address}/${path}`)).text();
+  assert.equal(await get(''), read(inProject('web/viewer/index.html')));
+  assert.equal(await get('viewer.js'), read(installed('share/bmld/web/viewer.js')));
+  assert.equal((await get('character.glb')).slice(0, 4), 'glTF');
+});
+
+test('a program builds by pkg-config, and runs', () => {
+  const search = { PKG_CONFIG_LIBDIR: join(libraries, 'pkgconfig'), PKG_CONFIG_SYSROOT_DIR: root };
+  const found = output('pkg-config', ['--cflags', '--libs', 'libbml'], search).trim().split(' ');
+  output('cc', [inProject('examples/embed.c'), ...found, ...flags, '-o', 'embed']);
+  assert.match(output('./embed', [], { LD_LIBRARY_PATH: libraries }), /: start\n[^]* {5}\|\n[^]*: end\n/);
+});
+
+test("the library exports its header's functions, and nothing else", () => {
+  const declared = new Set(read(installed('include/libbml.h')).match(/\bbml_\w+(?=\()/g));
+  const exported = output('nm', ['-D', '--defined-only', '-j', join(libraries, 'libbml.so')]);
+  assert.deepEqual(new Set(exported.trim().split('\n')), declared);
+});
+
+test('the schemas, faces, man page and configurations are installed', () => {
+  const listing = (folder) => readdirSync(folder).filter((name) => name !== 'meson.build');
+  for (const folder of ['schemas', 'faces']) {
+    assert.deepEqual(readdirSync(installed(`share/bmld/${folder}`)), listing(inProject(folder)));
+  }
+  assert.equal(read(installed('share/bmld/nginx.conf')), read(inProject('deploy/nginx.conf')));
+  assert.equal(read(installed('share/man/man1/bmld.1')), read(inProject('deploy/bmld.1')));
+  assert.ok(read(installed('lib/systemd/system/bmld.service')).includes(`\nExecStart=${prefix}/bin/bmld serve`));
+});

@@ -1,0 +1,226 @@
+// BML 1.0 in XML: its timing and rules through `render`, and its feedback through a socket.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import WebSocket from 'ws';
+import { inProject, patient, render, run, serve } from '../support.js';
+
+const NAMESPACE = 'http://www.bml-initiative.org/bml/bml-1.0';
+const SPACES = `xmlns="${NAMESPACE}" xmlns:ext="http://www.bml-initiative.org/bml/coreextensions-1.0" xmlns:x="urn:other"`;
+const TARGET = ['--target', 'bluebox=1,1.5,2'];
+const bml = (body, attributes = 'id="b"') => `<bml ${SPACES} ${attributes}>${body}</bml>`;
+const speech = (id, text, more = '') => `<speech id="${id}" ${more}><text>${text}</text></speech>`;
+
+function play(text, fps = 1) {
+  const result = render(text, '--no-idle', '--fps', `${fps}`, ...TARGET);
+  const progress = result.ofType('progress');
+  return {
+    ...result,
+    progress,
+    at: (time) => result.ofType('frame').find(({ seq }) => seq === Math.round(time * fps)),
+    timeOf: (name, block) => progress.find(({ sync, id }) => sync === name && (!block || id === block))?.t,
+    complaints: result.lines.flatMap(({ warnings, errors }) => warnings ?? errors ?? []),
+  };
+}
+
+/** Each row is a point, and a time or another point, and perhaps an offset from that. */
+function assertTimes({ timeOf }, rows, label) {
+  for (const [point, other, offset = 0] of rows) {
+    const wanted = (typeof other === 'number' ? other : timeOf(other)) + offset;
+    assert.ok(Math.abs(timeOf(point) - wanted) < 1e-4, `${label}: ${point} is at ${timeOf(point)}, not ${wanted}`);
+  }
+}
+
+const STROKE = 'start ready strokeStart stroke strokeEnd relax end';
+const POINTS = { faceLexeme: 'start attackPeak relax end', gaze: 'start ready relax end', head: STROKE, gesture: STROKE, pointing: STROKE };
+const NOD_ON_MARK = [['speech1:start', 6], ['nod1:start', 'speech1:syncstart1'], ['nod1:end', 9]];
+const REQUIRED_TIMES = {
+  testgaze: [['gaze1:start', 1], ['gaze1:end', 10]],
+  testgazewaist: [['gaze1:start', 1]],
+  testlongspeechandnod: [['speech1:start', 1], ['nod1:start', 0], ['nod1:end', 10]],
+  testnodlong: [['nod1:start', 0], ['nod1:end', 5]],
+  testpoint: [['point1:start', 1], ['point1:end', 10]],
+  testpose: [['pose1:start', 5], ['pose1:end', 8]],
+  testshortbeh: [['nod1:end', 0.00001]],
+  testspeech: [['speech1:start', 0]],
+  testspeech2: [['speech1:start', 6]],
+  testspeech_nodtimedtosync: NOD_ON_MARK,
+  testspeech_nodtimedtosyncinverseorder: NOD_ON_MARK,
+  testspeechandnod_synctimed: [['speech1:s1', 10], ['nod1:start', 'speech1:start']],
+  testspeechgestures: [
+    ['g1:start', 'welkom:deicticheart1'], ['g1:end', 'g1:start', 2], ['transleft:start', 0], ['transleft:end', 'g1:start'],
+    ['g1:start', 2], ['relaxleft:start', 4.5], ['relaxleft:end', 6.8],
+  ],
+  testspeechgesturesync2x: [['speech1:start', 'beat5:stroke'], ['beatstop:start', 'beat5:end', 3], ['speech2:start', 'beatstop:end']],
+};
+
+const SUITE = inProject('../shared/bml-xml');
+const withSuite = { skip: !existsSync(SUITE) && '../shared/bml-xml is absent' };
+const script = (name) => readFileSync(`${SUITE}/${name}`, 'utf8');
+
+test('each script of the compliance suite reports every point once, in order, when it requires', withSuite, () => {
+  const names = readdirSync(SUITE, { recursive: true }).filter((name) => name.endsWith('.xml'));
+  assert.equal(names.length, 25);
+  for (const name of names.filter((one) => one !== 'bmlnoid.xml')) {
+    const text = script(name).replace(/<!--[^]*?-->/g, '');
+    const played = play(script(name));
+    const isOverlap = name === 'testgazeoverlap.xml';
+    assert.deepEqual([played.status, played.complaints.length], [0, Number(isOverlap)], name);
+    const expected = [...text.matchAll(/<(?!bml|sync)(\w+)[^>]*?\bid\s*=\s*"(\w+)"/g)].slice(0, isOverlap ? 1 : undefined).map(([, type, id]) => {
+      const marks = type === 'speech' ? [...text.matchAll(/<sync id="(\w+)"/g)].map(([, mark]) => mark) : [];
+      return [id, POINTS[type] ?? ['start', ...marks, 'end'].join(' ')];
+    });
+    const points = played.progress.map(({ sync }) => sync);
+    const reported = (id) => points.filter((sync) => sync.startsWith(`${id}:`)).map((sync) => sync.split(':')[1]).join(' ');
+    assert.deepEqual(expected.map(([id]) => [id, reported(id)]), expected, name);
+    assert.deepEqual([points[0], points.at(-1), points.length - 2], ['start', 'end', expected.flatMap(([, all]) => all.split(' ')).length], name);
+    assertTimes(played, REQUIRED_TIMES[name.replace('.xml', '')] ?? [], name);
+  }
+  assert.deepEqual(play(script('bmlnoid.xml')).lines.filter(({ type }) => /error|accepted/.test(type)).map(({ type }) => type), ['error']);
+});
+
+test('the suite’s sequences append, are replaced, and may use their ids again', withSuite, () => {
+  const [one, two, replace] = ['testspeech1', 'testspeech2', 'replace'].map((name) => script(`appendandreplace/${name}.xml`));
+  const appended = play(one + two);
+  assert.equal(appended.timeOf('start', 'bml2'), appended.timeOf('end', 'bml1'));
+  const { progress } = play(one + two + replace.replace('id=', 'at="0.2" id=') + one + two);
+  const ends = progress.filter(({ sync }) => sync === 'end').map(({ id, interrupted }) => `${id}${interrupted ? '!' : ''}`);
+  assert.deepEqual(ends, ['bml1!', 'bml2!', 'bml3', 'bml1', 'bml2']);
+});
+
+test('numbers pin, constraints move and stretch, and other blocks can be named', () => {
+  const sync = (...refs) => `<constraint><synchronize>${refs.map((ref) => `<sync ref="${ref}"/>`).join('')}</synchronize></constraint>`;
+  const played = play(bml(`${speech('s', 'One <sync id="a"/> two three four <sync id="b-1"/> five')}
+    <gesture id="g" lexeme="BEAT" stroke=" 4 "/><head id="h" lexeme="SHAKE" repetition="2"/><wait id="w" max-wait="1.5"/>
+    <faceLexeme id="f" lexeme="OPEN_LIPS" end="g:stroke:1 - 0.5"/><gaze id="z" target="bluebox" start="w:end"/>
+    ${sync('h:start', 's:a')}${sync('s:b-1', 'h:end-1')}${sync('z:relax', '6')}
+    <constraint><after ref="w:end"><sync ref="s:start"/></after></constraint>`)
+    + bml('<wait id="late" start="b:g:end+1"/>', 'id="c"'));
+  assert.deepEqual(played.complaints, []);
+  assertTimes(played, [
+    ['g:stroke', 4], ['g:start', 'g:stroke', -0.58], ['f:end', 3.5], ['f:start', 1.5], ['s:start', 1.5], ['h:start', 's:a'],
+    ['h:end', 's:b-1', 1], ['z:start', 1.5], ['z:relax', 6], ['late:start', 'g:end', 1],
+  ]);
+});
+
+test('in a conflict the earlier block wins, and within a block the first; what does not conflict plays', () => {
+  const point = (id, more) => `<pointing id="${id}" target="bluebox" ${more}/>`;
+  const { progress, complaints } = play(
+    bml(`${point('held', 'start="0" end="9"')}${speech('talk', 'This takes a good while to say.')}<gaze id="look" target="UP" end="4" start="0"/>`)
+    + bml(`<gesture id="left" lexeme="WAVE" mode="LEFT_HAND"/><gesture id="right" lexeme="BEAT"/><gesture id="twin" lexeme="OK"/>
+      <gesture id="next" lexeme="OFFER" start="0.5"/>${speech('over', 'No.')}${speech('after', 'Yes.', 'start="4"')}
+      <gaze id="away" target="LEFT"/><gaze id="then" target="LEFT" start="3"/><head id="nod" lexeme="NOD" start="over:end"/>`, 'id="c" at="1"'));
+  const started = progress.filter(({ sync }) => sync.endsWith(':start')).map(({ sync }) => sync.split(':')[0]);
+  assert.deepEqual(started, ['held', 'talk', 'look', 'right', 'next', 'then', 'after']);
+  assert.deepEqual(complaints.map(({ message }) => message.replace(/ at that time|;.*/g, '')), [
+    'the earlier block "b" has the left hand', '"right" has the right hand', 'the earlier block "b" has the voice',
+    'the earlier block "b" has the gaze', '"over:end" is a point of a behaviour that is dropped',
+  ]);
+});
+
+test('every face lexeme shows on its own side, and a shift lasts until the next or a REPLACE', () => {
+  const cases = {
+    OBLIQUE_BROWS: 'browInnerUp', RAISE_BROWS: 'browOuterUpRight', RAISE_LEFT_BROW: 'browOuterUpLeft', RAISE_RIGHT_BROW: 'browOuterUpRight',
+    LOWER_BROWS: 'browDownLeft', LOWER_LEFT_BROW: 'browDownLeft', LOWER_RIGHT_BROW: 'browDownRight', RAISE_MOUTH_CORNERS: 'mouthSmileLeft',
+    RAISE_LEFT_MOUTH_CORNER: 'mouthSmileLeft', RAISE_RIGHT_MOUTH_CORNER: 'mouthSmileRight', LOWER_MOUTH_CORNERS: 'mouthFrownRight',
+    LOWER_LEFT_MOUTH_CORNER: 'mouthFrownLeft', LOWER_RIGHT_MOUTH_CORNER: 'mouthFrownRight', OPEN_MOUTH: 'jawOpen',
+    OPEN_LIPS: 'mouthLowerDownLeft', WIDEN_EYES: 'eyeWideLeft', CLOSE_EYES: 'eyeBlinkRight',
+  };
+  const shifts = Object.keys(cases).map((lexeme, index) => `<faceShift id="f${index}" start="${index}"><lexeme lexeme="${lexeme}" amount="1"/></faceShift>`);
+  const { at, complaints } = play(bml(shifts.join('')) + bml('', 'id="c" composition="REPLACE" at="20"'));
+  assert.deepEqual(complaints, []);
+  Object.entries(cases).forEach(([lexeme, shape], index) => {
+    const { weights } = at(index + 1);
+    const twin = shape.replace(/Left|Right/, (side) => (side === 'Left' ? 'Right' : 'Left'));
+    assert.ok(weights[shape] > 0.2 && Boolean(weights[twin]) !== /LEFT|RIGHT/.test(lexeme), lexeme);
+  });
+  assert.deepEqual([at(19).weights, at(21).weights], [at(17).weights, {}]);
+
+  const smile = play(bml('<face id="f" overshoot="0.5"><ext:facs au="12" side="LEFT" amount="0.4"/></face>'), 10);
+  assert.ok(Math.abs(smile.at(0.5).weights.mouthSmileLeft / smile.at(1).weights.mouthSmileLeft - 1.5) < 0.01 && !smile.at(1).weights.mouthSmileRight);
+});
+
+test('the best description that can be read is spoken, and the core otherwise', () => {
+  const level = (priority, type, body) => `<description priority="${priority}" type="${type}">${body}</description>`;
+  const ssml = (priority, body) => level(priority, 'application/ssml+xml', `<speak xmlns="http://www.w3.org/2001/10/synthesis">${body}</speak>`);
+  const said = (levels) => JSON.parse(run(['convert', '-'], bml(`<speech id="s"><text>a &lt;b <sync id="m"/></text>${levels}</speech>`)).stdout).data[0].say;
+  assert.equal(said(level(9, 'x/y', '<x:a>no</x:a>') + ssml(3, 'no mark')), 'a < b <sync id="m"/>');
+  assert.equal(said(ssml(1, 'low <mark name="m"/>') + ssml(2, '<sub alias="high">hi</sub> <emphasis><mark name="m"/></emphasis>')), 'high <sync id="m"/>');
+});
+
+test('the example converts to JSON that plays the same, however its file was saved', () => {
+  const text = readFileSync(inProject('examples/tour.xml'), 'utf8');
+  const { stdout, complaints } = play(text, 4);
+  assert.deepEqual(complaints, []);
+  assert.equal(play(run(['convert', '-'], text).stdout, 4).stdout, stdout);
+  assert.equal(play(Buffer.from(`\uFEFF${text.replace('UTF-8', 'UTF-16').replaceAll('\n', '\r\n')}`, 'utf16le'), 4).stdout, stdout);
+  assert.equal(play({ type: 'xml', text: text.replace('UTF-8', 'ISO-8859-1') }, 4).stdout, stdout);
+  for (const flag of ['door', 'door=1,2', 'door=1,2,3,4', '=1,2,3', 'door=1,x,3']) assert.equal(run(['render', '--target', flag, '-']).status, 2);
+});
+
+// ---- Feedback ----
+
+const unescape = (text) => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+
+/** Sends texts, and returns the feedback up to the end of a last, empty block. */
+async function feedbackOf(context, daemon, ...texts) {
+  const socket = new WebSocket(daemon.url);
+  context.after(() => socket.terminate());
+  await once(socket, 'open');
+  const seen = [];
+  const done = new Promise((resolve) => socket.on('message', (data) => {
+    const [, name, head, body] = `${data}`.match(/^<(\w+)([^<>]*?)(?:\/>|>(.*)<\/\1>)$/);
+    const attributes = Object.fromEntries([...head.matchAll(/(\w+)="([^"]*)"/g)].map(([, key, value]) => [key, unescape(value)]));
+    assert.equal(attributes.xmlns, NAMESPACE);
+    seen.push({ name, ...attributes, body });
+    if (attributes.id === 'last:end') resolve();
+  }));
+  for (const text of [...texts, bml('', 'id="last" composition="APPEND"')]) socket.send(text);
+  await done;
+  return seen.filter(({ id, body }) => !id?.startsWith('last') && !body?.includes('id="last"'));
+}
+
+test('a sender of XML gets all four kinds of feedback, and others go on getting JSON', patient, async (t) => {
+  const daemon = await serve(t, TARGET);
+  const watcher = await daemon.connect();
+  await watcher.ask({ type: 'subscribe', events: true, fps: 1 });
+  const body = `${speech('s', 'Go <sync id="m"/> on')}<gazeShift id="g" target="bluebox" start="s:m" end="s:end"/><locomotion id="l" target="bluebox"/>`;
+  const seen = await feedbackOf(t, daemon, bml(body, 'id="a&lt;1" characterId="Ann &amp; Bo"'));
+  assert.deepEqual(seen.map(({ name, id }) => `${name} ${id ?? ''}`), [
+    'warningFeedback a<1:l', 'predictionFeedback ', 'predictionFeedback ', 'blockProgress a<1:start',
+    ...['s:start', 's:m', 'g:start', 's:end', 'g:end'].map((point) => `syncPointProgress a<1:${point}`), 'blockProgress a<1:end',
+  ]);
+  assert.ok(seen.every(({ characterId }) => characterId === 'Ann & Bo'));
+  const [, first, second, start, , mark, , end] = seen;
+  assert.equal(first.body, '<bml id="a&#60;1"/>');
+  assert.ok(Math.abs(mark.globalTime - start.globalTime - mark.time) < 1e-5);
+  assert.equal(unescape(second.body), `<bml id="a<1" globalStart="${start.globalTime}" globalEnd="${end.globalTime}"/>`
+    + `<speech id="a<1:s" start="0" end="${end.time}"><text><sync id="m" ref="${mark.time}"/></text></speech>`
+    + `<gazeShift id="a<1:g" start="${mark.time}" end="${end.time}"></gazeShift>`);
+  assert.equal((await watcher.first(({ sync }) => sync === 's:m')).t, Number(mark.globalTime));
+  assert.equal((await (await daemon.post(bml(''))).json()).type, 'accepted');
+});
+
+test('each fault has the standard’s warning, and only a broken or required one loses the block', patient, async (t) => {
+  const daemon = await serve(t);
+  const walk = '<locomotion id="e" target="x"/>';
+  const local = {
+    BEHAVIOR_TYPE_NOT_SUPPORTED: [walk, '<dance id="e"/>'],
+    CUSTOM_BEHAVIOUR_NOT_SUPPORTED: ['<x:dance id="e"><x:step/></x:dance>'],
+    CUSTOM_ATTRIBUTE_NOT_SUPPORTED: ['<wait id="e" x:speed="2" xml:lang="en"/>'],
+    NO_SUCH_TARGET: ['<gaze id="e" target="bluebox"/>', '<pointing id="e" target="bluebox"/>'],
+    IMPOSSIBLE_TO_SCHEDULE: ['<head id="e" lexeme="NOD" start="2" end="1"/>', '<wait id="e" start="none:end"/>'],
+    CANNOT_CREATE_BEHAVIOR: ['<posture id="e"><stance type="LYING"/></posture>', '<gesture id="e" lexeme="JUGGLE"/>', '<ext:faceFacs id="e" au="99"/>'],
+    PARSING_FAILURE: ['<head id="e"/>', '<faceLexeme id="e" lexeme="OPEN_MOUTH" amount="much"/>', '<speech id="e"/>'],
+  };
+  const summary = async (text) => (await feedbackOf(t, daemon, text)).filter(({ name }) => /warning|block/.test(name)).map(({ id, type }) => `${id} ${type ?? ''}`.trim());
+  for (const [type, bodies] of Object.entries(local)) {
+    for (const body of bodies) assert.deepEqual(await summary(bml(body)), [`b:e ${type}`, 'b:start', 'b:end'], body);
+  }
+  assert.deepEqual(await summary(bml(`<wait id="w"/><required>${walk}</required>`)), ['b:e BEHAVIOR_TYPE_NOT_SUPPORTED', 'b CANNOT_CREATE_BEHAVIOR']);
+  assert.deepEqual(await summary(bml('<wait id="w"/><required><gaze id="e" target="x"/></required>')), ['b:e NO_SUCH_TARGET']);
+  assert.deepEqual(await summary(bml('', '')), ['PARSING_FAILURE']);
+  const [broken] = await feedbackOf(t, daemon, '<bml id="b">\n<wait></bml>');
+  assert.deepEqual([broken.type, broken.body.split(':')[0]], ['PARSING_FAILURE', 'line 2, column 9']);
+});
