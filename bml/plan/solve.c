@@ -9,8 +9,7 @@
 
 enum { MOST_ROUNDS = 100 };
 
-/* Between a pinned start and a pinned peak, a move is given up to this long if the peak can wait.
- */
+/* Between a pinned start and a pinned peak, a move gets up to this long if the peak can wait. */
 static const BmlTime longest_preparation = MILLISECONDS(600);
 
 /* Sums of offsets may be out by rounding. */
