@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#include <string.h>
-
 bool sigml_is_root(const XmlNode *root) {
     return xml_is(root, "sigml") || xml_is(root, "hamgestural_sign") || xml_is(root, "hns_sign");
 }

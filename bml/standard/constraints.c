@@ -123,11 +123,11 @@ static bool is_whole_mark(const Lowering *lowering, const Reference *reference) 
 
 static cJSON *shifted(const Lowering *lowering, const cJSON *point, BmlTime offset) {
     Reference reference;
-    if (offset == 0 || (cJSON_IsString(point) && !reference_read(point->valuestring, &reference))) {
-        return cJSON_Duplicate(point, false);
-    }
     if (cJSON_IsNumber(point)) {
         return cJSON_CreateNumber(point->valuedouble + time_to_seconds(offset));
+    }
+    if (offset == 0 || !reference_read(point->valuestring, &reference)) {
+        return cJSON_Duplicate(point, false);
     }
     bool is_whole = is_whole_mark(lowering, &reference);
     offset += is_whole ? 0 : reference.offset;

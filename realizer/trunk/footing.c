@@ -23,8 +23,8 @@ void footing_start(Channel *channel, const BodyPosture *posture, const Schedule 
     float lanes[FOOTING_LANE_COUNT];
     memcpy(lanes, channel->rest, sizeof lanes);
     if (posture->stance) {
-        lanes[FOOTING_SITS] = posture->stance == STANCE_SITTING;
-        lanes[FOOTING_CROUCHES] = posture->stance == STANCE_CROUCHING;
+        lanes[FOOTING_SITS] = (float)(posture->stance == STANCE_SITTING);
+        lanes[FOOTING_CROUCHES] = (float)(posture->stance == STANCE_CROUCHING);
     }
     if (posture->lean) {
         lanes[FOOTING_LEANS] =
@@ -32,8 +32,8 @@ void footing_start(Channel *channel, const BodyPosture *posture, const Schedule 
     }
     for (int side = 0; side < 2; side++) {
         if (posture->legs[side]) {
-            lanes[FOOTING_LEFT_OPEN + side] = posture->legs[side] == LIMB_OPEN;
-            lanes[FOOTING_LEFT_CROSSED + side] = posture->legs[side] == LIMB_CROSSED;
+            lanes[FOOTING_LEFT_OPEN + side] = (float)(posture->legs[side] == LIMB_OPEN);
+            lanes[FOOTING_LEFT_CROSSED + side] = (float)(posture->legs[side] == LIMB_CROSSED);
         }
     }
     /* Only one leg can be in front. */

@@ -41,9 +41,9 @@ describe('the viewer', () => {
     }
   });
 
-  it('plays XML from the editor, a document at a time, and marks a fault where it is', patient, async (context) => {
+  it('plays XML from the editor, a document at a time, and marks its faults', patient, async (context) => {
     const { page } = await openViewer(context);
-    const first = '<?xml version="1.0"?>\n<bml id="one"><!-- <wait> -->\n  <locomotion id="l" target="x"/>\n</bml>';
+    const first = '<?xml version="1.0"?>\n<bml id="one"><!-- <wait> -->\n  <locomotion id="l"/>\n</bml>';
     await send(page, `${first}\n<bml id="two"><head id="h" lexeme="NOD"/></bml>`);
     await page.getByText('Accepted two').waitFor();
     assert.match(await page.locator('#issues .warning').innerText(), /does not walk/);

@@ -14,7 +14,8 @@ export interface Token extends Span {
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"?|[{}[\],:]|[^\s{}[\],:"]+/g;
 const NESTING = new Map([['{', 1], ['[', 1], ['}', -1], [']', -1]]);
-const XML_TOKEN = /<!--[^]*?(?:-->|$)|<[/?!]?[^\s<>/]*|[/?]?>|"[^"<]*"?|'[^'<>\s]*'|=|[^\s<>"=]+?(?=[\s<>"=]|[/?]>|$)/g;
+const XML_TOKEN =
+  /<!--[^]*?(?:-->|$)|<[/?!]?[^\s<>/]*|[/?]?>|"[^"<]*"?|'[^'<>\s]*'|=|[^\s<>"=]+?(?=[\s<>"=]|[/?]>|$)/g;
 const XML_PLACE = /^line (\d+), column (\d+)$/;
 const LINE_AND_COLUMN = /^not JSON at line (\d+), column (\d+): /;
 
