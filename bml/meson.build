@@ -28,6 +28,8 @@ bml_sources = files(
   'message.c',
   'plan/claims.c',
   'plan/conflicts.c',
+  'plan/fit.c',
+  'plan/network.c',
   'plan/plan.c',
   'plan/recital.c',
   'plan/solve.c',

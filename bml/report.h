@@ -35,6 +35,8 @@ typedef enum {
     FAULT_COUNT,
 } Fault;
 
+#define LACKS_REQUIRED "something that the block requires cannot be played, so none of it is"
+
 /* A zeroed report is empty. */
 typedef struct {
     ARRAY(BmlIssue) issues;

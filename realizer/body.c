@@ -108,7 +108,9 @@ static void follow_every_target(Body *body, BmlTime now) {
 }
 
 static void start_posture(Body *body, const BodyPosture *posture, const Schedule *schedule) {
-    footing_start(&body->host.footing, posture, schedule);
+    if (posture_moves_trunk_or_legs(posture)) {
+        footing_start(&body->host.footing, posture, schedule);
+    }
     Footing footing = footing_ahead(&body->host.footing);
     bool is_low = footing.lanes[FOOTING_SITS] + footing.lanes[FOOTING_CROUCHES] > 0;
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {

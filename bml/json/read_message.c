@@ -249,6 +249,9 @@ static void read_tree(const Language *language, BmlMessage *message, const cJSON
     form_fill_defaults(&message_forms[MESSAGE_SUBSCRIBE], &reading.envelope);
     message->kind = read_root(&reading, root);
     bool has_nothing_left = reading.dropped > 0 && reading.script->behaviours.count == 0;
+    if (reading.lacks_required && reading.envelope.rules == RULES_STANDARD) {
+        report_add(&message->report, NULL, LACKS_REQUIRED);
+    }
     if (reading.lacks_required || (has_nothing_left && reading.envelope.rules == RULES_OWN)) {
         message->kind = MESSAGE_INVALID;
     }

@@ -86,6 +86,10 @@ typedef struct {
     LimbPose arms[2], legs[2];
 } BodyPosture;
 
+static inline bool posture_moves_trunk_or_legs(const BodyPosture *posture) {
+    return posture->stance || posture->lean || posture->legs[0] || posture->legs[1];
+}
+
 /* Each is left as it is unless it is given. */
 typedef struct {
     State state;

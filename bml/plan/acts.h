@@ -35,10 +35,12 @@ typedef struct {
     const Behaviour *behaviour;
     ARRAY(Tie) ties;
     Recital *recital;
+    BmlTime pace[SYNC_COUNT]; /* its points from its start, where no two pins stretch it */
     Point points[SYNC_COUNT];
     BmlTime delay;     /* as a root */
     Sync fixed_points; /* so many were known when it had started; 0 until it has */
     bool is_held_open; /* it began before its end was known */
+    bool is_in_cycle;  /* of references that may yet all hold; fit.c alone places it */
     bool is_unopposed; /* it has been held against the others that need the same parts */
     bool is_failed;    /* if it has not started, it is dropped; if it has, it ends */
 } Act;
@@ -55,9 +57,26 @@ static inline bool act_is_dropped(const Act *act) {
     return act->is_failed && act->fixed_points == 0;
 }
 
+/* Whether it can wait at its target for as long as need be. */
+static inline bool act_can_hold(const Act *act) {
+    const Behaviour *behaviour = act->behaviour;
+    return sync_name(behaviour->kind, SYNC_RELAX) && behaviour->kind != KIND_HEAD &&
+           !behaviour->shift;
+}
+
 /* Warns, unless it has failed already. */
 void act_fail(Act *act, Report *report, const char *place, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+
+/* Fails it if it names an act that is dropped. */
+void act_follow_failures(const Plan *plan, Act *act, Report *report);
+
+typedef struct {
+    char text[sizeof(Excerpt) + 2];
+} PinName;
+
+/* Its reference in quotation marks, or its number. */
+PinName pin_name(const Pin *pin);
 
 /* Finding the nearest name is slow, and one message may have a thousand faults. */
 static inline bool is_worth_a_hint(const Report *report) {
@@ -68,7 +87,7 @@ static inline bool is_worth_a_hint(const Report *report) {
 /* ---- ties.c ---- */
 
 /* Ties each pin, orders the acts, and drops those in cycles. */
-void ties_create(Plan *plan, Report *report);
+void ties_create(Plan *plan, const char *block_id, Report *report);
 
 /* Looks for the points that have not been found, since more words may have come. */
 void ties_bind(Plan *plan, Report *report);
@@ -78,8 +97,15 @@ size_t ties_count_awaited(const Plan *plan);
 
 Spot spot_find(const Behaviour *behaviour, const Recital *recital, const Reference *reference);
 
-/* For a spot that was found. */
+/* For a spot that was found: how long after its sync point it is, and when. */
+BmlTime spot_offset(const Act *act, Spot spot);
 Point act_point(const Act *act, Spot spot);
+
+/* ---- fit.c ---- */
+
+/* Changes the paces of the acts that have not begun, and gives each a delay, so that all pins and
+ * constraints hold. Drops the constraints and cycles that never can. */
+void acts_fit(Plan *plan, BmlTime start, BmlTime floor, BmlTime *delays, Report *report);
 
 /* ---- solve.c ---- */
 

@@ -1,5 +1,5 @@
 /* BML 1.0's rule for two behaviours that need one part of the body: the earlier block wins, and
- * within a block whichever is listed first. */
+ * within a block one that is required, or else whichever is listed first. */
 #include "bml/plan/acts.h"
 
 static Claim claim_of_act(const Act *act, BmlTime start, const World *world) {
@@ -21,26 +21,35 @@ static void yield(Act *act, const Claim *winner, const char *part, Report *repor
              excerpt(name ? name : "a behaviour before it").text, part);
 }
 
+/* The first `earlier_count` claims are other blocks'. Returns whether it gets its parts. */
+static bool contend(Act *act, Claim claim, Claims *claims, size_t earlier_count, Report *report) {
+    bool is_new = !act->is_unopposed && !act->is_failed;
+    act->is_unopposed = true;
+    for (size_t i = 0; is_new && claim.parts && i < claims->count; i++) {
+        const char *part = claims_clash(&claims->items[i], &claim, i >= earlier_count);
+        if (part) {
+            yield(act, &claims->items[i], part, report);
+            return false;
+        }
+    }
+    if (claim.parts && !act->is_failed) {
+        ARRAY_PUSH(*claims, claim);
+    }
+    return true;
+}
+
 bool plan_settle_conflicts(Plan *plan, BmlTime start, Claims *claims, const World *world,
                            Report *report) {
+    static const bool required_first[] = {true, false};
     size_t earlier_count = claims->count;
     bool has_dropped = false;
-    ARRAY_FOREACH(act, plan->acts) {
-        if (act_is_dropped(act) || !time_is_known(act->points[SYNC_START].time)) {
-            continue;
-        }
-        Claim claim = claim_of_act(act, start, world);
-        for (size_t i = 0;
-             claim.parts && i < claims->count && !act->is_failed && !act->is_unopposed; i++) {
-            const char *part = claims_clash(&claims->items[i], &claim, i >= earlier_count);
-            if (part) {
-                yield(act, &claims->items[i], part, report);
-                has_dropped = true;
+    for (size_t turn = 0; turn < COUNT_OF(required_first); turn++) {
+        ARRAY_FOREACH(act, plan->acts) {
+            if (act->behaviour->is_required == required_first[turn] && !act_is_dropped(act) &&
+                time_is_known(act->points[SYNC_START].time)) {
+                has_dropped |=
+                    !contend(act, claim_of_act(act, start, world), claims, earlier_count, report);
             }
-        }
-        act->is_unopposed = true;
-        if (claim.parts && !act->is_failed) {
-            ARRAY_PUSH(*claims, claim);
         }
     }
     return has_dropped;

@@ -2,8 +2,7 @@
 #include "bml/lexicon/routine.h"
 #include "bml/plan/acts.h"
 
-/* With this much of a text synthesized, its later words will be known long before they are needed.
- */
+/* With this much of a text synthesized, its later words are known long before they are needed. */
 static const BmlTime enough_to_time_by = 10 * BML_SECOND;
 
 static void check_target(Act *act, const World *world, Report *report) {
@@ -40,10 +39,21 @@ static void forget_times(Act *act) {
     }
 }
 
-Plan *plan_create(Script *draft, const World *world, BmlTime now, Report *report) {
+/* A pin can wait for its time. What is under a constraint, or in a cycle, would start without it. */
+static BmlTime speech_needed_to_start(const Plan *plan) {
+    BmlTime needed = 0;
+    ARRAY_FOREACH(act, plan->acts) {
+        if (act->behaviour->kind == KIND_CONSTRAINT || act->is_in_cycle) {
+            return FOREVER;
+        }
+        needed = act->ties.count > 0 ? enough_to_time_by : needed;
+    }
+    return needed;
+}
+
+Plan *plan_create(Script *draft, const char *block_id, const World *world, BmlTime now, Report *report) {
     Plan *plan = memory_allocate(sizeof *plan);
     plan->draft = script_retain(draft);
-    bool has_pins = false;
     ARRAY_FOREACH(behaviour, draft->behaviours) {
         Act act = {.behaviour = behaviour};
         forget_times(&act);
@@ -53,14 +63,14 @@ Plan *plan_create(Script *draft, const World *world, BmlTime now, Report *report
         if (behaviour->target_place) {
             check_target(&act, world, report);
         }
-        has_pins |= behaviour->pins.count > 0;
         ARRAY_PUSH(plan->acts, act);
     }
-    ties_create(plan, report);
+    ties_create(plan, block_id, report);
     list_recitals(plan);
+    BmlTime needed = speech_needed_to_start(plan);
     ARRAY_FOREACH(recital, plan->recitals) {
-        if (has_pins && (*recital)->voice->source == SOURCE_TEXT) {
-            (*recital)->wanted = enough_to_time_by;
+        if ((*recital)->voice->source == SOURCE_TEXT) {
+            (*recital)->wanted = later((*recital)->wanted, needed);
         }
     }
     return plan;
@@ -212,7 +222,7 @@ Script *plan_alone(Script *script, Report *report) {
     if (!script->is_draft) {
         return script_retain(script);
     }
-    Plan *plan = plan_create(script, &(World){0}, 0, report);
+    Plan *plan = plan_create(script, "", &(World){0}, 0, report);
     plan_look_outside(plan, (Outside){.find = find_nothing}, report);
     Script *solved = plan_solve(plan, 0, BML_NEVER, report);
     if (plan_has_nothing_left(plan) || plan_lacks_required(plan)) {

@@ -36,7 +36,6 @@ typedef struct {
 /* One act, as it is being laid out. */
 typedef struct {
     Act *act;
-    BmlTime natural[SYNC_COUNT]; /* from its start */
     Anchor anchors[SYNC_COUNT + 1];
     int count;
     Point points[SYNC_COUNT];
@@ -85,8 +84,7 @@ typedef struct {
 static Description describe(const Pin *pin, BmlTime time) {
     Description result;
     if (pin && pin->reference.text) {
-        snprintf(result.text, sizeof result.text, "\"%s\" (at %g)",
-                 excerpt(pin->reference.text).text, time_to_seconds(time));
+        snprintf(result.text, sizeof result.text, "%s (at %g)", pin_name(pin).text, time_to_seconds(time));
     } else {
         snprintf(result.text, sizeof result.text, "%g", time_to_seconds(time));
     }
@@ -102,27 +100,17 @@ static void fail_for_order(const Solving *solving, Act *act, Anchor first, Ancho
              sync_name(kind, first.sync), describe(first.pin, first.point.time).text);
 }
 
-static void follow_failures(const Solving *solving, Act *act) {
-    ARRAY_FOREACH(tie, act->ties) {
-        if (tie->kind == TIE_INSIDE && act_is_dropped(&solving->plan->acts.items[tie->act])) {
-            act_fail(act, solving->report, tie->pin->place,
-                     "\"%s\" is a point of a behaviour that is dropped",
-                     excerpt(tie->pin->reference.text).text);
-        }
-    }
-}
-
 /* ---- One behaviour ---- */
 
-static void find_natural(Layout *layout) {
-    const BmlTime *sync = layout->act->behaviour->sync;
-    const Recital *recital = layout->act->recital;
+static void take_natural_pace(Act *act) {
+    const BmlTime *sync = act->behaviour->sync;
+    const Recital *recital = act->recital;
     for (Sync point = SYNC_READY; point < SYNC_COUNT; point++) {
-        layout->natural[point] = sync[point] - sync[SYNC_START];
+        act->pace[point] = sync[point] - sync[SYNC_START];
         if (recital) {
-            layout->natural[point] = recital->voice->is_complete
-                                         ? recital_offset(recital, recital->voice->length)
-                                         : FOREVER;
+            act->pace[point] = recital->voice->is_complete
+                                   ? recital_offset(recital, recital->voice->length)
+                                   : FOREVER;
         }
     }
 }
@@ -141,10 +129,13 @@ static bool is_awaited(Solving *solving, Tie *tie, BmlTime time) {
 static void find_anchors(Solving *solving, Layout *layout, int index) {
     const Act *act = layout->act;
     const Behaviour *behaviour = act->behaviour;
-    if (act->ties.count == 0 || act->ties.items->act == index || act->ties.items->is_backward) {
+    if (act->ties.count == 0 || act->is_in_cycle || act->ties.items->act == index || act->ties.items->is_backward) {
         Point start = {behaviour->sync[SYNC_START] + act->delay,
                        behaviour->is_anchored ? NONE : index};
         layout->anchors[layout->count++] = (Anchor){SYNC_START, start, NULL};
+    }
+    if (act->is_in_cycle) {
+        return;
     }
     ARRAY_FOREACH(tie, act->ties) {
         Point point = point_of(solving, tie);
@@ -161,31 +152,25 @@ static void find_anchors(Solving *solving, Layout *layout, int index) {
     }
 }
 
-/* Whether it can wait at its target for as long as need be. */
-static bool can_hold(const Behaviour *behaviour) {
-    return sync_name(behaviour->kind, SYNC_RELAX) && behaviour->kind != KIND_HEAD &&
-           !behaviour->shift;
-}
-
 /* The phase that takes any spare time between two points, by its last point; or SYNC_COUNT if all
  * share it. Waiting is natural, and a slow-motion attack is not. */
 static Sync slack_between(const Layout *layout, Sync first, Sync last) {
     static const Sync holds[] = {SYNC_RELAX, SYNC_STROKE_START};
-    for (size_t i = 0; i < COUNT_OF(holds) && can_hold(layout->act->behaviour); i++) {
+    for (size_t i = 0; i < COUNT_OF(holds) && act_can_hold(layout->act); i++) {
         if (first < holds[i] && holds[i] <= last) {
             return holds[i];
         }
     }
-    return layout->natural[last] == layout->natural[first] ? last : SYNC_COUNT;
+    return layout->act->pace[last] == layout->act->pace[first] ? last : SYNC_COUNT;
 }
 
 static void stretch(Layout *layout, Anchor first, Anchor last) {
-    const BmlTime *natural = layout->natural;
-    BmlTime usual = natural[last.sync] - natural[first.sync];
+    const BmlTime *pace = layout->act->pace;
+    BmlTime usual = pace[last.sync] - pace[first.sync];
     BmlTime asked = later(last.point.time - first.point.time, 0);
     Sync slack = asked >= usual ? slack_between(layout, first.sync, last.sync) : SYNC_COUNT;
     for (Sync sync = first.sync + 1; sync <= last.sync; sync++) {
-        BmlTime offset = natural[sync] - natural[first.sync];
+        BmlTime offset = pace[sync] - pace[first.sync];
         Point point = {offset + (sync >= slack ? asked - usual : 0),
                        sync >= slack || sync == last.sync ? last.point.root : first.point.root};
         if (slack == SYNC_COUNT) {
@@ -199,7 +184,7 @@ static void stretch(Layout *layout, Anchor first, Anchor last) {
 static void hang_from(Layout *layout, Anchor anchor, Sync first) {
     for (Sync sync = first; sync < SYNC_COUNT; sync++) {
         layout->points[sync] =
-            (Point){anchor.point.time + layout->natural[sync] - layout->natural[anchor.sync],
+            (Point){anchor.point.time + layout->act->pace[sync] - layout->act->pace[anchor.sync],
                     anchor.point.root};
     }
 }
@@ -223,7 +208,7 @@ static bool join(Solving *solving, Layout *layout, Anchor first, Anchor *second)
         return true;
     }
     if (!time_is_known(first.point.time) || !time_is_known(second->point.time)) {
-        second->point = (Point){FOREVER + layout->natural[second->sync], NONE};
+        second->point = (Point){FOREVER + layout->act->pace[second->sync], NONE};
         if (time_is_known(first.point.time) &&
             slack_between(layout, first.sync, second->sync) != SYNC_RELAX) {
             /* What cannot hold is played at its own pace, and only its end waits. */
@@ -232,7 +217,7 @@ static bool join(Solving *solving, Layout *layout, Anchor first, Anchor *second)
         }
     }
     bool prepares = solving->is_generous && first.sync == SYNC_START && second->sync <= SYNC_STROKE;
-    BmlTime gap = prepares ? earlier(layout->natural[second->sync], longest_preparation) : 0;
+    BmlTime gap = prepares ? earlier(layout->act->pace[second->sync], longest_preparation) : 0;
     if (!keep_after(solving, first.point, second->point, gap)) {
         fail_for_order(solving, layout->act, first, *second);
     }
@@ -279,7 +264,7 @@ static void keep_above_floor(Solving *solving, Layout *layout) {
 
 static bool lay_out(Solving *solving, Layout *layout) {
     Anchor *anchors = layout->anchors;
-    if (!time_is_known(anchors->point.time) || !time_is_known(layout->natural[anchors->sync])) {
+    if (!time_is_known(anchors->point.time) || !time_is_known(layout->act->pace[anchors->sync])) {
         return false;
     }
     hang_from(layout, anchors[0], SYNC_START);
@@ -309,7 +294,6 @@ static void place_rest(Solving *solving, Layout *layout) {
 static void place(Solving *solving, int index) {
     Layout layout = {.act = &solving->plan->acts.items[index]};
     Act *act = layout.act;
-    find_natural(&layout);
     find_anchors(solving, &layout, index);
     if (act->fixed_points > 0) {
         place_rest(solving, &layout);
@@ -356,7 +340,7 @@ static void run_round(Solving *solving) {
     solving->has_moved = false;
     ARRAY_FOREACH(index, plan->order) {
         Act *act = &plan->acts.items[*index];
-        follow_failures(solving, act);
+        act_follow_failures(plan, act, solving->report);
         if (act_is_dropped(act) || act->fixed_points == SYNC_COUNT) {
             continue;
         }
@@ -409,6 +393,14 @@ void acts_solve(Plan *plan, BmlTime start, BmlTime floor, bool has_started, Repo
     /* What is dropped must not leave the others delayed for its sake. */
     size_t failures = SIZE_MAX;
     for (int attempt = 0; attempt < most_attempts && failures != count_failures(plan); attempt++) {
+        ARRAY_FOREACH(act, plan->acts) {
+            if (act->fixed_points == 0 || act->recital) {
+                take_natural_pace(act);
+            }
+        }
+        if (plan->draft->rules == RULES_STANDARD) {
+            acts_fit(plan, start, floor, initial, report);
+        }
         failures = count_failures(plan);
         solving.is_generous = true;
         if (!relax(&solving, initial)) {

@@ -23,6 +23,25 @@ void act_fail(Act *act, Report *report, const char *place, const char *format, .
     act->is_failed = true;
 }
 
+void act_follow_failures(const Plan *plan, Act *act, Report *report) {
+    ARRAY_FOREACH(tie, act->ties) {
+        if (tie->kind == TIE_INSIDE && act_is_dropped(&plan->acts.items[tie->act])) {
+            act_fail(act, report, tie->pin->place, "%s is a point of a behaviour that is dropped",
+                     pin_name(tie->pin).text);
+        }
+    }
+}
+
+PinName pin_name(const Pin *pin) {
+    PinName name;
+    if (pin->reference.text) {
+        snprintf(name.text, sizeof name.text, "\"%s\"", excerpt(pin->reference.text).text);
+    } else {
+        snprintf(name.text, sizeof name.text, "%g", time_to_seconds(pin->time));
+    }
+    return name;
+}
+
 /* ---- Points ---- */
 
 Spot spot_find(const Behaviour *behaviour, const Recital *recital, const Reference *reference) {
@@ -42,13 +61,18 @@ Spot spot_find(const Behaviour *behaviour, const Recital *recital, const Referen
     return (Spot){SPOT_FOUND, SYNC_START, mark, whole ? 0 : reference->offset};
 }
 
-Point act_point(const Act *act, Spot spot) {
-    Point point = act->points[spot.sync];
+BmlTime spot_offset(const Act *act, Spot spot) {
     BmlTime offset =
         spot.mark ? recital_offset(act->recital, voice_mark_time(act->recital->voice, spot.mark))
                   : 0;
+    return time_is_known(offset) ? offset + spot.offset : BML_NEVER;
+}
+
+Point act_point(const Act *act, Spot spot) {
+    Point point = act->points[spot.sync];
+    BmlTime offset = spot_offset(act, spot);
     bool is_known = time_is_known(point.time) && time_is_known(offset);
-    return (Point){is_known ? point.time + offset + spot.offset : BML_NEVER, point.root};
+    return (Point){is_known ? point.time + offset : BML_NEVER, point.root};
 }
 
 Sighting plan_find(const Plan *plan, const Reference *reference) {
@@ -132,15 +156,16 @@ size_t ties_count_awaited(const Plan *plan) {
     return count;
 }
 
-static Tie tie_of(const Plan *plan, const Pin *pin) {
+static Tie tie_of(const Plan *plan, const char *block_id, const Pin *pin) {
     const Reference *reference = &pin->reference;
     Tie tie = {pin, TIE_FIXED, NONE, .spot.offset = pin->time, .sighting.time = BML_NEVER};
     if (!reference->text) {
         return tie;
     }
-    tie.act = reference->block ? NONE : script_index_of(plan->draft, reference->behaviour);
+    bool is_local = !reference->block || (plan->draft->rules == RULES_STANDARD && strcmp(reference->block, block_id) == 0);
+    tie.act = !is_local ? NONE : script_index_of(plan->draft, reference->behaviour);
     tie.spot.offset = reference->offset;
-    bool is_block_start = !reference->block && strcmp(reference->behaviour, "bml") == 0 &&
+    bool is_block_start = is_local && strcmp(reference->behaviour, "bml") == 0 &&
                           token_is(token_of(reference->point), "start");
     if (tie.act != NONE || !is_block_start) {
         tie.kind = tie.act != NONE ? TIE_INSIDE : TIE_OUTSIDE;
@@ -209,14 +234,16 @@ static bool visit(const Ordering *ordering, int index) {
     Act *act = &ordering->plan->acts.items[index];
     ARRAY_FOREACH(tie, act->ties) {
         ordering->following[index] = tie;
-        if (tie->kind != TIE_INSIDE || tie->is_backward || ordering->is_ordered[tie->act] ||
+        if (tie->kind != TIE_INSIDE || tie->is_backward || act->is_in_cycle || ordering->is_ordered[tie->act] ||
             (tie->act == index && may_name_itself(act, tie))) {
             continue;
         }
         if (ordering->following[tie->act] && loosen_cycle(ordering, tie->act)) {
             return false;
         }
-        if (ordering->following[tie->act]) {
+        if (ordering->following[tie->act] && ordering->plan->draft->rules == RULES_STANDARD) {
+            act->is_in_cycle = true;
+        } else if (ordering->following[tie->act]) {
             report_cycle(ordering, tie->act);
         } else if (!visit(ordering, tie->act)) {
             return false;
@@ -241,10 +268,10 @@ static bool put_in_order(Plan *plan, Report *report) {
     return is_whole;
 }
 
-void ties_create(Plan *plan, Report *report) {
+void ties_create(Plan *plan, const char *block_id, Report *report) {
     ARRAY_FOREACH(act, plan->acts) {
         ARRAY_FOREACH(pin, act->behaviour->pins) {
-            ARRAY_PUSH(act->ties, tie_of(plan, pin));
+            ARRAY_PUSH(act->ties, tie_of(plan, block_id, pin));
         }
     }
     ties_bind(plan, report);
@@ -260,9 +287,14 @@ static void explain_absence(const Plan *plan, Act *act, const Tie *tie, bool was
     Excerpt text = excerpt(reference->text);
     Nearest nearest = {.token = token_of(reference->behaviour)};
     for (size_t i = 0; i < plan->draft->named.count && !was_seen && is_worth_a_hint(report); i++) {
-        nearest_offer(&nearest, plan->draft->named.items[i]->id);
+        if (plan->draft->named.items[i] != act->behaviour) {
+            nearest_offer(&nearest, plan->draft->named.items[i]->id);
+        }
     }
     const char *place = tie->pin->place;
+    const char *where = plan->draft->rules == RULES_STANDARD && !reference->block
+                            ? "that is played in this block"
+                            : "in this block or a running or queued one";
     if (tie->sighting.outcome == SIGHTING_NO_POINT) {
         act_fail(act, report, place, "\"%s\" has no sync point, word or mark \"%s\"",
                  excerpt(reference->behaviour).text, excerpt(reference->point).text);
@@ -270,12 +302,10 @@ static void explain_absence(const Plan *plan, Act *act, const Tie *tie, bool was
         act_fail(act, report, place, "\"%s\" was removed before its time was known", text.text);
     } else if (nearest.name && !reference->block) {
         act_fail(act, report, place,
-                 "\"%s\" names nothing in this block or a running or queued one; the nearest id "
-                 "here is \"%s\"",
-                 text.text, excerpt(nearest.name).text);
+                 "\"%s\" names nothing %s; the nearest id here is \"%s\"", text.text, where, excerpt(nearest.name).text);
     } else {
         act_fail(act, report, place,
-                 "\"%s\" names nothing in this block or a running or queued one", text.text);
+                 "\"%s\" names nothing %s", text.text, where);
     }
 }
 
@@ -290,6 +320,15 @@ bool plan_awaits_outside(const Plan *plan) {
     return awaits;
 }
 
+/* By BML 1.0's rules, a name with no block before it is never a behaviour of another block. */
+static Reference as_seen_outside(const Plan *plan, Reference reference) {
+    if (plan->draft->rules == RULES_STANDARD && !reference.block) {
+        reference.block = reference.behaviour;
+        reference.behaviour = (char *)"bml";
+    }
+    return reference;
+}
+
 bool plan_look_outside(Plan *plan, Outside outside, Report *report) {
     bool has_learnt = false;
     ARRAY_FOREACH(act, plan->acts) {
@@ -298,7 +337,8 @@ bool plan_look_outside(Plan *plan, Outside outside, Report *report) {
                 continue;
             }
             Sighting last = tie->sighting;
-            tie->sighting = outside.find(outside.context, &tie->pin->reference, last);
+            Reference wanted = as_seen_outside(plan, tie->pin->reference);
+            tie->sighting = outside.find(outside.context, &wanted, last);
             tie->sighting.block_id =
                 last.block ? last.block_id : memory_copy_text(tie->sighting.block_id);
             if (tie->sighting.outcome != SIGHTING_FOUND) {

@@ -11,6 +11,7 @@ typedef struct {
     Lowering *lowering;
     const XmlNode *node;
     cJSON *json;
+    bool is_required; /* and so is each of its parts */
 } Element;
 
 /* ---- attributes.c ---- */
@@ -51,6 +52,3 @@ bool standard_lower_posture(Element element);
 
 /* Call it when every behaviour has been lowered. Returns false if any part of it is dropped. */
 bool standard_lower_constraint(Lowering *lowering, const XmlNode *constraint, bool is_required);
-
-/* Lets behaviours stretch that have more than one point tied. Call it last. */
-void standard_turn_constraints_into_pins(Lowering *lowering);

@@ -2,7 +2,8 @@
 #include "bml/json/fields/spelling.h"
 #include "bml/standard/elements.h"
 
-static const double amounts[2] = {0, 1}, usual_amount = 0.5;
+static const double amounts[2] = {0, 1};
+static const double usual_amount = 0.5;
 
 /* A name may have several rows. Any other is looked for among this language's own. */
 // clang-format off
@@ -120,17 +121,18 @@ bool standard_lower_face(Element element) {
         return false;
     }
     bool has_parts = false;
+    bool is_whole = true;
     XML_FOREACH(part, element.node) {
         bool is_unit = standard_is(part, "facs") || standard_is(part, "faceFacs");
         if (is_unit || standard_is(part, "lexeme") || standard_is(part, "faceLexeme")) {
             standard_warn_of_attributes(element.lowering, part,
                                         is_unit ? " au side amount id " : " lexeme amount id ");
-            (is_unit ? add_action_unit : add_lexeme)(element, part, amount / usual_amount);
+            is_whole &= (is_unit ? add_action_unit : add_lexeme)(element, part, amount / usual_amount);
             has_parts = true;
         }
     }
     if (!has_parts) {
         cJSON_AddStringToObject(element.json, "emotion", "NEUTRAL");
     }
-    return (!has_parts || cJSON_HasObjectItem(element.json, "lexeme")) && add_overshoot(element);
+    return (is_whole || !element.is_required) && (!has_parts || cJSON_HasObjectItem(element.json, "lexeme")) && add_overshoot(element);
 }

@@ -67,11 +67,15 @@ bool standard_lower_posture(Element element) {
     bool has_something = false;
     XML_FOREACH(node, element.node) {
         bool is_stance = standard_is(node, "stance");
-        if (is_stance && !add_stance(element, node)) {
+        if (!is_stance && !standard_is(node, "pose")) {
+            continue;
+        }
+        bool is_played = (is_stance ? add_stance : add_pose)(element, node);
+        if (!is_played && (is_stance || element.is_required)) {
             return false;
         }
-        has_parts |= is_stance || standard_is(node, "pose");
-        has_something |= is_stance || (standard_is(node, "pose") && add_pose(element, node));
+        has_parts = true;
+        has_something |= is_played;
     }
     return has_parts ? has_something
                      : standard_warn(element.lowering, element.node, FAULT_PARSING,

@@ -40,12 +40,31 @@ static void write_contents(Lowering *lowering, const XmlNode *owner, FILE *out) 
     }
 }
 
-static size_t count_marks(const XmlNode *owner) {
-    size_t count = 0;
-    XML_FOREACH(node, owner) {
-        count += (xml_is(node, "sync") || xml_is(node, "mark")) + count_marks(node);
+static const char *mark_name(const XmlNode *node) {
+    return xml_is(node, "sync")   ? xml_attribute(node, "id")
+           : xml_is(node, "mark") ? xml_attribute(node, "name")
+                                  : NULL;
+}
+
+/* The next element under `root`, in the order of the document. */
+static const XmlNode *next_under(const XmlNode *root, const XmlNode *node) {
+    const XmlNode *next = xml_element_from(node->child);
+    for (; !next && node != root; node = node->parent) {
+        next = xml_element_from(node->next);
     }
-    return count;
+    return next;
+}
+
+/* In the same order, though it may have others between them. */
+static bool has_marks_of(const XmlNode *level, const XmlNode *core) {
+    const XmlNode *own = level;
+    for (const XmlNode *node = core; node && own; node = next_under(core, node)) {
+        const char *wanted = mark_name(node);
+        while (wanted && own && !(mark_name(own) && strcmp(mark_name(own), wanted) == 0)) {
+            own = next_under(level, own);
+        }
+    }
+    return own != NULL;
 }
 
 /* The description's <speak>, or NULL if it is of a type that we do not read. */
@@ -67,7 +86,7 @@ static const XmlNode *best_level(Element element, const XmlNode *core) {
         double priority = 0;
         if (speak &&
             standard_number(element.lowering, node, "priority", any_number, 0, &priority) &&
-            priority > highest && (!core || count_marks(speak) >= count_marks(core))) {
+            priority > highest && has_marks_of(speak, core)) {
             best = speak;
             highest = priority;
         }
@@ -78,7 +97,12 @@ static const XmlNode *best_level(Element element, const XmlNode *core) {
 bool standard_lower_speech(Element element) {
     const XmlNode *core = NULL;
     XML_FOREACH(node, element.node) {
-        core = !core && standard_is(node, "text") ? node : core;
+        if (core && standard_is(node, "text")) {
+            standard_warn(element.lowering, node, FAULT_PARSING,
+                          "a <speech> has one <text>, so this one is not spoken");
+        } else if (standard_is(node, "text")) {
+            core = node;
+        }
     }
     const XmlNode *level = best_level(element, core);
     if (!level) {

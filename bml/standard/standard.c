@@ -29,6 +29,11 @@ static bool lower_gaze(Element element) {
         {"offsetDirection", "DOWNLEFT", "DOWN_LEFT"},
         {"offsetDirection", "DOWNRIGHT", "DOWN_RIGHT"},
     };
+    static const double any_number[2] = {-INFINITY, INFINITY};
+    double angle = 0;
+    if (!standard_number(element.lowering, element.node, "offsetAngle", any_number, 0, &angle)) {
+        return false;
+    }
     copy(element, "influence");
     copy(element, "offsetAngle");
     copy(element, "offsetDirection");
@@ -147,16 +152,23 @@ static void warn_of_strangers(Element element, const Row *row) {
     }
 }
 
-static void add_timing(Element element, const Row *row) {
+static bool add_timing(Element element, const Row *row) {
     for (const XmlAttribute *attribute = element.node->attributes; attribute->name; attribute++) {
         if (!*attribute->space && lists(row->points, attribute->name)) {
-            cJSON_AddItemToObject(element.json, attribute->name,
-                                  standard_sync(element.lowering, element.node, attribute->value));
+            cJSON *sync = standard_sync(element.lowering, element.node, attribute->value);
+            cJSON_AddItemToObject(element.json, attribute->name, sync);
+            if (cJSON_IsString(sync) && !strchr(attribute->value, ':')) {
+                return standard_warn(element.lowering, element.node, FAULT_PARSING,
+                                     "%s=\"%s\" is neither a number of seconds nor a point such as "
+                                     "\"wave:stroke\"; the behaviour is dropped",
+                                     attribute->name, excerpt(attribute->value).text);
+            }
         }
     }
     if (row->seconds > 0) {
         cJSON_AddNumberToObject(element.json, "duration", row->seconds);
     }
+    return true;
 }
 
 static bool is_id_taken(const Lowering *lowering, const char *id) {
@@ -181,7 +193,7 @@ static bool lower_behaviour(Lowering *lowering, const XmlNode *node, bool is_req
         return standard_warn(lowering, node, FAULT_PARSING,
                              "the id \"%s\" is taken; the behaviour is dropped", excerpt(id).text);
     }
-    Element element = {lowering, node, lowering_add(lowering, node, row->type)};
+    Element element = {lowering, node, lowering_add(lowering, node, row->type), is_required};
     if (id && *id) {
         cJSON_AddStringToObject(element.json, "id", id);
     } else {
@@ -192,8 +204,7 @@ static bool lower_behaviour(Lowering *lowering, const XmlNode *node, bool is_req
         cJSON_AddTrueToObject(element.json, "required");
     }
     warn_of_strangers(element, row);
-    add_timing(element, row);
-    bool is_played = row->lower(element);
+    bool is_played = add_timing(element, row) && row->lower(element);
     if (!is_played) {
         lowering_take_back(lowering, element.json);
     }
@@ -268,7 +279,7 @@ static bool lower_envelope(Element block) {
 }
 
 bool standard_lower(Lowering *lowering, const XmlNode *root) {
-    if (!lower_envelope((Element){lowering, root, lowering->message})) {
+    if (!lower_envelope((Element){lowering, root, .json = lowering->message})) {
         return false;
     }
     cJSON_AddItemToObject(lowering->message, "data",
@@ -281,8 +292,7 @@ bool standard_lower(Lowering *lowering, const XmlNode *root) {
         return standard_warn(lowering, root, FAULT_PARSING,
                              "the block is past the limit of %d elements", MAX_NOTED_ELEMENTS);
     }
-    standard_turn_constraints_into_pins(lowering);
     return !pass.lacks_required ||
            standard_warn(lowering, root, FAULT_OTHER,
-                         "something that the block requires cannot be played, so none of it is");
+LACKS_REQUIRED);
 }

@@ -78,6 +78,15 @@ static bool look_outside(const Timeline *timeline, Block *block, Report *report)
         report);
 }
 
+/* BML 1.0 has a warning for the block, as well as the one for its behaviour. */
+static bool is_abandoned(const Block *block, Report *report) {
+    bool lacks_required = plan_lacks_required(block->plan);
+    if (lacks_required && block->script->rules == RULES_STANDARD) {
+        report_add(report, NULL, LACKS_REQUIRED);
+    }
+    return lacks_required;
+}
+
 /* ---- Arriving and leaving ---- */
 
 static const char *limit_passed(const Timeline *timeline, const Block *block) {
@@ -103,7 +112,7 @@ bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *repo
     block->stage =
         block->composition == COMPOSITION_APPEND && is_blocked ? STAGE_BEHIND : STAGE_UNREADY;
     if (block->script->is_draft) {
-        block->plan = plan_create(block->script, &timeline->world, now, report);
+        block->plan = plan_create(block->script, block->id, &timeline->world, now, report);
         block->start =
             ready_time(block) == BML_NEVER ? block->start : later(block->start, ready_time(block));
         look_outside(timeline, block, report);
@@ -118,7 +127,7 @@ bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *repo
             report_add(report, NULL,
                        "the block has only constraints, and nothing for them to time");
         }
-        if (limit || is_empty || plan_lacks_required(block->plan)) {
+        if (limit || is_empty || is_abandoned(block, report)) {
             return false;
         }
     }
@@ -234,7 +243,7 @@ static void review(Timeline *timeline, BmlTime now, Block *block) {
         weigh_again(timeline, block);
         set_unheard(timeline, block, awaits_voice(block));
     }
-    if (block->plan && plan_lacks_required(block->plan)) {
+    if (block->plan && is_abandoned(block, &report)) {
         notify(timeline, block, BML_FAILED, &report);
         timeline_remove(timeline, now, block);
         return;

@@ -144,17 +144,43 @@ static bool render_folder(Job *job) {
                                       job->format->extension, render_file, job});
 }
 
+static const char *misuse_of(const Job *job) {
+    const Options *options = job->options;
+    if (job->is_for_folder) {
+        return options->wav       ? "--wav is for one script; render a folder again with --format wav"
+               : !options->output ? "a folder needs -o, with the folder to write into"
+                                  : NULL;
+    }
+    const char *script = options->operands[0];
+    if (is_same_file(script, options->output) || is_same_file(script, options->wav)) {
+        return "the output would replace the script";
+    }
+    bool has_one_name = options->output && options->wav && strcmp(options->output, options->wav) == 0;
+    return has_one_name || is_same_file(options->output, options->wav)
+               ? "-o and --wav name the same file"
+               : NULL;
+}
+
+/* Any other extension gets JSON Lines, but whoever writes one of these expects something else. */
+static void warn_of_other_format(const Options *options) {
+    static const char *const extensions[] = {"gltf", "vrm", "fbx", "dae", "usdz", "mp3", "mp4"};
+    for (size_t i = 0; options->output && !options->format && i < COUNT_OF(extensions); i++) {
+        if (strcasecmp(extension_of(options->output), extensions[i]) == 0) {
+            fprintf(stderr, "bmld: warning: .%s is not exported, so the file gets JSON Lines; the formats are glb, vrma, bvh, csv and wav\n", extensions[i]);
+        }
+    }
+}
+
 int command_render(const Options *options) {
     const char *path = options->operands[0];
     Job job = {options, options->format ? options->format : file_format_of(options->output),
                .is_for_folder = strcmp(path, "-") != 0 && is_folder(path)};
-    if (job.is_for_folder && (!options->output || options->wav)) {
-        fputs(options->wav
-                  ? "bmld: --wav is for one script; render a folder again with --format wav\n"
-                  : "bmld: a folder needs -o, with the folder to write into\n",
-              stderr);
+    const char *misuse = misuse_of(&job);
+    if (misuse) {
+        fprintf(stderr, "bmld: %s\n", misuse);
         return EXIT_USAGE;
     }
+    warn_of_other_format(options);
     bool rendered =
         job.is_for_folder ? render_folder(&job) : render_file(&job, path, options->output);
     belongings_clear(&job.usual);

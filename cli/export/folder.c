@@ -18,6 +18,13 @@ bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool is_same_file(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    return path && other && stat(path, &first) == 0 && stat(other, &second) == 0 &&
+           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 /* macOS leaves a hidden "._NAME" beside each file on a foreign disk. */
 static bool is_named_as_script(const char *name) {
     bool is_script = false;

@@ -14,6 +14,9 @@ typedef struct {
 
 bool is_folder(const char *path);
 
+/* Whether both are one regular file. Either may be NULL. */
+bool is_same_file(const char *path, const char *other);
+
 /* Shows its progress on standard error, and goes on past a file that fails. Returns whether there
  * were scripts, and all of them were rendered. */
 bool folder_render(const FolderJob *job);

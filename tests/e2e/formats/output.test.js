@@ -34,6 +34,17 @@ test('the extension picks the format, in any case, unless --format does; any oth
   assert.match(run(['render', '--format', 'fbx', '-']).stderr, /--format takes jsonl, glb, vrma, bvh, csv or wav/);
 });
 
+test('an output replaces neither the script nor the other output, and a foreign extension is remarked on', (t) => {
+  const script = oldFile(t, 'a.json');
+  const fresh = scratch(t, 'b.bvh');
+  for (const flags of [['-o', script], ['--wav', `${dirname(script)}/./a.json`], ['-o', fresh, '--wav', fresh]]) {
+    const { status, stderr } = run(['render', ...flags, script]);
+    assert.deepEqual([status, read(script), beside(fresh)], [2, 'old', []]);
+    assert.match(stderr, /replace the script|the same file/);
+  }
+  assert.match(run(['render', '-o', scratch(t, 'a.fbx'), '-'], BLINK).stderr, /\.fbx is not exported/);
+});
+
 test('-o x.wav writes what --wav does', (t) => {
   const [first, second] = [scratch(t, 'a.wav'), scratch(t, 'b.wav')];
   const pcm = Buffer.from(Int16Array.from({ length: 4000 }, (_, i) => 9000 * Math.sin(i / 7)).buffer);

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import WebSocket from 'ws';
+import { seeded } from '../models.js';
 import { inProject, patient, render, run, serve } from '../support.js';
 
 const NAMESPACE = 'http://www.bml-initiative.org/bml/bml-1.0';
@@ -90,11 +91,10 @@ test('the suite’s sequences append, are replaced, and may use their ids again'
 });
 
 test('numbers pin, constraints move and stretch, and other blocks can be named', () => {
-  const sync = (...refs) => `<constraint><synchronize>${refs.map((ref) => `<sync ref="${ref}"/>`).join('')}</synchronize></constraint>`;
   const played = play(bml(`${speech('s', 'One <sync id="a"/> two three four <sync id="b-1"/> five')}
     <gesture id="g" lexeme="BEAT" stroke=" 4 "/><head id="h" lexeme="SHAKE" repetition="2"/><wait id="w" max-wait="1.5"/>
     <faceLexeme id="f" lexeme="OPEN_LIPS" end="g:stroke:1 - 0.5"/><gaze id="z" target="bluebox" start="w:end"/>
-    ${sync('h:start', 's:a')}${sync('s:b-1', 'h:end-1')}${sync('z:relax', '6')}
+    ${together('h:start', 's:a')}${together('s:b-1', 'h:end-1')}${together('z:relax', '6')}
     <constraint><after ref="w:end"><sync ref="s:start"/></after></constraint>`)
     + bml('<wait id="late" start="b:g:end+1"/>', 'id="c"'));
   assert.deepEqual(played.complaints, []);
@@ -102,6 +102,94 @@ test('numbers pin, constraints move and stretch, and other blocks can be named',
     ['g:stroke', 4], ['g:start', 'g:stroke', -0.58], ['f:end', 3.5], ['f:start', 1.5], ['s:start', 1.5], ['h:start', 's:a'],
     ['h:end', 's:b-1', 1], ['z:start', 1.5], ['z:relax', 6], ['late:start', 'g:end', 1],
   ]);
+});
+
+const relate = (name, own, ...refs) =>
+  `<constraint><${name}${own ? ` ref="${own}"` : ''}>${refs.map((ref) => `<sync ref="${ref}"/>`).join('')}</${name}></constraint>`;
+const together = (...refs) => relate('synchronize', '', ...refs);
+const nod = (more = '', id = 'h') => `<head id="${id}" lexeme="NOD" ${more}/>`;
+const look = (more = '', id = 'z') => `<gaze id="${id}" target="bluebox" ${more}/>`;
+const beat = (more = '') => `<gesture id="g" lexeme="BEAT" ${more}/>`;
+const line = (more) => speech('s', 'This is a complete description of a behaviour.', more);
+
+test('times that can all hold do, in whichever order they are written', () => {
+  const cases = [
+    [[nod('start="1"'), look('start="0" end="5"'), together('h:end', 'z:end')], ['h:start', 1], ['h:end', 5]],
+    [[nod('start="1"'), look('start="0" end="5"'), together('z:end', 'h:end')], ['h:start', 1], ['h:end', 5]],
+    [[line(), look('start="0"'), nod(), together('z:end', 'h:end'), together('h:end', 's:end')], ['s:start', 0], ['z:end', 's:end'], ['h:start', 's:end', -1.2]],
+    [[line(), look(), relate('before', 's:start', 'z:ready'), relate('after', 's:end', 'z:relax')], ['z:start', 0], ['z:ready', 2 / 3], ['s:start', 'z:ready'], ['z:relax', 's:end']],
+    [[look('start="0"'), relate('before', '1', 'z:end')], ['z:end', 1], ['z:ready', 1 / 3]],
+    [[nod('start="z:start"'), look('start="h:start"')], ['h:start', 0], ['z:start', 0], ['z:end', 2]],
+    [[beat('start="s:start"'), line('end="g:end"')], ['g:start', 0], ['g:end', 's:end'], ['g:stroke', 0.58]],
+    [[beat(), line('start="g:start" end="g:end"')], ['s:start', 0], ['g:end', 's:end']],
+    [[nod(), '<wait id="w" start="h:end" end="z:start" duration="2"/>', look()], ['z:start', 'h:end', 2]],
+    [[line(), look('start="s:start" end="10"')], ['s:start', 0], ['z:ready', 2 / 3], ['z:relax', 10, -2 / 3]],
+    [[line(), beat('stroke="s:start"'), nod('start="s:start" end="6.58"')], ['s:start', 0.58], ['h:ready', 2.08], ['h:relax', 5.08]],
+    [[nod(), look('start="0" end="h:end"')], ['h:start', 0], ['z:end', 1.2]],
+    [[nod(), '<wait id="w" start="b:h:end"/>'], ['w:start', 'h:end']],
+  ];
+  for (const [parts, ...rows] of cases) {
+    for (const body of [parts.join(''), [...parts].reverse().join('')]) {
+      const played = play(bml(body));
+      assert.deepEqual(played.complaints, [], body);
+      assertTimes(played, rows, body);
+    }
+  }
+});
+
+test('what cannot hold is dropped alone, and named', () => {
+  for (const [body, cause] of [
+    [together('h:end', '1'), /cannot all hold: "h:end", 1.*2.*constraint is dropped/],
+    [together('h:end', 'none:end'), /"none:end" names nothing.*constraint is dropped/],
+    [relate('after', 'h:end', 'h:start'), /cannot all hold: "h:end", "h:start"/],
+    [look('start="g:end"') + beat('start="z:end"'), /form a cycle: ("[gz]:end"(, )?){2}/],
+  ]) {
+    const played = play(bml(`<required>${nod('start="2"')}</required>${body}`));
+    assert.match(played.complaints[0].message, cause);
+    assertTimes(played, [['h:start', 2], ['h:end', 3.2]], body);
+    assert.deepEqual(played.progress.filter(({ sync }) => /^[gz]:/.test(sync)), []);
+  }
+  const elsewhere = play(bml(nod()) + bml('<wait id="w" start="h:end"/>', 'id="c"'));
+  assert.match(elsewhere.complaints[0].message, /"h:end" names nothing that is played in this block/);
+});
+
+test('random constraints that were read off a true schedule all hold', () => {
+  const random = seeded(8);
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const bodies = { h: nod(), z: look(), g: beat(), f: '<faceLexeme id="f" lexeme="OPEN_LIPS"/>' };
+  const kinds = { h: 'head', z: 'gaze', g: 'gesture', f: 'faceLexeme' };
+  for (let trial = 0; trial < 40; trial++) {
+    const truth = Object.entries(kinds).flatMap(([id, kind]) => {
+      let time = 2 * random();
+      return POINTS[kind].split(' ').map((point) => [`${id}:${point}`, Number((time += 0.05 + random()).toFixed(2))]);
+    });
+    const rules = Array.from({ length: 8 }, () => {
+      const [[one, first], [other, second]] = [pick(truth), random() < 0.2 ? ['bml:start', 0] : pick(truth)];
+      return [pick(['synchronize', 'before', 'after']), one, other, Number((first - second).toFixed(2))];
+    });
+    const body = rules.map(([name, one, other, gap]) => relate(name, `${other}${gap < 0 ? '' : '+'}${gap}`, one)).join('');
+    const { complaints, timeOf } = play(bml(Object.values(bodies).join('') + body));
+    assert.deepEqual(complaints, [], body);
+    for (const [name, one, other, gap] of rules) {
+      const lateness = timeOf(one) - (timeOf(other) ?? 0) - gap;
+      assert.ok((name === 'after' || lateness < 1e-4) && (name === 'before' || lateness > -1e-4), `${one} in ${body}`);
+    }
+  }
+});
+
+test('conflicts go by part of the body, and spare what is required or is only the ground state', () => {
+  const sit = (name, more = '') => `<${name} id="p" ${more}><stance type="SITTING"/></${name}>`;
+  const cross = '<posture id="q" start="3" end="6"><pose part="ARMS" lexeme="ARMS_CROSSED"/></posture>';
+  const started = (body) => play(bml(body)).progress.filter(({ sync }) => /:start/.test(sync)).map(({ sync }) => sync[0]).sort().join('');
+  assert.equal(started(`<gazeShift id="y" target="LEFT"/>${look()}`), 'yz');
+  assert.equal(started(`${look('', 'y')}<required>${look()}</required>`), 'z');
+  assert.equal(started(look('start="0" end="10"', 'y') + look('start="1" end="10"')), 'y');
+  assert.equal(started(look('', 'y') + look('start="1"')), 'yz');
+  assert.equal(started('<required><face id="f"><lexeme lexeme="OPEN_LIPS"/><lexeme lexeme="NOPE"/></face></required>'), '');
+  const { complaints, at } = play(bml(sit('posture', 'start="0" end="10"') + cross));
+  assert.deepEqual([complaints, at(4).hips, at(7).hips], [[], at(2).hips, at(2).hips]);
+  assert.ok(at(2).hips[1] < -0.3);
+  assert.notDeepEqual(at(4).joints.leftLowerArm, at(2).joints.leftLowerArm);
 });
 
 test('in a conflict the earlier block wins, and within a block the first; what does not conflict plays', () => {
@@ -146,6 +234,7 @@ test('the best description that can be read is spoken, and the core otherwise', 
   const ssml = (priority, body) => level(priority, 'application/ssml+xml', `<speak xmlns="http://www.w3.org/2001/10/synthesis">${body}</speak>`);
   const said = (levels) => JSON.parse(run(['convert', '-'], bml(`<speech id="s"><text>a &lt;b <sync id="m"/></text>${levels}</speech>`)).stdout).data[0].say;
   assert.equal(said(level(9, 'x/y', '<x:a>no</x:a>') + ssml(3, 'no mark')), 'a < b <sync id="m"/>');
+  assert.equal(said(ssml(1, 'another <mark name="x"/>')), 'a < b <sync id="m"/>');
   assert.equal(said(ssml(1, 'low <mark name="m"/>') + ssml(2, '<sub alias="high">hi</sub> <emphasis><mark name="m"/></emphasis>')), 'high <sync id="m"/>');
 });
 
@@ -212,14 +301,14 @@ test('each fault has the standard’s warning, and only a broken or required one
     NO_SUCH_TARGET: ['<gaze id="e" target="bluebox"/>', '<pointing id="e" target="bluebox"/>'],
     IMPOSSIBLE_TO_SCHEDULE: ['<head id="e" lexeme="NOD" start="2" end="1"/>', '<wait id="e" start="none:end"/>'],
     CANNOT_CREATE_BEHAVIOR: ['<posture id="e"><stance type="LYING"/></posture>', '<gesture id="e" lexeme="JUGGLE"/>', '<ext:faceFacs id="e" au="99"/>'],
-    PARSING_FAILURE: ['<head id="e"/>', '<faceLexeme id="e" lexeme="OPEN_MOUTH" amount="much"/>', '<speech id="e"/>'],
+    PARSING_FAILURE: ['<head id="e"/>', '<faceLexeme id="e" lexeme="OPEN_MOUTH" amount="much"/>', '<speech id="e"/>', '<wait id="e" start="soon"/>'],
   };
   const summary = async (text) => (await feedbackOf(t, daemon, text)).filter(({ name }) => /warning|block/.test(name)).map(({ id, type }) => `${id} ${type ?? ''}`.trim());
   for (const [type, bodies] of Object.entries(local)) {
     for (const body of bodies) assert.deepEqual(await summary(bml(body)), [`b:e ${type}`, 'b:start', 'b:end'], body);
   }
   assert.deepEqual(await summary(bml(`<wait id="w"/><required>${walk}</required>`)), ['b:e BEHAVIOR_TYPE_NOT_SUPPORTED', 'b CANNOT_CREATE_BEHAVIOR']);
-  assert.deepEqual(await summary(bml('<wait id="w"/><required><gaze id="e" target="x"/></required>')), ['b:e NO_SUCH_TARGET']);
+  assert.deepEqual(await summary(bml('<wait id="w"/><required><gaze id="e" target="x"/></required>')), ['b:e NO_SUCH_TARGET', 'b CANNOT_CREATE_BEHAVIOR']);
   assert.deepEqual(await summary(bml('', '')), ['PARSING_FAILURE']);
   const [broken] = await feedbackOf(t, daemon, '<bml id="b">\n<wait></bml>');
   assert.deepEqual([broken.type, broken.body.split(':')[0]], ['PARSING_FAILURE', 'line 2, column 9']);
