@@ -5,7 +5,7 @@
 #include "tests/fuzz/support/checks.h"
 #include "tests/fuzz/support/target.h"
 
-enum { FORMAT_BYTES = 3, STEPS_OF_SILENCE = 40 };
+enum { FORMAT_BYTES = 3, STEPS_OF_SILENCE = 30 };
 
 static const float tolerance = 1e-4F;
 

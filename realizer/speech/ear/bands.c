@@ -26,6 +26,20 @@ static Wide kernel_at(Wide seconds) {
     return wide_where(seconds < kernel_seconds / 2, window * sinc);
 }
 
+/* Phases whose taps had different sums would turn a steady offset into a tone. */
+static void even_out_phases(Bands *bands) {
+    int first_sum = 0;
+    for (int phase = 0; phase < bands->phase_count; phase++) {
+        int16_t *taps = &bands->kernel[(size_t)phase * (size_t)bands->tap_count];
+        int sum = 0;
+        for (int i = 0; i < bands->tap_count; i++) {
+            sum += taps[i];
+        }
+        first_sum = phase == 0 ? sum : first_sum;
+        taps[bands->tap_count / 2] = (int16_t)(taps[bands->tap_count / 2] + first_sum - sum);
+    }
+}
+
 static void design_kernel(Bands *bands) {
     float rate = (float)bands->sample_rate;
     bands->tap_count = TAPS_AT_ONCE * (int)ceilf(kernel_seconds * rate / TAPS_AT_ONCE - 1e-3F);
@@ -62,6 +76,7 @@ static void design_band(Bands *bands, int band) {
 void bands_init(Bands *bands, int sample_rate) {
     *bands = (Bands){.sample_rate = sample_rate};
     design_kernel(bands);
+    even_out_phases(bands);
     for (int band = 0; band < BAND_COUNT; band++) {
         design_band(bands, band);
     }
