@@ -1,5 +1,5 @@
-/* Characters that sign, or talk, back to back at 60 frames a second, each a different sign at a different
- * point of it. The same arguments give the same performance. */
+/* Characters that sign, or talk, back to back at 60 frames a second, each a different sign at a
+ * different point of it. The same arguments give the same performance. */
 #pragma once
 
 #include "bench/repertoire.h"

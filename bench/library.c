@@ -51,7 +51,9 @@ static void measure_talking(const Repertoire *signing) {
 
 /* As the daemon does, it leaves a `say` for a synthesizer to make later. */
 static void take_in(BmlCharacter *character, const char *text, size_t length) {
-    static const Language language = {.dialect = {.max_bytes = MAX_MESSAGE_BYTES, MAX_NESTING, MAX_BEHAVIOURS}, .synthesizes_later = true};
+    static const Language language = {
+        .dialect = {.max_bytes = MAX_MESSAGE_BYTES, MAX_NESTING, MAX_BEHAVIOURS},
+        .synthesizes_later = true};
     BmlMessage *message = message_parse(&language, text, length);
     BmlOutcome outcome = bml_character_perform(character, message, 0).outcome;
     if (outcome == BML_REFUSED || outcome == BML_IGNORED) {
@@ -81,8 +83,8 @@ static double time_intake(const BmlRig *rig, const Sign *signs, size_t count) {
 }
 
 static void measure_intake(const Repertoire *repertoire) {
-    gauge_report(time_intake(repertoire->rig, repertoire->signs.items, repertoire->signs.count), "µs",
-                 intake_target_microseconds, "Take in one sign's message");
+    gauge_report(time_intake(repertoire->rig, repertoire->signs.items, repertoire->signs.count),
+                 "µs", intake_target_microseconds, "Take in one sign's message");
 }
 
 static void measure_turns(const Repertoire *repertoire) {
@@ -94,8 +96,9 @@ static void measure_turns(const Repertoire *repertoire) {
 /* Chunks come as fast as they are played, into a stream that reports its words. */
 static void measure_chunks(const Repertoire *repertoire) {
     enum { STREAMS = 100, CHUNKS_A_STREAM = 100 };
-    static const char opening[] = "{\"type\":\"speech\",\"id\":\"line\",\"composition\":\"REPLACE\","
-                                  "\"stream\":true,\"reportWords\":true}";
+    static const char opening[] =
+        "{\"type\":\"speech\",\"id\":\"line\",\"composition\":\"REPLACE\","
+        "\"stream\":true,\"reportWords\":true}";
     char *chunks[CHUNKS_A_STREAM];
     for (size_t i = 0; i < CHUNKS_A_STREAM; i++) {
         chunks[i] = talk_chunk(i);
@@ -168,9 +171,11 @@ static const struct {
     void (*measure)(const Repertoire *);
     bool is_usual;
 } groups[] = {
-    {"frames", measure_frames, true},   {"talking", measure_talking, true}, {"intake", measure_intake, true}, {"turns", measure_turns, true}, {"chunks", measure_chunks, true},
-    {"rest", measure_rest, true},       {"crowds", measure_crowds, true},
-    {"scaling", measure_scaling, true}, {"loads", measure_loads, false},
+    {"frames", measure_frames, true}, {"talking", measure_talking, true},
+    {"intake", measure_intake, true}, {"turns", measure_turns, true},
+    {"chunks", measure_chunks, true}, {"rest", measure_rest, true},
+    {"crowds", measure_crowds, true}, {"scaling", measure_scaling, true},
+    {"loads", measure_loads, false},
 };
 
 static _Noreturn void refuse(void) {

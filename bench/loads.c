@@ -160,7 +160,8 @@ static void chain(Load *load, int size) {
     size_t length = 0;
     FILE *stream = memory_checked(open_memstream(&text, &length));
     for (int i = 1; i < count; i++) {
-        fprintf(stream, "%c{'type':'blink','id':'b%d','start':'b%d:start+0.1'}", i > 1 ? ',' : '[', i, i + 1);
+        fprintf(stream, "%c{'type':'blink','id':'b%d','start':'b%d:start+0.1'}", i > 1 ? ',' : '[',
+                i, i + 1);
     }
     fprintf(stream, ",{'type':'blink','id':'b%d'}]", count);
     fclose(stream);
@@ -170,17 +171,24 @@ static void chain(Load *load, int size) {
 static void chain_blocks(Load *load, int size) {
     add_text(load, memory_format("{'id':'b0','data':[{'type':'blink'}]}"));
     for (int i = 1; i < size; i++) {
-        add_text(load, memory_format("{'id':'b%d','composition':'APPEND','data':[{'type':'blink','start':'b%d:end'}]}", i, i - 1));
+        add_text(
+            load,
+            memory_format(
+                "{'id':'b%d','composition':'APPEND','data':[{'type':'blink','start':'b%d:end'}]}",
+                i, i - 1));
     }
 }
 
-#define STREAM "'data':[{'type':'speech','id':'line','stream':true,'silent':true,'reportWords':true}]"
+#define STREAM                                                                                     \
+    "'data':[{'type':'speech','id':'line','stream':true,'silent':true,'reportWords':true}]"
 #define WORD "'relative':true,'words':[{'value':'word','start':0,'end':0.1}]"
 
 static void stream_words(Load *load, int size) {
     add_text(load, memory_format("{" STREAM "}"));
     for (int i = 1; i <= size; i++) {
-        add_text(load, memory_format("{'type':'chunk','last':%d," WORD ",'marks':[{'id':'m%d','start':0}]}", i == size, i));
+        add_text(load, memory_format("{'type':'chunk','last':%d," WORD
+                                     ",'marks':[{'id':'m%d','start':0}]}",
+                                     i == size, i));
     }
 }
 

@@ -8,8 +8,8 @@
 
 enum { SENTENCES = 200, SAMPLE_RATE = 24000, FEWEST_WORDS = 6, PHONEMES_A_WORD = 4 };
 
-static const char *const words[] = {"Hello", "the", "lift", "is",     "over",
-                                    "there", "past", "the", "second", "door."};
+static const char *const words[] = {"Hello", "the",  "lift", "is",     "over",
+                                    "there", "past", "the",  "second", "door."};
 static const char *const phonemes[] = {"HH", "AH0", "L", "OW1", "DH", "IH1", "F", "T",
                                        "M",  "UW1", "S", "EH1", "P",  "AA1", "R"};
 

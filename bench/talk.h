@@ -1,5 +1,5 @@
-/* What a voice agent sends. The sound is a buzz that swells with each word: nothing that is measured
- * depends on its being speech. */
+/* What a voice agent sends. The sound is a buzz that swells with each word: nothing that is
+ * measured depends on its being speech. */
 #pragma once
 
 #include "bench/repertoire.h"

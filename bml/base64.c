@@ -20,14 +20,16 @@ static void tabulate(uint8_t values[UINT8_MAX + 1]) {
 }
 
 /* Decodes whole groups of four digits until something else comes, and returns how many. */
-static size_t decode_groups(const uint8_t *values, const uint8_t *text, size_t length, uint8_t *out) {
+static size_t decode_groups(const uint8_t *values, const uint8_t *text, size_t length,
+                            uint8_t *out) {
     size_t count = 0;
     for (; count < length / 4; count++, text += 4, out += 3) {
         unsigned digits[] = {values[text[0]], values[text[1]], values[text[2]], values[text[3]]};
         if ((digits[0] | digits[1] | digits[2] | digits[3]) >= DIGIT_COUNT) {
             break;
         }
-        unsigned bits = digits[0] << 3 * DIGIT_BITS | digits[1] << 2 * DIGIT_BITS | digits[2] << DIGIT_BITS | digits[3];
+        unsigned bits = digits[0] << 3 * DIGIT_BITS | digits[1] << 2 * DIGIT_BITS |
+                        digits[2] << DIGIT_BITS | digits[3];
         out[0] = (uint8_t)(bits >> 16);
         out[1] = (uint8_t)(bits >> 8);
         out[2] = (uint8_t)bits;

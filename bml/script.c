@@ -163,7 +163,8 @@ bool script_cue_fresh(Script *script, const Recital *recital, BmlTime elapsed) {
     const size_t most_inserted = 32;
     const Behaviour *speech = NULL;
     ARRAY_FOREACH(named, script->named) {
-        speech = (*named)->kind == KIND_SPEECH && (*named)->speech.recital == recital ? *named : speech;
+        speech =
+            (*named)->kind == KIND_SPEECH && (*named)->speech.recital == recital ? *named : speech;
     }
     if (!speech || recital->fresh.count > most_inserted) {
         return !speech;

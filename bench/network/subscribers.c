@@ -58,7 +58,8 @@ static void send_sign(Subscriber *subscriber) {
 }
 
 static void open_socket(Subscriber *subscriber, int port, size_t character) {
-    struct sockaddr_in address = {AF_INET, htons((uint16_t)port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {AF_INET, htons((uint16_t)port),
+                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
     subscriber->socket = socket(AF_INET, SOCK_STREAM, 0);
     if (connect(subscriber->socket, (struct sockaddr *)&address, sizeof address) != 0) {
         err(1, "cannot connect");
@@ -95,7 +96,8 @@ static double seconds_in(const unsigned char *payload, size_t length) {
     return (double)strcspn(digits, "=\"") / digits_a_sample / samples_a_second;
 }
 
-static void take(Subscriber *subscriber, bool is_binary, const unsigned char *payload, size_t length) {
+static void take(Subscriber *subscriber, bool is_binary, const unsigned char *payload,
+                 size_t length) {
     static const char frame_head[] = "{\"type\":\"frame\",\"seq\":";
     static const char ending[] = "\"sync\":\"end\"";
     int64_t frame = 0;
@@ -167,12 +169,14 @@ static void read_signs(void) {
 
 int main(int count, char **arguments) {
     clockid_t server_clock = 0;
-    if (count != ARGUMENTS || clock_getcpuclockid((pid_t)strtol(arguments[2], NULL, 10), &server_clock)) {
+    if (count != ARGUMENTS ||
+        clock_getcpuclockid((pid_t)strtol(arguments[2], NULL, 10), &server_clock)) {
         errx(2, "usage: subscribers PORT SERVER_PID COUNT SECONDS json|binary shared|own");
     }
     size_t total = strtoul(arguments[3], NULL, 10);
     bool is_own = strcmp(arguments[6], "own") == 0;
-    char *subscription = memory_format("{\"type\":\"subscribe\",\"format\":\"%s\",\"audio\":true}", arguments[5]);
+    char *subscription =
+        memory_format("{\"type\":\"subscribe\",\"format\":\"%s\",\"audio\":true}", arguments[5]);
     Subscriber *subscribers = memory_allocate_array(total, sizeof *subscribers);
     int poller = epoll_create1(0);
     read_signs();
@@ -185,13 +189,15 @@ int main(int count, char **arguments) {
         send_text(each, subscription);
         send_sign(each);
         send_sign(each); /* one is always queued */
-        epoll_ctl(poller, EPOLL_CTL_ADD, each->socket, &(struct epoll_event){EPOLLIN, {.ptr = each}});
+        epoll_ctl(poller, EPOLL_CTL_ADD, each->socket,
+                  &(struct epoll_event){EPOLLIN, {.ptr = each}});
     }
     listen_for(poller, WARMING_SECONDS);
     memset(&tally, 0, sizeof tally);
     double before = seconds_on(server_clock);
     listen_for(poller, strtod(arguments[4], NULL));
-    printf("{\"frames\":%jd,\"skipped\":%jd,\"bytes\":%jd,\"errors\":%jd,\"audioSeconds\":%f,\"serverSeconds\":%f}\n",
+    printf("{\"frames\":%jd,\"skipped\":%jd,\"bytes\":%jd,\"errors\":%jd,\"audioSeconds\":%f,"
+           "\"serverSeconds\":%f}\n",
            (intmax_t)tally.frames, (intmax_t)tally.skipped, (intmax_t)tally.bytes,
            (intmax_t)tally.errors, tally.audio_seconds, seconds_on(server_clock) - before);
     free(subscribers);

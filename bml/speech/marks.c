@@ -8,11 +8,13 @@
 static int compare_keys(const void *first, const void *second) {
     const Mark *a = first;
     const Mark *b = second;
-    return a->occurrence != b->occurrence ? COMPARE(a->occurrence, b->occurrence) : strcmp(a->key, b->key);
+    return a->occurrence != b->occurrence ? COMPARE(a->occurrence, b->occurrence)
+                                          : strcmp(a->key, b->key);
 }
 
 static Mark *find_key(const Marks *marks, const char *key, size_t occurrence) {
-    Mark *const *found = tfind(&(Mark){.key = (char *)key, .occurrence = occurrence}, &marks->by_key, compare_keys);
+    Mark *const *found =
+        tfind(&(Mark){.key = (char *)key, .occurrence = occurrence}, &marks->by_key, compare_keys);
     return found ? *found : NULL;
 }
 
@@ -51,9 +53,11 @@ Mark *marks_add_word(Marks *marks, const char *text) {
     char *key = writing_name_word(text);
     Mark *first = find_key(marks, key, 1);
     size_t occurrence = first ? ++first->count : 1;
-    char *numbered = first || is_taken(marks, key) ? memory_format("%s#%zu", key, occurrence) : NULL;
+    char *numbered =
+        first || is_taken(marks, key) ? memory_format("%s#%zu", key, occurrence) : NULL;
     Mark *word = add(marks, &marks->words,
-               (Mark){numbered ? numbered : key, key, (char *)text, .word = marks->words.count, .occurrence = occurrence, .count = 1});
+                     (Mark){numbered ? numbered : key, key, (char *)text,
+                            .word = marks->words.count, .occurrence = occurrence, .count = 1});
     free(numbered);
     free(key);
     return word;

@@ -5,14 +5,14 @@
 #include "libbml.h"
 
 typedef struct {
-    char *name;   /* as progress reports it: a mark's id, or "there", "there#2"... */
-    char *key;    /* what it is found by: its name without a number */
-    char *text;   /* a word as it was written; NULL for a mark */
-    BmlTime time; /* in the utterance; BML_NEVER until that is known */
-    size_t word;  /* its index, or for a mark in a text that of the word after it */
-    size_t order; /* in which they were added */
+    char *name;        /* as progress reports it: a mark's id, or "there", "there#2"... */
+    char *key;         /* what it is found by: its name without a number */
+    char *text;        /* a word as it was written; NULL for a mark */
+    BmlTime time;      /* in the utterance; BML_NEVER until that is known */
+    size_t word;       /* its index, or for a mark in a text that of the word after it */
+    size_t order;      /* in which they were added */
     size_t occurrence; /* of a word, from 1; 0 for a mark */
-    size_t count; /* in the first of a word: how often that word occurs */
+    size_t count;      /* in the first of a word: how often that word occurs */
     bool is_stressed;
 } Mark;
 

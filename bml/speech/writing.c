@@ -99,7 +99,7 @@ bool writing_suggests_stress(const char *name, BmlTime duration) {
  * A mouth is a one-letter ARPABET phoneme for each letter, and "-" goes on with the last.
  */
 // clang-format off
-static const char *const rules[][2] = {
+static const char rules[][2][8] = {
     {"^one$", "wan"}, {"^the$", "T-E"}, {"^to$", "tu"}, {"^do$", "du"}, {"^who", "hu-"}, {"^you", "iu-"},
     {"^i$", "a"}, {"^kn", "n-"}, {"^wr", "r-"}, {"^ps", "s-"}, {"mb$", "m-"}, {"mn$", "m-"},
     {"tion", "S-En"}, {"sion", "S-En"}, {"igh", "a-i"}, {"sch", "S--"}, {"tch", "S--"}, {"^gh", "g-"},
@@ -135,8 +135,10 @@ static void apply_rules(const char *word, char *mouths) {
         mouths[at] = (char)(at > 0 && word[at] == word[at - 1] ? '-' : word[at]);
         length = 0;
         for (size_t i = 0; i < COUNT_OF(rules) && !length; i++) {
-            length = match(rules[i][0], word, at);
-            memcpy(mouths + at, rules[i][1], length);
+            if (at == 0 || *rules[i][0] == word[at]) { /* which few pass */
+                length = match(rules[i][0], word, at);
+                memcpy(mouths + at, rules[i][1], length);
+            }
         }
     }
     bool has_silent_e = count > 3 && word[count - 1] == 'e' && !is_vowel(word[count - 2]) &&

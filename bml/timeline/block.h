@@ -28,7 +28,7 @@ typedef struct Block {
     BmlTime start, end;
     size_t next_cue;
     size_t bytes;                     /* about what it holds */
-    size_t unscheduled_size; /* its share of the timeline's */
+    size_t unscheduled_size;          /* its share of the timeline's */
     bool is_open, is_unheard;         /* it is on those lists of the timeline's */
     bool wants_xml;                   /* its sender does, for feedback */
     bool is_stale;                    /* its plan has learnt something */

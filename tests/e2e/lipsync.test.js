@@ -189,6 +189,13 @@ for (const [name, background] of Object.entries(backgrounds)) {
   });
 }
 
+test('a steady offset is silence at rates that are not a multiple of 8 kHz', () => {
+  for (const sampleRate of [11025, 22050, 37333, 44100]) {
+    const frames = heard({ samples: new Int16Array(sampleRate).fill(21844), sampleRate });
+    assert.deepEqual(frames.filter(({ weights }) => weights.jawOpen > 0), [], `at ${sampleRate}`);
+  }
+});
+
 test('no frame depends on sound that comes more than 80 ms later', () => {
   for (const seconds of [0.2, 0.501, 0.861, 1.305]) {
     const next = noise(0.5);

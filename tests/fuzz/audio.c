@@ -30,7 +30,8 @@ static Samples decode(PcmFormat format, BmlBytes bytes, size_t piece_bytes) {
     Samples samples = {0};
     for (size_t start = 0; start < bytes.length; start += piece_bytes) {
         size_t left = bytes.length - start;
-        pcm_decode(&decoder, (BmlBytes){bytes.data + start, left < piece_bytes ? left : piece_bytes},
+        pcm_decode(&decoder,
+                   (BmlBytes){bytes.data + start, left < piece_bytes ? left : piece_bytes},
                    &samples);
     }
     return samples;

@@ -264,8 +264,10 @@ START_TEST(words_of_chunks_that_move_nothing_are_reported_in_their_places) {
          "start':0.5}]}");
     send("{'type':'chunk','words':[{'value':'three','start':0.8,'end':2}]}");
     play(1);
-    ck_assert_str_eq(progress, " block-1 start@0.12, block-1 line:start@0.12, block-1 line:one@0.22, block-1 line:m@0.62, "
-                               "block-1 line:two@0.62, block-1 b:start@0.87, block-1 line:three@0.92");
+    ck_assert_str_eq(
+        progress,
+        " block-1 start@0.12, block-1 line:start@0.12, block-1 line:one@0.22, block-1 line:m@0.62, "
+        "block-1 line:two@0.62, block-1 b:start@0.87, block-1 line:three@0.92");
 }
 END_TEST
 
@@ -303,8 +305,9 @@ END_TEST
 START_TEST(the_words_of_all_a_blocks_voices_are_limited_together) {
     char *words = repeated("{'value':'a','start':0},", 9999);
     for (int is_over = 0; is_over < 2; is_over++) {
-        BmlMessage *message = parse("[{'type':'speech','words':[%s{'value':'b','start':1}]},{'type':'speech','words':[%s{'value':'b','start':1}]},"
- "{'type':'speech','say':'%s'}]",
+        BmlMessage *message = parse("[{'type':'speech','words':[%s{'value':'b','start':1}]},{'type'"
+                                    ":'speech','words':[%s{'value':'b','start':1}]},"
+                                    "{'type':'speech','say':'%s'}]",
                                     words, words, is_over ? "a" : "...");
         size_t count = 0;
         ck_assert(bml_message_is_valid(message) == !is_over);

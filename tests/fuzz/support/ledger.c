@@ -15,8 +15,8 @@ static bool is_live(const Account *block) {
 }
 
 void ledger_open(Ledger *ledger, uint64_t sender, BmlReceipt receipt, Script *script) {
-    ledger->blocks[sender] =
-        (Account){BLOCK_QUEUED, receipt.id, script_retain(script), receipt.start, .end = receipt.end};
+    ledger->blocks[sender] = (Account){BLOCK_QUEUED, receipt.id, script_retain(script),
+                                       receipt.start, .end = receipt.end};
 }
 
 void ledger_close(Ledger *ledger) {
