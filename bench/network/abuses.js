@@ -41,7 +41,7 @@ export const ABUSES = {
   'a flood of stops': { text: () => '{"type":"stop"}', repeats: 100_000 },
   '50 gestures a second on each of 600 characters': { text: constant(() => gestures(250, 5)), characters: 600 },
 
-  'tiny chunks for 1,000 behaviours and 10,000 words': {
+  'tiny chunks, 1,000 behaviours, 10,000 words': {
     before: () => [block('a', [wordy(), ...list(999, (n) => nod(n, { start: `line:w${5000 + n}` }))])],
     text: () => chunk(),
     repeats: 5000,
@@ -57,7 +57,7 @@ export const ABUSES = {
     before: () => [block('a', [stream()]), ...list(100, (n) => block(`b${n}`, rows(245, 82, false), 'APPEND'))],
     text: () => chunk({ last: true }),
   },
-  'small rings of constraints, all closed at once': {
+  'rings of constraints in 100 open blocks': {
     before: () => [block('a', [stream()]), ...list(100, (n) => block(`b${n}`, list(20, (k) => [
       nod(k), { type: 'constraint', points: [`n${k}:start`], after: `n${(k + 1) % 20}:end` },
     ]).flat().concat(nod('x', { start: 'a:end' }))))],

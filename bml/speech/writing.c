@@ -99,17 +99,20 @@ bool writing_suggests_stress(const char *name, BmlTime duration) {
  * A mouth is a one-letter ARPABET phoneme for each letter, and "-" goes on with the last.
  */
 // clang-format off
-static const char rules[][2][8] = {
+static const char *const rules[][2] = {
     {"^one$", "wan"}, {"^the$", "T-E"}, {"^to$", "tu"}, {"^do$", "du"}, {"^who", "hu-"}, {"^you", "iu-"},
-    {"^i$", "a"}, {"^kn", "n-"}, {"^wr", "r-"}, {"^ps", "s-"}, {"mb$", "m-"}, {"mn$", "m-"},
+    {"^kn", "n-"}, {"^wr", "r-"}, {"^ps", "s-"}, {"mb$", "m-"}, {"mn$", "m-"},
     {"tion", "S-En"}, {"sion", "S-En"}, {"igh", "a-i"}, {"sch", "S--"}, {"tch", "S--"}, {"^gh", "g-"},
     {"gh", "--"}, {"th", "T-"}, {"sh", "S-"}, {"ch", "S-"}, {"ph", "f-"}, {"wh", "w-"}, {"ck", "k-"},
     {"ng", "k-"}, {"qu", "kw"}, {"ce", "sE"}, {"ci", "si"},
     {"oo", "u-"}, {"ee", "i-"}, {"ea", "i-"}, {"ie", "i-"}, {"ou", "au"}, {"ow", "ou"}, {"oa", "o-"},
     {"ai", "Ei"}, {"ay", "Ei"}, {"ew", "iu"}, {"aw", "o-"}, {"au", "o-"}, {"ue$", "u-"},
-    {"c", "k"}, {"e", "E"}, {"j", "S"}, {"q", "k"}, {"x", "s"},
+    {"^i$", "a"}, {"c", "k"}, {"e", "E"}, {"j", "S"}, {"q", "k"}, {"x", "s"},
 };
 // clang-format on
+
+/* Only the last so many can match a word of one letter, as each of a voice's characters is. */
+enum { LONE_RULES = 6 };
 
 static bool is_vowel(char letter) {
     return letter && strchr("aeiouy", letter);
@@ -121,22 +124,24 @@ static size_t match(const char *pattern, const char *word, size_t at) {
         return 0;
     }
     pattern += *pattern == '^';
-    size_t length = *pattern == word[at] ? strcspn(pattern, "$") : 0;
-    return length && strncmp(pattern, word + at, length) == 0 &&
-                   !(pattern[length] && word[at + length])
-               ? length
-               : 0;
+    size_t length = 0;
+    while (pattern[length] && pattern[length] == word[at + length]) {
+        length++;
+    }
+    return !pattern[length] || (pattern[length] == '$' && !word[at + length]) ? length : 0;
 }
 
 /* Fills in a mouth for each letter of `word`, in which "?" stands for any that is not Latin. */
 static void apply_rules(const char *word, char *mouths) {
     size_t count = strlen(word);
+    bool is_lone_letter = count == 1;
     for (size_t at = 0, length = 0; at < count; at += length ? length : 1) {
         mouths[at] = (char)(at > 0 && word[at] == word[at - 1] ? '-' : word[at]);
         length = 0;
-        for (size_t i = 0; i < COUNT_OF(rules) && !length; i++) {
-            if (at == 0 || *rules[i][0] == word[at]) { /* which few pass */
-                length = match(rules[i][0], word, at);
+        for (size_t i = is_lone_letter ? COUNT_OF(rules) - LONE_RULES : 0;
+             i < COUNT_OF(rules) && !length; i++) {
+            length = match(rules[i][0], word, at);
+            if (length > 0) {
                 memcpy(mouths + at, rules[i][1], length);
             }
         }
