@@ -66,7 +66,10 @@ export const ABUSES = {
   'misspelt references': { text: constant(() => many(1000, (n) => ({ type: 'head', id: `${n}`.padEnd(250, 'ab'), start: `${'ba'.repeat(120)}:end` }))), repeats: 10 },
   '4 MiB of audio': { text: constant(() => JSON.stringify(stream({ audio: noise(LONGEST * 0.74), sampleRate: 96_000 }))), repeats: 5 },
   '4 MiB of timings': { text: constant(() => JSON.stringify(stream({ reportWords: true, characters: timings(99_000, 1, (n) => (n % 10 ? 'ma'[n % 2] : ' ')) }))), repeats: 5 },
-  'texts of 10,000 words': { text: constant(() => JSON.stringify({ type: 'speech', say: list(10_000, (n) => `w${n}`).join(' ') })), repeats: 20 },
+  'a full queue of 10,000-word texts, stopped': {
+    before: () => Array(100).fill(JSON.stringify({ type: 'speech', composition: 'APPEND', say: list(10_000, (n) => `w${n}`).join(' ') })),
+    text: () => '{"type":"stop"}'.padEnd(100_000),
+  },
   '4 MiB of text in one block': { text: () => many(200, () => ({ type: 'speech', say: 'a '.repeat(10_000) })) },
   'a flood of target moves': {
     before: () => [
