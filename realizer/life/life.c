@@ -71,7 +71,7 @@ void life_set_amount(Life *life, float amount, BmlTime now) {
 }
 
 static float share_of(const Life *life, State state, BmlTime time) {
-    return mix(life->former_shares[state], state == life->state,
+    return mix(life->former_shares[state], (float)(state == life->state),
                span_ease((Span){life->state_changed, state_change}, time));
 }
 
@@ -239,7 +239,8 @@ Stirring life_sample(const Life *life, BmlTime time) {
     Look look = {.eyes = saccade_at(life, time)};
     float changed = span_ease((Span){life->state_changed, state_change}, time);
     for (State state = STATE_IDLE; state < STATE_COUNT; state++) {
-        add_state(life, state, mix(life->former_shares[state], state == life->state, changed), time,
+        add_state(life, state,
+                  mix(life->former_shares[state], (float)(state == life->state), changed), time,
                   &look);
     }
     for (size_t i = 0; i < KEPT_BEATS && time < life->beats[i] + beat_rise + beat_fall; i++) {
