@@ -41,7 +41,7 @@ export const ABUSES = {
   'a flood of stops': { text: () => '{"type":"stop"}', repeats: 100_000 },
   '50 gestures a second on each of 600 characters': { text: constant(() => gestures(250, 5)), characters: 600 },
 
-  'tiny chunks for 1,000 behaviours and 10,000 words': {
+  'tiny chunks, 1,000 behaviours, 10,000 words': {
     before: () => [block('a', [wordy(), ...list(999, (n) => nod(n, { start: `line:w${5000 + n}` }))])],
     text: () => chunk(),
     repeats: 5000,
@@ -57,7 +57,7 @@ export const ABUSES = {
     before: () => [block('a', [stream()]), ...list(100, (n) => block(`b${n}`, rows(245, 82, false), 'APPEND'))],
     text: () => chunk({ last: true }),
   },
-  'small rings of constraints, all closed at once': {
+  'rings of constraints in 100 open blocks': {
     before: () => [block('a', [stream()]), ...list(100, (n) => block(`b${n}`, list(20, (k) => [
       nod(k), { type: 'constraint', points: [`n${k}:start`], after: `n${(k + 1) % 20}:end` },
     ]).flat().concat(nod('x', { start: 'a:end' }))))],
@@ -66,7 +66,10 @@ export const ABUSES = {
   'misspelt references': { text: constant(() => many(1000, (n) => ({ type: 'head', id: `${n}`.padEnd(250, 'ab'), start: `${'ba'.repeat(120)}:end` }))), repeats: 10 },
   '4 MiB of audio': { text: constant(() => JSON.stringify(stream({ audio: noise(LONGEST * 0.74), sampleRate: 96_000 }))), repeats: 5 },
   '4 MiB of timings': { text: constant(() => JSON.stringify(stream({ reportWords: true, characters: timings(99_000, 1, (n) => (n % 10 ? 'ma'[n % 2] : ' ')) }))), repeats: 5 },
-  'texts of 10,000 words': { text: constant(() => JSON.stringify({ type: 'speech', say: list(10_000, (n) => `w${n}`).join(' ') })), repeats: 20 },
+  'a full queue of 10,000-word texts, stopped': {
+    before: () => Array(100).fill(JSON.stringify({ type: 'speech', composition: 'APPEND', say: list(10_000, (n) => `w${n}`).join(' ') })),
+    text: () => '{"type":"stop"}'.padEnd(100_000),
+  },
   '4 MiB of text in one block': { text: () => many(200, () => ({ type: 'speech', say: 'a '.repeat(10_000) })) },
   'a flood of target moves': {
     before: () => [
