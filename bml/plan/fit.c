@@ -15,6 +15,7 @@ typedef enum {
     LONGER_HOLD,
     LONGER_WAIT, /* before the stroke */
     SLOWER_PACE,
+    NEW_PAUSE, /* between two points that usually coincide */
     QUICKER_PACE,
     SILENCE,
     CONSTRAINT, /* from here on, something is dropped */
@@ -128,6 +129,9 @@ static Rank rank_of_stretching(const Act *act, Sync phase, bool is_pinned) {
     bool can_hold = act_can_hold(act);
     bool holds = can_hold ? phase == SYNC_RELAX : act->behaviour->kind == KIND_WAIT;
     bool waits = can_hold && phase == SYNC_STROKE_START;
+    if (!holds && !waits && act->pace[phase] == act->pace[phase - 1]) {
+        return NEW_PAUSE;
+    }
     if (is_pinned) {
         return holds ? PINNED_HOLD : waits ? PINNED_WAIT : PINNED_PACE;
     }

@@ -39,7 +39,8 @@ static void forget_times(Act *act) {
     }
 }
 
-/* A pin can wait for its time. What is under a constraint, or in a cycle, would start without it. */
+/* A pin can wait for its time. What is under a constraint, or in a cycle, would start without it.
+ */
 static BmlTime speech_needed_to_start(const Plan *plan) {
     BmlTime needed = 0;
     ARRAY_FOREACH(act, plan->acts) {
@@ -51,7 +52,8 @@ static BmlTime speech_needed_to_start(const Plan *plan) {
     return needed;
 }
 
-Plan *plan_create(Script *draft, const char *block_id, const World *world, BmlTime now, Report *report) {
+Plan *plan_create(Script *draft, const char *block_id, const World *world, BmlTime now,
+                  Report *report) {
     Plan *plan = memory_allocate(sizeof *plan);
     plan->draft = script_retain(draft);
     ARRAY_FOREACH(behaviour, draft->behaviours) {

@@ -31,7 +31,8 @@ typedef struct {
 } Outside;
 
 /* Retains the draft. Behaviours that cannot be played are dropped, each with a warning. */
-Plan *plan_create(Script *draft, const char *block_id, const World *world, BmlTime now, Report *report);
+Plan *plan_create(Script *draft, const char *block_id, const World *world, BmlTime now,
+                  Report *report);
 void plan_destroy(Plan *plan);
 size_t plan_bytes(const Plan *plan);
 

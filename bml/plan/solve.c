@@ -84,7 +84,8 @@ typedef struct {
 static Description describe(const Pin *pin, BmlTime time) {
     Description result;
     if (pin && pin->reference.text) {
-        snprintf(result.text, sizeof result.text, "%s (at %g)", pin_name(pin).text, time_to_seconds(time));
+        snprintf(result.text, sizeof result.text, "%s (at %g)", pin_name(pin).text,
+                 time_to_seconds(time));
     } else {
         snprintf(result.text, sizeof result.text, "%g", time_to_seconds(time));
     }
@@ -129,7 +130,8 @@ static bool is_awaited(Solving *solving, Tie *tie, BmlTime time) {
 static void find_anchors(Solving *solving, Layout *layout, int index) {
     const Act *act = layout->act;
     const Behaviour *behaviour = act->behaviour;
-    if (act->ties.count == 0 || act->is_in_cycle || act->ties.items->act == index || act->ties.items->is_backward) {
+    if (act->ties.count == 0 || act->is_in_cycle || act->ties.items->act == index ||
+        act->ties.items->is_backward) {
         Point start = {behaviour->sync[SYNC_START] + act->delay,
                        behaviour->is_anchored ? NONE : index};
         layout->anchors[layout->count++] = (Anchor){SYNC_START, start, NULL};

@@ -162,7 +162,8 @@ static Tie tie_of(const Plan *plan, const char *block_id, const Pin *pin) {
     if (!reference->text) {
         return tie;
     }
-    bool is_local = !reference->block || (plan->draft->rules == RULES_STANDARD && strcmp(reference->block, block_id) == 0);
+    bool is_local = !reference->block || (plan->draft->rules == RULES_STANDARD &&
+                                          strcmp(reference->block, block_id) == 0);
     tie.act = !is_local ? NONE : script_index_of(plan->draft, reference->behaviour);
     tie.spot.offset = reference->offset;
     bool is_block_start = is_local && strcmp(reference->behaviour, "bml") == 0 &&
@@ -234,8 +235,8 @@ static bool visit(const Ordering *ordering, int index) {
     Act *act = &ordering->plan->acts.items[index];
     ARRAY_FOREACH(tie, act->ties) {
         ordering->following[index] = tie;
-        if (tie->kind != TIE_INSIDE || tie->is_backward || act->is_in_cycle || ordering->is_ordered[tie->act] ||
-            (tie->act == index && may_name_itself(act, tie))) {
+        if (tie->kind != TIE_INSIDE || tie->is_backward || act->is_in_cycle ||
+            ordering->is_ordered[tie->act] || (tie->act == index && may_name_itself(act, tie))) {
             continue;
         }
         if (ordering->following[tie->act] && loosen_cycle(ordering, tie->act)) {
@@ -260,8 +261,9 @@ static bool put_in_order(Plan *plan, Report *report) {
                          memory_allocate_array(count, sizeof(bool))};
     bool is_whole = true;
     plan->order.count = 0;
-    for (size_t i = 0; i < count && is_whole; i++) {
-        is_whole = ordering.is_ordered[i] || visit(&ordering, (int)i);
+    ARRAY_FOREACH(act, plan->acts) {
+        int index = (int)(act - plan->acts.items);
+        is_whole = is_whole && (ordering.is_ordered[index] || visit(&ordering, index));
     }
     free((void *)ordering.following);
     free(ordering.is_ordered);
@@ -301,11 +303,10 @@ static void explain_absence(const Plan *plan, Act *act, const Tie *tie, bool was
     } else if (was_seen) {
         act_fail(act, report, place, "\"%s\" was removed before its time was known", text.text);
     } else if (nearest.name && !reference->block) {
-        act_fail(act, report, place,
-                 "\"%s\" names nothing %s; the nearest id here is \"%s\"", text.text, where, excerpt(nearest.name).text);
+        act_fail(act, report, place, "\"%s\" names nothing %s; the nearest id here is \"%s\"",
+                 text.text, where, excerpt(nearest.name).text);
     } else {
-        act_fail(act, report, place,
-                 "\"%s\" names nothing %s", text.text, where);
+        act_fail(act, report, place, "\"%s\" names nothing %s", text.text, where);
     }
 }
 

@@ -127,12 +127,14 @@ bool standard_lower_face(Element element) {
         if (is_unit || standard_is(part, "lexeme") || standard_is(part, "faceLexeme")) {
             standard_warn_of_attributes(element.lowering, part,
                                         is_unit ? " au side amount id " : " lexeme amount id ");
-            is_whole &= (is_unit ? add_action_unit : add_lexeme)(element, part, amount / usual_amount);
+            is_whole &=
+                (is_unit ? add_action_unit : add_lexeme)(element, part, amount / usual_amount);
             has_parts = true;
         }
     }
     if (!has_parts) {
         cJSON_AddStringToObject(element.json, "emotion", "NEUTRAL");
     }
-    return (is_whole || !element.is_required) && (!has_parts || cJSON_HasObjectItem(element.json, "lexeme")) && add_overshoot(element);
+    return (is_whole || !element.is_required) &&
+           (!has_parts || cJSON_HasObjectItem(element.json, "lexeme")) && add_overshoot(element);
 }

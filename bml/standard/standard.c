@@ -292,7 +292,5 @@ bool standard_lower(Lowering *lowering, const XmlNode *root) {
         return standard_warn(lowering, root, FAULT_PARSING,
                              "the block is past the limit of %d elements", MAX_NOTED_ELEMENTS);
     }
-    return !pass.lacks_required ||
-           standard_warn(lowering, root, FAULT_OTHER,
-LACKS_REQUIRED);
+    return !pass.lacks_required || standard_warn(lowering, root, FAULT_OTHER, LACKS_REQUIRED);
 }

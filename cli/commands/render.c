@@ -147,7 +147,7 @@ static bool render_folder(Job *job) {
 static const char *misuse_of(const Job *job) {
     const Options *options = job->options;
     if (job->is_for_folder) {
-        return options->wav       ? "--wav is for one script; render a folder again with --format wav"
+        return options->wav ? "--wav is for one script; render a folder again with --format wav"
                : !options->output ? "a folder needs -o, with the folder to write into"
                                   : NULL;
     }
@@ -155,7 +155,8 @@ static const char *misuse_of(const Job *job) {
     if (is_same_file(script, options->output) || is_same_file(script, options->wav)) {
         return "the output would replace the script";
     }
-    bool has_one_name = options->output && options->wav && strcmp(options->output, options->wav) == 0;
+    bool has_one_name =
+        options->output && options->wav && strcmp(options->output, options->wav) == 0;
     return has_one_name || is_same_file(options->output, options->wav)
                ? "-o and --wav name the same file"
                : NULL;
@@ -166,7 +167,10 @@ static void warn_of_other_format(const Options *options) {
     static const char *const extensions[] = {"gltf", "vrm", "fbx", "dae", "usdz", "mp3", "mp4"};
     for (size_t i = 0; options->output && !options->format && i < COUNT_OF(extensions); i++) {
         if (strcasecmp(extension_of(options->output), extensions[i]) == 0) {
-            fprintf(stderr, "bmld: warning: .%s is not exported, so the file gets JSON Lines; the formats are glb, vrma, bvh, csv and wav\n", extensions[i]);
+            fprintf(stderr,
+                    "bmld: warning: .%s is not exported, so the file gets JSON Lines; the formats "
+                    "are glb, vrma, bvh, csv and wav\n",
+                    extensions[i]);
         }
     }
 }
