@@ -11,7 +11,10 @@
 enum { SAMPLES_PER_WAIT = 12 };
 
 static const BmlTime longest_wait = 120 * BML_SECOND, time_to_ease_out = BML_SECOND;
-static const BmlTime time_to_settle = 60 * BML_SECOND;
+
+/* A move that is asked to be too quick is made in full, so a long, wide zigzag can end very late.
+ */
+static const BmlTime time_to_settle = BML_SECOND * 60 * 60 * 24 * 100;
 
 typedef struct {
     const Show *show;
