@@ -49,10 +49,13 @@ static void measure_talking(const Repertoire *signing) {
     }
 }
 
-/* As the daemon does, it leaves a `say` for a synthesizer to make later. */
+static Lexicon gestures;
+
+/* As the daemon does, it has read the gestures already, and leaves a `say` to be made later. */
 static void take_in(BmlCharacter *character, const char *text, size_t length) {
     static const Language language = {
         .dialect = {.max_bytes = MAX_MESSAGE_BYTES, MAX_NESTING, MAX_BEHAVIOURS},
+        .gestures = &gestures,
         .synthesizes_later = true};
     BmlMessage *message = message_parse(&language, text, length);
     BmlOutcome outcome = bml_character_perform(character, message, 0).outcome;
@@ -201,6 +204,7 @@ int main(int count, char **arguments) {
         refuse();
     }
     Repertoire repertoire = repertoire_read(values[AVATAR], values[SIGNS]);
+    lexicon_add_built_in(&gestures);
     bool has_measured = false;
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         if (values[ONLY] ? strcmp(values[ONLY], groups[i].name) == 0 : groups[i].is_usual) {
@@ -209,6 +213,7 @@ int main(int count, char **arguments) {
         }
     }
     repertoire_clear(&repertoire);
+    lexicon_clear(&gestures);
     if (!has_measured) {
         refuse();
     }

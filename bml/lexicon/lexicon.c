@@ -4,7 +4,8 @@
 #include "bml/message.h"
 #include "bml/plan/plan.h"
 
-/* Each is read when it is asked for, which takes microseconds and needs no global state. */
+/* Without a lexicon that holds them, each is read when it is asked for: there is no global state.
+ */
 static const struct {
     const char *name, *text;
 } built_in[] = {
@@ -60,6 +61,20 @@ static int find_built_in(Token name) {
     return NONE;
 }
 
+static Script *read_built_in(size_t index) {
+    BmlMessage *message = bml_message_parse(built_in[index].text, strlen(built_in[index].text));
+    Script *script = plan_alone(message->script, &message->report);
+    bml_message_destroy(message);
+    return script;
+}
+
+void lexicon_add_built_in(Lexicon *lexicon) {
+    for (size_t i = 0; i < COUNT_OF(built_in); i++) {
+        ARRAY_PUSH(lexicon->entries,
+                   (LexiconEntry){memory_copy_text(built_in[i].name), read_built_in(i)});
+    }
+}
+
 Script *lexicon_find(const Lexicon *lexicon, const char *name) {
     Token token = token_of(name);
     for (size_t i = lexicon ? lexicon->entries.count : 0; i > 0; i--) {
@@ -68,13 +83,7 @@ Script *lexicon_find(const Lexicon *lexicon, const char *name) {
         }
     }
     int index = find_built_in(token);
-    if (index == NONE) {
-        return NULL;
-    }
-    BmlMessage *message = bml_message_parse(built_in[index].text, strlen(built_in[index].text));
-    Script *script = plan_alone(message->script, &message->report);
-    bml_message_destroy(message);
-    return script;
+    return index == NONE ? NULL : read_built_in((size_t)index);
 }
 
 Names lexicon_names(const Lexicon *lexicon) {

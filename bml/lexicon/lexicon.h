@@ -10,18 +10,20 @@ typedef struct {
     Script *script;
 } LexiconEntry;
 
-/* A user's entries. They outrank those that are built in. Zeroed, it has none. */
+/* Later entries outrank earlier ones, and those that are built in. Zeroed, it has none. */
 typedef struct Lexicon {
     ARRAY(LexiconEntry) entries;
 } Lexicon;
 
 void lexicon_clear(Lexicon *lexicon);
 
+/* Reads the built-in ones once, and not at each use. Call it before any other is added. */
+void lexicon_add_built_in(Lexicon *lexicon);
+
 /* Adds the block that `message` holds. Returns false after reporting why it cannot be one. */
 bool lexicon_add(Lexicon *lexicon, const char *name, const BmlMessage *message, Report *report);
 
-/* In any letter case. The caller releases the result; NULL if there is none. `lexicon` may be NULL.
- */
+/* In any letter case. The caller releases the result, if any. `lexicon` may be NULL. */
 Script *lexicon_find(const Lexicon *lexicon, const char *name);
 
 typedef ARRAY(const char *) Names;

@@ -50,7 +50,8 @@ struct Plan {
     ARRAY(Act) acts;
     ARRAY(int) order; /* each act after those that it names */
     Recitals recitals;
-    size_t awaited_ties; /* at the last solution */
+    size_t awaited_ties;   /* at the last solution */
+    bool is_too_intricate; /* to be fitted */
 };
 
 static inline bool act_is_dropped(const Act *act) {

@@ -287,10 +287,10 @@ void acts_fit(Plan *plan, BmlTime start, BmlTime floor, BmlTime *delays, Report 
     Fitting fitting = {plan, start, floor, report,
                        .leeways = memory_allocate_array(plan->acts.count, sizeof(Leeway))};
     fitting.network = (Network){instant_of(count, SYNC_START), .budget = MOST_LINKS_LOOKED_AT};
-    bool holds = settle_twice(&fitting);
+    plan->is_too_intricate = !settle_twice(&fitting);
     for (int index = 0; index < count; index++) {
         Act *act = &plan->acts.items[index];
-        if (holds && act->fixed_points == 0) {
+        if (!plan->is_too_intricate && act->fixed_points == 0) {
             adopt(&fitting.network, act, index, &delays[index]);
         } else if (act->is_in_cycle && act->fixed_points == 0) {
             act_fail(act, report, act->behaviour->place,

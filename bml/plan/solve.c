@@ -328,7 +328,10 @@ static void constrain(Solving *solving, Act *act) {
             static const char *const words[] = {[RELATION_TOGETHER] = "at the same time as",
                                                 [RELATION_BEFORE] = "before",
                                                 [RELATION_AFTER] = "after"};
-            act_fail(act, solving->report, tie->pin->place, "impossible timing: %s cannot be %s %s",
+            act_fail(act, solving->report, tie->pin->place, "%s: %s cannot be %s %s",
+                     solving->plan->is_too_intricate
+                         ? "the block is too intricate to change any pace for it"
+                         : "impossible timing",
                      describe(tie->pin, point.time).text, words[relation],
                      describe(first->pin, mark.time).text);
         }

@@ -147,6 +147,7 @@ static bool load_library(Belongings *belongings, Library library) {
 /* A gesture may hold a sign. */
 static bool load_libraries(Belongings *belongings, const Options *options, const Setup *recorded) {
     Setup *setup = &belongings->setup;
+    lexicon_add_built_in(&belongings->gestures);
     return load_library(belongings, (Library){"signs", signs_load, &options->signs,
                                               &recorded->signs, &setup->signs}) &&
            load_library(belongings, (Library){"gestures", gestures_load, &options->gestures,

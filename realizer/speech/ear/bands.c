@@ -86,13 +86,16 @@ size_t bands_samples_in(const Bands *bands, int64_t hops) {
     return (size_t)(hops * bands->sample_rate / HOPS_PER_SECOND);
 }
 
-/* The mask tells the compiler that no taps are left over after its vectors. */
-static float filtered(const int16_t *samples, const int16_t *taps, int count) {
-    int32_t sum = 0;
+/* Four at once. The mask tells the compiler that no taps are left over after its vectors. */
+static inline Wide filtered(const int16_t *const samples[SLOTS], const int16_t *const taps[SLOTS],
+                            int count) {
+    int32_t sums[SLOTS] = {0};
     for (int i = 0; i < (count & -TAPS_AT_ONCE); i++) {
-        sum += samples[i] * taps[i];
+        for (int slot = 0; slot < SLOTS; slot++) {
+            sums[slot] += samples[slot][i] * taps[slot][i];
+        }
     }
-    return (float)sum / KERNEL_UNIT;
+    return __builtin_convertvector((Mask){sums[0], sums[1], sums[2], sums[3]}, Wide) / KERNEL_UNIT;
 }
 
 /* The samples that the next hop reads: in place, or else in `padded`. Beyond the audio's ends its
@@ -118,17 +121,23 @@ static void resample(Bands *bands, const int16_t *samples, size_t count, float h
     const int16_t *source = source_of(bands, samples, (int64_t)count, padded);
     /* In units of 1 / INNER_RATE of a sample. */
     unsigned place = (unsigned)(bands->hops * bands->sample_rate % HOPS_PER_SECOND) * HOP_LENGTH;
-    float last =
-        bands->hops ? bands->last_sample : filtered(source, bands->kernel, bands->tap_count);
-    for (int i = 0; i < HOP_LENGTH; i++) {
-        place += (unsigned)bands->sample_rate;
-        size_t phase = place % INNER_RATE * (unsigned)bands->phase_count / INNER_RATE;
-        float sample = filtered(source + place / INNER_RATE,
-                                &bands->kernel[phase * (size_t)bands->tap_count], bands->tap_count);
-        hop[i] = sample - last + bias;
-        last = sample;
+    float filtrate[1 + HOP_LENGTH];
+    for (int i = 0; i < HOP_LENGTH; i += SLOTS) {
+        const int16_t *windows[SLOTS];
+        const int16_t *taps[SLOTS];
+        for (int slot = 0; slot < SLOTS; slot++) {
+            place += (unsigned)bands->sample_rate;
+            unsigned phase = place % INNER_RATE * (unsigned)bands->phase_count / INNER_RATE;
+            windows[slot] = source + place / INNER_RATE;
+            taps[slot] = &bands->kernel[(size_t)phase * (size_t)bands->tap_count];
+        }
+        wide_store(&filtrate[1 + i], filtered(windows, taps, bands->tap_count));
     }
-    bands->last_sample = last;
+    filtrate[0] = bands->hops ? bands->last_sample : filtrate[1];
+    bands->last_sample = filtrate[HOP_LENGTH];
+    for (int i = 0; i < HOP_LENGTH; i++) {
+        hop[i] = filtrate[i + 1] - filtrate[i] + bias;
+    }
 }
 
 /* The two outputs take turns at being the `newest`, so neither has to be moved. */
