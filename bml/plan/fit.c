@@ -149,7 +149,7 @@ static void link_length(Fitting *fitting, int index, Sync phase, BmlTime length,
 /* Speech keeps its pace, but may wait in silence for a pinned end. */
 static void link_speech_phase(Fitting *fitting, const Act *act, int index, Sync phase) {
     BmlTime length = act->pace[phase] - act->pace[phase - 1];
-    bool may_wait = phase == SYNC_END && act->ties.count > 1;
+    bool may_wait = phase == SYNC_END && act->ties.count > 1 && !act->is_in_cycle;
     link_length(fitting, index, phase, length, (Link){0}, true);
     link_length(fitting, index, phase, length,
                 (Link){.give = may_wait ? unlimited : 0, .rank = SILENCE}, false);
