@@ -102,6 +102,9 @@ Spot spot_find(const Behaviour *behaviour, const Recital *recital, const Referen
 BmlTime spot_offset(const Act *act, Spot spot);
 Point act_point(const Act *act, Spot spot);
 
+/* For a tie to a number or to another block: its time from `start`, or BML_NEVER. */
+BmlTime tie_given_time(const Tie *tie, BmlTime start);
+
 /* ---- fit.c ---- */
 
 /* Changes the paces of the acts that have not begun, and gives each a delay, so that all pins and

@@ -55,12 +55,8 @@ static int instant_of(int act, Sync sync) {
 }
 
 static When when_of(const Fitting *fitting, const Tie *tie) {
-    if (tie->kind == TIE_FIXED) {
-        return (When){BLOCK_START, tie->spot.offset};
-    }
-    if (tie->kind == TIE_OUTSIDE) {
-        BmlTime time = tie->sighting.time;
-        return (When){BLOCK_START, time == BML_NEVER ? time : time - fitting->start};
+    if (tie->kind != TIE_INSIDE) {
+        return (When){BLOCK_START, tie_given_time(tie, fitting->start)};
     }
     const Act *named = &fitting->plan->acts.items[tie->act];
     if (tie->spot.outcome != SPOT_FOUND || act_is_dropped(named)) {

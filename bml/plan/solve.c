@@ -63,12 +63,8 @@ static bool keep_after(Solving *solving, Point first, Point second, BmlTime gap)
 }
 
 static Point point_of(const Solving *solving, const Tie *tie) {
-    if (tie->kind == TIE_FIXED) {
-        return (Point){tie->spot.offset, NONE};
-    }
-    if (tie->kind == TIE_OUTSIDE) {
-        BmlTime time = tie->sighting.time;
-        return (Point){time == BML_NEVER ? time : time - solving->start, NONE};
+    if (tie->kind != TIE_INSIDE) {
+        return (Point){tie_given_time(tie, solving->start), NONE};
     }
     return tie->spot.outcome == SPOT_FOUND
                ? act_point(&solving->plan->acts.items[tie->act], tie->spot)

@@ -75,6 +75,13 @@ Point act_point(const Act *act, Spot spot) {
     return (Point){is_known ? point.time + offset : BML_NEVER, point.root};
 }
 
+BmlTime tie_given_time(const Tie *tie, BmlTime start) {
+    if (tie->kind == TIE_FIXED) {
+        return tie->spot.offset;
+    }
+    return tie->sighting.time == BML_NEVER ? BML_NEVER : tie->sighting.time - start;
+}
+
 Sighting plan_find(const Plan *plan, const Reference *reference) {
     int index = script_index_of(plan->draft, reference->behaviour);
     if (index == NONE || act_is_dropped(&plan->acts.items[index])) {

@@ -3,6 +3,16 @@
 
 static const char extensions_namespace[] = "http://www.bml-initiative.org/bml/coreextensions-1.0";
 
+const double standard_any_number[2] = {-INFINITY, INFINITY};
+
+bool standard_lists(const char *names, const char *name) {
+    const char *found = strstr(names, name);
+    while (found && (found[-1] != ' ' || found[strlen(name)] != ' ')) {
+        found = strstr(found + 1, name);
+    }
+    return found != NULL;
+}
+
 bool standard_owns(const XmlNode *node) {
     return !*node->space || strcmp(node->space, STANDARD_NAMESPACE) == 0 ||
            strcmp(node->space, extensions_namespace) == 0;
@@ -39,11 +49,9 @@ void standard_warn_of_attributes(Lowering *lowering, const XmlNode *node, const 
         "http://www.w3.org/"; /* xml:lang, xsi:schemaLocation */
     for (const XmlAttribute *attribute = node->attributes;
          attribute->name && !report_is_full(lowering->report); attribute++) {
-        char *spaced = memory_format(" %s ", attribute->name);
         bool is_known = *attribute->space ? strncmp(attribute->space, about_the_document,
                                                     strlen(about_the_document)) == 0
-                                          : strstr(known, spaced) != NULL;
-        free(spaced);
+                                          : standard_lists(known, attribute->name);
         if (!is_known) {
             standard_warn(lowering, node, FAULT_FOREIGN_ATTRIBUTE,
                           "the attribute \"%s\"%s%s of <%s> is ignored",

@@ -16,6 +16,12 @@ typedef struct {
 
 /* ---- attributes.c ---- */
 
+/* A range for standard_number. */
+extern const double standard_any_number[2];
+
+/* Whether `name` is among `names`, each of which has a space before and after it. */
+bool standard_lists(const char *names, const char *name);
+
 /* Whether it is in the standard's namespace, in that of its core extensions, or in none. */
 bool standard_owns(const XmlNode *node);
 bool standard_is(const XmlNode *node, const char *name);

@@ -70,11 +70,10 @@ static bool add_lexeme(Element element, const XmlNode *node, double factor) {
 }
 
 static bool add_action_unit(Element element, const XmlNode *node, double factor) {
-    static const double any_number[2] = {-INFINITY, INFINITY};
     double number = 0;
     double amount = 0;
     if (!standard_require(element.lowering, node, "au") ||
-        !standard_number(element.lowering, node, "au", any_number, 0, &number) ||
+        !standard_number(element.lowering, node, "au", standard_any_number, 0, &number) ||
         !standard_number(element.lowering, node, "amount", amounts, usual_amount, &amount)) {
         return false;
     }

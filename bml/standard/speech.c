@@ -78,14 +78,14 @@ static const XmlNode *speak_in(const XmlNode *description) {
 
 /* Every level must give the same points, so one that lacks the core's marks is passed over. */
 static const XmlNode *best_level(Element element, const XmlNode *core) {
-    static const double any_number[2] = {-INFINITY, INFINITY};
     const XmlNode *best = core;
     double highest = core ? 0 : -INFINITY;
     XML_FOREACH(node, element.node) {
         const XmlNode *speak = standard_is(node, "description") ? speak_in(node) : NULL;
         double priority = 0;
         if (speak &&
-            standard_number(element.lowering, node, "priority", any_number, 0, &priority) &&
+            standard_number(element.lowering, node, "priority", standard_any_number, 0,
+                            &priority) &&
             priority > highest && has_marks_of(speak, core)) {
             best = speak;
             highest = priority;

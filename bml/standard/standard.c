@@ -29,9 +29,9 @@ static bool lower_gaze(Element element) {
         {"offsetDirection", "DOWNLEFT", "DOWN_LEFT"},
         {"offsetDirection", "DOWNRIGHT", "DOWN_RIGHT"},
     };
-    static const double any_number[2] = {-INFINITY, INFINITY};
     double angle = 0;
-    if (!standard_number(element.lowering, element.node, "offsetAngle", any_number, 0, &angle)) {
+    if (!standard_number(element.lowering, element.node, "offsetAngle", standard_any_number, 0,
+                         &angle)) {
         return false;
     }
     copy(element, "influence");
@@ -95,7 +95,7 @@ static bool refuse_locomotion(Element element) {
 #define HOLD " start ready relax end "
 #define STROKE " start ready strokeStart stroke strokeEnd relax end "
 
-/* Lists of names have a space before and after each. */
+/* Its lists of names are as standard_lists takes them. */
 typedef struct {
     const char *name, *type;
     const char *points, *attributes, *children;
@@ -123,14 +123,6 @@ static const Row rows[] = {
 };
 // clang-format on
 
-static bool lists(const char *names, const char *name) {
-    const char *found = strstr(names, name);
-    while (found && (found[-1] != ' ' || found[strlen(name)] != ' ')) {
-        found = strstr(found + 1, name);
-    }
-    return found != NULL;
-}
-
 static const Row *row_of(const XmlNode *node) {
     for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
         if (standard_is(node, row->name)) {
@@ -146,7 +138,7 @@ static void warn_of_strangers(Element element, const Row *row) {
     free(known);
     XML_FOREACH(child, element.node) {
         if (!standard_is(child, "description") &&
-            !(standard_owns(child) && lists(row->children, child->name))) {
+            !(standard_owns(child) && standard_lists(row->children, child->name))) {
             standard_warn_of_element(element.lowering, child);
         }
     }
@@ -154,7 +146,7 @@ static void warn_of_strangers(Element element, const Row *row) {
 
 static bool add_timing(Element element, const Row *row) {
     for (const XmlAttribute *attribute = element.node->attributes; attribute->name; attribute++) {
-        if (!*attribute->space && lists(row->points, attribute->name)) {
+        if (!*attribute->space && standard_lists(row->points, attribute->name)) {
             cJSON *sync = standard_sync(element.lowering, element.node, attribute->value);
             cJSON_AddItemToObject(element.json, attribute->name, sync);
             if (cJSON_IsString(sync) && !strchr(attribute->value, ':')) {
