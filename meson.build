@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'b_ndebug=if-release'],
 )
 
 compiler = meson.get_compiler('c')
@@ -29,12 +29,17 @@ meshoptimizer = compiler.find_library('meshoptimizer')
 flite = [compiler.find_library('flite_cmu_us_slt'), compiler.find_library('flite')]
 includes = include_directories('.', 'include')
 
+base_sources = []
+library_sources = []
+server_sources = []
+cli_sources = []
 subdir('gestures')
+subdir('base')
 subdir('bml')
 subdir('realizer')
 libbml_archive = static_library(
   'bml',
-  bml_sources + realizer_sources,
+  base_sources + library_sources,
   include_directories: includes,
   dependencies: [cjson, cglm, expat, utf8proc, maths],
 )
@@ -75,7 +80,7 @@ if check.found()
   subdir('examples')
 endif
 if get_option('tests').enabled()
-  subdir('tests/ear')
+  subdir('tests/lipsync')
 endif
 if get_option('tests').enabled() or get_option('fuzz')
   subdir('tests/fuzz')

@@ -3,8 +3,8 @@
 #include "bench/gauge.h"
 #include "bench/scaling.h"
 #include "bench/talk.h"
-#include "bml/bounds.h"
-#include "bml/message.h"
+#include "bml/language/limits.h"
+#include "bml/model/message.h"
 
 #include <err.h>
 #include <getopt.h>
@@ -53,11 +53,11 @@ static Lexicon gestures;
 
 /* As the daemon does, it has read the gestures already, and leaves a `say` to be made later. */
 static void take_in(BmlCharacter *character, const char *text, size_t length) {
-    static const Language language = {
+    static const BmlContext context = {
         .dialect = {.max_bytes = MAX_MESSAGE_BYTES, MAX_NESTING, MAX_BEHAVIOURS},
         .gestures = &gestures,
         .synthesizes_later = true};
-    BmlMessage *message = message_parse(&language, text, length);
+    BmlMessage *message = message_parse(&context, text, length);
     BmlOutcome outcome = bml_character_perform(character, message, 0).outcome;
     if (outcome == BML_REFUSED || outcome == BML_IGNORED) {
         errx(EXIT_FAILURE, "refused: %.100s", text);

@@ -1,7 +1,7 @@
 /* Legal messages that ask a great deal of one character, at any size. */
 #pragma once
 
-#include "bml/memory.h"
+#include "base/memory.h"
 
 typedef ARRAY(char *) Texts;
 

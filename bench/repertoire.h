@@ -1,7 +1,7 @@
 /* What the benchmarks play, and on whom. A file that cannot be used ends the program. */
 #pragma once
 
-#include "bml/memory.h"
+#include "base/memory.h"
 #include "libbml.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "bench/talk.h"
 
-#include "bml/base64.h"
+#include "base/base64.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,32 +1,32 @@
 #include "bml/json/forms.h"
-#include "bml/json/schema.h"
+#include "bml/json/schemas.h"
 #include "bml/json/tool.h"
 #include "cli/commands/commands.h"
-#include "cli/loading/belongings.h"
-#include "realizer/flat/definition/definition.h"
+#include "cli/loading/resources.h"
+#include "realizer/face2d/definition/definition.h"
 #include "server/voice/worker.h"
 
 #include <limits.h>
 #include <string.h>
 
 static int command_serve(const Options *options) {
-    Belongings belongings;
-    bool loaded = belongings_load(options, NULL, &belongings) && belongings_add_pages(&belongings);
-    belongings.language.synthesizes_later = true;
-    bool served = loaded && server_run(&options->server, &belongings);
-    belongings_clear(&belongings);
+    Resources resources;
+    bool loaded = resources_load(options, NULL, &resources) && resources_add_pages(&resources);
+    resources.context.synthesizes_later = true;
+    bool served = loaded && server_run(&options->server, &resources);
+    resources_clear(&resources);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int print_tool(const Options *options) {
-    Belongings belongings;
-    bool loaded = belongings_load(options, NULL, &belongings);
+    Resources resources;
+    bool loaded = resources_load(options, NULL, &resources);
     if (loaded) {
-        char *tool = tool_print(&belongings.gestures);
+        char *tool = tool_print(&resources.gestures);
         puts(tool);
         free(tool);
     }
-    belongings_clear(&belongings);
+    resources_clear(&resources);
     return loaded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -40,7 +40,7 @@ static int command_schema(const Options *options) {
         fputs("bmld: schema takes face, tool, " MESSAGE_TYPE_NAMES "\n", stderr);
         return EXIT_USAGE;
     }
-    char *schema = type ? schema_print((MessageKind)type->value) : face_schema_print();
+    char *schema = type ? message_schema_print((MessageKind)type->value) : face_schema_print();
     puts(schema);
     free(schema);
     return EXIT_SUCCESS;

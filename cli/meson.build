@@ -1,4 +1,4 @@
-cli_sources = files(
+cli_sources += files(
   'commands/check.c',
   'commands/convert.c',
   'commands/findings.c',
@@ -19,12 +19,12 @@ cli_sources = files(
   'export/output.c',
   'export/take.c',
   'export/wav.c',
-  'loading/belongings.c',
   'loading/faces.c',
   'loading/files.c',
   'loading/gestures.c',
+  'loading/model_folder.c',
   'loading/naming.c',
-  'loading/shelf.c',
+  'loading/resources.c',
   'loading/signs.c',
   'main.c',
   'options/option_rows.c',

@@ -3,31 +3,30 @@
 #include "realizer/character.h"
 
 #include "bml/timeline/heard.h"
-#include "realizer/flat/gallery.h"
+#include "realizer/face2d/face_set.h"
 
 struct BmlCharacter {
     BmlTime now;
     BmlTime quiet_until; /* before this, advancing has only to move the clock */
     Timeline timeline;
     Body body;
-    Gallery gallery;
+    FaceSet face_set;
     Report issues; /* of the last message */
     BmlHeard heard;
-    const Block *reported;
 };
 
 BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
     BmlCharacter *character = memory_allocate(sizeof *character);
     timeline_init(&character->timeline);
     body_init(&character->body, rig,
-              (Surroundings){&character->timeline.world, &character->timeline.listener}, options);
-    gallery_init(&character->gallery, options);
+              (Surroundings){&character->timeline.targets, &character->timeline.listener}, options);
+    face_set_init(&character->face_set, options);
     return character;
 }
 
 void bml_character_destroy(BmlCharacter *character) {
     if (character) {
-        gallery_clear(&character->gallery);
+        face_set_clear(&character->face_set);
         body_clear(&character->body);
         timeline_clear(&character->timeline);
         report_clear(&character->issues);
@@ -45,7 +44,7 @@ static void wake(BmlCharacter *character) {
 }
 
 void bml_character_listen(BmlCharacter *character, BmlListener listener) {
-    character->timeline.listener = listener;
+    character->timeline.listener.callbacks = listener;
 }
 
 void bml_character_set_life(BmlCharacter *character, float amount) {
@@ -80,36 +79,38 @@ static BmlReceipt schedule_block(BmlCharacter *character, const BmlMessage *mess
 }
 
 static BmlOutcome stop(BmlCharacter *character, const BmlMessage *message) {
-    size_t removed = timeline_stop(&character->timeline, character->now, message->id);
+    size_t removed =
+        timeline_stop(&character->timeline, character->now, (BlockName){message->id, 0});
     return message->id && removed == 0 ? BML_NO_SUCH_BLOCK : BML_STOPPED;
 }
 
 static BmlOutcome add_chunk(BmlCharacter *character, const BmlMessage *message) {
-    Awaited awaited = timeline_find_awaited(&character->timeline, message->ticket, message->id);
+    Awaited awaited =
+        timeline_find_awaited(&character->timeline, message->ticket, (BlockName){message->id, 0});
     if (!awaited.block) {
         report_add(&character->issues, PATH_KEY(NULL, "id"),
                    "no running or queued block %shas an open stream",
                    message->id ? "with this id " : "");
         return BML_REFUSED;
     }
-    const char *refusal = voice_refusal(awaited.recital->voice, &message->clip);
+    const char *refusal = voice_refusal(awaited.playback->voice, &message->chunk);
     if (refusal) {
         report_add(&character->issues, NULL, "%s", refusal);
         return BML_REFUSED;
     }
-    timeline_feed(&character->timeline, character->now, awaited, &message->clip);
+    timeline_feed(&character->timeline, character->now, awaited, &message->chunk);
     return BML_DONE;
 }
 
 static BmlOutcome place_target(BmlCharacter *character, const BmlMessage *message) {
-    World *world = &character->timeline.world;
+    TargetTable *targets = &character->timeline.targets;
     const Path *path = PATH_KEY(NULL, "name");
     if (!message->position.given) {
-        if (!world_remove(world, message->name)) {
+        if (!targets_remove(targets, message->name)) {
             report_add(&character->issues, path, "no target has this name");
         }
     } else {
-        const PlacedTarget *target = world_place(world, message->name, message->position);
+        const PlacedTarget *target = targets_place(targets, message->name, message->position);
         if (target) {
             body_follow(&character->body, target, character->now);
         } else {
@@ -149,12 +150,12 @@ static uint64_t holder_of(const Block *block, const Behaviour *behaviour) {
 
 static void let_go(BmlCharacter *character, Interruption interruption) {
     body_interrupt(&character->body, interruption);
-    gallery_interrupt(&character->gallery, interruption);
+    face_set_interrupt(&character->face_set, interruption);
 }
 
 static void interrupt_block(BmlCharacter *character, const Block *block) {
     let_go(character, (Interruption){block->serial, block->end});
-    for (size_t i = 0; block->plan && i < block->script->behaviours.count; i++) {
+    for (size_t i = 0; block->scheduler && i < block->script->behaviours.count; i++) {
         const Behaviour *behaviour = &block->script->behaviours.items[i];
         if (behaviour->releases_holder) {
             let_go(character, (Interruption){holder_of(block, behaviour), block->end});
@@ -166,14 +167,23 @@ BmlHeard bml_character_heard(const BmlCharacter *character) {
     return character->heard;
 }
 
+static void start_on_body(BmlCharacter *character, const Behaviour *behaviour,
+                          const Schedule *schedule, const Block *block) {
+    Report warnings = {0};
+    body_start(&character->body, behaviour, schedule, block, &warnings);
+    face_set_start(&character->face_set, behaviour, schedule);
+    if (warnings.issues.count > 0) {
+        listener_notify(&character->timeline.listener, block, BML_WARNED, &warnings);
+    }
+}
+
 static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
                             const Block *block) {
     Schedule schedule = {.block = holder_of(block, behaviour), .shift = behaviour->shift};
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         schedule.sync[sync] = block->start + behaviour->sync[sync];
     }
-    body_start(&character->body, behaviour, &schedule, block);
-    gallery_start(&character->gallery, behaviour, &schedule);
+    start_on_body(character, behaviour, &schedule, block);
 }
 
 /* BML 1.0's REPLACE takes back every shift. */
@@ -192,13 +202,12 @@ static void return_to_neutral(BmlCharacter *character, const Block *block) {
         schedule.sync[sync] = block->start + length;
     }
     for (size_t i = 0; i < COUNT_OF(neutrals); i++) {
-        body_start(&character->body, &neutrals[i], &schedule, block);
-        gallery_start(&character->gallery, &neutrals[i], &schedule);
+        start_on_body(character, &neutrals[i], &schedule, block);
     }
 }
 
 const Block *character_reported_block(const BmlCharacter *character) {
-    return character->reported;
+    return character->timeline.listener.block;
 }
 
 /* Returns whether the event is one to report. */
@@ -225,10 +234,10 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
     } else if (event.kind == EVENT_END) {
         body_end_block(&character->body, block->serial);
     } else if (event.kind == EVENT_START && block->composition == COMPOSITION_REPLACE &&
-               block->script->rules == RULES_STANDARD) {
+               block->script->rules == RULES_BML10) {
         return_to_neutral(character, block);
     }
-    character->reported = block;
+    character->timeline.listener.block = block;
     if (event.kind != EVENT_CUE) {
         return true;
     }
@@ -242,7 +251,7 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
     progress->sync =
         event.cue->mark ? event.cue->mark->name : sync_name(behaviour->kind, event.cue->sync);
     bool is_unheard = event.cue->mark && behaviour->kind == KIND_SPEECH &&
-                      behaviour->speech.recital->silenced < event.time;
+                      behaviour->speech.playback->silenced < event.time;
     return behaviour->id && progress->sync && !is_unheard;
 }
 
@@ -256,7 +265,7 @@ static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
     }
     timeline_forget(timeline);
     body_commit(&character->body, character->now);
-    gallery_commit(&character->gallery, character->now);
+    face_set_commit(&character->face_set, character->now);
     character->quiet_until = bml_character_next_event(character);
     return false;
 }
@@ -300,16 +309,16 @@ void bml_character_sample_hips(const BmlCharacter *character, BmlTime time, floa
 
 int bml_character_add_face(BmlCharacter *character, const BmlFace *face) {
     wake(character);
-    return gallery_add(&character->gallery, face, character->now);
+    return face_set_add(&character->face_set, face, character->now);
 }
 
 void bml_character_sample_face(const BmlCharacter *character, int face, BmlTime time,
                                BmlLayer *layers) {
-    gallery_sample(&character->gallery, face, &character->body, time, layers);
+    face_set_sample(&character->face_set, face, &character->body, time, layers);
 }
 
 BmlTime bml_character_next_event(const BmlCharacter *character) {
-    return earlier(earlier(timeline_next(&character->timeline), character->gallery.next_event),
+    return earlier(earlier(timeline_next(&character->timeline), character->face_set.next_event),
                    body_next_event(&character->body));
 }
 
@@ -320,6 +329,6 @@ BmlQueue bml_character_queue(const BmlCharacter *character) {
 
 bool bml_character_is_settled(const BmlCharacter *character) {
     return timeline_next(&character->timeline) == BML_NEVER &&
-           character->gallery.next_event == BML_NEVER &&
+           character->face_set.next_event == BML_NEVER &&
            body_settles(&character->body) <= character->now;
 }

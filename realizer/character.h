@@ -1,7 +1,7 @@
 /* What the daemon needs of a character beyond libbml.h. */
 #pragma once
 
-#include "bml/message.h"
+#include "bml/model/message.h"
 #include "bml/timeline/timeline.h"
 #include "realizer/face/face_map.h"
 

@@ -2,7 +2,7 @@
  * on the disk, and a model always matches the rig that was made from it. */
 #pragma once
 
-#include "bml/memory.h"
+#include "base/memory.h"
 #include "libbml.h"
 
 typedef struct {

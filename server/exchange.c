@@ -11,8 +11,8 @@ enum {
 
 const char watchers_refusal[] = "this token is for watching, not for sending";
 
-void exchange_init(Exchange *exchange, Steward *steward, uv_async_t *doorbell) {
-    *exchange = (Exchange){.steward = steward, .doorbell = doorbell};
+void exchange_init(Exchange *exchange, Quotas *quotas, uv_async_t *doorbell) {
+    *exchange = (Exchange){.quotas = quotas, .doorbell = doorbell};
     if (uv_mutex_init(&exchange->lock) != 0 || uv_cond_init(&exchange->link_closed) != 0) {
         abort();
     }
@@ -30,7 +30,7 @@ void exchange_clear(Exchange *exchange) {
 
 /* ---- With the lock held ---- */
 
-static void await_turn(Link *link) {
+static void await_turn(Connection *link) {
     Exchange *exchange = link->exchange;
     link->is_in_turn = true;
     TAILQ_INSERT_TAIL(&exchange->turns, link, turn_link);
@@ -39,12 +39,12 @@ static void await_turn(Link *link) {
     }
 }
 
-static void set_inbox_bytes(Link *link, size_t bytes) {
-    steward_account(link->exchange->steward, link->inbox_bytes, bytes);
+static void set_inbox_bytes(Connection *link, size_t bytes) {
+    quotas_account(link->exchange->quotas, link->inbox_bytes, bytes);
     link->inbox_bytes = bytes;
 }
 
-static void post(Link *link, Mail contents) {
+static void post(Connection *link, Mail contents) {
     Mail *mail = memory_allocate(sizeof *mail);
     *mail = contents;
     mail->link = link;
@@ -55,14 +55,14 @@ static void post(Link *link, Mail contents) {
     }
 }
 
-static void flag(Link *link) {
+static void flag(Connection *link) {
     if (!link->is_flagged && !link->is_closed) {
         link->is_flagged = true;
         TAILQ_INSERT_TAIL(&link->exchange->flagged, link, flag_link);
     }
 }
 
-static void unflag(Link *link) {
+static void unflag(Connection *link) {
     if (link->is_flagged) {
         link->is_flagged = false;
         TAILQ_REMOVE(&link->exchange->flagged, link, flag_link);
@@ -70,7 +70,7 @@ static void unflag(Link *link) {
 }
 
 /* Whatever is unsent gives way to the reason. */
-static void dismiss(Link *link, Cause cause, CloseCode code) {
+static void dismiss(Connection *link, Cause cause, CloseCode code) {
     Packet *error = reply_farewell(cause.text);
     outbox_empty(&link->outbox);
     if (!link->is_closed) {
@@ -84,8 +84,8 @@ static void dismiss(Link *link, Cause cause, CloseCode code) {
 }
 
 /* A request has one response, so there a later reply replaces an earlier one. */
-static void add_reply(Link *link, Packet *packet) {
-    Steward *steward = link->exchange->steward;
+static void add_reply(Connection *link, Packet *packet) {
+    Quotas *quotas = link->exchange->quotas;
     if (link->is_request) {
         outbox_empty(&link->outbox);
     }
@@ -93,14 +93,14 @@ static void add_reply(Link *link, Packet *packet) {
     if (limit == LIMIT_NONE) {
         outbox_add_reply(&link->outbox, packet);
     } else {
-        dismiss(link, steward_refuse(steward, limit, link->character), CLOSE_POLICY);
+        dismiss(link, quotas_refuse(quotas, limit, link->character), CLOSE_POLICY);
     }
 }
 
 /* ---- The engine's side ---- */
 
 static void deliver(Client *client, Packet *packet, Delivery delivery) {
-    Link *link = (Link *)client;
+    Connection *link = (Connection *)client;
     uv_mutex_lock(&link->exchange->lock);
     if (!link->is_closed && !link->is_dismissed) {
         if (delivery == DELIVER_FRAME) {
@@ -113,14 +113,14 @@ static void deliver(Client *client, Packet *packet, Delivery delivery) {
     uv_mutex_unlock(&link->exchange->lock);
 }
 
-void link_answer(Link *link, Status status) {
+void connection_answer(Connection *link, Status status) {
     uv_mutex_lock(&link->exchange->lock);
     link->status = link->is_dismissed ? link->status : status;
     flag(link);
     uv_mutex_unlock(&link->exchange->lock);
 }
 
-void link_turn_away(Link *link, Cause cause) {
+void connection_reject(Connection *link, Cause cause) {
     uv_mutex_lock(&link->exchange->lock);
     dismiss(link, cause, CLOSE_LATER);
     uv_mutex_unlock(&link->exchange->lock);
@@ -128,7 +128,7 @@ void link_turn_away(Link *link, Cause cause) {
 
 Mail *exchange_take_mail(Exchange *exchange) {
     uv_mutex_lock(&exchange->lock);
-    Link *link = TAILQ_FIRST(&exchange->turns);
+    Connection *link = TAILQ_FIRST(&exchange->turns);
     Mail *mail = link ? STAILQ_FIRST(&link->inbox) : NULL;
     if (link) {
         TAILQ_REMOVE(&exchange->turns, link, turn_link);
@@ -139,7 +139,7 @@ Mail *exchange_take_mail(Exchange *exchange) {
 }
 
 void mail_finish(Mail *mail) {
-    Link *link = mail->link;
+    Connection *link = mail->link;
     uv_mutex_lock(&link->exchange->lock);
     set_inbox_bytes(link, link->inbox_bytes - MAIL_OVERHEAD_BYTES - mail->length);
     link->is_in_turn = false;
@@ -177,7 +177,7 @@ void exchange_await_closing(Exchange *exchange, BmlTime patience) {
     BmlTime deadline = uptime() + patience;
     uv_mutex_lock(&exchange->lock);
     for (BmlTime left = patience;
-         metric_read(&exchange->steward->metrics, METRIC_CONNECTIONS) > 0 && left > 0;
+         metric_read(&exchange->quotas->metrics, METRIC_CONNECTIONS) > 0 && left > 0;
          left = deadline - uptime()) {
         uv_cond_timedwait(&exchange->link_closed, &exchange->lock,
                           (uint64_t)left * NANOSECONDS_A_MICROSECOND);
@@ -187,46 +187,46 @@ void exchange_await_closing(Exchange *exchange, BmlTime patience) {
 
 /* ---- The network's side ---- */
 
-Link *link_open(Exchange *exchange, Caller caller) {
-    Link *link = memory_allocate(sizeof *link);
-    *link = (Link){.client.deliver = deliver,
-                   .exchange = exchange,
-                   .is_request = caller.is_request,
-                   .may_send = caller.may_send,
-                   .socket = caller.socket};
+Connection *connection_open(Exchange *exchange, Caller caller) {
+    Connection *link = memory_allocate(sizeof *link);
+    *link = (Connection){.client.deliver = deliver,
+                         .exchange = exchange,
+                         .is_request = caller.is_request,
+                         .may_send = caller.may_send,
+                         .socket = caller.socket};
     snprintf(link->character, sizeof link->character, "%s", caller.character);
     STAILQ_INIT(&link->inbox);
-    outbox_init(&link->outbox, exchange->steward);
-    metric_add(&exchange->steward->metrics, METRIC_CONNECTIONS, 1);
-    link_post(link, (Mail){.kind = MAIL_OPENED});
+    outbox_init(&link->outbox, exchange->quotas);
+    metric_add(&exchange->quotas->metrics, METRIC_CONNECTIONS, 1);
+    connection_post(link, (Mail){.kind = MAIL_OPENED});
     return link;
 }
 
-bool link_post(Link *link, Mail contents) {
+bool connection_post(Connection *link, Mail contents) {
     uv_mutex_lock(&link->exchange->lock);
     post(link, contents);
     link->is_throttled |= link->inbox_bytes > THROTTLING_BYTES ||
-                          !steward_has_room(link->exchange->steward, link->inbox_bytes, 0);
+                          !quotas_has_room(link->exchange->quotas, link->inbox_bytes, 0);
     bool may_read = !link->is_throttled;
     uv_mutex_unlock(&link->exchange->lock);
     return may_read;
 }
 
-void link_close(Link *link) {
+void connection_close(Connection *link) {
     Exchange *exchange = link->exchange;
     uv_mutex_lock(&exchange->lock);
     link->is_closed = true;
     unflag(link);
     outbox_empty(&link->outbox);
     post(link, (Mail){.kind = MAIL_CLOSED});
-    metric_add(&exchange->steward->metrics, METRIC_CONNECTIONS, -1);
+    metric_add(&exchange->quotas->metrics, METRIC_CONNECTIONS, -1);
     uv_cond_signal(&exchange->link_closed);
     uv_mutex_unlock(&exchange->lock);
 }
 
 News exchange_take_news(Exchange *exchange) {
     uv_mutex_lock(&exchange->lock);
-    Link *link = TAILQ_FIRST(&exchange->flagged);
+    Connection *link = TAILQ_FIRST(&exchange->flagged);
     News news = {.link = link};
     if (link) {
         unflag(link);
@@ -238,7 +238,7 @@ News exchange_take_news(Exchange *exchange) {
     return news;
 }
 
-Outgoing link_take(Link *link) {
+Outgoing connection_take(Connection *link) {
     uv_mutex_lock(&link->exchange->lock);
     Outgoing outgoing = {.farewell = link->farewell, .status = link->status};
     if (!link->is_request || link->status != STATUS_UNANSWERED) {

@@ -9,8 +9,8 @@
  */
 #pragma once
 
-#include "bml/bounds.h"
-#include "bml/message.h"
+#include "bml/language/limits.h"
+#include "bml/model/message.h"
 #include "server/outbox.h"
 #include "server/uptime.h"
 
@@ -43,11 +43,11 @@ typedef enum {
 } CloseCode;
 
 typedef struct Exchange Exchange;
-typedef struct Link Link;
+typedef struct Connection Connection;
 
 typedef struct Mail {
     enum { MAIL_OPENED, MAIL_MESSAGE, MAIL_CLOSED } kind;
-    Link *link;
+    Connection *link;
     char *text; /* ends in a NUL; NULL for a message that was refused unread */
     size_t length;
     BmlMessage *message; /* NULL until it is parsed */
@@ -56,7 +56,7 @@ typedef struct Mail {
 } Mail;
 
 /* One WebSocket connection, or one HTTP request. */
-struct Link {
+struct Connection {
     Client client; /* the engine's; first, so that a Client leads back to its Link */
 
     /* Fixed when it opens. */
@@ -67,7 +67,7 @@ struct Link {
     struct lws *socket; /* the network's */
 
     /* The engine's. */
-    struct Role *role; /* NULL if there was no room for its character */
+    struct RegistryEntry *registry_entry; /* NULL if there was no room for its character */
     Allowance allowance;
     bool is_dismissed;
 
@@ -81,16 +81,16 @@ struct Link {
     bool is_throttled; /* the network reads no more until the inbox is empty */
     bool is_in_turn;   /* it is waiting for the engine, or its mail is being handled */
     bool is_flagged;
-    TAILQ_ENTRY(Link) turn_link, flag_link;
+    TAILQ_ENTRY(Connection) turn_link, flag_link;
 };
 
 struct Exchange {
-    Steward *steward;
+    Quotas *quotas;
     uv_mutex_t lock;
     uv_cond_t link_closed;
-    uv_async_t *doorbell;       /* the engine's; NULL once it has stopped */
-    TAILQ_HEAD(, Link) turns;   /* links with mail for the engine */
-    TAILQ_HEAD(, Link) flagged; /* links with news for the network */
+    uv_async_t *doorbell;             /* the engine's; NULL once it has stopped */
+    TAILQ_HEAD(, Connection) turns;   /* links with mail for the engine */
+    TAILQ_HEAD(, Connection) flagged; /* links with news for the network */
 
     /* The engine's. */
     void (*wake_network)(void *network);
@@ -98,7 +98,7 @@ struct Exchange {
 };
 
 /* An exchange must not be moved once initialised. */
-void exchange_init(Exchange *exchange, Steward *steward, uv_async_t *doorbell);
+void exchange_init(Exchange *exchange, Quotas *quotas, uv_async_t *doorbell);
 
 /* Call it when both threads have stopped, all links are closed and all mail is finished. */
 void exchange_clear(Exchange *exchange);
@@ -111,14 +111,14 @@ typedef struct {
     bool is_request, may_send;
 } Caller;
 
-Link *link_open(Exchange *exchange, Caller caller);
+Connection *connection_open(Exchange *exchange, Caller caller);
 
 /* Takes over the mail's text and message. Returns false if the link is now throttled. */
-bool link_post(Link *link, Mail contents);
-void link_close(Link *link);
+bool connection_post(Connection *link, Mail contents);
+void connection_close(Connection *link);
 
 typedef struct {
-    Link *link; /* NULL if there is none */
+    Connection *link; /* NULL if there is none */
     bool may_read_again, is_leaving;
 } News;
 
@@ -132,7 +132,7 @@ typedef struct {
 } Outgoing;
 
 /* The next thing to send. A request gives nothing until it has its status. */
-Outgoing link_take(Link *link);
+Outgoing connection_take(Connection *link);
 
 /* ---- For the engine thread ---- */
 
@@ -141,10 +141,10 @@ Outgoing link_take(Link *link);
 Mail *exchange_take_mail(Exchange *exchange);
 void mail_finish(Mail *mail);
 
-void link_answer(Link *link, Status status);
+void connection_answer(Connection *link, Status status);
 
 /* Sends an error, and closes. */
-void link_turn_away(Link *link, Cause cause);
+void connection_reject(Connection *link, Cause cause);
 
 /* Wakes the network if there is news. That costs it a poll of every socket. */
 void exchange_dispatch(Exchange *exchange);

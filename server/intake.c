@@ -1,6 +1,6 @@
 #include "server/intake.h"
 
-#include "bml/json/syntax.h"
+#include "base/json/syntax.h"
 #include "bml/xml/encoding.h"
 #include "server/wire/writing.h"
 
@@ -23,7 +23,7 @@ static char *quote(BmlBytes text) {
 }
 
 static void parse(const Intake *intake, Mail *mail) {
-    mail->message = message_parse(intake->language, mail->text, mail->length);
+    mail->message = message_parse(intake->context, mail->text, mail->length);
     if (intake->quotes) {
         mail->quoted = quote((BmlBytes){mail->text, mail->length});
     }
@@ -56,7 +56,7 @@ static void on_work_done(uv_work_t *work, int status) {
         Mail *mail = STAILQ_FIRST(&lane->mail);
         STAILQ_REMOVE_HEAD(&lane->mail, next);
         if (!intake->is_stopped) {
-            cast_handle(intake->cast, mail);
+            registry_handle(intake->registry, mail);
         }
         mail_finish(mail);
     } while (intake->is_stopped && !STAILQ_EMPTY(&lane->mail));
@@ -84,14 +84,14 @@ static void take(Intake *intake, Mail *mail) {
     if (mail->text) {
         parse(intake, mail);
     }
-    cast_handle(intake->cast, mail);
+    registry_handle(intake->registry, mail);
     mail_finish(mail);
 }
 
 static void on_doorbell(uv_async_t *doorbell) {
     Intake *intake = doorbell->data;
     BmlTime deadline = uptime() + slice;
-    for (Mail *mail = NULL; (mail = exchange_take_mail(intake->cast->exchange));) {
+    for (Mail *mail = NULL; (mail = exchange_take_mail(intake->registry->exchange));) {
         take(intake, mail);
         if (uptime() > deadline) {
             uv_async_send(doorbell);
@@ -100,9 +100,9 @@ static void on_doorbell(uv_async_t *doorbell) {
     }
 }
 
-void intake_init(Intake *intake, uv_loop_t *loop, Cast *cast, const Language *language,
+void intake_init(Intake *intake, uv_loop_t *loop, Registry *registry, const BmlContext *context,
                  bool quotes) {
-    *intake = (Intake){cast, language, .quotes = quotes};
+    *intake = (Intake){registry, context, .quotes = quotes};
     intake->long_lane.intake = intake->huge_lane.intake = intake;
     STAILQ_INIT(&intake->long_lane.mail);
     STAILQ_INIT(&intake->huge_lane.mail);
@@ -112,6 +112,6 @@ void intake_init(Intake *intake, uv_loop_t *loop, Cast *cast, const Language *la
 
 void intake_stop(Intake *intake) {
     intake->is_stopped = true;
-    exchange_remove_doorbell(intake->cast->exchange);
+    exchange_remove_doorbell(intake->registry->exchange);
     uv_close((uv_handle_t *)&intake->doorbell, NULL);
 }

@@ -2,7 +2,7 @@
  * time to parse, so those go to a worker while their senders' other mail waits. */
 #pragma once
 
-#include "server/stage/cast.h"
+#include "server/engine/registry.h"
 
 /* Messages of like length, parsed one at a time, which bounds the memory that parsing takes. */
 typedef struct {
@@ -12,8 +12,8 @@ typedef struct {
 } Lane;
 
 typedef struct Intake {
-    Cast *cast;
-    const Language *language;
+    Registry *registry;
+    const BmlContext *context;
     bool quotes; /* for a recording */
     uv_async_t doorbell;
     Lane long_lane, huge_lane; /* so that a long sign does not wait for somebody's megabytes */
@@ -21,7 +21,7 @@ typedef struct Intake {
 } Intake;
 
 /* An intake must not be moved once initialised. The cast need only be ready when the loop runs. */
-void intake_init(Intake *intake, uv_loop_t *loop, Cast *cast, const Language *language,
+void intake_init(Intake *intake, uv_loop_t *loop, Registry *registry, const BmlContext *context,
                  bool quotes);
 
 /* The cast gets no more mail. Let the loop finish afterwards. */

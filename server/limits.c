@@ -1,7 +1,7 @@
 #include "server/limits.h"
 
-#include "bml/bounds.h"
-#include "bml/clock.h"
+#include "base/clock.h"
+#include "bml/language/limits.h"
 
 #define MEBIBYTES(count) (INT64_C(count) << 20)
 #define HOURS(count) (INT64_C(count) * 3600)

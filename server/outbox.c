@@ -1,7 +1,7 @@
 #include "server/outbox.h"
 
-void outbox_init(Outbox *outbox, Steward *steward) {
-    *outbox = (Outbox){.steward = steward};
+void outbox_init(Outbox *outbox, Quotas *quotas) {
+    *outbox = (Outbox){.quotas = quotas};
     TAILQ_INIT(&outbox->parcels);
 }
 
@@ -11,7 +11,7 @@ static size_t cost_of(const Packet *reply) {
 }
 
 static void set_reply_bytes(Outbox *outbox, size_t bytes) {
-    steward_account(outbox->steward, outbox->reply_bytes, bytes);
+    quotas_account(outbox->quotas, outbox->reply_bytes, bytes);
     outbox->reply_bytes = bytes;
 }
 
@@ -53,7 +53,7 @@ void outbox_add_frame(Outbox *outbox, Packet *packet) {
     outbox->is_behind |= outbox->frame_count == MOST_WAITING_FRAMES;
     while (outbox->is_behind && outbox->frame_count > 0) {
         packet_release(take_oldest_frame(outbox));
-        metric_add(&outbox->steward->metrics, METRIC_FRAMES_SKIPPED, 1);
+        metric_add(&outbox->quotas->metrics, METRIC_FRAMES_SKIPPED, 1);
     }
     size_t slot = (outbox->first_frame + outbox->frame_count++) % MOST_WAITING_FRAMES;
     Parcel *parcel = &outbox->frames[slot];
@@ -62,12 +62,12 @@ void outbox_add_frame(Outbox *outbox, Packet *packet) {
 }
 
 Limit outbox_limit_passed(const Outbox *outbox, const Packet *reply) {
-    const Steward *steward = outbox->steward;
-    if ((int64_t)outbox->reply_bytes > steward->limits.of[LIMIT_UNREAD_BYTES]) {
+    const Quotas *quotas = outbox->quotas;
+    if ((int64_t)outbox->reply_bytes > quotas->limits.of[LIMIT_UNREAD_BYTES]) {
         return LIMIT_UNREAD_BYTES;
     }
     bool has_room =
-        outbox->reply_bytes == 0 || steward_has_room(steward, outbox->reply_bytes, cost_of(reply));
+        outbox->reply_bytes == 0 || quotas_has_room(quotas, outbox->reply_bytes, cost_of(reply));
     return has_room ? LIMIT_NONE : LIMIT_MEMORY_BYTES;
 }
 
@@ -76,7 +76,7 @@ Packet *outbox_take(Outbox *outbox) {
     if (!parcel) {
         return NULL;
     }
-    Metrics *metrics = &outbox->steward->metrics;
+    Metrics *metrics = &outbox->quotas->metrics;
     outbox->is_behind &= !parcel->is_frame;
     metric_add(metrics, METRIC_FRAMES_SENT, parcel->is_frame);
     metric_add(metrics, METRIC_BYTES_SENT, (int64_t)parcel->packet->length);

@@ -2,7 +2,7 @@
  * but a reader that has fallen behind has only the newest. */
 #pragma once
 
-#include "server/stage/audience.h"
+#include "server/engine/subscribers.h"
 
 enum { MOST_WAITING_FRAMES = 4 };
 
@@ -13,7 +13,7 @@ typedef struct Parcel {
 } Parcel;
 
 typedef struct {
-    Steward *steward;
+    Quotas *quotas;
     TAILQ_HEAD(, Parcel) parcels;
     size_t reply_bytes;
     Parcel frames[MOST_WAITING_FRAMES]; /* a ring */
@@ -22,7 +22,7 @@ typedef struct {
 } Outbox;
 
 /* An outbox must not be moved once initialised. */
-void outbox_init(Outbox *outbox, Steward *steward);
+void outbox_init(Outbox *outbox, Quotas *quotas);
 void outbox_empty(Outbox *outbox);
 
 /* These retain the packet. */

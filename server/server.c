@@ -26,10 +26,10 @@ typedef struct {
     uv_loop_t loop;
     uv_prepare_t before_sleep;
     uv_signal_t signals[COUNT_OF(stop_signals)];
-    Steward steward;
+    Quotas quotas;
     Exchange exchange;
     Intake intake;
-    Cast cast;
+    Registry registry;
     ARRAY(Relay) relays;
 } Server;
 
@@ -44,10 +44,11 @@ static void on_signal(uv_signal_t *handle, int number) {
     uv_stop(handle->loop);
 }
 
-static void relay_pose(Client *client, const Costume *costume, const struct Snapshot *snapshot,
-                       const float *weights) {
+static void relay_pose(Client *client, const AvatarEntry *avatar_entry,
+                       const struct Snapshot *snapshot, const float *weights) {
     (void)weights;
-    vmc_send(OWNER_OF(client, Relay, client)->sender, bml_avatar_rig(costume->avatar), snapshot);
+    vmc_send(OWNER_OF(client, Relay, client)->sender, bml_avatar_rig(avatar_entry->avatar),
+             snapshot);
 }
 
 static bool open_relays(Server *server, const ServerOptions *options) {
@@ -61,32 +62,32 @@ static bool open_relays(Server *server, const ServerOptions *options) {
     }
     for (size_t i = 0; i < server->relays.count; i++) {
         const char *name = options->vmc.items[i].character;
-        cast_film(&server->cast, name ? name : DEFAULT_CHARACTER, &server->relays.items[i].client);
+        registry_film(&server->registry, name ? name : DEFAULT_CHARACTER,
+                      &server->relays.items[i].client);
     }
     return true;
 }
 
-static void open_engine(Server *server, const ServerOptions *options,
-                        const Belongings *belongings) {
+static void open_engine(Server *server, const ServerOptions *options, const Resources *resources) {
     server->loop.data = server;
-    server->steward.limits = options->limits;
+    server->quotas.limits = options->limits;
     uv_prepare_init(&server->loop, &server->before_sleep);
     uv_prepare_start(&server->before_sleep, on_before_sleep);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
         uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
     }
-    intake_init(&server->intake, &server->loop, &server->cast, &belongings->language,
+    intake_init(&server->intake, &server->loop, &server->registry, &resources->context,
                 options->recording != NULL);
-    exchange_init(&server->exchange, &server->steward, &server->intake.doorbell);
-    stage_init(&server->cast.stage, &belongings->wardrobe, &belongings->gestures,
-               &belongings->setup, &server->steward);
-    cast_init(&server->cast, &server->loop, &server->exchange);
+    exchange_init(&server->exchange, &server->quotas, &server->intake.doorbell);
+    engine_init(&server->registry.engine, &resources->catalog, &resources->gestures,
+                &resources->setup, &server->quotas);
+    registry_init(&server->registry, &server->loop, &server->exchange);
 }
 
 static void close_engine(Server *server, Network *network) {
     intake_stop(&server->intake);
-    cast_stop(&server->cast);
+    registry_stop(&server->registry);
     uv_close((uv_handle_t *)&server->before_sleep, NULL);
     network_stop(network);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
@@ -99,15 +100,15 @@ static void close_engine(Server *server, Network *network) {
         vmc_close(relay->sender);
     }
     free(server->relays.items);
-    stage_clear(&server->cast.stage);
+    engine_clear(&server->registry.engine);
     exchange_clear(&server->exchange);
 }
 
 /* Only once it listens, so that a second daemon on a taken port leaves the first one's file alone.
  */
-static bool begin_recording(Cast *cast, const char *path, const Setup *setup) {
-    cast->recording = path ? recording_create(path, setup) : NONE;
-    if (path && cast->recording == NONE) {
+static bool begin_recording(Registry *registry, const char *path, const Setup *setup) {
+    registry->recording = path ? recording_create(path, setup) : NONE;
+    if (path && registry->recording == NONE) {
         fprintf(stderr, "bmld: cannot record to %s: %s\n", path, strerror(errno));
         return false;
     }
@@ -124,7 +125,7 @@ static void announce(const Network *network, const ServerOptions *options, const
     fflush(stdout);
 }
 
-bool server_run(const ServerOptions *options, const Belongings *belongings) {
+bool server_run(const ServerOptions *options, const Resources *resources) {
     Server server = {0};
     int error = uv_loop_init(&server.loop);
     if (error) {
@@ -134,13 +135,14 @@ bool server_run(const ServerOptions *options, const Belongings *belongings) {
     signal(SIGXFSZ, SIG_IGN); /* a recording that outgrows `ulimit -f` fails like any other */
     mallopt(M_MMAP_THRESHOLD, RETURNED_BYTES);
     uptime_start();
-    open_engine(&server, options, belongings);
+    open_engine(&server, options, resources);
     Network *network = open_relays(&server, options)
-                           ? network_start(options, &server.exchange, &belongings->assets)
+                           ? network_start(options, &server.exchange, &resources->assets)
                            : NULL;
-    bool started = network && begin_recording(&server.cast, options->recording, &belongings->setup);
+    bool started =
+        network && begin_recording(&server.registry, options->recording, &resources->setup);
     if (started) {
-        announce(network, options, &belongings->assets);
+        announce(network, options, &resources->assets);
         uv_run(&server.loop, UV_RUN_DEFAULT);
     }
     close_engine(&server, network);

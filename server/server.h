@@ -1,14 +1,14 @@
 /* The daemon. */
 #pragma once
 
-#include "bml/message.h"
+#include "bml/model/message.h"
 #include "bml/sigml/dictionary.h"
 #include "server/assets.h"
+#include "server/engine/catalog.h"
 #include "server/journal/recording.h"
 #include "server/limits.h"
 #include "server/network/access.h"
 #include "server/portable/vmc.h"
-#include "server/stage/wardrobe.h"
 
 typedef struct {
     const char *host;              /* a name or an address */
@@ -24,13 +24,13 @@ typedef struct {
 /* All that is read from the disk before the daemon starts. */
 typedef struct {
     Setup setup;
-    Language language;
+    BmlContext context;
     Lexicon gestures;
     Dictionary signs;
-    Wardrobe wardrobe; /* those that were given, in order, and then those that are built in */
+    Catalog catalog; /* those that were given, in order, and then those that are built in */
     Assets assets;
-} Belongings;
+} Resources;
 
 /* Prints its address, and serves until SIGINT or SIGTERM. Returns false, after saying why on
  * standard error, if it cannot start. */
-bool server_run(const ServerOptions *options, const Belongings *belongings);
+bool server_run(const ServerOptions *options, const Resources *resources);

@@ -1,7 +1,7 @@
 /* The clock of every character, so that their frames fall due together. */
 #pragma once
 
-#include "bml/clock.h"
+#include "base/clock.h"
 
 #include <uv.h>
 

@@ -2,7 +2,7 @@
  * a second.
  *
  *   bare COUNT FRAME_BYTES */
-#include "bml/memory.h"
+#include "base/memory.h"
 
 #include <arpa/inet.h>
 #include <endian.h>

@@ -4,7 +4,7 @@
  *
  * They watch one character, or one each. Each character plays the lines of MESSAGES back to back.
  * It prints what arrived in those seconds, and the server's CPU time over them, as JSON. */
-#include "bml/memory.h"
+#include "base/memory.h"
 
 #include <arpa/inet.h>
 #include <endian.h>

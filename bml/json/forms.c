@@ -1,9 +1,23 @@
 #include "bml/json/forms.h"
 
-#include "bml/json/fields/clips.h"
-#include "bml/json/fields/focus.h"
+#include "bml/json/notation.h"
+#include "bml/json/read_chunk.h"
 
 // clang-format off
+
+/* The language's own types, to be used as those of FieldType are. */
+#define FIELD_SYNC FIELD_CUSTOM, .read = notation_sync, .schema = "{'$ref':'#/definitions/sync'}"
+#define FIELD_DIRECTION FIELD_CUSTOM, .read = notation_direction, .schema = "{'type':'string','pattern':'^[UDLRIOudlrio]+$'}"
+#define FIELD_FLAT_DIRECTION FIELD_CUSTOM, .read = notation_flat_direction, .schema = "{'type':'string','pattern':'^[UDLRudlr]+$'}"
+#define FIELD_FINGER FIELD_CUSTOM, .read = notation_finger, .schema = "{'enum':[1,2,3,4,5,'1','2','3','4','5']}"
+#define NOTATION(name) FIELD_CUSTOM, .read = notation_##name, .make_schema = notation_##name##_schema
+#define FIELD_POSITION NOTATION(position)
+#define FIELD_FINGERS NOTATION(fingers)
+#define FIELD_BEND NOTATION(bend)
+#define FIELD_CONTACT NOTATION(contact)
+#define FIELD_WRIST_MODE NOTATION(wrist_mode)
+#define FIELD_ACTION_UNIT NOTATION(action_unit)
+#define FIELD_LEXEMES NOTATION(lexemes)
 
 /* Rows name a member of `TARGET`, below `BASE`. */
 #define AT(kind, member) .type = FIELD_##kind, .offset = offsetof(TARGET, BASE member)
@@ -14,15 +28,15 @@
 #define SYNC(member) AT(SYNC, member), RANGE(0, MAX_SYNC_SECONDS)
 #define SECONDS(member, most) AT(TIME, member), RANGE(0, most)
 #define METRES RANGE(-MAX_METRES, MAX_METRES), .strict = true
-#define AIM(member) AT(CUSTOM, member), .read = focus_read, METRES, .schema = "{'$ref':'#/definitions/aim'}"
-#define TIMINGS(tier) AT(CUSTOM, clip.tiers[tier]), .read = clip_read_timings, .fallback = (tier), .schema = "{'$ref':'#/definitions/timings'}"
+#define AIM(member) AT(CUSTOM, member), .read = notation_focus, METRES, .schema = "{'$ref':'#/definitions/aim'}"
+#define TIMINGS(tier) AT(CUSTOM, chunk.tiers[tier]), .read = chunk_read_timings, .fallback = (tier), .schema = "{'$ref':'#/definitions/timings'}"
 
 /* The same keys begin a speech and carry it on in a chunk. */
-#define CLIP_FIELDS \
-    {"audio", "Base64: a WAV file, or bare samples.", AT(CUSTOM, clip.audio), .read = clip_read_audio, .schema = "{'type':'string'}"}, \
-    {"sampleRate", "Of bare samples.", AT(WHOLE, clip.format.sample_rate), RANGE(LOWEST_SAMPLE_RATE, HIGHEST_SAMPLE_RATE), .strict = true}, \
-    {"encoding", "Of bare samples; by default s16le.", WORD(clip.format.encoding, pcm_encodings)}, \
-    {"channels", "Of bare samples; by default 1.", AT(WHOLE, clip.format.channels), RANGE(1, MOST_CHANNELS), .strict = true}, \
+#define CHUNK_FIELDS \
+    {"audio", "Base64: a WAV file, or bare samples.", AT(CUSTOM, chunk.audio), .read = chunk_read_audio, .schema = "{'type':'string'}"}, \
+    {"sampleRate", "Of bare samples.", AT(WHOLE, chunk.format.sample_rate), RANGE(LOWEST_SAMPLE_RATE, HIGHEST_SAMPLE_RATE), .strict = true}, \
+    {"encoding", "Of bare samples; by default s16le.", WORD(chunk.format.encoding, pcm_encodings)}, \
+    {"channels", "Of bare samples; by default 1.", AT(WHOLE, chunk.format.channels), RANGE(1, MOST_CHANNELS), .strict = true}, \
     {"words", "When each word is spoken.", TIMINGS(TIER_WORDS)}, \
     {"characters", "When each character is spoken, spaces included.", TIMINGS(TIER_CHARACTERS)}, \
     {"phonemes", "When each phoneme is spoken, in IPA or ARPABET.", TIMINGS(TIER_PHONEMES)}, \
@@ -50,7 +64,7 @@ static const Form config_form = {.tables = {(const Field[]){
 
 #undef TARGET
 #define TARGET TimedEntry
-#define TIMED_TEXT AT(CUSTOM, text), .read = clip_read_text, .schema = "{'type':'string'}", .makes = 1
+#define TIMED_TEXT AT(CUSTOM, text), .read = chunk_read_text, .schema = "{'type':'string'}", .makes = 1
 const Form timed_form = {.open = true, .tables = {(const Field[]){
     {"value", "The word, character, phoneme, viseme or mark.", TIMED_TEXT},
     {"word", "The same as value.", TIMED_TEXT},
@@ -123,7 +137,7 @@ static const Field speech_fields[] = {
 
 static const Field voice_fields[] = {
     {"say", "English for the built-in voice, with any <sync id=\"NAME\"/> marks. Beside audio or timings, it gives only the marks.", AT(TEXT, say)},
-    CLIP_FIELDS,
+    CHUNK_FIELDS,
     {"stream", "More will come, in chunk messages.", AT(FLAG, is_stream)},
     {"silent", "The stream has timings alone, and never waits for audio.", AT(FLAG, is_silent)},
     {"reportWords", "Reports each word as progress.", AT(FLAG, reports_words)},
@@ -187,8 +201,8 @@ static const Field posture_fields[] = {
 };
 
 static const Field state_fields[] = {
-    {"state", "What the character is doing, from now on.", WORD(behaviour.manner.state, character_states), .makes = 1},
-    {"life", "How much it moves unasked, from now on.", OPTIONAL(behaviour.manner.life, 0, 1), .makes = 1},
+    {"state", "What the character is doing, from now on.", WORD(behaviour.state_change.state, character_states), .makes = 1},
+    {"life", "How much it moves unasked, from now on.", OPTIONAL(behaviour.state_change.life, 0, 1), .makes = 1},
     {0},
 };
 
@@ -370,13 +384,14 @@ static const Field composition_fields[] = {
     {0},
 };
 
+#define BEHAVIOURS .type = FIELD_ELSEWHERE, .schema = "{'anyOf':[{'$ref':'#/definitions/list'},{'$ref':'#/definitions/behaviour'},{'$ref':'#/definitions/block'}]}"
 static const Field block_fields[] = {
     {"start", "Seconds by which every behaviour is delayed.", AT(TIME, start), RANGE(0, MAX_SYNC_SECONDS), .strict = true},
     {"rules", "BML plays the block by the rules of BML 1.0, as a block in XML is.", WORD(rules, rule_sets)},
     {"characterId", "A label, which BML 1.0's feedback repeats.", AT(TEXT, character_id)},
-    {"data", "The behaviours.", .type = FIELD_ELSEWHERE},
-    {"behaviours", "The same as data.", .type = FIELD_ELSEWHERE},
-    {"behaviors", "The same as data.", .type = FIELD_ELSEWHERE},
+    {"data", "The behaviours.", BEHAVIOURS},
+    {"behaviours", "The same as data.", BEHAVIOURS},
+    {"behaviors", "The same as data.", BEHAVIOURS},
     {"gloss", "A label, with no effect.", .type = FIELD_LABEL},
     {0},
 };
@@ -402,9 +417,9 @@ static const Field avatar_fields[] = {
 };
 
 static const Field chunk_fields[] = {
-    CLIP_FIELDS,
-    {"relative", "Its times count from its own audio, and not from the speech's.", AT(FLAG, clip.is_relative)},
-    {"last", "Ends the stream.", AT(FLAG, clip.is_last)},
+    CHUNK_FIELDS,
+    {"relative", "Its times count from its own audio, and not from the speech's.", AT(FLAG, chunk.is_relative)},
+    {"last", "Ends the stream.", AT(FLAG, chunk.is_last)},
     {0},
 };
 

@@ -1,8 +1,9 @@
 /* The language as tables: every key of every message and behaviour. */
 #pragma once
 
-#include "bml/json/fields/field.h"
-#include "bml/message.h"
+#include "base/json/field.h"
+#include "bml/json/notation.h"
+#include "bml/model/message.h"
 
 /* What the behaviour forms fill: the behaviour, and whatever needs a second look first. */
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     Side action_side;
     Transcript transcript;
     const char *say;
-    Clip clip;
+    Chunk chunk;
     bool is_stream, is_silent, reports_words;
     const char *name;                    /* of an animation, or of a gesture in the library */
     LimbPose arms, legs;                 /* for both sides */
@@ -25,14 +26,14 @@ typedef struct {
 /* What an entry of a list of timings fills. */
 typedef struct {
     const char *text;
-    Moment start, end;
+    TimeValue start, end;
     bool is_stressed;
 } TimedEntry;
 
 /* What the message forms fill. */
 typedef struct {
     char *id;
-    Moment at, start;
+    TimeValue at, start;
     Composition composition;
     Rules rules;
     const char *character_id, *text;
@@ -41,7 +42,7 @@ typedef struct {
     const char *name, *face;
     Position position;
     bool removes;
-    Clip clip;
+    Chunk chunk;
 } Envelope;
 
 /* A behaviour type's word has its BehaviourKind as its value, plus any of these bits. */

@@ -1,7 +1,7 @@
 #include "bml/json/plain.h"
 
-#include "bml/json/syntax.h"
-#include "bml/memory.h"
+#include "base/json/syntax.h"
+#include "base/memory.h"
 
 #include <limits.h>
 #include <string.h>

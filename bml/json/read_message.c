@@ -1,24 +1,24 @@
 /* Text to a message, from any of the shapes that a block may come in. XML is lowered to JSON first.
  */
-#include "bml/json/behaviours/read_behaviour.h"
-#include "bml/json/fields/clips.h"
-#include "bml/json/fields/value.h"
+#include "base/json/field.h"
+#include "base/json/syntax.h"
+#include "base/text.h"
+#include "bml/json/formats.h"
 #include "bml/json/plain.h"
-#include "bml/json/syntax.h"
+#include "bml/json/read_behaviour.h"
+#include "bml/json/read_chunk.h"
 #include "bml/sigml/sigml.h"
-#include "bml/text.h"
 #include "bml/xml/encoding.h"
-#include "bml/xml/formats.h"
 
 typedef struct {
     Reader reader;
-    const Language *language;
+    const BmlContext *context;
     Envelope envelope;
     Script *script;
     size_t size;    /* behaviours so far, counting each lexeme of an array */
     size_t dropped; /* behaviours that cannot be played */
     size_t streams;
-    bool needs_plan, lacks_required;
+    bool needs_scheduler, lacks_required;
     size_t marks; /* and words */
 } Reading;
 
@@ -48,24 +48,26 @@ static void take_measure(Reading *reading, const Behaviour *behaviour) {
         reading->size += behaviour->routine.script->behaviours.count;
     } else if (behaviour->kind == KIND_CONSTRAINT) {
         reading->size += behaviour->pins.count;
-    } else if (behaviour->kind == KIND_SPEECH && behaviour->speech.voicing) {
-        const Voicing *voicing = behaviour->speech.voicing;
-        reading->streams += !voicing->voice && voicing->source != SOURCE_TEXT;
-        reading->marks += voicing->voice ? marks_count(&voicing->voice->marks)
-                                         : voicing->prose.words.count + voicing->prose.marks.count;
+    } else if (behaviour->kind == KIND_SPEECH && behaviour->speech.voice_spec) {
+        const VoiceSpec *voice_spec = behaviour->speech.voice_spec;
+        reading->streams += !voice_spec->voice && voice_spec->source != SOURCE_TEXT;
+        reading->marks += voice_spec->voice
+                              ? marks_count(&voice_spec->voice->marks)
+                              : voice_spec->prose.words.count + voice_spec->prose.marks.count;
     }
-    reading->needs_plan |= behaviour_needs_plan(behaviour);
+    reading->needs_scheduler |= behaviour_needs_scheduler(behaviour);
 }
 
 static bool is_within_limits(Reading *reading, const Path *path) {
-    size_t most = reading->language->dialect.max_behaviours;
-    bool is_planned = (reading->needs_plan || reading->envelope.rules) && MAX_PLANNED < most;
+    size_t most = reading->context->dialect.max_behaviours;
+    bool is_scheduled =
+        (reading->needs_scheduler || reading->envelope.rules) && MAX_SCHEDULED < most;
     if (reading->marks > MAX_BLOCK_MARKS) {
         report_clear(reading->reader.report);
         return reader_refuse(reading->reader, path,
                              "the block is past the limit of %d words and marks", MAX_BLOCK_MARKS);
     }
-    if (reading->size <= (is_planned ? MAX_PLANNED : most) && reading->streams <= 1) {
+    if (reading->size <= (is_scheduled ? MAX_SCHEDULED : most) && reading->streams <= 1) {
         return true;
     }
     report_clear(reading->reader.report);
@@ -75,13 +77,13 @@ static bool is_within_limits(Reading *reading, const Path *path) {
     }
     return reader_refuse(
         reading->reader, path, "the block is past the limit of %zu behaviours%s",
-        is_planned ? MAX_PLANNED : most,
-        is_planned ? ", for one with references, voices, targets, signs or named gestures" : "");
+        is_scheduled ? MAX_SCHEDULED : most,
+        is_scheduled ? ", for one with references, voices, targets, signs or named gestures" : "");
 }
 
 static bool read_entry(Reading *reading, const cJSON *json, const Path *path, Setting setting) {
     Behaviour behaviour;
-    setting.language = reading->language;
+    setting.context = reading->context;
     setting.rules = reading->envelope.rules;
     EntryOutcome outcome = read_behaviour(json, path, setting, reading->reader.report, &behaviour);
     reading->dropped += outcome == ENTRY_DROPPED;
@@ -185,7 +187,7 @@ static bool finish_target(Reading *reading) {
 
 static bool finish_envelope(Reading *reading, MessageKind kind) {
     if (kind == MESSAGE_CHUNK) {
-        return clip_finish(reading->reader, &reading->envelope.clip, NULL);
+        return chunk_finish(reading->reader, &reading->envelope.chunk, NULL);
     }
     return kind != MESSAGE_TARGET || finish_target(reading);
 }
@@ -221,18 +223,18 @@ static MessageKind read_root(Reading *reading, const cJSON *root) {
     return MESSAGE_INVALID;
 }
 
-static void read_xml(const Language *language, BmlMessage *message, BmlBytes bytes,
+static void read_xml(const BmlContext *context, BmlMessage *message, BmlBytes bytes,
                      TextPosition origin);
 
 /* The text is characters by now, whatever encoding it declares. */
-static void read_wrapped_xml(const Language *language, BmlMessage *message, Envelope *envelope) {
+static void read_wrapped_xml(const BmlContext *context, BmlMessage *message, Envelope *envelope) {
     char *text = memory_format(
         "%s%s",
         strncmp(envelope->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) ? BYTE_ORDER_MARK : "",
         envelope->text);
     message->kind = MESSAGE_INVALID;
     report_clear(&message->report);
-    read_xml(language, message, (BmlBytes){text, strlen(text)}, (TextPosition){1, 1});
+    read_xml(context, message, (BmlBytes){text, strlen(text)}, (TextPosition){1, 1});
     free(text);
     message->is_bml = false;
     message->at.given = envelope->at.key != NULL;
@@ -243,21 +245,21 @@ static void read_wrapped_xml(const Language *language, BmlMessage *message, Enve
     }
 }
 
-static void read_tree(const Language *language, BmlMessage *message, const cJSON *root) {
-    Reading reading = {{&message->report, .consequence = ""}, language, .script = script_create()};
+static void read_tree(const BmlContext *context, BmlMessage *message, const cJSON *root) {
+    Reading reading = {{&message->report, .consequence = ""}, context, .script = script_create()};
     form_fill_defaults(&message_forms[MESSAGE_BEHAVIOURS], &reading.envelope);
     form_fill_defaults(&message_forms[MESSAGE_SUBSCRIBE], &reading.envelope);
     message->kind = read_root(&reading, root);
     bool has_nothing_left = reading.dropped > 0 && reading.script->behaviours.count == 0;
-    if (reading.lacks_required && reading.envelope.rules == RULES_STANDARD) {
+    if (reading.lacks_required && reading.envelope.rules == RULES_BML10) {
         report_add(&message->report, NULL, LACKS_REQUIRED);
     }
-    if (reading.lacks_required || (has_nothing_left && reading.envelope.rules == RULES_OWN)) {
+    if (reading.lacks_required || (has_nothing_left && reading.envelope.rules == RULES_JSON)) {
         message->kind = MESSAGE_INVALID;
     }
     if (message->kind == MESSAGE_XML) {
         script_release(reading.script);
-        read_wrapped_xml(language, message, &reading.envelope);
+        read_wrapped_xml(context, message, &reading.envelope);
         return;
     }
     reading.script->rules = reading.envelope.rules;
@@ -276,20 +278,20 @@ static void read_tree(const Language *language, BmlMessage *message, const cJSON
     Token name = token_of(reading.envelope.name ? reading.envelope.name : "");
     message->name = reading.envelope.name ? memory_checked(strndup(name.text, name.length)) : NULL;
     message->position = reading.envelope.position;
-    message->clip = reading.envelope.clip;
+    message->chunk = reading.envelope.chunk;
     message->face = memory_copy_text(reading.envelope.face);
-    message->json = language->keeps_json ? memory_checked(cJSON_PrintUnformatted(root)) : NULL;
+    message->json = context->keeps_json ? memory_checked(cJSON_PrintUnformatted(root)) : NULL;
 }
 
-static void read_xml(const Language *language, BmlMessage *message, BmlBytes bytes,
+static void read_xml(const BmlContext *context, BmlMessage *message, BmlBytes bytes,
                      TextPosition origin) {
     Report report = {0};
-    XmlNode *root = xml_parse(bytes, origin, language->dialect.max_nesting, &report);
+    XmlNode *root = xml_parse(bytes, origin, context->dialect.max_nesting, &report);
     message->is_bml = root ? !sigml_is_root(root) : !sigml_is_mentioned(bytes);
     if (root) {
-        Lowering lowering = lowering_begin(language, root, &report);
+        Lowering lowering = lowering_begin(context, root, &report);
         if (formats_lower(&lowering, root)) {
-            read_tree(language, message, lowering.message);
+            read_tree(context, message, lowering.message);
             lowering_trace(&lowering, &message->report);
             lowering_trace_places(&lowering, message->script);
         } else {
@@ -303,22 +305,22 @@ static void read_xml(const Language *language, BmlMessage *message, BmlBytes byt
     message->report = report;
 }
 
-BmlMessage *message_parse_at(const Language *language, const char *text, size_t length,
+BmlMessage *message_parse_at(const BmlContext *context, const char *text, size_t length,
                              TextPosition origin) {
     BmlMessage *message = memory_allocate(sizeof *message);
-    const BmlDialect *dialect = &language->dialect;
+    const BmlDialect *dialect = &context->dialect;
     if (length > dialect->max_bytes) {
         report_add(&message->report, NULL, "the message is past the limit of %zu bytes",
                    dialect->max_bytes);
         return message;
     }
     if (xml_begins((BmlBytes){text, length})) {
-        read_xml(language, message, (BmlBytes){text, length}, origin);
+        read_xml(context, message, (BmlBytes){text, length}, origin);
         return message;
     }
     PlainTree plain = plain_tree_read((BmlBytes){text, length}, dialect->max_nesting);
     if (plain.root) {
-        read_tree(language, message, plain.root);
+        read_tree(context, message, plain.root);
         plain_tree_clear(&plain);
         return message;
     }
@@ -326,7 +328,7 @@ BmlMessage *message_parse_at(const Language *language, const char *text, size_t 
     cJSON *root =
         json_parse((BmlBytes){text, length}, origin, dialect->max_nesting, &message->report);
     if (root) {
-        read_tree(language, message, root);
+        read_tree(context, message, root);
         cJSON_Delete(root);
     }
     return message;
@@ -337,7 +339,7 @@ BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, si
     whole.max_bytes = whole.max_bytes ? whole.max_bytes : MAX_MESSAGE_BYTES;
     whole.max_nesting = whole.max_nesting ? whole.max_nesting : MAX_NESTING;
     whole.max_behaviours = whole.max_behaviours ? whole.max_behaviours : MAX_BEHAVIOURS;
-    return message_parse(&(Language){.dialect = whole}, text, length);
+    return message_parse(&(BmlContext){.dialect = whole}, text, length);
 }
 
 BmlMessage *bml_message_parse(const char *text, size_t length) {

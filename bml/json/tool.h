@@ -2,7 +2,7 @@
  * a schema that is short, flat, and free of what model providers do not take. */
 #pragma once
 
-#include "bml/lexicon/lexicon.h"
+#include "bml/model/lexicon.h"
 
 /* The tool's input is a message as it stands. `gestures` may be NULL. The caller frees the text. */
 char *tool_print(const Lexicon *gestures);

@@ -1,7 +1,7 @@
 #include "bml/language/reference.h"
 
-#include "bml/bounds.h"
-#include "bml/json/fields/spelling.h"
+#include "base/vocabulary.h"
+#include "bml/language/limits.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 #include "bml/language/timing.h"
 
-#include "bml/json/fields/spelling.h"
+#include "base/vocabulary.h"
 
 typedef struct {
     BmlTime length;
@@ -46,7 +46,7 @@ Sync sync_named(BehaviourKind kind, const char *name) {
     return is_peak && sync_name(kind, SYNC_READY) ? SYNC_READY : SYNC_COUNT;
 }
 
-static void resolve_start(Moment *start, Report *report, const Path *path) {
+static void resolve_start(TimeValue *start, Report *report, const Path *path) {
     if (start->time < -ROUNDING_SLACK) {
         report_add(report, PATH_KEY(path, start->key),
                    "%g is before the block starts; 0 is used instead",
@@ -67,7 +67,7 @@ static void apply_duration(Timing *timing) {
 }
 
 /* The default length, or more if that would leave no time after the last point given. */
-static BmlTime default_end(const Moment *points, const Pattern *pattern) {
+static BmlTime default_end(const TimeValue *points, const Pattern *pattern) {
     BmlTime end = points[SYNC_START].time + pattern->length;
     BmlTime last = 0;
     for (Sync sync = SYNC_READY; sync < SYNC_END; sync++) {
@@ -76,11 +76,11 @@ static BmlTime default_end(const Moment *points, const Pattern *pattern) {
     return last < end ? end : last + pattern->length / 2;
 }
 
-static void put_in_order(Moment *points, Report *report, const Path *path) {
+static void put_in_order(TimeValue *points, Report *report, const Path *path) {
     BmlTime start = points[SYNC_START].time;
     BmlTime end = points[SYNC_END].time;
     BmlTime previous = start;
-    for (Moment *point = &points[SYNC_READY]; point < &points[SYNC_END]; point++) {
+    for (TimeValue *point = &points[SYNC_READY]; point < &points[SYNC_END]; point++) {
         if (!point->key) {
             continue;
         }
@@ -104,7 +104,7 @@ static void put_in_order(Moment *points, Report *report, const Path *path) {
 }
 
 /* Puts a missing point at `wish`, or as near as the points around it allow. */
-static void fill(Moment *points, Sync sync, BmlTime wish) {
+static void fill(TimeValue *points, Sync sync, BmlTime wish) {
     if (points[sync].key) {
         return;
     }
@@ -114,22 +114,22 @@ static void fill(Moment *points, Sync sync, BmlTime wish) {
                 other < sync ? later(wish, points[other].time) : earlier(wish, points[other].time);
         }
     }
-    points[sync] = (Moment){"", .time = wish};
+    points[sync] = (TimeValue){"", .time = wish};
 }
 
-static BmlTime between(Moment from, Moment to, double share) {
+static BmlTime between(TimeValue from, TimeValue to, double share) {
     return from.time + time_scaled(to.time - from.time, share);
 }
 
-static BmlTime given_or(Moment moment, BmlTime otherwise) {
+static BmlTime given_or(TimeValue moment, BmlTime otherwise) {
     return moment.key ? moment.time : otherwise;
 }
 
 /* Round a given stroke, the defaults leave time to make it and to come back. */
-static void fill_inner_points(Moment *points, const Pattern *pattern) {
-    Moment start = points[SYNC_START];
-    Moment stroke = points[SYNC_STROKE];
-    Moment end = points[SYNC_END];
+static void fill_inner_points(TimeValue *points, const Pattern *pattern) {
+    TimeValue start = points[SYNC_START];
+    TimeValue stroke = points[SYNC_STROKE];
+    TimeValue end = points[SYNC_END];
     BmlTime ready = between(start, end, pattern->ready_share);
     ready = stroke.key ? earlier(ready, between(start, stroke, 0.5)) : ready;
     fill(points, SYNC_READY, given_or(points[SYNC_STROKE_START], ready));
@@ -142,22 +142,22 @@ static void fill_inner_points(Moment *points, const Pattern *pattern) {
 }
 
 void timing_choose_peak(Timing *timing, BehaviourKind kind) {
-    Moment *points = timing->points;
+    TimeValue *points = timing->points;
     bool prefers_attack_peak = kind == KIND_FACE || kind == KIND_GESTURE;
     if (timing->attack_peak.key && (prefers_attack_peak || !points[SYNC_READY].key)) {
         points[SYNC_READY] = timing->attack_peak;
     }
     if (kind == KIND_GESTURE) {
         points[SYNC_READY] = points[SYNC_READY].key ? points[SYNC_READY] : points[SYNC_STROKE];
-        points[SYNC_STROKE] = (Moment){0};
+        points[SYNC_STROKE] = (TimeValue){0};
     }
 }
 
 bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *report, const Path *path,
                     BmlTime sync[SYNC_COUNT]) {
-    Moment *points = timing.points;
-    Moment *start = &points[SYNC_START];
-    Moment *end = &points[SYNC_END];
+    TimeValue *points = timing.points;
+    TimeValue *start = &points[SYNC_START];
+    TimeValue *end = &points[SYNC_END];
     resolve_start(start, report, path);
     apply_duration(&timing);
     if (end->key && end->time < start->time - BML_MILLISECOND) {
@@ -166,8 +166,8 @@ bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *repor
                    time_to_seconds(end->time), time_to_seconds(start->time));
         return false;
     }
-    *start = (Moment){"", .time = start->time};
-    *end = (Moment){
+    *start = (TimeValue){"", .time = start->time};
+    *end = (TimeValue){
         "", .time = later(given_or(*end, default_end(points, &patterns[kind])), start->time)};
     put_in_order(points, report, path);
 

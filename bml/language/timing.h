@@ -1,8 +1,10 @@
 /* Sync points: which ones each kind of behaviour has, and where the missing ones go. */
 #pragma once
 
-#include "bml/clock.h"
-#include "bml/report.h"
+#include "base/clock.h"
+#include "base/json/values.h"
+#include "base/report.h"
+#include "bml/language/fault.h"
 
 typedef enum {
     KIND_FACE,
@@ -36,13 +38,6 @@ typedef enum {
 /* Converters that add up fractions of a second leave errors up to about this size. */
 #define ROUNDING_SLACK MILLISECONDS(50)
 
-/* A time as the message gave it. */
-typedef struct {
-    const char *key; /* as spelled there; NULL if it was not given */
-    BmlTime time;
-    const char *reference; /* in place of the time, or NULL */
-} Moment;
-
 /* The time of a point that waits on audio yet to come. Unlike BML_NEVER, it can be added to. */
 #define FOREVER (INT64_C(1) << 50)
 
@@ -51,9 +46,9 @@ static inline bool time_is_known(BmlTime time) {
 }
 
 typedef struct {
-    Moment points[SYNC_COUNT];
-    Moment attack_peak; /* stands in for `ready` */
-    Moment duration;
+    TimeValue points[SYNC_COUNT];
+    TimeValue attack_peak; /* stands in for `ready` */
+    TimeValue duration;
 } Timing;
 
 /* The name of a point in progress reports, or NULL if the kind does not have it. */

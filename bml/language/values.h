@@ -2,19 +2,10 @@
  * Each is zero when the message did not give it. */
 #pragma once
 
+#include "base/json/values.h"
 #include "bml/language/vocabulary.h"
 
 #include <stdbool.h>
-
-typedef struct {
-    bool given;
-    float value;
-} Optional;
-
-typedef struct {
-    bool given;
-    float values[2];
-} Pair;
 
 /* Metres from the ground between the feet: to the character's left, up, and ahead of it. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "bml/language/values.h"
+#include "bml/language/vocabulary.h"
 
 #include <stddef.h>
 
@@ -27,7 +27,7 @@ const Vocabulary
     body_leans = {"lean", WORDS(LEANS(WORD, LEAN))},
     arm_poses = {"pose of the arms", WORDS(ARM_POSES(WORD, LIMB)), .prefix = "ARMS_"},
     leg_poses = {"pose of the legs", WORDS(LEG_POSES(WORD, LIMB)), .prefix = "LEGS_"},
-    rule_sets = {"set of rules", WORDS({"bmld", RULES_OWN}, {"BML", RULES_STANDARD},)},
+    rule_sets = {"set of rules", WORDS({"bmld", RULES_JSON}, {"BML", RULES_BML10},)},
     hands = {"hand", WORDS(HANDS(WORD, HAND))},
     hand_modes = {"mode", WORDS({"RIGHT_HAND", HAND_RIGHT}, {"LEFT_HAND", HAND_LEFT}, {"BOTH_HANDS", HAND_BOTH},)},
     character_states = {"state", WORDS({"idle", STATE_IDLE}, {"listening", STATE_LISTENING},
@@ -51,14 +51,6 @@ const Vocabulary
         {"STIR_CW", WRIST_NOD | WRIST_SWING}, {"STIR_CCW", WRIST_NOD | WRIST_SWING | WRIST_REVERSED},
         {"NODDING", WRIST_NOD}, {"SWINGING", WRIST_SWING}, {"TWISTING", WRIST_TWIST},)};
 // clang-format on
-
-const char *vocabulary_name(const Vocabulary *vocabulary, int value) {
-    const Word *word = vocabulary->words;
-    while (word->value != value) {
-        word++;
-    }
-    return word->name;
-}
 
 #define WHOLE(name) LEXEME_##name, LEXEME_NONE, LEXEME_NONE
 #define HALVED(name) LEXEME_##name, LEXEME_##name, LEXEME_##name
@@ -105,11 +97,4 @@ const ActionUnit action_units[] = {
     {45, HALVED(BLINK)},
     {46, ONE_SIDED(WINK)},
     {0},
-};
-
-const Direction target_directions[TARGET_COUNT] = {
-    [TARGET_UP] = {0, 1, 0},         [TARGET_DOWN] = {0, -1, 0},
-    [TARGET_LEFT] = {1, 0, 0},       [TARGET_RIGHT] = {-1, 0, 0},
-    [TARGET_UP_LEFT] = {1, 1, 0},    [TARGET_UP_RIGHT] = {-1, 1, 0},
-    [TARGET_DOWN_LEFT] = {1, -1, 0}, [TARGET_DOWN_RIGHT] = {-1, -1, 0},
 };

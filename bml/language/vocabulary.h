@@ -2,19 +2,7 @@
  * In every enum, 0 is `_NONE`: the message did not say. */
 #pragma once
 
-typedef struct {
-    const char *name;
-    int value;
-} Word;
-
-typedef struct {
-    const char *noun;   /* what one value is called in a warning */
-    const Word *words;  /* usual names, then aliases, then a NULL name */
-    const char *prefix; /* may stand before any word; NULL if there is none */
-} Vocabulary;
-
-/* The usual name of `value`, which must be in the vocabulary. */
-const char *vocabulary_name(const Vocabulary *vocabulary, int value);
+#include "base/vocabulary.h"
 
 // clang-format off
 #define COMPOSITIONS(X, P) X(P, MERGE) X(P, APPEND) X(P, REPLACE)
@@ -135,7 +123,7 @@ typedef enum { ENUMERATORS(ARM_POSES, LIMB) LIMB_COUNT } LimbPose;
 enum { WRIST_TWIST = 1, WRIST_NOD = 2, WRIST_SWING = 4, WRIST_ALL = 7, WRIST_REVERSED = 8 };
 
 /* Whose rules a block is played by: this language's own, or those of BML 1.0. */
-typedef enum { RULES_OWN, RULES_STANDARD } Rules;
+typedef enum { RULES_JSON, RULES_BML10 } Rules;
 
 typedef enum { FORMAT_NONE, FORMAT_JSON, FORMAT_BINARY } FrameFormat;
 

@@ -1,6 +1,6 @@
 #include "bml/sigml/attributes.h"
 
-#include "bml/json/fields/value.h"
+#include "base/json/field.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "bml/sigml/dictionary.h"
 
-#include "bml/bounds.h"
-#include "bml/json/fields/spelling.h"
-#include "bml/json/syntax.h"
+#include "base/json/syntax.h"
+#include "base/vocabulary.h"
+#include "bml/language/limits.h"
 #include "bml/sigml/sigml.h"
 
 #include <utf8proc.h>

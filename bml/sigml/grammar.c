@@ -1,6 +1,6 @@
 #include "bml/sigml/grammar.h"
 
-#include "bml/json/fields/spelling.h"
+#include "base/vocabulary.h"
 
 typedef enum {
     IS_HALF = 1 << 0, /* of a sign */
@@ -21,8 +21,8 @@ typedef struct {
 } Rule;
 
 /* Those called approx_, abs_, def_locname and realspace only loosen or label what is played. */
-#define MANNER " speed fast slow tense rest halt manner abs_motion def_locname "
-#define PATH MANNER "size zigzag_style zigzag_size ellipse_direction ellipse_size "
+#define STATE_CHANGE " speed fast slow tense rest halt manner abs_motion def_locname "
+#define PATH STATE_CHANGE "size zigzag_style zigzag_size ellipse_direction ellipse_size "
 #define PLACE                                                                                      \
     " location side contact second_location second_side def_locname approx_location "              \
     "approx_second_location "
@@ -53,18 +53,18 @@ static const Rule rules[] = {
 
     {"directedmotion", IS_MOTION, 0, PATH "direction second_direction curve curve_size "},
     {"circularmotion", IS_MOTION, 0, PATH "axis second_axis start end clockplus second_clockplus "},
-    {"wristmotion", IS_MOTION, 0, MANNER "motion size "},
-    {"fingerplay", IS_MOTION, 0, MANNER "digits exempteddigits "},
-    {"crossmotion", IS_MOTION, 0, MANNER "cross size "},
-    {"changeposture", IS_MOTION, 0, MANNER},
-    {"nomotion", IS_MOTION, 0, MANNER},
-    {"no_motion", IS_MOTION, 0, MANNER},
-    {"seq_motion", IS_MOTION, IS_MOTION, MANNER "fused "},
-    {"par_motion", IS_MOTION, IS_MOTION, MANNER},
-    {"split_motion", IS_MOTION, IS_MOTION, MANNER},
-    {"tgt_motion", IS_MOTION, IS_MOTION | IS_POSTURE, MANNER},
+    {"wristmotion", IS_MOTION, 0, STATE_CHANGE "motion size "},
+    {"fingerplay", IS_MOTION, 0, STATE_CHANGE "digits exempteddigits "},
+    {"crossmotion", IS_MOTION, 0, STATE_CHANGE "cross size "},
+    {"changeposture", IS_MOTION, 0, STATE_CHANGE},
+    {"nomotion", IS_MOTION, 0, STATE_CHANGE},
+    {"no_motion", IS_MOTION, 0, STATE_CHANGE},
+    {"seq_motion", IS_MOTION, IS_MOTION, STATE_CHANGE "fused "},
+    {"par_motion", IS_MOTION, IS_MOTION, STATE_CHANGE},
+    {"split_motion", IS_MOTION, IS_MOTION, STATE_CHANGE},
+    {"tgt_motion", IS_MOTION, IS_MOTION | IS_POSTURE, STATE_CHANGE},
     {"rpt_motion", IS_MOTION, IS_MOTION,
-     MANNER "repetition second_repetition alternating second_alternating repetition_baseshift"
+     STATE_CHANGE "repetition second_repetition alternating second_alternating repetition_baseshift"
      " baseshift_size baseshift_incrdecr baseshift_incrdecr_size repetition_incrdecr"
      " repetition_incrdecr_size "},
 

@@ -1,7 +1,7 @@
 #include "bml/speech/alphabets.h"
 
-#include "bml/json/fields/spelling.h"
-#include "bml/text.h"
+#include "base/text.h"
+#include "base/vocabulary.h"
 
 #include <ctype.h>
 

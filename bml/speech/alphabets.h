@@ -1,7 +1,7 @@
 /* The names that speech services give to sounds, as mouth shapes. */
 #pragma once
 
-#include "bml/language/phonemes.h"
+#include "bml/speech/phonemes.h"
 
 /* How one phoneme looks. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "bml/speech/lips.h"
 
-#include "bml/clock.h"
+#include "base/clock.h"
 
 /* A gap shorter than this is only the way from one sound to the next. */
 static const BmlTime shortest_silence = MILLISECONDS(100);

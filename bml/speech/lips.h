@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bml/speech/alphabets.h"
-#include "bml/speech/clip.h"
+#include "bml/speech/chunk.h"
 
 /* Zeroed, it is empty. */
 typedef struct {

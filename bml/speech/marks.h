@@ -1,7 +1,7 @@
 /* The points that an utterance offers: its words, and the marks that were put between them. */
 #pragma once
 
-#include "bml/memory.h"
+#include "base/memory.h"
 #include "libbml.h"
 
 typedef struct {

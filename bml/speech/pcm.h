@@ -1,8 +1,8 @@
 /* Audio as it is sent, in a WAV file or bare, to one channel of 16-bit samples. */
 #pragma once
 
+#include "base/memory.h"
 #include "bml/language/vocabulary.h"
-#include "bml/memory.h"
 #include "libbml.h"
 
 enum { LOWEST_SAMPLE_RATE = 8000, HIGHEST_SAMPLE_RATE = 96000, MOST_CHANNELS = 8 };

@@ -1,9 +1,9 @@
 #include "bml/speech/prose.h"
 
-#include "bml/bounds.h"
-#include "bml/json/fields/spelling.h"
+#include "base/text.h"
+#include "base/vocabulary.h"
+#include "bml/language/limits.h"
 #include "bml/speech/writing.h"
-#include "bml/text.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* The text of a `say`: words, in sentences, with marks between them. */
 #pragma once
 
-#include "bml/report.h"
+#include "base/report.h"
 
 typedef struct {
     char *id;

@@ -1,8 +1,8 @@
 #include "bml/speech/voice.h"
 
-#include "bml/bounds.h"
-#include "bml/clock.h"
-#include "bml/text.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "bml/language/limits.h"
 
 #include <string.h>
 
@@ -43,9 +43,9 @@ size_t voice_bytes(const Voice *voice) {
 
 /* ---- Sound ---- */
 
-static PcmFormat format_with(const Voice *voice, const Clip *clip) {
+static PcmFormat format_with(const Voice *voice, const Chunk *chunk) {
     PcmFormat old = voice->decoder.format;
-    PcmFormat given = clip->format;
+    PcmFormat given = chunk->format;
     PcmFormat format = {given.sample_rate ? given.sample_rate : old.sample_rate,
                         given.channels ? given.channels : old.channels,
                         given.encoding ? given.encoding : old.encoding};
@@ -54,49 +54,49 @@ static PcmFormat format_with(const Voice *voice, const Clip *clip) {
     return format;
 }
 
-static size_t most_sounds(const Clip *clip) {
-    size_t count = clip->tiers[TIER_VISEMES].count + clip->tiers[TIER_PHONEMES].count;
+static size_t most_sounds(const Chunk *chunk) {
+    size_t count = chunk->tiers[TIER_VISEMES].count + chunk->tiers[TIER_PHONEMES].count;
     for (Tier tier = TIER_WORDS; tier <= TIER_CHARACTERS; tier++) {
-        ARRAY_FOREACH(timed, clip->tiers[tier]) {
+        ARRAY_FOREACH(timed, chunk->tiers[tier]) {
             count += strlen(timed->text);
         }
     }
     return count;
 }
 
-const char *voice_refusal(const Voice *voice, const Clip *clip) {
-    PcmFormat format = format_with(voice, clip);
-    if (clip->audio.length > 0 && voice->source == SOURCE_TIMINGS) {
+const char *voice_refusal(const Voice *voice, const Chunk *chunk) {
+    PcmFormat format = format_with(voice, chunk);
+    if (chunk->audio.length > 0 && voice->source == SOURCE_TIMINGS) {
         return "a \"silent\" speech takes no audio";
     }
-    if (clip->audio.length > 0 && !format.sample_rate) {
+    if (chunk->audio.length > 0 && !format.sample_rate) {
         return "audio that is not a WAV file needs a \"sampleRate\"";
     }
     if (voice->samples.count > 0 && format.sample_rate != voice_sample_rate(voice)) {
         return "the sample rate is not that of the audio before it";
     }
-    if (voice->samples.count + pcm_sample_count(format, clip->audio.length) >
+    if (voice->samples.count + pcm_sample_count(format, chunk->audio.length) >
         (size_t)MAX_SPEECH_SECONDS * (size_t)later(format.sample_rate, LOWEST_SAMPLE_RATE)) {
         return "the speech is past the limit of an hour";
     }
-    size_t words = voice->source == SOURCE_TEXT ? 0 : clip->tiers[TIER_WORDS].count;
-    if (marks_count(&voice->marks) + words + clip->tiers[TIER_MARKS].count > MAX_MARKS) {
+    size_t words = voice->source == SOURCE_TEXT ? 0 : chunk->tiers[TIER_WORDS].count;
+    if (marks_count(&voice->marks) + words + chunk->tiers[TIER_MARKS].count > MAX_MARKS) {
         return "the speech is past the limit of " MAX_MARKS_TEXT;
     }
-    return voice->lips.phones.count + most_sounds(clip) > MAX_SOUNDS
+    return voice->lips.phones.count + most_sounds(chunk) > MAX_SOUNDS
                ? "the speech is past the limit of 100000 sounds and letters"
                : NULL;
 }
 
-static void add_audio(Voice *voice, const Clip *clip) {
-    PcmFormat format = format_with(voice, clip);
+static void add_audio(Voice *voice, const Chunk *chunk) {
+    PcmFormat format = format_with(voice, chunk);
     PcmFormat old = voice->decoder.format;
     if (format.channels != old.channels || format.encoding != old.encoding) {
         voice->decoder.partial_length = 0;
     }
     voice->decoder.format = format;
-    if (clip->audio.length > 0) {
-        pcm_decode(&voice->decoder, clip->audio, &voice->samples);
+    if (chunk->audio.length > 0) {
+        pcm_decode(&voice->decoder, chunk->audio, &voice->samples);
     }
 }
 
@@ -261,7 +261,7 @@ static bool closes_word(const char *spelling) {
            (spelling[length - 2] < '0' || spelling[length - 2] > '9');
 }
 
-static void add_timings(const Adding *adding, const Clip *clip) {
+static void add_timings(const Adding *adding, const Chunk *chunk) {
     static void (*const adders[TIER_COUNT])(const Adding *, Timed) = {
         [TIER_MARKS] = add_mark,
         [TIER_WORDS] = add_word,
@@ -270,58 +270,59 @@ static void add_timings(const Adding *adding, const Clip *clip) {
         [TIER_PHONEMES] = add_phoneme,
     };
     for (Tier tier = TIER_COUNT - 1; tier > TIER_MARKS; tier--) {
-        if (clip->tiers[tier].count > 0) {
+        if (chunk->tiers[tier].count > 0) {
             lips_admit(&adding->voice->lips, tier);
         }
     }
     for (Tier tier = 0; tier < TIER_COUNT; tier++) {
-        ARRAY_FOREACH(timed, clip->tiers[tier]) {
-            BmlTime end = end_of(tier, timed, &clip->tiers[tier]);
+        ARRAY_FOREACH(timed, chunk->tiers[tier]) {
+            BmlTime end = end_of(tier, timed, &chunk->tiers[tier]);
             adders[tier](adding,
                          (Timed){timed->text, timed->start + adding->origin,
                                  end == BML_NEVER ? end : end + adding->origin, timed->stress});
         }
     }
-    if (clip->is_last || closes_word(adding->voice->spelling)) {
+    if (chunk->is_last || closes_word(adding->voice->spelling)) {
         end_word(adding);
-    } else if (clip->tiers[TIER_CHARACTERS].count > 0) {
+    } else if (chunk->tiers[TIER_CHARACTERS].count > 0) {
         sound_out_letters(adding->voice);
     }
 }
 
 /* A stream that ends with no audio at all is mouthed too. A silent one never pauses, so it lasts at
  * least until what has not been played. */
-static BmlTime length_after(const Adding *adding, const Clip *clip) {
+static BmlTime length_after(const Adding *adding, const Chunk *chunk) {
     const Voice *voice = adding->voice;
-    if (voice->samples.count > 0 || (voice->source == SOURCE_AUDIO && !clip->is_last)) {
+    if (voice->samples.count > 0 || (voice->source == SOURCE_AUDIO && !chunk->is_last)) {
         return voice->samples.count ? pcm_duration(voice->samples.count, voice_sample_rate(voice))
                                     : 0;
     }
-    const Timings *marks = &clip->tiers[TIER_MARKS];
+    const Timings *marks = &chunk->tiers[TIER_MARKS];
     BmlTime last = later(adding->unplayed,
                          marks->count ? adding->origin + marks->items[marks->count - 1].start : 0);
     BmlTime end = later(later(voice->length, voice->lips.timed), last + (last > 0));
     return earlier(end, MAX_SPEECH_SECONDS * BML_SECOND);
 }
 
-void voice_add(Voice *voice, const Clip *clip, BmlTime unplayed, Report *report, const Path *path) {
-    Adding adding = {voice, clip->is_relative ? voice->length : 0, unplayed, report, path};
-    add_audio(voice, clip);
-    add_timings(&adding, clip);
-    voice->length = length_after(&adding, clip);
+void voice_add(Voice *voice, const Chunk *chunk, BmlTime unplayed, Report *report,
+               const Path *path) {
+    Adding adding = {voice, chunk->is_relative ? voice->length : 0, unplayed, report, path};
+    add_audio(voice, chunk);
+    add_timings(&adding, chunk);
+    voice->length = length_after(&adding, chunk);
     lips_cover(&voice->lips, voice->length);
-    voice->is_complete = clip->is_last;
+    voice->is_complete = chunk->is_last;
     voice->revision++;
     const Mark *unplaced = voice->placed_marks < voice->prose_marks
                                ? voice->marks.marks.items[voice->placed_marks]
                                : NULL;
-    if (clip->is_last && unplaced && unplaced->word < voice->prose->words.count) {
+    if (chunk->is_last && unplaced && unplaced->word < voice->prose->words.count) {
         report_add(report, path,
                    "no \"words\" or \"characters\" time the word after the mark \"%s\", so it is "
                    "put at the end",
                    excerpt(unplaced->name).text);
     }
-    if (clip->is_last && voice->lips.timed > voice->length + overrun_allowed) {
+    if (chunk->is_last && voice->lips.timed > voice->length + overrun_allowed) {
         report_add(report, path, "the timings run to %g seconds, and the audio ends at %g",
                    time_to_seconds(voice->lips.timed), time_to_seconds(voice->length));
     }

@@ -43,11 +43,12 @@ static inline int voice_sample_rate(const Voice *voice) {
 }
 
 /* Why the clip cannot be added, or NULL. */
-const char *voice_refusal(const Voice *voice, const Clip *clip);
+const char *voice_refusal(const Voice *voice, const Chunk *chunk);
 
 /* A word or mark that would fall before `unplayed` is put there, so that it is still reported.
  * Faults that spoil nothing else are reported under `path`. */
-void voice_add(Voice *voice, const Clip *clip, BmlTime unplayed, Report *report, const Path *path);
+void voice_add(Voice *voice, const Chunk *chunk, BmlTime unplayed, Report *report,
+               const Path *path);
 
 /* When a mark is reached, or BML_NEVER while the sound has not got that far. */
 static inline BmlTime voice_mark_time(const Voice *voice, const Mark *mark) {

@@ -1,7 +1,7 @@
 #include "bml/speech/writing.h"
 
-#include "bml/clock.h"
-#include "bml/text.h"
+#include "base/clock.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What can be told of speech from its writing: where words are, and roughly how they look. */
 #pragma once
 
-#include "bml/language/phonemes.h"
+#include "bml/speech/phonemes.h"
 
 enum { MAX_WORD_BYTES = 200 };
 

@@ -18,7 +18,7 @@ Block *block_create(uint64_t serial, Script *script, const char *id, uint64_t se
 
 void block_weigh(Block *block) {
     block->bytes = sizeof *block + strlen(block->id) + block->script->bytes +
-                   (block->plan ? plan_bytes(block->plan) : 0);
+                   (block->scheduler ? scheduler_bytes(block->scheduler) : 0);
 }
 
 void block_revise(Block *block, Script *script, BmlTime now) {
@@ -40,7 +40,7 @@ int block_compare_ids(const void *first, const void *second) {
 
 void block_destroy(Block *block) {
     script_release(block->script);
-    plan_destroy(block->plan);
+    scheduler_destroy(block->scheduler);
     free(block->id);
     free(block);
 }

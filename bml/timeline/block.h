@@ -1,8 +1,9 @@
 /* A script as one character plays it, and the lists and heaps that hold those. */
 #pragma once
 
-#include "bml/plan/plan.h"
+#include "bml/scheduler/scheduler.h"
 
+#include <string.h>
 #include <sys/queue.h>
 
 typedef enum { BY_NEXT_EVENT, BY_LATEST_END, BLOCK_ORDER_COUNT } BlockOrder;
@@ -16,10 +17,11 @@ typedef enum {
 
 typedef struct Block {
     uint64_t serial; /* counts from 1, in order of arrival */
+    uint64_t handle; /* by which clients know it */
     uint64_t sender;
     char *id;
-    Script *script; /* with a plan, its latest solution */
-    Plan *plan;     /* NULL if it needs none */
+    Script *script;       /* with a plan, its latest solution */
+    Scheduler *scheduler; /* NULL if it needs none */
     Composition composition;
     BlockStage stage;
 
@@ -36,6 +38,17 @@ typedef struct Block {
     TAILQ_ENTRY(Block) link, age_link, open_link, unheard_link;
 } Block;
 
+/* How a `stop` or a `chunk` names blocks. NULL and 0 match any. */
+typedef struct {
+    const char *id;
+    uint64_t handle;
+} BlockName;
+
+static inline bool block_has_name(const Block *block, BlockName name) {
+    return (!name.handle || name.handle == block->handle) &&
+           (!name.id || strcmp(name.id, block->id) == 0);
+}
+
 typedef TAILQ_HEAD(BlockList, Block) BlockList;
 
 /* Retains `script` and copies `id`; without one, the block is named after its serial. */
@@ -47,7 +60,7 @@ void block_revise(Block *block, Script *script, BmlTime now);
 
 /* As BML 1.0 gave it, or NULL. */
 static inline const char *block_character_id(const Block *block) {
-    return (block->plan ? block->script->source : block->script)->character_id;
+    return (block->scheduler ? block->script->source : block->script)->character_id;
 }
 
 /* Works out `bytes` again. */

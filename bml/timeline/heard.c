@@ -1,6 +1,6 @@
 #include "bml/timeline/heard.h"
 
-#include "bml/text.h"
+#include "base/text.h"
 
 #include <stdio.h>
 
@@ -24,10 +24,10 @@ static void add_words(const Voice *voice, BmlTime played, BmlHeard *heard, FILE 
 }
 
 bool block_was_talked_over(const Block *block) {
-    for (size_t i = 0; block->plan && i < plan_recitals(block->plan)->count; i++) {
-        const Recital *recital = plan_recitals(block->plan)->items[i];
-        if (recital->silenced != BML_NEVER &&
-            recital_played(recital, block->end) < recital->voice->length) {
+    for (size_t i = 0; block->scheduler && i < scheduler_playbacks(block->scheduler)->count; i++) {
+        const VoicePlayback *playback = scheduler_playbacks(block->scheduler)->items[i];
+        if (playback->silenced != BML_NEVER &&
+            playback_played(playback, block->end) < playback->voice->length) {
             return true;
         }
     }
@@ -35,7 +35,7 @@ bool block_was_talked_over(const Block *block) {
 }
 
 BmlHeard block_heard(const Block *block) {
-    if (!block->plan || plan_recitals(block->plan)->count == 0) {
+    if (!block->scheduler || scheduler_playbacks(block->scheduler)->count == 0) {
         return (BmlHeard){0};
     }
     BmlHeard heard = {.has_voice = true};
@@ -45,10 +45,10 @@ BmlHeard block_heard(const Block *block) {
     ARRAY_FOREACH(cue, block->script->cues) {
         const Behaviour *behaviour = cue->behaviour;
         if (cue->sync == SYNC_START && behaviour->kind == KIND_SPEECH &&
-            behaviour->speech.recital) {
-            BmlTime played = recital_played(behaviour->speech.recital, block->end);
+            behaviour->speech.playback) {
+            BmlTime played = playback_played(behaviour->speech.playback, block->end);
             heard.spoken += played;
-            add_words(behaviour->speech.recital->voice, played, &heard, out);
+            add_words(behaviour->speech.playback->voice, played, &heard, out);
         }
     }
     fclose(out);

@@ -1,6 +1,6 @@
 #include "bml/timeline/outside.h"
 
-#include "bml/json/fields/spelling.h"
+#include "base/vocabulary.h"
 
 #include <search.h>
 
@@ -28,8 +28,8 @@ static Sighting find_in(const Block *block, const Reference *reference) {
     if (reference->block && strcmp(reference->block, block->id) != 0) {
         return nothing;
     }
-    Sighting sighting = block->plan ? plan_find(block->plan, reference)
-                                    : script_find_point(block->script, reference);
+    Sighting sighting = block->scheduler ? scheduler_find(block->scheduler, reference)
+                                         : script_find_point(block->script, reference);
     sighting =
         sighting.outcome == SIGHTING_NO_BEHAVIOUR ? find_block_point(block, reference) : sighting;
     bool is_known = sighting.time != BML_NEVER && block->stage >= STAGE_WAITING;
@@ -71,15 +71,16 @@ static Sighting find(void *context, const Reference *reference, Sighting last) {
     return sighting;
 }
 
-static void add_claims(const Block *block, const World *world, BmlTime time, Claims *claims) {
+static void add_claims(const Block *block, const TargetTable *targets, BmlTime time,
+                       Claims *claims) {
     ARRAY_FOREACH(behaviour, block->script->behaviours) {
         BmlTime sync[SYNC_COUNT];
         for (Sync point = SYNC_START; point < SYNC_COUNT; point++) {
             sync[point] = block->start + behaviour->sync[point];
         }
-        Claim claim = claim_of(behaviour, sync, world);
+        Claim claim = claim_of(behaviour, sync, targets);
         claim.block = block->id;
-        if (claim.parts && claim.relax > time && claims->count < MAX_PLANNED) {
+        if (claim.parts && claim.relax > time && claims->count < MAX_SCHEDULED) {
             ARRAY_PUSH(*claims, claim);
         }
     }
@@ -93,7 +94,7 @@ Claims outside_claims(const Viewpoint *viewpoint, BmlTime time) {
     const Block *block = TAILQ_FIRST(&timeline->by_age);
     for (int i = 0; block && block->serial < viewpoint->serial && i < MOST_LOOKED_AT; i++) {
         if (block->stage != STAGE_BEHIND) {
-            add_claims(block, &timeline->world, time, &claims);
+            add_claims(block, &timeline->targets, time, &claims);
         }
         block = TAILQ_NEXT(block, age_link);
     }

@@ -12,36 +12,25 @@ enum { PATIENCE_SECONDS = 10 };
 enum { SYNTHESIS_PATIENCE_SECONDS = 120 };
 
 /* Clears the report. */
-static void notify(const Timeline *timeline, const Block *block, BmlNoticeKind kind,
-                   Report *report) {
-    if (timeline->listener.on_notice && (kind == BML_SCHEDULED || report->issues.count > 0)) {
-        BlockNotice notice = {{kind, block->id, block->sender, block->start, block->end,
-                               report->issues.items, report->issues.count},
-                              block};
-        timeline->listener.on_notice(timeline->listener.context, &notice.notice);
-    }
-    report_clear(report);
-}
-
 static bool awaits_voice(const Block *block) {
     bool awaits = false;
-    ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
-        awaits |= !(*recital)->voice->is_complete;
+    ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
+        awaits |= !(*playback)->voice->is_complete;
     }
     return awaits;
 }
 
 static BmlTime ready_time(const Block *block) {
-    return block->plan ? plan_ready(block->plan) : 0;
+    return block->scheduler ? scheduler_ready(block->scheduler) : 0;
 }
 
 static bool knows_its_length(const Block *block) {
-    return !block->plan || plan_is_final(block->plan);
+    return !block->scheduler || scheduler_is_final(block->scheduler);
 }
 
 /* Only a MERGE has earlier blocks beside it. */
 static bool settle_conflicts(const Timeline *timeline, Block *block, Report *report) {
-    if (block->script->rules != RULES_STANDARD || ready_time(block) == BML_NEVER ||
+    if (block->script->rules != RULES_BML10 || ready_time(block) == BML_NEVER ||
         block->stage == STAGE_BEHIND) {
         return false;
     }
@@ -49,23 +38,23 @@ static bool settle_conflicts(const Timeline *timeline, Block *block, Report *rep
         block->composition == COMPOSITION_MERGE
             ? outside_claims(&(Viewpoint){timeline, .serial = block->serial}, block->start)
             : (Claims){0};
-    bool has_dropped =
-        plan_settle_conflicts(block->plan, block->start, &claims, &timeline->world, report);
+    bool has_dropped = scheduler_settle_conflicts(block->scheduler, block->start, &claims,
+                                                  &timeline->targets, report);
     free(claims.items);
     return has_dropped;
 }
 
 /* Before the plan learns anything, it must know what has begun and so can no longer be dropped. */
 static void note_time(Block *block, BmlTime now) {
-    if (block->plan && block->stage == STAGE_RUNNING) {
-        plan_note_time(block->plan, now - block->start);
+    if (block->scheduler && block->stage == STAGE_RUNNING) {
+        scheduler_note_time(block->scheduler, now - block->start);
     }
 }
 
 static void solve_again(const Timeline *timeline, Block *block, BmlTime now, Report *report) {
     BmlTime reached = block->stage == STAGE_RUNNING ? now : BML_NEVER;
     do {
-        block_revise(block, plan_solve(block->plan, block->start, reached, report), now);
+        block_revise(block, scheduler_solve(block->scheduler, block->start, reached, report), now);
     } while (settle_conflicts(timeline, block, report));
     block->is_stale = false;
 }
@@ -73,15 +62,15 @@ static void solve_again(const Timeline *timeline, Block *block, BmlTime now, Rep
 static bool look_outside(const Timeline *timeline, Block *block, Report *report) {
     bool is_about_to_replace =
         block->composition == COMPOSITION_REPLACE && block->serial > timeline->last_serial;
-    return plan_look_outside(
-        block->plan, outside_from(&(Viewpoint){timeline, block->serial, is_about_to_replace}),
+    return scheduler_look_outside(
+        block->scheduler, outside_from(&(Viewpoint){timeline, block->serial, is_about_to_replace}),
         report);
 }
 
 /* BML 1.0 has a warning for the block, as well as the one for its behaviour. */
 static bool is_abandoned(const Block *block, Report *report) {
-    bool lacks_required = plan_lacks_required(block->plan);
-    if (lacks_required && block->script->rules == RULES_STANDARD) {
+    bool lacks_required = scheduler_lacks_required(block->scheduler);
+    if (lacks_required && block->script->rules == RULES_BML10) {
         report_add(report, NULL, LACKS_REQUIRED);
     }
     return lacks_required;
@@ -97,7 +86,8 @@ static const char *limit_passed(const Timeline *timeline, const Block *block) {
         return "the character is past the limit of 1000 blocks that await audio";
     }
     bool is_unscheduled = block->stage == STAGE_BEHIND || !knows_its_length(block);
-    if (is_unscheduled && timeline->unscheduled_size + plan_size(block->plan) > MAX_UNSCHEDULED) {
+    if (is_unscheduled &&
+        timeline->unscheduled_size + scheduler_size(block->scheduler) > MAX_UNSCHEDULED) {
         return "the character is past the limit of 20000 behaviours and references in blocks whose "
                "ends are not known";
     }
@@ -112,7 +102,8 @@ bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *repo
     block->stage =
         block->composition == COMPOSITION_APPEND && is_blocked ? STAGE_BEHIND : STAGE_UNREADY;
     if (block->script->is_draft) {
-        block->plan = plan_create(block->script, block->id, &timeline->world, now, report);
+        block->scheduler =
+            scheduler_create(block->script, block->id, &timeline->targets, now, report);
         block->start =
             ready_time(block) == BML_NEVER ? block->start : later(block->start, ready_time(block));
         look_outside(timeline, block, report);
@@ -122,7 +113,8 @@ bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *repo
         if (limit) {
             report_add(report, NULL, "%s", limit);
         }
-        bool is_empty = block->script->rules == RULES_OWN && plan_has_nothing_left(block->plan);
+        bool is_empty =
+            block->script->rules == RULES_JSON && scheduler_has_nothing_left(block->scheduler);
         if (is_empty && report->issues.count == 0) {
             report_add(report, NULL,
                        "the block has only constraints, and nothing for them to time");
@@ -158,14 +150,14 @@ static void close_block(Timeline *timeline, Block *block) {
 }
 
 void pending_admit(Timeline *timeline, BmlTime now, Block *block) {
-    if (block->plan) {
-        ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
+    if (block->scheduler) {
+        ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
             bool is_ordered =
-                (*recital)->voice->source == SOURCE_TEXT && !(*recital)->voice->is_complete;
-            (*recital)->ticket = is_ordered ? ++timeline->last_ticket : 0;
+                (*playback)->voice->source == SOURCE_TEXT && !(*playback)->voice->is_complete;
+            (*playback)->ticket = is_ordered ? ++timeline->last_ticket : 0;
         }
         set_unheard(timeline, block, awaits_voice(block));
-        block->unscheduled_size = block->end == BML_NEVER ? plan_size(block->plan) : 0;
+        block->unscheduled_size = block->end == BML_NEVER ? scheduler_size(block->scheduler) : 0;
         timeline->unscheduled_size += block->unscheduled_size;
     }
     if (block->stage == STAGE_BEHIND) {
@@ -220,7 +212,7 @@ static void settle(Timeline *timeline, BmlTime now, Block *block) {
     close_block(timeline, block);
     hand_on(timeline, block, block->end);
     timeline_note_end(timeline, now, block);
-    notify(timeline, block, BML_SCHEDULED, &(Report){0});
+    listener_notify(&timeline->listener, block, BML_SCHEDULED, &(Report){0});
 }
 
 static void weigh_again(Timeline *timeline, Block *block) {
@@ -237,18 +229,18 @@ static void review(Timeline *timeline, BmlTime now, Block *block) {
     }
     Report report = {0};
     note_time(block, now);
-    block->is_stale |= block->plan && look_outside(timeline, block, &report);
-    if (block->plan && block->is_stale && block->stage != STAGE_UNREADY) {
+    block->is_stale |= block->scheduler && look_outside(timeline, block, &report);
+    if (block->scheduler && block->is_stale && block->stage != STAGE_UNREADY) {
         solve_again(timeline, block, now, &report);
         weigh_again(timeline, block);
         set_unheard(timeline, block, awaits_voice(block));
     }
-    if (block->plan && is_abandoned(block, &report)) {
-        notify(timeline, block, BML_FAILED, &report);
+    if (block->scheduler && is_abandoned(block, &report)) {
+        listener_notify(&timeline->listener, block, BML_FAILED, &report);
         timeline_remove(timeline, now, block);
         return;
     }
-    notify(timeline, block, BML_WARNED, &report);
+    listener_notify(&timeline->listener, block, BML_WARNED, &report);
     if (block->stage != STAGE_UNREADY && knows_its_length(block)) {
         settle(timeline, now, block);
     }
@@ -275,26 +267,27 @@ static Block *release_next(Timeline *timeline) {
 
 /* It counts from when the audio was needed, which for one that waits on another block is not yet.
  */
-static BmlTime patience_end(const Block *block, const Recital *recital) {
-    BmlTime needed = later(recital->fed, block->start);
-    if (block->stage != STAGE_UNREADY && recital->due != BML_NEVER) {
-        needed = later(needed, block->start + recital->due +
-                                   recital_offset(recital, recital->voice->length));
+static BmlTime patience_end(const Block *block, const VoicePlayback *playback) {
+    BmlTime needed = later(playback->fed, block->start);
+    if (block->stage != STAGE_UNREADY && playback->due != BML_NEVER) {
+        needed = later(needed, block->start + playback->due +
+                                   playback_offset(playback, playback->voice->length));
     }
-    bool can_wait = block->stage != STAGE_UNREADY && recital->due == BML_NEVER &&
-                    plan_awaits_outside(block->plan);
-    return recital->voice->is_complete || can_wait
+    bool can_wait = block->stage != STAGE_UNREADY && playback->due == BML_NEVER &&
+                    scheduler_awaits_outside(block->scheduler);
+    return playback->voice->is_complete || can_wait
                ? BML_NEVER
-               : needed +
-                     (recital->ticket ? SYNTHESIS_PATIENCE_SECONDS : PATIENCE_SECONDS) * BML_SECOND;
+               : needed + (playback->ticket ? SYNTHESIS_PATIENCE_SECONDS : PATIENCE_SECONDS) *
+                              BML_SECOND;
 }
 
 void pending_find_patience_end(Timeline *timeline) {
     timeline->patience_end = BML_NEVER;
     const Block *block = NULL;
     TAILQ_FOREACH(block, &timeline->open, open_link) {
-        ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
-            timeline->patience_end = earlier(timeline->patience_end, patience_end(block, *recital));
+        ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
+            timeline->patience_end =
+                earlier(timeline->patience_end, patience_end(block, *playback));
         }
     }
 }
@@ -317,13 +310,13 @@ void pending_review(Timeline *timeline, BmlTime now) {
 
 /* ---- Voices ---- */
 
-Awaited timeline_find_awaited(const Timeline *timeline, uint64_t ticket, const char *id) {
+Awaited timeline_find_awaited(const Timeline *timeline, uint64_t ticket, BlockName name) {
     Block *block = NULL;
     TAILQ_FOREACH(block, &timeline->unheard, unheard_link) {
-        ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
-            if ((*recital)->ticket == ticket && !(*recital)->voice->is_complete &&
-                (ticket || !id || strcmp(id, block->id) == 0)) {
-                return (Awaited){block, *recital};
+        ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
+            if ((*playback)->ticket == ticket && !(*playback)->voice->is_complete &&
+                block_has_name(block, name)) {
+                return (Awaited){block, *playback};
             }
         }
     }
@@ -333,32 +326,32 @@ Awaited timeline_find_awaited(const Timeline *timeline, uint64_t ticket, const c
 /* Most chunks move nothing, and only bring more words to report. Returns false for the others. */
 static bool extend_script(Awaited awaited, BmlTime now, Report *report) {
     Block *block = awaited.block;
-    return block->stage >= STAGE_WAITING && !awaited.recital->voice->is_complete &&
-           !plan_look_inside(block->plan, report) &&
-           script_cue_fresh(block->script, awaited.recital, now - block->start);
+    return block->stage >= STAGE_WAITING && !awaited.playback->voice->is_complete &&
+           !scheduler_look_inside(block->scheduler, report) &&
+           script_cue_fresh(block->script, awaited.playback, now - block->start);
 }
 
-static void feed(Timeline *timeline, BmlTime now, Awaited awaited, const Clip *clip,
+static void feed(Timeline *timeline, BmlTime now, Awaited awaited, const Chunk *chunk,
                  Report *report) {
     note_time(awaited.block, now);
-    size_t pauses = awaited.recital->pauses.count;
-    recital_feed(awaited.recital, clip, now, report);
-    awaited.block->is_stale = awaited.block->is_stale || awaited.recital->pauses.count > pauses ||
+    size_t pauses = awaited.playback->pauses.count;
+    playback_feed(awaited.playback, chunk, now, report);
+    awaited.block->is_stale = awaited.block->is_stale || awaited.playback->pauses.count > pauses ||
                               !extend_script(awaited, now, report);
-    notify(timeline, awaited.block, BML_WARNED, report);
+    listener_notify(&timeline->listener, awaited.block, BML_WARNED, report);
     weigh_again(timeline, awaited.block);
     set_unheard(timeline, awaited.block, awaits_voice(awaited.block));
 }
 
-void timeline_feed(Timeline *timeline, BmlTime now, Awaited awaited, const Clip *clip) {
-    feed(timeline, now, awaited, clip, &(Report){0});
+void timeline_feed(Timeline *timeline, BmlTime now, Awaited awaited, const Chunk *chunk) {
+    feed(timeline, now, awaited, chunk, &(Report){0});
     pending_review(timeline, now);
 }
 
 void timeline_abandon(Timeline *timeline, BmlTime now, Block *block, const char *cause) {
     Report report = {0};
     report_add(&report, NULL, "%s", cause);
-    notify(timeline, block, BML_FAILED, &report);
+    listener_notify(&timeline->listener, block, BML_FAILED, &report);
     timeline_remove(timeline, now, block);
     pending_review(timeline, now);
 }
@@ -366,9 +359,9 @@ void timeline_abandon(Timeline *timeline, BmlTime now, Block *block, const char 
 static Awaited first_overdue(const Timeline *timeline, BmlTime now) {
     Block *block = NULL;
     TAILQ_FOREACH(block, &timeline->open, open_link) {
-        ARRAY_FOREACH(recital, *plan_recitals(block->plan)) {
-            if (patience_end(block, *recital) <= now) {
-                return (Awaited){block, *recital};
+        ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
+            if (patience_end(block, *playback) <= now) {
+                return (Awaited){block, *playback};
             }
         }
     }
@@ -377,7 +370,7 @@ static Awaited first_overdue(const Timeline *timeline, BmlTime now) {
 
 void pending_give_up(Timeline *timeline, BmlTime now) {
     Awaited awaited = first_overdue(timeline, now);
-    if (awaited.block && awaited.recital->ticket) {
+    if (awaited.block && awaited.playback->ticket) {
         timeline_abandon(timeline, now, awaited.block,
                          "the voice has not got to this text in two minutes");
         return;
@@ -388,7 +381,7 @@ void pending_give_up(Timeline *timeline, BmlTime now) {
                    "no audio has come for %d seconds, so the speech is ended; a stream's final "
                    "chunk has \"last\":true",
                    PATIENCE_SECONDS);
-        feed(timeline, now, awaited, &(Clip){.is_last = true}, &report);
+        feed(timeline, now, awaited, &(Chunk){.is_last = true}, &report);
     }
     pending_review(timeline, now);
 }

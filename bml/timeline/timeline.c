@@ -1,4 +1,4 @@
-#include "bml/message.h"
+#include "bml/model/message.h"
 #include "bml/timeline/places.h"
 
 #include <search.h>
@@ -117,7 +117,8 @@ static void remove_older_before_end(Timeline *timeline, const Block *replacer, B
     interrupt(timeline, blocks, now);
 }
 
-size_t timeline_stop(Timeline *timeline, BmlTime now, const char *id) {
+size_t timeline_stop(Timeline *timeline, BmlTime now, BlockName name) {
+    const char *id = name.id;
     const Block wanted = {.id = (char *)id};
     Blocks blocks = {0};
     for (Block **found; id && (found = tfind(&wanted, &timeline->by_id, block_compare_ids));) {
@@ -142,6 +143,7 @@ void timeline_note_end(Timeline *timeline, BmlTime now, Block *block) {
 Block *timeline_propose(Timeline *timeline, BmlTime now, const BmlMessage *message, uint64_t sender,
                         Report *report) {
     Block *block = block_create(timeline->last_serial + 1, message->script, message->id, sender);
+    block->handle = timeline->handle_base + block->serial;
     block->composition = message->composition;
     block->start =
         block->composition == COMPOSITION_APPEND ? later(now, timeline->latest_end) : now;
@@ -155,8 +157,8 @@ Block *timeline_propose(Timeline *timeline, BmlTime now, const BmlMessage *messa
 void timeline_submit(Timeline *timeline, BmlTime now, Block *block) {
     timeline->last_serial = block->serial;
     if (block->composition == COMPOSITION_REPLACE) {
-        bool is_stop = block->script->rules == RULES_STANDARD ||
-                       (!block->plan && block->script->behaviours.count == 0);
+        bool is_stop = block->script->rules == RULES_BML10 ||
+                       (!block->scheduler && block->script->behaviours.count == 0);
         bool is_open = block->end == BML_NEVER;
         remove_before(timeline, is_stop ? BML_NEVER : is_open ? now : block->end, now);
         timeline->replacer = is_open ? block->serial : 0;
@@ -201,8 +203,8 @@ static Event pop_running(Timeline *timeline) {
     }
     const Behaviour *behaviour = event.cue->behaviour;
     if (event.cue->sync == SYNC_START && behaviour->kind == KIND_SPEECH &&
-        behaviour->speech.recital) {
-        behaviour->speech.recital->start = event.time;
+        behaviour->speech.playback) {
+        behaviour->speech.playback->start = event.time;
     }
     block->next_cue++;
     heap_reorder(&timeline->running, block);
@@ -267,11 +269,11 @@ void timeline_init(Timeline *timeline) {
 }
 
 void timeline_clear(Timeline *timeline) {
-    timeline_stop(timeline, 0, NULL);
+    timeline_stop(timeline, 0, (BlockName){0});
     while (timeline_next(timeline) != BML_NEVER) {
         timeline_pop(timeline);
     }
     timeline_forget(timeline);
-    world_clear(&timeline->world);
+    targets_clear(&timeline->targets);
     timeline_init(timeline);
 }

@@ -8,8 +8,8 @@
  */
 #pragma once
 
-#include "bml/message.h"
-#include "bml/timeline/block.h"
+#include "bml/model/message.h"
+#include "bml/timeline/listener.h"
 
 typedef struct {
     BlockList waiting, removed;
@@ -31,10 +31,11 @@ typedef struct {
     BmlTime latest_end;   /* that is known */
     BmlTime patience_end; /* when the first voice will have been awaited for too long */
     uint64_t last_serial, last_ticket;
+    uint64_t handle_base;      /* a block's handle is this plus its serial */
     uint64_t replacer;         /* the serial of a REPLACE whose end is not known, or 0 */
     size_t block_count, bytes; /* of those that have not been freed */
-    World world;
-    BmlListener listener;
+    TargetTable targets;
+    Listener listener;
 } Timeline;
 
 typedef struct {
@@ -50,12 +51,6 @@ typedef struct {
     const Cue *cue;     /* for EVENT_CUE */
 } Event;
 
-/* What each notice that the listener gets is part of. */
-typedef struct {
-    BmlNotice notice;
-    const Block *block;
-} BlockNotice;
-
 /* A timeline must not be moved once initialised. */
 void timeline_init(Timeline *timeline);
 void timeline_clear(Timeline *timeline);
@@ -69,20 +64,20 @@ Block *timeline_propose(Timeline *timeline, BmlTime now, const BmlMessage *messa
                         Report *report);
 void timeline_submit(Timeline *timeline, BmlTime now, Block *block);
 
-/* Removes the blocks called `id`, or all of them for NULL. Returns how many that was. */
-size_t timeline_stop(Timeline *timeline, BmlTime now, const char *id);
+/* Removes the blocks that have the name. Returns how many that was. */
+size_t timeline_stop(Timeline *timeline, BmlTime now, BlockName name);
 
 /* A voice that is not complete. */
 typedef struct {
     Block *block; /* NULL if there is none */
-    Recital *recital;
+    VoicePlayback *playback;
 } Awaited;
 
-/* With that ticket; or for 0, the oldest stream in a block with that id, or with any for NULL. */
-Awaited timeline_find_awaited(const Timeline *timeline, uint64_t ticket, const char *id);
+/* With that ticket; or for 0, the oldest stream in a block that has the name. */
+Awaited timeline_find_awaited(const Timeline *timeline, uint64_t ticket, BlockName name);
 
 /* The voice must not refuse the clip. */
-void timeline_feed(Timeline *timeline, BmlTime now, Awaited awaited, const Clip *clip);
+void timeline_feed(Timeline *timeline, BmlTime now, Awaited awaited, const Chunk *chunk);
 
 /* Tells the block's sender why, and removes it. */
 void timeline_abandon(Timeline *timeline, BmlTime now, Block *block, const char *cause);

@@ -1,6 +1,6 @@
 #include "bml/xml/document.h"
 
-#include "bml/json/syntax.h"
+#include "base/json/syntax.h"
 #include "bml/xml/encoding.h"
 
 #include <expat.h>

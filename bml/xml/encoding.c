@@ -1,7 +1,7 @@
 #include "bml/xml/encoding.h"
 
-#include "bml/json/syntax.h"
-#include "bml/text.h"
+#include "base/json/syntax.h"
+#include "base/text.h"
 #include "bml/xml/issues.h"
 
 #include <iconv.h>

@@ -1,7 +1,7 @@
 /* The bytes of an XML file, as UTF-8. */
 #pragma once
 
-#include "bml/message.h"
+#include "bml/model/message.h"
 
 /* Whether the first character after any byte-order mark and space is "<", in UTF-16 too. */
 bool xml_begins(BmlBytes bytes);

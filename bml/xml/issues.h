@@ -1,7 +1,8 @@
 /* Warnings and errors about XML. Their path is "line L, column C", in place of a JSON Pointer. */
 #pragma once
 
-#include "bml/message.h"
+#include "bml/language/fault.h"
+#include "bml/model/message.h"
 
 #define XML_SPACES " \t\r\n"
 #define XML_PATH_FORMAT "line %zu, column %zu"

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-Lowering lowering_begin(const Language *language, const XmlNode *root, Report *report) {
-    Lowering lowering = {language, report, .message = memory_checked(cJSON_CreateObject())};
+Lowering lowering_begin(const BmlContext *context, const XmlNode *root, Report *report) {
+    Lowering lowering = {context, report, .message = memory_checked(cJSON_CreateObject())};
     cJSON_AddStringToObject(lowering.message, "type", "behaviours");
     lowering.data = memory_checked(cJSON_AddArrayToObject(lowering.message, "data"));
     lowering_note(&lowering, lowering.message, root);
@@ -30,7 +30,7 @@ cJSON *lowering_add(Lowering *lowering, const XmlNode *source, const char *type)
 }
 
 bool lowering_is_full(const Lowering *lowering) {
-    return lowering->behaviour_count > lowering->language->dialect.max_behaviours;
+    return lowering->behaviour_count > lowering->context->dialect.max_behaviours;
 }
 
 void lowering_take_back(Lowering *lowering, cJSON *behaviour) {
@@ -71,11 +71,11 @@ static TextPosition position_of(const Lowering *lowering, const char *pointer) {
 
 void lowering_trace(Lowering *lowering, const Report *of_json) {
     ARRAY_FOREACH(issue, of_json->issues) {
-        lowering->report->fault = issue_fault(issue);
+        lowering->report->category = issue_category(issue);
         lowering->report->subject = issue_subject(issue);
         xml_report(lowering->report, position_of(lowering, issue->path), "%s", issue->message);
     }
-    lowering->report->fault = FAULT_OTHER;
+    lowering->report->category = FAULT_OTHER;
     lowering->report->subject = NULL;
 }
 

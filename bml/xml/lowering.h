@@ -12,7 +12,7 @@ typedef struct {
 } Origin;
 
 typedef struct {
-    const Language *language;
+    const BmlContext *context;
     Report *report; /* for the reader's own issues */
     cJSON *message; /* {"type":"behaviours","data":[...]}; a reader may add keys */
     cJSON *data;
@@ -21,7 +21,7 @@ typedef struct {
 } Lowering;
 
 /* A message with no behaviours yet, which is traced to `root`. */
-Lowering lowering_begin(const Language *language, const XmlNode *root, Report *report);
+Lowering lowering_begin(const BmlContext *context, const XmlNode *root, Report *report);
 void lowering_clear(Lowering *lowering);
 
 /* Appends {"type": type} to the data, traced to `source`, and returns it to be filled in. */

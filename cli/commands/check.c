@@ -1,6 +1,6 @@
 /* `bmld check`: what the daemon would say of each message, without playing it. */
 #include "cli/commands/commands.h"
-#include "cli/loading/belongings.h"
+#include "cli/loading/resources.h"
 #include "cli/loading/signs.h"
 #include "cli/playback/input.h"
 #include "cli/playback/rehearsal.h"
@@ -10,8 +10,8 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static bool report_on(Input *input, const World *world) {
-    rehearse(input, world);
+static bool report_on(Input *input, const TargetTable *targets) {
+    rehearse(input, targets);
     size_t count = 0;
     size_t refused = 0;
     size_t warnings = 0;
@@ -29,22 +29,22 @@ static bool report_on(Input *input, const World *world) {
     return refused == 0;
 }
 
-static bool check_file(const Options *options, const Language *language, const char *path) {
+static bool check_file(const Options *options, const BmlContext *context, const char *path) {
     Input input;
-    Belongings recorded = {0};
-    bool playable = input_open(&input, path) &&
-                    (!input.is_recording || belongings_load(options, &input.setup, &recorded)) &&
-                    input_read(&input, input.is_recording ? &recorded.language : language,
-                               options->character) &&
-                    report_on(&input, &options->world);
+    Resources recorded = {0};
+    bool playable =
+        input_open(&input, path) &&
+        (!input.is_recording || resources_load(options, &input.setup, &recorded)) &&
+        input_read(&input, input.is_recording ? &recorded.context : context, options->character) &&
+        report_on(&input, &options->targets);
     input_clear(&input);
-    belongings_clear(&recorded);
+    resources_clear(&recorded);
     return playable;
 }
 
 int command_check(const Options *options) {
-    Belongings belongings;
-    bool loaded = belongings_load(options, NULL, &belongings);
+    Resources resources;
+    bool loaded = resources_load(options, NULL, &resources);
     for (size_t i = 0; loaded && i < options->faces.count; i++) {
         print_visibly(stdout, options->faces.items[i]);
         puts(": the face has no errors");
@@ -54,12 +54,12 @@ int command_check(const Options *options) {
         puts(": the gestures have no errors");
     }
     if (loaded && options->signs.count > 0 && options->operand_count == 0) {
-        signs_check(&belongings.language);
+        signs_check(&resources.context);
     }
     bool playable = loaded;
     for (int i = 0; loaded && i < options->operand_count; i++) {
-        playable = check_file(options, &belongings.language, options->operands[i]) && playable;
+        playable = check_file(options, &resources.context, options->operands[i]) && playable;
     }
-    belongings_clear(&belongings);
+    resources_clear(&resources);
     return playable ? EXIT_SUCCESS : EXIT_FAILURE;
 }

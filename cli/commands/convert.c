@@ -1,6 +1,6 @@
 /* `bmld convert`: each message of a file as JSON, a line each. */
 #include "cli/commands/commands.h"
-#include "cli/loading/belongings.h"
+#include "cli/loading/resources.h"
 #include "cli/playback/input.h"
 #include "cli/print.h"
 
@@ -20,7 +20,7 @@ static bool print_messages(const Input *input) {
     return are_valid;
 }
 
-static bool convert_file(const Language *language, const char *path) {
+static bool convert_file(const BmlContext *context, const char *path) {
     Input input;
     bool is_open = input_open(&input, path);
     if (is_open && input.is_recording) {
@@ -28,18 +28,18 @@ static bool convert_file(const Language *language, const char *path) {
         fputs(": error: this is a recording, which is JSON already; bmld render plays it\n",
               stderr);
     }
-    bool converted = is_open && !input.is_recording && input_read(&input, language, NULL) &&
+    bool converted = is_open && !input.is_recording && input_read(&input, context, NULL) &&
                      print_messages(&input);
     input_clear(&input);
     return converted;
 }
 
 int command_convert(const Options *options) {
-    Belongings belongings;
-    bool loaded = belongings_load(options, NULL, &belongings);
-    belongings.language.keeps_json = true;
-    belongings.language.synthesizes_later = true; /* and so never */
-    bool converted = loaded && convert_file(&belongings.language, options->operands[0]);
-    belongings_clear(&belongings);
+    Resources resources;
+    bool loaded = resources_load(options, NULL, &resources);
+    resources.context.keeps_json = true;
+    resources.context.synthesizes_later = true; /* and so never */
+    bool converted = loaded && convert_file(&resources.context, options->operands[0]);
+    resources_clear(&resources);
     return converted ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,11 +1,11 @@
 /* `bmld render`: from scripts to files. */
-#include "bml/clock.h"
-#include "bml/json/syntax.h"
+#include "base/clock.h"
+#include "base/json/syntax.h"
 #include "cli/commands/commands.h"
 #include "cli/export/folder.h"
 #include "cli/export/format.h"
 #include "cli/export/output.h"
-#include "cli/loading/belongings.h"
+#include "cli/loading/resources.h"
 #include "cli/playback/playing.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@ typedef struct {
     const Options *options;
     const FileFormat *format;
     bool is_for_folder;
-    Belongings usual; /* for every input but a recording, which has a set-up of its own */
+    Resources usual; /* for every input but a recording, which has a set-up of its own */
     bool has_usual;
 } Job;
 
@@ -37,7 +37,7 @@ static bool write_take(const FileFormat *format, const Take *take, FILE *out) {
         fputs("bmld: no frame falls within --from and --duration\n", stderr);
         return false;
     }
-    if (take->changes_costume && format->content == CONTENT_BODY) {
+    if (take->changes_avatar_entry && format->content == CONTENT_BODY) {
         fprintf(stderr,
                 "bmld: the character changes its avatar, and a .%s holds only one; export it in "
                 "parts with --from and --duration\n",
@@ -68,20 +68,20 @@ static char *title_of(const char *path) {
 
 /* JSON Lines report their own errors, and so are whole with them. Only a folder's are dropped, so
  * that it is plain which of its files failed. */
-static bool fill(const Job *job, const Belongings *belongings, Input *input, Output *output,
+static bool fill(const Job *job, const Resources *resources, Input *input, Output *output,
                  Output *wav) {
     Content content = job->format->content;
     Expressions asked = job->options->server.expressions;
     char *title = title_of(output->path);
-    Take take = {title, belongings, .expressions = asked ? asked : EXPRESSIONS_PRESETS,
-                 .fps = belongings->setup.fps};
+    Take take = {title, resources, .expressions = asked ? asked : EXPRESSIONS_PRESETS,
+                 .fps = resources->setup.fps};
     Soundtrack soundtrack = {0};
     Playing playing = {
         .lines = content == CONTENT_LINES ? output->file : NULL,
         .take = job->format->write ? &take : NULL,
         .soundtrack = wav || content == CONTENT_SOUND ? &soundtrack : NULL,
     };
-    bool clean = play_input(job->options, belongings, input, &playing);
+    bool clean = play_input(job->options, resources, input, &playing);
     bool kept =
         (clean || (playing.lines && !job->is_for_folder)) && write_content(job, &playing, output) &&
         output_close(output) &&
@@ -93,18 +93,18 @@ static bool fill(const Job *job, const Belongings *belongings, Input *input, Out
     return clean && kept;
 }
 
-static bool render_input(const Job *job, const Belongings *belongings, Input *input,
+static bool render_input(const Job *job, const Resources *resources, Input *input,
                          const char *path) {
     const Options *options = job->options;
     if (job->format->write && options->duration != BML_NEVER &&
-        time_to_seconds(options->duration) * belongings->setup.fps > MAX_TAKE_FRAMES) {
+        time_to_seconds(options->duration) * resources->setup.fps > MAX_TAKE_FRAMES) {
         return refuse_length();
     }
     Output output = {0};
     Output wav = {0};
     bool rendered = output_open(&output, path) &&
                     (!options->wav || output_open(&wav, options->wav)) &&
-                    fill(job, belongings, input, &output, options->wav ? &wav : NULL);
+                    fill(job, resources, input, &output, options->wav ? &wav : NULL);
     output_clear(&wav);
     output_clear(&output);
     return rendered;
@@ -112,9 +112,9 @@ static bool render_input(const Job *job, const Belongings *belongings, Input *in
 
 /* ---- Reading ---- */
 
-static bool load(const Job *job, const Setup *recorded, Belongings *belongings) {
-    return belongings_load(job->options, recorded, belongings) &&
-           (!job->format->needs_model || belongings_add_pages(belongings));
+static bool load(const Job *job, const Setup *recorded, Resources *resources) {
+    return resources_load(job->options, recorded, resources) &&
+           (!job->format->needs_model || resources_add_pages(resources));
 }
 
 static bool load_usual(Job *job) {
@@ -125,15 +125,14 @@ static bool load_usual(Job *job) {
 static bool render_file(void *context, const char *input_path, const char *output_path) {
     Job *job = context;
     Input input;
-    Belongings recorded = {0};
+    Resources recorded = {0};
     bool is_ready = input_open(&input, input_path) &&
                     (input.is_recording ? load(job, &input.setup, &recorded) : load_usual(job));
-    const Belongings *belongings = input.is_recording ? &recorded : &job->usual;
-    bool rendered = is_ready &&
-                    input_read(&input, &belongings->language, job->options->character) &&
-                    render_input(job, belongings, &input, output_path);
+    const Resources *resources = input.is_recording ? &recorded : &job->usual;
+    bool rendered = is_ready && input_read(&input, &resources->context, job->options->character) &&
+                    render_input(job, resources, &input, output_path);
     input_clear(&input);
-    belongings_clear(&recorded);
+    resources_clear(&recorded);
     return rendered;
 }
 
@@ -187,6 +186,6 @@ int command_render(const Options *options) {
     warn_of_other_format(options);
     bool rendered =
         job.is_for_folder ? render_folder(&job) : render_file(&job, path, options->output);
-    belongings_clear(&job.usual);
+    resources_clear(&job.usual);
     return rendered ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,7 +1,7 @@
 /* `bmld rig`: what was found in an avatar, and what was not. */
 #include "cli/commands/commands.h"
 #include "cli/commands/findings.h"
-#include "cli/loading/belongings.h"
+#include "cli/loading/resources.h"
 #include "cli/print.h"
 
 #include <string.h>
@@ -111,17 +111,17 @@ static void print_json(const cJSON *findings) {
 int command_rig(const Options *options) {
     AvatarOption avatar = {options->operands[0], options->overrides};
     Options loading = {.avatars = {&avatar, .count = (size_t)options->operand_count}};
-    Belongings belongings;
-    bool loaded = belongings_load(&loading, NULL, &belongings);
+    Resources resources;
+    bool loaded = resources_load(&loading, NULL, &resources);
     if (loaded) {
-        cJSON *findings = findings_of(belongings.wardrobe.costumes.items->avatar);
+        cJSON *findings = findings_of(resources.catalog.avatars.items->avatar);
         if (options->wants_json) {
             print_json(findings);
         } else {
-            print_text(findings, belongings.wardrobe.costumes.items->name);
+            print_text(findings, resources.catalog.avatars.items->name);
         }
         cJSON_Delete(findings);
     }
-    belongings_clear(&belongings);
+    resources_clear(&resources);
     return loaded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

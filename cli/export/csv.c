@@ -41,7 +41,7 @@ static char *write_angles(char *out, Rotation rotation) {
 
 /* As a camera in front of the character would see it. */
 static Rotation head_turn(const Snapshot *frame) {
-    Rotation turn = NO_ROTATION;
+    Rotation turn = IDENTITY_ROTATION;
     for (int joint = JOINT_HEAD; joint != NONE; joint = joint_table[joint].parent) {
         turn = compose(frame->joints[joint], turn);
     }

@@ -1,7 +1,7 @@
 /* Rotations as three angles. */
 #pragma once
 
-#include "realizer/motion/geometry.h"
+#include "base/math/geometry.h"
 
 /* Three different letters of "XYZ", the outermost turn first. */
 typedef const char *AxisOrder;

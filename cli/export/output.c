@@ -1,6 +1,6 @@
 #include "cli/export/output.h"
 
-#include "bml/memory.h"
+#include "base/memory.h"
 #include "cli/print.h"
 
 #include <errno.h>

@@ -1,10 +1,11 @@
 #include "cli/export/take.h"
 
-void take_add(Take *take, const Costume *costume, const Snapshot *snapshot, const float *weights) {
-    take->costume = take->costume ? take->costume : costume;
-    take->changes_costume |= costume != take->costume;
+void take_add(Take *take, const AvatarEntry *avatar_entry, const Snapshot *snapshot,
+              const float *weights) {
+    take->avatar_entry = take->avatar_entry ? take->avatar_entry : avatar_entry;
+    take->changes_avatar_entry |= avatar_entry != take->avatar_entry;
     ARRAY_PUSH(take->frames, *snapshot);
-    for (int i = 0; !take->changes_costume && i < bml_rig_weight_count(take_rig(take)); i++) {
+    for (int i = 0; !take->changes_avatar_entry && i < bml_rig_weight_count(take_rig(take)); i++) {
         ARRAY_PUSH(take->weights, weights[i]);
     }
 }

@@ -1,6 +1,6 @@
 #include "cli/export/wav.h"
 
-#include "bml/clock.h"
+#include "base/clock.h"
 
 #include <endian.h>
 #include <errno.h>

@@ -1,11 +1,11 @@
 #include "cli/loading/faces.h"
 
-#include "bml/json/fields/spelling.h"
+#include "base/vocabulary.h"
 #include "cli/loading/files.h"
+#include "cli/loading/model_folder.h"
 #include "cli/loading/naming.h"
-#include "cli/loading/shelf.h"
 #include "cli/print.h"
-#include "realizer/flat/definition/definition.h"
+#include "realizer/face2d/definition/definition.h"
 
 #include <errno.h>
 #include <string.h>
@@ -38,31 +38,30 @@ static const Builtin builtins[] = {
 };
 
 /* Takes over `face`, and copies `art`, if there is any. */
-static void publish(Belongings *belongings, const char *folder, const char *name, BmlFace *face,
+static void publish(Resources *resources, const char *folder, const char *name, BmlFace *face,
                     BmlBytes art) {
     char *path = art.data ? memory_format("/faces/%s%s.svg", folder, name) : NULL;
     if (art.data) {
         art.data = memcpy(memory_allocate(art.length + 1), art.data, art.length);
-        assets_add(&belongings->assets, path, art);
+        assets_add(&resources->assets, path, art);
     }
-    wardrobe_add_face(&belongings->wardrobe, name, face, path);
+    catalog_add_face(&resources->catalog, name, face, path);
 }
 
-static void add_builtin(Belongings *belongings, const char *folder, const Builtin *builtin) {
-    if (!wardrobe_find_face(&belongings->wardrobe, builtin->name)) {
-        publish(belongings, folder, builtin->name, bml_face_read(builtin->definition),
-                builtin->art);
+static void add_builtin(Resources *resources, const char *folder, const Builtin *builtin) {
+    if (!catalog_find_face(&resources->catalog, builtin->name)) {
+        publish(resources, folder, builtin->name, bml_face_read(builtin->definition), builtin->art);
     }
 }
 
 /* The daemon serves this file, so a stranger's definition must not be able to name just any. */
-static BmlBytes fetch_art(BmlFace *face, Shelf *shelf) {
+static BmlBytes fetch_art(BmlFace *face, ModelFolder *model_folder) {
     if (!face->art) {
         return (BmlBytes){0};
     }
     const char *extension = strrchr(face->art, '.');
     bool is_svg = extension && strcasecmp(extension, ".svg") == 0;
-    BmlBytes art = is_svg ? shelf_fetch(shelf, face->art) : (BmlBytes){0};
+    BmlBytes art = is_svg ? model_folder_fetch(model_folder, face->art) : (BmlBytes){0};
     if (!art.data) {
         report_add(&face->errors, PATH_KEY(NULL, "art"),
                    "\"%s\" is not an .svg file that can be read in this file's folder or below it",
@@ -71,8 +70,7 @@ static BmlBytes fetch_art(BmlFace *face, Shelf *shelf) {
     return art;
 }
 
-static bool add_file(Belongings *belongings, const char *folder, const char *name,
-                     const char *path) {
+static bool add_file(Resources *resources, const char *folder, const char *name, const char *path) {
     BmlBytes definition = file_read(path);
     if (!definition.data) {
         bool may_be_name = errno == ENOENT && !strpbrk(path, "./");
@@ -82,45 +80,45 @@ static bool add_file(Belongings *belongings, const char *folder, const char *nam
     }
     BmlFace *face = bml_face_read(definition);
     free((char *)definition.data);
-    Shelf shelf = shelf_create(path);
-    BmlBytes art = fetch_art(face, &shelf);
+    ModelFolder model_folder = model_folder_create(path);
+    BmlBytes art = fetch_art(face, &model_folder);
     ARRAY_FOREACH(error, face->errors.issues) {
         print_visibly(stderr, path);
         print_issue(stderr, "error", *error);
     }
     bool is_usable = face->errors.issues.count == 0;
     if (is_usable) {
-        publish(belongings, folder, name, face, art);
+        publish(resources, folder, name, face, art);
     } else {
         bml_face_destroy(face);
     }
-    shelf_clear(&shelf);
+    model_folder_clear(&model_folder);
     return is_usable;
 }
 
-static bool load(Belongings *belongings, const char *folder, const char *argument) {
+static bool load(Resources *resources, const char *folder, const char *argument) {
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
         if (token_is(token_of(argument), builtins[i].name)) {
-            add_builtin(belongings, folder, &builtins[i]);
+            add_builtin(resources, folder, &builtins[i]);
             return true;
         }
     }
     const char *path = NULL;
     char *name = name_split(argument, "face", &path);
-    bool loaded = name_check(name, wardrobe_find_face(&belongings->wardrobe, name), "face") &&
-                  add_file(belongings, folder, name, path);
+    bool loaded = name_check(name, catalog_find_face(&resources->catalog, name), "face") &&
+                  add_file(resources, folder, name, path);
     free(name);
     return loaded;
 }
 
-bool faces_load(Belongings *belongings, const char *folder, const Options *options) {
+bool faces_load(Resources *resources, const char *folder, const Options *options) {
     ARRAY_FOREACH(argument, options->faces) {
-        if (!load(belongings, folder, *argument)) {
+        if (!load(resources, folder, *argument)) {
             return false;
         }
     }
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
-        add_builtin(belongings, folder, &builtins[i]);
+        add_builtin(resources, folder, &builtins[i]);
     }
     return true;
 }

@@ -1,6 +1,6 @@
 #include "cli/loading/gestures.h"
 
-#include "bml/json/syntax.h"
+#include "base/json/syntax.h"
 #include "cli/loading/files.h"
 #include "cli/print.h"
 
@@ -49,15 +49,15 @@ static bool read_files(const char *folder, GestureFiles *files) {
 }
 
 /* Unless it is the `last_chance`, one that has any issue is left for later. */
-static bool add(Belongings *belongings, const GestureFile *file, bool is_last_chance) {
-    BmlMessage *message = message_parse(&belongings->language, file->text.data, file->text.length);
+static bool add(Resources *resources, const GestureFile *file, bool is_last_chance) {
+    BmlMessage *message = message_parse(&resources->context, file->text.data, file->text.length);
     Report *report = &message->report;
     if (!text_is_utf8(file->name)) {
         report_add(message_refuse(message), NULL, "the file's name is not UTF-8");
     }
     bool is_added = (is_last_chance || report->issues.count == 0) &&
                     bml_message_is_valid(message) &&
-                    lexicon_add(&belongings->gestures, file->name, message, report);
+                    lexicon_add(&resources->gestures, file->name, message, report);
     for (size_t i = 0; (is_added || is_last_chance) && i < report->issues.count; i++) {
         print_visibly(stderr, file->path);
         print_issue(stderr, is_added ? "warning" : "error", report->issues.items[i]);
@@ -74,12 +74,12 @@ static void clear(GestureFile *file) {
 
 /* One may use another by name, whatever their order, so they are tried until no more can be added.
  */
-static void add_clean_ones(Belongings *belongings, GestureFiles *files) {
+static void add_clean_ones(Resources *resources, GestureFiles *files) {
     for (size_t before = 0; before != files->count;) {
         before = files->count;
         files->count = 0;
         for (size_t i = 0; i < before; i++) {
-            if (add(belongings, &files->items[i], false)) {
+            if (add(resources, &files->items[i], false)) {
                 clear(&files->items[i]);
             } else {
                 files->items[files->count++] = files->items[i];
@@ -88,15 +88,15 @@ static void add_clean_ones(Belongings *belongings, GestureFiles *files) {
     }
 }
 
-bool gestures_load(Belongings *belongings, const char *folder) {
+bool gestures_load(Resources *resources, const char *folder) {
     GestureFiles files = {0};
     bool are_read = read_files(folder, &files);
     if (are_read) {
-        add_clean_ones(belongings, &files);
+        add_clean_ones(resources, &files);
     }
     bool are_added = are_read;
     ARRAY_FOREACH(file, files) {
-        are_added &= are_read && add(belongings, file, true);
+        are_added &= are_read && add(resources, file, true);
         clear(file);
     }
     free(files.items);

@@ -1,6 +1,6 @@
 #include "cli/loading/naming.h"
 
-#include "bml/json/syntax.h"
+#include "base/json/syntax.h"
 #include "cli/print.h"
 #include "server/exchange.h"
 #include "server/network/route.h"

@@ -37,7 +37,7 @@ static bool add_file(Dictionary *signs, const char *folder, const char *name) {
     return is_added;
 }
 
-bool signs_load(Belongings *belongings, const char *folder) {
+bool signs_load(Resources *resources, const char *folder) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_sign_file, alphasort);
     if (count < 0) {
@@ -46,11 +46,11 @@ bool signs_load(Belongings *belongings, const char *folder) {
     }
     int added = 0;
     for (int i = 0; i < count; i++) {
-        added += add_file(&belongings->signs, folder, entries[i]->d_name);
+        added += add_file(&resources->signs, folder, entries[i]->d_name);
         free(entries[i]);
     }
     free((void *)entries);
-    dictionary_sort(&belongings->signs);
+    dictionary_sort(&resources->signs);
     if (added == 0) {
         print_visibly(stderr, folder);
         fputs(": error: there is no NAME.sigml here that can be read\n", stderr);
@@ -61,13 +61,13 @@ bool signs_load(Belongings *belongings, const char *folder) {
     return added > 0;
 }
 
-void signs_check(const Language *language) {
+void signs_check(const BmlContext *context) {
     size_t clean = 0;
-    ARRAY_FOREACH(file, language->signs->files) {
+    ARRAY_FOREACH(file, context->signs->files) {
         Report report = {0};
         for (const XmlNode *sign = sigml_first_sign(file->root); sign;
              sign = sigml_next_sign(sign)) {
-            Lowering lowering = lowering_begin(language, sign, &report);
+            Lowering lowering = lowering_begin(context, sign, &report);
             if (sigml_is_gestural(&lowering, sign)) {
                 sentence_add(&(Sentence){.speed = 1}, &lowering, sign, true);
             }
@@ -77,5 +77,5 @@ void signs_check(const Language *language) {
         clean += report.issues.count == 0;
         report_clear(&report);
     }
-    printf("signs: %zu of %zu files have no warning\n", clean, language->signs->files.count);
+    printf("signs: %zu of %zu files have no warning\n", clean, context->signs->files.count);
 }

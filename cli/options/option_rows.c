@@ -1,8 +1,8 @@
 #include "cli/options/option_rows.h"
 
-#include "bml/bounds.h"
-#include "bml/clock.h"
-#include "bml/json/syntax.h"
+#include "base/clock.h"
+#include "base/json/syntax.h"
+#include "bml/language/limits.h"
 #include "cli/export/format.h"
 #include "server/network/route.h"
 
@@ -99,7 +99,7 @@ static bool add_target(Options *options, const char *text) {
         position.given = rest && read_number(strsep(&rest, ","), -MAX_METRES, MAX_METRES, &metres);
         position.metres[axis] = position.given ? (float)metres : 0;
     }
-    bool is_placed = position.given && !rest && world_place(&options->world, copy, position);
+    bool is_placed = position.given && !rest && targets_place(&options->targets, copy, position);
     free(copy);
     return is_placed;
 }

@@ -1,6 +1,6 @@
 #include "cli/options/option_rows.h"
 
-#include "server/stage/actor.h"
+#include "server/engine/instance.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -161,7 +161,7 @@ void options_clear(Options *options) {
     }
     free(options->server.vmc.items);
     free(options->gestures.items);
-    world_clear(&options->world);
+    targets_clear(&options->targets);
     free(options->signs.items);
     free(access->origins.items);
     free(access->hosts.items);

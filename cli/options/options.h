@@ -31,7 +31,7 @@ typedef struct {
     bool has_seed, no_idle;
     double life; /* negative if it was not given */
     Folders gestures, signs;
-    World world;
+    TargetTable targets;
     const char *wav;
     const char *character;
     BmlTime from;

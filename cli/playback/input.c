@@ -1,7 +1,7 @@
 #include "cli/playback/input.h"
 
-#include "bml/json/syntax.h"
-#include "bml/text.h"
+#include "base/json/syntax.h"
+#include "base/text.h"
 #include "bml/xml/document.h"
 #include "bml/xml/encoding.h"
 #include "cli/loading/files.h"
@@ -88,13 +88,13 @@ static const char *skip_gap(const char *next, TextPosition *position) {
     }
 }
 
-static void split(const Language *language, Input *input, const char *text, const char *end) {
+static void split(const BmlContext *context, Input *input, const char *text, const char *end) {
     TextPosition position = {1, 1};
     BmlTime arrival = 0;
     const char *next = skip_gap(text, &position);
     do {
-        size_t length = message_length(&language->dialect, next, end);
-        BmlMessage *message = message_parse_at(language, next, length, position);
+        size_t length = message_length(&context->dialect, next, end);
+        BmlMessage *message = message_parse_at(context, next, length, position);
         arrival = message->at.given ? message->at.time : arrival;
         Arrival entry = {RECORDED_MESSAGE, message, input->arrivals.count + 1, position.line,
                          arrival};
@@ -133,13 +133,13 @@ bool input_open(Input *input, const char *path) {
     return outcome == SETUP_READ || outcome == SETUP_ABSENT;
 }
 
-bool input_read(Input *input, const Language *language, const char *character) {
+bool input_read(Input *input, const BmlContext *context, const char *character) {
     if (input->is_recording) {
-        return replay_read(input, input->file, language, character);
+        return replay_read(input, input->file, context, character);
     }
     BmlBytes text = in_utf8(file_read_rest(input->file, input->head));
     if (text.data) {
-        split(language, input, text.data, text.data + text.length);
+        split(context, input, text.data, text.data + text.length);
     } else {
         file_explain_failure(input->name);
     }

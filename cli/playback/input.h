@@ -1,7 +1,7 @@
 /* A file of messages, one after another, or a recording. */
 #pragma once
 
-#include "bml/message.h"
+#include "bml/model/message.h"
 #include "server/journal/recording.h"
 
 #include <stdio.h>
@@ -29,7 +29,7 @@ bool input_open(Input *input, const char *path);
 
 /* Text that is not a message becomes an invalid one. Of a recording, only `character`'s are read.
  */
-bool input_read(Input *input, const Language *language, const char *character);
+bool input_read(Input *input, const BmlContext *context, const char *character);
 void input_clear(Input *input);
 
 /* By time, and then as they stand in the file. */

@@ -1,7 +1,7 @@
 #include "cli/playback/playing.h"
 
 #include "cli/print.h"
-#include "server/stage/actor.h"
+#include "server/engine/instance.h"
 
 #include <cJSON.h>
 
@@ -43,23 +43,24 @@ static void keep_sound(Client *client, const BmlSound *sound) {
     soundtrack_add(OWNER_OF(client, Player, client)->playing->soundtrack, sound);
 }
 
-static void keep_snapshot(Client *client, const Costume *costume, const Snapshot *snapshot,
+static void keep_snapshot(Client *client, const AvatarEntry *avatar_entry, const Snapshot *snapshot,
                           const float *weights) {
     Player *player = OWNER_OF(client, Player, camera);
     player->frames++;
     if (player->playing->take) {
-        take_add(player->playing->take, costume, snapshot, weights);
+        take_add(player->playing->take, avatar_entry, snapshot, weights);
     }
 }
 
-static bool deliver(Actor *actor, Player *player, const Input *input, const Arrival *arrival) {
+static bool deliver(Instance *instance, Player *player, const Input *input,
+                    const Arrival *arrival) {
     if (arrival->kind == RECORDED_RECLAIMED) {
-        actor_renew(actor, NULL, NULL, arrival->arrival);
+        instance_renew(instance, NULL, NULL, arrival->arrival);
     } else if (arrival->kind == RECORDED_STOPPED) {
-        actor_stop(actor, arrival->arrival);
+        instance_stop(instance, arrival->arrival);
     } else if (arrival->kind >= RECORDED_VOICED) {
-        actor_voice(actor, arrival->message, arrival->arrival);
-    } else if (!actor_receive(actor, &player->client, arrival->message, arrival->arrival)) {
+        instance_voice(instance, arrival->message, arrival->arrival);
+    } else if (!instance_receive(instance, &player->client, arrival->message, arrival->arrival)) {
         input_print_issues(stderr, input, arrival);
         return false;
     } else if (!player->playing->lines) {
@@ -83,28 +84,28 @@ static bool may_go_on(const Playing *playing) {
 }
 
 /* Returns false if any message got an error. */
-static bool play(Actor *actor, Player *player, const Input *input, BmlTime end) {
+static bool play(Instance *instance, Player *player, const Input *input, BmlTime end) {
     size_t needed = count_to_last_message(input);
     size_t next = 0;
     bool clean = true;
     while (may_go_on(player->playing)) {
-        BmlTime time = earlier(actor_next_deadline(actor), end);
+        BmlTime time = earlier(instance_next_deadline(instance), end);
         if (next < input->arrivals.count && input->arrivals.items[next].arrival <= time) {
-            clean = deliver(actor, player, input, &input->arrivals.items[next++]) && clean;
+            clean = deliver(instance, player, input, &input->arrivals.items[next++]) && clean;
             continue;
         }
         if (time == BML_NEVER) {
             break; /* the file has unsubscribed, and nothing is left to report */
         }
         size_t frames = player->frames;
-        actor_advance(actor, time);
+        instance_advance(instance, time);
         player->playing->end = time;
-        bool shows_rest = player->frames > frames && bml_character_is_settled(actor->character);
+        bool shows_rest = player->frames > frames && bml_character_is_settled(instance->character);
         if (end == BML_NEVER ? next >= needed && shows_rest : time == end) {
             break;
         }
     }
-    return clean && !actor->has_failed;
+    return clean && !instance->has_failed;
 }
 
 /* The subscription goes before the messages of its instant. */
@@ -115,10 +116,10 @@ static void add_subscription(Input *input, const char *face, BmlTime time) {
 }
 
 /* There is nobody here to protect from anyone, so only a message's own limits apply. */
-bool play_input(const Options *options, const Belongings *belongings, Input *input,
+bool play_input(const Options *options, const Resources *resources, Input *input,
                 Playing *playing) {
-    const Wardrobe *wardrobe = &belongings->wardrobe;
-    Steward steward = {.limits = limits_highest()};
+    const Catalog *catalog = &resources->catalog;
+    Quotas quotas = {.limits = limits_highest()};
     Player player = {
         .client = {playing->lines ? print_packet : print_late_issues, .is_file = true,
                    .hear = playing->soundtrack ? keep_sound : NULL},
@@ -126,22 +127,22 @@ bool play_input(const Options *options, const Belongings *belongings, Input *inp
         .playing = playing,
         .name = input->name,
     };
-    Stage stage;
-    Actor actor;
-    stage_init(&stage, wardrobe, &belongings->gestures, &belongings->setup, &steward);
-    actor_init(&actor, &stage, options->character);
-    audience_join(&actor.audience, &player.client);
+    Engine engine;
+    Instance instance;
+    engine_init(&engine, catalog, &resources->gestures, &resources->setup, &quotas);
+    instance_init(&instance, &engine, options->character);
+    subscribers_join(&instance.subscribers, &player.client);
     if (playing->lines) {
-        add_subscription(input, options->faces.count > 0 ? wardrobe->guises.items->name : NULL,
+        add_subscription(input, options->faces.count > 0 ? catalog->faces.items->name : NULL,
                          options->from);
     } else {
-        actor_film(&actor, &player.camera, options->from);
+        instance_film(&instance, &player.camera, options->from);
     }
     input_sort(input);
     bool clean =
-        play(&actor, &player, input,
+        play(&instance, &player, input,
              options->duration == BML_NEVER ? BML_NEVER : options->from + options->duration);
-    actor_clear(&actor);
-    stage_clear(&stage);
+    instance_clear(&instance);
+    engine_clear(&engine);
     return clean;
 }

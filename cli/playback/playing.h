@@ -16,5 +16,4 @@ typedef struct {
 
 /* Returns false, after saying why on standard error or among the lines, if anything in the input
  * got an error. */
-bool play_input(const Options *options, const Belongings *belongings, Input *input,
-                Playing *playing);
+bool play_input(const Options *options, const Resources *resources, Input *input, Playing *playing);

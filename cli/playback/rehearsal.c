@@ -23,14 +23,14 @@ static bool has_anything_to_find(const Input *input) {
     return has && !input->is_recording; /* which has only what a daemon took */
 }
 
-void rehearse(Input *input, const World *world) {
+void rehearse(Input *input, const TargetTable *targets) {
     if (!has_anything_to_find(input)) {
         return;
     }
     input_sort(input);
     BmlRig *rig = bml_rig_create_human();
     BmlCharacter *character = bml_character_create(rig, (BmlOptions){.no_idle = true});
-    world_add(&character_timeline(character)->world, world);
+    targets_add(&character_timeline(character)->targets, targets);
     bml_character_listen(character,
                          (BmlListener){.on_notice = on_notice, .context = input->arrivals.items});
     for (size_t i = 0; i < input->arrivals.count; i++) {

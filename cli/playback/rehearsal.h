@@ -5,4 +5,4 @@
 #include "cli/playback/input.h"
 
 /* Plays the input, unseen, and adds what comes of that to each message's issues. */
-void rehearse(Input *input, const World *world);
+void rehearse(Input *input, const TargetTable *targets);

@@ -7,7 +7,7 @@
 
 typedef struct {
     Input *input;
-    const Language *language;
+    const BmlContext *context;
     char *character;
     size_t line;
     bool is_named; /* the character, by any entry */
@@ -30,7 +30,7 @@ static void take(Replay *replay, RecordedEntry entry) {
         arrival.message =
             entry.kind == RECORDED_UNVOICED
                 ? message_create_refusal(entry.message)
-                : message_parse(replay->language, entry.message, strlen(entry.message));
+                : message_parse(replay->context, entry.message, strlen(entry.message));
         arrival.message->ticket = entry.ticket;
     }
     arrival.kind = entry.kind;
@@ -72,8 +72,8 @@ static void warn_of_absence(const Replay *replay) {
     fputs("\"\n", stderr);
 }
 
-bool replay_read(Input *input, FILE *file, const Language *language, const char *character) {
-    Replay replay = {input, language, recording_spell(character), .line = 2};
+bool replay_read(Input *input, FILE *file, const BmlContext *context, const char *character) {
+    Replay replay = {input, context, recording_spell(character), .line = 2};
     char *text = NULL;
     size_t capacity = 0;
     bool usable = true;

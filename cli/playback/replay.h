@@ -5,4 +5,4 @@
 #include "cli/playback/input.h"
 
 /* Reads the rest of `file`, whose first line has been read. Returns false after saying why. */
-bool replay_read(Input *input, FILE *file, const Language *language, const char *character);
+bool replay_read(Input *input, FILE *file, const BmlContext *context, const char *character);

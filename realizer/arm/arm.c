@@ -23,41 +23,41 @@ static const Limb *limb_of(const Arm *arm) {
 void arm_init(Arm *arm, const BmlRig *rig, Side side) {
     *arm = (Arm){.rig = rig, .side = side, .outlook.revisit = BML_NEVER};
     arm->rest.fingers = handshape_relaxed(limb_of(arm));
-    arm->wish = arm->rest;
-    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
-        arm->leases[part].tenure = VACANT;
+    arm->goal = arm->rest;
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
+        arm->leases[part].ownership = VACANT;
     }
-    Mount mount = mount_at_rest(rig, side);
-    Posture posture = posture_for(&mount, &arm->rest);
+    Collider collider = collider_at_rest(rig, side);
+    Posture posture = posture_for(&collider, &arm->rest);
     arm->outlook.placed = (Choice){true, posture};
     arm->outlook.hanging = posture;
-    flight_init(&arm->flight, mount.limb, posture.position, posture.stance, posture.hand,
-                &arm->rest.fingers);
+    trajectory_init(&arm->trajectory, collider.limb, posture.position, posture.arm_angles,
+                    posture.hand, &arm->rest.fingers);
 }
 
 void arm_clear(Arm *arm) {
-    flight_clear(&arm->flight);
+    trajectory_clear(&arm->trajectory);
 }
 
-static void note_change(Arm *arm, WishPart part, BmlTime duration) {
+static void note_change(Arm *arm, GoalPart part, BmlTime duration) {
     arm->changes.any = true;
     arm->changes.durations[part] = duration;
 }
 
-static void copy_part(Wish *to, const Wish *from, WishPart part) {
-    if (part == WISH_PLACE) {
+static void copy_part(ArmGoal *to, const ArmGoal *from, GoalPart part) {
+    if (part == GOAL_PLACE) {
         to->place = from->place;
-    } else if (part == WISH_POINTING) {
+    } else if (part == GOAL_POINTING) {
         to->facing.pointing = from->facing.pointing;
-    } else if (part == WISH_ROLL) {
+    } else if (part == GOAL_ROLL) {
         to->facing.roll = from->facing.roll;
-    } else if (part == WISH_FINGERS) {
+    } else if (part == GOAL_FINGERS) {
         to->fingers = from->fingers;
         to->handshaping = from->handshaping;
-    } else if (part == WISH_MEETING) {
-        to->meeting = from->meeting;
+    } else if (part == GOAL_CONSTELLATION) {
+        to->constellation = from->constellation;
     } else {
-        to->lifts.angles[part - WISH_LIFTS] = from->lifts.angles[part - WISH_LIFTS];
+        to->lifts.angles[part - GOAL_LIFTS] = from->lifts.angles[part - GOAL_LIFTS];
     }
 }
 
@@ -69,7 +69,7 @@ static void schedule_stroke(Stroke *stroke, StrokeSpan which, Span span) {
 
 static void forget_spent_strokes(Arm *arm, BmlTime now) {
     if (arm->strokes_swept < now) {
-        ARRAY_KEEP(stroke, arm->flight.strokes, stroke_end(stroke) > now);
+        ARRAY_KEEP(stroke, arm->trajectory.strokes, stroke_end(stroke) > now);
         arm->strokes_swept = now;
     }
 }
@@ -80,7 +80,7 @@ typedef struct {
     Performer performer;
     const Gesture *gesture;
     const Schedule *schedule;
-    Habits habits;
+    GestureConfig gesture_config;
     Span attack;
     Lease lease;
     bool is_last_location; /* of its block, for this hand */
@@ -89,9 +89,9 @@ typedef struct {
 
 /* Call it before shifting the part's rest. Shifts that one block makes together are undone
  * together. */
-static void take(Arm *arm, WishPart part, const Order *order) {
-    Interruption now = {order->lease.tenure.block, order->attack.start};
-    if (!tenure_loses_shift(&arm->leases[part].tenure, now)) {
+static void take(Arm *arm, GoalPart part, const Order *order) {
+    Interruption now = {order->lease.ownership.block, order->attack.start};
+    if (!ownership_loses_shift(&arm->leases[part].ownership, now)) {
         copy_part(&arm->former_rest, &arm->rest, part);
     }
     arm->leases[part] = order->lease;
@@ -107,66 +107,67 @@ static Place resting_place(const Arm *arm, const Order *order) {
 }
 
 /* The hand goes back from the other over `duration`. */
-static void leave_meeting(Arm *arm, BmlTime duration) {
-    arm->is_meeting = false;
-    arm->wish.meeting = (Vector){0};
-    arm->leases[WISH_MEETING].tenure.release = UNSCHEDULED;
-    note_change(arm, WISH_MEETING, duration);
+static void leave_constellation(Arm *arm, BmlTime duration) {
+    arm->is_constellation = false;
+    arm->goal.constellation = (Vector){0};
+    arm->leases[GOAL_CONSTELLATION].ownership.release = UNSCHEDULED;
+    note_change(arm, GOAL_CONSTELLATION, duration);
 }
 
 /* It ends the motions and the constellation that began before it. */
 static void start_location(Arm *arm, const Order *order) {
-    arm->wish.place = goal_place(order->performer, order->gesture);
-    take(arm, WISH_PLACE, order);
+    arm->goal.place = goal_place(order->performer, order->gesture);
+    take(arm, GOAL_PLACE, order);
     arm->pursuit = (Pursuit){.next_aim = order->attack.start + order->attack.duration / 2};
-    arm->leases[WISH_PLACE].ends_block = order->is_last_location;
+    arm->leases[GOAL_PLACE].ends_block = order->is_last_location;
     if (order->shift) {
         arm->rest.place = resting_place(arm, order);
     }
-    ARRAY_FOREACH(stroke, arm->flight.strokes) {
+    ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
         if (stroke->begun < order->attack.start &&
             stroke->spans[STROKE_CANCELLED].start == BML_NEVER) {
             schedule_stroke(stroke, STROKE_CANCELLED, order->attack);
         }
     }
-    bool is_leaving = !arm->is_meeting && arm->changes.durations[WISH_MEETING];
-    if (is_leaving || (arm->is_meeting && arm->meeting_begun < order->attack.start)) {
-        leave_meeting(arm, order->attack.duration);
-        arm->leases[WISH_MEETING].tenure.block = order->lease.tenure.block;
+    bool is_leaving = !arm->is_constellation && arm->changes.durations[GOAL_CONSTELLATION];
+    if (is_leaving || (arm->is_constellation && arm->constellation_begun < order->attack.start)) {
+        leave_constellation(arm, order->attack.duration);
+        arm->leases[GOAL_CONSTELLATION].ownership.block = order->lease.ownership.block;
     }
 }
 
 /* The offset is found later, for both arms at once. */
-static void start_meeting(Arm *arm, const Order *order) {
-    take(arm, WISH_MEETING, order);
-    arm->is_meeting = true;
-    arm->meeting_begun = order->attack.start;
+static void start_constellation(Arm *arm, const Order *order) {
+    take(arm, GOAL_CONSTELLATION, order);
+    arm->is_constellation = true;
+    arm->constellation_begun = order->attack.start;
 }
 
-static Vector *facing_part(Facing *facing, WishPart part) {
-    return part == WISH_ROLL ? &facing->roll : &facing->pointing;
+static Vector *facing_part(Facing *facing, GoalPart part) {
+    return part == GOAL_ROLL ? &facing->roll : &facing->pointing;
 }
 
 /* Giving one of pointing and roll keeps the other running for at least as long. */
 static void start_orientation(Arm *arm, const Order *order) {
     Facing asked = goal_facing(order->performer, order->gesture);
-    for (WishPart part = WISH_POINTING; part <= WISH_ROLL; part++) {
-        if (order->gesture->parts & (part == WISH_ROLL ? GESTURE_PALMOR : GESTURE_EXTFIDIR)) {
-            *facing_part(&arm->wish.facing, part) = *facing_part(&asked, part);
+    for (GoalPart part = GOAL_POINTING; part <= GOAL_ROLL; part++) {
+        if (order->gesture->parts & (part == GOAL_ROLL ? GESTURE_PALMOR : GESTURE_EXTFIDIR)) {
+            *facing_part(&arm->goal.facing, part) = *facing_part(&asked, part);
             take(arm, part, order);
-            copy_part(&arm->rest, order->shift ? &arm->wish : &arm->rest, part);
-        } else if (arm->leases[part].tenure.release.start < order->lease.tenure.release.start) {
+            copy_part(&arm->rest, order->shift ? &arm->goal : &arm->rest, part);
+        } else if (arm->leases[part].ownership.release.start <
+                   order->lease.ownership.release.start) {
             take(arm, part, order);
         }
     }
 }
 
 static void start_handshape(Arm *arm, const Order *order) {
-    arm->wish.handshaping = (Handshaping){true, order->habits.bend_range,
+    arm->goal.handshaping = (Handshaping){true, order->gesture_config.bend_range,
                                           goal_fingers(order->performer, order->gesture)};
-    take(arm, WISH_FINGERS, order);
+    take(arm, GOAL_FINGERS, order);
     if (order->shift) {
-        copy_part(&arm->rest, &arm->wish, WISH_FINGERS);
+        copy_part(&arm->rest, &arm->goal, GOAL_FINGERS);
     }
 }
 
@@ -177,9 +178,9 @@ static void start_lifts(Arm *arm, const Order *order) {
                                           [LIFT_HUNCH] = gesture->shoulder_hunch};
     for (Lift lift = 0; lift < LIFT_COUNT; lift++) {
         if (amounts[lift].given) {
-            arm->wish.lifts.angles[lift] = amounts[lift].value * full_lifts[lift];
-            take(arm, WISH_LIFTS + lift, order);
-            copy_part(&arm->rest, order->shift ? &arm->wish : &arm->rest, WISH_LIFTS + lift);
+            arm->goal.lifts.angles[lift] = amounts[lift].value * full_lifts[lift];
+            take(arm, GOAL_LIFTS + lift, order);
+            copy_part(&arm->rest, order->shift ? &arm->goal : &arm->rest, GOAL_LIFTS + lift);
         }
     }
 }
@@ -187,13 +188,13 @@ static void start_lifts(Arm *arm, const Order *order) {
 static void start_stroke(Arm *arm, const Order *order) {
     BmlTime now = order->attack.start;
     forget_spent_strokes(arm, now);
-    if (arm->flight.strokes.count < MOST_STROKES) {
+    if (arm->trajectory.strokes.count < MOST_STROKES) {
         Course course = goal_course(order->performer, order->gesture, order->attack.duration);
         BmlTime duration =
             course_duration(&course, order->attack.duration,
-                            order->gesture->movement.leads_on[order->habits.dominant]);
+                            order->gesture->movement.leads_on[order->gesture_config.dominant]);
         Span out = {now, later(duration, SHORTEST_MOVE)};
-        ARRAY_PUSH(arm->flight.strokes,
+        ARRAY_PUSH(arm->trajectory.strokes,
                    (Stroke){course,
                             now,
                             {out, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED},
@@ -204,7 +205,7 @@ static void start_stroke(Arm *arm, const Order *order) {
 }
 
 static void start_wiggle(Arm *arm, const Order *order) {
-    wiggles_start(&arm->flight.wiggles, goal_wave(order->performer, order->gesture),
+    wiggles_start(&arm->trajectory.wiggles, goal_wave(order->performer, order->gesture),
                   order->schedule);
     arm->changes.any = true;
 }
@@ -215,7 +216,7 @@ void arm_start(Arm *arm, const Assignment *assignment) {
         void (*start)(Arm *, const Order *);
     } starters[] = {
         {GESTURE_LOCATION, start_location},
-        {GESTURE_CONSTELLATION, start_meeting},
+        {GESTURE_CONSTELLATION, start_constellation},
         {GESTURE_EXTFIDIR | GESTURE_PALMOR, start_orientation},
         {GESTURE_HANDSHAPE, start_handshape},
         {GESTURE_ELBOW | GESTURE_SHOULDER, start_lifts},
@@ -226,14 +227,14 @@ void arm_start(Arm *arm, const Assignment *assignment) {
     const BmlTime *sync = schedule->sync;
     HandUse use = assignment->use;
     Order order = {
-        .performer =
-            goal_performer(arm->rig, arm->side, assignment->habits.dominant, assignment->gesture),
+        .performer = goal_performer(arm->rig, arm->side, assignment->gesture_config.dominant,
+                                    assignment->gesture),
         .gesture = assignment->gesture,
         .schedule = schedule,
-        .habits = assignment->habits,
+        .gesture_config = assignment->gesture_config,
         .attack = {sync[SYNC_START], schedule_attack(schedule)},
-        .lease = {tenure_of(schedule), .ends_block = sync[SYNC_END] > use.last_relax ||
-                                                     sync[SYNC_RELAX] == use.last_relax},
+        .lease = {ownership_of(schedule), .ends_block = sync[SYNC_END] > use.last_relax ||
+                                                        sync[SYNC_RELAX] == use.last_relax},
         .is_last_location = sync[SYNC_START] == use.last_location,
         .shift = schedule->shift,
     };
@@ -244,39 +245,41 @@ void arm_start(Arm *arm, const Assignment *assignment) {
     }
 }
 
-static Wish whole_wish(const Arm *arm, const Gesture *gesture, Habits habits) {
-    Wish wish = {.fingers = handshape_relaxed(limb_of(arm))};
+static ArmGoal whole_goal(const Arm *arm, const Gesture *gesture, GestureConfig gesture_config) {
+    ArmGoal goal = {.fingers = handshape_relaxed(limb_of(arm))};
     if (gesture->parts) {
-        Performer performer = goal_performer(arm->rig, arm->side, habits.dominant, gesture);
-        wish.place = goal_place(performer, gesture);
-        wish.place.is_casual = true;
-        wish.facing = goal_facing(performer, gesture);
-        wish.handshaping = (Handshaping){true, habits.bend_range, goal_fingers(performer, gesture)};
-        wish.lifts.angles[LIFT_ELBOW] = gesture->elbow_raise.value * full_lifts[LIFT_ELBOW];
+        Performer performer = goal_performer(arm->rig, arm->side, gesture_config.dominant, gesture);
+        goal.place = goal_place(performer, gesture);
+        goal.place.is_casual = true;
+        goal.facing = goal_facing(performer, gesture);
+        goal.handshaping =
+            (Handshaping){true, gesture_config.bend_range, goal_fingers(performer, gesture)};
+        goal.lifts.angles[LIFT_ELBOW] = gesture->elbow_raise.value * full_lifts[LIFT_ELBOW];
     }
-    return wish;
+    return goal;
 }
 
-void arm_assume(Arm *arm, const Gesture *gesture, Habits habits, const Schedule *schedule) {
-    Wish wish = whole_wish(arm, gesture, habits);
+void arm_assume(Arm *arm, const Gesture *gesture, GestureConfig gesture_config,
+                const Schedule *schedule) {
+    ArmGoal goal = whole_goal(arm, gesture, gesture_config);
     Order order = {.attack = {schedule->sync[SYNC_START], schedule_attack(schedule)},
-                   .lease = {.tenure = tenure_of(schedule)}};
-    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
+                   .lease = {.ownership = ownership_of(schedule)}};
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
         const Lease *lease = &arm->leases[part];
-        if (part != WISH_MEETING &&
-            (lease->tenure.release.start == BML_NEVER || lease->is_posture)) {
+        if (part != GOAL_CONSTELLATION &&
+            (lease->ownership.release.start == BML_NEVER || lease->is_posture)) {
             take(arm, part, &order);
-            copy_part(&arm->wish, &wish, part);
+            copy_part(&arm->goal, &goal, part);
             arm->leases[part].is_posture = true;
         }
         if (schedule->shift) {
-            copy_part(&arm->rest, &wish, part);
+            copy_part(&arm->rest, &goal, part);
         }
     }
 }
 
 void arm_follow(Arm *arm, int target, Position point, BmlTime now) {
-    if (arm->wish.place.target == target) {
+    if (arm->goal.place.target == target) {
         arm->pursuit.point = point;
         arm->pursuit.next_aim = later(arm->pursuit.next_aim, now);
     }
@@ -287,15 +290,15 @@ void arm_pursue(Arm *arm, BmlTime now) {
     if (!pursuit->point.given || pursuit->next_aim > now) {
         return;
     }
-    Gesture pointing = {.pointed_at = pursuit->point, .pointed_target = arm->wish.place.target};
-    BmlTime duration = later(flight_last_arrival(&arm->flight) - now, pursuit_length);
+    Gesture pointing = {.pointed_at = pursuit->point, .pointed_target = arm->goal.place.target};
+    BmlTime duration = later(trajectory_last_arrival(&arm->trajectory) - now, pursuit_length);
     *pursuit = (Pursuit){.next_aim = now + duration / 2, .is_aiming = pointing.pointed_target != 0};
     if (pursuit->is_aiming) {
         Performer performer = {arm->rig, arm->side, true};
-        arm->wish.place = goal_place(performer, &pointing);
-        arm->wish.facing = goal_facing(performer, &pointing);
-        note_change(arm, WISH_PLACE, duration);
-        note_change(arm, WISH_POINTING, duration);
+        arm->goal.place = goal_place(performer, &pointing);
+        arm->goal.facing = goal_facing(performer, &pointing);
+        note_change(arm, GOAL_PLACE, duration);
+        note_change(arm, GOAL_POINTING, duration);
     }
 }
 
@@ -304,32 +307,33 @@ void arm_pursue(Arm *arm, BmlTime now) {
 /* Whether the lease runs out now, and if so over what `release`. A hand that the next block needs
  * soon waits for it instead, and becomes that block's to answer for. */
 static bool lapses(Lease *lease, BmlTime now, uint64_t next_block, BmlTime needed, Span *release) {
-    Tenure *tenure = &lease->tenure;
-    if (tenure->release.start > now) {
+    Ownership *ownership = &lease->ownership;
+    if (ownership->release.start > now) {
         return false;
     }
-    if (lease->ends_block && needed > now && needed - span_end(tenure->release) <= longest_wait) {
-        *lease =
-            (Lease){.tenure = {.block = next_block, .release = {needed, tenure->release.duration}}};
+    if (lease->ends_block && needed > now &&
+        needed - span_end(ownership->release) <= longest_wait) {
+        *lease = (Lease){
+            .ownership = {.block = next_block, .release = {needed, ownership->release.duration}}};
         return false;
     }
-    *release = tenure->release;
-    tenure->release = UNSCHEDULED;
+    *release = ownership->release;
+    ownership->release = UNSCHEDULED;
     return true;
 }
 
 void arm_release(Arm *arm, BmlTime now, Handover handover) {
     Span release;
-    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
-        BmlTime needed = part <= WISH_MEETING ? handover.place_time : handover.time;
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
+        BmlTime needed = part <= GOAL_CONSTELLATION ? handover.place_time : handover.time;
         if (lapses(&arm->leases[part], now, handover.block, needed, &release)) {
-            copy_part(&arm->wish, &arm->rest, part);
+            copy_part(&arm->goal, &arm->rest, part);
             note_change(arm, part, release.duration);
-            arm->is_meeting &= part != WISH_MEETING;
+            arm->is_constellation &= part != GOAL_CONSTELLATION;
         }
     }
     forget_spent_strokes(arm, now);
-    ARRAY_FOREACH(stroke, arm->flight.strokes) {
+    ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
         if (lapses(&stroke->lease, now, handover.block, handover.place_time, &release)) {
             schedule_stroke(stroke, STROKE_RELAXED, release);
             arm->changes.any = true;
@@ -338,97 +342,98 @@ void arm_release(Arm *arm, BmlTime now, Handover handover) {
 }
 
 void arm_interrupt(Arm *arm, Interruption interruption) {
-    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
         Lease *lease = &arm->leases[part];
-        if (tenure_loses_shift(&lease->tenure, interruption)) {
+        if (ownership_loses_shift(&lease->ownership, interruption)) {
             copy_part(&arm->rest, &arm->former_rest, part);
         }
-        tenure_interrupt(&lease->tenure, interruption, interrupted_return);
+        ownership_interrupt(&lease->ownership, interruption, interrupted_return);
     }
-    ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        if (stroke->lease.tenure.block == interruption.block) {
+    ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
+        if (stroke->lease.ownership.block == interruption.block) {
             stroke->spans[STROKE_STOPPED] = (Span){interruption.time, interrupted_return};
-            stroke->lease.tenure = VACANT;
+            stroke->lease.ownership = VACANT;
             arm->changes.any = true;
         }
     }
-    Track *slack = &arm->flight.tracks.all[TRACK_SLACK];
+    Track *slack = &arm->trajectory.tracks.all[TRACK_SLACK];
     if (span_end(slack->span) > interruption.time + interrupted_return) {
         track_move(slack, (Span){interruption.time, interrupted_return}, (Vector){0}.raw);
     }
-    wiggles_interrupt(&arm->flight.wiggles, interruption);
+    wiggles_interrupt(&arm->trajectory.wiggles, interruption);
     arm_release(arm, interruption.time, NO_HANDOVER);
 }
 
 BmlTime arm_next_event(const Arm *arm) {
     BmlTime time =
         earlier(arm->outlook.revisit, arm->pursuit.point.given ? arm->pursuit.next_aim : BML_NEVER);
-    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
-        time = earlier(time, arm->leases[part].tenure.release.start);
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
+        time = earlier(time, arm->leases[part].ownership.release.start);
     }
-    ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        time = earlier(time, stroke->lease.tenure.release.start);
+    ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
+        time = earlier(time, stroke->lease.ownership.release.start);
     }
     return time;
 }
 
 BmlTime arm_settles(const Arm *arm) {
-    return arm_next_event(arm) == BML_NEVER
-               ? later(flight_last_arrival(&arm->flight), wiggles_settle(&arm->flight.wiggles))
-               : BML_NEVER;
+    return arm_next_event(arm) == BML_NEVER ? later(trajectory_last_arrival(&arm->trajectory),
+                                                    wiggles_settle(&arm->trajectory.wiggles))
+                                            : BML_NEVER;
 }
 
 /* ---- Planning ---- */
 
 void arm_shape_hand(Arm *arm) {
-    Handshaping *asked = &arm->wish.handshaping;
+    Handshaping *asked = &arm->goal.handshaping;
     if (asked->is_unsolved) {
-        arm->wish.fingers = handshape_pose(limb_of(arm), &asked->fingers, asked->bend_range);
+        arm->goal.fingers = handshape_pose(limb_of(arm), &asked->fingers, asked->bend_range);
         asked->is_unsolved = false;
     }
 }
 
 /* A constellation moves the hand from its place, so it ends a tether of either kind. */
-bool arm_tether_lapses(const Arm *arm) {
+bool arm_attachment_lapses(const Arm *arm) {
     const BmlTime *durations = arm->changes.durations;
-    return arm->flight.tether.kind &&
-           (durations[WISH_MEETING] ||
-            (durations[WISH_PLACE] && arm->flight.tether.kind == TETHER_TO_PLACE));
+    return arm->trajectory.attachment.kind &&
+           (durations[GOAL_CONSTELLATION] ||
+            (durations[GOAL_PLACE] && arm->trajectory.attachment.kind == ATTACHMENT_TO_PLACE));
 }
 
-void arm_let_go_of_tether(Arm *arm, Vector pull, BmlTime now) {
-    Track *slack = &arm->flight.tracks.all[TRACK_SLACK];
+void arm_let_go_of_attachment(Arm *arm, Vector pull, BmlTime now) {
+    Track *slack = &arm->trajectory.tracks.all[TRACK_SLACK];
     BmlTime duration =
-        later(arm->changes.durations[WISH_PLACE], arm->changes.durations[WISH_MEETING]);
-    track_shift(slack, (Wide){pull.x, pull.y, pull.z});
+        later(arm->changes.durations[GOAL_PLACE], arm->changes.durations[GOAL_CONSTELLATION]);
+    track_shift(slack, (SimdFloat){pull.x, pull.y, pull.z});
     track_move(slack, (Span){now, later(duration, shortest_slackening)}, (Vector){0}.raw);
-    arm->flight.tether = (Tether){0};
+    arm->trajectory.attachment = (Attachment){0};
     arm->changes.any = true;
 }
 
-void arm_tie(Arm *arm, const Tether *to_other_hand, BmlTime now) {
-    const Place *place = &arm->wish.place;
-    Tether *tether = &arm->flight.tether;
+void arm_tie(Arm *arm, const Attachment *to_other_hand, BmlTime now) {
+    const Place *place = &arm->goal.place;
+    Attachment *attachment = &arm->trajectory.attachment;
     if (to_other_hand) {
-        *tether = *to_other_hand;
-    } else if (!tether->kind && !arm->is_meeting && arm->changes.durations[WISH_PLACE] &&
+        *attachment = *to_other_hand;
+    } else if (!attachment->kind && !arm->is_constellation && arm->changes.durations[GOAL_PLACE] &&
                place->keeps_updating && place->contacts[0].part) {
-        *tether = (Tether){TETHER_TO_PLACE, .own = {place->contacts[0], place->contacts[1]},
-                           .place = place->placing, .share = 1};
+        *attachment =
+            (Attachment){ATTACHMENT_TO_PLACE, .own = {place->contacts[0], place->contacts[1]},
+                         .place = place->placing, .share = 1};
     } else {
         return;
     }
-    tether->begun = now;
+    attachment->begun = now;
 }
 
 void arm_await(Arm *arm, Situation situation) {
     bool is_following = arm->pursuit.is_aiming;
     arm->pursuit.is_aiming = false;
-    for (WishPart part = 0; part < WISH_PART_COUNT && !is_following; part++) {
-        tenure_await(&arm->leases[part].tenure, moves_arrival(situation, part));
+    for (GoalPart part = 0; part < GOAL_PART_COUNT && !is_following; part++) {
+        ownership_await(&arm->leases[part].ownership, moves_arrival(situation, part));
     }
-    ARRAY_FOREACH(stroke, arm->flight.strokes) {
-        tenure_await(&stroke->lease.tenure,
-                     earlier(span_end(stroke->spans[STROKE_OUT]), stroke->deadline));
+    ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
+        ownership_await(&stroke->lease.ownership,
+                        earlier(span_end(stroke->spans[STROKE_OUT]), stroke->deadline));
     }
 }

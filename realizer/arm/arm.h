@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "bml/script.h"
+#include "bml/model/script.h"
 #include "realizer/arm/plan/moves.h"
 
 /* Following a target that moves. A move that was begun afresh at every step would never get going,
@@ -19,16 +19,16 @@ typedef struct {
 typedef struct {
     const BmlRig *rig;
     Side side;
-    Wish wish, rest;
-    Wish former_rest; /* before a shift that may yet be interrupted */
-    Lease leases[WISH_PART_COUNT];
-    bool is_meeting;       /* it has a share in a constellation */
-    BmlTime meeting_begun; /* of that share */
-    BmlTime strokes_swept; /* when spent ones were last forgotten */
+    ArmGoal goal, rest;
+    ArmGoal former_rest; /* before a shift that may yet be interrupted */
+    Lease leases[GOAL_PART_COUNT];
+    bool is_constellation;       /* it has a share in a constellation */
+    BmlTime constellation_begun; /* of that share */
+    BmlTime strokes_swept;       /* when spent ones were last forgotten */
     Pursuit pursuit;
     Changes changes;
     Outlook outlook;
-    Flight flight;
+    Trajectory trajectory;
 } Arm;
 
 /* When the next queued block first needs this arm. */
@@ -46,7 +46,7 @@ void arm_clear(Arm *arm);
 typedef struct {
     const Gesture *gesture;
     unsigned parts; /* those of it that are for this arm */
-    Habits habits;
+    GestureConfig gesture_config;
     const Schedule *schedule;
     HandUse use; /* this hand's in the gesture's block, on the character's clock */
 } Assignment;
@@ -55,7 +55,8 @@ void arm_start(Arm *arm, const Assignment *assignment);
 
 /* For a posture: the whole arm is held as the gesture says, or with no parts left to hang. A part
  * that a behaviour is using is left to it, though a shift still changes what it will return to. */
-void arm_assume(Arm *arm, const Gesture *gesture, Habits habits, const Schedule *schedule);
+void arm_assume(Arm *arm, const Gesture *gesture, GestureConfig gesture_config,
+                const Schedule *schedule);
 
 /* A target has moved to `point`, in the upper chest's T-pose space. */
 void arm_follow(Arm *arm, int target, Position point, BmlTime now);
@@ -73,11 +74,11 @@ void arm_pursue(Arm *arm, BmlTime now);
 void arm_shape_hand(Arm *arm);
 
 /* Whether the changes end the arm's tether. Its `pull` then fades. */
-bool arm_tether_lapses(const Arm *arm);
-void arm_let_go_of_tether(Arm *arm, Vector pull, BmlTime now);
+bool arm_attachment_lapses(const Arm *arm);
+void arm_let_go_of_attachment(Arm *arm, Vector pull, BmlTime now);
 
 /* Ties a new constellation's tether, or with NULL, that of a new location if it asks for one. */
-void arm_tie(Arm *arm, const Tether *to_other_hand, BmlTime now);
+void arm_tie(Arm *arm, const Attachment *to_other_hand, BmlTime now);
 
 /* A move that arrives late is still made in full: its release waits for it. */
 void arm_await(Arm *arm, Situation situation);

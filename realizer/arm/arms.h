@@ -3,20 +3,20 @@
 
 #include "bml/timeline/block.h"
 #include "realizer/arm/arm.h"
-#include "realizer/arm/plan/ration.h"
+#include "realizer/arm/plan/budget.h"
 
 typedef struct {
     Arm sides[2];
-    Habits habits;
+    GestureConfig gesture_config;
 
     /* The latest constellation. It is solved again whenever a hand changes before it has arrived.
      */
-    Meeting meeting;
-    BmlTime meeting_begun;
-    bool meeting_is_new; /* it has not been planned for */
+    Constellation constellation;
+    BmlTime constellation_begun;
+    bool constellation_is_new; /* it has not been planned for */
 
     BmlTime plan_due; /* even if nothing changes, or BML_NEVER */
-    Ration ration;
+    PlanBudget budget;
 } Arms;
 
 void arms_init(Arms *arms, const BmlRig *rig);
@@ -30,14 +30,16 @@ void arms_release(Arms *arms, BmlTime now, const Block *upcoming);
 void arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule, const Block *block);
 void arms_interrupt(Arms *arms, Interruption interruption);
 
-/* `host_redirected` says that the head or the trunk has been given something new to do.
+/* `spine_redirected` says that the head or the trunk has been given something new to do.
  * Returns whether the flights may have changed at this instant. */
-bool arms_plan(Arms *arms, Host *host, BmlTime now, bool host_redirected);
+bool arms_plan(Arms *arms, Spine *spine, BmlTime now, bool spine_redirected);
 
 BmlTime arms_next_event(const Arms *arms);
 BmlTime arms_settle(const Arms *arms);
 
-static inline Flights arms_flights(const Arms *arms, const Host *host) {
-    return (Flights){
-        host, {(Flight *)&arms->sides[0].flight, (Flight *)&arms->sides[1].flight}, NULL};
+static inline Trajectories arms_trajectories(const Arms *arms, const Spine *spine) {
+    return (Trajectories){
+        spine,
+        {(Trajectory *)&arms->sides[0].trajectory, (Trajectory *)&arms->sides[1].trajectory},
+        NULL};
 }

@@ -1,7 +1,7 @@
 #include "realizer/arm/goals.h"
 
+#include "base/math/curves.h"
 #include "realizer/arm/pointing.h"
-#include "realizer/motion/curves.h"
 
 static const float default_stroke_metres = 0.2F, default_radius_metres = 0.05F,
                    full_curve_metres = 0.375F;
@@ -136,28 +136,32 @@ Place goal_place(Performer performer, const Gesture *gesture) {
 }
 
 /* With no point named, it is the index fingertip. */
-static void read_meeting_contacts(const Contact given[2], Side side, Contact contacts[2]) {
+static void read_constellation_contacts(const Contact given[2], Side side, Contact contacts[2]) {
     contacts[0] = read_contact(given[0], side);
     contacts[0] = contacts[0].part ? contacts[0] : read_contact((Contact){.part = PART_TIP}, side);
     contacts[1] = read_contact(given[1], side);
 }
 
-Meeting goal_meeting(const BmlRig *rig, Habits habits, const Gesture *gesture) {
-    Side first = goal_performer(rig, SIDE_RIGHT, habits.dominant, gesture).is_dominant ? SIDE_RIGHT
-                                                                                       : SIDE_LEFT;
-    Side source = hand_includes(gesture->hand, habits.dominant, first) ? first : other_side(first);
-    Side side = goal_performer(rig, source, habits.dominant, gesture).side;
+Constellation goal_constellation(const BmlRig *rig, GestureConfig gesture_config,
+                                 const Gesture *gesture) {
+    Side first = goal_performer(rig, SIDE_RIGHT, gesture_config.dominant, gesture).is_dominant
+                     ? SIDE_RIGHT
+                     : SIDE_LEFT;
+    Side source =
+        hand_includes(gesture->hand, gesture_config.dominant, first) ? first : other_side(first);
+    Side side = goal_performer(rig, source, gesture_config.dominant, gesture).side;
     Vector direction = in_arm_space(vector_of(gesture->distance_direction), side);
-    Meeting meeting = {
+    Constellation constellation = {
         source,
         gesture->hand == HAND_BOTH,
         .apart = scale(is_nonzero(direction) ? direction : X_AXIS,
                        gesture->distance.value * rig->limbs[side_index(side)].length),
         .keeps_updating = gesture->keep_updating_contact,
     };
-    read_meeting_contacts(gesture->sources, side, meeting.sources);
-    read_meeting_contacts(gesture->destinations, other_side(side), meeting.destinations);
-    return meeting;
+    read_constellation_contacts(gesture->sources, side, constellation.sources);
+    read_constellation_contacts(gesture->destinations, other_side(side),
+                                constellation.destinations);
+    return constellation;
 }
 
 Fingers goal_fingers(Performer performer, const Gesture *gesture) {

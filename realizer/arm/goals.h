@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bml/language/gesture.h"
-#include "realizer/arm/flight/flight.h"
+#include "realizer/arm/trajectory/trajectory.h"
 #include "realizer/rig/rig.h"
 
 typedef struct {
@@ -39,13 +39,13 @@ typedef struct {
     Contact sources[2], destinations[2];
     Vector apart; /* from the destination to the source, in the source's space */
     bool keeps_updating;
-} Meeting;
+} Constellation;
 
 /* What `config` sets. */
 typedef struct {
     Side dominant;
     float bend_range;
-} Habits;
+} GestureConfig;
 
 /* The arm that reads a gesture. */
 typedef struct {
@@ -61,7 +61,8 @@ Performer goal_performer(const BmlRig *rig, Side side, Side dominant, const Gest
 Place goal_place(Performer performer, const Gesture *gesture);
 Facing goal_facing(Performer performer, const Gesture *gesture);
 Fingers goal_fingers(Performer performer, const Gesture *gesture);
-Meeting goal_meeting(const BmlRig *rig, Habits habits, const Gesture *gesture);
+Constellation goal_constellation(const BmlRig *rig, GestureConfig gesture_config,
+                                 const Gesture *gesture);
 
 /* For a directed or circular motion that is asked to take `duration`. */
 Course goal_course(Performer performer, const Gesture *gesture, BmlTime duration);

@@ -1,6 +1,6 @@
 #include "realizer/arm/pointing.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 static const float furthest_out = DEGREES(89), furthest_across = DEGREES(55),
                    steepest = DEGREES(75);

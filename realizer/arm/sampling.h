@@ -2,7 +2,7 @@
  * is solved once, beforehand. */
 #pragma once
 
-#include "realizer/arm/pose/pose.h"
+#include "realizer/arm/ik/pose.h"
 
 typedef struct {
     BmlTime from[2];
@@ -16,11 +16,11 @@ static inline void still_arms_disturb(StillArms *still) {
     still->from[0] = still->from[1] = BML_NEVER;
 }
 
-void still_arms_prepare(StillArms *still, const Flights *flights, BmlTime now);
+void still_arms_prepare(StillArms *still, const Trajectories *trajectories, BmlTime now);
 
 /* Call it a little before arms_sample, with other work between. */
-void arms_prefetch(const Flights *flights, const StillArms *still, BmlTime time);
+void arms_prefetch(const Trajectories *trajectories, const StillArms *still, BmlTime time);
 
 /* Sets the normalized local rotations of every joint from the shoulders to the fingertips. */
-void arms_sample(const Flights *flights, const StillArms *still, BmlTime time,
+void arms_sample(const Trajectories *trajectories, const StillArms *still, BmlTime time,
                  Rotation joints[JOINT_COUNT]);

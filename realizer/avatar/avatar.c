@@ -33,7 +33,7 @@ void bml_avatar_destroy(BmlAvatar *avatar) {
     ARRAY_FOREACH(name, avatar->unused_targets) {
         free(*name);
     }
-    resources_clear(&avatar->resources);
+    gltf_resources_clear(&avatar->resources);
     free(avatar->reparentings.items);
     free(avatar->drives.items);
     free(avatar->unused_targets.items);

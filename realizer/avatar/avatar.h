@@ -17,7 +17,7 @@ struct BmlAvatar {
     BmlBone bones[JOINT_COUNT]; /* their names are owned */
     ARRAY(Drive) drives;        /* one for each weight; none if the weights are morphs' own names */
     Reparentings reparentings;
-    Resources resources; /* all that may be served with the model */
+    GltfResources resources; /* all that may be served with the model */
 
     const char *format;
     bool has_bone_map;

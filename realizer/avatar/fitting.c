@@ -21,7 +21,7 @@ typedef struct {
     Vrm vrm;
     Scene scene;
     Skeleton skeleton;
-    Targets targets;
+    MorphTargets targets;
     Wiring wiring;
     Mesh mesh;
     float size; /* as a share of an ordinary adult's */
@@ -127,14 +127,14 @@ static Fit fit_size(Fitting *fitting) {
 
 static bool stand_up(Fitting *fitting) {
     Scene *scene = &fitting->scene;
-    Rotation facing = stance_facing(&fitting->skeleton,
-                                    fitting->vrm.is_old ? about(Y_AXIS, GLM_PIf) : NO_ROTATION);
+    Rotation facing = stance_facing(&fitting->skeleton, fitting->vrm.is_old ? about(Y_AXIS, GLM_PIf)
+                                                                            : IDENTITY_ROTATION);
     scene_place(scene, 1, facing, (Vector){0});
     stance_straighten(&fitting->skeleton, fitting->avatar->has_bone_map);
     fitting->mesh = mesh_read(&fitting->gltf, &fitting->skeleton, &fitting->wiring);
 
     Fit fit = fit_size(fitting);
-    scene_place(scene, fit.factor, NO_ROTATION, fit.shift);
+    scene_place(scene, fit.factor, IDENTITY_ROTATION, fit.shift);
     fitting->size = fit.size;
     BmlPlacement *placement = &fitting->avatar->placement;
     memcpy(placement->position, fit.shift.raw, sizeof placement->position);
@@ -254,7 +254,7 @@ static void fit(Fitting *fitting, const BmlAvatarFiles *files) {
         avatar->reparentings = fitting->scene.reparentings;
         fitting->scene.reparentings = (Reparentings){0};
         avatar->resources = fitting->gltf.resources;
-        fitting->gltf.resources = (Resources){0};
+        fitting->gltf.resources = (GltfResources){0};
     }
 }
 
@@ -268,7 +268,7 @@ BmlAvatar *bml_avatar_read(const BmlAvatarFiles *files) {
     }
     mesh_clear(&fitting->mesh);
     free(fitting->wiring.links.items);
-    targets_clear(&fitting->targets);
+    morph_targets_clear(&fitting->targets);
     scene_clear(&fitting->scene);
     gltf_close(&fitting->gltf);
     overrides_clear(&fitting->overrides);

@@ -1,7 +1,7 @@
 #include "realizer/avatar/names.h"
 
-#include "bml/json/fields/spelling.h"
-#include "bml/memory.h"
+#include "base/memory.h"
+#include "base/vocabulary.h"
 
 #include <ctype.h>
 #include <string.h>

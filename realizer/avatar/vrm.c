@@ -1,6 +1,6 @@
 #include "realizer/avatar/vrm.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 #include <string.h>
 
@@ -108,7 +108,7 @@ static bool changes_materials(const cJSON *expression) {
 }
 
 static void read_expression(Vrm vrm, const Gltf *gltf, const Scene *scene, const cJSON *json,
-                            Targets *targets) {
+                            MorphTargets *targets) {
     const char *preset = text_member(json, "presetName");
     const char *name = json->string ? json->string : text_member(json, "name");
     name = name && *name ? name : preset;
@@ -132,7 +132,7 @@ static void read_expression(Vrm vrm, const Gltf *gltf, const Scene *scene, const
     }
 }
 
-void vrm_read_expressions(Vrm vrm, const Gltf *gltf, const Scene *scene, Targets *targets) {
+void vrm_read_expressions(Vrm vrm, const Gltf *gltf, const Scene *scene, MorphTargets *targets) {
     const cJSON *lists[] = {
         member(member(vrm.json, "blendShapeMaster"), "blendShapeGroups"),
         member(member(vrm.json, "expressions"), "preset"),

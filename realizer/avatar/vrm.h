@@ -15,7 +15,7 @@ Vrm vrm_find(const Gltf *gltf);
 bool vrm_read_bones(Vrm vrm, Gltf *gltf, Skeleton *skeleton);
 
 /* Adds those expressions that do something. */
-void vrm_read_expressions(Vrm vrm, const Gltf *gltf, const Scene *scene, Targets *targets);
+void vrm_read_expressions(Vrm vrm, const Gltf *gltf, const Scene *scene, MorphTargets *targets);
 
 typedef struct {
     bool by_expression;

@@ -1,7 +1,7 @@
 #include "realizer/face/blink.h"
 
+#include "base/math/random.h"
 #include "realizer/face/shapes.h"
-#include "realizer/motion/chance.h"
 
 enum { TALKING_BLINKS_A_MINUTE = 26, RESTING_BLINKS_A_MINUTE = 17 };
 
@@ -59,13 +59,13 @@ static BmlTime latest_automatic(const Blinks *blinks, BmlTime time, Span talking
     int64_t slot = time / slot_length;
     BmlTime moment =
         slot * slot_length + time_scaled(slot_length - shortest_interval,
-                                         chance(blinks->seed, CHANCE_BLINK_MOMENT, slot));
+                                         random_unit(blinks->seed, RANDOM_BLINK_MOMENT, slot));
     bool undecided = blinks->automatic && moment > blinks->decided && moment <= time;
     if (!undecided || moment < blinks_settle(blinks)) {
         return blinks->last_automatic;
     }
     bool is_talking = moment >= talking.start && moment < span_end(talking);
-    bool anyway = chance(blinks->seed, CHANCE_BLINK_AT_REST, slot) * TALKING_BLINKS_A_MINUTE <
+    bool anyway = random_unit(blinks->seed, RANDOM_BLINK_AT_REST, slot) * TALKING_BLINKS_A_MINUTE <
                   RESTING_BLINKS_A_MINUTE;
     return is_talking || anyway ? moment : blinks->last_automatic;
 }

@@ -2,8 +2,8 @@
  * character that has been left alone for a month has no blinks to catch up on. */
 #pragma once
 
-#include "bml/memory.h"
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
+#include "base/memory.h"
 
 typedef struct {
     uint64_t seed;

@@ -1,6 +1,6 @@
 #include "realizer/face/emotions.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Emotions as points round the circle of valence and arousal, each with its face. */
 #pragma once
 
-#include "bml/language/behaviour.h"
+#include "bml/model/behaviour.h"
 #include "realizer/face/shapes.h"
 
 /* The seven named emotions, and two that fill the calm side of the circle. */

@@ -1,7 +1,7 @@
 /* The face's expression: one emotion, many lexemes, and the lexemes that were shifted. */
 #pragma once
 
-#include "bml/language/behaviour.h"
+#include "bml/model/behaviour.h"
 #include "realizer/face/face_map.h"
 #include "realizer/motion/channel.h"
 #include "realizer/motion/fade.h"

@@ -1,12 +1,12 @@
 #include "realizer/face/eyes.h"
 
+#include "base/math/curves.h"
 #include "realizer/face/shapes.h"
-#include "realizer/motion/curves.h"
 
 static const float lid_drop = 0.42F, lid_lift = 0.3F, squint_lost_when_shut = 0.5F;
 
 typedef struct {
-    Shape to_left, to_right, up, down, blink, wide, squint;
+    Shape to_left, to_right, up, down, blink, simd_splat, squint;
 } Eye;
 
 #define EYE(Side, Leftward, Rightward)                                                             \
@@ -25,13 +25,13 @@ void eyes_look(float left, float up, float *weights) {
         weights[eye->up] = clamp(up / FULL_LOOK_VERTICAL, 0, 1);
         weights[eye->down] = clamp(-up / FULL_LOOK_VERTICAL, 0, 1);
         shape_raise(weights, eye->blink, lid_drop * weights[eye->down]);
-        shape_raise(weights, eye->wide, lid_lift * weights[eye->up]);
+        shape_raise(weights, eye->simd_splat, lid_lift * weights[eye->up]);
     }
 }
 
 void eyes_reconcile_lids(float *weights) {
     for (const Eye *eye = eyes; eye < eyes + 2; eye++) {
-        weights[eye->wide] *= 1 - weights[eye->blink];
+        weights[eye->simd_splat] *= 1 - weights[eye->blink];
         weights[eye->squint] *= 1 - squint_lost_when_shut * square(weights[eye->blink]);
     }
 }

@@ -1,7 +1,7 @@
 /* The shapes round the eyes that follow from where they look and how shut they are. */
 #pragma once
 
-#include "realizer/motion/geometry.h"
+#include "base/math/geometry.h"
 
 /* The angles at which an eyeLook shape is at 1. */
 #define FULL_LOOK_SIDEWAYS DEGREES(35)

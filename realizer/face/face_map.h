@@ -5,11 +5,11 @@
  */
 #pragma once
 
-#include "bml/language/phonemes.h"
+#include "base/math/curves.h"
+#include "base/memory.h"
 #include "bml/language/vocabulary.h"
-#include "bml/memory.h"
+#include "bml/speech/phonemes.h"
 #include "realizer/face/shapes.h"
-#include "realizer/motion/curves.h"
 
 /* A control is a Shape, or one of these plus a Viseme or an Emotion. */
 enum {

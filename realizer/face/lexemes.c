@@ -1,6 +1,6 @@
 #include "realizer/face/lexemes.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 enum { MAX_TERMS = 8 };
 

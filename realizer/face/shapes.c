@@ -1,6 +1,6 @@
 #include "realizer/face/shapes.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 #include <float.h>
 

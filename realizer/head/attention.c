@@ -1,8 +1,8 @@
 #include "realizer/head/attention.h"
 
-#include "realizer/motion/geometry.h"
+#include "base/math/geometry.h"
 
-enum { LANE_LEFT, LANE_UP, LANE_COUNT };
+enum { COMPONENT_LEFT, COMPONENT_UP, COMPONENT_COUNT };
 
 static const float target_sideways = DEGREES(17), target_vertical = DEGREES(11);
 static const float furthest_sideways = DEGREES(100), furthest_vertical = DEGREES(70);
@@ -30,27 +30,29 @@ static const Pace trunk_turn = {MILLISECONDS(250), PER_DEGREE(10000),
 void attention_init(Attention *attention) {
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
         static const Pace *const paces[AIM_COUNT] = {&saccade, &head_turn, &head_turn, &trunk_turn};
-        channel_init(&attention->parts[part], LANE_COUNT, paces[part]);
+        channel_init(&attention->parts[part], COMPONENT_COUNT, paces[part]);
     }
 }
 
-static Bearing offset_of(const Gaze *gaze) {
+static LookAngles offset_of(const Gaze *gaze) {
     Direction way = target_directions[gaze->offset_direction];
     float offset = DEGREES(gaze->offset_degrees) / hypotf((float)way.left, (float)way.up);
-    return (Bearing){.left = (float)way.left * offset, .up = (float)way.up * offset};
+    return (LookAngles){.left = (float)way.left * offset, .up = (float)way.up * offset};
 }
 
 /* The trunk's lanes are those of a Swivel. */
-static void find_lanes(AimedPart part, const Sight *sight, Following following,
-                       float lanes[LANE_COUNT]) {
-    Bearing bearing = following.influence >= INFLUENCE_HEAD ? sight->with_head : sight->with_eyes;
+static void find_components(AimedPart part, const Sight *sight, Following following,
+                            float components[COMPONENT_COUNT]) {
+    LookAngles bearing =
+        following.influence >= INFLUENCE_HEAD ? sight->with_head : sight->with_eyes;
     float left = clamp(bearing.left + following.offset.left, -furthest_sideways, furthest_sideways);
-    lanes[LANE_LEFT] = left;
-    lanes[LANE_UP] = clamp(bearing.up + following.offset.up, -furthest_vertical, furthest_vertical);
+    components[COMPONENT_LEFT] = left;
+    components[COMPONENT_UP] =
+        clamp(bearing.up + following.offset.up, -furthest_vertical, furthest_vertical);
     if (part == AIM_TRUNK) {
         Swivel shares = swivels[following.influence];
-        lanes[0] = soft_limit(left * shares.chest, easy_swivel, widest_swivel);
-        lanes[1] = lanes[0] * shares.hips;
+        components[0] = soft_limit(left * shares.chest, easy_swivel, widest_swivel);
+        components[1] = components[0] * shares.hips;
     }
 }
 
@@ -67,14 +69,14 @@ void attention_start(Attention *attention, const Gaze *gaze, const Sight *sight,
                                                                                : gaze->influence,
                            offset_of(gaze)};
     Direction way = target_directions[gaze->target.direction];
-    Bearing named = {.left = (float)way.left * target_sideways,
-                     .up = (float)way.up * target_vertical};
+    LookAngles named = {.left = (float)way.left * target_sideways,
+                        .up = (float)way.up * target_vertical};
     const Sight word = {0, named, named};
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
         struct Followings *followings = &attention->followings[part];
         if (driven[part]) {
-            float target[LANE_COUNT];
-            find_lanes(part, sight ? sight : &word, following, target);
+            float target[COMPONENT_COUNT];
+            find_components(part, sight ? sight : &word, following, target);
             channel_start(&attention->parts[part], target, schedule);
             followings->held = following;
         }
@@ -91,13 +93,13 @@ bool attention_follow(Attention *attention, const Sight *sight, BmlTime now) {
         Channel *channel = &attention->parts[part];
         const struct Followings *followings = &attention->followings[part];
         if (followings->rest.target == sight->target) {
-            find_lanes(part, sight, followings->rest, channel->rest);
+            find_components(part, sight, followings->rest, channel->rest);
         }
         Following current =
             channel_next_event(channel) != BML_NEVER ? followings->held : followings->rest;
         if (current.target == sight->target) {
-            float target[LANE_COUNT];
-            find_lanes(part, sight, current, target);
+            float target[COMPONENT_COUNT];
+            find_components(part, sight, current, target);
             channel_steer(channel, target, now, pursuits[part]);
             follows = true;
         }
@@ -107,12 +109,12 @@ bool attention_follow(Attention *attention, const Sight *sight, BmlTime now) {
 
 bool attention_is_shifted(const Attention *attention) {
     const float *rest = attention->parts[AIM_EYES].rest;
-    return rest[LANE_LEFT] != 0 || rest[LANE_UP] != 0;
+    return rest[COMPONENT_LEFT] != 0 || rest[COMPONENT_UP] != 0;
 }
 
 void attention_interrupt(Attention *attention, Interruption interruption) {
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
-        if (tenure_loses_shift(&attention->parts[part].tenure, interruption)) {
+        if (ownership_loses_shift(&attention->parts[part].ownership, interruption)) {
             attention->followings[part].rest = attention->followings[part].former_rest;
         }
         channel_interrupt(&attention->parts[part], interruption);
@@ -150,13 +152,13 @@ BmlTime attention_arrival(const Attention *attention) {
 }
 
 Swivel attention_swivel(const Attention *attention, BmlTime time) {
-    float lanes[LANE_COUNT];
-    track_sample(&attention->parts[AIM_TRUNK].track, time, LANE_COUNT, lanes);
-    return (Swivel){lanes[0], lanes[1]};
+    float components[COMPONENT_COUNT];
+    track_sample(&attention->parts[AIM_TRUNK].track, time, COMPONENT_COUNT, components);
+    return (Swivel){components[0], components[1]};
 }
 
-Bearing attention_sample(const Attention *attention, AimedPart part, BmlTime time) {
-    float lanes[LANE_COUNT];
-    track_sample(&attention->parts[part].track, time, LANE_COUNT, lanes);
-    return (Bearing){.left = lanes[LANE_LEFT], .up = lanes[LANE_UP]};
+LookAngles attention_sample(const Attention *attention, AimedPart part, BmlTime time) {
+    float components[COMPONENT_COUNT];
+    track_sample(&attention->parts[part].track, time, COMPONENT_COUNT, components);
+    return (LookAngles){.left = components[COMPONENT_LEFT], .up = components[COMPONENT_UP]};
 }

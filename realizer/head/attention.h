@@ -2,27 +2,27 @@
  * body's space, so the eyes keep their target whatever the head does. */
 #pragma once
 
-#include "bml/language/behaviour.h"
+#include "bml/model/behaviour.h"
 #include "realizer/motion/channel.h"
 
 /* Radians. */
 typedef struct {
     float left, up, roll; /* a positive roll lowers the left ear */
-} Bearing;
+} LookAngles;
 
 typedef enum { AIM_EYES, AIM_HEAD, AIM_NECK, AIM_TRUNK, AIM_COUNT } AimedPart;
 
 /* Where a point lies from the eyes, which depends on whether the head turns to it too. */
 typedef struct {
     int target; /* the number of the one that is there, or 0 */
-    Bearing with_eyes, with_head;
+    LookAngles with_eyes, with_head;
 } Sight;
 
 /* What a part has to do if a target moves. */
 typedef struct {
     int target;
     Influence influence;
-    Bearing offset;
+    LookAngles offset;
 } Following;
 
 typedef struct {
@@ -61,4 +61,4 @@ typedef struct {
 
 Swivel attention_swivel(const Attention *attention, BmlTime time);
 
-Bearing attention_sample(const Attention *attention, AimedPart part, BmlTime time);
+LookAngles attention_sample(const Attention *attention, AimedPart part, BmlTime time);

@@ -1,6 +1,6 @@
 #include "realizer/head/nods.h"
 
-#include "realizer/motion/geometry.h"
+#include "base/math/geometry.h"
 
 /* Each is paid for on every frame, and at every probe of an arm. */
 enum { MOST_NODS = 32 };
@@ -10,7 +10,7 @@ static const BmlTime shortest_ramp = MILLISECONDS(100), shortest_swing = QUICKES
 static const BmlTime interrupted_return = MILLISECONDS(400);
 
 typedef struct {
-    Bearing pose;     /* at `ready`, at amount 1 */
+    LookAngles pose;  /* at `ready`, at amount 1 */
     float neck, head; /* how much of the pose each takes, in the body's space */
     bool strokes;     /* to the opposite pose; the others are held, and repeat from near rest */
 } Pattern;
@@ -111,13 +111,13 @@ BmlTime nods_settle(const Nods *nods) {
     return time;
 }
 
-static void add_pose(Bearing *bearing, Bearing pose, float factor) {
+static void add_pose(LookAngles *bearing, LookAngles pose, float factor) {
     bearing->left += pose.left * factor;
     bearing->up += pose.up * factor;
     bearing->roll += pose.roll * factor;
 }
 
-void nods_sample(const Nods *nods, BmlTime time, Bearing *neck, Bearing *head) {
+void nods_sample(const Nods *nods, BmlTime time, LookAngles *neck, LookAngles *head) {
     ARRAY_FOREACH(nod, nods->layers) {
         const Pattern *pattern = &patterns[nod->lexeme];
         float swings = (float)nod->swings_before * span_share(nod->before, time) +

@@ -26,4 +26,4 @@ void nods_interrupt(Nods *nods, Interruption interruption);
 BmlTime nods_settle(const Nods *nods);
 
 /* Adds to the bearings of the neck and the head, both in the body's space. */
-void nods_sample(const Nods *nods, BmlTime time, Bearing *neck, Bearing *head);
+void nods_sample(const Nods *nods, BmlTime time, LookAngles *neck, LookAngles *head);

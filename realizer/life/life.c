@@ -43,7 +43,7 @@ static const BmlTime long_ago = -FOREVER;
 /* ---- Changes ---- */
 
 void life_init(Life *life, uint64_t seed, float amount) {
-    *life = (Life){chance_scramble(seed),
+    *life = (Life){hash_mix(seed),
                    amount,
                    amount,
                    long_ago,
@@ -129,11 +129,11 @@ Weight life_weight(const Life *life, BmlTime time) {
     const BmlTime shift = MILLISECONDS(2200);
     const BmlTime sway_period = MILLISECONDS(2700);
     const float sway = 0.15F;
-    Change change = rhythm_change(life->seed, CHANCE_WEIGHT, period, shift, time);
-    Wide stance =
+    Change change = rhythm_change(life->seed, RANDOM_WEIGHT, period, shift, time);
+    SimdFloat stance =
         change.from + (change.to - change.from) * span_ease((Span){change.moment, shift}, time);
-    Wide weight =
-        stance * (1 - sway) + rhythm_wander(life->seed, CHANCE_SWAY, sway_period, time) * sway;
+    SimdFloat weight =
+        stance * (1 - sway) + rhythm_wander(life->seed, RANDOM_SWAY, sway_period, time) * sway;
     float amount = amount_at(life, time);
     return (Weight){weight[0] * amount, weight[1] * amount, amount};
 }
@@ -142,7 +142,7 @@ Weight life_weight(const Life *life, BmlTime time) {
 static float breath_at(const Life *life, BmlTime time) {
     const BmlTime period = MILLISECONDS(4300);
     time += (BmlTime)(life->seed % (uint64_t)period);
-    Wide draws = rhythm_draw(life->seed, CHANCE_BREATH, time / period);
+    SimdFloat draws = rhythm_draw(life->seed, RANDOM_BREATH, time / period);
     float share = (float)(time % period) / (float)period;
     float full = 0.38F + 0.06F * draws[0];
     return (0.8F + 0.2F * draws[1]) * smooth_step(0, full, share) *
@@ -152,26 +152,26 @@ static float breath_at(const Life *life, BmlTime time) {
 /* ---- The head and the eyes: left, up, roll, in degrees ---- */
 
 /* A glance goes well to one side or not at all. */
-static Wide glance_of(const Demeanour *demeanour, Wide draws) {
+static SimdFloat glance_of(const Demeanour *demeanour, SimdFloat draws) {
     if ((draws[2] + 1) / 2 > demeanour->looks_away) {
-        return wide(0);
+        return simd_splat(0);
     }
-    return (Wide){copysignf(mix(0.5F, 1, fabsf(draws[0])), draws[0]) * demeanour->aside,
-                  demeanour->rise + draws[1] * demeanour->scatter};
+    return (SimdFloat){copysignf(mix(0.5F, 1, fabsf(draws[0])), draws[0]) * demeanour->aside,
+                       demeanour->rise + draws[1] * demeanour->scatter};
 }
 
 /* Two small dips, the second less. */
 static float nod_at(const Life *life, BmlTime time) {
     const BmlTime period = MILLISECONDS(2600);
     const BmlTime length = MILLISECONDS(950);
-    Change change = rhythm_change(life->seed, CHANCE_NOD, period, length, time);
+    Change change = rhythm_change(life->seed, RANDOM_NOD, period, length, time);
     float share = span_share((Span){change.moment, length}, time);
     float dips = square(sinf(2 * GLM_PIf * share)) * mix(1.2F, 0.3F, share);
     return change.to[0] > -0.4F ? dips * (0.8F + 0.2F * change.to[1]) : 0;
 }
 
 typedef struct {
-    Wide head, eyes;
+    SimdFloat head, eyes;
     float brows_raised, brows_knit;
 } Look;
 
@@ -183,17 +183,18 @@ static void add_state(const Life *life, State state, float share, BmlTime time, 
     if (share == 0) {
         return;
     }
-    Change change = rhythm_change(life->seed, CHANCE_GLANCE, glance_period, head_follows, time);
+    Change change = rhythm_change(life->seed, RANDOM_GLANCE, glance_period, head_follows, time);
     float freedom = state == STATE_THINKING ? 1 : left_by_hush(life, HUSH_GLANCES, time);
-    Wide from = glance_of(demeanour, change.from) * freedom;
-    Wide to = glance_of(demeanour, change.to) * freedom;
-    Wide head =
+    SimdFloat from = glance_of(demeanour, change.from) * freedom;
+    SimdFloat to = glance_of(demeanour, change.to) * freedom;
+    SimdFloat head =
         (from + (to - from) * span_ease((Span){change.moment, head_follows}, time)) *
             head_share_of_glance +
-        rhythm_wander(life->seed, CHANCE_DRIFT, drift_period, time) * demeanour->drift +
-        (Wide){0, demeanour->nod > 0 ? -demeanour->nod * nod_at(life, time) : 0, demeanour->tilt};
+        rhythm_wander(life->seed, RANDOM_DRIFT, drift_period, time) * demeanour->drift +
+        (SimdFloat){0, demeanour->nod > 0 ? -demeanour->nod * nod_at(life, time) : 0,
+                    demeanour->tilt};
     if (demeanour->bustle > 0) {
-        head += rhythm_wander(life->seed, CHANCE_BUSTLE, bustle_period, time) * demeanour->bustle;
+        head += rhythm_wander(life->seed, RANDOM_BUSTLE, bustle_period, time) * demeanour->bustle;
     }
     look->head += head * share;
     /* Eyes jump, so they change state in the middle of the time that the rest takes. */
@@ -208,29 +209,29 @@ static void add_beat(const Life *life, BmlTime start, BmlTime time, Look *look) 
     float level = span_smooth_step((Span){start, beat_rise}, time) *
                   (1 - span_ease((Span){start + beat_rise, beat_fall}, time));
     if (level > 0) {
-        Wide draws = rhythm_draw(life->seed, CHANCE_BEAT, start / BML_MILLISECOND);
-        look->head += (Wide){0.4F * draws[0], 0.25F * draws[1] - 0.75F, 0.3F * draws[2]} *
+        SimdFloat draws = rhythm_draw(life->seed, RANDOM_BEAT, start / BML_MILLISECOND);
+        look->head += (SimdFloat){0.4F * draws[0], 0.25F * draws[1] - 0.75F, 0.3F * draws[2]} *
                       (beat_degrees * level);
         look->brows_raised += beat_brows * level * (0.65F + 0.35F * draws[3]);
     }
 }
 
 /* Eyes that hold a face go from one of its features to another. */
-static Wide saccade_at(const Life *life, BmlTime time) {
+static SimdFloat saccade_at(const Life *life, BmlTime time) {
     const BmlTime period = MILLISECONDS(850);
-    Change change = rhythm_change(life->seed, CHANCE_SACCADE, period, 4 * saccade, time);
-    Wide size = {saccade_degrees, 0.6F * saccade_degrees};
+    Change change = rhythm_change(life->seed, RANDOM_SACCADE, period, 4 * saccade, time);
+    SimdFloat size = {saccade_degrees, 0.6F * saccade_degrees};
     return (change.from +
             (change.to - change.from) * span_smooth_step((Span){change.moment, saccade}, time)) *
            size;
 }
 
-static Bearing in_radians(Wide degrees, float factor) {
-    Wide radians = degrees * DEGREES(factor);
-    return (Bearing){radians[0], radians[1], radians[2]};
+static LookAngles in_radians(SimdFloat degrees, float factor) {
+    SimdFloat radians = degrees * DEGREES(factor);
+    return (LookAngles){radians[0], radians[1], radians[2]};
 }
 
-Stirring life_sample(const Life *life, BmlTime time) {
+IdleOffsets life_sample(const Life *life, BmlTime time) {
     float amount = amount_at(life, time);
     float head = amount * left_by_hush(life, HUSH_HEAD, time);
     float eyes = amount * left_by_hush(life, HUSH_EYES, time);
@@ -246,7 +247,7 @@ Stirring life_sample(const Life *life, BmlTime time) {
     for (size_t i = 0; i < KEPT_BEATS && time < life->beats[i] + beat_rise + beat_fall; i++) {
         add_beat(life, life->beats[i], time, &look);
     }
-    return (Stirring){in_radians(look.head, head), in_radians(look.eyes, eyes),
-                      brows * look.brows_raised, brows * look.brows_knit,
-                      breath > 0 ? breath * breath_at(life, time) : 0};
+    return (IdleOffsets){in_radians(look.head, head), in_radians(look.eyes, eyes),
+                         brows * look.brows_raised, brows * look.brows_knit,
+                         breath > 0 ? breath * breath_at(life, time) : 0};
 }

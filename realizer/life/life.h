@@ -6,8 +6,8 @@
  * everything above the waist along unturned, so no contact and no aim can tell. */
 #pragma once
 
+#include "base/math/geometry.h"
 #include "realizer/head/attention.h"
-#include "realizer/motion/geometry.h"
 
 typedef enum {
     HUSH_EYES,
@@ -65,10 +65,10 @@ typedef struct {
 Weight life_weight(const Life *life, BmlTime time);
 
 typedef struct {
-    Bearing head;
-    Bearing eyes;                   /* in the body's space */
+    LookAngles head;
+    LookAngles eyes;                /* in the body's space */
     float brows_raised, brows_knit; /* 0 to 1 */
     float breath;                   /* 0 out, 1 in */
-} Stirring;
+} IdleOffsets;
 
-Stirring life_sample(const Life *life, BmlTime time);
+IdleOffsets life_sample(const Life *life, BmlTime time);

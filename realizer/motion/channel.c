@@ -2,16 +2,16 @@
 
 #include <string.h>
 
-void channel_init(Channel *channel, int lanes, const Pace *pace) {
-    *channel = (Channel){.pace = pace, .tenure = VACANT};
-    track_init(&channel->track, lanes, NULL);
+void channel_init(Channel *channel, int components, const Pace *pace) {
+    *channel = (Channel){.pace = pace, .ownership = VACANT};
+    track_init(&channel->track, components, NULL);
 }
 
 static void move(Channel *channel, Span asked, const float *target) {
-    float from[MAX_LANES] = {0};
-    track_sample(&channel->track, asked.start, channel->track.lanes, from);
+    float from[MAX_COMPONENTS] = {0};
+    track_sample(&channel->track, asked.start, channel->track.components, from);
     float distance = 0;
-    for (int i = 0; i < channel->track.lanes; i++) {
+    for (int i = 0; i < channel->track.components; i++) {
         distance = maximum(distance, fabsf(target[i] - from[i]));
     }
     const Pace *pace = channel->pace;
@@ -22,20 +22,20 @@ static void move(Channel *channel, Span asked, const float *target) {
 
 void channel_start(Channel *channel, const float *target, const Schedule *schedule) {
     move(channel, (Span){schedule->sync[SYNC_START], schedule_attack(schedule)}, target);
-    channel->tenure = tenure_of(schedule);
-    tenure_await(&channel->tenure, span_end(channel->track.span));
+    channel->ownership = ownership_of(schedule);
+    ownership_await(&channel->ownership, span_end(channel->track.span));
     if (schedule->shift) {
         memcpy(channel->former_rest, channel->rest, sizeof channel->rest);
-        memcpy(channel->rest, target, (size_t)channel->track.lanes * sizeof *target);
-        channel->tenure.release = UNSCHEDULED;
+        memcpy(channel->rest, target, (size_t)channel->track.components * sizeof *target);
+        channel->ownership.release = UNSCHEDULED;
     }
 }
 
 void channel_interrupt(Channel *channel, Interruption interruption) {
-    if (tenure_loses_shift(&channel->tenure, interruption)) {
+    if (ownership_loses_shift(&channel->ownership, interruption)) {
         memcpy(channel->rest, channel->former_rest, sizeof channel->rest);
     }
-    tenure_interrupt(&channel->tenure, interruption, channel->pace->interrupted);
+    ownership_interrupt(&channel->ownership, interruption, channel->pace->interrupted);
 }
 
 void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime least) {
@@ -45,9 +45,9 @@ void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime l
 }
 
 void channel_update(Channel *channel, BmlTime now) {
-    if (channel->tenure.release.start <= now) {
-        move(channel, channel->tenure.release, channel->rest);
-        channel->tenure.release = UNSCHEDULED;
+    if (channel->ownership.release.start <= now) {
+        move(channel, channel->ownership.release, channel->rest);
+        channel->ownership.release = UNSCHEDULED;
     }
 }
 

@@ -15,12 +15,12 @@ typedef struct {
 typedef struct {
     const Pace *pace;
     Track track;
-    Tenure tenure;
-    float rest[MAX_LANES], former_rest[MAX_LANES];
+    Ownership ownership;
+    float rest[MAX_COMPONENTS], former_rest[MAX_COMPONENTS];
 } Channel;
 
 /* At rest on zeros. `pace` must outlive the channel. */
-void channel_init(Channel *channel, int lanes, const Pace *pace);
+void channel_init(Channel *channel, int components, const Pace *pace);
 
 void channel_start(Channel *channel, const float *target, const Schedule *schedule);
 void channel_interrupt(Channel *channel, Interruption interruption);
@@ -33,7 +33,7 @@ void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime l
 void channel_update(Channel *channel, BmlTime now);
 
 static inline BmlTime channel_next_event(const Channel *channel) {
-    return channel->tenure.release.start;
+    return channel->ownership.release.start;
 }
 
 /* When it stops moving, or BML_NEVER while it is held. */

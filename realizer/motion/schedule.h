@@ -1,8 +1,8 @@
 /* When a behaviour plays, and for whom. */
 #pragma once
 
+#include "base/math/curves.h"
 #include "bml/language/timing.h"
-#include "realizer/motion/curves.h"
 
 typedef struct {
     uint64_t block;
@@ -30,28 +30,29 @@ typedef struct {
     uint64_t block;    /* the last holder, which is still answerable for its return to rest */
     Span release;      /* unscheduled once that return has begun */
     BmlTime shift_due; /* of a holder that shifts; interrupted before then, it shifts nothing */
-} Tenure;
+} Ownership;
 
-#define VACANT ((Tenure){.release = UNSCHEDULED})
+#define VACANT ((Ownership){.release = UNSCHEDULED})
 
-static inline Tenure tenure_of(const Schedule *schedule) {
-    return (Tenure){schedule->block,
-                    {schedule->sync[SYNC_RELAX], schedule_release(schedule)},
-                    schedule->shift ? schedule->sync[SYNC_READY] : 0};
+static inline Ownership ownership_of(const Schedule *schedule) {
+    return (Ownership){schedule->block,
+                       {schedule->sync[SYNC_RELAX], schedule_release(schedule)},
+                       schedule->shift ? schedule->sync[SYNC_READY] : 0};
 }
 
 /* A move that arrives late is still made in full: the release waits for it. */
-static inline void tenure_await(Tenure *tenure, BmlTime arrival) {
-    tenure->release.start = later(tenure->release.start, arrival);
+static inline void ownership_await(Ownership *ownership, BmlTime arrival) {
+    ownership->release.start = later(ownership->release.start, arrival);
 }
 
-static inline bool tenure_loses_shift(const Tenure *tenure, Interruption interruption) {
-    return tenure->block == interruption.block && interruption.time < tenure->shift_due;
+static inline bool ownership_loses_shift(const Ownership *ownership, Interruption interruption) {
+    return ownership->block == interruption.block && interruption.time < ownership->shift_due;
 }
 
 /* Brings the release forward to the interruption, if it is that block's. */
-static inline void tenure_interrupt(Tenure *tenure, Interruption interruption, BmlTime duration) {
-    if (tenure->block == interruption.block) {
-        *tenure = (Tenure){.release = {interruption.time, duration}};
+static inline void ownership_interrupt(Ownership *ownership, Interruption interruption,
+                                       BmlTime duration) {
+    if (ownership->block == interruption.block) {
+        *ownership = (Ownership){.release = {interruption.time, duration}};
     }
 }

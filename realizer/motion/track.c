@@ -6,22 +6,22 @@ static const BmlTime longest_carry = MILLISECONDS(250);
 static const double carry_share_of_last_move = 0.6;
 
 static int term_count(const Track *track) {
-    return (track->lanes + SLOTS - 1) / SLOTS;
+    return (track->components + SIMD_LANES - 1) / SIMD_LANES;
 }
 
 /* Those of `values` that go with the track's terms at `index`, and zeros past the last lane. */
-static Wide lanes_at(const Track *track, int index, const float *values) {
-    Wide lanes = {0};
-    for (int slot = 0; slot < SLOTS && index * SLOTS + slot < track->lanes; slot++) {
-        lanes[slot] = values[index * SLOTS + slot];
+static SimdFloat components_at(const Track *track, int index, const float *values) {
+    SimdFloat components = {0};
+    for (int lane = 0; lane < SIMD_LANES && index * SIMD_LANES + lane < track->components; lane++) {
+        components[lane] = values[index * SIMD_LANES + lane];
     }
-    return lanes;
+    return components;
 }
 
-void track_init(Track *track, int lanes, const float *values) {
-    *track = (Track){.lanes = lanes};
+void track_init(Track *track, int components, const float *values) {
+    *track = (Track){.components = components};
     for (int i = 0; values && i < term_count(track); i++) {
-        track->terms[i].target = lanes_at(track, i, values);
+        track->terms[i].target = components_at(track, i, values);
     }
 }
 
@@ -47,7 +47,7 @@ static void measure_velocity(const Track *track, BmlTime time, float *velocity) 
     float bumping = 4 * doing * (1 - 2 * minimum_jerk(u));
     for (int i = 0; i < term_count(track); i++) {
         const Terms *terms = &track->terms[i];
-        wide_store(&velocity[(size_t)i * SLOTS],
+        simd_store(&velocity[(size_t)i * SIMD_LANES],
                    -terms->gap * doing + terms->velocity * carrying + terms->arc * bumping);
     }
 }
@@ -63,17 +63,17 @@ void track_launch(Track *track, Span span, const float *from, const float *veloc
     track->carry = carry;
     track->span = span;
     for (int i = 0; i < term_count(track); i++) {
-        Wide to = lanes_at(track, i, target);
+        SimdFloat to = components_at(track, i, target);
         track->terms[i] = (Terms){.target = to,
-                                  .gap = lanes_at(track, i, from) - to,
-                                  .velocity = lanes_at(track, i, velocity)};
+                                  .gap = components_at(track, i, from) - to,
+                                  .velocity = components_at(track, i, velocity)};
     }
 }
 
 void track_move(Track *track, Span span, const float *target) {
-    float from[MAX_LANES] = {0};
-    float velocity[MAX_LANES] = {0};
-    track_sample(track, span.start, track->lanes, from);
+    float from[MAX_COMPONENTS] = {0};
+    float velocity[MAX_COMPONENTS] = {0};
+    track_sample(track, span.start, track->components, from);
     measure_velocity(track, span.start, velocity);
     track_launch(track, span, from, velocity, target);
 }
@@ -92,11 +92,11 @@ bool track_bend(Track *track, BmlTime now, const float *target) {
     const float nearby = 0.1F;
     float fade = track_phase(track, now).fade;
     bool bends = fade > 0.5F;
-    for (int lane = 0; lane < track->lanes; lane++) {
-        bends &= fabsf(target[lane] - track_target(track, lane)) < nearby;
+    for (int component = 0; component < track->components; component++) {
+        bends &= fabsf(target[component] - track_target(track, component)) < nearby;
     }
     for (int i = 0; bends && i < term_count(track); i++) {
-        Wide step = lanes_at(track, i, target) - track->terms[i].target;
+        SimdFloat step = components_at(track, i, target) - track->terms[i].target;
         track->terms[i].target += step;
         track->terms[i].gap -= step / fade;
     }

@@ -7,34 +7,34 @@
  */
 #pragma once
 
-#include "realizer/motion/curves.h"
-#include "realizer/motion/wide.h"
+#include "base/math/curves.h"
+#include "base/math/simd.h"
 
-enum { MAX_LANES = 28 };
+enum { MAX_COMPONENTS = 28 };
 
 /* The terms of SLOTS lanes. A track's come in order, so sampling reads only as many as it has. */
 typedef struct {
-    Wide target, gap;
-    Wide velocity; /* a second */
-    Wide arc;      /* how far the path bows at its middle */
+    SimdFloat target, gap;
+    SimdFloat velocity; /* a second */
+    SimdFloat arc;      /* how far the path bows at its middle */
 } Terms;
 
 typedef struct {
     Span span;
     BmlTime carry; /* how long the inherited velocity lasts */
-    int lanes;
-    Terms terms[MAX_LANES / SLOTS];
+    int components;
+    Terms terms[MAX_COMPONENTS / SIMD_LANES];
 } Track;
 
 /* A track at rest on `values`, or on zeros for NULL. */
-void track_init(Track *track, int lanes, const float *values);
+void track_init(Track *track, int components, const float *values);
 
 static inline bool track_has_arrived(const Track *track, BmlTime time) {
     return time >= span_end(track->span);
 }
 
-static inline float track_target(const Track *track, int lane) {
-    return track->terms[lane / SLOTS].target[lane % SLOTS];
+static inline float track_target(const Track *track, int component) {
+    return track->terms[component / SIMD_LANES].target[component % SIMD_LANES];
 }
 
 /* What multiplies each term at one instant. */
@@ -44,22 +44,22 @@ typedef struct {
 
 Phase track_phase(const Track *track, BmlTime time);
 
-/* `lanes` is the track's own number. As a constant, it lets this unroll. */
-static inline void track_sample(const Track *track, BmlTime time, int lanes, float *values) {
-    Wide sums[MAX_LANES / SLOTS];
+/* `components` is the track's own number. As a constant, it lets this unroll. */
+static inline void track_sample(const Track *track, BmlTime time, int components, float *values) {
+    SimdFloat sums[MAX_COMPONENTS / SIMD_LANES];
     if (track_has_arrived(track, time)) {
-        for (int i = 0; i * SLOTS < lanes; i++) {
+        for (int i = 0; i * SIMD_LANES < components; i++) {
             sums[i] = track->terms[i].target;
         }
     } else {
         Phase phase = track_phase(track, time);
-        for (int i = 0; i * SLOTS < lanes; i++) {
+        for (int i = 0; i * SIMD_LANES < components; i++) {
             const Terms *terms = &track->terms[i];
             sums[i] = terms->target + terms->gap * phase.fade + terms->velocity * phase.carry +
                       terms->arc * phase.bump;
         }
     }
-    memcpy(values, sums, (size_t)lanes * sizeof *values);
+    memcpy(values, sums, (size_t)components * sizeof *values);
 }
 
 /* Heads for `target` over `span`, whose duration must be positive. */
@@ -75,12 +75,12 @@ void track_launch(Track *track, Span span, const float *from, const float *veloc
 bool track_bend(Track *track, BmlTime now, const float *target);
 
 /* Adds to the first SLOTS lanes, at all times. */
-static inline void track_shift(Track *track, Wide offset) {
+static inline void track_shift(Track *track, SimdFloat offset) {
     track->terms[0].target += offset;
 }
 
 /* Adds to the bow of the first SLOTS lanes. A move begins with none. */
-static inline void track_bow(Track *track, Wide arc) {
+static inline void track_bow(Track *track, SimdFloat arc) {
     track->terms[0].arc += arc;
 }
 

@@ -2,7 +2,7 @@
  * common unit as a person's face, a chibi's and a banana's have. */
 #include "realizer/rig/features.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 enum { SEARCH_STEPS = 100 };
 

@@ -1,8 +1,8 @@
 /* VRM 1.0's 55 humanoid joints, parents first. */
 #pragma once
 
+#include "base/memory.h"
 #include "bml/language/values.h"
-#include "bml/memory.h"
 #include "libbml.h"
 
 /* Within one arm. Each digit has FINGER_JOINT_COUNT joints, and the thumb comes first. */

@@ -28,13 +28,14 @@ static Digit measure_digit(const LimbPoints *points, Rotation hand_frame, int fi
     return digit;
 }
 
-static WideDigit digits_side_by_side(Rotation hand_frame, const Digit *const each[SLOTS]) {
-    WideDigit digits = {WIDE_VECTOR_OF(each, base), .frame = WIDE_ROTATION_OF(each, frame)};
+static SimdDigit digits_side_by_side(Rotation hand_frame, const Digit *const each[SIMD_LANES]) {
+    SimdDigit digits = {SIMD_GATHER_VECTORS(each, base),
+                        .frame = SIMD_GATHER_ROTATIONS(each, frame)};
     for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
-        digits.bones[bone] = WIDE_VECTOR_OF(each, bones[bone]);
+        digits.bones[bone] = SIMD_GATHER_VECTORS(each, bones[bone]);
     }
-    digits.arm_frame = wide_compose(wide_rotation(hand_frame), digits.frame);
-    digits.hinge = wide_rotate(digits.arm_frame, wide_vector(VECTOR(0, 0, -1)));
+    digits.arm_frame = simd_compose(simd_rotation(hand_frame), digits.frame);
+    digits.hinge = simd_rotate(digits.arm_frame, simd_vector(VECTOR(0, 0, -1)));
     return digits;
 }
 

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "realizer/motion/wide_geometry.h"
+#include "base/math/simd_geometry.h"
 #include "realizer/rig/joints.h"
 
 enum { THUMB, INDEX_FINGER, MIDDLE_FINGER, RING_FINGER, LITTLE_FINGER };
@@ -24,12 +24,12 @@ typedef struct {
 
 /* Four digits, one in each slot. */
 typedef struct {
-    WideVector base;
-    WideRotation frame;
-    WideVector bones[FINGER_JOINT_COUNT];
-    WideRotation arm_frame; /* `frame`, in arm space */
-    WideVector hinge;       /* what it curls about, in arm space */
-} WideDigit;
+    SimdVector base;
+    SimdRotation frame;
+    SimdVector bones[FINGER_JOINT_COUNT];
+    SimdRotation arm_frame; /* `frame`, in arm space */
+    SimdVector hinge;       /* what it curls about, in arm space */
+} SimdDigit;
 
 /* The parts of a hand that have a thickness: each digit's bones in turn, and then these. */
 enum { FLESH_PALM = FINGER_COUNT * FINGER_JOINT_COUNT, FLESH_WRIST, FLESH_THUMB_BALL, FLESH_COUNT };
@@ -39,7 +39,7 @@ typedef struct {
     float upper_length, lower_length, length;
     Rotation upper_frame, lower_frame, hand_frame; /* in the T-pose */
     Digit digits[FINGER_COUNT];
-    WideDigit fingers, thumb; /* the same again: the four fingers, and the thumb in every slot */
+    SimdDigit fingers, thumb; /* the same again: the four fingers, and the thumb in every slot */
     float finger_radius;
     float flesh[FLESH_COUNT][ASPECT_ULNAR + 1]; /* from the bone to the skin, by Aspect */
 

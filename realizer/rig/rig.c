@@ -37,9 +37,9 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
         rig->limbs[side_index(side)] = measure_limb(rig, side);
     }
     const Limb *limb = &rig->limbs[0];
-    shield_of_head(&rig->head_shield, &anatomy->head);
-    shield_of_trunk(&rig->trunk_shield, &anatomy->trunk,
-                    limb->shoulder.y - armpit_depth * limb->length);
+    collision_field_of_head(&rig->head_collision_field, &anatomy->head);
+    collision_field_of_trunk(&rig->trunk_collision_field, &anatomy->trunk,
+                             limb->shoulder.y - armpit_depth * limb->length);
     return rig;
 }
 
@@ -54,7 +54,7 @@ void rig_fold(const BmlRig *rig, Rotation joints[JOINT_COUNT]) {
         }
     }
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
-        joints[joint] = rig->passes_on[joint] ? NO_ROTATION : joints[joint];
+        joints[joint] = rig->passes_on[joint] ? IDENTITY_ROTATION : joints[joint];
     }
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "realizer/face/face_map.h"
+#include "realizer/rig/collision_field.h"
 #include "realizer/rig/limb.h"
-#include "realizer/rig/shield.h"
 
 /* A point on the skin, in the T-pose. */
 typedef struct {
@@ -28,7 +28,7 @@ struct BmlRig {
     Anatomy anatomy;
     FaceMap face;
     Limb limbs[2];
-    Shield head_shield, trunk_shield;
+    CollisionField head_collision_field, trunk_collision_field;
     bool passes_on[JOINT_COUNT]; /* it is lacking, but some joint under it is not */
     bool any_passes_on;
 };

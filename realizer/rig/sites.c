@@ -1,6 +1,6 @@
 #include "realizer/rig/sites.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 /* The heights that all others are reckoned from. */
 typedef enum {

@@ -1,6 +1,6 @@
 #include "realizer/rig/volume.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 enum { QUARTER_TURN = VOLUME_SPOKES / 4 };
 

@@ -3,7 +3,7 @@
  * Heights past either end give that end's outline. */
 #pragma once
 
-#include "realizer/motion/geometry.h"
+#include "base/math/geometry.h"
 
 enum { VOLUME_ROWS = 64, VOLUME_SPOKES = 48 };
 

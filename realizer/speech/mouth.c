@@ -5,7 +5,7 @@ static const BmlTime remnant_life = MILLISECONDS(150);
 /* How one shape answers to the articulators. All numbers are percentages. */
 typedef struct {
     Shape shape;
-    float gains[2 * SLOTS];
+    float gains[2 * SIMD_LANES];
     float yields;           /* what the expression gives up while the mouth is busy */
     float yields_to_pucker; /* and on top of that, to rounded lips */
     struct Override {
@@ -40,8 +40,8 @@ static float share(float percent) {
     return percent * 0.01F;
 }
 
-_Static_assert((int)MOUTH_VISEMES <= 2 * SLOTS, "there is a gain for each articulator");
-_Static_assert((int)ARTICULATOR_COUNT <= (int)MAX_LANES, "the remnant has a lane for each");
+_Static_assert((int)MOUTH_VISEMES <= 2 * SIMD_LANES, "there is a gain for each articulator");
+_Static_assert((int)ARTICULATOR_COUNT <= (int)MAX_COMPONENTS, "the remnant has a lane for each");
 
 void mouth_init(Mouth *mouth) {
     *mouth = (Mouth){0};
@@ -50,16 +50,16 @@ void mouth_init(Mouth *mouth) {
 
 void mouth_clear(Mouth *mouth) {
     utterance_clear(&mouth->utterance);
-    free(mouth->speaker);
-    mouth->speaker = NULL;
+    free(mouth->voice_player);
+    mouth->voice_player = NULL;
 }
 
 static void sample_utterance(const Mouth *mouth, BmlTime time,
                              float articulators[ARTICULATOR_COUNT]) {
     float heard[ARTICULATOR_COUNT];
-    bool is_heard = mouth->speaker && mouth->speaker->is_listening;
+    bool is_heard = mouth->voice_player && mouth->voice_player->is_listening;
     if (is_heard) {
-        speaker_sample(mouth->speaker, time, heard);
+        voice_player_sample(mouth->voice_player, time, heard);
     }
     utterance_sample(&mouth->utterance, time - mouth->start, is_heard ? heard : NULL, articulators);
 }
@@ -101,8 +101,8 @@ static void hand_on(Mouth *mouth, const float *was, BmlTime now) {
 static void fall_silent(Mouth *mouth, BmlTime now) {
     float articulators[ARTICULATOR_COUNT];
     mouth_articulate(mouth, now, articulators);
-    if (mouth->speaker) {
-        speaker_cut(mouth->speaker, now);
+    if (mouth->voice_player) {
+        voice_player_cut(mouth->voice_player, now);
     }
     mouth_clear(mouth);
     mouth->start = now;
@@ -111,21 +111,22 @@ static void fall_silent(Mouth *mouth, BmlTime now) {
 
 /* What has been said since the voice last paused. */
 static void compile_voice(Mouth *mouth, BmlTime now) {
-    const Recital *recital = mouth->speaker->recital;
-    const Voice *voice = recital->voice;
-    Pause pause = recital_last_pause(recital);
+    const VoicePlayback *playback = mouth->voice_player->playback;
+    const Voice *voice = playback->voice;
+    Pause pause = playback_last_pause(playback);
     mouth->revision = voice->revision;
-    mouth->start = recital->start + pause.delay + pause.from;
+    mouth->start = playback->start + pause.delay + pause.from;
     utterance_clear(&mouth->utterance);
     mouth->utterance = utterance_compile(
         (Passage){voice->lips.phones, pause.from, voice->length, true}, now - mouth->start);
 }
 
-void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, Speaker *speaker) {
+void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule,
+                 VoicePlayer *voice_player) {
     fall_silent(mouth, schedule->sync[SYNC_START]);
     mouth->block = schedule->block;
-    mouth->speaker = speaker;
-    if (speaker) {
+    mouth->voice_player = voice_player;
+    if (voice_player) {
         compile_voice(mouth, mouth->start);
     } else {
         const Phones *phones = &speech->phones;
@@ -137,8 +138,8 @@ void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, S
 void mouth_end_block(Mouth *mouth, uint64_t block) {
     if (mouth->block == block) {
         mouth->utterance.source.phones = (Phones){0};
-        if (mouth->speaker) {
-            mouth->speaker->recital = NULL;
+        if (mouth->voice_player) {
+            mouth->voice_player->playback = NULL;
         }
     }
 }
@@ -156,7 +157,7 @@ static BmlTime next_stretch(const Mouth *mouth) {
 
 BmlTime mouth_next_event(const Mouth *mouth) {
     return earlier(next_stretch(mouth),
-                   mouth->speaker ? speaker_next_event(mouth->speaker) : BML_NEVER);
+                   mouth->voice_player ? voice_player_next_event(mouth->voice_player) : BML_NEVER);
 }
 
 /* Audio that comes in good time changes nothing that is showing. Otherwise the lips ease over. */
@@ -166,7 +167,7 @@ static BmlTime take_in_more(Mouth *mouth, BmlTime now) {
     float is[ARTICULATOR_COUNT];
     mouth_articulate(mouth, now, was);
     compile_voice(mouth, now);
-    BmlTime stress = speaker_update(mouth->speaker, now);
+    BmlTime stress = voice_player_update(mouth->voice_player, now);
     mouth_articulate(mouth, now, is);
     bool has_jumped = false;
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
@@ -179,14 +180,15 @@ static BmlTime take_in_more(Mouth *mouth, BmlTime now) {
 }
 
 BmlTime mouth_update(Mouth *mouth, BmlTime now) {
-    if (mouth_has_voice(mouth) && mouth->revision != mouth->speaker->recital->voice->revision) {
+    if (mouth_has_voice(mouth) &&
+        mouth->revision != mouth->voice_player->playback->voice->revision) {
         return take_in_more(mouth, now);
     }
     if (next_stretch(mouth) <= now) {
         utterance_compile_stretch(&mouth->utterance, now - mouth->start);
     }
-    return mouth->speaker && speaker_next_event(mouth->speaker) <= now
-               ? speaker_update(mouth->speaker, now)
+    return mouth->voice_player && voice_player_next_event(mouth->voice_player) <= now
+               ? voice_player_update(mouth->voice_player, now)
                : BML_NEVER;
 }
 
@@ -207,8 +209,9 @@ static float change_by(struct Override override, float weight, float voice) {
 /* With a `voice` of 0, the expression makes way for speech and nothing is added. */
 static float shape_weight(const ShapeRow *row, const float *articulators, float expression,
                           float voice) {
-    float spoken = share(wide_sum(wide_load(articulators) * wide_load(row->gains) +
-                                  wide_load(&articulators[SLOTS]) * wide_load(&row->gains[SLOTS])));
+    float spoken =
+        share(simd_sum(simd_load(articulators) * simd_load(row->gains) +
+                       simd_load(&articulators[SIMD_LANES]) * simd_load(&row->gains[SIMD_LANES])));
     expression *= 1 - articulators[MOUTH_BUSY] * share(row->yields);
     expression *= 1 - articulators[MOUTH_PUCKER] * share(row->yields_to_pucker);
     float weight = mix(expression, 1, voice * spoken);

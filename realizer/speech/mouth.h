@@ -4,13 +4,13 @@
 #include "realizer/face/face_map.h"
 #include "realizer/motion/schedule.h"
 #include "realizer/motion/track.h"
-#include "realizer/speech/speaker.h"
+#include "realizer/speech/voice_player.h"
 
 typedef struct {
     uint64_t block;
     BmlTime start;
-    Speaker *speaker;  /* NULL unless the utterance is a voice's */
-    unsigned revision; /* of that voice */
+    VoicePlayer *voice_player; /* NULL unless the utterance is a voice's */
+    unsigned revision;         /* of that voice */
     Utterance utterance;
     Track remnant; /* where the last utterance left the mouth, fading to zero */
 } Mouth;
@@ -21,8 +21,9 @@ void mouth_init(Mouth *mouth);
 void mouth_clear(Mouth *mouth);
 
 /* Cuts off whatever was being said. What `speech` points to must last until its block ends or is
- * interrupted. For a voice it takes over a `speaker`; otherwise that is NULL. */
-void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, Speaker *speaker);
+ * interrupted. For a voice it takes over a `voice_player`; otherwise that is NULL. */
+void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule,
+                 VoicePlayer *voice_player);
 void mouth_end_block(Mouth *mouth, uint64_t block);
 void mouth_interrupt(Mouth *mouth, Interruption interruption);
 
@@ -33,7 +34,7 @@ BmlTime mouth_next_event(const Mouth *mouth);
 
 /* Whether a voice is playing, or waiting for more audio. */
 static inline bool mouth_has_voice(const Mouth *mouth) {
-    return mouth->speaker && mouth->speaker->recital;
+    return mouth->voice_player && mouth->voice_player->playback;
 }
 
 /* The span of the current utterance, which may be over or empty. */

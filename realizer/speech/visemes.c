@@ -3,7 +3,7 @@
  * Averaging would leave a quick "p" half open, so closures are laid over the result separately. */
 #include "realizer/speech/visemes.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 typedef enum { GROUP_JAW, GROUP_LIPS, GROUP_TONGUE, GROUP_COUNT } Group;
 

@@ -1,7 +1,7 @@
 /* From timed mouth shapes to the posture of the mouth at any instant. */
 #pragma once
 
-#include "bml/language/behaviour.h"
+#include "bml/model/behaviour.h"
 
 /* Each runs from 0 to 1. */
 typedef enum {

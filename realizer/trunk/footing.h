@@ -1,7 +1,7 @@
 /* How the body stands or sits: what a posture does below the shoulders. */
 #pragma once
 
-#include "bml/language/behaviour.h"
+#include "bml/model/behaviour.h"
 #include "realizer/motion/channel.h"
 #include "realizer/trunk/legs.h"
 
@@ -14,11 +14,11 @@ typedef enum {
     FOOTING_RIGHT_OPEN,
     FOOTING_LEFT_CROSSED,
     FOOTING_RIGHT_CROSSED,
-    FOOTING_LANE_COUNT,
-} FootingLane;
+    FOOTING_COMPONENT_COUNT,
+} FootingComponent;
 
 typedef struct {
-    float lanes[FOOTING_LANE_COUNT];
+    float components[FOOTING_COMPONENT_COUNT];
 } Footing;
 
 void footing_init(Channel *channel);
@@ -37,4 +37,4 @@ bool footing_is_at_ease(const Footing *footing);
 float footing_bow(const Footing *footing);
 
 /* Where it puts the hips and the feet, which stay flat on the ground. */
-Straddle footing_straddle(const BmlRig *rig, const Footing *footing);
+LegTargets footing_leg_targets(const BmlRig *rig, const Footing *footing);

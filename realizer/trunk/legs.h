@@ -11,12 +11,12 @@ static inline float legs_length(const BmlRig *rig) {
 
 /* Arrays are left, then right. */
 typedef struct {
-    Carriage hips;    /* a turn about their own joint, and a shift */
+    Transform hips;   /* a turn about their own joint, and a shift */
     Vector steps[2];  /* of the feet, from their places at rest */
     float splays[2];  /* radians that the knees turn out */
     float steadiness; /* 1 on a seat, where no weight is shifted */
-} Straddle;
+} LegTargets;
 
 /* Moves the hips, and sets the legs to match. The spine
  * turns back by as much, so all that is above it is only carried along. */
-void legs_carry(const BmlRig *rig, const Straddle *straddle, Rotation joints[JOINT_COUNT]);
+void legs_carry(const BmlRig *rig, const LegTargets *leg_targets, Rotation joints[JOINT_COUNT]);

@@ -75,15 +75,15 @@ void trunk_rotations(const BmlRig *rig, Vector lean, Rotation joints[JOINT_COUNT
     }
 }
 
-Carriage trunk_carriage(const BmlRig *rig, Vector lean, float height) {
-    Carriage carriage = NO_CARRIAGE;
+Transform trunk_transform(const BmlRig *rig, Vector lean, float height) {
+    Transform transform = IDENTITY_TRANSFORM;
     float band = skin_band * rig->limbs[0].length;
     for (int i = 0; is_nonzero(lean) && i < SPINE_JOINTS; i++) {
         Vector pivot = rig->anatomy.joints[JOINT_SPINE + i];
         float left_behind = smooth_step(pivot.y + band, pivot.y - band, height);
         Rotation turn = rotation_from_vector(scale(lean, -left_behind * share_of(rig, i)));
-        carriage = (Carriage){compose(turn, carriage.turn),
-                              add(pivot, rotate(turn, subtract(carriage.shift, pivot)))};
+        transform = (Transform){compose(turn, transform.turn),
+                                add(pivot, rotate(turn, subtract(transform.shift, pivot)))};
     }
-    return carriage;
+    return transform;
 }

@@ -28,4 +28,4 @@ void trunk_rotations(const BmlRig *rig, Vector lean, Rotation joints[JOINT_COUNT
 
 /* The head and the arms are solved in the upper chest's space. This is where the lean leaves, in
  * that space, the part of the body that is at `height` in the T-pose. */
-Carriage trunk_carriage(const BmlRig *rig, Vector lean, float height);
+Transform trunk_transform(const BmlRig *rig, Vector lean, float height);

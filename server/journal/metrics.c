@@ -1,7 +1,7 @@
 #include "server/journal/metrics.h"
 
-#include "bml/clock.h"
-#include "bml/memory.h"
+#include "base/clock.h"
+#include "base/memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>

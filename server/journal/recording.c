@@ -1,8 +1,8 @@
 #include "server/journal/recording.h"
 
-#include "bml/bounds.h"
-#include "bml/clock.h"
-#include "bml/json/syntax.h"
+#include "base/clock.h"
+#include "base/json/syntax.h"
+#include "bml/language/limits.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,7 +37,7 @@ void setup_clear(Setup *setup) {
     }
     clear_paths(&setup->gestures);
     clear_paths(&setup->signs);
-    world_clear(&setup->world);
+    targets_clear(&setup->targets);
     free(setup->avatars.items);
     free(setup->animations.items);
 }
@@ -97,7 +97,7 @@ static cJSON *describe_setup(const Setup *setup) {
     add_paths(object, "gestures", &setup->gestures);
     add_paths(object, "signs", &setup->signs);
     cJSON *targets = cJSON_AddObjectToObject(object, "targets");
-    ARRAY_FOREACH(target, setup->world.placed) {
+    ARRAY_FOREACH(target, setup->targets.placed) {
         cJSON_AddItemToObject(targets, target->name,
                               cJSON_CreateFloatArray(target->position.metres, 3));
     }
@@ -186,7 +186,7 @@ static bool read_paths(const cJSON *object, const char *key, Paths *paths) {
     return is_whole;
 }
 
-static bool read_targets(const cJSON *targets, World *world) {
+static bool read_targets(const cJSON *targets, TargetTable *table) {
     bool is_whole = true;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, targets) {
@@ -197,7 +197,7 @@ static bool read_targets(const cJSON *targets, World *world) {
             position.metres[axis] = is_whole ? (float)metres : 0;
         }
         is_whole = is_whole && item->string && strlen(item->string) <= MAX_NAME_BYTES &&
-                   world_place(world, item->string, position);
+                   targets_place(table, item->string, position);
     }
     return is_whole;
 }
@@ -214,7 +214,7 @@ static bool read_setup(const cJSON *object, Setup *setup) {
     const cJSON *item = NULL;
     is_whole &= read_paths(object, "gestures", &setup->gestures);
     is_whole &= read_paths(object, "signs", &setup->signs);
-    is_whole &= read_targets(cJSON_GetObjectItem(object, "targets"), &setup->world);
+    is_whole &= read_targets(cJSON_GetObjectItem(object, "targets"), &setup->targets);
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "avatars")) {
         is_whole &= text_at(item, "name") && text_at(item, "file");
         ARRAY_PUSH(setup->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),

@@ -2,7 +2,7 @@
  * each written whole as it happens. docs/operating.md gives the format. */
 #pragma once
 
-#include "bml/plan/world.h"
+#include "bml/model/targets.h"
 
 #include <cJSON.h>
 
@@ -20,7 +20,7 @@ typedef struct {
     double fps;
     BmlOptions character;
     double life;
-    World world;           /* the targets that every character begins with */
+    TargetTable targets;   /* the targets that every character begins with */
     Paths gestures, signs; /* folders */
     ARRAY(AvatarFiles) avatars;
     ARRAY(char *) animations;

@@ -1,7 +1,7 @@
 /* Who may come in: the rules for Host, Origin and tokens, apart from any socket. */
 #pragma once
 
-#include "bml/memory.h"
+#include "base/memory.h"
 
 #include <stdbool.h>
 #include <stdio.h>

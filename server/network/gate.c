@@ -73,7 +73,7 @@ static Header origin_of(struct lws *socket, Errand errand) {
 static Pass deny(Call call, Status status, const char *key, const char *value, const char *advice) {
     Pass pass = {.status = status};
     snprintf(pass.cause.text, sizeof pass.cause.text, "%s", advice);
-    metric_add(&call.switchboard->exchange->steward->metrics, METRIC_DENIALS, 1);
+    metric_add(&call.switchboard->exchange->quotas->metrics, METRIC_DENIALS, 1);
     log_event("denied", "peer=%s %s=%s", gate_peer(call.socket).text, key, log_quote(value).text);
     return pass;
 }
@@ -98,15 +98,15 @@ static Pass check_sender(Call call, Errand errand) {
 }
 
 /* The last few connections are kept for senders. */
-static bool is_full(const Steward *steward, Right right) {
+static bool is_full(const Quotas *quotas, Right right) {
     const int64_t kept_part = 16;
-    int64_t limit = steward->limits.of[LIMIT_CONNECTIONS];
-    return metric_read(&steward->metrics, METRIC_CONNECTIONS) >=
+    int64_t limit = quotas->limits.of[LIMIT_CONNECTIONS];
+    return metric_read(&quotas->metrics, METRIC_CONNECTIONS) >=
            limit - (right == RIGHT_SEND ? 0 : limit / kept_part);
 }
 
 Pass gate_check(Call call, Errand errand, const char *character) {
-    Steward *steward = call.switchboard->exchange->steward;
+    Quotas *quotas = call.switchboard->exchange->quotas;
     Pass pass = check_sender(call, errand);
     if (pass.status != STATUS_OK || errand < ERRAND_METRICS) {
         return pass;
@@ -119,9 +119,9 @@ Pass gate_check(Call call, Errand errand, const char *character) {
             call, STATUS_UNAUTHORIZED, "token", *token.text ? "wrong" : "missing",
             "the token is missing or wrong; give it as ?token=... or as Authorization: Bearer");
         pass.origin = origin;
-    } else if (errand == ERRAND_CHARACTER && is_full(steward, pass.right)) {
+    } else if (errand == ERRAND_CHARACTER && is_full(quotas, pass.right)) {
         pass.status = STATUS_UNAVAILABLE;
-        pass.cause = steward_refuse(steward, LIMIT_CONNECTIONS, character);
+        pass.cause = quotas_refuse(quotas, LIMIT_CONNECTIONS, character);
     }
     return pass;
 }

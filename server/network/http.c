@@ -39,7 +39,7 @@ static bool admits(Call call, Pass pass) {
 /* ---- GET ---- */
 
 static Verdict get_health(Call call) {
-    const Metrics *metrics = &call.switchboard->exchange->steward->metrics;
+    const Metrics *metrics = &call.switchboard->exchange->quotas->metrics;
     if (uptime() - metrics->heartbeat > longest_healthy_pause) {
         return refuse(call, STATUS_UNAVAILABLE, "the characters are not being run");
     }
@@ -48,7 +48,7 @@ static Verdict get_health(Call call) {
 
 static Verdict get_metrics(Call call) {
     if (admits(call, gate_check(call, ERRAND_METRICS, NULL))) {
-        char *text = metrics_print(&call.switchboard->exchange->steward->metrics);
+        char *text = metrics_print(&call.switchboard->exchange->quotas->metrics);
         respond(call, (Response){STATUS_OK, "text/plain; version=0.0.4", packet_of_text(text)});
         free(text);
     }
@@ -78,7 +78,7 @@ static Verdict begin_post(Call call, const char *character) {
         return refuse(call, STATUS_LENGTH_REQUIRED,
                       "a POST needs a body, with a Content-Length or in chunks");
     }
-    session->link = link_open(
+    session->link = connection_open(
         exchange, (Caller){call.socket, character, .is_request = true, pass.right == RIGHT_SEND});
     Objection objection = session_consider(call, strtoull(length, NULL, 10));
     if (objection.status != STATUS_OK) {
@@ -165,7 +165,7 @@ static Response take_response(Call call) {
     Response response = session->response;
     session->response.body = NULL;
     if (response.status == STATUS_UNANSWERED && session->link) {
-        Outgoing outgoing = link_take(session->link);
+        Outgoing outgoing = connection_take(session->link);
         response = (Response){outgoing.status, .body = outgoing.packet};
     }
     return response.status == STATUS_UNANSWERED && call.switchboard->is_closing

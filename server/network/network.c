@@ -146,7 +146,7 @@ static void destroy(Network *network) {
 Network *network_start(const ServerOptions *options, Exchange *exchange, const Assets *assets) {
     Network *network = memory_allocate(sizeof *network);
     network->switchboard = (Switchboard){options, exchange, .assets = assets};
-    listener_reserve_descriptors(&exchange->steward->limits);
+    listener_reserve_descriptors(&exchange->quotas->limits);
     network->listener = listener_open(options);
     if (network->listener.descriptor == NONE || !serve_listener(network, options)) {
         destroy(network);

@@ -1,7 +1,7 @@
 #include "server/network/route.h"
 
+#include "server/engine/instance.h"
 #include "server/exchange.h"
-#include "server/stage/actor.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -7,23 +7,23 @@
 static char *take_text(Call call) {
     Session *session = call.session;
     char *text = session->text;
-    steward_account(call.switchboard->exchange->steward, session->length, 0);
+    quotas_account(call.switchboard->exchange->quotas, session->length, 0);
     session->text = NULL;
     session->length = session->capacity = 0;
     return text;
 }
 
 Objection session_consider(Call call, size_t length) {
-    const Link *link = call.session->link;
-    Steward *steward = call.switchboard->exchange->steward;
+    const Connection *link = call.session->link;
+    Quotas *quotas = call.switchboard->exchange->quotas;
     Objection objection = {.status = STATUS_OK};
-    if (length > (uint64_t)steward->limits.of[LIMIT_MESSAGE_BYTES]) {
+    if (length > (uint64_t)quotas->limits.of[LIMIT_MESSAGE_BYTES]) {
         return (Objection){STATUS_TOO_LARGE,
-                           steward_refuse(steward, LIMIT_MESSAGE_BYTES, link->character)};
+                           quotas_refuse(quotas, LIMIT_MESSAGE_BYTES, link->character)};
     }
-    if (!steward_has_room(steward, call.session->length, length - call.session->length)) {
+    if (!quotas_has_room(quotas, call.session->length, length - call.session->length)) {
         return (Objection){STATUS_UNAVAILABLE,
-                           steward_refuse(steward, LIMIT_MEMORY_BYTES, link->character)};
+                           quotas_refuse(quotas, LIMIT_MEMORY_BYTES, link->character)};
     }
     if (length > SHORT_MESSAGE_BYTES && !link->may_send) {
         objection.status = STATUS_FORBIDDEN;
@@ -48,13 +48,13 @@ Objection session_gather(Call call, Piece piece) {
         memcpy(session->text + session->length, piece.bytes, piece.length);
     }
     session->text[length] = '\0';
-    steward_account(call.switchboard->exchange->steward, session->length, length);
+    quotas_account(call.switchboard->exchange->quotas, session->length, length);
     session->length = length;
     return objection;
 }
 
 static void post(Call call, Mail mail) {
-    if (!link_post(call.session->link, mail) && !call.session->is_post) {
+    if (!connection_post(call.session->link, mail) && !call.session->is_post) {
         lws_rx_flow_control(call.socket, 0);
         call.session->is_being_read = false;
     }
@@ -74,7 +74,7 @@ Verdict session_end(Call call) {
     Session *session = call.session;
     if (session) {
         if (session->link) {
-            link_close(session->link);
+            connection_close(session->link);
         }
         free(take_text(call));
         packet_release(session->response.body);

@@ -36,8 +36,8 @@ typedef struct {
 
 /* libwebsockets allocates it, zeroed. */
 typedef struct {
-    Link *link;     /* NULL until there is something for the engine */
-    BmlTime opened; /* of a WebSocket, as is the next */
+    Connection *link; /* NULL until there is something for the engine */
+    BmlTime opened;   /* of a WebSocket, as is the next */
     Peer peer;
 
     /* The message that is arriving, in pieces. */

@@ -51,7 +51,7 @@ Verdict websocket_open(Call call) {
         return HANG_UP;
     }
     Caller caller = {call.socket, character, .may_send = pass.right == RIGHT_SEND};
-    call.session->link = link_open(call.switchboard->exchange, caller);
+    call.session->link = connection_open(call.switchboard->exchange, caller);
     call.session->opened = uptime();
     call.session->peer = gate_peer(call.socket);
     log_event("connected", "peer=%s character=%s may=%s", call.session->peer.text,
@@ -137,7 +137,7 @@ Verdict websocket_write(Call call) {
     Outgoing outgoing;
     int count = 0;
     do {
-        outgoing = link_take(call.session->link);
+        outgoing = connection_take(call.session->link);
         if (outgoing.packet && !send_packet(call.socket, outgoing.packet)) {
             return HANG_UP;
         }

@@ -28,7 +28,7 @@ ArkitName arkit_name(int shape) {
 /* The face of a VRM that has just the presets. Each of them gets wired, so they keep their order.
  */
 static FaceMap face_map_of_presets(void) {
-    Targets targets = {0};
+    MorphTargets targets = {0};
     for (const Preset *preset = presets; preset < presets + PRESET_COUNT; preset++) {
         targets_add_expression(
             &targets, (FaceTarget){preset->name, .expression = preset->name, .rules.most = 1});
@@ -40,7 +40,7 @@ static FaceMap face_map_of_presets(void) {
     wiring_complete(&wiring, look_at, &boneless);
     FaceMap map = wiring_map(&wiring, look_at);
     free(wiring.links.items);
-    targets_clear(&targets);
+    morph_targets_clear(&targets);
     return map;
 }
 

@@ -1,7 +1,7 @@
 /* liblo encodes. It does not send, because it looks hosts up while sending, and may block. */
 #include "server/portable/vmc.h"
 
-#include "bml/clock.h"
+#include "base/clock.h"
 #include "server/journal/log.h"
 #include "server/portable/snapshot.h"
 
@@ -150,8 +150,8 @@ static lo_message message_of(const char *name, const float *numbers, size_t coun
 
 /* Unity's space is ours, mirrored in X. */
 static void post_transform(VmcSender *sender, const char *address, const char *name,
-                           Carriage transform) {
-    Carriage unity = mirrored_carriage(transform);
+                           Transform transform) {
+    Transform unity = mirrored_transform(transform);
     const float numbers[] = {unity.shift.x, unity.shift.y, unity.shift.z, unity.turn.x,
                              unity.turn.y,  unity.turn.z,  unity.turn.w};
     post(sender, address, message_of(name, numbers, COUNT_OF(numbers)));
@@ -184,8 +184,8 @@ static void post_bone(VmcSender *sender, const BmlRig *rig, const Snapshot *snap
     }
     Vector position = rig_offset(rig, joint, parent);
     post_transform(sender, "/VMC/Ext/Bone/Pos", unity_name(joint).text,
-                   (Carriage){snapshot->joints[joint],
-                              parent == NONE ? add(position, snapshot->hips) : position});
+                   (Transform){snapshot->joints[joint],
+                               parent == NONE ? add(position, snapshot->hips) : position});
 }
 
 /* Zeros are sent too, since a receiver keeps a weight until it hears another. */
@@ -206,7 +206,7 @@ void vmc_send(VmcSender *sender, const BmlRig *rig, const Snapshot *snapshot) {
     post(sender, "/VMC/Ext/OK", loaded);
     post(sender, "/VMC/Ext/T",
          message_of(NULL, &(float){(float)time_to_seconds(snapshot->time)}, 1));
-    post_transform(sender, "/VMC/Ext/Root/Pos", "root", NO_CARRIAGE);
+    post_transform(sender, "/VMC/Ext/Root/Pos", "root", IDENTITY_TRANSFORM);
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         if (!rig->anatomy.lacks[joint]) {
             post_bone(sender, rig, snapshot, joint);

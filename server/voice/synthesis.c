@@ -1,9 +1,9 @@
 #include "server/voice/synthesis.h"
 
-#include "bml/clock.h"
+#include "base/clock.h"
+#include "base/text.h"
 #include "bml/speech/prose.h"
 #include "bml/speech/writing.h"
-#include "bml/text.h"
 
 #include <ctype.h>
 #include <endian.h>
@@ -67,16 +67,16 @@ static bool write_token(FILE *out, const char *word) {
 typedef ARRAY(size_t) Indices;
 
 /* Lists the words in the clip, untimed, and in `spoken` the index of each that became a token. */
-static char *write_tokens(const char *sentence, Clip *clip, Indices *spoken) {
+static char *write_tokens(const char *sentence, Chunk *chunk, Indices *spoken) {
     char *text = NULL;
     size_t size = 0;
     FILE *out = memory_checked(open_memstream(&text, &size));
     for (const char *next = sentence; *next; next += *next == '\t') {
         char *word = memory_checked(strndup(next, strcspn(next, "\t")));
         if (write_token(out, word)) {
-            ARRAY_PUSH(*spoken, clip->tiers[TIER_WORDS].count);
+            ARRAY_PUSH(*spoken, chunk->tiers[TIER_WORDS].count);
         }
-        ARRAY_PUSH(clip->tiers[TIER_WORDS], (Timed){word, BML_NEVER, 0, STRESS_NONE});
+        ARRAY_PUSH(chunk->tiers[TIER_WORDS], (Timed){word, BML_NEVER, 0, STRESS_NONE});
         next += strlen(word);
     }
     fclose(out);
@@ -121,7 +121,7 @@ static BmlTime end_of(const cst_item *segment) {
     return time_from_seconds(item_feat_float(segment, "end"));
 }
 
-static void take_results(cst_utterance *utterance, const Indices *spoken, Clip *clip) {
+static void take_results(cst_utterance *utterance, const Indices *spoken, Chunk *chunk) {
     const cst_wave *wave = utt_wave(utterance);
     const cst_item *first = relation_head(utt_relation(utterance, "Segment"));
     size_t total = (size_t)wave->num_samples;
@@ -131,8 +131,8 @@ static void take_results(cst_utterance *utterance, const Indices *spoken, Clip *
     for (size_t i = skipped; i < total; i++) {
         samples[i - skipped] = htole16((uint16_t)wave->samples[i]);
     }
-    clip->format = (PcmFormat){wave->sample_rate, 1, ENCODING_S16};
-    clip->audio = (BmlBytes){(char *)samples, (total - skipped) * sizeof *samples};
+    chunk->format = (PcmFormat){wave->sample_rate, 1, ENCODING_S16};
+    chunk->audio = (BmlBytes){(char *)samples, (total - skipped) * sizeof *samples};
 
     BmlTime length = pcm_duration(total - skipped, wave->sample_rate);
     BmlTime time = 0;
@@ -141,31 +141,31 @@ static void take_results(cst_utterance *utterance, const Indices *spoken, Clip *
                           ? end_of(segment) - pcm_duration(skipped, wave->sample_rate)
                           : length;
         Timed phoneme = phoneme_of(segment, time, earlier(later(end, time), length));
-        ARRAY_PUSH(clip->tiers[TIER_PHONEMES], phoneme);
-        time_word(segment, phoneme, spoken, &clip->tiers[TIER_WORDS]);
+        ARRAY_PUSH(chunk->tiers[TIER_PHONEMES], phoneme);
+        time_word(segment, phoneme, spoken, &chunk->tiers[TIER_WORDS]);
         time = phoneme.end;
     }
 }
 
-Clip synthesize(const char *sentence) {
-    Clip clip = {0};
+Chunk synthesize(const char *sentence) {
+    Chunk chunk = {0};
     Indices spoken = {0};
-    char *text = write_tokens(sentence, &clip, &spoken);
+    char *text = write_tokens(sentence, &chunk, &spoken);
     if (spoken.count > 0) {
         srand(
             1); /* NOLINT(cert-msc32-c,cert-msc51-cpp): flite's breath noise, which is to repeat */
         cst_utterance *utterance =
             memory_checked(flite_synth_text(text, register_cmu_us_slt(NULL)));
-        take_results(utterance, &spoken, &clip);
+        take_results(utterance, &spoken, &chunk);
         delete_utterance(utterance);
     }
     /* A word that made no sound is where the last one ended. */
     BmlTime time = 0;
-    ARRAY_FOREACH(word, clip.tiers[TIER_WORDS]) {
+    ARRAY_FOREACH(word, chunk.tiers[TIER_WORDS]) {
         word->start = word->start == BML_NEVER ? time : word->start;
         word->end = time = later(word->end, word->start);
     }
     free(spoken.items);
     free(text);
-    return clip;
+    return chunk;
 }

@@ -2,8 +2,8 @@
  * the daemon runs it only in a worker process. */
 #pragma once
 
-#include "bml/speech/clip.h"
+#include "bml/speech/chunk.h"
 
 /* Takes a line of prose_sentence. The clip has the sound, its phonemes, and a timing for each word.
  * The same words always give the same clip. The caller clears it. */
-Clip synthesize(const char *sentence);
+Chunk synthesize(const char *sentence);

@@ -1,7 +1,7 @@
 #include "server/voice/worker.h"
 
-#include "bml/base64.h"
-#include "bml/clock.h"
+#include "base/base64.h"
+#include "base/clock.h"
 #include "server/voice/synthesis.h"
 
 #include <cJSON.h>
@@ -31,17 +31,17 @@ static void add_timings(cJSON *chunk, const char *key, const Timings *timings) {
     }
 }
 
-static void print_chunk(const Clip *clip, bool is_last) {
+static void print_chunk(const Chunk *made, bool is_last) {
     cJSON *chunk = memory_checked(cJSON_CreateObject());
     cJSON_AddStringToObject(chunk, "type", "chunk");
     cJSON_AddTrueToObject(chunk, "relative");
     cJSON_AddBoolToObject(chunk, "last", is_last);
-    add_timings(chunk, "words", &clip->tiers[TIER_WORDS]);
-    add_timings(chunk, "phonemes", &clip->tiers[TIER_PHONEMES]);
-    if (clip->audio.length > 0) {
-        char *audio = memory_allocate(base64_length(clip->audio.length) + 1);
-        bytes_to_base64(audio, clip->audio);
-        cJSON_AddNumberToObject(chunk, "sampleRate", clip->format.sample_rate);
+    add_timings(chunk, "words", &made->tiers[TIER_WORDS]);
+    add_timings(chunk, "phonemes", &made->tiers[TIER_PHONEMES]);
+    if (made->audio.length > 0) {
+        char *audio = memory_allocate(base64_length(made->audio.length) + 1);
+        bytes_to_base64(audio, made->audio);
+        cJSON_AddNumberToObject(chunk, "sampleRate", made->format.sample_rate);
         cJSON_AddStringToObject(chunk, "audio", audio);
         free(audio);
     }
@@ -60,9 +60,9 @@ void worker_run(void) {
     size_t capacity = 0;
     while (getline(&line, &capacity, stdin) > 1) {
         line[strcspn(line, "\n")] = '\0';
-        Clip clip = synthesize(line + 1);
-        print_chunk(&clip, *line == LAST_SENTENCE);
-        clip_clear(&clip);
+        Chunk chunk = synthesize(line + 1);
+        print_chunk(&chunk, *line == LAST_SENTENCE);
+        chunk_clear(&chunk);
     }
     free(line);
 }

@@ -1,6 +1,6 @@
 #include "server/wire/feedback.h"
 
-#include "bml/standard/standard.h"
+#include "bml/bml10/bml10.h"
 #include "server/wire/writing.h"
 
 #include <stdio.h>
@@ -58,7 +58,7 @@ static void write_time(FILE *out, const char *name, BmlTime time) {
 /* A writer must not be moved once it has begun. */
 static FILE *begin(Writer *writer, const char *element, const char *character) {
     writer->out = memory_checked(open_memstream(&writer->text, &writer->size));
-    fprintf(writer->out, "<%s xmlns=\"" STANDARD_NAMESPACE "\"", element);
+    fprintf(writer->out, "<%s xmlns=\"" BML10_NAMESPACE "\"", element);
     if (character) {
         fputs(" characterId=\"", writer->out);
         write_text(writer->out, character);
@@ -106,10 +106,10 @@ static const char *element_of(const Behaviour *behaviour) {
 }
 
 static void write_marks(FILE *out, const Behaviour *speech) {
-    const Recital *recital = speech->speech.recital;
+    const VoicePlayback *playback = speech->speech.playback;
     fputs("<text>", out);
-    ARRAY_FOREACH(mark, recital->voice->marks.marks) {
-        BmlTime offset = recital_offset(recital, voice_mark_time(recital->voice, *mark));
+    ARRAY_FOREACH(mark, playback->voice->marks.marks) {
+        BmlTime offset = playback_offset(playback, voice_mark_time(playback->voice, *mark));
         fputs("<sync", out);
         write_id(out, (*mark)->name, NULL, NULL);
         write_time(out, "ref", offset == BML_NEVER ? offset : speech->sync[SYNC_START] + offset);
@@ -127,7 +127,7 @@ static void write_behaviour(FILE *out, const Block *block, const Behaviour *beha
         }
     }
     fputc('>', out);
-    if (behaviour->kind == KIND_SPEECH && behaviour->speech.recital) {
+    if (behaviour->kind == KIND_SPEECH && behaviour->speech.playback) {
         write_marks(out, behaviour);
     }
     fprintf(out, "</%s>", element_of(behaviour));
@@ -155,7 +155,8 @@ Packet *feedback_warning(const char *block, const char *character, const BmlIssu
     Writer writer = {0};
     FILE *out = begin(&writer, "warningFeedback", character);
     write_id(out, block, block ? issue_subject(issue) : NULL, NULL);
-    fprintf(out, " type=\"%s\">", fault_names[issue_fault(issue) ? issue_fault(issue) : usual]);
+    fprintf(out, " type=\"%s\">",
+            fault_names[issue_category(issue) ? issue_category(issue) : (int)usual]);
     write_text(out, issue->path);
     fputs(*issue->path ? ": " : "", out);
     write_text(out, issue->message);

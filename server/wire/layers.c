@@ -1,6 +1,6 @@
 #include "server/wire/layers.h"
 
-#include "realizer/flat/definition/definition.h"
+#include "realizer/face2d/definition/definition.h"
 #include "server/wire/writing.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "server/wire/packet.h"
 
-#include "bml/memory.h"
+#include "base/memory.h"
 
 #include <string.h>
 

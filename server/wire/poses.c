@@ -1,6 +1,6 @@
 #include "server/wire/poses.h"
 
-#include "bml/memory.h"
+#include "base/memory.h"
 #include "server/wire/writing.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "server/wire/replies.h"
 
-#include "bml/base64.h"
-#include "bml/clock.h"
+#include "base/base64.h"
+#include "base/clock.h"
 #include "server/wire/writing.h"
 
 #include <endian.h>
@@ -134,8 +134,8 @@ Packet *reply_audio(const BmlSound *sound) {
     return packet;
 }
 
-Packet *reply_cast(const char *id, const Names *avatars, const Names *faces, const Names *gestures,
-                   const Castings *characters) {
+Packet *reply_list(const char *id, const Names *avatars, const Names *faces, const Names *gestures,
+                   const ListedCharacters *characters) {
     cJSON *reply = reply_begin("cast", id);
     cJSON_AddItemToObject(reply, "avatars",
                           cJSON_CreateStringArray(avatars->items, (int)avatars->count));
@@ -143,10 +143,10 @@ Packet *reply_cast(const char *id, const Names *avatars, const Names *faces, con
     cJSON_AddItemToObject(reply, "gestures",
                           cJSON_CreateStringArray(gestures->items, (int)gestures->count));
     cJSON *list = cJSON_AddArrayToObject(reply, "characters");
-    ARRAY_FOREACH(casting, *characters) {
+    ARRAY_FOREACH(listed, *characters) {
         cJSON *character = cJSON_CreateObject();
-        cJSON_AddStringToObject(character, "name", casting->character);
-        cJSON_AddStringToObject(character, "avatar", casting->avatar);
+        cJSON_AddStringToObject(character, "name", listed->character);
+        cJSON_AddStringToObject(character, "avatar", listed->avatar);
         cJSON_AddItemToArray(list, character);
     }
     return reply_finish(reply);

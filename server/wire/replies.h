@@ -1,7 +1,7 @@
 /* Every outgoing message but rigs and frames, as JSON. The caller releases the result. */
 #pragma once
 
-#include "bml/lexicon/lexicon.h"
+#include "bml/model/lexicon.h"
 #include "server/wire/packet.h"
 
 #include <cJSON.h>
@@ -38,9 +38,9 @@ Packet *reply_audio(const BmlSound *sound);
 
 typedef struct {
     const char *character, *avatar;
-} Casting;
+} ListedCharacter;
 
-typedef ARRAY(Casting) Castings;
+typedef ARRAY(ListedCharacter) ListedCharacters;
 
-Packet *reply_cast(const char *id, const Names *avatars, const Names *faces, const Names *gestures,
-                   const Castings *characters);
+Packet *reply_list(const char *id, const Names *avatars, const Names *faces, const Names *gestures,
+                   const ListedCharacters *characters);

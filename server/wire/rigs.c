@@ -1,6 +1,6 @@
 #include "server/wire/rigs.h"
 
-#include "realizer/flat/definition/definition.h"
+#include "realizer/face2d/definition/definition.h"
 #include "server/wire/numbers.h"
 #include "server/wire/replies.h"
 

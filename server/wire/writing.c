@@ -1,6 +1,6 @@
 #include "server/wire/writing.h"
 
-#include "bml/memory.h"
+#include "base/memory.h"
 
 #include <stdio.h>
 #include <string.h>

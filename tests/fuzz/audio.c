@@ -1,7 +1,7 @@
 /* The input is a WAV file, or else three bytes that choose a format and then bare samples. What is
  * decoded must not depend on where it was cut, and the ear must make a mouth of it. */
 #include "bml/speech/pcm.h"
-#include "realizer/speech/ear/ear.h"
+#include "realizer/speech/lipsync/lipsync.h"
 #include "tests/fuzz/support/checks.h"
 #include "tests/fuzz/support/target.h"
 
@@ -39,15 +39,15 @@ static Samples decode(PcmFormat format, BmlBytes bytes, size_t piece_bytes) {
 
 /* The ear gets only the samples that it asks for, so ASan sees it look further ahead. */
 static void hear(Samples samples, int sample_rate) {
-    Ear ear;
-    ear_init(&ear, sample_rate);
+    LipSync lipsync;
+    lipsync_init(&lipsync, sample_rate);
     Heard heard = {0};
-    BmlTime steps = pcm_duration(samples.count, sample_rate) / EAR_STEP + STEPS_OF_SILENCE;
+    BmlTime steps = pcm_duration(samples.count, sample_rate) / LIPSYNC_STEP + STEPS_OF_SILENCE;
     for (BmlTime step = 0; step < steps; step++) {
-        size_t needed = ear_samples_needed(&ear);
+        size_t needed = lipsync_samples_needed(&lipsync);
         size_t count = needed < samples.count ? needed : samples.count;
         BmlBytes given = isolate((BmlBytes){(const char *)samples.items, count * sizeof(int16_t)});
-        heard = ear_step(&ear, (const int16_t *)given.data, count);
+        heard = lipsync_step(&lipsync, (const int16_t *)given.data, count);
         free((char *)given.data);
         for (int i = 0; i < ARTICULATOR_COUNT; i++) {
             REQUIRE(heard.mouth[i] >= 0 && heard.mouth[i] <= 1 + tolerance);

@@ -1,6 +1,6 @@
 /* The input is a chunked body. What comes of it must not depend on how the network cut it up. */
 #include "server/network/chunks.h"
-#include "bml/memory.h"
+#include "base/memory.h"
 #include "tests/fuzz/support/target.h"
 
 typedef struct {

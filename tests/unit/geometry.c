@@ -1,6 +1,6 @@
 /* The degenerate cases of the arm's geometry, by name. */
 #include "realizer/arm/hand/wrist.h"
-#include "realizer/arm/pose/reach.h"
+#include "realizer/arm/ik/reach.h"
 #include "realizer/rig/rig.h"
 #include "tests/unit/support/suite.h"
 
@@ -8,7 +8,7 @@ START_TEST(a_swing_is_right_for_tiny_angles_and_for_opposites) {
     const Vector directions[] = {unit(VECTOR(1, 0.001F, 0)), X_AXIS, VECTOR(-1, 0, 0),
                                  unit(VECTOR(-1, 0, 0.01F))};
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
-        WideRotation four = wide_swing(wide_vector(X_AXIS), wide_vector(directions[i]));
+        SimdRotation four = simd_swing(simd_vector(X_AXIS), simd_vector(directions[i]));
         EXPECT_BETWEEN(metres_between(rotate(rotation_in(&four, 0), X_AXIS), directions[i]), 0,
                        1e-4);
         EXPECT_BETWEEN(metres_between(rotate(swing(X_AXIS, directions[i]), X_AXIS), directions[i]),
@@ -31,15 +31,15 @@ END_TEST
 START_TEST(the_polynomials_agree_with_libm) {
     for (int degrees = -200; degrees <= 200; degrees++) {
         double angle = degrees * M_PI / 180;
-        HalfAngle half = half_angle(wide((float)angle));
+        HalfAngle half = half_angle(simd_splat((float)angle));
         EXPECT_NEAR(half.sine[0], sin(angle / 2), 1e-6);
         EXPECT_NEAR(half.cosine[0], cos(angle / 2), 1e-6);
-        EXPECT_NEAR(sines_of_turns(wide((float)degrees / 64)).sine[0], sin(degrees * M_PI / 32),
-                    2e-6);
-        float found = wide_atan2(wide((float)sin(angle)), wide((float)cos(angle)))[0];
+        EXPECT_NEAR(sines_of_turns(simd_splat((float)degrees / 64)).sine[0],
+                    sin(degrees * M_PI / 32), 2e-6);
+        float found = simd_atan2(simd_splat((float)sin(angle)), simd_splat((float)cos(angle)))[0];
         EXPECT_NEAR(remainder(found - angle, 2 * M_PI), 0, 1e-6);
     }
-    EXPECT_NEAR(wide_atan2(wide(0), wide(0))[0], 0, 0);
+    EXPECT_NEAR(simd_atan2(simd_splat(0), simd_splat(0))[0], 0, 0);
 }
 END_TEST
 

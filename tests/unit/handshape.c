@@ -69,7 +69,7 @@ static float pinch_gap(const char *finger) {
 }
 
 static float joint_degrees(const char *joint) {
-    return angle_between(NO_ROTATION, local_turn("right%s", joint)) / DEGREES(1);
+    return angle_between(IDENTITY_ROTATION, local_turn("right%s", joint)) / DEGREES(1);
 }
 
 START_TEST(tco_opens_and_closes_the_gap) {
@@ -155,16 +155,18 @@ START_TEST(each_bend_sets_its_own_finger_by_name_digits_or_fractions) {
         for (int finger = 1; finger < FINGER_COUNT; finger++) {
             POSE("[%s{" IN_FRONT ",'handshape':'FLAT','bend%d':%s}]", rows[i].before, finger + 1,
                  rows[i].bend);
-            EXPECT_NEAR(angle_between(NO_ROTATION, local_turn("right%sProximal", fingers[finger])) /
-                            DEGREES(1),
-                        rows[i].base, 2.5);
             EXPECT_NEAR(
-                angle_between(NO_ROTATION, local_turn("right%sIntermediate", fingers[finger])) /
+                angle_between(IDENTITY_ROTATION, local_turn("right%sProximal", fingers[finger])) /
                     DEGREES(1),
-                rows[i].middle, 1);
-            EXPECT_NEAR(angle_between(NO_ROTATION, local_turn("right%sDistal", fingers[finger])) /
+                rows[i].base, 2.5);
+            EXPECT_NEAR(angle_between(IDENTITY_ROTATION,
+                                      local_turn("right%sIntermediate", fingers[finger])) /
                             DEGREES(1),
-                        rows[i].tip, 1);
+                        rows[i].middle, 1);
+            EXPECT_NEAR(
+                angle_between(IDENTITY_ROTATION, local_turn("right%sDistal", fingers[finger])) /
+                    DEGREES(1),
+                rows[i].tip, 1);
             EXPECT_BETWEEN(curl_of(finger % 4 + 1), 0, 5);
         }
     }

@@ -1,6 +1,6 @@
 /* Reading messages: what is forgiven, what is warned of, and what is refused. */
-#include "bml/bounds.h"
 #include "bml/json/forms.h"
+#include "bml/language/limits.h"
 #include "tests/unit/support/suite.h"
 
 #include <stdio.h>

@@ -23,7 +23,7 @@ suites = [
   'lexicon',
   'motion',
   'constellation',
-  'carriage',
+  'shoulders',
   'collision',
   'symmetry',
   'properties',

@@ -69,8 +69,8 @@ START_TEST(an_arc_stays_where_it_ends_and_an_ellipse_is_squeezed) {
     EXPECT_POINT(arc.end, VECTOR(-0.08F, -0.08F, 0), 0.001);
     EXPECT_BETWEEN(trace("right", 3, 4).length, 0, 0.001);
 
-    Trace wide = trace_path("'motion':'CIRCULAR','direction':'O','ellipseAxisRatio':0.4");
-    EXPECT_POINT(subtract(wide.box.high, wide.box.low), VECTOR(0.1F, 0.04F, 0), 0.002);
+    Trace simd_splat = trace_path("'motion':'CIRCULAR','direction':'O','ellipseAxisRatio':0.4");
+    EXPECT_POINT(subtract(simd_splat.box.high, simd_splat.box.low), VECTOR(0.1F, 0.04F, 0), 0.002);
     Trace tall = trace_path(
         "'motion':'CIRCULAR','direction':'O','ellipseAxisRatio':0.4,'ellipseAxisDirection':'U'");
     EXPECT_POINT(subtract(tall.box.high, tall.box.low), VECTOR(0.04F, 0.1F, 0), 0.002);

@@ -1,5 +1,5 @@
 /* The pig, and through it the engine of 2D faces. */
-#include "realizer/motion/chance.h"
+#include "base/math/random.h"
 #include "tests/unit/support/suite.h"
 
 #include <stdio.h>
@@ -60,7 +60,7 @@ typedef struct {
 
 static int roll(int sides) {
     static uint64_t rolls;
-    return (int)(chance_scramble(rolls++) % (uint64_t)sides);
+    return (int)(hash_mix(rolls++) % (uint64_t)sides);
 }
 
 static Hold happy_eyes(void) {
@@ -282,9 +282,9 @@ static uint64_t digest_of_show(const BmlFace *emoji, uint64_t seed, int frames_a
     bml_character_add_face(player_character(), emoji);
     for (int i = 0; i < 12; i++) {
         send("{'type':'face','emotion':'%s','shift':%d,'amount':%.2f,'start':%.3f,'duration':%.3f}",
-             names[chance_scramble(seed + (uint64_t)i) % COUNT_OF(names)], i % 3 == 0,
-             1.5 * chance(seed, CHANCE_PICK, i), 15 * chance(seed, CHANCE_PICK, 100 + i),
-             4 * chance(seed, CHANCE_PICK, 200 + i));
+             names[hash_mix(seed + (uint64_t)i) % COUNT_OF(names)], i % 3 == 0,
+             1.5 * random_unit(seed, RANDOM_PICK, i), 15 * random_unit(seed, RANDOM_PICK, 100 + i),
+             4 * random_unit(seed, RANDOM_PICK, 200 + i));
     }
     uint64_t digest = 0;
     for (int frame = 0; frame <= 20 * frames_a_second; frame++) {
@@ -295,7 +295,7 @@ static uint64_t digest_of_show(const BmlFace *emoji, uint64_t seed, int frames_a
             const BmlLayer *layer = &layers[i];
             double sum =
                 (double)layer->frame + layer->x + layer->y + layer->rotation + layer->scale;
-            digest = chance_scramble(digest ^ (uintptr_t)layer->frame_name) ^
+            digest = hash_mix(digest ^ (uintptr_t)layer->frame_name) ^
                      (uint64_t)llround(1e9 * (sum + layer->opacity));
         }
     }

@@ -1,7 +1,7 @@
 /* The quick JSON reader may decline any text, but what it takes, it must read as the full one does.
  */
 #include "bml/json/plain.h"
-#include "bml/json/syntax.h"
+#include "base/json/syntax.h"
 #include "tests/unit/support/random_show.h"
 #include "tests/unit/support/suite.h"
 

@@ -21,7 +21,7 @@ START_TEST(the_feet_stay_flat_on_the_ground_through_every_change) {
             go((double)step + frame / 8.0);
             EXPECT_NEAR(position("leftFoot").y, rest.y, 0.012);
             EXPECT_NEAR(position("rightFoot").y, rest.y, 0.012);
-            EXPECT_BETWEEN(angle_between(turn("leftFoot"), NO_ROTATION), 0, DEGREES(0.1F));
+            EXPECT_BETWEEN(angle_between(turn("leftFoot"), IDENTITY_ROTATION), 0, DEGREES(0.1F));
         }
     }
 }

@@ -171,8 +171,10 @@ START_TEST(no_wrist_ever_breaks) {
         begin(&run, seed, true, false);
         for (int frame = 0; frame < 30 * run.show.length; frame++) {
             play_until(&run, frame / 30.0);
-            EXPECT_BETWEEN(angle_between(NO_ROTATION, local_turn("leftHand")), 0, DEGREES(83));
-            EXPECT_BETWEEN(angle_between(NO_ROTATION, local_turn("rightHand")), 0, DEGREES(83));
+            EXPECT_BETWEEN(angle_between(IDENTITY_ROTATION, local_turn("leftHand")), 0,
+                           DEGREES(83));
+            EXPECT_BETWEEN(angle_between(IDENTITY_ROTATION, local_turn("rightHand")), 0,
+                           DEGREES(83));
         }
     }
 }

@@ -1,5 +1,5 @@
 /* Composition and progress. */
-#include "bml/message.h"
+#include "bml/model/message.h"
 #include "tests/unit/support/suite.h"
 
 static BmlReceipt block(const char *id, const char *composition, double seconds) {

@@ -140,8 +140,8 @@ static const struct MotionRow {
     {"rpt_motion", play_repetition},
 };
 
-/* Each is a flag, and in older files the value of `manner`. */
-static const struct MannerRow {
+/* Each is a flag, and in older files the value of `state_change`. */
+static const struct StateChangeRow {
     const char *name;
     double speed, pause_seconds;
 } manners[] = {
@@ -157,13 +157,14 @@ double play_motion(const Player *player, const XmlNode *node, double start) {
         return start;
     }
     Element element = element_of(player, node);
-    const struct MannerRow *named = attribute_row(element, "manner", ROWS(manners));
+    const struct StateChangeRow *named = attribute_row(element, "manner", ROWS(manners));
     double speed = attribute_factor(element, "speed");
     double pause = 0;
-    for (const struct MannerRow *manner = manners; manner < manners + COUNT_OF(manners); manner++) {
-        if (attribute_flag(element, manner->name) || manner == named) {
-            speed *= manner->speed;
-            pause += manner->pause_seconds;
+    for (const struct StateChangeRow *state_change = manners;
+         state_change < manners + COUNT_OF(manners); state_change++) {
+        if (attribute_flag(element, state_change->name) || state_change == named) {
+            speed *= state_change->speed;
+            pause += state_change->pause_seconds;
         }
     }
     size_t first = player->score->steps.count;

@@ -1,6 +1,6 @@
 #include "bml/sigml/nonmanual/mouthing.h"
 
-#include "bml/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

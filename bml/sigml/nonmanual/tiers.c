@@ -1,7 +1,7 @@
 #include "bml/sigml/nonmanual/tiers.h"
 
-#include "bml/json/fields/spelling.h"
-#include "bml/language/behaviour.h"
+#include "base/vocabulary.h"
+#include "bml/model/behaviour.h"
 #include "bml/sigml/grammar.h"
 #include "bml/sigml/nonmanual/codes.h"
 #include "bml/sigml/nonmanual/mouthing.h"

@@ -89,7 +89,7 @@ static void add_channel(Animator *animator, int node, const Property *property, 
 
 /* Blender and Unity interpolate each component, so q followed by -q would be a whole turn. */
 void animator_turn(Animator *animator, int node, Rotation *rotations) {
-    Rotation last = NO_ROTATION;
+    Rotation last = IDENTITY_ROTATION;
     for (size_t i = 0; i < animator->frame_count; i++) {
         Rotation next = glms_quat_normalize(rotations[i]);
         if (glms_quat_dot(next, last) < 0) {

@@ -29,13 +29,13 @@ static Rotation rotation_from(const float numbers[4]) {
     return (Rotation){{numbers[0], numbers[1], numbers[2], numbers[3]}};
 }
 
-static Transform put_together(Parts parts) {
+static Matrix put_together(Parts parts) {
     return glms_scale(glms_quat_rotate(glms_translate_make(parts.position), parts.rotation),
                       parts.size);
 }
 
 /* The signs of `size` say which axes are mirrored. */
-static Parts take_apart(Transform transform, Vector size) {
+static Parts take_apart(Matrix transform, Vector size) {
     Vector x_axis = unit(scale(glms_vec3(transform.col[0]), size.x));
     Vector y_axis = unit(scale(glms_vec3(transform.col[1]), size.y));
     return (Parts){glms_vec3(transform.col[3]), glms_quat_normalize(frame_of(x_axis, y_axis)),
@@ -53,13 +53,13 @@ static void read_numbers(const cJSON *node, const char *key, float *numbers) {
 static Parts read_parts(const cJSON *node) {
     if (member(node, "matrix")) {
         float numbers[16] = {0};
-        Transform matrix;
+        Matrix matrix;
         read_numbers(node, "matrix", numbers);
         memcpy(&matrix, numbers, sizeof matrix);
         Vector size = glms_decompose_scalev(matrix);
         return take_apart(matrix, glms_mat4_det(matrix) < 0 ? mirrored(size) : size);
     }
-    Parts parts = {.rotation = NO_ROTATION, .size = VECTOR(1, 1, 1)};
+    Parts parts = {.rotation = IDENTITY_ROTATION, .size = VECTOR(1, 1, 1)};
     read_numbers(node, "translation", parts.position.raw);
     read_numbers(node, "rotation", parts.rotation.raw);
     read_numbers(node, "scale", parts.size.raw);
@@ -102,7 +102,7 @@ static Puppet puppet_create(const Gltf *gltf, const Scene *scene, const BmlAvata
     return (Puppet){avatar, nodes};
 }
 
-static Transform posed_world(const Puppet *puppet, int node, const Snapshot *frame);
+static Matrix posed_world(const Puppet *puppet, int node, const Snapshot *frame);
 
 /* From the rig's space into that of the hips' parent. */
 static Vector hips_shift(const Puppet *puppet, int parent, const Snapshot *frame) {
@@ -127,7 +127,7 @@ static Parts posed(const Puppet *puppet, int index, const Snapshot *frame) {
 }
 
 /* In the model's scene, which is NONE. */
-static Transform posed_world(const Puppet *puppet, int node, const Snapshot *frame) {
+static Matrix posed_world(const Puppet *puppet, int node, const Snapshot *frame) {
     return node == NONE ? glms_mat4_identity()
                         : glms_mat4_mul(posed_world(puppet, puppet->nodes[node].parent, frame),
                                         put_together(posed(puppet, node, frame)));
@@ -162,7 +162,7 @@ static void animate_node(const Puppet *puppet, int node, int parent, const Take 
 
 void model_animate_bones(const Gltf *gltf, const Scene *scene, const Take *take,
                          Animator *animator) {
-    Puppet puppet = puppet_create(gltf, scene, take->costume->avatar);
+    Puppet puppet = puppet_create(gltf, scene, take->avatar_entry->avatar);
     ARRAY_FOREACH(node, scene->order) {
         if (puppet.nodes[*node].joint != NONE || puppet.nodes[*node].is_reparented) {
             model_replace_matrix((cJSON *)gltf->nodes.items[*node]);

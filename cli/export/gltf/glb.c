@@ -13,15 +13,15 @@ static bool ends_with(const char *text, const char *end) {
 }
 
 /* A user's model is the asset /avatars/NAME/FILE, perhaps with a private folder before NAME. */
-static const Asset *find_model(const Belongings *belongings, const Costume *costume) {
-    size_t index = (size_t)(costume - belongings->wardrobe.costumes.items);
-    if (index >= belongings->setup.avatars.count) {
-        return assets_find(&belongings->assets, "/character.glb");
+static const Asset *find_model(const Resources *resources, const AvatarEntry *avatar_entry) {
+    size_t index = (size_t)(avatar_entry - resources->catalog.avatars.items);
+    if (index >= resources->setup.avatars.count) {
+        return assets_find(&resources->assets, "/character.glb");
     }
-    char *end = memory_format("/%s/%s", costume->name,
-                              basename(belongings->setup.avatars.items[index].file));
+    char *end = memory_format("/%s/%s", avatar_entry->name,
+                              basename(resources->setup.avatars.items[index].file));
     const Asset *found = NULL;
-    ARRAY_FOREACH(asset, belongings->assets) {
+    ARRAY_FOREACH(asset, resources->assets) {
         found = !found && ends_with(asset->path, end) ? asset : found;
     }
     free(end);
@@ -67,7 +67,7 @@ static bool explain_absence(void) {
 }
 
 bool glb_write(const Take *take, FILE *out) {
-    Source source = {&take->belongings->assets, find_model(take->belongings, take->costume)};
+    Source source = {&take->resources->assets, find_model(take->resources, take->avatar_entry)};
     if (!source.model) {
         return explain_absence();
     }
@@ -76,7 +76,7 @@ bool glb_write(const Take *take, FILE *out) {
     Gltf gltf;
     Scene scene = {0};
     bool is_sound = gltf_open(&gltf, &files, &report) && scene_read(&gltf, &scene) &&
-                    has_bones(&scene, take->costume->avatar);
+                    has_bones(&scene, take->avatar_entry->avatar);
     bool written = is_sound ? write_animated(&gltf, &scene, &files, take, out) : explain_absence();
     scene_clear(&scene);
     gltf_close(&gltf);

@@ -13,11 +13,11 @@ typedef ARRAY(Pull) Pulls;
 
 /* The built-in avatar lists no morphs, because its weights are their names. */
 static Pulls find_pulls(const Gltf *gltf, const Scene *scene, const Take *take) {
-    Targets targets = targets_read(gltf, scene);
+    MorphTargets targets = targets_read(gltf, scene);
     Pulls pulls = {0};
     for (int weight = 0; weight < bml_rig_weight_count(take_rig(take)); weight++) {
-        BmlTarget target = bml_avatar_target(take->costume->avatar, weight);
-        int namesake = targets_find(&targets, bml_rig_weight_name(take_rig(take), weight));
+        BmlTarget target = bml_avatar_target(take->avatar_entry->avatar, weight);
+        int namesake = morph_targets_find(&targets, bml_rig_weight_name(take_rig(take), weight));
         if (target.morph_count == 0 && !target.expression && namesake != NONE) {
             const Morphs *morphs = &targets.all.items[namesake].morphs;
             target = (BmlTarget){morphs->items, .morph_count = morphs->count};
@@ -26,7 +26,7 @@ static Pulls find_pulls(const Gltf *gltf, const Scene *scene, const Take *take) 
             ARRAY_PUSH(pulls, (Pull){weight, target.morphs[i]});
         }
     }
-    targets_clear(&targets);
+    morph_targets_clear(&targets);
     return pulls;
 }
 

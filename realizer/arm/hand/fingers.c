@@ -1,29 +1,30 @@
 #include "realizer/arm/hand/fingers.h"
 
 typedef struct {
-    WideVector base;
-    Wide middle, tip;
+    SimdVector base;
+    SimdFloat middle, tip;
 } WideDigitPose;
 
-static WideDigitPose in_every_slot(DigitPose pose) {
-    return (WideDigitPose){wide_vector(pose.base), wide(pose.middle), wide(pose.tip)};
+static WideDigitPose in_every_lane(DigitPose pose) {
+    return (WideDigitPose){simd_vector(pose.base), simd_splat(pose.middle), simd_splat(pose.tip)};
 }
 
 static WideDigitPose four_fingers(const FingerPose *pose) {
     const DigitPose *each[] = {&pose->digits[INDEX_FINGER], &pose->digits[MIDDLE_FINGER],
                                &pose->digits[RING_FINGER], &pose->digits[LITTLE_FINGER]};
-    return (WideDigitPose){WIDE_VECTOR_OF(each, base), WIDE_OF(each, middle), WIDE_OF(each, tip)};
+    return (WideDigitPose){SIMD_GATHER_VECTORS(each, base), SIMD_GATHER(each, middle),
+                           SIMD_GATHER(each, tip)};
 }
 
-static PosedDigits place(const WideDigit *digits, WideDigitPose pose) {
+static PosedDigits place(const SimdDigit *digits, WideDigitPose pose) {
     PosedDigits posed;
-    posed.frames[0] = wide_compose(digits->frame, wide_rotation_from_vector(pose.base));
+    posed.frames[0] = simd_compose(digits->frame, simd_rotation_from_vector(pose.base));
     posed.frames[1] = turned_about_z(posed.frames[0], half_angle(-pose.middle));
     posed.frames[2] = turned_about_z(posed.frames[1], half_angle(-pose.tip));
     posed.points[0] = digits->base;
     for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
         posed.points[bone + 1] =
-            wide_add(posed.points[bone], wide_rotate(posed.frames[bone], digits->bones[bone]));
+            simd_add(posed.points[bone], simd_rotate(posed.frames[bone], digits->bones[bone]));
     }
     return posed;
 }
@@ -33,37 +34,37 @@ PosedDigits fingers_place(const Limb *limb, const FingerPose *pose) {
 }
 
 PosedDigits thumb_place(const Limb *limb, DigitPose pose) {
-    return place(&limb->thumb, in_every_slot(pose));
+    return place(&limb->thumb, in_every_lane(pose));
 }
 
 PosedDigit digit_place(const Limb *limb, int finger, DigitPose pose) {
-    PosedDigits all = place(finger == THUMB ? &limb->thumb : &limb->fingers, in_every_slot(pose));
-    int slot = finger == THUMB ? 0 : finger - INDEX_FINGER;
+    PosedDigits all = place(finger == THUMB ? &limb->thumb : &limb->fingers, in_every_lane(pose));
+    int lane = finger == THUMB ? 0 : finger - INDEX_FINGER;
     PosedDigit posed = {.points = {limb->digits[finger].base}};
     for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
-        posed.frames[bone] = rotation_in(&all.frames[bone], slot);
-        posed.points[bone + 1] = vector_in(&all.points[bone + 1], slot);
+        posed.frames[bone] = rotation_in(&all.frames[bone], lane);
+        posed.points[bone + 1] = vector_in(&all.points[bone + 1], lane);
     }
     return posed;
 }
 
-static WideRotation about_hinge(WideVector hinge, Wide angle) {
+static SimdRotation about_hinge(SimdVector hinge, SimdFloat angle) {
     HalfAngle half = half_angle(angle);
-    return (WideRotation){hinge.x * half.sine, hinge.y * half.sine, hinge.z * half.sine,
+    return (SimdRotation){hinge.x * half.sine, hinge.y * half.sine, hinge.z * half.sine,
                           half.cosine};
 }
 
-static inline void store_turns(const WideDigit *digits, WideDigitPose pose, size_t count,
+static inline void store_turns(const SimdDigit *digits, WideDigitPose pose, size_t count,
                                Rotation *joints) {
     store_rotations(&joints[0], FINGER_JOINT_COUNT, count,
-                    wide_rotation_from_vector(wide_rotate(digits->arm_frame, pose.base)));
+                    simd_rotation_from_vector(simd_rotate(digits->arm_frame, pose.base)));
     store_rotations(&joints[1], FINGER_JOINT_COUNT, count, about_hinge(digits->hinge, pose.middle));
     store_rotations(&joints[2], FINGER_JOINT_COUNT, count, about_hinge(digits->hinge, pose.tip));
 }
 
 void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joints) {
-    store_turns(&limb->thumb, in_every_slot(pose->digits[THUMB]), 1, joints);
-    store_turns(&limb->fingers, four_fingers(pose), SLOTS, &joints[FINGER_JOINT_COUNT]);
+    store_turns(&limb->thumb, in_every_lane(pose->digits[THUMB]), 1, joints);
+    store_turns(&limb->fingers, four_fingers(pose), SIMD_LANES, &joints[FINGER_JOINT_COUNT]);
 }
 
 Vector aspect_normal(Aspect aspect) {
@@ -94,7 +95,7 @@ static Skin within_digit(const Limb *limb, const FingerPose *pose, Contact conta
         return (Skin){digit.points[FINGER_JOINT_COUNT], rotate(digit.frames[bone], X_AXIS)};
     }
     /* The thumb's ball faces the way that the palm does, however the thumb is rolled. */
-    Rotation frame = contact.part == PART_THUMB_BALL ? NO_ROTATION : digit.frames[bone];
+    Rotation frame = contact.part == PART_THUMB_BALL ? IDENTITY_ROTATION : digit.frames[bone];
     return (Skin){midpoint(digit.points[bone], digit.points[bone + 1]),
                   rotate(frame, aspect_normal(contact.aspect))};
 }

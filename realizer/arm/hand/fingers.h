@@ -8,11 +8,11 @@ typedef struct {
     float middle, tip; /* flexion */
 } DigitPose;
 
-enum { FINGER_LANES = FINGER_COUNT * (sizeof(DigitPose) / sizeof(float)) };
+enum { FINGER_COMPONENTS = FINGER_COUNT * (sizeof(DigitPose) / sizeof(float)) };
 
 typedef union {
     DigitPose digits[FINGER_COUNT];
-    float lanes[FINGER_LANES];
+    float components[FINGER_COMPONENTS];
 } FingerPose;
 
 /* In the hand's frame. */
@@ -24,8 +24,8 @@ typedef struct {
 PosedDigit digit_place(const Limb *limb, int finger, DigitPose pose);
 
 typedef struct {
-    WideVector points[FINGER_JOINT_COUNT + 1];
-    WideRotation frames[FINGER_JOINT_COUNT];
+    SimdVector points[FINGER_JOINT_COUNT + 1];
+    SimdRotation frames[FINGER_JOINT_COUNT];
 } PosedDigits;
 
 /* The four fingers, each in its slot; and the thumb, in every slot. */

@@ -1,7 +1,7 @@
 #include "realizer/arm/hand/handshapes.h"
 
+#include "base/math/curves.h"
 #include "realizer/arm/hand/thumb.h"
-#include "realizer/motion/curves.h"
 
 #include <string.h>
 
@@ -216,8 +216,9 @@ static FingerPose pose_of_pattern(Request request, const Pattern *pattern) {
 }
 
 static FingerPose pose_between(FingerPose from, const FingerPose *to, float share) {
-    for (int lane = 0; lane < FINGER_LANES; lane++) {
-        from.lanes[lane] = mix(from.lanes[lane], to->lanes[lane], share);
+    for (int component = 0; component < FINGER_COMPONENTS; component++) {
+        from.components[component] =
+            mix(from.components[component], to->components[component], share);
     }
     return from;
 }

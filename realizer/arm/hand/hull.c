@@ -1,6 +1,6 @@
 #include "realizer/arm/hand/hull.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 static const float snugness = 0.75F;
 static const float palm_share = 0.55F; /* of the way from the wrist to the knuckles */
@@ -16,49 +16,51 @@ static float palm_radius(const Limb *limb) {
 }
 
 /* The wrist, a ball behind each pair of knuckles, and the spare point. */
-static Wide palm_row(Wide knuckles) {
-    return (Wide){0, knuckles[0] + knuckles[1], knuckles[2] + knuckles[3], 0} * (palm_share / 2);
+static SimdFloat palm_row(SimdFloat knuckles) {
+    return (SimdFloat){0, knuckles[0] + knuckles[1], knuckles[2] + knuckles[3], 0} *
+           (palm_share / 2);
 }
 
 /* The last ball of a digit lies within its tip. */
-static WideVector behind_tip(const Limb *limb, const PosedDigits *digits) {
-    WideVector bone = wide_subtract(digits->points[3], digits->points[2]);
-    return wide_add_scaled(digits->points[3], bone,
-                           -limb->finger_radius / wide_maximum(wide_magnitude(bone), wide(TINY)));
+static SimdVector behind_tip(const Limb *limb, const PosedDigits *digits) {
+    SimdVector bone = simd_subtract(digits->points[3], digits->points[2]);
+    return simd_add_scaled(digits->points[3], bone,
+                           -limb->finger_radius /
+                               simd_maximum(simd_magnitude(bone), simd_splat(TINY)));
 }
 
-static Wide thumb_row(Wide first, Wide second, Wide last) {
-    return (Wide){first[0], second[0], last[0], first[0]};
+static SimdFloat thumb_row(SimdFloat first, SimdFloat second, SimdFloat last) {
+    return (SimdFloat){first[0], second[0], last[0], first[0]};
 }
 
 void hull_fit(Hull *hull, const Limb *limb, const FingerPose *fingers) {
     float palm = palm_radius(limb);
     float radius = snugness * limb->finger_radius;
-    WideVector knuckles = limb->fingers.base;
+    SimdVector knuckles = limb->fingers.base;
     hull->rows[HULL_PALM] =
-        (Balls){{palm_row(knuckles.x), palm_row(knuckles.y), palm_row(knuckles.z)},
-                {hull_wrist_radius(limb), palm, palm, 0}};
-    hull->rows[HULL_KNUCKLES] = (Balls){knuckles, wide((palm + radius) / 2)};
+        (Spheres){{palm_row(knuckles.x), palm_row(knuckles.y), palm_row(knuckles.z)},
+                  {hull_wrist_radius(limb), palm, palm, 0}};
+    hull->rows[HULL_KNUCKLES] = (Spheres){knuckles, simd_splat((palm + radius) / 2)};
 
     PosedDigits four = fingers_place(limb, fingers);
-    hull->rows[HULL_FINGERS] = (Balls){four.points[1], wide(radius)};
-    hull->rows[HULL_FINGERS + 1] = (Balls){four.points[2], wide(radius)};
-    hull->rows[HULL_FINGERS + 2] = (Balls){behind_tip(limb, &four), wide(radius)};
+    hull->rows[HULL_FINGERS] = (Spheres){four.points[1], simd_splat(radius)};
+    hull->rows[HULL_FINGERS + 1] = (Spheres){four.points[2], simd_splat(radius)};
+    hull->rows[HULL_FINGERS + 2] = (Spheres){behind_tip(limb, &four), simd_splat(radius)};
 
     PosedDigits thumb = thumb_place(limb, fingers->digits[THUMB]);
-    const WideVector *joints = &thumb.points[1];
-    WideVector last = behind_tip(limb, &thumb);
-    hull->rows[HULL_THUMB] = (Balls){{thumb_row(joints[0].x, joints[1].x, last.x),
-                                      thumb_row(joints[0].y, joints[1].y, last.y),
-                                      thumb_row(joints[0].z, joints[1].z, last.z)},
-                                     {radius, radius, radius, 0}};
-    hull->extent = extent_of_balls(hull->rows, HULL_ROWS);
+    const SimdVector *joints = &thumb.points[1];
+    SimdVector last = behind_tip(limb, &thumb);
+    hull->rows[HULL_THUMB] = (Spheres){{thumb_row(joints[0].x, joints[1].x, last.x),
+                                        thumb_row(joints[0].y, joints[1].y, last.y),
+                                        thumb_row(joints[0].z, joints[1].z, last.z)},
+                                       {radius, radius, radius, 0}};
+    hull->aabb = aabb_of_spheres(hull->rows, HULL_ROWS);
 }
 
-void hull_carry(const Hull *hull, const Basis *basis, Balls placed[HULL_ROWS]) {
-    const Basis copy = *basis; /* which `placed` cannot alias, so it stays in registers */
+void hull_carry(const Hull *hull, const Affine *basis, Spheres placed[HULL_ROWS]) {
+    const Affine copy = *basis; /* which `placed` cannot alias, so it stays in registers */
     for (HullRow row = 0; row < HULL_ROWS; row++) {
         placed[row] =
-            (Balls){points_carried(&copy, hull->rows[row].centre), hull->rows[row].radius};
+            (Spheres){transform_points(&copy, hull->rows[row].centre), hull->rows[row].radius};
     }
 }

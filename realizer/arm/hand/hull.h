@@ -1,8 +1,8 @@
 /* A hand as a few balls, for keeping it out of the body and out of the other hand. */
 #pragma once
 
+#include "base/math/aabb.h"
 #include "realizer/arm/hand/fingers.h"
-#include "realizer/motion/extent.h"
 
 /* Rows of four balls. The slot that the palm and the thumb have to spare holds a point. */
 typedef enum {
@@ -14,8 +14,8 @@ typedef enum {
 } HullRow;
 
 typedef struct {
-    Extent extent;
-    Balls rows[HULL_ROWS];
+    Aabb aabb;
+    Spheres rows[HULL_ROWS];
 } Hull;
 
 /* In the hand's frame. It is a little inside the skin, so that skin can touch skin. */
@@ -23,4 +23,4 @@ void hull_fit(Hull *hull, const Limb *limb, const FingerPose *fingers);
 
 float hull_wrist_radius(const Limb *limb);
 
-void hull_carry(const Hull *hull, const Basis *basis, Balls placed[HULL_ROWS]);
+void hull_carry(const Hull *hull, const Affine *basis, Spheres placed[HULL_ROWS]);

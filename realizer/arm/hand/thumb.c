@@ -1,6 +1,6 @@
 #include "realizer/arm/hand/thumb.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 enum { HALVINGS = 10, MOST_CLOSING_STEPS = 30, PAD_ROUNDS = 4 };
 
@@ -53,7 +53,7 @@ static Vector way_to(const Limb *limb, ThumbAim aim, const FingerPose *pose) {
     PosedDigit finger = digit_place(limb, aim.finger, pose->digits[aim.finger]);
     Vector point =
         glms_vec3_lerp(finger.points[spot->bone], finger.points[spot->bone + 1], spot->along);
-    Rotation frame = aim.place == THUMB_ACROSS ? NO_ROTATION : finger.frames[spot->bone];
+    Rotation frame = aim.place == THUMB_ACROSS ? IDENTITY_ROTATION : finger.frames[spot->bone];
     return subtract(add_scaled(point, rotate(frame, spot->offset), limb->finger_radius),
                     thumb->base);
 }

@@ -1,7 +1,7 @@
 /* The hand's rotation from the forearm, as the three angles that a wrist has. */
 #pragma once
 
-#include "realizer/motion/wide_geometry.h"
+#include "base/math/simd_geometry.h"
 
 typedef struct {
     float twist;     /* of the forearm: 0 is a handshake, and positive turns the palm down */
@@ -18,32 +18,33 @@ Wrist wrist_nearest(Rotation hand);
 /* ---- Four at once ---- */
 
 typedef struct {
-    Wide twist, flexion, deviation;
-} WideWrist;
+    SimdFloat twist, flexion, deviation;
+} SimdWrist;
 
-static inline WideWrist wide_wrist(Wrist wrist) {
-    return (WideWrist){wide(wrist.twist), wide(wrist.flexion), wide(wrist.deviation)};
+static inline SimdWrist simd_wrist(Wrist wrist) {
+    return (SimdWrist){simd_splat(wrist.twist), simd_splat(wrist.flexion),
+                       simd_splat(wrist.deviation)};
 }
 
-static inline Wrist wrist_in(const WideWrist *wrists, int slot) {
-    return (Wrist){wrists->twist[slot], wrists->flexion[slot], wrists->deviation[slot]};
+static inline Wrist wrist_in(const SimdWrist *wrists, int lane) {
+    return (Wrist){wrists->twist[lane], wrists->flexion[lane], wrists->deviation[lane]};
 }
 
-static inline void put_wrist(WideWrist *wrists, int slot, Wrist wrist) {
-    wrists->twist[slot] = wrist.twist;
-    wrists->flexion[slot] = wrist.flexion;
-    wrists->deviation[slot] = wrist.deviation;
+static inline void put_wrist(SimdWrist *wrists, int lane, Wrist wrist) {
+    wrists->twist[lane] = wrist.twist;
+    wrists->flexion[lane] = wrist.flexion;
+    wrists->deviation[lane] = wrist.deviation;
 }
 
-WideRotation wrists_rotation(WideWrist wrist);
+SimdRotation wrists_rotation(SimdWrist wrist);
 
 /* The inverse of that, with the twist within half a turn of `near_twist`. It is unstable when the
  * hand points back along the forearm. */
-WideWrist wrists_from_rotation(WideRotation hand, Wide near_twist);
+SimdWrist wrists_from_rotation(SimdRotation hand, SimdFloat near_twist);
 
 /* Clamps to the joint's range. Continuous. */
-WideWrist wrists_limited(WideWrist wrist);
+SimdWrist wrists_limited(SimdWrist wrist);
 
 /* 0 when straight, and 1 at the edge of the range. */
-Wide wrists_bend_share(WideWrist wrist);
-Wide wrists_twist_share(WideWrist wrist);
+SimdFloat wrists_bend_share(SimdWrist wrist);
+SimdFloat wrists_twist_share(SimdWrist wrist);

@@ -3,18 +3,18 @@
  */
 #pragma once
 
-#include "realizer/arm/pose/pose.h"
+#include "realizer/arm/ik/pose.h"
 
 /* One arm, in its own space. */
 typedef struct {
-    const Flight *flight;
+    const Trajectory *trajectory;
     BmlTime time;
-    Basis hand;
+    Affine hand;
     Vector wrist, elbow;
-    Extent hand_extent, forearm_extent;
+    Aabb hand_aabb, forearm_aabb;
 } Figure;
 
-Figure figure_in(const Draft *draft, int slot);
+Figure figure_in(const IkBatch *batch, int lane);
 
 /* If not, they certainly do not overlap. This is far cheaper than making a Clash. */
 bool figures_are_near(const Figure *dominant, const Figure *other);
@@ -22,8 +22,8 @@ bool figures_are_near(const Figure *dominant, const Figure *other);
 enum { LIMB_ROWS = 1 + HULL_ROWS };
 
 typedef struct {
-    Balls dominant[LIMB_ROWS], other[LIMB_ROWS]; /* the forearm's row, and then the hull's */
-    Extent other_extent;
+    Spheres dominant[LIMB_ROWS], other[LIMB_ROWS]; /* the forearm's row, and then the hull's */
+    Aabb other_aabb;
     bool fingers_may_touch;
 } Clash;
 

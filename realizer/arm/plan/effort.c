@@ -2,7 +2,7 @@
  * so none is made until the discomfort that it saves grows faster than that. */
 #include "realizer/arm/plan/effort.h"
 
-#include "realizer/arm/pose/skin.h"
+#include "realizer/arm/ik/skin.h"
 
 /* slope * x + curve * x^2, and then steeply more past `tolerance`. */
 typedef struct {
@@ -37,10 +37,10 @@ static const float elbow_out = 0.08F, elbow_beside_wrist = 0.3F;
 static const float elbow_radius = 0.06F, forearm_radius = 0.045F;
 
 /* `amount` is not negative. The price is a constant, so the terms that it lacks fold away. */
-static inline Wide priced(const Price *price, Wide amount) {
-    Wide cost = amount * (price->slope + price->curve * amount);
+static inline SimdFloat priced(const Price *price, SimdFloat amount) {
+    SimdFloat cost = amount * (price->slope + price->curve * amount);
     return price->wall > 0
-               ? cost + price->wall * wide_square(wide_positive(amount - price->tolerance))
+               ? cost + price->wall * simd_square(simd_positive(amount - price->tolerance))
                : cost;
 }
 
@@ -48,21 +48,23 @@ static inline Wide priced(const Price *price, Wide amount) {
 
 /* A palmor means most to its writer when the fingers point forward, as near as suits the place. */
 static Vector pointing_for_roll(const Task *task, Lifts lifts) {
-    Vector line =
-        rotate(reach_solve(task->mount->limb, task->point, RELAXED_SWIVEL, lifts).forearm, X_AXIS);
-    return unit(VECTOR(line.x / 2, task->wish->place.given ? line.y : 0, maximum(line.z, 0.3F)));
+    Vector line = rotate(
+        reach_solve(task->collider->limb, task->point, RELAXED_SWIVEL, lifts).forearm, X_AXIS);
+    return unit(VECTOR(line.x / 2, task->goal->place.given ? line.y : 0, maximum(line.z, 0.3F)));
 }
 
-static void set_task(Task *task, const Mount *mount, const Wish *wish, Vector point) {
-    const Contact *contacts = wish->place.contacts;
-    Lifts lifts = wish->lifts;
+static void set_task(Task *task, const Collider *collider, const ArmGoal *goal, Vector point) {
+    const Contact *contacts = goal->place.contacts;
+    Lifts lifts = goal->lifts;
     lifts.angles[LIFT_ELBOW] = 0;
-    *task = (Task){mount, wish, reachers_alike(mount->limb, lifts), point, .wanted = NO_ROTATION};
+    *task = (Task){collider, goal, reachers_alike(collider->limb, lifts), point,
+                   .wanted = IDENTITY_ROTATION};
     if (contacts[0].part && contacts[0].part < PART_FOREARM) {
-        task->touch = skin_at(mount->limb,
-                              &(ArmPose){.hand = NO_ROTATION, .fingers = wish->fingers}, contacts);
+        task->touch =
+            skin_at(collider->limb, &(ArmPose){.hand = IDENTITY_ROTATION, .fingers = goal->fingers},
+                    contacts);
     }
-    Facing facing = wish->facing;
+    Facing facing = goal->facing;
     task->pointing_weight = is_nonzero(facing.pointing) ? 1 : 0;
     if (is_nonzero(facing.roll)) {
         facing.pointing =
@@ -75,16 +77,17 @@ static void set_task(Task *task, const Mount *mount, const Wish *wish, Vector po
     }
 }
 
-void task_to_place(Task *task, const Mount *mount, const Wish *wish) {
-    const Place *place = &wish->place;
-    set_task(task, mount, wish, place->given ? place->placing.point : mount->limb->rest);
+void task_to_place(Task *task, const Collider *collider, const ArmGoal *goal) {
+    const Place *place = &goal->place;
+    set_task(task, collider, goal, place->given ? place->placing.point : collider->limb->rest);
     task->gap_weight =
         place->given ? mix(air_gap_weight, skin_gap_weight, place->nearness) : free_gap_weight;
-    hull_fit(&task->hull, mount->limb, &wish->fingers);
+    hull_fit(&task->hull, collider->limb, &goal->fingers);
 }
 
-void task_at(Task *task, const Mount *mount, const Wish *wish, Vector wrist, const Rotation *hand) {
-    set_task(task, mount, wish, wrist);
+void task_at(Task *task, const Collider *collider, const ArmGoal *goal, Vector wrist,
+             const Rotation *hand) {
+    set_task(task, collider, goal, wrist);
     task->touch.point = (Vector){0};
     if (hand && task->pointing_weight * task->roll_weight < 1) {
         task->wanted = *hand;
@@ -92,93 +95,95 @@ void task_at(Task *task, const Mount *mount, const Wish *wish, Vector wrist, con
     }
 }
 
-WideVector task_wrists(const Task *task, const Attempts *attempts) {
-    return wide_subtract(wide_add(wide_vector(task->point), attempts->shift),
-                         wide_rotate(attempts->hand, wide_vector(task->touch.point)));
+SimdVector task_wrists(const Task *task, const Attempts *attempts) {
+    return simd_subtract(simd_add(simd_vector(task->point), attempts->shift),
+                         simd_rotate(attempts->hand, simd_vector(task->touch.point)));
 }
 
 void task_reach(const Task *task, const Attempts *attempts, Reaches *reaches) {
-    WideVector wrists = task_wrists(task, attempts);
+    SimdVector wrists = task_wrists(task, attempts);
     reaches_solve(reaches, &task->arms, &wrists, attempts->swivel);
 }
 
 /* ---- Costs ---- */
 
 /* How far a rotation moves an axis, from the squares of its parts across and along that axis. */
-static Wide axis_moved(Wide across_squared, Wide along_squared) {
-    return 2 * wide_slope_angle(wide_root(across_squared), wide_root(along_squared));
+static SimdFloat axis_moved(SimdFloat across_squared, SimdFloat along_squared) {
+    return 2 * simd_slope_angle(simd_sqrt(across_squared), simd_sqrt(along_squared));
 }
 
-static Wide miss_cost(const Task *task, WideRotation hand) {
+static SimdFloat miss_cost(const Task *task, SimdRotation hand) {
     if (task->pointing_weight == 0) {
-        return wide(0);
+        return simd_splat(0);
     }
-    WideRotation miss = wide_within(wide_rotation(task->wanted), hand);
-    WideRotation squared = {miss.x * miss.x, miss.y * miss.y, miss.z * miss.z, miss.w * miss.w};
-    Wide pointing = axis_moved(squared.y + squared.z, squared.x + squared.w);
-    Wide roll = axis_moved(squared.x + squared.z, squared.y + squared.w);
+    SimdRotation miss = simd_within(simd_rotation(task->wanted), hand);
+    SimdRotation squared = {miss.x * miss.x, miss.y * miss.y, miss.z * miss.z, miss.w * miss.w};
+    SimdFloat pointing = axis_moved(squared.y + squared.z, squared.x + squared.w);
+    SimdFloat roll = axis_moved(squared.x + squared.z, squared.y + squared.w);
     return task->pointing_weight * priced(&pointing_price, pointing) +
            task->roll_weight * priced(&roll_price, roll);
 }
 
 /* Near the body, a fingertip comes in at a slant with the palm to the skin, and any other part of
  * the hand lies flat on it. */
-static Wide manner_cost(const Task *task, WideRotation hand) {
-    const Place *place = &task->wish->place;
+static SimdFloat manner_cost(const Task *task, SimdRotation hand) {
+    const Place *place = &task->goal->place;
     float freedom = place->nearness * (1 - task->pointing_weight * task->roll_weight);
     if (freedom == 0) {
-        return wide(0);
+        return simd_splat(0);
     }
-    WideVector inward = wide_rotate(wide_inverse(hand), wide_vector(scale(place->outward, -1)));
-    Wide palm = priced(&palm_price, wide_angle_from(wide_vector(scale(Y_AXIS, -1)), inward));
+    SimdVector inward = simd_rotate(simd_inverse(hand), simd_vector(scale(place->outward, -1)));
+    SimdFloat palm = priced(&palm_price, simd_angle_from(simd_vector(scale(Y_AXIS, -1)), inward));
     if (!is_nonzero(task->touch.normal)) {
         return freedom * 4 * palm;
     }
-    Wide angle = wide_angle_from(wide_vector(task->touch.normal), inward);
+    SimdFloat angle = simd_angle_from(simd_vector(task->touch.normal), inward);
     return freedom * (place->contacts[0].part == PART_TIP ? priced(&slant_price, angle) + palm
                                                           : priced(&flat_price, angle));
 }
 
-static inline Wide range_cost(const Price *price, Wide share, Wide relaxed_share) {
-    return price->curve * wide_square(relaxed_share) +
-           price->wall * wide_square(wide_positive(share - price->tolerance)) +
-           past_range_wall * wide_square(wide_positive(share - 1));
+static inline SimdFloat range_cost(const Price *price, SimdFloat share, SimdFloat relaxed_share) {
+    return price->curve * simd_square(relaxed_share) +
+           price->wall * simd_square(simd_positive(share - price->tolerance)) +
+           past_range_wall * simd_square(simd_positive(share - 1));
 }
 
-static Wide joint_cost(const Attempts *attempts, const Reaches *reach) {
+static SimdFloat joint_cost(const Attempts *attempts, const Reaches *reach) {
     const Wrist relaxed = RELAXED_WRIST;
-    WideWrist wrist = wrists_from_rotation(wide_within(reach->forearm, attempts->hand), wide(0));
-    WideWrist change = {wrist.twist - relaxed.twist, wrist.flexion - relaxed.flexion,
+    SimdWrist wrist =
+        wrists_from_rotation(simd_within(reach->forearm, attempts->hand), simd_splat(0));
+    SimdWrist change = {wrist.twist - relaxed.twist, wrist.flexion - relaxed.flexion,
                         wrist.deviation - relaxed.deviation};
     return range_cost(&bend_price, wrists_bend_share(wrist), wrists_bend_share(change)) +
            range_cost(&twist_price, wrists_twist_share(wrist), wrists_twist_share(change)) +
-           priced(&swivel_price, wide_absolute(attempts->swivel - RELAXED_SWIVEL)) +
-           past_range_wall * wide_square(wide_positive(lowest_swivel - attempts->swivel));
+           priced(&swivel_price, simd_abs(attempts->swivel - RELAXED_SWIVEL)) +
+           past_range_wall * simd_square(simd_positive(lowest_swivel - attempts->swivel));
 }
 
-static Wide elbow_cost(const Task *task, const Reaches *reach) {
-    const Shield *trunk = &task->mount->rig->trunk_shield;
-    float length = task->mount->limb->length;
-    Balls elbow = {reach->elbow, wide(elbow_radius * length)};
-    Balls forearm = {wide_scale(wide_add(reach->elbow, reach->wrist), wide(0.5F)),
-                     wide(forearm_radius * length)};
-    Wide depth = wide_maximum(shield_depth(trunk, &elbow), shield_depth(trunk, &forearm));
-    Wide usual = wide_minimum(reach->shoulder.x + elbow_out * length,
-                              reach->wrist.x + elbow_beside_wrist * length);
+static SimdFloat elbow_cost(const Task *task, const Reaches *reach) {
+    const CollisionField *trunk = &task->collider->rig->trunk_collision_field;
+    float length = task->collider->limb->length;
+    Spheres elbow = {reach->elbow, simd_splat(elbow_radius * length)};
+    Spheres forearm = {simd_scale(simd_add(reach->elbow, reach->wrist), simd_splat(0.5F)),
+                       simd_splat(forearm_radius * length)};
+    SimdFloat depth =
+        simd_maximum(collision_field_depth(trunk, &elbow), collision_field_depth(trunk, &forearm));
+    SimdFloat usual = simd_minimum(reach->shoulder.x + elbow_out * length,
+                                   reach->wrist.x + elbow_beside_wrist * length);
     return priced(&elbow_price, depth / length) +
-           priced(&tuck_price, wide_positive(usual - reach->elbow.x) / length) +
-           priced(&behind_price, wide_positive(reach->shoulder.z - reach->elbow.z) / length);
+           priced(&tuck_price, simd_positive(usual - reach->elbow.x) / length) +
+           priced(&behind_price, simd_positive(reach->shoulder.z - reach->elbow.z) / length);
 }
 
-static Wide gap_cost(const Task *task, float weight, Wide metres) {
-    Wide gap = metres / task->mount->limb->length;
-    return weight * gap * (1 + (task->wish->place.given ? gap_growth : 0) * gap);
+static SimdFloat gap_cost(const Task *task, float weight, SimdFloat metres) {
+    SimdFloat gap = metres / task->collider->limb->length;
+    return weight * gap * (1 + (task->goal->place.given ? gap_growth : 0) * gap);
 }
 
-static Wide place_cost(const Task *task, const Attempts *attempts, WideVector shortfall) {
+static SimdFloat place_cost(const Task *task, const Attempts *attempts, SimdVector shortfall) {
     return gap_cost(task, task->gap_weight,
-                    wide_magnitude(attempts->shift) +
-                        task->wish->place.nearness * wide_magnitude(shortfall));
+                    simd_magnitude(attempts->shift) +
+                        task->goal->place.nearness * simd_magnitude(shortfall));
 }
 
 void efforts_begin(Efforts *efforts, const Task *task, const Attempts *attempts, float enough) {
@@ -186,13 +191,13 @@ void efforts_begin(Efforts *efforts, const Task *task, const Attempts *attempts,
     if (!any(efforts->costs < enough)) {
         return;
     }
-    WideVector wrists = task_wrists(task, attempts);
+    SimdVector wrists = task_wrists(task, attempts);
     Reaches reach;
     reaches_solve(&reach, &task->arms, &wrists, attempts->swivel);
-    efforts->hands = (WideCarriage){attempts->hand, reach.wrist};
+    efforts->hands = (SimdTransform){attempts->hand, reach.wrist};
     efforts->costs += joint_cost(attempts, &reach) + elbow_cost(task, &reach);
     if (task->gap_weight > 0) {
-        efforts->costs += place_cost(task, attempts, wide_subtract(reach.wrist, wrists));
+        efforts->costs += place_cost(task, attempts, simd_subtract(reach.wrist, wrists));
     }
 }
 
@@ -207,13 +212,13 @@ static float straying(const Limb *limb, Vector wrist) {
 }
 
 /* A hand that would be in the body is pushed out when it is played, and that is a gap too. */
-float efforts_finish(const Efforts *efforts, const Task *task, int slot) {
+float efforts_finish(const Efforts *efforts, const Task *task, int lane) {
     if (task->gap_weight == 0) {
-        return efforts->costs[slot];
+        return efforts->costs[lane];
     }
-    Carriage hand = carriage_in(&efforts->hands, slot);
-    float metres = magnitude(mount_push_hand(task->mount, &task->hull, hand)) +
-                   (task->wish->place.given ? 0 : straying(task->mount->limb, hand.shift));
-    return efforts->costs[slot] +
-           gap_cost(task, maximum(task->gap_weight, air_gap_weight), wide(metres))[0];
+    Transform hand = transform_in(&efforts->hands, lane);
+    float metres = magnitude(collider_push_hand(task->collider, &task->hull, hand)) +
+                   (task->goal->place.given ? 0 : straying(task->collider->limb, hand.shift));
+    return efforts->costs[lane] +
+           gap_cost(task, maximum(task->gap_weight, air_gap_weight), simd_splat(metres))[0];
 }

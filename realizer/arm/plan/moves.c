@@ -1,6 +1,6 @@
 #include "realizer/arm/plan/moves.h"
 
-#include "realizer/arm/plan/ration.h"
+#include "realizer/arm/plan/budget.h"
 
 #include <string.h>
 
@@ -14,23 +14,23 @@ static const float bow_margin = 0.25F; /* of a reach's time, at each end, where 
 static const float most_bow = 0.35F;   /* arm lengths */
 static const float same_orientation = DEGREES(0.5F);
 
-static Flight *flight_of(Situation situation) {
-    return situation.flights->flights[side_index(situation.side)];
+static Trajectory *trajectory_of(Situation situation) {
+    return situation.trajectories->trajectories[side_index(situation.side)];
 }
 
-static TrackName track_of(WishPart part) {
-    static const TrackName names[WISH_LIFTS] = {[WISH_PLACE] = TRACK_PLACE,
-                                                [WISH_MEETING] = TRACK_MEETING,
-                                                [WISH_POINTING] = TRACK_STANCE,
-                                                [WISH_ROLL] = TRACK_STANCE,
-                                                [WISH_FINGERS] = TRACK_FINGERS};
-    return part < WISH_LIFTS ? names[part] : TRACK_LIFTS + (part - WISH_LIFTS);
+static TrackName track_of(GoalPart part) {
+    static const TrackName names[GOAL_LIFTS] = {[GOAL_PLACE] = TRACK_PLACE,
+                                                [GOAL_CONSTELLATION] = TRACK_CONSTELLATION,
+                                                [GOAL_POINTING] = TRACK_ARM_ANGLES,
+                                                [GOAL_ROLL] = TRACK_ARM_ANGLES,
+                                                [GOAL_FINGERS] = TRACK_FINGERS};
+    return part < GOAL_LIFTS ? names[part] : TRACK_LIFTS + (part - GOAL_LIFTS);
 }
 
-BmlTime moves_arrival(Situation situation, WishPart part) {
-    return track_of(part) == TRACK_STANCE
+BmlTime moves_arrival(Situation situation, GoalPart part) {
+    return track_of(part) == TRACK_ARM_ANGLES
                ? situation.outlook->facing_due
-               : span_end(flight_of(situation)->tracks.all[track_of(part)].span);
+               : span_end(trajectory_of(situation)->tracks.all[track_of(part)].span);
 }
 
 /* ---- Aiming ---- */
@@ -38,23 +38,23 @@ BmlTime moves_arrival(Situation situation, WishPart part) {
 /* Pointing and roll are held apart, but make one turn of the hand. */
 static BmlTime facing_duration(Situation situation) {
     const BmlTime *durations = situation.changes->durations;
-    return later(durations[WISH_POINTING], durations[WISH_ROLL]);
+    return later(durations[GOAL_POINTING], durations[GOAL_ROLL]);
 }
 
 /* The wrist's target depends on the hand while a contact is on its way or tethered, and on the
  * orientation when there is no location at all. */
 static BmlTime place_duration(Situation situation) {
     const BmlTime *durations = situation.changes->durations;
-    const Place *place = &situation.wish->place;
-    if (durations[WISH_PLACE]) {
-        return durations[WISH_PLACE];
+    const Place *place = &situation.goal->place;
+    if (durations[GOAL_PLACE]) {
+        return durations[GOAL_PLACE];
     }
     if (!place->given) {
         return facing_duration(situation);
     }
-    BmlTime left = later(moves_arrival(situation, WISH_PLACE) - situation.now, 0);
-    BmlTime changing = later(facing_duration(situation), durations[WISH_FINGERS]);
-    if (flight_of(situation)->tether.kind == TETHER_TO_PLACE && changing) {
+    BmlTime left = later(moves_arrival(situation, GOAL_PLACE) - situation.now, 0);
+    BmlTime changing = later(facing_duration(situation), durations[GOAL_FINGERS]);
+    if (trajectory_of(situation)->attachment.kind == ATTACHMENT_TO_PLACE && changing) {
         return later(left, changing);
     }
     return place->contacts[0].part && changing ? left : 0;
@@ -62,13 +62,13 @@ static BmlTime place_duration(Situation situation) {
 
 /* How an arm hangs depends only on its lifts, so a return to rest seldom needs a search. */
 static Posture posture_at_place(Situation situation) {
-    Mount mount = mount_at_rest(situation.flights->host->rig, situation.side);
+    Collider collider = collider_at_rest(situation.trajectories->spine->rig, situation.side);
     Posture *hanging = &situation.outlook->hanging;
-    if (!wish_is_restful(situation.wish)) {
-        return posture_for(&mount, situation.wish);
+    if (!goal_is_restful(situation.goal)) {
+        return posture_for(&collider, situation.goal);
     }
-    if (!lifts_are_equal(hanging->lifts, situation.wish->lifts)) {
-        *hanging = posture_for(&mount, situation.wish);
+    if (!lifts_are_equal(hanging->lifts, situation.goal->lifts)) {
+        *hanging = posture_for(&collider, situation.goal);
     }
     return *hanging;
 }
@@ -76,11 +76,11 @@ static Posture posture_at_place(Situation situation) {
 void moves_aim(Situation situation) {
     BmlTime *durations = situation.changes->durations;
     Outlook *outlook = situation.outlook;
-    durations[WISH_PLACE] = place_duration(situation);
+    durations[GOAL_PLACE] = place_duration(situation);
     outlook->placed.is_current &= !facing_duration(situation);
     outlook->met.is_current &=
-        !facing_duration(situation) && !durations[WISH_PLACE] && !durations[WISH_MEETING];
-    if (durations[WISH_PLACE]) {
+        !facing_duration(situation) && !durations[GOAL_PLACE] && !durations[GOAL_CONSTELLATION];
+    if (durations[GOAL_PLACE]) {
         outlook->placed = (Choice){true, posture_at_place(situation)};
     }
 }
@@ -89,86 +89,88 @@ void moves_aim(Situation situation) {
 
 /* A hand that touches something keeps the orientation that it touched with. */
 static Posture posture_when(Situation situation, BmlTime time) {
-    const Flight *flight = flight_of(situation);
+    const Trajectory *trajectory = trajectory_of(situation);
     const Outlook *outlook = situation.outlook;
     const Choice *choice = outlook->met.is_current ? &outlook->met : &outlook->placed;
-    Wish wish = *situation.wish;
-    wish.lifts = flight_lifts(flight, time);
-    Vector off_place = subtract(flight_wrist(flight, NO_CARRIAGE, time), choice->posture.position);
+    ArmGoal goal = *situation.goal;
+    goal.lifts = trajectory_lifts(trajectory, time);
+    Vector off_place =
+        subtract(trajectory_wrist(trajectory, IDENTITY_TRANSFORM, time), choice->posture.position);
     if (choice->is_current && magnitude(off_place) < 10 * TINY &&
-        lifts_are_equal(wish.lifts, choice->posture.lifts)) {
+        lifts_are_equal(goal.lifts, choice->posture.lifts)) {
         return choice->posture;
     }
-    bool touches = choice->is_current && (outlook->met.is_current || wish.place.nearness > 0);
-    Mount mount = mount_at(situation.flights->host, situation.side, time);
-    return posture_at(&mount, &wish, flight_wrist(flight, mount.head, time),
+    bool touches = choice->is_current && (outlook->met.is_current || goal.place.nearness > 0);
+    Collider collider = collider_at(situation.trajectories->spine, situation.side, time);
+    return posture_at(&collider, &goal, trajectory_wrist(trajectory, collider.head, time),
                       touches ? &choice->posture.hand : NULL);
 }
 
-static Stance stance_in(const Draft *draft, int slot) {
-    return (Stance){.swivel = draft->swivel[slot], .wrist = wrist_in(&draft->poses.wrist, slot)};
+static ArmAngles arm_angles_in(const IkBatch *batch, int lane) {
+    return (ArmAngles){.swivel = batch->swivel[lane], .wrist = wrist_in(&batch->poses.wrist, lane)};
 }
 
-static void launch_stance(Situation situation, Span span, const Posture *posture) {
+static void launch_arm_angles(Situation situation, Span span, const Posture *posture) {
     const BmlTime instant = BML_MILLISECOND;
-    Flight *flight = flight_of(situation);
-    Track *track = &flight->tracks.all[TRACK_STANCE];
-    if (angle_between(posture->hand, flight->tracks.hand) < same_orientation) {
-        track_move(track, span, posture->stance.lanes);
+    Trajectory *trajectory = trajectory_of(situation);
+    Track *track = &trajectory->tracks.all[TRACK_ARM_ANGLES];
+    if (angle_between(posture->hand, trajectory->tracks.hand) < same_orientation) {
+        track_move(track, span, posture->arm_angles.components);
         return;
     }
     /* Let go of the old orientation, and start from the angles that the lock was making. */
     Shots shots = {2, {situation.side, situation.side}, {span.start, span.start + instant}};
-    Draft draft;
-    pose_begin(&draft, situation.flights, &shots, POSE_WITHOUT_WIGGLES);
-    Stance from = stance_in(&draft, 0);
-    Stance velocity = stance_in(&draft, 1);
-    for (size_t lane = 0; lane < COUNT_OF(from.lanes); lane++) {
-        velocity.lanes[lane] =
-            (velocity.lanes[lane] - from.lanes[lane]) / (float)time_to_seconds(instant);
+    IkBatch batch;
+    pose_begin(&batch, situation.trajectories, &shots, POSE_WITHOUT_WIGGLES);
+    ArmAngles from = arm_angles_in(&batch, 0);
+    ArmAngles velocity = arm_angles_in(&batch, 1);
+    for (size_t component = 0; component < COUNT_OF(from.components); component++) {
+        velocity.components[component] =
+            (velocity.components[component] - from.components[component]) /
+            (float)time_to_seconds(instant);
     }
-    track_launch(track, span, from.lanes, velocity.lanes, posture->stance.lanes);
-    flight->tracks.hand = posture->hand;
+    track_launch(track, span, from.components, velocity.components, posture->arm_angles.components);
+    trajectory->tracks.hand = posture->hand;
 }
 
 /* The stance heads for the posture that is right when the orientation is due, or else when the
  * wrist next arrives somewhere. If the wrist goes on from there, it is planned again then. */
-static void move_stance(Situation situation, BmlTime least) {
-    const Flight *flight = flight_of(situation);
+static void move_arm_angles(Situation situation, BmlTime least) {
+    const Trajectory *trajectory = trajectory_of(situation);
     Outlook *outlook = situation.outlook;
     BmlTime now = situation.now;
     BmlTime due =
-        outlook->facing_due > now ? outlook->facing_due : flight_next_arrival(flight, now);
+        outlook->facing_due > now ? outlook->facing_due : trajectory_next_arrival(trajectory, now);
     outlook->revisit = BML_NEVER;
     if (due == BML_NEVER) {
         return;
     }
     Span span = {now, later(due - now, least)};
     Posture posture = posture_when(situation, span_end(span));
-    launch_stance(situation, span, &posture);
-    if (flight_next_arrival(flight, span_end(span)) != BML_NEVER) {
+    launch_arm_angles(situation, span, &posture);
+    if (trajectory_next_arrival(trajectory, span_end(span)) != BML_NEVER) {
         outlook->revisit = span_end(span);
     }
 }
 
-static void move_part(Situation situation, WishPart part, Span span) {
-    Flight *flight = flight_of(situation);
-    const Wish *wish = situation.wish;
-    Track *track = &flight->tracks.all[track_of(part)];
-    if (part == WISH_PLACE) {
-        Placing wrist = wish->place.placing;
+static void move_part(Situation situation, GoalPart part, Span span) {
+    Trajectory *trajectory = trajectory_of(situation);
+    const ArmGoal *goal = situation.goal;
+    Track *track = &trajectory->tracks.all[track_of(part)];
+    if (part == GOAL_PLACE) {
+        Placing wrist = goal->place.placing;
         wrist.point = situation.outlook->placed.posture.position;
-        flight_move_place(flight, span, wrist);
-    } else if (track_of(part) == TRACK_STANCE) {
+        trajectory_move_place(trajectory, span, wrist);
+    } else if (track_of(part) == TRACK_ARM_ANGLES) {
         situation.outlook->facing_due =
             span.start + later(span.duration, facing_duration(situation));
-    } else if (part == WISH_FINGERS) {
+    } else if (part == GOAL_FINGERS) {
         span.duration = later(span.duration, shortest_finger_move);
-        flight_move_fingers(flight, span, &wish->fingers);
+        trajectory_move_fingers(trajectory, span, &goal->fingers);
     } else {
         track_move(track, span,
-                   part == WISH_MEETING ? wish->meeting.raw
-                                        : &wish->lifts.angles[part - WISH_LIFTS]);
+                   part == GOAL_CONSTELLATION ? goal->constellation.raw
+                                              : &goal->lifts.angles[part - GOAL_LIFTS]);
     }
 }
 
@@ -179,15 +181,15 @@ static float bow_share(int point) {
 }
 
 static void measure_pushes(Situation situation, Span span, Vector pushes[BOW_POINTS]) {
-    for (int first = 0; first < BOW_POINTS; first += SLOTS) {
+    for (int first = 0; first < BOW_POINTS; first += SIMD_LANES) {
         Shots shots = {0};
-        for (int point = first; point < BOW_POINTS && shots.count < SLOTS; point++) {
+        for (int point = first; point < BOW_POINTS && shots.count < SIMD_LANES; point++) {
             shots_add(&shots, situation.side,
                       span.start + time_scaled(span.duration, bow_share(point)));
         }
-        WideVector found = pose_pushes(situation.flights, &shots);
-        for (int slot = 0; slot < shots.count; slot++) {
-            pushes[first + slot] = vector_in(&found, slot);
+        SimdVector found = pose_pushes(situation.trajectories, &shots);
+        for (int lane = 0; lane < shots.count; lane++) {
+            pushes[first + lane] = vector_in(&found, lane);
         }
     }
 }
@@ -195,7 +197,7 @@ static void measure_pushes(Situation situation, Span span, Vector pushes[BOW_POI
 /* Left to itself, a hand that is sent across the body would scrape along it. So the reach bows out
  * by as much as it would have been pushed, beyond any push that it starts or ends with. */
 static void bow_round_the_body(Situation situation, TrackName name) {
-    Track *track = &flight_of(situation)->tracks.all[name];
+    Track *track = &trajectory_of(situation)->tracks.all[name];
     Vector pushes[BOW_POINTS];
     measure_pushes(situation, track->span, pushes);
     Vector bow = {0};
@@ -207,41 +209,43 @@ static void bow_round_the_body(Situation situation, TrackName name) {
         bow = needed > magnitude(bow) ? scale(unit(add_scaled(unit(push), Z_AXIS, 0.5F)), needed)
                                       : bow;
     }
-    float most = most_bow * situation.flights->host->rig->limbs[0].length;
-    track_bow(track, (Wide){bow.x, bow.y, bow.z} * (most / maximum(magnitude(bow), most)));
+    float most = most_bow * situation.trajectories->spine->rig->limbs[0].length;
+    track_bow(track, (SimdFloat){bow.x, bow.y, bow.z} * (most / maximum(magnitude(bow), most)));
 }
 
 /* A new tether takes hold as the hand closes in. */
-static void engage_tether(Situation situation) {
+static void engage_attachment(Situation situation) {
     const double closing_share = 0.4;
-    Tether *tether = &flight_of(situation)->tether;
-    if (tether->kind && tether->begun == situation.now) {
-        BmlTime arrival =
-            later(moves_arrival(situation, WISH_PLACE), moves_arrival(situation, WISH_MEETING));
+    Attachment *attachment = &trajectory_of(situation)->attachment;
+    if (attachment->kind && attachment->begun == situation.now) {
+        BmlTime arrival = later(moves_arrival(situation, GOAL_PLACE),
+                                moves_arrival(situation, GOAL_CONSTELLATION));
         BmlTime closing = time_scaled(arrival - situation.now, closing_share);
-        tether->engaged = (Span){arrival - closing, closing};
+        attachment->engaged = (Span){arrival - closing, closing};
     }
 }
 
 /* No move that begins now is shorter than `least`. */
 static void lay_out(Situation situation, BmlTime least) {
-    ARRAY_FOREACH(stroke, flight_of(situation)->strokes) {
+    ARRAY_FOREACH(stroke, trajectory_of(situation)->strokes) {
         FOR_EACH_SPAN(span, stroke) {
             span->duration =
                 span->start == situation.now ? later(span->duration, least) : span->duration;
         }
     }
-    for (WishPart part = 0; part < WISH_PART_COUNT; part++) {
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
         BmlTime duration = situation.changes->durations[part];
         if (duration) {
             move_part(situation, part, (Span){situation.now, later(duration, least)});
         }
     }
-    engage_tether(situation);
-    move_stance(situation, least);
-    if (situation.changes->durations[WISH_PLACE] || situation.changes->durations[WISH_MEETING]) {
-        bow_round_the_body(situation,
-                           situation.changes->durations[WISH_PLACE] ? TRACK_PLACE : TRACK_MEETING);
+    engage_attachment(situation);
+    move_arm_angles(situation, least);
+    if (situation.changes->durations[GOAL_PLACE] ||
+        situation.changes->durations[GOAL_CONSTELLATION]) {
+        bow_round_the_body(situation, situation.changes->durations[GOAL_PLACE]
+                                          ? TRACK_PLACE
+                                          : TRACK_CONSTELLATION);
     }
 }
 
@@ -252,12 +256,13 @@ static BmlTime duration_if_new_at(Span span, BmlTime now, BmlTime time) {
 }
 
 /* The shortest move that began `now` and is still under way at `time`, or BML_NEVER. */
-static BmlTime quickest_new_move(const Flight *flight, BmlTime now, BmlTime time) {
+static BmlTime quickest_new_move(const Trajectory *trajectory, BmlTime now, BmlTime time) {
     BmlTime duration = BML_NEVER;
     for (TrackName name = 0; name < TRACK_COUNT; name++) {
-        duration = earlier(duration, duration_if_new_at(flight->tracks.all[name].span, now, time));
+        duration =
+            earlier(duration, duration_if_new_at(trajectory->tracks.all[name].span, now, time));
     }
-    ARRAY_FOREACH(stroke, flight->strokes) {
+    ARRAY_FOREACH(stroke, trajectory->strokes) {
         FOR_EACH_SPAN(span, stroke) {
             duration = earlier(duration, duration_if_new_at(*span, now, time));
         }
@@ -277,14 +282,14 @@ static Peak noted(Situation situation, Peak peak) {
 }
 
 static Peak peak_of(Situation situation) {
-    return noted(situation, speed_peak(situation.flights, situation.side, situation.now));
+    return noted(situation, speed_peak(situation.trajectories, situation.side, situation.now));
 }
 
 static void lay_out_again(Situation situation, const Backup *backup, BmlTime least) {
-    Flight *flight = flight_of(situation);
-    flight->tracks = backup->tracks;
-    for (size_t i = 0; i < flight->strokes.count; i++) {
-        memcpy(flight->strokes.items[i].spans, backup->spans[i], sizeof backup->spans[i]);
+    Trajectory *trajectory = trajectory_of(situation);
+    trajectory->tracks = backup->tracks;
+    for (size_t i = 0; i < trajectory->strokes.count; i++) {
+        memcpy(trajectory->strokes.items[i].spans, backup->spans[i], sizeof backup->spans[i]);
     }
     lay_out(situation, least);
 }
@@ -297,7 +302,7 @@ Peak moves_peak(const Situation *situations, int count) {
 
 static void slow(const Situation *situations, int count, double factor) {
     for (const Situation *arm = situations; arm < situations + count; arm++) {
-        flight_slow(flight_of(*arm), arm->now, factor);
+        trajectory_slow(trajectory_of(*arm), arm->now, factor);
         arm->outlook->facing_due = time_slowed(arm->outlook->facing_due, arm->now, factor);
         arm->outlook->revisit = time_slowed(arm->outlook->revisit, arm->now, factor);
     }
@@ -308,7 +313,7 @@ void moves_slow_to_limit(const Situation *situations, int count, Peak peak) {
     for (int attempt = 0; peak.excess > 1 && attempt < MOST_SLOWINGS; attempt++) {
         double factor = fmin(peak.excess * safety_factor, most_slowing);
         slow(situations, count, factor);
-        if (!meter_allows_retry(situations->flights->meter)) {
+        if (!meter_allows_retry(situations->trajectories->meter)) {
             return;
         }
         Peak next = moves_peak(situations, count);
@@ -321,18 +326,18 @@ void moves_slow_to_limit(const Situation *situations, int count, Peak peak) {
 }
 
 Peak moves_start(Situation situation) {
-    const Flight *flight = flight_of(situation);
+    const Trajectory *trajectory = trajectory_of(situation);
     Backup before;
-    before.tracks = flight->tracks;
-    for (size_t i = 0; i < flight->strokes.count; i++) {
-        memcpy(before.spans[i], flight->strokes.items[i].spans, sizeof before.spans[i]);
+    before.tracks = trajectory->tracks;
+    for (size_t i = 0; i < trajectory->strokes.count; i++) {
+        memcpy(before.spans[i], trajectory->strokes.items[i].spans, sizeof before.spans[i]);
     }
     BmlTime least = SHORTEST_MOVE;
     lay_out(situation, least);
     Peak peak = peak_of(situation);
     for (int attempt = 0; peak.excess > 1 && attempt < MOST_ATTEMPTS; attempt++) {
-        BmlTime culprit = quickest_new_move(flight, situation.now, peak.time);
-        if (culprit == BML_NEVER || !meter_allows_retry(situation.flights->meter)) {
+        BmlTime culprit = quickest_new_move(trajectory, situation.now, peak.time);
+        if (culprit == BML_NEVER || !meter_allows_retry(situation.trajectories->meter)) {
             break;
         }
         BmlTime longer = time_scaled(culprit, peak.excess * safety_factor);

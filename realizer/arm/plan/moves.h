@@ -1,27 +1,27 @@
 /* Turning what has just been asked of an arm into moves, at a speed that joints can make. */
 #pragma once
 
+#include "realizer/arm/ik/pose.h"
 #include "realizer/arm/plan/posture.h"
 #include "realizer/arm/plan/speed.h"
-#include "realizer/arm/pose/pose.h"
 
 #define SHORTEST_MOVE MILLISECONDS(100)
 
 /* The parts of a Wish. One behaviour holds each at a time. */
 typedef enum {
-    WISH_PLACE,
-    WISH_MEETING,
-    WISH_POINTING,
-    WISH_ROLL,
-    WISH_FINGERS,
-    WISH_LIFTS, /* one for each Lift */
-    WISH_PART_COUNT = WISH_LIFTS + LIFT_COUNT,
-} WishPart;
+    GOAL_PLACE,
+    GOAL_CONSTELLATION,
+    GOAL_POINTING,
+    GOAL_ROLL,
+    GOAL_FINGERS,
+    GOAL_LIFTS, /* one for each Lift */
+    GOAL_PART_COUNT = GOAL_LIFTS + LIFT_COUNT,
+} GoalPart;
 
 /* What changed at one instant. New strokes and fades are known by starting then. */
 typedef struct {
     bool any;
-    BmlTime durations[WISH_PART_COUNT]; /* as asked; 0 for a part that did not change */
+    BmlTime durations[GOAL_PART_COUNT]; /* as asked; 0 for a part that did not change */
 } Changes;
 
 /* A posture that a contact depends on, and so must be used as it is. */
@@ -40,9 +40,9 @@ typedef struct {
 
 /* One arm at the instant of planning. */
 typedef struct {
-    const Flights *flights;
+    const Trajectories *trajectories;
     Side side;
-    const Wish *wish;
+    const ArmGoal *goal;
     Changes *changes;
     Outlook *outlook;
     BmlTime now;
@@ -63,4 +63,4 @@ Peak moves_peak(const Situation *situations, int count);
 void moves_slow_to_limit(const Situation *situations, int count, Peak peak);
 
 /* When a part of the wish has been granted. */
-BmlTime moves_arrival(Situation situation, WishPart part);
+BmlTime moves_arrival(Situation situation, GoalPart part);

@@ -31,40 +31,40 @@ typedef struct {
     float cost;
 } Search;
 
-/* Returns whether the attempt in `slot` is the new best. */
-static bool improve(Search *search, const Attempts *attempts, const Efforts *efforts, int slot) {
-    if (!(efforts->costs[slot] < search->cost)) {
+/* Returns whether the attempt in `lane` is the new best. */
+static bool improve(Search *search, const Attempts *attempts, const Efforts *efforts, int lane) {
+    if (!(efforts->costs[lane] < search->cost)) {
         return false;
     }
-    float cost = efforts_finish(efforts, &search->task, slot);
+    float cost = efforts_finish(efforts, &search->task, lane);
     if (!(cost < search->cost)) {
         return false;
     }
-    search->best =
-        (Attempts){wide_rotation(rotation_in(&attempts->hand, slot)),
-                   wide_vector(vector_in(&attempts->shift, slot)), wide(attempts->swivel[slot])};
+    search->best = (Attempts){simd_rotation(rotation_in(&attempts->hand, lane)),
+                              simd_vector(vector_in(&attempts->shift, lane)),
+                              simd_splat(attempts->swivel[lane])};
     search->cost = cost;
     return true;
 }
 
 static void begin(Search *search) {
-    search->best = (Attempts){.hand = wide_rotation(NO_ROTATION)};
+    search->best = (Attempts){.hand = simd_rotation(IDENTITY_ROTATION)};
     search->cost = INFINITY;
 }
 
 /* ---- Seeds ---- */
 
 /* A natural orientation depends on where the wrist is, which depends on the orientation. */
-static void follow_forearm(const Task *task, WideWrist wrists, Attempts *attempts) {
-    Vector pointing = task->wish->facing.pointing;
-    WideRotation bend = wrists_rotation(wrists);
+static void follow_forearm(const Task *task, SimdWrist wrists, Attempts *attempts) {
+    Vector pointing = task->goal->facing.pointing;
+    SimdRotation bend = wrists_rotation(wrists);
     for (int round = 0; round < (is_nonzero(task->touch.point) ? SETTLING_ROUNDS : 1); round++) {
         Reaches reach;
         task_reach(task, attempts, &reach);
-        WideRotation hand = wide_compose(reach.forearm, bend);
+        SimdRotation hand = simd_compose(reach.forearm, bend);
         attempts->hand =
             is_nonzero(pointing)
-                ? wide_compose(wide_swing(wide_x_axis(hand), wide_vector(pointing)), hand)
+                ? simd_compose(simd_swing(simd_x_axis(hand), simd_vector(pointing)), hand)
                 : hand;
     }
 }
@@ -73,22 +73,22 @@ static void follow_forearm(const Task *task, WideWrist wrists, Attempts *attempt
 static void try_seeds(Search *search, Vector shift) {
     const Task *task = &search->task;
     bool is_open = task->roll_weight == 0;
-    int wrist_count = is_open && task->wish->place.nearness > 0 ? COUNT_OF(natural_wrists) : 1;
-    for (int first = 0; first < SWIVEL_SEEDS * wrist_count; first += SLOTS) {
-        Attempts attempts = {wide_rotation(task->wanted), .shift = wide_vector(shift)};
-        WideWrist wrists = {0};
-        for (int slot = 0; slot < SLOTS; slot++) {
-            int swivel = (first + slot) / wrist_count % SWIVEL_SEEDS;
-            attempts.swivel[slot] = RELAXED_SWIVEL + seed_spacing * (float)(swivel - 1);
-            put_wrist(&wrists, slot, natural_wrists[(first + slot) % wrist_count]);
+    int wrist_count = is_open && task->goal->place.nearness > 0 ? COUNT_OF(natural_wrists) : 1;
+    for (int first = 0; first < SWIVEL_SEEDS * wrist_count; first += SIMD_LANES) {
+        Attempts attempts = {simd_rotation(task->wanted), .shift = simd_vector(shift)};
+        SimdWrist wrists = {0};
+        for (int lane = 0; lane < SIMD_LANES; lane++) {
+            int swivel = (first + lane) / wrist_count % SWIVEL_SEEDS;
+            attempts.swivel[lane] = RELAXED_SWIVEL + seed_spacing * (float)(swivel - 1);
+            put_wrist(&wrists, lane, natural_wrists[(first + lane) % wrist_count]);
         }
         if (is_open) {
             follow_forearm(task, wrists, &attempts);
         }
         Efforts efforts;
         efforts_begin(&efforts, task, &attempts, search->cost);
-        for (int slot = 0; slot < SLOTS; slot++) {
-            improve(search, &attempts, &efforts, slot);
+        for (int lane = 0; lane < SIMD_LANES; lane++) {
+            improve(search, &attempts, &efforts, lane);
         }
     }
 }
@@ -97,23 +97,23 @@ static void try_seeds(Search *search, Vector shift) {
 
 typedef enum { VARY_TURN = 0, VARY_SWIVEL = 3, VARY_SHIFT, VARY_COUNT = VARY_SHIFT + 3 } Variable;
 
-static WideVector steps_from(Variable first, Mask varied, Wide step) {
-    return (WideVector){wide_where(varied == (int)first, step),
-                        wide_where(varied == (int)first + 1, step),
-                        wide_where(varied == (int)first + 2, step)};
+static SimdVector steps_from(Variable first, SimdMask varied, SimdFloat step) {
+    return (SimdVector){simd_where(varied == (int)first, step),
+                        simd_where(varied == (int)first + 1, step),
+                        simd_where(varied == (int)first + 2, step)};
 }
 
 /* A step each way in one variable, and then in another. */
 static Attempts steps_in(const Search *search, int one, int another, float size) {
-    Mask varied = {one, one, another, another};
-    Wide steps = (Wide){1, -1, 1, -1} * size;
-    Wide turns = steps * first_turn;
-    Wide shifts = steps * first_shift * search->task.mount->limb->length;
+    SimdMask varied = {one, one, another, another};
+    SimdFloat steps = (SimdFloat){1, -1, 1, -1} * size;
+    SimdFloat turns = steps * first_turn;
+    SimdFloat shifts = steps * first_shift * search->task.collider->limb->length;
     const Attempts *best = &search->best;
     return (Attempts){
-        wide_compose(best->hand, wide_rotation_from_vector(steps_from(VARY_TURN, varied, turns))),
-        wide_add(best->shift, steps_from(VARY_SHIFT, varied, shifts)),
-        best->swivel + wide_where(varied == VARY_SWIVEL, turns),
+        simd_compose(best->hand, simd_rotation_from_vector(steps_from(VARY_TURN, varied, turns))),
+        simd_add(best->shift, steps_from(VARY_SHIFT, varied, shifts)),
+        best->swivel + simd_where(varied == VARY_SWIVEL, turns),
     };
 }
 
@@ -123,12 +123,12 @@ static void descend_by(Search *search, int count, float size) {
         Attempts attempts = steps_in(search, turn % count, (turn + 1) % count, size);
         Efforts efforts;
         efforts_begin(&efforts, &search->task, &attempts, search->cost);
-        int slot = 0;
-        while (slot < SLOTS && !improve(search, &attempts, &efforts, slot)) {
-            slot++;
+        int lane = 0;
+        while (lane < SIMD_LANES && !improve(search, &attempts, &efforts, lane)) {
+            lane++;
         }
-        turn += slot < 2 ? 1 : 2;
-        end = slot < SLOTS ? turn + count : end;
+        turn += lane < 2 ? 1 : 2;
+        end = lane < SIMD_LANES ? turn + count : end;
     }
 }
 
@@ -144,8 +144,8 @@ static void descend(Search *search, Variable count) {
 static Posture finish(Search *search) {
     Task *task = &search->task;
     Attempts *best = &search->best;
-    if (task->wish->lifts.angles[LIFT_ELBOW] != 0) {
-        task->arms = reachers_alike(task->mount->limb, task->wish->lifts);
+    if (task->goal->lifts.angles[LIFT_ELBOW] != 0) {
+        task->arms = reachers_alike(task->collider->limb, task->goal->lifts);
         Efforts efforts;
         efforts_begin(&efforts, task, best, INFINITY);
         search->cost = efforts_finish(&efforts, task, 0);
@@ -156,35 +156,36 @@ static Posture finish(Search *search) {
     Rotation forearm = rotation_in(&reach.forearm, 0);
     Wrist wrist = wrist_nearest(compose(inverse(forearm), rotation_in(&best->hand, 0)));
     Rotation hand = glms_quat_normalize(compose(forearm, wrist_rotation(wrist)));
-    best->hand = wide_rotation(hand);
-    WideVector position = task_wrists(task, best);
+    best->hand = simd_rotation(hand);
+    SimdVector position = task_wrists(task, best);
     return (Posture){vector_in(&position, 0),
                      {.swivel = best->swivel[0], .wrist = wrist, .lock = 1},
                      hand,
-                     task->wish->lifts};
+                     task->goal->lifts};
 }
 
-Posture posture_for(const Mount *mount, const Wish *wish) {
-    const Limb *limb = mount->limb;
-    if (wish_is_restful(wish)) {
-        return posture_at(mount, wish, limb->rest, NULL);
+Posture posture_for(const Collider *collider, const ArmGoal *goal) {
+    const Limb *limb = collider->limb;
+    if (goal_is_restful(goal)) {
+        return posture_at(collider, goal, limb->rest, NULL);
     }
     Search search;
-    task_to_place(&search.task, mount, wish);
+    task_to_place(&search.task, collider, goal);
     begin(&search);
     try_seeds(&search, (Vector){0});
-    for (size_t i = 0; !wish->place.given && i < COUNT_OF(perches); i++) {
+    for (size_t i = 0; !goal->place.given && i < COUNT_OF(perches); i++) {
         try_seeds(&search,
                   subtract(add_scaled(limb->shoulder, perches[i], limb->length), limb->rest));
     }
     descend(&search,
-            wish->place.nearness < 1 && facing_is_asked(wish->facing) ? VARY_COUNT : VARY_SHIFT);
+            goal->place.nearness < 1 && facing_is_asked(goal->facing) ? VARY_COUNT : VARY_SHIFT);
     return finish(&search);
 }
 
-Posture posture_at(const Mount *mount, const Wish *wish, Vector position, const Rotation *hand) {
+Posture posture_at(const Collider *collider, const ArmGoal *goal, Vector position,
+                   const Rotation *hand) {
     Search search;
-    task_at(&search.task, mount, wish, mount_clear_wrist(mount, position), hand);
+    task_at(&search.task, collider, goal, collider_clear_wrist(collider, position), hand);
     begin(&search);
     try_seeds(&search, (Vector){0});
     descend(&search, VARY_SHIFT);

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "realizer/arm/goals.h"
-#include "realizer/arm/pose/mount.h"
+#include "realizer/arm/ik/collider.h"
 
 /* A handshape is dear to solve, so that is left until a plan needs it. */
 typedef struct {
@@ -22,27 +22,28 @@ typedef struct {
     Place place;
     Facing facing;
     FingerPose fingers;
-    Vector meeting; /* the offset from its place that brings it to the other hand */
+    Vector constellation; /* the offset from its place that brings it to the other hand */
     Lifts lifts;
     Handshaping handshaping;
-} Wish;
+} ArmGoal;
 
 /* It leaves the arm to hang. */
-static inline bool wish_is_restful(const Wish *wish) {
-    return !wish->place.given && !facing_is_asked(wish->facing);
+static inline bool goal_is_restful(const ArmGoal *goal) {
+    return !goal->place.given && !facing_is_asked(goal->facing);
 }
 
 /* In arm space. */
 typedef struct {
     Vector position; /* of the wrist */
-    Stance stance;
+    ArmAngles arm_angles;
     Rotation hand; /* the frame that it achieves */
     Lifts lifts;   /* that it was found for */
 } Posture;
 
 /* The easiest posture that brings the wish's contact to its place. */
-Posture posture_for(const Mount *mount, const Wish *wish);
+Posture posture_for(const Collider *collider, const ArmGoal *goal);
 
 /* The easiest posture with the wrist sent to `position`. With a `hand`, that orientation stands in
  * for whatever the wish leaves open. */
-Posture posture_at(const Mount *mount, const Wish *wish, Vector position, const Rotation *hand);
+Posture posture_at(const Collider *collider, const ArmGoal *goal, Vector position,
+                   const Rotation *hand);

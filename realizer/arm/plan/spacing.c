@@ -2,17 +2,17 @@
  */
 #include "realizer/arm/plan/spacing.h"
 
+#include "realizer/arm/plan/budget.h"
 #include "realizer/arm/plan/clash.h"
-#include "realizer/arm/plan/ration.h"
 
 static const BmlTime look_step = MILLISECONDS(25), horizon = MILLISECONDS(1000);
 static const BmlTime ramp = MILLISECONDS(200), shortest_ramp = MILLISECONDS(80);
 
 /* In finger radii. */
-static const float graze = 0.3F;       /* hands that overlap by less are only touching */
-static const float same_berth = 0.1F;  /* berths that differ by less are the same */
-static const float crossing_cost = 15; /* of a berth that is reached through the other hand */
-static const float hopeless = 18;      /* more than the best detour needs */
+static const float graze = 0.3F;          /* hands that overlap by less are only touching */
+static const float same_clearance = 0.1F; /* berths that differ by less are the same */
+static const float crossing_cost = 15;    /* of a berth that is reached through the other hand */
+static const float hopeless = 18;         /* more than the best detour needs */
 
 /* Of the distance from the present berth, beside the size of the new one. */
 static const float change_weight = 0.6F;
@@ -43,7 +43,7 @@ typedef struct {
 } Encounter;
 
 static const Limb *limb_on(Spacing spacing, Side side) {
-    return &spacing.flights->host->rig->limbs[side_index(side)];
+    return &spacing.trajectories->spine->rig->limbs[side_index(side)];
 }
 
 static bool may_touch(Spacing spacing) {
@@ -51,21 +51,21 @@ static bool may_touch(Spacing spacing) {
 }
 
 /* The arms as they would be with no berths: the dominant one, and then the other. */
-static void pose_both(Draft *draft, Spacing spacing, BmlTime time) {
+static void pose_both(IkBatch *batch, Spacing spacing, BmlTime time) {
     Shots shots = {2, {spacing.dominant, other_side(spacing.dominant)}, {time, time}};
-    pose_solve(draft, spacing.flights, &shots, POSE_WITHOUT_WIGGLES_OR_BERTH);
+    pose_solve(batch, spacing.trajectories, &shots, POSE_WITHOUT_WIGGLES_OR_CLEARANCE);
 }
 
 /* One arm, looked along step by step. It is posed several steps at a time, until it is still. */
 typedef struct {
     Side side;
     BmlTime end; /* of the looking, or of its motion */
-    Figure figures[SLOTS];
+    Figure figures[SIMD_LANES];
     int next, count;
 } Trail;
 
 static Trail trail_of(Spacing spacing, Side side, BmlTime last) {
-    BmlTime still_from = later(pose_still_from(spacing.flights, side), spacing.now);
+    BmlTime still_from = later(pose_still_from(spacing.trajectories, side), spacing.now);
     return (Trail){side, .end = earlier(last, still_from)};
 }
 
@@ -78,13 +78,13 @@ static const Figure *follow(Trail *trail, Spacing spacing, BmlTime time) {
         return &trail->figures[trail->count - 1];
     }
     Shots shots = {0};
-    for (; shots.count < SLOTS && time < trail->end + look_step; time += look_step) {
+    for (; shots.count < SIMD_LANES && time < trail->end + look_step; time += look_step) {
         shots_add(&shots, trail->side, earlier(time, trail->end));
     }
-    Draft draft;
-    pose_solve(&draft, spacing.flights, &shots, POSE_WITHOUT_WIGGLES_OR_BERTH);
+    IkBatch batch;
+    pose_solve(&batch, spacing.trajectories, &shots, POSE_WITHOUT_WIGGLES_OR_CLEARANCE);
     for (trail->count = 0; trail->count < shots.count; trail->count++) {
-        trail->figures[trail->count] = figure_in(&draft, trail->count);
+        trail->figures[trail->count] = figure_in(&batch, trail->count);
     }
     trail->next = 1;
     return &trail->figures[0];
@@ -115,7 +115,7 @@ static bool extend_detours(Encounter *encounter, const Clash *clash, BmlTime tim
 static Encounter find_encounter(Spacing spacing, BmlTime last) {
     float radius = limb_on(spacing, spacing.dominant)->finger_radius;
     Encounter encounter = {.from = BML_NEVER};
-    int most_work = meter_limit_of_look(spacing.flights->meter);
+    int most_work = meter_limit_of_look(spacing.trajectories->meter);
     Trail trails[] = {trail_of(spacing, spacing.dominant, last),
                       trail_of(spacing, other_side(spacing.dominant), last)};
     for (BmlTime time = spacing.now;; time = earlier(time + look_step, last)) {
@@ -131,7 +131,8 @@ static Encounter find_encounter(Spacing spacing, BmlTime last) {
         }
         bool has_begun = encounter.from != BML_NEVER;
         bool is_for_later = has_begun && encounter.from > spacing.now + ramp;
-        bool is_spent = spacing.flights->meter->work > most_work && time >= spacing.now + 2 * ramp;
+        bool is_spent =
+            spacing.trajectories->meter->work > most_work && time >= spacing.now + 2 * ramp;
         encounter.seen = time;
         if (is_for_later || is_spent ||
             (has_begun && !extend_detours(&encounter, &clash, time, radius) &&
@@ -142,16 +143,17 @@ static Encounter find_encounter(Spacing spacing, BmlTime last) {
     }
 }
 
-static Track *berth_of(Spacing spacing, Side side) {
-    return &spacing.flights->flights[side_index(side)]->tracks.all[TRACK_BERTH];
+static Track *clearance_of(Spacing spacing, Side side) {
+    return &spacing.trajectories->trajectories[side_index(side)]->tracks.all[TRACK_CLEARANCE];
 }
 
 static Vector separation_at(Spacing spacing, BmlTime time) {
-    const Flights *flights = spacing.flights;
-    return subtract(
-        flight_offset(flights->flights[side_index(spacing.dominant)], TRACK_BERTH, time),
-        mirrored(flight_offset(flights->flights[side_index(other_side(spacing.dominant))],
-                               TRACK_BERTH, time)));
+    const Trajectories *trajectories = spacing.trajectories;
+    return subtract(trajectory_offset(trajectories->trajectories[side_index(spacing.dominant)],
+                                      TRACK_CLEARANCE, time),
+                    mirrored(trajectory_offset(
+                        trajectories->trajectories[side_index(other_side(spacing.dominant))],
+                        TRACK_CLEARANCE, time)));
 }
 
 /* The hands as they would be at some points of a change of berth. */
@@ -173,32 +175,32 @@ static bool crosses(const Clash on_the_way[CHANGE_POINTS], Vector from, Vector t
 
 /* One hand's part in a separation, in its own arm's space. They go half each, except that neither
  * goes back, where the body may be. */
-static Vector berth_for(Spacing spacing, Side side, Vector separation) {
+static Vector clearance_for(Spacing spacing, Side side, Vector separation) {
     Vector own = VECTOR(separation.x / 2, separation.y / 2, maximum(separation.z, 0));
     return side == spacing.dominant ? own : mirrored(subtract(own, separation));
 }
 
 /* Metres, for the two hands of pose_both together. */
-static float blockage(Spacing spacing, const Draft *pair, Vector separation) {
+static float blockage(Spacing spacing, const IkBatch *pair, Vector separation) {
     float depth = 0;
-    for (int slot = 0; slot < 2; slot++) {
-        Side side = slot == 0 ? spacing.dominant : other_side(spacing.dominant);
-        Carriage moved = poses_hand(&pair->poses, slot);
-        moved.shift = add(moved.shift, berth_for(spacing, side, separation));
-        depth += magnitude(subject_push(&pair->subjects[slot], moved));
+    for (int lane = 0; lane < 2; lane++) {
+        Side side = lane == 0 ? spacing.dominant : other_side(spacing.dominant);
+        Transform moved = poses_hand(&pair->poses, lane);
+        moved.shift = add(moved.shift, clearance_for(spacing, side, separation));
+        depth += magnitude(subject_push(&pair->subjects[lane], moved));
     }
     return depth;
 }
 
 static void look_on_the_way(Spacing spacing, BmlTime duration, Clash on_the_way[CHANGE_POINTS]) {
-    Draft drafts[2];
+    IkBatch drafts[2];
     for (int i = 0; i < 2; i++) {
         Shots shots = {0};
         for (int point = 0; point < CHANGE_POINTS; point++) {
             shots_add(&shots, i == 0 ? spacing.dominant : other_side(spacing.dominant),
                       spacing.now + time_scaled(duration, change_share(point)));
         }
-        pose_solve(&drafts[i], spacing.flights, &shots, POSE_WITHOUT_WIGGLES_OR_BERTH);
+        pose_solve(&drafts[i], spacing.trajectories, &shots, POSE_WITHOUT_WIGGLES_OR_CLEARANCE);
     }
     for (int point = 0; point < CHANGE_POINTS; point++) {
         const Figure pair[] = {figure_in(&drafts[0], point), figure_in(&drafts[1], point)};
@@ -212,7 +214,7 @@ static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duratio
     Clash on_the_way[CHANGE_POINTS];
     look_on_the_way(spacing, duration, on_the_way);
     float radius = limb_on(spacing, spacing.dominant)->finger_radius;
-    Draft at_last;
+    IkBatch at_last;
     pose_both(&at_last, spacing, encounter->until);
     int best = 0;
     float least = INFINITY;
@@ -237,22 +239,23 @@ static int best_way(Spacing spacing, const Encounter *encounter, BmlTime duratio
 }
 
 static bool move_apart(Spacing spacing, Vector separation, BmlTime duration) {
-    float tolerance = same_berth * limb_on(spacing, spacing.dominant)->finger_radius;
+    float tolerance = same_clearance * limb_on(spacing, spacing.dominant)->finger_radius;
     Vector heading = separation_at(spacing, BML_NEVER);
     if (magnitude(subtract(separation, heading)) <= (is_nonzero(separation) ? tolerance : 0)) {
         return false;
     }
     Span span = {spacing.now, later(duration, shortest_ramp)};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        track_move(berth_of(spacing, side), span, berth_for(spacing, side, separation).raw);
+        track_move(clearance_of(spacing, side), span, clearance_for(spacing, side, separation).raw);
     }
     return true;
 }
 
 BmlTime spacing_plan(Spacing spacing, bool *moved) {
     BmlTime now = spacing.now;
-    BmlTime settled = later(now, later(flight_last_arrival(spacing.flights->flights[0]),
-                                       flight_last_arrival(spacing.flights->flights[1])));
+    BmlTime settled =
+        later(now, later(trajectory_last_arrival(spacing.trajectories->trajectories[0]),
+                         trajectory_last_arrival(spacing.trajectories->trajectories[1])));
     BmlTime last = earlier(settled, now + horizon);
     Encounter encounter = find_encounter(spacing, last);
     if (encounter.from > now + ramp) {

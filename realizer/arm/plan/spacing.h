@@ -6,10 +6,10 @@
  */
 #pragma once
 
-#include "realizer/arm/pose/pose.h"
+#include "realizer/arm/ik/pose.h"
 
 typedef struct {
-    const Flights *flights;
+    const Trajectories *trajectories;
     Side dominant; /* it passes in front or above, when nothing else decides */
     BmlTime now;
     BmlTime touching; /* when a constellation has the fingers touch on purpose, or BML_NEVER */

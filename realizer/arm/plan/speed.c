@@ -1,6 +1,6 @@
 #include "realizer/arm/plan/speed.h"
 
-#include "realizer/arm/plan/ration.h"
+#include "realizer/arm/plan/budget.h"
 
 /* Under the promised 1,500, by enough for what probes miss and for the push of a turning head. */
 static const float top_speed = DEGREES(1350); /* a second */
@@ -23,76 +23,76 @@ static const struct {
 
 /* The arm at successive instants. */
 typedef struct {
-    WideRotation joints[ARM_DIGITS];
-    WideVector target;
-    Mask is_hindered;
+    SimdRotation joints[ARM_DIGITS];
+    SimdVector target;
+    SimdMask is_hindered;
 } Probes;
 
 /* One slot of some probes. */
 typedef struct {
     const Probes *probes;
-    int slot;
+    int lane;
     BmlTime time;
 } Probe;
 
 typedef struct {
-    const Flights *flights;
+    const Trajectories *trajectories;
     Side side;
     int most_work;
     Peak peak;
 } Search;
 
 static bool may_go_on(const Search *search) {
-    return search->flights->meter->work < search->most_work;
+    return search->trajectories->meter->work < search->most_work;
 }
 
 static void probe(const Search *search, BmlTime first, BmlTime interval, Probes *probes) {
     Shots shots = {0};
-    for (int slot = 0; slot < SLOTS; slot++) {
-        shots_add(&shots, search->side, first + slot * interval);
+    for (int lane = 0; lane < SIMD_LANES; lane++) {
+        shots_add(&shots, search->side, first + lane * interval);
     }
-    Draft draft;
-    pose_solve(&draft, search->flights, &shots, POSE_WITHOUT_WIGGLES);
-    probes->is_hindered = draft.is_hindered;
-    pose_rotations(&draft, probes->joints);
-    const Subject *each[] = {draft.subjects, draft.subjects + 1, draft.subjects + 2,
-                             draft.subjects + 3};
-    probes->target = WIDE_VECTOR_OF(each, aim.target);
+    IkBatch batch;
+    pose_solve(&batch, search->trajectories, &shots, POSE_WITHOUT_WIGGLES);
+    probes->is_hindered = batch.is_hindered;
+    pose_rotations(&batch, probes->joints);
+    const Subject *each[] = {batch.subjects, batch.subjects + 1, batch.subjects + 2,
+                             batch.subjects + 3};
+    probes->target = SIMD_GATHER_VECTORS(each, aim.target);
 }
 
 /* The values at the instant before each, which for the first is a slot of `earlier`. */
-static Wide preceding(Wide values, const Wide *earlier, int slot) {
-    return (Wide){(*earlier)[slot], values[0], values[1], values[2]};
+static SimdFloat preceding(SimdFloat values, const SimdFloat *earlier, int lane) {
+    return (SimdFloat){(*earlier)[lane], values[0], values[1], values[2]};
 }
 
 /* The sine stands in for the angle, which is larger by under 3% at the top speed. */
-static Wide angles_turned(const Probes *probes, Probe before, ArmJoint joint) {
-    const WideRotation *to = &probes->joints[joint];
-    const WideRotation *last = &before.probes->joints[joint];
-    WideRotation from = {
-        preceding(to->x, &last->x, before.slot), preceding(to->y, &last->y, before.slot),
-        preceding(to->z, &last->z, before.slot), preceding(to->w, &last->w, before.slot)};
-    WideRotation turn = wide_within(from, *to);
-    return 2 * wide_magnitude((WideVector){turn.x, turn.y, turn.z});
+static SimdFloat angles_turned(const Probes *probes, Probe before, ArmJoint joint) {
+    const SimdRotation *to = &probes->joints[joint];
+    const SimdRotation *last = &before.probes->joints[joint];
+    SimdRotation from = {
+        preceding(to->x, &last->x, before.lane), preceding(to->y, &last->y, before.lane),
+        preceding(to->z, &last->z, before.lane), preceding(to->w, &last->w, before.lane)};
+    SimdRotation turn = simd_within(from, *to);
+    return 2 * simd_magnitude((SimdVector){turn.x, turn.y, turn.z});
 }
 
-static Wide metres_moved(const Probes *probes, Probe before) {
-    const WideVector *to = &probes->target;
-    const WideVector *last = &before.probes->target;
-    WideVector from = {preceding(to->x, &last->x, before.slot),
-                       preceding(to->y, &last->y, before.slot),
-                       preceding(to->z, &last->z, before.slot)};
-    return wide_magnitude(wide_subtract(*to, from));
+static SimdFloat metres_moved(const Probes *probes, Probe before) {
+    const SimdVector *to = &probes->target;
+    const SimdVector *last = &before.probes->target;
+    SimdVector from = {preceding(to->x, &last->x, before.lane),
+                       preceding(to->y, &last->y, before.lane),
+                       preceding(to->z, &last->z, before.lane)};
+    return simd_magnitude(simd_subtract(*to, from));
 }
 
 /* Wiggles cannot be slowed, so their speed is set aside for them in the joints that they turn. */
-static Wide seconds_needed(const Search *search, const Probes *probes, Probe before) {
-    const Wiggles *wiggles = &search->flights->flights[side_index(search->side)]->wiggles;
+static SimdFloat seconds_needed(const Search *search, const Probes *probes, Probe before) {
+    const Wiggles *wiggles = &search->trajectories->trajectories[side_index(search->side)]->wiggles;
     float set_aside = wiggles_wrist_speed(wiggles, before.time);
-    Wide most = {0};
+    SimdFloat most = {0};
     for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
         float allowed = top_speed - (joint >= ARM_LOWER ? set_aside : 0);
-        most = wide_maximum(most, angles_turned(probes, before, joint) / allowed);
+        most = simd_maximum(most, angles_turned(probes, before, joint) / allowed);
     }
     return most;
 }
@@ -103,19 +103,19 @@ static void look_closer(Search *search, Probe before, int level);
 static void examine(Search *search, const Probes *probes, Probe before, int level) {
     BmlTime interval = levels[level].interval;
     float seconds = (float)time_to_seconds(interval);
-    Wide excess = seconds_needed(search, probes, before) / seconds;
-    Wide haste =
-        wide_maximum(excess, metres_moved(probes, before) / (quick_metres_a_second * seconds));
-    for (int slot = 0; slot < SLOTS; slot++) {
-        bool is_hindered = probes->is_hindered[slot] || before.probes->is_hindered[before.slot];
+    SimdFloat excess = seconds_needed(search, probes, before) / seconds;
+    SimdFloat haste =
+        simd_maximum(excess, metres_moved(probes, before) / (quick_metres_a_second * seconds));
+    for (int lane = 0; lane < SIMD_LANES; lane++) {
+        bool is_hindered = probes->is_hindered[lane] || before.probes->is_hindered[before.lane];
         float share = is_hindered ? levels[level].hindered_share : levels[level].free_share;
-        if (haste[slot] > share * maximum(search->peak.excess, 1) && may_go_on(search)) {
+        if (haste[lane] > share * maximum(search->peak.excess, 1) && may_go_on(search)) {
             look_closer(search, before, level + 1);
-        } else if (excess[slot] > search->peak.excess) {
-            search->peak.excess = excess[slot];
+        } else if (excess[lane] > search->peak.excess) {
+            search->peak.excess = excess[lane];
             search->peak.time = before.time;
         }
-        before = (Probe){probes, slot, before.time + interval};
+        before = (Probe){probes, lane, before.time + interval};
     }
 }
 
@@ -125,13 +125,15 @@ static void look_closer(Search *search, Probe before, int level) {
     examine(search, &probes, before, level);
 }
 
-Peak speed_peak(const Flights *flights, Side side, BmlTime now) {
-    const Flight *flight = flights->flights[side_index(side)];
-    BmlTime last = flight_last_arrival(flight);
-    if (flight->tether.kind == TETHER_TO_HAND) {
-        last = later(last, flight_last_arrival(flights->flights[side_index(other_side(side))]));
+Peak speed_peak(const Trajectories *trajectories, Side side, BmlTime now) {
+    const Trajectory *trajectory = trajectories->trajectories[side_index(side)];
+    BmlTime last = trajectory_last_arrival(trajectory);
+    if (trajectory->attachment.kind == ATTACHMENT_TO_HAND) {
+        last = later(last, trajectory_last_arrival(
+                               trajectories->trajectories[side_index(other_side(side))]));
     }
-    Search search = {flights, side, meter_limit_of_look(flights->meter), {0, now, BML_NEVER}};
+    Search search = {
+        trajectories, side, meter_limit_of_look(trajectories->meter), {0, now, BML_NEVER}};
     Probes probes[2];
     BmlTime interval = levels[0].interval;
     Probe before = {probes, 0, now - interval}; /* the first probe is compared with itself */
@@ -139,7 +141,7 @@ Peak speed_peak(const Flights *flights, Side side, BmlTime now) {
          turn = 1 - turn) {
         probe(&search, before.time + interval, interval, &probes[turn]);
         examine(&search, &probes[turn], before, 0);
-        before = (Probe){&probes[turn], SLOTS - 1, before.time + SLOTS * interval};
+        before = (Probe){&probes[turn], SIMD_LANES - 1, before.time + SIMD_LANES * interval};
     }
     BmlTime seen = earlier(before.time, now + horizon);
     if (last > seen) {

@@ -1,7 +1,7 @@
 /* Probing an arm's coming motion for the fastest turn of any joint. */
 #pragma once
 
-#include "realizer/arm/pose/pose.h"
+#include "realizer/arm/ik/pose.h"
 
 typedef struct {
     float excess; /* that speed over the top speed */
@@ -10,4 +10,4 @@ typedef struct {
                             BML_NEVER */
 } Peak;
 
-Peak speed_peak(const Flights *flights, Side side, BmlTime now);
+Peak speed_peak(const Trajectories *trajectories, Side side, BmlTime now);

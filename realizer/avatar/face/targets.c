@@ -4,7 +4,7 @@
 
 enum { MAX_TARGETS = 2000, MAX_MORPHS = 100000, MAX_TARGET_NAME_BYTES = 256 };
 
-int targets_find(const Targets *targets, const char *name) {
+int morph_targets_find(const MorphTargets *targets, const char *name) {
     for (size_t i = 0; i < targets->all.count; i++) {
         if (strcmp(targets->all.items[i].name, name) == 0) {
             return (int)i;
@@ -14,8 +14,8 @@ int targets_find(const Targets *targets, const char *name) {
 }
 
 /* NULL past the limits. */
-static FaceTarget *target_named(Targets *targets, const char *name) {
-    int index = targets_find(targets, name);
+static FaceTarget *target_named(MorphTargets *targets, const char *name) {
+    int index = morph_targets_find(targets, name);
     if (index != NONE) {
         return &targets->all.items[index];
     }
@@ -26,7 +26,7 @@ static FaceTarget *target_named(Targets *targets, const char *name) {
     return &targets->all.items[targets->all.count - 1];
 }
 
-void targets_add_expression(Targets *targets, FaceTarget expression) {
+void targets_add_expression(MorphTargets *targets, FaceTarget expression) {
     FaceTarget *target = target_named(targets, expression.name);
     if (!target) {
         free(expression.morphs.items);
@@ -38,7 +38,7 @@ void targets_add_expression(Targets *targets, FaceTarget expression) {
 }
 
 /* Unity's exporters put the names on the primitive. Returns how many targets there are. */
-static int read_mesh(Targets *targets, const cJSON *mesh, int mesh_index) {
+static int read_mesh(MorphTargets *targets, const cJSON *mesh, int mesh_index) {
     const cJSON *primitive = cJSON_GetArrayItem(member(mesh, "primitives"), 0);
     const cJSON *names = member(member(mesh, "extras"), "targetNames");
     names = names ? names : member(member(primitive, "extras"), "targetNames");
@@ -55,8 +55,9 @@ static int read_mesh(Targets *targets, const cJSON *mesh, int mesh_index) {
     return count;
 }
 
-Targets targets_read(const Gltf *gltf, const Scene *scene) {
-    Targets targets = {.counts = memory_allocate_array((size_t)gltf->meshes.count, sizeof(int))};
+MorphTargets targets_read(const Gltf *gltf, const Scene *scene) {
+    MorphTargets targets = {.counts =
+                                memory_allocate_array((size_t)gltf->meshes.count, sizeof(int))};
     bool *is_drawn = memory_allocate_array((size_t)gltf->meshes.count, sizeof(bool));
     ARRAY_FOREACH(node, scene->order) {
         if (scene->nodes[*node].mesh != NONE) {
@@ -72,7 +73,7 @@ Targets targets_read(const Gltf *gltf, const Scene *scene) {
     return targets;
 }
 
-void targets_clear(Targets *targets) {
+void morph_targets_clear(MorphTargets *targets) {
     ARRAY_FOREACH(target, targets->all) {
         free(target->morphs.items);
     }

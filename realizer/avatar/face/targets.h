@@ -20,13 +20,13 @@ typedef struct {
     ARRAY(FaceTarget) all; /* no two have the same name */
     int *counts;           /* of morph targets, for each mesh; 0 for one outside the scene */
     bool has_unnamed;
-} Targets;
+} MorphTargets;
 
-Targets targets_read(const Gltf *gltf, const Scene *scene);
-void targets_clear(Targets *targets);
+MorphTargets targets_read(const Gltf *gltf, const Scene *scene);
+void morph_targets_clear(MorphTargets *targets);
 
 /* Takes over its morphs. It displaces a morph target of the same name. */
-void targets_add_expression(Targets *targets, FaceTarget expression);
+void targets_add_expression(MorphTargets *targets, FaceTarget expression);
 
 /* An index into `all`, or NONE. */
-int targets_find(const Targets *targets, const char *name);
+int morph_targets_find(const MorphTargets *targets, const char *name);

@@ -248,7 +248,7 @@ static float jaw_share_of(const Wiring *wiring, int control) {
 
 /* ---- The whole ---- */
 
-Wiring wiring_create(Targets *targets) {
+Wiring wiring_create(MorphTargets *targets) {
     Wiring wiring = {.targets = targets};
     for (int control = 0; control < CONTROL_COUNT; control++) {
         wiring.gains[control] = 1;

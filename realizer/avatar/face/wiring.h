@@ -14,7 +14,7 @@ typedef enum {
 typedef enum { ROUTE_AUTOMATIC, ROUTE_SHAPES, ROUTE_VISEMES, ROUTE_BONES } Route;
 
 typedef struct {
-    Targets *targets;
+    MorphTargets *targets;
     FaceLinks links; /* their weights are indices of targets */
     WiringKind kinds[CONTROL_COUNT];
     float gains[CONTROL_COUNT]; /* the user's, for stand-ins that are yet to be wired */
@@ -23,7 +23,7 @@ typedef struct {
 } Wiring;
 
 /* Empty, for the user's choices to go into first. The caller frees the links. */
-Wiring wiring_create(Targets *targets);
+Wiring wiring_create(MorphTargets *targets);
 
 /* Wires the controls that the avatar has by name, unless the user has wired them. */
 void wiring_find(Wiring *wiring, LookAt look_at);

@@ -1,6 +1,6 @@
 #include "realizer/avatar/gltf/container.h"
 
-#include "bml/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <endian.h>

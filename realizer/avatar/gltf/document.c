@@ -1,6 +1,6 @@
 #include "realizer/avatar/gltf/document.h"
 
-#include "bml/json/syntax.h"
+#include "base/json/syntax.h"
 #include "realizer/avatar/gltf/container.h"
 #include "realizer/avatar/gltf/uri.h"
 #include "realizer/avatar/gltf/view.h"
@@ -156,7 +156,7 @@ static void keep_resource(Gltf *gltf, const char *uri, size_t length) {
     ARRAY_PUSH(gltf->resources, (Resource){uri_to_path(uri), length});
 }
 
-void resources_clear(Resources *resources) {
+void gltf_resources_clear(GltfResources *resources) {
     ARRAY_FOREACH(resource, *resources) {
         free(resource->path);
     }
@@ -261,7 +261,7 @@ void gltf_close(Gltf *gltf) {
         free(*bytes);
     }
     free(gltf->decoded.items);
-    resources_clear(&gltf->resources);
+    gltf_resources_clear(&gltf->resources);
     free(gltf->buffer_bytes);
     free(gltf->view_bytes);
     cJSON_Delete(gltf->root);

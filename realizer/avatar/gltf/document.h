@@ -2,7 +2,7 @@
  * Nothing in it is trusted. The first fault found is the file's one error. */
 #pragma once
 
-#include "bml/report.h"
+#include "base/report.h"
 
 #include <cJSON.h>
 
@@ -18,9 +18,9 @@ typedef struct {
     size_t length;
 } Resource;
 
-typedef ARRAY(Resource) Resources;
+typedef ARRAY(Resource) GltfResources;
 
-void resources_clear(Resources *resources);
+void gltf_resources_clear(GltfResources *resources);
 
 typedef struct {
     cJSON *root;
@@ -30,7 +30,7 @@ typedef struct {
     BmlBytes *buffer_bytes; /* empty for a buffer that only stands in for compressed data */
     BmlBytes *view_bytes;   /* filled in on first use */
     ARRAY(char *) decoded;  /* whichever of those bytes are not the caller's */
-    Resources resources;
+    GltfResources resources;
     size_t effort_left; /* a few bytes of JSON can ask for gigabytes of geometry */
 } Gltf;
 

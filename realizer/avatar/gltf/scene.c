@@ -25,7 +25,7 @@ static bool read_numbers(Gltf *gltf, int node, const char *key, float *numbers, 
 }
 
 /* `mirror` says which axes to reverse if the transform is a reflection. */
-static Rotation rotation_of(Transform transform, Vector mirror) {
+static Rotation rotation_of(Matrix transform, Vector mirror) {
     mat3s axes = glms_mat4_pick3(transform);
     Vector x_axis = unit(axes.col[0]);
     Vector y_axis = unit(axes.col[1]);
@@ -36,10 +36,10 @@ static Rotation rotation_of(Transform transform, Vector mirror) {
     return glms_quat_normalize(frame_of(x_axis, y_axis));
 }
 
-static bool read_local(Gltf *gltf, int node, Transform *local, Rotation *rotation) {
+static bool read_local(Gltf *gltf, int node, Matrix *local, Rotation *rotation) {
     Vector translation = {0};
     Vector size = VECTOR(1, 1, 1);
-    *rotation = NO_ROTATION;
+    *rotation = IDENTITY_ROTATION;
     *local = glms_mat4_identity();
     if (member(gltf->nodes.items[node], "matrix")) {
         float numbers[16] = {0};
@@ -58,7 +58,7 @@ static bool read_local(Gltf *gltf, int node, Transform *local, Rotation *rotatio
     return true;
 }
 
-static bool is_near(Transform transform) {
+static bool is_near(Matrix transform) {
     bool near = true;
     for (int column = 0; column < 4; column++) {
         near &= glms_vec4_norm(transform.col[column]) < farthest;
@@ -72,7 +72,7 @@ static bool read_node(Reading reading, int index, int parent) {
     const Path *path = PATH_OF(gltf->nodes, index);
     const Node *above =
         parent == NONE ? &(Node){.world = glms_mat4_identity()} : &reading.scene->nodes[parent];
-    Transform local;
+    Matrix local;
     Rotation rotation;
     if (!read_local(gltf, index, &local, &rotation)) {
         return false;
@@ -162,7 +162,7 @@ int scene_first_child(const Scene *scene, int node) {
 }
 
 /* Returns whether a position, a rotation and a scale can make up `local`. */
-static bool take_apart(Transform local, BmlReparenting *parts) {
+static bool take_apart(Matrix local, BmlReparenting *parts) {
     const float most_shear = 0.01F;
     Rotation rotation = rotation_of(local, VECTOR(-1, 1, 1));
     memcpy(parts->position, local.col[3].raw, sizeof parts->position);
@@ -211,7 +211,7 @@ static void renumber(Scene *scene) {
 
 bool scene_reparent(Scene *scene, int node, int parent) {
     Node *moved = &scene->nodes[node];
-    Transform above = scene->nodes[parent].world;
+    Matrix above = scene->nodes[parent].world;
     BmlReparenting change = {.node = node, .parent = parent};
     if (node == parent || scene_is_under(scene, parent, node) ||
         !take_apart(glms_mat4_mul(glms_mat4_inv(above), moved->world), &change)) {
@@ -227,7 +227,7 @@ bool scene_reparent(Scene *scene, int node, int parent) {
     return true;
 }
 
-static void move_span(Scene *scene, int from, int until, Transform motion, Rotation turn) {
+static void move_span(Scene *scene, int from, int until, Matrix motion, Rotation turn) {
     for (int place = from; place < until; place++) {
         Node *node = &scene->nodes[scene->order.items[place]];
         node->world = glms_mat4_mul(motion, node->world);
@@ -240,12 +240,12 @@ void scene_turn_node(Scene *scene, int node, Rotation turn) {
     Node *turned = &scene->nodes[node];
     Rotation outer = turned->outer;
     Vector pivot = scene_position(scene, node);
-    Transform motion = glms_translate_make(subtract(pivot, rotate(turn, pivot)));
+    Matrix motion = glms_translate_make(subtract(pivot, rotate(turn, pivot)));
     move_span(scene, turned->place, turned->end, glms_quat_rotate(motion, turn), turn);
     turned->outer = outer;
 }
 
 void scene_place(Scene *scene, float factor, Rotation turn, Vector shift) {
-    Transform motion = glms_scale_uni(glms_quat_rotate(glms_translate_make(shift), turn), factor);
+    Matrix motion = glms_scale_uni(glms_quat_rotate(glms_translate_make(shift), turn), factor);
     move_span(scene, 0, (int)scene->order.count, motion, turn);
 }

@@ -1,12 +1,12 @@
 /* The tree of nodes in a file's default scene, and where each of them is. */
 #pragma once
 
+#include "base/math/geometry.h"
 #include "realizer/avatar/gltf/document.h"
-#include "realizer/motion/geometry.h"
 
 #include <cglm/struct/mat4.h>
 
-typedef mat4s Transform;
+typedef mat4s Matrix;
 
 typedef struct {
     const char *name;       /* borrowed; NULL if it has none */
@@ -14,7 +14,7 @@ typedef struct {
     int depth;
     int place, end; /* its span in `order`: itself, then all that is under it */
     bool is_skin_joint;
-    Transform world;
+    Matrix world;
 
     /* The world's rotations of its parent, and of itself before its own scale. */
     Rotation outer, inner;

@@ -1,7 +1,7 @@
 #include "realizer/avatar/gltf/uri.h"
 
-#include "bml/base64.h"
-#include "bml/memory.h"
+#include "base/base64.h"
+#include "base/memory.h"
 
 #include <ctype.h>
 #include <string.h>

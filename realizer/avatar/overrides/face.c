@@ -65,7 +65,8 @@ bool overrides_apply_shapes(const Overrides *overrides, Wiring *wiring) {
 static bool apply_gain(Value value, void *subject) {
     Wiring *wiring = subject;
     Lookup control = look_up_control(value.json->string);
-    int target = control.found == NONE ? targets_find(wiring->targets, value.json->string) : NONE;
+    int target =
+        control.found == NONE ? morph_targets_find(wiring->targets, value.json->string) : NONE;
     float gain = 0;
     if ((target == NONE && !lookup_succeeded(&control, value, "shape")) ||
         !read_gain(value, &gain)) {

@@ -1,6 +1,6 @@
 #include "realizer/avatar/overrides/overrides.h"
 
-#include "bml/json/syntax.h"
+#include "base/json/syntax.h"
 #include "realizer/avatar/overrides/section.h"
 
 enum { VERSION = 1, MAX_OVERRIDES_BYTES = 1024 * 1024 };

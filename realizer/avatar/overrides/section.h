@@ -1,7 +1,7 @@
 /* What the sections of an overrides file share: the walk over one. */
 #pragma once
 
-#include "bml/json/fields/lookup.h"
+#include "base/json/lookup.h"
 #include "realizer/avatar/overrides/overrides.h"
 
 /* Calls `apply` for each member of a section, so that all its mistakes are told at once. */

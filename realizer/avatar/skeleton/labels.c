@@ -1,6 +1,6 @@
 #include "realizer/avatar/skeleton/labels.h"
 
-#include "bml/json/fields/spelling.h"
+#include "base/vocabulary.h"
 #include "realizer/avatar/names.h"
 
 #include <limits.h>

@@ -1,6 +1,6 @@
 #include "realizer/avatar/skeleton/sizing.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 #include "realizer/rig/proportions.h"
 
 /* In sizes. glTF says metres, so a file is believed unless it is outside these. */

@@ -18,7 +18,7 @@ int skeleton_found_parent(const Skeleton *skeleton, int joint) {
     return joint;
 }
 
-static float extent_of(const Skeleton *skeleton) {
+static float aabb_of(const Skeleton *skeleton) {
     Box box = EMPTY_BOX;
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         box =
@@ -67,7 +67,7 @@ static void drop_if_ornament(Skeleton *skeleton, int joint, int next) {
 }
 
 void skeleton_prune(Skeleton *skeleton, Report *report) {
-    float least_length = shortest_bone * extent_of(skeleton);
+    float least_length = shortest_bone * aabb_of(skeleton);
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const char *fault =
             skeleton_has(skeleton, joint) ? fault_of(skeleton, joint, least_length) : NULL;

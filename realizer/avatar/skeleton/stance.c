@@ -1,6 +1,6 @@
 #include "realizer/avatar/skeleton/stance.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 #include "realizer/rig/limb.h"
 
 static const float most_stoop = DEGREES(55);
@@ -69,7 +69,7 @@ typedef struct {
 } Straightener;
 
 static void turn_joint(const Straightener *limb, int joint, Rotation turn, float tolerance) {
-    if (angle_between(turn, NO_ROTATION) > (limb->keeps_near_misses ? tolerance : 0)) {
+    if (angle_between(turn, IDENTITY_ROTATION) > (limb->keeps_near_misses ? tolerance : 0)) {
         scene_turn_node(limb->skeleton->scene, limb->skeleton->nodes[joint], turn);
     }
 }

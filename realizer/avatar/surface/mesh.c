@@ -10,7 +10,7 @@ enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
 static const float farthest = 1e9F;
 
 typedef struct {
-    Transform transform;
+    Matrix transform;
     int joint;
 } Pull;
 
@@ -18,7 +18,7 @@ typedef struct {
     Gltf *gltf;
     const Scene *scene;
     int *owners;
-    const Targets *targets;
+    const MorphTargets *targets;
     bool **is_driven;
     Mesh mesh;
 
@@ -40,7 +40,7 @@ static void read_skin(Reading *reading, int index) {
         if (!gltf_spend(gltf, MATRIX_NUMBERS)) {
             break;
         }
-        Transform bind = glms_mat4_identity();
+        Matrix bind = glms_mat4_identity();
         if (reading->skin.count < binds.count) {
             memcpy(&bind, &binds.values[reading->skin.count * MATRIX_NUMBERS], sizeof bind);
         }

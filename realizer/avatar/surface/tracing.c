@@ -1,6 +1,6 @@
 #include "realizer/avatar/surface/tracing.h"
 
-#include "realizer/motion/curves.h"
+#include "base/math/curves.h"
 
 void layers_clear(Layers *layers) {
     free(layers->body.items);

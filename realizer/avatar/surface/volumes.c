@@ -1,6 +1,6 @@
+#include "base/math/curves.h"
 #include "realizer/avatar/surface/survey.h"
 #include "realizer/avatar/surface/tracing.h"
-#include "realizer/motion/curves.h"
 
 /* Rays go out from inside the skull through the lower face. The skin is in the way of them all,
  * and glasses, teeth or a lock of hair only of a few. */

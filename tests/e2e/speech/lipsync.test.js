@@ -28,7 +28,7 @@ const texts = {
 
 /** @type {(voice: string, text: string, pitch?: number) => Required<Take>} */
 function speak(voice, text, pitch = 1) {
-  const output = execFileSync(join(dirname(program), 'tests/ear/speak'), [voice, text, String(pitch)]);
+  const output = execFileSync(join(dirname(program), 'tests/lipsync/speak'), [voice, text, String(pitch)]);
   const split = output.indexOf('\n') + 1;
   const samples = new Int16Array(Uint8Array.from(output.subarray(split)).buffer);
   return { ...JSON.parse(output.toString('utf8', 0, split)), samples };

@@ -1,6 +1,6 @@
 #include "tests/fuzz/support/checks.h"
 
-#include "bml/json/syntax.h"
+#include "base/json/syntax.h"
 #include "tests/fuzz/support/target.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Follows what a character says of its blocks, and aborts where one word contradicts another. */
 #pragma once
 
-#include "bml/script.h"
+#include "bml/model/script.h"
 
 enum { MOST_MESSAGES = 16 };
 

@@ -1,8 +1,8 @@
 #include "tests/fuzz/support/show.h"
 
-#include "bml/clock.h"
-#include "bml/json/syntax.h"
-#include "bml/message.h"
+#include "base/clock.h"
+#include "base/json/syntax.h"
+#include "bml/model/message.h"
 #include "realizer/character.h"
 #include "tests/fuzz/support/checks.h"
 #include "tests/fuzz/support/ledger.h"

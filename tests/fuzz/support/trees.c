@@ -1,6 +1,6 @@
 #include "tests/fuzz/support/trees.h"
 
-#include "bml/memory.h"
+#include "base/memory.h"
 
 #include <stdbool.h>
 #include <string.h>

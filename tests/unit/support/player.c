@@ -184,7 +184,7 @@ static int find_joint(const char *format, va_list arguments) {
 }
 
 static Rotation turn_of(int joint) {
-    return joint < 0 ? NO_ROTATION
+    return joint < 0 ? IDENTITY_ROTATION
                      : compose(turn_of(bml_rig_joint(player.rig, joint).parent),
                                player.last.joints[joint]);
 }

@@ -2,9 +2,9 @@
  * names and forward kinematics. Messages are printf formats with ' in place of ". */
 #pragma once
 
-#include "bml/clock.h"
-#include "bml/memory.h"
-#include "realizer/motion/geometry.h"
+#include "base/clock.h"
+#include "base/math/geometry.h"
+#include "base/memory.h"
 
 #define FORMAT __attribute__((format(printf, 1, 2)))
 

@@ -1,8 +1,8 @@
 #include "tests/unit/support/random_show.h"
 
-#include "bml/base64.h"
-#include "bml/lexicon/lexicon.h"
-#include "realizer/motion/chance.h"
+#include "base/base64.h"
+#include "base/math/random.h"
+#include "bml/model/lexicon.h"
 
 #include <stdio.h>
 
@@ -13,7 +13,7 @@ typedef struct {
 } Author;
 
 double random_share(uint64_t *state) {
-    *state = chance_scramble(*state);
+    *state = hash_mix(*state);
     return (double)(*state >> 11) * 0x1p-53;
 }
 
@@ -176,7 +176,7 @@ static void put_wiggle(Author *author) {
     put_number(author, "intensity", 0, 1);
 }
 
-static void put_carriage(Author *author) {
+static void put_transform(Author *author) {
     static const char *const lifts[] = {"elbowRaise", "shoulderRaise", "shoulderHunch"};
     put_number(author, lifts[below(author, COUNT_OF(lifts))], -1, 1);
     if (sometimes(author, 0.5)) {
@@ -188,7 +188,7 @@ static void put_carriage(Author *author) {
 static void put_gesture(Author *author, double start) {
     static void (*const kinds[])(Author *) = {put_location,      put_location, put_location,
                                               put_location,      put_path,     put_path,
-                                              put_constellation, put_wiggle,   put_carriage};
+                                              put_constellation, put_wiggle,   put_transform};
     put_word(author, "hand", &hands);
     put_flag(author, "lrSym", 0.5);
     put_word(author, "handshape", &handshapes);
@@ -249,7 +249,7 @@ static const char *one_of(Author *author, const char *const *choices, size_t cou
 #define SPOKEN_WORDS "mam", "of", "who", "see", "42"
 
 /* Up to a quarter of a second of noise, with timings that may or may not fit it. */
-static void put_clip(Author *author, bool has_audio) {
+static void put_chunk(Author *author, bool has_audio) {
     enum { MOST_BYTES = 2000 };
     char noise[MOST_BYTES];
     char digits[2 * MOST_BYTES] = "";
@@ -306,7 +306,7 @@ static void put_turn(Author *author, size_t index) {
     fprintf(author->out, ",'data':[{'type':'speech','id':'line','reportWords':true,'silent':%d",
             !has_audio);
     put_flag(author, "stream", 0.6);
-    put_clip(author, has_audio);
+    put_chunk(author, has_audio);
     fputc('}', author->out);
     for (size_t left = below(author, 4); left > 0; left--) {
         put_accompaniment(author, left);
@@ -329,7 +329,7 @@ static void put_conversation(Author *author, size_t index) {
     } else if (draw < 0.85) {
         fputs("{'type':'chunk','relative':true", author->out);
         put_flag(author, "last", 0.3);
-        put_clip(author, sometimes(author, 0.7));
+        put_chunk(author, sometimes(author, 0.7));
         fputc('}', author->out);
     } else {
         put_message(author, index);

@@ -1,0 +1,131 @@
+/* A field is one attribute of the language: its name, type, range, default and meaning, and the
+ * member that it fills. Reading, warnings and the schemas all come from these rows (forms.c). */
+#pragma once
+
+#include "base/json/values.h"
+#include "base/report.h"
+#include "base/vocabulary.h"
+
+#include <cJSON.h>
+
+/* Each with the C type that it fills. */
+typedef enum {
+    FIELD_ELSEWHERE, /* nothing: the caller reads it */
+    FIELD_LABEL,     /* nothing: it is for people */
+    FIELD_TEXT,      /* const char *, borrowed from the tree */
+    FIELD_ID,        /* char *, owned */
+    FIELD_FLAG,      /* bool */
+    FIELD_WHOLE,     /* int */
+    FIELD_COUNT,     /* int64_t */
+    FIELD_NUMBER,    /* float */
+    FIELD_OPTIONAL,  /* Optional */
+    FIELD_PAIR,      /* Pair */
+    FIELD_NUMBERS,   /* Numbers, owned */
+    FIELD_TIME,      /* Moment */
+    FIELD_WORD,      /* an enum */
+    FIELD_OBJECT,    /* the struct that `form` describes */
+    FIELD_CUSTOM,    /* whatever `read` does */
+    FIELD_TYPE_COUNT,
+} FieldType;
+
+typedef struct Field Field;
+typedef struct Form Form;
+typedef struct Value Value;
+
+struct Field {
+    const char *name;
+    const char *about;
+    FieldType type;
+    size_t offset;
+    double minimum, maximum, fallback;
+    const Vocabulary *words;
+    const Form *form;
+    bool (*read)(Value value, void *out);
+    const char *schema; /* in single quotes, for a field that is custom or is read elsewhere */
+    cJSON *(*make_schema)(const Field *field); /* in place of `schema` */
+    unsigned makes; /* the parts that it asks for; a form with such fields needs at least one */
+    unsigned needs; /* it has an effect only beside one of these parts */
+    bool required;
+    bool strict; /* a number out of range is refused, not clamped */
+};
+
+enum { MAX_TABLES = 6, MAX_FIELDS = 96 };
+
+/* What a JSON object may hold. */
+struct Form {
+    const Field *tables[MAX_TABLES + 1]; /* each ends with a NULL name, and the list with NULL */
+    const Vocabulary *other_keys;        /* passed over in silence */
+    bool open;                           /* all unknown keys are */
+};
+
+/* Declares `field`, a pointer to each of the form's in turn. It is two loops, so do not `break`. */
+#define FOR_EACH_FIELD(field, form)                                                                \
+    for (const Field *const *field##_table = (form)->tables; *field##_table; field##_table++)      \
+        for (const Field *(field) = *field##_table; (field)->name; (field)++)
+
+typedef struct {
+    Report *report;
+    const char *consequence; /* added to a refusal: "; the behaviour is dropped" */
+    void *context;           /* for custom fields */
+    bool is_strict;          /* every issue is an error, so none says how it is forgiven */
+} Reader;
+
+/* The fields that an object had. */
+typedef struct {
+    struct GivenField {
+        const Field *field;
+        const cJSON *item;
+    } items[MAX_FIELDS];
+    size_t count;
+} Given;
+
+/* Reports why something cannot be used, and returns false. */
+bool reader_refuse(Reader reader, const Path *path, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+void form_fill_defaults(const Form *form, void *out);
+
+/* Reads `object` into the struct at `out`, and lists its fields in `given`. Unknown keys are
+ * reported, and null counts as absent. Returns false if any value was refused. */
+bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
+               Given *given);
+
+/* A string's token, or an empty one for any other value and for NULL. */
+Token json_token(const cJSON *json);
+
+/* The last member of `object` with that name that is not null, or NULL. */
+const cJSON *json_member(const cJSON *object, const char *name);
+
+/* ---- One value, read as leniently as is unambiguous ---- */
+
+struct Value {
+    Reader reader;
+    const Field *field;
+    const cJSON *json;
+    const Path *path;
+};
+
+/* Fills `out`, whose C type follows from the field's. Returns false after reporting why not. */
+bool value_read(Value value, void *out);
+
+/* Reports that the value is not `expected` ("a number"), and returns false. */
+bool value_refuse(Value value, const char *expected);
+
+/* ---- Pieces for other readers ---- */
+
+enum { MAX_NUMBER_BYTES = 64 };
+
+/* A finite number, or a string that holds one. These report nothing. */
+bool json_as_number(const cJSON *json, double *number);
+bool json_as_whole(const cJSON *json, double minimum, double maximum, int *whole);
+
+/* A string's own text, or a whole number's digits written into `buffer`; NULL for the rest. */
+const char *json_as_text(const cJSON *json, char buffer[MAX_NUMBER_BYTES]);
+
+Value value_element(Value array, const cJSON *element, const Path *path);
+
+/* These read as that type, whatever the field's own, with the field's words, form or range. */
+bool value_read_word(Value value, void *out);
+bool value_read_time(Value value, void *out);
+bool value_read_object(Value value, void *out);
+bool value_read_floats(Value value, float *floats, int count, const char *expected);

@@ -1,0 +1,1 @@
+base_sources += files('field.c', 'lookup.c', 'schema.c', 'syntax.c')

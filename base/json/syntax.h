@@ -1,0 +1,19 @@
+/* Text to a JSON tree, with errors that give the line, the column and the likely cause. */
+#pragma once
+
+#include "base/report.h"
+#include "base/text.h"
+
+#include <cJSON.h>
+
+/* Returns the tree, which the caller deletes, or NULL after adding an error to `report`.
+ * Every string in the tree is valid UTF-8. `origin` is where `text` begins in its file. */
+cJSON *json_parse(BmlBytes text, TextPosition origin, size_t max_nesting, Report *report);
+
+/* The same for a whole file, which its errors do not call a message. */
+cJSON *json_parse_file(BmlBytes file, Report *report);
+
+bool text_is_utf8(const char *text);
+
+/* The position that follows `length` bytes of `text`. */
+TextPosition text_position_after(TextPosition position, const char *text, size_t length);

@@ -1,0 +1,156 @@
+/* cglm's vectors and quaternions, with short names for what is done to them. Rotations are taken
+ * to be unit, where cglm would normalize them at every use.
+ * Space is right-handed, with +X the character's left, +Y up and +Z forward. Lengths are metres
+ * and angles radians. */
+#pragma once
+
+#include "base/math/simd.h"
+
+#include <cglm/struct/mat3.h>
+#include <cglm/struct/quat.h>
+#include <cglm/struct/vec3.h>
+
+typedef vec3s Vector;
+typedef versors Rotation;
+
+#define VECTOR(x, y, z) ((Vector){{(x), (y), (z)}})
+#define X_AXIS VECTOR(1, 0, 0)
+#define Y_AXIS VECTOR(0, 1, 0)
+#define Z_AXIS VECTOR(0, 0, 1)
+#define IDENTITY_ROTATION ((Rotation){{0, 0, 0, 1}})
+#define DEGREES(count) ((count) * (GLM_PIf / 180))
+#define TINY 1e-6F
+
+static inline Vector add(Vector a, Vector b) {
+    return VECTOR(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+static inline Vector subtract(Vector a, Vector b) {
+    return VECTOR(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+static inline Vector scale(Vector vector, float factor) {
+    return VECTOR(vector.x * factor, vector.y * factor, vector.z * factor);
+}
+
+static inline float dot(Vector a, Vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline Vector cross(Vector a, Vector b) {
+    return VECTOR(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+static inline float magnitude(Vector vector) {
+    return sqrtf(dot(vector, vector));
+}
+
+static inline bool is_nonzero(Vector vector) {
+    return dot(vector, vector) > 0;
+}
+
+/* Zero stays zero. */
+static inline Vector unit(Vector vector) {
+    return glms_vec3_normalize(vector);
+}
+
+static inline Vector rotate(Rotation rotation, Vector vector) {
+    Vector axis = VECTOR(rotation.x, rotation.y, rotation.z);
+    Vector aside = cross(axis, add(vector, vector));
+    return add(add(vector, scale(aside, rotation.w)), cross(axis, aside));
+}
+
+static inline Rotation inverse(Rotation rotation) {
+    return (Rotation){{-rotation.x, -rotation.y, -rotation.z, rotation.w}};
+}
+
+/* The rotation that does `inner` and then `outer`. */
+static inline Rotation compose(Rotation outer, Rotation inner) {
+    return glms_quat_mul(outer, inner);
+}
+
+/* Exactly so, as it is in a part that nothing moves. */
+static inline bool is_unturned(Rotation rotation) {
+    return rotation.x == 0 && rotation.y == 0 && rotation.z == 0;
+}
+
+static inline Rotation about(Vector axis, float angle) {
+    return glms_quatv(angle, axis);
+}
+
+/* `local`, a rotation in the axes of `frame`, in the axes around that frame. */
+static inline Rotation in_outer_axes(Rotation frame, Rotation local) {
+    return compose(compose(frame, local), inverse(frame));
+}
+
+static inline Vector add_scaled(Vector base, Vector step, float factor) {
+    return add(base, scale(step, factor));
+}
+
+static inline Vector midpoint(Vector a, Vector b) {
+    return glms_vec3_center(a, b);
+}
+
+static inline Vector mirrored(Vector vector) {
+    return VECTOR(-vector.x, vector.y, vector.z);
+}
+
+static inline Rotation mirrored_rotation(Rotation rotation) {
+    return (Rotation){{rotation.x, -rotation.y, -rotation.z, rotation.w}};
+}
+
+/* The part of `vector` at right angles to the unit `axis`. */
+static inline Vector across(Vector vector, Vector axis) {
+    return add_scaled(vector, axis, -dot(vector, axis));
+}
+
+/* The shortest turn from one unit vector to another. Unlike cglm's, it has no dead zone near
+ * zero, which would show as a tremor. Opposite vectors get some half turn. */
+Rotation swing(Vector from, Vector to);
+
+/* The frame whose X axis is the unit `x_axis`, with its Y axis as near to `y_hint` as can be. */
+Rotation frame_of(Vector x_axis, Vector y_hint);
+
+/* A rotation vector is an axis scaled by an angle of at most half a turn. */
+Rotation rotation_from_vector(Vector turn);
+Vector rotation_to_vector(Rotation rotation);
+
+/* 0 to pi. */
+float angle_between(Rotation a, Rotation b);
+
+/* A rigid motion, or a frame: a turn about the origin, and then a shift. */
+typedef struct {
+    Rotation turn;
+    Vector shift;
+} Transform;
+
+#define IDENTITY_TRANSFORM ((Transform){.turn = {{0, 0, 0, 1}}})
+
+static inline Vector transform_point(Transform transform, Vector point) {
+    return add(rotate(transform.turn, point), transform.shift);
+}
+
+/* The frame `inner`, as seen from the frame `outer`. */
+static inline Transform transform_relative(Transform outer, Transform inner) {
+    Rotation back = inverse(outer.turn);
+    return (Transform){compose(back, inner.turn), rotate(back, subtract(inner.shift, outer.shift))};
+}
+
+static inline Transform mirrored_transform(Transform transform) {
+    return (Transform){mirrored_rotation(transform.turn), mirrored(transform.shift)};
+}
+
+/* Its sides lie along the axes. */
+typedef struct {
+    Vector low, high;
+} Box;
+
+#define EMPTY_BOX ((Box){{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}})
+
+static inline bool box_is_empty(Box box) {
+    return box.low.x > box.high.x;
+}
+
+static inline Box box_with(Box box, Vector point) {
+    return (Box){glms_vec3_minv(box.low, point), glms_vec3_maxv(box.high, point)};
+}

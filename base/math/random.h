@@ -1,0 +1,33 @@
+/* Randomness with no state: a hash of the seed, what it is for, and a slot of time. */
+#pragma once
+
+#include <stdint.h>
+
+typedef enum {
+    RANDOM_BLINK_MOMENT,
+    RANDOM_BLINK_AT_REST,
+    RANDOM_PICK,
+    RANDOM_WEIGHT,
+    RANDOM_SWAY,
+    RANDOM_BREATH,
+    RANDOM_SACCADE,
+    RANDOM_GLANCE,
+    RANDOM_DRIFT,
+    RANDOM_BUSTLE,
+    RANDOM_NOD,
+    RANDOM_BEAT,
+} RandomStream;
+
+/* SplitMix64's finaliser (Steele, Lea and Flood, 2014). */
+static inline uint64_t hash_mix(uint64_t bits) {
+    bits += UINT64_C(0x9E3779B97F4A7C15);
+    bits = (bits ^ (bits >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
+    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94D049BB133111EB);
+    return bits ^ (bits >> 31);
+}
+
+/* Uniform from 0 up to, but not including, 1. */
+static inline double random_unit(uint64_t seed, RandomStream stream, int64_t slot) {
+    uint64_t bits = hash_mix(hash_mix(hash_mix(seed) ^ stream) ^ (uint64_t)slot);
+    return (double)(bits >> 11) * 0x1p-53;
+}

@@ -1,0 +1,379 @@
+#include "bml/json/read_behaviour.h"
+
+#include "base/json/lookup.h"
+#include "bml/json/entry.h"
+#include "bml/model/routine.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const char *entry_key(const Entry *entry, const char *name) {
+    for (size_t i = 0; i < entry->given.count; i++) {
+        if (strcmp(entry->given.items[i].field->name, name) == 0) {
+            return entry->given.items[i].item->string;
+        }
+    }
+    return name;
+}
+
+static bool finish_nothing(Entry *entry) {
+    (void)entry;
+    return true;
+}
+
+/* ---- Face ---- */
+
+/* A lexeme with one-sided twins gives way to the twin; any other is narrowed to that side. */
+static LexemeUse use_on_side(Lexeme lexeme, Side side, float amount) {
+    for (const ActionUnit *unit = action_units; side != SIDE_BOTH && unit->number; unit++) {
+        if (unit->both == lexeme && unit->left != unit->right) {
+            return (LexemeUse){side == SIDE_LEFT ? unit->left : unit->right, SIDE_BOTH, amount};
+        }
+    }
+    return (LexemeUse){lexeme, side, amount};
+}
+
+static LexemeUse use_of_action_unit(Entry *entry) {
+    const ActionUnit *unit = entry->draft.action_unit;
+    Side side = entry->draft.action_side;
+    if (side != SIDE_BOTH && unit->left == LEXEME_NONE) {
+        report_add(entry->reader.report, PATH_OF(entry, "side"),
+                   "action unit %d has no sides; both are moved", unit->number);
+        side = SIDE_BOTH;
+    }
+    return use_on_side(unit->both, side, entry->draft.behaviour.face.amount);
+}
+
+static bool finish_face(Entry *entry) {
+    const Draft *draft = &entry->draft;
+    Face *face = &entry->draft.behaviour.face;
+    face->replaces_base = entry->rules == RULES_BML10;
+    if (face->emotion || face->valaro.given) {
+        return true;
+    }
+    ARRAY_FOREACH(listed, draft->lexemes) {
+        float amount = listed->amount.given ? listed->amount.value : face->amount;
+        ARRAY_PUSH(
+            face->lexemes,
+            use_on_side(listed->lexeme, listed->side ? listed->side : draft->action_side, amount));
+    }
+    if (draft->action_unit) {
+        ARRAY_PUSH(face->lexemes, use_of_action_unit(entry));
+    }
+    return face->lexemes.count > 0 ||
+           reader_refuse(entry->reader, entry->path,
+                         "a face needs a \"lexeme\", \"emotion\", \"valaro\" or \"au\"");
+}
+
+/* ---- Head ---- */
+
+static bool finish_head(Entry *entry) {
+    HeadMove *move = &entry->draft.behaviour.head;
+    const BmlTime *sync = entry->draft.behaviour.sync;
+    BmlTime room = sync[SYNC_END] - sync[SYNC_STROKE_START];
+    int most = (int)later(room / QUICKEST_HEAD_STROKE - 1, 0);
+    if (move->repetition > most) {
+        move->repetition = most;
+        report_add(entry->reader.report, PATH_OF(entry, "repetition"),
+                   "at %g seconds a stroke, only %d fit before the end",
+                   time_to_seconds(QUICKEST_HEAD_STROKE), most);
+    }
+    move->stroke_pinned = entry->draft.timing.points[SYNC_STROKE].key != NULL;
+    return true;
+}
+
+/* ---- Animation ---- */
+
+static bool finish_animation(Entry *entry) {
+    static const char *const usual[] = {"SNEEZING", "DANCING"};
+    const char *name = entry->draft.name;
+    Lookup lookup = lookup_of(name);
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        lookup_offer(&lookup, usual[i], 0);
+    }
+    for (size_t i = 0; i < entry->context->dialect.animation_count; i++) {
+        lookup_offer(&lookup, entry->context->dialect.animations[i], 0);
+    }
+    Animation *animation = &entry->draft.behaviour.animation;
+    Token token = lookup.nearest.token;
+    snprintf(animation->name, sizeof animation->name, "%.*s", (int)token.length, token.text);
+    return lookup_succeeded(&lookup, (Value){entry->reader, .path = PATH_OF(entry, "name")},
+                            "animation");
+}
+
+/* ---- Gesture ---- */
+
+static const struct {
+    GesturePart part;
+    const char *asked_by;
+} part_names[] = {
+    {GESTURE_LOCATION, "\"locationBodyArm\""},
+    {GESTURE_EXTFIDIR, "\"extfidir\""},
+    {GESTURE_PALMOR, "\"palmor\""},
+    {GESTURE_HANDSHAPE, "\"handshape\""},
+    {GESTURE_CONSTELLATION, "\"handConstellation\""},
+    {GESTURE_DIRECTED, "a DIRECTED \"motion\""},
+    {GESTURE_CIRCULAR, "a CIRCULAR \"motion\""},
+    {GESTURE_FINGERPLAY, "a FINGERPLAY \"motion\""},
+    {GESTURE_WRIST, "a WRIST \"motion\""},
+    {GESTURE_BODY, "\"bodyMovement\""},
+};
+
+static unsigned parts_of(const Entry *entry) {
+    static const GesturePart motion_parts[MOTION_COUNT] = {
+        [MOTION_DIRECTED] = GESTURE_DIRECTED,
+        [MOTION_CIRCULAR] = GESTURE_CIRCULAR,
+        [MOTION_FINGERPLAY] = GESTURE_FINGERPLAY,
+        [MOTION_WRIST] = GESTURE_WRIST,
+    };
+    const Gesture *gesture = &entry->draft.behaviour.gesture;
+    unsigned parts = motion_parts[gesture->movement.kind];
+    parts |= gesture->constellation ? GESTURE_CONSTELLATION : 0;
+    for (size_t i = 0; i < entry->given.count; i++) {
+        parts |= entry->given.items[i].field->makes & ~(unsigned)MAKES_BY_VALUE;
+    }
+    return parts;
+}
+
+static void warn_of_idle_field(Entry *entry, struct GivenField given, unsigned parts) {
+    const Field *field = given.field;
+    const Path *path = PATH_KEY(entry->path, given.item->string);
+    if (field->needs && !(field->needs & parts)) {
+        size_t first = 0;
+        while (!(part_names[first].part & field->needs)) {
+            first++;
+        }
+        report_add(entry->reader.report, path, "\"%s\" has no effect without %s", field->name,
+                   part_names[first].asked_by);
+    }
+}
+
+static void drop_opposite_second(Entry *entry, Direction pair[2], const char *name) {
+    if (directions_oppose(pair[0], pair[1])) {
+        pair[1] = (Direction){0};
+        report_add(entry->reader.report, PATH_OF(entry, name),
+                   "opposite directions have no midpoint; \"%s\" is ignored", name);
+    }
+}
+
+static void settle_contacts(Contact contacts[2], const Contact compact[2]) {
+    for (size_t i = 0; i < 2; i++) {
+        contacts[i] = compact[i].part ? compact[i] : contacts[i];
+    }
+}
+
+static bool finish_gesture(Entry *entry) {
+    Gesture *gesture = &entry->draft.behaviour.gesture;
+    Movement *movement = &gesture->movement;
+    gesture->parts = parts_of(entry);
+    for (size_t i = 0; i < entry->given.count; i++) {
+        warn_of_idle_field(entry, entry->given.items[i], gesture->parts);
+    }
+    if (!gesture->parts) {
+        return reader_refuse(entry->reader, entry->path,
+                             "a gesture needs something to do, such as \"locationBodyArm\", "
+                             "\"handshape\", \"extfidir\", \"palmor\" or \"motion\"");
+    }
+    if ((gesture->parts & (GESTURE_DIRECTED | GESTURE_CIRCULAR)) &&
+        !direction_is_given(movement->directions[0])) {
+        return reader_refuse(entry->reader, PATH_OF(entry, "direction"),
+                             "\"direction\" is missing");
+    }
+    if (movement->kind == MOTION_CIRCULAR) {
+        timing_prolong_attack(&entry->draft.timing, entry->draft.behaviour.sync);
+    }
+    drop_opposite_second(entry, gesture->extfidirs, "secondExtfidir");
+    drop_opposite_second(entry, movement->directions, "secondDirection");
+    drop_opposite_second(entry, movement->curves, "secondCurve");
+    settle_contacts(gesture->sources, entry->draft.sources);
+    settle_contacts(gesture->destinations, entry->draft.destinations);
+    if (gesture->parts == GESTURE_CONFIG) {
+        entry_end_after(entry, 0);
+    }
+    return true;
+}
+
+/* ---- Gestures by name, and pointing ---- */
+
+static Hand hand_of(const Draft *draft) {
+    return draft->hand ? draft->hand : draft->mode;
+}
+
+static bool finish_routine(Entry *entry) {
+    Routine *routine = &entry->draft.behaviour.routine;
+    routine->hand = hand_of(&entry->draft) ? hand_of(&entry->draft) : HAND_DOMINANT;
+    routine->script = lexicon_find(entry->context->gestures, entry->draft.name);
+    if (routine->script) {
+        routine_find_phases(routine->script, routine->phases);
+        entry_set_pace(entry, routine->phases);
+        return true;
+    }
+    Names names = lexicon_names(entry->context->gestures);
+    Nearest nearest = {.token = token_of(entry->draft.name)};
+    for (size_t i = 0; i < names.count && !report_is_full(entry->reader.report); i++) {
+        nearest_offer(&nearest, names.items[i]);
+    }
+    free(names.items);
+    return reader_refuse(entry->reader, PATH_OF(entry, "lexeme"),
+                         "unknown gesture \"%s\"; the nearest is \"%s\"",
+                         excerpt(entry->draft.name).text, nearest.name ? nearest.name : "");
+}
+
+/* A name that is no direction has to have been placed by the time that the block is accepted. */
+static bool finish_aimed(Entry *entry) {
+    const Focus *focus = behaviour_focus(&entry->draft.behaviour);
+    if (*focus->name && !focus->direction) {
+        entry->draft.behaviour.target_place = path_text(PATH_OF(entry, "target"));
+    }
+    return true;
+}
+
+static bool finish_pointing(Entry *entry) {
+    static const BmlTime phases[SYNC_COUNT] = {0,
+                                               MILLISECONDS(600),
+                                               MILLISECONDS(600),
+                                               MILLISECONDS(600),
+                                               MILLISECONDS(1400),
+                                               MILLISECONDS(1400),
+                                               MILLISECONDS(2100)};
+    entry->draft.behaviour.pointing.hand = hand_of(&entry->draft);
+    entry_set_pace(entry, phases);
+    return finish_aimed(entry);
+}
+
+/* ---- Posture ---- */
+
+static LimbPose pose_of(LimbPose own, LimbPose both, BodyStance stance) {
+    LimbPose pose = own ? own : both;
+    return pose || !stance ? pose : LIMB_NEUTRAL;
+}
+
+static bool finish_posture(Entry *entry) {
+    BodyPosture *posture = &entry->draft.behaviour.posture;
+    bool says_something = posture->stance || posture->lean;
+    posture->lean = posture->lean || !posture->stance ? posture->lean : LEAN_NEUTRAL;
+    for (int side = 0; side < 2; side++) {
+        posture->arms[side] = pose_of(posture->arms[side], entry->draft.arms, posture->stance);
+        posture->legs[side] = pose_of(posture->legs[side], entry->draft.legs, posture->stance);
+        says_something |= posture->arms[side] || posture->legs[side];
+    }
+    return says_something ||
+           reader_refuse(entry->reader, entry->path,
+                         "a posture needs a \"stance\", a \"lean\", \"arms\" or \"legs\"");
+}
+
+/* ---- State ---- */
+
+static bool finish_state(Entry *entry) {
+    const StateChange *state_change = &entry->draft.behaviour.state_change;
+    entry_end_after(entry, 0);
+    return state_change->state || state_change->life.given ||
+           reader_refuse(entry->reader, entry->path, "a state needs a \"state\" or a \"life\"");
+}
+
+/* ---- Any behaviour ---- */
+
+static bool read_type(const Entry *entry, const cJSON *json, Setting setting, int *type) {
+    static const Field field = {"type", .type = FIELD_WORD, .words = &behaviour_types};
+    const cJSON *item = json_member(json, "type");
+    if (token_find(json_token(item), &message_types)) {
+        return reader_refuse(
+            entry->reader, PATH_KEY(entry->path, item->string),
+            "this is a message, not a behaviour; messages go one after another, not in an array");
+    }
+    if (item) {
+        return value_read((Value){entry->reader, &field, item, PATH_KEY(entry->path, item->string)},
+                          type);
+    }
+    if (!setting.type) {
+        return reader_refuse(entry->reader, PATH_KEY(entry->path, "type"), "\"type\" is missing");
+    }
+    *type = setting.type->value;
+    return true;
+}
+
+/* Beside anything that a gesture can do by itself, a lexeme is a stray key. */
+static bool is_named_gesture(const cJSON *json) {
+    if (!json_member(json, "lexeme")) {
+        return false;
+    }
+    FOR_EACH_FIELD(field, &behaviour_forms[KIND_GESTURE]) {
+        if (field->makes && json_member(json, field->name)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
+    static bool (*const finishers[KIND_COUNT])(Entry *) = {
+        [KIND_FACE] = finish_face,
+        [KIND_BLINK] = finish_nothing,
+        [KIND_GAZE] = finish_aimed,
+        [KIND_HEAD] = finish_head,
+        [KIND_SPEECH] = entry_finish_speech,
+        [KIND_GESTURE] = finish_gesture,
+        [KIND_ANIMATION] = finish_animation,
+        [KIND_ROUTINE] = finish_routine,
+        [KIND_POINTING] = finish_pointing,
+        [KIND_POSTURE] = finish_posture,
+        [KIND_STATE] = finish_state,
+        [KIND_WAIT] = finish_nothing,
+        [KIND_CONSTRAINT] = entry_finish_constraint,
+        [KIND_SIGN] = entry_finish_sign,
+    };
+    int type = 0;
+    if (!read_type(entry, json, setting, &type)) {
+        return false;
+    }
+    Behaviour *behaviour = &entry->draft.behaviour;
+    behaviour->kind = (BehaviourKind)(type & TYPE_KIND_MASK);
+    if (behaviour->kind == KIND_GESTURE && is_named_gesture(json)) {
+        behaviour->kind = KIND_ROUTINE;
+    }
+    Form form = behaviour_forms[behaviour->kind];
+    form.other_keys = setting.other_keys;
+    form_fill_defaults(&form, &entry->draft);
+    if (!form_read(entry->reader, &form, json, entry->path, &entry->draft, &entry->given)) {
+        return false;
+    }
+    behaviour->shift = behaviour->shift || (type & TYPE_SHIFTS);
+    if (type & TYPE_HEAD_ONLY) {
+        behaviour->gaze.head_only = true;
+    }
+    return entry_read_timing(entry) && finishers[behaviour->kind](entry);
+}
+
+static bool is_label(const cJSON *json) {
+    return json->child && !json->child->next && json_member(json, "gloss");
+}
+
+EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting, Report *report,
+                            Behaviour *behaviour) {
+    Entry entry = {{report, .consequence = "; the behaviour is dropped"},
+                   path,
+                   .context = setting.context,
+                   .rules = setting.rules,
+                   .json = json};
+    if (!cJSON_IsObject(json)) {
+        value_refuse((Value){entry.reader, NULL, json, path}, "a behaviour object");
+        return ENTRY_DROPPED;
+    }
+    if (is_label(json) && !(setting.type && setting.type->value == KIND_SIGN)) {
+        return ENTRY_LABEL;
+    }
+    report->subject = setting.rules ? cJSON_GetStringValue(json_member(json, "id")) : NULL;
+    bool playable = fill_draft(&entry, json, setting);
+    report->subject = NULL;
+    free(entry.draft.lexemes.items);
+    free(entry.draft.transcript.seconds.items);
+    free(entry.draft.transcript.intensities.items);
+    chunk_clear(&entry.draft.chunk);
+    if (!playable) {
+        behaviour_clear(&entry.draft.behaviour);
+        return entry.draft.behaviour.is_required ? ENTRY_FATAL : ENTRY_DROPPED;
+    }
+    *behaviour = entry.draft.behaviour;
+    behaviour->place = path_text(path);
+    return ENTRY_READ;
+}

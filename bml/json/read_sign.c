@@ -1,0 +1,161 @@
+/* A `sign` behaviour: glosses are looked up, and their signs become one routine. */
+#include "base/json/field.h"
+#include "bml/json/entry.h"
+#include "bml/json/read_behaviour.h"
+#include "bml/sigml/dictionary.h"
+#include "bml/sigml/sentence.h"
+#include "bml/sigml/sigml.h"
+
+/* Finding the nearest gloss takes a walk through the whole dictionary. */
+enum { MOST_SUGGESTIONS = 5 };
+
+typedef struct {
+    const Headword *headword;
+    char *gloss; /* as the message has it */
+    Path path;
+} Citation;
+
+typedef ARRAY(Citation) Citations;
+
+static bool cite(Entry *entry, const cJSON *json, const Path *path, Citations *citations) {
+    const Dictionary *signs = entry->context->signs;
+    Reader reader = {entry->reader.report, .consequence = "; it is left out"};
+    char digits[MAX_NUMBER_BYTES];
+    const char *gloss = json_as_text(json, digits);
+    if (!gloss) {
+        return value_refuse((Value){reader, NULL, json, path}, "a gloss in quotes");
+    }
+    const Headword *headword = dictionary_find(signs, gloss);
+    if (headword) {
+        Token token = token_of(gloss);
+        ARRAY_PUSH(*citations,
+                   (Citation){headword, memory_checked(strndup(token.text, token.length)), *path});
+        return true;
+    }
+    if (reader.report->issues.count >= MOST_SUGGESTIONS) {
+        return reader_refuse(reader, path, "unknown gloss \"%s\"", excerpt(gloss).text);
+    }
+    return reader_refuse(reader, path, "unknown gloss \"%s\"; the nearest is \"%s\"",
+                         excerpt(gloss).text, excerpt(dictionary_nearest(signs, gloss)).text);
+}
+
+/* Returns whether all were found. */
+static bool cite_all(Entry *entry, const Path *path, Citations *citations) {
+    const cJSON *glosses = json_member(entry->json, "gloss");
+    if (!cJSON_IsArray(glosses)) {
+        return cite(entry, glosses, path, citations);
+    }
+    bool are_found = true;
+    size_t index = 0;
+    const cJSON *gloss = NULL;
+    cJSON_ArrayForEach(gloss, glosses) {
+        are_found &= cite(entry, gloss, PATH_INDEX(path, index++), citations);
+    }
+    return are_found;
+}
+
+/* A gloss that comes again, or is spelt like a sync point, is numbered from 2. */
+static void mark_gloss(Marks *marks, const char *gloss, double seconds) {
+    bool is_point = false;
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        is_point |= sync_name(KIND_SIGN, sync) && strcmp(sync_name(KIND_SIGN, sync), gloss) == 0;
+    }
+    Mark *mark = is_point ? NULL : marks_add_mark(marks, gloss);
+    for (size_t number = 2; !mark; number++) {
+        char *name = memory_format("%s#%zu", gloss, number);
+        mark = marks_add_mark(marks, name);
+        free(name);
+    }
+    mark->time = time_from_seconds(seconds);
+}
+
+/* The lowering's issues are of places in a file that the sender did not send, so they name it. */
+static void pass_on_issues(Entry *entry, Lowering *lowering, const Path *path, const char *file) {
+    ARRAY_FOREACH(issue, lowering->report->issues) {
+        report_add(entry->reader.report, path, "in %s, %s: %s", excerpt(file).text, issue->path,
+                   issue->message);
+    }
+    report_clear(lowering->report);
+}
+
+/* Reads what the last sign was lowered to into the routine's script. */
+static void take_behaviours(Lowering *lowering, Script *script) {
+    Report report = {0};
+    size_t index = 0;
+    const cJSON *json = NULL;
+    cJSON_ArrayForEach(json, lowering->data) {
+        Behaviour behaviour;
+        if (read_behaviour(json, PATH_INDEX(PATH_KEY(NULL, "data"), index++),
+                           (Setting){.context = lowering->context}, &report,
+                           &behaviour) == ENTRY_READ) {
+            ARRAY_PUSH(script->behaviours, behaviour);
+        }
+    }
+    lowering_trace(lowering, &report);
+    report_clear(&report);
+}
+
+/* Returns whether it is played. */
+static bool add_sign(Entry *entry, Sentence *sentence, const Citation *citation, bool is_last) {
+    Routine *routine = &entry->draft.behaviour.routine;
+    const XmlNode *sign = citation->headword->sign;
+    double start = sentence->end;
+    Report report = {0};
+    Lowering lowering = lowering_begin(entry->context, sign, &report);
+    bool plays =
+        sigml_is_gestural(&lowering, sign) && sentence_add(sentence, &lowering, sign, is_last);
+    if (plays) {
+        take_behaviours(&lowering, routine->script);
+        mark_gloss(routine->glosses, citation->gloss, start);
+    }
+    pass_on_issues(entry, &lowering, &citation->path, citation->headword->file);
+    lowering_clear(&lowering);
+    return plays;
+}
+
+/* Past MAX_SCHEDULED the block is refused, so the rest would be wasted work. Returns whether all
+ * are played. */
+static bool compose(Entry *entry, const Citations *citations) {
+    Routine *routine = &entry->draft.behaviour.routine;
+    *routine = (Routine){script_create(), HAND_DOMINANT, .glosses = memory_allocate(sizeof(Marks))};
+    Sentence sentence = {.speed = entry->draft.speed};
+    bool are_played = true;
+    for (size_t i = 0; i < citations->count && routine->script->behaviours.count <= MAX_SCHEDULED;
+         i++) {
+        are_played &= add_sign(entry, &sentence, &citations->items[i], i + 1 == citations->count);
+    }
+    script_seal(routine->script, 0);
+    BmlTime end = routine->script->length;
+    BmlTime relax = earlier(time_from_seconds(sentence.end), end);
+    for (Sync sync = SYNC_READY; sync < SYNC_END; sync++) {
+        routine->phases[sync] =
+            sync < SYNC_STROKE_END ? earlier(time_from_seconds(sentence.ready), relax) : relax;
+    }
+    routine->phases[SYNC_END] = end;
+    return are_played;
+}
+
+bool entry_finish_sign(Entry *entry) {
+    Behaviour *behaviour = &entry->draft.behaviour;
+    const Path *path = PATH_OF(entry, "gloss");
+    const Dictionary *signs = entry->context->signs;
+    if (!signs || signs->headwords.count == 0) {
+        return reader_refuse(entry->reader, path, "no signs are loaded; bmld takes --signs DIR");
+    }
+    Citations citations = {0};
+    bool is_whole = cite_all(entry, path, &citations);
+    is_whole = (is_whole || !behaviour->is_required) && compose(entry, &citations) && is_whole;
+    ARRAY_FOREACH(citation, citations) {
+        free(citation->gloss);
+    }
+    free(citations.items);
+    if (!is_whole && behaviour->is_required) {
+        return reader_refuse(entry->reader, path, "a required sentence needs all of its signs");
+    }
+    if (behaviour->routine.script->length == 0) {
+        return reader_refuse(entry->reader, path, "there is no sign here that can be played");
+    }
+    behaviour->id = behaviour->id ? behaviour->id : memory_copy_text("sign");
+    entry_set_pace(entry, behaviour->routine.phases);
+    return true;
+}

@@ -1,0 +1,193 @@
+/* A speech behaviour: phoneme letters to mouth, a text to say, or a voice that the message brings.
+ */
+#include "base/text.h"
+#include "bml/json/entry.h"
+#include "bml/json/read_chunk.h"
+
+/* ---- Phoneme letters ---- */
+
+static void warn_of_odd_text(Entry *entry, const char *text) {
+    const char *unknown = phonemes_find_unknown(text);
+    if (phonemes_look_like_prose(text)) {
+        report_add(
+            entry->reader.report, PATH_OF(entry, "text"),
+            "this looks like a sentence, and is mouthed letter by letter; \"text\" takes "
+            "one-letter ARPABET phonemes, as in \"hElo wRld\", and \"say\" speaks a sentence");
+    } else if (unknown) {
+        report_add(entry->reader.report, PATH_OF(entry, "text"),
+                   "the first character of \"%s\" is not a one-letter ARPABET phoneme; the mouth "
+                   "rests on such characters",
+                   excerpt(unknown).text);
+    }
+}
+
+static bool finish_letters(Entry *entry) {
+    Draft *draft = &entry->draft;
+    Phones phones = draft->behaviour.speech.phones = phonemes_lower(&draft->transcript);
+    BmlTime length = phones.items[phones.count - 1].end;
+    if (length > MAX_SYNC_SECONDS * BML_SECOND) {
+        return reader_refuse(entry->reader, entry->path,
+                             "this speech lasts %g seconds, past the limit of %d",
+                             time_to_seconds(length), MAX_SYNC_SECONDS);
+    }
+    warn_of_odd_text(entry, draft->transcript.text);
+    entry_end_after(entry, length);
+    return true;
+}
+
+/* ---- Voices ---- */
+
+static bool add_chunk(Entry *entry, Voice *voice, const Chunk *chunk) {
+    const char *refusal = voice_refusal(voice, chunk);
+    if (refusal) {
+        return reader_refuse(entry->reader, entry->path, "%s", refusal);
+    }
+    voice_add(voice, chunk, 0, entry->reader.report, entry->path);
+    return true;
+}
+
+/* What stands in for a synthesizer: the words, at an ordinary pace, with no sound. */
+static Chunk mouth_sentence(const char *sentence) {
+    const BmlTime breath = MILLISECONDS(300);
+    Chunk chunk = {0};
+    BmlTime time = 0;
+    for (const char *next = sentence; *next; next += *next == '\t') {
+        char *word = memory_checked(strndup(next, strcspn(next, "\t")));
+        BmlTime end = time + writing_usual_duration(word);
+        ARRAY_PUSH(chunk.tiers[TIER_WORDS], (Timed){word, time, end, STRESS_UNKNOWN});
+        time = end;
+        next += strlen(word);
+    }
+    ARRAY_PUSH(chunk.tiers[TIER_WORDS],
+               (Timed){memory_copy_text(""), time, time + breath, STRESS_NONE});
+    return chunk;
+}
+
+static bool synthesize(Entry *entry, VoiceSpec *voice_spec) {
+    Chunk (*speak)(const char *) = entry->context->synthesize;
+    if (!speak) {
+        report_add(entry->reader.report, PATH_OF(entry, "say"),
+                   "there is no voice here, so this is mouthed in silence");
+    }
+    voice_spec->voice = voice_create(&voice_spec->prose, speak ? SOURCE_TEXT : SOURCE_TIMINGS);
+    size_t count = voice_spec->prose.sentence_ends.count;
+    bool is_whole = true;
+    for (size_t i = 0; is_whole && i < count; i++) {
+        char *sentence = prose_sentence(&voice_spec->prose, i);
+        Chunk chunk = (speak ? speak : mouth_sentence)(sentence);
+        chunk.is_relative = true;
+        chunk.is_last = i + 1 == count;
+        is_whole = add_chunk(entry, voice_spec->voice, &chunk);
+        chunk_clear(&chunk);
+        free(sentence);
+    }
+    return is_whole;
+}
+
+static void warn_of_foreign_letters(Entry *entry, const Prose *prose) {
+    ARRAY_FOREACH(word, prose->words) {
+        for (const char *next = *word; *next; next += character_length(next)) {
+            const uint32_t first_foreign = 0x370; /* Greek, after the last of the accents */
+            if (code_point(next) >= first_foreign &&
+                writing_kind(code_point(next)) >= SIGN_LETTER) {
+                report_add(entry->reader.report, PATH_OF(entry, "say"),
+                           "the voice speaks only English, and passes over the letters of \"%s\"; "
+                           "\"audio\" takes speech in any language",
+                           excerpt(*word).text);
+                return;
+            }
+        }
+    }
+}
+
+static void warn_of_long_words(Entry *entry, const Prose *prose) {
+    ARRAY_FOREACH(word, prose->words) {
+        if ((*word)[prose_spoken_bytes(*word)]) {
+            report_add(entry->reader.report, PATH_OF(entry, "say"),
+                       "only the first %zu bytes of \"%s\" are spoken", prose_spoken_bytes(*word),
+                       excerpt(*word).text);
+        }
+    }
+}
+
+static void warn_of_repeated_marks(Entry *entry, const Prose *prose) {
+    Marks marks = {0};
+    ARRAY_FOREACH(mark, prose->marks) {
+        if (!marks_add_mark(&marks, mark->id)) {
+            report_add(entry->reader.report, PATH_OF(entry, "say"),
+                       "the speech already has a point named \"%s\"; this mark is passed over",
+                       excerpt(mark->id).text);
+        }
+    }
+    marks_clear(&marks);
+}
+
+static bool read_prose(Entry *entry, Prose *prose) {
+    const char *refusal =
+        prose_read(entry->draft.say, prose, entry->reader.report, PATH_OF(entry, "say"));
+    if (refusal) {
+        return reader_refuse(entry->reader, PATH_OF(entry, "say"), "%s", refusal);
+    }
+    warn_of_repeated_marks(entry, prose);
+    return true;
+}
+
+/* A text with no word in it, such as "...", is over at once. */
+static bool finish_text(Entry *entry, VoiceSpec *voice_spec) {
+    warn_of_foreign_letters(entry, &voice_spec->prose);
+    warn_of_long_words(entry, &voice_spec->prose);
+    if (voice_spec->prose.words.count == 0) {
+        voice_spec->voice = voice_create(&voice_spec->prose, SOURCE_TIMINGS);
+        return add_chunk(entry, voice_spec->voice, &(Chunk){.is_last = true});
+    }
+    return entry->context->synthesizes_later || synthesize(entry, voice_spec);
+}
+
+static bool finish_given(Entry *entry, VoiceSpec *voice_spec) {
+    Draft *draft = &entry->draft;
+    draft->chunk.is_last = !draft->is_stream;
+    if (draft->say && voice_spec->prose.marks.count == 0) {
+        report_add(entry->reader.report, PATH_OF(entry, "say"),
+                   "beside audio, timings or a stream, \"say\" is not spoken and only places "
+                   "marks, of which it has none");
+    }
+    Voice *voice = voice_create(&voice_spec->prose, voice_spec->source);
+    if (!draft->is_stream) {
+        voice_spec->voice = voice;
+        return add_chunk(entry, voice, &draft->chunk);
+    }
+    const char *refusal = voice_refusal(voice, &draft->chunk);
+    voice_destroy(voice);
+    voice_spec->chunk = draft->chunk;
+    draft->chunk = (Chunk){0};
+    return !refusal || reader_refuse(entry->reader, entry->path, "%s", refusal);
+}
+
+static VoiceSource source_of(const Draft *draft) {
+    if (draft->is_stream || draft->chunk.audio.data) {
+        return draft->is_silent ? SOURCE_TIMINGS : SOURCE_AUDIO;
+    }
+    return chunk_has_timings(&draft->chunk) ? SOURCE_TIMINGS : SOURCE_TEXT;
+}
+
+bool entry_finish_speech(Entry *entry) {
+    Draft *draft = &entry->draft;
+    VoiceSource source = source_of(draft);
+    if (source == SOURCE_TEXT && !draft->say) {
+        return draft->transcript.text ? finish_letters(entry)
+                                      : reader_refuse(entry->reader, PATH_OF(entry, "text"),
+                                                      "\"text\" is missing; a speech needs it, or "
+                                                      "\"say\", \"audio\", timings or \"stream\"");
+    }
+    if (draft->transcript.text) {
+        report_add(entry->reader.report, PATH_OF(entry, "text"),
+                   "\"text\" is for mouthing phoneme letters, and has no effect on a voice");
+    }
+    VoiceSpec *voice_spec = draft->behaviour.speech.voice_spec =
+        memory_allocate(sizeof *voice_spec);
+    *voice_spec = (VoiceSpec){source, .reports_words = draft->reports_words};
+    entry_end_after(entry, 0);
+    return chunk_finish(entry->reader, &draft->chunk, entry->path) &&
+           (!draft->say || read_prose(entry, &voice_spec->prose)) &&
+           (source == SOURCE_TEXT ? finish_text : finish_given)(entry, voice_spec);
+}

@@ -1,0 +1,124 @@
+/* Sync points as a message gives them, to times and pins. */
+#include "base/json/field.h"
+#include "bml/json/entry.h"
+
+static void add_pin(Entry *entry, Sync sync, TimeValue moment, const Path *path) {
+    Pin pin = {sync, .time = later(moment.time, 0), .place = path_text(path)};
+    if (moment.time < -ROUNDING_SLACK) {
+        report_add(entry->reader.report, path, "%g is before the block starts; 0 is used instead",
+                   time_to_seconds(moment.time));
+    }
+    if (moment.reference) {
+        reference_read(moment.reference, &pin.reference);
+    }
+    ARRAY_PUSH(entry->draft.behaviour.pins, pin);
+}
+
+static bool has_own_pace(BehaviourKind kind) {
+    return kind_is_routine(kind) || kind == KIND_POINTING;
+}
+
+static bool has_own_length(BehaviourKind kind) {
+    return kind == KIND_SPEECH || kind == KIND_STATE;
+}
+
+/* Moves the points that tie it to the block from `timing` to the pins. Beside a `duration`, the
+ * inner ones count from the start, so they stay as its pace. */
+static void take_pins(Entry *entry, Timing *timing, bool has_reference) {
+    bool is_standard = entry->rules == RULES_BML10;
+    BehaviourKind kind = entry->draft.behaviour.kind;
+    TimeValue *points = timing->points;
+    bool counts_from_start = timing->duration.key && !points[SYNC_END].key && !has_own_pace(kind);
+    if (!has_reference && !points[SYNC_START].key && !points[SYNC_STROKE].key &&
+        (points[SYNC_RELAX].key || points[SYNC_END].key)) {
+        add_pin(entry, SYNC_START, (TimeValue){0}, entry->path); /* as for any other behaviour */
+    }
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        bool is_pace = sync > SYNC_START && !points[sync].reference && !is_standard &&
+                       (counts_from_start || has_own_length(kind));
+        if (points[sync].key && !is_pace) {
+            add_pin(entry, sync, points[sync], PATH_KEY(entry->path, points[sync].key));
+            points[sync] = (TimeValue){0};
+        }
+    }
+}
+
+bool entry_read_timing(Entry *entry) {
+    Behaviour *behaviour = &entry->draft.behaviour;
+    if (behaviour->kind == KIND_CONSTRAINT) {
+        return true;
+    }
+    timing_choose_peak(&entry->draft.timing, behaviour->kind);
+    Timing timing = entry->draft.timing;
+    bool has_reference =
+        entry->rules == RULES_BML10; /* where a number is the block's start, with an offset */
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        has_reference |= timing.points[sync].reference != NULL;
+        behaviour->is_anchored |=
+            timing.points[sync].key &&
+            (sync == SYNC_START || (!timing.duration.key && !has_own_length(behaviour->kind)));
+    }
+    if (has_reference || has_own_pace(behaviour->kind)) {
+        take_pins(entry, &timing, has_reference);
+        behaviour->is_anchored = false;
+    }
+    return timing_resolve(timing, behaviour->kind, behaviour->shift, entry->reader.report,
+                          entry->path, behaviour->sync);
+}
+
+void entry_end_after(Entry *entry, BmlTime length) {
+    BmlTime *sync = entry->draft.behaviour.sync;
+    for (Sync point = SYNC_READY; point <= SYNC_END; point++) {
+        sync[point] = sync[SYNC_START] + length;
+    }
+}
+
+void entry_set_pace(Entry *entry, const BmlTime phases[SYNC_COUNT]) {
+    TimeValue duration = entry->draft.timing.duration;
+    double factor = duration.key ? (double)later(duration.time, 0) / (double)phases[SYNC_END] : 1;
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        entry->draft.behaviour.sync[sync] = time_scaled(phases[sync], factor);
+    }
+}
+
+/* ---- Constraints ---- */
+
+static bool read_points(Entry *entry, const cJSON *points, const Path *path) {
+    static const Field field = {"point", .type = FIELD_CUSTOM, .read = notation_sync,
+                                .maximum = MAX_SYNC_SECONDS};
+    Value list = {entry->reader, &field, points, path};
+    if (!cJSON_IsArray(points)) {
+        return value_refuse(list, "an array of sync points");
+    }
+    size_t index = 0;
+    const cJSON *point = NULL;
+    cJSON_ArrayForEach(point, points) {
+        const Path *inner = PATH_INDEX(path, index++);
+        TimeValue moment = {0};
+        if (!value_read(value_element(list, point, inner), &moment)) {
+            return false;
+        }
+        add_pin(entry, SYNC_START, moment, inner);
+    }
+    return true;
+}
+
+bool entry_finish_constraint(Entry *entry) {
+    Behaviour *behaviour = &entry->draft.behaviour;
+    TimeValue after = entry->draft.timing.points[SYNC_START];
+    TimeValue before = entry->draft.timing.points[SYNC_END];
+    if (after.key && before.key) {
+        return reader_refuse(entry->reader, entry->path,
+                             "a constraint takes \"before\" or \"after\", not both");
+    }
+    if (after.key || before.key) {
+        TimeValue mark = after.key ? after : before;
+        behaviour->relation = after.key ? RELATION_AFTER : RELATION_BEFORE;
+        add_pin(entry, SYNC_START, mark, PATH_KEY(entry->path, mark.key));
+    }
+    free(behaviour->id); /* it has no points to report or to be timed by */
+    behaviour->id = NULL;
+    return read_points(entry, json_member(entry->json, "points"), PATH_OF(entry, "points")) &&
+           (behaviour->pins.count >= 2 || reader_refuse(entry->reader, PATH_OF(entry, "points"),
+                                                        "a constraint needs two points to relate"));
+}

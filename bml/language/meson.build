@@ -1,0 +1,1 @@
+library_sources += files('reference.c', 'timing.c', 'values.c', 'vocabulary.c')

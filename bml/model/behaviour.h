@@ -1,0 +1,147 @@
+/* Typed behaviours: what every reader lowers to, and all that the realizer sees. Values have been
+ * checked and defaults filled in. Left and right are the character's own. */
+#pragma once
+
+#include "bml/language/gesture.h"
+#include "bml/language/limits.h"
+#include "bml/language/reference.h"
+#include "bml/language/vocabulary.h"
+#include "bml/model/voice_spec.h"
+#include "bml/speech/phonemes.h"
+
+typedef struct {
+    Lexeme lexeme;
+    Side side; /* narrows a two-sided lexeme to one half of the face */
+    float amount;
+} LexemeUse;
+
+/* An emotion if there is one, or else a point in `valaro`, or else lexemes. */
+typedef struct {
+    Emotion emotion;
+    Pair valaro; /* valence and arousal */
+    ARRAY(LexemeUse) lexemes;
+    float amount;
+    float overshoot;    /* of the lexemes at their peak, as a share of their amounts */
+    bool replaces_base; /* of a shift: what was shifted before goes */
+} Face;
+
+/* A target that has been placed under that name; or else a position; or else a direction. */
+typedef struct {
+    char name[MAX_NAME_BYTES + 1];
+    Position position;
+    Target direction;
+} Focus;
+
+typedef struct {
+    Influence influence;
+    Focus target;
+    Target offset_direction;
+    float offset_degrees;
+    bool head_only;
+} Gaze;
+
+/* There and back. */
+#define QUICKEST_HEAD_STROKE MILLISECONDS(100)
+
+typedef struct {
+    HeadLexeme lexeme;
+    float amount;
+    int repetition;     /* strokes after the first */
+    bool stroke_pinned; /* the message gave `stroke`, so a stroke must peak there */
+} HeadMove;
+
+/* Phoneme letters to mouth, or a voice. */
+typedef struct {
+    Phones phones;
+    bool anticipates;
+    VoiceSpec *voice_spec;
+    struct VoicePlayback *playback; /* the voice as it is played, in a script that a plan made */
+} Speech;
+
+typedef struct {
+    struct Script *script;
+    Hand hand;
+    BmlTime phases[SYNC_COUNT]; /* its sync points, at the script's own pace */
+    Marks *glosses;             /* where each sign begins, at that pace; NULL for a gesture */
+} Routine;
+
+typedef struct {
+    Focus target;
+    Hand hand; /* HAND_NONE for the one on the target's side */
+} Pointing;
+
+/* What is not given stays as it is. Arrays are left, then right. */
+typedef struct {
+    BodyStance stance;
+    BodyLean lean;
+    LimbPose arms[2], legs[2];
+} BodyPosture;
+
+static inline bool posture_moves_trunk_or_legs(const BodyPosture *posture) {
+    return posture->stance || posture->lean || posture->legs[0] || posture->legs[1];
+}
+
+/* Each is left as it is unless it is given. */
+typedef struct {
+    State state;
+    Optional life;
+} StateChange;
+
+/* Of a constraint's other pins to its first. */
+typedef enum { RELATION_TOGETHER, RELATION_BEFORE, RELATION_AFTER } Relation;
+
+enum { MAX_ANIMATION_NAME_BYTES = 64 };
+
+/* What it shows is up to each 2D face. */
+typedef struct {
+    char name[MAX_ANIMATION_NAME_BYTES + 1];
+    float frames; /* its counter runs from 0 to this */
+} Animation;
+
+typedef struct {
+    BehaviourKind kind;
+    char *id;                 /* NULL if its progress is not reported */
+    BmlTime sync[SYNC_COUNT]; /* from the block's start, all filled in, never decreasing */
+    bool shift;               /* the target becomes the rest pose */
+    bool is_required;         /* the block is not played without it */
+    char *shift_json;         /* of a shift: as the message gave it, without its times; or NULL */
+    bool is_borrowed;         /* it owns nothing */
+
+    /* For a plan. If there are pins, `sync` gives only the behaviour's own pace. */
+    Pins pins;        /* in the order of their points */
+    bool is_anchored; /* the message gave it times, so it is not delayed to suit others */
+    char *place; /* in the message, for later warnings; NULL inside a named gesture or a sign */
+    char *target_place; /* in the message, of a target that has to have been placed */
+
+    /* From a plan. What begins before its end is known holds on under a number of its own, by
+     * which it can be let go at `relax` without the rest of its block. */
+    uint16_t holder;
+    bool releases_holder;
+
+    union {
+        Face face;
+        Gaze gaze;
+        HeadMove head;
+        Speech speech;
+        Gesture gesture;
+        Animation animation;
+        Routine routine;
+        Pointing pointing;
+        BodyPosture posture;
+        StateChange state_change;
+        Relation relation;
+    };
+} Behaviour;
+
+static inline bool kind_is_routine(BehaviourKind kind) {
+    return kind == KIND_ROUTINE || kind == KIND_SIGN;
+}
+
+/* NULL for a kind that has none. */
+const Focus *behaviour_focus(const Behaviour *behaviour);
+
+bool behaviour_needs_scheduler(const Behaviour *behaviour);
+size_t behaviour_owned_bytes(const Behaviour *behaviour);
+
+/* Frees what the behaviour owns. */
+void behaviour_clear(Behaviour *behaviour);

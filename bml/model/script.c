@@ -1,0 +1,293 @@
+#include "bml/model/script.h"
+
+#include "bml/model/playback.h"
+#include "bml/model/routine.h"
+
+#include <string.h>
+
+static const HandUse no_use = {.first_start = BML_NEVER, .first_location = BML_NEVER};
+
+Script *script_create(void) {
+    Script *script = memory_allocate(sizeof *script);
+    atomic_init(&script->references, 1);
+    for (Hand hand = 0; hand < HAND_COUNT; hand++) {
+        script->hand_uses[hand] = no_use;
+    }
+    return script;
+}
+
+Script *script_retain(Script *script) {
+    atomic_fetch_add(&script->references, 1);
+    return script;
+}
+
+void script_release(Script *script) {
+    if (!script || atomic_fetch_sub(&script->references, 1) > 1) {
+        return;
+    }
+    ARRAY_FOREACH(behaviour, script->behaviours) {
+        behaviour_clear(behaviour);
+    }
+    free(script->behaviours.items);
+    free(script->character_id);
+    free(script->named.items);
+    free(script->cues.items);
+    script_release(script->source);
+    free(script);
+}
+
+static bool has_part(const Behaviour *behaviour, unsigned parts) {
+    return behaviour->kind == KIND_GESTURE && (behaviour->gesture.parts & parts);
+}
+
+/* By time, then as listed, except that a `config` goes before the gestures that it governs. */
+static int compare_cues(const void *first, const void *second) {
+    const Cue *a = first;
+    const Cue *b = second;
+    if (a->time != b->time) {
+        return COMPARE(a->time, b->time);
+    }
+    int by_config =
+        COMPARE(has_part(b->behaviour, GESTURE_CONFIG), has_part(a->behaviour, GESTURE_CONFIG));
+    if (by_config) {
+        return by_config;
+    }
+    if (a->behaviour != b->behaviour) {
+        return COMPARE(a->behaviour, b->behaviour);
+    }
+    return a->mark && b->mark && a->sync == b->sync ? COMPARE(a->mark->order, b->mark->order)
+                                                    : COMPARE(a->sync, b->sync);
+}
+
+static HandUse join(HandUse a, HandUse b) {
+    return (HandUse){earlier(a.first_start, b.first_start), later(a.last_relax, b.last_relax),
+                     earlier(a.first_location, b.first_location),
+                     later(a.last_location, b.last_location)};
+}
+
+static void note_hand_use(Script *script, const Behaviour *behaviour) {
+    if (has_part(behaviour, GESTURE_CONFIG) && script->dominant == SIDE_NONE) {
+        script->dominant = behaviour->gesture.config.dominant;
+    }
+    HandUse use = {behaviour->sync[SYNC_START], behaviour->sync[SYNC_RELAX], BML_NEVER, 0};
+    if (has_part(behaviour, GESTURE_CONSTELLATION)) {
+        script->hand_uses[HAND_BOTH] = join(script->hand_uses[HAND_BOTH], use);
+    }
+    if (has_part(behaviour, GESTURE_LOCATION)) {
+        use.first_location = use.last_location = use.first_start;
+    }
+    if (has_part(behaviour, GESTURE_PLAYED_BY_ARM)) {
+        Hand hand = behaviour->gesture.hand;
+        script->hand_uses[hand] = join(script->hand_uses[hand], use);
+    }
+}
+
+static bool travels(const Behaviour *behaviour) {
+    Optional distance = behaviour->gesture.distance;
+    return has_part(behaviour, GESTURE_DIRECTED | GESTURE_CIRCULAR) &&
+           !(distance.given && distance.value == 0);
+}
+
+/* A hand that turns back must stop, and may have something to touch first. */
+static bool carries_on(const Gesture *first, const Gesture *second, Side dominant) {
+    bool share_a_hand = false;
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        share_a_hand |= hand_includes(first->hand, dominant, side) &&
+                        hand_includes(second->hand, dominant, side);
+    }
+    bool are_lines = first->parts & second->parts & GESTURE_DIRECTED;
+    return share_a_hand && !(are_lines && directions_oppose(first->movement.directions[0],
+                                                            second->movement.directions[0]));
+}
+
+static bool leads_on(const Script *script, const Behaviour *stroke, Side dominant) {
+    const BmlTime near = MILLISECONDS(20);
+    const size_t most_looked_at = 64;
+    BmlTime peak = stroke->sync[SYNC_READY];
+    size_t low = 0;
+    for (size_t high = script->cues.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (script->cues.items[middle].time < peak - near) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (size_t i = low; i < script->cues.count && i < low + most_looked_at; i++) {
+        const Cue *cue = &script->cues.items[i];
+        if (cue->time <= peak + near && cue->time > stroke->sync[SYNC_START] &&
+            cue->sync == SYNC_START && travels(cue->behaviour) &&
+            carries_on(&stroke->gesture, &cue->behaviour->gesture, dominant)) {
+            return stroke->sync[SYNC_RELAX] > peak + near;
+        }
+    }
+    return false;
+}
+
+static void cue_mark(Script *script, const Behaviour *speech, const Mark *mark) {
+    const VoicePlayback *playback = speech->speech.playback;
+    BmlTime offset = playback_offset(playback, voice_mark_time(playback->voice, mark));
+    if (offset != BML_NEVER) {
+        /* At one instant, marks go after the start and before words. */
+        Sync rank = mark->text ? SYNC_STROKE_END : SYNC_STROKE;
+        ARRAY_PUSH(script->cues, (Cue){speech->sync[SYNC_START] + offset, speech, rank, mark});
+    }
+}
+
+static void cue_marks(Script *script, const Behaviour *speech) {
+    const VoicePlayback *playback = speech->speech.playback;
+    ARRAY_FOREACH(mark, playback->voice->marks.marks) {
+        cue_mark(script, speech, *mark);
+    }
+    if (playback->voice_spec->reports_words) {
+        ARRAY_FOREACH(word, playback->voice->marks.words) {
+            cue_mark(script, speech, *word);
+        }
+        return;
+    }
+    ARRAY_FOREACH(word, playback->cited) {
+        cue_mark(script, speech, *word);
+    }
+}
+
+static void put_last_cue_in_order(Script *script) {
+    Cue *place = &script->cues.items[script->cues.count - 1];
+    Cue cue = *place;
+    for (; place > script->cues.items && compare_cues(place - 1, &cue) > 0; place--) {
+        *place = place[-1];
+    }
+    *place = cue;
+}
+
+bool script_cue_fresh(Script *script, const VoicePlayback *playback, BmlTime elapsed) {
+    const size_t most_inserted = 32;
+    const Behaviour *speech = NULL;
+    ARRAY_FOREACH(named, script->named) {
+        speech = (*named)->kind == KIND_SPEECH && (*named)->speech.playback == playback ? *named
+                                                                                        : speech;
+    }
+    if (!speech || playback->fresh.count > most_inserted) {
+        return !speech;
+    }
+    ARRAY_FOREACH(mark, playback->fresh) {
+        if (speech->sync[SYNC_START] + playback_offset(playback, (*mark)->time) <= elapsed) {
+            return false;
+        }
+    }
+    ARRAY_FOREACH(mark, playback->fresh) {
+        cue_mark(script, speech, *mark);
+        put_last_cue_in_order(script);
+        script->bytes += sizeof(Cue);
+    }
+    return true;
+}
+
+/* At one instant, a gloss goes after the start. */
+static void cue_glosses(Script *script, const Behaviour *sign) {
+    ARRAY_FOREACH(gloss, sign->routine.glosses->marks) {
+        ARRAY_PUSH(script->cues,
+                   (Cue){routine_time(sign, (*gloss)->time), sign, SYNC_STROKE, *gloss});
+    }
+}
+
+bool script_has_point(const Script *script, const Behaviour *behaviour, Sync sync) {
+    bool has_only_ends = script->rules == RULES_BML10 && behaviour->shift;
+    return sync_name(behaviour->kind, sync) &&
+           (!has_only_ends || sync == SYNC_START || sync == SYNC_END);
+}
+
+static void cue_points(Script *script, const Behaviour *behaviour) {
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT && time_is_known(behaviour->sync[sync]);
+         sync++) {
+        if (sync == SYNC_START || (behaviour->id && script_has_point(script, behaviour, sync)) ||
+            (sync == SYNC_RELAX && behaviour->releases_holder)) {
+            ARRAY_PUSH(script->cues, (Cue){behaviour->sync[sync], behaviour, sync, NULL});
+        }
+    }
+    if (behaviour->kind == KIND_SPEECH && behaviour->speech.playback && behaviour->id) {
+        cue_marks(script, behaviour);
+    } else if (behaviour->kind == KIND_SIGN) {
+        cue_glosses(script, behaviour);
+    }
+}
+
+static int compare_ids(const void *first, const void *second) {
+    const Behaviour *a = *(const Behaviour *const *)first;
+    const Behaviour *b = *(const Behaviour *const *)second;
+    int order = strcmp(a->id, b->id);
+    return order ? order : COMPARE(a, b);
+}
+
+int script_index_of(const Script *script, const char *id) {
+    size_t low = 0;
+    for (size_t high = script->named.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(script->named.items[middle]->id, id) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    bool is_found = low < script->named.count && strcmp(script->named.items[low]->id, id) == 0;
+    return is_found ? (int)(script->named.items[low] - script->behaviours.items) : NONE;
+}
+
+static void take_stock(Script *script, Behaviour *behaviour) {
+    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        behaviour->sync[sync] += script->delay;
+    }
+    for (size_t i = 0; i < behaviour->pins.count && !behaviour->is_borrowed; i++) {
+        behaviour->pins.items[i].time += script->delay;
+    }
+    if (behaviour->id) {
+        ARRAY_PUSH(script->named, behaviour);
+    }
+    script->is_draft |= !script->source && behaviour_needs_scheduler(behaviour);
+    script->length = later(script->length, behaviour->sync[SYNC_END]);
+    script->outlasts_its_end |=
+        behaviour->shift || behaviour->kind == KIND_STATE || has_part(behaviour, GESTURE_CONFIG);
+    script->bytes += behaviour_owned_bytes(behaviour);
+}
+
+void script_seal(Script *script, BmlTime delay) {
+    ARRAY_TRIM(script->behaviours);
+    script->delay = delay;
+    script->is_draft = script->rules == RULES_BML10 && !script->source; /* for its conflicts */
+    ARRAY_FOREACH(behaviour, script->behaviours) {
+        take_stock(script, behaviour);
+    }
+    if (script->named.count > 0) {
+        qsort(script->named.items, script->named.count, sizeof(Behaviour *), compare_ids);
+    }
+    for (size_t i = 0; i < script->behaviours.count && !script->is_draft; i++) {
+        cue_points(script, &script->behaviours.items[i]);
+    }
+    script->bytes += sizeof *script + script->behaviours.capacity * sizeof(Behaviour) +
+                     script->cues.capacity * sizeof(Cue);
+    if (script->cues.count > 0) {
+        qsort(script->cues.items, script->cues.count, sizeof(Cue), compare_cues);
+    }
+    ARRAY_FOREACH(cue, script->cues) {
+        note_hand_use(script, cue->behaviour);
+    }
+    ARRAY_FOREACH(behaviour, script->behaviours) {
+        for (Side side = SIDE_LEFT; travels(behaviour) && side <= SIDE_RIGHT; side++) {
+            behaviour->gesture.movement.leads_on[side] = leads_on(script, behaviour, side);
+        }
+    }
+}
+
+static BmlTime delayed(BmlTime time, BmlTime delay) {
+    return time == BML_NEVER ? time : time + delay;
+}
+
+HandUse script_hand_use(const Script *script, BmlTime start, Side dominant, Side side) {
+    HandUse use = no_use;
+    for (Hand hand = 0; hand < HAND_COUNT; hand++) {
+        if (hand_includes(hand, script->dominant ? script->dominant : dominant, side)) {
+            use = join(use, script->hand_uses[hand]);
+        }
+    }
+    return (HandUse){delayed(use.first_start, start), use.last_relax + start,
+                     delayed(use.first_location, start), use.last_location + start};
+}

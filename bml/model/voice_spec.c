@@ -1,0 +1,15 @@
+#include "bml/model/voice_spec.h"
+
+size_t voice_spec_bytes(const VoiceSpec *spec) {
+    return sizeof *spec + prose_bytes(&spec->prose) + chunk_bytes(&spec->chunk) +
+           (spec->voice ? voice_bytes(spec->voice) : 0);
+}
+
+void voice_spec_destroy(VoiceSpec *spec) {
+    if (spec) {
+        prose_clear(&spec->prose);
+        chunk_clear(&spec->chunk);
+        voice_destroy(spec->voice);
+        free(spec);
+    }
+}

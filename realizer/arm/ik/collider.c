@@ -1,0 +1,130 @@
+#include "realizer/arm/ik/collider.h"
+
+/* In arm lengths. Beside the trunk, the wrist may go further back over this distance. */
+static const float side_width = 0.35F, side_depth = 0.4F;
+
+static const float longest_reach = 1.25F;
+
+static bool is_uncarried(const Transform *part) {
+    return is_unturned(part->turn) && !is_nonzero(part->shift);
+}
+
+Collider collider_at_rest(const BmlRig *rig, Side side) {
+    return (Collider){rig, &rig->limbs[side_index(side)], .is_upright = true,
+                      .head = IDENTITY_TRANSFORM};
+}
+
+Collider collider_on(const BmlRig *rig, const SpinePose *spine, Side side) {
+    const Limb *limb = &rig->limbs[side_index(side)];
+    bool leans = is_nonzero(spine->lean);
+    bool is_upright = !leans && is_uncarried(&spine->head.transform);
+    return side == SIDE_LEFT
+               ? (Collider){rig, limb, leans, is_upright, spine->lean, spine->head.transform}
+               : (Collider){rig,
+                            limb,
+                            leans,
+                            is_upright,
+                            scale(mirrored(spine->lean), -1),
+                            mirrored_transform(spine->head.transform)};
+}
+
+Collider collider_at(const Spine *spine, Side side, BmlTime time) {
+    SpinePose pose = spine_at(spine, time);
+    return collider_on(spine->rig, &pose, side);
+}
+
+/* ---- The two shields, wherever they have been carried to ---- */
+
+static Transform trunk_beside(const Collider *collider, Vector wrist) {
+    return collider->leans ? trunk_transform(collider->rig, collider->lean, wrist.y)
+                           : IDENTITY_TRANSFORM;
+}
+
+static Vector push_ball(const CollisionField *collision_field, const Transform *part, Vector centre,
+                        float radius) {
+    centre = rotate(inverse(part->turn), subtract(centre, part->shift));
+    if (!aabbs_meet(collision_field->aabb, aabb_around(centre, radius))) {
+        return (Vector){0};
+    }
+    return rotate(part->turn,
+                  collision_field_push(collision_field,
+                                       &(Spheres){simd_vector(centre), simd_splat(radius)}, 1));
+}
+
+static Affine basis_within(const Transform *part, const Transform *hand) {
+    return affine_of(is_uncarried(part) ? *hand : transform_relative(*part, *hand));
+}
+
+static Vector push_hull(const CollisionField *collision_field, const Transform *part,
+                        const Hull *hull, const Transform *hand) {
+    Affine basis = basis_within(part, hand);
+    if (!aabbs_meet(collision_field->aabb, transform_aabb(&basis, hull->aabb))) {
+        return (Vector){0};
+    }
+    Spheres placed[HULL_ROWS];
+    hull_carry(hull, &basis, placed);
+    Vector push = collision_field_push(collision_field, placed, HULL_ROWS);
+    return is_nonzero(push) ? rotate(part->turn, push) : push;
+}
+
+/* Whether a box in arm space may be in the trunk or the head, while they stand straight. */
+static bool meets_upright_body(const BmlRig *rig, Aabb aabb) {
+    return aabbs_meet(rig->trunk_collision_field.aabb, aabb) ||
+           aabbs_meet(rig->head_collision_field.aabb, aabb);
+}
+
+/* ---- The wrist ---- */
+
+Vector collider_within_range(const Collider *collider, Vector target) {
+    Vector way = subtract(target, collider->limb->shoulder);
+    float longest = longest_reach * collider->limb->length;
+    return dot(way, way) > square(longest)
+               ? add_scaled(collider->limb->shoulder, way, longest / magnitude(way))
+               : target;
+}
+
+Vector collider_clear_wrist(const Collider *collider, Vector target) {
+    const Limb *limb = collider->limb;
+    const CollisionField *trunk = &collider->rig->trunk_collision_field;
+    target = collider_within_range(collider, target);
+    if (target.z < trunk->core.z + trunk->floor) {
+        float beside = smooth_step(0, side_width * limb->length, target.x - trunk->aabb.high[0]);
+        target.z =
+            maximum(target.z, trunk->core.z + trunk->floor - beside * side_depth * limb->length);
+    }
+    float radius = hull_wrist_radius(limb);
+    if (collider->is_upright && !meets_upright_body(collider->rig, aabb_around(target, radius))) {
+        return target;
+    }
+    Transform leaned = trunk_beside(collider, target);
+    target = add(target, push_ball(trunk, &leaned, target, radius));
+    return add(target,
+               push_ball(&collider->rig->head_collision_field, &collider->head, target, radius));
+}
+
+/* ---- The hand ---- */
+
+bool collider_is_near(const Collider *collider, Aabb aabb, const Transform *hand) {
+    if (collider->is_upright) {
+        Affine basis = affine_of(*hand);
+        return meets_upright_body(collider->rig, transform_aabb(&basis, aabb));
+    }
+    Transform leaned = trunk_beside(collider, hand->shift);
+    const Affine bases[] = {basis_within(&leaned, hand), basis_within(&collider->head, hand)};
+    return aabbs_meet(collider->rig->trunk_collision_field.aabb, transform_aabb(&bases[0], aabb)) ||
+           aabbs_meet(collider->rig->head_collision_field.aabb, transform_aabb(&bases[1], aabb));
+}
+
+static Vector push_once(const Collider *collider, const Hull *hull, Transform hand) {
+    Transform leaned = trunk_beside(collider, hand.shift);
+    Vector push = push_hull(&collider->rig->trunk_collision_field, &leaned, hull, &hand);
+    hand.shift = add(hand.shift, push);
+    return add(push, push_hull(&collider->rig->head_collision_field, &collider->head, hull, &hand));
+}
+
+/* One push goes along a mean of the balls' ways out, and so may leave a little for a second. */
+Vector collider_push_hand(const Collider *collider, const Hull *hull, Transform hand) {
+    Vector push = push_once(collider, hull, hand);
+    hand.shift = add(hand.shift, push);
+    return is_nonzero(push) ? add(push, push_once(collider, hull, hand)) : push;
+}

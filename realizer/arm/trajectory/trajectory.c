@@ -1,0 +1,217 @@
+#include "realizer/arm/trajectory/trajectory.h"
+
+/* A reach bows forward, away from the body, by this share of its length. */
+static const float bow_share = 0.13F, most_bow_metres = 0.08F;
+
+_Static_assert(sizeof(Placing) == sizeof((Placing){0}.components) &&
+                   sizeof(ArmAngles) == sizeof((ArmAngles){0}.components),
+               "the lanes cover the members");
+
+static void prepare_fingers(Trajectory *trajectory, const FingerPose *fingers) {
+    hull_fit(&trajectory->hull, trajectory->limb, fingers);
+    fingers_rotations(trajectory->limb, fingers, trajectory->finger_joints);
+}
+
+void trajectory_init(Trajectory *trajectory, const Limb *limb, Vector wrist, ArmAngles arm_angles,
+                     Rotation hand, const FingerPose *fingers) {
+    *trajectory = (Trajectory){limb, .tracks.hand = hand};
+    prepare_fingers(trajectory, fingers);
+    Track *tracks = trajectory->tracks.all;
+    Placing placing = {.point = wrist};
+    track_init(&tracks[TRACK_PLACE], COUNT_OF(placing.components), placing.components);
+    track_init(&tracks[TRACK_CONSTELLATION], COUNT_OF(wrist.raw), NULL);
+    track_init(&tracks[TRACK_CLEARANCE], COUNT_OF(wrist.raw), NULL);
+    track_init(&tracks[TRACK_SLACK], COUNT_OF(wrist.raw), NULL);
+    track_init(&tracks[TRACK_ARM_ANGLES], COUNT_OF(arm_angles.components), arm_angles.components);
+    track_init(&tracks[TRACK_FINGERS], FINGER_COMPONENTS, fingers->components);
+    for (int lift = 0; lift < LIFT_COUNT; lift++) {
+        track_init(&tracks[TRACK_LIFTS + lift], 1, NULL);
+    }
+}
+
+void trajectory_clear(Trajectory *trajectory) {
+    ARRAY_CLEAR(trajectory->strokes);
+    ARRAY_CLEAR(trajectory->wiggles);
+}
+
+/* ---- Sampling ---- */
+
+Vector placing_point(Placing placing, Transform head) {
+    if (is_unturned(head.turn)) {
+        return add_scaled(placing.point, head.shift, placing.head_share);
+    }
+    Vector moved = add_scaled(rotate(head.turn, placing.on_head), head.shift, placing.head_share);
+    return add(placing.point, subtract(moved, placing.on_head));
+}
+
+Vector trajectory_offset(const Trajectory *trajectory, TrackName name, BmlTime time) {
+    Vector offset = {0};
+    track_sample(&trajectory->tracks.all[name], time, COUNT_OF(offset.raw), offset.raw);
+    return offset;
+}
+
+Lifts trajectory_lifts(const Trajectory *trajectory, BmlTime time) {
+    Lifts lifts = {0};
+    for (int lift = 0; lift < LIFT_COUNT; lift++) {
+        track_sample(&trajectory->tracks.all[TRACK_LIFTS + lift], time, 1, &lifts.angles[lift]);
+    }
+    return lifts;
+}
+
+ArmAngles trajectory_arm_angles(const Trajectory *trajectory, BmlTime time) {
+    ArmAngles arm_angles;
+    track_sample(&trajectory->tracks.all[TRACK_ARM_ANGLES], time, COUNT_OF(arm_angles.components),
+                 arm_angles.components);
+    return arm_angles;
+}
+
+FingerPose trajectory_fingers(const Trajectory *trajectory, BmlTime time) {
+    FingerPose fingers;
+    track_sample(&trajectory->tracks.all[TRACK_FINGERS], time, FINGER_COMPONENTS,
+                 fingers.components);
+    return fingers;
+}
+
+const Hull *trajectory_hull(const Trajectory *trajectory, BmlTime time, Hull *spare) {
+    if (track_has_arrived(&trajectory->tracks.all[TRACK_FINGERS], time)) {
+        return &trajectory->hull;
+    }
+    FingerPose fingers = trajectory_fingers(trajectory, time);
+    hull_fit(spare, trajectory->limb, &fingers);
+    return spare;
+}
+
+void trajectory_finger_joints(const Trajectory *trajectory, BmlTime time, Rotation *joints) {
+    if (track_has_arrived(&trajectory->tracks.all[TRACK_FINGERS], time) &&
+        !wiggles_play_fingers(&trajectory->wiggles, time)) {
+        memcpy(joints, trajectory->finger_joints, sizeof trajectory->finger_joints);
+        return;
+    }
+    FingerPose fingers = trajectory_fingers(trajectory, time);
+    wiggles_bend_fingers(&trajectory->wiggles, time, NONE, &fingers);
+    fingers_rotations(trajectory->limb, &fingers, joints);
+}
+
+Vector trajectory_strokes(const Trajectory *trajectory, BmlTime since, BmlTime time) {
+    Vector sum = {0};
+    ARRAY_FOREACH(stroke, trajectory->strokes) {
+        sum = stroke->begun >= since ? add(sum, stroke_offset(stroke, time)) : sum;
+    }
+    return sum;
+}
+
+Vector trajectory_wrist(const Trajectory *trajectory, Transform head, BmlTime time) {
+    Placing placing = {0};
+    track_sample(&trajectory->tracks.all[TRACK_PLACE], time, COUNT_OF(placing.components),
+                 placing.components);
+    return add(
+        add(placing_point(placing, head), trajectory_offset(trajectory, TRACK_CONSTELLATION, time)),
+        trajectory_strokes(trajectory, 0, time));
+}
+
+/* ---- Moving ---- */
+
+void trajectory_move_place(Trajectory *trajectory, Span span, Placing wrist) {
+    Track *track = &trajectory->tracks.all[TRACK_PLACE];
+    track_move(track, span, wrist.components);
+    SimdFloat gap = track->terms[0].gap;
+    track_bow(track,
+              (SimdFloat){0, 0, minimum(bow_share * hypotf(gap[0], gap[1]), most_bow_metres)});
+}
+
+/* The fingers are tried at nearly even steps of their way, and where the velocity that they inherit
+ * has carried them furthest. Between those they stray by about their own radius at most. */
+static Aabb measure_sweep(const Trajectory *trajectory) {
+    const Track *track = &trajectory->tracks.all[TRACK_FINGERS];
+    BmlTime percent = track->span.duration / 100;
+    const BmlTime times[] = {
+        0, track->carry / 3, 28 * percent, 42 * percent, 55 * percent, 69 * percent};
+    Aabb sweep = trajectory->hull.aabb;
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        Hull spare;
+        sweep = aabb_joined(
+            sweep, trajectory_hull(trajectory, track->span.start + times[i], &spare)->aabb);
+    }
+    return aabb_grown(sweep, trajectory->limb->finger_radius);
+}
+
+void trajectory_move_fingers(Trajectory *trajectory, Span span, const FingerPose *fingers) {
+    track_move(&trajectory->tracks.all[TRACK_FINGERS], span, fingers->components);
+    prepare_fingers(trajectory, fingers);
+    trajectory->sweep = measure_sweep(trajectory);
+}
+
+void trajectory_slow(Trajectory *trajectory, BmlTime now, double factor) {
+    for (TrackName name = 0; name < TRACK_COUNT; name++) {
+        track_slow(&trajectory->tracks.all[name], now, factor);
+    }
+    trajectory->attachment.engaged = span_slowed(trajectory->attachment.engaged, now, factor);
+    ARRAY_FOREACH(stroke, trajectory->strokes) {
+        FOR_EACH_SPAN(span, stroke) {
+            *span = span_slowed(*span, now, factor);
+        }
+    }
+}
+
+/* ---- Arrivals ---- */
+
+static BmlTime end_if_ahead(Span span, BmlTime now) {
+    return span_end(span) > now ? span_end(span) : BML_NEVER;
+}
+
+BmlTime trajectory_next_arrival(const Trajectory *trajectory, BmlTime now) {
+    BmlTime time = BML_NEVER;
+    for (TrackName name = 0; name < TRACK_CLEARANCE; name++) {
+        time = earlier(time, end_if_ahead(trajectory->tracks.all[name].span, now));
+    }
+    ARRAY_FOREACH(stroke, trajectory->strokes) {
+        FOR_EACH_SPAN(span, stroke) {
+            time = span_end(*span) <= stroke_end(stroke) ? earlier(time, end_if_ahead(*span, now))
+                                                         : time;
+        }
+    }
+    return time;
+}
+
+BmlTime trajectory_last_arrival(const Trajectory *trajectory) {
+    BmlTime time = 0;
+    for (TrackName name = 0; name < TRACK_COUNT; name++) {
+        time = later(time, span_end(trajectory->tracks.all[name].span));
+    }
+    ARRAY_FOREACH(stroke, trajectory->strokes) {
+        BmlTime gone = stroke_end(stroke);
+        time = later(time, gone == BML_NEVER ? span_end(stroke->spans[STROKE_OUT]) : gone);
+    }
+    return time;
+}
+
+BmlTime trajectory_still_from(const Trajectory *trajectory) {
+    return later(later(trajectory_last_arrival(trajectory), wiggles_settle(&trajectory->wiggles)),
+                 span_end(trajectory->attachment.engaged));
+}
+
+int trajectory_layers(const Trajectory *trajectory, BmlTime now) {
+    int count = 0;
+    ARRAY_FOREACH(stroke, trajectory->strokes) {
+        count += stroke_end(stroke) > now;
+    }
+    ARRAY_FOREACH(wiggle, trajectory->wiggles) {
+        count += fade_end(&wiggle->fade) > now ? WIGGLE_QUARTERS : 0;
+    }
+    return count;
+}
+
+void trajectory_prefetch(const Trajectory *trajectory) {
+    const Track *tracks = trajectory->tracks.all;
+    memory_prefetch(trajectory, offsetof(Trajectory, attachment.own));
+    for (TrackName name = 0; name < TRACK_ARM_ANGLES; name++) {
+        memory_prefetch(&tracks[name], offsetof(Track, terms[0].gap));
+    }
+    memory_prefetch(&tracks[TRACK_PLACE], offsetof(Track, terms[2]));
+    memory_prefetch(&tracks[TRACK_ARM_ANGLES], offsetof(Track, terms[2]));
+    memory_prefetch(&tracks[TRACK_FINGERS],
+                    sizeof *trajectory - offsetof(Trajectory, tracks.all[TRACK_FINGERS]));
+    ARRAY_FOREACH(stroke, trajectory->strokes) {
+        memory_prefetch(stroke, offsetof(Stroke, lease));
+    }
+}

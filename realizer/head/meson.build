@@ -1,0 +1,1 @@
+library_sources += files('attention.c', 'head.c', 'nods.c')

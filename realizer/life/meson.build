@@ -1,0 +1,1 @@
+library_sources += files('idle_offsets.c', 'life.c')

@@ -1,0 +1,1 @@
+library_sources += files('footing.c', 'legs.c', 'trunk.c')

@@ -1,0 +1,175 @@
+#include "server/engine/subscribers.h"
+
+#include "base/clock.h"
+#include "server/wire/feedback.h"
+
+/* Frames that a hiccup has made this late are still sent. A client's jitter buffer can use them. */
+static const BmlTime grace = MILLISECONDS(50);
+
+/* How far frames may run ahead of their acknowledgements. */
+static const double window_seconds = 1;
+enum { LEAST_WINDOW_FRAMES = 2 };
+
+/* Frame k of any subscriber is at k / fps, so errors never add up. */
+static BmlTime frame_time(int64_t frame, double fps) {
+    return time_from_seconds((double)frame / fps);
+}
+
+/* The first frame at or after `time`. */
+static int64_t frame_from(BmlTime time, double fps) {
+    int64_t frame = (int64_t)(time_to_seconds(time) * fps);
+    return frame + (frame_time(frame, fps) < time);
+}
+
+Subscribers subscribers_create(Metrics *metrics) {
+    return (Subscribers){metrics, .due = BML_NEVER};
+}
+
+void subscribers_join(Subscribers *subscribers, Client *client) {
+    client->number = ++subscribers->last_number;
+    client->due = BML_NEVER;
+    LIST_INSERT_HEAD(&subscribers->clients, client, link);
+}
+
+void subscribers_leave(Subscribers *subscribers, Client *client) {
+    subscribers_subscribe(subscribers, client, (Feed){0}, false, 0);
+    LIST_REMOVE(client, link);
+}
+
+static void expect(Subscribers *subscribers, Client *client, int64_t frame) {
+    client->next_frame = frame;
+    client->due = frame_time(frame, client->feed.fps);
+    subscribers->due = earlier(subscribers->due, client->due);
+}
+
+static void skip_to(Subscribers *subscribers, Client *client, BmlTime time) {
+    int64_t frame = later(frame_from(time, client->feed.fps), client->next_frame);
+    metric_add(subscribers->metrics, METRIC_FRAMES_SKIPPED, frame - client->next_frame);
+    expect(subscribers, client, frame);
+}
+
+void subscribers_subscribe(Subscribers *subscribers, Client *client, Feed feed,
+                           bool will_acknowledge, BmlTime now) {
+    metric_add(subscribers->metrics, METRIC_SUBSCRIBERS, (feed.fps > 0) - (client->feed.fps > 0));
+    client->feed = feed;
+    client->due = BML_NEVER;
+    if (feed.fps > 0) {
+        expect(subscribers, client, frame_from(now, feed.fps));
+        client->gap = 0;
+        client->acknowledged = will_acknowledge ? client->next_frame - 1 : INT64_MAX;
+    }
+}
+
+/* The last frame that was sent is then far enough past the last that was acknowledged for the
+ * client to acknowledge it in turn, so neither side needs a timer to get going again. */
+static bool must_wait(const Client *client) {
+    int64_t window = later((int64_t)(window_seconds * client->feed.fps), LEAST_WINDOW_FRAMES);
+    int64_t unsent = client->acknowledged < client->gap_end ? client->gap : 0;
+    return client->next_frame - 1 - unsent - window >= client->acknowledged;
+}
+
+void subscribers_acknowledge(Subscribers *subscribers, Client *client, int64_t frame, BmlTime now) {
+    if (client->feed.fps == 0 || frame >= client->next_frame) {
+        return; /* it is of an earlier subscription */
+    }
+    client->acknowledged = later(client->acknowledged, frame);
+    if (client->due == BML_NEVER && !must_wait(client)) {
+        int64_t paused_at = client->next_frame;
+        skip_to(subscribers, client, now);
+        client->gap_end = client->next_frame;
+        client->gap = client->next_frame - paused_at;
+    }
+}
+
+static int compare_due_frames(const void *first, const void *second) {
+    const DueFrame *a = first;
+    const DueFrame *b = second;
+    const Feed *p = &a->client->feed;
+    const Feed *q = &b->client->feed;
+    const int orders[] = {COMPARE(a->time, b->time), COMPARE(a->frame, b->frame),
+                          COMPARE((uintptr_t)p->face_entry, (uintptr_t)q->face_entry),
+                          COMPARE(p->is_binary, q->is_binary),
+                          COMPARE(!a->client->film, !b->client->film)};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(orders) && orders[i] == 0) {
+        i++;
+    }
+    return orders[i];
+}
+
+bool due_frames_share_packet(const DueFrame *a, const DueFrame *b) {
+    return compare_due_frames(a, b) == 0;
+}
+
+static void book(Subscribers *subscribers, Client *client, BmlTime limit, DueFrames *due_frames) {
+    double fps = client->feed.fps;
+    if (client->due < limit - grace) {
+        skip_to(subscribers, client, frame_time(frame_from(limit, fps) - 1, fps));
+    }
+    while (client->due < limit) {
+        ARRAY_PUSH(*due_frames, (DueFrame){client, client->next_frame++, client->due});
+        client->due = must_wait(client) ? BML_NEVER : frame_time(client->next_frame, fps);
+    }
+}
+
+void subscribers_book(Subscribers *subscribers, BmlTime limit, DueFrames *due_frames) {
+    due_frames->count = 0;
+    if (subscribers->due >= limit) {
+        return;
+    }
+    BmlTime due = BML_NEVER;
+    Client *client = NULL;
+    LIST_FOREACH(client, &subscribers->clients, link) {
+        book(subscribers, client, limit, due_frames);
+        due = earlier(due, client->due);
+    }
+    subscribers->due = due;
+    for (size_t i = 1; i < due_frames->count; i++) {
+        if (compare_due_frames(&due_frames->items[i - 1], &due_frames->items[i]) > 0) {
+            qsort(due_frames->items, due_frames->count, sizeof(DueFrame), compare_due_frames);
+            return;
+        }
+    }
+}
+
+void subscribers_play(const Subscribers *subscribers, const BmlSound *sound) {
+    Packet *packet = NULL;
+    Client *client = NULL;
+    LIST_FOREACH(client, &subscribers->clients, link) {
+        if (client->hear) {
+            client->hear(client, sound);
+        }
+        if (client->audio && client->due != BML_NEVER) {
+            packet = packet ? packet : reply_audio(sound);
+            client->deliver(client, packet, DELIVER_REPLY);
+        }
+    }
+    packet_release(packet);
+}
+
+void client_warn_in_xml(Client *client, const char *block, const char *character, Issues issues,
+                        Fault usual) {
+    for (size_t i = 0; i < issues.count; i++) {
+        Packet *packet = feedback_warning(block, character, &issues.items[i], usual);
+        client->deliver(client, packet, DELIVER_REPLY);
+        packet_release(packet);
+    }
+}
+
+Client *subscribers_find(const Subscribers *subscribers, uint64_t number) {
+    Client *client = LIST_FIRST(&subscribers->clients);
+    while (client && client->number != number) {
+        client = LIST_NEXT(client, link);
+    }
+    return client;
+}
+
+void subscribers_announce(const Subscribers *subscribers, uint64_t sender, Packet *packet,
+                          Packet *own) {
+    Client *client = NULL;
+    LIST_FOREACH(client, &subscribers->clients, link) {
+        if (client->number == sender || client->events) {
+            client->deliver(client, own && client->number == sender ? own : packet, DELIVER_REPLY);
+        }
+    }
+}
