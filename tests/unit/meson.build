@@ -29,8 +29,14 @@ suites = [
   'properties',
   'endurance',
   'pig',
+  'layers',
+  'limits',
+  'scheduler',
 ]
 foreach name : suites
+  if not import('fs').exists(name + '.c')
+    continue
+  endif
   program = executable(
     name,
     name + '.c',
