@@ -3,8 +3,10 @@
 #include "realizer/face/emotions.h"
 #include "realizer/face/lexemes.h"
 
-/* Each is paid for on every frame. A face has far fewer muscles than this. */
+/* Every playing lexeme costs time in every frame. */
 enum { MOST_LAYERS = 256 };
+static const char too_many_lexemes[] =
+    "a lexeme is ignored: it is past the limit of 256 face lexemes that play at once";
 
 /* The quickest that a muscle goes from rest to its full strength. */
 #define FULL_CONTRACTION MILLISECONDS(100)
@@ -60,15 +62,18 @@ static void forget_spent_layers(Expression *expression, BmlTime now) {
     }
 }
 
-static void add_layer(Expression *expression, LexemeUse use, float overshoot,
+/* Returns false if the limit leaves no room for the lexeme. */
+static bool add_layer(Expression *expression, LexemeUse use, float overshoot,
                       const Schedule *schedule) {
     forget_spent_layers(expression, schedule->sync[SYNC_START]);
-    if (expression->layers.count < MOST_LAYERS) {
-        Fade fade = fade_of(schedule, time_scaled(FULL_CONTRACTION,
-                                                  maximum(fabsf(use.amount) * (1 + overshoot), 1)));
-        ARRAY_PUSH(expression->layers, (LexemeLayer){use, fade, overshoot});
-        expression->first_end = earlier(expression->first_end, fade_end(&fade));
+    if (expression->layers.count == MOST_LAYERS) {
+        return false;
     }
+    float peak = fabsf(use.amount) * (1 + overshoot);
+    Fade fade = fade_of(schedule, time_scaled(FULL_CONTRACTION, maximum(peak, 1)));
+    ARRAY_PUSH(expression->layers, (LexemeLayer){use, fade, overshoot});
+    expression->first_end = earlier(expression->first_end, fade_end(&fade));
+    return true;
 }
 
 static void clear_base(Expression *expression, const Face *face, const Schedule *schedule) {
@@ -87,7 +92,7 @@ static void clear_base(Expression *expression, const Face *face, const Schedule 
     }
 }
 
-void expression_start(Expression *expression, const Face *face, const Schedule *schedule) {
+const char *expression_start(Expression *expression, const Face *face, const Schedule *schedule) {
     if (face->replaces_base && schedule->shift) {
         clear_base(expression, face, schedule);
     }
@@ -96,13 +101,15 @@ void expression_start(Expression *expression, const Face *face, const Schedule *
         emotion_shares(face, shares);
         channel_start(&expression->emotion, shares, schedule);
     }
+    const char *warning = NULL;
     ARRAY_FOREACH(use, face->lexemes) {
         if (schedule->shift) {
             channel_start(&baseline_for(expression, *use)->amount, &use->amount, schedule);
-        } else {
-            add_layer(expression, *use, face->overshoot, schedule);
+        } else if (!add_layer(expression, *use, face->overshoot, schedule)) {
+            warning = too_many_lexemes;
         }
     }
+    return warning;
 }
 
 void expression_interrupt(Expression *expression, Interruption interruption) {

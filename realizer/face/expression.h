@@ -29,7 +29,8 @@ typedef struct {
 void expression_init(Expression *expression);
 void expression_clear(Expression *expression);
 
-void expression_start(Expression *expression, const Face *face, const Schedule *schedule);
+/* Returns NULL, or a static warning that names the limit for which part of `face` is ignored. */
+const char *expression_start(Expression *expression, const Face *face, const Schedule *schedule);
 void expression_interrupt(Expression *expression, Interruption interruption);
 
 /* Frees what is over. */
