@@ -185,32 +185,40 @@ static void start_lifts(Arm *arm, const Order *order) {
     }
 }
 
-static void start_stroke(Arm *arm, const Order *order) {
+_Static_assert(MOST_STROKES == 64 && MOST_WIGGLES == 16, "the warnings give these limits");
+
+static const char *start_stroke(Arm *arm, const Order *order) {
     BmlTime now = order->attack.start;
     forget_spent_strokes(arm, now);
-    if (arm->trajectory.strokes.count < MOST_STROKES) {
-        Course course = goal_course(order->performer, order->gesture, order->attack.duration);
-        BmlTime duration =
-            course_duration(&course, order->attack.duration,
-                            order->gesture->movement.leads_on[order->gesture_config.dominant]);
-        Span out = {now, later(duration, SHORTEST_MOVE)};
-        ARRAY_PUSH(arm->trajectory.strokes,
-                   (Stroke){course,
-                            now,
-                            {out, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED},
-                            order->lease,
-                            order->schedule->sync[SYNC_RELAX] + longest_overrun});
-        arm->changes.any = true;
+    if (arm->trajectory.strokes.count == MOST_STROKES) {
+        return "a hand follows at most 64 directed or circular motions at once, so this one is "
+               "ignored";
     }
-}
-
-static void start_wiggle(Arm *arm, const Order *order) {
-    wiggles_start(&arm->trajectory.wiggles, goal_wave(order->performer, order->gesture),
-                  order->schedule);
+    Course course = goal_course(order->performer, order->gesture, order->attack.duration);
+    BmlTime duration =
+        course_duration(&course, order->attack.duration,
+                        order->gesture->movement.leads_on[order->gesture_config.dominant]);
+    Span out = {now, later(duration, SHORTEST_MOVE)};
+    ARRAY_PUSH(arm->trajectory.strokes,
+               (Stroke){course,
+                        now,
+                        {out, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED},
+                        order->lease,
+                        order->schedule->sync[SYNC_RELAX] + longest_overrun});
     arm->changes.any = true;
+    return NULL;
 }
 
-void arm_start(Arm *arm, const Assignment *assignment) {
+static const char *start_wiggle(Arm *arm, const Order *order) {
+    arm->changes.any = true;
+    return wiggles_start(&arm->trajectory.wiggles, goal_wave(order->performer, order->gesture),
+                         order->schedule)
+               ? NULL
+               : "a hand blends at most 16 wrist motions or fingerplays at once, so this one is "
+                 "ignored";
+}
+
+const char *arm_start(Arm *arm, const Assignment *assignment) {
     static const struct {
         unsigned parts;
         void (*start)(Arm *, const Order *);
@@ -220,8 +228,6 @@ void arm_start(Arm *arm, const Assignment *assignment) {
         {GESTURE_EXTFIDIR | GESTURE_PALMOR, start_orientation},
         {GESTURE_HANDSHAPE, start_handshape},
         {GESTURE_ELBOW | GESTURE_SHOULDER, start_lifts},
-        {GESTURE_DIRECTED | GESTURE_CIRCULAR, start_stroke},
-        {GESTURE_WRIST | GESTURE_FINGERPLAY, start_wiggle},
     };
     const Schedule *schedule = assignment->schedule;
     const BmlTime *sync = schedule->sync;
@@ -243,6 +249,11 @@ void arm_start(Arm *arm, const Assignment *assignment) {
             starters[i].start(arm, &order);
         }
     }
+    if (assignment->parts & (GESTURE_DIRECTED | GESTURE_CIRCULAR)) {
+        return start_stroke(arm, &order);
+    }
+    return assignment->parts & (GESTURE_WRIST | GESTURE_FINGERPLAY) ? start_wiggle(arm, &order)
+                                                                    : NULL;
 }
 
 static ArmGoal whole_goal(const Arm *arm, const Gesture *gesture, GestureConfig gesture_config) {

@@ -51,7 +51,8 @@ typedef struct {
     HandUse use; /* this hand's in the gesture's block, on the character's clock */
 } Assignment;
 
-void arm_start(Arm *arm, const Assignment *assignment);
+/* Returns NULL, or why a motion was ignored; see arms_start. */
+const char *arm_start(Arm *arm, const Assignment *assignment);
 
 /* For a posture: the whole arm is held as the gesture says, or with no parts left to hang. A part
  * that a behaviour is using is left to it, though a shift still changes what it will return to. */

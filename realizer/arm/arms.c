@@ -46,7 +46,8 @@ void arms_release(Arms *arms, BmlTime now, const Block *upcoming) {
     }
 }
 
-void arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule, const Block *block) {
+const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule,
+                       const Block *block) {
     GestureConfig *gesture_config = &arms->gesture_config;
     gesture_config->dominant =
         gesture->config.dominant ? gesture->config.dominant : gesture_config->dominant;
@@ -57,6 +58,7 @@ void arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule, co
         arms->constellation_begun = schedule->sync[SYNC_START];
         arms->constellation_is_new = true;
     }
+    const char *ignored = NULL;
     FOR_EACH_ARM(arm, arms) {
         bool is_named = hand_includes(gesture->hand, gesture_config->dominant, arm->side);
         unsigned parts =
@@ -64,9 +66,12 @@ void arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule, co
         if (parts) {
             HandUse use =
                 script_hand_use(block->script, block->start, gesture_config->dominant, arm->side);
-            arm_start(arm, &(Assignment){gesture, parts, *gesture_config, schedule, use});
+            const char *reason =
+                arm_start(arm, &(Assignment){gesture, parts, *gesture_config, schedule, use});
+            ignored = reason ? reason : ignored;
         }
     }
+    return ignored;
 }
 
 void arms_interrupt(Arms *arms, Interruption interruption) {

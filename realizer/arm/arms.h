@@ -27,7 +27,11 @@ void arms_clear(Arms *arms);
 /* One instant goes: arms_release, then any starts and interruptions, then arms_plan.
  * `upcoming` is the next queued block, or NULL. */
 void arms_release(Arms *arms, BmlTime now, const Block *upcoming);
-void arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule, const Block *block);
+
+/* Returns NULL, or a static sentence that gives the limit past which a hand ignored the gesture's
+ * motion. The gesture's other parts still play. */
+const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule,
+                       const Block *block);
 void arms_interrupt(Arms *arms, Interruption interruption);
 
 /* `spine_redirected` says that the head or the trunk has been given something new to do.

@@ -1,7 +1,5 @@
 #include "realizer/arm/trajectory/wiggle.h"
 
-enum { MOST_WIGGLES = 16 };
-
 static const BmlTime shortest_ramp = MILLISECONDS(120), longest_cut = MILLISECONDS(400);
 
 /* A second. These leave as much again for whatever else moves the joint. */
@@ -38,11 +36,11 @@ static bool is_displaced_at_once(const Wiggle *wiggle, const Wave *wave, BmlTime
     return wiggle->wave.is_fingerplay == wave->is_fingerplay && wiggle->fade.rise.start == now;
 }
 
-void wiggles_start(Wiggles *wiggles, Wave wave, const Schedule *schedule) {
+bool wiggles_start(Wiggles *wiggles, Wave wave, const Schedule *schedule) {
     BmlTime now = schedule->sync[SYNC_START];
     ARRAY_KEEP(old, *wiggles, fade_end(&old->fade) > now && !is_displaced_at_once(old, &wave, now));
     if (wiggles->count == MOST_WIGGLES) {
-        return;
+        return false;
     }
     Wiggle wiggle = {wave, fade_of(schedule, shortest_ramp)};
     keep_within_speed(&wiggle);
@@ -52,6 +50,7 @@ void wiggles_start(Wiggles *wiggles, Wave wave, const Schedule *schedule) {
         }
     }
     ARRAY_PUSH(*wiggles, wiggle);
+    return true;
 }
 
 void wiggles_interrupt(Wiggles *wiggles, Interruption interruption) {

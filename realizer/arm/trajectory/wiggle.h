@@ -19,11 +19,14 @@ typedef struct {
     Fade fade;
 } Wiggle;
 
+enum { MOST_WIGGLES = 16 };
+
 /* A zeroed array has none. */
 typedef ARRAY(Wiggle) Wiggles;
 
-/* A wave that would be too quick for the joints keeps its rhythm, and is made smaller. */
-void wiggles_start(Wiggles *wiggles, Wave wave, const Schedule *schedule);
+/* A wave that would be too quick for the joints keeps its rhythm, and is made smaller.
+ * Returns false, and starts nothing, if MOST_WIGGLES are playing or fading out. */
+bool wiggles_start(Wiggles *wiggles, Wave wave, const Schedule *schedule);
 void wiggles_interrupt(Wiggles *wiggles, Interruption interruption);
 BmlTime wiggles_settle(const Wiggles *wiggles);
 
