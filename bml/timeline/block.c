@@ -38,6 +38,10 @@ int block_compare_ids(const void *first, const void *second) {
     return order || !a->serial || !b->serial ? order : COMPARE(a->serial, b->serial);
 }
 
+int block_compare_handles(const void *first, const void *second) {
+    return COMPARE(((const Block *)first)->handle, ((const Block *)second)->handle);
+}
+
 void block_destroy(Block *block) {
     script_release(block->script);
     scheduler_destroy(block->scheduler);

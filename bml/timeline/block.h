@@ -68,6 +68,7 @@ void block_weigh(Block *block);
 
 /* For a tree: by id, and then by serial, for which 0 matches any. */
 int block_compare_ids(const void *first, const void *second);
+int block_compare_handles(const void *first, const void *second);
 
 /* NULL once only its end is left. */
 const Cue *block_next_cue(const Block *block);

@@ -41,6 +41,7 @@ static void take_out(Timeline *timeline, Block *block) {
     pending_forget(timeline, block);
     TAILQ_REMOVE(&timeline->by_age, block, age_link);
     tdelete(block, &timeline->by_id, block_compare_ids);
+    tdelete(block, &timeline->by_handle, block_compare_handles);
     timeline->replacer = timeline->replacer == block->serial ? 0 : timeline->replacer;
 }
 
@@ -117,14 +118,22 @@ static void remove_older_before_end(Timeline *timeline, const Block *replacer, B
     interrupt(timeline, blocks, now);
 }
 
+/* One of the blocks that have the name, which gives a handle or an id; or NULL. */
+static Block *find_named(const Timeline *timeline, BlockName name) {
+    const Block key = {.handle = name.handle, .id = (char *)name.id};
+    Block *const *found = name.handle ? tfind(&key, &timeline->by_handle, block_compare_handles)
+                                      : tfind(&key, &timeline->by_id, block_compare_ids);
+    return found && block_has_name(*found, name) ? *found : NULL;
+}
+
 size_t timeline_stop(Timeline *timeline, BmlTime now, BlockName name) {
-    const char *id = name.id;
-    const Block wanted = {.id = (char *)id};
+    bool is_named = name.id || name.handle;
     Blocks blocks = {0};
-    for (Block **found; id && (found = tfind(&wanted, &timeline->by_id, block_compare_ids));) {
-        collect(timeline, &blocks, *found);
+    for (Block *block; is_named && (block = find_named(timeline, name));) {
+        collect(timeline, &blocks, block);
     }
-    size_t count = id ? interrupt(timeline, blocks, now) : remove_before(timeline, BML_NEVER, now);
+    size_t count =
+        is_named ? interrupt(timeline, blocks, now) : remove_before(timeline, BML_NEVER, now);
     pending_review(timeline, now);
     return count;
 }
@@ -167,6 +176,7 @@ void timeline_submit(Timeline *timeline, BmlTime now, Block *block) {
     timeline->bytes += block->bytes;
     TAILQ_INSERT_TAIL(&timeline->by_age, block, age_link);
     memory_checked(tsearch(block, &timeline->by_id, block_compare_ids));
+    memory_checked(tsearch(block, &timeline->by_handle, block_compare_handles));
     pending_admit(timeline, now, block);
     if (block->is_open || block->composition == COMPOSITION_REPLACE) {
         pending_find_patience_end(timeline);

@@ -21,9 +21,9 @@ typedef struct {
     size_t unscheduled_size; /* of the plans of the blocks that are open or behind */
 
     /* So that no message has to walk a long queue. */
-    BlockList by_age; /* all but the removed */
-    void *by_id;      /* the same, as a tree of <search.h> */
-    BlockHeap by_end; /* those of them whose ends are known */
+    BlockList by_age;        /* all but the removed */
+    void *by_id, *by_handle; /* the same, as trees of <search.h> */
+    BlockHeap by_end;        /* those of them whose ends are known */
     Block *
         last_merged; /* the last to be put in `waiting` other than at its tail, while it is there */
 

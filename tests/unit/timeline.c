@@ -1,5 +1,6 @@
 /* Composition and progress. */
 #include "bml/model/message.h"
+#include "realizer/character.h"
 #include "tests/unit/support/suite.h"
 
 static BmlReceipt block(const char *id, const char *composition, double seconds) {
@@ -82,6 +83,20 @@ START_TEST(stop_removes_one_block_or_all) {
 }
 END_TEST
 
+START_TEST(a_handle_stops_one_of_the_blocks_that_share_an_id) {
+    for (int i = 0; i < 3; i++) {
+        block("a", "APPEND", 2);
+    }
+    go(1);
+    Timeline *timeline = character_timeline(player_character());
+    uint64_t second = timeline_upcoming(timeline)->handle;
+    ck_assert_uint_eq(timeline_stop(timeline, BML_SECOND, (BlockName){"b", second}), 0);
+    ck_assert_uint_eq(timeline_stop(timeline, BML_SECOND, (BlockName){NULL, second}), 1);
+    ck_assert_uint_eq(timeline_stop(timeline, BML_SECOND, (BlockName){"a", second}), 0);
+    expect_progress(9, "a start@0, a end@1!, a end@2, a start@4, a end@6");
+}
+END_TEST
+
 START_TEST(named_behaviours_report_their_points_with_the_defaults) {
     static const char *const cases[][2] = {
         {"'type':'face','lexeme':'ARCH'",
@@ -155,6 +170,7 @@ SUITE("timeline", merge_starts_on_arrival_and_leaves_the_others,
       append_waits_for_every_running_and_queued_block,
       replace_removes_what_it_overlaps_and_later_blocks_keep_their_times,
       an_empty_replace_is_a_stop, a_replace_that_cannot_be_played_removes_nothing,
-      stop_removes_one_block_or_all, named_behaviours_report_their_points_with_the_defaults,
+      stop_removes_one_block_or_all, a_handle_stops_one_of_the_blocks_that_share_an_id,
+      named_behaviours_report_their_points_with_the_defaults,
       a_config_takes_no_time_and_blocks_are_named_for_their_sender,
       finished_and_removed_blocks_are_freed, many_merged_blocks_end_in_order_of_time)
