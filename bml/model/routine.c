@@ -119,7 +119,8 @@ void routine_expand(const Behaviour *routine, Script *script) {
                                     sync > SYNC_START ? part.sync[sync - 1] : 0);
         }
         if (part.kind == KIND_GESTURE) {
-            give_to_hand(&part.gesture, routine->routine.hand);
+            give_to_hand(&part.gesture,
+                         routine->routine.hand ? routine->routine.hand : HAND_DOMINANT);
         }
         if (routine->routine.hand == HAND_LEFT) {
             mirror_the_rest(&part);

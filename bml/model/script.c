@@ -232,6 +232,27 @@ int script_index_of(const Script *script, const char *id) {
     return is_found ? (int)(script->named.items[low] - script->behaviours.items) : NONE;
 }
 
+void script_report_duplicate_ids(const Script *script, Report *report) {
+    const Behaviour *first = NULL;
+    ARRAY_FOREACH(named, script->named) {
+        const Behaviour *behaviour = *named;
+        /* Every sentence of signs that is given no id gets this one. */
+        bool is_default = behaviour->kind == KIND_SIGN && strcmp(behaviour->id, "sign") == 0;
+        if (!first || strcmp(first->id, behaviour->id) != 0) {
+            first = behaviour;
+        } else if (!is_default) {
+            report->subject = behaviour->id;
+            report->category = FAULT_PARSING;
+            report_add(report, PATH_WHOLE(behaviour->place),
+                       "the behaviour at %s has the id \"%s\" too; both are played, and a "
+                       "reference means the one at %s",
+                       first->place, excerpt(first->id).text, first->place);
+            report->subject = NULL;
+            report->category = FAULT_OTHER;
+        }
+    }
+}
+
 static void take_stock(Script *script, Behaviour *behaviour) {
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         behaviour->sync[sync] += script->delay;

@@ -54,6 +54,9 @@ bool script_cue_fresh(Script *script, const struct VoicePlayback *playback, BmlT
 /* Of the first behaviour with that id, or NONE. */
 int script_index_of(const Script *script, const char *id);
 
+/* Warns of each behaviour of a sealed script whose id an earlier behaviour has too. */
+void script_report_duplicate_ids(const Script *script, Report *report);
+
 Script *script_retain(Script *script);
 
 /* Frees the script with its last reference. NULL is allowed. */
