@@ -10,6 +10,7 @@ project(
 compiler = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE',
+  '-DBMLD_VERSION="@0@"'.format(meson.project_version()),
   '-DCGLM_ALL_UNALIGNED', # quaternions sit in ordinary structs and arrays
   '-ffp-contract=off', # the same frames with or without fused multiply-add
   '-fno-math-errno', # so that a square root is one instruction
@@ -64,7 +65,6 @@ bmld = executable(
   'bmld',
   server_sources + cli_sources,
   c_args: [
-    '-DBMLD_VERSION="@0@"'.format(meson.project_version()),
     '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
   ],
   install: true,

@@ -1,3 +1,9 @@
-base_sources += files('base64.c', 'memory.c', 'report.c', 'vocabulary.c')
+base_sources += files(
+  'base64.c',
+  'decimal.c',
+  'memory.c',
+  'report.c',
+  'vocabulary.c',
+)
 subdir('json')
 subdir('math')

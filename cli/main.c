@@ -3,7 +3,7 @@
 #include "bml/json/tool.h"
 #include "cli/commands/commands.h"
 #include "cli/loading/resources.h"
-#include "realizer/face2d/definition/definition.h"
+#include "libbml_export.h"
 #include "server/voice/worker.h"
 
 #include <limits.h>
@@ -40,7 +40,7 @@ static int command_schema(const Options *options) {
         fputs("bmld: schema takes face, tool, " MESSAGE_TYPE_NAMES "\n", stderr);
         return EXIT_USAGE;
     }
-    char *schema = type ? message_schema_print((MessageKind)type->value) : face_schema_print();
+    char *schema = type ? message_schema_print((MessageKind)type->value) : bml_face_schema();
     puts(schema);
     free(schema);
     return EXIT_SUCCESS;

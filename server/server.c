@@ -45,10 +45,8 @@ static void on_signal(uv_signal_t *handle, int number) {
 }
 
 static void relay_pose(Client *client, const AvatarEntry *avatar_entry,
-                       const struct Snapshot *snapshot, const float *weights) {
-    (void)weights;
-    vmc_send(OWNER_OF(client, Relay, client)->sender, bml_avatar_rig(avatar_entry->avatar),
-             snapshot);
+                       const BmlCharacter *character, BmlTime time) {
+    vmc_send(OWNER_OF(client, Relay, client)->sender, avatar_entry->avatar, character, time);
 }
 
 static bool open_relays(Server *server, const ServerOptions *options) {

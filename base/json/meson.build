@@ -1,1 +1,7 @@
-base_sources += files('field.c', 'lookup.c', 'schema.c', 'syntax.c')
+base_sources += files(
+  'field.c',
+  'lookup.c',
+  'numbers.c',
+  'schema.c',
+  'syntax.c',
+)

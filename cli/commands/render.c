@@ -1,6 +1,5 @@
 /* `bmld render`: from scripts to files. */
 #include "base/clock.h"
-#include "base/json/syntax.h"
 #include "cli/commands/commands.h"
 #include "cli/export/folder.h"
 #include "cli/export/format.h"
@@ -20,50 +19,19 @@ typedef struct {
 
 /* ---- Writing ---- */
 
-static bool refuse_length(void) {
-    fprintf(
-        stderr,
-        "bmld: the animation is past the limit of %d frames; lower --fps, or export it in parts "
-        "with --from and --duration\n",
-        MAX_TAKE_FRAMES);
-    return false;
-}
-
-static bool write_take(const FileFormat *format, const Take *take, FILE *out) {
-    if (take->frames.count > MAX_TAKE_FRAMES) {
-        return refuse_length();
-    }
-    if (take->frames.count == 0) {
-        fputs("bmld: no frame falls within --from and --duration\n", stderr);
-        return false;
-    }
-    if (take->changes_avatar_entry && format->content == CONTENT_BODY) {
-        fprintf(stderr,
-                "bmld: the character changes its avatar, and a .%s holds only one; export it in "
-                "parts with --from and --duration\n",
-                format->extension);
-        return false;
-    }
-    return format->write(take, out);
+static bool has_frames(const FileFormat *format) {
+    return format->content == CONTENT_FACE || format->content == CONTENT_BODY;
 }
 
 static bool write_sound(const Job *job, const Playing *playing, const Output *output) {
-    return soundtrack_write(playing->soundtrack, job->options->from, playing->end, output->file) ||
-           output_explain_failure(output);
+    return capture_write_sound(playing->sound, job->options->from, playing->end, output);
 }
 
 static bool write_content(const Job *job, const Playing *playing, const Output *output) {
-    if (playing->take) {
-        return write_take(job->format, playing->take, output->file);
+    if (playing->frames) {
+        return capture_write_frames(playing->frames, job->format, output);
     }
     return playing->lines || write_sound(job, playing, output);
-}
-
-/* An animation is named after its file. The caller frees the result. */
-static char *title_of(const char *path) {
-    const char *name = path ? basename(path) : "";
-    return *name && text_is_utf8(name) ? memory_format("%.*s", length_before_extension(name), name)
-                                       : memory_copy_text("bmld");
 }
 
 /* JSON Lines report their own errors, and so are whole with them. Only a folder's are dropped, so
@@ -71,15 +39,12 @@ static char *title_of(const char *path) {
 static bool fill(const Job *job, const Resources *resources, Input *input, Output *output,
                  Output *wav) {
     Content content = job->format->content;
-    Expressions asked = job->options->server.expressions;
-    char *title = title_of(output->path);
-    Take take = {title, resources, .expressions = asked ? asked : EXPRESSIONS_PRESETS,
-                 .fps = resources->setup.fps};
-    Soundtrack soundtrack = {0};
+    Capture frames = {resources, .expressions = job->options->server.expressions};
+    Capture sound = {.resources = resources};
     Playing playing = {
         .lines = content == CONTENT_LINES ? output->file : NULL,
-        .take = job->format->write ? &take : NULL,
-        .soundtrack = wav || content == CONTENT_SOUND ? &soundtrack : NULL,
+        .frames = has_frames(job->format) ? &frames : NULL,
+        .sound = wav || content == CONTENT_SOUND ? &sound : NULL,
     };
     bool clean = play_input(job->options, resources, input, &playing);
     bool kept =
@@ -87,18 +52,17 @@ static bool fill(const Job *job, const Resources *resources, Input *input, Outpu
         output_close(output) &&
         (!wav || (write_sound(job, &playing, wav) && output_close(wav) && output_keep(wav))) &&
         output_keep(output);
-    soundtrack_clear(&soundtrack);
-    take_clear(&take);
-    free(title);
+    capture_clear(&sound);
+    capture_clear(&frames);
     return clean && kept;
 }
 
 static bool render_input(const Job *job, const Resources *resources, Input *input,
                          const char *path) {
     const Options *options = job->options;
-    if (job->format->write && options->duration != BML_NEVER &&
-        time_to_seconds(options->duration) * resources->setup.fps > MAX_TAKE_FRAMES) {
-        return refuse_length();
+    if (has_frames(job->format) && options->duration != BML_NEVER &&
+        !capture_check_length(time_to_seconds(options->duration) * resources->setup.fps)) {
+        return false;
     }
     Output output = {0};
     Output wav = {0};

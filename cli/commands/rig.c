@@ -1,12 +1,21 @@
 /* `bmld rig`: what was found in an avatar, and what was not. */
 #include "cli/commands/commands.h"
-#include "cli/commands/findings.h"
 #include "cli/loading/resources.h"
 #include "cli/print.h"
+#include "libbml_export.h"
 
+#include <cJSON.h>
 #include <string.h>
 
 enum { INDENT_COLUMNS = 2, NAME_COLUMNS = 25, LINE_COLUMNS = 100 };
+
+static const cJSON *member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+static const char *text_member(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(member(object, key));
+}
 
 static void print_label(const char *label) {
     printf("%*s%-*s ", INDENT_COLUMNS, "", NAME_COLUMNS, label);
@@ -114,7 +123,9 @@ int command_rig(const Options *options) {
     Resources resources;
     bool loaded = resources_load(&loading, NULL, &resources);
     if (loaded) {
-        cJSON *findings = findings_of(resources.catalog.avatars.items->avatar);
+        char *text = bml_avatar_describe(resources.catalog.avatars.items->avatar);
+        cJSON *findings = memory_checked(cJSON_Parse(text));
+        free(text);
         if (options->wants_json) {
             print_json(findings);
         } else {

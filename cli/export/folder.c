@@ -1,5 +1,6 @@
 #include "cli/export/folder.h"
 
+#include "base/memory.h"
 #include "cli/export/format.h"
 #include "cli/loading/files.h"
 #include "cli/print.h"

@@ -1,11 +1,12 @@
 #include "cli/export/format.h"
 
+#include "base/memory.h"
+
 #include <string.h>
 
 static const FileFormat file_formats[] = {
-    {"jsonl", CONTENT_LINES, NULL, false},   {"wav", CONTENT_SOUND, NULL, false},
-    {"glb", CONTENT_BODY, glb_write, true},  {"vrma", CONTENT_BODY, vrma_write, false},
-    {"bvh", CONTENT_BODY, bvh_write, false}, {"csv", CONTENT_FACE, csv_write, false},
+    {"jsonl", CONTENT_LINES, false}, {"wav", CONTENT_SOUND, false}, {"glb", CONTENT_BODY, true},
+    {"vrma", CONTENT_BODY, false},   {"bvh", CONTENT_BODY, false},  {"csv", CONTENT_FACE, false},
 };
 
 int length_before_extension(const char *path) {

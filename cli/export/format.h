@@ -1,14 +1,13 @@
 /* What `bmld render` can write. */
 #pragma once
 
-#include "cli/export/take.h"
+#include <stdbool.h>
 
 typedef enum { CONTENT_LINES, CONTENT_SOUND, CONTENT_FACE, CONTENT_BODY } Content;
 
 typedef struct FileFormat {
     const char *extension; /* without its dot */
     Content content;
-    TakeWriter *write; /* for a face or a body */
     bool needs_model;
 } FileFormat;
 

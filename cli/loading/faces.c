@@ -1,11 +1,11 @@
 #include "cli/loading/faces.h"
 
+#include "base/report.h"
 #include "base/vocabulary.h"
 #include "cli/loading/files.h"
 #include "cli/loading/model_folder.h"
 #include "cli/loading/naming.h"
 #include "cli/print.h"
-#include "realizer/face2d/definition/definition.h"
 
 #include <errno.h>
 #include <string.h>
@@ -55,17 +55,17 @@ static void add_builtin(Resources *resources, const char *folder, const Builtin 
 }
 
 /* The daemon serves this file, so a stranger's definition must not be able to name just any. */
-static BmlBytes fetch_art(BmlFace *face, ModelFolder *model_folder) {
-    if (!face->art) {
+static BmlBytes fetch_art(const char *path, ModelFolder *model_folder, Report *errors) {
+    if (!path) {
         return (BmlBytes){0};
     }
-    const char *extension = strrchr(face->art, '.');
+    const char *extension = strrchr(path, '.');
     bool is_svg = extension && strcasecmp(extension, ".svg") == 0;
-    BmlBytes art = is_svg ? model_folder_fetch(model_folder, face->art) : (BmlBytes){0};
+    BmlBytes art = is_svg ? model_folder_fetch(model_folder, path) : (BmlBytes){0};
     if (!art.data) {
-        report_add(&face->errors, PATH_KEY(NULL, "art"),
+        report_add(errors, PATH_KEY(NULL, "art"),
                    "\"%s\" is not an .svg file that can be read in this file's folder or below it",
-                   excerpt(face->art).text);
+                   excerpt(path).text);
     }
     return art;
 }
@@ -81,12 +81,19 @@ static bool add_file(Resources *resources, const char *folder, const char *name,
     BmlFace *face = bml_face_read(definition);
     free((char *)definition.data);
     ModelFolder model_folder = model_folder_create(path);
-    BmlBytes art = fetch_art(face, &model_folder);
-    ARRAY_FOREACH(error, face->errors.issues) {
+    size_t count = 0;
+    const BmlIssue *issues = bml_face_errors(face, &count);
+    Report errors = {0};
+    for (size_t i = 0; i < count; i++) {
+        report_add(&errors, PATH_WHOLE(issues[i].path), "%s", issues[i].message);
+    }
+    BmlBytes art = fetch_art(bml_face_art(face), &model_folder, &errors);
+    ARRAY_FOREACH(error, errors.issues) {
         print_visibly(stderr, path);
         print_issue(stderr, "error", *error);
     }
-    bool is_usable = face->errors.issues.count == 0;
+    bool is_usable = errors.issues.count == 0;
+    report_clear(&errors);
     if (is_usable) {
         publish(resources, folder, name, face, art);
     } else {

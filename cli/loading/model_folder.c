@@ -1,7 +1,7 @@
 #include "cli/loading/model_folder.h"
 
+#include "base/path.h"
 #include "cli/loading/files.h"
-#include "realizer/avatar/gltf/uri.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -48,20 +48,10 @@ BmlBytes model_folder_fetch(void *context, const char *relative) {
     return bytes;
 }
 
-static size_t length_in_use(const BmlAvatar *avatar, const char *relative) {
-    size_t length = 0;
-    ARRAY_FOREACH(resource, avatar->resources) {
-        if (resource->length > length && strcmp(resource->path, relative) == 0) {
-            length = resource->length;
-        }
-    }
-    return length;
-}
-
 void model_folder_publish(ModelFolder *model_folder, const BmlAvatar *avatar, const char *prefix,
                           Assets *assets) {
     ARRAY_FOREACH(file, model_folder->read) {
-        BmlBytes bytes = {file->bytes.data, length_in_use(avatar, file->path)};
+        BmlBytes bytes = {file->bytes.data, bml_avatar_file_length(avatar, file->path)};
         if (bytes.length > 0) {
             assets_add(assets, memory_format("%s%s", prefix, file->path), bytes);
             file->bytes = (BmlBytes){0};

@@ -2,7 +2,7 @@
  * nothing outside its folder is read, and only what it is made of is served. */
 #pragma once
 
-#include "realizer/avatar/avatar.h"
+#include "libbml_export.h"
 #include "server/assets.h"
 
 typedef struct {

@@ -100,7 +100,7 @@ static bool load_avatars(Resources *resources, const char *folder, const Options
             return false;
         }
     }
-    catalog_add(&resources->catalog, builtin_name, avatar_create_builtin(), builtin_path);
+    catalog_add(&resources->catalog, builtin_name, bml_avatar_create_human(), builtin_path);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/playback/playing.h"
 
+#include "base/clock.h"
 #include "cli/print.h"
 #include "server/engine/instance.h"
 
@@ -40,15 +41,15 @@ static void print_late_issues(Client *client, Packet *packet, Delivery delivery)
 }
 
 static void keep_sound(Client *client, const BmlSound *sound) {
-    soundtrack_add(OWNER_OF(client, Player, client)->playing->soundtrack, sound);
+    capture_add_sound(OWNER_OF(client, Player, client)->playing->sound, sound);
 }
 
-static void keep_snapshot(Client *client, const AvatarEntry *avatar_entry, const Snapshot *snapshot,
-                          const float *weights) {
+static void keep_frame(Client *client, const AvatarEntry *avatar_entry,
+                       const BmlCharacter *character, BmlTime time) {
     Player *player = OWNER_OF(client, Player, camera);
     player->frames++;
-    if (player->playing->take) {
-        take_add(player->playing->take, avatar_entry, snapshot, weights);
+    if (player->playing->frames) {
+        capture_add_frame(player->playing->frames, avatar_entry, character, time);
     }
 }
 
@@ -80,7 +81,7 @@ static size_t count_to_last_message(const Input *input) {
 
 static bool may_go_on(const Playing *playing) {
     return playing->lines ? !ferror(playing->lines)
-                          : !playing->take || playing->take->frames.count <= MAX_TAKE_FRAMES;
+                          : !playing->frames || playing->frames->frame_count <= MAX_TAKE_FRAMES;
 }
 
 /* Returns false if any message got an error. */
@@ -122,8 +123,8 @@ bool play_input(const Options *options, const Resources *resources, Input *input
     Quotas quotas = {.limits = limits_highest()};
     Player player = {
         .client = {playing->lines ? print_packet : print_late_issues, .is_file = true,
-                   .hear = playing->soundtrack ? keep_sound : NULL},
-        .camera = {.film = keep_snapshot},
+                   .hear = playing->sound ? keep_sound : NULL},
+        .camera = {.film = keep_frame},
         .playing = playing,
         .name = input->name,
     };

@@ -1,16 +1,15 @@
 /* Playing an input on the daemon's own actor, by a clock that jumps from deadline to deadline. */
 #pragma once
 
-#include "cli/export/take.h"
-#include "cli/export/wav.h"
+#include "cli/export/capture.h"
 #include "cli/options/options.h"
 #include "cli/playback/input.h"
 
 /* What to keep of it. Each pointer may be NULL. */
 typedef struct {
-    FILE *lines; /* for all that a subscriber gets; without it, warnings go to standard error */
-    Take *take;  /* only without lines; playing stops once this is past its limit */
-    Soundtrack *soundtrack;
+    FILE *lines;     /* for all that a subscriber gets; without it, warnings go to standard error */
+    Capture *frames; /* only without lines; playing stops once this is past its limit */
+    Capture *sound;
     BmlTime end; /* is set to the time that it got to */
 } Playing;
 

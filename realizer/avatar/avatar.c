@@ -1,6 +1,9 @@
 #include "realizer/avatar/avatar.h"
 
-BmlAvatar *avatar_create_builtin(void) {
+#include <string.h>
+
+/* The model's first 55 nodes are the joints, and have no rest rotations. */
+BmlAvatar *bml_avatar_create_human(void) {
     BmlAvatar *avatar = memory_allocate(sizeof *avatar);
     *avatar = (BmlAvatar){
         .rig = bml_rig_create_human(),
@@ -71,4 +74,14 @@ BmlTarget bml_avatar_target(const BmlAvatar *avatar, int weight) {
     }
     const Drive *drive = &avatar->drives.items[weight];
     return (BmlTarget){drive->morphs.items, drive->morphs.count, drive->expression};
+}
+
+size_t bml_avatar_file_length(const BmlAvatar *avatar, const char *path) {
+    size_t length = 0;
+    ARRAY_FOREACH(resource, avatar->resources) {
+        if (resource->length > length && strcmp(resource->path, path) == 0) {
+            length = resource->length;
+        }
+    }
+    return length;
 }

@@ -2,6 +2,7 @@
  * on it needs. */
 #pragma once
 
+#include "libbml_export.h"
 #include "realizer/avatar/face/wiring.h"
 #include "realizer/rig/rig.h"
 
@@ -27,6 +28,3 @@ struct BmlAvatar {
         bool head, trunk, hands;
     } measured;
 };
-
-/* The built-in human. Its model's first 55 nodes are its joints, and have no rest rotations. */
-BmlAvatar *avatar_create_builtin(void);

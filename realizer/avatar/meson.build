@@ -1,5 +1,6 @@
 library_sources += files(
   'avatar.c',
+  'description.c',
   'face/dialects.c',
   'face/targets.c',
   'face/wiring.c',

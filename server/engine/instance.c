@@ -3,7 +3,6 @@
 
 #include "base/math/random.h"
 #include "realizer/character.h"
-#include "server/portable/snapshot.h"
 #include "server/wire/binary.h"
 #include "server/wire/feedback.h"
 #include "server/wire/replies.h"
@@ -12,14 +11,12 @@
 
 void engine_init(Engine *engine, const Catalog *catalog, const Lexicon *gestures,
                  const Setup *setup, Quotas *quotas) {
-    *engine =
-        (Engine){catalog, gestures, setup, .quotas = quotas, .faces = standard_faces_create()};
+    *engine = (Engine){catalog, gestures, setup, .quotas = quotas};
     TAILQ_INIT(&engine->talkers);
     TAILQ_INIT(&engine->instances);
 }
 
 void engine_clear(Engine *engine) {
-    standard_faces_destroy(engine->faces);
     free(engine->due_frames.items);
 }
 
@@ -164,10 +161,8 @@ static Packet *draw(Instance *instance, const DueFrame *due_frame) {
 
 static void film(Instance *instance, const DueFrame *due_frame) {
     advance_character(instance, due_frame->time);
-    Snapshot snapshot = snapshot_take(instance->character, instance->engine->faces, due_frame->time,
-                                      instance->weights);
-    due_frame->client->film(due_frame->client, instance->avatar_entry, &snapshot,
-                            instance->weights);
+    due_frame->client->film(due_frame->client, instance->avatar_entry, instance->character,
+                            due_frame->time);
 }
 
 static void send_frames_before(Instance *instance, BmlTime limit) {

@@ -12,7 +12,6 @@ typedef struct {
     const Lexicon *gestures;
     const Setup *setup; /* its fps is for subscribers that name none */
     Quotas *quotas;
-    struct StandardFaces *faces;
     TAILQ_HEAD(, Instance) instances;
     TAILQ_HEAD(, Instance) talkers; /* those that may have a text for the voice, in turn */
     struct Instance *prompted; /* whose sentence the voice is making, while it is still wanted */

@@ -7,8 +7,6 @@
 
 #include <sys/queue.h>
 
-struct Snapshot;
-
 typedef enum { DELIVER_REPLY, DELIVER_FRAME } Delivery;
 
 /* What a subscriber watches. Those with the same share each encoded frame. */
@@ -24,10 +22,9 @@ typedef struct Client {
     bool is_file; /* it can neither acknowledge nor take binary frames */
     void (*hear)(struct Client *client, const BmlSound *sound); /* as it is; may be NULL */
 
-    /* If it has this, it gets snapshots in place of frames, and is delivered nothing. `weights`
-     * are the costume's own. */
+    /* A client with this samples the character itself at each frame, and is delivered nothing. */
     void (*film)(struct Client *client, const AvatarEntry *avatar_entry,
-                 const struct Snapshot *snapshot, const float *weights);
+                 const BmlCharacter *character, BmlTime time);
 
     uint64_t number; /* 0 unless it has joined */
     bool events, audio;

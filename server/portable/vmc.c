@@ -2,8 +2,10 @@
 #include "server/portable/vmc.h"
 
 #include "base/clock.h"
+#include "base/math/geometry.h"
+#include "base/memory.h"
+#include "libbml_export.h"
 #include "server/journal/log.h"
-#include "server/portable/snapshot.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -23,9 +25,9 @@ struct VmcSender {
     int socket;
     struct sockaddr_storage address;
     socklen_t address_bytes;
-    Expressions expressions;
-    bool has_failed;  /* and said so in the log */
-    lo_bundle bundle; /* what is yet to be sent */
+    BmlRig *presets, *arkit; /* the sets of weights to send; either may be NULL */
+    bool has_failed;         /* and said so in the log */
+    lo_bundle bundle;        /* what is yet to be sent */
     size_t bundle_bytes;
 };
 
@@ -83,8 +85,9 @@ static VmcSender *open_socket(const VmcTarget *target, const struct addrinfo *ad
         return refuse(target, strerror(errno));
     }
     VmcSender *sender = memory_allocate(sizeof *sender);
-    *sender =
-        (VmcSender){descriptor, .address_bytes = address->ai_addrlen, .expressions = expressions};
+    *sender = (VmcSender){descriptor, .address_bytes = address->ai_addrlen};
+    sender->presets = expressions & EXPRESSIONS_PRESETS ? bml_rig_create_standard("presets") : NULL;
+    sender->arkit = expressions & EXPRESSIONS_ARKIT ? bml_rig_create_standard("arkit") : NULL;
     memcpy(&sender->address, address->ai_addr, address->ai_addrlen);
     begin_bundle(sender);
     return sender;
@@ -104,6 +107,8 @@ VmcSender *vmc_open(const VmcTarget *target, Expressions expressions) {
 
 void vmc_close(VmcSender *sender) {
     lo_bundle_free_recursive(sender->bundle);
+    bml_rig_destroy(sender->presets);
+    bml_rig_destroy(sender->arkit);
     close(sender->socket);
     free(sender);
 }
@@ -159,59 +164,89 @@ static void post_transform(VmcSender *sender, const char *address, const char *n
 
 typedef struct {
     char text[32];
-} BoneName;
+} UnityName;
 
-/* Unity names a thumb's bones as it does a finger's. */
-static BoneName unity_name(int joint) {
-    static const char *const thumb[FINGER_JOINT_COUNT] = {"Proximal", "Intermediate", "Distal"};
-    const char *ours = joint_table[joint].name;
-    int bone = joint_in_arm(joint) - ARM_DIGITS;
-    BoneName name;
-    if (bone >= 0 && bone < FINGER_JOINT_COUNT) {
-        snprintf(name.text, sizeof name.text, "%sThumb%s",
-                 joint < JOINT_RIGHT_ARM ? "Left" : "Right", thumb[bone]);
-    } else {
-        snprintf(name.text, sizeof name.text, "%c%s", toupper(ours[0]), ours + 1);
+/* Unity and VRM 0.x capitalise VRM 1.0's and ARKit's names, apart from these. */
+static UnityName unity_name(const char *ours) {
+    // clang-format off
+    static const struct { const char *ours, *theirs; } renamed[] = {
+        {"leftThumbMetacarpal", "LeftThumbProximal"}, {"leftThumbProximal", "LeftThumbIntermediate"},
+        {"rightThumbMetacarpal", "RightThumbProximal"}, {"rightThumbProximal", "RightThumbIntermediate"},
+        {"aa", "A"}, {"ih", "I"}, {"ou", "U"}, {"ee", "E"}, {"oh", "O"},
+        {"blinkLeft", "Blink_L"}, {"blinkRight", "Blink_R"}, {"happy", "Joy"}, {"sad", "Sorrow"},
+    };
+    // clang-format on
+    const char *text = ours;
+    for (size_t i = 0; i < COUNT_OF(renamed); i++) {
+        text = strcmp(ours, renamed[i].ours) == 0 ? renamed[i].theirs : text;
     }
+    UnityName name;
+    snprintf(name.text, sizeof name.text, "%c%s", toupper(text[0]), text + 1);
     return name;
 }
 
+static Vector rest_position(const BmlRig *rig, int joint) {
+    BmlJoint rest = bml_rig_joint(rig, joint);
+    return VECTOR(rest.position[0], rest.position[1], rest.position[2]);
+}
+
 /* Some receivers apply positions too, so each is from the parent that the avatar really has. */
-static void post_bone(VmcSender *sender, const BmlRig *rig, const Snapshot *snapshot, int joint) {
-    int parent = joint_table[joint].parent;
-    while (parent != NONE && rig->anatomy.lacks[parent]) {
-        parent = joint_table[parent].parent;
+static void post_bone(VmcSender *sender, const BmlAvatar *avatar, int joint, const BmlPose *pose,
+                      Vector hips_offset) {
+    const BmlRig *rig = bml_avatar_rig(avatar);
+    int parent = bml_rig_joint(rig, joint).parent;
+    while (parent != NONE && bml_avatar_bone(avatar, parent).node == NONE) {
+        parent = bml_rig_joint(rig, parent).parent;
     }
-    Vector position = rig_offset(rig, joint, parent);
-    post_transform(sender, "/VMC/Ext/Bone/Pos", unity_name(joint).text,
-                   (Transform){snapshot->joints[joint],
-                               parent == NONE ? add(position, snapshot->hips) : position});
+    Vector rest = rest_position(rig, joint);
+    const float *turn = pose->joints[joint];
+    post_transform(sender, "/VMC/Ext/Bone/Pos", unity_name(bml_rig_joint(rig, joint).name).text,
+                   (Transform){{{turn[0], turn[1], turn[2], turn[3]}},
+                               parent == NONE ? add(rest, hips_offset)
+                                              : subtract(rest, rest_position(rig, parent))});
 }
 
-/* Zeros are sent too, since a receiver keeps a weight until it hears another. */
-static void post_face(VmcSender *sender, const Snapshot *snapshot) {
-    static const char address[] = "/VMC/Ext/Blend/Val";
-    for (int i = 0; sender->expressions & EXPRESSIONS_PRESETS && i < PRESET_COUNT; i++) {
-        post(sender, address, message_of(presets[i].old_name, &snapshot->presets[i], 1));
+static void post_bones(VmcSender *sender, const BmlAvatar *avatar, const BmlCharacter *character,
+                       BmlTime time) {
+    size_t weight_count = (size_t)bml_rig_weight_count(bml_avatar_rig(avatar));
+    BmlPose pose = {.weights = memory_allocate_array(weight_count, sizeof(float))};
+    Vector hips_offset;
+    bml_character_sample(character, time, &pose);
+    bml_character_sample_hips(character, time, hips_offset.raw);
+    for (int joint = 0; joint < BML_JOINT_COUNT; joint++) {
+        if (bml_avatar_bone(avatar, joint).node != NONE) {
+            post_bone(sender, avatar, joint, &pose, hips_offset);
+        }
     }
-    for (int i = 0; sender->expressions & EXPRESSIONS_ARKIT && i < ARKIT_COUNT; i++) {
-        post(sender, address, message_of(arkit_name(i).text, &snapshot->arkit[i], 1));
-    }
-    post(sender, "/VMC/Ext/Blend/Apply", message_of(NULL, NULL, 0));
+    free(pose.weights);
 }
 
-void vmc_send(VmcSender *sender, const BmlRig *rig, const Snapshot *snapshot) {
+/* Zeros are sent too, since a receiver keeps a weight until it is sent another. */
+static void post_weights(VmcSender *sender, const BmlRig *rig, const BmlCharacter *character,
+                         BmlTime time) {
+    if (!rig) {
+        return;
+    }
+    int count = bml_rig_weight_count(rig);
+    BmlPose pose = {.weights = memory_allocate_array((size_t)count, sizeof(float))};
+    bml_character_sample_as(character, rig, time, &pose);
+    for (int i = 0; i < count; i++) {
+        post(sender, "/VMC/Ext/Blend/Val",
+             message_of(unity_name(bml_rig_weight_name(rig, i)).text, &pose.weights[i], 1));
+    }
+    free(pose.weights);
+}
+
+void vmc_send(VmcSender *sender, const BmlAvatar *avatar, const BmlCharacter *character,
+              BmlTime time) {
     lo_message loaded = message_of(NULL, NULL, 0);
     lo_message_add_int32(loaded, 1);
     post(sender, "/VMC/Ext/OK", loaded);
-    post(sender, "/VMC/Ext/T",
-         message_of(NULL, &(float){(float)time_to_seconds(snapshot->time)}, 1));
+    post(sender, "/VMC/Ext/T", message_of(NULL, &(float){(float)time_to_seconds(time)}, 1));
     post_transform(sender, "/VMC/Ext/Root/Pos", "root", IDENTITY_TRANSFORM);
-    for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        if (!rig->anatomy.lacks[joint]) {
-            post_bone(sender, rig, snapshot, joint);
-        }
-    }
-    post_face(sender, snapshot);
+    post_bones(sender, avatar, character, time);
+    post_weights(sender, sender->presets, character, time);
+    post_weights(sender, sender->arkit, character, time);
+    post(sender, "/VMC/Ext/Blend/Apply", message_of(NULL, NULL, 0));
     flush(sender);
 }

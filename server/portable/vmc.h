@@ -4,8 +4,6 @@
 #include "libbml.h"
 #include "server/portable/expressions.h"
 
-struct Snapshot;
-
 typedef struct {
     char *character, *host, *port;
 } VmcTarget;
@@ -22,4 +20,5 @@ VmcSender *vmc_open(const VmcTarget *target, Expressions expressions);
 void vmc_close(VmcSender *sender);
 
 /* Never waits: what cannot be sent now is dropped. */
-void vmc_send(VmcSender *sender, const BmlRig *rig, const struct Snapshot *snapshot);
+void vmc_send(VmcSender *sender, const BmlAvatar *avatar, const BmlCharacter *character,
+              BmlTime time);

@@ -7,7 +7,6 @@
 /* What all of a face's frames have in common. Read-only once made. */
 typedef struct LayerEncoder LayerEncoder;
 
-/* `face` must outlive it. */
 LayerEncoder *layer_encoder_create(const BmlFace *face);
 void layer_encoder_destroy(LayerEncoder *encoder);
 

@@ -1,7 +1,8 @@
 #include "server/wire/rigs.h"
 
-#include "realizer/face2d/definition/definition.h"
-#include "server/wire/numbers.h"
+#include "base/json/numbers.h"
+#include "base/memory.h"
+#include "libbml_export.h"
 #include "server/wire/replies.h"
 
 /* ---- An avatar's ---- */
@@ -94,32 +95,16 @@ Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url) {
 
 /* ---- A 2D face's ---- */
 
-static cJSON *describe_layer(const BmlFace *face, const Layer *layer) {
-    cJSON *description = cJSON_CreateObject();
-    cJSON_AddStringToObject(description, "name", layer->name);
-    cJSON_AddItemToObject(description, "parent",
-                          layer->parent == NONE
-                              ? cJSON_CreateNull()
-                              : cJSON_CreateString(face->layers.items[layer->parent].name));
-    json_add_pixels(description, "x", layer->rest[PROPERTY_X]);
-    json_add_pixels(description, "y", layer->rest[PROPERTY_Y]);
-    json_add_pixel_point(description, "pivot", layer->pivot);
-    cJSON *frames = layer->frames.count > 0 ? cJSON_AddArrayToObject(description, "frames") : NULL;
-    ARRAY_FOREACH(index, layer->frames) {
-        cJSON_AddItemToArray(frames, cJSON_CreateString(face->frame_names.items[*index]));
-    }
-    return description;
-}
-
 Packet *reply_face_rig(const BmlFace *face, const char *name, const char *url) {
     cJSON *reply = reply_begin("rig", NULL);
     cJSON_AddStringToObject(reply, "face", name);
     if (url) {
         cJSON_AddStringToObject(reply, "art", url);
     }
-    cJSON *layers = cJSON_AddArrayToObject(reply, "layers");
-    ARRAY_FOREACH(layer, face->layers) {
-        cJSON_AddItemToArray(layers, describe_layer(face, layer));
-    }
+    char *text = bml_face_describe(face);
+    cJSON *description = memory_checked(cJSON_Parse(text));
+    cJSON_AddItemToObject(reply, "layers", cJSON_DetachItemFromObject(description, "layers"));
+    cJSON_Delete(description);
+    free(text);
     return reply_finish(reply);
 }

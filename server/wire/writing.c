@@ -26,30 +26,6 @@ char *json_quote(const char *text) {
     return quoted;
 }
 
-static char *write_whole(char *out, int64_t whole) {
-    if (whole >= 10) {
-        out = write_whole(out, whole / 10);
-    }
-    *out++ = (char)('0' + whole % 10);
-    return out;
-}
-
-char *write_fixed(char *out, int64_t count, int64_t one) {
-    if (count < 0) {
-        *out++ = '-';
-        count = -count;
-    }
-    out = write_whole(out, count / one);
-    count %= one;
-    if (count > 0) {
-        *out++ = '.';
-    }
-    for (int64_t place = one / 10; count > 0; count %= place, place /= 10) {
-        *out++ = (char)('0' + count / place);
-    }
-    return out;
-}
-
 char *write_key(char *out, const char *key) {
     if (out[-1] != '{') {
         *out++ = ',';
@@ -60,6 +36,6 @@ char *write_key(char *out, const char *key) {
 }
 
 char *write_frame_head(char *out, int64_t sequence, BmlTime time) {
-    out = write_whole(stpcpy(out, "{\"type\":\"frame\",\"seq\":"), sequence);
+    out = write_fixed(stpcpy(out, "{\"type\":\"frame\",\"seq\":"), sequence, 1);
     return write_fixed(stpcpy(out, ",\"t\":"), time, BML_SECOND);
 }

@@ -2,11 +2,11 @@
  * hundred times as long. Each writer needs room at `out`, and returns the end of what it wrote. */
 #pragma once
 
+#include "base/decimal.h"
 #include "libbml.h"
 
 enum { FRAME_STEPS = 10000 }; /* in a unit: numbers have four decimals */
 
-#define LONGEST_WHOLE "9223372036854775807"
 #define LONGEST_FRAME_HEAD "{'type':'frame','seq':" LONGEST_WHOLE ",'t':." LONGEST_WHOLE
 
 enum { LONGEST_ESCAPE_BYTES = 6 };
@@ -22,6 +22,3 @@ char *write_frame_head(char *out, int64_t sequence, BmlTime time);
 
 /* A comma if it needs one, the quoted key and a colon. */
 char *write_key(char *out, const char *key);
-
-/* count / one, where `one` is a power of ten, without trailing zeros. */
-char *write_fixed(char *out, int64_t count, int64_t one);

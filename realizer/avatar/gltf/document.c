@@ -1,6 +1,7 @@
 #include "realizer/avatar/gltf/document.h"
 
 #include "base/json/syntax.h"
+#include "base/path.h"
 #include "realizer/avatar/gltf/container.h"
 #include "realizer/avatar/gltf/uri.h"
 #include "realizer/avatar/gltf/view.h"

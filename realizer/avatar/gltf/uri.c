@@ -51,7 +51,3 @@ char *uri_to_path(const char *uri) {
     }
     return path;
 }
-
-bool path_is_hidden(const char *path) {
-    return path[0] == '.' || strstr(path, "/.");
-}

@@ -11,6 +11,3 @@ BmlBytes uri_decode_data(const char *uri);
 /* The decoded relative path, without "." steps. NULL if it leads out of the model's folder: the
  * daemon serves these files, so a model must not be able to name any file that it likes. */
 char *uri_to_path(const char *uri);
-
-/* Whether any step of a relative path begins with a dot, as those of keys and settings do. */
-bool path_is_hidden(const char *path);

@@ -1,3 +1,4 @@
+#include "base/json/numbers.h"
 #include "base/json/schema.h"
 #include "base/json/syntax.h"
 #include "realizer/face2d/definition/reading.h"
@@ -42,7 +43,7 @@ static const SchemaPart schema_parts[] = {
 };
 // clang-format on
 
-char *face_schema_print(void) {
+char *bml_face_schema(void) {
     return schema_print_file("face", &face_form, schema_parts);
 }
 
@@ -134,4 +135,36 @@ const char *bml_face_layer_name(const BmlFace *face, int layer) {
 const char *const *bml_face_animations(const BmlFace *face, size_t *count) {
     *count = face->animations.count;
     return (const char *const *)face->animations.items;
+}
+
+const char *bml_face_art(const BmlFace *face) {
+    return face->art;
+}
+
+static cJSON *describe_layer(const BmlFace *face, const Layer *layer) {
+    cJSON *description = cJSON_CreateObject();
+    cJSON_AddStringToObject(description, "name", layer->name);
+    cJSON_AddItemToObject(description, "parent",
+                          layer->parent == NONE
+                              ? cJSON_CreateNull()
+                              : cJSON_CreateString(face->layers.items[layer->parent].name));
+    json_add_pixels(description, "x", layer->rest[PROPERTY_X]);
+    json_add_pixels(description, "y", layer->rest[PROPERTY_Y]);
+    json_add_pixel_point(description, "pivot", layer->pivot);
+    cJSON *frames = layer->frames.count > 0 ? cJSON_AddArrayToObject(description, "frames") : NULL;
+    ARRAY_FOREACH(index, layer->frames) {
+        cJSON_AddItemToArray(frames, cJSON_CreateString(face->frame_names.items[*index]));
+    }
+    return description;
+}
+
+char *bml_face_describe(const BmlFace *face) {
+    cJSON *description = cJSON_CreateObject();
+    cJSON *layers = cJSON_AddArrayToObject(description, "layers");
+    ARRAY_FOREACH(layer, face->layers) {
+        cJSON_AddItemToArray(layers, describe_layer(face, layer));
+    }
+    char *text = memory_checked(cJSON_PrintUnformatted(description));
+    cJSON_Delete(description);
+    return text;
 }

@@ -9,6 +9,7 @@
 
 #include "base/report.h"
 #include "bml/language/vocabulary.h"
+#include "libbml_export.h"
 
 /* What a face can know of its character. docs/faces.md gives the units. */
 typedef enum {
@@ -108,6 +109,3 @@ struct BmlFace {
     ARRAY(Rule) rules; /* the overrides come last */
     NameSet frame_names, animations;
 };
-
-/* The JSON Schema of a definition. The caller frees it. */
-char *face_schema_print(void);

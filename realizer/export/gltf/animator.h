@@ -1,8 +1,8 @@
 /* One glTF animation, with a key for each frame of a take. */
 #pragma once
 
-#include "cli/export/gltf/builder.h"
-#include "cli/export/take.h"
+#include "realizer/export/gltf/builder.h"
+#include "realizer/export/take.h"
 
 typedef struct {
     Builder *builder;

@@ -1,7 +1,7 @@
 /* Live Link Face's table: a timecode, ARKit's shapes, and the angles of the head and the eyes. */
-#include "cli/export/euler.h"
-#include "cli/export/take.h"
-#include "server/wire/writing.h"
+#include "base/decimal.h"
+#include "realizer/export/euler.h"
+#include "realizer/export/take.h"
 
 static const char *const turning_parts[] = {"Head", "LeftEye", "RightEye"};
 
@@ -27,8 +27,9 @@ static void write_timecode(FILE *out, size_t frame, double fps) {
 }
 
 static char *write_value(char *out, double value) {
+    const int steps = 10000; /* four decimals, as in frames */
     *out++ = ',';
-    return write_fixed(out, llround(value * FRAME_STEPS), FRAME_STEPS);
+    return write_fixed(out, llround(value * steps), steps);
 }
 
 /* Radians: to the character's left, up, and towards its right shoulder. */
@@ -58,11 +59,11 @@ static void write_values(FILE *out, const Snapshot *frame) {
     fprintf(out, ",%d%.*s\n", VALUE_COUNT, (int)(end - line), line);
 }
 
-bool csv_write(const Take *take, FILE *out) {
+void csv_write(const Take *take, FILE *out, Report *errors) {
+    (void)errors;
     write_header(out);
     for (size_t i = 0; i < take->frames.count; i++) {
         write_timecode(out, i, take->fps);
         write_values(out, &take->frames.items[i]);
     }
-    return true;
 }

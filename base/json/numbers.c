@@ -1,4 +1,4 @@
-#include "server/wire/numbers.h"
+#include "base/json/numbers.h"
 
 #include <math.h>
 

@@ -1,9 +1,8 @@
-#include "cli/export/wav.h"
+#include "realizer/export/wav.h"
 
 #include "base/clock.h"
 
 #include <endian.h>
-#include <errno.h>
 #include <string.h>
 
 enum { RATE_OF_SILENCE = 16000, BLOCK_SAMPLES = 8192, HEAD_BYTES = 44 };
@@ -56,7 +55,7 @@ typedef struct {
     int64_t first, count;
 } Stretch;
 
-static void write_stretch(const Soundtrack *track, Stretch stretch, FILE *out) {
+static void write_stretch(const Soundtrack *track, Stretch stretch, uint16_t *samples) {
     double sums[BLOCK_SAMPLES] = {0};
     ARRAY_FOREACH(run, track->runs) {
         int64_t start =
@@ -68,40 +67,48 @@ static void write_stretch(const Soundtrack *track, Stretch stretch, FILE *out) {
             sums[i] += between_samples(run, (double)(i - start) * step);
         }
     }
-    uint16_t samples[BLOCK_SAMPLES];
+    /* The file starts zeroed, and a long silence takes no memory if it is never written. */
     for (int64_t i = 0; i < stretch.count; i++) {
-        samples[i] = htole16((uint16_t)lrint(fmin(fmax(sums[i], INT16_MIN), INT16_MAX)));
+        if (sums[i] != 0) {
+            samples[i] = htole16((uint16_t)lrint(fmin(fmax(sums[i], INT16_MIN), INT16_MAX)));
+        }
     }
-    fwrite(samples, sizeof *samples, (size_t)stretch.count, out);
 }
 
-static void write_head(uint32_t rate, uint32_t bytes, FILE *out) {
+BmlTime soundtrack_end(const Soundtrack *track) {
+    BmlTime end = 0;
+    ARRAY_FOREACH(run, track->runs) {
+        end = later(end, end_of(run));
+    }
+    return end;
+}
+
+static void write_head(uint32_t rate, uint32_t bytes, char *out) {
     const uint32_t one_channel_of_integers = 1 | 1 << 16;
     const uint32_t two_bytes_of_sixteen_bits = 2 | 16 << 16;
     const uint32_t format[] = {htole32(16), htole32(one_channel_of_integers), htole32(rate),
                                htole32(2 * rate), htole32(two_bytes_of_sixteen_bits)};
-    fputs("RIFF", out);
-    fwrite(&(uint32_t){htole32(bytes + HEAD_BYTES - 8)}, sizeof bytes, 1, out);
-    fputs("WAVEfmt ", out);
-    fwrite(format, sizeof format, 1, out);
-    fputs("data", out);
-    fwrite(&(uint32_t){htole32(bytes)}, sizeof bytes, 1, out);
+    out = mempcpy(stpcpy(out, "RIFF"), &(uint32_t){htole32(bytes + HEAD_BYTES - 8)}, sizeof bytes);
+    out = mempcpy(stpcpy(out, "WAVEfmt "), format, sizeof format);
+    memcpy(stpcpy(out, "data"), &(uint32_t){htole32(bytes)}, sizeof bytes);
 }
 
-bool soundtrack_write(const Soundtrack *track, BmlTime from, BmlTime until, FILE *out) {
+BmlBytes soundtrack_write(const Soundtrack *track, BmlTime from, BmlTime until, Report *errors) {
     int rate = track->runs.count ? 0 : RATE_OF_SILENCE;
     ARRAY_FOREACH(run, track->runs) {
         rate = run->sample_rate > rate ? run->sample_rate : rate;
     }
     int64_t count = llround(time_to_seconds(later(until - from, 0)) * rate);
     if (count > (UINT32_MAX - HEAD_BYTES) / 2) {
-        errno = EFBIG;
-        return false;
+        report_add(errors, NULL, "the file would be past WAV's limit of 4 GiB");
+        return (BmlBytes){0};
     }
-    write_head((uint32_t)rate, (uint32_t)(2 * count), out);
-    for (int64_t first = 0; first < count && !ferror(out); first += BLOCK_SAMPLES) {
+    size_t length = HEAD_BYTES + 2 * (size_t)count;
+    uint16_t *file = memory_allocate(length);
+    write_head((uint32_t)rate, (uint32_t)(2 * count), (char *)file);
+    for (int64_t first = 0; first < count; first += BLOCK_SAMPLES) {
         write_stretch(track, (Stretch){from, rate, first, earlier(count - first, BLOCK_SAMPLES)},
-                      out);
+                      file + HEAD_BYTES / 2 + first);
     }
-    return !ferror(out);
+    return (BmlBytes){(char *)file, length};
 }

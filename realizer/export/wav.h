@@ -1,9 +1,8 @@
 /* Collecting a character's voice, and writing it as a WAV file. */
 #pragma once
 
+#include "base/report.h"
 #include "bml/speech/pcm.h"
-
-#include <stdio.h>
 
 /* Sound with no break in it. */
 typedef struct {
@@ -20,6 +19,9 @@ typedef struct {
 void soundtrack_add(Soundtrack *track, const BmlSound *sound);
 void soundtrack_clear(Soundtrack *track);
 
-/* Writes what lies between two times, as 16-bit mono at the highest rate of its sounds. Returns
- * false with errno set. */
-bool soundtrack_write(const Soundtrack *track, BmlTime from, BmlTime until, FILE *out);
+/* When the last sound ends; 0 for silence. */
+BmlTime soundtrack_end(const Soundtrack *track);
+
+/* A WAV file of what lies between two times, as 16-bit mono at the highest rate of the sounds. The
+ * caller frees the data, which is NULL after an error. */
+BmlBytes soundtrack_write(const Soundtrack *track, BmlTime from, BmlTime until, Report *errors);

@@ -1,5 +1,6 @@
-#include "server/portable/snapshot.h"
+#include "realizer/export/snapshot.h"
 
+#include "libbml_export.h"
 #include "realizer/avatar/face/wiring.h"
 #include "realizer/character.h"
 
@@ -44,6 +45,31 @@ static FaceMap face_map_of_presets(void) {
     return map;
 }
 
+static FaceMap face_map_of_arkit(void) {
+    FaceMap map = face_map_of_shapes();
+    while (map.weights.count > ARKIT_COUNT) {
+        free(map.weights.items[--map.weights.count].name);
+    }
+    ARRAY_KEEP(link, map.links, link->weight < ARKIT_COUNT);
+    return map;
+}
+
+BmlRig *bml_rig_create_standard(const char *weights) {
+    bool is_arkit = strcmp(weights, "arkit") == 0;
+    if (!is_arkit && strcmp(weights, "presets") != 0) {
+        return NULL;
+    }
+    BmlRig *rig = bml_rig_create_human();
+    face_map_clear(&rig->face);
+    rig->face = is_arkit ? face_map_of_arkit() : face_map_of_presets();
+    return rig;
+}
+
+void bml_character_sample_as(const BmlCharacter *character, const BmlRig *rig, BmlTime time,
+                             BmlPose *pose) {
+    character_sample_as(character, &rig->face, time, pose);
+}
+
 struct StandardFaces {
     FaceMap shapes, presets;
 };
@@ -60,8 +86,8 @@ void standard_faces_destroy(StandardFaces *faces) {
     free(faces);
 }
 
-Snapshot snapshot_take(const BmlCharacter *character, const StandardFaces *faces, BmlTime time,
-                       float *weights) {
+Snapshot snapshot_take(const BmlCharacter *character, const BmlRig *rig, const StandardFaces *faces,
+                       BmlTime time, float *weights) {
     Snapshot snapshot = {.time = time};
     float shapes[SHAPE_COUNT];
     BmlPose pose = {.weights = shapes};
@@ -73,7 +99,7 @@ Snapshot snapshot_take(const BmlCharacter *character, const StandardFaces *faces
     character_sample_as(character, &faces->presets, time, &pose);
 
     pose.weights = weights;
-    bml_character_sample(character, time, &pose);
+    character_sample_as(character, &rig->face, time, &pose);
     memcpy(snapshot.joints, pose.joints, sizeof snapshot.joints);
     bml_character_sample_hips(character, time, snapshot.hips.raw);
     return snapshot;

@@ -1,5 +1,5 @@
-#include "cli/export/gltf/model.h"
 #include "realizer/avatar/face/targets.h"
+#include "realizer/export/gltf/model.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ static Pulls find_pulls(const Gltf *gltf, const Scene *scene, const Take *take) 
     MorphTargets targets = targets_read(gltf, scene);
     Pulls pulls = {0};
     for (int weight = 0; weight < bml_rig_weight_count(take_rig(take)); weight++) {
-        BmlTarget target = bml_avatar_target(take->avatar_entry->avatar, weight);
+        BmlTarget target = bml_avatar_target(take->avatar, weight);
         int namesake = morph_targets_find(&targets, bml_rig_weight_name(take_rig(take), weight));
         if (target.morph_count == 0 && !target.expression && namesake != NONE) {
             const Morphs *morphs = &targets.all.items[namesake].morphs;

@@ -1,7 +1,7 @@
 /* A client reparents the limbs that hang from the wrong node. A file keeps its tree, for the sake
  * of its other animations and of its maker's tools, and such a limb gets keys that carry it along.
  */
-#include "cli/export/gltf/model.h"
+#include "realizer/export/gltf/model.h"
 
 #include <cglm/struct/affine.h>
 #include <string.h>
@@ -162,7 +162,7 @@ static void animate_node(const Puppet *puppet, int node, int parent, const Take 
 
 void model_animate_bones(const Gltf *gltf, const Scene *scene, const Take *take,
                          Animator *animator) {
-    Puppet puppet = puppet_create(gltf, scene, take->avatar_entry->avatar);
+    Puppet puppet = puppet_create(gltf, scene, take->avatar);
     ARRAY_FOREACH(node, scene->order) {
         if (puppet.nodes[*node].joint != NONE || puppet.nodes[*node].is_reparented) {
             model_replace_matrix((cJSON *)gltf->nodes.items[*node]);

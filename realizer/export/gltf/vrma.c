@@ -1,6 +1,6 @@
 /* VRMC_vrm_animation 1.0. Its nodes have no rest rotations, so they take normalized ones as they
  * are. */
-#include "cli/export/gltf/animator.h"
+#include "realizer/export/gltf/animator.h"
 
 static const char extension_name[] = "VRMC_vrm_animation";
 
@@ -104,7 +104,7 @@ static void add_gaze(Writing *writing, cJSON *extension) {
     turn_node(writing, node, NONE);
 }
 
-bool vrma_write(const Take *take, FILE *out) {
+void vrma_write(const Take *take, FILE *out, Report *errors) {
     cJSON *root = cJSON_CreateObject();
     cJSON *asset = cJSON_AddObjectToObject(root, "asset");
     cJSON_AddStringToObject(asset, "version", "2.0");
@@ -123,7 +123,6 @@ bool vrma_write(const Take *take, FILE *out) {
     add_expressions(&writing, cJSON_AddObjectToObject(extension, "expressions"));
     add_gaze(&writing, extension);
     animator_end(&writing.animator);
-    bool written = builder_finish(&writing.builder, out);
+    builder_finish(&writing.builder, out, errors);
     cJSON_Delete(root);
-    return written;
 }

@@ -1,4 +1,4 @@
-#include "cli/export/gltf/builder.h"
+#include "realizer/export/gltf/builder.h"
 
 #include <endian.h>
 #include <string.h>
@@ -73,16 +73,15 @@ static void write_file(const Builder *builder, FILE *out) {
     free(json);
 }
 
-bool builder_finish(Builder *builder, FILE *out) {
+void builder_finish(Builder *builder, FILE *out, Report *errors) {
     cJSON *buffer = cJSON_CreateObject();
     cJSON_AddNumberToObject(buffer, "byteLength", (double)builder->length);
     cJSON_InsertItemInArray(json_list(builder->root, "buffers"), 0, buffer);
     if (builder->is_too_large) {
-        fprintf(stderr, "bmld: the file would be past the limit of %d MiB; try a lower --fps\n",
-                MAX_BINARY_MEBIBYTES);
+        report_add(errors, NULL, "the file would be past the limit of %d MiB",
+                   MAX_BINARY_MEBIBYTES);
     } else {
         write_file(builder, out);
     }
     free(builder->binary);
-    return !builder->is_too_large;
 }

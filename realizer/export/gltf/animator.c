@@ -1,4 +1,4 @@
-#include "cli/export/gltf/animator.h"
+#include "realizer/export/gltf/animator.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Biovision's hierarchy: the 55 joints in the rig's T-pose, in metres and degrees. */
-#include "cli/export/euler.h"
-#include "cli/export/take.h"
-#include "server/wire/writing.h"
+#include "base/decimal.h"
+#include "realizer/export/euler.h"
+#include "realizer/export/take.h"
 
 static const AxisOrder orders[] = {"ZXY", "ZYX", "YZX", "YXZ", "XZY", "XYZ"}; /* the usual first */
 
@@ -110,7 +110,8 @@ static void write_frame(Writing *writing, const Snapshot *frame) {
     fprintf(writing->out, "%.*s\n", (int)(end - line), line);
 }
 
-bool bvh_write(const Take *take, FILE *out) {
+void bvh_write(const Take *take, FILE *out, Report *errors) {
+    (void)errors;
     Writing writing = {take, .out = out};
     fputs("HIERARCHY\n", out);
     write_joint(&writing, JOINT_HIPS, 0);
@@ -118,5 +119,4 @@ bool bvh_write(const Take *take, FILE *out) {
     ARRAY_FOREACH(frame, take->frames) {
         write_frame(&writing, frame);
     }
-    return true;
 }

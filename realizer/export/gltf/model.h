@@ -2,8 +2,8 @@
  * the builder's root, so that whatever bmld does not understand is kept. */
 #pragma once
 
-#include "cli/export/gltf/animator.h"
 #include "realizer/avatar/gltf/scene.h"
+#include "realizer/export/gltf/animator.h"
 
 /* Moves the buffers and the images into the builder's data. Do it first. */
 void model_pack(const Gltf *gltf, const BmlAvatarFiles *files, Builder *builder);

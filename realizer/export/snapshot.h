@@ -34,8 +34,8 @@ StandardFaces *standard_faces_create(void);
 void standard_faces_destroy(StandardFaces *faces);
 
 /* As bml_character_sample. `weights` gets the avatar's own. */
-Snapshot snapshot_take(const BmlCharacter *character, const StandardFaces *faces, BmlTime time,
-                       float *weights);
+Snapshot snapshot_take(const BmlCharacter *character, const BmlRig *rig, const StandardFaces *faces,
+                       BmlTime time, float *weights);
 
 /* Where a joint is from another in the T-pose, or from the ground for NONE. */
 Vector rig_offset(const BmlRig *rig, int joint, int from);

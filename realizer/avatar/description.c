@@ -1,8 +1,8 @@
-#include "cli/commands/findings.h"
-
+/* What was found in an avatar, as JSON. */
+#include "base/json/numbers.h"
+#include "realizer/avatar/avatar.h"
 #include "realizer/avatar/face/dialects.h"
 #include "realizer/avatar/overrides/overrides.h"
-#include "server/wire/numbers.h"
 
 static void add_name(cJSON *list, const char *name) {
     cJSON_AddItemToArray(list, cJSON_CreateString(name));
@@ -106,7 +106,7 @@ static void add_surface(cJSON *findings, const BmlAvatar *avatar) {
     }
 }
 
-cJSON *findings_of(const BmlAvatar *avatar) {
+char *bml_avatar_describe(const BmlAvatar *avatar) {
     cJSON *findings = memory_checked(cJSON_CreateObject());
     cJSON_AddStringToObject(findings, "format", avatar->format);
     json_add_factor(findings, "height", avatar->rig->anatomy.head.top);
@@ -114,5 +114,7 @@ cJSON *findings_of(const BmlAvatar *avatar) {
     add_bones(findings, avatar);
     add_face(findings, avatar);
     add_surface(findings, avatar);
-    return findings;
+    char *text = memory_checked(cJSON_PrintUnformatted(findings));
+    cJSON_Delete(findings);
+    return text;
 }

@@ -1,4 +1,4 @@
-#include "cli/export/euler.h"
+#include "realizer/export/euler.h"
 
 typedef struct {
     double at[3][3]; /* by row */

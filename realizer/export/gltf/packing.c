@@ -1,6 +1,6 @@
-#include "cli/export/gltf/model.h"
 #include "realizer/avatar/gltf/uri.h"
 #include "realizer/avatar/gltf/view.h"
+#include "realizer/export/gltf/model.h"
 
 #include <string.h>
 
@@ -87,7 +87,7 @@ static void pack_image(cJSON *image, const BmlAvatarFiles *files, Builder *build
     }
     BmlBytes decoded = uri_is_data(uri) ? uri_decode_data(uri) : (BmlBytes){0};
     char *path = uri_to_path(uri);
-    BmlBytes bytes = path ? files->fetch(files->context, path) : decoded;
+    BmlBytes bytes = path && files->fetch ? files->fetch(files->context, path) : decoded;
     const char *type = media_type_of(bytes);
     if (type) {
         cJSON_DeleteItemFromObjectCaseSensitive(image, "uri");

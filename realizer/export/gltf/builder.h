@@ -21,9 +21,9 @@ int builder_add_view(Builder *builder, BmlBytes bytes);
 /* Adds `item` to the root's array of that name, and returns its index. */
 int builder_append(Builder *builder, const char *list, cJSON *item);
 
-/* Makes the data the first of the root's buffers, writes the file, and frees the data. Returns
- * false, after saying why on standard error, if it is too large. */
-bool builder_finish(Builder *builder, FILE *out);
+/* Makes the data the first of the root's buffers, writes the file, and frees the data. Adds
+ * an error if it is too large. */
+void builder_finish(Builder *builder, FILE *out, Report *errors);
 
 /* Takes over `value`, in place of any that the object has. */
 void json_set(cJSON *object, const char *key, cJSON *value);

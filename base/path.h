@@ -1,0 +1,10 @@
+/* Relative paths of files. */
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+/* Whether any step of the path begins with a dot, as the names of keys and settings do. */
+static inline bool path_is_hidden(const char *path) {
+    return path[0] == '.' || strstr(path, "/.");
+}

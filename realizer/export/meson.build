@@ -1,0 +1,15 @@
+library_sources += files(
+  'bvh.c',
+  'csv.c',
+  'euler.c',
+  'gltf/animator.c',
+  'gltf/bones.c',
+  'gltf/builder.c',
+  'gltf/glb.c',
+  'gltf/morphs.c',
+  'gltf/packing.c',
+  'gltf/vrma.c',
+  'snapshot.c',
+  'take.c',
+  'wav.c',
+)
