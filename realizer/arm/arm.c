@@ -2,16 +2,18 @@
 
 #include "realizer/arm/hand/handshapes.h"
 
+#include <assert.h>
+
 static const BmlTime interrupted_return = MILLISECONDS(550);
 
-/* A person drops a hand that has nothing to do for longer than this. */
+/* A hand returns to rest if the next block will not use it for longer than this. */
 static const BmlTime longest_wait = 3 * BML_SECOND;
 
 /* Past its `relax`, a stroke that had to be slowed is given this long to finish. */
 static const BmlTime longest_overrun = BML_SECOND;
 
-static const BmlTime pursuit_length = MILLISECONDS(250);
-static const BmlTime shortest_slackening = MILLISECONDS(300);
+static const BmlTime shortest_follow_move = MILLISECONDS(250);
+static const BmlTime shortest_detach = MILLISECONDS(300);
 
 static const float full_lifts[LIFT_COUNT] = {
     [LIFT_ELBOW] = DEGREES(90), [LIFT_SHRUG] = DEGREES(30), [LIFT_HUNCH] = DEGREES(30)};
@@ -21,25 +23,22 @@ static const Limb *limb_of(const Arm *arm) {
 }
 
 void arm_init(Arm *arm, const BmlRig *rig, Side side) {
-    *arm = (Arm){.rig = rig, .side = side, .outlook.revisit = BML_NEVER};
+    *arm = (Arm){.rig = rig, .side = side, .plan.replan_at = BML_NEVER};
     arm->rest.fingers = handshape_relaxed(limb_of(arm));
     arm->goal = arm->rest;
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
-        arm->leases[part].ownership = VACANT;
+        arm->owners[part].ownership = VACANT;
     }
     Collider collider = collider_at_rest(rig, side);
-    Posture posture = posture_for(&collider, &arm->rest);
-    arm->outlook.placed = (Choice){true, posture};
-    arm->outlook.hanging = posture;
-    trajectory_init(&arm->trajectory, collider.limb, posture.position, posture.arm_angles,
-                    posture.hand, &arm->rest.fingers);
-}
-
-void arm_clear(Arm *arm) {
-    trajectory_clear(&arm->trajectory);
+    KeyPose key_pose = key_pose_for(&collider, &arm->rest);
+    arm->plan.at_place = (CachedKeyPose){true, key_pose};
+    arm->plan.hanging = key_pose;
+    trajectory_init(&arm->trajectory, collider.limb, key_pose.position, key_pose.arm_angles,
+                    key_pose.hand, &arm->rest.fingers);
 }
 
 static void note_change(Arm *arm, GoalPart part, BmlTime duration) {
+    assert(duration > 0);
     arm->changes.any = true;
     arm->changes.durations[part] = duration;
 }
@@ -47,13 +46,13 @@ static void note_change(Arm *arm, GoalPart part, BmlTime duration) {
 static void copy_part(ArmGoal *to, const ArmGoal *from, GoalPart part) {
     if (part == GOAL_PLACE) {
         to->place = from->place;
-    } else if (part == GOAL_POINTING) {
-        to->facing.pointing = from->facing.pointing;
+    } else if (part == GOAL_DIRECTION) {
+        to->orientation.direction = from->orientation.direction;
     } else if (part == GOAL_ROLL) {
-        to->facing.roll = from->facing.roll;
+        to->orientation.roll = from->orientation.roll;
     } else if (part == GOAL_FINGERS) {
         to->fingers = from->fingers;
-        to->handshaping = from->handshaping;
+        to->pending = from->pending;
     } else if (part == GOAL_CONSTELLATION) {
         to->constellation = from->constellation;
     } else {
@@ -61,167 +60,160 @@ static void copy_part(ArmGoal *to, const ArmGoal *from, GoalPart part) {
     }
 }
 
-/* A stroke moves the hand from the instant that it is given a span, even if its plan has to wait.
- */
+/* A span takes effect at once, even if the budget delays the plan, so it must not be too short. */
 static void schedule_stroke(Stroke *stroke, StrokeSpan which, Span span) {
     stroke->spans[which] = (Span){span.start, later(span.duration, SHORTEST_MOVE)};
 }
 
-static void forget_spent_strokes(Arm *arm, BmlTime now) {
-    if (arm->strokes_swept < now) {
+static void prune_strokes(Arm *arm, BmlTime now) {
+    if (arm->strokes_pruned < now) {
         ARRAY_KEEP(stroke, arm->trajectory.strokes, stroke_end(stroke) > now);
-        arm->strokes_swept = now;
+        arm->strokes_pruned = now;
     }
 }
 
 /* ---- Starting ---- */
 
+/* A gesture or a posture that is starting on this arm. */
 typedef struct {
-    Performer performer;
+    ArmContext context;
     const Gesture *gesture;
     const Schedule *schedule;
-    GestureConfig gesture_config;
+    GestureConfig config;
     Span attack;
-    Lease lease;
+    Owner owner;
     bool is_last_location; /* of its block, for this hand */
-    bool shift;
-} Order;
+} Command;
 
-/* Call it before shifting the part's rest. Shifts that one block makes together are undone
- * together. */
-static void take(Arm *arm, GoalPart part, const Order *order) {
-    Interruption now = {order->lease.ownership.block, order->attack.start};
-    if (!ownership_loses_shift(&arm->leases[part].ownership, now)) {
+/* Makes the command the part's owner. Call it before shifting the part's rest. Shifts that one
+ * block makes together are undone together. */
+static void take_over(Arm *arm, GoalPart part, const Command *command) {
+    Interruption now = {command->owner.ownership.block, command->attack.start};
+    if (!ownership_loses_shift(&arm->owners[part].ownership, now)) {
         copy_part(&arm->former_rest, &arm->rest, part);
     }
-    arm->leases[part] = order->lease;
-    note_change(arm, part, order->attack.duration);
+    arm->owners[part] = command->owner;
+    note_change(arm, part, command->attack.duration);
 }
 
-/* A shifted location forgets its contact, and a shift to NEUTRAL frees the hand again. */
-static Place resting_place(const Arm *arm, const Order *order) {
-    Gesture bare = *order->gesture;
+/* For a part that has just been set in the goal. A shift makes it the new rest as well. */
+static void take_over_and_shift(Arm *arm, GoalPart part, const Command *command) {
+    take_over(arm, part, command);
+    if (command->schedule->shift) {
+        copy_part(&arm->rest, &arm->goal, part);
+    }
+}
+
+/* A shifted location drops its contact, and a shift to NEUTRAL lets the arm hang again. */
+static Place resting_place(const Arm *arm, const Command *command) {
+    Gesture bare = *command->gesture;
     bare.sources[0] = bare.sources[1] = (Contact){0};
-    Place place = goal_place(order->performer, &bare);
+    Place place = goal_place(command->context, &bare);
     return magnitude(subtract(place.placing.point, limb_of(arm)->rest)) < TINY ? (Place){0} : place;
 }
 
-/* The hand goes back from the other over `duration`. */
-static void leave_constellation(Arm *arm, BmlTime duration) {
-    arm->is_constellation = false;
-    arm->goal.constellation = (Vector){0};
-    arm->leases[GOAL_CONSTELLATION].ownership.release = UNSCHEDULED;
-    note_change(arm, GOAL_CONSTELLATION, duration);
-}
-
-/* It ends the motions and the constellation that began before it. */
-static void start_location(Arm *arm, const Order *order) {
-    arm->goal.place = goal_place(order->performer, order->gesture);
-    take(arm, GOAL_PLACE, order);
-    arm->pursuit = (Pursuit){.next_aim = order->attack.start + order->attack.duration / 2};
-    arm->leases[GOAL_PLACE].ends_block = order->is_last_location;
-    if (order->shift) {
-        arm->rest.place = resting_place(arm, order);
+/* A location ends the strokes and the constellation that began before it. */
+static void start_location(Arm *arm, const Command *command) {
+    arm->goal.place = goal_place(command->context, command->gesture);
+    take_over(arm, GOAL_PLACE, command);
+    arm->follow = (TargetFollow){.next_aim = command->attack.start + command->attack.duration / 2};
+    arm->owners[GOAL_PLACE].ends_block = command->is_last_location;
+    if (command->schedule->shift) {
+        arm->rest.place = resting_place(arm, command);
     }
     ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
-        if (stroke->begun < order->attack.start &&
+        if (stroke->begun < command->attack.start &&
             stroke->spans[STROKE_CANCELLED].start == BML_NEVER) {
-            schedule_stroke(stroke, STROKE_CANCELLED, order->attack);
+            schedule_stroke(stroke, STROKE_CANCELLED, command->attack);
         }
     }
-    bool is_leaving = !arm->is_constellation && arm->changes.durations[GOAL_CONSTELLATION];
-    if (is_leaving || (arm->is_constellation && arm->constellation_begun < order->attack.start)) {
-        leave_constellation(arm, order->attack.duration);
-        arm->leases[GOAL_CONSTELLATION].ownership.block = order->lease.ownership.block;
+    bool is_leaving = !arm->in_constellation && arm->changes.durations[GOAL_CONSTELLATION];
+    if (is_leaving || (arm->in_constellation && arm->constellation_begun < command->attack.start)) {
+        arm->in_constellation = false;
+        arm->goal.constellation = (Vector){0};
+        arm->owners[GOAL_CONSTELLATION].ownership.release = UNSCHEDULED;
+        arm->owners[GOAL_CONSTELLATION].ownership.block = command->owner.ownership.block;
+        note_change(arm, GOAL_CONSTELLATION, command->attack.duration);
     }
 }
 
 /* The offset is found later, for both arms at once. */
-static void start_constellation(Arm *arm, const Order *order) {
-    take(arm, GOAL_CONSTELLATION, order);
-    arm->is_constellation = true;
-    arm->constellation_begun = order->attack.start;
+static void start_constellation(Arm *arm, const Command *command) {
+    take_over(arm, GOAL_CONSTELLATION, command);
+    arm->in_constellation = true;
+    arm->constellation_begun = command->attack.start;
 }
 
-static Vector *facing_part(Facing *facing, GoalPart part) {
-    return part == GOAL_ROLL ? &facing->roll : &facing->pointing;
-}
-
-/* Giving one of pointing and roll keeps the other running for at least as long. */
-static void start_orientation(Arm *arm, const Order *order) {
-    Facing asked = goal_facing(order->performer, order->gesture);
-    for (GoalPart part = GOAL_POINTING; part <= GOAL_ROLL; part++) {
-        if (order->gesture->parts & (part == GOAL_ROLL ? GESTURE_PALMOR : GESTURE_EXTFIDIR)) {
-            *facing_part(&arm->goal.facing, part) = *facing_part(&asked, part);
-            take(arm, part, order);
-            copy_part(&arm->rest, order->shift ? &arm->goal : &arm->rest, part);
-        } else if (arm->leases[part].ownership.release.start <
-                   order->lease.ownership.release.start) {
-            take(arm, part, order);
+/* Giving only the direction or only the roll keeps the other for at least as long. */
+static void start_orientation(Arm *arm, const Command *command) {
+    ArmGoal asked = {.orientation = goal_orientation(command->context, command->gesture)};
+    for (GoalPart part = GOAL_DIRECTION; part <= GOAL_ROLL; part++) {
+        if (command->gesture->parts & (part == GOAL_ROLL ? GESTURE_PALMOR : GESTURE_EXTFIDIR)) {
+            copy_part(&arm->goal, &asked, part);
+            take_over_and_shift(arm, part, command);
+        } else if (arm->owners[part].ownership.release.start <
+                   command->owner.ownership.release.start) {
+            take_over(arm, part, command);
         }
     }
 }
 
-static void start_handshape(Arm *arm, const Order *order) {
-    arm->goal.handshaping = (Handshaping){true, order->gesture_config.bend_range,
-                                          goal_fingers(order->performer, order->gesture)};
-    take(arm, GOAL_FINGERS, order);
-    if (order->shift) {
-        copy_part(&arm->rest, &arm->goal, GOAL_FINGERS);
-    }
+static void start_handshape(Arm *arm, const Command *command) {
+    arm->goal.pending =
+        goal_handshape(command->context, command->gesture, command->config.bend_range);
+    take_over_and_shift(arm, GOAL_FINGERS, command);
 }
 
-static void start_lifts(Arm *arm, const Order *order) {
-    const Gesture *gesture = order->gesture;
+static void start_lifts(Arm *arm, const Command *command) {
+    const Gesture *gesture = command->gesture;
     const Optional amounts[LIFT_COUNT] = {[LIFT_ELBOW] = gesture->elbow_raise,
                                           [LIFT_SHRUG] = gesture->shoulder_raise,
                                           [LIFT_HUNCH] = gesture->shoulder_hunch};
     for (Lift lift = 0; lift < LIFT_COUNT; lift++) {
         if (amounts[lift].given) {
             arm->goal.lifts.angles[lift] = amounts[lift].value * full_lifts[lift];
-            take(arm, GOAL_LIFTS + lift, order);
-            copy_part(&arm->rest, order->shift ? &arm->goal : &arm->rest, GOAL_LIFTS + lift);
+            take_over_and_shift(arm, GOAL_LIFTS + lift, command);
         }
     }
 }
 
-_Static_assert(MOST_STROKES == 64 && MOST_WIGGLES == 16, "the warnings give these limits");
+_Static_assert(MAX_STROKES == 64 && MAX_OSCILLATIONS == 16, "the warnings give these limits");
 
-static const char *start_stroke(Arm *arm, const Order *order) {
-    BmlTime now = order->attack.start;
-    forget_spent_strokes(arm, now);
-    if (arm->trajectory.strokes.count == MOST_STROKES) {
+static const char *start_stroke(Arm *arm, const Command *command) {
+    BmlTime now = command->attack.start;
+    prune_strokes(arm, now);
+    if (arm->trajectory.strokes.count == MAX_STROKES) {
         return "a hand follows at most 64 directed or circular motions at once, so this one is "
                "ignored";
     }
-    Course course = goal_course(order->performer, order->gesture, order->attack.duration);
+    StrokePath path =
+        goal_stroke_path(command->context, command->gesture, command->attack.duration);
     BmlTime duration =
-        course_duration(&course, order->attack.duration,
-                        order->gesture->movement.leads_on[order->gesture_config.dominant]);
+        stroke_duration(&path, command->attack.duration,
+                        command->gesture->movement.leads_on[command->config.dominant]);
     Span out = {now, later(duration, SHORTEST_MOVE)};
-    ARRAY_PUSH(arm->trajectory.strokes,
-               (Stroke){course,
-                        now,
-                        {out, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED},
-                        order->lease,
-                        order->schedule->sync[SYNC_RELAX] + longest_overrun});
+    BmlTime deadline = command->schedule->sync[SYNC_RELAX] + longest_overrun;
+    Stroke stroke = {
+        path, now, {out, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED}, command->owner, deadline};
+    ARRAY_PUSH(arm->trajectory.strokes, stroke);
     arm->changes.any = true;
     return NULL;
 }
 
-static const char *start_wiggle(Arm *arm, const Order *order) {
+static const char *start_wiggle(Arm *arm, const Command *command) {
     arm->changes.any = true;
-    return wiggles_start(&arm->trajectory.wiggles, goal_wave(order->performer, order->gesture),
-                         order->schedule)
+    return wiggles_start(&arm->trajectory.wiggles,
+                         goal_waveform(command->context, command->gesture), command->schedule)
                ? NULL
                : "a hand blends at most 16 wrist motions or fingerplays at once, so this one is "
                  "ignored";
 }
 
-const char *arm_start(Arm *arm, const Assignment *assignment) {
+const char *arm_start(Arm *arm, const Gesture *gesture, unsigned parts, GestureConfig config,
+                      const Schedule *schedule, HandUse use) {
     static const struct {
         unsigned parts;
-        void (*start)(Arm *, const Order *);
+        void (*start)(Arm *, const Command *);
     } starters[] = {
         {GESTURE_LOCATION, start_location},
         {GESTURE_CONSTELLATION, start_constellation},
@@ -229,59 +221,52 @@ const char *arm_start(Arm *arm, const Assignment *assignment) {
         {GESTURE_HANDSHAPE, start_handshape},
         {GESTURE_ELBOW | GESTURE_SHOULDER, start_lifts},
     };
-    const Schedule *schedule = assignment->schedule;
     const BmlTime *sync = schedule->sync;
-    HandUse use = assignment->use;
-    Order order = {
-        .performer = goal_performer(arm->rig, arm->side, assignment->gesture_config.dominant,
-                                    assignment->gesture),
-        .gesture = assignment->gesture,
-        .schedule = schedule,
-        .gesture_config = assignment->gesture_config,
+    Command command = {
+        goal_context(arm->rig, arm->side, config.dominant, gesture),
+        gesture,
+        schedule,
+        config,
         .attack = {sync[SYNC_START], schedule_attack(schedule)},
-        .lease = {ownership_of(schedule), .ends_block = sync[SYNC_END] > use.last_relax ||
+        .owner = {ownership_of(schedule), .ends_block = sync[SYNC_END] > use.last_relax ||
                                                         sync[SYNC_RELAX] == use.last_relax},
         .is_last_location = sync[SYNC_START] == use.last_location,
-        .shift = schedule->shift,
     };
     for (size_t i = 0; i < COUNT_OF(starters); i++) {
-        if (assignment->parts & starters[i].parts) {
-            starters[i].start(arm, &order);
+        if (parts & starters[i].parts) {
+            starters[i].start(arm, &command);
         }
     }
-    if (assignment->parts & (GESTURE_DIRECTED | GESTURE_CIRCULAR)) {
-        return start_stroke(arm, &order);
+    if (parts & (GESTURE_DIRECTED | GESTURE_CIRCULAR)) {
+        return start_stroke(arm, &command);
     }
-    return assignment->parts & (GESTURE_WRIST | GESTURE_FINGERPLAY) ? start_wiggle(arm, &order)
-                                                                    : NULL;
+    return parts & (GESTURE_WRIST | GESTURE_FINGERPLAY) ? start_wiggle(arm, &command) : NULL;
 }
 
-static ArmGoal whole_goal(const Arm *arm, const Gesture *gesture, GestureConfig gesture_config) {
+static ArmGoal whole_goal(const Arm *arm, const Gesture *gesture, GestureConfig config) {
     ArmGoal goal = {.fingers = handshape_relaxed(limb_of(arm))};
     if (gesture->parts) {
-        Performer performer = goal_performer(arm->rig, arm->side, gesture_config.dominant, gesture);
-        goal.place = goal_place(performer, gesture);
+        ArmContext context = goal_context(arm->rig, arm->side, config.dominant, gesture);
+        goal.place = goal_place(context, gesture);
         goal.place.is_casual = true;
-        goal.facing = goal_facing(performer, gesture);
-        goal.handshaping =
-            (Handshaping){true, gesture_config.bend_range, goal_fingers(performer, gesture)};
+        goal.orientation = goal_orientation(context, gesture);
+        goal.pending = goal_handshape(context, gesture, config.bend_range);
         goal.lifts.angles[LIFT_ELBOW] = gesture->elbow_raise.value * full_lifts[LIFT_ELBOW];
     }
     return goal;
 }
 
-void arm_assume(Arm *arm, const Gesture *gesture, GestureConfig gesture_config,
-                const Schedule *schedule) {
-    ArmGoal goal = whole_goal(arm, gesture, gesture_config);
-    Order order = {.attack = {schedule->sync[SYNC_START], schedule_attack(schedule)},
-                   .lease = {.ownership = ownership_of(schedule)}};
+void arm_assume(Arm *arm, const Gesture *gesture, GestureConfig config, const Schedule *schedule) {
+    ArmGoal goal = whole_goal(arm, gesture, config);
+    Command command = {.attack = {schedule->sync[SYNC_START], schedule_attack(schedule)},
+                       .owner = {.ownership = ownership_of(schedule)}};
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
-        const Lease *lease = &arm->leases[part];
+        const Owner *owner = &arm->owners[part];
         if (part != GOAL_CONSTELLATION &&
-            (lease->ownership.release.start == BML_NEVER || lease->is_posture)) {
-            take(arm, part, &order);
+            (owner->ownership.release.start == BML_NEVER || owner->is_posture)) {
+            take_over(arm, part, &command);
             copy_part(&arm->goal, &goal, part);
-            arm->leases[part].is_posture = true;
+            arm->owners[part].is_posture = true;
         }
         if (schedule->shift) {
             copy_part(&arm->rest, &goal, part);
@@ -291,61 +276,64 @@ void arm_assume(Arm *arm, const Gesture *gesture, GestureConfig gesture_config,
 
 void arm_follow(Arm *arm, int target, Position point, BmlTime now) {
     if (arm->goal.place.target == target) {
-        arm->pursuit.point = point;
-        arm->pursuit.next_aim = later(arm->pursuit.next_aim, now);
+        arm->follow.point = point;
+        arm->follow.next_aim = later(arm->follow.next_aim, now);
     }
 }
 
-void arm_pursue(Arm *arm, BmlTime now) {
-    Pursuit *pursuit = &arm->pursuit;
-    if (!pursuit->point.given || pursuit->next_aim > now) {
+void arm_aim_at_target(Arm *arm, BmlTime now) {
+    TargetFollow *follow = &arm->follow;
+    if (!follow->point.given || follow->next_aim > now) {
         return;
     }
-    Gesture pointing = {.pointed_at = pursuit->point, .pointed_target = arm->goal.place.target};
-    BmlTime duration = later(trajectory_last_arrival(&arm->trajectory) - now, pursuit_length);
-    *pursuit = (Pursuit){.next_aim = now + duration / 2, .is_aiming = pointing.pointed_target != 0};
-    if (pursuit->is_aiming) {
-        Performer performer = {arm->rig, arm->side, true};
-        arm->goal.place = goal_place(performer, &pointing);
-        arm->goal.facing = goal_facing(performer, &pointing);
+    Gesture pointing = {.pointed_at = follow->point, .pointed_target = arm->goal.place.target};
+    BmlTime duration = later(trajectory_last_arrival(&arm->trajectory) - now, shortest_follow_move);
+    *follow =
+        (TargetFollow){.next_aim = now + duration / 2, .is_aiming = pointing.pointed_target != 0};
+    if (follow->is_aiming) {
+        ArmContext context = {arm->rig, arm->side, true};
+        arm->goal.place = goal_place(context, &pointing);
+        arm->goal.orientation = goal_orientation(context, &pointing);
         note_change(arm, GOAL_PLACE, duration);
-        note_change(arm, GOAL_POINTING, duration);
+        note_change(arm, GOAL_DIRECTION, duration);
     }
 }
 
-/* ---- Letting go ---- */
+/* ---- Releasing ---- */
 
-/* Whether the lease runs out now, and if so over what `release`. A hand that the next block needs
- * soon waits for it instead, and becomes that block's to answer for. */
-static bool lapses(Lease *lease, BmlTime now, uint64_t next_block, BmlTime needed, Span *release) {
-    Ownership *ownership = &lease->ownership;
+/* Whether the owner's release is due now, and if so over what span. A hand that the next block
+ * needs soon stays where it is instead, and that block becomes the owner. */
+static bool is_released(Owner *owner, BmlTime now, uint64_t next_block, BmlTime needed,
+                        Span *release) {
+    Ownership *ownership = &owner->ownership;
     if (ownership->release.start > now) {
         return false;
     }
-    if (lease->ends_block && needed > now &&
+    if (owner->ends_block && needed > now &&
         needed - span_end(ownership->release) <= longest_wait) {
-        *lease = (Lease){
+        *owner = (Owner){
             .ownership = {.block = next_block, .release = {needed, ownership->release.duration}}};
         return false;
     }
+    assert(ownership->release.duration > 0);
     *release = ownership->release;
     ownership->release = UNSCHEDULED;
     return true;
 }
 
-void arm_release(Arm *arm, BmlTime now, Handover handover) {
+void arm_release(Arm *arm, BmlTime now, NextUse next_use) {
     Span release;
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
-        BmlTime needed = part <= GOAL_CONSTELLATION ? handover.place_time : handover.time;
-        if (lapses(&arm->leases[part], now, handover.block, needed, &release)) {
+        BmlTime needed = part <= GOAL_CONSTELLATION ? next_use.place_time : next_use.time;
+        if (is_released(&arm->owners[part], now, next_use.block, needed, &release)) {
             copy_part(&arm->goal, &arm->rest, part);
             note_change(arm, part, release.duration);
-            arm->is_constellation &= part != GOAL_CONSTELLATION;
+            arm->in_constellation &= part != GOAL_CONSTELLATION;
         }
     }
-    forget_spent_strokes(arm, now);
+    prune_strokes(arm, now);
     ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
-        if (lapses(&stroke->lease, now, handover.block, handover.place_time, &release)) {
+        if (is_released(&stroke->owner, now, next_use.block, next_use.place_time, &release)) {
             schedule_stroke(stroke, STROKE_RELAXED, release);
             arm->changes.any = true;
         }
@@ -354,35 +342,35 @@ void arm_release(Arm *arm, BmlTime now, Handover handover) {
 
 void arm_interrupt(Arm *arm, Interruption interruption) {
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
-        Lease *lease = &arm->leases[part];
-        if (ownership_loses_shift(&lease->ownership, interruption)) {
+        Owner *owner = &arm->owners[part];
+        if (ownership_loses_shift(&owner->ownership, interruption)) {
             copy_part(&arm->rest, &arm->former_rest, part);
         }
-        ownership_interrupt(&lease->ownership, interruption, interrupted_return);
+        ownership_interrupt(&owner->ownership, interruption, interrupted_return);
     }
     ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
-        if (stroke->lease.ownership.block == interruption.block) {
+        if (stroke->owner.ownership.block == interruption.block) {
             stroke->spans[STROKE_STOPPED] = (Span){interruption.time, interrupted_return};
-            stroke->lease.ownership = VACANT;
+            stroke->owner.ownership = VACANT;
             arm->changes.any = true;
         }
     }
-    Track *slack = &arm->trajectory.tracks.all[TRACK_SLACK];
-    if (span_end(slack->span) > interruption.time + interrupted_return) {
-        track_move(slack, (Span){interruption.time, interrupted_return}, (Vector){0}.raw);
+    Track *residual = &arm->trajectory.tracks.all[TRACK_SLACK];
+    if (span_end(residual->span) > interruption.time + interrupted_return) {
+        track_move(residual, (Span){interruption.time, interrupted_return}, (Vector){0}.raw);
     }
     wiggles_interrupt(&arm->trajectory.wiggles, interruption);
-    arm_release(arm, interruption.time, NO_HANDOVER);
+    arm_release(arm, interruption.time, NO_NEXT_USE);
 }
 
 BmlTime arm_next_event(const Arm *arm) {
     BmlTime time =
-        earlier(arm->outlook.revisit, arm->pursuit.point.given ? arm->pursuit.next_aim : BML_NEVER);
+        earlier(arm->plan.replan_at, arm->follow.point.given ? arm->follow.next_aim : BML_NEVER);
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
-        time = earlier(time, arm->leases[part].ownership.release.start);
+        time = earlier(time, arm->owners[part].ownership.release.start);
     }
     ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
-        time = earlier(time, stroke->lease.ownership.release.start);
+        time = earlier(time, stroke->owner.ownership.release.start);
     }
     return time;
 }
@@ -395,38 +383,39 @@ BmlTime arm_settles(const Arm *arm) {
 
 /* ---- Planning ---- */
 
-void arm_shape_hand(Arm *arm) {
-    Handshaping *asked = &arm->goal.handshaping;
+void arm_solve_handshape(Arm *arm) {
+    PendingHandshape *asked = &arm->goal.pending;
     if (asked->is_unsolved) {
         arm->goal.fingers = handshape_pose(limb_of(arm), &asked->fingers, asked->bend_range);
         asked->is_unsolved = false;
     }
 }
 
-/* A constellation moves the hand from its place, so it ends a tether of either kind. */
-bool arm_attachment_lapses(const Arm *arm) {
+/* A constellation moves the hand from its place, so it ends an attachment of either kind. */
+bool arm_attachment_ends(const Arm *arm) {
     const BmlTime *durations = arm->changes.durations;
     return arm->trajectory.attachment.kind &&
            (durations[GOAL_CONSTELLATION] ||
             (durations[GOAL_PLACE] && arm->trajectory.attachment.kind == ATTACHMENT_TO_PLACE));
 }
 
-void arm_let_go_of_attachment(Arm *arm, Vector pull, BmlTime now) {
-    Track *slack = &arm->trajectory.tracks.all[TRACK_SLACK];
+void arm_detach(Arm *arm, Vector pull, BmlTime now) {
+    assert(arm->trajectory.attachment.kind != ATTACHMENT_NONE);
+    Track *residual = &arm->trajectory.tracks.all[TRACK_SLACK];
     BmlTime duration =
         later(arm->changes.durations[GOAL_PLACE], arm->changes.durations[GOAL_CONSTELLATION]);
-    track_shift(slack, (SimdFloat){pull.x, pull.y, pull.z});
-    track_move(slack, (Span){now, later(duration, shortest_slackening)}, (Vector){0}.raw);
+    track_shift(residual, (SimdFloat){pull.x, pull.y, pull.z});
+    track_move(residual, (Span){now, later(duration, shortest_detach)}, (Vector){0}.raw);
     arm->trajectory.attachment = (Attachment){0};
     arm->changes.any = true;
 }
 
-void arm_tie(Arm *arm, const Attachment *to_other_hand, BmlTime now) {
+void arm_attach(Arm *arm, const Attachment *to_other_hand, BmlTime now) {
     const Place *place = &arm->goal.place;
     Attachment *attachment = &arm->trajectory.attachment;
     if (to_other_hand) {
         *attachment = *to_other_hand;
-    } else if (!attachment->kind && !arm->is_constellation && arm->changes.durations[GOAL_PLACE] &&
+    } else if (!attachment->kind && !arm->in_constellation && arm->changes.durations[GOAL_PLACE] &&
                place->keeps_updating && place->contacts[0].part) {
         *attachment =
             (Attachment){ATTACHMENT_TO_PLACE, .own = {place->contacts[0], place->contacts[1]},
@@ -437,14 +426,14 @@ void arm_tie(Arm *arm, const Attachment *to_other_hand, BmlTime now) {
     attachment->begun = now;
 }
 
-void arm_await(Arm *arm, Situation situation) {
-    bool is_following = arm->pursuit.is_aiming;
-    arm->pursuit.is_aiming = false;
+void arm_delay_releases(Arm *arm, ArmPlanner planner) {
+    bool is_following = arm->follow.is_aiming;
+    arm->follow.is_aiming = false;
     for (GoalPart part = 0; part < GOAL_PART_COUNT && !is_following; part++) {
-        ownership_await(&arm->leases[part].ownership, moves_arrival(situation, part));
+        ownership_await(&arm->owners[part].ownership, moves_arrival(planner, part));
     }
     ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
-        ownership_await(&stroke->lease.ownership,
+        ownership_await(&stroke->owner.ownership,
                         earlier(span_end(stroke->spans[STROKE_OUT]), stroke->deadline));
     }
 }

@@ -1,4 +1,4 @@
-/* Both arms, and what concerns the two together: dominance, constellations, and keeping apart. */
+/* Both arms, and what concerns the two together: dominance, constellations, and clearance. */
 #pragma once
 
 #include "bml/timeline/block.h"
@@ -9,11 +9,10 @@ typedef struct {
     Arm sides[2];
     GestureConfig gesture_config;
 
-    /* The latest constellation. It is solved again whenever a hand changes before it has arrived.
-     */
+    /* The latest one. It is solved again whenever a hand changes before it has arrived. */
     Constellation constellation;
     BmlTime constellation_begun;
-    bool constellation_is_new; /* it has not been planned for */
+    bool constellation_is_new; /* it has not been planned yet */
 
     BmlTime plan_due; /* even if nothing changes, or BML_NEVER */
     PlanBudget budget;
@@ -21,10 +20,10 @@ typedef struct {
 
 void arms_init(Arms *arms, const BmlRig *rig);
 
-/* Frees the strokes and the wiggles. They may go on being used. */
+/* Frees the strokes and the oscillations. The arms stay usable. */
 void arms_clear(Arms *arms);
 
-/* One instant goes: arms_release, then any starts and interruptions, then arms_plan.
+/* At each event, call arms_release, then any starts and interruptions, and then arms_plan.
  * `upcoming` is the next queued block, or NULL. */
 void arms_release(Arms *arms, BmlTime now, const Block *upcoming);
 
@@ -34,16 +33,17 @@ const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *sched
                        const Block *block);
 void arms_interrupt(Arms *arms, Interruption interruption);
 
-/* `spine_redirected` says that the head or the trunk has been given something new to do.
- * Returns whether the flights may have changed at this instant. */
+/* `spine_redirected` says that the head or the trunk has begun a new move. Returns whether the
+ * trajectories may have changed at this instant. */
 bool arms_plan(Arms *arms, Spine *spine, BmlTime now, bool spine_redirected);
 
 BmlTime arms_next_event(const Arms *arms);
+
+/* When both arms stop moving, or BML_NEVER while they have events to come. */
 BmlTime arms_settle(const Arms *arms);
 
 static inline Trajectories arms_trajectories(const Arms *arms, const Spine *spine) {
-    return (Trajectories){
-        spine,
-        {(Trajectory *)&arms->sides[0].trajectory, (Trajectory *)&arms->sides[1].trajectory},
-        NULL};
+    return (Trajectories){.spine = spine,
+                          .trajectories = {(Trajectory *)&arms->sides[0].trajectory,
+                                           (Trajectory *)&arms->sides[1].trajectory}};
 }

@@ -1,6 +1,6 @@
 /* The degenerate cases of the arm's geometry, by name. */
 #include "realizer/arm/hand/wrist.h"
-#include "realizer/arm/ik/reach.h"
+#include "realizer/arm/ik/chain.h"
 #include "realizer/rig/rig.h"
 #include "tests/unit/support/suite.h"
 
@@ -46,10 +46,10 @@ END_TEST
 /* Moves the target a millimetre at a time along a line through `centre`, and beyond all reach. */
 static void expect_smooth_sweep(Vector centre, Vector direction) {
     const Limb *limb = &player_rig()->limbs[0];
-    Reach before = reach_solve(limb, subtract(centre, direction), 0, (Lifts){0});
+    ArmChain before = chain_solve(limb, subtract(centre, direction), 0, (Lifts){0});
     for (int millimetres = -999; millimetres <= 1000; millimetres++) {
-        Reach after = reach_solve(limb, add_scaled(centre, direction, (float)millimetres / 1000), 0,
-                                  (Lifts){0});
+        ArmChain after = chain_solve(limb, add_scaled(centre, direction, (float)millimetres / 1000),
+                                     0, (Lifts){0});
         EXPECT_BETWEEN(angle_between(before.upper, after.upper), 0, DEGREES(2));
         EXPECT_BETWEEN(angle_between(before.forearm, after.forearm), 0, DEGREES(2));
         EXPECT_NEAR(metres_between(after.elbow, after.wrist), limb->lower_length, 1e-4);

@@ -1,22 +1,24 @@
 #include "realizer/arm/hand/fingers.h"
 
+#include <assert.h>
+
 typedef struct {
     SimdVector base;
     SimdFloat middle, tip;
-} WideDigitPose;
+} SimdDigitPose;
 
-static WideDigitPose in_every_lane(DigitPose pose) {
-    return (WideDigitPose){simd_vector(pose.base), simd_splat(pose.middle), simd_splat(pose.tip)};
+static SimdDigitPose in_every_lane(DigitPose pose) {
+    return (SimdDigitPose){simd_vector(pose.base), simd_splat(pose.middle), simd_splat(pose.tip)};
 }
 
-static WideDigitPose four_fingers(const FingerPose *pose) {
+static SimdDigitPose four_fingers(const FingerPose *pose) {
     const DigitPose *each[] = {&pose->digits[INDEX_FINGER], &pose->digits[MIDDLE_FINGER],
                                &pose->digits[RING_FINGER], &pose->digits[LITTLE_FINGER]};
-    return (WideDigitPose){SIMD_GATHER_VECTORS(each, base), SIMD_GATHER(each, middle),
+    return (SimdDigitPose){SIMD_GATHER_VECTORS(each, base), SIMD_GATHER(each, middle),
                            SIMD_GATHER(each, tip)};
 }
 
-static PosedDigits place(const SimdDigit *digits, WideDigitPose pose) {
+static PosedDigits forward_kinematics(const SimdDigit *digits, SimdDigitPose pose) {
     PosedDigits posed;
     posed.frames[0] = simd_compose(digits->frame, simd_rotation_from_vector(pose.base));
     posed.frames[1] = turned_about_z(posed.frames[0], half_angle(-pose.middle));
@@ -30,15 +32,17 @@ static PosedDigits place(const SimdDigit *digits, WideDigitPose pose) {
 }
 
 PosedDigits fingers_place(const Limb *limb, const FingerPose *pose) {
-    return place(&limb->fingers, four_fingers(pose));
+    return forward_kinematics(&limb->fingers, four_fingers(pose));
 }
 
 PosedDigits thumb_place(const Limb *limb, DigitPose pose) {
-    return place(&limb->thumb, in_every_lane(pose));
+    return forward_kinematics(&limb->thumb, in_every_lane(pose));
 }
 
 PosedDigit digit_place(const Limb *limb, int finger, DigitPose pose) {
-    PosedDigits all = place(finger == THUMB ? &limb->thumb : &limb->fingers, in_every_lane(pose));
+    assert(finger >= THUMB && finger < FINGER_COUNT);
+    PosedDigits all =
+        forward_kinematics(finger == THUMB ? &limb->thumb : &limb->fingers, in_every_lane(pose));
     int lane = finger == THUMB ? 0 : finger - INDEX_FINGER;
     PosedDigit posed = {.points = {limb->digits[finger].base}};
     for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
@@ -54,8 +58,8 @@ static SimdRotation about_hinge(SimdVector hinge, SimdFloat angle) {
                           half.cosine};
 }
 
-static inline void store_turns(const SimdDigit *digits, WideDigitPose pose, size_t count,
-                               Rotation *joints) {
+static inline void store_digit_rotations(const SimdDigit *digits, SimdDigitPose pose, size_t count,
+                                         Rotation *joints) {
     store_rotations(&joints[0], FINGER_JOINT_COUNT, count,
                     simd_rotation_from_vector(simd_rotate(digits->arm_frame, pose.base)));
     store_rotations(&joints[1], FINGER_JOINT_COUNT, count, about_hinge(digits->hinge, pose.middle));
@@ -63,8 +67,9 @@ static inline void store_turns(const SimdDigit *digits, WideDigitPose pose, size
 }
 
 void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joints) {
-    store_turns(&limb->thumb, in_every_lane(pose->digits[THUMB]), 1, joints);
-    store_turns(&limb->fingers, four_fingers(pose), SIMD_LANES, &joints[FINGER_JOINT_COUNT]);
+    store_digit_rotations(&limb->thumb, in_every_lane(pose->digits[THUMB]), 1, joints);
+    store_digit_rotations(&limb->fingers, four_fingers(pose), SIMD_LANES,
+                          &joints[FINGER_JOINT_COUNT]);
 }
 
 Vector aspect_normal(Aspect aspect) {
@@ -74,6 +79,7 @@ Vector aspect_normal(Aspect aspect) {
         [ASPECT_RADIAL] = {{0, 0, 1}},
         [ASPECT_ULNAR] = {{0, 0, -1}},
     };
+    assert(is_nonzero(normals[aspect]));
     return normals[aspect];
 }
 
@@ -102,6 +108,7 @@ static Skin within_digit(const Limb *limb, const FingerPose *pose, Contact conta
 
 Skin fingers_core(const Limb *limb, const FingerPose *pose, Contact contact) {
     const float palm_centre = 0.6F; /* of the way to the knuckles */
+    assert(contact.part && contact.part < PART_FOREARM);
     if (contact.part != PART_WRIST && contact.part != PART_HAND) {
         return within_digit(limb, pose, contact);
     }

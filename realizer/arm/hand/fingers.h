@@ -1,4 +1,4 @@
-/* The pose of the five digits, and where that puts the parts of the hand. */
+/* The pose of the five digits, and its forward kinematics. Units are metres and radians. */
 #pragma once
 
 #include "realizer/rig/limb.h"
@@ -28,14 +28,14 @@ typedef struct {
     SimdRotation frames[FINGER_JOINT_COUNT];
 } PosedDigits;
 
-/* The four fingers, each in its slot; and the thumb, in every slot. */
+/* The four fingers, one in each SIMD lane; and the thumb, in every lane. */
 PosedDigits fingers_place(const Limb *limb, const FingerPose *pose);
 PosedDigits thumb_place(const Limb *limb, DigitPose pose);
 
 /* The normalized local rotations of the hand's fifteen joints, in arm space. */
 void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joints);
 
-/* In the frame of a hand or a bone, for an aspect from PALMAR to ULNAR. */
+/* The skin's unit normal in the frame of a hand or a bone, for an aspect from PALMAR to ULNAR. */
 Vector aspect_normal(Aspect aspect);
 
 /* A point on the hand's skin and the unit normal there, in the hand's frame. */
@@ -50,5 +50,5 @@ Skin fingers_skin(const Limb *limb, const FingerPose *pose, Contact contact);
 /* The same, for the point inside the hand that lies under that skin. */
 Skin fingers_core(const Limb *limb, const FingerPose *pose, Contact contact);
 
-/* The row of Limb.flesh that lies between the two. */
+/* The row of Limb.flesh that gives the distance from that inner point to the skin. */
 int fingers_flesh_of(Contact contact);

@@ -15,7 +15,7 @@ typedef struct {
     Curl curl, others;
     signed char splays[FINGER_COUNT]; /* degrees towards the thumb, when straight */
     ThumbAim thumb;
-} Pattern;
+} ShapeSpec;
 
 // clang-format off
 #define STRAIGHT {{0, 0, 0}}
@@ -32,7 +32,7 @@ typedef struct {
 #define SPREAD {0, 14, 1, -12, -26}
 #define FANNED {0, 0, 0, -7, -16}
 
-static const Pattern patterns[HANDSHAPE_COUNT] = {
+static const ShapeSpec patterns[HANDSHAPE_COUNT] = {
     [HANDSHAPE_FIST] =             {0,           CURLED,   CURLED, TOGETHER,     {THUMB_BESIDE, INDEX_FINGER}},
     [HANDSHAPE_FINGER_2] =         {INDEX,       STRAIGHT, CURLED, {0},          {THUMB_OVER, MIDDLE_FINGER}},
     [HANDSHAPE_FINGER_23] =        {TWO_FINGERS, STRAIGHT, CURLED, TOGETHER,     {THUMB_OVER, RING_FINGER}},
@@ -42,9 +42,9 @@ static const Pattern patterns[HANDSHAPE_COUNT] = {
     [HANDSHAPE_PINCH_12] =         {INDEX,       PINCHING, CURLED, {0},          {THUMB_TOUCHING, INDEX_FINGER}},
     [HANDSHAPE_PINCH_12_OPEN] =    {INDEX,       PINCHING, LOOSE,  FANNED,       {THUMB_TOUCHING, INDEX_FINGER}},
     [HANDSHAPE_PINCH_ALL] =        {ALL_FOUR,    PINCHING, CURLED, TOGETHER,     {THUMB_TOUCHING, MIDDLE_FINGER}},
-    [HANDSHAPE_CEE_12] =           {INDEX,       CUPPING,  CURLED, {0},          {THUMB_FACING, INDEX_FINGER}},
-    [HANDSHAPE_CEE_12_OPEN] =      {INDEX,       CUPPING,  LOOSE,  FANNED,       {THUMB_FACING, INDEX_FINGER}},
-    [HANDSHAPE_CEE_ALL] =          {ALL_FOUR,    CUPPING,  CURLED, TOGETHER,     {THUMB_FACING, MIDDLE_FINGER}},
+    [HANDSHAPE_CEE_12] =           {INDEX,       CUPPING,  CURLED, {0},          {THUMB_ORIENTATION, INDEX_FINGER}},
+    [HANDSHAPE_CEE_12_OPEN] =      {INDEX,       CUPPING,  LOOSE,  FANNED,       {THUMB_ORIENTATION, INDEX_FINGER}},
+    [HANDSHAPE_CEE_ALL] =          {ALL_FOUR,    CUPPING,  CURLED, TOGETHER,     {THUMB_ORIENTATION, MIDDLE_FINGER}},
 };
 
 static const struct {
@@ -81,8 +81,8 @@ static DigitPose finger_pose(Curl curl, float splay_degrees) {
     };
 }
 
-static bool is_selected(const Pattern *pattern, int finger) {
-    return pattern->selected & (1U << finger);
+static bool is_selected(const ShapeSpec *spec, int finger) {
+    return spec->selected & (1U << finger);
 }
 
 static bool is_curled(Curl curl) {
@@ -90,42 +90,40 @@ static bool is_curled(Curl curl) {
     return curl.joints[0] + curl.joints[1] > least_degrees;
 }
 
-static bool is_combination(Handshape shape) {
+static bool is_pinch_or_cee(Handshape shape) {
     return shape >= HANDSHAPE_PINCH_12;
 }
 
-/* ---- Changes to a pattern, in the order that they apply ---- */
+/* ---- Modifiers of a handshape, in the order that they apply ---- */
 
 /* The thumb meets the first of the fingers, or covers the first of the others. On a fist, the
  * listed fingers are those that stay curled. */
-static void apply_special_fingers(Pattern *pattern, Handshape shape, unsigned listed) {
-    const Pattern usual = *pattern;
-    pattern->selected = shape == HANDSHAPE_FIST ? ALL_FOUR & ~listed : listed;
-    pattern->curl = shape == HANDSHAPE_FIST ? (Curl)STRAIGHT : pattern->curl;
-    if (shape == HANDSHAPE_FINGER_23_SPREAD && pattern->selected != usual.selected) {
-        memcpy(pattern->splays, patterns[HANDSHAPE_FINGER_2345].splays, sizeof pattern->splays);
+static void apply_special_fingers(ShapeSpec *spec, Handshape shape, unsigned listed) {
+    const ShapeSpec usual = *spec;
+    spec->selected = shape == HANDSHAPE_FIST ? ALL_FOUR & ~listed : listed;
+    spec->curl = shape == HANDSHAPE_FIST ? (Curl)STRAIGHT : spec->curl;
+    if (shape == HANDSHAPE_FINGER_23_SPREAD && spec->selected != usual.selected) {
+        memcpy(spec->splays, patterns[HANDSHAPE_FINGER_2345].splays, sizeof spec->splays);
     }
-    unsigned met = is_combination(shape) ? pattern->selected : ALL_FOUR & ~pattern->selected;
+    unsigned met = is_pinch_or_cee(shape) ? spec->selected : ALL_FOUR & ~spec->selected;
     if (usual.thumb.place != THUMB_BESIDE) {
-        pattern->thumb = met ? (ThumbAim){usual.thumb.place, __builtin_ctz(met)}
-                             : (ThumbAim){THUMB_BESIDE, INDEX_FINGER};
+        spec->thumb = met ? (ThumbAim){usual.thumb.place, __builtin_ctz(met)}
+                          : (ThumbAim){THUMB_BESIDE, INDEX_FINGER};
     }
 }
 
-static void apply_main_bend(Pattern *pattern, BendName bend) {
+static void apply_main_bend(ShapeSpec *spec, BendName bend) {
     ThumbPlace place = named_bends[bend].in_pinch;
-    pattern->curl = named_bends[bend].curl;
-    if (pattern->thumb.place == THUMB_TOUCHING && place != THUMB_TOUCHING) {
-        pattern->curl = place == THUMB_OVER ? (Curl)CURLED : pattern->curl;
-        pattern->thumb =
-            (ThumbAim){place, place == THUMB_OVER ? pattern->thumb.finger : INDEX_FINGER};
-    } else if (pattern->thumb.place == THUMB_FACING && place != THUMB_TOUCHING) {
-        pattern->thumb.place =
-            THUMB_OPPOSED; /* there is no fingertip out in front for it to face */
+    spec->curl = named_bends[bend].curl;
+    if (spec->thumb.place == THUMB_TOUCHING && place != THUMB_TOUCHING) {
+        spec->curl = place == THUMB_OVER ? (Curl)CURLED : spec->curl;
+        spec->thumb = (ThumbAim){place, place == THUMB_OVER ? spec->thumb.finger : INDEX_FINGER};
+    } else if (spec->thumb.place == THUMB_ORIENTATION && place != THUMB_TOUCHING) {
+        spec->thumb.place = THUMB_OPPOSED; /* no fingertip is in front to face */
     }
 }
 
-static ThumbAim aim_of_thumbshape(const Pattern *pattern, Thumbshape thumbshape) {
+static ThumbAim aim_of_thumbshape(const ShapeSpec *spec, Thumbshape thumbshape) {
     static const ThumbAim aims[THUMBSHAPE_COUNT] = {
         [THUMBSHAPE_DEFAULT] = {THUMB_BESIDE, INDEX_FINGER},
         [THUMBSHAPE_OUT] = {THUMB_OUT, INDEX_FINGER},
@@ -134,29 +132,29 @@ static ThumbAim aim_of_thumbshape(const Pattern *pattern, Thumbshape thumbshape)
         [THUMBSHAPE_TOUCH] = {THUMB_TOUCHING, INDEX_FINGER},
     };
     /* Curled fingers are in the way of the palm, so the thumb crosses over them. */
-    Curl ring = is_selected(pattern, RING_FINGER) ? pattern->curl : pattern->others;
+    Curl ring = is_selected(spec, RING_FINGER) ? spec->curl : spec->others;
     if (thumbshape == THUMBSHAPE_ACROSS && is_curled(ring)) {
         return (ThumbAim){THUMB_OVER,
-                          is_selected(pattern, MIDDLE_FINGER) ? RING_FINGER : MIDDLE_FINGER};
+                          is_selected(spec, MIDDLE_FINGER) ? RING_FINGER : MIDDLE_FINGER};
     }
     return aims[thumbshape];
 }
 
-static Pattern pattern_of(HandForm form, FingerSet special) {
-    Pattern pattern = patterns[form.shape];
+static ShapeSpec spec_of(HandForm form, FingerSet special) {
+    ShapeSpec spec = patterns[form.shape];
     if (special.bits & ALL_FOUR) {
-        apply_special_fingers(&pattern, form.shape, special.bits & ALL_FOUR);
+        apply_special_fingers(&spec, form.shape, special.bits & ALL_FOUR);
     }
     if (form.main_bend) {
-        apply_main_bend(&pattern, form.main_bend);
+        apply_main_bend(&spec, form.main_bend);
     }
     if (form.thumb) {
-        pattern.thumb = aim_of_thumbshape(&pattern, form.thumb);
+        spec.thumb = aim_of_thumbshape(&spec, form.thumb);
     }
-    return pattern;
+    return spec;
 }
 
-/* ---- From patterns to a pose ---- */
+/* ---- From a ShapeSpec to a pose ---- */
 
 typedef struct {
     const Limb *limb;
@@ -192,26 +190,26 @@ static float added_splay(const Fingers *fingers, int finger) {
     return carried_along + full_splay * (finger <= MIDDLE_FINGER ? amount : -amount);
 }
 
-/* The fingers that may bend further to meet the thumb: not those whose bend was spelt out. */
-static unsigned pliant_fingers(Request request, const Pattern *pattern) {
-    unsigned pliant = pattern->selected | 1U << pattern->thumb.finger;
+/* The fingers that may bend further to meet the thumb, which excludes any with an explicit bend. */
+static unsigned movable_fingers(Request request, const ShapeSpec *spec) {
+    unsigned movable = spec->selected | 1U << spec->thumb.finger;
     for (int finger = INDEX_FINGER; finger < FINGER_COUNT; finger++) {
-        pliant &= request.fingers->bends[finger].form ? ~(1U << finger) : ~0U;
+        movable &= request.fingers->bends[finger].form ? ~(1U << finger) : ~0U;
     }
-    return pliant;
+    return movable;
 }
 
-static FingerPose pose_of_pattern(Request request, const Pattern *pattern) {
+static FingerPose pose_of_spec(Request request, const ShapeSpec *spec) {
     const float most_splay = 50; /* degrees */
     FingerPose pose = {0};
     for (int finger = INDEX_FINGER; finger < FINGER_COUNT; finger++) {
-        Curl curl = is_selected(pattern, finger) ? pattern->curl : pattern->others;
-        float splay = (float)pattern->splays[finger] + added_splay(request.fingers, finger);
+        Curl curl = is_selected(spec, finger) ? spec->curl : spec->others;
+        float splay = (float)spec->splays[finger] + added_splay(request.fingers, finger);
         pose.digits[finger] =
             finger_pose(request.fingers->bends[finger].form ? curl_of_bend(request, finger) : curl,
                         clamp(splay, -most_splay, most_splay));
     }
-    thumb_solve(request.limb, pattern->thumb, pliant_fingers(request, pattern), &pose);
+    thumb_solve(request.limb, spec->thumb, movable_fingers(request, spec), &pose);
     return pose;
 }
 
@@ -223,53 +221,53 @@ static FingerPose pose_between(FingerPose from, const FingerPose *to, float shar
     return from;
 }
 
-/* The pattern with its gap as wide as it goes, or shut. */
-static Pattern at_full_opening(Pattern pattern, Handshape shape, bool opens) {
-    pattern.selected = pattern.selected ? pattern.selected : ALL_FOUR;
+/* The shape with the gap between the thumb and the fingers fully open, or fully closed. */
+static ShapeSpec at_full_opening(ShapeSpec spec, Handshape shape, bool opens) {
+    spec.selected = spec.selected ? spec.selected : ALL_FOUR;
     for (int joint = 0; opens && joint < FINGER_JOINT_COUNT; joint++) {
-        pattern.curl.joints[joint] =
-            (signed char)lrintf(open_share * (float)pattern.curl.joints[joint]);
+        spec.curl.joints[joint] = (signed char)lrintf(open_share * (float)spec.curl.joints[joint]);
     }
     if (opens) {
-        pattern.thumb.place = is_combination(shape) ? THUMB_OPPOSED : THUMB_OUT;
-    } else if (!is_curled(pattern.curl) && pattern.thumb.place != THUMB_TOUCHING) {
-        pattern.thumb =
-            (ThumbAim){THUMB_TOUCHING, is_combination(shape) ? pattern.thumb.finger
-                                                             : __builtin_ctz(pattern.selected)};
+        spec.thumb.place = is_pinch_or_cee(shape) ? THUMB_OPPOSED : THUMB_OUT;
+    } else if (!is_curled(spec.curl) && spec.thumb.place != THUMB_TOUCHING) {
+        spec.thumb =
+            (ThumbAim){THUMB_TOUCHING,
+                       is_pinch_or_cee(shape) ? spec.thumb.finger : __builtin_ctz(spec.selected)};
     }
-    return pattern;
+    return spec;
 }
 
-static FingerPose pose_of_form(Request request, HandForm form, const Pattern *pattern) {
-    FingerPose pose = pose_of_pattern(request, pattern);
+static FingerPose pose_of_form(Request request, HandForm form, const ShapeSpec *spec) {
+    FingerPose pose = pose_of_spec(request, spec);
     if (form.thumb_opening == 0) {
         return pose;
     }
-    Pattern extreme = at_full_opening(*pattern, form.shape, form.thumb_opening > 0);
-    FingerPose other = pose_of_pattern(request, &extreme);
+    ShapeSpec extreme = at_full_opening(*spec, form.shape, form.thumb_opening > 0);
+    FingerPose other = pose_of_spec(request, &extreme);
     return pose_between(pose, &other, fabsf(form.thumb_opening));
 }
 
-static bool is_pinching(HandForm form, const Pattern *pattern) {
-    return pattern->thumb.place == THUMB_TOUCHING && form.thumb_opening <= 0;
+static bool is_pinching(HandForm form, const ShapeSpec *spec) {
+    return spec->thumb.place == THUMB_TOUCHING && form.thumb_opening <= 0;
 }
 
-/* Halfway between two pinches, the thumb would miss. */
+/* Averages the first form with the second. Between two pinches the thumb would miss, so it is
+ * solved again. */
 static FingerPose pose_of_forms(Request request) {
     HandForm first = request.fingers->forms[0];
     HandForm second = request.fingers->forms[1];
-    Pattern pattern = pattern_of(first, request.fingers->special_fingers);
-    FingerPose pose = pose_of_form(request, first, &pattern);
+    ShapeSpec spec = spec_of(first, request.fingers->special_fingers);
+    FingerPose pose = pose_of_form(request, first, &spec);
     if (!second.shape && !second.thumb && !second.main_bend && second.thumb_opening == 0) {
         return pose;
     }
     second.shape = second.shape ? second.shape : first.shape;
-    Pattern other = pattern_of(
-        second, second.shape == first.shape ? request.fingers->special_fingers : (FingerSet){0});
+    ShapeSpec other = spec_of(second, second.shape == first.shape ? request.fingers->special_fingers
+                                                                  : (FingerSet){0});
     FingerPose other_pose = pose_of_form(request, second, &other);
     pose = pose_between(pose, &other_pose, 0.5F);
-    if (is_pinching(first, &pattern) && is_pinching(second, &other)) {
-        thumb_solve(request.limb, pattern.thumb, pliant_fingers(request, &pattern), &pose);
+    if (is_pinching(first, &spec) && is_pinching(second, &other)) {
+        thumb_solve(request.limb, spec.thumb, movable_fingers(request, &spec), &pose);
     }
     return pose;
 }

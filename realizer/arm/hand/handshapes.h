@@ -1,5 +1,5 @@
-/* Handshapes to finger poses. The thumb is solved on the hand's own measurements, so it reaches
- * what it is meant to touch. */
+/* Converts handshapes to finger poses. The thumb is solved on the hand's own measurements, so it
+ * reaches what it is meant to touch. */
 #pragma once
 
 #include "bml/language/gesture.h"

@@ -2,26 +2,26 @@
 
 #include "base/math/curves.h"
 
-static const float snugness = 0.75F;
-static const float palm_share = 0.55F; /* of the way from the wrist to the knuckles */
+static const float radius_share = 0.75F; /* of the distance from the bone to the skin */
+static const float palm_share = 0.55F;   /* of the way from the wrist to the knuckles */
 
 float hull_wrist_radius(const Limb *limb) {
     const float *flesh = limb->flesh[FLESH_WRIST];
-    return snugness * minimum(flesh[ASPECT_PALMAR], flesh[ASPECT_BACK]);
+    return radius_share * minimum(flesh[ASPECT_PALMAR], flesh[ASPECT_BACK]);
 }
 
 static float palm_radius(const Limb *limb) {
     const float *flesh = limb->flesh[FLESH_PALM];
-    return snugness * (flesh[ASPECT_PALMAR] + flesh[ASPECT_BACK]) / 2;
+    return radius_share * (flesh[ASPECT_PALMAR] + flesh[ASPECT_BACK]) / 2;
 }
 
-/* The wrist, a ball behind each pair of knuckles, and the spare point. */
+/* One coordinate of the wrist, of a sphere behind each pair of knuckles, and of the spare lane. */
 static SimdFloat palm_row(SimdFloat knuckles) {
     return (SimdFloat){0, knuckles[0] + knuckles[1], knuckles[2] + knuckles[3], 0} *
            (palm_share / 2);
 }
 
-/* The last ball of a digit lies within its tip. */
+/* The last sphere of a digit lies within its tip. */
 static SimdVector behind_tip(const Limb *limb, const PosedDigits *digits) {
     SimdVector bone = simd_subtract(digits->points[3], digits->points[2]);
     return simd_add_scaled(digits->points[3], bone,
@@ -35,7 +35,7 @@ static SimdFloat thumb_row(SimdFloat first, SimdFloat second, SimdFloat last) {
 
 void hull_fit(Hull *hull, const Limb *limb, const FingerPose *fingers) {
     float palm = palm_radius(limb);
-    float radius = snugness * limb->finger_radius;
+    float radius = radius_share * limb->finger_radius;
     SimdVector knuckles = limb->fingers.base;
     hull->rows[HULL_PALM] =
         (Spheres){{palm_row(knuckles.x), palm_row(knuckles.y), palm_row(knuckles.z)},

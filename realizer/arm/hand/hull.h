@@ -1,10 +1,10 @@
-/* A hand as a few balls, for keeping it out of the body and out of the other hand. */
+/* A hand's collision spheres, for keeping it out of the body and out of the other hand. */
 #pragma once
 
 #include "base/math/aabb.h"
 #include "realizer/arm/hand/fingers.h"
 
-/* Rows of four balls. The slot that the palm and the thumb have to spare holds a point. */
+/* Rows of four spheres. The spare lane of the palm's row and the thumb's has a radius of 0. */
 typedef enum {
     HULL_PALM, /* the wrist comes first */
     HULL_KNUCKLES,
@@ -18,7 +18,8 @@ typedef struct {
     Spheres rows[HULL_ROWS];
 } Hull;
 
-/* In the hand's frame. It is a little inside the skin, so that skin can touch skin. */
+/* Fits the spheres in the hand's frame, in metres. They are a little inside the skin, so that skin
+ * can touch skin. */
 void hull_fit(Hull *hull, const Limb *limb, const FingerPose *fingers);
 
 float hull_wrist_radius(const Limb *limb);

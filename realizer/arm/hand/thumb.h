@@ -1,4 +1,4 @@
-/* Posing the thumb by where its tip should be. */
+/* Thumb IK: poses the thumb so that its tip reaches a point. */
 #pragma once
 
 #include "bml/language/gesture.h"
@@ -8,11 +8,11 @@ typedef enum {
     THUMB_RELAXED,
     THUMB_OUT,
     THUMB_OPPOSED,
-    THUMB_BESIDE,   /* along the side of the finger's first bone */
-    THUMB_OVER,     /* on the back of the curled finger */
-    THUMB_ACROSS,   /* on the palm, below the finger */
-    THUMB_TOUCHING, /* tip to tip */
-    THUMB_FACING,   /* opposite the fingertip, with a gap */
+    THUMB_BESIDE,      /* along the side of the finger's first bone */
+    THUMB_OVER,        /* on the back of the curled finger */
+    THUMB_ACROSS,      /* on the palm, below the finger */
+    THUMB_TOUCHING,    /* tip to tip */
+    THUMB_ORIENTATION, /* opposite the fingertip, with a gap */
     THUMB_PLACE_COUNT,
 } ThumbPlace;
 
@@ -21,12 +21,12 @@ typedef struct {
     int finger;
 } ThumbAim;
 
-/* Sets the thumb of `pose` from its fingers. If a fingertip that must be touched is out of reach,
- * that finger and those in `partners` (a bit for each) bend until it is not. */
-void thumb_solve(const Limb *limb, ThumbAim aim, unsigned partners, FingerPose *pose);
+/* Sets the thumb of `pose` from its fingers. If a fingertip that must be touched is out of reach
+ * and is in `movable` (a bit for each digit), all those fingers bend until it is in reach. */
+void thumb_solve(const Limb *limb, ThumbAim aim, unsigned movable, FingerPose *pose);
 
 /* Turns the whole thumb about its base, by a rotation vector in the hand's frame. */
 void thumb_turn(const Limb *limb, Vector turn, DigitPose *pose);
 
-/* Plays `thumbTarget` and the keys that go with it. The target must suit fingers_skin. */
+/* Applies `thumbTarget` and the keys that go with it. The target must be valid for fingers_skin. */
 void thumb_touch(const Limb *limb, const Fingers *fingers, FingerPose *pose);

@@ -9,7 +9,12 @@ static const float most_radial = DEGREES(38), most_ulnar = DEGREES(52);
 
 static const float full_turn = 2 * GLM_PIf;
 
-/* A twist about X, and then a bend about an axis that is across it. */
+static SimdWrist simd_wrist(Wrist wrist) {
+    return (SimdWrist){simd_splat(wrist.twist), simd_splat(wrist.flexion),
+                       simd_splat(wrist.deviation)};
+}
+
+/* A twist about X, and then a bend about an axis at right angles to X. */
 SimdRotation wrists_rotation(SimdWrist wrist) {
     HalfAngle twist = half_angle(wrist.twist);
     HalfAngle bend =

@@ -1,4 +1,4 @@
-/* The hand's rotation from the forearm, as the three angles that a wrist has. */
+/* The hand's rotation from the forearm, as the wrist's three anatomical angles, in radians. */
 #pragma once
 
 #include "base/math/simd_geometry.h"
@@ -12,19 +12,14 @@ typedef struct {
 /* The hand's frame, in the frame of the untwisted forearm. */
 Rotation wrist_rotation(Wrist wrist);
 
-/* The wrist in range that comes nearest to `hand`, giving up roll before direction. */
+/* The angles within range that come nearest to `hand`. Direction is kept in preference to roll. */
 Wrist wrist_nearest(Rotation hand);
 
-/* ---- Four at once ---- */
+/* ---- Four wrists at once, one in each SIMD lane ---- */
 
 typedef struct {
     SimdFloat twist, flexion, deviation;
 } SimdWrist;
-
-static inline SimdWrist simd_wrist(Wrist wrist) {
-    return (SimdWrist){simd_splat(wrist.twist), simd_splat(wrist.flexion),
-                       simd_splat(wrist.deviation)};
-}
 
 static inline Wrist wrist_in(const SimdWrist *wrists, int lane) {
     return (Wrist){wrists->twist[lane], wrists->flexion[lane], wrists->deviation[lane]};
@@ -38,8 +33,8 @@ static inline void put_wrist(SimdWrist *wrists, int lane, Wrist wrist) {
 
 SimdRotation wrists_rotation(SimdWrist wrist);
 
-/* The inverse of that, with the twist within half a turn of `near_twist`. It is unstable when the
- * hand points back along the forearm. */
+/* The inverse of wrists_rotation, with the twist within half a turn of `near_twist`. It is unstable
+ * when the hand points back along the forearm. */
 SimdWrist wrists_from_rotation(SimdRotation hand, SimdFloat near_twist);
 
 /* Clamps to the joint's range. Continuous. */

@@ -1,10 +1,13 @@
 #include "realizer/arm/ik/batch.h"
 
+#include <assert.h>
+
 enum { COLLISION_ROUNDS = 2, NUDGE_WORK = 3 };
 
-/* The lock lets go between these errors, before the wrist's angles become unstable. */
+/* The orientation lock fades out between these errors, before the wrist's angles become unstable.
+ */
 static const float lock_holds = DEGREES(25), lock_gone = DEGREES(75);
-static const float lock_matters = 0.6F; /* below this it has next to no grip */
+static const float lock_matters = 0.6F; /* below this its weight is negligible */
 static const float least_miss_metres = 1e-5F;
 
 static SimdFloat angle_apart(SimdRotation a, SimdRotation b) {
@@ -12,23 +15,26 @@ static SimdFloat angle_apart(SimdRotation a, SimdRotation b) {
     return 2 * simd_slope_angle(simd_sqrt(simd_positive(1 - simd_square(cosine))), cosine);
 }
 
-/* Turns the wrists from the angles that they have towards those that give the hands. */
-static void lock_on(IkBatch *batch, SimdFloat lock) {
+/* Blends the wrists' angles, by `lock`, towards those that give the orientations in `poses.hand`.
+ */
+static void apply_lock(IkBatch *batch, SimdFloat lock) {
     Poses *poses = &batch->poses;
     SimdWrist planned = poses->wrist;
     SimdRotation wanted = simd_within(poses->reach.forearm, poses->hand);
     SimdFloat error = angle_apart(wanted, wrists_rotation(planned));
-    SimdFloat grip = simd_square(simd_square(simd_clamp(lock, 0, 1))) *
-                     simd_smooth_step(lock_gone, lock_holds, error);
-    batch->is_hindered |= (error > lock_holds) & (lock > lock_matters);
+    SimdFloat weight = simd_square(simd_square(simd_clamp(lock, 0, 1))) *
+                       simd_smooth_step(lock_gone, lock_holds, error);
+    batch->is_constrained |= (error > lock_holds) & (lock > lock_matters);
     SimdWrist exact = wrists_from_rotation(wanted, planned.twist);
-    poses->wrist = wrists_limited((SimdWrist){simd_mix(planned.twist, exact.twist, grip),
-                                              simd_mix(planned.flexion, exact.flexion, grip),
-                                              simd_mix(planned.deviation, exact.deviation, grip)});
+    poses->wrist =
+        wrists_limited((SimdWrist){simd_mix(planned.twist, exact.twist, weight),
+                                   simd_mix(planned.flexion, exact.flexion, weight),
+                                   simd_mix(planned.deviation, exact.deviation, weight)});
     poses->hand = simd_compose(poses->reach.forearm, wrists_rotation(poses->wrist));
 }
 
 void batch_begin(IkBatch *batch) {
+    assert(batch->count > 0 && batch->count <= SIMD_LANES);
     Vector targets[SIMD_LANES];
     for (int lane = 0; lane < batch->count; lane++) {
         const Subject *subject = &batch->subjects[lane];
@@ -47,7 +53,7 @@ void batch_begin(IkBatch *batch) {
         lifts[lane] = &aims[lane]->lifts;
     }
     batch->work = 0;
-    batch->arms = reachers_of(limbs, lifts);
+    batch->arms = chain_setup(limbs, lifts);
     batch->target =
         (SimdVector){SIMD_GATHER(cleared, x), SIMD_GATHER(cleared, y), SIMD_GATHER(cleared, z)};
     batch->swivel = SIMD_GATHER(aims, arm_angles.swivel);
@@ -55,18 +61,18 @@ void batch_begin(IkBatch *batch) {
     batch->poses.wrist = (SimdWrist){SIMD_GATHER(aims, arm_angles.wrist.twist),
                                      SIMD_GATHER(aims, arm_angles.wrist.flexion),
                                      SIMD_GATHER(aims, arm_angles.wrist.deviation)};
-    reaches_solve(&batch->poses.reach, &batch->arms, &batch->target, batch->swivel);
+    chains_solve(&batch->poses.reach, &batch->arms, &batch->target, batch->swivel);
     SimdVector miss = simd_subtract(batch->poses.reach.wrist, SIMD_GATHER_VECTORS(aims, target));
-    batch->is_hindered = simd_dot(miss, miss) > square(least_miss_metres);
-    lock_on(batch, SIMD_GATHER(aims, arm_angles.lock));
+    batch->is_constrained = simd_dot(miss, miss) > square(least_miss_metres);
+    apply_lock(batch, SIMD_GATHER(aims, arm_angles.lock));
 }
 
 void batch_nudge(IkBatch *batch, const SimdVector *offset) {
     batch->target = simd_add(batch->target, *offset);
     batch->work += NUDGE_WORK;
-    batch->is_hindered |= simd_is_nonzero(*offset);
-    reaches_solve(&batch->poses.reach, &batch->arms, &batch->target, batch->swivel);
-    lock_on(batch, simd_splat(1));
+    batch->is_constrained |= simd_is_nonzero(*offset);
+    chains_solve(&batch->poses.reach, &batch->arms, &batch->target, batch->swivel);
+    apply_lock(batch, simd_splat(1));
 }
 
 Vector subject_push(const Subject *subject, Transform hand) {
@@ -85,12 +91,12 @@ Vector subject_push(const Subject *subject, Transform hand) {
 
 /* The wrist's limits may turn a hand as it is pushed, and so call for another push. */
 void batch_collide(IkBatch *batch) {
-    unsigned suspects = ~0U;
+    unsigned to_check = ~0U;
     for (int round = 0; round < COLLISION_ROUNDS; round++) {
         SimdVector pushes = {0};
         unsigned pushed = 0;
         for (int lane = 0; lane < batch->count; lane++) {
-            Vector push = suspects & 1U << lane ? subject_push(&batch->subjects[lane],
+            Vector push = to_check & 1U << lane ? subject_push(&batch->subjects[lane],
                                                                poses_hand(&batch->poses, lane))
                                                 : (Vector){0};
             if (is_nonzero(push)) {
@@ -102,14 +108,15 @@ void batch_collide(IkBatch *batch) {
             return;
         }
         batch_nudge(batch, &pushes);
-        suspects = pushed;
+        to_check = pushed;
     }
 }
 
 ArmPose batch_pose(const IkBatch *batch, int lane) {
+    assert(lane < batch->count);
     const Subject *subject = &batch->subjects[lane];
     const Poses *poses = &batch->poses;
-    return (ArmPose){reach_in(&poses->reach, lane), wrist_in(&poses->wrist, lane),
+    return (ArmPose){chain_in(&poses->reach, lane), wrist_in(&poses->wrist, lane),
                      rotation_in(&poses->hand, lane),
                      subject->fingers ? *subject->fingers
                                       : trajectory_fingers(subject->trajectory, subject->time)};

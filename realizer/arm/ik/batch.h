@@ -1,60 +1,60 @@
-/* Up to four arms part of the way through being solved, one in each slot. They may be the two arms
- * at one instant, or one arm at several. Slots to spare repeat the first. */
+/* The working state of the arm solver, for up to four arms, one in each SIMD lane. They may be both
+ * arms at one instant, or one arm at several. Spare lanes repeat the first. All is in arm space. */
 #pragma once
 
+#include "realizer/arm/ik/chain.h"
 #include "realizer/arm/ik/collider.h"
-#include "realizer/arm/ik/skin.h"
-#include "realizer/arm/trajectory/trajectory.h"
 
-/* In arm space. */
 typedef struct {
-    Reaches reach;
+    SimdArmChain reach;
     SimdWrist wrist;
     SimdRotation hand;
 } Poses;
 
-/* What is asked of an arm at one instant. */
+/* The IK target of an arm at one instant. */
 typedef struct {
-    Vector target;
+    Vector target; /* of the wrist */
     ArmAngles arm_angles;
-    Rotation hand; /* the frame that the stance's lock holds */
+    Rotation hand; /* the orientation that the hand locks on to */
     Lifts lifts;
 } Aim;
 
+/* The input of one lane. */
 typedef struct {
     Collider collider;
     Aim aim;
     const Trajectory *trajectory;
     BmlTime time;
-    const FingerPose *fingers; /* in place of the flight's, or NULL */
+    const FingerPose *fingers; /* in place of the trajectory's, or NULL */
 } Subject;
 
 typedef struct {
     int count;
     Subject subjects[SIMD_LANES];
 
-    Reachers arms;
+    ChainSetup arms;
     SimdVector target;
     SimdFloat swivel;
     Poses poses;
 
-    /* Its reach, the body, a tether or a failing lock has had a say, so the arm may turn far more
-     * sharply than its flight does. */
-    SimdMask is_hindered;
-    int work; /* beyond that of a free arm, in the units of plan/ration.c */
+    /* The arm's length, a collision, an attachment or a slipping orientation lock has changed the
+     * result, so the joints may turn far more sharply than the trajectory does. */
+    SimdMask is_constrained;
+    int work; /* beyond that of an unconstrained arm, in the units of plan/budget.c */
 } IkBatch;
 
-/* Fills in the rest from the subjects, with their wrists out of the body. */
+/* Solves the first `count` lanes' inputs, with the wrists kept out of the body. */
 void batch_begin(IkBatch *batch);
 
-/* Moves the wrists. Each hand keeps its orientation, locked or not. So all that follows the
- * beginning depends on its angles alone, and a move that starts from those angles is continuous. */
+/* Moves the wrists by `offset` metres. Each hand keeps its orientation, locked or not. So every
+ * later step depends only on the angles that batch_begin found, and a move that starts from those
+ * angles is continuous. */
 void batch_nudge(IkBatch *batch, const SimdVector *offset);
 
 /* Moves the hands out of the body. */
 void batch_collide(IkBatch *batch);
 
-/* The move that takes the subject's hand out of the body, if its frame is `hand`. */
+/* The offset, in metres, that takes a lane's hand out of the body if its frame is `hand`. */
 Vector subject_push(const Subject *subject, Transform hand);
 
 ArmPose batch_pose(const IkBatch *batch, int lane);

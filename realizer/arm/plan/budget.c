@@ -1,19 +1,21 @@
 #include "realizer/arm/plan/budget.h"
 
-/* A unit of work is one call of the solver for a free arm, which takes about a microsecond. A plan
- * for a real sign uses some tens, and the hardest of the random shows some thousands. */
+/* A unit of work is one call of the solver for an unconstrained arm, which takes about a
+ * microsecond. A plan for a real sign uses some tens, and the hardest of the random shows some
+ * thousands. */
 enum {
     SEARCH_WORK = 20,
-    MOST_WORK_IN_LOOK = 1000,
-    MOST_WORK_IN_LATE_LOOK = 250,
-    MOST_WORK_BEFORE_RETRY = 2000
+    MAX_SCAN_WORK = 1000,
+    MAX_LATE_SCAN_WORK = 250,
+    MAX_WORK_BEFORE_RETRY = 2000
 };
 
-/* A heap of strokes, nods and sways is slow to pose, and no real performance. So a call is charged
- * by the square of their number, and the plan is rougher. */
-enum { SQUARED_LAYERS_A_UNIT = 48, MOST_WORK_A_CALL = 96 };
+/* Many strokes, nods and sways at once are slow to solve, and no real performance has them. So a
+ * call is charged by the square of their number, which makes the plan rougher. */
+enum { SQUARED_LAYERS_A_UNIT = 48, MAX_WORK_A_CALL = 96 };
 
-/* Of the character's time. Past a credit, changes are gathered until a plan can be afforded. */
+/* What a plan and a unit of work add to their buckets, and the buckets' sizes. While one is full,
+ * changes wait for a later plan. */
 static const BmlTime plan_charge = MILLISECONDS(20), plan_credit = MILLISECONDS(500);
 static const BmlTime work_charge = BML_MILLISECOND / 50, work_credit = MILLISECONDS(30);
 
@@ -26,18 +28,18 @@ void budget_charge(PlanBudget *budget, const Meter *meter, BmlTime now) {
     budget->for_work = later(budget->for_work, now) + meter->work * work_charge;
 }
 
-Meter meter_for(const Trajectories *trajectories, BmlTime now) {
+Meter budget_counter(const Trajectories *trajectories, BmlTime now) {
     int left = trajectory_layers(trajectories->trajectories[0], now);
     int right = trajectory_layers(trajectories->trajectories[1], now);
     int layers = spine_layers(trajectories->spine, now) + (left > right ? left : right);
     int per_call = 1 + layers * layers / SQUARED_LAYERS_A_UNIT;
-    return (Meter){SEARCH_WORK, per_call < MOST_WORK_A_CALL ? per_call : MOST_WORK_A_CALL};
+    return (Meter){SEARCH_WORK, per_call < MAX_WORK_A_CALL ? per_call : MAX_WORK_A_CALL};
 }
 
-int meter_limit_of_look(const Meter *meter) {
-    return meter->work + (meter_allows_retry(meter) ? MOST_WORK_IN_LOOK : MOST_WORK_IN_LATE_LOOK);
+int budget_scan_limit(const Meter *meter) {
+    return meter->work + (budget_allows_retry(meter) ? MAX_SCAN_WORK : MAX_LATE_SCAN_WORK);
 }
 
-bool meter_allows_retry(const Meter *meter) {
-    return meter->work < MOST_WORK_BEFORE_RETRY;
+bool budget_allows_retry(const Meter *meter) {
+    return meter->work < MAX_WORK_BEFORE_RETRY;
 }

@@ -1,26 +1,26 @@
-/* Keeping one character's planning from stalling the others.
+/* Keeps one character's planning from stalling the others.
  *
- * Work is counted in calls of the solver and never by a clock, so that the motion stays the same on
- * any machine. A plan that has used much is finished roughly, and the next one has to wait.
- */
+ * Work is counted in calls of the solver and never by a clock, so that the motion is the same on
+ * any machine. A plan that has done much work is finished roughly, and the next one has to wait. */
 #pragma once
 
 #include "realizer/arm/ik/pose.h"
 
-/* A zeroed ration has all its credit. Both are times up to which plans have been charged. */
+/* Two leaky buckets, for the number of plans and for their work. Each is the time, on the
+ * character's clock, at which it will be empty. A zeroed budget is unused. */
 typedef struct {
     BmlTime for_number, for_work;
 } PlanBudget;
 
-/* When a plan may next be made. */
+/* The earliest time of the next plan. */
 BmlTime budget_next_plan(const PlanBudget *budget);
 void budget_charge(PlanBudget *budget, const Meter *meter, BmlTime now);
 
-/* For a plan that begins `now`. */
-Meter meter_for(const Trajectories *trajectories, BmlTime now);
+/* A work counter for a plan that begins `now`. */
+Meter budget_counter(const Trajectories *trajectories, BmlTime now);
 
-/* How far the meter may run in one look along an arm's motion that begins now. */
-int meter_limit_of_look(const Meter *meter);
+/* The count of work at which a scan of an arm's future motion, begun now, must stop. */
+int budget_scan_limit(const Meter *meter);
 
-/* Whether the plan may still try another way. */
-bool meter_allows_retry(const Meter *meter);
+/* Whether the plan has enough work left to try another timing. */
+bool budget_allows_retry(const Meter *meter);

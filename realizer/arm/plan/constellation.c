@@ -2,72 +2,74 @@
 
 #include "realizer/arm/ik/pose.h"
 
-/* A posture can change by a step as its wrist moves, so the last rounds keep to one. */
-enum { CHOOSING_ROUNDS = 3, LONE_ROUNDS = 5, MOST_ROUNDS = 14 };
+/* A key pose can jump as its wrist moves, so it is chosen only in the first rounds. */
+enum { KEY_POSE_ROUNDS = 3, SOURCE_ONLY_ROUNDS = 5, MOST_ROUNDS = 14 };
 
-static const Vector presented = {{-0.1F, -0.5F, 0.52F}}; /* arm lengths from the shoulder */
+static const Vector held_out = {{-0.1F, -0.5F, 0.52F}}; /* arm lengths from the shoulder */
 static const float close_enough_metres = 0.0005F;
 
-/* If its orientation is open, the hand turns `contacts` against the direction `outward`. */
-static void choose_posture(Party *party, const Contact contacts[2], Vector outward) {
-    ArmGoal goal = *party->goal;
+void constellation_find_key_pose(ConstellationArm *arm) {
+    arm->key_pose = key_pose_at(&arm->collider, arm->goal, add(arm->base, arm->offset), NULL);
+}
+
+/* If the hand's orientation is open, this turns `contacts` to face against `outward`. */
+static void choose_key_pose(ConstellationArm *arm, const Contact contacts[2], Vector outward) {
+    ArmGoal goal = *arm->goal;
     goal.place = (Place){goal.place.given, .outward = outward, .nearness = 1,
                          .contacts = {contacts[0], contacts[1]}};
-    party->posture = posture_at(&party->collider, &goal, add(party->base, party->offset), NULL);
+    arm->key_pose = key_pose_at(&arm->collider, &goal, add(arm->base, arm->offset), NULL);
 }
 
-/* A hand that the body pushes back stays where it was pushed to, or it would be sent ever deeper.
- */
-static Skin skin_of(Party *party, const Contact contacts[2]) {
-    Posture *posture = &party->posture;
-    posture->position = add(party->base, party->offset);
+/* Where `contacts` are. If the body pushes the hand back, the offset is moved with it, or later
+ * rounds would send the hand ever deeper. */
+static Skin solve_contact(ConstellationArm *arm, const Contact contacts[2]) {
+    KeyPose *key_pose = &arm->key_pose;
+    key_pose->position = add(arm->base, arm->offset);
     ArmPose pose =
-        pose_held(&party->collider,
-                  (Aim){posture->position, posture->arm_angles, posture->hand, posture->lifts},
-                  &party->goal->fingers);
-    if (!party->collider.leans) {
-        Vector unhindered =
-            reach_solve(party->collider.limb, posture->position, 0, posture->lifts).wrist;
-        party->offset = add(party->offset, subtract(pose.reach.wrist, unhindered));
-        posture->position = add(party->base, party->offset);
+        pose_held(&arm->collider,
+                  (Aim){key_pose->position, key_pose->arm_angles, key_pose->hand, key_pose->lifts},
+                  &arm->goal->fingers);
+    if (!arm->collider.leans) {
+        Vector unobstructed =
+            chain_solve(arm->collider.limb, key_pose->position, 0, key_pose->lifts).wrist;
+        arm->offset = add(arm->offset, subtract(pose.reach.wrist, unobstructed));
+        key_pose->position = add(arm->base, arm->offset);
     }
-    return skin_at(party->collider.limb, &pose, contacts);
+    return skin_at(arm->collider.limb, &pose, contacts);
 }
 
-/* Nobody reaches down for a hand that hangs at their side. They hold it out. */
-static void present(Party *party) {
-    const Limb *limb = party->collider.limb;
-    if (!party->goal->place.given && !facing_is_asked(party->goal->facing) &&
-        !is_nonzero(party->offset)) {
-        party->offset = subtract(add_scaled(limb->shoulder, presented, limb->length), limb->rest);
-        party->posture =
-            posture_at(&party->collider, party->goal, add(party->base, party->offset), NULL);
+/* A person holds a hand out to touch it, and does not reach down to where it hangs. */
+static void hold_out_if_hanging(ConstellationArm *arm) {
+    const Limb *limb = arm->collider.limb;
+    if (goal_is_hanging(arm->goal) && !is_nonzero(arm->offset)) {
+        arm->offset = subtract(add_scaled(limb->shoulder, held_out, limb->length), limb->rest);
+        constellation_find_key_pose(arm);
     }
 }
 
-void constellation_solve(const Constellation *constellation, Party *source, Party *destination) {
-    present(source);
-    present(destination);
+void constellation_solve(const Constellation *constellation, ConstellationArm *source,
+                         ConstellationArm *destination) {
+    hold_out_if_hanging(source);
+    hold_out_if_hanging(destination);
     bool both_face_the_middle =
         constellation->is_mutual && constellation->destinations[0].part < PART_FOREARM;
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        if (round < CHOOSING_ROUNDS && both_face_the_middle) {
-            choose_posture(destination, constellation->destinations, X_AXIS);
-        } else if (round < CHOOSING_ROUNDS && constellation->is_mutual) {
-            destination->posture = posture_at(&destination->collider, destination->goal,
-                                              add(destination->base, destination->offset), NULL);
+        if (round < KEY_POSE_ROUNDS && both_face_the_middle) {
+            choose_key_pose(destination, constellation->destinations, X_AXIS);
+        } else if (round < KEY_POSE_ROUNDS && constellation->is_mutual) {
+            constellation_find_key_pose(destination);
         }
-        Skin goal = skin_of(destination, constellation->destinations);
-        if (round < CHOOSING_ROUNDS) {
-            choose_posture(source, constellation->sources,
-                           both_face_the_middle ? X_AXIS : unit(mirrored(goal.normal)));
+        Skin goal = solve_contact(destination, constellation->destinations);
+        if (round < KEY_POSE_ROUNDS) {
+            choose_key_pose(source, constellation->sources,
+                            both_face_the_middle ? X_AXIS : unit(mirrored(goal.normal)));
         }
         Vector gap = subtract(add(mirrored(goal.point), constellation->apart),
-                              skin_of(source, constellation->sources).point);
+                              solve_contact(source, constellation->sources).point);
         if (magnitude(gap) < close_enough_metres || round == MOST_ROUNDS - 1) {
             return;
         }
-        float share = constellation->is_mutual || round >= LONE_ROUNDS ? 0.5F : 1;
+        float share = constellation->is_mutual || round >= SOURCE_ONLY_ROUNDS ? 0.5F : 1;
         source->offset = add_scaled(source->offset, gap, share);
         destination->offset = add_scaled(destination->offset, mirrored(gap), share - 1);
     }

@@ -1,18 +1,22 @@
-/* Hand constellations: finding the offsets that bring a point on one hand to a point on the other.
- */
+/* Solves a hand constellation: the offsets that bring a point on one hand to a point on the other
+ * arm. */
 #pragma once
 
-#include "realizer/arm/plan/posture.h"
+#include "realizer/arm/plan/key_pose.h"
 
-/* One of the two arms, in its own space. */
+/* One of the two arms, in its own space and in metres. */
 typedef struct {
     Collider collider;
     const ArmGoal *goal;
-    Vector base;     /* where its wrist would be without the constellation */
-    Vector offset;   /* from there: a first guess, and then the answer */
-    Posture posture; /* part of the answer */
-} Party;
+    Vector base;      /* where the wrist would be without the constellation */
+    Vector offset;    /* from `base`: a first guess, and then the result */
+    KeyPose key_pose; /* likewise */
+} ConstellationArm;
 
-/* The offsets suit the hands as they will be when all that they are doing has arrived. If the
- * source cannot get there alone, because of the body or its own reach, the other hand gives way. */
-void constellation_solve(const Constellation *constellation, Party *source, Party *destination);
+/* Solves for the hands as they will be once their current moves have arrived. If the body or its
+ * own length keeps the source from getting there alone, the other hand moves to meet it. */
+void constellation_solve(const Constellation *constellation, ConstellationArm *source,
+                         ConstellationArm *destination);
+
+/* For an arm whose wrist is at `base` plus `offset`. */
+void constellation_find_key_pose(ConstellationArm *arm);

@@ -2,126 +2,134 @@
 
 #include "realizer/arm/plan/budget.h"
 
+#include <assert.h>
 #include <string.h>
 
-enum { MOST_ATTEMPTS = 3, MOST_SLOWINGS = 3, BOW_POINTS = 9 };
+enum { MAX_RETIMINGS = 3, MAX_SLOWINGS = 3, ARC_POINTS = 9 };
 
 static const double safety_factor = 1.04;
-static const double most_slowing = 2.5;
+static const double max_slowing = 2.5;
 static const BmlTime same_peak = MILLISECONDS(3);
 static const BmlTime shortest_finger_move = MILLISECONDS(180);
-static const float bow_margin = 0.25F; /* of a reach's time, at each end, where a bow does little */
-static const float most_bow = 0.35F;   /* arm lengths */
+static const float arc_margin = 0.25F; /* of a move's time, at each end, where an arc does little */
+static const float max_arc = 0.35F;    /* arm lengths */
 static const float same_orientation = DEGREES(0.5F);
 
-static Trajectory *trajectory_of(Situation situation) {
-    return situation.trajectories->trajectories[side_index(situation.side)];
+static bool lifts_are_equal(Lifts a, Lifts b) {
+    return a.angles[LIFT_ELBOW] == b.angles[LIFT_ELBOW] &&
+           a.angles[LIFT_SHRUG] == b.angles[LIFT_SHRUG] &&
+           a.angles[LIFT_HUNCH] == b.angles[LIFT_HUNCH];
 }
 
 static TrackName track_of(GoalPart part) {
     static const TrackName names[GOAL_LIFTS] = {[GOAL_PLACE] = TRACK_PLACE,
                                                 [GOAL_CONSTELLATION] = TRACK_CONSTELLATION,
-                                                [GOAL_POINTING] = TRACK_ARM_ANGLES,
+                                                [GOAL_DIRECTION] = TRACK_ARM_ANGLES,
                                                 [GOAL_ROLL] = TRACK_ARM_ANGLES,
                                                 [GOAL_FINGERS] = TRACK_FINGERS};
     return part < GOAL_LIFTS ? names[part] : TRACK_LIFTS + (part - GOAL_LIFTS);
 }
 
-BmlTime moves_arrival(Situation situation, GoalPart part) {
+BmlTime moves_arrival(ArmPlanner planner, GoalPart part) {
     return track_of(part) == TRACK_ARM_ANGLES
-               ? situation.outlook->facing_due
-               : span_end(trajectory_of(situation)->tracks.all[track_of(part)].span);
+               ? planner.plan->orientation_due
+               : span_end(planner.trajectory->tracks.all[track_of(part)].span);
 }
 
 /* ---- Aiming ---- */
 
-/* Pointing and roll are held apart, but make one turn of the hand. */
-static BmlTime facing_duration(Situation situation) {
-    const BmlTime *durations = situation.changes->durations;
-    return later(durations[GOAL_POINTING], durations[GOAL_ROLL]);
+/* Direction and roll have separate owners, but make one rotation of the hand. */
+static BmlTime orientation_duration(ArmPlanner planner) {
+    const BmlTime *durations = planner.changes->durations;
+    return later(durations[GOAL_DIRECTION], durations[GOAL_ROLL]);
 }
 
-/* The wrist's target depends on the hand while a contact is on its way or tethered, and on the
- * orientation when there is no location at all. */
-static BmlTime place_duration(Situation situation) {
-    const BmlTime *durations = situation.changes->durations;
-    const Place *place = &situation.goal->place;
+/* How long the wrist has to move, or 0 if it stays. Its target depends on the hand's shape and
+ * orientation while a contact is approaching or attached, and on the orientation when there is no
+ * location at all. */
+static BmlTime place_duration(ArmPlanner planner) {
+    const BmlTime *durations = planner.changes->durations;
+    const Place *place = &planner.goal->place;
     if (durations[GOAL_PLACE]) {
         return durations[GOAL_PLACE];
     }
     if (!place->given) {
-        return facing_duration(situation);
+        return orientation_duration(planner);
     }
-    BmlTime left = later(moves_arrival(situation, GOAL_PLACE) - situation.now, 0);
-    BmlTime changing = later(facing_duration(situation), durations[GOAL_FINGERS]);
-    if (trajectory_of(situation)->attachment.kind == ATTACHMENT_TO_PLACE && changing) {
+    BmlTime left = later(moves_arrival(planner, GOAL_PLACE) - planner.now, 0);
+    BmlTime changing = later(orientation_duration(planner), durations[GOAL_FINGERS]);
+    if (planner.trajectory->attachment.kind == ATTACHMENT_TO_PLACE && changing) {
         return later(left, changing);
     }
     return place->contacts[0].part && changing ? left : 0;
 }
 
-/* How an arm hangs depends only on its lifts, so a return to rest seldom needs a search. */
-static Posture posture_at_place(Situation situation) {
-    Collider collider = collider_at_rest(situation.trajectories->spine->rig, situation.side);
-    Posture *hanging = &situation.outlook->hanging;
-    if (!goal_is_restful(situation.goal)) {
-        return posture_for(&collider, situation.goal);
+/* How an arm hangs depends only on its raises and hunch, so a return to rest seldom needs a search.
+ */
+static KeyPose key_pose_at_place(ArmPlanner planner) {
+    Collider collider = collider_at_rest(planner.trajectories->spine->rig, planner.side);
+    KeyPose *hanging = &planner.plan->hanging;
+    if (!goal_is_hanging(planner.goal)) {
+        return key_pose_for(&collider, planner.goal);
     }
-    if (!lifts_are_equal(hanging->lifts, situation.goal->lifts)) {
-        *hanging = posture_for(&collider, situation.goal);
+    if (!lifts_are_equal(hanging->lifts, planner.goal->lifts)) {
+        *hanging = key_pose_for(&collider, planner.goal);
     }
     return *hanging;
 }
 
-void moves_aim(Situation situation) {
-    BmlTime *durations = situation.changes->durations;
-    Outlook *outlook = situation.outlook;
-    durations[GOAL_PLACE] = place_duration(situation);
-    outlook->placed.is_current &= !facing_duration(situation);
-    outlook->met.is_current &=
-        !facing_duration(situation) && !durations[GOAL_PLACE] && !durations[GOAL_CONSTELLATION];
+void moves_aim(ArmPlanner planner) {
+    BmlTime *durations = planner.changes->durations;
+    PlanState *plan = planner.plan;
+    durations[GOAL_PLACE] = place_duration(planner);
+    plan->at_place.is_current &= !orientation_duration(planner);
+    plan->at_constellation.is_current &=
+        !orientation_duration(planner) && !durations[GOAL_PLACE] && !durations[GOAL_CONSTELLATION];
     if (durations[GOAL_PLACE]) {
-        outlook->placed = (Choice){true, posture_at_place(situation)};
+        plan->at_place = (CachedKeyPose){true, key_pose_at_place(planner)};
     }
 }
 
-/* ---- Laying out ---- */
+/* ---- Adding moves ---- */
 
-/* A hand that touches something keeps the orientation that it touched with. */
-static Posture posture_when(Situation situation, BmlTime time) {
-    const Trajectory *trajectory = trajectory_of(situation);
-    const Outlook *outlook = situation.outlook;
-    const Choice *choice = outlook->met.is_current ? &outlook->met : &outlook->placed;
-    ArmGoal goal = *situation.goal;
+/* The key pose for where the wrist is at `time`. A hand in contact keeps the orientation with which
+ * it made that contact. */
+static KeyPose key_pose_when(ArmPlanner planner, BmlTime time) {
+    const Trajectory *trajectory = planner.trajectory;
+    const PlanState *plan = planner.plan;
+    const CachedKeyPose *cached =
+        plan->at_constellation.is_current ? &plan->at_constellation : &plan->at_place;
+    ArmGoal goal = *planner.goal;
     goal.lifts = trajectory_lifts(trajectory, time);
     Vector off_place =
-        subtract(trajectory_wrist(trajectory, IDENTITY_TRANSFORM, time), choice->posture.position);
-    if (choice->is_current && magnitude(off_place) < 10 * TINY &&
-        lifts_are_equal(goal.lifts, choice->posture.lifts)) {
-        return choice->posture;
+        subtract(trajectory_wrist(trajectory, IDENTITY_TRANSFORM, time), cached->key_pose.position);
+    if (cached->is_current && magnitude(off_place) < 10 * TINY &&
+        lifts_are_equal(goal.lifts, cached->key_pose.lifts)) {
+        return cached->key_pose;
     }
-    bool touches = choice->is_current && (outlook->met.is_current || goal.place.nearness > 0);
-    Collider collider = collider_at(situation.trajectories->spine, situation.side, time);
-    return posture_at(&collider, &goal, trajectory_wrist(trajectory, collider.head, time),
-                      touches ? &choice->posture.hand : NULL);
+    bool touches =
+        cached->is_current && (plan->at_constellation.is_current || goal.place.nearness > 0);
+    Collider collider = collider_at(planner.trajectories->spine, planner.side, time);
+    return key_pose_at(&collider, &goal, trajectory_wrist(trajectory, collider.head, time),
+                       touches ? &cached->key_pose.hand : NULL);
 }
 
 static ArmAngles arm_angles_in(const IkBatch *batch, int lane) {
     return (ArmAngles){.swivel = batch->swivel[lane], .wrist = wrist_in(&batch->poses.wrist, lane)};
 }
 
-static void launch_arm_angles(Situation situation, Span span, const Posture *posture) {
+static void launch_arm_angles(ArmPlanner planner, Span span, const KeyPose *key_pose) {
     const BmlTime instant = BML_MILLISECOND;
-    Trajectory *trajectory = trajectory_of(situation);
+    Trajectory *trajectory = planner.trajectory;
     Track *track = &trajectory->tracks.all[TRACK_ARM_ANGLES];
-    if (angle_between(posture->hand, trajectory->tracks.hand) < same_orientation) {
-        track_move(track, span, posture->arm_angles.components);
+    if (angle_between(key_pose->hand, trajectory->tracks.hand) < same_orientation) {
+        track_move(track, span, key_pose->arm_angles.components);
         return;
     }
-    /* Let go of the old orientation, and start from the angles that the lock was making. */
-    Shots shots = {2, {situation.side, situation.side}, {span.start, span.start + instant}};
+    /* The locked orientation changes, so start from the angles that the old lock produces. */
+    Shots shots = {2, {planner.side, planner.side}, {span.start, span.start + instant}};
     IkBatch batch;
-    pose_begin(&batch, situation.trajectories, &shots, POSE_WITHOUT_WIGGLES);
+    pose_begin(&batch, planner.trajectories, &shots, POSE_WITHOUT_WIGGLES);
     ArmAngles from = arm_angles_in(&batch, 0);
     ArmAngles velocity = arm_angles_in(&batch, 1);
     for (size_t component = 0; component < COUNT_OF(from.components); component++) {
@@ -129,41 +137,43 @@ static void launch_arm_angles(Situation situation, Span span, const Posture *pos
             (velocity.components[component] - from.components[component]) /
             (float)time_to_seconds(instant);
     }
-    track_launch(track, span, from.components, velocity.components, posture->arm_angles.components);
-    trajectory->tracks.hand = posture->hand;
+    track_launch(track, span, from.components, velocity.components,
+                 key_pose->arm_angles.components);
+    trajectory->tracks.hand = key_pose->hand;
 }
 
-/* The stance heads for the posture that is right when the orientation is due, or else when the
- * wrist next arrives somewhere. If the wrist goes on from there, it is planned again then. */
-static void move_arm_angles(Situation situation, BmlTime least) {
-    const Trajectory *trajectory = trajectory_of(situation);
-    Outlook *outlook = situation.outlook;
-    BmlTime now = situation.now;
-    BmlTime due =
-        outlook->facing_due > now ? outlook->facing_due : trajectory_next_arrival(trajectory, now);
-    outlook->revisit = BML_NEVER;
+/* The arm's angles head for the key pose at the time that the orientation is due, or else at the
+ * wrist's next arrival. If the wrist goes on from there, the arm is planned again then. */
+static void move_arm_angles(ArmPlanner planner, BmlTime min_duration) {
+    const Trajectory *trajectory = planner.trajectory;
+    PlanState *plan = planner.plan;
+    BmlTime now = planner.now;
+    BmlTime due = plan->orientation_due > now ? plan->orientation_due
+                                              : trajectory_next_arrival(trajectory, now);
+    plan->replan_at = BML_NEVER;
     if (due == BML_NEVER) {
         return;
     }
-    Span span = {now, later(due - now, least)};
-    Posture posture = posture_when(situation, span_end(span));
-    launch_arm_angles(situation, span, &posture);
+    Span span = {now, later(due - now, min_duration)};
+    KeyPose key_pose = key_pose_when(planner, span_end(span));
+    launch_arm_angles(planner, span, &key_pose);
     if (trajectory_next_arrival(trajectory, span_end(span)) != BML_NEVER) {
-        outlook->revisit = span_end(span);
+        plan->replan_at = span_end(span);
     }
 }
 
-static void move_part(Situation situation, GoalPart part, Span span) {
-    Trajectory *trajectory = trajectory_of(situation);
-    const ArmGoal *goal = situation.goal;
+static void move_part(ArmPlanner planner, GoalPart part, Span span) {
+    Trajectory *trajectory = planner.trajectory;
+    const ArmGoal *goal = planner.goal;
+    assert(span.duration >= SHORTEST_MOVE && !goal->pending.is_unsolved);
     Track *track = &trajectory->tracks.all[track_of(part)];
     if (part == GOAL_PLACE) {
         Placing wrist = goal->place.placing;
-        wrist.point = situation.outlook->placed.posture.position;
+        wrist.point = planner.plan->at_place.key_pose.position;
         trajectory_move_place(trajectory, span, wrist);
     } else if (track_of(part) == TRACK_ARM_ANGLES) {
-        situation.outlook->facing_due =
-            span.start + later(span.duration, facing_duration(situation));
+        planner.plan->orientation_due =
+            span.start + later(span.duration, orientation_duration(planner));
     } else if (part == GOAL_FINGERS) {
         span.duration = later(span.duration, shortest_finger_move);
         trajectory_move_fingers(trajectory, span, &goal->fingers);
@@ -174,78 +184,77 @@ static void move_part(Situation situation, GoalPart part, Span span) {
     }
 }
 
-/* The span's two ends come first, and then the steps between. */
-static float bow_share(int point) {
+/* The share of a move's time at which each point is sampled: the two ends, and then the steps
+ * between. */
+static float arc_share(int point) {
     return point < 2 ? (float)point
-                     : mix(bow_margin, 1 - bow_margin, (float)(point - 2) / (BOW_POINTS - 3));
+                     : mix(arc_margin, 1 - arc_margin, (float)(point - 2) / (ARC_POINTS - 3));
 }
 
-static void measure_pushes(Situation situation, Span span, Vector pushes[BOW_POINTS]) {
-    for (int first = 0; first < BOW_POINTS; first += SIMD_LANES) {
+static void measure_pushes(ArmPlanner planner, Span span, Vector pushes[ARC_POINTS]) {
+    for (int first = 0; first < ARC_POINTS; first += SIMD_LANES) {
         Shots shots = {0};
-        for (int point = first; point < BOW_POINTS && shots.count < SIMD_LANES; point++) {
-            shots_add(&shots, situation.side,
-                      span.start + time_scaled(span.duration, bow_share(point)));
+        for (int point = first; point < ARC_POINTS && shots.count < SIMD_LANES; point++) {
+            shots_add(&shots, planner.side,
+                      span.start + time_scaled(span.duration, arc_share(point)));
         }
-        SimdVector found = pose_pushes(situation.trajectories, &shots);
+        SimdVector found = pose_pushes(planner.trajectories, &shots);
         for (int lane = 0; lane < shots.count; lane++) {
             pushes[first + lane] = vector_in(&found, lane);
         }
     }
 }
 
-/* Left to itself, a hand that is sent across the body would scrape along it. So the reach bows out
- * by as much as it would have been pushed, beyond any push that it starts or ends with. */
-static void bow_round_the_body(Situation situation, TrackName name) {
-    Track *track = &trajectory_of(situation)->tracks.all[name];
-    Vector pushes[BOW_POINTS];
-    measure_pushes(situation, track->span, pushes);
-    Vector bow = {0};
-    for (int point = 2; point < BOW_POINTS; point++) {
-        float done = minimum_jerk(bow_share(point));
+/* A hand that moves straight across the body would scrape along it. So the move arcs out by as much
+ * as the body would have pushed it, beyond any push that it starts or ends with. */
+static void arc_round_body(ArmPlanner planner, TrackName name) {
+    Track *track = &planner.trajectory->tracks.all[name];
+    Vector pushes[ARC_POINTS];
+    measure_pushes(planner, track->span, pushes);
+    Vector arc = {0};
+    for (int point = 2; point < ARC_POINTS; point++) {
+        float done = minimum_jerk(arc_share(point));
         Vector push = pushes[point];
         float needed = (magnitude(push) - mix(magnitude(pushes[0]), magnitude(pushes[1]), done)) /
                        (4 * done * (1 - done));
-        bow = needed > magnitude(bow) ? scale(unit(add_scaled(unit(push), Z_AXIS, 0.5F)), needed)
-                                      : bow;
+        arc = needed > magnitude(arc) ? scale(unit(add_scaled(unit(push), Z_AXIS, 0.5F)), needed)
+                                      : arc;
     }
-    float most = most_bow * situation.trajectories->spine->rig->limbs[0].length;
-    track_bow(track, (SimdFloat){bow.x, bow.y, bow.z} * (most / maximum(magnitude(bow), most)));
+    float most = max_arc * planner.trajectories->spine->rig->limbs[0].length;
+    track_bow(track, (SimdFloat){arc.x, arc.y, arc.z} * (most / maximum(magnitude(arc), most)));
 }
 
-/* A new tether takes hold as the hand closes in. */
-static void engage_attachment(Situation situation) {
+/* A new attachment fades in over the last part of the hand's approach. */
+static void engage_attachment(ArmPlanner planner) {
     const double closing_share = 0.4;
-    Attachment *attachment = &trajectory_of(situation)->attachment;
-    if (attachment->kind && attachment->begun == situation.now) {
-        BmlTime arrival = later(moves_arrival(situation, GOAL_PLACE),
-                                moves_arrival(situation, GOAL_CONSTELLATION));
-        BmlTime closing = time_scaled(arrival - situation.now, closing_share);
+    Attachment *attachment = &planner.trajectory->attachment;
+    if (attachment->kind && attachment->begun == planner.now) {
+        BmlTime arrival =
+            later(moves_arrival(planner, GOAL_PLACE), moves_arrival(planner, GOAL_CONSTELLATION));
+        BmlTime closing = time_scaled(arrival - planner.now, closing_share);
         attachment->engaged = (Span){arrival - closing, closing};
     }
 }
 
-/* No move that begins now is shorter than `least`. */
-static void lay_out(Situation situation, BmlTime least) {
-    ARRAY_FOREACH(stroke, trajectory_of(situation)->strokes) {
+/* No move that begins now is shorter than `min_duration`. */
+static void add_moves(ArmPlanner planner, BmlTime min_duration) {
+    ARRAY_FOREACH(stroke, planner.trajectory->strokes) {
         FOR_EACH_SPAN(span, stroke) {
             span->duration =
-                span->start == situation.now ? later(span->duration, least) : span->duration;
+                span->start == planner.now ? later(span->duration, min_duration) : span->duration;
         }
     }
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
-        BmlTime duration = situation.changes->durations[part];
+        BmlTime duration = planner.changes->durations[part];
         if (duration) {
-            move_part(situation, part, (Span){situation.now, later(duration, least)});
+            move_part(planner, part, (Span){planner.now, later(duration, min_duration)});
         }
     }
-    engage_attachment(situation);
-    move_arm_angles(situation, least);
-    if (situation.changes->durations[GOAL_PLACE] ||
-        situation.changes->durations[GOAL_CONSTELLATION]) {
-        bow_round_the_body(situation, situation.changes->durations[GOAL_PLACE]
-                                          ? TRACK_PLACE
-                                          : TRACK_CONSTELLATION);
+    engage_attachment(planner);
+    move_arm_angles(planner, min_duration);
+    if (planner.changes->durations[GOAL_PLACE] || planner.changes->durations[GOAL_CONSTELLATION]) {
+        arc_round_body(planner,
+                       planner.changes->durations[GOAL_PLACE] ? TRACK_PLACE : TRACK_CONSTELLATION);
     }
 }
 
@@ -256,7 +265,7 @@ static BmlTime duration_if_new_at(Span span, BmlTime now, BmlTime time) {
 }
 
 /* The shortest move that began `now` and is still under way at `time`, or BML_NEVER. */
-static BmlTime quickest_new_move(const Trajectory *trajectory, BmlTime now, BmlTime time) {
+static BmlTime shortest_new_move(const Trajectory *trajectory, BmlTime now, BmlTime time) {
     BmlTime duration = BML_NEVER;
     for (TrackName name = 0; name < TRACK_COUNT; name++) {
         duration =
@@ -270,84 +279,85 @@ static BmlTime quickest_new_move(const Trajectory *trajectory, BmlTime now, BmlT
     return duration;
 }
 
-/* Everything that lay_out changes. */
+/* Everything that add_moves changes. */
 typedef struct {
     Tracks tracks;
-    Span spans[MOST_STROKES][STROKE_SPAN_COUNT];
+    Span spans[MAX_STROKES][STROKE_SPAN_COUNT];
 } Backup;
 
-static Peak noted(Situation situation, Peak peak) {
-    situation.outlook->revisit = earlier(situation.outlook->revisit, peak.unseen_from);
+static SpeedPeak peak_of(ArmPlanner planner) {
+    SpeedPeak peak = speed_peak(planner.trajectories, planner.side, planner.now);
+    planner.plan->replan_at = earlier(planner.plan->replan_at, peak.recheck_at);
     return peak;
 }
 
-static Peak peak_of(Situation situation) {
-    return noted(situation, speed_peak(situation.trajectories, situation.side, situation.now));
-}
-
-static void lay_out_again(Situation situation, const Backup *backup, BmlTime least) {
-    Trajectory *trajectory = trajectory_of(situation);
+static void redo_moves(ArmPlanner planner, const Backup *backup, BmlTime min_duration) {
+    Trajectory *trajectory = planner.trajectory;
     trajectory->tracks = backup->tracks;
     for (size_t i = 0; i < trajectory->strokes.count; i++) {
         memcpy(trajectory->strokes.items[i].spans, backup->spans[i], sizeof backup->spans[i]);
     }
-    lay_out(situation, least);
+    add_moves(planner, min_duration);
 }
 
-Peak moves_peak(const Situation *situations, int count) {
-    Peak highest = peak_of(situations[0]);
-    Peak other = count > 1 ? peak_of(situations[1]) : highest;
+SpeedPeak moves_peak(const ArmPlanner *planners, int count) {
+    assert(count == 1 || count == 2);
+    SpeedPeak highest = peak_of(planners[0]);
+    SpeedPeak other = count > 1 ? peak_of(planners[1]) : highest;
     return other.excess > highest.excess ? other : highest;
 }
 
-static void slow(const Situation *situations, int count, double factor) {
-    for (const Situation *arm = situations; arm < situations + count; arm++) {
-        trajectory_slow(trajectory_of(*arm), arm->now, factor);
-        arm->outlook->facing_due = time_slowed(arm->outlook->facing_due, arm->now, factor);
-        arm->outlook->revisit = time_slowed(arm->outlook->revisit, arm->now, factor);
+static void slow(const ArmPlanner *planners, int count, double factor) {
+    for (const ArmPlanner *arm = planners; arm < planners + count; arm++) {
+        trajectory_slow(arm->trajectory, arm->now, factor);
+        arm->plan->orientation_due = time_slowed(arm->plan->orientation_due, arm->now, factor);
+        arm->plan->replan_at = time_slowed(arm->plan->replan_at, arm->now, factor);
     }
 }
 
-/* A peak that slowing does not move comes from the head or the trunk, and then it is undone. */
-void moves_slow_to_limit(const Situation *situations, int count, Peak peak) {
-    for (int attempt = 0; peak.excess > 1 && attempt < MOST_SLOWINGS; attempt++) {
-        double factor = fmin(peak.excess * safety_factor, most_slowing);
-        slow(situations, count, factor);
-        if (!meter_allows_retry(situations->trajectories->meter)) {
+/* A peak that slowing does not change comes from the head or the trunk, so that slowing is undone.
+ */
+void moves_slow_to_limit(const ArmPlanner *planners, int count, SpeedPeak peak) {
+    for (int attempt = 0; peak.excess > 1 && attempt < MAX_SLOWINGS; attempt++) {
+        double factor = fmin(peak.excess * safety_factor, max_slowing);
+        slow(planners, count, factor);
+        if (!budget_allows_retry(planners->trajectories->meter)) {
             return;
         }
-        Peak next = moves_peak(situations, count);
+        SpeedPeak next = moves_peak(planners, count);
         if (next.excess > peak.excess * 0.98F && llabs(next.time - peak.time) < same_peak) {
-            slow(situations, count, 1 / factor);
+            slow(planners, count, 1 / factor);
             return;
         }
         peak = next;
     }
 }
 
-Peak moves_start(Situation situation) {
-    const Trajectory *trajectory = trajectory_of(situation);
+SpeedPeak moves_start(ArmPlanner planner) {
+    const Trajectory *trajectory = planner.trajectory;
+    assert(trajectory->strokes.count <= MAX_STROKES);
     Backup before;
     before.tracks = trajectory->tracks;
     for (size_t i = 0; i < trajectory->strokes.count; i++) {
         memcpy(before.spans[i], trajectory->strokes.items[i].spans, sizeof before.spans[i]);
     }
-    BmlTime least = SHORTEST_MOVE;
-    lay_out(situation, least);
-    Peak peak = peak_of(situation);
-    for (int attempt = 0; peak.excess > 1 && attempt < MOST_ATTEMPTS; attempt++) {
-        BmlTime culprit = quickest_new_move(trajectory, situation.now, peak.time);
-        if (culprit == BML_NEVER || !meter_allows_retry(situation.trajectories->meter)) {
+    BmlTime min_duration = SHORTEST_MOVE;
+    add_moves(planner, min_duration);
+    SpeedPeak peak = peak_of(planner);
+    for (int attempt = 0; peak.excess > 1 && attempt < MAX_RETIMINGS; attempt++) {
+        BmlTime shortest = shortest_new_move(trajectory, planner.now, peak.time);
+        if (shortest == BML_NEVER || !budget_allows_retry(planner.trajectories->meter)) {
             break;
         }
-        BmlTime longer = time_scaled(culprit, peak.excess * safety_factor);
-        lay_out_again(situation, &before, longer);
-        Peak next = peak_of(situation);
+        BmlTime longer = time_scaled(shortest, peak.excess * safety_factor);
+        redo_moves(planner, &before, longer);
+        SpeedPeak next = peak_of(planner);
         if (next.excess > maximum(sqrtf(peak.excess), 1)) {
-            lay_out_again(situation, &before, least);
-            return noted(situation, peak);
+            redo_moves(planner, &before, min_duration);
+            planner.plan->replan_at = earlier(planner.plan->replan_at, peak.recheck_at);
+            break;
         }
-        least = longer;
+        min_duration = longer;
         peak = next;
     }
     return peak;

@@ -1,66 +1,66 @@
-/* Turning what has just been asked of an arm into moves, at a speed that joints can make. */
+/* Turns changes of an arm's goal into moves on its trajectory, within the joints' speed limit. */
 #pragma once
 
-#include "realizer/arm/ik/pose.h"
-#include "realizer/arm/plan/posture.h"
+#include "realizer/arm/plan/key_pose.h"
 #include "realizer/arm/plan/speed.h"
 
 #define SHORTEST_MOVE MILLISECONDS(100)
 
-/* The parts of a Wish. One behaviour holds each at a time. */
+/* The parts of an ArmGoal. Each has one owner at a time. */
 typedef enum {
     GOAL_PLACE,
     GOAL_CONSTELLATION,
-    GOAL_POINTING,
+    GOAL_DIRECTION,
     GOAL_ROLL,
     GOAL_FINGERS,
     GOAL_LIFTS, /* one for each Lift */
     GOAL_PART_COUNT = GOAL_LIFTS + LIFT_COUNT,
 } GoalPart;
 
-/* What changed at one instant. New strokes and fades are known by starting then. */
+/* What has changed since the last plan. A new span of a stroke is recognized by its start. */
 typedef struct {
     bool any;
     BmlTime durations[GOAL_PART_COUNT]; /* as asked; 0 for a part that did not change */
 } Changes;
 
-/* A posture that a contact depends on, and so must be used as it is. */
+/* A key pose that a contact depends on. While it is current, it is used without a new search. */
 typedef struct {
     bool is_current;
-    Posture posture;
-} Choice;
+    KeyPose key_pose;
+} CachedKeyPose;
 
-/* What planning remembers from one instant to the next. */
+/* What the planner keeps from one plan to the next. */
 typedef struct {
-    BmlTime facing_due; /* when the last change of orientation arrives */
-    BmlTime revisit;    /* when to plan again with no changes, or BML_NEVER */
-    Choice placed, met; /* at the place, and at the other hand */
-    Posture hanging;    /* the last that was found for a restful wish */
-} Outlook;
+    BmlTime orientation_due; /* when the last change of orientation arrives */
+    BmlTime replan_at;       /* when to plan again even with no changes, or BML_NEVER */
+    CachedKeyPose at_place, at_constellation;
+    KeyPose hanging; /* the last that was found for a hanging arm */
+} PlanState;
 
-/* One arm at the instant of planning. */
+/* The inputs and outputs of one plan for one arm. */
 typedef struct {
     const Trajectories *trajectories;
     Side side;
+    Trajectory *trajectory; /* this side's */
     const ArmGoal *goal;
     Changes *changes;
-    Outlook *outlook;
+    PlanState *plan;
     BmlTime now;
-} Situation;
+} ArmPlanner;
 
-/* Chooses the posture at the wish's place if that has to be done again, and adds that to the
- * changes. */
-void moves_aim(Situation situation);
+/* Searches for the key pose at the goal's place if the changes call for that, and then marks the
+ * place as changed. */
+void moves_aim(ArmPlanner planner);
 
-/* Starts the moves. If they would turn a joint faster than 1,500 degrees a second, those to blame
- * are lengthened, for as long as that helps. Returns the peak that is left. */
-Peak moves_start(Situation situation);
+/* Starts the moves. If they would turn a joint too fast, the shortest are lengthened, for as long
+ * as that helps. Returns the peak that remains. */
+SpeedPeak moves_start(ArmPlanner planner);
 
 /* The highest peak of one arm or of two. */
-Peak moves_peak(const Situation *situations, int count);
+SpeedPeak moves_peak(const ArmPlanner *planners, int count);
 
-/* Slows all that the arms are doing, together, by as much as their `peak` needs. */
-void moves_slow_to_limit(const Situation *situations, int count, Peak peak);
+/* Slows all the moves of one arm or of two together, by as much as their `peak` needs. */
+void moves_slow_to_limit(const ArmPlanner *planners, int count, SpeedPeak peak);
 
-/* When a part of the wish has been granted. */
-BmlTime moves_arrival(Situation situation, GoalPart part);
+/* When the last move of a part of the goal arrives. */
+BmlTime moves_arrival(ArmPlanner planner, GoalPart part);

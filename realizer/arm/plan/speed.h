@@ -1,13 +1,13 @@
-/* Probing an arm's coming motion for the fastest turn of any joint. */
+/* Scans an arm's planned motion for the highest angular speed of any joint. */
 #pragma once
 
 #include "realizer/arm/ik/pose.h"
 
 typedef struct {
-    float excess; /* that speed over the top speed */
+    float excess; /* the speed divided by the limit, so over 1 is too fast */
     BmlTime time;
-    BmlTime unseen_from; /* when to look again, if the motion goes on past what was seen; or
-                            BML_NEVER */
-} Peak;
+    BmlTime recheck_at; /* if the motion goes on past the scan, when to scan again; or BML_NEVER */
+} SpeedPeak;
 
-Peak speed_peak(const Trajectories *trajectories, Side side, BmlTime now);
+/* Scans from `now`, as far as the plan's budget allows. */
+SpeedPeak speed_peak(const Trajectories *trajectories, Side side, BmlTime now);

@@ -1,13 +1,15 @@
 #include "realizer/arm/trajectory/trajectory.h"
 
-/* A reach bows forward, away from the body, by this share of its length. */
-static const float bow_share = 0.13F, most_bow_metres = 0.08F;
+#include <assert.h>
+
+/* A move to a place arcs forward, away from the body, by this share of its length. */
+static const float arc_share = 0.13F, max_arc_metres = 0.08F;
 
 _Static_assert(sizeof(Placing) == sizeof((Placing){0}.components) &&
                    sizeof(ArmAngles) == sizeof((ArmAngles){0}.components),
-               "the lanes cover the members");
+               "the components cover the members");
 
-static void prepare_fingers(Trajectory *trajectory, const FingerPose *fingers) {
+static void cache_fingers(Trajectory *trajectory, const FingerPose *fingers) {
     hull_fit(&trajectory->hull, trajectory->limb, fingers);
     fingers_rotations(trajectory->limb, fingers, trajectory->finger_joints);
 }
@@ -15,7 +17,7 @@ static void prepare_fingers(Trajectory *trajectory, const FingerPose *fingers) {
 void trajectory_init(Trajectory *trajectory, const Limb *limb, Vector wrist, ArmAngles arm_angles,
                      Rotation hand, const FingerPose *fingers) {
     *trajectory = (Trajectory){limb, .tracks.hand = hand};
-    prepare_fingers(trajectory, fingers);
+    cache_fingers(trajectory, fingers);
     Track *tracks = trajectory->tracks.all;
     Placing placing = {.point = wrist};
     track_init(&tracks[TRACK_PLACE], COUNT_OF(placing.components), placing.components);
@@ -45,6 +47,7 @@ Vector placing_point(Placing placing, Transform head) {
 }
 
 Vector trajectory_offset(const Trajectory *trajectory, TrackName name, BmlTime time) {
+    assert(name == TRACK_CONSTELLATION || name == TRACK_CLEARANCE || name == TRACK_SLACK);
     Vector offset = {0};
     track_sample(&trajectory->tracks.all[name], time, COUNT_OF(offset.raw), offset.raw);
     return offset;
@@ -116,11 +119,11 @@ void trajectory_move_place(Trajectory *trajectory, Span span, Placing wrist) {
     track_move(track, span, wrist.components);
     SimdFloat gap = track->terms[0].gap;
     track_bow(track,
-              (SimdFloat){0, 0, minimum(bow_share * hypotf(gap[0], gap[1]), most_bow_metres)});
+              (SimdFloat){0, 0, minimum(arc_share * hypotf(gap[0], gap[1]), max_arc_metres)});
 }
 
-/* The fingers are tried at nearly even steps of their way, and where the velocity that they inherit
- * has carried them furthest. Between those they stray by about their own radius at most. */
+/* Samples the fingers at nearly even steps of their move, and where their inherited velocity has
+ * carried them furthest. Between samples they stray by about their own radius at most. */
 static Aabb measure_sweep(const Trajectory *trajectory) {
     const Track *track = &trajectory->tracks.all[TRACK_FINGERS];
     BmlTime percent = track->span.duration / 100;
@@ -137,11 +140,12 @@ static Aabb measure_sweep(const Trajectory *trajectory) {
 
 void trajectory_move_fingers(Trajectory *trajectory, Span span, const FingerPose *fingers) {
     track_move(&trajectory->tracks.all[TRACK_FINGERS], span, fingers->components);
-    prepare_fingers(trajectory, fingers);
+    cache_fingers(trajectory, fingers);
     trajectory->sweep = measure_sweep(trajectory);
 }
 
 void trajectory_slow(Trajectory *trajectory, BmlTime now, double factor) {
+    assert(factor > 0 && isfinite(factor));
     for (TrackName name = 0; name < TRACK_COUNT; name++) {
         track_slow(&trajectory->tracks.all[name], now, factor);
     }
@@ -212,6 +216,6 @@ void trajectory_prefetch(const Trajectory *trajectory) {
     memory_prefetch(&tracks[TRACK_FINGERS],
                     sizeof *trajectory - offsetof(Trajectory, tracks.all[TRACK_FINGERS]));
     ARRAY_FOREACH(stroke, trajectory->strokes) {
-        memory_prefetch(stroke, offsetof(Stroke, lease));
+        memory_prefetch(stroke, offsetof(Stroke, owner));
     }
 }

@@ -1,67 +1,71 @@
-/* An arm's motion as functions of time. Sampling it makes no choices.
+/* An arm's planned motion, as pure functions of time. All is in arm space, metres and radians.
  *
- * The wrist travels through space, in a near-straight line. The elbow and the wrist's angles travel
- * through joint space, where no route can flip or leave the joints' range. As they arrive, the
- * hand locks on to its orientation in the body's space, and holds that while the wrist moves on.
+ * The wrist is interpolated in space, along a nearly straight line. The elbow's swivel and the
+ * wrist's angles are interpolated in joint space, where no path can flip or leave the joints'
+ * range. As they arrive, the hand locks on to its orientation in arm space, and keeps that while
+ * the wrist moves on.
  */
 #pragma once
 
 #include "realizer/arm/hand/hull.h"
-#include "realizer/arm/trajectory/lifts.h"
-#include "realizer/arm/trajectory/stroke.h"
-#include "realizer/arm/trajectory/wiggle.h"
+#include "realizer/arm/trajectory/motions.h"
 #include "realizer/motion/track.h"
 
-/* Each running stroke is paid for on every frame. Real signs have a handful. */
-enum { MOST_STROKES = 64 };
+/* elbowRaise, shoulderRaise and shoulderHunch, which are added to the angles that IK finds. */
+typedef enum { LIFT_ELBOW, LIFT_SHRUG, LIFT_HUNCH, LIFT_COUNT } Lift;
 
-/* Those before TRACK_CLEARANCE bring the arm to somewhere that needs a stance of its own. */
+typedef struct {
+    float angles[LIFT_COUNT];
+} Lifts;
+
+/* Each arrival of a track before TRACK_CLEARANCE gets a key pose of its own. */
 typedef enum {
     TRACK_PLACE,                                /* a Placing */
     TRACK_CONSTELLATION,                        /* the offset that brings the hand to the other */
     TRACK_LIFTS,                                /* one for each Lift */
     TRACK_CLEARANCE = TRACK_LIFTS + LIFT_COUNT, /* the offset that keeps it out of the other */
-    TRACK_SLACK, /* what is left of the pull of a tether that was let go */
+    TRACK_SLACK, /* the fading offset of an attachment that has ended */
     TRACK_ARM_ANGLES,
     TRACK_FINGERS,
     TRACK_COUNT,
 } TrackName;
 
-/* A point that rides on the head by some share. `on_head` is its place there, times that share. */
+/* A point that follows the head's motion with a weight from 0 to 1, like a skinned vertex. */
 typedef union {
     struct {
-        Vector point, on_head;
+        Vector point;
+        Vector on_head; /* the point on the head, times `head_share` */
         float head_share;
     };
     float components[7];
 } Placing;
 
+/* What is still free once the wrist's position is fixed. */
 typedef union {
     struct {
-        float swivel;
+        float swivel; /* of the elbow; see chain_solve */
         Wrist wrist;
-        float lock;
+        float lock; /* the weight, 0 to 1, of the hand's locked orientation against `wrist` */
     };
     float components[5];
 } ArmAngles;
 
 typedef struct {
     Track all[TRACK_COUNT];
-    Rotation hand; /* the frame that the lock holds */
+    Rotation hand; /* the orientation that the hand locks on to */
 } Tracks;
 
-/* keepUpdatingContact: from `engaged` on, the wrist gives way so that `own` stays where it is. */
+/* keepUpdatingContact: a constraint that moves the wrist so that `own` stays in contact. */
 typedef struct {
     enum { ATTACHMENT_NONE, ATTACHMENT_TO_PLACE, ATTACHMENT_TO_HAND } kind;
-    BmlTime begun; /* strokes from then on move the contact */
-    Span engaged;
+    BmlTime begun; /* strokes that begin from then on move the contact */
+    Span engaged;  /* over which its weight rises to `share` */
     Contact own[2];
-    Placing place;    /* to a place: the point. To the other hand: the offset from it */
+    Placing place;    /* to a place: the point. To the other hand: the offset from `other` */
     Contact other[2]; /* on the other arm */
     float share;      /* of the gap, which this hand closes */
 } Attachment;
 
-/* All in arm space. */
 typedef struct {
     const Limb *limb;
     ARRAY(Stroke) strokes;
@@ -69,8 +73,8 @@ typedef struct {
     Attachment attachment;
     Tracks tracks;
 
-    /* Fingers are still for most of the time, so these are kept for the pose that they head for. */
-    Aabb sweep; /* round the hull all the way there */
+    /* Fingers are still for most of the time, so these are cached for their target pose. */
+    Aabb sweep; /* bounds the hand throughout the fingers' move */
     Hull hull;
     Rotation finger_joints[ARM_JOINT_COUNT - ARM_DIGITS];
 } Trajectory;
@@ -78,26 +82,28 @@ typedef struct {
 void trajectory_init(Trajectory *trajectory, const Limb *limb, Vector wrist, ArmAngles arm_angles,
                      Rotation hand, const FingerPose *fingers);
 
-/* Frees the strokes and the wiggles. It may go on being used. */
+/* Frees the strokes and the oscillations. The trajectory stays usable. */
 void trajectory_clear(Trajectory *trajectory);
 
 void trajectory_move_place(Trajectory *trajectory, Span span, Placing wrist);
 void trajectory_move_fingers(Trajectory *trajectory, Span span, const FingerPose *fingers);
 
-/* Makes everything but the wiggles follow the same path from `now` on, `factor`
- * times slower. */
+/* Makes everything but the oscillations follow the same path `factor` times slower from `now`. */
 void trajectory_slow(Trajectory *trajectory, BmlTime now, double factor);
 
+/* Where the point is when the head has moved by `head` from the T-pose. */
 Vector placing_point(Placing placing, Transform head);
+
+/* The value of a track that holds an offset. */
 Vector trajectory_offset(const Trajectory *trajectory, TrackName name, BmlTime time);
 Lifts trajectory_lifts(const Trajectory *trajectory, BmlTime time);
 ArmAngles trajectory_arm_angles(const Trajectory *trajectory, BmlTime time);
 
-/* These three leave out fingerplay. The hull is either the flight's own, or `spare`. */
+/* These two leave out fingerplay. The second returns the cached spheres, or fills in `spare`. */
 FingerPose trajectory_fingers(const Trajectory *trajectory, BmlTime time);
 const Hull *trajectory_hull(const Trajectory *trajectory, BmlTime time, Hull *spare);
 
-/* Round the hull, perhaps loosely, and far cheaper. */
+/* Bounds those spheres in the hand's frame, perhaps loosely, at far less cost. */
 static inline Aabb trajectory_hand_aabb(const Trajectory *trajectory, BmlTime time) {
     return track_has_arrived(&trajectory->tracks.all[TRACK_FINGERS], time) ? trajectory->hull.aabb
                                                                            : trajectory->sweep;
@@ -109,21 +115,21 @@ void trajectory_finger_joints(const Trajectory *trajectory, BmlTime time, Rotati
 /* The sum of the strokes that began at `since` or later. */
 Vector trajectory_strokes(const Trajectory *trajectory, BmlTime since, BmlTime time);
 
-/* Where the wrist is sent at `time`, before its berth, its tether and the body have their say. */
+/* The wrist's target, before clearance, attachment and collision are applied. */
 Vector trajectory_wrist(const Trajectory *trajectory, Transform head, BmlTime time);
 
-/* When the arm next arrives somewhere after `now`, or BML_NEVER. */
+/* The first time after `now` at which the arm needs a key pose, or BML_NEVER. */
 BmlTime trajectory_next_arrival(const Trajectory *trajectory, BmlTime now);
 
 /* The last arrival of any track or stroke. */
 BmlTime trajectory_last_arrival(const Trajectory *trajectory);
 
-/* From then on, nothing in it changes with time. */
+/* The time from which nothing in the trajectory changes. */
 BmlTime trajectory_still_from(const Trajectory *trajectory);
 
-/* How many curves a pose has to add up, beside the tracks. */
+/* How many additive curves a solve has to evaluate from `now`, as a measure of its cost. */
 int trajectory_layers(const Trajectory *trajectory, BmlTime now);
 
-/* Asks for the memory that posing will read. Among many characters it has left the cache since the
- * last frame, and fetching it all at once hides most of the wait. */
+/* Prefetches what a solve will read. With many characters it has left the cache since the last
+ * frame, and fetching it all at once hides most of the wait. */
 void trajectory_prefetch(const Trajectory *trajectory);
