@@ -196,7 +196,7 @@ static bool lower_behaviour(Lowering *lowering, const XmlNode *node, bool is_req
     warn_of_strangers(element, row);
     bool is_played = add_timing(element, row) && row->lower(element);
     if (!is_played) {
-        lowering_take_back(lowering, element.json);
+        lowering_remove_last(lowering);
     }
     return is_played;
 }
@@ -217,7 +217,7 @@ static void lower_children(Pass *pass, const XmlNode *owner, bool is_required) {
         if (bml10_is(node, "required")) {
             lower_children(pass, node, true);
         } else if (is_constraint == pass->takes_constraints &&
-                   lowering->origins.count <= MAX_NOTED_ELEMENTS) {
+                   lowering->source_map.count <= MAX_NOTED_ELEMENTS) {
             lowering->report->subject = xml_attribute(node, "id");
             bool is_played = is_constraint ? bml10_lower_constraint(lowering, node, is_required)
                                            : lower_behaviour(lowering, node, is_required);
@@ -277,7 +277,7 @@ bool bml10_lower(Lowering *lowering, const XmlNode *root) {
     lower_children(&pass, root, false);
     pass.takes_constraints = true;
     lower_children(&pass, root, false);
-    if (lowering->origins.count > MAX_NOTED_ELEMENTS) {
+    if (lowering->source_map.count > MAX_NOTED_ELEMENTS) {
         return bml10_warn(lowering, root, FAULT_PARSING,
                           "the block is past the limit of %d elements", MAX_NOTED_ELEMENTS);
     }

@@ -26,7 +26,7 @@ static bool lower_relation(Lowering *lowering, const XmlNode *node, bool is_requ
         if (reference) {
             cJSON *point = bml10_sync(lowering, sync, reference);
             cJSON_AddItemToArray(points, point);
-            lowering_note(lowering, point, sync);
+            lowering_map_part(lowering, point, sync);
         } else if (!bml10_is(sync, "sync")) {
             bml10_warn_of_element(lowering, sync);
         }

@@ -31,7 +31,7 @@ static cJSON *add_entry(Element element, const XmlNode *node, const char *lexeme
     cJSON_AddStringToObject(entry, "lexeme", lexeme);
     cJSON_AddNumberToObject(entry, "amount", fmin(amount, amounts[1]));
     cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(element.json, "lexeme"), entry);
-    lowering_note(element.lowering, entry, node);
+    lowering_map_part(element.lowering, entry, node);
     return entry;
 }
 

@@ -26,7 +26,7 @@ static bool set(Element element, const XmlNode *node, const char *key, const cha
                           "this <%s> is of a part that has one already, and is ignored",
                           node->name);
     }
-    lowering_note(element.lowering, cJSON_AddStringToObject(element.json, key, value), node);
+    lowering_map_part(element.lowering, cJSON_AddStringToObject(element.json, key, value), node);
     return true;
 }
 

@@ -114,9 +114,9 @@ bool bml10_lower_speech(Element element) {
     fclose(out);
     Token trimmed = token_of(memory_checked(text));
     text[trimmed.text - text + (ptrdiff_t)trimmed.length] = '\0';
-    lowering_note(element.lowering,
-                  cJSON_AddStringToObject(element.json, "say", trimmed.length ? trimmed.text : " "),
-                  level);
+    lowering_map_part(
+        element.lowering,
+        cJSON_AddStringToObject(element.json, "say", trimmed.length ? trimmed.text : " "), level);
     free(text);
     return true;
 }

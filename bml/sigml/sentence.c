@@ -70,9 +70,7 @@ static void write_sign(Sentence *sentence, Lowering *lowering, Score *score, con
                        Stretch of_face, double speed) {
     const char *gloss = xml_attribute(sign, "gloss");
     if (gloss) {
-        cJSON *label = memory_checked(cJSON_CreateObject());
-        cJSON_AddStringToObject(label, "gloss", gloss);
-        cJSON_AddItemToArray(lowering->data, label);
+        lowering_add_gloss(lowering, sign, gloss);
     }
     FOR_EACH_HAND(hand) {
         score_release(score, hand, of_face.end);

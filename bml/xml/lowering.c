@@ -1,42 +1,56 @@
 #include "bml/xml/lowering.h"
 
+#include <assert.h>
 #include <string.h>
 
 Lowering lowering_begin(const BmlContext *context, const XmlNode *root, Report *report) {
     Lowering lowering = {context, report, .message = memory_checked(cJSON_CreateObject())};
     cJSON_AddStringToObject(lowering.message, "type", "behaviours");
     lowering.data = memory_checked(cJSON_AddArrayToObject(lowering.message, "data"));
-    lowering_note(&lowering, lowering.message, root);
+    ARRAY_PUSH(lowering.source_map, (SourceMapping){lowering.message, root->position});
     return lowering;
 }
 
 void lowering_clear(Lowering *lowering) {
     cJSON_Delete(lowering->message);
-    free(lowering->origins.items);
+    free(lowering->source_map.items);
+    free(lowering->entry_mappings.items);
     *lowering = (Lowering){0};
 }
 
-void lowering_note(Lowering *lowering, const cJSON *json, const XmlNode *source) {
-    ARRAY_PUSH(lowering->origins, (Origin){json, source->position});
+void lowering_map_part(Lowering *lowering, const cJSON *part, const XmlNode *source) {
+    assert(lowering->entry_mappings.count > 0);
+    ARRAY_PUSH(lowering->source_map, (SourceMapping){part, source->position});
+}
+
+static cJSON *add_entry(Lowering *lowering, const XmlNode *source) {
+    cJSON *entry = memory_checked(cJSON_CreateObject());
+    cJSON_AddItemToArray(lowering->data, entry);
+    ARRAY_PUSH(lowering->entry_mappings, lowering->source_map.count);
+    lowering_map_part(lowering, entry, source);
+    return entry;
 }
 
 cJSON *lowering_add(Lowering *lowering, const XmlNode *source, const char *type) {
-    cJSON *behaviour = memory_checked(cJSON_CreateObject());
+    cJSON *behaviour = add_entry(lowering, source);
     cJSON_AddStringToObject(behaviour, "type", type);
-    cJSON_AddItemToArray(lowering->data, behaviour);
-    lowering_note(lowering, behaviour, source);
     lowering->behaviour_count++;
     return behaviour;
 }
 
-bool lowering_is_full(const Lowering *lowering) {
-    return lowering->behaviour_count > lowering->context->dialect.max_behaviours;
+void lowering_add_gloss(Lowering *lowering, const XmlNode *source, const char *gloss) {
+    cJSON_AddStringToObject(add_entry(lowering, source), "gloss", gloss);
 }
 
-void lowering_take_back(Lowering *lowering, cJSON *behaviour) {
-    while (lowering->origins.items[--lowering->origins.count].json != behaviour) {
-    }
-    cJSON_Delete(cJSON_DetachItemViaPointer(lowering->data, behaviour));
+void lowering_remove_last(Lowering *lowering) {
+    assert(lowering->entry_mappings.count > 0);
+    lowering->source_map.count = lowering->entry_mappings.items[--lowering->entry_mappings.count];
+    cJSON *last = (cJSON *)lowering->source_map.items[lowering->source_map.count].json;
+    cJSON_Delete(cJSON_DetachItemViaPointer(lowering->data, last));
+}
+
+bool lowering_is_full(const Lowering *lowering) {
+    return lowering->behaviour_count > lowering->context->dialect.max_behaviours;
 }
 
 void lowering_warn(Lowering *lowering, const XmlNode *source, const char *format, ...) {
@@ -46,7 +60,7 @@ void lowering_warn(Lowering *lowering, const XmlNode *source, const char *format
     va_end(arguments);
 }
 
-/* `step` is a key or an index, and runs to the next slash. */
+/* `step` is the rest of a JSON Pointer, from a key or an index on. */
 static const cJSON *follow(const cJSON *json, const char *step) {
     if (cJSON_IsArray(json)) {
         return cJSON_GetArrayItem(json, (int)strtol(step, NULL, 10));
@@ -57,13 +71,25 @@ static const cJSON *follow(const cJSON *json, const char *step) {
     return member;
 }
 
+/* Looks only at the mappings of the pointer's own entry, so a long message costs no more. */
 static TextPosition position_of(const Lowering *lowering, const char *pointer) {
-    TextPosition position = lowering->origins.items[0].position;
-    const cJSON *json = lowering->message;
-    for (; json && (pointer = strchr(pointer, '/')); pointer++) {
-        json = follow(json, pointer + 1);
-        ARRAY_FOREACH(origin, lowering->origins) {
-            position = origin->json == json ? origin->position : position;
+    static const char prefix[] = "/data/";
+    const SourceMapping *map = lowering->source_map.items;
+    if (strncmp(pointer, prefix, strlen(prefix)) != 0) {
+        return map[0].position;
+    }
+    pointer += strlen(prefix);
+    size_t entry = strtoul(pointer, NULL, 10);
+    assert(entry < lowering->entry_mappings.count);
+    size_t first = lowering->entry_mappings.items[entry];
+    size_t end = entry + 1 < lowering->entry_mappings.count
+                     ? lowering->entry_mappings.items[entry + 1]
+                     : lowering->source_map.count;
+    TextPosition position = map[first].position;
+    for (const cJSON *json = map[first].json; json && (pointer = strchr(pointer, '/'));) {
+        json = follow(json, ++pointer);
+        for (size_t i = first + 1; i < end; i++) {
+            position = map[i].json == json ? map[i].position : position;
         }
     }
     return position;

@@ -1,5 +1,6 @@
-/* What a reader of an XML format makes: the equivalent JSON message, and for its parts the elements
- * that they came from. The JSON reader then reads it, and its issues are traced back. */
+/* What a reader of an XML format produces: the equivalent JSON message, and a source map from the
+ * message's parts to the elements that they came from. The JSON reader then reads the message, and
+ * the map gives its issues a line and a column. */
 #pragma once
 
 #include "bml/xml/document.h"
@@ -9,41 +10,45 @@
 typedef struct {
     const cJSON *json;
     TextPosition position;
-} Origin;
+} SourceMapping;
 
 typedef struct {
     const BmlContext *context;
-    Report *report; /* for the reader's own issues */
+    Report *report; /* for the XML reader's own issues */
     cJSON *message; /* {"type":"behaviours","data":[...]}; a reader may add keys */
-    cJSON *data;
+    cJSON *data;    /* only the functions below add or remove its entries */
     size_t behaviour_count;
-    ARRAY(Origin) origins;
+
+    /* The message's mapping, and then that of each entry of `data`, followed by its parts'. */
+    ARRAY(SourceMapping) source_map;
+    ARRAY(size_t) entry_mappings; /* by entry of `data`: its index in `source_map` */
 } Lowering;
 
-/* A message with no behaviours yet, which is traced to `root`. */
+/* Starts a message with no behaviours, mapped to `root`. Release it with lowering_clear. */
 Lowering lowering_begin(const BmlContext *context, const XmlNode *root, Report *report);
 void lowering_clear(Lowering *lowering);
 
-/* Appends {"type": type} to the data, traced to `source`, and returns it to be filled in. */
+/* Appends {"type": type} to the data, mapped to `source`, and returns it to be filled in. */
 cJSON *lowering_add(Lowering *lowering, const XmlNode *source, const char *type);
 
-/* Whether it has so many behaviours that the JSON reader will refuse it, and more are wasted work.
- */
+/* Appends {"gloss": gloss}, which labels the behaviours of a sign and is not one itself. */
+void lowering_add_gloss(Lowering *lowering, const XmlNode *source, const char *gloss);
+
+/* Maps a part of the last behaviour, with all that the part holds, to `source`. */
+void lowering_map_part(Lowering *lowering, const cJSON *part, const XmlNode *source);
+
+/* Deletes the last behaviour. It still counts towards the limit. */
+void lowering_remove_last(Lowering *lowering);
+
+/* Whether the message is past the limit of behaviours, so that adding more is wasted work. */
 bool lowering_is_full(const Lowering *lowering);
-
-/* Removes the behaviour that was added last. */
-void lowering_take_back(Lowering *lowering, cJSON *behaviour);
-
-/* Traces any part of the message, and what is in it, to `source`. */
-void lowering_note(Lowering *lowering, const cJSON *json, const XmlNode *source);
 
 void lowering_warn(Lowering *lowering, const XmlNode *source, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Adds the JSON reader's issues with the message to the lowering's report, each at the position of
- * the innermost part that was traced. */
+/* Copies the JSON reader's issues to the lowering's report. Each JSON Pointer becomes the position
+ * of the innermost mapped part that it passes through. */
 void lowering_trace(Lowering *lowering, const Report *of_json);
 
-/* The same for the places that a script keeps, for what is found wrong when it meets a character.
- */
+/* Likewise replaces the JSON Pointers that a script keeps for the scheduler's warnings. */
 void lowering_trace_places(const Lowering *lowering, Script *script);
