@@ -110,6 +110,7 @@ typedef struct {
     /* For a plan. If there are pins, `sync` gives only the behaviour's own pace. */
     Pins pins;        /* in the order of their points */
     bool is_anchored; /* the message gave it times, so it is not delayed to suit others */
+    unsigned anchors; /* bit n: the message gave sync point n as a number, so it stays put */
     char *place; /* in the message, for later warnings; NULL inside a named gesture or a sign */
     char *target_place; /* in the message, of a target that has to have been placed */
 
