@@ -1,15 +1,14 @@
-/* Boxes for ruling out a collision cheaply. Here the slots of a Wide are x, y and z, and one spare.
- */
+/* Axis-aligned bounding boxes, which rule out most collisions cheaply. In this file the lanes of a
+ * lone SimdFloat are x, y and z, and the fourth is unused. */
 #pragma once
 
 #include "base/math/simd_geometry.h"
 
-/* Its sides lie along the axes. */
+#include <assert.h>
+
 typedef struct {
     SimdFloat low, high;
 } Aabb;
-
-#define EMPTY_AABB ((Aabb){simd_splat(INFINITY), simd_splat(-INFINITY)})
 
 static inline SimdFloat coordinates_of(Vector vector) {
     return (SimdFloat){vector.x, vector.y, vector.z, 0};
@@ -37,7 +36,7 @@ static inline bool aabbs_meet(Aabb a, Aabb b) {
     return (mask_bits((a.low <= b.high) & (b.low <= a.high)) & axes) == axes;
 }
 
-/* A Carriage as a matrix, which is the quicker form for carrying much. */
+/* A Transform as a matrix, which is quicker for transforming many points. */
 typedef struct {
     SimdFloat x_axis, y_axis, z_axis, shift;
 } Affine;
@@ -54,33 +53,33 @@ static inline Affine affine_of(Transform transform) {
                     coordinates_of(transform.shift)};
 }
 
-/* The box round a carried box. */
-static inline Aabb transform_aabb(const Affine *basis, Aabb aabb) {
+/* The smallest Aabb that holds the transformed box. */
+static inline Aabb transform_aabb(const Affine *affine, Aabb aabb) {
     SimdFloat centre = (aabb.low + aabb.high) / 2;
     SimdFloat half = (aabb.high - aabb.low) / 2;
-    centre = (basis->shift + basis->x_axis * centre[0]) +
-             (basis->y_axis * centre[1] + basis->z_axis * centre[2]);
-    half = simd_abs(basis->x_axis) * half[0] + simd_abs(basis->y_axis) * half[1] +
-           simd_abs(basis->z_axis) * half[2];
+    centre = (affine->shift + affine->x_axis * centre[0]) +
+             (affine->y_axis * centre[1] + affine->z_axis * centre[2]);
+    half = simd_abs(affine->x_axis) * half[0] + simd_abs(affine->y_axis) * half[1] +
+           simd_abs(affine->z_axis) * half[2];
     return (Aabb){centre - half, centre + half};
 }
 
-static inline SimdVector transform_points(const Affine *basis, SimdVector points) {
-    SimdFloat transform_point[3];
+static inline SimdVector transform_points(const Affine *affine, SimdVector points) {
+    SimdFloat out[3];
     for (int i = 0; i < 3; i++) {
-        transform_point[i] = (basis->shift[i] + basis->x_axis[i] * points.x) +
-                             (basis->y_axis[i] * points.y + basis->z_axis[i] * points.z);
+        out[i] = (affine->shift[i] + affine->x_axis[i] * points.x) +
+                 (affine->y_axis[i] * points.y + affine->z_axis[i] * points.z);
     }
-    return (SimdVector){transform_point[0], transform_point[1], transform_point[2]};
+    return (SimdVector){out[0], out[1], out[2]};
 }
 
-/* ---- Four balls at once ---- */
-
+/* Four spheres, one in each lane. */
 typedef struct {
     SimdVector centre;
     SimdFloat radius;
 } Spheres;
 
+/* Tests each sphere's bounding box, so a sphere just off a corner may pass. */
 static inline SimdMask spheres_meet_aabb(const Spheres *spheres, Aabb aabb) {
     const SimdVector *centre = &spheres->centre;
     SimdFloat radius = spheres->radius;
@@ -90,6 +89,7 @@ static inline SimdMask spheres_meet_aabb(const Spheres *spheres, Aabb aabb) {
 }
 
 static inline Aabb aabb_of_spheres(const Spheres *rows, int count) {
+    assert(count > 0);
     SimdFloat lows[SIMD_LANES] = {simd_splat(INFINITY), simd_splat(INFINITY), simd_splat(INFINITY)};
     SimdFloat highs[SIMD_LANES] = {simd_splat(-INFINITY), simd_splat(-INFINITY),
                                    simd_splat(-INFINITY)};

@@ -1,7 +1,9 @@
-/* Scalar curves that can be evaluated at any instant. */
+/* Scalar curves that can be evaluated at any instant, and spans of time. */
 #pragma once
 
 #include "base/clock.h"
+
+#include <assert.h>
 
 /* One instruction each, where fminf and fmaxf are calls. A NaN in `a` gives `b`. */
 static inline float minimum(float a, float b) {
@@ -16,30 +18,32 @@ static inline float clamp(float value, float low, float high) {
     return minimum(maximum(value, low), high);
 }
 
-static inline float mix(float from, float to, float share) {
-    return from + (to - from) * share;
+static inline float mix(float from, float to, float fraction) {
+    return from + (to - from) * fraction;
 }
 
 static inline float square(float value) {
     return value * value;
 }
 
-/* 0 up to `from`, 1 beyond `to`, and an S between. */
+/* 0 up to `from`, 1 beyond `to`, and a cubic ease between them. */
 static inline float smooth_step(float from, float to, float value) {
     float u = clamp((value - from) / (to - from), 0, 1);
     return u * u * (3 - 2 * u);
 }
 
-/* The share of a reach that is done at share `u` of its time, with the bell-shaped speed of a
- * human movement (Flash and Hogan, 1985). */
+/* The fraction of a move that is done at fraction `u` (0..1) of its time. Its speed is bell-shaped,
+ * like that of a human reach (Flash and Hogan, 1985). */
 static inline float minimum_jerk(float u) {
+    assert(u >= 0 && u <= 1);
     return u * u * u * (10 + u * (6 * u - 15));
 }
 
-/* Its top speed over its mean speed. */
+/* The top speed of minimum_jerk over its mean speed. */
 #define MINIMUM_JERK_PEAK 1.875F
 
-/* `value` unchanged up to `knee` either side of zero, then bending over to approach `limit`. */
+/* Leaves `value` unchanged within ±`knee`, and compresses the rest so that it stays within
+ * ±`limit`. */
 static inline float soft_limit(float value, float knee, float limit) {
     float excess = fabsf(value) - knee;
     float room = limit - knee;
@@ -65,13 +69,14 @@ static inline float span_share(Span span, BmlTime time) {
     return time >= span_end(span) ? 1 : (float)(time - span.start) / (float)span.duration;
 }
 
-/* `time` if the clock ran `factor` times slower from `now` on. */
+/* When `time` would come if everything after `now` took `factor` times as long. */
 static inline BmlTime time_slowed(BmlTime time, BmlTime now, double factor) {
     return time > now && time != BML_NEVER ? now + time_scaled(time - now, factor) : time;
 }
 
-/* A span that is as far along at `now`, and goes `factor` times slower. */
+/* Stretches the span about `now` by `factor`, so that the fraction done at `now` is unchanged. */
 static inline Span span_slowed(Span span, BmlTime now, double factor) {
+    assert(factor > 0);
     if (span.start == BML_NEVER || span_end(span) <= now) {
         return span;
     }

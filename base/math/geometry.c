@@ -20,10 +20,10 @@ Rotation frame_of(Vector x_axis, Vector y_hint) {
     return glms_mat3_quat((mat3s){.col = {x_axis, y_axis, cross(x_axis, y_axis)}});
 }
 
-Rotation rotation_from_vector(Vector turn) {
-    HalfAngle half = half_angle_of_square(simd_splat(dot(turn, turn)));
-    turn = scale(turn, half.sine[0]);
-    return (Rotation){{turn.x, turn.y, turn.z, half.cosine[0]}};
+Rotation rotation_from_vector(Vector vector) {
+    HalfAngle half = half_angle_of_square(simd_splat(dot(vector, vector)));
+    vector = scale(vector, half.sine[0]);
+    return (Rotation){{vector.x, vector.y, vector.z, half.cosine[0]}};
 }
 
 static Vector imaginary_part(Rotation rotation) {

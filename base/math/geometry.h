@@ -1,7 +1,6 @@
-/* cglm's vectors and quaternions, with short names for what is done to them. Rotations are taken
- * to be unit, where cglm would normalize them at every use.
- * Space is right-handed, with +X the character's left, +Y up and +Z forward. Lengths are metres
- * and angles radians. */
+/* cglm's vectors and quaternions, with short names for their operations. Rotations must be unit
+ * quaternions: unlike cglm, these functions do not normalize them. Space is right-handed, with +X
+ * the character's left, +Y up and +Z forward. Lengths are metres and angles radians. */
 #pragma once
 
 #include "base/math/simd.h"
@@ -49,7 +48,7 @@ static inline bool is_nonzero(Vector vector) {
     return dot(vector, vector) > 0;
 }
 
-/* Zero stays zero. */
+/* Normalizes `vector`. The zero vector stays zero. */
 static inline Vector unit(Vector vector) {
     return glms_vec3_normalize(vector);
 }
@@ -69,16 +68,18 @@ static inline Rotation compose(Rotation outer, Rotation inner) {
     return glms_quat_mul(outer, inner);
 }
 
-/* Exactly so, as it is in a part that nothing moves. */
+/* Tests for the identity exactly, with no tolerance. */
 static inline bool is_unturned(Rotation rotation) {
     return rotation.x == 0 && rotation.y == 0 && rotation.z == 0;
 }
 
+/* `angle` is anticlockwise, seen from the tip of `axis`. */
 static inline Rotation about(Vector axis, float angle) {
     return glms_quatv(angle, axis);
 }
 
-/* `local`, a rotation in the axes of `frame`, in the axes around that frame. */
+/* Re-expresses `local`, which is given in the axes of `frame`, in the axes of that frame's
+ * parent. */
 static inline Rotation in_outer_axes(Rotation frame, Rotation local) {
     return compose(compose(frame, local), inverse(frame));
 }
@@ -91,6 +92,7 @@ static inline Vector midpoint(Vector a, Vector b) {
     return glms_vec3_center(a, b);
 }
 
+/* Swaps left and right. */
 static inline Vector mirrored(Vector vector) {
     return VECTOR(-vector.x, vector.y, vector.z);
 }
@@ -99,26 +101,26 @@ static inline Rotation mirrored_rotation(Rotation rotation) {
     return (Rotation){{rotation.x, -rotation.y, -rotation.z, rotation.w}};
 }
 
-/* The part of `vector` at right angles to the unit `axis`. */
+/* Projects `vector` on the plane whose unit normal is `axis`. */
 static inline Vector across(Vector vector, Vector axis) {
     return add_scaled(vector, axis, -dot(vector, axis));
 }
 
-/* The shortest turn from one unit vector to another. Unlike cglm's, it has no dead zone near
- * zero, which would show as a tremor. Opposite vectors get some half turn. */
+/* The shortest rotation from one unit vector to another. Unlike cglm's, it has no dead zone near
+ * zero, which would show as a tremor. Opposite vectors get a half turn about any perpendicular. */
 Rotation swing(Vector from, Vector to);
 
-/* The frame whose X axis is the unit `x_axis`, with its Y axis as near to `y_hint` as can be. */
+/* The rotation that takes +X to the unit `x_axis`, and +Y as near to `y_hint` as possible. */
 Rotation frame_of(Vector x_axis, Vector y_hint);
 
-/* A rotation vector is an axis scaled by an angle of at most half a turn. */
-Rotation rotation_from_vector(Vector turn);
+/* A rotation vector is an axis scaled by an angle of at most pi. */
+Rotation rotation_from_vector(Vector vector);
 Vector rotation_to_vector(Rotation rotation);
 
 /* 0 to pi. */
 float angle_between(Rotation a, Rotation b);
 
-/* A rigid motion, or a frame: a turn about the origin, and then a shift. */
+/* A rigid transform: a rotation about the origin, and then a translation. */
 typedef struct {
     Rotation turn;
     Vector shift;
@@ -130,7 +132,7 @@ static inline Vector transform_point(Transform transform, Vector point) {
     return add(rotate(transform.turn, point), transform.shift);
 }
 
-/* The frame `inner`, as seen from the frame `outer`. */
+/* `inner` relative to `outer`. Both are given in the same space. */
 static inline Transform transform_relative(Transform outer, Transform inner) {
     Rotation back = inverse(outer.turn);
     return (Transform){compose(back, inner.turn), rotate(back, subtract(inner.shift, outer.shift))};
@@ -140,7 +142,7 @@ static inline Transform mirrored_transform(Transform transform) {
     return (Transform){mirrored_rotation(transform.turn), mirrored(transform.shift)};
 }
 
-/* Its sides lie along the axes. */
+/* An axis-aligned box, for measuring meshes. Collision tests use Aabb, its SIMD form. */
 typedef struct {
     Vector low, high;
 } Box;

@@ -1,4 +1,4 @@
-/* Randomness with no state: a hash of the seed, what it is for, and a slot of time. */
+/* Random numbers with no state: each is a hash of a seed, a stream and an index. */
 #pragma once
 
 #include <stdint.h>
@@ -26,8 +26,8 @@ static inline uint64_t hash_mix(uint64_t bits) {
     return bits ^ (bits >> 31);
 }
 
-/* Uniform from 0 up to, but not including, 1. */
-static inline double random_unit(uint64_t seed, RandomStream stream, int64_t slot) {
-    uint64_t bits = hash_mix(hash_mix(hash_mix(seed) ^ stream) ^ (uint64_t)slot);
+/* Uniform from 0 up to, but not including, 1. Different streams are independent. */
+static inline double random_unit(uint64_t seed, RandomStream stream, int64_t index) {
+    uint64_t bits = hash_mix(hash_mix(hash_mix(seed) ^ stream) ^ (uint64_t)index);
     return (double)(bits >> 11) * 0x1p-53;
 }

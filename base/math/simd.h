@@ -1,6 +1,6 @@
-/* Four numbers that are worked on at once, each in its own slot, by one SSE2 or NEON instruction.
- * The operators are the compiler's, and take a plain float on either side. Every step is exactly
- * rounded, so a slot's result depends neither on its neighbours nor on the processor. */
+/* Four floats, one in each lane, that one SSE2 or NEON instruction works on. The operators are the
+ * compiler's, and take a plain float on either side. Every operation is exactly rounded, so a
+ * lane's result depends neither on the other lanes nor on the processor. */
 #pragma once
 
 #include <math.h>
@@ -16,10 +16,10 @@ enum { SIMD_LANES = 4 };
 
 typedef float SimdFloat __attribute__((vector_size(SIMD_LANES * sizeof(float))));
 
-/* What comparing gives: -1 in the slots where it holds, and 0 in the others. */
+/* The result of a comparison: -1 in the lanes where it is true, and 0 in the others. */
 typedef int32_t SimdMask __attribute__((vector_size(sizeof(SimdFloat))));
 
-/* One member of each of the things that an array of SLOTS pointers points at. */
+/* Loads `member` from each of the SIMD_LANES structs that the array `each` points at. */
 #define SIMD_GATHER(each, member)                                                                  \
     ((SimdFloat){(each)[0]->member, (each)[1]->member, (each)[2]->member, (each)[3]->member})
 
@@ -37,19 +37,20 @@ static inline void simd_store(float values[SIMD_LANES], SimdFloat stored) {
     memcpy(values, &stored, sizeof stored);
 }
 
-static inline SimdFloat simd_where(SimdMask holds, SimdFloat value) {
-    return (SimdFloat)(holds & (SimdMask)value);
+/* `value` in the lanes where `mask` is true, and 0 in the others. */
+static inline SimdFloat simd_where(SimdMask mask, SimdFloat value) {
+    return (SimdFloat)(mask & (SimdMask)value);
 }
 
-static inline SimdFloat simd_select(SimdMask holds, SimdFloat then, SimdFloat otherwise) {
-    return (SimdFloat)((holds & (SimdMask)then) | (~holds & (SimdMask)otherwise));
+static inline SimdFloat simd_select(SimdMask mask, SimdFloat then, SimdFloat otherwise) {
+    return (SimdFloat)((mask & (SimdMask)then) | (~mask & (SimdMask)otherwise));
 }
 
 #ifdef __SSE2__
 
-/* Bit n is set if it holds in slot n. */
-static inline unsigned mask_bits(SimdMask holds) {
-    return (unsigned)_mm_movemask_ps((SimdFloat)holds);
+/* Bit n is set if the mask is true in lane n. */
+static inline unsigned mask_bits(SimdMask mask) {
+    return (unsigned)_mm_movemask_ps((SimdFloat)mask);
 }
 
 static inline SimdFloat simd_minimum(SimdFloat a, SimdFloat b) {
@@ -66,8 +67,8 @@ static inline SimdFloat simd_sqrt(SimdFloat value) {
 
 #else
 
-static inline unsigned mask_bits(SimdMask holds) {
-    SimdMask bits = holds & (SimdMask){1, 2, 4, 8};
+static inline unsigned mask_bits(SimdMask mask) {
+    SimdMask bits = mask & (SimdMask){1, 2, 4, 8};
     return (unsigned)(bits[0] + bits[1] + bits[2] + bits[3]);
 }
 
@@ -85,20 +86,20 @@ static inline SimdFloat simd_sqrt(SimdFloat value) {
 
 #endif
 
-static inline bool any(SimdMask holds) {
-    return mask_bits(holds) != 0;
+static inline bool any(SimdMask mask) {
+    return mask_bits(mask) != 0;
 }
 
 static inline int first_lane(unsigned bits) {
     return __builtin_ctz(bits | 1U << SIMD_LANES);
 }
 
-/* Declares `lane`, which is each one where the mask holds. */
-#define FOR_EACH_LANE(lane, holds)                                                                 \
-    for (int slots_left = (int)mask_bits(holds), lane;                                             \
-         (lane) = first_lane((unsigned)slots_left), slots_left; slots_left &= slots_left - 1)
+/* Declares `lane`, and loops over the lanes in which the mask is true. */
+#define FOR_EACH_LANE(lane, mask)                                                                  \
+    for (int lanes_left = (int)mask_bits(mask), lane;                                              \
+         (lane) = first_lane((unsigned)lanes_left), lanes_left; lanes_left &= lanes_left - 1)
 
-/* ---- Across the slots ---- */
+/* ---- Across the lanes ---- */
 
 static inline float simd_sum(SimdFloat value) {
     return (value[0] + value[2]) + (value[1] + value[3]);
@@ -121,7 +122,7 @@ static inline void simd_transpose(SimdFloat rows[SIMD_LANES]) {
     rows[3] = (SimdFloat){pairs[2][2], pairs[2][3], pairs[3][2], pairs[3][3]};
 }
 
-/* ---- Slot by slot ---- */
+/* ---- Lane by lane ---- */
 
 static inline SimdFloat simd_square(SimdFloat value) {
     return value * value;
@@ -136,7 +137,6 @@ static inline SimdFloat simd_flip_sign(SimdFloat value, SimdFloat sign) {
     return (SimdFloat)((SimdMask)value ^ ((SimdMask)sign & INT32_MIN));
 }
 
-/* 0 in place of what is negative. */
 static inline SimdFloat simd_positive(SimdFloat value) {
     return simd_maximum(value, simd_splat(0));
 }
@@ -154,8 +154,8 @@ static inline SimdFloat simd_rounded(SimdFloat value) {
     return simd_truncated(value + simd_flip_sign(simd_splat(0.5F), value));
 }
 
-static inline SimdFloat simd_mix(SimdFloat from, SimdFloat to, SimdFloat share) {
-    return from + (to - from) * share;
+static inline SimdFloat simd_mix(SimdFloat from, SimdFloat to, SimdFloat fraction) {
+    return from + (to - from) * fraction;
 }
 
 static inline SimdFloat simd_smooth_step(float from, float to, SimdFloat value) {
@@ -171,16 +171,17 @@ static inline SimdFloat simd_soft_limit(SimdFloat value, SimdFloat knee, SimdFlo
     return simd_flip_sign(simd_minimum(size, knee) + room * excess / (room + excess), value);
 }
 
-/* ---- Trigonometry ----
- * Minimax polynomials, within 4e-7. A quaternion needs the sine and cosine of half its angle. */
+/* ---- Trigonometry: minimax polynomials, within 4e-7 ---- */
 
 typedef struct {
     SimdFloat sine, cosine;
 } Sines;
 
+/* The sine and cosine of half an angle, which a quaternion is made of. */
 typedef Sines HalfAngle;
 
-/* For angles within 206 degrees of zero, given squared. The sine comes divided by the angle. */
+/* Takes the square of an angle, in radians, that is within 206 degrees of zero. The result's sine
+ * is divided by the angle. */
 static inline HalfAngle half_angle_of_square(SimdFloat squared) {
     SimdFloat fourth = squared * squared;
     return (HalfAngle){
@@ -196,13 +197,13 @@ static inline HalfAngle half_angle(SimdFloat angle) {
     return (HalfAngle){half.sine * angle, half.cosine};
 }
 
-/* Of any angle, given in turns. */
+/* Takes any angle, in whole turns of 2 pi. */
 static inline Sines sines_of_turns(SimdFloat turns) {
     HalfAngle half = half_angle(2 * (float)M_PI * (turns - simd_rounded(turns)));
     return (Sines){2 * half.sine * half.cosine, 1 - 2 * simd_square(half.sine)};
 }
 
-/* The angle of a point that has neither coordinate negative: 0 to a quarter turn. */
+/* atan2 for arguments that are not negative: 0 to pi / 2. */
 static inline SimdFloat simd_slope_angle(SimdFloat rise, SimdFloat run) {
     const float least_divisor = 1e-18F;
     SimdFloat t =

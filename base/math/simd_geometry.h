@@ -1,8 +1,10 @@
-/* geometry.h for four vectors or rotations at once. Each coordinate has a Wide to itself, so the
- * formulas are the usual ones, and nothing is shuffled between slots. */
+/* geometry.h for four vectors or rotations at once. Each coordinate has its own SimdFloat (a
+ * structure of arrays), so the formulas are the usual ones and nothing moves between lanes. */
 #pragma once
 
 #include "base/math/geometry.h"
+
+#include <assert.h>
 
 typedef struct {
     SimdFloat x, y, z;
@@ -17,7 +19,7 @@ typedef struct {
     SimdVector shift;
 } SimdTransform;
 
-/* ---- To and from slots ---- */
+/* ---- To and from lanes ---- */
 
 /* See SIMD_GATHER. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -43,8 +45,9 @@ static inline SimdRotation simd_rotation_of(Rotation a, Rotation b, Rotation c, 
     return (SimdRotation){rows[0], rows[1], rows[2], rows[3]};
 }
 
-/* Stores the first `count` slots, `stride` rotations apart. */
+/* Stores the first `count` lanes, `stride` rotations apart. */
 static inline void store_rotations(Rotation *into, size_t stride, size_t count, SimdRotation all) {
+    assert(count <= SIMD_LANES);
     SimdFloat rows[] = {all.x, all.y, all.z, all.w};
     simd_transpose(rows);
     for (size_t lane = 0; lane < count; lane++) {
@@ -53,10 +56,12 @@ static inline void store_rotations(Rotation *into, size_t stride, size_t count, 
 }
 
 static inline Vector vector_in(const SimdVector *vectors, int lane) {
+    assert(lane >= 0 && lane < SIMD_LANES);
     return VECTOR(vectors->x[lane], vectors->y[lane], vectors->z[lane]);
 }
 
 static inline Rotation rotation_in(const SimdRotation *rotations, int lane) {
+    assert(lane >= 0 && lane < SIMD_LANES);
     return (Rotation){
         {rotations->x[lane], rotations->y[lane], rotations->z[lane], rotations->w[lane]}};
 }
@@ -66,6 +71,7 @@ static inline Transform transform_in(const SimdTransform *transforms, int lane) 
 }
 
 static inline void put_vector(SimdVector *vectors, int lane, Vector vector) {
+    assert(lane >= 0 && lane < SIMD_LANES);
     vectors->x[lane] = vector.x;
     vectors->y[lane] = vector.y;
     vectors->z[lane] = vector.z;
@@ -129,12 +135,12 @@ static inline SimdRotation simd_compose(SimdRotation a, SimdRotation b) {
                           (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
 }
 
-/* The frame `inner`, as seen from the frame `outer`. */
+/* `inner` relative to `outer`. Both are given in the same space. */
 static inline SimdRotation simd_within(SimdRotation outer, SimdRotation inner) {
     return simd_compose(simd_inverse(outer), inner);
 }
 
-/* A frame, turned about one of its own axes. */
+/* These rotate the frame `q` about one of its own axes. */
 static inline SimdRotation turned_about_x(SimdRotation q, HalfAngle by) {
     return (SimdRotation){q.x * by.cosine + q.w * by.sine, q.y * by.cosine + q.z * by.sine,
                           q.z * by.cosine - q.y * by.sine, q.w * by.cosine - q.x * by.sine};
@@ -150,13 +156,13 @@ static inline SimdRotation turned_about_z(SimdRotation q, HalfAngle by) {
                           q.z * by.cosine + q.w * by.sine, q.w * by.cosine - q.z * by.sine};
 }
 
-/* For turns of little more than half a turn at most. */
-static inline SimdRotation simd_rotation_from_vector(SimdVector turn) {
-    HalfAngle half = half_angle_of_square(simd_dot(turn, turn));
-    return (SimdRotation){turn.x * half.sine, turn.y * half.sine, turn.z * half.sine, half.cosine};
+/* The vector's length must be at most 206 degrees, in radians. */
+static inline SimdRotation simd_rotation_from_vector(SimdVector v) {
+    HalfAngle half = half_angle_of_square(simd_dot(v, v));
+    return (SimdRotation){v.x * half.sine, v.y * half.sine, v.z * half.sine, half.cosine};
 }
 
-/* The shortest turn from one unit vector to another. Opposite vectors get some half turn. */
+/* The shortest rotation from one unit vector to another. Opposite vectors get a half turn. */
 static inline SimdRotation simd_swing(SimdVector from, SimdVector to) {
     SimdVector halfway = simd_add(from, to);
     SimdMask are_opposite = simd_dot(halfway, halfway) < TINY;
@@ -169,7 +175,7 @@ static inline SimdRotation simd_swing(SimdVector from, SimdVector to) {
     return (SimdRotation){axis.x, axis.y, axis.z, simd_dot(from, halfway)};
 }
 
-/* Between two directions: 0 to pi. */
+/* The angle between two directions: 0 to pi. */
 static inline SimdFloat simd_angle_from(SimdVector a, SimdVector b) {
     return simd_atan2(simd_magnitude(simd_cross(a, b)), simd_dot(a, b));
 }

@@ -1,5 +1,6 @@
 #include "realizer/motion/channel.h"
 
+#include <assert.h>
 #include <string.h>
 
 void channel_init(Channel *channel, int components, const Pace *pace) {
@@ -21,6 +22,7 @@ static void move(Channel *channel, Span asked, const float *target) {
 }
 
 void channel_start(Channel *channel, const float *target, const Schedule *schedule) {
+    assert(schedule->sync[SYNC_START] != BML_NEVER);
     move(channel, (Span){schedule->sync[SYNC_START], schedule_attack(schedule)}, target);
     channel->ownership = ownership_of(schedule);
     ownership_await(&channel->ownership, span_end(channel->track.span));
@@ -38,9 +40,9 @@ void channel_interrupt(Channel *channel, Interruption interruption) {
     ownership_interrupt(&channel->ownership, interruption, channel->pace->interrupted);
 }
 
-void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime least) {
-    if (channel->pace->hurries || !track_bend(&channel->track, now, target)) {
-        move(channel, (Span){now, later(span_end(channel->track.span) - now, least)}, target);
+void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime shortest) {
+    if (channel->pace->hurries || !track_retarget(&channel->track, now, target)) {
+        move(channel, (Span){now, later(span_end(channel->track.span) - now, shortest)}, target);
     }
 }
 

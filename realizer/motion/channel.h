@@ -1,33 +1,34 @@
-/* A track that one behaviour holds at a time: it goes to the target, stays until `relax`, and
- * returns to a rest value that `shift` can move. A newcomer takes over for good. */
+/* A track that one behaviour owns at a time. It moves to the target, stays until `relax`, and
+ * returns to a rest value that `shift` can change. A behaviour that is taken over never resumes. */
 #pragma once
 
 #include "realizer/motion/schedule.h"
 #include "realizer/motion/track.h"
 
-/* The shortest time that a move may take: `least`, plus `per_unit` for its longest lane. */
+/* A move takes at least a fixed time, plus `per_unit` times the largest change in a component. */
 typedef struct {
     BmlTime least, per_unit;
-    bool hurries;        /* always takes just that long, as the eyes do */
-    BmlTime interrupted; /* the return after an interruption */
+    bool hurries;        /* always takes that shortest time, as the eyes do */
+    BmlTime interrupted; /* the duration of the return to rest after an interruption */
 } Pace;
 
 typedef struct {
     const Pace *pace;
     Track track;
     Ownership ownership;
-    float rest[MAX_COMPONENTS], former_rest[MAX_COMPONENTS];
+    float rest[MAX_COMPONENTS];
+    float former_rest[MAX_COMPONENTS]; /* before the last shift, which may yet be undone */
 } Channel;
 
-/* At rest on zeros. `pace` must outlive the channel. */
+/* Starts at rest on zeros. `pace` must outlive the channel. */
 void channel_init(Channel *channel, int components, const Pace *pace);
 
 void channel_start(Channel *channel, const float *target, const Schedule *schedule);
 void channel_interrupt(Channel *channel, Interruption interruption);
 
-/* For a target that has moved: heads for it afresh, in no less than `least`, and changes no tenure.
- */
-void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime least);
+/* Follows a target that has moved. A fresh move takes at least `shortest`. The owner is
+ * unchanged. */
+void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime shortest);
 
 /* Begins the return to rest if it is due. Call it at channel_next_event. */
 void channel_update(Channel *channel, BmlTime now);
@@ -36,5 +37,5 @@ static inline BmlTime channel_next_event(const Channel *channel) {
     return channel->ownership.release.start;
 }
 
-/* When it stops moving, or BML_NEVER while it is held. */
+/* When the channel stops moving, or BML_NEVER while a release is still to come. */
 BmlTime channel_settles(const Channel *channel);

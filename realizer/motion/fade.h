@@ -1,19 +1,20 @@
-/* The strength of a behaviour that adds to others. It is a product of three eases, so cutting it
- * short at any moment is smooth and needs no record of where it was. */
+/* The weight of an additive behaviour over time. It is the product of three eases, so it can be cut
+ * short smoothly at any moment with no record of its value then. */
 #pragma once
 
 #include "realizer/motion/schedule.h"
 
 typedef struct {
     uint64_t block;
-    Span rise, fall, cut;
+    Span rise, fall;
+    Span cut; /* the fade-out after an interruption */
 } Fade;
 
-/* In by `ready`, out from `relax` to `end`, with neither ramp shorter than `least`. */
-static inline Fade fade_of(const Schedule *schedule, BmlTime least) {
-    Span rise = {schedule->sync[SYNC_START], later(schedule_attack(schedule), least)};
+/* Fades in by `ready`, and out from `relax` to `end`. Each ramp lasts at least `shortest`. */
+static inline Fade fade_of(const Schedule *schedule, BmlTime shortest) {
+    Span rise = {schedule->sync[SYNC_START], later(schedule_attack(schedule), shortest)};
     Span fall = {later(schedule->sync[SYNC_RELAX], span_end(rise)),
-                 later(schedule_release(schedule), least)};
+                 later(schedule_release(schedule), shortest)};
     return (Fade){schedule->block, rise, fall, UNSCHEDULED};
 }
 
@@ -29,7 +30,7 @@ static inline void fade_interrupt(Fade *fade, Interruption interruption, BmlTime
     }
 }
 
-/* When it is zero for good. */
+/* The time from which the weight stays zero. */
 static inline BmlTime fade_end(const Fade *fade) {
     return earlier(span_end(fade->fall), span_end(fade->cut));
 }

@@ -1,29 +1,32 @@
-/* A track is a few numbers on their way to a target. A new move takes over at any moment:
+/* A track is a few numbers that move to a target. A new move can take over at any moment:
  *
  *   value = target + gap × fade(t) + velocity × carry(t) + arc × bump(t)
  *
- * It stores the gap in position and velocity and forgets the old move. All three terms are
- * exactly zero on arrival, so nothing snaps and nothing depends on when frames were drawn.
+ * A takeover stores the gap in position and velocity, and forgets the old move (inertialization).
+ * All three terms are exactly zero on arrival, so nothing snaps and nothing depends on when frames
+ * were drawn.
  */
 #pragma once
 
 #include "base/math/curves.h"
 #include "base/math/simd.h"
 
+#include <assert.h>
+
 enum { MAX_COMPONENTS = 28 };
 
-/* The terms of SLOTS lanes. A track's come in order, so sampling reads only as many as it has. */
+/* The terms of SIMD_LANES components. They lie together, so a short track reads little memory. */
 typedef struct {
     SimdFloat target, gap;
-    SimdFloat velocity; /* a second */
-    SimdFloat arc;      /* how far the path bows at its middle */
-} Terms;
+    SimdFloat velocity; /* in units a second */
+    SimdFloat arc;      /* how far the path curves aside at its middle */
+} TrackTerms;
 
 typedef struct {
-    Span span;
+    Span span;     /* of the current move */
     BmlTime carry; /* how long the inherited velocity lasts */
     int components;
-    Terms terms[MAX_COMPONENTS / SIMD_LANES];
+    TrackTerms terms[MAX_COMPONENTS / SIMD_LANES];
 } Track;
 
 /* A track at rest on `values`, or on zeros for NULL. */
@@ -34,55 +37,58 @@ static inline bool track_has_arrived(const Track *track, BmlTime time) {
 }
 
 static inline float track_target(const Track *track, int component) {
+    assert(component >= 0 && component < track->components);
     return track->terms[component / SIMD_LANES].target[component % SIMD_LANES];
 }
 
-/* What multiplies each term at one instant. */
+/* The values of the three basis functions at one instant. */
 typedef struct {
     float fade, carry, bump;
-} Phase;
+} TrackBasis;
 
-Phase track_phase(const Track *track, BmlTime time);
+TrackBasis track_basis(const Track *track, BmlTime time);
 
-/* `components` is the track's own number. As a constant, it lets this unroll. */
+/* `components` must be the track's own count. Passing it as a constant lets the loops unroll. */
 static inline void track_sample(const Track *track, BmlTime time, int components, float *values) {
+    assert(components == track->components);
     SimdFloat sums[MAX_COMPONENTS / SIMD_LANES];
     if (track_has_arrived(track, time)) {
         for (int i = 0; i * SIMD_LANES < components; i++) {
             sums[i] = track->terms[i].target;
         }
     } else {
-        Phase phase = track_phase(track, time);
+        TrackBasis basis = track_basis(track, time);
         for (int i = 0; i * SIMD_LANES < components; i++) {
-            const Terms *terms = &track->terms[i];
-            sums[i] = terms->target + terms->gap * phase.fade + terms->velocity * phase.carry +
-                      terms->arc * phase.bump;
+            const TrackTerms *terms = &track->terms[i];
+            sums[i] = terms->target + terms->gap * basis.fade + terms->velocity * basis.carry +
+                      terms->arc * basis.bump;
         }
     }
     memcpy(values, sums, (size_t)components * sizeof *values);
 }
 
-/* Heads for `target` over `span`, whose duration must be positive. */
+/* Starts a move to `target` over `span`, whose duration must be positive. */
 void track_move(Track *track, Span span, const float *target);
 
-/* The same, from a state that the caller measured at the span's start. */
+/* Like track_move, from a position and a velocity (units a second) that the caller measured at the
+ * span's start. */
 void track_launch(Track *track, Span span, const float *from, const float *velocity,
                   const float *target);
 
-/* Takes a move that is less than half done to a nearby target instead, at the same time. Returns
- * false for any other. One that was begun afresh each time its target stirred would never get
- * going. */
-bool track_bend(Track *track, BmlTime now, const float *target);
+/* If the move is less than half done and `target` is near its old one, redirects it without
+ * changing its arrival time, and returns true. Restarting instead, each time that a target moves,
+ * would keep the move from ever gaining speed. */
+bool track_retarget(Track *track, BmlTime now, const float *target);
 
-/* Adds to the first SLOTS lanes, at all times. */
+/* Offsets the first SIMD_LANES components over the whole move. */
 static inline void track_shift(Track *track, SimdFloat offset) {
     track->terms[0].target += offset;
 }
 
-/* Adds to the bow of the first SLOTS lanes. A move begins with none. */
+/* Adds to the arc of the first SIMD_LANES components. A move begins with no arc. */
 static inline void track_bow(Track *track, SimdFloat arc) {
     track->terms[0].arc += arc;
 }
 
-/* Follows the same path from `now` on, `factor` times slower. */
+/* Makes the rest of the move take `factor` times as long, on the same path. */
 void track_slow(Track *track, BmlTime now, double factor);
