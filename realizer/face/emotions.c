@@ -38,7 +38,7 @@ static const Anchor anchors[ANCHOR_COUNT] = {
 };
 // clang-format on
 
-/* The anticlockwise angle from an anchor to a point, from 0 up to a full turn. */
+/* The anticlockwise angle from an anchor to a point: 0 to 2 pi. */
 static float angle_from(const Anchor *anchor, float valence, float arousal) {
     float angle = atan2f(anchor->valence * arousal - anchor->arousal * valence,
                          anchor->valence * valence + anchor->arousal * arousal);
@@ -49,8 +49,8 @@ static float radius_of(const Anchor *anchor) {
     return hypotf(anchor->valence, anchor->arousal);
 }
 
-/* A point lies between two anchors, and fades to neutral towards the centre. */
-static void share_point(float valence, float arousal, float amount, float *shares) {
+/* Weights the two anchors on either side of a point. Towards the centre, both fade to zero. */
+static void weigh_point(float valence, float arousal, float amount, float *weights) {
     int before = 0;
     for (int i = 1; i < ANCHOR_COUNT; i++) {
         if (angle_from(&anchors[i], valence, arousal) <
@@ -61,21 +61,22 @@ static void share_point(float valence, float arousal, float amount, float *share
     int after = (before + 1) % ANCHOR_COUNT;
     const Anchor *from = &anchors[before];
     const Anchor *to = &anchors[after];
-    float way = clamp(
+    float fraction = clamp(
         angle_from(from, valence, arousal) / angle_from(from, to->valence, to->arousal), 0, 1);
-    float strength = fminf(hypotf(valence, arousal) / mix(radius_of(from), radius_of(to), way), 1);
-    shares[before] = amount * strength * (1 - way);
-    shares[after] = amount * strength * way;
+    float strength =
+        fminf(hypotf(valence, arousal) / mix(radius_of(from), radius_of(to), fraction), 1);
+    weights[before] = amount * strength * (1 - fraction);
+    weights[after] = amount * strength * fraction;
 }
 
-void emotion_shares(const Face *face, float shares[ANCHOR_COUNT]) {
-    memset(shares, 0, ANCHOR_COUNT * sizeof *shares);
+void emotion_weights(const Face *face, float weights[ANCHOR_COUNT]) {
+    memset(weights, 0, ANCHOR_COUNT * sizeof *weights);
     if (!face->emotion) {
-        share_point(face->valaro.values[0], face->valaro.values[1], face->amount, shares);
+        weigh_point(face->valaro.values[0], face->valaro.values[1], face->amount, weights);
         return;
     }
     for (int i = 0; i < ANCHOR_COUNT; i++) {
-        shares[i] = anchors[i].emotion == face->emotion ? face->amount : 0;
+        weights[i] = anchors[i].emotion == face->emotion ? face->amount : 0;
     }
 }
 
@@ -104,21 +105,16 @@ Emotion emotion_nearest(const Face *face) {
     return nearest;
 }
 
-void emotion_take_wholes(float shares[ANCHOR_COUNT], const bool is_whole[EMOTION_COUNT],
-                         float wholes[EMOTION_COUNT]) {
-    for (int i = 0; i < ANCHOR_COUNT; i++) {
-        if (is_whole[anchors[i].emotion]) {
-            wholes[anchors[i].emotion] = shares[i];
-            shares[i] = 0;
-        }
-    }
-}
-
-void emotion_blend(const float shares[ANCHOR_COUNT], Blend *blend) {
+void emotion_blend(const float weights[ANCHOR_COUNT], const bool has_preset[EMOTION_COUNT],
+                   float presets[EMOTION_COUNT], Blend *blend) {
     float sums[SHAPE_COUNT] = {0};
     for (int i = 0; i < ANCHOR_COUNT; i++) {
-        for (Shape shape = 0; shares[i] != 0 && shape < SHAPE_COUNT; shape++) {
-            sums[shape] += shares[i] * (float)anchors[i].percent[shape] / 100;
+        if (has_preset[anchors[i].emotion]) {
+            presets[anchors[i].emotion] = weights[i];
+            continue;
+        }
+        for (Shape shape = 0; weights[i] != 0 && shape < SHAPE_COUNT; shape++) {
+            sums[shape] += weights[i] * (float)anchors[i].percent[shape] / 100;
         }
     }
     for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {

@@ -1,4 +1,5 @@
-/* Emotions as points round the circle of valence and arousal, each with its face. */
+/* Emotions on the circumplex of valence and arousal. Each anchor is a point near its rim with a set
+ * of blendshapes, and any other point is a mixture of the two anchors beside it. */
 #pragma once
 
 #include "bml/model/behaviour.h"
@@ -7,18 +8,17 @@
 /* The seven named emotions, and two that fill the calm side of the circle. */
 enum { ANCHOR_COUNT = 9 };
 
-/* How much of each anchor a face behaviour with an emotion or a `valaro` asks for. */
-void emotion_shares(const Face *face, float shares[ANCHOR_COUNT]);
+/* The weight of each anchor in a face behaviour that has an emotion or a `valaro`. */
+void emotion_weights(const Face *face, float weights[ANCHOR_COUNT]);
 
-/* Its valence times its amount. */
+/* The behaviour's valence times its amount. */
 float emotion_valence(const Face *face);
 
-/* Its emotion, or the nearest to its `valaro`. NEUTRAL unless its amount is positive. */
+/* The behaviour's emotion, or the nearest to its `valaro`. NEUTRAL unless its amount is
+ * positive. */
 Emotion emotion_nearest(const Face *face);
 
-/* Takes out the shares of the emotions that an avatar has expressions for, into `wholes`. */
-void emotion_take_wholes(float shares[ANCHOR_COUNT], const bool is_whole[EMOTION_COUNT],
-                         float wholes[EMOTION_COUNT]);
-
-/* Adds those shares to `blend`, as one contribution. */
-void emotion_blend(const float shares[ANCHOR_COUNT], Blend *blend);
+/* Shows the weighted anchors. An emotion that the avatar has a preset for goes into `presets`. The
+ * others' blendshapes are added to `blend`, as one contribution. */
+void emotion_blend(const float weights[ANCHOR_COUNT], const bool has_preset[EMOTION_COUNT],
+                   float presets[EMOTION_COUNT], Blend *blend);

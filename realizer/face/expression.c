@@ -4,13 +4,13 @@
 #include "realizer/face/lexemes.h"
 
 /* Every playing lexeme costs time in every frame. */
-enum { MOST_LAYERS = 256 };
+enum { MAX_LAYERS = 256 };
 static const char too_many_lexemes[] =
     "a lexeme is ignored: it is past the limit of 256 face lexemes that play at once";
 
-/* The quickest that a muscle goes from rest to its full strength. */
+/* The shortest time in which a muscle goes from rest to full strength. */
 #define FULL_CONTRACTION MILLISECONDS(100)
-static const BmlTime shortest_sweep = MILLISECONDS(400), overshoot_life = MILLISECONDS(250);
+static const BmlTime shortest_sweep = MILLISECONDS(400), overshoot_duration = MILLISECONDS(250);
 
 static const Pace pace = {
     .least = MILLISECONDS(20),
@@ -32,7 +32,8 @@ static int rank_of(Lexeme lexeme, Side side) {
     return (int)lexeme * (SIDE_BOTH + 1) + (int)side;
 }
 
-/* They are kept in order, so that their sum does not depend on when spent ones were forgotten. */
+/* Finds or adds a baseline. They are sorted, so that the rounding of their sum does not depend on
+ * when finished ones were freed. */
 static LexemeBaseline *baseline_for(Expression *expression, LexemeUse use) {
     int rank = rank_of(use.lexeme, use.side);
     size_t place = 0;
@@ -42,16 +43,15 @@ static LexemeBaseline *baseline_for(Expression *expression, LexemeUse use) {
         }
         place += rank_of(baseline->lexeme, baseline->side) < rank;
     }
-    LexemeBaseline added = {.lexeme = use.lexeme, .side = use.side};
-    channel_init(&added.amount, 1, &pace);
-    ARRAY_PUSH(expression->baselines, added);
+    ARRAY_PUSH(expression->baselines, (LexemeBaseline){0});
     LexemeBaseline *baseline = &expression->baselines.items[place];
-    memmove(baseline + 1, baseline, (expression->baselines.count - 1 - place) * sizeof added);
-    *baseline = added;
+    memmove(baseline + 1, baseline, (expression->baselines.count - 1 - place) * sizeof *baseline);
+    *baseline = (LexemeBaseline){.lexeme = use.lexeme, .side = use.side};
+    channel_init(&baseline->amount, 1, &pace);
     return baseline;
 }
 
-static void forget_spent_layers(Expression *expression, BmlTime now) {
+static void free_ended_layers(Expression *expression, BmlTime now) {
     if (now < expression->first_end) {
         return;
     }
@@ -65,8 +65,8 @@ static void forget_spent_layers(Expression *expression, BmlTime now) {
 /* Returns false if the limit leaves no room for the lexeme. */
 static bool add_layer(Expression *expression, LexemeUse use, float overshoot,
                       const Schedule *schedule) {
-    forget_spent_layers(expression, schedule->sync[SYNC_START]);
-    if (expression->layers.count == MOST_LAYERS) {
+    free_ended_layers(expression, schedule->sync[SYNC_START]);
+    if (expression->layers.count == MAX_LAYERS) {
         return false;
     }
     float peak = fabsf(use.amount) * (1 + overshoot);
@@ -76,10 +76,11 @@ static bool add_layer(Expression *expression, LexemeUse use, float overshoot,
     return true;
 }
 
-static void clear_base(Expression *expression, const Face *face, const Schedule *schedule) {
-    static const float nothing[ANCHOR_COUNT] = {0};
+/* Shifts to zero whatever part of the baseline expression `face` does not set. */
+static void clear_baseline(Expression *expression, const Face *face, const Schedule *schedule) {
+    static const float zeros[ANCHOR_COUNT] = {0};
     if (!face->emotion && !face->valaro.given) {
-        channel_start(&expression->emotion, nothing, schedule);
+        channel_start(&expression->emotion, zeros, schedule);
     }
     ARRAY_FOREACH(baseline, expression->baselines) {
         bool stays = false;
@@ -87,19 +88,19 @@ static void clear_base(Expression *expression, const Face *face, const Schedule 
             stays |= use->lexeme == baseline->lexeme && use->side == baseline->side;
         }
         if (!stays) {
-            channel_start(&baseline->amount, nothing, schedule);
+            channel_start(&baseline->amount, zeros, schedule);
         }
     }
 }
 
 const char *expression_start(Expression *expression, const Face *face, const Schedule *schedule) {
     if (face->replaces_base && schedule->shift) {
-        clear_base(expression, face, schedule);
+        clear_baseline(expression, face, schedule);
     }
     if (face->emotion || face->valaro.given) {
-        float shares[ANCHOR_COUNT];
-        emotion_shares(face, shares);
-        channel_start(&expression->emotion, shares, schedule);
+        float weights[ANCHOR_COUNT];
+        emotion_weights(face, weights);
+        channel_start(&expression->emotion, weights, schedule);
     }
     const char *warning = NULL;
     ARRAY_FOREACH(use, face->lexemes) {
@@ -124,16 +125,16 @@ void expression_interrupt(Expression *expression, Interruption interruption) {
     expression->first_end = earlier(expression->first_end, interruption.time + pace.interrupted);
 }
 
-static bool is_spent(const LexemeBaseline *baseline, BmlTime now) {
+static bool is_back_at_zero(const LexemeBaseline *baseline, BmlTime now) {
     return baseline->amount.rest[0] == 0 && channel_settles(&baseline->amount) <= now;
 }
 
 void expression_tidy(Expression *expression, BmlTime now) {
-    forget_spent_layers(expression, now);
+    free_ended_layers(expression, now);
     if (expression->layers.count == 0) {
         ARRAY_CLEAR(expression->layers);
     }
-    ARRAY_KEEP(baseline, expression->baselines, !is_spent(baseline, now));
+    ARRAY_KEEP(baseline, expression->baselines, !is_back_at_zero(baseline, now));
     if (expression->baselines.count == 0) {
         ARRAY_CLEAR(expression->baselines);
     }
@@ -163,27 +164,21 @@ static float sweep_of(const Fade *fade, BmlTime time) {
     return span_smooth_step((Span){peak, later(fade->fall.start - peak, shortest_sweep)}, time);
 }
 
-static bool is_felt(const float shares[ANCHOR_COUNT]) {
-    float sum = 0;
-    for (int i = 0; i < ANCHOR_COUNT; i++) {
-        sum += fabsf(shares[i]);
-    }
-    return sum > 0;
-}
-
 void expression_sample(const Expression *expression, const FaceMap *face, BmlTime time,
                        float controls[CONTROL_COUNT]) {
     const float midway = 0.5F;
-    float shares[ANCHOR_COUNT];
-    track_sample(&expression->emotion.track, time, ANCHOR_COUNT, shares);
-    bool has_emotion = is_felt(shares);
+    float weights[ANCHOR_COUNT];
+    track_sample(&expression->emotion.track, time, ANCHOR_COUNT, weights);
+    bool has_emotion = false;
+    for (int i = 0; i < ANCHOR_COUNT; i++) {
+        has_emotion |= weights[i] != 0;
+    }
     if (!has_emotion && expression->baselines.count == 0 && expression->layers.count == 0) {
         return;
     }
     Blend blend = {0};
     if (has_emotion) {
-        emotion_take_wholes(shares, face->shows_whole, &controls[CONTROL_EMOTIONS]);
-        emotion_blend(shares, &blend);
+        emotion_blend(weights, face->shows_whole, &controls[CONTROL_EMOTIONS], &blend);
     }
     ARRAY_FOREACH(baseline, expression->baselines) {
         LexemeUse use = {baseline->lexeme, baseline->side, 0};
@@ -192,7 +187,7 @@ void expression_sample(const Expression *expression, const FaceMap *face, BmlTim
     }
     ARRAY_FOREACH(layer, expression->layers) {
         LexemeUse use = layer->use;
-        Span settling = {span_end(layer->fade.rise), overshoot_life};
+        Span settling = {span_end(layer->fade.rise), overshoot_duration};
         use.amount *= fade_at(&layer->fade, time) *
                       (1 + layer->overshoot * (1 - span_smooth_step(settling, time)));
         lexeme_blend(use, sweep_of(&layer->fade, time), &blend);

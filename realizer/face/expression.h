@@ -1,4 +1,4 @@
-/* The face's expression: one emotion, many lexemes, and the lexemes that were shifted. */
+/* The face's expression: one emotion, the lexemes that are playing, and those that were shifted. */
 #pragma once
 
 #include "bml/model/behaviour.h"
@@ -9,10 +9,10 @@
 typedef struct {
     LexemeUse use;
     Fade fade;
-    float overshoot;
+    float overshoot; /* added at the peak, as a fraction of the amount */
 } LexemeLayer;
 
-/* A shifted lexeme stays until it is shifted again, so there is at most one of each. */
+/* A shifted lexeme stays until it is shifted again. There is at most one for a lexeme and side. */
 typedef struct {
     Lexeme lexeme;
     Side side;
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     ARRAY(LexemeLayer) layers;
     ARRAY(LexemeBaseline) baselines;
-    BmlTime first_end; /* no layer is over before this */
+    BmlTime first_end; /* no layer ends before this */
     Channel emotion;
 } Expression;
 
@@ -33,15 +33,17 @@ void expression_clear(Expression *expression);
 const char *expression_start(Expression *expression, const Face *face, const Schedule *schedule);
 void expression_interrupt(Expression *expression, Interruption interruption);
 
-/* Frees what is over. */
+/* Frees the layers and baselines that have ended. This changes no sample. */
 void expression_tidy(Expression *expression, BmlTime now);
 
-/* Handles what is due. Call it at expression_next_event. */
+/* Begins the emotion's return to rest if it is due. Call it at expression_next_event. */
 void expression_update(Expression *expression, BmlTime now);
 BmlTime expression_next_event(const Expression *expression);
+
+/* When the expression stops changing, or BML_NEVER while an emotion's release is to come. */
 BmlTime expression_settles(const Expression *expression);
 
-/* Fills in the shapes, each 0..1, and the emotions that `face` shows whole. `controls` must be
- * zero. */
+/* Fills in the shapes, each 0..1, and the emotions that `face` has presets for. `controls` must be
+ * zeroed. */
 void expression_sample(const Expression *expression, const FaceMap *face, BmlTime time,
                        float controls[CONTROL_COUNT]);

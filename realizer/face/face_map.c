@@ -1,5 +1,7 @@
 #include "realizer/face/face_map.h"
 
+#include <assert.h>
+
 bool face_links_move(const FaceLinks *links, int control) {
     ARRAY_FOREACH(link, *links) {
         if (link->control == control) {
@@ -30,7 +32,7 @@ void face_map_clear(FaceMap *map) {
     *map = (FaceMap){0};
 }
 
-/* As VRM 1.0 specifies. A binary expression cannot be dampened, so it is silenced. */
+/* As VRM 1.0 specifies. A binary expression cannot be reduced, so any override blocks it. */
 static void apply_rules(const FaceMap *map, float *weights) {
     float lost[WEIGHT_GROUP_COUNT] = {0};
     for (size_t i = 0; i < map->weights.count; i++) {
@@ -55,6 +57,7 @@ void face_map_apply(const FaceMap *map, const float controls[CONTROL_COUNT],
         weights[i] = 0;
     }
     ARRAY_FOREACH(link, map->links) {
+        assert(link->control < CONTROL_COUNT && (size_t)link->weight < map->weights.count);
         weights[link->weight] += link->gain * controls[link->control];
     }
     for (size_t i = 0; i < map->weights.count; i++) {

@@ -1,8 +1,6 @@
-/* How the realizer's face becomes one avatar's.
- *
- * The realizer works in controls: its own shapes, and also visemes and whole emotions for avatars
- * that were made with those. Each of the avatar's weights is a sum of controls, times gains.
- */
+/* Maps the realizer's face to one avatar's. The realizer animates controls: its own blendshapes,
+ * and also visemes and emotion presets for avatars that were made with those. Each of the avatar's
+ * weights is a sum of controls, times gains. */
 #pragma once
 
 #include "base/math/curves.h"
@@ -11,7 +9,7 @@
 #include "bml/speech/phonemes.h"
 #include "realizer/face/shapes.h"
 
-/* A control is a Shape, or one of these plus a Viseme or an Emotion. */
+/* A control is a Shape, CONTROL_VISEMES plus a Viseme, or CONTROL_EMOTIONS plus an Emotion. */
 enum {
     CONTROL_VISEMES = SHAPE_COUNT,
     CONTROL_EMOTIONS = CONTROL_VISEMES + VISEME_COUNT,
@@ -19,15 +17,16 @@ enum {
 };
 
 typedef struct {
-    int control, weight;
+    int control, weight; /* `weight` is an index into FaceMap.weights */
     float gain;
 } FaceLink;
 
 typedef ARRAY(FaceLink) FaceLinks;
 
+/* Whether `control` drives any weight. */
 bool face_links_move(const FaceLinks *links, int control);
 
-/* A VRM expression may silence or dampen one of these groups of others while it shows. */
+/* While it shows, a VRM expression may override a group of others: block them, or reduce them. */
 typedef enum {
     WEIGHTS_OTHER,
     WEIGHTS_MOUTH,
@@ -38,7 +37,7 @@ typedef enum {
 typedef enum { OVERRULE_NONE, OVERRULE_BLOCK, OVERRULE_BLEND } Overruling;
 
 typedef struct {
-    float most;
+    float most; /* the weight is clamped to this, which is at most 1 */
     bool is_binary;
     WeightGroup group;
     Overruling overrules[WEIGHT_GROUP_COUNT];
@@ -51,7 +50,7 @@ typedef struct {
 
 typedef enum { LOOK_IN, LOOK_OUT, LOOK_UP, LOOK_DOWN, LOOK_COUNT } Look;
 
-/* A gaze of `input` radians, or more, gives `output`. */
+/* Maps gaze angles linearly: `input` radians, or more, give `output`. */
 typedef struct {
     float input, output;
 } GazeRange;
@@ -63,17 +62,17 @@ static inline float gaze_range_map(GazeRange range, float radians) {
 typedef struct {
     ARRAY(FaceWeight) weights;
     FaceLinks links;
-    bool has_rules; /* some weight is a VRM expression, and may be binary or overrule others */
+    bool has_rules; /* some weight is a VRM expression, which may be binary or override others */
 
-    bool speaks_visemes;
+    bool speaks_visemes; /* speech drives the viseme controls in place of the shapes */
     bool shows_whole[EMOTION_COUNT];
-    float jaw_radians;              /* how far jawOpen turns the jaw's joint */
-    float jaw_shares[VISEME_COUNT]; /* of that, for visemes that move the same target */
-    bool turns_eyes;
+    float jaw_radians;              /* how far jawOpen at 1 rotates the jaw's joint */
+    float jaw_shares[VISEME_COUNT]; /* the fraction of that rotation that each viseme gives */
+    bool turns_eyes;                /* gaze rotates the eyes' joints */
     GazeRange eye_ranges[LOOK_COUNT];
 } FaceMap;
 
-/* The built-in face, whose weights are the shapes themselves. */
+/* The built-in face, whose weights are the shapes themselves. The caller clears it. */
 FaceMap face_map_of_shapes(void);
 void face_map_clear(FaceMap *map);
 

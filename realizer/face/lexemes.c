@@ -2,16 +2,18 @@
 
 #include "base/math/curves.h"
 
+#include <assert.h>
+
 enum { MAX_TERMS = 8 };
 
 typedef struct {
     Shape shape;
-    unsigned char percent; /* 0 ends the list */
-    Side side;             /* the half of the face that it moves */
-    enum { THROUGHOUT, EARLY, LATE } when;
+    unsigned char percent;                 /* 0 ends the list */
+    Side side;                             /* the half of the face that it moves */
+    enum { THROUGHOUT, EARLY, LATE } when; /* in the sweep */
 } Term;
 
-/* Either terms of its own, or one half of another lexeme. */
+/* A lexeme has its own terms, or else is one `half` of the lexeme `whole`. */
 typedef struct {
     Term terms[MAX_TERMS];
     Lexeme whole;
@@ -98,6 +100,7 @@ static const Recipe recipes[LEXEME_COUNT] = {
 // clang-format on
 
 void lexeme_blend(LexemeUse use, float sweep, Blend *blend) {
+    assert(use.lexeme < LEXEME_COUNT && sweep >= 0 && sweep <= 1);
     const Recipe *recipe = &recipes[use.lexeme];
     Side side = use.side;
     if (recipe->whole) {

@@ -1,5 +1,4 @@
 library_sources += files(
-  'blink.c',
   'emotions.c',
   'expression.c',
   'eyes.c',

@@ -1,4 +1,4 @@
-/* The blendshapes that the face is made of, and how several sources share them. */
+/* The realizer's own blendshapes, and how several sources are mixed into them. */
 #pragma once
 
 #include <math.h>
@@ -31,8 +31,8 @@ typedef enum { SHAPES(SHAPE_ENUMERATOR) SHAPE_COUNT } Shape;
 
 extern const char *const shape_names[SHAPE_COUNT];
 
-/* Contributions to a shape are averaged, each weighted by its own size. Two equal ones do not
- * double, a faint one barely dilutes a strong one, and a negative one takes away. */
+/* Contributions to a shape are averaged, each weighted by its own size. So two equal ones do not
+ * double, a faint one barely dilutes a strong one, and a negative one subtracts. */
 typedef struct {
     float weighted[SHAPE_COUNT], total[SHAPE_COUNT];
 } Blend;
@@ -45,7 +45,7 @@ static inline void blend_add(Blend *blend, Shape shape, float value) {
 /* Fills SHAPE_COUNT weights, each 0..1. */
 void blend_resolve(const Blend *blend, float *weights);
 
-/* Moves a weight `share` of its remaining way to 1. */
-static inline void shape_raise(float *weights, Shape shape, float share) {
-    weights[shape] += (1 - weights[shape]) * share;
+/* Raises a weight by `fraction` of its distance from 1. */
+static inline void shape_raise(float *weights, Shape shape, float fraction) {
+    weights[shape] += (1 - weights[shape]) * fraction;
 }

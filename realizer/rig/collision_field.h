@@ -1,11 +1,11 @@
-/* A head or a trunk as something that keeps hands out.
+/* The collision shape of a head or a trunk, which pushes hands out of it.
  *
- * Pushing a point to the nearest skin would jump as it crossed the middle. A shield pushes away
- * from a core near the back instead, and sees anything behind a floor as being on that floor. So
- * the push is continuous everywhere, and a hand that is sent through the body goes round its front.
+ * A push towards the nearest surface would jump as a point crossed the middle. So the field pushes
+ * away from a core near the back, and treats a point behind a plane just ahead of that core as
+ * lying on the plane. The push is then continuous everywhere, and a hand that is sent through the
+ * body goes round its front.
  *
- * Both halves are the same, so it serves either arm's space.
- */
+ * Positions are in T-pose space, in metres. The field is symmetrical, so it serves both arms. */
 #pragma once
 
 #include "base/math/aabb.h"
@@ -14,21 +14,22 @@
 enum { COLLISION_FIELD_ROWS = 49, COLLISION_FIELD_COLUMNS = 21 };
 
 typedef struct {
-    Vector core; /* a point, or the top of an upright shaft */
-    float shaft; /* its length; below it the shield goes on unchanged. 0 for a head */
-    float floor; /* ahead of the core */
-    Aabb aabb;   /* all that it pushes on is within this */
+    Vector core; /* a point, or the top of a vertical segment */
+    float shaft; /* that segment's length, or 0 for a head. Below it the shape does not change */
+    float floor; /* the distance of that plane ahead of the core */
+    Aabb aabb;   /* nothing outside this box is pushed */
+    /* From the core to the surface. Rows go upward, and columns from the front to the side. */
     float radii[COLLISION_FIELD_ROWS][COLLISION_FIELD_COLUMNS];
 } CollisionField;
 
-void collision_field_of_head(CollisionField *collision_field, const Volume *head);
+void collision_field_of_head(CollisionField *field, const Volume *head);
 
 /* `armpits` is the height above which the trunk rounds off into the shoulders. */
-void collision_field_of_trunk(CollisionField *collision_field, const Volume *trunk, float armpits);
+void collision_field_of_trunk(CollisionField *field, const Volume *trunk, float armpits);
 
-/* 0 for a ball that is outside. */
-SimdFloat collision_field_depth(const CollisionField *collision_field, const Spheres *ball);
+/* How deep each sphere is in the field, or 0 for one that is outside. */
+SimdFloat collision_field_depth(const CollisionField *field, const Spheres *spheres);
 
-/* The push that would take the deepest of the balls out. Zero if none is in. */
-Vector collision_field_push(const CollisionField *collision_field, const Spheres *spheres,
-                            int count);
+/* The translation that takes the deepest sphere out, along the mean direction of all that are
+ * inside. Zero if none is. */
+Vector collision_field_push(const CollisionField *field, const Spheres *spheres, int count);

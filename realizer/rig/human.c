@@ -1,5 +1,5 @@
 /* The built-in body: an ordinary adult's skeleton under the character that web/character makes.
- * The rings are that model's own, and a test holds the two together. */
+ * The cross-sections are that model's own, and a test checks that the two agree. */
 #include "realizer/rig/proportions.h"
 #include "realizer/rig/sites.h"
 
@@ -7,7 +7,7 @@ static const Vector left_eye = {{0.044F, 1.612F, 0.064F}}, jaw = {{0, 1.575F, 0.
 static const FaceHints face = {.eye_height = 1.612F, .eye_aside = 0.05F, .mouth_height = 1.54F};
 
 // clang-format off
-static const Ring head_rings[] = {
+static const CrossSection head_sections[] = {
     {1454,  40,  30,  -53,  31,   0}, {1484,  37,  30,  -47,  31,   0}, {1489,  36,  60,  -47,  68,   0},
     {1497,  42,  86,  -47,  87,   0}, {1510,  58,  96,  -47,  96,   0}, {1530,  76, 100,  -59, 105,   0},
     {1541,  83, 103,  -71, 108,   0}, {1553,  89, 106,  -82, 107,   0}, {1571,  95, 107,  -94, 123,   0},
@@ -16,7 +16,7 @@ static const Ring head_rings[] = {
     {1735,  68,  69,  -69,  69,   0}, {1753,  37,  38,  -38,  38,   0}, {1761,   6,   6,   -6,   6,   0},
 };
 
-static const Ring trunk_rings[] = {
+static const CrossSection trunk_sections[] = {
     { 910, 175,  68,  -70,  63,   0}, { 960, 163,  81,  -81,  76,   0}, { 985, 156, 102, -100, 102,   0},
     {1020, 149, 106, -103, 107,   0}, {1130, 134, 103,  -90, 104,   0}, {1230, 137, 114,  -92, 116,   0},
     {1300, 141, 115,  -97, 116,   0}, {1360, 153,  91,  -95,  93,   0}, {1400, 170,  64,  -87,  68,   0},
@@ -37,8 +37,8 @@ BmlRig *bml_rig_create_human(void) {
         anatomy.fingertips[0][digit] = ordinary_fingertip(SIDE_LEFT, digit);
         anatomy.fingertips[1][digit] = ordinary_fingertip(SIDE_RIGHT, digit);
     }
-    volume_from_rings(&anatomy.head, head_rings, COUNT_OF(head_rings));
-    volume_from_rings(&anatomy.trunk, trunk_rings, COUNT_OF(trunk_rings));
+    volume_from_sections(&anatomy.head, head_sections, COUNT_OF(head_sections));
+    volume_from_sections(&anatomy.trunk, trunk_sections, COUNT_OF(trunk_sections));
     sites_lay_out(&anatomy, face);
     return rig_create(&anatomy, face_map_of_shapes());
 }

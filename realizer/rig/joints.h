@@ -5,6 +5,8 @@
 #include "bml/language/values.h"
 #include "libbml.h"
 
+#include <assert.h>
+
 /* Within one arm. Each digit has FINGER_JOINT_COUNT joints, and the thumb comes first. */
 typedef enum {
     ARM_SHOULDER,
@@ -38,12 +40,12 @@ _Static_assert((int)JOINT_COUNT == (int)BML_JOINT_COUNT, "the public count is th
 
 typedef struct {
     const char *name;
-    int parent;
+    int parent; /* NONE for the hips */
 } JointInfo;
 
 extern const JointInfo joint_table[JOINT_COUNT];
 
-/* In any letter case. NONE for an unknown name, and for NULL. */
+/* Finds a joint by its name in any letter case. NONE for an unknown name, and for NULL. */
 int joint_named(const char *name);
 
 /* For arrays of two, left then right. */
@@ -63,12 +65,13 @@ static inline int first_leg_joint(Side side) {
     return side == SIDE_LEFT ? JOINT_LEFT_LEG : JOINT_RIGHT_LEG;
 }
 
-/* An ArmJoint, or NONE for a joint that is not in an arm. */
+/* The joint's ArmJoint, or NONE if it is not in an arm. */
 static inline int joint_in_arm(int joint) {
     return joint < JOINT_LEFT_ARM ? NONE : (joint - JOINT_LEFT_ARM) % ARM_JOINT_COUNT;
 }
 
 /* The ArmJoint at the base of a digit's bone. */
 static inline int digit_joint(int digit, int bone) {
+    assert(digit >= 0 && digit < FINGER_COUNT && bone >= 0 && bone <= FINGER_JOINT_COUNT);
     return ARM_DIGITS + digit * FINGER_JOINT_COUNT + bone;
 }

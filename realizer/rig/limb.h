@@ -1,10 +1,9 @@
-/* One arm's measurements, in the form that the solvers want.
+/* One arm's measurements, in metres, in the form that the solvers use.
  *
- * Arm space is the chest's T-pose space, mirrored for a right arm, so all arm code sees a left
- * one: +X is outward. Each bone has a frame whose X runs along it. In the hand's frame, the wrist
- * is the origin, Y is the back of the hand and Z the thumb's side. A digit's frame is the same
- * idea: it curls about -Z, towards its pad at -Y.
- */
+ * Arm space is the chest's T-pose space, mirrored for a right arm. So all arm code sees a left arm,
+ * and +X is outward. Each bone has a frame whose X axis runs along it. In the hand's frame, the
+ * wrist is the origin, +Y is the back of the hand and +Z the thumb's side. In a digit's frame, the
+ * digit curls about -Z, towards its pad at -Y. */
 #pragma once
 
 #include "base/math/simd_geometry.h"
@@ -12,6 +11,7 @@
 
 enum { THUMB, INDEX_FINGER, MIDDLE_FINGER, RING_FINGER, LITTLE_FINGER };
 
+/* Converts to arm space, and back again. */
 static inline Vector in_arm_space(Vector vector, Side side) {
     return side == SIDE_LEFT ? vector : mirrored(vector);
 }
@@ -22,16 +22,16 @@ typedef struct {
     Vector bones[FINGER_JOINT_COUNT]; /* in the digit's frame; the last ends at the tip */
 } Digit;
 
-/* Four digits, one in each slot. */
+/* Four digits, one in each lane. */
 typedef struct {
     SimdVector base;
     SimdRotation frame;
     SimdVector bones[FINGER_JOINT_COUNT];
     SimdRotation arm_frame; /* `frame`, in arm space */
-    SimdVector hinge;       /* what it curls about, in arm space */
+    SimdVector hinge;       /* the axis that it curls about, in arm space */
 } SimdDigit;
 
-/* The parts of a hand that have a thickness: each digit's bones in turn, and then these. */
+/* The parts of a hand that have a thickness: each digit's bones in order, and then these three. */
 enum { FLESH_PALM = FINGER_COUNT * FINGER_JOINT_COUNT, FLESH_WRIST, FLESH_THUMB_BALL, FLESH_COUNT };
 
 typedef struct {
@@ -39,19 +39,9 @@ typedef struct {
     float upper_length, lower_length, length;
     Rotation upper_frame, lower_frame, hand_frame; /* in the T-pose */
     Digit digits[FINGER_COUNT];
-    SimdDigit fingers, thumb; /* the same again: the four fingers, and the thumb in every slot */
+    SimdDigit fingers, thumb; /* `digits` in lanes; the thumb fills all four of its own */
     float finger_radius;
     float flesh[FLESH_COUNT][ASPECT_ULNAR + 1]; /* from the bone to the skin, by Aspect */
 
-    Vector rest; /* of the wrist */
+    Vector rest; /* the wrist's position when the arm hangs at rest */
 } Limb;
-
-/* T-pose positions in arm space. */
-typedef struct {
-    Vector joints[ARM_JOINT_COUNT];
-    Vector fingertips[FINGER_COUNT];
-    float finger_radius;
-} LimbPoints;
-
-/* Fills in what follows from the bones: everything down to `flesh`. */
-Limb limb_measure(const LimbPoints *points);

@@ -1,9 +1,7 @@
 library_sources += files(
   'collision_field.c',
-  'features.c',
   'human.c',
   'joints.c',
-  'limb.c',
   'proportions.c',
   'rig.c',
   'sites.c',

@@ -1,6 +1,8 @@
 /* Tables give the left half, in millimetres. */
 #include "realizer/rig/proportions.h"
 
+#include <assert.h>
+
 typedef struct {
     short x, y, z;
 } Millimetres;
@@ -31,14 +33,14 @@ static const Millimetres fingertips[FINGER_COUNT] = {
     {811, 1402, 79}, {894, 1410, 7}, {905, 1410, -15}, {894, 1410, -35}, {867, 1410, -54},
 };
 
-static const Ring head_rings[] = {
+static const CrossSection head_sections[] = {
     {1470,  52,  42,  -62,  42,  0}, {1490,  52,  46,  -62,  46,  0}, {1497,  54,  80,  -62,  84,  0},
     {1510,  58,  89,  -64,  93,  0}, {1543,  64,  93,  -70, 101,  0}, {1562,  68,  92,  -78, 102,  0},
     {1580,  72,  91,  -86, 118, 78}, {1605,  75,  92,  -94, 102, 85}, {1638,  77,  96,  -98,  98,  0},
     {1670,  72,  92,  -92,  92,  0}, {1700,  54,  70,  -68,  70,  0}, {1722,  10,  20,   -5,  20,  0},
 };
 
-static const Ring trunk_rings[] = {
+static const CrossSection trunk_sections[] = {
     { 910, 168,  96, -120,  96,  0}, {1000, 160, 106, -108, 106,  0}, {1130, 146, 108, -100, 108,  0},
     {1300, 158, 116, -115, 116,  0}, {1400, 185,  75, -100,  75,  0}, {1440, 136,  48,  -82,  48,  0},
     {1465,  58,  42,  -64,  42,  0}, {1500,  52,  44,  -62,  44,  0},
@@ -50,6 +52,7 @@ static Vector metres(Millimetres point) {
 }
 
 Vector ordinary_joint(int joint) {
+    assert(joint >= 0 && joint < JOINT_COUNT);
     if (joint < JOINT_LEFT_LEG) {
         return metres(centre_line[joint]);
     }
@@ -65,10 +68,10 @@ Vector ordinary_fingertip(Side side, int digit) {
     return in_arm_space(metres(fingertips[digit]), side);
 }
 
-/* The eyes say more about where a face is than the head's own joint does. */
+/* The head is placed by the eyes, which locate a face better than the head's own joint does. */
 void ordinary_head(Anatomy *anatomy, float size) {
     const Vector *joints = anatomy->joints;
-    volume_from_rings(&anatomy->head, head_rings, COUNT_OF(head_rings));
+    volume_from_sections(&anatomy->head, head_sections, COUNT_OF(head_sections));
     volume_move(&anatomy->head,
                 midpoint(ordinary_joint(JOINT_LEFT_EYE), ordinary_joint(JOINT_RIGHT_EYE)),
                 midpoint(joints[JOINT_LEFT_EYE], joints[JOINT_RIGHT_EYE]), size, size);
@@ -85,6 +88,6 @@ void ordinary_trunk(Anatomy *anatomy, float size) {
     /* Riggers put the shoulders at any depth, but the hips in the middle. */
     from.z = ordinary_joint(JOINT_HIPS).z;
     to.z = joints[JOINT_HIPS].z;
-    volume_from_rings(&anatomy->trunk, trunk_rings, COUNT_OF(trunk_rings));
+    volume_from_sections(&anatomy->trunk, trunk_sections, COUNT_OF(trunk_sections));
     volume_move(&anatomy->trunk, from, to, size, fmaxf(tallness, size / 4));
 }

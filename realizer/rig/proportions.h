@@ -1,4 +1,4 @@
-/* An ordinary adult of 1.72 m in the T-pose, for whatever an avatar does not show of itself. */
+/* The default body, an adult of 1.72 m in the T-pose. It fills in whatever an avatar lacks. */
 #pragma once
 
 #include "realizer/rig/rig.h"
@@ -9,6 +9,6 @@
 Vector ordinary_joint(int joint);
 Vector ordinary_fingertip(Side side, int digit);
 
-/* These put that adult's volume on the anatomy's joints, `size` times as large. */
+/* These fit the default body's volume to the anatomy's joints, scaled by `size`. */
 void ordinary_head(Anatomy *anatomy, float size);
 void ordinary_trunk(Anatomy *anatomy, float size);

@@ -1,9 +1,101 @@
 #include "realizer/rig/rig.h"
 
+#include <assert.h>
+
 static const float armpit_depth = 0.22F; /* arm lengths below the shoulder */
 
-Vector rig_pivot(const BmlRig *rig, int joint) {
-    return rig->anatomy.joints[joint + rig->passes_on[joint]];
+/* ---- Measuring an arm ---- */
+
+/* T-pose positions in arm space. */
+typedef struct {
+    Vector joints[ARM_JOINT_COUNT];
+    Vector fingertips[FINGER_COUNT];
+    float finger_radius;
+} LimbPoints;
+
+/* A thumb at rest is rolled: its nail faces away from the index finger more than it faces up. */
+static const float thumb_roll = DEGREES(60);
+
+static const Vector *digit_joints(const LimbPoints *points, int finger) {
+    return &points->joints[digit_joint(finger, 0)];
+}
+
+static Rotation frame_between(Vector from, Vector to, Vector back) {
+    return frame_of(unit(subtract(to, from)), back);
+}
+
+static Digit measure_digit(const LimbPoints *points, Rotation hand_frame, int finger) {
+    const Vector *joints = digit_joints(points, finger);
+    Rotation frame = frame_between(joints[0], joints[1], rotate(hand_frame, Y_AXIS));
+    if (finger == THUMB) {
+        frame = compose(frame, about(X_AXIS, thumb_roll));
+    }
+    Digit digit = {
+        .base = rotate(inverse(hand_frame), subtract(joints[0], points->joints[ARM_HAND])),
+        .frame = compose(inverse(hand_frame), frame),
+    };
+    for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
+        Vector end = bone + 1 < FINGER_JOINT_COUNT ? joints[bone + 1] : points->fingertips[finger];
+        digit.bones[bone] = rotate(inverse(frame), subtract(end, joints[bone]));
+    }
+    return digit;
+}
+
+static SimdDigit gather_digits(Rotation hand_frame, const Digit *const each[SIMD_LANES]) {
+    SimdDigit digits = {SIMD_GATHER_VECTORS(each, base),
+                        .frame = SIMD_GATHER_ROTATIONS(each, frame)};
+    for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
+        digits.bones[bone] = SIMD_GATHER_VECTORS(each, bones[bone]);
+    }
+    digits.arm_frame = simd_compose(simd_rotation(hand_frame), digits.frame);
+    digits.hinge = simd_rotate(digits.arm_frame, simd_vector(VECTOR(0, 0, -1)));
+    return digits;
+}
+
+static void set_part_size(Limb *limb, int part, float thickness, float width) {
+    float *flesh = limb->flesh[part];
+    flesh[ASPECT_PALMAR] = flesh[ASPECT_BACK] = thickness * limb->finger_radius;
+    flesh[ASPECT_RADIAL] = flesh[ASPECT_ULNAR] = width * limb->finger_radius;
+}
+
+/* The numbers are half a thickness and half a width, in finger radii. */
+static void guess_part_sizes(Limb *limb) {
+    float knuckles = limb->digits[INDEX_FINGER].base.z - limb->digits[LITTLE_FINGER].base.z;
+    for (int bone = 0; bone < FLESH_PALM; bone++) {
+        set_part_size(limb, bone, 1, 1);
+    }
+    set_part_size(limb, FLESH_PALM, 1.6F, knuckles / 2 / limb->finger_radius + 1);
+    set_part_size(limb, FLESH_WRIST, 2.2F, 3);
+    set_part_size(limb, FLESH_THUMB_BALL, 1.6F, 1.6F);
+}
+
+static Limb limb_from_points(const LimbPoints *points) {
+    const Vector *joints = points->joints;
+    Vector knuckle = *digit_joints(points, MIDDLE_FINGER);
+    Vector thumbward =
+        subtract(*digit_joints(points, INDEX_FINGER), *digit_joints(points, LITTLE_FINGER));
+    Vector back = unit(cross(thumbward, subtract(knuckle, joints[ARM_HAND])));
+    Limb limb = {
+        .finger_radius = points->finger_radius,
+        .clavicle = joints[ARM_SHOULDER],
+        .shoulder = joints[ARM_UPPER],
+        .upper_length = magnitude(subtract(joints[ARM_LOWER], joints[ARM_UPPER])),
+        .lower_length = magnitude(subtract(joints[ARM_HAND], joints[ARM_LOWER])),
+        .upper_frame = frame_between(joints[ARM_UPPER], joints[ARM_LOWER], Y_AXIS),
+        .lower_frame = frame_between(joints[ARM_LOWER], joints[ARM_HAND], Y_AXIS),
+        .hand_frame = frame_between(joints[ARM_HAND], knuckle, back),
+    };
+    limb.length = limb.upper_length + limb.lower_length;
+    for (int finger = 0; finger < FINGER_COUNT; finger++) {
+        limb.digits[finger] = measure_digit(points, limb.hand_frame, finger);
+    }
+    const Digit *digits = limb.digits;
+    limb.fingers = gather_digits(limb.hand_frame,
+                                 (const Digit *[]){&digits[INDEX_FINGER], &digits[MIDDLE_FINGER],
+                                                   &digits[RING_FINGER], &digits[LITTLE_FINGER]});
+    limb.thumb = gather_digits(limb.hand_frame, (const Digit *[]){digits, digits, digits, digits});
+    guess_part_sizes(&limb);
+    return limb;
 }
 
 static Limb measure_limb(const BmlRig *rig, Side side) {
@@ -18,9 +110,15 @@ static Limb measure_limb(const BmlRig *rig, Side side) {
         points.fingertips[finger] =
             in_arm_space(anatomy->fingertips[side_index(side)][finger], side);
     }
-    Limb limb = limb_measure(&points);
+    Limb limb = limb_from_points(&points);
     limb.rest = in_arm_space(rig_landmark(rig, SITE_NEUTRAL, FLANK_NONE, side).point, side);
     return limb;
+}
+
+/* ---- The rig ---- */
+
+Vector rig_pivot(const BmlRig *rig, int joint) {
+    return rig->anatomy.joints[joint + rig->is_folded[joint]];
 }
 
 BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
@@ -29,9 +127,9 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
     rig->face = face;
     for (int joint = JOINT_COUNT - 1; joint > JOINT_HIPS; joint--) {
         int parent = joint_table[joint].parent;
-        rig->passes_on[parent] |=
-            anatomy->lacks[parent] && (!anatomy->lacks[joint] || rig->passes_on[joint]);
-        rig->any_passes_on |= rig->passes_on[parent];
+        rig->is_folded[parent] |=
+            anatomy->lacks[parent] && (!anatomy->lacks[joint] || rig->is_folded[joint]);
+        rig->has_folded_joints |= rig->is_folded[parent];
     }
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         rig->limbs[side_index(side)] = measure_limb(rig, side);
@@ -44,17 +142,17 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
 }
 
 void rig_fold(const BmlRig *rig, Rotation joints[JOINT_COUNT]) {
-    if (!rig->any_passes_on) {
+    if (!rig->has_folded_joints) {
         return;
     }
     for (Joint joint = JOINT_HIPS + 1; joint < JOINT_COUNT; joint++) {
         int parent = joint_table[joint].parent;
-        if (rig->passes_on[parent]) {
+        if (rig->is_folded[parent]) {
             joints[joint] = compose(joints[parent], joints[joint]);
         }
     }
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
-        joints[joint] = rig->passes_on[joint] ? IDENTITY_ROTATION : joints[joint];
+        joints[joint] = rig->is_folded[joint] ? IDENTITY_ROTATION : joints[joint];
     }
 }
 
@@ -69,6 +167,7 @@ bool site_is_by_hand(Site site) {
 }
 
 Landmark rig_landmark(const BmlRig *rig, Site site, Flank flank, Side side) {
+    assert(site < SITE_COUNT && flank < FLANK_COUNT);
     if (site_is_by_hand(site)) {
         site = by_hand[site][side_index(side)];
     }

@@ -8,19 +8,19 @@
 /* A point on the skin, in the T-pose. */
 typedef struct {
     Vector point;
-    Vector outward; /* unit; the way that `distance` goes */
+    Vector outward; /* unit; the direction in which a gesture's `distance` is measured */
     bool on_head;
 } Landmark;
 
-/* All in the T-pose. Whoever builds a rig fills this in, and the rest is derived. */
+/* A body in the T-pose, in metres. Whoever builds a rig fills this in, and the rest is derived. */
 typedef struct {
     Vector joints[JOINT_COUNT];
-    bool lacks[JOINT_COUNT]; /* the joint is only filled in */
+    bool lacks[JOINT_COUNT]; /* the model has no such joint, so its position is a guess */
     Vector fingertips[2][FINGER_COUNT];
     float finger_radius;
     Volume head, trunk;
 
-    /* Sites that take their side from the hand (EYE, SHOULDER...) are left empty. */
+    /* Sites whose side depends on the hand (EYE, SHOULDER...) are left empty. */
     Landmark sites[SITE_COUNT][FLANK_COUNT];
 } Anatomy;
 
@@ -29,21 +29,21 @@ struct BmlRig {
     FaceMap face;
     Limb limbs[2];
     CollisionField head_collision_field, trunk_collision_field;
-    bool passes_on[JOINT_COUNT]; /* it is lacking, but some joint under it is not */
-    bool any_passes_on;
+    bool is_folded[JOINT_COUNT]; /* the model lacks this joint, but has one below it */
+    bool has_folded_joints;
 };
 
-/* Takes over `face`. */
+/* The rig takes ownership of `face`. */
 BmlRig *rig_create(const Anatomy *anatomy, FaceMap face);
 
-/* The place that a joint's rotation turns things about. Where the body has no neck or collarbone,
- * the next joint does the turning. */
+/* The point that a joint's rotation turns about. For a missing neck or collarbone, that is the next
+ * joint's position. */
 Vector rig_pivot(const BmlRig *rig, int joint);
 
-/* Hands the rotation of each joint that the body lacks to the joints that hang from it. */
+/* Folds the rotation of each missing joint into its children, and sets its own to the identity. */
 void rig_fold(const BmlRig *rig, Rotation joints[JOINT_COUNT]);
 
-/* Whether it is one of those that take their side from the hand. */
+/* Whether the site's side depends on which hand goes to it. */
 bool site_is_by_hand(Site site);
 
 /* The point that the hand on `side` goes to. */

@@ -2,7 +2,134 @@
 
 #include "base/math/curves.h"
 
-/* The heights that all others are reckoned from. */
+/* ---- Finding the chin, the mouth, the nose and the eyes on the head's profile ----
+ * Lengths here are fractions of the distance from the mouth up to the eyes, which is the nearest
+ * thing to a common unit for a person's face, a chibi's and a banana's. */
+
+/* The heights are in metres, in rising order. */
+typedef struct {
+    float under_chin, chin, mouth, nose, eyes;
+    float eye_aside; /* from the middle of the face to the middle of an eye */
+} FaceHeights;
+
+enum { SEARCH_STEPS = 100 };
+
+static const float longest_jaw = 1.5F, shortest_jaw = 0.12F, usual_jaw = 0.7F;
+static const float overhang_height = 0.2F, least_overhang = 0.22F;
+static const float usual_nose = 0.5F, least_nose = 0.03F;
+
+/* The corner of the chin is the point that sticks out most in a direction this far down for each
+ * unit forward. */
+static const float chin_slope = 1.2F;
+
+/* The CHIN site is this fraction of the way from that corner up to the mouth. */
+static const float chin_rise = 0.22F;
+
+typedef struct {
+    float low, high;
+} Range;
+
+/* The z of the middle of the face. */
+static float profile(const Volume *head, float height) {
+    return volume_point(head, height, 0).z;
+}
+
+static float step_of(Range range, int step) {
+    return mix(range.low, range.high, (float)step / SEARCH_STEPS);
+}
+
+/* The height at which the profile, tilted by `slope`, is furthest forward. */
+static float peak_of(const Volume *head, Range range, float slope) {
+    float best = range.low;
+    for (int step = 1; step <= SEARCH_STEPS; step++) {
+        float height = step_of(range, step);
+        if (profile(head, height) - profile(head, best) > slope * (height - best)) {
+            best = height;
+        }
+    }
+    return best;
+}
+
+/* The short range over which the profile recedes most, which is from the chin to the throat. */
+typedef struct {
+    Range heights;
+    float depth;
+} Overhang;
+
+static Overhang overhang_of(const Volume *head, Range range, float unit_length) {
+    Overhang best = {{range.low, range.low}, 0};
+    for (int step = 0; step <= SEARCH_STEPS; step++) {
+        Range heights = {step_of(range, step) - overhang_height * unit_length,
+                         step_of(range, step)};
+        float depth = profile(head, heights.high) - profile(head, heights.low);
+        best = depth > best.depth ? (Overhang){heights, depth} : best;
+    }
+    return best;
+}
+
+static void find_chin(const Volume *head, FaceHeights *face) {
+    float length = face->eyes - face->mouth;
+    Range jaw = {face->mouth - longest_jaw * length, face->mouth - shortest_jaw * length};
+    Overhang overhang = overhang_of(head, jaw, length);
+    float corner = face->mouth - usual_jaw * length;
+    face->under_chin = corner - overhang_height * length;
+    if (overhang.depth > least_overhang * length) {
+        corner = peak_of(head, (Range){overhang.heights.low, jaw.high}, chin_slope);
+        Range underside = {overhang.heights.low, corner};
+        float wanted = profile(head, corner) - fminf(overhang.depth / 3, length / 3);
+        for (int step = SEARCH_STEPS; step >= 0; step--) {
+            face->under_chin = step_of(underside, step);
+            if (profile(head, face->under_chin) < wanted) {
+                break;
+            }
+        }
+    }
+    face->chin = mix(corner, face->mouth, chin_rise);
+}
+
+/* A nose stands out from the line between the mouth and the eyes. A painted one does not. */
+static float find_nose(const Volume *head, const FaceHeights *face) {
+    float length = face->eyes - face->mouth;
+    float slope = (profile(head, face->eyes) - profile(head, face->mouth)) / length;
+    float tip = peak_of(head, (Range){face->mouth + length / 4, face->eyes - length / 8}, slope);
+    float standing_out =
+        profile(head, tip) - profile(head, face->mouth) - slope * (tip - face->mouth);
+    return standing_out > least_nose * length ? tip : face->mouth + usual_nose * length;
+}
+
+/* Guesses the hints that are missing or implausible. The eyes go halfway from the jaw to the
+ * crown. */
+static FaceHints complete_hints(const Volume *head, FaceHints hints) {
+    const float mouth_fraction = 0.42F; /* of the way from the jaw to the eyes */
+    const float eye_fraction = 0.42F;   /* of the half-width */
+    float height = head->top - head->bottom;
+    bool has_eyes = hints.eye_height > head->bottom && hints.eye_height < head->top;
+    float ceiling =
+        has_eyes ? mix(head->bottom, hints.eye_height, 0.6F) : head->bottom + height / 2.5F;
+    float jaw = overhang_of(head, (Range){head->bottom, ceiling}, height / 4).heights.high;
+    jaw -= overhang_height * height / 8;
+    hints.eye_height = has_eyes ? hints.eye_height : (jaw + head->top) / 2;
+    if (hints.mouth_height <= head->bottom || hints.mouth_height > hints.eye_height - height / 20) {
+        hints.mouth_height = mix(jaw, hints.eye_height, mouth_fraction);
+    }
+    if (hints.eye_aside <= 0) {
+        hints.eye_aside = eye_fraction * volume_half_width(head, hints.eye_height);
+    }
+    return hints;
+}
+
+static FaceHeights find_face_heights(const Volume *head, FaceHints hints) {
+    hints = complete_hints(head, hints);
+    FaceHeights face = {
+        .mouth = hints.mouth_height, .eyes = hints.eye_height, .eye_aside = hints.eye_aside};
+    find_chin(head, &face);
+    face.nose = find_nose(head, &face);
+    return face;
+}
+
+/* ---- Placing the sites ---- */
+
+/* The reference heights. Each site lies between two of them. */
 typedef enum {
     AT_UNDER_CHIN,
     AT_CHIN,
@@ -16,15 +143,15 @@ typedef enum {
     LEVEL_COUNT
 } Level;
 
-/* The half-widths that distances from the middle are shares of. */
-typedef enum { OF_OUTLINE, OF_EYES, OF_SHOULDERS } Gauge;
+/* The half-width that a site's sideways distances are measured in. */
+typedef enum { OF_OUTLINE, OF_EYES, OF_SHOULDERS } WidthUnit;
 
 typedef struct {
-    Site site, mirror; /* `mirror` is its twin on the right, if it has one */
+    Site site, mirror; /* `mirror` is the same site on the right, if there is one */
     Level from, to;
-    float share; /* of the way between them */
-    Gauge gauge;
-    float aside, near; /* of the point from the middle, and of its L and R from the point */
+    float fraction; /* of the way between them */
+    WidthUnit width_unit;
+    float aside, near; /* the distance from the middle to the site, and on to its L and R */
     Vector outward;
 } SiteRow;
 
@@ -69,7 +196,7 @@ typedef struct {
     Anatomy *anatomy;
     float levels[LEVEL_COUNT];
     float eye_aside, shoulder_aside, arm_length;
-    Vector shoulder; /* the left one of a body made symmetrical */
+    Vector shoulder; /* the left shoulder of the body made symmetrical */
 } Layout;
 
 /* Positive to the left. */
@@ -82,16 +209,17 @@ static bool is_far(Flank flank) {
 
 static void place_on_front(const Layout *layout, const SiteRow *row, bool on_head, Side side) {
     const Volume *volume = on_head ? &layout->anatomy->head : &layout->anatomy->trunk;
-    float height = mix(layout->levels[row->from], layout->levels[row->to], row->share);
+    float height = mix(layout->levels[row->from], layout->levels[row->to], row->fraction);
     float outline = volume_half_width(volume, height);
-    float gauge = (float[]){outline, layout->eye_aside, layout->shoulder_aside}[row->gauge];
-    float aside = row->aside * gauge;
+    float width_unit =
+        (float[]){outline, layout->eye_aside, layout->shoulder_aside}[row->width_unit];
+    float aside = row->aside * width_unit;
     float widest = fmaxf(outline, on_head ? volume_half_width(volume, layout->levels[AT_MOUTH])
                                           : layout->shoulder_aside);
     float far = widest + clearance * layout->arm_length - aside;
     Landmark *flanked = layout->anatomy->sites[side == SIDE_LEFT ? row->site : row->mirror];
     for (Flank flank = FLANK_NONE; flank < FLANK_COUNT; flank++) {
-        float offset = flank_signs[flank] * (is_far(flank) ? far : row->near * gauge);
+        float offset = flank_signs[flank] * (is_far(flank) ? far : row->near * width_unit);
         flanked[flank] =
             (Landmark){volume_front(volume, height, (side == SIDE_LEFT ? aside : -aside) + offset),
                        in_arm_space(unit(row->outward), side), on_head};
@@ -147,7 +275,7 @@ static void place_ears(const Layout *layout) {
     place_ear(layout, SITE_EARLOBE_RIGHT, SIDE_RIGHT, lobe);
 }
 
-/* The highest that a volume is as wide as `half_width`, but no lower than `floor`. */
+/* The greatest height at which a volume is as wide as `half_width`, but no lower than `floor`. */
 static float height_of_width(const Volume *volume, float half_width, float floor) {
     int row = VOLUME_ROWS - 1;
     while (row > 0 && volume_row_height(volume, row) > floor &&
@@ -183,14 +311,13 @@ static void place_rest(const Layout *layout) {
                   (Landmark){subtract(rest, near), Z_AXIS, false}, near, far);
 }
 
-static Layout measure(Anatomy *anatomy, Features features) {
+static Layout measure(Anatomy *anatomy, FaceHeights face) {
     const Vector *left = &anatomy->joints[JOINT_LEFT_ARM];
     const Vector *right = &anatomy->joints[JOINT_RIGHT_ARM];
     Layout layout = {
         anatomy,
-        {features.under_chin, features.chin, features.mouth, features.nose, features.eyes,
-         anatomy->head.top},
-        .eye_aside = features.eye_aside,
+        {face.under_chin, face.chin, face.mouth, face.nose, face.eyes, anatomy->head.top},
+        .eye_aside = face.eye_aside,
         .shoulder_aside = fabsf(left[ARM_UPPER].x - right[ARM_UPPER].x) / 2,
         .arm_length = magnitude(subtract(left[ARM_HAND], left[ARM_UPPER])),
     };
@@ -200,12 +327,12 @@ static Layout measure(Anatomy *anatomy, Features features) {
     layout.levels[AT_SHOULDERS] = layout.shoulder.y;
     layout.levels[AT_COLLAR] =
         fminf(height_of_width(&anatomy->trunk, 0.8F * layout.shoulder_aside, layout.shoulder.y),
-              fmaxf(features.under_chin, layout.shoulder.y));
+              fmaxf(face.under_chin, layout.shoulder.y));
     return layout;
 }
 
 void sites_lay_out(Anatomy *anatomy, FaceHints hints) {
-    Layout layout = measure(anatomy, features_find(&anatomy->head, hints));
+    Layout layout = measure(anatomy, find_face_heights(&anatomy->head, hints));
     place_rows(&layout, head_rows, COUNT_OF(head_rows), true);
     place_rows(&layout, trunk_rows, COUNT_OF(trunk_rows), false);
     place_ears(&layout);
