@@ -1,9 +1,10 @@
-/* What one message brings of an utterance: some sound, some timings, or both. */
+/* The part of a speech that one message brings: audio, timings, or both. */
 #pragma once
 
 #include "bml/speech/pcm.h"
 
-/* The kinds of timing. From words on, each says more of the lips than the one before. */
+/* A tier is one kind of timed annotation of the audio. From TIER_WORDS on, each gives the mouth's
+ * shape more exactly than the one before. */
 typedef enum {
     TIER_MARKS,
     TIER_WORDS,
@@ -24,15 +25,16 @@ typedef struct {
 
 typedef ARRAY(Timed) Timings;
 
-/* It owns what it points to. A zeroed clip is empty. */
+/* A chunk owns what it points to. A zeroed chunk is empty. */
 typedef struct {
     PcmFormat format;
-    BmlBytes audio;            /* bare samples */
-    Timings tiers[TIER_COUNT]; /* all but characters in order of start */
-    bool is_relative;          /* its times count from its own audio, not the utterance's */
+    BmlBytes audio;            /* samples, with no file header */
+    Timings tiers[TIER_COUNT]; /* each sorted by start, except the characters */
+    bool is_relative;          /* its times count from its own audio's start, not the speech's */
     bool is_last;
 } Chunk;
 
 void chunk_clear(Chunk *chunk);
+/* About how much memory the chunk owns. */
 size_t chunk_bytes(const Chunk *chunk);
 bool chunk_has_timings(const Chunk *chunk);

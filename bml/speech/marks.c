@@ -2,6 +2,7 @@
 
 #include "bml/speech/writing.h"
 
+#include <assert.h>
 #include <search.h>
 #include <string.h>
 
@@ -25,7 +26,7 @@ void marks_clear(Marks *marks) {
     *marks = (Marks){0};
 }
 
-/* Its texts are copied into the same allocation. */
+/* The mark's strings are copied into the same allocation as the mark. */
 static Mark *add(Marks *marks, MarkList *list, Mark contents) {
     const size_t overhead_bytes = 64; /* of its node and allocations */
     size_t bytes = sizeof contents + strlen(contents.name) + 1 + strlen(contents.key) + 1 +
@@ -38,6 +39,7 @@ static Mark *add(Marks *marks, MarkList *list, Mark contents) {
     mark->text = contents.text ? memcpy(rest, contents.text, strlen(contents.text) + 1) : NULL;
     mark->time = BML_NEVER;
     mark->order = marks_count(marks);
+    assert(!find_key(marks, mark->key, mark->occurrence));
     memory_checked(tsearch(mark, &marks->by_key, compare_keys));
     ARRAY_PUSH(*list, mark);
     marks->bytes += bytes + overhead_bytes;
@@ -50,7 +52,7 @@ static bool is_taken(const Marks *marks, const char *name) {
 }
 
 Mark *marks_add_word(Marks *marks, const char *text) {
-    char *key = writing_name_word(text);
+    char *key = word_key(text);
     Mark *first = find_key(marks, key, 1);
     size_t occurrence = first ? ++first->count : 1;
     char *numbered =
@@ -81,7 +83,7 @@ const Mark *marks_find(const Marks *marks, const char *name) {
     }
     char *written =
         memory_checked(strndup(name, is_numbered ? (size_t)(hash - name) : strlen(name)));
-    char *word = writing_name_word(written);
+    char *word = word_key(written);
     mark = find_key(marks, word, is_numbered ? number : 1);
     free(written);
     free(word);

@@ -1,4 +1,4 @@
-/* The points that an utterance offers: its words, and the marks that were put between them. */
+/* The sync points of a speech: its words, and the marks between them. */
 #pragma once
 
 #include "base/memory.h"
@@ -6,13 +6,13 @@
 
 typedef struct {
     char *name;        /* as progress reports it: a mark's id, or "there", "there#2"... */
-    char *key;         /* what it is found by: its name without a number */
+    char *key;         /* its name without the "#2" */
     char *text;        /* a word as it was written; NULL for a mark */
-    BmlTime time;      /* in the utterance; BML_NEVER until that is known */
-    size_t word;       /* its index, or for a mark in a text that of the word after it */
-    size_t order;      /* in which they were added */
-    size_t occurrence; /* of a word, from 1; 0 for a mark */
-    size_t count;      /* in the first of a word: how often that word occurs */
+    BmlTime time;      /* on the voice's clock; BML_NEVER until it is known */
+    size_t word;       /* a word's index; for a mark in a text, the next word's */
+    size_t order;      /* its place among all the words and marks, as they were added */
+    size_t occurrence; /* which occurrence of the word this is, from 1; 0 for a mark */
+    size_t count;      /* in a word's first occurrence: how many there are */
     bool is_stressed;
 } Mark;
 
@@ -22,7 +22,7 @@ typedef ARRAY(Mark *) MarkList;
 typedef struct {
     MarkList words, marks;
     void *by_key; /* a tree of <search.h> */
-    size_t bytes;
+    size_t bytes; /* about how much memory it owns */
 } Marks;
 
 void marks_clear(Marks *marks);
@@ -31,12 +31,12 @@ static inline size_t marks_count(const Marks *marks) {
     return marks->words.count + marks->marks.count;
 }
 
-/* These copy the text, and leave the time unknown. */
+/* These two copy the text, and leave the time unknown. `marks` owns the result. */
 Mark *marks_add_word(Marks *marks, const char *text);
 
 /* NULL if the id is taken, as "start" and "end" always are. */
 Mark *marks_add_mark(Marks *marks, const char *id);
 
-/* A mark by its id; or else a word in any letter case, its second occurrence as "word#2", or the
- * third word as "#3". NULL if there is none. */
+/* Finds a mark by its id, or else a word: in any letter case, its second occurrence as "word#2", or
+ * the third word as "#3". NULL if there is none. */
 const Mark *marks_find(const Marks *marks, const char *name);

@@ -1,7 +1,6 @@
 library_sources += files(
-  'alphabets.c',
+  'alignment.c',
   'chunk.c',
-  'lips.c',
   'marks.c',
   'pcm.c',
   'phonemes.c',

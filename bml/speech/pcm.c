@@ -1,5 +1,6 @@
 #include "bml/speech/pcm.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -73,6 +74,8 @@ static const struct {
 };
 
 static size_t frame_bytes(PcmFormat format) {
+    assert(format.encoding != ENCODING_NONE && format.channels >= 1 &&
+           format.channels <= MOST_CHANNELS);
     return encoding_rows[format.encoding].bytes * (size_t)format.channels;
 }
 
@@ -81,7 +84,7 @@ size_t pcm_sample_count(PcmFormat format, size_t length) {
 }
 
 static void add_frames(PcmFormat format, const uint8_t *bytes, size_t count, Samples *samples) {
-    if (format.encoding == ENCODING_S16 && format.channels == 1) { /* the usual, and much quicker */
+    if (format.encoding == ENCODING_S16 && format.channels == 1) { /* a fast path */
         int16_t *out = samples->items + samples->count;
         for (size_t i = 0; i < count; i++) {
             out[i] = (int16_t)from_s16(bytes + 2 * i);
@@ -103,6 +106,7 @@ static void add_frames(PcmFormat format, const uint8_t *bytes, size_t count, Sam
 
 void pcm_decode(PcmDecoder *decoder, BmlBytes bytes, Samples *samples) {
     size_t frame = frame_bytes(decoder->format);
+    assert(decoder->partial_length < frame);
     size_t needed = samples->count + pcm_sample_count(decoder->format, bytes.length);
     if (needed > samples->capacity) {
         samples->capacity = needed + samples->count / 4;

@@ -1,9 +1,11 @@
-/* Audio as it is sent, in a WAV file or bare, to one channel of 16-bit samples. */
+/* Decodes a WAV file or bare samples to one channel of 16-bit samples. */
 #pragma once
 
 #include "base/memory.h"
 #include "bml/language/vocabulary.h"
 #include "libbml.h"
+
+#include <assert.h>
 
 enum { LOWEST_SAMPLE_RATE = 8000, HIGHEST_SAMPLE_RATE = 96000, MOST_CHANNELS = 8 };
 
@@ -32,21 +34,23 @@ const char *pcm_foreign_format(BmlBytes bytes);
 
 bool pcm_is_wav(BmlBytes bytes);
 
-/* Narrows `bytes` to the file's samples. A length in the header is not trusted, since a service
- * that streams cannot know it. Returns NULL, or what is wrong with the file. */
+/* Narrows `bytes` to the file's samples, and fills in `format`. The lengths in the header are not
+ * trusted, since a service that streams cannot know them. Returns NULL, or the file's fault. */
 const char *pcm_open_wav(BmlBytes *bytes, PcmFormat *format);
 
 typedef ARRAY(int16_t) Samples;
 
-/* Zeroed at first. */
+/* Starts zeroed, apart from its format. */
 typedef struct {
     PcmFormat format;
-    uint8_t partial[MOST_CHANNELS * sizeof(float)]; /* of a frame that the last bytes cut */
+    uint8_t partial[MOST_CHANNELS * sizeof(float)]; /* a frame that the last bytes ended inside */
     size_t partial_length;
 } PcmDecoder;
 
 /* How many samples `length` bytes add at most. The format must be known. */
 size_t pcm_sample_count(PcmFormat format, size_t length);
+
+/* Appends to `samples`. The bytes may begin and end inside a frame. */
 void pcm_decode(PcmDecoder *decoder, BmlBytes bytes, Samples *samples);
 
 static inline BmlTime pcm_duration(size_t count, int sample_rate) {
@@ -55,5 +59,6 @@ static inline BmlTime pcm_duration(size_t count, int sample_rate) {
 
 /* The sample that is nearest to `time`, which is not negative. */
 static inline size_t pcm_index(BmlTime time, int sample_rate) {
+    assert(time >= 0 && sample_rate > 0);
     return (size_t)((time * sample_rate + BML_SECOND / 2) / BML_SECOND);
 }

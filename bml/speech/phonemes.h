@@ -1,7 +1,8 @@
-/* One-letter ARPABET to timed mouth shapes. */
+/* Visemes, and the alphabets that name them: one-letter ARPABET, ARPABET, IPA and Oculus's. */
 #pragma once
 
 #include "base/memory.h"
+#include "base/vocabulary.h"
 #include "bml/language/values.h"
 #include "libbml.h"
 
@@ -24,15 +25,16 @@ typedef enum {
     VISEME_BACK,
     VISEME_BREATH,
     VISEME_COUNT,
-    VISEME_HEARD = VISEME_NONE, /* in a phone: whatever the sound itself suggests */
+    VISEME_FROM_AUDIO = VISEME_NONE, /* in a phone: estimate the pose from the audio */
 } Viseme;
 
 static inline bool viseme_is_vowel(Viseme viseme) {
     return viseme >= VISEME_OPEN && viseme <= VISEME_PURSED;
 }
 
-#define USUAL_INTENSITY 0.5F
+#define DEFAULT_INTENSITY 0.5F
 
+/* A viseme with its time. */
 typedef struct {
     BmlTime start, end; /* from the behaviour's start; each starts where the last one ended */
     Viseme viseme;
@@ -41,20 +43,21 @@ typedef struct {
 
 typedef ARRAY(Phone) Phones;
 
-/* The first that ends after `time`, or else the last. There must be one. */
+/* The first phone that ends after `time`, or else the last. `phones` must not be empty. */
 const Phone *phones_at(const Phones *phones, BmlTime time);
 
-/* A speech behaviour as written. */
+/* ---- One-letter ARPABET, in a speech's `text` ---- */
+
 typedef struct {
     const char *text;             /* UTF-8; each character is one time slot */
-    Numbers seconds, intensities; /* per slot, as far as they go */
+    Numbers seconds, intensities; /* for each slot; they may be shorter than the text */
     Optional sentence_seconds;
     float letters_per_second, intensity, delay_seconds;
-    bool outro;
+    bool outro; /* adds a slot of rest at the end */
 } Transcript;
 
-/* VISEME_NONE if it is not in the alphabet. */
-Viseme phonemes_viseme(char letter);
+/* VISEME_NONE if `letter` is not in the alphabet. */
+Viseme viseme_of_letter(char letter);
 
 /* Whether `text` is plainly ordinary writing rather than phonemes. */
 bool phonemes_look_like_prose(const char *text);
@@ -64,3 +67,25 @@ const char *phonemes_find_unknown(const char *text);
 
 /* The caller frees the result's items. The transcript's text must not be empty. */
 Phones phonemes_lower(const Transcript *transcript);
+
+static inline bool is_combining_accent(uint32_t character) {
+    return character >= 0x300 && character <= 0x36F;
+}
+
+/* ---- The names in a speech service's timings ---- */
+
+/* The visemes of one phoneme. */
+typedef struct {
+    enum { SOUND_UNKNOWN, SOUND_KNOWN, SOUND_CONTINUED /* a mark of length or stress */ } kind;
+    Viseme first, last; /* they differ in a diphthong or an affricate */
+    bool is_weak;       /* an unstressed vowel */
+} Sound;
+
+/* Reads IPA, or ARPABET with or without its stress digit. The two conflict only in "y", which is
+ * read as IPA unless it is a capital. The usual names for silence give VISEME_REST. */
+Sound sound_of_phoneme(const char *phoneme);
+
+/* Oculus's fifteen visemes. The words' values are Visemes. */
+extern const Vocabulary oculus_visemes;
+
+Sound sound_of_viseme(const char *name);

@@ -5,9 +5,10 @@
 #include "bml/language/limits.h"
 #include "bml/speech/writing.h"
 
+#include <assert.h>
 #include <stdio.h>
 
-/* A voice takes time over a sentence in proportion to its letters, and says nothing until then. */
+/* A synthesizer's delay grows with the length of the sentence, so long sentences are split. */
 enum { COMFORTABLE_SENTENCE_BYTES = 80, LONGEST_SENTENCE_BYTES = 200 };
 
 static const char spaces[] = " \t\r\n";
@@ -16,41 +17,41 @@ typedef struct {
     Prose *prose;
     Report *report;
     const Path *path;
-    char word[MAX_WORD_BYTES + 1]; /* the one that is being read */
+    char word[MAX_WORD_BYTES + 1]; /* the word that is being read */
     size_t length;
-} Reading;
+} Scanner;
 
 /* ---- Words ---- */
 
 /* Punctuation that stands alone, such as a dash, goes with the word before it. */
-static void end_word(Reading *reading) {
-    Prose *prose = reading->prose;
-    reading->word[reading->length] = '\0';
+static void end_word(Scanner *scanner) {
+    Prose *prose = scanner->prose;
+    scanner->word[scanner->length] = '\0';
     char **last = prose->words.count ? &prose->words.items[prose->words.count - 1] : NULL;
-    if (writing_has_word(reading->word)) {
-        ARRAY_PUSH(prose->words, memory_copy_text(reading->word));
-    } else if (last && reading->length > 0 && strlen(*last) + reading->length < MAX_WORD_BYTES) {
-        char *longer = memory_format("%s %s", *last, reading->word);
+    if (writing_has_word(scanner->word)) {
+        ARRAY_PUSH(prose->words, memory_copy_text(scanner->word));
+    } else if (last && scanner->length > 0 && strlen(*last) + scanner->length < MAX_WORD_BYTES) {
+        char *longer = memory_format("%s %s", *last, scanner->word);
         free(*last);
         *last = longer;
     }
-    reading->length = 0;
+    scanner->length = 0;
 }
 
 /* Returns false if the word is too long. */
-static bool read_character(Reading *reading, const char *character) {
+static bool read_character(Scanner *scanner, const char *character) {
     const uint32_t em_dash = 0x2014;
     const uint32_t ellipsis = 0x2026;
     uint32_t code = code_point(character);
     SignKind kind = writing_kind(code);
     size_t length = kind == SIGN_SPACE ? 0 : character_length(character);
-    if (reading->length + length > MAX_WORD_BYTES) {
+    if (scanner->length + length > MAX_WORD_BYTES) {
         return false;
     }
-    memcpy(reading->word + reading->length, character, length);
-    reading->length += length;
+    memcpy(scanner->word + scanner->length, character, length);
+    scanner->length += length;
     if (kind == SIGN_SPACE || kind == SIGN_IDEOGRAPH || code == em_dash || code == ellipsis) {
-        end_word(reading);
+        end_word(scanner);
     }
     return true;
 }
@@ -84,17 +85,17 @@ static char *attribute(const char *tag, const char *key) {
     return NULL;
 }
 
-static void read_tag(Reading *reading, const char *text, size_t length) {
+static void read_tag(Scanner *scanner, const char *text, size_t length) {
     char *tag = memory_checked(strndup(text, length));
     const char *start = tag + 1 + (tag[1] == '/');
     Token name = {start, strcspn(start, " \t\r\n/>")};
     bool is_mark = token_is(name, "sync") || token_is(name, "mark");
     char *id = is_mark ? attribute(tag, token_is(name, "sync") ? "id" : "name") : NULL;
     if (id && strlen(id) <= MAX_ID_BYTES) {
-        ARRAY_PUSH(reading->prose->marks, (ProseMark){id, reading->prose->words.count});
+        ARRAY_PUSH(scanner->prose->marks, (ProseMark){id, scanner->prose->words.count});
     } else if (tag[1] != '/') {
         free(id);
-        report_add(reading->report, reading->path,
+        report_add(scanner->report, scanner->path,
                    "%s is passed over; the only markup is <sync id=\"NAME\"/>", excerpt(tag).text);
     }
     free(tag);
@@ -120,7 +121,7 @@ static bool ends_with(const char *word, const char *signs) {
     return strchr(signs, word[length - 1]);
 }
 
-/* In letters, of which a digit is worth several. */
+/* The time that a byte takes to say, in letters. A digit is a word of several letters. */
 static size_t cost_of(char byte) {
     const size_t letters_a_digit = 6;
     return byte >= '0' && byte <= '9' ? letters_a_digit : !continues_character(byte);
@@ -158,18 +159,18 @@ static void find_sentences(Prose *prose) {
 }
 
 const char *prose_read(const char *text, Prose *prose, Report *report, const Path *path) {
-    Reading reading = {prose, report, .path = path};
+    Scanner scanner = {prose, report, .path = path};
     while (*text && prose->words.count + prose->marks.count <= MAX_MARKS) {
         size_t length = tag_length(text);
         if (length > 0) {
-            end_word(&reading);
-            read_tag(&reading, text, length);
-        } else if (!read_character(&reading, text)) {
+            end_word(&scanner);
+            read_tag(&scanner, text, length);
+        } else if (!read_character(&scanner, text)) {
             return "a word is past the limit of 200 bytes";
         }
         text += length ? length : character_length(text);
     }
-    end_word(&reading);
+    end_word(&scanner);
     find_sentences(prose);
     return prose->words.count + prose->marks.count > MAX_MARKS
                ? "this is past the limit of " MAX_MARKS_TEXT
@@ -200,6 +201,7 @@ size_t prose_bytes(const Prose *prose) {
 }
 
 char *prose_sentence(const Prose *prose, size_t index) {
+    assert(index < prose->sentence_ends.count);
     size_t first = index > 0 ? prose->sentence_ends.items[index - 1] : 0;
     char *text = NULL;
     size_t size = 0;

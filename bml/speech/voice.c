@@ -4,9 +4,10 @@
 #include "base/text.h"
 #include "bml/language/limits.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* Timings may run this far past the sound before they are suspected of being in milliseconds. */
+/* Timings that end further than this past the audio get a warning: they may be in milliseconds. */
 static const BmlTime overrun_allowed = BML_SECOND;
 
 Voice *voice_create(const Prose *prose, VoiceSource source) {
@@ -30,7 +31,7 @@ void voice_destroy(Voice *voice) {
     if (voice) {
         marks_clear(&voice->marks);
         free(voice->samples.items);
-        free(voice->lips.phones.items);
+        free(voice->alignment.phones.items);
         free(voice->letters.items);
         free(voice);
     }
@@ -38,11 +39,12 @@ void voice_destroy(Voice *voice) {
 
 size_t voice_bytes(const Voice *voice) {
     return sizeof *voice + voice->samples.capacity * sizeof(int16_t) + voice->marks.bytes +
-           2 * voice->lips.phones.capacity * sizeof(Phone); /* the mouth takes a copy */
+           2 * voice->alignment.phones.capacity * sizeof(Phone); /* the mouth takes a copy */
 }
 
-/* ---- Sound ---- */
+/* ---- Audio ---- */
 
+/* The chunk's format, completed from the chunks before it, and then from the defaults. */
 static PcmFormat format_with(const Voice *voice, const Chunk *chunk) {
     PcmFormat old = voice->decoder.format;
     PcmFormat given = chunk->format;
@@ -54,7 +56,7 @@ static PcmFormat format_with(const Voice *voice, const Chunk *chunk) {
     return format;
 }
 
-static size_t most_sounds(const Chunk *chunk) {
+static size_t phone_count_bound(const Chunk *chunk) {
     size_t count = chunk->tiers[TIER_VISEMES].count + chunk->tiers[TIER_PHONEMES].count;
     for (Tier tier = TIER_WORDS; tier <= TIER_CHARACTERS; tier++) {
         ARRAY_FOREACH(timed, chunk->tiers[tier]) {
@@ -83,7 +85,7 @@ const char *voice_refusal(const Voice *voice, const Chunk *chunk) {
     if (marks_count(&voice->marks) + words + chunk->tiers[TIER_MARKS].count > MAX_MARKS) {
         return "the speech is past the limit of " MAX_MARKS_TEXT;
     }
-    return voice->lips.phones.count + most_sounds(chunk) > MAX_SOUNDS
+    return voice->alignment.phones.count + phone_count_bound(chunk) > MAX_SOUNDS
                ? "the speech is past the limit of 100000 sounds and letters"
                : NULL;
 }
@@ -104,11 +106,11 @@ static void add_audio(Voice *voice, const Chunk *chunk) {
 
 typedef struct {
     Voice *voice;
-    BmlTime origin; /* of the clip's times */
+    BmlTime origin; /* of the chunk's times */
     BmlTime unplayed;
     Report *report;
     const Path *path;
-} Adding;
+} ChunkContext;
 
 static void place_prose_marks(Voice *voice, size_t up_to_word, BmlTime time) {
     Mark **marks = voice->marks.marks.items;
@@ -118,15 +120,15 @@ static void place_prose_marks(Voice *voice, size_t up_to_word, BmlTime time) {
     }
 }
 
-/* The index in the prose of a word that was timed elsewhere. A service may have spelt "$25" out as
- * three, so it goes by name, and one that is not there is taken for part of the next. */
+/* The index in the text of a word that a speech service timed. The service may have spelt "$25" out
+ * as three words, so they are matched by key. One that is not found counts as part of the next. */
 static size_t find_in_prose(Voice *voice, const Mark *word) {
     const size_t most_skipped = 4;
     size_t first = voice->prose_reached;
     for (size_t i = first; voice->placed_marks < voice->prose_marks &&
                            i < voice->prose->words.count && i <= first + most_skipped;
          i++) {
-        char *name = writing_name_word(voice->prose->words.items[i]);
+        char *name = word_key(voice->prose->words.items[i]);
         bool is_same = strcmp(name, word->key) == 0;
         free(name);
         if (is_same) {
@@ -137,8 +139,8 @@ static size_t find_in_prose(Voice *voice, const Mark *word) {
     return first;
 }
 
-static void time_word(const Adding *adding, Tier tier, Timed timed) {
-    Voice *voice = adding->voice;
+static void time_word(const ChunkContext *context, Tier tier, Timed timed) {
+    Voice *voice = context->voice;
     MarkList *words = &voice->marks.words;
     voice->word_tier = voice->word_tier ? voice->word_tier : tier;
     if (tier != voice->word_tier || !writing_has_word(timed.text)) {
@@ -146,61 +148,66 @@ static void time_word(const Adding *adding, Tier tier, Timed timed) {
     }
     if (voice->source != SOURCE_TEXT && marks_count(&voice->marks) < MAX_MARKS) {
         marks_add_word(&voice->marks, timed.text);
+    } else if (voice->source != SOURCE_TEXT && !voice->has_too_many_words) {
+        voice->has_too_many_words = true;
+        report_add(context->report, context->path,
+                   "from \"%s\" on, words are mouthed but are not sync points: the speech is past "
+                   "the limit of " MAX_MARKS_TEXT,
+                   excerpt(timed.text).text);
     }
     if (voice->timed_words < words->count) {
         size_t index = voice->timed_words++;
         Mark *word = words->items[index];
         word->time =
-            later(timed.start, later(adding->unplayed, index ? words->items[index - 1]->time : 0));
-        word->is_stressed = timed.stress
-                                ? timed.stress == STRESS_GIVEN
-                                : writing_suggests_stress(word->name, timed.end - timed.start);
+            later(timed.start, later(context->unplayed, index ? words->items[index - 1]->time : 0));
+        word->is_stressed = timed.stress ? timed.stress == STRESS_GIVEN
+                                         : word_seems_stressed(word->name, timed.end - timed.start);
         place_prose_marks(voice, voice->source == SOURCE_TEXT ? index : find_in_prose(voice, word),
                           word->time);
     }
 }
 
-/* With no sound to go by, what cannot be spelt out is at least seen to be spoken. */
-static void add_spelt(Voice *voice, Phone *phones, size_t count) {
+/* In a silent speech, letters that are not Latin get a neutral vowel, so that the mouth moves. */
+static void add_spelt_phones(Voice *voice, Phone *phones, size_t count) {
     for (size_t i = 0; i < count && voice->source == SOURCE_TIMINGS; i++) {
-        phones[i].viseme = phones[i].viseme == VISEME_HEARD ? VISEME_MID : phones[i].viseme;
+        phones[i].viseme = phones[i].viseme == VISEME_FROM_AUDIO ? VISEME_MID : phones[i].viseme;
     }
-    lips_add_phones(&voice->lips, phones, count);
+    alignment_add_phones(&voice->alignment, phones, count);
 }
 
-static void add_word(const Adding *adding, Timed timed) {
-    time_word(adding, TIER_WORDS, timed);
-    if (lips_admit(&adding->voice->lips, TIER_WORDS)) {
+static void add_word(const ChunkContext *context, Timed timed) {
+    time_word(context, TIER_WORDS, timed);
+    if (alignment_accept_tier(&context->voice->alignment, TIER_WORDS)) {
         Phone phones[MAX_WORD_BYTES];
-        add_spelt(adding->voice, phones,
-                  writing_sound_out_word(timed.text, timed.start, timed.end, phones));
+        add_spelt_phones(context->voice, phones,
+                         word_to_phones(timed.text, timed.start, timed.end, phones));
     }
 }
 
-/* A word's lips are laid again as it grows, since later letters change the earlier ones. */
-static void sound_out_letters(Voice *voice) {
-    if (voice->letters.count > 0 && lips_admit(&voice->lips, TIER_CHARACTERS)) {
+/* A word's phones are replaced as it grows, since later letters change the earlier ones' sounds. */
+static void align_letters(Voice *voice) {
+    if (voice->letters.count > 0 && alignment_accept_tier(&voice->alignment, TIER_CHARACTERS)) {
         Phone phones[MAX_WORD_BYTES];
-        add_spelt(voice, phones,
-                  writing_sound_out(voice->letters.items, voice->letters.count, phones));
+        add_spelt_phones(voice, phones,
+                         letters_to_phones(voice->letters.items, voice->letters.count, phones));
     }
 }
 
-static void end_word(const Adding *adding) {
-    Voice *voice = adding->voice;
+static void end_word(const ChunkContext *context) {
+    Voice *voice = context->voice;
     size_t count = voice->letters.count;
     if (count > 0) {
         const Letter *letters = voice->letters.items;
-        sound_out_letters(voice);
-        time_word(adding, TIER_CHARACTERS,
+        align_letters(voice);
+        time_word(context, TIER_CHARACTERS,
                   (Timed){voice->spelling, letters->start, letters[count - 1].end, STRESS_UNKNOWN});
     }
     voice->letters.count = 0;
     voice->spelling[0] = '\0';
 }
 
-static void add_characters(const Adding *adding, Timed timed) {
-    Voice *voice = adding->voice;
+static void add_characters(const ChunkContext *context, Timed timed) {
+    Voice *voice = context->voice;
     double bytes = (double)strlen(timed.text);
     for (size_t at = 0, length = 0; timed.text[at]; at += length) {
         length = character_length(&timed.text[at]);
@@ -211,7 +218,7 @@ static void add_characters(const Adding *adding, Timed timed) {
         SignKind kind = writing_kind(letter.character);
         if (kind == SIGN_SPACE || kind == SIGN_IDEOGRAPH ||
             strlen(voice->spelling) + length > MAX_WORD_BYTES) {
-            end_word(adding);
+            end_word(context);
         }
         if (kind != SIGN_SPACE) {
             strncat(voice->spelling, &timed.text[at], length);
@@ -220,30 +227,33 @@ static void add_characters(const Adding *adding, Timed timed) {
     }
 }
 
-static void add_viseme(const Adding *adding, Timed timed) {
-    if (lips_admit(&adding->voice->lips, TIER_VISEMES)) {
-        lips_add_sound(&adding->voice->lips, sound_of_viseme(timed.text), timed.start, timed.end);
+static void add_viseme(const ChunkContext *context, Timed timed) {
+    Alignment *alignment = &context->voice->alignment;
+    if (alignment_accept_tier(alignment, TIER_VISEMES)) {
+        alignment_add_articulation(alignment, sound_of_viseme(timed.text), timed.start, timed.end);
     }
 }
 
-static void add_phoneme(const Adding *adding, Timed timed) {
-    if (lips_admit(&adding->voice->lips, TIER_PHONEMES)) {
-        lips_add_sound(&adding->voice->lips, sound_of_phoneme(timed.text), timed.start, timed.end);
+static void add_phoneme(const ChunkContext *context, Timed timed) {
+    Alignment *alignment = &context->voice->alignment;
+    if (alignment_accept_tier(alignment, TIER_PHONEMES)) {
+        alignment_add_articulation(alignment, sound_of_phoneme(timed.text), timed.start, timed.end);
     }
 }
 
-static void add_mark(const Adding *adding, Timed timed) {
-    Mark *mark = marks_add_mark(&adding->voice->marks, timed.text);
+static void add_mark(const ChunkContext *context, Timed timed) {
+    Mark *mark = marks_add_mark(&context->voice->marks, timed.text);
     if (mark) {
-        mark->time = later(timed.start, adding->unplayed);
+        mark->time = later(timed.start, context->unplayed);
     } else {
-        report_add(adding->report, PATH_KEY(adding->path, "marks"),
+        report_add(context->report, PATH_KEY(context->path, "marks"),
                    "the speech already has a point named \"%s\"; this mark is passed over",
                    excerpt(timed.text).text);
     }
 }
 
-/* Without an end, a sound lasts until the next. Writing may be followed by a silence. */
+/* A phoneme or viseme with no end lasts until the next. A word or character may be followed by a
+ * silence, so it lasts no longer than slow speech would take. */
 static BmlTime end_of(Tier tier, const Timed *timed, const Timings *list) {
     const double slowest = 1.6;
     BmlTime next = timed + 1 < list->items + list->count ? timed[1].start : BML_NEVER;
@@ -254,15 +264,15 @@ static BmlTime end_of(Tier tier, const Timed *timed, const Timings *list) {
                    timed->start + time_scaled(writing_usual_duration(timed->text), slowest));
 }
 
-/* No letter will follow "there.", though a digit may follow "3.". */
+/* Whether the word is complete. No letter will follow "there.", though a digit may follow "3.". */
 static bool closes_word(const char *spelling) {
     size_t length = strlen(spelling);
     return length > 1 && strchr(".,;:!?", spelling[length - 1]) &&
            (spelling[length - 2] < '0' || spelling[length - 2] > '9');
 }
 
-static void add_timings(const Adding *adding, const Chunk *chunk) {
-    static void (*const adders[TIER_COUNT])(const Adding *, Timed) = {
+static void add_timings(const ChunkContext *context, const Chunk *chunk) {
+    static void (*const adders[TIER_COUNT])(const ChunkContext *, Timed) = {
         [TIER_MARKS] = add_mark,
         [TIER_WORDS] = add_word,
         [TIER_CHARACTERS] = add_characters,
@@ -271,46 +281,48 @@ static void add_timings(const Adding *adding, const Chunk *chunk) {
     };
     for (Tier tier = TIER_COUNT - 1; tier > TIER_MARKS; tier--) {
         if (chunk->tiers[tier].count > 0) {
-            lips_admit(&adding->voice->lips, tier);
+            alignment_accept_tier(&context->voice->alignment, tier);
         }
     }
     for (Tier tier = 0; tier < TIER_COUNT; tier++) {
         ARRAY_FOREACH(timed, chunk->tiers[tier]) {
             BmlTime end = end_of(tier, timed, &chunk->tiers[tier]);
-            adders[tier](adding,
-                         (Timed){timed->text, timed->start + adding->origin,
-                                 end == BML_NEVER ? end : end + adding->origin, timed->stress});
+            adders[tier](context,
+                         (Timed){timed->text, timed->start + context->origin,
+                                 end == BML_NEVER ? end : end + context->origin, timed->stress});
         }
     }
-    if (chunk->is_last || closes_word(adding->voice->spelling)) {
-        end_word(adding);
+    if (chunk->is_last || closes_word(context->voice->spelling)) {
+        end_word(context);
     } else if (chunk->tiers[TIER_CHARACTERS].count > 0) {
-        sound_out_letters(adding->voice);
+        align_letters(context->voice);
     }
 }
 
-/* A stream that ends with no audio at all is mouthed too. A silent one never pauses, so it lasts at
- * least until what has not been played. */
-static BmlTime length_after(const Adding *adding, const Chunk *chunk) {
-    const Voice *voice = adding->voice;
+/* The voice's length after the chunk. A stream that ends with no audio at all is mouthed from its
+ * timings. A silent stream never pauses, so it lasts at least until `unplayed`. */
+static BmlTime length_after(const ChunkContext *context, const Chunk *chunk) {
+    const Voice *voice = context->voice;
     if (voice->samples.count > 0 || (voice->source == SOURCE_AUDIO && !chunk->is_last)) {
         return voice->samples.count ? pcm_duration(voice->samples.count, voice_sample_rate(voice))
                                     : 0;
     }
     const Timings *marks = &chunk->tiers[TIER_MARKS];
-    BmlTime last = later(adding->unplayed,
-                         marks->count ? adding->origin + marks->items[marks->count - 1].start : 0);
-    BmlTime end = later(later(voice->length, voice->lips.timed), last + (last > 0));
+    BmlTime last = later(context->unplayed,
+                         marks->count ? context->origin + marks->items[marks->count - 1].start : 0);
+    BmlTime end = later(later(voice->length, voice->alignment.timed_end), last + (last > 0));
     return earlier(end, MAX_SPEECH_SECONDS * BML_SECOND);
 }
 
 void voice_add(Voice *voice, const Chunk *chunk, BmlTime unplayed, Report *report,
                const Path *path) {
-    Adding adding = {voice, chunk->is_relative ? voice->length : 0, unplayed, report, path};
+    assert(!voice->is_complete);
+    ChunkContext context = {voice, chunk->is_relative ? voice->length : 0, unplayed, report, path};
     add_audio(voice, chunk);
-    add_timings(&adding, chunk);
-    voice->length = length_after(&adding, chunk);
-    lips_cover(&voice->lips, voice->length);
+    add_timings(&context, chunk);
+    voice->length = length_after(&context, chunk);
+    alignment_extend(&voice->alignment, voice->length);
+    assert(marks_count(&voice->marks) <= MAX_MARKS);
     voice->is_complete = chunk->is_last;
     voice->revision++;
     const Mark *unplaced = voice->placed_marks < voice->prose_marks
@@ -322,8 +334,8 @@ void voice_add(Voice *voice, const Chunk *chunk, BmlTime unplayed, Report *repor
                    "put at the end",
                    excerpt(unplaced->name).text);
     }
-    if (chunk->is_last && voice->lips.timed > voice->length + overrun_allowed) {
+    if (chunk->is_last && voice->alignment.timed_end > voice->length + overrun_allowed) {
         report_add(report, path, "the timings run to %g seconds, and the audio ends at %g",
-                   time_to_seconds(voice->lips.timed), time_to_seconds(voice->length));
+                   time_to_seconds(voice->alignment.timed_end), time_to_seconds(voice->length));
     }
 }

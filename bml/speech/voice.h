@@ -1,56 +1,58 @@
-/* One utterance as far as it has arrived: its sound, its mouth shapes and its words, all on the
- * clock of that sound. A whole utterance is one clip, and a stream is many. */
+/* The audio, phones and words of one speech, as far as they have arrived. All times are on the
+ * audio's clock. A whole speech is added as one chunk, and a stream as many. */
 #pragma once
 
-#include "bml/speech/lips.h"
+#include "bml/speech/alignment.h"
 #include "bml/speech/marks.h"
 #include "bml/speech/prose.h"
 #include "bml/speech/writing.h"
 
 typedef enum {
     SOURCE_AUDIO,
-    SOURCE_TIMINGS, /* alone: it is mouthed in silence */
-    SOURCE_TEXT,    /* a synthesizer makes it from words that are known beforehand */
+    SOURCE_TIMINGS, /* timings with no audio, which are mouthed in silence */
+    SOURCE_TEXT,    /* a synthesizer speaks words that are known beforehand */
 } VoiceSource;
 
 typedef struct {
     VoiceSource source;
     const Prose *prose;
-    size_t prose_reached; /* its words before this one have been heard */
+    size_t prose_reached; /* the text's words before this one have been matched to timings */
     PcmDecoder decoder;
     Samples samples;
-    Lips lips;
+    Alignment alignment;
     Marks marks;
-    size_t timed_words;    /* the first so many have their times */
-    size_t prose_marks;    /* the first so many marks take theirs from words, */
-    size_t placed_marks;   /* and so many of those have */
-    Tier word_tier;        /* whichever of words and characters came first */
-    ARRAY(Letter) letters; /* of a word that characters have begun */
+    size_t timed_words;    /* how many of the words have their times */
+    size_t prose_marks;    /* how many marks are from the text, and take their times from words */
+    size_t placed_marks;   /* how many of those have their times */
+    Tier word_tier;        /* times the words: whichever of words and characters came first */
+    ARRAY(Letter) letters; /* the word that character timings have begun, and its text */
     char spelling[MAX_WORD_BYTES + 1];
-    BmlTime length; /* of the sound; or if it has none, of the timings */
+    BmlTime length; /* of the audio, or of the timings if there is none */
     bool is_complete;
-    unsigned revision; /* counts the clips */
+    bool has_too_many_words; /* which has been warned of */
+    unsigned revision;       /* counts the chunks */
 } Voice;
 
-/* `prose` gives its marks, and for SOURCE_TEXT its words too. It must outlive the voice. */
+/* The text gives the voice its marks, and for SOURCE_TEXT its words too. It must outlive the
+ * voice. */
 Voice *voice_create(const Prose *prose, VoiceSource source);
 void voice_destroy(Voice *voice);
 size_t voice_bytes(const Voice *voice);
 
-/* 0 while there is no sound. */
+/* 0 while there is no audio. */
 static inline int voice_sample_rate(const Voice *voice) {
     return voice->samples.count > 0 ? voice->decoder.format.sample_rate : 0;
 }
 
-/* Why the clip cannot be added, or NULL. */
+/* Why the chunk cannot be added, or NULL. */
 const char *voice_refusal(const Voice *voice, const Chunk *chunk);
 
-/* A word or mark that would fall before `unplayed` is put there, so that it is still reported.
- * Faults that spoil nothing else are reported under `path`. */
+/* Adds a chunk that voice_refusal allows. `unplayed` is the first time that has not been played: a
+ * word or mark before it is moved there, so that it is still reported. Warnings go under `path`. */
 void voice_add(Voice *voice, const Chunk *chunk, BmlTime unplayed, Report *report,
                const Path *path);
 
-/* When a mark is reached, or BML_NEVER while the sound has not got that far. */
+/* When a mark is reached, or BML_NEVER while the audio is shorter than that. */
 static inline BmlTime voice_mark_time(const Voice *voice, const Mark *mark) {
     if (mark->time < voice->length) {
         return mark->time;

@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <string.h>
+#include <utf8proc.h>
 
 /* ---- Characters and words ---- */
 
@@ -49,20 +51,28 @@ bool writing_has_word(const char *text) {
 }
 
 char writing_base_letter(uint32_t character) {
-    enum { FIRST_ACCENTED = 0xC0 };
-    static const char bases[] = "aaaaaaaceeeeiiiidnooooo-ouuuuytsaaaaaaaceeeeiiiidnooooo-ouuuuyty"
-                                "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkklllllll"
-                                "lllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
-    int letter = character <= 'z' ? small_letter((char)character) : 0;
-    if (character >= FIRST_ACCENTED && character < FIRST_ACCENTED + strlen(bases)) {
-        letter = (unsigned char)bases[character - FIRST_ACCENTED];
+    enum { FIRST_ACCENTED = 0xC0, LAST_ACCENTED = 0x17F, LONGEST_DECOMPOSITION = 4 };
+    /* Unicode gives these letters no decomposition that begins with an ASCII one. */
+    static const uint_least32_t others[] = U"æðøþđħıĸłŉŋœŧ";
+    static const char others_bases[] = "adotdhiklnnot";
+    utf8proc_int32_t parts[LONGEST_DECOMPOSITION] = {
+        character <= 'z' ? small_letter((char)character) : 0};
+    if (character >= FIRST_ACCENTED && character <= LAST_ACCENTED) {
+        utf8proc_int32_t lower = utf8proc_tolower((utf8proc_int32_t)character);
+        for (size_t i = 0; others[i]; i++) {
+            if (others[i] == (uint32_t)lower) {
+                return others_bases[i];
+            }
+        }
+        utf8proc_decompose_char(lower, parts, LONGEST_DECOMPOSITION,
+                                UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD, NULL);
     }
-    return (char)(letter >= 'a' && letter <= 'z' ? letter : 0);
+    return (char)(parts[0] >= 'a' && parts[0] <= 'z' ? parts[0] : 0);
 }
 
 enum { CURLY_APOSTROPHE = 0x2019 };
 
-char *writing_name_word(const char *word) {
+char *word_key(const char *word) {
     char *name = memory_allocate(strlen(word) + 1);
     char *out = name;
     char *end = name;
@@ -80,13 +90,13 @@ char *writing_name_word(const char *word) {
     return name;
 }
 
-bool writing_suggests_stress(const char *name, BmlTime duration) {
+bool word_seems_stressed(const char *key, BmlTime duration) {
     const BmlTime shortest_stressed = MILLISECONDS(260);
-    static const char *const slight[] = {
+    static const char *const function_words[] = {
         "a",  "an", "and", "are", "as", "at", "but", "for",  "from", "had",  "has", "have",
         "in", "is", "it",  "of",  "on", "or", "the", "that", "with", "will", "to",  "was"};
-    for (size_t i = 0; i < COUNT_OF(slight); i++) {
-        if (strcmp(name, slight[i]) == 0) {
+    for (size_t i = 0; i < COUNT_OF(function_words); i++) {
+        if (strcmp(key, function_words[i]) == 0) {
             return false;
         }
     }
@@ -95,9 +105,9 @@ bool writing_suggests_stress(const char *name, BmlTime duration) {
 
 /* ---- Spelling ---- */
 
-/* The first that matches is taken. ^ and $ are the word's ends.
- * A mouth is a one-letter ARPABET phoneme for each letter, and "-" goes on with the last.
- */
+/* Each rule is a pattern, in which ^ and $ are the word's ends, and a one-letter ARPABET phoneme
+ * for each of its letters. "-" continues the phoneme before. The first rule that matches is
+ * used. */
 // clang-format off
 static const char *const rules[][2] = {
     {"^one$", "wan"}, {"^the$", "T-E"}, {"^to$", "tu"}, {"^do$", "du"}, {"^who", "hu-"}, {"^you", "iu-"},
@@ -111,7 +121,7 @@ static const char *const rules[][2] = {
 };
 // clang-format on
 
-/* Only the last so many can match a word of one letter, as each of a voice's characters is. */
+/* Only this many rules, at the end, can match a word of one letter. Character timings give many. */
 enum { LONE_RULES = 6 };
 
 static bool is_vowel(char letter) {
@@ -131,69 +141,68 @@ static size_t match(const char *pattern, const char *word, size_t at) {
     return !pattern[length] || (pattern[length] == '$' && !word[at + length]) ? length : 0;
 }
 
-/* Fills in a mouth for each letter of `word`, in which "?" stands for any that is not Latin. */
-static void apply_rules(const char *word, char *mouths) {
+/* Fills in a phoneme for each letter of `word`, in which "?" stands for a letter that is not
+ * Latin. */
+static void apply_rules(const char *word, char *phonemes) {
     size_t count = strlen(word);
     bool is_lone_letter = count == 1;
     for (size_t at = 0, length = 0; at < count; at += length ? length : 1) {
-        mouths[at] = (char)(at > 0 && word[at] == word[at - 1] ? '-' : word[at]);
+        phonemes[at] = (char)(at > 0 && word[at] == word[at - 1] ? '-' : word[at]);
         length = 0;
         for (size_t i = is_lone_letter ? COUNT_OF(rules) - LONE_RULES : 0;
              i < COUNT_OF(rules) && !length; i++) {
             length = match(rules[i][0], word, at);
             if (length > 0) {
-                memcpy(mouths + at, rules[i][1], length);
+                memcpy(phonemes + at, rules[i][1], length);
             }
         }
     }
     bool has_silent_e = count > 3 && word[count - 1] == 'e' && !is_vowel(word[count - 2]) &&
                         strcspn(word, "aeiouy") < count - 1;
     if (has_silent_e) {
-        mouths[count - 1] = '-';
+        phonemes[count - 1] = '-';
     }
 }
 
-static bool is_accent(uint32_t character) {
-    return character >= 0x300 && character <= 0x36F;
-}
-
-size_t writing_sound_out(const Letter *letters, size_t count, Phone *phones) {
+size_t letters_to_phones(const Letter *letters, size_t count, Phone *phones) {
+    assert(count <= MAX_WORD_BYTES);
     char word[MAX_WORD_BYTES + 1] = "";
-    char mouths[MAX_WORD_BYTES] = "";
+    char phonemes[MAX_WORD_BYTES] = "";
     const Letter *spoken[MAX_WORD_BYTES];
     size_t length = 0;
     for (const Letter *letter = letters; letter < letters + count; letter++) {
-        if (writing_kind(letter->character) >= SIGN_LETTER && !is_accent(letter->character)) {
+        if (writing_kind(letter->character) >= SIGN_LETTER &&
+            !is_combining_accent(letter->character)) {
             char base = writing_base_letter(letter->character);
             spoken[length] = letter;
             word[length++] = (char)(base ? base : '?');
         }
     }
-    apply_rules(word, mouths);
+    apply_rules(word, phonemes);
     size_t made = 0;
     for (size_t i = 0; i < length; i++) {
-        if (mouths[i] != '-' || made == 0) {
+        if (phonemes[i] != '-' || made == 0) {
             phones[made++] =
-                (Phone){spoken[i]->start, 0, phonemes_viseme(mouths[i]), USUAL_INTENSITY};
+                (Phone){spoken[i]->start, 0, viseme_of_letter(phonemes[i]), DEFAULT_INTENSITY};
         }
         phones[made - 1].end = spoken[i]->end;
     }
     return made;
 }
 
-/* In units of a consonant. */
+/* A phone's duration, where a consonant's is 1. */
 static double length_of(Viseme viseme) {
     const double vowel = 1.7;
-    return viseme_is_vowel(viseme) || viseme == VISEME_HEARD ? vowel : 1;
+    return viseme_is_vowel(viseme) || viseme == VISEME_FROM_AUDIO ? vowel : 1;
 }
 
-static size_t sound_out_untimed(const char *word, Phone *phones, double *length) {
+static size_t untimed_phones(const char *word, Phone *phones, double *length) {
     Letter letters[MAX_WORD_BYTES];
     size_t count = 0;
     for (const char *next = word; *next && count < MAX_WORD_BYTES; next += character_length(next)) {
         letters[count++] = (Letter){.character = code_point(next)};
     }
-    size_t made = writing_sound_out(letters, count, phones);
+    size_t made = letters_to_phones(letters, count, phones);
     *length = 0;
     for (size_t i = 0; i < made; i++) {
         *length += length_of(phones[i].viseme);
@@ -201,9 +210,9 @@ static size_t sound_out_untimed(const char *word, Phone *phones, double *length)
     return made;
 }
 
-size_t writing_sound_out_word(const char *word, BmlTime start, BmlTime end, Phone *phones) {
+size_t word_to_phones(const char *word, BmlTime start, BmlTime end, Phone *phones) {
     double whole = 0;
-    size_t made = sound_out_untimed(word, phones, &whole);
+    size_t made = untimed_phones(word, phones, &whole);
     double done = 0;
     for (size_t i = 0; i < made; i++) {
         phones[i].start = start + time_scaled(end - start, done / whole);
@@ -217,6 +226,6 @@ BmlTime writing_usual_duration(const char *word) {
     const BmlTime consonant = MILLISECONDS(65);
     Phone phones[MAX_WORD_BYTES];
     double length = 0;
-    sound_out_untimed(word, phones, &length);
+    untimed_phones(word, phones, &length);
     return time_scaled(consonant, length);
 }

@@ -1,4 +1,5 @@
-/* What can be told of speech from its writing: where words are, and roughly how they look. */
+/* Written words: where they begin and end, and a rough guess at their phones from their
+ * spelling. */
 #pragma once
 
 #include "bml/speech/phonemes.h"
@@ -17,27 +18,27 @@ SignKind writing_kind(uint32_t character);
 /* Whether `text` has anything but space and punctuation. */
 bool writing_has_word(const char *text);
 
-/* The small ASCII letter that a Latin one is built on, or 0 for any other character. */
+/* The lower-case ASCII letter that a Latin letter is based on, or 0 for any other character. */
 char writing_base_letter(uint32_t character);
 
-/* A word without the punctuation round it, in small letters. The caller frees it. */
-char *writing_name_word(const char *word);
+/* The word without the punctuation round it, and with ASCII in lower case. The caller frees it. */
+char *word_key(const char *word);
 
-/* Whether a speaker would be likely to stress a word that has that name and lasts that long. */
-bool writing_suggests_stress(const char *name, BmlTime duration);
+/* Whether a word with that key and duration is likely to be stressed. */
+bool word_seems_stressed(const char *key, BmlTime duration);
 
 typedef struct {
     uint32_t character;
     BmlTime start, end;
 } Letter;
 
-/* Fills one phone for each sound of a word, at its letters' times, and returns how many that is: at
- * most `count`, which is at most MAX_WORD_BYTES. The rules are English where languages differ.
- * Letters that are not Latin get VISEME_HEARD. */
-size_t writing_sound_out(const Letter *letters, size_t count, Phone *phones);
+/* Fills in a word's phones at its letters' times, and returns how many: at most `count`, which is
+ * at most MAX_WORD_BYTES. The spelling rules are English. Letters that are not Latin get
+ * VISEME_FROM_AUDIO. */
+size_t letters_to_phones(const Letter *letters, size_t count, Phone *phones);
 
-/* The same for a word of which only the whole is timed. */
-size_t writing_sound_out_word(const char *word, BmlTime start, BmlTime end, Phone *phones);
+/* The same for a word whose letters are not timed. `phones` must have room for MAX_WORD_BYTES. */
+size_t word_to_phones(const char *word, BmlTime start, BmlTime end, Phone *phones);
 
-/* How long it would take to say at an ordinary pace. */
+/* How long the word takes to say at an ordinary pace. */
 BmlTime writing_usual_duration(const char *word);

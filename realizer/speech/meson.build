@@ -1,10 +1,9 @@
 library_sources += files(
-  'lipsync/bands.c',
-  'lipsync/cues.c',
+  'lipsync/features.c',
   'lipsync/lipsync.c',
   'lipsync/rnn.c',
+  'lipsync/viseme_curves.c',
   'lipsync/weights.c',
   'mouth.c',
-  'visemes.c',
   'voice_player.c',
 )

@@ -1,16 +1,19 @@
 #include "realizer/speech/mouth.h"
 
-static const BmlTime remnant_life = MILLISECONDS(150);
+#include <assert.h>
 
-/* How one shape answers to the articulators. All numbers are percentages. */
+static const BmlTime residual_duration = MILLISECONDS(150);
+
+/* How the articulators drive one shape. All numbers are percentages. */
 typedef struct {
     Shape shape;
     float gains[2 * SIMD_LANES];
-    float yields;           /* what the expression gives up while the mouth is busy */
-    float yields_to_pucker; /* and on top of that, to rounded lips */
+    float yields;           /* how much speech reduces the expression's weight */
+    float yields_to_pucker; /* how much puckered lips reduce it further */
     struct Override {
         float keeps, adds;
-    } sealed, tucked;
+    } sealed,
+        tucked; /* during each closure, the weight is scaled by `keeps` and raised by `adds` */
 } ShapeRow;
 
 // clang-format off
@@ -36,12 +39,12 @@ static const ShapeRow shape_rows[] = {
 };
 // clang-format on
 
-static float share(float percent) {
+static float from_percent(float percent) {
     return percent * 0.01F;
 }
 
 _Static_assert((int)MOUTH_VISEMES <= 2 * SIMD_LANES, "there is a gain for each articulator");
-_Static_assert((int)ARTICULATOR_COUNT <= (int)MAX_COMPONENTS, "the remnant has a lane for each");
+_Static_assert((int)ARTICULATOR_COUNT <= (int)MAX_COMPONENTS, "a track has a component for each");
 
 void mouth_init(Mouth *mouth) {
     *mouth = (Mouth){0};
@@ -49,19 +52,19 @@ void mouth_init(Mouth *mouth) {
 }
 
 void mouth_clear(Mouth *mouth) {
-    utterance_clear(&mouth->utterance);
-    free(mouth->voice_player);
-    mouth->voice_player = NULL;
+    curves_clear(&mouth->curves);
+    free(mouth->player);
+    mouth->player = NULL;
 }
 
-static void sample_utterance(const Mouth *mouth, BmlTime time,
-                             float articulators[ARTICULATOR_COUNT]) {
-    float heard[ARTICULATOR_COUNT];
-    bool is_heard = mouth->voice_player && mouth->voice_player->is_listening;
-    if (is_heard) {
-        voice_player_sample(mouth->voice_player, time, heard);
+static void sample_curves(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]) {
+    float from_audio[ARTICULATOR_COUNT];
+    bool has_audio_pose = mouth->player && mouth->player->uses_lipsync;
+    if (has_audio_pose) {
+        voice_player_sample(mouth->player, time, from_audio);
     }
-    utterance_sample(&mouth->utterance, time - mouth->start, is_heard ? heard : NULL, articulators);
+    curves_sample(&mouth->curves, time - mouth->start, has_audio_pose ? from_audio : NULL,
+                  articulators);
 }
 
 void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]) {
@@ -69,7 +72,7 @@ void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTIC
     if (!track_has_arrived(&mouth->remnant, time)) {
         track_sample(&mouth->remnant, time, ARTICULATOR_COUNT, remnant);
     }
-    sample_utterance(mouth, time, articulators);
+    sample_curves(mouth, time, articulators);
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
         articulators[i] = maximum(articulators[i] + minimum(remnant[i], 0), 0);
         remnant[i] = maximum(remnant[i], 0);
@@ -82,12 +85,12 @@ void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTIC
     }
 }
 
-/* Fades out the difference between what the mouth `was` doing and what its utterance does now. Lips
- * are light and stop at once, so only their position is handed on. */
-static void hand_on(Mouth *mouth, const float *was, BmlTime now) {
+/* Starts fading out the gap between the pose that the mouth `was` in and the one that its curves
+ * give now. Lips are light and stop at once, so their velocity is not carried over. */
+static void fade_out_gap(Mouth *mouth, const float *was, BmlTime now) {
     static const float zeros[ARTICULATOR_COUNT] = {0};
     float is[ARTICULATOR_COUNT];
-    sample_utterance(mouth, now, is);
+    sample_curves(mouth, now, is);
     float room = 1 - minimum(is[MOUTH_SEALED], was[MOUTH_SEALED]) -
                  minimum(is[MOUTH_TUCKED], was[MOUTH_TUCKED]);
     float gaps[ARTICULATOR_COUNT];
@@ -95,132 +98,134 @@ static void hand_on(Mouth *mouth, const float *was, BmlTime now) {
         gaps[i] = was[i] - is[i];
         gaps[i] /= gaps[i] > 0 ? maximum(i >= MOUTH_SEALED ? room : 1 - is[i], gaps[i]) : 1;
     }
-    track_launch(&mouth->remnant, (Span){now, remnant_life}, gaps, zeros, zeros);
+    track_launch(&mouth->remnant, (Span){now, residual_duration}, gaps, zeros, zeros);
 }
 
-static void fall_silent(Mouth *mouth, BmlTime now) {
+static void cut_off(Mouth *mouth, BmlTime now) {
     float articulators[ARTICULATOR_COUNT];
     mouth_articulate(mouth, now, articulators);
-    if (mouth->voice_player) {
-        voice_player_cut(mouth->voice_player, now);
+    if (mouth->player) {
+        voice_player_cut(mouth->player, now);
     }
     mouth_clear(mouth);
     mouth->start = now;
-    hand_on(mouth, articulators, now);
+    fade_out_gap(mouth, articulators, now);
 }
 
-/* What has been said since the voice last paused. */
+/* Compiles the voice's phones from its last pause on. */
 static void compile_voice(Mouth *mouth, BmlTime now) {
-    const VoicePlayback *playback = mouth->voice_player->playback;
+    const VoicePlayback *playback = mouth->player->playback;
     const Voice *voice = playback->voice;
     Pause pause = playback_last_pause(playback);
     mouth->revision = voice->revision;
     mouth->start = playback->start + pause.delay + pause.from;
-    utterance_clear(&mouth->utterance);
-    mouth->utterance = utterance_compile(
-        (Passage){voice->lips.phones, pause.from, voice->length, true}, now - mouth->start);
+    curves_clear(&mouth->curves);
+    mouth->curves = curves_compile(
+        (PhoneRange){voice->alignment.phones, pause.from, voice->length, true}, now - mouth->start);
 }
 
 void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule,
-                 VoicePlayer *voice_player) {
-    fall_silent(mouth, schedule->sync[SYNC_START]);
+                 VoicePlayer *player) {
+    cut_off(mouth, schedule->sync[SYNC_START]);
     mouth->block = schedule->block;
-    mouth->voice_player = voice_player;
-    if (voice_player) {
+    mouth->player = player;
+    if (player) {
         compile_voice(mouth, mouth->start);
     } else {
         const Phones *phones = &speech->phones;
-        mouth->utterance = utterance_compile(
-            (Passage){*phones, 0, phones->items[phones->count - 1].end, speech->anticipates}, 0);
+        assert(phones->count > 0);
+        mouth->curves = curves_compile(
+            (PhoneRange){*phones, 0, phones->items[phones->count - 1].end, speech->anticipates}, 0);
     }
 }
 
 void mouth_end_block(Mouth *mouth, uint64_t block) {
     if (mouth->block == block) {
-        mouth->utterance.source.phones = (Phones){0};
-        if (mouth->voice_player) {
-            mouth->voice_player->playback = NULL;
+        mouth->curves.source.phones = (Phones){0};
+        if (mouth->player) {
+            mouth->player->playback = NULL;
         }
     }
 }
 
 void mouth_interrupt(Mouth *mouth, Interruption interruption) {
     if (mouth->block == interruption.block) {
-        fall_silent(mouth, interruption.time);
+        cut_off(mouth, interruption.time);
     }
 }
 
-static BmlTime next_stretch(const Mouth *mouth) {
-    BmlTime time = utterance_next_stretch(&mouth->utterance);
+static BmlTime next_batch(const Mouth *mouth) {
+    BmlTime time = curves_next_batch(&mouth->curves);
     return time == BML_NEVER ? time : mouth->start + time;
 }
 
 BmlTime mouth_next_event(const Mouth *mouth) {
-    return earlier(next_stretch(mouth),
-                   mouth->voice_player ? voice_player_next_event(mouth->voice_player) : BML_NEVER);
+    return earlier(next_batch(mouth),
+                   mouth->player ? voice_player_next_event(mouth->player) : BML_NEVER);
 }
 
-/* Audio that comes in good time changes nothing that is showing. Otherwise the lips ease over. */
-static BmlTime take_in_more(Mouth *mouth, BmlTime now) {
+/* Takes in a new chunk. One that comes in good time changes nothing that is showing. After a late
+ * one, the lips ease over to the new curves. */
+static BmlTime recompile_voice(Mouth *mouth, BmlTime now) {
     const float unnoticed = 0.002F;
     float was[ARTICULATOR_COUNT];
     float is[ARTICULATOR_COUNT];
     mouth_articulate(mouth, now, was);
     compile_voice(mouth, now);
-    BmlTime stress = voice_player_update(mouth->voice_player, now);
+    BmlTime stress = voice_player_update(mouth->player, now);
     mouth_articulate(mouth, now, is);
     bool has_jumped = false;
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
         has_jumped |= fabsf(is[i] - was[i]) > unnoticed;
     }
     if (has_jumped) {
-        hand_on(mouth, was, now);
+        fade_out_gap(mouth, was, now);
     }
     return stress;
 }
 
 BmlTime mouth_update(Mouth *mouth, BmlTime now) {
-    if (mouth_has_voice(mouth) &&
-        mouth->revision != mouth->voice_player->playback->voice->revision) {
-        return take_in_more(mouth, now);
+    if (mouth_has_voice(mouth) && mouth->revision != mouth->player->playback->voice->revision) {
+        return recompile_voice(mouth, now);
     }
-    if (next_stretch(mouth) <= now) {
-        utterance_compile_stretch(&mouth->utterance, now - mouth->start);
+    if (next_batch(mouth) <= now) {
+        curves_compile_batch(&mouth->curves, now - mouth->start);
     }
-    return mouth->voice_player && voice_player_next_event(mouth->voice_player) <= now
-               ? voice_player_update(mouth->voice_player, now)
+    return mouth->player && voice_player_next_event(mouth->player) <= now
+               ? voice_player_update(mouth->player, now)
                : BML_NEVER;
 }
 
 Span mouth_talking(const Mouth *mouth) {
-    return (Span){mouth->start, mouth->utterance.length};
+    return (Span){mouth->start, mouth->curves.length};
 }
 
 BmlTime mouth_settles(const Mouth *mouth) {
     return mouth_has_voice(mouth)
                ? BML_NEVER
-               : later(mouth->start + mouth->utterance.settles, span_end(mouth->remnant.span));
+               : later(mouth->start + mouth->curves.settles, span_end(mouth->remnant.span));
 }
 
-static float change_by(struct Override override, float weight, float voice) {
-    return weight * share(override.keeps) + voice * share(override.adds) - weight;
+static float change_by(struct Override override, float weight, float speech_gain) {
+    return weight * from_percent(override.keeps) + speech_gain * from_percent(override.adds) -
+           weight;
 }
 
-/* With a `voice` of 0, the expression makes way for speech and nothing is added. */
+/* `speech_gain` is 1, or 0 if visemes show the speech, and the expression need only make way. */
 static float shape_weight(const ShapeRow *row, const float *articulators, float expression,
-                          float voice) {
-    float spoken =
-        share(simd_sum(simd_load(articulators) * simd_load(row->gains) +
-                       simd_load(&articulators[SIMD_LANES]) * simd_load(&row->gains[SIMD_LANES])));
-    expression *= 1 - articulators[MOUTH_BUSY] * share(row->yields);
-    expression *= 1 - articulators[MOUTH_PUCKER] * share(row->yields_to_pucker);
-    float weight = mix(expression, 1, voice * spoken);
-    return weight + articulators[MOUTH_SEALED] * change_by(row->sealed, weight, voice) +
-           articulators[MOUTH_TUCKED] * change_by(row->tucked, weight, voice);
+                          float speech_gain) {
+    float spoken = from_percent(
+        simd_sum(simd_load(articulators) * simd_load(row->gains) +
+                 simd_load(&articulators[SIMD_LANES]) * simd_load(&row->gains[SIMD_LANES])));
+    expression *= 1 - articulators[MOUTH_ACTIVE] * from_percent(row->yields);
+    expression *= 1 - articulators[MOUTH_PUCKER] * from_percent(row->yields_to_pucker);
+    float weight = mix(expression, 1, speech_gain * spoken);
+    return weight + articulators[MOUTH_SEALED] * change_by(row->sealed, weight, speech_gain) +
+           articulators[MOUTH_TUCKED] * change_by(row->tucked, weight, speech_gain);
 }
 
-/* Artists draw each viseme at its most emphatic, so ordinary speech uses only some of it. */
-static void give_visemes(const float *articulators, float *visemes) {
+/* Artists model each viseme at its most emphatic, so ordinary speech uses only part of it. */
+static void write_visemes(const float *articulators, float *visemes) {
     const float ordinary = 0.72F;
     float openness = ordinary * (1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED]);
     for (Viseme viseme = 0; viseme < VISEME_COUNT; viseme++) {
@@ -243,6 +248,6 @@ void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float contro
     /* mouthClose undoes the jaw's parting of the lips. Any more would push them through. */
     controls[SHAPE_mouthClose] = controls[SHAPE_jawOpen] * articulators[MOUTH_SEALED];
     if (as_visemes) {
-        give_visemes(articulators, &controls[CONTROL_VISEMES]);
+        write_visemes(articulators, &controls[CONTROL_VISEMES]);
     }
 }

@@ -1,4 +1,4 @@
-/* The talking mouth: one utterance at a time, on top of the expression. */
+/* The talking mouth: one speech at a time, mixed over the expression. */
 #pragma once
 
 #include "realizer/face/face_map.h"
@@ -9,41 +9,42 @@
 typedef struct {
     uint64_t block;
     BmlTime start;
-    VoicePlayer *voice_player; /* NULL unless the utterance is a voice's */
-    unsigned revision;         /* of that voice */
-    Utterance utterance;
-    Track remnant; /* where the last utterance left the mouth, fading to zero */
+    VoicePlayer *player; /* owned; NULL for a speech that has only phonemes */
+    unsigned revision;   /* of the voice, when `curves` was compiled */
+    VisemeCurves curves;
+    Track remnant; /* the gap in pose at the last cut, fading to zero */
 } Mouth;
 
 void mouth_init(Mouth *mouth);
 
-/* Frees the utterance. It may go on being used. */
+/* Frees the current speech. The mouth can still be used. */
 void mouth_clear(Mouth *mouth);
 
-/* Cuts off whatever was being said. What `speech` points to must last until its block ends or is
- * interrupted. For a voice it takes over a `voice_player`; otherwise that is NULL. */
-void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule,
-                 VoicePlayer *voice_player);
+/* Cuts off the current speech. What `speech` points to must last until its block ends or is
+ * interrupted. The mouth takes ownership of `player`, which is NULL if the speech has no voice. */
+void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, VoicePlayer *player);
+
+/* Drops the mouth's pointers into a block that is about to be freed. */
 void mouth_end_block(Mouth *mouth, uint64_t block);
 void mouth_interrupt(Mouth *mouth, Interruption interruption);
 
-/* Call it at mouth_next_event, and when a voice has grown. Returns when a stress is about to begin,
- * or BML_NEVER. */
+/* Call it at mouth_next_event, and when a voice has grown. Returns the time of a coming stress, or
+ * BML_NEVER. */
 BmlTime mouth_update(Mouth *mouth, BmlTime now);
 BmlTime mouth_next_event(const Mouth *mouth);
 
 /* Whether a voice is playing, or waiting for more audio. */
 static inline bool mouth_has_voice(const Mouth *mouth) {
-    return mouth->voice_player && mouth->voice_player->playback;
+    return mouth->player && mouth->player->playback;
 }
 
-/* The span of the current utterance, which may be over or empty. */
+/* The span of the current speech, which may be over or empty. */
 Span mouth_talking(const Mouth *mouth);
 BmlTime mouth_settles(const Mouth *mouth);
 
-/* The posture that speech alone gives the mouth. */
+/* The pose that speech alone gives the mouth. */
 void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]);
 
-/* Adds speech to the expression in `controls`, as shapes or as visemes but never as both, and
- * overrules the expression where a consonant must close. */
+/* Adds speech to the expression in `controls`, as shapes or as visemes but never as both. Where a
+ * consonant closes the lips, it overrides the expression. */
 void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float controls[CONTROL_COUNT]);

@@ -1,5 +1,5 @@
 /* The input is a WAV file, or else three bytes that choose a format and then bare samples. What is
- * decoded must not depend on where it was cut, and the ear must make a mouth of it. */
+ * decoded must not depend on where it was cut, and lip sync must give a valid pose for it. */
 #include "bml/speech/pcm.h"
 #include "realizer/speech/lipsync/lipsync.h"
 #include "tests/fuzz/support/checks.h"
@@ -37,23 +37,23 @@ static Samples decode(PcmFormat format, BmlBytes bytes, size_t piece_bytes) {
     return samples;
 }
 
-/* The ear gets only the samples that it asks for, so ASan sees it look further ahead. */
-static void hear(Samples samples, int sample_rate) {
+/* Lip sync gets only the samples that it asks for, so ASan catches it reading further ahead. */
+static void check_lipsync(Samples samples, int sample_rate) {
     LipSync lipsync;
     lipsync_init(&lipsync, sample_rate);
-    Heard heard = {0};
+    LipSyncFrame frame = {0};
     BmlTime steps = pcm_duration(samples.count, sample_rate) / LIPSYNC_STEP + STEPS_OF_SILENCE;
     for (BmlTime step = 0; step < steps; step++) {
         size_t needed = lipsync_samples_needed(&lipsync);
         size_t count = needed < samples.count ? needed : samples.count;
         BmlBytes given = isolate((BmlBytes){(const char *)samples.items, count * sizeof(int16_t)});
-        heard = lipsync_step(&lipsync, (const int16_t *)given.data, count);
+        frame = lipsync_step(&lipsync, (const int16_t *)given.data, count);
         free((char *)given.data);
         for (int i = 0; i < ARTICULATOR_COUNT; i++) {
-            REQUIRE(heard.mouth[i] >= 0 && heard.mouth[i] <= 1 + tolerance);
+            REQUIRE(frame.mouth[i] >= 0 && frame.mouth[i] <= 1 + tolerance);
         }
     }
-    REQUIRE(heard.mouth[MOUTH_JAW] == 0);
+    REQUIRE(frame.mouth[MOUTH_JAW] == 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -72,7 +72,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         free(cut.items);
     }
     if (whole.count > 0) {
-        hear(whole, format.sample_rate);
+        check_lipsync(whole, format.sample_rate);
     }
     free(whole.items);
     return 0;

@@ -1,110 +1,152 @@
-/* Fits the network that estimates mouth shapes from sound, and prints its weights as C. */
-#include "tests/lipsync/training.h"
-#include "tests/lipsync/vowels.h"
+/* Fits the lip-sync network, and prints its weights as C.
+ *
+ * Training is backpropagation through time, with AdamW (Loshchilov and Hutter, 2019). The loss is
+ * the outputs' cross-entropy, plus the squared error of the articulators that they give. */
+#include "base/math/curves.h"
+#include "realizer/speech/lipsync/lipsync.h"
+#include "tests/lipsync/dataset.h"
 
 #include <stdio.h>
 
-/* Kept out, to measure on: flite's rms; the languages de, es, fi, hi, it, ja, pl, ru, sw and tr;
- * and the variants Andy, f2, f4, klatt2, linda, m1, m3, m7, paul and steph. */
-static const char *const languages[] = {"en-us", "en", "fr", "pt-br", "nl", "sv", "cs",
-                                        "hu",    "ro", "id", "eo",    "ca", "hr", "et",
-                                        "cy",    "da", "eu", "lv",    "sq", "af"};
-static const char *const variants[] = {
-    "m2",      "m4",       "m5",     "m6",      "m8",     "f1",     "f3",      "f5",
-    "klatt",   "klatt3",   "klatt4", "adam",    "Alicia", "Annie",  "anika",   "aunty",
-    "belinda", "benjamin", "boris",  "croak",   "david",  "edward", "grandma", "grandpa",
-    "iven",    "john",     "max",    "Michael", "quincy", "rob",    "travis",  "zac"};
+enum {
+    STEPS = 36000,
+    WARM_UP_STEPS = 200,
+    BATCH_SIZE = 16,
+    SEQUENCE_HOPS = 100,
+    SETTLING_HOPS = 10
+};
+enum {
+    WEIGHT_COUNT = sizeof(RnnWeights) / sizeof(float),
+    INPUT_COUNT = DENSE_COUNT + HIDDEN_COUNT
+};
 
-/* What each turn adds. The slow voices' takes are used several times. */
-typedef struct {
-    const char *voice; /* NULL for any of espeak-ng's */
-    int takes, recordings;
-} Source;
+static const float top_rate = 0.012F, decay = 0.04F;
+static const float articulator_weights[] = {
+    [MOUTH_JAW] = 80, [MOUTH_PUCKER] = 18, [MOUTH_FUNNEL] = 6, [MOUTH_SPREAD] = 18};
 
-static const Source sources[] = {{"slt", 1, 5}, {"awb", 1, 5}, {"kal16", 6, 1}, {NULL, 11, 1}};
-
-enum { TURNS = 250, HELD_TAKES_IN_TURN = 4, LONGEST_TEXT = 1024 };
-
-/* Nonsense has every sound beside every other, in any language that has these letters. */
-static void make_up_text(char text[LONGEST_TEXT], Dice *dice) {
-    static const char *const onsets[] = {
-        "",  "",  "b", "p", "m", "f",  "v",  "t",  "d",  "n",  "l", "r", "s", "z", "sh", "ch", "j",
-        "k", "g", "h", "w", "y", "th", "st", "pr", "bl", "kr", "t", "n", "s", "d", "l",  "k"};
-    static const char *const vowels[] = {"a", "a",  "a",  "e",  "e",  "i",  "i",  "o", "o",
-                                         "u", "oo", "ee", "ah", "ai", "ou", "oa", "aw"};
-    static const char *const codas[] = {"",  "",  "",  "",  "",  "",  "",   "n", "m",
-                                        "s", "t", "l", "r", "k", "p", "ng", "d"};
-    static const char *const small_words[] = {"the", "a",    "of",   "to", "and", "in",  "is",
-                                              "you", "that", "it",   "we", "for", "are", "with",
-                                              "I",   "do",   "have", "no", "see"};
-    static const char *const gaps[] = {" ", " ", " ", " ",  " ",  " ", " ",
-                                       " ", " ", " ", ", ", ", ", "? "};
-    char *end = text;
-    for (size_t words = 1 + dice_below(dice, dice_says(dice, 0.2F) ? 2 : 20); words > 0; words--) {
-        if (dice_says(dice, 0.3F)) {
-            end = stpcpy(stpcpy(end, DICE_PICK(dice, small_words)), " ");
-        }
-        for (size_t syllables = 1 + dice_below(dice, 3); syllables > 0; syllables--) {
-            end = stpcpy(end, DICE_PICK(dice, onsets));
-            end = stpcpy(end, DICE_PICK(dice, vowels));
-            end = stpcpy(end, DICE_PICK(dice, codas));
-        }
-        end = stpcpy(end, DICE_PICK(dice, gaps));
-    }
-}
-
-/* espeak-ng starts a plosive at its burst, but the mouth closes for the silence before that. */
-static void start_plosives_earlier(Take *take) {
-    for (size_t i = 1; i < take->phonemes.count; i++) {
-        Phoneme *phoneme = &take->phonemes.items[i];
-        if (strchr("ptkbd", phoneme->name[0]) || strncmp(phoneme->name, "ɡ", strlen("ɡ")) == 0) {
-            phoneme->start_seconds -=
-                fmin(0.025, (phoneme->start_seconds - phoneme[-1].start_seconds) / 2);
-            phoneme[-1].end_seconds = phoneme->start_seconds;
+/* Given the loss's gradients on a layer's sums, adds those on its weights, and those on its inputs
+ * unless `input_gradients` is NULL. */
+static inline __attribute__((always_inline)) void
+backprop(const void *layer, void *layer_gradients, const float *inputs, float *input_gradients,
+         size_t input_count, const float *restrict gradients, size_t width) {
+    const float *rows = layer;
+    float *restrict row_gradients = layer_gradients;
+    for (size_t input = 0; input <= input_count; input++) {
+        float value = input < input_count ? inputs[input] : 1;
+        for (size_t i = 0; i < width; i += SIMD_LANES) {
+            float *gradient = &row_gradients[input * width + i];
+            simd_store(gradient, simd_load(gradient) + value * simd_load(&gradients[i]));
         }
     }
-}
-
-/* Many services trim their audio, so that it begins with the first sound. */
-static void trim(Take *take) {
-    double seconds = take->phonemes.items[0].end_seconds;
-    size_t count = (size_t)(seconds * take->sample_rate);
-    take->samples.count -= count;
-    memmove(take->samples.items, take->samples.items + count,
-            take->samples.count * sizeof(int16_t));
-    ARRAY_FOREACH(phoneme, take->phonemes) {
-        phoneme->start_seconds = fmax(phoneme->start_seconds - seconds, 0);
-        phoneme->end_seconds -= seconds;
+    for (size_t input = 0; input_gradients && input < input_count; input++) {
+        SimdFloat sum = {0};
+        for (size_t i = 0; i < width; i += SIMD_LANES) {
+            sum += simd_load(&rows[input * width + i]) * simd_load(&gradients[i]);
+        }
+        input_gradients[input] += WEIGHT_UNIT * simd_sum(sum);
     }
 }
 
-static void add_held_vowels(Hops *hops, Dice *dice) {
-    Take take = vowels_hold(dice);
-    lessons_add(hops, &take, dice);
-    take_clear(&take);
+static void find_score_gradients(const LipSync *lipsync, const float *outputs, const float *wanted,
+                                 float *gradients) {
+    float pulls[OUTPUT_COUNT] = {0};
+    float mean_pull = 0;
+    for (size_t articulator = 0; articulator < COUNT_OF(articulator_weights); articulator++) {
+        float error = 0;
+        for (int i = 0; i < OUTPUT_COUNT; i++) {
+            error += (outputs[i] - wanted[i]) * lipsync->viseme_poses[i][articulator];
+        }
+        for (int i = 0; i < OUTPUT_COUNT; i++) {
+            pulls[i] +=
+                articulator_weights[articulator] * error * lipsync->viseme_poses[i][articulator];
+        }
+    }
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        mean_pull += outputs[i] * pulls[i];
+    }
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        gradients[i] = outputs[i] - wanted[i] + outputs[i] * (pulls[i] - mean_pull);
+    }
 }
 
-static void add_take(Hops *hops, const char *voice, int recordings, Dice *dice) {
-    char text[LONGEST_TEXT];
-    make_up_text(text, dice);
-    const char *language = DICE_PICK(dice, languages);
-    char *name = memory_format("%s+%s", language, DICE_PICK(dice, variants));
-    Delivery delivery = {.voice = voice ? voice : name};
-    delivery.speed =
-        strlen(text) < 16 ? dice_between(dice, 0.25F, 1) : dice_between(dice, 0.75F, 1.35F);
-    delivery.pitch = dice_between(dice, 0.7F, 1.5F);
-    Take take = take_record(delivery, text);
-    if (!voice) {
-        start_plosives_earlier(&take);
+static float squash_derivative(float squashed) {
+    float room = maximum(1 - square(squashed), 0);
+    return room * sqrtf(room);
+}
+
+/* Turns `hidden_gradients` from those on this hop's hidden state into those on the last hop's. */
+static void backprop_example(const RnnWeights *weights, RnnWeights *gradients,
+                             const Example *example, const RnnState *state,
+                             float *hidden_gradients) {
+    float input_gradients[INPUT_COUNT] = {0};
+    float candidate_gradients[HIDDEN_COUNT];
+    float gate_gradients[HIDDEN_COUNT];
+    for (int i = 0; i < HIDDEN_COUNT; i++) {
+        float taken = (1 + state->gates[i]) / 2;
+        float change = state->candidates[i] - state->inputs[DENSE_COUNT + i];
+        candidate_gradients[i] =
+            hidden_gradients[i] * taken * squash_derivative(state->candidates[i]);
+        gate_gradients[i] = hidden_gradients[i] * change / 2 * squash_derivative(state->gates[i]);
+        input_gradients[DENSE_COUNT + i] = hidden_gradients[i] * (1 - taken);
     }
-    if (dice_says(dice, 0.3F)) {
-        trim(&take);
+    backprop(weights->candidates, gradients->candidates, state->inputs, input_gradients,
+             INPUT_COUNT, candidate_gradients, HIDDEN_COUNT);
+    backprop(weights->gates, gradients->gates, state->inputs, input_gradients, INPUT_COUNT,
+             gate_gradients, HIDDEN_COUNT);
+    for (int i = 0; i < DENSE_COUNT; i++) {
+        input_gradients[i] = state->inputs[i] > 0 ? input_gradients[i] : 0;
     }
-    for (int i = 0; i < recordings; i++) {
-        lessons_add(hops, &take, dice);
+    backprop(weights->dense, gradients->dense, (const float *)&example->features, NULL,
+             FEATURE_COUNT, input_gradients, DENSE_COUNT);
+    memcpy(hidden_gradients, &input_gradients[DENSE_COUNT], HIDDEN_COUNT * sizeof(float));
+}
+
+static void backprop_sequence(const RnnWeights *weights, RnnWeights *gradients,
+                              const LipSync *lipsync, const Example *examples) {
+    RnnState states[SEQUENCE_HOPS];
+    for (int i = 0; i < SEQUENCE_HOPS; i++) {
+        states[i] = i == 0 || examples[i].is_first ? (RnnState){0} : states[i - 1];
+        rnn_step(weights, &examples[i].features, &states[i]);
     }
-    take_clear(&take);
-    free(name);
+    float hidden_gradients[HIDDEN_COUNT] = {0};
+    for (int i = SEQUENCE_HOPS - 1; i >= 0; i--) {
+        if (i >= SETTLING_HOPS) {
+            float score_gradients[OUTPUT_COUNT];
+            find_score_gradients(lipsync, states[i].outputs, examples[i].outputs, score_gradients);
+            backprop(weights->outputs, gradients->outputs, states[i].hidden, hidden_gradients,
+                     HIDDEN_COUNT, score_gradients, OUTPUT_COUNT);
+        }
+        backprop_example(weights, gradients, &examples[i], &states[i], hidden_gradients);
+        if (examples[i].is_first) {
+            memset(hidden_gradients, 0, sizeof hidden_gradients);
+        }
+    }
+}
+
+static void train(RnnWeights *weights, const Dataset *dataset, Rng *rng) {
+    float *values = (float *)weights;
+    for (int i = 0; i < WEIGHT_COUNT; i++) {
+        values[i] = rng_between(rng, -0.15F, 0.15F) / WEIGHT_UNIT;
+    }
+    LipSync lipsync; /* for its viseme poses */
+    lipsync_init(&lipsync, 8000);
+    float means[WEIGHT_COUNT] = {0};
+    float mean_squares[WEIGHT_COUNT] = {0};
+    for (int step = 0; step < STEPS; step++) {
+        RnnWeights gradients = {0};
+        for (int sequence = 0; sequence < BATCH_SIZE; sequence++) {
+            backprop_sequence(weights, &gradients, &lipsync,
+                              &dataset->items[rng_below(rng, dataset->count - SEQUENCE_HOPS)]);
+        }
+        float rate = top_rate * minimum((float)step / WARM_UP_STEPS, 1 - (float)step / STEPS);
+        for (int i = 0; i < WEIGHT_COUNT; i++) {
+            float gradient = ((const float *)&gradients)[i];
+            means[i] = mix(means[i], gradient, 0.1F);
+            mean_squares[i] = mix(mean_squares[i], square(gradient), 0.01F);
+            values[i] -= rate * (means[i] / (sqrtf(mean_squares[i]) + 1e-3F) / WEIGHT_UNIT +
+                                 decay * values[i]);
+        }
+    }
 }
 
 static void print_layer(const char *name, const void *layer, size_t size, size_t width) {
@@ -121,29 +163,20 @@ static void print_layer(const char *name, const void *layer, size_t size, size_t
     print_layer(#layer, weights.layer, sizeof weights.layer, COUNT_OF(weights.layer[0]))
 
 int main(void) {
-    Dice dice = {0};
-    Hops hops = {0};
-    for (int turn = 0; turn < TURNS; turn++) {
-        for (const Source *source = sources; source < sources + COUNT_OF(sources); source++) {
-            for (int i = 0; i < source->takes; i++) {
-                add_take(&hops, source->voice, source->recordings, &dice);
-            }
-        }
-        for (int i = 0; i < HELD_TAKES_IN_TURN; i++) {
-            add_held_vowels(&hops, &dice);
-        }
-    }
-    Weights weights;
-    train(&weights, &hops, &dice);
-    free(hops.items);
-    puts("/* Written by scripts/fit-ear. */\n"
-         "#include \"realizer/speech/ear/network.h\"\n\n"
+    Rng rng = {0};
+    Dataset dataset = dataset_make(&rng);
+    RnnWeights weights;
+    train(&weights, &dataset, &rng);
+    free(dataset.items);
+    puts("/* Written by scripts/fit-lipsync, from synthetic speech alone.\n"
+         " * These weights are under bmld's MIT licence: see \"Licence\" in docs/lipsync.md. */\n"
+         "#include \"realizer/speech/lipsync/rnn.h\"\n\n"
          "// clang-format off\n"
-         "const Weights fitted_weights = {");
-    PRINT_LAYER(features);
-    PRINT_LAYER(proposals);
+         "const RnnWeights fitted_weights = {");
+    PRINT_LAYER(dense);
+    PRINT_LAYER(candidates);
     PRINT_LAYER(gates);
-    PRINT_LAYER(shares);
+    PRINT_LAYER(outputs);
     puts("};");
     return 0;
 }

@@ -7,7 +7,7 @@ endforeach
 executable('speak', 'speak.c', 'voices.c', dependencies: [libbml, voice_libraries])
 executable(
   'fit',
-  files('fit.c', 'lessons.c', 'training.c', 'voices.c', 'vowels.c'),
+  files('dataset.c', 'fit.c', 'voices.c'),
   dependencies: [libbml, cglm, voice_libraries],
   build_by_default: false,
 )

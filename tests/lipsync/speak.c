@@ -10,10 +10,11 @@ int main(int count, char **arguments) {
         errx(2, "usage: speak VOICE TEXT [PITCH]");
     }
     float pitch = count > 3 ? strtof(arguments[3], NULL) : 1;
-    Take take = take_record((Delivery){arguments[1], 1, pitch}, arguments[2]);
-    printf("{\"sampleRate\":%d,\"phonemes\":[", take.sample_rate);
+    Recording recording =
+        recording_synthesize((VoiceSettings){arguments[1], 1, pitch}, arguments[2]);
+    printf("{\"sampleRate\":%d,\"phonemes\":[", recording.sample_rate);
     const char *separator = "";
-    ARRAY_FOREACH(phoneme, take.phonemes) {
+    ARRAY_FOREACH(phoneme, recording.phonemes) {
         if (phoneme->end_seconds > phoneme->start_seconds) {
             printf("%s{\"value\":\"", separator);
             for (const char *letter = phoneme->name; *letter; letter++) {
@@ -24,7 +25,7 @@ int main(int count, char **arguments) {
         }
     }
     puts("]}");
-    fwrite(take.samples.items, sizeof(int16_t), take.samples.count, stdout);
-    take_clear(&take);
+    fwrite(recording.samples.items, sizeof(int16_t), recording.samples.count, stdout);
+    recording_clear(&recording);
     return 0;
 }

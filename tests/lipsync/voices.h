@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
-
-#include <stdint.h>
+#include "tests/lipsync/rng.h"
 
 typedef struct {
     char name[16];                     /* IPA from espeak-ng, and ARPABET from flite */
@@ -15,13 +14,17 @@ typedef struct {
     int sample_rate;
     ARRAY(int16_t) samples;
     ARRAY(Phoneme) phonemes;
-} Take;
+} Recording;
 
 typedef struct {
     const char *voice;  /* flite's slt, awb, rms or kal16, or espeak-ng's LANGUAGE+VARIANT */
     float speed, pitch; /* 1 is the voice's own */
-} Delivery;
+} VoiceSettings;
 
 /* Exits if there is no such voice. */
-Take take_record(Delivery delivery, const char *text);
-void take_clear(Take *take);
+Recording recording_synthesize(VoiceSettings settings, const char *text);
+void recording_clear(Recording *recording);
+
+/* One or two long vowels, as in singing or hesitating, which the synthesizers never make. A network
+ * that was not trained on any would take them for a hum. */
+Recording recording_of_held_vowels(Rng *rng);

@@ -2,6 +2,7 @@
 #include "tests/unit/support/random_show.h"
 #include "tests/unit/support/suite.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Everything that parts the lips, added up. */
@@ -198,9 +199,43 @@ START_TEST(a_sentence_is_mouthed_all_the_same) {
 }
 END_TEST
 
+/* A silent speech whose characters spell 10,000 words, and then `more`. */
+static BmlMessage *parse_many_words(const char *more) {
+    char *entries = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&entries, &size);
+    for (int second = 0; second < 1000; second++) {
+        fprintf(out, "{'value':'a a a a a a a a a a ','start':%d},", second);
+    }
+    fclose(out);
+    BmlMessage *message =
+        parse("{'type':'speech','silent':true,'characters':[%s{'value':'%s','start':1000}]}",
+              entries, more);
+    free(entries);
+    return message;
+}
+
+START_TEST(words_spelt_past_the_limit_get_one_warning) {
+    size_t count = 0;
+    BmlMessage *message = parse_many_words(" ");
+    bml_message_issues(message, &count);
+    ck_assert_uint_eq(count, 0);
+    bml_message_destroy(message);
+
+    message = parse_many_words("one two");
+    const BmlIssue *issues = bml_message_issues(message, &count);
+    ck_assert(bml_message_is_valid(message));
+    ck_assert_uint_eq(count, 1);
+    ck_assert_str_eq(issues->message, "from \"one\" on, words are mouthed but are not sync points: "
+                                      "the speech is past the limit of 10000 words and marks");
+    bml_message_destroy(message);
+}
+END_TEST
+
 SUITE("speech", closures_are_complete_at_any_speed_frame_rate_and_expression,
       closures_hold_in_very_fast_speech_and_side_by_side,
       the_lips_open_again_between_quick_closures, each_row_of_letters_has_a_mouth_of_its_own,
       timing_comes_from_phT_then_sentT_then_speed, intensity_comes_from_phInt_then_sentInt,
       a_consonant_is_rounded_by_the_vowel_to_come, the_mouth_eases_shut_at_the_end_and_on_a_stop,
-      new_speech_cuts_off_the_old_for_good, a_sentence_is_mouthed_all_the_same)
+      new_speech_cuts_off_the_old_for_good, a_sentence_is_mouthed_all_the_same,
+      words_spelt_past_the_limit_get_one_warning)

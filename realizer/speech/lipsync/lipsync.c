@@ -4,85 +4,87 @@
 
 enum { HOPS_AHEAD = 7 };
 
-/* The mouth is shut this long after the last sound comes in, whatever the network says. */
+/* The mouth is shut this many hops into digital silence, whatever the network says. */
 enum { HOPS_TO_SHUT = 22, SHUTTING_HOPS = 8 };
 
 enum { LEAST_STEPS_BETWEEN_STRESSES = 45, USUAL_STEPS_BETWEEN_STRESSES = 100 };
 static const float usual_stress_bels = 0.8F; /* below the peak */
 
 _Static_assert(LIPSYNC_STEP *HOPS_PER_SECOND == BML_SECOND, "a step is a hop");
-_Static_assert((int)MOUTH_VISEMES <= 2 * SIMD_LANES, "a posture has room for each articulator");
+_Static_assert((int)MOUTH_VISEMES <= 2 * SIMD_LANES, "a pose has room for each articulator");
 
 void lipsync_init(LipSync *lipsync, int sample_rate) {
     *lipsync = (LipSync){.last_sound_hop = -HOPS_TO_SHUT,
                          .last_stress_step = -USUAL_STEPS_BETWEEN_STRESSES};
-    bands_init(&lipsync->bands, sample_rate);
+    filter_bank_init(&lipsync->bank, sample_rate);
     for (Viseme viseme = VISEME_REST; viseme < VISEME_COUNT; viseme++) {
-        Phone phone = {0, BML_SECOND, viseme, USUAL_INTENSITY};
-        Utterance held = {.phones = {&phone, 1, 1}, .length = phone.end, .settles = phone.end};
+        Phone phone = {0, BML_SECOND, viseme, DEFAULT_INTENSITY};
+        VisemeCurves held = {.phones = {&phone, 1, 1}, .length = phone.end, .settles = phone.end};
         float mouth[ARTICULATOR_COUNT];
-        utterance_sample(&held, phone.end / 2, NULL, mouth);
-        memcpy(lipsync->postures[viseme - VISEME_REST], mouth, MOUTH_VISEMES * sizeof(float));
+        curves_sample(&held, phone.end / 2, NULL, mouth);
+        memcpy(lipsync->viseme_poses[viseme - VISEME_REST], mouth, MOUTH_VISEMES * sizeof(float));
     }
-    lipsync->shares[0][0] = lipsync->shares[1][0] = 1;
+    lipsync->smoothed[0][0] = lipsync->smoothed[1][0] = 1;
 }
 
 size_t lipsync_samples_needed(const LipSync *lipsync) {
-    return bands_samples_in(&lipsync->bands, lipsync->steps + HOPS_AHEAD);
+    return filter_bank_samples_in(&lipsync->bank, lipsync->steps + HOPS_AHEAD);
 }
 
-/* The network hedges between visemes, which looks like mumbling, so the likelier ones gain. */
+/* The network spreads its weight over several visemes, which looks like mumbling. So the outputs
+ * are raised to the power 1.5 before they are smoothed. */
 static void smooth(LipSync *lipsync) {
-    SimdFloat sharpened[SHARE_COUNT / SIMD_LANES];
+    SimdFloat sharpened[OUTPUT_COUNT / SIMD_LANES];
     SimdFloat total = {0};
     for (size_t i = 0; i < COUNT_OF(sharpened); i++) {
-        SimdFloat shares = simd_load(&lipsync->activity.shares[i * SIMD_LANES]);
-        sharpened[i] = shares * simd_sqrt(shares);
+        SimdFloat outputs = simd_load(&lipsync->state.outputs[i * SIMD_LANES]);
+        sharpened[i] = outputs * simd_sqrt(outputs);
         total += sharpened[i];
     }
     for (size_t i = 0; i < COUNT_OF(sharpened); i++) {
-        SimdFloat shares = sharpened[i] / simd_sum(total);
-        for (size_t round = 0; round < COUNT_OF(lipsync->shares); round++) {
-            shares = (shares + simd_load(&lipsync->shares[round][i * SIMD_LANES])) / 2;
-            simd_store(&lipsync->shares[round][i * SIMD_LANES], shares);
+        SimdFloat outputs = sharpened[i] / simd_sum(total);
+        for (size_t round = 0; round < COUNT_OF(lipsync->smoothed); round++) {
+            outputs = (outputs + simd_load(&lipsync->smoothed[round][i * SIMD_LANES])) / 2;
+            simd_store(&lipsync->smoothed[round][i * SIMD_LANES], outputs);
         }
     }
 }
 
-static void hear_hop(LipSync *lipsync, const int16_t *samples, size_t count) {
+static void process_hop(LipSync *lipsync, const int16_t *samples, size_t count) {
     SimdFloat levels[BAND_VECTORS];
-    bands_measure(&lipsync->bands, samples, count, levels);
+    filter_bank_measure(&lipsync->bank, samples, count, levels);
     if (loudest_of(levels) > SILENT_LEVEL) {
-        lipsync->last_sound_hop = lipsync->bands.hops;
+        lipsync->last_sound_hop = lipsync->bank.hops;
     }
-    Cues cues;
-    hearing_take(&lipsync->hearing, levels, &cues);
-    rnn_step(&fitted_weights, &cues, &lipsync->activity);
+    AudioFeatures features;
+    features_extract(&lipsync->stats, levels, &features);
+    rnn_step(&fitted_weights, &features, &lipsync->state);
     smooth(lipsync);
 }
 
-static float share_of(const LipSync *lipsync, Viseme viseme) {
-    return lipsync->shares[1][viseme - VISEME_REST];
+static float weight_of(const LipSync *lipsync, Viseme viseme) {
+    return lipsync->smoothed[1][viseme - VISEME_REST];
 }
 
-static void pose(const LipSync *lipsync, float mouth[ARTICULATOR_COUNT]) {
-    float quiet_hops = (float)(lipsync->bands.hops - lipsync->last_sound_hop);
-    float speaking = smooth_step(0.15F, 0.6F, 1 - share_of(lipsync, VISEME_REST)) *
+static void mix_pose(const LipSync *lipsync, float mouth[ARTICULATOR_COUNT]) {
+    float quiet_hops = (float)(lipsync->bank.hops - lipsync->last_sound_hop);
+    float speaking = smooth_step(0.15F, 0.6F, 1 - weight_of(lipsync, VISEME_REST)) *
                      smooth_step(HOPS_TO_SHUT, HOPS_TO_SHUT - SHUTTING_HOPS, quiet_hops);
-    SimdFloat posture[2] = {0};
+    SimdFloat sum[2] = {0};
     for (Viseme viseme = VISEME_PAUSE; viseme < VISEME_COUNT; viseme++) {
-        float share = speaking * share_of(lipsync, viseme);
-        mouth[MOUTH_VISEMES + viseme] = share;
-        posture[0] += share * simd_load(lipsync->postures[viseme - VISEME_REST]);
-        posture[1] += share * simd_load(&lipsync->postures[viseme - VISEME_REST][SIMD_LANES]);
+        float weight = speaking * weight_of(lipsync, viseme);
+        mouth[MOUTH_VISEMES + viseme] = weight;
+        sum[0] += weight * simd_load(lipsync->viseme_poses[viseme - VISEME_REST]);
+        sum[1] += weight * simd_load(&lipsync->viseme_poses[viseme - VISEME_REST][SIMD_LANES]);
     }
-    memcpy(mouth, posture, MOUTH_VISEMES * sizeof(float));
+    memcpy(mouth, sum, MOUTH_VISEMES * sizeof(float));
     mouth[MOUTH_SEALED] = smooth_step(0.2F, 0.9F, mouth[MOUTH_VISEMES + VISEME_LIPS_SHUT]);
     mouth[MOUTH_TUCKED] = smooth_step(0.2F, 0.9F, mouth[MOUTH_VISEMES + VISEME_LIP_TO_TEETH]) *
                           (1 - mouth[MOUTH_SEALED]);
 }
 
-/* A vowel is prominent if it is near the recent peak. The longer since the last, the less near. */
+/* A vowel's onset is a stress if its level is near the recent peak. The margin widens with the time
+ * since the last stress. */
 static bool finds_stress(LipSync *lipsync, const float mouth[ARTICULATOR_COUNT]) {
     float vowel = 0;
     for (Viseme viseme = VISEME_OPEN; viseme <= VISEME_PURSED; viseme++) {
@@ -93,20 +95,20 @@ static bool finds_stress(LipSync *lipsync, const float mouth[ARTICULATOR_COUNT])
     int64_t waited = lipsync->steps - lipsync->last_stress_step;
     float least_bels = -usual_stress_bels * (float)waited / USUAL_STEPS_BETWEEN_STRESSES;
     if (was_in_vowel || !lipsync->is_in_vowel || waited < LEAST_STEPS_BETWEEN_STRESSES ||
-        lipsync->hearing.loudness < least_bels) {
+        lipsync->stats.loudness < least_bels) {
         return false;
     }
     lipsync->last_stress_step = lipsync->steps;
     return true;
 }
 
-Heard lipsync_step(LipSync *lipsync, const int16_t *samples, size_t count) {
-    while (lipsync->bands.hops < lipsync->steps + HOPS_AHEAD) {
-        hear_hop(lipsync, samples, count);
+LipSyncFrame lipsync_step(LipSync *lipsync, const int16_t *samples, size_t count) {
+    while (lipsync->bank.hops < lipsync->steps + HOPS_AHEAD) {
+        process_hop(lipsync, samples, count);
     }
-    Heard heard = {0};
-    pose(lipsync, heard.mouth);
-    heard.is_stressed = finds_stress(lipsync, heard.mouth);
+    LipSyncFrame frame = {0};
+    mix_pose(lipsync, frame.mouth);
+    frame.is_stressed = finds_stress(lipsync, frame.mouth);
     lipsync->steps++;
-    return heard;
+    return frame;
 }

@@ -1,23 +1,23 @@
-/* The posture of the mouth, estimated from the sound of speech in any language. */
+/* Estimates the mouth's pose from the audio of speech in any language. */
 #pragma once
 
 #include "realizer/speech/lipsync/rnn.h"
-#include "realizer/speech/visemes.h"
+#include "realizer/speech/lipsync/viseme_curves.h"
 
 #define LIPSYNC_STEP MILLISECONDS(10)
 
 typedef struct {
-    float mouth[ARTICULATOR_COUNT]; /* as utterance_sample gives it, but never MOUTH_BUSY */
+    float mouth[ARTICULATOR_COUNT]; /* as from curves_sample, but MOUTH_ACTIVE is 0 */
     bool is_stressed;               /* a prominent syllable begins */
-} Heard;
+} LipSyncFrame;
 
 /* Plain data, which may be copied. */
 typedef struct {
-    Bands bands;
-    Hearing hearing;
-    Activity activity;
-    float postures[SHARE_COUNT][2 * SIMD_LANES]; /* the articulators of each viseme */
-    float shares[2][SHARE_COUNT];                /* after each of two rounds of smoothing */
+    FilterBank bank;
+    LevelStats stats;
+    RnnState state;
+    float viseme_poses[OUTPUT_COUNT][2 * SIMD_LANES]; /* the articulators of each viseme */
+    float smoothed[2][OUTPUT_COUNT]; /* the outputs after each of two low-pass filters */
     int64_t steps;
     int64_t last_sound_hop, last_stress_step;
     bool is_in_vowel;
@@ -30,6 +30,6 @@ void lipsync_init(LipSync *lipsync, int sample_rate);
  * step's time + 70 ms. */
 size_t lipsync_samples_needed(const LipSync *lipsync);
 
-/* The posture at step k = 0, 1, 2..., whose time is k * LIPSYNC_STEP. `samples` is the whole mono
- * audio from its beginning; whatever lies past `count` is silence. */
-Heard lipsync_step(LipSync *lipsync, const int16_t *samples, size_t count);
+/* The frame for step k = 0, 1, 2..., whose time is k * LIPSYNC_STEP. `samples` is the whole mono
+ * audio from its beginning, and is silent past `count`. */
+LipSyncFrame lipsync_step(LipSync *lipsync, const int16_t *samples, size_t count);

@@ -1,9 +1,11 @@
-/* Coarticulation follows Cohen and Massaro (1993): each sound pulls each part of the mouth towards
- * its target, as hard as that part matters to it, for a while before and after its own slot.
- * Averaging would leave a quick "p" half open, so closures are laid over the result separately. */
-#include "realizer/speech/visemes.h"
+/* Coarticulation follows Cohen and Massaro (1993). Each phone pulls each group of articulators
+ * towards its target with some dominance, from a little before the phone to a little after it. That
+ * average would leave a quick "p" half open, so closures are applied afterwards. */
+#include "realizer/speech/lipsync/viseme_curves.h"
 
 #include "base/math/curves.h"
+
+#include <assert.h>
 
 typedef enum { GROUP_JAW, GROUP_LIPS, GROUP_TONGUE, GROUP_COUNT } Group;
 
@@ -17,7 +19,7 @@ typedef struct {
 // clang-format off
 static const VisemeRow viseme_rows[VISEME_COUNT] = {
     /*                        jaw pucker funnel spread teeth out  up    jaw lips tongue */
-    [VISEME_HEARD] =         {{ 0},                                   {100, 100, 100}},
+    [VISEME_FROM_AUDIO] =         {{ 0},                                   {100, 100, 100}},
     [VISEME_REST] =          {{ 0,    0,    0,     0,    0,   0,  0}, { 80,  60, 100}},
     [VISEME_PAUSE] =         {{ 8,    0,    0,     0,    5,   0,  0}, { 40,  15,  50}},
     [VISEME_OPEN] =          {{52,    0,    0,     8,   25,   0,  0}, {100,  70,  60}},
@@ -44,15 +46,15 @@ static const Group group_of[BLENDED_COUNT] = {
     [MOUTH_TONGUE_UP] = GROUP_TONGUE,
 };
 
-/* How long a group takes to pass from one sound to the next. */
+/* How long a group takes to pass from one phone to the next. */
 static const BmlTime transitions[GROUP_COUNT] = {
     [GROUP_JAW] = MILLISECONDS(150),
     [GROUP_LIPS] = MILLISECONDS(220),
     [GROUP_TONGUE] = MILLISECONDS(110),
 };
 
-/* A viseme moves the whole mouth at once, so its timing is a compromise between the groups'. */
-static const float say_in_visemes[GROUP_COUNT] = {
+/* A viseme moves the whole mouth at once, so its weight is this mixture of the groups' weights. */
+static const float group_weights[GROUP_COUNT] = {
     [GROUP_JAW] = 0.5F, [GROUP_LIPS] = 0.35F, [GROUP_TONGUE] = 0.15F};
 
 static const BmlTime lip_anticipation = MILLISECONDS(25);
@@ -62,18 +64,18 @@ static const BmlTime onset = MILLISECONDS(100), offset = MILLISECONDS(180);
 static const BmlTime shortest_closure = MILLISECONDS(44);
 static const BmlTime closure_ramp = MILLISECONDS(75);
 
-/* An utterance cannot prepare before it starts, so it hurries to a closure on its first letter. */
+/* The mouth cannot move before the speech starts, so a closure on the first letter is quicker. */
 static const BmlTime first_closure_ramp = MILLISECONDS(48);
 
 /* The lower lip needs this long to go between the upper lip and the teeth. */
 static const BmlTime closure_change = MILLISECONDS(50);
 static const BmlTime unnoticed_delay = MILLISECONDS(25);
 
-/* Two sounds that take less than this are made as one, which bounds how many a frame blends. */
+/* Two phones that together take less than this are merged, which bounds the work of a frame. */
 static const BmlTime shortest_pair = MILLISECONDS(1);
 
-/* A stretch has at least this many, and is compiled well before any of them can move the mouth. */
-enum { PHONES_IN_STRETCH = 1024 };
+/* A batch has at least this many phones. It is compiled `least_lead` before the first of them. */
+enum { PHONES_IN_BATCH = 1024 };
 static const BmlTime least_lead = BML_SECOND;
 
 static float gain_of(float intensity) {
@@ -84,8 +86,8 @@ static BmlTime middle_of(const Closure *closure) {
     return (closure->from + closure->until) / 2;
 }
 
-/* Changing from one kind of closure to the other may eat into both, but only up to their middles,
- * and only when a delay too short to notice does not make room. */
+/* How long to delay `next`. A change between the two kinds of closure may overlap each of them up
+ * to its middle, but only if a delay too short to notice does not make room for it. */
 static BmlTime delay_after(const Closure *last, const Closure *next) {
     BmlTime change = last->on_teeth == next->on_teeth ? 0 : closure_change;
     BmlTime needed = middle_of(last) + change - middle_of(next);
@@ -93,12 +95,12 @@ static BmlTime delay_after(const Closure *last, const Closure *next) {
     return later(later(needed, earlier(wanted, unnoticed_delay)), 0);
 }
 
-static void add_closure(Utterance *utterance, const Phone *phone) {
+static void add_closure(VisemeCurves *curves, const Phone *phone) {
     BmlTime length = later((phone->end - phone->start) / 2, shortest_closure);
     BmlTime from = later((phone->start + phone->end - length) / 2, first_closure_ramp);
     Closure closure = {from, from + length, phone->viseme == VISEME_LIP_TO_TEETH};
-    if (utterance->closures.count > 0) {
-        const Closure *last = &utterance->closures.items[utterance->closures.count - 1];
+    if (curves->closures.count > 0) {
+        const Closure *last = &curves->closures.items[curves->closures.count - 1];
         BmlTime delay = delay_after(last, &closure);
         if (delay > 2 * closure_ramp) {
             return; /* faster than any lips: leave it out rather than fall behind */
@@ -106,80 +108,81 @@ static void add_closure(Utterance *utterance, const Phone *phone) {
         closure.from += delay;
         closure.until = later(closure.until + delay, last->until);
     }
-    ARRAY_PUSH(utterance->closures, closure);
+    ARRAY_PUSH(curves->closures, closure);
 }
 
-static Phone source_phone(const Utterance *utterance, BmlTime time) {
-    BmlTime origin = utterance->source.origin;
-    Phone phone = *phones_at(&utterance->source.phones, origin + time);
+static Phone source_phone(const VisemeCurves *curves, BmlTime time) {
+    BmlTime origin = curves->source.origin;
+    Phone phone = *phones_at(&curves->source.phones, origin + time);
     phone.start = later(phone.start - origin, 0);
     phone.end -= origin;
     return phone;
 }
 
-static void add_next_phone(Utterance *utterance) {
-    Phone phone = source_phone(utterance, utterance->compiled);
-    Phone distinct = source_phone(utterance, phone.start + shortest_pair - 1);
-    utterance->compiled = phone.end = later(phone.end, distinct.start);
-    ARRAY_PUSH(utterance->phones, phone);
+static void add_next_phone(VisemeCurves *curves) {
+    Phone phone = source_phone(curves, curves->compiled);
+    Phone distinct = source_phone(curves, phone.start + shortest_pair - 1);
+    curves->compiled = phone.end = later(phone.end, distinct.start);
+    ARRAY_PUSH(curves->phones, phone);
     if ((phone.viseme == VISEME_LIPS_SHUT || phone.viseme == VISEME_LIP_TO_TEETH) &&
-        phone.start < utterance->length) {
-        add_closure(utterance, &phone);
+        phone.start < curves->length) {
+        add_closure(curves, &phone);
     }
 }
 
-/* Timings may be ahead of their sound, and the last sounds are then shaped by those to come. */
-static BmlTime compiled_end(const Utterance *utterance) {
-    const Passage *source = &utterance->source;
+/* Timings may arrive before their audio. Those just past its end still shape the last phones. */
+static BmlTime compiled_end(const VisemeCurves *curves) {
+    const PhoneRange *source = &curves->source;
     size_t count = source->phones.count;
     return count ? earlier(source->phones.items[count - 1].end - source->origin,
-                           utterance->length + offset)
+                           curves->length + offset)
                  : 0;
 }
 
-BmlTime utterance_next_stretch(const Utterance *utterance) {
-    return utterance->compiled < compiled_end(utterance) ? utterance->compiled - least_lead
-                                                         : BML_NEVER;
+BmlTime curves_next_batch(const VisemeCurves *curves) {
+    return curves->compiled < compiled_end(curves) ? curves->compiled - least_lead : BML_NEVER;
 }
 
-void utterance_compile_stretch(Utterance *utterance, BmlTime time) {
-    BmlTime end = compiled_end(utterance);
-    for (int count = 0; utterance->compiled < end &&
-                        (count < PHONES_IN_STRETCH || utterance->compiled < time + 2 * least_lead);
+void curves_compile_batch(VisemeCurves *curves, BmlTime time) {
+    BmlTime end = compiled_end(curves);
+    for (int count = 0; curves->compiled < end &&
+                        (count < PHONES_IN_BATCH || curves->compiled < time + 2 * least_lead);
          count++) {
-        add_next_phone(utterance);
+        add_next_phone(curves);
     }
-    if (utterance->closures.count > 0) {
-        const Closure *last = &utterance->closures.items[utterance->closures.count - 1];
-        utterance->settles = later(utterance->settles, last->until + closure_ramp);
+    if (curves->closures.count > 0) {
+        const Closure *last = &curves->closures.items[curves->closures.count - 1];
+        curves->settles = later(curves->settles, last->until + closure_ramp);
     }
 }
 
-Utterance utterance_compile(Passage passage, BmlTime time) {
-    BmlTime length = passage.end - passage.origin;
-    Utterance utterance = {passage, later(time - least_lead, 0), .length = length,
+VisemeCurves curves_compile(PhoneRange range, BmlTime time) {
+    assert(range.end >= range.origin);
+    BmlTime length = range.end - range.origin;
+    VisemeCurves curves = {range, later(time - least_lead, 0), .length = length,
                            .settles = length + offset};
-    utterance_compile_stretch(&utterance, time);
-    return utterance;
+    curves_compile_batch(&curves, time);
+    return curves;
 }
 
-void utterance_clear(Utterance *utterance) {
-    free(utterance->phones.items);
-    free(utterance->closures.items);
-    *utterance = (Utterance){0};
+void curves_clear(VisemeCurves *curves) {
+    free(curves->phones.items);
+    free(curves->closures.items);
+    *curves = (VisemeCurves){0};
 }
 
 /* ---- Sampling ---- */
 
-/* Returns how much of the result is `heard`'s. */
-static float blend_group(const Utterance *utterance, Group group, BmlTime time, const float *heard,
-                         float *mouth) {
-    const Phones *phones = &utterance->phones;
-    time += group == GROUP_LIPS && utterance->source.anticipates ? lip_anticipation : 0;
+/* Blends one group's articulators into `mouth`. Returns the fraction that came from
+ * `from_audio`. */
+static float blend_group(const VisemeCurves *curves, Group group, BmlTime time,
+                         const float *from_audio, float *mouth) {
+    const Phones *phones = &curves->phones;
+    time += group == GROUP_LIPS && curves->source.anticipates ? lip_anticipation : 0;
     BmlTime transition = transitions[group];
     const Phone *last = &phones->items[phones->count - 1];
     float sums[BLENDED_COUNT] = {0};
-    float shares[VISEME_COUNT] = {0};
+    float viseme_weights[VISEME_COUNT] = {0};
     float total = 0;
     float begun = 1; /* how far the transition into this phone has got */
     for (const Phone *phone = phones_at(phones, time - transition / 2); begun > 0; phone++) {
@@ -187,26 +190,28 @@ static float blend_group(const Utterance *utterance, Group group, BmlTime time, 
         float left = phone == last ? 0 : span_smooth_step(leaving, time);
         const VisemeRow *row = &viseme_rows[phone->viseme];
         float pull =
-            (begun - left) * (utterance->source.anticipates ? (float)row->dominance[group] : 1);
+            (begun - left) * (curves->source.anticipates ? (float)row->dominance[group] : 1);
         for (int i = 0; i < BLENDED_COUNT; i++) {
             sums[i] += pull * gain_of(phone->intensity) * (float)row->target[i] / 100;
         }
-        shares[phone->viseme] += pull * gain_of(phone->intensity);
+        viseme_weights[phone->viseme] += pull * gain_of(phone->intensity);
         total += pull;
         begun = left;
     }
-    float unshaped = shares[VISEME_HEARD];
-    shares[VISEME_HEARD] = 0;
-    for (int i = 0; heard && unshaped > 0 && i < MOUTH_BUSY; i++) {
-        *(i < BLENDED_COUNT ? &sums[i] : &shares[i - BLENDED_COUNT]) += unshaped * heard[i];
+    assert(total > 0);
+    float audio_pull = viseme_weights[VISEME_FROM_AUDIO];
+    viseme_weights[VISEME_FROM_AUDIO] = 0;
+    for (int i = 0; from_audio && audio_pull > 0 && i < MOUTH_ACTIVE; i++) {
+        *(i < BLENDED_COUNT ? &sums[i] : &viseme_weights[i - BLENDED_COUNT]) +=
+            audio_pull * from_audio[i];
     }
     for (int i = 0; i < BLENDED_COUNT; i++) {
         mouth[i] = group_of[i] == group ? sums[i] / total : mouth[i];
     }
     for (Viseme viseme = 0; viseme < VISEME_COUNT; viseme++) {
-        mouth[MOUTH_VISEMES + viseme] += say_in_visemes[group] * shares[viseme] / total;
+        mouth[MOUTH_VISEMES + viseme] += group_weights[group] * viseme_weights[viseme] / total;
     }
-    return unshaped / total;
+    return audio_pull / total;
 }
 
 static float closure_strength(const Closure *closure, BmlTime time) {
@@ -215,9 +220,9 @@ static float closure_strength(const Closure *closure, BmlTime time) {
            (1 - span_smooth_step((Span){closure->until, closure_ramp}, time));
 }
 
-static void lay_closures(const Utterance *utterance, BmlTime time, float *mouth) {
-    const Closure *before = utterance->closures.items;
-    const Closure *after = before + utterance->closures.count - 1;
+static void apply_closures(const VisemeCurves *curves, BmlTime time, float *mouth) {
+    const Closure *before = curves->closures.items;
+    const Closure *after = before + curves->closures.count - 1;
     while (after - before > 1) {
         const Closure *middle = before + (after - before) / 2;
         *(middle_of(middle) <= time ? &before : &after) = middle;
@@ -231,28 +236,29 @@ static void lay_closures(const Utterance *utterance, BmlTime time, float *mouth)
     mouth[MOUTH_TUCKED] = strength * on_teeth;
 }
 
-void utterance_sample(const Utterance *utterance, BmlTime time, const float *heard,
-                      float mouth[ARTICULATOR_COUNT]) {
+void curves_sample(const VisemeCurves *curves, BmlTime time, const float *from_audio,
+                   float mouth[ARTICULATOR_COUNT]) {
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
         mouth[i] = 0;
     }
-    if (utterance->phones.count == 0 || time < 0 || time >= utterance->settles) {
+    if (curves->phones.count == 0 || time < 0 || time >= curves->settles) {
         return;
     }
-    float heard_share = 1;
+    float audio_weight = 1;
     for (Group group = 0; group < GROUP_COUNT; group++) {
-        heard_share = minimum(heard_share, blend_group(utterance, group, time, heard, mouth));
+        audio_weight = minimum(audio_weight, blend_group(curves, group, time, from_audio, mouth));
     }
-    mouth[MOUTH_BUSY] = span_smooth_step((Span){0, onset}, time) *
-                        (1 - span_smooth_step((Span){utterance->length, offset}, time));
-    for (int i = 0; i < MOUTH_BUSY; i++) {
-        mouth[i] *= mouth[MOUTH_BUSY];
+    mouth[MOUTH_ACTIVE] = span_smooth_step((Span){0, onset}, time) *
+                          (1 - span_smooth_step((Span){curves->length, offset}, time));
+    for (int i = 0; i < MOUTH_ACTIVE; i++) {
+        mouth[i] *= mouth[MOUTH_ACTIVE];
     }
-    if (utterance->closures.count > 0) {
-        lay_closures(utterance, time, mouth);
+    if (curves->closures.count > 0) {
+        apply_closures(curves, time, mouth);
     }
-    float room = heard_share * mouth[MOUTH_BUSY] * (1 - mouth[MOUTH_SEALED] - mouth[MOUTH_TUCKED]);
-    for (int i = MOUTH_SEALED; heard && i <= MOUTH_TUCKED; i++) {
-        mouth[i] += room * heard[i];
+    float room =
+        audio_weight * mouth[MOUTH_ACTIVE] * (1 - mouth[MOUTH_SEALED] - mouth[MOUTH_TUCKED]);
+    for (int i = MOUTH_SEALED; from_audio && i <= MOUTH_TUCKED; i++) {
+        mouth[i] += room * from_audio[i];
     }
 }
