@@ -112,6 +112,22 @@ void batch_collide(IkBatch *batch) {
     }
 }
 
+void batch_cross_fade(const IkBatch *batch, SimdRotation joints[ARM_DIGITS]) {
+    for (int lane = 0; lane < batch->count; lane++) {
+        const CrossFade *fade = &batch->subjects[lane].trajectory->cross_fade;
+        BmlTime time = batch->subjects[lane].time;
+        for (ArmJoint joint = 0; time < span_end(fade->span) && joint < ARM_DIGITS; joint++) {
+            SimdRotation *solved = &joints[joint];
+            Rotation mixed = glms_quat_nlerp(fade->from[joint], rotation_in(solved, lane),
+                                             span_ease(fade->span, time));
+            solved->x[lane] = mixed.x;
+            solved->y[lane] = mixed.y;
+            solved->z[lane] = mixed.z;
+            solved->w[lane] = mixed.w;
+        }
+    }
+}
+
 ArmPose batch_pose(const IkBatch *batch, int lane) {
     assert(lane < batch->count);
     const Subject *subject = &batch->subjects[lane];

@@ -57,6 +57,9 @@ void batch_collide(IkBatch *batch);
 /* The offset, in metres, that takes a lane's hand out of the body if its frame is `hand`. */
 Vector subject_push(const Subject *subject, Transform hand);
 
+/* Applies each lane's CrossFade to the local rotations that were solved for it. */
+void batch_cross_fade(const IkBatch *batch, SimdRotation joints[ARM_DIGITS]);
+
 ArmPose batch_pose(const IkBatch *batch, int lane);
 
 static inline Transform poses_hand(const Poses *poses, int lane) {

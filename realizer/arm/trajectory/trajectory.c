@@ -178,7 +178,7 @@ BmlTime trajectory_next_arrival(const Trajectory *trajectory, BmlTime now) {
 }
 
 BmlTime trajectory_last_arrival(const Trajectory *trajectory) {
-    BmlTime time = 0;
+    BmlTime time = span_end(trajectory->cross_fade.span);
     for (TrackName name = 0; name < TRACK_COUNT; name++) {
         time = later(time, span_end(trajectory->tracks.all[name].span));
     }

@@ -66,10 +66,18 @@ typedef struct {
     float share;      /* of the gap, which this hand closes */
 } Attachment;
 
+/* The last resort against a joint that turns too fast: over `span`, the output fades from these
+ * local rotations, shoulder to hand, to the solver's. See plan/speed.h. */
+typedef struct {
+    Span span;
+    Rotation from[ARM_DIGITS];
+} CrossFade;
+
 typedef struct {
     const Limb *limb;
     ARRAY(Stroke) strokes;
     Wiggles wiggles;
+    CrossFade cross_fade;
     Attachment attachment;
     Tracks tracks;
 
@@ -88,7 +96,8 @@ void trajectory_clear(Trajectory *trajectory);
 void trajectory_move_place(Trajectory *trajectory, Span span, Placing wrist);
 void trajectory_move_fingers(Trajectory *trajectory, Span span, const FingerPose *fingers);
 
-/* Makes everything but the oscillations follow the same path `factor` times slower from `now`. */
+/* Makes the tracks, strokes and attachment follow the same path `factor` times slower from `now`.
+ */
 void trajectory_slow(Trajectory *trajectory, BmlTime now, double factor);
 
 /* Where the point is when the head has moved by `head` from the T-pose. */
@@ -121,7 +130,7 @@ Vector trajectory_wrist(const Trajectory *trajectory, Transform head, BmlTime ti
 /* The first time after `now` at which the arm needs a key pose, or BML_NEVER. */
 BmlTime trajectory_next_arrival(const Trajectory *trajectory, BmlTime now);
 
-/* The last arrival of any track or stroke. */
+/* The last arrival of any track, stroke or cross-fade. */
 BmlTime trajectory_last_arrival(const Trajectory *trajectory);
 
 /* The time from which nothing in the trajectory changes. */
