@@ -148,8 +148,8 @@ static void time_word(const ChunkContext *context, Tier tier, Timed timed) {
     }
     if (voice->source != SOURCE_TEXT && marks_count(&voice->marks) < MAX_MARKS) {
         marks_add_word(&voice->marks, timed.text);
-    } else if (voice->source != SOURCE_TEXT && !voice->has_too_many_words) {
-        voice->has_too_many_words = true;
+    } else if (voice->source != SOURCE_TEXT && !voice->has_warned_of_word_limit) {
+        voice->has_warned_of_word_limit = true;
         report_add(context->report, context->path,
                    "from \"%s\" on, words are mouthed but are not sync points: the speech is past "
                    "the limit of " MAX_MARKS_TEXT,

@@ -29,8 +29,8 @@ typedef struct {
     char spelling[MAX_WORD_BYTES + 1];
     BmlTime length; /* of the audio, or of the timings if there is none */
     bool is_complete;
-    bool has_too_many_words; /* which has been warned of */
-    unsigned revision;       /* counts the chunks */
+    bool has_warned_of_word_limit;
+    unsigned revision; /* counts the chunks */
 } Voice;
 
 /* The text gives the voice its marks, and for SOURCE_TEXT its words too. It must outlive the

@@ -73,13 +73,13 @@ char writing_base_letter(uint32_t character) {
 enum { CURLY_APOSTROPHE = 0x2019 };
 
 char *word_key(const char *word) {
-    char *name = memory_allocate(strlen(word) + 1);
-    char *out = name;
-    char *end = name;
+    char *key = memory_allocate(strlen(word) + 1);
+    char *out = key;
+    char *end = key;
     for (const char *next = word; *next; next += character_length(next)) {
-        if (code_point(next) == CURLY_APOSTROPHE && end > name) {
+        if (code_point(next) == CURLY_APOSTROPHE && end > key) {
             *out++ = '\'';
-        } else if (is_spoken(next) || end > name) {
+        } else if (is_spoken(next) || end > key) {
             for (size_t i = 0; i < character_length(next); i++) {
                 *out++ = (char)small_letter(next[i]);
             }
@@ -87,7 +87,7 @@ char *word_key(const char *word) {
         }
     }
     *end = '\0';
-    return name;
+    return key;
 }
 
 bool word_seems_stressed(const char *key, BmlTime duration) {

@@ -4,7 +4,7 @@
 #include "realizer/face/lexemes.h"
 
 /* Every playing lexeme costs time in every frame. */
-enum { MAX_LAYERS = 256 };
+enum { MAX_PLAYING = 256 };
 static const char too_many_lexemes[] =
     "a lexeme is ignored: it is past the limit of 256 face lexemes that play at once";
 
@@ -24,7 +24,7 @@ void expression_init(Expression *expression) {
 }
 
 void expression_clear(Expression *expression) {
-    free(expression->layers.items);
+    free(expression->playing.items);
     free(expression->baselines.items);
 }
 
@@ -51,27 +51,27 @@ static LexemeBaseline *baseline_for(Expression *expression, LexemeUse use) {
     return baseline;
 }
 
-static void free_ended_layers(Expression *expression, BmlTime now) {
+static void free_ended_lexemes(Expression *expression, BmlTime now) {
     if (now < expression->first_end) {
         return;
     }
-    ARRAY_KEEP(layer, expression->layers, fade_end(&layer->fade) > now);
+    ARRAY_KEEP(lexeme, expression->playing, fade_end(&lexeme->fade) > now);
     expression->first_end = BML_NEVER;
-    ARRAY_FOREACH(layer, expression->layers) {
-        expression->first_end = earlier(expression->first_end, fade_end(&layer->fade));
+    ARRAY_FOREACH(lexeme, expression->playing) {
+        expression->first_end = earlier(expression->first_end, fade_end(&lexeme->fade));
     }
 }
 
 /* Returns false if the limit leaves no room for the lexeme. */
-static bool add_layer(Expression *expression, LexemeUse use, float overshoot,
-                      const Schedule *schedule) {
-    free_ended_layers(expression, schedule->sync[SYNC_START]);
-    if (expression->layers.count == MAX_LAYERS) {
+static bool play_lexeme(Expression *expression, LexemeUse use, float overshoot,
+                        const Schedule *schedule) {
+    free_ended_lexemes(expression, schedule->sync[SYNC_START]);
+    if (expression->playing.count == MAX_PLAYING) {
         return false;
     }
     float peak = fabsf(use.amount) * (1 + overshoot);
     Fade fade = fade_of(schedule, time_scaled(FULL_CONTRACTION, maximum(peak, 1)));
-    ARRAY_PUSH(expression->layers, (LexemeLayer){use, fade, overshoot});
+    ARRAY_PUSH(expression->playing, (PlayingLexeme){use, fade, overshoot});
     expression->first_end = earlier(expression->first_end, fade_end(&fade));
     return true;
 }
@@ -106,7 +106,7 @@ const char *expression_start(Expression *expression, const Face *face, const Sch
     ARRAY_FOREACH(use, face->lexemes) {
         if (schedule->shift) {
             channel_start(&baseline_for(expression, *use)->amount, &use->amount, schedule);
-        } else if (!add_layer(expression, *use, face->overshoot, schedule)) {
+        } else if (!play_lexeme(expression, *use, face->overshoot, schedule)) {
             warning = too_many_lexemes;
         }
     }
@@ -119,8 +119,8 @@ void expression_interrupt(Expression *expression, Interruption interruption) {
         channel_interrupt(&baseline->amount, interruption);
         channel_update(&baseline->amount, interruption.time);
     }
-    ARRAY_FOREACH(layer, expression->layers) {
-        fade_interrupt(&layer->fade, interruption, pace.interrupted);
+    ARRAY_FOREACH(lexeme, expression->playing) {
+        fade_interrupt(&lexeme->fade, interruption, pace.interrupted);
     }
     expression->first_end = earlier(expression->first_end, interruption.time + pace.interrupted);
 }
@@ -130,9 +130,9 @@ static bool is_back_at_zero(const LexemeBaseline *baseline, BmlTime now) {
 }
 
 void expression_tidy(Expression *expression, BmlTime now) {
-    free_ended_layers(expression, now);
-    if (expression->layers.count == 0) {
-        ARRAY_CLEAR(expression->layers);
+    free_ended_lexemes(expression, now);
+    if (expression->playing.count == 0) {
+        ARRAY_CLEAR(expression->playing);
     }
     ARRAY_KEEP(baseline, expression->baselines, !is_back_at_zero(baseline, now));
     if (expression->baselines.count == 0) {
@@ -150,8 +150,8 @@ BmlTime expression_next_event(const Expression *expression) {
 
 BmlTime expression_settles(const Expression *expression) {
     BmlTime time = channel_settles(&expression->emotion);
-    ARRAY_FOREACH(layer, expression->layers) {
-        time = later(time, fade_end(&layer->fade));
+    ARRAY_FOREACH(lexeme, expression->playing) {
+        time = later(time, fade_end(&lexeme->fade));
     }
     ARRAY_FOREACH(baseline, expression->baselines) {
         time = later(time, channel_settles(&baseline->amount));
@@ -173,7 +173,7 @@ void expression_sample(const Expression *expression, const FaceMap *face, BmlTim
     for (int i = 0; i < ANCHOR_COUNT; i++) {
         has_emotion |= weights[i] != 0;
     }
-    if (!has_emotion && expression->baselines.count == 0 && expression->layers.count == 0) {
+    if (!has_emotion && expression->baselines.count == 0 && expression->playing.count == 0) {
         return;
     }
     Blend blend = {0};
@@ -185,12 +185,12 @@ void expression_sample(const Expression *expression, const FaceMap *face, BmlTim
         track_sample(&baseline->amount.track, time, 1, &use.amount);
         lexeme_blend(use, midway, &blend);
     }
-    ARRAY_FOREACH(layer, expression->layers) {
-        LexemeUse use = layer->use;
-        Span settling = {span_end(layer->fade.rise), overshoot_duration};
-        use.amount *= fade_at(&layer->fade, time) *
-                      (1 + layer->overshoot * (1 - span_smooth_step(settling, time)));
-        lexeme_blend(use, sweep_of(&layer->fade, time), &blend);
+    ARRAY_FOREACH(lexeme, expression->playing) {
+        LexemeUse use = lexeme->use;
+        Span settling = {span_end(lexeme->fade.rise), overshoot_duration};
+        use.amount *= fade_at(&lexeme->fade, time) *
+                      (1 + lexeme->overshoot * (1 - span_smooth_step(settling, time)));
+        lexeme_blend(use, sweep_of(&lexeme->fade, time), &blend);
     }
     blend_resolve(&blend, controls);
 }

@@ -10,7 +10,7 @@ typedef struct {
     LexemeUse use;
     Fade fade;
     float overshoot; /* added at the peak, as a fraction of the amount */
-} LexemeLayer;
+} PlayingLexeme;
 
 /* A shifted lexeme stays until it is shifted again. There is at most one for a lexeme and side. */
 typedef struct {
@@ -20,9 +20,9 @@ typedef struct {
 } LexemeBaseline;
 
 typedef struct {
-    ARRAY(LexemeLayer) layers;
+    ARRAY(PlayingLexeme) playing;
     ARRAY(LexemeBaseline) baselines;
-    BmlTime first_end; /* no layer ends before this */
+    BmlTime first_end; /* no playing lexeme ends before this */
     Channel emotion;
 } Expression;
 
@@ -33,7 +33,7 @@ void expression_clear(Expression *expression);
 const char *expression_start(Expression *expression, const Face *face, const Schedule *schedule);
 void expression_interrupt(Expression *expression, Interruption interruption);
 
-/* Frees the layers and baselines that have ended. This changes no sample. */
+/* Frees the lexemes and baselines that have ended. This changes no sample. */
 void expression_tidy(Expression *expression, BmlTime now);
 
 /* Begins the emotion's return to rest if it is due. Call it at expression_next_event. */

@@ -10,10 +10,10 @@ typedef struct {
     float gains[2 * SIMD_LANES];
     float yields;           /* how much speech reduces the expression's weight */
     float yields_to_pucker; /* how much puckered lips reduce it further */
+    /* During each kind of closure, the weight is scaled by `keeps` and raised by `adds`. */
     struct Override {
         float keeps, adds;
-    } sealed,
-        tucked; /* during each closure, the weight is scaled by `keeps` and raised by `adds` */
+    } sealed, tucked;
 } ShapeRow;
 
 // clang-format off

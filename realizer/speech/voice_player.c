@@ -55,14 +55,15 @@ static void emit_sound(const VoicePlayer *player, BmlTime from, BmlTime until, b
 }
 
 void voice_player_cut(VoicePlayer *player, BmlTime now) {
-    if (player->playback && player->position > playback_last_pause(player->playback).from) {
+    if (!player->playback) {
+        return;
+    }
+    if (player->position > playback_last_pause(player->playback).from) {
         emit_sound(player, player->position, player->position + MILLISECONDS(FADE_MILLISECONDS),
                    true);
     }
-    if (player->playback) {
-        player->playback->silenced = now;
-        player->playback = NULL;
-    }
+    player->playback->silenced = now;
+    player->playback = NULL;
 }
 
 /* ---- Lip sync from audio ---- */

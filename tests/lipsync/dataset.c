@@ -13,7 +13,7 @@ static float ratio_of(float decibels) {
 /* ---- Noise, hum and echoes ---- */
 
 typedef struct {
-    int sample_rate; /* differs from the recording's, to make the speaker larger or smaller */
+    int sample_rate; /* differs from the utterance's, to make the speaker larger or smaller */
     float *samples;
     size_t count;
 } Signal;
@@ -147,19 +147,19 @@ static void equalize(Equalizer *equalizer, const LevelStats *stats, SimdFloat le
 
 /* ---- Examples ---- */
 
-static Phones phones_of(const Recording *recording, Signal signal, size_t lead) {
-    double scale = (double)recording->sample_rate / signal.sample_rate;
+static Phones phones_of(const Utterance *utterance, Signal signal, size_t lead) {
+    double scale = (double)utterance->sample_rate / signal.sample_rate;
     BmlTime start = time_from_seconds((double)lead / signal.sample_rate);
     BmlTime end = start;
     Alignment alignment = {0};
     alignment_add_articulation(&alignment, sound_of_phoneme("sil"), 0, start);
-    ARRAY_FOREACH(phoneme, recording->phonemes) {
+    ARRAY_FOREACH(phoneme, utterance->phonemes) {
         end = start + time_from_seconds(scale * phoneme->end_seconds);
-        Sound shapes = sound_of_phoneme(phoneme->name);
-        if (shapes.kind == SOUND_UNKNOWN) {
-            shapes = (Sound){.kind = SOUND_CONTINUED};
+        Sound articulation = sound_of_phoneme(phoneme->name);
+        if (articulation.kind == SOUND_UNKNOWN) {
+            articulation = (Sound){.kind = SOUND_CONTINUED};
         }
-        alignment_add_articulation(&alignment, shapes,
+        alignment_add_articulation(&alignment, articulation,
                                    start + time_from_seconds(scale * phoneme->start_seconds), end);
     }
     alignment_add_articulation(&alignment, sound_of_phoneme("sil"), end, end + BML_SECOND);
@@ -189,20 +189,20 @@ static float choose_pause_seconds(Rng *rng) {
     return rng_between(rng, 0, rng_chance(rng, 0.15F) ? 3 : 0.3F);
 }
 
-/* Adds the recording, with a random speaker's size, microphone, room and noise. */
-static void add_examples(Dataset *dataset, const Recording *recording, Rng *rng) {
+/* Adds the utterance, with a random speaker's size, microphone, room and noise. */
+static void add_examples(Dataset *dataset, const Utterance *utterance, Rng *rng) {
     float pace = expf(rng_between(rng, -0.16F, 0.22F));
-    Signal signal = {.sample_rate = (int)((float)recording->sample_rate * pace)};
+    Signal signal = {.sample_rate = (int)((float)utterance->sample_rate * pace)};
     size_t lead =
         rng_chance(rng, 0.3F) ? 0 : (size_t)(choose_pause_seconds(rng) * (float)signal.sample_rate);
-    signal.count = lead + recording->samples.count +
+    signal.count = lead + utterance->samples.count +
                    (size_t)(choose_pause_seconds(rng) * (float)signal.sample_rate);
     signal.samples = memory_allocate_array(signal.count, sizeof(float));
-    for (size_t i = 0; i < recording->samples.count; i++) {
-        signal.samples[lead + i] = recording->samples.items[i];
+    for (size_t i = 0; i < utterance->samples.count; i++) {
+        signal.samples[lead + i] = utterance->samples.items[i];
     }
     int16_t *samples = degrade(signal, rng);
-    Phones phones = phones_of(recording, signal, lead);
+    Phones phones = phones_of(utterance, signal, lead);
     BmlTime end = phones.items[phones.count - 1].end;
     VisemeCurves curves = curves_compile((PhoneRange){phones, 0, end, true}, 0);
     FilterBank bank;
@@ -239,11 +239,10 @@ static const char *const variants[] = {
     "belinda", "benjamin", "boris",  "croak",   "david",  "edward", "grandma", "grandpa",
     "iven",    "john",     "max",    "Michael", "quincy", "rob",    "travis",  "zac"};
 
-/* What each pass adds. Voices that are slow to synthesize give several variations of a
- * recording. */
+/* What each pass adds. A voice that is slow to synthesize has each utterance used several times. */
 typedef struct {
     const char *voice; /* NULL for any of espeak-ng's */
-    int recordings, variations;
+    int utterances, variations;
 } Source;
 
 static const Source sources[] = {{"slt", 1, 5}, {"awb", 1, 5}, {"kal16", 6, 1}, {NULL, 11, 1}};
@@ -279,9 +278,9 @@ static void make_up_text(char text[LONGEST_TEXT], Rng *rng) {
 }
 
 /* espeak-ng starts a plosive at its burst, but the mouth closes for the silence before that. */
-static void start_plosives_earlier(Recording *recording) {
-    for (size_t i = 1; i < recording->phonemes.count; i++) {
-        Phoneme *phoneme = &recording->phonemes.items[i];
+static void start_plosives_earlier(Utterance *utterance) {
+    for (size_t i = 1; i < utterance->phonemes.count; i++) {
+        Phoneme *phoneme = &utterance->phonemes.items[i];
         if (strchr("ptkbd", phoneme->name[0]) || strncmp(phoneme->name, "ɡ", strlen("ɡ")) == 0) {
             phoneme->start_seconds -=
                 fmin(0.025, (phoneme->start_seconds - phoneme[-1].start_seconds) / 2);
@@ -291,22 +290,22 @@ static void start_plosives_earlier(Recording *recording) {
 }
 
 /* Many services trim their audio, so that it begins with the first sound. */
-static void trim(Recording *recording) {
-    double seconds = recording->phonemes.items[0].end_seconds;
-    size_t count = (size_t)(seconds * recording->sample_rate);
-    recording->samples.count -= count;
-    memmove(recording->samples.items, recording->samples.items + count,
-            recording->samples.count * sizeof(int16_t));
-    ARRAY_FOREACH(phoneme, recording->phonemes) {
+static void trim(Utterance *utterance) {
+    double seconds = utterance->phonemes.items[0].end_seconds;
+    size_t count = (size_t)(seconds * utterance->sample_rate);
+    utterance->samples.count -= count;
+    memmove(utterance->samples.items, utterance->samples.items + count,
+            utterance->samples.count * sizeof(int16_t));
+    ARRAY_FOREACH(phoneme, utterance->phonemes) {
         phoneme->start_seconds = fmax(phoneme->start_seconds - seconds, 0);
         phoneme->end_seconds -= seconds;
     }
 }
 
 static void add_held_vowels(Dataset *dataset, Rng *rng) {
-    Recording recording = recording_of_held_vowels(rng);
-    add_examples(dataset, &recording, rng);
-    recording_clear(&recording);
+    Utterance utterance = utterance_of_held_vowels(rng);
+    add_examples(dataset, &utterance, rng);
+    utterance_clear(&utterance);
 }
 
 static void add_speech(Dataset *dataset, const char *voice, int variations, Rng *rng) {
@@ -318,17 +317,17 @@ static void add_speech(Dataset *dataset, const char *voice, int variations, Rng 
     settings.speed =
         strlen(text) < 16 ? rng_between(rng, 0.25F, 1) : rng_between(rng, 0.75F, 1.35F);
     settings.pitch = rng_between(rng, 0.7F, 1.5F);
-    Recording recording = recording_synthesize(settings, text);
+    Utterance utterance = utterance_synthesize(settings, text);
     if (!voice) {
-        start_plosives_earlier(&recording);
+        start_plosives_earlier(&utterance);
     }
     if (rng_chance(rng, 0.3F)) {
-        trim(&recording);
+        trim(&utterance);
     }
     for (int i = 0; i < variations; i++) {
-        add_examples(dataset, &recording, rng);
+        add_examples(dataset, &utterance, rng);
     }
-    recording_clear(&recording);
+    utterance_clear(&utterance);
     free(name);
 }
 
@@ -336,7 +335,7 @@ Dataset dataset_make(Rng *rng) {
     Dataset dataset = {0};
     for (int pass = 0; pass < PASSES; pass++) {
         for (const Source *source = sources; source < sources + COUNT_OF(sources); source++) {
-            for (int i = 0; i < source->recordings; i++) {
+            for (int i = 0; i < source->utterances; i++) {
                 add_speech(&dataset, source->voice, source->variations, rng);
             }
         }

@@ -8,7 +8,7 @@
 typedef struct {
     AudioFeatures features;
     float outputs[OUTPUT_COUNT]; /* the target: the visemes that the phonemes give */
-    bool is_first;               /* the first hop of a recording */
+    bool is_first;               /* the first hop of an utterance */
 } Example;
 
 typedef ARRAY(Example) Dataset;

@@ -10,11 +10,11 @@ int main(int count, char **arguments) {
         errx(2, "usage: speak VOICE TEXT [PITCH]");
     }
     float pitch = count > 3 ? strtof(arguments[3], NULL) : 1;
-    Recording recording =
-        recording_synthesize((VoiceSettings){arguments[1], 1, pitch}, arguments[2]);
-    printf("{\"sampleRate\":%d,\"phonemes\":[", recording.sample_rate);
+    Utterance utterance =
+        utterance_synthesize((VoiceSettings){arguments[1], 1, pitch}, arguments[2]);
+    printf("{\"sampleRate\":%d,\"phonemes\":[", utterance.sample_rate);
     const char *separator = "";
-    ARRAY_FOREACH(phoneme, recording.phonemes) {
+    ARRAY_FOREACH(phoneme, utterance.phonemes) {
         if (phoneme->end_seconds > phoneme->start_seconds) {
             printf("%s{\"value\":\"", separator);
             for (const char *letter = phoneme->name; *letter; letter++) {
@@ -25,7 +25,7 @@ int main(int count, char **arguments) {
         }
     }
     puts("]}");
-    fwrite(recording.samples.items, sizeof(int16_t), recording.samples.count, stdout);
-    recording_clear(&recording);
+    fwrite(utterance.samples.items, sizeof(int16_t), utterance.samples.count, stdout);
+    utterance_clear(&utterance);
     return 0;
 }

@@ -20,67 +20,67 @@ static const struct {
                     {"rms", register_cmu_us_rms},
                     {"kal16", register_cmu_us_kal16}};
 
-static void add_phoneme(Recording *recording, const char *name, size_t length,
+static void add_phoneme(Utterance *utterance, const char *name, size_t length,
                         double start_seconds) {
     Phoneme phoneme = {"sil", start_seconds, start_seconds};
     if (*name) {
         snprintf(phoneme.name, sizeof phoneme.name, "%.*s", (int)length, name);
     }
-    if (recording->phonemes.count > 0) {
-        recording->phonemes.items[recording->phonemes.count - 1].end_seconds = start_seconds;
+    if (utterance->phonemes.count > 0) {
+        utterance->phonemes.items[utterance->phonemes.count - 1].end_seconds = start_seconds;
     }
-    ARRAY_PUSH(recording->phonemes, phoneme);
+    ARRAY_PUSH(utterance->phonemes, phoneme);
 }
 
-static void finish(Recording *recording) {
-    if (recording->phonemes.count == 0) {
+static void finish(Utterance *utterance) {
+    if (utterance->phonemes.count == 0) {
         errx(1, "the voice said nothing");
     }
-    Phoneme *last = &recording->phonemes.items[recording->phonemes.count - 1];
+    Phoneme *last = &utterance->phonemes.items[utterance->phonemes.count - 1];
     last->end_seconds =
-        fmax(last->start_seconds, (double)recording->samples.count / recording->sample_rate);
+        fmax(last->start_seconds, (double)utterance->samples.count / utterance->sample_rate);
 }
 
-static void add_samples(Recording *recording, const short *samples, int count) {
+static void add_samples(Utterance *utterance, const short *samples, int count) {
     for (int i = 0; i < count; i++) {
-        ARRAY_PUSH(recording->samples, samples[i]);
+        ARRAY_PUSH(utterance->samples, samples[i]);
     }
 }
 
-static Recording synthesize_flite(cst_voice *voice, VoiceSettings settings, const char *text) {
+static Utterance synthesize_flite(cst_voice *voice, VoiceSettings settings, const char *text) {
     flite_feat_set_float(voice->features, "duration_stretch", 1 / settings.speed);
     flite_feat_set_float(voice->features, "f0_shift", settings.pitch);
-    cst_utterance *utterance = flite_synth_text(text, voice);
-    const cst_wave *wave = utt_wave(utterance);
-    Recording recording = {.sample_rate = wave->sample_rate};
-    add_samples(&recording, wave->samples, wave->num_samples);
+    cst_utterance *synthesis = flite_synth_text(text, voice);
+    const cst_wave *wave = utt_wave(synthesis);
+    Utterance utterance = {.sample_rate = wave->sample_rate};
+    add_samples(&utterance, wave->samples, wave->num_samples);
     double start = 0;
-    for (const cst_item *item = relation_head(utt_relation(utterance, "Segment")); item;
+    for (const cst_item *item = relation_head(utt_relation(synthesis, "Segment")); item;
          item = item_next(item)) {
         const char *name = item_feat_string(item, "name");
         name = strcmp(name, "y") == 0 ? "Y" : name; /* the small letter is a vowel in IPA */
-        add_phoneme(&recording, name, strlen(name), start);
+        add_phoneme(&utterance, name, strlen(name), start);
         start = item_feat_float(item, "end");
     }
-    delete_utterance(utterance);
-    finish(&recording);
-    return recording;
+    delete_utterance(synthesis);
+    finish(&utterance);
+    return utterance;
 }
 
 static int on_espeak_audio(short *samples, int count, espeak_EVENT *events) {
-    Recording *recording = events->user_data;
-    add_samples(recording, samples, count);
+    Utterance *utterance = events->user_data;
+    add_samples(utterance, samples, count);
     for (const espeak_EVENT *event = events; event->type != espeakEVENT_LIST_TERMINATED; event++) {
         /* A change of language is reported as a phoneme in brackets. */
         if (event->type == espeakEVENT_PHONEME && event->id.string[0] != '(') {
-            add_phoneme(recording, event->id.string, sizeof event->id.string,
-                        (double)event->sample / recording->sample_rate);
+            add_phoneme(utterance, event->id.string, sizeof event->id.string,
+                        (double)event->sample / utterance->sample_rate);
         }
     }
     return 0;
 }
 
-static Recording synthesize_espeak(VoiceSettings settings, const char *text) {
+static Utterance synthesize_espeak(VoiceSettings settings, const char *text) {
     static int sample_rate;
     if (!sample_rate) {
         sample_rate =
@@ -93,15 +93,15 @@ static Recording synthesize_espeak(VoiceSettings settings, const char *text) {
     }
     espeak_SetParameter(espeakRATE, (int)(espeakRATE_NORMAL * settings.speed), 0);
     espeak_SetParameter(espeakPITCH, (int)(100 * settings.pitch) - 50, 0);
-    Recording recording = {.sample_rate = sample_rate};
-    add_phoneme(&recording, "", 0, 0);
+    Utterance utterance = {.sample_rate = sample_rate};
+    add_phoneme(&utterance, "", 0, 0);
     espeak_Synth(text, strlen(text) + 1, 0, POS_CHARACTER, 0, espeakCHARS_UTF8 | espeakENDPAUSE,
-                 NULL, &recording);
-    finish(&recording);
-    return recording;
+                 NULL, &utterance);
+    finish(&utterance);
+    return utterance;
 }
 
-Recording recording_synthesize(VoiceSettings settings, const char *text) {
+Utterance utterance_synthesize(VoiceSettings settings, const char *text) {
     for (size_t i = 0; i < COUNT_OF(flite_voices); i++) {
         if (strcmp(settings.voice, flite_voices[i].name) == 0) {
             return synthesize_flite(flite_voices[i].load(NULL), settings, text);
@@ -110,9 +110,9 @@ Recording recording_synthesize(VoiceSettings settings, const char *text) {
     return synthesize_espeak(settings, text);
 }
 
-void recording_clear(Recording *recording) {
-    ARRAY_CLEAR(recording->samples);
-    ARRAY_CLEAR(recording->phonemes);
+void utterance_clear(Utterance *utterance) {
+    ARRAY_CLEAR(utterance->samples);
+    ARRAY_CLEAR(utterance->phonemes);
 }
 
 /* ---- Held vowels ---- */
@@ -138,7 +138,7 @@ static void add_formant(float *samples, size_t count, float hertz, float width_h
 }
 
 /* A sawtooth through the formants. */
-static void add_vowel(Recording *recording, float pitch_hertz, Rng *rng) {
+static void add_vowel(Utterance *utterance, float pitch_hertz, Rng *rng) {
     const struct Vowel *vowel = &RNG_PICK(rng, vowels);
     size_t count = (size_t)(rng_between(rng, 0.15F, 1.2F) * SAMPLE_RATE);
     float *samples = memory_allocate_array(count, sizeof(float));
@@ -158,22 +158,22 @@ static void add_vowel(Recording *recording, float pitch_hertz, Rng *rng) {
         most = fmaxf(most, fabsf(samples[i]));
     }
     Phoneme phoneme = vowel->phoneme;
-    phoneme.start_seconds = (double)recording->samples.count / SAMPLE_RATE;
+    phoneme.start_seconds = (double)utterance->samples.count / SAMPLE_RATE;
     float fade_samples = rng_between(rng, 0.005F, 0.05F) * SAMPLE_RATE;
     for (size_t i = 0; i < count; i++) {
         float fade = fminf((float)(i < count / 2 ? i : count - i) / fade_samples, 1);
-        ARRAY_PUSH(recording->samples, (int16_t)(12000 * fade * samples[i] / most));
+        ARRAY_PUSH(utterance->samples, (int16_t)(12000 * fade * samples[i] / most));
     }
-    phoneme.end_seconds = (double)recording->samples.count / SAMPLE_RATE;
-    ARRAY_PUSH(recording->phonemes, phoneme);
+    phoneme.end_seconds = (double)utterance->samples.count / SAMPLE_RATE;
+    ARRAY_PUSH(utterance->phonemes, phoneme);
     free(samples);
 }
 
-Recording recording_of_held_vowels(Rng *rng) {
-    Recording recording = {.sample_rate = SAMPLE_RATE};
+Utterance utterance_of_held_vowels(Rng *rng) {
+    Utterance utterance = {.sample_rate = SAMPLE_RATE};
     float pitch_hertz = 85 * exp2f(rng_between(rng, 0, 2));
     for (size_t count = 1 + rng_below(rng, 2); count > 0; count--) {
-        add_vowel(&recording, pitch_hertz, rng);
+        add_vowel(&utterance, pitch_hertz, rng);
     }
-    return recording;
+    return utterance;
 }

@@ -14,7 +14,7 @@ typedef struct {
     int sample_rate;
     ARRAY(int16_t) samples;
     ARRAY(Phoneme) phonemes;
-} Recording;
+} Utterance;
 
 typedef struct {
     const char *voice;  /* flite's slt, awb, rms or kal16, or espeak-ng's LANGUAGE+VARIANT */
@@ -22,9 +22,9 @@ typedef struct {
 } VoiceSettings;
 
 /* Exits if there is no such voice. */
-Recording recording_synthesize(VoiceSettings settings, const char *text);
-void recording_clear(Recording *recording);
+Utterance utterance_synthesize(VoiceSettings settings, const char *text);
+void utterance_clear(Utterance *utterance);
 
 /* One or two long vowels, as in singing or hesitating, which the synthesizers never make. A network
  * that was not trained on any would take them for a hum. */
-Recording recording_of_held_vowels(Rng *rng);
+Utterance utterance_of_held_vowels(Rng *rng);
