@@ -6,7 +6,7 @@ static void mirror(Rotation joints[ARM_JOINT_COUNT]) {
     }
 }
 
-/* `joints` has the left arm's, and then the right's. */
+/* `joints` holds the left arm's joints, and then the right arm's. */
 static void solve(const Trajectories *trajectories, const Shots *shots, Rotation *joints) {
     IkBatch batch;
     pose_solve(&batch, trajectories, shots, POSE_WHOLE);
@@ -27,38 +27,41 @@ static void solve(const Trajectories *trajectories, const Shots *shots, Rotation
     }
 }
 
-void still_arms_prepare(StillArms *still, const Trajectories *trajectories, BmlTime now) {
-    if (still->from[0] != BML_NEVER) {
+void arm_cache_prepare(ArmCache *cache, const Trajectories *trajectories, BmlTime now) {
+    if (cache->from[0] != BML_NEVER) {
         return;
     }
+    assert(trajectories->spine->still_from != BML_NEVER && !trajectories->posed_spine);
     Shots shots = {0};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         BmlTime from = later(pose_still_from(trajectories, side), now);
-        still->from[side_index(side)] = from;
+        cache->from[side_index(side)] = from;
         shots_add(&shots, side, from);
     }
-    solve(trajectories, &shots, still->joints);
+    solve(trajectories, &shots, cache->joints);
 }
 
-void arms_prefetch(const Trajectories *trajectories, const StillArms *still, BmlTime time) {
+void arms_prefetch(const Trajectories *trajectories, const ArmCache *cache, BmlTime time) {
     for (size_t i = 0; i < 2; i++) {
-        if (time < still->from[i]) {
+        if (time < cache->from[i]) {
             trajectory_prefetch(trajectories->trajectories[i]);
         } else {
-            memory_prefetch(&still->joints[i * ARM_JOINT_COUNT], sizeof still->joints / 2);
+            memory_prefetch(&cache->joints[i * ARM_JOINT_COUNT], sizeof cache->joints / 2);
         }
     }
 }
 
-void arms_sample(const Trajectories *trajectories, const StillArms *still, BmlTime time,
+void arms_sample(const Trajectories *trajectories, const ArmCache *cache, BmlTime time,
                  Rotation joints[JOINT_COUNT]) {
+    assert(trajectories->posed_spine);
+    bool spine_is_cached = trajectories->posed_spine == &trajectories->spine->still;
     Shots moving = {0};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         size_t index = (size_t)side_index(side);
-        if (time < still->from[index]) {
+        if (time < cache->from[index] || !spine_is_cached) {
             shots_add(&moving, side, time);
         } else {
-            memcpy(&joints[first_arm_joint(side)], &still->joints[index * ARM_JOINT_COUNT],
+            memcpy(&joints[first_arm_joint(side)], &cache->joints[index * ARM_JOINT_COUNT],
                    ARM_JOINT_COUNT * sizeof *joints);
         }
     }

@@ -2,8 +2,6 @@
 
 #include "realizer/arm/pointing.h"
 #include "realizer/arm/postures.h"
-#include "realizer/face/eyes.h"
-#include "realizer/life/idle_offsets.h"
 
 void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options) {
     *body = (Body){rig, .surroundings = surroundings};
@@ -13,7 +11,7 @@ void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOpti
     mouth_init(&body->mouth);
     spine_init(&body->spine, rig);
     arms_init(&body->arms, rig);
-    still_arms_disturb(&body->still_arms);
+    arm_cache_invalidate(&body->arm_cache);
 }
 
 void body_clear(Body *body) {
@@ -40,14 +38,14 @@ static void start_gesture(Body *body, const Gesture *gesture, const Schedule *sc
 
 /* ---- Aiming ---- */
 
-/* From the body that stands at rest, wherever its posture is taking it. */
-static Vector vector_at(const Body *body, Position position) {
-    Footing footing = footing_ahead(&body->spine.footing);
+/* A position relative to the body, allowing for where its stance is taking the hips. */
+static Vector relative_point(const Body *body, Position position) {
+    Stance stance = stance_target(&body->spine.stance);
     return subtract(VECTOR(position.metres[0], position.metres[1], position.metres[2]),
-                    footing_leg_targets(body->rig, &footing).hips.shift);
+                    stance_solve(&stance, body->rig, &(LegTargets){0}));
 }
 
-/* Its position is not given if it is only a direction. */
+/* The result's position is not given if the focus is only a direction. */
 static PlacedTarget locate(const Body *body, const Focus *focus) {
     const PlacedTarget *placed =
         *focus->name ? targets_find(body->surroundings.targets, focus->name) : NULL;
@@ -56,16 +54,20 @@ static PlacedTarget locate(const Body *body, const Focus *focus) {
 
 static void start_gaze(Body *body, const Gaze *gaze, const Schedule *schedule) {
     PlacedTarget target = locate(body, &gaze->target);
-    Sight sight = target.position.given
-                      ? head_sight(body->rig, vector_at(body, target.position), target.number)
-                      : (Sight){0};
-    attention_start(&body->spine.head.attention, gaze, target.position.given ? &sight : NULL,
-                    schedule);
+    TargetAngles angles =
+        target.position.given
+            ? head_target_angles(body->rig, relative_point(body, target.position), target.number)
+            : (TargetAngles){0};
+    gaze_start(&body->spine.head.attention, gaze, target.position.given ? &angles : NULL, schedule);
 }
 
-/* The arms are solved in the upper chest's space, which will have leant by `time`. */
+/* The arms are solved in the upper chest's space, so the point is moved by the trunk's bend at
+ * `time`. */
 static Gesture point_at(const Body *body, Hand hand, Vector point, int target, BmlTime time) {
-    Transform ground = trunk_transform(body->rig, spine_solve(&body->spine, time).lean, 0);
+    SpinePose spine;
+    spine_solve(&body->spine, time, &spine);
+    Transform ground =
+        spine.leans ? trunk_transform(body->rig, &spine.bend, 0) : IDENTITY_TRANSFORM;
     return pointing_gesture(hand, transform_point(ground, point), target);
 }
 
@@ -73,7 +75,7 @@ static void start_pointing(Body *body, const Pointing *pointing, const Schedule 
                            const Block *block) {
     PlacedTarget target = locate(body, &pointing->target);
     Vector point = target.position.given
-                       ? vector_at(body, target.position)
+                       ? relative_point(body, target.position)
                        : pointing_far_point(body->rig, pointing->target.direction);
     Gesture gesture =
         point_at(body, pointing->hand, point, target.number, schedule->sync[SYNC_STROKE]);
@@ -81,9 +83,9 @@ static void start_pointing(Body *body, const Pointing *pointing, const Schedule 
 }
 
 void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
-    Vector point = vector_at(body, target->position);
-    Sight sight = head_sight(body->rig, point, target->number);
-    body->redirected |= attention_follow(&body->spine.head.attention, &sight, now);
+    Vector point = relative_point(body, target->position);
+    TargetAngles angles = head_target_angles(body->rig, point, target->number);
+    body->redirected |= gaze_follow(&body->spine.head.attention, &angles, now);
     Position pointed_at = point_at(body, HAND_NONE, point, target->number, now).pointed_at;
     for (int i = 0; i < 2; i++) {
         arm_follow(&body->arms.sides[i], target->number, pointed_at, now);
@@ -100,7 +102,7 @@ static void start_speech(Body *body, const Speech *speech, const Schedule *sched
                     : NULL);
 }
 
-/* What is being looked or pointed at is then somewhere else, as the body sees it. */
+/* Call it when the stance changes, which moves every target relative to the body. */
 static void follow_every_target(Body *body, BmlTime now) {
     ARRAY_FOREACH(target, body->surroundings.targets->placed) {
         body_follow(body, target, now);
@@ -109,10 +111,10 @@ static void follow_every_target(Body *body, BmlTime now) {
 
 static void start_posture(Body *body, const BodyPosture *posture, const Schedule *schedule) {
     if (posture_moves_trunk_or_legs(posture)) {
-        footing_start(&body->spine.footing, posture, schedule);
+        stance_start(&body->spine.stance, posture, schedule);
     }
-    Footing footing = footing_ahead(&body->spine.footing);
-    bool is_low = footing.components[FOOTING_SITS] + footing.components[FOOTING_CROUCHES] > 0;
+    Stance stance = stance_target(&body->spine.stance);
+    bool is_low = stance.sitting + stance.crouching > 0;
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         LimbPose pose = posture->arms[side_index(side)];
         if (pose) {
@@ -127,7 +129,7 @@ static void start_posture(Body *body, const BodyPosture *posture, const Schedule
 
 static void start_state_change(Body *body, StateChange state_change, BmlTime now) {
     if (state_change.state) {
-        life_choose(&body->life, state_change.state);
+        body->life.chosen = state_change.state;
     }
     if (state_change.life.given) {
         life_set_amount(&body->life, state_change.life.value, now);
@@ -180,9 +182,9 @@ void body_interrupt(Body *body, Interruption interruption) {
     body->interrupted = true;
     expression_interrupt(&body->expression, interruption);
     mouth_interrupt(&body->mouth, interruption);
-    attention_interrupt(&body->spine.head.attention, interruption);
+    gaze_interrupt(&body->spine.head.attention, interruption);
     nods_interrupt(&body->spine.head.nods, interruption);
-    channel_interrupt(&body->spine.footing, interruption);
+    channel_interrupt(&body->spine.stance, interruption);
     trunk_interrupt(&body->spine.trunk, interruption);
     arms_interrupt(&body->arms, interruption);
 }
@@ -191,25 +193,25 @@ void body_end_block(Body *body, uint64_t block) {
     mouth_end_block(&body->mouth, block);
 }
 
-/* Life keeps off whatever a behaviour is using, and off a head that a hand is at. */
-static void hush_life(Body *body, BmlTime now) {
-    const Attention *attention = &body->spine.head.attention;
+/* Stops the idle motion of each part that a behaviour is using, and of a head that a hand is at. */
+static void suppress_life(Body *body, BmlTime now) {
+    const GazeController *gaze = &body->spine.head.attention;
     const Place *places[] = {&body->arms.sides[0].goal.place, &body->arms.sides[1].goal.place};
     bool is_at_head = places[0]->placing.head_share > 0 || places[1]->placing.head_share > 0;
     bool is_placed =
         (places[0]->given && !places[0]->is_casual) || (places[1]->given && !places[1]->is_casual);
-    BmlTime gazing = attention_settles(attention);
-    const BmlTime untils[HUSH_COUNT] = {
-        [HUSH_EYES] = gazing,
-        [HUSH_GLANCES] = attention_is_shifted(attention) ? BML_NEVER : 0,
-        [HUSH_HEAD] = is_at_head ? BML_NEVER : later(gazing, nods_settle(&body->spine.head.nods)),
-        [HUSH_BROWS] = expression_settles(&body->expression),
-        [HUSH_BREATH] = is_placed
+    BmlTime gazing = gaze_settles(gaze);
+    const BmlTime untils[LIFE_COUNT] = {
+        [LIFE_EYES] = gazing,
+        [LIFE_GLANCES] = gaze_is_shifted(gaze) ? BML_NEVER : 0,
+        [LIFE_HEAD] = is_at_head ? BML_NEVER : later(gazing, nods_settle(&body->spine.head.nods)),
+        [LIFE_BROWS] = expression_settles(&body->expression),
+        [LIFE_BREATH] = is_placed
                             ? BML_NEVER
                             : later(arms_settle(&body->arms), trunk_settles(&body->spine.trunk)),
     };
-    for (HushedPart part = 0; part < HUSH_COUNT; part++) {
-        life_hush(&body->life, part, now, untils[part]);
+    for (LifePart part = 0; part < LIFE_COUNT; part++) {
+        life_suppress(&body->life, part, now, untils[part]);
     }
 }
 
@@ -220,24 +222,25 @@ void body_commit(Body *body, BmlTime now) {
         life_beat(&body->life, stress);
     }
     life_update(&body->life, mouth_has_voice(&body->mouth), now);
-    if (channel_next_event(&body->spine.footing) <= now) {
-        channel_update(&body->spine.footing, now);
+    if (channel_next_event(&body->spine.stance) <= now) {
+        channel_update(&body->spine.stance, now);
         follow_every_target(body, now);
         body->redirected = true;
     }
-    body->redirected |= attention_next_event(&body->spine.head.attention) <= now;
-    attention_update(&body->spine.head.attention, now);
+    body->redirected |= gaze_next_event(&body->spine.head.attention) <= now;
+    gaze_update(&body->spine.head.attention, now);
     if (body->redirected || body->interrupted) {
-        spine_disturb(&body->spine);
-        still_arms_disturb(&body->still_arms);
+        spine_invalidate(&body->spine);
+        arm_cache_invalidate(&body->arm_cache);
     }
     if (arms_plan(&body->arms, &body->spine, now, body->redirected)) {
-        still_arms_disturb(&body->still_arms);
+        arm_cache_invalidate(&body->arm_cache);
     }
     if (life_is_on(&body->life)) {
-        hush_life(body, now);
+        suppress_life(body, now);
     }
     body->redirected = body->interrupted = false;
+    assert(body_next_event(body) >= now);
 }
 
 BmlTime body_pause(Body *body, BmlTime now) {
@@ -250,7 +253,7 @@ BmlTime body_pause(Body *body, BmlTime now) {
     }
     spine_prepare(&body->spine, now);
     Trajectories trajectories = arms_trajectories(&body->arms, &body->spine);
-    still_arms_prepare(&body->still_arms, &trajectories, now);
+    arm_cache_prepare(&body->arm_cache, &trajectories, now);
     return settles > now ? settles : BML_NEVER;
 }
 
@@ -260,97 +263,15 @@ BodyStatus body_status(const Body *body) {
 
 BmlTime body_next_event(const Body *body) {
     BmlTime time = earlier(expression_next_event(&body->expression),
-                           attention_next_event(&body->spine.head.attention));
-    time = earlier(time, channel_next_event(&body->spine.footing));
+                           gaze_next_event(&body->spine.head.attention));
+    time = earlier(time, channel_next_event(&body->spine.stance));
     return earlier(time, earlier(mouth_next_event(&body->mouth), arms_next_event(&body->arms)));
 }
 
 BmlTime body_settles(const Body *body) {
     BmlTime time = later(expression_settles(&body->expression), blinks_settle(&body->blinks));
-    time = later(time, later(mouth_settles(&body->mouth), channel_settles(&body->spine.footing)));
-    time = later(time, later(attention_settles(&body->spine.head.attention),
+    time = later(time, later(mouth_settles(&body->mouth), channel_settles(&body->spine.stance)));
+    time = later(time, later(gaze_settles(&body->spine.head.attention),
                              nods_settle(&body->spine.head.nods)));
     return later(time, later(trunk_settles(&body->spine.trunk), arms_settle(&body->arms)));
-}
-
-/* ---- Sampling ---- */
-
-static void sample_face(const Body *body, const FaceMap *face, LookAngles look,
-                        const IdleOffsets *idle_offsets, BmlTime time, float *weights,
-                        Rotation *joints) {
-    float controls[CONTROL_COUNT] = {0};
-    expression_sample(&body->expression, face, time, controls);
-    idle_offsets_raise_brows(idle_offsets, controls);
-    look = idle_offsets_look(idle_offsets, look);
-    mouth_apply(&body->mouth, face->speaks_visemes, time, controls);
-    eyes_look(look.left, look.up, controls);
-    blinks_apply(&body->blinks, time, mouth_talking(&body->mouth), controls);
-    eyes_reconcile_lids(controls);
-    face_map_apply(face, controls, weights);
-
-    joints[JOINT_JAW] = about(X_AXIS, face_map_jaw_radians(face, controls));
-    if (face->turns_eyes) {
-        joints[JOINT_LEFT_EYE] = head_eye_rotation(face->eye_ranges, look, SIDE_LEFT);
-        joints[JOINT_RIGHT_EYE] = head_eye_rotation(face->eye_ranges, look, SIDE_RIGHT);
-    }
-}
-
-/* What every frame reads of the host and the face; see trajectory_prefetch. */
-static void prefetch_face(const Body *body) {
-    memory_prefetch(&body->life, sizeof body->life);
-    memory_prefetch(&body->spine, offsetof(Spine, trunk));
-    memory_prefetch(&body->expression, offsetof(Expression, emotion.track.terms[3]));
-    memory_prefetch(&body->blinks, sizeof body->blinks);
-    memory_prefetch(&body->mouth, offsetof(Mouth, remnant.terms));
-}
-
-/* Returns false if the legs are at rest. */
-static bool find_leg_targets(const Body *body, Weight weight, BmlTime time,
-                             LegTargets *leg_targets) {
-    bool has_moved = spine_leg_targets(&body->spine, time, leg_targets);
-    if (weight.amount > 0) {
-        idle_offsets_shift_weight(body->rig, weight, leg_targets);
-    }
-    return has_moved || weight.amount > 0;
-}
-
-/* The trunk and the head go first: the lids follow the eyes, and the hands ride on both. */
-void body_sample(const Body *body, const FaceMap *face, BmlTime time, BmlPose *pose) {
-    prefetch_face(body);
-    Trajectories trajectories = arms_trajectories(&body->arms, &body->spine);
-    arms_prefetch(&trajectories, &body->still_arms, time);
-    Rotation joints[JOINT_COUNT];
-    for (Joint joint = 0; joint < JOINT_LEFT_ARM; joint++) {
-        joints[joint] = IDENTITY_ROTATION;
-    }
-    SpinePose spine = spine_at(&body->spine, time);
-    trunk_rotations(body->rig, spine.lean, joints);
-    joints[JOINT_NECK] = spine.head.neck;
-    joints[JOINT_HEAD] = spine.head.head;
-    Weight weight = life_is_on(&body->life) ? life_weight(&body->life, time) : (Weight){0};
-    IdleOffsets idle_offsets =
-        weight.amount > 0 ? life_sample(&body->life, time) : (IdleOffsets){0};
-    sample_face(body, face, spine_look(&body->spine, &spine, time), &idle_offsets, time,
-                pose->weights, joints);
-
-    arms_sample(&trajectories, &body->still_arms, time, joints);
-    if (weight.amount > 0) {
-        idle_offsets_move(&idle_offsets, joints);
-    }
-    LegTargets leg_targets;
-    if (find_leg_targets(body, weight, time, &leg_targets)) {
-        legs_carry(body->rig, &leg_targets, joints);
-    }
-    rig_fold(body->rig, joints);
-    /* q and -q are one rotation. Clients that interpolate naively need the same one each time. */
-    for (Joint joint = 0; joint < JOINT_COUNT; joint++) {
-        SimdFloat rotation = simd_load(joints[joint].raw);
-        simd_store(pose->joints[joint], simd_flip_sign(rotation, simd_splat(rotation[3])));
-    }
-}
-
-Vector body_hips_offset(const Body *body, BmlTime time) {
-    LegTargets leg_targets;
-    find_leg_targets(body, life_weight(&body->life, time), time, &leg_targets);
-    return leg_targets.hips.shift;
 }

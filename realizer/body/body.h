@@ -1,4 +1,4 @@
-/* Every moving part of a character, behind the handful of calls that the timeline's events need.
+/* All the moving parts of a character. body.c handles the timeline's events, and layers.c samples.
  * Time only moves forward: each `now` is at least the last. */
 #pragma once
 
@@ -9,7 +9,8 @@
 #include "realizer/life/life.h"
 #include "realizer/speech/mouth.h"
 
-/* What it looks and points at, and who hears it. */
+/* The targets that a body can look and point at, and the listener that gets its voice. Both belong
+ * to the character. */
 typedef struct {
     const TargetTable *targets;
     Listener *listener;
@@ -22,18 +23,18 @@ typedef struct {
     Expression expression;
     Blinks blinks;
     Mouth mouth;
-    bool redirected;  /* the head or the trunk, at this instant */
-    bool interrupted; /* anything, at this instant */
+    bool redirected;  /* the head or the trunk has got a new motion at this instant */
+    bool interrupted; /* some block was interrupted at this instant */
     Spine spine;
-    StillArms still_arms;
+    ArmCache arm_cache;
     Arms arms;
 } Body;
 
 void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options);
 void body_clear(Body *body);
 
-/* One instant goes: body_enter, then any starts, interruptions, ends and moves of targets, then
- * body_commit. `upcoming` is the next queued block, or NULL. */
+/* The calls for one instant are body_enter; then any starts, interruptions, ends and moves of
+ * targets; then body_commit. `upcoming` is the next queued block, or NULL. */
 void body_enter(Body *body, BmlTime now, const Block *upcoming);
 void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block, Report *report);
@@ -42,11 +43,12 @@ void body_end_block(Body *body, uint64_t block);
 void body_follow(Body *body, const PlacedTarget *target, BmlTime now);
 void body_commit(Body *body, BmlTime now);
 
-/* After any number of instants, this frees what is over and readies what is still. It saves memory
- * and time, and changes no pose. Returns when it is worth calling again, or BML_NEVER. */
+/* After any number of instants, this frees finished motions and fills the caches of still poses. It
+ * saves memory and time, and changes no pose. Returns when it is worth calling again, or BML_NEVER.
+ */
 BmlTime body_pause(Body *body, BmlTime now);
 
-/* What lasts from one behaviour to the next, at the present instant. */
+/* The settings that last from one behaviour to the next. */
 typedef struct {
     State state;
     float life; /* 0 to 1 */
@@ -58,11 +60,12 @@ BodyStatus body_status(const Body *body);
 /* The next instant that the body itself needs, or BML_NEVER. */
 BmlTime body_next_event(const Body *body);
 
-/* When all that it was asked to do is over, or BML_NEVER if that is not yet known. */
+/* When every behaviour that has started is over, or BML_NEVER if that is not yet known. */
 BmlTime body_settles(const Body *body);
 
-/* `face` is the rig's, or any other that the weights, the jaw and the eyes are wanted for. */
-void body_sample(const Body *body, const FaceMap *face, BmlTime time, BmlPose *pose);
+/* Fills in the pose at `time`, and returns the hips' offset from rest, in metres. `face` is the
+ * rig's, or any other map for which the weights, the jaw and the eyes are wanted. */
+Vector body_sample(const Body *body, const FaceMap *face, BmlTime time, BmlPose *exported);
 
-/* From their place at rest. */
+/* The same offset alone, for far less work. */
 Vector body_hips_offset(const Body *body, BmlTime time);

@@ -1,28 +1,29 @@
 /* Solving the neck, the head and the eyes from the gaze and the head lexemes. */
 #pragma once
 
+#include "realizer/head/gaze.h"
 #include "realizer/head/nods.h"
-#include "realizer/rig/rig.h"
 
+/* Everything that moves the head. */
 typedef struct {
-    Rotation neck, head; /* local */
-    Transform transform; /* what they do to points on the head, in the upper chest's space */
-} HeadPose;
-
-/* All that moves the head. */
-typedef struct {
-    Attention attention;
+    GazeController attention;
     Nods nods;
 } Head;
 
-/* `borne` is a turn that the trunk gives it, and that it is to make up for. */
-HeadPose head_solve(const Head *moves, const BmlRig *rig, LookAngles borne, BmlTime time);
+/* Sets the local rotations of JOINT_NECK and JOINT_HEAD in `joints`. `inherited` is a rotation of
+ * the trunk that they are to cancel. */
+void head_solve(const Head *head, LookAngles inherited, BmlTime time, Rotation *joints);
 
-/* Of the eyes within the head. It rides on the trunk's `lean`, and they keep their target. */
-LookAngles head_look(const Head *moves, const HeadPose *pose, Vector lean, BmlTime time);
+/* What JOINT_NECK and JOINT_HEAD of `joints` do to points on the head, in the upper chest's space.
+ */
+Transform head_transform(const BmlRig *rig, const Rotation *joints);
 
-/* `point` is in the rig's space, and `target` is the number of the one that is there, or 0. */
-Sight head_sight(const BmlRig *rig, Vector point, int target);
+/* The eyes' angles in the head's space that keep them on the gaze's target. `chest` is the upper
+ * chest's orientation in the body's space, and `turn` the head's in the upper chest's. */
+LookAngles head_look(const Head *head, Rotation chest, Rotation turn, BmlTime time);
 
-/* The local rotation of the eye on `side`, for an avatar whose eyes have those ranges. */
-Rotation head_eye_rotation(const GazeRange ranges[LOOK_COUNT], LookAngles look, Side side);
+/* `point` is in the rig's space. `target` is the number of the PlacedTarget there, or 0. */
+TargetAngles head_target_angles(const BmlRig *rig, Vector point, int target);
+
+/* Sets the local rotations of both eyes in `joints`, for an avatar whose eyes have those ranges. */
+void head_turn_eyes(const GazeRange ranges[LOOK_COUNT], LookAngles look, Rotation *joints);

@@ -1,1 +1,1 @@
-library_sources += files('attention.c', 'head.c', 'nods.c')
+library_sources += files('gaze.c', 'head.c', 'nods.c')

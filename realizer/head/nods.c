@@ -1,21 +1,20 @@
 #include "realizer/head/nods.h"
 
-#include "base/math/geometry.h"
+/* Each costs time in every frame, and whenever an arm is planned. The warning in nods_start names
+ * this number. */
+enum { MAX_NODS = 32 };
 
-/* Each is paid for on every frame, and at every probe of an arm. */
-enum { MOST_NODS = 32 };
-
-static const float top_speed = DEGREES(450); /* a second */
+static const float top_speed = DEGREES(450); /* radians a second */
 static const BmlTime shortest_ramp = MILLISECONDS(100), shortest_swing = QUICKEST_HEAD_STROKE / 2;
 static const BmlTime interrupted_return = MILLISECONDS(400);
 
 typedef struct {
     LookAngles pose;  /* at `ready`, at amount 1 */
     float neck, head; /* how much of the pose each takes, in the body's space */
-    bool strokes;     /* to the opposite pose; the others are held, and repeat from near rest */
+    bool strokes; /* it swings to the opposite pose; if not, it holds, and repeats from near rest */
 } Pattern;
 
-/* A head that turns on a stiff neck looks like a puppet's. */
+/* Values of a pattern's `neck` and `head`. */
 #define SHARED 0.3F, 1
 #define NECK_ALONE 1, 0
 
@@ -42,7 +41,8 @@ static float size_of(const Pattern *pattern) {
     return fabsf(pattern->pose.left + pattern->pose.up + pattern->pose.roll);
 }
 
-/* Equal slices, unless the message gave `stroke`: then the nearest peak is pinned to it. */
+/* The swings take equal times, unless the message gave `stroke`: then the nearest peak is moved to
+ * that time. */
 static void lay_out_swings(Nod *nod, const HeadMove *move, const Schedule *schedule) {
     const BmlTime *sync = schedule->sync;
     int swings = 2 * (move->repetition + 1);
@@ -54,6 +54,7 @@ static void lay_out_swings(Nod *nod, const HeadMove *move, const Schedule *sched
 
     nod->swings_before = 2 * slice + 1;
     nod->swings_after = swings - nod->swings_before;
+    assert(nod->swings_after > 0);
     nod->moving_swings = 2 * move->repetition + patterns[move->lexeme].strokes;
     nod->before.start = later(sync[SYNC_STROKE_START], span_end(nod->fade.rise));
     nod->before.duration = later(before, nod->swings_before * shortest_swing);
@@ -66,7 +67,7 @@ static BmlTime swings_end(const Nod *nod) {
     return nod->after.start + nod->after.duration * later(moving_after, 0) / nod->swings_after;
 }
 
-/* Quick repetitions get smaller, as a person's do, and so keep their timing. */
+/* Quick repetitions are made smaller, so that they keep their timing within top_speed. */
 static float largest_amount(const Nod *nod) {
     BmlTime swing_time = nod->before.duration / nod->swings_before;
     if (nod->moving_swings > nod->swings_before) {
@@ -77,10 +78,11 @@ static float largest_amount(const Nod *nod) {
     return top_speed * (float)time_to_seconds(swing_time) / (travel * GLM_PI_2f);
 }
 
-void nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule) {
-    ARRAY_KEEP(old, nods->layers, fade_end(&old->fade) > schedule->sync[SYNC_START]);
-    if (nods->layers.count == MOST_NODS) {
-        return;
+const char *nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule) {
+    ARRAY_KEEP(old, nods->playing, fade_end(&old->fade) > schedule->sync[SYNC_START]);
+    if (nods->playing.count == MAX_NODS) {
+        return "a head lexeme is ignored: it is past the limit of 32 head lexemes that play at "
+               "once";
     }
     float size = size_of(&patterns[move->lexeme]) * fabsf(move->amount);
     BmlTime ramp = later(shortest_ramp, time_from_seconds(size * MINIMUM_JERK_PEAK / top_speed));
@@ -90,41 +92,42 @@ void nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule) {
         nod.amount = clamp(nod.amount, -largest_amount(&nod), largest_amount(&nod));
         nod.fade.fall.start = later(nod.fade.fall.start, swings_end(&nod));
     }
-    ARRAY_PUSH(nods->layers, nod);
+    ARRAY_PUSH(nods->playing, nod);
+    return NULL;
 }
 
 void nods_clear(Nods *nods) {
-    ARRAY_CLEAR(nods->layers);
+    ARRAY_CLEAR(nods->playing);
 }
 
 void nods_interrupt(Nods *nods, Interruption interruption) {
-    ARRAY_FOREACH(nod, nods->layers) {
+    ARRAY_FOREACH(nod, nods->playing) {
         fade_interrupt(&nod->fade, interruption, interrupted_return);
     }
 }
 
 BmlTime nods_settle(const Nods *nods) {
     BmlTime time = 0;
-    ARRAY_FOREACH(nod, nods->layers) {
+    ARRAY_FOREACH(nod, nods->playing) {
         time = later(time, fade_end(&nod->fade));
     }
     return time;
 }
 
-static void add_pose(LookAngles *bearing, LookAngles pose, float factor) {
-    bearing->left += pose.left * factor;
-    bearing->up += pose.up * factor;
-    bearing->roll += pose.roll * factor;
+static void add_angles(LookAngles *angles, LookAngles pose, float factor) {
+    angles->left += pose.left * factor;
+    angles->up += pose.up * factor;
+    angles->roll += pose.roll * factor;
 }
 
 void nods_sample(const Nods *nods, BmlTime time, LookAngles *neck, LookAngles *head) {
-    ARRAY_FOREACH(nod, nods->layers) {
+    ARRAY_FOREACH(nod, nods->playing) {
         const Pattern *pattern = &patterns[nod->lexeme];
         float swings = (float)nod->swings_before * span_share(nod->before, time) +
                        (float)nod->swings_after * span_share(nod->after, time);
         float away = (1 - cosf(GLM_PIf * minimum(swings, (float)nod->moving_swings))) / 2;
         float level = nod->amount * fade_at(&nod->fade, time) * mix(1, far_extreme(pattern), away);
-        add_pose(neck, pattern->pose, level * pattern->neck);
-        add_pose(head, pattern->pose, level * pattern->head);
+        add_angles(neck, pattern->pose, level * pattern->neck);
+        add_angles(head, pattern->pose, level * pattern->head);
     }
 }

@@ -1,29 +1,33 @@
 /* Head lexemes: nods, shakes and tilts. They add up, on top of the gaze. */
 #pragma once
 
-#include "realizer/head/attention.h"
+#include "bml/model/behaviour.h"
 #include "realizer/motion/fade.h"
+#include "realizer/pose/pose.h"
 
 /* The stroke phase is counted in swings, each from one extreme to the other. */
 typedef struct {
     HeadLexeme lexeme;
     float amount;
     Fade fade;
-    Span before, after; /* the stroke phase, either side of the pinned stroke */
+    Span before, after; /* the stroke phase, split at the `stroke` sync point */
     int swings_before, swings_after;
     int moving_swings; /* any after these are a hold */
 } Nod;
 
 typedef struct {
-    ARRAY(Nod) layers;
+    ARRAY(Nod) playing;
 } Nods;
 
-/* A zeroed Nods is empty, and so is a cleared one. */
+/* A zeroed or cleared Nods is empty. */
 void nods_clear(Nods *nods);
 
-void nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule);
+/* Returns NULL, or a static warning if the lexeme is ignored because too many are playing. */
+const char *nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule);
 void nods_interrupt(Nods *nods, Interruption interruption);
+
+/* When the last lexeme ends. */
 BmlTime nods_settle(const Nods *nods);
 
-/* Adds to the bearings of the neck and the head, both in the body's space. */
+/* Adds to the angles of the neck and the head, both in the body's space. */
 void nods_sample(const Nods *nods, BmlTime time, LookAngles *neck, LookAngles *head);

@@ -1,20 +1,24 @@
 #include "realizer/life/life.h"
 
-#include "realizer/life/rhythms.h"
+#include "base/math/random.h"
+#include "bml/language/timing.h"
+#include "realizer/trunk/legs.h"
 
-/* How one state looks. Angles are degrees. */
+#include <string.h>
+
+/* The idle motion of one State. Angles are degrees. */
 typedef struct {
     float looks_away;           /* the share of the time */
-    float aside, rise, scatter; /* of a glance: up to so far aside, and so far up, give or take */
-    float drift, bustle;        /* of the head: slowly, and in the rhythm of talk */
+    float aside, rise, scatter; /* a glance's largest yaw, its mean pitch, and the spread of that */
+    float drift, jitter;        /* amplitudes of the head's slow noise and its quick noise */
     float tilt, nod;
     float brows_raised, brows_knit;
-} Demeanour;
+} StateStyle;
 
 // clang-format off
 /* People look at a speaker more than at a listener, and away while they think (Argyle and Cook, 1976). */
-static const Demeanour demeanours[STATE_COUNT] = {
-    /*                   away   aside rise scatter drift bustle tilt nod   brows */
+static const StateStyle styles[STATE_COUNT] = {
+    /*                   away   aside rise scatter drift jitter tilt nod   brows */
     [STATE_IDLE] =      {0.30F,  7,   -1,   2,     1.3F, 0,     0,   0,    0,     0},
     [STATE_LISTENING] = {0.06F,  5,   -2,   1,     0.8F, 0,     3,   3.5F, 0.16F, 0},
     [STATE_THINKING] =  {1,     17,   11,   4,     1.5F, 0,    -3,   0,    0,     0.3F},
@@ -23,12 +27,14 @@ static const Demeanour demeanours[STATE_COUNT] = {
 // clang-format on
 
 static const BmlTime amount_change = MILLISECONDS(1000), state_change = MILLISECONDS(600);
-static const BmlTime hush_lengths[HUSH_COUNT] = {
-    [HUSH_EYES] = MILLISECONDS(100),   [HUSH_GLANCES] = MILLISECONDS(250),
-    [HUSH_HEAD] = MILLISECONDS(250),   [HUSH_BROWS] = MILLISECONDS(150),
-    [HUSH_BREATH] = MILLISECONDS(250),
+
+/* How long a part takes to stop when it is suppressed, and to come back afterwards. */
+static const BmlTime fade_out_times[LIFE_COUNT] = {
+    [LIFE_EYES] = MILLISECONDS(100),   [LIFE_GLANCES] = MILLISECONDS(250),
+    [LIFE_HEAD] = MILLISECONDS(250),   [LIFE_BROWS] = MILLISECONDS(150),
+    [LIFE_BREATH] = MILLISECONDS(250),
 };
-static const BmlTime revival = MILLISECONDS(900);
+static const BmlTime fade_in_time = MILLISECONDS(900);
 
 static const BmlTime saccade = MILLISECONDS(45), glance = MILLISECONDS(80),
                      head_follows = MILLISECONDS(550);
@@ -38,11 +44,19 @@ static const BmlTime beat_rise = MILLISECONDS(190), beat_fall = MILLISECONDS(480
                      beat_interval = MILLISECONDS(550);
 static const float beat_degrees = 3, beat_brows = 0.32F;
 
+static const float breath_bend = DEGREES(0.6F); /* of the chest, and again of the upper chest */
+static const float breath_shrug = DEGREES(0.9F);
+static const float neck_share = 0.35F; /* of the head's rotation */
+
+/* At a full weight shift. Lengths are in leg lengths. */
+static const float hip_roll = DEGREES(1.6F), shift_aside = 0.024F, shift_ahead = 0.008F;
+
 static const BmlTime long_ago = -FOREVER;
 
 /* ---- Changes ---- */
 
 void life_init(Life *life, uint64_t seed, float amount) {
+    assert(amount >= 0 && amount <= 1);
     *life = (Life){hash_mix(seed),
                    amount,
                    amount,
@@ -51,12 +65,12 @@ void life_init(Life *life, uint64_t seed, float amount) {
                    .state = STATE_IDLE,
                    .state_changed = long_ago,
                    .beats = {long_ago, long_ago}};
-    for (HushedPart part = 0; part < HUSH_COUNT; part++) {
-        life->hushes[part] = (Hush){long_ago, long_ago, 0};
+    for (LifePart part = 0; part < LIFE_COUNT; part++) {
+        life->suppressions[part] = (Suppression){long_ago, long_ago, 0};
     }
 }
 
-static float amount_at(const Life *life, BmlTime time) {
+float life_amount(const Life *life, BmlTime time) {
     if (time >= life->amount_changed + amount_change) {
         return life->amount;
     }
@@ -65,7 +79,8 @@ static float amount_at(const Life *life, BmlTime time) {
 }
 
 void life_set_amount(Life *life, float amount, BmlTime now) {
-    life->former_amount = amount_at(life, now);
+    assert(amount >= 0 && amount <= 1 && now >= life->amount_changed);
+    life->former_amount = life_amount(life, now);
     life->amount = amount;
     life->amount_changed = now;
 }
@@ -73,10 +88,6 @@ void life_set_amount(Life *life, float amount, BmlTime now) {
 static float share_of(const Life *life, State state, BmlTime time) {
     return mix(life->former_shares[state], (float)(state == life->state),
                span_ease((Span){life->state_changed, state_change}, time));
-}
-
-void life_choose(Life *life, State state) {
-    life->chosen = state;
 }
 
 void life_update(Life *life, bool has_voice, BmlTime now) {
@@ -94,24 +105,27 @@ void life_update(Life *life, bool has_voice, BmlTime now) {
     life->state_changed = now;
 }
 
-static float left_by_hush(const Life *life, HushedPart part, BmlTime time) {
-    const Hush *hush = &life->hushes[part];
-    if (time - revival >= hush->until) {
+/* How much of the part's motion its suppression lets through, 0 to 1. */
+static inline float gain_of(const Life *life, LifePart part, BmlTime time) {
+    const Suppression *suppression = &life->suppressions[part];
+    if (time - fade_in_time >= suppression->until) {
         return 1;
     }
-    float left = hush->from * (1 - span_ease((Span){hush->since, hush_lengths[part]}, time));
-    return hush->until == BML_NEVER ? left
-                                    : mix(left, 1, span_ease((Span){hush->until, revival}, time));
+    float fading =
+        suppression->gain * (1 - span_ease((Span){suppression->since, fade_out_times[part]}, time));
+    return suppression->until == BML_NEVER
+               ? fading
+               : mix(fading, 1, span_ease((Span){suppression->until, fade_in_time}, time));
 }
 
-void life_hush(Life *life, HushedPart part, BmlTime now, BmlTime until) {
-    Hush *hush = &life->hushes[part];
+void life_suppress(Life *life, LifePart part, BmlTime now, BmlTime until) {
+    Suppression *suppression = &life->suppressions[part];
     if (until <= now) {
-        hush->until = earlier(hush->until, now);
-    } else if (hush->until <= now) {
-        *hush = (Hush){now, until, left_by_hush(life, part, now)};
+        suppression->until = earlier(suppression->until, now);
+    } else if (suppression->until <= now) {
+        *suppression = (Suppression){now, until, gain_of(life, part, now)};
     } else {
-        hush->until = until;
+        suppression->until = until;
     }
 }
 
@@ -122,107 +136,182 @@ void life_beat(Life *life, BmlTime start) {
     }
 }
 
+/* ---- Noise: four independent values, which can be evaluated at any instant ---- */
+
+/* Each value is from -1 to 1. */
+static inline SimdFloat noise_draw(uint64_t seed, RandomStream stream, int64_t slot) {
+    uint64_t bits = hash_mix(seed + ((uint64_t)slot << 8) + stream);
+    int16_t quarters __attribute__((vector_size(sizeof bits)));
+    memcpy(&quarters, &bits, sizeof bits);
+    SimdMask widened = __builtin_convertvector(quarters, SimdMask);
+    return __builtin_convertvector(widened, SimdFloat) * (1.0F / INT16_MAX);
+}
+
+/* Passes smoothly through a new draw every `period`. */
+static inline SimdFloat smooth_noise(uint64_t seed, RandomStream stream, BmlTime period,
+                                     BmlTime time) {
+    SimdFloat from = noise_draw(seed, stream, time / period);
+    SimdFloat to = noise_draw(seed, stream, time / period + 1);
+    return from + (to - from) * smooth_step(0, 1, (float)(time % period) / (float)period);
+}
+
+/* Noise that steps from one draw to the next once in each period, at a time that `to[3]` picks. */
+typedef struct {
+    SimdFloat from, to;
+    BmlTime moment;
+} NoiseStep;
+
+/* The step comes at least `room` before the period ends. */
+static inline NoiseStep step_noise(uint64_t seed, RandomStream stream, BmlTime period, BmlTime room,
+                                   BmlTime time) {
+    int64_t slot = time / period;
+    SimdFloat to = noise_draw(seed, stream, slot);
+    return (NoiseStep){noise_draw(seed, stream, slot - 1), to,
+                       slot * period +
+                           (BmlTime)((float)(period - room) * clamp((to[3] + 1) / 2, 0, 1))};
+}
+
 /* ---- The body ---- */
 
-Weight life_weight(const Life *life, BmlTime time) {
+/* The rotation by a rotation vector of a few degrees. */
+static Rotation small_rotation(float x, float y, float z) {
+    SimdFloat turn = {x / 2, y / 2, z / 2, 1};
+    Rotation rotation;
+    simd_store(rotation.raw, turn * (1 / sqrtf(simd_sum(turn * turn))));
+    return rotation;
+}
+
+/* Where the weight is: to the left in lane 0, and ahead in lane 1, each from -1 to 1. */
+static SimdFloat balance_at(const Life *life, BmlTime time) {
     const BmlTime period = 7 * BML_SECOND;
     const BmlTime shift = MILLISECONDS(2200);
     const BmlTime sway_period = MILLISECONDS(2700);
     const float sway = 0.15F;
-    Change change = rhythm_change(life->seed, RANDOM_WEIGHT, period, shift, time);
-    SimdFloat stance =
-        change.from + (change.to - change.from) * span_ease((Span){change.moment, shift}, time);
-    SimdFloat weight =
-        stance * (1 - sway) + rhythm_wander(life->seed, RANDOM_SWAY, sway_period, time) * sway;
-    float amount = amount_at(life, time);
-    return (Weight){weight[0] * amount, weight[1] * amount, amount};
+    NoiseStep step = step_noise(life->seed, RANDOM_WEIGHT, period, shift, time);
+    SimdFloat held =
+        step.from + (step.to - step.from) * span_ease((Span){step.moment, shift}, time);
+    return held * (1 - sway) + smooth_noise(life->seed, RANDOM_SWAY, sway_period, time) * sway;
 }
 
-/* About fourteen a minute, in quicker than out, and no two alike. */
+/* The hip that takes the weight rises. The hips sink by more than that, so that neither knee is
+ * ever quite straight, where the least change of height would make it snap. */
+void life_shift_weight(const Life *life, const BmlRig *rig, float amount, BmlTime time,
+                       Pose *pose) {
+    const float extra_sink = 0.0008F; /* leg lengths */
+    SimdFloat balance = balance_at(life, time) * amount;
+    float length = legs_length(rig);
+    float half_width =
+        fabsf(rig->anatomy.joints[JOINT_LEFT_LEG].x - rig->anatomy.joints[JOINT_HIPS].x);
+    float standing = 1 - pose->legs.seated;
+    Vector shift = VECTOR(balance[0] * shift_aside * length,
+                          -amount * (hip_roll * half_width + extra_sink * length),
+                          balance[1] * shift_ahead * length);
+    pose->hips_offset = add_scaled(pose->hips_offset, shift, standing);
+    pose->legs.pelvis =
+        compose(pose->legs.pelvis, small_rotation(0, 0, standing * balance[0] * hip_roll));
+}
+
+/* 0 breathed out, to 1 breathed in. There are about fourteen breaths a minute, each a little
+ * different, and breathing in is quicker than breathing out. */
 static float breath_at(const Life *life, BmlTime time) {
     const BmlTime period = MILLISECONDS(4300);
     time += (BmlTime)(life->seed % (uint64_t)period);
-    SimdFloat draws = rhythm_draw(life->seed, RANDOM_BREATH, time / period);
+    SimdFloat draws = noise_draw(life->seed, RANDOM_BREATH, time / period);
     float share = (float)(time % period) / (float)period;
     float full = 0.38F + 0.06F * draws[0];
     return (0.8F + 0.2F * draws[1]) * smooth_step(0, full, share) *
            smooth_step(0.9F + 0.1F * draws[2], full, share);
 }
 
-/* ---- The head and the eyes: left, up, roll, in degrees ---- */
-
-/* A glance goes well to one side or not at all. */
-static SimdFloat glance_of(const Demeanour *demeanour, SimdFloat draws) {
-    if ((draws[2] + 1) / 2 > demeanour->looks_away) {
-        return simd_splat(0);
+static void breathe(float breath, Rotation joints[JOINT_COUNT]) {
+    Rotation bend = small_rotation(-breath * breath_bend, 0, 0);
+    Rotation shrug = small_rotation(0, 0, breath * breath_shrug);
+    joints[JOINT_CHEST] = compose(joints[JOINT_CHEST], bend);
+    joints[JOINT_UPPER_CHEST] = compose(joints[JOINT_UPPER_CHEST], bend);
+    joints[JOINT_NECK] =
+        compose(small_rotation(2 * breath * breath_bend, 0, 0), joints[JOINT_NECK]);
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++, shrug = inverse(shrug)) {
+        Rotation *arm = &joints[first_arm_joint(side)];
+        /* The upper arm turns back, so that the arm goes on hanging as it did. */
+        arm[ARM_SHOULDER] = compose(arm[ARM_SHOULDER], shrug);
+        arm[ARM_UPPER] = compose(compose(inverse(shrug), inverse(bend)), arm[ARM_UPPER]);
     }
-    return (SimdFloat){copysignf(mix(0.5F, 1, fabsf(draws[0])), draws[0]) * demeanour->aside,
-                       demeanour->rise + draws[1] * demeanour->scatter};
 }
 
-/* Two small dips, the second less. */
+/* ---- The head and the eyes. Lanes are left, up and roll, in degrees ---- */
+
+/* A glance goes well to one side or not at all. */
+static SimdFloat glance_of(const StateStyle *style, SimdFloat draws) {
+    if ((draws[2] + 1) / 2 > style->looks_away) {
+        return simd_splat(0);
+    }
+    return (SimdFloat){copysignf(mix(0.5F, 1, fabsf(draws[0])), draws[0]) * style->aside,
+                       style->rise + draws[1] * style->scatter};
+}
+
+/* A listener's nod: two small dips, of which the second is smaller. */
 static float nod_at(const Life *life, BmlTime time) {
     const BmlTime period = MILLISECONDS(2600);
     const BmlTime length = MILLISECONDS(950);
-    Change change = rhythm_change(life->seed, RANDOM_NOD, period, length, time);
-    float share = span_share((Span){change.moment, length}, time);
+    NoiseStep step = step_noise(life->seed, RANDOM_NOD, period, length, time);
+    float share = span_share((Span){step.moment, length}, time);
     float dips = square(sinf(2 * GLM_PIf * share)) * mix(1.2F, 0.3F, share);
-    return change.to[0] > -0.4F ? dips * (0.8F + 0.2F * change.to[1]) : 0;
+    return step.to[0] > -0.4F ? dips * (0.8F + 0.2F * step.to[1]) : 0;
 }
 
 typedef struct {
     SimdFloat head, eyes;
     float brows_raised, brows_knit;
-} Look;
+} IdleMotion;
 
-static void add_state(const Life *life, State state, float share, BmlTime time, Look *look) {
+static void add_state(const Life *life, State state, float share, BmlTime time,
+                      IdleMotion *motion) {
     const BmlTime glance_period = MILLISECONDS(2300);
     const BmlTime drift_period = MILLISECONDS(2900);
-    const BmlTime bustle_period = MILLISECONDS(640);
-    const Demeanour *demeanour = &demeanours[state];
+    const BmlTime jitter_period = MILLISECONDS(640);
+    const StateStyle *style = &styles[state];
     if (share == 0) {
         return;
     }
-    Change change = rhythm_change(life->seed, RANDOM_GLANCE, glance_period, head_follows, time);
-    float freedom = state == STATE_THINKING ? 1 : left_by_hush(life, HUSH_GLANCES, time);
-    SimdFloat from = glance_of(demeanour, change.from) * freedom;
-    SimdFloat to = glance_of(demeanour, change.to) * freedom;
+    NoiseStep step = step_noise(life->seed, RANDOM_GLANCE, glance_period, head_follows, time);
+    float gain = state == STATE_THINKING ? 1 : gain_of(life, LIFE_GLANCES, time);
+    SimdFloat from = glance_of(style, step.from) * gain;
+    SimdFloat to = glance_of(style, step.to) * gain;
     SimdFloat head =
-        (from + (to - from) * span_ease((Span){change.moment, head_follows}, time)) *
+        (from + (to - from) * span_ease((Span){step.moment, head_follows}, time)) *
             head_share_of_glance +
-        rhythm_wander(life->seed, RANDOM_DRIFT, drift_period, time) * demeanour->drift +
-        (SimdFloat){0, demeanour->nod > 0 ? -demeanour->nod * nod_at(life, time) : 0,
-                    demeanour->tilt};
-    if (demeanour->bustle > 0) {
-        head += rhythm_wander(life->seed, RANDOM_BUSTLE, bustle_period, time) * demeanour->bustle;
+        smooth_noise(life->seed, RANDOM_DRIFT, drift_period, time) * style->drift +
+        (SimdFloat){0, style->nod > 0 ? -style->nod * nod_at(life, time) : 0, style->tilt};
+    if (style->jitter > 0) {
+        head += smooth_noise(life->seed, RANDOM_BUSTLE, jitter_period, time) * style->jitter;
     }
-    look->head += head * share;
-    /* Eyes jump, so they change state in the middle of the time that the rest takes. */
-    look->eyes += (from + (to - from) * span_ease((Span){change.moment, glance}, time)) *
-                  smooth_step(0.3F, 0.7F, share);
-    look->brows_raised += demeanour->brows_raised * share;
-    look->brows_knit += demeanour->brows_knit * share;
+    motion->head += head * share;
+    /* The eyes move faster than the head, so they change in the middle of the crossfade. */
+    motion->eyes += (from + (to - from) * span_ease((Span){step.moment, glance}, time)) *
+                    smooth_step(0.3F, 0.7F, share);
+    motion->brows_raised += style->brows_raised * share;
+    motion->brows_knit += style->brows_knit * share;
 }
 
-/* The head dips, a little to one side, and for some words the brows rise. */
-static void add_beat(const Life *life, BmlTime start, BmlTime time, Look *look) {
+/* On a stressed word the head dips a little to one side, and the brows rise by a random amount. */
+static void add_beat(const Life *life, BmlTime start, BmlTime time, IdleMotion *motion) {
     float level = span_smooth_step((Span){start, beat_rise}, time) *
                   (1 - span_ease((Span){start + beat_rise, beat_fall}, time));
     if (level > 0) {
-        SimdFloat draws = rhythm_draw(life->seed, RANDOM_BEAT, start / BML_MILLISECOND);
-        look->head += (SimdFloat){0.4F * draws[0], 0.25F * draws[1] - 0.75F, 0.3F * draws[2]} *
-                      (beat_degrees * level);
-        look->brows_raised += beat_brows * level * (0.65F + 0.35F * draws[3]);
+        SimdFloat draws = noise_draw(life->seed, RANDOM_BEAT, start / BML_MILLISECOND);
+        motion->head += (SimdFloat){0.4F * draws[0], 0.25F * draws[1] - 0.75F, 0.3F * draws[2]} *
+                        (beat_degrees * level);
+        motion->brows_raised += beat_brows * level * (0.65F + 0.35F * draws[3]);
     }
 }
 
-/* Eyes that hold a face go from one of its features to another. */
+/* Eyes that look at a face jump from one of its features to another. */
 static SimdFloat saccade_at(const Life *life, BmlTime time) {
     const BmlTime period = MILLISECONDS(850);
-    Change change = rhythm_change(life->seed, RANDOM_SACCADE, period, 4 * saccade, time);
+    NoiseStep step = step_noise(life->seed, RANDOM_SACCADE, period, 4 * saccade, time);
     SimdFloat size = {saccade_degrees, 0.6F * saccade_degrees};
-    return (change.from +
-            (change.to - change.from) * span_smooth_step((Span){change.moment, saccade}, time)) *
+    return (step.from +
+            (step.to - step.from) * span_smooth_step((Span){step.moment, saccade}, time)) *
            size;
 }
 
@@ -231,23 +320,50 @@ static LookAngles in_radians(SimdFloat degrees, float factor) {
     return (LookAngles){radians[0], radians[1], radians[2]};
 }
 
-IdleOffsets life_sample(const Life *life, BmlTime time) {
-    float amount = amount_at(life, time);
-    float head = amount * left_by_hush(life, HUSH_HEAD, time);
-    float eyes = amount * left_by_hush(life, HUSH_EYES, time);
-    float brows = amount * left_by_hush(life, HUSH_BROWS, time);
-    float breath = amount * left_by_hush(life, HUSH_BREATH, time);
-    Look look = {.eyes = saccade_at(life, time)};
+static IdleMotion idle_motion_at(const Life *life, BmlTime time) {
+    IdleMotion motion = {.eyes = saccade_at(life, time)};
     float changed = span_ease((Span){life->state_changed, state_change}, time);
     for (State state = STATE_IDLE; state < STATE_COUNT; state++) {
         add_state(life, state,
                   mix(life->former_shares[state], (float)(state == life->state), changed), time,
-                  &look);
+                  &motion);
     }
     for (size_t i = 0; i < KEPT_BEATS && time < life->beats[i] + beat_rise + beat_fall; i++) {
-        add_beat(life, life->beats[i], time, &look);
+        add_beat(life, life->beats[i], time, &motion);
     }
-    return (IdleOffsets){in_radians(look.head, head), in_radians(look.eyes, eyes),
-                         brows * look.brows_raised, brows * look.brows_knit,
-                         breath > 0 ? breath * breath_at(life, time) : 0};
+    return motion;
+}
+
+static void add_turn(Rotation *joint, LookAngles angles, float share) {
+    *joint = compose(*joint,
+                     small_rotation(-angles.up * share, angles.left * share, -angles.roll * share));
+}
+
+static void move_brows(float raised, float knit, float *face) {
+    const float inner_share = 0.8F;
+    shape_raise(face, SHAPE_browInnerUp, inner_share * raised);
+    shape_raise(face, SHAPE_browOuterUpLeft, raised);
+    shape_raise(face, SHAPE_browOuterUpRight, raised);
+    shape_raise(face, SHAPE_browDownLeft, knit);
+    shape_raise(face, SHAPE_browDownRight, knit);
+}
+
+void life_apply(const Life *life, float amount, BmlTime time, Pose *pose) {
+    float breath = amount * gain_of(life, LIFE_BREATH, time);
+    breath = breath > 0 ? breath * breath_at(life, time) : 0;
+    if (breath > 0) {
+        breathe(breath, pose->joints);
+    }
+    IdleMotion motion = idle_motion_at(life, time);
+    LookAngles head = in_radians(motion.head, amount * gain_of(life, LIFE_HEAD, time));
+    add_turn(&pose->joints[JOINT_NECK], head, neck_share);
+    add_turn(&pose->joints[JOINT_HEAD], head, 1 - neck_share);
+
+    /* The eyes' offset is in the body's space, so they also turn against the head's. */
+    LookAngles eyes = in_radians(motion.eyes, amount * gain_of(life, LIFE_EYES, time));
+    pose->look.left = pose->look.left + eyes.left - head.left;
+    pose->look.up = pose->look.up + eyes.up - head.up;
+
+    float brows = amount * gain_of(life, LIFE_BROWS, time);
+    move_brows(brows * motion.brows_raised, brows * motion.brows_knit, pose->face);
 }

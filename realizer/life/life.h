@@ -1,27 +1,27 @@
-/* What a living body does unasked: it breathes, shifts its weight, and looks about, in a way that
- * depends on its state. All of it is a function of the seed and the time, laid on top of the solved
- * pose. So it has no events, and costs nothing while nobody watches.
+/* Idle motion: breathing, weight shifts, glances and small movements of the head and the brows, in
+ * a style that depends on the character's State. It is a function of the seed and the time, added
+ * to the solved pose. So it has no events, and costs nothing while no frames are sampled.
  *
- * Each part is hushed while a behaviour has a use for it. The weight shift never is: it carries
- * everything above the waist along unturned, so no contact and no aim can tell. */
+ * Each LifePart is suppressed while a behaviour uses that part of the body. The weight shift never
+ * is: it moves the upper body without turning it, so contacts and gaze angles stay as they are. */
 #pragma once
 
-#include "base/math/geometry.h"
-#include "realizer/head/attention.h"
+#include "bml/language/vocabulary.h"
+#include "realizer/pose/pose.h"
 
 typedef enum {
-    HUSH_EYES,
-    HUSH_GLANCES, /* those that are not part of thinking */
-    HUSH_HEAD,
-    HUSH_BROWS,
-    HUSH_BREATH,
-    HUSH_COUNT,
-} HushedPart;
+    LIFE_EYES,
+    LIFE_GLANCES, /* other than those of STATE_THINKING */
+    LIFE_HEAD,
+    LIFE_BROWS,
+    LIFE_BREATH,
+    LIFE_COUNT,
+} LifePart;
 
 typedef struct {
     BmlTime since, until;
-    float from; /* how much was left at `since` */
-} Hush;
+    float gain; /* of the part at `since`, 0 to 1 */
+} Suppression;
 
 enum { KEPT_BEATS = 2 };
 
@@ -29,46 +29,36 @@ typedef struct {
     uint64_t seed;
     float former_amount, amount;
     BmlTime amount_changed;
-    Hush hushes[HUSH_COUNT];
+    Suppression suppressions[LIFE_COUNT];
 
-    State chosen, state; /* they differ while a voice plays */
-    float former_shares[STATE_COUNT];
+    State chosen;                     /* by the client; it takes effect at life_update */
+    State state;                      /* `chosen`, or STATE_SPEAKING while a voice plays */
+    float former_shares[STATE_COUNT]; /* each state's weight in the crossfade at `state_changed` */
     BmlTime state_changed;
-    BmlTime beats[KEPT_BEATS]; /* their starts, the latest first */
+    BmlTime beats[KEPT_BEATS]; /* the starts of stressed words, the latest first */
 } Life;
 
-/* `amount` runs from 0 to 1. */
+/* `amount` scales all of the motion, from 0 to 1. */
 void life_init(Life *life, uint64_t seed, float amount);
 
-/* Eases to it. */
+/* Eases to `amount` over a second. */
 void life_set_amount(Life *life, float amount, BmlTime now);
+float life_amount(const Life *life, BmlTime time);
 
 static inline bool life_is_on(const Life *life) {
     return life->amount > 0 || life->former_amount > 0;
 }
 
-/* Call the second at the end of each instant. Thinking ends when a voice begins. */
-void life_choose(Life *life, State state);
+/* Call it at the end of each instant. STATE_THINKING ends when a voice begins. */
 void life_update(Life *life, bool has_voice, BmlTime now);
 
-/* Keeps that part still from now `until` then, which may be BML_NEVER, or past. */
-void life_hush(Life *life, HushedPart part, BmlTime now, BmlTime until);
+/* Keeps `part` still from `now` to `until`, which may be BML_NEVER. A past `until` frees it. */
+void life_suppress(Life *life, LifePart part, BmlTime now, BmlTime until);
 
-/* A stressed word, which is not before now. */
+/* Accents a stressed word, which starts now or later. */
 void life_beat(Life *life, BmlTime start);
 
-typedef struct {
-    float left, ahead; /* from -1 to 1 */
-    float amount;      /* of life, which they have been scaled by */
-} Weight;
-
-Weight life_weight(const Life *life, BmlTime time);
-
-typedef struct {
-    LookAngles head;
-    LookAngles eyes;                /* in the body's space */
-    float brows_raised, brows_knit; /* 0 to 1 */
-    float breath;                   /* 0 out, 1 in */
-} IdleOffsets;
-
-IdleOffsets life_sample(const Life *life, BmlTime time);
+/* These add `amount` times the motion to `pose`. The first moves the hips and the pelvis. The
+ * second moves the chest, the shoulders, the neck, the head, the look and the brows. */
+void life_shift_weight(const Life *life, const BmlRig *rig, float amount, BmlTime time, Pose *pose);
+void life_apply(const Life *life, float amount, BmlTime time, Pose *pose);

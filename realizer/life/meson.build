@@ -1,1 +1,1 @@
-library_sources += files('idle_offsets.c', 'life.c')
+library_sources += files('life.c')

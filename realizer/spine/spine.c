@@ -2,8 +2,8 @@
 
 void spine_init(Spine *spine, const BmlRig *rig) {
     *spine = (Spine){BML_NEVER, .rig = rig};
-    attention_init(&spine->head.attention);
-    footing_init(&spine->footing);
+    gaze_init(&spine->head.attention);
+    stance_init(&spine->stance);
 }
 
 void spine_clear(Spine *spine) {
@@ -15,54 +15,72 @@ void spine_prepare(Spine *spine, BmlTime now) {
     if (spine->still_from != BML_NEVER) {
         return;
     }
-    BmlTime time = later(attention_arrival(&spine->head.attention), nods_settle(&spine->head.nods));
+    BmlTime time = later(gaze_arrival(&spine->head.attention), nods_settle(&spine->head.nods));
     time = later(time, later(trunk_settles(&spine->trunk), now));
-    time = later(time, span_end(spine->footing.track.span));
-    spine->stands_still = !spine_leg_targets(spine, time, &(LegTargets){0});
+    time = later(time, span_end(spine->stance.track.span));
+    spine_solve(spine, time, &spine->still);
+    spine->still_look = head_look(&spine->head, spine->still.chest, spine->still.head.turn, time);
+    spine->still_moves_hips = spine_moves_hips(spine, time);
     spine->still_from = time;
-    spine->still = spine_solve(spine, time);
-    spine->still_look = head_look(&spine->head, &spine->still.head, spine->still.lean, time);
 }
 
 int spine_layers(const Spine *spine, BmlTime now) {
     int count = 0;
-    ARRAY_FOREACH(nod, spine->head.nods.layers) {
+    ARRAY_FOREACH(nod, spine->head.nods.playing) {
         count += fade_end(&nod->fade) > now;
     }
-    ARRAY_FOREACH(sway, spine->trunk.sways) {
-        count += fade_end(&sway->fade) > now;
+    ARRAY_FOREACH(move, spine->trunk.moves) {
+        count += fade_end(&move->fade) > now;
     }
     return count;
 }
 
-SpinePose spine_solve(const Spine *spine, BmlTime time) {
-    const float level_share = 0.8F; /* of a posture's bow, that the head makes up for */
-    Footing footing = footing_at(&spine->footing, time);
+void spine_solve(const Spine *spine, BmlTime time, SpinePose *pose) {
+    const float cancelled_pitch = 0.8F; /* the share of a stance's pitch that the head cancels */
+    Stance stance = stance_at(&spine->stance, time);
     Vector base =
-        VECTOR(footing_bow(&footing), attention_swivel(&spine->head.attention, time).chest, 0);
-    return (SpinePose){
-        trunk_lean(&spine->trunk, base, time),
-        head_solve(&spine->head, spine->rig, (LookAngles){base.y, -base.x * level_share, 0}, time)};
+        VECTOR(stance_pitch(&stance), gaze_trunk_yaw(&spine->head.attention, time).chest, 0);
+    Vector lean = trunk_lean(&spine->trunk, base, time);
+    pose->leans = is_nonzero(lean);
+    pose->chest = IDENTITY_ROTATION;
+    for (Joint joint = JOINT_HIPS; joint < JOINT_NECK; joint++) {
+        pose->joints[joint] = IDENTITY_ROTATION;
+    }
+    if (pose->leans) {
+        pose->chest = rotation_from_vector(lean);
+        pose->bend = trunk_bend(spine->rig, lean);
+        for (int i = 0; i < TRUNK_JOINTS; i++) {
+            pose->joints[JOINT_SPINE + i] =
+                rotation_from_vector(scale(lean, pose->bend.joints[i].share));
+        }
+    }
+    head_solve(&spine->head, (LookAngles){base.y, -base.x * cancelled_pitch, 0}, time,
+               pose->joints);
+    pose->head = head_transform(spine->rig, pose->joints);
 }
 
-bool spine_leg_targets(const Spine *spine, BmlTime time, LegTargets *leg_targets) {
-    *leg_targets = (LegTargets){.hips = IDENTITY_TRANSFORM};
-    if (time >= spine->still_from && spine->stands_still) {
-        return false;
+void spine_measure(const BmlRig *rig, const Rotation *joints, SpinePose *pose) {
+    *pose = (SpinePose){.chest = joints[JOINT_HIPS], .head = head_transform(rig, joints)};
+    memcpy(pose->joints, joints, sizeof pose->joints);
+    for (int i = 0; i < TRUNK_JOINTS; i++) {
+        Rotation joint = joints[JOINT_SPINE + i];
+        pose->chest = compose(pose->chest, joint);
+        pose->leans |= !is_unturned(joint);
+        pose->bend.joints[i] = (struct JointBend){rotation_to_vector(joint), 1};
     }
-    Footing footing = footing_at(&spine->footing, time);
-    float turn = attention_swivel(&spine->head.attention, time).hips;
-    if (footing_is_at_ease(&footing) && turn == 0) {
-        return false;
-    }
-    *leg_targets = footing_leg_targets(spine->rig, &footing);
-    leg_targets->hips.turn =
-        about(Y_AXIS, turn * (1 - clamp(footing.components[FOOTING_SITS], 0, 1)));
-    leg_targets->steadiness = clamp(footing.components[FOOTING_SITS], 0, 1);
-    return true;
 }
 
-LookAngles spine_look(const Spine *spine, const SpinePose *pose, BmlTime time) {
-    return time >= spine->still_from ? spine->still_look
-                                     : head_look(&spine->head, &pose->head, pose->lean, time);
+bool spine_moves_hips(const Spine *spine, BmlTime time) {
+    if (time >= spine->still_from) {
+        return spine->still_moves_hips;
+    }
+    Stance stance = stance_at(&spine->stance, time);
+    return !stance_is_rest(&stance) || gaze_trunk_yaw(&spine->head.attention, time).hips != 0;
+}
+
+void spine_place_hips(const Spine *spine, BmlTime time, Pose *pose) {
+    Stance stance = stance_at(&spine->stance, time);
+    pose->hips_offset = stance_solve(&stance, spine->rig, &pose->legs);
+    float yaw = gaze_trunk_yaw(&spine->head.attention, time).hips;
+    pose->legs.pelvis = about(Y_AXIS, yaw * (1 - pose->legs.seated));
 }

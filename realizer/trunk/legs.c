@@ -1,4 +1,4 @@
-/* The two legs are solved together: the left in slot 0, and the right in slot 1. */
+/* The two legs are solved together: the left in SIMD lane 0, and the right in lane 1. */
 #include "realizer/trunk/legs.h"
 
 #include "base/math/simd_geometry.h"
@@ -18,8 +18,8 @@ static SimdVector direction_of(SimdVector vector) {
     return simd_scale(vector, 1 / simd_maximum(simd_magnitude(vector), simd_splat(TINY)));
 }
 
-/* The bend about X, from the T-pose, that brings the ankle to `reach` from the hip. A knee that is
- * modelled bent backwards is taken for straight. */
+/* The knee's rotation about X, from the T-pose, that puts the ankle as far from the hip as `reach`
+ * is long. A knee that is modelled bent backwards counts as straight. */
 static HalfAngle bend_knee(SimdVector thigh, SimdVector shin, SimdVector reach) {
     SimdVector whole = simd_add(thigh, shin);
     SimdFloat along = thigh.y * shin.y + thigh.z * shin.z;
@@ -35,25 +35,31 @@ static HalfAngle bend_knee(SimdVector thigh, SimdVector shin, SimdVector reach) 
                        .cosine = simd_select(size > 0, halfway / size, simd_splat(1))};
 }
 
-void legs_carry(const BmlRig *rig, const LegTargets *leg_targets, Rotation joints[JOINT_COUNT]) {
-    Transform hips = leg_targets->hips;
-    SimdRotation turn = simd_rotation(hips.turn);
+void legs_solve(const BmlRig *rig, Pose *pose) {
+    const LegTargets *targets = &pose->legs;
+    Rotation *joints = pose->joints;
+    joints[JOINT_HIPS] = is_unturned(joints[JOINT_HIPS])
+                             ? targets->pelvis
+                             : compose(joints[JOINT_HIPS], targets->pelvis);
+    joints[JOINT_SPINE] = compose(inverse(targets->pelvis), joints[JOINT_SPINE]);
+
+    SimdRotation turn = simd_rotation(joints[JOINT_HIPS]);
     Vector pivot = rig->anatomy.joints[JOINT_HIPS];
     SimdVector top = at_rest(rig, LEG_UPPER);
     SimdVector knee = at_rest(rig, LEG_LOWER);
     SimdVector ankle = at_rest(rig, LEG_FOOT);
     SimdVector thigh = simd_subtract(knee, top);
     SimdVector shin = simd_subtract(ankle, knee);
-    SimdVector hip = simd_add(simd_vector(add(pivot, hips.shift)),
+    SimdVector hip = simd_add(simd_vector(add(pivot, pose->hips_offset)),
                               simd_rotate(turn, simd_subtract(top, simd_vector(pivot))));
-    SimdVector reach =
-        simd_subtract(simd_add(ankle, pair_of(leg_targets->steps[0], leg_targets->steps[1])), hip);
+    SimdVector reach = simd_subtract(
+        simd_add(ankle, pair_of(targets->foot_offsets[0], targets->foot_offsets[1])), hip);
     HalfAngle bend = bend_knee(thigh, shin, reach);
     SimdRotation lower = {.x = bend.sine, .w = bend.cosine};
     SimdVector line = direction_of(reach);
     SimdRotation upper = simd_swing(direction_of(simd_add(thigh, simd_rotate(lower, shin))), line);
-    if (leg_targets->splays[0] != 0 || leg_targets->splays[1] != 0) {
-        SimdFloat splays = {-leg_targets->splays[0], leg_targets->splays[1]};
+    if (targets->knee_splays[0] != 0 || targets->knee_splays[1] != 0) {
+        SimdFloat splays = {-targets->knee_splays[0], targets->knee_splays[1]};
         upper = simd_compose(simd_rotation_from_vector(simd_scale(line, splays)), upper);
     }
     const size_t stride = JOINT_RIGHT_LEG - JOINT_LEFT_LEG;
@@ -61,6 +67,4 @@ void legs_carry(const BmlRig *rig, const LegTargets *leg_targets, Rotation joint
     store_rotations(&legs[LEG_UPPER], stride, 2, simd_within(turn, upper));
     store_rotations(&legs[LEG_LOWER], stride, 2, lower);
     store_rotations(&legs[LEG_FOOT], stride, 2, simd_inverse(turned_about_x(upper, bend)));
-    joints[JOINT_HIPS] = hips.turn;
-    joints[JOINT_SPINE] = compose(inverse(hips.turn), joints[JOINT_SPINE]);
 }

@@ -1,7 +1,7 @@
-/* The legs, which keep the feet on the ground while the hips move. */
+/* Two-bone IK for the legs, which keeps the feet on the ground while the hips move. */
 #pragma once
 
-#include "realizer/rig/rig.h"
+#include "realizer/pose/pose.h"
 
 /* From the hip to the ankle, in metres. */
 static inline float legs_length(const BmlRig *rig) {
@@ -9,14 +9,6 @@ static inline float legs_length(const BmlRig *rig) {
     return fabsf(leg[LEG_UPPER].y - leg[LEG_FOOT].y);
 }
 
-/* Arrays are left, then right. */
-typedef struct {
-    Transform hips;   /* a turn about their own joint, and a shift */
-    Vector steps[2];  /* of the feet, from their places at rest */
-    float splays[2];  /* radians that the knees turn out */
-    float steadiness; /* 1 on a seat, where no weight is shifted */
-} LegTargets;
-
-/* Moves the hips, and sets the legs to match. The spine
- * turns back by as much, so all that is above it is only carried along. */
-void legs_carry(const BmlRig *rig, const LegTargets *leg_targets, Rotation joints[JOINT_COUNT]);
+/* Turns the hips by `pose->legs.pelvis`, and the spine back by as much. Then sets the thighs, the
+ * shins and the feet so that each foot lies flat at its target, or as near as the leg reaches. */
+void legs_solve(const BmlRig *rig, Pose *pose);

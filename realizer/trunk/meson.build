@@ -1,1 +1,1 @@
-library_sources += files('footing.c', 'legs.c', 'trunk.c')
+library_sources += files('legs.c', 'stance.c', 'trunk.c')

@@ -1,16 +1,18 @@
 #include "realizer/trunk/trunk.h"
 
-enum { MOST_SWAYS = 32, SPINE_JOINTS = JOINT_UPPER_CHEST - JOINT_SPINE + 1 };
+/* Each costs time in every frame. The warning in trunk_start names this number. */
+enum { MAX_MOVES = 32 };
 
-static const float unit_sway = DEGREES(15), easy_lean = DEGREES(30), most_lean = DEGREES(45);
+static const float move_angle = DEGREES(15); /* at amount 1 */
+static const float easy_lean = DEGREES(30), max_lean = DEGREES(45);
 
-/* A trunk is heavy. */
-static const BmlTime quickest_unit_sway = MILLISECONDS(220), interrupted_return = MILLISECONDS(600);
+/* The shortest ramp is for amounts up to 1, and grows with larger ones. */
+static const BmlTime shortest_ramp = MILLISECONDS(220), interrupted_return = MILLISECONDS(600);
 
-/* Most of a bend is in the small of the back. */
-static const float spine_shares[SPINE_JOINTS] = {0.5F, 0.3F, 0.2F};
+/* Most of a bend is in the lower back. */
+static const float joint_shares[TRUNK_JOINTS] = {0.5F, 0.3F, 0.2F};
 
-/* The skin passes from one joint to the next within this many arm lengths of it. */
+/* The skin blends from one joint to the next within this many arm lengths of the joint. */
 static const float skin_band = 0.12F;
 
 static const Vector axes[] = {
@@ -20,68 +22,68 @@ static const Vector axes[] = {
 };
 
 void trunk_clear(Trunk *trunk) {
-    ARRAY_CLEAR(trunk->sways);
+    ARRAY_CLEAR(trunk->moves);
 }
 
-void trunk_start(Trunk *trunk, const Gesture *gesture, const Schedule *schedule) {
-    ARRAY_KEEP(sway, trunk->sways, fade_end(&sway->fade) > schedule->sync[SYNC_START]);
-    if (trunk->sways.count < MOST_SWAYS) {
-        BmlTime least = time_scaled(quickest_unit_sway, maximum(fabsf(gesture->body_amount), 1));
-        ARRAY_PUSH(trunk->sways,
-                   (Sway){scale(axes[gesture->body_movement], unit_sway * gesture->body_amount),
-                          fade_of(schedule, least)});
+const char *trunk_start(Trunk *trunk, const Gesture *gesture, const Schedule *schedule) {
+    ARRAY_KEEP(move, trunk->moves, fade_end(&move->fade) > schedule->sync[SYNC_START]);
+    if (trunk->moves.count == MAX_MOVES) {
+        return "a body movement is ignored: it is past the limit of 32 body movements that play at "
+               "once";
     }
+    BmlTime ramp = time_scaled(shortest_ramp, maximum(fabsf(gesture->body_amount), 1));
+    ARRAY_PUSH(trunk->moves,
+               (TrunkMove){scale(axes[gesture->body_movement], move_angle * gesture->body_amount),
+                           fade_of(schedule, ramp)});
+    return NULL;
 }
 
 void trunk_interrupt(Trunk *trunk, Interruption interruption) {
-    ARRAY_FOREACH(sway, trunk->sways) {
-        fade_interrupt(&sway->fade, interruption, interrupted_return);
+    ARRAY_FOREACH(move, trunk->moves) {
+        fade_interrupt(&move->fade, interruption, interrupted_return);
     }
 }
 
 BmlTime trunk_settles(const Trunk *trunk) {
     BmlTime time = 0;
-    ARRAY_FOREACH(sway, trunk->sways) {
-        time = later(time, fade_end(&sway->fade));
+    ARRAY_FOREACH(move, trunk->moves) {
+        time = later(time, fade_end(&move->fade));
     }
     return time;
 }
 
 Vector trunk_lean(const Trunk *trunk, Vector base, BmlTime time) {
     Vector lean = base;
-    ARRAY_FOREACH(sway, trunk->sways) {
-        lean = add_scaled(lean, sway->turn, fade_at(&sway->fade, time));
+    ARRAY_FOREACH(move, trunk->moves) {
+        lean = add_scaled(lean, move->turn, fade_at(&move->fade, time));
     }
     float angle = magnitude(lean);
-    return angle > easy_lean ? scale(lean, soft_limit(angle, easy_lean, most_lean) / angle) : lean;
+    return angle > easy_lean ? scale(lean, soft_limit(angle, easy_lean, max_lean) / angle) : lean;
 }
 
-/* The joints that the body has make up for those that it lacks. */
-static float share_of(const BmlRig *rig, int index) {
+TrunkBend trunk_bend(const BmlRig *rig, Vector lean) {
     const bool *lacks = &rig->anatomy.lacks[JOINT_SPINE];
     float total = 0;
-    for (int i = 0; i < SPINE_JOINTS; i++) {
-        total += lacks[i] ? 0 : spine_shares[i];
+    for (int i = 0; i < TRUNK_JOINTS; i++) {
+        total += lacks[i] ? 0 : joint_shares[i];
     }
-    if (total == 0) {
-        return spine_shares[index];
+    TrunkBend bend;
+    for (int i = 0; i < TRUNK_JOINTS; i++) {
+        float share = lacks[i] ? 0 : joint_shares[i];
+        bend.joints[i] = (struct JointBend){lean, total > 0 ? share / total : joint_shares[i]};
     }
-    return lacks[index] ? 0 : spine_shares[index] / total;
+    return bend;
 }
 
-void trunk_rotations(const BmlRig *rig, Vector lean, Rotation joints[JOINT_COUNT]) {
-    for (int i = 0; is_nonzero(lean) && i < SPINE_JOINTS; i++) {
-        joints[JOINT_SPINE + i] = rotation_from_vector(scale(lean, share_of(rig, i)));
-    }
-}
-
-Transform trunk_transform(const BmlRig *rig, Vector lean, float height) {
+/* Undoes the rotation of each joint that is above the point. */
+Transform trunk_transform(const BmlRig *rig, const TrunkBend *bend, float height) {
     Transform transform = IDENTITY_TRANSFORM;
     float band = skin_band * rig->limbs[0].length;
-    for (int i = 0; is_nonzero(lean) && i < SPINE_JOINTS; i++) {
+    for (int i = 0; i < TRUNK_JOINTS; i++) {
         Vector pivot = rig->anatomy.joints[JOINT_SPINE + i];
-        float left_behind = smooth_step(pivot.y + band, pivot.y - band, height);
-        Rotation turn = rotation_from_vector(scale(lean, -left_behind * share_of(rig, i)));
+        float below = smooth_step(pivot.y + band, pivot.y - band, height);
+        Rotation turn =
+            rotation_from_vector(scale(bend->joints[i].turn, -below * bend->joints[i].share));
         transform = (Transform){compose(turn, transform.turn),
                                 add(pivot, rotate(turn, subtract(transform.shift, pivot)))};
     }

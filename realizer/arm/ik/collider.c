@@ -3,9 +3,9 @@
 /* In arm lengths. Beside the trunk, the wrist may go further back over this distance. */
 static const float side_width = 0.35F, side_depth = 0.4F;
 
-static const float longest_reach = 1.25F;
+static const float longest_reach = 1.25F; /* arm lengths */
 
-static bool is_uncarried(const Transform *part) {
+static bool is_identity(const Transform *part) {
     return is_unturned(part->turn) && !is_nonzero(part->shift);
 }
 
@@ -14,60 +14,60 @@ Collider collider_at_rest(const BmlRig *rig, Side side) {
                       .head = IDENTITY_TRANSFORM};
 }
 
-Collider collider_on(const BmlRig *rig, const SpinePose *spine, Side side) {
-    const Limb *limb = &rig->limbs[side_index(side)];
-    bool leans = is_nonzero(spine->lean);
-    bool is_upright = !leans && is_uncarried(&spine->head.transform);
-    return side == SIDE_LEFT
-               ? (Collider){rig, limb, leans, is_upright, spine->lean, spine->head.transform}
-               : (Collider){rig,
-                            limb,
-                            leans,
-                            is_upright,
-                            scale(mirrored(spine->lean), -1),
-                            mirrored_transform(spine->head.transform)};
+void collider_init(Collider *collider, const BmlRig *rig, const SpinePose *spine, Side side) {
+    collider->rig = rig;
+    collider->limb = &rig->limbs[side_index(side)];
+    collider->leans = spine->leans;
+    collider->is_upright = !spine->leans && is_identity(&spine->head);
+    collider->head = side == SIDE_LEFT ? spine->head : mirrored_transform(spine->head);
+    for (int i = 0; spine->leans && i < TRUNK_JOINTS; i++) {
+        struct JointBend joint = spine->bend.joints[i];
+        joint.turn = side == SIDE_LEFT ? joint.turn : scale(mirrored(joint.turn), -1);
+        collider->bend.joints[i] = joint;
+    }
 }
 
 Collider collider_at(const Spine *spine, Side side, BmlTime time) {
-    SpinePose pose = spine_at(spine, time);
-    return collider_on(spine->rig, &pose, side);
+    SpinePose scratch;
+    Collider collider;
+    collider_init(&collider, spine->rig, spine_at(spine, time, &scratch), side);
+    return collider;
 }
 
-/* ---- The two shields, wherever they have been carried to ---- */
+/* ---- Collision fields, each moved by the transform of its part of the body ---- */
 
-static Transform trunk_beside(const Collider *collider, Vector wrist) {
-    return collider->leans ? trunk_transform(collider->rig, collider->lean, wrist.y)
+static Transform trunk_level_with(const Collider *collider, Vector wrist) {
+    return collider->leans ? trunk_transform(collider->rig, &collider->bend, wrist.y)
                            : IDENTITY_TRANSFORM;
 }
 
-static Vector push_ball(const CollisionField *collision_field, const Transform *part, Vector centre,
-                        float radius) {
+static Vector push_sphere(const CollisionField *field, const Transform *part, Vector centre,
+                          float radius) {
     centre = rotate(inverse(part->turn), subtract(centre, part->shift));
-    if (!aabbs_meet(collision_field->aabb, aabb_around(centre, radius))) {
+    if (!aabbs_meet(field->aabb, aabb_around(centre, radius))) {
         return (Vector){0};
     }
-    return rotate(part->turn,
-                  collision_field_push(collision_field,
-                                       &(Spheres){simd_vector(centre), simd_splat(radius)}, 1));
+    return rotate(part->turn, collision_field_push(
+                                  field, &(Spheres){simd_vector(centre), simd_splat(radius)}, 1));
 }
 
 static Affine basis_within(const Transform *part, const Transform *hand) {
-    return affine_of(is_uncarried(part) ? *hand : transform_relative(*part, *hand));
+    return affine_of(is_identity(part) ? *hand : transform_relative(*part, *hand));
 }
 
-static Vector push_hull(const CollisionField *collision_field, const Transform *part,
-                        const Hull *hull, const Transform *hand) {
+static Vector push_hull(const CollisionField *field, const Transform *part, const Hull *hull,
+                        const Transform *hand) {
     Affine basis = basis_within(part, hand);
-    if (!aabbs_meet(collision_field->aabb, transform_aabb(&basis, hull->aabb))) {
+    if (!aabbs_meet(field->aabb, transform_aabb(&basis, hull->aabb))) {
         return (Vector){0};
     }
     Spheres placed[HULL_ROWS];
     hull_carry(hull, &basis, placed);
-    Vector push = collision_field_push(collision_field, placed, HULL_ROWS);
+    Vector push = collision_field_push(field, placed, HULL_ROWS);
     return is_nonzero(push) ? rotate(part->turn, push) : push;
 }
 
-/* Whether a box in arm space may be in the trunk or the head, while they stand straight. */
+/* Whether a box in arm space may be in the trunk or the head, while both are upright. */
 static bool meets_upright_body(const BmlRig *rig, Aabb aabb) {
     return aabbs_meet(rig->trunk_collision_field.aabb, aabb) ||
            aabbs_meet(rig->head_collision_field.aabb, aabb);
@@ -76,10 +76,10 @@ static bool meets_upright_body(const BmlRig *rig, Aabb aabb) {
 /* ---- The wrist ---- */
 
 Vector collider_within_range(const Collider *collider, Vector target) {
-    Vector way = subtract(target, collider->limb->shoulder);
+    Vector reach = subtract(target, collider->limb->shoulder);
     float longest = longest_reach * collider->limb->length;
-    return dot(way, way) > square(longest)
-               ? add_scaled(collider->limb->shoulder, way, longest / magnitude(way))
+    return dot(reach, reach) > square(longest)
+               ? add_scaled(collider->limb->shoulder, reach, longest / magnitude(reach))
                : target;
 }
 
@@ -96,10 +96,10 @@ Vector collider_clear_wrist(const Collider *collider, Vector target) {
     if (collider->is_upright && !meets_upright_body(collider->rig, aabb_around(target, radius))) {
         return target;
     }
-    Transform leaned = trunk_beside(collider, target);
-    target = add(target, push_ball(trunk, &leaned, target, radius));
+    Transform leaned = trunk_level_with(collider, target);
+    target = add(target, push_sphere(trunk, &leaned, target, radius));
     return add(target,
-               push_ball(&collider->rig->head_collision_field, &collider->head, target, radius));
+               push_sphere(&collider->rig->head_collision_field, &collider->head, target, radius));
 }
 
 /* ---- The hand ---- */
@@ -109,20 +109,20 @@ bool collider_is_near(const Collider *collider, Aabb aabb, const Transform *hand
         Affine basis = affine_of(*hand);
         return meets_upright_body(collider->rig, transform_aabb(&basis, aabb));
     }
-    Transform leaned = trunk_beside(collider, hand->shift);
+    Transform leaned = trunk_level_with(collider, hand->shift);
     const Affine bases[] = {basis_within(&leaned, hand), basis_within(&collider->head, hand)};
     return aabbs_meet(collider->rig->trunk_collision_field.aabb, transform_aabb(&bases[0], aabb)) ||
            aabbs_meet(collider->rig->head_collision_field.aabb, transform_aabb(&bases[1], aabb));
 }
 
 static Vector push_once(const Collider *collider, const Hull *hull, Transform hand) {
-    Transform leaned = trunk_beside(collider, hand.shift);
+    Transform leaned = trunk_level_with(collider, hand.shift);
     Vector push = push_hull(&collider->rig->trunk_collision_field, &leaned, hull, &hand);
     hand.shift = add(hand.shift, push);
     return add(push, push_hull(&collider->rig->head_collision_field, &collider->head, hull, &hand));
 }
 
-/* One push goes along a mean of the balls' ways out, and so may leave a little for a second. */
+/* A push follows the mean of the spheres' directions out, so a second one may be needed. */
 Vector collider_push_hand(const Collider *collider, const Hull *hull, Transform hand) {
     Vector push = push_once(collider, hull, hand);
     hand.shift = add(hand.shift, push);

@@ -1,41 +1,44 @@
-/* The body that an arm is mounted on, as the arm sees it at one instant, and staying out of it. */
+/* The trunk and the head as one arm sees them at one instant, and keeping that arm out of them.
+ * Everything here is in arm space, in metres. */
 #pragma once
 
 #include "realizer/arm/hand/hull.h"
 #include "realizer/spine/spine.h"
 
-/* In arm space. */
 typedef struct {
     const BmlRig *rig;
     const Limb *limb;
-    bool leans;
-    bool is_upright; /* it does not lean, and the head is straight */
-    Vector lean;
-    Transform head;
+    bool leans;      /* if not, `bend` is unset */
+    bool is_upright; /* the trunk does not lean, and the head is straight */
+    Transform head;  /* see head_transform */
+    TrunkBend bend;
 } Collider;
 
-Collider collider_on(const BmlRig *rig, const SpinePose *spine, Side side);
+void collider_init(Collider *collider, const BmlRig *rig, const SpinePose *spine, Side side);
+
+/* For planning: against the pose that the spine's own behaviours give it at `time`. */
 Collider collider_at(const Spine *spine, Side side, BmlTime time);
 
 /* With the body upright and the head straight. */
 Collider collider_at_rest(const BmlRig *rig, Side side);
 
-/* Where the lean leaves a point of the trunk, or of the air beside it. */
+/* Where the bend of the trunk takes a T-pose point that is on the trunk, or level with it. */
 static inline Vector collider_leaned(const Collider *collider, Vector point) {
     return collider->leans
-               ? transform_point(trunk_transform(collider->rig, collider->lean, point.y), point)
+               ? transform_point(trunk_transform(collider->rig, &collider->bend, point.y), point)
                : point;
 }
 
-/* A target that is far out of reach, brought near enough for a push on it to move the wrist. */
+/* Brings a target that is far out of reach near enough that a push on it moves the wrist. */
 Vector collider_within_range(const Collider *collider, Vector target);
 
-/* Where a wrist that is sent to `target` can go instead, whatever the hand is doing: not into the
- * body, nor behind it. Continuous. */
+/* Moves a wrist's `target` out of the body, and out from behind it, ignoring the hand. The result
+ * is continuous in `target`. */
 Vector collider_clear_wrist(const Collider *collider, Vector target);
 
-/* If not, a hand needs no push. `aabb` is round its hull, in its frame, which is `hand`. */
+/* A cheap test: if false, the hand needs no push. `aabb` bounds its hull in its frame, `hand`. */
 bool collider_is_near(const Collider *collider, Aabb aabb, const Transform *hand);
 
-/* The move that takes a hand, whose frame is `hand`, out of the trunk and the head. Continuous. */
+/* The move that takes a hand, whose frame is `hand`, out of the trunk and the head. The result is
+ * continuous in `hand`. */
 Vector collider_push_hand(const Collider *collider, const Hull *hull, Transform hand);

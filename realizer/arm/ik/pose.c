@@ -1,9 +1,9 @@
 #include "realizer/arm/ik/pose.h"
 
-enum { WIGGLE_WORK = 2 };
+enum { WIGGLE_WORK = 2 }; /* see Meter */
 
-/* The room that a wiggle needs is made by the time that it has this much of its strength. */
-static const float room_made_at = 0.2F;
+/* A hand has moved clear of the body by the time that its wiggle has this much of its strength. */
+static const float wiggle_clear_at = 0.2F;
 
 static const Trajectory *trajectory_on(const Trajectories *trajectories, Side side) {
     return trajectories->trajectories[side_index(side)];
@@ -11,6 +11,7 @@ static const Trajectory *trajectory_on(const Trajectories *trajectories, Side si
 
 void pose_begin(IkBatch *batch, const Trajectories *trajectories, const Shots *shots,
                 PoseDetail detail) {
+    assert(shots->count > 0 && shots->count <= SIMD_LANES);
     if (trajectories->meter) {
         trajectories->meter->work += trajectories->meter->per_call;
     }
@@ -20,7 +21,11 @@ void pose_begin(IkBatch *batch, const Trajectories *trajectories, const Shots *s
         const Trajectory *trajectory = subject->trajectory =
             trajectory_on(trajectories, shots->sides[lane]);
         BmlTime time = subject->time = shots->times[lane];
-        subject->collider = collider_at(trajectories->spine, shots->sides[lane], time);
+        SpinePose scratch;
+        const SpinePose *spine = trajectories->posed_spine
+                                     ? trajectories->posed_spine
+                                     : spine_at(trajectories->spine, time, &scratch);
+        collider_init(&subject->collider, trajectories->spine->rig, spine, shots->sides[lane]);
         subject->fingers = NULL;
         Vector target = trajectory_wrist(trajectory, subject->collider.head, time);
         if (detail != POSE_WITHOUT_WIGGLES_OR_CLEARANCE) {
@@ -32,15 +37,16 @@ void pose_begin(IkBatch *batch, const Trajectories *trajectories, const Shots *s
     batch_begin(batch);
 }
 
-/* ---- Tethers ---- */
+/* ---- Attachments ---- */
 
 static float attachment_strength(const Attachment *attachment, BmlTime time) {
     return attachment->kind ? attachment->share * span_ease(attachment->engaged, time) : 0;
 }
 
-/* Where a contact would be but for its berth, and the strokes that have moved it since it was made.
- */
-static Vector unmoved(const IkBatch *batch, int lane, const Contact contacts[2], BmlTime since) {
+/* Where a contact would be without its hand's clearance offset, and without the strokes that began
+ * at `since` or later. */
+static Vector contact_origin(const IkBatch *batch, int lane, const Contact contacts[2],
+                             BmlTime since) {
     const Subject *subject = &batch->subjects[lane];
     ArmPose pose = batch_pose(batch, lane);
     return subtract(skin_at(subject->collider.limb, &pose, contacts).point,
@@ -59,18 +65,19 @@ static Vector attachment_pull(const IkBatch *own, const IkBatch *others, int lan
     anchor =
         attachment->kind == ATTACHMENT_TO_PLACE
             ? collider_leaned(&subject->collider, anchor)
-            : add(anchor, mirrored(unmoved(others, lane, attachment->other, attachment->begun)));
-    return scale(subtract(anchor, unmoved(own, lane, attachment->own, attachment->begun)),
+            : add(anchor,
+                  mirrored(contact_origin(others, lane, attachment->other, attachment->begun)));
+    return scale(subtract(anchor, contact_origin(own, lane, attachment->own, attachment->begun)),
                  strength);
 }
 
-static bool any_is_tethered(const Trajectories *trajectories, const Shots *shots) {
-    bool is_tethered = false;
+static bool any_is_attached(const Trajectories *trajectories, const Shots *shots) {
+    bool is_attached = false;
     for (int lane = 0; lane < shots->count; lane++) {
         const Attachment *attachment = &trajectory_on(trajectories, shots->sides[lane])->attachment;
-        is_tethered |= attachment_strength(attachment, shots->times[lane]) != 0;
+        is_attached |= attachment_strength(attachment, shots->times[lane]) != 0;
     }
-    return is_tethered;
+    return is_attached;
 }
 
 SimdVector pose_attachment_pulls(const Trajectories *trajectories, const Shots *shots) {
@@ -89,8 +96,9 @@ SimdVector pose_attachment_pulls(const Trajectories *trajectories, const Shots *
     return pulls;
 }
 
-static void follow_tethers(IkBatch *batch, const Trajectories *trajectories, const Shots *shots) {
-    bool is_pulled = any_is_tethered(trajectories, shots);
+static void follow_attachments(IkBatch *batch, const Trajectories *trajectories,
+                               const Shots *shots) {
+    bool is_pulled = any_is_attached(trajectories, shots);
     SimdVector pulls = is_pulled ? pose_attachment_pulls(trajectories, shots) : (SimdVector){0};
     for (int lane = 0; lane < batch->count; lane++) {
         const Subject *subject = &batch->subjects[lane];
@@ -128,8 +136,9 @@ static Vector push_at_quarter(Subject subject, Transform hand, int quarter) {
     return subject_push(&subject, hand);
 }
 
-/* The hand stands off far enough for the whole cycle, or the arm would bob with it. */
-static Vector room_to_wiggle(const IkBatch *batch, int lane) {
+/* The push that keeps the hand out of the body through a wiggle's whole cycle. One that followed
+ * the cycle would make the arm bob. */
+static Vector wiggle_push(const IkBatch *batch, int lane) {
     const Subject *subject = &batch->subjects[lane];
     SimdWrist wrists = {0};
     for (int quarter = 0; quarter < WIGGLE_QUARTERS; quarter++) {
@@ -157,7 +166,7 @@ static void wiggle(IkBatch *batch, PoseDetail detail) {
         float strength = wiggles->count ? wiggles_strength(wiggles, subject->time) : 0;
         if (strength > 0) {
             put_vector(&pushes, lane,
-                       scale(room_to_wiggle(batch, lane), smooth_step(0, room_made_at, strength)));
+                       scale(wiggle_push(batch, lane), smooth_step(0, wiggle_clear_at, strength)));
             any_wiggles = true;
             batch->work += WIGGLE_WORK;
         }
@@ -172,12 +181,12 @@ static void wiggle(IkBatch *batch, PoseDetail detail) {
     }
 }
 
-/* ---- The whole ---- */
+/* ---- The whole solver ---- */
 
 void pose_solve(IkBatch *batch, const Trajectories *trajectories, const Shots *shots,
                 PoseDetail detail) {
     pose_begin(batch, trajectories, shots, detail);
-    follow_tethers(batch, trajectories, shots);
+    follow_attachments(batch, trajectories, shots);
     batch_collide(batch);
     wiggle(batch, detail);
     if (trajectories->meter) {

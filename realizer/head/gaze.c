@@ -1,0 +1,164 @@
+#include "realizer/head/gaze.h"
+
+/* The trunk's channel holds a TrunkYaw in their place. */
+enum { COMPONENT_LEFT, COMPONENT_UP, COMPONENT_COUNT };
+
+/* The angles of direction words such as LEFT and UP. */
+static const float word_sideways = DEGREES(17), word_vertical = DEGREES(11);
+static const float max_sideways = DEGREES(100), max_vertical = DEGREES(70);
+
+#define PER_DEGREE(microseconds) ((BmlTime)((microseconds)*180 / M_PI))
+
+/* A saccade's duration depends only on its size, whatever time the message allows. The head is
+ * always slower, so the eyes get there first. */
+static const Pace saccade = {MILLISECONDS(60), PER_DEGREE(2500), .hurries = true};
+static const Pace head_turn = {MILLISECONDS(100), PER_DEGREE(5000),
+                               .interrupted = MILLISECONDS(450)};
+
+/* The least time that each part takes to catch up with a target that has moved. */
+static const BmlTime catch_up_times[AIM_COUNT] = {0, MILLISECONDS(300), MILLISECONDS(300),
+                                                  MILLISECONDS(500)};
+
+/* The chest's share of a gaze's yaw, and the hips' share of the chest's. */
+static const TrunkYaw yaw_shares[INFLUENCE_COUNT] = {[INFLUENCE_SHOULDER] = {0.3F, 0},
+                                                     [INFLUENCE_WAIST] = {0.6F, 0},
+                                                     [INFLUENCE_WHOLE] = {0.9F, 0.4F}};
+static const float easy_yaw = DEGREES(25), max_yaw = DEGREES(42);
+static const Pace trunk_turn = {MILLISECONDS(250), PER_DEGREE(10000),
+                                .interrupted = MILLISECONDS(600)};
+
+void gaze_init(GazeController *controller) {
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        static const Pace *const paces[AIM_COUNT] = {&saccade, &head_turn, &head_turn, &trunk_turn};
+        channel_init(&controller->parts[part], COMPONENT_COUNT, paces[part]);
+    }
+}
+
+static LookAngles offset_of(const Gaze *gaze) {
+    Direction direction = target_directions[gaze->offset_direction];
+    float offset =
+        DEGREES(gaze->offset_degrees) / hypotf((float)direction.left, (float)direction.up);
+    return (LookAngles){.left = (float)direction.left * offset, .up = (float)direction.up * offset};
+}
+
+static void find_components(AimedPart part, const TargetAngles *angles, GazeTracking tracked,
+                            float components[COMPONENT_COUNT]) {
+    LookAngles aim = tracked.influence >= INFLUENCE_HEAD ? angles->with_head : angles->with_eyes;
+    float left = clamp(aim.left + tracked.offset.left, -max_sideways, max_sideways);
+    components[COMPONENT_LEFT] = left;
+    components[COMPONENT_UP] = clamp(aim.up + tracked.offset.up, -max_vertical, max_vertical);
+    if (part == AIM_TRUNK) {
+        TrunkYaw shares = yaw_shares[tracked.influence];
+        components[0] = soft_limit(left * shares.chest, easy_yaw, max_yaw);
+        components[1] = components[0] * shares.hips;
+    }
+}
+
+void gaze_start(GazeController *controller, const Gaze *gaze, const TargetAngles *angles,
+                const Schedule *schedule) {
+    const bool driven[AIM_COUNT] = {
+        [AIM_EYES] = !gaze->head_only,
+        [AIM_HEAD] = gaze->influence >= INFLUENCE_HEAD || gaze->head_only,
+        [AIM_NECK] = gaze->influence >= INFLUENCE_NECK,
+        [AIM_TRUNK] = gaze->influence >= INFLUENCE_SHOULDER,
+    };
+    GazeTracking tracked = {angles ? angles->target : 0,
+                            gaze->head_only && gaze->influence < INFLUENCE_HEAD ? INFLUENCE_HEAD
+                                                                                : gaze->influence,
+                            offset_of(gaze)};
+    Direction direction = target_directions[gaze->target.direction];
+    LookAngles named = {.left = (float)direction.left * word_sideways,
+                        .up = (float)direction.up * word_vertical};
+    const TargetAngles word = {0, named, named};
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        struct PartTracking *tracking = &controller->tracking[part];
+        if (driven[part]) {
+            float target[COMPONENT_COUNT];
+            find_components(part, angles ? angles : &word, tracked, target);
+            channel_start(&controller->parts[part], target, schedule);
+            tracking->held = tracked;
+        }
+        if (driven[part] && schedule->shift) {
+            tracking->former_rest = tracking->rest;
+            tracking->rest = tracked;
+        }
+    }
+}
+
+bool gaze_follow(GazeController *controller, const TargetAngles *angles, BmlTime now) {
+    assert(angles->target > 0);
+    bool follows = false;
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        Channel *channel = &controller->parts[part];
+        const struct PartTracking *tracking = &controller->tracking[part];
+        if (tracking->rest.target == angles->target) {
+            find_components(part, angles, tracking->rest, channel->rest);
+        }
+        GazeTracking current =
+            channel_next_event(channel) != BML_NEVER ? tracking->held : tracking->rest;
+        if (current.target == angles->target) {
+            float target[COMPONENT_COUNT];
+            find_components(part, angles, current, target);
+            channel_steer(channel, target, now, catch_up_times[part]);
+            follows = true;
+        }
+    }
+    return follows;
+}
+
+bool gaze_is_shifted(const GazeController *controller) {
+    const float *rest = controller->parts[AIM_EYES].rest;
+    return rest[COMPONENT_LEFT] != 0 || rest[COMPONENT_UP] != 0;
+}
+
+void gaze_interrupt(GazeController *controller, Interruption interruption) {
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        if (ownership_loses_shift(&controller->parts[part].ownership, interruption)) {
+            controller->tracking[part].rest = controller->tracking[part].former_rest;
+        }
+        channel_interrupt(&controller->parts[part], interruption);
+    }
+}
+
+void gaze_update(GazeController *controller, BmlTime now) {
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        channel_update(&controller->parts[part], now);
+    }
+}
+
+BmlTime gaze_next_event(const GazeController *controller) {
+    BmlTime time = BML_NEVER;
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        time = earlier(time, channel_next_event(&controller->parts[part]));
+    }
+    return time;
+}
+
+BmlTime gaze_settles(const GazeController *controller) {
+    BmlTime time = 0;
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        time = later(time, channel_settles(&controller->parts[part]));
+    }
+    return time;
+}
+
+BmlTime gaze_arrival(const GazeController *controller) {
+    BmlTime time = 0;
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        time = later(time, span_end(controller->parts[part].track.span));
+    }
+    return time;
+}
+
+TrunkYaw gaze_trunk_yaw(const GazeController *controller, BmlTime time) {
+    float components[COMPONENT_COUNT];
+    track_sample(&controller->parts[AIM_TRUNK].track, time, COMPONENT_COUNT, components);
+    return (TrunkYaw){components[0], components[1]};
+}
+
+LookAngles attention_sample(const GazeController *controller, AimedPart part, BmlTime time) {
+    assert(part != AIM_TRUNK);
+    float components[COMPONENT_COUNT];
+    track_sample(&controller->parts[part].track, time, COMPONENT_COUNT, components);
+    return (LookAngles){.left = components[COMPONENT_LEFT], .up = components[COMPONENT_UP]};
+}
