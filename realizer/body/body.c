@@ -1,7 +1,6 @@
 #include "realizer/body/body.h"
 
-#include "realizer/arm/pointing.h"
-#include "realizer/arm/postures.h"
+#include "realizer/arm/presets.h"
 
 void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options) {
     *body = (Body){rig, .surroundings = surroundings};

@@ -247,4 +247,5 @@ void pose_rotations(const IkBatch *batch, SimdRotation joints[ARM_DIGITS]) {
     for (ArmJoint joint = ARM_UPPER; joint < ARM_DIGITS; joint++) {
         joints[joint] = simd_within(turns[joint - 1], turns[joint]);
     }
+    batch_cross_fade(batch, joints);
 }
