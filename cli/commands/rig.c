@@ -48,17 +48,17 @@ static void print_point(const cJSON *point) {
     putchar('\n');
 }
 
-static void print_bones(const cJSON *findings) {
-    const cJSON *bones = member(findings, "bones");
+static void print_bones(const cJSON *report) {
+    const cJSON *bones = member(report, "bones");
     printf("\nBones: %d of %d, from %s\n", cJSON_GetArraySize(bones), BML_JOINT_COUNT,
-           text_member(findings, "bonesFrom"));
+           text_member(report, "bonesFrom"));
     for (const cJSON *bone = bones->child; bone; bone = bone->next) {
         const char *name = text_member(bone, "name");
         print_label(bone->string);
         print_visibly(stdout, name ? name : "");
         printf("%s(node %d)\n", name ? " " : "", member(bone, "node")->valueint);
     }
-    print_list("not found", member(findings, "missingBones"));
+    print_list("not found", member(report, "missingBones"));
 }
 
 static void print_shapes(const char *title, const cJSON *shapes) {
@@ -75,44 +75,44 @@ static void print_shapes(const char *title, const cJSON *shapes) {
     }
 }
 
-static void print_face(const cJSON *findings) {
-    print_shapes("Shapes", member(findings, "shapes"));
-    print_shapes("Shapes that others stand in for", member(findings, "standIns"));
+static void print_face(const cJSON *report) {
+    print_shapes("Shapes", member(report, "shapes"));
+    print_shapes("Shapes that others stand in for", member(report, "standIns"));
     puts("\nFace");
     print_label("speech by");
-    puts(text_member(findings, "speech"));
+    puts(text_member(report, "speech"));
     print_label("gaze by");
-    puts(text_member(findings, "gaze"));
-    print_list("not found", member(findings, "missingShapes"));
-    print_list("its own, not used", member(findings, "unusedTargets"));
+    puts(text_member(report, "gaze"));
+    print_list("not found", member(report, "missingShapes"));
+    print_list("its own, not used", member(report, "unusedTargets"));
 }
 
-static void print_surface(const cJSON *findings) {
+static void print_surface(const cJSON *report) {
     puts("\nSurface");
-    for (const cJSON *part = member(findings, "surface")->child; part; part = part->next) {
+    for (const cJSON *part = member(report, "surface")->child; part; part = part->next) {
         print_label(part->string);
         puts(part->valuestring);
     }
     puts("\nSites, in metres: to its left, up, forward");
-    for (const cJSON *site = member(findings, "sites")->child; site; site = site->next) {
+    for (const cJSON *site = member(report, "sites")->child; site; site = site->next) {
         print_label(site->string);
         print_point(cJSON_IsArray(site) ? site : member(site, "point"));
     }
 }
 
-static void print_text(const cJSON *findings, const char *name) {
+static void print_text(const cJSON *report, const char *name) {
     print_visibly(stdout, name);
-    printf(": %s, %.2f m tall", text_member(findings, "format"),
-           member(findings, "height")->valuedouble);
-    double scale = member(findings, "scale")->valuedouble;
+    printf(": %s, %.2f m tall", text_member(report, "format"),
+           member(report, "height")->valuedouble);
+    double scale = member(report, "scale")->valuedouble;
     printf(scale == 1 ? "\n" : ", with %g m to its unit\n", scale);
-    print_bones(findings);
-    print_face(findings);
-    print_surface(findings);
+    print_bones(report);
+    print_face(report);
+    print_surface(report);
 }
 
-static void print_json(const cJSON *findings) {
-    char *text = memory_checked(cJSON_Print(findings));
+static void print_json(const cJSON *report) {
+    char *text = memory_checked(cJSON_Print(report));
     puts(text);
     free(text);
 }
@@ -124,14 +124,14 @@ int command_rig(const Options *options) {
     bool loaded = resources_load(&loading, NULL, &resources);
     if (loaded) {
         char *text = bml_avatar_describe(resources.catalog.avatars.items->avatar);
-        cJSON *findings = memory_checked(cJSON_Parse(text));
+        cJSON *report = memory_checked(cJSON_Parse(text));
         free(text);
         if (options->wants_json) {
-            print_json(findings);
+            print_json(report);
         } else {
-            print_text(findings, resources.catalog.avatars.items->name);
+            print_text(report, resources.catalog.avatars.items->name);
         }
-        cJSON_Delete(findings);
+        cJSON_Delete(report);
     }
     resources_clear(&resources);
     return loaded ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "cli/export/format.h"
-#include "cli/loading/files.h"
 #include "cli/print.h"
 
 #include <dirent.h>
@@ -46,19 +45,25 @@ static int compare_stems(const char *a, const char *b) {
     return order ? order : COMPARE(a_length, b_length);
 }
 
-/* Those whose outputs would have one name come together. */
+/* Scripts with the same stem sort next to each other. */
 static int compare_names(const void *first, const void *second) {
     const char *a = *(char *const *)first;
     const char *b = *(char *const *)second;
     return compare_stems(a, b) ? compare_stems(a, b) : strcmp(a, b);
 }
 
-/* A pipe would be waited on for ever. A broken link is listed, so that it gets its error. */
+static bool explain(const char *action, const char *path, const char *cause) {
+    fprintf(stderr, "bmld: cannot %s ", action);
+    print_visibly(stderr, path);
+    fprintf(stderr, ": %s\n", cause);
+    return false;
+}
+
+/* Skips pipes, which could block for ever. A broken link is listed, so that it gets an error. */
 static bool list_scripts(const char *folder, Scripts *scripts) {
     DIR *listing = opendir(folder);
     if (!listing) {
-        file_explain_failure(folder);
-        return false;
+        return explain("read", folder, strerror(errno));
     }
     for (struct dirent *entry = NULL; (entry = readdir(listing));) {
         struct stat status;
@@ -78,7 +83,7 @@ static bool list_scripts(const char *folder, Scripts *scripts) {
     return true;
 }
 
-/* Why the files cannot go there, or NULL. */
+/* Makes the output folder. Returns NULL, or why it cannot be used. */
 static const char *prepare_output(const FolderJob *job) {
     struct stat input;
     struct stat output;
@@ -95,7 +100,8 @@ static const char *prepare_output(const FolderJob *job) {
                : NULL;
 }
 
-/* a.json and a.xml keep their whole names. So does a.json.xml then, which would be a.json's. */
+/* Whether the output must keep the script's extension to be unique: a.json beside a.xml, or
+ * a.json.xml, whose stem is a script's whole name. */
 static bool needs_whole_name(const Scripts *scripts, size_t index) {
     const char *name = scripts->items[index];
     char *stem = memory_format("%.*s", length_before_extension(name), name);
@@ -125,10 +131,7 @@ static bool render_script(const FolderJob *job, const Scripts *scripts, size_t i
 static bool render_scripts(const FolderJob *job, const Scripts *scripts) {
     const char *fault = prepare_output(job);
     if (fault) {
-        fputs("bmld: cannot write into ", stderr);
-        print_visibly(stderr, job->output);
-        fprintf(stderr, ": %s\n", fault);
-        return false;
+        return explain("write into", job->output, fault);
     }
     Scripts failed = {0};
     for (size_t i = 0; i < scripts->count; i++) {

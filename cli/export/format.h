@@ -22,5 +22,5 @@ const FileFormat *file_format_of(const char *path);
 /* What follows the last dot of a path's last step, or "". */
 const char *extension_of(const char *path);
 
-/* The length of a path without that and its dot. */
+/* The length of a path without its extension and the dot. */
 int length_before_extension(const char *path);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/print.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <limits.h>
 #include <linux/magic.h>
@@ -12,43 +13,44 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-enum { MOST_DRAFTS = 2, MOST_LINKS = 40 };
+enum { MOST_TEMPORARIES = 2, MOST_LINKS = 40 };
 
 /* ---- Signals ---- */
 
 static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGPIPE,
                                     SIGALRM, SIGTERM, SIGXCPU, SIGUSR1, SIGUSR2};
 
-static const char *_Atomic drafts[MOST_DRAFTS];
+static const char *_Atomic temporaries[MOST_TEMPORARIES];
 
-static void remove_drafts_and_die(int number) {
-    for (size_t i = 0; i < MOST_DRAFTS; i++) {
-        const char *draft = drafts[i];
-        if (draft) {
-            unlink(draft);
+static void remove_temporaries_and_die(int number) {
+    for (size_t i = 0; i < MOST_TEMPORARIES; i++) {
+        const char *temporary = temporaries[i];
+        if (temporary) {
+            unlink(temporary);
         }
     }
     signal(number, SIG_DFL);
     raise(number);
 }
 
-/* One that is ignored, as under nohup, stays so. */
+/* A signal that is ignored, as under nohup, stays ignored. */
 static void catch_signals(void) {
     signal(SIGXFSZ, SIG_IGN); /* a file that outgrows `ulimit -f` fails like any other */
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
-        if (signal(fatal_signals[i], remove_drafts_and_die) == SIG_IGN) {
+        if (signal(fatal_signals[i], remove_temporaries_and_die) == SIG_IGN) {
             signal(fatal_signals[i], SIG_IGN);
         }
     }
 }
 
-static void replace_draft(const char *former, const char *next) {
-    for (size_t i = 0; i < MOST_DRAFTS; i++) {
-        if (drafts[i] == former) {
-            drafts[i] = next;
+static void replace_temporary(const char *former, const char *next) {
+    for (size_t i = 0; i < MOST_TEMPORARIES; i++) {
+        if (temporaries[i] == former) {
+            temporaries[i] = next;
             return;
         }
     }
+    assert(!former && !next); /* or more outputs are open than MOST_TEMPORARIES */
 }
 
 /* ---- Files ---- */
@@ -65,8 +67,8 @@ static char *path_beside(const char *path, const char *name) {
     return memory_format("%.*s%s", (int)(basename(path) - path), path, name);
 }
 
-/* /dev/stdout leads through such a link. It stands for a file that is open already, and whoever has
- * it open would not see a new file of the same name. */
+/* Whether the link is in /proc, as /dev/stdout's is. Such a link stands for an open file, which
+ * must be written in place: its holder would not see a new file of the same name. */
 static bool is_descriptor(const char *link) {
     char *folder = path_beside(link, ".");
     struct statfs system;
@@ -97,18 +99,18 @@ static mode_t usual_mode(void) {
 }
 
 /* No signal may come between making the file and listing it. */
-static FILE *open_draft(Output *output, mode_t mode) {
+static FILE *open_temporary(Output *output, mode_t mode) {
     sigset_t all;
     sigset_t former;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &former);
     catch_signals();
-    char *draft = path_beside(output->target, ".bmld-XXXXXX");
-    int descriptor = mkstemp(draft);
+    char *temporary = path_beside(output->target, ".bmld-XXXXXX");
+    int descriptor = mkstemp(temporary);
     if (descriptor < 0) {
-        free(draft);
+        free(temporary);
     } else {
-        replace_draft(NULL, output->draft = draft);
+        replace_temporary(NULL, output->temporary = temporary);
         fchmod(descriptor, mode); /* a file system without modes is no reason to fail */
     }
     sigprocmask(SIG_SETMASK, &former, NULL);
@@ -125,7 +127,7 @@ bool output_open(Output *output, const char *path) {
     if (!output->target) {
         output->file = path ? fopen(path, "wb") : stdout;
     } else if (!exists || access(path, W_OK) == 0) {
-        output->file = open_draft(output, exists ? status.st_mode & ACCESSPERMS : usual_mode());
+        output->file = open_temporary(output, exists ? status.st_mode & ACCESSPERMS : usual_mode());
     }
     return output->file || output_explain_failure(output);
 }
@@ -137,17 +139,17 @@ bool output_close(Output *output) {
     return written || output_explain_failure(output);
 }
 
-static void forget_draft(Output *output) {
-    replace_draft(output->draft, NULL);
-    free(output->draft);
-    output->draft = NULL;
+static void forget_temporary(Output *output) {
+    replace_temporary(output->temporary, NULL);
+    free(output->temporary);
+    output->temporary = NULL;
 }
 
 bool output_keep(Output *output) {
-    if (output->draft && rename(output->draft, output->target) != 0) {
+    if (output->temporary && rename(output->temporary, output->target) != 0) {
         return output_explain_failure(output);
     }
-    forget_draft(output);
+    forget_temporary(output);
     return true;
 }
 
@@ -155,9 +157,9 @@ void output_clear(Output *output) {
     if (output->file) {
         fclose(output->file);
     }
-    if (output->draft) {
-        unlink(output->draft);
+    if (output->temporary) {
+        unlink(output->temporary);
     }
-    forget_draft(output);
+    forget_temporary(output);
     free(output->target);
 }

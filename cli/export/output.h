@@ -1,5 +1,5 @@
-/* A file that appears whole or not at all. It is written under another name and then renamed, and
- * a signal that ends the program removes it first. Devices and pipes are written to directly. */
+/* A file that appears whole or not at all. It is written under a temporary name and then renamed,
+ * and a fatal signal removes the temporary file. Devices and pipes are written to directly. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +9,7 @@ typedef struct {
     FILE *file;
     const char *path; /* borrowed */
     char *target;     /* where the path's links lead; NULL if it is written directly */
-    char *draft;
+    char *temporary;
 } Output;
 
 /* A NULL path is standard output. This and the next two return false after saying why on standard

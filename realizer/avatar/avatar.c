@@ -1,5 +1,10 @@
 #include "realizer/avatar/avatar.h"
 
+#include "base/json/numbers.h"
+#include "realizer/avatar/names/blendshapes.h"
+#include "realizer/avatar/overrides.h"
+
+#include <assert.h>
 #include <string.h>
 
 /* The model's first 55 nodes are the joints, and have no rest rotations. */
@@ -17,7 +22,7 @@ BmlAvatar *bml_avatar_create_human(void) {
             (BmlBone){joint, memory_copy_text(joint_table[joint].name), {0, 0, 0, 1}, {0, 0, 0, 1}};
     }
     for (int control = 0; control < CONTROL_COUNT; control++) {
-        avatar->wiring[control] = control < SHAPE_COUNT ? WIRED_DIRECTLY : WIRED_ELSEWHERE;
+        avatar->mappings[control] = control < SHAPE_COUNT ? MAPPED_DIRECTLY : MAPPED_ELSEWHERE;
     }
     return avatar;
 }
@@ -29,16 +34,16 @@ void bml_avatar_destroy(BmlAvatar *avatar) {
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         free((char *)avatar->bones[joint].node_name);
     }
-    ARRAY_FOREACH(drive, avatar->drives) {
-        free(drive->morphs.items);
-        free(drive->expression);
+    ARRAY_FOREACH(target, avatar->targets) {
+        free((BmlMorph *)target->morphs);
+        free((char *)target->expression);
     }
     ARRAY_FOREACH(name, avatar->unused_targets) {
         free(*name);
     }
-    gltf_resources_clear(&avatar->resources);
+    gltf_files_clear(&avatar->external_files);
     free(avatar->reparentings.items);
-    free(avatar->drives.items);
+    free(avatar->targets.items);
     free(avatar->unused_targets.items);
     report_clear(&avatar->reports[BML_IN_MODEL]);
     report_clear(&avatar->reports[BML_IN_OVERRIDES]);
@@ -60,6 +65,7 @@ BmlPlacement bml_avatar_placement(const BmlAvatar *avatar) {
 }
 
 BmlBone bml_avatar_bone(const BmlAvatar *avatar, int joint) {
+    assert(avatar->rig && joint >= 0 && joint < JOINT_COUNT);
     return avatar->bones[joint];
 }
 
@@ -69,19 +75,134 @@ const BmlReparenting *bml_avatar_reparentings(const BmlAvatar *avatar, size_t *c
 }
 
 BmlTarget bml_avatar_target(const BmlAvatar *avatar, int weight) {
-    if (avatar->drives.count == 0) {
-        return (BmlTarget){0};
-    }
-    const Drive *drive = &avatar->drives.items[weight];
-    return (BmlTarget){drive->morphs.items, drive->morphs.count, drive->expression};
+    assert(weight >= 0 && weight < bml_rig_weight_count(avatar->rig));
+    return avatar->targets.count > 0 ? avatar->targets.items[weight] : (BmlTarget){0};
 }
 
 size_t bml_avatar_file_length(const BmlAvatar *avatar, const char *path) {
     size_t length = 0;
-    ARRAY_FOREACH(resource, avatar->resources) {
-        if (resource->length > length && strcmp(resource->path, path) == 0) {
-            length = resource->length;
+    ARRAY_FOREACH(file, avatar->external_files) {
+        if (file->bytes.length > length && strcmp(file->path, path) == 0) {
+            length = file->bytes.length;
         }
     }
     return length;
+}
+
+/* ---- The description, which `bmld rig` prints ---- */
+
+static void add_name(cJSON *list, const char *name) {
+    cJSON_AddItemToArray(list, cJSON_CreateString(name));
+}
+
+static void add_bones(cJSON *report, const BmlAvatar *avatar) {
+    cJSON_AddStringToObject(report, "bonesFrom",
+                            avatar->has_bone_map ? "its bone map" : "their names");
+    cJSON *found = cJSON_AddObjectToObject(report, "bones");
+    cJSON *missing = cJSON_AddArrayToObject(report, "missingBones");
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        BmlBone bone = avatar->bones[joint];
+        if (bone.node == NONE) {
+            add_name(missing, joint_table[joint].name);
+            continue;
+        }
+        cJSON *entry = cJSON_AddObjectToObject(found, joint_table[joint].name);
+        cJSON_AddNumberToObject(entry, "node", bone.node);
+        if (bone.node_name) {
+            cJSON_AddStringToObject(entry, "name", bone.node_name);
+        }
+    }
+}
+
+static cJSON *targets_of(const FaceMap *face, int control) {
+    cJSON *targets = cJSON_CreateObject();
+    ARRAY_FOREACH(link, face->links) {
+        if (link->control == control) {
+            json_add_factor(targets, face->weights.items[link->weight].name, link->gain);
+        }
+    }
+    return targets;
+}
+
+static const char *speech_route(const FaceMap *face) {
+    if (face->speaks_visemes || face_links_move(&face->links, SHAPE_jawOpen)) {
+        return face->speaks_visemes ? "visemes" : "shapes";
+    }
+    return face->jaw_radians > 0 ? "jaw bone" : "nothing";
+}
+
+static const char *gaze_route(const BmlRig *rig) {
+    if (!rig->face.turns_eyes) {
+        return face_links_move(&rig->face.links, SHAPE_eyeLookOutLeft) ? "shapes" : "nothing";
+    }
+    return rig->anatomy.lacks[JOINT_LEFT_EYE] && rig->anatomy.lacks[JOINT_RIGHT_EYE] ? "nothing"
+                                                                                     : "bones";
+}
+
+static void add_face(cJSON *report, const BmlAvatar *avatar) {
+    const FaceMap *face = &avatar->rig->face;
+    cJSON_AddStringToObject(report, "speech", speech_route(face));
+    cJSON_AddStringToObject(report, "gaze", gaze_route(avatar->rig));
+    cJSON *shapes = cJSON_AddObjectToObject(report, "shapes");
+    cJSON *stand_ins = cJSON_AddObjectToObject(report, "standIns");
+    cJSON *missing = cJSON_AddArrayToObject(report, "missingShapes");
+    for (int control = 0; control < CONTROL_COUNT; control++) {
+        MappingKind kind = avatar->mappings[control];
+        if (face_links_move(&face->links, control)) {
+            cJSON_AddItemToObject(kind == MAPPED_BY_STAND_IN ? stand_ins : shapes,
+                                  control_name(control), targets_of(face, control));
+        } else if (kind == UNMAPPED && control_name(control)) {
+            add_name(missing, control_name(control));
+        }
+    }
+    cJSON *unused = cJSON_AddArrayToObject(report, "unusedTargets");
+    ARRAY_FOREACH(name, avatar->unused_targets) {
+        add_name(unused, *name);
+    }
+}
+
+static void add_site(cJSON *all, const char *name, const Landmark flanked[FLANK_COUNT]) {
+    cJSON *site = cJSON_AddObjectToObject(all, name);
+    cJSON_AddStringToObject(site, "joint",
+                            joint_table[flanked->on_head ? JOINT_HEAD : JOINT_CHEST].name);
+    json_add_metres(site, "point", flanked->point.raw);
+    json_add_metres(site, "outward", flanked->outward.raw);
+    for (int flank = FLANK_NONE + 1; flank < FLANK_COUNT; flank++) {
+        json_add_metres(site, vocabulary_name(&flanks, flank), flanked[flank].point.raw);
+    }
+}
+
+static void add_surface(cJSON *report, const BmlAvatar *avatar) {
+    static const char *const methods[] = {"estimated from proportions", "measured"};
+    const Anatomy *anatomy = &avatar->rig->anatomy;
+    cJSON *surface = cJSON_AddObjectToObject(report, "surface");
+    cJSON_AddStringToObject(surface, "head", methods[avatar->measured.head]);
+    cJSON_AddStringToObject(surface, "trunk", methods[avatar->measured.trunk]);
+    cJSON_AddStringToObject(surface, "hands", methods[avatar->measured.hands]);
+    cJSON *all = cJSON_AddObjectToObject(report, "sites");
+    for (Site site = SITE_NONE + 1; site < SITE_COUNT; site++) {
+        if (!site_is_by_hand(site)) {
+            add_site(all, vocabulary_name(&sites, (int)site), anatomy->sites[site]);
+        }
+    }
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        for (int digit = 0; digit < FINGER_COUNT; digit++) {
+            json_add_metres(all, fingertip_name(side, digit).text,
+                            anatomy->fingertips[side_index(side)][digit].raw);
+        }
+    }
+}
+
+char *bml_avatar_describe(const BmlAvatar *avatar) {
+    assert(avatar->rig);
+    cJSON *report = memory_checked(cJSON_CreateObject());
+    cJSON_AddStringToObject(report, "format", avatar->format);
+    json_add_factor(report, "height", avatar->rig->anatomy.head.top);
+    json_add_factor(report, "scale", avatar->placement.scale);
+    add_bones(report, avatar);
+    add_face(report, avatar);
+    add_surface(report, avatar);
+    char *text = memory_checked(cJSON_PrintUnformatted(report));
+    cJSON_Delete(report);
+    return text;
 }

@@ -23,7 +23,7 @@ static const char *renamed(const char *const (*pairs)[2], const char *name, cons
 
 /* ---- Bones ---- */
 
-static const char *const old_thumbs[][2] = {
+static const char *const v0_thumbs[][2] = {
     {"leftThumbProximal", "leftThumbMetacarpal"},
     {"leftThumbIntermediate", "leftThumbProximal"},
     {"rightThumbProximal", "rightThumbMetacarpal"},
@@ -34,18 +34,18 @@ static const char *const old_thumbs[][2] = {
 bool vrm_read_bones(Vrm vrm, Gltf *gltf, Skeleton *skeleton) {
     const cJSON *bones = member(member(vrm.json, "humanoid"), "humanBones");
     /* The betas of 1.0 still had the old thumbs. */
-    bool has_old_thumbs = vrm.is_old || member(bones, "leftThumbIntermediate");
+    bool has_v0_thumbs = vrm.is_v0 || member(bones, "leftThumbIntermediate");
     bool names_any = false;
     const cJSON *bone = NULL;
     cJSON_ArrayForEach(bone, bones) {
         const char *name = bone->string ? bone->string : text_member(bone, "bone");
-        int joint = joint_named(has_old_thumbs ? renamed(old_thumbs, name, name) : name);
+        int joint = joint_named(has_v0_thumbs ? renamed(v0_thumbs, name, name) : name);
         const cJSON *value = member(bone, "node");
         if (joint == NONE || !value || cJSON_GetNumberValue(value) == NONE) {
             continue;
         }
         int node = index_below(value, skeleton->scene->count);
-        if (node == NONE || skeleton->scene->nodes[node].end == 0) {
+        if (!scene_has(skeleton->scene, node)) {
             return gltf_fail(gltf, PATH_KEY(PATH_KEY(NULL, "extensions"), vrm.json->string),
                              "the bone map gives %s a node that is not in the scene", name);
         }
@@ -58,7 +58,7 @@ bool vrm_read_bones(Vrm vrm, Gltf *gltf, Skeleton *skeleton) {
 /* ---- Expressions ---- */
 
 // clang-format off
-static const char *const old_presets[][2] = {
+static const char *const v0_presets[][2] = {
     {"joy", "happy"}, {"angry", "angry"}, {"sorrow", "sad"}, {"fun", "relaxed"},
     {"a", "aa"}, {"i", "ih"}, {"u", "ou"}, {"e", "ee"}, {"o", "oh"},
     {"blink", "blink"}, {"blink_l", "blinkLeft"}, {"blink_r", "blinkRight"},
@@ -94,11 +94,11 @@ static WeightRules read_rules(const cJSON *expression, const char *name) {
 }
 
 static int mesh_of_bind(Vrm vrm, const Gltf *gltf, const Scene *scene, const cJSON *bind) {
-    if (vrm.is_old) {
+    if (vrm.is_v0) {
         return index_below(member(bind, "mesh"), gltf->meshes.count);
     }
     int node = index_below(member(bind, "node"), scene->count);
-    return node == NONE || scene->nodes[node].end == 0 ? NONE : scene->nodes[node].mesh;
+    return scene_has(scene, node) ? scene->nodes[node].mesh : NONE;
 }
 
 static bool changes_materials(const cJSON *expression) {
@@ -108,31 +108,31 @@ static bool changes_materials(const cJSON *expression) {
 }
 
 static void read_expression(Vrm vrm, const Gltf *gltf, const Scene *scene, const cJSON *json,
-                            MorphTargets *targets) {
+                            FaceTargets *targets) {
     const char *preset = text_member(json, "presetName");
     const char *name = json->string ? json->string : text_member(json, "name");
     name = name && *name ? name : preset;
     if (!name) {
         return;
     }
-    FaceTarget target = {.name = name, .expression = renamed(old_presets, preset, name)};
+    FaceTarget target = {.name = name, .expression = renamed(v0_presets, preset, name)};
     target.rules = read_rules(json, target.expression);
     const cJSON *bind = NULL;
-    cJSON_ArrayForEach(bind, member(json, vrm.is_old ? "binds" : "morphTargetBinds")) {
+    cJSON_ArrayForEach(bind, member(json, vrm.is_v0 ? "binds" : "morphTargetBinds")) {
         int mesh = mesh_of_bind(vrm, gltf, scene, bind);
         int index = mesh == NONE ? NONE : index_below(member(bind, "index"), targets->counts[mesh]);
-        float full = vrm.is_old ? 100 : 1;
+        float full = vrm.is_v0 ? 100 : 1;
         float weight = clamp(number_member(bind, "weight", full) / full, -10, 10);
         if (index != NONE && weight != 0) {
             ARRAY_PUSH(target.morphs, (BmlMorph){mesh, index, weight});
         }
     }
     if (target.morphs.count > 0 || changes_materials(json)) {
-        targets_add_expression(targets, target);
+        face_targets_add_expression(targets, target);
     }
 }
 
-void vrm_read_expressions(Vrm vrm, const Gltf *gltf, const Scene *scene, MorphTargets *targets) {
+void vrm_read_expressions(Vrm vrm, const Gltf *gltf, const Scene *scene, FaceTargets *targets) {
     const cJSON *lists[] = {
         member(member(vrm.json, "blendShapeMaster"), "blendShapeGroups"),
         member(member(vrm.json, "expressions"), "preset"),
@@ -156,13 +156,13 @@ LookAt vrm_read_look_at(Vrm vrm) {
         [LOOK_DOWN] = {"rangeMapVerticalDown", "lookAtVerticalDown"},
     };
     const float right_angle = 90;
-    const cJSON *json = member(vrm.json, vrm.is_old ? "firstPerson" : "lookAt");
+    const cJSON *json = member(vrm.json, vrm.is_v0 ? "firstPerson" : "lookAt");
     LookAt look_at = {.by_expression = member_is(json, "type", "expression") ||
                                        member_is(json, "lookAtTypeName", "BlendShape")};
     for (Look look = 0; look < LOOK_COUNT; look++) {
-        const cJSON *range = member(json, keys[look][vrm.is_old]);
-        float input = number_member(range, vrm.is_old ? "xRange" : "inputMaxValue", right_angle);
-        float output = number_member(range, vrm.is_old ? "yRange" : "outputScale",
+        const cJSON *range = member(json, keys[look][vrm.is_v0]);
+        float input = number_member(range, vrm.is_v0 ? "xRange" : "inputMaxValue", right_angle);
+        float output = number_member(range, vrm.is_v0 ? "yRange" : "outputScale",
                                      look_at.by_expression ? 1 : right_angle);
         output = clamp(output, 0, right_angle);
         look_at.ranges[look] = (GazeRange){DEGREES(clamp(input, 1, 2 * right_angle)),

@@ -1,7 +1,9 @@
-/* Biovision's hierarchy: the 55 joints in the rig's T-pose, in metres and degrees. */
+/* BVH: the 55 joints in the rig's T-pose, in metres and degrees. */
 #include "base/decimal.h"
 #include "realizer/export/euler.h"
-#include "realizer/export/take.h"
+#include "realizer/export/formats.h"
+
+#include <assert.h>
 
 static const AxisOrder orders[] = {"ZXY", "ZYX", "YZX", "YXZ", "XZY", "XYZ"}; /* the usual first */
 
@@ -15,40 +17,40 @@ typedef struct {
 } Column;
 
 typedef struct {
-    const Take *take;
-    FILE *out;
+    const ExportJob *job;
     Column columns[JOINT_COUNT]; /* depth first, as the hierarchy lists them */
     int count;
 } Writing;
 
 typedef struct {
     double largest_middle, largest_step; /* radians */
-} Trial;
+} OrderScore;
 
-static Trial try_order(const Take *take, int joint, AxisOrder order) {
-    Trial trial = {0};
-    Euler last = euler_of(take->frames.items[0].joints[joint], order, (Euler){0});
-    ARRAY_FOREACH(frame, take->frames) {
+static OrderScore score_order(const ExportJob *job, int joint, AxisOrder order) {
+    OrderScore score = {0};
+    Euler last = euler_of(job->frames[0].joints[joint], order, (Euler){0});
+    for (const TakeFrame *frame = job->frames; frame < job->frames + job->frame_count; frame++) {
         Euler angles = euler_of(frame->joints[joint], order, last);
-        trial.largest_middle = fmax(trial.largest_middle, fabs(angles.radians[1]));
-        trial.largest_step = fmax(trial.largest_step, euler_distance(angles, last));
+        score.largest_middle = fmax(score.largest_middle, fabs(angles.radians[1]));
+        score.largest_step = fmax(score.largest_step, euler_distance(angles, last));
         last = angles;
     }
-    return trial;
+    return score;
 }
 
-/* Near gimbal lock two angles race while the joint hardly moves, and an arm can reach the lock of
- * any one order. So it gets the first that stays clear in this take, or else the smoothest. */
-static AxisOrder choose_order(const Take *take, int joint) {
+/* Near gimbal lock two angles change fast while the joint hardly moves, and an arm can reach the
+ * lock of any order. So a joint gets the first order that stays clear in this take, or else the
+ * smoothest. */
+static AxisOrder choose_order(const ExportJob *job, int joint) {
     AxisOrder smoothest = orders[0];
     double least_step = INFINITY;
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
-        Trial trial = try_order(take, joint, orders[i]);
-        if (trial.largest_middle < safe_middle_radians) {
+        OrderScore score = score_order(job, joint, orders[i]);
+        if (score.largest_middle < safe_middle_radians) {
             return orders[i];
         }
-        smoothest = trial.largest_step < least_step ? orders[i] : smoothest;
-        least_step = fmin(least_step, trial.largest_step);
+        smoothest = score.largest_step < least_step ? orders[i] : smoothest;
+        least_step = fmin(least_step, score.largest_step);
     }
     return smoothest;
 }
@@ -71,14 +73,14 @@ static void write_opening(FILE *out, int indent, const char *kind, const char *n
 
 /* Readers differ on whether the root's offset adds to its position, so it has none. */
 static void write_joint(Writing *writing, int joint, int indent) {
-    const BmlRig *rig = take_rig(writing->take);
-    FILE *out = writing->out;
+    const BmlRig *rig = writing->job->rig;
+    FILE *out = writing->job->out;
     int parent = joint_table[joint].parent;
-    AxisOrder order = choose_order(writing->take, joint);
+    AxisOrder order = choose_order(writing->job, joint);
     writing->columns[writing->count++] = (Column){joint, .order = order};
     int count = writing->count;
     write_opening(out, indent, parent == NONE ? "ROOT" : "JOINT", joint_table[joint].name,
-                  parent == NONE ? (Vector){0} : rig_offset(rig, joint, parent));
+                  parent == NONE ? (Vector){0} : rest_offset(rig, joint));
     fprintf(out, "%*s  CHANNELS %s %crotation %crotation %crotation\n", indent, "",
             parent == NONE ? "6 Xposition Yposition Zposition" : "3", order[0], order[1], order[2]);
     for (int child = joint + 1; child < JOINT_COUNT; child++) {
@@ -93,10 +95,10 @@ static void write_joint(Writing *writing, int joint, int indent) {
     fprintf(out, "%*s}\n", indent, "");
 }
 
-static void write_frame(Writing *writing, const Snapshot *frame) {
+static void write_frame(Writing *writing, const TakeFrame *frame) {
     const int64_t steps_in_a_degree = 1000;
-    Vector hips = add(rig_offset(take_rig(writing->take), JOINT_HIPS, NONE), frame->hips);
-    fprintf(writing->out, "%.6f %.6f %.6f", hips.x, hips.y, hips.z);
+    Vector hips = add(rest_offset(writing->job->rig, JOINT_HIPS), frame->hips);
+    fprintf(writing->job->out, "%.6f %.6f %.6f", hips.x, hips.y, hips.z);
     char line[sizeof " -." LONGEST_WHOLE * 3 * JOINT_COUNT];
     char *end = line;
     for (Column *column = writing->columns; column < writing->columns + JOINT_COUNT; column++) {
@@ -107,16 +109,17 @@ static void write_frame(Writing *writing, const Snapshot *frame) {
             end = write_fixed(end, llround(degrees * (double)steps_in_a_degree), steps_in_a_degree);
         }
     }
-    fprintf(writing->out, "%.*s\n", (int)(end - line), line);
+    fprintf(writing->job->out, "%.*s\n", (int)(end - line), line);
 }
 
-void bvh_write(const Take *take, FILE *out, Report *errors) {
-    (void)errors;
-    Writing writing = {take, .out = out};
+void bvh_write(const ExportJob *job) {
+    FILE *out = job->out;
+    Writing writing = {.job = job};
     fputs("HIERARCHY\n", out);
     write_joint(&writing, JOINT_HIPS, 0);
-    fprintf(out, "MOTION\nFrames: %zu\nFrame Time: %.9f\n", take->frames.count, 1 / take->fps);
-    ARRAY_FOREACH(frame, take->frames) {
+    assert(writing.count == JOINT_COUNT);
+    fprintf(out, "MOTION\nFrames: %zu\nFrame Time: %.9f\n", job->frame_count, 1 / job->fps);
+    for (const TakeFrame *frame = job->frames; frame < job->frames + job->frame_count; frame++) {
         write_frame(&writing, frame);
     }
 }

@@ -1,7 +1,7 @@
 /* Live Link Face's table: a timecode, ARKit's shapes, and the angles of the head and the eyes. */
 #include "base/decimal.h"
 #include "realizer/export/euler.h"
-#include "realizer/export/take.h"
+#include "realizer/export/formats.h"
 
 static const char *const turning_parts[] = {"Head", "LeftEye", "RightEye"};
 
@@ -41,7 +41,7 @@ static char *write_angles(char *out, Rotation rotation) {
 }
 
 /* As a camera in front of the character would see it. */
-static Rotation head_turn(const Snapshot *frame) {
+static Rotation head_turn(const TakeFrame *frame) {
     Rotation turn = IDENTITY_ROTATION;
     for (int joint = JOINT_HEAD; joint != NONE; joint = joint_table[joint].parent) {
         turn = compose(frame->joints[joint], turn);
@@ -49,7 +49,7 @@ static Rotation head_turn(const Snapshot *frame) {
     return turn;
 }
 
-static void write_values(FILE *out, const Snapshot *frame) {
+static void write_values(FILE *out, const TakeFrame *frame) {
     char line[sizeof ",-." LONGEST_WHOLE * VALUE_COUNT];
     char *end = line;
     for (int shape = 0; shape < ARKIT_COUNT; shape++) {
@@ -59,11 +59,11 @@ static void write_values(FILE *out, const Snapshot *frame) {
     fprintf(out, ",%d%.*s\n", VALUE_COUNT, (int)(end - line), line);
 }
 
-void csv_write(const Take *take, FILE *out, Report *errors) {
-    (void)errors;
+void csv_write(const ExportJob *job) {
+    FILE *out = job->out;
     write_header(out);
-    for (size_t i = 0; i < take->frames.count; i++) {
-        write_timecode(out, i, take->fps);
-        write_values(out, &take->frames.items[i]);
+    for (size_t i = 0; i < job->frame_count; i++) {
+        write_timecode(out, i, job->fps);
+        write_values(out, &job->frames[i]);
     }
 }

@@ -1,5 +1,7 @@
 #include "realizer/export/euler.h"
 
+#include <assert.h>
+
 typedef struct {
     double at[3][3]; /* by row */
 } Matrix;
@@ -40,6 +42,7 @@ Euler euler_of(Rotation rotation, AxisOrder order, Euler near) {
     int i = order[0] - 'X';
     int j = order[1] - 'X';
     int k = order[2] - 'X';
+    assert(i != j && j != k && i != k && i + j + k == 3);
     double sign = j == (i + 1) % 3 ? 1 : -1;
     double cosine = hypot(m.at[j][k], m.at[k][k]);
     double middle = atan2(sign * m.at[i][k], cosine);

@@ -1,17 +1,17 @@
-/* Rotations as three angles. */
+/* Euler angles. */
 #pragma once
 
 #include "base/math/geometry.h"
 
-/* Three different letters of "XYZ", the outermost turn first. */
+/* Three different letters of "XYZ", the outermost rotation first. */
 typedef const char *AxisOrder;
 
 typedef struct {
     double radians[3]; /* in that order */
 } Euler;
 
-/* Of all the angles that make up the rotation, those nearest to `near`. So a run of them never
- * jumps by a turn or half of one, and may go past 180 degrees. */
+/* Of all the angles that give the rotation, those nearest to `near`. A sequence of them therefore
+ * never jumps by 180 or 360 degrees, and may go past 180. */
 Euler euler_of(Rotation rotation, AxisOrder order, Euler near);
 
 /* The largest difference in one angle. */

@@ -2,83 +2,88 @@
 
 #include "base/clock.h"
 
+#include <assert.h>
 #include <endian.h>
 #include <string.h>
 
 enum { RATE_OF_SILENCE = 16000, BLOCK_SAMPLES = 8192, HEAD_BYTES = 44 };
 
-static BmlTime end_of(const Run *run) {
-    return run->start + pcm_duration(run->samples.count, run->sample_rate);
+static BmlTime end_of(const AudioSegment *segment) {
+    return segment->start + pcm_duration(segment->samples.count, segment->sample_rate);
 }
 
-void soundtrack_add(Soundtrack *track, const BmlSound *sound) {
-    const BmlTime rounding = 2;
-    Run *run = track->runs.count ? &track->runs.items[track->runs.count - 1] : NULL;
-    if (!run || run->sample_rate != sound->sample_rate ||
-        llabs(end_of(run) - sound->time) > rounding) {
-        ARRAY_PUSH(track->runs, (Run){sound->time, .sample_rate = sound->sample_rate});
-        run = &track->runs.items[track->runs.count - 1];
+void audio_track_add(AudioTrack *track, const BmlSound *sound) {
+    assert(sound->sample_rate > 0);
+    const BmlTime rounding = 2; /* microseconds */
+    AudioSegment *segment =
+        track->segments.count ? &track->segments.items[track->segments.count - 1] : NULL;
+    if (!segment || segment->sample_rate != sound->sample_rate ||
+        llabs(end_of(segment) - sound->time) > rounding) {
+        ARRAY_PUSH(track->segments, (AudioSegment){sound->time, .sample_rate = sound->sample_rate});
+        segment = &track->segments.items[track->segments.count - 1];
     }
     for (size_t i = 0; i < sound->count; i++) {
-        ARRAY_PUSH(run->samples, sound->samples[i]);
+        ARRAY_PUSH(segment->samples, sound->samples[i]);
     }
 }
 
-void soundtrack_clear(Soundtrack *track) {
-    ARRAY_FOREACH(run, track->runs) {
-        free(run->samples.items);
+void audio_track_clear(AudioTrack *track) {
+    ARRAY_FOREACH(segment, track->segments) {
+        free(segment->samples.items);
     }
-    ARRAY_CLEAR(track->runs);
+    ARRAY_CLEAR(track->segments);
 }
 
-static double sample_at(const Run *run, int64_t index) {
-    return index >= 0 && index < (int64_t)run->samples.count ? run->samples.items[index] : 0;
+static double sample_at(const AudioSegment *segment, int64_t index) {
+    return index >= 0 && index < (int64_t)segment->samples.count ? segment->samples.items[index]
+                                                                 : 0;
 }
 
 /* A Catmull-Rom spline, which passes through the samples themselves. */
-static double between_samples(const Run *run, double position) {
+static double between_samples(const AudioSegment *segment, double position) {
     int64_t index = (int64_t)floor(position);
     double share = position - (double)index;
-    double a = sample_at(run, index - 1);
-    double b = sample_at(run, index);
-    double c = sample_at(run, index + 1);
-    double d = sample_at(run, index + 2);
+    double a = sample_at(segment, index - 1);
+    double b = sample_at(segment, index);
+    double c = sample_at(segment, index + 1);
+    double d = sample_at(segment, index + 2);
     return b + share *
                    (c - a + share * (2 * a - 5 * b + 4 * c - d + share * (3 * (b - c) + d - a))) /
                    2;
 }
 
-/* Of the file. */
+/* `count` samples of the file from index `first`. Sample 0 is at the time `origin`. */
 typedef struct {
     BmlTime origin;
     int sample_rate;
     int64_t first, count;
-} Stretch;
+} Block;
 
-static void write_stretch(const Soundtrack *track, Stretch stretch, uint16_t *samples) {
+static void mix_block(const AudioTrack *track, Block block, uint16_t *samples) {
+    assert(block.count <= BLOCK_SAMPLES);
     double sums[BLOCK_SAMPLES] = {0};
-    ARRAY_FOREACH(run, track->runs) {
+    ARRAY_FOREACH(segment, track->segments) {
         int64_t start =
-            llround(time_to_seconds(run->start - stretch.origin) * stretch.sample_rate) -
-            stretch.first;
-        double step = (double)run->sample_rate / stretch.sample_rate;
-        int64_t end = earlier(start + llround((double)run->samples.count / step), stretch.count);
+            llround(time_to_seconds(segment->start - block.origin) * block.sample_rate) -
+            block.first;
+        double step = (double)segment->sample_rate / block.sample_rate;
+        int64_t end = earlier(start + llround((double)segment->samples.count / step), block.count);
         for (int64_t i = later(start, 0); i < end; i++) {
-            sums[i] += between_samples(run, (double)(i - start) * step);
+            sums[i] += between_samples(segment, (double)(i - start) * step);
         }
     }
     /* The file starts zeroed, and a long silence takes no memory if it is never written. */
-    for (int64_t i = 0; i < stretch.count; i++) {
+    for (int64_t i = 0; i < block.count; i++) {
         if (sums[i] != 0) {
             samples[i] = htole16((uint16_t)lrint(fmin(fmax(sums[i], INT16_MIN), INT16_MAX)));
         }
     }
 }
 
-BmlTime soundtrack_end(const Soundtrack *track) {
+BmlTime audio_track_end(const AudioTrack *track) {
     BmlTime end = 0;
-    ARRAY_FOREACH(run, track->runs) {
-        end = later(end, end_of(run));
+    ARRAY_FOREACH(segment, track->segments) {
+        end = later(end, end_of(segment));
     }
     return end;
 }
@@ -93,10 +98,10 @@ static void write_head(uint32_t rate, uint32_t bytes, char *out) {
     memcpy(stpcpy(out, "data"), &(uint32_t){htole32(bytes)}, sizeof bytes);
 }
 
-BmlBytes soundtrack_write(const Soundtrack *track, BmlTime from, BmlTime until, Report *errors) {
-    int rate = track->runs.count ? 0 : RATE_OF_SILENCE;
-    ARRAY_FOREACH(run, track->runs) {
-        rate = run->sample_rate > rate ? run->sample_rate : rate;
+BmlBytes audio_track_write(const AudioTrack *track, BmlTime from, BmlTime until, Report *errors) {
+    int rate = track->segments.count ? 0 : RATE_OF_SILENCE;
+    ARRAY_FOREACH(segment, track->segments) {
+        rate = segment->sample_rate > rate ? segment->sample_rate : rate;
     }
     int64_t count = llround(time_to_seconds(later(until - from, 0)) * rate);
     if (count > (UINT32_MAX - HEAD_BYTES) / 2) {
@@ -107,8 +112,8 @@ BmlBytes soundtrack_write(const Soundtrack *track, BmlTime from, BmlTime until, 
     uint16_t *file = memory_allocate(length);
     write_head((uint32_t)rate, (uint32_t)(2 * count), (char *)file);
     for (int64_t first = 0; first < count; first += BLOCK_SAMPLES) {
-        write_stretch(track, (Stretch){from, rate, first, earlier(count - first, BLOCK_SAMPLES)},
-                      file + HEAD_BYTES / 2 + first);
+        mix_block(track, (Block){from, rate, first, earlier(count - first, BLOCK_SAMPLES)},
+                  file + HEAD_BYTES / 2 + first);
     }
     return (BmlBytes){(char *)file, length};
 }

@@ -4,24 +4,24 @@
 #include "base/report.h"
 #include "bml/speech/pcm.h"
 
-/* Sound with no break in it. */
+/* Continuous sound. */
 typedef struct {
     BmlTime start;
     int sample_rate;
     Samples samples;
-} Run;
+} AudioSegment;
 
-/* Zeroed, it is silence. */
+/* Segments may overlap, and are then mixed. A zeroed track is silent. */
 typedef struct {
-    ARRAY(Run) runs;
-} Soundtrack;
+    ARRAY(AudioSegment) segments;
+} AudioTrack;
 
-void soundtrack_add(Soundtrack *track, const BmlSound *sound);
-void soundtrack_clear(Soundtrack *track);
+void audio_track_add(AudioTrack *track, const BmlSound *sound);
+void audio_track_clear(AudioTrack *track);
 
 /* When the last sound ends; 0 for silence. */
-BmlTime soundtrack_end(const Soundtrack *track);
+BmlTime audio_track_end(const AudioTrack *track);
 
 /* A WAV file of what lies between two times, as 16-bit mono at the highest rate of the sounds. The
  * caller frees the data, which is NULL after an error. */
-BmlBytes soundtrack_write(const Soundtrack *track, BmlTime from, BmlTime until, Report *errors);
+BmlBytes audio_track_write(const AudioTrack *track, BmlTime from, BmlTime until, Report *errors);

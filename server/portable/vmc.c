@@ -1,4 +1,4 @@
-/* liblo encodes. It does not send, because it looks hosts up while sending, and may block. */
+/* liblo only encodes. Its own sending looks hosts up each time, and may block. */
 #include "server/portable/vmc.h"
 
 #include "base/clock.h"
@@ -31,7 +31,7 @@ struct VmcSender {
     size_t bundle_bytes;
 };
 
-/* ---- Where to ---- */
+/* ---- The receiver ---- */
 
 bool vmc_target_read(const char *text, VmcTarget *target) {
     const char *equals = strrchr(text, '=');
@@ -57,8 +57,8 @@ void vmc_target_clear(VmcTarget *target) {
     free(target->port);
 }
 
-/* Nothing answers, so no address can be tried, and receivers mostly listen on IPv4 alone. */
-static const struct addrinfo *likeliest(const struct addrinfo *addresses) {
+/* UDP gives no reply by which to test an address, and most receivers listen only on IPv4. */
+static const struct addrinfo *choose_address(const struct addrinfo *addresses) {
     for (const struct addrinfo *address = addresses; address; address = address->ai_next) {
         if (address->ai_family == AF_INET) {
             return address;
@@ -100,7 +100,7 @@ VmcSender *vmc_open(const VmcTarget *target, Expressions expressions) {
     if (error) {
         return refuse(target, gai_strerror(error));
     }
-    VmcSender *sender = open_socket(target, likeliest(addresses), expressions);
+    VmcSender *sender = open_socket(target, choose_address(addresses), expressions);
     freeaddrinfo(addresses);
     return sender;
 }

@@ -51,7 +51,7 @@ static Frame frame_at(int layer, BmlTime time) {
                frame_at(MOUTH, time_from_seconds(seconds)) == (mouth),                             \
            "not %s and %s at %g, %s", #eyes, #mouth, (double)(seconds), player_context())
 
-/* ---- The specification, die by die ---- */
+/* ---- The pig's specification, simulated with dice ---- */
 
 typedef struct {
     Frame frame;
@@ -93,7 +93,7 @@ static Hold thoughtful_mouth(void) {
     return (Hold){roll(3) == 0 ? SAD : CLOSED, 30};
 }
 
-/* ---- Runs of one frame, which is all that a watcher can see of holds ---- */
+/* ---- Runs of one frame: consecutive holds of a frame look like one ---- */
 
 enum { LONGEST_RUN = 200 };
 
@@ -120,15 +120,14 @@ static const struct {
     {"NEUTRAL", EYES, thoughtful_eyes}, {"NEUTRAL", MOUTH, thoughtful_mouth},
 };
 
-/* Three hours, from the start or a week in, against the dice for sixty times as long. Each length
- * of each frame must come as often, within five standard deviations; and never, if never by dice.
- */
-static void compare_with_dice(size_t part, BmlTime from) {
+/* Compares three hours of the face, from `from`, with a simulation sixty times as long. Each length
+ * of each frame must occur as often, within five standard deviations. */
+static void compare_with_simulation(size_t part, BmlTime from) {
     const int ticks = 3 * 3600 * 25;
-    const int dice_factor = 60;
-    const double rare = 2; /* several holds in a row, which the dice too may seldom have rolled */
+    const int simulation_factor = 60;
+    const double rare = 2; /* slack for long runs, which the simulation too may have missed */
     Runs seen = {0};
-    Runs rolled = {0};
+    Runs simulated = {0};
     int layer = random_parts[part].layer;
     begin_with((BmlOptions){.seed = part});
     send("{'type':'faceShift','emotion':'%s'}", random_parts[part].emotion);
@@ -138,16 +137,16 @@ static void compare_with_dice(size_t part, BmlTime from) {
     for (int i = 0; i < ticks; i++) {
         runs_add(&seen, (Hold){frame_at(layer, from + i * tick), 1});
     }
-    for (int i = 0; i < ticks * dice_factor;) {
+    for (int i = 0; i < ticks * simulation_factor;) {
         Hold hold = random_parts[part].specified();
-        runs_add(&rolled, hold);
+        runs_add(&simulated, hold);
         i += hold.ticks;
     }
     for (Frame frame = 0; frame < FRAME_COUNT; frame++) {
         double count = 0;
         double expected = 0;
         for (int length = LONGEST_RUN; length > 0; length--) {
-            double here = rolled.counts[frame][length] / dice_factor;
+            double here = simulated.counts[frame][length] / simulation_factor;
             count += seen.counts[frame][length];
             expected += here;
             EXPECT(fabs(seen.counts[frame][length] - here) <=
@@ -162,7 +161,7 @@ static void compare_with_dice(size_t part, BmlTime from) {
 
 START_TEST(holds_have_the_specified_odds_and_lengths) {
     for (size_t part = 0; part < COUNT_OF(random_parts); part++) {
-        compare_with_dice(part, part % 2 ? BML_SECOND * 7 * 24 * 3600 : 0);
+        compare_with_simulation(part, part % 2 ? BML_SECOND * 7 * 24 * 3600 : 0);
     }
 }
 END_TEST
@@ -186,7 +185,7 @@ START_TEST(the_fixed_parts_never_vary) {
 }
 END_TEST
 
-START_TEST(a_group_begins_afresh_with_its_behaviour_and_ends_with_it) {
+START_TEST(an_emotions_rules_restart_with_its_behaviour_and_end_with_it) {
     const BmlTime start = MILLISECONDS(1010);
     begin_with((BmlOptions){.no_idle = true});
     send("{'type':'face','emotion':'CONTEMPT','start':1.01,'end':5}");
@@ -200,7 +199,7 @@ START_TEST(a_group_begins_afresh_with_its_behaviour_and_ends_with_it) {
 }
 END_TEST
 
-START_TEST(a_group_that_goes_on_keeps_its_timers) {
+START_TEST(a_rule_that_stays_active_keeps_its_timing) {
     Frame alone[500];
     for (int run = 0; run < 2; run++) {
         begin_with((BmlOptions){0});
@@ -316,8 +315,8 @@ START_TEST(faces_are_the_same_at_any_frame_rate) {
 END_TEST
 
 SUITE("pig", holds_have_the_specified_odds_and_lengths, the_fixed_parts_never_vary,
-      a_group_begins_afresh_with_its_behaviour_and_ends_with_it,
-      a_group_that_goes_on_keeps_its_timers,
+      an_emotions_rules_restart_with_its_behaviour_and_end_with_it,
+      a_rule_that_stays_active_keeps_its_timing,
       a_valaro_takes_the_nearest_emotion_and_a_shift_comes_back,
       animations_force_the_face_while_they_run, speech_a_blink_and_a_gaze_show,
       faces_are_the_same_at_any_frame_rate)

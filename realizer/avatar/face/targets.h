@@ -1,10 +1,10 @@
-/* All that can move an avatar's face: its morph targets, gathered by name across the meshes, and
- * its VRM expressions. */
+/* The targets that can move an avatar's face: its morph targets, grouped by name across the meshes,
+ * and its VRM expressions. */
 #pragma once
 
-#include "realizer/avatar/gltf/scene.h"
-#include "realizer/avatar/names.h"
+#include "realizer/avatar/names/words.h"
 #include "realizer/face/face_map.h"
+#include "realizer/gltf/scene.h"
 
 typedef ARRAY(BmlMorph) Morphs;
 
@@ -19,14 +19,14 @@ typedef struct {
 typedef struct {
     ARRAY(FaceTarget) all; /* no two have the same name */
     int *counts;           /* of morph targets, for each mesh; 0 for one outside the scene */
-    bool has_unnamed;
-} MorphTargets;
+    bool has_unnamed;      /* some mesh has morph targets without names */
+} FaceTargets;
 
-MorphTargets targets_read(const Gltf *gltf, const Scene *scene);
-void morph_targets_clear(MorphTargets *targets);
+FaceTargets face_targets_read(const Gltf *gltf, const Scene *scene);
+void face_targets_clear(FaceTargets *targets);
 
-/* Takes over its morphs. It displaces a morph target of the same name. */
-void targets_add_expression(MorphTargets *targets, FaceTarget expression);
+/* Takes over the expression's morphs. The expression replaces a morph target of the same name. */
+void face_targets_add_expression(FaceTargets *targets, FaceTarget expression);
 
 /* An index into `all`, or NONE. */
-int morph_targets_find(const MorphTargets *targets, const char *name);
+int face_targets_find(const FaceTargets *targets, const char *name);

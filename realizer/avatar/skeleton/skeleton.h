@@ -1,8 +1,11 @@
-/* Which of a model's nodes each of the 55 joints is. */
+/* Which of a model's nodes each of the 55 humanoid joints is. This folder needs only a Scene: no
+ * mesh, and no face. */
 #pragma once
 
-#include "realizer/avatar/gltf/scene.h"
+#include "realizer/gltf/scene.h"
 #include "realizer/rig/joints.h"
+
+#include <assert.h>
 
 typedef struct {
     Scene *scene;
@@ -16,8 +19,9 @@ static inline bool skeleton_has(const Skeleton *skeleton, int joint) {
     return skeleton->nodes[joint] != NONE;
 }
 
-/* The model must have the joint. */
+/* In world space. */
 static inline Vector skeleton_position(const Skeleton *skeleton, int joint) {
+    assert(skeleton_has(skeleton, joint));
     return scene_position(skeleton->scene, skeleton->nodes[joint]);
 }
 
@@ -27,23 +31,24 @@ int skeleton_found_parent(const Skeleton *skeleton, int joint);
 /* The first joint that has this node, or NONE. */
 int skeleton_joint_of(const Skeleton *skeleton, int node);
 
-/* Sets the joints that have no node yet, from the names and the shape of the tree (naming.c). */
+/* Sets the joints that have no node yet, by the nodes' names and hierarchy (search.c). */
 void skeleton_find_by_names(Skeleton *skeleton);
 
-/* Takes away, each with a warning, joints that the solvers could not use as they are: those that
- * share a node, hang from the wrong parent, or would make a bone of no length. */
+/* Removes, each with a warning, joints that share a node, are under the wrong parent, or would make
+ * a bone of no length. */
 void skeleton_prune(Skeleton *skeleton, Report *report);
 
-/* Rigify skins the mesh to its DEF- bones, and hangs limbs and the face from ORG- bones that only
- * Blender keeps in step with them. Returns a DEF- node's ORG- twin, or NONE (hanging.c). */
+/* Rigify skins the mesh to its DEF- bones, and parents limbs and the face to ORG- bones, which
+ * follow the DEF- bones only in Blender. Returns a DEF- node's ORG- twin, or NONE. */
 int skeleton_twin_of(const Scene *scene, int node);
 
 /* Reparents each joint's twin to the joint. Call it before pruning. */
-void skeleton_hang_twins(const Skeleton *skeleton);
+void skeleton_reparent_twins(const Skeleton *skeleton);
 
-/* Reparents each joint that the joint before it does not carry, or that another one drags along,
- * and warns of whatever still cannot follow. Call it after pruning. */
-void skeleton_hang_joints(const Skeleton *skeleton, Report *report);
+/* A pose's rotations are local, so the nearest joint above each node must be its parent joint.
+ * Riggers get that by constraints, which glTF does not keep. This reparents the nodes where it is
+ * not so, and warns of any that it cannot. Call it after pruning. */
+void skeleton_reparent_joints(const Skeleton *skeleton, Report *report);
 
 /* For each node of the scene, the joint that it moves with, or NONE. The caller frees it. */
-int *skeleton_owners(const Skeleton *skeleton);
+int *skeleton_node_joints(const Skeleton *skeleton);

@@ -1,16 +1,18 @@
+/* Measuring the fingertips, and the thickness of the hands. */
 #include "realizer/arm/hand/fingers.h"
-#include "realizer/avatar/surface/facets.h"
-#include "realizer/avatar/surface/survey.h"
+#include "realizer/avatar/surface/measure.h"
+#include "realizer/avatar/surface/raycast.h"
 
-/* A measure that is further than this factor from the guess has met something else: a cuff, a
- * claw, the next finger. */
-static const float most_surprise = 3;
+/* A measurement that differs from the estimate by more than this factor has hit something else: a
+ * cuff, a claw, the next finger. */
+static const float largest_ratio = 3;
 
-static bool is_believable(float measured, float guessed) {
-    return measured > guessed / most_surprise && measured < guessed * most_surprise;
+static bool is_plausible(float measured, float guessed) {
+    return measured > guessed / largest_ratio && measured < guessed * largest_ratio;
 }
 
-/* The middle of the skin that is furthest along, since a last bone seldom runs through the tip. */
+/* Moves `tip` to the middle of the joint's farthest vertices, since a finger's last bone seldom
+ * points at the tip. Returns false, and leaves it, if the result is implausible. */
 static bool find_tip(const Mesh *mesh, int joint, Vector base, Vector *tip) {
     const float end_share = 0.85F;
     Vector guess = subtract(*tip, base);
@@ -20,7 +22,7 @@ static bool find_tip(const Mesh *mesh, int joint, Vector base, Vector *tip) {
         length = vertex->joint == joint ? fmaxf(length, dot(subtract(vertex->point, base), along))
                                         : length;
     }
-    if (!is_believable(length, magnitude(guess))) {
+    if (!is_plausible(length, magnitude(guess))) {
         return false;
     }
     Box end = EMPTY_BOX;
@@ -54,7 +56,7 @@ static bool find_mitten_tips(const Mesh *mesh, Anatomy *anatomy, Side side) {
     return true;
 }
 
-bool survey_fingertips(const Mesh *mesh, Anatomy *anatomy) {
+bool measure_fingertips(const Mesh *mesh, Anatomy *anatomy) {
     bool found = false;
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         bool is_mitten = true;
@@ -80,15 +82,15 @@ typedef struct {
     Vector wrist; /* in arm space */
 } Probe;
 
-static void measure_part(Probe hand, const Facets *facets, Contact contact) {
+static void measure_part(Probe hand, const Triangles *triangles, Contact contact) {
     for (contact.aspect = ASPECT_PALMAR; contact.aspect <= ASPECT_ULNAR; contact.aspect++) {
         Skin core = fingers_core(hand.limb, &(FingerPose){0}, contact);
         Ray ray = {
             in_arm_space(add(hand.wrist, rotate(hand.limb->hand_frame, core.point)), hand.side),
             in_arm_space(rotate(hand.limb->hand_frame, core.normal), hand.side)};
         float *flesh = &hand.limb->flesh[fingers_flesh_of(contact)][contact.aspect];
-        float measured = facets_nearest(facets, ray);
-        *flesh = is_believable(measured, *flesh) ? measured : *flesh;
+        float measured = triangles_nearest(triangles, ray);
+        *flesh = is_plausible(measured, *flesh) ? measured : *flesh;
     }
 }
 
@@ -97,16 +99,17 @@ static void measure_hand(const Mesh *mesh, BmlRig *rig, Side side) {
     int arm = first_arm_joint(side);
     Probe hand = {&rig->limbs[side_index(side)], side,
                   in_arm_space(rig->anatomy.joints[arm + ARM_HAND], side)};
-    Facets facets = facets_of_joints(mesh, joint_set(arm + ARM_LOWER, ARM_JOINT_COUNT - ARM_LOWER));
+    Triangles triangles =
+        triangles_of_joints(mesh, joint_set(arm + ARM_LOWER, ARM_JOINT_COUNT - ARM_LOWER));
     for (int finger = 1; finger <= FINGER_COUNT; finger++) {
         for (Part part = PART_PAD; part <= PART_BASE; part++) {
-            measure_part(hand, &facets, (Contact){.finger = finger, .part = part});
+            measure_part(hand, &triangles, (Contact){.finger = finger, .part = part});
         }
     }
     for (size_t i = 0; i < COUNT_OF(whole_parts); i++) {
-        measure_part(hand, &facets, (Contact){.part = whole_parts[i]});
+        measure_part(hand, &triangles, (Contact){.part = whole_parts[i]});
     }
-    free(facets.items);
+    free(triangles.items);
 
     const float *index =
         hand.limb->flesh[fingers_flesh_of((Contact){.finger = INDEX_FINGER + 1, .part = PART_MID})];
@@ -115,7 +118,7 @@ static void measure_hand(const Mesh *mesh, BmlRig *rig, Side side) {
         4;
 }
 
-void survey_flesh(const Mesh *mesh, BmlRig *rig) {
+void measure_hand_thickness(const Mesh *mesh, BmlRig *rig) {
     measure_hand(mesh, rig, SIDE_LEFT);
     measure_hand(mesh, rig, SIDE_RIGHT);
 }

@@ -1,10 +1,11 @@
 #include "realizer/avatar/surface/mesh.h"
 
-#include "realizer/avatar/gltf/accessor.h"
+#include "realizer/gltf/accessor.h"
 
+#include <assert.h>
 #include <string.h>
 
-enum { PULLS = 4, MATRIX_NUMBERS = 16, VERTEX_EFFORT = 16, PRIMITIVE_EFFORT = 500 };
+enum { INFLUENCES = 4, MATRIX_NUMBERS = 16, VERTEX_COST = 16, PRIMITIVE_COST = 500 };
 enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
 
 static const float farthest = 1e9F;
@@ -12,29 +13,29 @@ static const float farthest = 1e9F;
 typedef struct {
     Matrix transform;
     int joint;
-} Pull;
+} SkinJoint;
 
 typedef struct {
     Gltf *gltf;
     const Scene *scene;
-    int *owners;
-    const MorphTargets *targets;
+    int *node_joints;
+    const FaceTargets *targets;
     bool **is_driven;
     Mesh mesh;
 
     /* Of the node that is being read. */
     int mesh_index;
     const cJSON *default_weights;
-    Pull rigid;
-    ARRAY(Pull) skin;
+    SkinJoint rigid;
+    ARRAY(SkinJoint) skin;
     const cJSON *last_attributes;
 } Reading;
 
 static void read_skin(Reading *reading, int index) {
     Gltf *gltf = reading->gltf;
     const cJSON *skin = gltf->skins.items[index];
-    Values binds = accessor_read(gltf, skin, PATH_OF(gltf->skins, index), "inverseBindMatrices",
-                                 MATRIX_NUMBERS);
+    AccessorValues binds = accessor_read(gltf, skin, PATH_OF(gltf->skins, index),
+                                         "inverseBindMatrices", MATRIX_NUMBERS);
     const cJSON *joint = NULL;
     cJSON_ArrayForEach(joint, member(skin, "joints")) {
         if (!gltf_spend(gltf, MATRIX_NUMBERS)) {
@@ -45,8 +46,8 @@ static void read_skin(Reading *reading, int index) {
             memcpy(&bind, &binds.values[reading->skin.count * MATRIX_NUMBERS], sizeof bind);
         }
         ARRAY_PUSH(reading->skin,
-                   (Pull){glms_mat4_mul(reading->scene->nodes[joint->valueint].world, bind),
-                          reading->owners[joint->valueint]});
+                   (SkinJoint){glms_mat4_mul(reading->scene->nodes[joint->valueint].world, bind),
+                               reading->node_joints[joint->valueint]});
     }
     free(binds.values);
 }
@@ -56,15 +57,16 @@ static Vertex skinned(const Reading *reading, Vector point, const float *bones,
                       const float *weights) {
     Vector sum = {0};
     float total = 0;
-    float shares[1 + JOINT_COUNT] = {0}; /* NONE comes first */
+    float shares[1 + JOINT_COUNT] = {0}; /* indexed by joint + 1, for NONE */
     int strongest = NONE;
-    for (int i = 0; i < PULLS; i++) {
+    for (int i = 0; i < INFLUENCES; i++) {
         if (weights[i] > 0 && bones[i] >= 0 && bones[i] < (float)reading->skin.count) {
-            const Pull *pull = &reading->skin.items[(size_t)bones[i]];
-            sum = add_scaled(sum, glms_mat4_mulv3(pull->transform, point, 1), weights[i]);
+            const SkinJoint *influence = &reading->skin.items[(size_t)bones[i]];
+            sum = add_scaled(sum, glms_mat4_mulv3(influence->transform, point, 1), weights[i]);
             total += weights[i];
-            shares[1 + pull->joint] += weights[i];
-            strongest = shares[1 + pull->joint] > shares[1 + strongest] ? pull->joint : strongest;
+            shares[1 + influence->joint] += weights[i];
+            strongest =
+                shares[1 + influence->joint] > shares[1 + strongest] ? influence->joint : strongest;
         }
     }
     return (Vertex){total > 0 ? scale(sum, 1 / total) : point, .joint = strongest};
@@ -82,9 +84,9 @@ static bool is_driven(const Reading *reading, int target) {
     return flags && target < reading->targets->counts[reading->mesh_index] && flags[target];
 }
 
-/* Avatar makers keep the shape of the body and the face in morph targets that are always on. */
+/* Avatar generators keep the build of the body and the face in morph targets' default weights. */
 static void apply_default_weights(const Reading *reading, const cJSON *primitive, const Path *path,
-                                  Values points) {
+                                  AccessorValues points) {
     const cJSON *targets = member(primitive, "targets");
     const cJSON *target = targets ? targets->child : NULL;
     const cJSON *weight = reading->default_weights ? reading->default_weights->child : NULL;
@@ -92,10 +94,10 @@ static void apply_default_weights(const Reading *reading, const cJSON *primitive
          index++, target = target->next, weight = weight->next) {
         double amount = cJSON_GetNumberValue(weight);
         if (!(fabs(amount) > 0 && fabs(amount) < farthest) || is_driven(reading, index) ||
-            !gltf_spend(reading->gltf, PRIMITIVE_EFFORT)) {
+            !gltf_spend(reading->gltf, PRIMITIVE_COST)) {
             continue;
         }
-        Values offsets =
+        AccessorValues offsets =
             accessor_read(reading->gltf, target, PATH_INDEX(path, (size_t)index), "POSITION", 3);
         for (size_t i = 0; i < 3 * offsets.count && i < 3 * points.count; i++) {
             points.values[i] += (float)amount * offsets.values[i];
@@ -109,20 +111,20 @@ static void read_vertices(Reading *reading, const cJSON *primitive, const Path *
     const cJSON *attributes = member(primitive, "attributes");
     const Path *path = PATH_KEY(primitive_path, "attributes");
     const cJSON *skinning = reading->skin.count > 0 ? attributes : NULL;
-    Values points = accessor_read(gltf, attributes, path, "POSITION", 3);
+    AccessorValues points = accessor_read(gltf, attributes, path, "POSITION", 3);
     apply_default_weights(reading, primitive, PATH_KEY(primitive_path, "targets"), points);
-    Values bones = accessor_read(gltf, skinning, path, "JOINTS_0", PULLS);
-    Values weights = accessor_read(gltf, skinning, path, "WEIGHTS_0", PULLS);
+    AccessorValues bones = accessor_read(gltf, skinning, path, "JOINTS_0", INFLUENCES);
+    AccessorValues weights = accessor_read(gltf, skinning, path, "WEIGHTS_0", INFLUENCES);
     bool is_skinned = bones.count >= points.count && weights.count >= points.count;
     if (!points.values && member(attributes, "POSITION")) {
-        reading->mesh.excuse = "it is compressed with a newer meshopt format";
+        reading->mesh.unreadable_because = "it is compressed with a newer meshopt format";
     }
-    for (size_t i = 0; points.values && i < points.count && gltf_spend(gltf, VERTEX_EFFORT); i++) {
+    for (size_t i = 0; points.values && i < points.count && gltf_spend(gltf, VERTEX_COST); i++) {
         Vector point =
             VECTOR(points.values[3 * i], points.values[3 * i + 1], points.values[3 * i + 2]);
         add_vertex(reading, is_skinned
-                                ? skinned(reading, point, &bones.values[PULLS * i],
-                                          &weights.values[PULLS * i])
+                                ? skinned(reading, point, &bones.values[INFLUENCES * i],
+                                          &weights.values[INFLUENCES * i])
                                 : (Vertex){glms_mat4_mulv3(reading->rigid.transform, point, 1),
                                            .joint = reading->rigid.joint});
     }
@@ -131,24 +133,24 @@ static void read_vertices(Reading *reading, const cJSON *primitive, const Path *
     free(weights.values);
 }
 
-static void read_triangles(Reading *reading, const Patch *patch, const Path *path, int mode) {
-    Values indices = accessor_read(reading->gltf, patch->json, path, "indices", 1);
-    size_t count = member(patch->json, "indices") ? indices.count : patch->count;
+static void read_triangles(Reading *reading, const Primitive *range, const Path *path, int mode) {
+    AccessorValues indices = accessor_read(reading->gltf, range->json, path, "indices", 1);
+    size_t count = member(range->json, "indices") ? indices.count : range->count;
     for (size_t last = 2; last < count && gltf_spend(reading->gltf, 3);
          last += mode == MODE_TRIANGLES ? 3 : 1) {
         const size_t places[] = {mode == MODE_FAN ? 0 : last - 2, last - 1, last};
-        Triangle triangle;
+        IndexedTriangle triangle;
         for (int corner = 0; corner < 3; corner++) {
             double index =
                 indices.values ? (double)indices.values[places[corner]] : (double)places[corner];
-            if (index < 0 || index >= (double)patch->count) {
+            if (index < 0 || index >= (double)range->count) {
                 gltf_fail(reading->gltf, PATH_KEY(path, "indices"),
                           "a triangle names vertex %.0f, and there are only %zu", index,
-                          patch->count);
+                          range->count);
                 free(indices.values);
                 return;
             }
-            triangle.corners[corner] = (uint32_t)(patch->first + (size_t)index);
+            triangle.corners[corner] = (uint32_t)(range->first + (size_t)index);
         }
         ARRAY_PUSH(reading->mesh.triangles, triangle);
     }
@@ -156,7 +158,8 @@ static void read_triangles(Reading *reading, const Patch *patch, const Path *pat
 }
 
 static bool can_go_on(const Reading *reading) {
-    return !reading->mesh.excuse && !reading->gltf->has_failed && reading->gltf->effort_left > 0;
+    return !reading->mesh.unreadable_because && !reading->gltf->has_failed &&
+           reading->gltf->budget > 0;
 }
 
 /* Unity's exporters give every primitive of a mesh the same vertices. */
@@ -164,25 +167,25 @@ static void read_primitive(Reading *reading, const cJSON *primitive, const Path 
     Mesh *mesh = &reading->mesh;
     const cJSON *attributes = member(primitive, "attributes");
     uint64_t mode = member(primitive, "mode") ? size_member(primitive, "mode") : MODE_TRIANGLES;
-    if (!gltf_spend(reading->gltf, PRIMITIVE_EFFORT) || mode < MODE_TRIANGLES || mode > MODE_FAN) {
+    if (!gltf_spend(reading->gltf, PRIMITIVE_COST) || mode < MODE_TRIANGLES || mode > MODE_FAN) {
         return;
     }
     if (member(member(primitive, "extensions"), "KHR_draco_mesh_compression")) {
-        mesh->excuse = "it is compressed with Draco";
+        mesh->unreadable_because = "it is compressed with Draco";
         return;
     }
     if (!reading->last_attributes ||
         size_member(attributes, "POSITION") != size_member(reading->last_attributes, "POSITION")) {
         size_t first = mesh->vertices.count;
         read_vertices(reading, primitive, path);
-        ARRAY_PUSH(mesh->patches,
-                   (Patch){reading->mesh_index, primitive, first, mesh->vertices.count - first});
+        ARRAY_PUSH(mesh->primitives, (Primitive){reading->mesh_index, primitive, first,
+                                                 mesh->vertices.count - first});
         reading->last_attributes = attributes;
     }
-    Patch patch = mesh->patches.items[mesh->patches.count - 1];
-    patch.json = primitive;
-    if (patch.count > 0 && can_go_on(reading)) {
-        read_triangles(reading, &patch, path, (int)mode);
+    Primitive range = mesh->primitives.items[mesh->primitives.count - 1];
+    range.json = primitive;
+    if (range.count > 0 && can_go_on(reading)) {
+        read_triangles(reading, &range, path, (int)mode);
     }
 }
 
@@ -193,7 +196,7 @@ static void read_node(Reading *reading, int index) {
     reading->default_weights =
         own_weights ? own_weights : member(gltf->meshes.items[node->mesh], "weights");
     reading->mesh_index = node->mesh;
-    reading->rigid = (Pull){node->world, reading->owners[index]};
+    reading->rigid = (SkinJoint){node->world, reading->node_joints[index]};
     reading->skin.count = 0;
     reading->last_attributes = NULL;
     if (node->skin != NONE) {
@@ -208,23 +211,25 @@ static void read_node(Reading *reading, int index) {
     }
 }
 
-Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton, const Wiring *wiring) {
-    Reading reading = {gltf, skeleton->scene, .owners = skeleton_owners(skeleton),
-                       .targets = wiring->targets,
-                       .is_driven = wiring_driven_morphs(wiring, gltf->meshes.count)};
+Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton, const FaceMapper *mapper) {
+    Reading reading = {gltf, skeleton->scene, .node_joints = skeleton_node_joints(skeleton),
+                       .targets = mapper->targets,
+                       .is_driven = mapper_driven_morphs(mapper, gltf->meshes.count)};
     ARRAY_FOREACH(node, reading.scene->order) {
         if (reading.scene->nodes[*node].mesh != NONE && can_go_on(&reading)) {
             read_node(&reading, *node);
         }
     }
     driven_morphs_free(reading.is_driven, gltf->meshes.count);
-    free(reading.owners);
+    free(reading.node_joints);
     free(reading.skin.items);
-    const char *excuse = gltf->effort_left == 0 ? "it is past the limit of about a million vertices"
-                                                : reading.mesh.excuse;
-    if (excuse || reading.mesh.triangles.count == 0) {
+    const char *unreadable_because = gltf->budget == 0
+                                         ? "it is past the limit of about a million vertices"
+                                         : reading.mesh.unreadable_because;
+    if (unreadable_because || reading.mesh.triangles.count == 0) {
         mesh_clear(&reading.mesh);
-        return (Mesh){.excuse = excuse ? excuse : "it has no triangles"};
+        return (Mesh){.unreadable_because =
+                          unreadable_because ? unreadable_because : "it has no triangles"};
     }
     return reading.mesh;
 }
@@ -232,7 +237,7 @@ Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton, const Wiring *wiring) {
 void mesh_clear(Mesh *mesh) {
     free(mesh->vertices.items);
     free(mesh->triangles.items);
-    free(mesh->patches.items);
+    free(mesh->primitives.items);
 }
 
 Box mesh_bounds(const Mesh *mesh) {
@@ -247,4 +252,65 @@ void mesh_place(Mesh *mesh, float factor, Vector shift) {
     ARRAY_FOREACH(vertex, mesh->vertices) {
         vertex->point = add_scaled(shift, vertex->point, factor);
     }
+}
+
+/* ---- Islands ---- */
+
+typedef struct {
+    Vector point;
+    uint32_t vertex;
+} Entry;
+
+/* Any order that brings equal points together will do. */
+static int compare_places(const void *a, const void *b) {
+    for (int axis = 0; axis < 3; axis++) {
+        int order =
+            COMPARE(((const Entry *)a)->point.raw[axis], ((const Entry *)b)->point.raw[axis]);
+        if (order != 0) {
+            return order;
+        }
+    }
+    return 0;
+}
+
+static uint32_t root_of(uint32_t *parents, uint32_t vertex) {
+    while (parents[vertex] != vertex) {
+        vertex = parents[vertex] = parents[parents[vertex]];
+    }
+    return vertex;
+}
+
+/* Union-find. The root of a set is its first vertex. */
+static void join(uint32_t *parents, uint32_t a, uint32_t b) {
+    a = root_of(parents, a);
+    b = root_of(parents, b);
+    parents[a > b ? a : b] = a > b ? b : a;
+}
+
+void mesh_find_islands(Mesh *mesh) {
+    assert(mesh->island_count == 0);
+    uint32_t count = (uint32_t)mesh->vertices.count;
+    Vertex *vertices = mesh->vertices.items;
+    uint32_t *parents = memory_allocate_array(count, sizeof *parents);
+    Entry *entries = memory_allocate_array(count, sizeof *entries);
+    for (uint32_t i = 0; i < count; i++) {
+        parents[i] = i;
+        entries[i] = (Entry){vertices[i].point, i};
+    }
+    qsort(entries, count, sizeof *entries, compare_places);
+    for (uint32_t i = 1; i < count; i++) {
+        if (compare_places(&entries[i - 1], &entries[i]) == 0) {
+            join(parents, entries[i - 1].vertex, entries[i].vertex);
+        }
+    }
+    ARRAY_FOREACH(triangle, mesh->triangles) {
+        join(parents, triangle->corners[0], triangle->corners[1]);
+        join(parents, triangle->corners[0], triangle->corners[2]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t root = root_of(parents, i);
+        vertices[i].island = root == i ? mesh->island_count++ : vertices[root].island;
+    }
+    free(entries);
+    free(parents);
 }

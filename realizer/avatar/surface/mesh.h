@@ -1,37 +1,36 @@
-/* All of a scene's triangles where its skeleton now holds them, each with the joint that it
- * follows. */
+/* All of a scene's triangles, skinned in the skeleton's present pose. */
 #pragma once
 
-#include "realizer/avatar/face/wiring.h"
+#include "realizer/avatar/face/mapper.h"
 
 typedef struct {
     Vector point;
-    int joint; /* the one that moves it most, or NONE */
-    int shell; /* the same for all vertices that are joined by triangles, or lie on each other */
+    int joint;  /* with the largest skin weight, or NONE */
+    int island; /* its connected part of the mesh; see mesh_find_islands */
 } Vertex;
 
 typedef struct {
     uint32_t corners[3];
-} Triangle;
+} IndexedTriangle;
 
-/* The vertices of one primitive. */
+/* One glTF primitive, and its range of the vertices. */
 typedef struct {
     int mesh;
     const cJSON *json;
     size_t first, count;
-} Patch;
+} Primitive;
 
 typedef struct {
     ARRAY(Vertex) vertices;
-    ARRAY(Triangle) triangles;
-    ARRAY(Patch) patches;
-    int shell_count;
-    const char *excuse; /* why some of it could not be read, and so none was; or NULL */
+    ARRAY(IndexedTriangle) triangles;
+    ARRAY(Primitive) primitives;
+    int island_count;
+    const char *unreadable_because; /* NULL, or why the mesh is empty */
 } Mesh;
 
-/* Morph targets have their default weights, but for those that `wiring` drives, which rest at 0.
- * Clear the mesh even if the file fails. */
-Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton, const Wiring *wiring);
+/* Morph targets have their default weights, except those that `mapper` drives, which are 0. Clear
+ * the mesh even if the file fails. */
+Mesh mesh_read(Gltf *gltf, const Skeleton *skeleton, const FaceMapper *mapper);
 void mesh_clear(Mesh *mesh);
 
 Box mesh_bounds(const Mesh *mesh);
@@ -39,5 +38,7 @@ Box mesh_bounds(const Mesh *mesh);
 /* Moves each point to point * factor + shift. */
 void mesh_place(Mesh *mesh, float factor, Vector shift);
 
-/* Numbers the shells (shells.c). */
-void mesh_find_shells(Mesh *mesh);
+/* Sets each vertex's island. Islands tell hair and glasses from skin, whatever their names.
+ * Vertices at one position count as connected, since exporters split a surface along its UV seams.
+ */
+void mesh_find_islands(Mesh *mesh);

@@ -1,0 +1,333 @@
+#include "realizer/gltf/document.h"
+
+#include "base/json/syntax.h"
+
+#include <ctype.h>
+#include <endian.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_JSON_VALUES = 4000000, /* cJSON takes about a hundred bytes for each */
+    MAX_LIST_ITEMS = 250000,
+    MAX_RESOURCES = 4096,
+    MAX_KEYS = 256, /* cJSON finds a key by linear search, and many nodes may share an object */
+    MAX_VALUES_READ = 60000000, /* enough for a million vertices and two million triangles */
+};
+
+bool gltf_fail(Gltf *gltf, const Path *path, const char *format, ...) {
+    if (!gltf->has_failed) {
+        gltf->has_failed = true;
+        report_clear(gltf->report);
+        va_list arguments;
+        va_start(arguments, format);
+        report_add_list(gltf->report, path, "", format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
+bool gltf_spend(Gltf *gltf, size_t amount) {
+    gltf->budget -= amount < gltf->budget ? amount : gltf->budget;
+    return gltf->budget > 0;
+}
+
+bool member_is(const cJSON *object, const char *key, const char *text) {
+    const char *value = text_member(object, key);
+    return value && strcmp(value, text) == 0;
+}
+
+float number_member(const cJSON *object, const char *key, float fallback) {
+    double number = cJSON_GetNumberValue(member(object, key));
+    return fabs(number) < 1e30 ? (float)number : fallback;
+}
+
+static bool is_whole_below(double number, double limit) {
+    return number >= 0 && number < limit && number == floor(number);
+}
+
+uint64_t size_member(const cJSON *object, const char *key) {
+    const cJSON *value = member(object, key);
+    double number = value ? cJSON_GetNumberValue(value) : 0;
+    return is_whole_below(number, INT32_MAX) ? (uint64_t)number : INT32_MAX;
+}
+
+int index_below(const cJSON *value, int count) {
+    return is_whole_below(cJSON_GetNumberValue(value), count) ? value->valueint : NONE;
+}
+
+int gltf_reference(Gltf *gltf, const cJSON *object, const Path *path, const char *key,
+                   const GltfList *list) {
+    const cJSON *value = member(object, key);
+    int index = index_below(value, list->count);
+    if (value && index == NONE) {
+        gltf_fail(gltf, PATH_KEY(path, key), "this is not the index of one of the file's %d %s",
+                  list->count, list->name);
+    }
+    return index;
+}
+
+const cJSON *meshopt_extension(const cJSON *object) {
+    const cJSON *extensions = member(object, "extensions");
+    const cJSON *ratified = member(extensions, "KHR_meshopt_compression");
+    return ratified ? ratified : member(extensions, "EXT_meshopt_compression");
+}
+
+void gltf_files_clear(GltfFiles *files) {
+    ARRAY_FOREACH(file, *files) {
+        free(file->path);
+    }
+    free(files->items);
+}
+
+/* ---- GLB or JSON ---- */
+
+enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, GLB_VERSION = 2 };
+
+/* Both point into the file. */
+typedef struct {
+    BmlBytes json, binary;
+} Container;
+
+static bool begins_with(BmlBytes bytes, const char *prefix) {
+    return bytes.length >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
+}
+
+static BmlBytes after(BmlBytes bytes, size_t count) {
+    return (BmlBytes){bytes.data + count, bytes.length - count};
+}
+
+static size_t word_at(const char *bytes) {
+    uint32_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return le32toh(word);
+}
+
+static bool take_chunk(Gltf *gltf, BmlBytes *rest, const char *type, BmlBytes *chunk) {
+    if (rest->length < CHUNK_HEADER_BYTES || !begins_with(after(*rest, sizeof(uint32_t)), type)) {
+        return true;
+    }
+    size_t length = word_at(rest->data);
+    *rest = after(*rest, CHUNK_HEADER_BYTES);
+    if (length > rest->length) {
+        return gltf_fail(gltf, NULL, "the GLB is damaged: its %s chunk runs past its end", type);
+    }
+    *chunk = (BmlBytes){rest->data, length};
+    *rest = after(*rest, length);
+    return true;
+}
+
+static bool split_glb(Gltf *gltf, BmlBytes file, Container *container) {
+    if (file.length < HEADER_BYTES) {
+        return gltf_fail(gltf, NULL, "the file is truncated: it ends within the GLB header");
+    }
+    size_t version = word_at(file.data + sizeof(uint32_t));
+    size_t length = word_at(file.data + 2 * sizeof(uint32_t));
+    if (version != GLB_VERSION) {
+        return gltf_fail(gltf, NULL, "this is GLB version %zu; export it as glTF 2.0", version);
+    }
+    if (length > file.length) {
+        return gltf_fail(gltf, NULL, "the file is truncated: it has %zu of its %zu bytes",
+                         file.length, length);
+    }
+    BmlBytes rest = after(file, HEADER_BYTES);
+    BmlBytes *json = &container->json;
+    if (!take_chunk(gltf, &rest, "JSON", json) ||
+        !take_chunk(gltf, &rest, "BIN", &container->binary)) {
+        return false;
+    }
+    while (json->length > 0 && json->data[json->length - 1] == '\0') {
+        json->length--; /* some exporters pad with zeros where they should with spaces */
+    }
+    return json->data || gltf_fail(gltf, NULL, "the GLB is damaged: it has no JSON chunk");
+}
+
+static const char *what_it_is_instead(BmlBytes file) {
+    static const char *const signatures[][2] = {
+        {"Kaydara FBX", "an FBX file; convert it to GLB"},
+        {"; FBX", "an FBX file; convert it to GLB"},
+        {"BLENDER", "a Blender file; export it as GLB"},
+        {"PK\3\4", "a ZIP archive or a VRoid project; unpack it, or export a VRM"},
+        {"version https://git-lfs", "a Git LFS pointer; run git lfs pull"},
+        {"<", "a web page or XML; if it is a download, fetch the raw file"},
+        {"\xFF\xFE", "UTF-16 text; save it as UTF-8"},
+        {"\xFE\xFF", "UTF-16 text; save it as UTF-8"},
+    };
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
+        if (begins_with(file, signatures[i][0])) {
+            return signatures[i][1];
+        }
+    }
+    return file.length ? "not a GLB, glTF or VRM file" : "an empty file";
+}
+
+static bool container_split(Gltf *gltf, BmlBytes file, Container *container) {
+    *container = (Container){0};
+    if (begins_with(file, "glTF")) {
+        return split_glb(gltf, file, container);
+    }
+    BmlBytes text =
+        begins_with(file, BYTE_ORDER_MARK) ? after(file, strlen(BYTE_ORDER_MARK)) : file;
+    while (text.length > 0 && isspace((unsigned char)text.data[0])) {
+        text = after(text, 1);
+    }
+    container->json = file;
+    return begins_with(text, "{") || gltf_fail(gltf, NULL, "this is %s", what_it_is_instead(text));
+}
+
+/* ---- Opening ---- */
+
+/* Extras and the file's top-level extensions are searched only once, so they may have more. */
+static bool has_few_keys(Gltf *gltf, const cJSON *value, const Path *path) {
+    size_t count = 0;
+    for (const cJSON *item = value->child; item; item = item->next, count++) {
+        const char *key = item->string;
+        if (key && count == MAX_KEYS) {
+            return gltf_fail(gltf, path, "the object is past the limit of %d keys", MAX_KEYS);
+        }
+        bool is_exempt =
+            key && (strcmp(key, "extras") == 0 || (!path && strcmp(key, "extensions") == 0));
+        if (item->child && !is_exempt &&
+            !has_few_keys(gltf, item, &(Path){path, key, .index = count})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool parse(Gltf *gltf, BmlBytes json) {
+    size_t commas = 0;
+    for (size_t i = 0; i < json.length; i++) {
+        commas += json.data[i] == ',';
+    }
+    if (commas > MAX_JSON_VALUES) {
+        return gltf_fail(gltf, NULL, "its JSON is past the limit of %d values", MAX_JSON_VALUES);
+    }
+    gltf->root = json_parse_file(json, gltf->report);
+    if (!gltf->root) {
+        gltf->has_failed = true;
+        return false;
+    }
+    const char *version = text_member(member(gltf->root, "asset"), "version");
+    if (!version) {
+        return gltf_fail(gltf, NULL, "this JSON is not glTF: it has no asset.version");
+    }
+    return version[0] == '2' ||
+           gltf_fail(gltf, NULL, "this is glTF %s; export it as glTF 2.0", excerpt(version).text);
+}
+
+static bool index_list(Gltf *gltf, GltfList *list, const char *name, int most) {
+    const cJSON *array = member(gltf->root, name);
+    int count = cJSON_GetArraySize(array);
+    list->name = name;
+    if ((array && !cJSON_IsArray(array)) || count > most) {
+        return gltf_fail(gltf, PATH_KEY(NULL, name), "expected an array of up to %d items", most);
+    }
+    list->items = memory_allocate_array((size_t)count, sizeof(const cJSON *));
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, array) {
+        list->items[list->count++] = item;
+    }
+    return true;
+}
+
+static bool index_lists(Gltf *gltf) {
+    return index_list(gltf, &gltf->scenes, "scenes", MAX_LIST_ITEMS) &&
+           index_list(gltf, &gltf->nodes, "nodes", MAX_LIST_ITEMS) &&
+           index_list(gltf, &gltf->skins, "skins", MAX_LIST_ITEMS) &&
+           index_list(gltf, &gltf->meshes, "meshes", MAX_LIST_ITEMS) &&
+           index_list(gltf, &gltf->accessors, "accessors", MAX_LIST_ITEMS) &&
+           index_list(gltf, &gltf->views, "bufferViews", MAX_LIST_ITEMS) &&
+           index_list(gltf, &gltf->buffers, "buffers", MAX_RESOURCES) &&
+           index_list(gltf, &gltf->images, "images", MAX_RESOURCES);
+}
+
+static bool load_buffer(Gltf *gltf, const BmlAvatarFiles *files, int index, BmlBytes chunk) {
+    const cJSON *buffer = gltf->buffers.items[index];
+    const Path *path = PATH_OF(gltf->buffers, index);
+    const char *uri = text_member(buffer, "uri");
+    BmlBytes *bytes = &gltf->buffer_bytes[index];
+    if (cJSON_IsTrue(member(meshopt_extension(buffer), "fallback")) || (!uri && !chunk.data)) {
+        return true;
+    }
+    const char *fault = NULL;
+    GltfFile *file = NULL;
+    if (!uri) {
+        *bytes = chunk;
+    } else if (uri_is_data(uri)) {
+        *bytes = uri_decode_data(uri);
+        ARRAY_PUSH(gltf->decoded, (char *)bytes->data);
+        fault = bytes->data ? NULL : "is not base64";
+    } else {
+        ARRAY_PUSH(gltf->external_files, (GltfFile){0});
+        file = &gltf->external_files.items[gltf->external_files.count - 1];
+        fault = uri_fetch(files, uri, file);
+        *bytes = file->bytes;
+    }
+    if (fault) {
+        return gltf_fail(gltf, PATH_KEY(path, "uri"), "\"%s\" %s", excerpt(uri).text, fault);
+    }
+    uint64_t declared = size_member(buffer, "byteLength");
+    if (bytes->length < declared) {
+        return gltf_fail(gltf, path, "the buffer is truncated: it has %zu of its %zu bytes",
+                         bytes->length, (size_t)declared);
+    }
+    if (file) {
+        bytes->length = file->bytes.length = declared;
+    }
+    return true;
+}
+
+/* bmld draws no image, but the client that draws the model will ask for each. */
+static void fetch_image(Gltf *gltf, const BmlAvatarFiles *files, int index) {
+    const char *uri = text_member(gltf->images.items[index], "uri");
+    if (!uri || uri_is_data(uri)) {
+        return;
+    }
+    GltfFile file;
+    const char *fault = uri_fetch(files, uri, &file);
+    if (!fault && image_media_type(file.bytes)) {
+        ARRAY_PUSH(gltf->external_files, file);
+        return;
+    }
+    free(file.path);
+    report_add(
+        gltf->report, PATH_KEY(PATH_OF(gltf->images, index), "uri"), "\"%s\" %s", excerpt(uri).text,
+        fault ? fault : "is not a PNG, JPEG, WebP, KTX2 or AVIF image, and so is not served");
+}
+
+bool gltf_open(Gltf *gltf, const BmlAvatarFiles *files, Report *report) {
+    *gltf = (Gltf){.report = report, .budget = MAX_VALUES_READ};
+    Container container;
+    if (!container_split(gltf, files->model, &container) || !parse(gltf, container.json) ||
+        !has_few_keys(gltf, gltf->root, NULL) || !index_lists(gltf)) {
+        return false;
+    }
+    gltf->buffer_bytes = memory_allocate_array((size_t)gltf->buffers.count, sizeof(BmlBytes));
+    gltf->view_bytes = memory_allocate_array((size_t)gltf->views.count, sizeof(BmlBytes));
+    for (int i = 0; i < gltf->buffers.count; i++) {
+        if (!load_buffer(gltf, files, i, i == 0 ? container.binary : (BmlBytes){0})) {
+            return false;
+        }
+    }
+    for (int i = 0; files->fetch && i < gltf->images.count; i++) {
+        fetch_image(gltf, files, i);
+    }
+    return true;
+}
+
+void gltf_close(Gltf *gltf) {
+    const GltfList *lists[] = {&gltf->scenes,    &gltf->nodes, &gltf->skins,   &gltf->meshes,
+                               &gltf->accessors, &gltf->views, &gltf->buffers, &gltf->images};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        free(lists[i]->items);
+    }
+    ARRAY_FOREACH(bytes, gltf->decoded) {
+        free(*bytes);
+    }
+    free(gltf->decoded.items);
+    gltf_files_clear(&gltf->external_files);
+    free(gltf->buffer_bytes);
+    free(gltf->view_bytes);
+    cJSON_Delete(gltf->root);
+}
