@@ -1,5 +1,6 @@
 #include "realizer/body/body.h"
 
+#include "bml/language/fault.h"
 #include "realizer/arm/presets.h"
 
 void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options) {
@@ -19,6 +20,7 @@ void body_clear(Body *body) {
     mouth_clear(&body->mouth);
     spine_clear(&body->spine);
     arms_clear(&body->arms);
+    warning_log_clear(&body->warning_log);
 }
 
 void body_enter(Body *body, BmlTime now, const Block *upcoming) {
@@ -26,13 +28,38 @@ void body_enter(Body *body, BmlTime now, const Block *upcoming) {
     arms_release(&body->arms, now, upcoming);
 }
 
-static void start_gesture(Body *body, const Gesture *gesture, const Schedule *schedule,
-                          const Block *block) {
-    if (gesture->parts & GESTURE_BODY) {
-        trunk_start(&body->spine.trunk, gesture, schedule);
-        body->redirected = true;
+/* ---- Warnings ---- */
+
+/* A behaviour that is starting, and where its warnings go. */
+typedef struct {
+    const Behaviour *behaviour;
+    const Schedule *schedule;
+    const Block *block;
+    Report *report;
+} Start;
+
+static void warn(const Start *start, Fault fault, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static void warn(const Start *start, Fault fault, const char *format, ...) {
+    const char *place = start->behaviour->place;
+    Report *report = start->report;
+    va_list arguments;
+    va_start(arguments, format);
+    report->category = (int)fault;
+    report->subject = start->behaviour->id;
+    report_add_list(report, place ? PATH_WHOLE(place) : NULL,
+                    " (a block gets this warning only once)", format, arguments);
+    report->category = FAULT_OTHER;
+    report->subject = NULL;
+    va_end(arguments);
+}
+
+/* `cause` is what a part's start function returned: NULL, or the limit that it met. */
+static void warn_of_limit(Body *body, const Start *start, const char *cause) {
+    if (cause && warning_log_add(&body->warning_log, start->block->serial, cause)) {
+        warn(start, FAULT_OTHER, "%s", cause);
     }
-    arms_start(&body->arms, gesture, schedule, block);
 }
 
 /* ---- Aiming ---- */
@@ -70,15 +97,15 @@ static Gesture point_at(const Body *body, Hand hand, Vector point, int target, B
     return pointing_gesture(hand, transform_point(ground, point), target);
 }
 
-static void start_pointing(Body *body, const Pointing *pointing, const Schedule *schedule,
-                           const Block *block) {
+static void start_pointing(Body *body, const Start *start) {
+    const Pointing *pointing = &start->behaviour->pointing;
     PlacedTarget target = locate(body, &pointing->target);
     Vector point = target.position.given
                        ? relative_point(body, target.position)
                        : pointing_far_point(body->rig, pointing->target.direction);
     Gesture gesture =
-        point_at(body, pointing->hand, point, target.number, schedule->sync[SYNC_STROKE]);
-    arms_start(&body->arms, &gesture, schedule, block);
+        point_at(body, pointing->hand, point, target.number, start->schedule->sync[SYNC_STROKE]);
+    warn_of_limit(body, start, arms_start(&body->arms, &gesture, start->schedule, start->block));
 }
 
 void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
@@ -92,6 +119,15 @@ void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
 }
 
 /* ---- Events ---- */
+
+static void start_gesture(Body *body, const Start *start) {
+    const Gesture *gesture = &start->behaviour->gesture;
+    if (gesture->parts & GESTURE_BODY) {
+        warn_of_limit(body, start, trunk_start(&body->spine.trunk, gesture, start->schedule));
+        body->redirected = true;
+    }
+    warn_of_limit(body, start, arms_start(&body->arms, gesture, start->schedule, start->block));
+}
 
 static void start_speech(Body *body, const Speech *speech, const Schedule *schedule,
                          const Block *block) {
@@ -137,11 +173,12 @@ static void start_state_change(Body *body, StateChange state_change, BmlTime now
 
 void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block, Report *report) {
-    (void)report;
+    const Start start = {behaviour, schedule, block, report};
     body->redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
     switch (behaviour->kind) {
     case KIND_FACE:
-        expression_start(&body->expression, &behaviour->face, schedule);
+        warn_of_limit(body, &start,
+                      expression_start(&body->expression, &behaviour->face, schedule));
         break;
     case KIND_BLINK:
         blinks_force(&body->blinks, schedule->sync[SYNC_START]);
@@ -150,16 +187,16 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
         start_gaze(body, &behaviour->gaze, schedule);
         break;
     case KIND_HEAD:
-        nods_start(&body->spine.head.nods, &behaviour->head, schedule);
+        warn_of_limit(body, &start, nods_start(&body->spine.head.nods, &behaviour->head, schedule));
         break;
     case KIND_SPEECH:
         start_speech(body, &behaviour->speech, schedule, block);
         break;
     case KIND_GESTURE:
-        start_gesture(body, &behaviour->gesture, schedule, block);
+        start_gesture(body, &start);
         break;
     case KIND_POINTING:
-        start_pointing(body, &behaviour->pointing, schedule, block);
+        start_pointing(body, &start);
         break;
     case KIND_POSTURE:
         start_posture(body, &behaviour->posture, schedule);
@@ -186,10 +223,12 @@ void body_interrupt(Body *body, Interruption interruption) {
     channel_interrupt(&body->spine.stance, interruption);
     trunk_interrupt(&body->spine.trunk, interruption);
     arms_interrupt(&body->arms, interruption);
+    warning_log_forget(&body->warning_log, interruption.block);
 }
 
 void body_end_block(Body *body, uint64_t block) {
     mouth_end_block(&body->mouth, block);
+    warning_log_forget(&body->warning_log, block);
 }
 
 /* Stops the idle motion of each part that a behaviour is using, and of a head that a hand is at. */

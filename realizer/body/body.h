@@ -4,6 +4,7 @@
 
 #include "realizer/arm/arms.h"
 #include "realizer/arm/sampling.h"
+#include "realizer/body/warnings.h"
 #include "realizer/face/blink.h"
 #include "realizer/face/expression.h"
 #include "realizer/life/life.h"
@@ -28,6 +29,7 @@ typedef struct {
     Spine spine;
     ArmCache arm_cache;
     Arms arms;
+    WarningLog warning_log;
 } Body;
 
 void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options);
@@ -36,8 +38,11 @@ void body_clear(Body *body);
 /* The calls for one instant are body_enter; then any starts, interruptions, ends and moves of
  * targets; then body_commit. `upcoming` is the next queued block, or NULL. */
 void body_enter(Body *body, BmlTime now, const Block *upcoming);
+
+/* Adds a warning to `report` if the behaviour, or a part of it, cannot be played. */
 void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block, Report *report);
+
 void body_interrupt(Body *body, Interruption interruption);
 void body_end_block(Body *body, uint64_t block);
 void body_follow(Body *body, const PlacedTarget *target, BmlTime now);

@@ -1,1 +1,1 @@
-library_sources += files('body.c', 'layers.c')
+library_sources += files('body.c', 'layers.c', 'warnings.c')
