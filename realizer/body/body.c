@@ -78,6 +78,19 @@ static PlacedTarget locate(const Body *body, const Focus *focus) {
     return placed ? *placed : (PlacedTarget){.position = focus->position};
 }
 
+/* The block was accepted with its targets in place, but one can be removed before it is used. */
+static bool has_lost_target(Body *body, const Start *start) {
+    const Focus *focus = behaviour_focus(start->behaviour);
+    if (!focus || !*focus->name || focus->direction || locate(body, focus).position.given) {
+        return false;
+    }
+    if (warning_log_add(&body->warning_log, start->block->serial, focus->name)) {
+        warn(start, FAULT_TARGET,
+             "the target \"%s\" has been removed, so the behaviour is not played", focus->name);
+    }
+    return true;
+}
+
 static void start_gaze(Body *body, const Gaze *gaze, const Schedule *schedule) {
     PlacedTarget target = locate(body, &gaze->target);
     TargetAngles angles =
@@ -174,6 +187,9 @@ static void start_state_change(Body *body, StateChange state_change, BmlTime now
 void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block, Report *report) {
     const Start start = {behaviour, schedule, block, report};
+    if (has_lost_target(body, &start)) {
+        return;
+    }
     body->redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
     switch (behaviour->kind) {
     case KIND_FACE:

@@ -90,5 +90,79 @@ START_TEST(blocks_that_run_together_are_warned_once_each) {
 }
 END_TEST
 
+static const char *const aimers[] = {"pointing", "gaze", "gazeShift"};
+
+static void place(const char *name) {
+    send("{'type':'target','name':'%s','position':[1,1.5,2]}", name);
+}
+
+static void take_away(const char *name) {
+    send("{'type':'target','name':'%s','remove':true}", name);
+}
+
+START_TEST(nothing_aims_at_a_target_that_was_removed_before_the_start) {
+    for (size_t i = 0; i < COUNT_OF(aimers); i++) {
+        reset_and_listen();
+        send("{'type':'gazeShift','target':'UP','end':0.4}");
+        place("door");
+        send("[{'type':'%s','target':'door','start':1,'end':3},{'type':'%s','target':'DOOR',"
+             "'start':1.5,'end':3}]",
+             aimers[i], aimers[i]);
+        go(0.5);
+        Snapshot before = snapshot();
+        take_away("door");
+        go(2);
+        Snapshot after = snapshot();
+        EXPECT_NEAR(degrees_apart(&before, &after), 0, 1e-4);
+        expect_warnings(1, "the target \"door\" has been removed");
+        ck_assert_str_eq(warnings.path, "/0");
+    }
+}
+END_TEST
+
+START_TEST(a_removed_target_that_is_named_as_a_direction_falls_back_to_it) {
+    for (size_t i = 0; i < COUNT_OF(aimers); i++) {
+        Snapshot poses[2];
+        for (int was_placed = 0; was_placed < 2; was_placed++) {
+            reset_and_listen();
+            if (was_placed) {
+                place("RIGHT");
+            }
+            send("{'type':'%s','target':'RIGHT','start':1,'end':3}", aimers[i]);
+            if (was_placed) {
+                take_away("RIGHT");
+            }
+            go(2);
+            poses[was_placed] = snapshot();
+        }
+        EXPECT_NEAR(degrees_apart(&poses[0], &poses[1]), 0, 1e-4);
+        ck_assert_int_eq(warnings.count, 0);
+    }
+}
+END_TEST
+
+START_TEST(a_target_that_is_removed_midway_is_aimed_at_where_it_was) {
+    for (size_t i = 0; i < COUNT_OF(aimers); i++) {
+        Snapshot poses[2];
+        for (int is_removed = 0; is_removed < 2; is_removed++) {
+            reset_and_listen();
+            place("door");
+            send("{'type':'%s','target':'door','end':3}", aimers[i]);
+            go(0.2);
+            if (is_removed) {
+                take_away("door");
+            }
+            go(1.5);
+            poses[is_removed] = snapshot();
+        }
+        EXPECT_NEAR(degrees_apart(&poses[0], &poses[1]), 0, 1e-4);
+        ck_assert_int_eq(warnings.count, 0);
+    }
+}
+END_TEST
+
 SUITE("limits", the_first_behaviour_past_a_limit_gets_a_warning_that_names_it,
-      blocks_that_run_together_are_warned_once_each)
+      blocks_that_run_together_are_warned_once_each,
+      nothing_aims_at_a_target_that_was_removed_before_the_start,
+      a_removed_target_that_is_named_as_a_direction_falls_back_to_it,
+      a_target_that_is_removed_midway_is_aimed_at_where_it_was)
