@@ -1,4 +1,4 @@
-/* What the character does unasked. */
+/* Idle motion: breathing, weight shifts and glances. */
 #include "tests/unit/support/suite.h"
 
 enum { FPS = 30 };
@@ -99,7 +99,7 @@ START_TEST(a_stressed_word_gets_a_dip_of_the_head_and_a_lift_of_the_brows) {
     }
     EXPECT_BETWEEN(pitches[false] - pitches[true], 1.2, 3.5);
     EXPECT_BETWEEN(brows[true] - brows[false], 0.08, 0.35);
-    EXPECT_NEAR(watch(3, 10).brows_knit, 0, 0.001); /* it has done its thinking */
+    EXPECT_NEAR(watch(3, 10).brows_knit, 0, 0.001); /* speaking has ended the thinking state */
 }
 END_TEST
 

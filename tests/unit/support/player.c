@@ -138,6 +138,10 @@ Snapshot snapshot(void) {
     return player.last;
 }
 
+void player_show(const Snapshot *pose) {
+    player.last = *pose;
+}
+
 float weight(const char *name) {
     for (int i = 0; i < bml_rig_weight_count(player.rig); i++) {
         if (strcmp(bml_rig_weight_name(player.rig, i), name) == 0) {
@@ -148,7 +152,7 @@ float weight(const char *name) {
     return NAN;
 }
 
-/* Unlike fmaxf, it lets a NaN through, so that a test sees it. */
+/* Unlike fmaxf, this lets a NaN through, so that a test sees it. */
 static float greater(float most, float value) {
     return isnan(most) || value <= most ? most : value;
 }

@@ -13,7 +13,7 @@ enum { MOST_WEIGHTS = 80 };
 typedef struct {
     float weights[MOST_WEIGHTS];
     Rotation joints[BML_JOINT_COUNT];
-    Vector hips; /* from their place at rest */
+    Vector hips; /* metres from their rest position */
 } Snapshot;
 
 /* A new character at time 0, with no idle motion. */
@@ -43,6 +43,10 @@ const char *take_progress(void);
 /* ---- The last sample ---- */
 
 Snapshot snapshot(void);
+
+/* Makes `pose` the last sample, to measure a pose that the test has made itself. */
+void player_show(const Snapshot *pose);
+
 float weight(const char *name);
 
 /* The largest difference in any weight, and in any joint in degrees. */
