@@ -2,16 +2,32 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import Ajv from 'ajv';
 import WebSocket from 'ws';
 
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-export const program = process.env.BMLD ?? inProject('build/bmld');
+
+const builtAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const [newestBuild] = ['build-test/bmld', 'build/bmld'].map(inProject).sort((a, b) => builtAt(b) - builtAt(a));
+/** The program under test: $BMLD, or else whichever of scripts/test's and scripts/run's was built last. */
+export const program = process.env.BMLD ?? newestBuild;
+
+export const inBuild = (path) => join(dirname(program), path);
+
+/** The value of one of Meson's options in the build under test. */
+export const buildOption = (wanted) =>
+  JSON.parse(readFileSync(inBuild('meson-info/intro-buildoptions.json'), 'utf8')).find(({ name }) => name === wanted).value;
+
+/** The compiler flags that a program needs to link with this build's library. */
+export const sanitizerFlags = () => [buildOption('b_sanitize')].filter((name) => name !== 'none').map((name) => `-fsanitize=${name}`);
+
+export const isSanitized = () => /__[at]san_init/.test(readFileSync(program, 'latin1'));
+
 export const jsonLines = (text) => text.split('\n').filter(Boolean).map((line) => JSON.parse(line));
 
 /** Only so that a hang fails: nothing is expected to take anywhere near this long. */
