@@ -1,10 +1,10 @@
 // Makes other people's avatars out of the built-in one, by renaming, re-posing and rebuilding it.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import assert from 'node:assert/strict';
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import { program, render, run } from './support.js';
+import { inBuild, render, run } from './support.js';
 
 export const folder = mkdtempSync(join(tmpdir(), 'bmld-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
@@ -38,7 +38,7 @@ function hang(nodes, index, parent) {
 }
 
 export class Model {
-  constructor(path = join(dirname(program), 'web/character.glb')) {
+  constructor(path = inBuild('web/character.glb')) {
     const bytes = readFileSync(path);
     const end = 20 + bytes.readUInt32LE(12);
     this.json = JSON.parse(bytes.subarray(20, end));

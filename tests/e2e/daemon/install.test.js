@@ -1,12 +1,12 @@
-// What `meson install` gives: this build's, staged in a folder that it was not configured for, or
-// else the installation under the prefix $INSTALLED.
+// What `meson install` gives. It tests the installation under the prefix $INSTALLED, or else installs
+// this build into a temporary folder, which is not the prefix that it was configured for.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, test } from 'node:test';
-import { inProject, patient, program, watch } from '../support.js';
+import { buildOption, inBuild, inProject, patient, sanitizerFlags, watch } from '../support.js';
 
 const work = mkdtempSync(join(tmpdir(), 'bmld-'));
 after(() => rmSync(work, { recursive: true }));
@@ -15,16 +15,12 @@ const output = (command, args, env) =>
   execFileSync(command, args, { encoding: 'utf8', cwd: work, env: { ...process.env, ...env }, ...patient });
 const read = (path) => readFileSync(path, 'utf8');
 
-function stage() {
-  const build = dirname(program);
-  const option = (wanted) => JSON.parse(read(join(build, 'meson-info/intro-buildoptions.json')))
-    .find(({ name }) => name === wanted).value;
-  output('meson', ['install', '-C', build, '--no-rebuild', '--destdir', work]);
-  const sanitizers = option('b_sanitize');
-  return { root: work, prefix: option('prefix'), flags: sanitizers === 'none' ? [] : [`-fsanitize=${sanitizers}`] };
+function installBuild() {
+  output('meson', ['install', '-C', inBuild(''), '--no-rebuild', '--destdir', work]);
+  return { root: work, prefix: buildOption('prefix'), flags: sanitizerFlags() };
 }
 
-const { root = '', prefix, flags = [] } = process.env.INSTALLED ? { prefix: process.env.INSTALLED } : stage();
+const { root = '', prefix, flags = [] } = process.env.INSTALLED ? { prefix: process.env.INSTALLED } : installBuild();
 const installed = (path) => join(root, prefix, path);
 const libraries = dirname(output('find', [installed(''), '-name', 'libbml.so']).trim());
 
@@ -45,8 +41,9 @@ test('a program builds by pkg-config, and runs', () => {
   assert.match(output('./embed', [], { LD_LIBRARY_PATH: libraries }), /: start\n[^]* {5}\|\n[^]*: end\n/);
 });
 
-test("the library exports its header's functions, and nothing else", () => {
-  const declared = new Set(read(installed('include/libbml.h')).match(/\bbml_\w+(?=\()/g));
+test("the library exports its headers' functions, and nothing else", () => {
+  const headers = readdirSync(installed('include')).map((name) => read(installed(`include/${name}`)));
+  const declared = new Set(headers.join('').match(/\bbml_\w+(?=\()/g));
   const exported = output('nm', ['-D', '--defined-only', '-j', join(libraries, 'libbml.so')]);
   assert.deepEqual(new Set(exported.trim().split('\n')), declared);
 });

@@ -1,0 +1,316 @@
+/* libbml: behaviours in, blendshape weights and joint rotations out.
+ *
+ * The library has no clock, threads, I/O or global state. Time is an argument, so the output
+ * depends on the messages, their arrival times and the seed, and never on the frame rate.
+ * Use a character from one thread at a time. Rigs, faces and parsed messages are read-only and may
+ * be shared. Running out of memory aborts.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Microseconds. A character's clock starts at 0. */
+typedef int64_t BmlTime;
+#define BML_MILLISECOND INT64_C(1000)
+#define BML_SECOND INT64_C(1000000)
+#define BML_NEVER INT64_MAX
+
+/* ---- Messages ---- */
+
+typedef struct BmlMessage BmlMessage;
+
+typedef struct {
+    const char *path; /* a JSON Pointer, or "line L, column C" of XML; "" is the whole message */
+    const char *message;
+} BmlIssue;
+
+/* Reads one message, JSON in UTF-8 or else XML, from `text`, which need not end in NUL and is not
+ * kept.
+ * The library has no synthesizer, so a `say` is mouthed in silence, with a warning.
+ * Never returns NULL: ask bml_message_is_valid. The caller destroys the result. */
+BmlMessage *bml_message_parse(const char *text, size_t length);
+void bml_message_destroy(BmlMessage *message);
+
+/* What messages may say. A zeroed dialect is the usual one. */
+typedef struct {
+    const char *const *animations; /* names beside SNEEZING and DANCING, such as a face's */
+    size_t animation_count;
+    size_t max_bytes, max_nesting, max_behaviours; /* 0 for 4 MiB, 32 levels and 20,000 */
+} BmlDialect;
+
+BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, size_t length);
+
+bool bml_message_is_valid(const BmlMessage *message);
+
+/* The warnings of a valid message, or the errors of an invalid one. The message owns them. */
+const BmlIssue *bml_message_issues(const BmlMessage *message, size_t *count);
+
+/* ---- Rigs ---- */
+
+typedef struct BmlRig BmlRig;
+
+enum { BML_JOINT_COUNT = 55 }; /* VRM 1.0's humanoid bones, parents first */
+
+typedef struct {
+    const char *name;
+    int parent;        /* a joint index, or -1 for the hips */
+    float position[3]; /* metres from the ground in a T-pose that faces +Z, with +X its left */
+} BmlJoint;
+
+/* The built-in human. Destroy it after the last character that uses it. */
+BmlRig *bml_rig_create_human(void);
+void bml_rig_destroy(BmlRig *rig);
+
+/* Names live as long as the rig. Indices run from 0 to the count, exclusive. */
+BmlJoint bml_rig_joint(const BmlRig *rig, int index);
+int bml_rig_weight_count(const BmlRig *rig);
+const char *bml_rig_weight_name(const BmlRig *rig, int index);
+
+/* ---- Avatars ---- */
+
+/* A model's rig, and how a pose of that rig moves the model's own nodes and morph targets.
+ * A program that reads avatars also links with -lmeshoptimizer. */
+typedef struct BmlAvatar BmlAvatar;
+
+typedef struct {
+    const char *data; /* NULL if there are none */
+    size_t length;
+} BmlBytes;
+
+/* Nothing here is kept after bml_avatar_read. */
+typedef struct {
+    BmlBytes model;     /* GLB, glTF or VRM */
+    BmlBytes overrides; /* JSON; optional */
+
+    /* Optional. Gives a buffer or an image that the model keeps in a file of its own. `path` is
+     * relative to the model's folder, and has no step that begins with a dot. Following links is up
+     * to the caller. */
+    BmlBytes (*fetch)(void *context, const char *path);
+    void *context;
+} BmlAvatarFiles;
+
+/* Never returns NULL: ask bml_avatar_rig. Destroy it after the last character that uses it. */
+BmlAvatar *bml_avatar_read(const BmlAvatarFiles *files);
+void bml_avatar_destroy(BmlAvatar *avatar);
+
+/* The avatar owns it. NULL if the files cannot be used, and then only the issues may be read. */
+const BmlRig *bml_avatar_rig(const BmlAvatar *avatar);
+
+typedef enum { BML_IN_MODEL, BML_IN_OVERRIDES } BmlAvatarFile;
+
+/* One file's warnings, or its errors if there is no rig. The avatar owns them. */
+const BmlIssue *bml_avatar_issues(const BmlAvatar *avatar, BmlAvatarFile file, size_t *count);
+
+/* The transform that stands the model's scene in the rig's space: scale, rotate, then move. */
+typedef struct {
+    float position[3], rotation[4], scale;
+} BmlPlacement;
+
+BmlPlacement bml_avatar_placement(const BmlAvatar *avatar);
+
+/* The node's local rotation is `before` times the joint's rotation in the pose times `after`. */
+typedef struct {
+    int node;              /* a glTF node, or -1 if the avatar lacks this joint */
+    const char *node_name; /* NULL if it has none */
+    float before[4], after[4];
+} BmlBone;
+
+BmlBone bml_avatar_bone(const BmlAvatar *avatar, int joint);
+
+/* Some rigs hang a limb elsewhere than from the joint that should carry it. Before any posing, make
+ * `node` a child of `parent`, with this local transform, which leaves it where it was. */
+typedef struct {
+    int node, parent; /* glTF nodes */
+    float position[3], rotation[4], scale[3];
+} BmlReparenting;
+
+/* To be done in this order. The avatar owns them. */
+const BmlReparenting *bml_avatar_reparentings(const BmlAvatar *avatar, size_t *count);
+
+typedef struct {
+    int mesh, index; /* a glTF mesh, and a morph target of each of its primitives */
+    float weight;    /* the target's influence grows by this times the pose's weight */
+} BmlMorph;
+
+/* What one of the rig's weights moves. */
+typedef struct {
+    const BmlMorph *morphs;
+    size_t morph_count;
+    const char *expression; /* its VRM 1.0 name if it is a VRM expression, or else NULL */
+} BmlTarget;
+
+BmlTarget bml_avatar_target(const BmlAvatar *avatar, int weight);
+
+/* ---- 2D faces ---- */
+
+typedef struct BmlFace BmlFace;
+
+enum { BML_MAX_LAYERS = 64 };
+
+/* Reads a definition, such as faces/emoji.json; the bytes are not kept. Never returns NULL. A face
+ * with errors may only be asked for them. Destroy it after the last character that uses it. */
+BmlFace *bml_face_read(BmlBytes definition);
+void bml_face_destroy(BmlFace *face);
+
+/* The face owns what these return. */
+const BmlIssue *bml_face_errors(const BmlFace *face, size_t *count);
+int bml_face_layer_count(const BmlFace *face);
+const char *bml_face_layer_name(const BmlFace *face, int layer);
+const char *const *bml_face_animations(const BmlFace *face, size_t *count);
+
+/* One part of a face, apart from its parent's movement. Pixels run right and down. */
+typedef struct {
+    int frame;              /* of a layer that numbers its frames */
+    const char *frame_name; /* of one that names them, or else NULL; the face owns it */
+    float x, y;
+    float rotation;                /* degrees clockwise */
+    float scale, scale_x, scale_y; /* applied after the rotation, each on top of the others */
+    float opacity;
+} BmlLayer;
+
+/* ---- Characters ---- */
+
+typedef struct BmlCharacter BmlCharacter;
+
+typedef struct {
+    uint64_t seed;
+    bool no_idle; /* turns off everything that no message asked for */
+} BmlOptions;
+
+typedef enum {
+    BML_ACCEPTED,      /* a block was scheduled */
+    BML_STOPPED,       /* a `stop` was carried out */
+    BML_NO_SUCH_BLOCK, /* a `stop` named no running or queued block */
+    BML_IGNORED,       /* the message is invalid, or is not one for a character */
+    BML_REFUSED,       /* it changed nothing; bml_character_issues says why */
+    BML_DONE,          /* a `chunk` or a `target` was taken */
+} BmlOutcome;
+
+typedef struct {
+    BmlOutcome outcome;
+    const char *id;     /* when accepted: the block's, valid until the character is next used */
+    BmlTime start, end; /* while the end is BML_NEVER, the start is the earliest that it could be */
+} BmlReceipt;
+
+/* The strings are valid until the character is next used. */
+typedef struct {
+    const char *block;     /* the block's id */
+    const char *behaviour; /* a behaviour's id, or NULL for the block's own start and end */
+    const char *sync;      /* "start", "stroke", "end"... */
+    BmlTime time;
+    bool interrupted;
+    uint64_t sender; /* as given to bml_character_perform */
+} BmlProgress;
+
+typedef struct {
+    float *weights;                   /* the caller's, bml_rig_weight_count long; each 0..1 */
+    float joints[BML_JOINT_COUNT][4]; /* VRM normalized rotations: local, x y z w */
+} BmlPose;
+
+/* A slice of the voice, to be played from `time`. One utterance's slices join up; the end of one
+ * that is cut may overlap the next, and they are then added. */
+typedef struct {
+    const char *block;
+    BmlTime time;
+    int sample_rate;
+    const int16_t *samples; /* one channel */
+    size_t count;
+} BmlSound;
+
+typedef enum {
+    BML_SCHEDULED, /* a block whose end was not known has its times */
+    BML_WARNED,    /* something was found wrong with a block after it was accepted */
+    BML_FAILED,    /* the same, and the block is about to end as interrupted */
+} BmlNoticeKind;
+
+typedef struct {
+    BmlNoticeKind kind;
+    const char *block;
+    uint64_t sender;
+    BmlTime start, end;
+    const BmlIssue *issues;
+    size_t issue_count;
+} BmlNotice;
+
+/* Either may be NULL. They are called from within bml_character_advance and bml_character_perform,
+ * must not use the character, and must copy what they keep. */
+typedef struct {
+    void (*on_sound)(void *context, const BmlSound *sound);
+    void (*on_notice)(void *context, const BmlNotice *notice);
+    void *context;
+} BmlListener;
+
+/* What a block had said when it was interrupted, or when another speech cut its own off. */
+typedef struct {
+    bool has_voice; /* if not, the rest is zero */
+    BmlTime spoken;
+    size_t word_count; /* that had begun */
+    const char *word;  /* the last of them, as written, or NULL */
+    const char *words; /* all of them */
+} BmlHeard;
+
+BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options);
+void bml_character_destroy(BmlCharacter *character);
+
+void bml_character_listen(BmlCharacter *character, BmlListener listener);
+
+/* Scales breathing, shifts of weight, glances and the like, from 0 to 1. At first it is 1, or 0
+ * with `no_idle`. Blinks are not affected. */
+void bml_character_set_life(BmlCharacter *character, float amount);
+
+/* Moves the clock towards `time`, handling each event at its own instant. Returns true with the
+ * next report in `progress`, so call it until it returns false. The clock never runs back. */
+bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress);
+
+/* Of the block whose end was last reported. Valid until the character is next used. */
+BmlHeard bml_character_heard(const BmlCharacter *character);
+
+/* Carries out a `behaviours`, `stop`, `chunk` or `target` message at the time last advanced to. It
+ * may be destroyed or used again afterwards. `sender` is any tag, and comes back with progress. */
+BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *message,
+                                 uint64_t sender);
+
+/* What the last bml_character_perform found that parsing could not: warnings, or for BML_REFUSED
+ * errors. Valid until the next. */
+const BmlIssue *bml_character_issues(const BmlCharacter *character, size_t *count);
+
+/* Fills in the pose at `time`, which lies between the time last advanced to and the next event.
+ * Changes nothing and allocates nothing. */
+void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *pose);
+
+/* The same for how far the hips are from their place at rest, in metres. Apply it, or the feet will
+ * slide. */
+void bml_character_sample_hips(const BmlCharacter *character, BmlTime time, float offset[3]);
+
+/* Lets the character be watched as that face too. Returns its number: 0 for the first, and so on.
+ */
+int bml_character_add_face(BmlCharacter *character, const BmlFace *face);
+
+/* As bml_character_sample, for one of its faces. `layers` has room for all of that face's. */
+void bml_character_sample_face(const BmlCharacter *character, int face, BmlTime time,
+                               BmlLayer *layers);
+
+/* When bml_character_advance next has something to do, or BML_NEVER. */
+BmlTime bml_character_next_event(const BmlCharacter *character);
+
+/* The blocks that are running or queued. */
+typedef struct {
+    size_t blocks;
+    size_t bytes; /* about what they hold */
+    BmlTime end;  /* an APPEND would start then, unless that has passed */
+} BmlQueue;
+
+BmlQueue bml_character_queue(const BmlCharacter *character);
+
+/* Whether every block has ended and its motion has eased out, at the time last advanced to. */
+bool bml_character_is_settled(const BmlCharacter *character);
+
+#ifdef __cplusplus
+}
+#endif
