@@ -1,10 +1,9 @@
 // Each limit: the refusal names it, nothing is left stuck, and the others carry on.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { test } from 'node:test';
-import { endOf, isFrame, patient, program, run, serve } from '../support.js';
+import { endOf, isFrame, isSanitized, patient, run, serve } from '../support.js';
 
 const blinks = (count, end = 0) => Array(count).fill({ type: 'blink', end });
 const queued = (end, composition = 'APPEND') => ({ composition, data: blinks(1, end) });
@@ -103,7 +102,7 @@ test('a hoarder gets at most half of the memory, and others still get theirs', p
   assert.equal((await hoarder.ask(blinks(50, 3600))).type, 'accepted');
 });
 
-const skip = /__[at]san_init/.test(readFileSync(program, 'latin1')) && 'sanitizers reserve terabytes of addresses';
+const skip = isSanitized() && 'sanitizers reserve terabytes of addresses';
 
 test('the usual limits hold in 1 GiB and a minute of processor time', { ...patient, skip }, async (t) => {
   const daemon = await serve(t, [], ['prlimit', `--as=${2 ** 30}`, '--cpu=60']);
