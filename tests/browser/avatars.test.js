@@ -1,7 +1,7 @@
 // From a message, through the daemon and the library, to the mesh that three.js draws.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { inProject, patient, serveStill, sharedAvatar, useBrowser, withAvatars } from './support.js';
+import { avatarPath, needsAvatars, openModule, patient, serveStill, useBrowser } from './support.js';
 
 // The finger's furthest vertex is not quite the one that touches.
 const ON_SKIN_METRES = 0.01;
@@ -13,6 +13,8 @@ const MOST_EYE_LEFT = 0.1;
 const HUMAN = { chinMetres: 0.025, eyeColour: 'white' };
 const AVATARS = [
   HUMAN,
+  { file: 'posed.glb', ...HUMAN },
+  { file: 'turned.vrm', ...HUMAN },
   { file: 'brunette.glb', ...HUMAN },
   { file: 'valid-casual.glb', ...HUMAN },
   { file: 'godette.vrm', chinMetres: 0.035, eyeColour: 'green' },
@@ -46,18 +48,14 @@ describe('the rendered model', () => {
   /** Returns a function that calls one of probe.js's in the page. */
   async function openProbe(context, file) {
     const daemon = await serveStill(context, file ? ['--avatar', file] : []);
-    const path = inProject('tests/browser/probe.js');
-    const prepare = (page) => page.route('**/probe.js', (route) => route.fulfill({ path }));
-    // Any document of the daemon's will do.
-    const page = await open(context, daemon, '/licences.txt', { prepare });
-    return (...call) =>
-      page.evaluate(async ([name, value]) => (await import('/probe.js'))[name](value), call);
+    return openModule(open, context, daemon, 'probe.js');
   }
 
   for (const { file, ...body } of AVATARS) {
     for (const [claim, check] of Object.entries(CHECKS)) {
-      it(`${file ?? 'built-in'}: ${claim}`, file ? withAvatars : patient, async (context) => {
-        const call = await openProbe(context, file && sharedAvatar(file));
+      const options = { ...patient, ...(file && needsAvatars(file)) };
+      it(`${file ?? 'built-in'}: ${claim}`, options, async (context) => {
+        const call = await openProbe(context, file && avatarPath(file));
         await call('showAvatar');
         await check(context, call, body);
       });
@@ -70,8 +68,8 @@ describe('the rendered model', () => {
     await checkChin(context, call, HUMAN);
   });
 
-  it('a model that is not the avatar is refused', withAvatars, async (context) => {
-    const call = await openProbe(context, sharedAvatar('brunette.glb'));
-    await assert.rejects(call('driveFile', '/character.glb'), /the character wears "brunette"/);
+  it('a model that is not the avatar is refused', patient, async (context) => {
+    const call = await openProbe(context, avatarPath('turned.vrm'));
+    await assert.rejects(call('driveFile', '/character.glb'), /the character wears "turned"/);
   });
 });

@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { test } from 'node:test';
 import WebSocket from 'ws';
 import { serve } from '../e2e/support.js';
-import { importSource, patient, serveStill, sharedAvatar, withAvatars } from './support.js';
+import { avatarPath, importSource, patient, serveStill } from './support.js';
 
 const { connect } = await importSource('web/src/index.ts');
 
@@ -164,8 +164,8 @@ test('an avatar option that is refused is reported, and the connection goes on',
   assert.deepEqual([error.code, rig.avatar.name], ['refused', 'builtin']);
 });
 
-test('the chosen avatar is worn again after a restart', withAvatars, async (context) => {
-  const daemon = await serveStill(context, ['--avatar', sharedAvatar('minimal.vrm')]);
+test('the chosen avatar is worn again after a restart', patient, async (context) => {
+  const daemon = await serveStill(context, ['--avatar', avatarPath('bare.vrm')]);
   const character = join(context, daemon);
   const block = character.perform(blink(HOUR));
   await character.wear('builtin');

@@ -1,7 +1,7 @@
 // Measures five minutes of lips against sound, and twenty stops, in Chromium. It is not part of the suite:
 // node --test tests/browser/measure-voice.js
 import { describe, it } from 'node:test';
-import { openEar, serveStill, useBrowser } from './support.js';
+import { openModule, serveStill, useBrowser } from './support.js';
 
 const BEEPS = 300;
 const BEEP_SECONDS = 0.5;
@@ -24,17 +24,17 @@ describe('the voice', () => {
   const open = useBrowser();
 
   it('is measured', async (context) => {
-    const call = await openEar(open, context, await serveStill(context));
+    const call = await openModule(open, context, await serveStill(context), 'live-audio.js');
     await call('listen');
-    const { start, heard } = await call('takeBeeps', BEEPS, BEEP_SECONDS);
+    const { start, heard } = await call('measureBeeps', BEEPS, BEEP_SECONDS);
     const leads = heard.map((edge) => leadOf(start, edge));
     context.diagnostic(`${heard.length} edges of ${2 * BEEPS}; the lips lead by ${summarise(leads)}`);
     context.diagnostic(`in the first minute ${summarise(leads.slice(0, EDGES_A_MINUTE))}`);
     context.diagnostic(`in the last minute ${summarise(leads.slice(-EDGES_A_MINUTE))}`);
-    const astray = heard.filter((_, index) => Math.abs(leads[index]) > LIPS_SECONDS);
-    context.diagnostic(`astray at seconds [${astray.map(({ t }) => (t - start).toFixed(1))}]`);
+    const outliers = heard.filter((_, index) => Math.abs(leads[index]) > LIPS_SECONDS);
+    context.diagnostic(`over 40 ms off at seconds [${outliers.map(({ t }) => (t - start).toFixed(1))}]`);
     const stops = [];
-    while (stops.length < STOPS) stops.push(await call('takeStop'));
+    while (stops.length < STOPS) stops.push(await call('measureStop'));
     context.diagnostic(`silent after a stop in ${summarise(stops)}`);
   });
 });

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { inProject, patient, sharedAvatar, withAvatars } from './support.js';
+import { avatarPath, inProject, patient } from './support.js';
 
 function sheet(context, ...args) {
   const cwd = mkdtempSync(join(tmpdir(), 'bmld-sheet-'));
@@ -27,10 +27,10 @@ test('sheets are drawn for each subject, film and view, and split into pages', p
   for (const picture of pictures) assertDrawn(picture, 4);
 });
 
-test('a sheet is drawn of any avatar', withAvatars, (context) => {
-  const flags = ['--avatar', sharedAvatar('godette.vrm'), '--only', 'CHIN,CHEST'];
+test('a sheet is drawn of any avatar', patient, (context) => {
+  const flags = ['--avatar', avatarPath('turned.vrm'), '--only', 'CHIN,CHEST'];
   const { names, pictures, stderr } = sheet(context, ...flags, 'locations');
-  assert.deepEqual(names, ['sheets/godette-locations-front.png'], stderr);
+  assert.deepEqual(names, ['sheets/turned-locations-front.png'], stderr);
   assertDrawn(pictures[0], 2);
 });
 

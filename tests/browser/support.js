@@ -1,20 +1,12 @@
 // Real Chromium on the real daemon. A page that throws, or fetches from elsewhere, fails its test.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
 import { after, before } from 'node:test';
 import { launchChromium } from '../../web/tools/chromium.js';
 import { inProject, patient, serve } from '../e2e/support.js';
 
+export { avatarPath, needsAvatars } from '../fixtures/avatars.js';
 export { importSource } from './source.js';
 export { inProject, patient };
-
-export const sharedAvatar = (file) => inProject(`../shared/avatars/${file}`);
-
-/** Test options that skip it where the shared avatars are absent. */
-export const withAvatars = {
-  ...patient,
-  skip: !existsSync(sharedAvatar('')) && '../shared/avatars is absent',
-};
 
 /** A daemon that does nothing unasked. `restart` brings another up on the same port. */
 export async function serveStill(context, flags = []) {
@@ -62,14 +54,17 @@ export function useBrowser(flags = []) {
   };
 }
 
-/** Opens an idle page that may make sound. Returns a function that calls one of ear.js's in it. */
-export async function openEar(open, context, daemon) {
-  const prepare = (page) =>
-    page.route('**/ear.js', (route) => route.fulfill({ path: inProject('tests/browser/ear.js') }));
+/**
+ * Opens a blank page of the daemon's, clicks in it so that it may make sound, and returns a function that
+ * calls an export of `file` in that page. `file` is a module in this folder.
+ */
+export async function openModule(open, context, daemon, file) {
+  const path = inProject(`tests/browser/${file}`);
+  const prepare = (page) => page.route(`**/${file}`, (route) => route.fulfill({ path }));
   const page = await open(context, daemon, '/licences.txt', { prepare });
   await page.mouse.click(1, 1);
-  return (name, ...args) =>
-    page.evaluate(async ([member, values]) => (await import('/ear.js'))[member](...values), [name, args]);
+  const callInPage = async ([url, name, values]) => (await import(url))[name](...values);
+  return (name, ...args) => page.evaluate(callInPage, [`/${file}`, name, args]);
 }
 
 /** What a part of a page looks like: the share that is opaque, and a sample of its colours. */

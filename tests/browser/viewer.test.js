@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 import { run, schemas, scratch } from '../e2e/support.js';
 import * as support from './support.js';
 
-const { difference, inProject, look, lookUntil, patient, serveStill, sharedAvatar, withAvatars } = support;
+const { avatarPath, difference, inProject, look, lookUntil, patient, serveStill } = support;
 const { withoutWebGl } = support;
 const HOUR = 3600;
 const blink = (id, composition) => JSON.stringify({ id, composition, data: [{ type: 'blink', end: HOUR }] });
@@ -213,12 +213,12 @@ describe('the viewer', () => {
     await page.getByText('The avatar could not be loaded').waitFor();
   });
 
-  it('changes framing, orbits, and changes avatar', withAvatars, async (context) => {
-    const flags = ['--avatar', sharedAvatar('minimal.vrm'), '--avatar', sharedAvatar('banana.vrm')];
+  it('changes framing, orbits, and changes avatar', patient, async (context) => {
+    const flags = ['--avatar', avatarPath('bare.vrm'), '--avatar', avatarPath('turned.vrm')];
     const { page } = await openViewer(context, { flags, prepare: () => {} });
-    await loaded(page, 'minimal');
+    await loaded(page, 'bare');
     const steps = [
-      () => page.selectOption('#avatar', 'banana').then(() => loaded(page, 'banana')),
+      () => page.selectOption('#avatar', 'turned').then(() => loaded(page, 'turned')),
       () => page.locator('#shots').getByLabel('Face').click(),
       () => page.locator('canvas').press('-'),
     ];

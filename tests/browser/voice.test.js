@@ -1,27 +1,40 @@
-// From a message, through the daemon and the library, to the samples in Chromium's audio graph. A busy
-// machine drops sound, so takes are repeated until one is good. The time limit ends that if none ever is.
+// From a message, through the daemon and the library, to the samples in Chromium's audio graph.
+// Timing is checked on a virtual clock. The tests on the real clock check only what happens, and not when.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { openEar, patient, serveStill, useBrowser } from './support.js';
+import { base64 } from '../e2e/sound.js';
+import { render } from '../e2e/support.js';
+import { openModule, patient, serveStill, useBrowser } from './support.js';
 
-const LIPS_SECONDS = 0.04;
-const STOP_SECONDS = 0.2;
-const BEEPS = 2;
-const BEEP_SECONDS = 0.3;
+const MAX_LIP_OFFSET_SECONDS = 0.015;
+const MAX_STOP_SECONDS = 0.2;
+const RATE = 22050;
+const [START, STOP, END] = [1, 3, 3.5];
+/** When each tone begins and ends on the character's clock. The last tone is cut off by the stop. */
+const TONES = [[1.3, 1.6], [1.9, 2.2], [2.5, 9]];
 
-const milliseconds = (seconds) => `${Math.round(seconds * 1000)} ms`;
-
-/** The seconds by which the body is ahead of the sound at each of the sound's edges. */
-const leadsOf = ({ start, heard }) => heard.map(({ t }, index) => t - start - (index + 1) * BEEP_SECONDS);
-
-/** The jaw is open in the middle of each tone, and has been shut in the silence before. */
-function isJawOnTones({ heard, drawn }) {
-  const jawAt = (time) => drawn.findLast(({ at }) => at <= time)?.jaw;
-  const isOpenAfter = ({ at }) => jawAt(at + BEEP_SECONDS / 2) > jawAt(at - BEEP_SECONDS / 2) + 0.1;
-  return heard.filter(({ isLoud }) => isLoud).every(isOpenAfter);
+/** What the daemon sends to each of the library's sockets, for tones on an open jaw and then a stop. */
+function renderStreams() {
+  const isOn = (time) => TONES.some(([from, to]) => time >= from && time < to);
+  const audio = new Int16Array((TONES.at(-1)[1] - START) * RATE)
+    .map((_, index) => (isOn(START + index / RATE) ? 16000 * Math.cos(index / 6) : 0));
+  const visemes = [START, ...TONES.flat().slice(0, -1)]
+    .map((time, index) => ({ value: index % 2 ? 'aa' : 'PP', start: time - START }));
+  const messages = [
+    { type: 'subscribe', audio: true },
+    { at: START, data: [{ type: 'speech', audio: base64(audio), sampleRate: RATE, visemes }] },
+    { at: STOP, type: 'stop' },
+  ].map((message) => JSON.stringify(message));
+  const stream = (input, ...flags) => render(input.join('\n'), '--no-idle', '--duration', `${END}`, ...flags)
+    .lines.filter(({ type }) => ['rig', 'frame', 'audio'].includes(type));
+  return {
+    voice: stream(messages, '--fps', '10'),
+    body: stream(messages.slice(1)),
+    face: stream(messages.slice(1), '--face', 'pig'),
+  };
 }
 
-/** Runs as the page loads, since Playwright's own calls count as gestures. */
+/** Runs as the page loads, since Playwright's own calls count as user gestures. */
 async function speakUnasked() {
   const { connect, playVoice } = await import('/bmld.js');
   const character = connect(location.origin);
@@ -32,7 +45,7 @@ async function speakUnasked() {
   character.say('Ah. '.repeat(100));
   await until(() => character.pose()?.weights.jawOpen > 0.1);
   console.log(`moving, audible ${voice.isAudible}`);
-  await until(() => Math.abs(voice.timeHeard(performance.now()) - character.pose().t) < 0.015);
+  await until(() => voice.isAudible && voice.timeHeard(performance.now()) !== undefined);
   character.close();
   await until(() => voice.context.state === 'closed');
   console.log('done');
@@ -41,30 +54,36 @@ async function speakUnasked() {
 describe('the voice', () => {
   const open = useBrowser(['--autoplay-policy=document-user-activation-required']);
 
-  it('sounds when the jaw and a flat mouth open, and is still after a stop', patient, async (context) => {
-    const daemon = await serveStill(context);
-    const call = await openEar(open, context, daemon);
-    await call('listen', 'pig');
-    const watcher = await daemon.connect();
-    await watcher.ask({ type: 'subscribe', face: 'pig' });
-    for (let isGood = false; !isGood; ) {
-      const take = await call('takeBeeps', BEEPS, BEEP_SECONDS);
-      const frames = (await watcher.drain()).filter(({ t }) => t > take.start);
-      const isOpen = (frame) => frame === 'open' || frame === 'mouth-open';
-      const sent = frames.find(({ layers }) => isOpen(layers.mouth.frame))?.t;
-      const drawn = take.drawn.find(({ t, mouth }) => t > take.start && isOpen(mouth))?.t;
-      const leads = [...leadsOf(take), leadsOf(take)[0] + sent - drawn];
-      context.diagnostic(`the body, and last the face, lead by ${leads.map(milliseconds)}`);
-      const isOnTime = leads.every((lead) => Math.abs(lead) < LIPS_SECONDS);
-      isGood = take.heard.length === 2 * BEEPS && isOnTime && isJawOnTones(take);
+  it('sounds as the jaw and a 2D mouth open, and is silent soon after a stop', patient, async (context) => {
+    const streams = renderStreams();
+    const call = await openModule(open, context, await serveStill(context), 'virtual-audio.js');
+    const { edges, pictures } = await call('replay', streams, END);
+    const pictureAt = (time) => pictures.findLast(({ at }) => at <= time);
+    const assertNear = (shown, wanted, what) =>
+      assert.ok(Math.abs(shown - wanted) < MAX_LIP_OFFSET_SECONDS, `${what} is at ${shown}, not ${wanted}`);
+
+    assert.equal(edges.length, 2 * TONES.length);
+    for (const [index, time] of TONES.flat().slice(0, -1).entries()) {
+      assertNear(pictureAt(edges[index]).t, time, `the body, as edge ${index} is heard,`);
     }
-    for (let seconds = Infinity; !(seconds > 0 && seconds < STOP_SECONDS); ) {
-      seconds = await call('takeStop');
-      context.diagnostic(`silent ${milliseconds(seconds)} after a stop`);
+    for (const onset of edges.filter((_, index) => index % 2 === 0)) {
+      assert.ok(pictureAt(onset + 0.15).jaw > pictureAt(onset - 0.15).jaw + 0.1, `no jaw at ${onset}`);
     }
+    const sentOpen = streams.face.find(({ t, layers }) => t > START && layers.mouth.frame === 'open');
+    const drawnOpen = pictures.find(({ t, mouth }) => t > START && mouth === 'mouth-open');
+    assertNear(drawnOpen.t, sentOpen.t, 'the 2D mouth');
+    const stopping = edges.at(-1) - STOP;
+    assert.ok(stopping > 0 && stopping < MAX_STOP_SECONDS, `silent ${stopping} s after the stop`);
   });
 
-  it('waits for a gesture, while the character moves, and then takes the lead', patient, async (context) => {
+  it('reaches a running audio graph from the live daemon, and a stop ends it', patient, async (context) => {
+    const call = await openModule(open, context, await serveStill(context), 'live-audio.js');
+    await call('listen');
+    // It waits for sound and then for silence, so a fault shows as the test's time limit.
+    context.diagnostic(`silent ${(await call('measureStop')).toFixed(3)} s after the stop`);
+  });
+
+  it('is silent until the first click, while the character moves', patient, async (context) => {
     let firstLine;
     const prepare = async (page) => {
       await page.addInitScript(`addEventListener('load', ${speakUnasked})`);

@@ -1,6 +1,6 @@
 // Plays exported files in three.js, and says how far they are from the frames of the same script.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { VRMCoreLoaderPlugin } from '@pixiv/three-vrm';
 import { VRMAnimationLoaderPlugin } from '@pixiv/three-vrm-animation';
 import validator from 'gltf-validator';
@@ -8,12 +8,9 @@ import { AnimationMixer, LoopOnce, Matrix4, Quaternion, Vector3 } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { folder, jointsOf } from './models.js';
-import { inProject, jsonLines, run } from './support.js';
+import { jsonLines, run } from './support.js';
 
 /** @typedef {{ t: number, joints: Record<string, number[]>, weights: Record<string, number>, hips?: number[] }} Frame */
-
-export const sharedAvatar = (/** @type {string} */ file) => inProject(`../shared/avatars/${file}`);
-export const needsShared = { skip: !existsSync(sharedAvatar('')) && '../shared/avatars is absent' };
 
 /** Frames have four decimals, and a fingertip is ten joints from the hips. */
 export const CLOSE = { metres: 0.0005, radians: 0.001, weight: 0.0003 };

@@ -1,4 +1,5 @@
 // Writing small signs, and seeing where they take the hands.
+import assert from 'node:assert/strict';
 import { Quaternion, Vector3 } from 'three';
 import { render } from './support.js';
 
@@ -31,6 +32,19 @@ export function randomMotions(count) {
 
 const turnOf = (rotation = [0, 0, 0, 1]) => new Quaternion(...rotation).normalize();
 export const degreesBetween = (a, b) => (turnOf(a).angleTo(turnOf(b)) * 180) / Math.PI;
+
+const MAX_DEGREES_A_SECOND = 1500;
+
+/** Asserts that no joint turns faster than a person's can, from one frame to the next. */
+export function assertNoJerk(frames) {
+  frames.reduce((before, after) => {
+    for (const [name, rotation] of Object.entries(after.joints)) {
+      const speed = degreesBetween(before.joints[name], rotation) / (after.t - before.t);
+      assert.ok(speed <= MAX_DEGREES_A_SECOND, `${name} turns ${speed} degrees a second at ${after.t} s`);
+    }
+    return after;
+  });
+}
 
 /** Centimetres: x is the character's left, y up and z out. */
 function placeOf(joints, frame, name) {

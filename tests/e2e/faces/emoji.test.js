@@ -24,10 +24,8 @@ function near(actual, expected, tolerance, what) {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${what} is ${actual}, not ${expected}`);
 }
 
-test('at every half point of mood, each table gives its nearest entry, and the lower on a tie', withSpecification, () => {
-  const tables = readFileSync(SPECIFICATION, 'utf8').match(/\[\d+,[\d.]+\]( ?, ?\[\d+,[\d.]+\]){4,}/g);
-  const [heat, eyeY, eyeX, smile, mouth, mouthY] = tables.map((text) => JSON.parse(`[${text}]`));
-  assert.equal(tables.length, 6);
+/** At every half point of mood, each table must give its nearest entry, and the lower on a tie. */
+function assertFollowsTables([heat, eyeY, eyeX, smile, mouth, mouthY]) {
   const moods = Array.from({ length: 201 }, (_, index) => index / 2);
   stills(moods).forEach((face, index) => {
     const mood = moods[index];
@@ -46,6 +44,18 @@ test('at every half point of mood, each table gives its nearest entry, and the l
       ],
     );
   });
+}
+
+test("the face follows the specification's tables", withSpecification, () => {
+  const tables = readFileSync(SPECIFICATION, 'utf8').match(/\[\d+,[\d.]+\]( ?, ?\[\d+,[\d.]+\]){4,}/g);
+  assert.equal(tables.length, 6);
+  assertFollowsTables(tables.map((text) => JSON.parse(`[${text}]`)));
+});
+
+test('the face follows the tables in its own definition', () => {
+  const { rules } = JSON.parse(readFileSync(inProject('faces/emoji.json'), 'utf8'));
+  const tableOf = ([layer, key]) => rules.find((rule) => !rule.when && rule.layers.includes(layer) && rule[key]?.steps)[key].steps;
+  assertFollowsTables([['heat', 'opacity'], ['rightEye', 'y'], ['rightEye', 'x'], ['rightEye', 'frame'], ['mouth', 'frame'], ['mouth', 'y']].map(tableOf));
 });
 
 test('the brows and the sweat are modulated: linear, and level beyond the ends', () => {

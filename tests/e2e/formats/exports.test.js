@@ -5,9 +5,10 @@ import { test } from 'node:test';
 import { VRMLookAtQuaternionProxy, createVRMAnimationClip } from '@pixiv/three-vrm-animation';
 import { Euler, Matrix4, Quaternion, Vector3 } from 'three';
 import { BVHLoader } from 'three/addons/loaders/BVHLoader.js';
+import { avatarPath, needsAvatars } from '../../fixtures/avatars.js';
 import { Model, folder, save, seeded, turn } from '../models.js';
 import {
-  Gaps, SHOW, errorsOf, exported, hipsOf, load, needsShared, playerOf, sharedAvatar, skeletonOf, streamed, transformOf,
+  Gaps, SHOW, errorsOf, exported, hipsOf, load, playerOf, skeletonOf, streamed, transformOf,
 } from '../players.js';
 import { run } from '../support.js';
 
@@ -74,9 +75,9 @@ async function assertGlbPlays(t, model, flags) {
 
 test('a .glb of the built-in character plays as its frames do', (t) => assertGlbPlays(t, new Model(), []));
 
-for (const file of ['brunette.glb', 'valid-casual.glb', 'godette.vrm', 'banana.vrm', 'minimal.vrm']) {
-  test(`a .glb of ${file} has no new error, and plays as its frames do`, needsShared, (t) =>
-    assertGlbPlays(t, new Model(sharedAvatar(file)), ['--avatar', sharedAvatar(file)]));
+for (const file of ['posed.glb', 'turned.vrm', 'bare.vrm', 'brunette.glb', 'valid-casual.glb', 'godette.vrm', 'banana.vrm', 'minimal.vrm']) {
+  test(`a .glb of ${file} has no new error, and plays as its frames do`, needsAvatars(file), (t) =>
+    assertGlbPlays(t, new Model(avatarPath(file)), ['--avatar', avatarPath(file)]));
 }
 
 /** The built-in model with only its smallest mesh that has morphs, to be quick. */
@@ -175,19 +176,21 @@ test("a .vrma plays the frames' bones, gaze and expressions on a VRM 1.0", async
   t.diagnostic(`${gaps}`);
 });
 
-test("one avatar's .vrma plays on another, a VRM 0.x that looks by expressions", needsShared, async () => {
-  const flags = ['--avatar', sharedAvatar('brunette.glb')];
-  const { vrm, pose } = await playOnVrm(exported('vrma', SHOW, ...flags), readFileSync(sharedAvatar('godette.vrm')));
-  const [{ joints }, gaps] = [streamed(SHOW, ...flags).frames[PEAK], new Gaps()];
-  pose(PEAK / 10);
-  for (const name of ['head', 'rightUpperArm', 'rightLowerArm', 'rightThumbMetacarpal', 'leftUpperArm']) {
-    const [x, y, z, w] = joints[name];
-    gaps.rotations(vrm.humanoid.getNormalizedBoneNode(name).quaternion, [-x, y, -z, w], name);
-  }
-  const shown = (name) => vrm.expressionManager.getValue(name) > 0.05;
-  assert.deepEqual(['happy', 'blinkLeft', 'lookLeft', 'lookUp', 'blinkRight', 'lookRight', 'lookDown'].map(shown),
-    [true, true, true, true, false, false, false]);
-});
+for (const [source, player] of [['posed.glb', 'turned.vrm'], ['brunette.glb', 'godette.vrm']]) {
+  test(`a .vrma of ${source} plays on ${player}, a VRM 0.x that looks by expressions`, needsAvatars(source, player), async () => {
+    const flags = ['--avatar', avatarPath(source)];
+    const { vrm, pose } = await playOnVrm(exported('vrma', SHOW, ...flags), readFileSync(avatarPath(player)));
+    const [{ joints }, gaps] = [streamed(SHOW, ...flags).frames[PEAK], new Gaps()];
+    pose(PEAK / 10);
+    for (const name of ['head', 'rightUpperArm', 'rightLowerArm', 'rightThumbMetacarpal', 'leftUpperArm']) {
+      const [x, y, z, w] = joints[name];
+      gaps.rotations(vrm.humanoid.getNormalizedBoneNode(name).quaternion, [-x, y, -z, w], name);
+    }
+    const shown = (name) => vrm.expressionManager.getValue(name) > 0.05;
+    assert.deepEqual(['happy', 'blinkLeft', 'lookLeft', 'lookUp', 'blinkRight', 'lookRight', 'lookDown'].map(shown),
+      [true, true, true, true, false, false, false]);
+  });
+}
 
 test("with --expressions arkit, a .vrma has ARKit's shapes in place of the presets", async () => {
   const { userData } = await load(exported('vrma', SHOW, '--expressions', 'arkit'));

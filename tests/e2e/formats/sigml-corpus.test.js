@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { degreesBetween } from '../signing.js';
+import { assertNoJerk } from '../signing.js';
 import { inProject, jsonLines, render, run, validators } from '../support.js';
 
 const folder = inProject('../shared/signs/sigml');
@@ -81,11 +81,5 @@ test('the whole dictionary loads, and a long sentence of it never jerks a joint'
   const { status, ofType } = render({ type: 'sign', id: 's', gloss }, '--signs', folder, '--fps', '30', '--no-idle');
   assert.equal(status, 0);
   assert.deepEqual(ofType('progress').map(({ sync }) => sync.slice(2)).filter((name) => gloss.includes(name)), gloss);
-  ofType('frame').reduce((before, after) => {
-    for (const [name, rotation] of Object.entries(after.joints)) {
-      const degrees = degreesBetween(before.joints[name], rotation);
-      assert.ok(degrees <= 1500 / 30, `${name} turns ${degrees} degrees at ${after.t} s`);
-    }
-    return after;
-  });
+  assertNoJerk(ofType('frame'));
 });

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { assertNoJerk } from '../signing.js';
 import { inProject, jsonLines, program, render, run, validators } from '../support.js';
 
 const path = inProject('../shared/signs/ngt.jsonl');
@@ -34,14 +35,7 @@ test('a long run of appended signs never turns a joint faster than 1,500 degrees
   const { status, ofType } = render(asFile(sentence));
   assert.equal(status, 0);
   assert.equal(ofType('progress').filter(({ sync }) => sync === 'end').length, sentence.length);
-  ofType('frame').reduce((before, after) => {
-    for (const [name, rotation] of Object.entries(after.joints)) {
-      const cosine = (before.joints[name] ?? [0, 0, 0, 1]).reduce((sum, part, i) => sum + part * rotation[i], 0);
-      const degrees = (2 * Math.acos(Math.min(Math.abs(cosine), 1)) * 180) / Math.PI;
-      assert.ok(degrees <= 1500 / 60, `${name} turns ${degrees} degrees at ${after.t} s`);
-    }
-    return after;
-  });
+  assertNoJerk(ofType('frame'));
 });
 
 test('a sample of the signs passes the judge, on brunette', options, () => {

@@ -1,8 +1,8 @@
 // Runs in the page. It listens to the audio graph on the audio thread, and watches the poses that would be
 // drawn. All times are seconds on performance.now()'s clock, and sound is timed as it leaves the speakers.
-import { connect, playVoice, showFace } from '/bmld.js';
+import { connect, playVoice } from '/bmld.js';
 
-const PROCESSOR = `registerProcessor('ear', class extends AudioWorkletProcessor {
+const PROCESSOR = `registerProcessor('edge-detector', class extends AudioWorkletProcessor {
   quiet = Infinity;
   process([[samples = new Float32Array(128)]]) {
     samples.forEach((sample, index) => {
@@ -18,44 +18,40 @@ const PROCESSOR = `registerProcessor('ear', class extends AudioWorkletProcessor 
 const RATE = 22050;
 const WATCH_MILLISECONDS = 8;
 
-export const character = connect(location.origin);
-/** Each time that sound began or ceased. */
-export const edges = [];
-/** What would have been drawn: the instant, the jaw, and the id of the 2D face's mouth. */
-export const pictures = [];
+const character = connect(location.origin);
+/** Each time at which sound began or ended. */
+const edges = [];
+/** The pose's time, every few milliseconds. */
+const pictures = [];
 
-/** Plays the voice into the ear, and from there to the speakers. It needs a gesture first. */
-export async function listen(faceName) {
+/** Plays the voice through the edge detector to the speakers. The page must have been clicked. */
+export async function listen() {
   const context = new AudioContext();
   const source = new Blob([PROCESSOR], { type: 'text/javascript' });
   await context.audioWorklet.addModule(URL.createObjectURL(source));
-  const ear = new AudioWorkletNode(context, 'ear');
-  ear.connect(context.destination);
-  // By another route than the library's, which asks getOutputTimestamp.
-  ear.port.onmessage = ({ data: { isLoud, time } }) => {
+  const detector = new AudioWorkletNode(context, 'edge-detector');
+  detector.connect(context.destination);
+  // The library uses getOutputTimestamp, so this uses the reported latencies, to be independent of it.
+  detector.port.onmessage = ({ data: { isLoud, time } }) => {
     const ahead = time - context.currentTime + context.outputLatency + context.baseLatency / 2;
     edges.push({ isLoud, at: performance.now() / 1000 + ahead });
   };
-  const voice = playVoice(character, { destination: ear });
-  const box = document.createElement('div');
-  if (faceName) showFace(character, document.body.appendChild(box), faceName);
-  const mouths = () => box.querySelector('[role=img] div')?.shadowRoot.querySelectorAll('[id^=mouth-]') ?? [];
+  const voice = playVoice(character, { destination: detector });
   setInterval(() => {
     const now = performance.now();
     const pose = character.pose(now);
-    const mouth = [...mouths()].find((frame) => getComputedStyle(frame.parentNode).display !== 'none')?.id;
-    if (pose) pictures.push({ at: now / 1000, t: pose.t, jaw: pose.weights.jawOpen ?? 0, mouth });
+    if (pose) pictures.push({ at: now / 1000, t: pose.t });
   }, WATCH_MILLISECONDS);
   await until(() => voice.timeHeard(performance.now()) !== undefined);
-  await until(() => pictures.length > 0 && (!faceName || pictures.at(-1).mouth));
+  await until(() => pictures.length > 0);
 }
 
-export async function until(isMet) {
+async function until(isMet) {
   while (!isMet()) await new Promise((wake) => setTimeout(wake, WATCH_MILLISECONDS));
 }
 
 /** Speaks `count` tones, each on an open jaw and followed by as long a silence on a shut one. */
-export function beep(count, seconds) {
+function beep(count, seconds) {
   const isOn = (index) => Math.floor(index / RATE / seconds) % 2 === 1;
   const audio = new Int16Array((2 * count + 1) * seconds * RATE)
     .map((_, index) => (isOn(index) ? 16000 * Math.cos(index / 6) : 0));
@@ -64,29 +60,32 @@ export function beep(count, seconds) {
   return character.speak({ audio, sampleRate: RATE, visemes });
 }
 
-/** The picture at a time, with its instant carried on to that very time. */
-export function pictureAt(at) {
+/** The pose's time at `at`, extrapolated from the last sample before it. */
+function pictureAt(at) {
   const picture = pictures.findLast((each) => each.at <= at);
   return { ...picture, t: picture.t + at - picture.at };
 }
 
-/** Plays `beep`, and returns when it began on the character's clock, and what was heard and drawn. */
-export async function takeBeeps(count, seconds) {
+/** Plays `beep`, and returns when it began on the character's clock, and the edges that were heard. */
+export async function measureBeeps(count, seconds) {
   const from = performance.now() / 1000;
   const block = beep(count, seconds);
   const { t: end } = await block.ended;
   await until(() => pictures.at(-1).t > end);
   const heard = edges.filter(({ at }) => at > from).map((edge) => ({ ...pictureAt(edge.at), ...edge }));
-  return { start: await block.reached('line:start'), heard, drawn: pictures.filter(({ at }) => at > from) };
+  return { start: await block.reached('line:start'), heard };
 }
 
-/** Stops a long tone, and returns the seconds until the speakers were silent. */
-export async function takeStop() {
-  const audio = new Int16Array(10 * RATE).map((_, index) => 16000 * Math.cos(index / 6));
-  character.speak({ audio, sampleRate: RATE });
-  await until(() => edges.at(-1)?.isLoud && edges.at(-1).at < performance.now() / 1000 - 0.1);
+/** Stops a tone once it is heard, and returns the seconds until the speakers were last loud. */
+export async function measureStop() {
+  const audio = new Int16Array(60 * RATE).map((_, index) => 16000 * Math.cos(index / 6));
+  const from = performance.now() / 1000;
+  const block = character.speak({ audio, sampleRate: RATE });
+  const isHeard = ({ at, isLoud }) => isLoud && at > from && at < performance.now() / 1000 - 0.1;
+  await until(() => edges.some(isHeard));
   const asked = performance.now() / 1000;
   await character.stop();
-  await until(() => pictures.at(-1).at > asked + 0.4);
-  return edges.at(-1).isLoud ? Infinity : edges.at(-1).at - asked;
+  if (!(await block.ended).interrupted) throw new Error('the tone ended before the stop');
+  await until(() => pictures.at(-1).at > asked + 0.4 && !edges.at(-1).isLoud);
+  return edges.at(-1).at - asked;
 }
