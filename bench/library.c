@@ -1,6 +1,6 @@
 /* Measures libbml and prints each figure as a line of JSON. */
 #include "bench/crowd.h"
-#include "bench/gauge.h"
+#include "bench/measure.h"
 #include "bench/scaling.h"
 #include "bench/talk.h"
 #include "bml/language/limits.h"
@@ -15,23 +15,23 @@ enum { CROWD = 1000, SIGNING_SECONDS = 10, TALKING_SECONDS = 5, INTAKES = 50000 
 static const double frame_target_microseconds = 4, intake_target_microseconds = 25;
 static const double rest_target_kibibytes = 32;
 
-/* Reading the clock costs a good part of a frame. So the two calls are not timed apart: the same
- * performance is given again with no sampling. */
-static void measure_frames(const Repertoire *repertoire) {
+/* Reading the clock costs a good part of a frame, so advancing and sampling are not timed apart.
+ * The same run is repeated without sampling, and the difference is sampling's cost. */
+static void measure_frames(const Workload *workload) {
     double microseconds[2];
     for (int samples = 0; samples < 2; samples++) {
-        Crowd *crowd = crowd_create(repertoire, CROWD);
+        Crowd *crowd = crowd_create(workload, CROWD);
         microseconds[samples] = crowd_play(crowd, SIGNING_SECONDS * FRAMES_A_SECOND, samples);
         crowd_destroy(crowd);
     }
-    gauge_report(microseconds[true], "µs", frame_target_microseconds,
+    print_figure(microseconds[true], "µs", frame_target_microseconds,
                  "Advance and sample one signing frame, 1,000 characters in turn");
-    gauge_report(microseconds[false], "µs", NO_TARGET, "Of that frame: advancing, with planning");
-    gauge_report(microseconds[true] - microseconds[false], "µs", NO_TARGET,
+    print_figure(microseconds[false], "µs", NO_TARGET, "Of that frame: advancing, with planning");
+    print_figure(microseconds[true] - microseconds[false], "µs", NO_TARGET,
                  "Of that frame: sampling");
 }
 
-static void measure_talking(const Repertoire *signing) {
+static void measure_talking(const Workload *signing) {
     static const char *const names[] = {
         [TALK_PHONEMES] = "a talking frame, from audio with phonemes",
         [TALK_WORDS] = "a talking frame, from audio with words",
@@ -40,19 +40,19 @@ static void measure_talking(const Repertoire *signing) {
         [TALK_NOTHING] = "an idle frame, with life",
     };
     for (Talk talk = 0; talk < COUNT_OF(names); talk++) {
-        Repertoire repertoire = talk_repertoire(signing, talk);
-        Crowd *crowd = crowd_create(&repertoire, CROWD);
-        gauge_report(crowd_play(crowd, TALKING_SECONDS * FRAMES_A_SECOND, true), "µs",
+        Workload workload = talk_workload(signing, talk);
+        Crowd *crowd = crowd_create(&workload, CROWD);
+        print_figure(crowd_play(crowd, TALKING_SECONDS * FRAMES_A_SECOND, true), "µs",
                      frame_target_microseconds, "The same for %s", names[talk]);
         crowd_destroy(crowd);
-        repertoire_clear(&repertoire);
+        workload_clear(&workload);
     }
 }
 
 static Lexicon gestures;
 
 /* As the daemon does, it has read the gestures already, and leaves a `say` to be made later. */
-static void take_in(BmlCharacter *character, const char *text, size_t length) {
+static void parse_and_perform(BmlCharacter *character, const char *text, size_t length) {
     static const BmlContext context = {
         .dialect = {.max_bytes = MAX_MESSAGE_BYTES, MAX_NESTING, MAX_BEHAVIOURS},
         .gestures = &gestures,
@@ -71,33 +71,33 @@ static void advance(BmlCharacter *character, BmlTime time) {
     }
 }
 
-/* Each is stopped before the next, so freeing it is counted too, and playing it is not. */
-static double time_intake(const BmlRig *rig, const Sign *signs, size_t count) {
+/* Each block is stopped before the next, so the time includes freeing it but not playing it. */
+static double time_intake(const BmlRig *rig, const Entry *entries, size_t count) {
     BmlCharacter *character = bml_character_create(rig, (BmlOptions){0});
-    double start = gauge_microseconds();
+    double start = cpu_microseconds();
     for (size_t i = 0; i < INTAKES; i++) {
-        take_in(character, signs[i % count].text, signs[i % count].length);
+        parse_and_perform(character, entries[i % count].text, entries[i % count].length);
         bml_character_perform(character, &(BmlMessage){.kind = MESSAGE_STOP}, 0);
         advance(character, 0);
     }
-    double microseconds = (gauge_microseconds() - start) / INTAKES;
+    double microseconds = (cpu_microseconds() - start) / INTAKES;
     bml_character_destroy(character);
     return microseconds;
 }
 
-static void measure_intake(const Repertoire *repertoire) {
-    gauge_report(time_intake(repertoire->rig, repertoire->signs.items, repertoire->signs.count),
-                 "µs", intake_target_microseconds, "Take in one sign's message");
+static void measure_intake(const Workload *workload) {
+    print_figure(time_intake(workload->rig, workload->entries.items, workload->entries.count), "µs",
+                 intake_target_microseconds, "Take in one sign's message");
 }
 
-static void measure_turns(const Repertoire *repertoire) {
-    Sign turn = {(char *)talk_turn, .length = strlen(talk_turn)};
-    gauge_report(time_intake(repertoire->rig, &turn, 1), "µs", intake_target_microseconds,
+static void measure_turns(const Workload *workload) {
+    Entry turn = {(char *)talk_turn, .length = strlen(talk_turn)};
+    print_figure(time_intake(workload->rig, &turn, 1), "µs", intake_target_microseconds,
                  "Take in a ten-word `say` with three gestures on words");
 }
 
 /* Chunks come as fast as they are played, into a stream that reports its words. */
-static void measure_chunks(const Repertoire *repertoire) {
+static void measure_chunks(const Workload *workload) {
     enum { STREAMS = 100, CHUNKS_A_STREAM = 100 };
     static const char opening[] =
         "{\"type\":\"speech\",\"id\":\"line\",\"composition\":\"REPLACE\","
@@ -106,20 +106,20 @@ static void measure_chunks(const Repertoire *repertoire) {
     for (size_t i = 0; i < CHUNKS_A_STREAM; i++) {
         chunks[i] = talk_chunk(i);
     }
-    BmlCharacter *character = bml_character_create(repertoire->rig, (BmlOptions){0});
+    BmlCharacter *character = bml_character_create(workload->rig, (BmlOptions){0});
     double microseconds = 0;
     BmlTime now = 0;
     for (int stream = 0; stream < STREAMS; stream++) {
-        take_in(character, opening, strlen(opening));
+        parse_and_perform(character, opening, strlen(opening));
         for (size_t i = 0; i < CHUNKS_A_STREAM; i++) {
-            double start = gauge_microseconds();
-            take_in(character, chunks[i], strlen(chunks[i]));
+            double start = cpu_microseconds();
+            parse_and_perform(character, chunks[i], strlen(chunks[i]));
             advance(character, now);
-            microseconds += gauge_microseconds() - start;
+            microseconds += cpu_microseconds() - start;
             advance(character, now += 100 * BML_MILLISECOND);
         }
     }
-    gauge_report(microseconds / STREAMS / CHUNKS_A_STREAM, "µs", intake_target_microseconds,
+    print_figure(microseconds / STREAMS / CHUNKS_A_STREAM, "µs", intake_target_microseconds,
                  "Take in a chunk of 100 ms at 24 kHz, with its characters");
     bml_character_destroy(character);
     for (size_t i = 0; i < CHUNKS_A_STREAM; i++) {
@@ -127,52 +127,52 @@ static void measure_chunks(const Repertoire *repertoire) {
     }
 }
 
-static void weigh_at_rest(const Repertoire *repertoire, const char *after) {
-    double before = gauge_heap_bytes();
-    Crowd *crowd = crowd_create(repertoire, CROWD);
+static void measure_resting_memory(const Workload *workload, const char *after) {
+    double before = heap_bytes();
+    Crowd *crowd = crowd_create(workload, CROWD);
     crowd_play(crowd, SIGNING_SECONDS * FRAMES_A_SECOND, false);
     crowd_rest(crowd);
-    gauge_report((gauge_heap_bytes() - before) / CROWD / 1024, "KiB", rest_target_kibibytes,
+    print_figure((heap_bytes() - before) / CROWD / 1024, "KiB", rest_target_kibibytes,
                  "Memory for a character at rest, after %s", after);
     crowd_destroy(crowd);
 }
 
-static void measure_rest(const Repertoire *repertoire) {
-    weigh_at_rest(repertoire, "signing");
-    Repertoire talking = talk_repertoire(repertoire, TALK_GESTURES);
-    weigh_at_rest(&talking, "talking with gestures");
-    repertoire_clear(&talking);
+static void measure_rest(const Workload *workload) {
+    measure_resting_memory(workload, "signing");
+    Workload talking = talk_workload(workload, TALK_GESTURES);
+    measure_resting_memory(&talking, "talking with gestures");
+    workload_clear(&talking);
 }
 
-static void measure_crowds(const Repertoire *repertoire) {
+static void measure_crowds(const Workload *workload) {
     double microseconds[2];
     double bytes[2];
     for (int is_large = 0; is_large < 2; is_large++) {
         size_t size = is_large ? 10 * CROWD : CROWD;
-        double before = gauge_heap_bytes();
-        Crowd *crowd = crowd_create(repertoire, size);
+        double before = heap_bytes();
+        Crowd *crowd = crowd_create(workload, size);
         microseconds[is_large] = crowd_play(crowd, FRAMES_A_SECOND, true);
-        bytes[is_large] = (gauge_heap_bytes() - before) / (double)size;
+        bytes[is_large] = (heap_bytes() - before) / (double)size;
         crowd_destroy(crowd);
     }
-    gauge_report(microseconds[true] / microseconds[false], "×", LINEAR_TARGET,
+    print_figure(microseconds[true] / microseconds[false], "×", LINEAR_TARGET,
                  "Time for each, 10,000 against 1,000: characters");
-    gauge_report(bytes[true] / bytes[false], "×", LINEAR_TARGET,
+    print_figure(bytes[true] / bytes[false], "×", LINEAR_TARGET,
                  "Memory for each, 10,000 against 1,000: characters");
 }
 
-static void measure_scaling(const Repertoire *repertoire) {
-    scaling_measure(repertoire, false);
+static void measure_scaling(const Workload *workload) {
+    scaling_measure(workload, false);
 }
 
-static void measure_loads(const Repertoire *repertoire) {
-    scaling_measure(repertoire, true);
+static void measure_loads(const Workload *workload) {
+    scaling_measure(workload, true);
 }
 
 static const struct {
     const char *name;
-    void (*measure)(const Repertoire *);
-    bool is_usual;
+    void (*measure)(const Workload *);
+    bool is_default;
 } groups[] = {
     {"frames", measure_frames, true}, {"talking", measure_talking, true},
     {"intake", measure_intake, true}, {"turns", measure_turns, true},
@@ -181,7 +181,7 @@ static const struct {
     {"loads", measure_loads, false},
 };
 
-static _Noreturn void refuse(void) {
+static _Noreturn void exit_with_usage(void) {
     errx(2, "usage: library [--avatar FILE] [--signs FILE] "
             "[--only frames|talking|intake|turns|chunks|rest|crowds|scaling|loads]");
 }
@@ -196,26 +196,26 @@ int main(int count, char **arguments) {
     const char *values[OPTION_COUNT] = {0};
     for (int option; (option = getopt_long(count, arguments, "", options, NULL)) != -1;) {
         if (option >= OPTION_COUNT) {
-            refuse();
+            exit_with_usage();
         }
         values[option] = optarg;
     }
     if (optind < count) {
-        refuse();
+        exit_with_usage();
     }
-    Repertoire repertoire = repertoire_read(values[AVATAR], values[SIGNS]);
+    Workload workload = workload_read(values[AVATAR], values[SIGNS]);
     lexicon_add_built_in(&gestures);
     bool has_measured = false;
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        if (values[ONLY] ? strcmp(values[ONLY], groups[i].name) == 0 : groups[i].is_usual) {
-            groups[i].measure(&repertoire);
+        if (values[ONLY] ? strcmp(values[ONLY], groups[i].name) == 0 : groups[i].is_default) {
+            groups[i].measure(&workload);
             has_measured = true;
         }
     }
-    repertoire_clear(&repertoire);
+    workload_clear(&workload);
     lexicon_clear(&gestures);
     if (!has_measured) {
-        refuse();
+        exit_with_usage();
     }
     return EXIT_SUCCESS;
 }

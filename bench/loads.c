@@ -7,10 +7,10 @@
 #define GESTURE "'type':'gesture','hand':'BOTH',"
 #define LOCATION(site) GESTURE "'srcContact':'2_TIP','locationBodyArm':'" site "'"
 #define STROKE(way) GESTURE "'motion':'DIRECTED','distance':0.1,'zigzag':'U','direction':'" way "'"
-#define MEETING(part)                                                                              \
+#define CONSTELLATION(part)                                                                        \
     GESTURE "'handConstellation':true,'keepUpdatingContact':true,'dstContact':'" part "'"
 
-/* Each has two forms, which alternate. */
+/* Each kind of behaviour has two forms, which alternate. */
 static const struct {
     const char *name, *forms[2];
 } kinds[] = {
@@ -33,7 +33,7 @@ static const struct {
      {GESTURE "'motion':'CIRCULAR','direction':'L','endAngle':3600",
       GESTURE "'motion':'CIRCULAR','direction':'U'"}},
     {"wiggles", {GESTURE "'motion':'WRIST','mode':'ALL'", GESTURE "'motion':'FINGERPLAY'"}},
-    {"constellations", {MEETING("WRIST_BACK"), MEETING("3_TIP")}},
+    {"constellations", {CONSTELLATION("WRIST_BACK"), CONSTELLATION("3_TIP")}},
 };
 
 enum { KIND_COUNT = COUNT_OF(kinds), MIXTURE = KIND_COUNT };
@@ -128,7 +128,8 @@ static void stop_all(Load *load, int size) {
     add_text(load, memory_format("{'type':'stop'}"));
 }
 
-/* A hand that lets go looks past blocks that take no time, for one that needs it. */
+/* When a gesture ends, the arm searches past blocks of no duration for the next one that uses it.
+ */
 static void queue_configs(Load *load, int size) {
     *load = one_block(MIXTURE, COUNT_OF(spacings) - 1, size);
     free(load->name);
@@ -138,7 +139,7 @@ static void queue_configs(Load *load, int size) {
     }
 }
 
-static void gabble(Load *load, int size) {
+static void dense_speech(Load *load, int size) {
     const size_t letters = 100 * (size_t)size;
     char *text = memory_allocate(letters + 1);
     for (size_t i = 0; i < letters; i++) {
@@ -150,12 +151,13 @@ static void gabble(Load *load, int size) {
 
 /* ---- Voices and references ---- */
 
-/* A block may have only 1,000 references, and a character 1,000 streams. */
-enum { SIZE_OF_A_LIMITED_ITEM = 5 };
+/* A block may have only 1,000 references, and a character 1,000 streams, so those loads are
+ * smaller. */
+enum { LIMITED_SIZE_DIVISOR = 5 };
 
-/* Each is timed by the next, so the whole chain is followed before the first can be placed. */
+/* Each blink refers to the next, so the whole chain is followed before the first has a time. */
 static void chain(Load *load, int size) {
-    int count = size / SIZE_OF_A_LIMITED_ITEM;
+    int count = size / LIMITED_SIZE_DIVISOR;
     char *text = NULL;
     size_t length = 0;
     FILE *stream = memory_checked(open_memstream(&text, &length));
@@ -193,7 +195,7 @@ static void stream_words(Load *load, int size) {
 }
 
 static void queue_streams(Load *load, int size) {
-    int count = size / SIZE_OF_A_LIMITED_ITEM;
+    int count = size / LIMITED_SIZE_DIVISOR;
     for (int i = 0; i < count; i++) {
         add_text(load, memory_format("{'id':'b%d','composition':'APPEND'," STREAM "}", i));
     }
@@ -214,7 +216,7 @@ static const struct {
     {"running blocks, each stopped by id", stop_running},
     {"running blocks, stopped together", stop_all},
     {"configs queued behind a block", queue_configs},
-    {"hundreds of letters in one second", gabble},
+    {"hundreds of letters in one second", dense_speech},
     {"a fifth as many references, in a chain", chain},
     {"blocks that each refer to the last", chain_blocks},
     {"chunks, each with a word and a mark to report", stream_words},

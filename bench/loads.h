@@ -1,4 +1,4 @@
-/* Legal messages that ask a great deal of one character, at any size. */
+/* Valid messages that cost one character a great deal of work, at any size. */
 #pragma once
 
 #include "base/memory.h"
@@ -10,7 +10,7 @@ typedef struct {
     Texts texts; /* the messages, which all arrive at once */
 } Load;
 
-/* Builds one of the loads from `size` behaviours, blocks or letters. Past the last, `name` is NULL.
- */
+/* Builds one of the loads from `size` behaviours, blocks or letters. For an `index` past the last
+ * load, `name` is NULL. */
 Load load_create(size_t index, int size);
 void load_clear(Load *load);

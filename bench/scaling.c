@@ -1,17 +1,17 @@
 #include "bench/scaling.h"
 
 #include "bench/crowd.h"
-#include "bench/gauge.h"
 #include "bench/loads.h"
+#include "bench/measure.h"
 
 #include <err.h>
 #include <string.h>
 
-enum { USUAL_SIZE = 500, LARGE_SIZE = 10 * USUAL_SIZE, TRIALS = 2 };
+enum { SMALL_SIZE = 500, LARGE_SIZE = 10 * SMALL_SIZE, TRIALS = 2 };
 
 typedef struct {
     double microseconds; /* to read, perform and play it */
-    double stall;        /* the most of those in one step: a frame, or a message once it is read */
+    double longest_step; /* microseconds of the slowest frame, or the slowest parsed message */
     double bytes;        /* the most heap in use between frames */
 } Cost;
 
@@ -24,7 +24,7 @@ typedef struct {
 
 /* Performs `message` if there is one, and plays the frame at `time`. */
 static void step(Trial *trial, const BmlMessage *message, BmlTime time) {
-    double start = gauge_microseconds();
+    double start = cpu_microseconds();
     if (message) {
         bml_character_perform(trial->character, message, 0);
     }
@@ -32,19 +32,19 @@ static void step(Trial *trial, const BmlMessage *message, BmlTime time) {
     while (bml_character_advance(trial->character, time, &progress)) {
     }
     bml_character_sample(trial->character, time, &trial->pose);
-    double taken = gauge_microseconds() - start;
+    double taken = cpu_microseconds() - start;
     trial->cost.microseconds += taken;
-    trial->cost.stall = fmax(trial->cost.stall, taken);
+    trial->cost.longest_step = fmax(trial->cost.longest_step, taken);
 }
 
-static void weigh(Trial *trial) {
-    trial->cost.bytes = fmax(trial->cost.bytes, gauge_heap_bytes() - trial->heap_before);
+static void note_heap(Trial *trial) {
+    trial->cost.bytes = fmax(trial->cost.bytes, heap_bytes() - trial->heap_before);
 }
 
 static void send(Trial *trial, const char *text) {
-    double start = gauge_microseconds();
+    double start = cpu_microseconds();
     BmlMessage *message = bml_message_parse(text, strlen(text));
-    trial->cost.microseconds += gauge_microseconds() - start;
+    trial->cost.microseconds += cpu_microseconds() - start;
     if (!bml_message_is_valid(message)) {
         errx(EXIT_FAILURE, "not a valid message: %.100s", text);
     }
@@ -53,7 +53,7 @@ static void send(Trial *trial, const char *text) {
 }
 
 static Cost play(const BmlRig *rig, const Load *load) {
-    Trial trial = {.heap_before = gauge_heap_bytes()};
+    Trial trial = {.heap_before = heap_bytes()};
     trial.character = bml_character_create(rig, (BmlOptions){0});
     trial.pose.weights = memory_allocate_array((size_t)bml_rig_weight_count(rig), sizeof(float));
     ARRAY_FOREACH(text, load->texts) {
@@ -62,7 +62,7 @@ static Cost play(const BmlRig *rig, const Load *load) {
     for (int64_t frame = 0; frame == 0 || !bml_character_is_settled(trial.character); frame++) {
         step(&trial, NULL, frame * BML_SECOND / FRAMES_A_SECOND);
         if (frame < FRAMES_A_SECOND || frame % FRAMES_A_SECOND == 0) {
-            weigh(&trial);
+            note_heap(&trial);
         }
     }
     bml_character_destroy(trial.character);
@@ -76,7 +76,7 @@ static Cost cost_of(const BmlRig *rig, const Load *load) {
     for (int trial = 1; trial < TRIALS; trial++) {
         Cost cost = play(rig, load);
         least.microseconds = fmin(least.microseconds, cost.microseconds);
-        least.stall = fmin(least.stall, cost.stall);
+        least.longest_step = fmin(least.longest_step, cost.longest_step);
     }
     return least;
 }
@@ -88,9 +88,9 @@ typedef struct {
     char *load;
 } Worst;
 
-static void note(Worst *worst, double value, const Load *load, bool in_full) {
-    if (in_full) {
-        gauge_report(value, worst->unit, NO_TARGET, "%s: %s", worst->measure, load->name);
+static void note_worst(Worst *worst, double value, const Load *load, bool reports_each) {
+    if (reports_each) {
+        print_figure(value, worst->unit, NO_TARGET, "%s: %s", worst->measure, load->name);
     }
     if (value > worst->value) {
         free(worst->load);
@@ -99,29 +99,30 @@ static void note(Worst *worst, double value, const Load *load, bool in_full) {
     }
 }
 
-void scaling_measure(const Repertoire *repertoire, bool in_full) {
-    const double growth = (double)LARGE_SIZE / USUAL_SIZE;
-    enum { TIME, MEMORY, STALL };
+void scaling_measure(const Workload *workload, bool reports_each) {
+    const double growth = (double)LARGE_SIZE / SMALL_SIZE;
+    enum { TIME, MEMORY, LONGEST_STEP };
     Worst worsts[] = {
         [TIME] = {"Time for each, 5,000 against 500", "×", .target = LINEAR_TARGET},
         [MEMORY] = {"Memory for each, 5,000 against 500", "×", .target = LINEAR_TARGET},
-        [STALL] = {"Slowest frame under 5,000", "µs", .target = NO_TARGET},
+        [LONGEST_STEP] = {"Slowest frame under 5,000", "µs", .target = NO_TARGET},
     };
     for (size_t index = 0;; index++) {
-        Load loads[] = {load_create(index, USUAL_SIZE), load_create(index, LARGE_SIZE)};
+        Load loads[] = {load_create(index, SMALL_SIZE), load_create(index, LARGE_SIZE)};
         if (!loads[0].name) {
             break;
         }
-        Cost usual = cost_of(repertoire->rig, &loads[0]);
-        Cost large = cost_of(repertoire->rig, &loads[1]);
-        note(&worsts[TIME], large.microseconds / usual.microseconds / growth, loads, in_full);
-        note(&worsts[MEMORY], large.bytes / usual.bytes / growth, loads, in_full);
-        note(&worsts[STALL], large.stall, loads, in_full);
+        Cost small = cost_of(workload->rig, &loads[0]);
+        Cost large = cost_of(workload->rig, &loads[1]);
+        note_worst(&worsts[TIME], large.microseconds / small.microseconds / growth, loads,
+                   reports_each);
+        note_worst(&worsts[MEMORY], large.bytes / small.bytes / growth, loads, reports_each);
+        note_worst(&worsts[LONGEST_STEP], large.longest_step, loads, reports_each);
         load_clear(&loads[0]);
         load_clear(&loads[1]);
     }
     for (Worst *worst = worsts; worst < worsts + COUNT_OF(worsts); worst++) {
-        gauge_report(worst->value, worst->unit, worst->target, "%s, at worst (%s)", worst->measure,
+        print_figure(worst->value, worst->unit, worst->target, "%s, at worst (%s)", worst->measure,
                      worst->load);
         free(worst->load);
     }

@@ -1,11 +1,12 @@
 /* How the cost of one character grows with what it is sent. */
 #pragma once
 
-#include "bench/repertoire.h"
+#include "bench/workload.h"
 
-/* What each of ten times as many may cost, against the usual number: 1 is linear, and 10 quadratic.
+/* How much the cost per item may grow when there are ten times as many: 1 is linear, and 10
+ * quadratic.
  */
 #define LINEAR_TARGET 2.0
 
-/* Plays each load at two sizes. Reports the worst of them, and each one too if `in_full`. */
-void scaling_measure(const Repertoire *repertoire, bool in_full);
+/* Plays each load at two sizes. Reports the worst of them, and each one too if `reports_each`. */
+void scaling_measure(const Workload *workload, bool reports_each);

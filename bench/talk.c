@@ -13,14 +13,14 @@ static const char *const words[] = {"Hello", "the",  "lift", "is",     "over",
 static const char *const phonemes[] = {"HH", "AH0", "L", "OW1", "DH", "IH1", "F", "T",
                                        "M",  "UW1", "S", "EH1", "P",  "AA1", "R"};
 
-#define ACCOMPANIMENT                                                                              \
+#define GESTURES                                                                                   \
     "{\"type\":\"gesture\",\"lexeme\":\"WAVE\",\"stroke\":\"line:hello\"},"                        \
     "{\"type\":\"head\",\"lexeme\":\"NOD\",\"stroke\":\"line:lift\"},"                             \
     "{\"type\":\"pointing\",\"target\":\"LEFT\",\"stroke\":\"line:there\"}"
 
 const char talk_turn[] =
     "[{\"type\":\"speech\",\"id\":\"line\","
-    "\"say\":\"Hello, the lift is over there, past the second door.\"}," ACCOMPANIMENT "]";
+    "\"say\":\"Hello, the lift is over there, past the second door.\"}," GESTURES "]";
 
 static void put_audio(FILE *out, double seconds, double word_seconds) {
     const size_t period = 200;
@@ -38,7 +38,7 @@ static void put_audio(FILE *out, double seconds, double word_seconds) {
     free(samples);
 }
 
-/* The values come round again if `count` is more than there are. */
+/* A list of `count` timings, which cycles through `values`. */
 typedef struct {
     const char *key;
     const char *const *values;
@@ -72,21 +72,21 @@ static void put_sentence(FILE *out, Talk talk, size_t index) {
         put_timings(out, (List){"phonemes", phonemes, COUNT_OF(phonemes), count * PHONEMES_A_WORD},
                     seconds);
     }
-    fputs(talk == TALK_GESTURES ? "}," ACCOMPANIMENT "]" : "}]", out);
+    fputs(talk == TALK_GESTURES ? "}," GESTURES "]" : "}]", out);
 }
 
-Repertoire talk_repertoire(const Repertoire *signing, Talk talk) {
-    Repertoire repertoire = {.rig = signing->rig};
+Workload talk_workload(const Workload *signing, Talk talk) {
+    Workload workload = {.rig = signing->rig};
     for (size_t i = 0; i < SENTENCES; i++) {
         char *text = NULL;
         size_t length = 0;
         FILE *out = memory_checked(open_memstream(&text, &length));
         put_sentence(out, talk, i);
         fclose(out);
-        repertoire_add(&repertoire, "talk", text);
+        workload_add(&workload, "talk", text);
         free(text);
     }
-    return repertoire;
+    return workload;
 }
 
 char *talk_chunk(size_t index) {

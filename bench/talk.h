@@ -2,7 +2,7 @@
  * measured depends on its being speech. */
 #pragma once
 
-#include "bench/repertoire.h"
+#include "bench/workload.h"
 
 typedef enum {
     TALK_PHONEMES, /* audio with phonemes and words */
@@ -13,7 +13,7 @@ typedef enum {
 } Talk;
 
 /* Sentences of six to ten words on the rig of `signing`, which must outlive the result. */
-Repertoire talk_repertoire(const Repertoire *signing, Talk talk);
+Workload talk_workload(const Workload *signing, Talk talk);
 
 /* A ten-word `say` with three behaviours on its words. */
 extern const char talk_turn[];

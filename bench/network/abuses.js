@@ -25,7 +25,7 @@ const wordy = () => stream({ reportWords: true, audio: noise(80_000), words: tim
 const nod = (n, more) => ({ type: 'head', id: `n${n}`, ...more });
 const waitingOn = (point) => ({ type: 'head', ...Object.fromEntries(['start', 'ready', 'stroke', 'relax', 'end'].map((sync, n) => [sync, `${point}+${n}`])) });
 
-/** Rows of nods, each held after the last by a constraint. In a ring, the first is held after the last too. */
+/** Rows of nods, in which a constraint puts each after the one before. In a ring, the first also follows the last. */
 const rows = (count, length, isRing) => list(count, (n) => {
   const previous = n % length ? n - 1 : isRing && n + length - 1;
   return [nod(n), ...(previous === false ? [] : [{ type: 'constraint', points: [`n${n}:start`], after: `n${previous}:end` }])];

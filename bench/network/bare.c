@@ -15,7 +15,7 @@
 
 enum { FRAMES_A_SECOND = 60, NANOSECONDS_A_SECOND = 1000000000, HEAD_BYTES = 4 };
 
-static int listen_anywhere(void) {
+static int listen_on_free_port(void) {
     struct sockaddr_in address = {AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t length = sizeof address;
     int listener = socket(AF_INET, SOCK_STREAM, 0);
@@ -35,7 +35,7 @@ int main(int count, char **arguments) {
     size_t total = strtoul(arguments[1], NULL, 10);
     uint16_t length = (uint16_t)strtoul(arguments[2], NULL, 10);
     int *sockets = memory_allocate_array(total, sizeof *sockets);
-    int listener = listen_anywhere();
+    int listener = listen_on_free_port();
     for (size_t i = 0; i < total; i++) {
         sockets[i] = accept(listener, NULL, NULL);
         dprintf(sockets[i], "HTTP/1.1 101 Switching Protocols\r\n\r\n");

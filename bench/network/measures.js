@@ -13,7 +13,7 @@ const CROWD = 1000;
 const FRAME_MILLISECONDS = 1000 / 60;
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-/** The three servers take turns, and the middle round counts. @param {Setting} setting */
+/** The three servers take turns, and each figure is the median of three rounds. @param {Setting} setting */
 async function* fanOut(setting) {
   const load = { count: CROWD, seconds: 4, format: 'binary', characters: 'shared' };
   const measure = (command) => withServer(command, (server) => subscribe(setting, server, load));
@@ -149,7 +149,7 @@ async function sendAbuse(server, messages, characters = 1) {
   await sleep(3000);
 }
 
-/** What one client's worst does to the frames of a bystander who is signing. @param {Setting} setting */
+/** How one client's costliest messages delay the frames of another, whose character is signing. @param {Setting} setting */
 async function* abuse(setting) {
   for (const [name, recipe] of Object.entries(ABUSES)) {
     const messages = prepare(recipe);

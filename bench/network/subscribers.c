@@ -1,4 +1,4 @@
-/* Many WebSocket subscribers on loopback, as cheap as can be, since they share the server's cores.
+/* Many WebSocket subscribers on loopback, written to be cheap, since they share the server's cores.
  *
  *   subscribers PORT SERVER_PID COUNT SECONDS json|binary shared|own < MESSAGES
  *
@@ -21,18 +21,18 @@ enum { FINAL_TEXT = 0x81, FINAL_BINARY = 0x82, MASKED = 0x80, TWO_BYTE_LENGTH = 
 
 typedef struct {
     int socket;
-    bool signs;
-    size_t next_sign;
+    bool is_sender;
+    size_t next_message;
     int64_t last_frame;
     size_t length;
     unsigned char inbox[INBOX_BYTES];
 } Subscriber;
 
-static ARRAY(char *) signs;
+static ARRAY(char *) messages;
 static struct {
     int64_t frames, skipped, bytes, errors;
     double audio_seconds;
-} tally;
+} totals;
 
 static double seconds_on(clockid_t clock) {
     struct timespec now;
@@ -51,9 +51,9 @@ static void send_text(const Subscriber *subscriber, const char *text) {
     }
 }
 
-static void send_sign(Subscriber *subscriber) {
-    if (subscriber->signs) {
-        send_text(subscriber, signs.items[subscriber->next_sign++ % signs.count]);
+static void send_next_message(Subscriber *subscriber) {
+    if (subscriber->is_sender) {
+        send_text(subscriber, messages.items[subscriber->next_message++ % messages.count]);
     }
 }
 
@@ -81,7 +81,7 @@ static bool begins_with(const unsigned char *payload, const char *prefix) {
     return memcmp(payload, prefix, strlen(prefix)) == 0;
 }
 
-/* Of an audio message, whose last members are its rate and its samples. */
+/* The duration of an audio message, whose last members must be its rate and its samples. */
 static double seconds_in(const unsigned char *payload, size_t length) {
     static const char rate_key[] = "\"sampleRate\":";
     static const char samples_key[] = ",\"pcm\":\"";
@@ -96,8 +96,8 @@ static double seconds_in(const unsigned char *payload, size_t length) {
     return (double)strcspn(digits, "=\"") / digits_a_sample / samples_a_second;
 }
 
-static void take(Subscriber *subscriber, bool is_binary, const unsigned char *payload,
-                 size_t length) {
+static void count_message(Subscriber *subscriber, bool is_binary, const unsigned char *payload,
+                          size_t length) {
     static const char frame_head[] = "{\"type\":\"frame\",\"seq\":";
     static const char ending[] = "\"sync\":\"end\"";
     int64_t frame = 0;
@@ -107,18 +107,18 @@ static void take(Subscriber *subscriber, bool is_binary, const unsigned char *pa
     } else if (begins_with(payload, frame_head)) {
         frame = strtoll((const char *)payload + strlen(frame_head), NULL, 10);
     } else if (begins_with(payload, "{\"type\":\"audio\"")) {
-        tally.audio_seconds += seconds_in(payload, length);
+        totals.audio_seconds += seconds_in(payload, length);
         return;
     } else {
-        tally.errors += begins_with(payload, "{\"type\":\"error\"");
+        totals.errors += begins_with(payload, "{\"type\":\"error\"");
         if (memmem(payload, length, ending, strlen(ending))) {
-            send_sign(subscriber);
+            send_next_message(subscriber);
         }
         return;
     }
-    tally.frames++;
-    tally.bytes += (int64_t)length;
-    tally.skipped += subscriber->last_frame > 0 ? frame - subscriber->last_frame - 1 : 0;
+    totals.frames++;
+    totals.bytes += (int64_t)length;
+    totals.skipped += subscriber->last_frame > 0 ? frame - subscriber->last_frame - 1 : 0;
     subscriber->last_frame = frame;
 }
 
@@ -137,14 +137,14 @@ static void receive(Subscriber *subscriber) {
         if (payload + length > end) {
             break;
         }
-        take(subscriber, next[0] == FINAL_BINARY, payload, length);
+        count_message(subscriber, next[0] == FINAL_BINARY, payload, length);
         next = payload + length;
     }
     subscriber->length = (size_t)(end - next);
     memmove(subscriber->inbox, next, subscriber->length);
 }
 
-/* It sleeps between sweeps, so that no server pays for waking it with each frame. */
+/* Sleeps between polls, so that the server does not pay to wake this process for each frame. */
 static void listen_for(int poller, double seconds) {
     struct epoll_event events[256];
     for (double end = seconds_on(CLOCK_MONOTONIC) + seconds; seconds_on(CLOCK_MONOTONIC) < end;) {
@@ -158,11 +158,11 @@ static void listen_for(int poller, double seconds) {
     }
 }
 
-static void read_signs(void) {
+static void read_messages(void) {
     for (char *line = NULL; getline(&line, &(size_t){0}, stdin) > 0; line = NULL) {
-        ARRAY_PUSH(signs, line);
+        ARRAY_PUSH(messages, line);
     }
-    if (signs.count == 0) {
+    if (messages.count == 0) {
         errx(2, "no messages on standard input");
     }
 }
@@ -179,27 +179,27 @@ int main(int count, char **arguments) {
         memory_format("{\"type\":\"subscribe\",\"format\":\"%s\",\"audio\":true}", arguments[5]);
     Subscriber *subscribers = memory_allocate_array(total, sizeof *subscribers);
     int poller = epoll_create1(0);
-    read_signs();
+    read_messages();
     for (size_t i = 0; i < total; i++) {
         open_socket(&subscribers[i], (int)strtol(arguments[1], NULL, 10), is_own ? i : 0);
     }
     for (Subscriber *each = subscribers; each < subscribers + total; each++) {
-        each->signs = is_own || each == subscribers;
-        each->next_sign = (size_t)(each - subscribers);
+        each->is_sender = is_own || each == subscribers;
+        each->next_message = (size_t)(each - subscribers);
         send_text(each, subscription);
-        send_sign(each);
-        send_sign(each); /* one is always queued */
+        send_next_message(each);
+        send_next_message(each); /* one is always queued */
         epoll_ctl(poller, EPOLL_CTL_ADD, each->socket,
                   &(struct epoll_event){EPOLLIN, {.ptr = each}});
     }
     listen_for(poller, WARMING_SECONDS);
-    memset(&tally, 0, sizeof tally);
+    memset(&totals, 0, sizeof totals);
     double before = seconds_on(server_clock);
     listen_for(poller, strtod(arguments[4], NULL));
     printf("{\"frames\":%jd,\"skipped\":%jd,\"bytes\":%jd,\"errors\":%jd,\"audioSeconds\":%f,"
            "\"serverSeconds\":%f}\n",
-           (intmax_t)tally.frames, (intmax_t)tally.skipped, (intmax_t)tally.bytes,
-           (intmax_t)tally.errors, tally.audio_seconds, seconds_on(server_clock) - before);
+           (intmax_t)totals.frames, (intmax_t)totals.skipped, (intmax_t)totals.bytes,
+           (intmax_t)totals.errors, totals.audio_seconds, seconds_on(server_clock) - before);
     free(subscribers);
     free(subscription);
     return EXIT_SUCCESS;

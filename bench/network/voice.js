@@ -67,7 +67,7 @@ async function* turnTaking(setting) {
   yield ['  median', quantile(stops, 0.5), 'ms'];
 }
 
-/** `scheduled` comes when the last sentence has been made. @param {Setting} setting */
+/** `scheduled` comes when the last sentence has been synthesized. @param {Setting} setting */
 async function* longText(setting) {
   yield* await withServer(daemon(setting), async (server) => {
     const socket = await join(server, 'talker');

@@ -1,4 +1,4 @@
-#include "bench/repertoire.h"
+#include "bench/workload.h"
 
 #include <cJSON.h>
 #include <err.h>
@@ -31,7 +31,7 @@ static BmlAvatar *read_avatar(const char *path) {
     return avatar;
 }
 
-void repertoire_add(Repertoire *repertoire, const char *path, const char *json) {
+void workload_add(Workload *workload, const char *path, const char *json) {
     cJSON *entry = cJSON_Parse(json);
     const cJSON *inner = cJSON_GetObjectItemCaseSensitive(entry, "message");
     char *text = cJSON_PrintUnformatted(inner ? inner : entry);
@@ -40,56 +40,56 @@ void repertoire_add(Repertoire *repertoire, const char *path, const char *json) 
     if (!message || !bml_message_is_valid(message)) {
         errx(EXIT_FAILURE, "%s: not a valid message: %.60s", path, json);
     }
-    ARRAY_PUSH(repertoire->signs, (Sign){text, strlen(text), message});
+    ARRAY_PUSH(workload->entries, (Entry){text, strlen(text), message});
 }
 
-static void add_lines(Repertoire *repertoire, const char *path) {
+static void add_lines(Workload *workload, const char *path) {
     size_t length = 0;
     char *text = read_file(path, &length);
     char *rest = NULL;
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        repertoire_add(repertoire, path, line);
+        workload_add(workload, path, line);
     }
     free(text);
 }
 
-static void add_examples(Repertoire *repertoire) {
+static void add_examples(Workload *workload) {
     glob_t found = {0};
     glob(EXAMPLES "/*.json", 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         size_t length = 0;
         char *text = read_file(found.gl_pathv[i], &length);
-        repertoire_add(repertoire, found.gl_pathv[i], text);
+        workload_add(workload, found.gl_pathv[i], text);
         free(text);
     }
     globfree(&found);
 }
 
-Repertoire repertoire_read(const char *avatar_path, const char *signs_path) {
-    Repertoire repertoire = {0};
+Workload workload_read(const char *avatar_path, const char *signs_path) {
+    Workload workload = {0};
     if (avatar_path) {
-        repertoire.avatar = read_avatar(avatar_path);
-        repertoire.rig = bml_avatar_rig(repertoire.avatar);
+        workload.avatar = read_avatar(avatar_path);
+        workload.rig = bml_avatar_rig(workload.avatar);
     } else {
-        repertoire.rig = repertoire.human = bml_rig_create_human();
+        workload.rig = workload.human = bml_rig_create_human();
     }
     if (signs_path) {
-        add_lines(&repertoire, signs_path);
+        add_lines(&workload, signs_path);
     } else {
-        add_examples(&repertoire);
+        add_examples(&workload);
     }
-    if (repertoire.signs.count == 0) {
+    if (workload.entries.count == 0) {
         errx(EXIT_FAILURE, "%s: no signs", signs_path ? signs_path : EXAMPLES);
     }
-    return repertoire;
+    return workload;
 }
 
-void repertoire_clear(Repertoire *repertoire) {
-    ARRAY_FOREACH(sign, repertoire->signs) {
-        cJSON_free(sign->text);
-        bml_message_destroy(sign->message);
+void workload_clear(Workload *workload) {
+    ARRAY_FOREACH(entry, workload->entries) {
+        cJSON_free(entry->text);
+        bml_message_destroy(entry->message);
     }
-    free(repertoire->signs.items);
-    bml_avatar_destroy(repertoire->avatar);
-    bml_rig_destroy(repertoire->human);
+    free(workload->entries.items);
+    bml_avatar_destroy(workload->avatar);
+    bml_rig_destroy(workload->human);
 }

@@ -6,11 +6,11 @@
 #define NO_TARGET NAN
 
 /* The CPU time that this thread has used. */
-double gauge_microseconds(void);
+double cpu_microseconds(void);
 
-/* What malloc has handed out and not had back, with its own overhead. */
-double gauge_heap_bytes(void);
+/* The bytes that are allocated and not yet freed, with malloc's own overhead. */
+double heap_bytes(void);
 
 /* Prints one line of JSON. `measure` is a printf format, and must need no escaping. */
-void gauge_report(double value, const char *unit, double target, const char *measure, ...)
+void print_figure(double value, const char *unit, double target, const char *measure, ...)
     __attribute__((format(printf, 4, 5)));

@@ -1,22 +1,22 @@
-#include "bench/gauge.h"
+#include "bench/measure.h"
 
 #include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
 
-double gauge_microseconds(void) {
+double cpu_microseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
-double gauge_heap_bytes(void) {
+double heap_bytes(void) {
     struct mallinfo2 heap = mallinfo2();
     return (double)(heap.uordblks + heap.hblkhd);
 }
 
-void gauge_report(double value, const char *unit, double target, const char *measure, ...) {
+void print_figure(double value, const char *unit, double target, const char *measure, ...) {
     va_list arguments;
     va_start(arguments, measure);
     printf("{\"measure\":\"");
