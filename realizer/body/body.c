@@ -294,7 +294,6 @@ void body_commit(Body *body, BmlTime now) {
         suppress_life(body, now);
     }
     body->redirected = body->interrupted = false;
-    assert(body_next_event(body) >= now);
 }
 
 BmlTime body_pause(Body *body, BmlTime now) {

@@ -1,6 +1,6 @@
 #include "realizer/head/gaze.h"
 
-/* The trunk's channel holds a TrunkYaw in their place. */
+/* The components of each part's channel, except the trunk's, which holds a TrunkYaw. */
 enum { COMPONENT_LEFT, COMPONENT_UP, COMPONENT_COUNT };
 
 /* The angles of direction words such as LEFT and UP. */
@@ -135,11 +135,7 @@ BmlTime gaze_next_event(const GazeController *controller) {
 }
 
 BmlTime gaze_settles(const GazeController *controller) {
-    BmlTime time = 0;
-    for (AimedPart part = 0; part < AIM_COUNT; part++) {
-        time = later(time, channel_settles(&controller->parts[part]));
-    }
-    return time;
+    return gaze_next_event(controller) == BML_NEVER ? gaze_arrival(controller) : BML_NEVER;
 }
 
 BmlTime gaze_arrival(const GazeController *controller) {

@@ -87,14 +87,15 @@ void pose_add(Pose *pose, const Pose *offset, float weight, PoseMask mask) {
 
 void layer_blend(const PoseLayer *layer, const LayerContext *context, LayerMix mix, Pose *pose) {
     Pose result;
+    float weight = layer->scaled ? 1 : minimum(mix.weight, 1);
     if (layer->additive) {
         pose_reset(&result);
         layer_call(layer, context, mix.weight, &result);
-        pose_add(pose, &result, mix.weight, mix.mask);
+        pose_add(pose, &result, weight, mix.mask);
     } else {
         result = *pose;
         layer_call(layer, context, mix.weight, &result);
-        pose_blend(pose, &result, layer->scaled ? 1 : mix.weight, mix.mask);
+        pose_blend(pose, &result, weight, mix.mask);
     }
 }
 

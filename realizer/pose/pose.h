@@ -69,7 +69,7 @@ typedef struct LayerContext LayerContext;
 
 /* How much of a layer applies in one frame. */
 typedef struct {
-    float weight; /* 0 to 1 */
+    float weight; /* 0 to 1, give or take the rounding of an easing curve */
     PoseMask mask;
 } LayerMix;
 
@@ -107,12 +107,12 @@ void layer_blend(const PoseLayer *layer, const LayerContext *context, LayerMix m
 __attribute__((always_inline)) static inline void
 layer_apply(const PoseLayer *layer, const LayerContext *context, Pose *pose) {
     LayerMix mix = layer->mix ? layer->mix(context, pose) : (LayerMix){1, MASK_ALL};
-    assert(mix.weight >= 0 && mix.weight <= 1);
+    assert(mix.weight > -0.001F && mix.weight < 1.001F);
     mix.mask &= layer->writes;
-    if (mix.weight == 0 || !mix.mask) {
+    if (mix.weight <= 0 || !mix.mask) {
         return;
     }
-    bool is_whole = mix.mask == layer->writes && (mix.weight == 1 || layer->scaled);
+    bool is_whole = mix.mask == layer->writes && (mix.weight >= 1 || layer->scaled);
     bool adds_to_motion = layer->additive && (pose->written & mix.mask);
     if (is_whole && !adds_to_motion) {
         layer_call(layer, context, mix.weight, pose);

@@ -120,6 +120,22 @@ START_TEST(one_setting_scales_it_down_to_nothing) {
 }
 END_TEST
 
+/* Near its end, the easing of a change can round to just outside 0 to 1. */
+START_TEST(a_change_of_amount_ends_smoothly) {
+    for (int amount = 1; amount >= 0; amount--) {
+        double start = 1 - amount;
+        send("{'type':'state','life':%d}", amount);
+        go(start + 0.99);
+        for (int step = 1; step <= 1000; step++) {
+            Snapshot before = snapshot();
+            go(start + 0.99 + step * 1e-5);
+            Snapshot after = snapshot();
+            EXPECT_NEAR(degrees_apart(&before, &after), 0, 0.2);
+        }
+    }
+}
+END_TEST
+
 static float chin_gap(void) {
     return metres_between(fingertip("right", "Index"), carry("head", VECTOR(0, 1.52F, 0.09F)));
 }
@@ -193,5 +209,5 @@ END_TEST
 SUITE("life", left_alone_it_breathes_shifts_its_weight_and_looks_about,
       states_differ_in_eye_contact_nods_and_brows,
       a_stressed_word_gets_a_dip_of_the_head_and_a_lift_of_the_brows,
-      one_setting_scales_it_down_to_nothing, it_disturbs_no_contact_and_no_behaviour,
-      a_shifted_gaze_is_kept_but_for_small_saccades)
+      one_setting_scales_it_down_to_nothing, a_change_of_amount_ends_smoothly,
+      it_disturbs_no_contact_and_no_behaviour, a_shifted_gaze_is_kept_but_for_small_saccades)
