@@ -38,16 +38,25 @@ subdir('gestures')
 subdir('base')
 subdir('bml')
 subdir('realizer')
-libbml_archive = static_library(
-  'bml',
+library_dependencies = [cjson, expat, utf8proc, maths, meshoptimizer]
+# Every name in this archive is global, for base/ and for the tests. deploy/ hides all but bml_*.
+libbml_internal = static_library(
+  'bml-internal',
   base_sources + library_sources,
+  c_args: '-fno-semantic-interposition',
   include_directories: includes,
-  dependencies: [cjson, cglm, expat, utf8proc, maths],
+  dependencies: [library_dependencies, cglm],
 )
 libbml = declare_dependency(
-  link_with: libbml_archive,
+  link_with: libbml_internal,
   include_directories: includes,
-  dependencies: [cjson, expat, utf8proc, maths, meshoptimizer],
+  dependencies: library_dependencies,
+)
+libbml_archive = custom_target(
+  input: libbml_internal,
+  output: 'libbml.a',
+  command: [files('deploy/make-archive'), '@INPUT@', '@OUTPUT@'],
+  build_by_default: true,
 )
 
 # The program finds its pages from its own place, so an installation can be moved.

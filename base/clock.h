@@ -20,6 +20,15 @@ static inline BmlTime time_scaled(BmlTime duration, double factor) {
     return llround((double)duration * factor);
 }
 
+/* Both round to the nearest. `time` is not negative. */
+static inline BmlTime duration_of_samples(size_t count, int sample_rate) {
+    return ((BmlTime)count * BML_SECOND + sample_rate / 2) / sample_rate;
+}
+
+static inline size_t samples_in(BmlTime time, int sample_rate) {
+    return (size_t)((time * sample_rate + BML_SECOND / 2) / BML_SECOND);
+}
+
 static inline BmlTime earlier(BmlTime a, BmlTime b) {
     return a < b ? a : b;
 }

@@ -35,6 +35,16 @@ char *memory_format(const char *format, ...) {
     return memory_checked(length < 0 ? NULL : text);
 }
 
+FILE *text_stream_open(TextStream *stream) {
+    *stream = (TextStream){0};
+    return stream->file = memory_checked(open_memstream(&stream->text, &stream->length));
+}
+
+char *text_stream_close(TextStream *stream) {
+    fclose(stream->file);
+    return memory_checked(stream->text);
+}
+
 void *memory_make_room(void *items, size_t count, size_t *capacity, size_t item_size) {
     if (count < *capacity) {
         return items;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -26,6 +27,18 @@ char *memory_copy_text(const char *text);
 
 /* What printf would print. */
 char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* A FILE that writes to memory. It must not be moved while it is open. */
+typedef struct {
+    FILE *file;
+    char *text;
+    size_t length;
+} TextStream;
+
+FILE *text_stream_open(TextStream *stream);
+
+/* Returns what was written, with a NUL after it. The caller frees it. */
+char *text_stream_close(TextStream *stream) __attribute__((returns_nonnull));
 
 /* Returns `items`, moved if need be, with room for one more than `count`. */
 void *memory_make_room(void *items, size_t count, size_t *capacity, size_t item_size)

@@ -3,6 +3,7 @@ base_sources += files(
   'decimal.c',
   'memory.c',
   'report.c',
+  'text.c',
   'vocabulary.c',
 )
 subdir('json')

@@ -1,5 +1,6 @@
 #include "base/report.h"
 
+#include "base/decimal.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -13,43 +14,44 @@ Excerpt excerpt(const char *text) {
     while (length > 0 && continues_character(text[length])) {
         length--;
     }
-    snprintf(result.text, sizeof result.text, "%.*s%s", (int)length, text,
-             text[length] ? ellipsis : "");
+    stpcpy(mempcpy(result.text, text, length), text[length] ? ellipsis : "");
     return result;
 }
 
-/* RFC 6901. */
-static void print_path(FILE *out, const Path *path) {
-    if (!path) {
-        return;
+/* An upper bound, with the NUL. */
+static size_t path_size(const Path *path) {
+    if (!path || path->whole) {
+        return (path ? strlen(path->whole) : 0) + 1;
     }
-    if (path->whole) {
-        fputs(path->whole, out);
-        return;
+    return path_size(path->parent) +
+           (path->key ? 1 + 2 * strnlen(path->key, sizeof(Excerpt)) + sizeof ellipsis
+                      : sizeof "/" LONGEST_WHOLE);
+}
+
+/* As a JSON Pointer (RFC 6901). Returns the end. */
+static char *write_path(char *out, const Path *path) {
+    if (!path || path->whole) {
+        return stpcpy(out, path ? path->whole : "");
     }
-    print_path(out, path->parent);
+    out = stpcpy(write_path(out, path->parent), "/");
     if (!path->key) {
-        fprintf(out, "/%zu", path->index);
-        return;
+        return write_fixed(out, (int64_t)path->index, 1);
     }
-    fputc('/', out);
     Excerpt key = excerpt(path->key);
     for (const char *letter = key.text; *letter; letter++) {
         if (*letter == '~' || *letter == '/') {
-            fputs(*letter == '~' ? "~0" : "~1", out);
+            out = stpcpy(out, *letter == '~' ? "~0" : "~1");
         } else {
-            fputc(*letter, out);
+            *out++ = *letter;
         }
     }
+    return out;
 }
 
 char *path_text(const Path *path) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&text, &size));
-    print_path(out, path);
-    fclose(out);
-    return memory_checked(text);
+    char *text = memory_allocate(path_size(path));
+    write_path(text, path);
+    return text;
 }
 
 bool report_is_full(const Report *report) {
@@ -61,13 +63,15 @@ void report_add_list(Report *report, const Path *path, const char *suffix, const
     if (report_is_full(report)) {
         return;
     }
-    /* One allocation holds it all: the path, a NUL, the message, a NUL, the fault, the subject. */
+    /* One allocation holds it all: the path, a NUL, the message, a NUL, the category, the subject.
+     */
     char *text = NULL;
     size_t size = 0;
     FILE *out = memory_checked(open_memstream(&text, &size));
     if (report->issues.count < MAX_LISTED_ISSUES) {
-        print_path(out, path);
-        fputc('\0', out);
+        char *pointer = path_text(path);
+        fwrite(pointer, 1, strlen(pointer) + 1, out);
+        free(pointer);
         vfprintf(out, format, arguments);
         fputs(suffix, out);
     } else {
@@ -77,6 +81,12 @@ void report_add_list(Report *report, const Path *path, const char *suffix, const
     fclose(out);
     const char *pointer = memory_checked(text);
     ARRAY_PUSH(report->issues, (BmlIssue){pointer, pointer + strlen(pointer) + 1});
+}
+
+void report_copy(Report *report, const BmlIssue *issues, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        report_add(report, PATH_WHOLE(issues[i].path), "%s", issues[i].message);
+    }
 }
 
 int issue_category(const BmlIssue *issue) {

@@ -42,6 +42,8 @@ void report_add(Report *report, const Path *path, const char *format, ...)
 void report_add_list(Report *report, const Path *path, const char *suffix, const char *format,
                      va_list arguments) __attribute__((format(printf, 4, 0)));
 
+void report_copy(Report *report, const BmlIssue *issues, size_t count);
+
 /* Of an issue that is in a report. The subject is "" if it has none. */
 int issue_category(const BmlIssue *issue);
 const char *issue_subject(const BmlIssue *issue);

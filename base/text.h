@@ -1,4 +1,4 @@
-/* The few facts about UTF-8 that several readers need. */
+/* UTF-8 text. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,18 +12,18 @@ static inline bool continues_character(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-/* The bytes of the space that `text` begins with, or 0. Pasted text brings no-break spaces. */
+/* The bytes of the space that `text` begins with, or 0. Pasted text often has no-break spaces. */
 static inline size_t space_length(const char *text) {
     bool is_ascii_space = text[0] == ' ' || (text[0] >= '\t' && text[0] <= '\r');
     return text[0] == '\xC2' && text[1] == '\xA0' ? 2 : is_ascii_space;
 }
 
-/* Not tolower, which an embedding program's locale could change. */
+/* As tolower, which an embedding program's locale could change. */
 static inline int small_letter(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-/* The bytes of the character that `text` begins with, which is not its NUL. */
+/* The bytes of the first character of `text`, which is not empty. */
 static inline size_t character_length(const char *text) {
     size_t length = 1;
     while (continues_character(text[length])) {
@@ -32,17 +32,21 @@ static inline size_t character_length(const char *text) {
     return length;
 }
 
-/* That character's number. */
-static inline uint32_t code_point(const char *text) {
-    size_t length = character_length(text);
-    uint32_t code = (unsigned char)text[0] & (length == 1 ? 0xFFU : 0xFFU >> (length & 7));
-    for (size_t i = 1; i < length; i++) {
-        code = code << 6 | ((unsigned char)text[i] & 0x3FU);
-    }
-    return code;
-}
+/* The first character of `text`, which is valid UTF-8. */
+uint32_t code_point(const char *text);
+
+/* How many of the first `length` bytes are valid UTF-8 with no NUL. */
+size_t text_valid_length(const char *text, size_t length);
+
+bool text_is_utf8(const char *text);
+
+/* The lower-case ASCII letter that a Latin letter is built on, or 0 for any other character. */
+char text_base_letter(uint32_t character);
 
 /* A position in a text, counted from 1. Columns count characters. */
 typedef struct {
     size_t line, column;
 } TextPosition;
+
+/* The position that follows `length` bytes of `text`. */
+TextPosition text_position_after(TextPosition position, const char *text, size_t length);

@@ -1,9 +1,9 @@
-#include "bml/json/forms.h"
-#include "bml/json/schemas.h"
-#include "bml/json/tool.h"
+#include "base/vocabulary.h"
 #include "cli/commands/commands.h"
 #include "cli/loading/resources.h"
+#include "cli/options/parse.h"
 #include "libbml_export.h"
+#include "server/protocol/request.h"
 #include "server/voice/worker.h"
 
 #include <limits.h>
@@ -12,38 +12,33 @@
 static int command_serve(const Options *options) {
     Resources resources;
     bool loaded = resources_load(options, NULL, &resources) && resources_add_pages(&resources);
-    resources.context.synthesizes_later = true;
+    if (loaded) {
+        bml_context_set_synthesizer(resources.context, NULL, NULL); /* the worker does it later */
+    }
     bool served = loaded && server_run(&options->server, &resources);
     resources_clear(&resources);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int print_tool(const Options *options) {
-    Resources resources;
-    bool loaded = resources_load(options, NULL, &resources);
-    if (loaded) {
-        char *tool = tool_print(&resources.gestures);
-        puts(tool);
-        free(tool);
-    }
-    resources_clear(&resources);
-    return loaded ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
-static int command_schema(const Options *options) {
-    Token name = token_of(options->operands[0]);
-    if (token_is(name, "tool")) {
-        return print_tool(options);
-    }
-    const Word *type = token_find(name, &message_types);
-    if (!type && !token_is(name, "face")) {
-        fputs("bmld: schema takes face, tool, " MESSAGE_TYPE_NAMES "\n", stderr);
+static int print_schema(const BmlContext *context, const char *type) {
+    char *schema =
+        token_is(token_of(type), "face") ? bml_face_schema() : request_schema(context, type);
+    if (!schema) {
+        fputs("bmld: schema takes face, tool, " REQUEST_TYPE_NAMES "\n", stderr);
         return EXIT_USAGE;
     }
-    char *schema = type ? message_schema_print((MessageKind)type->value) : bml_face_schema();
     puts(schema);
     free(schema);
     return EXIT_SUCCESS;
+}
+
+static int command_schema(const Options *options) {
+    Resources resources;
+    int status = resources_load(options, NULL, &resources)
+                     ? print_schema(resources.context, options->operands[0])
+                     : EXIT_FAILURE;
+    resources_clear(&resources);
+    return status;
 }
 
 typedef struct {

@@ -2,10 +2,10 @@
 exports = meson.current_source_dir() / 'libbml.map'
 shared_library(
   'bml',
-  link_whole: libbml_archive,
+  link_whole: libbml_internal,
   link_args: '-Wl,--version-script=' + exports,
   link_depends: exports,
-  dependencies: [cjson, expat, utf8proc, maths, meshoptimizer],
+  dependencies: library_dependencies,
   version: meson.project_version(),
   install: true,
 )

@@ -2,8 +2,9 @@
  *
  * The library has no clock, threads, I/O or global state. Time is an argument, so the output
  * depends on the messages, their arrival times and the seed, and never on the frame rate.
- * Use a character from one thread at a time. Rigs, faces and parsed messages are read-only and may
- * be shared. Running out of memory aborts.
+ * Use a character from one thread at a time. Rigs, faces, parsed messages and finished contexts are
+ * read-only, and may be shared. The caller frees, with `free`, any `char *` that a function
+ * returns. Running out of memory aborts.
  */
 #pragma once
 
@@ -21,6 +22,11 @@ typedef int64_t BmlTime;
 #define BML_SECOND INT64_C(1000000)
 #define BML_NEVER INT64_MAX
 
+typedef struct {
+    const char *data; /* NULL if there are none */
+    size_t length;
+} BmlBytes;
+
 /* ---- Messages ---- */
 
 typedef struct BmlMessage BmlMessage;
@@ -32,10 +38,13 @@ typedef struct {
 
 /* Reads one message, JSON in UTF-8 or else XML, from `text`, which need not end in NUL and is not
  * kept.
- * The library has no synthesizer, so a `say` is mouthed in silence, with a warning.
+ * It knows the built-in gestures, and has no signs and no synthesizer: a BmlContext adds those.
+ * A message for a server, such as `subscribe`, is valid, and characters ignore it.
  * Never returns NULL: ask bml_message_is_valid. The caller destroys the result. */
 BmlMessage *bml_message_parse(const char *text, size_t length);
 void bml_message_destroy(BmlMessage *message);
+
+enum { BML_DEFAULT_MAX_BYTES = 4 << 20, BML_DEFAULT_MAX_BEHAVIOURS = 20000, BML_MAX_TARGETS = 256 };
 
 /* What messages may say. A zeroed dialect is the usual one. */
 typedef struct {
@@ -50,6 +59,72 @@ bool bml_message_is_valid(const BmlMessage *message);
 
 /* The warnings of a valid message, or the errors of an invalid one. The message owns them. */
 const BmlIssue *bml_message_issues(const BmlMessage *message, size_t *count);
+
+/* The keys that any message may have. The message owns the strings. */
+typedef struct {
+    const char *type; /* of a valid message, as the docs spell it: "behaviours", "stop"... */
+    const char *id;   /* or NULL */
+    const char *tag;  /* as JSON, or NULL */
+    BmlTime at;       /* or BML_NEVER */
+    bool is_bml_xml;  /* it is a BML 1.0 document, or was meant to be one */
+} BmlEnvelope;
+
+BmlEnvelope bml_message_envelope(const BmlMessage *message);
+
+/* ---- Contexts ---- */
+
+/* What messages may name: gestures, signs, and a synthesizer for `say`. Add to it from one thread;
+ * after that, any threads may parse in it. Messages and characters may outlive it. */
+typedef struct BmlContext BmlContext;
+
+/* It starts with the built-in gestures. `dialect` is copied, and may be NULL. */
+BmlContext *bml_context_create(const BmlDialect *dialect);
+void bml_context_destroy(BmlContext *context);
+
+/* These two copy what they need. Each returns false if nothing was added. A gesture replaces one of
+ * the same name. Signs are found by their glosses, and by the name of a file that holds only one.
+ */
+bool bml_context_add_gesture(BmlContext *context, const char *name, const BmlMessage *message);
+bool bml_context_add_signs(BmlContext *context, const char *file_name, BmlBytes sigml);
+
+/* Finds what cannot be played in a file of signs, counted from 0 in the order of adding. Returns
+ * the file's name, or NULL past the last. */
+const char *bml_context_check_signs(BmlContext *context, size_t index);
+
+/* The warnings or errors of the last addition or check. Valid until the next. */
+const BmlIssue *bml_context_issues(const BmlContext *context, size_t *count);
+
+/* Counted from 0; NULL past the last. The context owns the name. */
+const char *bml_context_gesture_name(const BmlContext *context, size_t index);
+
+/* One sentence of a `say`. */
+typedef struct {
+    const char *words; /* UTF-8, with a tab between each two */
+    bool is_last;
+    uint64_t ticket; /* for bml_character_add_sentence; 0 in a BmlSynthesizer */
+} BmlSentence;
+
+/* Is called from bml_character_perform. Returns a `chunk` message, which the library destroys, with
+ * the sentence's audio and a timing for each of its words, counted from that audio's start.
+ * Or it returns NULL, and the rest of the speech waits for bml_character_add_sentence. */
+typedef BmlMessage *BmlSynthesizer(void *user, const BmlSentence *sentence);
+
+/* A NULL function is one that always returns NULL. `user` must outlive the messages and their
+ * blocks. Until this is called, a `say` is mouthed in silence, with a warning. */
+void bml_context_set_synthesizer(BmlContext *context, BmlSynthesizer *synthesize, void *user);
+
+/* As bml_message_parse. The second is for a text that begins at that line and column of a file,
+ * counted from 1. */
+BmlMessage *bml_context_parse(const BmlContext *context, const char *text, size_t length);
+BmlMessage *bml_context_parse_at(const BmlContext *context, const char *text, size_t length,
+                                 size_t line, size_t column);
+
+/* The message as one line of JSON, even if it is XML; NULL if it is invalid. */
+char *bml_context_convert(const BmlContext *context, const char *text, size_t length);
+
+/* The JSON Schema of "behaviours", "stop", "chunk", "target" or "xml"; or for "tool", a tool for a
+ * language model to call. NULL for any other type. */
+char *bml_context_schema(const BmlContext *context, const char *type);
 
 /* ---- Rigs ---- */
 
@@ -77,11 +152,6 @@ const char *bml_rig_weight_name(const BmlRig *rig, int index);
 /* A model's rig, and how a pose of that rig moves the model's own nodes and morph targets.
  * A program that reads avatars also links with -lmeshoptimizer. */
 typedef struct BmlAvatar BmlAvatar;
-
-typedef struct {
-    const char *data; /* NULL if there are none */
-    size_t length;
-} BmlBytes;
 
 /* Nothing here is kept after bml_avatar_read. */
 typedef struct {
@@ -239,7 +309,8 @@ typedef struct {
 } BmlNotice;
 
 /* Either may be NULL. They are called from within bml_character_advance and bml_character_perform,
- * must not use the character, and must copy what they keep. */
+ * must copy what they keep, and must not use the character but for bml_character_block and
+ * bml_feedback_notice. */
 typedef struct {
     void (*on_sound)(void *context, const BmlSound *sound);
     void (*on_notice)(void *context, const BmlNotice *notice);
@@ -310,6 +381,52 @@ BmlQueue bml_character_queue(const BmlCharacter *character);
 
 /* Whether every block has ended and its motion has eased out, at the time last advanced to. */
 bool bml_character_is_settled(const BmlCharacter *character);
+
+/* More about the block of the latest BML_ACCEPTED receipt, progress, notice or sound. Ask before
+ * the character is next used. */
+typedef struct {
+    uint64_t handle;         /* unique in this character, where ids need not be; never 0 */
+    const char *composition; /* "MERGE", "APPEND" or "REPLACE" */
+    bool outlasts_its_end;   /* it has a shift, a `config` or a state */
+} BmlBlock;
+
+BmlBlock bml_character_block(const BmlCharacter *character);
+
+/* The character's state, dominant hand, shifts, targets and blocks, as a JSON object with the keys
+ * that schemas/status.json gives. */
+char *bml_character_status(const BmlCharacter *character);
+
+/* For a new character that replaces `former`, as on a change of rig: it gets the same targets, and
+ * its handles go on from those of `former`. */
+void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former);
+
+/* Is asked before a block or a chunk is taken. `kept` is the queue that would stay, and `added`
+ * what would join it. Returns NULL to admit it, or else the error that refuses it. */
+typedef const char *BmlAdmission(void *user, BmlQueue kept, BmlQueue added);
+
+void bml_character_set_admission(BmlCharacter *character, BmlAdmission *admit, void *user);
+
+/* Of the sentences that a synthesizer has left for later, the one that is needed soonest. Returns
+ * false if there is none. Its words are valid until this is next called. */
+bool bml_character_next_sentence(BmlCharacter *character, BmlSentence *sentence);
+
+/* Gives a speech its next sentence, as a BmlSynthesizer would, at the time last advanced to. If
+ * `chunk` is NULL, `failure` says why. Returns BML_DONE; BML_NO_SUCH_BLOCK if the speech is no
+ * longer wanted; or BML_REFUSED, and then its block fails, and bml_character_issues says why. */
+BmlOutcome bml_character_add_sentence(BmlCharacter *character, uint64_t ticket,
+                                      const BmlMessage *chunk, const char *failure);
+
+/* ---- BML 1.0's feedback: XML, one element a line. Ask before the character is next used. ---- */
+
+/* On a message that is invalid; or with a `reason`, on one that was refused for that. */
+char *bml_feedback_refusal(const BmlMessage *message, const char *reason);
+
+/* On the last bml_character_perform, of a block: all its warnings, and the prediction if it was
+ * accepted. */
+char *bml_feedback_receipt(const BmlCharacter *character, const BmlMessage *message);
+
+char *bml_feedback_progress(const BmlCharacter *character, const BmlProgress *progress);
+char *bml_feedback_notice(const BmlCharacter *character, const BmlNotice *notice);
 
 #ifdef __cplusplus
 }

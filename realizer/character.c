@@ -1,19 +1,8 @@
-/* A character is a timeline, a body, its 2D faces, and the clock that takes them through their
- * events in step. */
 #include "realizer/character.h"
 
 #include "bml/timeline/heard.h"
-#include "realizer/face2d/face_set.h"
 
-struct BmlCharacter {
-    BmlTime now;
-    BmlTime quiet_until; /* before this, advancing has only to move the clock */
-    Timeline timeline;
-    Body body;
-    FaceSet face_set;
-    Report issues; /* of the last message */
-    BmlHeard heard;
-};
+#include <assert.h>
 
 BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
     BmlCharacter *character = memory_allocate(sizeof *character);
@@ -29,14 +18,15 @@ void bml_character_destroy(BmlCharacter *character) {
         face_set_clear(&character->face_set);
         body_clear(&character->body);
         timeline_clear(&character->timeline);
+        shifts_clear(&character->shifts);
         report_clear(&character->issues);
+        free(character->sentence);
         free((char *)character->heard.words);
         free(character);
     }
 }
 
-/* Brings the body up to a clock that has moved on without it. */
-static void wake(BmlCharacter *character) {
+void character_wake(BmlCharacter *character) {
     if (character->now < character->quiet_until) {
         character->quiet_until = character->now;
         body_enter(&character->body, character->now, timeline_upcoming(&character->timeline));
@@ -48,7 +38,7 @@ void bml_character_listen(BmlCharacter *character, BmlListener listener) {
 }
 
 void bml_character_set_life(BmlCharacter *character, float amount) {
-    wake(character);
+    character_wake(character);
     if (character->now == 0) {
         character->body.life.former_amount = character->body.life.amount = clamp(amount, 0, 1);
     } else {
@@ -56,88 +46,11 @@ void bml_character_set_life(BmlCharacter *character, float amount) {
     }
 }
 
-/* ---- Messages ---- */
-
-const Timeline *character_timeline_view(const BmlCharacter *character) {
-    return &character->timeline;
-}
-
-Timeline *character_timeline(BmlCharacter *character) {
-    wake(character);
-    return &character->timeline;
-}
-
-static BmlReceipt schedule_block(BmlCharacter *character, const BmlMessage *message,
-                                 uint64_t sender) {
-    Block *block =
-        timeline_propose(&character->timeline, character->now, message, sender, &character->issues);
-    if (!block) {
-        return (BmlReceipt){.outcome = BML_REFUSED};
-    }
-    timeline_submit(&character->timeline, character->now, block);
-    return (BmlReceipt){BML_ACCEPTED, block->id, block->start, block->end};
-}
-
-static BmlOutcome stop(BmlCharacter *character, const BmlMessage *message) {
-    size_t removed =
-        timeline_stop(&character->timeline, character->now, (BlockName){message->id, 0});
-    return message->id && removed == 0 ? BML_NO_SUCH_BLOCK : BML_STOPPED;
-}
-
-static BmlOutcome add_chunk(BmlCharacter *character, const BmlMessage *message) {
-    Awaited awaited =
-        timeline_find_awaited(&character->timeline, message->ticket, (BlockName){message->id, 0});
-    if (!awaited.block) {
-        report_add(&character->issues, PATH_KEY(NULL, "id"),
-                   "no running or queued block %shas an open stream",
-                   message->id ? "with this id " : "");
-        return BML_REFUSED;
-    }
-    const char *refusal = voice_refusal(awaited.playback->voice, &message->chunk);
-    if (refusal) {
-        report_add(&character->issues, NULL, "%s", refusal);
-        return BML_REFUSED;
-    }
-    timeline_feed(&character->timeline, character->now, awaited, &message->chunk);
-    return BML_DONE;
-}
-
-static BmlOutcome place_target(BmlCharacter *character, const BmlMessage *message) {
-    TargetTable *targets = &character->timeline.targets;
-    const Path *path = PATH_KEY(NULL, "name");
-    if (!message->position.given) {
-        if (!targets_remove(targets, message->name)) {
-            report_add(&character->issues, path, "no target has this name");
-        }
-    } else {
-        const PlacedTarget *target = targets_place(targets, message->name, message->position);
-        if (target) {
-            body_follow(&character->body, target, character->now);
-        } else {
-            report_add(&character->issues, path, "the character is past the limit of %d targets",
-                       MAX_TARGETS);
-        }
-    }
-    return character->issues.issues.count ? BML_REFUSED : BML_DONE;
-}
-
-BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *message,
-                                 uint64_t sender) {
-    static BmlOutcome (*const handlers[MESSAGE_KIND_COUNT])(BmlCharacter *, const BmlMessage *) = {
-        [MESSAGE_STOP] = stop, [MESSAGE_CHUNK] = add_chunk, [MESSAGE_TARGET] = place_target};
-    wake(character);
-    report_clear(&character->issues);
-    if (message->kind == MESSAGE_BEHAVIOURS) {
-        return schedule_block(character, message, sender);
-    }
-    return (BmlReceipt){.outcome = handlers[message->kind]
-                                       ? handlers[message->kind](character, message)
-                                       : BML_IGNORED};
-}
-
-const BmlIssue *bml_character_issues(const BmlCharacter *character, size_t *count) {
-    *count = character->issues.issues.count;
-    return character->issues.issues.items;
+void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former) {
+    assert(character->timeline.last_serial == 0);
+    character->timeline.handle_base = former->timeline.handle_base + former->timeline.last_serial;
+    targets_clear(&character->timeline.targets);
+    targets_add(&character->timeline.targets, &former->timeline.targets);
 }
 
 /* ---- Events ---- */
@@ -151,6 +64,7 @@ static uint64_t holder_of(const Block *block, const Behaviour *behaviour) {
 static void let_go(BmlCharacter *character, Interruption interruption) {
     body_interrupt(&character->body, interruption);
     face_set_interrupt(&character->face_set, interruption);
+    shifts_interrupt(&character->shifts, interruption);
 }
 
 static void interrupt_block(BmlCharacter *character, const Block *block) {
@@ -172,6 +86,9 @@ static void start_on_body(BmlCharacter *character, const Behaviour *behaviour,
     Report warnings = {0};
     body_start(&character->body, behaviour, schedule, block, &warnings);
     face_set_start(&character->face_set, behaviour, schedule);
+    if (schedule->shift && warnings.issues.count == 0) {
+        shifts_add(&character->shifts, behaviour, schedule, body_status(&character->body).dominant);
+    }
     if (warnings.issues.count > 0) {
         listener_notify(&character->timeline.listener, block, BML_WARNED, &warnings);
     }
@@ -204,10 +121,6 @@ static void return_to_neutral(BmlCharacter *character, const Block *block) {
     for (size_t i = 0; i < COUNT_OF(neutrals); i++) {
         start_on_body(character, &neutrals[i], &schedule, block);
     }
-}
-
-const Block *character_reported_block(const BmlCharacter *character) {
-    return character->timeline.listener.block;
 }
 
 /* Returns whether the event is one to report. */
@@ -308,7 +221,7 @@ void bml_character_sample_hips(const BmlCharacter *character, BmlTime time, floa
 }
 
 int bml_character_add_face(BmlCharacter *character, const BmlFace *face) {
-    wake(character);
+    character_wake(character);
     return face_set_add(&character->face_set, face, character->now);
 }
 
@@ -320,11 +233,6 @@ void bml_character_sample_face(const BmlCharacter *character, int face, BmlTime 
 BmlTime bml_character_next_event(const BmlCharacter *character) {
     return earlier(earlier(timeline_next(&character->timeline), character->face_set.next_event),
                    body_next_event(&character->body));
-}
-
-BmlQueue bml_character_queue(const BmlCharacter *character) {
-    const Timeline *timeline = &character->timeline;
-    return (BmlQueue){timeline->block_count, timeline->bytes, timeline->latest_end};
 }
 
 bool bml_character_is_settled(const BmlCharacter *character) {

@@ -1,18 +1,31 @@
-/* What the daemon needs of a character beyond libbml.h. */
+/* A character is a timeline, a body, its 2D faces, and the clock that takes them through their
+ * events in step. character.c runs the clock, perform.c takes messages, and status.c reports. */
 #pragma once
 
-#include "bml/model/message.h"
 #include "bml/timeline/timeline.h"
-#include "realizer/face/face_map.h"
+#include "realizer/body/body.h"
+#include "realizer/face2d/face_set.h"
+#include "realizer/shifts.h"
 
-/* As bml_character_sample, if the rig had that face. */
+struct BmlCharacter {
+    BmlTime now;
+    BmlTime quiet_until; /* before this, advancing only has to move the clock */
+    Timeline timeline;
+    Body body;
+    FaceSet face_set;
+    Shifts shifts;
+    BmlAdmission *admit; /* or NULL */
+    void *admission_user;
+
+    /* Kept for the caller to read. */
+    Report issues;
+    BmlHeard heard;
+    char *sentence;
+};
+
+/* Brings the body up to the present instant. Call it before changing the character. */
+void character_wake(BmlCharacter *character);
+
+/* As bml_character_sample, but for a rig that has `face`. */
 void character_sample_as(const BmlCharacter *character, const FaceMap *face, BmlTime time,
                          BmlPose *pose);
-
-const Timeline *character_timeline_view(const BmlCharacter *character);
-
-/* The one that the last progress was of, for as long as that is valid. */
-const Block *character_reported_block(const BmlCharacter *character);
-
-/* For changes at the time last advanced to, which the next advance takes up. */
-Timeline *character_timeline(BmlCharacter *character);

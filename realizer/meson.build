@@ -1,4 +1,4 @@
-library_sources += files('character.c')
+library_sources += files('character.c', 'perform.c', 'shifts.c', 'status.c')
 subdir('arm')
 subdir('avatar')
 subdir('body')

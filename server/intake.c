@@ -2,7 +2,7 @@
 
 #include "base/json/syntax.h"
 #include "bml/xml/encoding.h"
-#include "server/wire/writing.h"
+#include "server/protocol/writing.h"
 
 #include <malloc.h>
 #include <string.h>
@@ -23,7 +23,8 @@ static char *quote(BmlBytes text) {
 }
 
 static void parse(const Intake *intake, Mail *mail) {
-    mail->message = message_parse(intake->context, mail->text, mail->length);
+    mail->request =
+        request_parse(intake->context, (BmlBytes){mail->text, mail->length}, (TextPosition){1, 1});
     if (intake->quotes) {
         mail->quoted = quote((BmlBytes){mail->text, mail->length});
     }

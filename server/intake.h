@@ -2,7 +2,7 @@
  * time to parse, so those go to a worker while their senders' other mail waits. */
 #pragma once
 
-#include "server/engine/registry.h"
+#include "server/registry.h"
 
 /* Messages of like length, parsed one at a time, which bounds the memory that parsing takes. */
 typedef struct {

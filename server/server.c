@@ -1,8 +1,8 @@
 /* The engine thread: a libuv loop that reads the network's mail and runs the characters. */
 #include "server/server.h"
 
+#include "server/common/log.h"
 #include "server/intake.h"
-#include "server/journal/log.h"
 #include "server/network/network.h"
 
 #include <errno.h>
@@ -75,10 +75,10 @@ static void open_engine(Server *server, const ServerOptions *options, const Reso
         uv_signal_init(&server->loop, &server->signals[i]);
         uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
     }
-    intake_init(&server->intake, &server->loop, &server->registry, &resources->context,
+    intake_init(&server->intake, &server->loop, &server->registry, resources->context,
                 options->recording != NULL);
     exchange_init(&server->exchange, &server->quotas, &server->intake.doorbell);
-    engine_init(&server->registry.engine, &resources->catalog, &resources->gestures,
+    engine_init(&server->registry.engine, &resources->catalog, resources->context,
                 &resources->setup, &server->quotas);
     registry_init(&server->registry, &server->loop, &server->exchange);
 }
@@ -113,7 +113,7 @@ static bool begin_recording(Registry *registry, const char *path, const Setup *s
     return true;
 }
 
-static void announce(const Network *network, const ServerOptions *options, const Assets *assets) {
+static void announce(const Network *network, const NetworkOptions *options, const Assets *assets) {
     const char *secure = options->certificate ? "s" : "";
     printf("bmld is listening on ws%s://%s\n", secure, network_address(network));
     if (assets_find(assets, "/")) {
@@ -135,12 +135,12 @@ bool server_run(const ServerOptions *options, const Resources *resources) {
     uptime_start();
     open_engine(&server, options, resources);
     Network *network = open_relays(&server, options)
-                           ? network_start(options, &server.exchange, &resources->assets)
+                           ? network_start(&options->network, &server.exchange, &resources->assets)
                            : NULL;
     bool started =
         network && begin_recording(&server.registry, options->recording, &resources->setup);
     if (started) {
-        announce(network, options, &resources->assets);
+        announce(network, &options->network, &resources->assets);
         uv_run(&server.loop, UV_RUN_DEFAULT);
     }
     close_engine(&server, network);

@@ -1,6 +1,7 @@
 #include "base/json/field.h"
 
 #include "base/clock.h"
+#include "base/json/numbers.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -339,7 +340,7 @@ const char *json_as_text(const cJSON *json, char buffer[MAX_NUMBER_BYTES]) {
     return cJSON_GetStringValue(json);
 }
 
-static bool read_id(Value value, void *out) {
+bool value_read_id(Value value, void *out) {
     char digits[MAX_NUMBER_BYTES];
     const char *id = json_as_text(value.json, digits);
     if (!id || !*id) {
@@ -404,7 +405,7 @@ static bool read_custom(Value value, void *out) {
 bool value_read(Value value, void *out) {
     static bool (*const readers[FIELD_TYPE_COUNT])(Value, void *) = {
         [FIELD_ELSEWHERE] = read_nothing, [FIELD_LABEL] = read_nothing,
-        [FIELD_TEXT] = read_text,         [FIELD_ID] = read_id,
+        [FIELD_TEXT] = read_text,         [FIELD_ID] = value_read_id,
         [FIELD_FLAG] = read_flag,         [FIELD_WHOLE] = read_whole,
         [FIELD_COUNT] = read_count,       [FIELD_NUMBER] = read_number,
         [FIELD_OPTIONAL] = read_optional, [FIELD_PAIR] = read_pair,
@@ -413,4 +414,41 @@ bool value_read(Value value, void *out) {
         [FIELD_CUSTOM] = read_custom,
     };
     return readers[value.field->type](value, out);
+}
+
+/* ---- Writing ---- */
+
+/* NULL if it has its default. */
+static cJSON *write_value(const Field *field, const void *member) {
+    const Optional *optional = member;
+    const Pair *pair = member;
+    switch (field->type) {
+    case FIELD_FLAG:
+        return *(const bool *)member == (field->fallback != 0)
+                   ? NULL
+                   : cJSON_CreateBool(*(const bool *)member);
+    case FIELD_NUMBER:
+        return *(const float *)member == (float)field->fallback
+                   ? NULL
+                   : json_float(*(const float *)member);
+    case FIELD_OPTIONAL:
+        return optional->given ? json_float(optional->value) : NULL;
+    case FIELD_PAIR:
+        return pair->given ? json_floats(pair->values, 2) : NULL;
+    case FIELD_WORD:
+        return *(const int *)member == (int)field->fallback
+                   ? NULL
+                   : cJSON_CreateString(vocabulary_name(field->words, *(const int *)member));
+    default:
+        return field->write ? field->write(field, member) : NULL;
+    }
+}
+
+void form_write(const Form *form, const void *in, cJSON *object) {
+    FOR_EACH_FIELD(field, form) {
+        cJSON *value = write_value(field, (const char *)in + field->offset);
+        if (value) {
+            cJSON_AddItemToObject(object, field->name, value);
+        }
+    }
 }

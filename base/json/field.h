@@ -41,6 +41,7 @@ struct Field {
     const Vocabulary *words;
     const Form *form;
     bool (*read)(Value value, void *out);
+    cJSON *(*write)(const Field *field, const void *member); /* optional; NULL for a zero member */
     const char *schema; /* in single quotes, for a field that is custom or is read elsewhere */
     cJSON *(*make_schema)(const Field *field); /* in place of `schema` */
     unsigned makes; /* the parts that it asks for; a form with such fields needs at least one */
@@ -90,6 +91,10 @@ void form_fill_defaults(const Form *form, void *out);
 bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
                Given *given);
 
+/* The inverse of form_read: adds to `object` each field whose member of `in` is not its default. It
+ * leaves out text, times, arrays of numbers, objects, and custom fields that have no `write`. */
+void form_write(const Form *form, const void *in, cJSON *object);
+
 /* A string's token, or an empty one for any other value and for NULL. */
 Token json_token(const cJSON *json);
 
@@ -126,6 +131,7 @@ Value value_element(Value array, const cJSON *element, const Path *path);
 
 /* These read as that type, whatever the field's own, with the field's words, form or range. */
 bool value_read_word(Value value, void *out);
+bool value_read_id(Value value, void *out);
 bool value_read_time(Value value, void *out);
 bool value_read_object(Value value, void *out);
 bool value_read_floats(Value value, float *floats, int count, const char *expected);

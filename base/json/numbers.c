@@ -1,6 +1,10 @@
 #include "base/json/numbers.h"
+#include "base/clock.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static const double steps_in_a_metre = 1e5, steps_in_a_unit = 1e6, steps_in_a_pixel = 1e4;
 
@@ -35,4 +39,29 @@ void json_add_pixels(cJSON *object, const char *key, float pixels) {
 
 void json_add_pixel_point(cJSON *object, const char *key, const float point[2]) {
     add_array(object, key, point, 2, steps_in_a_pixel);
+}
+
+cJSON *json_float(float value) {
+    char text[sizeof "-1.23456789e-45"];
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, (double)value);
+        if (strtof(text, NULL) == value) {
+            break;
+        }
+    }
+    return cJSON_CreateNumber(strtod(text, NULL));
+}
+
+cJSON *json_floats(const float *values, int count) {
+    cJSON *array = cJSON_CreateArray();
+    for (int i = 0; i < count; i++) {
+        cJSON_AddItemToArray(array, json_float(values[i]));
+    }
+    return array;
+}
+
+void json_add_seconds(cJSON *object, const char *key, BmlTime time) {
+    cJSON_AddItemToObject(object, key,
+                          time == BML_NEVER ? cJSON_CreateNull()
+                                            : cJSON_CreateNumber(time_to_seconds(time)));
 }

@@ -1,6 +1,8 @@
 /* Floats as members of a JSON object, without the noise digits that widening them would add. */
 #pragma once
 
+#include "libbml.h"
+
 #include <cJSON.h>
 
 /* A position, to a hundredth of a millimetre. */
@@ -13,3 +15,10 @@ void json_add_factor(cJSON *object, const char *key, float factor);
 /* To four decimals, as in frames. */
 void json_add_pixels(cJSON *object, const char *key, float pixels);
 void json_add_pixel_point(cJSON *object, const char *key, const float point[2]);
+
+/* With the fewest digits that read back as the same float. */
+cJSON *json_float(float value);
+cJSON *json_floats(const float *values, int count);
+
+/* null for BML_NEVER. */
+void json_add_seconds(cJSON *object, const char *key, BmlTime time);

@@ -1,5 +1,6 @@
 #include "base/json/schema.h"
 
+#include "base/json/syntax.h"
 #include "base/limits.h"
 
 #include <stdio.h>
@@ -71,6 +72,13 @@ cJSON *schema_number(const Field *field, const char *type) {
     return schema;
 }
 
+cJSON *schema_id(const Field *field) {
+    (void)field;
+    return schema_any_of(
+        schema_parse("{'type':'string','minLength':1,'maxLength':%d}", MAX_ID_BYTES),
+        schema_parse("{'type':'integer'}"));
+}
+
 static cJSON *value_schema(const Field *field) {
     if (field->make_schema) {
         return field->make_schema(field);
@@ -85,9 +93,7 @@ static cJSON *value_schema(const Field *field) {
     case FIELD_TEXT:
         return schema_parse("{'type':'string','minLength':1}");
     case FIELD_ID:
-        return schema_any_of(
-            schema_parse("{'type':'string','minLength':1,'maxLength':%d}", MAX_ID_BYTES),
-            schema_parse("{'type':'integer'}"));
+        return schema_id(field);
     case FIELD_FLAG:
         return schema_parse("{'type':'boolean'}");
     case FIELD_WHOLE:
@@ -160,15 +166,18 @@ cJSON *schema_typed_object(const Form *form, cJSON *types) {
     return schema;
 }
 
+cJSON *schema_requiring(cJSON *object, const char *key) {
+    cJSON *required = cJSON_GetObjectItem(object, "required");
+    cJSON_AddItemToArray(required ? required : cJSON_AddArrayToObject(object, "required"),
+                         cJSON_CreateString(key));
+    return object;
+}
+
 char *schema_print(const char *title, cJSON *body) {
     cJSON *schema =
         schema_parse("{'$schema':'http://json-schema.org/draft-07/schema#','title':'%s'}", title);
-    while (body->child) {
-        cJSON *member = cJSON_DetachItemViaPointer(body, body->child);
-        schema_with(schema, member->string, member);
-    }
+    json_move_members(schema, body);
     char *text = memory_checked(cJSON_Print(schema));
-    cJSON_Delete(body);
     cJSON_Delete(schema);
     return text;
 }

@@ -31,10 +31,16 @@ cJSON *schema_some_words(const Vocabulary *vocabulary, int mask, int value);
 /* In the field's range. `type` is "number" or "integer". */
 cJSON *schema_number(const Field *field, const char *type);
 
+/* What FIELD_ID takes. */
+cJSON *schema_id(const Field *field);
+
 cJSON *schema_object(const Form *form);
 
 /* The same, with `types` as the schema of its key "type". */
 cJSON *schema_typed_object(const Form *form, cJSON *types);
+
+/* Adds to the "required" keys of an object's schema, and returns that schema. */
+cJSON *schema_requiring(cJSON *object, const char *key);
 
 /* A whole document, as indented text. */
 char *schema_print(const char *title, cJSON *body);

@@ -9,7 +9,7 @@
 typedef struct {
     const char *at; /* NULL if all is well */
     const char *cause;
-} Flaw;
+} SyntaxError;
 
 /* The causes that name the whole text, for a message and for a file. */
 enum { IS_EMPTY, ENDS_EARLY, GOES_ON, WHOLE_CAUSE_COUNT };
@@ -42,35 +42,12 @@ static Cursor skip_space(Cursor cursor) {
     return cursor;
 }
 
-/* The length of the well-formed UTF-8 character at the cursor, or 0 (Unicode, table 3-7). */
-static size_t valid_character_length(Cursor cursor) {
-    const unsigned char *bytes = (const unsigned char *)cursor.next;
-    if (bytes[0] < 0x80) {
-        return 1;
-    }
-    size_t length = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || (size_t)(cursor.end - cursor.next) < length) {
-        return 0;
-    }
-    for (size_t i = 1; i < length; i++) {
-        if (!continues_character(cursor.next[i])) {
-            return 0;
-        }
-    }
-    bool overlong = (bytes[0] == 0xE0 && bytes[1] < 0xA0) || (bytes[0] == 0xF0 && bytes[1] < 0x90);
-    bool no_such = (bytes[0] == 0xED && bytes[1] > 0x9F) || (bytes[0] == 0xF4 && bytes[1] > 0x8F);
-    return overlong || no_such ? 0 : length;
-}
-
-static Flaw check_encoding(Cursor cursor) {
-    while (cursor.next < cursor.end) {
-        size_t length = *cursor.next ? valid_character_length(cursor) : 0;
-        if (length == 0) {
-            return (Flaw){cursor.next, "this is not UTF-8 text; save or send it as UTF-8"};
-        }
-        cursor.next += length;
-    }
-    return (Flaw){0};
+static SyntaxError check_encoding(Cursor cursor) {
+    const char *invalid =
+        cursor.next + text_valid_length(cursor.next, (size_t)(cursor.end - cursor.next));
+    return invalid < cursor.end
+               ? (SyntaxError){invalid, "this is not UTF-8 text; save or send it as UTF-8"}
+               : (SyntaxError){0};
 }
 
 /* cJSON silently cuts a string short at \u0000, or at a \u without four hexadecimal digits. */
@@ -87,18 +64,18 @@ static bool is_lossy_escape(Cursor cursor) {
 }
 
 /* Moves the cursor from a string's opening quote to its closing one. */
-static Flaw check_string(Cursor *cursor) {
-    const char *opening = cursor->next++;
-    for (; cursor->next < cursor->end && *cursor->next != '\n'; cursor->next++) {
-        if (*cursor->next == '"') {
-            return (Flaw){0};
+static SyntaxError check_string(Cursor *cursor) {
+    for (const char *next = cursor->next + 1; next < cursor->end && *next != '\n'; next++) {
+        if (*next == '"') {
+            cursor->next = next;
+            return (SyntaxError){0};
         }
-        if (is_lossy_escape(*cursor)) {
-            return (Flaw){cursor->next, "\\u needs four hexadecimal digits, other than 0000"};
+        if (*next == '\\' && is_lossy_escape((Cursor){next, cursor->end})) {
+            return (SyntaxError){next, "\\u needs four hexadecimal digits, other than 0000"};
         }
-        cursor->next += *cursor->next == '\\' && cursor->next + 1 < cursor->end;
+        next += *next == '\\' && next + 1 < cursor->end;
     }
-    return (Flaw){opening, "this string has no closing quote"};
+    return (SyntaxError){cursor->next, "this string has no closing quote"};
 }
 
 static const char *foreign_syntax(Cursor cursor) {
@@ -134,56 +111,44 @@ static const char *foreign_syntax(Cursor cursor) {
     return NULL;
 }
 
-/* Finds what cJSON would let through or could not explain. */
-static Flaw check_tokens(Cursor cursor, const char *const *causes, size_t max_nesting) {
+/* Finds what cJSON would let through; and with `explains`, which is slower, what it refuses without
+ * saying why. */
+static SyntaxError check_tokens(Cursor cursor, const char *const *causes, size_t max_nesting,
+                                bool explains) {
     int depth = 0;
     for (; cursor.next < cursor.end; cursor.next++) {
         char letter = *cursor.next;
         depth += (letter == '{' || letter == '[') - (letter == '}' || letter == ']');
         if (depth > (int)max_nesting) {
-            return (Flaw){cursor.next, too_deep};
+            return (SyntaxError){cursor.next, too_deep};
         }
-        Flaw fault =
-            letter == '"' ? check_string(&cursor) : (Flaw){cursor.next, foreign_syntax(cursor)};
-        if (fault.cause) {
-            return fault;
+        SyntaxError error =
+            letter == '"' ? check_string(&cursor)
+                          : (SyntaxError){cursor.next, explains ? foreign_syntax(cursor) : NULL};
+        if (error.cause) {
+            return error;
         }
     }
-    return depth > 0 ? (Flaw){cursor.end, causes[ENDS_EARLY]} : (Flaw){0};
+    return depth > 0 ? (SyntaxError){cursor.end, causes[ENDS_EARLY]} : (SyntaxError){0};
 }
 
-static Flaw build_tree(Cursor cursor, const char *const *causes, cJSON **tree) {
+static SyntaxError build_tree(Cursor cursor, const char *const *causes, cJSON **tree) {
     if (skip_space(cursor).next == cursor.end) {
-        return (Flaw){cursor.end, causes[IS_EMPTY]};
+        return (SyntaxError){cursor.end, causes[IS_EMPTY]};
     }
     const char *stop = cursor.next;
     *tree =
         cJSON_ParseWithLengthOpts(cursor.next, (size_t)(cursor.end - cursor.next), &stop, false);
     if (!*tree) {
-        return (Flaw){stop, "expected a value, a key in double quotes, a colon or a comma"};
+        return (SyntaxError){stop, "expected a value, a key in double quotes, a colon or a comma"};
     }
     Cursor rest = skip_space((Cursor){stop, cursor.end});
     if (rest.next < rest.end) {
         cJSON_Delete(*tree);
         *tree = NULL;
-        return (Flaw){rest.next, causes[GOES_ON]};
+        return (SyntaxError){rest.next, causes[GOES_ON]};
     }
-    return (Flaw){0};
-}
-
-TextPosition text_position_after(TextPosition position, const char *text, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '\n') {
-            position = (TextPosition){position.line + 1, 1};
-        } else {
-            position.column += !continues_character(text[i]);
-        }
-    }
-    return position;
-}
-
-bool text_is_utf8(const char *text) {
-    return !check_encoding((Cursor){text, text + strlen(text)}).at;
+    return (SyntaxError){0};
 }
 
 static cJSON *parse(BmlBytes text, TextPosition origin, size_t max_nesting,
@@ -192,16 +157,20 @@ static cJSON *parse(BmlBytes text, TextPosition origin, size_t max_nesting,
     cursor.next += starts_with(cursor, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 
     cJSON *tree = NULL;
-    Flaw fault = check_encoding(cursor);
-    fault = fault.at ? fault : check_tokens(cursor, causes, max_nesting);
-    fault = fault.at ? fault : build_tree(cursor, causes, &tree);
-    if (fault.at) {
+    SyntaxError error = check_encoding(cursor);
+    if (!error.at) {
+        error = check_tokens(cursor, causes, max_nesting, false);
+        error = error.at ? error : build_tree(cursor, causes, &tree);
+        SyntaxError explained = error.at ? check_tokens(cursor, causes, max_nesting, true) : error;
+        error = explained.at ? explained : error;
+    }
+    if (error.at) {
         TextPosition place =
-            text_position_after(origin, cursor.next, (size_t)(fault.at - cursor.next));
+            text_position_after(origin, cursor.next, (size_t)(error.at - cursor.next));
         report_add(report, NULL,
-                   fault.cause == too_deep ? "not JSON at line %zu, column %zu: %s of %zu levels"
+                   error.cause == too_deep ? "not JSON at line %zu, column %zu: %s of %zu levels"
                                            : "not JSON at line %zu, column %zu: %s",
-                   place.line, place.column, fault.cause, max_nesting);
+                   place.line, place.column, error.cause, max_nesting);
     }
     return tree;
 }
@@ -212,4 +181,18 @@ cJSON *json_parse(BmlBytes text, TextPosition origin, size_t max_nesting, Report
 
 cJSON *json_parse_file(BmlBytes file, Report *report) {
     return parse(file, (TextPosition){1, 1}, MAX_NESTING, file_causes, report);
+}
+
+void json_move_members(cJSON *to, cJSON *from) {
+    while (from->child) {
+        cJSON *member = cJSON_DetachItemViaPointer(from, from->child);
+        cJSON_AddItemToObject(to, member->string, member);
+    }
+    cJSON_Delete(from);
+}
+
+char *json_print_and_delete(cJSON *json) {
+    char *text = memory_checked(cJSON_PrintUnformatted(json));
+    cJSON_Delete(json);
+    return text;
 }

@@ -13,7 +13,8 @@ cJSON *json_parse(BmlBytes text, TextPosition origin, size_t max_nesting, Report
 /* The same for a whole file, which its errors do not call a message. */
 cJSON *json_parse_file(BmlBytes file, Report *report);
 
-bool text_is_utf8(const char *text);
+/* Moves all members of the object `from` to the end of `to`, and deletes `from`. */
+void json_move_members(cJSON *to, cJSON *from);
 
-/* The position that follows `length` bytes of `text`. */
-TextPosition text_position_after(TextPosition position, const char *text, size_t length);
+/* One line of JSON, which the caller frees. */
+char *json_print_and_delete(cJSON *json);

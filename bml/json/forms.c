@@ -1,5 +1,6 @@
 #include "bml/json/forms.h"
 
+#include "base/json/schema.h"
 #include "bml/json/notation.h"
 #include "bml/json/read_chunk.h"
 
@@ -7,14 +8,14 @@
 
 /* The language's own types, to be used as those of FieldType are. */
 #define FIELD_SYNC FIELD_CUSTOM, .read = notation_sync, .schema = "{'$ref':'#/definitions/sync'}"
-#define FIELD_DIRECTION FIELD_CUSTOM, .read = notation_direction, .schema = "{'type':'string','pattern':'^[UDLRIOudlrio]+$'}"
-#define FIELD_FLAT_DIRECTION FIELD_CUSTOM, .read = notation_flat_direction, .schema = "{'type':'string','pattern':'^[UDLRudlr]+$'}"
-#define FIELD_FINGER FIELD_CUSTOM, .read = notation_finger, .schema = "{'enum':[1,2,3,4,5,'1','2','3','4','5']}"
+#define FIELD_DIRECTION FIELD_CUSTOM, .read = notation_direction, .write = notation_write_direction, .schema = "{'type':'string','pattern':'^[UDLRIOudlrio]+$'}"
+#define FIELD_FLAT_DIRECTION FIELD_CUSTOM, .read = notation_flat_direction, .write = notation_write_direction, .schema = "{'type':'string','pattern':'^[UDLRudlr]+$'}"
+#define FIELD_FINGER FIELD_CUSTOM, .read = notation_finger, .write = notation_write_finger, .schema = "{'enum':[1,2,3,4,5,'1','2','3','4','5']}"
 #define NOTATION(name) FIELD_CUSTOM, .read = notation_##name, .make_schema = notation_##name##_schema
 #define FIELD_POSITION NOTATION(position)
-#define FIELD_FINGERS NOTATION(fingers)
-#define FIELD_BEND NOTATION(bend)
-#define FIELD_CONTACT NOTATION(contact)
+#define FIELD_FINGERS NOTATION(fingers), .write = notation_write_fingers
+#define FIELD_BEND NOTATION(bend), .write = notation_write_bend
+#define FIELD_CONTACT NOTATION(contact), .write = notation_write_contact
 #define FIELD_WRIST_MODE NOTATION(wrist_mode)
 #define FIELD_ACTION_UNIT NOTATION(action_unit)
 #define FIELD_LEXEMES NOTATION(lexemes)
@@ -28,7 +29,7 @@
 #define SYNC(member) AT(SYNC, member), RANGE(0, MAX_SYNC_SECONDS)
 #define SECONDS(member, most) AT(TIME, member), RANGE(0, most)
 #define METRES RANGE(-MAX_METRES, MAX_METRES), .strict = true
-#define AIM(member) AT(CUSTOM, member), .read = notation_focus, METRES, .schema = "{'$ref':'#/definitions/aim'}"
+#define AIM(member) AT(CUSTOM, member), .read = notation_focus, .write = notation_write_focus, METRES, .schema = "{'$ref':'#/definitions/aim'}"
 #define TIMINGS(tier) AT(CUSTOM, chunk.tiers[tier]), .read = chunk_read_timings, .fallback = (tier), .schema = "{'$ref':'#/definitions/timings'}"
 
 /* The same keys begin a speech and carry it on in a chunk. */
@@ -59,20 +60,6 @@ const Form lexeme_entry_form = {.tables = {(const Field[]){
 static const Form config_form = {.tables = {(const Field[]){
     {"dominant", "The dominant hand from now on.", WORD(dominant, dominant_sides)},
     {"handshapeBendRange", "The bend digit that means fully bent; at first 9.", OPTIONAL(bend_range, 1, 9)},
-    {0},
-}}};
-
-#undef TARGET
-#define TARGET TimedEntry
-#define TIMED_TEXT AT(CUSTOM, text), .read = chunk_read_text, .schema = "{'type':'string'}", .makes = 1
-const Form timed_form = {.open = true, .tables = {(const Field[]){
-    {"value", "The word, character, phoneme, viseme or mark.", TIMED_TEXT},
-    {"word", "The same as value.", TIMED_TEXT},
-    {"text", "The same as value.", TIMED_TEXT},
-    {"id", "The same as value.", TIMED_TEXT},
-    {"start", "Seconds from the start of the audio.", SECONDS(start, MAX_SPEECH_SECONDS), .required = true},
-    {"end", "By default, when the next begins.", SECONDS(end, MAX_SPEECH_SECONDS)},
-    {"stressed", "Whether a word is; by default, long ones are.", AT(FLAG, is_stressed)},
     {0},
 }}};
 
@@ -376,6 +363,7 @@ static const Field message_fields[] = {
     {"type", "What kind of message this is.", .type = FIELD_ELSEWHERE},
     {"id", "Names a block. A stop or a chunk with an id is for that block alone.", AT(ID, id)},
     {"at", "For bmld render: when the message arrives, in seconds.", AT(TIME, at), RANGE(0, MAX_ARRIVAL_SECONDS), .strict = true},
+    {"tag", "Is repeated in the replies to this message. One that would get no reply gets done.", AT(CUSTOM, tag), .read = notation_tag, .make_schema = schema_id},
     {0},
 };
 
@@ -396,23 +384,8 @@ static const Field block_fields[] = {
     {0},
 };
 
-static const Field subscribe_fields[] = {
-    {"fps", "Frames a second; by default, the daemon's --fps.", OPTIONAL(subscription.fps, MIN_FPS, MAX_FPS)},
-    {"format", "How frames are encoded.", WORD(subscription.format, formats), .fallback = FORMAT_JSON},
-    {"face", "A 2D face to watch in place of the body: emoji, pig, or one given with --face.", AT(TEXT, face)},
-    {"ack", "The client will acknowledge frames, and gets none that are over a second ahead of that.", AT(FLAG, subscription.will_acknowledge)},
-    {"events", "Also reports every other sender's blocks and progress.", AT(FLAG, subscription.events)},
-    {"audio", "Also sends the voice.", AT(FLAG, subscription.audio)},
-    {0},
-};
-
-static const Field ack_fields[] = {
-    {"seq", "The last frame that has arrived.", AT(COUNT, frame), RANGE(0, 1e15), .strict = true, .required = true},
-    {0},
-};
-
-static const Field avatar_fields[] = {
-    {"name", "The avatar that the character is to wear.", AT(TEXT, name), .required = true},
+static const Field handle_fields[] = {
+    {"handle", "The block that it is for, by the number that accepted gave.", AT(COUNT, handle), RANGE(1, 1e15), .strict = true},
     {0},
 };
 
@@ -437,27 +410,22 @@ static const Field xml_fields[] = {
 
 const Form message_forms[] = {
     [MESSAGE_BEHAVIOURS] = {.tables = {message_fields, composition_fields, block_fields}, .other_keys = &behaviour_types},
-    [MESSAGE_STOP] = {.tables = {message_fields}},
-    [MESSAGE_SUBSCRIBE] = {.tables = {message_fields, subscribe_fields}},
-    [MESSAGE_UNSUBSCRIBE] = {.tables = {message_fields}},
-    [MESSAGE_AVATAR] = {.tables = {message_fields, avatar_fields}},
-    [MESSAGE_LIST] = {.tables = {message_fields}},
-    [MESSAGE_ACK] = {.tables = {message_fields, ack_fields}},
-    [MESSAGE_PING] = {.tables = {message_fields}},
-    [MESSAGE_CHUNK] = {.tables = {message_fields, chunk_fields}},
+    [MESSAGE_STOP] = {.tables = {message_fields, handle_fields}},
+    [MESSAGE_CHUNK] = {.tables = {message_fields, handle_fields, chunk_fields}},
     [MESSAGE_XML] = {.tables = {message_fields, xml_fields}},
     [MESSAGE_TARGET] = {.tables = {message_fields, target_fields}},
+    [MESSAGE_TRANSPORT] = {.tables = {message_fields}, .open = true},
 };
 
 const Vocabulary message_types = {"message type", .words = (const Word[]){
-    {"behaviours", MESSAGE_BEHAVIOURS}, {"stop", MESSAGE_STOP}, {"subscribe", MESSAGE_SUBSCRIBE},
-    {"unsubscribe", MESSAGE_UNSUBSCRIBE}, {"avatar", MESSAGE_AVATAR}, {"list", MESSAGE_LIST},
-    {"ack", MESSAGE_ACK}, {"ping", MESSAGE_PING}, {"chunk", MESSAGE_CHUNK}, {"target", MESSAGE_TARGET}, {"xml", MESSAGE_XML},
-    {"behaviors", MESSAGE_BEHAVIOURS},
+    {"behaviours", MESSAGE_BEHAVIOURS}, {"stop", MESSAGE_STOP}, {"subscribe", MESSAGE_TRANSPORT},
+    {"unsubscribe", MESSAGE_TRANSPORT}, {"avatar", MESSAGE_TRANSPORT}, {"list", MESSAGE_TRANSPORT},
+    {"ack", MESSAGE_TRANSPORT}, {"ping", MESSAGE_TRANSPORT}, {"query", MESSAGE_TRANSPORT},
+    {"chunk", MESSAGE_CHUNK}, {"target", MESSAGE_TARGET}, {"xml", MESSAGE_XML}, {"behaviors", MESSAGE_BEHAVIOURS},
     {0},
 }};
 
 const Form lone_behaviour_envelope = {.tables = {message_fields, composition_fields}, .open = true};
-const Vocabulary lone_behaviour_keys = {"key", .words = (const Word[]){{"at", 0}, {"composition", 0}, {0}}};
+const Vocabulary lone_behaviour_keys = {"key", .words = (const Word[]){{"at", 0}, {"composition", 0}, {"tag", 0}, {0}}};
 
 // clang-format on

@@ -23,23 +23,15 @@ typedef struct {
     Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
 } Draft;
 
-/* What an entry of a list of timings fills. */
-typedef struct {
-    const char *text;
-    TimeValue start, end;
-    bool is_stressed;
-} TimedEntry;
-
 /* What the message forms fill. */
 typedef struct {
-    char *id;
+    char *id, *tag;
     TimeValue at, start;
     Composition composition;
     Rules rules;
     const char *character_id, *text;
-    Subscription subscription;
-    int64_t frame;
-    const char *name, *face;
+    int64_t handle;
+    const char *name;
     Position position;
     bool removes;
     Chunk chunk;
@@ -53,12 +45,13 @@ enum { MAKES_BY_VALUE = 1 << 30 };
 
 extern const Vocabulary behaviour_types;
 extern const Form behaviour_forms[KIND_COUNT];
-extern const Form lexeme_entry_form, timed_form;
+extern const Form lexeme_entry_form;
 
 /* Words have a MessageKind as their value. */
 extern const Vocabulary message_types;
 #define MESSAGE_TYPE_NAMES                                                                         \
-    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, chunk, target or xml"
+    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, target or "  \
+    "xml"
 extern const Form message_forms[MESSAGE_KIND_COUNT];
 
 /* A behaviour sent with no envelope may carry the envelope's keys itself. */

@@ -1,8 +1,6 @@
 library_sources += files(
-  'formats.c',
   'forms.c',
   'notation.c',
-  'plain.c',
   'read_behaviour.c',
   'read_chunk.c',
   'read_message.c',
@@ -10,5 +8,5 @@ library_sources += files(
   'read_speech.c',
   'read_timing.c',
   'schemas.c',
-  'tool.c',
+  'write_shift.c',
 )

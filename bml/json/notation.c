@@ -1,23 +1,9 @@
 #include "bml/json/notation.h"
 
+#include "base/json/numbers.h"
 #include "base/json/schema.h"
 #include "bml/language/reference.h"
 #include "bml/model/behaviour.h"
-
-bool notation_focus(Value value, void *out) {
-    Focus *focus = out;
-    if (cJSON_IsArray(value.json)) {
-        return notation_position(value, &focus->position);
-    }
-    Token name = json_token(value.json);
-    if (name.length == 0 || name.length > MAX_NAME_BYTES) {
-        return value_refuse(value, "a direction or a target's name in quotes, or [x, y, z]");
-    }
-    const Word *direction = token_find(name, &gaze_targets);
-    focus->direction = direction ? (Target)direction->value : TARGET_NONE;
-    memcpy(focus->name, name.text, name.length);
-    return true;
-}
 
 #include <ctype.h>
 #include <math.h>
@@ -197,6 +183,8 @@ bool notation_lexemes(Value value, void *out) {
            reader_refuse(value.reader, value.path, "this array has no lexeme that can be played");
 }
 
+/* ---- Times, places and tags ---- */
+
 bool notation_sync(Value value, void *out) {
     if (!cJSON_IsString(value.json) || json_as_number(value.json, &(double){0})) {
         return value_read_time(value, out);
@@ -215,6 +203,101 @@ bool notation_position(Value value, void *out) {
     position->given =
         value_read_floats(value, position->metres, 3, "an array of x, y and z in metres");
     return position->given;
+}
+
+bool notation_focus(Value value, void *out) {
+    Focus *focus = out;
+    if (cJSON_IsArray(value.json)) {
+        return notation_position(value, &focus->position);
+    }
+    Token name = json_token(value.json);
+    if (name.length == 0 || name.length > MAX_NAME_BYTES) {
+        return value_refuse(value, "a direction or a target's name in quotes, or [x, y, z]");
+    }
+    const Word *direction = token_find(name, &gaze_targets);
+    focus->direction = direction ? (Target)direction->value : TARGET_NONE;
+    memcpy(focus->name, name.text, name.length);
+    return true;
+}
+
+bool notation_tag(Value value, void *out) {
+    char **tag = out;
+    if (!value_read_id(value, tag)) {
+        return false;
+    }
+    if (cJSON_IsString(value.json)) {
+        free(*tag);
+        *tag = memory_checked(cJSON_PrintUnformatted(value.json));
+    }
+    return true;
+}
+
+/* ---- Writing ---- */
+
+cJSON *notation_write_direction(const Field *field, const void *member) {
+    (void)field;
+    const Direction *direction = member;
+    const int counts[] = {direction->left, -direction->left, direction->up,
+                          -direction->up,  direction->out,   -direction->out};
+    char letters[MAX_DIRECTION_LETTERS + 1] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        for (int k = 0; k < counts[i]; k++) {
+            letters[length++] = "LRUDOI"[i];
+        }
+    }
+    return length ? cJSON_CreateString(letters) : NULL;
+}
+
+cJSON *notation_write_finger(const Field *field, const void *member) {
+    (void)field;
+    return *(const int *)member ? cJSON_CreateNumber(*(const int *)member) : NULL;
+}
+
+cJSON *notation_write_fingers(const Field *field, const void *member) {
+    (void)field;
+    const FingerSet *set = member;
+    char digits[FINGER_COUNT + 1] = "";
+    for (int i = 0; i < FINGER_COUNT; i++) {
+        digits[strlen(digits)] = (char)(set->bits >> i & 1 ? '1' + i : '\0');
+    }
+    return set->given ? cJSON_CreateString(digits) : NULL;
+}
+
+cJSON *notation_write_bend(const Field *field, const void *member) {
+    const Bend *bend = member;
+    if (bend->form == BEND_BY_DIGITS) {
+        char digits[FINGER_JOINT_COUNT + 1] = "";
+        for (int i = 0; i < FINGER_JOINT_COUNT; i++) {
+            digits[i] = (char)('0' + (int)bend->joints[i]);
+        }
+        return cJSON_CreateString(digits);
+    }
+    if (bend->form == BEND_BY_NAME) {
+        return cJSON_CreateString(vocabulary_name(field->words, (int)bend->name));
+    }
+    return bend->form == BEND_BY_FRACTIONS ? json_floats(bend->joints, FINGER_JOINT_COUNT) : NULL;
+}
+
+cJSON *notation_write_contact(const Field *field, const void *member) {
+    const Contact *contact = member;
+    if (!contact->part) {
+        return NULL;
+    }
+    char text[sizeof "2_THUMB_BALL_PALMAR"];
+    snprintf(text, sizeof text, "%.0d%s%s%s%s", contact->finger, contact->finger ? "_" : "",
+             vocabulary_name(field->words, (int)contact->part), contact->aspect ? "_" : "",
+             contact->aspect ? vocabulary_name(&aspects, (int)contact->aspect) : "");
+    return cJSON_CreateString(text);
+}
+
+cJSON *notation_write_focus(const Field *field, const void *member) {
+    (void)field;
+    const Focus *focus = member;
+    if (focus->position.given) {
+        return json_floats(focus->position.metres, 3);
+    }
+    return *focus->name ? cJSON_CreateString(focus->name) : NULL;
 }
 
 /* ---- Schemas ---- */

@@ -14,9 +14,10 @@ typedef struct {
 typedef ARRAY(LexemeEntry) LexemeEntries;
 
 /* Each with the C type that it fills. */
-bool notation_sync(Value value, void *out);           /* TimeValue, which may be a reference */
-bool notation_position(Value value, void *out);       /* Position */
-bool notation_focus(Value value, void *out);          /* Focus */
+bool notation_sync(Value value, void *out);     /* TimeValue, which may be a reference */
+bool notation_tag(Value value, void *out);      /* char *, owned: a string or an integer, as JSON */
+bool notation_position(Value value, void *out); /* Position */
+bool notation_focus(Value value, void *out);    /* Focus */
 bool notation_direction(Value value, void *out);      /* Direction */
 bool notation_flat_direction(Value value, void *out); /* Direction, without in or out */
 bool notation_finger(Value value, void *out);         /* int */
@@ -26,6 +27,14 @@ bool notation_contact(Value value, void *out);        /* Contact */
 bool notation_wrist_mode(Value value, void *out);     /* int */
 bool notation_action_unit(Value value, void *out);    /* const ActionUnit * */
 bool notation_lexemes(Value value, void *out);        /* LexemeEntries, owned */
+
+/* The `write` of those that a shift can have. */
+cJSON *notation_write_direction(const Field *field, const void *member);
+cJSON *notation_write_finger(const Field *field, const void *member);
+cJSON *notation_write_fingers(const Field *field, const void *member);
+cJSON *notation_write_bend(const Field *field, const void *member);
+cJSON *notation_write_contact(const Field *field, const void *member);
+cJSON *notation_write_focus(const Field *field, const void *member);
 
 /* The `make_schema` of those fields whose schema depends on their row. */
 cJSON *notation_position_schema(const Field *field);

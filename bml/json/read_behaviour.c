@@ -201,7 +201,7 @@ static Hand hand_of(const Draft *draft) {
 
 static bool finish_routine(Entry *entry) {
     Routine *routine = &entry->draft.behaviour.routine;
-    routine->hand = hand_of(&entry->draft) ? hand_of(&entry->draft) : HAND_DOMINANT;
+    routine->hand = hand_of(&entry->draft);
     routine->script = lexicon_find(entry->context->gestures, entry->draft.name);
     if (routine->script) {
         routine_find_phases(routine->script, routine->phases);

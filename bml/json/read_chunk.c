@@ -1,7 +1,9 @@
 #include "bml/json/read_chunk.h"
 
 #include "base/base64.h"
-#include "bml/json/forms.h"
+#include "base/clock.h"
+#include "bml/language/limits.h"
+#include "bml/speech/voice.h"
 
 bool chunk_read_audio(Value value, void *out) {
     static const char marker[] = ";base64,";
@@ -43,7 +45,7 @@ bool chunk_finish(Reader reader, Chunk *chunk, const Path *path) {
 
 /* ---- Timings ---- */
 
-bool chunk_read_text(Value value, void *out) {
+static bool read_text(Value value, void *out) {
     if (!cJSON_IsString(value.json)) {
         return value_refuse(value, "a string");
     }
@@ -52,6 +54,28 @@ bool chunk_read_text(Value value, void *out) {
            reader_refuse(value.reader, value.path, "this is past the limit of %d bytes",
                          MAX_WORD_BYTES);
 }
+
+/* What timed_form fills. */
+typedef struct {
+    const char *text;
+    TimeValue start, end;
+    bool is_stressed;
+} TimedEntry;
+
+// clang-format off
+#define TEXT .type = FIELD_CUSTOM, .offset = offsetof(TimedEntry, text), .read = read_text, .schema = "{'type':'string'}", .makes = 1
+#define SECONDS(member) .type = FIELD_TIME, .offset = offsetof(TimedEntry, member), .maximum = MAX_SPEECH_SECONDS
+const Form timed_form = {.open = true, .tables = {(const Field[]){
+    {"value", "The word, character, phoneme, viseme or mark.", TEXT},
+    {"word", "The same as value.", TEXT},
+    {"text", "The same as value.", TEXT},
+    {"id", "The same as value.", TEXT},
+    {"start", "Seconds from the start of the audio.", SECONDS(start), .required = true},
+    {"end", "By default, when the next begins.", SECONDS(end)},
+    {"stressed", "Whether a word is; by default, long ones are.", .type = FIELD_FLAG, .offset = offsetof(TimedEntry, is_stressed)},
+    {0},
+}}};
+// clang-format on
 
 static bool read_timed(Value value, Timed *timed) {
     TimedEntry entry = {0};

@@ -4,12 +4,14 @@
 #include "base/json/field.h"
 #include "bml/speech/chunk.h"
 
-/* Custom fields. They fill a BmlBytes; Timings, of the tier that is the field's `fallback`; and a
- * borrowed string that may be empty. */
+/* Custom fields. The first fills a BmlBytes. The second fills the Timings of the tier that is the
+ * field's `fallback`. */
 bool chunk_read_audio(Value value, void *out);
 bool chunk_read_timings(Value value, void *out);
-bool chunk_read_text(Value value, void *out);
 
-/* Call it when all its fields have been read: it takes the audio out of its file. Returns false
- * after saying why not, under the object's `path`. */
+/* One entry of a list of timings. */
+extern const Form timed_form;
+
+/* Call it when all the chunk's fields have been read: it strips a WAV file's header. Returns false
+ * after reporting why the audio cannot be used, under the object's `path`. */
 bool chunk_finish(Reader reader, Chunk *chunk, const Path *path);

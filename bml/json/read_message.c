@@ -1,10 +1,9 @@
-/* Text to a message, from any of the shapes that a block may come in. XML is lowered to JSON first.
- */
+#include "bml/json/read_message.h"
+
 #include "base/json/field.h"
 #include "base/json/syntax.h"
 #include "base/text.h"
-#include "bml/json/formats.h"
-#include "bml/json/plain.h"
+#include "bml/bml10/bml10.h"
 #include "bml/json/read_behaviour.h"
 #include "bml/json/read_chunk.h"
 #include "bml/sigml/sigml.h"
@@ -13,6 +12,7 @@
 typedef struct {
     Reader reader;
     const BmlContext *context;
+    const char *type;
     Envelope envelope;
     Script *script;
     size_t size;    /* behaviours so far, counting each lexeme of an array */
@@ -210,6 +210,7 @@ static MessageKind read_root(Reading *reading, const cJSON *root) {
     if (word && word->value != MESSAGE_BEHAVIOURS) {
         const Form *form = &message_forms[word->value];
         MessageKind kind = (MessageKind)word->value;
+        reading->type = word->name;
         return kind_if(read_envelope(reading, form, root, NULL) && finish_envelope(reading, kind),
                        kind);
     }
@@ -226,71 +227,92 @@ static MessageKind read_root(Reading *reading, const cJSON *root) {
 static void read_xml(const BmlContext *context, BmlMessage *message, BmlBytes bytes,
                      TextPosition origin);
 
-/* The text is characters by now, whatever encoding it declares. */
-static void read_wrapped_xml(const BmlContext *context, BmlMessage *message, Envelope *envelope) {
-    char *text = memory_format(
-        "%s%s",
-        strncmp(envelope->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) ? BYTE_ORDER_MARK : "",
-        envelope->text);
+/* The document in an `xml` message is UTF-8, whatever it declares; a byte-order mark says so. */
+static void read_wrapped_xml(const BmlContext *context, BmlMessage *message,
+                             const Envelope *envelope) {
+    bool has_mark = strncmp(envelope->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;
+    char *text = memory_format("%s%s", has_mark ? "" : BYTE_ORDER_MARK, envelope->text);
     message->kind = MESSAGE_INVALID;
     report_clear(&message->report);
     read_xml(context, message, (BmlBytes){text, strlen(text)}, (TextPosition){1, 1});
+    message->is_bml_xml = false;
     free(text);
-    message->is_bml = false;
-    message->at.given = envelope->at.key != NULL;
-    message->at.time = envelope->at.time;
-    if (envelope->id) {
-        free(message->id);
-        message->id = envelope->id;
+}
+
+static void finish_block(Reading *reading, BmlMessage *message) {
+    const Envelope *envelope = &reading->envelope;
+    Script *script = message->script = reading->script;
+    bool has_nothing_left = reading->dropped > 0 && script->behaviours.count == 0;
+    if (reading->lacks_required && envelope->rules == RULES_BML10) {
+        report_add(&message->report, NULL, LACKS_REQUIRED);
+    }
+    if (reading->lacks_required || (has_nothing_left && envelope->rules == RULES_JSON)) {
+        message->kind = MESSAGE_INVALID;
+    }
+    message->composition = envelope->composition;
+    script->rules = envelope->rules;
+    if (envelope->character_id) {
+        script->character_id = memory_copy_text(excerpt(envelope->character_id).text);
+    }
+    script_seal(script, envelope->start.time);
+    if (message->kind == MESSAGE_BEHAVIOURS) {
+        script_report_duplicate_ids(script, &message->report);
     }
 }
 
 static void read_tree(const BmlContext *context, BmlMessage *message, const cJSON *root) {
-    Reading reading = {{&message->report, .consequence = ""}, context, .script = script_create()};
-    form_fill_defaults(&message_forms[MESSAGE_BEHAVIOURS], &reading.envelope);
-    form_fill_defaults(&message_forms[MESSAGE_SUBSCRIBE], &reading.envelope);
+    Reading reading = {
+        {&message->report, .consequence = ""}, context, "behaviours", .script = script_create()};
+    Envelope *envelope = &reading.envelope;
+    form_fill_defaults(&message_forms[MESSAGE_BEHAVIOURS], envelope);
     message->kind = read_root(&reading, root);
-    bool has_nothing_left = reading.dropped > 0 && reading.script->behaviours.count == 0;
-    if (reading.lacks_required && reading.envelope.rules == RULES_BML10) {
-        report_add(&message->report, NULL, LACKS_REQUIRED);
-    }
-    if (reading.lacks_required || (has_nothing_left && reading.envelope.rules == RULES_JSON)) {
-        message->kind = MESSAGE_INVALID;
-    }
     if (message->kind == MESSAGE_XML) {
         script_release(reading.script);
-        read_wrapped_xml(context, message, &reading.envelope);
-        return;
+        read_wrapped_xml(context, message, envelope);
+    } else {
+        finish_block(&reading, message);
+        message->type = reading.type;
+        message->json = context->keeps_json ? memory_checked(cJSON_PrintUnformatted(root)) : NULL;
     }
-    reading.script->rules = reading.envelope.rules;
-    if (reading.envelope.character_id) {
-        reading.script->character_id =
-            memory_checked(strdup(excerpt(reading.envelope.character_id).text));
+    if (envelope->id) {
+        free(message->id);
+        message->id = envelope->id;
     }
-    script_seal(reading.script, reading.envelope.start.time);
-    message->script = reading.script;
-    message->id = reading.envelope.id;
-    message->at.given = reading.envelope.at.key != NULL;
-    message->at.time = reading.envelope.at.time;
-    message->composition = reading.envelope.composition;
-    message->subscription = reading.envelope.subscription;
-    message->frame = reading.envelope.frame;
-    Token name = token_of(reading.envelope.name ? reading.envelope.name : "");
-    message->name = reading.envelope.name ? memory_checked(strndup(name.text, name.length)) : NULL;
-    message->position = reading.envelope.position;
-    message->chunk = reading.envelope.chunk;
-    message->face = memory_copy_text(reading.envelope.face);
-    message->json = context->keeps_json ? memory_checked(cJSON_PrintUnformatted(root)) : NULL;
+    if (envelope->name) {
+        Token name = token_of(envelope->name);
+        message->name = memory_checked(strndup(name.text, name.length));
+    }
+    message->tag = envelope->tag;
+    message->at = envelope->at.key ? envelope->at.time : BML_NEVER;
+    message->handle = envelope->handle;
+    message->position = envelope->position;
+    message->chunk = envelope->chunk;
+}
+
+/* Returns false after reporting why the document is refused. */
+static bool lower_xml(Lowering *lowering, const XmlNode *root) {
+    static const struct {
+        bool (*is_root)(const XmlNode *root);
+        bool (*lower)(Lowering *lowering, const XmlNode *root);
+    } readers[] = {{bml10_is_root, bml10_lower}, {sigml_is_root, sigml_lower}};
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (readers[i].is_root(root)) {
+            return readers[i].lower(lowering, root);
+        }
+    }
+    lowering_warn(lowering, root, "<%s> is no message; XML begins with <bml> or <sigml>",
+                  excerpt(root->name).text);
+    return false;
 }
 
 static void read_xml(const BmlContext *context, BmlMessage *message, BmlBytes bytes,
                      TextPosition origin) {
     Report report = {0};
     XmlNode *root = xml_parse(bytes, origin, context->dialect.max_nesting, &report);
-    message->is_bml = root ? !sigml_is_root(root) : !sigml_is_mentioned(bytes);
+    message->is_bml_xml = root ? !sigml_is_root(root) : !sigml_is_mentioned(bytes);
     if (root) {
         Lowering lowering = lowering_begin(context, root, &report);
-        if (formats_lower(&lowering, root)) {
+        if (lower_xml(&lowering, root)) {
             read_tree(context, message, lowering.message);
             lowering_trace(&lowering, &message->report);
             lowering_trace_places(&lowering, message->script);
@@ -305,43 +327,22 @@ static void read_xml(const BmlContext *context, BmlMessage *message, BmlBytes by
     message->report = report;
 }
 
-BmlMessage *message_parse_at(const BmlContext *context, const char *text, size_t length,
-                             TextPosition origin) {
+BmlMessage *read_message(const BmlContext *context, BmlBytes text, TextPosition origin) {
     BmlMessage *message = memory_allocate(sizeof *message);
+    message->type = "behaviours";
+    message->at = BML_NEVER;
     const BmlDialect *dialect = &context->dialect;
-    if (length > dialect->max_bytes) {
+    if (text.length > dialect->max_bytes) {
         report_add(&message->report, NULL, "the message is past the limit of %zu bytes",
                    dialect->max_bytes);
-        return message;
-    }
-    if (xml_begins((BmlBytes){text, length})) {
-        read_xml(context, message, (BmlBytes){text, length}, origin);
-        return message;
-    }
-    PlainTree plain = plain_tree_read((BmlBytes){text, length}, dialect->max_nesting);
-    if (plain.root) {
-        read_tree(context, message, plain.root);
-        plain_tree_clear(&plain);
-        return message;
-    }
-    plain_tree_clear(&plain);
-    cJSON *root =
-        json_parse((BmlBytes){text, length}, origin, dialect->max_nesting, &message->report);
-    if (root) {
-        read_tree(context, message, root);
+    } else if (xml_begins(text)) {
+        read_xml(context, message, text, origin);
+    } else {
+        cJSON *root = json_parse(text, origin, dialect->max_nesting, &message->report);
+        if (root) {
+            read_tree(context, message, root);
+        }
         cJSON_Delete(root);
     }
     return message;
-}
-
-BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, size_t length) {
-    BmlDialect whole = *dialect;
-    whole.max_bytes = whole.max_bytes ? whole.max_bytes : MAX_MESSAGE_BYTES;
-    whole.max_nesting = whole.max_nesting ? whole.max_nesting : MAX_NESTING;
-    whole.max_behaviours = whole.max_behaviours ? whole.max_behaviours : MAX_BEHAVIOURS;
-    return message_parse(&(BmlContext){.dialect = whole}, text, length);
-}
-
-BmlMessage *bml_message_parse(const char *text, size_t length) {
-    return bml_message_parse_in(&(BmlDialect){0}, text, length);
 }

@@ -46,44 +46,6 @@ static bool add_chunk(Entry *entry, Voice *voice, const Chunk *chunk) {
     return true;
 }
 
-/* What stands in for a synthesizer: the words, at an ordinary pace, with no sound. */
-static Chunk mouth_sentence(const char *sentence) {
-    const BmlTime breath = MILLISECONDS(300);
-    Chunk chunk = {0};
-    BmlTime time = 0;
-    for (const char *next = sentence; *next; next += *next == '\t') {
-        char *word = memory_checked(strndup(next, strcspn(next, "\t")));
-        BmlTime end = time + writing_usual_duration(word);
-        ARRAY_PUSH(chunk.tiers[TIER_WORDS], (Timed){word, time, end, STRESS_UNKNOWN});
-        time = end;
-        next += strlen(word);
-    }
-    ARRAY_PUSH(chunk.tiers[TIER_WORDS],
-               (Timed){memory_copy_text(""), time, time + breath, STRESS_NONE});
-    return chunk;
-}
-
-static bool synthesize(Entry *entry, VoiceSpec *voice_spec) {
-    Chunk (*speak)(const char *) = entry->context->synthesize;
-    if (!speak) {
-        report_add(entry->reader.report, PATH_OF(entry, "say"),
-                   "there is no voice here, so this is mouthed in silence");
-    }
-    voice_spec->voice = voice_create(&voice_spec->prose, speak ? SOURCE_TEXT : SOURCE_TIMINGS);
-    size_t count = voice_spec->prose.sentence_ends.count;
-    bool is_whole = true;
-    for (size_t i = 0; is_whole && i < count; i++) {
-        char *sentence = prose_sentence(&voice_spec->prose, i);
-        Chunk chunk = (speak ? speak : mouth_sentence)(sentence);
-        chunk.is_relative = true;
-        chunk.is_last = i + 1 == count;
-        is_whole = add_chunk(entry, voice_spec->voice, &chunk);
-        chunk_clear(&chunk);
-        free(sentence);
-    }
-    return is_whole;
-}
-
 static void warn_of_foreign_letters(Entry *entry, const Prose *prose) {
     ARRAY_FOREACH(word, prose->words) {
         for (const char *next = *word; *next; next += character_length(next)) {
@@ -140,7 +102,12 @@ static bool finish_text(Entry *entry, VoiceSpec *voice_spec) {
         voice_spec->voice = voice_create(&voice_spec->prose, SOURCE_TIMINGS);
         return add_chunk(entry, voice_spec->voice, &(Chunk){.is_last = true});
     }
-    return entry->context->synthesizes_later || synthesize(entry, voice_spec);
+    voice_spec->synthesizer = entry->context->synthesizer;
+    if (!voice_spec->synthesizer.call) {
+        report_add(entry->reader.report, PATH_OF(entry, "say"),
+                   "there is no voice here, so this is mouthed in silence");
+    }
+    return true;
 }
 
 static bool finish_given(Entry *entry, VoiceSpec *voice_spec) {

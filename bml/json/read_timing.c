@@ -54,13 +54,16 @@ bool entry_read_timing(Entry *entry) {
         entry->rules == RULES_BML10; /* where a number is the block's start, with an offset */
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         has_reference |= timing.points[sync].reference != NULL;
-        behaviour->is_anchored |=
+        bool is_anchor =
             timing.points[sync].key &&
             (sync == SYNC_START || (!timing.duration.key && !has_own_length(behaviour->kind)));
+        behaviour->is_anchored |= is_anchor;
+        behaviour->anchors |= (unsigned)is_anchor << sync;
     }
     if (has_reference || has_own_pace(behaviour->kind)) {
         take_pins(entry, &timing, has_reference);
         behaviour->is_anchored = false;
+        behaviour->anchors = 0;
     }
     return timing_resolve(timing, behaviour->kind, behaviour->shift, entry->reader.report,
                           entry->path, behaviour->sync);

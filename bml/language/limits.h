@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/limits.h"
+#include "libbml.h"
 
 /* Unless a BmlDialect says otherwise. */
-enum { MAX_MESSAGE_BYTES = 4 * 1024 * 1024, MAX_BEHAVIOURS = 20000 };
+enum { MAX_MESSAGE_BYTES = BML_DEFAULT_MAX_BYTES, MAX_BEHAVIOURS = BML_DEFAULT_MAX_BEHAVIOURS };
 
 enum {
     MAX_SYNC_SECONDS = 24 * 60 * 60,
@@ -18,10 +19,8 @@ enum {
     MAX_UNSCHEDULED =
         20000, /* on a character: scheduler_size of the blocks whose ends are not known */
     MAX_BLOCK_MARKS = 20000, /* and words, in all the voices of one block */
-    MAX_TARGETS = 256,
+    MAX_TARGETS = BML_MAX_TARGETS,
     MAX_METRES = 1000000,
-    MIN_FPS = 1,
-    MAX_FPS = 1000,
 };
 
 #define MAX_MARKS_TEXT "10000 words and marks"

@@ -1,32 +1,30 @@
-/* Scripts that are known by name: the library of gestures. */
+/* Named gestures: each is a script that plays as one behaviour. */
 #pragma once
 
 #include "bml/model/script.h"
 
-enum { MAX_ENTRY_BEHAVIOURS = 100 };
-
 typedef struct {
     char *name;
-    Script *script;
+    Script *script;   /* NULL for a built-in one that is read at each use */
+    const char *json; /* of a built-in one; static */
 } LexiconEntry;
 
-/* Later entries outrank earlier ones, and those that are built in. Zeroed, it has none. */
 typedef struct Lexicon {
-    ARRAY(LexiconEntry) entries;
+    ARRAY(LexiconEntry) entries; /* each name once, the built-in ones first */
+    Script *(*read)(const char *json);
 } Lexicon;
 
+/* Lists the built-in gestures. `read` turns one into a script, which its caller releases. */
+Lexicon lexicon_create(Script *(*read)(const char *json));
 void lexicon_clear(Lexicon *lexicon);
 
-/* Reads the built-in ones once, and not at each use. Call it before any other is added. */
-void lexicon_add_built_in(Lexicon *lexicon);
+/* Takes over `script`. It replaces a gesture of that name, in any letter case. */
+void lexicon_add(Lexicon *lexicon, const char *name, Script *script);
 
-/* Adds the block that `message` holds. Returns false after reporting why it cannot be one. */
-bool lexicon_add(Lexicon *lexicon, const char *name, const BmlMessage *message, Report *report);
-
-/* In any letter case. The caller releases the result, if any. `lexicon` may be NULL. */
+/* In any letter case; NULL if there is none. The caller releases the result. */
 Script *lexicon_find(const Lexicon *lexicon, const char *name);
 
 typedef ARRAY(const char *) Names;
 
-/* Each once, the built-in ones first. The caller frees the items, and not the strings. */
+/* For NULL, the built-in names. The caller frees the items, and not the strings. */
 Names lexicon_names(const Lexicon *lexicon);

@@ -1,4 +1,9 @@
 #include "bml/model/playback.h"
+#include "base/text.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
 
 /* Audio that comes no faster than it is played is held back this long. That lets the lips see what
  * is coming, and the next chunk be a little late. */
@@ -7,16 +12,85 @@ static const BmlTime lead = MILLISECONDS(120);
 /* With this much in hand there is no need. */
 static const BmlTime ample = BML_SECOND;
 
-VoicePlayback *playback_create(const VoiceSpec *voice_spec, BmlTime now, Report *report) {
-    VoicePlayback *playback = memory_allocate(sizeof *playback);
-    *playback =
-        (VoicePlayback){voice_spec,   voice_spec->voice, .wanted = 1,        .due = BML_NEVER,
-                        .ready = now, .fed = now,        .start = BML_NEVER, .silenced = BML_NEVER};
-    if (!playback->voice) {
-        playback->voice = voice_create(&voice_spec->prose, voice_spec->source);
-        playback->ready = BML_NEVER;
-        playback_feed(playback, &voice_spec->chunk, now, report);
+/* ---- Text ---- */
+
+char *playback_next_sentence(const VoicePlayback *playback, bool *is_last) {
+    const Prose *prose = &playback->voice_spec->prose;
+    size_t index = playback->sentences;
+    assert(index < prose->sentence_ends.count);
+    size_t first = index ? prose->sentence_ends.items[index - 1] : 0;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = memory_checked(open_memstream(&text, &size));
+    for (size_t i = first; i < prose->sentence_ends.items[index]; i++) {
+        const char *word = prose->words.items[i];
+        size_t length = (size_t)earlier((int64_t)prose_spoken_bytes(word), MAX_WORD_BYTES);
+        while (continues_character(word[length])) {
+            length--;
+        }
+        fprintf(out, "%s%.*s", i > first ? "\t" : "", (int)length, word);
     }
+    fclose(out);
+    *is_last = index + 1 == prose->sentence_ends.count;
+    return memory_checked(text);
+}
+
+/* What stands in for a synthesizer: it times the words at an ordinary pace, with no sound. */
+static Synthesis mouth_in_silence(const BmlSentence *sentence) {
+    const BmlTime pause = MILLISECONDS(300);
+    Synthesis made = {0};
+    Timings *words = &made.chunk.tiers[TIER_WORDS];
+    BmlTime time = 0;
+    for (const char *next = sentence->words; *next; next += *next == '\t') {
+        char *word = memory_checked(strndup(next, strcspn(next, "\t")));
+        BmlTime end = time + writing_usual_duration(word);
+        ARRAY_PUSH(*words, (Timed){word, time, end, STRESS_UNKNOWN});
+        time = end;
+        next += strlen(word);
+    }
+    ARRAY_PUSH(*words, (Timed){memory_copy_text(""), time, time + pause, STRESS_NONE});
+    return made;
+}
+
+/* Returns false if the synthesizer will give the sentence later. */
+static bool synthesize_sentence(VoicePlayback *playback, BmlTime now, Report *report) {
+    const VoiceSpec *spec = playback->voice_spec;
+    BmlSentence sentence = {0};
+    char *words = playback_next_sentence(playback, &sentence.is_last);
+    sentence.words = words;
+    Synthesis made = spec->synthesizer.call ? spec->synthesizer.call(&spec->synthesizer, &sentence)
+                                            : mouth_in_silence(&sentence);
+    const char *failure = made.failure ? made.failure : voice_refusal(playback->voice, &made.chunk);
+    if (failure) {
+        report_add(report, NULL, "the speech ends before \"%s\": %s", excerpt(words).text, failure);
+        playback->sentences = spec->prose.sentence_ends.count - 1;
+    }
+    if (!made.comes_later) {
+        playback_feed(playback, failure ? &(Chunk){0} : &made.chunk, now, report);
+    }
+    chunk_clear(&made.chunk);
+    free(made.failure);
+    free(words);
+    return !made.comes_later;
+}
+
+/* ---- Any voice ---- */
+
+VoicePlayback *playback_create(const VoiceSpec *spec, BmlTime now, Report *report) {
+    VoicePlayback *playback = memory_allocate(sizeof *playback);
+    *playback = (VoicePlayback){
+        spec,       spec->voice,        .wanted = 1,          .due = BML_NEVER, .ready = BML_NEVER,
+        .fed = now, .start = BML_NEVER, .silenced = BML_NEVER};
+    if (!spec->voice && spec->source == SOURCE_TEXT) {
+        playback->voice =
+            voice_create(&spec->prose, spec->synthesizer.call ? SOURCE_TEXT : SOURCE_TIMINGS);
+        while (!playback->voice->is_complete && synthesize_sentence(playback, now, report)) {
+        }
+    } else if (!spec->voice) {
+        playback->voice = voice_create(&spec->prose, spec->source);
+        playback_feed(playback, &spec->chunk, now, report);
+    }
+    playback->ready = playback->voice->is_complete ? now : playback->ready;
     return playback;
 }
 
@@ -53,13 +127,19 @@ static void find_fresh(VoicePlayback *playback) {
     ARRAY_KEEP(mark, playback->ahead, voice_mark_time(playback->voice, *mark) == BML_NEVER);
 }
 
-void playback_feed(VoicePlayback *playback, const Chunk *chunk, BmlTime now, Report *report) {
+void playback_feed(VoicePlayback *playback, const Chunk *given, BmlTime now, Report *report) {
     Voice *voice = playback->voice;
+    assert(!voice->is_complete);
+    Chunk chunk = *given;
+    if (playback->voice_spec->source == SOURCE_TEXT) {
+        chunk.is_relative = true;
+        chunk.is_last = ++playback->sentences == playback->voice_spec->prose.sentence_ends.count;
+    }
     Pause last = playback_last_pause(playback);
     BmlTime had = voice->length;
     BmlTime reached = playback->start == BML_NEVER ? -1 : now - playback->start - last.delay;
     bool has_run_out = reached >= had && voice->source != SOURCE_TIMINGS;
-    voice_add(voice, chunk, has_run_out ? had : later(reached + 1, last.from), report, NULL);
+    voice_add(voice, &chunk, has_run_out ? had : later(reached + 1, last.from), report, NULL);
     playback->fed = now;
     find_fresh(playback);
 

@@ -2,7 +2,8 @@
  * sound, the lips and the words go on together after a pause. */
 #pragma once
 
-#include "bml/model/behaviour.h"
+#include "base/clock.h"
+#include "bml/model/voice_spec.h"
 
 /* From `from` on the voice's clock, it is `delay` behind its start, counting earlier pauses. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct VoicePlayback {
     MarkList ahead;            /* reported marks and words that the sound has not got to, */
     MarkList fresh;            /* and those that it got to with the last clip */
     size_t listed_marks, listed_words; /* so many of the voice's have been in those */
+    size_t sentences;                  /* of its text, that have been fed */
     uint64_t ticket;                   /* by which a synthesizer addresses it; 0 if none does */
     BmlTime wanted;                    /* it is not ready until it is this long, or complete */
     BmlTime due; /* its start, from its block's; BML_NEVER until that is known */
@@ -35,6 +37,10 @@ size_t playback_bytes(const VoicePlayback *playback);
 
 /* The voice must be incomplete, and must not refuse the clip. */
 void playback_feed(VoicePlayback *playback, const Chunk *chunk, BmlTime now, Report *report);
+
+/* The words of the next sentence to synthesize, as BmlSentence has them. The caller frees them. The
+ * voice must be an incomplete text. */
+char *playback_next_sentence(const VoicePlayback *playback, bool *is_last);
 
 void playback_cite(VoicePlayback *playback, const Mark *mark);
 

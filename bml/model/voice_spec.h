@@ -3,11 +3,26 @@
 
 #include "bml/speech/voice.h"
 
+/* A synthesizer's answer for one sentence. It owns the chunk and the text. */
+typedef struct {
+    bool comes_later;
+    char *failure; /* why there is no chunk, or NULL */
+    Chunk chunk;
+} Synthesis;
+
+/* What bml_context_set_synthesizer was given. If it is zero, a text is mouthed in silence. */
+typedef struct Synthesizer {
+    Synthesis (*call)(const struct Synthesizer *synthesizer, const BmlSentence *sentence);
+    BmlSynthesizer *hook;
+    void *user;
+} Synthesizer;
+
 typedef struct {
     VoiceSource source;
-    Voice *voice; /* if that was all of it. Otherwise these are its beginning: */
     Prose prose;
-    Chunk chunk;
+    Voice *voice;            /* if the message had all of it; otherwise NULL */
+    Chunk chunk;             /* the beginning of a stream */
+    Synthesizer synthesizer; /* for SOURCE_TEXT */
     bool reports_words;
 } VoiceSpec;
 

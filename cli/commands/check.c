@@ -1,26 +1,68 @@
-/* `bmld check`: what the daemon would say of each message, without playing it. */
+/* `bmld check`: what the daemon would say of each message. */
 #include "cli/commands/commands.h"
+#include "cli/io/print.h"
 #include "cli/loading/resources.h"
 #include "cli/loading/signs.h"
 #include "cli/playback/input.h"
-#include "cli/playback/rehearsal.h"
-#include "cli/print.h"
+
+static void add_issues(Request *request, const BmlIssue *issues, size_t count, bool are_errors) {
+    request->is_refused |= are_errors;
+    report_copy(&request->issues, issues, count);
+}
+
+static void on_notice(void *arrivals, const BmlNotice *notice) {
+    add_issues(((Arrival *)arrivals)[notice->sender].request, notice->issues, notice->issue_count,
+               notice->kind == BML_FAILED);
+}
+
+static void advance(BmlCharacter *character, BmlTime time) {
+    BmlProgress progress;
+    while (bml_character_advance(character, time, &progress)) {
+    }
+}
+
+/* Some faults show only when a block is played, such as a reference to another block or a target
+ * that was never placed. This plays the input with no frames, and adds those to each message's. */
+static void dry_run(Input *input, const Setup *setup) {
+    input_sort(input);
+    BmlRig *rig = bml_rig_create_human();
+    BmlCharacter *character = bml_character_create(rig, (BmlOptions){.no_idle = true});
+    setup_place_targets(setup, character);
+    bml_character_listen(character,
+                         (BmlListener){.on_notice = on_notice, .context = input->arrivals.items});
+    for (size_t i = 0; i < input->arrivals.count; i++) {
+        Request *request = input->arrivals.items[i].request;
+        advance(character, input->arrivals.items[i].time);
+        BmlOutcome outcome = bml_character_perform(character, request->message, i).outcome;
+        size_t count = 0;
+        const BmlIssue *issues = bml_character_issues(character, &count);
+        add_issues(request, issues, outcome == BML_NO_SUCH_BLOCK ? 0 : count,
+                   outcome == BML_REFUSED);
+    }
+    while (bml_character_queue(character).blocks > 0) {
+        advance(character, bml_character_next_event(character));
+    }
+    bml_character_destroy(character);
+    bml_rig_destroy(rig);
+}
 
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static bool report_on(Input *input, const TargetTable *targets) {
-    rehearse(input, targets);
+static bool report_on(Input *input, const Setup *setup) {
+    if (!input->is_recording) { /* a recording has only what a daemon accepted */
+        dry_run(input, setup);
+    }
     size_t count = 0;
     size_t refused = 0;
     size_t warnings = 0;
     ARRAY_FOREACH(arrival, input->arrivals) {
-        if (arrival->message) {
-            bool valid = bml_message_is_valid(arrival->message);
+        if (arrival->request) {
+            bool valid = !arrival->request->is_refused;
             count++;
             refused += !valid;
-            warnings += valid ? arrival->message->report.issues.count : 0;
+            warnings += valid ? arrival->request->issues.issues.count : 0;
             input_print_issues(stdout, input, arrival);
         }
     }
@@ -29,14 +71,14 @@ static bool report_on(Input *input, const TargetTable *targets) {
     return refused == 0;
 }
 
-static bool check_file(const Options *options, const BmlContext *context, const char *path) {
+static bool check_file(const Options *options, const Resources *resources, const char *path) {
     Input input;
     Resources recorded = {0};
     bool playable =
         input_open(&input, path) &&
         (!input.is_recording || resources_load(options, &input.setup, &recorded)) &&
-        input_read(&input, input.is_recording ? &recorded.context : context, options->character) &&
-        report_on(&input, &options->targets);
+        input_read(&input, input.is_recording ? &recorded : resources, options->character) &&
+        report_on(&input, &resources->setup);
     input_clear(&input);
     resources_clear(&recorded);
     return playable;
@@ -54,11 +96,11 @@ int command_check(const Options *options) {
         puts(": the gestures have no errors");
     }
     if (loaded && options->signs.count > 0 && options->operand_count == 0) {
-        signs_check(&resources.context);
+        signs_check(resources.context);
     }
     bool playable = loaded;
     for (int i = 0; loaded && i < options->operand_count; i++) {
-        playable = check_file(options, &resources.context, options->operands[i]) && playable;
+        playable = check_file(options, &resources, options->operands[i]) && playable;
     }
     resources_clear(&resources);
     return playable ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -93,7 +93,7 @@ static bool render_file(void *context, const char *input_path, const char *outpu
     bool is_ready = input_open(&input, input_path) &&
                     (input.is_recording ? load(job, &input.setup, &recorded) : load_usual(job));
     const Resources *resources = input.is_recording ? &recorded : &job->usual;
-    bool rendered = is_ready && input_read(&input, &resources->context, job->options->character) &&
+    bool rendered = is_ready && input_read(&input, resources, job->options->character) &&
                     render_input(job, resources, &input, output_path);
     input_clear(&input);
     resources_clear(&recorded);

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/export/format.h"
-#include "cli/print.h"
+#include "cli/io/print.h"
 
 #include <dirent.h>
 #include <errno.h>

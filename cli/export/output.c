@@ -1,7 +1,7 @@
 #include "cli/export/output.h"
 
 #include "base/memory.h"
-#include "cli/print.h"
+#include "cli/io/print.h"
 
 #include <assert.h>
 #include <errno.h>

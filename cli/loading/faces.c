@@ -2,10 +2,10 @@
 
 #include "base/report.h"
 #include "base/vocabulary.h"
-#include "cli/loading/files.h"
+#include "cli/io/files.h"
+#include "cli/io/print.h"
 #include "cli/loading/model_folder.h"
 #include "cli/loading/naming.h"
-#include "cli/print.h"
 
 #include <errno.h>
 #include <string.h>

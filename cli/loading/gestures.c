@@ -1,8 +1,8 @@
 #include "cli/loading/gestures.h"
 
-#include "base/json/syntax.h"
-#include "cli/loading/files.h"
-#include "cli/print.h"
+#include "base/memory.h"
+#include "cli/io/files.h"
+#include "cli/io/print.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -48,19 +48,25 @@ static bool read_files(const char *folder, GestureFiles *files) {
     return are_read;
 }
 
-/* Unless it is the `last_chance`, one that has any issue is left for later. */
-static bool add(Resources *resources, const GestureFile *file, bool is_last_chance) {
-    BmlMessage *message = message_parse(&resources->context, file->text.data, file->text.length);
-    Report *report = &message->report;
-    if (!text_is_utf8(file->name)) {
-        report_add(message_refuse(message), NULL, "the file's name is not UTF-8");
-    }
-    bool is_added = (is_last_chance || report->issues.count == 0) &&
-                    bml_message_is_valid(message) &&
-                    lexicon_add(&resources->gestures, file->name, message, report);
-    for (size_t i = 0; (is_added || is_last_chance) && i < report->issues.count; i++) {
+static void print_issues(const GestureFile *file, bool is_added, const BmlIssue *issues,
+                         size_t count) {
+    for (size_t i = 0; i < count; i++) {
         print_visibly(stderr, file->path);
-        print_issue(stderr, is_added ? "warning" : "error", report->issues.items[i]);
+        print_issue(stderr, is_added ? "warning" : "error", issues[i]);
+    }
+}
+
+/* Unless this `is_last_try`, a file that has any issue is left for later. */
+static bool add(BmlContext *context, const GestureFile *file, bool is_last_try) {
+    BmlMessage *message = bml_context_parse(context, file->text.data, file->text.length);
+    size_t count = 0;
+    const BmlIssue *issues = bml_message_issues(message, &count);
+    bool is_tried = bml_message_is_valid(message) && (is_last_try || count == 0);
+    bool is_added = is_tried && bml_context_add_gesture(context, file->name, message);
+    if (is_added || is_last_try) {
+        print_issues(file, is_added, issues, count);
+        issues = bml_context_issues(context, &count);
+        print_issues(file, is_added, issues, is_tried ? count : 0);
     }
     bml_message_destroy(message);
     return is_added;
@@ -74,12 +80,12 @@ static void clear(GestureFile *file) {
 
 /* One may use another by name, whatever their order, so they are tried until no more can be added.
  */
-static void add_clean_ones(Resources *resources, GestureFiles *files) {
+static void add_clean_ones(BmlContext *context, GestureFiles *files) {
     for (size_t before = 0; before != files->count;) {
         before = files->count;
         files->count = 0;
         for (size_t i = 0; i < before; i++) {
-            if (add(resources, &files->items[i], false)) {
+            if (add(context, &files->items[i], false)) {
                 clear(&files->items[i]);
             } else {
                 files->items[files->count++] = files->items[i];
@@ -88,15 +94,15 @@ static void add_clean_ones(Resources *resources, GestureFiles *files) {
     }
 }
 
-bool gestures_load(Resources *resources, const char *folder) {
+bool gestures_load(BmlContext *context, const char *folder) {
     GestureFiles files = {0};
     bool are_read = read_files(folder, &files);
     if (are_read) {
-        add_clean_ones(resources, &files);
+        add_clean_ones(context, &files);
     }
     bool are_added = are_read;
     ARRAY_FOREACH(file, files) {
-        are_added &= are_read && add(resources, file, true);
+        are_added &= are_read && add(context, file, true);
         clear(file);
     }
     free(files.items);

@@ -1,7 +1,7 @@
 /* Loading the folders of --gestures. */
 #pragma once
 
-#include "server/server.h"
+#include "libbml.h"
 
 /* Each NAME.json in it becomes the gesture NAME. Returns false after saying why not. */
-bool gestures_load(Resources *resources, const char *folder);
+bool gestures_load(BmlContext *context, const char *folder);

@@ -1,7 +1,7 @@
 #include "cli/loading/model_folder.h"
 
 #include "base/path.h"
-#include "cli/loading/files.h"
+#include "cli/io/files.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "libbml_export.h"
-#include "server/assets.h"
+#include "server/network/assets.h"
 
 typedef struct {
     char *folder; /* with no links in it, and a last slash; NULL if it cannot be found */

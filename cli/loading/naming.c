@@ -1,9 +1,9 @@
 #include "cli/loading/naming.h"
 
 #include "base/json/syntax.h"
-#include "cli/print.h"
-#include "server/exchange.h"
-#include "server/network/route.h"
+#include "cli/io/print.h"
+#include "server/network/exchange.h"
+#include "server/protocol/route.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,13 +1,13 @@
 #include "cli/loading/resources.h"
 
+#include "cli/io/files.h"
+#include "cli/io/print.h"
 #include "cli/loading/faces.h"
-#include "cli/loading/files.h"
 #include "cli/loading/gestures.h"
 #include "cli/loading/model_folder.h"
 #include "cli/loading/naming.h"
 #include "cli/loading/signs.h"
-#include "cli/print.h"
-#include "server/voice/synthesis.h"
+#include "server/voice/worker.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -116,14 +116,14 @@ static void learn_animations(Resources *resources, const Setup *recorded) {
             ARRAY_PUSH(setup->animations, memory_copy_text(names[i]));
         }
     }
-    resources->context.dialect.animations = (const char *const *)setup->animations.items;
-    resources->context.dialect.animation_count = setup->animations.count;
+    resources->dialect.animations = (const char *const *)setup->animations.items;
+    resources->dialect.animation_count = setup->animations.count;
 }
 
 /* The folders of --gestures or --signs, or else those of the recording. */
 typedef struct {
     const char *option;
-    bool (*load)(Resources *, const char *folder);
+    bool (*load)(BmlContext *, const char *folder);
     const Folders *given;
     const Paths *recorded;
     Paths *kept;
@@ -135,7 +135,7 @@ static bool load_library(Resources *resources, Library library) {
     for (size_t i = 0; loaded && i < (given ? given : library.recorded->count); i++) {
         const char *folder = given ? library.given->items[i] : library.recorded->items[i];
         ARRAY_PUSH(*library.kept, absolute(folder));
-        loaded = library.load(resources, folder);
+        loaded = library.load(resources->context, folder);
     }
     if (!loaded && !given) {
         fprintf(stderr, "bmld: the recording was made with those %s; give them with --%s\n",
@@ -147,11 +147,17 @@ static bool load_library(Resources *resources, Library library) {
 /* A gesture may hold a sign. */
 static bool load_libraries(Resources *resources, const Options *options, const Setup *recorded) {
     Setup *setup = &resources->setup;
-    lexicon_add_built_in(&resources->gestures);
     return load_library(resources, (Library){"signs", signs_load, &options->signs, &recorded->signs,
                                              &setup->signs}) &&
            load_library(resources, (Library){"gestures", gestures_load, &options->gestures,
                                              &recorded->gestures, &setup->gestures});
+}
+
+static void add_targets(Setup *setup, const cJSON *targets) {
+    const cJSON *target = NULL;
+    cJSON_ArrayForEach(target, targets) {
+        setup_add_target(&setup->targets, target->string, target);
+    }
 }
 
 bool resources_load(const Options *options, const Setup *recorded, Resources *resources) {
@@ -168,18 +174,17 @@ bool resources_load(const Options *options, const Setup *recorded, Resources *re
                     }};
     resources->setup.life = options->life >= 0 ? options->life : recorded->life;
     resources->setup.life *= !resources->setup.character.no_idle;
-    resources->context = (BmlContext){.gestures = &resources->gestures,
-                                      .signs = &resources->signs,
-                                      .synthesize = synthesize,
-                                      .synthesizes_later = is_replay};
-    targets_add(&resources->setup.targets, &recorded->targets);
-    targets_add(&resources->setup.targets, &options->targets);
-    limits_apply(&limits, &resources->context.dialect);
-    char *folder = access_private_folder(&options->server.access);
+    resources->dialect = limits_dialect(&limits);
+    add_targets(&resources->setup, recorded->targets);
+    add_targets(&resources->setup, options->targets);
+    char *folder = access_private_folder(&options->server.network.access);
     bool loaded = load_avatars(resources, folder, options, recorded) &&
                   faces_load(resources, folder, options);
     free(folder);
     learn_animations(resources, recorded);
+    resources->context = bml_context_create(&resources->dialect);
+    bml_context_set_synthesizer(resources->context, is_replay ? NULL : worker_synthesize_here,
+                                NULL);
     return loaded && load_libraries(resources, options, recorded);
 }
 
@@ -229,8 +234,7 @@ bool resources_add_pages(Resources *resources) {
 
 void resources_clear(Resources *resources) {
     setup_clear(&resources->setup);
-    lexicon_clear(&resources->gestures);
-    dictionary_clear(&resources->signs);
+    bml_context_destroy(resources->context);
     catalog_clear(&resources->catalog);
     assets_clear(&resources->assets);
 }

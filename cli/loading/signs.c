@@ -1,9 +1,9 @@
 #include "cli/loading/signs.h"
 
-#include "bml/sigml/sentence.h"
-#include "bml/sigml/sigml.h"
-#include "cli/loading/files.h"
-#include "cli/print.h"
+#include "base/memory.h"
+#include "bml/xml/issues.h"
+#include "cli/io/files.h"
+#include "cli/io/print.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -12,32 +12,35 @@ static int is_sign_file(const struct dirent *entry) {
     return file_is_listed(entry->d_name, ".sigml") || file_is_listed(entry->d_name, ".xml");
 }
 
-static void print_warnings(FILE *out, const char *path, const Report *report) {
-    ARRAY_FOREACH(issue, report->issues) {
+/* Prints the context's issues, and returns how many there were. */
+static size_t print_warnings(FILE *out, const char *path, const BmlContext *context) {
+    size_t count = 0;
+    const BmlIssue *issues = bml_context_issues(context, &count);
+    for (size_t i = 0; i < count; i++) {
         print_visibly(out, path);
-        if (xml_issue_line(issue)) {
-            fprintf(out, ":%zu", xml_issue_line(issue));
+        if (xml_issue_line(&issues[i])) {
+            fprintf(out, ":%zu", xml_issue_line(&issues[i]));
         }
-        print_issue(out, "warning", *issue);
+        print_issue(out, "warning", issues[i]);
     }
+    return count;
 }
 
-static bool add_file(Dictionary *signs, const char *folder, const char *name) {
+static bool add_file(BmlContext *context, const char *folder, const char *name) {
     char *path = memory_format("%s/%s", folder, name);
     BmlBytes bytes = file_read(path);
-    Report report = {0};
-    bool is_added = bytes.data && dictionary_add(signs, name, bytes, &report);
-    if (!bytes.data) {
+    bool is_added = bytes.data && bml_context_add_signs(context, name, bytes);
+    if (bytes.data) {
+        print_warnings(stderr, path, context);
+    } else {
         file_explain_failure(path);
     }
-    print_warnings(stderr, path, &report);
-    report_clear(&report);
     free((char *)bytes.data);
     free(path);
     return is_added;
 }
 
-bool signs_load(Resources *resources, const char *folder) {
+bool signs_load(BmlContext *context, const char *folder) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_sign_file, alphasort);
     if (count < 0) {
@@ -46,11 +49,10 @@ bool signs_load(Resources *resources, const char *folder) {
     }
     int added = 0;
     for (int i = 0; i < count; i++) {
-        added += add_file(&resources->signs, folder, entries[i]->d_name);
+        added += add_file(context, folder, entries[i]->d_name);
         free(entries[i]);
     }
     free((void *)entries);
-    dictionary_sort(&resources->signs);
     if (added == 0) {
         print_visibly(stderr, folder);
         fputs(": error: there is no NAME.sigml here that can be read\n", stderr);
@@ -61,21 +63,11 @@ bool signs_load(Resources *resources, const char *folder) {
     return added > 0;
 }
 
-void signs_check(const BmlContext *context) {
+void signs_check(BmlContext *context) {
+    size_t count = 0;
     size_t clean = 0;
-    ARRAY_FOREACH(file, context->signs->files) {
-        Report report = {0};
-        for (const XmlNode *sign = sigml_first_sign(file->root); sign;
-             sign = sigml_next_sign(sign)) {
-            Lowering lowering = lowering_begin(context, sign, &report);
-            if (sigml_is_gestural(&lowering, sign)) {
-                sentence_add(&(Sentence){.speed = 1}, &lowering, sign, true);
-            }
-            lowering_clear(&lowering);
-        }
-        print_warnings(stdout, file->name, &report);
-        clean += report.issues.count == 0;
-        report_clear(&report);
+    for (const char *name; (name = bml_context_check_signs(context, count)); count++) {
+        clean += print_warnings(stdout, name, context) == 0;
     }
-    printf("signs: %zu of %zu files have no warning\n", clean, context->signs->files.count);
+    printf("signs: %zu of %zu files have no warning\n", clean, count);
 }

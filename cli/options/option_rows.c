@@ -1,17 +1,16 @@
 #include "cli/options/option_rows.h"
 
 #include "base/clock.h"
-#include "base/json/syntax.h"
-#include "bml/language/limits.h"
 #include "cli/export/format.h"
-#include "server/network/route.h"
+#include "server/protocol/request.h"
+#include "server/protocol/route.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { LARGEST_PORT = 65535 };
+enum { LARGEST_PORT = 65535, YEAR_SECONDS = 366 * 24 * 60 * 60 };
 
 bool option_read_whole(const char *text, uint64_t largest, uint64_t *whole) {
     char *end = NULL;
@@ -27,14 +26,14 @@ static bool read_number(const char *text, double least, double most, double *num
 }
 
 static bool set_host(Options *options, const char *text) {
-    options->server.host = text;
+    options->server.network.host = text;
     return *text != '\0';
 }
 
 static bool set_port(Options *options, const char *text) {
     uint64_t port = 0;
     bool valid = option_read_whole(text, LARGEST_PORT, &port);
-    options->server.port = valid ? (int)port : 0;
+    options->server.network.port = valid ? (int)port : 0;
     return valid;
 }
 
@@ -44,7 +43,7 @@ static bool set_fps(Options *options, const char *text) {
 
 static bool read_time(const char *text, BmlTime *time) {
     double seconds = 0;
-    bool valid = read_number(text, 0, MAX_ARRIVAL_SECONDS, &seconds);
+    bool valid = read_number(text, 0, YEAR_SECONDS, &seconds);
     *time = valid ? time_from_seconds(seconds) : 0;
     return valid;
 }
@@ -87,21 +86,21 @@ static bool add_signs(Options *options, const char *text) {
 }
 
 static bool add_target(Options *options, const char *text) {
-    char *copy = memory_copy_text(text);
-    char *rest = strrchr(copy, '=');
-    Position position = {.given = rest && rest > copy && rest - copy <= MAX_NAME_BYTES &&
-                                  text_is_utf8(text)};
-    if (position.given) {
+    char *name = memory_copy_text(text);
+    char *rest = strrchr(name, '=');
+    if (rest) {
         *rest++ = '\0';
     }
-    for (int axis = 0; axis < 3 && position.given; axis++) {
-        double metres = 0;
-        position.given = rest && read_number(strsep(&rest, ","), -MAX_METRES, MAX_METRES, &metres);
-        position.metres[axis] = position.given ? (float)metres : 0;
+    double metres[3] = {0};
+    bool is_valid = true;
+    for (int axis = 0; axis < 3 && is_valid; axis++) {
+        is_valid = rest && read_number(strsep(&rest, ","), -HUGE_VAL, HUGE_VAL, &metres[axis]);
     }
-    bool is_placed = position.given && !rest && targets_place(&options->targets, copy, position);
-    free(copy);
-    return is_placed;
+    cJSON *position = cJSON_CreateDoubleArray(metres, 3);
+    is_valid = is_valid && !rest && setup_add_target(&options->targets, name, position);
+    cJSON_Delete(position);
+    free(name);
+    return is_valid;
 }
 
 static bool set_wav(Options *options, const char *text) {
@@ -164,12 +163,12 @@ static bool set_recording(Options *options, const char *text) {
 }
 
 static bool add_origin(Options *options, const char *text) {
-    ARRAY_PUSH(options->server.access.origins, text);
+    ARRAY_PUSH(options->server.network.access.origins, text);
     return access_is_origin(text);
 }
 
 static bool add_host(Options *options, const char *text) {
-    ARRAY_PUSH(options->server.access.hosts, text);
+    ARRAY_PUSH(options->server.network.access.hosts, text);
     return *text && !strchr(text, '/');
 }
 
@@ -180,25 +179,25 @@ static bool set_token(char **token, const char *text) {
 }
 
 static bool set_send_token(Options *options, const char *text) {
-    return set_token(&options->server.access.send_token, text);
+    return set_token(&options->server.network.access.send_token, text);
 }
 
 static bool set_watch_token(Options *options, const char *text) {
-    return set_token(&options->server.access.watch_token, text);
+    return set_token(&options->server.network.access.watch_token, text);
 }
 
 static bool set_insecure(Options *options, const char *text) {
     (void)text;
-    return options->server.access.is_insecure = true;
+    return options->server.network.access.is_insecure = true;
 }
 
 static bool set_certificate(Options *options, const char *text) {
-    options->server.certificate = text;
+    options->server.network.certificate = text;
     return access(text, R_OK) == 0;
 }
 
 static bool set_key(Options *options, const char *text) {
-    options->server.key = text;
+    options->server.network.key = text;
     return access(text, R_OK) == 0;
 }
 

@@ -31,7 +31,7 @@ typedef struct {
     bool has_seed, no_idle;
     double life; /* negative if it was not given */
     Folders gestures, signs;
-    TargetTable targets;
+    cJSON *targets; /* as in a Setup */
     const char *wav;
     const char *character;
     BmlTime from;
@@ -45,11 +45,3 @@ typedef struct {
     char **operands;
     int operand_count;
 } Options;
-
-/* `arguments` begins with the command's name. Returns false after saying what is wrong.
- * Clear the options either way. */
-bool options_parse(Command command, int count, char **arguments, Options *options);
-void options_clear(Options *options);
-
-/* One line for each option of any of `commands`. */
-void options_describe(FILE *out, unsigned commands);

@@ -4,9 +4,8 @@
 #include "base/text.h"
 #include "bml/xml/document.h"
 #include "bml/xml/encoding.h"
-#include "cli/loading/files.h"
-#include "cli/playback/replay.h"
-#include "cli/print.h"
+#include "cli/io/files.h"
+#include "cli/io/print.h"
 
 #include <string.h>
 
@@ -88,19 +87,19 @@ static const char *skip_gap(const char *next, TextPosition *position) {
     }
 }
 
-static void split(const BmlContext *context, Input *input, const char *text, const char *end) {
+static void split(const Resources *resources, Input *input, const char *text, const char *end) {
     TextPosition position = {1, 1};
-    BmlTime arrival = 0;
+    BmlTime time = 0;
     const char *next = skip_gap(text, &position);
     do {
-        size_t length = message_length(&context->dialect, next, end);
-        BmlMessage *message = message_parse_at(context, next, length, position);
-        arrival = message->at.given ? message->at.time : arrival;
-        Arrival entry = {RECORDED_MESSAGE, message, input->arrivals.count + 1, position.line,
-                         arrival};
-        ARRAY_PUSH(input->arrivals, entry);
-        position = text_position_after(position, next, length);
-        next = skip_gap(next + length, &position);
+        BmlBytes source = {next, message_length(&resources->dialect, next, end)};
+        Request *request = request_parse(resources->context, source, position);
+        time = request->envelope.at == BML_NEVER ? time : request->envelope.at;
+        ARRAY_PUSH(input->arrivals, (Arrival){RECORDED_MESSAGE, request, .source = source,
+                                              .order = input->arrivals.count + 1,
+                                              .line = position.line, .time = time});
+        position = text_position_after(position, next, source.length);
+        next = skip_gap(next + source.length, &position);
     } while (next < end);
 }
 
@@ -113,6 +112,99 @@ static BmlBytes in_utf8(BmlBytes bytes) {
     return text.data ? text : bytes;
 }
 
+/* ---- Recordings, which are read a line at a time and so may be of any size ---- */
+
+typedef struct {
+    Input *input;
+    const BmlContext *context;
+    char *character;
+    size_t line;
+    bool is_named; /* the character, by any entry */
+    char *other;   /* another character that is */
+} Replay;
+
+static void begin_complaint(const Replay *replay, const char *severity) {
+    print_visibly(stderr, replay->input->name);
+    fprintf(stderr, ":%zu: %s: ", replay->line, severity);
+}
+
+/* Subscriptions were other clients' affair, and a refused message changed nothing. */
+static void take(Replay *replay, RecordedEntry entry) {
+    Arrival arrival = {entry.kind, .ticket = entry.ticket, .order = replay->line,
+                       .line = replay->line, .time = entry.time};
+    if (entry.character && strcmp(entry.character, replay->character) != 0) {
+        replay->other = replay->other ? replay->other : memory_copy_text(entry.character);
+        return;
+    }
+    replay->is_named |= entry.character != NULL;
+    if (entry.kind == RECORDED_MESSAGE) {
+        arrival.request =
+            request_parse(replay->context, (BmlBytes){entry.message, strlen(entry.message)},
+                          (TextPosition){1, 1});
+    } else if (entry.ticket) {
+        arrival.sentence = memory_copy_text(entry.message);
+    }
+    if (entry.kind == RECORDED_REFUSED || (arrival.request && !arrival.request->is_refused &&
+                                           !request_changes_character(arrival.request))) {
+        request_destroy(arrival.request);
+    } else {
+        ARRAY_PUSH(replay->input->arrivals, arrival);
+    }
+}
+
+static bool read_line(Replay *replay, BmlBytes line) {
+    RecordedEntry entry;
+    cJSON *tree = recording_read_entry(line, &entry);
+    if (tree) {
+        take(replay, entry);
+        cJSON_Delete(tree);
+        return true;
+    }
+    if (strspn(line.data, " \t\r\n") == line.length) {
+        return true;
+    }
+    bool is_cut_short = line.data[line.length - 1] != '\n';
+    begin_complaint(replay, is_cut_short ? "warning" : "error");
+    fputs(is_cut_short ? "the last line is cut short, and is left out\n"
+                       : "this is not an entry of a recording\n",
+          stderr);
+    return is_cut_short;
+}
+
+static void warn_of_absence(const Replay *replay) {
+    print_visibly(stderr, replay->input->name);
+    fputs(": warning: nothing was sent to the character \"", stderr);
+    print_visibly(stderr, replay->character);
+    fputs("\"; for another, give --character, such as \"", stderr);
+    print_visibly(stderr, replay->other);
+    fputs("\"\n", stderr);
+}
+
+static bool replay_read(Input *input, FILE *file, const BmlContext *context,
+                        const char *character) {
+    Replay replay = {input, context, recording_spell(character), .line = 2};
+    char *text = NULL;
+    size_t capacity = 0;
+    bool usable = true;
+    for (ssize_t length = 0; usable && (length = getline(&text, &capacity, file)) > 0;
+         replay.line++) {
+        usable = read_line(&replay, (BmlBytes){text, (size_t)length});
+    }
+    if (usable && !feof(file)) {
+        file_explain_failure(input->name);
+        usable = false;
+    }
+    if (usable && !replay.is_named && replay.other) {
+        warn_of_absence(&replay);
+    }
+    free(text);
+    free(replay.character);
+    free(replay.other);
+    return usable;
+}
+
+/* ---- Either kind of file ---- */
+
 bool input_open(Input *input, const char *path) {
     bool is_standard = strcmp(path, "-") == 0;
     *input = (Input){is_standard ? "standard input" : path,
@@ -121,8 +213,8 @@ bool input_open(Input *input, const char *path) {
         file_explain_failure(input->name);
         return false;
     }
-    input->head = file_read_line(input->file);
-    SetupOutcome outcome = recording_read_setup(input->head, &input->setup);
+    input->text = file_read_line(input->file);
+    SetupOutcome outcome = recording_read_setup(input->text, &input->setup);
     input->is_recording = outcome == SETUP_READ;
     if (outcome == SETUP_FROM_LATER || outcome == SETUP_DAMAGED) {
         print_visibly(stderr, input->name);
@@ -133,24 +225,25 @@ bool input_open(Input *input, const char *path) {
     return outcome == SETUP_READ || outcome == SETUP_ABSENT;
 }
 
-bool input_read(Input *input, const BmlContext *context, const char *character) {
+bool input_read(Input *input, const Resources *resources, const char *character) {
     if (input->is_recording) {
-        return replay_read(input, input->file, context, character);
+        return replay_read(input, input->file, resources->context, character);
     }
-    BmlBytes text = in_utf8(file_read_rest(input->file, input->head));
-    if (text.data) {
-        split(context, input, text.data, text.data + text.length);
-    } else {
+    BmlBytes text = in_utf8(file_read_rest(input->file, input->text));
+    if (!text.data) {
         file_explain_failure(input->name);
+        return false;
     }
-    free((char *)text.data);
-    return text.data != NULL;
+    free((char *)input->text.data);
+    input->text = text;
+    split(resources, input, text.data, text.data + text.length);
+    return true;
 }
 
 static int compare_arrivals(const void *first, const void *second) {
     const Arrival *a = first;
     const Arrival *b = second;
-    return a->arrival != b->arrival ? COMPARE(a->arrival, b->arrival) : COMPARE(a->order, b->order);
+    return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->order, b->order);
 }
 
 void input_sort(Input *input) {
@@ -159,10 +252,11 @@ void input_sort(Input *input) {
 
 void input_clear(Input *input) {
     ARRAY_FOREACH(arrival, input->arrivals) {
-        bml_message_destroy(arrival->message);
+        request_destroy(arrival->request);
+        free(arrival->sentence);
     }
     free(input->arrivals.items);
-    free((char *)input->head.data);
+    free((char *)input->text.data);
     setup_clear(&input->setup);
     if (input->file && input->file != stdin) {
         fclose(input->file);
@@ -170,8 +264,8 @@ void input_clear(Input *input) {
 }
 
 void input_print_issues(FILE *out, const Input *input, const Arrival *arrival) {
-    const char *severity = bml_message_is_valid(arrival->message) ? "warning" : "error";
-    ARRAY_FOREACH(issue, arrival->message->report.issues) {
+    const char *severity = arrival->request->is_refused ? "error" : "warning";
+    ARRAY_FOREACH(issue, arrival->request->issues.issues) {
         print_visibly(out, input->name);
         fprintf(out, ":%zu", xml_issue_line(issue) ? xml_issue_line(issue) : arrival->line);
         print_issue(out, severity, *issue);

@@ -1,23 +1,26 @@
 /* A file of messages, one after another, or a recording. */
 #pragma once
 
-#include "bml/model/message.h"
-#include "server/journal/recording.h"
+#include "server/protocol/request.h"
+#include "server/server.h"
 
 #include <stdio.h>
 
 typedef struct {
     RecordedKind kind;
-    BmlMessage *message; /* NULL for the other events of a recording */
-    size_t order;        /* within the file */
-    size_t line;         /* where it begins */
-    BmlTime arrival;     /* its `at`, or else that of the message before it */
+    Request *request; /* for RECORDED_MESSAGE */
+    BmlBytes source;  /* of that request, within the input's text; empty in a recording */
+    char *sentence;   /* for RECORDED_VOICED a chunk, and for RECORDED_UNVOICED the failure */
+    uint64_t ticket;  /* of that sentence */
+    size_t order;     /* within the file */
+    size_t line;      /* where it begins */
+    BmlTime time;     /* its `at`, or else that of the message before it */
 } Arrival;
 
 typedef struct {
     const char *name; /* borrowed */
     FILE *file;
-    BmlBytes head; /* what has been read of it */
+    BmlBytes text; /* what has been read: its first line, or after input_read all but a recording */
     bool is_recording;
     Setup setup;             /* of a recording */
     ARRAY(Arrival) arrivals; /* at first in the file's order */
@@ -29,7 +32,7 @@ bool input_open(Input *input, const char *path);
 
 /* Text that is not a message becomes an invalid one. Of a recording, only `character`'s are read.
  */
-bool input_read(Input *input, const BmlContext *context, const char *character);
+bool input_read(Input *input, const Resources *resources, const char *character);
 void input_clear(Input *input);
 
 /* By time, and then as they stand in the file. */

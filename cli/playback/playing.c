@@ -1,8 +1,8 @@
 #include "cli/playback/playing.h"
 
 #include "base/clock.h"
-#include "cli/print.h"
-#include "server/engine/instance.h"
+#include "cli/io/print.h"
+#include "server/engine/handlers.h"
 
 #include <cJSON.h>
 
@@ -56,12 +56,14 @@ static void keep_frame(Client *client, const AvatarEntry *avatar_entry,
 static bool deliver(Instance *instance, Player *player, const Input *input,
                     const Arrival *arrival) {
     if (arrival->kind == RECORDED_RECLAIMED) {
-        instance_renew(instance, NULL, NULL, arrival->arrival);
+        instance_renew(instance, NULL, NULL, arrival->time);
     } else if (arrival->kind == RECORDED_STOPPED) {
-        instance_stop(instance, arrival->arrival);
+        instance_stop(instance, arrival->time);
     } else if (arrival->kind >= RECORDED_VOICED) {
-        instance_voice(instance, arrival->message, arrival->arrival);
-    } else if (!instance_receive(instance, &player->client, arrival->message, arrival->arrival)) {
+        bool is_voiced = arrival->kind == RECORDED_VOICED;
+        instance_add_sentence(instance, arrival->ticket, is_voiced ? arrival->sentence : NULL,
+                              is_voiced ? NULL : arrival->sentence, arrival->time);
+    } else if (!instance_receive(instance, &player->client, arrival->request, arrival->time)) {
         input_print_issues(stderr, input, arrival);
         return false;
     } else if (!player->playing->lines) {
@@ -73,7 +75,8 @@ static bool deliver(Instance *instance, Player *player, const Input *input,
 /* A recording may end days after its last message, and that is no reason to go on. */
 static size_t count_to_last_message(const Input *input) {
     size_t count = input->arrivals.count;
-    while (count > 0 && !input->arrivals.items[count - 1].message) {
+    while (count > 0 && !input->arrivals.items[count - 1].request &&
+           !input->arrivals.items[count - 1].sentence) {
         count--;
     }
     return count;
@@ -91,7 +94,7 @@ static bool play(Instance *instance, Player *player, const Input *input, BmlTime
     bool clean = true;
     while (may_go_on(player->playing)) {
         BmlTime time = earlier(instance_next_deadline(instance), end);
-        if (next < input->arrivals.count && input->arrivals.items[next].arrival <= time) {
+        if (next < input->arrivals.count && input->arrivals.items[next].time <= time) {
             clean = deliver(instance, player, input, &input->arrivals.items[next++]) && clean;
             continue;
         }
@@ -111,9 +114,9 @@ static bool play(Instance *instance, Player *player, const Input *input, BmlTime
 
 /* The subscription goes before the messages of its instant. */
 static void add_subscription(Input *input, const char *face, BmlTime time) {
-    BmlMessage *message = memory_allocate(sizeof *message);
-    *message = (BmlMessage){MESSAGE_SUBSCRIBE, .face = memory_copy_text(face)};
-    ARRAY_PUSH(input->arrivals, (Arrival){RECORDED_MESSAGE, message, .arrival = time});
+    Request *request = request_create(REQUEST_SUBSCRIBE);
+    request->subscription.face = face;
+    ARRAY_PUSH(input->arrivals, (Arrival){RECORDED_MESSAGE, request, .time = time});
 }
 
 /* There is nobody here to protect from anyone, so only a message's own limits apply. */
@@ -130,7 +133,7 @@ bool play_input(const Options *options, const Resources *resources, Input *input
     };
     Engine engine;
     Instance instance;
-    engine_init(&engine, catalog, &resources->gestures, &resources->setup, &quotas);
+    engine_init(&engine, catalog, resources->context, &resources->setup, &quotas);
     instance_init(&instance, &engine, options->character);
     subscribers_join(&instance.subscribers, &player.client);
     if (playing->lines) {

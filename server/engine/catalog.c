@@ -1,7 +1,7 @@
 #include "server/engine/catalog.h"
 
 #include "base/vocabulary.h"
-#include "server/wire/rigs.h"
+#include "server/protocol/rigs.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/memory.h"
-#include "server/wire/layers.h"
-#include "server/wire/poses.h"
+#include "server/protocol/layers.h"
+#include "server/protocol/poses.h"
 
 /* An avatar, with all that is the same on the wire for everyone who wears it. */
 typedef struct {

@@ -1,280 +1,262 @@
-/* What an actor does with each kind of message. */
-#include "base/json/syntax.h"
-#include "base/vocabulary.h"
-#include "realizer/character.h"
-#include "server/engine/instance.h"
-#include "server/wire/feedback.h"
+#include "server/engine/handlers.h"
 
+#include "base/text.h"
+#include "base/vocabulary.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A request while it is handled. */
 typedef struct {
     Instance *instance;
     Client *client;
-    BmlMessage *message;
+    Request *request;
     BmlTime now;
-} Request;
+    bool is_answered; /* it has had its final reply */
+} Handling;
 
-/* Takes over the caller's reference. */
-static void reply(Client *client, Packet *packet) {
-    client->deliver(client, packet, DELIVER_REPLY);
+/* Borrows the packet. */
+static void send_tagged(Handling *handling, Packet *packet) {
+    Packet *tagged = reply_with_tag(packet, handling->request->envelope.tag);
+    handling->client->deliver(handling->client, tagged, DELIVER_REPLY);
+    packet_release(tagged);
+}
+
+/* Sends the final reply, and releases it. */
+static void answer(Handling *handling, Packet *packet) {
+    send_tagged(handling, packet);
     packet_release(packet);
+    handling->is_answered = true;
 }
 
-static Issues issues_of(const BmlMessage *message) {
-    return (Issues){message->report.issues.items, message->report.issues.count};
+static void answer_in_xml(Handling *handling, char *feedback) {
+    client_send_feedback(handling->client, feedback);
+    handling->is_answered = true;
 }
 
-/* A request has room for only one reply, and a file is always JSON. */
-static bool wants_xml(Request request) {
-    return request.message->is_bml && request.client->number != 0 && !request.client->is_file;
+/* An HTTP request has room for only one reply, and a file always gets JSON. */
+static bool wants_xml(const Handling *handling) {
+    return handling->request->envelope.is_bml_xml && handling->client->number != 0 &&
+           !handling->client->is_file;
 }
 
-static void warn_in_xml(Request request, Fault usual) {
-    const BmlMessage *message = request.message;
-    client_warn_in_xml(request.client, message->id,
-                       message->script ? message->script->character_id : NULL, issues_of(message),
-                       usual);
-}
+/* ---- For the character ---- */
 
-/* The limit that the block would pass, or LIMIT_NONE. A REPLACE makes its own room, so a character
- * whose queue is full can still be told to do something else. */
-static Limit limit_passed(Request request, const Block *block) {
-    const Quotas *quotas = request.instance->engine->quotas;
-    BmlQueue queue = block->composition == COMPOSITION_REPLACE
-                         ? (BmlQueue){0}
-                         : bml_character_queue(request.instance->character);
-    BmlTime end = block->start + (time_is_known(block->script->length) ? block->script->length : 0);
-    if ((int64_t)queue.blocks >= quotas->limits.of[LIMIT_QUEUE]) {
-        return LIMIT_QUEUE;
+/* Adds to the request what the character found. A block that cannot be played keeps its warnings,
+ * which say why; any other refusal replaces them. */
+static BmlReceipt perform(Handling *handling) {
+    Instance *instance = handling->instance;
+    Request *request = handling->request;
+    *instance->refusal.text = '\0';
+    BmlReceipt receipt = bml_character_perform(instance->character, request->message,
+                                               sender_of(handling->client, wants_xml(handling)));
+    request->is_refused = receipt.outcome == BML_REFUSED || receipt.outcome == BML_NO_SUCH_BLOCK;
+    if (request->is_refused && (request->type != REQUEST_BEHAVIOURS || *instance->refusal.text)) {
+        report_clear(&request->issues);
     }
-    if (end - request.now > quotas->limits.of[LIMIT_HORIZON] * BML_SECOND) {
-        return LIMIT_HORIZON;
+    size_t count = 0;
+    const BmlIssue *issues = bml_character_issues(instance->character, &count);
+    report_copy(&request->issues, issues, count);
+    return receipt;
+}
+
+static void add_block(Handling *handling) {
+    Instance *instance = handling->instance;
+    BmlReceipt receipt = perform(handling);
+    if (wants_xml(handling) && !*instance->refusal.text) {
+        answer_in_xml(handling,
+                      bml_feedback_receipt(instance->character, handling->request->message));
     }
-    return quotas_has_room(quotas, queue.bytes, block->bytes) ? LIMIT_NONE : LIMIT_MEMORY_BYTES;
-}
-
-static void refuse_for(Request request, Limit limit) {
-    report_add(message_refuse(request.message), NULL, "%s",
-               quotas_refuse(request.instance->engine->quotas, limit, request.instance->name).text);
-}
-
-static void perform(Request request) {
-    Instance *instance = request.instance;
-    Client *client = request.client;
-    BmlMessage *message = request.message;
-    Timeline *timeline = character_timeline(instance->character);
-    Block *block =
-        timeline_propose(timeline, request.now, message, client->number, &message->report);
-    if (!block) {
-        message->kind = MESSAGE_INVALID;
+    if (receipt.outcome != BML_ACCEPTED) {
         return;
     }
-    Limit limit = limit_passed(request, block);
-    if (limit != LIMIT_NONE) {
-        block_destroy(block);
-        refuse_for(request, limit);
-        return;
+    BmlBlock block = bml_character_block(instance->character);
+    instance->has_changed |= block.outlasts_its_end;
+    instance_set_talking(instance, true);
+    Packet *accepted = reply_accepted(receipt, block, &handling->request->issues);
+    subscribers_broadcast(&instance->subscribers, handling->client, accepted);
+    if (!handling->is_answered) {
+        answer(handling, packet_retain(accepted));
     }
-    block->wants_xml = wants_xml(request);
-    timeline_submit(timeline, request.now, block);
-    instance->has_changed |= message->script->outlasts_its_end;
-    instance_set_talking(instance, instance->is_talker || block->is_unheard);
-    Packet *accepted = reply_accepted(
-        (BmlReceipt){BML_ACCEPTED, block->id, block->start, block->end}, issues_of(message));
-    if (client->number == 0) {
-        client->deliver(client, accepted, DELIVER_REPLY);
-    }
-    Packet *prediction = block->wants_xml ? feedback_prediction(block) : NULL;
-    if (prediction) {
-        warn_in_xml(request, FAULT_OTHER);
-    }
-    subscribers_announce(&instance->subscribers, client->number, accepted, prediction);
-    packet_release(prediction);
     packet_release(accepted);
 }
 
-static void hand_over(Request request) {
-    BmlCharacter *character = request.instance->character;
-    if (bml_character_perform(character, request.message, 0).outcome == BML_REFUSED) {
-        size_t count = 0;
-        const BmlIssue *issues = bml_character_issues(character, &count);
-        message_refuse(request.message);
-        message_add_issues(request.message, issues, count, true);
-    }
+static void pass_on(Handling *handling) {
+    BmlOutcome outcome = perform(handling).outcome;
+    handling->instance->has_changed |=
+        handling->request->type == REQUEST_TARGET && outcome == BML_DONE;
 }
 
-static void add_chunk(Request request) {
-    const size_t most_growth = 2; /* of audio, from 8 bits to 16 */
-    size_t held = bml_character_queue(request.instance->character).bytes;
-    if (quotas_has_room(request.instance->engine->quotas, held,
-                        most_growth * chunk_bytes(&request.message->chunk)) ||
-        chunk_bytes(&request.message->chunk) == 0) {
-        hand_over(request);
-    } else {
-        refuse_for(request, LIMIT_MEMORY_BYTES);
-    }
-}
-
-static void place_target(Request request) {
-    hand_over(request);
-    request.instance->has_changed |= bml_message_is_valid(request.message);
-}
-
-static void stop(Request request) {
-    BmlCharacter *character = request.instance->character;
-    if (bml_character_perform(character, request.message, 0).outcome == BML_NO_SUCH_BLOCK) {
-        report_add(message_refuse(request.message), PATH_KEY(NULL, "id"),
-                   "no running or queued block has this id");
-    }
-}
-
-/* If not, the message is refused. */
-static bool has_joined(Request request) {
-    if (request.client->number == 0) {
-        report_add(message_refuse(request.message), PATH_KEY(NULL, "type"),
-                   "subscriptions need a WebSocket connection");
-    }
-    return request.client->number != 0;
-}
-
-static void refuse_face(const Catalog *catalog, BmlMessage *message) {
-    Nearest nearest = {.token = token_of(message->face)};
-    ARRAY_FOREACH(face_entry, catalog->faces) {
-        nearest_offer(&nearest, face_entry->name);
-    }
-    report_add(message_refuse(message), PATH_KEY(NULL, "face"),
-               "no face named \"%s\" is built in or was given with --face; the nearest is \"%s\"",
-               excerpt(message->face).text, nearest.name);
-}
-
-static void subscribe(Request request) {
-    Instance *instance = request.instance;
-    Client *client = request.client;
-    const char *face = request.message->face;
-    const FaceEntry *face_entry = face ? catalog_find_face(instance->engine->catalog, face) : NULL;
-    if (!has_joined(request)) {
-        return;
-    }
-    if (face && !face_entry) {
-        refuse_face(instance->engine->catalog, request.message);
-        return;
-    }
-    const Subscription *asked = &request.message->subscription;
-    /* 29.97 is not exact as a float, and the error would add up over days of frames. */
-    double fps =
-        asked->fps.given ? round(asked->fps.value * 1e3) / 1e3 : instance->engine->setup->fps;
-    Feed feed = {fps, face_entry,
-                 asked->format == FORMAT_BINARY && !face_entry && !client->is_file};
-    subscribers_subscribe(&instance->subscribers, client, feed,
-                          asked->will_acknowledge && !client->is_file, request.now);
-    client->events = asked->events;
-    client->audio = asked->audio;
-    client->deliver(client, face_entry ? face_entry->rig_reply : instance->avatar_entry->rig_reply,
-                    DELIVER_REPLY);
-}
-
-static void unsubscribe(Request request) {
-    if (has_joined(request)) {
-        subscribers_subscribe(&request.instance->subscribers, request.client, (Feed){0}, false,
-                              request.now);
-        request.client->events = request.client->audio = false;
-    }
-}
-
-static void acknowledge(Request request) {
-    if (has_joined(request)) {
-        subscribers_acknowledge(&request.instance->subscribers, request.client,
-                                request.message->frame, request.now);
-    }
-}
-
-static void wear(Request request) {
-    Instance *instance = request.instance;
-    const char *name = request.message->name;
-    const AvatarEntry *avatar_entry = catalog_find(instance->engine->catalog, name);
-    if (!avatar_entry) {
-        Nearest nearest = {.token = token_of(name)};
+static void change_avatar(Handling *handling) {
+    Instance *instance = handling->instance;
+    Nearest nearest = {.token = token_of(handling->request->avatar)};
+    char *name = memory_checked(strndup(nearest.token.text, nearest.token.length));
+    const AvatarEntry *avatar = catalog_find(instance->engine->catalog, name);
+    if (!avatar) {
         ARRAY_FOREACH(other, instance->engine->catalog->avatars) {
             nearest_offer(&nearest, other->name);
         }
-        report_add(message_refuse(request.message), PATH_KEY(NULL, "name"),
-                   "no avatar named \"%s\" was given with --avatar; the nearest is \"%s\"",
-                   excerpt(name).text, nearest.name);
-        return;
+        request_refuse(handling->request, "name",
+                       "no avatar named \"%s\" was given with --avatar; the nearest is \"%s\"",
+                       excerpt(name).text, nearest.name);
+    } else {
+        if (avatar != instance->avatar_entry) {
+            instance_renew(instance, avatar, handling->client, handling->now);
+        }
+        answer(handling, packet_retain(avatar->rig_reply));
     }
-    if (avatar_entry != instance->avatar_entry) {
-        instance_renew(instance, avatar_entry, request.client, request.now);
-    }
-    request.client->deliver(request.client, avatar_entry->rig_reply, DELIVER_REPLY);
+    free(name);
 }
 
-static void list(Request request) {
-    const Engine *engine = request.instance->engine;
-    Names avatars = {0};
-    Names faces = {0};
-    ListedCharacters characters = {0};
-    ARRAY_FOREACH(avatar_entry, engine->catalog->avatars) {
-        ARRAY_PUSH(avatars, avatar_entry->name);
+/* ---- Subscriptions ---- */
+
+/* If not, the request is refused. */
+static bool has_joined(Handling *handling) {
+    if (handling->client->number == 0) {
+        request_refuse(handling->request, "type", "subscriptions need a WebSocket connection");
     }
-    ARRAY_FOREACH(face_entry, engine->catalog->faces) {
-        ARRAY_PUSH(faces, face_entry->name);
+    return handling->client->number != 0;
+}
+
+static void refuse_face(const Catalog *catalog, Request *request) {
+    Nearest nearest = {.token = token_of(request->subscription.face)};
+    ARRAY_FOREACH(face, catalog->faces) {
+        nearest_offer(&nearest, face->name);
     }
+    request_refuse(
+        request, "face",
+        "no face named \"%s\" is built in or was given with --face; the nearest is \"%s\"",
+        excerpt(request->subscription.face).text, nearest.name);
+}
+
+static void subscribe(Handling *handling) {
+    Instance *instance = handling->instance;
+    Client *client = handling->client;
+    const Subscription *asked = &handling->request->subscription;
+    const FaceEntry *face =
+        asked->face ? catalog_find_face(instance->engine->catalog, asked->face) : NULL;
+    if (!has_joined(handling)) {
+        return;
+    }
+    if (asked->face && !face) {
+        refuse_face(instance->engine->catalog, handling->request);
+        return;
+    }
+    /* 29.97 is not exact as a float, and the error would add up over days of frames. */
+    double fps =
+        asked->fps.given ? round(asked->fps.value * 1e3) / 1e3 : instance->engine->setup->fps;
+    Feed feed = {fps, face, asked->encoding == FRAMES_BINARY && !face && !client->is_file};
+    subscribers_subscribe(&instance->subscribers, client, feed,
+                          asked->will_acknowledge && !client->is_file, handling->now);
+    client->events = asked->events;
+    client->audio = asked->audio;
+    answer(handling, packet_retain(face ? face->rig_reply : instance->avatar_entry->rig_reply));
+}
+
+static void unsubscribe(Handling *handling) {
+    if (has_joined(handling)) {
+        subscribers_subscribe(&handling->instance->subscribers, handling->client, (Feed){0}, false,
+                              handling->now);
+        handling->client->events = handling->client->audio = false;
+    }
+}
+
+static void acknowledge(Handling *handling) {
+    if (has_joined(handling)) {
+        subscribers_acknowledge(&handling->instance->subscribers, handling->client,
+                                handling->request->frame, handling->now);
+    }
+}
+
+/* ---- Questions ---- */
+
+static void list(Handling *handling) {
+    const Engine *engine = handling->instance->engine;
+    cJSON *reply = reply_begin("cast", handling->request->envelope.id);
+    cJSON *names = cJSON_AddArrayToObject(reply, "avatars");
+    ARRAY_FOREACH(avatar, engine->catalog->avatars) {
+        cJSON_AddItemToArray(names, cJSON_CreateString(avatar->name));
+    }
+    names = cJSON_AddArrayToObject(reply, "faces");
+    ARRAY_FOREACH(face, engine->catalog->faces) {
+        cJSON_AddItemToArray(names, cJSON_CreateString(face->name));
+    }
+    names = cJSON_AddArrayToObject(reply, "gestures");
+    for (size_t i = 0; bml_context_gesture_name(engine->context, i); i++) {
+        cJSON_AddItemToArray(names,
+                             cJSON_CreateString(bml_context_gesture_name(engine->context, i)));
+    }
+    cJSON *characters = cJSON_AddArrayToObject(reply, "characters");
     const Instance *other = NULL;
     TAILQ_FOREACH(other, &engine->instances, link) {
         if (text_is_utf8(other->name)) { /* a path may hold any bytes, and JSON may not */
-            ARRAY_PUSH(characters, (ListedCharacter){other->name, other->avatar_entry->name});
+            cJSON *character = cJSON_CreateObject();
+            cJSON_AddStringToObject(character, "name", other->name);
+            cJSON_AddStringToObject(character, "avatar", other->avatar_entry->name);
+            cJSON_AddItemToArray(characters, character);
         }
     }
-    Names gestures = lexicon_names(engine->gestures);
-    reply(request.client,
-          reply_list(request.message->id, &avatars, &faces, &gestures, &characters));
-    free(gestures.items);
-    free(avatars.items);
-    free(faces.items);
-    free(characters.items);
+    answer(handling, reply_finish(reply));
 }
 
-static void ping(Request request) {
-    reply(request.client, reply_pong(request.message->id, request.now));
+static void ping(Handling *handling) {
+    answer(handling, reply_pong(handling->request->envelope.id, handling->now));
 }
 
-bool instance_receive(Instance *instance, Client *client, BmlMessage *message, BmlTime now) {
-    static void (*const handlers[MESSAGE_KIND_COUNT])(Request) = {
-        [MESSAGE_BEHAVIOURS] = perform,  [MESSAGE_STOP] = stop,
-        [MESSAGE_SUBSCRIBE] = subscribe, [MESSAGE_UNSUBSCRIBE] = unsubscribe,
-        [MESSAGE_ACK] = acknowledge,     [MESSAGE_AVATAR] = wear,
-        [MESSAGE_LIST] = list,           [MESSAGE_PING] = ping,
-        [MESSAGE_CHUNK] = add_chunk,     [MESSAGE_TARGET] = place_target,
+static void query(Handling *handling) {
+    const Instance *instance = handling->instance;
+    answer(handling, reply_status(handling->request->envelope.id, instance->avatar_entry->name,
+                                  instance->character));
+}
+
+/* ---- Any request ---- */
+
+static void handle(Handling *handling) {
+    static void (*const handlers[REQUEST_TYPE_COUNT])(Handling *) = {
+        [REQUEST_BEHAVIOURS] = add_block,
+        [REQUEST_STOP] = pass_on,
+        [REQUEST_CHUNK] = pass_on,
+        [REQUEST_TARGET] = pass_on,
+        [REQUEST_AVATAR] = change_avatar,
+        [REQUEST_SUBSCRIBE] = subscribe,
+        [REQUEST_UNSUBSCRIBE] = unsubscribe,
+        [REQUEST_ACK] = acknowledge,
+        [REQUEST_LIST] = list,
+        [REQUEST_PING] = ping,
+        [REQUEST_QUERY] = query,
     };
-    Request request = {instance, client, message, now};
-    instance_catch_up(instance, now);
-    if (bml_message_is_valid(message)) {
-        if (message->kind != MESSAGE_BEHAVIOURS && issues_of(message).count > 0) {
-            reply(client, reply_warning(message->id, issues_of(message)));
-        }
-        /* A request has one reply, and for a block that is `accepted`. */
-        instance->interrupter =
-            client->number != 0 || message->kind == MESSAGE_STOP ? client : NULL;
-        handlers[message->kind](request);
-        instance_catch_up(instance, now);
-        instance->interrupter = NULL;
+    Instance *instance = handling->instance;
+    const Request *request = handling->request;
+    if (request->type != REQUEST_BEHAVIOURS && request->issues.issues.count > 0) {
+        Packet *warning = reply_warning(request->envelope.id, &request->issues);
+        send_tagged(handling, warning);
+        packet_release(warning);
     }
-    if (!bml_message_is_valid(message) && wants_xml(request)) {
-        warn_in_xml(request, message->id ? FAULT_OTHER : FAULT_PARSING);
-    } else if (!bml_message_is_valid(message)) {
-        reply(client, reply_error(message->id, issues_of(message)));
-    }
-    return bml_message_is_valid(message);
+    /* An HTTP request has one reply, and for a block that must be `accepted`. */
+    instance->interrupter =
+        handling->client->number != 0 || request->type == REQUEST_STOP ? handling->client : NULL;
+    handlers[request->type](handling);
+    instance_catch_up(instance, handling->now);
+    instance->interrupter = NULL;
 }
 
-bool instance_voice(Instance *instance, BmlMessage *message, BmlTime now) {
+bool instance_receive(Instance *instance, Client *client, Request *request, BmlTime now) {
+    Handling handling = {instance, client, request, .now = now};
     instance_catch_up(instance, now);
-    Timeline *timeline = character_timeline(instance->character);
-    Awaited awaited = timeline_find_awaited(timeline, message->ticket, (BlockName){0});
-    if (awaited.block && bml_message_is_valid(message)) {
-        add_chunk((Request){instance, NULL, message, now});
+    if (!request->is_refused) {
+        handle(&handling);
     }
-    if (awaited.block && !bml_message_is_valid(message)) {
-        timeline_abandon(timeline, now, awaited.block, issues_of(message).items->message);
+    if (handling.is_answered) {
+        return !request->is_refused;
     }
-    instance_catch_up(instance, now);
-    return bml_message_is_valid(message);
+    if (request->is_refused && wants_xml(&handling)) {
+        const char *reason =
+            bml_message_is_valid(request->message) ? request->issues.issues.items->message : NULL;
+        answer_in_xml(&handling, bml_feedback_refusal(request->message, reason));
+    } else if (request->is_refused) {
+        answer(&handling, reply_error(request->envelope.id, &request->issues));
+    } else if (request->envelope.tag && client->number != 0) {
+        answer(&handling, reply_finish(reply_begin("done", request->envelope.id)));
+    }
+    return !request->is_refused;
 }

@@ -1,17 +1,17 @@
 /* An actor's life and its clock. answers.c has its messages. */
 #include "server/engine/instance.h"
 
+#include "base/clock.h"
 #include "base/math/random.h"
-#include "realizer/character.h"
-#include "server/wire/binary.h"
-#include "server/wire/feedback.h"
-#include "server/wire/replies.h"
+#include "server/protocol/binary.h"
+#include "server/protocol/replies.h"
+#include "server/voice/worker.h"
 
 #include <string.h>
 
-void engine_init(Engine *engine, const Catalog *catalog, const Lexicon *gestures,
+void engine_init(Engine *engine, const Catalog *catalog, const BmlContext *context,
                  const Setup *setup, Quotas *quotas) {
-    *engine = (Engine){catalog, gestures, setup, .quotas = quotas};
+    *engine = (Engine){catalog, context, setup, .quotas = quotas};
     TAILQ_INIT(&engine->talkers);
     TAILQ_INIT(&engine->instances);
 }
@@ -29,27 +29,50 @@ static BmlOptions options_for(BmlOptions options, const char *name) {
 }
 
 static void on_sound(void *context, const BmlSound *sound) {
-    subscribers_play(&((Instance *)context)->subscribers, sound);
+    Instance *instance = context;
+    subscribers_play(&instance->subscribers, sound,
+                     bml_character_block(instance->character).handle);
 }
 
-/* Faults go to the sender alone, as those of any message do. */
+/* The inverse of sender_of. The client is NULL if it has left, or never joined. */
+static Client *find_sender(const Instance *instance, uint64_t sender, bool *wants_xml) {
+    *wants_xml = sender & 1;
+    return subscribers_find(&instance->subscribers, sender >> 1);
+}
+
+/* Late warnings and errors go to the sender alone, as those of any message do. */
 static void on_notice(void *context, const BmlNotice *notice) {
     Instance *instance = context;
-    const Block *block = character_reported_block(instance->character);
-    Packet *packet = reply_notice(notice);
-    Client *sender = subscribers_find(&instance->subscribers, notice->sender);
-    if (notice->kind == BML_SCHEDULED) {
-        Packet *prediction = block->wants_xml ? feedback_prediction(block) : NULL;
-        subscribers_announce(&instance->subscribers, notice->sender, packet, prediction);
-        packet_release(prediction);
-    } else if (sender && block->wants_xml) {
-        client_warn_in_xml(sender, block->id, block_character_id(block),
-                           (Issues){notice->issues, notice->issue_count}, FAULT_OTHER);
+    Packet *packet = reply_notice(notice, bml_character_block(instance->character).handle);
+    bool wants_xml = false;
+    Client *sender = find_sender(instance, notice->sender, &wants_xml);
+    if (sender && wants_xml) {
+        client_send_feedback(sender, bml_feedback_notice(instance->character, notice));
     } else if (sender) {
         sender->deliver(sender, packet, DELIVER_REPLY);
     }
+    if (notice->kind == BML_SCHEDULED) {
+        subscribers_broadcast(&instance->subscribers, sender, packet);
+    }
     instance->has_failed |= notice->kind == BML_FAILED;
     packet_release(packet);
+}
+
+static const char *admit(void *user, BmlQueue kept, BmlQueue added) {
+    Instance *instance = user;
+    Quotas *quotas = instance->engine->quotas;
+    Limit passed = LIMIT_NONE;
+    if (added.blocks > 0 && (int64_t)kept.blocks >= quotas->limits.of[LIMIT_QUEUE]) {
+        passed = LIMIT_QUEUE;
+    } else if (added.end - instance->now > quotas->limits.of[LIMIT_HORIZON] * BML_SECOND) {
+        passed = LIMIT_HORIZON;
+    } else if (!quotas_has_room(quotas, kept.bytes, added.bytes)) {
+        passed = LIMIT_MEMORY_BYTES;
+    } else {
+        return NULL;
+    }
+    instance->refusal = quotas_refuse(quotas, passed, instance->name);
+    return instance->refusal.text;
 }
 
 void instance_set_talking(Instance *instance, bool is_talker) {
@@ -70,8 +93,8 @@ static void dress(Instance *instance, const AvatarEntry *avatar_entry) {
     instance->character =
         bml_character_create(rig, options_for(instance->engine->setup->character, instance->name));
     bml_character_set_life(instance->character, (float)instance->engine->setup->life);
-    targets_add(&character_timeline(instance->character)->targets,
-                &instance->engine->setup->targets);
+    setup_place_targets(instance->engine->setup, instance->character);
+    bml_character_set_admission(instance->character, admit, instance);
     bml_character_listen(instance->character, (BmlListener){on_sound, on_notice, instance});
     ARRAY_FOREACH(face_entry, catalog->faces) {
         bml_character_add_face(instance->character, face_entry->face);
@@ -83,7 +106,6 @@ static void undress(Instance *instance) {
     Engine *engine = instance->engine;
     engine->prompted = engine->prompted == instance ? NULL : engine->prompted;
     instance_set_talking(instance, false);
-    bml_character_destroy(instance->character);
     free(instance->weights);
 }
 
@@ -101,6 +123,7 @@ void instance_clear(Instance *instance) {
     metric_add(&engine->quotas->metrics, METRIC_CHARACTERS, -1);
     TAILQ_REMOVE(&engine->instances, instance, link);
     undress(instance);
+    bml_character_destroy(instance->character);
 }
 
 void instance_film(Instance *instance, Client *client, BmlTime start) {
@@ -114,14 +137,18 @@ static void report(Instance *instance, const BmlProgress *progress) {
     BmlHeard heard = !progress->behaviour && strcmp(progress->sync, "end") == 0
                          ? bml_character_heard(instance->character)
                          : (BmlHeard){0};
-    Packet *packet = heard.has_voice ? reply_cut_short(progress, heard) : reply_progress(progress);
-    const Block *block = character_reported_block(instance->character);
-    Packet *feedback = block->wants_xml ? feedback_progress(block, progress) : NULL;
-    subscribers_announce(&instance->subscribers, progress->sender, packet, feedback);
-    packet_release(feedback);
+    Packet *packet =
+        reply_progress(progress, bml_character_block(instance->character).handle, heard);
+    bool wants_xml = false;
+    Client *sender = find_sender(instance, progress->sender, &wants_xml);
+    if (sender && wants_xml) {
+        client_send_feedback(sender, bml_feedback_progress(instance->character, progress));
+    } else if (sender) {
+        sender->deliver(sender, packet, DELIVER_REPLY);
+    }
+    subscribers_broadcast(&instance->subscribers, sender, packet);
     Client *other = instance->interrupter;
-    if (progress->interrupted && heard.spoken > 0 && other &&
-        (other->number == 0 || (other->number != progress->sender && !other->events))) {
+    if (progress->interrupted && heard.spoken > 0 && other && other != sender && !other->events) {
         other->deliver(other, packet, DELIVER_REPLY);
     }
     packet_release(packet);
@@ -134,6 +161,7 @@ static void advance_character(Instance *instance, BmlTime time) {
             report(instance, &progress);
         }
     }
+    instance->now = time;
     size_t held_bytes = bml_character_queue(instance->character).bytes;
     quotas_account(instance->engine->quotas, instance->held_bytes, held_bytes);
     instance->held_bytes = held_bytes;
@@ -196,7 +224,10 @@ void instance_catch_up(Instance *instance, BmlTime now) {
 
 void instance_stop(Instance *instance, BmlTime now) {
     instance_catch_up(instance, now);
-    bml_character_perform(instance->character, &(BmlMessage){.kind = MESSAGE_STOP}, 0);
+    static const char text[] = "{\"type\":\"stop\"}";
+    BmlMessage *stop = bml_context_parse(instance->engine->context, text, strlen(text));
+    bml_character_perform(instance->character, stop, 0);
+    bml_message_destroy(stop);
     advance_character(instance, now);
 }
 
@@ -205,17 +236,13 @@ void instance_renew(Instance *instance, const AvatarEntry *avatar_entry, const C
                     BmlTime now) {
     const AvatarEntry *former = instance->avatar_entry;
     instance_stop(instance, now);
-    TargetTable targets = {0};
-    if (avatar_entry) {
-        targets = character_timeline(instance->character)->targets;
-        character_timeline(instance->character)->targets = (TargetTable){0};
-    }
+    BmlCharacter *replaced = instance->character;
     undress(instance);
     dress(instance, avatar_entry);
     if (avatar_entry) {
-        targets_clear(&character_timeline(instance->character)->targets);
-        character_timeline(instance->character)->targets = targets;
+        bml_character_inherit(instance->character, replaced);
     }
+    bml_character_destroy(replaced);
     Client *client = NULL;
     LIST_FOREACH(client, &instance->subscribers.clients, link) {
         if (client->feed.fps > 0 && !client->feed.face_entry && !client->film && client != sender &&
@@ -223,6 +250,17 @@ void instance_renew(Instance *instance, const AvatarEntry *avatar_entry, const C
             client->deliver(client, instance->avatar_entry->rig_reply, DELIVER_REPLY);
         }
     }
+}
+
+const char *instance_add_sentence(Instance *instance, uint64_t ticket, const char *chunk,
+                                  const char *failure, BmlTime now) {
+    instance_catch_up(instance, now);
+    BmlMessage *message = chunk ? worker_parse_answer(chunk) : NULL;
+    BmlOutcome outcome = bml_character_add_sentence(instance->character, ticket, message, failure);
+    bml_message_destroy(message);
+    instance_catch_up(instance, now);
+    return outcome == BML_REFUSED ? bml_character_issues(instance->character, &(size_t){0})->message
+                                  : failure;
 }
 
 BmlTime instance_next_deadline(const Instance *instance) {

@@ -2,14 +2,15 @@
  * It knows neither sockets nor the wall clock, so `serve` and `render` both run on it. */
 #pragma once
 
-#include "bml/model/message.h"
+#include "server/engine/recording.h"
 #include "server/engine/subscribers.h"
-#include "server/journal/recording.h"
+#include "server/protocol/request.h"
+#include "server/protocol/route.h"
 
 /* What all actors share. */
 typedef struct {
     const Catalog *catalog;
-    const Lexicon *gestures;
+    const BmlContext *context;
     const Setup *setup; /* its fps is for subscribers that name none */
     Quotas *quotas;
     TAILQ_HEAD(, Instance) instances;
@@ -19,7 +20,7 @@ typedef struct {
 } Engine;
 
 /* A stage must not be moved once initialised. Clear it after its actors. */
-void engine_init(Engine *engine, const Catalog *catalog, const Lexicon *gestures,
+void engine_init(Engine *engine, const Catalog *catalog, const BmlContext *context,
                  const Setup *setup, Quotas *quotas);
 void engine_clear(Engine *engine);
 
@@ -28,17 +29,17 @@ typedef struct Instance {
     const char *name; /* borrowed */
     const AvatarEntry *avatar_entry;
     BmlCharacter *character;
+    BmlTime now;    /* that the character was last advanced to */
     float *weights; /* scratch */
     Subscribers subscribers;
     size_t held_bytes; /* by its blocks, as the steward has been told */
     bool has_changed;  /* for good: a new actor of its name would not look the same */
     bool has_failed;   /* a block has, after it was accepted */
     bool is_talker;
+    Cause refusal;       /* why its quotas refused the request being handled, or "" */
     Client *interrupter; /* whose message is being handled, or NULL */
     TAILQ_ENTRY(Instance) link, talker_link;
 } Instance;
-
-#define DEFAULT_CHARACTER "default"
 
 /* Adds it to the stage, wearing the avatar that has its name, or else the first. An actor must not
  * be moved once initialised. Times are on its clock, and never go back. */
@@ -48,14 +49,15 @@ void instance_clear(Instance *instance);
 /* Joins a client that has `film`, and subscribes it at the stage's rate from `start` on. */
 void instance_film(Instance *instance, Client *client, BmlTime start);
 
-/* Handles a message that arrives `now`, and replies. Returns false if the reply was an error, and
- * then the message has become an invalid one that says why. Only a client that has joined the
- * audience gets progress, and may subscribe. Its blocks outlive it. */
-bool instance_receive(Instance *instance, Client *client, BmlMessage *message, BmlTime now);
+/* Gives the speech with that ticket its next sentence: the text of a `chunk`, or else a `failure`.
+ * Returns NULL, or why the speech's block was ended instead; that is valid until the next call. */
+const char *instance_add_sentence(Instance *instance, uint64_t ticket, const char *chunk,
+                                  const char *failure, BmlTime now);
 
-/* Gives the voice with that ticket its next sentence: a chunk, or an invalid message that says why
- * there is none. Returns false if its block was ended instead, and then the message says why. */
-bool instance_voice(Instance *instance, BmlMessage *message, BmlTime now);
+/* What the library gives back with a block's events: who sent it, and whether it gets XML. */
+static inline uint64_t sender_of(const Client *client, bool wants_xml) {
+    return client->number << 1 | wants_xml;
+}
 
 /* Puts it last among the stage's talkers, unless it is one already, or takes it off. */
 void instance_set_talking(Instance *instance, bool is_talker);

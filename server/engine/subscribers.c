@@ -1,7 +1,8 @@
 #include "server/engine/subscribers.h"
 
 #include "base/clock.h"
-#include "server/wire/feedback.h"
+
+#include <string.h>
 
 /* Frames that a hiccup has made this late are still sent. A client's jitter buffer can use them. */
 static const BmlTime grace = MILLISECONDS(50);
@@ -132,7 +133,7 @@ void subscribers_book(Subscribers *subscribers, BmlTime limit, DueFrames *due_fr
     }
 }
 
-void subscribers_play(const Subscribers *subscribers, const BmlSound *sound) {
+void subscribers_play(const Subscribers *subscribers, const BmlSound *sound, uint64_t handle) {
     Packet *packet = NULL;
     Client *client = NULL;
     LIST_FOREACH(client, &subscribers->clients, link) {
@@ -140,20 +141,11 @@ void subscribers_play(const Subscribers *subscribers, const BmlSound *sound) {
             client->hear(client, sound);
         }
         if (client->audio && client->due != BML_NEVER) {
-            packet = packet ? packet : reply_audio(sound);
+            packet = packet ? packet : reply_audio(sound, handle);
             client->deliver(client, packet, DELIVER_REPLY);
         }
     }
     packet_release(packet);
-}
-
-void client_warn_in_xml(Client *client, const char *block, const char *character, Issues issues,
-                        Fault usual) {
-    for (size_t i = 0; i < issues.count; i++) {
-        Packet *packet = feedback_warning(block, character, &issues.items[i], usual);
-        client->deliver(client, packet, DELIVER_REPLY);
-        packet_release(packet);
-    }
 }
 
 Client *subscribers_find(const Subscribers *subscribers, uint64_t number) {
@@ -164,12 +156,21 @@ Client *subscribers_find(const Subscribers *subscribers, uint64_t number) {
     return client;
 }
 
-void subscribers_announce(const Subscribers *subscribers, uint64_t sender, Packet *packet,
-                          Packet *own) {
+void subscribers_broadcast(const Subscribers *subscribers, const Client *sender, Packet *packet) {
     Client *client = NULL;
     LIST_FOREACH(client, &subscribers->clients, link) {
-        if (client->number == sender || client->events) {
-            client->deliver(client, own && client->number == sender ? own : packet, DELIVER_REPLY);
+        if (client->events && client != sender) {
+            client->deliver(client, packet, DELIVER_REPLY);
         }
     }
+}
+
+void client_send_feedback(Client *client, char *lines) {
+    char *rest = lines;
+    for (const char *line; (line = strsep(&rest, "\n")) && *line;) {
+        Packet *packet = packet_of_text(line);
+        client->deliver(client, packet, DELIVER_REPLY);
+        packet_release(packet);
+    }
+    free(lines);
 }

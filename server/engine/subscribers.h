@@ -1,9 +1,9 @@
 /* The clients of one character, and which frames are due to whom. */
 #pragma once
 
+#include "server/common/quotas.h"
 #include "server/engine/catalog.h"
-#include "server/quotas.h"
-#include "server/wire/replies.h"
+#include "server/protocol/replies.h"
 
 #include <sys/queue.h>
 
@@ -71,16 +71,13 @@ void subscribers_book(Subscribers *subscribers, BmlTime limit, DueFrames *due_fr
 bool due_frames_share_packet(const DueFrame *a, const DueFrame *b);
 
 /* Sends a slice of the voice to those that asked for it, and are not behind. */
-void subscribers_play(const Subscribers *subscribers, const BmlSound *sound);
-
-/* Sends each issue as a warning of BML 1.0's; see feedback_warning. */
-void client_warn_in_xml(Client *client, const char *block, const char *character, Issues issues,
-                        Fault usual);
+void subscribers_play(const Subscribers *subscribers, const BmlSound *sound, uint64_t handle);
 
 /* NULL if it has left. */
 Client *subscribers_find(const Subscribers *subscribers, uint64_t number);
 
-/* Sends a reply to the client with the number `sender`, and to those that asked for events. The
- * sender gets `own` in its place, unless that is NULL. */
-void subscribers_announce(const Subscribers *subscribers, uint64_t sender, Packet *packet,
-                          Packet *own);
+/* Sends a block's event to those that asked for events, except to `sender`, which may be NULL. */
+void subscribers_broadcast(const Subscribers *subscribers, const Client *sender, Packet *packet);
+
+/* Sends each line of BML 1.0's feedback as a message, and frees the text. */
+void client_send_feedback(Client *client, char *lines);

@@ -1,6 +1,6 @@
 #include "server/network/gate.h"
 
-#include "server/journal/log.h"
+#include "server/common/log.h"
 
 #include <stdio.h>
 #include <string.h>

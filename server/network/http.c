@@ -1,7 +1,7 @@
 /* Routing HTTP requests. A POST carries one message, and gets its reply. */
 #include "server/network/gate.h"
 #include "server/network/response.h"
-#include "server/network/route.h"
+#include "server/protocol/route.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "server/network/listener.h"
 
-#include "server/journal/log.h"
+#include "server/common/log.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -79,7 +79,7 @@ static void describe(Listener *listener) {
              address.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
 }
 
-static Listener listen_on(const struct addrinfo *address, const ServerOptions *options) {
+static Listener listen_on(const struct addrinfo *address, const NetworkOptions *options) {
     Listener listener = {.descriptor = NONE};
     if (!is_loopback(address->ai_addr) && !options->access.send_token &&
         !options->access.is_insecure) {
@@ -102,7 +102,7 @@ static Listener listen_on(const struct addrinfo *address, const ServerOptions *o
 }
 
 /* A name with addresses of both kinds, as "localhost" has, listens on the IPv4 one. */
-Listener listener_open(const ServerOptions *options) {
+Listener listener_open(const NetworkOptions *options) {
     char service[sizeof "65535"];
     snprintf(service, sizeof service, "%hu", (unsigned short)options->port);
     struct addrinfo *addresses = NULL;

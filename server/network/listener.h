@@ -12,7 +12,7 @@ typedef struct {
 } Listener;
 
 /* Says why on standard error if it fails. */
-Listener listener_open(const ServerOptions *options);
+Listener listener_open(const NetworkOptions *options);
 
 /* Sets the process's limit on descriptors to suit the limit on connections, or lowers the latter.
  * Call it before libwebsockets sizes its tables. */

@@ -90,8 +90,8 @@ static void wake(void *network) {
 
 /* ---- Starting and stopping ---- */
 
-static struct lws_vhost *create_host(Network *network, const ServerOptions *options) {
-    uint16_t silence = (uint16_t)options->limits.of[LIMIT_SILENCE];
+static struct lws_vhost *create_host(Network *network, const NetworkOptions *options) {
+    uint16_t silence = (uint16_t)network->switchboard.exchange->quotas->limits.of[LIMIT_SILENCE];
     network->idle_policy =
         (lws_retry_bo_t){.secs_since_valid_ping = (uint16_t)later(silence / 2, 1),
                          .secs_since_valid_hangup = (uint16_t)later(silence, 2)};
@@ -118,7 +118,7 @@ static struct lws_vhost *create_host(Network *network, const ServerOptions *opti
 }
 
 /* From here on, libwebsockets closes the listener. */
-static bool serve_listener(Network *network, const ServerOptions *options) {
+static bool serve_listener(Network *network, const NetworkOptions *options) {
     struct lws_vhost *host = create_host(network, options);
     if (!host) {
         close(network->listener.descriptor);
@@ -143,7 +143,7 @@ static void destroy(Network *network) {
     free(network);
 }
 
-Network *network_start(const ServerOptions *options, Exchange *exchange, const Assets *assets) {
+Network *network_start(const NetworkOptions *options, Exchange *exchange, const Assets *assets) {
     Network *network = memory_allocate(sizeof *network);
     network->switchboard = (Switchboard){options, exchange, .assets = assets};
     listener_reserve_descriptors(&exchange->quotas->limits);

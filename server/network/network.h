@@ -1,13 +1,14 @@
 /* The network thread: libwebsockets on its own poll loop, which is the cheapest way to run it. */
 #pragma once
 
-#include "server/exchange.h"
-#include "server/server.h"
+#include "server/network/assets.h"
+#include "server/network/exchange.h"
+#include "server/network/options.h"
 
 typedef struct Network Network;
 
 /* Listens and starts the thread. Returns NULL, after saying why on standard error, if it cannot. */
-Network *network_start(const ServerOptions *options, Exchange *exchange, const Assets *assets);
+Network *network_start(const NetworkOptions *options, Exchange *exchange, const Assets *assets);
 
 /* "HOST:PORT", valid until network_stop. */
 const char *network_address(const Network *network);

@@ -1,6 +1,6 @@
 #include "server/network/response.h"
 
-#include "server/wire/replies.h"
+#include "server/protocol/replies.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -95,7 +95,7 @@ void response_send(struct lws *socket, const Session *session, Response response
 }
 
 Response response_of_error(Status status, const char *reason) {
-    return (Response){status, .body = reply_refusal(reason)};
+    return (Response){status, .body = reply_refusal(reason, false)};
 }
 
 /* ---- Files ---- */

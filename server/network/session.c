@@ -67,7 +67,9 @@ void session_post(Call call) {
 }
 
 void session_post_refusal(Call call, const char *reason) {
-    post(call, (Mail){MAIL_MESSAGE, .message = message_create_refusal(reason)});
+    Request *request = request_create(REQUEST_BEHAVIOURS);
+    request_refuse(request, NULL, "%s", reason);
+    post(call, (Mail){MAIL_MESSAGE, .request = request});
 }
 
 Verdict session_end(Call call) {

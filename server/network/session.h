@@ -1,9 +1,10 @@
 /* What the network thread keeps for one socket, whether WebSocket or HTTP. */
 #pragma once
 
-#include "server/exchange.h"
+#include "server/network/assets.h"
 #include "server/network/chunks.h"
-#include "server/server.h"
+#include "server/network/exchange.h"
+#include "server/network/options.h"
 
 #include <libwebsockets.h>
 
@@ -11,7 +12,7 @@
 enum { LARGEST_SEND_BYTES = 64 * 1024 };
 
 typedef struct {
-    const ServerOptions *options;
+    const NetworkOptions *options;
     Exchange *exchange;
     const Assets *assets;
     atomic_bool is_closing;

@@ -1,7 +1,7 @@
-#include "server/journal/log.h"
+#include "server/common/log.h"
 #include "server/network/gate.h"
 #include "server/network/response.h"
-#include "server/network/route.h"
+#include "server/protocol/route.h"
 
 #include <string.h>
 #include <sys/ioctl.h>

@@ -5,7 +5,7 @@
 #include "base/math/geometry.h"
 #include "base/memory.h"
 #include "libbml_export.h"
-#include "server/journal/log.h"
+#include "server/common/log.h"
 
 #include <ctype.h>
 #include <errno.h>

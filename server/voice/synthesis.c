@@ -1,9 +1,11 @@
 #include "server/voice/synthesis.h"
 
+#include "base/base64.h"
 #include "base/clock.h"
+#include "base/json/numbers.h"
+#include "base/json/syntax.h"
+#include "base/memory.h"
 #include "base/text.h"
-#include "bml/speech/prose.h"
-#include "bml/speech/writing.h"
 
 #include <ctype.h>
 #include <endian.h>
@@ -15,7 +17,22 @@ cst_voice *register_cmu_us_slt(const char *folder);
 /* Of flite's opening silence, only enough for the lips to prepare is kept. */
 static const BmlTime kept_silence = MILLISECONDS(70);
 
-/* ---- Writing that flite can read ---- */
+typedef struct {
+    char *text;
+    BmlTime start, end;
+    bool is_stressed;
+} Timing;
+
+typedef ARRAY(Timing) Timings;
+
+typedef struct {
+    Timings words, phonemes;
+    ARRAY(size_t) tokens; /* for each of flite's, the index of its word */
+    BmlBytes audio;       /* 16-bit, little-endian */
+    int sample_rate;
+} Speech;
+
+/* ---- Text that flite can read ---- */
 
 /* NULL for what is left out, such as an emoji or the asterisks of Markdown. */
 static const char *spelling_of(uint32_t character) {
@@ -39,13 +56,12 @@ static const char *spelling_of(uint32_t character) {
 
 /* Writes the word as one token of ASCII. Returns whether that has anything to say. */
 static bool write_token(FILE *out, const char *word) {
-    char token[8 * MAX_WORD_BYTES + 1] = "";
+    char *token = memory_allocate(strlen(word) * sizeof "-degrees-" + 1);
     char *end = token;
-    const char *spoken_end = word + earlier((int64_t)prose_spoken_bytes(word), MAX_WORD_BYTES);
-    for (const char *next = word; *next && next < spoken_end; next += character_length(next)) {
+    for (const char *next = word; *next; next += character_length(next)) {
         uint32_t character = code_point(next);
         const char *spelling = spelling_of(character);
-        char letter = (char)(character < 0x80 ? *next : writing_base_letter(character));
+        char letter = (char)(character < 0x80 ? *next : text_base_letter(character));
         bool is_dash = letter == '-' && next > word && next[-1] == ' ';
         if (spelling || is_dash) {
             end = stpcpy(end, spelling ? spelling : ",");
@@ -53,39 +69,36 @@ static bool write_token(FILE *out, const char *word) {
             *end++ = letter;
         }
     }
-    bool is_spoken = writing_has_word(token);
     size_t stem = strlen(token);
     while (stem > 0 && !isalnum((unsigned char)token[stem - 1])) {
         stem--;
     }
+    bool is_spoken = stem > 0;
     const char *currency = strstr(word, "€") ? "-euros" : strstr(word, "£") ? "-pounds" : "";
     fprintf(out, "%.*s%s%s ", (int)stem, token, is_spoken ? currency : "",
             is_spoken ? token + stem : "");
+    free(token);
     return is_spoken;
 }
 
-typedef ARRAY(size_t) Indices;
-
-/* Lists the words in the clip, untimed, and in `spoken` the index of each that became a token. */
-static char *write_tokens(const char *sentence, Chunk *chunk, Indices *spoken) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&text, &size));
-    for (const char *next = sentence; *next; next += *next == '\t') {
+/* Lists the words, untimed, and returns the text for flite. The caller frees it. */
+static char *write_tokens(const char *words, Speech *speech) {
+    TextStream stream;
+    FILE *out = text_stream_open(&stream);
+    for (const char *next = words; *next; next += *next == '\t') {
         char *word = memory_checked(strndup(next, strcspn(next, "\t")));
         if (write_token(out, word)) {
-            ARRAY_PUSH(*spoken, chunk->tiers[TIER_WORDS].count);
+            ARRAY_PUSH(speech->tokens, speech->words.count);
         }
-        ARRAY_PUSH(chunk->tiers[TIER_WORDS], (Timed){word, BML_NEVER, 0, STRESS_NONE});
+        ARRAY_PUSH(speech->words, (Timing){word, .start = BML_NEVER});
         next += strlen(word);
     }
-    fclose(out);
-    return memory_checked(text);
+    return text_stream_close(&stream);
 }
 
-/* ---- What it made of it ---- */
+/* ---- flite's results ---- */
 
-static Timed phoneme_of(const cst_item *segment, BmlTime start, BmlTime end) {
+static Timing phoneme_of(const cst_item *segment, BmlTime start, BmlTime end) {
     bool is_vowel = strcmp(ffeature_string(segment, "ph_vc"), "+") == 0;
     char *name =
         memory_format("%s%s", item_feat_string(segment, "name"),
@@ -93,7 +106,7 @@ static Timed phoneme_of(const cst_item *segment, BmlTime start, BmlTime end) {
     for (char *letter = name; *letter; letter++) {
         *letter = (char)toupper((unsigned char)*letter);
     }
-    return (Timed){name, start, end, STRESS_UNKNOWN};
+    return (Timing){name, start, end, false};
 }
 
 static size_t token_index(const cst_item *token) {
@@ -104,16 +117,14 @@ static size_t token_index(const cst_item *token) {
     return index;
 }
 
-static void time_word(const cst_item *segment, Timed phoneme, const Indices *spoken,
-                      Timings *words) {
+static void time_word(const cst_item *segment, Timing phoneme, Speech *speech) {
     const cst_item *token = path_to_item(segment, "R:SylStructure.parent.parent.R:Token.parent");
     size_t index = token ? token_index(token) : SIZE_MAX;
-    if (index < spoken->count) {
-        Timed *word = &words->items[spoken->items[index]];
+    if (index < speech->tokens.count) {
+        Timing *word = &speech->words.items[speech->tokens.items[index]];
         word->start = earlier(word->start, phoneme.start);
         word->end = phoneme.end;
-        word->stress =
-            ffeature_int(segment, "R:SylStructure.parent.accented") ? STRESS_GIVEN : word->stress;
+        word->is_stressed |= ffeature_int(segment, "R:SylStructure.parent.accented") != 0;
     }
 }
 
@@ -121,51 +132,87 @@ static BmlTime end_of(const cst_item *segment) {
     return time_from_seconds(item_feat_float(segment, "end"));
 }
 
-static void take_results(cst_utterance *utterance, const Indices *spoken, Chunk *chunk) {
+static void take_results(cst_utterance *utterance, Speech *speech) {
     const cst_wave *wave = utt_wave(utterance);
     const cst_item *first = relation_head(utt_relation(utterance, "Segment"));
     size_t total = (size_t)wave->num_samples;
-    size_t skipped = pcm_index(later(end_of(first) - kept_silence, 0), wave->sample_rate);
+    size_t skipped = samples_in(later(end_of(first) - kept_silence, 0), wave->sample_rate);
     skipped = skipped < total ? skipped : total;
     uint16_t *samples = memory_allocate_array(total - skipped, sizeof *samples);
     for (size_t i = skipped; i < total; i++) {
         samples[i - skipped] = htole16((uint16_t)wave->samples[i]);
     }
-    chunk->format = (PcmFormat){wave->sample_rate, 1, ENCODING_S16};
-    chunk->audio = (BmlBytes){(char *)samples, (total - skipped) * sizeof *samples};
+    speech->sample_rate = wave->sample_rate;
+    speech->audio = (BmlBytes){(char *)samples, (total - skipped) * sizeof *samples};
 
-    BmlTime length = pcm_duration(total - skipped, wave->sample_rate);
+    BmlTime length = duration_of_samples(total - skipped, wave->sample_rate);
     BmlTime time = 0;
     for (const cst_item *segment = first; segment; segment = item_next(segment)) {
         BmlTime end = item_next(segment)
-                          ? end_of(segment) - pcm_duration(skipped, wave->sample_rate)
+                          ? end_of(segment) - duration_of_samples(skipped, wave->sample_rate)
                           : length;
-        Timed phoneme = phoneme_of(segment, time, earlier(later(end, time), length));
-        ARRAY_PUSH(chunk->tiers[TIER_PHONEMES], phoneme);
-        time_word(segment, phoneme, spoken, &chunk->tiers[TIER_WORDS]);
+        Timing phoneme = phoneme_of(segment, time, earlier(later(end, time), length));
+        ARRAY_PUSH(speech->phonemes, phoneme);
+        time_word(segment, phoneme, speech);
         time = phoneme.end;
     }
 }
 
-Chunk synthesize(const char *sentence) {
-    Chunk chunk = {0};
-    Indices spoken = {0};
-    char *text = write_tokens(sentence, &chunk, &spoken);
-    if (spoken.count > 0) {
-        srand(
-            1); /* NOLINT(cert-msc32-c,cert-msc51-cpp): flite's breath noise, which is to repeat */
+/* ---- The chunk ---- */
+
+/* Frees the timings. */
+static void add_timings(cJSON *chunk, const char *key, Timings *timings, bool has_stress) {
+    cJSON *list = cJSON_AddArrayToObject(chunk, key);
+    ARRAY_FOREACH(timing, *timings) {
+        cJSON *entry = cJSON_CreateObject();
+        cJSON_AddStringToObject(entry, "value", timing->text);
+        json_add_seconds(entry, "start", timing->start);
+        json_add_seconds(entry, "end", timing->end);
+        if (has_stress) {
+            cJSON_AddBoolToObject(entry, "stressed", timing->is_stressed);
+        }
+        cJSON_AddItemToArray(list, entry);
+        free(timing->text);
+    }
+    free(timings->items);
+}
+
+/* Frees the speech. */
+static char *print_chunk(Speech *speech, bool is_last) {
+    cJSON *chunk = memory_checked(cJSON_CreateObject());
+    cJSON_AddStringToObject(chunk, "type", "chunk");
+    cJSON_AddTrueToObject(chunk, "relative");
+    cJSON_AddBoolToObject(chunk, "last", is_last);
+    add_timings(chunk, "words", &speech->words, true);
+    add_timings(chunk, "phonemes", &speech->phonemes, false);
+    if (speech->audio.length > 0) {
+        char *audio = memory_allocate(base64_length(speech->audio.length) + 1);
+        bytes_to_base64(audio, speech->audio);
+        cJSON_AddNumberToObject(chunk, "sampleRate", speech->sample_rate);
+        cJSON_AddStringToObject(chunk, "audio", audio);
+        free(audio);
+    }
+    free((char *)speech->audio.data);
+    free(speech->tokens.items);
+    return json_print_and_delete(chunk);
+}
+
+char *synthesize(const BmlSentence *sentence) {
+    Speech speech = {0};
+    char *text = write_tokens(sentence->words, &speech);
+    if (speech.tokens.count > 0) {
+        srand(1); /* flite's breath noise comes from rand */
         cst_utterance *utterance =
             memory_checked(flite_synth_text(text, register_cmu_us_slt(NULL)));
-        take_results(utterance, &spoken, &chunk);
+        take_results(utterance, &speech);
         delete_utterance(utterance);
     }
-    /* A word that made no sound is where the last one ended. */
+    free(text);
+    /* A word that made no sound is placed where the last one ended. */
     BmlTime time = 0;
-    ARRAY_FOREACH(word, chunk.tiers[TIER_WORDS]) {
+    ARRAY_FOREACH(word, speech.words) {
         word->start = word->start == BML_NEVER ? time : word->start;
         word->end = time = later(word->end, word->start);
     }
-    free(spoken.items);
-    free(text);
-    return chunk;
+    return print_chunk(&speech, sentence->is_last);
 }

@@ -2,8 +2,8 @@
  * the daemon runs it only in a worker process. */
 #pragma once
 
-#include "bml/speech/chunk.h"
+#include "libbml.h"
 
-/* Takes a line of prose_sentence. The clip has the sound, its phonemes, and a timing for each word.
- * The same words always give the same clip. The caller clears it. */
-Chunk synthesize(const char *sentence);
+/* Returns a `chunk` message on one line, with the audio, its phonemes, and a timing for each word.
+ * The same words always give the same chunk. The caller frees it. */
+char *synthesize(const BmlSentence *sentence);

@@ -1,10 +1,8 @@
 #include "server/voice/worker.h"
 
-#include "base/base64.h"
-#include "base/clock.h"
+#include "base/memory.h"
 #include "server/voice/synthesis.h"
 
-#include <cJSON.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,43 +11,21 @@
 
 enum { LAST_SENTENCE = '.', EARLIER_SENTENCE = ',' };
 
-char *worker_request(const char *sentence, bool is_last) {
-    return memory_format("%c%s\n", is_last ? LAST_SENTENCE : EARLIER_SENTENCE, sentence);
+char *worker_request(const BmlSentence *sentence) {
+    return memory_format("%c%s\n", sentence->is_last ? LAST_SENTENCE : EARLIER_SENTENCE,
+                         sentence->words);
 }
 
-static void add_timings(cJSON *chunk, const char *key, const Timings *timings) {
-    cJSON *list = cJSON_AddArrayToObject(chunk, key);
-    ARRAY_FOREACH(timed, *timings) {
-        cJSON *entry = cJSON_CreateObject();
-        cJSON_AddStringToObject(entry, "value", timed->text);
-        cJSON_AddNumberToObject(entry, "start", time_to_seconds(timed->start));
-        cJSON_AddNumberToObject(entry, "end", time_to_seconds(timed->end));
-        if (timed->stress) {
-            cJSON_AddBoolToObject(entry, "stressed", timed->stress == STRESS_GIVEN);
-        }
-        cJSON_AddItemToArray(list, entry);
-    }
+BmlMessage *worker_parse_answer(const char *line) {
+    return bml_message_parse_in(&(BmlDialect){.max_bytes = SIZE_MAX}, line, strlen(line));
 }
 
-static void print_chunk(const Chunk *made, bool is_last) {
-    cJSON *chunk = memory_checked(cJSON_CreateObject());
-    cJSON_AddStringToObject(chunk, "type", "chunk");
-    cJSON_AddTrueToObject(chunk, "relative");
-    cJSON_AddBoolToObject(chunk, "last", is_last);
-    add_timings(chunk, "words", &made->tiers[TIER_WORDS]);
-    add_timings(chunk, "phonemes", &made->tiers[TIER_PHONEMES]);
-    if (made->audio.length > 0) {
-        char *audio = memory_allocate(base64_length(made->audio.length) + 1);
-        bytes_to_base64(audio, made->audio);
-        cJSON_AddNumberToObject(chunk, "sampleRate", made->format.sample_rate);
-        cJSON_AddStringToObject(chunk, "audio", audio);
-        free(audio);
-    }
-    char *text = memory_checked(cJSON_PrintUnformatted(chunk));
-    puts(text);
-    fflush(stdout);
-    free(text);
-    cJSON_Delete(chunk);
+BmlMessage *worker_synthesize_here(void *user, const BmlSentence *sentence) {
+    (void)user;
+    char *line = synthesize(sentence);
+    BmlMessage *chunk = worker_parse_answer(line);
+    free(line);
+    return chunk;
 }
 
 void worker_run(void) {
@@ -60,9 +36,10 @@ void worker_run(void) {
     size_t capacity = 0;
     while (getline(&line, &capacity, stdin) > 1) {
         line[strcspn(line, "\n")] = '\0';
-        Chunk chunk = synthesize(line + 1);
-        print_chunk(&chunk, *line == LAST_SENTENCE);
-        chunk_clear(&chunk);
+        char *chunk = synthesize(&(BmlSentence){line + 1, .is_last = *line == LAST_SENTENCE});
+        puts(chunk);
+        fflush(stdout);
+        free(chunk);
     }
     free(line);
 }

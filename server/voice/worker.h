@@ -1,13 +1,19 @@
-/* The voice's own process, `bmld voice`. It answers each line of its input with a `chunk` message
- * on one line, so what it says is read and recorded as any client's audio is. */
+/* The protocol of the voice's own process, `bmld voice`. It answers each line of its input with a
+ * `chunk` message on one line, so its speech is read and recorded as any client's audio is. */
 #pragma once
 
-#include <stdbool.h>
+#include "libbml.h"
 
 #define WORKER_COMMAND "voice"
 
-/* The line for a sentence of prose_sentence. The caller frees it. */
-char *worker_request(const char *sentence, bool is_last);
+/* The line that asks for a sentence. The caller frees it. */
+char *worker_request(const BmlSentence *sentence);
 
-/* Until its input ends. */
+/* The caller destroys the result. */
+BmlMessage *worker_parse_answer(const char *line);
+
+/* The process's main loop. It returns when its input ends. */
 void worker_run(void);
+
+/* The same voice in this process, for commands that may wait for it. `user` is not used. */
+BmlSynthesizer worker_synthesize_here;

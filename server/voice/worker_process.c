@@ -1,7 +1,7 @@
 #include "server/voice/worker_process.h"
 
 #include "base/memory.h"
-#include "server/journal/log.h"
+#include "server/common/log.h"
 #include "server/voice/worker.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The input is a face's definition. One with no errors is played, and its frames are encoded. */
-#include "server/wire/layers.h"
-#include "server/wire/rigs.h"
+#include "server/protocol/layers.h"
+#include "server/protocol/rigs.h"
 #include "tests/fuzz/support/checks.h"
 #include "tests/fuzz/support/show.h"
 #include "tests/fuzz/support/target.h"

@@ -7,7 +7,6 @@ support = static_library(
 
 suites = [
   'language',
-  'plain',
   'timeline',
   'face',
   'speech',

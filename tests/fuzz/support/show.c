@@ -75,7 +75,7 @@ static void send(Playing *playing, BmlBytes line, uint64_t sender) {
     check_issues(issues, issue_count);
     REQUIRE(bml_message_is_valid(message) || issue_count > 0);
 
-    wait_until(playing, message->at.given ? message->at.time : playing->now);
+    wait_until(playing, message->at == BML_NEVER ? playing->now : message->at);
     BmlReceipt receipt = bml_character_perform(playing->character, message, sender);
     issues = bml_character_issues(playing->character, &issue_count);
     check_issues(issues, issue_count);
@@ -91,7 +91,7 @@ static void send(Playing *playing, BmlBytes line, uint64_t sender) {
 /* Blocks that outlast the longest wait are stopped, so every one must have ended. But one that
  * has nothing left to wait for would never have ended by itself. */
 static void finish(Playing *playing) {
-    const Timeline *timeline = character_timeline_view(playing->character);
+    const Timeline *timeline = &playing->character->timeline;
     wait_until(playing, timeline->latest_end);
     if (timeline->block_count > 0) {
         wait_until(playing, BML_NEVER);

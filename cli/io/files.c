@@ -1,0 +1,65 @@
+#include "cli/io/files.h"
+
+#include "base/memory.h"
+#include "cli/io/print.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { MAX_FILE_MEBIBYTES = 256, MAX_FILE_BYTES = MAX_FILE_MEBIBYTES << 20, FIRST_BYTES = 1 << 16 };
+
+BmlBytes file_read_line(FILE *file) {
+    char *data = memory_allocate(FIRST_BYTES + 1);
+    size_t length = 0;
+    for (int byte = 0; byte != '\n' && length < FIRST_BYTES && (byte = getc(file)) != EOF;) {
+        data[length++] = (char)byte;
+    }
+    return (BmlBytes){data, length};
+}
+
+BmlBytes file_read_rest(FILE *file, BmlBytes head) {
+    char *data = memcpy(memory_allocate(head.length + 1), head.data, head.length);
+    size_t length = head.length;
+    for (size_t capacity = FIRST_BYTES;; capacity *= 2) {
+        data = memory_checked(realloc(data, capacity + 1));
+        length += fread(data + length, 1, capacity + 1 - length, file);
+        if (length <= capacity && !ferror(file)) {
+            data[length] = '\0';
+            return (BmlBytes){data, length};
+        }
+        if (ferror(file) || length > MAX_FILE_BYTES) {
+            errno = ferror(file) ? errno : EFBIG;
+            free(data);
+            return (BmlBytes){0};
+        }
+    }
+}
+
+BmlBytes file_read(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return (BmlBytes){0};
+    }
+    BmlBytes bytes = file_read_rest(file, (BmlBytes){"", 0});
+    int error = errno;
+    fclose(file);
+    errno = error;
+    return bytes;
+}
+
+/* Hidden files are editors' and operating systems' own. */
+bool file_is_listed(const char *name, const char *extension) {
+    const char *dot = strrchr(name, '.');
+    return name[0] != '.' && dot && strcasecmp(dot, extension) == 0;
+}
+
+void file_explain_failure(const char *name) {
+    int error = errno;
+    fputs("bmld: cannot read ", stderr);
+    print_visibly(stderr, name);
+    if (error == EFBIG) {
+        fprintf(stderr, ": it is past the limit of %d MiB\n", MAX_FILE_MEBIBYTES);
+    } else {
+        fprintf(stderr, ": %s\n", strerror(error));
+    }
+}

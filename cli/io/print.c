@@ -1,0 +1,19 @@
+#include "cli/io/print.h"
+
+#include <ctype.h>
+
+void print_visibly(FILE *out, const char *text) {
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        bool is_high_control = byte[0] == 0xC2 && byte[1] >= 0x80 && byte[1] < 0xA0;
+        byte += is_high_control;
+        fprintf(out, is_high_control || iscntrl(*byte) ? "\\u%04x" : "%c", *byte);
+    }
+}
+
+void print_issue(FILE *out, const char *severity, BmlIssue issue) {
+    fprintf(out, ": %s: ", severity);
+    print_visibly(out, issue.path);
+    fputs(*issue.path ? ": " : "", out);
+    print_visibly(out, issue.message);
+    fputc('\n', out);
+}

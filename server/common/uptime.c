@@ -1,0 +1,15 @@
+#include "server/common/uptime.h"
+
+static BmlTime epoch;
+
+void uptime_start(void) {
+    epoch += uptime();
+}
+
+BmlTime uptime(void) {
+    return (BmlTime)(uv_hrtime() / NANOSECONDS_A_MICROSECOND) - epoch;
+}
+
+BmlTime uptime_of_loop(const uv_loop_t *loop) {
+    return (BmlTime)uv_now(loop) * BML_MILLISECOND - epoch;
+}

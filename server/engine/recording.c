@@ -1,0 +1,279 @@
+#include "server/engine/recording.h"
+
+#include "base/clock.h"
+#include "base/json/syntax.h"
+#include "server/protocol/request.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const event_names[RECORDED_KIND_COUNT] = {
+    [RECORDED_MESSAGE] = "message",     [RECORDED_REFUSED] = "refused",
+    [RECORDED_RECLAIMED] = "reclaimed", [RECORDED_STOPPED] = "stopped",
+    [RECORDED_VOICED] = "voiced",       [RECORDED_UNVOICED] = "unvoiced",
+};
+
+static void clear_paths(Paths *paths) {
+    ARRAY_FOREACH(path, *paths) {
+        free(*path);
+    }
+    free(paths->items);
+}
+
+void setup_clear(Setup *setup) {
+    ARRAY_FOREACH(avatar, setup->avatars) {
+        free(avatar->name);
+        free(avatar->file);
+        free(avatar->overrides);
+    }
+    clear_paths(&setup->animations);
+    clear_paths(&setup->gestures);
+    clear_paths(&setup->signs);
+    cJSON_Delete(setup->targets);
+    free(setup->avatars.items);
+}
+
+static BmlMessage *target_message(const char *name, const cJSON *position) {
+    cJSON *json = memory_checked(cJSON_CreateObject());
+    cJSON_AddStringToObject(json, "type", "target");
+    cJSON_AddStringToObject(json, "name", name);
+    cJSON_AddItemToObject(json, "position", cJSON_Duplicate(position, true));
+    char *text = json_print_and_delete(json);
+    BmlMessage *message = bml_message_parse(text, strlen(text));
+    free(text);
+    return message;
+}
+
+bool setup_add_target(cJSON **targets, const char *name, const cJSON *position) {
+    BmlMessage *message = target_message(name, position);
+    *targets = *targets ? *targets : memory_checked(cJSON_CreateObject());
+    cJSON_DeleteItemFromObject(*targets, name); /* in any letter case, as targets are named */
+    bool is_valid = bml_message_is_valid(message) && cJSON_GetArraySize(*targets) < BML_MAX_TARGETS;
+    bml_message_destroy(message);
+    return is_valid && cJSON_AddItemToObject(*targets, name, cJSON_Duplicate(position, true));
+}
+
+void setup_place_targets(const Setup *setup, BmlCharacter *character) {
+    const cJSON *target = NULL;
+    cJSON_ArrayForEach(target, setup->targets) {
+        BmlMessage *message = target_message(target->string, target);
+        bml_character_perform(character, message, 0);
+        bml_message_destroy(message);
+    }
+}
+
+char *recording_spell(const char *character) {
+    if (text_is_utf8(character)) {
+        return memory_copy_text(character);
+    }
+    char *spelt = memory_allocate(strlen(character) * strlen("/ff") + 1);
+    for (size_t i = 0; character[i]; i++) {
+        sprintf(spelt + i * strlen("/ff"), "/%02x", (unsigned char)character[i]);
+    }
+    return spelt;
+}
+
+/* ---- Writing ---- */
+
+/* Takes over `object`. */
+static bool write_line(int descriptor, cJSON *object) {
+    char *text = memory_checked(cJSON_PrintUnformatted(object));
+    size_t length = strlen(text);
+    text[length++] = '\n';
+    size_t done = 0;
+    for (ssize_t written = 0; done < length && written >= 0; done += (size_t)later(written, 0)) {
+        written = write(descriptor, text + done, length - done);
+    }
+    int error = errno;
+    free(text);
+    cJSON_Delete(object);
+    errno = error;
+    return done == length;
+}
+
+static void add_unless_null(cJSON *object, const char *key, const char *text) {
+    if (text) {
+        cJSON_AddStringToObject(object, key, text);
+    }
+}
+
+static void add_paths(cJSON *object, const char *key, const Paths *paths) {
+    cJSON *list = cJSON_AddArrayToObject(object, key);
+    ARRAY_FOREACH(path, *paths) {
+        cJSON_AddItemToArray(list, cJSON_CreateString(*path));
+    }
+}
+
+static cJSON *describe_setup(const Setup *setup) {
+    char seed[sizeof "18446744073709551615"]; /* a string, since a double cannot hold every one */
+    snprintf(seed, sizeof seed, "%" PRIu64, setup->character.seed);
+    cJSON *object = memory_checked(cJSON_CreateObject());
+    cJSON_AddStringToObject(object, "type", "recording");
+    cJSON_AddNumberToObject(object, "version", RECORDING_VERSION);
+    cJSON_AddNumberToObject(object, "fps", setup->fps);
+    cJSON_AddStringToObject(object, "seed", seed);
+    cJSON_AddBoolToObject(object, "noIdle", setup->character.no_idle);
+    cJSON_AddNumberToObject(object, "life", setup->life);
+    add_paths(object, "gestures", &setup->gestures);
+    add_paths(object, "signs", &setup->signs);
+    cJSON_AddItemToObject(object, "targets",
+                          setup->targets ? cJSON_Duplicate(setup->targets, true)
+                                         : cJSON_CreateObject());
+    cJSON *avatars = cJSON_AddArrayToObject(object, "avatars");
+    ARRAY_FOREACH(avatar, setup->avatars) {
+        cJSON *files = cJSON_CreateObject();
+        cJSON_AddStringToObject(files, "name", avatar->name);
+        cJSON_AddStringToObject(files, "file", avatar->file);
+        add_unless_null(files, "overrides", avatar->overrides);
+        cJSON_AddItemToArray(avatars, files);
+    }
+    add_paths(object, "animations", &setup->animations);
+    return object;
+}
+
+static bool move_aside(const char *given) {
+    char path[PATH_MAX];
+    struct stat status;
+    if (!realpath(given, path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_size == 0) {
+        return true;
+    }
+    char *other = NULL;
+    for (int number = 1; !other || access(other, F_OK) == 0; number++) {
+        free(other);
+        other = memory_format("%s.%d", path, number);
+    }
+    bool moved = rename(path, other) == 0;
+    free(other);
+    return moved;
+}
+
+int recording_create(const char *path, const Setup *setup) {
+    int descriptor = move_aside(path)
+                         ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR)
+                         : NONE;
+    if (descriptor != NONE && !write_line(descriptor, describe_setup(setup))) {
+        close(descriptor);
+        return NONE;
+    }
+    return descriptor;
+}
+
+bool recording_add(int descriptor, RecordedEntry entry) {
+    cJSON *object = memory_checked(cJSON_CreateObject());
+    cJSON_AddNumberToObject(object, "at", time_to_seconds(entry.time));
+    cJSON_AddStringToObject(object, "event", event_names[entry.kind]);
+    char *character = entry.character ? recording_spell(entry.character) : NULL;
+    add_unless_null(object, "character", character);
+    free(character);
+    if (entry.ticket) {
+        cJSON_AddNumberToObject(object, "ticket", (double)entry.ticket);
+    }
+    if (entry.message) {
+        cJSON_AddRawToObject(object, "text", entry.message);
+    }
+    return write_line(descriptor, object);
+}
+
+/* ---- Reading ---- */
+
+static const char *text_at(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+}
+
+/* NaN if there is none. */
+static double number_at(const cJSON *object, const char *key) {
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
+}
+
+/* Whether only space follows the JSON that stopped at `end`. */
+static bool ends_line(BmlBytes line, const char *end) {
+    return end + strspn(end, " \t\r\n") == line.data + line.length;
+}
+
+static bool read_paths(const cJSON *object, const char *key, Paths *paths) {
+    bool is_whole = true;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, key)) {
+        is_whole &= cJSON_IsString(item);
+        ARRAY_PUSH(*paths, memory_copy_text(cJSON_GetStringValue(item)));
+    }
+    return is_whole;
+}
+
+static bool read_setup(const cJSON *object, Setup *setup) {
+    const char *seed = text_at(object, "seed");
+    setup->fps = number_at(object, "fps");
+    setup->character = (BmlOptions){seed ? strtoull(seed, NULL, 10) : 0,
+                                    cJSON_IsTrue(cJSON_GetObjectItem(object, "noIdle"))};
+    /* Characters had no life when version 1 was written. */
+    setup->life = number_at(object, "version") == 1 ? 0 : number_at(object, "life");
+    bool is_whole = seed && setup->fps >= MIN_FPS && setup->fps <= MAX_FPS && setup->life >= 0 &&
+                    setup->life <= 1;
+    const cJSON *item = NULL;
+    is_whole &= read_paths(object, "gestures", &setup->gestures);
+    is_whole &= read_paths(object, "signs", &setup->signs);
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "targets")) {
+        is_whole =
+            is_whole && item->string && setup_add_target(&setup->targets, item->string, item);
+    }
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "avatars")) {
+        is_whole &= text_at(item, "name") && text_at(item, "file");
+        ARRAY_PUSH(setup->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),
+                                                 memory_copy_text(text_at(item, "file")),
+                                                 memory_copy_text(text_at(item, "overrides"))});
+    }
+    return read_paths(object, "animations", &setup->animations) && is_whole;
+}
+
+SetupOutcome recording_read_setup(BmlBytes line, Setup *setup) {
+    *setup = (Setup){0};
+    const char *end = NULL;
+    cJSON *object = cJSON_ParseWithLengthOpts(line.data, line.length, &end, false);
+    const char *type = text_at(object, "type");
+    double version = number_at(object, "version");
+    SetupOutcome outcome = SETUP_ABSENT;
+    if (type && strcmp(type, "recording") == 0) {
+        outcome = version > RECORDING_VERSION ? SETUP_FROM_LATER : SETUP_DAMAGED;
+        if ((version == 1 || version == RECORDING_VERSION) && ends_line(line, end) &&
+            read_setup(object, setup)) {
+            outcome = SETUP_READ;
+        }
+    }
+    cJSON_Delete(object);
+    return outcome;
+}
+
+cJSON *recording_read_entry(BmlBytes line, RecordedEntry *entry) {
+    const double latest_seconds = 1e9;
+    const double largest_ticket = 1e15;
+    const char *end = NULL;
+    cJSON *object = cJSON_ParseWithLengthOpts(line.data, line.length, &end, false);
+    const char *event = text_at(object, "event");
+    double seconds = number_at(object, "at");
+    *entry = (RecordedEntry){0, 0, text_at(object, "character"), text_at(object, "text"), 0};
+    double ticket = number_at(object, "ticket");
+    while (event && entry->kind < RECORDED_KIND_COUNT &&
+           strcmp(event, event_names[entry->kind]) != 0) {
+        entry->kind++;
+    }
+    if (!event || entry->kind == RECORDED_KIND_COUNT ||
+        !(seconds >= 0 && seconds < latest_seconds) ||
+        (entry->kind != RECORDED_STOPPED && !entry->character) ||
+        (entry->kind == RECORDED_MESSAGE && !entry->message) ||
+        (entry->kind >= RECORDED_VOICED &&
+         !(entry->message && ticket >= 1 && ticket < largest_ticket)) ||
+        !ends_line(line, end)) {
+        cJSON_Delete(object);
+        return NULL;
+    }
+    entry->ticket = entry->kind >= RECORDED_VOICED ? (uint64_t)ticket : 0;
+    entry->time = time_from_seconds(seconds);
+    return object;
+}

@@ -1,0 +1,75 @@
+#include "server/network/assets.h"
+
+#include <string.h>
+
+static const char *media_type_of(const char *path) {
+    static const char *const types[][2] = {
+        {".html", "text/html; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".txt", "text/plain; charset=utf-8"},
+        {".json", "application/json"},
+        {".wasm", "application/wasm"},
+        {".svg", "image/svg+xml"},
+        {".png", "image/png"},
+        {".jpg", "image/jpeg"},
+        {".jpeg", "image/jpeg"},
+        {".webp", "image/webp"},
+        {".gltf", "model/gltf+json"},
+        {".glb", "model/gltf-binary"},
+        {".vrm", "model/gltf-binary"},
+    };
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(types); i++) {
+        if (strcasecmp(extension, types[i][0]) == 0) {
+            return types[i][1];
+        }
+    }
+    return "application/octet-stream";
+}
+
+bool asset_is_users(const Asset *asset) {
+    return strchr(asset->path + 1, '/') != NULL;
+}
+
+bool asset_is_page(const Asset *asset) {
+    return strncmp(asset->media_type, "text/html", strlen("text/html")) == 0;
+}
+
+void assets_add(Assets *assets, char *path, BmlBytes bytes) {
+    ARRAY_PUSH(*assets, (Asset){path, media_type_of(path), bytes});
+}
+
+void assets_clear(Assets *assets) {
+    ARRAY_FOREACH(asset, *assets) {
+        free(asset->path);
+        free((char *)asset->bytes.data);
+    }
+    free(assets->items);
+}
+
+const Asset *assets_find(const Assets *assets, const char *path) {
+    path = strcmp(path, "/") == 0 ? "/index.html" : path;
+    ARRAY_FOREACH(asset, *assets) {
+        if (strcmp(asset->path, path) == 0) {
+            return asset;
+        }
+    }
+    return NULL;
+}
+
+static bool is_same_but_for_plus(const char *path, const char *requested) {
+    while (*path && (*path == *requested || (*path == '+' && *requested == ' '))) {
+        path++;
+        requested++;
+    }
+    return *path == *requested;
+}
+
+const Asset *assets_find_requested(const Assets *assets, const char *path) {
+    const Asset *found = assets_find(assets, path);
+    ARRAY_FOREACH(asset, *assets) {
+        found = !found && is_same_but_for_plus(asset->path, path) ? asset : found;
+    }
+    return found;
+}

@@ -1,0 +1,32 @@
+/* Every outgoing message but rigs and frames, as JSON. The caller releases each packet. */
+#pragma once
+
+#include "base/report.h"
+#include "server/protocol/packet.h"
+
+#include <cJSON.h>
+
+/* An object with its type, and its id unless that is NULL. reply_finish prints and deletes it. */
+cJSON *reply_begin(const char *type, const char *id);
+Packet *reply_finish(cJSON *reply);
+
+/* A copy of `reply` with a "tag", which is given as JSON. For a NULL tag, another reference. */
+Packet *reply_with_tag(Packet *reply, const char *tag);
+
+/* ---- Answers to a request. `id` is the request's own, or NULL. ---- */
+
+Packet *reply_accepted(BmlReceipt receipt, BmlBlock block, const Report *warnings);
+Packet *reply_error(const char *id, const Report *errors);
+Packet *reply_warning(const char *id, const Report *warnings);
+Packet *reply_pong(const char *id, BmlTime now);
+Packet *reply_status(const char *id, const char *avatar, const BmlCharacter *character);
+
+/* An error that is about no message. `is_closing` says that the client is sent nothing after it. */
+Packet *reply_refusal(const char *reason, bool is_closing);
+
+/* ---- Events of the block with that handle ---- */
+
+/* `heard` is zero, but at the end of a block whose voice did not finish. */
+Packet *reply_progress(const BmlProgress *progress, uint64_t handle, BmlHeard heard);
+Packet *reply_notice(const BmlNotice *notice, uint64_t handle);
+Packet *reply_audio(const BmlSound *sound, uint64_t handle);

@@ -1,0 +1,118 @@
+#include "server/protocol/request.h"
+
+#include "base/json/schema.h"
+#include "base/json/syntax.h"
+
+#include <limits.h>
+
+// clang-format off
+static const Vocabulary types = {"message type", .words = (const Word[]){
+    {"behaviours", REQUEST_BEHAVIOURS}, {"stop", REQUEST_STOP}, {"chunk", REQUEST_CHUNK}, {"target", REQUEST_TARGET},
+    {"avatar", REQUEST_AVATAR}, {"subscribe", REQUEST_SUBSCRIBE}, {"unsubscribe", REQUEST_UNSUBSCRIBE},
+    {"ack", REQUEST_ACK}, {"list", REQUEST_LIST}, {"ping", REQUEST_PING}, {"query", REQUEST_QUERY},
+    {0},
+}};
+
+static const Vocabulary encodings = {"format", .words = (const Word[]){{"json", FRAMES_JSON}, {"binary", FRAMES_BINARY}, {0}}};
+static const Vocabulary envelope_keys = {"key", .words = (const Word[]){{"type", 0}, {"id", 0}, {"at", 0}, {"tag", 0}, {0}}};
+
+#define AT(kind, member) .type = FIELD_##kind, .offset = offsetof(Request, member)
+
+static const Field subscribe_fields[] = {
+    {"fps", "Frames a second; by default, the daemon's --fps.", AT(OPTIONAL, subscription.fps), .minimum = MIN_FPS, .maximum = MAX_FPS},
+    {"format", "How frames are encoded.", AT(WORD, subscription.encoding), .words = &encodings, .fallback = FRAMES_JSON},
+    {"face", "A 2D face to watch in place of the body: emoji, pig, or one given with --face.", AT(TEXT, subscription.face)},
+    {"ack", "The client will acknowledge frames, and gets none that are over a second ahead of that.", AT(FLAG, subscription.will_acknowledge)},
+    {"events", "Also reports every other sender's blocks and progress.", AT(FLAG, subscription.events)},
+    {"audio", "Also sends the voice.", AT(FLAG, subscription.audio)},
+    {0},
+};
+
+static const Field ack_fields[] = {
+    {"seq", "The last frame that has arrived.", AT(COUNT, frame), .maximum = 1e15, .strict = true, .required = true},
+    {0},
+};
+
+static const Field avatar_fields[] = {
+    {"name", "The avatar that the character is to use.", AT(TEXT, avatar), .required = true},
+    {0},
+};
+// clang-format on
+
+/* For a type from REQUEST_AVATAR on. */
+static Form form_of(RequestType type) {
+    static const Field *const fields[REQUEST_TYPE_COUNT] = {[REQUEST_SUBSCRIBE] = subscribe_fields,
+                                                            [REQUEST_ACK] = ack_fields,
+                                                            [REQUEST_AVATAR] = avatar_fields};
+    return (Form){.tables = {fields[type]}, .other_keys = &envelope_keys};
+}
+
+Request *request_create(RequestType type) {
+    Request *request = memory_allocate(sizeof *request);
+    request->type = type;
+    request->envelope.at = BML_NEVER;
+    return request;
+}
+
+Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition origin) {
+    BmlMessage *message =
+        bml_context_parse_at(context, text.data, text.length, origin.line, origin.column);
+    Request *request = request_create(REQUEST_BEHAVIOURS);
+    request->message = message;
+    request->envelope = bml_message_envelope(message);
+    request->is_refused = !bml_message_is_valid(message);
+    size_t count = 0;
+    const BmlIssue *issues = bml_message_issues(message, &count);
+    report_copy(&request->issues, issues, count);
+
+    const Word *type =
+        request->is_refused ? NULL : token_find(token_of(request->envelope.type), &types);
+    request->type = type ? (RequestType)type->value : REQUEST_BEHAVIOURS;
+    if (request->type >= REQUEST_AVATAR) {
+        Form form = form_of(request->type);
+        Given given;
+        request->json = memory_checked(json_parse(text, origin, INT_MAX, &request->issues));
+        request->is_refused = !form_read((Reader){&request->issues, .consequence = ""}, &form,
+                                         request->json, NULL, request, &given);
+    }
+    return request;
+}
+
+void request_destroy(Request *request) {
+    if (request) {
+        report_clear(&request->issues);
+        bml_message_destroy(request->message);
+        cJSON_Delete(request->json);
+        free(request);
+    }
+}
+
+void request_refuse(Request *request, const char *key, const char *format, ...) {
+    request->is_refused = true;
+    report_clear(&request->issues);
+    va_list arguments;
+    va_start(arguments, format);
+    report_add_list(&request->issues, key ? PATH_KEY(NULL, key) : NULL, "", format, arguments);
+    va_end(arguments);
+}
+
+/* The envelope's keys are described by libbml, in the schema of any of its messages. */
+char *request_schema(const BmlContext *context, const char *type) {
+    const Word *word = token_find(token_of(type), &types);
+    if (!word || word->value < REQUEST_AVATAR) {
+        return bml_context_schema(context, type);
+    }
+    char *stop_text = bml_context_schema(context, "stop");
+    cJSON *stop = memory_checked(cJSON_Parse(stop_text));
+    Form form = form_of((RequestType)word->value);
+    cJSON *schema = schema_object(&form);
+    cJSON *properties = cJSON_GetObjectItem(schema, "properties");
+    schema_with(properties, "type", schema_some_words(&types, ~0, word->value));
+    for (const Word *key = envelope_keys.words + 1; key->name; key++) {
+        schema_with(properties, key->name,
+                    cJSON_DetachItemFromObject(cJSON_GetObjectItem(stop, "properties"), key->name));
+    }
+    cJSON_Delete(stop);
+    free(stop_text);
+    return schema_print(word->name, schema_requiring(schema, "type"));
+}

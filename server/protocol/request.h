@@ -1,0 +1,76 @@
+/* One message from a client. libbml reads those that are for a character, and the envelope of any
+ * other. The fields of the daemon's own messages, such as `subscribe`, are read here. */
+#pragma once
+
+#include "base/json/values.h"
+#include "base/report.h"
+#include "base/text.h"
+
+#include <cJSON.h>
+
+enum { MIN_FPS = 1, MAX_FPS = 1000 };
+
+/* Those up to REQUEST_AVATAR change a character. */
+typedef enum {
+    REQUEST_BEHAVIOURS,
+    REQUEST_STOP,
+    REQUEST_CHUNK,
+    REQUEST_TARGET,
+    REQUEST_AVATAR,
+    REQUEST_SUBSCRIBE,
+    REQUEST_UNSUBSCRIBE,
+    REQUEST_ACK,
+    REQUEST_LIST,
+    REQUEST_PING,
+    REQUEST_QUERY,
+    REQUEST_TYPE_COUNT,
+} RequestType;
+
+#define REQUEST_TYPE_NAMES                                                                         \
+    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, target or "  \
+    "xml"
+
+typedef enum { FRAMES_JSON = 1, FRAMES_BINARY } FrameEncoding;
+
+typedef struct {
+    Optional fps;
+    FrameEncoding encoding;
+    const char *face; /* NULL for the body */
+    bool events;      /* every sender's blocks and progress */
+    bool will_acknowledge;
+    bool audio;
+} Subscription;
+
+typedef struct {
+    RequestType type;
+    bool is_refused;
+    Report issues;       /* errors if it is refused, and otherwise warnings */
+    BmlMessage *message; /* NULL if it was not read from a text */
+    BmlEnvelope envelope;
+
+    /* The daemon's own fields. Their strings belong to `json`. */
+    cJSON *json;
+    Subscription subscription;
+    int64_t frame; /* the one that is acknowledged */
+    const char *avatar;
+} Request;
+
+/* Never returns NULL. `origin` is where the text begins in its file. Any thread may call it. */
+Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition origin);
+
+/* One with no text, whose fields are all absent. */
+Request *request_create(RequestType type);
+
+/* NULL is allowed. */
+void request_destroy(Request *request);
+
+/* Replaces its warnings by one error, at that key or for NULL at none. */
+void request_refuse(Request *request, const char *key, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static inline bool request_changes_character(const Request *request) {
+    return !request->is_refused && request->type <= REQUEST_AVATAR;
+}
+
+/* As bml_context_schema, but for the daemon's own messages too. */
+char *request_schema(const BmlContext *context, const char *type);

@@ -1,0 +1,110 @@
+#include "server/protocol/rigs.h"
+
+#include "base/json/numbers.h"
+#include "base/memory.h"
+#include "libbml_export.h"
+#include "server/protocol/replies.h"
+
+/* ---- An avatar's ---- */
+
+static cJSON *describe_joint(const BmlAvatar *avatar, int index) {
+    const BmlRig *rig = bml_avatar_rig(avatar);
+    BmlJoint joint = bml_rig_joint(rig, index);
+    BmlBone bone = bml_avatar_bone(avatar, index);
+    cJSON *description = cJSON_CreateObject();
+    cJSON_AddStringToObject(description, "name", joint.name);
+    cJSON_AddItemToObject(description, "parent",
+                          joint.parent < 0
+                              ? cJSON_CreateNull()
+                              : cJSON_CreateString(bml_rig_joint(rig, joint.parent).name));
+    json_add_metres(description, "position", joint.position);
+    if (bone.node >= 0) {
+        cJSON_AddNumberToObject(description, "node", bone.node);
+        if (bone.node_name) {
+            cJSON_AddStringToObject(description, "nodeName", bone.node_name);
+        }
+        json_add_rotation(description, "before", bone.before);
+        json_add_rotation(description, "after", bone.after);
+    }
+    return description;
+}
+
+/* Not rounded, since a node's own units may be of any size. */
+static void describe_reparentings(cJSON *reply, const BmlAvatar *avatar) {
+    size_t count = 0;
+    const BmlReparenting *changes = bml_avatar_reparentings(avatar, &count);
+    cJSON *list = count > 0 ? cJSON_AddArrayToObject(reply, "reparentings") : NULL;
+    for (size_t i = 0; i < count; i++) {
+        cJSON *change = cJSON_CreateObject();
+        cJSON_AddNumberToObject(change, "node", changes[i].node);
+        cJSON_AddNumberToObject(change, "parent", changes[i].parent);
+        cJSON_AddItemToObject(change, "position", cJSON_CreateFloatArray(changes[i].position, 3));
+        json_add_rotation(change, "rotation", changes[i].rotation);
+        cJSON_AddItemToObject(change, "scale", cJSON_CreateFloatArray(changes[i].scale, 3));
+        cJSON_AddItemToArray(list, change);
+    }
+}
+
+static cJSON *describe_morphs(BmlTarget target) {
+    cJSON *morphs = cJSON_CreateArray();
+    for (size_t i = 0; i < target.morph_count; i++) {
+        cJSON *morph = cJSON_CreateObject();
+        cJSON_AddNumberToObject(morph, "mesh", target.morphs[i].mesh);
+        cJSON_AddNumberToObject(morph, "index", target.morphs[i].index);
+        json_add_factor(morph, "weight", target.morphs[i].weight);
+        cJSON_AddItemToArray(morphs, morph);
+    }
+    return morphs;
+}
+
+static void describe_weights(cJSON *reply, const BmlAvatar *avatar) {
+    const BmlRig *rig = bml_avatar_rig(avatar);
+    cJSON *weights = cJSON_AddArrayToObject(reply, "weights");
+    cJSON *morphs = cJSON_AddObjectToObject(reply, "morphs");
+    cJSON *expressions = cJSON_AddObjectToObject(reply, "expressions");
+    for (int i = 0; i < bml_rig_weight_count(rig); i++) {
+        const char *name = bml_rig_weight_name(rig, i);
+        BmlTarget target = bml_avatar_target(avatar, i);
+        cJSON_AddItemToArray(weights, cJSON_CreateString(name));
+        if (target.morph_count > 0 || target.expression) {
+            cJSON_AddItemToObject(morphs, name, describe_morphs(target));
+        }
+        if (target.expression) {
+            cJSON_AddStringToObject(expressions, name, target.expression);
+        }
+    }
+}
+
+Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url) {
+    cJSON *reply = reply_begin("rig", NULL);
+    describe_weights(reply, avatar);
+    cJSON *joints = cJSON_AddArrayToObject(reply, "joints");
+    for (int i = 0; i < BML_JOINT_COUNT; i++) {
+        cJSON_AddItemToArray(joints, describe_joint(avatar, i));
+    }
+    describe_reparentings(reply, avatar);
+    BmlPlacement placement = bml_avatar_placement(avatar);
+    cJSON *model = cJSON_AddObjectToObject(reply, "avatar");
+    cJSON_AddStringToObject(model, "name", name);
+    cJSON_AddStringToObject(model, "url", url);
+    json_add_metres(model, "position", placement.position);
+    json_add_rotation(model, "rotation", placement.rotation);
+    json_add_factor(model, "scale", placement.scale);
+    return reply_finish(reply);
+}
+
+/* ---- A 2D face's ---- */
+
+Packet *reply_face_rig(const BmlFace *face, const char *name, const char *url) {
+    cJSON *reply = reply_begin("rig", NULL);
+    cJSON_AddStringToObject(reply, "face", name);
+    if (url) {
+        cJSON_AddStringToObject(reply, "art", url);
+    }
+    char *text = bml_face_describe(face);
+    cJSON *description = memory_checked(cJSON_Parse(text));
+    cJSON_AddItemToObject(reply, "layers", cJSON_DetachItemFromObject(description, "layers"));
+    cJSON_Delete(description);
+    free(text);
+    return reply_finish(reply);
+}
