@@ -1,11 +1,11 @@
 /* Hands stay out of the body and out of each other. The body here is the rig's traced volumes, and
- * not the shields that the realizer makes from them. */
+ * not the collision fields that the realizer makes from them. */
 #include "tests/unit/support/gestures.h"
 #include "tests/unit/support/random_show.h"
 
 static const char *const both_sides[] = {"left", "right"};
 
-/* Whether all of a small ball round the point is inside. */
+/* Whether all of a small sphere round the point is inside. */
 static bool is_buried(const Volume *volume, const char *joint, Vector point, float metres) {
     Vector rest = player_rig()->anatomy.joints[joint_index("%s", joint)];
     point = add(rest, rotate(inverse(turn("%s", joint)), subtract(point, position("%s", joint))));
@@ -43,7 +43,7 @@ static void expect_hands_outside(double until) {
     }
 }
 
-START_TEST(the_measure_can_tell) {
+START_TEST(the_measure_tells_inside_from_outside) {
     ck_assert(is_in_body(VECTOR(0, 1.3F, 0.09F), 0.008F) &&
               is_in_body(VECTOR(0, 1.65F, 0.08F), 0.008F));
     ck_assert(!is_in_body(VECTOR(0, 1.3F, 0.12F), 0.008F));
@@ -179,8 +179,8 @@ START_TEST(two_hands_on_one_place_of_the_skin_do_not_cross) {
 }
 END_TEST
 
-SUITE("collision", the_measure_can_tell, a_hand_goes_round_the_body_between_any_two_places,
-      a_stroke_into_the_body_slides_along_it,
+SUITE("collision", the_measure_tells_inside_from_outside,
+      a_hand_goes_round_the_body_between_any_two_places, a_stroke_into_the_body_slides_along_it,
       a_head_that_moves_and_a_wrist_that_nods_do_not_bury_a_hand,
       under_one_frame_in_a_thousand_has_a_hand_deep_in_the_body,
       hands_that_are_sent_through_each_other_pass_by, two_hands_in_one_place_lie_together,

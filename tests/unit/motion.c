@@ -5,7 +5,7 @@
     "'locationBodyArm':'CHEST','distance':0.35,'extfidir':'O','palmor':'L','handshape':'FLAT'"
 #define CLEAR HELD "," HANDSHAKE ",'side':'R'"
 #define PATH "'type':'gesture','start':1,'attackPeak':3,'relax':4,'end':5"
-#define WIGGLE "'type':'gesture','start':1,'attackPeak':1.5,'relax':4,'end':4.5"
+#define OSCILLATION "'type':'gesture','start':1,'attackPeak':1.5,'relax':4,'end':4.5"
 
 enum { STEPS = 240 };
 
@@ -159,7 +159,7 @@ START_TEST(strokes_flow_into_each_other_unless_they_turn_back) {
 }
 END_TEST
 
-/* ---- Wiggles ---- */
+/* ---- Wrist motions and fingerplay ---- */
 
 typedef struct {
     Box pointing, palm;
@@ -196,7 +196,8 @@ START_TEST(the_wrist_nods_swings_and_twists_by_its_intensity) {
                 {"'ALL'", 18, 18, 18}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         player_reset();
-        send("[{" CLEAR "},{" WIGGLE ",'motion':'WRIST','mode':%s,'intensity':0.2}]", rows[i].mode);
+        send("[{" CLEAR "},{" OSCILLATION ",'motion':'WRIST','mode':%s,'intensity':0.2}]",
+             rows[i].mode);
         Sweep seen = sweep("right", 2, 3);
         /* A twist is about the forearm, so it swings the fingers of a bent wrist a little. */
         EXPECT_NEAR(spread(seen.pointing, 0), rows[i].sideways, 10);
@@ -220,7 +221,7 @@ START_TEST(a_stir_is_clockwise_on_either_hand_at_its_speed) {
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         player_reset();
-        send("[{" HELD "," HANDSHAKE ",'hand':'BOTH','side':'RR','lrSym':true},{" WIGGLE
+        send("[{" HELD "," HANDSHAKE ",'hand':'BOTH','side':'RR','lrSym':true},{" OSCILLATION
              ",'hand':'BOTH','motion':'WRIST','intensity':0.15,%s}]",
              rows[i].keys);
         float one_turn = 2 * GLM_PIf * sinf(DEGREES(13.5F)) * sinf(DEGREES(13.5F));
@@ -230,7 +231,7 @@ START_TEST(a_stir_is_clockwise_on_either_hand_at_its_speed) {
 END_TEST
 
 START_TEST(a_new_wrist_motion_replaces_the_last_and_a_location_does_not) {
-    send("[{" CLEAR "},{" WIGGLE ",'motion':'WRIST','mode':'NOD'},{" LATER(
+    send("[{" CLEAR "},{" OSCILLATION ",'motion':'WRIST','mode':'NOD'},{" LATER(
         1.6, 1.8) "," HANDSHAKE ",'side':'R'},"
                   "{'type':'gesture','start':2.5,'attackPeak':2.8,'relax':4,'end':4.5,'motion':'"
                   "WRIST','mode':'SWING','intensity':0.2}]");
@@ -250,7 +251,7 @@ START_TEST(fingerplay_bends_the_chosen_fingers_in_turn) {
         {"'exemptedFingers':'13','speed':2", {0, 13.5F, 0, 13.5F, 13.5F}},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        POSE("[{" CLEAR "},{" WIGGLE ",'motion':'FINGERPLAY',%s}]", rows[i].keys);
+        POSE("[{" CLEAR "},{" OSCILLATION ",'motion':'FINGERPLAY',%s}]", rows[i].keys);
         Snapshot still = snapshot();
         float most[FINGER_COUNT] = {0};
         int when[FINGER_COUNT] = {0};

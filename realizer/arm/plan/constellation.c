@@ -3,7 +3,7 @@
 #include "realizer/arm/ik/pose.h"
 
 /* A key pose can jump as its wrist moves, so it is chosen only in the first rounds. */
-enum { KEY_POSE_ROUNDS = 3, SOURCE_ONLY_ROUNDS = 5, MOST_ROUNDS = 14 };
+enum { KEY_POSE_ROUNDS = 3, SOURCE_ONLY_ROUNDS = 5, MAX_ROUNDS = 14 };
 
 static const Vector held_out = {{-0.1F, -0.5F, 0.52F}}; /* arm lengths from the shoulder */
 static const float close_enough_metres = 0.0005F;
@@ -53,7 +53,7 @@ void constellation_solve(const Constellation *constellation, ConstellationArm *s
     hold_out_if_hanging(destination);
     bool both_face_the_middle =
         constellation->is_mutual && constellation->destinations[0].part < PART_FOREARM;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
         if (round < KEY_POSE_ROUNDS && both_face_the_middle) {
             choose_key_pose(destination, constellation->destinations, X_AXIS);
         } else if (round < KEY_POSE_ROUNDS && constellation->is_mutual) {
@@ -66,7 +66,7 @@ void constellation_solve(const Constellation *constellation, ConstellationArm *s
         }
         Vector gap = subtract(add(mirrored(goal.point), constellation->apart),
                               solve_contact(source, constellation->sources).point);
-        if (magnitude(gap) < close_enough_metres || round == MOST_ROUNDS - 1) {
+        if (magnitude(gap) < close_enough_metres || round == MAX_ROUNDS - 1) {
             return;
         }
         float share = constellation->is_mutual || round >= SOURCE_ONLY_ROUNDS ? 0.5F : 1;

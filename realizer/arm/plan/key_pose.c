@@ -263,7 +263,7 @@ static float cost_finish(const PartialCosts *partial, const Objective *objective
 
 /* ---- The search ---- */
 
-enum { SWIVEL_SEEDS = 6, SETTLING_ROUNDS = 3, STEP_SIZES = 4, MOST_SWEEPS = 6 };
+enum { SWIVEL_SEEDS = 6, SETTLING_ROUNDS = 3, STEP_SIZES = 4, MAX_SWEEPS = 6 };
 
 static const float seed_spacing = DEGREES(18), first_turn = DEGREES(12);
 static const float first_shift = 0.05F; /* arm lengths */
@@ -375,7 +375,7 @@ static Candidates steps_in(const Search *search, int one, int another, float siz
 
 /* Cycles through the variables and takes each step that lowers the cost, until none does. */
 static void descend_by(Search *search, int count, float size) {
-    for (int turn = 0, end = count; turn < end && turn < MOST_SWEEPS * count;) {
+    for (int turn = 0, end = count; turn < end && turn < MAX_SWEEPS * count;) {
         Candidates candidates = steps_in(search, turn % count, (turn + 1) % count, size);
         PartialCosts partial;
         costs_begin(&partial, &search->objective, &candidates, search->cost);

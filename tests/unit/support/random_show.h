@@ -1,4 +1,4 @@
-/* Seeded, unruly performances: all kinds of behaviour, at awkward times, cutting across. */
+/* Seeded random performances: all kinds of behaviour, at awkward times, interrupting each other. */
 #pragma once
 
 #include <stdbool.h>

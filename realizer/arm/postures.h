@@ -1,3 +1,0 @@
-#pragma once
-
-#include "realizer/arm/presets.h"
