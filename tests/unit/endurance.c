@@ -9,8 +9,18 @@ enum { FRAMES = 60, DAYS = 30, MOST_BYTES_AT_REST = 32 * 1024 };
 
 static const double day_seconds = 24 * 60 * 60, frame_seconds = 0.125;
 
-/* Always 0 under the sanitizers, which have an allocator of their own. */
+/* glibc counts the chunks in its per-thread cache as in use, so that cache is filled before each measurement. Always 0 under the sanitizers, which have an allocator of their own. */
 static double heap_bytes(void) {
+    enum { LARGEST_CACHED = 1032, SIZE_STEP = 16, CHUNKS = 32 };
+    for (size_t size = LARGEST_CACHED; size > SIZE_STEP; size -= SIZE_STEP) {
+        void *volatile chunks[CHUNKS];
+        for (int i = 0; i < CHUNKS; i++) {
+            chunks[i] = malloc(size);
+        }
+        for (int i = 0; i < CHUNKS; i++) {
+            free(chunks[i]);
+        }
+    }
     struct mallinfo2 heap = mallinfo2();
     return (double)(heap.uordblks + heap.hblkhd);
 }
@@ -38,8 +48,7 @@ START_TEST(a_month_of_daily_shows_loses_no_precision_and_gains_no_memory) {
     play_show(&show, day_seconds, first);
     double bytes = 0;
     for (int day = 2; day <= DAYS + 1; day++) {
-        bytes =
-            day <= DAYS / 2 ? heap_bytes() : bytes; /* malloc's own caches have filled by then */
+        bytes = day <= DAYS / 2 ? heap_bytes() : bytes;
         play_show(&show, day * day_seconds, last);
     }
     EXPECT(heap_bytes() - bytes < 1024, "it grew by %g bytes", heap_bytes() - bytes);
