@@ -23,7 +23,7 @@ static const Limb *limb_of(const Arm *arm) {
 }
 
 void arm_init(Arm *arm, const BmlRig *rig, Side side) {
-    *arm = (Arm){.rig = rig, .side = side, .plan.replan_at = BML_NEVER};
+    *arm = (Arm){.rig = rig, .side = side, .plan = {.replan_at = BML_NEVER, .guard_at = BML_NEVER}};
     arm->rest.fingers = handshape_relaxed(limb_of(arm));
     arm->goal = arm->rest;
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {

@@ -77,12 +77,16 @@ const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *sched
 void arms_interrupt(Arms *arms, Interruption interruption) {
     FOR_EACH_ARM(arm, arms) {
         arm_interrupt(arm, interruption);
+        arm->plan.guard_at = interruption.time; /* the head or the trunk may change course */
     }
 }
 
 BmlTime arms_next_event(const Arms *arms) {
-    return earlier(arms->plan_due,
-                   earlier(arm_next_event(&arms->sides[0]), arm_next_event(&arms->sides[1])));
+    BmlTime time = arms->plan_due;
+    FOR_EACH_ARM(arm, arms) {
+        time = earlier(time, earlier(arm_next_event(arm), arm->plan.guard_at));
+    }
+    return time;
 }
 
 BmlTime arms_settle(const Arms *arms) {
@@ -262,47 +266,81 @@ static void limit_speed(PairPlanner *both, const SpeedPeak peaks[2], bool cleara
     }
 }
 
-/* Whether the budget allows a plan now. If not, this schedules one for the time that it does. */
-static bool may_plan(Arms *arms, BmlTime now) {
-    if (budget_next_plan(&arms->budget) <= now) {
+/* Whether the budget allows work now. If not, this puts off what is due until it does. */
+static bool may_plan(Arms *arms, BmlTime now, bool plan_is_due) {
+    BmlTime allowed = budget_next_plan(&arms->budget);
+    if (allowed <= now) {
         return true;
     }
-    arms->plan_due = budget_next_plan(&arms->budget);
+    arms->plan_due = plan_is_due ? allowed : arms->plan_due;
     FOR_EACH_ARM(arm, arms) {
-        arm->plan.replan_at = later(arm->plan.replan_at, arms->plan_due);
+        arm->plan.replan_at = later(arm->plan.replan_at, allowed);
+        arm->plan.guard_at = later(arm->plan.guard_at, allowed);
     }
     return false;
 }
 
+static void plan(Arms *arms, const Spine *spine, BmlTime now) {
+    PairPlanner both = {arms, arms_trajectories(arms, spine), now};
+    Meter meter = budget_counter(&both.trajectories, now);
+    meter.work = SEARCH_WORK;
+    both.trajectories.meter = &meter;
+    aim(&both);
+    const SpeedPeak peaks[] = {start_moves(&both, &arms->sides[0]),
+                               start_moves(&both, &arms->sides[1])};
+    BmlTime touching = are_attached(arms) ? now : constellation_due(&both);
+    ClearanceJob job = {&both.trajectories, arms->gesture_config.dominant, now, touching};
+    bool clearances_moved = false;
+    arms->plan_due = clearance_plan(job, &clearances_moved);
+    assert(arms->plan_due > now);
+    limit_speed(&both, peaks, clearances_moved);
+    FOR_EACH_ARM(arm, arms) {
+        arm_delay_releases(arm, planner_of(&both, arm));
+    }
+    budget_charge_plan(&arms->budget, &meter, now);
+}
+
+/* Each arm's work is counted alone, so that the order of the arms cannot matter. */
+static void guard(Arms *arms, Arm *arm, const Spine *spine, BmlTime now) {
+    Trajectories trajectories = arms_trajectories(arms, spine);
+    Meter meter = budget_counter(&trajectories, now);
+    trajectories.meter = &meter;
+    arm->plan.guard_at = speed_guard(&trajectories, arm->side, now);
+    budget_charge_work(&arms->budget, &meter, now);
+}
+
+/* Then neither the head nor the trunk can push the hand. */
+static bool hangs_still(const Arm *arm, BmlTime now) {
+    return goal_is_hanging(&arm->goal) && !arm->in_constellation &&
+           trajectory_still_from(&arm->trajectory) <= now &&
+           trajectory_layers(&arm->trajectory, now) == 0;
+}
+
 bool arms_plan(Arms *arms, Spine *spine, BmlTime now, bool spine_redirected) {
-    bool is_due = arms->plan_due <= now;
+    bool plan_is_due = arms->plan_due <= now;
+    bool guard_is_due = false;
     FOR_EACH_ARM(arm, arms) {
         arm_aim_at_target(arm, now);
         arm->changes.any |=
             arm->plan.replan_at <= now ||
             (spine_redirected && trajectory_next_arrival(&arm->trajectory, now) != BML_NEVER);
-        is_due |= arm->changes.any;
+        if (spine_redirected || arm->plan.guard_at <= now) {
+            arm->plan.guard_at = hangs_still(arm, now) ? BML_NEVER : now;
+        }
+        plan_is_due |= arm->changes.any;
+        guard_is_due |= arm->plan.guard_at <= now;
     }
-    if (!is_due || !may_plan(arms, now)) {
-        return is_due;
+    if ((!plan_is_due && !guard_is_due) || !may_plan(arms, now, plan_is_due)) {
+        return plan_is_due;
     }
     spine_prepare(spine, now);
-    PairPlanner both = {arms, arms_trajectories(arms, spine), now};
-    Meter meter = budget_counter(&both.trajectories, now);
-    both.trajectories.meter = &meter;
-    aim(&both);
-    const SpeedPeak peaks[] = {start_moves(&both, &arms->sides[0]),
-                               start_moves(&both, &arms->sides[1])};
-    bool clearances_moved = false;
-    arms->plan_due =
-        clearance_plan((ClearanceJob){&both.trajectories, arms->gesture_config.dominant, now,
-                                      are_attached(arms) ? now : constellation_due(&both)},
-                       &clearances_moved);
-    limit_speed(&both, peaks, clearances_moved);
-    FOR_EACH_ARM(arm, arms) {
-        arm_delay_releases(arm, planner_of(&both, arm));
+    if (plan_is_due) {
+        plan(arms, spine, now);
     }
-    assert(arms->plan_due > now);
-    budget_charge(&arms->budget, &meter, now);
+    FOR_EACH_ARM(arm, arms) {
+        if (arm->plan.guard_at <= now) {
+            guard(arms, arm, spine, now);
+        }
+    }
     return true;
 }

@@ -1,4 +1,5 @@
-/* What must hold for any performance at all. A failure names its seed. */
+/* Properties of every performance. A failure names its seed, and `FIRST_SEED=N SHOWS=1` plays that
+ * seed alone. */
 #include "realizer/rig/joints.h"
 #include "tests/unit/support/random_show.h"
 #include "tests/unit/support/suite.h"
@@ -13,6 +14,11 @@ typedef struct {
     size_t sent;
     bool accepted[SHOW_MESSAGES];
 } Run;
+
+static uint64_t first_seed(void) {
+    const char *asked = getenv("FIRST_SEED");
+    return asked ? strtoull(asked, NULL, 10) : 0;
+}
 
 static void begin(Run *run, uint64_t seed, bool shifts, bool idle) {
     *run = (Run){.seed = seed};
@@ -48,30 +54,74 @@ static float speed_limit(int joint) {
     return is_eye ? 2000 : 1500;
 }
 
-START_TEST(nothing_snaps_whatever_interrupts_what) {
+/* Compares frames 4 ms apart until `end` seconds, and sends the run's messages on the way. */
+static void expect_no_snap(Run *run, double end) {
     const double step = 0.004;
     const float most_weight_change = 0.17F; /* a whole shape in 24 ms */
-    for (uint64_t seed = 0; seed < show_count(450); seed++) {
+    Snapshot before = snapshot();
+    for (int frame = 1; frame * step < end; frame++) {
+        play_until(run, frame * step);
+        Snapshot after = snapshot();
+        expect_sane(run, &after);
+        EXPECT(weights_apart(&before, &after) <= most_weight_change,
+               "seed %" PRIu64 ": a weight jumps %g at %g s", run->seed,
+               weights_apart(&before, &after), frame * step);
+        for (int joint = 0; joint < BML_JOINT_COUNT; joint++) {
+            double speed =
+                angle_between(before.joints[joint], after.joints[joint]) / DEGREES(1) / step;
+            EXPECT(speed <= speed_limit(joint),
+                   "seed %" PRIu64 ": %s turns %.0f degrees a second %s", run->seed,
+                   joint_table[joint].name, speed, player_context());
+        }
+        before = after;
+    }
+}
+
+START_TEST(nothing_snaps_whatever_interrupts_what) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + show_count(450); seed++) {
         Run run;
         begin(&run, seed, true, true);
-        Snapshot before = snapshot();
-        for (int frame = 1; frame * step < run.show.length; frame++) {
-            play_until(&run, frame * step);
-            Snapshot after = snapshot();
-            expect_sane(&run, &after);
-            EXPECT(weights_apart(&before, &after) <= most_weight_change,
-                   "seed %" PRIu64 ": a weight jumps %g at %g s", seed,
-                   weights_apart(&before, &after), frame * step);
-            for (int joint = 0; joint < BML_JOINT_COUNT; joint++) {
-                double speed =
-                    angle_between(before.joints[joint], after.joints[joint]) / DEGREES(1) / step;
-                EXPECT(speed <= speed_limit(joint),
-                       "seed %" PRIu64 ": %s turns %.0f degrees a second at %g s", seed,
-                       joint_table[joint].name, speed, frame * step);
-            }
-            before = after;
-        }
+        expect_no_snap(&run, run.show.length);
     }
+}
+END_TEST
+
+/* In the first five, slowing the arm does not remove the peak. In the last two, the peak falls
+ * between the planner's probes. */
+START_TEST(nothing_snaps_where_the_body_pushes_a_moving_hand) {
+    static const uint64_t seeds[] = {776, 2497, 6246, 7092, 7292, 5449, 7454};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        Run run;
+        begin(&run, seeds[i], true, true);
+        expect_no_snap(&run, run.show.length);
+    }
+}
+END_TEST
+
+START_TEST(nothing_snaps_when_the_head_swings_into_a_hand_that_is_held_still) {
+    static const char *const cases[][3] = {
+        {"'NECK','bodyMovement':'TILT_RIGHT','amount':2", "UP_RIGHT", "SHAKE"},
+        {"'CHIN'", "RIGHT", "NOD"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        player_reset();
+        send("[{'type':'gesture','attackPeak':0.5,'relax':5,'end':6,'handshape':'FLAT',"
+             "'extfidir':'I','displace':'IL','displaceDistance':0.2,'locationBodyArm':%s},"
+             "{'type':'gaze','influence':'HEAD','target':'%s','offsetDirection':'%s',"
+             "'offsetAngle':90,'start':1,'ready':1.1},"
+             "{'type':'head','lexeme':'%s','amount':1,'repetition':3,'start':1,'end':2}]",
+             cases[i][0], cases[i][1], cases[i][1], cases[i][2]);
+        expect_no_snap(&(Run){.sent = SHOW_MESSAGES}, 3);
+    }
+}
+END_TEST
+
+/* In this show, plan after plan finds a peak that the head causes. */
+START_TEST(an_arm_is_not_slowed_without_end_for_a_peak_that_slowing_cannot_remove) {
+    Run run;
+    begin(&run, 2497, true, false);
+    play_until(&run, run.show.length + 15);
+    ck_assert(bml_character_is_settled(player_character()));
 }
 END_TEST
 
@@ -101,7 +151,7 @@ START_TEST(output_is_the_same_at_any_frame_rate) {
     } others[] = {{12, false}, {24, false}, {144, false}, {60, true}, {60, false}};
     static Snapshot expected[SHARED_INSTANTS];
     static Snapshot actual[SHARED_INSTANTS];
-    for (uint64_t seed = 0; seed < show_count(40); seed++) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + show_count(40); seed++) {
         char *expected_progress = NULL;
         record(seed, 60, false, expected, &expected_progress);
         for (size_t i = 0; i < COUNT_OF(others); i++) {
@@ -130,7 +180,7 @@ static int count_in(const char *text, const char *item) {
 
 START_TEST(every_accepted_block_ends_once_and_the_body_returns_to_rest) {
     Snapshot rest = snapshot();
-    for (uint64_t seed = 0; seed < show_count(300); seed++) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + show_count(300); seed++) {
         Run run;
         begin(&run, seed, false, false);
         play_until(&run, 200);
@@ -151,7 +201,7 @@ START_TEST(every_accepted_block_ends_once_and_the_body_returns_to_rest) {
 END_TEST
 
 START_TEST(a_stop_stills_everything_within_a_second_and_a_bit) {
-    for (uint64_t seed = 0; seed < show_count(400); seed++) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + show_count(400); seed++) {
         Run run;
         begin(&run, seed, true, false);
         uint64_t state = seed;
@@ -166,7 +216,7 @@ START_TEST(a_stop_stills_everything_within_a_second_and_a_bit) {
 END_TEST
 
 START_TEST(no_wrist_ever_breaks) {
-    for (uint64_t seed = 0; seed < show_count(100); seed++) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + show_count(100); seed++) {
         Run run;
         begin(&run, seed, true, false);
         for (int frame = 0; frame < 30 * run.show.length; frame++) {
@@ -182,7 +232,7 @@ END_TEST
 
 START_TEST(a_month_old_character_moves_like_a_new_one) {
     const double month = 30 * 24 * 3600;
-    for (uint64_t seed = 0; seed < show_count(10); seed++) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + show_count(10); seed++) {
         Run run;
         begin(&run, seed, true, false);
         play_until(&run, 2.5);
@@ -200,10 +250,10 @@ START_TEST(a_month_old_character_moves_like_a_new_one) {
 }
 END_TEST
 
-/* Whatever is left of a message, reading it is safe and playing it stays in range. */
+/* However a message is damaged, reading it is safe and playing it stays in range. */
 START_TEST(damaged_messages_do_no_harm) {
     static const char scraps[] = "'{}[],:-.e0919\\ux\xC3\xFF\n";
-    for (uint64_t seed = 0; seed < show_count(300); seed++) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + show_count(300); seed++) {
         Run run;
         begin(&run, seed, true, true);
         uint64_t state = seed;
@@ -221,7 +271,11 @@ START_TEST(damaged_messages_do_no_harm) {
 }
 END_TEST
 
-SUITE("properties", nothing_snaps_whatever_interrupts_what, output_is_the_same_at_any_frame_rate,
+SUITE("properties", nothing_snaps_whatever_interrupts_what,
+      nothing_snaps_where_the_body_pushes_a_moving_hand,
+      nothing_snaps_when_the_head_swings_into_a_hand_that_is_held_still,
+      an_arm_is_not_slowed_without_end_for_a_peak_that_slowing_cannot_remove,
+      output_is_the_same_at_any_frame_rate,
       every_accepted_block_ends_once_and_the_body_returns_to_rest,
       a_stop_stills_everything_within_a_second_and_a_bit, no_wrist_ever_breaks,
       a_month_old_character_moves_like_a_new_one, damaged_messages_do_no_harm)

@@ -4,7 +4,6 @@
  * microsecond. A plan for a real sign uses some tens, and the hardest of the random shows some
  * thousands. */
 enum {
-    SEARCH_WORK = 20,
     MAX_SCAN_WORK = 1000,
     MAX_LATE_SCAN_WORK = 250,
     MAX_WORK_BEFORE_RETRY = 2000
@@ -23,8 +22,12 @@ BmlTime budget_next_plan(const PlanBudget *budget) {
     return later(budget->for_number - plan_credit, budget->for_work - work_credit);
 }
 
-void budget_charge(PlanBudget *budget, const Meter *meter, BmlTime now) {
+void budget_charge_plan(PlanBudget *budget, const Meter *meter, BmlTime now) {
     budget->for_number = later(budget->for_number, now) + plan_charge;
+    budget_charge_work(budget, meter, now);
+}
+
+void budget_charge_work(PlanBudget *budget, const Meter *meter, BmlTime now) {
     budget->for_work = later(budget->for_work, now) + meter->work * work_charge;
 }
 
@@ -33,7 +36,7 @@ Meter budget_counter(const Trajectories *trajectories, BmlTime now) {
     int right = trajectory_layers(trajectories->trajectories[1], now);
     int layers = spine_layers(trajectories->spine, now) + (left > right ? left : right);
     int per_call = 1 + layers * layers / SQUARED_LAYERS_A_UNIT;
-    return (Meter){SEARCH_WORK, per_call < MAX_WORK_A_CALL ? per_call : MAX_WORK_A_CALL};
+    return (Meter){0, per_call < MAX_WORK_A_CALL ? per_call : MAX_WORK_A_CALL};
 }
 
 int budget_scan_limit(const Meter *meter) {

@@ -6,6 +6,9 @@
 
 #include "realizer/arm/ik/pose.h"
 
+/* The work of a plan's searches for key poses, which do not call the solver. */
+enum { SEARCH_WORK = 20 };
+
 /* Two leaky buckets, for the number of plans and for their work. Each is the time, on the
  * character's clock, at which it will be empty. A zeroed budget is unused. */
 typedef struct {
@@ -14,9 +17,12 @@ typedef struct {
 
 /* The earliest time of the next plan. */
 BmlTime budget_next_plan(const PlanBudget *budget);
-void budget_charge(PlanBudget *budget, const Meter *meter, BmlTime now);
 
-/* A work counter for a plan that begins `now`. */
+/* A plan is charged for itself and for its work; a call of speed_guard only for its work. */
+void budget_charge_plan(PlanBudget *budget, const Meter *meter, BmlTime now);
+void budget_charge_work(PlanBudget *budget, const Meter *meter, BmlTime now);
+
+/* A work counter for a plan, or a call of speed_guard, that begins `now`. */
 Meter budget_counter(const Trajectories *trajectories, BmlTime now);
 
 /* The count of work at which a scan of an arm's future motion, begun now, must stop. */

@@ -165,7 +165,7 @@ static void move_arm_angles(ArmPlanner planner, BmlTime min_duration) {
 static void move_part(ArmPlanner planner, GoalPart part, Span span) {
     Trajectory *trajectory = planner.trajectory;
     const ArmGoal *goal = planner.goal;
-    assert(span.duration >= SHORTEST_MOVE && !goal->pending.is_unsolved);
+    assert(span.duration > 0 && !goal->pending.is_unsolved);
     Track *track = &trajectory->tracks.all[track_of(part)];
     if (part == GOAL_PLACE) {
         Placing wrist = goal->place.placing;
@@ -288,6 +288,7 @@ typedef struct {
 static SpeedPeak peak_of(ArmPlanner planner) {
     SpeedPeak peak = speed_peak(planner.trajectories, planner.side, planner.now);
     planner.plan->replan_at = earlier(planner.plan->replan_at, peak.recheck_at);
+    planner.plan->guard_at = peak.guard_at;
     return peak;
 }
 
@@ -312,24 +313,35 @@ static void slow(const ArmPlanner *planners, int count, double factor) {
         trajectory_slow(arm->trajectory, arm->now, factor);
         arm->plan->orientation_due = time_slowed(arm->plan->orientation_due, arm->now, factor);
         arm->plan->replan_at = time_slowed(arm->plan->replan_at, arm->now, factor);
+        arm->plan->guard_at = arm->now;
     }
 }
 
-/* A peak that slowing does not change comes from the head or the trunk, so that slowing is undone.
- */
+/* A peak that slowing does not remove comes from the head or the trunk. Then only the slowing that
+ * lowered it by at least the factor's square root is kept, or every plan would slow the arm
+ * further. */
 void moves_slow_to_limit(const ArmPlanner *planners, int count, SpeedPeak peak) {
-    for (int attempt = 0; peak.excess > 1 && attempt < MAX_SLOWINGS; attempt++) {
+    double total = 1;
+    double best_total = 1;
+    double best_score = peak.excess;
+    bool is_stuck = false;
+    for (int attempt = 0; peak.excess > 1 && attempt < MAX_SLOWINGS && !is_stuck; attempt++) {
         double factor = fmin(peak.excess * safety_factor, max_slowing);
         slow(planners, count, factor);
+        total *= factor;
         if (!budget_allows_retry(planners->trajectories->meter)) {
             return;
         }
         SpeedPeak next = moves_peak(planners, count);
-        if (next.excess > peak.excess * 0.98F && llabs(next.time - peak.time) < same_peak) {
-            slow(planners, count, 1 / factor);
-            return;
-        }
+        is_stuck = next.excess > peak.excess * 0.98F && llabs(next.time - peak.time) < same_peak;
         peak = next;
+        if (peak.excess * sqrt(total) < best_score) {
+            best_score = peak.excess * sqrt(total);
+            best_total = total;
+        }
+    }
+    if (peak.excess > 1 && best_total != total) {
+        slow(planners, count, best_total / total);
     }
 }
 

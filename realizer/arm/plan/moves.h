@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     BmlTime orientation_due; /* when the last change of orientation arrives */
     BmlTime replan_at;       /* when to plan again even with no changes, or BML_NEVER */
+    BmlTime guard_at;        /* when to call speed_guard, or BML_NEVER */
     CachedKeyPose at_place, at_constellation;
     KeyPose hanging; /* the last that was found for a hanging arm */
 } PlanState;

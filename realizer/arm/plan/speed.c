@@ -2,13 +2,17 @@
 
 #include "realizer/arm/plan/budget.h"
 
-/* Below the documented 1,500 degrees a second, with a margin for what probes miss and for the push
- * of a turning head. */
+/* Below the documented 1,500 degrees a second, with a margin for what probes miss. */
 static const float top_speed = DEGREES(1350); /* radians a second */
 static const float quick_metres_a_second = 4;
 
 static const BmlTime horizon = MILLISECONDS(2000);
 static const double trusted_share = 0.75; /* of a partial scan's time, until the next scan */
+
+/* The excess at which the guard steps in, how long beforehand, and for how long. At that lead, the
+ * solver's weight in the cross-fade is under 4%. */
+static const float guarded_excess = 1.05F;
+static const BmlTime guard_lead = MILLISECONDS(40), cross_fade_time = MILLISECONDS(250);
 
 /* Sharp peaks come only in fast motion, and mostly where the arm is constrained. So the probes are
  * far apart at first, and an interval is cut in four if its mean speed is over a share of the
@@ -22,11 +26,20 @@ static const struct {
     {MILLISECONDS(2), INFINITY, INFINITY},
 };
 
+enum { FINEST_LEVEL = COUNT_OF(levels) - 1 };
+
+/* The documented limit is on the mean speed over this time. */
+static const BmlTime limit_window = MILLISECONDS(4);
+
+/* The body's push is rough enough that the finest probes can miss a fifth of a peak. */
+static const float rough_excess = 0.85F;
+
 /* The arm at four successive instants. */
 typedef struct {
     SimdRotation joints[ARM_DIGITS];
     SimdVector target;
     SimdMask is_constrained;
+    bool is_pushed; /* in any lane */
 } Probes;
 
 /* One lane of some probes. */
@@ -40,7 +53,10 @@ typedef struct {
     const Trajectories *trajectories;
     Side side;
     int most_work;
+    bool is_guard; /* a plan leaves the finest checks to the guard */
     SpeedPeak peak;
+    BmlTime first_guarded; /* the first time that needs the guard, or BML_NEVER */
+    BmlTime from, reached;
 } Scan;
 
 static bool has_budget(const Scan *scan) {
@@ -55,6 +71,7 @@ static void probe(const Scan *scan, BmlTime first, BmlTime interval, Probes *pro
     IkBatch batch;
     pose_solve(&batch, scan->trajectories, &shots, POSE_WITHOUT_WIGGLES);
     probes->is_constrained = batch.is_constrained;
+    probes->is_pushed = batch.work > 0;
     pose_rotations(&batch, probes->joints);
     const Subject *each[] = {batch.subjects, batch.subjects + 1, batch.subjects + 2,
                              batch.subjects + 3};
@@ -62,41 +79,54 @@ static void probe(const Scan *scan, BmlTime first, BmlTime interval, Probes *pro
 }
 
 /* The values at the instant before each lane's. For the first, that is a lane of `earlier`. */
-static SimdFloat preceding(SimdFloat values, const SimdFloat *earlier, int lane) {
-    return (SimdFloat){(*earlier)[lane], values[0], values[1], values[2]};
+static SimdFloat preceding(SimdFloat values, SimdFloat earlier, int lane) {
+    return (SimdFloat){earlier[lane], values[0], values[1], values[2]};
 }
 
-/* The sine stands in for the angle, which is larger by under 3% at the top speed. */
-static SimdFloat angles_turned(const Probes *probes, Probe before, ArmJoint joint) {
-    const SimdRotation *to = &probes->joints[joint];
-    const SimdRotation *last = &before.probes->joints[joint];
-    SimdRotation from = {
-        preceding(to->x, &last->x, before.lane), preceding(to->y, &last->y, before.lane),
-        preceding(to->z, &last->z, before.lane), preceding(to->w, &last->w, before.lane)};
-    SimdRotation turn = simd_within(from, *to);
-    return 2 * simd_magnitude((SimdVector){turn.x, turn.y, turn.z});
-}
-
-static SimdFloat metres_moved(const Probes *probes, Probe before) {
-    const SimdVector *to = &probes->target;
-    const SimdVector *last = &before.probes->target;
-    SimdVector from = {preceding(to->x, &last->x, before.lane),
-                       preceding(to->y, &last->y, before.lane),
-                       preceding(to->z, &last->z, before.lane)};
-    return simd_magnitude(simd_subtract(*to, from));
-}
-
-/* The least time in which the joints may turn as far as they did. Oscillations cannot be slowed, so
- * their speed is reserved in the joints that they turn. */
-static SimdFloat seconds_needed(const Scan *scan, const Probes *probes, Probe before) {
-    const Wiggles *wiggles = &scan->trajectories->trajectories[side_index(scan->side)]->wiggles;
-    float reserved = wiggles_wrist_speed(wiggles, before.time);
-    SimdFloat most = {0};
+static void find_preceding(Probes *from, const Probes *to, Probe before) {
+    const Probes *last = before.probes;
     for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
-        float allowed = top_speed - (joint >= ARM_LOWER ? reserved : 0);
-        most = simd_maximum(most, angles_turned(probes, before, joint) / allowed);
+        const SimdRotation *a = &to->joints[joint];
+        const SimdRotation *b = &last->joints[joint];
+        from->joints[joint] =
+            (SimdRotation){preceding(a->x, b->x, before.lane), preceding(a->y, b->y, before.lane),
+                           preceding(a->z, b->z, before.lane), preceding(a->w, b->w, before.lane)};
     }
-    return most;
+    from->target = (SimdVector){preceding(to->target.x, last->target.x, before.lane),
+                                preceding(to->target.y, last->target.y, before.lane),
+                                preceding(to->target.z, last->target.z, before.lane)};
+}
+
+/* The speed of the fastest joint over `span`, divided by its limit. Oscillations cannot be slowed,
+ * so their speed is reserved in the joints that they turn. The sine stands in for the angle, which
+ * is larger by under 3% at the top speed. */
+static SimdFloat excess_between(const Scan *scan, const Probes *from, const Probes *to, Span span) {
+    const Wiggles *wiggles = &scan->trajectories->trajectories[side_index(scan->side)]->wiggles;
+    float reserved = wiggles_wrist_speed(wiggles, span.start);
+    SimdFloat seconds = {0};
+    for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
+        SimdRotation turn = simd_within(from->joints[joint], to->joints[joint]);
+        SimdFloat angle = 2 * simd_magnitude((SimdVector){turn.x, turn.y, turn.z});
+        seconds = simd_maximum(seconds, angle / (top_speed - (joint >= ARM_LOWER ? reserved : 0)));
+    }
+    return seconds / (float)time_to_seconds(span.duration);
+}
+
+/* Measures the windows that begin midway between the four finest probes from `time`. */
+static void examine_between(Scan *scan, BmlTime time) {
+    BmlTime interval = levels[FINEST_LEVEL].interval;
+    BmlTime first = later(time - interval / 2, scan->from);
+    if (!scan->is_guard) {
+        scan->first_guarded = first;
+        return;
+    }
+    Probes from;
+    Probes to;
+    probe(scan, first, interval, &from);
+    probe(scan, first + limit_window, interval, &to);
+    if (any(excess_between(scan, &from, &to, (Span){first, limit_window}) > guarded_excess)) {
+        scan->first_guarded = earlier(scan->first_guarded, first);
+    }
 }
 
 static void subdivide(Scan *scan, Probe before, int level);
@@ -104,10 +134,16 @@ static void subdivide(Scan *scan, Probe before, int level);
 /* The wrist's target counts too: out of reach, it can move fast while the arm is still. */
 static void examine(Scan *scan, const Probes *probes, Probe before, int level) {
     BmlTime interval = levels[level].interval;
-    float seconds = (float)time_to_seconds(interval);
-    SimdFloat excess = seconds_needed(scan, probes, before) / seconds;
+    Probes from;
+    find_preceding(&from, probes, before);
+    SimdFloat excess = excess_between(scan, &from, probes, (Span){before.time, interval});
+    SimdFloat metres = simd_magnitude(simd_subtract(probes->target, from.target));
     SimdFloat urgency =
-        simd_maximum(excess, metres_moved(probes, before) / (quick_metres_a_second * seconds));
+        simd_maximum(excess, metres / (quick_metres_a_second * (float)time_to_seconds(interval)));
+    if (level == FINEST_LEVEL && probes->is_pushed && scan->first_guarded == BML_NEVER &&
+        any(excess > rough_excess)) {
+        examine_between(scan, before.time);
+    }
     for (int lane = 0; lane < SIMD_LANES; lane++) {
         bool is_constrained =
             probes->is_constrained[lane] || before.probes->is_constrained[before.lane];
@@ -117,6 +153,9 @@ static void examine(Scan *scan, const Probes *probes, Probe before, int level) {
         } else if (excess[lane] > scan->peak.excess) {
             scan->peak.excess = excess[lane];
             scan->peak.time = before.time;
+            if (excess[lane] > guarded_excess) {
+                scan->first_guarded = earlier(scan->first_guarded, before.time);
+            }
         }
         before = (Probe){probes, lane, before.time + interval};
     }
@@ -128,6 +167,21 @@ static void subdivide(Scan *scan, Probe before, int level) {
     examine(scan, &probes, before, level);
 }
 
+static Scan scan_between(const Trajectories *trajectories, Side side, BmlTime now, BmlTime end, bool is_guard) {
+    Scan scan = {trajectories,     side,        budget_scan_limit(trajectories->meter), is_guard,
+                 .peak.time = now, .from = now, .first_guarded = BML_NEVER};
+    Probes probes[2];
+    BmlTime interval = levels[0].interval;
+    Probe before = {probes, 0, now - interval}; /* the first probe is compared with itself */
+    for (int turn = 0; before.time < end && has_budget(&scan); turn = 1 - turn) {
+        probe(&scan, before.time + interval, interval, &probes[turn]);
+        examine(&scan, &probes[turn], before, 0);
+        before = (Probe){&probes[turn], SIMD_LANES - 1, before.time + SIMD_LANES * interval};
+    }
+    scan.reached = before.time;
+    return scan;
+}
+
 SpeedPeak speed_peak(const Trajectories *trajectories, Side side, BmlTime now) {
     const Trajectory *trajectory = trajectories->trajectories[side_index(side)];
     BmlTime last = trajectory_last_arrival(trajectory);
@@ -135,19 +189,38 @@ SpeedPeak speed_peak(const Trajectories *trajectories, Side side, BmlTime now) {
         last = later(last, trajectory_last_arrival(
                                trajectories->trajectories[side_index(other_side(side))]));
     }
-    Scan scan = {trajectories, side, budget_scan_limit(trajectories->meter), {0, now, BML_NEVER}};
-    Probes probes[2];
-    BmlTime interval = levels[0].interval;
-    Probe before = {probes, 0, now - interval}; /* the first probe is compared with itself */
-    for (int turn = 0; before.time < earlier(last, now + horizon) && has_budget(&scan);
-         turn = 1 - turn) {
-        probe(&scan, before.time + interval, interval, &probes[turn]);
-        examine(&scan, &probes[turn], before, 0);
-        before = (Probe){&probes[turn], SIMD_LANES - 1, before.time + SIMD_LANES * interval};
-    }
-    BmlTime scanned = earlier(before.time, now + horizon);
-    if (last > scanned) {
-        scan.peak.recheck_at = now + time_scaled(later(scanned - now, interval), trusted_share);
-    }
+    Scan scan = scan_between(trajectories, side, now, earlier(last, now + horizon), false);
+    BmlTime scanned = earlier(scan.reached, now + horizon);
+    scan.peak.recheck_at =
+        last > scanned ? now + time_scaled(later(scanned - now, levels[0].interval), trusted_share)
+                       : BML_NEVER;
+    BmlTime safe_until =
+        scan.peak.excess > 1 || !has_budget(&scan) ? now : earlier(scanned, scan.first_guarded);
+    scan.peak.guard_at = safe_until < pose_still_from(trajectories, side)
+                             ? later(safe_until - guard_lead, now)
+                             : BML_NEVER;
     return scan.peak;
+}
+
+static void start_cross_fade(const Trajectories *trajectories, Side side, BmlTime now) {
+    IkBatch batch;
+    pose_solve(&batch, trajectories, &(Shots){1, {side}, {now}}, POSE_WHOLE);
+    SimdRotation joints[ARM_DIGITS];
+    pose_rotations(&batch, joints);
+    CrossFade *fade = &trajectories->trajectories[side_index(side)]->cross_fade;
+    fade->span = (Span){now, cross_fade_time};
+    for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
+        fade->from[joint] = rotation_in(&joints[joint], 0);
+    }
+}
+
+BmlTime speed_guard(const Trajectories *trajectories, Side side, BmlTime now) {
+    BmlTime still_from = pose_still_from(trajectories, side);
+    Scan scan = scan_between(trajectories, side, now, earlier(still_from, now + cross_fade_time), true);
+    if (scan.first_guarded < now + 2 * guard_lead) {
+        start_cross_fade(trajectories, side, now);
+        return now + guard_lead;
+    }
+    BmlTime safe_until = earlier(scan.first_guarded, scan.reached);
+    return safe_until < still_from ? later(safe_until - guard_lead, now + guard_lead) : BML_NEVER;
 }
