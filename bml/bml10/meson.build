@@ -1,8 +1,7 @@
 library_sources += files(
-  'attributes.c',
+  'behaviours.c',
   'bml10.c',
-  'constraints.c',
+  'element.c',
   'faces.c',
-  'postures.c',
   'speech.c',
 )

@@ -1,49 +1,53 @@
-/* <speech>: its text, or the SSML of its best description, to a `say`. */
+#include "bml/bml10/speech.h"
+
 #include "base/vocabulary.h"
-#include "bml/bml10/elements.h"
 
 #include <stdio.h>
 
-/* A "<" of the text is not to be taken for the beginning of a mark. */
+/* A space goes after each "<", so that `say` does not take it for the start of a mark. */
 static void write_text(FILE *out, const char *text) {
     for (; *text; text++) {
         fputs(*text == '<' ? "< " : (char[]){*text, '\0'}, out);
     }
 }
 
-static void write_mark(Lowering *lowering, const XmlNode *node, const char *key, FILE *out) {
-    const char *id = bml10_require(lowering, node, key);
+/* The attribute that names a mark, or NULL if `node` is not one. */
+static const char *mark_key(const XmlNode *node) {
+    if (xml_is(node, "sync")) {
+        return "id";
+    }
+    return xml_is(node, "mark") ? "name" : NULL;
+}
+
+static const char *mark_name(const XmlNode *node) {
+    return mark_key(node) ? xml_attribute(node, mark_key(node)) : NULL;
+}
+
+static void write_mark(Element mark, FILE *out) {
+    const char *id = bml10_require(mark, mark_key(mark.node));
     if (id && strpbrk(id, "<>\"")) {
-        bml10_warn(lowering, node, FAULT_PARSING,
-                   "a mark's name cannot have <, > or a quotation mark");
+        bml10_warn(mark, FAULT_PARSING, "a mark's name cannot have <, > or a quotation mark");
     } else if (id) {
         fprintf(out, "<sync id=\"%s\"/>", id);
     }
 }
 
-/* The voice has no other way to pause, and none to stress or to change its pitch. */
-static void write_contents(Lowering *lowering, const XmlNode *owner, FILE *out) {
-    for (const XmlNode *node = owner->child; node; node = node->next) {
+/* Punctuation is the voice's only way to pause. It has none for stress or pitch, so the other SSML
+ * elements give only their text. */
+static void write_contents(Element owner, FILE *out) {
+    for (const XmlNode *node = owner.node->child; node; node = node->next) {
         if (node->text) {
             write_text(out, node->text);
-        } else if (xml_is(node, "sync") || xml_is(node, "mark")) {
-            write_mark(lowering, node, xml_is(node, "sync") ? "id" : "name", out);
+        } else if (mark_key(node)) {
+            write_mark(bml10_part(owner, node), out);
         } else if (xml_is(node, "sub") && xml_attribute(node, "alias")) {
             write_text(out, xml_attribute(node, "alias"));
-        } else if (!xml_is(node, "desc") && !xml_is(node, "meta") && !xml_is(node, "metadata")) {
-            write_contents(lowering, node, out);
-            fputs(xml_is(node, "break")                    ? " , "
-                  : xml_is(node, "s") || xml_is(node, "p") ? " . "
-                                                           : "",
-                  out);
+        } else if (!xml_is_listed(node->name, " desc meta metadata ")) {
+            write_contents(bml10_part(owner, node), out);
+            fputs(xml_is(node, "break") ? " , " : "", out);
+            fputs(xml_is_listed(node->name, " s p ") ? " . " : "", out);
         }
     }
-}
-
-static const char *mark_name(const XmlNode *node) {
-    return xml_is(node, "sync")   ? xml_attribute(node, "id")
-           : xml_is(node, "mark") ? xml_attribute(node, "name")
-                                  : NULL;
 }
 
 /* The next element under `root`, in the order of the document. */
@@ -55,7 +59,7 @@ static const XmlNode *next_under(const XmlNode *root, const XmlNode *node) {
     return next;
 }
 
-/* In the same order, though it may have others between them. */
+/* Whether `level` has the marks of the <text> `core` in the same order, perhaps among others. */
 static bool has_marks_of(const XmlNode *level, const XmlNode *core) {
     const XmlNode *own = level;
     for (const XmlNode *node = core; node && own; node = next_under(core, node)) {
@@ -67,7 +71,7 @@ static bool has_marks_of(const XmlNode *level, const XmlNode *core) {
     return own != NULL;
 }
 
-/* The description's <speak>, or NULL if it is of a type that we do not read. */
+/* The description's <speak>, or NULL if the description is not SSML. */
 static const XmlNode *speak_in(const XmlNode *description) {
     const char *type = xml_attribute(description, "type");
     const XmlNode *speak = xml_element_from(description->child);
@@ -76,15 +80,15 @@ static const XmlNode *speak_in(const XmlNode *description) {
                : NULL;
 }
 
-/* Every level must give the same points, so one that lacks the core's marks is passed over. */
+/* The description of highest priority, or else `core`, which may be NULL. The standard asks that
+ * every level give the same sync points, so one that lacks the core's marks is skipped. */
 static const XmlNode *best_level(Element element, const XmlNode *core) {
     const XmlNode *best = core;
     double highest = core ? 0 : -INFINITY;
     XML_FOREACH(node, element.node) {
         const XmlNode *speak = bml10_is(node, "description") ? speak_in(node) : NULL;
         double priority = 0;
-        if (speak &&
-            bml10_number(element.lowering, node, "priority", bml10_any_number, 0, &priority) &&
+        if (speak && bml10_number(bml10_part(element, node), "priority", ANY_NUMBER, &priority) &&
             priority > highest && has_marks_of(speak, core)) {
             best = speak;
             highest = priority;
@@ -97,7 +101,7 @@ bool bml10_lower_speech(Element element) {
     const XmlNode *core = NULL;
     XML_FOREACH(node, element.node) {
         if (core && bml10_is(node, "text")) {
-            bml10_warn(element.lowering, node, FAULT_PARSING,
+            bml10_warn(bml10_part(element, node), FAULT_PARSING,
                        "a <speech> has one <text>, so this one is not spoken");
         } else if (bml10_is(node, "text")) {
             core = node;
@@ -105,12 +109,12 @@ bool bml10_lower_speech(Element element) {
     }
     const XmlNode *level = best_level(element, core);
     if (!level) {
-        return bml10_warn(element.lowering, element.node, FAULT_PARSING, "<speech> needs a <text>");
+        return bml10_warn(element, FAULT_PARSING, "<speech> needs a <text>");
     }
     char *text = NULL;
     size_t size = 0;
     FILE *out = memory_checked(open_memstream(&text, &size));
-    write_contents(element.lowering, level, out);
+    write_contents(bml10_part(element, level), out);
     fclose(out);
     Token trimmed = token_of(memory_checked(text));
     text[trimmed.text - text + (ptrdiff_t)trimmed.length] = '\0';

@@ -1,6 +1,9 @@
-/* The kinds of warning in BML 1.0's feedback. They are the categories of a Report. */
+/* What the readers, the scheduler and BML 1.0's feedback share about warnings. */
 #pragma once
 
+#define BML10_NAMESPACE "http://www.bml-initiative.org/bml/bml-1.0"
+
+/* The types of a <warningFeedback>. A Report keeps one as each issue's category. */
 typedef enum {
     FAULT_OTHER,
     FAULT_PARSING,

@@ -20,8 +20,10 @@ typedef enum {
     GESTURE_BODY = 1 << 12,
 } GesturePart;
 
+/* Every part but the config and the body movement. */
 enum { GESTURE_PLAYED_BY_ARM = (2 * GESTURE_BODY - 1) & ~(GESTURE_CONFIG | GESTURE_BODY) };
 
+/* A gesture's `config`, which stays in force on the character. */
 typedef struct {
     Side dominant;
     Optional bend_range; /* the digit that means a fully bent joint */
@@ -32,6 +34,7 @@ typedef struct {
     bool left_right, up_down, in_out;
 } Symmetry;
 
+/* `locationBodyArm`, its `side`, and a displacement from there. */
 typedef struct {
     Site sites[2];
     Flank flanks[2];
@@ -39,6 +42,7 @@ typedef struct {
     float displace_metres;
 } Location;
 
+/* A named handshape, and what modifies the whole of it. */
 typedef struct {
     Handshape shape;
     Thumbshape thumb;
@@ -46,6 +50,7 @@ typedef struct {
     float thumb_opening; /* `tco` */
 } HandForm;
 
+/* All that a gesture says of the handshape. Arrays by finger begin with the thumb. */
 typedef struct {
     HandForm forms[2];
     FingerSet special_fingers;
@@ -56,6 +61,7 @@ typedef struct {
     Optional thumb_distance, thumb_splay;
 } Fingers;
 
+/* A `motion` of any kind. Each kind uses only some of the members. */
 typedef struct {
     Motion kind;
     Direction directions[2];
@@ -70,10 +76,9 @@ typedef struct {
     FingerSet fingers, exempted_fingers;
     int wrist_mode; /* WRIST_ bits */
 
-    /* By the dominant side: whether, in its script, the hand's next stroke starts as this one
-     * peaks. */
+    /* Whether the same hand's next stroke in the script starts at this one's peak, so that the hand
+     * does not stop between them. Indexed by the character's dominant Side. */
     bool leads_on[SIDE_RIGHT + 1];
-
 } Movement;
 
 typedef struct {
@@ -81,8 +86,9 @@ typedef struct {
     Hand hand;
     Symmetry symmetry;
 
-    /* In a named gesture, the hand that does what was written for the right. If that is the left,
-     * or else if it `is_reversed`, the whole is mirrored. HAND_NONE in any other gesture. */
+    /* A named gesture is written for the right hand, and this is the hand that was asked for. The
+     * gesture is mirrored if that is the left, and `is_reversed` mirrors it once more. HAND_NONE in
+     * any other gesture. */
     Hand leader;
     bool is_reversed;
     Config config;
@@ -105,7 +111,7 @@ typedef struct {
     Movement movement;
 } Gesture;
 
-/* Whether `hand`, said of a character with that dominant side, includes `side`. */
+/* Whether `hand` includes `side`, on a character whose dominant hand is `dominant`. */
 static inline bool hand_includes(Hand hand, Side dominant, Side side) {
     const bool includes[HAND_COUNT] = {
         [HAND_LEFT] = side == SIDE_LEFT,

@@ -13,10 +13,10 @@ typedef struct {
     float metres[3];
 } Position;
 
-/* Clearly so: what is nearly ahead is on neither side. */
+/* Whether it is more than about 10° to the left of straight ahead. */
 static inline bool position_is_leftward(Position position) {
-    const float middle_slope = 0.18F;
-    return position.metres[0] > 0 && position.metres[0] >= middle_slope * position.metres[2];
+    const float least_tangent = 0.18F;
+    return position.metres[0] > 0 && position.metres[0] >= least_tangent * position.metres[2];
 }
 
 /* The sum of a string of direction letters: "UUL" is {1, 2, 0}. */
@@ -24,7 +24,7 @@ typedef struct {
     int left, up, out;
 } Direction;
 
-/* What each of the gaze's words stands for. FRONT is none at all. */
+/* The direction that each of UP, DOWN_LEFT and so on names. FRONT is zero. */
 extern const Direction target_directions[TARGET_COUNT];
 
 static inline bool direction_is_given(Direction direction) {
@@ -55,5 +55,5 @@ typedef struct {
 typedef struct {
     enum { BEND_NOT_GIVEN, BEND_BY_NAME, BEND_BY_DIGITS, BEND_BY_FRACTIONS } form;
     BendName name;
-    float joints[FINGER_JOINT_COUNT]; /* base to tip; digits are out of the bend range in force */
+    float joints[FINGER_JOINT_COUNT]; /* base to tip: 0..1, or digits up to Config.bend_range */
 } Bend;

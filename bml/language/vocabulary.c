@@ -2,15 +2,10 @@
 
 #include <stddef.h>
 
-#define WORD(P, name) {#name, P##_##name},
-#define WORDS(...)                                                                                 \
-    .words = (const Word[]) {                                                                      \
-        __VA_ARGS__ {                                                                              \
-            NULL, 0                                                                                \
-        }                                                                                          \
-    }
-
 // clang-format off
+#define WORD(P, name) {#name, P##_##name},
+#define WORDS(...) .words = (const Word[]){__VA_ARGS__ {NULL, 0}}
+
 const Vocabulary
     compositions = {"composition",
         WORDS(COMPOSITIONS(WORD, COMPOSITION) {"OVERWRITE", COMPOSITION_MERGE},)},
@@ -52,6 +47,7 @@ const Vocabulary
         {"NODDING", WRIST_NOD}, {"SWINGING", WRIST_SWING}, {"TWISTING", WRIST_TWIST},)};
 // clang-format on
 
+/* An ActionUnit's lexemes. A HALVED one has no lexeme for each side, but can be shown on one. */
 #define WHOLE(name) LEXEME_##name, LEXEME_NONE, LEXEME_NONE
 #define HALVED(name) LEXEME_##name, LEXEME_##name, LEXEME_##name
 #define SIDED(name) LEXEME_##name, LEXEME_##name##_LEFT, LEXEME_##name##_RIGHT

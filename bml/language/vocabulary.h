@@ -37,9 +37,10 @@
     X(P, HAPPINESS) X(P, SURPRISE) X(P, FEAR) X(P, ANGER) X(P, DISGUST) X(P, CONTEMPT) \
     X(P, SADNESS) X(P, NEUTRAL)
 
-/* Each includes those before it. */
+/* How much of the body a gaze turns. Each includes those before it. */
 #define INFLUENCES(X, P) X(P, EYES) X(P, HEAD) X(P, NECK) X(P, SHOULDER) X(P, WAIST) X(P, WHOLE)
 
+/* The directions that a gaze or a pointing may name in place of a target. */
 #define TARGETS(X, P) \
     X(P, UP) X(P, DOWN) X(P, LEFT) X(P, RIGHT) \
     X(P, UP_LEFT) X(P, UP_RIGHT) X(P, DOWN_LEFT) X(P, DOWN_RIGHT)
@@ -54,6 +55,7 @@
     X(P, TILT_FORWARD) X(P, TILT_BACKWARD) X(P, TILT_LEFT) X(P, TILT_RIGHT) \
     X(P, ROTATE_LEFT) X(P, ROTATE_RIGHT)
 
+/* Places on the head and the trunk: the values of `locationBodyArm`. */
 #define SITES(X, P) \
     X(P, HEAD) X(P, HEAD_TOP) X(P, FOREHEAD) \
     X(P, EYEBROWS_LINE) X(P, EYEBROW) X(P, EYEBROW_LEFT) X(P, EYEBROW_RIGHT) \
@@ -64,7 +66,7 @@
     X(P, SHOULDER_TOP) X(P, SHOULDER_LINE) X(P, SHOULDER) X(P, SHOULDER_LEFT) X(P, SHOULDER_RIGHT) \
     X(P, CHEST) X(P, STOMACH) X(P, BELOW_STOMACH) X(P, NEUTRAL)
 
-/* Points beside a site: far right, right, left, far left. */
+/* A site's `side`: far right, right, left, far left. */
 #define FLANKS(X, P) X(P, RR) X(P, R) X(P, L) X(P, LL)
 
 #define HANDSHAPES(X, P) \
@@ -81,6 +83,7 @@
     X(P, TIP) X(P, PAD) X(P, MID) X(P, BASE) X(P, THUMB_BALL) X(P, HAND) X(P, WRIST)
 #define ARM_PARTS(X, P) HAND_PARTS(X, P) X(P, FOREARM) X(P, ELBOW) X(P, UPPER_ARM)
 
+/* The sides of a part of the hand or arm. */
 #define ASPECTS(X, P) \
     X(P, PALMAR) X(P, BACK) X(P, RADIAL) X(P, ULNAR) X(P, RIGHT) X(P, LEFT) X(P, FRONT)
 

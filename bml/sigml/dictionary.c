@@ -5,6 +5,7 @@
 #include "bml/language/limits.h"
 #include "bml/sigml/sigml.h"
 
+#include <assert.h>
 #include <utf8proc.h>
 
 static char *trimmed(const char *text) {
@@ -12,7 +13,7 @@ static char *trimmed(const char *text) {
     return memory_checked(strndup(token.text, token.length));
 }
 
-/* NULL if it is not UTF-8. The caller frees it. */
+/* NULL if `name` is not UTF-8. The caller frees the key. */
 static char *key_of(const char *name) {
     char *bare = trimmed(name);
     char *key = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)bare);
@@ -20,15 +21,40 @@ static char *key_of(const char *name) {
     return key;
 }
 
-static void add_headword(Dictionary *dictionary, const char *name, Headword headword) {
-    headword.key = name ? key_of(name) : NULL;
-    if (!headword.key || !*headword.key) {
-        free(headword.key);
+/* How many headwords have a lesser key, or an equal key and a rank below `rank`. A file's name has
+ * rank 0, and a gloss 1. bsearch cannot say where a new one belongs. */
+static size_t count_before(const Dictionary *dictionary, const char *key, int rank) {
+    size_t low = 0;
+    for (size_t high = dictionary->headwords.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        const Headword *other = dictionary->headwords.items[middle];
+        int order = strcmp(other->key, key);
+        if (order < 0 || (order == 0 && other->is_gloss < rank)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* Does nothing if `name` is NULL, blank or not UTF-8. */
+static void add_headword(Dictionary *dictionary, const char *name, const XmlNode *sign,
+                         const char *file, bool is_gloss) {
+    char *key = name ? key_of(name) : NULL;
+    if (!key || !*key) {
+        free(key);
         return;
     }
-    headword.name = trimmed(name);
-    headword.order = dictionary->headwords.count;
-    ARRAY_PUSH(dictionary->headwords, headword);
+    Headword *headword = memory_allocate(sizeof *headword);
+    *headword = (Headword){trimmed(name), key, sign, file, is_gloss};
+    size_t index = count_before(dictionary, key, is_gloss + 1);
+    size_t later = dictionary->headwords.count - index;
+    ARRAY_PUSH(dictionary->headwords, NULL);
+    Headword **slot = &dictionary->headwords.items[index];
+    memmove(slot + 1, slot, later * sizeof(Headword *));
+    *slot = headword;
+    assert(later == 0 || strcmp(key, slot[1]->key) <= 0);
 }
 
 bool dictionary_add(Dictionary *dictionary, const char *file, BmlBytes bytes, Report *report) {
@@ -46,28 +72,17 @@ bool dictionary_add(Dictionary *dictionary, const char *file, BmlBytes bytes, Re
     if (!sigml_next_sign(first)) {
         const char *dot = strrchr(file, '.');
         char *stem = memory_checked(strndup(file, dot ? (size_t)(dot - file) : strlen(file)));
-        add_headword(dictionary, stem, (Headword){.sign = first, kept.name, .is_file_name = true});
+        add_headword(dictionary, stem, first, kept.name, false);
         free(stem);
     }
     for (const XmlNode *sign = first; sign; sign = sigml_next_sign(sign)) {
-        add_headword(dictionary, xml_attribute(sign, "gloss"), (Headword){.sign = sign, kept.name});
+        add_headword(dictionary, xml_attribute(sign, "gloss"), sign, kept.name, true);
     }
     return true;
 }
 
-static int compare_headwords(const void *first, const void *second) {
-    const Headword *a = first;
-    const Headword *b = second;
-    int order = strcmp(a->key, b->key);
-    order = order ? order : COMPARE(b->is_file_name, a->is_file_name);
-    return order ? order : COMPARE(a->order, b->order);
-}
-
 void dictionary_sort(Dictionary *dictionary) {
-    if (dictionary->headwords.count > 0) {
-        qsort(dictionary->headwords.items, dictionary->headwords.count, sizeof(Headword),
-              compare_headwords);
-    }
+    (void)dictionary;
 }
 
 void dictionary_clear(Dictionary *dictionary) {
@@ -76,46 +91,39 @@ void dictionary_clear(Dictionary *dictionary) {
         free(file->name);
     }
     ARRAY_FOREACH(headword, dictionary->headwords) {
-        free(headword->name);
-        free(headword->key);
+        free((*headword)->name);
+        free((*headword)->key);
+        free(*headword);
     }
     ARRAY_CLEAR(dictionary->files);
     ARRAY_CLEAR(dictionary->headwords);
 }
 
 const Headword *dictionary_find(const Dictionary *dictionary, const char *gloss) {
-    const Headword *headwords = dictionary->headwords.items;
     char *key = key_of(gloss);
-    size_t count = key ? dictionary->headwords.count : 0;
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (strcmp(headwords[middle].key, key) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    if (!key) {
+        return NULL;
     }
-    const Headword *found = NULL;
-    for (size_t i = low; i < count && strcmp(headwords[i].key, key) == 0; i++) {
-        bool is_exact = strcmp(headwords[i].name, gloss) == 0;
-        found = !found || is_exact ? &headwords[i] : found;
-        if (is_exact) {
-            break;
-        }
-    }
+    size_t first = count_before(dictionary, key, 0);
+    size_t end = count_before(dictionary, key, 2);
     free(key);
-    return found;
+    for (size_t i = first; i < end; i++) {
+        if (strcmp(dictionary->headwords.items[i]->name, gloss) == 0) {
+            return dictionary->headwords.items[i];
+        }
+    }
+    return first < end ? dictionary->headwords.items[first] : NULL;
 }
 
 const char *dictionary_nearest(const Dictionary *dictionary, const char *gloss) {
     char *key = key_of(gloss);
     Nearest nearest = {.token = token_of(key ? key : gloss)};
     const char *name = NULL;
-    ARRAY_FOREACH(headword, dictionary->headwords) {
-        /* Each letter of difference in length is an edit. */
-        long gap = labs((long)strlen(headword->key) - (long)nearest.token.length);
-        if (!name || gap < nearest.edits) {
+    ARRAY_FOREACH(item, dictionary->headwords) {
+        /* The difference in length is a lower bound on the edits. */
+        const Headword *headword = *item;
+        long least_edits = labs((long)strlen(headword->key) - (long)nearest.token.length);
+        if (!name || least_edits < nearest.edits) {
             nearest_offer(&nearest, headword->key);
         }
         name = nearest.name == headword->key ? headword->name : name;

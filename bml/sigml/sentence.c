@@ -1,119 +1,119 @@
 #include "bml/sigml/sentence.h"
 
-#include "bml/sigml/grammar.h"
-#include "bml/sigml/manual/player.h"
+#include "bml/sigml/common/grammar.h"
+#include "bml/sigml/manual/manual.h"
 #include "bml/sigml/nonmanual/tiers.h"
-#include "bml/sigml/score/gestures.h"
+#include "bml/sigml/steps/gestures.h"
 
-#include <math.h>
+#include <assert.h>
 
-static const double rise_seconds = 0.55, transition_seconds = 0.35;
+static const double rise_seconds = 0.55; /* from rest to the first sign's posture */
 static const double hold_seconds = 0.08, last_hold_seconds = 0.3;
-static const double face_lead_seconds = 0.2; /* before the hands arrive */
+static const double face_lead_seconds = 0.2; /* the tiers start this long before the hands arrive */
 static const double longest_sign_seconds = 120;
 
-static double needed_by_tiers(Lowering *lowering, const XmlNode *sign) {
-    double seconds = 0;
-    GRAMMAR_FOREACH(half, sign) {
-        seconds = fmax(seconds, xml_is(half, "sign_nonmanual") ? tiers_seconds(lowering, half) : 0);
-    }
-    return seconds;
-}
-
-static double play_hands(Lowering *lowering, Score *score, const XmlNode *sign, Stretch approach) {
-    double end = approach.start;
-    GRAMMAR_FOREACH(half, sign) {
-        if (xml_is(half, "sign_manual")) {
-            Stretch next = {end, end + transition_seconds};
-            end = play_manual(lowering, score, half, end > approach.start ? next : approach);
-        }
-    }
-    return fmax(end, approach.end);
-}
-
-/* A hand that is needed again waits in front of the belly, out of the other's way. */
-static void wait_between_uses(Sentence *sentence, Score *score, const XmlNode *sign, Side hand) {
+/* An idle hand that is needed again waits in front of the belly, out of the other's way. */
+static void add_waits(Sentence *sentence, StepList *steps, const XmlNode *sign, Side hand) {
     double *idle_since = &sentence->idle_since[hand];
-    for (size_t count = score->steps.count;;) {
-        Stretch use = {INFINITY, 0};
+    for (size_t count = steps->count;;) {
+        Interval next_use = {INFINITY, 0};
         for (size_t i = 0; i < count; i++) {
-            const Step *step = &score->steps.items[i];
-            if (step->hand == hand && step->relax > *idle_since && step->time.start < use.start) {
-                use = (Stretch){step->time.start, step->relax};
+            const Step *step = &steps->items[i];
+            if (step->hand == hand && step->relax > *idle_since &&
+                step->time.start < next_use.start) {
+                next_use = (Interval){step->time.start, step->relax};
             }
         }
-        if (use.end == 0) {
+        if (next_use.end == 0) {
             return;
         }
-        if (*idle_since > 0 && use.start > *idle_since) {
-            Locus waiting = {{SITE_STOMACH, SITE_BELOW_STOMACH}, .gap = GAP_CLOSE};
-            waiting.flanks[0] = waiting.flanks[1] = hand == SIDE_LEFT ? FLANK_L : FLANK_R;
-            Stretch time = {*idle_since, fmin(*idle_since + rise_seconds, use.start)};
-            score_add(score, (Step){STEP_PLACE, hand, time, use.start, sign, .locus = waiting});
+        if (*idle_since > 0 && next_use.start > *idle_since) {
+            StepLocation belly = {{SITE_STOMACH, SITE_BELOW_STOMACH},
+                                  {flank_of_hand(hand), flank_of_hand(hand)},
+                                  .proximity = PROXIMITY_CLOSE};
+            Interval time = {*idle_since, fmin(*idle_since + rise_seconds, next_use.start)};
+            steps_add(steps,
+                      (Step){STEP_LOCATION, hand, time, next_use.start, sign, .location = belly});
         }
-        *idle_since = use.end;
+        *idle_since = next_use.end;
     }
 }
 
-static bool is_within_limits(Lowering *lowering, const XmlNode *sign, const Score *score,
-                             double seconds) {
-    if (score->is_overfull) {
-        lowering_warn(lowering, sign, "this sign is past the limit of %d moves", MAX_SIGN_STEPS);
+static bool is_within_limits(Element sign, const StepList *steps, double seconds) {
+    if (steps->is_overfull) {
+        lowering_warn(sign.lowering, sign.node, "this sign is past the limit of %d moves",
+                      MAX_SIGN_STEPS);
     } else if (!(seconds <= longest_sign_seconds)) {
-        lowering_warn(lowering, sign, "this sign is past the limit of %g seconds",
+        lowering_warn(sign.lowering, sign.node, "this sign is past the limit of %g seconds",
                       longest_sign_seconds);
     }
-    return !score->is_overfull && seconds <= longest_sign_seconds;
+    return !steps->is_overfull && seconds <= longest_sign_seconds;
 }
 
-static void write_sign(Sentence *sentence, Lowering *lowering, Score *score, const XmlNode *sign,
-                       Stretch of_face, double speed) {
-    const char *gloss = xml_attribute(sign, "gloss");
+/* The sign ends with its tiers, which take `face_time`. */
+static void write_sign(Sentence *sentence, Element sign, StepList *steps, Interval face_time,
+                       double speed) {
+    assert(isfinite(face_time.end) && face_time.end >= sentence->end);
+    const char *gloss = xml_attribute(sign.node, "gloss");
     if (gloss) {
-        lowering_add_gloss(lowering, sign, gloss);
+        lowering_add_gloss(sign.lowering, sign.node, gloss);
     }
     FOR_EACH_HAND(hand) {
-        score_release(score, hand, of_face.end);
-        wait_between_uses(sentence, score, sign, hand);
+        steps_release(steps, hand, face_time.end);
+        add_waits(sentence, steps, sign.node, hand);
     }
-    gestures_write(lowering, score);
-    GRAMMAR_FOREACH(half, sign) {
-        if (xml_is(half, "sign_nonmanual")) {
-            tiers_write(lowering, half, of_face, speed);
-        }
-    }
-    sentence->end = of_face.end;
+    gestures_write(sign.lowering, steps);
+    tiers_write(sign, face_time, speed);
+    sentence->end = face_time.end;
 }
 
-bool sentence_add(Sentence *sentence, Lowering *lowering, const XmlNode *sign, bool is_last) {
-    Element element = {lowering, sign};
-    grammar_check(lowering, sign);
+static bool add_gestural_sign(Sentence *sentence, Element sign, bool is_last) {
+    grammar_check(sign.lowering, sign.node);
     double start = sentence->end;
-    Stretch approach = {start, start + (start > 0 ? transition_seconds : rise_seconds)};
-    Score score = {0};
-    double face_seconds = needed_by_tiers(lowering, sign);
+    Interval approach = {start, start + (start > 0 ? TRANSITION_SECONDS : rise_seconds)};
+    StepList steps = {0};
+    double face_seconds = tiers_seconds(sign);
     double face_delay = approach.end - face_lead_seconds - start;
-    double end = play_hands(lowering, &score, sign, approach);
+    double end = fmax(manual_read(sign.lowering, &steps, sign.node, approach), approach.end);
     end =
         fmax(end + (is_last ? last_hold_seconds : hold_seconds), start + face_delay + face_seconds);
 
-    double speed = sentence->speed * attribute_factor(element, "speed") /
-                   attribute_factor(element, "timescale");
-    if (attribute_text(element, "duration")) {
-        speed *= (end - start) / attribute_factor(element, "duration");
+    double speed =
+        sentence->speed * attribute_factor(sign, "speed") / attribute_factor(sign, "timescale");
+    if (attribute_text(sign, "duration")) {
+        speed *= (end - start) / attribute_factor(sign, "duration");
     }
-    end = score_hasten(&score, 0, (Stretch){start, end}, speed);
-    bool is_empty = score.steps.count == 0 && face_seconds == 0;
+    end = steps_speed_up(&steps, 0, (Interval){start, end}, speed);
+    bool is_empty = steps.count == 0 && face_seconds == 0;
     if (is_empty) {
-        lowering_warn(lowering, sign, "this sign has nothing that can be played");
+        lowering_warn(sign.lowering, sign.node, "this sign has nothing that can be played");
     }
-    bool plays = !is_empty && is_within_limits(lowering, sign, &score, end - start);
+    bool plays = !is_empty && is_within_limits(sign, &steps, end - start);
     sentence->is_past_limit |= !is_empty && !plays;
     if (plays) {
         sentence->ready = start > 0 ? sentence->ready : approach.end / speed;
-        write_sign(sentence, lowering, &score, sign, (Stretch){start + face_delay / speed, end},
-                   speed);
+        write_sign(sentence, sign, &steps, (Interval){start + face_delay / speed, end}, speed);
     }
-    free(score.steps.items);
+    free(steps.items);
     return plays;
+}
+
+bool sigml_is_gestural(Lowering *lowering, const XmlNode *sign) {
+    const char *gloss = xml_attribute(sign, "gloss");
+    if (xml_is(sign, "hns_sign")) {
+        lowering_warn(lowering, sign,
+                      "the sign \"%s\" is in HamNoSys tokens (<hns_sign>), and is not played; "
+                      "convert it to Gestural SiGML (<hamgestural_sign>)",
+                      excerpt(gloss ? gloss : "").text);
+    } else if (!xml_is(sign, "hamgestural_sign")) {
+        lowering_warn(lowering, sign, "<%s> is not played; a sign is a <hamgestural_sign>",
+                      excerpt(sign->name).text);
+    }
+    return xml_is(sign, "hamgestural_sign");
+}
+
+bool sentence_add(Sentence *sentence, Lowering *lowering, const XmlNode *sign, bool is_last) {
+    assert(sentence->speed > 0);
+    return sigml_is_gestural(lowering, sign) &&
+           add_gestural_sign(sentence, (Element){lowering, sign}, is_last);
 }

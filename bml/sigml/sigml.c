@@ -14,25 +14,11 @@ bool sigml_is_mentioned(BmlBytes text) {
 }
 
 const XmlNode *sigml_first_sign(const XmlNode *root) {
-    return strcmp(root->name, "sigml") == 0 ? xml_element_from(root->child) : root;
+    return xml_is(root, "sigml") ? xml_element_from(root->child) : root;
 }
 
 const XmlNode *sigml_next_sign(const XmlNode *sign) {
     return xml_element_from(sign->next);
-}
-
-bool sigml_is_gestural(Lowering *lowering, const XmlNode *sign) {
-    const char *gloss = xml_attribute(sign, "gloss");
-    if (xml_is(sign, "hns_sign")) {
-        lowering_warn(lowering, sign,
-                      "the sign \"%s\" is in HamNoSys tokens (<hns_sign>), and is not played; "
-                      "convert it to Gestural SiGML (<hamgestural_sign>)",
-                      excerpt(gloss ? gloss : "").text);
-    } else if (!xml_is(sign, "hamgestural_sign")) {
-        lowering_warn(lowering, sign, "<%s> is not played; a sign is a <hamgestural_sign>",
-                      excerpt(sign->name).text);
-    }
-    return xml_is(sign, "hamgestural_sign");
 }
 
 bool sigml_lower(Lowering *lowering, const XmlNode *root) {
@@ -41,9 +27,7 @@ bool sigml_lower(Lowering *lowering, const XmlNode *root) {
     for (const XmlNode *sign = sigml_first_sign(root);
          sign && !lowering_is_full(lowering) && !sentence.is_past_limit;
          sign = sigml_next_sign(sign)) {
-        if (sigml_is_gestural(lowering, sign)) {
-            sentence_add(&sentence, lowering, sign, !sigml_next_sign(sign));
-        }
+        sentence_add(&sentence, lowering, sign, !sigml_next_sign(sign));
     }
     if (!sigml_first_sign(root)) {
         lowering_warn(lowering, root, "<sigml> holds no sign");

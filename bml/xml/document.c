@@ -1,13 +1,15 @@
 #include "bml/xml/document.h"
 
+#include "base/json/field.h"
 #include "base/json/syntax.h"
 #include "bml/xml/encoding.h"
 
+#include <assert.h>
 #include <expat.h>
 #include <limits.h>
 #include <string.h>
 
-/* Expat puts it between a namespace and a name. No URI holds one. */
+/* Expat puts this between a namespace and a name. No URI contains it. */
 #define SEPARATOR '\n'
 
 typedef struct {
@@ -20,8 +22,9 @@ typedef struct {
 
     XmlNode *root;
     XmlNode *open;     /* the element whose content is being read */
-    XmlNode *previous; /* its last child so far */
-    size_t depth, pieces;
+    XmlNode *previous; /* the open element's last child so far */
+    size_t depth;
+    size_t pieces;   /* so far, as MAX_XML_PIECES counts them */
     ARRAY(char) run; /* text that has no node yet */
     TextPosition run_position;
 } Builder;
@@ -46,19 +49,20 @@ __attribute__((format(printf, 2, 3))) static void refuse(Builder *builder, const
     XML_StopParser(builder->parser, XML_FALSE);
 }
 
-/* ---- Nodes. Each is one allocation, with its attributes and strings behind it. ---- */
+/* ---- Nodes. Each is one allocation, which also holds its attributes and strings. ---- */
 
-static const char *keep(char **room, const char *text) {
-    const char *kept = *room;
+/* Copies `text` to `*room`, which moves past it. */
+static const char *store_text(char **room, const char *text) {
+    const char *copy = *room;
     *room = stpcpy(*room, text) + 1;
-    return kept;
+    return copy;
 }
 
-static void keep_name(char **room, const char *expanded, const char **space, const char **name) {
-    const char *kept = keep(room, expanded);
-    char *separator = strrchr(kept, SEPARATOR);
-    *space = separator ? kept : "";
-    *name = separator ? separator + 1 : kept;
+static void store_name(char **room, const char *expanded, const char **space, const char **name) {
+    const char *copy = store_text(room, expanded);
+    char *separator = strrchr(copy, SEPARATOR);
+    *space = separator ? copy : "";
+    *name = separator ? separator + 1 : copy;
     if (separator) {
         *separator = '\0';
     }
@@ -72,10 +76,10 @@ static XmlNode *create_element(const char *name, const char **pairs, size_t coun
     XmlNode *element = memory_allocate(bytes);
     XmlAttribute *attributes = (XmlAttribute *)(element + 1);
     char *room = (char *)(attributes + count + 1);
-    keep_name(&room, name, &element->space, &element->name);
+    store_name(&room, name, &element->space, &element->name);
     for (size_t i = 0; i < count; i++) {
-        keep_name(&room, pairs[2 * i], &attributes[i].space, &attributes[i].name);
-        attributes[i].value = keep(&room, pairs[2 * i + 1]);
+        store_name(&room, pairs[2 * i], &attributes[i].space, &attributes[i].name);
+        attributes[i].value = store_text(&room, pairs[2 * i + 1]);
     }
     element->attributes = attributes;
     return element;
@@ -114,7 +118,7 @@ static void refuse_entity(Builder *builder, const char *name) {
     refuse(builder, "the entity &%s; is unknown; write the character itself", excerpt(name).text);
 }
 
-/* After a DOCTYPE, expat drops an unknown entity from an attribute without a word. */
+/* After a DOCTYPE, expat drops an unknown entity from an attribute silently. */
 static void check_entities_of_tag(Builder *builder) {
     static const char *const known[] = {"#", "amp;", "lt;", "gt;", "quot;", "apos;"};
     const char *next = builder->text.data + XML_GetCurrentByteIndex(builder->parser);
@@ -157,6 +161,7 @@ static void on_end(void *user, const char *name) {
     Builder *builder = user;
     if (!builder->is_refused) {
         finish_run(builder);
+        assert(builder->open && builder->depth > 0);
         builder->previous = builder->open;
         builder->open = builder->open->parent;
         builder->depth--;
@@ -173,7 +178,7 @@ static void on_text(void *user, const char *text, int length) {
     }
 }
 
-/* Every name in a namespace holds a copy of it. */
+/* Every name in a namespace holds a copy of the URI, so a long one would multiply in memory. */
 static void on_namespace(void *user, const char *prefix, const char *uri) {
     (void)prefix;
     if (uri && strlen(uri) > MAX_NAMESPACE_BYTES) {
@@ -187,7 +192,7 @@ static void on_skipped_entity(void *user, const char *name, int is_parameter) {
     }
 }
 
-/* It gets the markup that has no handler, a token at a time. */
+/* Expat passes the markup that has no other handler here, a token at a time. */
 static void on_other_markup(void *user, const char *text, int length) {
     static const char *const refused[] = {"<!ENTITY", "<!ATTLIST"};
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
@@ -249,6 +254,7 @@ XmlNode *xml_parse(BmlBytes bytes, TextPosition origin, size_t max_nesting, Repo
         xml_destroy(builder.root);
         return NULL;
     }
+    assert(builder.root && !builder.open);
     return builder.root;
 }
 
@@ -266,24 +272,24 @@ static void count_end(void *user, const char *name) {
 }
 
 size_t xml_document_length(BmlBytes text) {
-    Report unread = {0};
-    Builder builder = {memory_checked(XML_ParserCreate("UTF-8")), .report = &unread};
+    Report ignored = {0};
+    Builder builder = {memory_checked(XML_ParserCreate("UTF-8")), .report = &ignored};
     XML_SetUserData(builder.parser, &builder);
     XML_SetElementHandler(builder.parser, count_start, count_end);
     XML_SetDefaultHandler(builder.parser, on_other_markup);
     /* Expat copies what it is fed, so a short document is not fed all that follows it. */
     size_t fed = 0;
-    bool is_sound = true;
-    for (size_t share = 4096; is_sound && fed < text.length && share < INT_MAX; share *= 2) {
-        size_t length = share < text.length - fed ? share : text.length - fed;
+    bool is_well_formed = true;
+    for (size_t chunk = 4096; is_well_formed && fed < text.length && chunk < INT_MAX; chunk *= 2) {
+        size_t length = chunk < text.length - fed ? chunk : text.length - fed;
         fed += length;
-        is_sound = XML_Parse(builder.parser, text.data + fed - length, (int)length,
-                             fed == text.length) == XML_STATUS_OK;
+        is_well_formed = XML_Parse(builder.parser, text.data + fed - length, (int)length,
+                                   fed == text.length) == XML_STATUS_OK;
     }
-    bool is_followed = !is_sound && builder.pieces > 0 && builder.depth == 0;
+    bool is_followed = !is_well_formed && builder.pieces > 0 && builder.depth == 0;
     size_t length = is_followed ? (size_t)XML_GetCurrentByteIndex(builder.parser) : text.length;
     XML_ParserFree(builder.parser);
-    report_clear(&unread);
+    report_clear(&ignored);
     return length;
 }
 
@@ -300,6 +306,27 @@ const char *xml_attribute(const XmlNode *element, const char *name) {
 
 bool xml_is(const XmlNode *node, const char *name) {
     return node && node->name && strcmp(node->name, name) == 0;
+}
+
+bool xml_has_child(const XmlNode *element, const char *name) {
+    const XmlNode *child = element->child;
+    while (child && !xml_is(child, name)) {
+        child = child->next;
+    }
+    return child != NULL;
+}
+
+bool xml_is_listed(const char *name, const char *list) {
+    assert(*name && (*list == ' ' || !*list));
+    const char *found = strstr(list, name);
+    while (found && (found[-1] != ' ' || found[strlen(name)] != ' ')) {
+        found = strstr(found + 1, name);
+    }
+    return found != NULL;
+}
+
+bool xml_read_number(const char *value, double *number) {
+    return json_as_number(&(cJSON){.type = cJSON_String, .valuestring = (char *)value}, number);
 }
 
 const XmlNode *xml_element_from(const XmlNode *node) {

@@ -1,7 +1,9 @@
-/* The bytes of an XML file, as UTF-8. */
+/* Converts the bytes of an XML file to UTF-8. Expat knows only four encodings, and trusts the
+ * declaration, so iconv does this first. */
 #pragma once
 
-#include "bml/model/message.h"
+#include "base/report.h"
+#include "base/text.h"
 
 /* Whether the first character after any byte-order mark and space is "<", in UTF-16 too. */
 bool xml_begins(BmlBytes bytes);
@@ -9,9 +11,9 @@ bool xml_begins(BmlBytes bytes);
 /* Returns NUL-terminated UTF-8 without a byte-order mark, whose data the caller frees, or NULL data
  * after adding an error to `report`. `origin` is where the bytes begin in their file.
  *
- * What is UTF-8 already stays so, whatever it declares: a WebSocket's text frame, an editor and a
- * recording all recode a file and leave its declaration alone. */
+ * Valid UTF-8 is read as UTF-8 whatever it declares, because a WebSocket's text frame, an editor
+ * and a recording all convert a file and leave its declaration unchanged. */
 BmlBytes xml_decode(BmlBytes bytes, TextPosition origin, Report *report);
 
-/* The same, without saying what is wrong. */
+/* xml_decode with no report. */
 BmlBytes xml_decode_quietly(BmlBytes bytes);

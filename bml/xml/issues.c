@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool repeats_another(const Report *report, const BmlIssue *last) {
+static bool is_duplicate(const Report *report, const BmlIssue *last) {
     for (const BmlIssue *issue = report->issues.items; issue < last; issue++) {
         if (strcmp(issue->path, last->path) == 0 && strcmp(issue->message, last->message) == 0) {
             return true;
@@ -17,7 +17,7 @@ void xml_report_list(Report *report, TextPosition position, const char *format, 
     snprintf(path, sizeof path, XML_PATH_FORMAT, position.line, position.column);
     report_add_list(report, PATH_WHOLE(path), "", format, arguments);
     const BmlIssue *last = &report->issues.items[report->issues.count - 1];
-    if (!report_is_full(report) && repeats_another(report, last)) {
+    if (!report_is_full(report) && is_duplicate(report, last)) {
         free((char *)last->path);
         report->issues.count--;
     }

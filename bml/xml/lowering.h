@@ -3,6 +3,8 @@
  * the map gives its issues a line and a column. */
 #pragma once
 
+#include "bml/language/fault.h"
+#include "bml/model/message.h"
 #include "bml/xml/document.h"
 
 #include <cJSON.h>

@@ -22,9 +22,8 @@ static void check_dictionary(BmlBytes bytes) {
     Dictionary dictionary = {0};
     Report report = {0};
     REQUIRE(dictionary_add(&dictionary, "sign.sigml", bytes, &report) || report.issues.count > 0);
-    dictionary_sort(&dictionary);
     ARRAY_FOREACH(headword, dictionary.headwords) {
-        REQUIRE(dictionary_find(&dictionary, headword->name));
+        REQUIRE(dictionary_find(&dictionary, (*headword)->name));
     }
     dictionary_clear(&dictionary);
     report_clear(&report);

@@ -1,9 +1,11 @@
-/* <sign_manual>: a posture and its motions, or several of those in a row. */
-#include "bml/sigml/grammar.h"
-#include "bml/sigml/manual/player.h"
+#include "bml/sigml/manual/manual.h"
 
-static const double transition_seconds = 0.35, still_seconds = 0.3;
-static const size_t most_strokes = 64; /* that a hand follows at once */
+#include "bml/sigml/common/grammar.h"
+#include "bml/sigml/manual/motions.h"
+#include "bml/sigml/manual/postures.h"
+
+static const double still_seconds = 0.3; /* for which a posture with no motion is held */
+static const size_t most_strokes = 64;   /* that an arm follows from one location */
 
 /* A part of a sign has the flags of the whole, unless it gives its own. */
 static bool inherited_flag(Lowering *lowering, const XmlNode *manual, const char *name) {
@@ -13,76 +15,68 @@ static bool inherited_flag(Lowering *lowering, const XmlNode *manual, const char
     return attribute_flag((Element){lowering, manual}, name);
 }
 
-static Player player_of(Lowering *lowering, Score *score, const XmlNode *manual, Stretch approach) {
-    Symmetry symmetry = {inherited_flag(lowering, manual, "lr_symm"),
-                         inherited_flag(lowering, manual, "ud_symm"),
-                         inherited_flag(lowering, manual, "oi_symm")};
+static void read_flags(Scope *scope, const XmlNode *manual) {
+    Lowering *lowering = scope->lowering;
+    scope->symmetry.left_right = inherited_flag(lowering, manual, "lr_symm");
+    scope->symmetry.up_down = inherited_flag(lowering, manual, "ud_symm");
+    scope->symmetry.in_out = inherited_flag(lowering, manual, "oi_symm");
     Side alone = inherited_flag(lowering, manual, "nondominant") ? SIDE_LEFT : SIDE_RIGHT;
-    bool is_opposed = inherited_flag(lowering, manual, "outofphase");
-    return (Player){
-        lowering, score,      inherited_flag(lowering, manual, "both_hands") ? SIDE_BOTH : alone,
-        symmetry, is_opposed, is_opposed,
-        approach};
+    scope->opposes_lines = scope->opposes_cycles = inherited_flag(lowering, manual, "outofphase");
+    scope->hands = inherited_flag(lowering, manual, "both_hands") ? SIDE_BOTH : alone;
 }
 
-/* A hand that has a posture of its own is in the sign, though it may not move. */
-static bool poses_both(const XmlNode *manual) {
-    GRAMMAR_FOREACH(child, manual) {
-        if (xml_is(child, "split_handconfig") || xml_is(child, "split_location")) {
+static bool uses_hand(const StepList *steps, size_t first, Side hand) {
+    FOR_STEPS_FROM(step, steps, first) {
+        if (step->hand == hand || step->kind == STEP_CONSTELLATION) {
             return true;
         }
     }
     return false;
 }
 
-static bool uses(const Score *score, size_t first, Side hand) {
-    FOR_STEPS_FROM(step, score, first) {
-        if (step->hand == hand || step->kind == STEP_MEETING) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A hand that the part uses and has not placed goes in front of the chest. One that the part does
- * not use is let go. */
-static void settle_hands(const Player *player, const XmlNode *manual, size_t first, size_t posed) {
-    Score *score = player->score;
-    bool holds_over = attribute_flag(element_of(player, manual), "holdover");
+/* Releases a hand that the part does not use, and locates one that it uses with no location. The
+ * part's steps begin at index `first`, and its motions at `first_motion`. */
+static void finish_part(const Scope *scope, const XmlNode *manual, size_t first,
+                        size_t first_motion) {
+    StepList *steps = scope->steps;
+    bool holds_over = attribute_flag(element_of(scope, manual), "holdover");
     FOR_EACH_HAND(hand) {
-        if (!uses(score, first, hand) && !holds_over) {
-            score_release(score, hand, player->approach.start);
-        } else if (uses(score, first, hand) &&
-                   score_holding(score, hand, posed).steps[STEP_PLACE] == NONE) {
-            score_add(score, (Step){STEP_PLACE, hand, player->approach, .source = manual,
-                                    .locus = locus_neutral(hand)});
+        bool is_used = uses_hand(steps, first, hand);
+        if (!is_used && !holds_over) {
+            steps_release(steps, hand, scope->approach.start);
         }
-        if (score_holding(score, hand, score->steps.count).stroke_count > most_strokes) {
-            lowering_warn(player->lowering, manual,
+        if (is_used && steps_held_posture(steps, hand, first_motion).steps[STEP_LOCATION] == NONE) {
+            steps_add(steps, step_to_neutral_space(hand, scope->approach, manual));
+        }
+        if (steps_held_posture(steps, hand, steps->count).stroke_count > most_strokes) {
+            lowering_warn(scope->lowering, manual,
                           "a hand makes only the first %zu strokes from one location",
                           most_strokes);
         }
     }
 }
 
-static double play_part(Lowering *lowering, Score *score, const XmlNode *manual, Stretch approach) {
-    Player player = player_of(lowering, score, manual, approach);
-    Player posing = player;
-    posing.hands = poses_both(manual) && player.hands == SIDE_RIGHT ? SIDE_BOTH : player.hands;
-    size_t first = score->steps.count;
-    GRAMMAR_FOREACH(child, manual) {
-        take_handconfig(&posing, child, approach);
+static double read_part(Lowering *lowering, StepList *steps, const XmlNode *manual,
+                        Interval approach) {
+    Scope scope = {lowering, steps, .approach = approach};
+    read_flags(&scope, manual);
+
+    /* A left hand that has a posture of its own is in the sign, though it may not move. */
+    Scope shaping = scope;
+    if (scope.hands == SIDE_RIGHT &&
+        (xml_has_child(manual, "split_handconfig") || xml_has_child(manual, "split_location"))) {
+        shaping.hands = SIDE_BOTH;
     }
-    GRAMMAR_FOREACH(child, manual) {
-        take_location(&player, child, approach);
-    }
-    size_t posed = score->steps.count;
-    double end = play_sequence(&player, manual, approach.end);
-    settle_hands(&player, manual, first, posed);
+    size_t first = steps->count;
+    postures_read_handconfigs(&shaping, manual, approach);
+    postures_read_locations(&scope, manual, approach);
+    size_t first_motion = steps->count;
+    double end = motions_read_sequence(&scope, manual, approach.end);
+    finish_part(&scope, manual, first, first_motion);
     return end > approach.end ? end : end + still_seconds;
 }
 
-static bool has_own_content(const XmlNode *manual) {
+static bool has_posture_or_motion(const XmlNode *manual) {
     GRAMMAR_FOREACH(child, manual) {
         if (!xml_is(child, "sign_manual")) {
             return true;
@@ -91,15 +85,16 @@ static bool has_own_content(const XmlNode *manual) {
     return false;
 }
 
-double play_manual(Lowering *lowering, Score *score, const XmlNode *manual, Stretch approach) {
+double manual_read(Lowering *lowering, StepList *steps, const XmlNode *owner, Interval approach) {
+    bool is_manual = xml_is(owner, "sign_manual");
     double end = approach.start;
-    if (has_own_content(manual)) {
-        end = play_part(lowering, score, manual, approach);
+    if (is_manual && has_posture_or_motion(owner)) {
+        end = read_part(lowering, steps, owner, approach);
     }
-    GRAMMAR_FOREACH(part, manual) {
-        if (xml_is(part, "sign_manual") && !score->is_overfull) {
-            Stretch next = {end, end + transition_seconds};
-            end = play_manual(lowering, score, part, end > approach.start ? next : approach);
+    GRAMMAR_FOREACH(part, owner) {
+        if (xml_is(part, "sign_manual") && !(is_manual && steps->is_overfull)) {
+            Interval next = {end, end + TRANSITION_SECONDS};
+            end = manual_read(lowering, steps, part, end > approach.start ? next : approach);
         }
     }
     return end;

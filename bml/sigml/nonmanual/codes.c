@@ -1,19 +1,17 @@
 #include "bml/sigml/nonmanual/codes.h"
 
-#include <string.h>
-
 // clang-format off
-#define FACE(name, amount) {ACT_FACE, LEXEME_##name, amount}
-#define HEAD(name, amount) {ACT_HEAD, HEAD_##name, amount}
-#define GAZE(name) {ACT_GAZE, TARGET_##name, 1}
-#define BODY(name, amount) {ACT_BODY, BODY_##name, amount}
-#define RAISE(side, amount) {ACT_RAISE, SIDE_##side, amount}
-#define HUNCH(side, amount) {ACT_HUNCH, SIDE_##side, amount}
+#define FACE(name, amount) {ACTION_FACE, LEXEME_##name, amount}
+#define HEAD(name, amount) {ACTION_HEAD, HEAD_##name, amount}
+#define GAZE(name) {ACTION_GAZE, TARGET_##name, 1}
+#define BODY(name, amount) {ACTION_BODY, BODY_##name, amount}
+#define RAISE(side, amount) {ACTION_RAISE, SIDE_##side, amount}
+#define HUNCH(side, amount) {ACTION_HUNCH, SIDE_##side, amount}
 
-#define HELD(...) .rhythm = RHYTHM_HELD, .acts = {__VA_ARGS__}
-#define ONCE(...) .rhythm = RHYTHM_ONCE, .acts = {__VA_ARGS__}
-#define REPEATED(...) .rhythm = RHYTHM_REPEATED, .acts = {__VA_ARGS__}
-#define IN_TURN(...) .rhythm = RHYTHM_IN_TURN, .acts = {__VA_ARGS__}
+#define HELD(...) .rhythm = RHYTHM_HELD, .actions = {__VA_ARGS__}
+#define ONCE(...) .rhythm = RHYTHM_ONCE, .actions = {__VA_ARGS__}
+#define REPEATED(...) .rhythm = RHYTHM_REPEATED, .actions = {__VA_ARGS__}
+#define IN_TURN(...) .rhythm = RHYTHM_IN_TURN, .actions = {__VA_ARGS__}
 #define SAYS(sampa) .sounds = (sampa)
 
 static const Code shoulders[] = {
@@ -32,7 +30,7 @@ static const Code trunk[] = {
     {"HE", ONCE(BODY(TILT_BACKWARD, 0.25), RAISE(BOTH, 0.25))},
 };
 
-/* LI, the head following the eyes, is done by the gaze. */
+/* LI makes the head follow the eyes. It has no action, and sets the gaze's influence instead. */
 static const Code head[] = {
     {"NO", HELD(HEAD(NOD, 0.35))}, {"SH", HELD(HEAD(SHAKE, 0.35))},
     {"NU", ONCE(HEAD(TILT_BACKWARD, 0.35))}, {"ND", ONCE(HEAD(TILT_FORWARD, 0.35))},
@@ -43,7 +41,7 @@ static const Code head[] = {
     {"LI", .rhythm = RHYTHM_HELD},
 };
 
-/* A look at the hands goes to where they mostly are. */
+/* HD, HI and HC look at the hands. They look at where the hands usually are, and do not track. */
 static const Code gazes[] = {
     {"AD", HELD(GAZE(FRONT))}, {"FR", HELD(GAZE(FRONT))}, {"NO", HELD(GAZE(FRONT))},
     {"UP", HELD(GAZE(UP))}, {"DN", HELD(GAZE(DOWN))}, {"LE", HELD(GAZE(LEFT))}, {"RI", HELD(GAZE(RIGHT))},
@@ -69,7 +67,7 @@ static const Code lids[] = {
     {"TB", HELD(FACE(EYES_CLOSED, 1), FACE(CHEEK_RAISER, 0.8), FACE(BROW_LOWERER, 0.5))},
     {"TR", HELD(FACE(WINK_RIGHT, 1), FACE(BROW_LOWERER_RIGHT, 0.6))},
     {"TL", HELD(FACE(WINK_LEFT, 1), FACE(BROW_LOWERER_LEFT, 0.6))},
-    {"BB", .rhythm = RHYTHM_AT_END, .acts = {FACE(BLINK, 1)}},
+    {"BB", .rhythm = RHYTHM_AT_END, .actions = {FACE(BLINK, 1)}},
 };
 
 static const Code nose[] = {
@@ -126,24 +124,20 @@ static const Code mouth[] = {
 };
 // clang-format on
 
-Rows codes_of(const char *element) {
-    const struct {
+NameTable codes_of(const char *element) {
+    const struct CodeTable {
         const char *name;
-        Rows codes;
+        NameTable codes;
     } tables[] = {
-        {"shoulder_movement", ROWS(shoulders)},
-        {"body_movement", ROWS(trunk)},
-        {"head_movement", ROWS(head)},
-        {"eye_gaze", ROWS(gazes)},
-        {"eye_brows", ROWS(brows)},
-        {"eye_lids", ROWS(lids)},
-        {"nose", ROWS(nose)},
-        {"mouth_gesture", ROWS(mouth)},
+        {"shoulder_movement", TABLE(shoulders)},
+        {"body_movement", TABLE(trunk)},
+        {"head_movement", TABLE(head)},
+        {"eye_gaze", TABLE(gazes)},
+        {"eye_brows", TABLE(brows)},
+        {"eye_lids", TABLE(lids)},
+        {"nose", TABLE(nose)},
+        {"mouth_gesture", TABLE(mouth)},
     };
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        if (strcmp(tables[i].name, element) == 0) {
-            return tables[i].codes;
-        }
-    }
-    return (Rows){0};
+    const struct CodeTable *table = name_table_find(TABLE(tables), element);
+    return table ? table->codes : (NameTable){0};
 }

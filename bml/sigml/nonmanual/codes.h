@@ -1,39 +1,40 @@
 /* What each code of the non-manual tiers asks of the face, the head and the trunk. */
 #pragma once
 
-#include "bml/sigml/attributes.h"
+#include "bml/sigml/common/attributes.h"
 
+/* Each comment gives the type of an Action's value. */
 typedef enum {
-    ACT_NONE,
-    ACT_FACE,  /* a Lexeme */
-    ACT_HEAD,  /* a HeadLexeme */
-    ACT_GAZE,  /* a Target */
-    ACT_BODY,  /* a BodyMovement */
-    ACT_RAISE, /* a Side's shoulder */
-    ACT_HUNCH,
-    ACT_KIND_COUNT,
-} ActKind;
+    ACTION_NONE,
+    ACTION_FACE,  /* a Lexeme */
+    ACTION_HEAD,  /* a HeadLexeme */
+    ACTION_GAZE,  /* a Target */
+    ACTION_BODY,  /* a BodyMovement */
+    ACTION_RAISE, /* the Side of the shoulder */
+    ACTION_HUNCH, /* likewise */
+    ACTION_KIND_COUNT,
+} ActionKind;
 
 typedef struct {
-    ActKind kind;
+    ActionKind kind;
     int value;
     double amount;
-} Act;
+} Action;
 
 typedef enum {
     RHYTHM_HELD,
     RHYTHM_ONCE,     /* there and back */
-    RHYTHM_REPEATED, /* the same, several times */
-    RHYTHM_IN_TURN,  /* its acts, one after another */
-    RHYTHM_AT_END,
+    RHYTHM_REPEATED, /* there and back, several times */
+    RHYTHM_IN_TURN,  /* the actions, one after another */
+    RHYTHM_AT_END,   /* a blink as the item ends */
 } Rhythm;
 
 typedef struct {
     const char *name;
     Rhythm rhythm;
-    Act acts[3];
+    Action actions[3];
     const char *sounds; /* SAMPA that is mouthed meanwhile, or NULL */
 } Code;
 
-/* The codes of an element such as "eye_brows". There are none for any other name. */
-Rows codes_of(const char *element);
+/* The Codes of an element such as "eye_brows". The table is empty if the element takes none. */
+NameTable codes_of(const char *element);

@@ -1,12 +1,12 @@
-/* <sign_nonmanual>. Its tiers run side by side. The items of one follow each other, and share the
- * time of the sign. */
+/* Lowers a sign's <sign_nonmanual>. Its tiers run side by side. The items of one tier follow each
+ * other, and share the time of the sign. */
 #pragma once
 
-#include "bml/sigml/score/score.h"
-#include "bml/xml/lowering.h"
+#include "bml/sigml/common/attributes.h"
+#include "bml/sigml/common/output.h"
 
-/* The seconds that its longest tier needs. */
-double tiers_seconds(Lowering *lowering, const XmlNode *nonmanual);
+/* The seconds that the sign's longest tier needs at speed 1; 0 if it has none. */
+double tiers_seconds(Element sign);
 
-/* `time` is at least that long, once it is multiplied by the sign's `speed`. */
-void tiers_write(Lowering *lowering, const XmlNode *nonmanual, Stretch time, double speed);
+/* Adds the tiers' behaviours over `time`, which lasts at least tiers_seconds over `speed`. */
+void tiers_write(Element sign, Interval time, double speed);

@@ -1,9 +1,9 @@
-#include "bml/sigml/grammar.h"
+#include "bml/sigml/common/grammar.h"
 
 #include "base/vocabulary.h"
 
 typedef enum {
-    IS_HALF = 1 << 0, /* of a sign */
+    IS_SIGN_PART = 1 << 0, /* manual or non-manual */
     IS_MANUAL = 1 << 1,
     IS_HANDCONFIG = 1 << 2,
     IS_SITE = 1 << 3,
@@ -11,33 +11,28 @@ typedef enum {
     IS_POSTURE = 1 << 5,
     IS_MOTION = 1 << 6,
     IS_TIER = 1 << 7,
-    IS_ITEM = 1 << 8,
-} Role;
+    IS_ITEM = 1 << 8, /* of a tier */
+} Category;
 
 typedef struct {
     const char *name;
-    unsigned roles, holds;
-    const char *attributes; /* each between spaces */
+    unsigned categories, children; /* Category bits: its own, and those that it may hold */
+    const char *attributes;        /* as xml_is_listed takes them */
 } Rule;
 
-/* Those called approx_, abs_, def_locname and realspace only loosen or label what is played. */
-#define STATE_CHANGE " speed fast slow tense rest halt manner abs_motion def_locname "
-#define PATH STATE_CHANGE "size zigzag_style zigzag_size ellipse_direction ellipse_size "
-#define PLACE                                                                                      \
-    " location side contact second_location second_side def_locname approx_location "              \
-    "approx_second_location "
-#define TIER(name)                                                                                 \
-    {                                                                                              \
-        name "_tier", IS_TIER, IS_ITEM,                                                            \
-            " presynchronization postsynchronization fitpicturetomanual "                          \
-    }
-#define TOGETHER(name)                                                                             \
-    { name "_par", IS_ITEM, IS_ITEM, "" }
-#define ITEM(name, attributes)                                                                     \
-    { name, IS_ITEM, 0, " speed amount " attributes " " }
+// clang-format off
+/* approx_*, abs_*, def_locname and realspace only loosen or label a sign. They are accepted, and
+ * change nothing. */
+#define MANNER " speed fast slow tense rest halt manner abs_motion def_locname "
+#define PATH MANNER "size zigzag_style zigzag_size ellipse_direction ellipse_size "
+#define LOCATION " location side contact second_location second_side def_locname approx_location" \
+    " approx_second_location "
+#define TIER(name) {name "_tier", IS_TIER, IS_ITEM, \
+    " presynchronization postsynchronization fitpicturetomanual "}
+#define PARALLEL(name) {name "_par", IS_ITEM, IS_ITEM, ""}
+#define ITEM(name, attributes) {name, IS_ITEM, 0, " speed amount " attributes " "}
 #define FACE_ITEM(name) ITEM(name, "movement big")
 
-// clang-format off
 static const Rule rules[] = {
     {"handconfig", IS_HANDCONFIG | IS_POSTURE, 0,
      " handshape mainbend thumbpos ceeopening second_handshape second_mainbend second_thumbpos"
@@ -46,37 +41,37 @@ static const Rule rules[] = {
      " opposedfinger extfidir second_extfidir palmor second_palmor approx_shape second_approx_shape"
      " approx_extfidir approx_palmor abs_extfidir abs_palmor def_locname "},
     {"split_handconfig", IS_POSTURE, IS_HANDCONFIG, ""},
-    {"location_bodyarm", IS_SITE | IS_POSTURE, IS_HAND_PART, PLACE},
-    {"location_hand", IS_HAND_PART | IS_POSTURE, IS_HAND_PART, PLACE "digits second_digits "},
+    {"location_bodyarm", IS_SITE | IS_POSTURE, IS_HAND_PART, LOCATION},
+    {"location_hand", IS_HAND_PART | IS_POSTURE, IS_HAND_PART, LOCATION "digits second_digits "},
     {"split_location", IS_POSTURE, IS_SITE | IS_HAND_PART, ""},
     {"handconstellation", IS_POSTURE, IS_SITE | IS_HAND_PART, " contact "},
 
     {"directedmotion", IS_MOTION, 0, PATH "direction second_direction curve curve_size "},
     {"circularmotion", IS_MOTION, 0, PATH "axis second_axis start end clockplus second_clockplus "},
-    {"wristmotion", IS_MOTION, 0, STATE_CHANGE "motion size "},
-    {"fingerplay", IS_MOTION, 0, STATE_CHANGE "digits exempteddigits "},
-    {"crossmotion", IS_MOTION, 0, STATE_CHANGE "cross size "},
-    {"changeposture", IS_MOTION, 0, STATE_CHANGE},
-    {"nomotion", IS_MOTION, 0, STATE_CHANGE},
-    {"no_motion", IS_MOTION, 0, STATE_CHANGE},
-    {"seq_motion", IS_MOTION, IS_MOTION, STATE_CHANGE "fused "},
-    {"par_motion", IS_MOTION, IS_MOTION, STATE_CHANGE},
-    {"split_motion", IS_MOTION, IS_MOTION, STATE_CHANGE},
-    {"tgt_motion", IS_MOTION, IS_MOTION | IS_POSTURE, STATE_CHANGE},
+    {"wristmotion", IS_MOTION, 0, MANNER "motion size "},
+    {"fingerplay", IS_MOTION, 0, MANNER "digits exempteddigits "},
+    {"crossmotion", IS_MOTION, 0, MANNER "cross size "},
+    {"changeposture", IS_MOTION, 0, MANNER},
+    {"nomotion", IS_MOTION, 0, MANNER},
+    {"no_motion", IS_MOTION, 0, MANNER},
+    {"seq_motion", IS_MOTION, IS_MOTION, MANNER "fused "},
+    {"par_motion", IS_MOTION, IS_MOTION, MANNER},
+    {"split_motion", IS_MOTION, IS_MOTION, MANNER},
+    {"tgt_motion", IS_MOTION, IS_MOTION | IS_POSTURE, MANNER},
     {"rpt_motion", IS_MOTION, IS_MOTION,
-     STATE_CHANGE "repetition second_repetition alternating second_alternating repetition_baseshift"
+     MANNER "repetition second_repetition alternating second_alternating repetition_baseshift"
      " baseshift_size baseshift_incrdecr baseshift_incrdecr_size repetition_incrdecr"
      " repetition_incrdecr_size "},
 
-    {"hamgestural_sign", 0, IS_HALF, " gloss speed timescale duration "},
-    {"sign_manual", IS_HALF | IS_MANUAL, IS_MANUAL | IS_POSTURE | IS_MOTION,
+    {"hamgestural_sign", 0, IS_SIGN_PART, " gloss speed timescale duration "},
+    {"sign_manual", IS_SIGN_PART | IS_MANUAL, IS_MANUAL | IS_POSTURE | IS_MOTION,
      " both_hands nondominant holdover lr_symm ud_symm oi_symm outofphase realspace "},
-    {"sign_nonmanual", IS_HALF, IS_TIER, ""},
+    {"sign_nonmanual", IS_SIGN_PART, IS_TIER, ""},
 
     TIER("mouthing"), TIER("facialexpr"), TIER("eyegaze"), TIER("head"), TIER("shoulder"),
     TIER("body"), TIER("extra"),
-    TOGETHER("mouthing"), TOGETHER("facial_expr"), TOGETHER("eye"), TOGETHER("head"),
-    TOGETHER("shoulder"), TOGETHER("body"), TOGETHER("extra"),
+    PARALLEL("mouthing"), PARALLEL("facial_expr"), PARALLEL("eye"), PARALLEL("head"),
+    PARALLEL("shoulder"), PARALLEL("body"), PARALLEL("extra"),
     ITEM("mouth_picture", "picture"), ITEM("eye_gaze", "direction movement"),
     FACE_ITEM("mouth_gesture"), FACE_ITEM("eye_brows"), FACE_ITEM("eye_lids"), FACE_ITEM("nose"),
     FACE_ITEM("head_movement"), FACE_ITEM("shoulder_movement"), FACE_ITEM("body_movement"),
@@ -94,33 +89,24 @@ static const Rule *rule_of(const XmlNode *element) {
     return NULL;
 }
 
-bool grammar_allows(const XmlNode *element) {
+static bool is_played(const XmlNode *element) {
     const Rule *own = rule_of(element);
     const Rule *owner = rule_of(element->parent);
-    return own && owner && (own->roles & owner->holds);
+    return own && owner && (own->categories & owner->children);
 }
 
-const XmlNode *grammar_from(const XmlNode *node) {
-    while (node && !(node->name && grammar_allows(node))) {
+const XmlNode *grammar_next(const XmlNode *node) {
+    while (node && !(node->name && is_played(node))) {
         node = node->next;
     }
     return node;
 }
 
-static bool lists(const char *list, const char *name) {
-    for (const char *found = list; (found = strstr(found, name)); found++) {
-        if (found[-1] == ' ' && found[strlen(name)] == ' ') {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A flag that is off asks for nothing. */
+/* An unknown flag that is "false" asks for nothing, so it gets no warning. */
 static void check_attributes(Lowering *lowering, const XmlNode *element) {
     const char *played = rule_of(element)->attributes;
     for (const XmlAttribute *given = element->attributes; given->name; given++) {
-        if (!*given->space && !lists(played, given->name) &&
+        if (!*given->space && !xml_is_listed(given->name, played) &&
             !token_is(token_of(given->value), "false")) {
             lowering_warn(lowering, element, "the attribute \"%s\" of <%s> is not played",
                           excerpt(given->name).text, element->name);
@@ -142,7 +128,7 @@ void grammar_check(Lowering *lowering, const XmlNode *sign) {
     for (const XmlNode *node = sign->child; node; node = node->next) {
         if (node->text) {
             warn_of_text(lowering, node);
-        } else if (grammar_allows(node)) {
+        } else if (is_played(node)) {
             grammar_check(lowering, node);
         } else {
             lowering_warn(lowering, node, "<%s> is not played inside <%s>",

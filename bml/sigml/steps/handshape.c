@@ -1,15 +1,13 @@
-#include "bml/sigml/score/handshape.h"
+#include "bml/sigml/steps/handshape.h"
 
-#include "base/json/field.h"
-
-#include <math.h>
+#include <assert.h>
 #include <stdio.h>
 
 typedef struct {
     const char *name;
     Handshape shape;
-    int finger;
-    bool has_point, is_curved;
+    int main_finger;
+    bool is_pointed, is_curved;
 } ShapeRow;
 
 static const ShapeRow shape_rows[] = {
@@ -41,7 +39,7 @@ static const Word thumb_words[] = {
     {"out", THUMBSHAPE_OUT}, {"across", THUMBSHAPE_ACROSS}, {"opposed", THUMBSHAPE_OPPOSED}};
 
 static const Word opening_words[] = {{"slack", 1}, {"tight", -1}};
-static const double opening_step = 0.4;
+static const double opening_step = 0.4; /* of `tco` */
 
 /* Where on a finger the thumb goes. */
 static const struct ThumbTarget {
@@ -49,13 +47,14 @@ static const struct ThumbTarget {
 } thumb_targets[] = {{"tip", "TIP"},      {"pad", "PAD"},   {"nail", "PAD_BACK"},
                      {"midjoint", "MID"}, {"base", "BASE"}, {"side", "MID_RADIAL"}};
 
-/* An attribute, and the key that it becomes. */
+/* A SiGML attribute, and the JSON key that it becomes. */
 typedef struct {
     const char *attribute, *key;
-} Renaming;
+} KeyMapping;
 
+/* The attributes of the first handshape, and of the second that is averaged with it. */
 static const struct FormNames {
-    Renaming shape, bend, thumb, opening;
+    KeyMapping shape, bend, thumb, opening;
     const char *pair, *kind;
 } form_names[] = {
     {{"handshape", "handshape"},
@@ -72,9 +71,10 @@ static const struct FormNames {
      "second_contactkind"},
 };
 
-const Profile flat_profile = {3, {0, PART_HAND, ASPECT_PALMAR}, {3, PART_TIP, ASPECT_NONE}, false};
+const ShapeContacts flat_hand_contacts = {
+    3, {0, PART_HAND, ASPECT_PALMAR}, {3, PART_TIP, ASPECT_NONE}, false};
 
-bool handshape_is_touched_on(Element element) {
+bool handshape_is_described(Element element) {
     for (const XmlAttribute *given = element.node->attributes; given->name; given++) {
         if (!strstr(given->name, "extfidir") && !strstr(given->name, "palmor") &&
             !strstr(given->name, "locname") && attribute_text(element, given->name)) {
@@ -85,29 +85,17 @@ bool handshape_is_touched_on(Element element) {
 }
 
 bool handshape_is_named(Element element) {
-    return attribute_row(element, "handshape", ROWS(shape_rows)) != NULL;
-}
-
-/* Later attributes outrank earlier ones that come to the same key. */
-static void set_item(cJSON *gesture, const char *key, cJSON *item) {
-    cJSON_DeleteItemFromObjectCaseSensitive(gesture, key);
-    cJSON_AddItemToObject(gesture, key, item);
-}
-
-static void set_word(cJSON *gesture, const char *key, const Vocabulary *vocabulary, int value) {
-    if (value) {
-        set_item(gesture, key, cJSON_CreateString(vocabulary_name(vocabulary, value)));
-    }
+    return attribute_row(element, "handshape", TABLE(shape_rows)) != NULL;
 }
 
 static void write_form(Element element, const struct FormNames *names, cJSON *gesture) {
-    const ShapeRow *row = attribute_row(element, names->shape.attribute, ROWS(shape_rows));
+    const ShapeRow *row = attribute_row(element, names->shape.attribute, TABLE(shape_rows));
     set_word(gesture, names->shape.key, &handshapes, row ? (int)row->shape : 0);
     set_word(gesture, names->bend.key, &bends,
-             attribute_word(element, names->bend.attribute, ROWS(bend_words), 0));
+             attribute_word(element, names->bend.attribute, TABLE(bend_words), 0));
     set_word(gesture, names->thumb.key, &thumbshapes,
-             attribute_word(element, names->thumb.attribute, ROWS(thumb_words), 0));
-    int opening = attribute_word(element, names->opening.attribute, ROWS(opening_words), 0);
+             attribute_word(element, names->thumb.attribute, TABLE(thumb_words), 0));
+    int opening = attribute_word(element, names->opening.attribute, TABLE(opening_words), 0);
     if (opening) {
         set_item(gesture, names->opening.key, cJSON_CreateNumber(opening * opening_step));
     }
@@ -125,7 +113,8 @@ static FingerKey finger_key(const char *stem, char digit) {
     return key;
 }
 
-/* Three numbers from 0 to 4, as "044" or "0 3.5 4". Fractions do not depend on a `config`. */
+/* Reads three numbers from 0 to 4, as "044" or "0 3.5 4". They are written as fractions of a full
+ * bend, because JSON's digits would depend on the character's `config`. */
 static bool read_joints(const char *text, double joints[FINGER_JOINT_COUNT]) {
     const double full_bend = 4;
     Token token = token_of(text);
@@ -148,7 +137,7 @@ static void write_bend(Element element, const char *name, cJSON *gesture) {
     const char *text = attribute_text(element, name);
     double joints[FINGER_JOINT_COUNT];
     if (!text || !strpbrk(text, "0123456789")) {
-        set_word(gesture, name, &bends, attribute_word(element, name, ROWS(bend_words), 0));
+        set_word(gesture, name, &bends, attribute_word(element, name, TABLE(bend_words), 0));
     } else if (read_joints(text, joints)) {
         set_item(gesture, name, cJSON_CreateDoubleArray(joints, FINGER_JOINT_COUNT));
     } else {
@@ -166,9 +155,7 @@ static Digits without_thumb(Digits digits) {
 
 static void write_fingers(Element element, cJSON *gesture) {
     Digits special = without_thumb(attribute_digits(element, "specialfingers"));
-    if (*special.text) {
-        set_item(gesture, "specialFingers", cJSON_CreateString(special.text));
-    }
+    set_text(gesture, "specialFingers", special.text);
     Digits exempted = without_thumb(attribute_digits(element, "exempteddigits"));
     for (const char *digit = exempted.text; *digit; digit++) {
         set_word(gesture, finger_key("bend", *digit).text, &bends,
@@ -182,28 +169,28 @@ static void write_fingers(Element element, cJSON *gesture) {
 /* ---- Fingers that touch each other ---- */
 
 static void set_thumb_target(cJSON *gesture, char digit, const char *contact) {
-    char target[sizeof "2_MID_RADIAL"];
+    char target[sizeof "4_BASE_PALMAR"];
     snprintf(target, sizeof target, "%c_%s", digit, contact);
-    set_item(gesture, "thumbTarget", cJSON_CreateString(target));
+    set_text(gesture, "thumbTarget", target);
 }
 
-/* The first lies over the second. */
+/* Splays the two towards each other, and bends them differently so that they pass. */
 static void cross_fingers(cJSON *gesture, Digits pair) {
-    static const double under[FINGER_JOINT_COUNT] = {0.25, 0, 0};
-    static const double over[FINGER_JOINT_COUNT] = {0, 0.15, 0.1};
+    static const double joints[2][FINGER_JOINT_COUNT] = {{0.25, 0, 0}, {0, 0.15, 0.1}};
+    assert(strlen(pair.text) == 2);
     for (int i = 0; i < 2; i++) {
         bool spreads_thumbwards = pair.text[i] <= '3';
         bool goes_thumbwards = pair.text[i] > pair.text[1 - i];
         set_item(gesture, finger_key("splay", pair.text[i]).text,
                  cJSON_CreateNumber(spreads_thumbwards == goes_thumbwards ? 0.6 : -0.6));
         set_item(gesture, finger_key("bend", pair.text[i]).text,
-                 cJSON_CreateDoubleArray(i == 0 ? under : over, FINGER_JOINT_COUNT));
+                 cJSON_CreateDoubleArray(joints[i], FINGER_JOINT_COUNT));
     }
 }
 
 static void write_pair(Element element, const struct FormNames *names, cJSON *gesture) {
     Digits pair = attribute_digits(element, names->pair);
-    const struct ThumbTarget *kind = attribute_row(element, names->kind, ROWS(thumb_targets));
+    const struct ThumbTarget *kind = attribute_row(element, names->kind, TABLE(thumb_targets));
     Digits fingers = without_thumb(pair);
     if (*pair.text && strlen(pair.text) != 2) {
         attribute_refuse(element, names->pair, "two fingers, as in \"23\"");
@@ -214,33 +201,34 @@ static void write_pair(Element element, const struct FormNames *names, cJSON *ge
     }
 }
 
-static int leading_finger(const cJSON *gesture, const ShapeRow *row) {
+static int main_finger(const cJSON *gesture, const ShapeRow *row) {
     const char *special = cJSON_GetStringValue(cJSON_GetObjectItem(gesture, "specialFingers"));
-    return special && row->shape != HANDSHAPE_FIST ? *special - '0' : row->finger;
+    return special && row->shape != HANDSHAPE_FIST ? *special - '0' : row->main_finger;
 }
 
 static void write_thumb(Element element, const ShapeRow *row, cJSON *gesture) {
-    const struct ThumbTarget *target = attribute_row(element, "thumbcontact", ROWS(thumb_targets));
+    const struct ThumbTarget *target = attribute_row(element, "thumbcontact", TABLE(thumb_targets));
     Digits opposed = without_thumb(attribute_digits(element, "opposedfinger"));
     Digits between = without_thumb(attribute_digits(element, "thumbbetween"));
     if (*opposed.text && !cJSON_HasObjectItem(gesture, "specialFingers") && row->is_curved) {
-        set_item(gesture, "specialFingers", cJSON_CreateString(opposed.text));
+        set_text(gesture, "specialFingers", opposed.text);
     } else if (*opposed.text && !row->is_curved) {
         set_thumb_target(gesture, *opposed.text, "TIP");
     }
     if (target) {
-        set_thumb_target(gesture, (char)('0' + leading_finger(gesture, row)), target->contact);
+        set_thumb_target(gesture, (char)('0' + main_finger(gesture, row)), target->contact);
     }
     if (*between.text) {
         set_thumb_target(gesture, *between.text, "MID_ULNAR");
     }
     if (attribute_flag(element, "thumbenclosed")) {
-        set_item(gesture, "thumbTarget", cJSON_CreateString("4_BASE_PALMAR"));
+        set_thumb_target(gesture, '4', "BASE_PALMAR");
     }
 }
 
 /* ---- The whole hand ---- */
 
+/* Where two attributes give the same key, the one that is written later wins. */
 static void write_element(Element element, const ShapeRow *row, cJSON *gesture) {
     write_form(element, &form_names[0], gesture);
     write_form(element, &form_names[1], gesture);
@@ -250,22 +238,24 @@ static void write_element(Element element, const ShapeRow *row, cJSON *gesture) 
     write_pair(element, &form_names[1], gesture);
 }
 
-Profile handshape_write(Lowering *lowering, const Step *step, cJSON *gesture) {
-    Element named = {lowering, step->shape};
-    const ShapeRow *row = attribute_row(named, "handshape", ROWS(shape_rows));
+ShapeContacts handshape_write(Lowering *lowering, const Step *step, cJSON *gesture) {
+    Element named = {lowering, step->handshape};
+    const ShapeRow *row = attribute_row(named, "handshape", TABLE(shape_rows));
+    assert(step->kind == STEP_HANDSHAPE && row);
     write_element(named, row, gesture);
-    if (step->source != step->shape) {
+    if (step->source != step->handshape) {
         write_element((Element){lowering, step->source}, row, gesture);
     }
-    int finger = leading_finger(gesture, row);
+    int finger = main_finger(gesture, row);
     Contact tip = {finger, PART_TIP, ASPECT_NONE};
     Contact knuckle = {finger, PART_MID, ASPECT_BACK};
     if (row->shape == HANDSHAPE_FIST) {
-        return (Profile){finger, {finger, PART_PAD, ASPECT_BACK}, knuckle, false};
+        return (ShapeContacts){finger, {finger, PART_PAD, ASPECT_BACK}, knuckle, false};
     }
     if (row->is_curved || cJSON_HasObjectItem(gesture, "mainBend")) {
-        return (Profile){finger, tip, tip, row->has_point};
+        return (ShapeContacts){finger, tip, tip, row->is_pointed};
     }
     Contact pad = {finger, PART_PAD, ASPECT_PALMAR};
-    return (Profile){finger, row->has_point ? pad : flat_profile.front, tip, row->has_point};
+    return (ShapeContacts){finger, row->is_pointed ? pad : flat_hand_contacts.front, tip,
+                           row->is_pointed};
 }

@@ -1,22 +1,19 @@
-#include "bml/sigml/attributes.h"
+#include "bml/sigml/common/attributes.h"
 
-#include "base/json/field.h"
-
-#include <math.h>
+#include "base/vocabulary.h"
 
 static const double least_factor = 0.1, most_factor = 10;
 
-static const char *name_of(Rows rows, size_t index) {
-    const char *name = NULL;
-    memcpy((void *)&name, (const char *)rows.first + index * rows.row_size, sizeof name);
-    return name;
+/* A pointer to a row is also a pointer to its name. */
+static const char *const *row_at(NameTable table, size_t index) {
+    return (const void *)((const char *)table.rows + index * table.row_size);
 }
 
-const void *rows_find(Rows rows, const char *name) {
+const void *name_table_find(NameTable table, const char *name) {
     Token token = token_of(name);
-    for (size_t i = 0; i < rows.count; i++) {
-        if (token_is(token, name_of(rows, i))) {
-            return (const char *)rows.first + i * rows.row_size;
+    for (size_t i = 0; i < table.count; i++) {
+        if (token_is(token, *row_at(table, i))) {
+            return row_at(table, i);
         }
     }
     return NULL;
@@ -40,13 +37,13 @@ bool attribute_require(Element element, const char *name) {
     return attribute_text(element, name) != NULL;
 }
 
-const void *attribute_row(Element element, const char *name, Rows rows) {
+const void *attribute_row(Element element, const char *name, NameTable table) {
     const char *text = attribute_text(element, name);
-    const void *row = text ? rows_find(rows, text) : NULL;
+    const void *row = text ? name_table_find(table, text) : NULL;
     if (text && !row && !report_is_full(element.lowering->report)) {
         Nearest nearest = {.token = token_of(text)};
-        for (size_t i = 0; i < rows.count; i++) {
-            nearest_offer(&nearest, name_of(rows, i));
+        for (size_t i = 0; i < table.count; i++) {
+            nearest_offer(&nearest, *row_at(table, i));
         }
         lowering_warn(element.lowering, element.node,
                       "%s=\"%s\" of <%s> is unknown, and is ignored; the nearest is \"%s\"", name,
@@ -55,22 +52,21 @@ const void *attribute_row(Element element, const char *name, Rows rows) {
     return row;
 }
 
-int attribute_word(Element element, const char *name, Rows words, int otherwise) {
+int attribute_word(Element element, const char *name, NameTable words, int otherwise) {
     const Word *word = attribute_row(element, name, words);
     return word ? word->value : otherwise;
 }
 
 bool attribute_flag(Element element, const char *name) {
     static const Word flags[] = {{"true", true}, {"false", false}, {"1", true}, {"0", false}};
-    return attribute_word(element, name, ROWS(flags), false);
+    return attribute_word(element, name, TABLE(flags), false);
 }
 
 double attribute_factor(Element element, const char *name) {
     const char *text = attribute_text(element, name);
     double factor = 1;
     if (text &&
-        !(json_as_number(&(cJSON){.type = cJSON_String, .valuestring = (char *)text}, &factor) &&
-          factor >= least_factor && factor <= most_factor)) {
+        !(xml_read_number(text, &factor) && factor >= least_factor && factor <= most_factor)) {
         attribute_refuse(element, name, "a number from 0.1 to 10, with a decimal point");
         return 1;
     }
@@ -79,17 +75,24 @@ double attribute_factor(Element element, const char *name) {
 
 Size attribute_size(Element element, const char *name) {
     static const Word sizes[] = {{"small", SIZE_SMALL}, {"big", SIZE_BIG}};
-    return (Size)attribute_word(element, name, ROWS(sizes), SIZE_USUAL);
+    return (Size)attribute_word(element, name, TABLE(sizes), SIZE_NORMAL);
 }
 
-Bearing attribute_bearing(Element element, const char *name) {
+Vec3d attribute_direction(Element element, const char *name) {
+    static const char letters[] = "lrudoiLRUDOI";
     const char *text = attribute_text(element, name);
     Token token = token_of(text ? text : "");
-    Bearing bearing = bearing_of_letters(token.text, token.length);
-    if (text && !bearing_is_given(bearing)) {
+    bool are_letters = strspn(token.text, letters) == token.length;
+    double sums[3] = {0};
+    for (size_t i = 0; are_letters && i < token.length; i++) {
+        ptrdiff_t index = strchr(letters, token.text[i]) - letters;
+        sums[index / 2 % 3] += index % 2 ? -1 : 1;
+    }
+    Vec3d direction = {sums[0], sums[1], sums[2]};
+    if (text && !vec3d_is_nonzero(direction)) {
         attribute_refuse(element, name, "the letters u, d, l, r, i and o, as in \"ul\"");
     }
-    return bearing;
+    return direction;
 }
 
 Digits attribute_digits(Element element, const char *name) {
@@ -105,9 +108,4 @@ Digits attribute_digits(Element element, const char *name) {
         }
     }
     return digits;
-}
-
-/* Adding zero turns -0 into 0. */
-void add_rounded(cJSON *object, const char *key, double number) {
-    cJSON_AddNumberToObject(object, key, round(number * 1e4) / 1e4 + 0.0);
 }

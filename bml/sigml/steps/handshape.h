@@ -1,0 +1,23 @@
+/* The attributes of a <handconfig> that shape the fingers, as the keys of a gesture. */
+#pragma once
+
+#include "bml/sigml/steps/steps.h"
+
+/* Whether the element has any such attribute. */
+bool handshape_is_described(Element element);
+
+/* Whether the element names a handshape that is known. */
+bool handshape_is_named(Element element);
+
+/* The points with which a handshape touches things, where the sign does not name one. */
+typedef struct {
+    int main_finger; /* 2 to 5 */
+    Contact front;   /* the foremost where the palm faces */
+    Contact end;     /* the foremost along the extfidir */
+    bool is_pointed; /* one or two fingers stand out, or the fingertips are gathered */
+} ShapeContacts;
+
+extern const ShapeContacts flat_hand_contacts;
+
+/* Adds the keys of a STEP_HANDSHAPE to a gesture. */
+ShapeContacts handshape_write(Lowering *lowering, const Step *step, cJSON *gesture);
