@@ -1,14 +1,16 @@
 /* Arithmetic on BmlTime. Only differences are ever turned into floats, so precision does not
- * depend on how long a character has run. */
+ * depend on how long a clock has run. */
 #pragma once
 
 #include "libbml.h"
 
+#include <assert.h>
 #include <math.h>
 
 #define MILLISECONDS(count) ((count)*BML_MILLISECOND)
 
 static inline BmlTime time_from_seconds(double seconds) {
+    assert(isfinite(seconds));
     return llround(seconds * (double)BML_SECOND);
 }
 
@@ -17,6 +19,7 @@ static inline double time_to_seconds(BmlTime time) {
 }
 
 static inline BmlTime time_scaled(BmlTime duration, double factor) {
+    assert(isfinite(factor) && duration != BML_NEVER);
     return llround((double)duration * factor);
 }
 
@@ -26,6 +29,7 @@ static inline BmlTime duration_of_samples(size_t count, int sample_rate) {
 }
 
 static inline size_t samples_in(BmlTime time, int sample_rate) {
+    assert(time >= 0 && sample_rate > 0);
     return (size_t)((time * sample_rate + BML_SECOND / 2) / BML_SECOND);
 }
 

@@ -1,5 +1,7 @@
 #include "base/decimal.h"
 
+#include <assert.h>
+
 static char *write_whole(char *out, int64_t whole) {
     if (whole >= 10) {
         out = write_whole(out, whole / 10);
@@ -9,6 +11,7 @@ static char *write_whole(char *out, int64_t whole) {
 }
 
 char *write_fixed(char *out, int64_t count, int64_t one) {
+    assert(one > 0 && count > INT64_MIN);
     if (count < 0) {
         *out++ = '-';
         count = -count;

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,6 +47,7 @@ char *text_stream_close(TextStream *stream) {
 }
 
 void *memory_make_room(void *items, size_t count, size_t *capacity, size_t item_size) {
+    assert(count <= *capacity);
     if (count < *capacity) {
         return items;
     }

@@ -12,7 +12,7 @@ typedef struct Path {
     const struct Path *parent;
     const char *key; /* NULL for an array element */
     size_t index;
-    const char *whole; /* in place of all that, a pointer that is text already */
+    const char *whole; /* a finished pointer, in place of the other members */
 } Path;
 
 #define PATH_KEY(from, name) (&(Path){.parent = (from), .key = (name)})
@@ -20,7 +20,7 @@ typedef struct Path {
 
 #define PATH_WHOLE(text) (&(Path){.whole = (text)})
 
-/* For a place that has to be remembered. The caller frees it. */
+/* The pointer as text, which the caller frees. */
 char *path_text(const Path *path);
 
 enum { MAX_LISTED_ISSUES = 100 };
@@ -29,9 +29,9 @@ enum { MAX_LISTED_ISSUES = 100 };
 typedef struct {
     ARRAY(BmlIssue) issues;
 
-    /* Whoever sets these sets them back. They are kept with each issue that is added meanwhile. */
+    /* These two are stored with each issue that is added. Whoever sets them resets them. */
     int category;        /* 0 to 255; its meaning is up to the caller */
-    const char *subject; /* a behaviour's id, or NULL */
+    const char *subject; /* the id of what the issue is about, or NULL */
 } Report;
 
 /* Adds an issue. Past MAX_LISTED_ISSUES, one last issue says that the rest are left out. */
@@ -42,9 +42,10 @@ void report_add(Report *report, const Path *path, const char *format, ...)
 void report_add_list(Report *report, const Path *path, const char *suffix, const char *format,
                      va_list arguments) __attribute__((format(printf, 4, 0)));
 
+/* Adds copies of the issues, without their categories and subjects. */
 void report_copy(Report *report, const BmlIssue *issues, size_t count);
 
-/* Of an issue that is in a report. The subject is "" if it has none. */
+/* Only for an issue that a Report holds. The subject is "" if it has none. */
 int issue_category(const BmlIssue *issue);
 const char *issue_subject(const BmlIssue *issue);
 

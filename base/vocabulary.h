@@ -1,4 +1,4 @@
-/* Matching what people type against the language's names. Letter case and surrounding space
+/* Matching what people type against lists of names. Letter case and surrounding space
  * never matter. */
 #pragma once
 
@@ -46,7 +46,7 @@ static inline bool token_is_listed(Token token, const char *name) {
 /* The token's word, or NULL. */
 const Word *token_find(Token token, const Vocabulary *vocabulary);
 
-/* The best of the names offered so far. Start with only `token` set. */
+/* For "the nearest is...": the name with the least edit distance so far. Start with only `token` set. */
 typedef struct {
     Token token;
     const char *name;

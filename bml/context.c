@@ -153,6 +153,7 @@ const char *bml_context_check_signs(BmlContext *context, size_t index) {
 
 BmlMessage *bml_context_parse_at(const BmlContext *context, const char *text, size_t length,
                                  size_t line, size_t column) {
+    assert(line >= 1 && column >= 1);
     return read_message(context, (BmlBytes){length ? text : "", length},
                         (TextPosition){line, column});
 }

@@ -126,6 +126,7 @@ static void return_to_neutral(BmlCharacter *character, const Block *block) {
 /* Returns whether the event is one to report. */
 static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) {
     const Block *block = event.block;
+    assert(event.time <= character->now);
     if (event.kind == EVENT_GAVE_UP) {
         return false;
     }
@@ -204,6 +205,7 @@ bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *p
         }
     }
     character->now = time;
+    assert(time < timeline_next(&character->timeline) || time == BML_NEVER);
     return false;
 }
 

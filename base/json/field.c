@@ -1,7 +1,6 @@
 #include "base/json/field.h"
 
 #include "base/clock.h"
-#include "base/json/numbers.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -110,6 +109,7 @@ static void match_keys(Reader reader, const Form *form, const cJSON *object, con
 
 bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
                Given *given) {
+    assert(cJSON_IsObject(object));
     match_keys(reader, form, object, path, given);
     bool usable = true;
     for (size_t i = 0; i < given->count; i++) {
@@ -197,6 +197,7 @@ bool json_as_whole(const cJSON *json, double minimum, double maximum, int *whole
 
 static bool read_in_range(Value value, double *number) {
     const Field *field = value.field;
+    assert(field->minimum <= field->maximum);
     if (!json_as_number(value.json, number)) {
         return value_refuse(value, "a finite number");
     }
@@ -286,7 +287,7 @@ static bool read_numbers(Value value, void *out) {
     return true;
 }
 
-/* What a negative sync point means depends on its neighbours, so timing_resolve judges those. */
+/* A negative time is left to the caller, unless the field is strict. */
 bool value_read_time(Value value, void *out) {
     const Field *field = value.field;
     double seconds = 0;
@@ -399,6 +400,7 @@ bool value_read_object(Value value, void *out) {
 }
 
 static bool read_custom(Value value, void *out) {
+    assert(value.field->read);
     return value.field->read(value, out);
 }
 
@@ -414,41 +416,4 @@ bool value_read(Value value, void *out) {
         [FIELD_CUSTOM] = read_custom,
     };
     return readers[value.field->type](value, out);
-}
-
-/* ---- Writing ---- */
-
-/* NULL if it has its default. */
-static cJSON *write_value(const Field *field, const void *member) {
-    const Optional *optional = member;
-    const Pair *pair = member;
-    switch (field->type) {
-    case FIELD_FLAG:
-        return *(const bool *)member == (field->fallback != 0)
-                   ? NULL
-                   : cJSON_CreateBool(*(const bool *)member);
-    case FIELD_NUMBER:
-        return *(const float *)member == (float)field->fallback
-                   ? NULL
-                   : json_float(*(const float *)member);
-    case FIELD_OPTIONAL:
-        return optional->given ? json_float(optional->value) : NULL;
-    case FIELD_PAIR:
-        return pair->given ? json_floats(pair->values, 2) : NULL;
-    case FIELD_WORD:
-        return *(const int *)member == (int)field->fallback
-                   ? NULL
-                   : cJSON_CreateString(vocabulary_name(field->words, *(const int *)member));
-    default:
-        return field->write ? field->write(field, member) : NULL;
-    }
-}
-
-void form_write(const Form *form, const void *in, cJSON *object) {
-    FOR_EACH_FIELD(field, form) {
-        cJSON *value = write_value(field, (const char *)in + field->offset);
-        if (value) {
-            cJSON_AddItemToObject(object, field->name, value);
-        }
-    }
 }

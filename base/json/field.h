@@ -1,5 +1,6 @@
-/* A field is one attribute of the language: its name, type, range, default and meaning, and the
- * member that it fills. Reading, warnings and the schemas all come from these rows (forms.c). */
+/* Reading JSON by tables. A Field is one key: its name, type, range, default and meaning, and the
+ * struct member that it fills. A Form is the fields of one kind of object. Reading, warnings and
+ * schemas all come from these rows; bml/json/forms.c has the language's. */
 #pragma once
 
 #include "base/json/values.h"
@@ -11,7 +12,7 @@
 /* Each with the C type that it fills. */
 typedef enum {
     FIELD_ELSEWHERE, /* nothing: the caller reads it */
-    FIELD_LABEL,     /* nothing: it is for people */
+    FIELD_LABEL,     /* nothing: it is a comment */
     FIELD_TEXT,      /* const char *, borrowed from the tree */
     FIELD_ID,        /* char *, owned */
     FIELD_FLAG,      /* bool */
@@ -21,7 +22,7 @@ typedef enum {
     FIELD_OPTIONAL,  /* Optional */
     FIELD_PAIR,      /* Pair */
     FIELD_NUMBERS,   /* Numbers, owned */
-    FIELD_TIME,      /* Moment */
+    FIELD_TIME,      /* TimeValue */
     FIELD_WORD,      /* an enum */
     FIELD_OBJECT,    /* the struct that `form` describes */
     FIELD_CUSTOM,    /* whatever `read` does */
@@ -41,11 +42,11 @@ struct Field {
     const Vocabulary *words;
     const Form *form;
     bool (*read)(Value value, void *out);
-    cJSON *(*write)(const Field *field, const void *member); /* optional; NULL for a zero member */
+    cJSON *(*write)(const Field *field, const void *member); /* optional; gives NULL if absent */
     const char *schema; /* in single quotes, for a field that is custom or is read elsewhere */
     cJSON *(*make_schema)(const Field *field); /* in place of `schema` */
-    unsigned makes; /* the parts that it asks for; a form with such fields needs at least one */
-    unsigned needs; /* it has an effect only beside one of these parts */
+    unsigned makes; /* bits for the features that it turns on; an object needs one such field */
+    unsigned needs; /* it has no effect unless one of these features is on */
     bool required;
     bool strict; /* a number out of range is refused, not clamped */
 };
@@ -55,8 +56,8 @@ enum { MAX_TABLES = 6, MAX_FIELDS = 96 };
 /* What a JSON object may hold. */
 struct Form {
     const Field *tables[MAX_TABLES + 1]; /* each ends with a NULL name, and the list with NULL */
-    const Vocabulary *other_keys;        /* passed over in silence */
-    bool open;                           /* all unknown keys are */
+    const Vocabulary *other_keys;        /* allowed, and read elsewhere */
+    bool open;                           /* unknown keys get no warning */
 };
 
 /* Declares `field`, a pointer to each of the form's in turn. It is two loops, so do not `break`. */
@@ -68,7 +69,7 @@ typedef struct {
     Report *report;
     const char *consequence; /* added to a refusal: "; the behaviour is dropped" */
     void *context;           /* for custom fields */
-    bool is_strict;          /* every issue is an error, so none says how it is forgiven */
+    bool is_strict;          /* every issue is an error, so none says what is done instead */
 } Reader;
 
 /* The fields that an object had. */
@@ -90,10 +91,6 @@ void form_fill_defaults(const Form *form, void *out);
  * reported, and null counts as absent. Returns false if any value was refused. */
 bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
                Given *given);
-
-/* The inverse of form_read: adds to `object` each field whose member of `in` is not its default. It
- * leaves out text, times, arrays of numbers, objects, and custom fields that have no `write`. */
-void form_write(const Form *form, const void *in, cJSON *object);
 
 /* A string's token, or an empty one for any other value and for NULL. */
 Token json_token(const cJSON *json);
@@ -127,9 +124,10 @@ bool json_as_whole(const cJSON *json, double minimum, double maximum, int *whole
 /* A string's own text, or a whole number's digits written into `buffer`; NULL for the rest. */
 const char *json_as_text(const cJSON *json, char buffer[MAX_NUMBER_BYTES]);
 
+/* One element of an array, to be read by the array's field. */
 Value value_element(Value array, const cJSON *element, const Path *path);
 
-/* These read as that type, whatever the field's own, with the field's words, form or range. */
+/* For custom fields: each reads one type, with the field's words, form or range. */
 bool value_read_word(Value value, void *out);
 bool value_read_id(Value value, void *out);
 bool value_read_time(Value value, void *out);

@@ -15,5 +15,5 @@ Lookup lookup_of(const char *wanted);
 /* A NULL name is passed over. */
 void lookup_offer(Lookup *lookup, const char *name, int value);
 
-/* If not, it refuses `value`, and names the nearest that was offered. */
+/* Returns whether the name was found. If not, it reports that at `value`, with the nearest name. */
 bool lookup_succeeded(const Lookup *lookup, Value value, const char *noun);

@@ -4,4 +4,5 @@ base_sources += files(
   'numbers.c',
   'schema.c',
   'syntax.c',
+  'write.c',
 )

@@ -3,6 +3,7 @@
 #include "base/json/syntax.h"
 #include "base/limits.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -34,6 +35,7 @@ cJSON *schema_any_of(cJSON *first, cJSON *second) {
 }
 
 cJSON *schema_or_else(cJSON *choice, cJSON *another) {
+    assert(cJSON_HasObjectItem(choice, "anyOf"));
     cJSON_AddItemToArray(cJSON_GetObjectItem(choice, "anyOf"), another);
     return choice;
 }

@@ -1,4 +1,4 @@
-/* A behaviour whose fields have been read, and now need judging together. */
+/* One entry of a block's "data" while it is read, and the reading of its sync points. */
 #pragma once
 
 #include "bml/json/forms.h"
@@ -9,7 +9,7 @@ typedef struct {
     const BmlContext *context;
     Rules rules;
     const cJSON *json;
-    Draft draft;
+    BehaviourFields fields;
     Given given;
 } Entry;
 
@@ -18,24 +18,33 @@ const char *entry_key(const Entry *entry, const char *name);
 
 #define PATH_OF(entry, name) PATH_KEY((entry)->path, entry_key(entry, name))
 
-/* ---- read_timing.c ---- */
-
 /* Fills in the sync points, and the pins if any point is a reference. Returns false after saying
  * why the behaviour is dropped. */
 bool entry_read_timing(Entry *entry);
 
-/* For a behaviour whose length is its own, whatever the message says. */
+/* Sets every point after the start to `length` after it, whatever the message said. */
 void entry_end_after(Entry *entry, BmlTime length);
 
-/* For one that has phases of its own, which `duration` scales. */
+/* Sets the points to `phases`, scaled to the message's `duration` if it has one. */
 void entry_set_pace(Entry *entry, const BmlTime phases[SYNC_COUNT]);
 
+/* Reads a constraint's points. Returns false after saying why it is dropped. */
 bool entry_finish_constraint(Entry *entry);
 
-/* ---- read_speech.c ---- */
+/* Where an entry was found, which decides what it may leave out or add. */
+typedef struct {
+    const Word *type;             /* implied by its key in the keyed form, or NULL */
+    const Vocabulary *other_keys; /* keys that belong to the message, or NULL */
+    const BmlContext *context;
+    Rules rules;
+} EntryScope;
 
-bool entry_finish_speech(Entry *entry);
+typedef enum {
+    ENTRY_READ,
+    ENTRY_LABEL,
+    ENTRY_DROPPED,
+    ENTRY_FATAL /* dropped, but required */
+} EntryOutcome;
 
-/* ---- read_sign.c ---- */
-
-bool entry_finish_sign(Entry *entry);
+/* On ENTRY_READ the caller owns `behaviour`. Whatever is wrong goes into `report`. */
+typedef EntryOutcome BehaviourReader(const cJSON *json, const Path *path, EntryScope scope, Report *report, Behaviour *behaviour);

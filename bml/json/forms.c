@@ -66,7 +66,7 @@ static const Form config_form = {.tables = {(const Field[]){
 /* ---- Behaviours ---- */
 
 #undef TARGET
-#define TARGET Draft
+#define TARGET BehaviourFields
 
 #define IDENTITY_FIELDS \
     {"type", "What kind of behaviour this is.", .type = FIELD_ELSEWHERE}, \
@@ -226,10 +226,10 @@ static const Field gaze_fields[] = {
 #define FOR_WIGGLE .needs = (GESTURE_FINGERPLAY | GESTURE_WRIST)
 #define BEND(index) AT(BEND, fingers.bends[index]), .words = &bends, RANGE(0, 1), FOR_HANDSHAPE
 #define SPLAY(member) OPTIONAL(fingers.member, -1, 1), FOR_HANDSHAPE
-#define COMPACT(member, vocabulary) .type = FIELD_CONTACT, .offset = offsetof(Draft, member), .words = &(vocabulary)
+#define COMPACT(member, vocabulary) .type = FIELD_CONTACT, .offset = offsetof(BehaviourFields, member), .words = &(vocabulary)
 
 static const Field gesture_fields[] = {
-    {"stroke", "The same as attackPeak.", .type = FIELD_SYNC, .offset = offsetof(Draft, timing.points[SYNC_STROKE]), RANGE(0, MAX_SYNC_SECONDS)},
+    {"stroke", "The same as attackPeak.", .type = FIELD_SYNC, .offset = offsetof(BehaviourFields, timing.points[SYNC_STROKE]), RANGE(0, MAX_SYNC_SECONDS)},
     {"hand", "The hand that moves.", WORD(hand, hands), .fallback = HAND_DOMINANT},
     {"lrSym", "Swaps left and right for the non-dominant hand.", AT(FLAG, symmetry.left_right)},
     {"udSym", "Swaps up and down for the non-dominant hand.", AT(FLAG, symmetry.up_down)},

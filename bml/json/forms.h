@@ -5,7 +5,7 @@
 #include "bml/json/notation.h"
 #include "bml/model/message.h"
 
-/* What the behaviour forms fill: the behaviour, and whatever needs a second look first. */
+/* What the behaviour forms fill: the behaviour, and the fields that need converting or combining. */
 typedef struct {
     Behaviour behaviour;
     Timing timing;
@@ -21,7 +21,7 @@ typedef struct {
     Hand hand, mode;                     /* of such a gesture, or of a pointing */
     float speed;                         /* of a sentence of signs */
     Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
-} Draft;
+} BehaviourFields;
 
 /* What the message forms fill. */
 typedef struct {

@@ -1,4 +1,5 @@
 library_sources += files(
+  'entry.c',
   'forms.c',
   'notation.c',
   'read_behaviour.c',
@@ -6,7 +7,6 @@ library_sources += files(
   'read_message.c',
   'read_sign.c',
   'read_speech.c',
-  'read_timing.c',
   'schemas.c',
   'write_shift.c',
 )

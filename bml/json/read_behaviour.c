@@ -1,29 +1,26 @@
 #include "bml/json/read_behaviour.h"
 
 #include "base/json/lookup.h"
-#include "bml/json/entry.h"
 #include "bml/model/routine.h"
+#include "bml/json/read_sign.h"
+#include "bml/json/read_speech.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
-
-const char *entry_key(const Entry *entry, const char *name) {
-    for (size_t i = 0; i < entry->given.count; i++) {
-        if (strcmp(entry->given.items[i].field->name, name) == 0) {
-            return entry->given.items[i].item->string;
-        }
-    }
-    return name;
-}
 
 static bool finish_nothing(Entry *entry) {
     (void)entry;
     return true;
 }
 
+static bool finish_sign(Entry *entry) {
+    return entry_finish_sign(entry, read_behaviour);
+}
+
 /* ---- Face ---- */
 
-/* A lexeme with one-sided twins gives way to the twin; any other is narrowed to that side. */
+/* A lexeme that has left and right variants becomes the variant; any other is masked to that side. */
 static LexemeUse use_on_side(Lexeme lexeme, Side side, float amount) {
     for (const ActionUnit *unit = action_units; side != SIDE_BOTH && unit->number; unit++) {
         if (unit->both == lexeme && unit->left != unit->right) {
@@ -34,30 +31,30 @@ static LexemeUse use_on_side(Lexeme lexeme, Side side, float amount) {
 }
 
 static LexemeUse use_of_action_unit(Entry *entry) {
-    const ActionUnit *unit = entry->draft.action_unit;
-    Side side = entry->draft.action_side;
+    const ActionUnit *unit = entry->fields.action_unit;
+    Side side = entry->fields.action_side;
     if (side != SIDE_BOTH && unit->left == LEXEME_NONE) {
         report_add(entry->reader.report, PATH_OF(entry, "side"),
                    "action unit %d has no sides; both are moved", unit->number);
         side = SIDE_BOTH;
     }
-    return use_on_side(unit->both, side, entry->draft.behaviour.face.amount);
+    return use_on_side(unit->both, side, entry->fields.behaviour.face.amount);
 }
 
 static bool finish_face(Entry *entry) {
-    const Draft *draft = &entry->draft;
-    Face *face = &entry->draft.behaviour.face;
+    const BehaviourFields *fields = &entry->fields;
+    Face *face = &entry->fields.behaviour.face;
     face->replaces_base = entry->rules == RULES_BML10;
     if (face->emotion || face->valaro.given) {
         return true;
     }
-    ARRAY_FOREACH(listed, draft->lexemes) {
+    ARRAY_FOREACH(listed, fields->lexemes) {
         float amount = listed->amount.given ? listed->amount.value : face->amount;
         ARRAY_PUSH(
             face->lexemes,
-            use_on_side(listed->lexeme, listed->side ? listed->side : draft->action_side, amount));
+            use_on_side(listed->lexeme, listed->side ? listed->side : fields->action_side, amount));
     }
-    if (draft->action_unit) {
+    if (fields->action_unit) {
         ARRAY_PUSH(face->lexemes, use_of_action_unit(entry));
     }
     return face->lexemes.count > 0 ||
@@ -68,8 +65,8 @@ static bool finish_face(Entry *entry) {
 /* ---- Head ---- */
 
 static bool finish_head(Entry *entry) {
-    HeadMove *move = &entry->draft.behaviour.head;
-    const BmlTime *sync = entry->draft.behaviour.sync;
+    HeadMove *move = &entry->fields.behaviour.head;
+    const BmlTime *sync = entry->fields.behaviour.sync;
     BmlTime room = sync[SYNC_END] - sync[SYNC_STROKE_START];
     int most = (int)later(room / QUICKEST_HEAD_STROKE - 1, 0);
     if (move->repetition > most) {
@@ -78,7 +75,7 @@ static bool finish_head(Entry *entry) {
                    "at %g seconds a stroke, only %d fit before the end",
                    time_to_seconds(QUICKEST_HEAD_STROKE), most);
     }
-    move->stroke_pinned = entry->draft.timing.points[SYNC_STROKE].key != NULL;
+    move->stroke_pinned = entry->fields.timing.points[SYNC_STROKE].key != NULL;
     return true;
 }
 
@@ -86,7 +83,7 @@ static bool finish_head(Entry *entry) {
 
 static bool finish_animation(Entry *entry) {
     static const char *const usual[] = {"SNEEZING", "DANCING"};
-    const char *name = entry->draft.name;
+    const char *name = entry->fields.name;
     Lookup lookup = lookup_of(name);
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
         lookup_offer(&lookup, usual[i], 0);
@@ -94,7 +91,7 @@ static bool finish_animation(Entry *entry) {
     for (size_t i = 0; i < entry->context->dialect.animation_count; i++) {
         lookup_offer(&lookup, entry->context->dialect.animations[i], 0);
     }
-    Animation *animation = &entry->draft.behaviour.animation;
+    Animation *animation = &entry->fields.behaviour.animation;
     Token token = lookup.nearest.token;
     snprintf(animation->name, sizeof animation->name, "%.*s", (int)token.length, token.text);
     return lookup_succeeded(&lookup, (Value){entry->reader, .path = PATH_OF(entry, "name")},
@@ -126,7 +123,7 @@ static unsigned parts_of(const Entry *entry) {
         [MOTION_FINGERPLAY] = GESTURE_FINGERPLAY,
         [MOTION_WRIST] = GESTURE_WRIST,
     };
-    const Gesture *gesture = &entry->draft.behaviour.gesture;
+    const Gesture *gesture = &entry->fields.behaviour.gesture;
     unsigned parts = motion_parts[gesture->movement.kind];
     parts |= gesture->constellation ? GESTURE_CONSTELLATION : 0;
     for (size_t i = 0; i < entry->given.count; i++) {
@@ -135,7 +132,7 @@ static unsigned parts_of(const Entry *entry) {
     return parts;
 }
 
-static void warn_of_idle_field(Entry *entry, struct GivenField given, unsigned parts) {
+static void warn_of_unused_field(Entry *entry, struct GivenField given, unsigned parts) {
     const Field *field = given.field;
     const Path *path = PATH_KEY(entry->path, given.item->string);
     if (field->needs && !(field->needs & parts)) {
@@ -156,18 +153,18 @@ static void drop_opposite_second(Entry *entry, Direction pair[2], const char *na
     }
 }
 
-static void settle_contacts(Contact contacts[2], const Contact compact[2]) {
+static void merge_contacts(Contact contacts[2], const Contact compact[2]) {
     for (size_t i = 0; i < 2; i++) {
         contacts[i] = compact[i].part ? compact[i] : contacts[i];
     }
 }
 
 static bool finish_gesture(Entry *entry) {
-    Gesture *gesture = &entry->draft.behaviour.gesture;
+    Gesture *gesture = &entry->fields.behaviour.gesture;
     Movement *movement = &gesture->movement;
     gesture->parts = parts_of(entry);
     for (size_t i = 0; i < entry->given.count; i++) {
-        warn_of_idle_field(entry, entry->given.items[i], gesture->parts);
+        warn_of_unused_field(entry, entry->given.items[i], gesture->parts);
     }
     if (!gesture->parts) {
         return reader_refuse(entry->reader, entry->path,
@@ -180,13 +177,13 @@ static bool finish_gesture(Entry *entry) {
                              "\"direction\" is missing");
     }
     if (movement->kind == MOTION_CIRCULAR) {
-        timing_prolong_attack(&entry->draft.timing, entry->draft.behaviour.sync);
+        timing_prolong_attack(&entry->fields.timing, entry->fields.behaviour.sync);
     }
     drop_opposite_second(entry, gesture->extfidirs, "secondExtfidir");
     drop_opposite_second(entry, movement->directions, "secondDirection");
     drop_opposite_second(entry, movement->curves, "secondCurve");
-    settle_contacts(gesture->sources, entry->draft.sources);
-    settle_contacts(gesture->destinations, entry->draft.destinations);
+    merge_contacts(gesture->sources, entry->fields.sources);
+    merge_contacts(gesture->destinations, entry->fields.destinations);
     if (gesture->parts == GESTURE_CONFIG) {
         entry_end_after(entry, 0);
     }
@@ -195,35 +192,35 @@ static bool finish_gesture(Entry *entry) {
 
 /* ---- Gestures by name, and pointing ---- */
 
-static Hand hand_of(const Draft *draft) {
-    return draft->hand ? draft->hand : draft->mode;
+static Hand hand_of(const BehaviourFields *fields) {
+    return fields->hand ? fields->hand : fields->mode;
 }
 
 static bool finish_routine(Entry *entry) {
-    Routine *routine = &entry->draft.behaviour.routine;
-    routine->hand = hand_of(&entry->draft);
-    routine->script = lexicon_find(entry->context->gestures, entry->draft.name);
+    Routine *routine = &entry->fields.behaviour.routine;
+    routine->hand = hand_of(&entry->fields);
+    routine->script = lexicon_find(entry->context->gestures, entry->fields.name);
     if (routine->script) {
         routine_find_phases(routine->script, routine->phases);
         entry_set_pace(entry, routine->phases);
         return true;
     }
     Names names = lexicon_names(entry->context->gestures);
-    Nearest nearest = {.token = token_of(entry->draft.name)};
+    Nearest nearest = {.token = token_of(entry->fields.name)};
     for (size_t i = 0; i < names.count && !report_is_full(entry->reader.report); i++) {
         nearest_offer(&nearest, names.items[i]);
     }
     free(names.items);
     return reader_refuse(entry->reader, PATH_OF(entry, "lexeme"),
                          "unknown gesture \"%s\"; the nearest is \"%s\"",
-                         excerpt(entry->draft.name).text, nearest.name ? nearest.name : "");
+                         excerpt(entry->fields.name).text, nearest.name ? nearest.name : "");
 }
 
 /* A name that is no direction has to have been placed by the time that the block is accepted. */
 static bool finish_aimed(Entry *entry) {
-    const Focus *focus = behaviour_focus(&entry->draft.behaviour);
+    const Focus *focus = behaviour_focus(&entry->fields.behaviour);
     if (*focus->name && !focus->direction) {
-        entry->draft.behaviour.target_place = path_text(PATH_OF(entry, "target"));
+        entry->fields.behaviour.target_place = path_text(PATH_OF(entry, "target"));
     }
     return true;
 }
@@ -236,7 +233,7 @@ static bool finish_pointing(Entry *entry) {
                                                MILLISECONDS(1400),
                                                MILLISECONDS(1400),
                                                MILLISECONDS(2100)};
-    entry->draft.behaviour.pointing.hand = hand_of(&entry->draft);
+    entry->fields.behaviour.pointing.hand = hand_of(&entry->fields);
     entry_set_pace(entry, phases);
     return finish_aimed(entry);
 }
@@ -249,12 +246,12 @@ static LimbPose pose_of(LimbPose own, LimbPose both, BodyStance stance) {
 }
 
 static bool finish_posture(Entry *entry) {
-    BodyPosture *posture = &entry->draft.behaviour.posture;
+    BodyPosture *posture = &entry->fields.behaviour.posture;
     bool says_something = posture->stance || posture->lean;
     posture->lean = posture->lean || !posture->stance ? posture->lean : LEAN_NEUTRAL;
     for (int side = 0; side < 2; side++) {
-        posture->arms[side] = pose_of(posture->arms[side], entry->draft.arms, posture->stance);
-        posture->legs[side] = pose_of(posture->legs[side], entry->draft.legs, posture->stance);
+        posture->arms[side] = pose_of(posture->arms[side], entry->fields.arms, posture->stance);
+        posture->legs[side] = pose_of(posture->legs[side], entry->fields.legs, posture->stance);
         says_something |= posture->arms[side] || posture->legs[side];
     }
     return says_something ||
@@ -265,7 +262,7 @@ static bool finish_posture(Entry *entry) {
 /* ---- State ---- */
 
 static bool finish_state(Entry *entry) {
-    const StateChange *state_change = &entry->draft.behaviour.state_change;
+    const StateChange *state_change = &entry->fields.behaviour.state_change;
     entry_end_after(entry, 0);
     return state_change->state || state_change->life.given ||
            reader_refuse(entry->reader, entry->path, "a state needs a \"state\" or a \"life\"");
@@ -273,7 +270,7 @@ static bool finish_state(Entry *entry) {
 
 /* ---- Any behaviour ---- */
 
-static bool read_type(const Entry *entry, const cJSON *json, Setting setting, int *type) {
+static bool read_type(const Entry *entry, const cJSON *json, EntryScope scope, int *type) {
     static const Field field = {"type", .type = FIELD_WORD, .words = &behaviour_types};
     const cJSON *item = json_member(json, "type");
     if (token_find(json_token(item), &message_types)) {
@@ -285,14 +282,14 @@ static bool read_type(const Entry *entry, const cJSON *json, Setting setting, in
         return value_read((Value){entry->reader, &field, item, PATH_KEY(entry->path, item->string)},
                           type);
     }
-    if (!setting.type) {
+    if (!scope.type) {
         return reader_refuse(entry->reader, PATH_KEY(entry->path, "type"), "\"type\" is missing");
     }
-    *type = setting.type->value;
+    *type = scope.type->value;
     return true;
 }
 
-/* Beside anything that a gesture can do by itself, a lexeme is a stray key. */
+/* A gesture that has both a lexeme and a location, handshape or the like is a written-out one. */
 static bool is_named_gesture(const cJSON *json) {
     if (!json_member(json, "lexeme")) {
         return false;
@@ -305,7 +302,7 @@ static bool is_named_gesture(const cJSON *json) {
     return true;
 }
 
-static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
+static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
     static bool (*const finishers[KIND_COUNT])(Entry *) = {
         [KIND_FACE] = finish_face,
         [KIND_BLINK] = finish_nothing,
@@ -320,21 +317,21 @@ static bool fill_draft(Entry *entry, const cJSON *json, Setting setting) {
         [KIND_STATE] = finish_state,
         [KIND_WAIT] = finish_nothing,
         [KIND_CONSTRAINT] = entry_finish_constraint,
-        [KIND_SIGN] = entry_finish_sign,
+        [KIND_SIGN] = finish_sign,
     };
     int type = 0;
-    if (!read_type(entry, json, setting, &type)) {
+    if (!read_type(entry, json, scope, &type)) {
         return false;
     }
-    Behaviour *behaviour = &entry->draft.behaviour;
+    Behaviour *behaviour = &entry->fields.behaviour;
     behaviour->kind = (BehaviourKind)(type & TYPE_KIND_MASK);
     if (behaviour->kind == KIND_GESTURE && is_named_gesture(json)) {
         behaviour->kind = KIND_ROUTINE;
     }
     Form form = behaviour_forms[behaviour->kind];
-    form.other_keys = setting.other_keys;
-    form_fill_defaults(&form, &entry->draft);
-    if (!form_read(entry->reader, &form, json, entry->path, &entry->draft, &entry->given)) {
+    form.other_keys = scope.other_keys;
+    form_fill_defaults(&form, &entry->fields);
+    if (!form_read(entry->reader, &form, json, entry->path, &entry->fields, &entry->given)) {
         return false;
     }
     behaviour->shift = behaviour->shift || (type & TYPE_SHIFTS);
@@ -348,32 +345,33 @@ static bool is_label(const cJSON *json) {
     return json->child && !json->child->next && json_member(json, "gloss");
 }
 
-EntryOutcome read_behaviour(const cJSON *json, const Path *path, Setting setting, Report *report,
+EntryOutcome read_behaviour(const cJSON *json, const Path *path, EntryScope scope, Report *report,
                             Behaviour *behaviour) {
     Entry entry = {{report, .consequence = "; the behaviour is dropped"},
                    path,
-                   .context = setting.context,
-                   .rules = setting.rules,
+                   .context = scope.context,
+                   .rules = scope.rules,
                    .json = json};
     if (!cJSON_IsObject(json)) {
         value_refuse((Value){entry.reader, NULL, json, path}, "a behaviour object");
         return ENTRY_DROPPED;
     }
-    if (is_label(json) && !(setting.type && setting.type->value == KIND_SIGN)) {
+    if (is_label(json) && !(scope.type && scope.type->value == KIND_SIGN)) {
         return ENTRY_LABEL;
     }
-    report->subject = setting.rules ? cJSON_GetStringValue(json_member(json, "id")) : NULL;
-    bool playable = fill_draft(&entry, json, setting);
+    report->subject = scope.rules ? cJSON_GetStringValue(json_member(json, "id")) : NULL;
+    bool playable = read_fields(&entry, json, scope);
     report->subject = NULL;
-    free(entry.draft.lexemes.items);
-    free(entry.draft.transcript.seconds.items);
-    free(entry.draft.transcript.intensities.items);
-    chunk_clear(&entry.draft.chunk);
+    free(entry.fields.lexemes.items);
+    free(entry.fields.transcript.seconds.items);
+    free(entry.fields.transcript.intensities.items);
+    chunk_clear(&entry.fields.chunk);
     if (!playable) {
-        behaviour_clear(&entry.draft.behaviour);
-        return entry.draft.behaviour.is_required ? ENTRY_FATAL : ENTRY_DROPPED;
+        behaviour_clear(&entry.fields.behaviour);
+        return entry.fields.behaviour.is_required ? ENTRY_FATAL : ENTRY_DROPPED;
     }
-    *behaviour = entry.draft.behaviour;
+    *behaviour = entry.fields.behaviour;
+    assert(behaviour->sync[SYNC_START] <= behaviour->sync[SYNC_END]);
     behaviour->place = path_text(path);
     return ENTRY_READ;
 }

@@ -9,6 +9,8 @@
 #include "bml/sigml/sigml.h"
 #include "bml/xml/encoding.h"
 
+#include <assert.h>
+
 typedef struct {
     Reader reader;
     const BmlContext *context;
@@ -20,7 +22,7 @@ typedef struct {
     size_t streams;
     bool needs_scheduler, lacks_required;
     size_t marks; /* and words */
-} Reading;
+} MessageReader;
 
 static bool is_data_key(const char *key) {
     Token token = token_of(key);
@@ -41,7 +43,7 @@ static bool holds_behaviours(const cJSON *object) {
     return false;
 }
 
-static void take_measure(Reading *reading, const Behaviour *behaviour) {
+static void count_towards_limits(MessageReader *reading, const Behaviour *behaviour) {
     if (behaviour->kind == KIND_FACE && behaviour->face.lexemes.count > 0) {
         reading->size += behaviour->face.lexemes.count - 1;
     } else if (kind_is_routine(behaviour->kind)) {
@@ -58,7 +60,7 @@ static void take_measure(Reading *reading, const Behaviour *behaviour) {
     reading->needs_scheduler |= behaviour_needs_scheduler(behaviour);
 }
 
-static bool is_within_limits(Reading *reading, const Path *path) {
+static bool is_within_limits(MessageReader *reading, const Path *path) {
     size_t most = reading->context->dialect.max_behaviours;
     bool is_scheduled =
         (reading->needs_scheduler || reading->envelope.rules) && MAX_SCHEDULED < most;
@@ -81,55 +83,55 @@ static bool is_within_limits(Reading *reading, const Path *path) {
         is_scheduled ? ", for one with references, voices, targets, signs or named gestures" : "");
 }
 
-static bool read_entry(Reading *reading, const cJSON *json, const Path *path, Setting setting) {
+static bool read_entry(MessageReader *reading, const cJSON *json, const Path *path, EntryScope scope) {
     Behaviour behaviour;
-    setting.context = reading->context;
-    setting.rules = reading->envelope.rules;
-    EntryOutcome outcome = read_behaviour(json, path, setting, reading->reader.report, &behaviour);
+    scope.context = reading->context;
+    scope.rules = reading->envelope.rules;
+    EntryOutcome outcome = read_behaviour(json, path, scope, reading->reader.report, &behaviour);
     reading->dropped += outcome == ENTRY_DROPPED;
     reading->lacks_required |= outcome == ENTRY_FATAL;
     reading->size += outcome != ENTRY_LABEL;
     if (outcome == ENTRY_READ) {
         ARRAY_PUSH(reading->script->behaviours, behaviour);
-        take_measure(reading, &behaviour);
+        count_towards_limits(reading, &behaviour);
     }
     return is_within_limits(reading, path);
 }
 
 /* An array of behaviours, or one alone. */
-static bool read_entries(Reading *reading, const cJSON *json, const Path *path, Setting setting) {
+static bool read_entries(MessageReader *reading, const cJSON *json, const Path *path, EntryScope scope) {
     if (!cJSON_IsArray(json)) {
-        return read_entry(reading, json, path, setting);
+        return read_entry(reading, json, path, scope);
     }
     size_t index = 0;
     const cJSON *element = NULL;
     cJSON_ArrayForEach(element, json) {
-        if (!read_entry(reading, element, PATH_INDEX(path, index++), setting)) {
+        if (!read_entry(reading, element, PATH_INDEX(path, index++), scope)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_envelope(Reading *reading, const Form *form, const cJSON *object,
+static bool read_envelope(MessageReader *reading, const Form *form, const cJSON *object,
                           const Path *path) {
     Given given;
     return form_read(reading->reader, form, object, path, &reading->envelope, &given);
 }
 
-static bool read_block(Reading *reading, const cJSON *object, const Path *path);
+static bool read_block(MessageReader *reading, const cJSON *object, const Path *path);
 
-static bool read_data(Reading *reading, const cJSON *data, const Path *path) {
+static bool read_data(MessageReader *reading, const cJSON *data, const Path *path) {
     if (!cJSON_IsArray(data) && !cJSON_IsObject(data)) {
         return value_refuse((Value){reading->reader, NULL, data, path}, "an array of behaviours");
     }
     bool is_keyed = cJSON_IsObject(data) && !json_member(data, "type") && holds_behaviours(data);
     return is_keyed ? read_block(reading, data, path)
-                    : read_entries(reading, data, path, (Setting){0});
+                    : read_entries(reading, data, path, (EntryScope){0});
 }
 
 /* An object with `data`, with behaviours under their types as keys, or with both. */
-static bool read_block(Reading *reading, const cJSON *object, const Path *path) {
+static bool read_block(MessageReader *reading, const cJSON *object, const Path *path) {
     if (!read_envelope(reading, &message_forms[MESSAGE_BEHAVIOURS], object, path)) {
         return false;
     }
@@ -140,7 +142,7 @@ static bool read_block(Reading *reading, const cJSON *object, const Path *path) 
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, object) {
         const Path *inner = PATH_KEY(path, item->string);
-        Setting keyed = {.type = type_of_key(item->string)};
+        EntryScope keyed = {.type = type_of_key(item->string)};
         if (cJSON_IsNull(item)) {
             continue;
         }
@@ -152,12 +154,12 @@ static bool read_block(Reading *reading, const cJSON *object, const Path *path) 
     return true;
 }
 
-static bool read_lone_behaviour(Reading *reading, const cJSON *object) {
+static bool read_lone_behaviour(MessageReader *reading, const cJSON *object) {
     return read_envelope(reading, &lone_behaviour_envelope, object, NULL) &&
-           read_entry(reading, object, NULL, (Setting){.other_keys = &lone_behaviour_keys});
+           read_entry(reading, object, NULL, (EntryScope){.other_keys = &lone_behaviour_keys});
 }
 
-static void refuse_type(Reading *reading, const cJSON *object, const cJSON *type) {
+static void refuse_type(MessageReader *reading, const cJSON *object, const cJSON *type) {
     /* The error should still carry the id, and arrive when the message was due. */
     read_envelope(reading, &lone_behaviour_envelope, object, NULL);
     const Path *path = PATH_KEY(NULL, type ? type->string : "type");
@@ -174,7 +176,7 @@ static void refuse_type(Reading *reading, const cJSON *object, const cJSON *type
     }
 }
 
-static bool finish_target(Reading *reading) {
+static bool finish_target(MessageReader *reading) {
     Envelope *envelope = &reading->envelope;
     if (strlen(envelope->name) > MAX_NAME_BYTES) {
         return reader_refuse(reading->reader, PATH_KEY(NULL, "name"),
@@ -185,7 +187,7 @@ static bool finish_target(Reading *reading) {
                          "a target needs either a \"position\" or \"remove\":true");
 }
 
-static bool finish_envelope(Reading *reading, MessageKind kind) {
+static bool finish_envelope(MessageReader *reading, MessageKind kind) {
     if (kind == MESSAGE_CHUNK) {
         return chunk_finish(reading->reader, &reading->envelope.chunk, NULL);
     }
@@ -196,9 +198,9 @@ static MessageKind kind_if(bool valid, MessageKind kind) {
     return valid ? kind : MESSAGE_INVALID;
 }
 
-static MessageKind read_root(Reading *reading, const cJSON *root) {
+static MessageKind read_root(MessageReader *reading, const cJSON *root) {
     if (cJSON_IsArray(root)) {
-        return kind_if(read_entries(reading, root, NULL, (Setting){0}), MESSAGE_BEHAVIOURS);
+        return kind_if(read_entries(reading, root, NULL, (EntryScope){0}), MESSAGE_BEHAVIOURS);
     }
     if (!cJSON_IsObject(root)) {
         value_refuse((Value){reading->reader, NULL, root, NULL}, "an object or an array");
@@ -239,7 +241,7 @@ static void read_wrapped_xml(const BmlContext *context, BmlMessage *message,
     free(text);
 }
 
-static void finish_block(Reading *reading, BmlMessage *message) {
+static void finish_block(MessageReader *reading, BmlMessage *message) {
     const Envelope *envelope = &reading->envelope;
     Script *script = message->script = reading->script;
     bool has_nothing_left = reading->dropped > 0 && script->behaviours.count == 0;
@@ -261,7 +263,7 @@ static void finish_block(Reading *reading, BmlMessage *message) {
 }
 
 static void read_tree(const BmlContext *context, BmlMessage *message, const cJSON *root) {
-    Reading reading = {
+    MessageReader reading = {
         {&message->report, .consequence = ""}, context, "behaviours", .script = script_create()};
     Envelope *envelope = &reading.envelope;
     form_fill_defaults(&message_forms[MESSAGE_BEHAVIOURS], envelope);
@@ -344,5 +346,6 @@ BmlMessage *read_message(const BmlContext *context, BmlBytes text, TextPosition 
         }
         cJSON_Delete(root);
     }
+    assert(message->kind != MESSAGE_INVALID || message->report.issues.count > 0);
     return message;
 }

@@ -1,7 +1,6 @@
-/* A `sign` behaviour: glosses are looked up, and their signs become one routine. */
+#include "bml/json/read_sign.h"
+
 #include "base/json/field.h"
-#include "bml/json/entry.h"
-#include "bml/json/read_behaviour.h"
 #include "bml/sigml/dictionary.h"
 #include "bml/sigml/sentence.h"
 #include "bml/sigml/sigml.h"
@@ -13,11 +12,11 @@ typedef struct {
     const Headword *headword;
     char *gloss; /* as the message has it */
     Path path;
-} Citation;
+} FoundSign;
 
-typedef ARRAY(Citation) Citations;
+typedef ARRAY(FoundSign) FoundSigns;
 
-static bool cite(Entry *entry, const cJSON *json, const Path *path, Citations *citations) {
+static bool look_up(Entry *entry, const cJSON *json, const Path *path, FoundSigns *found_signs) {
     const Dictionary *signs = entry->context->signs;
     Reader reader = {entry->reader.report, .consequence = "; it is left out"};
     char digits[MAX_NUMBER_BYTES];
@@ -28,8 +27,8 @@ static bool cite(Entry *entry, const cJSON *json, const Path *path, Citations *c
     const Headword *headword = dictionary_find(signs, gloss);
     if (headword) {
         Token token = token_of(gloss);
-        ARRAY_PUSH(*citations,
-                   (Citation){headword, memory_checked(strndup(token.text, token.length)), *path});
+        ARRAY_PUSH(*found_signs,
+                   (FoundSign){headword, memory_checked(strndup(token.text, token.length)), *path});
         return true;
     }
     if (reader.report->issues.count >= MOST_SUGGESTIONS) {
@@ -40,16 +39,16 @@ static bool cite(Entry *entry, const cJSON *json, const Path *path, Citations *c
 }
 
 /* Returns whether all were found. */
-static bool cite_all(Entry *entry, const Path *path, Citations *citations) {
+static bool look_up_all(Entry *entry, const Path *path, FoundSigns *found_signs) {
     const cJSON *glosses = json_member(entry->json, "gloss");
     if (!cJSON_IsArray(glosses)) {
-        return cite(entry, glosses, path, citations);
+        return look_up(entry, glosses, path, found_signs);
     }
     bool are_found = true;
     size_t index = 0;
     const cJSON *gloss = NULL;
     cJSON_ArrayForEach(gloss, glosses) {
-        are_found &= cite(entry, gloss, PATH_INDEX(path, index++), citations);
+        are_found &= look_up(entry, gloss, PATH_INDEX(path, index++), found_signs);
     }
     return are_found;
 }
@@ -69,7 +68,7 @@ static void mark_gloss(Marks *marks, const char *gloss, double seconds) {
     mark->time = time_from_seconds(seconds);
 }
 
-/* The lowering's issues are of places in a file that the sender did not send, so they name it. */
+/* These issues are in a dictionary's file, not in the message, so each names that file. */
 static void pass_on_issues(Entry *entry, Lowering *lowering, const Path *path, const char *file) {
     ARRAY_FOREACH(issue, lowering->report->issues) {
         report_add(entry->reader.report, path, "in %s, %s: %s", excerpt(file).text, issue->path,
@@ -79,14 +78,14 @@ static void pass_on_issues(Entry *entry, Lowering *lowering, const Path *path, c
 }
 
 /* Reads what the last sign was lowered to into the routine's script. */
-static void take_behaviours(Lowering *lowering, Script *script) {
+static void take_behaviours(Lowering *lowering, BehaviourReader *read, Script *script) {
     Report report = {0};
     size_t index = 0;
     const cJSON *json = NULL;
     cJSON_ArrayForEach(json, lowering->data) {
         Behaviour behaviour;
-        if (read_behaviour(json, PATH_INDEX(PATH_KEY(NULL, "data"), index++),
-                           (Setting){.context = lowering->context}, &report,
+        if (read(json, PATH_INDEX(PATH_KEY(NULL, "data"), index++),
+                           (EntryScope){.context = lowering->context}, &report,
                            &behaviour) == ENTRY_READ) {
             ARRAY_PUSH(script->behaviours, behaviour);
         }
@@ -95,34 +94,34 @@ static void take_behaviours(Lowering *lowering, Script *script) {
     report_clear(&report);
 }
 
-/* Returns whether it is played. */
-static bool add_sign(Entry *entry, Sentence *sentence, const Citation *citation, bool is_last) {
-    Routine *routine = &entry->draft.behaviour.routine;
-    const XmlNode *sign = citation->headword->sign;
+/* Returns whether the sign can be played. */
+static bool add_sign(Entry *entry, BehaviourReader *read, Sentence *sentence, const FoundSign *found, bool is_last) {
+    Routine *routine = &entry->fields.behaviour.routine;
+    const XmlNode *sign = found->headword->sign;
     double start = sentence->end;
     Report report = {0};
     Lowering lowering = lowering_begin(entry->context, sign, &report);
     bool plays =
         sigml_is_gestural(&lowering, sign) && sentence_add(sentence, &lowering, sign, is_last);
     if (plays) {
-        take_behaviours(&lowering, routine->script);
-        mark_gloss(routine->glosses, citation->gloss, start);
+        take_behaviours(&lowering, read, routine->script);
+        mark_gloss(routine->glosses, found->gloss, start);
     }
-    pass_on_issues(entry, &lowering, &citation->path, citation->headword->file);
+    pass_on_issues(entry, &lowering, &found->path, found->headword->file);
     lowering_clear(&lowering);
     return plays;
 }
 
 /* Past MAX_SCHEDULED the block is refused, so the rest would be wasted work. Returns whether all
  * are played. */
-static bool compose(Entry *entry, const Citations *citations) {
-    Routine *routine = &entry->draft.behaviour.routine;
+static bool compose(Entry *entry, BehaviourReader *read, const FoundSigns *found_signs) {
+    Routine *routine = &entry->fields.behaviour.routine;
     *routine = (Routine){script_create(), HAND_DOMINANT, .glosses = memory_allocate(sizeof(Marks))};
-    Sentence sentence = {.speed = entry->draft.speed};
+    Sentence sentence = {.speed = entry->fields.speed};
     bool are_played = true;
-    for (size_t i = 0; i < citations->count && routine->script->behaviours.count <= MAX_SCHEDULED;
+    for (size_t i = 0; i < found_signs->count && routine->script->behaviours.count <= MAX_SCHEDULED;
          i++) {
-        are_played &= add_sign(entry, &sentence, &citations->items[i], i + 1 == citations->count);
+        are_played &= add_sign(entry, read, &sentence, &found_signs->items[i], i + 1 == found_signs->count);
     }
     script_seal(routine->script, 0);
     BmlTime end = routine->script->length;
@@ -135,20 +134,20 @@ static bool compose(Entry *entry, const Citations *citations) {
     return are_played;
 }
 
-bool entry_finish_sign(Entry *entry) {
-    Behaviour *behaviour = &entry->draft.behaviour;
+bool entry_finish_sign(Entry *entry, BehaviourReader *read) {
+    Behaviour *behaviour = &entry->fields.behaviour;
     const Path *path = PATH_OF(entry, "gloss");
     const Dictionary *signs = entry->context->signs;
     if (!signs || signs->headwords.count == 0) {
         return reader_refuse(entry->reader, path, "no signs are loaded; bmld takes --signs DIR");
     }
-    Citations citations = {0};
-    bool is_whole = cite_all(entry, path, &citations);
-    is_whole = (is_whole || !behaviour->is_required) && compose(entry, &citations) && is_whole;
-    ARRAY_FOREACH(citation, citations) {
-        free(citation->gloss);
+    FoundSigns found_signs = {0};
+    bool is_whole = look_up_all(entry, path, &found_signs);
+    is_whole = (is_whole || !behaviour->is_required) && compose(entry, read, &found_signs) && is_whole;
+    ARRAY_FOREACH(found, found_signs) {
+        free(found->gloss);
     }
-    free(citations.items);
+    free(found_signs.items);
     if (!is_whole && behaviour->is_required) {
         return reader_refuse(entry->reader, path, "a required sentence needs all of its signs");
     }

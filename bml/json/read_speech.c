@@ -1,7 +1,6 @@
-/* A speech behaviour: phoneme letters to mouth, a text to say, or a voice that the message brings.
- */
+#include "bml/json/read_speech.h"
+
 #include "base/text.h"
-#include "bml/json/entry.h"
 #include "bml/json/read_chunk.h"
 
 /* ---- Phoneme letters ---- */
@@ -22,15 +21,15 @@ static void warn_of_odd_text(Entry *entry, const char *text) {
 }
 
 static bool finish_letters(Entry *entry) {
-    Draft *draft = &entry->draft;
-    Phones phones = draft->behaviour.speech.phones = phonemes_lower(&draft->transcript);
+    BehaviourFields *fields = &entry->fields;
+    Phones phones = fields->behaviour.speech.phones = phonemes_lower(&fields->transcript);
     BmlTime length = phones.items[phones.count - 1].end;
     if (length > MAX_SYNC_SECONDS * BML_SECOND) {
         return reader_refuse(entry->reader, entry->path,
                              "this speech lasts %g seconds, past the limit of %d",
                              time_to_seconds(length), MAX_SYNC_SECONDS);
     }
-    warn_of_odd_text(entry, draft->transcript.text);
+    warn_of_odd_text(entry, fields->transcript.text);
     entry_end_after(entry, length);
     return true;
 }
@@ -86,7 +85,7 @@ static void warn_of_repeated_marks(Entry *entry, const Prose *prose) {
 
 static bool read_prose(Entry *entry, Prose *prose) {
     const char *refusal =
-        prose_read(entry->draft.say, prose, entry->reader.report, PATH_OF(entry, "say"));
+        prose_read(entry->fields.say, prose, entry->reader.report, PATH_OF(entry, "say"));
     if (refusal) {
         return reader_refuse(entry->reader, PATH_OF(entry, "say"), "%s", refusal);
     }
@@ -111,50 +110,50 @@ static bool finish_text(Entry *entry, VoiceSpec *voice_spec) {
 }
 
 static bool finish_given(Entry *entry, VoiceSpec *voice_spec) {
-    Draft *draft = &entry->draft;
-    draft->chunk.is_last = !draft->is_stream;
-    if (draft->say && voice_spec->prose.marks.count == 0) {
+    BehaviourFields *fields = &entry->fields;
+    fields->chunk.is_last = !fields->is_stream;
+    if (fields->say && voice_spec->prose.marks.count == 0) {
         report_add(entry->reader.report, PATH_OF(entry, "say"),
                    "beside audio, timings or a stream, \"say\" is not spoken and only places "
                    "marks, of which it has none");
     }
     Voice *voice = voice_create(&voice_spec->prose, voice_spec->source);
-    if (!draft->is_stream) {
+    if (!fields->is_stream) {
         voice_spec->voice = voice;
-        return add_chunk(entry, voice, &draft->chunk);
+        return add_chunk(entry, voice, &fields->chunk);
     }
-    const char *refusal = voice_refusal(voice, &draft->chunk);
+    const char *refusal = voice_refusal(voice, &fields->chunk);
     voice_destroy(voice);
-    voice_spec->chunk = draft->chunk;
-    draft->chunk = (Chunk){0};
+    voice_spec->chunk = fields->chunk;
+    fields->chunk = (Chunk){0};
     return !refusal || reader_refuse(entry->reader, entry->path, "%s", refusal);
 }
 
-static VoiceSource source_of(const Draft *draft) {
-    if (draft->is_stream || draft->chunk.audio.data) {
-        return draft->is_silent ? SOURCE_TIMINGS : SOURCE_AUDIO;
+static VoiceSource source_of(const BehaviourFields *fields) {
+    if (fields->is_stream || fields->chunk.audio.data) {
+        return fields->is_silent ? SOURCE_TIMINGS : SOURCE_AUDIO;
     }
-    return chunk_has_timings(&draft->chunk) ? SOURCE_TIMINGS : SOURCE_TEXT;
+    return chunk_has_timings(&fields->chunk) ? SOURCE_TIMINGS : SOURCE_TEXT;
 }
 
 bool entry_finish_speech(Entry *entry) {
-    Draft *draft = &entry->draft;
-    VoiceSource source = source_of(draft);
-    if (source == SOURCE_TEXT && !draft->say) {
-        return draft->transcript.text ? finish_letters(entry)
+    BehaviourFields *fields = &entry->fields;
+    VoiceSource source = source_of(fields);
+    if (source == SOURCE_TEXT && !fields->say) {
+        return fields->transcript.text ? finish_letters(entry)
                                       : reader_refuse(entry->reader, PATH_OF(entry, "text"),
                                                       "\"text\" is missing; a speech needs it, or "
                                                       "\"say\", \"audio\", timings or \"stream\"");
     }
-    if (draft->transcript.text) {
+    if (fields->transcript.text) {
         report_add(entry->reader.report, PATH_OF(entry, "text"),
                    "\"text\" is for mouthing phoneme letters, and has no effect on a voice");
     }
-    VoiceSpec *voice_spec = draft->behaviour.speech.voice_spec =
+    VoiceSpec *voice_spec = fields->behaviour.speech.voice_spec =
         memory_allocate(sizeof *voice_spec);
-    *voice_spec = (VoiceSpec){source, .reports_words = draft->reports_words};
+    *voice_spec = (VoiceSpec){source, .reports_words = fields->reports_words};
     entry_end_after(entry, 0);
-    return chunk_finish(entry->reader, &draft->chunk, entry->path) &&
-           (!draft->say || read_prose(entry, &voice_spec->prose)) &&
+    return chunk_finish(entry->reader, &fields->chunk, entry->path) &&
+           (!fields->say || read_prose(entry, &voice_spec->prose)) &&
            (source == SOURCE_TEXT ? finish_text : finish_given)(entry, voice_spec);
 }

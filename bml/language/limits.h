@@ -10,17 +10,22 @@ enum { MAX_MESSAGE_BYTES = BML_DEFAULT_MAX_BYTES, MAX_BEHAVIOURS = BML_DEFAULT_M
 enum {
     MAX_SYNC_SECONDS = 24 * 60 * 60,
     MAX_ARRIVAL_SECONDS = 366 * 24 * 60 * 60,
-    MAX_SPEECH_SECONDS = 60 * 60,
-    MAX_MARKS = 10000,     /* and words, in one speech */
-    MAX_SOUNDS = 100000,   /* in one speech */
-    MAX_SCHEDULED = 1000,  /* behaviours in a block that has references, voices or named gestures */
-    MAX_OPEN_BLOCKS = 100, /* on a character: those whose turn has come, but not all their times */
-    MAX_UNHEARD_BLOCKS = 1000, /* on a character: those that await audio */
-    MAX_UNSCHEDULED =
-        20000, /* on a character: scheduler_size of the blocks whose ends are not known */
-    MAX_BLOCK_MARKS = 20000, /* and words, in all the voices of one block */
-    MAX_TARGETS = BML_MAX_TARGETS,
     MAX_METRES = 1000000,
+
+    /* In one speech. */
+    MAX_SPEECH_SECONDS = 60 * 60,
+    MAX_MARKS = 10000, /* and words */
+    MAX_SOUNDS = 100000,
+
+    /* In one block. */
+    MAX_SCHEDULED = 1000,    /* behaviours, if it has references, voices or named gestures */
+    MAX_BLOCK_MARKS = 20000, /* and words */
+
+    /* On one character. */
+    MAX_OPEN_BLOCKS = 100,     /* that may start, but whose ends are not known */
+    MAX_UNHEARD_BLOCKS = 1000, /* that await audio */
+    MAX_UNSCHEDULED = 20000,   /* behaviours and references in blocks whose ends are not known */
+    MAX_TARGETS = BML_MAX_TARGETS,
 };
 
 #define MAX_MARKS_TEXT "10000 words and marks"

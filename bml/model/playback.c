@@ -5,12 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Audio that comes no faster than it is played is held back this long. That lets the lips see what
- * is coming, and the next chunk be a little late. */
-static const BmlTime lead = MILLISECONDS(120);
+/* Audio that arrives no faster than it is played is delayed by this much, so that lip sync can look
+ * ahead and the next chunk may be a little late. */
+static const BmlTime jitter_buffer = MILLISECONDS(120);
 
-/* With this much in hand there is no need. */
-static const BmlTime ample = BML_SECOND;
+/* A chunk that is at least this long needs no such delay. */
+static const BmlTime long_chunk = BML_SECOND;
 
 /* ---- Text ---- */
 
@@ -110,7 +110,7 @@ size_t playback_bytes(const VoicePlayback *playback) {
            (playback->voice_spec->voice ? 0 : voice_bytes(playback->voice));
 }
 
-static void find_fresh(VoicePlayback *playback) {
+static void list_reached_marks(VoicePlayback *playback) {
     const Marks *marks = &playback->voice->marks;
     while (playback->listed_marks < marks->marks.count) {
         ARRAY_PUSH(playback->ahead, marks->marks.items[playback->listed_marks++]);
@@ -141,11 +141,11 @@ void playback_feed(VoicePlayback *playback, const Chunk *given, BmlTime now, Rep
     bool has_run_out = reached >= had && voice->source != SOURCE_TIMINGS;
     voice_add(voice, &chunk, has_run_out ? had : later(reached + 1, last.from), report, NULL);
     playback->fed = now;
-    find_fresh(playback);
+    list_reached_marks(playback);
 
-    bool is_in_hand =
-        voice->is_complete || voice->length - had >= ample || voice->source == SOURCE_TEXT;
-    BmlTime wait = is_in_hand ? 0 : lead;
+    bool is_buffered =
+        voice->is_complete || voice->length - had >= long_chunk || voice->source == SOURCE_TEXT;
+    BmlTime wait = is_buffered ? 0 : jitter_buffer;
     if (has_run_out && (voice->length > had || voice->is_complete)) {
         /* What was due at this very instant has been reported already. */
         ARRAY_PUSH(playback->pauses, (Pause){had, now + later(wait, 1) - playback->start - had});

@@ -1,47 +1,48 @@
-/* A voice as one block plays it. If the sound runs out before more has come, everything waits: the
- * sound, the lips and the words go on together after a pause. */
+/* A voice as one block plays it. If the audio runs out before more has arrived, the audio, the lips
+ * and the word events all pause, and then go on together. */
 #pragma once
 
 #include "base/clock.h"
 #include "bml/model/voice_spec.h"
 
-/* From `from` on the voice's clock, it is `delay` behind its start, counting earlier pauses. */
+/* From the time `from` in the voice, playing is late by `delay`, which includes earlier pauses. */
 typedef struct {
     BmlTime from, delay;
 } Pause;
 
 typedef struct VoicePlayback {
     const VoiceSpec *voice_spec;
-    Voice *voice; /* the voicing's if that is whole, and otherwise its own */
+    Voice *voice; /* the spec's if it has one, and otherwise owned */
     ARRAY(Pause) pauses;
-    ARRAY(const Mark *) cited; /* words that are reported because something is timed by them */
-    MarkList ahead;            /* reported marks and words that the sound has not got to, */
-    MarkList fresh;            /* and those that it got to with the last clip */
-    size_t listed_marks, listed_words; /* so many of the voice's have been in those */
+    ARRAY(const Mark *) cited; /* words that are reported because a reference names them */
+    MarkList ahead;            /* marks and words to report, which the audio has not reached */
+    MarkList fresh;            /* those that the last chunk reached */
+    size_t listed_marks, listed_words; /* how many of the voice's have been put in `ahead` */
     size_t sentences;                  /* of its text, that have been fed */
     uint64_t ticket;                   /* by which a synthesizer addresses it; 0 if none does */
-    BmlTime wanted;                    /* it is not ready until it is this long, or complete */
+    BmlTime wanted;                    /* the length that it needs to be ready, unless it is complete */
     BmlTime due; /* its start, from its block's; BML_NEVER until that is known */
 
     /* On the character's clock. */
-    BmlTime ready;    /* from when it can be started, or BML_NEVER */
-    BmlTime fed;      /* last */
+    BmlTime ready;    /* the earliest that it can start, or BML_NEVER */
+    BmlTime fed;      /* when it last got a chunk */
     BmlTime start;    /* BML_NEVER until it has started */
-    BmlTime silenced; /* by another speech, or BML_NEVER */
+    BmlTime silenced; /* when another speech cut it off, or BML_NEVER */
 } VoicePlayback;
 
-/* `voice_spec` must outlive it. */
-VoicePlayback *playback_create(const VoiceSpec *voice_spec, BmlTime now, Report *report);
+/* `spec` must outlive it. For a text, this calls the synthesizer. */
+VoicePlayback *playback_create(const VoiceSpec *spec, BmlTime now, Report *report);
 void playback_destroy(VoicePlayback *playback);
 size_t playback_bytes(const VoicePlayback *playback);
 
-/* The voice must be incomplete, and must not refuse the clip. */
+/* The voice must be incomplete, and must not refuse the chunk. */
 void playback_feed(VoicePlayback *playback, const Chunk *chunk, BmlTime now, Report *report);
 
 /* The words of the next sentence to synthesize, as BmlSentence has them. The caller frees them. The
  * voice must be an incomplete text. */
 char *playback_next_sentence(const VoicePlayback *playback, bool *is_last);
 
+/* Has a word reported as progress. */
 void playback_cite(VoicePlayback *playback, const Mark *mark);
 
 static inline Pause playback_last_pause(const VoicePlayback *playback) {

@@ -205,7 +205,7 @@ START_TEST(bad_messages_are_refused_with_their_place_and_cause) {
         {"{'type':'behaviours','composition':'APEND','data':[]}", "/composition",
          "the nearest is \"APPEND\""},
         {"{'type':'stop','id':{}}", "/id", "not an object"},
-        {"{'type':'subscribe','fps':'fast'}", "/fps", "number"},
+        {"{'type':'stop','handle':'first'}", "/handle", "number"},
     };
     for (const Complaint *row = complaints; row < complaints + COUNT_OF(complaints); row++) {
         expect_complaint(parse("%s", row->text), false, row->path, row->says);

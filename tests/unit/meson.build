@@ -7,6 +7,7 @@ support = static_library(
 
 suites = [
   'language',
+  'context',
   'timeline',
   'face',
   'speech',

@@ -88,6 +88,20 @@ static void send(Playing *playing, BmlBytes line, uint64_t sender) {
     step_to(playing, playing->now);
 }
 
+/* The status is JSON, and its shifts can be sent back as they are. */
+static void check_status(const BmlCharacter *character) {
+    char *text = bml_character_status(character);
+    cJSON *status = cJSON_Parse(text);
+    REQUIRE(status && text_is_utf8(text));
+    char *shifts = cJSON_PrintUnformatted(cJSON_GetObjectItem(status, "shifts"));
+    BmlMessage *message = bml_message_parse(shifts, strlen(shifts));
+    REQUIRE(bml_message_is_valid(message));
+    bml_message_destroy(message);
+    free(shifts);
+    cJSON_Delete(status);
+    free(text);
+}
+
 /* Blocks that outlast the longest wait are stopped, so every one must have ended. But one that
  * has nothing left to wait for would never have ended by itself. */
 static void finish(Playing *playing) {
@@ -119,6 +133,7 @@ void show_play(const Show *show, BmlBytes lines) {
         send(&playing, show->is_one_message ? lines : take_line(&lines), sender);
         lines.length = show->is_one_message ? 0 : lines.length;
     }
+    check_status(playing.character);
     finish(&playing);
     bml_character_destroy(playing.character);
     free(playing.pose.weights);

@@ -1,17 +1,26 @@
-/* Sync points as a message gives them, to times and pins. */
-#include "base/json/field.h"
 #include "bml/json/entry.h"
 
-static void add_pin(Entry *entry, Sync sync, TimeValue moment, const Path *path) {
-    Pin pin = {sync, .time = later(moment.time, 0), .place = path_text(path)};
-    if (moment.time < -ROUNDING_SLACK) {
+#include <string.h>
+
+const char *entry_key(const Entry *entry, const char *name) {
+    for (size_t i = 0; i < entry->given.count; i++) {
+        if (strcmp(entry->given.items[i].field->name, name) == 0) {
+            return entry->given.items[i].item->string;
+        }
+    }
+    return name;
+}
+
+static void add_pin(Entry *entry, Sync sync, TimeValue given, const Path *path) {
+    Pin pin = {sync, .time = later(given.time, 0), .place = path_text(path)};
+    if (given.time < -ROUNDING_SLACK) {
         report_add(entry->reader.report, path, "%g is before the block starts; 0 is used instead",
-                   time_to_seconds(moment.time));
+                   time_to_seconds(given.time));
     }
-    if (moment.reference) {
-        reference_read(moment.reference, &pin.reference);
+    if (given.reference) {
+        reference_read(given.reference, &pin.reference);
     }
-    ARRAY_PUSH(entry->draft.behaviour.pins, pin);
+    ARRAY_PUSH(entry->fields.behaviour.pins, pin);
 }
 
 static bool has_own_pace(BehaviourKind kind) {
@@ -22,11 +31,11 @@ static bool has_own_length(BehaviourKind kind) {
     return kind == KIND_SPEECH || kind == KIND_STATE;
 }
 
-/* Moves the points that tie it to the block from `timing` to the pins. Beside a `duration`, the
- * inner ones count from the start, so they stay as its pace. */
+/* Turns the points that fix the behaviour within its block into pins. When a `duration` is given,
+ * the inner points count from the behaviour's start, so they stay in `timing`. */
 static void take_pins(Entry *entry, Timing *timing, bool has_reference) {
-    bool is_standard = entry->rules == RULES_BML10;
-    BehaviourKind kind = entry->draft.behaviour.kind;
+    bool is_bml10 = entry->rules == RULES_BML10;
+    BehaviourKind kind = entry->fields.behaviour.kind;
     TimeValue *points = timing->points;
     bool counts_from_start = timing->duration.key && !points[SYNC_END].key && !has_own_pace(kind);
     if (!has_reference && !points[SYNC_START].key && !points[SYNC_STROKE].key &&
@@ -34,7 +43,7 @@ static void take_pins(Entry *entry, Timing *timing, bool has_reference) {
         add_pin(entry, SYNC_START, (TimeValue){0}, entry->path); /* as for any other behaviour */
     }
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-        bool is_pace = sync > SYNC_START && !points[sync].reference && !is_standard &&
+        bool is_pace = sync > SYNC_START && !points[sync].reference && !is_bml10 &&
                        (counts_from_start || has_own_length(kind));
         if (points[sync].key && !is_pace) {
             add_pin(entry, sync, points[sync], PATH_KEY(entry->path, points[sync].key));
@@ -44,12 +53,12 @@ static void take_pins(Entry *entry, Timing *timing, bool has_reference) {
 }
 
 bool entry_read_timing(Entry *entry) {
-    Behaviour *behaviour = &entry->draft.behaviour;
+    Behaviour *behaviour = &entry->fields.behaviour;
     if (behaviour->kind == KIND_CONSTRAINT) {
         return true;
     }
-    timing_choose_peak(&entry->draft.timing, behaviour->kind);
-    Timing timing = entry->draft.timing;
+    timing_choose_peak(&entry->fields.timing, behaviour->kind);
+    Timing timing = entry->fields.timing;
     bool has_reference =
         entry->rules == RULES_BML10; /* where a number is the block's start, with an offset */
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
@@ -70,17 +79,17 @@ bool entry_read_timing(Entry *entry) {
 }
 
 void entry_end_after(Entry *entry, BmlTime length) {
-    BmlTime *sync = entry->draft.behaviour.sync;
+    BmlTime *sync = entry->fields.behaviour.sync;
     for (Sync point = SYNC_READY; point <= SYNC_END; point++) {
         sync[point] = sync[SYNC_START] + length;
     }
 }
 
 void entry_set_pace(Entry *entry, const BmlTime phases[SYNC_COUNT]) {
-    TimeValue duration = entry->draft.timing.duration;
+    TimeValue duration = entry->fields.timing.duration;
     double factor = duration.key ? (double)later(duration.time, 0) / (double)phases[SYNC_END] : 1;
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-        entry->draft.behaviour.sync[sync] = time_scaled(phases[sync], factor);
+        entry->fields.behaviour.sync[sync] = time_scaled(phases[sync], factor);
     }
 }
 
@@ -97,19 +106,19 @@ static bool read_points(Entry *entry, const cJSON *points, const Path *path) {
     const cJSON *point = NULL;
     cJSON_ArrayForEach(point, points) {
         const Path *inner = PATH_INDEX(path, index++);
-        TimeValue moment = {0};
-        if (!value_read(value_element(list, point, inner), &moment)) {
+        TimeValue given = {0};
+        if (!value_read(value_element(list, point, inner), &given)) {
             return false;
         }
-        add_pin(entry, SYNC_START, moment, inner);
+        add_pin(entry, SYNC_START, given, inner);
     }
     return true;
 }
 
 bool entry_finish_constraint(Entry *entry) {
-    Behaviour *behaviour = &entry->draft.behaviour;
-    TimeValue after = entry->draft.timing.points[SYNC_START];
-    TimeValue before = entry->draft.timing.points[SYNC_END];
+    Behaviour *behaviour = &entry->fields.behaviour;
+    TimeValue after = entry->fields.timing.points[SYNC_START];
+    TimeValue before = entry->fields.timing.points[SYNC_END];
     if (after.key && before.key) {
         return reader_refuse(entry->reader, entry->path,
                              "a constraint takes \"before\" or \"after\", not both");
