@@ -1,11 +1,10 @@
 /* Decodes a WAV file or bare samples to one channel of 16-bit samples. */
 #pragma once
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "bml/language/vocabulary.h"
 #include "libbml.h"
-
-#include <assert.h>
 
 enum { LOWEST_SAMPLE_RATE = 8000, HIGHEST_SAMPLE_RATE = 96000, MOST_CHANNELS = 8 };
 
@@ -54,11 +53,5 @@ size_t pcm_sample_count(PcmFormat format, size_t length);
 void pcm_decode(PcmDecoder *decoder, BmlBytes bytes, Samples *samples);
 
 static inline BmlTime pcm_duration(size_t count, int sample_rate) {
-    return ((BmlTime)count * BML_SECOND + sample_rate / 2) / sample_rate;
-}
-
-/* The sample that is nearest to `time`, which is not negative. */
-static inline size_t pcm_index(BmlTime time, int sample_rate) {
-    assert(time >= 0 && sample_rate > 0);
-    return (size_t)((time * sample_rate + BML_SECOND / 2) / BML_SECOND);
+    return duration_of_samples(count, sample_rate);
 }

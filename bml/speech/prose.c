@@ -5,9 +5,6 @@
 #include "bml/language/limits.h"
 #include "bml/speech/writing.h"
 
-#include <assert.h>
-#include <stdio.h>
-
 /* A synthesizer's delay grows with the length of the sentence, so long sentences are split. */
 enum { COMFORTABLE_SENTENCE_BYTES = 80, LONGEST_SENTENCE_BYTES = 200 };
 
@@ -61,7 +58,7 @@ static bool read_character(Scanner *scanner, const char *character) {
 /* The length of the tag that `text` begins with, or 0 if it is only a "<". */
 static size_t tag_length(const char *text) {
     const size_t longest = 2 * (size_t)MAX_ID_BYTES;
-    if (*text != '<' || !writing_base_letter((unsigned char)text[1 + (text[1] == '/')])) {
+    if (*text != '<' || !text_base_letter((unsigned char)text[1 + (text[1] == '/')])) {
         return 0;
     }
     size_t length = 1;
@@ -110,7 +107,7 @@ static bool is_abbreviation(const char *word) {
             return true;
         }
     }
-    return word[1] == '.' && word[0] != 'I' && writing_base_letter((unsigned char)word[0]);
+    return word[1] == '.' && word[0] != 'I' && text_base_letter((unsigned char)word[0]);
 }
 
 static bool ends_with(const char *word, const char *signs) {
@@ -198,17 +195,4 @@ size_t prose_bytes(const Prose *prose) {
         bytes += sizeof *mark + strlen(mark->id);
     }
     return bytes;
-}
-
-char *prose_sentence(const Prose *prose, size_t index) {
-    assert(index < prose->sentence_ends.count);
-    size_t first = index > 0 ? prose->sentence_ends.items[index - 1] : 0;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&text, &size));
-    for (size_t i = first; i < prose->sentence_ends.items[index]; i++) {
-        fprintf(out, "%s%s", i > first ? "\t" : "", prose->words.items[i]);
-    }
-    fclose(out);
-    return memory_checked(text);
 }

@@ -24,6 +24,3 @@ size_t prose_bytes(const Prose *prose);
 /* How many bytes of a word are spoken: up to 120 letters, or 20 digits. Spelling out a hash would
  * occupy the shared synthesizer for seconds. */
 size_t prose_spoken_bytes(const char *word);
-
-/* The words of sentence `index`, on one line and separated by tabs. The caller frees the result. */
-char *prose_sentence(const Prose *prose, size_t index);

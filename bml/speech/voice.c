@@ -304,8 +304,9 @@ static void add_timings(const ChunkContext *context, const Chunk *chunk) {
 static BmlTime length_after(const ChunkContext *context, const Chunk *chunk) {
     const Voice *voice = context->voice;
     if (voice->samples.count > 0 || (voice->source == SOURCE_AUDIO && !chunk->is_last)) {
-        return voice->samples.count ? pcm_duration(voice->samples.count, voice_sample_rate(voice))
-                                    : 0;
+        return voice->samples.count
+                   ? duration_of_samples(voice->samples.count, voice_sample_rate(voice))
+                   : 0;
     }
     const Timings *marks = &chunk->tiers[TIER_MARKS];
     BmlTime last = later(context->unplayed,

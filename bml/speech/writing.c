@@ -5,7 +5,6 @@
 
 #include <assert.h>
 #include <string.h>
-#include <utf8proc.h>
 
 /* ---- Characters and words ---- */
 
@@ -48,26 +47,6 @@ bool writing_has_word(const char *text) {
         text += character_length(text);
     }
     return *text != '\0';
-}
-
-char writing_base_letter(uint32_t character) {
-    enum { FIRST_ACCENTED = 0xC0, LAST_ACCENTED = 0x17F, LONGEST_DECOMPOSITION = 4 };
-    /* Unicode gives these letters no decomposition that begins with an ASCII one. */
-    static const uint_least32_t others[] = U"æðøþđħıĸłŉŋœŧ";
-    static const char others_bases[] = "adotdhiklnnot";
-    utf8proc_int32_t parts[LONGEST_DECOMPOSITION] = {
-        character <= 'z' ? small_letter((char)character) : 0};
-    if (character >= FIRST_ACCENTED && character <= LAST_ACCENTED) {
-        utf8proc_int32_t lower = utf8proc_tolower((utf8proc_int32_t)character);
-        for (size_t i = 0; others[i]; i++) {
-            if (others[i] == (uint32_t)lower) {
-                return others_bases[i];
-            }
-        }
-        utf8proc_decompose_char(lower, parts, LONGEST_DECOMPOSITION,
-                                UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD, NULL);
-    }
-    return (char)(parts[0] >= 'a' && parts[0] <= 'z' ? parts[0] : 0);
 }
 
 enum { CURLY_APOSTROPHE = 0x2019 };
@@ -173,7 +152,7 @@ size_t letters_to_phones(const Letter *letters, size_t count, Phone *phones) {
     for (const Letter *letter = letters; letter < letters + count; letter++) {
         if (writing_kind(letter->character) >= SIGN_LETTER &&
             !is_combining_accent(letter->character)) {
-            char base = writing_base_letter(letter->character);
+            char base = text_base_letter(letter->character);
             spoken[length] = letter;
             word[length++] = (char)(base ? base : '?');
         }

@@ -18,9 +18,6 @@ SignKind writing_kind(uint32_t character);
 /* Whether `text` has anything but space and punctuation. */
 bool writing_has_word(const char *text);
 
-/* The lower-case ASCII letter that a Latin letter is based on, or 0 for any other character. */
-char writing_base_letter(uint32_t character);
-
 /* The word without the punctuation round it, and with ASCII in lower case. The caller frees it. */
 char *word_key(const char *word);
 

@@ -38,10 +38,10 @@ static void emit_sound(const VoicePlayer *player, BmlTime from, BmlTime until, b
     if (!rate || !player->listener->callbacks.on_sound) {
         return;
     }
-    size_t first = pcm_index(from, rate);
-    BmlSound sound = {NULL, player->origin + pcm_duration(first, rate), rate,
+    size_t first = samples_in(from, rate);
+    BmlSound sound = {NULL, player->origin + duration_of_samples(first, rate), rate,
                       voice->samples.items + first,
-                      pcm_index(earlier(until, voice->length), rate) - first};
+                      samples_in(earlier(until, voice->length), rate) - first};
     int16_t faded[HIGHEST_SAMPLE_RATE / 1000 * FADE_MILLISECONDS + 1];
     assert(!fades || sound.count <= COUNT_OF(faded));
     for (size_t i = 0; fades && i < sound.count; i++) {
@@ -91,7 +91,7 @@ static BmlTime run_lipsync(VoicePlayer *player) {
     if (player->uses_lipsync && !was_running) {
         player->next_step = later(player->position - warm_up, 0) / LIPSYNC_STEP;
         player->lipsync_offset =
-            pcm_index(player->next_step * LIPSYNC_STEP, voice_sample_rate(voice));
+            samples_in(player->next_step * LIPSYNC_STEP, voice_sample_rate(voice));
         lipsync_init(&player->lipsync, voice_sample_rate(voice));
     }
     BmlTime stress = BML_NEVER;

@@ -42,7 +42,8 @@ static void check_lipsync(Samples samples, int sample_rate) {
     LipSync lipsync;
     lipsync_init(&lipsync, sample_rate);
     LipSyncFrame frame = {0};
-    BmlTime steps = pcm_duration(samples.count, sample_rate) / LIPSYNC_STEP + STEPS_OF_SILENCE;
+    BmlTime steps =
+        duration_of_samples(samples.count, sample_rate) / LIPSYNC_STEP + STEPS_OF_SILENCE;
     for (BmlTime step = 0; step < steps; step++) {
         size_t needed = lipsync_samples_needed(&lipsync);
         size_t count = needed < samples.count ? needed : samples.count;
