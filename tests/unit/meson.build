@@ -8,6 +8,7 @@ support = static_library(
 suites = [
   'language',
   'context',
+  'export',
   'timeline',
   'face',
   'speech',
