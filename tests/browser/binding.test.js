@@ -1,4 +1,4 @@
-// The rig's rules, on three.js's and three-vrm's own reading of a tiny file that has the awkward cases.
+// How a rig is applied to a model, on a tiny file with the awkward cases, loaded by three.js and three-vrm.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { VRMLoaderPlugin, VRMRequiredHumanBoneName } from '@pixiv/three-vrm';
@@ -69,7 +69,7 @@ test('a weight drives every primitive and user of its mesh, and weights add up',
   assert.deepEqual(influences(), Array(5).fill('0,0'));
 });
 
-test('a weight with no entry drives its namesake on every mesh', async () => {
+test('a weight with no entry drives the morph of its name on every mesh', async () => {
   const { pose, influences } = await bound({ weights: ['smile', 'constructor', 'absent'], morphs: {} });
   pose({ smile: 0.25, absent: 1 });
   assert.deepEqual(influences(), Array(5).fill('0.25,0'));
@@ -111,7 +111,7 @@ test('a node turns by before × pose × after, and the scene takes the transform
   assert.deepEqual([scene.position.y, scene.quaternion.y, scene.scale.x], [1, 1, 0.01]);
 });
 
-// As exporters leave it: turned on its back, in other units, and not even in proportion.
+// A parent such as exporters write: rotated onto its back, in other units, and unevenly scaled.
 const ARMATURE = { rotation: [0.5, 0.5, -0.5, 0.5], scale: [2, 30, 0.4], translation: [3, 2, 1] };
 const SKELETON = {
   asset: { version: '2.0' },

@@ -22,7 +22,7 @@ const next = (character, event, matches = () => true) =>
   new Promise((resolve) => character.on(event, (value) => matches(value) && resolve(value)));
 const isOpen = (status) => status === 'open';
 
-/** What a promise has come to, once the daemon has answered all that was sent before. */
+/** A promise's value, or 'pending', once the daemon has answered every earlier message. */
 async function outcome(character, promise) {
   await character.list();
   return Promise.race([promise, new Promise((resolve) => setImmediate(resolve, 'pending'))]);
@@ -179,7 +179,7 @@ test('the chosen avatar is worn again after a restart', patient, async (context)
   assert.deepEqual((await character.list()).characters, [{ name: 'default', avatar: 'builtin' }]);
 });
 
-test('frames come in binary, are acknowledged, and say what JSON ones do', patient, async (context) => {
+test('frames come in binary, are acknowledged, and match JSON ones', patient, async (context) => {
   const daemon = await serveStill(context, ['--send-token', 'a+b', '--fps', '20']);
   const kinds = new Set();
   class Spy extends WebSocket {

@@ -1,10 +1,10 @@
-// The flat faces, in users' pages and in the viewer. None of this needs WebGL.
+// The 2D faces, in users' pages and in the viewer. None of this needs WebGL.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import * as support from './support.js';
 
-const { inProject, look, lookUntil, patient, serveStill, withoutWebGl } = support;
+const { inProject, capture, captureUntil, patient, serveStill, withoutWebGl } = support;
 const read = (path) => readFileSync(inProject(path), 'utf8');
 const WITH_LAMP = ['--face', inProject('tests/browser/faces/lamp.json')];
 const HAPPY = JSON.stringify({ type: 'faceEmotion', emotion: 'HAPPINESS', shift: true, end: 0.01 });
@@ -14,7 +14,7 @@ const viewport = { width: 400, height: 400 };
 const seen = (page, id) => page.locator(`#${id}`).waitFor();
 const picture = (face) => `[aria-label="The ${face} face"]`;
 
-/** Red, green and blue at a place in a look, in hundredths of its side. */
+/** Red, green and blue at a place in a capture, given in hundredths of its side. */
 function colourAt({ colours }, x, y) {
   const [column, row] = [x, y].map((hundredths) => Math.floor((hundredths * LOOK_SIDE_PIXELS) / 100));
   const start = 4 * (row * LOOK_SIDE_PIXELS + column);
@@ -46,7 +46,7 @@ function framesIn(value, layers = [], isFrame = false) {
   return Object.entries(value).flatMap(([key, part]) => framesIn(part, inner, isFrame || key === 'frame'));
 }
 
-describe('flat faces', () => {
+describe('2D faces', () => {
   const open = support.useBrowser();
 
   it('the art has a picture of its own for every frame in the definitions', patient, async (context) => {
@@ -104,7 +104,7 @@ describe('flat faces', () => {
   it('a kiosk is filled by one face, without three.js, and outlives the daemon', patient, async (context) => {
     const daemon = await serveStill(context);
     const page = await open(context, daemon, '/?bare&face=pig&character=ann', { viewport });
-    const { opaqueShare } = await seen(page, 'eyes').then(() => look(page, picture('pig')));
+    const { opaqueShare } = await seen(page, 'eyes').then(() => capture(page, picture('pig')));
     assert.ok(opaqueShare > 0.5 && opaqueShare < 0.8, `${opaqueShare} is opaque`);
     assert.deepEqual(await page.locator(picture('pig')).boundingBox(), { x: 0, y: 0, ...viewport });
     assert.equal(await page.evaluate(() => window.__THREE__), undefined);
@@ -116,19 +116,19 @@ describe('flat faces', () => {
     assert.equal(await page.locator(picture('pig')).count(), 1);
   });
 
-  it("a drawing program's art moves as defined, in the viewer's policy", patient, async (context) => {
+  it("a drawing program's art moves as defined, under the viewer's security policy", patient, async (context) => {
     const daemon = await serveStill(context, WITH_LAMP);
     const page = await open(context, daemon, '/?bare&face=emoji', { viewport });
     await seen(page, 'face');
     await page.locator('#app').evaluate((app) => (app.style.cssText = 'height: 0; opacity: 0'));
     assert.equal(await addFace(page, 'lamp'), 'ready');
     const [black, blue, green] = ['0,0,0', '0,0,153', '0,153,0'];
-    const resting = await look(page, picture('lamp'));
+    const resting = await capture(page, picture('lamp'));
     assert.deepEqual([colourAt(resting, 20, 20), colourAt(resting, 35, 20)], [blue, black]);
 
     // The bulb is stretched to x 20 to 60, and then its arm turns that into y.
     await daemon.post(HAPPY);
-    const happy = await lookUntil(page, picture('lamp'), (now) => colourAt(now, 80, 57) === green);
+    const happy = await captureUntil(page, picture('lamp'), (now) => colourAt(now, 80, 57) === green);
     const places = [[80, 23], [80, 17], [80, 63], [67, 40], [20, 20]];
     assert.deepEqual(places.map((place) => colourAt(happy, ...place)), [green, black, black, black, black]);
 
@@ -143,7 +143,7 @@ describe('flat faces', () => {
     const body = read('tests/browser/faces/unruly.svg');
     await page.route('**/lamp.svg', (route) => route.fulfill({ body }));
     assert.equal(await addFace(page, 'lamp'), 'ready');
-    assert.equal(colourAt(await look(page, picture('lamp')), 50, 50), '0,255,0');
+    assert.equal(colourAt(await capture(page, picture('lamp')), 50, 50), '0,255,0');
     await page.locator(picture('lamp')).click();
     await page.getByRole('button', { name: 'Sneeze' }).click();
     await seen(page, 'eyes-surprised');

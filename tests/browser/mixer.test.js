@@ -1,10 +1,10 @@
-// Sound and lips on virtual clocks. The "sound" is chosen so that what comes out says which instant it is.
+// Sound and lips on virtual clocks. The test signal's phase tells which instant of it is being output.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { importSource } from './source.js';
 
 const { Mixer } = await importSource('web/src/voice/mixer.ts');
-const { Playback } = await importSource('web/src/playback.ts');
+const { JitterBuffer } = await importSource('web/src/jitter-buffer.ts');
 const { poseBetween } = await importSource('web/src/pose.ts');
 
 const SLICE_SECONDS = 0.04;
@@ -107,7 +107,7 @@ const DEVICE_BLOCK_SECONDS = 0.01;
 function simulate({ seed, daemon, device, latency, utterances }) {
   const random = seeded(seed);
   const { mixer, output, play } = openDevice(RATE, SHOW_SECONDS);
-  const playback = new Playback(poseBetween);
+  const buffer = new JitterBuffer(poseBetween);
   const slices = utterances.flatMap((times) => slicesOf(swell, { ...times, sampleRate: RATE }));
   const frames = Array.from({ length: SHOW_SECONDS * 60 }, (_, seq) => ({ t: seq / 60, seq }));
   let free = 0;
@@ -122,17 +122,17 @@ function simulate({ seed, daemon, device, latency, utterances }) {
       const { t, at, seq, samples } = messages[next];
       const rendered = Math.ceil((at * device) / DEVICE_BLOCK_SECONDS) * DEVICE_BLOCK_SECONDS;
       if (samples) play(messages[next], rendered);
-      else playback.add({ t, weights: { time: t }, joints: {} }, at);
+      else buffer.add({ t, weights: { time: t }, joints: {} }, at);
       if (seq % 6 === 0) mixer.tick(t, rendered);
     }
     const leaving = now * device - latency;
-    const pose = playback.sample(now, mixer.timeAt(leaving + (random() - 0.5) * 0.006));
+    const pose = buffer.sample(now, mixer.timeAt(leaving + (random() - 0.5) * 0.006));
     if (pose) pictures.push({ now, lips: pose.weights.time, frame: Math.round(leaving * RATE) });
   }
   return { output, pictures };
 }
 
-/** The instant of the swell at a frame of the output. Of those alike, the one nearest to `near`. */
+/** The instant of the swell at a frame of the output. Of equal phases, the one nearest to `near`. */
 function instantAt(output, frame, near) {
   const rise = output[frame + ASIDE_FRAMES] - output[frame - ASIDE_FRAMES];
   const cosine = rise / 2 / Math.sin((TURN * ASIDE_FRAMES) / RATE / SWELL_SECONDS);

@@ -1,7 +1,7 @@
-// The pages that are more picture than controls: the example, and the viewer's bare mode.
+// The pages without controls: the example, and the viewer's bare mode.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { difference, look, lookUntil, patient, serveStill, useBrowser } from './support.js';
+import { difference, capture, captureUntil, patient, serveStill, useBrowser } from './support.js';
 
 const RAISED_HANDS = JSON.stringify({
   ...{ type: 'gesture', hand: 'BOTH', lrSym: true, locationBodyArm: 'EAR', distance: 0.4 },
@@ -15,34 +15,34 @@ describe('pages', () => {
   it('the example draws the character and follows its block', patient, async (context) => {
     const page = await open(context, await serveStill(context), '/page.html', { viewport });
     await page.evaluate(() => (document.querySelector('canvas').style.background = 'none'));
-    await lookUntil(page, 'canvas', ({ opaqueShare }) => opaqueShare > 0.1);
+    await captureUntil(page, 'canvas', ({ opaqueShare }) => opaqueShare > 0.1);
     await page.getByRole('button').click();
     await page.getByText('Done.').waitFor();
   });
 
-  it('bare mode shows the named character alone, on nothing', patient, async (context) => {
+  it('bare mode shows the named character alone, on a clear background', patient, async (context) => {
     const daemon = await serveStill(context);
     const page = await open(context, daemon, '/?bare&character=ann', { viewport, colorScheme: 'dark' });
-    const resting = await lookUntil(page, 'canvas', ({ opaqueShare }) => opaqueShare > 0.1);
+    const resting = await captureUntil(page, 'canvas', ({ opaqueShare }) => opaqueShare > 0.1);
     assert.deepEqual(await page.locator('canvas').boundingBox(), { x: 0, y: 0, ...viewport });
     assert.deepEqual(resting.colours.slice(0, 64 * 4), Array(64 * 4).fill(0), 'the top row is transparent');
     assert.ok(resting.opaqueShare < 0.6);
     assert.equal(await page.locator('#app').innerText(), '');
-    assert.equal(difference(resting, await look(page, 'canvas')), 0);
+    assert.equal(difference(resting, await capture(page, 'canvas')), 0);
 
     await daemon.post(RAISED_HANDS, '/characters/ann');
-    await lookUntil(page, 'canvas', (seen) => difference(resting, seen) > 0.03);
+    await captureUntil(page, 'canvas', (seen) => difference(resting, seen) > 0.03);
   });
 
   it('the picture moves again after the daemon has restarted', patient, async (context) => {
     const daemon = await serveStill(context);
     const page = await open(context, daemon, '/?bare', { viewport });
-    const resting = await lookUntil(page, 'canvas', ({ opaqueShare }) => opaqueShare > 0.1);
+    const resting = await captureUntil(page, 'canvas', ({ opaqueShare }) => opaqueShare > 0.1);
     await daemon.quit();
     await page.getByText('Not connected to bmld').waitFor();
     const second = await daemon.restart();
     await page.locator('#notice').waitFor({ state: 'hidden' });
     await second.post(RAISED_HANDS);
-    await lookUntil(page, 'canvas', (seen) => difference(resting, seen) > 0.03 && seen.opaqueShare > 0.1);
+    await captureUntil(page, 'canvas', (seen) => difference(resting, seen) > 0.03 && seen.opaqueShare > 0.1);
   });
 });

@@ -121,9 +121,9 @@ function countPixels(renderer, { min, max }, colourName) {
   const camera = new THREE.OrthographicCamera(min.x, max.x, max.y, min.y, 0, 10);
   camera.position.z = 5;
   renderer.render(scene, camera);
-  const paper = new OffscreenCanvas(PICTURE_PIXELS, PICTURE_PIXELS).getContext('2d');
-  paper.drawImage(renderer.domElement, 0, 0);
-  const { data } = paper.getImageData(0, 0, PICTURE_PIXELS, PICTURE_PIXELS);
+  const context2d = new OffscreenCanvas(PICTURE_PIXELS, PICTURE_PIXELS).getContext('2d');
+  context2d.drawImage(renderer.domElement, 0, 0);
+  const { data } = context2d.getImageData(0, 0, PICTURE_PIXELS, PICTURE_PIXELS);
   let count = 0;
   for (let first = 0; first < data.length; first += 4) {
     count += EYE_COLOURS[colourName](data.subarray(first, first + 3));

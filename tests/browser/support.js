@@ -22,7 +22,7 @@ export async function serveStill(context, flags = []) {
   };
 }
 
-/** Drawing in software takes most of a test's time, so those about other things go without. */
+/** Drawing in software takes most of a test's time, so tests of other things turn it off. */
 export const withoutWebGl = (page) =>
   page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
 
@@ -67,31 +67,31 @@ export async function openModule(open, context, daemon, file) {
   return (name, ...args) => page.evaluate(callInPage, [`/${file}`, name, args]);
 }
 
-/** What a part of a page looks like: the share that is opaque, and a sample of its colours. */
-export async function look(page, selector) {
+/** Captures a part of a page: the share that is opaque, and a sample of its colours. */
+export async function capture(page, selector) {
   const clip = await page.locator(selector).boundingBox();
   const picture = await page.screenshot({ clip, omitBackground: true });
   return page.evaluate(async (base64) => {
     const blob = await (await fetch(`data:image/png;base64,${base64}`)).blob();
     const side = 64;
-    const paper = new OffscreenCanvas(side, side).getContext('2d');
-    paper.drawImage(await createImageBitmap(blob), 0, 0, side, side);
-    const colours = [...paper.getImageData(0, 0, side, side).data];
+    const context2d = new OffscreenCanvas(side, side).getContext('2d');
+    context2d.drawImage(await createImageBitmap(blob), 0, 0, side, side);
+    const colours = [...context2d.getImageData(0, 0, side, side).data];
     const opaque = colours.filter((value, index) => index % 4 === 3 && value === 255);
     return { opaqueShare: opaque.length / side ** 2, colours };
   }, picture.toString('base64'));
 }
 
-/** The share of two looks' colour values that plainly differ. */
+/** The share of two captures' colour values that plainly differ. */
 export function difference(first, second) {
   const changed = first.colours.filter((value, index) => Math.abs(value - second.colours[index]) > 24);
   return changed.length / first.colours.length;
 }
 
-/** Looks until it sees what it wants. The test's own time limit ends the wait if it never does. */
-export async function lookUntil(page, selector, isWanted) {
+/** Waits for the page to draw something that `isWanted` accepts. The test's time limit ends the wait. */
+export async function captureUntil(page, selector, isWanted) {
   for (;;) {
-    const seen = await look(page, selector);
+    const seen = await capture(page, selector);
     if (isWanted(seen)) return seen;
   }
 }

@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 import { run, schemas, scratch } from '../e2e/support.js';
 import * as support from './support.js';
 
-const { avatarPath, difference, inProject, look, lookUntil, patient, serveStill } = support;
+const { avatarPath, difference, inProject, capture, captureUntil, patient, serveStill } = support;
 const { withoutWebGl } = support;
 const HOUR = 3600;
 const blink = (id, composition) => JSON.stringify({ id, composition, data: [{ type: 'blink', end: HOUR }] });
@@ -223,9 +223,9 @@ describe('the viewer', () => {
       () => page.locator('canvas').press('-'),
     ];
     for (const step of steps) {
-      const before = await look(page, 'canvas');
+      const before = await capture(page, 'canvas');
       await step();
-      await lookUntil(page, 'canvas', (seen) => difference(before, seen) > 0.01);
+      await captureUntil(page, 'canvas', (seen) => difference(before, seen) > 0.01);
     }
   });
 });

@@ -46,7 +46,7 @@ export class Model {
     this.originalNames = this.json.nodes.map(({ name }) => name);
   }
 
-  /** By the name that it had at first. */
+  /** A node's index, by its original name. */
   index = (name) => this.originalNames.indexOf(name);
   node = (name) => this.json.nodes[this.index(name)];
   parentOf = (index, nodes = this.json.nodes) => nodes.findIndex(({ children }) => children?.includes(index));
@@ -68,7 +68,7 @@ export class Model {
 
   save = (name = 'model.glb') => save(name, this.glb());
 
-  /** `naming` gets a joint's VRM name, and its side and the rest of it apart. */
+  /** `naming` gets each joint's index, and its VRM name split into `side` and `part`. */
   renameBones(naming) {
     this.json.nodes.slice(0, 55).forEach((node, index) => {
       const [, side, part] = this.originalNames[index].match(/^(left|right)?(.*)/);

@@ -28,7 +28,7 @@ function configure(folder, ports) {
   return join(folder, 'nginx.conf');
 }
 
-/** Puts nginx before two ports for the length of a test. */
+/** Puts nginx in front of two ports for the length of a test. */
 export async function startNginx(context, [first, second]) {
   const folder = mkdtempSync(join(tmpdir(), 'bmld-nginx-'));
   if (user.uid) chownSync(folder, user.uid, user.gid);
@@ -44,7 +44,7 @@ export async function startNginx(context, [first, second]) {
     port,
     url: `ws://127.0.0.1:${port}`,
     reload: () => child.kill('SIGHUP'),
-    /** Stops it, so that they are complete, once it has logged the last request, for `path`. */
+    /** Waits until the request for `path` is logged, stops nginx so that its logs are complete, and reads them. */
     async logs(path) {
       while (!readFileSync(join(folder, 'bmld.log'), 'utf8').includes(path)) await sleep(10);
       await stop();

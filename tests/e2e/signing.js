@@ -12,7 +12,7 @@ export const sigml = (...signs) => `<sigml>${signs.join('\n')}</sigml>`;
 export const UP = '<directedmotion direction="u"/>';
 export const repeated = (attributes, motion = UP) => `<rpt_motion ${attributes}>${motion}</rpt_motion>`;
 
-/** The same ones every time. */
+/** Random motions, from a fixed seed. */
 export function randomMotions(count) {
   let seed = 1;
   const pick = (...choices) => choices[(seed = (seed * 48271) % 2147483647) % choices.length];

@@ -30,7 +30,7 @@ export const isSanitized = () => /__[at]san_init/.test(readFileSync(program, 'la
 
 export const jsonLines = (text) => text.split('\n').filter(Boolean).map((line) => JSON.parse(line));
 
-/** Only so that a hang fails: nothing is expected to take anywhere near this long. */
+/** Test options with a time limit that only a hang should reach. */
 export const patient = { timeout: Number(process.env.PATIENCE_SECONDS ?? 120) * 1000 };
 
 /** A path in a folder that is removed when the test is over. */
@@ -47,7 +47,7 @@ export const schemas = Object.fromEntries(
   ]),
 );
 const ajv = new Ajv({ allowUnionTypes: true });
-/** Each is compiled when it is first asked for. */
+/** A validator for each schema, compiled on first use. */
 export const validators = new Proxy(schemas, {
   get: (all, type) => ajv.compile(all[type].input_schema ?? all[type]),
 });
@@ -140,7 +140,7 @@ export class Client {
     return this.first(({ type }) => !['frame', 'binary', 'progress'].includes(type));
   }
 
-  /** Everything that was sent before now, found by asking something that must be refused. */
+  /** Every message that the daemon has sent so far. A `stop` that must be refused marks the end. */
   async drain() {
     this.send({ type: 'stop', id: 'drained' });
     return (await this.until(({ id }) => id === 'drained')).slice(0, -1);

@@ -9,9 +9,9 @@ import { type Options, USAGE, readOptions } from './options.js';
 import type { Sheet } from './sheet.js';
 import { type Take, take } from './takes.js';
 
-type Studio = JSHandle<(sheet: Sheet) => string>;
+type SheetRenderer = JSHandle<(sheet: Sheet) => string>;
 
-// Nothing listens here: every request is answered from a file.
+// No server has this address: every request is answered from a file.
 const ORIGIN = 'http://sheet.localhost';
 const PROGRAM = process.env.BMLD!;
 
@@ -23,7 +23,7 @@ function fileAt(path: string, { avatar }: Options): string {
   return join(dirname(PROGRAM), 'web', basename(path));
 }
 
-async function openStudio(browser: Browser, rig: Rig, options: Options): Promise<Studio> {
+async function openSheetRenderer(browser: Browser, rig: Rig, options: Options): Promise<SheetRenderer> {
   const page = await browser.newPage();
   await page.route(/^http/, (route) => {
     const { pathname } = new URL(route.request().url());
@@ -32,7 +32,8 @@ async function openStudio(browser: Browser, rig: Rig, options: Options): Promise
     return route.fulfill(existsSync(path) ? { path } : { status: 404 });
   });
   await page.goto(ORIGIN);
-  return page.evaluateHandle(`import('/page.js').then((page) => page.openStudio(${JSON.stringify(rig)}))`);
+  const opening = `import('/page.js').then((page) => page.openSheetRenderer(${JSON.stringify(rig)}))`;
+  return page.evaluateHandle(opening);
 }
 
 /** A take's sheets from one view, by file name. */
@@ -56,9 +57,9 @@ async function drawSheets(options: Options): Promise<void> {
   mkdirSync(options.output, { recursive: true });
   const browser = await launchChromium();
   try {
-    const studio = await openStudio(browser, takes[0].rig, options);
+    const sheetRenderer = await openSheetRenderer(browser, takes[0].rig, options);
     for (const [file, sheet] of sheets) {
-      const url = await studio.evaluate((draw, text) => draw(JSON.parse(text)), JSON.stringify(sheet));
+      const url = await sheetRenderer.evaluate((draw, text) => draw(JSON.parse(text)), JSON.stringify(sheet));
       writeFileSync(file, url.split(',')[1], 'base64');
       console.log(file);
     }

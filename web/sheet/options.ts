@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { VOCABULARY } from '../stage/vocabulary.js';
+import { VOCABULARY } from '../scene/vocabulary.js';
 import { SHOTS, type Sheet, VIEWS } from './sheet.js';
 
 /** The command's help. */

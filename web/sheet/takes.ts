@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { parse } from 'node:path';
 import type { Pose, Rig } from '../src/index.js';
-import { LENGTH_SECONDS, PEAK_SECONDS, type Subject, VOCABULARY } from '../stage/vocabulary.js';
+import { LENGTH_SECONDS, PEAK_SECONDS, type Subject, VOCABULARY } from '../scene/vocabulary.js';
 import type { Options } from './options.js';
 import type { Cell, Sheet } from './sheet.js';
 

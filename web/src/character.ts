@@ -1,12 +1,12 @@
-import { Audience } from './audience.js';
+import { BlockWatcher } from './block-watcher.js';
 import { type Block, TrackedBlock, heardIn } from './block.js';
 import { defer, ignorable } from './deferred.js';
 import { Emitter } from './emitter.js';
 import { BmldError, refusal } from './error.js';
-import { Ledger } from './ledger.js';
-import { Link, type LinkOwner, type SocketClass } from './link.js';
+import { BlockTable } from './block-table.js';
+import { Connection, type ConnectionHandlers, type SocketClass } from './connection.js';
 import type { Accepted, Cast, Heard, Incoming, Performable, Pose, Rig, State, Vector } from './messages.js';
-import { Playback } from './playback.js';
+import { JitterBuffer } from './jitter-buffer.js';
 import { poseBetween } from './pose.js';
 import { type Aside, PING, type Reply, type Request, Requests } from './requests.js';
 import { type AudioFormat, type Speech, type SpeechOptions, pack, speechBlock } from './speech/speech.js';
@@ -64,13 +64,13 @@ function textOf(message: Performable): string {
 /** One of a daemon's characters. Make it with `connect`. */
 export class Character extends Emitter<CharacterEvents> {
   readonly #requests = new Requests();
-  readonly #ledger = new Ledger();
-  readonly #playback = new Playback(poseBetween);
+  readonly #ledger = new BlockTable();
+  readonly #frames = new JitterBuffer(poseBetween);
   /** Those that have not ended, by id. */
   readonly #streams = new Map<string, TrackedStream>();
   readonly #options: Options;
-  readonly #link: Link;
-  #audience?: Audience;
+  readonly #connection: Connection;
+  #audience?: BlockWatcher;
   #status: Status = 'connecting';
   #rig?: Rig;
   /** The daemon's HTTP address, to which a rig's `avatar.url` is relative. */
@@ -83,7 +83,7 @@ export class Character extends Emitter<CharacterEvents> {
     const url = new URL(address.replace(/^ws/, 'http'));
     this.#options = { ...options, token: options.token ?? url.searchParams.get('token') ?? undefined };
     this.origin = url.origin;
-    this.#link = this.openLink({
+    this.#connection = this.openConnection({
       opened: () => (options.events ? this.#listenAndBegin() : this.#begin()),
       received: (message) => this.#receive(message),
       lost: () => this.#end('reconnecting'),
@@ -168,21 +168,22 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** The pose to draw now, between the frames on either side. `now` is on `performance.now()`'s clock. */
   pose(now: number = performance.now()): Pose | undefined {
-    return this.#playback.sample(now / 1000, this.voice?.timeHeard(now));
+    return this.#frames.sample(now / 1000, this.voice?.timeHeard(now));
   }
 
   /** Disconnects for good. What is pending rejects as `disconnected`; blocks play on in the daemon. */
   close(): void {
-    this.#link.close();
+    this.#connection.close();
     this.#end('closed');
   }
 
   /** @internal Every socket to this character is made here. */
-  openLink(owner: LinkOwner): Link {
+  openConnection(handlers: ConnectionHandlers): Connection {
     const { character = 'default', token } = this.#options;
     const query = token ? `?token=${encodeURIComponent(token)}` : '';
     const path = `/characters/${encodeURIComponent(character)}${query}`;
-    return new Link(this.origin.replace(/^http/, 'ws') + path, this.#options.WebSocket ?? WebSocket, owner);
+    const url = this.origin.replace(/^http/, 'ws') + path;
+    return new Connection(url, this.#options.WebSocket ?? WebSocket, handlers);
   }
 
   #send<Tracked extends TrackedBlock>(block: Tracked, message: Performable): Tracked {
@@ -223,7 +224,7 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** Sending waits for the audience, so that it hears of our own first blocks. */
   #listenAndBegin(): void {
-    this.#audience = new Audience((owner) => this.openLink(owner), {
+    this.#audience = new BlockWatcher((handlers) => this.openConnection(handlers), {
       tried: () => this.#status !== 'open' && this.#begin(),
       heard: (block) => this.emit('block', block),
     });
@@ -237,7 +238,7 @@ export class Character extends Emitter<CharacterEvents> {
     ];
     const fail = (error: BmldError): void => void (error.code === 'refused' && this.emit('error', error));
     this.#requests.open(
-      (text) => this.#link.send(text),
+      (text) => this.#connection.send(text),
       greeting.map((message) => ({ text: JSON.stringify(message), isSilent: true, succeed() {}, fail })),
     );
     this.#setStatus('open');
@@ -261,12 +262,12 @@ export class Character extends Emitter<CharacterEvents> {
     switch (message.type) {
       case 'frame':
         if ('layers' in message) return;
-        this.#playback.add(message, performance.now() / 1000);
+        this.#frames.add(message, performance.now() / 1000);
         return void this.emit('frame', message);
       case 'rig':
         if ('layers' in message) return;
         this.#rig = message;
-        this.#playback.clear();
+        this.#frames.clear();
         return void this.emit('rig', message);
       case 'progress':
         this.#requests.overhear(message);

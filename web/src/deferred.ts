@@ -1,11 +1,11 @@
-/** A promise with its two ends. */
+/** A promise with the functions that settle it. */
 export interface Deferred<Value> {
   promise: Promise<Value>;
   resolve(value: Value): void;
   reject(reason: unknown): void;
 }
 
-/** Lets a promise go unawaited: its rejection reaches those who ask for it, and nobody else. */
+/** Marks a promise as handled, so that its rejection is not reported if nobody awaits it. */
 export function ignorable<Value>(promise: Promise<Value>): Promise<Value> {
   promise.catch(() => {});
   return promise;

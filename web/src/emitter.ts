@@ -16,7 +16,7 @@ export class Emitter<Events> {
       try {
         listener(value as never);
       } catch (error) {
-        // Reported as uncaught, but not from here, where it would leave our own state half changed.
+        // Rethrown later as uncaught. Throwing here would leave the emitter's owner half updated.
         queueMicrotask(() => {
           throw error;
         });

@@ -9,7 +9,7 @@ export { type Character, type CharacterEvents, type Options, type Status, connec
 export { BmldError, type ErrorCode } from './error.js';
 export { type Face, type FaceEvents, type FaceOptions, showFace } from './face/face.js';
 export { type FacePicture, bindFace } from './face/picture.js';
-export type { SocketClass } from './link.js';
+export type { SocketClass } from './connection.js';
 export type {
   Accepted,
   Behaviour,

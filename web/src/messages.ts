@@ -98,7 +98,7 @@ export interface MorphTarget {
   weight: number;
 }
 
-/** What poses are about, and how they apply to the avatar's file. */
+/** The joints and weights that poses refer to, and how they apply to the avatar's file. */
 export interface Rig {
   weights: string[];
   joints: Joint[];
@@ -117,7 +117,7 @@ export interface Pose {
   hips?: Vector;
 }
 
-/** A part of a flat face. `x` and `y` are its place at rest, and `frames` any names of its frames. */
+/** A part of a 2D face. `x` and `y` are its place at rest, and `frames` any names of its frames. */
 export interface Layer {
   name: string;
   parent: string | null;
@@ -127,7 +127,7 @@ export interface Layer {
   frames?: string[];
 }
 
-/** What a flat face's poses are about. `art` is the path of its SVG. */
+/** The layers that a 2D face's poses refer to. `art` is the path of its SVG. */
 export interface FaceRig {
   face: string;
   art?: string;
@@ -146,13 +146,13 @@ export interface LayerPose {
   opacity: number;
 }
 
-/** A flat face at one instant. */
+/** A 2D face at one instant. */
 export interface FacePose {
   t: number;
   layers: Record<string, LayerPose>;
 }
 
-/** A moment of a block's sound, from `t`. `pcm` is mono s16le in base64. */
+/** A slice of a block's sound, which starts at `t`. `pcm` is mono s16le in base64. */
 export interface AudioSlice {
   id: string;
   t: number;

@@ -14,7 +14,7 @@ export function own<Value>(record: Record<string, Value> | undefined, name: stri
   return record && Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
-/** The rotation `second` followed by `first`, of unit length although frames are rounded. */
+/** The rotation `second` followed by `first`. It is normalized, since frames' numbers are rounded. */
 export function multiply(first: Quaternion, second: Quaternion): Quaternion {
   const [ax, ay, az, aw] = first;
   const [bx, by, bz, bw] = second;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
-// WebGL in software, so that pictures are the same on any machine; and no calls home.
+// WebGL in software, so that pictures are the same on any machine, and no background network requests.
 const FLAGS = [
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',

@@ -1,6 +1,6 @@
 import { type Box3, MathUtils, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { Stage, Viewpoint } from '../stage/stage.js';
+import type { SceneRenderer, Viewpoint } from '../scene/renderer.js';
 
 const GLIDE_MILLISECONDS = 550;
 const DISTANCE_METRES = { minDistance: 0.25, maxDistance: 20 };
@@ -17,14 +17,14 @@ const KEY_MOVES: Record<string, [number, number, number]> = {
   '-': [0, 0, KEY_ZOOM],
 };
 
-/** Moves the stage's camera: by pointer, by keys, and in a glide to a box. */
+/** Moves the camera by pointer and by keys, and eases it to frame a box. */
 export class Camera {
   readonly #controls: OrbitControls;
   #glide?: { from: Viewpoint; to: Viewpoint; start: number };
 
-  constructor(private readonly stage: Stage, owner: { moved(): void; grabbed(): void }) {
-    const canvas = stage.renderer.domElement;
-    this.#controls = Object.assign(new OrbitControls(stage.camera, canvas), DISTANCE_METRES);
+  constructor(private readonly renderer: SceneRenderer, owner: { moved(): void; grabbed(): void }) {
+    const canvas = renderer.webGl.domElement;
+    this.#controls = Object.assign(new OrbitControls(renderer.camera, canvas), DISTANCE_METRES);
     const grab = (): void => {
       this.#glide = undefined;
       owner.grabbed();
@@ -43,14 +43,14 @@ export class Camera {
   /** Frames a box from the front, at once. */
   cutTo(box: Box3): void {
     this.#glide = undefined;
-    this.#place(this.stage.viewOf(box, 0));
+    this.#place(this.renderer.viewOf(box, 0));
   }
 
   /** Frames a box from the front, over the next calls of `update`. */
   glideTo(box: Box3): void {
     if (matchMedia('(prefers-reduced-motion: reduce)').matches) return this.cutTo(box);
-    const from = { position: this.stage.camera.position.clone(), target: this.#controls.target.clone() };
-    this.#glide = { from, to: this.stage.viewOf(box, 0), start: performance.now() };
+    const from = { position: this.renderer.camera.position.clone(), target: this.#controls.target.clone() };
+    this.#glide = { from, to: this.renderer.viewOf(box, 0), start: performance.now() };
   }
 
   update(now: number): void {
@@ -73,7 +73,7 @@ export class Camera {
   }
 
   #place({ position, target }: Viewpoint): void {
-    this.stage.camera.position.copy(position);
+    this.renderer.camera.position.copy(position);
     this.#controls.target.copy(target);
     this.#controls.update();
   }

@@ -7,7 +7,7 @@ declare const EXAMPLE_FILES: [string, string][];
 const FIRST_FILE = 'hello.json';
 
 /** Puts a button for each example on the stage, and the first one's text in the editor. */
-export function offerExamples(editor: Editor, beforePlaying: () => void): void {
+export function addExampleButtons(editor: Editor, beforePlaying: () => void): void {
   const rank = ([file]: [string, string]): number => (file === FIRST_FILE ? 0 : file.length);
   const files = [...EXAMPLE_FILES].sort((first, second) => rank(first) - rank(second));
   const buttons = files.map(([file, text], index) => {

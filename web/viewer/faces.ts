@@ -1,7 +1,7 @@
 import { type Character, type Face, showFace } from '../src/index.js';
 import { create, find, inWords } from './dom.js';
 
-/** Every flat face that the daemon has, beside the avatar. */
+/** Every 2D face that the daemon has, beside the avatar. */
 export class Faces {
   readonly #column = find('#faces');
   readonly #shown = new Map<string, { face: Face; figure: HTMLElement }>();
@@ -37,7 +37,7 @@ export class Faces {
     const figure = create('figure', {}, box, create('figcaption', {}, inWords(name)), fault);
     const face = showFace(character, box, name);
     face.on('ready', () => fault.replaceChildren());
-    // The first is enough to act on, and a drawing with no ids has one for every layer.
+    // Only the first error is shown, since a drawing with no ids has one for every layer.
     face.on('error', ({ message }) => (fault.textContent ||= message));
     this.#shown.set(name, { face, figure });
     this.#column.append(figure);

@@ -2,13 +2,13 @@ import { playVoice, showFace } from '../src/index.js';
 import { join } from './daemon.js';
 import { find } from './dom.js';
 import { notify, notifyOfStatus } from './notice.js';
-import { faultOfName } from './pickers.js';
+import { nameError } from './pickers.js';
 
-/** Fills the window with one flat face of the named character. */
+/** Fills the window with one 2D face of the named character. */
 export function openKiosk(name: string, faceName: string, hasAudio: boolean): void {
   document.documentElement.classList.add('kiosk');
   document.title = `${name} · bmld`;
-  notify('name', faultOfName(name) || undefined);
+  notify('name', nameError(name) || undefined);
   const character = join({ character: name, fps: 0 });
   character.on('status', notifyOfStatus);
   if (hasAudio) playVoice(character);

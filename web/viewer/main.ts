@@ -6,6 +6,6 @@ const loneFace = query.has('bare') && query.get('face');
 document.documentElement.classList.toggle('bare', query.has('bare'));
 find('#app').hidden = false;
 
-// The workbench brings three.js with it, which a kiosk can do without.
+// The full viewer is imported late because it loads three.js, which a kiosk does not need.
 if (loneFace) openKiosk(query.get('character') || 'default', loneFace, query.has('audio'));
-else await import('./workbench.js');
+else await import('./app.js');

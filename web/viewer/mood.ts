@@ -5,7 +5,7 @@ import { find } from './dom.js';
 export const MOOD_BLOCK = 'mood slider';
 
 const NEUTRAL_MOOD = 50;
-// The pig takes any amount of an emotion as the whole of it, so neutral must be easy to hit.
+// The pig shows any amount of an emotion in full, so the slider snaps to neutral from this near.
 const DETENT_POINTS = 2;
 const VALENCES = { SADNESS: -0.81, HAPPINESS: 0.95 };
 const ATTACK_SECONDS = 0.15;
@@ -28,7 +28,7 @@ export class MoodSlider {
 
   constructor() {
     this.#input.addEventListener('pointerdown', () => (this.#isDragged = true));
-    // Keys step by one, and would never leave the detent.
+    // Keys step by one, and would always snap back to neutral.
     this.#input.addEventListener('keydown', () => (this.#isDragged = false));
     this.#input.addEventListener('input', () => this.#move(this.#input.valueAsNumber));
   }
@@ -58,13 +58,13 @@ export class MoodSlider {
     if (!this.#isSending) void this.#send();
   }
 
-  /** One block at a time, each for the latest position, however fast the slider moves. */
+  /** Sends one block at a time, each for the latest position, however fast the slider moves. */
   async #send(): Promise<void> {
     this.#isSending = true;
     while (this.#unsent !== undefined) {
       const data = [shiftTo(this.#unsent)];
       this.#unsent = undefined;
-      // It fails only without a connection, and the stage says so.
+      // It fails only without a connection, for which a notice is already shown.
       await this.#character?.perform({ id: MOOD_BLOCK, data }).ended.catch(() => {});
     }
     this.#isSending = false;

@@ -1,7 +1,7 @@
 import type { Status } from '../src/index.js';
 import { find } from './dom.js';
 
-/** What can keep the character from being seen, gravest first. Only the gravest is shown. */
+/** What can keep the character from being seen, most serious first. Only the most serious is shown. */
 const TITLES = {
   name: 'No character can have that name',
   connection: 'Not connected to bmld',
@@ -16,7 +16,7 @@ type Cause = keyof typeof TITLES;
 
 const details = new Map<Cause, string>();
 
-/** Puts a notice on the stage, or without a detail takes it down. */
+/** Shows a notice over the avatar, or hides it if there is no detail. */
 export function notify(cause: Cause, detail?: string): void {
   if (detail === undefined) details.delete(cause);
   else details.set(cause, detail);

@@ -1,6 +1,6 @@
 import type { Character } from '../src/index.js';
-import type { Shot } from '../stage/framing.js';
-import { type Demonstration, type Subject, VOCABULARY } from '../stage/vocabulary.js';
+import type { Shot } from '../scene/framing.js';
+import { type Demonstration, type Subject, VOCABULARY } from '../scene/vocabulary.js';
 import { Choice, create, find, inWords } from './dom.js';
 
 type Topic = Subject | 'gestures';
@@ -28,7 +28,7 @@ const PIG_ANIMATIONS: Demonstration[] = ['SNEEZING', 'DANCING'].map((name) => ({
 const ARROW_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 /** Makes the row one stop for the Tab key, with the arrows to move within it. */
-function roveWithArrows(row: HTMLElement): void {
+function enableArrowKeys(row: HTMLElement): void {
   row.addEventListener('keydown', (event) => {
     const step = ARROW_STEPS[event.key];
     if (!step) return;
@@ -59,7 +59,7 @@ export class Palette {
   constructor(private readonly play: (text: string, shot: Shot) => void) {
     const labels = Object.fromEntries(Object.entries(TOPICS).map(([name, { label }]) => [name, label]));
     this.#topic = new Choice<Topic>(find('#subjects'), labels, (topic) => this.#show(topic));
-    roveWithArrows(this.#chips);
+    enableArrowKeys(this.#chips);
   }
 
   /** A daemon that has restarted may have other gestures. */
@@ -77,7 +77,7 @@ export class Palette {
     const buttons = offersOf(topic, this.#gestures).map(({ name, data }, index) => {
       const onclick = (): void =>
         this.play(JSON.stringify({ id: name, composition: this.#composition.value, data }), shot);
-      // A phoneme's case is its meaning.
+      // Phonemes are case-sensitive, so their labels keep their case.
       const label = topic === 'mouths' ? name : inWords(name);
       return create('button', { type: 'button', tabIndex: index === 0 ? 0 : -1, onclick }, label);
     });

@@ -5,7 +5,7 @@ import { notify } from './notice.js';
 const LONGEST_NAME_BYTES = 64;
 
 /** Why no character can have this name, or '' if one can. A browser is not told why a socket is refused. */
-export function faultOfName(name: string): string {
+export function nameError(name: string): string {
   const bytes = new TextEncoder().encode(name).length;
   const isGood = bytes <= LONGEST_NAME_BYTES && /^(?!\.\.?$)[^/\p{Cc}]+$/u.test(name);
   return isGood ? '' : `Use 1 to ${LONGEST_NAME_BYTES} bytes with no slash, and more than dots.`;
@@ -28,7 +28,7 @@ function offerNaming(choose: (name: string) => void): void {
     dialog.showModal();
   });
   find('#cancel-naming').addEventListener('click', () => dialog.close());
-  input.addEventListener('input', () => input.setCustomValidity(faultOfName(input.value)));
+  input.addEventListener('input', () => input.setCustomValidity(nameError(input.value)));
   dialog.addEventListener('submit', (event) => {
     event.preventDefault();
     dialog.close();
@@ -59,7 +59,7 @@ export class Pickers {
   }
 
   async #refresh(character: Character, name: string): Promise<void> {
-    // Without a connection the lists stay as they are; the stage says why.
+    // Without a connection the lists stay as they are, and a notice is already shown.
     const cast = await character.list().catch(() => undefined);
     if (!cast) return;
     fill(this.#characters, cast.characters.map((each) => each.name).sort(), name);

@@ -5,7 +5,7 @@ interface Bar {
   element: HTMLElement;
   lane: number;
   start: number;
-  /** As planned, or Infinity until that is known. It keeps its room when cut short, to show what was lost. */
+  /** As planned, or Infinity until that is known. A bar that is cut short keeps this length. */
   end: number;
   ending?: Ending;
 }
@@ -27,7 +27,7 @@ const pixels = (seconds: number): string => `${seconds * PIXELS_PER_SECOND}px`;
 export class Timeline {
   readonly #track = find('#blocks');
   #bars: Bar[] = [];
-  /** Bars are placed from here, since the clock itself outgrows what CSS can place exactly. */
+  /** The time at pixel 0. Pixels counted from the clock's own zero would grow too large for CSS. */
   #origin = 0;
 
   clear(): void {
@@ -67,7 +67,7 @@ export class Timeline {
     this.#move(bar, start, bar.end);
     this.#bars.push(bar);
     this.#track.append(element);
-    // The lanes alone: scrollIntoView would move the page as well.
+    // Only the lanes scroll. scrollIntoView would move the page as well.
     const lanes = find('#timeline .lanes');
     lanes.scrollTop = element.offsetTop + 2 * element.offsetHeight - lanes.clientHeight;
     return bar;

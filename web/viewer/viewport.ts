@@ -1,19 +1,19 @@
 import type { Box3 } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { type Character, type Puppet, type Rig, bind, show } from '../src/index.js';
-import { type Shot, measureShots } from '../stage/framing.js';
-import { createLoader } from '../stage/loader.js';
-import type { Stage } from '../stage/stage.js';
+import { type Shot, measureShots } from '../scene/framing.js';
+import { createLoader } from '../scene/loader.js';
+import type { SceneRenderer } from '../scene/renderer.js';
 import { Camera } from './camera.js';
 import { Choice, find } from './dom.js';
 import { notify } from './notice.js';
 
 const SHOT_LABELS = { body: 'Body', face: 'Face', full: 'Full' };
-const GREATEST_DENSITY = 2;
+const MAX_PIXEL_RATIO = 2;
 // Drawing stops this long after the last change, which is time enough for hair to settle.
 const AWAKE_MILLISECONDS = 1500;
 
-/** The avatar on the stage, and the camera on it. */
+/** The 3D view of the avatar, with its camera. */
 export class Viewport {
   readonly #loader = createLoader();
   readonly #camera: Camera;
@@ -21,14 +21,17 @@ export class Viewport {
   #puppet?: Puppet<GLTF>;
   #boxes?: Record<Shot, Box3>;
   /** Who placed the camera last. Once the user has, suggestions are ignored. */
-  #director: 'viewer' | 'choice' | 'hand' = 'viewer';
+  #placedBy: 'viewer' | 'choice' | 'drag' = 'viewer';
   /** Undefined after a change that has not been drawn yet. */
   #awakeUntil?: number;
   #lastDrawn = 0;
 
-  constructor(private readonly stage: Stage) {
-    const canvas = stage.renderer.domElement;
-    this.#camera = new Camera(stage, { moved: () => this.#wake(), grabbed: () => (this.#director = 'hand') });
+  constructor(private readonly renderer: SceneRenderer) {
+    const canvas = renderer.webGl.domElement;
+    this.#camera = new Camera(renderer, {
+      moved: () => this.#wake(),
+      grabbed: () => (this.#placedBy = 'drag'),
+    });
     new ResizeObserver(() => this.#resize()).observe(canvas);
     canvas.addEventListener('webglcontextlost', () => notify('graphics', 'The browser has taken it away.'));
     canvas.addEventListener('webglcontextrestored', () => {
@@ -42,7 +45,7 @@ export class Viewport {
     this.#puppet?.dispose();
     this.#wake();
     notify('model');
-    this.#puppet = show(character, this.stage.scene, this.#loader);
+    this.#puppet = show(character, this.renderer.scene, this.#loader);
     this.#puppet.on('loading', ({ avatar }) => {
       notify('model');
       notify('loading', avatar.name);
@@ -61,27 +64,27 @@ export class Viewport {
     });
   }
 
-  /** The user's choice of framing. A name that is none is ignored. */
+  /** The user's choice of framing. An unknown name is ignored. */
   choose(shot: string): void {
     if (!Object.hasOwn(SHOT_LABELS, shot)) return;
-    this.#director = 'choice';
+    this.#placedBy = 'choice';
     this.#glideTo(shot as Shot);
   }
 
   /** The framing that would suit what is about to play. */
   suggest(shot: Shot): void {
-    if (this.#director === 'viewer' && shot !== this.#shot.value) this.#glideTo(shot);
+    if (this.#placedBy === 'viewer' && shot !== this.#shot.value) this.#glideTo(shot);
   }
 
-  /** Draws, if anything has moved of late. */
+  /** Draws, if anything has moved recently. */
   update(now: number): void {
     this.#camera.update(now);
     this.#awakeUntil ??= now + AWAKE_MILLISECONDS;
-    // One picture is drawn past that time, so that the last one is of the final pose however slow they are.
+    // One picture is drawn after that time, so that the final pose is shown even at a low frame rate.
     if (this.#lastDrawn > this.#awakeUntil) return;
     this.#lastDrawn = now;
     // Between a rig and its first frame there is no pose, and a new model would show in its T-pose.
-    if (this.#puppet?.update(now) || !this.#puppet?.model) this.stage.draw();
+    if (this.#puppet?.update(now) || !this.#puppet?.model) this.renderer.draw();
   }
 
   #wake(): void {
@@ -101,10 +104,10 @@ export class Viewport {
   }
 
   #resize(): void {
-    const { clientWidth, clientHeight } = this.stage.renderer.domElement;
+    const { clientWidth, clientHeight } = this.renderer.webGl.domElement;
     if (clientWidth === 0 || clientHeight === 0) return;
-    this.stage.resize(clientWidth, clientHeight, Math.min(devicePixelRatio, GREATEST_DENSITY));
-    if (this.#boxes && this.#director !== 'hand') this.#camera.cutTo(this.#boxes[this.#shot.value]);
+    this.renderer.resize(clientWidth, clientHeight, Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
+    if (this.#boxes && this.#placedBy !== 'drag') this.#camera.cutTo(this.#boxes[this.#shot.value]);
     // Resizing blanks the canvas, and this comes after the frame's own drawing.
     this.#wake();
     this.update(performance.now());

@@ -43,7 +43,7 @@ test('the daemon serves the files that a glTF names, and no others', async (cont
   await daemon.errors.until(/images\/1\/uri: "lost.png" cannot be read.*\n.*images\/2\/uri: .*outside the model's folder/);
 });
 
-test('a model cannot have the daemon serve what it is not made of', async (context) => {
+test('a model cannot make the daemon serve files that are not its own', async (context) => {
   mkdirSync(join(folder, 'own/.git'), { recursive: true });
   const images = { 'a.png': PNG, 'a+b c.jpg': '\xff\xd8\xff\xe0', 'a.webp': 'RIFF1234WEBPVP8L', 'a.ktx2': '\xabKTX 20\xbb\r\n',
     'a.avif': '1234ftypavif' };
@@ -132,7 +132,7 @@ test('a few bytes that ask for gigabytes of mesh get an estimate and a warning',
   assert.match(findings(save('greedy.glb', greedy)).warnings, /past the limit of about a million vertices/);
 });
 
-test("a model's names cannot steer the terminal", () => {
+test("control characters in a model's names do not reach the terminal", () => {
   const model = new Model().renameShapes((name) => `\x1b[2J\n${name}`);
   model.node('head').name = '\x1b]0;x\x07 head';
   const { stdout } = run(['rig', model.save()]);

@@ -55,7 +55,7 @@ test('scale says what a unit is', () => {
   assert.ok(Math.abs(findings(inches, ...using({ scale: 0.0254 })).height - findings(model).height) < 0.001);
 });
 
-test('the example, which is of version 1, opens whole, and as people save it too', () => {
+test('the example is of version 1 and loads without a warning, also with a BOM, CRLF and loose spellings', () => {
   const text = readFileSync(inProject('examples/avatars/overrides.json'), 'utf8');
   const clean = findings(model, ...using(text));
   assert.equal(clean.warnings, '');
@@ -64,7 +64,7 @@ test('the example, which is of version 1, opens whole, and as people save it too
   assert.deepEqual(findings(model, ...using(sloppy)), clean);
 });
 
-test('each mistake is told with its place and its cause', () => {
+test('each mistake is reported with its place and its cause', () => {
   for (const [overrides, message] of [
     ['{"bones": {},}', /not JSON at line 1, column \d+: .*comma/],
     ['', /the file is empty/],

@@ -103,7 +103,7 @@ test('one token sends, another only watches, and neither is ever shown', patient
   assert.match(daemon.errors.text, /token="wrong"/);
 });
 
-test("a watcher cannot use up what is the senders'", patient, async (t) => {
+test("a watcher cannot use up the senders' share of a limit", patient, async (t) => {
   const limits = ['--max-rate', '1', '--max-characters', '2', '--max-connections', '16'];
   const daemon = await serve(t, ['--send-token', 'S', '--watch-token', 'W', ...limits]);
   await daemon.post('{"type":"gesture","config":{"dominant":"LEFT"}}', '/characters/anna?token=S');
@@ -116,7 +116,7 @@ test("a watcher cannot use up what is the senders'", patient, async (t) => {
   assert.deepEqual(characters.map(({ name }) => name), ['anna', 'bob', 'default']);
 });
 
-test('flags that would leave it open by mistake are refused', () => {
+test('flags that would leave the daemon open by mistake are refused', () => {
   const cases = [
     [['--host', '0.0.0.0'], 1, /set a token .* or else pass --insecure/],
     [['--host', '::'], 1, /--insecure/],

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { inProject, isFrame, patient, render, serve } from '../support.js';
 
-/** By docs/protocol.md alone. */
+/** Decodes a binary frame as docs/protocol.md describes it, without the client library. */
 function decode(data, rig) {
   let offset = 17;
   const section = (names, read) => {
@@ -27,7 +27,7 @@ function degreesBetween(a = [0, 0, 0, 1], b = [0, 0, 0, 1]) {
   return (4 * Math.asin(Math.min(chord(1), chord(-1)) / 2) * 180) / Math.PI;
 }
 
-test('a binary frame says what the JSON one does, to 0.1° and 1/255, in under 400 bytes', patient, async (t) => {
+test('a binary frame matches the JSON one, to 0.1° and 1/255, in under 400 bytes', patient, async (t) => {
   const daemon = await serve(t, ['--fps', '100']);
   const [plain, binary] = [await daemon.connect(), await daemon.connect()];
   const rig = await binary.ask({ type: 'subscribe', format: 'binary' });

@@ -72,12 +72,12 @@ test('messages that are sent just before closing are all carried out, long and s
   assert.deepEqual(seen.filter(({ type }) => type === 'accepted').map(({ id }) => id), ids);
 });
 
-test('a client that sends and goes, reading nothing, has all that arrived carried out', patient, async (t) => {
+test('messages are carried out even if their sender disconnects without reading', patient, async (t) => {
   const daemon = await serve(t);
   const [sender, watcher] = [await daemon.connect(), await daemon.connect()];
   await watcher.ask({ type: 'subscribe', events: true, fps: 1 });
   const socket = sender.socket._socket;
-  // In one write, with masks of zeros: what comes after a pause can still be lost to the reset.
+  // The frames go in one write, with masks of zeros, since data sent after a pause can be lost to the reset.
   const texts = Array.from({ length: 800 }, (_, id) => Buffer.from(JSON.stringify({ id, data: [] })));
   const frames = texts.flatMap((text) => [Buffer.from([0x81, 0x80 | text.length, 0, 0, 0, 0]), text]);
   socket.write(Buffer.concat(frames), () => socket.destroy());
@@ -85,7 +85,7 @@ test('a client that sends and goes, reading nothing, has all that arrived carrie
   assert.equal(seen.filter(({ type }) => type === 'accepted').length, 800);
 });
 
-test('a hoarder gets at most half of the memory, and others still get theirs', patient, async (t) => {
+test('one client gets at most half of the memory, and others can still allocate', patient, async (t) => {
   const daemon = await serve(t, ['--max-memory-bytes', '4000000']);
   const [hoarder, modest, uploader] = await Promise.all(['a', 'b', 'c'].map((name) => daemon.connect(`/characters/${name}`)));
   let reply;

@@ -16,7 +16,7 @@ function listeners(port) {
     .map(([, local]) => local.slice(0, -suffix.length));
 }
 
-test('it listens on loopback alone, or on the one address that it is given', patient, async (t) => {
+test('the daemon listens on loopback alone, or on the one address that it is given', patient, async (t) => {
   const cases = [[[], '0100007F'], [['--host', 'localhost'], '0100007F'], [['--host', '127.0.0.2'], '0200007F']];
   for (const [flags, address] of cases) {
     const daemon = await serve(t, flags);
@@ -25,7 +25,7 @@ test('it listens on loopback alone, or on the one address that it is given', pat
   }
 });
 
-test('it says so when the port is taken, and can take it again once it is free', patient, async (t) => {
+test('the daemon says so when the port is taken, and can take it again once it is free', patient, async (t) => {
   const first = await serve(t);
   const { status, stdout, stderr } = run(['serve', '--port', `${first.port}`]);
   assert.deepEqual({ status, stdout }, { status: 1, stdout: '' });
@@ -96,7 +96,7 @@ test('a client that only ever writes is told so and dropped, and the others carr
   assert.equal((await healthy.ask([])).type, 'accepted');
 });
 
-test('out of descriptors, it serves those it has and lets the rest in later', patient, async (t) => {
+test('out of descriptors, the daemon serves its clients and accepts waiting ones later', patient, async (t) => {
   const daemon = await serve(t, [], ['prlimit', '--nofile=64']);
   const client = await daemon.connect();
   const crowd = Array.from({ length: 100 }, () => connect(daemon.port, '127.0.0.1').on('error', () => {}));

@@ -13,7 +13,7 @@ import { patient, program, serve } from '../support.js';
 
 const { connect } = await importSource('web/src/index.ts');
 
-// The ports decide the shares. That one daemon gets all of these has odds of about one in a billion.
+// The hash depends on the ports. The odds that one daemon gets all of these names are about one in a billion.
 const NAMES = Array.from({ length: 32 }, (_, number) => `actor ${number}é`);
 const LIST = '{"type":"list"}';
 const LONG_BLOCK = { id: 'long', data: [{ type: 'blink', end: 3600 }] };
@@ -22,7 +22,7 @@ const LARGEST_MESSAGE_BYTES = 4 * 1024 * 1024;
 const pathOf = (name) => `/characters/${encodeURIComponent(name)}`;
 const flagsOf = (name) => ['--no-idle', '--avatar', `${name}=${join(dirname(program), 'web/character.glb')}`];
 
-/** By node:http, which sends a path and a Host just as they are given. */
+/** A request made with node:http, which sends a path and a Host just as they are given. */
 async function post({ port }, path, body = LIST, headers = {}) {
   const [response] = await once(request({ host: '127.0.0.1', port, path, method: 'POST', headers, agent: false }).end(body), 'response');
   return { status: response.statusCode, body: await text(response) };
@@ -31,7 +31,7 @@ async function post({ port }, path, body = LIST, headers = {}) {
 const homeOf = async (nginx, path) => JSON.parse((await post(nginx, path)).body).avatars[0];
 const homesOf = (nginx) => Promise.all(NAMES.map((name) => homeOf(nginx, pathOf(name))));
 
-/** `serve` requires a clean exit, which the doomed daemon is not to make. */
+/** `serve` requires a clean exit, so the daemon that will be killed is started here. */
 async function startCluster(context) {
   const survivor = await serve(context, flagsOf('survivor'));
   const doomed = await serve({ after() {} }, flagsOf('doomed'));
@@ -53,7 +53,7 @@ async function joinAs(context, nginx, name) {
   return { character, block, statuses, home: await daemonOf(character) };
 }
 
-test('a character has one home, however its address is spelt', patient, async (context) => {
+test('a character is on one daemon, however its address is spelt', patient, async (context) => {
   const { nginx } = await startCluster(context);
   const homes = await homesOf(nginx);
   assert.deepEqual(new Set(homes), new Set(['survivor', 'doomed']));
@@ -111,7 +111,7 @@ async function startEcho(context) {
 }
 
 // Two paths share a daemon by chance half the time, so this takes several pairs of daemons.
-test('/ and /characters/default have one home', patient, async (context) => {
+test('/ and /characters/default are on one daemon', patient, async (context) => {
   for (let pair = 0; pair < 8; pair++) {
     const echoes = [await startEcho(context), await startEcho(context)];
     const nginx = await startNginx(context, echoes.map((echo) => echo.address().port));

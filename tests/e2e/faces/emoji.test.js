@@ -10,7 +10,7 @@ const withSpecification = { skip: !existsSync(SPECIFICATION) && '../shared/spec 
 const moodAt = (mood, at = 0) => ({ type: 'faceVA', valaro: [(mood - 50) / 50, 0], shift: true, end: 0, at });
 
 /** The layers of every frame. */
-function film(messages, fps, duration, ...flags) {
+function renderLayers(messages, fps, duration, ...flags) {
   const args = ['render', '--face', 'emoji', '--fps', `${fps}`, '--duration', `${duration}`, ...flags, '-'];
   const { stdout, status } = run(args, messages.map((message) => JSON.stringify(message)).join('\n') || '[]');
   assert.equal(status, 0);
@@ -18,7 +18,7 @@ function film(messages, fps, duration, ...flags) {
 }
 
 /** The face at rest in each mood. */
-const stills = (moods) => film(moods.map((mood, index) => moodAt(mood, index)), 1, moods.length, '--no-idle').slice(1);
+const stills = (moods) => renderLayers(moods.map((mood, index) => moodAt(mood, index)), 1, moods.length, '--no-idle').slice(1);
 
 function near(actual, expected, tolerance, what) {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${what} is ${actual}, not ${expected}`);
@@ -75,7 +75,7 @@ test('the brows and the sweat are modulated: linear, and level beyond the ends',
 });
 
 test('the input is 50 + 50 × valence × amount', () => {
-  const mouthOf = (face) => film([{ type: 'face', ...face, shift: true, end: 0 }], 1, 1)[1].mouth.frame;
+  const mouthOf = (face) => renderLayers([{ type: 'face', ...face, shift: true, end: 0 }], 1, 1)[1].mouth.frame;
   assert.equal(mouthOf({ emotion: 'HAPPINESS' }), 1);
   assert.equal(mouthOf({ emotion: 'HAPPINESS', amount: 0.5 }), 5); // 73.75
   assert.equal(mouthOf({ emotion: 'SURPRISE', amount: 1.1 }), 8); // 62.1
@@ -106,9 +106,9 @@ const LOOPS = {
 const FPS = 400;
 const poseOf = ({ face }) => [face.x, face.y, face.rotation];
 
-/** The frames from the instant at which the mood of `moodAt` enters its state, found by the sweat's tell. */
-function filmOfState(mood, duration) {
-  const frames = film([moodAt(mood)], 1000, duration + 0.1);
+/** The frames from the instant at which the mood of `moodAt` enters its state, which is when the sweat's loop begins. */
+function framesOfState(mood, duration) {
+  const frames = renderLayers([moodAt(mood)], 1000, duration + 0.1);
   const start = frames.findIndex(({ sweat2 }) => sweat2.scale === 0);
   return (seconds) => frames[Math.max(start, 0) + Math.round(seconds * 1000)];
 }
@@ -117,7 +117,7 @@ for (const [name, { moods, parts }] of Object.entries(LOOPS)) {
   test(`the ${name} loop keeps its keyframes, curves and delays`, () => {
     const period = parts.reduce((sum, [seconds]) => sum + seconds, 0);
     for (const mood of moods) {
-      const at = filmOfState(mood, 2 * period);
+      const at = framesOfState(mood, 2 * period);
       let [start, from] = [period, parts.at(-1).slice(2)];
       for (const [seconds, curve, ...to] of parts) {
         [...CURVES[curve], 1].forEach((share, quarter) => {
@@ -134,7 +134,7 @@ for (const [name, { moods, parts }] of Object.entries(LOOPS)) {
 test('a change of state eases into the new loop, however quickly the mood swings', () => {
   const swings = [100, 0, 50, 81, 79, 81, 79, 0, 100, 24, 26, 24, 90];
   for (const gap of [0.11, 0.37, 1.3]) {
-    const poses = film(swings.map((mood, index) => moodAt(mood, index * gap)), FPS, swings.length * gap).map(poseOf);
+    const poses = renderLayers(swings.map((mood, index) => moodAt(mood, index * gap)), FPS, swings.length * gap).map(poseOf);
     const steps = poses.slice(1).flatMap((pose, index) => pose.map((value, axis) => Math.abs(value - poses[index][axis])));
     // The loops themselves reach 80 pixels a second.
     assert.ok(Math.max(...steps) * FPS < 160, `${Math.max(...steps)} pixels in a frame`);
@@ -142,7 +142,7 @@ test('a change of state eases into the new loop, however quickly the mood swings
 });
 
 test('a bubble waits, grows as it falls 50, fades as it falls to 70, and starts again', () => {
-  const at = filmOfState(0, 7);
+  const at = framesOfState(0, 7);
   for (const [name, x, y, delay] of [['sweat1', -15, -10, 1], ['sweat2', 80, -26, 2]]) {
     for (const start of [0, delay + 1.4]) {
       const size = at(start + delay + 1)[name].scale;
@@ -156,13 +156,13 @@ test('a bubble waits, grows as it falls 50, fades as it falls to 70, and starts 
       }
     }
   }
-  const fading = film([moodAt(0)], 2, 240).map(({ sweat1 }) => sweat1).filter(({ y }) => y > 41);
+  const fading = renderLayers([moodAt(0)], 2, 240).map(({ sweat1 }) => sweat1).filter(({ y }) => y > 41);
   assert.deepEqual([...new Set(fading.map(({ scale }) => scale))].sort(), [0.5, 0.6, 0.7, 0.8, 0.9]);
 });
 
 test('both eyes blink in two seconds out of three, by the seed, and never while they smile', () => {
   const blinks = (mood, seconds, ...flags) => {
-    const frames = film([moodAt(mood)], 10, seconds, ...flags);
+    const frames = renderLayers([moodAt(mood)], 10, seconds, ...flags);
     assert.ok(frames.every(({ leftEye, rightEye }) => leftEye.frame === rightEye.frame));
     return frames.flatMap(({ leftEye }, index) => (leftEye.frame === 5 && frames[index - 1].leftEye.frame !== 5 ? [index] : []));
   };
@@ -176,7 +176,7 @@ test('both eyes blink in two seconds out of three, by the seed, and never while 
 });
 
 test('--no-idle stills a face that no message has moved', () => {
-  assert.equal(new Set(film([], 10, 5, '--no-idle').map((layers) => JSON.stringify(layers))).size, 1);
+  assert.equal(new Set(renderLayers([], 10, 5, '--no-idle').map((layers) => JSON.stringify(layers))).size, 1);
 });
 
 test('speech, a blink and a gaze show while they run, and leave no trace', () => {
@@ -186,7 +186,7 @@ test('speech, a blink and a gaze show while they run, and leave no trace', () =>
     { type: 'gaze', target: 'UP_LEFT', start: 4, end: 5.5 },
     { type: 'head', lexeme: 'NOD', end: 7 },
   ];
-  const [plain, played] = [[], [show]].map((messages) => film(messages, 10, 7));
+  const [plain, played] = [[], [show]].map((messages) => renderLayers(messages, 10, 7));
   const [a, m, u] = [12, 16, 20].map((index) => played[index].mouth);
   assert.deepEqual([a.frame, m.frame, u.frame], [5, 11, 5]);
   assert.ok(a.scaleY > 1.2 && u.scaleY < 0.8 && u.scaleX < 0.6, JSON.stringify([a, u]));

@@ -1,4 +1,4 @@
-// Each format is played by a reader that others wrote, and held to the JSON frames.
+// Each format is played by a reader that others wrote, and compared with the JSON frames.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';

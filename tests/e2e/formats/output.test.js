@@ -34,7 +34,7 @@ test('the extension picks the format, in any case, unless --format does; any oth
   assert.match(run(['render', '--format', 'fbx', '-']).stderr, /--format takes jsonl, glb, vrma, bvh, csv or wav/);
 });
 
-test('an output replaces neither the script nor the other output, and a foreign extension is remarked on', (t) => {
+test('an output replaces neither the script nor the other output, and an unknown extension gets a warning', (t) => {
   const script = oldFile(t, 'a.json');
   const fresh = scratch(t, 'b.bvh');
   for (const flags of [['-o', script], ['--wav', `${dirname(script)}/./a.json`], ['-o', fresh, '--wav', fresh]]) {
@@ -54,7 +54,7 @@ test('-o x.wav writes what --wav does', (t) => {
   assert.ok(readFileSync(first).equals(readFileSync(second)) && readFileSync(first).includes(pcm.subarray(2000, 6000)));
 });
 
-test('a warning is shown, since no reply is', (t) => {
+test('warnings are printed, since an export has no replies', (t) => {
   const { status, stderr } = run(['render', '-o', scratch(t, 'a.csv'), '-'], '[{"type":"blink","colour":1}]');
   assert.equal(status, 0);
   assert.match(stderr, /^standard input:1: warning: \/0\/colour: unknown key[^\n]*\n$/);

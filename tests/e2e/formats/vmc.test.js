@@ -36,7 +36,7 @@ function readOsc(bytes) {
   return [{ address, types, values }];
 }
 
-/** Listens on loopback. `next` gives the messages of one pose that no busy machine has cut short. */
+/** Listens on loopback. `next` gives the messages of the next complete pose. */
 async function receiver(/** @type {import('node:test').TestContext} */ t, port = 0) {
   const socket = createSocket({ type: 'udp4', recvBufferSize: 1 << 20 }).bind(port, '127.0.0.1');
   const datagrams = on(socket, 'message');
@@ -91,7 +91,7 @@ test("VMC carries the frames' poses, in Unity's names and left-handed axes", pat
     ['OK i', 'T f', 'Root/Pos sfffffff', 'Bone/Pos sfffffff', 'Blend/Val sf', 'Blend/Apply ']);
   assert.deepEqual([pose[0].values, named(pose, 'Root/Pos').root.map(Math.abs)], [[1], [0, 0, 0, 0, 0, 0, 1]]);
 
-  // Composed as Unity would, and only then seen in the mirror.
+  // The transforms are composed in Unity's axes, and then mirrored into ours.
   const [bones, blends, gaps, inUnity] = [named(pose, 'Bone/Pos'), named(pose, 'Blend/Val'), new Gaps(), {}];
   const [wanted, mirror] = [skeletonOf(rig, frame), transformOf(new Vector3(), new Quaternion()).makeScale(-1, 1, 1)];
   for (const { name, parent } of rig.joints) {

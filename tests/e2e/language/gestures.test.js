@@ -1,4 +1,4 @@
-// Users' own gestures, targets on the command line's side, and the tool for language models.
+// Users' own gestures, targets, and the tool for language models.
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';

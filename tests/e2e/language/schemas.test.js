@@ -1,4 +1,4 @@
-// Holds the parser and schemas/ together. Outgoing messages are validated in every other test.
+// Checks that the parser and schemas/ agree. Outgoing messages are validated in every other test.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
@@ -52,7 +52,7 @@ const BASES = {
 /** Complaints that a schema cannot make, because they are about two keys or about meaning. */
 const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation/;
 
-/** The same, of values that a schema may refuse for other reasons. */
+/** More such complaints, about values that a schema may also refuse for other reasons. */
 const OF_MEANING = /unknown (target|gesture)|no signs are loaded|no effect on a voice|not base64|needs a "sampleRate|open stream|needs either|two points|only constraints|not XML|is not well|impossible/;
 
 /** Numbers as strings and fingers as numbers, which the parser forgives and the schemas leave out. */

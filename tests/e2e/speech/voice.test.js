@@ -34,7 +34,7 @@ test('text as people and language models write it keeps every word, in order, ea
   assert.deepEqual(points(render(say('... <sync id="a"/>')).lines), ['start', 'a', 'end']);
 });
 
-test('live, it is the same voice, sentence after sentence, and only those who ask get it', patient, async (t) => {
+test('the daemon gives the same audio as render, and only to subscribers who ask for it', patient, async (t) => {
   const daemon = await serve(t);
   const [sender, listener, watcher] = [await daemon.connect(), await daemon.connect(), await daemon.connect()];
   await listener.ask({ ...LISTEN, events: true, fps: 5 });
@@ -56,7 +56,7 @@ test('live, it is the same voice, sentence after sentence, and only those who as
   assert.ok([...told, ...(await watcher.until(endOf('b')))].every(({ type }) => type !== 'audio'));
 });
 
-test('whoever stops it is told the word that was reached, by socket or by POST', patient, async (t) => {
+test('whoever stops a speech is told the word that was reached, by socket or by POST', patient, async (t) => {
   const daemon = await serve(t);
   const [sender, other] = [await daemon.connect(), await daemon.connect()];
   const words = timings(['One,', 0, 0.1], ['two', 0.1, 500], ['three.', 500, 501]);
@@ -94,7 +94,7 @@ test('frames go on while the worker is stuck, and its death costs one error', pa
   assert.deepEqual([replay.status, jsonLines(replay.stdout).filter(({ type }) => type === 'error')], [1, errors]);
 });
 
-test('one character’s long speech does not keep another waiting, and what is stopped is not made', patient, async (t) => {
+test('one character’s long speech does not keep another waiting, and stopped speech is not synthesized', patient, async (t) => {
   const daemon = await serve(t);
   const [bore, other] = [await daemon.connect('/characters/bore'), await daemon.connect()];
   await bore.ask(say('This goes on and on. '.repeat(1500)));
@@ -132,7 +132,7 @@ test('a recording replays the voice, a stream and a target exactly, without the 
   assert.equal(jsonLines(readFileSync(record, 'utf8')).filter(({ event }) => event === 'voiced').length, 2);
 });
 
-test('audio counts against the memory limit, open streams against theirs, and all is given back', patient, async (t) => {
+test('audio counts against the memory limit and open streams against theirs, and a stop frees both', patient, async (t) => {
   const daemon = await serve(t, ['--max-memory-bytes', '2000000']);
   const client = await daemon.connect();
   const stream = { type: 'speech', stream: true, sampleRate: 16000 };

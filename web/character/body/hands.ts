@@ -73,7 +73,7 @@ const COLUMNS = [
   { thickness: 0.85, hollow: -0.5, thumb: 0.5 },
 ] as const;
 
-/** Five vertices across the back of the hand, and five across the palm on the way home. */
+/** Five vertices across the back of the hand, and five back across the palm. */
 function palmRing(wrist: Vector3, section: (typeof PALM)[number]): Row {
   const side = (height: number, palmar: number): Vertex[] =>
     COLUMNS.map(({ thickness, hollow, thumb }, column) => {

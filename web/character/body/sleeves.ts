@@ -1,4 +1,4 @@
-// The sleeves. The shoulder and the elbow each carry a whole limb's twist, which would wring a blended
+// The sleeves. The shoulder and the elbow each carry a whole limb's twist, which would pinch a blended
 // sleeve to a point. So each half is rigid and begins in a ball, which its neighbour meets at any angle.
 import type { Color, Vector3 } from 'three';
 import { angles, spline, steps, vector } from '../geometry/maths.js';

@@ -5,7 +5,8 @@ import { sweep } from '../geometry/strand.js';
 import { type Face, type Vertex, tube } from '../geometry/surface.js';
 import { COLOURS, MATERIALS, painted } from '../palette.js';
 import type { Part } from '../part.js';
-import { BUN, type Bearing, FRINGE_GUIDES, type Guide, HAIRLINE, TRESSES, type Tress } from './hairstyle.js';
+import { BUN, FRINGE_GUIDES, HAIRLINE, LOCK_GROUPS } from './hairstyle.js';
+import type { Guide, LockGroup, ScalpAngles } from './hairstyle.js';
 import { EGG, ON_HEAD, eggDistance } from './skull.js';
 
 const CENTRE = vector(0, EGG.equator + 8, 0);
@@ -20,7 +21,7 @@ const ARCH = [0.02, 0.72, 0.97, 1, 0.9, 0.72, 0.6];
 /** Stepping by this share of a turn never repeats, so the locks vary without any randomness. */
 const GOLDEN_RATIO = 0.618;
 
-function directionOf([azimuth, elevation]: Bearing): Vector3 {
+function directionOf([azimuth, elevation]: ScalpAngles): Vector3 {
   return vector().setFromSphericalCoords(1, radians(90 - elevation), radians(azimuth));
 }
 
@@ -61,7 +62,7 @@ function lock(
   from: Guide,
   to: Guide,
   between: number,
-  { halfWidth, segments }: Tress,
+  { halfWidth, segments }: LockGroup,
   variety: number,
 ): Face[] {
   const points = from.path.map((bearing, at) => directionOf(bearing).lerp(directionOf(to.path[at]), between));
@@ -84,7 +85,7 @@ function lock(
   });
 }
 
-function locksOf(style: Tress): Face[] {
+function locksOf(style: LockGroup): Face[] {
   const { guides, locks } = style;
   return steps(locks - 1, 0, guides.length - 1).flatMap((place, index) => {
     const before = Math.min(Math.floor(place), guides.length - 2);
@@ -137,6 +138,10 @@ export function fringeShadow(point: Vector3): number {
 /** The whole hairstyle. */
 export function hair(): Part[] {
   return [
-    { name: 'hair', material: MATERIALS.hair, surface: [...cap(), ...TRESSES.flatMap(locksOf), ...bun()] },
+    {
+      name: 'hair',
+      material: MATERIALS.hair,
+      surface: [...cap(), ...LOCK_GROUPS.flatMap(locksOf), ...bun()],
+    },
   ];
 }

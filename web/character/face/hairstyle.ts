@@ -1,16 +1,16 @@
 // Hair, parted on one side and swept back to a bun, so that it hides neither the brows nor the ears.
 
 /** A place on the scalp: degrees to the left of the front, and degrees up. */
-export type Bearing = readonly [number, number];
+export type ScalpAngles = readonly [number, number];
 
 /** A line that the hair follows, and how far it stands off the scalp. */
 export interface Guide {
-  readonly path: readonly Bearing[];
+  readonly path: readonly ScalpAngles[];
   readonly lift: number;
 }
 
 /** Locks are spread evenly between neighbouring guides. */
-export interface Tress {
+export interface LockGroup {
   readonly guides: readonly Guide[];
   readonly locks: number;
   readonly halfWidth: number;
@@ -24,7 +24,7 @@ export const BUN = { bearing: [180, 61], lift: 34, radius: 55, coils: 11, twist:
 export const HAIRLINE = [50, 47, 37, 20, -6, -22, -42, -52, -58, -60] as const;
 
 /** From the parting, across the forehead. The first guide is its edge. */
-const FRINGE: Tress = {
+const FRINGE: LockGroup = {
   locks: 10,
   halfWidth: 19,
   segments: 22,
@@ -38,7 +38,7 @@ const FRINGE: Tress = {
 };
 
 /** From the parting, down the left temple. */
-const PARTED_SIDE: Tress = {
+const PARTED_SIDE: LockGroup = {
   locks: 7,
   halfWidth: 18,
   segments: 17,
@@ -51,7 +51,7 @@ const PARTED_SIDE: Tress = {
 };
 
 /** Drawn up from the back of the neck. */
-const NAPE: Tress = {
+const NAPE: LockGroup = {
   locks: 13,
   halfWidth: 21,
   segments: 10,
@@ -65,7 +65,7 @@ const NAPE: Tress = {
 };
 
 /** A loose lock in front of each ear frames the face. */
-const LOOSE: Tress = {
+const LOOSE: LockGroup = {
   locks: 2,
   halfWidth: 9,
   segments: 12,
@@ -76,7 +76,7 @@ const LOOSE: Tress = {
 };
 
 /** Every group of locks. */
-export const TRESSES: readonly Tress[] = [FRINGE, PARTED_SIDE, NAPE, LOOSE];
+export const LOCK_GROUPS: readonly LockGroup[] = [FRINGE, PARTED_SIDE, NAPE, LOOSE];
 
 /** The guides that overhang the face. */
 export const FRINGE_GUIDES: readonly Guide[] = [FRINGE.guides[0], PARTED_SIDE.guides[0]];

@@ -1,4 +1,4 @@
-// How the jaw moves, for everything that rides on it.
+// How the jaw moves, for everything that is attached to it.
 import type { Vector3 } from 'three';
 import { vector } from '../geometry/maths.js';
 import { type Shapes, leftAndRight } from '../part.js';

@@ -7,13 +7,13 @@ import { jawShapes, jawSwing } from './jaw.js';
 import { MOUTH_HALF_WIDTH, seamHeight } from './lips.js';
 import { MOUTH_HEIGHT, NOSE_HEIGHT, coreDepth, eggDistance } from './skull.js';
 
-/** Where the head turns away from the front, following its curve would take any amount of depth. */
+/** A limit for where the skin turns away from the front. There, following its curve needs unbounded depth. */
 const LEAST_FACING = 0.7;
 
 /** The corners of the mouth drop by this share of the jaw's drop. */
 const CORNER_SHARE = 0.45;
 
-/** Where a point of the skin is, as the mouth sees it. */
+/** A point of the skin, in coordinates about the mouth. */
 interface Place {
   readonly point: Vector3;
   /** 1 at the left corner and -1 at the right, levelling off beyond them. */

@@ -47,11 +47,11 @@ function band(skull: Skull, { edge, length, behindSkin, halfWidth, rise, shade }
   return bothSides(length > 0 ? sheet(rows) : flipped(sheet(rows)));
 }
 
-/** Pursed lips should frame a dark hole, so the upper teeth duck out of sight. */
+/** Pursed lips should frame a dark hole, so the upper teeth move out of sight. */
 export const UPPER_TEETH_SHAPES: Shapes = { mouthPucker: () => vector(0, 6, 0) };
 
 /**
- * The lower teeth duck too, and keep out of the way of a smile and of the tongue. On a thrust jaw they rise
+ * The lower teeth hide too, and keep out of the way of a smile and of the tongue. On a thrust jaw they rise
  * above the lip, or it would not show from the front.
  */
 export function lowerTeethShapes(jaw: Shapes): Shapes {

@@ -41,7 +41,7 @@ function bending(shift: (along: number, x: number) => Vector3): Shape {
   return ({ position }) => shift((position.z - TONGUE.root) / (TONGUE.tip - TONGUE.root), position.x);
 }
 
-/** What the tongue does by itself. It also ducks behind pursed lips, as the teeth do. */
+/** What the tongue does by itself. It also hides behind pursed lips, as the teeth do. */
 export const TONGUE_SHAPES: Shapes = {
   tongueOut: bending((along) =>
     vector(0, 9 * ramp(along, 0, 0.5) - 9 * ramp(along, 0.6, 1.2), 40 * ramp(along, -0.6, 0.8)),

@@ -32,7 +32,7 @@ const lifting =
   (rise: number): number =>
     rise ** 2 * (rise > 0 ? upper : lower);
 
-/** The face's shapes let go near the lids, which must stay on the eyeball. */
+/** The face's shapes fade out near the lids, which must stay on the eyeball. */
 const freedom = (lid: Vertex['lid']): number => Math.max(0, 1 - (lid?.grip ?? 0));
 
 function skinShape(shift: (point: Vector3) => Vector3): Shape {
@@ -76,7 +76,8 @@ export function upperShapes(skull: Skull): Shapes {
         browShape(skull, (x) => [0, -3.5 * ramp(x, -10, 14)]),
       ),
       eyeWide: lidShape(skull, lifting(5.8, -1.5)),
-      // The eyeballs turn by their joints. These only nudge the lids, and never apart, or a blink would leak.
+      // The eyeballs turn by their joints. These shapes only nudge the lids, and never apart,
+      // or a blink would not close.
       eyeLookUp: lidShape(skull, lifting(0, 2.5)),
       eyeLookDown: lidShape(skull, lifting(-5.5, 0)),
       eyeLookIn: lidShape(skull, lifting(0, 0), -0.8),

@@ -46,7 +46,7 @@ export function fromElevenLabs(message: string | Bytes | object): Chunk {
   const audio = field(fields, 'audioBase64') ?? fields.audio;
   if (audio) chunk.audio = stringOf(audio, `${PLACE}, audio`);
   if (field(fields, 'isFinal')) chunk.last = true;
-  // The normalized one spells numbers out, as the lips must.
+  // The normalized alignment has numbers spelled out as they are spoken, which the lips need.
   const given = field(fields, 'normalizedAlignment') ?? fields.alignment;
   if (!given) return chunk;
   const alignment = fieldsOf(given, `${PLACE}, alignment`);

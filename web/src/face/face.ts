@@ -2,7 +2,7 @@ import type { Character } from '../character.js';
 import { Emitter } from '../emitter.js';
 import { BmldError } from '../error.js';
 import type { FaceRig } from '../messages.js';
-import { Feed, type Subscription } from './feed.js';
+import { FaceFeed, type Subscription } from './feed.js';
 import type { PageElement } from './page-element.js';
 import { type FacePicture, bindFace } from './picture.js';
 
@@ -33,9 +33,9 @@ async function fetchArt({ face, art }: FaceRig, origin: string): Promise<string>
   }
 }
 
-/** A flat face that follows a character. Make it with `showFace`. */
+/** A 2D face that follows a character. Make it with `showFace`. */
 export class Face extends Emitter<FaceEvents> {
-  readonly #feed: Feed;
+  readonly #feed: FaceFeed;
   readonly #stopListening: () => void;
   /** The rig whose art is wanted. Art that arrives for any other is stale. */
   #rig?: FaceRig;
@@ -48,8 +48,8 @@ export class Face extends Emitter<FaceEvents> {
     subscription: Subscription,
   ) {
     super();
-    this.#feed = new Feed(character, subscription, {
-      rigged: (rig) => void this.#load(rig),
+    this.#feed = new FaceFeed(character, subscription, {
+      receivedRig: (rig) => void this.#load(rig),
       refused: (error) => this.#fail(error),
     });
     this.#stopListening = character.on('status', (status) => status === 'closed' && this.dispose());
@@ -83,7 +83,7 @@ export class Face extends Emitter<FaceEvents> {
     const pose = this.#feed.pose(now);
     if (!pose) return;
     picture.apply(pose);
-    // Not before its first pose, when all of its frames would show at once.
+    // The picture is added only after its first pose. Before that, all of its frames would show at once.
     if (picture === this.#picture) return;
     if (this.#picture) this.#picture.element.replaceWith(picture.element);
     else this.parent.append(picture.element);
@@ -102,7 +102,7 @@ export class Face extends Emitter<FaceEvents> {
   }
 
   #report(error: BmldError): void {
-    // An empty box gives no clue, so the cause must show somewhere.
+    // With no listener, the user would get an empty box and no reason.
     if (!this.emit('error', error)) console.error(error);
   }
 }

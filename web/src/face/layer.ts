@@ -1,12 +1,12 @@
 import type { Layer, LayerPose } from '../messages.js';
-import { SVG_NAMESPACE } from './inert.js';
+import { SVG_NAMESPACE } from './sanitize.js';
 
 /** The element inside `parent` that has this id. */
 export function findById(parent: Element, id: string): SVGElement | undefined {
   return parent.querySelector<SVGElement>(`#${CSS.escape(id)}`) ?? undefined;
 }
 
-/** Puts a group of ours round an element, so that its own transform and opacity stay as they were drawn. */
+/** Wraps an element in a new group, so that its own transform and opacity stay as they were drawn. */
 function wrap(element: SVGElement): SVGGElement {
   const wrapper = document.createElementNS(SVG_NAMESPACE, 'g');
   element.replaceWith(wrapper);
@@ -36,7 +36,7 @@ function movement(layer: Layer, pose: LayerPose): DOMMatrix {
 export class DrawnLayer {
   readonly #wrapper: SVGGElement;
   readonly #toCanvas: DOMMatrix;
-  /** By their ids. */
+  /** The frames' wrappers, by the frames' ids. */
   readonly #frames = new Map<string, SVGGElement>();
   #lastPose = '';
 

@@ -1,7 +1,7 @@
 import { BmldError } from '../error.js';
 import type { FacePose, FaceRig, Layer } from '../messages.js';
 import { own } from '../pose.js';
-import { type Drawing, readDrawing } from './inert.js';
+import { type Drawing, readDrawing } from './sanitize.js';
 import { DrawnLayer, findById } from './layer.js';
 import type { PageElement } from './page-element.js';
 
@@ -33,7 +33,7 @@ function enclose({ root, sheets }: Drawing, face: string): HTMLElement {
   const shadow = host.attachShadow({ mode: 'open' });
   shadow.adoptedStyleSheets = sheets;
   shadow.append(root);
-  // Not the host itself, which a shadow root's styles can select.
+  // The containment is not on the shadow host, since the art's styles could override it there.
   const box = document.createElement('div');
   Object.assign(box.style, FILLING, { contain: 'content' });
   box.setAttribute('role', 'img');

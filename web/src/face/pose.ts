@@ -6,7 +6,7 @@ const NUMBERS = ['x', 'y', 'rotation', 'scale', 'scaleX', 'scaleY', 'opacity'] a
 const isUnseen = ({ opacity, scale }: LayerPose): boolean => opacity === 0 || scale === 0;
 
 function layerBetween(from: LayerPose, to: LayerPose, share: number): LayerPose {
-  // A loop puts a layer back while it cannot be seen, and the way between would show it flying there.
+  // A loop moves a layer back while it is invisible. Interpolating would show it flying back.
   if (isUnseen(from) || isUnseen(to)) return from;
   const between = { ...from };
   for (const key of NUMBERS) {

@@ -52,7 +52,7 @@ function reparent(rig: Rig, nodes: SceneNode[]): void {
   }
 }
 
-/** three.js makes a mesh of several primitives a group, beside whose parts the node's children go. */
+/** three.js loads a mesh of several primitives as a group, which also holds the node's own children. */
 function findPrimitives(model: Model, nodes: SceneNode[]): Primitive[] {
   const boundary = new Set(nodes);
   return (model.parser.json.nodes ?? []).flatMap(({ mesh }, index) =>
@@ -83,7 +83,7 @@ function poseMorphs(drives: MorphDrive[], pose: Pose): void {
 }
 
 /**
- * Ties a model to the rig that was made from its file, for poses from anywhere, such as `bmld render`.
+ * Binds a model to the rig that was made from its file, for poses from anywhere, such as `bmld render`.
  * It sets the transform of `model.scene`, so that the avatar stands on its parent's origin, in metres,
  * facing +Z, and reparents any nodes that the rig lists. Rejects as `mismatch` if the model is some
  * other file.

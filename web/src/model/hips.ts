@@ -17,8 +17,8 @@ function intoSpaceOf(offset: Vector, { quaternion, scale }: SceneNode): Vector {
 }
 
 /**
- * Returns what moves a model by a pose's `hips`. It moves each bone that hangs from no other: the hips, or in
- * an avatar that has none, those that would hang from them.
+ * Returns a function that applies a pose's `hips` offset. It moves each root bone: the hips, or in an avatar
+ * without hips, the bones that would be their children.
  */
 export function bindHips(scene: SceneNode, bones: SceneNode[]): (pose: Pose) => void {
   const roots = bones

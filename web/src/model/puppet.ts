@@ -14,14 +14,14 @@ export interface PuppetEvents<Loaded> {
   error: Error;
 }
 
-/** Where a puppet's models come from, and where they go. */
-interface Wardrobe<Loaded> {
+/** How a puppet gets its models, adds them to the scene and frees them. */
+interface ModelSource<Loaded> {
   fetch(rig: Rig): Promise<Loaded>;
-  putOn?(model: Loaded): void;
+  add?(model: Loaded): void;
   discard?(model: Loaded): void;
 }
 
-// After a pause, springs would take all of it as one step and fly apart.
+// Springs would fly apart if they took a long pause as one step.
 const LONGEST_STEP_SECONDS = 0.05;
 
 /** A model that follows a character. Make it with `show` or `drive`. */
@@ -33,12 +33,12 @@ export class Puppet<Loaded extends Model = Model> extends Emitter<PuppetEvents<L
   #lastUpdate = -Infinity;
   #isDisposed = false;
 
-  constructor(private readonly character: Character, private readonly wardrobe: Wardrobe<Loaded>) {
+  constructor(private readonly character: Character, private readonly source: ModelSource<Loaded>) {
     super();
-    this.#stopListening = character.on('rig', (rig) => void this.#dress(rig));
+    this.#stopListening = character.on('rig', (rig) => void this.#loadModel(rig));
     const { rig } = character;
-    // Not at once, so that the caller can add listeners first.
-    if (rig) queueMicrotask(() => void this.#dress(rig));
+    // Deferred, so that the caller can add listeners first.
+    if (rig) queueMicrotask(() => void this.#loadModel(rig));
   }
 
   /** The model, once it is ready. */
@@ -63,7 +63,7 @@ export class Puppet<Loaded extends Model = Model> extends Emitter<PuppetEvents<L
     this.#replace(undefined, undefined);
   }
 
-  async #dress(rig: Rig): Promise<void> {
+  async #loadModel(rig: Rig): Promise<void> {
     // A reconnection brings the same rig again.
     if (this.#isDisposed || JSON.stringify(rig) === JSON.stringify(this.#rig)) return;
     this.#rig = rig;
@@ -71,20 +71,20 @@ export class Puppet<Loaded extends Model = Model> extends Emitter<PuppetEvents<L
     this.emit('loading', rig);
     let model: Loaded | undefined;
     try {
-      model = await this.wardrobe.fetch(rig);
+      model = await this.source.fetch(rig);
       const poser = await bind(model, rig);
-      if (this.#rig !== rig) return this.wardrobe.discard?.(model);
+      if (this.#rig !== rig) return this.source.discard?.(model);
       this.#replace(model, poser);
       this.emit('ready', model);
     } catch (error) {
-      if (model) this.wardrobe.discard?.(model);
+      if (model) this.source.discard?.(model);
       if (this.#rig === rig) this.#fail(error);
     }
   }
 
   #replace(model: Loaded | undefined, poser: Poser | undefined): void {
-    if (this.#model) this.wardrobe.discard?.(this.#model);
-    if (model) this.wardrobe.putOn?.(model);
+    if (this.#model) this.source.discard?.(this.#model);
+    if (model) this.source.add?.(model);
     this.#model = model;
     this.#poser = poser;
   }
@@ -93,7 +93,7 @@ export class Puppet<Loaded extends Model = Model> extends Emitter<PuppetEvents<L
     this.#rig = undefined;
     this.#replace(undefined, undefined);
     const error = cause instanceof Error ? cause : new Error(String(cause));
-    // An empty scene gives no clue, so the cause must show somewhere.
+    // With no listener, the user would get an empty scene and no reason.
     if (!this.emit('error', error)) console.error(error);
   }
 }
@@ -106,7 +106,7 @@ export function show<Loaded extends Model>(
 ): Puppet<Loaded> {
   return new Puppet(character, {
     fetch: (rig) => loader.loadAsync(new URL(rig.avatar.url, character.origin).href),
-    putOn: (model) => parent.add(model.scene),
+    add: (model) => parent.add(model.scene),
     discard(model) {
       parent.remove(model.scene);
       disposeModel(model);

@@ -32,7 +32,7 @@ export function bindVrm(model: Model, rig: Rig): (pose: Pose, seconds: number) =
     for (const { bind, weight } of materialBinds) bind.applyWeight(own(pose.weights, weight) ?? 0);
     vrm.nodeConstraintManager?.update();
     if (!hasBeenPosed) {
-      // Or hair would swing in from where the file had it.
+      // Without this reset, hair would swing in from its position in the file.
       model.scene.updateWorldMatrix(true, true);
       vrm.springBoneManager?.reset();
       hasBeenPosed = true;

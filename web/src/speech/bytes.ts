@@ -1,18 +1,18 @@
 /** Bytes in any of their forms, such as a Node `Buffer` or an `Int16Array`. */
 export type Bytes = ArrayBuffer | ArrayBufferView;
 
-// A call takes only so many arguments.
+// A function call takes a limited number of arguments.
 const BYTES_A_CALL = 8192;
 const FULL_SCALE = 32768;
 
-/** Without a copy. */
+/** The same bytes as a `Uint8Array`, without copying them. */
 export function viewOf(bytes: Bytes): Uint8Array {
   return ArrayBuffer.isView(bytes)
     ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
     : new Uint8Array(bytes);
 }
 
-/** With `btoa`, which both browsers and Node have. */
+/** Encodes with `btoa`, which both browsers and Node have. */
 export function toBase64(bytes: Bytes): string {
   const view = viewOf(bytes);
   let text = '';

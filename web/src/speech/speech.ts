@@ -14,7 +14,7 @@ const TIMING_KINDS = ['words', 'characters', 'phonemes', 'visemes', 'marks'] as 
 /** Whichever timings a speech service gives. */
 export type Timings = Partial<Record<(typeof TIMING_KINDS)[number], Timing[]>>;
 
-/** How to read raw PCM. A WAV file says it itself. */
+/** How to read raw PCM. A WAV file needs none of this. */
 export interface AudioFormat {
   sampleRate?: number;
   /** By default `s16le`. */
@@ -30,7 +30,7 @@ export interface Chunk extends Timings {
   audio?: Bytes | string;
   /** The times count from this chunk's audio, and not from the utterance's. */
   relative?: boolean;
-  /** Nothing follows. */
+  /** This chunk ends the stream. */
   last?: boolean;
 }
 
@@ -46,7 +46,7 @@ export interface SpeechOptions {
   with?: readonly Behaviour[];
 }
 
-// Together these keep a message under the daemon's 4 MiB. The bytes are a whole number of base64's groups.
+// Together these keep a message under the daemon's 4 MiB. The bytes are a multiple of 3, for base64.
 const MOST_AUDIO_BYTES = 3 << 19;
 const MOST_TIMINGS_OF_A_KIND = 4000;
 
@@ -71,7 +71,7 @@ export function pack(chunk: Chunk): object[] {
   const timings = cut(longest, MOST_TIMINGS_OF_A_KIND, (start, end) =>
     Object.fromEntries(kinds.map((kind) => [kind, chunk[kind]!.slice(start, end)])),
   );
-  // Timings go first: they are then there when their sound is, and relative ones count from its start.
+  // Timings go first, so that they arrive no later than their audio, and relative ones count from its start.
   const [first, ...rest] = sounds.map((sound) => ({ audio: sound }));
   const shared = first || timings.length > 0 ? [{ ...timings.pop(), ...first }] : [];
   return [...timings, ...shared, ...rest];

@@ -1,7 +1,7 @@
 import type { Character } from '../character.js';
 import { Emitter } from '../emitter.js';
 import { type BmldError, refusal } from '../error.js';
-import type { Link } from '../link.js';
+import type { Connection } from '../connection.js';
 import type { AudioSlice, Incoming } from '../messages.js';
 import { PING } from '../requests.js';
 import { pcmFromBase64 } from '../speech/bytes.js';
@@ -18,23 +18,23 @@ export interface VoiceOptions {
 
 /** What `Voice.on` can listen to. */
 export interface VoiceEvents {
-  /** The browser has begun or ceased to let it sound. */
+  /** The browser has started or stopped allowing sound. */
   audible: boolean;
   /** The daemon refused to send sound. */
   error: BmldError;
 }
 
-// Audio comes only with frames. These few keep the clocks tied between utterances.
+// The daemon sends audio only with frames. A few a second keep the clocks' offset known between utterances.
 const SUBSCRIPTION = JSON.stringify({ type: 'subscribe', audio: true, fps: 10, format: 'binary', ack: true });
 const LONGEST_BUFFER_SECONDS = 0.1;
-// What browsers count as leave to make sound. A touch counts only when it ends.
+// The user gestures after which browsers allow sound. A touch counts only when it ends.
 const GESTURES = ['pointerdown', 'pointerup', 'keydown'];
 
-/** A character's sound. Make it with `playVoice`. Its own socket serves body and faces alike. */
+/** A character's sound. Make it with `playVoice`. It has a socket of its own. */
 export class Voice extends Emitter<VoiceEvents> {
   readonly context: SoundContext;
   readonly #output: GainNode;
-  readonly #link: Link;
+  readonly #connection: Connection;
   readonly #listening = new AbortController();
   #mixer?: Mixer;
 
@@ -43,11 +43,11 @@ export class Voice extends Emitter<VoiceEvents> {
     this.context = (options.destination?.context as AudioContext | undefined) ?? new AudioContext();
     this.#output = new GainNode(this.context);
     this.#output.connect(options.destination ?? this.context.destination);
-    this.#link = character.openLink({
-      opened: () => this.#link.send(SUBSCRIPTION),
+    this.#connection = character.openConnection({
+      opened: () => this.#connection.send(SUBSCRIPTION),
       received: (message) => this.#receive(message),
       lost: () => (this.#mixer = undefined),
-      quiet: () => this.#link.send(PING),
+      quiet: () => this.#connection.send(PING),
     });
     this.#listen();
     character.voice?.dispose();
@@ -72,7 +72,7 @@ export class Voice extends Emitter<VoiceEvents> {
   dispose(): void {
     if (this.#listening.signal.aborted) return;
     this.#listening.abort();
-    this.#link.close();
+    this.#connection.close();
     this.#output.disconnect();
     this.#mixer = this.character.voice = undefined;
     if (!this.options.destination) void this.context.close();
@@ -97,7 +97,7 @@ export class Voice extends Emitter<VoiceEvents> {
   #receive(message: Incoming): void {
     if (message.type === 'error') {
       const error = refusal(message.errors);
-      // Silence gives no clue, so the cause must show somewhere.
+      // With no listener, the user would get silence and no reason.
       if (!this.emit('error', error)) console.error(error);
     }
     if (!this.isAudible) return;

@@ -2,16 +2,16 @@ import type { Character } from '../../src/index.js';
 import { create, find } from '../dom.js';
 import { highlight } from './highlight.js';
 import { layOut } from './layout.js';
-import { type Remark, play } from './player.js';
+import { type Diagnostic, play } from './player.js';
 
-// Of the style sheet's monospaced type, and the padding on both sides of it.
+// The width of a character in the style sheet's monospaced font, and the editor's padding on both sides.
 const COLUMN_PIXELS = 7.25;
 const PADDING_PIXELS = 40;
 
-/** The message editor: a transparent text area over a coloured copy, and the daemon's remarks below. */
+/** The message editor: a transparent text area over a coloured copy, and the daemon's diagnostics below. */
 export class Editor {
   readonly #input = find<HTMLTextAreaElement>('#message');
-  #remarks: Remark[] = [];
+  #diagnostics: Diagnostic[] = [];
   #cancel?: () => void;
   #isUsersOwn = false;
 
@@ -50,22 +50,22 @@ export class Editor {
     const isShown = (): boolean => this.#input.value === text;
     this.#cancel?.();
     if (isShown()) this.#show([]);
-    this.#cancel = play(this.currentCharacter(), text, (remarks) => {
+    this.#cancel = play(this.currentCharacter(), text, (diagnostics) => {
       if (!isShown()) return;
-      this.#show([...this.#remarks.filter(({ severity }) => severity !== 'accepted'), ...remarks]);
+      this.#show([...this.#diagnostics.filter(({ severity }) => severity !== 'accepted'), ...diagnostics]);
       this.#revealFirstMark();
     });
   }
 
-  #show(remarks: Remark[]): void {
-    this.#remarks = remarks;
+  #show(diagnostics: Diagnostic[]): void {
+    this.#diagnostics = diagnostics;
     // A last empty line has no height unless something follows it.
-    find('#mirror').replaceChildren(...highlight(this.#input.value, remarks), '\n');
-    find('#issues').replaceChildren(...remarks.map((remark) => this.#describe(remark)));
-    this.#input.ariaInvalid = `${remarks.some(({ severity }) => severity === 'error')}`;
+    find('#mirror').replaceChildren(...highlight(this.#input.value, diagnostics), '\n');
+    find('#issues').replaceChildren(...diagnostics.map((diagnostic) => this.#describe(diagnostic)));
+    this.#input.ariaInvalid = `${diagnostics.some(({ severity }) => severity === 'error')}`;
   }
 
-  #describe({ severity, start, end, cause }: Remark): HTMLElement {
+  #describe({ severity, start, end, cause }: Diagnostic): HTMLElement {
     if (start === end) return create('li', { className: severity }, cause);
     const line = this.#input.value.slice(0, start).split('\n').length;
     const onclick = (): void => {

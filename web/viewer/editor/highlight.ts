@@ -1,5 +1,5 @@
 import { create } from '../dom.js';
-import type { Remark } from './player.js';
+import type { Diagnostic } from './player.js';
 import { type Token, tokenize } from './source.js';
 
 // A longer text is shown plain, so that typing in it stays quick.
@@ -20,15 +20,15 @@ function colour(text: string): (Node | string)[] {
   return [...parts, text.slice(tokens.at(-1)?.end ?? 0)];
 }
 
-/** The text in colour, with a <mark> round each place that has a remark. The narrowest remark wins. */
-export function highlight(text: string, remarks: Remark[]): (Node | string)[] {
-  const cuts = [...new Set([0, text.length, ...remarks.flatMap(({ start, end }) => [start, end])])];
+/** The text in colour, with a <mark> round each place that has a diagnostic. The narrowest one wins. */
+export function highlight(text: string, diagnostics: Diagnostic[]): (Node | string)[] {
+  const cuts = [...new Set([0, text.length, ...diagnostics.flatMap(({ start, end }) => [start, end])])];
   cuts.sort((first, second) => first - second);
-  const narrowest = [...remarks].sort((one, other) => one.end - one.start - (other.end - other.start));
+  const narrowest = [...diagnostics].sort((one, other) => one.end - one.start - (other.end - other.start));
   return cuts.slice(1).flatMap((end, index) => {
     const part = text.slice(cuts[index], end);
     const content = text.length > MOST_COLOURED_CHARACTERS ? [part] : colour(part);
-    const remark = narrowest.find((candidate) => candidate.start <= cuts[index] && end <= candidate.end);
-    return remark ? [create('mark', { className: remark.severity }, ...content)] : content;
+    const diagnostic = narrowest.find((candidate) => candidate.start <= cuts[index] && end <= candidate.end);
+    return diagnostic ? [create('mark', { className: diagnostic.severity }, ...content)] : content;
   });
 }

@@ -6,7 +6,7 @@ function onOneLine(value: unknown): string {
   return JSON.stringify(value, null, 1).replaceAll(/\n */g, ' ').replaceAll('[ ', '[').replaceAll(' ]', ']');
 }
 
-/** An object's members fill its lines, as words would. */
+/** Wraps an object's members onto lines, as a paragraph's words are wrapped. */
 function layOutObject(value: object, indent: string, columns: number): string {
   const lines: string[] = [];
   for (const [key, member] of Object.entries(value)) {
@@ -27,7 +27,7 @@ function layOutValue(value: unknown, indent: string, columns: number): string {
   return `[\n${items.join(',\n')}\n${indent}]`;
 }
 
-/** Valid messages again, with their lines broken for an editor of that width. */
+/** The same valid messages, with their lines broken for an editor of that width. */
 export function layOut(text: string, columns: number): string {
   const messages = splitMessages(text).map(({ start, end }) => JSON.parse(text.slice(start, end)));
   return messages.map((message) => layOutValue(message, '', columns)).join('\n\n');

@@ -1,12 +1,14 @@
 import type { BmldError, Character, Issue, Vector } from '../../src/index.js';
 import { type Span, locate, parse, splitMessages } from './source.js';
 
-/** What the daemon said of a part of the text. */
-export interface Remark extends Span {
-  severity: 'error' | 'warning' | 'accepted';
+/** The daemon's error, warning or acceptance, and the part of the text that it is about. */
+export interface Diagnostic extends Span {
+  severity: Severity;
   cause: string;
 }
 
+type Severity = 'error' | 'warning' | 'accepted';
+type Report = (diagnostics: Diagnostic[]) => void;
 type Message = Record<string, unknown>;
 
 /** The messages that are not blocks, by type. */
@@ -19,12 +21,12 @@ const COMMANDS = new Map<unknown, (character: Character, message: Message) => Pr
       character.target(name as string, remove === true ? null : (position as Vector)),
   ],
 ]);
-// Past this, setTimeout fires at once.
+// With a longer delay, setTimeout fires at once.
 const LONGEST_WAIT_MILLISECONDS = 2 ** 31 - 1;
 
-/** Sends one message, and reports remarks on it, then and later. Their places are within its text. */
-async function send(character: Character, text: string, report: (remarks: Remark[]) => void): Promise<void> {
-  const about = (severity: Remark['severity']) => (issue: Issue) => ({ severity, ...locate(text, issue) });
+/** Sends one message, and reports diagnostics on it, then and later. Their places are within its text. */
+async function send(character: Character, text: string, report: Report): Promise<void> {
+  const about = (severity: Severity) => (issue: Issue) => ({ severity, ...locate(text, issue) });
   const message = parse(text) ?? {};
   const command = COMMANDS.get(message.type);
   try {
@@ -47,18 +49,18 @@ async function send(character: Character, text: string, report: (remarks: Remark
  * Sends a text's messages as `bmld render` would play them: each at its "at", or with the one before.
  * Returns a function that cancels those that are still to go.
  */
-export function play(character: Character, text: string, report: (remarks: Remark[]) => void): () => void {
+export function play(character: Character, text: string, report: Report): () => void {
   let seconds = 0;
   const timers = splitMessages(text).map(({ start, end }) => {
     const message = text.slice(start, end);
     seconds = Math.max(seconds, Number(parse(message)?.at) || 0);
-    const shift = (remark: Remark): Remark => ({
-      ...remark,
-      start: start + remark.start,
-      end: start + remark.end,
+    const shift = (diagnostic: Diagnostic): Diagnostic => ({
+      ...diagnostic,
+      start: start + diagnostic.start,
+      end: start + diagnostic.end,
     });
     const wait = Math.min(seconds * 1000, LONGEST_WAIT_MILLISECONDS);
-    return setTimeout(() => void send(character, message, (remarks) => report(remarks.map(shift))), wait);
+    return setTimeout(() => void send(character, message, (found) => report(found.map(shift))), wait);
   });
   return () => timers.forEach(clearTimeout);
 }

@@ -1,4 +1,4 @@
-// Finds places in the text of messages. It must cope with text that is not JSON; the daemon is the judge.
+// Finds places in the text of messages. It accepts invalid JSON, since only the daemon validates.
 import type { Issue } from '../../src/index.js';
 
 /** A part of a text: from `start`, up to but not including `end`. */
@@ -42,7 +42,7 @@ function afterValue(tokens: Token[], first: number): number {
   return next;
 }
 
-/** Each document ends where its root does. What is left over is one more, for the daemon to refuse. */
+/** Each document ends where its root does. Leftover text is sent too, for the daemon to refuse. */
 function splitDocuments(tokens: Token[]): Span[] {
   const spans: Span[] = [];
   let first = 0;

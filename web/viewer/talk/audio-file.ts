@@ -1,11 +1,11 @@
 import type { Speech } from '../../src/index.js';
 
-// Plenty for a voice, and half of what most files hold.
+// Enough for a voice, and half the rate of most files.
 const SAMPLE_RATE = 24000;
 const FULL_SCALE = 32767;
 // The browser decodes a file all at once, into some twenty times its size.
 const LARGEST_FILE_MEGABYTES = 64;
-// The daemon holds all of it until it has been played.
+// The daemon keeps all of the audio in memory until it has been played.
 const LONGEST_MINUTES = 20;
 
 /** Any sound file that the browser can decode, as mono PCM. Rejects with a cause that names the file. */

@@ -19,7 +19,7 @@ function describeCut({ spoken, heard, word }: Heard): (Node | string)[] {
   return ['Stopped at ', create('strong', {}, word), ` after ${time}. Heard: “${heard}”`];
 }
 
-/** The box in which to type a sentence or drop a sound file, and what became of it. */
+/** The box in which to type a sentence or drop a sound file, and its caption. */
 export class TalkBox {
   readonly #input = find<HTMLInputElement>('#sentence');
   readonly #caption = find('#caption');
@@ -63,7 +63,7 @@ export class TalkBox {
     find('#choose-audio').addEventListener('click', () => chooser.click());
     chooser.addEventListener('change', () => {
       void this.#speakFile(chooser.files?.[0]);
-      // Or choosing the same file again would be no change.
+      // Cleared so that choosing the same file again fires `change`.
       chooser.value = '';
     });
     for (const type of ['dragover', 'dragleave', 'drop'] as const) {
@@ -114,7 +114,7 @@ export class TalkBox {
 
   async #interrupt(): Promise<void> {
     this.#file = undefined;
-    // It fails only without a connection, and the stage says so.
+    // It fails only without a connection, for which a notice is already shown.
     const heard = await this.#character.stop().catch(() => undefined);
     if (heard) this.#show(describeCut(heard));
   }

@@ -13,52 +13,52 @@ export interface Socket {
 /** A WebSocket class. */
 export type SocketClass = new (url: string) => Socket;
 
-/** What a link tells its owner. */
-export interface LinkOwner {
+/** What a connection reports. */
+export interface ConnectionHandlers {
   opened(): void;
   received(message: Incoming): void;
   /** The connection was lost, or an attempt at one failed. Another attempt will follow. */
   lost(): void;
-  /** Nothing has been heard for a while: send something that gets an answer. */
+  /** The daemon has sent nothing for a while. The handler should send a message that gets a reply. */
   quiet?(): void;
 }
 
 const FIRST_RETRY_MILLISECONDS = 250;
 const LONGEST_RETRY_MILLISECONDS = 4000;
-const BEAT_MILLISECONDS = 5000;
-// Beats are counted, not time, so that a page that was frozen does not blame the daemon.
-const SILENT_BEATS_TO_ASK = 2;
-const SILENT_BEATS_TO_GIVE_UP = 4;
-// On the frames' own clock, since a hidden page's timers are slowed.
+const HEARTBEAT_MILLISECONDS = 5000;
+// Silence is counted in heartbeats and not in seconds, so that a page that was frozen keeps its connection.
+const HEARTBEATS_TO_PING = 2;
+const HEARTBEATS_TO_GIVE_UP = 4;
+// The time between acks. It is on the frames' clock, since a hidden page's timers are slowed.
 const ACKNOWLEDGING_SECONDS = 0.25;
 
 /** A WebSocket that keeps itself connected until it is closed. It decodes and acknowledges frames. */
-export class Link {
+export class Connection {
   #socket?: Socket;
   #rig?: Rig;
   #acknowledged = -Infinity;
   #failures = 0;
-  #silentBeats = 0;
+  #silentHeartbeats = 0;
   #retry?: ReturnType<typeof setTimeout>;
-  #beat?: ReturnType<typeof setInterval>;
+  #heartbeat?: ReturnType<typeof setInterval>;
 
   constructor(
     private readonly url: string,
     private readonly socketClass: SocketClass,
-    private readonly owner: LinkOwner,
+    private readonly handlers: ConnectionHandlers,
   ) {
     this.#attempt();
   }
 
-  /** Only between `opened` and `lost`. */
+  /** Call it only between `opened` and `lost`. */
   send(text: string): void {
     this.#socket?.send(text);
   }
 
-  /** The owner hears nothing more. */
+  /** No handler is called afterwards. */
   close(): void {
     clearTimeout(this.#retry);
-    clearInterval(this.#beat);
+    clearInterval(this.#heartbeat);
     const socket = this.#socket;
     this.#socket = undefined;
     socket?.close();
@@ -69,16 +69,16 @@ export class Link {
     const isCurrent = (): boolean => this.#socket === socket;
     socket.binaryType = 'arraybuffer';
     this.#socket = socket;
-    this.#silentBeats = 0;
-    this.#beat = setInterval(() => this.#checkSilence(), BEAT_MILLISECONDS);
-    socket.addEventListener('open', () => isCurrent() && this.owner.opened());
+    this.#silentHeartbeats = 0;
+    this.#heartbeat = setInterval(() => this.#checkSilence(), HEARTBEAT_MILLISECONDS);
+    socket.addEventListener('open', () => isCurrent() && this.handlers.opened());
     socket.addEventListener('message', ({ data }) => isCurrent() && this.#receive(data));
     socket.addEventListener('close', () => isCurrent() && this.#lose());
     socket.addEventListener('error', () => isCurrent() && this.#lose());
   }
 
   #receive(data: unknown): void {
-    this.#silentBeats = 0;
+    this.#silentHeartbeats = 0;
     const message = this.#read(data);
     if (message.type !== 'error' || !message.closing) this.#failures = 0;
     if (message.type === 'rig') {
@@ -88,7 +88,7 @@ export class Link {
       this.#acknowledged = message.t;
       this.send(JSON.stringify({ type: 'ack', seq: message.seq }));
     }
-    this.owner.received(message);
+    this.handlers.received(message);
   }
 
   #read(data: unknown): Incoming {
@@ -97,16 +97,16 @@ export class Link {
   }
 
   #checkSilence(): void {
-    this.#silentBeats++;
-    if (this.#silentBeats === SILENT_BEATS_TO_ASK) this.owner.quiet?.();
-    if (this.#silentBeats === SILENT_BEATS_TO_GIVE_UP) this.#lose();
+    this.#silentHeartbeats++;
+    if (this.#silentHeartbeats === HEARTBEATS_TO_PING) this.handlers.quiet?.();
+    if (this.#silentHeartbeats === HEARTBEATS_TO_GIVE_UP) this.#lose();
   }
 
   #lose(): void {
     this.close();
     const longest = Math.min(FIRST_RETRY_MILLISECONDS * 2 ** this.#failures++, LONGEST_RETRY_MILLISECONDS);
-    // At random, so that a restarted daemon is not met by all its clients at once.
+    // The wait is random, so that a restarted daemon's clients do not all connect at once.
     this.#retry = setTimeout(() => this.#attempt(), (longest * (1 + Math.random())) / 2);
-    this.owner.lost();
+    this.handlers.lost();
   }
 }

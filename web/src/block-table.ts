@@ -23,7 +23,7 @@ function subjectOf(entries: Entry[], { sync, t, interrupted }: Progress): Entry 
 }
 
 /** The blocks that have been accepted and have not ended. */
-export class Ledger {
+export class BlockTable {
   readonly #byId = new Map<string, Entry[]>();
 
   open(block: TrackedBlock, times: Accepted): void {

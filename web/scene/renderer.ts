@@ -18,13 +18,13 @@ export interface Viewpoint {
   target: Vector3;
 }
 
-// A portrait lens: a wider one swells the nose, and any hand that is held out.
+// A portrait lens. A wider one would enlarge the nose, and any hand that is held out.
 const FIELD_OF_VIEW_DEGREES = 22;
 const NEAR_METRES = 0.05;
 const FAR_METRES = 60;
 const ELEVATION_DEGREES = 3;
 
-const LAMPS = {
+const LIGHTS = {
   key: { colour: 0xfff0df, intensity: 1.7, from: [1.4, 1.7, 3] },
   fill: { colour: 0xe6eeff, intensity: 0.45, from: [-3, 0.3, 1.6] },
   rim: { colour: 0xdfe9ff, intensity: 1.3, from: [-1.8, 2, -3] },
@@ -34,19 +34,19 @@ const SKY = { above: 0xffffff, below: 0x9a8c84, intensity: 1.1 };
 const ROOM = { intensity: 0.35, size: 32 };
 
 /** A lit, empty scene on a transparent canvas. Throws if there is no WebGL. */
-export class Stage {
+export class SceneRenderer {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(FIELD_OF_VIEW_DEGREES, 1, NEAR_METRES, FAR_METRES);
-  readonly renderer: WebGLRenderer;
+  readonly webGl: WebGLRenderer;
 
   constructor(canvas: HTMLCanvasElement) {
-    this.renderer = new WebGLRenderer({ canvas, alpha: true, antialias: true });
-    this.renderer.toneMapping = NeutralToneMapping;
+    this.webGl = new WebGLRenderer({ canvas, alpha: true, antialias: true });
+    this.webGl.toneMapping = NeutralToneMapping;
     this.scene.add(new HemisphereLight(SKY.above, SKY.below, SKY.intensity));
-    for (const { colour, intensity, from } of Object.values(LAMPS)) {
-      const lamp = new DirectionalLight(colour, intensity);
-      lamp.position.fromArray(from);
-      this.scene.add(lamp);
+    for (const { colour, intensity, from } of Object.values(LIGHTS)) {
+      const light = new DirectionalLight(colour, intensity);
+      light.position.fromArray(from);
+      this.scene.add(light);
     }
     this.#reflectRoom();
     canvas.addEventListener('webglcontextrestored', () => this.#reflectRoom());
@@ -54,12 +54,12 @@ export class Stage {
 
   /** Sets the picture's size in CSS pixels, each of which is `density` of the canvas's. */
   resize(width: number, height: number, density: number): void {
-    this.renderer.setDrawingBufferSize(width, height, density);
+    this.webGl.setDrawingBufferSize(width, height, density);
     this.camera.aspect = width / height;
     this.camera.updateProjectionMatrix();
   }
 
-  /** From where the box just fills the picture, seen from `degrees` round to the character's left. */
+  /** The viewpoint from which the box just fills the picture, `degrees` round to the character's left. */
   viewOf(box: Box3, degrees: number): Viewpoint {
     const [target, size] = [box.getCenter(new Vector3()), box.getSize(new Vector3())];
     const turn = MathUtils.degToRad(degrees);
@@ -71,11 +71,11 @@ export class Stage {
   }
 
   draw(): void {
-    this.renderer.render(this.scene, this.camera);
+    this.webGl.render(this.scene, this.camera);
   }
 
   #reflectRoom(): void {
-    const [generator, room] = [new PMREMGenerator(this.renderer), new RoomEnvironment()];
+    const [generator, room] = [new PMREMGenerator(this.webGl), new RoomEnvironment()];
     this.scene.environment = generator.fromScene(room, 0, NEAR_METRES, FAR_METRES, ROOM).texture;
     this.scene.environmentIntensity = ROOM.intensity;
     generator.dispose();

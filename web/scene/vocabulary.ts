@@ -8,12 +8,12 @@ export interface Demonstration {
   data: Behaviour[];
 }
 
-/** When a demonstration is at its fullest, and when it is over. */
+/** The times of a demonstration's peak and of its end. */
 export const PEAK_SECONDS = 1;
 export const LENGTH_SECONDS = 2.6;
 
 const HELD = { attackPeak: 0.6, relax: 1.9, end: LENGTH_SECONDS };
-// Clear of a large head, and half turned, so that a pinch shows as well as a flat hand.
+// The hand is clear of a large head, and half turned so that both a pinch and a flat hand can be seen.
 const RAISED_HAND = {
   ...{ locationBodyArm: 'SHOULDER', side: 'RR', distance: 0.45, displace: 'R', displaceDistance: 0.06 },
   ...{ extfidir: 'U', palmor: 'DDL' },

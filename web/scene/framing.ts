@@ -1,4 +1,4 @@
-// What a camera should take in. It is measured, since a chibi's head is half its body and a banana has none.
+// The box that each camera shot must contain. It is measured on the mesh, since avatars' proportions vary.
 import { Box3, Mesh, type Object3D, Vector3 } from 'three';
 import type { Pose, Poser, Rig } from '../src/index.js';
 import { T_POSE, jointPositions } from './skeleton.js';
@@ -6,14 +6,14 @@ import { T_POSE, jointPositions } from './skeleton.js';
 /** From the closest to the widest. `features` runs from brows to chin, and `body` is the gesture space. */
 export type Shot = 'features' | 'face' | 'bust' | 'body' | 'full';
 
-// A dense mesh is sampled: its outline is all that matters.
+// A dense mesh is sampled, since only its bounds are needed.
 const MOST_SAMPLES_A_MESH = 4000;
 // A vertex is part of the face if the shapes move it by this share of the most that they move any.
 const FACIAL_SHARE = 0.08;
 const FEATURES_MARGIN = 1.25;
 // In widths of the shoulders, for a face on which only the mouth moves.
 const LEAST_FEATURES = 0.7;
-// How much hair or hat a shot of the face takes in, at most, in heights of the features.
+// The most hair or hat that a shot of the face includes, as a multiple of the `features` box's height.
 const MOST_HAIR = 0.4;
 const MARGIN = 1.12;
 const HAND_MARGIN = 1.7;
@@ -47,7 +47,7 @@ function cubeAround(points: Vector3[], margin: number): Box3 {
   return cube(box.getCenter(new Vector3()), Math.max(...box.getSize(new Vector3())) * margin);
 }
 
-/** The face is what the weights move. Hair and hats would throw off anything that went by the head bone. */
+/** The vertices that the weights move. Those of the head bone would include hair and hats. */
 function facialPoints(still: Vector3[], grimacing: Vector3[]): Vector3[] {
   const shifts = still.map((point, index) => point.distanceTo(grimacing[index]));
   const most = shifts.reduce((first, second) => Math.max(first, second), 0);

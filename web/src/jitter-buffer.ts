@@ -1,9 +1,9 @@
-// How far back frames are kept. Only these tell the clocks' offset, so it follows their drift.
+// How long frames are kept. The clocks' offset is estimated from these frames alone, so it follows drift.
 const MEMORY_SECONDS = 2;
 // A frame that is later than this is not waited for.
 const LONGEST_JITTER_SECONDS = 0.2;
 const MARGIN_SECONDS = 0.005;
-// The lag changes by playing this much faster or slower, which does not show.
+// The lag changes by playing up to this much faster or slower, which is too little to see.
 const SLEW_SECONDS_PER_SECOND = 0.05;
 const JUMP_SECONDS = 0.5;
 // Lips may be this far from the sound while the lag changes, which smooths the audio clock's steps.
@@ -11,18 +11,18 @@ const SOUNDING_JUMP_SECONDS = 0.012;
 
 interface Arrival<Frame> {
   frame: Frame;
-  /** Our clock minus the frame's: their offset, plus its time on the way. */
-  lateness: number;
+  /** The time of arrival minus the frame's `t`: the clocks' offset plus the network's delay. */
+  delay: number;
 }
 
 /** A jitter buffer: plays frames just late enough to have one on either side. Times are seconds. */
-export class Playback<Frame extends { t: number }> {
+export class JitterBuffer<Frame extends { t: number }> {
   #arrivals: Arrival<Frame>[] = [];
   #last?: { now: number; lag: number; t: number };
 
   constructor(private readonly between: (from: Frame, to: Frame, t: number) => Frame) {}
 
-  /** Forgets all frames, as when the clock or the rig is another. */
+  /** Forgets all frames. Call it when the clock or the rig changes. */
   clear(): void {
     this.#arrivals = [];
     this.#last = undefined;
@@ -30,13 +30,13 @@ export class Playback<Frame extends { t: number }> {
 
   /** Takes a frame that came at `now`. */
   add(frame: Frame, now: number): void {
-    this.#arrivals.push({ frame, lateness: now - frame.t });
+    this.#arrivals.push({ frame, delay: now - frame.t });
     while (this.#arrivals[0].frame.t < frame.t - MEMORY_SECONDS) this.#arrivals.shift();
   }
 
   /**
-   * The pose for `now`, or for `heard` if that instant's sound is playing. It holds the last frame when they
-   * stop, and never guesses ahead.
+   * The pose to show at `now`. `heard` is the character's time whose sound is playing, if any, and the pose
+   * then follows it. When frames stop coming, the last one is held; nothing is extrapolated.
    */
   sample(now: number, heard?: number): Frame | undefined {
     if (this.#arrivals.length === 0) return undefined;
@@ -61,9 +61,9 @@ export class Playback<Frame extends { t: number }> {
 
   #wantedLag(): number {
     const arrivals = this.#arrivals;
-    const latenesses = arrivals.map(({ lateness }) => lateness);
-    const awaited = Math.min(Math.max(...latenesses), Math.min(...latenesses) + LONGEST_JITTER_SECONDS);
-    // The least gap is the frame rate's; the others are frames that were skipped.
+    const delays = arrivals.map(({ delay }) => delay);
+    const awaited = Math.min(Math.max(...delays), Math.min(...delays) + LONGEST_JITTER_SECONDS);
+    // The smallest gap is the frame interval. Larger ones are from skipped frames.
     const gaps = arrivals.slice(1).map(({ frame }, index) => frame.t - arrivals[index].frame.t);
     const interval = gaps.length > 0 ? Math.min(...gaps) : 0;
     return awaited + interval + MARGIN_SECONDS;

@@ -1,5 +1,5 @@
-// Turns slices of sound into grains at the device's rate. Each grain's fade in complements the last one's
-// fade out. So together they are the unbroken sound, and where one is missing there is no click.
+// Resamples slices of sound into grains: short buffers at the device's rate. Neighbouring grains cross-fade,
+// so they add up to the unbroken sound, and a missing grain makes no click.
 
 /** Samples at the device's rate, and the frame of its clock at which they begin. */
 export interface Grain {
@@ -24,7 +24,7 @@ function tabulateFilter(): Float32Array {
 
 const FILTER = /* @__PURE__ */ tabulateFilter();
 
-/** The sound between samples. `cutoff` is a share of their Nyquist frequency. */
+/** The signal's value between samples. `cutoff` is a share of their Nyquist frequency. */
 function interpolate(samples: Float32Array, position: number, cutoff: number): number {
   const reach = LOBES / cutoff;
   const last = Math.min(Math.floor(position + reach), samples.length - 1);
@@ -39,17 +39,17 @@ function interpolate(samples: Float32Array, position: number, cutoff: number): n
 
 const ramp = (share: number): number => Math.min(Math.max(share, 0), 1);
 
-/** Slices that follow one another with no break. Times are seconds on the device's clock. */
-export class Run {
+/** Resamples slices that follow one another with no gap. Times are seconds on the device's clock. */
+export class Resampler {
   readonly #cutoff: number;
-  /** These two are in the slices' samples, as is the step from one of the device's frames to the next. */
+  /** The filter's half-width, the fade's length and the step for each device frame, in input samples. */
   readonly #reach: number;
   readonly #fade: number;
   #step: number;
   #history: Float32Array;
   #samplesTaken = 0;
   /** The device's frame at which the last grain fades to nothing: `#reach` before the end of its slice. */
-  #joint: number;
+  #seam: number;
 
   constructor(start: number, private readonly sampleRate: number, private readonly deviceRate: number) {
     this.#cutoff = PASSBAND * Math.min(deviceRate / sampleRate, 1);
@@ -57,39 +57,39 @@ export class Run {
     this.#fade = Math.ceil(FADE_SECONDS * sampleRate);
     this.#step = sampleRate / deviceRate;
     this.#history = new Float32Array(this.#fade + 2 * this.#reach);
-    this.#joint = start * deviceRate - this.#reach / this.#step;
+    this.#seam = start * deviceRate - this.#reach / this.#step;
   }
 
   /** When the next slice's first sample will play. Its grain begins up to 6 ms sooner. */
   get next(): number {
-    return (this.#joint + this.#reach / this.#step) / this.deviceRate;
+    return (this.#seam + this.#reach / this.#step) / this.deviceRate;
   }
 
   /** The grain for the next slice, played at `speed` times its own pace. */
   extend(slice: Float32Array, speed: number): Grain {
     const input = this.#take(slice);
     const step = (speed * this.sampleRate) / this.deviceRate;
-    const joint = this.#joint + slice.length / step;
-    const frame = Math.ceil(this.#joint - this.#fade / this.#step);
-    const samples = new Float32Array(Math.ceil(joint) - frame);
+    const seam = this.#seam + slice.length / step;
+    const frame = Math.ceil(this.#seam - this.#fade / this.#step);
+    const samples = new Float32Array(Math.ceil(seam) - frame);
     for (let index = 0; index < samples.length; index++) {
-      const frames = frame + index - this.#joint;
+      const frames = frame + index - this.#seam;
       // The fade keeps the last grain's pace, so that the two add up exactly.
       const position = this.#fade + frames * (frames < 0 ? this.#step : step);
       const gain = ramp(position / this.#fade) - ramp((position - slice.length) / this.#fade);
       samples[index] = gain * interpolate(input, this.#reach + position, this.#cutoff);
     }
     this.#step = step;
-    this.#joint = joint;
+    this.#seam = seam;
     return { frame, samples };
   }
 
-  /** The slice, after as much of those before as the filter and the fade need. */
+  /** The slice, preceded by as many earlier samples as the filter and the fade need. */
   #take(slice: Float32Array): Float32Array {
     const input = new Float32Array(this.#history.length + slice.length);
     input.set(this.#history);
     input.set(slice, this.#history.length);
-    // A run may begin in the middle of a sound.
+    // The first slice may begin in the middle of a sound, so it is faded in.
     for (let index = 0; index < Math.min(this.#fade - this.#samplesTaken, slice.length); index++) {
       input[this.#history.length + index] *= (this.#samplesTaken + index) / this.#fade;
     }

@@ -1,13 +1,13 @@
 import { type Block, TrackedBlock } from './block.js';
 import { BmldError } from './error.js';
-import { Ledger } from './ledger.js';
-import type { Link, LinkOwner } from './link.js';
+import { BlockTable } from './block-table.js';
+import type { Connection, ConnectionHandlers } from './connection.js';
 import type { Incoming } from './messages.js';
 
 // Events come only with frames, so ask for the fewest.
 const SUBSCRIPTION = JSON.stringify({ type: 'subscribe', fps: 1, events: true, format: 'binary', ack: true });
 
-interface AudienceOwner {
+interface WatcherHandlers {
   /** An attempt to listen has succeeded or failed. */
   tried(): void;
   heard(block: Block): void;
@@ -17,23 +17,26 @@ interface AudienceOwner {
  * Follows every sender's blocks. It has a socket of its own because nothing in an `accepted` says whose
  * it is: on the socket that sends, another's could be taken for the answer to ours.
  */
-export class Audience {
-  readonly #ledger = new Ledger();
-  readonly #link: Link;
+export class BlockWatcher {
+  readonly #ledger = new BlockTable();
+  readonly #connection: Connection;
 
-  constructor(openLink: (owner: LinkOwner) => Link, private readonly owner: AudienceOwner) {
-    this.#link = openLink({
-      opened: () => this.#link.send(SUBSCRIPTION),
+  constructor(
+    openConnection: (handlers: ConnectionHandlers) => Connection,
+    private readonly handlers: WatcherHandlers,
+  ) {
+    this.#connection = openConnection({
+      opened: () => this.#connection.send(SUBSCRIPTION),
       received: (message) => this.#receive(message),
       lost: () => {
         this.#forget();
-        owner.tried();
+        handlers.tried();
       },
     });
   }
 
   close(): void {
-    this.#link.close();
+    this.#connection.close();
     this.#forget();
   }
 
@@ -45,9 +48,9 @@ export class Audience {
     } else if (message.type === 'accepted') {
       const block = new TrackedBlock();
       this.#ledger.open(block, message);
-      this.owner.heard(block);
+      this.handlers.heard(block);
     } else if (message.type === 'rig') {
-      this.owner.tried();
+      this.handlers.tried();
     }
   }
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { importSource } from './support.js';
 
-const { Playback } = await importSource('web/src/playback.ts');
+const { JitterBuffer } = await importSource('web/src/jitter-buffer.ts');
 const { poseBetween } = await importSource('web/src/pose.ts');
 const { facePoseBetween } = await importSource('web/src/face/pose.ts');
 
@@ -13,15 +13,15 @@ const OFFSET_SECONDS = 5000;
 
 /** Plays for a time. `arrival` says when a frame comes, and `isDrawn` whether a picture is asked for. */
 function play(seconds, arrival, isDrawn = () => true) {
-  const playback = new Playback(poseBetween);
+  const buffer = new JitterBuffer(poseBetween);
   const shown = [];
   let seq = 0;
   for (let now = 0; now < seconds; now += 1 / DISPLAY_HERTZ) {
     for (; arrival(seq / FPS) <= now; seq++) {
       const t = seq / FPS;
-      playback.add({ t, weights: { time: t }, joints: {} }, OFFSET_SECONDS + arrival(t));
+      buffer.add({ t, weights: { time: t }, joints: {} }, OFFSET_SECONDS + arrival(t));
     }
-    const pose = isDrawn(now) && playback.sample(OFFSET_SECONDS + now);
+    const pose = isDrawn(now) && buffer.sample(OFFSET_SECONDS + now);
     if (pose) shown.push({ now, time: pose.weights.time, behind: (seq - 1) / FPS - pose.weights.time });
   }
   return shown;

@@ -1,4 +1,4 @@
-// The CSS of a face's art, less whatever could fetch.
+// Copies the CSS of a face's art, leaving out anything that could fetch a resource.
 
 const HARMLESS_FUNCTIONS = new Set(
   `rgb rgba hsl hsla hwb lab lch oklab oklch color color-mix light-dark var calc min max clamp
@@ -10,16 +10,16 @@ const LOCAL_REFERENCE = /\burl\(\s*['"]?#/gi;
 const FUNCTION_CALL = /([\w-]+)\(/g;
 
 /** Whether a property's or an attribute's value names nothing outside the drawing. */
-export function isInertValue(value: string): boolean {
+export function isSafeValue(value: string): boolean {
   const calls = [...value.replace(LOCAL_REFERENCE, ' ').matchAll(FUNCTION_CALL)];
   // An escape could spell any function's name.
   return !value.includes('\\') && calls.every(([, name]) => HARMLESS_FUNCTIONS.has(name.toLowerCase()));
 }
 
-function copyInert(source: CSSStyleDeclaration, target: CSSStyleDeclaration): void {
+function copySanitized(source: CSSStyleDeclaration, target: CSSStyleDeclaration): void {
   for (const name of source) {
     const value = source.getPropertyValue(name);
-    if (isInertValue(value)) target.setProperty(name, value, source.getPropertyPriority(name));
+    if (isSafeValue(value)) target.setProperty(name, value, source.getPropertyPriority(name));
   }
 }
 
@@ -28,7 +28,7 @@ export function copyDeclarations(text: string, target: CSSStyleDeclaration): voi
   // An element that is in no document fetches nothing for its style.
   const { style } = document.createElement('div');
   style.cssText = text;
-  copyInert(style, target);
+  copySanitized(style, target);
 }
 
 function copyRules(rules: CSSRuleList, target: CSSStyleSheet | CSSMediaRule): void {
@@ -38,15 +38,15 @@ function copyRules(rules: CSSRuleList, target: CSSStyleSheet | CSSMediaRule): vo
     if (rule instanceof CSSMediaRule) {
       copyRules(rule.cssRules, addEmpty(`@media ${rule.media.mediaText}`) as CSSMediaRule);
     } else if (rule instanceof CSSStyleRule && !rule.selectorText.includes('|')) {
-      // In the copy a namespace's prefix would be undeclared, and the root is no longer a document's.
+      // In the copy, namespace prefixes are undeclared, and the SVG is no longer the document's root.
       const selector = rule.selectorText.replaceAll(':root', ':is(svg)');
-      copyInert(rule.style, (addEmpty(selector) as CSSStyleRule).style);
+      copySanitized(rule.style, (addEmpty(selector) as CSSStyleRule).style);
     }
   }
 }
 
 /** The text of a `<style>`, as a sheet to adopt. Of the at-rules it keeps only `@media`. */
-export function inertSheet(text: string): CSSStyleSheet {
+export function sanitizeSheet(text: string): CSSStyleSheet {
   const [source, copy] = [new CSSStyleSheet(), new CSSStyleSheet()];
   source.replaceSync(text);
   copyRules(source.cssRules, copy);

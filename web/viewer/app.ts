@@ -1,15 +1,15 @@
-// The viewer with its avatar: all of it, or in bare mode the stage alone.
+// The viewer with a 3D avatar: every panel, or in bare mode the avatar alone.
 import { type Character, type Status, playVoice } from '../src/index.js';
-import { Stage } from '../stage/stage.js';
+import { SceneRenderer } from '../scene/renderer.js';
 import { join } from './daemon.js';
 import { find } from './dom.js';
 import { Editor } from './editor/editor.js';
-import { offerExamples } from './examples.js';
+import { addExampleButtons } from './examples.js';
 import { Faces } from './faces.js';
 import { MOOD_BLOCK, MoodSlider } from './mood.js';
 import { notify, notifyOfStatus } from './notice.js';
 import { Palette } from './palette.js';
-import { Pickers, faultOfName } from './pickers.js';
+import { Pickers, nameError } from './pickers.js';
 import { STATE_BLOCK, TalkBox } from './talk/talk.js';
 import { Timeline } from './timeline.js';
 import { Viewport } from './viewport.js';
@@ -22,8 +22,8 @@ const STATUS_WORDS: Record<Status, string> = {
   closed: 'Closed',
 };
 
-// A drag of the slider would bury the blocks that are worth seeing, and a state takes no time.
-const UNSEEN_BLOCKS = [MOOD_BLOCK, STATE_BLOCK];
+// The timeline leaves these out: the mood slider sends a great many blocks, and a state has no duration.
+const HIDDEN_BLOCKS = [MOOD_BLOCK, STATE_BLOCK];
 
 const query = new URLSearchParams(location.search);
 const isBare = query.has('bare');
@@ -44,7 +44,7 @@ const palette = new Palette((text, shot) => {
 
 function openViewport(): Viewport | undefined {
   try {
-    return new Viewport(new Stage(find<HTMLCanvasElement>('canvas')));
+    return new Viewport(new SceneRenderer(find<HTMLCanvasElement>('canvas')));
   } catch {
     notify('graphics', 'Turn on hardware acceleration to see the avatar. Everything else works without it.');
     return undefined;
@@ -61,14 +61,14 @@ function showStatus(status: Status): void {
 function watch(name: string, avatar?: string): void {
   character = join({ character: name, avatar, events: !isBare });
   document.title = `${name} · bmld`;
-  notify('name', faultOfName(name) || undefined);
+  notify('name', nameError(name) || undefined);
   notify('choice');
   showStatus(character.status);
   character.on('status', showStatus);
   character.on('error', ({ issues }) => notify('choice', issues[0].message));
   character.on('rig', () => weights.clear());
   character.on('block', async (block) => {
-    if (!UNSEEN_BLOCKS.includes((await block.accepted).id)) timeline.add(block);
+    if (!HIDDEN_BLOCKS.includes((await block.accepted).id)) timeline.add(block);
   });
   viewport?.follow(character);
   if (!isBare) for (const panel of [faces, talkBox, palette]) panel.follow(character);
@@ -94,7 +94,7 @@ function animate(now: number): void {
   weights.update(pose);
 }
 
-offerExamples(editor, () => viewport?.suggest('body'));
+addExampleButtons(editor, () => viewport?.suggest('body'));
 viewport?.choose(query.get('shot') ?? '');
 watch(query.get('character') || 'default', query.get('avatar') ?? undefined);
 requestAnimationFrame(animate);

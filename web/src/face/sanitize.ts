@@ -1,5 +1,5 @@
-// Art is anyone's file. A copy of it is built from what only draws, and the rest is left behind.
-import { copyDeclarations, inertSheet, isInertValue } from './inert-style.js';
+// A face's SVG is untrusted. Only the elements and attributes that draw are copied from it.
+import { copyDeclarations, sanitizeSheet, isSafeValue } from './sanitize-style.js';
 
 /** The namespace of SVG's elements. */
 export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
@@ -27,7 +27,7 @@ function copyAttribute({ name, localName, value }: Attr, copy: SVGElement): void
   } else if (localName === 'href') {
     if (value.startsWith('#') || EMBEDDED_PICTURE.test(value)) copy.setAttribute('href', value);
   } else if (name === localName && name !== 'style' && !ACTIVE_ATTRIBUTE.test(name)) {
-    if (name === 'id' || isInertValue(value)) copy.setAttribute(name, value);
+    if (name === 'id' || isSafeValue(value)) copy.setAttribute(name, value);
   }
 }
 
@@ -52,5 +52,5 @@ export function readDrawing(text: string): Drawing | undefined {
   const [root] = copyElement(source.documentElement);
   if (!(root instanceof SVGSVGElement) || source.querySelector('parsererror')) return undefined;
   const styles = [...source.querySelectorAll(STYLE_ALIAS)];
-  return { root, sheets: styles.map((style) => inertSheet(style.textContent ?? '')) };
+  return { root, sheets: styles.map((style) => sanitizeSheet(style.textContent ?? '')) };
 }
