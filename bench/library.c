@@ -3,8 +3,6 @@
 #include "bench/measure.h"
 #include "bench/scaling.h"
 #include "bench/talk.h"
-#include "bml/language/limits.h"
-#include "bml/model/message.h"
 
 #include <err.h>
 #include <getopt.h>
@@ -49,15 +47,11 @@ static void measure_talking(const Workload *signing) {
     }
 }
 
-static Lexicon gestures;
+/* Like the daemon's, it has read the gestures already, and leaves a `say` to be made later. */
+static BmlContext *context;
 
-/* As the daemon does, it has read the gestures already, and leaves a `say` to be made later. */
 static void parse_and_perform(BmlCharacter *character, const char *text, size_t length) {
-    static const BmlContext context = {
-        .dialect = {.max_bytes = MAX_MESSAGE_BYTES, MAX_NESTING, MAX_BEHAVIOURS},
-        .gestures = &gestures,
-        .synthesizes_later = true};
-    BmlMessage *message = message_parse(&context, text, length);
+    BmlMessage *message = bml_context_parse(context, text, length);
     BmlOutcome outcome = bml_character_perform(character, message, 0).outcome;
     if (outcome == BML_REFUSED || outcome == BML_IGNORED) {
         errx(EXIT_FAILURE, "refused: %.100s", text);
@@ -73,15 +67,18 @@ static void advance(BmlCharacter *character, BmlTime time) {
 
 /* Each block is stopped before the next, so the time includes freeing it but not playing it. */
 static double time_intake(const BmlRig *rig, const Entry *entries, size_t count) {
+    static const char stop_text[] = "{\"type\":\"stop\"}";
+    BmlMessage *stop = bml_context_parse(context, stop_text, strlen(stop_text));
     BmlCharacter *character = bml_character_create(rig, (BmlOptions){0});
     double start = cpu_microseconds();
     for (size_t i = 0; i < INTAKES; i++) {
         parse_and_perform(character, entries[i % count].text, entries[i % count].length);
-        bml_character_perform(character, &(BmlMessage){.kind = MESSAGE_STOP}, 0);
+        bml_character_perform(character, stop, 0);
         advance(character, 0);
     }
     double microseconds = (cpu_microseconds() - start) / INTAKES;
     bml_character_destroy(character);
+    bml_message_destroy(stop);
     return microseconds;
 }
 
@@ -204,7 +201,8 @@ int main(int count, char **arguments) {
         exit_with_usage();
     }
     Workload workload = workload_read(values[AVATAR], values[SIGNS]);
-    lexicon_add_built_in(&gestures);
+    context = bml_context_create(NULL);
+    bml_context_set_synthesizer(context, NULL, NULL);
     bool has_measured = false;
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         if (values[ONLY] ? strcmp(values[ONLY], groups[i].name) == 0 : groups[i].is_default) {
@@ -213,7 +211,7 @@ int main(int count, char **arguments) {
         }
     }
     workload_clear(&workload);
-    lexicon_clear(&gestures);
+    bml_context_destroy(context);
     if (!has_measured) {
         exit_with_usage();
     }

@@ -66,16 +66,14 @@ static Load one_block(size_t kind, size_t spacing, int size) {
                                kind == MIXTURE ? "behaviours of all kinds" : kinds[kind].name,
                                spacings[spacing].name),
                  {0}};
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = memory_checked(open_memstream(&text, &length));
+    TextStream buffer;
+    FILE *stream = text_stream_open(&buffer);
     for (int i = 0; i < size; i++) {
         fprintf(stream, "%c{%s,'start':%.6f,'duration':%g}", i ? ',' : '[', form_of(kind, i),
                 i * spacings[spacing].seconds_apart, behaviour_seconds);
     }
     fputc(']', stream);
-    fclose(stream);
-    add_text(&load, text);
+    add_text(&load, text_stream_close(&buffer));
     return load;
 }
 
@@ -158,16 +156,14 @@ enum { LIMITED_SIZE_DIVISOR = 5 };
 /* Each blink refers to the next, so the whole chain is followed before the first has a time. */
 static void chain(Load *load, int size) {
     int count = size / LIMITED_SIZE_DIVISOR;
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = memory_checked(open_memstream(&text, &length));
+    TextStream buffer;
+    FILE *stream = text_stream_open(&buffer);
     for (int i = 1; i < count; i++) {
         fprintf(stream, "%c{'type':'blink','id':'b%d','start':'b%d:start+0.1'}", i > 1 ? ',' : '[',
                 i, i + 1);
     }
     fprintf(stream, ",{'type':'blink','id':'b%d'}]", count);
-    fclose(stream);
-    add_text(load, text);
+    add_text(load, text_stream_close(&buffer));
 }
 
 static void chain_blocks(Load *load, int size) {

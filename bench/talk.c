@@ -78,11 +78,10 @@ static void put_sentence(FILE *out, Talk talk, size_t index) {
 Workload talk_workload(const Workload *signing, Talk talk) {
     Workload workload = {.rig = signing->rig};
     for (size_t i = 0; i < SENTENCES; i++) {
-        char *text = NULL;
-        size_t length = 0;
-        FILE *out = memory_checked(open_memstream(&text, &length));
+        TextStream buffer;
+        FILE *out = text_stream_open(&buffer);
         put_sentence(out, talk, i);
-        fclose(out);
+        char *text = text_stream_close(&buffer);
         workload_add(&workload, "talk", text);
         free(text);
     }
@@ -93,9 +92,8 @@ char *talk_chunk(size_t index) {
     static const char *const letters[] = {"s", "o", "m", "e", "t", " "};
     const size_t letters_a_chunk = 2;
     const double seconds = 0.1;
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = memory_checked(open_memstream(&text, &length));
+    TextStream buffer;
+    FILE *out = text_stream_open(&buffer);
     fputs("{\"type\":\"chunk\",\"relative\":true", out);
     put_audio(out, seconds, seconds);
     put_timings(out,
@@ -103,6 +101,5 @@ char *talk_chunk(size_t index) {
                        letters_a_chunk, letters_a_chunk},
                 seconds);
     fputc('}', out);
-    fclose(out);
-    return text;
+    return text_stream_close(&buffer);
 }

@@ -10,6 +10,7 @@ const allowed = {
   realizer: ['base', 'bml'],
   server: ['base'],
   cli: ['base', 'server', 'faces'],
+  bench: ['base'],
   examples: [],
 };
 
