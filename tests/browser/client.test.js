@@ -88,6 +88,101 @@ test('blocks that share an id are told apart', patient, async (context) => {
   assert.equal(await outcome(character, Promise.race([late.ended, replacing.ended])), 'pending');
 });
 
+test("two blocks with one id and one behaviour id each get their own points", patient, async (context) => {
+  const character = join(context, await serveStill(context));
+  const nod = (stroke, end) => ({ id: 'same', data: [{ type: 'head', id: 'nod', stroke, end }] });
+  const [slow, quick] = [nod(HOUR, 2 * HOUR), nod(0.1, HOUR)].map((block) => character.perform(block));
+  const slowStroke = slow.reached('nod:stroke');
+  assert.equal(((await quick.reached('nod:stroke')) - (await quick.accepted).start).toFixed(3), '0.100');
+  assert.equal(await outcome(character, slowStroke), 'pending');
+  assert.deepEqual([quick.handle - slow.handle, quick.composition], [1, 'MERGE']);
+
+  await character.stop(quick);
+  assert.equal((await quick.ended).interrupted, true);
+  assert.equal(await outcome(character, slow.ended), 'pending');
+  for (const over of [quick, { handle: quick.handle }, {}]) {
+    await assert.rejects(character.stop(over), { code: 'refused' });
+  }
+  assert.equal(await outcome(character, slow.ended), 'pending');
+});
+
+test('a block can be stopped before it is accepted, and requests keep order', patient, async (context) => {
+  const character = join(context, await serveStill(context));
+  const [kept, stopped] = [1, 2].map(() => character.perform(blink(HOUR, { id: 'same' })));
+  const refused = character.stop(character.perform(blink(1, { composition: 'APEND' })));
+  character.stop(stopped);
+  assert.deepEqual((await character.query()).blocks.map(({ handle }) => handle), [kept.handle]);
+  await assert.rejects(refused, { code: 'refused' });
+});
+
+test("two clients' streams with one id each get their own chunks and end", patient, async (context) => {
+  const daemon = await serveStill(context);
+  const sent = [];
+  class Spy extends WebSocket {
+    send(text) {
+      sent.push(JSON.parse(text).type);
+      super.send(text);
+    }
+  }
+  const [ours, theirs] = [Spy, WebSocket].map((each) => join(context, daemon, { fps: 0, WebSocket: each }));
+  const open = (character) => character.stream({ silent: true }, { id: 'same' });
+  const first = open(theirs);
+  await first.accepted;
+  const second = open(ours);
+  await second.end({ words: [{ value: 'ours', start: 0, end: 0.1 }] });
+  await first.end({ words: [{ value: 'theirs', start: 0, end: 0.1 }] });
+  assert.ok((await first.reached('line:theirs')) < (await second.reached('line:ours')));
+  await assert.rejects(first.reached('line:ours'), { code: 'missed' });
+  assert.deepEqual([(await second.ended).interrupted, second.composition], [false, 'APPEND']);
+  assert.deepEqual(sent, [undefined, 'chunk', 'chunk']);
+});
+
+test("another's block with our id, cut by our stop, does not end ours", patient, async (context) => {
+  const daemon = await serveStill(context);
+  const [ours, theirs] = [join(context, daemon), join(context, daemon)];
+  const words = [{ value: 'one', start: 0, end: HOUR }];
+  const speech = theirs.speak({ words }, { id: 'same' });
+  await speech.reached('line:one');
+  const own = ours.perform(blink(HOUR, { id: 'same' }));
+  assert.equal((await ours.stop({ handle: speech.handle })).heard, 'one');
+  assert.equal((await speech.ended).interrupted, true);
+  assert.equal(await outcome(ours, own.ended), 'pending');
+});
+
+test("a query gives the character's state, whoever set it", patient, async (context) => {
+  const daemon = await serveStill(context);
+  const [asker, sender] = [join(context, daemon), join(context, daemon)];
+  sender.target('door', [1, 1.5, 2]);
+  const fear = { type: 'faceShift', emotion: 'FEAR', end: 0.1 };
+  const shifts = [{ type: 'gesture', config: { dominant: 'LEFT' } }, fear];
+  await sender.perform(shifts).ended;
+  await sender.state('thinking', 0.5).ended;
+  const block = sender.perform(blink(HOUR, { id: 'long', composition: 'REPLACE' }));
+  const [{ handle, start, end }] = await Promise.all([block.accepted, block.reached('start')]);
+  const { t, shifts: inForce, ...status } = await asker.query();
+  assert.deepEqual([t >= start, inForce.map(({ emotion }) => emotion)], [true, ['FEAR']]);
+  assert.deepEqual(status, {
+    avatar: 'builtin',
+    state: 'thinking',
+    life: 0.5,
+    dominant: 'LEFT',
+    targets: [{ name: 'door', position: [1, 1.5, 2] }],
+    blocks: [{ id: 'long', handle, composition: 'REPLACE', start, end, running: true }],
+    blockCount: 1,
+  });
+});
+
+test("another's change of avatar is not taken for a reply", patient, async (context) => {
+  const daemon = await serveStill(context, ['--avatar', avatarPath('bare.vrm')]);
+  const [ours, theirs] = [join(context, daemon), join(context, daemon)];
+  await next(ours, 'rig');
+  for (const name of ['builtin', 'bare', 'builtin', 'bare']) {
+    const [, { avatars }] = await Promise.all([theirs.wear(name), ours.list()]);
+    assert.deepEqual(avatars, ['bare', 'builtin']);
+  }
+  assert.equal('tag' in theirs.rig, false);
+});
+
 test("with events, others' blocks are reported and never taken for our own", patient, async (context) => {
   const daemon = await serveStill(context);
   const [ours, theirs] = [join(context, daemon, { events: true }), join(context, daemon)];

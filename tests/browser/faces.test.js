@@ -116,7 +116,7 @@ describe('2D faces', () => {
     assert.equal(await page.locator(picture('pig')).count(), 1);
   });
 
-  it("a drawing program's art moves as defined, under the viewer's security policy", patient, async (context) => {
+  it("a drawing program's art moves as defined, under the viewer's CSP", patient, async (context) => {
     const daemon = await serveStill(context, WITH_LAMP);
     const page = await open(context, daemon, '/?bare&face=emoji', { viewport });
     await seen(page, 'face');

@@ -16,12 +16,12 @@ function seeded(seed) {
 }
 
 /** The slices of `sound`, a function of the character's time, as the daemon would send them. */
-function slicesOf(sound, { id = 'a', from = 0, seconds, sampleRate }) {
+function slicesOf(sound, { handle = 1, from = 0, seconds, sampleRate }) {
   const length = Math.round(SLICE_SECONDS * sampleRate);
   return Array.from({ length: Math.round(seconds / SLICE_SECONDS) }, (_, index) => {
     const t = from + (index * length) / sampleRate;
     const samples = new Float32Array(length).map((__, sample) => sound(t + sample / sampleRate));
-    return { id, t: Number(t.toFixed(6)), sampleRate, samples };
+    return { handle, t: Number(t.toFixed(6)), sampleRate, samples };
   });
 }
 
@@ -66,7 +66,7 @@ test('a tone that the device cannot play is left out, not folded down', () => {
   assert.ok(peak(output.subarray(1600, 6400)) < 1e-3);
 });
 
-test('the fade of a cut utterance is added to the next, even under the same id', () => {
+test('the fade of a cut utterance is added to the next, even in the same block', () => {
   const { output, play } = openDevice(8000, 1);
   const slices = [
     ...slicesOf(() => 0.25, { seconds: 0.4, sampleRate: 16000 }),

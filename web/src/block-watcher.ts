@@ -4,21 +4,21 @@ import { BlockTable } from './block-table.js';
 import type { Connection, ConnectionHandlers } from './connection.js';
 import type { Incoming } from './messages.js';
 
-// Events come only with frames, so ask for the fewest.
+// The daemon sends events only with frames, so this asks for the fewest frames.
 const SUBSCRIPTION = JSON.stringify({ type: 'subscribe', fps: 1, events: true, format: 'binary', ack: true });
 
 interface WatcherHandlers {
-  /** An attempt to listen has succeeded or failed. */
+  /** An attempt to subscribe has succeeded or failed. */
   tried(): void;
-  heard(block: Block): void;
+  accepted(block: Block): void;
 }
 
 /**
- * Follows every sender's blocks. It has a socket of its own because nothing in an `accepted` says whose
- * it is: on the socket that sends, another's could be taken for the answer to ours.
+ * Follows every sender's blocks. It has a socket of its own because a block that is sent as an array or as
+ * text cannot carry a tag, so on the sending socket another's `accepted` could be taken for ours.
  */
 export class BlockWatcher {
-  readonly #ledger = new BlockTable();
+  readonly #blocks = new BlockTable();
   readonly #connection: Connection;
 
   constructor(
@@ -41,20 +41,17 @@ export class BlockWatcher {
   }
 
   #receive(message: Incoming): void {
-    if (message.type === 'progress') {
-      this.#ledger.record(message);
-    } else if (message.type === 'scheduled') {
-      this.#ledger.schedule(message.id, message);
-    } else if (message.type === 'accepted') {
+    this.#blocks.receive(message);
+    if (message.type === 'accepted') {
       const block = new TrackedBlock();
-      this.#ledger.open(block, message);
-      this.handlers.heard(block);
+      this.#blocks.add(block, message);
+      this.handlers.accepted(block);
     } else if (message.type === 'rig') {
       this.handlers.tried();
     }
   }
 
   #forget(): void {
-    this.#ledger.failAll(new BmldError('disconnected', 'the connection to bmld ended'));
+    this.#blocks.failAll(new BmldError('disconnected', 'the connection to bmld ended'));
   }
 }

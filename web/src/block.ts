@@ -1,7 +1,7 @@
 import { type Deferred, defer, ignorable } from './deferred.js';
 import { Emitter } from './emitter.js';
 import { BmldError } from './error.js';
-import type { Accepted, Heard, Issue, Progress, Schedule } from './messages.js';
+import type { Accepted, Composition, Heard, Issue, Progress, Schedule } from './messages.js';
 
 /** How a block ended. One whose speech was cut off says how far it had come. */
 export interface Ending extends Partial<Heard> {
@@ -16,12 +16,16 @@ export interface Ending extends Partial<Heard> {
 export interface BlockEvents {
   /** Each sync point as it passes, words and marks among them. */
   progress: Progress;
-  /** Something that was found out after the block was accepted. It plays on. */
+  /** A problem that was found after the block was accepted. The block plays on. */
   warning: Issue;
 }
 
 /** A block's progress. Every promise settles, and none needs to be awaited. */
 export interface Block extends Pick<Emitter<BlockEvents>, 'on'> {
+  /** The number that the daemon gave it, once it is accepted. It is unique on the character. */
+  readonly handle?: number;
+  /** As the daemon read it, once the block is accepted. */
+  readonly composition?: Composition;
   /** Rejects as `refused` or `disconnected`. */
   readonly accepted: Promise<Accepted>;
   /** Resolves once its start and end are both known. Rejects as `reached` does, if it ends before that. */
@@ -35,12 +39,12 @@ export interface Block extends Pick<Emitter<BlockEvents>, 'on'> {
   reached(sync: string): Promise<number>;
 }
 
-/** The keys of an interrupted end that tell of its speech, if it has any. */
+/** What an interrupted end says about the block's speech, if the block had any. */
 export function heardIn({ spoken, heard = '', word, wordIndex }: Progress): Heard | undefined {
   return spoken === undefined ? undefined : { spoken, heard, ...(word !== undefined && { word, wordIndex }) };
 }
 
-/** A block, with the means to tell it what the daemon said. */
+/** A block, with the methods that pass the daemon's replies and events to it. */
 export class TrackedBlock extends Emitter<BlockEvents> implements Block {
   readonly #accepted = defer<Accepted>();
   readonly #scheduled = defer<Schedule>();
@@ -50,9 +54,12 @@ export class TrackedBlock extends Emitter<BlockEvents> implements Block {
   readonly accepted = this.#accepted.promise;
   readonly scheduled = this.#scheduled.promise;
   readonly ended = this.#ended.promise;
+  handle?: number;
+  composition?: Composition;
+  /** The reason for the interrupted end that is about to follow. */
   error?: BmldError;
-  /** It has ended, or has failed. */
-  protected isOver = false;
+  /** The block has ended, or was refused or disconnected. */
+  isOver = false;
 
   reached(sync: string): Promise<number> {
     const time = this.#passed.get(sync);
@@ -67,16 +74,10 @@ export class TrackedBlock extends Emitter<BlockEvents> implements Block {
     return ignorable(Promise.race([point.promise, missed]));
   }
 
-  hasPassed(sync: string): boolean {
-    return this.#passed.has(sync);
-  }
-
-  isAwaiting(sync: string): boolean {
-    return this.#awaited.has(sync);
-  }
-
-  accept({ id, start, end, warnings }: Accepted): void {
-    this.#accepted.resolve({ id, start, end, warnings });
+  accept({ id, handle, composition, start, end, warnings }: Accepted): void {
+    this.handle = handle;
+    this.composition = composition;
+    this.#accepted.resolve({ id, handle, composition, start, end, warnings });
     if (end !== null) this.schedule({ start, end });
   }
 
@@ -86,11 +87,6 @@ export class TrackedBlock extends Emitter<BlockEvents> implements Block {
 
   warn(issues: Issue[]): void {
     for (const issue of issues) this.emit('warning', issue);
-  }
-
-  /** Gives the reason for the interrupted end that is about to follow. */
-  doom(error: BmldError): void {
-    this.error = error;
   }
 
   pass(progress: Progress): void {

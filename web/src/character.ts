@@ -5,12 +5,14 @@ import { Emitter } from './emitter.js';
 import { BmldError, refusal } from './error.js';
 import { BlockTable } from './block-table.js';
 import { Connection, type ConnectionHandlers, type SocketClass } from './connection.js';
-import type { Accepted, Cast, Heard, Incoming, Performable, Pose, Rig, State, Vector } from './messages.js';
+import type {
+  Accepted, Cast, CharacterStatus, Heard, Incoming, Performable, Pose, Rig, State, Vector,
+} from './messages.js';
 import { JitterBuffer } from './jitter-buffer.js';
 import { poseBetween } from './pose.js';
-import { type Aside, PING, type Reply, type Request, Requests } from './requests.js';
+import { type Interim, type Reply, type Request, Requests } from './requests.js';
 import { type AudioFormat, type Speech, type SpeechOptions, pack, speechBlock } from './speech/speech.js';
-import { type SpeechStream, type Tell, TrackedStream } from './speech/stream.js';
+import { type SpeechStream, TrackedStream } from './speech/stream.js';
 import type { Voice } from './voice/voice.js';
 
 /** How to connect. */
@@ -50,10 +52,11 @@ export interface CharacterEvents {
   error: BmldError;
 }
 
+const PING = { type: 'ping' };
 const DEFAULT_ADDRESS = 'ws://127.0.0.1:8765';
-// These get no `accepted`. They are looked for in the text, as loosely as the daemon reads it.
+// The messages that `perform` refuses, since they get no `accepted`. The pattern is as loose as the daemon.
 const OTHER_MESSAGE =
-  /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|ack|list|avatar|ping|chunk|target)\s*"/i;
+  /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|ack|list|avatar|ping|query|chunk|target)\s*"/i;
 
 /** Bare XML would be answered in XML. */
 function textOf(message: Performable): string {
@@ -64,13 +67,11 @@ function textOf(message: Performable): string {
 /** One of a daemon's characters. Make it with `connect`. */
 export class Character extends Emitter<CharacterEvents> {
   readonly #requests = new Requests();
-  readonly #ledger = new BlockTable();
+  readonly #blocks = new BlockTable();
   readonly #frames = new JitterBuffer(poseBetween);
-  /** Those that have not ended, by id. */
-  readonly #streams = new Map<string, TrackedStream>();
   readonly #options: Options;
   readonly #connection: Connection;
-  #audience?: BlockWatcher;
+  #watcher?: BlockWatcher;
   #status: Status = 'connecting';
   #rig?: Rig;
   /** The daemon's HTTP address, to which a rig's `avatar.url` is relative. */
@@ -84,10 +85,10 @@ export class Character extends Emitter<CharacterEvents> {
     this.#options = { ...options, token: options.token ?? url.searchParams.get('token') ?? undefined };
     this.origin = url.origin;
     this.#connection = this.openConnection({
-      opened: () => (options.events ? this.#listenAndBegin() : this.#begin()),
+      opened: () => (options.events ? this.#watchAndBegin() : this.#begin()),
       received: (message) => this.#receive(message),
       lost: () => this.#end('reconnecting'),
-      quiet: () => void ignorable(this.#ask(PING, false)),
+      quiet: () => void this.#ask(PING),
     });
   }
 
@@ -127,42 +128,54 @@ export class Character extends Emitter<CharacterEvents> {
   }
 
   /**
-   * Removes the blocks with that id, or all of them, and resolves with how far any speech among them had
-   * come. An id that names none is `refused`.
+   * Removes one block of this character, or the blocks with an id, or all of them. Resolves with how far any
+   * speech among them had come. It is `refused` if it names no block that is running or queued.
    */
-  stop(id?: string | number): Promise<Heard> {
+  stop(which?: Block | { handle: number } | string | number): Promise<Heard> {
     let furthest: Heard = { spoken: 0, heard: '' };
-    const overhear = (aside: Aside): void => {
-      const heard = aside.type === 'progress' && heardIn(aside);
+    const interim = (message: Interim): void => {
+      const heard = message.type === 'progress' && heardIn(message);
       if (heard && heard.spoken >= furthest.spoken && (heard.word || !furthest.word)) furthest = heard;
     };
-    // Or the ends that the message before has caused would be taken for this one's.
-    void this.#ask(PING, false);
-    return ignorable(this.#ask(JSON.stringify({ type: 'stop', id }), true, overhear).then(() => furthest));
+    // The ends that an earlier REPLACE causes follow its `accepted`. The ping keeps them apart from ours.
+    void this.#ask(PING);
+    const block = which instanceof TrackedBlock ? which : undefined;
+    // No block has handle 0, and a `stop` without a handle would remove them all.
+    const keys = which && typeof which === 'object' ? { handle: which.handle ?? 0 } : { id: which };
+    return ignorable(this.#ask({ type: 'stop', ...keys }, { block, interim }).then(() => furthest));
   }
 
   /** Places or moves a named point to look or point at, in metres in the rig's space. Null removes it. */
   target(name: string, position: Vector | null): Promise<void> {
     const message = { type: 'target', name, ...(position === null ? { remove: true } : { position }) };
-    return ignorable(this.#ask(JSON.stringify(message), true).then(() => {}));
+    return ignorable(this.#ask(message).then(() => {}));
   }
 
-  /** Changes how the character bears itself between messages, and with `life`, from 0 to 1, how much. */
+  /** Sets how the character moves between messages. `life`, from 0 to 1, sets how much. */
   state(state: State, life?: number): Block {
     return this.perform({ type: 'state', state, life });
   }
 
   /** The daemon's avatars, faces, gestures and characters. */
   list(): Promise<Cast> {
-    const cast = this.#ask(JSON.stringify({ type: 'list' }), false) as Promise<Cast>;
+    const cast = this.#ask({ type: 'list' }) as Promise<Cast>;
     return ignorable(
       cast.then(({ avatars, faces, gestures, characters }) => ({ avatars, faces, gestures, characters })),
     );
   }
 
+  /** The character's present state: its shifts, state, dominant hand, targets and blocks. */
+  query(): Promise<CharacterStatus> {
+    const status = this.#ask({ type: 'query' }) as Promise<CharacterStatus>;
+    return ignorable(
+      status.then(({ t, avatar, state, life, dominant, shifts, targets, blocks, blockCount }) =>
+        ({ t, avatar, state, life, dominant, shifts, targets, blocks, blockCount })),
+    );
+  }
+
   /** Changes the avatar, which interrupts every block. The choice is made again after a reconnection. */
   wear(avatar: string): Promise<void> {
-    const worn = this.#ask(JSON.stringify({ type: 'avatar', name: avatar }), true);
+    const worn = this.#ask({ type: 'avatar', name: avatar });
     return ignorable(worn.then(() => void (this.#options.avatar = avatar)));
   }
 
@@ -192,28 +205,22 @@ export class Character extends Emitter<CharacterEvents> {
     if (otherType) {
       block.fail(refusal([{ path: '/type', message: `"${otherType}" is not a block or a behaviour` }]));
     } else {
-      const succeed = (reply: Reply): void => this.#ledger.open(block, reply as Accepted);
-      this.#submit({ text, succeed, fail: (error) => block.fail(error) });
+      const succeed = (reply: Reply): void => this.#blocks.add(block, reply as Accepted);
+      this.#submit({ message: text, succeed, fail: (error) => block.fail(error) });
     }
     return block;
   }
 
-  /** Chunks name their block, and are sent before the daemon could say what id it had made up. */
   #openStream(format: AudioFormat, options: SpeechOptions): TrackedStream {
-    const id = `${options.id ?? `stream-${Math.random().toString(36).slice(2, 10)}`}`;
-    const tell: Tell = (message, warn) =>
-      this.#ask(JSON.stringify(message), true, (aside) => aside.type === 'warning' && warn(aside.warnings));
-    const stream = new TrackedStream(id, tell);
-    // Or what is still being written to a stopped namesake would be spoken in this one.
-    this.#streams.get(id)?.abandon();
-    this.#streams.set(id, stream);
-    void ignorable(stream.ended.finally(() => this.#streams.get(id) === stream && this.#streams.delete(id)));
-    return this.#send(stream, speechBlock({ ...format, stream: true }, { ...options, id }));
+    const stream = new TrackedStream((message, block) =>
+      this.#ask(message, { block, interim: (sent) => sent.type === 'warning' && block.warn(sent.warnings) }),
+    );
+    return this.#send(stream, speechBlock({ ...format, stream: true }, options));
   }
 
-  #ask(text: string, isSilent: boolean, overhear?: Request['overhear']): Promise<Reply> {
+  #ask(message: object, more: Pick<Request, 'block' | 'interim'> = {}): Promise<Reply> {
     const { promise, resolve, reject } = defer<Reply>();
-    this.#submit({ text, isSilent, overhear, succeed: resolve, fail: reject });
+    this.#submit({ message, ...more, succeed: resolve, fail: reject });
     return promise;
   }
 
@@ -222,11 +229,11 @@ export class Character extends Emitter<CharacterEvents> {
     else this.#requests.add(request);
   }
 
-  /** Sending waits for the audience, so that it hears of our own first blocks. */
-  #listenAndBegin(): void {
-    this.#audience = new BlockWatcher((handlers) => this.openConnection(handlers), {
+  /** Sending waits until the watcher has subscribed, so that it reports our own first blocks too. */
+  #watchAndBegin(): void {
+    this.#watcher = new BlockWatcher((handlers) => this.openConnection(handlers), {
       tried: () => this.#status !== 'open' && this.#begin(),
-      heard: (block) => this.emit('block', block),
+      accepted: (block) => this.emit('block', block),
     });
   }
 
@@ -239,16 +246,16 @@ export class Character extends Emitter<CharacterEvents> {
     const fail = (error: BmldError): void => void (error.code === 'refused' && this.emit('error', error));
     this.#requests.open(
       (text) => this.#connection.send(text),
-      greeting.map((message) => ({ text: JSON.stringify(message), isSilent: true, succeed() {}, fail })),
+      greeting.map((message) => ({ message, succeed() {}, fail })),
     );
     this.#setStatus('open');
   }
 
   #end(status: Status): void {
     const error = new BmldError('disconnected', `no connection to bmld at ${this.origin}`);
-    this.#audience?.close();
+    this.#watcher?.close();
     this.#requests.failAll(error);
-    this.#ledger.failAll(error);
+    this.#blocks.failAll(error);
     this.#setStatus(status);
   }
 
@@ -259,33 +266,36 @@ export class Character extends Emitter<CharacterEvents> {
   }
 
   #receive(message: Incoming): void {
+    this.#blocks.receive(message);
     switch (message.type) {
       case 'frame':
         if ('layers' in message) return;
         this.#frames.add(message, performance.now() / 1000);
         return void this.emit('frame', message);
       case 'rig':
-        if ('layers' in message) return;
-        this.#rig = message;
-        this.#frames.clear();
-        return void this.emit('rig', message);
+        return 'layers' in message ? undefined : this.#receiveRig(message);
       case 'progress':
-        this.#requests.overhear(message);
-        return this.#ledger.record(message);
-      case 'scheduled':
-        return this.#ledger.schedule(message.id, message);
+        return this.#requests.interim(message);
       case 'warning':
-        if (message.late) return this.#ledger.find(message.id)?.warn(message.warnings);
-        return this.#requests.overhear(message);
-      case 'accepted':
-      case 'cast':
-      case 'pong':
-        return this.#requests.answer(message);
+        return message.late ? undefined : this.#requests.interim(message);
       case 'error':
         if (message.closing) return void this.emit('error', refusal(message.errors));
-        if (message.late) return this.#ledger.find(message.id)?.doom(refusal(message.errors, 'failed'));
+        return message.late ? undefined : this.#requests.answer(message);
+      case 'accepted':
+      case 'cast':
+      case 'done':
+      case 'pong':
+      case 'status':
         return this.#requests.answer(message);
     }
+  }
+
+  /** A rig without a tag is no reply: another client has changed the avatar. */
+  #receiveRig({ tag, ...rig }: Rig & { type: 'rig'; tag?: number }): void {
+    this.#rig = rig;
+    this.#frames.clear();
+    this.emit('rig', rig);
+    if (tag !== undefined) this.#requests.answer(rig);
   }
 }
 

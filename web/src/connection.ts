@@ -23,6 +23,9 @@ export interface ConnectionHandlers {
   quiet?(): void;
 }
 
+/** The text of a `ping` message. */
+export const PING = JSON.stringify({ type: 'ping' });
+
 const FIRST_RETRY_MILLISECONDS = 250;
 const LONGEST_RETRY_MILLISECONDS = 4000;
 const HEARTBEAT_MILLISECONDS = 5000;

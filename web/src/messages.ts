@@ -13,11 +13,14 @@ export interface Behaviour {
   [key: string]: unknown;
 }
 
+/** How a block joins those that are running or queued. */
+export type Composition = 'MERGE' | 'APPEND' | 'REPLACE';
+
 /** Behaviours that are scheduled together. */
 export interface BlockMessage {
   type?: 'behaviours';
   id?: string | number;
-  composition?: 'MERGE' | 'APPEND' | 'REPLACE';
+  composition?: Composition;
   data?: readonly Behaviour[];
 }
 
@@ -33,6 +36,9 @@ export interface Issue {
 /** When a block will play. If that is not known yet, `end` is null and `start` the earliest possible. */
 export interface Accepted {
   id: string;
+  /** Unique on the character, which `id` need not be. */
+  handle: number;
+  composition: Composition;
   start: number;
   end: number | null;
   warnings: Issue[];
@@ -58,6 +64,7 @@ export interface Heard {
 /** A sync point that has passed: `start`, `end`, or `BEHAVIOUR_ID:POINT`. */
 export interface Progress extends Partial<Heard> {
   id: string;
+  handle: number;
   sync: string;
   t: number;
   interrupted?: boolean;
@@ -155,6 +162,7 @@ export interface FacePose {
 /** A slice of a block's sound, which starts at `t`. `pcm` is mono s16le in base64. */
 export interface AudioSlice {
   id: string;
+  handle: number;
   t: number;
   sampleRate: number;
   pcm: string;
@@ -163,15 +171,37 @@ export interface AudioSlice {
 /** What a character is doing in a conversation. */
 export type State = 'idle' | 'listening' | 'thinking' | 'speaking';
 
+/** A block that is running or queued. */
+export interface BlockStatus extends Omit<Accepted, 'warnings'> {
+  running: boolean;
+}
+
+/** A character's state at the time `t`. */
+export interface CharacterStatus {
+  t: number;
+  avatar: string;
+  state: State;
+  life: number;
+  dominant: 'RIGHT' | 'LEFT';
+  /** The shifts in force, oldest first, as behaviours without times. */
+  shifts: Behaviour[];
+  targets: { name: string; position: Vector }[];
+  /** The oldest 1,000 of the `blockCount` that are running or queued. */
+  blocks: BlockStatus[];
+  blockCount: number;
+}
+
 /** Whatever the daemon sends. */
 export type Incoming =
   | ({ type: 'accepted' } & Accepted)
-  | ({ type: 'scheduled'; id: string } & Schedule)
+  | ({ type: 'scheduled'; id: string; handle: number } & Schedule)
   | ({ type: 'audio' } & AudioSlice)
   | ({ type: 'progress' } & Progress)
   | ({ type: 'cast' } & Cast)
-  | ({ type: 'rig' } & (Rig | FaceRig))
+  | ({ type: 'status'; tag?: number } & CharacterStatus)
+  | ({ type: 'rig'; tag?: number } & (Rig | FaceRig))
   | ({ type: 'frame'; seq: number } & (Pose | FacePose))
+  | { type: 'done' }
   | { type: 'pong'; t: number }
-  | { type: 'error'; id?: string; errors: Issue[]; closing?: true; late?: true }
-  | { type: 'warning'; id?: string; warnings: Issue[]; late?: true };
+  | { type: 'error'; id?: string; handle?: number; errors: Issue[]; closing?: true; late?: true }
+  | { type: 'warning'; id?: string; handle?: number; warnings: Issue[]; late?: true };

@@ -1,64 +1,81 @@
+import type { TrackedBlock } from './block.js';
 import { type BmldError, refusal } from './error.js';
 import type { Incoming } from './messages.js';
 
-/** A message that answers another, and that only its sender gets. */
-export type Reply = Extract<Incoming, { type: 'accepted' | 'cast' | 'pong' | 'error' }>;
+/** The final reply to a request. */
+export type Reply = Extract<
+  Incoming,
+  { type: 'accepted' | 'cast' | 'done' | 'error' | 'pong' | 'rig' | 'status' }
+>;
 
-/** What may come between a request and its reply. */
-export type Aside = Extract<Incoming, { type: 'warning' | 'progress' }>;
+/** A message that may come between a request and its final reply. */
+export type Interim = Extract<Incoming, { type: 'warning' | 'progress' }>;
 
-/** A message to send, and what to do with its answer. */
+/** A message to send, and what to do with its replies. */
 export interface Request {
-  text: string;
-  /** Set if success has no reply. A `ping` then follows, and its reply says that no error is coming. */
-  isSilent?: boolean;
-  /** Gets what comes after the reply to the request before, and before this one's. */
-  overhear?(aside: Aside): void;
+  /** A block's text, which is sent as it is; or any other message, which is sent with a tag. */
+  message: string | object;
+  /** The block that the message is about. The message is sent with its handle, once that is known. */
+  block?: TrackedBlock;
+  /** Gets the warnings and progress that come after the previous request's reply and before this one's. */
+  interim?(message: Interim): void;
   succeed(reply: Reply): void;
   fail(error: BmldError): void;
 }
 
-/** The text of a `ping` message. */
-export const PING = JSON.stringify({ type: 'ping' });
+// Any tag makes the daemon give exactly one final reply, as it always does for a block. Replies are matched
+// by their order, since a block may be an array, and the error for an unreadable message has no tag.
+const TAG = 1;
 
-/** Pairs requests with replies, which come in the same order. Holds requests while there is no socket. */
+const isReady = ({ block }: Request): boolean => !block || block.handle !== undefined || block.isOver;
+
+/** Sends requests in order, and gives each its replies. It holds them while there is no socket. */
 export class Requests {
   #held: Request[] = [];
   #sent: Request[] = [];
   #send?: (text: string) => void;
 
   add(request: Request): void {
-    if (!this.#send) {
-      this.#held.push(request);
-      return;
-    }
-    this.#sent.push(request);
-    this.#send(request.text);
-    if (request.isSilent) this.#send(PING);
+    this.#held.push(request);
+    if (!isReady(request)) request.block?.accepted.then(() => this.#flush(), () => this.#flush());
+    this.#flush();
   }
 
   /** Starts sending: `first`, and then what was held. */
   open(send: (text: string) => void, first: Request[]): void {
     this.#send = send;
-    for (const request of [...first, ...this.#held.splice(0)]) this.add(request);
+    this.#held.unshift(...first);
+    this.#flush();
   }
 
-  overhear(aside: Aside): void {
-    this.#sent[0]?.overhear?.(aside);
+  interim(message: Interim): void {
+    this.#sent[0]?.interim?.(message);
   }
 
   answer(reply: Reply): void {
-    const request = this.#sent[0];
-    if (!request) return;
-    // A silent request stays for the reply to its `ping`, and by then its promise has settled.
-    if (reply.type !== 'error' || !request.isSilent) this.#sent.shift();
-    if (reply.type === 'error') request.fail(refusal(reply.errors));
-    else request.succeed(reply);
+    const request = this.#sent.shift();
+    if (reply.type === 'error') request?.fail(refusal(reply.errors));
+    else request?.succeed(reply);
   }
 
   /** Fails all that was sent or held, and holds what comes next. */
   failAll(error: BmldError): void {
     this.#send = undefined;
     for (const request of [...this.#sent.splice(0), ...this.#held.splice(0)]) request.fail(error);
+  }
+
+  #flush(): void {
+    while (this.#send && this.#held.length > 0 && isReady(this.#held[0])) {
+      const request = this.#held.shift()!;
+      const { message, block } = request;
+      // After a restart of the daemon, the handle of a block that is over could name another block.
+      if (block?.isOver) {
+        request.fail(refusal([{ path: '/handle', message: 'the block is no longer running or queued' }]));
+        continue;
+      }
+      this.#sent.push(request);
+      const keys = { ...(block && { handle: block.handle }), tag: TAG };
+      this.#send(typeof message === 'string' ? message : JSON.stringify({ ...message, ...keys }));
+    }
   }
 }

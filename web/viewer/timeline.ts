@@ -20,10 +20,7 @@ const MOST_BARS = 200;
 
 const pixels = (seconds: number): string => `${seconds * PIXELS_PER_SECOND}px`;
 
-/**
- * Every sender's blocks, as bars that pass under a playhead. Replies do not name a composition, so a
- * bar shows its effect: an APPEND starts at another's end, and a REPLACE starts as others are cut short.
- */
+/** Every sender's blocks, as bars that pass under a playhead, coloured by their composition. */
 export class Timeline {
   readonly #track = find('#blocks');
   #bars: Bar[] = [];
@@ -57,12 +54,13 @@ export class Timeline {
     }
   }
 
-  #place({ id, start, end }: Accepted): Bar {
+  #place({ id, composition, start, end }: Accepted): Bar {
     if (!this.#endingAt(start)) this.#forgetBefore(start - MEMORY_SECONDS);
     if (this.#bars.length === 0) this.#origin = start;
     if (this.#bars.length === MOST_BARS) this.#bars.shift()?.element.remove();
 
     const element = create('li', {}, id);
+    element.dataset.composition = composition;
     const bar = { element, start, end: end ?? Infinity, lane: 0 };
     this.#move(bar, start, bar.end);
     this.#bars.push(bar);
@@ -87,7 +85,8 @@ export class Timeline {
     element.style.setProperty('--left', pixels(start - this.#origin));
     element.style.width = pixels(end === Infinity ? OPEN_SECONDS : end - start);
     element.style.setProperty('--lane', `${bar.lane}`);
-    this.#label(bar, followed && followed !== bar ? 'APPEND' : (element.dataset.composition ?? 'MERGE'));
+    const length = end === Infinity ? 'length not known yet' : `${(end - start).toFixed(2)} s`;
+    element.title = `${element.textContent}: ${element.dataset.composition}, ${length}`;
   }
 
   #freeLane(bar: Bar, preferred: number): number {
@@ -105,14 +104,6 @@ export class Timeline {
     bar.element.classList.add('cut');
     bar.element.title += ', cut short';
     bar.element.style.setProperty('--played', pixels(Math.max(ending.t - bar.start, 0)));
-    const newest = this.#bars.at(-1);
-    if (newest && newest !== bar && newest.start === ending.t) this.#label(newest, 'REPLACE');
-  }
-
-  #label({ element, start, end }: Bar, composition: string): void {
-    element.dataset.composition = composition;
-    const length = end === Infinity ? 'length not known yet' : `${(end - start).toFixed(2)} s`;
-    element.title = `${element.textContent}: ${composition}, ${length}`;
   }
 
   #forgetBefore(time: number): void {

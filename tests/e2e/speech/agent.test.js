@@ -150,10 +150,10 @@ describe('an agent', { concurrency: true, ...patient }, () => {
     const [socket] = await once(server, 'connection');
     await once(socket, 'message');
     const replies = [
-      { type: 'accepted', id: 'b1', start: 1, end: null, warnings: [] },
-      { type: 'error', id: 'b1', late: true, errors: [{ path: '', message: 'the voice crashed' }] },
-      { type: 'progress', id: 'b1', sync: 'end', t: 1, interrupted: true },
-      { type: 'accepted', id: 'b2', start: 1, end: null, warnings: [] },
+      { type: 'accepted', id: 'b1', handle: 1, start: 1, end: null, warnings: [] },
+      { type: 'error', id: 'b1', handle: 1, late: true, errors: [{ path: '', message: 'the voice crashed' }] },
+      { type: 'progress', id: 'b1', handle: 1, sync: 'end', t: 1, interrupted: true },
+      { type: 'accepted', id: 'b2', handle: 2, start: 1, end: null, warnings: [] },
     ];
     for (const reply of replies) socket.send(JSON.stringify(reply));
     assert.equal((await next.accepted).id, 'b2');

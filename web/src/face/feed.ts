@@ -1,9 +1,8 @@
 import type { Character } from '../character.js';
 import { type BmldError, refusal } from '../error.js';
-import type { Connection } from '../connection.js';
+import { type Connection, PING } from '../connection.js';
 import type { FacePose, FaceRig, Incoming } from '../messages.js';
 import { JitterBuffer } from '../jitter-buffer.js';
-import { PING } from '../requests.js';
 import { facePoseBetween } from './pose.js';
 
 /** What to subscribe to. */

@@ -1,7 +1,6 @@
 import { type Block, TrackedBlock } from '../block.js';
 import { ignorable } from '../deferred.js';
 import type { BmldError } from '../error.js';
-import type { Issue } from '../messages.js';
 import { type Chunk, pack } from './speech.js';
 
 /** A block whose speech is sent as it comes. */
@@ -17,14 +16,14 @@ export interface SpeechStream extends Block {
   end(chunk?: Chunk): Promise<void>;
 }
 
-/** Sends a message that has no reply unless something is wrong. */
-export type Tell = (message: object, warn: (issues: Issue[]) => void) => Promise<unknown>;
+/** Sends a message about the block, and resolves on its final reply. */
+export type Send = (message: object, block: TrackedBlock) => Promise<unknown>;
 
-/** A stream, with the means to tell it what the daemon said. */
+/** A stream, with the methods that pass the daemon's replies and events to it. */
 export class TrackedStream extends TrackedBlock implements SpeechStream {
   #isWritten = false;
 
-  constructor(readonly id: string, private readonly tell: Tell) {
+  constructor(private readonly sendMessage: Send) {
     super();
   }
 
@@ -43,22 +42,17 @@ export class TrackedStream extends TrackedBlock implements SpeechStream {
 
   /** Sends what `pack` gave. */
   send(parts: object[], isLast = false): Promise<void> {
-    // The end goes by itself, so that a bad chunk cannot leave the stream open.
+    // `last` is sent in a chunk of its own, so that a bad chunk cannot leave the stream open.
     const messages = this.isOpen ? [...parts, ...(isLast ? [{ last: true }] : [])] : [];
     this.#isWritten ||= isLast;
     return ignorable(Promise.all(messages.map((keys) => this.#sendOne(keys))).then(() => {}));
   }
 
-  /** Drops what is written from now on. */
-  abandon(): void {
-    this.#isWritten = true;
-  }
-
   async #sendOne(keys: object): Promise<void> {
     try {
-      await this.tell({ type: 'chunk', id: this.id, ...keys }, (issues) => this.warn(issues));
+      await this.sendMessage({ type: 'chunk', ...keys }, this);
     } catch (error) {
-      // A chunk that crossed with a stop is nobody's fault, and `ended` tells of a lost connection.
+      // A chunk that was on its way during a stop is no error, and `ended` reports a lost connection.
       if (this.isOver) return;
       this.warn((error as BmldError).issues);
       throw error;

@@ -1,16 +1,16 @@
 import { DelayEstimator } from './delay-estimator.js';
 import { type Grain, Resampler } from './resampler.js';
 
-/** Mono sound from block `id`. Its first sample is at `t` on the character's clock. */
+/** Mono sound from the block with that `handle`. Its first sample is at `t` on the character's clock. */
 export interface Slice {
-  id: string;
+  handle: number;
   t: number;
   sampleRate: number;
   samples: Float32Array;
 }
 
 interface Track {
-  id: string;
+  handle: number;
   sampleRate: number;
   /** The `t` of the slice that would continue it. */
   due: number;
@@ -104,13 +104,13 @@ export class Mixer {
     return (this.#offset = hasJumped ? this.#wantedOffset() : offset);
   }
 
-  #trackOf({ id, t, sampleRate }: Slice, offset: number): Track {
+  #trackOf({ handle, t, sampleRate }: Slice, offset: number): Track {
     this.#tracks = this.#tracks.filter(({ due }) => due > t - MEMORY_SECONDS);
-    const alike = this.#tracks.filter((track) => track.id === id && track.sampleRate === sampleRate);
+    const alike = this.#tracks.filter((each) => each.handle === handle && each.sampleRate === sampleRate);
     const continued = alike.find(({ due }) => Math.abs(due - t) < CONTIGUOUS_SECONDS);
     if (continued) return continued;
     const resampler = new Resampler(t + offset, sampleRate, this.deviceRate);
-    const track = { id, sampleRate, due: t, resampler };
+    const track = { handle, sampleRate, due: t, resampler };
     this.#tracks.push(track);
     return track;
   }

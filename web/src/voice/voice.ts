@@ -1,9 +1,8 @@
 import type { Character } from '../character.js';
 import { Emitter } from '../emitter.js';
 import { type BmldError, refusal } from '../error.js';
-import type { Connection } from '../connection.js';
+import { type Connection, PING } from '../connection.js';
 import type { AudioSlice, Incoming } from '../messages.js';
-import { PING } from '../requests.js';
 import { pcmFromBase64 } from '../speech/bytes.js';
 import { Mixer } from './mixer.js';
 import type { SoundContext, SoundNode } from './web-audio.js';

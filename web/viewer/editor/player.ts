@@ -13,7 +13,11 @@ type Message = Record<string, unknown>;
 
 /** The messages that are not blocks, by type. */
 const COMMANDS = new Map<unknown, (character: Character, message: Message) => Promise<unknown>>([
-  ['stop', (character, { id }) => character.stop(id as string | undefined)],
+  [
+    'stop',
+    (character, { id, handle }) =>
+      character.stop(handle === undefined ? (id as string | undefined) : { handle: handle as number }),
+  ],
   ['avatar', (character, { name }) => character.wear(name as string)],
   [
     'target',
