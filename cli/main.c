@@ -1,7 +1,9 @@
+/* The table of subcommands, and the short ones: serve, schema and convert. */
 #include "base/vocabulary.h"
 #include "cli/commands/commands.h"
+#include "cli/io/print.h"
 #include "cli/loading/resources.h"
-#include "cli/options/parse.h"
+#include "cli/playback/input.h"
 #include "libbml_export.h"
 #include "server/protocol/request.h"
 #include "server/voice/worker.h"
@@ -11,11 +13,8 @@
 
 static int command_serve(const Options *options) {
     Resources resources;
-    bool loaded = resources_load(options, NULL, &resources) && resources_add_pages(&resources);
-    if (loaded) {
-        bml_context_set_synthesizer(resources.context, NULL, NULL); /* the worker does it later */
-    }
-    bool served = loaded && server_run(&options->server, &resources);
+    bool served = resources_load(options, NULL, &resources) && resources_add_pages(&resources) &&
+                  server_run(&options->server, &resources);
     resources_clear(&resources);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -41,11 +40,51 @@ static int command_schema(const Options *options) {
     return status;
 }
 
+static bool print_messages(const BmlContext *context, const Input *input) {
+    bool are_valid = true;
+    ARRAY_FOREACH(entry, input->entries) {
+        input_print_issues(stderr, input, entry);
+        if (!entry->request->is_refused) {
+            char *json = bml_context_convert(context, entry->source.data, entry->source.length);
+            puts(json);
+            free(json);
+        }
+        are_valid &= !entry->request->is_refused;
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        perror("bmld: cannot write standard output");
+        return false;
+    }
+    return are_valid;
+}
+
+static bool convert_file(const Resources *resources, const char *path) {
+    Input input;
+    bool is_open = input_open(&input, path);
+    if (is_open && input.is_recording) {
+        print_visibly(stderr, input.name);
+        fputs(": error: this is a recording, which is JSON already; bmld render plays it\n",
+              stderr);
+    }
+    bool converted = is_open && !input.is_recording && input_read(&input, resources, NULL) &&
+                     print_messages(resources->context, &input);
+    input_clear(&input);
+    return converted;
+}
+
+static int command_convert(const Options *options) {
+    Resources resources;
+    bool loaded = resources_load(options, NULL, &resources);
+    bool converted = loaded && convert_file(&resources, options->operands[0]);
+    resources_clear(&resources);
+    return converted ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 typedef struct {
     const char *name;
     Command command;
     int (*run)(const Options *);
-    int least_operands, most_operands;
+    int min_operands, max_operands;
     const char *synopsis, *about;
 } Subcommand;
 
@@ -76,8 +115,8 @@ static void print_help(FILE *out, unsigned commands) {
 static bool has_operands(const Subcommand *subcommand, const Options *options) {
     int extra = subcommand->command == COMMAND_CHECK &&
                 options->faces.count + options->gestures.count + options->signs.count > 0;
-    return options->operand_count + extra >= subcommand->least_operands &&
-           options->operand_count <= subcommand->most_operands;
+    return options->operand_count + extra >= subcommand->min_operands &&
+           options->operand_count <= subcommand->max_operands;
 }
 
 static int run(const Subcommand *subcommand, int count, char **arguments) {

@@ -1,35 +1,37 @@
-/* The named characters. Each is made on first use, woken by a timer of its own when it has
- * something to do, and forgotten when it has gone unused. */
+/* The named characters. Each is created on first use, woken by its own timer when it has something
+ * to do, and reclaimed when it has been unused for long enough. */
 #pragma once
 
 #include "server/engine/tts_queue.h"
-#include "server/network/exchange.h"
+#include "server/network/connection.h"
 #include "server/run_queue.h"
 
 typedef TAILQ_HEAD(, RegistryEntry) RegistryEntries;
 
 typedef struct Registry {
     uv_loop_t *loop;
-    Exchange *exchange;
+    MessageBus *bus;
     Engine engine;
-    int recording; /* a descriptor for the cast to close; at first NONE */
-    void *by_name; /* a tsearch tree of roles */
-    RegistryEntries unused_plain, unused_changed; /* longest unused first */
+    int recording; /* a file descriptor, which the registry closes; or NONE */
+    void *by_name; /* a tsearch tree of RegistryEntry */
+    RegistryEntries unused_plain,
+        unused_changed; /* longest unused first; see Instance.has_changed */
     RunQueue run_queue;
     TtsQueue tts_queue;
     uv_timer_t housekeeping;
     BmlTime now;
 } Registry;
 
-/* For a zeroed cast whose stage has been initialised. A cast must not be moved. */
-void registry_init(Registry *registry, uv_loop_t *loop, Exchange *exchange);
+/* The registry must be zeroed, apart from its initialised engine. It must not be moved afterwards.
+ */
+void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus);
 
-/* Makes that character, whatever the limit, and has it filmed until the cast stops. Call it before
- * any mail. */
-void registry_film(Registry *registry, const char *name, Client *client);
+/* Creates the character, even past --max-characters, and calls the client's `on_frame` for each of
+ * its frames until the registry stops. Call it before any item is handled. */
+void registry_add_sampler(Registry *registry, const char *name, Client *client);
 
-/* Acts on one piece of mail from the network, whose message has been parsed. */
-void registry_handle(Registry *registry, Mail *mail);
+/* Handles one item of a connection's inbox. A message must have been parsed. */
+void registry_handle(Registry *registry, InboxItem *item);
 
-/* Interrupts every block, and lets go of every character as soon as the loop has run. */
+/* Interrupts every block and removes every character. Run the loop afterwards, to free them. */
 void registry_stop(Registry *registry);

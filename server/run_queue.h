@@ -1,37 +1,38 @@
-/* Shares the engine thread between the characters that are due. Those that have had least of it
- * lately go first, so under overload the costly ones wait and the modest ones stay on time. */
+/* Shares the engine thread among the characters that are due, as a multilevel feedback queue. Those
+ * that have used least time recently run first, so under overload costly characters are delayed and
+ * cheap ones stay on time. */
 #pragma once
 
 #include "server/common/uptime.h"
 
 #include <sys/queue.h>
 
-typedef TAILQ_HEAD(, Turn) Turns;
+typedef TAILQ_HEAD(, Task) Tasks;
 
-/* One character's place. Zeroed at first. */
-typedef struct Turn {
-    float recent_microseconds; /* of running, fading with a half-life */
+/* One character's entry. Zeroed at first. */
+typedef struct Task {
+    float recent_microseconds; /* the time that it has used, decaying with a half-life */
     BmlTime last_run;
-    Turns *rank;           /* where it is waiting, or NULL */
-    BmlTime worked_before; /* by the rota, when it began to wait */
-    TAILQ_ENTRY(Turn) link;
-} Turn;
+    Tasks *level;      /* the list in which it is waiting, or NULL */
+    BmlTime queued_at; /* the queue's `busy_time` when it began to wait */
+    TAILQ_ENTRY(Task) link;
+} Task;
 
-enum { RANK_COUNT = 12 };
+enum { LEVEL_COUNT = 12 };
 
 typedef struct {
     uv_idle_t idle;
-    Turns ranks[RANK_COUNT]; /* each for twice the recent time of the one before */
-    BmlTime worked;          /* in all; a pause of the whole process does not count */
-    void (*run)(Turn *turn);
+    Tasks levels[LEVEL_COUNT]; /* each is for twice the recent time of the one before */
+    BmlTime busy_time; /* spent running tasks; a pause of the whole process does not count */
+    void (*run)(Task *task);
 } RunQueue;
 
-/* A rota must not be moved once initialised. `run` must call run_queue_withdraw. */
-void run_queue_init(RunQueue *run_queue, uv_loop_t *loop, void (*run)(Turn *turn));
-void run_queue_close(RunQueue *run_queue);
+/* A queue must not be moved once initialised. `run` must call run_queue_remove on its task. */
+void run_queue_init(RunQueue *queue, uv_loop_t *loop, void (*run)(Task *task));
+void run_queue_close(RunQueue *queue);
 
-/* The turn will be run as soon as it is the most deserving. It must not be waiting already. */
-void run_queue_enter(RunQueue *run_queue, Turn *turn);
+/* The task must not be waiting already. */
+void run_queue_add(RunQueue *queue, Task *task);
 
-/* Returns how long it has waited for others to run: 0 if it was not waiting. */
-BmlTime run_queue_withdraw(const RunQueue *run_queue, Turn *turn);
+/* Returns the time that other tasks ran while this one waited: 0 if it was not waiting. */
+BmlTime run_queue_remove(const RunQueue *queue, Task *task);

@@ -1,67 +1,66 @@
-/* The engine thread: a libuv loop that reads the network's mail and runs the characters. */
+/* The engine thread: a libuv loop that handles messages and runs the characters. */
 #include "server/server.h"
 
 #include "server/common/log.h"
-#include "server/intake.h"
-#include "server/network/network.h"
+#include "server/dispatcher.h"
 
 #include <errno.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
-/* A buffer this large goes back to the system when it is freed. Left alone, the allocator raises
- * this size to that of the largest message so far. */
-enum { RETURNED_BYTES = 256 * 1024 };
+/* A buffer this large goes back to the system when it is freed. By default, the allocator raises
+ * the threshold to the size of the largest message so far. */
+enum { MMAP_THRESHOLD_BYTES = 256 * 1024 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM};
 
-/* A client that passes its character on to a VMC receiver. */
+/* A client that sends its character's frames to a VMC receiver. */
 typedef struct {
     Client client;
     VmcSender *sender;
-} Relay;
+} VmcClient;
 
 typedef struct {
     uv_loop_t loop;
     uv_prepare_t before_sleep;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     Quotas quotas;
-    Exchange exchange;
-    Intake intake;
+    MessageBus bus;
+    Dispatcher dispatcher;
     Registry registry;
-    ARRAY(Relay) relays;
+    ARRAY(VmcClient) vmc_clients;
 } Server;
 
 static void on_before_sleep(uv_prepare_t *handle) {
     Server *server = handle->loop->data;
-    exchange_dispatch(&server->exchange);
+    bus_wake_network(&server->bus);
 }
 
-/* A second signal does nothing, so it cannot cut the closing short. */
+/* Later signals are ignored, so they cannot cut the shutdown short. */
 static void on_signal(uv_signal_t *handle, int number) {
     log_event("stopping", "signal=%s", sigabbrev_np(number));
     uv_stop(handle->loop);
 }
 
-static void relay_pose(Client *client, const AvatarEntry *avatar_entry,
-                       const BmlCharacter *character, BmlTime time) {
-    vmc_send(OWNER_OF(client, Relay, client)->sender, avatar_entry->avatar, character, time);
+static void send_vmc_frame(Client *client, const AvatarEntry *entry, const BmlCharacter *character,
+                           BmlTime time) {
+    vmc_send(OWNER_OF(client, VmcClient, client)->sender, entry->avatar, character, time);
 }
 
-static bool open_relays(Server *server, const ServerOptions *options) {
+static bool open_vmc_clients(Server *server, const ServerOptions *options) {
     ARRAY_FOREACH(target, options->vmc) {
         VmcSender *sender =
             vmc_open(target, options->expressions ? options->expressions : EXPRESSIONS_BOTH);
         if (!sender) {
             return false;
         }
-        ARRAY_PUSH(server->relays, (Relay){{.film = relay_pose}, sender});
+        ARRAY_PUSH(server->vmc_clients, (VmcClient){{.on_frame = send_vmc_frame}, sender});
     }
-    for (size_t i = 0; i < server->relays.count; i++) {
+    for (size_t i = 0; i < server->vmc_clients.count; i++) {
         const char *name = options->vmc.items[i].character;
-        registry_film(&server->registry, name ? name : DEFAULT_CHARACTER,
-                      &server->relays.items[i].client);
+        registry_add_sampler(&server->registry, name ? name : DEFAULT_CHARACTER,
+                             &server->vmc_clients.items[i].client);
     }
     return true;
 }
@@ -75,16 +74,16 @@ static void open_engine(Server *server, const ServerOptions *options, const Reso
         uv_signal_init(&server->loop, &server->signals[i]);
         uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
     }
-    intake_init(&server->intake, &server->loop, &server->registry, resources->context,
-                options->recording != NULL);
-    exchange_init(&server->exchange, &server->quotas, &server->intake.doorbell);
+    dispatcher_init(&server->dispatcher, &server->loop, &server->registry, resources->context,
+                    options->recording != NULL);
+    bus_init(&server->bus, &server->quotas, &server->dispatcher.wakeup);
     engine_init(&server->registry.engine, &resources->catalog, resources->context,
                 &resources->setup, &server->quotas);
-    registry_init(&server->registry, &server->loop, &server->exchange);
+    registry_init(&server->registry, &server->loop, &server->bus);
 }
 
 static void close_engine(Server *server, Network *network) {
-    intake_stop(&server->intake);
+    dispatcher_stop(&server->dispatcher);
     registry_stop(&server->registry);
     uv_close((uv_handle_t *)&server->before_sleep, NULL);
     network_stop(network);
@@ -94,16 +93,15 @@ static void close_engine(Server *server, Network *network) {
     }
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
-    ARRAY_FOREACH(relay, server->relays) {
-        vmc_close(relay->sender);
+    ARRAY_FOREACH(vmc, server->vmc_clients) {
+        vmc_close(vmc->sender);
     }
-    free(server->relays.items);
+    free(server->vmc_clients.items);
     engine_clear(&server->registry.engine);
-    exchange_clear(&server->exchange);
+    bus_clear(&server->bus);
 }
 
-/* Only once it listens, so that a second daemon on a taken port leaves the first one's file alone.
- */
+/* Called after listening, so that a second daemon on the same port leaves the file alone. */
 static bool begin_recording(Registry *registry, const char *path, const Setup *setup) {
     registry->recording = path ? recording_create(path, setup) : NONE;
     if (path && registry->recording == NONE) {
@@ -131,11 +129,11 @@ bool server_run(const ServerOptions *options, const Resources *resources) {
         return false;
     }
     signal(SIGXFSZ, SIG_IGN); /* a recording that outgrows `ulimit -f` fails like any other */
-    mallopt(M_MMAP_THRESHOLD, RETURNED_BYTES);
+    mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
     uptime_start();
     open_engine(&server, options, resources);
-    Network *network = open_relays(&server, options)
-                           ? network_start(&options->network, &server.exchange, &resources->assets)
+    Network *network = open_vmc_clients(&server, options)
+                           ? network_start(&options->network, &server.bus, &resources->assets)
                            : NULL;
     bool started =
         network && begin_recording(&server.registry, options->recording, &resources->setup);

@@ -1,27 +1,26 @@
-/* The daemon. */
+/* The daemon's entry point, and what it needs to start. */
 #pragma once
 
 #include "server/common/limits.h"
 #include "server/engine/catalog.h"
 #include "server/engine/recording.h"
-#include "server/network/assets.h"
-#include "server/network/options.h"
+#include "server/network/network.h"
 #include "server/portable/vmc.h"
 
 typedef struct {
     NetworkOptions network;
     const char *recording; /* a file, or NULL */
     ARRAY(VmcTarget) vmc;
-    Expressions expressions; /* 0 for the usual ones */
+    Expressions expressions; /* 0 for the default */
     Limits limits;
 } ServerOptions;
 
-/* All that is read from the disk before the daemon starts. */
+/* Everything that is read from the disk before a command starts. */
 typedef struct {
     Setup setup;
     BmlDialect dialect;
     BmlContext *context;
-    Catalog catalog; /* those that were given, in order, and then those that are built in */
+    Catalog catalog; /* what was given, in order, and then what is built in */
     Assets assets;
 } Resources;
 

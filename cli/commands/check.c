@@ -1,8 +1,8 @@
 /* `bmld check`: what the daemon would say of each message. */
 #include "cli/commands/commands.h"
 #include "cli/io/print.h"
+#include "cli/loading/dictionaries.h"
 #include "cli/loading/resources.h"
-#include "cli/loading/signs.h"
 #include "cli/playback/input.h"
 
 static void add_issues(Request *request, const BmlIssue *issues, size_t count, bool are_errors) {
@@ -10,8 +10,8 @@ static void add_issues(Request *request, const BmlIssue *issues, size_t count, b
     report_copy(&request->issues, issues, count);
 }
 
-static void on_notice(void *arrivals, const BmlNotice *notice) {
-    add_issues(((Arrival *)arrivals)[notice->sender].request, notice->issues, notice->issue_count,
+static void on_notice(void *entries, const BmlNotice *notice) {
+    add_issues(((InputEntry *)entries)[notice->sender].request, notice->issues, notice->issue_count,
                notice->kind == BML_FAILED);
 }
 
@@ -21,18 +21,19 @@ static void advance(BmlCharacter *character, BmlTime time) {
     }
 }
 
-/* Some faults show only when a block is played, such as a reference to another block or a target
- * that was never placed. This plays the input with no frames, and adds those to each message's. */
+/* Some faults show only when a block is played, such as a bad reference to another block, or a
+ * target that was never placed. This plays the input with no frames, and adds what it finds to each
+ * message's issues. */
 static void dry_run(Input *input, const Setup *setup) {
-    input_sort(input);
+    input_sort_by_time(input);
     BmlRig *rig = bml_rig_create_human();
     BmlCharacter *character = bml_character_create(rig, (BmlOptions){.no_idle = true});
     setup_place_targets(setup, character);
     bml_character_listen(character,
-                         (BmlListener){.on_notice = on_notice, .context = input->arrivals.items});
-    for (size_t i = 0; i < input->arrivals.count; i++) {
-        Request *request = input->arrivals.items[i].request;
-        advance(character, input->arrivals.items[i].time);
+                         (BmlListener){.on_notice = on_notice, .context = input->entries.items});
+    for (size_t i = 0; i < input->entries.count; i++) {
+        Request *request = input->entries.items[i].request;
+        advance(character, input->entries.items[i].time);
         BmlOutcome outcome = bml_character_perform(character, request->message, i).outcome;
         size_t count = 0;
         const BmlIssue *issues = bml_character_issues(character, &count);
@@ -44,6 +45,7 @@ static void dry_run(Input *input, const Setup *setup) {
     }
     bml_character_destroy(character);
     bml_rig_destroy(rig);
+    input_sort_by_place(input);
 }
 
 static const char *plural(size_t count) {
@@ -57,13 +59,13 @@ static bool report_on(Input *input, const Setup *setup) {
     size_t count = 0;
     size_t refused = 0;
     size_t warnings = 0;
-    ARRAY_FOREACH(arrival, input->arrivals) {
-        if (arrival->request) {
-            bool valid = !arrival->request->is_refused;
+    ARRAY_FOREACH(entry, input->entries) {
+        if (entry->request) {
+            bool valid = !entry->request->is_refused;
             count++;
             refused += !valid;
-            warnings += valid ? arrival->request->issues.issues.count : 0;
-            input_print_issues(stdout, input, arrival);
+            warnings += valid ? entry->request->issues.issues.count : 0;
+            input_print_issues(stdout, input, entry);
         }
     }
     printf("%s: %zu of %zu message%s playable, %zu warning%s\n", input->name, count - refused,

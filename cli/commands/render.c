@@ -5,7 +5,7 @@
 #include "cli/export/format.h"
 #include "cli/export/output.h"
 #include "cli/loading/resources.h"
-#include "cli/playback/playing.h"
+#include "cli/playback/playback.h"
 
 #include <string.h>
 
@@ -13,8 +13,8 @@ typedef struct {
     const Options *options;
     const FileFormat *format;
     bool is_for_folder;
-    Resources usual; /* for every input but a recording, which has a set-up of its own */
-    bool has_usual;
+    Resources shared; /* for every input but a recording, which has its own Setup */
+    bool has_shared;
 } Job;
 
 /* ---- Writing ---- */
@@ -23,34 +23,34 @@ static bool has_frames(const FileFormat *format) {
     return format->content == CONTENT_FACE || format->content == CONTENT_BODY;
 }
 
-static bool write_sound(const Job *job, const Playing *playing, const Output *output) {
-    return capture_write_sound(playing->sound, job->options->from, playing->end, output);
+static bool write_sound(const Job *job, const Playback *playback, const Output *output) {
+    return capture_write_sound(playback->sound, job->options->from, playback->end, output);
 }
 
-static bool write_content(const Job *job, const Playing *playing, const Output *output) {
-    if (playing->frames) {
-        return capture_write_frames(playing->frames, job->format, output);
+static bool write_content(const Job *job, const Playback *playback, const Output *output) {
+    if (playback->frames) {
+        return capture_write_frames(playback->frames, job->format, output);
     }
-    return playing->lines || write_sound(job, playing, output);
+    return playback->lines || write_sound(job, playback, output);
 }
 
-/* JSON Lines report their own errors, and so are whole with them. Only a folder's are dropped, so
- * that it is plain which of its files failed. */
-static bool fill(const Job *job, const Resources *resources, Input *input, Output *output,
-                 Output *wav) {
+/* JSON Lines are kept even if a message failed, since they include the error. In a folder they are
+ * not, so that a missing file shows which script failed. */
+static bool play_and_write(const Job *job, const Resources *resources, Input *input, Output *output,
+                           Output *wav) {
     Content content = job->format->content;
     Capture frames = {resources, .expressions = job->options->server.expressions};
     Capture sound = {.resources = resources};
-    Playing playing = {
+    Playback playback = {
         .lines = content == CONTENT_LINES ? output->file : NULL,
         .frames = has_frames(job->format) ? &frames : NULL,
         .sound = wav || content == CONTENT_SOUND ? &sound : NULL,
     };
-    bool clean = play_input(job->options, resources, input, &playing);
+    bool clean = play_input(job->options, resources, input, &playback);
     bool kept =
-        (clean || (playing.lines && !job->is_for_folder)) && write_content(job, &playing, output) &&
-        output_close(output) &&
-        (!wav || (write_sound(job, &playing, wav) && output_close(wav) && output_keep(wav))) &&
+        (clean || (playback.lines && !job->is_for_folder)) &&
+        write_content(job, &playback, output) && output_close(output) &&
+        (!wav || (write_sound(job, &playback, wav) && output_close(wav) && output_keep(wav))) &&
         output_keep(output);
     capture_clear(&sound);
     capture_clear(&frames);
@@ -68,7 +68,7 @@ static bool render_input(const Job *job, const Resources *resources, Input *inpu
     Output wav = {0};
     bool rendered = output_open(&output, path) &&
                     (!options->wav || output_open(&wav, options->wav)) &&
-                    fill(job, resources, input, &output, options->wav ? &wav : NULL);
+                    play_and_write(job, resources, input, &output, options->wav ? &wav : NULL);
     output_clear(&wav);
     output_clear(&output);
     return rendered;
@@ -81,9 +81,9 @@ static bool load(const Job *job, const Setup *recorded, Resources *resources) {
            (!job->format->needs_model || resources_add_pages(resources));
 }
 
-static bool load_usual(Job *job) {
-    job->has_usual = job->has_usual || load(job, NULL, &job->usual);
-    return job->has_usual;
+static bool load_shared(Job *job) {
+    job->has_shared = job->has_shared || load(job, NULL, &job->shared);
+    return job->has_shared;
 }
 
 static bool render_file(void *context, const char *input_path, const char *output_path) {
@@ -91,8 +91,8 @@ static bool render_file(void *context, const char *input_path, const char *outpu
     Input input;
     Resources recorded = {0};
     bool is_ready = input_open(&input, input_path) &&
-                    (input.is_recording ? load(job, &input.setup, &recorded) : load_usual(job));
-    const Resources *resources = input.is_recording ? &recorded : &job->usual;
+                    (input.is_recording ? load(job, &input.setup, &recorded) : load_shared(job));
+    const Resources *resources = input.is_recording ? &recorded : &job->shared;
     bool rendered = is_ready && input_read(&input, resources, job->options->character) &&
                     render_input(job, resources, &input, output_path);
     input_clear(&input);
@@ -100,9 +100,9 @@ static bool render_file(void *context, const char *input_path, const char *outpu
     return rendered;
 }
 
-/* A bad avatar would fail every file alike, so it is found before the first. */
+/* Resources are loaded first, since a bad avatar would fail every file. */
 static bool render_folder(Job *job) {
-    return load_usual(job) &&
+    return load_shared(job) &&
            folder_render(&(FolderJob){job->options->operands[0], job->options->output,
                                       job->format->extension, render_file, job});
 }
@@ -125,7 +125,8 @@ static const char *misuse_of(const Job *job) {
                : NULL;
 }
 
-/* Any other extension gets JSON Lines, but whoever writes one of these expects something else. */
+/* An unknown extension gets JSON Lines, which is not what someone who writes one of these expects.
+ */
 static void warn_of_other_format(const Options *options) {
     static const char *const extensions[] = {"gltf", "vrm", "fbx", "dae", "usdz", "mp3", "mp4"};
     for (size_t i = 0; options->output && !options->format && i < COUNT_OF(extensions); i++) {
@@ -150,6 +151,6 @@ int command_render(const Options *options) {
     warn_of_other_format(options);
     bool rendered =
         job.is_for_folder ? render_folder(&job) : render_file(&job, path, options->output);
-    resources_clear(&job.usual);
+    resources_clear(&job.shared);
     return rendered ? EXIT_SUCCESS : EXIT_FAILURE;
 }

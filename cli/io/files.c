@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "cli/io/print.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_FILE_MEBIBYTES = 256, MAX_FILE_BYTES = MAX_FILE_MEBIBYTES << 20, FIRST_BYTES = 1 << 16 };
 
@@ -47,10 +49,38 @@ BmlBytes file_read(const char *path) {
     return bytes;
 }
 
-/* Hidden files are editors' and operating systems' own. */
-bool file_is_listed(const char *name, const char *extension) {
+BmlBytes file_read_or_explain(const char *path) {
+    BmlBytes bytes = file_read(path);
+    if (!bytes.data) {
+        file_explain_failure(path);
+    }
+    return bytes;
+}
+
+static bool has_extension(const char *name, const char *const *extensions) {
     const char *dot = strrchr(name, '.');
-    return name[0] != '.' && dot && strcasecmp(dot, extension) == 0;
+    while (dot && *extensions && strcasecmp(dot, *extensions) != 0) {
+        extensions++;
+    }
+    return dot && *extensions;
+}
+
+bool file_list(const char *folder, const char *const *extensions, FileNames *names) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0) {
+        file_explain_failure(folder);
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (name[0] != '.' && has_extension(name, extensions)) {
+            ARRAY_PUSH(*names, memory_copy_text(name));
+        }
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return true;
 }
 
 void file_explain_failure(const char *name) {
@@ -62,4 +92,11 @@ void file_explain_failure(const char *name) {
     } else {
         fprintf(stderr, ": %s\n", strerror(error));
     }
+}
+
+char *file_absolute_path(const char *path) {
+    char *folder = path && *path != '/' ? getcwd(NULL, 0) : NULL;
+    char *whole = folder ? memory_format("%s/%s", folder, path) : memory_copy_text(path);
+    free(folder);
+    return whole;
 }

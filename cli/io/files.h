@@ -1,6 +1,7 @@
-/* Reading whole files. */
+/* Reads whole files, and lists folders. */
 #pragma once
 
+#include "base/memory.h"
 #include "libbml.h"
 
 #include <stdio.h>
@@ -15,8 +16,19 @@ BmlBytes file_read_rest(FILE *file, BmlBytes head);
 /* The next line with its newline, or the first 64 KiB of it. The caller frees the data. */
 BmlBytes file_read_line(FILE *file);
 
-/* Whether a folder's entry has the extension, in any letter case, and is not hidden. */
-bool file_is_listed(const char *name, const char *extension);
+typedef ARRAY(char *) FileNames;
 
-/* Says on standard error why the last read failed. */
+/* The names in `folder` that have one of `extensions`, in any letter case, and are not hidden, in
+ * sorted order. `extensions` ends with NULL. Returns false after saying why on standard error. The
+ * caller frees each name, and the array. */
+bool file_list(const char *folder, const char *const *extensions, FileNames *names);
+
+/* file_read, which says why on standard error if it fails. */
+BmlBytes file_read_or_explain(const char *path);
+
+/* Says on standard error, from errno, why a read failed. */
 void file_explain_failure(const char *name);
+
+/* NULL for NULL. Symbolic links are not resolved, since a model's other files are looked for beside
+ * the name that was given. The caller frees the result. */
+char *file_absolute_path(const char *path);

@@ -17,3 +17,10 @@ void print_issue(FILE *out, const char *severity, BmlIssue issue) {
     print_visibly(out, issue.message);
     fputc('\n', out);
 }
+
+void print_issues(const char *path, const char *severity, const BmlIssue *issues, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        print_visibly(stderr, path);
+        print_issue(stderr, severity, issues[i]);
+    }
+}

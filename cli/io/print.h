@@ -1,4 +1,5 @@
-/* Printing users' text, which must not steer the terminal or start a line of its own. */
+/* Prints users' text with its control characters escaped, so that it cannot control the terminal or
+ * fake a line of output. */
 #pragma once
 
 #include "libbml.h"
@@ -7,5 +8,8 @@
 
 void print_visibly(FILE *out, const char *text);
 
-/* The rest of a line that began with the issue's file: ": warning: POINTER: cause". */
+/* Prints ": SEVERITY: POINTER: cause" and a newline. The caller has printed the place. */
 void print_issue(FILE *out, const char *severity, BmlIssue issue);
+
+/* Prints a line for each issue of the file at `path`, on standard error. */
+void print_issues(const char *path, const char *severity, const BmlIssue *issues, size_t count);

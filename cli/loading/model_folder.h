@@ -1,19 +1,19 @@
-/* The files beside a model. A model may be a stranger's and the daemon serves it to others, so
- * nothing outside its folder is read, and only what it is made of is served. */
+/* Reads the files beside a model. The model may be untrusted, and the daemon serves its files to
+ * others. So nothing outside its folder is read, and only the files that it uses are served. */
 #pragma once
 
 #include "libbml_export.h"
 #include "server/network/assets.h"
 
 typedef struct {
-    char *folder; /* with no links in it, and a last slash; NULL if it cannot be found */
-    Assets read;  /* by their paths in the folder */
+    char *folder; /* a real path, with a trailing slash; NULL if it cannot be found */
+    Assets read;  /* the files read so far, by their paths in the folder */
 } ModelFolder;
 
 ModelFolder model_folder_create(const char *model_path);
 void model_folder_clear(ModelFolder *model_folder);
 
-/* For BmlAvatarFiles, with the shelf as its context. The shelf owns the bytes. */
+/* BmlAvatarFiles' `fetch`. `context` is the ModelFolder, which owns the bytes. */
 BmlBytes model_folder_fetch(void *context, const char *relative);
 
 /* Hands the files of an accepted avatar over to `assets`, with `prefix` before their paths. */

@@ -1,13 +1,14 @@
-/* What a command reads from the disk before it starts: avatars, faces, and the viewer's pages. */
+/* Loads what a command needs from the disk: avatars, faces, gestures, signs and the viewer's pages.
+ */
 #pragma once
 
 #include "cli/options/options.h"
 
-/* These return false after saying why on standard error. Clear the belongings either way.
- * `recorded` is NULL, or else a recording's set-up, for whatever the options leave unsaid. */
+/* These return false after saying why on standard error. Clear the resources either way.
+ * `recorded` is NULL, or else a recording's Setup, which supplies whatever the options do not. */
 bool resources_load(const Options *options, const Setup *recorded, Resources *resources);
 
-/* Adds the files in the folder "web" beside the program, if it is there. */
+/* Adds the installed pages to the assets, or else those in the folder "web" beside the program. */
 bool resources_add_pages(Resources *resources);
 
 void resources_clear(Resources *resources);

@@ -1,4 +1,4 @@
-/* The command line, read and checked. */
+/* The command line: a table of the options, their parsing and their help. */
 #pragma once
 
 #include "server/server.h"
@@ -22,15 +22,14 @@ typedef struct {
     const char *overrides; /* a file, or NULL */
 } AvatarOption;
 
-typedef ARRAY(const char *) Folders;
-
 typedef struct {
-    ServerOptions server; /* the other commands share its limits on a message */
+    Command command;
+    ServerOptions server; /* other commands use its limits on a message */
     double fps;           /* 0 if it was not given */
     uint64_t seed;
     bool has_seed, no_idle;
     double life; /* negative if it was not given */
-    Folders gestures, signs;
+    Strings gestures, signs;
     cJSON *targets; /* as in a Setup */
     const char *wav;
     const char *character;
@@ -39,9 +38,17 @@ typedef struct {
     const char *output;              /* NULL for standard output */
     const struct FileFormat *format; /* NULL if it was not given */
     ARRAY(AvatarOption) avatars;
-    ARRAY(const char *) faces; /* each a built-in name, FILE or NAME=FILE */
-    const char *overrides;     /* given before any avatar, and so for the first */
+    Strings faces;         /* each a built-in name, FILE or NAME=FILE */
+    const char *overrides; /* given before any avatar, and so for the first */
     bool wants_json, wants_help;
     char **operands;
     int operand_count;
 } Options;
+
+/* `arguments` begins with the command's name. Returns false after saying what is wrong on standard
+ * error. Clear the options either way. */
+bool options_parse(Command command, int count, char **arguments, Options *options);
+void options_clear(Options *options);
+
+/* Prints one line for each option that any of `commands` takes. */
+void options_describe(FILE *out, unsigned commands);

@@ -46,8 +46,9 @@ static const char *after_brackets(const char *next, const char *end, size_t max_
     return NULL;
 }
 
-/* After a broken message, the next one begins with a bracket at the start of a line. In a message
- * that is spread over lines, such a bracket may be one of its own, so there is no telling. */
+/* After a broken message, the next one is taken to begin at a bracket that starts a line. If the
+ * broken message is spread over lines, such a bracket may be its own, so it takes all that follows.
+ */
 static const char *json_end(const char *start, const char *end, size_t max_nesting) {
     const char *closed = opens(*start) ? after_brackets(start, end, max_nesting) : NULL;
     if (closed) {
@@ -63,7 +64,7 @@ static const char *json_end(const char *start, const char *end, size_t max_nesti
     return next;
 }
 
-/* A document that is broken, or past the limit, takes all that follows with it. */
+/* An XML document that is broken, or past the size limit, takes all that follows. */
 static size_t message_length(const BmlDialect *dialect, const char *start, const char *end) {
     size_t rest = (size_t)(end - start);
     if (!xml_begins((BmlBytes){start, rest})) {
@@ -95,9 +96,9 @@ static void split(const Resources *resources, Input *input, const char *text, co
         BmlBytes source = {next, message_length(&resources->dialect, next, end)};
         Request *request = request_parse(resources->context, source, position);
         time = request->envelope.at == BML_NEVER ? time : request->envelope.at;
-        ARRAY_PUSH(input->arrivals, (Arrival){RECORDED_MESSAGE, request, .source = source,
-                                              .order = input->arrivals.count + 1,
-                                              .line = position.line, .time = time});
+        ARRAY_PUSH(input->entries, (InputEntry){RECORDED_MESSAGE, request, .source = source,
+                                                .order = input->entries.count + 1,
+                                                .line = position.line, .time = time});
         position = text_position_after(position, next, source.length);
         next = skip_gap(next + source.length, &position);
     } while (next < end);
@@ -119,44 +120,45 @@ typedef struct {
     const BmlContext *context;
     char *character;
     size_t line;
-    bool is_named; /* the character, by any entry */
-    char *other;   /* another character that is */
+    bool is_named; /* some entry names `character` */
+    char *other;   /* the first other character that an entry names, or NULL */
 } Replay;
 
-static void begin_complaint(const Replay *replay, const char *severity) {
+static void begin_issue(const Replay *replay, const char *severity) {
     print_visibly(stderr, replay->input->name);
     fprintf(stderr, ":%zu: %s: ", replay->line, severity);
 }
 
-/* Subscriptions were other clients' affair, and a refused message changed nothing. */
-static void take(Replay *replay, RecordedEntry entry) {
-    Arrival arrival = {entry.kind, .ticket = entry.ticket, .order = replay->line,
-                       .line = replay->line, .time = entry.time};
-    if (entry.character && strcmp(entry.character, replay->character) != 0) {
-        replay->other = replay->other ? replay->other : memory_copy_text(entry.character);
+/* Leaves out refused messages, and those that do not change the character, such as subscriptions.
+ */
+static void add_recorded(Replay *replay, RecordedEntry recorded) {
+    InputEntry entry = {recorded.kind, .ticket = recorded.ticket, .order = replay->line,
+                        .line = replay->line, .time = recorded.time};
+    if (recorded.character && strcmp(recorded.character, replay->character) != 0) {
+        replay->other = replay->other ? replay->other : memory_copy_text(recorded.character);
         return;
     }
-    replay->is_named |= entry.character != NULL;
-    if (entry.kind == RECORDED_MESSAGE) {
-        arrival.request =
-            request_parse(replay->context, (BmlBytes){entry.message, strlen(entry.message)},
+    replay->is_named |= recorded.character != NULL;
+    if (recorded.kind == RECORDED_MESSAGE) {
+        entry.request =
+            request_parse(replay->context, (BmlBytes){recorded.message, strlen(recorded.message)},
                           (TextPosition){1, 1});
-    } else if (entry.ticket) {
-        arrival.sentence = memory_copy_text(entry.message);
+    } else if (recorded.ticket) {
+        entry.sentence = memory_copy_text(recorded.message);
     }
-    if (entry.kind == RECORDED_REFUSED || (arrival.request && !arrival.request->is_refused &&
-                                           !request_changes_character(arrival.request))) {
-        request_destroy(arrival.request);
+    if (recorded.kind == RECORDED_REFUSED || (entry.request && !entry.request->is_refused &&
+                                              !request_changes_character(entry.request))) {
+        request_destroy(entry.request);
     } else {
-        ARRAY_PUSH(replay->input->arrivals, arrival);
+        ARRAY_PUSH(replay->input->entries, entry);
     }
 }
 
 static bool read_line(Replay *replay, BmlBytes line) {
-    RecordedEntry entry;
-    cJSON *tree = recording_read_entry(line, &entry);
+    RecordedEntry recorded;
+    cJSON *tree = recording_read_entry(line, &recorded);
     if (tree) {
-        take(replay, entry);
+        add_recorded(replay, recorded);
         cJSON_Delete(tree);
         return true;
     }
@@ -164,7 +166,7 @@ static bool read_line(Replay *replay, BmlBytes line) {
         return true;
     }
     bool is_cut_short = line.data[line.length - 1] != '\n';
-    begin_complaint(replay, is_cut_short ? "warning" : "error");
+    begin_issue(replay, is_cut_short ? "warning" : "error");
     fputs(is_cut_short ? "the last line is cut short, and is left out\n"
                        : "this is not an entry of a recording\n",
           stderr);
@@ -182,7 +184,7 @@ static void warn_of_absence(const Replay *replay) {
 
 static bool replay_read(Input *input, FILE *file, const BmlContext *context,
                         const char *character) {
-    Replay replay = {input, context, recording_spell(character), .line = 2};
+    Replay replay = {input, context, recording_encode_name(character), .line = 2};
     char *text = NULL;
     size_t capacity = 0;
     bool usable = true;
@@ -240,22 +242,30 @@ bool input_read(Input *input, const Resources *resources, const char *character)
     return true;
 }
 
-static int compare_arrivals(const void *first, const void *second) {
-    const Arrival *a = first;
-    const Arrival *b = second;
-    return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->order, b->order);
+static int compare_places(const void *first, const void *second) {
+    return COMPARE(((const InputEntry *)first)->order, ((const InputEntry *)second)->order);
 }
 
-void input_sort(Input *input) {
-    qsort(input->arrivals.items, input->arrivals.count, sizeof(Arrival), compare_arrivals);
+static int compare_times(const void *first, const void *second) {
+    const InputEntry *a = first;
+    const InputEntry *b = second;
+    return a->time != b->time ? COMPARE(a->time, b->time) : compare_places(a, b);
+}
+
+void input_sort_by_time(Input *input) {
+    qsort(input->entries.items, input->entries.count, sizeof(InputEntry), compare_times);
+}
+
+void input_sort_by_place(Input *input) {
+    qsort(input->entries.items, input->entries.count, sizeof(InputEntry), compare_places);
 }
 
 void input_clear(Input *input) {
-    ARRAY_FOREACH(arrival, input->arrivals) {
-        request_destroy(arrival->request);
-        free(arrival->sentence);
+    ARRAY_FOREACH(entry, input->entries) {
+        request_destroy(entry->request);
+        free(entry->sentence);
     }
-    free(input->arrivals.items);
+    free(input->entries.items);
     free((char *)input->text.data);
     setup_clear(&input->setup);
     if (input->file && input->file != stdin) {
@@ -263,11 +273,11 @@ void input_clear(Input *input) {
     }
 }
 
-void input_print_issues(FILE *out, const Input *input, const Arrival *arrival) {
-    const char *severity = arrival->request->is_refused ? "error" : "warning";
-    ARRAY_FOREACH(issue, arrival->request->issues.issues) {
+void input_print_issues(FILE *out, const Input *input, const InputEntry *entry) {
+    const char *severity = entry->request->is_refused ? "error" : "warning";
+    ARRAY_FOREACH(issue, entry->request->issues.issues) {
         print_visibly(out, input->name);
-        fprintf(out, ":%zu", xml_issue_line(issue) ? xml_issue_line(issue) : arrival->line);
+        fprintf(out, ":%zu", xml_issue_line(issue) ? xml_issue_line(issue) : entry->line);
         print_issue(out, severity, *issue);
     }
 }

@@ -1,4 +1,4 @@
-/* A file of messages, one after another, or a recording. */
+/* Reads the input of `render`, `check` and `convert`: a sequence of messages, or a recording. */
 #pragma once
 
 #include "server/protocol/request.h"
@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+/* A message, or another event of a recording. */
 typedef struct {
     RecordedKind kind;
     Request *request; /* for RECORDED_MESSAGE */
@@ -15,28 +16,31 @@ typedef struct {
     size_t order;     /* within the file */
     size_t line;      /* where it begins */
     BmlTime time;     /* its `at`, or else that of the message before it */
-} Arrival;
+} InputEntry;
 
 typedef struct {
     const char *name; /* borrowed */
     FILE *file;
-    BmlBytes text; /* what has been read: its first line, or after input_read all but a recording */
+    BmlBytes text; /* its first line; or after input_read, all of it unless it is a recording */
     bool is_recording;
-    Setup setup;             /* of a recording */
-    ARRAY(Arrival) arrivals; /* at first in the file's order */
+    Setup setup;               /* of a recording */
+    ARRAY(InputEntry) entries; /* at first in the file's order */
 } Input;
 
 /* Opens `path`, or standard input for "-", and sees whether it is a recording. This and the next
  * return false after saying why on standard error. Clear the input either way. */
 bool input_open(Input *input, const char *path);
 
-/* Text that is not a message becomes an invalid one. Of a recording, only `character`'s are read.
- */
+/* Text that is not a message becomes a refused request. Of a recording, only the entries for
+ * `character` are read. */
 bool input_read(Input *input, const Resources *resources, const char *character);
 void input_clear(Input *input);
 
-/* By time, and then as they stand in the file. */
-void input_sort(Input *input);
+/* Entries of the same time keep their order in the file. */
+void input_sort_by_time(Input *input);
+
+/* Restores the file's order. */
+void input_sort_by_place(Input *input);
 
 /* Prints all of a message's errors or warnings, as a compiler would. */
-void input_print_issues(FILE *out, const Input *input, const Arrival *arrival);
+void input_print_issues(FILE *out, const Input *input, const InputEntry *entry);

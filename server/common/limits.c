@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/limits.h"
 
+#include <assert.h>
+
 #define MEBIBYTES(count) (INT64_C(count) << 20)
 #define HOURS(count) (INT64_C(count) * 3600)
 
@@ -24,10 +26,10 @@ const LimitRow limit_rows[LIMIT_COUNT] = {
 };
 // clang-format on
 
-Limits limits_usual(void) {
+Limits limits_default(void) {
     Limits limits;
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
-        limits.of[limit] = limit_rows[limit].usual;
+        limits.of[limit] = limit_rows[limit].default_value;
     }
     return limits;
 }
@@ -35,7 +37,7 @@ Limits limits_usual(void) {
 Limits limits_highest(void) {
     Limits limits;
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
-        limits.of[limit] = limit_rows[limit].most;
+        limits.of[limit] = limit_rows[limit].maximum;
     }
     return limits;
 }
@@ -46,12 +48,13 @@ BmlDialect limits_dialect(const Limits *limits) {
                         .max_behaviours = (size_t)limits->of[LIMIT_BEHAVIOURS]};
 }
 
-bool allowance_take(Allowance *allowance, double count, double a_second, BmlTime now) {
+bool token_bucket_take(TokenBucket *bucket, double count, double per_second, BmlTime now) {
+    assert(count > 0 && per_second > 0);
     double seconds = time_to_seconds(now);
-    double spent_until = fmax(allowance->spent_until_seconds, seconds);
+    double spent_until = fmax(bucket->spent_until_seconds, seconds);
     if (spent_until >= seconds + BURST_SECONDS) {
         return false;
     }
-    allowance->spent_until_seconds = spent_until + count / a_second;
+    bucket->spent_until_seconds = spent_until + count / per_second;
     return true;
 }

@@ -1,4 +1,4 @@
-/* What a client may cost. One row gives a limit's flag, its default and its refusal. */
+/* The limits on what a client may use. One row gives a limit's flag, its default and its error. */
 #pragma once
 
 #include "libbml.h"
@@ -6,26 +6,26 @@
 typedef enum {
     LIMIT_MESSAGE_BYTES,
     LIMIT_NESTING,
-    LIMIT_BEHAVIOURS, /* the last of those that the parser keeps, and that files have too */
+    LIMIT_BEHAVIOURS, /* the parser applies those up to here, so they hold for files too */
     LIMIT_QUEUE,
     LIMIT_HORIZON,
     LIMIT_RATE,
     LIMIT_UNREAD_BYTES,
     LIMIT_MEMORY_BYTES,
     LIMIT_CHARACTERS,
-    LIMIT_CONNECTIONS, /* the last of those that refuse anything */
+    LIMIT_CONNECTIONS, /* those up to here cause refusals; the rest are timeouts */
     LIMIT_SILENCE,
     LIMIT_UNUSED,
     LIMIT_UNUSED_SHIFTED,
     LIMIT_COUNT,
-    LIMIT_NONE, /* for one that has been passed, if none has */
+    LIMIT_NONE, /* no limit is exceeded */
 } Limit;
 
 typedef struct {
     const char *flag;
-    int64_t usual, most;
+    int64_t default_value, maximum;
     const char *unit;    /* follows the number, in help and in a refusal */
-    const char *subject; /* what is past it, in a refusal */
+    const char *subject; /* what exceeds the limit, in a refusal */
 } LimitRow;
 
 extern const LimitRow limit_rows[LIMIT_COUNT];
@@ -34,21 +34,22 @@ typedef struct {
     int64_t of[LIMIT_COUNT];
 } Limits;
 
-Limits limits_usual(void);
+Limits limits_default(void);
 
 /* Each as high as it may be set. */
 Limits limits_highest(void);
 
-/* Those that the parser keeps. */
+/* The limits that the parser applies. */
 BmlDialect limits_dialect(const Limits *limits);
 
-/* A token bucket, as the time up to which its income has been spent. Zeroed, it is full. */
+/* A rate limiter, stored as the time up to which its tokens are spent. Zeroed, it is full. */
 typedef struct {
     double spent_until_seconds;
-} Allowance;
+} TokenBucket;
 
-/* How much of its income an allowance can save up. */
+/* A bucket holds this many seconds of tokens. */
 enum { BURST_SECONDS = 10 };
 
-/* Takes `count` from an income of `a_second`. Returns false, taking none, if it is used up. */
-bool allowance_take(Allowance *allowance, double count, double a_second, BmlTime now);
+/* Takes `count` tokens, and may go into debt. Returns false, and takes none, if the bucket is
+ * empty. */
+bool token_bucket_take(TokenBucket *bucket, double count, double per_second, BmlTime now);

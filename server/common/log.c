@@ -11,10 +11,10 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LINES_A_SECOND = 20, NANOSECONDS_A_MILLISECOND = 1000000 };
+enum { LINES_PER_SECOND = 20, NANOSECONDS_PER_MILLISECOND = 1000000 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Allowance allowance;
+static TokenBucket bucket;
 static unsigned long dropped;
 
 Quoted log_quote(const char *text) {
@@ -48,7 +48,7 @@ static bool write_line(const char *event, const char *details) {
         snprintf(gap, sizeof gap, " lines_dropped=%lu", dropped);
     }
     return dprintf(STDERR_FILENO, "time=%s.%03ldZ event=%s %s%s\n", date,
-                   now.tv_nsec / NANOSECONDS_A_MILLISECOND, event, details, gap) > 0;
+                   now.tv_nsec / NANOSECONDS_PER_MILLISECOND, event, details, gap) > 0;
 }
 
 void log_event(const char *event, const char *format, ...) {
@@ -58,7 +58,7 @@ void log_event(const char *event, const char *format, ...) {
     vsnprintf(details, sizeof details, format, arguments);
     va_end(arguments);
     pthread_mutex_lock(&lock);
-    bool written = allowance_take(&allowance, 1, LINES_A_SECOND, uptime()) && is_ready() &&
+    bool written = token_bucket_take(&bucket, 1, LINES_PER_SECOND, uptime()) && is_ready() &&
                    write_line(event, details);
     dropped = written ? 0 : dropped + 1;
     pthread_mutex_unlock(&lock);

@@ -1,7 +1,7 @@
-/* One line an event on standard error, as logfmt. Any thread may write one.
+/* The log: one logfmt line for each event, on standard error. Any thread may write to it.
  *
- * A log must not become the way to hurt the daemon. So lines are dropped, and counted in the next
- * one, when they come too quickly or when nobody reads them. */
+ * Logging never blocks. Lines are dropped when they come too quickly or nobody reads them, and the
+ * next line gives their count. */
 #pragma once
 
 /* `format` gives the event's own keys and values. */

@@ -51,18 +51,18 @@ void metrics_note_lateness(Metrics *metrics, BmlTime late) {
     atomic_fetch_add_explicit(&metrics->lateness_sum, late, memory_order_relaxed);
 }
 
-static void introduce(FILE *out, Family family) {
+static void print_header(FILE *out, Family family) {
     fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", family.name, family.help, family.name,
             family.type);
 }
 
 static void print_single(FILE *out, Family family, double value) {
-    introduce(out, family);
+    print_header(out, family);
     fprintf(out, "%s %.15g\n", family.name, value);
 }
 
 static void print_lateness(FILE *out, const Metrics *metrics) {
-    introduce(out, lateness);
+    print_header(out, lateness);
     int64_t count = 0;
     for (int bucket = 0; bucket < LATENESS_BUCKETS; bucket++) {
         BmlTime bound = lateness_bounds[bucket];
@@ -76,13 +76,12 @@ static void print_lateness(FILE *out, const Metrics *metrics) {
 }
 
 char *metrics_print(const Metrics *metrics) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&text, &size));
+    TextStream stream;
+    FILE *out = text_stream_open(&stream);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         print_single(out, families[metric], (double)metric_read(metrics, metric));
     }
-    introduce(out, refusals);
+    print_header(out, refusals);
     for (Limit limit = 0; limit <= LIMIT_CONNECTIONS; limit++) {
         fprintf(out, "%s{limit=\"%s\"} %" PRId64 "\n", refusals.name, limit_rows[limit].flag,
                 (int64_t)metrics->refusals[limit]);
@@ -92,6 +91,5 @@ char *metrics_print(const Metrics *metrics) {
     uv_resident_set_memory(&resident);
     print_single(out, processor, (double)clock() / CLOCKS_PER_SEC);
     print_single(out, memory, (double)resident);
-    fclose(out);
-    return memory_checked(text);
+    return text_stream_close(&stream);
 }

@@ -1,4 +1,4 @@
-/* Counts that any thread may add to, and their text for Prometheus. */
+/* Counters and gauges that any thread may update, and their text for Prometheus. */
 #pragma once
 
 #include "server/common/limits.h"
@@ -32,7 +32,7 @@ typedef struct {
     _Atomic int64_t refusals[LIMIT_COUNT];
     _Atomic int64_t lateness_counts[LATENESS_BUCKETS];
     _Atomic BmlTime lateness_sum;
-    _Atomic BmlTime heartbeat; /* when the engine thread was last seen to run */
+    _Atomic BmlTime heartbeat; /* the uptime at which the engine thread last ran */
 } Metrics;
 
 static inline void metric_add(Metrics *metrics, Metric metric, int64_t amount) {
@@ -43,7 +43,7 @@ static inline int64_t metric_read(const Metrics *metrics, Metric metric) {
     return atomic_load_explicit(&metrics->values[metric], memory_order_relaxed);
 }
 
-/* How long after its deadline a character was attended to. */
+/* Adds to the histogram of how long after its deadline a character ran. */
 void metrics_note_lateness(Metrics *metrics, BmlTime lateness);
 
 /* In Prometheus's text format, 0.0.4. The caller frees it. */

@@ -1,4 +1,4 @@
-/* Keeps the daemon within its limits, and keeps count. Any thread may use it. */
+/* The limits in force, and the usage that is counted against them. Any thread may use them. */
 #pragma once
 
 #include "server/common/metrics.h"
@@ -8,17 +8,17 @@ typedef struct {
     Metrics metrics;
 } Quotas;
 
-/* Whether one who holds `held` bytes may hold `more`. Each holder may have a little whatever the
- * others do, and beyond that no more than would be left for the rest (Choudhury and Hahne, 1998).
- */
-bool quotas_has_room(const Quotas *quotas, size_t held, size_t more);
+/* Whether a queue, message or client that uses `used` bytes may allocate `more`. Each is guaranteed
+ * 64 KiB, and beyond that may use no more than it leaves free (the dynamic threshold of Choudhury
+ * and Hahne, 1998). */
+bool quotas_has_room(const Quotas *quotas, size_t used, size_t more);
 
-/* Notes that a holder's bytes have changed. */
+/* Records that something's usage has changed from `before` bytes to `after`. */
 void quotas_account(Quotas *quotas, size_t before, size_t after);
 
 typedef struct {
     char text[200];
-} Cause;
+} ErrorText;
 
-/* Counts and logs a refusal for the sake of `character`, and returns what to tell the client. */
-Cause quotas_refuse(Quotas *quotas, Limit limit, const char *character);
+/* Counts and logs a refusal on `character`, and returns the error for the client. */
+ErrorText quotas_refuse(Quotas *quotas, Limit limit, const char *character);

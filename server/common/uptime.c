@@ -7,7 +7,7 @@ void uptime_start(void) {
 }
 
 BmlTime uptime(void) {
-    return (BmlTime)(uv_hrtime() / NANOSECONDS_A_MICROSECOND) - epoch;
+    return (BmlTime)(uv_hrtime() / NANOSECONDS_PER_MICROSECOND) - epoch;
 }
 
 BmlTime uptime_of_loop(const uv_loop_t *loop) {

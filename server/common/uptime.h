@@ -1,16 +1,16 @@
-/* The clock of every character, so that their frames fall due together. */
+/* The daemon's monotonic clock. All characters share it, so that their frames fall due together. */
 #pragma once
 
 #include "base/clock.h"
 
 #include <uv.h>
 
-enum { NANOSECONDS_A_MICROSECOND = 1000 }; /* libuv's unit, and ours */
+enum { NANOSECONDS_PER_MICROSECOND = 1000 };
 
-/* Call it once, before there are threads. */
+/* Sets the uptime to 0. Call it once, before there are threads. */
 void uptime_start(void);
 
 BmlTime uptime(void);
 
-/* The time from which the loop's timers count, which is its last turn's, to the millisecond. */
+/* The uptime from which the loop's timers count: that of its last iteration, to the millisecond. */
 BmlTime uptime_of_loop(const uv_loop_t *loop);

@@ -3,6 +3,7 @@
 #include "base/vocabulary.h"
 #include "server/protocol/rigs.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,10 +19,12 @@ static char *percent_encoded(const char *path) {
 }
 
 void catalog_add(Catalog *catalog, const char *name, BmlAvatar *avatar, const char *path) {
+    const BmlRig *rig = bml_avatar_rig(avatar);
+    assert(rig);
     char *url = percent_encoded(path);
-    ARRAY_PUSH(catalog->avatars, (AvatarEntry){memory_copy_text(name), avatar,
-                                               frame_encoder_create(bml_avatar_rig(avatar)),
-                                               reply_rig(avatar, name, url)});
+    ARRAY_PUSH(catalog->avatars,
+               (AvatarEntry){memory_copy_text(name), avatar, rig, frame_encoder_create(rig),
+                             reply_rig(avatar, name, url)});
     free(url);
 }
 
@@ -33,35 +36,35 @@ void catalog_add_face(Catalog *catalog, const char *name, BmlFace *face, const c
 }
 
 void catalog_clear(Catalog *catalog) {
-    ARRAY_FOREACH(avatar_entry, catalog->avatars) {
-        packet_release(avatar_entry->rig_reply);
-        frame_encoder_destroy(avatar_entry->encoder);
-        bml_avatar_destroy(avatar_entry->avatar);
-        free(avatar_entry->name);
+    ARRAY_FOREACH(entry, catalog->avatars) {
+        packet_release(entry->rig_reply);
+        frame_encoder_destroy(entry->encoder);
+        bml_avatar_destroy(entry->avatar);
+        free(entry->name);
     }
-    ARRAY_FOREACH(face_entry, catalog->faces) {
-        packet_release(face_entry->rig_reply);
-        layer_encoder_destroy(face_entry->encoder);
-        bml_face_destroy(face_entry->face);
-        free(face_entry->name);
+    ARRAY_FOREACH(entry, catalog->faces) {
+        packet_release(entry->rig_reply);
+        layer_encoder_destroy(entry->encoder);
+        bml_face_destroy(entry->face);
+        free(entry->name);
     }
     free(catalog->avatars.items);
     free(catalog->faces.items);
 }
 
 const AvatarEntry *catalog_find(const Catalog *catalog, const char *name) {
-    ARRAY_FOREACH(avatar_entry, catalog->avatars) {
-        if (strcmp(avatar_entry->name, name) == 0) {
-            return avatar_entry;
+    ARRAY_FOREACH(entry, catalog->avatars) {
+        if (strcmp(entry->name, name) == 0) {
+            return entry;
         }
     }
     return NULL;
 }
 
 const FaceEntry *catalog_find_face(const Catalog *catalog, const char *name) {
-    ARRAY_FOREACH(face_entry, catalog->faces) {
-        if (token_is(token_of(name), face_entry->name)) {
-            return face_entry;
+    ARRAY_FOREACH(entry, catalog->faces) {
+        if (token_is(token_of(name), entry->name)) {
+            return entry;
         }
     }
     return NULL;

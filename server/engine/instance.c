@@ -1,18 +1,17 @@
-/* An actor's life and its clock. answers.c has its messages. */
 #include "server/engine/instance.h"
 
 #include "base/clock.h"
 #include "base/math/random.h"
-#include "server/protocol/binary.h"
 #include "server/protocol/replies.h"
 #include "server/voice/worker.h"
 
+#include <assert.h>
 #include <string.h>
 
 void engine_init(Engine *engine, const Catalog *catalog, const BmlContext *context,
                  const Setup *setup, Quotas *quotas) {
     *engine = (Engine){catalog, context, setup, .quotas = quotas};
-    TAILQ_INIT(&engine->talkers);
+    TAILQ_INIT(&engine->tts_waiting);
     TAILQ_INIT(&engine->instances);
 }
 
@@ -20,7 +19,7 @@ void engine_clear(Engine *engine) {
     free(engine->due_frames.items);
 }
 
-/* A crowd should not blink in unison. The default character keeps the seed. */
+/* Each name has its own seed, so that a crowd does not blink in unison. */
 static BmlOptions options_for(BmlOptions options, const char *name) {
     for (const char *letter = name; *letter && strcmp(name, DEFAULT_CHARACTER) != 0; letter++) {
         options.seed = hash_mix(options.seed) ^ (unsigned char)*letter;
@@ -30,23 +29,25 @@ static BmlOptions options_for(BmlOptions options, const char *name) {
 
 static void on_sound(void *context, const BmlSound *sound) {
     Instance *instance = context;
-    subscribers_play(&instance->subscribers, sound,
-                     bml_character_block(instance->character).handle);
+    subscribers_send_audio(&instance->subscribers, sound,
+                           bml_character_block(instance->character).handle);
 }
 
-/* The inverse of sender_of. The client is NULL if it has left, or never joined. */
-static Client *find_sender(const Instance *instance, uint64_t sender, bool *wants_xml) {
-    *wants_xml = sender & 1;
+/* The inverse of sender_of. Returns NULL if the client has left, or was a POST. */
+static Client *find_sender(const Instance *instance, uint64_t sender) {
     return subscribers_find(&instance->subscribers, sender >> 1);
 }
 
-/* Late warnings and errors go to the sender alone, as those of any message do. */
+static bool sender_wants_xml(uint64_t sender) {
+    return sender & 1;
+}
+
+/* Late warnings and errors go only to the sender, like all other warnings and errors. */
 static void on_notice(void *context, const BmlNotice *notice) {
     Instance *instance = context;
     Packet *packet = reply_notice(notice, bml_character_block(instance->character).handle);
-    bool wants_xml = false;
-    Client *sender = find_sender(instance, notice->sender, &wants_xml);
-    if (sender && wants_xml) {
+    Client *sender = find_sender(instance, notice->sender);
+    if (sender && sender_wants_xml(notice->sender)) {
         client_send_feedback(sender, bml_feedback_notice(instance->character, notice));
     } else if (sender) {
         sender->deliver(sender, packet, DELIVER_REPLY);
@@ -58,61 +59,63 @@ static void on_notice(void *context, const BmlNotice *notice) {
     packet_release(packet);
 }
 
-static const char *admit(void *user, BmlQueue kept, BmlQueue added) {
+static const char *check_quotas(void *user, BmlQueue kept, BmlQueue added) {
     Instance *instance = user;
     Quotas *quotas = instance->engine->quotas;
-    Limit passed = LIMIT_NONE;
+    Limit exceeded = LIMIT_NONE;
     if (added.blocks > 0 && (int64_t)kept.blocks >= quotas->limits.of[LIMIT_QUEUE]) {
-        passed = LIMIT_QUEUE;
+        exceeded = LIMIT_QUEUE;
     } else if (added.end - instance->now > quotas->limits.of[LIMIT_HORIZON] * BML_SECOND) {
-        passed = LIMIT_HORIZON;
+        exceeded = LIMIT_HORIZON;
     } else if (!quotas_has_room(quotas, kept.bytes, added.bytes)) {
-        passed = LIMIT_MEMORY_BYTES;
+        exceeded = LIMIT_MEMORY_BYTES;
     } else {
         return NULL;
     }
-    instance->refusal = quotas_refuse(quotas, passed, instance->name);
+    instance->refusal = quotas_refuse(quotas, exceeded, instance->name);
     return instance->refusal.text;
 }
 
-void instance_set_talking(Instance *instance, bool is_talker) {
-    if (is_talker && !instance->is_talker) {
-        TAILQ_INSERT_TAIL(&instance->engine->talkers, instance, talker_link);
-    } else if (!is_talker && instance->is_talker) {
-        TAILQ_REMOVE(&instance->engine->talkers, instance, talker_link);
+void instance_set_tts_waiting(Instance *instance, bool is_tts_waiting) {
+    if (is_tts_waiting && !instance->is_tts_waiting) {
+        TAILQ_INSERT_TAIL(&instance->engine->tts_waiting, instance, tts_link);
+    } else if (!is_tts_waiting && instance->is_tts_waiting) {
+        TAILQ_REMOVE(&instance->engine->tts_waiting, instance, tts_link);
     }
-    instance->is_talker = is_talker;
+    instance->is_tts_waiting = is_tts_waiting;
 }
 
-static void dress(Instance *instance, const AvatarEntry *avatar_entry) {
+static void create_character(Instance *instance, const AvatarEntry *avatar) {
     const Catalog *catalog = instance->engine->catalog;
-    instance->has_changed = avatar_entry != NULL;
-    avatar_entry = avatar_entry ? avatar_entry : catalog_find(catalog, instance->name);
-    instance->avatar_entry = avatar_entry ? avatar_entry : catalog->avatars.items;
-    const BmlRig *rig = bml_avatar_rig(instance->avatar_entry->avatar);
-    instance->character =
-        bml_character_create(rig, options_for(instance->engine->setup->character, instance->name));
-    bml_character_set_life(instance->character, (float)instance->engine->setup->life);
-    setup_place_targets(instance->engine->setup, instance->character);
-    bml_character_set_admission(instance->character, admit, instance);
+    instance->has_changed = avatar != NULL;
+    avatar = avatar ? avatar : catalog_find(catalog, instance->name);
+    instance->avatar = avatar ? avatar : catalog->avatars.items;
+    const BmlRig *rig = instance->avatar->rig;
+    const Setup *setup = instance->engine->setup;
+    instance->character = bml_character_create(rig, options_for(setup->character, instance->name));
+    bml_character_set_life(instance->character, (float)setup->life);
+    setup_place_targets(setup, instance->character);
+    bml_character_set_admission(instance->character, check_quotas, instance);
     bml_character_listen(instance->character, (BmlListener){on_sound, on_notice, instance});
-    ARRAY_FOREACH(face_entry, catalog->faces) {
-        bml_character_add_face(instance->character, face_entry->face);
+    ARRAY_FOREACH(entry, catalog->faces) {
+        bml_character_add_face(instance->character, entry->face);
     }
     instance->weights = memory_allocate_array((size_t)bml_rig_weight_count(rig), sizeof(float));
 }
 
-static void undress(Instance *instance) {
+/* Frees all that goes with the character, and returns the character for the caller to destroy. */
+static BmlCharacter *detach_character(Instance *instance) {
     Engine *engine = instance->engine;
-    engine->prompted = engine->prompted == instance ? NULL : engine->prompted;
-    instance_set_talking(instance, false);
+    engine->tts_active = engine->tts_active == instance ? NULL : engine->tts_active;
+    instance_set_tts_waiting(instance, false);
     free(instance->weights);
+    return instance->character;
 }
 
 void instance_init(Instance *instance, Engine *engine, const char *name) {
     *instance =
         (Instance){engine, name, .subscribers = subscribers_create(&engine->quotas->metrics)};
-    dress(instance, NULL);
+    create_character(instance, NULL);
     TAILQ_INSERT_TAIL(&engine->instances, instance, link);
     metric_add(&engine->quotas->metrics, METRIC_CHARACTERS, 1);
 }
@@ -122,26 +125,25 @@ void instance_clear(Instance *instance) {
     quotas_account(engine->quotas, instance->held_bytes, 0);
     metric_add(&engine->quotas->metrics, METRIC_CHARACTERS, -1);
     TAILQ_REMOVE(&engine->instances, instance, link);
-    undress(instance);
-    bml_character_destroy(instance->character);
+    bml_character_destroy(detach_character(instance));
 }
 
-void instance_film(Instance *instance, Client *client, BmlTime start) {
-    subscribers_join(&instance->subscribers, client);
-    subscribers_subscribe(&instance->subscribers, client,
-                          (Feed){.fps = instance->engine->setup->fps}, false, start);
+void instance_add_sampler(Instance *instance, Client *client, BmlTime start) {
+    assert(client->on_frame);
+    subscribers_add(&instance->subscribers, client);
+    subscribers_set_frames(&instance->subscribers, client,
+                           (FrameSettings){.fps = instance->engine->setup->fps}, false, start);
 }
 
-/* Whoever cuts a voice short is told how far it got, whoever sent it. */
-static void report(Instance *instance, const BmlProgress *progress) {
+/* The client that interrupts a speech is told how far it got, even if another client sent it. */
+static void send_progress(Instance *instance, const BmlProgress *progress) {
     BmlHeard heard = !progress->behaviour && strcmp(progress->sync, "end") == 0
                          ? bml_character_heard(instance->character)
                          : (BmlHeard){0};
     Packet *packet =
         reply_progress(progress, bml_character_block(instance->character).handle, heard);
-    bool wants_xml = false;
-    Client *sender = find_sender(instance, progress->sender, &wants_xml);
-    if (sender && wants_xml) {
+    Client *sender = find_sender(instance, progress->sender);
+    if (sender && sender_wants_xml(progress->sender)) {
         client_send_feedback(sender, bml_feedback_progress(instance->character, progress));
     } else if (sender) {
         sender->deliver(sender, packet, DELIVER_REPLY);
@@ -158,7 +160,7 @@ static void advance_character(Instance *instance, BmlTime time) {
     BmlProgress progress;
     while (bml_character_advance(instance->character, time, &progress)) {
         if (!LIST_EMPTY(&instance->subscribers.clients) || instance->interrupter) {
-            report(instance, &progress);
+            send_progress(instance, &progress);
         }
     }
     instance->now = time;
@@ -167,52 +169,46 @@ static void advance_character(Instance *instance, BmlTime time) {
     instance->held_bytes = held_bytes;
 }
 
-static Packet *draw(Instance *instance, const DueFrame *due_frame) {
-    const Feed *feed = &due_frame->client->feed;
-    if (feed->face_entry) {
+static Packet *encode_frame(Instance *instance, const DueFrame *due) {
+    const FrameSettings *frames = &due->client->frames;
+    if (frames->face) {
         BmlLayer layers[BML_MAX_LAYERS];
-        int face = (int)(feed->face_entry - instance->engine->catalog->faces.items);
-        bml_character_sample_face(instance->character, face, due_frame->time, layers);
-        return layers_encode(feed->face_entry->encoder, due_frame->frame, due_frame->time, layers);
+        int face = (int)(frames->face - instance->engine->catalog->faces.items);
+        bml_character_sample_face(instance->character, face, due->time, layers);
+        return layers_encode(frames->face->encoder, due->frame, due->time, layers);
     }
     BmlPose pose;
     pose.weights = instance->weights;
-    bml_character_sample(instance->character, due_frame->time, &pose);
+    bml_character_sample(instance->character, due->time, &pose);
     float hips[3];
-    bml_character_sample_hips(instance->character, due_frame->time, hips);
-    int weight_count = bml_rig_weight_count(bml_avatar_rig(instance->avatar_entry->avatar));
-    return feed->is_binary
-               ? binary_encode(weight_count, due_frame->frame, due_frame->time, &pose, hips)
-               : frame_encode(instance->avatar_entry->encoder, due_frame->frame, due_frame->time,
-                              &pose, hips);
-}
-
-static void film(Instance *instance, const DueFrame *due_frame) {
-    advance_character(instance, due_frame->time);
-    due_frame->client->film(due_frame->client, instance->avatar_entry, instance->character,
-                            due_frame->time);
+    bml_character_sample_hips(instance->character, due->time, hips);
+    const FrameEncoder *encoder = instance->avatar->encoder;
+    return frames->is_binary ? frame_encode_binary(encoder, due->frame, due->time, &pose, hips)
+                             : frame_encode_json(encoder, due->frame, due->time, &pose, hips);
 }
 
 static void send_frames_before(Instance *instance, BmlTime limit) {
     DueFrames *due_frames = &instance->engine->due_frames;
     Packet *packet = NULL;
-    subscribers_book(&instance->subscribers, limit, due_frames);
-    ARRAY_FOREACH(due_frame, *due_frames) {
-        if (due_frame->client->film) {
-            film(instance, due_frame);
+    subscribers_take_due_frames(&instance->subscribers, limit, due_frames);
+    ARRAY_FOREACH(due, *due_frames) {
+        if (due->client->on_frame) {
+            advance_character(instance, due->time);
+            due->client->on_frame(due->client, instance->avatar, instance->character, due->time);
             continue;
         }
-        if (!packet || !due_frames_share_packet(due_frame - 1, due_frame)) {
+        if (!packet || !due_frames_share_packet(due - 1, due)) {
             packet_release(packet);
-            advance_character(instance, due_frame->time);
-            packet = draw(instance, due_frame);
+            advance_character(instance, due->time);
+            packet = encode_frame(instance, due);
         }
-        due_frame->client->deliver(due_frame->client, packet, DELIVER_FRAME);
+        due->client->deliver(due->client, packet, DELIVER_FRAME);
     }
     packet_release(packet);
 }
 
 void instance_advance(Instance *instance, BmlTime now) {
+    assert(now >= instance->now);
     send_frames_before(instance, now + 1);
     advance_character(instance, now);
 }
@@ -225,35 +221,36 @@ void instance_catch_up(Instance *instance, BmlTime now) {
 void instance_stop(Instance *instance, BmlTime now) {
     instance_catch_up(instance, now);
     static const char text[] = "{\"type\":\"stop\"}";
-    BmlMessage *stop = bml_context_parse(instance->engine->context, text, strlen(text));
+    BmlMessage *stop = bml_message_parse(text, strlen(text));
     bml_character_perform(instance->character, stop, 0);
     bml_message_destroy(stop);
     advance_character(instance, now);
 }
 
-/* Planned moves fit one body only. Only the targets, which are not the body's, are carried over. */
-void instance_renew(Instance *instance, const AvatarEntry *avatar_entry, const Client *sender,
+/* Planned motion fits only one rig, so only the targets are carried over. */
+void instance_reset(Instance *instance, const AvatarEntry *avatar, const Client *sender,
                     BmlTime now) {
-    const AvatarEntry *former = instance->avatar_entry;
+    const AvatarEntry *previous = instance->avatar;
     instance_stop(instance, now);
-    BmlCharacter *replaced = instance->character;
-    undress(instance);
-    dress(instance, avatar_entry);
-    if (avatar_entry) {
+    BmlCharacter *replaced = detach_character(instance);
+    create_character(instance, avatar);
+    if (avatar) {
         bml_character_inherit(instance->character, replaced);
     }
     bml_character_destroy(replaced);
+    advance_character(instance, now);
     Client *client = NULL;
     LIST_FOREACH(client, &instance->subscribers.clients, link) {
-        if (client->feed.fps > 0 && !client->feed.face_entry && !client->film && client != sender &&
-            instance->avatar_entry != former) {
-            client->deliver(client, instance->avatar_entry->rig_reply, DELIVER_REPLY);
+        if (client->frames.fps > 0 && !client->frames.face && !client->on_frame &&
+            client != sender && instance->avatar != previous) {
+            client->deliver(client, instance->avatar->rig_reply, DELIVER_REPLY);
         }
     }
 }
 
 const char *instance_add_sentence(Instance *instance, uint64_t ticket, const char *chunk,
                                   const char *failure, BmlTime now) {
+    assert(!chunk != !failure);
     instance_catch_up(instance, now);
     BmlMessage *message = chunk ? worker_parse_answer(chunk) : NULL;
     BmlOutcome outcome = bml_character_add_sentence(instance->character, ticket, message, failure);

@@ -1,5 +1,5 @@
-/* An actor is a character with its clients: it answers their messages and sends them frames.
- * It knows neither sockets nor the wall clock, so `serve` and `render` both run on it. */
+/* An instance is a character together with its clients: it sends them frames, events and audio.
+ * It uses neither sockets nor the wall clock, so `serve` and `render` both run on it. */
 #pragma once
 
 #include "server/engine/recording.h"
@@ -7,19 +7,19 @@
 #include "server/protocol/request.h"
 #include "server/protocol/route.h"
 
-/* What all actors share. */
+/* What all instances share. */
 typedef struct {
     const Catalog *catalog;
     const BmlContext *context;
     const Setup *setup; /* its fps is for subscribers that name none */
     Quotas *quotas;
     TAILQ_HEAD(, Instance) instances;
-    TAILQ_HEAD(, Instance) talkers; /* those that may have a text for the voice, in turn */
-    struct Instance *prompted; /* whose sentence the voice is making, while it is still wanted */
-    DueFrames due_frames;      /* scratch */
+    TAILQ_HEAD(, Instance) tts_waiting; /* those that may have a sentence to synthesize, in order */
+    struct Instance *tts_active; /* whose sentence is being synthesized; NULL if it is not wanted */
+    DueFrames due_frames;        /* scratch */
 } Engine;
 
-/* A stage must not be moved once initialised. Clear it after its actors. */
+/* An engine must not be moved once initialised. Clear it after its instances. */
 void engine_init(Engine *engine, const Catalog *catalog, const BmlContext *context,
                  const Setup *setup, Quotas *quotas);
 void engine_clear(Engine *engine);
@@ -27,53 +27,55 @@ void engine_clear(Engine *engine);
 typedef struct Instance {
     Engine *engine;
     const char *name; /* borrowed */
-    const AvatarEntry *avatar_entry;
+    const AvatarEntry *avatar;
     BmlCharacter *character;
-    BmlTime now;    /* that the character was last advanced to */
+    BmlTime now;    /* the time that the character was last advanced to */
     float *weights; /* scratch */
     Subscribers subscribers;
-    size_t held_bytes; /* by its blocks, as the steward has been told */
-    bool has_changed;  /* for good: a new actor of its name would not look the same */
-    bool has_failed;   /* a block has, after it was accepted */
-    bool is_talker;
-    Cause refusal;       /* why its quotas refused the request being handled, or "" */
-    Client *interrupter; /* whose message is being handled, or NULL */
-    TAILQ_ENTRY(Instance) link, talker_link;
+    size_t held_bytes; /* its blocks' memory, as last reported to the quotas */
+    bool has_changed;  /* it has had a shift, a target or the like, which reclaiming would lose */
+    bool has_failed;   /* a block has failed after being accepted */
+    bool is_tts_waiting;
+    ErrorText refusal;   /* why the quotas refused the request being handled, or "" */
+    Client *interrupter; /* the sender of the request being handled, or NULL */
+    TAILQ_ENTRY(Instance) link, tts_link;
 } Instance;
 
-/* Adds it to the stage, wearing the avatar that has its name, or else the first. An actor must not
- * be moved once initialised. Times are on its clock, and never go back. */
+/* Adds the instance to the engine, with the avatar that has its name, or else the first. It must
+ * not be moved afterwards. All times below are on its own clock, and must never decrease. */
 void instance_init(Instance *instance, Engine *engine, const char *name);
 void instance_clear(Instance *instance);
 
-/* Joins a client that has `film`, and subscribes it at the stage's rate from `start` on. */
-void instance_film(Instance *instance, Client *client, BmlTime start);
+/* Adds a client that has `on_frame`, which is called at the engine's frame rate from `start` on. */
+void instance_add_sampler(Instance *instance, Client *client, BmlTime start);
 
 /* Gives the speech with that ticket its next sentence: the text of a `chunk`, or else a `failure`.
  * Returns NULL, or why the speech's block was ended instead; that is valid until the next call. */
 const char *instance_add_sentence(Instance *instance, uint64_t ticket, const char *chunk,
                                   const char *failure, BmlTime now);
 
-/* What the library gives back with a block's events: who sent it, and whether it gets XML. */
+/* The `sender` that libbml returns with a block's events: the client, and whether it gets XML. */
 static inline uint64_t sender_of(const Client *client, bool wants_xml) {
     return client->number << 1 | wants_xml;
 }
 
-/* Puts it last among the stage's talkers, unless it is one already, or takes it off. */
-void instance_set_talking(Instance *instance, bool is_talker);
+/* Appends the instance to the engine's `tts_waiting`, unless it is there already; or removes it. */
+void instance_set_tts_waiting(Instance *instance, bool is_tts_waiting);
 
 /* Sends the progress up to `now`, and the frames that are due. */
 void instance_advance(Instance *instance, BmlTime now);
 
-/* The same, but a frame of this very instant waits, so that it can show what happens now. */
+/* The same, but holds back a frame that is due exactly `now`, so that it can show a change made
+ * now. */
 void instance_catch_up(Instance *instance, BmlTime now);
 
 /* Interrupts every block. */
 void instance_stop(Instance *instance, BmlTime now);
 
-/* Stops, and starts afresh in `avatar_entry`, or for NULL in the one that it began in. Subscribers
- * to the body get the rig, but for `sender`. */
-void instance_renew(Instance *instance, const AvatarEntry *avatar_entry, const Client *sender,
+/* Interrupts every block, and replaces the character by a new one in `avatar` that has the same
+ * targets. For NULL, the new one is as instance_init makes it. If the avatar changes, the body's
+ * subscribers other than `sender` get the new `rig`. */
+void instance_reset(Instance *instance, const AvatarEntry *avatar, const Client *sender,
                     BmlTime now);
 
 /* When instance_advance next has something to send or do, or BML_NEVER. */

@@ -4,6 +4,7 @@
 #include "base/json/syntax.h"
 #include "server/protocol/request.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -68,22 +69,22 @@ void setup_place_targets(const Setup *setup, BmlCharacter *character) {
     }
 }
 
-char *recording_spell(const char *character) {
+char *recording_encode_name(const char *character) {
     if (text_is_utf8(character)) {
         return memory_copy_text(character);
     }
-    char *spelt = memory_allocate(strlen(character) * strlen("/ff") + 1);
+    char *encoded = memory_allocate(strlen(character) * strlen("/ff") + 1);
     for (size_t i = 0; character[i]; i++) {
-        sprintf(spelt + i * strlen("/ff"), "/%02x", (unsigned char)character[i]);
+        sprintf(encoded + i * strlen("/ff"), "/%02x", (unsigned char)character[i]);
     }
-    return spelt;
+    return encoded;
 }
 
 /* ---- Writing ---- */
 
 /* Takes over `object`. */
 static bool write_line(int descriptor, cJSON *object) {
-    char *text = memory_checked(cJSON_PrintUnformatted(object));
+    char *text = json_print_and_delete(object);
     size_t length = strlen(text);
     text[length++] = '\n';
     size_t done = 0;
@@ -92,7 +93,6 @@ static bool write_line(int descriptor, cJSON *object) {
     }
     int error = errno;
     free(text);
-    cJSON_Delete(object);
     errno = error;
     return done == length;
 }
@@ -137,7 +137,8 @@ static cJSON *describe_setup(const Setup *setup) {
     return object;
 }
 
-static bool move_aside(const char *given) {
+/* Renames a recording that is not empty to the first free PATH.N. Returns false with errno set. */
+static bool rotate(const char *given) {
     char path[PATH_MAX];
     struct stat status;
     if (!realpath(given, path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
@@ -155,7 +156,7 @@ static bool move_aside(const char *given) {
 }
 
 int recording_create(const char *path, const Setup *setup) {
-    int descriptor = move_aside(path)
+    int descriptor = rotate(path)
                          ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR)
                          : NONE;
     if (descriptor != NONE && !write_line(descriptor, describe_setup(setup))) {
@@ -166,10 +167,11 @@ int recording_create(const char *path, const Setup *setup) {
 }
 
 bool recording_add(int descriptor, RecordedEntry entry) {
+    assert((entry.kind >= RECORDED_VOICED) == (entry.ticket != 0));
     cJSON *object = memory_checked(cJSON_CreateObject());
     cJSON_AddNumberToObject(object, "at", time_to_seconds(entry.time));
     cJSON_AddStringToObject(object, "event", event_names[entry.kind]);
-    char *character = entry.character ? recording_spell(entry.character) : NULL;
+    char *character = entry.character ? recording_encode_name(entry.character) : NULL;
     add_unless_null(object, "character", character);
     free(character);
     if (entry.ticket) {
@@ -198,13 +200,13 @@ static bool ends_line(BmlBytes line, const char *end) {
 }
 
 static bool read_paths(const cJSON *object, const char *key, Paths *paths) {
-    bool is_whole = true;
+    bool is_valid = true;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, key)) {
-        is_whole &= cJSON_IsString(item);
+        is_valid &= cJSON_IsString(item);
         ARRAY_PUSH(*paths, memory_copy_text(cJSON_GetStringValue(item)));
     }
-    return is_whole;
+    return is_valid;
 }
 
 static bool read_setup(const cJSON *object, Setup *setup) {
@@ -212,24 +214,24 @@ static bool read_setup(const cJSON *object, Setup *setup) {
     setup->fps = number_at(object, "fps");
     setup->character = (BmlOptions){seed ? strtoull(seed, NULL, 10) : 0,
                                     cJSON_IsTrue(cJSON_GetObjectItem(object, "noIdle"))};
-    /* Characters had no life when version 1 was written. */
+    /* Version 1 is older than --life, and plays as if that were 0. */
     setup->life = number_at(object, "version") == 1 ? 0 : number_at(object, "life");
-    bool is_whole = seed && setup->fps >= MIN_FPS && setup->fps <= MAX_FPS && setup->life >= 0 &&
+    bool is_valid = seed && setup->fps >= MIN_FPS && setup->fps <= MAX_FPS && setup->life >= 0 &&
                     setup->life <= 1;
     const cJSON *item = NULL;
-    is_whole &= read_paths(object, "gestures", &setup->gestures);
-    is_whole &= read_paths(object, "signs", &setup->signs);
+    is_valid &= read_paths(object, "gestures", &setup->gestures);
+    is_valid &= read_paths(object, "signs", &setup->signs);
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "targets")) {
-        is_whole =
-            is_whole && item->string && setup_add_target(&setup->targets, item->string, item);
+        is_valid =
+            is_valid && item->string && setup_add_target(&setup->targets, item->string, item);
     }
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "avatars")) {
-        is_whole &= text_at(item, "name") && text_at(item, "file");
+        is_valid &= text_at(item, "name") && text_at(item, "file");
         ARRAY_PUSH(setup->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),
                                                  memory_copy_text(text_at(item, "file")),
                                                  memory_copy_text(text_at(item, "overrides"))});
     }
-    return read_paths(object, "animations", &setup->animations) && is_whole;
+    return read_paths(object, "animations", &setup->animations) && is_valid;
 }
 
 SetupOutcome recording_read_setup(BmlBytes line, Setup *setup) {

@@ -1,5 +1,5 @@
-/* The file of `serve --record`, both ways. It is JSON Lines: the set-up, and then an entry a line,
- * each written whole as it happens. docs/operating.md gives the format. */
+/* Writes and reads the file of `serve --record`. It is JSON Lines: the Setup, and then one entry on
+ * each line, written when it happens. docs/operating.md gives the format. */
 #pragma once
 
 #include "base/memory.h"
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef ARRAY(char *) Paths;
 
-/* All but the messages that decides what a character does. It owns its strings. */
+/* Everything other than messages that decides what a character does. It owns its strings. */
 typedef struct {
     double fps;
     BmlOptions character;
@@ -29,19 +29,20 @@ typedef struct {
 
 void setup_clear(Setup *setup);
 
-/* Adds to or changes a set-up's `targets`, and copies `position`. Returns false if a `target`
- * message would be refused. */
+/* Adds or moves a target in a Setup's `targets`, and copies `position`. Returns false if a `target`
+ * message with that name and position would be refused. */
 bool setup_add_target(cJSON **targets, const char *name, const cJSON *position);
 
+/* Gives a new character its initial targets. */
 void setup_place_targets(const Setup *setup, BmlCharacter *character);
 
 typedef enum {
     RECORDED_MESSAGE,
     RECORDED_REFUSED,   /* a message that got an error, and so changed nothing */
-    RECORDED_RECLAIMED, /* the character was forgotten */
+    RECORDED_RECLAIMED, /* the character was removed as unused */
     RECORDED_STOPPED,   /* the daemon was told to stop; it need not name a character */
     RECORDED_VOICED,    /* the voice made a sentence, and the message is its chunk */
-    RECORDED_UNVOICED,  /* it could not, and the message is the cause */
+    RECORDED_UNVOICED,  /* synthesis failed, and the message is the cause */
     RECORDED_KIND_COUNT,
 } RecordedKind;
 
@@ -50,11 +51,12 @@ typedef struct {
     BmlTime time;
     const char *character; /* or NULL */
     const char *message; /* or NULL. A JSON string when it is written, and plain when it is read */
-    uint64_t ticket;     /* of the voice, or 0 */
+    uint64_t ticket;     /* of a synthesized sentence, or 0 */
 } RecordedEntry;
 
-/* A character's name as entries have it: itself, unless it is not UTF-8. The caller frees it. */
-char *recording_spell(const char *character);
+/* A character's name as it is recorded: itself, or "/ff" for each byte if it is not UTF-8. The
+ * caller frees it. */
+char *recording_encode_name(const char *character);
 
 /* ---- Writing ---- */
 
@@ -69,8 +71,9 @@ bool recording_add(int descriptor, RecordedEntry entry);
 
 typedef enum { SETUP_ABSENT, SETUP_READ, SETUP_FROM_LATER, SETUP_DAMAGED } SetupOutcome;
 
-/* Reads a file's first line. Clear the set-up whatever the outcome. */
+/* Reads a file's first line. Clear the Setup whatever the outcome. */
 SetupOutcome recording_read_setup(BmlBytes line, Setup *setup);
 
-/* The entry borrows from the result, which the caller deletes. NULL if the line is not one. */
+/* Returns NULL if the line is not an entry. `entry` borrows its strings from the result, which the
+ * caller deletes. */
 cJSON *recording_read_entry(BmlBytes line, RecordedEntry *entry);

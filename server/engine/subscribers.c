@@ -2,16 +2,17 @@
 
 #include "base/clock.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* Frames that a hiccup has made this late are still sent. A client's jitter buffer can use them. */
-static const BmlTime grace = MILLISECONDS(50);
+/* Frames up to this late are still sent, since a client's jitter buffer can use them. */
+static const BmlTime max_lateness = MILLISECONDS(50);
 
 /* How far frames may run ahead of their acknowledgements. */
 static const double window_seconds = 1;
-enum { LEAST_WINDOW_FRAMES = 2 };
+enum { MIN_WINDOW_FRAMES = 2 };
 
-/* Frame k of any subscriber is at k / fps, so errors never add up. */
+/* Frame k is at k / fps, so rounding errors do not accumulate. */
 static BmlTime frame_time(int64_t frame, double fps) {
     return time_from_seconds((double)frame / fps);
 }
@@ -26,52 +27,55 @@ Subscribers subscribers_create(Metrics *metrics) {
     return (Subscribers){metrics, .due = BML_NEVER};
 }
 
-void subscribers_join(Subscribers *subscribers, Client *client) {
+void subscribers_add(Subscribers *subscribers, Client *client) {
+    assert(client->number == 0 && (client->deliver || client->on_frame));
     client->number = ++subscribers->last_number;
     client->due = BML_NEVER;
     LIST_INSERT_HEAD(&subscribers->clients, client, link);
 }
 
-void subscribers_leave(Subscribers *subscribers, Client *client) {
-    subscribers_subscribe(subscribers, client, (Feed){0}, false, 0);
+void subscribers_remove(Subscribers *subscribers, Client *client) {
+    subscribers_set_frames(subscribers, client, (FrameSettings){0}, false, 0);
     LIST_REMOVE(client, link);
 }
 
-static void expect(Subscribers *subscribers, Client *client, int64_t frame) {
+static void set_next_frame(Subscribers *subscribers, Client *client, int64_t frame) {
     client->next_frame = frame;
-    client->due = frame_time(frame, client->feed.fps);
+    client->due = frame_time(frame, client->frames.fps);
     subscribers->due = earlier(subscribers->due, client->due);
 }
 
 static void skip_to(Subscribers *subscribers, Client *client, BmlTime time) {
-    int64_t frame = later(frame_from(time, client->feed.fps), client->next_frame);
+    int64_t frame = later(frame_from(time, client->frames.fps), client->next_frame);
     metric_add(subscribers->metrics, METRIC_FRAMES_SKIPPED, frame - client->next_frame);
-    expect(subscribers, client, frame);
+    set_next_frame(subscribers, client, frame);
 }
 
-void subscribers_subscribe(Subscribers *subscribers, Client *client, Feed feed,
-                           bool will_acknowledge, BmlTime now) {
-    metric_add(subscribers->metrics, METRIC_SUBSCRIBERS, (feed.fps > 0) - (client->feed.fps > 0));
-    client->feed = feed;
+void subscribers_set_frames(Subscribers *subscribers, Client *client, FrameSettings frames,
+                            bool will_acknowledge, BmlTime now) {
+    assert(client->number != 0 && frames.fps >= 0);
+    metric_add(subscribers->metrics, METRIC_SUBSCRIBERS,
+               (frames.fps > 0) - (client->frames.fps > 0));
+    client->frames = frames;
     client->due = BML_NEVER;
-    if (feed.fps > 0) {
-        expect(subscribers, client, frame_from(now, feed.fps));
+    if (frames.fps > 0) {
+        set_next_frame(subscribers, client, frame_from(now, frames.fps));
         client->gap = 0;
         client->acknowledged = will_acknowledge ? client->next_frame - 1 : INT64_MAX;
     }
 }
 
-/* The last frame that was sent is then far enough past the last that was acknowledged for the
- * client to acknowledge it in turn, so neither side needs a timer to get going again. */
+/* Whether frames must pause for an `ack`. When they do, the last frame sent is far enough past the
+ * last `ack` for the client to acknowledge it, so neither side needs a timer to resume. */
 static bool must_wait(const Client *client) {
-    int64_t window = later((int64_t)(window_seconds * client->feed.fps), LEAST_WINDOW_FRAMES);
+    int64_t window = later((int64_t)(window_seconds * client->frames.fps), MIN_WINDOW_FRAMES);
     int64_t unsent = client->acknowledged < client->gap_end ? client->gap : 0;
     return client->next_frame - 1 - unsent - window >= client->acknowledged;
 }
 
 void subscribers_acknowledge(Subscribers *subscribers, Client *client, int64_t frame, BmlTime now) {
-    if (client->feed.fps == 0 || frame >= client->next_frame) {
-        return; /* it is of an earlier subscription */
+    if (client->frames.fps == 0 || frame >= client->next_frame) {
+        return; /* it belongs to an earlier subscription */
     }
     client->acknowledged = later(client->acknowledged, frame);
     if (client->due == BML_NEVER && !must_wait(client)) {
@@ -85,12 +89,12 @@ void subscribers_acknowledge(Subscribers *subscribers, Client *client, int64_t f
 static int compare_due_frames(const void *first, const void *second) {
     const DueFrame *a = first;
     const DueFrame *b = second;
-    const Feed *p = &a->client->feed;
-    const Feed *q = &b->client->feed;
+    const FrameSettings *p = &a->client->frames;
+    const FrameSettings *q = &b->client->frames;
     const int orders[] = {COMPARE(a->time, b->time), COMPARE(a->frame, b->frame),
-                          COMPARE((uintptr_t)p->face_entry, (uintptr_t)q->face_entry),
+                          COMPARE((uintptr_t)p->face, (uintptr_t)q->face),
                           COMPARE(p->is_binary, q->is_binary),
-                          COMPARE(!a->client->film, !b->client->film)};
+                          COMPARE(!a->client->on_frame, !b->client->on_frame)};
     size_t i = 0;
     while (i + 1 < COUNT_OF(orders) && orders[i] == 0) {
         i++;
@@ -102,9 +106,10 @@ bool due_frames_share_packet(const DueFrame *a, const DueFrame *b) {
     return compare_due_frames(a, b) == 0;
 }
 
-static void book(Subscribers *subscribers, Client *client, BmlTime limit, DueFrames *due_frames) {
-    double fps = client->feed.fps;
-    if (client->due < limit - grace) {
+static void take_due_frames(Subscribers *subscribers, Client *client, BmlTime limit,
+                            DueFrames *due_frames) {
+    double fps = client->frames.fps;
+    if (client->due < limit - max_lateness) {
         skip_to(subscribers, client, frame_time(frame_from(limit, fps) - 1, fps));
     }
     while (client->due < limit) {
@@ -113,7 +118,7 @@ static void book(Subscribers *subscribers, Client *client, BmlTime limit, DueFra
     }
 }
 
-void subscribers_book(Subscribers *subscribers, BmlTime limit, DueFrames *due_frames) {
+void subscribers_take_due_frames(Subscribers *subscribers, BmlTime limit, DueFrames *due_frames) {
     due_frames->count = 0;
     if (subscribers->due >= limit) {
         return;
@@ -121,7 +126,7 @@ void subscribers_book(Subscribers *subscribers, BmlTime limit, DueFrames *due_fr
     BmlTime due = BML_NEVER;
     Client *client = NULL;
     LIST_FOREACH(client, &subscribers->clients, link) {
-        book(subscribers, client, limit, due_frames);
+        take_due_frames(subscribers, client, limit, due_frames);
         due = earlier(due, client->due);
     }
     subscribers->due = due;
@@ -133,12 +138,13 @@ void subscribers_book(Subscribers *subscribers, BmlTime limit, DueFrames *due_fr
     }
 }
 
-void subscribers_play(const Subscribers *subscribers, const BmlSound *sound, uint64_t handle) {
+void subscribers_send_audio(const Subscribers *subscribers, const BmlSound *sound,
+                            uint64_t handle) {
     Packet *packet = NULL;
     Client *client = NULL;
     LIST_FOREACH(client, &subscribers->clients, link) {
-        if (client->hear) {
-            client->hear(client, sound);
+        if (client->on_sound) {
+            client->on_sound(client, sound);
         }
         if (client->audio && client->due != BML_NEVER) {
             packet = packet ? packet : reply_audio(sound, handle);

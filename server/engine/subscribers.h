@@ -1,4 +1,4 @@
-/* The clients of one character, and which frames are due to whom. */
+/* The clients of one character, and when each is due a frame. */
 #pragma once
 
 #include "server/common/quotas.h"
@@ -9,30 +9,32 @@
 
 typedef enum { DELIVER_REPLY, DELIVER_FRAME } Delivery;
 
-/* What a subscriber watches. Those with the same share each encoded frame. */
+/* The frames that a subscriber wants. Subscribers with the same settings share each encoded frame.
+ */
 typedef struct {
-    double fps;                  /* 0 for nothing */
-    const FaceEntry *face_entry; /* a 2D face; NULL for the body */
+    double fps;            /* 0 for no frames */
+    const FaceEntry *face; /* a 2D face; NULL for the body */
     bool is_binary;
-} Feed;
+} FrameSettings;
 
-/* The owner sets the first four members, and zeroes the rest. */
+/* Whatever sends messages to a character or gets its output: a connection, a file or a VMC sender.
+ * The owner sets the first four members, and zeroes the rest. */
 typedef struct Client {
     void (*deliver)(struct Client *client, Packet *packet, Delivery delivery); /* borrows it */
-    bool is_file; /* it can neither acknowledge nor take binary frames */
-    void (*hear)(struct Client *client, const BmlSound *sound); /* as it is; may be NULL */
+    bool is_file; /* it can neither acknowledge frames nor take binary ones */
+    void (*on_sound)(struct Client *client, const BmlSound *sound); /* not encoded; may be NULL */
 
-    /* A client with this samples the character itself at each frame, and is delivered nothing. */
-    void (*film)(struct Client *client, const AvatarEntry *avatar_entry,
-                 const BmlCharacter *character, BmlTime time);
+    /* If this is set, the client is delivered no packets, and samples each frame for itself. */
+    void (*on_frame)(struct Client *client, const AvatarEntry *avatar,
+                     const BmlCharacter *character, BmlTime time);
 
-    uint64_t number; /* 0 unless it has joined */
-    bool events, audio;
-    Feed feed;
+    uint64_t number;    /* from subscribers_add; 0 for a POST, which is never added */
+    bool events, audio; /* as in `subscribe` */
+    FrameSettings frames;
     int64_t next_frame;
-    BmlTime due;          /* that frame's time; BML_NEVER while it is to get none */
-    int64_t acknowledged; /* the last frame that it has seen; INT64_MAX if it does not say */
-    int64_t gap_end, gap; /* the frame after its last pause, and how many that pause left out */
+    BmlTime due;          /* that frame's time; BML_NEVER if it is paused or wants none */
+    int64_t acknowledged; /* its last acknowledged frame; INT64_MAX if it sends no `ack` */
+    int64_t gap_end, gap; /* the first frame after its last pause, and how many were skipped */
     LIST_ENTRY(Client) link;
 } Client;
 
@@ -51,32 +53,33 @@ typedef struct {
     BmlTime due; /* no frame is due before this */
 } Subscribers;
 
-/* An audience must not be moved once it has clients. */
+/* The result must not be moved once it has clients. */
 Subscribers subscribers_create(Metrics *metrics);
 
-void subscribers_join(Subscribers *subscribers, Client *client);
-void subscribers_leave(Subscribers *subscribers, Client *client);
+void subscribers_add(Subscribers *subscribers, Client *client);
+void subscribers_remove(Subscribers *subscribers, Client *client);
 
-/* Replaces the client's feed from `now` on. A zeroed feed is none. */
-void subscribers_subscribe(Subscribers *subscribers, Client *client, Feed feed,
-                           bool will_acknowledge, BmlTime now);
+/* Changes the client's frames from `now` on. Zeroed settings stop them. */
+void subscribers_set_frames(Subscribers *subscribers, Client *client, FrameSettings frames,
+                            bool will_acknowledge, BmlTime now);
 
-/* The client has seen that frame. */
+/* Handles an `ack`, which may resume paused frames. */
 void subscribers_acknowledge(Subscribers *subscribers, Client *client, int64_t frame, BmlTime now);
 
-/* Fills `due_frames` with the frames that are due before `limit`, which the caller must deliver.
- * They are in order of time, with those that can share a packet together. */
-void subscribers_book(Subscribers *subscribers, BmlTime limit, DueFrames *due_frames);
+/* Fills `due_frames` with the frames that are due before `limit`, and counts them as sent. They are
+ * in order of time, and those that can share a packet are adjacent. */
+void subscribers_take_due_frames(Subscribers *subscribers, BmlTime limit, DueFrames *due_frames);
 
 bool due_frames_share_packet(const DueFrame *a, const DueFrame *b);
 
-/* Sends a slice of the voice to those that asked for it, and are not behind. */
-void subscribers_play(const Subscribers *subscribers, const BmlSound *sound, uint64_t handle);
+/* Sends a slice of the voice to the clients that asked for audio and are not paused. */
+void subscribers_send_audio(const Subscribers *subscribers, const BmlSound *sound, uint64_t handle);
 
-/* NULL if it has left. */
+/* NULL if that client has been removed. */
 Client *subscribers_find(const Subscribers *subscribers, uint64_t number);
 
-/* Sends a block's event to those that asked for events, except to `sender`, which may be NULL. */
+/* Sends a block's event to the clients that asked for events, except `sender`, which may be NULL.
+ */
 void subscribers_broadcast(const Subscribers *subscribers, const Client *sender, Packet *packet);
 
 /* Sends each line of BML 1.0's feedback as a message, and frees the text. */

@@ -1,28 +1,25 @@
-/* Decides which sentence the voice is to make next. Characters take turns, a sentence each, and of
- * one character's sentences the one that is needed soonest goes first. */
+/* Decides which sentence the voice worker synthesizes next. Characters take turns, a sentence each,
+ * and each offers the sentence that it needs soonest. */
 #pragma once
 
 #include "server/engine/instance.h"
-#include "server/voice/worker_process.h"
+#include "server/voice/supervisor.h"
 
-/* What came of one sentence. */
-typedef struct {
-    Instance *instance;
-    uint64_t ticket;
-    BmlBytes chunk; /* as the booth gives it */
-} Delivered;
+typedef struct TtsQueue TtsQueue;
 
-typedef struct TtsQueue {
+/* `chunk` is the text of a `chunk` message, and is borrowed. It is NULL if the worker failed. */
+typedef void TtsCallback(TtsQueue *queue, Instance *instance, uint64_t ticket, const char *chunk);
+
+struct TtsQueue {
     Engine *engine;
-    WorkerProcess worker_process;
-    uint64_t ticket; /* of the sentence that is being made, for the stage's `prompted` actor */
-    void (*on_delivered)(struct TtsQueue *tts_queue, Delivered delivered);
-} TtsQueue;
+    Supervisor supervisor;
+    uint64_t ticket; /* of the sentence that is being synthesized for the engine's `tts_active` */
+    TtsCallback *on_synthesized;
+};
 
-/* A prompter must not be moved once initialised. */
-void tts_queue_init(TtsQueue *tts_queue, uv_loop_t *loop, Engine *engine,
-                    void (*on_delivered)(TtsQueue *, Delivered));
-void tts_queue_close(TtsQueue *tts_queue);
+/* A queue must not be moved once initialised. */
+void tts_queue_init(TtsQueue *queue, uv_loop_t *loop, Engine *engine, TtsCallback *on_synthesized);
+void tts_queue_close(TtsQueue *queue);
 
-/* Call it when an actor may have been given something to say. */
-void tts_queue_go_on(TtsQueue *tts_queue);
+/* Starts on the next sentence if the worker is idle. Call it after an instance takes a block. */
+void tts_queue_poll(TtsQueue *queue);

@@ -28,7 +28,7 @@ static const char *media_type_of(const char *path) {
     return "application/octet-stream";
 }
 
-bool asset_is_users(const Asset *asset) {
+bool asset_is_from_user(const Asset *asset) {
     return strchr(asset->path + 1, '/') != NULL;
 }
 

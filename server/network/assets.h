@@ -1,5 +1,5 @@
-/* The files that the daemon serves. They are read before it listens, so no request can name a file
- * on the disk, and a model always matches the rig that was made from it. */
+/* The files that the daemon serves. They are read before it listens, so no request can reach the
+ * disk, and a model always matches the rig that was made from it. */
 #pragma once
 
 #include "base/memory.h"
@@ -11,19 +11,18 @@ typedef struct {
     BmlBytes bytes;
 } Asset;
 
-/* Rather than one of the daemon's own, which are all at the top. */
-bool asset_is_users(const Asset *asset);
+/* An avatar's or a face's file, which is in a subfolder. The daemon's own are all at the top. */
+bool asset_is_from_user(const Asset *asset);
 
 bool asset_is_page(const Asset *asset);
 
-/* A zeroed set is empty. */
 typedef ARRAY(Asset) Assets;
 
 /* Takes over `path` and `bytes`, which must both come from malloc. */
 void assets_add(Assets *assets, char *path, BmlBytes bytes);
 void assets_clear(Assets *assets);
 
-/* The asset at a decoded path, or NULL. "/" stands for the index page. */
+/* The asset at a decoded path, or NULL. "/" means the index page. */
 const Asset *assets_find(const Assets *assets, const char *path);
 
 /* The same for a request's path, in which libwebsockets has turned every plus into a space. */

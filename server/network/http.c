@@ -1,198 +1,326 @@
-/* Routing HTTP requests. A POST carries one message, and gets its reply. */
-#include "server/network/gate.h"
-#include "server/network/response.h"
+#include "server/network/http.h"
+
 #include "server/protocol/route.h"
 
+#include <assert.h>
 #include <string.h>
 
-enum { MAX_HEADER_VALUE_BYTES = 32, LINGER_SECONDS = 2 };
+enum { MAX_HEADER_VALUE_BYTES = 32, LINGER_SECONDS = 2, STALL_SECONDS = 30 };
 
 static const BmlTime longest_healthy_pause = 5 * BML_SECOND;
 
-static const char file_advice[] = "no such file; bmld serves its pages, the model at a rig's "
-                                  "avatar.url, and the buffers and images that the model names";
+static const char file_not_found[] = "no such file; bmld serves its pages, the model at a rig's "
+                                     "avatar.url, and the buffers and images that the model names";
 
-static Verdict respond(Call call, Response response) {
-    call.session->is_settled = true;
-    call.session->response = response;
-    lws_callback_on_writable(call.socket);
+/* ---- Writing responses ---- */
+
+static const char *phrase_of(HttpStatus status) {
+    static const struct {
+        HttpStatus status;
+        const char *phrase;
+    } phrases[] = {
+        {STATUS_OK, "OK"},
+        {STATUS_NO_CONTENT, "No Content"},
+        {STATUS_BAD_REQUEST, "Bad Request"},
+        {STATUS_UNAUTHORIZED, "Unauthorized\r\nWWW-Authenticate: Bearer"},
+        {STATUS_FORBIDDEN, "Forbidden"},
+        {STATUS_NOT_FOUND, "Not Found"},
+        {STATUS_METHOD_NOT_ALLOWED, "Method Not Allowed"},
+        {STATUS_LENGTH_REQUIRED, "Length Required"},
+        {STATUS_TOO_LARGE, "Content Too Large"},
+        {STATUS_TOO_MANY_REQUESTS, "Too Many Requests"},
+        {STATUS_UNAVAILABLE, "Service Unavailable"},
+    };
+    size_t i = 0;
+    while (phrases[i].status != status) {
+        i++;
+        assert(i < COUNT_OF(phrases));
+    }
+    return phrases[i].phrase;
+}
+
+/* Writes the packet as it is, and releases it. */
+static bool send_bytes(struct lws *socket, Packet *packet) {
+    int sent =
+        lws_write(socket, (unsigned char *)packet_text(packet), packet->length, LWS_WRITE_HTTP);
+    packet_release(packet);
+    return sent >= 0;
+}
+
+/* `origin` may read the response, unless it is "". */
+static FILE *begin_head(TextStream *stream, HttpStatus status, const char *origin) {
+    FILE *out = text_stream_open(stream);
+    fprintf(out,
+            "HTTP/1.1 %d %s\r\nConnection: close\r\nCache-Control: no-cache\r\nVary: Origin\r\n"
+            "X-Content-Type-Options: nosniff\r\n",
+            (int)status, phrase_of(status));
+    if (*origin) {
+        fprintf(out,
+                "Access-Control-Allow-Origin: %s\r\n"
+                "Access-Control-Allow-Headers: Authorization, Content-Type\r\n",
+                origin);
+    }
+    return out;
+}
+
+static void end_head(FILE *out, const char *media_type, size_t length) {
+    fprintf(out, "Content-Type: %s\r\nContent-Length: %zu\r\n\r\n", media_type, length);
+}
+
+/* Releases the body. A newline follows a JSON message, for the sake of terminals. */
+static void send_response(struct lws *socket, const Session *session, Response response) {
+    Packet *body = response.body;
+    const char *ending = response.media_type ? "" : "\n";
+    TextStream stream;
+    FILE *out =
+        begin_head(&stream, body ? response.status : STATUS_NO_CONTENT, session->origin.text);
+    if (response.status == STATUS_METHOD_NOT_ALLOWED) {
+        fprintf(out, "Allow: %sPOST\r\n", session->allows_get ? "GET, HEAD, " : "");
+    }
+    if (body) {
+        end_head(out, response.media_type ? response.media_type : "application/json",
+                 body->length + strlen(ending));
+    } else {
+        fputs("\r\n", out);
+    }
+    if (body && !session->is_head) {
+        fprintf(out, "%.*s%s", (int)body->length, packet_text(body), ending);
+    }
+    packet_release(body);
+    send_bytes(socket, packet_take_text(text_stream_close(&stream)));
+}
+
+static Response response_of_error(HttpStatus status, const char *reason) {
+    return (Response){status, .body = reply_refusal(reason, false)};
+}
+
+EventResult http_refuse_upgrade(SocketEvent event, HttpStatus status, const char *reason) {
+    send_response(event.socket, &(Session){0}, response_of_error(status, reason));
+    return REFUSED_UPGRADE;
+}
+
+/* ---- Sending a file, in pieces so that a large model delays no frames ---- */
+
+static EventResult send_and_continue(SocketEvent event, Packet *packet) {
+    lws_set_timeout(event.socket, PENDING_TIMEOUT_USER_OK, STALL_SECONDS);
+    lws_callback_on_writable(event.socket);
+    return send_bytes(event.socket, packet) ? KEEP_OPEN : CLOSE_SOCKET;
+}
+
+/* Any origin may read the daemon's own files, so that any page can import the client library.
+ * Users' files are sandboxed, so that none can run as a page. */
+static EventResult begin_file(SocketEvent event, const Asset *asset) {
+    Session *session = event.session;
+    session->is_input_done = true;
+    session->asset = asset;
+    session->unsent = session->is_head ? (BmlBytes){0} : asset->bytes;
+    TextStream stream;
+    FILE *out =
+        begin_head(&stream, STATUS_OK, asset_is_from_user(asset) ? session->origin.text : "*");
+    if (asset_is_from_user(asset)) {
+        fputs("Content-Security-Policy: sandbox\r\n", out);
+    } else if (asset_is_page(asset)) {
+        access_print_framing_header(event.network->access, out);
+    }
+    end_head(out, asset->media_type, asset->bytes.length);
+    return send_and_continue(event, packet_take_text(text_stream_close(&stream)));
+}
+
+static EventResult continue_file(SocketEvent event) {
+    BmlBytes *unsent = &event.session->unsent;
+    if (unsent->length == 0 || event.network->is_closing) {
+        return CLOSE_SOCKET;
+    }
+    BmlBytes piece = {unsent->data,
+                      unsent->length < MAX_SEND_BYTES ? unsent->length : MAX_SEND_BYTES};
+    *unsent = (BmlBytes){unsent->data + piece.length, unsent->length - piece.length};
+    return send_and_continue(event, packet_of_bytes(piece));
+}
+
+/* ---- Routing ---- */
+
+/* The response is sent when the socket is next writable. */
+static EventResult respond(SocketEvent event, Response response) {
+    event.session->is_input_done = true;
+    event.session->response = response;
+    lws_callback_on_writable(event.socket);
     return KEEP_OPEN;
 }
 
-static Verdict refuse(Call call, Status status, const char *reason) {
-    return respond(call, response_of_error(status, reason));
+static EventResult refuse(SocketEvent event, HttpStatus status, const char *reason) {
+    return respond(event, response_of_error(status, reason));
 }
 
-static bool has_header(Call call, enum lws_token_indexes header) {
-    return lws_hdr_total_length(call.socket, header) > 0;
+static bool has_header(SocketEvent event, enum lws_token_indexes header) {
+    return lws_hdr_total_length(event.socket, header) > 0;
 }
 
-/* If not, it has been refused. */
-static bool admits(Call call, Pass pass) {
-    call.session->origin = pass.origin;
-    if (pass.status != STATUS_OK) {
-        refuse(call, pass.status, pass.cause.text);
+/* Also sends the refusal, if there is one. */
+static bool is_allowed(SocketEvent event, AccessResult result) {
+    event.session->origin = result.origin;
+    if (result.refusal.status != STATUS_OK) {
+        refuse(event, result.refusal.status, result.refusal.cause.text);
     }
-    return pass.status == STATUS_OK;
+    return result.refusal.status == STATUS_OK;
 }
 
-/* ---- GET ---- */
-
-static Verdict get_health(Call call) {
-    const Metrics *metrics = &call.switchboard->exchange->quotas->metrics;
+static EventResult get_health(SocketEvent event) {
+    const Metrics *metrics = &event.network->quotas->metrics;
     if (uptime() - metrics->heartbeat > longest_healthy_pause) {
-        return refuse(call, STATUS_UNAVAILABLE, "the characters are not being run");
+        return refuse(event, STATUS_UNAVAILABLE, "the characters are not being run");
     }
-    return respond(call, (Response){STATUS_OK, "text/plain", packet_of_text("ok\n")});
+    return respond(event, (Response){STATUS_OK, "text/plain", packet_of_text("ok\n")});
 }
 
-static Verdict get_metrics(Call call) {
-    if (admits(call, gate_check(call, ERRAND_METRICS, NULL))) {
-        char *text = metrics_print(&call.switchboard->exchange->quotas->metrics);
-        respond(call, (Response){STATUS_OK, "text/plain; version=0.0.4", packet_of_text(text)});
-        free(text);
+static EventResult get_metrics(SocketEvent event) {
+    if (is_allowed(event, session_check_access(event, ENDPOINT_METRICS, NULL))) {
+        char *text = metrics_print(&event.network->quotas->metrics);
+        respond(event, (Response){STATUS_OK, "text/plain; version=0.0.4", packet_take_text(text)});
     }
     return KEEP_OPEN;
 }
 
-static Verdict get_file(Call call, const Asset *asset) {
-    Errand own = asset_is_page(asset) ? ERRAND_PAGE : ERRAND_LIBRARY;
-    return admits(call, gate_check(call, asset_is_users(asset) ? ERRAND_FILE : own, NULL))
-               ? response_begin_file(call, asset)
+static EventResult get_file(SocketEvent event, const Asset *asset) {
+    Endpoint own = asset_is_page(asset) ? ENDPOINT_PAGE : ENDPOINT_SCRIPT;
+    return is_allowed(event, session_check_access(
+                                 event, asset_is_from_user(asset) ? ENDPOINT_FILE : own, NULL))
+               ? begin_file(event, asset)
                : KEEP_OPEN;
 }
 
-/* ---- POST ---- */
+static EventResult begin_post(SocketEvent event, const char *character) {
+    Session *session = event.session;
 
-static Verdict begin_post(Call call, const char *character) {
-    Session *session = call.session;
-    Exchange *exchange = call.switchboard->exchange;
     char length[MAX_HEADER_VALUE_BYTES] = "";
-    Pass pass = gate_check(call, ERRAND_CHARACTER, character);
-    if (!admits(call, pass)) {
+    AccessResult result = session_check_access(event, ENDPOINT_CHARACTER, character);
+    if (!is_allowed(event, result)) {
         return KEEP_OPEN;
     }
-    session->is_chunked = has_header(call, WSI_TOKEN_HTTP_TRANSFER_ENCODING);
+    session->is_chunked = has_header(event, WSI_TOKEN_HTTP_TRANSFER_ENCODING);
     if (!session->is_chunked &&
-        lws_hdr_copy(call.socket, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH) <= 0) {
-        return refuse(call, STATUS_LENGTH_REQUIRED,
+        lws_hdr_copy(event.socket, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH) <= 0) {
+        return refuse(event, STATUS_LENGTH_REQUIRED,
                       "a POST needs a body, with a Content-Length or in chunks");
     }
-    session->link = connection_open(
-        exchange, (Caller){call.socket, character, .is_request = true, pass.right == RIGHT_SEND});
-    Objection objection = session_consider(call, strtoull(length, NULL, 10));
-    if (objection.status != STATUS_OK) {
-        return refuse(call, objection.status, objection.cause.text);
+    session->connection =
+        connection_open(event.network->bus, (ConnectionInfo){event.socket, character,
+                                                             .is_http = true, result.may_send});
+    Refusal refusal = session_check_length(event, strtoull(length, NULL, 10));
+    if (refusal.status != STATUS_OK) {
+        return refuse(event, refusal.status, refusal.cause.text);
     }
-    if (has_header(call, WSI_TOKEN_HTTP_EXPECT)) {
-        response_send_bytes(call.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"));
+    if (has_header(event, WSI_TOKEN_HTTP_EXPECT)) {
+        send_bytes(event.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"));
     }
     return KEEP_OPEN;
 }
 
-static Verdict refuse_method(Call call) {
-    return refuse(call, STATUS_METHOD_NOT_ALLOWED,
-                  assets_find(call.switchboard->assets, "/")
+static EventResult refuse_method(SocketEvent event) {
+    return refuse(event, STATUS_METHOD_NOT_ALLOWED,
+                  assets_find(event.network->assets, "/")
                       ? "this is bmld; connect with a WebSocket, or POST a message"
                       : "this is bmld; connect with a WebSocket, or POST a message. For the "
                         "viewer, run scripts/build-web, which needs Node, and restart");
 }
 
-Verdict http_begin(Call call) {
-    Session *session = call.session;
-    const char *path = call.bytes;
-    if (session->link || session->is_settled) {
+EventResult http_begin(SocketEvent event) {
+    Session *session = event.session;
+    const char *path = event.bytes;
+    if (session->connection || session->is_input_done) {
         return KEEP_OPEN;
     }
     const char *character = route_character(path);
-    const Asset *asset = assets_find_requested(call.switchboard->assets, path);
-    session->is_post = has_header(call, WSI_TOKEN_POST_URI);
-    session->is_head = has_header(call, WSI_TOKEN_HEAD_URI);
+    const Asset *asset = assets_find_requested(event.network->assets, path);
+    session->is_post = has_header(event, WSI_TOKEN_POST_URI);
+    session->is_head = has_header(event, WSI_TOKEN_HEAD_URI);
     session->allows_get = asset != NULL;
-    bool is_get = session->is_head || has_header(call, WSI_TOKEN_GET_URI);
+    bool is_get = session->is_head || has_header(event, WSI_TOKEN_GET_URI);
     if (is_get && strcmp(path, "/healthz") == 0) {
-        return get_health(call);
+        return get_health(event);
     }
     if (is_get && strcmp(path, "/metrics") == 0) {
-        return get_metrics(call);
+        return get_metrics(event);
     }
     if (is_get && asset) {
-        return get_file(call, asset);
+        return get_file(event, asset);
     }
     if (!character) {
-        return refuse(call, STATUS_NOT_FOUND, is_get ? file_advice : route_advice);
+        return refuse(event, STATUS_NOT_FOUND, is_get ? file_not_found : route_not_found);
     }
-    if (has_header(call, WSI_TOKEN_OPTIONS_URI) && has_header(call, WSI_TOKEN_ORIGIN)) {
-        return admits(call, gate_check(call, ERRAND_FILE, NULL))
-                   ? respond(call, (Response){.status = STATUS_OK})
+    if (has_header(event, WSI_TOKEN_OPTIONS_URI) && has_header(event, WSI_TOKEN_ORIGIN)) {
+        return is_allowed(event, session_check_access(event, ENDPOINT_FILE, NULL))
+                   ? respond(event, (Response){.status = STATUS_OK})
                    : KEEP_OPEN;
     }
-    return session->is_post ? begin_post(call, character) : refuse_method(call);
+    return session->is_post ? begin_post(event, character) : refuse_method(event);
 }
 
-Verdict http_complete(Call call) {
-    if (call.session->link && !call.session->is_settled) {
-        session_post(call);
-        call.session->is_settled = true;
+/* ---- A POST's body, and the response ---- */
+
+EventResult http_complete(SocketEvent event) {
+    if (event.session->connection && !event.session->is_input_done) {
+        session_post(event);
+        event.session->is_input_done = true;
     }
     return KEEP_OPEN;
 }
 
-Verdict http_receive(Call call) {
-    Session *session = call.session;
-    for (Piece input = {call.bytes, call.length}; input.length > 0 && !session->is_settled;) {
-        Piece data = input;
+EventResult http_receive(SocketEvent event) {
+    Session *session = event.session;
+    for (BmlBytes input = {event.bytes, event.length};
+         input.length > 0 && !session->is_input_done;) {
+        BmlBytes data = input;
         if (session->is_chunked) {
-            data = chunks_take(&session->chunks, &input);
+            data = chunked_decode(&session->decoder, &input);
         } else {
             input.length = 0;
         }
-        Objection objection = session_gather(call, data);
-        if (objection.status != STATUS_OK) {
-            refuse(call, objection.status, objection.cause.text);
-        } else if (session->chunks.state == CHUNKS_BROKEN) {
-            refuse(call, STATUS_BAD_REQUEST, "the body's chunks are malformed");
-        } else if (session->chunks.state == CHUNKS_OVER) {
-            http_complete(call);
+        Refusal refusal = session_append(event, data);
+        if (refusal.status != STATUS_OK) {
+            refuse(event, refusal.status, refusal.cause.text);
+        } else if (session->decoder.state == CHUNKED_MALFORMED) {
+            refuse(event, STATUS_BAD_REQUEST, "the body's chunks are malformed");
+        } else if (session->decoder.state == CHUNKED_DONE) {
+            http_complete(event);
         }
     }
     return KEEP_OPEN;
 }
 
 /* Its status is STATUS_UNANSWERED if there is none yet. */
-static Response take_response(Call call) {
-    Session *session = call.session;
+static Response take_response(SocketEvent event) {
+    Session *session = event.session;
     Response response = session->response;
     session->response.body = NULL;
-    if (response.status == STATUS_UNANSWERED && session->link) {
-        Outgoing outgoing = connection_take(session->link);
+    if (response.status == STATUS_UNANSWERED && session->connection) {
+        Outgoing outgoing = connection_take(session->connection);
         response = (Response){outgoing.status, .body = outgoing.packet};
     }
-    return response.status == STATUS_UNANSWERED && call.switchboard->is_closing
+    return response.status == STATUS_UNANSWERED && event.network->is_closing
                ? response_of_error(STATUS_UNAVAILABLE, "bmld is shutting down")
                : response;
 }
 
-/* A refused POST is left for its client to close. Hanging up on a body that is still coming would
- * reset the connection before the client had read why. */
-Verdict http_write(Call call) {
-    Session *session = call.session;
+/* The client of a refused POST is given time to close first. Closing while its body is still
+ * arriving would reset the connection before the client had read the error. */
+EventResult http_write(SocketEvent event) {
+    Session *session = event.session;
     if (session->asset) {
-        return response_continue_file(call);
+        return continue_file(event);
     }
-    if (session->has_said_last) {
-        return call.switchboard->is_closing ? HANG_UP : KEEP_OPEN;
+    if (session->has_sent_last) {
+        return event.network->is_closing ? CLOSE_SOCKET : KEEP_OPEN;
     }
-    Response response = take_response(call);
+    Response response = take_response(event);
     if (response.status == STATUS_UNANSWERED) {
         return KEEP_OPEN;
     }
-    bool was_read_whole = session->is_settled && session->response.status == STATUS_UNANSWERED;
-    response_send(call.socket, session, response);
-    session->has_said_last = session->is_settled = true;
+    bool was_read_whole = session->is_input_done && session->response.status == STATUS_UNANSWERED;
+    send_response(event.socket, session, response);
+    session->has_sent_last = session->is_input_done = true;
     if (was_read_whole || !session->is_post) {
-        return HANG_UP;
+        return CLOSE_SOCKET;
     }
-    lws_set_timeout(call.socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);
+    lws_set_timeout(event.socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);
     return KEEP_OPEN;
 }

@@ -1,51 +1,198 @@
 #include "server/network/network.h"
 
-#include "server/network/listener.h"
+#include "server/common/log.h"
+#include "server/network/http.h"
+#include "server/network/websocket.h"
 
-#include <stdio.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <netdb.h>
+#include <netinet/tcp.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
-    MOST_HEADER_BYTES = 32 * 1024, /* browsers send every localhost cookie, whatever the port */
+    MAX_HEADER_BYTES = 32 * 1024, /* browsers send every localhost cookie, whatever the port */
     HANDSHAKE_SECONDS = 10,
-    LEAVING_SECONDS = 10, /* for a client that is dismissed to read why */
+    CLOSING_SECONDS = 10,    /* for a rejected client to read the error */
+    SPARE_DESCRIPTORS = 512, /* for handshakes, downloads and refusals */
+    MAX_ACCEPTED_AT_ONCE = 64,
+    UNSENT_BYTES = 16 * 1024, /* the kernel would keep megabytes of stale frames for each client */
 };
 
-static const BmlTime closing_patience = BML_SECOND;
+static const BmlTime closing_timeout = BML_SECOND;
+static const BmlTime pause_when_exhausted = MILLISECONDS(100);
 
 struct Network {
-    Switchboard switchboard; /* first: it is the context's user pointer */
-    Listener listener;
+    NetworkState state;
+    int listener;
+    char address[sizeof "[]:65535" + NI_MAXHOST]; /* "HOST:PORT" */
     lws_retry_bo_t idle_policy;
     struct lws_context *context;
     uv_thread_t thread;
     atomic_bool must_quit;
 };
 
+/* ---- The listening socket ----
+ *
+ * libwebsockets' own listener is not used. It cannot say why a port failed, and it either spins
+ * when descriptors run out or searches every socket for each event. */
+
+/* Raises the process's limit on descriptors to suit --max-connections, or else lowers that. */
+static void reserve_descriptors(Limits *limits) {
+    int64_t *connections = &limits->of[LIMIT_CONNECTIONS];
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    rlim_t wanted = (rlim_t)*connections + SPARE_DESCRIPTORS;
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    if (limit.rlim_cur < wanted) {
+        const int64_t own_descriptors = 16;
+        int64_t usable = (int64_t)limit.rlim_cur - own_descriptors;
+        *connections = earlier(*connections, usable - earlier(usable / 8, SPARE_DESCRIPTORS));
+        log_event("few_descriptors", "hard_limit=%ju max_connections=%" PRId64,
+                  (uintmax_t)limit.rlim_max, *connections);
+    }
+}
+
+static bool is_loopback(const struct sockaddr *address) {
+    if (address->sa_family == AF_INET6) {
+        return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
+    }
+    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> IN_CLASSA_NSHIFT ==
+           IN_LOOPBACKNET;
+}
+
+/* Accepted sockets inherit the options. */
+static int bind_to(const struct addrinfo *address) {
+    static const struct {
+        int level, name, value;
+    } settings[] = {
+        {SOL_SOCKET, SO_REUSEADDR, 1},
+        {IPPROTO_TCP, TCP_NODELAY, 1},
+        {IPPROTO_TCP, TCP_NOTSENT_LOWAT, UNSENT_BYTES},
+    };
+    int descriptor = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (descriptor == NONE) {
+        return NONE;
+    }
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        setsockopt(descriptor, settings[i].level, settings[i].name, &settings[i].value,
+                   sizeof(int));
+    }
+    if (bind(descriptor, address->ai_addr, address->ai_addrlen) != 0 ||
+        listen(descriptor, SOMAXCONN) != 0) {
+        close(descriptor);
+        return NONE;
+    }
+    return descriptor;
+}
+
+static void note_address(Network *network) {
+    struct sockaddr_storage address = {0};
+    socklen_t length = sizeof address;
+    char host[NI_MAXHOST];
+    char port[sizeof "65535"];
+    getsockname(network->listener, (struct sockaddr *)&address, &length);
+    getnameinfo((struct sockaddr *)&address, length, host, sizeof host, port, sizeof port,
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    snprintf(network->address, sizeof network->address,
+             address.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
+}
+
+static int listen_on(const struct addrinfo *address, const NetworkOptions *options) {
+    if (!is_loopback(address->ai_addr) && !options->access.send_token &&
+        !options->access.is_insecure) {
+        fprintf(stderr,
+                "bmld: on %s, anyone who can reach the port could drive the characters; set a "
+                "token with --send-token or BMLD_SEND_TOKEN, or else pass --insecure\n",
+                options->host);
+        return NONE;
+    }
+    int listener = bind_to(address);
+    if (listener == NONE) {
+        fprintf(
+            stderr, "bmld: cannot listen on %s, port %d: %s\n", options->host, options->port,
+            errno == EADDRINUSE
+                ? "the port is already in use; stop the other program, or pick another with --port"
+                : strerror(errno));
+    }
+    return listener;
+}
+
+/* Returns NONE after saying why on standard error. IPv4 is preferred for a name that has both kinds
+ * of address, as "localhost" has. */
+static int listener_open(const NetworkOptions *options) {
+    char service[sizeof "65535"];
+    snprintf(service, sizeof service, "%hu", (unsigned short)options->port);
+    struct addrinfo *addresses = NULL;
+    int error = getaddrinfo(options->host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM},
+                            &addresses);
+    if (error) {
+        fprintf(stderr, "bmld: cannot listen on %s: %s\n", options->host, gai_strerror(error));
+        return NONE;
+    }
+    const struct addrinfo *chosen = addresses;
+    while (chosen->ai_family != AF_INET && chosen->ai_next) {
+        chosen = chosen->ai_next;
+    }
+    int listener = listen_on(chosen, options);
+    freeaddrinfo(addresses);
+    return listener;
+}
+
+/* When descriptors run out, accepting pauses, and clients wait in the kernel's backlog. */
+static EventResult listener_accept(SocketEvent event) {
+    for (int i = 0; i < MAX_ACCEPTED_AT_ONCE; i++) {
+        int descriptor =
+            accept4(lws_get_socket_fd(event.socket), NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (descriptor == NONE) {
+            break;
+        }
+        lws_adopt_socket_vhost(lws_get_vhost(event.socket), descriptor);
+        event.network->is_out_of_descriptors = false;
+        errno = 0;
+    }
+    if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
+        if (!event.network->is_out_of_descriptors) {
+            log_event("not_accepting", "cause=%s", log_quote(strerror(errno)).text);
+        }
+        event.network->is_out_of_descriptors = true;
+        lws_rx_flow_control(event.socket, 0);
+        lws_set_timer_usecs(event.socket, pause_when_exhausted);
+    }
+    return KEEP_OPEN;
+}
+
+static EventResult listener_resume(SocketEvent event) {
+    lws_rx_flow_control(event.socket, 1);
+    return KEEP_OPEN;
+}
+
 /* ---- Events ---- */
 
-static Verdict on_wake(Call call) {
-    for (News news; (news = exchange_take_news(call.switchboard->exchange)).link;) {
-        struct lws *socket = news.link->socket;
-        if (news.may_read_again) {
+static EventResult on_wake(SocketEvent event) {
+    for (ConnectionUpdate update; (update = bus_take_update(event.network->bus)).connection;) {
+        struct lws *socket = update.connection->socket;
+        if (update.resumes_reading) {
             lws_rx_flow_control(socket, 1);
         }
-        if (news.is_leaving) {
-            lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, LEAVING_SECONDS);
+        if (update.is_closing) {
+            lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, CLOSING_SECONDS);
         }
         lws_callback_on_writable(socket);
     }
-    if (call.switchboard->is_closing) {
-        lws_callback_on_writable_all_protocol(lws_get_context(call.socket),
-                                              lws_get_protocol(call.socket));
+    if (event.network->is_closing) {
+        lws_callback_on_writable_all_protocol(lws_get_context(event.socket),
+                                              lws_get_protocol(event.socket));
     }
     return KEEP_OPEN;
 }
 
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *session,
                     void *bytes, size_t length) {
-    static Verdict (*const handlers[])(Call) = {
+    static EventResult (*const handlers[])(SocketEvent) = {
         [LWS_CALLBACK_EVENT_WAIT_CANCELLED] = on_wake,
         [LWS_CALLBACK_RAW_RX_FILE] = listener_accept,
         [LWS_CALLBACK_TIMER] = listener_resume,
@@ -66,14 +213,14 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         return KEEP_OPEN;
     }
     return handlers[reason](
-        (Call){socket, session, lws_context_user(lws_get_context(socket)), bytes, length});
+        (SocketEvent){socket, session, lws_context_user(lws_get_context(socket)), bytes, length});
 }
 
 static const struct lws_protocols protocols[] = {
     {.name = "bmld",
      .callback = on_event,
      .per_session_data_size = sizeof(Session),
-     .tx_packet_size = LARGEST_SEND_BYTES},
+     .tx_packet_size = MAX_SEND_BYTES},
     {0},
 };
 
@@ -91,7 +238,7 @@ static void wake(void *network) {
 /* ---- Starting and stopping ---- */
 
 static struct lws_vhost *create_host(Network *network, const NetworkOptions *options) {
-    uint16_t silence = (uint16_t)network->switchboard.exchange->quotas->limits.of[LIMIT_SILENCE];
+    uint16_t silence = (uint16_t)network->state.quotas->limits.of[LIMIT_SILENCE];
     network->idle_policy =
         (lws_retry_bo_t){.secs_since_valid_ping = (uint16_t)later(silence / 2, 1),
                          .secs_since_valid_hangup = (uint16_t)later(silence, 2)};
@@ -104,11 +251,11 @@ static struct lws_vhost *create_host(Network *network, const NetworkOptions *opt
         .ssl_cert_filepath = options->certificate,
         .ssl_private_key_filepath = options->key,
         .alpn = "http/1.1",
-        .max_http_header_data = MOST_HEADER_BYTES,
+        .max_http_header_data = MAX_HEADER_BYTES,
         .timeout_secs = handshake_seconds,
         .timeout_secs_ah_idle = handshake_seconds,
         .retry_and_idle_policy = &network->idle_policy,
-        .user = &network->switchboard,
+        .user = &network->state,
         .gid = -1,
         .uid = -1,
     };
@@ -117,13 +264,13 @@ static struct lws_vhost *create_host(Network *network, const NetworkOptions *opt
     return network->context ? lws_create_vhost(network->context, &info) : NULL;
 }
 
-/* From here on, libwebsockets closes the listener. */
+/* Hands the listener to libwebsockets, which then closes it. */
 static bool serve_listener(Network *network, const NetworkOptions *options) {
     struct lws_vhost *host = create_host(network, options);
     if (!host) {
-        close(network->listener.descriptor);
+        close(network->listener);
     }
-    lws_sock_file_fd_type listener = {.filefd = network->listener.descriptor};
+    lws_sock_file_fd_type listener = {.filefd = network->listener};
     if (host && lws_adopt_descriptor_vhost(host, LWS_ADOPT_RAW_FILE_DESC, listener, "bmld", NULL)) {
         return true;
     }
@@ -143,17 +290,18 @@ static void destroy(Network *network) {
     free(network);
 }
 
-Network *network_start(const NetworkOptions *options, Exchange *exchange, const Assets *assets) {
+Network *network_start(const NetworkOptions *options, MessageBus *bus, const Assets *assets) {
     Network *network = memory_allocate(sizeof *network);
-    network->switchboard = (Switchboard){options, exchange, .assets = assets};
-    listener_reserve_descriptors(&exchange->quotas->limits);
+    network->state = (NetworkState){&options->access, bus, bus->quotas, .assets = assets};
+    reserve_descriptors(&bus->quotas->limits); /* before libwebsockets sizes its tables */
     network->listener = listener_open(options);
-    if (network->listener.descriptor == NONE || !serve_listener(network, options)) {
+    if (network->listener == NONE || !serve_listener(network, options)) {
         destroy(network);
         return NULL;
     }
-    exchange->wake_network = wake;
-    exchange->network = network;
+    note_address(network);
+    bus->wake_network = wake;
+    bus->network = network;
     if (uv_thread_create(&network->thread, run, network) != 0) {
         abort();
     }
@@ -161,16 +309,16 @@ Network *network_start(const NetworkOptions *options, Exchange *exchange, const 
 }
 
 const char *network_address(const Network *network) {
-    return network->listener.address;
+    return network->address;
 }
 
 void network_stop(Network *network) {
     if (!network) {
         return;
     }
-    network->switchboard.is_closing = true;
+    network->state.is_closing = true;
     wake(network);
-    exchange_await_closing(network->switchboard.exchange, closing_patience);
+    bus_await_closing(network->state.bus, closing_timeout);
     network->must_quit = true;
     wake(network);
     uv_thread_join(&network->thread);

@@ -1,13 +1,16 @@
 #include "server/network/outbox.h"
+#include "base/memory.h"
+
+#include <assert.h>
 
 void outbox_init(Outbox *outbox, Quotas *quotas) {
     *outbox = (Outbox){.quotas = quotas};
-    TAILQ_INIT(&outbox->parcels);
+    TAILQ_INIT(&outbox->items);
 }
 
-/* Most replies are smaller than their wrapping. */
+/* In bytes. Most replies are smaller than their overhead. */
 static size_t cost_of(const Packet *reply) {
-    return sizeof(Parcel) + sizeof(Packet) + PACKET_HEADROOM + reply->length;
+    return sizeof(OutboxItem) + sizeof(Packet) + PACKET_HEADROOM + reply->length;
 }
 
 static void set_reply_bytes(Outbox *outbox, size_t bytes) {
@@ -16,52 +19,53 @@ static void set_reply_bytes(Outbox *outbox, size_t bytes) {
 }
 
 static Packet *take_oldest_frame(Outbox *outbox) {
-    Parcel *parcel = &outbox->frames[outbox->first_frame];
-    TAILQ_REMOVE(&outbox->parcels, parcel, link);
-    outbox->first_frame = (outbox->first_frame + 1) % MOST_WAITING_FRAMES;
+    assert(outbox->frame_count > 0);
+    OutboxItem *item = &outbox->frames[outbox->first_frame];
+    TAILQ_REMOVE(&outbox->items, item, link);
+    outbox->first_frame = (outbox->first_frame + 1) % MAX_WAITING_FRAMES;
     outbox->frame_count--;
-    return parcel->packet;
+    return item->packet;
 }
 
-/* `parcel` is the first. */
-static Packet *unpack(Outbox *outbox, Parcel *parcel) {
-    if (parcel->is_frame) {
+static Packet *remove_first(Outbox *outbox, OutboxItem *item) {
+    assert(item == TAILQ_FIRST(&outbox->items));
+    if (item->is_frame) {
         return take_oldest_frame(outbox);
     }
-    Packet *packet = parcel->packet;
-    TAILQ_REMOVE(&outbox->parcels, parcel, link);
+    Packet *packet = item->packet;
+    TAILQ_REMOVE(&outbox->items, item, link);
     set_reply_bytes(outbox, outbox->reply_bytes - cost_of(packet));
-    free(parcel);
+    free(item);
     return packet;
 }
 
 void outbox_empty(Outbox *outbox) {
-    for (Parcel *parcel = TAILQ_FIRST(&outbox->parcels), *next = NULL; parcel; parcel = next) {
-        next = TAILQ_NEXT(parcel, link);
-        packet_release(unpack(outbox, parcel));
+    for (OutboxItem *item = TAILQ_FIRST(&outbox->items), *next = NULL; item; item = next) {
+        next = TAILQ_NEXT(item, link);
+        packet_release(remove_first(outbox, item));
     }
 }
 
 void outbox_add_reply(Outbox *outbox, Packet *packet) {
-    Parcel *parcel = memory_allocate(sizeof *parcel);
-    parcel->packet = packet_retain(packet);
-    TAILQ_INSERT_TAIL(&outbox->parcels, parcel, link);
+    OutboxItem *item = memory_allocate(sizeof *item);
+    item->packet = packet_retain(packet);
+    TAILQ_INSERT_TAIL(&outbox->items, item, link);
     set_reply_bytes(outbox, outbox->reply_bytes + cost_of(packet));
 }
 
 void outbox_add_frame(Outbox *outbox, Packet *packet) {
-    outbox->is_behind |= outbox->frame_count == MOST_WAITING_FRAMES;
+    outbox->is_behind |= outbox->frame_count == MAX_WAITING_FRAMES;
     while (outbox->is_behind && outbox->frame_count > 0) {
         packet_release(take_oldest_frame(outbox));
         metric_add(&outbox->quotas->metrics, METRIC_FRAMES_SKIPPED, 1);
     }
-    size_t slot = (outbox->first_frame + outbox->frame_count++) % MOST_WAITING_FRAMES;
-    Parcel *parcel = &outbox->frames[slot];
-    *parcel = (Parcel){packet_retain(packet), .is_frame = true};
-    TAILQ_INSERT_TAIL(&outbox->parcels, parcel, link);
+    size_t slot = (outbox->first_frame + outbox->frame_count++) % MAX_WAITING_FRAMES;
+    OutboxItem *item = &outbox->frames[slot];
+    *item = (OutboxItem){packet_retain(packet), .is_frame = true};
+    TAILQ_INSERT_TAIL(&outbox->items, item, link);
 }
 
-Limit outbox_limit_passed(const Outbox *outbox, const Packet *reply) {
+Limit outbox_limit_exceeded(const Outbox *outbox, const Packet *reply) {
     const Quotas *quotas = outbox->quotas;
     if ((int64_t)outbox->reply_bytes > quotas->limits.of[LIMIT_UNREAD_BYTES]) {
         return LIMIT_UNREAD_BYTES;
@@ -72,13 +76,13 @@ Limit outbox_limit_passed(const Outbox *outbox, const Packet *reply) {
 }
 
 Packet *outbox_take(Outbox *outbox) {
-    Parcel *parcel = TAILQ_FIRST(&outbox->parcels);
-    if (!parcel) {
+    OutboxItem *item = TAILQ_FIRST(&outbox->items);
+    if (!item) {
         return NULL;
     }
     Metrics *metrics = &outbox->quotas->metrics;
-    outbox->is_behind &= !parcel->is_frame;
-    metric_add(metrics, METRIC_FRAMES_SENT, parcel->is_frame);
-    metric_add(metrics, METRIC_BYTES_SENT, (int64_t)parcel->packet->length);
-    return unpack(outbox, parcel);
+    outbox->is_behind &= !item->is_frame;
+    metric_add(metrics, METRIC_FRAMES_SENT, item->is_frame);
+    metric_add(metrics, METRIC_BYTES_SENT, (int64_t)item->packet->length);
+    return remove_first(outbox, item);
 }

@@ -1,60 +1,53 @@
-/* What the network thread keeps for one socket, whether WebSocket or HTTP. */
+/* The network thread's state for one socket, and the assembly of a message from its fragments,
+ * which WebSocket and HTTP share. */
 #pragma once
 
+#include "server/network/access.h"
 #include "server/network/assets.h"
-#include "server/network/chunks.h"
-#include "server/network/exchange.h"
-#include "server/network/options.h"
+#include "server/network/http_chunked.h"
 
 #include <libwebsockets.h>
 
-/* Above any frame. By default, sends are cut at 4,096 bytes. */
-enum { LARGEST_SEND_BYTES = 64 * 1024 };
+/* More than any frame needs. By default, libwebsockets splits writes at 4,096 bytes. */
+enum { MAX_SEND_BYTES = 64 * 1024 };
 
+/* What all sockets share. */
 typedef struct {
-    const NetworkOptions *options;
-    Exchange *exchange;
+    const Access *access;
+    MessageBus *bus;
+    Quotas *quotas;
     const Assets *assets;
     atomic_bool is_closing;
-    bool is_exhausted; /* of descriptors */
-} Switchboard;
-
-/* A page's, which may read the response; "" if there is none. */
-typedef struct {
-    char text[128];
-} Origin;
-
-/* A client's address, for the log. */
-typedef struct {
-    char text[INET6_ADDRSTRLEN];
-} Peer;
+    bool is_out_of_descriptors;
+} NetworkState;
 
 typedef struct {
-    Status status;
+    HttpStatus status;
     const char *media_type; /* NULL for a JSON message */
     Packet *body;           /* NULL for none */
 } Response;
 
 /* libwebsockets allocates it, zeroed. */
 typedef struct {
-    Connection *link; /* NULL until there is something for the engine */
-    BmlTime opened;   /* of a WebSocket, as is the next */
-    Peer peer;
+    Connection *connection; /* NULL unless the request is for a character */
+    bool has_sent_last;     /* the close frame or the response */
 
-    /* The message that is arriving, in pieces. */
+    /* The message that is arriving. */
     char *text;
     size_t length, capacity;
-    bool is_settled; /* it has been posted or refused, and any more of it is thrown away */
+    bool is_input_done; /* it has been posted or refused, so the rest is discarded */
 
-    bool is_being_read;      /* something has come since the last write, and more is welcome */
-    unsigned writes_put_off; /* since it last had nothing to read */
-    bool has_said_last;      /* the close frame or the response has gone */
+    /* WebSocket only. */
+    BmlTime opened;
+    Peer peer;
+    bool is_being_read;       /* data has arrived since the last write, and it is not throttled */
+    unsigned deferred_writes; /* since it last had nothing to read */
 
     /* HTTP only. */
     bool is_post, is_head, is_chunked, allows_get;
-    Chunks chunks;
-    Origin origin;
-    Response response; /* one that the engine has no part in */
+    ChunkedDecoder decoder;
+    Origin origin;     /* that may read the response */
+    Response response; /* if it comes from the network thread, not from the engine */
 
     /* A GET or a HEAD: the file, and what is left to send of it. */
     const Asset *asset;
@@ -65,42 +58,28 @@ typedef struct {
 typedef struct {
     struct lws *socket;
     Session *session;
-    Switchboard *switchboard;
+    NetworkState *network;
     char *bytes;
     size_t length;
-} Call;
+} SocketEvent;
 
 /* What a handler tells libwebsockets. */
-typedef enum { KEEP_OPEN = 0, HANG_UP = -1, REFUSED_UPGRADE = 1 } Verdict;
+typedef enum { KEEP_OPEN = 0, CLOSE_SOCKET = -1, REFUSED_UPGRADE = 1 } EventResult;
 
-typedef struct {
-    Status status; /* STATUS_OK if there is no objection */
-    Cause cause;
-} Objection;
+/* access_check for the event's request. */
+AccessResult session_check_access(SocketEvent event, Endpoint endpoint, const char *character);
 
-/* Whether a message may grow to `length` bytes. */
-Objection session_consider(Call call, size_t length);
+/* Whether the message may grow to `length` bytes. */
+Refusal session_check_length(SocketEvent event, size_t length);
 
-/* Adds a piece; or drops all the pieces, and says why. */
-Objection session_gather(Call call, Piece piece);
+/* Adds a fragment to the message. A refusal discards the whole message. */
+Refusal session_append(SocketEvent event, BmlBytes fragment);
 
-/* Posts the pieces to the engine; or in place of them, an error. */
-void session_post(Call call);
-void session_post_refusal(Call call, const char *reason);
+/* Posts the message to the engine. */
+void session_post(SocketEvent event);
 
-/* Frees everything, and may be called again. */
-Verdict session_end(Call call);
+/* Posts an error in place of the message, so that the error is sent in order with other replies. */
+void session_post_refusal(SocketEvent event, const char *reason);
 
-/* The handlers in websocket.c. */
-Verdict websocket_confirm(Call call);
-Verdict websocket_open(Call call);
-Verdict websocket_receive(Call call);
-Verdict websocket_write(Call call);
-Verdict websocket_peer_closes(Call call);
-Verdict websocket_closed(Call call);
-
-/* The handlers in http.c. */
-Verdict http_begin(Call call);
-Verdict http_receive(Call call);
-Verdict http_complete(Call call);
-Verdict http_write(Call call);
+/* Closes the connection and frees everything. It may be called twice. */
+EventResult session_end(SocketEvent event);

@@ -1,6 +1,7 @@
+#include "server/network/websocket.h"
+
 #include "server/common/log.h"
-#include "server/network/gate.h"
-#include "server/network/response.h"
+#include "server/network/http.h"
 #include "server/protocol/route.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@
 
 _Static_assert(PACKET_HEADROOM >= LWS_PRE, "packets have room for the frame header");
 
-enum { MAX_PATH_BYTES = 128, MOST_PACKETS_AT_ONCE = 32, MOST_WRITES_PUT_OFF = 256 };
+enum { MAX_PATH_BYTES = 128, MAX_PACKETS_AT_ONCE = 32, MAX_DEFERRED_WRITES = 256 };
 
 /* The path is readable only during the handshake. */
 static const char *character_of(struct lws *socket, char path[MAX_PATH_BYTES]) {
@@ -16,85 +17,81 @@ static const char *character_of(struct lws *socket, char path[MAX_PATH_BYTES]) {
                                                                              : NULL;
 }
 
-static Verdict refuse_upgrade(Call call, Status status, const char *reason) {
-    response_send(call.socket, &(Session){0}, response_of_error(status, reason));
-    return REFUSED_UPGRADE;
-}
-
-/* The one place where a refusal can still carry an HTTP status. */
-Verdict websocket_confirm(Call call) {
+/* This is the last event in which a refusal can have an HTTP status. */
+EventResult websocket_confirm(SocketEvent event) {
     char path[MAX_PATH_BYTES];
-    if (strcasecmp(call.bytes, "websocket") != 0) {
-        /* Java and `curl --http2` offer "h2c" with any request. libwebsockets has no way to
-         * decline, but serves the request as it is if the offer no longer reads so. */
-        call.bytes[0] = '-';
+    if (strcasecmp(event.bytes, "websocket") != 0) {
+        /* Java and `curl --http2` offer an upgrade to "h2c" with any request. libwebsockets cannot
+         * decline it, but serves plain HTTP if the name is changed to one that it does not know. */
+        event.bytes[0] = '-';
         return KEEP_OPEN;
     }
-    const char *character = character_of(call.socket, path);
+    const char *character = character_of(event.socket, path);
     if (!character) {
-        return refuse_upgrade(call, STATUS_NOT_FOUND, route_advice);
+        return http_refuse_upgrade(event, STATUS_NOT_FOUND, route_not_found);
     }
-    Pass pass = gate_check(call, ERRAND_CHARACTER, character);
-    return pass.status == STATUS_OK ? KEEP_OPEN
-                                    : refuse_upgrade(call, pass.status, pass.cause.text);
+    Refusal refusal = session_check_access(event, ENDPOINT_CHARACTER, character).refusal;
+    return refusal.status == STATUS_OK
+               ? KEEP_OPEN
+               : http_refuse_upgrade(event, refusal.status, refusal.cause.text);
 }
 
-/* There was no session yet to keep the confirmation's verdict in, so the gate is asked again. */
-Verdict websocket_open(Call call) {
+/* Access is checked again, because websocket_confirm had no session in which to keep the result. */
+EventResult websocket_open(SocketEvent event) {
     char path[MAX_PATH_BYTES];
-    const char *character = character_of(call.socket, path);
-    if (!character || call.switchboard->is_closing) {
-        return HANG_UP;
+    const char *character = character_of(event.socket, path);
+    if (!character || event.network->is_closing) {
+        return CLOSE_SOCKET;
     }
-    Pass pass = gate_check(call, ERRAND_CHARACTER, character);
-    if (pass.status != STATUS_OK) {
-        return HANG_UP;
+    AccessResult result = session_check_access(event, ENDPOINT_CHARACTER, character);
+    if (result.refusal.status != STATUS_OK) {
+        return CLOSE_SOCKET;
     }
-    Caller caller = {call.socket, character, .may_send = pass.right == RIGHT_SEND};
-    call.session->link = connection_open(call.switchboard->exchange, caller);
-    call.session->opened = uptime();
-    call.session->peer = gate_peer(call.socket);
-    log_event("connected", "peer=%s character=%s may=%s", call.session->peer.text,
-              log_quote(character).text, caller.may_send ? "send" : "watch");
+    ConnectionInfo info = {event.socket, character, .may_send = result.may_send};
+    event.session->connection = connection_open(event.network->bus, info);
+    event.session->opened = uptime();
+    event.session->peer = access_peer(event.socket);
+    log_event("connected", "peer=%s character=%s may=%s", event.session->peer.text,
+              log_quote(character).text, info.may_send ? "send" : "watch");
     return KEEP_OPEN;
 }
 
-Verdict websocket_closed(Call call) {
-    const Session *session = call.session;
-    if (session && session->link) {
+EventResult websocket_closed(SocketEvent event) {
+    const Session *session = event.session;
+    if (session && session->connection) {
         log_event("disconnected", "peer=%s character=%s seconds=%.1f", session->peer.text,
-                  log_quote(session->link->character).text,
+                  log_quote(session->connection->character).text,
                   time_to_seconds(uptime() - session->opened));
     }
-    return session_end(call);
+    return session_end(event);
 }
 
-static void refuse(Call call, const char *reason) {
-    session_post_refusal(call, reason);
-    call.session->is_settled = true;
+static void refuse(SocketEvent event, const char *reason) {
+    session_post_refusal(event, reason);
+    event.session->is_input_done = true;
 }
 
-Verdict websocket_receive(Call call) {
-    Session *session = call.session;
-    if (call.switchboard->is_closing) {
+EventResult websocket_receive(SocketEvent event) {
+    Session *session = event.session;
+    if (event.network->is_closing) {
         return KEEP_OPEN;
     }
     session->is_being_read = true;
-    if (!session->is_settled && lws_frame_is_binary(call.socket)) {
-        refuse(call, "this is a binary message; send JSON as a text message");
+    if (!session->is_input_done && lws_frame_is_binary(event.socket)) {
+        refuse(event, "this is a binary message; send JSON as a text message");
     }
-    if (!session->is_settled) {
-        Objection objection = session_gather(call, (Piece){call.bytes, call.length});
-        if (objection.status != STATUS_OK) {
-            refuse(call, objection.cause.text);
+    if (!session->is_input_done) {
+        Refusal refusal = session_append(event, (BmlBytes){event.bytes, event.length});
+        if (refusal.status != STATUS_OK) {
+            refuse(event, refusal.cause.text);
         }
     }
-    if (lws_is_final_fragment(call.socket)) {
-        if (!session->is_settled) {
-            session_post(call);
+    if (lws_is_final_fragment(event.socket)) {
+        if (!session->is_input_done) {
+            session_post(event);
         }
-        session->is_settled = false;
-        lws_validity_confirmed(call.socket);
+        session->is_input_done = false;
+        lws_validity_confirmed(event.socket);
     }
     return KEEP_OPEN;
 }
@@ -106,8 +103,9 @@ static bool send_packet(struct lws *socket, Packet *packet) {
     return sent;
 }
 
-/* With lws_close_reason, the socket is closed without waiting for the peer's answer. If the peer is
- * still sending, that resets the connection, and it loses its last replies. */
+/* Written by hand, because lws_close_reason closes the socket without waiting for the peer's close
+ * frame. If the peer is still sending, that resets the connection, and it loses its last replies.
+ */
 static void send_close_frame(struct lws *socket, CloseCode code) {
     enum { FINAL_CLOSE = 0x88, CODE_BYTES = 2 };
     unsigned char frame[LWS_PRE + 2 + CODE_BYTES] = {
@@ -115,46 +113,46 @@ static void send_close_frame(struct lws *socket, CloseCode code) {
     lws_write(socket, frame + LWS_PRE, sizeof frame - LWS_PRE, LWS_WRITE_HTTP);
 }
 
-/* A client that sends and closes without reading resets the connection at the first reply, and
- * libwebsockets reads nothing after a write has failed. So up to a megabyte that has arrived is
- * read first. */
-static bool has_more_to_read(Call call) {
+/* If a client sends and closes without reading, the first reply resets the connection, and
+ * libwebsockets reads nothing after a failed write. So writes are deferred until what has arrived,
+ * up to a megabyte, has been read. */
+static bool has_more_to_read(SocketEvent event) {
     int unread = 0;
-    if (call.session->is_being_read && !call.switchboard->is_closing) {
-        ioctl(lws_get_socket_fd(call.socket), FIONREAD, &unread);
+    if (event.session->is_being_read && !event.network->is_closing) {
+        ioctl(lws_get_socket_fd(event.socket), FIONREAD, &unread);
     }
-    call.session->is_being_read = false;
-    call.session->writes_put_off = unread > 0 ? call.session->writes_put_off + 1 : 0;
-    return unread > 0 && call.session->writes_put_off <= MOST_WRITES_PUT_OFF;
+    event.session->is_being_read = false;
+    event.session->deferred_writes = unread > 0 ? event.session->deferred_writes + 1 : 0;
+    return unread > 0 && event.session->deferred_writes <= MAX_DEFERRED_WRITES;
 }
 
-/* Waiting to be called again costs a poll of every socket, so a few packets go at once. */
-Verdict websocket_write(Call call) {
-    if (has_more_to_read(call)) {
-        lws_callback_on_writable(call.socket);
+/* Each call costs a poll of every socket, so several packets are sent at once. */
+EventResult websocket_write(SocketEvent event) {
+    if (has_more_to_read(event)) {
+        lws_callback_on_writable(event.socket);
         return KEEP_OPEN;
     }
     Outgoing outgoing;
     int count = 0;
     do {
-        outgoing = connection_take(call.session->link);
-        if (outgoing.packet && !send_packet(call.socket, outgoing.packet)) {
-            return HANG_UP;
+        outgoing = connection_take(event.session->connection);
+        if (outgoing.packet && !send_packet(event.socket, outgoing.packet)) {
+            return CLOSE_SOCKET;
         }
-    } while (outgoing.has_more && ++count < MOST_PACKETS_AT_ONCE &&
-             !lws_send_pipe_choked(call.socket));
-    CloseCode farewell = call.switchboard->is_closing ? CLOSE_GOING_AWAY : outgoing.farewell;
-    if (outgoing.has_more || (outgoing.packet && farewell)) {
-        lws_callback_on_writable(call.socket);
-    } else if (farewell && !call.session->has_said_last) {
-        call.session->has_said_last = true;
-        lws_rx_flow_control(call.socket, 1); /* for the answer */
-        send_close_frame(call.socket, farewell);
+    } while (outgoing.has_more && ++count < MAX_PACKETS_AT_ONCE &&
+             !lws_send_pipe_choked(event.socket));
+    CloseCode close_code = event.network->is_closing ? CLOSE_GOING_AWAY : outgoing.close_code;
+    if (outgoing.has_more || (outgoing.packet && close_code)) {
+        lws_callback_on_writable(event.socket);
+    } else if (close_code && !event.session->has_sent_last) {
+        event.session->has_sent_last = true;
+        lws_rx_flow_control(event.socket, 1); /* to read the peer's close frame */
+        send_close_frame(event.socket, close_code);
     }
     return KEEP_OPEN;
 }
 
 /* libwebsockets answers a close frame, unless this one is the answer to ours. */
-Verdict websocket_peer_closes(Call call) {
-    return call.session->has_said_last ? HANG_UP : KEEP_OPEN;
+EventResult websocket_peer_closes(SocketEvent event) {
+    return event.session->has_sent_last ? CLOSE_SOCKET : KEEP_OPEN;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
 Packet *packet_create(size_t capacity) {
@@ -12,15 +13,25 @@ Packet *packet_create(size_t capacity) {
     return packet;
 }
 
+Packet *packet_of_bytes(BmlBytes bytes) {
+    Packet *packet = packet_create(bytes.length);
+    memcpy(packet_text(packet), bytes.data, bytes.length);
+    packet->length = bytes.length;
+    return packet;
+}
+
 Packet *packet_of_text(const char *text) {
-    size_t length = strlen(text);
-    Packet *packet = packet_create(length);
-    memcpy(packet_text(packet), text, length);
-    packet->length = length;
+    return packet_of_bytes((BmlBytes){text, strlen(text)});
+}
+
+Packet *packet_take_text(char *text) {
+    Packet *packet = packet_of_text(text);
+    free(text);
     return packet;
 }
 
 Packet *packet_retain(Packet *packet) {
+    assert(packet->references > 0);
     atomic_fetch_add(&packet->references, 1);
     return packet;
 }

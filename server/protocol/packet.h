@@ -1,9 +1,9 @@
-/* One outgoing message, encoded once and shared by everyone who gets it, on any thread. */
+/* One outgoing message. It is encoded once, and shared among threads by a reference count. */
 #pragma once
 
+#include "libbml.h"
+
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
 
 /* libwebsockets writes its frame header just before the payload. */
 enum { PACKET_HEADROOM = 16 };
@@ -15,9 +15,14 @@ typedef struct {
     char bytes[]; /* the headroom, then the payload */
 } Packet;
 
-/* An empty packet with room for `capacity` bytes, and one reference: the caller's. */
+/* The caller holds the one reference to a new packet. This one is empty, with room for `capacity`
+ * bytes. */
 Packet *packet_create(size_t capacity);
+
+/* These copy their argument. The last also frees it. */
+Packet *packet_of_bytes(BmlBytes bytes);
 Packet *packet_of_text(const char *text);
+Packet *packet_take_text(char *text);
 
 Packet *packet_retain(Packet *packet);
 

@@ -2,10 +2,10 @@
 
 #include "base/base64.h"
 #include "base/clock.h"
+#include "base/decimal.h"
 #include "base/json/numbers.h"
 #include "base/json/syntax.h"
 #include "base/limits.h"
-#include "server/protocol/writing.h"
 
 #include <assert.h>
 #include <endian.h>
@@ -21,11 +21,7 @@ cJSON *reply_begin(const char *type, const char *id) {
 }
 
 Packet *reply_finish(cJSON *reply) {
-    char *text = memory_checked(cJSON_PrintUnformatted(reply));
-    Packet *packet = packet_of_text(text);
-    free(text);
-    cJSON_Delete(reply);
-    return packet;
+    return packet_take_text(json_print_and_delete(reply));
 }
 
 Packet *reply_with_tag(Packet *reply, const char *tag) {
@@ -54,6 +50,7 @@ static Packet *finish_with_issues(cJSON *reply, const char *key, const BmlIssue 
 }
 
 static cJSON *begin_for_block(const char *type, const char *id, uint64_t handle) {
+    assert(handle > 0);
     cJSON *reply = reply_begin(type, id);
     cJSON_AddNumberToObject(reply, "handle", (double)handle);
     return reply;
@@ -95,8 +92,7 @@ Packet *reply_status(const char *id, const char *avatar, const BmlCharacter *cha
     cJSON *reply = reply_begin("status", id);
     cJSON_AddStringToObject(reply, "avatar", avatar);
     char *text = bml_character_status(character);
-    cJSON *status = memory_checked(cJSON_Parse(text));
-    json_move_members(reply, status);
+    json_move_members(reply, memory_checked(cJSON_Parse(text)));
     free(text);
     return reply_finish(reply);
 }
@@ -114,7 +110,8 @@ enum {
     LONGEST_EVENT_HEAD = LONGEST_ID + sizeof "{'type':'progress','id':'','handle':" LONGEST_WHOLE,
 };
 
-static Packet *reply_cut_short(const BmlProgress *progress, uint64_t handle, BmlHeard heard) {
+static Packet *reply_end_of_cut_speech(const BmlProgress *progress, uint64_t handle,
+                                       BmlHeard heard) {
     cJSON *reply = begin_for_block("progress", progress->block, handle);
     cJSON_AddStringToObject(reply, "sync", progress->sync);
     json_add_seconds(reply, "t", progress->time);
@@ -130,11 +127,12 @@ static Packet *reply_cut_short(const BmlProgress *progress, uint64_t handle, Bml
     return reply_finish(reply);
 }
 
-/* It is written without cJSON, because one block can have a hundred thousand fall due at once. */
+/* Written without cJSON, because one block can have 100,000 sync points at one instant. */
 Packet *reply_progress(const BmlProgress *progress, uint64_t handle, BmlHeard heard) {
     if (heard.has_voice) {
-        return reply_cut_short(progress, handle, heard);
+        return reply_end_of_cut_speech(progress, handle, heard);
     }
+    assert(strlen(progress->block) <= MAX_ID_BYTES && strlen(progress->sync) <= MAX_ID_BYTES);
     char text[LONGEST_EVENT_HEAD + 2 * LONGEST_ID +
               sizeof ",'sync':':strokeStart','t':." LONGEST_WHOLE ",'interrupted':true}"];
     char *out = stpcpy(write_event_head(text, "progress", progress->block, handle), ",\"sync\":\"");
@@ -177,4 +175,27 @@ Packet *reply_audio(const BmlSound *sound, uint64_t handle) {
     packet->length = (size_t)(out - packet_text(packet));
     free(samples);
     return packet;
+}
+
+/* ---- JSON strings ---- */
+
+char *write_escaped(char *out, const char *text) {
+    for (const char *byte = text; *byte; byte++) {
+        if ((unsigned char)*byte < ' ' && *byte != '\n') {
+            out += sprintf(out, "\\u%04x", *byte);
+            continue;
+        }
+        if (*byte == '"' || *byte == '\\' || *byte == '\n') {
+            *out++ = '\\';
+        }
+        *out++ = (char)(*byte == '\n' ? 'n' : *byte);
+    }
+    return out;
+}
+
+char *json_quote(const char *text) {
+    char *quoted = memory_allocate(LONGEST_ESCAPE_BYTES * strlen(text) + sizeof "''");
+    *quoted = '"';
+    *write_escaped(quoted + 1, text) = '"';
+    return quoted;
 }

@@ -1,4 +1,4 @@
-/* Every outgoing message but rigs and frames, as JSON. The caller releases each packet. */
+/* Every outgoing message but `rig` and `frame`, as JSON. The caller releases each packet. */
 #pragma once
 
 #include "base/report.h"
@@ -21,12 +21,22 @@ Packet *reply_warning(const char *id, const Report *warnings);
 Packet *reply_pong(const char *id, BmlTime now);
 Packet *reply_status(const char *id, const char *avatar, const BmlCharacter *character);
 
-/* An error that is about no message. `is_closing` says that the client is sent nothing after it. */
+/* An error that answers no parsed message. `is_closing` says that nothing is sent after it. */
 Packet *reply_refusal(const char *reason, bool is_closing);
 
 /* ---- Events of the block with that handle ---- */
 
-/* `heard` is zero, but at the end of a block whose voice did not finish. */
+/* `heard` is zero except at the end of a block whose speech was cut off. */
 Packet *reply_progress(const BmlProgress *progress, uint64_t handle, BmlHeard heard);
 Packet *reply_notice(const BmlNotice *notice, uint64_t handle);
 Packet *reply_audio(const BmlSound *sound, uint64_t handle);
+
+/* ---- JSON strings, without cJSON ---- */
+
+enum { LONGEST_ESCAPE_BYTES = 6 }; /* for one byte of text */
+
+/* `text` in quotes. The caller frees it. */
+char *json_quote(const char *text);
+
+/* Writes `text` with no quotes and no NUL, and returns the end of what it wrote. */
+char *write_escaped(char *out, const char *text);

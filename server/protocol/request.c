@@ -3,6 +3,7 @@
 #include "base/json/schema.h"
 #include "base/json/syntax.h"
 
+#include <assert.h>
 #include <limits.h>
 
 // clang-format off
@@ -39,8 +40,8 @@ static const Field avatar_fields[] = {
 };
 // clang-format on
 
-/* For a type from REQUEST_AVATAR on. */
 static Form form_of(RequestType type) {
+    assert(type >= REQUEST_AVATAR && type < REQUEST_TYPE_COUNT);
     static const Field *const fields[REQUEST_TYPE_COUNT] = {[REQUEST_SUBSCRIBE] = subscribe_fields,
                                                             [REQUEST_ACK] = ack_fields,
                                                             [REQUEST_AVATAR] = avatar_fields};
@@ -60,7 +61,7 @@ Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition or
     Request *request = request_create(REQUEST_BEHAVIOURS);
     request->message = message;
     request->envelope = bml_message_envelope(message);
-    request->is_refused = !bml_message_is_valid(message);
+    request->is_refused = request->has_parse_errors = !bml_message_is_valid(message);
     size_t count = 0;
     const BmlIssue *issues = bml_message_issues(message, &count);
     report_copy(&request->issues, issues, count);
@@ -89,6 +90,7 @@ void request_destroy(Request *request) {
 
 void request_refuse(Request *request, const char *key, const char *format, ...) {
     request->is_refused = true;
+    request->has_parse_errors = false;
     report_clear(&request->issues);
     va_list arguments;
     va_start(arguments, format);
@@ -96,7 +98,7 @@ void request_refuse(Request *request, const char *key, const char *format, ...) 
     va_end(arguments);
 }
 
-/* The envelope's keys are described by libbml, in the schema of any of its messages. */
+/* The schemas of the envelope's keys are copied from libbml's schema of `stop`. */
 char *request_schema(const BmlContext *context, const char *type) {
     const Word *word = token_find(token_of(type), &types);
     if (!word || word->value < REQUEST_AVATAR) {

@@ -1,5 +1,6 @@
-/* One message from a client. libbml reads those that are for a character, and the envelope of any
- * other. The fields of the daemon's own messages, such as `subscribe`, are read here. */
+/* One message from a client, whether by WebSocket, by POST or from a file. libbml parses the
+ * messages that are for a character, and the envelope of any other. The fields of the daemon's own
+ * messages, such as `subscribe`, are read here. */
 #pragma once
 
 #include "base/json/values.h"
@@ -10,7 +11,8 @@
 
 enum { MIN_FPS = 1, MAX_FPS = 1000 };
 
-/* Those up to REQUEST_AVATAR change a character. */
+/* The order matters: those up to REQUEST_AVATAR change a character, and those from it on are the
+ * daemon's own. */
 typedef enum {
     REQUEST_BEHAVIOURS,
     REQUEST_STOP,
@@ -36,7 +38,7 @@ typedef struct {
     Optional fps;
     FrameEncoding encoding;
     const char *face; /* NULL for the body */
-    bool events;      /* every sender's blocks and progress */
+    bool events;      /* it wants every sender's blocks and progress */
     bool will_acknowledge;
     bool audio;
 } Subscription;
@@ -44,27 +46,28 @@ typedef struct {
 typedef struct {
     RequestType type;
     bool is_refused;
-    Report issues;       /* errors if it is refused, and otherwise warnings */
-    BmlMessage *message; /* NULL if it was not read from a text */
+    bool has_parse_errors; /* `issues` are the errors of `message` */
+    Report issues;         /* errors if it is refused, and otherwise warnings */
+    BmlMessage *message;   /* NULL if it was not read from a text */
     BmlEnvelope envelope;
 
     /* The daemon's own fields. Their strings belong to `json`. */
     cJSON *json;
     Subscription subscription;
-    int64_t frame; /* the one that is acknowledged */
+    int64_t frame; /* of an `ack` */
     const char *avatar;
 } Request;
 
 /* Never returns NULL. `origin` is where the text begins in its file. Any thread may call it. */
 Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition origin);
 
-/* One with no text, whose fields are all absent. */
+/* A request with no text, whose fields are all absent. */
 Request *request_create(RequestType type);
 
 /* NULL is allowed. */
 void request_destroy(Request *request);
 
-/* Replaces its warnings by one error, at that key or for NULL at none. */
+/* Replaces the request's issues by one error, at `key`, or for NULL about the whole message. */
 void request_refuse(Request *request, const char *key, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -5,8 +5,6 @@
 #include "libbml_export.h"
 #include "server/protocol/replies.h"
 
-/* ---- An avatar's ---- */
-
 static cJSON *describe_joint(const BmlAvatar *avatar, int index) {
     const BmlRig *rig = bml_avatar_rig(avatar);
     BmlJoint joint = bml_rig_joint(rig, index);
@@ -92,8 +90,6 @@ Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url) {
     json_add_factor(model, "scale", placement.scale);
     return reply_finish(reply);
 }
-
-/* ---- A 2D face's ---- */
 
 Packet *reply_face_rig(const BmlFace *face, const char *name, const char *url) {
     cJSON *reply = reply_begin("rig", NULL);

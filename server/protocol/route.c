@@ -5,9 +5,10 @@
 #include <ctype.h>
 #include <string.h>
 
-_Static_assert(MAX_NAME_BYTES == 64, "the advice names the limit");
-const char route_advice[] = "no such path; use / or /characters/NAME, with a name of 1 to 64 bytes "
-                            "and no slash or control character in it";
+_Static_assert(MAX_NAME_BYTES == 64, "the error names the limit");
+const char route_not_found[] =
+    "no such path; use / or /characters/NAME, with a name of 1 to 64 bytes "
+    "and no slash or control character in it";
 
 bool route_is_name(const char *name) {
     for (const char *letter = name; *letter; letter++) {

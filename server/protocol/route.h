@@ -1,15 +1,16 @@
-/* Which character a path names. */
+/* Finds the character that a URL path names. */
 #pragma once
 
 #include <stdbool.h>
 
 #define DEFAULT_CHARACTER "default"
 
-/* Whether `name` can stand in a path, for a character or an avatar. */
+/* Whether `name` is a valid name for a character, an avatar or a face. */
 bool route_is_name(const char *name);
 
-/* For a decoded `path` without its query: the name, which points into it or is static, or NULL. */
+/* `path` is decoded, and has no query. Returns NULL if it names no character. The name points into
+ * `path`, or is static. */
 const char *route_character(const char *path);
 
-/* What to tell someone whose path names none. */
-extern const char route_advice[];
+/* The error for a path that names no character. */
+extern const char route_not_found[];

@@ -27,14 +27,14 @@ typedef ARRAY(Timing) Timings;
 
 typedef struct {
     Timings words, phonemes;
-    ARRAY(size_t) tokens; /* for each of flite's, the index of its word */
+    ARRAY(size_t) tokens; /* for each of flite's tokens, the index of its word */
     BmlBytes audio;       /* 16-bit, little-endian */
     int sample_rate;
 } Speech;
 
 /* ---- Text that flite can read ---- */
 
-/* NULL for what is left out, such as an emoji or the asterisks of Markdown. */
+/* The ASCII that replaces a character; "" to drop it; NULL if it has no special spelling. */
 static const char *spelling_of(uint32_t character) {
     static const struct {
         uint32_t character;
@@ -54,7 +54,7 @@ static const char *spelling_of(uint32_t character) {
     return NULL;
 }
 
-/* Writes the word as one token of ASCII. Returns whether that has anything to say. */
+/* Writes the word as one ASCII token. Returns whether the token has a letter or a digit. */
 static bool write_token(FILE *out, const char *word) {
     char *token = memory_allocate(strlen(word) * sizeof "-degrees-" + 1);
     char *end = token;

@@ -1,5 +1,5 @@
-/* The built-in voice: flite's slt. It is not for two threads, and exits on an internal error, so
- * the daemon runs it only in a worker process. */
+/* The built-in voice: flite's slt. flite is not thread-safe, and exits on an internal error, so the
+ * daemon runs it only in a worker process. */
 #pragma once
 
 #include "libbml.h"

@@ -1,5 +1,6 @@
-/* The protocol of the voice's own process, `bmld voice`. It answers each line of its input with a
- * `chunk` message on one line, so its speech is read and recorded as any client's audio is. */
+/* The voice worker, `bmld voice`, and its protocol. It answers each line of its input with a
+ * `chunk` message on one line, so its speech is parsed and recorded in the same way as a client's
+ * audio. */
 #pragma once
 
 #include "libbml.h"
@@ -15,5 +16,5 @@ BmlMessage *worker_parse_answer(const char *line);
 /* The process's main loop. It returns when its input ends. */
 void worker_run(void);
 
-/* The same voice in this process, for commands that may wait for it. `user` is not used. */
+/* Synthesizes in the calling process, for commands that may block. `user` is not used. */
 BmlSynthesizer worker_synthesize_here;
