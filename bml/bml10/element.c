@@ -19,7 +19,7 @@ bool bml10_warn(Element element, Fault fault, const char *format, ...) {
     Report *report = element.lowering->report;
     va_list arguments;
     va_start(arguments, format);
-    report->category = fault;
+    report->category = (int)fault;
     xml_report_list(report, element.node->position, format, arguments);
     report->category = FAULT_OTHER;
     va_end(arguments);

@@ -2,8 +2,6 @@
 
 #include "base/vocabulary.h"
 
-#include <stdio.h>
-
 /* A space goes after each "<", so that `say` does not take it for the start of a mark. */
 static void write_text(FILE *out, const char *text) {
     for (; *text; text++) {
@@ -111,16 +109,13 @@ bool bml10_lower_speech(Element element) {
     if (!level) {
         return bml10_warn(element, FAULT_PARSING, "<speech> needs a <text>");
     }
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&text, &size));
-    write_contents(bml10_part(element, level), out);
-    fclose(out);
-    Token trimmed = token_of(memory_checked(text));
+    TextStream stream;
+    write_contents(bml10_part(element, level), text_stream_open(&stream));
+    char *text = text_stream_close(&stream);
+    Token trimmed = token_of(text);
     text[trimmed.text - text + (ptrdiff_t)trimmed.length] = '\0';
-    lowering_map_part(
-        element.lowering,
-        cJSON_AddStringToObject(element.json, "say", trimmed.length ? trimmed.text : " "), level);
+    cJSON *say = cJSON_AddStringToObject(element.json, "say", trimmed.length ? trimmed.text : " ");
+    lowering_map_part(element.lowering, say, level);
     free(text);
     return true;
 }

@@ -9,7 +9,6 @@
 const Vocabulary
     compositions = {"composition",
         WORDS(COMPOSITIONS(WORD, COMPOSITION) {"OVERWRITE", COMPOSITION_MERGE},)},
-    formats = {"format", WORDS({"json", FORMAT_JSON}, {"binary", FORMAT_BINARY},)},
     sides = {"side", WORDS(SIDES(WORD, SIDE))},
     dominant_sides = {"hand", WORDS(WORD(SIDE, RIGHT) WORD(SIDE, LEFT))},
     lexemes = {"lexeme", WORDS(LEXEMES(WORD, LEXEME)), .prefix = "NMF_"},

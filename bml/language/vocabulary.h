@@ -128,9 +128,7 @@ enum { WRIST_TWIST = 1, WRIST_NOD = 2, WRIST_SWING = 4, WRIST_ALL = 7, WRIST_REV
 /* Whose rules a block is played by: this language's own, or those of BML 1.0. */
 typedef enum { RULES_JSON, RULES_BML10 } Rules;
 
-typedef enum { FORMAT_NONE, FORMAT_JSON, FORMAT_BINARY } FrameFormat;
-
-extern const Vocabulary compositions, formats, sides, dominant_sides, lexemes, emotions, influences,
+extern const Vocabulary compositions, sides, dominant_sides, lexemes, emotions, influences,
     gaze_targets, offset_directions, head_lexemes, hands, body_movements, sites, flanks, handshapes,
     thumbshapes, thumb_sources, bends, hand_parts, arm_parts, aspects, motions, wrist_modes,
     hand_modes, character_states, body_stances, body_leans, arm_poses, leg_poses, rule_sets;

@@ -14,7 +14,7 @@ bool sigml_is_mentioned(BmlBytes text) {
 }
 
 const XmlNode *sigml_first_sign(const XmlNode *root) {
-    return xml_is(root, "sigml") ? xml_element_from(root->child) : root;
+    return strcmp(root->name, "sigml") == 0 ? xml_element_from(root->child) : root;
 }
 
 const XmlNode *sigml_next_sign(const XmlNode *sign) {

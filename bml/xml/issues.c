@@ -3,23 +3,17 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool is_duplicate(const Report *report, const BmlIssue *last) {
-    for (const BmlIssue *issue = report->issues.items; issue < last; issue++) {
-        if (strcmp(issue->path, last->path) == 0 && strcmp(issue->message, last->message) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void xml_report_list(Report *report, TextPosition position, const char *format, va_list arguments) {
     char path[sizeof "line 18446744073709551615, column 18446744073709551615"];
     snprintf(path, sizeof path, XML_PATH_FORMAT, position.line, position.column);
     report_add_list(report, PATH_WHOLE(path), "", format, arguments);
     const BmlIssue *last = &report->issues.items[report->issues.count - 1];
-    if (!report_is_full(report) && is_duplicate(report, last)) {
-        free((char *)last->path);
-        report->issues.count--;
+    for (const BmlIssue *old = report->issues.items; old < last && !report_is_full(report); old++) {
+        if (strcmp(old->path, last->path) == 0 && strcmp(old->message, last->message) == 0) {
+            free((char *)last->path);
+            report->issues.count--;
+            return;
+        }
     }
 }
 

@@ -47,30 +47,6 @@ static const struct ThumbTarget {
 } thumb_targets[] = {{"tip", "TIP"},      {"pad", "PAD"},   {"nail", "PAD_BACK"},
                      {"midjoint", "MID"}, {"base", "BASE"}, {"side", "MID_RADIAL"}};
 
-/* A SiGML attribute, and the JSON key that it becomes. */
-typedef struct {
-    const char *attribute, *key;
-} KeyMapping;
-
-/* The attributes of the first handshape, and of the second that is averaged with it. */
-static const struct FormNames {
-    KeyMapping shape, bend, thumb, opening;
-    const char *pair, *kind;
-} form_names[] = {
-    {{"handshape", "handshape"},
-     {"mainbend", "mainBend"},
-     {"thumbpos", "thumbshape"},
-     {"ceeopening", "tco"},
-     "contactpair",
-     "contactkind"},
-    {{"second_handshape", "secondHandshape"},
-     {"second_mainbend", "secondMainBend"},
-     {"second_thumbpos", "secondThumbshape"},
-     {"second_ceeopening", "secondtco"},
-     "second_contactpair",
-     "second_contactkind"},
-};
-
 const ShapeContacts flat_hand_contacts = {
     3, {0, PART_HAND, ASPECT_PALMAR}, {3, PART_TIP, ASPECT_NONE}, false};
 
@@ -88,30 +64,31 @@ bool handshape_is_named(Element element) {
     return attribute_row(element, "handshape", TABLE(shape_rows)) != NULL;
 }
 
-static void write_form(Element element, const struct FormNames *names, cJSON *gesture) {
-    const ShapeRow *row = attribute_row(element, names->shape.attribute, TABLE(shape_rows));
-    set_word(gesture, names->shape.key, &handshapes, row ? (int)row->shape : 0);
-    set_word(gesture, names->bend.key, &bends,
-             attribute_word(element, names->bend.attribute, TABLE(bend_words), 0));
-    set_word(gesture, names->thumb.key, &thumbshapes,
-             attribute_word(element, names->thumb.attribute, TABLE(thumb_words), 0));
-    int opening = attribute_word(element, names->opening.attribute, TABLE(opening_words), 0);
+/* Writes the first handshape, or the second that is averaged with it. */
+static void write_form(Element element, bool is_second, cJSON *gesture) {
+    const ShapeRow *row =
+        attribute_row(element, is_second ? "second_handshape" : "handshape", TABLE(shape_rows));
+    int bend =
+        attribute_word(element, is_second ? "second_mainbend" : "mainbend", TABLE(bend_words), 0);
+    int thumb =
+        attribute_word(element, is_second ? "second_thumbpos" : "thumbpos", TABLE(thumb_words), 0);
+    int opening = attribute_word(element, is_second ? "second_ceeopening" : "ceeopening",
+                                 TABLE(opening_words), 0);
+    set_word(gesture, is_second ? "secondHandshape" : "handshape", &handshapes,
+             row ? (int)row->shape : 0);
+    set_word(gesture, is_second ? "secondMainBend" : "mainBend", &bends, bend);
+    set_word(gesture, is_second ? "secondThumbshape" : "thumbshape", &thumbshapes, thumb);
     if (opening) {
-        set_item(gesture, names->opening.key, cJSON_CreateNumber(opening * opening_step));
+        set_item(gesture, is_second ? "secondtco" : "tco",
+                 cJSON_CreateNumber(opening * opening_step));
     }
 }
 
 /* ---- Single fingers ---- */
 
-typedef struct {
-    char text[sizeof "splay5"];
-} FingerKey;
-
-static FingerKey finger_key(const char *stem, char digit) {
-    FingerKey key;
-    snprintf(key.text, sizeof key.text, "%s%c", stem, digit);
-    return key;
-}
+/* By finger, from the thumb. */
+static const char *const bend_keys[] = {"bend1", "bend2", "bend3", "bend4", "bend5"};
+static const char *const splay_keys[] = {"splay1", "splay2", "splay3", "splay4", "splay5"};
 
 /* Reads three numbers from 0 to 4, as "044" or "0 3.5 4". They are written as fractions of a full
  * bend, because JSON's digits would depend on the character's `config`. */
@@ -158,11 +135,11 @@ static void write_fingers(Element element, cJSON *gesture) {
     set_text(gesture, "specialFingers", special.text);
     Digits exempted = without_thumb(attribute_digits(element, "exempteddigits"));
     for (const char *digit = exempted.text; *digit; digit++) {
-        set_word(gesture, finger_key("bend", *digit).text, &bends,
+        set_word(gesture, bend_keys[*digit - '1'], &bends,
                  strchr(special.text, *digit) ? BEND_NONE : BEND_STRAIGHT);
     }
-    for (const char *digit = "12345"; *digit; digit++) {
-        write_bend(element, finger_key("bend", *digit).text, gesture);
+    for (size_t i = 0; i < FINGER_COUNT; i++) {
+        write_bend(element, bend_keys[i], gesture);
     }
 }
 
@@ -181,19 +158,19 @@ static void cross_fingers(cJSON *gesture, Digits pair) {
     for (int i = 0; i < 2; i++) {
         bool spreads_thumbwards = pair.text[i] <= '3';
         bool goes_thumbwards = pair.text[i] > pair.text[1 - i];
-        set_item(gesture, finger_key("splay", pair.text[i]).text,
+        set_item(gesture, splay_keys[pair.text[i] - '1'],
                  cJSON_CreateNumber(spreads_thumbwards == goes_thumbwards ? 0.6 : -0.6));
-        set_item(gesture, finger_key("bend", pair.text[i]).text,
+        set_item(gesture, bend_keys[pair.text[i] - '1'],
                  cJSON_CreateDoubleArray(joints[i], FINGER_JOINT_COUNT));
     }
 }
 
-static void write_pair(Element element, const struct FormNames *names, cJSON *gesture) {
-    Digits pair = attribute_digits(element, names->pair);
-    const struct ThumbTarget *kind = attribute_row(element, names->kind, TABLE(thumb_targets));
+static void write_pair(Element element, const char *name, const char *kind_name, cJSON *gesture) {
+    Digits pair = attribute_digits(element, name);
+    const struct ThumbTarget *kind = attribute_row(element, kind_name, TABLE(thumb_targets));
     Digits fingers = without_thumb(pair);
     if (*pair.text && strlen(pair.text) != 2) {
-        attribute_refuse(element, names->pair, "two fingers, as in \"23\"");
+        attribute_refuse(element, name, "two fingers, as in \"23\"");
     } else if (strlen(fingers.text) == 1) {
         set_thumb_target(gesture, fingers.text[0], kind ? kind->contact : "TIP");
     } else if (*fingers.text) {
@@ -230,12 +207,12 @@ static void write_thumb(Element element, const ShapeRow *row, cJSON *gesture) {
 
 /* Where two attributes give the same key, the one that is written later wins. */
 static void write_element(Element element, const ShapeRow *row, cJSON *gesture) {
-    write_form(element, &form_names[0], gesture);
-    write_form(element, &form_names[1], gesture);
+    write_form(element, false, gesture);
+    write_form(element, true, gesture);
     write_fingers(element, gesture);
     write_thumb(element, row, gesture);
-    write_pair(element, &form_names[0], gesture);
-    write_pair(element, &form_names[1], gesture);
+    write_pair(element, "contactpair", "contactkind", gesture);
+    write_pair(element, "second_contactpair", "second_contactkind", gesture);
 }
 
 ShapeContacts handshape_write(Lowering *lowering, const Step *step, cJSON *gesture) {

@@ -95,6 +95,16 @@ test('a gloss matches in any case and normal form, and so does the name of a fil
   for (const name of gloss) assert.ok(`sign:${name}` in timesOf(result), name);
 });
 
+test('where names collide, an exact spelling wins, then a file\'s name, then the first file', (context) => {
+  // Each sign gets a warning, which names the file that it was taken from.
+  const glossed = (gloss) => sigml(sign(manual('<wobble/>'), `gloss="${gloss}"`));
+  const folder = folderOf(context, {
+    'a.sigml': glossed('Tea'), 'b.sigml': glossed('Jam'), 'c.sigml': glossed('JAM'), 'd.sigml': glossed('JAM'), 'tea.sigml': glossed('X'),
+  });
+  const files = issuesOf(play(sentence(['Tea', 'TEA', 'jam', 'JAM']), ['--signs', folder])).map((issue) => issue.match(/in (\w+)\.sigml/)[1]);
+  assert.deepEqual(files, ['a', 'tea', 'b', 'c']);
+});
+
 test('a bad file costs only its own signs, and a sign\'s warnings name its file', (context) => {
   const folder = folderOf(context, {
     'broken.sigml': '<sigml>\n<a></sigml>',

@@ -158,6 +158,16 @@ test('what cannot be played is named with its place, and the rest plays', () => 
   assert.ok(legsOf(held('rightHand'), 'y')[0] >= 10);
 });
 
+test('a document at the limit of behaviours is read, and a fault in its last sign is traced to its line', () => {
+  const posture = '<handconfig handshape="flat" extfidir="u" palmor="d"/><location_bodyarm location="chest"/>';
+  const lines = Array(4000).fill(sign(manual(UP, '', posture)));
+  lines[3999] = lines[3999].replace('<handconfig', '\n<handconfig second_extfidir="d"');
+  const { status, stdout } = run(['check', '-'], `<sigml>${lines.join('\n')}</sigml>`);
+  assert.equal(status, 0);
+  assert.match(stdout, /^standard input:4001: warning: line 4001, column 1: opposite directions have no midpoint.*\n.* 1 warning\n$/);
+  assert.match(run(['check', '-'], sigml(...lines, lines[0])).stdout, /past the limit of 20000 behaviours/);
+});
+
 test('repetitions that multiply are refused at a limit', () => {
   const nested = (motion) => Array(25).fill().reduce((inner) => repeated('repetition="fromstart_several"', inner), motion);
   for (const [motion, limit] of [[UP, /1000 moves/], ['<fingerplay/>', /120 seconds/]]) {
