@@ -62,9 +62,8 @@ static bool convert_file(const Resources *resources, const char *path) {
     Input input;
     bool is_open = input_open(&input, path);
     if (is_open && input.is_recording) {
-        print_visibly(stderr, input.name);
-        fputs(": error: this is a recording, which is JSON already; bmld render plays it\n",
-              stderr);
+        print_error("%s: error: this is a recording, which is JSON already; bmld render plays it",
+                    input.name);
     }
     bool converted = is_open && !input.is_recording && input_read(&input, resources, NULL) &&
                      print_messages(resources->context, &input);

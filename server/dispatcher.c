@@ -29,8 +29,7 @@ static void parse(const Dispatcher *dispatcher, InboxItem *item) {
 
 /* ---- Long messages ---- */
 
-/* A JSON tree is up to forty times the size of its text, and the allocator would keep that memory.
- */
+/* A JSON tree is up to forty times its text's size, and the allocator would keep that memory. */
 static void on_work(uv_work_t *work) {
     const ParseQueue *queue = OWNER_OF(work, ParseQueue, work);
     InboxItem *item = work->data;

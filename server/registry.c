@@ -2,6 +2,7 @@
 
 #include "server/common/log.h"
 #include "server/engine/handlers.h"
+#include "server/engine/recording.h"
 
 #include <assert.h>
 #include <errno.h>

@@ -3,6 +3,7 @@
 
 #include "server/common/log.h"
 #include "server/dispatcher.h"
+#include "server/engine/recording.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -78,7 +79,7 @@ static void open_engine(Server *server, const ServerOptions *options, const Reso
                     options->recording != NULL);
     bus_init(&server->bus, &server->quotas, &server->dispatcher.wakeup);
     engine_init(&server->registry.engine, &resources->catalog, resources->context,
-                &resources->setup, &server->quotas);
+                &resources->settings, &server->quotas);
     registry_init(&server->registry, &server->loop, &server->bus);
 }
 
@@ -102,8 +103,8 @@ static void close_engine(Server *server, Network *network) {
 }
 
 /* Called after listening, so that a second daemon on the same port leaves the file alone. */
-static bool begin_recording(Registry *registry, const char *path, const Setup *setup) {
-    registry->recording = path ? recording_create(path, setup) : NONE;
+static bool begin_recording(Registry *registry, const char *path, const RunSettings *settings) {
+    registry->recording = path ? recording_create(path, settings) : NONE;
     if (path && registry->recording == NONE) {
         fprintf(stderr, "bmld: cannot record to %s: %s\n", path, strerror(errno));
         return false;
@@ -136,7 +137,7 @@ bool server_run(const ServerOptions *options, const Resources *resources) {
                            ? network_start(&options->network, &server.bus, &resources->assets)
                            : NULL;
     bool started =
-        network && begin_recording(&server.registry, options->recording, &resources->setup);
+        network && begin_recording(&server.registry, options->recording, &resources->settings);
     if (started) {
         announce(network, &options->network, &resources->assets);
         uv_run(&server.loop, UV_RUN_DEFAULT);

@@ -3,9 +3,9 @@
 
 #include "server/common/limits.h"
 #include "server/engine/catalog.h"
-#include "server/engine/recording.h"
+#include "server/engine/settings.h"
 #include "server/network/network.h"
-#include "server/portable/vmc.h"
+#include "server/vmc.h"
 
 typedef struct {
     NetworkOptions network;
@@ -17,7 +17,7 @@ typedef struct {
 
 /* Everything that is read from the disk before a command starts. */
 typedef struct {
-    Setup setup;
+    RunSettings settings;
     BmlDialect dialect;
     BmlContext *context;
     Catalog catalog; /* what was given, in order, and then what is built in */

@@ -24,11 +24,11 @@ static void advance(BmlCharacter *character, BmlTime time) {
 /* Some faults show only when a block is played, such as a bad reference to another block, or a
  * target that was never placed. This plays the input with no frames, and adds what it finds to each
  * message's issues. */
-static void dry_run(Input *input, const Setup *setup) {
+static void dry_run(Input *input, const RunSettings *settings) {
     input_sort_by_time(input);
     BmlRig *rig = bml_rig_create_human();
     BmlCharacter *character = bml_character_create(rig, (BmlOptions){.no_idle = true});
-    setup_place_targets(setup, character);
+    settings_place_targets(settings, character);
     bml_character_listen(character,
                          (BmlListener){.on_notice = on_notice, .context = input->entries.items});
     for (size_t i = 0; i < input->entries.count; i++) {
@@ -52,9 +52,9 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static bool report_on(Input *input, const Setup *setup) {
+static bool report_on(Input *input, const RunSettings *settings) {
     if (!input->is_recording) { /* a recording has only what a daemon accepted */
-        dry_run(input, setup);
+        dry_run(input, settings);
     }
     size_t count = 0;
     size_t refused = 0;
@@ -78,9 +78,9 @@ static bool check_file(const Options *options, const Resources *resources, const
     Resources recorded = {0};
     bool playable =
         input_open(&input, path) &&
-        (!input.is_recording || resources_load(options, &input.setup, &recorded)) &&
+        (!input.is_recording || resources_load(options, &input.settings, &recorded)) &&
         input_read(&input, input.is_recording ? &recorded : resources, options->character) &&
-        report_on(&input, &resources->setup);
+        report_on(&input, &resources->settings);
     input_clear(&input);
     resources_clear(&recorded);
     return playable;

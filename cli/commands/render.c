@@ -13,7 +13,7 @@ typedef struct {
     const Options *options;
     const FileFormat *format;
     bool is_for_folder;
-    Resources shared; /* for every input but a recording, which has its own Setup */
+    Resources shared; /* for every input but a recording, which has its own RunSettings */
     bool has_shared;
 } Job;
 
@@ -61,7 +61,7 @@ static bool render_input(const Job *job, const Resources *resources, Input *inpu
                          const char *path) {
     const Options *options = job->options;
     if (has_frames(job->format) && options->duration != BML_NEVER &&
-        !capture_check_length(time_to_seconds(options->duration) * resources->setup.fps)) {
+        !capture_check_length(time_to_seconds(options->duration) * resources->settings.fps)) {
         return false;
     }
     Output output = {0};
@@ -76,7 +76,7 @@ static bool render_input(const Job *job, const Resources *resources, Input *inpu
 
 /* ---- Reading ---- */
 
-static bool load(const Job *job, const Setup *recorded, Resources *resources) {
+static bool load(const Job *job, const RunSettings *recorded, Resources *resources) {
     return resources_load(job->options, recorded, resources) &&
            (!job->format->needs_model || resources_add_pages(resources));
 }
@@ -91,7 +91,7 @@ static bool render_file(void *context, const char *input_path, const char *outpu
     Input input;
     Resources recorded = {0};
     bool is_ready = input_open(&input, input_path) &&
-                    (input.is_recording ? load(job, &input.setup, &recorded) : load_shared(job));
+                    (input.is_recording ? load(job, &input.settings, &recorded) : load_shared(job));
     const Resources *resources = input.is_recording ? &recorded : &job->shared;
     bool rendered = is_ready && input_read(&input, resources, job->options->character) &&
                     render_input(job, resources, &input, output_path);
@@ -125,8 +125,7 @@ static const char *misuse_of(const Job *job) {
                : NULL;
 }
 
-/* An unknown extension gets JSON Lines, which is not what someone who writes one of these expects.
- */
+/* An unknown extension gets JSON Lines, but someone who writes one of these expects otherwise. */
 static void warn_of_other_format(const Options *options) {
     static const char *const extensions[] = {"gltf", "vrm", "fbx", "dae", "usdz", "mp3", "mp4"};
     for (size_t i = 0; options->output && !options->format && i < COUNT_OF(extensions); i++) {

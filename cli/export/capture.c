@@ -9,17 +9,16 @@
 static BmlTake *take_of(Capture *capture) {
     if (!capture->take) {
         const Resources *resources = capture->resources;
-        capture->avatar_entry =
-            capture->avatar_entry ? capture->avatar_entry : resources->catalog.avatars.items;
-        capture->take = bml_take_create(capture->avatar_entry->avatar, resources->setup.fps);
+        capture->entry = capture->entry ? capture->entry : resources->catalog.avatars.items;
+        capture->take = bml_take_create(capture->entry->avatar, resources->settings.fps);
     }
     return capture->take;
 }
 
-void capture_add_frame(Capture *capture, const AvatarEntry *avatar_entry,
-                       const BmlCharacter *character, BmlTime time) {
-    capture->avatar_entry = capture->avatar_entry ? capture->avatar_entry : avatar_entry;
-    capture->changes_avatar |= avatar_entry != capture->avatar_entry;
+void capture_add_frame(Capture *capture, const AvatarEntry *entry, const BmlCharacter *character,
+                       BmlTime time) {
+    capture->entry = capture->entry ? capture->entry : entry;
+    capture->changes_avatar |= entry != capture->entry;
     capture->frame_count++;
     bml_take_add_frame(take_of(capture), character, time);
 }
@@ -39,26 +38,6 @@ typedef struct {
     const Assets *assets;
     const Asset *model;
 } Source;
-
-static bool ends_with(const char *text, const char *end) {
-    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
-/* A user's model is the asset /avatars/NAME/FILE, perhaps with a private folder before NAME. */
-static const Asset *find_model(const Resources *resources, const AvatarEntry *avatar_entry) {
-    size_t index = (size_t)(avatar_entry - resources->catalog.avatars.items);
-    if (index >= resources->setup.avatars.count) {
-        return assets_find(&resources->assets, "/character.glb");
-    }
-    char *end = memory_format("/%s/%s", avatar_entry->name,
-                              basename(resources->setup.avatars.items[index].file));
-    const Asset *found = NULL;
-    ARRAY_FOREACH(asset, resources->assets) {
-        found = !found && ends_with(asset->path, end) ? asset : found;
-    }
-    free(end);
-    return found;
-}
 
 static BmlBytes fetch(void *context, const char *relative) {
     const Source *source = context;
@@ -81,9 +60,8 @@ static char *title_of(const char *path) {
 /* Takes over `options`. Errors of the stream are left for output_close. */
 static bool write_take(Capture *capture, const char *format, const BmlAvatarFiles *model,
                        cJSON *options, FILE *out) {
-    char *text = memory_checked(cJSON_PrintUnformatted(options));
+    char *text = json_print_and_delete(options);
     BmlBytes file = bml_take_export(take_of(capture), format, model, text);
-    cJSON_Delete(options);
     free(text);
     if (!file.data) {
         return false;
@@ -156,8 +134,8 @@ bool capture_write_frames(Capture *capture, const FileFormat *format, const Outp
     cJSON_AddStringToObject(options, "name", title);
     cJSON_AddStringToObject(options, "expressions", sets[capture->expressions]);
     free(title);
-    Source source = {&capture->resources->assets,
-                     find_model(capture->resources, capture->avatar_entry)};
+    const Assets *assets = &capture->resources->assets;
+    Source source = {assets, assets_find(assets, capture->entry->path)};
     BmlAvatarFiles model = {source.model ? source.model->bytes : (BmlBytes){0}, .fetch = fetch,
                             .context = &source};
     return write_take(capture, format->extension, &model, options, output->file) ||

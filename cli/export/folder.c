@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/export/format.h"
+#include "cli/io/files.h"
 #include "cli/io/print.h"
 
 #include <dirent.h>
@@ -9,9 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const char *const script_extensions[] = {"json", "jsonl", "xml", "bml", "sigml"};
-
-typedef ARRAY(char *) Scripts; /* their names */
+static const char *const script_extensions[] = {".json", ".jsonl", ".xml", ".bml", ".sigml", NULL};
 
 bool is_folder(const char *path) {
     struct stat status;
@@ -23,15 +22,6 @@ bool is_same_file(const char *path, const char *other) {
     struct stat second;
     return path && other && stat(path, &first) == 0 && stat(other, &second) == 0 &&
            S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-/* macOS leaves a hidden "._NAME" beside each file on a foreign disk. */
-static bool is_named_as_script(const char *name) {
-    bool is_script = false;
-    for (size_t i = 0; i < COUNT_OF(script_extensions); i++) {
-        is_script |= strcasecmp(extension_of(name), script_extensions[i]) == 0;
-    }
-    return is_script && name[0] != '.';
 }
 
 static char *joined(const char *folder, const char *name) {
@@ -53,30 +43,26 @@ static int compare_names(const void *first, const void *second) {
 }
 
 static bool explain(const char *action, const char *path, const char *cause) {
-    fprintf(stderr, "bmld: cannot %s ", action);
-    print_visibly(stderr, path);
-    fprintf(stderr, ": %s\n", cause);
+    print_error("bmld: cannot %s %s: %s", action, path, cause);
     return false;
 }
 
 /* Skips pipes, which could block for ever. A broken link is listed, so that it gets an error. */
-static bool list_scripts(const char *folder, Scripts *scripts) {
+static bool list_scripts(const char *folder, FileNames *scripts) {
     DIR *listing = opendir(folder);
     if (!listing) {
         return explain("read", folder, strerror(errno));
     }
     for (struct dirent *entry = NULL; (entry = readdir(listing));) {
         struct stat status;
-        if (is_named_as_script(entry->d_name) &&
+        if (file_is_listed(entry->d_name, script_extensions) &&
             (fstatat(dirfd(listing), entry->d_name, &status, 0) != 0 || S_ISREG(status.st_mode))) {
             ARRAY_PUSH(*scripts, memory_copy_text(entry->d_name));
         }
     }
     closedir(listing);
     if (scripts->count == 0) {
-        fputs("bmld: there is no .json, .jsonl, .xml, .bml or .sigml file in ", stderr);
-        print_visibly(stderr, folder);
-        fputc('\n', stderr);
+        print_error("bmld: there is no .json, .jsonl, .xml, .bml or .sigml file in %s", folder);
         return false;
     }
     qsort(scripts->items, scripts->count, sizeof(char *), compare_names);
@@ -102,24 +88,22 @@ static const char *prepare_output(const FolderJob *job) {
 
 /* Whether the output must keep the script's extension to be unique: a.json beside a.xml, or
  * a.json.xml, whose stem is a script's whole name. */
-static bool needs_whole_name(const Scripts *scripts, size_t index) {
+static bool needs_whole_name(const FileNames *scripts, size_t index) {
     const char *name = scripts->items[index];
     char *stem = memory_format("%.*s", length_before_extension(name), name);
-    bool could_be_another = is_named_as_script(stem);
+    bool could_be_another = file_is_listed(stem, script_extensions);
     free(stem);
     return could_be_another || (index > 0 && compare_stems(name, scripts->items[index - 1]) == 0) ||
            (index + 1 < scripts->count && compare_stems(name, scripts->items[index + 1]) == 0);
 }
 
-static bool render_script(const FolderJob *job, const Scripts *scripts, size_t index) {
+static bool render_script(const FolderJob *job, const FileNames *scripts, size_t index) {
     const char *name = scripts->items[index];
     int kept = needs_whole_name(scripts, index) ? (int)strlen(name) : length_before_extension(name);
     char *output_name = memory_format("%.*s.%s", kept, name, job->extension);
     char *input = joined(job->input, name);
     char *output = joined(job->output, output_name);
-    fprintf(stderr, "[%zu/%zu] ", index + 1, scripts->count);
-    print_visibly(stderr, name);
-    fputc('\n', stderr);
+    print_error("[%zu/%zu] %s", index + 1, scripts->count, name);
     bool rendered = job->render(job->context, input, output);
     free(output);
     free(input);
@@ -128,12 +112,12 @@ static bool render_script(const FolderJob *job, const Scripts *scripts, size_t i
 }
 
 /* Failures are named again at the end, where they are not lost among the rest. */
-static bool render_scripts(const FolderJob *job, const Scripts *scripts) {
+static bool render_scripts(const FolderJob *job, const FileNames *scripts) {
     const char *fault = prepare_output(job);
     if (fault) {
         return explain("write into", job->output, fault);
     }
-    Scripts failed = {0};
+    FileNames failed = {0};
     for (size_t i = 0; i < scripts->count; i++) {
         if (!render_script(job, scripts, i)) {
             ARRAY_PUSH(failed, scripts->items[i]);
@@ -150,7 +134,7 @@ static bool render_scripts(const FolderJob *job, const Scripts *scripts) {
 }
 
 bool folder_render(const FolderJob *job) {
-    Scripts scripts = {0};
+    FileNames scripts = {0};
     bool rendered = list_scripts(job->input, &scripts) && render_scripts(job, &scripts);
     ARRAY_FOREACH(name, scripts) {
         free(*name);

@@ -56,10 +56,8 @@ static void replace_temporary(const char *former, const char *next) {
 /* ---- Files ---- */
 
 bool output_explain_failure(const Output *output) {
-    int error = errno;
-    fputs("bmld: cannot write ", stderr);
-    print_visibly(stderr, output->path ? output->path : "standard output");
-    fprintf(stderr, ": %s\n", strerror(error));
+    print_error("bmld: cannot write %s: %s", output->path ? output->path : "standard output",
+                strerror(errno));
     return false;
 }
 

@@ -57,12 +57,13 @@ BmlBytes file_read_or_explain(const char *path) {
     return bytes;
 }
 
-static bool has_extension(const char *name, const char *const *extensions) {
+/* Hidden files are editors' and systems' own, such as the "._NAME" that macOS leaves. */
+bool file_is_listed(const char *name, const char *const *extensions) {
     const char *dot = strrchr(name, '.');
     while (dot && *extensions && strcasecmp(dot, *extensions) != 0) {
         extensions++;
     }
-    return dot && *extensions;
+    return name[0] != '.' && dot && *extensions;
 }
 
 bool file_list(const char *folder, const char *const *extensions, FileNames *names) {
@@ -74,7 +75,7 @@ bool file_list(const char *folder, const char *const *extensions, FileNames *nam
     }
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        if (name[0] != '.' && has_extension(name, extensions)) {
+        if (file_is_listed(name, extensions)) {
             ARRAY_PUSH(*names, memory_copy_text(name));
         }
         free(entries[i]);
@@ -84,13 +85,11 @@ bool file_list(const char *folder, const char *const *extensions, FileNames *nam
 }
 
 void file_explain_failure(const char *name) {
-    int error = errno;
-    fputs("bmld: cannot read ", stderr);
-    print_visibly(stderr, name);
-    if (error == EFBIG) {
-        fprintf(stderr, ": it is past the limit of %d MiB\n", MAX_FILE_MEBIBYTES);
+    if (errno == EFBIG) {
+        print_error("bmld: cannot read %s: it is past the limit of %d MiB", name,
+                    MAX_FILE_MEBIBYTES);
     } else {
-        fprintf(stderr, ": %s\n", strerror(error));
+        print_error("bmld: cannot read %s: %s", name, strerror(errno));
     }
 }
 

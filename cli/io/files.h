@@ -6,8 +6,7 @@
 
 #include <stdio.h>
 
-/* The caller frees the data, which is followed by a NUL. On failure it is NULL, and errno is set.
- */
+/* The caller frees the data, which a NUL follows. On failure it is NULL, and errno is set. */
 BmlBytes file_read(const char *path);
 
 /* The same for a stream, of which `head` has been read already and is copied. */
@@ -18,9 +17,12 @@ BmlBytes file_read_line(FILE *file);
 
 typedef ARRAY(char *) FileNames;
 
-/* The names in `folder` that have one of `extensions`, in any letter case, and are not hidden, in
- * sorted order. `extensions` ends with NULL. Returns false after saying why on standard error. The
- * caller frees each name, and the array. */
+/* Whether `name` is not hidden, and has one of `extensions`, in any letter case. Each of those has
+ * its dot, and the list ends with NULL. */
+bool file_is_listed(const char *name, const char *const *extensions);
+
+/* Those names in `folder`, sorted. Returns false after saying why on standard error. The caller
+ * frees each name, and the array. */
 bool file_list(const char *folder, const char *const *extensions, FileNames *names);
 
 /* file_read, which says why on standard error if it fails. */

@@ -1,6 +1,8 @@
 #include "cli/io/print.h"
+#include "base/memory.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 
 void print_visibly(FILE *out, const char *text) {
     for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
@@ -8,6 +10,18 @@ void print_visibly(FILE *out, const char *text) {
         byte += is_high_control;
         fprintf(out, is_high_control || iscntrl(*byte) ? "\\u%04x" : "%c", *byte);
     }
+}
+
+void print_error(const char *format, ...) {
+    TextStream stream;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(text_stream_open(&stream), format, arguments);
+    va_end(arguments);
+    char *line = text_stream_close(&stream);
+    print_visibly(stderr, line);
+    fputc('\n', stderr);
+    free(line);
 }
 
 void print_issue(FILE *out, const char *severity, BmlIssue issue) {

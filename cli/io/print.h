@@ -8,6 +8,9 @@
 
 void print_visibly(FILE *out, const char *text);
 
+/* Prints one line on standard error, escaped in the same way, and adds the newline. */
+void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* Prints ": SEVERITY: POINTER: cause" and a newline. The caller has printed the place. */
 void print_issue(FILE *out, const char *severity, BmlIssue issue);
 

@@ -41,10 +41,8 @@ static bool name_check(const char *name, bool is_taken, const char *option) {
     if (is_valid_name(name) && !is_taken) {
         return true;
     }
-    fprintf(stderr, "bmld: the %s name \"", option);
-    print_visibly(stderr, name);
-    fprintf(stderr, "\" is %s; give one of up to %d bytes with --%s NAME=FILE\n",
-            is_valid_name(name) ? "taken" : "not valid", MAX_NAME_BYTES, option);
+    print_error("bmld: the %s name \"%s\" is %s; give one of up to %d bytes with --%s NAME=FILE",
+                option, name, is_valid_name(name) ? "taken" : "not valid", MAX_NAME_BYTES, option);
     return false;
 }
 
@@ -89,7 +87,7 @@ static bool add_avatar(Resources *resources, const char *folder, const char *nam
         assets_add(&resources->assets, served, model);
         model_folder_publish(&model_folder, avatar, prefix, &resources->assets);
         catalog_add(&resources->catalog, name, avatar, served);
-        ARRAY_PUSH(resources->setup.avatars,
+        ARRAY_PUSH(resources->settings.avatars,
                    (AvatarFiles){memory_copy_text(name), file_absolute_path(path),
                                  file_absolute_path(overrides_path)});
         free(prefix);
@@ -111,7 +109,7 @@ static bool load_avatar(Resources *resources, const char *folder, AvatarOption o
 }
 
 bool avatars_load(Resources *resources, const char *folder, const Options *options,
-                  const Setup *recorded) {
+                  const RunSettings *recorded) {
     ARRAY_FOREACH(option, options->avatars) {
         if (!load_avatar(resources, folder, *option)) {
             return false;
@@ -175,8 +173,7 @@ static void add_builtin_face(Resources *resources, const char *folder, const Bui
     }
 }
 
-/* The daemon will serve this file, so an untrusted definition may name only an SVG in its folder.
- */
+/* The daemon serves this file, so an untrusted definition may name only an SVG in its folder. */
 static BmlBytes fetch_art(const char *path, ModelFolder *model_folder, Report *errors) {
     if (!path) {
         return (BmlBytes){0};

@@ -8,5 +8,5 @@
 
 /* Takes the avatars of `recorded` if the options give none. */
 bool avatars_load(Resources *resources, const char *folder, const Options *options,
-                  const Setup *recorded);
+                  const RunSettings *recorded);
 bool faces_load(Resources *resources, const char *folder, const Options *options);

@@ -19,8 +19,7 @@ static bool read_gesture_files(const char *folder, GestureFiles *files) {
     FileNames names = {0};
     bool are_read = file_list(folder, (const char *[]){".json", NULL}, &names);
     if (are_read && names.count == 0) {
-        print_visibly(stderr, folder);
-        fputs(": warning: there is no NAME.json here, so no gesture is added\n", stderr);
+        print_error("%s: warning: there is no NAME.json here, so no gesture is added", folder);
     }
     ARRAY_FOREACH(name, names) {
         char *path = memory_format("%s/%s", folder, *name);
@@ -127,11 +126,9 @@ bool signs_load(BmlContext *context, const char *folder) {
     }
     free(names.items);
     if (added == 0) {
-        print_visibly(stderr, folder);
-        fputs(": error: there is no NAME.sigml here that can be read\n", stderr);
+        print_error("%s: error: there is no NAME.sigml here that can be read", folder);
     } else if (added < count) {
-        print_visibly(stderr, folder);
-        fprintf(stderr, ": warning: %zu of %zu files are left out\n", count - added, count);
+        print_error("%s: warning: %zu of %zu files are left out", folder, count - added, count);
     }
     return added > 0;
 }

@@ -10,20 +10,20 @@
 #include <unistd.h>
 #include <uv.h>
 
-static void collect_animations(Resources *resources, const Setup *recorded) {
-    Setup *setup = &resources->setup;
+static void collect_animations(Resources *resources, const RunSettings *recorded) {
+    RunSettings *settings = &resources->settings;
     ARRAY_FOREACH(name, recorded->animations) {
-        ARRAY_PUSH(setup->animations, memory_copy_text(*name));
+        ARRAY_PUSH(settings->animations, memory_copy_text(*name));
     }
     ARRAY_FOREACH(entry, resources->catalog.faces) {
         size_t count = 0;
         const char *const *names = bml_face_animations(entry->face, &count);
         for (size_t i = 0; i < count; i++) {
-            ARRAY_PUSH(setup->animations, memory_copy_text(names[i]));
+            ARRAY_PUSH(settings->animations, memory_copy_text(names[i]));
         }
     }
-    resources->dialect.animations = (const char *const *)setup->animations.items;
-    resources->dialect.animation_count = setup->animations.count;
+    resources->dialect.animations = (const char *const *)settings->animations.items;
+    resources->dialect.animation_count = settings->animations.count;
 }
 
 /* Loads the `given` folders, or else the `recorded` ones, and lists them in `kept`. */
@@ -43,38 +43,39 @@ static bool load_folders(BmlContext *context, bool (*load)(BmlContext *, const c
 }
 
 /* Signs come first, since a gesture may contain one. */
-static bool load_dictionaries(Resources *resources, const Options *options, const Setup *recorded) {
+static bool load_dictionaries(Resources *resources, const Options *options,
+                              const RunSettings *recorded) {
     return load_folders(resources->context, signs_load, "signs", options->signs, recorded->signs,
-                        &resources->setup.signs) &&
+                        &resources->settings.signs) &&
            load_folders(resources->context, gestures_load, "gestures", options->gestures,
-                        recorded->gestures, &resources->setup.gestures);
+                        recorded->gestures, &resources->settings.gestures);
 }
 
-static void add_targets(Setup *setup, const cJSON *targets) {
+static void add_targets(RunSettings *settings, const cJSON *targets) {
     const cJSON *target = NULL;
     cJSON_ArrayForEach(target, targets) {
-        setup_add_target(&setup->targets, target->string, target);
+        settings_add_target(&settings->targets, target->string, target);
     }
 }
 
-bool resources_load(const Options *options, const Setup *recorded, Resources *resources) {
-    static const Setup defaults = {.fps = 60, .life = 1};
+bool resources_load(const Options *options, const RunSettings *recorded, Resources *resources) {
+    static const RunSettings defaults = {.fps = 60, .life = 1};
     /* The daemon that made a recording may have had higher limits. */
     Limits limits = recorded ? limits_highest() : options->server.limits;
     /* The daemon gets speech from its worker process, and a recording has the speech in it. */
     bool synthesizes_here = !recorded && options->command != COMMAND_SERVE;
     recorded = recorded ? recorded : &defaults;
     *resources =
-        (Resources){.setup = {
+        (Resources){.settings = {
                         .fps = options->fps > 0 ? options->fps : recorded->fps,
                         .character = {options->has_seed ? options->seed : recorded->character.seed,
                                       options->no_idle || recorded->character.no_idle},
                     }};
-    resources->setup.life = options->life >= 0 ? options->life : recorded->life;
-    resources->setup.life *= !resources->setup.character.no_idle;
+    resources->settings.life = options->life >= 0 ? options->life : recorded->life;
+    resources->settings.life *= !resources->settings.character.no_idle;
     resources->dialect = limits_dialect(&limits);
-    add_targets(&resources->setup, recorded->targets);
-    add_targets(&resources->setup, options->targets);
+    add_targets(&resources->settings, recorded->targets);
+    add_targets(&resources->settings, options->targets);
     char *folder = access_private_folder(&options->server.network.access);
     bool loaded = avatars_load(resources, folder, options, recorded) &&
                   faces_load(resources, folder, options);
@@ -129,7 +130,7 @@ bool resources_add_pages(Resources *resources) {
 }
 
 void resources_clear(Resources *resources) {
-    setup_clear(&resources->setup);
+    settings_clear(&resources->settings);
     bml_context_destroy(resources->context);
     catalog_clear(&resources->catalog);
     assets_clear(&resources->assets);

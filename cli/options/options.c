@@ -121,7 +121,7 @@ static bool add_target(void *member, const char *text) {
         is_valid = rest && read_number(strsep(&rest, ","), -HUGE_VAL, HUGE_VAL, &metres[axis]);
     }
     cJSON *position = cJSON_CreateDoubleArray(metres, 3);
-    is_valid = is_valid && !rest && setup_add_target(member, name, position);
+    is_valid = is_valid && !rest && settings_add_target(member, name, position);
     cJSON_Delete(position);
     free(name);
     return is_valid;

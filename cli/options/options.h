@@ -30,7 +30,7 @@ typedef struct {
     bool has_seed, no_idle;
     double life; /* negative if it was not given */
     Strings gestures, signs;
-    cJSON *targets; /* as in a Setup */
+    cJSON *targets; /* as in RunSettings */
     const char *wav;
     const char *character;
     BmlTime from;

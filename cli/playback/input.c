@@ -46,9 +46,8 @@ static const char *after_brackets(const char *next, const char *end, size_t max_
     return NULL;
 }
 
-/* After a broken message, the next one is taken to begin at a bracket that starts a line. If the
- * broken message is spread over lines, such a bracket may be its own, so it takes all that follows.
- */
+/* After a broken message, the next is taken to begin at a bracket that starts a line. If the broken
+ * one is spread over lines, such a bracket may be its own, so it takes all that follows. */
 static const char *json_end(const char *start, const char *end, size_t max_nesting) {
     const char *closed = opens(*start) ? after_brackets(start, end, max_nesting) : NULL;
     if (closed) {
@@ -124,13 +123,7 @@ typedef struct {
     char *other;   /* the first other character that an entry names, or NULL */
 } Replay;
 
-static void begin_issue(const Replay *replay, const char *severity) {
-    print_visibly(stderr, replay->input->name);
-    fprintf(stderr, ":%zu: %s: ", replay->line, severity);
-}
-
-/* Leaves out refused messages, and those that do not change the character, such as subscriptions.
- */
+/* Leaves out refused messages, and those that do not change the character. */
 static void add_recorded(Replay *replay, RecordedEntry recorded) {
     InputEntry entry = {recorded.kind, .ticket = recorded.ticket, .order = replay->line,
                         .line = replay->line, .time = recorded.time};
@@ -166,38 +159,29 @@ static bool read_line(Replay *replay, BmlBytes line) {
         return true;
     }
     bool is_cut_short = line.data[line.length - 1] != '\n';
-    begin_issue(replay, is_cut_short ? "warning" : "error");
-    fputs(is_cut_short ? "the last line is cut short, and is left out\n"
-                       : "this is not an entry of a recording\n",
-          stderr);
+    print_error("%s:%zu: %s", replay->input->name, replay->line,
+                is_cut_short ? "warning: the last line is cut short, and is left out"
+                             : "error: this is not an entry of a recording");
     return is_cut_short;
 }
 
-static void warn_of_absence(const Replay *replay) {
-    print_visibly(stderr, replay->input->name);
-    fputs(": warning: nothing was sent to the character \"", stderr);
-    print_visibly(stderr, replay->character);
-    fputs("\"; for another, give --character, such as \"", stderr);
-    print_visibly(stderr, replay->other);
-    fputs("\"\n", stderr);
-}
-
-static bool replay_read(Input *input, FILE *file, const BmlContext *context,
-                        const char *character) {
+static bool replay_read(Input *input, const BmlContext *context, const char *character) {
     Replay replay = {input, context, recording_encode_name(character), .line = 2};
     char *text = NULL;
     size_t capacity = 0;
     bool usable = true;
-    for (ssize_t length = 0; usable && (length = getline(&text, &capacity, file)) > 0;
+    for (ssize_t length = 0; usable && (length = getline(&text, &capacity, input->file)) > 0;
          replay.line++) {
         usable = read_line(&replay, (BmlBytes){text, (size_t)length});
     }
-    if (usable && !feof(file)) {
+    if (usable && !feof(input->file)) {
         file_explain_failure(input->name);
         usable = false;
     }
     if (usable && !replay.is_named && replay.other) {
-        warn_of_absence(&replay);
+        print_error("%s: warning: nothing was sent to the character \"%s\"; for another, give "
+                    "--character, such as \"%s\"",
+                    input->name, replay.character, replay.other);
     }
     free(text);
     free(replay.character);
@@ -216,20 +200,19 @@ bool input_open(Input *input, const char *path) {
         return false;
     }
     input->text = file_read_line(input->file);
-    SetupOutcome outcome = recording_read_setup(input->text, &input->setup);
-    input->is_recording = outcome == SETUP_READ;
-    if (outcome == SETUP_FROM_LATER || outcome == SETUP_DAMAGED) {
-        print_visibly(stderr, input->name);
-        fprintf(stderr, ":1: error: this recording %s; this bmld reads up to version %d\n",
-                outcome == SETUP_DAMAGED ? "has a damaged first line" : "is from a later bmld",
-                RECORDING_VERSION);
+    HeaderOutcome outcome = recording_read_header(input->text, &input->settings);
+    input->is_recording = outcome == HEADER_READ;
+    if (outcome == HEADER_TOO_NEW || outcome == HEADER_DAMAGED) {
+        print_error("%s:1: error: this recording %s; this bmld reads up to version %d", input->name,
+                    outcome == HEADER_DAMAGED ? "has a damaged first line" : "is from a later bmld",
+                    RECORDING_VERSION);
     }
-    return outcome == SETUP_READ || outcome == SETUP_ABSENT;
+    return outcome == HEADER_READ || outcome == HEADER_ABSENT;
 }
 
 bool input_read(Input *input, const Resources *resources, const char *character) {
     if (input->is_recording) {
-        return replay_read(input, input->file, resources->context, character);
+        return replay_read(input, resources->context, character);
     }
     BmlBytes text = in_utf8(file_read_rest(input->file, input->text));
     if (!text.data) {
@@ -267,7 +250,7 @@ void input_clear(Input *input) {
     }
     free(input->entries.items);
     free((char *)input->text.data);
-    setup_clear(&input->setup);
+    settings_clear(&input->settings);
     if (input->file && input->file != stdin) {
         fclose(input->file);
     }

@@ -1,6 +1,7 @@
 /* Reads the input of `render`, `check` and `convert`: a sequence of messages, or a recording. */
 #pragma once
 
+#include "server/engine/recording.h"
 #include "server/protocol/request.h"
 #include "server/server.h"
 
@@ -23,7 +24,7 @@ typedef struct {
     FILE *file;
     BmlBytes text; /* its first line; or after input_read, all of it unless it is a recording */
     bool is_recording;
-    Setup setup;               /* of a recording */
+    RunSettings settings;      /* of a recording */
     ARRAY(InputEntry) entries; /* at first in the file's order */
 } Input;
 

@@ -135,7 +135,7 @@ bool play_input(const Options *options, const Resources *resources, Input *input
     };
     Engine engine;
     Instance instance;
-    engine_init(&engine, catalog, resources->context, &resources->setup, &quotas);
+    engine_init(&engine, catalog, resources->context, &resources->settings, &quotas);
     instance_init(&instance, &engine, options->character);
     subscribers_add(&instance.subscribers, &offline.client);
     if (playback->lines) {

@@ -23,8 +23,8 @@ void catalog_add(Catalog *catalog, const char *name, BmlAvatar *avatar, const ch
     assert(rig);
     char *url = percent_encoded(path);
     ARRAY_PUSH(catalog->avatars,
-               (AvatarEntry){memory_copy_text(name), avatar, rig, frame_encoder_create(rig),
-                             reply_rig(avatar, name, url)});
+               (AvatarEntry){memory_copy_text(name), memory_copy_text(path), avatar, rig,
+                             frame_encoder_create(rig), reply_rig(avatar, name, url)});
     free(url);
 }
 
@@ -40,6 +40,7 @@ void catalog_clear(Catalog *catalog) {
         packet_release(entry->rig_reply);
         frame_encoder_destroy(entry->encoder);
         bml_avatar_destroy(entry->avatar);
+        free(entry->path);
         free(entry->name);
     }
     ARRAY_FOREACH(entry, catalog->faces) {

@@ -8,6 +8,7 @@
 /* An avatar, with the encoder and the `rig` message that all its characters share. */
 typedef struct {
     char *name;
+    char *path; /* of its model among the assets */
     BmlAvatar *avatar;
     const BmlRig *rig; /* the avatar owns it */
     FrameEncoder *encoder;

@@ -144,7 +144,7 @@ static void subscribe(HandlerCall *call) {
     }
     /* 29.97 is not exact as a float, and the error would add up over days of frames. */
     double fps =
-        asked->fps.given ? round(asked->fps.value * 1e3) / 1e3 : instance->engine->setup->fps;
+        asked->fps.given ? round(asked->fps.value * 1e3) / 1e3 : instance->engine->settings->fps;
     FrameSettings frames = {fps, face,
                             asked->encoding == FRAMES_BINARY && !face && !client->is_file};
     subscribers_set_frames(&instance->subscribers, client, frames,

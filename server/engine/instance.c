@@ -9,8 +9,8 @@
 #include <string.h>
 
 void engine_init(Engine *engine, const Catalog *catalog, const BmlContext *context,
-                 const Setup *setup, Quotas *quotas) {
-    *engine = (Engine){catalog, context, setup, .quotas = quotas};
+                 const RunSettings *settings, Quotas *quotas) {
+    *engine = (Engine){catalog, context, settings, .quotas = quotas};
     TAILQ_INIT(&engine->tts_waiting);
     TAILQ_INIT(&engine->instances);
 }
@@ -91,10 +91,11 @@ static void create_character(Instance *instance, const AvatarEntry *avatar) {
     avatar = avatar ? avatar : catalog_find(catalog, instance->name);
     instance->avatar = avatar ? avatar : catalog->avatars.items;
     const BmlRig *rig = instance->avatar->rig;
-    const Setup *setup = instance->engine->setup;
-    instance->character = bml_character_create(rig, options_for(setup->character, instance->name));
-    bml_character_set_life(instance->character, (float)setup->life);
-    setup_place_targets(setup, instance->character);
+    const RunSettings *settings = instance->engine->settings;
+    instance->character =
+        bml_character_create(rig, options_for(settings->character, instance->name));
+    bml_character_set_life(instance->character, (float)settings->life);
+    settings_place_targets(settings, instance->character);
     bml_character_set_admission(instance->character, check_quotas, instance);
     bml_character_listen(instance->character, (BmlListener){on_sound, on_notice, instance});
     ARRAY_FOREACH(entry, catalog->faces) {
@@ -132,7 +133,7 @@ void instance_add_sampler(Instance *instance, Client *client, BmlTime start) {
     assert(client->on_frame);
     subscribers_add(&instance->subscribers, client);
     subscribers_set_frames(&instance->subscribers, client,
-                           (FrameSettings){.fps = instance->engine->setup->fps}, false, start);
+                           (FrameSettings){.fps = instance->engine->settings->fps}, false, start);
 }
 
 /* The client that interrupts a speech is told how far it got, even if another client sent it. */

@@ -2,7 +2,7 @@
  * It uses neither sockets nor the wall clock, so `serve` and `render` both run on it. */
 #pragma once
 
-#include "server/engine/recording.h"
+#include "server/engine/settings.h"
 #include "server/engine/subscribers.h"
 #include "server/protocol/request.h"
 #include "server/protocol/route.h"
@@ -11,7 +11,7 @@
 typedef struct {
     const Catalog *catalog;
     const BmlContext *context;
-    const Setup *setup; /* its fps is for subscribers that name none */
+    const RunSettings *settings; /* its fps is for subscribers that name none */
     Quotas *quotas;
     TAILQ_HEAD(, Instance) instances;
     TAILQ_HEAD(, Instance) tts_waiting; /* those that may have a sentence to synthesize, in order */
@@ -21,7 +21,7 @@ typedef struct {
 
 /* An engine must not be moved once initialised. Clear it after its instances. */
 void engine_init(Engine *engine, const Catalog *catalog, const BmlContext *context,
-                 const Setup *setup, Quotas *quotas);
+                 const RunSettings *settings, Quotas *quotas);
 void engine_clear(Engine *engine);
 
 typedef struct Instance {

@@ -20,55 +20,6 @@ static const char *const event_names[RECORDED_KIND_COUNT] = {
     [RECORDED_VOICED] = "voiced",       [RECORDED_UNVOICED] = "unvoiced",
 };
 
-static void clear_paths(Paths *paths) {
-    ARRAY_FOREACH(path, *paths) {
-        free(*path);
-    }
-    free(paths->items);
-}
-
-void setup_clear(Setup *setup) {
-    ARRAY_FOREACH(avatar, setup->avatars) {
-        free(avatar->name);
-        free(avatar->file);
-        free(avatar->overrides);
-    }
-    clear_paths(&setup->animations);
-    clear_paths(&setup->gestures);
-    clear_paths(&setup->signs);
-    cJSON_Delete(setup->targets);
-    free(setup->avatars.items);
-}
-
-static BmlMessage *target_message(const char *name, const cJSON *position) {
-    cJSON *json = memory_checked(cJSON_CreateObject());
-    cJSON_AddStringToObject(json, "type", "target");
-    cJSON_AddStringToObject(json, "name", name);
-    cJSON_AddItemToObject(json, "position", cJSON_Duplicate(position, true));
-    char *text = json_print_and_delete(json);
-    BmlMessage *message = bml_message_parse(text, strlen(text));
-    free(text);
-    return message;
-}
-
-bool setup_add_target(cJSON **targets, const char *name, const cJSON *position) {
-    BmlMessage *message = target_message(name, position);
-    *targets = *targets ? *targets : memory_checked(cJSON_CreateObject());
-    cJSON_DeleteItemFromObject(*targets, name); /* in any letter case, as targets are named */
-    bool is_valid = bml_message_is_valid(message) && cJSON_GetArraySize(*targets) < BML_MAX_TARGETS;
-    bml_message_destroy(message);
-    return is_valid && cJSON_AddItemToObject(*targets, name, cJSON_Duplicate(position, true));
-}
-
-void setup_place_targets(const Setup *setup, BmlCharacter *character) {
-    const cJSON *target = NULL;
-    cJSON_ArrayForEach(target, setup->targets) {
-        BmlMessage *message = target_message(target->string, target);
-        bml_character_perform(character, message, 0);
-        bml_message_destroy(message);
-    }
-}
-
 char *recording_encode_name(const char *character) {
     if (text_is_utf8(character)) {
         return memory_copy_text(character);
@@ -110,30 +61,30 @@ static void add_paths(cJSON *object, const char *key, const Paths *paths) {
     }
 }
 
-static cJSON *describe_setup(const Setup *setup) {
+static cJSON *describe_settings(const RunSettings *settings) {
     char seed[sizeof "18446744073709551615"]; /* a string, since a double cannot hold every one */
-    snprintf(seed, sizeof seed, "%" PRIu64, setup->character.seed);
+    snprintf(seed, sizeof seed, "%" PRIu64, settings->character.seed);
     cJSON *object = memory_checked(cJSON_CreateObject());
     cJSON_AddStringToObject(object, "type", "recording");
     cJSON_AddNumberToObject(object, "version", RECORDING_VERSION);
-    cJSON_AddNumberToObject(object, "fps", setup->fps);
+    cJSON_AddNumberToObject(object, "fps", settings->fps);
     cJSON_AddStringToObject(object, "seed", seed);
-    cJSON_AddBoolToObject(object, "noIdle", setup->character.no_idle);
-    cJSON_AddNumberToObject(object, "life", setup->life);
-    add_paths(object, "gestures", &setup->gestures);
-    add_paths(object, "signs", &setup->signs);
+    cJSON_AddBoolToObject(object, "noIdle", settings->character.no_idle);
+    cJSON_AddNumberToObject(object, "life", settings->life);
+    add_paths(object, "gestures", &settings->gestures);
+    add_paths(object, "signs", &settings->signs);
     cJSON_AddItemToObject(object, "targets",
-                          setup->targets ? cJSON_Duplicate(setup->targets, true)
-                                         : cJSON_CreateObject());
+                          settings->targets ? cJSON_Duplicate(settings->targets, true)
+                                            : cJSON_CreateObject());
     cJSON *avatars = cJSON_AddArrayToObject(object, "avatars");
-    ARRAY_FOREACH(avatar, setup->avatars) {
+    ARRAY_FOREACH(avatar, settings->avatars) {
         cJSON *files = cJSON_CreateObject();
         cJSON_AddStringToObject(files, "name", avatar->name);
         cJSON_AddStringToObject(files, "file", avatar->file);
         add_unless_null(files, "overrides", avatar->overrides);
         cJSON_AddItemToArray(avatars, files);
     }
-    add_paths(object, "animations", &setup->animations);
+    add_paths(object, "animations", &settings->animations);
     return object;
 }
 
@@ -155,11 +106,11 @@ static bool rotate(const char *given) {
     return moved;
 }
 
-int recording_create(const char *path, const Setup *setup) {
+int recording_create(const char *path, const RunSettings *settings) {
     int descriptor = rotate(path)
                          ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR)
                          : NONE;
-    if (descriptor != NONE && !write_line(descriptor, describe_setup(setup))) {
+    if (descriptor != NONE && !write_line(descriptor, describe_settings(settings))) {
         close(descriptor);
         return NONE;
     }
@@ -209,43 +160,43 @@ static bool read_paths(const cJSON *object, const char *key, Paths *paths) {
     return is_valid;
 }
 
-static bool read_setup(const cJSON *object, Setup *setup) {
+static bool read_settings(const cJSON *object, RunSettings *settings) {
     const char *seed = text_at(object, "seed");
-    setup->fps = number_at(object, "fps");
-    setup->character = (BmlOptions){seed ? strtoull(seed, NULL, 10) : 0,
-                                    cJSON_IsTrue(cJSON_GetObjectItem(object, "noIdle"))};
+    settings->fps = number_at(object, "fps");
+    settings->character = (BmlOptions){seed ? strtoull(seed, NULL, 10) : 0,
+                                       cJSON_IsTrue(cJSON_GetObjectItem(object, "noIdle"))};
     /* Version 1 is older than --life, and plays as if that were 0. */
-    setup->life = number_at(object, "version") == 1 ? 0 : number_at(object, "life");
-    bool is_valid = seed && setup->fps >= MIN_FPS && setup->fps <= MAX_FPS && setup->life >= 0 &&
-                    setup->life <= 1;
+    settings->life = number_at(object, "version") == 1 ? 0 : number_at(object, "life");
+    bool is_valid = seed && settings->fps >= MIN_FPS && settings->fps <= MAX_FPS &&
+                    settings->life >= 0 && settings->life <= 1;
     const cJSON *item = NULL;
-    is_valid &= read_paths(object, "gestures", &setup->gestures);
-    is_valid &= read_paths(object, "signs", &setup->signs);
+    is_valid &= read_paths(object, "gestures", &settings->gestures);
+    is_valid &= read_paths(object, "signs", &settings->signs);
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "targets")) {
         is_valid =
-            is_valid && item->string && setup_add_target(&setup->targets, item->string, item);
+            is_valid && item->string && settings_add_target(&settings->targets, item->string, item);
     }
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "avatars")) {
         is_valid &= text_at(item, "name") && text_at(item, "file");
-        ARRAY_PUSH(setup->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),
-                                                 memory_copy_text(text_at(item, "file")),
-                                                 memory_copy_text(text_at(item, "overrides"))});
+        ARRAY_PUSH(settings->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),
+                                                    memory_copy_text(text_at(item, "file")),
+                                                    memory_copy_text(text_at(item, "overrides"))});
     }
-    return read_paths(object, "animations", &setup->animations) && is_valid;
+    return read_paths(object, "animations", &settings->animations) && is_valid;
 }
 
-SetupOutcome recording_read_setup(BmlBytes line, Setup *setup) {
-    *setup = (Setup){0};
+HeaderOutcome recording_read_header(BmlBytes line, RunSettings *settings) {
+    *settings = (RunSettings){0};
     const char *end = NULL;
     cJSON *object = cJSON_ParseWithLengthOpts(line.data, line.length, &end, false);
     const char *type = text_at(object, "type");
     double version = number_at(object, "version");
-    SetupOutcome outcome = SETUP_ABSENT;
+    HeaderOutcome outcome = HEADER_ABSENT;
     if (type && strcmp(type, "recording") == 0) {
-        outcome = version > RECORDING_VERSION ? SETUP_FROM_LATER : SETUP_DAMAGED;
+        outcome = version > RECORDING_VERSION ? HEADER_TOO_NEW : HEADER_DAMAGED;
         if ((version == 1 || version == RECORDING_VERSION) && ends_line(line, end) &&
-            read_setup(object, setup)) {
-            outcome = SETUP_READ;
+            read_settings(object, settings)) {
+            outcome = HEADER_READ;
         }
     }
     cJSON_Delete(object);

@@ -1,40 +1,10 @@
-/* Writes and reads the file of `serve --record`. It is JSON Lines: the Setup, and then one entry on
- * each line, written when it happens. docs/operating.md gives the format. */
+/* Writes and reads the file of `serve --record`. It is JSON Lines: a header with the RunSettings,
+ * and then one entry on each line, written when it happens. docs/operating.md gives the format. */
 #pragma once
 
-#include "base/memory.h"
-#include "libbml.h"
-
-#include <cJSON.h>
+#include "server/engine/settings.h"
 
 enum { RECORDING_VERSION = 2 };
-
-typedef struct {
-    char *name, *file;
-    char *overrides; /* NULL if it has none */
-} AvatarFiles;
-
-typedef ARRAY(char *) Paths;
-
-/* Everything other than messages that decides what a character does. It owns its strings. */
-typedef struct {
-    double fps;
-    BmlOptions character;
-    double life;
-    cJSON *targets;        /* that every character begins with, as {NAME: [x, y, z]}; or NULL */
-    Paths gestures, signs; /* folders */
-    ARRAY(AvatarFiles) avatars;
-    Paths animations;
-} Setup;
-
-void setup_clear(Setup *setup);
-
-/* Adds or moves a target in a Setup's `targets`, and copies `position`. Returns false if a `target`
- * message with that name and position would be refused. */
-bool setup_add_target(cJSON **targets, const char *name, const cJSON *position);
-
-/* Gives a new character its initial targets. */
-void setup_place_targets(const Setup *setup, BmlCharacter *character);
 
 typedef enum {
     RECORDED_MESSAGE,
@@ -62,17 +32,17 @@ char *recording_encode_name(const char *character);
 
 /* Returns the file's descriptor, or NONE with errno set. An earlier recording there is kept under
  * the first free name of PATH.1, PATH.2... */
-int recording_create(const char *path, const Setup *setup);
+int recording_create(const char *path, const RunSettings *settings);
 
 /* Returns false with errno set. */
 bool recording_add(int descriptor, RecordedEntry entry);
 
 /* ---- Reading: a NUL must follow each line ---- */
 
-typedef enum { SETUP_ABSENT, SETUP_READ, SETUP_FROM_LATER, SETUP_DAMAGED } SetupOutcome;
+typedef enum { HEADER_ABSENT, HEADER_READ, HEADER_TOO_NEW, HEADER_DAMAGED } HeaderOutcome;
 
-/* Reads a file's first line. Clear the Setup whatever the outcome. */
-SetupOutcome recording_read_setup(BmlBytes line, Setup *setup);
+/* Reads a file's first line. Clear the settings whatever the outcome. */
+HeaderOutcome recording_read_header(BmlBytes line, RunSettings *settings);
 
 /* Returns NULL if the line is not an entry. `entry` borrows its strings from the result, which the
  * caller deletes. */

@@ -156,7 +156,9 @@ static bool has_header(SocketEvent event, enum lws_token_indexes header) {
 }
 
 /* Also sends the refusal, if there is one. */
-static bool is_allowed(SocketEvent event, AccessResult result) {
+static bool is_allowed(SocketEvent event, Endpoint endpoint, const char *character) {
+    AccessResult result = session_check_access(event, endpoint, character);
+    event.session->may_send = result.may_send;
     event.session->origin = result.origin;
     if (result.refusal.status != STATUS_OK) {
         refuse(event, result.refusal.status, result.refusal.cause.text);
@@ -173,7 +175,7 @@ static EventResult get_health(SocketEvent event) {
 }
 
 static EventResult get_metrics(SocketEvent event) {
-    if (is_allowed(event, session_check_access(event, ENDPOINT_METRICS, NULL))) {
+    if (is_allowed(event, ENDPOINT_METRICS, NULL)) {
         char *text = metrics_print(&event.network->quotas->metrics);
         respond(event, (Response){STATUS_OK, "text/plain; version=0.0.4", packet_take_text(text)});
     }
@@ -182,18 +184,14 @@ static EventResult get_metrics(SocketEvent event) {
 
 static EventResult get_file(SocketEvent event, const Asset *asset) {
     Endpoint own = asset_is_page(asset) ? ENDPOINT_PAGE : ENDPOINT_SCRIPT;
-    return is_allowed(event, session_check_access(
-                                 event, asset_is_from_user(asset) ? ENDPOINT_FILE : own, NULL))
-               ? begin_file(event, asset)
-               : KEEP_OPEN;
+    Endpoint endpoint = asset_is_from_user(asset) ? ENDPOINT_FILE : own;
+    return is_allowed(event, endpoint, NULL) ? begin_file(event, asset) : KEEP_OPEN;
 }
 
 static EventResult begin_post(SocketEvent event, const char *character) {
     Session *session = event.session;
-
     char length[MAX_HEADER_VALUE_BYTES] = "";
-    AccessResult result = session_check_access(event, ENDPOINT_CHARACTER, character);
-    if (!is_allowed(event, result)) {
+    if (!is_allowed(event, ENDPOINT_CHARACTER, character)) {
         return KEEP_OPEN;
     }
     session->is_chunked = has_header(event, WSI_TOKEN_HTTP_TRANSFER_ENCODING);
@@ -202,9 +200,8 @@ static EventResult begin_post(SocketEvent event, const char *character) {
         return refuse(event, STATUS_LENGTH_REQUIRED,
                       "a POST needs a body, with a Content-Length or in chunks");
     }
-    session->connection =
-        connection_open(event.network->bus, (ConnectionInfo){event.socket, character,
-                                                             .is_http = true, result.may_send});
+    ConnectionInfo info = {event.socket, character, .is_http = true, session->may_send};
+    session->connection = connection_open(event.network->bus, info);
     Refusal refusal = session_check_length(event, strtoull(length, NULL, 10));
     if (refusal.status != STATUS_OK) {
         return refuse(event, refusal.status, refusal.cause.text);
@@ -248,7 +245,7 @@ EventResult http_begin(SocketEvent event) {
         return refuse(event, STATUS_NOT_FOUND, is_get ? file_not_found : route_not_found);
     }
     if (has_header(event, WSI_TOKEN_OPTIONS_URI) && has_header(event, WSI_TOKEN_ORIGIN)) {
-        return is_allowed(event, session_check_access(event, ENDPOINT_FILE, NULL))
+        return is_allowed(event, ENDPOINT_FILE, NULL)
                    ? respond(event, (Response){.status = STATUS_OK})
                    : KEEP_OPEN;
     }

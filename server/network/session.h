@@ -44,7 +44,7 @@ typedef struct {
     unsigned deferred_writes; /* since it last had nothing to read */
 
     /* HTTP only. */
-    bool is_post, is_head, is_chunked, allows_get;
+    bool is_post, is_head, is_chunked, allows_get, may_send;
     ChunkedDecoder decoder;
     Origin origin;     /* that may read the response */
     Response response; /* if it comes from the network thread, not from the engine */

@@ -1,5 +1,5 @@
 /* liblo only encodes. Its own sending looks hosts up each time, and may block. */
-#include "server/portable/vmc.h"
+#include "server/vmc.h"
 
 #include "base/clock.h"
 #include "base/math/geometry.h"

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "libbml.h"
-#include "server/portable/expressions.h"
+
+/* The standard sets of expression names, as bits. Each set describes the whole face, so a model
+ * that has both moves twice as far if it is sent both. */
+typedef enum { EXPRESSIONS_PRESETS = 1, EXPRESSIONS_ARKIT = 2, EXPRESSIONS_BOTH = 3 } Expressions;
 
 typedef struct {
     char *character, *host, *port;
