@@ -11,6 +11,7 @@
 typedef struct {
     char *path, *name;
     BmlBytes text;
+bool is_added;
 } GestureFile;
 
 typedef ARRAY(GestureFile) GestureFiles;
@@ -24,7 +25,7 @@ static bool read_gesture_files(const char *folder, GestureFiles *files) {
     ARRAY_FOREACH(name, names) {
         char *path = memory_format("%s/%s", folder, *name);
         *strrchr(*name, '.') = '\0';
-        GestureFile file = {path, *name, file_read_or_explain(path)};
+        GestureFile file = {path, *name, .text = file_read_or_explain(path)};
         are_read &= file.text.data != NULL;
         ARRAY_PUSH(*files, file);
     }
@@ -49,25 +50,16 @@ static bool add_gesture(BmlContext *context, const GestureFile *file, bool is_la
     return is_added;
 }
 
-static void clear_gesture_file(GestureFile *file) {
-    free(file->path);
-    free(file->name);
-    free((char *)file->text.data);
-}
-
 /* A gesture may name another that sorts after it, so passes are repeated until one adds nothing. */
 static void add_clean_gestures(BmlContext *context, GestureFiles *files) {
-    for (size_t before = 0; before != files->count;) {
-        before = files->count;
-        files->count = 0;
-        for (size_t i = 0; i < before; i++) {
-            if (add_gesture(context, &files->items[i], false)) {
-                clear_gesture_file(&files->items[i]);
-            } else {
-                files->items[files->count++] = files->items[i];
-            }
-        }
-    }
+    for (bool has_added = true; has_added;) {
+has_added = false;
+ARRAY_FOREACH(file, *files) {
+if (!file->is_added && add_gesture(context, file, false)) {
+file->is_added = has_added = true;
+}
+}
+}
 }
 
 bool gestures_load(BmlContext *context, const char *folder) {
@@ -78,8 +70,10 @@ bool gestures_load(BmlContext *context, const char *folder) {
     }
     bool are_added = are_read;
     ARRAY_FOREACH(file, files) {
-        are_added &= are_read && add_gesture(context, file, true);
-        clear_gesture_file(file);
+        are_added &= are_read && (file->is_added || add_gesture(context, file, true));
+free(file->path);
+free(file->name);
+free((char *)file->text.data);
     }
     free(files.items);
     return are_added;
