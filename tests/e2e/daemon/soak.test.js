@@ -55,7 +55,7 @@ async function visit(daemon, act) {
 const CLIENTS = {
   watch: (daemon) => visit(daemon, (socket) => (socket.send(pick(SHOWS)), sleep(random(400)))),
   talk: (daemon) => visit(daemon, talk),
-  stall: (daemon) => visit(daemon, (socket) => (socket.pause(), socket.send(pick(SHOWS)), sleep(random(Math.min(SECONDS * 300, 15_000))))),
+  stall: (daemon, milliseconds = 600) => visit(daemon, (socket) => (socket.pause(), socket.send(pick(SHOWS)), sleep(random(milliseconds)))),
   sendNonsense: (daemon) => visit(daemon, (socket) => (Array.from({ length: 100 }, () => socket.send(pick(NONSENSE))), sleep(random(200)))),
   breakOff: (daemon) => visit(daemon, (socket) => (socket.send('['.padEnd(random(500_000)), { fin: false }), sleep(random(200)))),
   sendLong: (daemon) => visit(daemon, (socket) => (socket.send(pick(SHOWS).padEnd(random(5_000_000))), sleep(random(500)))),
@@ -90,7 +90,7 @@ test('the daemon stays up, and frees what its clients held', { timeout: SECONDS 
   });
   const end = Date.now() + SECONDS * 1000;
   const repeat = async (act) => {
-    while (Date.now() < end) await act(daemon);
+    while (Date.now() < end) await act(daemon, Math.min(SECONDS * 300, 15_000));
   };
   const resident = [];
   const sample = async () => (resident.push((await daemon.metrics()).process_resident_memory_bytes / 2 ** 20), sleep(500));
@@ -106,10 +106,11 @@ test('the daemon stays up, and frees what its clients held', { timeout: SECONDS 
   if (SECONDS >= SECONDS_TO_JUDGE_RESIDENT_MEMORY) assert.ok(fifths[4] < fifths[1] * 1.1, `${fifths}`);
 });
 
-const ROUNDS = { warming: 1, judged: 3 };
+const ROUNDS = { warming: 1, judged: 5 };
 const VISITS_A_ROUND = 32;
 const BLOCKS_A_ROUND = 1000;
-const MAX_GROWTH_BYTES_A_VISIT = 8;
+// Half of the smallest block that malloc gives.
+const MAX_GROWTH_BYTES_A_VISIT = 16;
 
 /** Every kind of client visits, and then the one character that is never forgotten plays many short blocks. */
 async function playRound(daemon, round) {

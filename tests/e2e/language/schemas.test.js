@@ -49,8 +49,8 @@ const BASES = {
   constraint: { points: [0, 0] },
 };
 
-/** Complaints that a schema cannot make, because they are about two keys or about meaning. */
-const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation/;
+/** Complaints that a schema cannot make, because they are about two keys, about meaning or about other messages. */
+const BEYOND_SCHEMAS = /no effect without|looks like a sentence|ARPABET|no sides|no midpoint|before the point|after the end|speech lasts|fit before the end|no animation|that play at once/;
 
 /** More such complaints, about values that a schema may also refuse for other reasons. */
 const OF_MEANING = /unknown (target|gesture)|no signs are loaded|no effect on a voice|not base64|needs a "sampleRate|open stream|needs either|two points|only constraints|not XML|is not well|impossible/;

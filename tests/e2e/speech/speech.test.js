@@ -171,7 +171,7 @@ test('a stop stills the voice and the lips, names the word, and spoils nothing t
     const opening = [STREAM, first, queued, { ...stop, at: 1.3 }];
     const stopped = play(opening, '--duration', '1.5');
     const [end, never] = stopped.ofType('progress').filter(({ interrupted }) => interrupted);
-    assert.deepEqual(end, { type: 'progress', id: 'line', sync: 'end', t: 1.3, interrupted: true, spoken: 1.3, word: 'moo', wordIndex: 1, heard: 'mama moo' });
+    assert.deepEqual(end, { type: 'progress', id: 'line', handle: 1, sync: 'end', t: 1.3, interrupted: true, spoken: 1.3, word: 'moo', wordIndex: 1, heard: 'mama moo' });
     assert.deepEqual([never.id, never.spoken, never.word], ['queued', 0, undefined]);
     const sound = heardIn(stopped.lines);
     assert.ok(sound.length / RATE <= 1.35 && Math.abs(sound.at(-1)) < 10);
