@@ -237,9 +237,10 @@ static const ArmBounds *scan_next(ArmScan *scan, ClearanceJob job, BmlTime time)
         return &scan->bounds[scan->count - 1];
     }
     Shots shots = {0};
-    for (; shots.count < SIMD_LANES && time < scan->end + scan_step; time += scan_step) {
+    do {
         shots_add(&shots, scan->side, earlier(time, scan->end));
-    }
+        time += scan_step;
+    } while (shots.count < SIMD_LANES && time < scan->end + scan_step);
     IkBatch batch;
     pose_solve(&batch, job.trajectories, &shots, POSE_WITHOUT_WIGGLES_OR_CLEARANCE);
     for (scan->count = 0; scan->count < shots.count; scan->count++) {
