@@ -8,3 +8,4 @@ base_sources += files(
 )
 subdir('json')
 subdir('math')
+subdir('xml')

@@ -128,9 +128,7 @@ const char *bml_context_gesture_name(const BmlContext *context, size_t index) {
 
 bool bml_context_add_signs(BmlContext *context, const char *file_name, BmlBytes sigml) {
     report_clear(&context->issues);
-    bool is_added = dictionary_add(context->signs, file_name, sigml, &context->issues);
-    dictionary_sort(context->signs);
-    return is_added;
+    return dictionary_add(context->signs, file_name, sigml, &context->issues);
 }
 
 const char *bml_context_check_signs(BmlContext *context, size_t index) {
@@ -141,9 +139,7 @@ const char *bml_context_check_signs(BmlContext *context, size_t index) {
     const SignFile *file = &context->signs->files.items[index];
     for (const XmlNode *sign = sigml_first_sign(file->root); sign; sign = sigml_next_sign(sign)) {
         Lowering lowering = lowering_begin(context, sign, &context->issues);
-        if (sigml_is_gestural(&lowering, sign)) {
-            sentence_add(&(Sentence){.speed = 1}, &lowering, sign, true);
-        }
+        sentence_add(&(Sentence){.speed = 1}, &lowering, sign, true);
         lowering_clear(&lowering);
     }
     return file->name;

@@ -4,7 +4,7 @@
 #include "cli/io/print.h"
 #include "cli/loading/resources.h"
 #include "cli/playback/input.h"
-#include "libbml_export.h"
+#include "libbml.h"
 #include "server/protocol/request.h"
 #include "server/voice/worker.h"
 

@@ -9,7 +9,7 @@ shared_library(
   version: meson.project_version(),
   install: true,
 )
-install_headers('../include/libbml.h', '../include/libbml_export.h')
+install_headers('../include/libbml.h')
 import('pkgconfig').generate(
   name: 'libbml',
   description: 'BML behaviours in, blendshape weights and joint rotations out',

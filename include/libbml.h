@@ -62,7 +62,7 @@ const BmlIssue *bml_message_issues(const BmlMessage *message, size_t *count);
 
 /* The keys that any message may have. The message owns the strings. */
 typedef struct {
-    const char *type; /* of a valid message, as the docs spell it: "behaviours", "stop"... */
+    const char *type; /* as the docs spell it; "behaviours" if it could not be read */
     const char *id;   /* or NULL */
     const char *tag;  /* as JSON, or NULL */
     BmlTime at;       /* or BML_NEVER */
@@ -147,6 +147,10 @@ BmlJoint bml_rig_joint(const BmlRig *rig, int index);
 int bml_rig_weight_count(const BmlRig *rig);
 const char *bml_rig_weight_name(const BmlRig *rig, int index);
 
+/* The built-in human with a standard set of weights: "arkit" for ARKit's 52 blendshapes, or
+ * "presets" for VRM 1.0's expressions. NULL for any other name. */
+BmlRig *bml_rig_create_standard(const char *weights);
+
 /* ---- Avatars ---- */
 
 /* A model's rig, and how a pose of that rig moves the model's own nodes and morph targets.
@@ -217,6 +221,15 @@ typedef struct {
 
 BmlTarget bml_avatar_target(const BmlAvatar *avatar, int weight);
 
+/* The built-in human. Its model is the viewer's character.glb. */
+BmlAvatar *bml_avatar_create_human(void);
+
+/* What was found in the model, as the JSON of `bmld rig --json`. */
+char *bml_avatar_describe(const BmlAvatar *avatar);
+
+/* How many bytes the model uses, from the start, of a file that it fetched; 0 for any other. */
+size_t bml_avatar_file_length(const BmlAvatar *avatar, const char *path);
+
 /* ---- 2D faces ---- */
 
 typedef struct BmlFace BmlFace;
@@ -233,6 +246,16 @@ const BmlIssue *bml_face_errors(const BmlFace *face, size_t *count);
 int bml_face_layer_count(const BmlFace *face);
 const char *bml_face_layer_name(const BmlFace *face, int layer);
 const char *const *bml_face_animations(const BmlFace *face, size_t *count);
+
+/* The path of its SVG file as the definition gives it, or NULL. The face owns it. A face with
+ * errors may be asked for this too. */
+const char *bml_face_art(const BmlFace *face);
+
+/* A JSON object with the "layers" of a `rig` message. */
+char *bml_face_describe(const BmlFace *face);
+
+/* The JSON Schema of a face's definition. */
+char *bml_face_schema(void);
 
 /* One part of a face, apart from its parent's movement. Pixels run right and down. */
 typedef struct {
@@ -359,6 +382,11 @@ void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *
  * slide. */
 void bml_character_sample_hips(const BmlCharacter *character, BmlTime time, float offset[3]);
 
+/* As bml_character_sample, if the character had the face of `rig`: that rig's weights, and its
+ * ranges for the eyes and the jaw. */
+void bml_character_sample_as(const BmlCharacter *character, const BmlRig *rig, BmlTime time,
+                             BmlPose *pose);
+
 /* Lets the character be watched as that face too. Returns its number: 0 for the first, and so on.
  */
 int bml_character_add_face(BmlCharacter *character, const BmlFace *face);
@@ -427,6 +455,36 @@ char *bml_feedback_receipt(const BmlCharacter *character, const BmlMessage *mess
 
 char *bml_feedback_progress(const BmlCharacter *character, const BmlProgress *progress);
 char *bml_feedback_notice(const BmlCharacter *character, const BmlNotice *notice);
+
+/* ---- Export ---- */
+
+/* Frames and sound, collected to be exported. Use a take from one thread at a time. */
+typedef struct BmlTake BmlTake;
+
+/* The avatar must have a rig, and outlive the take. Frame k is exported at k / fps seconds. */
+BmlTake *bml_take_create(const BmlAvatar *avatar, double fps);
+void bml_take_destroy(BmlTake *take);
+
+/* Samples a character that has the avatar's rig, as bml_character_sample does. */
+void bml_take_add_frame(BmlTake *take, const BmlCharacter *character, BmlTime time);
+
+/* Copies a sound that the character's listener was given. */
+void bml_take_add_sound(BmlTake *take, const BmlSound *sound);
+
+/* Returns a file in `format`: "glb", "vrma", "bvh", "csv" or "wav". The caller frees the data,
+ * which is NULL after an error. `model` is what the avatar was read from; only "glb" needs it.
+ * `options` is NULL, or a JSON object with any of:
+ *   "name"           of the animation in a glb or a vrma
+ *   "expressions"    of a vrma: "presets" (the default), "arkit" or "both"
+ *   "from", "until"  what a wav spans, in seconds on the character's clock; by default from the
+ *                    first frame, or from 0 without frames, to the end of the frames and the sound
+ */
+BmlBytes bml_take_export(BmlTake *take, const char *format, const BmlAvatarFiles *model,
+                         const char *options);
+
+/* The errors of the last export, valid until the next. A path is "format", "model", a JSON Pointer
+ * into the options, or "" for the take itself. */
+const BmlIssue *bml_take_errors(const BmlTake *take, size_t *count);
 
 #ifdef __cplusplus
 }

@@ -8,7 +8,7 @@ BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
     BmlCharacter *character = memory_allocate(sizeof *character);
     timeline_init(&character->timeline);
     body_init(&character->body, rig,
-              (Surroundings){&character->timeline.targets, &character->timeline.listener}, options);
+              (Environment){&character->timeline.targets, &character->timeline.listener}, options);
     face_set_init(&character->face_set, options);
     return character;
 }
@@ -107,7 +107,7 @@ static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
 static void return_to_neutral(BmlCharacter *character, const Block *block) {
     static const Behaviour neutrals[] = {
         {KIND_FACE, .face = {EMOTION_NEUTRAL, .replaces_base = true}},
-        {KIND_GAZE, .gaze = {INFLUENCE_WHOLE, .offset_direction = TARGET_RIGHT}},
+        {KIND_GAZE, .gaze = {INFLUENCE_WHOLE, .offset_direction = DIRECTION_WORD_RIGHT}},
         {KIND_POSTURE, .posture = {STANCE_STANDING,
                                    LEAN_NEUTRAL,
                                    {LIMB_NEUTRAL, LIMB_NEUTRAL},

@@ -1,7 +1,7 @@
 #include "server/dispatcher.h"
 
 #include "base/json/syntax.h"
-#include "bml/xml/encoding.h"
+#include "base/xml/encoding.h"
 
 #include <malloc.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/math/geometry.h"
 #include "base/memory.h"
-#include "libbml_export.h"
+#include "libbml.h"
 #include "server/common/log.h"
 
 #include <ctype.h>
@@ -157,8 +157,9 @@ static lo_message message_of(const char *name, const float *numbers, size_t coun
 static void post_transform(VmcSender *sender, const char *address, const char *name,
                            Transform transform) {
     Transform unity = mirrored_transform(transform);
-    const float numbers[] = {unity.shift.x, unity.shift.y, unity.shift.z, unity.turn.x,
-                             unity.turn.y,  unity.turn.z,  unity.turn.w};
+    const float numbers[] = {unity.translation.x, unity.translation.y, unity.translation.z,
+                             unity.rotation.x,    unity.rotation.y,    unity.rotation.z,
+                             unity.rotation.w};
     post(sender, address, message_of(name, numbers, COUNT_OF(numbers)));
 }
 

@@ -10,15 +10,15 @@ typedef struct {
     SimdFloat low, high;
 } Aabb;
 
-static inline SimdFloat coordinates_of(Vector vector) {
+static inline SimdFloat xyz_lanes(Vector vector) {
     return (SimdFloat){vector.x, vector.y, vector.z, 0};
 }
 
 static inline Aabb aabb_around(Vector point, float radius) {
-    return (Aabb){coordinates_of(point) - radius, coordinates_of(point) + radius};
+    return (Aabb){xyz_lanes(point) - radius, xyz_lanes(point) + radius};
 }
 
-static inline Aabb aabb_joined(Aabb a, Aabb b) {
+static inline Aabb aabb_union(Aabb a, Aabb b) {
     return (Aabb){simd_minimum(a.low, b.low), simd_maximum(a.high, b.high)};
 }
 
@@ -31,18 +31,18 @@ static inline Aabb mirrored_aabb(Aabb aabb) {
                   {-aabb.low[0], aabb.high[1], aabb.high[2]}};
 }
 
-static inline bool aabbs_meet(Aabb a, Aabb b) {
+static inline bool aabbs_overlap(Aabb a, Aabb b) {
     const unsigned axes = 7;
     return (mask_bits((a.low <= b.high) & (b.low <= a.high)) & axes) == axes;
 }
 
 /* A Transform as a matrix, which is quicker for transforming many points. */
 typedef struct {
-    SimdFloat x_axis, y_axis, z_axis, shift;
+    SimdFloat x_axis, y_axis, z_axis, translation;
 } Affine;
 
 static inline Affine affine_of(Transform transform) {
-    Rotation q = transform.turn;
+    Rotation q = transform.rotation;
     SimdFloat axis = {q.x, q.y, q.z, 0};
     SimdFloat twice = axis + axis;
     SimdFloat skew = twice * q.w;
@@ -50,14 +50,14 @@ static inline Affine affine_of(Transform transform) {
     return (Affine){twice * q.x + (SimdFloat){diagonal, skew[2], -skew[1]},
                     twice * q.y + (SimdFloat){-skew[2], diagonal, skew[0]},
                     twice * q.z + (SimdFloat){skew[1], -skew[0], diagonal},
-                    coordinates_of(transform.shift)};
+                    xyz_lanes(transform.translation)};
 }
 
 /* The smallest Aabb that holds the transformed box. */
 static inline Aabb transform_aabb(const Affine *affine, Aabb aabb) {
     SimdFloat centre = (aabb.low + aabb.high) / 2;
     SimdFloat half = (aabb.high - aabb.low) / 2;
-    centre = (affine->shift + affine->x_axis * centre[0]) +
+    centre = (affine->translation + affine->x_axis * centre[0]) +
              (affine->y_axis * centre[1] + affine->z_axis * centre[2]);
     half = simd_abs(affine->x_axis) * half[0] + simd_abs(affine->y_axis) * half[1] +
            simd_abs(affine->z_axis) * half[2];
@@ -67,7 +67,7 @@ static inline Aabb transform_aabb(const Affine *affine, Aabb aabb) {
 static inline SimdVector transform_points(const Affine *affine, SimdVector points) {
     SimdFloat out[3];
     for (int i = 0; i < 3; i++) {
-        out[i] = (affine->shift[i] + affine->x_axis[i] * points.x) +
+        out[i] = (affine->translation[i] + affine->x_axis[i] * points.x) +
                  (affine->y_axis[i] * points.y + affine->z_axis[i] * points.z);
     }
     return (SimdVector){out[0], out[1], out[2]};
@@ -80,7 +80,7 @@ typedef struct {
 } Spheres;
 
 /* Tests each sphere's bounding box, so a sphere just off a corner may pass. */
-static inline SimdMask spheres_meet_aabb(const Spheres *spheres, Aabb aabb) {
+static inline SimdMask spheres_overlap_aabb(const Spheres *spheres, Aabb aabb) {
     const SimdVector *centre = &spheres->centre;
     SimdFloat radius = spheres->radius;
     return (centre->x + radius >= aabb.low[0]) & (centre->x - radius <= aabb.high[0]) &

@@ -62,7 +62,7 @@ static inline BmlTime span_end(Span span) {
 }
 
 /* 0 before the span, 1 after it, and linear within. */
-static inline float span_share(Span span, BmlTime time) {
+static inline float span_fraction(Span span, BmlTime time) {
     if (time < span.start) {
         return 0;
     }
@@ -84,9 +84,9 @@ static inline Span span_slowed(Span span, BmlTime now, double factor) {
 }
 
 static inline float span_ease(Span span, BmlTime time) {
-    return minimum_jerk(span_share(span, time));
+    return minimum_jerk(span_fraction(span, time));
 }
 
 static inline float span_smooth_step(Span span, BmlTime time) {
-    return smooth_step(0, 1, span_share(span, time));
+    return smooth_step(0, 1, span_fraction(span, time));
 }

@@ -1,21 +1,21 @@
 #include "base/math/geometry.h"
 
 static Vector some_perpendicular(Vector axis) {
-    return unit(across(fabsf(axis.y) < 0.9F ? Y_AXIS : Z_AXIS, axis));
+    return unit(project_on_plane(fabsf(axis.y) < 0.9F ? Y_AXIS : Z_AXIS, axis));
 }
 
-Rotation swing(Vector from, Vector to) {
+Rotation rotation_between(Vector from, Vector to) {
     Vector halfway = add(from, to);
     if (dot(halfway, halfway) < TINY) {
-        return about(some_perpendicular(from), GLM_PIf);
+        return rotation_about(some_perpendicular(from), GLM_PIf);
     }
     halfway = unit(halfway);
     Vector axis = cross(from, halfway);
     return (Rotation){{axis.x, axis.y, axis.z, dot(from, halfway)}};
 }
 
-Rotation frame_of(Vector x_axis, Vector y_hint) {
-    Vector y_axis = across(y_hint, x_axis);
+Rotation rotation_from_axes(Vector x_axis, Vector y_hint) {
+    Vector y_axis = project_on_plane(y_hint, x_axis);
     y_axis = dot(y_axis, y_axis) < TINY ? some_perpendicular(x_axis) : unit(y_axis);
     return glms_mat3_quat((mat3s){.col = {x_axis, y_axis, cross(x_axis, y_axis)}});
 }

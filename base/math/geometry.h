@@ -69,18 +69,18 @@ static inline Rotation compose(Rotation outer, Rotation inner) {
 }
 
 /* Tests for the identity exactly, with no tolerance. */
-static inline bool is_unturned(Rotation rotation) {
+static inline bool rotation_is_identity(Rotation rotation) {
     return rotation.x == 0 && rotation.y == 0 && rotation.z == 0;
 }
 
 /* `angle` is anticlockwise, seen from the tip of `axis`. */
-static inline Rotation about(Vector axis, float angle) {
+static inline Rotation rotation_about(Vector axis, float angle) {
     return glms_quatv(angle, axis);
 }
 
 /* Re-expresses `local`, which is given in the axes of `frame`, in the axes of that frame's
  * parent. */
-static inline Rotation in_outer_axes(Rotation frame, Rotation local) {
+static inline Rotation in_parent_axes(Rotation frame, Rotation local) {
     return compose(compose(frame, local), inverse(frame));
 }
 
@@ -102,16 +102,16 @@ static inline Rotation mirrored_rotation(Rotation rotation) {
 }
 
 /* Projects `vector` on the plane whose unit normal is `axis`. */
-static inline Vector across(Vector vector, Vector axis) {
+static inline Vector project_on_plane(Vector vector, Vector axis) {
     return add_scaled(vector, axis, -dot(vector, axis));
 }
 
 /* The shortest rotation from one unit vector to another. Unlike cglm's, it has no dead zone near
  * zero, which would show as a tremor. Opposite vectors get a half turn about any perpendicular. */
-Rotation swing(Vector from, Vector to);
+Rotation rotation_between(Vector from, Vector to);
 
 /* The rotation that takes +X to the unit `x_axis`, and +Y as near to `y_hint` as possible. */
-Rotation frame_of(Vector x_axis, Vector y_hint);
+Rotation rotation_from_axes(Vector x_axis, Vector y_hint);
 
 /* A rotation vector is an axis scaled by an angle of at most pi. */
 Rotation rotation_from_vector(Vector vector);
@@ -122,24 +122,25 @@ float angle_between(Rotation a, Rotation b);
 
 /* A rigid transform: a rotation about the origin, and then a translation. */
 typedef struct {
-    Rotation turn;
-    Vector shift;
+    Rotation rotation;
+    Vector translation;
 } Transform;
 
-#define IDENTITY_TRANSFORM ((Transform){.turn = {{0, 0, 0, 1}}})
+#define IDENTITY_TRANSFORM ((Transform){.rotation = {{0, 0, 0, 1}}})
 
 static inline Vector transform_point(Transform transform, Vector point) {
-    return add(rotate(transform.turn, point), transform.shift);
+    return add(rotate(transform.rotation, point), transform.translation);
 }
 
 /* `inner` relative to `outer`. Both are given in the same space. */
 static inline Transform transform_relative(Transform outer, Transform inner) {
-    Rotation back = inverse(outer.turn);
-    return (Transform){compose(back, inner.turn), rotate(back, subtract(inner.shift, outer.shift))};
+    Rotation back = inverse(outer.rotation);
+    return (Transform){compose(back, inner.rotation),
+                       rotate(back, subtract(inner.translation, outer.translation))};
 }
 
 static inline Transform mirrored_transform(Transform transform) {
-    return (Transform){mirrored_rotation(transform.turn), mirrored(transform.shift)};
+    return (Transform){mirrored_rotation(transform.rotation), mirrored(transform.translation)};
 }
 
 /* An axis-aligned box, for measuring meshes. Collision tests use Aabb, its SIMD form. */

@@ -3,21 +3,6 @@
 
 #include <stdint.h>
 
-typedef enum {
-    RANDOM_BLINK_MOMENT,
-    RANDOM_BLINK_AT_REST,
-    RANDOM_PICK,
-    RANDOM_WEIGHT,
-    RANDOM_SWAY,
-    RANDOM_BREATH,
-    RANDOM_SACCADE,
-    RANDOM_GLANCE,
-    RANDOM_DRIFT,
-    RANDOM_BUSTLE,
-    RANDOM_NOD,
-    RANDOM_BEAT,
-} RandomStream;
-
 /* SplitMix64's finaliser (Steele, Lea and Flood, 2014). */
 static inline uint64_t hash_mix(uint64_t bits) {
     bits += UINT64_C(0x9E3779B97F4A7C15);
@@ -27,7 +12,7 @@ static inline uint64_t hash_mix(uint64_t bits) {
 }
 
 /* Uniform from 0 up to, but not including, 1. Different streams are independent. */
-static inline double random_unit(uint64_t seed, RandomStream stream, int64_t index) {
+static inline double random_unit(uint64_t seed, uint64_t stream, int64_t index) {
     uint64_t bits = hash_mix(hash_mix(hash_mix(seed) ^ stream) ^ (uint64_t)index);
     return (double)(bits >> 11) * 0x1p-53;
 }

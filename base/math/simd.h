@@ -86,7 +86,7 @@ static inline SimdFloat simd_sqrt(SimdFloat value) {
 
 #endif
 
-static inline bool any(SimdMask mask) {
+static inline bool simd_any(SimdMask mask) {
     return mask_bits(mask) != 0;
 }
 
@@ -204,7 +204,7 @@ static inline Sines sines_of_turns(SimdFloat turns) {
 }
 
 /* atan2 for arguments that are not negative: 0 to pi / 2. */
-static inline SimdFloat simd_slope_angle(SimdFloat rise, SimdFloat run) {
+static inline SimdFloat simd_atan2_positive(SimdFloat rise, SimdFloat run) {
     const float least_divisor = 1e-18F;
     SimdFloat t =
         simd_minimum(rise, run) / simd_maximum(simd_maximum(rise, run), simd_splat(least_divisor));
@@ -218,6 +218,6 @@ static inline SimdFloat simd_slope_angle(SimdFloat rise, SimdFloat run) {
 }
 
 static inline SimdFloat simd_atan2(SimdFloat y, SimdFloat x) {
-    SimdFloat angle = simd_slope_angle(simd_abs(y), simd_abs(x));
+    SimdFloat angle = simd_atan2_positive(simd_abs(y), simd_abs(x));
     return simd_flip_sign(simd_select(x < 0, (float)M_PI - angle, angle), y);
 }

@@ -15,8 +15,8 @@ typedef struct {
 } SimdRotation;
 
 typedef struct {
-    SimdRotation turn;
-    SimdVector shift;
+    SimdRotation rotation;
+    SimdVector translation;
 } SimdTransform;
 
 /* ---- To and from lanes ---- */
@@ -55,22 +55,23 @@ static inline void store_rotations(Rotation *into, size_t stride, size_t count, 
     }
 }
 
-static inline Vector vector_in(const SimdVector *vectors, int lane) {
+static inline Vector lane_vector(const SimdVector *vectors, int lane) {
     assert(lane >= 0 && lane < SIMD_LANES);
     return VECTOR(vectors->x[lane], vectors->y[lane], vectors->z[lane]);
 }
 
-static inline Rotation rotation_in(const SimdRotation *rotations, int lane) {
+static inline Rotation lane_rotation(const SimdRotation *rotations, int lane) {
     assert(lane >= 0 && lane < SIMD_LANES);
     return (Rotation){
         {rotations->x[lane], rotations->y[lane], rotations->z[lane], rotations->w[lane]}};
 }
 
-static inline Transform transform_in(const SimdTransform *transforms, int lane) {
-    return (Transform){rotation_in(&transforms->turn, lane), vector_in(&transforms->shift, lane)};
+static inline Transform lane_transform(const SimdTransform *transforms, int lane) {
+    return (Transform){lane_rotation(&transforms->rotation, lane),
+                       lane_vector(&transforms->translation, lane)};
 }
 
-static inline void put_vector(SimdVector *vectors, int lane, Vector vector) {
+static inline void set_lane_vector(SimdVector *vectors, int lane, Vector vector) {
     assert(lane >= 0 && lane < SIMD_LANES);
     vectors->x[lane] = vector.x;
     vectors->y[lane] = vector.y;
@@ -136,22 +137,22 @@ static inline SimdRotation simd_compose(SimdRotation a, SimdRotation b) {
 }
 
 /* `inner` relative to `outer`. Both are given in the same space. */
-static inline SimdRotation simd_within(SimdRotation outer, SimdRotation inner) {
+static inline SimdRotation simd_relative(SimdRotation outer, SimdRotation inner) {
     return simd_compose(simd_inverse(outer), inner);
 }
 
 /* These rotate the frame `q` about one of its own axes. */
-static inline SimdRotation turned_about_x(SimdRotation q, HalfAngle by) {
+static inline SimdRotation rotated_about_x(SimdRotation q, HalfAngle by) {
     return (SimdRotation){q.x * by.cosine + q.w * by.sine, q.y * by.cosine + q.z * by.sine,
                           q.z * by.cosine - q.y * by.sine, q.w * by.cosine - q.x * by.sine};
 }
 
-static inline SimdRotation turned_about_y(SimdRotation q, HalfAngle by) {
+static inline SimdRotation rotated_about_y(SimdRotation q, HalfAngle by) {
     return (SimdRotation){q.x * by.cosine - q.z * by.sine, q.y * by.cosine + q.w * by.sine,
                           q.z * by.cosine + q.x * by.sine, q.w * by.cosine - q.y * by.sine};
 }
 
-static inline SimdRotation turned_about_z(SimdRotation q, HalfAngle by) {
+static inline SimdRotation rotated_about_z(SimdRotation q, HalfAngle by) {
     return (SimdRotation){q.x * by.cosine + q.y * by.sine, q.y * by.cosine - q.x * by.sine,
                           q.z * by.cosine + q.w * by.sine, q.w * by.cosine - q.z * by.sine};
 }
@@ -163,7 +164,7 @@ static inline SimdRotation simd_rotation_from_vector(SimdVector v) {
 }
 
 /* The shortest rotation from one unit vector to another. Opposite vectors get a half turn. */
-static inline SimdRotation simd_swing(SimdVector from, SimdVector to) {
+static inline SimdRotation simd_rotation_between(SimdVector from, SimdVector to) {
     SimdVector halfway = simd_add(from, to);
     SimdMask are_opposite = simd_dot(halfway, halfway) < TINY;
     SimdMask is_level = simd_abs(from.y) < 0.9F;
@@ -176,6 +177,6 @@ static inline SimdRotation simd_swing(SimdVector from, SimdVector to) {
 }
 
 /* The angle between two directions: 0 to pi. */
-static inline SimdFloat simd_angle_from(SimdVector a, SimdVector b) {
+static inline SimdFloat simd_angle_between(SimdVector a, SimdVector b) {
     return simd_atan2(simd_magnitude(simd_cross(a, b)), simd_dot(a, b));
 }

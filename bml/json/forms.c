@@ -207,7 +207,7 @@ static const Field constraint_fields[] = {
 static const Field gaze_fields[] = {
     {"target", "A direction (by default FRONT), a target's name, or a position.", AIM(target)},
     {"influence", "EYES; each of the rest adds a part of the body to those before it.", WORD(influence, influences), .fallback = INFLUENCE_HEAD},
-    {"offsetDirection", "Which way to turn from the target.", WORD(offset_direction, offset_directions), .fallback = TARGET_RIGHT},
+    {"offsetDirection", "Which way to turn from the target.", WORD(offset_direction, offset_directions), .fallback = DIRECTION_WORD_RIGHT},
     {"offsetAngle", "Degrees to turn from the target.", NUMBER(offset_degrees, -180, 180, 0)},
     {"headOnly", "Leaves the eyes on their previous target.", AT(FLAG, head_only)},
     {0},
@@ -244,8 +244,8 @@ static const Field gesture_fields[] = {
 
     {"locationBodyArm", "Where on the body the hand goes.", WORD(location.sites[0], sites), .makes = GESTURE_LOCATION},
     {"secondLocationBodyArm", "The hand goes midway between the two locations.", WORD(location.sites[1], sites), FOR_LOCATION},
-    {"side", "A point to the character's right or left of the location.", WORD(location.flanks[0], flanks), FOR_LOCATION},
-    {"secondSide", "The same, for the second location.", WORD(location.flanks[1], flanks), FOR_LOCATION},
+    {"side", "A point to the character's right or left of the location.", WORD(location.site_sides[0], site_sides), FOR_LOCATION},
+    {"secondSide", "The same, for the second location.", WORD(location.site_sides[1], site_sides), FOR_LOCATION},
     {"distance", "Arm lengths for a location or constellation; metres for a motion.", OPTIONAL(distance, -10, 10), FOR_CONTACT | GESTURE_DIRECTED | GESTURE_CIRCULAR},
     {"displace", "A direction in which to move the location.", AT(DIRECTION, location.displace), FOR_LOCATION},
     {"displaceDistance", "Metres to move it.", NUMBER(location.displace_metres, -10, 10, 0), FOR_LOCATION},

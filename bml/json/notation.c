@@ -215,7 +215,7 @@ bool notation_focus(Value value, void *out) {
         return value_refuse(value, "a direction or a target's name in quotes, or [x, y, z]");
     }
     const Word *direction = token_find(name, &gaze_targets);
-    focus->direction = direction ? (Target)direction->value : TARGET_NONE;
+    focus->direction = direction ? (DirectionWord)direction->value : DIRECTION_WORD_NONE;
     memcpy(focus->name, name.text, name.length);
     return true;
 }

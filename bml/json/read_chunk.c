@@ -77,7 +77,7 @@ const Form timed_form = {.open = true, .tables = {(const Field[]){
 }}};
 // clang-format on
 
-static bool read_timed(Value value, Timed *timed) {
+static bool read_timed(Value value, TimedText *timed) {
     TimedEntry entry = {0};
     Given given;
     if (!cJSON_IsObject(value.json)) {
@@ -95,21 +95,21 @@ static bool read_timed(Value value, Timed *timed) {
                              time_to_seconds(entry.end.time), time_to_seconds(entry.start.time));
     }
     Stress stress = entry.is_stressed ? STRESS_GIVEN : STRESS_NONE;
-    *timed = (Timed){memory_copy_text(entry.text), later(entry.start.time, 0),
-                     entry.end.key ? later(entry.end.time, 0) : BML_NEVER,
-                     json_member(value.json, "stressed") ? stress : STRESS_UNKNOWN};
+    *timed = (TimedText){memory_copy_text(entry.text), later(entry.start.time, 0),
+                         entry.end.key ? later(entry.end.time, 0) : BML_NEVER,
+                         json_member(value.json, "stressed") ? stress : STRESS_UNKNOWN};
     return true;
 }
 
 /* Returns whether it warned. */
 static bool warn_if_unknown(Value value, Tier tier, const char *text) {
-    if (tier == TIER_PHONEMES && sound_of_phoneme(text).kind == SOUND_UNKNOWN) {
+    if (tier == TIER_PHONEMES && articulation_of_phoneme(text).kind == ARTICULATION_UNKNOWN) {
         report_add(value.reader.report, value.path,
                    "\"%s\" is neither IPA nor ARPABET; on such phonemes the lips follow the sound",
                    excerpt(text).text);
         return true;
     }
-    if (tier == TIER_VISEMES && sound_of_viseme(text).kind == SOUND_UNKNOWN) {
+    if (tier == TIER_VISEMES && articulation_of_viseme(text).kind == ARTICULATION_UNKNOWN) {
         Nearest nearest = {.token = token_of(text)};
         nearest_offer_words(&nearest, &oculus_visemes);
         report_add(value.reader.report, value.path,
@@ -122,7 +122,7 @@ static bool warn_if_unknown(Value value, Tier tier, const char *text) {
 }
 
 typedef struct {
-    Timed timed;
+    TimedText timed;
     size_t index;
 } Numbered;
 
@@ -157,7 +157,7 @@ bool chunk_read_timings(Value value, void *out) {
     cJSON_ArrayForEach(element, value.json) {
         Value item = value_element(value, element, PATH_INDEX(value.path, index++));
         item.reader.consequence = "; this timing is passed over";
-        Timed timed = {0};
+        TimedText timed = {0};
         if (read_timed(item, &timed)) {
             ARRAY_PUSH(*timings, timed);
             has_warned = has_warned || warn_if_unknown(item, tier, timed.text);

@@ -3,11 +3,11 @@
 #include "base/json/field.h"
 #include "base/json/syntax.h"
 #include "base/text.h"
+#include "base/xml/encoding.h"
 #include "bml/bml10/bml10.h"
 #include "bml/json/read_behaviour.h"
 #include "bml/json/read_chunk.h"
 #include "bml/sigml/sigml.h"
-#include "bml/xml/encoding.h"
 
 #include <assert.h>
 
@@ -55,7 +55,7 @@ static void count_towards_limits(MessageReader *reading, const Behaviour *behavi
         reading->streams += !voice_spec->voice && voice_spec->source != SOURCE_TEXT;
         reading->marks += voice_spec->voice
                               ? marks_count(&voice_spec->voice->marks)
-                              : voice_spec->prose.words.count + voice_spec->prose.marks.count;
+                              : voice_spec->say_text.words.count + voice_spec->say_text.marks.count;
     }
     reading->needs_scheduler |= behaviour_needs_scheduler(behaviour);
 }
@@ -83,7 +83,8 @@ static bool is_within_limits(MessageReader *reading, const Path *path) {
         is_scheduled ? ", for one with references, voices, targets, signs or named gestures" : "");
 }
 
-static bool read_entry(MessageReader *reading, const cJSON *json, const Path *path, EntryScope scope) {
+static bool read_entry(MessageReader *reading, const cJSON *json, const Path *path,
+                       EntryScope scope) {
     Behaviour behaviour;
     scope.context = reading->context;
     scope.rules = reading->envelope.rules;
@@ -99,7 +100,8 @@ static bool read_entry(MessageReader *reading, const cJSON *json, const Path *pa
 }
 
 /* An array of behaviours, or one alone. */
-static bool read_entries(MessageReader *reading, const cJSON *json, const Path *path, EntryScope scope) {
+static bool read_entries(MessageReader *reading, const cJSON *json, const Path *path,
+                         EntryScope scope) {
     if (!cJSON_IsArray(json)) {
         return read_entry(reading, json, path, scope);
     }

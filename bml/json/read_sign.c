@@ -85,8 +85,7 @@ static void take_behaviours(Lowering *lowering, BehaviourReader *read, Script *s
     cJSON_ArrayForEach(json, lowering->data) {
         Behaviour behaviour;
         if (read(json, PATH_INDEX(PATH_KEY(NULL, "data"), index++),
-                           (EntryScope){.context = lowering->context}, &report,
-                           &behaviour) == ENTRY_READ) {
+                 (EntryScope){.context = lowering->context}, &report, &behaviour) == ENTRY_READ) {
             ARRAY_PUSH(script->behaviours, behaviour);
         }
     }
@@ -95,14 +94,14 @@ static void take_behaviours(Lowering *lowering, BehaviourReader *read, Script *s
 }
 
 /* Returns whether the sign can be played. */
-static bool add_sign(Entry *entry, BehaviourReader *read, Sentence *sentence, const FoundSign *found, bool is_last) {
+static bool add_sign(Entry *entry, BehaviourReader *read, Sentence *sentence,
+                     const FoundSign *found, bool is_last) {
     Routine *routine = &entry->fields.behaviour.routine;
     const XmlNode *sign = found->headword->sign;
     double start = sentence->end;
     Report report = {0};
     Lowering lowering = lowering_begin(entry->context, sign, &report);
-    bool plays =
-        sigml_is_gestural(&lowering, sign) && sentence_add(sentence, &lowering, sign, is_last);
+    bool plays = sentence_add(sentence, &lowering, sign, is_last);
     if (plays) {
         take_behaviours(&lowering, read, routine->script);
         mark_gloss(routine->glosses, found->gloss, start);
@@ -121,7 +120,8 @@ static bool compose(Entry *entry, BehaviourReader *read, const FoundSigns *found
     bool are_played = true;
     for (size_t i = 0; i < found_signs->count && routine->script->behaviours.count <= MAX_SCHEDULED;
          i++) {
-        are_played &= add_sign(entry, read, &sentence, &found_signs->items[i], i + 1 == found_signs->count);
+        are_played &=
+            add_sign(entry, read, &sentence, &found_signs->items[i], i + 1 == found_signs->count);
     }
     script_seal(routine->script, 0);
     BmlTime end = routine->script->length;
@@ -143,7 +143,8 @@ bool entry_finish_sign(Entry *entry, BehaviourReader *read) {
     }
     FoundSigns found_signs = {0};
     bool is_whole = look_up_all(entry, path, &found_signs);
-    is_whole = (is_whole || !behaviour->is_required) && compose(entry, read, &found_signs) && is_whole;
+    is_whole =
+        (is_whole || !behaviour->is_required) && compose(entry, read, &found_signs) && is_whole;
     ARRAY_FOREACH(found, found_signs) {
         free(found->gloss);
     }

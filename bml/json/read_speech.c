@@ -45,12 +45,11 @@ static bool add_chunk(Entry *entry, Voice *voice, const Chunk *chunk) {
     return true;
 }
 
-static void warn_of_foreign_letters(Entry *entry, const Prose *prose) {
-    ARRAY_FOREACH(word, prose->words) {
+static void warn_of_foreign_letters(Entry *entry, const SayText *say_text) {
+    ARRAY_FOREACH(word, say_text->words) {
         for (const char *next = *word; *next; next += character_length(next)) {
             const uint32_t first_foreign = 0x370; /* Greek, after the last of the accents */
-            if (code_point(next) >= first_foreign &&
-                writing_kind(code_point(next)) >= SIGN_LETTER) {
+            if (code_point(next) >= first_foreign && char_class(code_point(next)) >= CHAR_LETTER) {
                 report_add(entry->reader.report, PATH_OF(entry, "say"),
                            "the voice speaks only English, and passes over the letters of \"%s\"; "
                            "\"audio\" takes speech in any language",
@@ -61,19 +60,19 @@ static void warn_of_foreign_letters(Entry *entry, const Prose *prose) {
     }
 }
 
-static void warn_of_long_words(Entry *entry, const Prose *prose) {
-    ARRAY_FOREACH(word, prose->words) {
-        if ((*word)[prose_spoken_bytes(*word)]) {
+static void warn_of_long_words(Entry *entry, const SayText *say_text) {
+    ARRAY_FOREACH(word, say_text->words) {
+        if ((*word)[say_text_spoken_bytes(*word)]) {
             report_add(entry->reader.report, PATH_OF(entry, "say"),
-                       "only the first %zu bytes of \"%s\" are spoken", prose_spoken_bytes(*word),
-                       excerpt(*word).text);
+                       "only the first %zu bytes of \"%s\" are spoken",
+                       say_text_spoken_bytes(*word), excerpt(*word).text);
         }
     }
 }
 
-static void warn_of_repeated_marks(Entry *entry, const Prose *prose) {
+static void warn_of_repeated_marks(Entry *entry, const SayText *say_text) {
     Marks marks = {0};
-    ARRAY_FOREACH(mark, prose->marks) {
+    ARRAY_FOREACH(mark, say_text->marks) {
         if (!marks_add_mark(&marks, mark->id)) {
             report_add(entry->reader.report, PATH_OF(entry, "say"),
                        "the speech already has a point named \"%s\"; this mark is passed over",
@@ -83,22 +82,22 @@ static void warn_of_repeated_marks(Entry *entry, const Prose *prose) {
     marks_clear(&marks);
 }
 
-static bool read_prose(Entry *entry, Prose *prose) {
+static bool read_say_text(Entry *entry, SayText *say_text) {
     const char *refusal =
-        prose_read(entry->fields.say, prose, entry->reader.report, PATH_OF(entry, "say"));
+        say_text_read(entry->fields.say, say_text, entry->reader.report, PATH_OF(entry, "say"));
     if (refusal) {
         return reader_refuse(entry->reader, PATH_OF(entry, "say"), "%s", refusal);
     }
-    warn_of_repeated_marks(entry, prose);
+    warn_of_repeated_marks(entry, say_text);
     return true;
 }
 
 /* A text with no word in it, such as "...", is over at once. */
 static bool finish_text(Entry *entry, VoiceSpec *voice_spec) {
-    warn_of_foreign_letters(entry, &voice_spec->prose);
-    warn_of_long_words(entry, &voice_spec->prose);
-    if (voice_spec->prose.words.count == 0) {
-        voice_spec->voice = voice_create(&voice_spec->prose, SOURCE_TIMINGS);
+    warn_of_foreign_letters(entry, &voice_spec->say_text);
+    warn_of_long_words(entry, &voice_spec->say_text);
+    if (voice_spec->say_text.words.count == 0) {
+        voice_spec->voice = voice_create(&voice_spec->say_text, SOURCE_TIMINGS);
         return add_chunk(entry, voice_spec->voice, &(Chunk){.is_last = true});
     }
     voice_spec->synthesizer = entry->context->synthesizer;
@@ -112,12 +111,12 @@ static bool finish_text(Entry *entry, VoiceSpec *voice_spec) {
 static bool finish_given(Entry *entry, VoiceSpec *voice_spec) {
     BehaviourFields *fields = &entry->fields;
     fields->chunk.is_last = !fields->is_stream;
-    if (fields->say && voice_spec->prose.marks.count == 0) {
+    if (fields->say && voice_spec->say_text.marks.count == 0) {
         report_add(entry->reader.report, PATH_OF(entry, "say"),
                    "beside audio, timings or a stream, \"say\" is not spoken and only places "
                    "marks, of which it has none");
     }
-    Voice *voice = voice_create(&voice_spec->prose, voice_spec->source);
+    Voice *voice = voice_create(&voice_spec->say_text, voice_spec->source);
     if (!fields->is_stream) {
         voice_spec->voice = voice;
         return add_chunk(entry, voice, &fields->chunk);
@@ -141,9 +140,9 @@ bool entry_finish_speech(Entry *entry) {
     VoiceSource source = source_of(fields);
     if (source == SOURCE_TEXT && !fields->say) {
         return fields->transcript.text ? finish_letters(entry)
-                                      : reader_refuse(entry->reader, PATH_OF(entry, "text"),
-                                                      "\"text\" is missing; a speech needs it, or "
-                                                      "\"say\", \"audio\", timings or \"stream\"");
+                                       : reader_refuse(entry->reader, PATH_OF(entry, "text"),
+                                                       "\"text\" is missing; a speech needs it, or "
+                                                       "\"say\", \"audio\", timings or \"stream\"");
     }
     if (fields->transcript.text) {
         report_add(entry->reader.report, PATH_OF(entry, "text"),
@@ -154,6 +153,6 @@ bool entry_finish_speech(Entry *entry) {
     *voice_spec = (VoiceSpec){source, .reports_words = fields->reports_words};
     entry_end_after(entry, 0);
     return chunk_finish(entry->reader, &fields->chunk, entry->path) &&
-           (!fields->say || read_prose(entry, &voice_spec->prose)) &&
+           (!fields->say || read_say_text(entry, &voice_spec->say_text)) &&
            (source == SOURCE_TEXT ? finish_text : finish_given)(entry, voice_spec);
 }

@@ -37,7 +37,7 @@ typedef struct {
 /* `locationBodyArm`, its `side`, and a displacement from there. */
 typedef struct {
     Site sites[2];
-    Flank flanks[2];
+    SiteSide site_sides[2];
     Direction displace;
     float displace_metres;
 } Location;
@@ -59,7 +59,7 @@ typedef struct {
     Contact thumb_target;
     Part thumb_source;
     Optional thumb_distance, thumb_splay;
-} Fingers;
+} HandshapeSpec;
 
 /* A `motion` of any kind. Each kind uses only some of the members. */
 typedef struct {
@@ -78,7 +78,7 @@ typedef struct {
 
     /* Whether the same hand's next stroke in the script starts at this one's peak, so that the hand
      * does not stop between them. Indexed by the character's dominant Side. */
-    bool leads_on[SIDE_RIGHT + 1];
+    bool chains_to_next[SIDE_RIGHT + 1];
 } Movement;
 
 typedef struct {
@@ -89,7 +89,7 @@ typedef struct {
     /* A named gesture is written for the right hand, and this is the hand that was asked for. The
      * gesture is mirrored if that is the left, and `is_reversed` mirrors it once more. HAND_NONE in
      * any other gesture. */
-    Hand leader;
+    Hand main_hand;
     bool is_reversed;
     Config config;
 
@@ -107,7 +107,7 @@ typedef struct {
     bool keep_updating_contact;
 
     Direction extfidirs[2], palmors[2];
-    Fingers fingers;
+    HandshapeSpec fingers;
     Movement movement;
 } Gesture;
 
@@ -124,6 +124,6 @@ static inline bool hand_includes(Hand hand, Side dominant, Side side) {
 }
 
 static inline bool gesture_is_mirrored(const Gesture *gesture, Side dominant) {
-    return gesture->leader &&
-           hand_includes(gesture->leader, dominant, SIDE_RIGHT) == gesture->is_reversed;
+    return gesture->main_hand &&
+           hand_includes(gesture->main_hand, dominant, SIDE_RIGHT) == gesture->is_reversed;
 }

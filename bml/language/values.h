@@ -25,7 +25,7 @@ typedef struct {
 } Direction;
 
 /* The direction that each of UP, DOWN_LEFT and so on names. FRONT is zero. */
-extern const Direction target_directions[TARGET_COUNT];
+extern const Direction word_directions[DIRECTION_WORD_COUNT];
 
 static inline bool direction_is_given(Direction direction) {
     return direction.left || direction.up || direction.out;

@@ -41,7 +41,7 @@
 #define INFLUENCES(X, P) X(P, EYES) X(P, HEAD) X(P, NECK) X(P, SHOULDER) X(P, WAIST) X(P, WHOLE)
 
 /* The directions that a gaze or a pointing may name in place of a target. */
-#define TARGETS(X, P) \
+#define DIRECTION_WORDS(X, P) \
     X(P, UP) X(P, DOWN) X(P, LEFT) X(P, RIGHT) \
     X(P, UP_LEFT) X(P, UP_RIGHT) X(P, DOWN_LEFT) X(P, DOWN_RIGHT)
 
@@ -67,7 +67,7 @@
     X(P, CHEST) X(P, STOMACH) X(P, BELOW_STOMACH) X(P, NEUTRAL)
 
 /* A site's `side`: far right, right, left, far left. */
-#define FLANKS(X, P) X(P, RR) X(P, R) X(P, L) X(P, LL)
+#define SITE_SIDES(X, P) X(P, RR) X(P, R) X(P, L) X(P, LL)
 
 #define HANDSHAPES(X, P) \
     X(P, FIST) X(P, FINGER_2) X(P, FINGER_23) X(P, FINGER_23_SPREAD) X(P, FINGER_2345) X(P, FLAT) \
@@ -104,12 +104,12 @@ typedef enum { ENUMERATORS(SIDES, SIDE) } Side;
 typedef enum { ENUMERATORS(LEXEMES, LEXEME) LEXEME_COUNT } Lexeme;
 typedef enum { ENUMERATORS(EMOTIONS, EMOTION) EMOTION_COUNT } Emotion;
 typedef enum { ENUMERATORS(INFLUENCES, INFLUENCE) INFLUENCE_COUNT } Influence;
-typedef enum { ENUMERATORS(TARGETS, TARGET) TARGET_FRONT, TARGET_COUNT } Target;
+typedef enum { ENUMERATORS(DIRECTION_WORDS, DIRECTION_WORD) DIRECTION_WORD_FRONT, DIRECTION_WORD_COUNT } DirectionWord;
 typedef enum { ENUMERATORS(HEAD_LEXEMES, HEAD) HEAD_LEXEME_COUNT } HeadLexeme;
 typedef enum { ENUMERATORS(HANDS, HAND) HAND_COUNT } Hand;
 typedef enum { ENUMERATORS(BODY_MOVEMENTS, BODY) } BodyMovement;
 typedef enum { ENUMERATORS(SITES, SITE) SITE_COUNT } Site;
-typedef enum { ENUMERATORS(FLANKS, FLANK) FLANK_COUNT } Flank;
+typedef enum { ENUMERATORS(SITE_SIDES, SITE_SIDE) SITE_SIDE_COUNT } SiteSide;
 typedef enum { ENUMERATORS(HANDSHAPES, HANDSHAPE) HANDSHAPE_COUNT } Handshape;
 typedef enum { ENUMERATORS(THUMBSHAPES, THUMBSHAPE) THUMBSHAPE_COUNT } Thumbshape;
 typedef enum { ENUMERATORS(BENDS, BEND) BEND_COUNT } BendName;
@@ -129,9 +129,10 @@ enum { WRIST_TWIST = 1, WRIST_NOD = 2, WRIST_SWING = 4, WRIST_ALL = 7, WRIST_REV
 typedef enum { RULES_JSON, RULES_BML10 } Rules;
 
 extern const Vocabulary compositions, sides, dominant_sides, lexemes, emotions, influences,
-    gaze_targets, offset_directions, head_lexemes, hands, body_movements, sites, flanks, handshapes,
-    thumbshapes, thumb_sources, bends, hand_parts, arm_parts, aspects, motions, wrist_modes,
-    hand_modes, character_states, body_stances, body_leans, arm_poses, leg_poses, rule_sets;
+    gaze_targets, offset_directions, head_lexemes, hands, body_movements, sites, site_sides,
+    handshapes, thumbshapes, thumb_sources, bends, hand_parts, arm_parts, aspects, motions,
+    wrist_modes, hand_modes, character_states, body_stances, body_leans, arm_poses, leg_poses,
+    rule_sets;
 
 /* A FACS action unit that the face can show. */
 typedef struct {

@@ -29,13 +29,13 @@ typedef struct {
 typedef struct {
     char name[MAX_NAME_BYTES + 1];
     Position position;
-    Target direction;
+    DirectionWord direction;
 } Focus;
 
 typedef struct {
     Influence influence;
     Focus target;
-    Target offset_direction;
+    DirectionWord offset_direction;
     float offset_degrees;
     bool head_only;
 } Gaze;

@@ -15,23 +15,23 @@ static const BmlTime long_chunk = BML_SECOND;
 /* ---- Text ---- */
 
 char *playback_next_sentence(const VoicePlayback *playback, bool *is_last) {
-    const Prose *prose = &playback->voice_spec->prose;
+    const SayText *say_text = &playback->voice_spec->say_text;
     size_t index = playback->sentences;
-    assert(index < prose->sentence_ends.count);
-    size_t first = index ? prose->sentence_ends.items[index - 1] : 0;
+    assert(index < say_text->sentence_ends.count);
+    size_t first = index ? say_text->sentence_ends.items[index - 1] : 0;
     char *text = NULL;
     size_t size = 0;
     FILE *out = memory_checked(open_memstream(&text, &size));
-    for (size_t i = first; i < prose->sentence_ends.items[index]; i++) {
-        const char *word = prose->words.items[i];
-        size_t length = (size_t)earlier((int64_t)prose_spoken_bytes(word), MAX_WORD_BYTES);
+    for (size_t i = first; i < say_text->sentence_ends.items[index]; i++) {
+        const char *word = say_text->words.items[i];
+        size_t length = (size_t)earlier((int64_t)say_text_spoken_bytes(word), MAX_WORD_BYTES);
         while (continues_character(word[length])) {
             length--;
         }
         fprintf(out, "%s%.*s", i > first ? "\t" : "", (int)length, word);
     }
     fclose(out);
-    *is_last = index + 1 == prose->sentence_ends.count;
+    *is_last = index + 1 == say_text->sentence_ends.count;
     return memory_checked(text);
 }
 
@@ -43,12 +43,12 @@ static Synthesis mouth_in_silence(const BmlSentence *sentence) {
     BmlTime time = 0;
     for (const char *next = sentence->words; *next; next += *next == '\t') {
         char *word = memory_checked(strndup(next, strcspn(next, "\t")));
-        BmlTime end = time + writing_usual_duration(word);
-        ARRAY_PUSH(*words, (Timed){word, time, end, STRESS_UNKNOWN});
+        BmlTime end = time + word_usual_duration(word);
+        ARRAY_PUSH(*words, (TimedText){word, time, end, STRESS_UNKNOWN});
         time = end;
         next += strlen(word);
     }
-    ARRAY_PUSH(*words, (Timed){memory_copy_text(""), time, time + pause, STRESS_NONE});
+    ARRAY_PUSH(*words, (TimedText){memory_copy_text(""), time, time + pause, STRESS_NONE});
     return made;
 }
 
@@ -63,7 +63,7 @@ static bool synthesize_sentence(VoicePlayback *playback, BmlTime now, Report *re
     const char *failure = made.failure ? made.failure : voice_refusal(playback->voice, &made.chunk);
     if (failure) {
         report_add(report, NULL, "the speech ends before \"%s\": %s", excerpt(words).text, failure);
-        playback->sentences = spec->prose.sentence_ends.count - 1;
+        playback->sentences = spec->say_text.sentence_ends.count - 1;
     }
     if (!made.comes_later) {
         playback_feed(playback, failure ? &(Chunk){0} : &made.chunk, now, report);
@@ -83,11 +83,11 @@ VoicePlayback *playback_create(const VoiceSpec *spec, BmlTime now, Report *repor
         .fed = now, .start = BML_NEVER, .silenced = BML_NEVER};
     if (!spec->voice && spec->source == SOURCE_TEXT) {
         playback->voice =
-            voice_create(&spec->prose, spec->synthesizer.call ? SOURCE_TEXT : SOURCE_TIMINGS);
+            voice_create(&spec->say_text, spec->synthesizer.call ? SOURCE_TEXT : SOURCE_TIMINGS);
         while (!playback->voice->is_complete && synthesize_sentence(playback, now, report)) {
         }
     } else if (!spec->voice) {
-        playback->voice = voice_create(&spec->prose, spec->source);
+        playback->voice = voice_create(&spec->say_text, spec->source);
         playback_feed(playback, &spec->chunk, now, report);
     }
     playback->ready = playback->voice->is_complete ? now : playback->ready;
@@ -133,7 +133,7 @@ void playback_feed(VoicePlayback *playback, const Chunk *given, BmlTime now, Rep
     Chunk chunk = *given;
     if (playback->voice_spec->source == SOURCE_TEXT) {
         chunk.is_relative = true;
-        chunk.is_last = ++playback->sentences == playback->voice_spec->prose.sentence_ends.count;
+        chunk.is_last = ++playback->sentences == playback->voice_spec->say_text.sentence_ends.count;
     }
     Pause last = playback_last_pause(playback);
     BmlTime had = voice->length;

@@ -52,7 +52,7 @@ static void give_to_hand(Gesture *gesture, Hand asked) {
         [HAND_NON_DOMINANT] = HAND_DOMINANT,
     };
     gesture->is_reversed = gesture_is_mirrored(gesture, SIDE_RIGHT);
-    gesture->leader = asked;
+    gesture->main_hand = asked;
     if (gesture->hand == HAND_BOTH) {
         return;
     }
@@ -81,9 +81,9 @@ static void mirror_the_rest(Behaviour *part) {
                                    {HEAD_ROTATE_LEFT, HEAD_ROTATE_RIGHT}};
     static const int bodies[][2] = {{BODY_TILT_LEFT, BODY_TILT_RIGHT},
                                     {BODY_ROTATE_LEFT, BODY_ROTATE_RIGHT}};
-    static const int directions[][2] = {{TARGET_LEFT, TARGET_RIGHT},
-                                        {TARGET_UP_LEFT, TARGET_UP_RIGHT},
-                                        {TARGET_DOWN_LEFT, TARGET_DOWN_RIGHT}};
+    static const int directions[][2] = {{DIRECTION_WORD_LEFT, DIRECTION_WORD_RIGHT},
+                                        {DIRECTION_WORD_UP_LEFT, DIRECTION_WORD_UP_RIGHT},
+                                        {DIRECTION_WORD_DOWN_LEFT, DIRECTION_WORD_DOWN_RIGHT}};
     static const int sides_of_hands[][2] = {{HAND_LEFT, HAND_RIGHT}};
     if (part->kind == KIND_HEAD) {
         MIRROR(part->head.lexeme, heads);

@@ -100,7 +100,7 @@ static bool carries_on(const Gesture *first, const Gesture *second, Side dominan
                                                             second->movement.directions[0]));
 }
 
-static bool leads_on(const Script *script, const Behaviour *stroke, Side dominant) {
+static bool chains_to_next(const Script *script, const Behaviour *stroke, Side dominant) {
     const BmlTime near = MILLISECONDS(20);
     const size_t most_looked_at = 64;
     BmlTime peak = stroke->sync[SYNC_READY];
@@ -293,7 +293,8 @@ void script_seal(Script *script, BmlTime delay) {
     }
     ARRAY_FOREACH(behaviour, script->behaviours) {
         for (Side side = SIDE_LEFT; travels(behaviour) && side <= SIDE_RIGHT; side++) {
-            behaviour->gesture.movement.leads_on[side] = leads_on(script, behaviour, side);
+            behaviour->gesture.movement.chains_to_next[side] =
+                chains_to_next(script, behaviour, side);
         }
     }
 }

@@ -19,7 +19,7 @@ typedef struct Synthesizer {
 
 typedef struct {
     VoiceSource source;
-    Prose prose;
+    SayText say_text;
     Voice *voice;            /* if the message had all of it; otherwise NULL */
     Chunk chunk;             /* the beginning of a stream */
     Synthesizer synthesizer; /* for SOURCE_TEXT */

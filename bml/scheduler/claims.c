@@ -46,7 +46,7 @@ static unsigned parts_of_pointing(const Pointing *pointing, const TargetTable *t
     const PlacedTarget *placed = targets_find(targets, pointing->target.name);
     Position position = placed ? placed->position : pointing->target.position;
     bool is_leftward = position.given ? position_is_leftward(position)
-                                      : target_directions[pointing->target.direction].left > 0;
+                                      : word_directions[pointing->target.direction].left > 0;
     return parts_of_hand(pointing->hand ? pointing->hand : is_leftward ? HAND_LEFT : HAND_RIGHT);
 }
 

@@ -81,10 +81,6 @@ bool dictionary_add(Dictionary *dictionary, const char *file, BmlBytes bytes, Re
     return true;
 }
 
-void dictionary_sort(Dictionary *dictionary) {
-    (void)dictionary;
-}
-
 void dictionary_clear(Dictionary *dictionary) {
     ARRAY_FOREACH(file, dictionary->files) {
         xml_destroy(file->root);

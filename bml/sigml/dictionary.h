@@ -1,7 +1,7 @@
 /* Finds signs by name: by their gloss, or by the name of a file that holds only one. */
 #pragma once
 
-#include "bml/xml/document.h"
+#include "base/xml/document.h"
 
 /* One name of a sign. */
 typedef struct {
@@ -27,8 +27,6 @@ typedef struct Dictionary {
  * false after reporting why the file cannot be read. */
 bool dictionary_add(Dictionary *dictionary, const char *file, BmlBytes bytes, Report *report);
 
-/* Does nothing: adding keeps the order. */
-void dictionary_sort(Dictionary *dictionary);
 void dictionary_clear(Dictionary *dictionary);
 
 /* Matches in any letter case and Unicode normal form. Among several matches, an exact spelling

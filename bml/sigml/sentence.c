@@ -29,7 +29,7 @@ static void add_waits(Sentence *sentence, StepList *steps, const XmlNode *sign, 
         }
         if (*idle_since > 0 && next_use.start > *idle_since) {
             StepLocation belly = {{SITE_STOMACH, SITE_BELOW_STOMACH},
-                                  {flank_of_hand(hand), flank_of_hand(hand)},
+                                  {site_side_of_hand(hand), site_side_of_hand(hand)},
                                   .proximity = PROXIMITY_CLOSE};
             Interval time = {*idle_since, fmin(*idle_since + rise_seconds, next_use.start)};
             steps_add(steps,
@@ -98,7 +98,7 @@ static bool add_gestural_sign(Sentence *sentence, Element sign, bool is_last) {
     return plays;
 }
 
-bool sigml_is_gestural(Lowering *lowering, const XmlNode *sign) {
+static bool sigml_is_gestural(Lowering *lowering, const XmlNode *sign) {
     const char *gloss = xml_attribute(sign, "gloss");
     if (xml_is(sign, "hns_sign")) {
         lowering_warn(lowering, sign,

@@ -19,6 +19,3 @@ typedef struct {
  * <hamgestural_sign> is played. A reader of another notation would be called from here, to build
  * that element with its own source's positions. */
 bool sentence_add(Sentence *sentence, Lowering *lowering, const XmlNode *sign, bool is_last);
-
-/* Whether `sign` is a <hamgestural_sign>. Any other element gets a warning that says what it is. */
-bool sigml_is_gestural(Lowering *lowering, const XmlNode *sign);

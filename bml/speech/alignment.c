@@ -69,12 +69,12 @@ void alignment_add_phones(Alignment *alignment, const Phone *phones, size_t coun
     }
 }
 
-void alignment_add_articulation(Alignment *alignment, Sound articulation, BmlTime start,
+void alignment_add_articulation(Alignment *alignment, Articulation articulation, BmlTime start,
                                 BmlTime end) {
     bool is_open = end == BML_NEVER;
     end = is_open ? start + open_length : end;
     float intensity = articulation.is_weak ? weak_intensity : DEFAULT_INTENSITY;
-    if (articulation.kind == SOUND_CONTINUED) {
+    if (articulation.kind == ARTICULATION_CONTINUED) {
         lengthen_last(alignment, end);
     } else if (articulation.first == articulation.last) {
         add(alignment, (Phone){start, end, articulation.first, intensity});

@@ -21,7 +21,7 @@ bool alignment_accept_tier(Alignment *alignment, Tier tier);
 void alignment_add_phones(Alignment *alignment, const Phone *phones, size_t count);
 
 /* With an `end` of BML_NEVER, the phoneme lasts until the next one that is added. */
-void alignment_add_articulation(Alignment *alignment, Sound articulation, BmlTime start,
+void alignment_add_articulation(Alignment *alignment, Articulation articulation, BmlTime start,
                                 BmlTime end);
 
 /* Makes the phones last at least until `length`. */

@@ -21,9 +21,9 @@ typedef struct {
     BmlTime start;
     BmlTime end; /* BML_NEVER if it was not given */
     Stress stress;
-} Timed;
+} TimedText;
 
-typedef ARRAY(Timed) Timings;
+typedef ARRAY(TimedText) Timings;
 
 /* A chunk owns what it points to. A zeroed chunk is empty. */
 typedef struct {

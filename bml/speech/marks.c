@@ -1,6 +1,6 @@
 #include "bml/speech/marks.h"
 
-#include "bml/speech/writing.h"
+#include "bml/speech/words.h"
 
 #include <assert.h>
 #include <search.h>

@@ -4,7 +4,7 @@ library_sources += files(
   'marks.c',
   'pcm.c',
   'phonemes.c',
-  'prose.c',
+  'say_text.c',
   'voice.c',
-  'writing.c',
+  'words.c',
 )

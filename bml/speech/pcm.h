@@ -51,7 +51,3 @@ size_t pcm_sample_count(PcmFormat format, size_t length);
 
 /* Appends to `samples`. The bytes may begin and end inside a frame. */
 void pcm_decode(PcmDecoder *decoder, BmlBytes bytes, Samples *samples);
-
-static inline BmlTime pcm_duration(size_t count, int sample_rate) {
-    return duration_of_samples(count, sample_rate);
-}

@@ -226,26 +226,26 @@ static bool is_modifier(const char *symbol) {
     return (code >= 0x2B0 && code <= 0x36F) || strchr("':~^0123456789", *symbol);
 }
 
-static Sound sound_of_ipa(const char *text) {
-    Sound sound = {SOUND_CONTINUED, .is_weak = strcmp(text, "ə") == 0};
+static Articulation articulation_of_ipa(const char *text) {
+    Articulation sound = {ARTICULATION_CONTINUED, .is_weak = strcmp(text, "ə") == 0};
     for (const char *symbol = text; *symbol; symbol += character_length(symbol)) {
         Viseme viseme = viseme_of_ipa(symbol, character_length(symbol));
         if (viseme) {
-            sound.kind = SOUND_KNOWN;
+            sound.kind = ARTICULATION_KNOWN;
             sound.first = sound.first ? sound.first : viseme;
             sound.last = viseme;
         } else if (!is_modifier(symbol) && !sound.first) {
-            sound.kind = SOUND_UNKNOWN;
+            sound.kind = ARTICULATION_UNKNOWN;
         }
     }
     return sound;
 }
 
-Sound sound_of_phoneme(const char *phoneme) {
+Articulation articulation_of_phoneme(const char *phoneme) {
     Token name = token_of(phoneme);
     for (size_t i = 0; i < COUNT_OF(silences); i++) {
         if (token_is(name, silences[i])) {
-            return (Sound){SOUND_KNOWN, VISEME_REST, VISEME_REST, false};
+            return (Articulation){ARTICULATION_KNOWN, VISEME_REST, VISEME_REST, false};
         }
     }
     const char *last = &name.text[name.length - 1];
@@ -253,16 +253,17 @@ Sound sound_of_phoneme(const char *phoneme) {
     for (size_t i = 0; i < COUNT_OF(arpabet); i++) {
         if (token_is(name, arpabet[i][0])) {
             bool is_schwa = *last == '0' && token_is(name, "AH");
-            Sound sound = sound_of_ipa(is_schwa ? "ə" : arpabet[i][1]);
+            Articulation sound = articulation_of_ipa(is_schwa ? "ə" : arpabet[i][1]);
             sound.is_weak |= *last == '0';
             return sound;
         }
     }
-    return sound_of_ipa(name.text);
+    return articulation_of_ipa(name.text);
 }
 
-Sound sound_of_viseme(const char *name) {
+Articulation articulation_of_viseme(const char *name) {
     const Word *word = token_find(token_of(name), &oculus_visemes);
-    return word ? (Sound){SOUND_KNOWN, (Viseme)word->value, (Viseme)word->value, false}
-                : (Sound){0};
+    return word
+               ? (Articulation){ARTICULATION_KNOWN, (Viseme)word->value, (Viseme)word->value, false}
+               : (Articulation){0};
 }

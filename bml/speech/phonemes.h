@@ -76,16 +76,20 @@ static inline bool is_combining_accent(uint32_t character) {
 
 /* The visemes of one phoneme. */
 typedef struct {
-    enum { SOUND_UNKNOWN, SOUND_KNOWN, SOUND_CONTINUED /* a mark of length or stress */ } kind;
+    enum {
+        ARTICULATION_UNKNOWN,
+        ARTICULATION_KNOWN,
+        ARTICULATION_CONTINUED /* a mark of length or stress */
+    } kind;
     Viseme first, last; /* they differ in a diphthong or an affricate */
     bool is_weak;       /* an unstressed vowel */
-} Sound;
+} Articulation;
 
 /* Reads IPA, or ARPABET with or without its stress digit. The two conflict only in "y", which is
  * read as IPA unless it is a capital. The usual names for silence give VISEME_REST. */
-Sound sound_of_phoneme(const char *phoneme);
+Articulation articulation_of_phoneme(const char *phoneme);
 
 /* Oculus's fifteen visemes. The words' values are Visemes. */
 extern const Vocabulary oculus_visemes;
 
-Sound sound_of_viseme(const char *name);
+Articulation articulation_of_viseme(const char *name);

@@ -10,19 +10,19 @@
 /* Timings that end further than this past the audio get a warning: they may be in milliseconds. */
 static const BmlTime overrun_allowed = BML_SECOND;
 
-Voice *voice_create(const Prose *prose, VoiceSource source) {
+Voice *voice_create(const SayText *say_text, VoiceSource source) {
     Voice *voice = memory_allocate(sizeof *voice);
-    ARRAY_FOREACH(written, prose->marks) {
+    ARRAY_FOREACH(written, say_text->marks) {
         Mark *mark = marks_add_mark(&voice->marks, written->id);
         if (mark) {
             mark->word = written->word;
         }
     }
-    voice->prose_marks = voice->marks.marks.count;
+    voice->say_text_marks = voice->marks.marks.count;
     voice->source = source;
-    voice->prose = prose;
-    for (size_t i = 0; source == SOURCE_TEXT && i < prose->words.count; i++) {
-        marks_add_word(&voice->marks, prose->words.items[i]);
+    voice->say_text = say_text;
+    for (size_t i = 0; source == SOURCE_TEXT && i < say_text->words.count; i++) {
+        marks_add_word(&voice->marks, say_text->words.items[i]);
     }
     return voice;
 }
@@ -112,9 +112,9 @@ typedef struct {
     const Path *path;
 } ChunkContext;
 
-static void place_prose_marks(Voice *voice, size_t up_to_word, BmlTime time) {
+static void place_say_text_marks(Voice *voice, size_t up_to_word, BmlTime time) {
     Mark **marks = voice->marks.marks.items;
-    while (voice->placed_marks < voice->prose_marks &&
+    while (voice->placed_marks < voice->say_text_marks &&
            marks[voice->placed_marks]->word <= up_to_word) {
         marks[voice->placed_marks++]->time = time;
     }
@@ -122,28 +122,28 @@ static void place_prose_marks(Voice *voice, size_t up_to_word, BmlTime time) {
 
 /* The index in the text of a word that a speech service timed. The service may have spelt "$25" out
  * as three words, so they are matched by key. One that is not found counts as part of the next. */
-static size_t find_in_prose(Voice *voice, const Mark *word) {
+static size_t find_in_say_text(Voice *voice, const Mark *word) {
     const size_t most_skipped = 4;
-    size_t first = voice->prose_reached;
-    for (size_t i = first; voice->placed_marks < voice->prose_marks &&
-                           i < voice->prose->words.count && i <= first + most_skipped;
+    size_t first = voice->say_text_reached;
+    for (size_t i = first; voice->placed_marks < voice->say_text_marks &&
+                           i < voice->say_text->words.count && i <= first + most_skipped;
          i++) {
-        char *name = word_key(voice->prose->words.items[i]);
+        char *name = word_key(voice->say_text->words.items[i]);
         bool is_same = strcmp(name, word->key) == 0;
         free(name);
         if (is_same) {
-            voice->prose_reached = i + 1;
+            voice->say_text_reached = i + 1;
             return i;
         }
     }
     return first;
 }
 
-static void time_word(const ChunkContext *context, Tier tier, Timed timed) {
+static void time_word(const ChunkContext *context, Tier tier, TimedText timed) {
     Voice *voice = context->voice;
     MarkList *words = &voice->marks.words;
     voice->word_tier = voice->word_tier ? voice->word_tier : tier;
-    if (tier != voice->word_tier || !writing_has_word(timed.text)) {
+    if (tier != voice->word_tier || !text_has_word(timed.text)) {
         return;
     }
     if (voice->source != SOURCE_TEXT && marks_count(&voice->marks) < MAX_MARKS) {
@@ -162,8 +162,9 @@ static void time_word(const ChunkContext *context, Tier tier, Timed timed) {
             later(timed.start, later(context->unplayed, index ? words->items[index - 1]->time : 0));
         word->is_stressed = timed.stress ? timed.stress == STRESS_GIVEN
                                          : word_seems_stressed(word->name, timed.end - timed.start);
-        place_prose_marks(voice, voice->source == SOURCE_TEXT ? index : find_in_prose(voice, word),
-                          word->time);
+        place_say_text_marks(voice,
+                             voice->source == SOURCE_TEXT ? index : find_in_say_text(voice, word),
+                             word->time);
     }
 }
 
@@ -175,7 +176,7 @@ static void add_spelt_phones(Voice *voice, Phone *phones, size_t count) {
     alignment_add_phones(&voice->alignment, phones, count);
 }
 
-static void add_word(const ChunkContext *context, Timed timed) {
+static void add_word(const ChunkContext *context, TimedText timed) {
     time_word(context, TIER_WORDS, timed);
     if (alignment_accept_tier(&context->voice->alignment, TIER_WORDS)) {
         Phone phones[MAX_WORD_BYTES];
@@ -199,14 +200,15 @@ static void end_word(const ChunkContext *context) {
     if (count > 0) {
         const Letter *letters = voice->letters.items;
         align_letters(voice);
-        time_word(context, TIER_CHARACTERS,
-                  (Timed){voice->spelling, letters->start, letters[count - 1].end, STRESS_UNKNOWN});
+        time_word(
+            context, TIER_CHARACTERS,
+            (TimedText){voice->spelling, letters->start, letters[count - 1].end, STRESS_UNKNOWN});
     }
     voice->letters.count = 0;
     voice->spelling[0] = '\0';
 }
 
-static void add_characters(const ChunkContext *context, Timed timed) {
+static void add_characters(const ChunkContext *context, TimedText timed) {
     Voice *voice = context->voice;
     double bytes = (double)strlen(timed.text);
     for (size_t at = 0, length = 0; timed.text[at]; at += length) {
@@ -215,33 +217,35 @@ static void add_characters(const ChunkContext *context, Timed timed) {
                          timed.start + time_scaled(timed.end - timed.start, (double)at / bytes),
                          timed.start +
                              time_scaled(timed.end - timed.start, (double)(at + length) / bytes)};
-        SignKind kind = writing_kind(letter.character);
-        if (kind == SIGN_SPACE || kind == SIGN_IDEOGRAPH ||
+        CharClass kind = char_class(letter.character);
+        if (kind == CHAR_SPACE || kind == CHAR_IDEOGRAPH ||
             strlen(voice->spelling) + length > MAX_WORD_BYTES) {
             end_word(context);
         }
-        if (kind != SIGN_SPACE) {
+        if (kind != CHAR_SPACE) {
             strncat(voice->spelling, &timed.text[at], length);
             ARRAY_PUSH(voice->letters, letter);
         }
     }
 }
 
-static void add_viseme(const ChunkContext *context, Timed timed) {
+static void add_viseme(const ChunkContext *context, TimedText timed) {
     Alignment *alignment = &context->voice->alignment;
     if (alignment_accept_tier(alignment, TIER_VISEMES)) {
-        alignment_add_articulation(alignment, sound_of_viseme(timed.text), timed.start, timed.end);
+        alignment_add_articulation(alignment, articulation_of_viseme(timed.text), timed.start,
+                                   timed.end);
     }
 }
 
-static void add_phoneme(const ChunkContext *context, Timed timed) {
+static void add_phoneme(const ChunkContext *context, TimedText timed) {
     Alignment *alignment = &context->voice->alignment;
     if (alignment_accept_tier(alignment, TIER_PHONEMES)) {
-        alignment_add_articulation(alignment, sound_of_phoneme(timed.text), timed.start, timed.end);
+        alignment_add_articulation(alignment, articulation_of_phoneme(timed.text), timed.start,
+                                   timed.end);
     }
 }
 
-static void add_mark(const ChunkContext *context, Timed timed) {
+static void add_mark(const ChunkContext *context, TimedText timed) {
     Mark *mark = marks_add_mark(&context->voice->marks, timed.text);
     if (mark) {
         mark->time = later(timed.start, context->unplayed);
@@ -254,14 +258,14 @@ static void add_mark(const ChunkContext *context, Timed timed) {
 
 /* A phoneme or viseme with no end lasts until the next. A word or character may be followed by a
  * silence, so it lasts no longer than slow speech would take. */
-static BmlTime end_of(Tier tier, const Timed *timed, const Timings *list) {
+static BmlTime end_of(Tier tier, const TimedText *timed, const Timings *list) {
     const double slowest = 1.6;
     BmlTime next = timed + 1 < list->items + list->count ? timed[1].start : BML_NEVER;
     if (timed->end != BML_NEVER || tier >= TIER_VISEMES) {
         return timed->end != BML_NEVER ? timed->end : next;
     }
     return earlier(later(next, timed->start),
-                   timed->start + time_scaled(writing_usual_duration(timed->text), slowest));
+                   timed->start + time_scaled(word_usual_duration(timed->text), slowest));
 }
 
 /* Whether the word is complete. No letter will follow "there.", though a digit may follow "3.". */
@@ -272,7 +276,7 @@ static bool closes_word(const char *spelling) {
 }
 
 static void add_timings(const ChunkContext *context, const Chunk *chunk) {
-    static void (*const adders[TIER_COUNT])(const ChunkContext *, Timed) = {
+    static void (*const adders[TIER_COUNT])(const ChunkContext *, TimedText) = {
         [TIER_MARKS] = add_mark,
         [TIER_WORDS] = add_word,
         [TIER_CHARACTERS] = add_characters,
@@ -287,9 +291,9 @@ static void add_timings(const ChunkContext *context, const Chunk *chunk) {
     for (Tier tier = 0; tier < TIER_COUNT; tier++) {
         ARRAY_FOREACH(timed, chunk->tiers[tier]) {
             BmlTime end = end_of(tier, timed, &chunk->tiers[tier]);
-            adders[tier](context,
-                         (Timed){timed->text, timed->start + context->origin,
-                                 end == BML_NEVER ? end : end + context->origin, timed->stress});
+            adders[tier](context, (TimedText){timed->text, timed->start + context->origin,
+                                              end == BML_NEVER ? end : end + context->origin,
+                                              timed->stress});
         }
     }
     if (chunk->is_last || closes_word(context->voice->spelling)) {
@@ -326,10 +330,10 @@ void voice_add(Voice *voice, const Chunk *chunk, BmlTime unplayed, Report *repor
     assert(marks_count(&voice->marks) <= MAX_MARKS);
     voice->is_complete = chunk->is_last;
     voice->revision++;
-    const Mark *unplaced = voice->placed_marks < voice->prose_marks
+    const Mark *unplaced = voice->placed_marks < voice->say_text_marks
                                ? voice->marks.marks.items[voice->placed_marks]
                                : NULL;
-    if (chunk->is_last && unplaced && unplaced->word < voice->prose->words.count) {
+    if (chunk->is_last && unplaced && unplaced->word < voice->say_text->words.count) {
         report_add(report, path,
                    "no \"words\" or \"characters\" time the word after the mark \"%s\", so it is "
                    "put at the end",

@@ -4,8 +4,8 @@
 
 #include "bml/speech/alignment.h"
 #include "bml/speech/marks.h"
-#include "bml/speech/prose.h"
-#include "bml/speech/writing.h"
+#include "bml/speech/say_text.h"
+#include "bml/speech/words.h"
 
 typedef enum {
     SOURCE_AUDIO,
@@ -15,14 +15,14 @@ typedef enum {
 
 typedef struct {
     VoiceSource source;
-    const Prose *prose;
-    size_t prose_reached; /* the text's words before this one have been matched to timings */
+    const SayText *say_text;
+    size_t say_text_reached; /* the text's words before this one have been matched to timings */
     PcmDecoder decoder;
     Samples samples;
     Alignment alignment;
     Marks marks;
     size_t timed_words;    /* how many of the words have their times */
-    size_t prose_marks;    /* how many marks are from the text, and take their times from words */
+    size_t say_text_marks; /* how many marks are from the text, and take their times from words */
     size_t placed_marks;   /* how many of those have their times */
     Tier word_tier;        /* times the words: whichever of words and characters came first */
     ARRAY(Letter) letters; /* the word that character timings have begun, and its text */
@@ -35,7 +35,7 @@ typedef struct {
 
 /* The text gives the voice its marks, and for SOURCE_TEXT its words too. It must outlive the
  * voice. */
-Voice *voice_create(const Prose *prose, VoiceSource source);
+Voice *voice_create(const SayText *say_text, VoiceSource source);
 void voice_destroy(Voice *voice);
 size_t voice_bytes(const Voice *voice);
 

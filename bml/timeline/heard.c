@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 static void add_word(const char *text, BmlHeard *heard, FILE *out) {
-    bool is_spaced = heard->word && writing_kind(code_point(text)) != SIGN_IDEOGRAPH;
+    bool is_spaced = heard->word && char_class(code_point(text)) != CHAR_IDEOGRAPH;
     fprintf(out, "%s%s", is_spaced ? " " : "", text);
     heard->word = text;
     heard->word_count++;
@@ -17,7 +17,7 @@ static void add_words(const Voice *voice, BmlTime played, BmlHeard *heard, FILE 
     for (size_t i = 0; i < words->count && words->items[i]->time < played; i++) {
         add_word(words->items[i]->text, heard, out);
     }
-    if (voice->word_tier != TIER_WORDS && writing_has_word(voice->spelling) &&
+    if (voice->word_tier != TIER_WORDS && text_has_word(voice->spelling) &&
         voice->letters.items->start < played) {
         add_word(voice->spelling, heard, out);
     }

@@ -3,9 +3,9 @@
  * the map gives its issues a line and a column. */
 #pragma once
 
+#include "base/xml/document.h"
 #include "bml/language/fault.h"
 #include "bml/model/message.h"
-#include "bml/xml/document.h"
 
 #include <cJSON.h>
 

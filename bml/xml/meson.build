@@ -1,1 +1,1 @@
-library_sources += files('document.c', 'encoding.c', 'issues.c', 'lowering.c')
+library_sources += files('lowering.c')

@@ -2,7 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/io/print.h"
 #include "cli/loading/resources.h"
-#include "libbml_export.h"
+#include "libbml.h"
 
 #include <cJSON.h>
 #include <string.h>

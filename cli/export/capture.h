@@ -3,7 +3,7 @@
 
 #include "cli/export/format.h"
 #include "cli/export/output.h"
-#include "libbml_export.h"
+#include "libbml.h"
 #include "server/server.h"
 
 enum { MAX_TAKE_FRAMES = 216000 }; /* an hour at 60 fps, in some 300 MB */

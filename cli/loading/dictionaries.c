@@ -1,6 +1,6 @@
 #include "cli/loading/dictionaries.h"
 
-#include "bml/xml/issues.h"
+#include "base/xml/issues.h"
 #include "cli/io/files.h"
 #include "cli/io/print.h"
 
@@ -11,7 +11,7 @@
 typedef struct {
     char *path, *name;
     BmlBytes text;
-bool is_added;
+    bool is_added;
 } GestureFile;
 
 typedef ARRAY(GestureFile) GestureFiles;
@@ -53,13 +53,13 @@ static bool add_gesture(BmlContext *context, const GestureFile *file, bool is_la
 /* A gesture may name another that sorts after it, so passes are repeated until one adds nothing. */
 static void add_clean_gestures(BmlContext *context, GestureFiles *files) {
     for (bool has_added = true; has_added;) {
-has_added = false;
-ARRAY_FOREACH(file, *files) {
-if (!file->is_added && add_gesture(context, file, false)) {
-file->is_added = has_added = true;
-}
-}
-}
+        has_added = false;
+        ARRAY_FOREACH(file, *files) {
+            if (!file->is_added && add_gesture(context, file, false)) {
+                file->is_added = has_added = true;
+            }
+        }
+    }
 }
 
 bool gestures_load(BmlContext *context, const char *folder) {
@@ -71,9 +71,9 @@ bool gestures_load(BmlContext *context, const char *folder) {
     bool are_added = are_read;
     ARRAY_FOREACH(file, files) {
         are_added &= are_read && (file->is_added || add_gesture(context, file, true));
-free(file->path);
-free(file->name);
-free((char *)file->text.data);
+        free(file->path);
+        free(file->name);
+        free((char *)file->text.data);
     }
     free(files.items);
     return are_added;

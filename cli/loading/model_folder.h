@@ -2,7 +2,7 @@
  * others. So nothing outside its folder is read, and only the files that it uses are served. */
 #pragma once
 
-#include "libbml_export.h"
+#include "libbml.h"
 #include "server/network/assets.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include "base/json/syntax.h"
 #include "base/text.h"
-#include "bml/xml/document.h"
-#include "bml/xml/encoding.h"
+#include "base/xml/document.h"
+#include "base/xml/encoding.h"
 #include "cli/io/files.h"
 #include "cli/io/print.h"
 

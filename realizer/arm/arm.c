@@ -15,8 +15,8 @@ static const BmlTime longest_overrun = BML_SECOND;
 static const BmlTime shortest_follow_move = MILLISECONDS(250);
 static const BmlTime shortest_detach = MILLISECONDS(300);
 
-static const float full_lifts[LIFT_COUNT] = {
-    [LIFT_ELBOW] = DEGREES(90), [LIFT_SHRUG] = DEGREES(30), [LIFT_HUNCH] = DEGREES(30)};
+static const float max_joint_offsets[OFFSET_COUNT] = {
+    [OFFSET_ELBOW] = DEGREES(90), [OFFSET_SHRUG] = DEGREES(30), [OFFSET_HUNCH] = DEGREES(30)};
 
 static const Limb *limb_of(const Arm *arm) {
     return &arm->rig->limbs[side_index(arm->side)];
@@ -27,7 +27,7 @@ void arm_init(Arm *arm, const BmlRig *rig, Side side) {
     arm->rest.fingers = handshape_relaxed(limb_of(arm));
     arm->goal = arm->rest;
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
-        arm->owners[part].ownership = VACANT;
+        arm->owners[part].ownership = UNOWNED;
     }
     Collider collider = collider_at_rest(rig, side);
     KeyPose key_pose = key_pose_for(&collider, &arm->rest);
@@ -56,7 +56,8 @@ static void copy_part(ArmGoal *to, const ArmGoal *from, GoalPart part) {
     } else if (part == GOAL_CONSTELLATION) {
         to->constellation = from->constellation;
     } else {
-        to->lifts.angles[part - GOAL_LIFTS] = from->lifts.angles[part - GOAL_LIFTS];
+        to->joint_offsets.angles[part - GOAL_JOINT_OFFSETS] =
+            from->joint_offsets.angles[part - GOAL_JOINT_OFFSETS];
     }
 }
 
@@ -109,7 +110,8 @@ static Place resting_place(const Arm *arm, const Command *command) {
     Gesture bare = *command->gesture;
     bare.sources[0] = bare.sources[1] = (Contact){0};
     Place place = goal_place(command->context, &bare);
-    return magnitude(subtract(place.placing.point, limb_of(arm)->rest)) < TINY ? (Place){0} : place;
+    return magnitude(subtract(place.anchored.point, limb_of(arm)->rest)) < TINY ? (Place){0}
+                                                                                : place;
 }
 
 /* A location ends the strokes and the constellation that began before it. */
@@ -164,15 +166,16 @@ static void start_handshape(Arm *arm, const Command *command) {
     take_over_and_shift(arm, GOAL_FINGERS, command);
 }
 
-static void start_lifts(Arm *arm, const Command *command) {
+static void start_joint_offsets(Arm *arm, const Command *command) {
     const Gesture *gesture = command->gesture;
-    const Optional amounts[LIFT_COUNT] = {[LIFT_ELBOW] = gesture->elbow_raise,
-                                          [LIFT_SHRUG] = gesture->shoulder_raise,
-                                          [LIFT_HUNCH] = gesture->shoulder_hunch};
-    for (Lift lift = 0; lift < LIFT_COUNT; lift++) {
-        if (amounts[lift].given) {
-            arm->goal.lifts.angles[lift] = amounts[lift].value * full_lifts[lift];
-            take_over_and_shift(arm, GOAL_LIFTS + lift, command);
+    const Optional amounts[OFFSET_COUNT] = {[OFFSET_ELBOW] = gesture->elbow_raise,
+                                            [OFFSET_SHRUG] = gesture->shoulder_raise,
+                                            [OFFSET_HUNCH] = gesture->shoulder_hunch};
+    for (JointOffset offset = 0; offset < OFFSET_COUNT; offset++) {
+        if (amounts[offset].given) {
+            arm->goal.joint_offsets.angles[offset] =
+                amounts[offset].value * max_joint_offsets[offset];
+            take_over_and_shift(arm, GOAL_JOINT_OFFSETS + offset, command);
         }
     }
 }
@@ -190,7 +193,7 @@ static const char *start_stroke(Arm *arm, const Command *command) {
         goal_stroke_path(command->context, command->gesture, command->attack.duration);
     BmlTime duration =
         stroke_duration(&path, command->attack.duration,
-                        command->gesture->movement.leads_on[command->config.dominant]);
+                        command->gesture->movement.chains_to_next[command->config.dominant]);
     Span out = {now, later(duration, SHORTEST_MOVE)};
     BmlTime deadline = command->schedule->sync[SYNC_RELAX] + longest_overrun;
     Stroke stroke = {
@@ -200,10 +203,10 @@ static const char *start_stroke(Arm *arm, const Command *command) {
     return NULL;
 }
 
-static const char *start_wiggle(Arm *arm, const Command *command) {
+static const char *start_oscillation(Arm *arm, const Command *command) {
     arm->changes.any = true;
-    return wiggles_start(&arm->trajectory.wiggles,
-                         goal_waveform(command->context, command->gesture), command->schedule)
+    return oscillations_start(&arm->trajectory.oscillations,
+                              goal_waveform(command->context, command->gesture), command->schedule)
                ? NULL
                : "a hand blends at most 16 wrist motions or fingerplays at once, so this one is "
                  "ignored";
@@ -219,7 +222,7 @@ const char *arm_start(Arm *arm, const Gesture *gesture, unsigned parts, GestureC
         {GESTURE_CONSTELLATION, start_constellation},
         {GESTURE_EXTFIDIR | GESTURE_PALMOR, start_orientation},
         {GESTURE_HANDSHAPE, start_handshape},
-        {GESTURE_ELBOW | GESTURE_SHOULDER, start_lifts},
+        {GESTURE_ELBOW | GESTURE_SHOULDER, start_joint_offsets},
     };
     const BmlTime *sync = schedule->sync;
     Command command = {
@@ -240,7 +243,7 @@ const char *arm_start(Arm *arm, const Gesture *gesture, unsigned parts, GestureC
     if (parts & (GESTURE_DIRECTED | GESTURE_CIRCULAR)) {
         return start_stroke(arm, &command);
     }
-    return parts & (GESTURE_WRIST | GESTURE_FINGERPLAY) ? start_wiggle(arm, &command) : NULL;
+    return parts & (GESTURE_WRIST | GESTURE_FINGERPLAY) ? start_oscillation(arm, &command) : NULL;
 }
 
 static ArmGoal whole_goal(const Arm *arm, const Gesture *gesture, GestureConfig config) {
@@ -248,15 +251,17 @@ static ArmGoal whole_goal(const Arm *arm, const Gesture *gesture, GestureConfig 
     if (gesture->parts) {
         ArmContext context = goal_context(arm->rig, arm->side, config.dominant, gesture);
         goal.place = goal_place(context, gesture);
-        goal.place.is_casual = true;
+        goal.place.is_posture = true;
         goal.orientation = goal_orientation(context, gesture);
         goal.pending = goal_handshape(context, gesture, config.bend_range);
-        goal.lifts.angles[LIFT_ELBOW] = gesture->elbow_raise.value * full_lifts[LIFT_ELBOW];
+        goal.joint_offsets.angles[OFFSET_ELBOW] =
+            gesture->elbow_raise.value * max_joint_offsets[OFFSET_ELBOW];
     }
     return goal;
 }
 
-void arm_assume(Arm *arm, const Gesture *gesture, GestureConfig config, const Schedule *schedule) {
+void arm_start_posture(Arm *arm, const Gesture *gesture, GestureConfig config,
+                       const Schedule *schedule) {
     ArmGoal goal = whole_goal(arm, gesture, config);
     Command command = {.attack = {schedule->sync[SYNC_START], schedule_attack(schedule)},
                        .owner = {.ownership = ownership_of(schedule)}};
@@ -351,15 +356,15 @@ void arm_interrupt(Arm *arm, Interruption interruption) {
     ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
         if (stroke->owner.ownership.block == interruption.block) {
             stroke->spans[STROKE_STOPPED] = (Span){interruption.time, interrupted_return};
-            stroke->owner.ownership = VACANT;
+            stroke->owner.ownership = UNOWNED;
             arm->changes.any = true;
         }
     }
-    Track *residual = &arm->trajectory.tracks.all[TRACK_SLACK];
+    Track *residual = &arm->trajectory.tracks.all[TRACK_DETACH];
     if (span_end(residual->span) > interruption.time + interrupted_return) {
         track_move(residual, (Span){interruption.time, interrupted_return}, (Vector){0}.raw);
     }
-    wiggles_interrupt(&arm->trajectory.wiggles, interruption);
+    oscillations_interrupt(&arm->trajectory.oscillations, interruption);
     arm_release(arm, interruption.time, NO_NEXT_USE);
 }
 
@@ -376,9 +381,10 @@ BmlTime arm_next_event(const Arm *arm) {
 }
 
 BmlTime arm_settles(const Arm *arm) {
-    return arm_next_event(arm) == BML_NEVER ? later(trajectory_last_arrival(&arm->trajectory),
-                                                    wiggles_settle(&arm->trajectory.wiggles))
-                                            : BML_NEVER;
+    return arm_next_event(arm) == BML_NEVER
+               ? later(trajectory_last_arrival(&arm->trajectory),
+                       oscillations_settle(&arm->trajectory.oscillations))
+               : BML_NEVER;
 }
 
 /* ---- Planning ---- */
@@ -401,10 +407,10 @@ bool arm_attachment_ends(const Arm *arm) {
 
 void arm_detach(Arm *arm, Vector pull, BmlTime now) {
     assert(arm->trajectory.attachment.kind != ATTACHMENT_NONE);
-    Track *residual = &arm->trajectory.tracks.all[TRACK_SLACK];
+    Track *residual = &arm->trajectory.tracks.all[TRACK_DETACH];
     BmlTime duration =
         later(arm->changes.durations[GOAL_PLACE], arm->changes.durations[GOAL_CONSTELLATION]);
-    track_shift(residual, (SimdFloat){pull.x, pull.y, pull.z});
+    track_offset(residual, (SimdFloat){pull.x, pull.y, pull.z});
     track_move(residual, (Span){now, later(duration, shortest_detach)}, (Vector){0}.raw);
     arm->trajectory.attachment = (Attachment){0};
     arm->changes.any = true;
@@ -419,7 +425,7 @@ void arm_attach(Arm *arm, const Attachment *to_other_hand, BmlTime now) {
                place->keeps_updating && place->contacts[0].part) {
         *attachment =
             (Attachment){ATTACHMENT_TO_PLACE, .own = {place->contacts[0], place->contacts[1]},
-                         .place = place->placing, .share = 1};
+                         .place = place->anchored, .share = 1};
     } else {
         return;
     }
@@ -430,10 +436,10 @@ void arm_delay_releases(Arm *arm, ArmPlanner planner) {
     bool is_following = arm->follow.is_aiming;
     arm->follow.is_aiming = false;
     for (GoalPart part = 0; part < GOAL_PART_COUNT && !is_following; part++) {
-        ownership_await(&arm->owners[part].ownership, moves_arrival(planner, part));
+        ownership_delay_release(&arm->owners[part].ownership, moves_arrival(planner, part));
     }
     ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
-        ownership_await(&stroke->owner.ownership,
-                        earlier(span_end(stroke->spans[STROKE_OUT]), stroke->deadline));
+        ownership_delay_release(&stroke->owner.ownership,
+                                earlier(span_end(stroke->spans[STROKE_OUT]), stroke->deadline));
     }
 }

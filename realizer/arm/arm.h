@@ -51,7 +51,8 @@ const char *arm_start(Arm *arm, const Gesture *gesture, unsigned parts, GestureC
 /* Starts a posture, which holds the whole arm as the gesture says, or lets it hang if the gesture
  * has no parts. A part that another kind of behaviour owns is left alone, though a shift still
  * changes the rest that it returns to. */
-void arm_assume(Arm *arm, const Gesture *gesture, GestureConfig config, const Schedule *schedule);
+void arm_start_posture(Arm *arm, const Gesture *gesture, GestureConfig config,
+                       const Schedule *schedule);
 
 /* A target has moved to `point`, in the upper chest's T-pose space. */
 void arm_follow(Arm *arm, int target, Position point, BmlTime now);

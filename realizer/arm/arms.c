@@ -127,10 +127,10 @@ static BmlTime constellation_due(PairPlanner *both) {
 static ConstellationArm member_of(PairPlanner *both, Arm *arm, BmlTime due) {
     ConstellationArm member = {collider_at(both->trajectories.spine, arm->side, due), &arm->goal,
                                .key_pose = arm->plan.at_place.key_pose};
-    Placing placing = arm->goal.place.placing;
-    placing.point = member.key_pose.position;
+    AnchoredPoint anchored = arm->goal.place.anchored;
+    anchored.point = member.key_pose.position;
     member.base =
-        add(placing_point(placing, member.collider.head),
+        add(anchored_position(anchored, member.collider.head),
             subtract(trajectory_strokes(&arm->trajectory, 0, due),
                      trajectory_strokes(&arm->trajectory, both->arms->constellation_begun, due)));
     return member;
@@ -210,11 +210,11 @@ static void end_attachments(PairPlanner *both) {
     if (!ends[0] && !ends[1]) {
         return;
     }
-    Shots shots = shots_of_both(both->now);
-    SimdVector pulls = pose_attachment_pulls(&both->trajectories, &shots);
+    IkQueries queries = queries_of_both(both->now);
+    SimdVector pulls = ik_attachment_pulls(&both->trajectories, &queries);
     for (int i = 0; i < 2; i++) {
         if (ends[i]) {
-            arm_detach(&arms->sides[i], vector_in(&pulls, i), both->now);
+            arm_detach(&arms->sides[i], lane_vector(&pulls, i), both->now);
         }
     }
 }
@@ -282,9 +282,9 @@ static bool may_plan(Arms *arms, BmlTime now, bool plan_is_due) {
 
 static void plan(Arms *arms, const Spine *spine, BmlTime now) {
     PairPlanner both = {arms, arms_trajectories(arms, spine), now};
-    Meter meter = budget_counter(&both.trajectories, now);
-    meter.work = SEARCH_WORK;
-    both.trajectories.meter = &meter;
+    WorkCounter counter = budget_counter(&both.trajectories, now);
+    counter.work = SEARCH_WORK;
+    both.trajectories.counter = &counter;
     aim(&both);
     const SpeedPeak peaks[] = {start_moves(&both, &arms->sides[0]),
                                start_moves(&both, &arms->sides[1])};
@@ -297,23 +297,23 @@ static void plan(Arms *arms, const Spine *spine, BmlTime now) {
     FOR_EACH_ARM(arm, arms) {
         arm_delay_releases(arm, planner_of(&both, arm));
     }
-    budget_charge_plan(&arms->budget, &meter, now);
+    budget_charge_plan(&arms->budget, &counter, now);
 }
 
 /* Each arm's work is counted alone, so that the order of the arms cannot matter. */
 static void guard(Arms *arms, Arm *arm, const Spine *spine, BmlTime now) {
     Trajectories trajectories = arms_trajectories(arms, spine);
-    Meter meter = budget_counter(&trajectories, now);
-    trajectories.meter = &meter;
+    WorkCounter counter = budget_counter(&trajectories, now);
+    trajectories.counter = &counter;
     arm->plan.guard_at = speed_guard(&trajectories, arm->side, now);
-    budget_charge_work(&arms->budget, &meter, now);
+    budget_charge_work(&arms->budget, &counter, now);
 }
 
 /* Then neither the head nor the trunk can push the hand. */
 static bool hangs_still(const Arm *arm, BmlTime now) {
     return goal_is_hanging(&arm->goal) && !arm->in_constellation &&
            trajectory_still_from(&arm->trajectory) <= now &&
-           trajectory_layers(&arm->trajectory, now) == 0;
+           trajectory_curve_count(&arm->trajectory, now) == 0;
 }
 
 bool arms_plan(Arms *arms, Spine *spine, BmlTime now, bool spine_redirected) {

@@ -15,10 +15,10 @@ Gesture pointing_gesture(Hand hand, Vector point, int target) {
     };
 }
 
-Vector pointing_far_point(const BmlRig *rig, Target direction) {
+Vector pointing_far_point(const BmlRig *rig, DirectionWord direction) {
     const float metres = 3;
     const Vector turned = {{1.4F, 0.9F, 1}}; /* about 55 degrees aside, or 40 up */
-    Direction way = target_directions[direction];
+    Direction way = word_directions[direction];
     Vector shoulders = VECTOR(0, rig->limbs[0].shoulder.y, 0);
     return add_scaled(
         shoulders, VECTOR(turned.x * (float)way.left, turned.y * (float)way.up, turned.z), metres);
@@ -27,7 +27,7 @@ Vector pointing_far_point(const BmlRig *rig, Target direction) {
 /* Written for the right arm. Directions are {left, up, out}. */
 typedef struct {
     Site site;
-    Flank flank;
+    SiteSide site_side;
     float distance;
     Direction displace;
     float displace_metres;
@@ -38,14 +38,14 @@ typedef struct {
 
 // clang-format off
 static const ArmPreset
-    akimbo =   {SITE_STOMACH, FLANK_RR, 0, {-2, -3, -3}, 0.11F, {1, -2, 2}, {1, 0, 0}, BEND_HALF_BENT, 0.05F},
-    spread =   {SITE_STOMACH, FLANK_RR, 0.3F, {-3, -1, 0}, 0.15F, {-2, 0, 3}, {1, 2, 0}, BEND_STRAIGHT, 0},
-    on_thigh = {SITE_BELOW_STOMACH, FLANK_R, 0.1F, {-1, 0, 0}, 0.05F, {0, -1, 4}, {0, -1, 0}, BEND_STRAIGHT, 0},
+    akimbo =   {SITE_STOMACH, SITE_SIDE_RR, 0, {-2, -3, -3}, 0.11F, {1, -2, 2}, {1, 0, 0}, BEND_HALF_BENT, 0.05F},
+    spread =   {SITE_STOMACH, SITE_SIDE_RR, 0.3F, {-3, -1, 0}, 0.15F, {-2, 0, 3}, {1, 2, 0}, BEND_STRAIGHT, 0},
+    on_thigh = {SITE_BELOW_STOMACH, SITE_SIDE_R, 0.1F, {-1, 0, 0}, 0.05F, {0, -1, 4}, {0, -1, 0}, BEND_STRAIGHT, 0},
 
     /* The right forearm lies over the left. */
     crossed[2] = {
-        {SITE_STOMACH, FLANK_NONE, 0.02F, {1, 1, 0}, 0.06F, {4, 0, -1}, {1, 0, 0}, BEND_HALF_BENT, 0},
-        {SITE_STOMACH, FLANK_NONE, 0.13F, {1, 2, 0}, 0.09F, {4, 1, -2}, {1, 0, 0}, BEND_HALF_BENT, 0},
+        {SITE_STOMACH, SITE_SIDE_NONE, 0.02F, {1, 1, 0}, 0.06F, {4, 0, -1}, {1, 0, 0}, BEND_HALF_BENT, 0},
+        {SITE_STOMACH, SITE_SIDE_NONE, 0.13F, {1, 2, 0}, 0.09F, {4, 1, -2}, {1, 0, 0}, BEND_HALF_BENT, 0},
     };
 // clang-format on
 
@@ -61,10 +61,13 @@ Gesture posture_gesture(LimbPose pose, Side side, bool is_low) {
     return (Gesture){
         .parts = GESTURE_LOCATION | GESTURE_EXTFIDIR | GESTURE_PALMOR | GESTURE_HANDSHAPE |
                  GESTURE_ELBOW,
-        .leader = side == SIDE_LEFT ? HAND_LEFT : HAND_RIGHT,
+        .main_hand = side == SIDE_LEFT ? HAND_LEFT : HAND_RIGHT,
         .elbow_raise = {true, preset->elbow_raise},
         .distance = {true, preset->distance},
-        .location = {{preset->site}, {preset->flank}, preset->displace, preset->displace_metres},
+        .location = {{preset->site},
+                     {preset->site_side},
+                     preset->displace,
+                     preset->displace_metres},
         .extfidirs = {preset->extfidir},
         .palmors = {preset->palmor},
         .fingers = {.forms = {{HANDSHAPE_FLAT, .main_bend = preset->bend},

@@ -9,7 +9,7 @@
 Gesture pointing_gesture(Hand hand, Vector point, int target);
 
 /* The point in model space, in metres, that stands for a direction such as LEFT. */
-Vector pointing_far_point(const BmlRig *rig, Target direction);
+Vector pointing_far_point(const BmlRig *rig, DirectionWord direction);
 
 /* The gesture that holds one arm in a posture. It has no parts if the arm just hangs. `is_low` says
  * that the body sits or crouches. */

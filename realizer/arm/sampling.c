@@ -7,21 +7,21 @@ static void mirror(Rotation joints[ARM_JOINT_COUNT]) {
 }
 
 /* `joints` holds the left arm's joints, and then the right arm's. */
-static void solve(const Trajectories *trajectories, const Shots *shots, Rotation *joints) {
+static void solve(const Trajectories *trajectories, const IkQueries *queries, Rotation *joints) {
     IkBatch batch;
-    pose_solve(&batch, trajectories, shots, POSE_WHOLE);
+    ik_solve(&batch, trajectories, queries, IK_WHOLE);
     SimdRotation turns[ARM_DIGITS];
-    pose_rotations(&batch, turns);
-    for (int lane = 0; lane < shots->count; lane++) {
-        int index = side_index(shots->sides[lane]);
+    ik_rotations(&batch, turns);
+    for (int lane = 0; lane < queries->count; lane++) {
+        int index = side_index(queries->sides[lane]);
         Rotation *arm = &joints[(size_t)index * ARM_JOINT_COUNT];
         for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
             simd_store(arm[joint].raw, (SimdFloat){turns[joint].x[lane], turns[joint].y[lane],
                                                    turns[joint].z[lane], turns[joint].w[lane]});
         }
-        trajectory_finger_joints(trajectories->trajectories[index], shots->times[lane],
+        trajectory_finger_joints(trajectories->trajectories[index], queries->times[lane],
                                  &arm[ARM_DIGITS]);
-        if (shots->sides[lane] == SIDE_RIGHT) {
+        if (queries->sides[lane] == SIDE_RIGHT) {
             mirror(arm);
         }
     }
@@ -32,13 +32,13 @@ void arm_cache_prepare(ArmCache *cache, const Trajectories *trajectories, BmlTim
         return;
     }
     assert(trajectories->spine->still_from != BML_NEVER && !trajectories->posed_spine);
-    Shots shots = {0};
+    IkQueries queries = {0};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        BmlTime from = later(pose_still_from(trajectories, side), now);
+        BmlTime from = later(ik_still_from(trajectories, side), now);
         cache->from[side_index(side)] = from;
-        shots_add(&shots, side, from);
+        queries_add(&queries, side, from);
     }
-    solve(trajectories, &shots, cache->joints);
+    solve(trajectories, &queries, cache->joints);
 }
 
 void arms_prefetch(const Trajectories *trajectories, const ArmCache *cache, BmlTime time) {
@@ -55,11 +55,11 @@ void arms_sample(const Trajectories *trajectories, const ArmCache *cache, BmlTim
                  Rotation joints[JOINT_COUNT]) {
     assert(trajectories->posed_spine);
     bool spine_is_cached = trajectories->posed_spine == &trajectories->spine->still;
-    Shots moving = {0};
+    IkQueries moving = {0};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         size_t index = (size_t)side_index(side);
         if (time < cache->from[index] || !spine_is_cached) {
-            shots_add(&moving, side, time);
+            queries_add(&moving, side, time);
         } else {
             memcpy(&joints[first_arm_joint(side)], &cache->joints[index * ARM_JOINT_COUNT],
                    ARM_JOINT_COUNT * sizeof *joints);

@@ -2,7 +2,7 @@
  * will stop in is cached. */
 #pragma once
 
-#include "realizer/arm/ik/pose.h"
+#include "realizer/arm/ik/solver.h"
 
 typedef struct {
     BmlTime from[2]; /* when each arm stops; BML_NEVER while the cache is invalid */

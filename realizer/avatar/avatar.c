@@ -125,8 +125,8 @@ static cJSON *targets_of(const FaceMap *face, int control) {
 }
 
 static const char *speech_route(const FaceMap *face) {
-    if (face->speaks_visemes || face_links_move(&face->links, SHAPE_jawOpen)) {
-        return face->speaks_visemes ? "visemes" : "shapes";
+    if (face->uses_visemes || face_links_move(&face->links, SHAPE_jawOpen)) {
+        return face->uses_visemes ? "visemes" : "shapes";
     }
     return face->jaw_radians > 0 ? "jaw bone" : "nothing";
 }
@@ -135,8 +135,9 @@ static const char *gaze_route(const BmlRig *rig) {
     if (!rig->face.turns_eyes) {
         return face_links_move(&rig->face.links, SHAPE_eyeLookOutLeft) ? "shapes" : "nothing";
     }
-    return rig->anatomy.lacks[JOINT_LEFT_EYE] && rig->anatomy.lacks[JOINT_RIGHT_EYE] ? "nothing"
-                                                                                     : "bones";
+    return rig->anatomy.is_missing[JOINT_LEFT_EYE] && rig->anatomy.is_missing[JOINT_RIGHT_EYE]
+               ? "nothing"
+               : "bones";
 }
 
 static void add_face(cJSON *report, const BmlAvatar *avatar) {
@@ -161,14 +162,15 @@ static void add_face(cJSON *report, const BmlAvatar *avatar) {
     }
 }
 
-static void add_site(cJSON *all, const char *name, const Landmark flanked[FLANK_COUNT]) {
+static void add_site(cJSON *all, const char *name, const Landmark flanked[SITE_SIDE_COUNT]) {
     cJSON *site = cJSON_AddObjectToObject(all, name);
     cJSON_AddStringToObject(site, "joint",
                             joint_table[flanked->on_head ? JOINT_HEAD : JOINT_CHEST].name);
     json_add_metres(site, "point", flanked->point.raw);
     json_add_metres(site, "outward", flanked->outward.raw);
-    for (int flank = FLANK_NONE + 1; flank < FLANK_COUNT; flank++) {
-        json_add_metres(site, vocabulary_name(&flanks, flank), flanked[flank].point.raw);
+    for (int site_side = SITE_SIDE_NONE + 1; site_side < SITE_SIDE_COUNT; site_side++) {
+        json_add_metres(site, vocabulary_name(&site_sides, site_side),
+                        flanked[site_side].point.raw);
     }
 }
 
@@ -181,7 +183,7 @@ static void add_surface(cJSON *report, const BmlAvatar *avatar) {
     cJSON_AddStringToObject(surface, "hands", methods[avatar->measured.hands]);
     cJSON *all = cJSON_AddObjectToObject(report, "sites");
     for (Site site = SITE_NONE + 1; site < SITE_COUNT; site++) {
-        if (!site_is_by_hand(site)) {
+        if (!site_depends_on_hand(site)) {
             add_site(all, vocabulary_name(&sites, (int)site), anatomy->sites[site]);
         }
     }

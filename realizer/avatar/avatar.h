@@ -1,7 +1,7 @@
 /* An imported avatar: its rig, and how the rig maps back to the model's nodes and morph targets. */
 #pragma once
 
-#include "libbml_export.h"
+#include "libbml.h"
 #include "realizer/avatar/face/mapper.h"
 #include "realizer/rig/rig.h"
 

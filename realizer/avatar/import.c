@@ -128,8 +128,9 @@ static ModelScale find_scale(Importer *importer) {
 
 static bool move_to_rig_space(Importer *importer) {
     Scene *scene = &importer->scene;
-    Rotation facing = skeleton_facing(
-        &importer->skeleton, importer->vrm.is_v0 ? about(Y_AXIS, GLM_PIf) : IDENTITY_ROTATION);
+    Rotation facing =
+        skeleton_facing(&importer->skeleton,
+                        importer->vrm.is_v0 ? rotation_about(Y_AXIS, GLM_PIf) : IDENTITY_ROTATION);
     scene_transform(scene, 1, facing, (Vector){0});
     skeleton_set_t_pose(&importer->skeleton, importer->avatar->has_bone_map);
     importer->mesh = mesh_read(&importer->gltf, &importer->skeleton, &importer->mapper);
@@ -152,10 +153,10 @@ static bool measure_surface(Importer *importer) {
     FaceHints hints = measure_face_hints(&importer->gltf, mesh, &importer->mapper, anatomy);
     MeasuredVolumes measured = measure_volumes(mesh, hints, anatomy);
     if (!measured.head) {
-        ordinary_head(anatomy, importer->size);
+        fit_default_head(anatomy, importer->size);
     }
     if (!measured.trunk) {
-        ordinary_trunk(anatomy, importer->size);
+        fit_default_trunk(anatomy, importer->size);
     }
     if (mesh->unreadable_because) {
         report_add(importer->gltf.report, NULL,
@@ -189,8 +190,8 @@ static bool is_playable(Importer *importer) {
                     magnitude(subtract(arm[ARM_HAND], arm[ARM_LOWER])) > smallest_arm_metres;
     }
     for (Site site = 0; site < SITE_COUNT; site++) {
-        for (Flank flank = 0; flank < FLANK_COUNT; flank++) {
-            playable &= are_in_range(&anatomy->sites[site][flank].point, 1);
+        for (SiteSide site_side = 0; site_side < SITE_SIDE_COUNT; site_side++) {
+            playable &= are_in_range(&anatomy->sites[site][site_side].point, 1);
         }
     }
     return playable || gltf_fail(&importer->gltf, NULL,

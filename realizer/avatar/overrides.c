@@ -257,30 +257,30 @@ static bool read_point(Value value, Vector *point) {
 }
 
 /* The points beside the site move with it. */
-static bool move_site(Value value, Landmark flanked[FLANK_COUNT]) {
+static bool move_site(Value value, Landmark flanked[SITE_SIDE_COUNT]) {
     Vector point = {0};
     bool valid = read_point(value, &point);
-    Vector shift = subtract(point, flanked[FLANK_NONE].point);
-    for (Flank flank = FLANK_NONE; flank < FLANK_COUNT; flank++) {
-        flanked[flank].point = add(flanked[flank].point, shift);
+    Vector shift = subtract(point, flanked[SITE_SIDE_NONE].point);
+    for (SiteSide site_side = SITE_SIDE_NONE; site_side < SITE_SIDE_COUNT; site_side++) {
+        flanked[site_side].point = add(flanked[site_side].point, shift);
     }
     return valid;
 }
 
-static bool turn_site(Value value, Landmark flanked[FLANK_COUNT]) {
+static bool turn_site(Value value, Landmark flanked[SITE_SIDE_COUNT]) {
     Vector outward = {0};
     if (!read_point(value, &outward)) {
         return false;
     }
-    for (Flank flank = FLANK_NONE; flank < FLANK_COUNT; flank++) {
-        flanked[flank].outward = unit(outward);
+    for (SiteSide site_side = SITE_SIDE_NONE; site_side < SITE_SIDE_COUNT; site_side++) {
+        flanked[site_side].outward = unit(outward);
     }
     return magnitude(unit(outward)) > 0 || value_refuse(value, "a direction");
 }
 
 /* Accepts what `bmld rig --json` prints for a site, so that a user can paste one in and correct it.
  */
-static bool read_site(Value value, Landmark flanked[FLANK_COUNT]) {
+static bool read_site(Value value, Landmark flanked[SITE_SIDE_COUNT]) {
     if (!cJSON_IsObject(value.json)) {
         return move_site(value, flanked);
     }
@@ -290,9 +290,9 @@ static bool read_site(Value value, Landmark flanked[FLANK_COUNT]) {
     for (const cJSON *item = value.json->child; item && valid; item = item->next) {
         Value part = value_element(value, item, PATH_KEY(value.path, item->string));
         Token key = token_of(item->string);
-        const Word *flank = token_find(key, &flanks);
-        if (flank) {
-            valid = read_point(part, &flanked[flank->value].point);
+        const Word *site_side = token_find(key, &site_sides);
+        if (site_side) {
+            valid = read_point(part, &flanked[site_side->value].point);
         } else if (token_is(key, "outward")) {
             valid = turn_site(part, flanked);
         } else if (!token_is(key, "point") && !token_is(key, "joint")) {
@@ -312,7 +312,8 @@ static bool apply_site(Value value, void *subject) {
         lookup_offer(&lookup, tips[tip].text, SITE_COUNT + tip);
     }
     for (const Word *site = sites.words; site->name; site++) {
-        lookup_offer(&lookup, site_is_by_hand((Site)site->value) ? NULL : site->name, site->value);
+        lookup_offer(&lookup, site_depends_on_hand((Site)site->value) ? NULL : site->name,
+                     site->value);
     }
     if (!lookup_succeeded(&lookup, value, "site")) {
         return false;

@@ -78,18 +78,18 @@ static const struct {
 // clang-format on
 
 static WeightRules read_rules(const cJSON *expression, const char *name) {
-    WeightRules rules = {.most = 1, .is_binary = cJSON_IsTrue(member(expression, "isBinary"))};
+    WeightRules rules = {.max = 1, .is_binary = cJSON_IsTrue(member(expression, "isBinary"))};
     for (WeightGroup group = WEIGHTS_MOUTH; group < WEIGHT_GROUP_COUNT; group++) {
         for (const char *const *preset = groups[group].presets; *preset; preset++) {
             rules.group = strcmp(*preset, name) == 0 ? group : rules.group;
         }
         if (member_is(expression, groups[group].key, "block")) {
-            rules.overrules[group] = OVERRULE_BLOCK;
+            rules.group_overrides[group] = OVERRIDE_BLOCK;
         } else if (member_is(expression, groups[group].key, "blend")) {
-            rules.overrules[group] = OVERRULE_BLEND;
+            rules.group_overrides[group] = OVERRIDE_BLEND;
         }
     }
-    rules.overrules[rules.group] = OVERRULE_NONE; /* or it would silence itself */
+    rules.group_overrides[rules.group] = OVERRIDE_NONE; /* or it would silence itself */
     return rules;
 }
 

@@ -3,8 +3,8 @@
 #include "bml/language/fault.h"
 #include "realizer/arm/presets.h"
 
-void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options) {
-    *body = (Body){rig, .surroundings = surroundings};
+void body_init(Body *body, const BmlRig *rig, Environment environment, BmlOptions options) {
+    *body = (Body){rig, .environment = environment};
     life_init(&body->life, options.seed, options.no_idle ? 0 : 1);
     expression_init(&body->expression);
     blinks_init(&body->blinks, options.seed, !options.no_idle);
@@ -74,7 +74,7 @@ static Vector relative_point(const Body *body, Position position) {
 /* The result's position is not given if the focus is only a direction. */
 static PlacedTarget locate(const Body *body, const Focus *focus) {
     const PlacedTarget *placed =
-        *focus->name ? targets_find(body->surroundings.targets, focus->name) : NULL;
+        *focus->name ? targets_find(body->environment.targets, focus->name) : NULL;
     return placed ? *placed : (PlacedTarget){.position = focus->position};
 }
 
@@ -97,7 +97,7 @@ static void start_gaze(Body *body, const Gaze *gaze, const Schedule *schedule) {
         target.position.given
             ? head_target_angles(body->rig, relative_point(body, target.position), target.number)
             : (TargetAngles){0};
-    gaze_start(&body->spine.head.attention, gaze, target.position.given ? &angles : NULL, schedule);
+    gaze_start(&body->spine.head.gaze, gaze, target.position.given ? &angles : NULL, schedule);
 }
 
 /* The arms are solved in the upper chest's space, so the point is moved by the trunk's bend at
@@ -124,7 +124,7 @@ static void start_pointing(Body *body, const Start *start) {
 void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
     Vector point = relative_point(body, target->position);
     TargetAngles angles = head_target_angles(body->rig, point, target->number);
-    body->redirected |= gaze_follow(&body->spine.head.attention, &angles, now);
+    body->redirected |= gaze_follow(&body->spine.head.gaze, &angles, now);
     Position pointed_at = point_at(body, HAND_NONE, point, target->number, now).pointed_at;
     for (int i = 0; i < 2; i++) {
         arm_follow(&body->arms.sides[i], target->number, pointed_at, now);
@@ -146,13 +146,13 @@ static void start_speech(Body *body, const Speech *speech, const Schedule *sched
                          const Block *block) {
     mouth_start(&body->mouth, speech, schedule,
                 speech->playback
-                    ? voice_player_create(speech->playback, block, body->surroundings.listener)
+                    ? voice_player_create(speech->playback, block, body->environment.listener)
                     : NULL);
 }
 
 /* Call it when the stance changes, which moves every target relative to the body. */
 static void follow_every_target(Body *body, BmlTime now) {
-    ARRAY_FOREACH(target, body->surroundings.targets->placed) {
+    ARRAY_FOREACH(target, body->environment.targets->placed) {
         body_follow(body, target, now);
     }
 }
@@ -167,8 +167,8 @@ static void start_posture(Body *body, const BodyPosture *posture, const Schedule
         LimbPose pose = posture->arms[side_index(side)];
         if (pose) {
             Gesture gesture = posture_gesture(pose, side, is_low);
-            arm_assume(&body->arms.sides[side_index(side)], &gesture, body->arms.gesture_config,
-                       schedule);
+            arm_start_posture(&body->arms.sides[side_index(side)], &gesture,
+                              body->arms.gesture_config, schedule);
         }
     }
     follow_every_target(body, schedule->sync[SYNC_START]);
@@ -234,7 +234,7 @@ void body_interrupt(Body *body, Interruption interruption) {
     body->interrupted = true;
     expression_interrupt(&body->expression, interruption);
     mouth_interrupt(&body->mouth, interruption);
-    gaze_interrupt(&body->spine.head.attention, interruption);
+    gaze_interrupt(&body->spine.head.gaze, interruption);
     nods_interrupt(&body->spine.head.nods, interruption);
     channel_interrupt(&body->spine.stance, interruption);
     trunk_interrupt(&body->spine.trunk, interruption);
@@ -249,11 +249,11 @@ void body_end_block(Body *body, uint64_t block) {
 
 /* Stops the idle motion of each part that a behaviour is using, and of a head that a hand is at. */
 static void suppress_life(Body *body, BmlTime now) {
-    const GazeController *gaze = &body->spine.head.attention;
+    const GazeController *gaze = &body->spine.head.gaze;
     const Place *places[] = {&body->arms.sides[0].goal.place, &body->arms.sides[1].goal.place};
-    bool is_at_head = places[0]->placing.head_share > 0 || places[1]->placing.head_share > 0;
-    bool is_placed =
-        (places[0]->given && !places[0]->is_casual) || (places[1]->given && !places[1]->is_casual);
+    bool is_at_head = places[0]->anchored.head_share > 0 || places[1]->anchored.head_share > 0;
+    bool is_placed = (places[0]->given && !places[0]->is_posture) ||
+                     (places[1]->given && !places[1]->is_posture);
     BmlTime gazing = gaze_settles(gaze);
     const BmlTime untils[LIFE_COUNT] = {
         [LIFE_EYES] = gazing,
@@ -281,8 +281,8 @@ void body_commit(Body *body, BmlTime now) {
         follow_every_target(body, now);
         body->redirected = true;
     }
-    body->redirected |= gaze_next_event(&body->spine.head.attention) <= now;
-    gaze_update(&body->spine.head.attention, now);
+    body->redirected |= gaze_next_event(&body->spine.head.gaze) <= now;
+    gaze_update(&body->spine.head.gaze, now);
     if (body->redirected || body->interrupted) {
         spine_invalidate(&body->spine);
         arm_cache_invalidate(&body->arm_cache);
@@ -297,7 +297,7 @@ void body_commit(Body *body, BmlTime now) {
 }
 
 BmlTime body_pause(Body *body, BmlTime now) {
-    expression_tidy(&body->expression, now);
+    expression_prune(&body->expression, now);
     BmlTime settles = body_settles(body);
     if (settles <= now) {
         mouth_clear(&body->mouth);
@@ -315,16 +315,16 @@ BodyStatus body_status(const Body *body) {
 }
 
 BmlTime body_next_event(const Body *body) {
-    BmlTime time = earlier(expression_next_event(&body->expression),
-                           gaze_next_event(&body->spine.head.attention));
+    BmlTime time =
+        earlier(expression_next_event(&body->expression), gaze_next_event(&body->spine.head.gaze));
     time = earlier(time, channel_next_event(&body->spine.stance));
     return earlier(time, earlier(mouth_next_event(&body->mouth), arms_next_event(&body->arms)));
 }
 
 BmlTime body_settles(const Body *body) {
-    BmlTime time = later(expression_settles(&body->expression), blinks_settle(&body->blinks));
+    BmlTime time = later(expression_settles(&body->expression), blinks_settles(&body->blinks));
     time = later(time, later(mouth_settles(&body->mouth), channel_settles(&body->spine.stance)));
-    time = later(time, later(gaze_settles(&body->spine.head.attention),
-                             nods_settle(&body->spine.head.nods)));
+    time = later(time,
+                 later(gaze_settles(&body->spine.head.gaze), nods_settle(&body->spine.head.nods)));
     return later(time, later(trunk_settles(&body->spine.trunk), arms_settle(&body->arms)));
 }

@@ -5,8 +5,8 @@
 #include "realizer/arm/arms.h"
 #include "realizer/arm/sampling.h"
 #include "realizer/body/warnings.h"
-#include "realizer/face/blink.h"
 #include "realizer/face/expression.h"
+#include "realizer/face/eyes.h"
 #include "realizer/life/life.h"
 #include "realizer/speech/mouth.h"
 
@@ -15,11 +15,11 @@
 typedef struct {
     const TargetTable *targets;
     Listener *listener;
-} Surroundings;
+} Environment;
 
 typedef struct {
     const BmlRig *rig;
-    Surroundings surroundings;
+    Environment environment;
     Life life;
     Expression expression;
     Blinks blinks;
@@ -32,7 +32,7 @@ typedef struct {
     WarningLog warning_log;
 } Body;
 
-void body_init(Body *body, const BmlRig *rig, Surroundings surroundings, BmlOptions options);
+void body_init(Body *body, const BmlRig *rig, Environment environment, BmlOptions options);
 void body_clear(Body *body);
 
 /* The calls for one instant are body_enter; then any starts, interruptions, ends and moves of

@@ -90,13 +90,13 @@ static void pose_face(const LayerContext *context, Pose *pose) {
     for (int i = 0; i < CONTROL_COUNT; i++) {
         pose->face[i] = expression[i] + (1 - expression[i]) * pose->face[i];
     }
-    mouth_apply(&body->mouth, face->speaks_visemes, context->time, pose->face);
+    mouth_apply(&body->mouth, face->uses_visemes, context->time, pose->face);
     eyes_look(pose->look.left, pose->look.up, pose->face);
     blinks_apply(&body->blinks, context->time, mouth_talking(&body->mouth), pose->face);
     eyes_reconcile_lids(pose->face);
 
     float jaw = face->jaw_radians != 0 ? face_map_jaw_radians(face, pose->face) : 0;
-    pose->joints[JOINT_JAW] = jaw != 0 ? about(X_AXIS, jaw) : IDENTITY_ROTATION;
+    pose->joints[JOINT_JAW] = jaw != 0 ? rotation_about(X_AXIS, jaw) : IDENTITY_ROTATION;
     if (face->turns_eyes) {
         head_turn_eyes(face->eye_ranges, pose->look, pose->joints);
     }
@@ -139,7 +139,7 @@ static void prefetch(const Body *body, BmlTime time) {
     memory_prefetch(&body->spine, offsetof(Spine, trunk));
     memory_prefetch(&body->expression, offsetof(Expression, emotion.track.terms[3]));
     memory_prefetch(&body->blinks, sizeof body->blinks);
-    memory_prefetch(&body->mouth, offsetof(Mouth, remnant.terms));
+    memory_prefetch(&body->mouth, offsetof(Mouth, residual.terms));
     Trajectories trajectories = arms_trajectories(&body->arms, &body->spine);
     arms_prefetch(&trajectories, &body->arm_cache, time);
 }

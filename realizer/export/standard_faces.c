@@ -1,6 +1,6 @@
 #include "realizer/export/standard_faces.h"
 
-#include "libbml_export.h"
+#include "libbml.h"
 #include "realizer/avatar/vrm.h"
 #include "realizer/character.h"
 
@@ -25,7 +25,7 @@ FaceMap face_map_of_presets(void) {
     FaceTargets targets = {0};
     for (const char *const *name = preset_names; name < preset_names + PRESET_COUNT; name++) {
         face_targets_add_expression(&targets,
-                                    (FaceTarget){*name, .expression = *name, .rules.most = 1});
+                                    (FaceTarget){*name, .expression = *name, .rules.max = 1});
     }
     Skeleton boneless = skeleton_create(NULL);
     FaceMapper mapper = mapper_create(&targets, vrm_read_look_at((Vrm){0}));

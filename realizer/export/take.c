@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/json/field.h"
 #include "base/json/syntax.h"
-#include "libbml_export.h"
+#include "libbml.h"
 #include "realizer/character.h"
 #include "realizer/export/formats.h"
 #include "realizer/export/wav.h"

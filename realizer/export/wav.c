@@ -9,7 +9,7 @@
 enum { RATE_OF_SILENCE = 16000, BLOCK_SAMPLES = 8192, HEAD_BYTES = 44 };
 
 static BmlTime end_of(const AudioSegment *segment) {
-    return segment->start + pcm_duration(segment->samples.count, segment->sample_rate);
+    return segment->start + duration_of_samples(segment->samples.count, segment->sample_rate);
 }
 
 void audio_track_add(AudioTrack *track, const BmlSound *sound) {

@@ -12,15 +12,15 @@ static const char too_many_lexemes[] =
 #define FULL_CONTRACTION MILLISECONDS(100)
 static const BmlTime shortest_sweep = MILLISECONDS(400), overshoot_duration = MILLISECONDS(250);
 
-static const Pace pace = {
-    .least = MILLISECONDS(20),
+static const MoveTiming timing = {
+    .min_duration = MILLISECONDS(20),
     .per_unit = FULL_CONTRACTION - MILLISECONDS(20),
-    .interrupted = MILLISECONDS(300),
+    .interrupt_duration = MILLISECONDS(300),
 };
 
 void expression_init(Expression *expression) {
     *expression = (Expression){0};
-    channel_init(&expression->emotion, ANCHOR_COUNT, &pace);
+    channel_init(&expression->emotion, ANCHOR_COUNT, &timing);
 }
 
 void expression_clear(Expression *expression) {
@@ -47,7 +47,7 @@ static LexemeBaseline *baseline_for(Expression *expression, LexemeUse use) {
     LexemeBaseline *baseline = &expression->baselines.items[place];
     memmove(baseline + 1, baseline, (expression->baselines.count - 1 - place) * sizeof *baseline);
     *baseline = (LexemeBaseline){.lexeme = use.lexeme, .side = use.side};
-    channel_init(&baseline->amount, 1, &pace);
+    channel_init(&baseline->amount, 1, &timing);
     return baseline;
 }
 
@@ -120,16 +120,17 @@ void expression_interrupt(Expression *expression, Interruption interruption) {
         channel_update(&baseline->amount, interruption.time);
     }
     ARRAY_FOREACH(lexeme, expression->playing) {
-        fade_interrupt(&lexeme->fade, interruption, pace.interrupted);
+        fade_interrupt(&lexeme->fade, interruption, timing.interrupt_duration);
     }
-    expression->first_end = earlier(expression->first_end, interruption.time + pace.interrupted);
+    expression->first_end =
+        earlier(expression->first_end, interruption.time + timing.interrupt_duration);
 }
 
 static bool is_back_at_zero(const LexemeBaseline *baseline, BmlTime now) {
     return baseline->amount.rest[0] == 0 && channel_settles(&baseline->amount) <= now;
 }
 
-void expression_tidy(Expression *expression, BmlTime now) {
+void expression_prune(Expression *expression, BmlTime now) {
     free_ended_lexemes(expression, now);
     if (expression->playing.count == 0) {
         ARRAY_CLEAR(expression->playing);
@@ -178,7 +179,7 @@ void expression_sample(const Expression *expression, const FaceMap *face, BmlTim
     }
     Blend blend = {0};
     if (has_emotion) {
-        emotion_blend(weights, face->shows_whole, &controls[CONTROL_EMOTIONS], &blend);
+        emotion_blend(weights, face->has_emotion_preset, &controls[CONTROL_EMOTIONS], &blend);
     }
     ARRAY_FOREACH(baseline, expression->baselines) {
         LexemeUse use = {baseline->lexeme, baseline->side, 0};

@@ -34,7 +34,7 @@ const char *expression_start(Expression *expression, const Face *face, const Sch
 void expression_interrupt(Expression *expression, Interruption interruption);
 
 /* Frees the lexemes and baselines that have ended. This changes no sample. */
-void expression_tidy(Expression *expression, BmlTime now);
+void expression_prune(Expression *expression, BmlTime now);
 
 /* Begins the emotion's return to rest if it is due. Call it at expression_next_event. */
 void expression_update(Expression *expression, BmlTime now);

@@ -1,7 +1,7 @@
 #include "realizer/face/eyes.h"
 
-#include "base/math/random.h"
 #include "realizer/face/shapes.h"
+#include "realizer/motion/random_streams.h"
 
 #include <assert.h>
 
@@ -36,7 +36,8 @@ static float closure(const BlinkProfile *profile, BmlTime start, BmlTime time) {
         return 0;
     }
     float closed = span_smooth_step((Span){start, profile->closing}, time);
-    float u = span_share((Span){start + profile->closing + profile->shut, profile->opening}, time);
+    float u =
+        span_fraction((Span){start + profile->closing + profile->shut, profile->opening}, time);
     return closed * square(1 - u) * (1 - u) * (1 + 3 * u);
 }
 
@@ -56,7 +57,7 @@ void blinks_force(Blinks *blinks, BmlTime now) {
     }
 }
 
-BmlTime blinks_settle(const Blinks *blinks) {
+BmlTime blinks_settles(const Blinks *blinks) {
     size_t count = blinks->forced.count;
     return count ? blinks->forced.items[count - 1] + length_of(&forced_blink) : 0;
 }
@@ -68,7 +69,7 @@ static BmlTime latest_automatic(const Blinks *blinks, BmlTime time, Span talking
         slot * slot_length + time_scaled(slot_length - shortest_interval,
                                          random_unit(blinks->seed, RANDOM_BLINK_MOMENT, slot));
     bool undecided = blinks->automatic && moment > blinks->decided && moment <= time;
-    if (!undecided || moment < blinks_settle(blinks)) {
+    if (!undecided || moment < blinks_settles(blinks)) {
         return blinks->last_automatic;
     }
     bool is_talking = moment >= talking.start && moment < span_end(talking);
@@ -85,7 +86,7 @@ void blinks_update(Blinks *blinks, BmlTime now, Span talking) {
     ARRAY_KEEP(start, blinks->forced, *start + length_of(&forced_blink) > now);
 }
 
-float blinks_deliberate(const Blinks *blinks, BmlTime time) {
+float blinks_forced_closure(const Blinks *blinks, BmlTime time) {
     float shut = 0;
     ARRAY_FOREACH(start, blinks->forced) {
         shut = maximum(shut, closure(&forced_blink, *start, time));
@@ -95,7 +96,7 @@ float blinks_deliberate(const Blinks *blinks, BmlTime time) {
 
 void blinks_apply(const Blinks *blinks, BmlTime time, Span talking, float *weights) {
     float shut = maximum(closure(&automatic_blink, latest_automatic(blinks, time, talking), time),
-                         blinks_deliberate(blinks, time));
+                         blinks_forced_closure(blinks, time));
     shape_raise(weights, SHAPE_eyeBlinkLeft, shut);
     shape_raise(weights, SHAPE_eyeBlinkRight, shut);
 }

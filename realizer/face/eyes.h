@@ -26,10 +26,10 @@ void blinks_force(Blinks *blinks, BmlTime now);
 void blinks_update(Blinks *blinks, BmlTime now, Span talking);
 
 /* When the last forced blink is over. */
-BmlTime blinks_settle(const Blinks *blinks);
+BmlTime blinks_settles(const Blinks *blinks);
 
 /* How far the forced blinks alone have shut the lids, from 0 to 1. */
-float blinks_deliberate(const Blinks *blinks, BmlTime time);
+float blinks_forced_closure(const Blinks *blinks, BmlTime time);
 
 /* Closes the lids in `weights` further, from wherever the expression has them. */
 void blinks_apply(const Blinks *blinks, BmlTime time, Span talking, float *weights);

@@ -14,7 +14,7 @@ bool face_links_move(const FaceLinks *links, int control) {
 FaceMap face_map_of_shapes(void) {
     FaceMap map = {.turns_eyes = true};
     for (int shape = 0; shape < SHAPE_COUNT; shape++) {
-        ARRAY_PUSH(map.weights, (FaceWeight){memory_copy_text(shape_names[shape]), {.most = 1}});
+        ARRAY_PUSH(map.weights, (FaceWeight){memory_copy_text(shape_names[shape]), {.max = 1}});
         ARRAY_PUSH(map.links, (FaceLink){shape, shape, 1});
     }
     for (Look look = 0; look < LOOK_COUNT; look++) {
@@ -39,9 +39,9 @@ static void apply_rules(const FaceMap *map, float *weights) {
         const WeightRules *rules = &map->weights.items[i].rules;
         weights[i] = rules->is_binary ? (float)(weights[i] > 0.5F) : weights[i];
         const float losses[] = {
-            [OVERRULE_BLOCK] = (float)(weights[i] > 0), [OVERRULE_BLEND] = weights[i]};
+            [OVERRIDE_BLOCK] = (float)(weights[i] > 0), [OVERRIDE_BLEND] = weights[i]};
         for (WeightGroup group = 0; group < WEIGHT_GROUP_COUNT; group++) {
-            lost[group] += losses[rules->overrules[group]];
+            lost[group] += losses[rules->group_overrides[group]];
         }
     }
     for (size_t i = 0; i < map->weights.count; i++) {
@@ -61,7 +61,7 @@ void face_map_apply(const FaceMap *map, const float controls[CONTROL_COUNT],
         weights[link->weight] += link->gain * controls[link->control];
     }
     for (size_t i = 0; i < map->weights.count; i++) {
-        weights[i] = clamp(weights[i], 0, map->weights.items[i].rules.most);
+        weights[i] = clamp(weights[i], 0, map->weights.items[i].rules.max);
     }
     if (map->has_rules) {
         apply_rules(map, weights);

@@ -34,13 +34,13 @@ typedef enum {
     WEIGHTS_GAZE,
     WEIGHT_GROUP_COUNT
 } WeightGroup;
-typedef enum { OVERRULE_NONE, OVERRULE_BLOCK, OVERRULE_BLEND } Overruling;
+typedef enum { OVERRIDE_NONE, OVERRIDE_BLOCK, OVERRIDE_BLEND } WeightOverride;
 
 typedef struct {
-    float most; /* the weight is clamped to this, which is at most 1 */
+    float max; /* the weight is clamped to this, which is at most 1 */
     bool is_binary;
     WeightGroup group;
-    Overruling overrules[WEIGHT_GROUP_COUNT];
+    WeightOverride group_overrides[WEIGHT_GROUP_COUNT];
 } WeightRules;
 
 typedef struct {
@@ -64,8 +64,8 @@ typedef struct {
     FaceLinks links;
     bool has_rules; /* some weight is a VRM expression, which may be binary or override others */
 
-    bool speaks_visemes; /* speech drives the viseme controls in place of the shapes */
-    bool shows_whole[EMOTION_COUNT];
+    bool uses_visemes; /* speech drives the viseme controls in place of the shapes */
+    bool has_emotion_preset[EMOTION_COUNT];
     float jaw_radians;              /* how far jawOpen at 1 rotates the jaw's joint */
     float jaw_shares[VISEME_COUNT]; /* the fraction of that rotation that each viseme gives */
     bool turns_eyes;                /* gaze rotates the eyes' joints */

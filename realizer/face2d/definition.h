@@ -9,7 +9,7 @@
 
 #include "base/report.h"
 #include "bml/language/vocabulary.h"
-#include "libbml_export.h"
+#include "libbml.h"
 
 /* What a face can read from its character. docs/faces.md gives the units. */
 typedef enum {

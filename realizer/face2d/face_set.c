@@ -67,11 +67,11 @@ static void sample_speech(const Mouth *mouth, BmlTime time, float *inputs) {
 void face_set_sample(const FaceSet *face_set, int player, const Body *body, BmlTime time,
                      BmlLayer *layers) {
     assert(player >= 0 && (size_t)player < face_set->players.count);
-    LookAngles eyes = attention_sample(&body->spine.head.attention, AIM_EYES, time);
-    LookAngles head = attention_sample(&body->spine.head.attention, AIM_HEAD, time);
+    LookAngles eyes = gaze_sample(&body->spine.head.gaze, AIM_EYES, time);
+    LookAngles head = gaze_sample(&body->spine.head.gaze, AIM_HEAD, time);
     float inputs[INPUT_COUNT] = {
         [INPUT_MOOD] = state_inputs_mood(&face_set->state, time),
-        [INPUT_BLINK] = blinks_deliberate(&body->blinks, time),
+        [INPUT_BLINK] = blinks_forced_closure(&body->blinks, time),
         [INPUT_GAZE_LEFT] = eyes.left / DEGREES(1),
         [INPUT_GAZE_UP] = eyes.up / DEGREES(1),
         [INPUT_HEAD_LEFT] = head.left / DEGREES(1),

@@ -1,8 +1,8 @@
 #include "realizer/face2d/player.h"
 
-#include "base/math/random.h"
 #include "base/vocabulary.h"
 #include "realizer/face2d/shuffle_bag.h"
+#include "realizer/motion/random_streams.h"
 
 #include <assert.h>
 #include <string.h>
@@ -207,7 +207,7 @@ static void play_cycle(RuleOutput *output, const Rule *rule, RuleContext context
         if (time < span.start) {
             return;
         }
-        approach(output, &keyframe->properties, eased(keyframe->ease, span_share(span, time)),
+        approach(output, &keyframe->properties, eased(keyframe->ease, span_fraction(span, time)),
                  context, occasion++);
         start = span_end(span);
     }

@@ -6,7 +6,8 @@
  * does. Only its target is read, never a blend. */
 enum { COMPONENT_VALENCE, COMPONENT_EMOTION, COMPONENT_COUNT };
 
-static const Pace pace = {.least = MILLISECONDS(100), .interrupted = MILLISECONDS(300)};
+static const MoveTiming pace = {.min_duration = MILLISECONDS(100),
+                                .interrupt_duration = MILLISECONDS(300)};
 
 static Emotion coming_emotion(const StateInputs *state) {
     Emotion emotion = (Emotion)track_target(&state->channel.track, COMPONENT_EMOTION);
@@ -100,5 +101,5 @@ const char *state_inputs_animation(const StateInputs *state) {
 }
 
 float state_inputs_animation_frame(const StateInputs *state, BmlTime time) {
-    return span_share(state->animated, time) * state->animation.frames;
+    return span_fraction(state->animated, time) * state->animation.frames;
 }

@@ -15,7 +15,8 @@ Matrix trs_to_matrix(Trs trs) {
 Trs trs_from_matrix(Matrix matrix, Vector size) {
     Vector x_axis = unit(scale(glms_vec3(matrix.col[0]), size.x));
     Vector y_axis = unit(scale(glms_vec3(matrix.col[1]), size.y));
-    return (Trs){glms_vec3(matrix.col[3]), glms_quat_normalize(frame_of(x_axis, y_axis)), size};
+    return (Trs){glms_vec3(matrix.col[3]), glms_quat_normalize(rotation_from_axes(x_axis, y_axis)),
+                 size};
 }
 
 /* Leaves `numbers` as they are if the key is absent. */
@@ -39,7 +40,7 @@ static Rotation rotation_of(Matrix transform, Vector mirror) {
         x_axis = scale(x_axis, mirror.x);
         y_axis = scale(y_axis, mirror.y);
     }
-    return glms_quat_normalize(frame_of(x_axis, y_axis));
+    return glms_quat_normalize(rotation_from_axes(x_axis, y_axis));
 }
 
 static bool read_local(Gltf *gltf, int node, Matrix *local, Trs *trs) {

@@ -11,9 +11,9 @@ static const float max_sideways = DEGREES(100), max_vertical = DEGREES(70);
 
 /* A saccade's duration depends only on its size, whatever time the message allows. The head is
  * always slower, so the eyes get there first. */
-static const Pace saccade = {MILLISECONDS(60), PER_DEGREE(2500), .hurries = true};
-static const Pace head_turn = {MILLISECONDS(100), PER_DEGREE(5000),
-                               .interrupted = MILLISECONDS(450)};
+static const MoveTiming saccade = {MILLISECONDS(60), PER_DEGREE(2500), .always_shortest = true};
+static const MoveTiming head_turn = {MILLISECONDS(100), PER_DEGREE(5000),
+                                     .interrupt_duration = MILLISECONDS(450)};
 
 /* The least time that each part takes to catch up with a target that has moved. */
 static const BmlTime catch_up_times[AIM_COUNT] = {0, MILLISECONDS(300), MILLISECONDS(300),
@@ -24,18 +24,19 @@ static const TrunkYaw yaw_shares[INFLUENCE_COUNT] = {[INFLUENCE_SHOULDER] = {0.3
                                                      [INFLUENCE_WAIST] = {0.6F, 0},
                                                      [INFLUENCE_WHOLE] = {0.9F, 0.4F}};
 static const float easy_yaw = DEGREES(25), max_yaw = DEGREES(42);
-static const Pace trunk_turn = {MILLISECONDS(250), PER_DEGREE(10000),
-                                .interrupted = MILLISECONDS(600)};
+static const MoveTiming trunk_turn = {MILLISECONDS(250), PER_DEGREE(10000),
+                                      .interrupt_duration = MILLISECONDS(600)};
 
 void gaze_init(GazeController *controller) {
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
-        static const Pace *const paces[AIM_COUNT] = {&saccade, &head_turn, &head_turn, &trunk_turn};
+        static const MoveTiming *const paces[AIM_COUNT] = {&saccade, &head_turn, &head_turn,
+                                                           &trunk_turn};
         channel_init(&controller->parts[part], COMPONENT_COUNT, paces[part]);
     }
 }
 
 static LookAngles offset_of(const Gaze *gaze) {
-    Direction direction = target_directions[gaze->offset_direction];
+    Direction direction = word_directions[gaze->offset_direction];
     float offset =
         DEGREES(gaze->offset_degrees) / hypotf((float)direction.left, (float)direction.up);
     return (LookAngles){.left = (float)direction.left * offset, .up = (float)direction.up * offset};
@@ -66,7 +67,7 @@ void gaze_start(GazeController *controller, const Gaze *gaze, const TargetAngles
                             gaze->head_only && gaze->influence < INFLUENCE_HEAD ? INFLUENCE_HEAD
                                                                                 : gaze->influence,
                             offset_of(gaze)};
-    Direction direction = target_directions[gaze->target.direction];
+    Direction direction = word_directions[gaze->target.direction];
     LookAngles named = {.left = (float)direction.left * word_sideways,
                         .up = (float)direction.up * word_vertical};
     const TargetAngles word = {0, named, named};
@@ -99,7 +100,7 @@ bool gaze_follow(GazeController *controller, const TargetAngles *angles, BmlTime
         if (current.target == angles->target) {
             float target[COMPONENT_COUNT];
             find_components(part, angles, current, target);
-            channel_steer(channel, target, now, catch_up_times[part]);
+            channel_retarget(channel, target, now, catch_up_times[part]);
             follows = true;
         }
     }
@@ -152,7 +153,7 @@ TrunkYaw gaze_trunk_yaw(const GazeController *controller, BmlTime time) {
     return (TrunkYaw){components[0], components[1]};
 }
 
-LookAngles attention_sample(const GazeController *controller, AimedPart part, BmlTime time) {
+LookAngles gaze_sample(const GazeController *controller, AimedPart part, BmlTime time) {
     assert(part != AIM_TRUNK);
     float components[COMPONENT_COUNT];
     track_sample(&controller->parts[part].track, time, COMPONENT_COUNT, components);

@@ -62,4 +62,4 @@ typedef struct {
 TrunkYaw gaze_trunk_yaw(const GazeController *controller, BmlTime time);
 
 /* The aim of the eyes, the head or the neck, in the body's space. */
-LookAngles attention_sample(const GazeController *controller, AimedPart part, BmlTime time);
+LookAngles gaze_sample(const GazeController *controller, AimedPart part, BmlTime time);

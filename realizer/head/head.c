@@ -45,8 +45,8 @@ static LookAngles angles_of(Vector direction) {
 }
 
 void head_solve(const Head *head, LookAngles inherited, BmlTime time, Rotation *joints) {
-    LookAngles neck = attention_sample(&head->attention, AIM_NECK, time);
-    LookAngles skull = attention_sample(&head->attention, AIM_HEAD, time);
+    LookAngles neck = gaze_sample(&head->gaze, AIM_NECK, time);
+    LookAngles skull = gaze_sample(&head->gaze, AIM_HEAD, time);
     neck = (LookAngles){neck.left - inherited.left, neck.up - inherited.up / 2, neck.roll};
     skull = (LookAngles){skull.left - inherited.left, skull.up - inherited.up, skull.roll};
     nods_sample(&head->nods, time, &neck, &skull);
@@ -65,8 +65,8 @@ Transform head_transform(const BmlRig *rig, const Rotation *joints) {
 }
 
 LookAngles head_look(const Head *head, Rotation chest, Rotation turn, BmlTime time) {
-    Vector target = rotate(rotation_of(attention_sample(&head->attention, AIM_EYES, time)), Z_AXIS);
-    target = is_unturned(chest) ? target : rotate(inverse(chest), target);
+    Vector target = rotate(rotation_of(gaze_sample(&head->gaze, AIM_EYES, time)), Z_AXIS);
+    target = rotation_is_identity(chest) ? target : rotate(inverse(chest), target);
     return limited(&eye_range, angles_of(rotate(inverse(turn), target)));
 }
 

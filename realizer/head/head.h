@@ -6,7 +6,7 @@
 
 /* Everything that moves the head. */
 typedef struct {
-    GazeController attention;
+    GazeController gaze;
     Nods nods;
 } Head;
 

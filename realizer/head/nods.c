@@ -123,8 +123,8 @@ static void add_angles(LookAngles *angles, LookAngles pose, float factor) {
 void nods_sample(const Nods *nods, BmlTime time, LookAngles *neck, LookAngles *head) {
     ARRAY_FOREACH(nod, nods->playing) {
         const Pattern *pattern = &patterns[nod->lexeme];
-        float swings = (float)nod->swings_before * span_share(nod->before, time) +
-                       (float)nod->swings_after * span_share(nod->after, time);
+        float swings = (float)nod->swings_before * span_fraction(nod->before, time) +
+                       (float)nod->swings_after * span_fraction(nod->after, time);
         float away = (1 - cosf(GLM_PIf * minimum(swings, (float)nod->moving_swings))) / 2;
         float level = nod->amount * fade_at(&nod->fade, time) * mix(1, far_extreme(pattern), away);
         add_angles(neck, pattern->pose, level * pattern->neck);

@@ -1,7 +1,7 @@
 #include "realizer/life/life.h"
 
-#include "base/math/random.h"
 #include "bml/language/timing.h"
+#include "realizer/motion/random_streams.h"
 #include "realizer/trunk/legs.h"
 
 #include <string.h>
@@ -254,7 +254,7 @@ static float nod_at(const Life *life, BmlTime time) {
     const BmlTime period = MILLISECONDS(2600);
     const BmlTime length = MILLISECONDS(950);
     NoiseStep step = step_noise(life->seed, RANDOM_NOD, period, length, time);
-    float share = span_share((Span){step.moment, length}, time);
+    float share = span_fraction((Span){step.moment, length}, time);
     float dips = square(sinf(2 * GLM_PIf * share)) * mix(1.2F, 0.3F, share);
     return step.to[0] > -0.4F ? dips * (0.8F + 0.2F * step.to[1]) : 0;
 }

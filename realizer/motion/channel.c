@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
-void channel_init(Channel *channel, int components, const Pace *pace) {
-    *channel = (Channel){.pace = pace, .ownership = VACANT};
+void channel_init(Channel *channel, int components, const MoveTiming *timing) {
+    *channel = (Channel){.timing = timing, .ownership = UNOWNED};
     track_init(&channel->track, components, NULL);
 }
 
@@ -15,9 +15,9 @@ static void move(Channel *channel, Span asked, const float *target) {
     for (int i = 0; i < channel->track.components; i++) {
         distance = maximum(distance, fabsf(target[i] - from[i]));
     }
-    const Pace *pace = channel->pace;
-    BmlTime shortest = pace->least + time_scaled(pace->per_unit, distance);
-    asked.duration = pace->hurries ? shortest : later(asked.duration, shortest);
+    const MoveTiming *timing = channel->timing;
+    BmlTime shortest = timing->min_duration + time_scaled(timing->per_unit, distance);
+    asked.duration = timing->always_shortest ? shortest : later(asked.duration, shortest);
     track_move(&channel->track, asked, target);
 }
 
@@ -25,7 +25,7 @@ void channel_start(Channel *channel, const float *target, const Schedule *schedu
     assert(schedule->sync[SYNC_START] != BML_NEVER);
     move(channel, (Span){schedule->sync[SYNC_START], schedule_attack(schedule)}, target);
     channel->ownership = ownership_of(schedule);
-    ownership_await(&channel->ownership, span_end(channel->track.span));
+    ownership_delay_release(&channel->ownership, span_end(channel->track.span));
     if (schedule->shift) {
         memcpy(channel->former_rest, channel->rest, sizeof channel->rest);
         memcpy(channel->rest, target, (size_t)channel->track.components * sizeof *target);
@@ -37,11 +37,11 @@ void channel_interrupt(Channel *channel, Interruption interruption) {
     if (ownership_loses_shift(&channel->ownership, interruption)) {
         memcpy(channel->rest, channel->former_rest, sizeof channel->rest);
     }
-    ownership_interrupt(&channel->ownership, interruption, channel->pace->interrupted);
+    ownership_interrupt(&channel->ownership, interruption, channel->timing->interrupt_duration);
 }
 
-void channel_steer(Channel *channel, const float *target, BmlTime now, BmlTime shortest) {
-    if (channel->pace->hurries || !track_retarget(&channel->track, now, target)) {
+void channel_retarget(Channel *channel, const float *target, BmlTime now, BmlTime shortest) {
+    if (channel->timing->always_shortest || !track_retarget(&channel->track, now, target)) {
         move(channel, (Span){now, later(span_end(channel->track.span) - now, shortest)}, target);
     }
 }

@@ -33,7 +33,7 @@ typedef struct {
     BmlTime shift_due; /* a shift that is interrupted before this time is undone */
 } Ownership;
 
-#define VACANT ((Ownership){.release = UNSCHEDULED})
+#define UNOWNED ((Ownership){.release = UNSCHEDULED})
 
 static inline Ownership ownership_of(const Schedule *schedule) {
     return (Ownership){schedule->block,
@@ -42,7 +42,7 @@ static inline Ownership ownership_of(const Schedule *schedule) {
 }
 
 /* Delays the release until `arrival`, so that a late move is still made in full. */
-static inline void ownership_await(Ownership *ownership, BmlTime arrival) {
+static inline void ownership_delay_release(Ownership *ownership, BmlTime arrival) {
     ownership->release.start = later(ownership->release.start, arrival);
 }
 

@@ -34,7 +34,7 @@ static Span carry_span(const Track *track) {
 
 TrackBasis track_basis(const Track *track, BmlTime time) {
     float done = span_ease(track->span, time);
-    float c = span_share(carry_span(track), time);
+    float c = span_fraction(carry_span(track), time);
     float carry_seconds = (float)track->carry * (1.0F / BML_SECOND);
     return (TrackBasis){1 - done, carry_seconds * c * square(1 - c) * (1 - c) * (1 + 3 * c),
                         4 * done * (1 - done)};
@@ -42,8 +42,8 @@ TrackBasis track_basis(const Track *track, BmlTime time) {
 
 /* The derivative of track_sample, in units a second. */
 static void measure_velocity(const Track *track, BmlTime time, float *velocity) {
-    float u = span_share(track->span, time);
-    float c = span_share(carry_span(track), time);
+    float u = span_fraction(track->span, time);
+    float c = span_fraction(carry_span(track), time);
     float ease_rate =
         u < 1 ? 30 * square(u * (1 - u)) / (float)time_to_seconds(track->span.duration) : 0;
     float carry_rate = square(1 - c) * (1 - 3 * c) * (1 + 5 * c);
@@ -55,8 +55,8 @@ static void measure_velocity(const Track *track, BmlTime time, float *velocity) 
     }
 }
 
-void track_launch(Track *track, Span span, const float *from, const float *velocity,
-                  const float *target) {
+void track_move_from(Track *track, Span span, const float *from, const float *velocity,
+                     const float *target) {
     assert(span.duration > 0 && span.start != BML_NEVER);
     BmlTime carry = earlier(span.duration, longest_carry);
     if (span.start == track->span.start && track->carry > 0) {
@@ -80,7 +80,7 @@ void track_move(Track *track, Span span, const float *target) {
     float velocity[MAX_COMPONENTS] = {0};
     track_sample(track, span.start, track->components, from);
     measure_velocity(track, span.start, velocity);
-    track_launch(track, span, from, velocity, target);
+    track_move_from(track, span, from, velocity, target);
 }
 
 void track_slow(Track *track, BmlTime now, double factor) {

@@ -72,8 +72,8 @@ void track_move(Track *track, Span span, const float *target);
 
 /* Like track_move, from a position and a velocity (units a second) that the caller measured at the
  * span's start. */
-void track_launch(Track *track, Span span, const float *from, const float *velocity,
-                  const float *target);
+void track_move_from(Track *track, Span span, const float *from, const float *velocity,
+                     const float *target);
 
 /* If the move is less than half done and `target` is near its old one, redirects it without
  * changing its arrival time, and returns true. Restarting instead, each time that a target moves,
@@ -81,12 +81,12 @@ void track_launch(Track *track, Span span, const float *from, const float *veloc
 bool track_retarget(Track *track, BmlTime now, const float *target);
 
 /* Offsets the first SIMD_LANES components over the whole move. */
-static inline void track_shift(Track *track, SimdFloat offset) {
+static inline void track_offset(Track *track, SimdFloat offset) {
     track->terms[0].target += offset;
 }
 
 /* Adds to the arc of the first SIMD_LANES components. A move begins with no arc. */
-static inline void track_bow(Track *track, SimdFloat arc) {
+static inline void track_add_arc(Track *track, SimdFloat arc) {
     track->terms[0].arc += arc;
 }
 

@@ -54,8 +54,9 @@ static void blend_legs(BlendMode mode, LegTargets *legs, const LegTargets *other
 static void blend_poses(BlendMode mode, Pose *pose, const Pose *other, PoseMask mask) {
     assert(mode.weight >= 0 && mode.weight <= 1);
     if (mask & MASK_ROOT) {
-        pose->root = (Transform){blend_rotation(mode, pose->root.turn, other->root.turn),
-                                 blend_vector(mode, pose->root.shift, other->root.shift)};
+        pose->root =
+            (Transform){blend_rotation(mode, pose->root.rotation, other->root.rotation),
+                        blend_vector(mode, pose->root.translation, other->root.translation)};
     }
     if (mask & MASK_STANCE) {
         pose->hips_offset = blend_vector(mode, pose->hips_offset, other->hips_offset);
@@ -103,7 +104,7 @@ void layer_blend(const PoseLayer *layer, const LayerContext *context, LayerMix m
 
 void pose_export(Pose *pose, const BmlRig *rig, const FaceMap *face, BmlPose *exported) {
     face_map_apply(face, pose->face, exported->weights);
-    rig_fold(rig, pose->joints);
+    rig_fold_missing_joints(rig, pose->joints);
     /* q and -q are one rotation. Clients that interpolate naively need w to keep one sign. */
 #pragma GCC unroll 55
     for (Joint joint = 0; joint < JOINT_COUNT; joint++) {

@@ -54,24 +54,24 @@ static inline SimdFloat depth_of(const CollisionField *field, const Spheres *sph
 }
 
 SimdFloat collision_field_depth(const CollisionField *field, const Spheres *spheres) {
-    SimdMask near = spheres_meet_aabb(spheres, field->aabb);
+    SimdMask near = spheres_overlap_aabb(spheres, field->aabb);
     SimdVector outward;
-    return any(near) ? simd_where(near, depth_of(field, spheres, &outward)) : simd_splat(0);
+    return simd_any(near) ? simd_where(near, depth_of(field, spheres, &outward)) : simd_splat(0);
 }
 
 Vector collision_field_push(const CollisionField *field, const Spheres *spheres, int count) {
     SimdVector sum = {0};
     SimdFloat deepest = {0};
     for (const Spheres *four = spheres; four < spheres + count; four++) {
-        SimdMask near = spheres_meet_aabb(four, field->aabb);
-        if (any(near)) {
+        SimdMask near = spheres_overlap_aabb(four, field->aabb);
+        if (simd_any(near)) {
             SimdVector outward;
             SimdFloat depth = simd_where(near, depth_of(field, four, &outward));
             sum = simd_add_scaled(sum, outward, depth);
             deepest = simd_maximum(deepest, depth);
         }
     }
-    if (!any(deepest > TINY)) {
+    if (!simd_any(deepest > TINY)) {
         return (Vector){0};
     }
     Vector direction = VECTOR(simd_sum(sum.x), simd_sum(sum.y), simd_sum(sum.z));
@@ -120,7 +120,7 @@ static void trace(CollisionField *field, const Volume *volume, float longest) {
                            2;
             field->radii[row][column] = radius;
             field->aabb =
-                aabb_joined(field->aabb, aabb_around(add_scaled(origin, direction, radius), 0));
+                aabb_union(field->aabb, aabb_around(add_scaled(origin, direction, radius), 0));
         }
     }
 }
@@ -152,7 +152,7 @@ static void limit_slopes(CollisionField *field) {
 /* Extends the box to the other half, and without limit behind the table and below a trunk. */
 static void finish_aabb(CollisionField *field) {
     const float margin = 1.02F; /* the surface bulges a little between the table's entries */
-    SimdFloat core = coordinates_of(field->core);
+    SimdFloat core = xyz_lanes(field->core);
     SimdFloat low = simd_mix(core, field->aabb.low, simd_splat(margin));
     SimdFloat high = simd_mix(core, field->aabb.high, simd_splat(margin));
     field->aabb = (Aabb){{-high[0], field->shaft > 0 ? -INFINITY : low[1], -INFINITY}, high};

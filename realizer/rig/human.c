@@ -26,16 +26,16 @@ static const CrossSection trunk_sections[] = {
 // clang-format on
 
 BmlRig *bml_rig_create_human(void) {
-    Anatomy anatomy = {.finger_radius = ORDINARY_FINGER_RADIUS_METRES};
+    Anatomy anatomy = {.finger_radius = DEFAULT_FINGER_RADIUS_METRES};
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        anatomy.joints[joint] = ordinary_joint(joint);
+        anatomy.joints[joint] = default_joint(joint);
     }
     anatomy.joints[JOINT_LEFT_EYE] = left_eye;
     anatomy.joints[JOINT_RIGHT_EYE] = mirrored(left_eye);
     anatomy.joints[JOINT_JAW] = jaw;
     for (int digit = 0; digit < FINGER_COUNT; digit++) {
-        anatomy.fingertips[0][digit] = ordinary_fingertip(SIDE_LEFT, digit);
-        anatomy.fingertips[1][digit] = ordinary_fingertip(SIDE_RIGHT, digit);
+        anatomy.fingertips[0][digit] = default_fingertip(SIDE_LEFT, digit);
+        anatomy.fingertips[1][digit] = default_fingertip(SIDE_RIGHT, digit);
     }
     volume_from_sections(&anatomy.head, head_sections, COUNT_OF(head_sections));
     volume_from_sections(&anatomy.trunk, trunk_sections, COUNT_OF(trunk_sections));

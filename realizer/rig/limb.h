@@ -32,7 +32,12 @@ typedef struct {
 } SimdDigit;
 
 /* The parts of a hand that have a thickness: each digit's bones in order, and then these three. */
-enum { FLESH_PALM = FINGER_COUNT * FINGER_JOINT_COUNT, FLESH_WRIST, FLESH_THUMB_BALL, FLESH_COUNT };
+enum {
+    SKIN_OFFSET_PALM = FINGER_COUNT * FINGER_JOINT_COUNT,
+    SKIN_OFFSET_WRIST,
+    SKIN_OFFSET_THUMB_BALL,
+    SKIN_OFFSET_COUNT
+};
 
 typedef struct {
     Vector clavicle, shoulder; /* the collarbone's two ends */
@@ -41,7 +46,8 @@ typedef struct {
     Digit digits[FINGER_COUNT];
     SimdDigit fingers, thumb; /* `digits` in lanes; the thumb fills all four of its own */
     float finger_radius;
-    float flesh[FLESH_COUNT][ASPECT_ULNAR + 1]; /* from the bone to the skin, by Aspect */
+    float skin_offset[SKIN_OFFSET_COUNT]
+                     [ASPECT_ULNAR + 1]; /* from the bone to the skin, by Aspect */
 
     Vector rest; /* the wrist's position when the arm hangs at rest */
 } Limb;

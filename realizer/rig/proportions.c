@@ -51,7 +51,7 @@ static Vector metres(Millimetres point) {
     return scale(VECTOR(point.x, point.y, point.z), 0.001F);
 }
 
-Vector ordinary_joint(int joint) {
+Vector default_joint(int joint) {
     assert(joint >= 0 && joint < JOINT_COUNT);
     if (joint < JOINT_LEFT_LEG) {
         return metres(centre_line[joint]);
@@ -64,29 +64,28 @@ Vector ordinary_joint(int joint) {
                         joint < JOINT_RIGHT_ARM ? SIDE_LEFT : SIDE_RIGHT);
 }
 
-Vector ordinary_fingertip(Side side, int digit) {
+Vector default_fingertip(Side side, int digit) {
     return in_arm_space(metres(fingertips[digit]), side);
 }
 
 /* The head is placed by the eyes, which locate a face better than the head's own joint does. */
-void ordinary_head(Anatomy *anatomy, float size) {
+void fit_default_head(Anatomy *anatomy, float size) {
     const Vector *joints = anatomy->joints;
     volume_from_sections(&anatomy->head, head_sections, COUNT_OF(head_sections));
     volume_move(&anatomy->head,
-                midpoint(ordinary_joint(JOINT_LEFT_EYE), ordinary_joint(JOINT_RIGHT_EYE)),
+                midpoint(default_joint(JOINT_LEFT_EYE), default_joint(JOINT_RIGHT_EYE)),
                 midpoint(joints[JOINT_LEFT_EYE], joints[JOINT_RIGHT_EYE]), size, size);
 }
 
-void ordinary_trunk(Anatomy *anatomy, float size) {
+void fit_default_trunk(Anatomy *anatomy, float size) {
     const int shoulders[] = {JOINT_LEFT_ARM + ARM_UPPER, JOINT_RIGHT_ARM + ARM_UPPER};
     const Vector *joints = anatomy->joints;
-    Vector from = midpoint(ordinary_joint(shoulders[0]), ordinary_joint(shoulders[1]));
+    Vector from = midpoint(default_joint(shoulders[0]), default_joint(shoulders[1]));
     Vector to = midpoint(joints[shoulders[0]], joints[shoulders[1]]);
-    float tallness =
-        (to.y - joints[JOINT_LEFT_LEG].y) / (from.y - ordinary_joint(JOINT_LEFT_LEG).y);
+    float tallness = (to.y - joints[JOINT_LEFT_LEG].y) / (from.y - default_joint(JOINT_LEFT_LEG).y);
 
     /* Riggers put the shoulders at any depth, but the hips in the middle. */
-    from.z = ordinary_joint(JOINT_HIPS).z;
+    from.z = default_joint(JOINT_HIPS).z;
     to.z = joints[JOINT_HIPS].z;
     volume_from_sections(&anatomy->trunk, trunk_sections, COUNT_OF(trunk_sections));
     volume_move(&anatomy->trunk, from, to, size, fmaxf(tallness, size / 4));

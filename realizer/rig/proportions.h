@@ -3,12 +3,12 @@
 
 #include "realizer/rig/rig.h"
 
-#define ORDINARY_HEAD_METRES 0.26F /* with its neck */
-#define ORDINARY_FINGER_RADIUS_METRES 0.009F
+#define DEFAULT_HEAD_METRES 0.26F /* with its neck */
+#define DEFAULT_FINGER_RADIUS_METRES 0.009F
 
-Vector ordinary_joint(int joint);
-Vector ordinary_fingertip(Side side, int digit);
+Vector default_joint(int joint);
+Vector default_fingertip(Side side, int digit);
 
 /* These fit the default body's volume to the anatomy's joints, scaled by `size`. */
-void ordinary_head(Anatomy *anatomy, float size);
-void ordinary_trunk(Anatomy *anatomy, float size);
+void fit_default_head(Anatomy *anatomy, float size);
+void fit_default_trunk(Anatomy *anatomy, float size);

@@ -21,14 +21,14 @@ static const Vector *digit_joints(const LimbPoints *points, int finger) {
 }
 
 static Rotation frame_between(Vector from, Vector to, Vector back) {
-    return frame_of(unit(subtract(to, from)), back);
+    return rotation_from_axes(unit(subtract(to, from)), back);
 }
 
 static Digit measure_digit(const LimbPoints *points, Rotation hand_frame, int finger) {
     const Vector *joints = digit_joints(points, finger);
     Rotation frame = frame_between(joints[0], joints[1], rotate(hand_frame, Y_AXIS));
     if (finger == THUMB) {
-        frame = compose(frame, about(X_AXIS, thumb_roll));
+        frame = compose(frame, rotation_about(X_AXIS, thumb_roll));
     }
     Digit digit = {
         .base = rotate(inverse(hand_frame), subtract(joints[0], points->joints[ARM_HAND])),
@@ -53,20 +53,20 @@ static SimdDigit gather_digits(Rotation hand_frame, const Digit *const each[SIMD
 }
 
 static void set_part_size(Limb *limb, int part, float thickness, float width) {
-    float *flesh = limb->flesh[part];
-    flesh[ASPECT_PALMAR] = flesh[ASPECT_BACK] = thickness * limb->finger_radius;
-    flesh[ASPECT_RADIAL] = flesh[ASPECT_ULNAR] = width * limb->finger_radius;
+    float *skin_offset = limb->skin_offset[part];
+    skin_offset[ASPECT_PALMAR] = skin_offset[ASPECT_BACK] = thickness * limb->finger_radius;
+    skin_offset[ASPECT_RADIAL] = skin_offset[ASPECT_ULNAR] = width * limb->finger_radius;
 }
 
 /* The numbers are half a thickness and half a width, in finger radii. */
 static void guess_part_sizes(Limb *limb) {
     float knuckles = limb->digits[INDEX_FINGER].base.z - limb->digits[LITTLE_FINGER].base.z;
-    for (int bone = 0; bone < FLESH_PALM; bone++) {
+    for (int bone = 0; bone < SKIN_OFFSET_PALM; bone++) {
         set_part_size(limb, bone, 1, 1);
     }
-    set_part_size(limb, FLESH_PALM, 1.6F, knuckles / 2 / limb->finger_radius + 1);
-    set_part_size(limb, FLESH_WRIST, 2.2F, 3);
-    set_part_size(limb, FLESH_THUMB_BALL, 1.6F, 1.6F);
+    set_part_size(limb, SKIN_OFFSET_PALM, 1.6F, knuckles / 2 / limb->finger_radius + 1);
+    set_part_size(limb, SKIN_OFFSET_WRIST, 2.2F, 3);
+    set_part_size(limb, SKIN_OFFSET_THUMB_BALL, 1.6F, 1.6F);
 }
 
 static Limb limb_from_points(const LimbPoints *points) {
@@ -111,7 +111,7 @@ static Limb measure_limb(const BmlRig *rig, Side side) {
             in_arm_space(anatomy->fingertips[side_index(side)][finger], side);
     }
     Limb limb = limb_from_points(&points);
-    limb.rest = in_arm_space(rig_landmark(rig, SITE_NEUTRAL, FLANK_NONE, side).point, side);
+    limb.rest = in_arm_space(rig_landmark(rig, SITE_NEUTRAL, SITE_SIDE_NONE, side).point, side);
     return limb;
 }
 
@@ -128,7 +128,7 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
     for (int joint = JOINT_COUNT - 1; joint > JOINT_HIPS; joint--) {
         int parent = joint_table[joint].parent;
         rig->is_folded[parent] |=
-            anatomy->lacks[parent] && (!anatomy->lacks[joint] || rig->is_folded[joint]);
+            anatomy->is_missing[parent] && (!anatomy->is_missing[joint] || rig->is_folded[joint]);
         rig->has_folded_joints |= rig->is_folded[parent];
     }
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
@@ -141,7 +141,7 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
     return rig;
 }
 
-void rig_fold(const BmlRig *rig, Rotation joints[JOINT_COUNT]) {
+void rig_fold_missing_joints(const BmlRig *rig, Rotation joints[JOINT_COUNT]) {
     if (!rig->has_folded_joints) {
         return;
     }
@@ -162,19 +162,19 @@ static const Site by_hand[SITE_COUNT][2] = {
     BY_HAND(EARLOBE), BY_HAND(CHEEK), BY_HAND(SHOULDER),
 };
 
-bool site_is_by_hand(Site site) {
+bool site_depends_on_hand(Site site) {
     return by_hand[site][0] != SITE_NONE;
 }
 
-Landmark rig_landmark(const BmlRig *rig, Site site, Flank flank, Side side) {
-    assert(site < SITE_COUNT && flank < FLANK_COUNT);
-    if (site_is_by_hand(site)) {
+Landmark rig_landmark(const BmlRig *rig, Site site, SiteSide site_side, Side side) {
+    assert(site < SITE_COUNT && site_side < SITE_SIDE_COUNT);
+    if (site_depends_on_hand(site)) {
         site = by_hand[site][side_index(side)];
     }
-    if (site == SITE_NEUTRAL && flank == FLANK_NONE) {
-        flank = side == SIDE_LEFT ? FLANK_L : FLANK_R;
+    if (site == SITE_NEUTRAL && site_side == SITE_SIDE_NONE) {
+        site_side = side == SIDE_LEFT ? SITE_SIDE_L : SITE_SIDE_R;
     }
-    return rig->anatomy.sites[site][flank];
+    return rig->anatomy.sites[site][site_side];
 }
 
 void bml_rig_destroy(BmlRig *rig) {

@@ -15,13 +15,13 @@ typedef struct {
 /* A body in the T-pose, in metres. Whoever builds a rig fills this in, and the rest is derived. */
 typedef struct {
     Vector joints[JOINT_COUNT];
-    bool lacks[JOINT_COUNT]; /* the model has no such joint, so its position is a guess */
+    bool is_missing[JOINT_COUNT]; /* the model has no such joint, so its position is a guess */
     Vector fingertips[2][FINGER_COUNT];
     float finger_radius;
     Volume head, trunk;
 
     /* Sites whose side depends on the hand (EYE, SHOULDER...) are left empty. */
-    Landmark sites[SITE_COUNT][FLANK_COUNT];
+    Landmark sites[SITE_COUNT][SITE_SIDE_COUNT];
 } Anatomy;
 
 struct BmlRig {
@@ -41,10 +41,10 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face);
 Vector rig_pivot(const BmlRig *rig, int joint);
 
 /* Folds the rotation of each missing joint into its children, and sets its own to the identity. */
-void rig_fold(const BmlRig *rig, Rotation joints[JOINT_COUNT]);
+void rig_fold_missing_joints(const BmlRig *rig, Rotation joints[JOINT_COUNT]);
 
 /* Whether the site's side depends on which hand goes to it. */
-bool site_is_by_hand(Site site);
+bool site_depends_on_hand(Site site);
 
 /* The point that the hand on `side` goes to. */
-Landmark rig_landmark(const BmlRig *rig, Site site, Flank flank, Side side);
+Landmark rig_landmark(const BmlRig *rig, Site site, SiteSide site_side, Side side);

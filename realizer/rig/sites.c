@@ -200,11 +200,11 @@ typedef struct {
 } Layout;
 
 /* Positive to the left. */
-static const float flank_signs[FLANK_COUNT] = {
-    [FLANK_L] = 1, [FLANK_LL] = 1, [FLANK_R] = -1, [FLANK_RR] = -1};
+static const float site_side_signs[SITE_SIDE_COUNT] = {
+    [SITE_SIDE_L] = 1, [SITE_SIDE_LL] = 1, [SITE_SIDE_R] = -1, [SITE_SIDE_RR] = -1};
 
-static bool is_far(Flank flank) {
-    return flank == FLANK_LL || flank == FLANK_RR;
+static bool is_far(SiteSide site_side) {
+    return site_side == SITE_SIDE_LL || site_side == SITE_SIDE_RR;
 }
 
 static void place_on_front(const Layout *layout, const SiteRow *row, bool on_head, Side side) {
@@ -218,9 +218,10 @@ static void place_on_front(const Layout *layout, const SiteRow *row, bool on_hea
                                           : layout->shoulder_aside);
     float far = widest + clearance * layout->arm_length - aside;
     Landmark *flanked = layout->anatomy->sites[side == SIDE_LEFT ? row->site : row->mirror];
-    for (Flank flank = FLANK_NONE; flank < FLANK_COUNT; flank++) {
-        float offset = flank_signs[flank] * (is_far(flank) ? far : row->near * width_unit);
-        flanked[flank] =
+    for (SiteSide site_side = SITE_SIDE_NONE; site_side < SITE_SIDE_COUNT; site_side++) {
+        float offset =
+            site_side_signs[site_side] * (is_far(site_side) ? far : row->near * width_unit);
+        flanked[site_side] =
             (Landmark){volume_front(volume, height, (side == SIDE_LEFT ? aside : -aside) + offset),
                        in_arm_space(unit(row->outward), side), on_head};
     }
@@ -236,12 +237,14 @@ static void place_rows(const Layout *layout, const SiteRow *rows, size_t count, 
 }
 
 /* `near` and `far` are the offsets of L and LL. */
-static void place_flanked(Landmark flanked[FLANK_COUNT], Landmark centre, Vector near, Vector far) {
-    for (Flank flank = FLANK_NONE; flank < FLANK_COUNT; flank++) {
-        Vector offset = flank == FLANK_NONE ? (Vector){0} : (Vector[]){near, far}[is_far(flank)];
-        flanked[flank] = centre;
-        flanked[flank].point =
-            add(centre.point, flank_signs[flank] < 0 ? mirrored(offset) : offset);
+static void place_flanked(Landmark flanked[SITE_SIDE_COUNT], Landmark centre, Vector near,
+                          Vector far) {
+    for (SiteSide site_side = SITE_SIDE_NONE; site_side < SITE_SIDE_COUNT; site_side++) {
+        Vector offset =
+            site_side == SITE_SIDE_NONE ? (Vector){0} : (Vector[]){near, far}[is_far(site_side)];
+        flanked[site_side] = centre;
+        flanked[site_side].point =
+            add(centre.point, site_side_signs[site_side] < 0 ? mirrored(offset) : offset);
     }
 }
 
@@ -260,9 +263,9 @@ static void place_ear(const Layout *layout, Site site, Side side, float height) 
                   scale(step, 2));
 
     /* Towards the middle, they go forward along the cheek and not into the skull. */
-    flanked[side == SIDE_LEFT ? FLANK_R : FLANK_L].point =
+    flanked[side == SIDE_LEFT ? SITE_SIDE_R : SITE_SIDE_L].point =
         volume_point(head, height, sign * DEGREES(80));
-    flanked[side == SIDE_LEFT ? FLANK_RR : FLANK_LL].point =
+    flanked[side == SIDE_LEFT ? SITE_SIDE_RR : SITE_SIDE_LL].point =
         volume_point(head, height, sign * DEGREES(68));
 }
 

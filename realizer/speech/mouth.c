@@ -48,7 +48,7 @@ _Static_assert((int)ARTICULATOR_COUNT <= (int)MAX_COMPONENTS, "a track has a com
 
 void mouth_init(Mouth *mouth) {
     *mouth = (Mouth){0};
-    track_init(&mouth->remnant, ARTICULATOR_COUNT, NULL);
+    track_init(&mouth->residual, ARTICULATOR_COUNT, NULL);
 }
 
 void mouth_clear(Mouth *mouth) {
@@ -68,20 +68,20 @@ static void sample_curves(const Mouth *mouth, BmlTime time, float articulators[A
 }
 
 void mouth_articulate(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]) {
-    float remnant[ARTICULATOR_COUNT] = {0};
-    if (!track_has_arrived(&mouth->remnant, time)) {
-        track_sample(&mouth->remnant, time, ARTICULATOR_COUNT, remnant);
+    float residual[ARTICULATOR_COUNT] = {0};
+    if (!track_has_arrived(&mouth->residual, time)) {
+        track_sample(&mouth->residual, time, ARTICULATOR_COUNT, residual);
     }
     sample_curves(mouth, time, articulators);
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
-        articulators[i] = maximum(articulators[i] + minimum(remnant[i], 0), 0);
-        remnant[i] = maximum(remnant[i], 0);
+        articulators[i] = maximum(articulators[i] + minimum(residual[i], 0), 0);
+        residual[i] = maximum(residual[i], 0);
     }
     /* A new closure displaces what is left of an old one of the other kind. */
     float room = 1 - articulators[MOUTH_SEALED] - articulators[MOUTH_TUCKED];
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {
         float left = i >= MOUTH_SEALED ? room : 1 - articulators[i];
-        articulators[i] = clamp(articulators[i] + remnant[i] * left, 0, 1);
+        articulators[i] = clamp(articulators[i] + residual[i] * left, 0, 1);
     }
 }
 
@@ -98,7 +98,7 @@ static void fade_out_gap(Mouth *mouth, const float *was, BmlTime now) {
         gaps[i] = was[i] - is[i];
         gaps[i] /= gaps[i] > 0 ? maximum(i >= MOUTH_SEALED ? room : 1 - is[i], gaps[i]) : 1;
     }
-    track_launch(&mouth->remnant, (Span){now, residual_duration}, gaps, zeros, zeros);
+    track_move_from(&mouth->residual, (Span){now, residual_duration}, gaps, zeros, zeros);
 }
 
 static void cut_off(Mouth *mouth, BmlTime now) {
@@ -203,7 +203,7 @@ Span mouth_talking(const Mouth *mouth) {
 BmlTime mouth_settles(const Mouth *mouth) {
     return mouth_has_voice(mouth)
                ? BML_NEVER
-               : later(mouth->start + mouth->curves.settles, span_end(mouth->remnant.span));
+               : later(mouth->start + mouth->curves.settles, span_end(mouth->residual.span));
 }
 
 static float change_by(struct Override override, float weight, float speech_gain) {

@@ -12,7 +12,7 @@ typedef struct {
     VoicePlayer *player; /* owned; NULL for a speech that has only phonemes */
     unsigned revision;   /* of the voice, when `curves` was compiled */
     VisemeCurves curves;
-    Track remnant; /* the gap in pose at the last cut, fading to zero */
+    Track residual; /* the gap in pose at the last cut, fading to zero */
 } Mouth;
 
 void mouth_init(Mouth *mouth);

@@ -2,7 +2,7 @@
 
 void spine_init(Spine *spine, const BmlRig *rig) {
     *spine = (Spine){BML_NEVER, .rig = rig};
-    gaze_init(&spine->head.attention);
+    gaze_init(&spine->head.gaze);
     stance_init(&spine->stance);
 }
 
@@ -15,16 +15,17 @@ void spine_prepare(Spine *spine, BmlTime now) {
     if (spine->still_from != BML_NEVER) {
         return;
     }
-    BmlTime time = later(gaze_arrival(&spine->head.attention), nods_settle(&spine->head.nods));
+    BmlTime time = later(gaze_arrival(&spine->head.gaze), nods_settle(&spine->head.nods));
     time = later(time, later(trunk_settles(&spine->trunk), now));
     time = later(time, span_end(spine->stance.track.span));
     spine_solve(spine, time, &spine->still);
-    spine->still_look = head_look(&spine->head, spine->still.chest, spine->still.head.turn, time);
+    spine->still_look =
+        head_look(&spine->head, spine->still.chest, spine->still.head.rotation, time);
     spine->still_moves_hips = spine_moves_hips(spine, time);
     spine->still_from = time;
 }
 
-int spine_layers(const Spine *spine, BmlTime now) {
+int spine_curve_count(const Spine *spine, BmlTime now) {
     int count = 0;
     ARRAY_FOREACH(nod, spine->head.nods.playing) {
         count += fade_end(&nod->fade) > now;
@@ -38,8 +39,7 @@ int spine_layers(const Spine *spine, BmlTime now) {
 void spine_solve(const Spine *spine, BmlTime time, SpinePose *pose) {
     const float cancelled_pitch = 0.8F; /* the share of a stance's pitch that the head cancels */
     Stance stance = stance_at(&spine->stance, time);
-    Vector base =
-        VECTOR(stance_pitch(&stance), gaze_trunk_yaw(&spine->head.attention, time).chest, 0);
+    Vector base = VECTOR(stance_pitch(&stance), gaze_trunk_yaw(&spine->head.gaze, time).chest, 0);
     Vector lean = trunk_lean(&spine->trunk, base, time);
     pose->leans = is_nonzero(lean);
     pose->chest = IDENTITY_ROTATION;
@@ -65,7 +65,7 @@ void spine_measure(const BmlRig *rig, const Rotation *joints, SpinePose *pose) {
     for (int i = 0; i < TRUNK_JOINTS; i++) {
         Rotation joint = joints[JOINT_SPINE + i];
         pose->chest = compose(pose->chest, joint);
-        pose->leans |= !is_unturned(joint);
+        pose->leans |= !rotation_is_identity(joint);
         pose->bend.joints[i] = (struct JointBend){rotation_to_vector(joint), 1};
     }
 }
@@ -75,12 +75,12 @@ bool spine_moves_hips(const Spine *spine, BmlTime time) {
         return spine->still_moves_hips;
     }
     Stance stance = stance_at(&spine->stance, time);
-    return !stance_is_rest(&stance) || gaze_trunk_yaw(&spine->head.attention, time).hips != 0;
+    return !stance_is_rest(&stance) || gaze_trunk_yaw(&spine->head.gaze, time).hips != 0;
 }
 
 void spine_place_hips(const Spine *spine, BmlTime time, Pose *pose) {
     Stance stance = stance_at(&spine->stance, time);
     pose->hips_offset = stance_solve(&stance, spine->rig, &pose->legs);
-    float yaw = gaze_trunk_yaw(&spine->head.attention, time).hips;
-    pose->legs.pelvis = about(Y_AXIS, yaw * (1 - pose->legs.seated));
+    float yaw = gaze_trunk_yaw(&spine->head.gaze, time).hips;
+    pose->legs.pelvis = rotation_about(Y_AXIS, yaw * (1 - pose->legs.seated));
 }

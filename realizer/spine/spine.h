@@ -44,7 +44,7 @@ static inline void spine_invalidate(Spine *spine) {
 void spine_prepare(Spine *spine, BmlTime now);
 
 /* How many head lexemes and trunk movements are playing: a measure of what spine_solve costs. */
-int spine_layers(const Spine *spine, BmlTime now);
+int spine_curve_count(const Spine *spine, BmlTime now);
 
 /* The pose that the spine's own behaviours give it, without the cache. */
 void spine_solve(const Spine *spine, BmlTime time, SpinePose *pose);
@@ -70,5 +70,5 @@ void spine_place_hips(const Spine *spine, BmlTime time, Pose *pose);
 /* The eyes' angles in the head's space, for a trunk and a head that are in `pose`. */
 static inline LookAngles spine_look(const Spine *spine, const SpinePose *pose, BmlTime time) {
     return pose == &spine->still ? spine->still_look
-                                 : head_look(&spine->head, pose->chest, pose->head.turn, time);
+                                 : head_look(&spine->head, pose->chest, pose->head.rotation, time);
 }

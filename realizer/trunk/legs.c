@@ -38,7 +38,7 @@ static HalfAngle bend_knee(SimdVector thigh, SimdVector shin, SimdVector reach) 
 void legs_solve(const BmlRig *rig, Pose *pose) {
     const LegTargets *targets = &pose->legs;
     Rotation *joints = pose->joints;
-    joints[JOINT_HIPS] = is_unturned(joints[JOINT_HIPS])
+    joints[JOINT_HIPS] = rotation_is_identity(joints[JOINT_HIPS])
                              ? targets->pelvis
                              : compose(joints[JOINT_HIPS], targets->pelvis);
     joints[JOINT_SPINE] = compose(inverse(targets->pelvis), joints[JOINT_SPINE]);
@@ -57,14 +57,15 @@ void legs_solve(const BmlRig *rig, Pose *pose) {
     HalfAngle bend = bend_knee(thigh, shin, reach);
     SimdRotation lower = {.x = bend.sine, .w = bend.cosine};
     SimdVector line = direction_of(reach);
-    SimdRotation upper = simd_swing(direction_of(simd_add(thigh, simd_rotate(lower, shin))), line);
+    SimdRotation upper =
+        simd_rotation_between(direction_of(simd_add(thigh, simd_rotate(lower, shin))), line);
     if (targets->knee_splays[0] != 0 || targets->knee_splays[1] != 0) {
         SimdFloat splays = {-targets->knee_splays[0], targets->knee_splays[1]};
         upper = simd_compose(simd_rotation_from_vector(simd_scale(line, splays)), upper);
     }
     const size_t stride = JOINT_RIGHT_LEG - JOINT_LEFT_LEG;
     Rotation *legs = &joints[JOINT_LEFT_LEG];
-    store_rotations(&legs[LEG_UPPER], stride, 2, simd_within(turn, upper));
+    store_rotations(&legs[LEG_UPPER], stride, 2, simd_relative(turn, upper));
     store_rotations(&legs[LEG_LOWER], stride, 2, lower);
-    store_rotations(&legs[LEG_FOOT], stride, 2, simd_inverse(turned_about_x(upper, bend)));
+    store_rotations(&legs[LEG_FOOT], stride, 2, simd_inverse(rotated_about_x(upper, bend)));
 }

@@ -1,6 +1,7 @@
 #include "realizer/trunk/stance.h"
 
-static const Pace pace = {MILLISECONDS(250), MILLISECONDS(450), .interrupted = MILLISECONDS(600)};
+static const MoveTiming pace = {MILLISECONDS(250), MILLISECONDS(450),
+                                .interrupt_duration = MILLISECONDS(600)};
 
 static const float forward_pitch = DEGREES(16), backward_pitch = DEGREES(10);
 static const float crouching_pitch = DEGREES(35), sitting_down_pitch = DEGREES(24);

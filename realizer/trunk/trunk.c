@@ -62,7 +62,7 @@ Vector trunk_lean(const Trunk *trunk, Vector base, BmlTime time) {
 }
 
 TrunkBend trunk_bend(const BmlRig *rig, Vector lean) {
-    const bool *lacks = &rig->anatomy.lacks[JOINT_SPINE];
+    const bool *lacks = &rig->anatomy.is_missing[JOINT_SPINE];
     float total = 0;
     for (int i = 0; i < TRUNK_JOINTS; i++) {
         total += lacks[i] ? 0 : joint_shares[i];
@@ -84,8 +84,8 @@ Transform trunk_transform(const BmlRig *rig, const TrunkBend *bend, float height
         float below = smooth_step(pivot.y + band, pivot.y - band, height);
         Rotation turn =
             rotation_from_vector(scale(bend->joints[i].turn, -below * bend->joints[i].share));
-        transform = (Transform){compose(turn, transform.turn),
-                                add(pivot, rotate(turn, subtract(transform.shift, pivot)))};
+        transform = (Transform){compose(turn, transform.rotation),
+                                add(pivot, rotate(turn, subtract(transform.translation, pivot)))};
     }
     return transform;
 }

@@ -1,5 +1,5 @@
 /* The input is a face's definition. One with no errors is played, and its frames are encoded. */
-#include "server/protocol/layers.h"
+#include "server/protocol/frames.h"
 #include "server/protocol/rigs.h"
 #include "tests/fuzz/support/checks.h"
 #include "tests/fuzz/support/show.h"

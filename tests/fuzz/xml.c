@@ -1,6 +1,6 @@
 /* The input is an XML message, in any encoding. It is played, and read as a dictionary's file. */
+#include "base/xml/encoding.h"
 #include "bml/sigml/dictionary.h"
-#include "bml/xml/encoding.h"
 #include "tests/fuzz/support/checks.h"
 #include "tests/fuzz/support/show.h"
 #include "tests/fuzz/support/target.h"

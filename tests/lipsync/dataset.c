@@ -152,17 +152,17 @@ static Phones phones_of(const Utterance *utterance, Signal signal, size_t lead) 
     BmlTime start = time_from_seconds((double)lead / signal.sample_rate);
     BmlTime end = start;
     Alignment alignment = {0};
-    alignment_add_articulation(&alignment, sound_of_phoneme("sil"), 0, start);
+    alignment_add_articulation(&alignment, articulation_of_phoneme("sil"), 0, start);
     ARRAY_FOREACH(phoneme, utterance->phonemes) {
         end = start + time_from_seconds(scale * phoneme->end_seconds);
-        Sound articulation = sound_of_phoneme(phoneme->name);
-        if (articulation.kind == SOUND_UNKNOWN) {
-            articulation = (Sound){.kind = SOUND_CONTINUED};
+        Articulation articulation = articulation_of_phoneme(phoneme->name);
+        if (articulation.kind == ARTICULATION_UNKNOWN) {
+            articulation = (Articulation){.kind = ARTICULATION_CONTINUED};
         }
         alignment_add_articulation(&alignment, articulation,
                                    start + time_from_seconds(scale * phoneme->start_seconds), end);
     }
-    alignment_add_articulation(&alignment, sound_of_phoneme("sil"), end, end + BML_SECOND);
+    alignment_add_articulation(&alignment, articulation_of_phoneme("sil"), end, end + BML_SECOND);
     return alignment.phones;
 }
 

@@ -1,5 +1,5 @@
 /* Export and standard weights through the public header. The end-to-end tests play the files. */
-#include "libbml_export.h"
+#include "libbml.h"
 #include "tests/unit/support/suite.h"
 
 #include <string.h>

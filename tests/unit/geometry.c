@@ -8,11 +8,12 @@ START_TEST(a_swing_is_right_for_tiny_angles_and_for_opposites) {
     const Vector directions[] = {unit(VECTOR(1, 0.001F, 0)), X_AXIS, VECTOR(-1, 0, 0),
                                  unit(VECTOR(-1, 0, 0.01F))};
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
-        SimdRotation four = simd_swing(simd_vector(X_AXIS), simd_vector(directions[i]));
-        EXPECT_BETWEEN(metres_between(rotate(rotation_in(&four, 0), X_AXIS), directions[i]), 0,
+        SimdRotation four = simd_rotation_between(simd_vector(X_AXIS), simd_vector(directions[i]));
+        EXPECT_BETWEEN(metres_between(rotate(lane_rotation(&four, 0), X_AXIS), directions[i]), 0,
                        1e-4);
-        EXPECT_BETWEEN(metres_between(rotate(swing(X_AXIS, directions[i]), X_AXIS), directions[i]),
-                       0, 1e-4);
+        EXPECT_BETWEEN(
+            metres_between(rotate(rotation_between(X_AXIS, directions[i]), X_AXIS), directions[i]),
+            0, 1e-4);
     }
 }
 END_TEST
@@ -46,10 +47,10 @@ END_TEST
 /* Moves the target a millimetre at a time along a line through `centre`, and beyond all reach. */
 static void expect_smooth_sweep(Vector centre, Vector direction) {
     const Limb *limb = &player_rig()->limbs[0];
-    ArmChain before = chain_solve(limb, subtract(centre, direction), 0, (Lifts){0});
+    ArmChain before = chain_solve(limb, subtract(centre, direction), 0, (JointOffsets){0});
     for (int millimetres = -999; millimetres <= 1000; millimetres++) {
         ArmChain after = chain_solve(limb, add_scaled(centre, direction, (float)millimetres / 1000),
-                                     0, (Lifts){0});
+                                     0, (JointOffsets){0});
         EXPECT_BETWEEN(angle_between(before.upper, after.upper), 0, DEGREES(2));
         EXPECT_BETWEEN(angle_between(before.forearm, after.forearm), 0, DEGREES(2));
         EXPECT_NEAR(metres_between(after.elbow, after.wrist), limb->lower_length, 1e-4);

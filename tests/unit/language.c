@@ -267,7 +267,7 @@ START_TEST(gesture_attributes_are_typed) {
               "shoulderHunch':'0.8'}]");
     ck_assert_uint_eq(message->script->behaviours.count, 5);
     const Behaviour *list = message->script->behaviours.items;
-    const Fingers *fingers = &list[0].gesture.fingers;
+    const HandshapeSpec *fingers = &list[0].gesture.fingers;
     ck_assert(fingers->forms[0].shape == HANDSHAPE_CEE_12 &&
               fingers->forms[0].thumb_opening == -0.4F);
     ck_assert(fingers->bends[0].form == BEND_BY_DIGITS && fingers->bends[0].joints[2] == 9);

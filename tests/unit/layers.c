@@ -11,9 +11,9 @@ static float yaw_of(Rotation rotation) {
 
 /* Sets one value in each kind of part. */
 static void set_parts(Pose *pose, float degrees, float number) {
-    pose->joints[JOINT_NECK] = pose->joints[JOINT_HEAD] = about(Y_AXIS, DEGREES(degrees));
-    pose->root = (Transform){about(Y_AXIS, DEGREES(degrees)), VECTOR(number, 0, 0)};
-    pose->legs.pelvis = about(Y_AXIS, DEGREES(degrees));
+    pose->joints[JOINT_NECK] = pose->joints[JOINT_HEAD] = rotation_about(Y_AXIS, DEGREES(degrees));
+    pose->root = (Transform){rotation_about(Y_AXIS, DEGREES(degrees)), VECTOR(number, 0, 0)};
+    pose->legs.pelvis = rotation_about(Y_AXIS, DEGREES(degrees));
     pose->hips_offset.z = pose->legs.foot_offsets[1].x = pose->look.up = number;
     pose->face[SHAPE_jawOpen] = number;
 }
@@ -28,8 +28,8 @@ static void expect_part(const Pose *pose, PoseMask part, float degrees, float nu
     } checks[] = {
         {MASK_JOINT(JOINT_NECK), yaw_of(pose->joints[JOINT_NECK]), degrees},
         {MASK_JOINT(JOINT_HEAD), yaw_of(pose->joints[JOINT_HEAD]), degrees},
-        {MASK_ROOT, yaw_of(pose->root.turn), degrees},
-        {MASK_ROOT, pose->root.shift.x, number},
+        {MASK_ROOT, yaw_of(pose->root.rotation), degrees},
+        {MASK_ROOT, pose->root.translation.x, number},
         {MASK_STANCE, yaw_of(pose->legs.pelvis), degrees},
         {MASK_STANCE, pose->hips_offset.z, number},
         {MASK_STANCE, pose->legs.foot_offsets[1].x, number},
@@ -115,7 +115,7 @@ static void play(const char *behaviours, BmlOptions options, BmlTime now) {
     static const TargetTable no_targets;
     BmlMessage *message = parse("[%s]", behaviours);
     const Block block = {.serial = 1, .script = message->script};
-    body_init(&body, player_rig(), (Surroundings){&no_targets, NULL}, options);
+    body_init(&body, player_rig(), (Environment){&no_targets, NULL}, options);
     body_enter(&body, 0, NULL);
     ARRAY_FOREACH(behaviour, message->script->behaviours) {
         Schedule schedule = {.block = block.serial, .shift = behaviour->shift};

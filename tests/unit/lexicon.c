@@ -58,7 +58,7 @@ static Vector palm_of(const char *side) {
 }
 
 static Vector breastbone(void) {
-    return carry("upperChest", player_rig()->anatomy.sites[SITE_CHEST][FLANK_NONE].point);
+    return carry("upperChest", player_rig()->anatomy.sites[SITE_CHEST][SITE_SIDE_NONE].point);
 }
 
 static float thumb_gap(void) {

@@ -13,13 +13,14 @@ START_TEST(at_rest_the_arms_hang_relaxed) {
 END_TEST
 
 START_TEST(a_fingertip_reaches_every_location_and_side) {
-    static const char *const flank_names[FLANK_COUNT] = {"null", "'RR'", "'R'", "'L'", "'LL'"};
+    static const char *const site_side_names[SITE_SIDE_COUNT] = {"null", "'RR'", "'R'", "'L'",
+                                                                 "'LL'"};
     for (const Word *site = sites.words; site->name; site++) {
-        for (Flank flank = FLANK_NONE; flank < FLANK_COUNT; flank++) {
+        for (SiteSide site_side = SITE_SIDE_NONE; site_side < SITE_SIDE_COUNT; site_side++) {
             POSE("{" HELD ",'locationBodyArm':'%s','side':%s,'handshape':'FINGER_2','srcFinger':2,'"
                  "srcLocation':'TIP'}",
-                 site->name, flank_names[flank]);
-            Landmark goal = rig_landmark(player_rig(), (Site)site->value, flank, SIDE_RIGHT);
+                 site->name, site_side_names[site_side]);
+            Landmark goal = rig_landmark(player_rig(), (Site)site->value, site_side, SIDE_RIGHT);
             /* A straight finger cannot touch everything round its own shoulder. */
             bool is_cramped =
                 metres_between(goal.point,

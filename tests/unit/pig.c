@@ -1,5 +1,5 @@
 /* The pig, and through it the engine of 2D faces. */
-#include "base/math/random.h"
+#include "realizer/motion/random_streams.h"
 #include "tests/unit/support/suite.h"
 
 #include <stdio.h>

@@ -57,10 +57,10 @@ START_TEST(contacts_follow_a_leaning_trunk) {
              vocabulary_name(&sites, (int)rows[i].site));
         for (int step = 0; step <= 10; step++) {
             go(1 + step / 10.0);
-            EXPECT_POINT(
-                fingertip("right", "Index"),
-                carry(rows[i].joint, player_rig()->anatomy.sites[rows[i].site][FLANK_NONE].point),
-                0.025);
+            EXPECT_POINT(fingertip("right", "Index"),
+                         carry(rows[i].joint,
+                               player_rig()->anatomy.sites[rows[i].site][SITE_SIDE_NONE].point),
+                         0.025);
         }
     }
 }
@@ -69,8 +69,8 @@ END_TEST
 /* Degrees that the elbow is round the line from the shoulder to the wrist, from straight below. */
 static float swivel(void) {
     Vector line = unit(subtract(wrist(), position("rightUpperArm")));
-    return degrees_between(across(subtract(position("rightLowerArm"), wrist()), line),
-                           across(VECTOR(0, -1, 0), line));
+    return degrees_between(project_on_plane(subtract(position("rightLowerArm"), wrist()), line),
+                           project_on_plane(VECTOR(0, -1, 0), line));
 }
 
 START_TEST(elbowRaise_lifts_the_elbow_and_leaves_the_hand) {

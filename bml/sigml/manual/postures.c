@@ -95,14 +95,14 @@ static const Landmark landmarks[] = {
 
 static const struct SideRow {
     const char *name;
-    Flank flank;   /* its meaning on the head or trunk */
-    Aspect aspect; /* and on a hand or an arm */
+    SiteSide site_side; /* its meaning on the head or trunk */
+    Aspect aspect;      /* and on a hand or an arm */
 } side_rows[] = {
-    {"right_beside", FLANK_RR, ASPECT_RIGHT}, {"right_at", FLANK_R, ASPECT_RIGHT},
-    {"left_beside", FLANK_LL, ASPECT_LEFT},   {"left_at", FLANK_L, ASPECT_LEFT},
-    {"front", FLANK_NONE, ASPECT_PALMAR},     {"palmar", FLANK_NONE, ASPECT_PALMAR},
-    {"back", FLANK_NONE, ASPECT_BACK},        {"dorsal", FLANK_NONE, ASPECT_BACK},
-    {"radial", FLANK_NONE, ASPECT_RADIAL},    {"ulnar", FLANK_NONE, ASPECT_ULNAR},
+    {"right_beside", SITE_SIDE_RR, ASPECT_RIGHT}, {"right_at", SITE_SIDE_R, ASPECT_RIGHT},
+    {"left_beside", SITE_SIDE_LL, ASPECT_LEFT},   {"left_at", SITE_SIDE_L, ASPECT_LEFT},
+    {"front", SITE_SIDE_NONE, ASPECT_PALMAR},     {"palmar", SITE_SIDE_NONE, ASPECT_PALMAR},
+    {"back", SITE_SIDE_NONE, ASPECT_BACK},        {"dorsal", SITE_SIDE_NONE, ASPECT_BACK},
+    {"radial", SITE_SIDE_NONE, ASPECT_RADIAL},    {"ulnar", SITE_SIDE_NONE, ASPECT_ULNAR},
 };
 
 static const Word proximities[] = {{"touch", PROXIMITY_TOUCH},
@@ -128,10 +128,14 @@ static Aspect anatomical_aspect(Side hand, Part part, Aspect aspect) {
 }
 
 /* Of a paired landmark such as the eyes, "right_at" is the right one itself. */
-static void set_site(StepLocation *location, size_t index, const Landmark *landmark, Flank flank) {
-    Site paired = flank == FLANK_R || flank == FLANK_RR ? landmark->on_right : landmark->on_left;
-    location->sites[index] = paired && flank ? paired : landmark->site;
-    location->flanks[index] = paired && (flank == FLANK_R || flank == FLANK_L) ? FLANK_NONE : flank;
+static void set_site(StepLocation *location, size_t index, const Landmark *landmark,
+                     SiteSide site_side) {
+    Site paired = site_side == SITE_SIDE_R || site_side == SITE_SIDE_RR ? landmark->on_right
+                                                                        : landmark->on_left;
+    location->sites[index] = paired && site_side ? paired : landmark->site;
+    location->site_sides[index] = paired && (site_side == SITE_SIDE_R || site_side == SITE_SIDE_L)
+                                      ? SITE_SIDE_NONE
+                                      : site_side;
 }
 
 /* Reads point 0 or 1. The second takes what it leaves out from the first. */
@@ -150,7 +154,7 @@ static void read_point(Element element, size_t index, const Landmark *first, Sid
         attribute_refuse(element, "second_location",
                          "a place on the body, or on the arm, as the first is");
     } else if (landmark->site) {
-        set_site(&points->location, index, landmark, side ? side->flank : FLANK_NONE);
+        set_site(&points->location, index, landmark, side ? side->site_side : SITE_SIDE_NONE);
     } else {
         Contact contact = landmark->contact;
         digits = *digits.text ? digits : attribute_digits(element, "digits");
@@ -211,7 +215,7 @@ static bool is_on_midline(const StepLocation *location) {
     /* Each site from EYEBROW to CHEEK_RIGHT is one of a pair, except EYES_LINE. */
     Site site = location->sites[0];
     bool is_paired = site >= SITE_EYEBROW && site <= SITE_CHEEK_RIGHT && site != SITE_EYES_LINE;
-    return !location->flanks[0] && !location->flanks[1] && !is_paired;
+    return !location->site_sides[0] && !location->site_sides[1] && !is_paired;
 }
 
 static void add_constellation(const Scope *scope, const XmlNode *node, Interval time,
@@ -226,8 +230,8 @@ static void add_destination(const Scope *scope, const XmlNode *node, Points poin
     if (location.sites[0]) {
         /* Two hands that go to one place stand on either side of it. */
         if (scope->hands == SIDE_BOTH && is_on_midline(&location)) {
-            location.flanks[0] = FLANK_R;
-            location.flanks[1] = location.sites[1] ? FLANK_R : FLANK_NONE;
+            location.site_sides[0] = SITE_SIDE_R;
+            location.site_sides[1] = location.sites[1] ? SITE_SIDE_R : SITE_SIDE_NONE;
         }
         scope_add(scope, (Step){STEP_LOCATION, .time = time, .source = node, .location = location});
     } else if (points.contacts[0].part) {
@@ -301,8 +305,8 @@ static void locate_pair(const Scope *scope, const XmlNode *node, Interval time, 
         Step step = {STEP_LOCATION, hand, time, .source = node, .location = points.location};
         if (is_on_midline(&points.location)) {
             bool is_fully_aside = are_alike || hand == scope_main_hand(scope);
-            step.location.flanks[0] = is_fully_aside ? flank_of_hand(hand) : FLANK_NONE;
-            step.location.flanks[1] = flank_of_hand(hand);
+            step.location.site_sides[0] = is_fully_aside ? site_side_of_hand(hand) : SITE_SIDE_NONE;
+            step.location.site_sides[1] = site_side_of_hand(hand);
         }
         steps_add(scope->steps, step);
     }

@@ -3,7 +3,7 @@
 // clang-format off
 #define FACE(name, amount) {ACTION_FACE, LEXEME_##name, amount}
 #define HEAD(name, amount) {ACTION_HEAD, HEAD_##name, amount}
-#define GAZE(name) {ACTION_GAZE, TARGET_##name, 1}
+#define GAZE(name) {ACTION_GAZE, DIRECTION_WORD_##name, 1}
 #define BODY(name, amount) {ACTION_BODY, BODY_##name, amount}
 #define RAISE(side, amount) {ACTION_RAISE, SIDE_##side, amount}
 #define HUNCH(side, amount) {ACTION_HUNCH, SIDE_##side, amount}

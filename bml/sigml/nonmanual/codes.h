@@ -8,7 +8,7 @@ typedef enum {
     ACTION_NONE,
     ACTION_FACE,  /* a Lexeme */
     ACTION_HEAD,  /* a HeadLexeme */
-    ACTION_GAZE,  /* a Target */
+    ACTION_GAZE,  /* a DirectionWord */
     ACTION_BODY,  /* a BodyMovement */
     ACTION_RAISE, /* the Side of the shoulder */
     ACTION_HUNCH, /* likewise */

@@ -155,9 +155,9 @@ static void write_location(const StepLocation *location, const HandPose *pose, c
     Contact own[] = {with_defaults(location->own[0], pose), with_defaults(location->own[1], pose)};
     own[0] = own[0].part ? own[0] : default_part(location, pose);
     set_word(gesture, "locationBodyArm", &sites, (int)location->sites[0]);
-    set_word(gesture, "side", &flanks, (int)location->flanks[0]);
+    set_word(gesture, "side", &site_sides, (int)location->site_sides[0]);
     set_word(gesture, "secondLocationBodyArm", &sites, (int)location->sites[1]);
-    set_word(gesture, "secondSide", &flanks, (int)location->flanks[1]);
+    set_word(gesture, "secondSide", &site_sides, (int)location->site_sides[1]);
     add_rounded(gesture, "distance",
                 (own[0].part ? part_distances : palm_distances)[location->proximity]);
     own[0] = own[0].part ? own[0] : flat_hand_contacts.front;

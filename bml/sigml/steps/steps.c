@@ -78,15 +78,17 @@ static void mirror_stroke(StepStroke *stroke, Symmetry symmetry) {
 }
 
 Step step_mirrored(Step step, Symmetry symmetry) {
-    static const Flank opposite[FLANK_COUNT] = {
-        [FLANK_RR] = FLANK_LL, [FLANK_R] = FLANK_L, [FLANK_L] = FLANK_R, [FLANK_LL] = FLANK_RR};
+    static const SiteSide opposite[SITE_SIDE_COUNT] = {[SITE_SIDE_RR] = SITE_SIDE_LL,
+                                                       [SITE_SIDE_R] = SITE_SIDE_L,
+                                                       [SITE_SIDE_L] = SITE_SIDE_R,
+                                                       [SITE_SIDE_LL] = SITE_SIDE_RR};
     step.hand = opposite_hand(step.hand);
     for (size_t i = 0; i < 2; i++) {
         if (step.kind == STEP_EXTFIDIR || step.kind == STEP_PALMOR) {
             step.directions[i].left *= -1;
         } else if (step.kind == STEP_LOCATION) {
             step.location.sites[i] = site_mirrored(step.location.sites[i]);
-            step.location.flanks[i] = opposite[step.location.flanks[i]];
+            step.location.site_sides[i] = opposite[step.location.site_sides[i]];
         }
     }
     if (step.kind == STEP_STROKE) {
@@ -131,7 +133,7 @@ Vec3d step_stroke_offset(const StepStroke *stroke) {
 /* ---- What a hand holds ---- */
 
 Step step_to_neutral_space(Side hand, Interval time, const XmlNode *source) {
-    StepLocation neutral = {{SITE_CHEST}, {flank_of_hand(hand)}, .proximity = PROXIMITY_NORMAL};
+    StepLocation neutral = {{SITE_CHEST}, {site_side_of_hand(hand)}, .proximity = PROXIMITY_NORMAL};
     return (Step){STEP_LOCATION, hand, time, .source = source, .location = neutral};
 }
 

@@ -35,7 +35,7 @@ typedef enum {
 /* A place on or before the body. Each pair is averaged, as in a Gesture. */
 typedef struct {
     Site sites[2];
-    Flank flanks[2];
+    SiteSide site_sides[2];
     Proximity proximity;
     Contact own[2]; /* the part of the hand that goes there; with none, the writer chooses */
 } StepLocation;
@@ -103,8 +103,8 @@ static inline Side opposite_hand(Side hand) {
 }
 
 /* The hand's own side of a site. */
-static inline Flank flank_of_hand(Side hand) {
-    return hand == SIDE_LEFT ? FLANK_L : FLANK_R;
+static inline SiteSide site_side_of_hand(Side hand) {
+    return hand == SIDE_LEFT ? SITE_SIDE_L : SITE_SIDE_R;
 }
 
 void steps_add(StepList *steps, Step step);

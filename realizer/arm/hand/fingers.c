@@ -21,8 +21,8 @@ static SimdDigitPose four_fingers(const FingerPose *pose) {
 static PosedDigits forward_kinematics(const SimdDigit *digits, SimdDigitPose pose) {
     PosedDigits posed;
     posed.frames[0] = simd_compose(digits->frame, simd_rotation_from_vector(pose.base));
-    posed.frames[1] = turned_about_z(posed.frames[0], half_angle(-pose.middle));
-    posed.frames[2] = turned_about_z(posed.frames[1], half_angle(-pose.tip));
+    posed.frames[1] = rotated_about_z(posed.frames[0], half_angle(-pose.middle));
+    posed.frames[2] = rotated_about_z(posed.frames[1], half_angle(-pose.tip));
     posed.points[0] = digits->base;
     for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
         posed.points[bone + 1] =
@@ -46,8 +46,8 @@ PosedDigit digit_place(const Limb *limb, int finger, DigitPose pose) {
     int lane = finger == THUMB ? 0 : finger - INDEX_FINGER;
     PosedDigit posed = {.points = {limb->digits[finger].base}};
     for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
-        posed.frames[bone] = rotation_in(&all.frames[bone], lane);
-        posed.points[bone + 1] = vector_in(&all.points[bone + 1], lane);
+        posed.frames[bone] = lane_rotation(&all.frames[bone], lane);
+        posed.points[bone + 1] = lane_vector(&all.points[bone + 1], lane);
     }
     return posed;
 }
@@ -85,9 +85,10 @@ Vector aspect_normal(Aspect aspect) {
 
 static const int bone_of[PART_COUNT] = {[PART_MID] = 1, [PART_PAD] = 2, [PART_TIP] = 2};
 
-int fingers_flesh_of(Contact contact) {
-    static const int whole_parts[PART_COUNT] = {
-        [PART_HAND] = FLESH_PALM, [PART_WRIST] = FLESH_WRIST, [PART_THUMB_BALL] = FLESH_THUMB_BALL};
+int fingers_skin_offset_of(Contact contact) {
+    static const int whole_parts[PART_COUNT] = {[PART_HAND] = SKIN_OFFSET_PALM,
+                                                [PART_WRIST] = SKIN_OFFSET_WRIST,
+                                                [PART_THUMB_BALL] = SKIN_OFFSET_THUMB_BALL};
     return whole_parts[contact.part]
                ? whole_parts[contact.part]
                : (contact.finger - 1) * FINGER_JOINT_COUNT + bone_of[contact.part];
@@ -121,7 +122,7 @@ Skin fingers_skin(const Limb *limb, const FingerPose *pose, Contact contact) {
     Skin skin = fingers_core(limb, pose, contact);
     if (contact.part != PART_TIP) {
         skin.point = add_scaled(skin.point, skin.normal,
-                                limb->flesh[fingers_flesh_of(contact)][contact.aspect]);
+                                limb->skin_offset[fingers_skin_offset_of(contact)][contact.aspect]);
     }
     return skin;
 }

@@ -51,4 +51,4 @@ Skin fingers_skin(const Limb *limb, const FingerPose *pose, Contact contact);
 Skin fingers_core(const Limb *limb, const FingerPose *pose, Contact contact);
 
 /* The row of Limb.flesh that gives the distance from that inner point to the skin. */
-int fingers_flesh_of(Contact contact);
+int fingers_skin_offset_of(Contact contact);

@@ -106,11 +106,11 @@ static float curl_to_span(const Limb *limb, float distance) {
 static void aim_thumb(const Limb *limb, Vector offset, float span, DigitPose *pose) {
     float curl = curl_to_span(limb, span);
     float opposition = atan2f(maximum(-offset.y, 0), offset.z);
-    Rotation rolled = about(X_AXIS, roll_share * opposition);
+    Rotation rolled = rotation_about(X_AXIS, roll_share * opposition);
     Rotation turn =
-        compose(swing(unit(rotate(rolled, chord_of(limb, curl))), unit(offset)), rolled);
+        compose(rotation_between(unit(rotate(rolled, chord_of(limb, curl))), unit(offset)), rolled);
     *pose = curled_by(curl);
-    pose->base = rotation_to_vector(in_outer_axes(inverse(limb->digits[THUMB].frame), turn));
+    pose->base = rotation_to_vector(in_parent_axes(inverse(limb->digits[THUMB].frame), turn));
 }
 
 /* Sets the thumb of `pose` from its fingers. If a fingertip that must be touched is out of reach
@@ -132,14 +132,14 @@ static void thumb_solve(const Limb *limb, ThumbAim aim, unsigned movable, Finger
 static void thumb_turn(const Limb *limb, Vector turn, DigitPose *pose) {
     if (is_nonzero(turn)) {
         Rotation in_frame =
-            in_outer_axes(inverse(limb->digits[THUMB].frame), rotation_from_vector(turn));
+            in_parent_axes(inverse(limb->digits[THUMB].frame), rotation_from_vector(turn));
         pose->base = rotation_to_vector(compose(in_frame, rotation_from_vector(pose->base)));
     }
 }
 
 /* Applies `thumbTarget` and the keys that go with it. The pad is behind the tip and to one side, so
  * aiming it takes a few iterations. */
-static void thumb_touch(const Limb *limb, const Fingers *fingers, FingerPose *pose) {
+static void thumb_touch(const Limb *limb, const HandshapeSpec *fingers, FingerPose *pose) {
     const Digit *thumb = &limb->digits[THUMB];
     Contact source = {THUMB + 1, fingers->thumb_source ? fingers->thumb_source : PART_TIP,
                       ASPECT_PALMAR};
@@ -311,7 +311,7 @@ static ShapeSpec spec_of(HandForm form, FingerSet special) {
 
 typedef struct {
     const Limb *limb;
-    const Fingers *fingers;
+    const HandshapeSpec *fingers;
     float bend_range;
 } Request;
 
@@ -334,7 +334,7 @@ static Curl curl_of_bend(Request request, int finger) {
 }
 
 /* Degrees towards the thumb. The little finger is carried along by the ring finger. */
-static float added_splay(const Fingers *fingers, int finger) {
+static float added_splay(const HandshapeSpec *fingers, int finger) {
     float amount = fingers->splays[finger].value;
     if (!fingers->splays[finger].given && finger != MIDDLE_FINGER) {
         amount = fingers->main_splay.value;
@@ -425,7 +425,7 @@ static FingerPose pose_of_forms(Request request) {
     return pose;
 }
 
-FingerPose handshape_pose(const Limb *limb, const Fingers *fingers, float bend_range) {
+FingerPose handshape_pose(const Limb *limb, const HandshapeSpec *fingers, float bend_range) {
     Request request = {limb, fingers, bend_range};
     FingerPose pose = pose_of_forms(request);
     DigitPose *thumb = &pose.digits[THUMB];

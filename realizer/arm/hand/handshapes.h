@@ -6,7 +6,7 @@
 #include "realizer/arm/hand/fingers.h"
 
 /* `bend_range` is the digit that means a fully bent joint. */
-FingerPose handshape_pose(const Limb *limb, const Fingers *fingers, float bend_range);
+FingerPose handshape_pose(const Limb *limb, const HandshapeSpec *fingers, float bend_range);
 
 /* Loosely curled, as a hand hangs. */
 FingerPose handshape_relaxed(const Limb *limb);

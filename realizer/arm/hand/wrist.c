@@ -27,7 +27,7 @@ SimdRotation wrists_rotation(SimdWrist wrist) {
 
 Rotation wrist_rotation(Wrist wrist) {
     SimdRotation rotation = wrists_rotation(simd_wrist(wrist));
-    return rotation_in(&rotation, 0);
+    return lane_rotation(&rotation, 0);
 }
 
 static SimdFloat twist_of(SimdRotation hand, SimdFloat near_twist) {
@@ -39,7 +39,7 @@ SimdWrist wrists_from_rotation(SimdRotation hand, SimdFloat near_twist) {
     SimdFloat bend_sine = simd_sqrt(simd_square(hand.y) + simd_square(hand.z));
     SimdFloat bend_cosine = simd_sqrt(simd_square(hand.x) + simd_square(hand.w));
     SimdFloat gain = -2 / simd_maximum(bend_sine * bend_cosine, simd_splat(TINY * TINY)) *
-                     simd_slope_angle(bend_sine, bend_cosine);
+                     simd_atan2_positive(bend_sine, bend_cosine);
     return (SimdWrist){twist_of(hand, near_twist), (hand.w * hand.z - hand.x * hand.y) * gain,
                        (hand.w * hand.y + hand.x * hand.z) * gain};
 }
@@ -66,8 +66,8 @@ SimdWrist wrists_limited(SimdWrist wrist) {
 
 Wrist wrist_nearest(Rotation hand) {
     float twist = clamp(twist_of(simd_rotation(hand), simd_splat(0))[0], -most_twist, most_twist);
-    Vector pointing = rotate(compose(about(X_AXIS, -twist), hand), X_AXIS);
-    Vector bend = rotation_to_vector(swing(X_AXIS, pointing));
+    Vector pointing = rotate(compose(rotation_about(X_AXIS, -twist), hand), X_AXIS);
+    Vector bend = rotation_to_vector(rotation_between(X_AXIS, pointing));
     SimdWrist limited = wrists_limited(simd_wrist((Wrist){twist, -bend.z, -bend.y}));
     return wrist_in(&limited, 0);
 }

@@ -6,36 +6,36 @@
 #include "realizer/arm/ik/collider.h"
 
 typedef struct {
-    SimdArmChain reach;
+    SimdArmChain chain;
     SimdWrist wrist;
     SimdRotation hand;
-} Poses;
+} SimdArmPose;
 
 /* The IK target of an arm at one instant. */
 typedef struct {
     Vector target; /* of the wrist */
     ArmAngles arm_angles;
     Rotation hand; /* the orientation that the hand locks on to */
-    Lifts lifts;
-} Aim;
+    JointOffsets joint_offsets;
+} IkTarget;
 
 /* The input of one lane. */
 typedef struct {
     Collider collider;
-    Aim aim;
+    IkTarget aim;
     const Trajectory *trajectory;
     BmlTime time;
     const FingerPose *fingers; /* in place of the trajectory's, or NULL */
-} Subject;
+} IkInput;
 
 typedef struct {
     int count;
-    Subject subjects[SIMD_LANES];
+    IkInput inputs[SIMD_LANES];
 
     ChainSetup arms;
     SimdVector target;
     SimdFloat swivel;
-    Poses poses;
+    SimdArmPose poses;
 
     /* The arm's length, a collision, an attachment or a slipping orientation lock has changed the
      * result, so the joints may turn far more sharply than the trajectory does. */
@@ -49,19 +49,19 @@ void batch_begin(IkBatch *batch);
 /* Moves the wrists by `offset` metres. Each hand keeps its orientation, locked or not. So every
  * later step depends only on the angles that batch_begin found, and a move that starts from those
  * angles is continuous. */
-void batch_nudge(IkBatch *batch, const SimdVector *offset);
+void batch_offset_wrists(IkBatch *batch, const SimdVector *offset);
 
 /* Moves the hands out of the body. */
 void batch_collide(IkBatch *batch);
 
 /* The offset, in metres, that takes a lane's hand out of the body if its frame is `hand`. */
-Vector subject_push(const Subject *subject, Transform hand);
+Vector input_push(const IkInput *input, Transform hand);
 
 /* Applies each lane's CrossFade to the local rotations that were solved for it. */
 void batch_cross_fade(const IkBatch *batch, SimdRotation joints[ARM_DIGITS]);
 
 ArmPose batch_pose(const IkBatch *batch, int lane);
 
-static inline Transform poses_hand(const Poses *poses, int lane) {
-    return (Transform){rotation_in(&poses->hand, lane), vector_in(&poses->reach.wrist, lane)};
+static inline Transform poses_hand(const SimdArmPose *poses, int lane) {
+    return (Transform){lane_rotation(&poses->hand, lane), lane_vector(&poses->chain.wrist, lane)};
 }

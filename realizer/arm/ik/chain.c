@@ -32,10 +32,10 @@ static SimdRotation follow_with_clavicle(const ChainSetup *arms, SimdVector offs
     SimdFloat shrug = simd_mix(simd_splat(hanging_shrug), simd_splat(most_shrug),
                                simd_smooth_step(-0.35F, 1.1F, offset.y));
     SimdFloat hunch = most_hunch * simd_smooth_step(0.4F, 1.4F, offset.z - offset.x);
-    HalfAngle up =
-        half_angle(simd_clamp(shrug + arms->lifts[LIFT_SHRUG], lowest_shrug, highest_shrug));
-    HalfAngle back =
-        half_angle(-simd_minimum(hunch + arms->lifts[LIFT_HUNCH], simd_splat(furthest_hunch)));
+    HalfAngle up = half_angle(
+        simd_clamp(shrug + arms->joint_offsets[OFFSET_SHRUG], lowest_shrug, highest_shrug));
+    HalfAngle back = half_angle(
+        -simd_minimum(hunch + arms->joint_offsets[OFFSET_HUNCH], simd_splat(furthest_hunch)));
     return (SimdRotation){back.sine * up.sine, back.sine * up.cosine, back.cosine * up.sine,
                           back.cosine * up.cosine};
 }
@@ -81,43 +81,45 @@ void chains_solve(SimdArmChain *chains, const ChainSetup *arms, const SimdVector
     SimdFloat distance =
         simd_soft_limit(stretch, simd_splat(soft_stretch), simd_splat(full_stretch)) * length;
 
-    swivel = simd_clamp(swivel + arms->lifts[LIFT_ELBOW], lowest_swivel, highest_swivel);
+    swivel = simd_clamp(swivel + arms->joint_offsets[OFFSET_ELBOW], lowest_swivel, highest_swivel);
     SimdRotation upper =
-        turned_about_y(straight_arm(offset, stretch, swivel),
-                       triangle_angle(arms->upper_length, distance, arms->lower_length));
+        rotated_about_y(straight_arm(offset, stretch, swivel),
+                        triangle_angle(arms->upper_length, distance, arms->lower_length));
     HalfAngle elbow = triangle_angle(arms->upper_length, arms->lower_length, distance);
     HalfAngle less_half_a_turn = {-elbow.cosine, elbow.sine};
     *chains = (SimdArmChain){clavicle,
                              upper,
-                             turned_about_y(upper, less_half_a_turn),
+                             rotated_about_y(upper, less_half_a_turn),
                              shoulder,
                              simd_add_scaled(shoulder, simd_x_axis(upper), arms->upper_length),
                              simd_add_scaled(shoulder, offset, distance / stretch)};
 }
 
-ChainSetup chain_setup(const Limb *const limbs[SIMD_LANES], const Lifts *const lifts[SIMD_LANES]) {
+ChainSetup chain_setup(const Limb *const limbs[SIMD_LANES],
+                       const JointOffsets *const joint_offsets[SIMD_LANES]) {
     return (ChainSetup){SIMD_GATHER_VECTORS(limbs, clavicle),
                         SIMD_GATHER_VECTORS(limbs, shoulder),
                         SIMD_GATHER(limbs, upper_length),
                         SIMD_GATHER(limbs, lower_length),
-                        {SIMD_GATHER(lifts, angles[LIFT_ELBOW]),
-                         SIMD_GATHER(lifts, angles[LIFT_SHRUG]),
-                         SIMD_GATHER(lifts, angles[LIFT_HUNCH])}};
+                        {SIMD_GATHER(joint_offsets, angles[OFFSET_ELBOW]),
+                         SIMD_GATHER(joint_offsets, angles[OFFSET_SHRUG]),
+                         SIMD_GATHER(joint_offsets, angles[OFFSET_HUNCH])}};
 }
 
-ChainSetup chain_setup_uniform(const Limb *limb, Lifts lifts) {
-    return chain_setup((const Limb *[]){limb, limb, limb, limb},
-                       (const Lifts *[]){&lifts, &lifts, &lifts, &lifts});
+ChainSetup chain_setup_uniform(const Limb *limb, JointOffsets joint_offsets) {
+    return chain_setup(
+        (const Limb *[]){limb, limb, limb, limb},
+        (const JointOffsets *[]){&joint_offsets, &joint_offsets, &joint_offsets, &joint_offsets});
 }
 
 ArmChain chain_in(const SimdArmChain *chains, int lane) {
-    return (ArmChain){rotation_in(&chains->clavicle, lane), rotation_in(&chains->upper, lane),
-                      rotation_in(&chains->forearm, lane),  vector_in(&chains->shoulder, lane),
-                      vector_in(&chains->elbow, lane),      vector_in(&chains->wrist, lane)};
+    return (ArmChain){lane_rotation(&chains->clavicle, lane), lane_rotation(&chains->upper, lane),
+                      lane_rotation(&chains->forearm, lane),  lane_vector(&chains->shoulder, lane),
+                      lane_vector(&chains->elbow, lane),      lane_vector(&chains->wrist, lane)};
 }
 
-ArmChain chain_solve(const Limb *limb, Vector wrist, float swivel, Lifts lifts) {
-    ChainSetup arms = chain_setup_uniform(limb, lifts);
+ArmChain chain_solve(const Limb *limb, Vector wrist, float swivel, JointOffsets joint_offsets) {
+    ChainSetup arms = chain_setup_uniform(limb, joint_offsets);
     SimdVector wrists = simd_vector(wrist);
     SimdArmChain chains;
     chains_solve(&chains, &arms, &wrists, simd_splat(swivel));
@@ -135,9 +137,9 @@ static Skin skin_of_arm(const Limb *limb, const ArmPose *pose, Contact contact) 
                                             [ASPECT_BACK] = ASPECT_ULNAR,
                                             [ASPECT_RADIAL] = ASPECT_BACK,
                                             [ASPECT_ULNAR] = ASPECT_PALMAR};
-    const ArmChain *chain = &pose->reach;
+    const ArmChain *chain = &pose->chain;
     if (contact.part == PART_FOREARM) {
-        Vector normal = rotate(compose(chain->forearm, about(X_AXIS, pose->wrist.twist)),
+        Vector normal = rotate(compose(chain->forearm, rotation_about(X_AXIS, pose->wrist.twist)),
                                aspect_normal(contact.aspect));
         return (Skin){
             add_scaled(midpoint(chain->elbow, chain->wrist), normal, forearm_radius * limb->length),
@@ -159,7 +161,7 @@ static Skin skin_of(const Limb *limb, const ArmPose *pose, Contact contact) {
         return skin_of_arm(limb, pose, contact);
     }
     Skin skin = fingers_skin(limb, &pose->fingers, contact);
-    return (Skin){add(pose->reach.wrist, rotate(pose->hand, skin.point)),
+    return (Skin){add(pose->chain.wrist, rotate(pose->hand, skin.point)),
                   rotate(pose->hand, skin.normal)};
 }
 

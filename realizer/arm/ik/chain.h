@@ -12,7 +12,7 @@ typedef struct {
 } ArmChain;
 
 typedef struct {
-    ArmChain reach;
+    ArmChain chain;
     Wrist wrist;
     Rotation hand;
     FingerPose fingers;
@@ -23,7 +23,7 @@ typedef struct {
  *
  * The result is continuous in every argument, everywhere. To keep it so, the wrist falls softly
  * short near full stretch, and a target in or behind the shoulder is pushed forward. */
-ArmChain chain_solve(const Limb *limb, Vector wrist, float swivel, Lifts lifts);
+ArmChain chain_solve(const Limb *limb, Vector wrist, float swivel, JointOffsets joint_offsets);
 
 /* The skin at a contact on the hand or the arm, or midway between two. */
 Skin skin_at(const Limb *limb, const ArmPose *pose, const Contact contacts[2]);
@@ -39,13 +39,14 @@ typedef struct {
 typedef struct {
     SimdVector clavicle, shoulder;
     SimdFloat upper_length, lower_length;
-    SimdFloat lifts[LIFT_COUNT];
+    SimdFloat joint_offsets[OFFSET_COUNT];
 } ChainSetup;
 
-ChainSetup chain_setup(const Limb *const limbs[SIMD_LANES], const Lifts *const lifts[SIMD_LANES]);
+ChainSetup chain_setup(const Limb *const limbs[SIMD_LANES],
+                       const JointOffsets *const joint_offsets[SIMD_LANES]);
 
 /* The same arm in every lane. */
-ChainSetup chain_setup_uniform(const Limb *limb, Lifts lifts);
+ChainSetup chain_setup_uniform(const Limb *limb, JointOffsets joint_offsets);
 
 void chains_solve(SimdArmChain *chains, const ChainSetup *arms, const SimdVector *wrist,
                   SimdFloat swivel);

@@ -6,7 +6,7 @@ static const float side_width = 0.35F, side_depth = 0.4F;
 static const float longest_reach = 1.25F; /* arm lengths */
 
 static bool is_identity(const Transform *part) {
-    return is_unturned(part->turn) && !is_nonzero(part->shift);
+    return rotation_is_identity(part->rotation) && !is_nonzero(part->translation);
 }
 
 Collider collider_at_rest(const BmlRig *rig, Side side) {
@@ -43,34 +43,35 @@ static Transform trunk_level_with(const Collider *collider, Vector wrist) {
 
 static Vector push_sphere(const CollisionField *field, const Transform *part, Vector centre,
                           float radius) {
-    centre = rotate(inverse(part->turn), subtract(centre, part->shift));
-    if (!aabbs_meet(field->aabb, aabb_around(centre, radius))) {
+    centre = rotate(inverse(part->rotation), subtract(centre, part->translation));
+    if (!aabbs_overlap(field->aabb, aabb_around(centre, radius))) {
         return (Vector){0};
     }
-    return rotate(part->turn, collision_field_push(
-                                  field, &(Spheres){simd_vector(centre), simd_splat(radius)}, 1));
+    return rotate(
+        part->rotation,
+        collision_field_push(field, &(Spheres){simd_vector(centre), simd_splat(radius)}, 1));
 }
 
 static Affine basis_within(const Transform *part, const Transform *hand) {
     return affine_of(is_identity(part) ? *hand : transform_relative(*part, *hand));
 }
 
-static Vector push_hull(const CollisionField *field, const Transform *part, const Hull *hull,
-                        const Transform *hand) {
+static Vector push_hand_spheres(const CollisionField *field, const Transform *part,
+                                const HandSpheres *hand_spheres, const Transform *hand) {
     Affine basis = basis_within(part, hand);
-    if (!aabbs_meet(field->aabb, transform_aabb(&basis, hull->aabb))) {
+    if (!aabbs_overlap(field->aabb, transform_aabb(&basis, hand_spheres->aabb))) {
         return (Vector){0};
     }
-    Spheres placed[HULL_ROWS];
-    hull_carry(hull, &basis, placed);
-    Vector push = collision_field_push(field, placed, HULL_ROWS);
-    return is_nonzero(push) ? rotate(part->turn, push) : push;
+    Spheres placed[HAND_ROWS];
+    hand_spheres_transform(hand_spheres, &basis, placed);
+    Vector push = collision_field_push(field, placed, HAND_ROWS);
+    return is_nonzero(push) ? rotate(part->rotation, push) : push;
 }
 
 /* Whether a box in arm space may be in the trunk or the head, while both are upright. */
 static bool meets_upright_body(const BmlRig *rig, Aabb aabb) {
-    return aabbs_meet(rig->trunk_collision_field.aabb, aabb) ||
-           aabbs_meet(rig->head_collision_field.aabb, aabb);
+    return aabbs_overlap(rig->trunk_collision_field.aabb, aabb) ||
+           aabbs_overlap(rig->head_collision_field.aabb, aabb);
 }
 
 /* ---- The wrist ---- */
@@ -92,7 +93,7 @@ Vector collider_clear_wrist(const Collider *collider, Vector target) {
         target.z =
             maximum(target.z, trunk->core.z + trunk->floor - beside * side_depth * limb->length);
     }
-    float radius = hull_wrist_radius(limb);
+    float radius = wrist_sphere_radius(limb);
     if (collider->is_upright && !meets_upright_body(collider->rig, aabb_around(target, radius))) {
         return target;
     }
@@ -109,22 +110,26 @@ bool collider_is_near(const Collider *collider, Aabb aabb, const Transform *hand
         Affine basis = affine_of(*hand);
         return meets_upright_body(collider->rig, transform_aabb(&basis, aabb));
     }
-    Transform leaned = trunk_level_with(collider, hand->shift);
+    Transform leaned = trunk_level_with(collider, hand->translation);
     const Affine bases[] = {basis_within(&leaned, hand), basis_within(&collider->head, hand)};
-    return aabbs_meet(collider->rig->trunk_collision_field.aabb, transform_aabb(&bases[0], aabb)) ||
-           aabbs_meet(collider->rig->head_collision_field.aabb, transform_aabb(&bases[1], aabb));
+    return aabbs_overlap(collider->rig->trunk_collision_field.aabb,
+                         transform_aabb(&bases[0], aabb)) ||
+           aabbs_overlap(collider->rig->head_collision_field.aabb, transform_aabb(&bases[1], aabb));
 }
 
-static Vector push_once(const Collider *collider, const Hull *hull, Transform hand) {
-    Transform leaned = trunk_level_with(collider, hand.shift);
-    Vector push = push_hull(&collider->rig->trunk_collision_field, &leaned, hull, &hand);
-    hand.shift = add(hand.shift, push);
-    return add(push, push_hull(&collider->rig->head_collision_field, &collider->head, hull, &hand));
+static Vector push_once(const Collider *collider, const HandSpheres *hand_spheres, Transform hand) {
+    Transform leaned = trunk_level_with(collider, hand.translation);
+    Vector push =
+        push_hand_spheres(&collider->rig->trunk_collision_field, &leaned, hand_spheres, &hand);
+    hand.translation = add(hand.translation, push);
+    return add(push, push_hand_spheres(&collider->rig->head_collision_field, &collider->head,
+                                       hand_spheres, &hand));
 }
 
 /* A push follows the mean of the spheres' directions out, so a second one may be needed. */
-Vector collider_push_hand(const Collider *collider, const Hull *hull, Transform hand) {
-    Vector push = push_once(collider, hull, hand);
-    hand.shift = add(hand.shift, push);
-    return is_nonzero(push) ? add(push, push_once(collider, hull, hand)) : push;
+Vector collider_push_hand(const Collider *collider, const HandSpheres *hand_spheres,
+                          Transform hand) {
+    Vector push = push_once(collider, hand_spheres, hand);
+    hand.translation = add(hand.translation, push);
+    return is_nonzero(push) ? add(push, push_once(collider, hand_spheres, hand)) : push;
 }

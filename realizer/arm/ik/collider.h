@@ -2,7 +2,7 @@
  * Everything here is in arm space, in metres. */
 #pragma once
 
-#include "realizer/arm/hand/hull.h"
+#include "realizer/arm/hand/spheres.h"
 #include "realizer/spine/spine.h"
 
 typedef struct {
@@ -36,9 +36,11 @@ Vector collider_within_range(const Collider *collider, Vector target);
  * is continuous in `target`. */
 Vector collider_clear_wrist(const Collider *collider, Vector target);
 
-/* A cheap test: if false, the hand needs no push. `aabb` bounds its hull in its frame, `hand`. */
+/* A cheap test: if false, the hand needs no push. `aabb` bounds its spheres in its frame, `hand`.
+ */
 bool collider_is_near(const Collider *collider, Aabb aabb, const Transform *hand);
 
 /* The move that takes a hand, whose frame is `hand`, out of the trunk and the head. The result is
  * continuous in `hand`. */
-Vector collider_push_hand(const Collider *collider, const Hull *hull, Transform hand);
+Vector collider_push_hand(const Collider *collider, const HandSpheres *hand_spheres,
+                          Transform hand);

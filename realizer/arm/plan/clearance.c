@@ -17,7 +17,7 @@ typedef struct {
     Aabb hand_aabb, forearm_aabb;
 } ArmBounds;
 
-enum { LIMB_ROWS = 1 + HULL_ROWS, SOLID_ROWS = 1 + HULL_FINGERS };
+enum { LIMB_ROWS = 1 + HAND_ROWS, SOLID_ROWS = 1 + ROW_FINGERS };
 
 /* Both arms as spheres, for the narrow phase. */
 typedef struct {
@@ -35,20 +35,20 @@ static const float forearm_share = 0.7F, forearm_growth = 1.5F;
 static const float padding = 0.7F;
 
 static ArmBounds bounds_in(const IkBatch *batch, int lane) {
-    const Subject *subject = &batch->subjects[lane];
+    const IkInput *input = &batch->inputs[lane];
     Transform hand = poses_hand(&batch->poses, lane);
-    ArmBounds arm = {subject->trajectory, subject->time, affine_of(hand), hand.shift,
-                     .elbow = vector_in(&batch->poses.reach.elbow, lane)};
+    ArmBounds arm = {input->trajectory, input->time, affine_of(hand), hand.translation,
+                     .elbow = lane_vector(&batch->poses.chain.elbow, lane)};
     arm.hand_aabb = transform_aabb(&arm.hand, trajectory_hand_aabb(arm.trajectory, arm.time));
-    float radius = forearm_growth * hull_wrist_radius(arm.trajectory->limb);
+    float radius = forearm_growth * wrist_sphere_radius(arm.trajectory->limb);
     Vector far_end = add_scaled(arm.wrist, subtract(arm.elbow, arm.wrist), forearm_share);
-    arm.forearm_aabb = aabb_joined(aabb_around(arm.wrist, radius), aabb_around(far_end, radius));
+    arm.forearm_aabb = aabb_union(aabb_around(arm.wrist, radius), aabb_around(far_end, radius));
     return arm;
 }
 
 static bool is_near_arm(Aabb aabb, float margin, const ArmBounds *other) {
     aabb = mirrored_aabb(aabb_grown(aabb, margin));
-    return aabbs_meet(aabb, other->hand_aabb) || aabbs_meet(aabb, other->forearm_aabb);
+    return aabbs_overlap(aabb, other->hand_aabb) || aabbs_overlap(aabb, other->forearm_aabb);
 }
 
 /* If not, the arms certainly do not overlap. This is far cheaper than pair_init. */
@@ -62,14 +62,15 @@ static Spheres forearm_of(const ArmBounds *arm) {
     const SimdFloat shares = {0.25F, 0.5F, 0.75F, 1};
     SimdVector line = simd_vector(subtract(arm->elbow, arm->wrist));
     return (Spheres){simd_add_scaled(simd_vector(arm->wrist), line, forearm_share * shares),
-                     hull_wrist_radius(arm->trajectory->limb) *
+                     wrist_sphere_radius(arm->trajectory->limb) *
                          simd_mix(simd_splat(1), simd_splat(forearm_growth), shares)};
 }
 
 static void place_spheres(const ArmBounds *arm, Spheres rows[LIMB_ROWS]) {
-    Hull spare;
+    HandSpheres spare;
     rows[0] = forearm_of(arm);
-    hull_carry(trajectory_hull(arm->trajectory, arm->time, &spare), &arm->hand, &rows[1]);
+    hand_spheres_transform(trajectory_hand_spheres(arm->trajectory, arm->time, &spare), &arm->hand,
+                           &rows[1]);
 }
 
 static void pair_init(ArmPair *pair, const ArmBounds *dominant, const ArmBounds *other,
@@ -92,7 +93,7 @@ static int rows_against(const ArmPair *pair, int row) {
 
 /* One of the spheres, in every lane. */
 static Spheres one_of(const Spheres *spheres, int lane) {
-    return (Spheres){simd_vector(vector_in(&spheres->centre, lane)),
+    return (Spheres){simd_vector(lane_vector(&spheres->centre, lane)),
                      simd_splat(spheres->radius[lane])};
 }
 
@@ -102,7 +103,7 @@ static bool meets_any(Spheres sphere, const Spheres *rows, int count) {
         SimdVector apart = simd_subtract(sphere.centre, row->centre);
         meets |= simd_dot(apart, apart) < simd_square(sphere.radius + row->radius);
     }
-    return any(meets);
+    return simd_any(meets);
 }
 
 /* Whether the arms overlap by more than `allowed`, with the dominant one moved by `separation`. */
@@ -110,7 +111,7 @@ static bool pair_overlaps(const ArmPair *pair, Vector separation, float allowed)
     for (int row = 0; row < LIMB_ROWS; row++) {
         Spheres moved = {simd_add(pair->dominant[row].centre, simd_vector(separation)),
                          pair->dominant[row].radius - allowed};
-        FOR_EACH_LANE(lane, spheres_meet_aabb(&moved, pair->other_aabb)) {
+        FOR_EACH_LANE(lane, spheres_overlap_aabb(&moved, pair->other_aabb)) {
             if (meets_any(one_of(&moved, lane), pair->other, rows_against(pair, row))) {
                 return true;
             }
@@ -134,8 +135,8 @@ static SimdFloat distance_past(Spheres sphere, const Spheres *rows, int count) {
 /* Rotates space so that `direction` is Z. */
 static Affine looking_along(Vector direction) {
     Vector aside = unit(cross(fabsf(direction.y) < 0.9F ? Y_AXIS : Z_AXIS, direction));
-    SimdFloat rows[SIMD_LANES] = {coordinates_of(aside), coordinates_of(cross(direction, aside)),
-                                  coordinates_of(direction)};
+    SimdFloat rows[SIMD_LANES] = {xyz_lanes(aside), xyz_lanes(cross(direction, aside)),
+                                  xyz_lanes(direction)};
     simd_transpose(rows);
     return (Affine){rows[0], rows[1], rows[2], rows[3]};
 }
@@ -158,11 +159,11 @@ static float pair_distance_to_clear(const ArmPair *pair, Vector direction, float
     for (int row = 0; row < LIMB_ROWS; row++) {
         Spheres spheres = {transform_points(&view, pair->dominant[row].centre),
                            pair->dominant[row].radius};
-        FOR_EACH_LANE(lane, spheres_meet_aabb(&spheres, column)) {
+        FOR_EACH_LANE(lane, spheres_overlap_aabb(&spheres, column)) {
             distance = simd_maximum(
                 distance, distance_past(one_of(&spheres, lane), others, rows_against(pair, row)));
         }
-        column.high[2] = any(distance > 0) ? top - known : top;
+        column.high[2] = simd_any(distance > 0) ? top - known : top;
     }
     return simd_max_lane(distance);
 }
@@ -224,7 +225,7 @@ typedef struct {
 } ArmScan;
 
 static ArmScan scan_of(ClearanceJob job, Side side, BmlTime last) {
-    BmlTime still_from = later(pose_still_from(job.trajectories, side), job.now);
+    BmlTime still_from = later(ik_still_from(job.trajectories, side), job.now);
     return (ArmScan){side, .end = earlier(last, still_from)};
 }
 
@@ -236,14 +237,14 @@ static const ArmBounds *scan_next(ArmScan *scan, ClearanceJob job, BmlTime time)
     if (scan->count > 0 && scan->bounds[scan->count - 1].time == scan->end) {
         return &scan->bounds[scan->count - 1];
     }
-    Shots shots = {0};
+    IkQueries queries = {0};
     do {
-        shots_add(&shots, scan->side, earlier(time, scan->end));
+        queries_add(&queries, scan->side, earlier(time, scan->end));
         time += scan_step;
-    } while (shots.count < SIMD_LANES && time < scan->end + scan_step);
+    } while (queries.count < SIMD_LANES && time < scan->end + scan_step);
     IkBatch batch;
-    pose_solve(&batch, job.trajectories, &shots, POSE_WITHOUT_WIGGLES_OR_CLEARANCE);
-    for (scan->count = 0; scan->count < shots.count; scan->count++) {
+    ik_solve(&batch, job.trajectories, &queries, IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE);
+    for (scan->count = 0; scan->count < queries.count; scan->count++) {
         scan->bounds[scan->count] = bounds_in(&batch, scan->count);
     }
     scan->next = 1;
@@ -279,7 +280,7 @@ static bool extend_escapes(Overlap *overlap, const ArmPair *pair, BmlTime time, 
 static Overlap find_overlap(ClearanceJob job, BmlTime last) {
     float radius = finger_radius(job);
     Overlap overlap = {.from = BML_NEVER};
-    int most_work = budget_scan_limit(job.trajectories->meter);
+    int most_work = budget_scan_limit(job.trajectories->counter);
     ArmScan scans[] = {scan_of(job, job.dominant, last),
                        scan_of(job, other_side(job.dominant), last)};
     for (BmlTime time = job.now;; time = earlier(time + scan_step, last)) {
@@ -296,7 +297,7 @@ static Overlap find_overlap(ClearanceJob job, BmlTime last) {
         bool has_begun = overlap.from != BML_NEVER;
         bool is_for_later = has_begun && overlap.from > job.now + ramp;
         bool is_over_budget =
-            job.trajectories->meter->work > most_work && time >= job.now + 2 * ramp;
+            job.trajectories->counter->work > most_work && time >= job.now + 2 * ramp;
         overlap.scanned = time;
         if (is_for_later || is_over_budget ||
             (has_begun && !extend_escapes(&overlap, &pair, time, radius) &&
@@ -345,8 +346,8 @@ static float body_penetration(ClearanceJob job, const IkBatch *both, Vector sepa
     for (int lane = 0; lane < 2; lane++) {
         Side side = lane == 0 ? job.dominant : other_side(job.dominant);
         Transform moved = poses_hand(&both->poses, lane);
-        moved.shift = add(moved.shift, clearance_for(job, side, separation));
-        depth += magnitude(subject_push(&both->subjects[lane], moved));
+        moved.translation = add(moved.translation, clearance_for(job, side, separation));
+        depth += magnitude(input_push(&both->inputs[lane], moved));
     }
     return depth;
 }
@@ -355,12 +356,12 @@ static void sample_transition(ClearanceJob job, BmlTime duration,
                               ArmPair transition[CHANGE_POINTS]) {
     IkBatch batches[2];
     for (int i = 0; i < 2; i++) {
-        Shots shots = {0};
+        IkQueries queries = {0};
         for (int point = 0; point < CHANGE_POINTS; point++) {
-            shots_add(&shots, i == 0 ? job.dominant : other_side(job.dominant),
-                      job.now + time_scaled(duration, change_share(point)));
+            queries_add(&queries, i == 0 ? job.dominant : other_side(job.dominant),
+                        job.now + time_scaled(duration, change_share(point)));
         }
-        pose_solve(&batches[i], job.trajectories, &shots, POSE_WITHOUT_WIGGLES_OR_CLEARANCE);
+        ik_solve(&batches[i], job.trajectories, &queries, IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE);
     }
     for (int point = 0; point < CHANGE_POINTS; point++) {
         const ArmBounds both[] = {bounds_in(&batches[0], point), bounds_in(&batches[1], point)};
@@ -376,8 +377,9 @@ static int best_direction(ClearanceJob job, const Overlap *overlap, BmlTime dura
     sample_transition(job, duration, transition);
     float radius = finger_radius(job);
     IkBatch at_last;
-    Shots shots = {2, {job.dominant, other_side(job.dominant)}, {overlap->until, overlap->until}};
-    pose_solve(&at_last, job.trajectories, &shots, POSE_WITHOUT_WIGGLES_OR_CLEARANCE);
+    IkQueries queries = {
+        2, {job.dominant, other_side(job.dominant)}, {overlap->until, overlap->until}};
+    ik_solve(&at_last, job.trajectories, &queries, IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE);
     int best = 0;
     float least = INFINITY;
     for (int direction = 0; direction < DIRECTION_COUNT; direction++) {

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "realizer/arm/ik/pose.h"
+#include "realizer/arm/ik/solver.h"
 
 typedef struct {
     const Trajectories *trajectories;

@@ -1,6 +1,6 @@
 #include "realizer/arm/plan/constellation.h"
 
-#include "realizer/arm/ik/pose.h"
+#include "realizer/arm/ik/solver.h"
 
 /* A key pose can jump as its wrist moves, so it is chosen only in the first rounds. */
 enum { KEY_POSE_ROUNDS = 3, SOURCE_ONLY_ROUNDS = 5, MAX_ROUNDS = 14 };
@@ -25,14 +25,14 @@ static void choose_key_pose(ConstellationArm *arm, const Contact contacts[2], Ve
 static Skin solve_contact(ConstellationArm *arm, const Contact contacts[2]) {
     KeyPose *key_pose = &arm->key_pose;
     key_pose->position = add(arm->base, arm->offset);
-    ArmPose pose =
-        pose_held(&arm->collider,
-                  (Aim){key_pose->position, key_pose->arm_angles, key_pose->hand, key_pose->lifts},
-                  &arm->goal->fingers);
+    ArmPose pose = ik_solve_held(&arm->collider,
+                                 (IkTarget){key_pose->position, key_pose->arm_angles,
+                                            key_pose->hand, key_pose->joint_offsets},
+                                 &arm->goal->fingers);
     if (!arm->collider.leans) {
         Vector unobstructed =
-            chain_solve(arm->collider.limb, key_pose->position, 0, key_pose->lifts).wrist;
-        arm->offset = add(arm->offset, subtract(pose.reach.wrist, unobstructed));
+            chain_solve(arm->collider.limb, key_pose->position, 0, key_pose->joint_offsets).wrist;
+        arm->offset = add(arm->offset, subtract(pose.chain.wrist, unobstructed));
         key_pose->position = add(arm->base, arm->offset);
     }
     return skin_at(arm->collider.limb, &pose, contacts);

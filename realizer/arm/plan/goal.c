@@ -13,7 +13,7 @@ static const float full_wrist_wave = DEGREES(90), full_finger_wave = DEGREES(45)
 ArmContext goal_context(const BmlRig *rig, Side side, Side dominant, const Gesture *gesture) {
     assert(side != SIDE_NONE && dominant != SIDE_NONE);
     side = gesture_is_mirrored(gesture, dominant) ? other_side(side) : side;
-    return (ArmContext){rig, side, side == (gesture->leader ? SIDE_RIGHT : dominant)};
+    return (ArmContext){rig, side, side == (gesture->main_hand ? SIDE_RIGHT : dominant)};
 }
 
 static const Limb *limb_of(ArmContext context) {
@@ -79,13 +79,13 @@ static Vector reachable_point(ArmContext context, const Gesture *gesture) {
 static Vector pointing_wrist(const Limb *limb, Vector point) {
     Vector away = subtract(point, limb->shoulder);
     float reach = minimum(longest_reach * limb->length, magnitude(away) - hand_room * limb->length);
-    Vector below = across(scale(Y_AXIS, -sag * limb->length), unit(away));
+    Vector below = project_on_plane(scale(Y_AXIS, -sag * limb->length), unit(away));
     return add(add_scaled(limb->shoulder, unit(away), reach), below);
 }
 
 static Place pointing_place(ArmContext context, const Gesture *gesture) {
     return (Place){
-        true, .placing.point = pointing_wrist(limb_of(context), reachable_point(context, gesture)),
+        true, .anchored.point = pointing_wrist(limb_of(context), reachable_point(context, gesture)),
         .outward = Z_AXIS, .target = gesture->pointed_target};
 }
 
@@ -104,11 +104,14 @@ static Orientation pointing_orientation(ArmContext context, const Gesture *gestu
 
 /* ---- Locations ---- */
 
-static Landmark read_landmark(ArmContext context, const Gesture *gesture, Site site, Flank flank) {
-    static const Flank opposite[FLANK_COUNT] = {
-        [FLANK_RR] = FLANK_LL, [FLANK_R] = FLANK_L, [FLANK_L] = FLANK_R, [FLANK_LL] = FLANK_RR};
-    flank = symmetry_for(context, gesture).left_right ? opposite[flank] : flank;
-    Landmark landmark = rig_landmark(context.rig, site, flank, context.side);
+static Landmark read_landmark(ArmContext context, const Gesture *gesture, Site site,
+                              SiteSide site_side) {
+    static const SiteSide opposite[SITE_SIDE_COUNT] = {[SITE_SIDE_RR] = SITE_SIDE_LL,
+                                                       [SITE_SIDE_R] = SITE_SIDE_L,
+                                                       [SITE_SIDE_L] = SITE_SIDE_R,
+                                                       [SITE_SIDE_LL] = SITE_SIDE_RR};
+    site_side = symmetry_for(context, gesture).left_right ? opposite[site_side] : site_side;
+    Landmark landmark = rig_landmark(context.rig, site, site_side, context.side);
     landmark.point = in_arm_space(landmark.point, context.side);
     landmark.outward = in_arm_space(landmark.outward, context.side);
     return landmark;
@@ -134,11 +137,11 @@ static Contact read_contact(Contact contact, Side side) {
 }
 
 static void add_half_of_landmark(Place *place, Landmark landmark) {
-    place->placing.point = add_scaled(place->placing.point, landmark.point, 0.5F);
+    place->anchored.point = add_scaled(place->anchored.point, landmark.point, 0.5F);
     place->outward = add(place->outward, landmark.outward);
     if (landmark.on_head) {
-        place->placing.head_share += 0.5F;
-        place->placing.on_head = add_scaled(place->placing.on_head, landmark.point, 0.5F);
+        place->anchored.head_share += 0.5F;
+        place->anchored.on_head = add_scaled(place->anchored.on_head, landmark.point, 0.5F);
     }
 }
 
@@ -147,7 +150,8 @@ static void add_half_of_landmark(Place *place, Landmark landmark) {
 static float recess_of(const BmlRig *rig, Landmark landmark) {
     return landmark.on_head
                ? 0
-               : maximum(rig->anatomy.sites[SITE_CHEST][FLANK_NONE].point.z - landmark.point.z, 0) *
+               : maximum(rig->anatomy.sites[SITE_CHEST][SITE_SIDE_NONE].point.z - landmark.point.z,
+                         0) *
                      recess_share;
 }
 
@@ -157,11 +161,11 @@ Place goal_place(ArmContext context, const Gesture *gesture) {
     }
     const Location *location = &gesture->location;
     const Limb *limb = limb_of(context);
-    Landmark first = read_landmark(context, gesture, location->sites[0], location->flanks[0]);
+    Landmark first = read_landmark(context, gesture, location->sites[0], location->site_sides[0]);
     Landmark second = first;
-    if (location->sites[1] || location->flanks[1]) {
+    if (location->sites[1] || location->site_sides[1]) {
         Site site = location->sites[1] ? location->sites[1] : location->sites[0];
-        second = read_landmark(context, gesture, site, location->flanks[1]);
+        second = read_landmark(context, gesture, site, location->site_sides[1]);
     }
     Place place = {.given = true, .keeps_updating = gesture->keep_updating_contact};
     add_half_of_landmark(&place, first);
@@ -175,13 +179,13 @@ Place goal_place(ArmContext context, const Gesture *gesture) {
     if (!place.contacts[0].part && !is_in_the_air) {
         metres += wrist_radii * limb->finger_radius;
     }
-    place.placing.point = add_scaled(place.placing.point, place.outward, metres);
-    place.placing.point =
-        add_scaled(place.placing.point, read_direction(context, gesture, location->displace),
+    place.anchored.point = add_scaled(place.anchored.point, place.outward, metres);
+    place.anchored.point =
+        add_scaled(place.anchored.point, read_direction(context, gesture, location->displace),
                    location->displace_metres);
     place.nearness = is_in_the_air ? 0 : smooth_step(clear_distance, 0, gesture->distance.value);
     float recess = (recess_of(context.rig, first) + recess_of(context.rig, second)) / 2;
-    place.placing.point.z += is_in_the_air ? 0 : (1 - place.nearness) * recess;
+    place.anchored.point.z += is_in_the_air ? 0 : (1 - place.nearness) * recess;
     return place;
 }
 
@@ -230,8 +234,8 @@ Orientation goal_orientation(ArmContext context, const Gesture *gesture) {
 /* The rotation from +Z to a unit direction: a pitch, and then a yaw. */
 static Rotation rotation_from_out(Vector direction) {
     bool is_vertical = hypotf(direction.x, direction.z) < TINY;
-    return compose(about(Y_AXIS, is_vertical ? 0 : atan2f(direction.x, direction.z)),
-                   about(X_AXIS, -asinf(clamp(direction.y, -1, 1))));
+    return compose(rotation_about(Y_AXIS, is_vertical ? 0 : atan2f(direction.x, direction.z)),
+                   rotation_about(X_AXIS, -asinf(clamp(direction.y, -1, 1))));
 }
 
 /* Starts with the fingers out and the palm facing `roll`, and rotates them to `direction`. A yaw of
@@ -239,8 +243,8 @@ static Rotation rotation_from_out(Vector direction) {
 Rotation orientation_frame(Orientation orientation) {
     assert(is_nonzero(orientation.direction) && is_nonzero(orientation.roll));
     Vector palm = orientation.direction.z < -TINY ? mirrored(orientation.roll) : orientation.roll;
-    return frame_of(orientation.direction,
-                    rotate(rotation_from_out(orientation.direction), scale(palm, -1)));
+    return rotation_from_axes(orientation.direction,
+                              rotate(rotation_from_out(orientation.direction), scale(palm, -1)));
 }
 
 /* ---- Motions ---- */
@@ -249,8 +253,8 @@ static StrokePath line_path(ArmContext context, const Gesture *gesture) {
     const Movement *movement = &gesture->movement;
     Vector direction = read_directions(context, gesture, movement->directions);
     Vector drawn_along = scale(Z_AXIS, direction.z < -TINY ? -1 : 1);
-    Vector bulge =
-        rotate(swing(drawn_along, direction), read_directions(context, gesture, movement->curves));
+    Vector bulge = rotate(rotation_between(drawn_along, direction),
+                          read_directions(context, gesture, movement->curves));
     return (StrokePath){
         .travel = scale(direction,
                         gesture->distance.given ? gesture->distance.value : default_stroke_metres),
@@ -264,7 +268,8 @@ static Vector circle_radius(ArmContext context, const Gesture *gesture, Vector d
     const Movement *movement = &gesture->movement;
     Vector major =
         direction_is_given(movement->ellipse_axis) ? vector_of(movement->ellipse_axis) : X_AXIS;
-    Vector squeezed = add_scaled(drawn, across(drawn, major), movement->ellipse_ratio - 1);
+    Vector squeezed =
+        add_scaled(drawn, project_on_plane(drawn, major), movement->ellipse_ratio - 1);
     Vector axis = unit(add(vector_of(movement->directions[0]), vector_of(movement->directions[1])));
     return scale(to_arm_space(context, gesture, rotate(rotation_from_out(axis), squeezed)),
                  gesture->distance.given ? gesture->distance.value : default_radius_metres);

@@ -9,15 +9,15 @@
 /* Where the hand should be. */
 typedef struct {
     bool given; /* if not, the hand may go wherever its orientation is comfortable */
-    Placing placing;
+    AnchoredPoint anchored;
     Vector outward; /* the unit normal of the skin there */
     float nearness; /* 1 on the skin, and 0 well clear of it */
 
     /* The part of the hand that goes to the point, or midway between two. The wrist if none. */
     Contact contacts[2];
     bool keeps_updating;
-    bool is_casual; /* it comes from a posture, so no exact contact is meant */
-    int target;     /* the number of the target that the hand points at, or 0 */
+    bool is_posture; /* it comes from a posture, so no exact contact is meant */
+    int target;      /* the number of the target that the hand points at, or 0 */
 } Place;
 
 /* Each is a unit vector, or zero to leave the choice to the planner. */
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     bool is_unsolved; /* the goal's `fingers` are out of date */
     float bend_range;
-    Fingers fingers;
+    HandshapeSpec fingers;
 } PendingHandshape;
 
 /* Everything that behaviours currently ask of an arm. */
@@ -39,7 +39,7 @@ typedef struct {
     Orientation orientation;
     FingerPose fingers;
     Vector constellation; /* metres from the place to where the hand meets the other */
-    Lifts lifts;
+    JointOffsets joint_offsets;
     PendingHandshape pending;
 } ArmGoal;
 

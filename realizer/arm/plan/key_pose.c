@@ -25,7 +25,7 @@ typedef struct {
     Vector point;     /* where `touch` goes */
     Skin touch;       /* in the hand's frame; its point is zero for the wrist */
     float gap_weight; /* of missing `point`; 0 if the wrist's position is fixed */
-    Hull hull;
+    HandSpheres hand_spheres;
 
     Rotation wanted;                     /* the hand's orientation */
     float direction_weight, roll_weight; /* 0 for what is left open */
@@ -91,9 +91,10 @@ static inline SimdFloat penalized(const Penalty *penalty, SimdFloat amount) {
 
 /* The direction for a palmor that comes with no extfidir. Its author most likely pictures the
  * fingers pointing forward, so this is as near to forward as suits the place. */
-static Vector direction_for_roll(const Objective *objective, Lifts lifts) {
+static Vector direction_for_roll(const Objective *objective, JointOffsets joint_offsets) {
     Vector line = rotate(
-        chain_solve(objective->collider->limb, objective->point, RELAXED_SWIVEL, lifts).forearm,
+        chain_solve(objective->collider->limb, objective->point, RELAXED_SWIVEL, joint_offsets)
+            .forearm,
         X_AXIS);
     return unit(
         VECTOR(line.x / 2, objective->goal->place.given ? line.y : 0, maximum(line.z, 0.3F)));
@@ -103,10 +104,10 @@ static void set_objective(Objective *objective, const Collider *collider, const 
                           Vector point) {
     assert(goal->place.nearness >= 0 && goal->place.nearness <= 1);
     const Contact *contacts = goal->place.contacts;
-    Lifts lifts = goal->lifts;
-    lifts.angles[LIFT_ELBOW] = 0;
-    *objective = (Objective){collider, goal, chain_setup_uniform(collider->limb, lifts), point,
-                             .wanted = IDENTITY_ROTATION};
+    JointOffsets joint_offsets = goal->joint_offsets;
+    joint_offsets.angles[OFFSET_ELBOW] = 0;
+    *objective = (Objective){collider, goal, chain_setup_uniform(collider->limb, joint_offsets),
+                             point, .wanted = IDENTITY_ROTATION};
     if (contacts[0].part && contacts[0].part < PART_FOREARM) {
         objective->touch =
             skin_at(collider->limb, &(ArmPose){.hand = IDENTITY_ROTATION, .fingers = goal->fingers},
@@ -117,13 +118,13 @@ static void set_objective(Objective *objective, const Collider *collider, const 
     if (is_nonzero(orientation.roll)) {
         orientation.direction = is_nonzero(orientation.direction)
                                     ? orientation.direction
-                                    : direction_for_roll(objective, lifts);
+                                    : direction_for_roll(objective, joint_offsets);
         objective->wanted = orientation_frame(orientation);
         objective->direction_weight =
             maximum(objective->direction_weight, unasked_direction_weight);
         objective->roll_weight = 1;
     } else if (is_nonzero(orientation.direction)) {
-        objective->wanted = swing(X_AXIS, orientation.direction);
+        objective->wanted = rotation_between(X_AXIS, orientation.direction);
     }
 }
 
@@ -137,14 +138,14 @@ static SimdVector objective_wrists(const Objective *objective, const Candidates 
 /* The angle by which a rotation moves an axis, from the sums of the quaternion's squared components
  * across and along that axis. */
 static SimdFloat axis_moved(SimdFloat across_squared, SimdFloat along_squared) {
-    return 2 * simd_slope_angle(simd_sqrt(across_squared), simd_sqrt(along_squared));
+    return 2 * simd_atan2_positive(simd_sqrt(across_squared), simd_sqrt(along_squared));
 }
 
 static SimdFloat orientation_cost(const Objective *objective, SimdRotation hand) {
     if (objective->direction_weight == 0) {
         return simd_splat(0);
     }
-    SimdRotation miss = simd_within(simd_rotation(objective->wanted), hand);
+    SimdRotation miss = simd_relative(simd_rotation(objective->wanted), hand);
     SimdRotation squared = {miss.x * miss.x, miss.y * miss.y, miss.z * miss.z, miss.w * miss.w};
     SimdFloat direction = axis_moved(squared.y + squared.z, squared.x + squared.w);
     SimdFloat roll = axis_moved(squared.x + squared.z, squared.y + squared.w);
@@ -162,11 +163,11 @@ static SimdFloat contact_cost(const Objective *objective, SimdRotation hand) {
     }
     SimdVector inward = simd_rotate(simd_inverse(hand), simd_vector(scale(place->outward, -1)));
     SimdFloat palm =
-        penalized(&palm_penalty, simd_angle_from(simd_vector(scale(Y_AXIS, -1)), inward));
+        penalized(&palm_penalty, simd_angle_between(simd_vector(scale(Y_AXIS, -1)), inward));
     if (!is_nonzero(objective->touch.normal)) {
         return freedom * 4 * palm;
     }
-    SimdFloat angle = simd_angle_from(simd_vector(objective->touch.normal), inward);
+    SimdFloat angle = simd_angle_between(simd_vector(objective->touch.normal), inward);
     return freedom * (place->contacts[0].part == PART_TIP ? penalized(&slant_penalty, angle) + palm
                                                           : penalized(&flat_penalty, angle));
 }
@@ -181,7 +182,7 @@ static inline SimdFloat range_cost(const Penalty *penalty, SimdFloat share,
 static SimdFloat joint_cost(const Candidates *candidates, const SimdArmChain *chain) {
     const Wrist relaxed = natural_wrists[0];
     SimdWrist wrist =
-        wrists_from_rotation(simd_within(chain->forearm, candidates->hand), simd_splat(0));
+        wrists_from_rotation(simd_relative(chain->forearm, candidates->hand), simd_splat(0));
     SimdWrist change = {wrist.twist - relaxed.twist, wrist.flexion - relaxed.flexion,
                         wrist.deviation - relaxed.deviation};
     return range_cost(&bend_penalty, wrists_bend_share(wrist), wrists_bend_share(change)) +
@@ -222,7 +223,7 @@ static void costs_begin(PartialCosts *partial, const Objective *objective,
                         const Candidates *candidates, float enough) {
     partial->costs =
         orientation_cost(objective, candidates->hand) + contact_cost(objective, candidates->hand);
-    if (!any(partial->costs < enough)) {
+    if (!simd_any(partial->costs < enough)) {
         return;
     }
     SimdVector wrists = objective_wrists(objective, candidates);
@@ -251,11 +252,12 @@ static float cost_finish(const PartialCosts *partial, const Objective *objective
     if (objective->gap_weight == 0) {
         return partial->costs[lane];
     }
-    Transform hand = transform_in(&partial->hands, lane);
+    Transform hand = lane_transform(&partial->hands, lane);
     float metres =
-        magnitude(collider_push_hand(objective->collider, &objective->hull, hand)) +
-        (objective->goal->place.given ? 0
-                                      : distance_from_front(objective->collider->limb, hand.shift));
+        magnitude(collider_push_hand(objective->collider, &objective->hand_spheres, hand)) +
+        (objective->goal->place.given
+             ? 0
+             : distance_from_front(objective->collider->limb, hand.translation));
     return partial->costs[lane] + gap_cost(objective,
                                            maximum(objective->gap_weight, air_gap_weight),
                                            simd_splat(metres))[0];
@@ -291,8 +293,8 @@ static bool improve(Search *search, const Candidates *candidates, const PartialC
     if (!(cost < search->cost)) {
         return false;
     }
-    search->best = (Candidates){simd_rotation(rotation_in(&candidates->hand, lane)),
-                                simd_vector(vector_in(&candidates->shift, lane)),
+    search->best = (Candidates){simd_rotation(lane_rotation(&candidates->hand, lane)),
+                                simd_vector(lane_vector(&candidates->shift, lane)),
                                 simd_splat(candidates->swivel[lane])};
     search->cost = cost;
     return true;
@@ -319,7 +321,8 @@ static void follow_forearm(const Objective *objective, SimdWrist wrists, Candida
         SimdRotation hand = simd_compose(chain.forearm, bend);
         candidates->hand =
             is_nonzero(direction)
-                ? simd_compose(simd_swing(simd_x_axis(hand), simd_vector(direction)), hand)
+                ? simd_compose(simd_rotation_between(simd_x_axis(hand), simd_vector(direction)),
+                               hand)
                 : hand;
     }
 }
@@ -401,8 +404,9 @@ static void descend(Search *search, Variable count) {
 static KeyPose finish(Search *search) {
     Objective *objective = &search->objective;
     Candidates *best = &search->best;
-    if (objective->goal->lifts.angles[LIFT_ELBOW] != 0) {
-        objective->arms = chain_setup_uniform(objective->collider->limb, objective->goal->lifts);
+    if (objective->goal->joint_offsets.angles[OFFSET_ELBOW] != 0) {
+        objective->arms =
+            chain_setup_uniform(objective->collider->limb, objective->goal->joint_offsets);
         PartialCosts partial;
         costs_begin(&partial, objective, best, INFINITY);
         search->cost = cost_finish(&partial, objective, 0);
@@ -411,16 +415,16 @@ static KeyPose finish(Search *search) {
     SimdArmChain chain;
     SimdVector position = objective_wrists(objective, best);
     chains_solve(&chain, &objective->arms, &position, best->swivel);
-    Rotation forearm = rotation_in(&chain.forearm, 0);
-    Wrist wrist = wrist_nearest(compose(inverse(forearm), rotation_in(&best->hand, 0)));
+    Rotation forearm = lane_rotation(&chain.forearm, 0);
+    Wrist wrist = wrist_nearest(compose(inverse(forearm), lane_rotation(&best->hand, 0)));
     Rotation hand = glms_quat_normalize(compose(forearm, wrist_rotation(wrist)));
     best->hand = simd_rotation(hand);
     position = objective_wrists(objective, best);
     assert(isfinite(search->cost));
-    return (KeyPose){vector_in(&position, 0),
+    return (KeyPose){lane_vector(&position, 0),
                      {.swivel = best->swivel[0], .wrist = wrist, .lock = 1},
                      hand,
-                     objective->goal->lifts};
+                     objective->goal->joint_offsets};
 }
 
 KeyPose key_pose_for(const Collider *collider, const ArmGoal *goal) {
@@ -430,10 +434,10 @@ KeyPose key_pose_for(const Collider *collider, const ArmGoal *goal) {
         return key_pose_at(collider, goal, limb->rest, NULL);
     }
     Search search;
-    begin(&search, collider, goal, place->given ? place->placing.point : limb->rest);
+    begin(&search, collider, goal, place->given ? place->anchored.point : limb->rest);
     search.objective.gap_weight =
         place->given ? mix(air_gap_weight, skin_gap_weight, place->nearness) : free_gap_weight;
-    hull_fit(&search.objective.hull, limb, &goal->fingers);
+    hand_spheres_fit(&search.objective.hand_spheres, limb, &goal->fingers);
     try_seeds(&search, (Vector){0});
     for (size_t i = 0; !place->given && i < COUNT_OF(position_seeds); i++) {
         try_seeds(&search, subtract(add_scaled(limb->shoulder, position_seeds[i], limb->length),

@@ -14,8 +14,8 @@
 typedef struct {
     Vector position; /* of the wrist, in metres */
     ArmAngles arm_angles;
-    Rotation hand; /* the orientation that results */
-    Lifts lifts;   /* the goal's, when the pose was found */
+    Rotation hand;              /* the orientation that results */
+    JointOffsets joint_offsets; /* the goal's, when the pose was found */
 } KeyPose;
 
 /* The cheapest pose that brings the goal's contact to its place. */

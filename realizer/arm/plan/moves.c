@@ -15,19 +15,20 @@ static const float arc_margin = 0.25F; /* of a move's time, at each end, where a
 static const float max_arc = 0.35F;    /* arm lengths */
 static const float same_orientation = DEGREES(0.5F);
 
-static bool lifts_are_equal(Lifts a, Lifts b) {
-    return a.angles[LIFT_ELBOW] == b.angles[LIFT_ELBOW] &&
-           a.angles[LIFT_SHRUG] == b.angles[LIFT_SHRUG] &&
-           a.angles[LIFT_HUNCH] == b.angles[LIFT_HUNCH];
+static bool joint_offsets_are_equal(JointOffsets a, JointOffsets b) {
+    return a.angles[OFFSET_ELBOW] == b.angles[OFFSET_ELBOW] &&
+           a.angles[OFFSET_SHRUG] == b.angles[OFFSET_SHRUG] &&
+           a.angles[OFFSET_HUNCH] == b.angles[OFFSET_HUNCH];
 }
 
 static TrackName track_of(GoalPart part) {
-    static const TrackName names[GOAL_LIFTS] = {[GOAL_PLACE] = TRACK_PLACE,
-                                                [GOAL_CONSTELLATION] = TRACK_CONSTELLATION,
-                                                [GOAL_DIRECTION] = TRACK_ARM_ANGLES,
-                                                [GOAL_ROLL] = TRACK_ARM_ANGLES,
-                                                [GOAL_FINGERS] = TRACK_FINGERS};
-    return part < GOAL_LIFTS ? names[part] : TRACK_LIFTS + (part - GOAL_LIFTS);
+    static const TrackName names[GOAL_JOINT_OFFSETS] = {[GOAL_PLACE] = TRACK_PLACE,
+                                                        [GOAL_CONSTELLATION] = TRACK_CONSTELLATION,
+                                                        [GOAL_DIRECTION] = TRACK_ARM_ANGLES,
+                                                        [GOAL_ROLL] = TRACK_ARM_ANGLES,
+                                                        [GOAL_FINGERS] = TRACK_FINGERS};
+    return part < GOAL_JOINT_OFFSETS ? names[part]
+                                     : TRACK_JOINT_OFFSETS + (part - GOAL_JOINT_OFFSETS);
 }
 
 BmlTime moves_arrival(ArmPlanner planner, GoalPart part) {
@@ -72,7 +73,7 @@ static KeyPose key_pose_at_place(ArmPlanner planner) {
     if (!goal_is_hanging(planner.goal)) {
         return key_pose_for(&collider, planner.goal);
     }
-    if (!lifts_are_equal(hanging->lifts, planner.goal->lifts)) {
+    if (!joint_offsets_are_equal(hanging->joint_offsets, planner.goal->joint_offsets)) {
         *hanging = key_pose_for(&collider, planner.goal);
     }
     return *hanging;
@@ -100,11 +101,11 @@ static KeyPose key_pose_when(ArmPlanner planner, BmlTime time) {
     const CachedKeyPose *cached =
         plan->at_constellation.is_current ? &plan->at_constellation : &plan->at_place;
     ArmGoal goal = *planner.goal;
-    goal.lifts = trajectory_lifts(trajectory, time);
+    goal.joint_offsets = trajectory_joint_offsets(trajectory, time);
     Vector off_place =
         subtract(trajectory_wrist(trajectory, IDENTITY_TRANSFORM, time), cached->key_pose.position);
     if (cached->is_current && magnitude(off_place) < 10 * TINY &&
-        lifts_are_equal(goal.lifts, cached->key_pose.lifts)) {
+        joint_offsets_are_equal(goal.joint_offsets, cached->key_pose.joint_offsets)) {
         return cached->key_pose;
     }
     bool touches =
@@ -127,9 +128,9 @@ static void launch_arm_angles(ArmPlanner planner, Span span, const KeyPose *key_
         return;
     }
     /* The locked orientation changes, so start from the angles that the old lock produces. */
-    Shots shots = {2, {planner.side, planner.side}, {span.start, span.start + instant}};
+    IkQueries queries = {2, {planner.side, planner.side}, {span.start, span.start + instant}};
     IkBatch batch;
-    pose_begin(&batch, planner.trajectories, &shots, POSE_WITHOUT_WIGGLES);
+    ik_begin(&batch, planner.trajectories, &queries, IK_WITHOUT_OSCILLATIONS);
     ArmAngles from = arm_angles_in(&batch, 0);
     ArmAngles velocity = arm_angles_in(&batch, 1);
     for (size_t component = 0; component < COUNT_OF(from.components); component++) {
@@ -137,8 +138,8 @@ static void launch_arm_angles(ArmPlanner planner, Span span, const KeyPose *key_
             (velocity.components[component] - from.components[component]) /
             (float)time_to_seconds(instant);
     }
-    track_launch(track, span, from.components, velocity.components,
-                 key_pose->arm_angles.components);
+    track_move_from(track, span, from.components, velocity.components,
+                    key_pose->arm_angles.components);
     trajectory->tracks.hand = key_pose->hand;
 }
 
@@ -168,7 +169,7 @@ static void move_part(ArmPlanner planner, GoalPart part, Span span) {
     assert(span.duration > 0 && !goal->pending.is_unsolved);
     Track *track = &trajectory->tracks.all[track_of(part)];
     if (part == GOAL_PLACE) {
-        Placing wrist = goal->place.placing;
+        AnchoredPoint wrist = goal->place.anchored;
         wrist.point = planner.plan->at_place.key_pose.position;
         trajectory_move_place(trajectory, span, wrist);
     } else if (track_of(part) == TRACK_ARM_ANGLES) {
@@ -179,8 +180,9 @@ static void move_part(ArmPlanner planner, GoalPart part, Span span) {
         trajectory_move_fingers(trajectory, span, &goal->fingers);
     } else {
         track_move(track, span,
-                   part == GOAL_CONSTELLATION ? goal->constellation.raw
-                                              : &goal->lifts.angles[part - GOAL_LIFTS]);
+                   part == GOAL_CONSTELLATION
+                       ? goal->constellation.raw
+                       : &goal->joint_offsets.angles[part - GOAL_JOINT_OFFSETS]);
     }
 }
 
@@ -193,14 +195,14 @@ static float arc_share(int point) {
 
 static void measure_pushes(ArmPlanner planner, Span span, Vector pushes[ARC_POINTS]) {
     for (int first = 0; first < ARC_POINTS; first += SIMD_LANES) {
-        Shots shots = {0};
-        for (int point = first; point < ARC_POINTS && shots.count < SIMD_LANES; point++) {
-            shots_add(&shots, planner.side,
-                      span.start + time_scaled(span.duration, arc_share(point)));
+        IkQueries queries = {0};
+        for (int point = first; point < ARC_POINTS && queries.count < SIMD_LANES; point++) {
+            queries_add(&queries, planner.side,
+                        span.start + time_scaled(span.duration, arc_share(point)));
         }
-        SimdVector found = pose_pushes(planner.trajectories, &shots);
-        for (int lane = 0; lane < shots.count; lane++) {
-            pushes[first + lane] = vector_in(&found, lane);
+        SimdVector found = ik_pushes(planner.trajectories, &queries);
+        for (int lane = 0; lane < queries.count; lane++) {
+            pushes[first + lane] = lane_vector(&found, lane);
         }
     }
 }
@@ -221,7 +223,7 @@ static void arc_round_body(ArmPlanner planner, TrackName name) {
                                       : arc;
     }
     float most = max_arc * planner.trajectories->spine->rig->limbs[0].length;
-    track_bow(track, (SimdFloat){arc.x, arc.y, arc.z} * (most / maximum(magnitude(arc), most)));
+    track_add_arc(track, (SimdFloat){arc.x, arc.y, arc.z} * (most / maximum(magnitude(arc), most)));
 }
 
 /* A new attachment fades in over the last part of the hand's approach. */
@@ -329,7 +331,7 @@ void moves_slow_to_limit(const ArmPlanner *planners, int count, SpeedPeak peak) 
         double factor = fmin(peak.excess * safety_factor, max_slowing);
         slow(planners, count, factor);
         total *= factor;
-        if (!budget_allows_retry(planners->trajectories->meter)) {
+        if (!budget_allows_retry(planners->trajectories->counter)) {
             return;
         }
         SpeedPeak next = moves_peak(planners, count);
@@ -358,7 +360,7 @@ SpeedPeak moves_start(ArmPlanner planner) {
     SpeedPeak peak = peak_of(planner);
     for (int attempt = 0; peak.excess > 1 && attempt < MAX_RETIMINGS; attempt++) {
         BmlTime shortest = shortest_new_move(trajectory, planner.now, peak.time);
-        if (shortest == BML_NEVER || !budget_allows_retry(planner.trajectories->meter)) {
+        if (shortest == BML_NEVER || !budget_allows_retry(planner.trajectories->counter)) {
             break;
         }
         BmlTime longer = time_scaled(shortest, peak.excess * safety_factor);

@@ -13,8 +13,8 @@ typedef enum {
     GOAL_DIRECTION,
     GOAL_ROLL,
     GOAL_FINGERS,
-    GOAL_LIFTS, /* one for each Lift */
-    GOAL_PART_COUNT = GOAL_LIFTS + LIFT_COUNT,
+    GOAL_JOINT_OFFSETS, /* one for each JointOffset */
+    GOAL_PART_COUNT = GOAL_JOINT_OFFSETS + OFFSET_COUNT,
 } GoalPart;
 
 /* What has changed since the last plan. A new span of a stroke is recognized by its start. */

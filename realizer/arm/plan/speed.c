@@ -60,21 +60,20 @@ typedef struct {
 } Scan;
 
 static bool has_budget(const Scan *scan) {
-    return scan->trajectories->meter->work < scan->most_work;
+    return scan->trajectories->counter->work < scan->most_work;
 }
 
 static void probe(const Scan *scan, BmlTime first, BmlTime interval, Probes *probes) {
-    Shots shots = {0};
+    IkQueries queries = {0};
     for (int lane = 0; lane < SIMD_LANES; lane++) {
-        shots_add(&shots, scan->side, first + lane * interval);
+        queries_add(&queries, scan->side, first + lane * interval);
     }
     IkBatch batch;
-    pose_solve(&batch, scan->trajectories, &shots, POSE_WITHOUT_WIGGLES);
+    ik_solve(&batch, scan->trajectories, &queries, IK_WITHOUT_OSCILLATIONS);
     probes->is_constrained = batch.is_constrained;
     probes->is_pushed = batch.work > 0;
-    pose_rotations(&batch, probes->joints);
-    const Subject *each[] = {batch.subjects, batch.subjects + 1, batch.subjects + 2,
-                             batch.subjects + 3};
+    ik_rotations(&batch, probes->joints);
+    const IkInput *each[] = {batch.inputs, batch.inputs + 1, batch.inputs + 2, batch.inputs + 3};
     probes->target = SIMD_GATHER_VECTORS(each, aim.target);
 }
 
@@ -101,11 +100,12 @@ static void find_preceding(Probes *from, const Probes *to, Probe before) {
  * so their speed is reserved in the joints that they turn. The sine stands in for the angle, which
  * is larger by under 3% at the top speed. */
 static SimdFloat excess_between(const Scan *scan, const Probes *from, const Probes *to, Span span) {
-    const Wiggles *wiggles = &scan->trajectories->trajectories[side_index(scan->side)]->wiggles;
-    float reserved = wiggles_wrist_speed(wiggles, span.start);
+    const Oscillations *oscillations =
+        &scan->trajectories->trajectories[side_index(scan->side)]->oscillations;
+    float reserved = oscillations_wrist_speed(oscillations, span.start);
     SimdFloat seconds = {0};
     for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
-        SimdRotation turn = simd_within(from->joints[joint], to->joints[joint]);
+        SimdRotation turn = simd_relative(from->joints[joint], to->joints[joint]);
         SimdFloat angle = 2 * simd_magnitude((SimdVector){turn.x, turn.y, turn.z});
         seconds = simd_maximum(seconds, angle / (top_speed - (joint >= ARM_LOWER ? reserved : 0)));
     }
@@ -124,7 +124,7 @@ static void examine_between(Scan *scan, BmlTime time) {
     Probes to;
     probe(scan, first, interval, &from);
     probe(scan, first + limit_window, interval, &to);
-    if (any(excess_between(scan, &from, &to, (Span){first, limit_window}) > guarded_excess)) {
+    if (simd_any(excess_between(scan, &from, &to, (Span){first, limit_window}) > guarded_excess)) {
         scan->first_guarded = earlier(scan->first_guarded, first);
     }
 }
@@ -141,7 +141,7 @@ static void examine(Scan *scan, const Probes *probes, Probe before, int level) {
     SimdFloat urgency =
         simd_maximum(excess, metres / (quick_metres_a_second * (float)time_to_seconds(interval)));
     if (level == FINEST_LEVEL && probes->is_pushed && scan->first_guarded == BML_NEVER &&
-        any(excess > rough_excess)) {
+        simd_any(excess > rough_excess)) {
         examine_between(scan, before.time);
     }
     for (int lane = 0; lane < SIMD_LANES; lane++) {
@@ -167,9 +167,15 @@ static void subdivide(Scan *scan, Probe before, int level) {
     examine(scan, &probes, before, level);
 }
 
-static Scan scan_between(const Trajectories *trajectories, Side side, BmlTime now, BmlTime end, bool is_guard) {
-    Scan scan = {trajectories,     side,        budget_scan_limit(trajectories->meter), is_guard,
-                 .peak.time = now, .from = now, .first_guarded = BML_NEVER};
+static Scan scan_between(const Trajectories *trajectories, Side side, BmlTime now, BmlTime end,
+                         bool is_guard) {
+    Scan scan = {trajectories,
+                 side,
+                 budget_scan_limit(trajectories->counter),
+                 is_guard,
+                 .peak.time = now,
+                 .from = now,
+                 .first_guarded = BML_NEVER};
     Probes probes[2];
     BmlTime interval = levels[0].interval;
     Probe before = {probes, 0, now - interval}; /* the first probe is compared with itself */
@@ -196,7 +202,7 @@ SpeedPeak speed_peak(const Trajectories *trajectories, Side side, BmlTime now) {
                        : BML_NEVER;
     BmlTime safe_until =
         scan.peak.excess > 1 || !has_budget(&scan) ? now : earlier(scanned, scan.first_guarded);
-    scan.peak.guard_at = safe_until < pose_still_from(trajectories, side)
+    scan.peak.guard_at = safe_until < ik_still_from(trajectories, side)
                              ? later(safe_until - guard_lead, now)
                              : BML_NEVER;
     return scan.peak;
@@ -204,19 +210,20 @@ SpeedPeak speed_peak(const Trajectories *trajectories, Side side, BmlTime now) {
 
 static void start_cross_fade(const Trajectories *trajectories, Side side, BmlTime now) {
     IkBatch batch;
-    pose_solve(&batch, trajectories, &(Shots){1, {side}, {now}}, POSE_WHOLE);
+    ik_solve(&batch, trajectories, &(IkQueries){1, {side}, {now}}, IK_WHOLE);
     SimdRotation joints[ARM_DIGITS];
-    pose_rotations(&batch, joints);
+    ik_rotations(&batch, joints);
     CrossFade *fade = &trajectories->trajectories[side_index(side)]->cross_fade;
     fade->span = (Span){now, cross_fade_time};
     for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
-        fade->from[joint] = rotation_in(&joints[joint], 0);
+        fade->from[joint] = lane_rotation(&joints[joint], 0);
     }
 }
 
 BmlTime speed_guard(const Trajectories *trajectories, Side side, BmlTime now) {
-    BmlTime still_from = pose_still_from(trajectories, side);
-    Scan scan = scan_between(trajectories, side, now, earlier(still_from, now + cross_fade_time), true);
+    BmlTime still_from = ik_still_from(trajectories, side);
+    Scan scan =
+        scan_between(trajectories, side, now, earlier(still_from, now + cross_fade_time), true);
     if (scan.first_guarded < now + 2 * guard_lead) {
         start_cross_fade(trajectories, side, now);
         return now + guard_lead;

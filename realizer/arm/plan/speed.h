@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "realizer/arm/ik/pose.h"
+#include "realizer/arm/ik/solver.h"
 
 typedef struct {
     float excess; /* the speed divided by the planner's limit, so over 1 is too fast */

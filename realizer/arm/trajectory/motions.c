@@ -21,14 +21,14 @@ static float ramp_of(const StrokePath *path) {
     return turn_ramp / maximum(cycles_of(path), 1);
 }
 
-BmlTime stroke_duration(const StrokePath *path, BmlTime duration, bool leads_on) {
+BmlTime stroke_duration(const StrokePath *path, BmlTime duration, bool chains_to_next) {
     float radius = maximum(magnitude(path->zero), magnitude(path->quarter));
     float metres =
         fabsf(path->sweep) * radius + 4 * fabsf(path->zigzag_cycles) * magnitude(path->zigzag);
     float seconds = maximum(cycles_of(path) / max_hertz, metres / max_metres_a_second);
     duration = later(duration, time_from_seconds(seconds));
     float ramp = cycles_of(path) > 0 ? ramp_of(path) : line_ramp;
-    return leads_on ? time_scaled(duration, 1 + overlap * ramp) : duration;
+    return chains_to_next ? time_scaled(duration, 1 + overlap * ramp) : duration;
 }
 
 /* Progress from 0 to 1, at a constant speed between two ramps. Cyclic motion needs this, where a
@@ -69,9 +69,10 @@ Vector stroke_offset(const Stroke *stroke, BmlTime time) {
     for (StrokeSpan fade = STROKE_RELAXED; fade < STROKE_SPAN_COUNT; fade++) {
         left *= time > stroke->spans[fade].start ? 1 - span_ease(stroke->spans[fade], time) : 1;
     }
-    return left == 0 ? (Vector){0}
-                     : scale(along_path(&stroke->path, span_share(stroke->spans[STROKE_OUT], time)),
-                             left);
+    return left == 0
+               ? (Vector){0}
+               : scale(along_path(&stroke->path, span_fraction(stroke->spans[STROKE_OUT], time)),
+                       left);
 }
 
 /* ---- Oscillations ---- */
@@ -91,72 +92,76 @@ static float peak_rate(const Waveform *wave, const Fade *fade) {
                    MINIMUM_JERK_PEAK / (float)time_to_seconds(ramp));
 }
 
-static float wrist_speed_of(const Wiggle *wiggle) {
-    Wrist size = wiggle->wave.wrist;
-    return peak_rate(&wiggle->wave, &wiggle->fade) *
+static float wrist_speed_of(const Oscillation *oscillation) {
+    Wrist size = oscillation->wave.wrist;
+    return peak_rate(&oscillation->wave, &oscillation->fade) *
            maximum(fabsf(size.twist), maximum(fabsf(size.flexion), fabsf(size.deviation)));
 }
 
-static void limit_amplitude(Wiggle *wiggle) {
-    Waveform *wave = &wiggle->wave;
-    float share = most_wrist_speed / maximum(wrist_speed_of(wiggle), most_wrist_speed);
+static void limit_amplitude(Oscillation *oscillation) {
+    Waveform *wave = &oscillation->wave;
+    float share = most_wrist_speed / maximum(wrist_speed_of(oscillation), most_wrist_speed);
     wave->wrist = (Wrist){wave->wrist.twist * share, wave->wrist.flexion * share,
                           wave->wrist.deviation * share};
     for (int finger = 0; finger < FINGER_COUNT; finger++) {
-        wave->fingers[finger] =
-            minimum(wave->fingers[finger], 2 * most_finger_speed / peak_rate(wave, &wiggle->fade));
+        wave->fingers[finger] = minimum(
+            wave->fingers[finger], 2 * most_finger_speed / peak_rate(wave, &oscillation->fade));
     }
 }
 
-static bool is_replaced_unplayed(const Wiggle *wiggle, const Waveform *wave, BmlTime now) {
-    return wiggle->wave.is_fingerplay == wave->is_fingerplay && wiggle->fade.rise.start == now;
+static bool is_replaced_unplayed(const Oscillation *oscillation, const Waveform *wave,
+                                 BmlTime now) {
+    return oscillation->wave.is_fingerplay == wave->is_fingerplay &&
+           oscillation->fade.rise.start == now;
 }
 
-bool wiggles_start(Wiggles *wiggles, Waveform wave, const Schedule *schedule) {
+bool oscillations_start(Oscillations *oscillations, Waveform wave, const Schedule *schedule) {
     BmlTime now = schedule->sync[SYNC_START];
-    ARRAY_KEEP(old, *wiggles, fade_end(&old->fade) > now && !is_replaced_unplayed(old, &wave, now));
-    if (wiggles->count == MAX_OSCILLATIONS) {
+    ARRAY_KEEP(old, *oscillations,
+               fade_end(&old->fade) > now && !is_replaced_unplayed(old, &wave, now));
+    if (oscillations->count == MAX_OSCILLATIONS) {
         return false;
     }
-    Wiggle wiggle = {wave, fade_of(schedule, shortest_ramp)};
-    limit_amplitude(&wiggle);
-    ARRAY_FOREACH(old, *wiggles) {
+    Oscillation oscillation = {wave, fade_of(schedule, shortest_ramp)};
+    limit_amplitude(&oscillation);
+    ARRAY_FOREACH(old, *oscillations) {
         if (old->wave.is_fingerplay == wave.is_fingerplay && old->fade.cut.start == BML_NEVER) {
-            old->fade.cut = (Span){now, earlier(wiggle.fade.rise.duration, longest_cut)};
+            old->fade.cut = (Span){now, earlier(oscillation.fade.rise.duration, longest_cut)};
         }
     }
-    ARRAY_PUSH(*wiggles, wiggle);
+    ARRAY_PUSH(*oscillations, oscillation);
     return true;
 }
 
-void wiggles_interrupt(Wiggles *wiggles, Interruption interruption) {
-    ARRAY_FOREACH(wiggle, *wiggles) {
-        if (wiggle->fade.cut.start == BML_NEVER) {
-            fade_interrupt(&wiggle->fade, interruption, longest_cut);
+void oscillations_interrupt(Oscillations *oscillations, Interruption interruption) {
+    ARRAY_FOREACH(oscillation, *oscillations) {
+        if (oscillation->fade.cut.start == BML_NEVER) {
+            fade_interrupt(&oscillation->fade, interruption, longest_cut);
         }
     }
 }
 
-BmlTime wiggles_settle(const Wiggles *wiggles) {
+BmlTime oscillations_settle(const Oscillations *oscillations) {
     BmlTime time = 0;
-    ARRAY_FOREACH(wiggle, *wiggles) {
-        time = later(time, fade_end(&wiggle->fade));
+    ARRAY_FOREACH(oscillation, *oscillations) {
+        time = later(time, fade_end(&oscillation->fade));
     }
     return time;
 }
 
-float wiggles_strength(const Wiggles *wiggles, BmlTime time) {
+float oscillations_strength(const Oscillations *oscillations, BmlTime time) {
     float sum = 0;
-    ARRAY_FOREACH(wiggle, *wiggles) {
-        sum += fade_at(&wiggle->fade, time);
+    ARRAY_FOREACH(oscillation, *oscillations) {
+        sum += fade_at(&oscillation->fade, time);
     }
     return minimum(sum, 1);
 }
 
-float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime time) {
+float oscillations_wrist_speed(const Oscillations *oscillations, BmlTime time) {
     float most = 0;
-    ARRAY_FOREACH(wiggle, *wiggles) {
-        most = fade_end(&wiggle->fade) > time ? maximum(most, wrist_speed_of(wiggle)) : most;
+    ARRAY_FOREACH(oscillation, *oscillations) {
+        most =
+            fade_end(&oscillation->fade) > time ? maximum(most, wrist_speed_of(oscillation)) : most;
     }
     return most;
 }
@@ -171,41 +176,43 @@ static void play_fingers(const Waveform *wave, float strength, float phase, Fing
     }
 }
 
-static bool is_playing(const Wiggle *wiggle, bool is_fingerplay, BmlTime time) {
-    return wiggle->wave.is_fingerplay == is_fingerplay && fade_end(&wiggle->fade) > time;
+static bool is_playing(const Oscillation *oscillation, bool is_fingerplay, BmlTime time) {
+    return oscillation->wave.is_fingerplay == is_fingerplay && fade_end(&oscillation->fade) > time;
 }
 
-bool wiggles_play_fingers(const Wiggles *wiggles, BmlTime time) {
+bool oscillations_play_fingers(const Oscillations *oscillations, BmlTime time) {
     bool plays = false;
-    ARRAY_FOREACH(wiggle, *wiggles) {
-        plays |= is_playing(wiggle, true, time);
+    ARRAY_FOREACH(oscillation, *oscillations) {
+        plays |= is_playing(oscillation, true, time);
     }
     return plays;
 }
 
-static float phase_of(const Wiggle *wiggle, BmlTime time, int quarter) {
-    assert(quarter == NONE || (quarter >= 0 && quarter < WIGGLE_QUARTERS));
-    float hertz = wiggle->wave.hertz;
+static float phase_of(const Oscillation *oscillation, BmlTime time, int quarter) {
+    assert(quarter == NONE || (quarter >= 0 && quarter < OSCILLATION_QUARTERS));
+    float hertz = oscillation->wave.hertz;
     double cycles = quarter != NONE ? copysign(quarter / 4.0, hertz)
-                                    : hertz * time_to_seconds(time - wiggle->fade.rise.start);
+                                    : hertz * time_to_seconds(time - oscillation->fade.rise.start);
     return 2 * GLM_PIf * (float)(cycles - floor(cycles));
 }
 
-void wiggles_bend_fingers(const Wiggles *wiggles, BmlTime time, int quarter, FingerPose *fingers) {
-    ARRAY_FOREACH(wiggle, *wiggles) {
-        if (is_playing(wiggle, true, time)) {
-            play_fingers(&wiggle->wave, fade_at(&wiggle->fade, time),
-                         phase_of(wiggle, time, quarter), fingers);
+void oscillations_bend_fingers(const Oscillations *oscillations, BmlTime time, int quarter,
+                               FingerPose *fingers) {
+    ARRAY_FOREACH(oscillation, *oscillations) {
+        if (is_playing(oscillation, true, time)) {
+            play_fingers(&oscillation->wave, fade_at(&oscillation->fade, time),
+                         phase_of(oscillation, time, quarter), fingers);
         }
     }
 }
 
-Wrist wiggles_turn_wrist(const Wiggles *wiggles, BmlTime time, int quarter, Wrist wrist) {
-    ARRAY_FOREACH(wiggle, *wiggles) {
-        if (is_playing(wiggle, false, time)) {
-            const Wrist *size = &wiggle->wave.wrist;
-            float strength = fade_at(&wiggle->fade, time);
-            float phase = phase_of(wiggle, time, quarter);
+Wrist oscillations_turn_wrist(const Oscillations *oscillations, BmlTime time, int quarter,
+                              Wrist wrist) {
+    ARRAY_FOREACH(oscillation, *oscillations) {
+        if (is_playing(oscillation, false, time)) {
+            const Wrist *size = &oscillation->wave.wrist;
+            float strength = fade_at(&oscillation->fade, time);
+            float phase = phase_of(oscillation, time, quarter);
             wrist.flexion -= strength * size->flexion * cosf(phase);
             wrist.deviation += strength * size->deviation * sinf(phase);
             wrist.twist += strength * size->twist * sinf(phase);

@@ -54,9 +54,10 @@ typedef struct {
     for (__typeof__((stroke)->spans[0]) *(span) = (stroke)->spans;                                 \
          (span) < (stroke)->spans + STROKE_SPAN_COUNT; (span)++)
 
-/* How long a path takes if it is asked to take `duration`. A stroke that `leads_on` to another is
- * still slowing down when that one starts, so that the hand does not stop between them. */
-BmlTime stroke_duration(const StrokePath *path, BmlTime duration, bool leads_on);
+/* How long a path takes if it is asked to take `duration`. A stroke that `chains_to_next` to
+ * another is still slowing down when that one starts, so that the hand does not stop between them.
+ */
+BmlTime stroke_duration(const StrokePath *path, BmlTime duration, bool chains_to_next);
 
 /* Metres, in arm space. */
 Vector stroke_offset(const Stroke *stroke, BmlTime time);
@@ -82,29 +83,31 @@ typedef struct {
 typedef struct {
     Waveform wave;
     Fade fade;
-} Wiggle;
+} Oscillation;
 
-typedef ARRAY(Wiggle) Wiggles;
+typedef ARRAY(Oscillation) Oscillations;
 
-enum { WIGGLE_QUARTERS = 4 };
+enum { OSCILLATION_QUARTERS = 4 };
 
 /* A waveform that is too fast for the joints keeps its frequency and loses amplitude. Returns
  * false, and starts nothing, if MAX_OSCILLATIONS are playing or fading out. */
-bool wiggles_start(Wiggles *wiggles, Waveform wave, const Schedule *schedule);
-void wiggles_interrupt(Wiggles *wiggles, Interruption interruption);
+bool oscillations_start(Oscillations *oscillations, Waveform wave, const Schedule *schedule);
+void oscillations_interrupt(Oscillations *oscillations, Interruption interruption);
 
 /* When the last one has faded out. */
-BmlTime wiggles_settle(const Wiggles *wiggles);
+BmlTime oscillations_settle(const Oscillations *oscillations);
 
 /* How far they have faded in, from 0 to 1. */
-float wiggles_strength(const Wiggles *wiggles, BmlTime time);
+float oscillations_strength(const Oscillations *oscillations, BmlTime time);
 
 /* The most that they may add to the wrist's speed at `time`, in radians a second. */
-float wiggles_wrist_speed(const Wiggles *wiggles, BmlTime time);
+float oscillations_wrist_speed(const Oscillations *oscillations, BmlTime time);
 
-bool wiggles_play_fingers(const Wiggles *wiggles, BmlTime time);
+bool oscillations_play_fingers(const Oscillations *oscillations, BmlTime time);
 
 /* These add the oscillations at `time`. A `quarter` from 0 to 3, in place of NONE, puts each at
  * that point of its cycle instead. */
-void wiggles_bend_fingers(const Wiggles *wiggles, BmlTime time, int quarter, FingerPose *fingers);
-Wrist wiggles_turn_wrist(const Wiggles *wiggles, BmlTime time, int quarter, Wrist wrist);
+void oscillations_bend_fingers(const Oscillations *oscillations, BmlTime time, int quarter,
+                               FingerPose *fingers);
+Wrist oscillations_turn_wrist(const Oscillations *oscillations, BmlTime time, int quarter,
+                              Wrist wrist);

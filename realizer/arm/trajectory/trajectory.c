@@ -5,12 +5,12 @@
 /* A move to a place arcs forward, away from the body, by this share of its length. */
 static const float arc_share = 0.13F, max_arc_metres = 0.08F;
 
-_Static_assert(sizeof(Placing) == sizeof((Placing){0}.components) &&
+_Static_assert(sizeof(AnchoredPoint) == sizeof((AnchoredPoint){0}.components) &&
                    sizeof(ArmAngles) == sizeof((ArmAngles){0}.components),
                "the components cover the members");
 
 static void cache_fingers(Trajectory *trajectory, const FingerPose *fingers) {
-    hull_fit(&trajectory->hull, trajectory->limb, fingers);
+    hand_spheres_fit(&trajectory->hand_spheres, trajectory->limb, fingers);
     fingers_rotations(trajectory->limb, fingers, trajectory->finger_joints);
 }
 
@@ -19,46 +19,48 @@ void trajectory_init(Trajectory *trajectory, const Limb *limb, Vector wrist, Arm
     *trajectory = (Trajectory){limb, .tracks.hand = hand};
     cache_fingers(trajectory, fingers);
     Track *tracks = trajectory->tracks.all;
-    Placing placing = {.point = wrist};
-    track_init(&tracks[TRACK_PLACE], COUNT_OF(placing.components), placing.components);
+    AnchoredPoint anchored = {.point = wrist};
+    track_init(&tracks[TRACK_PLACE], COUNT_OF(anchored.components), anchored.components);
     track_init(&tracks[TRACK_CONSTELLATION], COUNT_OF(wrist.raw), NULL);
     track_init(&tracks[TRACK_CLEARANCE], COUNT_OF(wrist.raw), NULL);
-    track_init(&tracks[TRACK_SLACK], COUNT_OF(wrist.raw), NULL);
+    track_init(&tracks[TRACK_DETACH], COUNT_OF(wrist.raw), NULL);
     track_init(&tracks[TRACK_ARM_ANGLES], COUNT_OF(arm_angles.components), arm_angles.components);
     track_init(&tracks[TRACK_FINGERS], FINGER_COMPONENTS, fingers->components);
-    for (int lift = 0; lift < LIFT_COUNT; lift++) {
-        track_init(&tracks[TRACK_LIFTS + lift], 1, NULL);
+    for (int offset = 0; offset < OFFSET_COUNT; offset++) {
+        track_init(&tracks[TRACK_JOINT_OFFSETS + offset], 1, NULL);
     }
 }
 
 void trajectory_clear(Trajectory *trajectory) {
     ARRAY_CLEAR(trajectory->strokes);
-    ARRAY_CLEAR(trajectory->wiggles);
+    ARRAY_CLEAR(trajectory->oscillations);
 }
 
 /* ---- Sampling ---- */
 
-Vector placing_point(Placing placing, Transform head) {
-    if (is_unturned(head.turn)) {
-        return add_scaled(placing.point, head.shift, placing.head_share);
+Vector anchored_position(AnchoredPoint anchored, Transform head) {
+    if (rotation_is_identity(head.rotation)) {
+        return add_scaled(anchored.point, head.translation, anchored.head_share);
     }
-    Vector moved = add_scaled(rotate(head.turn, placing.on_head), head.shift, placing.head_share);
-    return add(placing.point, subtract(moved, placing.on_head));
+    Vector moved =
+        add_scaled(rotate(head.rotation, anchored.on_head), head.translation, anchored.head_share);
+    return add(anchored.point, subtract(moved, anchored.on_head));
 }
 
 Vector trajectory_offset(const Trajectory *trajectory, TrackName name, BmlTime time) {
-    assert(name == TRACK_CONSTELLATION || name == TRACK_CLEARANCE || name == TRACK_SLACK);
+    assert(name == TRACK_CONSTELLATION || name == TRACK_CLEARANCE || name == TRACK_DETACH);
     Vector offset = {0};
     track_sample(&trajectory->tracks.all[name], time, COUNT_OF(offset.raw), offset.raw);
     return offset;
 }
 
-Lifts trajectory_lifts(const Trajectory *trajectory, BmlTime time) {
-    Lifts lifts = {0};
-    for (int lift = 0; lift < LIFT_COUNT; lift++) {
-        track_sample(&trajectory->tracks.all[TRACK_LIFTS + lift], time, 1, &lifts.angles[lift]);
+JointOffsets trajectory_joint_offsets(const Trajectory *trajectory, BmlTime time) {
+    JointOffsets joint_offsets = {0};
+    for (int offset = 0; offset < OFFSET_COUNT; offset++) {
+        track_sample(&trajectory->tracks.all[TRACK_JOINT_OFFSETS + offset], time, 1,
+                     &joint_offsets.angles[offset]);
     }
-    return lifts;
+    return joint_offsets;
 }
 
 ArmAngles trajectory_arm_angles(const Trajectory *trajectory, BmlTime time) {
@@ -75,23 +77,24 @@ FingerPose trajectory_fingers(const Trajectory *trajectory, BmlTime time) {
     return fingers;
 }
 
-const Hull *trajectory_hull(const Trajectory *trajectory, BmlTime time, Hull *spare) {
+const HandSpheres *trajectory_hand_spheres(const Trajectory *trajectory, BmlTime time,
+                                           HandSpheres *spare) {
     if (track_has_arrived(&trajectory->tracks.all[TRACK_FINGERS], time)) {
-        return &trajectory->hull;
+        return &trajectory->hand_spheres;
     }
     FingerPose fingers = trajectory_fingers(trajectory, time);
-    hull_fit(spare, trajectory->limb, &fingers);
+    hand_spheres_fit(spare, trajectory->limb, &fingers);
     return spare;
 }
 
 void trajectory_finger_joints(const Trajectory *trajectory, BmlTime time, Rotation *joints) {
     if (track_has_arrived(&trajectory->tracks.all[TRACK_FINGERS], time) &&
-        !wiggles_play_fingers(&trajectory->wiggles, time)) {
+        !oscillations_play_fingers(&trajectory->oscillations, time)) {
         memcpy(joints, trajectory->finger_joints, sizeof trajectory->finger_joints);
         return;
     }
     FingerPose fingers = trajectory_fingers(trajectory, time);
-    wiggles_bend_fingers(&trajectory->wiggles, time, NONE, &fingers);
+    oscillations_bend_fingers(&trajectory->oscillations, time, NONE, &fingers);
     fingers_rotations(trajectory->limb, &fingers, joints);
 }
 
@@ -104,22 +107,22 @@ Vector trajectory_strokes(const Trajectory *trajectory, BmlTime since, BmlTime t
 }
 
 Vector trajectory_wrist(const Trajectory *trajectory, Transform head, BmlTime time) {
-    Placing placing = {0};
-    track_sample(&trajectory->tracks.all[TRACK_PLACE], time, COUNT_OF(placing.components),
-                 placing.components);
-    return add(
-        add(placing_point(placing, head), trajectory_offset(trajectory, TRACK_CONSTELLATION, time)),
-        trajectory_strokes(trajectory, 0, time));
+    AnchoredPoint anchored = {0};
+    track_sample(&trajectory->tracks.all[TRACK_PLACE], time, COUNT_OF(anchored.components),
+                 anchored.components);
+    return add(add(anchored_position(anchored, head),
+                   trajectory_offset(trajectory, TRACK_CONSTELLATION, time)),
+               trajectory_strokes(trajectory, 0, time));
 }
 
 /* ---- Moving ---- */
 
-void trajectory_move_place(Trajectory *trajectory, Span span, Placing wrist) {
+void trajectory_move_place(Trajectory *trajectory, Span span, AnchoredPoint wrist) {
     Track *track = &trajectory->tracks.all[TRACK_PLACE];
     track_move(track, span, wrist.components);
     SimdFloat gap = track->terms[0].gap;
-    track_bow(track,
-              (SimdFloat){0, 0, minimum(arc_share * hypotf(gap[0], gap[1]), max_arc_metres)});
+    track_add_arc(track,
+                  (SimdFloat){0, 0, minimum(arc_share * hypotf(gap[0], gap[1]), max_arc_metres)});
 }
 
 /* Samples the fingers at nearly even steps of their move, and where their inherited velocity has
@@ -129,11 +132,11 @@ static Aabb measure_sweep(const Trajectory *trajectory) {
     BmlTime percent = track->span.duration / 100;
     const BmlTime times[] = {
         0, track->carry / 3, 28 * percent, 42 * percent, 55 * percent, 69 * percent};
-    Aabb sweep = trajectory->hull.aabb;
+    Aabb sweep = trajectory->hand_spheres.aabb;
     for (size_t i = 0; i < COUNT_OF(times); i++) {
-        Hull spare;
-        sweep = aabb_joined(
-            sweep, trajectory_hull(trajectory, track->span.start + times[i], &spare)->aabb);
+        HandSpheres spare;
+        sweep = aabb_union(
+            sweep, trajectory_hand_spheres(trajectory, track->span.start + times[i], &spare)->aabb);
     }
     return aabb_grown(sweep, trajectory->limb->finger_radius);
 }
@@ -190,17 +193,18 @@ BmlTime trajectory_last_arrival(const Trajectory *trajectory) {
 }
 
 BmlTime trajectory_still_from(const Trajectory *trajectory) {
-    return later(later(trajectory_last_arrival(trajectory), wiggles_settle(&trajectory->wiggles)),
-                 span_end(trajectory->attachment.engaged));
+    return later(
+        later(trajectory_last_arrival(trajectory), oscillations_settle(&trajectory->oscillations)),
+        span_end(trajectory->attachment.engaged));
 }
 
-int trajectory_layers(const Trajectory *trajectory, BmlTime now) {
+int trajectory_curve_count(const Trajectory *trajectory, BmlTime now) {
     int count = 0;
     ARRAY_FOREACH(stroke, trajectory->strokes) {
         count += stroke_end(stroke) > now;
     }
-    ARRAY_FOREACH(wiggle, trajectory->wiggles) {
-        count += fade_end(&wiggle->fade) > now ? WIGGLE_QUARTERS : 0;
+    ARRAY_FOREACH(oscillation, trajectory->oscillations) {
+        count += fade_end(&oscillation->fade) > now ? OSCILLATION_QUARTERS : 0;
     }
     return count;
 }

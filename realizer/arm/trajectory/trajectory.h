@@ -7,24 +7,25 @@
  */
 #pragma once
 
-#include "realizer/arm/hand/hull.h"
+#include "realizer/arm/hand/spheres.h"
 #include "realizer/arm/trajectory/motions.h"
 #include "realizer/motion/track.h"
 
 /* elbowRaise, shoulderRaise and shoulderHunch, which are added to the angles that IK finds. */
-typedef enum { LIFT_ELBOW, LIFT_SHRUG, LIFT_HUNCH, LIFT_COUNT } Lift;
+typedef enum { OFFSET_ELBOW, OFFSET_SHRUG, OFFSET_HUNCH, OFFSET_COUNT } JointOffset;
 
 typedef struct {
-    float angles[LIFT_COUNT];
-} Lifts;
+    float angles[OFFSET_COUNT];
+} JointOffsets;
 
 /* Each arrival of a track before TRACK_CLEARANCE gets a key pose of its own. */
 typedef enum {
-    TRACK_PLACE,                                /* a Placing */
-    TRACK_CONSTELLATION,                        /* the offset that brings the hand to the other */
-    TRACK_LIFTS,                                /* one for each Lift */
-    TRACK_CLEARANCE = TRACK_LIFTS + LIFT_COUNT, /* the offset that keeps it out of the other */
-    TRACK_SLACK, /* the fading offset of an attachment that has ended */
+    TRACK_PLACE,         /* an AnchoredPoint */
+    TRACK_CONSTELLATION, /* the offset that brings the hand to the other */
+    TRACK_JOINT_OFFSETS, /* one for each JointOffset */
+    TRACK_CLEARANCE =
+        TRACK_JOINT_OFFSETS + OFFSET_COUNT, /* the offset that keeps it out of the other */
+    TRACK_DETACH,                           /* the fading offset of an attachment that has ended */
     TRACK_ARM_ANGLES,
     TRACK_FINGERS,
     TRACK_COUNT,
@@ -38,7 +39,7 @@ typedef union {
         float head_share;
     };
     float components[7];
-} Placing;
+} AnchoredPoint;
 
 /* What is still free once the wrist's position is fixed. */
 typedef union {
@@ -61,9 +62,9 @@ typedef struct {
     BmlTime begun; /* strokes that begin from then on move the contact */
     Span engaged;  /* over which its weight rises to `share` */
     Contact own[2];
-    Placing place;    /* to a place: the point. To the other hand: the offset from `other` */
-    Contact other[2]; /* on the other arm */
-    float share;      /* of the gap, which this hand closes */
+    AnchoredPoint place; /* to a place: the point. To the other hand: the offset from `other` */
+    Contact other[2];    /* on the other arm */
+    float share;         /* of the gap, which this hand closes */
 } Attachment;
 
 /* The last resort against a joint that turns too fast: over `span`, the output fades from these
@@ -76,14 +77,14 @@ typedef struct {
 typedef struct {
     const Limb *limb;
     ARRAY(Stroke) strokes;
-    Wiggles wiggles;
+    Oscillations oscillations;
     CrossFade cross_fade;
     Attachment attachment;
     Tracks tracks;
 
     /* Fingers are still for most of the time, so these are cached for their target pose. */
     Aabb sweep; /* bounds the hand throughout the fingers' move */
-    Hull hull;
+    HandSpheres hand_spheres;
     Rotation finger_joints[ARM_JOINT_COUNT - ARM_DIGITS];
 } Trajectory;
 
@@ -93,7 +94,7 @@ void trajectory_init(Trajectory *trajectory, const Limb *limb, Vector wrist, Arm
 /* Frees the strokes and the oscillations. The trajectory stays usable. */
 void trajectory_clear(Trajectory *trajectory);
 
-void trajectory_move_place(Trajectory *trajectory, Span span, Placing wrist);
+void trajectory_move_place(Trajectory *trajectory, Span span, AnchoredPoint wrist);
 void trajectory_move_fingers(Trajectory *trajectory, Span span, const FingerPose *fingers);
 
 /* Makes the tracks, strokes and attachment follow the same path `factor` times slower from `now`.
@@ -101,21 +102,23 @@ void trajectory_move_fingers(Trajectory *trajectory, Span span, const FingerPose
 void trajectory_slow(Trajectory *trajectory, BmlTime now, double factor);
 
 /* Where the point is when the head has moved by `head` from the T-pose. */
-Vector placing_point(Placing placing, Transform head);
+Vector anchored_position(AnchoredPoint anchored, Transform head);
 
 /* The value of a track that holds an offset. */
 Vector trajectory_offset(const Trajectory *trajectory, TrackName name, BmlTime time);
-Lifts trajectory_lifts(const Trajectory *trajectory, BmlTime time);
+JointOffsets trajectory_joint_offsets(const Trajectory *trajectory, BmlTime time);
 ArmAngles trajectory_arm_angles(const Trajectory *trajectory, BmlTime time);
 
 /* These two leave out fingerplay. The second returns the cached spheres, or fills in `spare`. */
 FingerPose trajectory_fingers(const Trajectory *trajectory, BmlTime time);
-const Hull *trajectory_hull(const Trajectory *trajectory, BmlTime time, Hull *spare);
+const HandSpheres *trajectory_hand_spheres(const Trajectory *trajectory, BmlTime time,
+                                           HandSpheres *spare);
 
 /* Bounds those spheres in the hand's frame, perhaps loosely, at far less cost. */
 static inline Aabb trajectory_hand_aabb(const Trajectory *trajectory, BmlTime time) {
-    return track_has_arrived(&trajectory->tracks.all[TRACK_FINGERS], time) ? trajectory->hull.aabb
-                                                                           : trajectory->sweep;
+    return track_has_arrived(&trajectory->tracks.all[TRACK_FINGERS], time)
+               ? trajectory->hand_spheres.aabb
+               : trajectory->sweep;
 }
 
 /* Sets the rotations of the digits' joints, as fingers_rotations does. */
@@ -137,7 +140,7 @@ BmlTime trajectory_last_arrival(const Trajectory *trajectory);
 BmlTime trajectory_still_from(const Trajectory *trajectory);
 
 /* How many additive curves a solve has to evaluate from `now`, as a measure of its cost. */
-int trajectory_layers(const Trajectory *trajectory, BmlTime now);
+int trajectory_curve_count(const Trajectory *trajectory, BmlTime now);
 
 /* Prefetches what a solve will read. With many characters it has left the cache since the last
  * frame, and fetching it all at once hides most of the wait. */

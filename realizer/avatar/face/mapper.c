@@ -119,8 +119,8 @@ static void map_by_names(FaceMapper *mapper) {
 static bool silences_others(const WeightRules *rules) {
     bool silences = false;
     for (WeightGroup group = 0; group < WEIGHT_GROUP_COUNT; group++) {
-        silences |= rules->overrules[group] == OVERRULE_BLOCK ||
-                    (rules->overrules[group] == OVERRULE_BLEND && rules->is_binary);
+        silences |= rules->group_overrides[group] == OVERRIDE_BLOCK ||
+                    (rules->group_overrides[group] == OVERRIDE_BLEND && rules->is_binary);
     }
     return silences;
 }
@@ -184,7 +184,7 @@ static void map_look_presets(FaceMapper *mapper) {
         }
         GazeRange range = mapper->look_at.by_expression ? mapper->look_at.ranges[row->look]
                                                         : (GazeRange){row->full_radians, 1};
-        mapper->targets->all.items[target].rules.most = fminf(range.output, 1);
+        mapper->targets->all.items[target].rules.max = fminf(range.output, 1);
         connect(mapper, row->shape, target, row->full_radians * range.output / range.input);
         disconnect(mapper, row->other_eye);
     }
@@ -277,7 +277,7 @@ void mapper_complete(FaceMapper *mapper, const Skeleton *skeleton) {
 FaceMap mapper_build(const FaceMapper *mapper) {
     assert(mapper->speech != ROUTE_AUTOMATIC && mapper->gaze != ROUTE_AUTOMATIC);
     FaceMap map = {
-        .speaks_visemes = mapper->speech == ROUTE_VISEMES,
+        .uses_visemes = mapper->speech == ROUTE_VISEMES,
         .jaw_radians = DEGREES(mapper->jaw_degrees.value),
         .turns_eyes = mapper->gaze == ROUTE_BONES,
     };
@@ -290,7 +290,8 @@ FaceMap mapper_build(const FaceMapper *mapper) {
         map.jaw_shares[viseme] = jaw_share_of(mapper, CONTROL_VISEMES + (int)viseme);
     }
     for (Emotion emotion = 0; emotion < EMOTION_COUNT; emotion++) {
-        map.shows_whole[emotion] = face_links_move(&mapper->links, CONTROL_EMOTIONS + (int)emotion);
+        map.has_emotion_preset[emotion] =
+            face_links_move(&mapper->links, CONTROL_EMOTIONS + (int)emotion);
     }
     for (size_t i = 0; i < mapper->targets->all.count; i++) {
         const FaceTarget *target = &mapper->targets->all.items[i];

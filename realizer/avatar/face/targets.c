@@ -23,7 +23,7 @@ static FaceTarget *target_named(FaceTargets *targets, const char *name) {
     if (targets->all.count == MAX_FACE_TARGETS || strlen(name) > MAX_TARGET_NAME_BYTES) {
         return NULL;
     }
-    ARRAY_PUSH(targets->all, (FaceTarget){name, .words = name_of_shape(name), .rules.most = 1});
+    ARRAY_PUSH(targets->all, (FaceTarget){name, .words = name_of_shape(name), .rules.max = 1});
     return &targets->all.items[targets->all.count - 1];
 }
 

@@ -3,12 +3,12 @@
 #include "realizer/rig/proportions.h"
 
 static float ordinary_distance(int from, int to) {
-    return magnitude(subtract(ordinary_joint(from), ordinary_joint(to)));
+    return magnitude(subtract(default_joint(from), default_joint(to)));
 }
 
 static Vector by_proportion(const Anatomy *anatomy, int joint, int known, float size) {
-    return add_scaled(anatomy->joints[known],
-                      subtract(ordinary_joint(joint), ordinary_joint(known)), size);
+    return add_scaled(anatomy->joints[known], subtract(default_joint(joint), default_joint(known)),
+                      size);
 }
 
 /* The next joint in the same chain that the model has, or NONE. A chain's joints are consecutive.
@@ -31,7 +31,7 @@ static Vector place_missing(const Skeleton *skeleton, const Anatomy *anatomy, in
     int parent = joint_table[joint].parent;
     int child = found_child(skeleton, joint);
     if (child == NONE) {
-        return parent == NONE ? scale(ordinary_joint(joint), size)
+        return parent == NONE ? scale(default_joint(joint), size)
                               : by_proportion(anatomy, joint, parent, size);
     }
     if (parent == NONE || joint_in_arm(joint) == ARM_SHOULDER) {
@@ -79,7 +79,7 @@ static void complete_digit(const Skeleton *skeleton, Anatomy *anatomy, Side side
         }
     }
     int last = arm + digit_joint(digit, FINGER_JOINT_COUNT - 1);
-    float tip_length = magnitude(subtract(ordinary_fingertip(side, digit), ordinary_joint(last)));
+    float tip_length = magnitude(subtract(default_fingertip(side, digit), default_joint(last)));
     anatomy->fingertips[side_index(side)][digit] = add_scaled(
         anatomy->joints[last], subtract(anatomy->joints[last], anatomy->joints[last - 1]),
         tip_length / ordinary_distance(last - 1, last));
@@ -87,18 +87,18 @@ static void complete_digit(const Skeleton *skeleton, Anatomy *anatomy, Side side
 
 void skeleton_complete(const Skeleton *skeleton, float size, Anatomy *anatomy) {
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        anatomy->lacks[joint] = !skeleton_has(skeleton, joint);
+        anatomy->is_missing[joint] = !skeleton_has(skeleton, joint);
         anatomy->joints[joint] =
-            anatomy->lacks[joint] ? (Vector){0} : skeleton_position(skeleton, joint);
+            anatomy->is_missing[joint] ? (Vector){0} : skeleton_position(skeleton, joint);
     }
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        if (anatomy->lacks[joint] && joint_in_arm(joint) < ARM_DIGITS) {
+        if (anatomy->is_missing[joint] && joint_in_arm(joint) < ARM_DIGITS) {
             anatomy->joints[joint] = place_missing(skeleton, anatomy, joint, size);
         }
     }
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         float hand_size = size_of_hand(skeleton, anatomy, first_arm_joint(side));
-        anatomy->finger_radius = ORDINARY_FINGER_RADIUS_METRES * hand_size;
+        anatomy->finger_radius = DEFAULT_FINGER_RADIUS_METRES * hand_size;
         for (int digit = 0; digit < FINGER_COUNT; digit++) {
             complete_digit(skeleton, anatomy, side, digit, hand_size);
         }

@@ -58,8 +58,8 @@ Rotation skeleton_facing(const Skeleton *skeleton, Rotation usual) {
         first_known(between(skeleton, JOINT_RIGHT_ARM + ARM_UPPER, JOINT_LEFT_ARM + ARM_UPPER),
                     between(skeleton, JOINT_RIGHT_LEG, JOINT_LEFT_LEG));
     left = first_known(left, between(skeleton, JOINT_RIGHT_EYE, JOINT_LEFT_EYE));
-    left = first_known(unit(across(unit(left), up)), rotate(inverse(usual), X_AXIS));
-    return inverse(glms_quat_normalize(frame_of(snapped_to_axis(left), up)));
+    left = first_known(unit(project_on_plane(unit(left), up)), rotate(inverse(usual), X_AXIS));
+    return inverse(glms_quat_normalize(rotation_from_axes(snapped_to_axis(left), up)));
 }
 
 /* ---- The T-pose ---- */
@@ -80,14 +80,16 @@ static void turn_joint(const PosedLimb *limb, int joint, Rotation turn, float to
 /* Turns the joint so that `bone`, in world space, points along `wanted`, which is in arm space. */
 static void aim(const PosedLimb *limb, int joint, Vector bone, Vector wanted, float tolerance) {
     if (is_nonzero(unit(bone))) {
-        turn_joint(limb, joint, swing(unit(bone), in_arm_space(wanted, limb->side)), tolerance);
+        turn_joint(limb, joint, rotation_between(unit(bone), in_arm_space(wanted, limb->side)),
+                   tolerance);
     }
 }
 
 /* Rolls a joint that lies along X until `pointer`, a vector that turns with it, has no Y. */
 static void roll_forward(const PosedLimb *limb, int joint, Vector pointer) {
     if (skeleton_has(limb->skeleton, joint) && is_nonzero(pointer)) {
-        turn_joint(limb, joint, about(X_AXIS, atan2f(pointer.y, pointer.z)), 2 * arm_tolerance);
+        turn_joint(limb, joint, rotation_about(X_AXIS, atan2f(pointer.y, pointer.z)),
+                   2 * arm_tolerance);
     }
 }
 
@@ -136,7 +138,7 @@ static void straighten_arm(const PosedLimb *arm) {
     int hand = arm->arm + ARM_HAND;
     aim(arm, upper, between(skeleton, upper, lower), X_AXIS, arm_tolerance);
     Vector forearm = unit(between(skeleton, lower, hand));
-    if (magnitude(across(forearm, X_AXIS)) > sinf(least_elbow_bend)) {
+    if (magnitude(project_on_plane(forearm, X_AXIS)) > sinf(least_elbow_bend)) {
         roll_forward(arm, upper, forearm);
     }
     aim(arm, lower, between(skeleton, lower, hand), X_AXIS, arm_tolerance);
@@ -197,7 +199,7 @@ static float size_by_bones(const Skeleton *skeleton) {
         int to = measures[i][1];
         float length = magnitude(between(skeleton, from, to));
         if (length > TINY) {
-            return length / magnitude(subtract(ordinary_joint(from), ordinary_joint(to)));
+            return length / magnitude(subtract(default_joint(from), default_joint(to)));
         }
     }
     return 0;
@@ -210,7 +212,7 @@ bool skeleton_has_size(const Skeleton *skeleton) {
 static float size_by_extent(MeshExtent extent) {
     float height = extent.bounds.high.y - extent.bounds.low.y;
     return height > TINY
-               ? height / (extent.is_whole_body ? ordinary_height_metres : ORDINARY_HEAD_METRES)
+               ? height / (extent.is_whole_body ? ordinary_height_metres : DEFAULT_HEAD_METRES)
                : 1;
 }
 
@@ -222,19 +224,19 @@ static Vector ground_of(const Skeleton *skeleton, MeshExtent extent, float size)
         Vector ankles =
             midpoint(skeleton_position(skeleton, feet[0]), skeleton_position(skeleton, feet[1]));
         Vector ground =
-            add_scaled(ankles, midpoint(ordinary_joint(feet[0]), ordinary_joint(feet[1])), -size);
+            add_scaled(ankles, midpoint(default_joint(feet[0]), default_joint(feet[1])), -size);
         ground.y = fabsf(bounds.low.y - ground.y) < highest_heel * size ? bounds.low.y : ground.y;
         return ground;
     }
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         if (skeleton_has(skeleton, joint)) {
-            return add_scaled(skeleton_position(skeleton, joint), ordinary_joint(joint), -size);
+            return add_scaled(skeleton_position(skeleton, joint), default_joint(joint), -size);
         }
     }
     Vector centre = box_is_empty(bounds) ? (Vector){0} : midpoint(bounds.low, bounds.high);
     return extent.is_whole_body
                ? VECTOR(centre.x, bounds.low.y, centre.z)
-               : add_scaled(centre, Y_AXIS, -size * ordinary_joint(JOINT_LEFT_EYE).y);
+               : add_scaled(centre, Y_AXIS, -size * default_joint(JOINT_LEFT_EYE).y);
 }
 
 static float guess_factor(float size, Report *report) {

@@ -56,7 +56,7 @@ FaceHints measure_face_hints(Gltf *gltf, const Mesh *mesh, const FaceMapper *map
     Centroid lids = centroid_of(gltf, mesh, mapper, SHAPE_eyeBlinkLeft);
     Centroid lips = centroid_of(gltf, mesh, mapper, SHAPE_mouthPucker);
     FaceHints hints = {(float)lids.height, (float)lids.aside, (float)lips.height};
-    if (!anatomy->lacks[JOINT_LEFT_EYE]) {
+    if (!anatomy->is_missing[JOINT_LEFT_EYE]) {
         Vector eye = anatomy->joints[JOINT_LEFT_EYE];
         hints.eye_height = eye.y;
         hints.eye_aside = lids.total > 0 ? hints.eye_aside : fabsf(eye.x);

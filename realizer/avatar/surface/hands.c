@@ -32,8 +32,9 @@ static bool find_tip(const Mesh *mesh, int joint, Vector base, Vector *tip) {
             end = box_with(end, vertex->point);
         }
     }
-    *tip = add_scaled(add(base, across(subtract(midpoint(end.low, end.high), base), along)), along,
-                      length);
+    *tip =
+        add_scaled(add(base, project_on_plane(subtract(midpoint(end.low, end.high), base), along)),
+                   along, length);
     return true;
 }
 
@@ -64,10 +65,10 @@ bool measure_fingertips(const Mesh *mesh, Anatomy *anatomy) {
             int base = first_arm_joint(side) + digit_joint(digit, 0);
             int last = base + FINGER_JOINT_COUNT - 1;
             int moving = last;
-            while (moving > base && anatomy->lacks[moving]) {
+            while (moving > base && anatomy->is_missing[moving]) {
                 moving--;
             }
-            is_mitten &= anatomy->lacks[base];
+            is_mitten &= anatomy->is_missing[base];
             found |= find_tip(mesh, moving, anatomy->joints[last],
                               &anatomy->fingertips[side_index(side)][digit]);
         }
@@ -88,9 +89,10 @@ static void measure_part(Probe hand, const Triangles *triangles, Contact contact
         Ray ray = {
             in_arm_space(add(hand.wrist, rotate(hand.limb->hand_frame, core.point)), hand.side),
             in_arm_space(rotate(hand.limb->hand_frame, core.normal), hand.side)};
-        float *flesh = &hand.limb->flesh[fingers_flesh_of(contact)][contact.aspect];
+        float *skin_offset =
+            &hand.limb->skin_offset[fingers_skin_offset_of(contact)][contact.aspect];
         float measured = triangles_nearest(triangles, ray);
-        *flesh = is_plausible(measured, *flesh) ? measured : *flesh;
+        *skin_offset = is_plausible(measured, *skin_offset) ? measured : *skin_offset;
     }
 }
 
@@ -111,8 +113,8 @@ static void measure_hand(const Mesh *mesh, BmlRig *rig, Side side) {
     }
     free(triangles.items);
 
-    const float *index =
-        hand.limb->flesh[fingers_flesh_of((Contact){.finger = INDEX_FINGER + 1, .part = PART_MID})];
+    const float *index = hand.limb->skin_offset[fingers_skin_offset_of(
+        (Contact){.finger = INDEX_FINGER + 1, .part = PART_MID})];
     hand.limb->finger_radius =
         (index[ASPECT_PALMAR] + index[ASPECT_BACK] + index[ASPECT_RADIAL] + index[ASPECT_ULNAR]) /
         4;

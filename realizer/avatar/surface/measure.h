@@ -2,8 +2,8 @@
 #pragma once
 
 #include "realizer/avatar/surface/mesh.h"
-#include "realizer/rig/features.h"
 #include "realizer/rig/rig.h"
+#include "realizer/rig/sites.h"
 
 /* ---- For a mesh in the rig's space and T-pose, with its islands found ---- */
 

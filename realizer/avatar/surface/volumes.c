@@ -113,7 +113,8 @@ typedef struct {
 
 static JointSet head_joints(const Anatomy *anatomy) {
     JointSet joints = joint_set(JOINT_HEAD, JOINT_JAW - JOINT_HEAD + 1);
-    bool is_bare_head = anatomy->lacks[JOINT_HIPS] && anatomy->lacks[JOINT_LEFT_ARM + ARM_UPPER];
+    bool is_bare_head =
+        anatomy->is_missing[JOINT_HIPS] && anatomy->is_missing[JOINT_LEFT_ARM + ARM_UPPER];
     return is_bare_head ? joints | joint_set(NONE, 1) : joints;
 }
 
@@ -151,7 +152,7 @@ static void find_throat(const Mesh *mesh, const Anatomy *anatomy, Island *island
 
 static Vector inside_skull(const Anatomy *anatomy, Box box, FaceHints hints) {
     Vector centre = midpoint(box.low, box.high);
-    Vector joint = anatomy->lacks[JOINT_HEAD] ? centre : anatomy->joints[JOINT_HEAD];
+    Vector joint = anatomy->is_missing[JOINT_HEAD] ? centre : anatomy->joints[JOINT_HEAD];
     float height = hints.eye_height > 0 ? hints.eye_height : mix(joint.y, box.high.y, 0.35F);
     return VECTOR(joint.x, height, joint.z);
 }
@@ -217,8 +218,8 @@ static bool trace_trunk(const Mesh *mesh, const Island *islands, Anatomy *anatom
         fminf(triangles_bounds(&surfaces.body).high.y, fmaxf(joints[JOINT_HEAD].y, shoulder.y));
     *trunk = (Volume){fmaxf(joints[JOINT_LEFT_LEG].y, triangles_bounds(&surfaces.body).low.y), top,
                       .middle = middle};
-    bool traced = !anatomy->lacks[JOINT_SPINE] && top > shoulder.y && trunk->bottom < shoulder.y &&
-                  volume_trace(trunk, &surfaces);
+    bool traced = !anatomy->is_missing[JOINT_SPINE] && top > shoulder.y &&
+                  trunk->bottom < shoulder.y && volume_trace(trunk, &surfaces);
     surfaces_clear(&surfaces);
     return traced;
 }

@@ -111,7 +111,7 @@ static void on_sound(void *context, const BmlSound *sound) {
         REQUIRE(++block < ledger->blocks + MOST_MESSAGES);
     }
     REQUIRE(sound->sample_rate >= LOWEST_SAMPLE_RATE && sound->sample_rate <= HIGHEST_SAMPLE_RATE);
-    BmlTime length = pcm_duration(sound->count, sound->sample_rate);
+    BmlTime length = duration_of_samples(sound->count, sound->sample_rate);
     REQUIRE(sound->count > 0 && length <= longest_slice);
     REQUIRE(sound->time + rounding >= ledger->last_report);
     REQUIRE(sound->time + rounding >= block->sound_end || count_speeches(block->script) > 1);

@@ -21,7 +21,7 @@ static inline Vector wrist(void) {
 }
 
 static inline Vector chin(void) {
-    return carry("head", player_rig()->anatomy.sites[SITE_CHIN][FLANK_NONE].point);
+    return carry("head", player_rig()->anatomy.sites[SITE_CHIN][SITE_SIDE_NONE].point);
 }
 
 /* Plays one behaviour on a fresh character, up to its hold. */

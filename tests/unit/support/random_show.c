@@ -130,7 +130,7 @@ static void put_contact(Generator *generator, const char *key) {
 
 static void put_location(Generator *generator) {
     put_word(generator, "locationBodyArm", &sites);
-    put_word(generator, "side", &flanks);
+    put_word(generator, "side", &site_sides);
     put_contact(generator, "srcContact");
     put_number(generator, "distance", 0, sometimes(generator, 0.5) ? 0 : 1);
     put_flag(generator, "keepUpdatingContact", 0.2);

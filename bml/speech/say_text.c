@@ -1,9 +1,9 @@
-#include "bml/speech/prose.h"
+#include "bml/speech/say_text.h"
 
 #include "base/text.h"
 #include "base/vocabulary.h"
 #include "bml/language/limits.h"
-#include "bml/speech/writing.h"
+#include "bml/speech/words.h"
 
 /* A synthesizer's delay grows with the length of the sentence, so long sentences are split. */
 enum { COMFORTABLE_SENTENCE_BYTES = 80, LONGEST_SENTENCE_BYTES = 200 };
@@ -11,7 +11,7 @@ enum { COMFORTABLE_SENTENCE_BYTES = 80, LONGEST_SENTENCE_BYTES = 200 };
 static const char spaces[] = " \t\r\n";
 
 typedef struct {
-    Prose *prose;
+    SayText *say_text;
     Report *report;
     const Path *path;
     char word[MAX_WORD_BYTES + 1]; /* the word that is being read */
@@ -22,11 +22,11 @@ typedef struct {
 
 /* Punctuation that stands alone, such as a dash, goes with the word before it. */
 static void end_word(Scanner *scanner) {
-    Prose *prose = scanner->prose;
+    SayText *say_text = scanner->say_text;
     scanner->word[scanner->length] = '\0';
-    char **last = prose->words.count ? &prose->words.items[prose->words.count - 1] : NULL;
-    if (writing_has_word(scanner->word)) {
-        ARRAY_PUSH(prose->words, memory_copy_text(scanner->word));
+    char **last = say_text->words.count ? &say_text->words.items[say_text->words.count - 1] : NULL;
+    if (text_has_word(scanner->word)) {
+        ARRAY_PUSH(say_text->words, memory_copy_text(scanner->word));
     } else if (last && scanner->length > 0 && strlen(*last) + scanner->length < MAX_WORD_BYTES) {
         char *longer = memory_format("%s %s", *last, scanner->word);
         free(*last);
@@ -40,14 +40,14 @@ static bool read_character(Scanner *scanner, const char *character) {
     const uint32_t em_dash = 0x2014;
     const uint32_t ellipsis = 0x2026;
     uint32_t code = code_point(character);
-    SignKind kind = writing_kind(code);
-    size_t length = kind == SIGN_SPACE ? 0 : character_length(character);
+    CharClass kind = char_class(code);
+    size_t length = kind == CHAR_SPACE ? 0 : character_length(character);
     if (scanner->length + length > MAX_WORD_BYTES) {
         return false;
     }
     memcpy(scanner->word + scanner->length, character, length);
     scanner->length += length;
-    if (kind == SIGN_SPACE || kind == SIGN_IDEOGRAPH || code == em_dash || code == ellipsis) {
+    if (kind == CHAR_SPACE || kind == CHAR_IDEOGRAPH || code == em_dash || code == ellipsis) {
         end_word(scanner);
     }
     return true;
@@ -89,7 +89,7 @@ static void read_tag(Scanner *scanner, const char *text, size_t length) {
     bool is_mark = token_is(name, "sync") || token_is(name, "mark");
     char *id = is_mark ? attribute(tag, token_is(name, "sync") ? "id" : "name") : NULL;
     if (id && strlen(id) <= MAX_ID_BYTES) {
-        ARRAY_PUSH(scanner->prose->marks, (ProseMark){id, scanner->prose->words.count});
+        ARRAY_PUSH(scanner->say_text->marks, (SayTextMark){id, scanner->say_text->words.count});
     } else if (tag[1] != '/') {
         free(id);
         report_add(scanner->report, scanner->path,
@@ -124,7 +124,7 @@ static size_t cost_of(char byte) {
     return byte >= '0' && byte <= '9' ? letters_a_digit : !continues_character(byte);
 }
 
-size_t prose_spoken_bytes(const char *word) {
+size_t say_text_spoken_bytes(const char *word) {
     const size_t most_letters = 120;
     size_t bytes = 0;
     for (size_t cost = 0; word[bytes] && (cost += cost_of(word[bytes])) <= most_letters;) {
@@ -141,23 +141,23 @@ static size_t spoken_length(const char *word) {
     return length;
 }
 
-static void find_sentences(Prose *prose) {
+static void find_sentences(SayText *say_text) {
     size_t bytes = 0;
-    for (size_t i = 0; i < prose->words.count; i++) {
-        const char *word = prose->words.items[i];
+    for (size_t i = 0; i < say_text->words.count; i++) {
+        const char *word = say_text->words.items[i];
         bytes += spoken_length(word);
-        if (i + 1 == prose->words.count || bytes >= LONGEST_SENTENCE_BYTES ||
+        if (i + 1 == say_text->words.count || bytes >= LONGEST_SENTENCE_BYTES ||
             (ends_with(word, ".!?") && !is_abbreviation(word)) ||
             (ends_with(word, ",;:") && bytes >= COMFORTABLE_SENTENCE_BYTES)) {
-            ARRAY_PUSH(prose->sentence_ends, i + 1);
+            ARRAY_PUSH(say_text->sentence_ends, i + 1);
             bytes = 0;
         }
     }
 }
 
-const char *prose_read(const char *text, Prose *prose, Report *report, const Path *path) {
-    Scanner scanner = {prose, report, .path = path};
-    while (*text && prose->words.count + prose->marks.count <= MAX_MARKS) {
+const char *say_text_read(const char *text, SayText *say_text, Report *report, const Path *path) {
+    Scanner scanner = {say_text, report, .path = path};
+    while (*text && say_text->words.count + say_text->marks.count <= MAX_MARKS) {
         size_t length = tag_length(text);
         if (length > 0) {
             end_word(&scanner);
@@ -168,30 +168,30 @@ const char *prose_read(const char *text, Prose *prose, Report *report, const Pat
         text += length ? length : character_length(text);
     }
     end_word(&scanner);
-    find_sentences(prose);
-    return prose->words.count + prose->marks.count > MAX_MARKS
+    find_sentences(say_text);
+    return say_text->words.count + say_text->marks.count > MAX_MARKS
                ? "this is past the limit of " MAX_MARKS_TEXT
                : NULL;
 }
 
-void prose_clear(Prose *prose) {
-    ARRAY_FOREACH(word, prose->words) {
+void say_text_clear(SayText *say_text) {
+    ARRAY_FOREACH(word, say_text->words) {
         free(*word);
     }
-    ARRAY_FOREACH(mark, prose->marks) {
+    ARRAY_FOREACH(mark, say_text->marks) {
         free(mark->id);
     }
-    ARRAY_CLEAR(prose->words);
-    ARRAY_CLEAR(prose->sentence_ends);
-    ARRAY_CLEAR(prose->marks);
+    ARRAY_CLEAR(say_text->words);
+    ARRAY_CLEAR(say_text->sentence_ends);
+    ARRAY_CLEAR(say_text->marks);
 }
 
-size_t prose_bytes(const Prose *prose) {
-    size_t bytes = prose->sentence_ends.capacity * sizeof(size_t);
-    ARRAY_FOREACH(word, prose->words) {
+size_t say_text_bytes(const SayText *say_text) {
+    size_t bytes = say_text->sentence_ends.capacity * sizeof(size_t);
+    ARRAY_FOREACH(word, say_text->words) {
         bytes += sizeof *word + strlen(*word);
     }
-    ARRAY_FOREACH(mark, prose->marks) {
+    ARRAY_FOREACH(mark, say_text->marks) {
         bytes += sizeof *mark + strlen(mark->id);
     }
     return bytes;

@@ -1,4 +1,4 @@
-#include "bml/speech/writing.h"
+#include "bml/speech/words.h"
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -8,41 +8,41 @@
 
 /* ---- Characters and words ---- */
 
-SignKind writing_kind(uint32_t character) {
+CharClass char_class(uint32_t character) {
     static const struct {
         uint32_t first, last;
-        SignKind kind;
+        CharClass kind;
     } ranges[] = {
-        {0, ' ', SIGN_SPACE},
-        {'0', '9', SIGN_LETTER},
-        {'A', 'Z', SIGN_LETTER},
-        {'a', 'z', SIGN_LETTER},
-        {0xA0, 0xA0, SIGN_SPACE},
-        {'!', 0xBF, SIGN_PUNCTUATION},
-        {0x2000, 0x200B, SIGN_SPACE},
-        {0x202F, 0x202F, SIGN_SPACE},
-        {0x2000, 0x2BFF, SIGN_PUNCTUATION}, /* and symbols */
-        {0x3000, 0x3000, SIGN_SPACE},
-        {0x3001, 0x303F, SIGN_PUNCTUATION},
-        {0x3040, 0x9FFF, SIGN_IDEOGRAPH},
-        {0xFE00, 0xFE6F, SIGN_PUNCTUATION},
-        {0xFEFF, 0xFF0F, SIGN_PUNCTUATION},
-        {0xFF1A, 0xFF20, SIGN_PUNCTUATION},
-        {0x1F000, 0x1FAFF, SIGN_PUNCTUATION}, /* emoji */
+        {0, ' ', CHAR_SPACE},
+        {'0', '9', CHAR_LETTER},
+        {'A', 'Z', CHAR_LETTER},
+        {'a', 'z', CHAR_LETTER},
+        {0xA0, 0xA0, CHAR_SPACE},
+        {'!', 0xBF, CHAR_PUNCTUATION},
+        {0x2000, 0x200B, CHAR_SPACE},
+        {0x202F, 0x202F, CHAR_SPACE},
+        {0x2000, 0x2BFF, CHAR_PUNCTUATION}, /* and symbols */
+        {0x3000, 0x3000, CHAR_SPACE},
+        {0x3001, 0x303F, CHAR_PUNCTUATION},
+        {0x3040, 0x9FFF, CHAR_IDEOGRAPH},
+        {0xFE00, 0xFE6F, CHAR_PUNCTUATION},
+        {0xFEFF, 0xFF0F, CHAR_PUNCTUATION},
+        {0xFF1A, 0xFF20, CHAR_PUNCTUATION},
+        {0x1F000, 0x1FAFF, CHAR_PUNCTUATION}, /* emoji */
     };
     for (size_t i = 0; i < COUNT_OF(ranges); i++) {
         if (character >= ranges[i].first && character <= ranges[i].last) {
             return ranges[i].kind;
         }
     }
-    return SIGN_LETTER;
+    return CHAR_LETTER;
 }
 
 static bool is_spoken(const char *character) {
-    return writing_kind(code_point(character)) >= SIGN_LETTER;
+    return char_class(code_point(character)) >= CHAR_LETTER;
 }
 
-bool writing_has_word(const char *text) {
+bool text_has_word(const char *text) {
     while (*text && !is_spoken(text)) {
         text += character_length(text);
     }
@@ -150,7 +150,7 @@ size_t letters_to_phones(const Letter *letters, size_t count, Phone *phones) {
     const Letter *spoken[MAX_WORD_BYTES];
     size_t length = 0;
     for (const Letter *letter = letters; letter < letters + count; letter++) {
-        if (writing_kind(letter->character) >= SIGN_LETTER &&
+        if (char_class(letter->character) >= CHAR_LETTER &&
             !is_combining_accent(letter->character)) {
             char base = text_base_letter(letter->character);
             spoken[length] = letter;
@@ -201,7 +201,7 @@ size_t word_to_phones(const char *word, BmlTime start, BmlTime end, Phone *phone
     return made;
 }
 
-BmlTime writing_usual_duration(const char *word) {
+BmlTime word_usual_duration(const char *word) {
     const BmlTime consonant = MILLISECONDS(65);
     Phone phones[MAX_WORD_BYTES];
     double length = 0;

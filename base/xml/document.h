@@ -2,7 +2,7 @@
  * names is ignored, and declarations of entities or attributes are refused. */
 #pragma once
 
-#include "bml/xml/issues.h"
+#include "base/xml/issues.h"
 
 enum {
     MAX_XML_PIECES = 400000, /* elements, attributes and runs of text, together */

@@ -1,7 +1,7 @@
-#include "bml/xml/encoding.h"
+#include "base/xml/encoding.h"
 
 #include "base/json/syntax.h"
-#include "bml/xml/issues.h"
+#include "base/xml/issues.h"
 
 #include <iconv.h>
 #include <stdio.h>

@@ -7,16 +7,16 @@
 enum { MAX_WORD_BYTES = 200 };
 
 typedef enum {
-    SIGN_SPACE,
-    SIGN_PUNCTUATION,
-    SIGN_LETTER,    /* or a digit, or an accent */
-    SIGN_IDEOGRAPH, /* of a script that has no spaces, so each counts as a word */
-} SignKind;
+    CHAR_SPACE,
+    CHAR_PUNCTUATION,
+    CHAR_LETTER,    /* or a digit, or an accent */
+    CHAR_IDEOGRAPH, /* of a script that has no spaces, so each counts as a word */
+} CharClass;
 
-SignKind writing_kind(uint32_t character);
+CharClass char_class(uint32_t character);
 
 /* Whether `text` has anything but space and punctuation. */
-bool writing_has_word(const char *text);
+bool text_has_word(const char *text);
 
 /* The word without the punctuation round it, and with ASCII in lower case. The caller frees it. */
 char *word_key(const char *word);
@@ -38,4 +38,4 @@ size_t letters_to_phones(const Letter *letters, size_t count, Phone *phones);
 size_t word_to_phones(const char *word, BmlTime start, BmlTime end, Phone *phones);
 
 /* How long the word takes to say at an ordinary pace. */
-BmlTime writing_usual_duration(const char *word);
+BmlTime word_usual_duration(const char *word);

@@ -1,8 +1,8 @@
-#include "bml/xml/document.h"
+#include "base/xml/document.h"
 
 #include "base/json/field.h"
 #include "base/json/syntax.h"
-#include "bml/xml/encoding.h"
+#include "base/xml/encoding.h"
 
 #include <assert.h>
 #include <expat.h>

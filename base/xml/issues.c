@@ -1,4 +1,4 @@
-#include "bml/xml/issues.h"
+#include "base/xml/issues.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,0 @@
-/* Kept for tests/fuzz/faces.c. */
-#pragma once
-
-#include "server/protocol/frames.h"
