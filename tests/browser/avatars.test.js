@@ -69,7 +69,7 @@ describe('the rendered model', () => {
   });
 
   it('a model that is not the avatar is refused', patient, async (context) => {
-    const call = await openProbe(context, avatarPath('turned.vrm'));
-    await assert.rejects(call('driveFile', '/character.glb'), /the character wears "turned"/);
+    const call = await openProbe(context, avatarPath('posed.glb'));
+    await assert.rejects(call('driveFile', '/character.glb'), /the character wears "posed"/);
   });
 });

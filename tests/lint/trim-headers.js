@@ -9,11 +9,12 @@ import { dirname, join } from 'node:path';
 const HEADERS = [
   'cglm', 'mmintrin.h', 'xmmintrin.h', 'emmintrin.h', 'bits/mathcalls.h', 'bits/mathcalls-narrow.h',
   'stdio.h', 'stdlib.h', 'string.h', 'strings.h', 'time.h', 'unistd.h', 'pthread.h', 'netdb.h', 'uv.h',
+  'check.h', // nothing is cut from it, but its macros call libc
 ];
 /** Each matches a whole definition or declaration, and captures its function's name. */
 const FUNCTIONS = [
   /^(?:CGLM_INLINE|static (?:inline|__inline))[^(;]*?(\w+)\s*\([^;{]*\{$[^]*?^\}$/gm,
-  /^(?:extern|UV_EXTERN) [\w\s*]*?(\w+) ?\((?!\*)[^;{#]*;$/gm,
+  /^(?:extern|UV_EXTERN) (?![^(]*__REDIRECT)[\w\s*]*?(\w+) ?\((?!\*)[^;{#]*;$/gm,
   /^__MATHCALL\w* \((\w+),[^;#]*;$/gm,
 ];
 const MACRO = /^#\s*define\s+(\w+)(?:.*\\\n)*.*/gm;
