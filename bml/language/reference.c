@@ -15,7 +15,7 @@ static char *trimmed(const char *text, size_t length) {
 
 /* Digits with a point, read without strtod, which follows the locale. */
 static bool read_seconds(Token token, double *seconds) {
-    double step = 0; /* the worth of the last digit after the point */
+    double step = 0; /* the place value of the last digit after the point */
     bool has_digit = false;
     *seconds = 0;
     for (const char *letter = token.text; letter < token.text + token.length; letter++) {

@@ -16,7 +16,7 @@ typedef struct {
 bool reference_read(const char *text, Reference *reference);
 void reference_clear(Reference *reference);
 
-/* A point that is tied to a time, or to another point. */
+/* A sync point that must equal a time, or another point. */
 typedef struct {
     Sync sync;
     Reference reference;

@@ -7,14 +7,14 @@ typedef struct {
     double ready_share; /* of the length */
     double relax_share; /* of what is left after `ready` */
     const char *names[SYNC_COUNT];
-} Pattern;
+} Defaults;
 
 #define ENDS [SYNC_START] = "start", [SYNC_END] = "end"
 #define HOLD(ready) ENDS, [SYNC_READY] = (ready), [SYNC_RELAX] = "relax"
 #define STROKE                                                                                     \
     [SYNC_STROKE_START] = "strokeStart", [SYNC_STROKE] = "stroke", [SYNC_STROKE_END] = "strokeEnd"
 
-static const Pattern patterns[KIND_COUNT] = {
+static const Defaults kind_defaults[KIND_COUNT] = {
     [KIND_FACE] = {MILLISECONDS(1000), 0.25, 0.5, {HOLD("attackPeak")}},
     [KIND_GESTURE] = {MILLISECONDS(1500), 0.25, 0.5, {HOLD("attackPeak")}},
     [KIND_GAZE] = {MILLISECONDS(2000), 1.0 / 3, 0.5, {HOLD("ready")}},
@@ -31,7 +31,7 @@ static const Pattern patterns[KIND_COUNT] = {
 };
 
 const char *sync_name(BehaviourKind kind, Sync sync) {
-    return patterns[kind].names[sync];
+    return kind_defaults[kind].names[sync];
 }
 
 Sync sync_named(BehaviourKind kind, const char *name) {
@@ -67,13 +67,13 @@ static void apply_duration(Timing *timing) {
 }
 
 /* The default length, or more if that would leave no time after the last point given. */
-static BmlTime default_end(const TimeValue *points, const Pattern *pattern) {
-    BmlTime end = points[SYNC_START].time + pattern->length;
+static BmlTime default_end(const TimeValue *points, const Defaults *defaults) {
+    BmlTime end = points[SYNC_START].time + defaults->length;
     BmlTime last = 0;
     for (Sync sync = SYNC_READY; sync < SYNC_END; sync++) {
         last = points[sync].key ? later(last, points[sync].time) : last;
     }
-    return last < end ? end : last + pattern->length / 2;
+    return last < end ? end : last + defaults->length / 2;
 }
 
 static void put_in_order(TimeValue *points, Report *report, const Path *path) {
@@ -103,37 +103,38 @@ static void put_in_order(TimeValue *points, Report *report, const Path *path) {
     }
 }
 
-/* Puts a missing point at `wish`, or as near as the points around it allow. */
-static void fill(TimeValue *points, Sync sync, BmlTime wish) {
+/* Puts a missing point at `wanted`, or as near as the points around it allow. */
+static void fill(TimeValue *points, Sync sync, BmlTime wanted) {
     if (points[sync].key) {
         return;
     }
     for (Sync other = SYNC_START; other < SYNC_COUNT; other++) {
         if (points[other].key) {
-            wish =
-                other < sync ? later(wish, points[other].time) : earlier(wish, points[other].time);
+            wanted = other < sync ? later(wanted, points[other].time)
+                                  : earlier(wanted, points[other].time);
         }
     }
-    points[sync] = (TimeValue){"", .time = wish};
+    points[sync] = (TimeValue){"", .time = wanted};
 }
 
 static BmlTime between(TimeValue from, TimeValue to, double share) {
     return from.time + time_scaled(to.time - from.time, share);
 }
 
-static BmlTime given_or(TimeValue moment, BmlTime otherwise) {
-    return moment.key ? moment.time : otherwise;
+static BmlTime given_or(TimeValue value, BmlTime otherwise) {
+    return value.key ? value.time : otherwise;
 }
 
-/* Round a given stroke, the defaults leave time to make it and to come back. */
-static void fill_inner_points(TimeValue *points, const Pattern *pattern) {
+/* If the stroke is given, the default `ready` and `relax` leave time to make it and to come back.
+ */
+static void fill_inner_points(TimeValue *points, const Defaults *defaults) {
     TimeValue start = points[SYNC_START];
     TimeValue stroke = points[SYNC_STROKE];
     TimeValue end = points[SYNC_END];
-    BmlTime ready = between(start, end, pattern->ready_share);
+    BmlTime ready = between(start, end, defaults->ready_share);
     ready = stroke.key ? earlier(ready, between(start, stroke, 0.5)) : ready;
     fill(points, SYNC_READY, given_or(points[SYNC_STROKE_START], ready));
-    BmlTime relax = between(points[SYNC_READY], end, pattern->relax_share);
+    BmlTime relax = between(points[SYNC_READY], end, defaults->relax_share);
     relax = stroke.key ? later(relax, between(stroke, end, 0.5)) : relax;
     fill(points, SYNC_RELAX, given_or(points[SYNC_STROKE_END], relax));
     fill(points, SYNC_STROKE_START, points[SYNC_READY].time);
@@ -168,7 +169,7 @@ bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *repor
     }
     *start = (TimeValue){"", .time = start->time};
     *end = (TimeValue){
-        "", .time = later(given_or(*end, default_end(points, &patterns[kind])), start->time)};
+        "", .time = later(given_or(*end, default_end(points, &kind_defaults[kind])), start->time)};
     put_in_order(points, report, path);
 
     if (shift && (kind == KIND_GAZE || kind == KIND_POSTURE)) {
@@ -178,7 +179,7 @@ bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *repor
     } else if (shift && kind == KIND_FACE) {
         fill(points, SYNC_READY, end->time);
     }
-    fill_inner_points(points, &patterns[kind]);
+    fill_inner_points(points, &kind_defaults[kind]);
     for (Sync point = SYNC_START; point < SYNC_COUNT; point++) {
         sync[point] = points[point].time;
     }

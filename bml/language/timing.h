@@ -19,7 +19,7 @@ typedef enum {
     KIND_POSTURE,
     KIND_STATE,
     KIND_WAIT,
-    KIND_SIGN, /* a routine that is made of a dictionary's signs */
+    KIND_SIGN, /* a sentence of a dictionary's signs */
     KIND_CONSTRAINT,
     KIND_COUNT,
 } BehaviourKind;
@@ -58,7 +58,7 @@ const char *sync_name(BehaviourKind kind, Sync sync);
  * one peak, "ready", "attackPeak" and "stroke" all name it. */
 Sync sync_named(BehaviourKind kind, const char *name);
 
-/* Settles which of its names gives `ready`. Call it first. */
+/* Chooses `ready` from among "ready", "attackPeak" and "stroke". Call it before timing_resolve. */
 void timing_choose_peak(Timing *timing, BehaviourKind kind);
 
 /* Fills in every point of `sync`, in order. Points that are out of order are moved, with a
@@ -66,6 +66,6 @@ void timing_choose_peak(Timing *timing, BehaviourKind kind);
 bool timing_resolve(Timing timing, BehaviourKind kind, bool shift, Report *report, const Path *path,
                     BmlTime sync[SYNC_COUNT]);
 
-/* For a resolved circle, whose attack is its whole point. Unless `timing` gave the peak, the attack
- * lasts until `relax`, and that leaves only a short return unless it was given. */
+/* For a circular motion, which is drawn during its attack; call it after timing_resolve. Unless the
+ * peak was given, the attack lasts until `relax`, which by default comes shortly before the end. */
 void timing_prolong_attack(const Timing *timing, BmlTime sync[SYNC_COUNT]);

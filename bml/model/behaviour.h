@@ -22,7 +22,7 @@ typedef struct {
     ARRAY(LexemeUse) lexemes;
     float amount;
     float overshoot;    /* of the lexemes at their peak, as a share of their amounts */
-    bool replaces_base; /* of a shift: what was shifted before goes */
+    bool replaces_base; /* of a shift: earlier shifts of the face are undone */
 } Face;
 
 /* A target that has been placed under that name; or else a position; or else a direction. */
@@ -40,7 +40,7 @@ typedef struct {
     bool head_only;
 } Gaze;
 
-/* There and back. */
+/* One stroke, there and back. */
 #define QUICKEST_HEAD_STROKE MILLISECONDS(100)
 
 typedef struct {
@@ -55,12 +55,13 @@ typedef struct {
     Phones phones;
     bool anticipates;
     VoiceSpec *voice_spec;
-    struct VoicePlayback *playback; /* the voice as it is played, in a script that a plan made */
+    struct VoicePlayback *playback; /* the voice as it is played, in a scheduler's solution */
 } Speech;
 
+/* A named gesture or a sentence of signs: a script that plays as one behaviour. */
 typedef struct {
     struct Script *script;
-    Hand hand;
+    Hand hand;                  /* HAND_NONE if the message gave none */
     BmlTime phases[SYNC_COUNT]; /* its sync points, at the script's own pace */
     Marks *glosses;             /* where each sign begins, at that pace; NULL for a gesture */
 } Routine;
@@ -87,12 +88,12 @@ typedef struct {
     Optional life;
 } StateChange;
 
-/* Of a constraint's other pins to its first. */
+/* How each of a constraint's other points relates to its first. */
 typedef enum { RELATION_TOGETHER, RELATION_BEFORE, RELATION_AFTER } Relation;
 
 enum { MAX_ANIMATION_NAME_BYTES = 64 };
 
-/* What it shows is up to each 2D face. */
+/* Each 2D face decides what an animation shows. */
 typedef struct {
     char name[MAX_ANIMATION_NAME_BYTES + 1];
     float frames; /* its counter runs from 0 to this */
@@ -104,18 +105,17 @@ typedef struct {
     BmlTime sync[SYNC_COUNT]; /* from the block's start, all filled in, never decreasing */
     bool shift;               /* the target becomes the rest pose */
     bool is_required;         /* the block is not played without it */
-    char *shift_json;         /* of a shift: as the message gave it, without its times; or NULL */
-    bool is_borrowed;         /* it owns nothing */
+    bool is_borrowed;         /* another behaviour owns its strings and arrays */
 
-    /* For a plan. If there are pins, `sync` gives only the behaviour's own pace. */
+    /* For the scheduler. If there are pins, `sync` gives only the behaviour's natural pace. */
     Pins pins;        /* in the order of their points */
     bool is_anchored; /* the message gave it times, so it is not delayed to suit others */
     unsigned anchors; /* bit n: the message gave sync point n as a number, so it stays put */
     char *place; /* in the message, for later warnings; NULL inside a named gesture or a sign */
     char *target_place; /* in the message, of a target that has to have been placed */
 
-    /* From a plan. What begins before its end is known holds on under a number of its own, by
-     * which it can be let go at `relax` without the rest of its block. */
+    /* From the scheduler. A behaviour that begins before its end is known holds its pose under a
+     * number of its own, so that it can be released at `relax` without the rest of its block. */
     uint16_t holder;
     bool releases_holder;
 
@@ -138,11 +138,12 @@ static inline bool kind_is_routine(BehaviourKind kind) {
     return kind == KIND_ROUTINE || kind == KIND_SIGN;
 }
 
-/* NULL for a kind that has none. */
+/* What a gaze or a pointing is aimed at; NULL for other kinds. */
 const Focus *behaviour_focus(const Behaviour *behaviour);
 
 bool behaviour_needs_scheduler(const Behaviour *behaviour);
-size_t behaviour_owned_bytes(const Behaviour *behaviour);
 
-/* Frees what the behaviour owns. */
-void behaviour_clear(Behaviour *behaviour);
+/* The time, from the block's start, at which a named gesture or a sentence plays the time `written`
+ * of its own script. Sync points that coincide there may have been stretched apart: an arrival then
+ * takes the first of them, and a departure the last. */
+BmlTime routine_time(const Behaviour *routine, BmlTime written, bool is_arrival);

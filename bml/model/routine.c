@@ -1,8 +1,9 @@
 #include "bml/model/routine.h"
 
+#include <assert.h>
 #include <string.h>
 
-static int claim_to_stroke(const Behaviour *behaviour) {
+static int stroke_priority(const Behaviour *behaviour) {
     if (behaviour->id && strcmp(behaviour->id, "stroke") == 0) {
         return 3;
     }
@@ -11,11 +12,12 @@ static int claim_to_stroke(const Behaviour *behaviour) {
 }
 
 void routine_find_phases(const Script *script, BmlTime phases[SYNC_COUNT]) {
+    assert(script->behaviours.count > 0);
     const Behaviour *stroke = script->behaviours.items;
     BmlTime relax = 0;
     for (size_t i = 0; i < script->behaviours.count; i++) {
         const Behaviour *behaviour = &script->behaviours.items[i];
-        stroke = claim_to_stroke(behaviour) > claim_to_stroke(stroke) ? behaviour : stroke;
+        stroke = stroke_priority(behaviour) > stroke_priority(stroke) ? behaviour : stroke;
         relax = later(relax, behaviour->sync[SYNC_RELAX]);
     }
     const BmlTime *own = stroke->sync;
@@ -28,22 +30,7 @@ void routine_find_phases(const Script *script, BmlTime phases[SYNC_COUNT]) {
     phases[SYNC_END] = script->length;
 }
 
-/* Phases that coincide may have been drawn apart. An arrival then keeps to the first of them, and a
- * departure to the last. */
-static BmlTime warp(const BmlTime *from, const BmlTime *to, BmlTime time, bool is_arrival) {
-    Sync next = SYNC_START;
-    while (next < SYNC_COUNT && (is_arrival ? from[next] < time : from[next] <= time)) {
-        next++;
-    }
-    if (next == SYNC_START || next == SYNC_COUNT) {
-        return to[next == SYNC_START ? SYNC_START : SYNC_END];
-    }
-    double share = (double)(time - from[next - 1]) / (double)(from[next] - from[next - 1]);
-    return to[next - 1] + time_scaled(to[next] - to[next - 1], share);
-}
-
-/* A routine is written for the right hand, and mirrored for the left. */
-static void give_to_hand(Gesture *gesture, Hand asked) {
+Hand routine_hand(const Routine *routine, Hand written) {
     static const Hand other[HAND_COUNT] = {
         [HAND_RIGHT] = HAND_LEFT,
         [HAND_LEFT] = HAND_RIGHT,
@@ -51,14 +38,18 @@ static void give_to_hand(Gesture *gesture, Hand asked) {
         [HAND_DOMINANT] = HAND_NON_DOMINANT,
         [HAND_NON_DOMINANT] = HAND_DOMINANT,
     };
+    Hand asked = routine->hand ? routine->hand : HAND_DOMINANT;
+    return written == HAND_BOTH                             ? HAND_BOTH
+           : hand_includes(written, SIDE_RIGHT, SIDE_RIGHT) ? asked
+                                                            : other[asked];
+}
+
+static void give_to_hand(Gesture *gesture, const Routine *routine) {
+    Hand written = gesture->hand;
     gesture->is_reversed = gesture_is_mirrored(gesture, SIDE_RIGHT);
-    gesture->main_hand = asked;
-    if (gesture->hand == HAND_BOTH) {
-        return;
-    }
-    bool leads = hand_includes(gesture->hand, SIDE_RIGHT, SIDE_RIGHT);
-    gesture->hand = leads ? asked : other[asked];
-    if (gesture->hand == HAND_BOTH) {
+    gesture->main_hand = routine_hand(routine, HAND_RIGHT);
+    gesture->hand = routine_hand(routine, written);
+    if (gesture->hand == HAND_BOTH && written != HAND_BOTH) {
         gesture->symmetry = (Symmetry){.left_right = true};
     }
 }
@@ -75,8 +66,8 @@ static int opposite_in(const int pairs[][2], size_t count, int value) {
 #define MIRROR(value, pairs)                                                                       \
     ((value) = (__typeof__(value))opposite_in(pairs, COUNT_OF(pairs), (int)(value)))
 
-/* What goes with the hands: the head, the gaze and the trunk. */
-static void mirror_the_rest(Behaviour *part) {
+/* Mirrors what accompanies the hands: the head, the gaze, a pointing and the trunk. */
+static void mirror_accompaniment(Behaviour *part) {
     static const int heads[][2] = {{HEAD_TILT_LEFT, HEAD_TILT_RIGHT},
                                    {HEAD_ROTATE_LEFT, HEAD_ROTATE_RIGHT}};
     static const int bodies[][2] = {{BODY_TILT_LEFT, BODY_TILT_RIGHT},
@@ -102,12 +93,8 @@ static void mirror_the_rest(Behaviour *part) {
     }
 }
 
-BmlTime routine_time(const Behaviour *routine, BmlTime written) {
-    return warp(routine->routine.phases, routine->sync, written, false);
-}
-
 void routine_expand(const Behaviour *routine, Script *script) {
-    const BmlTime *phases = routine->routine.phases;
+    assert(kind_is_routine(routine->kind));
     ARRAY_FOREACH(written, routine->routine.script->behaviours) {
         Behaviour part = *written;
         part.id = NULL;
@@ -115,17 +102,16 @@ void routine_expand(const Behaviour *routine, Script *script) {
         part.holder = routine->holder;
         for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
             bool is_arrival = sync == SYNC_READY || sync == SYNC_STROKE;
-            part.sync[sync] = later(warp(phases, routine->sync, written->sync[sync], is_arrival),
+            part.sync[sync] = later(routine_time(routine, written->sync[sync], is_arrival),
                                     sync > SYNC_START ? part.sync[sync - 1] : 0);
         }
         if (part.kind == KIND_GESTURE) {
-            give_to_hand(&part.gesture,
-                         routine->routine.hand ? routine->routine.hand : HAND_DOMINANT);
+            give_to_hand(&part.gesture, &routine->routine);
         }
         if (routine->routine.hand == HAND_LEFT) {
-            mirror_the_rest(&part);
+            mirror_accompaniment(&part);
         }
-        if (!kind_is_routine(part.kind)) { /* its own parts are beside it already */
+        if (!kind_is_routine(part.kind)) { /* a nested one has been expanded already */
             ARRAY_PUSH(script->behaviours, part);
         }
     }

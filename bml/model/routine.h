@@ -4,12 +4,14 @@
 
 #include "bml/model/script.h"
 
-/* The sync points of the whole, at its own pace. The stroke is that of the behaviour with the id
- * "stroke", or else of the first motion, or else of the first behaviour. `script` is not empty. */
+/* The sync points of the script as a whole, at its natural pace. The stroke is that of the
+ * behaviour with the id "stroke", or else of the first motion, or else of the first behaviour.
+ * `script` is not empty. */
 void routine_find_phases(const Script *script, BmlTime phases[SYNC_COUNT]);
 
-/* When a routine comes to a time of its own script, from the block's start. */
-BmlTime routine_time(const Behaviour *routine, BmlTime written);
+/* The hand that plays a part which was written for `written`. The script is written for the right
+ * hand, and is played by the dominant hand unless another is asked for. */
+Hand routine_hand(const Routine *routine, Hand written);
 
 /* Adds a routine's parts to `script`, with each phase stretched to the routine's own sync points.
  * They borrow from the routine's script. */

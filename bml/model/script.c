@@ -1,11 +1,58 @@
 #include "bml/model/script.h"
 
 #include "bml/model/playback.h"
-#include "bml/model/routine.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const HandUse no_use = {.first_start = BML_NEVER, .first_location = BML_NEVER};
+
+/* ---- Ownership ---- */
+
+static void routine_clear(Routine *routine) {
+    script_release(routine->script);
+    if (routine->glosses) {
+        marks_clear(routine->glosses);
+        free(routine->glosses);
+    }
+}
+
+static size_t behaviour_owned_bytes(const Behaviour *behaviour) {
+    if (behaviour->is_borrowed) {
+        return 0;
+    }
+    size_t bytes = (behaviour->id ? strlen(behaviour->id) : 0) + pins_bytes(&behaviour->pins);
+    if (behaviour->kind == KIND_FACE) {
+        bytes += behaviour->face.lexemes.capacity * sizeof(LexemeUse);
+    } else if (behaviour->kind == KIND_SPEECH) {
+        bytes += 2 * behaviour->speech.phones.count * sizeof(Phone); /* lip sync takes a copy */
+        bytes += behaviour->speech.voice_spec ? voice_spec_bytes(behaviour->speech.voice_spec) : 0;
+    } else if (kind_is_routine(behaviour->kind)) {
+        bytes += behaviour->routine.script->bytes;
+        bytes += behaviour->routine.glosses ? behaviour->routine.glosses->bytes : 0;
+    }
+    return bytes;
+}
+
+void behaviour_clear(Behaviour *behaviour) {
+    if (behaviour->is_borrowed) {
+        return;
+    }
+    free(behaviour->id);
+    free(behaviour->place);
+    free(behaviour->target_place);
+    pins_clear(&behaviour->pins);
+    if (behaviour->kind == KIND_FACE) {
+        free(behaviour->face.lexemes.items);
+    } else if (behaviour->kind == KIND_SPEECH) {
+        free(behaviour->speech.phones.items);
+        voice_spec_destroy(behaviour->speech.voice_spec);
+    } else if (kind_is_routine(behaviour->kind)) {
+        routine_clear(&behaviour->routine);
+    }
+    behaviour->id = behaviour->place = behaviour->target_place = NULL;
+    behaviour->is_borrowed = true;
+}
 
 Script *script_create(void) {
     Script *script = memory_allocate(sizeof *script);
@@ -36,27 +83,10 @@ void script_release(Script *script) {
     free(script);
 }
 
+/* ---- The hands ---- */
+
 static bool has_part(const Behaviour *behaviour, unsigned parts) {
     return behaviour->kind == KIND_GESTURE && (behaviour->gesture.parts & parts);
-}
-
-/* By time, then as listed, except that a `config` goes before the gestures that it governs. */
-static int compare_cues(const void *first, const void *second) {
-    const Cue *a = first;
-    const Cue *b = second;
-    if (a->time != b->time) {
-        return COMPARE(a->time, b->time);
-    }
-    int by_config =
-        COMPARE(has_part(b->behaviour, GESTURE_CONFIG), has_part(a->behaviour, GESTURE_CONFIG));
-    if (by_config) {
-        return by_config;
-    }
-    if (a->behaviour != b->behaviour) {
-        return COMPARE(a->behaviour, b->behaviour);
-    }
-    return a->mark && b->mark && a->sync == b->sync ? COMPARE(a->mark->order, b->mark->order)
-                                                    : COMPARE(a->sync, b->sync);
 }
 
 static HandUse join(HandUse a, HandUse b) {
@@ -82,14 +112,30 @@ static void note_hand_use(Script *script, const Behaviour *behaviour) {
     }
 }
 
+static BmlTime delayed(BmlTime time, BmlTime delay) {
+    return time == BML_NEVER ? time : time + delay;
+}
+
+HandUse script_hand_use(const Script *script, BmlTime start, Side dominant, Side side) {
+    HandUse use = no_use;
+    for (Hand hand = 0; hand < HAND_COUNT; hand++) {
+        if (hand_includes(hand, script->dominant ? script->dominant : dominant, side)) {
+            use = join(use, script->hand_uses[hand]);
+        }
+    }
+    return (HandUse){delayed(use.first_start, start), use.last_relax + start,
+                     delayed(use.first_location, start), use.last_location + start};
+}
+
 static bool travels(const Behaviour *behaviour) {
     Optional distance = behaviour->gesture.distance;
     return has_part(behaviour, GESTURE_DIRECTED | GESTURE_CIRCULAR) &&
            !(distance.given && distance.value == 0);
 }
 
-/* A hand that turns back must stop, and may have something to touch first. */
-static bool carries_on(const Gesture *first, const Gesture *second, Side dominant) {
+/* Whether the second motion can take over from the first without a stop. A hand that turns back
+ * must stop, and may have something to touch first. */
+static bool continues(const Gesture *first, const Gesture *second, Side dominant) {
     bool share_a_hand = false;
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         share_a_hand |= hand_includes(first->hand, dominant, side) &&
@@ -100,6 +146,7 @@ static bool carries_on(const Gesture *first, const Gesture *second, Side dominan
                                                             second->movement.directions[0]));
 }
 
+/* Whether another motion of the same hand starts as this one peaks, and before it relaxes. */
 static bool chains_to_next(const Script *script, const Behaviour *stroke, Side dominant) {
     const BmlTime near = MILLISECONDS(20);
     const size_t most_looked_at = 64;
@@ -117,11 +164,32 @@ static bool chains_to_next(const Script *script, const Behaviour *stroke, Side d
         const Cue *cue = &script->cues.items[i];
         if (cue->time <= peak + near && cue->time > stroke->sync[SYNC_START] &&
             cue->sync == SYNC_START && travels(cue->behaviour) &&
-            carries_on(&stroke->gesture, &cue->behaviour->gesture, dominant)) {
+            continues(&stroke->gesture, &cue->behaviour->gesture, dominant)) {
             return stroke->sync[SYNC_RELAX] > peak + near;
         }
     }
     return false;
+}
+
+/* ---- Cues ---- */
+
+/* By time, then as listed, except that a `config` goes before the gestures that it governs. */
+static int compare_cues(const void *first, const void *second) {
+    const Cue *a = first;
+    const Cue *b = second;
+    if (a->time != b->time) {
+        return COMPARE(a->time, b->time);
+    }
+    int by_config =
+        COMPARE(has_part(b->behaviour, GESTURE_CONFIG), has_part(a->behaviour, GESTURE_CONFIG));
+    if (by_config) {
+        return by_config;
+    }
+    if (a->behaviour != b->behaviour) {
+        return COMPARE(a->behaviour, b->behaviour);
+    }
+    return a->mark && b->mark && a->sync == b->sync ? COMPARE(a->mark->order, b->mark->order)
+                                                    : COMPARE(a->sync, b->sync);
 }
 
 static void cue_mark(Script *script, const Behaviour *speech, const Mark *mark) {
@@ -150,7 +218,7 @@ static void cue_marks(Script *script, const Behaviour *speech) {
     }
 }
 
-static void put_last_cue_in_order(Script *script) {
+static void sort_last_cue(Script *script) {
     Cue *place = &script->cues.items[script->cues.count - 1];
     Cue cue = *place;
     for (; place > script->cues.items && compare_cues(place - 1, &cue) > 0; place--) {
@@ -176,7 +244,7 @@ bool script_cue_fresh(Script *script, const VoicePlayback *playback, BmlTime ela
     }
     ARRAY_FOREACH(mark, playback->fresh) {
         cue_mark(script, speech, *mark);
-        put_last_cue_in_order(script);
+        sort_last_cue(script);
         script->bytes += sizeof(Cue);
     }
     return true;
@@ -186,7 +254,7 @@ bool script_cue_fresh(Script *script, const VoicePlayback *playback, BmlTime ela
 static void cue_glosses(Script *script, const Behaviour *sign) {
     ARRAY_FOREACH(gloss, sign->routine.glosses->marks) {
         ARRAY_PUSH(script->cues,
-                   (Cue){routine_time(sign, (*gloss)->time), sign, SYNC_STROKE, *gloss});
+                   (Cue){routine_time(sign, (*gloss)->time, false), sign, SYNC_STROKE, *gloss});
     }
 }
 
@@ -210,6 +278,8 @@ static void cue_points(Script *script, const Behaviour *behaviour) {
         cue_glosses(script, behaviour);
     }
 }
+
+/* ---- Ids ---- */
 
 static int compare_ids(const void *first, const void *second) {
     const Behaviour *a = *(const Behaviour *const *)first;
@@ -253,8 +323,11 @@ void script_report_duplicate_ids(const Script *script, Report *report) {
     }
 }
 
-static void take_stock(Script *script, Behaviour *behaviour) {
+/* ---- Sealing ---- */
+
+static void seal_behaviour(Script *script, Behaviour *behaviour) {
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+        assert(sync == SYNC_END || behaviour->sync[sync] <= behaviour->sync[sync + 1]);
         behaviour->sync[sync] += script->delay;
     }
     for (size_t i = 0; i < behaviour->pins.count && !behaviour->is_borrowed; i++) {
@@ -267,15 +340,17 @@ static void take_stock(Script *script, Behaviour *behaviour) {
     script->length = later(script->length, behaviour->sync[SYNC_END]);
     script->outlasts_its_end |=
         behaviour->shift || behaviour->kind == KIND_STATE || has_part(behaviour, GESTURE_CONFIG);
+    script->sets_dominant |=
+        has_part(behaviour, GESTURE_CONFIG) && behaviour->gesture.config.dominant;
     script->bytes += behaviour_owned_bytes(behaviour);
 }
 
 void script_seal(Script *script, BmlTime delay) {
     ARRAY_TRIM(script->behaviours);
     script->delay = delay;
-    script->is_draft = script->rules == RULES_BML10 && !script->source; /* for its conflicts */
+    script->is_draft = script->rules == RULES_BML10 && !script->source; /* to settle conflicts */
     ARRAY_FOREACH(behaviour, script->behaviours) {
-        take_stock(script, behaviour);
+        seal_behaviour(script, behaviour);
     }
     if (script->named.count > 0) {
         qsort(script->named.items, script->named.count, sizeof(Behaviour *), compare_ids);
@@ -297,19 +372,4 @@ void script_seal(Script *script, BmlTime delay) {
                 chains_to_next(script, behaviour, side);
         }
     }
-}
-
-static BmlTime delayed(BmlTime time, BmlTime delay) {
-    return time == BML_NEVER ? time : time + delay;
-}
-
-HandUse script_hand_use(const Script *script, BmlTime start, Side dominant, Side side) {
-    HandUse use = no_use;
-    for (Hand hand = 0; hand < HAND_COUNT; hand++) {
-        if (hand_includes(hand, script->dominant ? script->dominant : dominant, side)) {
-            use = join(use, script->hand_uses[hand]);
-        }
-    }
-    return (HandUse){delayed(use.first_start, start), use.last_relax + start,
-                     delayed(use.first_location, start), use.last_location + start};
 }

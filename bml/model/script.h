@@ -1,6 +1,6 @@
-/* The behaviours of one message, with everything that they cause put in order of time.
- * A sealed script is read-only, and any number of blocks may play it. If its times depend on
- * anything else it is only a draft, from which plan/plan.h makes scripts that can be played. */
+/* The behaviours of one message, and their cues in order of time. A sealed script is read-only, and
+ * any number of blocks may play it. If its times depend on anything outside it, it has no cues, and
+ * bml/scheduler/ makes scripts from it that can be played. */
 #pragma once
 
 #include "bml/model/behaviour.h"
@@ -15,28 +15,39 @@ typedef struct {
     const Mark *mark; /* in place of a sync point, a word or a mark of its voice */
 } Cue;
 
-/* When a script has work for a hand. A first is BML_NEVER, and a last 0, if there is none. */
+/* The dominant hand that the cue sets, or SIDE_NONE. */
+static inline Side cue_dominant(const Cue *cue) {
+    return cue->sync == SYNC_START && cue->behaviour->kind == KIND_GESTURE
+               ? cue->behaviour->gesture.config.dominant
+               : SIDE_NONE;
+}
+
+/* When a script uses a hand. If it never does, a first time is BML_NEVER, and a last time 0. */
 typedef struct {
     BmlTime first_start, last_relax;
-    BmlTime first_location, last_location; /* their starts */
+    BmlTime first_location, last_location; /* the starts of those gestures */
 } HandUse;
 
 typedef struct Script {
     atomic_uint references;
     ARRAY(Behaviour) behaviours;
     ARRAY(const Behaviour *) named; /* those with ids, by id */
-    struct Script *source;          /* that the behaviours borrow from, or NULL */
-    bool is_draft;
+    struct Script *source;          /* of a scheduler's solution, whose behaviours borrow from it */
+    bool is_draft;                  /* it needs a scheduler */
     Rules rules;
     char *character_id; /* as BML 1.0 gave it, or NULL */
-    BmlTime delay;      /* of a draft: nothing starts before this */
+    BmlTime delay;      /* nothing starts before this */
     ARRAY(Cue) cues;
     BmlTime length;
     HandUse hand_uses[HAND_COUNT];
-    Side dominant;         /* as its earliest `config` sets it, or SIDE_NONE */
+    bool sets_dominant;    /* it has such a `config` */
+    Side dominant;         /* as its earliest cue sets it, or SIDE_NONE */
     bool outlasts_its_end; /* it has a shift, a `config` or a state */
     size_t bytes;          /* about what it holds */
 } Script;
+
+/* Frees what the behaviour owns, which may include a script. */
+void behaviour_clear(Behaviour *behaviour);
 
 /* An empty script with one reference, the caller's. */
 Script *script_create(void);
@@ -44,14 +55,15 @@ Script *script_create(void);
 /* Call once, after pushing the behaviours. Every sync point moves later by `delay`. */
 void script_seal(Script *script, BmlTime delay);
 
-/* Whether that is one of the points that the behaviour reports. */
+/* Whether the behaviour reports that sync point. */
 bool script_has_point(const Script *script, const Behaviour *behaviour, Sync sync);
 
-/* Adds cues for the fresh marks of a voice in a script that only the caller holds. Returns false,
- * having added none, if one is not later than `elapsed` or a new script would cost less. */
+/* Adds cues for the marks and words that a voice's last chunk reached, to a script that only the
+ * caller holds. Returns false, and adds none, if one is due by `elapsed` (from the block's start)
+ * or there are so many that a new script would cost less. */
 bool script_cue_fresh(Script *script, const struct VoicePlayback *playback, BmlTime elapsed);
 
-/* Of the first behaviour with that id, or NONE. */
+/* The index of the first behaviour with that id, or NONE. */
 int script_index_of(const Script *script, const char *id);
 
 /* Warns of each behaviour of a sealed script whose id an earlier behaviour has too. */

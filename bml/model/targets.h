@@ -1,4 +1,4 @@
-/* The things round a character that a client has named. */
+/* The named positions that a character can look or point at. */
 #pragma once
 
 #include "bml/model/behaviour.h"
@@ -20,7 +20,7 @@ void targets_clear(TargetTable *targets);
 /* In any letter case. NULL if there is none. It is valid until the targets change. */
 const PlacedTarget *targets_find(const TargetTable *targets, const char *name);
 
-/* Adds it or moves it. NULL if there are MAX_TARGETS others. */
+/* Adds the target, or moves it. NULL if there are MAX_TARGETS others. */
 const PlacedTarget *targets_place(TargetTable *targets, const char *name, Position position);
 
 /* Places each of the others, as far as there is room. */

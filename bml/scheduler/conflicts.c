@@ -1,56 +1,233 @@
-/* BML 1.0's rule for two behaviours that need one part of the body: the earlier block wins, and
- * within a block one that is required, or else whichever is listed first. */
-#include "bml/scheduler/acts.h"
+#include "bml/scheduler/conflicts.h"
 
-static Claim claim_of_act(const Act *act, BmlTime start, const TargetTable *targets) {
-    Behaviour behaviour = *act->behaviour;
-    BmlTime sync[SYNC_COUNT];
-    for (Sync point = SYNC_START; point < SYNC_COUNT; point++) {
-        sync[point] = start + act->points[point].time;
-    }
-    if (act->playback) {
-        behaviour.speech.playback = act->playback;
-    }
-    return claim_of(&behaviour, sync, targets);
-}
+#include "bml/model/routine.h"
 
-static void yield(Act *act, const Claim *winner, const char *part, Report *report) {
-    const char *name = winner->block ? winner->block : winner->behaviour;
-    act_fail(act, report, act->behaviour->place, "%s\"%s\" has %s at that time",
-             winner->block ? "the earlier block " : "",
-             excerpt(name ? name : "a behaviour before it").text, part);
-}
+/* ---- The dominant hand ---- */
 
-/* The first `earlier_count` claims are other blocks'. Returns whether it gets its parts. */
-static bool contend(Act *act, Claim claim, Claims *claims, size_t earlier_count, Report *report) {
-    bool is_new = !act->is_unopposed && !act->is_failed;
-    act->is_unopposed = true;
-    for (size_t i = 0; is_new && claim.parts && i < claims->count; i++) {
-        const char *part = claims_clash(&claims->items[i], &claim, i >= earlier_count);
-        if (part) {
-            yield(act, &claims->items[i], part, report);
-            return false;
+void occupancy_add_changes(Occupancy *occupancy, const Script *script, size_t first_cue,
+                           Placement placement) {
+    for (size_t i = first_cue;
+         script->dominant && i < script->cues.count && occupancy->changes.count < MAX_SCHEDULED;
+         i++) {
+        const Cue *cue = &script->cues.items[i];
+        if (cue_dominant(cue)) {
+            ARRAY_PUSH(occupancy->changes, (DominantChange){placement.start + cue->time,
+                                                            placement.serial, cue_dominant(cue)});
         }
     }
-    if (claim.parts && !act->is_failed) {
-        ARRAY_PUSH(*claims, claim);
-    }
-    return true;
 }
 
-bool scheduler_settle_conflicts(Scheduler *scheduler, BmlTime start, Claims *claims,
-                                const TargetTable *targets, Report *report) {
+static bool is_no_later(DominantChange change, BmlTime time, uint64_t block) {
+    return change.time != time ? change.time < time : change.block <= block;
+}
+
+static Side dominant_at(const Occupancy *occupancy, BmlTime time, uint64_t block) {
+    DominantChange latest = {INT64_MIN, 0, occupancy->dominant};
+    ARRAY_FOREACH(change, occupancy->changes) {
+        if (is_no_later(*change, time, block) && is_no_later(latest, change->time, change->block)) {
+            latest = *change;
+        }
+    }
+    return latest.side;
+}
+
+/* ---- What a behaviour claims ---- */
+
+enum {
+    CLAIM_VOICE,
+    CLAIM_EYES,
+    CLAIM_HEAD,
+    CLAIM_LEFT_HAND,
+    CLAIM_RIGHT_HAND,
+    CLAIM_POSTURE,
+    CLAIM_LEFT_POSE,
+    CLAIM_RIGHT_POSE,
+    CLAIM_COUNT
+};
+
+static const char *const part_names[CLAIM_COUNT] = {
+    "the voice",      "the gaze",    "the head's direction", "the left hand",
+    "the right hand", "the posture", "the left arm's pose",  "the right arm's pose"};
+
+/* No part of the body gets from one peak to another in less. */
+static const BmlTime closest_peaks = MILLISECONDS(250);
+
+static unsigned parts_of_hand(Hand hand, Side dominant) {
+    return (unsigned)hand_includes(hand, dominant, SIDE_LEFT) << CLAIM_LEFT_HAND |
+           (unsigned)hand_includes(hand, dominant, SIDE_RIGHT) << CLAIM_RIGHT_HAND;
+}
+
+static Hand hand_of_gesture(const Behaviour *behaviour) {
+    bool uses_arm =
+        behaviour->kind == KIND_GESTURE && (behaviour->gesture.parts & GESTURE_PLAYED_BY_ARM);
+    return uses_arm ? behaviour->gesture.hand : HAND_NONE;
+}
+
+/* The hand on the target's side, or the dominant hand for a target that is ahead. */
+static Hand hand_towards(const Focus *target, const TargetTable *targets) {
+    const PlacedTarget *placed = targets_find(targets, target->name);
+    Position position = placed ? placed->position : target->position;
+    int left = word_directions[target->direction].left;
+    if (position.given) {
+        left = position_is_leftward(position);
+        position.metres[0] *= -1;
+        left -= position_is_leftward(position);
+    }
+    return left > 0 ? HAND_LEFT : left < 0 ? HAND_RIGHT : HAND_DOMINANT;
+}
+
+/* A stance leaves the arms neutral, and free for another posture. */
+static bool is_posed(LimbPose arm) {
+    return arm && arm != LIMB_NEUTRAL;
+}
+
+static unsigned parts_of(const Behaviour *behaviour, const TargetTable *targets, Side dominant) {
+    const Gaze *gaze = &behaviour->gaze;
+    if (behaviour->kind == KIND_GAZE) {
+        return (unsigned)!gaze->head_only << CLAIM_EYES |
+               (unsigned)(gaze->head_only || gaze->influence >= INFLUENCE_HEAD) << CLAIM_HEAD;
+    }
+    if (behaviour->kind == KIND_POSTURE) {
+        const BodyPosture *posture = &behaviour->posture;
+        return (unsigned)posture_moves_trunk_or_legs(posture) << CLAIM_POSTURE |
+               (unsigned)is_posed(posture->arms[0]) << CLAIM_LEFT_POSE |
+               (unsigned)is_posed(posture->arms[1]) << CLAIM_RIGHT_POSE;
+    }
+    if (behaviour->kind == KIND_POINTING) {
+        const Pointing *pointing = &behaviour->pointing;
+        return parts_of_hand(
+            pointing->hand ? pointing->hand : hand_towards(&pointing->target, targets), dominant);
+    }
+    unsigned parts = parts_of_hand(hand_of_gesture(behaviour), dominant) |
+                     (unsigned)(behaviour->kind == KIND_SPEECH) << CLAIM_VOICE;
+    for (size_t i = 0;
+         kind_is_routine(behaviour->kind) && i < behaviour->routine.script->behaviours.count; i++) {
+        Hand written = hand_of_gesture(&behaviour->routine.script->behaviours.items[i]);
+        parts |= written ? parts_of_hand(routine_hand(&behaviour->routine, written), dominant) : 0;
+    }
+    return parts;
+}
+
+static Claim claim_of(const Occupancy *occupancy, const Behaviour *behaviour, Placement placement) {
+    const BmlTime *sync = behaviour->sync;
+    BmlTime start = placement.start;
+    Side dominant = dominant_at(occupancy, start + sync[SYNC_START], placement.serial);
+    Claim claim = {parts_of(behaviour, occupancy->targets, dominant),
+                   start + sync[SYNC_START],
+                   start + sync[sync_name(behaviour->kind, SYNC_STROKE) ? SYNC_STROKE : SYNC_READY],
+                   start + sync[SYNC_RELAX],
+                   start + sync[SYNC_END],
+                   .is_shift = behaviour->shift};
+    const VoicePlayback *playback =
+        behaviour->kind == KIND_SPEECH ? behaviour->speech.playback : NULL;
+    if (playback &&
+        !time_is_known(sync[SYNC_END])) { /* it lasts at least as long as its audio so far */
+        claim.relax = claim.end =
+            claim.start + later(playback_offset(playback, playback->voice->length), closest_peaks);
+    }
+    return claim;
+}
+
+void occupancy_add_claims(Occupancy *occupancy, const Script *script, Placement placement,
+                          BmlTime time) {
+    for (size_t i = 0; i < script->behaviours.count && occupancy->claims.count < MAX_SCHEDULED;
+         i++) {
+        Claim claim = claim_of(occupancy, &script->behaviours.items[i], placement);
+        claim.block_id = placement.id;
+        if (claim.parts && claim.relax > time) {
+            ARRAY_PUSH(occupancy->claims, claim);
+        }
+    }
+}
+
+void occupancy_clear(Occupancy *occupancy) {
+    ARRAY_CLEAR(occupancy->changes);
+    ARRAY_CLEAR(occupancy->claims);
+}
+
+/* ---- Whether two claims conflict ---- */
+
+static bool lies_within(const Claim *inner, const Claim *outer) {
+    return inner->start >= outer->start && inner->end <= outer->relax && inner->end > inner->start;
+}
+
+/* A gaze or a posture is there to be held, whereas a gesture need only get to its stroke. */
+static bool cuts_hold_short(const Claim *first, const Claim *second) {
+    BmlTime shared = earlier(first->relax, second->relax) - later(first->start, second->start);
+    return !(first->parts & second->parts & parts_of_hand(HAND_BOTH, SIDE_RIGHT)) &&
+           2 * shared > earlier(first->relax - first->start, second->relax - second->start);
+}
+
+/* A shift that has begun is the rest pose that a later behaviour starts from and returns to. */
+static bool is_rest_pose_of(const Claim *shift, const Claim *other, BmlTime least_lead) {
+    return shift->is_shift && !other->is_shift && shift->start + least_lead <= other->start;
+}
+
+/* A behaviour of an earlier block keeps its parts until it relaxes. Within a block one behaviour
+ * may flow into the next, if each gets to its peak, and a gaze or posture loses under half its
+ * time. */
+static bool conflict(const Claim *first, const Claim *second) {
+    unsigned parts = first->parts & second->parts;
+    bool overlap = parts && first->start + BML_MILLISECOND < second->relax &&
+                   second->start + BML_MILLISECOND < first->relax &&
+                   !is_rest_pose_of(first, second, 0) && !is_rest_pose_of(second, first, 1);
+    return overlap && (first->block_id || (parts & 1U << CLAIM_VOICE) ||
+                       llabs(first->peak - second->peak) < closest_peaks ||
+                       lies_within(first, second) || lies_within(second, first) ||
+                       first->start == second->start || cuts_hold_short(first, second));
+}
+
+/* The first claim of another behaviour that conflicts with `claim`, or NULL. */
+static Claim *find_rival(const Occupancy *occupancy, const Claim *claim) {
+    ARRAY_FOREACH(other, occupancy->claims) {
+        if (other->task != claim->task && conflict(other, claim)) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+/* ---- Settling ---- */
+
+static Claim claim_of_task(const Occupancy *occupancy, Task *task, Placement placement) {
+    Behaviour behaviour = task_behaviour(task);
+    Claim claim = claim_of(occupancy, &behaviour, placement);
+    claim.task = task;
+    return claim;
+}
+
+static void drop_for_rival(const Claim *claim, const Claim *rival, Report *report) {
+    const char *name = rival->block_id ? rival->block_id : rival->task->behaviour->id;
+    task_fail(claim->task, report, claim->task->behaviour->place, "%s\"%s\" has %s at that time",
+              rival->block_id ? "the earlier block " : "",
+              excerpt(name ? name : "a behaviour before it").text,
+              part_names[__builtin_ctz(claim->parts & rival->parts)]);
+}
+
+/* Returns whether there was a conflict. */
+static bool settle_task(Occupancy *occupancy, Task *task, Placement placement, Report *report) {
+    Claim claim = claim_of_task(occupancy, task, placement);
+    Claim *rival = claim.parts && !task->is_cleared ? find_rival(occupancy, &claim) : NULL;
+    task->is_cleared = true;
+    if (rival) {
+        drop_for_rival(&claim, rival, report);
+    } else if (claim.parts) {
+        ARRAY_PUSH(occupancy->claims, claim);
+    }
+    return rival != NULL;
+}
+
+bool conflicts_settle(Scheduler *scheduler, Placement placement, Occupancy *occupancy,
+                      Report *report) {
     static const bool required_first[] = {true, false};
-    size_t earlier_count = claims->count;
-    bool has_dropped = false;
-    for (size_t turn = 0; turn < COUNT_OF(required_first); turn++) {
-        ARRAY_FOREACH(act, scheduler->acts) {
-            if (act->behaviour->is_required == required_first[turn] && !act_is_dropped(act) &&
-                time_is_known(act->points[SYNC_START].time)) {
-                has_dropped |=
-                    !contend(act, claim_of_act(act, start, targets), claims, earlier_count, report);
+    bool has_changed = false;
+    for (size_t pass = 0; pass < COUNT_OF(required_first); pass++) {
+        ARRAY_FOREACH(task, scheduler->tasks) {
+            if (task->behaviour->is_required == required_first[pass] && !task->is_failed &&
+                time_is_known(task->times[SYNC_START])) {
+                has_changed |= settle_task(occupancy, task, placement, report);
             }
         }
     }
-    return has_dropped;
+    return has_changed;
 }

@@ -1,9 +1,11 @@
 library_sources += files(
-  'claims.c',
+  'bind.c',
   'conflicts.c',
-  'fit.c',
-  'network.c',
+  'point.c',
+  'policy.c',
+  'problem.c',
   'scheduler.c',
   'solve.c',
-  'ties.c',
+  'stn.c',
+  'task.c',
 )

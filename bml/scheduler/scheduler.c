@@ -1,73 +1,47 @@
-#include "base/vocabulary.h"
+#include "bml/scheduler/scheduler.h"
+
 #include "bml/model/routine.h"
-#include "bml/scheduler/acts.h"
+#include "bml/scheduler/solve.h"
+
+#include <assert.h>
 
 /* With this much of a text synthesized, its later words are known long before they are needed. */
-static const BmlTime enough_to_time_by = 10 * BML_SECOND;
-
-static void check_target(Act *act, const TargetTable *targets, Report *report) {
-    const char *name = behaviour_focus(act->behaviour)->name;
-    if (targets_find(targets, name)) {
-        return;
-    }
-    if (!is_worth_a_hint(report)) {
-        act_fail(act, report, act->behaviour->target_place, "unknown target \"%s\"", name);
-        return;
-    }
-    Nearest nearest = {.token = token_of(name)};
-    for (size_t i = 0; i < targets->placed.count; i++) {
-        nearest_offer(&nearest, targets->placed.items[i].name);
-    }
-    nearest_offer_words(&nearest, &gaze_targets);
-    act_fail(act, report, act->behaviour->target_place,
-             "unknown target \"%s\"; the nearest is \"%s\" (a \"target\" message places a new one)",
-             name, nearest.name);
-}
+static const BmlTime ample_speech = 10 * BML_SECOND;
 
 static void list_playbacks(Scheduler *scheduler) {
     scheduler->playbacks.count = 0;
-    ARRAY_FOREACH(act, scheduler->acts) {
-        if (act->playback && !act_is_dropped(act)) {
-            ARRAY_PUSH(scheduler->playbacks, act->playback);
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        if (task->playback && !task_is_dropped(task)) {
+            ARRAY_PUSH(scheduler->playbacks, task->playback);
         }
     }
 }
 
-static void forget_times(Act *act) {
-    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-        act->points[sync] = (Point){BML_NEVER, NONE};
-    }
-}
-
-/* A pin can wait for its time. What is under a constraint, or in a cycle, would start without it.
- */
+/* How much of each text must be synthesized before the block starts. A pinned behaviour can wait
+ * for its word, but one that is under a constraint or in a cycle would start without it. */
 static BmlTime speech_needed_to_start(const Scheduler *scheduler) {
     BmlTime needed = 0;
-    ARRAY_FOREACH(act, scheduler->acts) {
-        if (act->behaviour->kind == KIND_CONSTRAINT || act->is_in_cycle) {
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        if (task_is_constraint(task) || task->is_in_cycle) {
             return FOREVER;
         }
-        needed = act->ties.count > 0 ? enough_to_time_by : needed;
+        needed = task->bindings.count > 0 ? ample_speech : needed;
     }
     return needed;
 }
 
-Scheduler *scheduler_create(Script *draft, const char *block_id, const TargetTable *targets,
+Scheduler *scheduler_create(Script *source, const char *block_id, const TargetTable *targets,
                             BmlTime now, Report *report) {
     Scheduler *scheduler = memory_allocate(sizeof *scheduler);
-    scheduler->draft = script_retain(draft);
-    ARRAY_FOREACH(behaviour, draft->behaviours) {
-        Act act = {.behaviour = behaviour};
-        forget_times(&act);
+    scheduler->source = script_retain(source);
+    ARRAY_FOREACH(behaviour, source->behaviours) {
+        Task task = {.behaviour = behaviour, .times[SYNC_START] = BML_NEVER};
         if (behaviour->kind == KIND_SPEECH && behaviour->speech.voice_spec) {
-            act.playback = playback_create(behaviour->speech.voice_spec, now, report);
+            task.playback = playback_create(behaviour->speech.voice_spec, now, report);
         }
-        if (behaviour->target_place) {
-            check_target(&act, targets, report);
-        }
-        ARRAY_PUSH(scheduler->acts, act);
+        ARRAY_PUSH(scheduler->tasks, task);
     }
-    ties_create(scheduler, block_id, report);
+    bind_all(scheduler, block_id, targets, report);
     list_playbacks(scheduler);
     BmlTime needed = speech_needed_to_start(scheduler);
     ARRAY_FOREACH(playback, scheduler->playbacks) {
@@ -82,36 +56,36 @@ void scheduler_destroy(Scheduler *scheduler) {
     if (!scheduler) {
         return;
     }
-    ARRAY_FOREACH(act, scheduler->acts) {
-        playback_destroy(act->playback);
-        ARRAY_FOREACH(tie, act->ties) {
-            free((char *)tie->sighting.block_id);
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        playback_destroy(task->playback);
+        ARRAY_FOREACH(binding, task->bindings) {
+            free((char *)binding->match.block_id);
         }
-        free(act->ties.items);
+        free(task->bindings.items);
     }
-    free(scheduler->acts.items);
+    free(scheduler->tasks.items);
     free(scheduler->order.items);
     free(scheduler->playbacks.items);
-    script_release(scheduler->draft);
+    script_release(scheduler->source);
     free(scheduler);
 }
 
 size_t scheduler_bytes(const Scheduler *scheduler) {
     size_t bytes =
-        sizeof *scheduler + scheduler->draft->bytes + scheduler->acts.capacity * sizeof(Act);
-    ARRAY_FOREACH(act, scheduler->acts) {
-        bytes +=
-            act->ties.capacity * sizeof(Tie) + (act->playback ? playback_bytes(act->playback) : 0);
+        sizeof *scheduler + scheduler->source->bytes + scheduler->tasks.capacity * sizeof(Task);
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        bytes += task->bindings.capacity * sizeof(Binding) +
+                 (task->playback ? playback_bytes(task->playback) : 0);
     }
     return bytes;
 }
 
 size_t scheduler_size(const Scheduler *scheduler) {
-    size_t size = scheduler->acts.count;
-    ARRAY_FOREACH(act, scheduler->acts) {
-        const Behaviour *behaviour = act->behaviour;
+    size_t size = scheduler->tasks.count;
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        const Behaviour *behaviour = task->behaviour;
         size +=
-            act->ties.count +
+            task->bindings.count +
             (kind_is_routine(behaviour->kind) ? behaviour->routine.script->behaviours.count : 0);
     }
     return size;
@@ -119,35 +93,24 @@ size_t scheduler_size(const Scheduler *scheduler) {
 
 /* ---- Solutions ---- */
 
-bool scheduler_look_inside(Scheduler *scheduler, Report *report) {
-    ties_bind(scheduler, report);
-    return ties_count_awaited(scheduler) != scheduler->awaited_ties;
-}
-
-void scheduler_note_time(Scheduler *scheduler, BmlTime elapsed) {
-    ARRAY_FOREACH(act, scheduler->acts) {
-        if (act_is_dropped(act) || act->points[SYNC_START].time > elapsed) {
+void scheduler_fix_begun(Scheduler *scheduler, BmlTime elapsed) {
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        if (task_is_dropped(task) || task->times[SYNC_START] > elapsed) {
             continue;
         }
-        while (act->fixed_points < SYNC_COUNT &&
-               time_is_known(act->points[act->fixed_points].time)) {
-            act->points[act->fixed_points++].root = NONE;
+        while (task->fixed_count < SYNC_COUNT && time_is_known(task->times[task->fixed_count])) {
+            task->fixed_count++;
         }
-        act->is_held_open |= act->fixed_points < SYNC_COUNT;
+        task->is_held_open |= task->fixed_count < SYNC_COUNT;
     }
 }
 
-static void add_to_script(const Scheduler *scheduler, const Act *act, Script *script) {
-    Behaviour behaviour = *act->behaviour;
-    behaviour.is_borrowed = true;
-    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-        behaviour.sync[sync] = act->points[sync].time;
-    }
-    if (act->playback) {
-        behaviour.speech.playback = act->playback;
-        act->playback->due = behaviour.sync[SYNC_START];
-    } else if (act->is_held_open || !time_is_known(behaviour.sync[SYNC_END])) {
-        behaviour.holder = (uint16_t)(act - scheduler->acts.items + 1);
+static void add_to_script(const Scheduler *scheduler, const Task *task, Script *script) {
+    Behaviour behaviour = task_behaviour(task);
+    if (task->playback) {
+        task->playback->due = behaviour.sync[SYNC_START];
+    } else if (task->is_held_open || !time_is_known(behaviour.sync[SYNC_END])) {
+        behaviour.holder = (uint16_t)(task - scheduler->tasks.items + 1);
         behaviour.releases_holder = true;
     }
     ARRAY_PUSH(script->behaviours, behaviour);
@@ -156,51 +119,37 @@ static void add_to_script(const Scheduler *scheduler, const Act *act, Script *sc
     }
 }
 
-static bool is_played(const Act *act) {
-    return !act_is_dropped(act) && act->behaviour->kind != KIND_CONSTRAINT;
+static bool is_played(const Task *task) {
+    return !task_is_dropped(task) && !task_is_constraint(task);
 }
 
 Script *scheduler_solve(Scheduler *scheduler, BmlTime start, BmlTime now, Report *report) {
-    bool has_started = now != BML_NEVER;
-    ties_bind(scheduler, report);
-    scheduler->awaited_ties = ties_count_awaited(scheduler);
-    acts_solve(scheduler, start, later(scheduler->draft->delay, has_started ? now - start + 1 : 0),
-               has_started, report);
+    bool is_running = now != BML_NEVER;
+    assert(!is_running || now >= start);
+    scheduler->awaited_words = bind_words(scheduler, report);
+    solve(scheduler, start, later(scheduler->source->delay, is_running ? now - start + 1 : 0),
+          is_running, report);
     list_playbacks(scheduler);
     Script *script = script_create();
-    script->source = script_retain(scheduler->draft);
-    script->rules = scheduler->draft->rules;
-    ARRAY_FOREACH(act, scheduler->acts) {
-        if (is_played(act) && time_is_known(act->points[SYNC_START].time)) {
-            add_to_script(scheduler, act, script);
+    script->source = script_retain(scheduler->source);
+    script->rules = scheduler->source->rules;
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        if (is_played(task) && time_is_known(task->times[SYNC_START])) {
+            add_to_script(scheduler, task, script);
         }
     }
     script_seal(script, 0);
     return script;
 }
 
-bool scheduler_is_final(const Scheduler *scheduler) {
-    bool is_final = true;
-    ARRAY_FOREACH(act, scheduler->acts) {
-        is_final &= !is_played(act) || time_is_known(act->points[SYNC_END].time);
+SchedulerStatus scheduler_status(const Scheduler *scheduler) {
+    SchedulerStatus status = {.is_final = true, .is_empty = true};
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        status.is_final &= !is_played(task) || time_is_known(task->times[SYNC_END]);
+        status.is_empty &= !is_played(task);
+        status.lacks_required |= task->is_failed && task->behaviour->is_required;
     }
-    return is_final;
-}
-
-bool scheduler_has_nothing_left(const Scheduler *scheduler) {
-    bool has_something = false;
-    ARRAY_FOREACH(act, scheduler->acts) {
-        has_something |= is_played(act);
-    }
-    return !has_something;
-}
-
-bool scheduler_lacks_required(const Scheduler *scheduler) {
-    bool lacks = false;
-    ARRAY_FOREACH(act, scheduler->acts) {
-        lacks |= act->is_failed && act->behaviour->is_required;
-    }
-    return lacks;
+    return status;
 }
 
 BmlTime scheduler_ready(const Scheduler *scheduler) {
@@ -211,11 +160,7 @@ BmlTime scheduler_ready(const Scheduler *scheduler) {
     return time;
 }
 
-const VoicePlaybacks *scheduler_playbacks(const Scheduler *scheduler) {
-    return &scheduler->playbacks;
-}
-
-static Sighting find_nothing(void *context, const Reference *reference, Sighting last) {
+static Match find_nothing(const void *context, const Reference *reference, Match last) {
     (void)context;
     (void)reference;
     return last;
@@ -226,9 +171,10 @@ Script *schedule_alone(Script *script, Report *report) {
         return script_retain(script);
     }
     Scheduler *scheduler = scheduler_create(script, "", &(TargetTable){0}, 0, report);
-    scheduler_look_outside(scheduler, (Outside){.find = find_nothing}, report);
+    bind_other_blocks(scheduler, find_nothing, NULL, report);
     Script *solved = scheduler_solve(scheduler, 0, BML_NEVER, report);
-    if (scheduler_has_nothing_left(scheduler) || scheduler_lacks_required(scheduler)) {
+    SchedulerStatus status = scheduler_status(scheduler);
+    if (status.is_empty || status.lacks_required) {
         script_release(solved);
         solved = NULL;
     }

@@ -1,87 +1,52 @@
-/* The timing of a block that has references, voices, targets or named gestures.
+/* Times a block that has references, constraints, voices, targets or named gestures.
  *
- *   draft script ──► ties.c: what each reference names ──► solve.c: when ──► a playable script
+ *   source script ──► bind.c ──► problem.c ──► solve.c ──► conflicts.c ──► a script to play
+ *                     names      ranked edges  times       (BML's rules)
  *
- * Some times are known only once audio has arrived, here or in another block. So a plan is solved
- * again whenever it learns something, and gives a fresh script. What has begun keeps its times.
- */
+ * Some times are known only once audio has arrived, in this block or in another. So the block is
+ * solved again whenever such a time becomes known, and each solution is a new script. A behaviour
+ * that has begun keeps the times that it had. */
 #pragma once
 
-#include "bml/model/playback.h"
-#include "bml/model/script.h"
-#include "bml/model/targets.h"
-#include "bml/scheduler/claims.h"
+#include "bml/scheduler/bind.h"
+#include "bml/scheduler/conflicts.h"
 
-typedef struct Scheduler Scheduler;
-
-/* What came of looking for a point. */
-typedef struct {
-    enum { SIGHTING_NO_BEHAVIOUR, SIGHTING_NO_POINT, SIGHTING_FOUND } outcome;
-    uint64_t block;       /* its serial, if it is another */
-    const char *block_id; /* and its id */
-    BmlTime time;         /* with the reference's offset; BML_NEVER while it is not known */
-} Sighting;
-
-/* What a plan can see of other blocks. */
-typedef struct {
-    /* In the block of the `last` sighting, or if that has none, in whichever the reference means.
-     * The time is on the character's clock. */
-    Sighting (*find)(void *context, const Reference *reference, Sighting last);
-    void *context;
-} Outside;
-
-/* Retains the draft. Behaviours that cannot be played are dropped, each with a warning. */
-Scheduler *scheduler_create(Script *draft, const char *block_id, const TargetTable *targets,
+/* Retains `source`. Each behaviour that names something unknown is dropped, with a warning. */
+Scheduler *scheduler_create(Script *source, const char *block_id, const TargetTable *targets,
                             BmlTime now, Report *report);
 void scheduler_destroy(Scheduler *scheduler);
 size_t scheduler_bytes(const Scheduler *scheduler);
 
-/* Its behaviours, with those inside named gestures, and their references: what solving costs. */
+/* A measure of what solving costs: the count of its behaviours, with those inside named gestures,
+ * and of their pins. */
 size_t scheduler_size(const Scheduler *scheduler);
 
-/* Call it after a voice was fed. Returns whether that gave the time of a word that is referred to.
- */
-bool scheduler_look_inside(Scheduler *scheduler, Report *report);
+/* Fixes the known times of the behaviours that have begun, `elapsed` after the block's start. Once
+ * the block is running, call this before anything that may change the solution. */
+void scheduler_fix_begun(Scheduler *scheduler, BmlTime elapsed);
 
-/* Once its block has started, call this before any of the rest. What has begun by then keeps its
- * times. */
-void scheduler_note_time(Scheduler *scheduler, BmlTime elapsed);
-
-bool scheduler_awaits_outside(const Scheduler *scheduler);
-
-/* Asks after the points of other blocks that it still lacks. Returns whether it learnt anything. */
-bool scheduler_look_outside(Scheduler *scheduler, Outside outside, Report *report);
-
-/* Times the block for a `start` on the character's clock. Once it has started, pass `now`, by which
- * all that was due must have been handled; before that, BML_NEVER. The caller releases the script,
- * whose voices last only as long as the plan. */
+/* Times the block for a `start` on the character's clock. If it is running, pass `now`, by which
+ * every cue that was due has been handled; otherwise pass BML_NEVER. The caller releases the
+ * script, whose voices last only as long as the scheduler. */
 Script *scheduler_solve(Scheduler *scheduler, BmlTime start, BmlTime now, Report *report);
 
-/* By BML 1.0's rules. `claims` has those of earlier blocks, on the character's clock, and is added
- * to. Each behaviour is judged once, when it first has a time. Returns whether any was dropped, and
- * the plan must then be solved again. */
-bool scheduler_settle_conflicts(Scheduler *scheduler, BmlTime start, Claims *claims,
-                                const TargetTable *targets, Report *report);
+typedef struct {
+    bool is_final;       /* every end is known */
+    bool is_empty;       /* no behaviour is left */
+    bool lacks_required; /* something that is required has failed */
+} SchedulerStatus;
 
-/* Of the last solution. */
-bool scheduler_is_final(const Scheduler *scheduler);
-bool scheduler_has_nothing_left(const Scheduler *scheduler);
-bool scheduler_lacks_required(const Scheduler *scheduler);
+/* As of the last solution. */
+SchedulerStatus scheduler_status(const Scheduler *scheduler);
 
-/* When all its voices can start, or BML_NEVER. */
+/* When all of its voices can start, on the character's clock, or BML_NEVER. */
 BmlTime scheduler_ready(const Scheduler *scheduler);
 
-typedef ARRAY(VoicePlayback *) VoicePlaybacks;
+/* The voices of the behaviours that are left, as listed. The scheduler owns them. */
+static inline const VoicePlaybacks *scheduler_playbacks(const Scheduler *scheduler) {
+    return &scheduler->playbacks;
+}
 
-/* Those of the behaviours that are left, as listed. The plan owns them. */
-const VoicePlaybacks *scheduler_playbacks(const Scheduler *scheduler);
-
-/* A point of one of its behaviours, from the block's start. */
-Sighting scheduler_find(const Scheduler *scheduler, const Reference *reference);
-
-/* The same for a script that needs no plan. */
-Sighting script_find_point(const Script *script, const Reference *reference);
-
-/* A playable script for one with no voice, timed with nothing round it; NULL if nothing is left of
- * it. The caller releases it. */
+/* Times a script that has no voice, with no targets and no other blocks. Returns NULL if nothing is
+ * left of it. The caller releases the result. */
 Script *schedule_alone(Script *script, Report *report);

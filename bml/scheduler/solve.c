@@ -1,418 +1,415 @@
-/* When each behaviour plays. Everything starts as early as it can, at its own pace; pins then
- * stretch what lies between them. Where that leaves a point too early, its root is delayed and all
- * is laid out again, until nothing moves. */
-#include "bml/language/limits.h"
-#include "bml/scheduler/acts.h"
+/* Adds the problem's edges to a network one rank at a time, the strongest first, so that an edge
+ * only ever yields to a stronger one. A task whose hard edges cannot hold fails, and the problem is
+ * then built again without it. Warnings are written last, so that they quote the times that are
+ * played. */
+#include "bml/scheduler/solve.h"
 
+#include "bml/scheduler/problem.h"
+
+#include <assert.h>
 #include <stdio.h>
-#include <string.h>
 
-enum { MOST_ROUNDS = 100 };
+/* Edges that one run of the network may visit. A rigid run is the last resort, and so gets more. */
+enum { ELASTIC_BUDGET = 3000000, RIGID_BUDGET = 6000000 };
 
-/* Between a pinned start and a pinned peak, a move gets up to this long if the peak can wait. */
-static const BmlTime longest_preparation = MILLISECONDS(600);
-
-/* Sums of offsets may be out by rounding. */
+/* Hard edges may be out by this much, since sums of rounded offsets are. */
 static const BmlTime tolerance = BML_MILLISECOND;
 
 typedef struct {
-    Scheduler *scheduler;
-    BmlTime start, floor;
-    bool has_started;
-    Report *report;
-    bool is_generous; /* with time to prepare */
-    bool is_judging;  /* nothing may move any more, so what is too early is at fault */
-    BmlTime *delays;  /* for the next round; NULL if nothing may move */
-    bool has_moved;
-    bool is_first_round;
-} Solving;
+    enum { CAUSE_NONE, CAUSE_CONFLICT, CAUSE_TOO_LATE, CAUSE_BUDGET } cause; /* of its failure */
+    const Binding *binding; /* in a conflict: the task's own, */
+    char *others;           /* the names of the other pins, each after a comma; owned */
+    const Task *rival;      /* and another constraint, or NULL */
+    BmlTime lateness;       /* of a task that plays later than its pins say */
+} Verdict;
+
+typedef enum { RUN_DONE, RUN_AGAIN, RUN_MUST_STRETCH, RUN_OVER_BUDGET } RunOutcome;
 
 typedef struct {
-    Sync sync;
-    Point point;
-    const Pin *pin; /* NULL for a start that is not pinned */
-} Anchor;
+    Problem problem;
+    Stn stn;
+    Verdict *verdicts; /* one for each task */
+    bool is_running;
+    bool is_fallback; /* an elastic run has gone over its budget */
+    RunOutcome outcome;
+} Solver;
 
-/* One act, as it is being laid out. */
-typedef struct {
-    Act *act;
-    Anchor anchors[SYNC_COUNT + 1];
-    int count;
-    Point points[SYNC_COUNT];
-} Layout;
-
-/* Returns whether the point can be made that much later. */
-static bool push(Solving *solving, Point point, BmlTime amount) {
-    const Act *root = point.root == NONE ? NULL : &solving->scheduler->acts.items[point.root];
-    if (!root || root->fixed_points > 0 || solving->is_judging || !solving->delays) {
-        return false;
-    }
-    solving->delays[point.root] = later(solving->delays[point.root], root->delay + amount);
-    solving->has_moved = true;
-    return true;
+static Task *task_at(const Solver *solver, int index) {
+    return &solver->problem.scheduler->tasks.items[index];
 }
 
-/* Asks that `second` be at least `gap` after `first`. Returns false if it is before it for good. */
-static bool keep_after(Solving *solving, Point first, Point second, BmlTime gap) {
-    if (!time_is_known(first.time) || !time_is_known(second.time)) {
+/* ---- Adding edges ---- */
+
+static void drop(Solver *solver, int index, Verdict verdict) {
+    assert(!task_at(solver, index)->is_failed);
+    task_at(solver, index)->is_failed = true;
+    solver->verdicts[index] = verdict;
+    solver->outcome = RUN_AGAIN;
+}
+
+/* What one task has to do with the cycle that its edges have closed. */
+typedef struct {
+    StnEdge *pin; /* the task's last edge there that comes from a binding, or NULL */
+    bool has_floor, has_first_pin;
+    bool is_instant; /* the cycle would hold if some move took no time */
+    const Task *rival;
+} Conflict;
+
+static Conflict examine_cycle(const Solver *solver, int index) {
+    Conflict conflict = {0};
+    ARRAY_FOREACH(entry, solver->stn.cycle) {
+        StnEdge *edge = *entry;
+        bool is_own = edge->owner == index;
+        conflict.pin =
+            is_own && edge->label && (!conflict.pin || edge > conflict.pin) ? edge : conflict.pin;
+        conflict.has_floor |= is_own && edge->role == ROLE_FLOOR;
+        conflict.has_first_pin |=
+            edge->label && edge->label == task_at(solver, index)->bindings.items;
+        conflict.is_instant |= edge->role == ROLE_NOT_INSTANT;
+        if (!is_own && task_is_constraint(task_at(solver, edge->owner))) {
+            conflict.rival = task_at(solver, edge->owner);
+        }
+    }
+    assert(conflict.pin); /* without its bindings, a task is consistent with anything */
+    return conflict;
+}
+
+static char *list_other_pins(const Stn *stn, const StnEdge *own) {
+    char list[400] = "";
+    size_t used = 0;
+    ARRAY_FOREACH(edge, stn->cycle) {
+        const Binding *binding = (*edge)->label;
+        if (binding && *edge != own && used + 2 * sizeof(Excerpt) < sizeof list) {
+            used += (size_t)snprintf(list + used, sizeof list - used, ", %s",
+                                     pin_name(binding->pin).text);
+        }
+    }
+    return memory_copy_text(list);
+}
+
+/* A pin is no mistake if its time became known too late. */
+static bool may_slip(const Solver *solver, const Binding *binding) {
+    (void)binding;
+    return solver->is_running;
+}
+
+/* Moves a task's pins later, so that it starts at the floor and keeps its preparation. */
+static void play_late(Solver *solver, int index, StnEdge *edges, size_t count) {
+    const Task *task = task_at(solver, index);
+    const Variables *own = &solver->problem.variables[index];
+    BmlTime preparation =
+        task->behaviour->kind == KIND_SPEECH ? 0 : own->pace[task->bindings.items->pin->sync];
+    BmlTime lateness = solver->verdicts[index].lateness = solver->stn.excess + preparation;
+    for (StnEdge *edge = edges; edge < edges + count; edge++) {
+        const Binding *binding = edge->label;
+        if (binding && binding->task != index && may_slip(solver, binding)) {
+            edge->gap += edge->to == own->nodes[binding->pin->sync] ? lateness : -lateness;
+        }
+    }
+}
+
+/* For one task's edges, which have closed a cycle. Returns whether they are worth another try. */
+static bool resolve_conflict(Solver *solver, StnEdge *edges, size_t count) {
+    int index = edges->owner;
+    const Task *task = task_at(solver, index);
+    Conflict conflict = examine_cycle(solver, index);
+    const Binding *binding = conflict.pin->label;
+
+    /* What has begun cannot be dropped, and a pin that cannot be timed yet is judged later. */
+    bool is_excused = task->fixed_count > 0 ||
+                      (!task_is_constraint(task) &&
+                       binding->pin->sync >= solver->problem.variables[index].known_count);
+    if (!is_excused && conflict.has_floor && conflict.has_first_pin &&
+        conflict.pin->role == ROLE_PIN && solver->verdicts[index].lateness == 0 &&
+        may_slip(solver, task->bindings.items)) {
+        play_late(solver, index, edges, count);
         return true;
     }
-    BmlTime lack = first.time + gap - second.time;
-    return lack <= 0 || (first.root != second.root && push(solving, second, lack)) ||
-           !solving->is_judging || first.time - second.time <= tolerance;
-}
-
-static Point point_of(const Solving *solving, const Tie *tie) {
-    if (tie->kind != TIE_INSIDE) {
-        return (Point){tie_given_time(tie, solving->start), NONE};
+    if (is_excused || (solver->stn.excess <= tolerance && !conflict.is_instant)) {
+        conflict.pin->gap -= solver->stn.excess;
+        return true;
     }
-    return tie->spot.outcome == SPOT_FOUND
-               ? act_point(&solving->scheduler->acts.items[tie->act], tie->spot)
-               : (Point){BML_NEVER, NONE};
+    if (task_is_constraint(task) && solver->problem.policy->is_symmetric &&
+        solver->problem.is_rigid) {
+        solver->outcome = RUN_MUST_STRETCH;
+    } else {
+        drop(solver, index,
+             (Verdict){CAUSE_CONFLICT, binding, list_other_pins(&solver->stn, conflict.pin),
+                       .rival = conflict.rival});
+    }
+    return false;
 }
 
-/* ---- Faults ---- */
+/* The edges of a task that is dropped stay in their array, but can no longer move anything. */
+static void disarm_dropped(Solver *solver, StnEdge *edges, size_t count) {
+    for (size_t i = 0; i < count && solver->outcome == RUN_AGAIN; i++) {
+        if (i == 0 || edges[i].owner != edges[i - 1].owner) {
+            problem_follow_failures(&solver->problem, edges[i].owner);
+        }
+        edges[i].gap =
+            task_is_dropped(task_at(solver, edges[i].owner)) ? INT64_MIN / 2 : edges[i].gap;
+    }
+}
+
+/* The budget has run out. A rigid run drops the tasks whose pins it could not add. It can do
+ * without soft edges, since the pins and constraints still hold. */
+static void give_up(Solver *solver, const StnEdge *edges, size_t count) {
+    if (!solver->problem.is_rigid) {
+        solver->outcome = RUN_OVER_BUDGET;
+        return;
+    }
+    for (const StnEdge *edge = edges; edge < edges + count; edge++) {
+        if (edge->label && !task_at(solver, edge->owner)->is_failed) {
+            drop(solver, edge->owner, (Verdict){.cause = CAUSE_BUDGET});
+        }
+    }
+}
+
+/* For soft edges, which yield in proportion. */
+static void add_together(Solver *solver, StnEdge *edges, size_t count) {
+    if (!stn_add_soft(&solver->stn, edges, count)) {
+        give_up(solver, edges, count);
+    }
+}
+
+/* Tries all the edges at once, and bisects by task to find each task whose edges conflict with
+ * those before them. */
+static void add_in_turn(Solver *solver, StnEdge *edges, size_t count) {
+    if (solver->outcome > RUN_AGAIN) {
+        return;
+    }
+    disarm_dropped(solver, edges, count);
+    bool is_one_task = edges->owner == edges[count - 1].owner;
+    if (is_one_task && !role_is_hard((Role)edges->role)) {
+        add_together(solver, edges, count);
+        return;
+    }
+    StnOutcome outcome = STN_CONSISTENT;
+    do {
+        outcome = stn_add(&solver->stn, edges, count);
+    } while (outcome == STN_INCONSISTENT && is_one_task && resolve_conflict(solver, edges, count));
+    if (outcome == STN_OVER_BUDGET) {
+        give_up(solver, edges, count);
+    } else if (outcome == STN_INCONSISTENT && !is_one_task) {
+        size_t split = count / 2;
+        bool goes_up = edges[split].owner == edges->owner;
+        while (edges[split].owner == edges[split - 1].owner) {
+            split = goes_up ? split + 1 : split - 1;
+        }
+        add_in_turn(solver, edges, split);
+        add_in_turn(solver, edges + split, count - split);
+    }
+}
+
+/* Where a behaviour adapts to what it refers to, it hurries alone, and does not share that. */
+static void add_rank(Solver *solver, Edges edges) {
+    Role role = (Role)edges.items->role;
+    bool is_in_turn =
+        role_is_hard(role) || (role == ROLE_NO_HURRY && !solver->problem.policy->is_symmetric);
+    (is_in_turn ? add_in_turn : add_together)(solver, edges.items, edges.count);
+}
+
+/* ---- Runs ---- */
+
+static void drop_those_past_the_limit(Solver *solver) {
+    ARRAY_FOREACH(index, solver->problem.scheduler->order) {
+        const Task *task = task_at(solver, *index);
+        problem_follow_failures(&solver->problem, *index);
+        if (!task->is_failed && task->fixed_count == 0 && task->bindings.count > 0 &&
+            time_is_known(task->times[SYNC_START]) &&
+            task->times[SYNC_START] > MAX_SYNC_SECONDS * BML_SECOND) {
+            drop(solver, *index, (Verdict){.cause = CAUSE_TOO_LATE});
+        }
+    }
+}
+
+static void run_once(Solver *solver) {
+    Problem *problem = &solver->problem;
+    problem_build(problem);
+    for (size_t i = 0; i < problem->scheduler->tasks.count; i++) {
+        solver->verdicts[i].lateness = 0;
+    }
+    solver->stn =
+        stn_create(problem->node_count, problem->is_rigid ? RIGID_BUDGET : ELASTIC_BUDGET);
+    solver->outcome = RUN_DONE;
+    for (int rank = UNRANKED + 1; rank < RANK_COUNT && solver->outcome == RUN_DONE; rank++) {
+        problem_complete_rank(problem, &solver->stn, rank);
+        if (problem->ranks[rank].count > 0) {
+            add_rank(solver, problem->ranks[rank]);
+        }
+    }
+    if (solver->outcome == RUN_DONE) {
+        problem_apply(problem, &solver->stn);
+        drop_those_past_the_limit(solver);
+    }
+    stn_clear(&solver->stn);
+}
+
+static RunOutcome run(Solver *solver, const Policy *policy, bool is_rigid) {
+    solver->problem.policy = policy;
+    solver->problem.is_rigid = is_rigid;
+    do {
+        run_once(solver);
+    } while (solver->outcome == RUN_AGAIN);
+    return solver->outcome;
+}
+
+/* ---- Warnings ---- */
+
+static BmlTime time_of(const Solver *solver, const Binding *binding) {
+    return binding_time(solver->problem.scheduler, binding, solver->problem.start);
+}
 
 typedef struct {
     char text[2 * sizeof(Excerpt)];
 } Description;
 
-static Description describe(const Pin *pin, BmlTime time) {
+static Description describe(const Solver *solver, const Binding *binding) {
     Description result;
-    if (pin && pin->reference.text) {
-        snprintf(result.text, sizeof result.text, "%s (at %g)", pin_name(pin).text,
-                 time_to_seconds(time));
+    double seconds = time_to_seconds(time_of(solver, binding));
+    if (binding->pin->reference.text) {
+        snprintf(result.text, sizeof result.text, "%s (at %g)", pin_name(binding->pin).text,
+                 seconds);
     } else {
-        snprintf(result.text, sizeof result.text, "%g", time_to_seconds(time));
+        snprintf(result.text, sizeof result.text, "%g", seconds);
     }
     return result;
 }
 
-static void fail_for_order(const Solving *solving, Act *act, Anchor first, Anchor second) {
-    BehaviourKind kind = act->behaviour->kind;
-    act_fail(act, solving->report, second.pin->place,
-             "impossible timing: %s is %s, which %s its %s, %s", sync_name(kind, second.sync),
-             describe(second.pin, second.point.time).text,
-             kind == KIND_SPEECH ? "is less than the speech's own length after" : "is before",
-             sync_name(kind, first.sync), describe(first.pin, first.point.time).text);
+/* How long `second` is after `first`, or BML_NEVER. */
+static BmlTime interval(const Solver *solver, const Binding *first, const Binding *second) {
+    BmlTime from = time_of(solver, first);
+    BmlTime to = time_of(solver, second);
+    return from == BML_NEVER || to == BML_NEVER ? BML_NEVER : to - from;
 }
 
-/* ---- One behaviour ---- */
-
-static void take_natural_pace(Act *act) {
-    const BmlTime *sync = act->behaviour->sync;
-    const VoicePlayback *playback = act->playback;
-    for (Sync point = SYNC_READY; point < SYNC_COUNT; point++) {
-        act->pace[point] = sync[point] - sync[SYNC_START];
-        if (playback) {
-            act->pace[point] = playback->voice->is_complete
-                                   ? playback_offset(playback, playback->voice->length)
-                                   : FOREVER;
+/* This and the next return false if the times that are played do not show the conflict. */
+static bool explain_constraint(const Solver *solver, Task *task, const Task *rival,
+                               Report *report) {
+    static const char *const words[] = {[RELATION_TOGETHER] = "at the same time as",
+                                        [RELATION_BEFORE] = "before",
+                                        [RELATION_AFTER] = "after"};
+    Relation relation = task->behaviour->relation;
+    const Binding *first = task->bindings.items;
+    ARRAY_FOREACH(binding, task->bindings) {
+        BmlTime lead = interval(solver, first, binding);
+        if (lead != BML_NEVER && ((relation != RELATION_BEFORE && lead < 0) ||
+                                  (relation != RELATION_AFTER && lead > 0))) {
+            task_fail(task, report, binding->pin->place, "%s: %s cannot be %s %s%s%s",
+                      solver->is_fallback ? "the block is too intricate to change any pace for it"
+                                          : "impossible timing",
+                      describe(solver, binding).text, words[relation], describe(solver, first).text,
+                      rival ? ", given the constraint at " : "",
+                      rival ? rival->behaviour->place : "");
+            return true;
         }
     }
+    return false;
 }
 
-/* A backward tie is a round behind, so the rounds go on until it stays put. */
-static bool is_awaited(Solving *solving, Tie *tie, BmlTime time) {
-    if (!tie->is_backward) {
+static bool explain_pins(const Solver *solver, Task *task, const BmlTime *pace, Report *report) {
+    BehaviourKind kind = task->behaviour->kind;
+    const Binding *first = task->bindings.items;
+    for (const Binding *pair = first; pair + 1 < first + task->bindings.count; pair++) {
+        if (interval(solver, pair, pair + 1) < (kind == KIND_SPEECH ? pace[SYNC_END] : 0)) {
+            task_fail(task, report, pair[1].pin->place,
+                      "impossible timing: %s is %s, which %s its %s, %s",
+                      sync_name(kind, pair[1].pin->sync), describe(solver, pair + 1).text,
+                      kind == KIND_SPEECH ? "is less than the speech's own length after"
+                                          : "is before",
+                      sync_name(kind, pair->pin->sync), describe(solver, pair).text);
+            return true;
+        }
+    }
+    BmlTime lead = pace[first->pin->sync];
+    if (time_of(solver, first) >= solver->problem.floor + (kind == KIND_SPEECH ? lead : 0)) {
         return false;
     }
-    time = time_is_known(time) ? time : BML_NEVER;
-    solving->has_moved |= solving->is_first_round || time != tie->last_time;
-    tie->last_time = time;
-    return solving->is_first_round;
-}
-
-static void find_anchors(Solving *solving, Layout *layout, int index) {
-    const Act *act = layout->act;
-    const Behaviour *behaviour = act->behaviour;
-    if (act->ties.count == 0 || act->is_in_cycle || act->ties.items->act == index ||
-        act->ties.items->is_backward) {
-        Point start = {behaviour->sync[SYNC_START] + act->delay,
-                       behaviour->is_anchored ? NONE : index};
-        layout->anchors[layout->count++] = (Anchor){SYNC_START, start, NULL};
-    }
-    if (act->is_in_cycle) {
-        return;
-    }
-    ARRAY_FOREACH(tie, act->ties) {
-        Point point = point_of(solving, tie);
-        for (int i = 0; tie->act == index && i < layout->count; i++) {
-            Point own = layout->anchors[i].point;
-            if (layout->anchors[i].sync == tie->spot.sync) {
-                point = (Point){time_is_known(own.time) ? own.time + tie->spot.offset : own.time,
-                                own.root};
-            }
-        }
-        if (!is_awaited(solving, tie, point.time)) {
-            layout->anchors[layout->count++] = (Anchor){tie->pin->sync, point, tie->pin};
-        }
-    }
-}
-
-/* The phase that takes any spare time between two points, by its last point; or SYNC_COUNT if all
- * share it. Waiting is natural, and a slow-motion attack is not. */
-static Sync slack_between(const Layout *layout, Sync first, Sync last) {
-    static const Sync holds[] = {SYNC_RELAX, SYNC_STROKE_START};
-    for (size_t i = 0; i < COUNT_OF(holds) && act_can_hold(layout->act); i++) {
-        if (first < holds[i] && holds[i] <= last) {
-            return holds[i];
-        }
-    }
-    return layout->act->pace[last] == layout->act->pace[first] ? last : SYNC_COUNT;
-}
-
-static void stretch(Layout *layout, Anchor first, Anchor last) {
-    const BmlTime *pace = layout->act->pace;
-    BmlTime usual = pace[last.sync] - pace[first.sync];
-    BmlTime asked = later(last.point.time - first.point.time, 0);
-    Sync slack = asked >= usual ? slack_between(layout, first.sync, last.sync) : SYNC_COUNT;
-    for (Sync sync = first.sync + 1; sync <= last.sync; sync++) {
-        BmlTime offset = pace[sync] - pace[first.sync];
-        Point point = {offset + (sync >= slack ? asked - usual : 0),
-                       sync >= slack || sync == last.sync ? last.point.root : first.point.root};
-        if (slack == SYNC_COUNT) {
-            point.time = time_scaled(asked, (double)offset / (double)usual);
-            point.root = sync == last.sync || point.root == last.point.root ? point.root : NONE;
-        }
-        layout->points[sync] = (Point){first.point.time + point.time, point.root};
-    }
-}
-
-static void hang_from(Layout *layout, Anchor anchor, Sync first) {
-    for (Sync sync = first; sync < SYNC_COUNT; sync++) {
-        layout->points[sync] =
-            (Point){anchor.point.time + layout->act->pace[sync] - layout->act->pace[anchor.sync],
-                    anchor.point.root};
-    }
-}
-
-/* Speech keeps its pace, so a second pin moves the other side. An end that is still too late is
- * waited for in silence. */
-static void join_rigidly(Solving *solving, Layout *layout, Anchor first, Anchor second) {
-    Point own = layout->points[second.sync];
-    if (!keep_after(solving, own, second.point, 0)) {
-        fail_for_order(solving, layout->act, first, second);
-    } else if (time_is_known(own.time) && time_is_known(second.point.time) &&
-               second.point.time > own.time) {
-        layout->points[second.sync] = second.point;
-    }
-}
-
-/* Returns false if the behaviour cannot begin until more is known. */
-static bool join(Solving *solving, Layout *layout, Anchor first, Anchor *second) {
-    if (layout->act->behaviour->kind == KIND_SPEECH) {
-        join_rigidly(solving, layout, first, *second);
-        return true;
-    }
-    if (!time_is_known(first.point.time) || !time_is_known(second->point.time)) {
-        second->point = (Point){FOREVER + layout->act->pace[second->sync], NONE};
-        if (time_is_known(first.point.time) &&
-            slack_between(layout, first.sync, second->sync) != SYNC_RELAX) {
-            /* What cannot hold is played at its own pace, and only its end waits. */
-            layout->points[SYNC_END] = second->point;
-            return second->sync == SYNC_END && layout->act->behaviour->kind != KIND_ANIMATION;
-        }
-    }
-    bool prepares = solving->is_generous && first.sync == SYNC_START && second->sync <= SYNC_STROKE;
-    BmlTime gap = prepares ? earlier(layout->act->pace[second->sync], longest_preparation) : 0;
-    if (!keep_after(solving, first.point, second->point, gap)) {
-        fail_for_order(solving, layout->act, first, *second);
-    }
-    stretch(layout, first, *second);
-    hang_from(layout, (Anchor){second->sync, layout->points[second->sync], NULL}, second->sync);
+    task_fail(
+        task, report, first->pin->place,
+        "impossible timing: %s is %s, so it would have to begin %g seconds before its block does",
+        sync_name(kind, first->pin->sync), describe(solver, first).text,
+        time_to_seconds(solver->problem.floor + lead - time_of(solver, first)));
     return true;
 }
 
-/* If its first pin cannot be put off, the preparation is hurried. If that pin itself is too early,
- * it is a mistake in a new block, but only news that came late in one that is running. */
-static void keep_above_floor(Solving *solving, Layout *layout) {
-    Anchor first = layout->anchors[0];
-    BmlTime lack = solving->floor - layout->points[SYNC_START].time;
-    if (lack <= 0 || push(solving, first.point, lack)) {
-        return;
-    }
-    if (first.point.time >= solving->floor && layout->act->behaviour->kind != KIND_SPEECH) {
-        layout->points[SYNC_START] = (Point){solving->floor, NONE};
-        stretch(layout, (Anchor){SYNC_START, layout->points[SYNC_START], NULL}, first);
-        return;
-    }
-    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-        layout->points[sync].time += lack;
-    }
-    if (!solving->is_judging || lack <= tolerance || !first.pin) {
-        return;
-    }
-    Description pin = describe(first.pin, first.point.time);
-    if (solving->has_started) {
-        solving->report->subject = layout->act->behaviour->id;
-        report_add(
-            solving->report, PATH_WHOLE(first.pin->place),
-            "its times were known too late to keep to %s; the behaviour is %g seconds behind",
-            pin.text, time_to_seconds(lack));
-        solving->report->subject = NULL;
-    } else {
-        act_fail(layout->act, solving->report, first.pin->place,
-                 "impossible timing: %s is %s, so it would have to begin %g seconds before its "
-                 "block does",
-                 sync_name(layout->act->behaviour->kind, first.sync), pin.text,
-                 time_to_seconds(lack));
-    }
-}
-
-static bool lay_out(Solving *solving, Layout *layout) {
-    Anchor *anchors = layout->anchors;
-    if (!time_is_known(anchors->point.time) || !time_is_known(layout->act->pace[anchors->sync])) {
-        return false;
-    }
-    hang_from(layout, anchors[0], SYNC_START);
-    for (int i = 1; i < layout->count; i++) {
-        if (!join(solving, layout, anchors[i - 1], &anchors[i])) {
-            return false;
+static void explain_conflict(const Solver *solver, int index, Report *report) {
+    Task *task = task_at(solver, index);
+    const Verdict *verdict = &solver->verdicts[index];
+    const Pin *pin = verdict->binding->pin;
+    if (task->is_in_cycle && solver->is_fallback) {
+        task_fail(task, report, task->behaviour->place,
+                  "its references form a cycle, in a block that is too intricate to solve");
+    } else if (task->is_in_cycle) {
+        task_fail(task, report, pin->place, "these references form a cycle: %s%s",
+                  pin_name(pin).text, verdict->others);
+    } else if (task_is_constraint(task)) {
+        if (solver->problem.policy->is_symmetric ||
+            !explain_constraint(solver, task, verdict->rival, report)) {
+            task_fail(task, report, pin->place,
+                      "impossible timing: these times cannot all hold: %s, %s%s",
+                      pin_name(task->bindings.items->pin).text, pin_name(pin).text,
+                      verdict->others);
         }
-    }
-    return true;
-}
-
-/* Only the points that were not known when it began are left to place. */
-static void place_rest(Solving *solving, Layout *layout) {
-    Act *act = layout->act;
-    Solving harmless = {.scheduler = solving->scheduler};
-    if (act->playback) {
-        hang_from(layout, (Anchor){SYNC_START, act->points[SYNC_START], NULL}, SYNC_START);
-    } else if (act->is_failed || !lay_out(&harmless, layout)) {
-        hang_from(layout, (Anchor){act->fixed_points, {solving->floor, NONE}, NULL}, SYNC_START);
-    }
-    for (Sync sync = act->fixed_points; sync < SYNC_COUNT; sync++) {
-        BmlTime earliest = later(solving->floor, act->points[sync - 1].time);
-        act->points[sync] = (Point){later(layout->points[sync].time, earliest), NONE};
+    } else if (!explain_pins(solver, task, solver->problem.variables[index].pace, report)) {
+        task_fail(task, report, pin->place, "impossible timing: %s cannot be %s%s%s",
+                  sync_name(task->behaviour->kind, pin->sync), pin_name(pin).text,
+                  *verdict->others ? ", given" : "", verdict->others + (*verdict->others == ','));
     }
 }
 
-static void place(Solving *solving, int index) {
-    Layout layout = {.act = &solving->scheduler->acts.items[index]};
-    Act *act = layout.act;
-    find_anchors(solving, &layout, index);
-    if (act->fixed_points > 0) {
-        place_rest(solving, &layout);
-        return;
-    }
-    bool is_placed = lay_out(solving, &layout);
-    if (is_placed) {
-        keep_above_floor(solving, &layout);
-    }
-    const Pin *pin = act->behaviour->pins.items;
-    if (is_placed && solving->is_judging && pin &&
-        layout.points[SYNC_START].time > MAX_SYNC_SECONDS * BML_SECOND) {
-        act_fail(act, solving->report, pin->place, "this is past the limit of %d seconds",
-                 MAX_SYNC_SECONDS);
-    }
-    for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
-        act->points[sync] = is_placed ? layout.points[sync] : (Point){BML_NEVER, NONE};
+static void warn_of_lateness(const Solver *solver, Task *task, BmlTime lateness, Report *report) {
+    const Binding *first = task->bindings.items;
+    report->subject = task->behaviour->id;
+    report->category = FAULT_TIMING;
+    report_add(report, PATH_WHOLE(first->pin->place), "%s %s; the behaviour is %g seconds behind",
+               solver->is_running ? "its times were known too late to keep to"
+                                  : "its block starts too late to keep to",
+               describe(solver, first).text, time_to_seconds(lateness));
+    report->subject = NULL;
+    report->category = FAULT_OTHER;
+    task->is_late = true;
+}
+
+static void report_verdict(const Solver *solver, int index, Report *report) {
+    Task *task = task_at(solver, index);
+    const Verdict *verdict = &solver->verdicts[index];
+    const Binding *orphaned = solver->problem.variables[index].orphaned;
+    if (orphaned) {
+        task_fail(task, report, orphaned->pin->place,
+                  "%s is a point of a behaviour that is dropped", pin_name(orphaned->pin).text);
+    } else if (verdict->cause == CAUSE_CONFLICT) {
+        explain_conflict(solver, index, report);
+    } else if (verdict->cause == CAUSE_TOO_LATE) {
+        task_fail(task, report, task->bindings.items->pin->place,
+                  "this is past the limit of %d seconds", MAX_SYNC_SECONDS);
+    } else if (verdict->cause == CAUSE_BUDGET) {
+        task_fail(task, report, task->behaviour->place, "the block is too intricate to solve");
+    } else if (verdict->lateness > tolerance && !task->is_late) {
+        warn_of_lateness(solver, task, verdict->lateness, report);
     }
 }
 
-/* Each of its points is held against the first. */
-static void constrain(Solving *solving, Act *act) {
-    Relation relation = act->behaviour->relation;
-    const Tie *first = act->ties.items;
-    for (const Tie *tie = first + 1; tie < first + act->ties.count; tie++) {
-        Point mark = point_of(solving, first);
-        Point point = point_of(solving, tie);
-        if ((relation != RELATION_BEFORE && !keep_after(solving, mark, point, 0)) ||
-            (relation != RELATION_AFTER && !keep_after(solving, point, mark, 0))) {
-            static const char *const words[] = {[RELATION_TOGETHER] = "at the same time as",
-                                                [RELATION_BEFORE] = "before",
-                                                [RELATION_AFTER] = "after"};
-            act_fail(act, solving->report, tie->pin->place, "%s: %s cannot be %s %s",
-                     solving->scheduler->is_too_intricate
-                         ? "the block is too intricate to change any pace for it"
-                         : "impossible timing",
-                     describe(tie->pin, point.time).text, words[relation],
-                     describe(first->pin, mark.time).text);
-        }
+void solve(Scheduler *scheduler, BmlTime start, BmlTime floor, bool is_running, Report *report) {
+    size_t count = scheduler->tasks.count;
+    const Policy *policy = scheduler->source->rules == RULES_BML10 ? &bml_policy : &json_policy;
+    Solver solver = {
+        {scheduler, start, floor, .variables = memory_allocate_array(count, sizeof(Variables))},
+        .verdicts = memory_allocate_array(count, sizeof(Verdict)),
+        .is_running = is_running};
+    bool is_elastic = policy->is_symmetric || run(&solver, policy, true) == RUN_MUST_STRETCH;
+    if (is_elastic && run(&solver, policy, false) == RUN_OVER_BUDGET) {
+        solver.is_fallback = true;
+        run(&solver, &json_policy, true);
     }
-}
-
-/* ---- All of them ---- */
-
-static void run_round(Solving *solving) {
-    Scheduler *scheduler = solving->scheduler;
-    solving->has_moved = false;
+    assert(solver.outcome == RUN_DONE);
     ARRAY_FOREACH(index, scheduler->order) {
-        Act *act = &scheduler->acts.items[*index];
-        act_follow_failures(scheduler, act, solving->report);
-        if (act_is_dropped(act) || act->fixed_points == SYNC_COUNT) {
-            continue;
-        }
-        if (act->behaviour->kind == KIND_CONSTRAINT) {
-            constrain(solving, act);
-        } else {
-            place(solving, *index);
-        }
+        report_verdict(&solver, *index, report);
+        free(solver.verdicts[*index].others);
     }
-}
-
-static void set_delays(Scheduler *scheduler, const BmlTime *delays) {
-    for (size_t i = 0; i < scheduler->acts.count; i++) {
-        scheduler->acts.items[i].delay = delays[i];
+    for (int rank = 0; rank < RANK_COUNT; rank++) {
+        free(solver.problem.ranks[rank].items);
     }
-}
-
-/* Returns whether it came to rest. If not, some points chase each other for ever. */
-static bool relax(Solving *solving, const BmlTime *initial) {
-    memcpy(solving->delays, initial, solving->scheduler->acts.count * sizeof *initial);
-    solving->is_judging = false;
-    solving->has_moved = true;
-    for (int round = 0; round < MOST_ROUNDS && solving->has_moved; round++) {
-        set_delays(solving->scheduler, solving->delays);
-        solving->is_first_round = round == 0;
-        run_round(solving);
-    }
-    solving->is_first_round = false;
-    return !solving->has_moved;
-}
-
-static size_t count_failures(const Scheduler *scheduler) {
-    size_t count = 0;
-    ARRAY_FOREACH(act, scheduler->acts) {
-        count += act->is_failed;
-    }
-    return count;
-}
-
-void acts_solve(Scheduler *scheduler, BmlTime start, BmlTime floor, bool has_started,
-                Report *report) {
-    const int most_attempts = 3;
-    size_t count = scheduler->acts.count;
-    BmlTime *initial = memory_allocate_array(count, sizeof *initial);
-    for (size_t i = 0; has_started && i < count; i++) {
-        initial[i] = scheduler->acts.items[i].delay;
-    }
-    Solving solving = {scheduler, start,
-                       floor,     has_started,
-                       report,    .delays = memory_allocate_array(count, sizeof *initial)};
-    /* What is dropped must not leave the others delayed for its sake. */
-    size_t failures = SIZE_MAX;
-    for (int attempt = 0; attempt < most_attempts && failures != count_failures(scheduler);
-         attempt++) {
-        ARRAY_FOREACH(act, scheduler->acts) {
-            if (act->fixed_points == 0 || act->playback) {
-                take_natural_pace(act);
-            }
-        }
-        if (scheduler->draft->rules == RULES_BML10) {
-            acts_fit(scheduler, start, floor, initial, report);
-        }
-        failures = count_failures(scheduler);
-        solving.is_generous = true;
-        if (!relax(&solving, initial)) {
-            solving.is_generous = false;
-            relax(&solving, initial);
-        }
-        solving.is_judging = true;
-        run_round(&solving);
-    }
-    free(solving.delays);
-    free(initial);
+    free(solver.problem.variables);
+    free(solver.verdicts);
 }

@@ -1,8 +1,10 @@
 #include "bml/timeline/block.h"
 
+#include "base/text.h"
+
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 Block *block_create(uint64_t serial, Script *script, const char *id, uint64_t sender) {
     char automatic_id[sizeof "block-18446744073709551615"];
@@ -12,11 +14,11 @@ Block *block_create(uint64_t serial, Script *script, const char *id, uint64_t se
     block->sender = sender;
     block->id = memory_copy_text(id ? id : automatic_id);
     block->script = script_retain(script);
-    block_weigh(block);
+    block_update_bytes(block);
     return block;
 }
 
-void block_weigh(Block *block) {
+void block_update_bytes(Block *block) {
     block->bytes = sizeof *block + strlen(block->id) + block->script->bytes +
                    (block->scheduler ? scheduler_bytes(block->scheduler) : 0);
 }
@@ -31,15 +33,15 @@ void block_revise(Block *block, Script *script, BmlTime now) {
     }
 }
 
-int block_compare_ids(const void *first, const void *second) {
-    const Block *a = first;
-    const Block *b = second;
-    int order = strcmp(a->id, b->id);
-    return order || !a->serial || !b->serial ? order : COMPARE(a->serial, b->serial);
-}
-
-int block_compare_handles(const void *first, const void *second) {
-    return COMPARE(((const Block *)first)->handle, ((const Block *)second)->handle);
+PointSet block_points(const Block *block, const char *id) {
+    int index = script_index_of(block_source(block), id);
+    if (index == NONE ||
+        (block->scheduler && task_is_dropped(&block->scheduler->tasks.items[index]))) {
+        return (PointSet){0};
+    }
+    const Behaviour *behaviour = &block_source(block)->behaviours.items[index];
+    return block->scheduler ? task_points(&block->scheduler->tasks.items[index])
+                            : (PointSet){behaviour->kind, .sync = behaviour->sync};
 }
 
 void block_destroy(Block *block) {
@@ -59,6 +61,60 @@ BmlTime block_next_time(const Block *started) {
     return cue ? started->start + cue->time : started->end;
 }
 
+/* ---- What was heard ---- */
+
+static void add_word(const char *text, BmlHeard *heard, FILE *out) {
+    bool is_spaced = heard->word && char_class(code_point(text)) != CHAR_IDEOGRAPH;
+    fprintf(out, "%s%s", is_spaced ? " " : "", text);
+    heard->word = text;
+    heard->word_count++;
+}
+
+/* The last word may be one whose characters have not all arrived. */
+static void add_words(const Voice *voice, BmlTime played, BmlHeard *heard, FILE *out) {
+    const MarkList *words = &voice->marks.words;
+    for (size_t i = 0; i < words->count && words->items[i]->time < played; i++) {
+        add_word(words->items[i]->text, heard, out);
+    }
+    if (voice->word_tier != TIER_WORDS && text_has_word(voice->spelling) &&
+        voice->letters.items->start < played) {
+        add_word(voice->spelling, heard, out);
+    }
+}
+
+bool block_was_talked_over(const Block *block) {
+    for (size_t i = 0; block->scheduler && i < scheduler_playbacks(block->scheduler)->count; i++) {
+        const VoicePlayback *playback = scheduler_playbacks(block->scheduler)->items[i];
+        if (playback->silenced != BML_NEVER &&
+            playback_played(playback, block->end) < playback->voice->length) {
+            return true;
+        }
+    }
+    return false;
+}
+
+BmlHeard block_heard(const Block *block) {
+    if (!block->scheduler || scheduler_playbacks(block->scheduler)->count == 0) {
+        return (BmlHeard){0};
+    }
+    BmlHeard heard = {.has_voice = true};
+    char *words = NULL;
+    size_t size = 0;
+    FILE *out = memory_checked(open_memstream(&words, &size));
+    ARRAY_FOREACH(cue, block->script->cues) {
+        const Behaviour *behaviour = cue->behaviour;
+        if (cue->sync == SYNC_START && behaviour->kind == KIND_SPEECH &&
+            behaviour->speech.playback) {
+            BmlTime played = playback_played(behaviour->speech.playback, block->end);
+            heard.spoken += played;
+            add_words(behaviour->speech.playback->voice, played, &heard, out);
+        }
+    }
+    fclose(out);
+    heard.words = memory_checked(words);
+    return heard;
+}
+
 /* ---- Heaps ---- */
 
 static bool precedes(const BlockHeap *heap, const Block *a, const Block *b) {
@@ -70,38 +126,39 @@ static bool precedes(const BlockHeap *heap, const Block *a, const Block *b) {
     return first != second ? first < second : a->serial < b->serial;
 }
 
-static void put(BlockHeap *heap, size_t place, Block *block) {
-    heap->blocks.items[place] = block;
-    block->places[heap->order] = place;
+static void put(BlockHeap *heap, size_t index, Block *block) {
+    heap->blocks.items[index] = block;
+    block->heap_indexes[heap->order] = index;
 }
 
 void heap_reorder(BlockHeap *heap, Block *block) {
     Block **blocks = heap->blocks.items;
     size_t count = heap->blocks.count;
-    size_t place = block->places[heap->order];
-    for (; place > 0 && precedes(heap, block, blocks[(place - 1) / 2]); place = (place - 1) / 2) {
-        put(heap, place, blocks[(place - 1) / 2]);
+    size_t index = block->heap_indexes[heap->order];
+    for (; index > 0 && precedes(heap, block, blocks[(index - 1) / 2]); index = (index - 1) / 2) {
+        put(heap, index, blocks[(index - 1) / 2]);
     }
-    for (size_t child = 2 * place + 1; child < count; place = child, child = 2 * place + 1) {
+    for (size_t child = 2 * index + 1; child < count; index = child, child = 2 * index + 1) {
         child += child + 1 < count && precedes(heap, blocks[child + 1], blocks[child]);
         if (!precedes(heap, blocks[child], block)) {
             break;
         }
-        put(heap, place, blocks[child]);
+        put(heap, index, blocks[child]);
     }
-    put(heap, place, block);
+    put(heap, index, block);
 }
 
 void heap_add(BlockHeap *heap, Block *block) {
-    block->places[heap->order] = heap->blocks.count;
+    block->heap_indexes[heap->order] = heap->blocks.count;
     ARRAY_PUSH(heap->blocks, block);
     heap_reorder(heap, block);
 }
 
 void heap_remove(BlockHeap *heap, Block *block) {
+    assert(heap->blocks.items[block->heap_indexes[heap->order]] == block);
     Block *last = heap->blocks.items[--heap->blocks.count];
     if (last != block) {
-        last->places[heap->order] = block->places[heap->order];
+        last->heap_indexes[heap->order] = block->heap_indexes[heap->order];
         heap_reorder(heap, last);
     } else if (heap->blocks.count == 0) {
         ARRAY_CLEAR(heap->blocks);

@@ -1,4 +1,4 @@
-/* A script as one character plays it, and the lists and heaps that hold those. */
+/* A script as one character plays it, and the lists and heaps that hold blocks. */
 #pragma once
 
 #include "bml/scheduler/scheduler.h"
@@ -9,9 +9,9 @@
 typedef enum { BY_NEXT_EVENT, BY_LATEST_END, BLOCK_ORDER_COUNT } BlockOrder;
 
 typedef enum {
-    STAGE_BEHIND,  /* a block whose end is not known */
-    STAGE_UNREADY, /* its voices have not begun to arrive */
-    STAGE_WAITING,
+    STAGE_BEHIND,  /* blocked: an APPEND that follows a block whose end is not known */
+    STAGE_UNREADY, /* its voices do not have enough audio to start */
+    STAGE_WAITING, /* its start is known */
     STAGE_RUNNING,
 } BlockStage;
 
@@ -20,7 +20,7 @@ typedef struct Block {
     uint64_t handle; /* by which clients know it */
     uint64_t sender;
     char *id;
-    Script *script;       /* with a plan, its latest solution */
+    Script *script;       /* with a scheduler, the latest solution */
     Scheduler *scheduler; /* NULL if it needs none */
     Composition composition;
     BlockStage stage;
@@ -29,13 +29,13 @@ typedef struct Block {
      * The end is BML_NEVER until it is known; a removed block ends when it was removed. */
     BmlTime start, end;
     size_t next_cue;
-    size_t bytes;                     /* about what it holds */
-    size_t unscheduled_size;          /* its share of the timeline's */
-    bool is_open, is_unheard;         /* it is on those lists of the timeline's */
-    bool wants_xml;                   /* its sender does, for feedback */
-    bool is_stale;                    /* its plan has learnt something */
-    size_t places[BLOCK_ORDER_COUNT]; /* in the heap of each order that holds it */
-    TAILQ_ENTRY(Block) link, age_link, open_link, unheard_link;
+    size_t bytes;             /* about what it holds */
+    size_t unscheduled_size;  /* its share of the timeline's */
+    bool is_open, is_unheard; /* its end is not known; it awaits audio */
+    bool wants_xml;           /* its sender gets feedback in XML */
+    bool is_stale;            /* it must be solved again */
+    size_t heap_indexes[BLOCK_ORDER_COUNT];
+    TAILQ_ENTRY(Block) link, age_link, open_link, unheard_link, config_link;
 } Block;
 
 /* How a `stop` or a `chunk` names blocks. NULL and 0 match any. */
@@ -55,26 +55,37 @@ typedef TAILQ_HEAD(BlockList, Block) BlockList;
 Block *block_create(uint64_t serial, Script *script, const char *id, uint64_t sender);
 void block_destroy(Block *block);
 
-/* Takes over `script`, a new solution of its plan. Cues up to `now` have been handled. */
+/* Takes over `script`, a new solution from its scheduler. Cues up to `now` have been handled. */
 void block_revise(Block *block, Script *script, BmlTime now);
+
+/* The script as the message gave it. */
+static inline const Script *block_source(const Block *block) {
+    return block->scheduler ? block->scheduler->source : block->script;
+}
 
 /* As BML 1.0 gave it, or NULL. */
 static inline const char *block_character_id(const Block *block) {
-    return (block->scheduler ? block->script->source : block->script)->character_id;
+    return block_source(block)->character_id;
 }
 
-/* Works out `bytes` again. */
-void block_weigh(Block *block);
+/* The points of the first behaviour with that id. The set is zeroed if there is no such behaviour,
+ * or it has been dropped. */
+PointSet block_points(const Block *block, const char *id);
 
-/* For a tree: by id, and then by serial, for which 0 matches any. */
-int block_compare_ids(const void *first, const void *second);
-int block_compare_handles(const void *first, const void *second);
+void block_update_bytes(Block *block);
+
+/* Whether another speech cut off one of the block's own. */
+bool block_was_talked_over(const Block *block);
+
+/* How much of its speech a block that has ended got to say. The caller frees `words`; `word` lasts
+ * as long as the block. */
+BmlHeard block_heard(const Block *block);
 
 /* NULL once only its end is left. */
 const Cue *block_next_cue(const Block *block);
 BmlTime block_next_time(const Block *started);
 
-/* It does not own its blocks, and holds no memory while it is empty. */
+/* A binary heap. It does not own its blocks, and holds no memory while it is empty. */
 typedef struct {
     BlockOrder order;
     ARRAY(Block *) blocks;
@@ -88,5 +99,5 @@ static inline Block *heap_first(const BlockHeap *heap) {
 void heap_add(BlockHeap *heap, Block *block);
 void heap_remove(BlockHeap *heap, Block *block);
 
-/* Call it when what orders the block has changed. */
+/* Call it when the time by which the block is ordered has changed. */
 void heap_reorder(BlockHeap *heap, Block *block);

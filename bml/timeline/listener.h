@@ -8,7 +8,8 @@ typedef struct {
     const Block *block; /* of the latest receipt, progress, notice or sound */
 } Listener;
 
-/* Empties `report`, which holds the notice's issues. Only BML_SCHEDULED is sent without any. */
+/* Sends a notice with the issues in `report`, and empties the report. If there are none, only a
+ * BML_SCHEDULED notice is sent. */
 void listener_notify(Listener *listener, const Block *block, BmlNoticeKind kind, Report *report);
 
 /* Fills in the sound's `block`. */

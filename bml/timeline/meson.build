@@ -1,8 +1,8 @@
 library_sources += files(
   'block.c',
-  'heard.c',
+  'earlier.c',
   'listener.c',
-  'outside.c',
   'pending.c',
+  'queue.c',
   'timeline.c',
 )

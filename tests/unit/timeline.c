@@ -1,6 +1,5 @@
 /* Composition and progress. */
 #include "bml/model/message.h"
-#include "realizer/character.h"
 #include "tests/unit/support/suite.h"
 
 static BmlReceipt block(const char *id, const char *composition, double seconds) {
@@ -84,15 +83,15 @@ START_TEST(stop_removes_one_block_or_all) {
 END_TEST
 
 START_TEST(a_handle_stops_one_of_the_blocks_that_share_an_id) {
-    for (int i = 0; i < 3; i++) {
-        block("a", "APPEND", 2);
-    }
+    block("a", "APPEND", 2);
+    block("a", "APPEND", 2);
+    unsigned long long handle = bml_character_block(player_character()).handle;
+    block("a", "APPEND", 2);
     go(1);
-    Timeline *timeline = character_timeline(player_character());
-    uint64_t second = timeline_upcoming(timeline)->handle;
-    ck_assert_uint_eq(timeline_stop(timeline, BML_SECOND, (BlockName){"b", second}), 0);
-    ck_assert_uint_eq(timeline_stop(timeline, BML_SECOND, (BlockName){NULL, second}), 1);
-    ck_assert_uint_eq(timeline_stop(timeline, BML_SECOND, (BlockName){"a", second}), 0);
+    ck_assert_int_eq(send("{'type':'stop','id':'b','handle':%llu}", handle).outcome,
+                     BML_NO_SUCH_BLOCK);
+    ck_assert_int_eq(send("{'type':'stop','handle':%llu}", handle).outcome, BML_STOPPED);
+    ck_assert_int_eq(send("{'type':'stop','handle':%llu}", handle).outcome, BML_NO_SUCH_BLOCK);
     expect_progress(9, "a start@0, a end@1!, a end@2, a start@4, a end@6");
 }
 END_TEST

@@ -152,7 +152,7 @@ test('what cannot hold is dropped alone, and named', () => {
   const stretched = (count) => play(bml(Array.from({ length: count }, (_, n) =>
     `<wait id="w${n}" start="${n}"/>${relate('after', `${n + 0.5}`, `w${n}:end`)}`).join('')));
   assert.deepEqual(stretched(40).complaints, []);
-  assert.match(stretched(200).complaints[0].message, /too intricate/);
+  assert.deepEqual(stretched(200).complaints, []);
   const elsewhere = play(bml(nod()) + bml('<wait id="w" start="h:end"/>', 'id="c"'));
   assert.match(elsewhere.complaints[0].message, /"h:end" names nothing that is played in this block/);
 });

@@ -1,0 +1,107 @@
+#include "bml/timeline/earlier.h"
+
+#include "base/vocabulary.h"
+
+/* A queue may be very long, so a walk along it stops after this many blocks. */
+enum { MOST_WALKED = 64 };
+
+/* ---- References ---- */
+
+static const Match no_match = {MATCH_NO_BEHAVIOUR, .time = BML_NEVER};
+
+/* Finds a point, from the block's start, given the points of the behaviour that `reference` names.
+ * If there is no such behaviour, "intro:end" and "intro:bml:end" mean the block itself. */
+static Match match_point(PointSet set, const char *block_id, BmlTime length,
+                         const Reference *reference) {
+    const BmlTime own_sync[SYNC_COUNT] = {[SYNC_END] = length};
+    if (!set.sync && strcmp(reference->behaviour, reference->block ? "bml" : block_id) == 0) {
+        set = (PointSet){KIND_WAIT, .sync = own_sync};
+    }
+    if (!set.sync || (reference->block && strcmp(reference->block, block_id) != 0)) {
+        return no_match;
+    }
+    Point point = point_find(set, reference);
+    return (Match){point.status == POINT_ABSENT ? MATCH_NO_POINT : MATCH_FOUND,
+                   point_time(set, point), .block_id = block_id};
+}
+
+static Match match_in_block(const Block *block, const Reference *reference) {
+    BmlTime length = block->end == BML_NEVER ? BML_NEVER : block->end - block->start;
+    Match match =
+        match_point(block_points(block, reference->behaviour), block->id, length, reference);
+    match.time = match.time != BML_NEVER && block->stage >= STAGE_WAITING
+                     ? block->start + match.time
+                     : BML_NEVER;
+    match.block = block->serial;
+    return match;
+}
+
+typedef struct {
+    const Timeline *timeline;
+    const Block *block; /* it sees only older ones */
+} Seeker;
+
+/* The block that was matched before, when the point's time was not known. */
+static Match search_again(const Timeline *timeline, const Reference *reference, Match last) {
+    const Block *block = queue_find(timeline, last.block_id, last.block);
+    Match match = block ? match_in_block(block, reference) : no_match;
+    match.outcome = match.outcome == MATCH_NO_BEHAVIOUR ? MATCH_REMOVED : match.outcome;
+    return match;
+}
+
+/* The latest blocks; then any that has the id. */
+static Match search_afresh(const Seeker *seeker, const Reference *reference) {
+    const Timeline *timeline = seeker->timeline;
+    uint64_t serial = seeker->block->serial;
+    Match match = no_match;
+    const Block *block = TAILQ_LAST(&timeline->by_age, BlockList);
+    for (int i = 0; block && i < MOST_WALKED && match.outcome == MATCH_NO_BEHAVIOUR; i++) {
+        match = block->serial < serial ? match_in_block(block, reference) : no_match;
+        block = TAILQ_PREV(block, BlockList, age_link);
+    }
+    if (match.outcome == MATCH_NO_BEHAVIOUR) {
+        block = queue_find(timeline, reference->block ? reference->block : reference->behaviour, 0);
+        match = block && block->serial < serial ? match_in_block(block, reference) : no_match;
+    }
+    return match;
+}
+
+static Match search(const void *context, const Reference *reference, Match last) {
+    const Seeker *seeker = context;
+    Match match = last.block ? search_again(seeker->timeline, reference, last)
+                             : search_afresh(seeker, reference);
+    bool is_about_to_replace = seeker->block->composition == COMPOSITION_REPLACE &&
+                               seeker->block->serial > seeker->timeline->last_serial;
+    if (is_about_to_replace && match.outcome == MATCH_FOUND && match.time == BML_NEVER) {
+        match.outcome = MATCH_REMOVED;
+    }
+    return match;
+}
+
+bool earlier_bind(const Timeline *timeline, Block *block, Report *report) {
+    return bind_other_blocks(block->scheduler, search, &(Seeker){timeline, block}, report);
+}
+
+/* ---- Conflicts ---- */
+
+/* A block whose voice is not ready is taken to start at once. */
+static Placement placement_of(const Block *block) {
+    return (Placement){block->serial, block->id, block->start};
+}
+
+bool earlier_settle_conflicts(const Timeline *timeline, Block *block, Report *report) {
+    Occupancy occupancy = {&timeline->targets, .dominant = SIDE_RIGHT};
+
+    /* Only a MERGE plays beside earlier blocks. The oldest are those that are running or next. */
+    const Block *other =
+        block->composition == COMPOSITION_MERGE ? TAILQ_FIRST(&timeline->by_age) : NULL;
+    for (int i = 0; other && other->serial < block->serial && i < MOST_WALKED; i++) {
+        if (other->stage != STAGE_BEHIND) {
+            occupancy_add_claims(&occupancy, other->script, placement_of(other), block->start);
+        }
+        other = TAILQ_NEXT(other, age_link);
+    }
+    bool has_changed = conflicts_settle(block->scheduler, placement_of(block), &occupancy, report);
+    occupancy_clear(&occupancy);
+    return has_changed;
+}

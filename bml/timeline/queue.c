@@ -1,0 +1,245 @@
+#include "bml/timeline/queue.h"
+
+#include <assert.h>
+#include <search.h>
+
+/* ---- Indexes ---- */
+
+/* By id, and then by serial, for which 0 matches any. */
+static int compare_ids(const void *first, const void *second) {
+    const Block *a = first;
+    const Block *b = second;
+    int order = strcmp(a->id, b->id);
+    return order || !a->serial || !b->serial ? order : COMPARE(a->serial, b->serial);
+}
+
+static int compare_handles(const void *first, const void *second) {
+    return COMPARE(((const Block *)first)->handle, ((const Block *)second)->handle);
+}
+
+void queue_add(Timeline *timeline, Block *block) {
+    timeline->block_count++;
+    timeline->bytes += block->bytes;
+    TAILQ_INSERT_TAIL(&timeline->by_age, block, age_link);
+    if (block_source(block)->sets_dominant) {
+        TAILQ_INSERT_TAIL(&timeline->configuring, block, config_link);
+    }
+    memory_checked(tsearch(block, &timeline->by_id, compare_ids));
+    memory_checked(tsearch(block, &timeline->by_handle, compare_handles));
+}
+
+Block *queue_find(const Timeline *timeline, const char *id, uint64_t serial) {
+    Block *const *found = tfind(&(Block){serial, .id = (char *)id}, &timeline->by_id, compare_ids);
+    return found ? *found : NULL;
+}
+
+/* ---- Moves ---- */
+
+void queue_set_open(Timeline *timeline, Block *block, bool is_open) {
+    if (is_open && !block->is_open) {
+        /* A block that has just been unblocked is older than every open one. */
+        const Block *oldest = TAILQ_FIRST(&timeline->open);
+        if (oldest && block->serial < oldest->serial) {
+            TAILQ_INSERT_HEAD(&timeline->open, block, open_link);
+        } else {
+            TAILQ_INSERT_TAIL(&timeline->open, block, open_link);
+        }
+    } else if (!is_open && block->is_open) {
+        TAILQ_REMOVE(&timeline->open, block, open_link);
+    }
+    timeline->open_count += (size_t)(is_open - block->is_open);
+    block->is_open = is_open;
+}
+
+void queue_set_awaits_audio(Timeline *timeline, Block *block, bool awaits_audio) {
+    if (awaits_audio && !block->is_unheard) {
+        TAILQ_INSERT_TAIL(&timeline->unheard, block, unheard_link);
+    } else if (!awaits_audio && block->is_unheard) {
+        TAILQ_REMOVE(&timeline->unheard, block, unheard_link);
+    }
+    timeline->unheard_count += (size_t)(awaits_audio - block->is_unheard);
+    block->is_unheard = awaits_audio;
+}
+
+/* An appended block goes last, and any other goes after those that start no later. */
+void queue_note_start(Timeline *timeline, Block *block) {
+    assert(block->stage == STAGE_UNREADY);
+    block->stage = STAGE_WAITING;
+    const Block *last = TAILQ_LAST(&timeline->waiting, BlockList);
+    if (!last || last->start <= block->start) {
+        TAILQ_INSERT_TAIL(&timeline->waiting, block, link);
+        return;
+    }
+    Block *follower = timeline->last_merged && timeline->last_merged->start <= block->start
+                          ? timeline->last_merged
+                          : TAILQ_FIRST(&timeline->waiting);
+    while (follower->start <= block->start) {
+        follower = TAILQ_NEXT(follower, link);
+    }
+    TAILQ_INSERT_BEFORE(follower, block, link);
+    timeline->last_merged = block;
+}
+
+static void stop_waiting(Timeline *timeline, Block *block) {
+    assert(block->stage == STAGE_WAITING);
+    TAILQ_REMOVE(&timeline->waiting, block, link);
+    timeline->last_merged = timeline->last_merged == block ? NULL : timeline->last_merged;
+}
+
+void queue_run(Timeline *timeline, Block *block) {
+    stop_waiting(timeline, block);
+    block->stage = STAGE_RUNNING;
+    heap_add(&timeline->running, block);
+}
+
+/* The first blocked APPEND that arrived after `block`, or NULL. */
+static Block *first_blocked_after(Timeline *timeline, const Block *block) {
+    Block *first = TAILQ_FIRST(&timeline->blocked);
+    if (first && first->serial < block->serial) {
+        first = NULL;
+        for (Block *next = TAILQ_LAST(&timeline->blocked, BlockList); next->serial > block->serial;
+             next = TAILQ_PREV(next, BlockList, link)) {
+            first = next;
+        }
+    }
+    return first;
+}
+
+/* Stops counting the block among those whose ends are not known. The APPEND that it was blocking
+ * starts no earlier than `time`, and passes that on in its turn. */
+static void close_block(Timeline *timeline, Block *block, BmlTime time) {
+    Block *follower = block->is_open ? first_blocked_after(timeline, block) : NULL;
+    if (block->stage == STAGE_BEHIND) {
+        follower = TAILQ_NEXT(block, link);
+        TAILQ_REMOVE(&timeline->blocked, block, link);
+    }
+    if (follower) {
+        follower->start = later(follower->start, time);
+    }
+    assert(timeline->unscheduled_size >= block->unscheduled_size);
+    timeline->unscheduled_size -= block->unscheduled_size;
+    block->unscheduled_size = 0;
+    queue_set_open(timeline, block, false);
+}
+
+/* Takes the block off every list and index. */
+static void unlink_block(Timeline *timeline, Block *block) {
+    if (block->stage == STAGE_RUNNING) {
+        heap_remove(&timeline->running, block);
+    } else if (block->stage == STAGE_WAITING) {
+        stop_waiting(timeline, block);
+    }
+    if (block->end != BML_NEVER) {
+        heap_remove(&timeline->by_end, block);
+    }
+    close_block(timeline, block, block->start);
+    queue_set_awaits_audio(timeline, block, false);
+    TAILQ_REMOVE(&timeline->by_age, block, age_link);
+    if (block_source(block)->sets_dominant) {
+        TAILQ_REMOVE(&timeline->configuring, block, config_link);
+    }
+    tdelete(block, &timeline->by_id, compare_ids);
+    tdelete(block, &timeline->by_handle, compare_handles);
+    timeline->replacer = timeline->replacer == block->serial ? 0 : timeline->replacer;
+}
+
+void queue_finish(Timeline *timeline, Block *block) {
+    unlink_block(timeline, block);
+}
+
+/* ---- Removal ---- */
+
+typedef ARRAY(Block *) Blocks;
+
+static void collect(Timeline *timeline, Blocks *blocks, Block *block) {
+    unlink_block(timeline, block);
+    ARRAY_PUSH(*blocks, block);
+}
+
+/* Running blocks by age, and then the others in the order in which they would have started. */
+static int compare_turns(const void *first, const void *second) {
+    const Block *a = *(Block *const *)first;
+    const Block *b = *(Block *const *)second;
+    if (a->stage != b->stage) {
+        return COMPARE(b->stage, a->stage);
+    }
+    return a->stage != STAGE_WAITING || a->start == b->start ? COMPARE(a->serial, b->serial)
+                                                             : COMPARE(a->start, b->start);
+}
+
+/* Moves collected blocks to `removed`, frees the array, and returns its count. */
+static size_t interrupt(Timeline *timeline, Blocks blocks, BmlTime now) {
+    if (blocks.count > 0) {
+        qsort(blocks.items, blocks.count, sizeof(Block *), compare_turns);
+    }
+    ARRAY_FOREACH(block, blocks) {
+        (*block)->end = now;
+        TAILQ_INSERT_TAIL(&timeline->removed, *block, link);
+    }
+    free(blocks.items);
+    const Block *last = heap_first(&timeline->by_end);
+    timeline->latest_end = last ? later(last->end, now) : now;
+    return blocks.count;
+}
+
+void queue_remove(Timeline *timeline, BmlTime now, Block *block) {
+    Blocks blocks = {0};
+    collect(timeline, &blocks, block);
+    interrupt(timeline, blocks, now);
+}
+
+static Block *find_named(const Timeline *timeline, BlockName name) {
+    if (!name.handle) {
+        return queue_find(timeline, name.id, 0);
+    }
+    Block *const *found =
+        tfind(&(Block){.handle = name.handle}, &timeline->by_handle, compare_handles);
+    return found && block_has_name(*found, name) ? *found : NULL;
+}
+
+size_t queue_remove_named(Timeline *timeline, BmlTime now, BlockName name) {
+    assert(name.id || name.handle);
+    Blocks blocks = {0};
+    for (Block *block; (block = find_named(timeline, name));) {
+        collect(timeline, &blocks, block);
+    }
+    return interrupt(timeline, blocks, now);
+}
+
+size_t queue_remove_before(Timeline *timeline, BmlTime now, BmlTime time) {
+    Blocks blocks = {0};
+    while (timeline->running.blocks.count > 0) {
+        collect(timeline, &blocks,
+                timeline->running.blocks.items[timeline->running.blocks.count - 1]);
+    }
+    for (Block *block;
+         (block = TAILQ_FIRST(&timeline->open)) || (block = TAILQ_FIRST(&timeline->blocked));) {
+        collect(timeline, &blocks, block);
+    }
+    for (Block *block; (block = TAILQ_FIRST(&timeline->waiting)) &&
+                       (block->start <= now || block->start < time);) {
+        collect(timeline, &blocks, block);
+    }
+    return interrupt(timeline, blocks, now);
+}
+
+void queue_note_end(Timeline *timeline, BmlTime now, Block *block) {
+    assert(block->stage >= STAGE_WAITING && block->end >= block->start &&
+           time_is_known(block->end - block->start));
+    close_block(timeline, block, block->end);
+    heap_add(&timeline->by_end, block);
+    timeline->latest_end = later(timeline->latest_end, block->end);
+    if (timeline->replacer != block->serial) {
+        return;
+    }
+    timeline->replacer = 0;
+    Blocks blocks = {0};
+    for (Block *other = TAILQ_FIRST(&timeline->waiting), *next = NULL;
+         other && other->start < block->end; other = next) {
+        next = TAILQ_NEXT(other, link);
+        if (other->serial < block->serial) {
+            collect(timeline, &blocks, other);
+        }
+    }
+    interrupt(timeline, blocks, now);
+}

@@ -1,0 +1,65 @@
+/* The lists and indexes that hold one character's blocks, and the moves between them.
+ *
+ *   submit ──► blocked ──► unready ──► waiting (in order of start) ──► running (a heap) ──► freed
+ *                 └───────────┴─────────── stop, REPLACE ──┴──────────────┴──► removed ──► freed
+ *
+ * Most blocks go straight to waiting. A block leaves by one event of kind END or INTERRUPTED, and
+ * is freed after that event. All times are on the character's clock. */
+#pragma once
+
+#include "bml/timeline/listener.h"
+
+typedef struct {
+    BlockList waiting, removed;
+    BlockHeap running;
+    BlockList blocked; /* APPENDs that follow a block whose end is not known */
+    BlockList open;    /* the other blocks whose ends are not known, in order of arrival */
+    BlockList unheard; /* those that await audio, in order of arrival */
+    size_t open_count, unheard_count;
+    size_t unscheduled_size; /* the scheduler_size of the blocks that are open or blocked */
+
+    /* Indexes of all but the removed blocks, so that no message has to walk a long queue. */
+    BlockList by_age;
+    BlockList configuring;   /* those that set the dominant hand, in order of arrival */
+    void *by_id, *by_handle; /* trees of <search.h> */
+    BlockHeap by_end;        /* those whose ends are known */
+    Block *last_merged;      /* the last that joined `waiting` before its tail, while it is there */
+
+    Block *finished;    /* kept alive for the event that was popped last */
+    BmlTime latest_end; /* of those that are known */
+    BmlTime timeout;    /* when the first voice will have been awaited for too long */
+    uint64_t last_serial, last_ticket;
+    uint64_t handle_base;      /* a block's handle is this plus its serial */
+    uint64_t replacer;         /* the serial of a REPLACE whose end is not known, or 0 */
+    size_t block_count, bytes; /* of the blocks that have not been freed */
+    TargetTable targets;
+    Listener listener;
+} Timeline;
+
+/* Takes over a new block, and enters it in the indexes. */
+void queue_add(Timeline *timeline, Block *block);
+
+/* A block with that id and serial; with any serial for 0. NULL if there is none. */
+Block *queue_find(const Timeline *timeline, const char *id, uint64_t serial);
+
+/* Each of these puts the block on that list, or takes it off, unless it is so already. */
+void queue_set_open(Timeline *timeline, Block *block, bool is_open);
+void queue_set_awaits_audio(Timeline *timeline, Block *block, bool awaits_audio);
+
+/* Call these when the block's start, and its end, have become known. The end of a REPLACE removes
+ * the blocks that were queued to start before it. */
+void queue_note_start(Timeline *timeline, Block *block);
+void queue_note_end(Timeline *timeline, BmlTime now, Block *block);
+
+/* Moves a waiting block to the running ones. */
+void queue_run(Timeline *timeline, Block *block);
+
+/* Takes a running block that has reached its end off every list. The caller frees it. */
+void queue_finish(Timeline *timeline, Block *block);
+
+/* These move blocks to `removed`, and return how many. `name` gives a handle or an id. */
+void queue_remove(Timeline *timeline, BmlTime now, Block *block);
+size_t queue_remove_named(Timeline *timeline, BmlTime now, BlockName name);
+
+/* Those that are running or due, that start before `time`, or whose times are not known. */
+size_t queue_remove_before(Timeline *timeline, BmlTime now, BmlTime time);

@@ -1,0 +1,292 @@
+/* The solver, under both sets of rules; conflicts over a hand; and references to ended blocks. */
+#include "tests/unit/support/random_show.h"
+#include "tests/unit/support/suite.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define WORDS "'words':[{'value':'one','start':0.1,'end':0.4},{'value':'two','start':0.5,'end':2}]"
+#define LINE "{'type':'speech','id':'line'," WORDS "}"
+#define WAVE "'type':'gesture','lexeme':'WAVE'"
+#define BML_BLOCK "'rules':'BML','data':"
+
+static char *progress;
+
+/* Advances, and keeps what is reported meanwhile, as " behaviour:point@seconds" items. */
+static void play(double seconds) {
+    size_t size = 0;
+    free(progress);
+    FILE *out = memory_checked(open_memstream(&progress, &size));
+    for (BmlProgress point;
+         bml_character_advance(player_character(), time_from_seconds(seconds), &point);) {
+        fprintf(out, " %s:%s@%.6f", point.behaviour ? point.behaviour : "", point.sync,
+                time_to_seconds(point.time));
+    }
+    fclose(out);
+    go(seconds);
+}
+
+/* When that point was reported, or -1. */
+static double time_of(const char *point) {
+    char wanted[64];
+    snprintf(wanted, sizeof wanted, " %s@", point);
+    const char *found = strstr(progress, wanted);
+    return found ? strtod(found + strlen(wanted), NULL) : -1;
+}
+
+#define EXPECT_AT(point, seconds)                                                                  \
+    EXPECT(fabs(time_of(point) - (seconds)) < 1e-4, "%s is at %g, not %g", point, time_of(point),  \
+           (double)(seconds))
+
+/* The last block must have had just one warning, with these words; or for NULL, none. */
+static void expect_warning(const char *words) {
+    size_t count = 0;
+    const BmlIssue *issues = bml_character_issues(player_character(), &count);
+    EXPECT(count == (words != NULL), "%zu warnings (%s) %s", count, count ? issues->message : "",
+           player_context());
+    EXPECT(!words || strstr(issues->message, words), "\"%s\" lacks \"%s\"", issues->message, words);
+}
+
+/* ---- Random blocks ---- */
+
+enum { BEHAVIOURS = 5, CONSTRAINTS = 3, MOST_POINTS = 7 };
+
+static const struct {
+    const char *json;
+    int count;
+    const char *points[MOST_POINTS];
+} kinds[] = {
+    {"'type':'speech'," WORDS, 2, {"start", "end"}},
+    {"'type':'blink'", 2, {"start", "end"}},
+    {"'type':'wait','duration':0.7", 2, {"start", "end"}},
+    {"'type':'gaze'", 4, {"start", "ready", "relax", "end"}},
+    {"'type':'face','lexeme':'ARCH'", 4, {"start", "attackPeak", "relax", "end"}},
+    {"'type':'head'", 7, {"start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end"}},
+    {WAVE, 7, {"start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end"}},
+};
+
+/* A reference. */
+typedef struct {
+    char point[32];
+    double offset;
+} Term;
+
+/* `left` is the same as `right`, before it, or after it. */
+typedef struct {
+    int entry; /* its index in the block */
+    enum { SAME, BEFORE, AFTER } relation;
+    Term left, right;
+} Rule;
+
+typedef struct {
+    uint64_t random;
+    int kinds[BEHAVIOURS];
+    ARRAY(Rule) rules;
+} Trial;
+
+static int pick(Trial *trial, int count) {
+    return (int)(random_share(&trial->random) * count) % count;
+}
+
+static Term point_of(const Trial *trial, int behaviour, int point) {
+    Term term = {0};
+    snprintf(term.point, sizeof term.point, "b%d:%s", behaviour,
+             kinds[trial->kinds[behaviour]].points[point]);
+    return term;
+}
+
+static Term write_term(Trial *trial, FILE *out) {
+    int behaviour = pick(trial, BEHAVIOURS);
+    Term term = point_of(trial, behaviour, pick(trial, kinds[trial->kinds[behaviour]].count));
+    term.offset = pick(trial, 3) ? 0 : (pick(trial, 20) - 5) / 10.0;
+    if (pick(trial, 5) == 0) {
+        term = (Term){"bml:start", pick(trial, 50) / 10.0};
+    }
+    fprintf(out, "'%s%+g'", term.point, term.offset);
+    return term;
+}
+
+static void write_block(Trial *trial, FILE *out) {
+    for (int i = 0; i < BEHAVIOURS; i++) {
+        trial->kinds[i] = pick(trial, COUNT_OF(kinds));
+    }
+    for (int i = 0; i < BEHAVIOURS; i++) {
+        int count = kinds[trial->kinds[i]].count;
+        fprintf(out, "{'id':'b%d',%s", i, kinds[trial->kinds[i]].json);
+        for (int point = pick(trial, 2 * count); point < count;
+             point += 1 + pick(trial, 2 * count)) {
+            fprintf(out, ",'%s':", kinds[trial->kinds[i]].points[point]);
+            Rule rule = {i, SAME, point_of(trial, i, point), write_term(trial, out)};
+            ARRAY_PUSH(trial->rules, rule);
+        }
+        fputs("},", out);
+    }
+    for (int i = 0, count = pick(trial, CONSTRAINTS + 1); i < count; i++) {
+        static const char *const joints[] = {
+            [SAME] = ",", [BEFORE] = "],'before':", [AFTER] = "],'after':"};
+        fputs("{'type':'constraint','points':[", out);
+        Rule rule = {BEHAVIOURS + i, .left = write_term(trial, out)};
+        rule.relation = (unsigned)pick(trial, COUNT_OF(joints));
+        fputs(joints[rule.relation], out);
+        rule.right = write_term(trial, out);
+        fputs(rule.relation == SAME ? "]}," : "},", out);
+        ARRAY_PUSH(trial->rules, rule);
+    }
+}
+
+static bool was_warned_of(int entry) {
+    size_t count = 0;
+    const BmlIssue *issues = bml_character_issues(player_character(), &count);
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        found |= strtol(issues[i].path + strlen("/data/"), NULL, 10) == entry;
+    }
+    return found;
+}
+
+static double time_of_term(Term term) {
+    double time = strcmp(term.point, "bml:start") == 0 ? 0 : time_of(term.point);
+    EXPECT(time >= 0, "%s is not played, %s", term.point, player_context());
+    return time + term.offset;
+}
+
+/* Returns how many rules were checked. */
+static int check_trial(const Trial *trial) {
+    const double tolerance = 0.00101;
+    int checked = 0;
+    for (int i = 0; i < BEHAVIOURS; i++) {
+        for (int point = 1; !was_warned_of(i) && point < kinds[trial->kinds[i]].count; point++) {
+            EXPECT(time_of_term(point_of(trial, i, point - 1)) <=
+                       time_of_term(point_of(trial, i, point)),
+                   "b%d is out of order, %s", i, player_context());
+        }
+    }
+    ARRAY_FOREACH(rule, trial->rules) {
+        if (!was_warned_of(rule->entry)) {
+            double lead = time_of_term(rule->left) - time_of_term(rule->right);
+            EXPECT((rule->relation == AFTER || lead < tolerance) &&
+                       (rule->relation == BEFORE || lead > -tolerance),
+                   "%s is out by %g, %s", rule->left.point, lead, player_context());
+            checked++;
+        }
+    }
+    return checked;
+}
+
+START_TEST(what_got_no_warning_holds_and_is_in_order) {
+    uint64_t trials = show_count(600);
+    uint64_t checked = 0;
+    for (uint64_t seed = 0; seed < trials; seed++) {
+        Trial trial = {.random = seed};
+        char *data = NULL;
+        size_t size = 0;
+        FILE *out = memory_checked(open_memstream(&data, &size));
+        write_block(&trial, out);
+        fclose(out);
+        player_reset();
+        send("{%s[%s{'type':'wait'}]}", seed % 2 ? BML_BLOCK : "'data':", data);
+        play(100);
+        checked += (uint64_t)check_trial(&trial);
+        free(trial.rules.items);
+        free(data);
+    }
+    ck_assert_uint_gt(checked, 2 * trials);
+}
+END_TEST
+
+/* ---- Large blocks ---- */
+
+START_TEST(a_thousand_linked_behaviours_are_solved) {
+    static const struct {
+        const char *pin, *previous_point, *more; /* each is pinned to the one before it */
+        const char *point;
+        double time;
+    } cases[] = {
+        {"start", "end", "", "b999:end", 1000},
+        {"start", "start-0.01", "", "b0:start", 9.99},
+        {"start", "attackPeak", ",'end':'b0:end+400'", "b999:attackPeak", 250},
+        {"attackPeak", "attackPeak-0.01", "", "b0:attackPeak", 10.24},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        char *data = NULL;
+        size_t size = 0;
+        FILE *out = memory_checked(open_memstream(&data, &size));
+        fputs("{'type':'face','lexeme':'ARCH','id':'b0'}", out);
+        for (int n = 1; n < 1000; n++) {
+            fprintf(out, ",{'type':'face','lexeme':'ARCH','id':'b%d','%s':'b%d:%s'%s}", n,
+                    cases[i / 2].pin, n - 1, cases[i / 2].previous_point, cases[i / 2].more);
+        }
+        fclose(out);
+        player_reset();
+        send("{%s[%s]}", i % 2 ? BML_BLOCK : "'data':", data);
+        expect_warning(NULL);
+        play(1001);
+        EXPECT_AT(cases[i / 2].point, cases[i / 2].time);
+        free(data);
+    }
+}
+END_TEST
+
+START_TEST(a_point_between_two_pins_delays_what_it_can_rather_than_move) {
+    send("[{'type':'gaze','id':'look','start':'bml:start+1','end':5},{'type':'head','id':'nod'},"
+         "{'type':'blink','start':'look:relax','end':'nod:relax'}]");
+    play(9);
+    EXPECT_AT("look:relax", 5 - 2.0 / 3);
+    EXPECT_AT("nod:relax", 5 - 2.0 / 3);
+}
+END_TEST
+
+START_TEST(a_behaviour_hurries_before_the_one_that_it_refers_to_does) {
+    send("[{'type':'head','id':'nod','stroke':'bml:start+1.2'},{'type':'gaze','id':'look','ready':'"
+         "nod:start'}]");
+    play(9);
+    EXPECT_AT("nod:start", 0.2);
+    EXPECT_AT("look:ready", 0.2);
+}
+END_TEST
+
+/* ---- Constraints that stretch ---- */
+
+#define SAME_ENDS                                                                                  \
+    "{'type':'constraint','points':['wave:start','nod:start']},{'type':'constraint','points':['"   \
+    "wave:end','nod:end']}"
+
+START_TEST(a_constraint_that_still_cannot_hold_quotes_the_times_that_are_played) {
+    send("[{'type':'speech','id':'wave'," WORDS
+         "},{'type':'speech','id':'nod','text':'mama'}," SAME_ENDS "]");
+    expect_warning("\"nod:start\" (at 1.5) cannot be at the same time as \"wave:start\" (at 0), "
+                   "given the constraint at /3");
+    play(9);
+    EXPECT_AT("nod:start", 1.5);
+    send("[{" WAVE ",'id':'wave','start':0,'end':3},{'type':'constraint','points':['wave:relax'],'"
+         "after':'wave:end'}]");
+    expect_warning("\"wave:relax\" (at 2.25) cannot be after \"wave:end\" (at 3)");
+}
+END_TEST
+
+/* ---- Ids ---- */
+
+START_TEST(an_id_that_is_used_twice_gets_a_warning_and_means_the_first) {
+    static const char *const twins =
+        "{'type':'blink','id':'a','start':1},{'type':'wait'},{'type':'head','id':'a'}";
+    BmlMessage *message = parse("[%s]", twins);
+    size_t count = 0;
+    const BmlIssue *issues = bml_message_issues(message, &count);
+    ck_assert_uint_eq(count, 1);
+    ck_assert_str_eq(issues->path, "/2");
+    ck_assert_str_eq(issues->message, "the behaviour at /0 has the id \"a\" too; both are played, "
+                                      "and a reference means the one at /0");
+    bml_message_destroy(message);
+    send_leniently("[%s,{'type':'wait','id':'w','start':'a:end'}]", twins);
+    play(9);
+    EXPECT_AT("w:start", 1.5);
+    EXPECT_AT("a:stroke", 1);
+}
+END_TEST
+
+SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
+      a_thousand_linked_behaviours_are_solved,
+      a_point_between_two_pins_delays_what_it_can_rather_than_move,
+      a_behaviour_hurries_before_the_one_that_it_refers_to_does,
+      a_constraint_that_still_cannot_hold_quotes_the_times_that_are_played,
+      an_id_that_is_used_twice_gets_a_warning_and_means_the_first)
