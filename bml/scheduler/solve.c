@@ -129,8 +129,7 @@ static bool resolve_conflict(Solver *solver, StnEdge *edges, size_t count) {
         conflict.pin->gap -= solver->stn.excess;
         return true;
     }
-    if (task_is_constraint(task) && solver->problem.policy->is_symmetric &&
-        solver->problem.is_rigid) {
+    if (task_is_constraint(task) && solver->problem.is_rigid && !solver->is_fallback) {
         solver->outcome = RUN_MUST_STRETCH;
     } else {
         drop(solver, index,

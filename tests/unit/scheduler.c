@@ -251,6 +251,39 @@ END_TEST
     "{'type':'constraint','points':['wave:start','nod:start']},{'type':'constraint','points':['"   \
     "wave:end','nod:end']}"
 
+START_TEST(a_constraint_that_no_delay_satisfies_stretches_the_shorter_behaviour) {
+    send("[{" WAVE ",'id':'wave'},{'type':'head','id':'nod'}," SAME_ENDS "]");
+    expect_warning(NULL);
+    play(9);
+    EXPECT_AT("nod:start", 0);
+    EXPECT_AT("wave:start", 0);
+    EXPECT_AT("wave:end", 2.4);
+    EXPECT_AT("nod:end", 2.4);
+    EXPECT_AT("nod:stroke", 1.2);
+
+    player_reset();
+    send("[{" WAVE ",'id':'wave'},{'type':'head','id':'nod','duration':4}," SAME_ENDS "]");
+    play(9);
+    EXPECT_AT("wave:stroke", 0.7);
+    EXPECT_AT("wave:end", 4);
+}
+END_TEST
+
+START_TEST(stretching_leaves_the_points_that_were_given_as_numbers) {
+    send("[{" WAVE ",'id':'wave'},{'type':'head','id':'nod','start':1,'end':2}," SAME_ENDS "]");
+    expect_warning(NULL);
+    play(9);
+    EXPECT_AT("wave:start", 1);
+    EXPECT_AT("wave:end", 2);
+
+    player_reset();
+    send("[{" WAVE ",'id':'wave'},{'type':'head','id':'nod','start':1}," SAME_ENDS "]");
+    play(9);
+    EXPECT_AT("nod:start", 1);
+    EXPECT_AT("nod:end", 3.4);
+}
+END_TEST
+
 START_TEST(a_constraint_that_still_cannot_hold_quotes_the_times_that_are_played) {
     send("[{'type':'speech','id':'wave'," WORDS
          "},{'type':'speech','id':'nod','text':'mama'}," SAME_ENDS "]");
@@ -288,5 +321,7 @@ SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       a_thousand_linked_behaviours_are_solved,
       a_point_between_two_pins_delays_what_it_can_rather_than_move,
       a_behaviour_hurries_before_the_one_that_it_refers_to_does,
+      a_constraint_that_no_delay_satisfies_stretches_the_shorter_behaviour,
+      stretching_leaves_the_points_that_were_given_as_numbers,
       a_constraint_that_still_cannot_hold_quotes_the_times_that_are_played,
       an_id_that_is_used_twice_gets_a_warning_and_means_the_first)
