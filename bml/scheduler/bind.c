@@ -233,7 +233,7 @@ static void fail_for_unknown_id(const Script *source, Task *task, const Pin *pin
     }
     const char *where = source->rules == RULES_BML10 && !reference->block
                             ? "that is played in this block"
-                            : "in this block or a running or queued one";
+                            : "in this block or a running, queued or recent one";
     task_fail(task, report, pin->place, "%s names nothing %s%s%s%s", pin_name(pin).text, where,
               nearest.name ? "; the nearest id here is \"" : "",
               excerpt(nearest.name ? nearest.name : "").text, nearest.name ? "\"" : "");

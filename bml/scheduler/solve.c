@@ -87,10 +87,12 @@ static char *list_other_pins(const Stn *stn, const StnEdge *own) {
     return memory_copy_text(list);
 }
 
-/* A pin is no mistake if its time became known too late. */
+/* A pin is no mistake if its time became known too late, or has passed in another block. */
 static bool may_slip(const Solver *solver, const Binding *binding) {
-    (void)binding;
-    return solver->is_running;
+    const Problem *problem = &solver->problem;
+    return solver->is_running ||
+           (binding->kind == BOUND_TO_OTHER_BLOCK &&
+            binding_time(problem->scheduler, binding, problem->start) < problem->floor);
 }
 
 /* Moves a task's pins later, so that it starts at the floor and keeps its preparation. */

@@ -36,6 +36,23 @@ static Match match_in_block(const Block *block, const Reference *reference) {
     return match;
 }
 
+static Match match_in_past(const PastBlock *past, const Reference *reference) {
+    BmlTime length = past->end - past->start;
+    Match match =
+        match_point(past_block_points(past, reference->behaviour), past->id, length, reference);
+    bool is_named = reference->block ? strcmp(reference->block, past->id) == 0
+                                     : match.outcome == MATCH_NO_POINT;
+    if (match.outcome != MATCH_FOUND) {
+        match.outcome = past->is_partial && is_named ? MATCH_FORGOTTEN : match.outcome;
+    } else if (match.time == BML_NEVER ||
+               (past->was_stopped && match.time - reference->offset > length)) {
+        match.outcome = MATCH_CUT_OFF;
+    } else {
+        match.time += past->start;
+    }
+    return match;
+}
+
 typedef struct {
     const Timeline *timeline;
     const Block *block; /* it sees only older ones */
@@ -45,11 +62,15 @@ typedef struct {
 static Match search_again(const Timeline *timeline, const Reference *reference, Match last) {
     const Block *block = queue_find(timeline, last.block_id, last.block);
     Match match = block ? match_in_block(block, reference) : no_match;
+    ARRAY_FOREACH(past, timeline->history) {
+        match = past->serial == last.block && !past->was_stopped ? match_in_past(past, reference)
+                                                                 : match;
+    }
     match.outcome = match.outcome == MATCH_NO_BEHAVIOUR ? MATCH_REMOVED : match.outcome;
     return match;
 }
 
-/* The latest blocks; then any that has the id. */
+/* The latest blocks; then any that has the id; then those that have ended, the latest first. */
 static Match search_afresh(const Seeker *seeker, const Reference *reference) {
     const Timeline *timeline = seeker->timeline;
     uint64_t serial = seeker->block->serial;
@@ -62,6 +83,10 @@ static Match search_afresh(const Seeker *seeker, const Reference *reference) {
     if (match.outcome == MATCH_NO_BEHAVIOUR) {
         block = queue_find(timeline, reference->block ? reference->block : reference->behaviour, 0);
         match = block && block->serial < serial ? match_in_block(block, reference) : no_match;
+    }
+    for (size_t i = timeline->history.count; i > 0 && match.outcome == MATCH_NO_BEHAVIOUR; i--) {
+        const PastBlock *past = &timeline->history.items[i - 1];
+        match = past->serial < serial ? match_in_past(past, reference) : no_match;
     }
     return match;
 }

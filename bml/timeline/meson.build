@@ -1,6 +1,7 @@
 library_sources += files(
   'block.c',
   'earlier.c',
+  'history.c',
   'listener.c',
   'pending.c',
   'queue.c',

@@ -145,6 +145,7 @@ static void unlink_block(Timeline *timeline, Block *block) {
 
 void queue_finish(Timeline *timeline, Block *block) {
     unlink_block(timeline, block);
+    history_add(&timeline->history, block, false);
 }
 
 /* ---- Removal ---- */
@@ -175,6 +176,9 @@ static size_t interrupt(Timeline *timeline, Blocks blocks, BmlTime now) {
     ARRAY_FOREACH(block, blocks) {
         (*block)->end = now;
         TAILQ_INSERT_TAIL(&timeline->removed, *block, link);
+        if ((*block)->stage == STAGE_RUNNING) {
+            history_add(&timeline->history, *block, true);
+        }
     }
     free(blocks.items);
     const Block *last = heap_first(&timeline->by_end);

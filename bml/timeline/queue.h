@@ -7,6 +7,7 @@
  * is freed after that event. All times are on the character's clock. */
 #pragma once
 
+#include "bml/timeline/history.h"
 #include "bml/timeline/listener.h"
 
 typedef struct {
@@ -24,6 +25,8 @@ typedef struct {
     void *by_id, *by_handle; /* trees of <search.h> */
     BlockHeap by_end;        /* those whose ends are known */
     Block *last_merged;      /* the last that joined `waiting` before its tail, while it is there */
+
+    History history;
 
     Block *finished;    /* kept alive for the event that was popped last */
     BmlTime latest_end; /* of those that are known */

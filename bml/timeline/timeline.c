@@ -145,6 +145,7 @@ void timeline_clear(Timeline *timeline) {
     }
     timeline_forget(timeline);
     assert(timeline->block_count == 0 && timeline->bytes == 0);
+    history_clear(&timeline->history);
     targets_clear(&timeline->targets);
     timeline_init(timeline);
 }

@@ -317,6 +317,86 @@ START_TEST(an_id_that_is_used_twice_gets_a_warning_and_means_the_first) {
 }
 END_TEST
 
+/* ---- Blocks that have ended ---- */
+
+START_TEST(a_block_that_has_ended_can_be_referred_to) {
+    static const struct {
+        const char *reference;
+        double time;
+    } cases[] = {{"talk:end+2", 4},
+                 {"talk:line:two+3", 3.5},
+                 {"line:#1+4", 4.1},
+                 {"plain:nod:stroke+4", 5},
+                 {"plain:bml:start+6", 6}};
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        player_reset();
+        send("{'id':'talk','data':[" LINE "]}");
+        send("{'id':'plain','data':[{'type':'head','id':'nod'}]}");
+        for (int frame = 1, frames = i % 2 ? 90 : 1; frame <= frames; frame++) {
+            go(3.0 * frame / frames);
+        }
+        send("[{'type':'blink','id':'b','start':'%s'}]", cases[i / 2].reference);
+        expect_warning(NULL);
+        play(9);
+        EXPECT_AT("b:start", cases[i / 2].time);
+    }
+}
+END_TEST
+
+START_TEST(a_time_that_has_passed_means_as_soon_as_possible) {
+    send("{'id':'talk','data':[" LINE "]}");
+    go(3);
+    send("[{'type':'gaze','id':'look','start':'talk:end','end':'nod:end'},{'type':'head','id':'nod'"
+         "},"
+         "{'type':'constraint','points':['nod:start'],'after':'talk:end'}]");
+    expect_warning("too late to keep to \"talk:end\" (at -1); the behaviour is 1 seconds behind");
+    send("[{'type':'head','id':'late','stroke':'talk:line:two','end':'talk:end'}]");
+    play(9);
+    EXPECT_AT("look:start", 3);
+    EXPECT_AT("look:end", 5);
+    EXPECT_AT("late:stroke", 4);
+    EXPECT_AT("late:end", 5.5);
+}
+END_TEST
+
+START_TEST(a_stopped_block_has_only_the_points_that_it_reached) {
+    send("{'id':'talk','data':[" LINE "]}");
+    go(0.3);
+    send("{'type':'stop'}");
+    go(1);
+    send("[{'type':'blink','id':'a','start':'talk:line:one+2'},{'type':'blink','id':'b','start':'"
+         "talk:end+2'},{'type':'blink','start':'talk:line:two+2'}]");
+    expect_warning("was never reached");
+    play(9);
+    EXPECT_AT("a:start", 2.1);
+    EXPECT_AT("b:start", 2.3);
+}
+END_TEST
+
+START_TEST(only_the_latest_blocks_and_their_first_words_are_remembered) {
+    for (int i = 0; i <= 16; i++) {
+        send("{'id':'b%d','composition':'APPEND','data':[{'type':'blink'}]}", i);
+    }
+    go(9);
+    send("[{'type':'wait','start':'b1:end+9'},{'type':'wait','start':'b0:end+9'}]");
+    expect_warning("\"b0:end+9\" names nothing");
+
+    char words[200] = "";
+    for (char *end = words; end + 2 < words + sizeof words;) {
+        end = stpcpy(end, "a ");
+    }
+    send("{'id':'talk','data':[{'type':'speech','id':'line','characters':[{'value':'%s','start':0,'"
+         "end':5}]}]}",
+         words);
+    go(20);
+    send("[{'type':'wait','start':'talk:line:#30+20'},{'type':'wait','start':'talk:line:end+20'},{'"
+         "type':'wait','start':'talk:line:#95+20'}]");
+    expect_warning("is not among the points that are remembered");
+    go(60);
+    ck_assert_uint_eq(bml_character_queue(player_character()).bytes, 0);
+}
+END_TEST
+
 SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       a_thousand_linked_behaviours_are_solved,
       a_point_between_two_pins_delays_what_it_can_rather_than_move,
@@ -324,4 +404,7 @@ SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       a_constraint_that_no_delay_satisfies_stretches_the_shorter_behaviour,
       stretching_leaves_the_points_that_were_given_as_numbers,
       a_constraint_that_still_cannot_hold_quotes_the_times_that_are_played,
-      an_id_that_is_used_twice_gets_a_warning_and_means_the_first)
+      an_id_that_is_used_twice_gets_a_warning_and_means_the_first,
+      a_block_that_has_ended_can_be_referred_to, a_time_that_has_passed_means_as_soon_as_possible,
+      a_stopped_block_has_only_the_points_that_it_reached,
+      only_the_latest_blocks_and_their_first_words_are_remembered)
