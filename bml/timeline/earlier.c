@@ -114,8 +114,29 @@ static Placement placement_of(const Block *block) {
     return (Placement){block->serial, block->id, block->start};
 }
 
+/* Of a long queue, the oldest blocks matter to a MERGE, and the latest to an APPEND. */
+static void add_coming_changes(const Timeline *timeline, const Block *block, Occupancy *occupancy) {
+    bool is_append = block->composition == COMPOSITION_APPEND;
+    const Block *other = is_append ? TAILQ_LAST(&timeline->configuring, BlockList)
+                                   : TAILQ_FIRST(&timeline->configuring);
+    for (int i = 0; other && i < MOST_WALKED; i++) {
+        bool is_replaced =
+            block->composition == COMPOSITION_REPLACE && other->serial < block->serial;
+        if (other != block && other->stage != STAGE_BEHIND && !is_replaced) {
+            occupancy_add_changes(occupancy, other->script, other->next_cue, placement_of(other));
+        }
+        other =
+            is_append ? TAILQ_PREV(other, BlockList, config_link) : TAILQ_NEXT(other, config_link);
+    }
+}
+
 bool earlier_settle_conflicts(const Timeline *timeline, Block *block, Report *report) {
-    Occupancy occupancy = {&timeline->targets, .dominant = SIDE_RIGHT};
+    Occupancy occupancy = {&timeline->targets, .dominant = timeline->first_dominant};
+    ARRAY_FOREACH(change, timeline->dominant_changes) {
+        ARRAY_PUSH(occupancy.changes, *change);
+    }
+    occupancy_add_changes(&occupancy, block->script, block->next_cue, placement_of(block));
+    add_coming_changes(timeline, block, &occupancy);
 
     /* Only a MERGE plays beside earlier blocks. The oldest are those that are running or next. */
     const Block *other =

@@ -27,6 +27,8 @@ typedef struct {
     Block *last_merged;      /* the last that joined `waiting` before its tail, while it is there */
 
     History history;
+    ARRAY(DominantChange) dominant_changes; /* the latest few that have happened */
+    Side first_dominant;                    /* before those */
 
     Block *finished;    /* kept alive for the event that was popped last */
     BmlTime latest_end; /* of those that are known */

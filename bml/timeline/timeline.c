@@ -61,6 +61,21 @@ BmlTime timeline_next(const Timeline *timeline) {
                : earlier(earlier(next_running(timeline), next_start(timeline)), timeline->timeout);
 }
 
+/* A running gesture keeps the hand that was dominant when it began, so a few changes are kept. */
+static void note_dominant(Timeline *timeline, DominantChange change) {
+    const size_t most_kept = 8;
+    DominantChange *kept = timeline->dominant_changes.items;
+    size_t count = timeline->dominant_changes.count;
+    if (change.side == (count > 0 ? kept[count - 1].side : timeline->first_dominant)) {
+        return;
+    }
+    if (count == most_kept) {
+        timeline->first_dominant = kept->side;
+        memmove(kept, kept + 1, --timeline->dominant_changes.count * sizeof *kept);
+    }
+    ARRAY_PUSH(timeline->dominant_changes, change);
+}
+
 static Event pop_running(Timeline *timeline) {
     Block *block = heap_first(&timeline->running);
     Event event = {EVENT_CUE, block_next_time(block), block, block_next_cue(block)};
@@ -74,6 +89,10 @@ static Event pop_running(Timeline *timeline) {
     if (event.cue->sync == SYNC_START && behaviour->kind == KIND_SPEECH &&
         behaviour->speech.playback) {
         behaviour->speech.playback->start = event.time;
+    }
+    if (cue_dominant(event.cue)) {
+        note_dominant(timeline,
+                      (DominantChange){event.time, block->serial, cue_dominant(event.cue)});
     }
     block->next_cue++;
     heap_reorder(&timeline->running, block);
@@ -128,8 +147,10 @@ const Block *timeline_upcoming(const Timeline *timeline) {
 }
 
 void timeline_init(Timeline *timeline) {
-    *timeline = (Timeline){
-        .running.order = BY_NEXT_EVENT, .by_end.order = BY_LATEST_END, .timeout = BML_NEVER};
+    *timeline = (Timeline){.running.order = BY_NEXT_EVENT,
+                           .by_end.order = BY_LATEST_END,
+                           .timeout = BML_NEVER,
+                           .first_dominant = SIDE_RIGHT};
     BlockList *lists[] = {&timeline->waiting,    &timeline->removed, &timeline->blocked,
                           &timeline->open,       &timeline->unheard, &timeline->by_age,
                           &timeline->configuring};
@@ -146,6 +167,7 @@ void timeline_clear(Timeline *timeline) {
     timeline_forget(timeline);
     assert(timeline->block_count == 0 && timeline->bytes == 0);
     history_clear(&timeline->history);
+    free(timeline->dominant_changes.items);
     targets_clear(&timeline->targets);
     timeline_init(timeline);
 }

@@ -9,6 +9,7 @@
 #define LINE "{'type':'speech','id':'line'," WORDS "}"
 #define WAVE "'type':'gesture','lexeme':'WAVE'"
 #define BML_BLOCK "'rules':'BML','data':"
+#define LEFT_HANDED "'type':'gesture','config':{'dominant':'LEFT'}"
 
 static char *progress;
 
@@ -397,6 +398,46 @@ START_TEST(only_the_latest_blocks_and_their_first_words_are_remembered) {
 }
 END_TEST
 
+/* ---- Hands ---- */
+
+/* Sends a wave by the dominant hand, and then asks for the left hand too. */
+static void wave_twice(const char *composition, const char *before, const char *warning) {
+    send("{'composition':'%s'," BML_BLOCK "[%s{" WAVE
+         ",'id':'one','hand':'DOMINANT','start':1},{" WAVE ",'hand':'LEFT','start':1}]}",
+         composition, before);
+    expect_warning(warning);
+}
+
+START_TEST(conflicts_go_by_the_hand_that_will_be_dominant) {
+    const char *const taken = "\"one\" has the left hand";
+    wave_twice("MERGE", "", NULL);
+    wave_twice("APPEND", "{" LEFT_HANDED ",'start':1},", taken);
+    wave_twice("APPEND", "", taken); /* queued */
+    go(20);
+    wave_twice("REPLACE", "", taken); /* over */
+
+    player_reset();
+    send("[{" LEFT_HANDED ",'start':2}]");
+    wave_twice("MERGE", "", NULL); /* it comes too late */
+    wave_twice("REPLACE", "{'type':'wait'},", NULL);
+
+    player_reset();
+    send("[{" LEFT_HANDED ",'start':0.5}]");
+    wave_twice("MERGE", "", taken);  /* running */
+    wave_twice("REPLACE", "", NULL); /* it is removed first */
+}
+END_TEST
+
+START_TEST(a_running_gesture_keeps_the_hand_that_it_began_with) {
+    send("{'id':'first','data':[{'type':'gesture','locationBodyArm':'CHIN','end':3}]}");
+    go(0.2);
+    send("[{" LEFT_HANDED "}]");
+    go(0.4);
+    send("{" BML_BLOCK "[{" WAVE ",'hand':'DOMINANT'},{" WAVE ",'hand':'NON_DOMINANT'}]}");
+    expect_warning("\"first\" has the right hand");
+}
+END_TEST
+
 SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       a_thousand_linked_behaviours_are_solved,
       a_point_between_two_pins_delays_what_it_can_rather_than_move,
@@ -407,4 +448,6 @@ SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       an_id_that_is_used_twice_gets_a_warning_and_means_the_first,
       a_block_that_has_ended_can_be_referred_to, a_time_that_has_passed_means_as_soon_as_possible,
       a_stopped_block_has_only_the_points_that_it_reached,
-      only_the_latest_blocks_and_their_first_words_are_remembered)
+      only_the_latest_blocks_and_their_first_words_are_remembered,
+      conflicts_go_by_the_hand_that_will_be_dominant,
+      a_running_gesture_keeps_the_hand_that_it_began_with)
