@@ -196,6 +196,31 @@ static Claim claim_of_task(const Occupancy *occupancy, Task *task, Placement pla
     return claim;
 }
 
+static bool may_change_hands(const Task *task) {
+    const Behaviour *behaviour = task->behaviour;
+    return !task->hand && task->fixed_count == 0 &&
+           ((behaviour->kind == KIND_ROUTINE && !behaviour->routine.hand) ||
+            (behaviour->kind == KIND_POINTING && !behaviour->pointing.hand));
+}
+
+/* Moves the task of `claim` to its other hand, if that leaves both it and `newcomer` unopposed. The
+ * two may be the same. */
+static bool change_hands(const Occupancy *occupancy, Claim *claim, const Claim *newcomer,
+                         Placement placement) {
+    static const Hand choices[] = {HAND_LEFT, HAND_RIGHT};
+    const Claim before = *claim;
+    for (size_t i = 0; i < COUNT_OF(choices) && before.task && may_change_hands(before.task); i++) {
+        before.task->hand = choices[i];
+        *claim = claim_of_task(occupancy, before.task, placement);
+        if (!find_rival(occupancy, claim) && !find_rival(occupancy, newcomer)) {
+            return true;
+        }
+        before.task->hand = HAND_NONE;
+        *claim = before;
+    }
+    return false;
+}
+
 static void drop_for_rival(const Claim *claim, const Claim *rival, Report *report) {
     const char *name = rival->block_id ? rival->block_id : rival->task->behaviour->id;
     task_fail(claim->task, report, claim->task->behaviour->place, "%s\"%s\" has %s at that time",
@@ -209,7 +234,8 @@ static bool settle_task(Occupancy *occupancy, Task *task, Placement placement, R
     Claim claim = claim_of_task(occupancy, task, placement);
     Claim *rival = claim.parts && !task->is_cleared ? find_rival(occupancy, &claim) : NULL;
     task->is_cleared = true;
-    if (rival) {
+    if (rival && !change_hands(occupancy, &claim, &claim, placement) &&
+        !change_hands(occupancy, rival, &claim, placement)) {
         drop_for_rival(&claim, rival, report);
     } else if (claim.parts) {
         ARRAY_PUSH(occupancy->claims, claim);

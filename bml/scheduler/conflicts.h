@@ -1,6 +1,6 @@
 /* BML 1.0's rule for behaviours that need the same part of the body at the same time. The earlier
  * block keeps the part. Within a block a required behaviour keeps it, or else the one listed first.
- */
+ * A gesture or pointing that names no hand moves to the free hand rather than be dropped. */
 #pragma once
 
 #include "bml/model/targets.h"

@@ -438,6 +438,37 @@ START_TEST(a_running_gesture_keeps_the_hand_that_it_began_with) {
 }
 END_TEST
 
+static Snapshot pose_of(const char *before, const char *data) {
+    player_reset();
+    send("[%s]", before);
+    send("{" BML_BLOCK "[%s]}", data);
+    expect_warning(NULL);
+    go(1);
+    return snapshot();
+}
+
+#define POINT "'type':'pointing','target':'RIGHT'"
+#define THINK "'type':'gesture','lexeme':'THINK'"
+
+START_TEST(what_names_no_hand_moves_to_the_free_one) {
+    static const char *const cases[][3] = {
+        {"{" WAVE "}", "{" THINK "}", "{" THINK ",'hand':'LEFT'}"},
+        {"{" WAVE "}", "{" POINT "}", "{" POINT ",'hand':'LEFT'}"},
+        {"{" LEFT_HANDED "},{" WAVE "}", "{" THINK "}", "{" THINK ",'hand':'RIGHT'}"},
+        {"{'type':'wait'}", "{" WAVE "},{" THINK "}", "{" WAVE "},{" THINK ",'hand':'LEFT'}"},
+        {"{'type':'wait'}", "{" THINK "},{" WAVE ",'hand':'RIGHT'}",
+         "{" THINK ",'hand':'LEFT'},{" WAVE ",'hand':'RIGHT'}"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Snapshot moved = pose_of(cases[i][0], cases[i][1]);
+        Snapshot asked = pose_of(cases[i][0], cases[i][2]);
+        ck_assert_mem_eq(moved.joints, asked.joints, sizeof moved.joints);
+    }
+    send("{" BML_BLOCK "[{" WAVE "}]}");
+    expect_warning("has the right hand");
+}
+END_TEST
+
 SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       a_thousand_linked_behaviours_are_solved,
       a_point_between_two_pins_delays_what_it_can_rather_than_move,
@@ -450,4 +481,4 @@ SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       a_stopped_block_has_only_the_points_that_it_reached,
       only_the_latest_blocks_and_their_first_words_are_remembered,
       conflicts_go_by_the_hand_that_will_be_dominant,
-      a_running_gesture_keeps_the_hand_that_it_began_with)
+      a_running_gesture_keeps_the_hand_that_it_began_with, what_names_no_hand_moves_to_the_free_one)

@@ -211,6 +211,13 @@ test('in a conflict the earlier block wins, and within a block the first; what d
   ]);
 });
 
+test('a gesture with no mode takes the free hand, and is mirrored', () => {
+  const both = (mode) => play(bml(`<gesture id="w" lexeme="WAVE"/><gesture id="t" lexeme="THINK" ${mode}/>`), 4);
+  assert.deepEqual(both('').complaints, []);
+  assert.equal(both('').stdout, both('mode="LEFT_HAND"').stdout);
+  assert.match(both('mode="BOTH_HANDS"').complaints[0].message, /"w" has the right hand/);
+});
+
 test('every face lexeme shows on its own side, and a shift lasts until the next or a REPLACE', () => {
   const cases = {
     OBLIQUE_BROWS: 'browInnerUp', RAISE_BROWS: 'browOuterUpRight', RAISE_LEFT_BROW: 'browOuterUpLeft', RAISE_RIGHT_BROW: 'browOuterUpRight',
