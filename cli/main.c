@@ -2,26 +2,23 @@
 #include "base/vocabulary.h"
 #include "cli/commands/commands.h"
 #include "cli/io/print.h"
+#include "cli/loading/input.h"
 #include "cli/loading/resources.h"
-#include "cli/playback/input.h"
-#include "libbml.h"
 #include "server/protocol/request.h"
 #include "server/voice/worker.h"
 
 #include <limits.h>
 #include <string.h>
 
-static int command_serve(const Options *options) {
-    Resources resources;
-    bool served = resources_load(options, NULL, &resources) && resources_add_pages(&resources) &&
-                  server_run(&options->server, &resources);
-    resources_clear(&resources);
+static int command_serve(const Options *options, Resources *resources) {
+    bool served = resources_add_pages(resources) && server_run(&options->server, resources);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int print_schema(const BmlContext *context, const char *type) {
-    char *schema =
-        token_is(token_of(type), "face") ? bml_face_schema() : request_schema(context, type);
+static int command_schema(const Options *options, Resources *resources) {
+    const char *type = options->operands[0];
+    char *schema = token_is(token_of(type), "face") ? bml_face_schema()
+                                                    : request_schema(resources->context, type);
     if (!schema) {
         fputs("bmld: schema takes face, tool, " REQUEST_TYPE_NAMES "\n", stderr);
         return EXIT_USAGE;
@@ -29,15 +26,6 @@ static int print_schema(const BmlContext *context, const char *type) {
     puts(schema);
     free(schema);
     return EXIT_SUCCESS;
-}
-
-static int command_schema(const Options *options) {
-    Resources resources;
-    int status = resources_load(options, NULL, &resources)
-                     ? print_schema(resources.context, options->operands[0])
-                     : EXIT_FAILURE;
-    resources_clear(&resources);
-    return status;
 }
 
 static bool print_messages(const BmlContext *context, const Input *input) {
@@ -58,9 +46,9 @@ static bool print_messages(const BmlContext *context, const Input *input) {
     return are_valid;
 }
 
-static bool convert_file(const Resources *resources, const char *path) {
+static int command_convert(const Options *options, Resources *resources) {
     Input input;
-    bool is_open = input_open(&input, path);
+    bool is_open = input_open(&input, options->operands[0]);
     if (is_open && input.is_recording) {
         print_error("%s: error: this is a recording, which is JSON already; bmld render plays it",
                     input.name);
@@ -68,33 +56,28 @@ static bool convert_file(const Resources *resources, const char *path) {
     bool converted = is_open && !input.is_recording && input_read(&input, resources, NULL) &&
                      print_messages(resources->context, &input);
     input_clear(&input);
-    return converted;
-}
-
-static int command_convert(const Options *options) {
-    Resources resources;
-    bool loaded = resources_load(options, NULL, &resources);
-    bool converted = loaded && convert_file(&resources, options->operands[0]);
-    resources_clear(&resources);
     return converted ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 typedef struct {
     const char *name;
     Command command;
-    int (*run)(const Options *);
     int min_operands, max_operands;
     const char *synopsis, *about;
+
+    /* One of these is set. The first is given the resources that the options name. */
+    int (*run)(const Options *, Resources *);
+    int (*load_and_run)(const Options *);
 } Subcommand;
 
 // clang-format off
 static const Subcommand subcommands[] = {
-    {"serve",  COMMAND_SERVE,  command_serve,  0, 0,       "[OPTION]...",        "take behaviours over WebSocket and stream frames"},
-    {"render", COMMAND_RENDER, command_render, 1, 1,       "[OPTION]... FILE|-", "play the messages in FILE, or a folder of files, and print JSON Lines or export them"},
-    {"check",  COMMAND_CHECK,  command_check,  1, INT_MAX, "[OPTION]... FILE...", "list errors and warnings; exit 0 if all is playable"},
-    {"convert", COMMAND_CONVERT, command_convert, 1, 1,   "[OPTION]... FILE|-", "print each message in FILE, XML too, as JSON"},
-    {"rig",    COMMAND_RIG,    command_rig,    0, 1,       "[OPTION]... [FILE]", "report what is found in an avatar, and what is not"},
-    {"schema", COMMAND_SCHEMA, command_schema, 1, 1,       "TYPE",               "print the JSON Schema of a message that clients send, of a face, or of a tool for a language model"},
+    {"serve",   COMMAND_SERVE,   0, 0,       "[OPTION]...",         "take behaviours over WebSocket and stream frames", .run = command_serve},
+    {"render",  COMMAND_RENDER,  1, 1,       "[OPTION]... FILE|-",  "play the messages in FILE, or a folder of files, and print JSON Lines or export them", .load_and_run = command_render},
+    {"check",   COMMAND_CHECK,   1, INT_MAX, "[OPTION]... FILE...", "list errors and warnings; exit 0 if all is playable", .run = command_check},
+    {"convert", COMMAND_CONVERT, 1, 1,       "[OPTION]... FILE|-",  "print each message in FILE, XML too, as JSON", .run = command_convert},
+    {"rig",     COMMAND_RIG,     0, 1,       "[OPTION]... [FILE]",  "report what is found in an avatar, and what is not", .load_and_run = command_rig},
+    {"schema",  COMMAND_SCHEMA,  1, 1,       "TYPE",                "print the JSON Schema of a message that clients send, of a face, or of a tool for a language model", .run = command_schema},
 };
 // clang-format on
 
@@ -124,12 +107,17 @@ static int run(const Subcommand *subcommand, int count, char **arguments) {
     int status = EXIT_SUCCESS;
     if (parsed && options.wants_help) {
         print_help(stdout, subcommand->command);
-    } else if (parsed && has_operands(subcommand, &options)) {
-        status = subcommand->run(&options);
-    } else {
+    } else if (!parsed || !has_operands(subcommand, &options)) {
         fprintf(stderr, "usage: bmld %s %s\nSee bmld %s --help.\n", subcommand->name,
                 subcommand->synopsis, subcommand->name);
         status = EXIT_USAGE;
+    } else if (subcommand->load_and_run) {
+        status = subcommand->load_and_run(&options);
+    } else {
+        Resources resources;
+        bool loaded = resources_load(&options, NULL, &resources);
+        status = loaded ? subcommand->run(&options, &resources) : EXIT_FAILURE;
+        resources_clear(&resources);
     }
     options_clear(&options);
     return status;

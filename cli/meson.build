@@ -9,11 +9,8 @@ cli_sources += files(
   'io/files.c',
   'io/print.c',
   'loading/avatars.c',
-  'loading/dictionaries.c',
-  'loading/model_folder.c',
+  'loading/input.c',
   'loading/resources.c',
   'main.c',
   'options/options.c',
-  'playback/input.c',
-  'playback/playback.c',
 )

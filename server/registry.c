@@ -1,13 +1,12 @@
 #include "server/registry.h"
 
 #include "server/common/log.h"
-#include "server/engine/handlers.h"
 #include "server/engine/recording.h"
+#include "server/voice/worker.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <search.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -31,17 +30,14 @@ typedef struct RegistryEntry {
     TokenBucket sender_post_bucket, watcher_post_bucket; /* POSTs have no lasting connection */
     RegistryEntries *unused;                             /* the list that it is on, or NULL */
     BmlTime unused_since;
-    TAILQ_ENTRY(RegistryEntry) unused_link;
+    bool is_in_tts_queue;
+    TAILQ_ENTRY(RegistryEntry) unused_link, tts_link;
 } RegistryEntry;
 
 /* Updates `now`. It always increases, so a recording's times order its frames and messages. */
 static BmlTime tick(Registry *registry) {
     registry->now = later(uptime(), registry->now + 1);
     return registry->now;
-}
-
-static Metrics *metrics_of(const Registry *registry) {
-    return &registry->engine.quotas->metrics;
 }
 
 /* The present time on that character's clock. */
@@ -52,7 +48,7 @@ static BmlTime time_of(const RegistryEntry *entry) {
 static void record(Registry *registry, RecordedEntry entry) {
     if (registry->recording != NONE && !recording_add(registry->recording, entry)) {
         log_event("recording_ended", "cause=%s", log_quote(strerror(errno)).text);
-        metric_add(metrics_of(registry), METRIC_RECORDING_FAILURES, 1);
+        metric_add(METRIC_RECORDING_FAILURES, 1);
         close(registry->recording);
         registry->recording = NONE;
     }
@@ -102,17 +98,77 @@ static void leave_run_queue(RegistryEntry *entry) {
         log_event("slowed", "character=%s", log_quote(entry->name).text);
     }
     entry->lag += lost;
-    metric_add(metrics_of(entry->registry), METRIC_SLOWED_TURNS, 1);
+    metric_add(METRIC_SLOWED_TURNS, 1);
 }
 
 static void run_character(Task *task) {
     RegistryEntry *entry = OWNER_OF(task, RegistryEntry, task);
     tick(entry->registry);
     BmlTime lateness = later(time_of(entry) - instance_next_deadline(&entry->instance), 0);
-    metrics_note_lateness(metrics_of(entry->registry), lateness);
+    metrics_note_lateness(lateness);
     leave_run_queue(entry);
     instance_advance(&entry->instance, time_of(entry));
     set_timer(entry);
+}
+
+/* ---- The voice: characters take turns, each with the sentence that it needs soonest ---- */
+
+static void set_in_tts_queue(RegistryEntry *entry, bool is_in) {
+    if (is_in && !entry->is_in_tts_queue) {
+        TAILQ_INSERT_TAIL(&entry->registry->tts_queue, entry, tts_link);
+    } else if (!is_in && entry->is_in_tts_queue) {
+        TAILQ_REMOVE(&entry->registry->tts_queue, entry, tts_link);
+    }
+    entry->is_in_tts_queue = is_in;
+}
+
+/* For when the entry's character is destroyed. */
+static void cancel_synthesis(RegistryEntry *entry) {
+    set_in_tts_queue(entry, false);
+    if (entry->registry->tts_active == entry) {
+        entry->registry->tts_active = NULL;
+    }
+}
+
+static void synthesize_next(Registry *registry) {
+    while (!registry->voice.is_busy && !TAILQ_EMPTY(&registry->tts_queue)) {
+        RegistryEntry *entry = TAILQ_FIRST(&registry->tts_queue);
+        set_in_tts_queue(entry, false);
+        BmlSentence sentence;
+        if (bml_character_next_sentence(entry->instance.character, &sentence)) {
+            registry->tts_active = entry;
+            registry->tts_ticket = sentence.ticket;
+            supervisor_request(&registry->voice, worker_request(&sentence));
+        }
+    }
+}
+
+static void add_sentence(RegistryEntry *entry, uint64_t ticket, const char *chunk) {
+    Registry *registry = entry->registry;
+    tick(registry);
+    leave_run_queue(entry);
+    const char *failure =
+        chunk ? NULL : "the voice failed on this text, and has been started again";
+    failure = instance_add_sentence(&entry->instance, ticket, chunk, failure, time_of(entry));
+    metric_add(failure ? METRIC_VOICE_FAILURES : METRIC_SENTENCES, 1);
+    if (registry->recording != NONE) {
+        char *quoted = json_quote(failure ? failure : chunk);
+        record(registry, (RecordedEntry){failure ? RECORDED_UNVOICED : RECORDED_VOICED,
+                                         time_of(entry), entry->name, quoted, ticket});
+        free(quoted);
+    }
+    set_timer(entry);
+}
+
+static void on_synthesized(Supervisor *voice, const char *chunk) {
+    Registry *registry = OWNER_OF(voice, Registry, voice);
+    RegistryEntry *entry = registry->tts_active;
+    if (entry) {
+        cancel_synthesis(entry);
+        set_in_tts_queue(entry, true); /* at the back */
+        add_sentence(entry, registry->tts_ticket, chunk);
+    }
+    synthesize_next(registry);
 }
 
 /* ---- Creating and reclaiming ---- */
@@ -127,6 +183,7 @@ static void free_entry(uv_handle_t *timer) {
 
 static void remove_entry(RegistryEntry *entry) {
     mark_unused(entry, false);
+    cancel_synthesis(entry);
     tdelete(entry, &entry->registry->by_name, compare_names);
     instance_clear(&entry->instance);
     uv_close((uv_handle_t *)&entry->timer, free_entry);
@@ -139,12 +196,12 @@ static void reclaim(RegistryEntry *entry) {
         log_event("reclaimed", "character=%s", log_quote(entry->name).text);
     }
     record(registry, (RecordedEntry){RECORDED_RECLAIMED, time_of(entry), .character = entry->name});
-    metric_add(metrics_of(registry), METRIC_CHARACTERS_RECLAIMED, 1);
+    metric_add(METRIC_CHARACTERS_RECLAIMED, 1);
     remove_entry(entry);
 }
 
 static void reclaim_expired(Registry *registry, RegistryEntries *unused, Limit timeout) {
-    BmlTime cutoff = registry->now - registry->engine.quotas->limits.of[timeout] * BML_SECOND;
+    BmlTime cutoff = registry->now - quotas.of[timeout] * BML_SECOND;
     for (int count = 0; count < MAX_RECLAIMED_AT_ONCE && !TAILQ_EMPTY(unused) &&
                         TAILQ_FIRST(unused)->unused_since <= cutoff;
          count++) {
@@ -154,17 +211,17 @@ static void reclaim_expired(Registry *registry, RegistryEntries *unused, Limit t
 
 static void on_housekeeping(uv_timer_t *timer) {
     Registry *registry = timer->data;
-    metrics_of(registry)->heartbeat = tick(registry);
+    registry->bus->heartbeat = tick(registry);
     reclaim_expired(registry, &registry->unused_plain, LIMIT_UNUSED);
     reclaim_expired(registry, &registry->unused_changed, LIMIT_UNUSED_SHIFTED);
 }
 
-/* Reclaims an unused character if need be. There is always room for the default character. A
- * watcher can displace only a character that has nothing to lose. */
+/* Reclaims an unused character if a new one needs its place. There is always room for the default
+ * character. A watcher can displace only a character that has nothing to lose. */
 static bool make_room(Registry *registry, const Connection *connection) {
-    const Quotas *quotas = registry->engine.quotas;
-    if (metric_read(&quotas->metrics, METRIC_CHARACTERS) < quotas->limits.of[LIMIT_CHARACTERS] ||
-        strcmp(connection->character, DEFAULT_CHARACTER) == 0) {
+    if (metric_read(METRIC_CHARACTERS) < quotas.of[LIMIT_CHARACTERS] ||
+        strcmp(connection->character, DEFAULT_CHARACTER) == 0 ||
+        tfind(connection->character, &registry->by_name, compare_names)) {
         return true;
     }
     RegistryEntry *unused = TAILQ_FIRST(&registry->unused_plain);
@@ -175,12 +232,12 @@ static bool make_room(Registry *registry, const Connection *connection) {
     return unused != NULL;
 }
 
-static RegistryEntry *find_entry(const Registry *registry, const char *name) {
+/* Creates the entry if there is none. */
+static RegistryEntry *entry_named(Registry *registry, const char *name) {
     RegistryEntry *const *found = tfind(name, &registry->by_name, compare_names);
-    return found ? *found : NULL;
-}
-
-static RegistryEntry *add_entry(Registry *registry, const char *name) {
+    if (found) {
+        return *found;
+    }
     RegistryEntry *entry = memory_allocate(sizeof *entry);
     snprintf(entry->name, sizeof entry->name, "%s", name);
     entry->registry = registry;
@@ -191,43 +248,16 @@ static RegistryEntry *add_entry(Registry *registry, const char *name) {
     return entry;
 }
 
-/* NULL if there is no room for a new one. */
-static RegistryEntry *entry_for(Registry *registry, const Connection *connection) {
-    RegistryEntry *entry = find_entry(registry, connection->character);
-    return entry || !make_room(registry, connection) ? entry
-                                                     : add_entry(registry, connection->character);
-}
-
-/* ---- The voice ---- */
-
-static void on_synthesized(TtsQueue *tts_queue, Instance *instance, uint64_t ticket,
-                           const char *chunk) {
-    Registry *registry = OWNER_OF(tts_queue, Registry, tts_queue);
-    RegistryEntry *entry = OWNER_OF(instance, RegistryEntry, instance);
-    tick(registry);
-    leave_run_queue(entry);
-    const char *failure =
-        chunk ? NULL : "the voice failed on this text, and has been started again";
-    failure = instance_add_sentence(instance, ticket, chunk, failure, time_of(entry));
-    metric_add(metrics_of(registry), failure ? METRIC_VOICE_FAILURES : METRIC_SENTENCES, 1);
-    if (registry->recording != NONE) {
-        char *quoted = json_quote(failure ? failure : chunk);
-        record(registry, (RecordedEntry){failure ? RECORDED_UNVOICED : RECORDED_VOICED,
-                                         time_of(entry), entry->name, quoted, ticket});
-        free(quoted);
-    }
-    set_timer(entry);
-}
-
 /* ---- Starting and stopping ---- */
 
-void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus) {
-    registry->loop = loop;
-    registry->bus = bus;
-    registry->recording = NONE;
+void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus,
+                   const Resources *resources) {
+    *registry = (Registry){loop, bus, .engine.resources = resources, .recording = NONE};
+    TAILQ_INIT(&registry->engine.instances);
+    TAILQ_INIT(&registry->tts_queue);
     TAILQ_INIT(&registry->unused_plain);
     TAILQ_INIT(&registry->unused_changed);
-    tts_queue_init(&registry->tts_queue, loop, &registry->engine, on_synthesized);
+    supervisor_init(&registry->voice, loop, on_synthesized);
     run_queue_init(&registry->run_queue, loop, run_character);
     uv_timer_init(loop, &registry->housekeeping);
     registry->housekeeping.data = registry;
@@ -235,8 +265,7 @@ void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus) {
 }
 
 void registry_add_sampler(Registry *registry, const char *name, Client *client) {
-    RegistryEntry *entry = find_entry(registry, name);
-    entry = entry ? entry : add_entry(registry, name);
+    RegistryEntry *entry = entry_named(registry, name);
     tick(registry);
     instance_add_sampler(&entry->instance, client, time_of(entry));
     set_timer(entry);
@@ -256,7 +285,8 @@ void registry_stop(Registry *registry) {
         instance_stop(&entry->instance, time_of(entry));
         remove_entry(entry);
     }
-    tts_queue_close(&registry->tts_queue);
+    free(registry->engine.due_frames.items);
+    supervisor_close(&registry->voice);
     run_queue_close(&registry->run_queue);
     uv_close((uv_handle_t *)&registry->housekeeping, NULL);
     if (registry->recording != NONE) {
@@ -267,12 +297,11 @@ void registry_stop(Registry *registry) {
 /* ---- Connections and messages ---- */
 
 static void attach(Registry *registry, Connection *connection) {
-    connection->entry = entry_for(registry, connection);
-    if (!connection->entry) {
-        connection_reject(connection, quotas_refuse(registry->engine.quotas, LIMIT_CHARACTERS,
-                                                    connection->character));
+    if (!make_room(registry, connection)) {
+        connection_reject(connection, LIMIT_CHARACTERS);
         return;
     }
+    connection->entry = entry_named(registry, connection->character);
     connection->entry->connection_count++;
     if (!connection->is_http) {
         subscribers_add(&connection->entry->instance.subscribers, &connection->client);
@@ -293,12 +322,11 @@ static bool is_keepalive(const Request *request) {
 }
 
 /* The cost against --max-rate, in messages. A long reply counts as several. */
-static double cost_of(const Registry *registry, const Connection *connection,
-                      const Request *request) {
+static double cost_of(const Connection *connection, const Request *request) {
     const int64_t max_listed_blocks = 1000; /* by bml_character_status */
     int64_t items = 0;
     if (request->type == REQUEST_LIST) {
-        items = metric_read(metrics_of(registry), METRIC_CHARACTERS);
+        items = metric_read(METRIC_CHARACTERS);
     } else if (request->type == REQUEST_QUERY) {
         items = earlier((int64_t)bml_character_queue(connection->entry->instance.character).blocks,
                         max_listed_blocks);
@@ -316,16 +344,14 @@ static TokenBucket *bucket_of(Connection *connection) {
 
 /* Refuses a request that is past the rate or not allowed. Returns the HTTP status. */
 static HttpStatus check_sender(Registry *registry, Connection *connection, Request *request) {
-    Quotas *quotas = registry->engine.quotas;
     if (!is_keepalive(request) &&
-        !token_bucket_take(bucket_of(connection), cost_of(registry, connection, request),
-                           (double)quotas->limits.of[LIMIT_RATE], registry->now)) {
-        request_refuse(request, NULL, "%s",
-                       quotas_refuse(quotas, LIMIT_RATE, connection->character).text);
+        !token_bucket_take(bucket_of(connection), cost_of(connection, request),
+                           (double)quotas.of[LIMIT_RATE], registry->now)) {
+        request_refuse(request, NULL, "%s", quotas_refuse(LIMIT_RATE, connection->character).text);
         return STATUS_TOO_MANY_REQUESTS;
     }
     if (request_changes_character(request) && !connection->may_send) {
-        metric_add(&quotas->metrics, METRIC_DENIALS, 1);
+        metric_add(METRIC_DENIALS, 1);
         request_refuse(request, NULL, "%s", WATCH_ONLY_ERROR);
         return STATUS_FORBIDDEN;
     }
@@ -333,7 +359,6 @@ static HttpStatus check_sender(Registry *registry, Connection *connection, Reque
 }
 
 static void receive(Registry *registry, Connection *connection, InboxItem *item) {
-    Metrics *metrics = metrics_of(registry);
     RegistryEntry *entry = connection->entry;
     Request *request = item->request;
     assert(request);
@@ -343,9 +368,15 @@ static void receive(Registry *registry, Connection *connection, InboxItem *item)
                    "\"at\" is for bmld render; here a message takes effect when it arrives");
     }
     leave_run_queue(entry);
+    const AvatarEntry *avatar = entry->instance.avatar;
     bool done = instance_receive(&entry->instance, &connection->client, request, time_of(entry));
-    metric_add(metrics, METRIC_MESSAGES, 1);
-    metric_add(metrics, METRIC_ERRORS, !done);
+    if (entry->instance.avatar != avatar) {
+        cancel_synthesis(entry);
+    } else if (done && request->type == REQUEST_BEHAVIOURS) {
+        set_in_tts_queue(entry, true);
+    }
+    metric_add(METRIC_MESSAGES, 1);
+    metric_add(METRIC_ERRORS, !done);
     if (status == STATUS_OK && connection->may_send && !is_keepalive(request)) {
         record(registry, (RecordedEntry){done ? RECORDED_MESSAGE : RECORDED_REFUSED, time_of(entry),
                                          connection->character, .message = item->quoted});
@@ -362,11 +393,11 @@ void registry_handle(Registry *registry, InboxItem *item) {
         attach(registry, connection);
     } else if (connection->entry && item->kind == INBOX_CLOSED) {
         detach(connection);
-    } else if (connection->entry && !connection->is_rejected) {
+    } else if (connection->entry && connection->close_code == CLOSE_NONE) {
         receive(registry, connection, item);
     }
     if (connection->entry && !connection->entry->task.level) {
         set_timer(connection->entry);
     }
-    tts_queue_poll(&registry->tts_queue);
+    synthesize_next(registry);
 }

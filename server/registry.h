@@ -2,9 +2,10 @@
  * to do, and reclaimed when it has been unused for long enough. */
 #pragma once
 
-#include "server/engine/tts_queue.h"
+#include "server/engine/instance.h"
 #include "server/network/connection.h"
 #include "server/run_queue.h"
+#include "server/voice/supervisor.h"
 
 typedef TAILQ_HEAD(, RegistryEntry) RegistryEntries;
 
@@ -14,17 +15,20 @@ typedef struct Registry {
     Engine engine;
     int recording; /* a file descriptor, which the registry closes; or NONE */
     void *by_name; /* a tsearch tree of RegistryEntry */
-    RegistryEntries unused_plain,
-        unused_changed; /* longest unused first; see Instance.has_changed */
+    RegistryEntries unused_plain, unused_changed; /* oldest first; see Instance.has_changed */
     RunQueue run_queue;
-    TtsQueue tts_queue;
     uv_timer_t housekeeping;
     BmlTime now;
+
+    Supervisor voice;
+    RegistryEntries tts_queue;        /* those that may have a sentence to synthesize, in order */
+    struct RegistryEntry *tts_active; /* whose sentence is being synthesized; NULL if not wanted */
+    uint64_t tts_ticket;              /* of that sentence */
 } Registry;
 
-/* The registry must be zeroed, apart from its initialised engine. It must not be moved afterwards.
- */
-void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus);
+/* A registry must not be moved once initialised. */
+void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus,
+                   const Resources *resources);
 
 /* Creates the character, even past --max-characters, and calls the client's `on_frame` for each of
  * its frames until the registry stops. Call it before any item is handled. */

@@ -1,9 +1,11 @@
-/* The engine thread: a libuv loop that handles messages and runs the characters. */
+/* The engine thread: a libuv loop that takes items from the connections' inboxes, parses their
+ * messages, and passes them to the registry, which runs the characters. */
 #include "server/server.h"
 
+#include "base/xml/encoding.h"
 #include "server/common/log.h"
-#include "server/dispatcher.h"
 #include "server/engine/recording.h"
+#include "server/registry.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -14,6 +16,11 @@
  * the threshold to the size of the largest message so far. */
 enum { MMAP_THRESHOLD_BYTES = 256 * 1024 };
 
+enum { HUGE_MESSAGE_BYTES = 64 * 1024, TRIM_AFTER_BYTES = 256 * 1024 };
+
+/* A burst of messages is read in slices, so that frames go out in between. */
+static const BmlTime slice = MILLISECONDS(1);
+
 static const int stop_signals[] = {SIGINT, SIGTERM};
 
 /* A client that sends its character's frames to a VMC receiver. */
@@ -22,21 +29,109 @@ typedef struct {
     VmcSender *sender;
 } VmcClient;
 
+/* A long message takes many frames' time to parse, so it is parsed in libuv's thread pool while
+ * the rest of its sender's inbox waits. Parsing one at a time bounds the memory that it takes. */
 typedef struct {
-    uv_loop_t loop;
+    STAILQ_HEAD(, InboxItem) items; /* the first is being parsed */
+    uv_work_t work;
+} ParseQueue;
+
+typedef struct {
+    const ServerOptions *options;
+    const Resources *resources;
+    uv_loop_t loop; /* its `data` is the server */
     uv_prepare_t before_sleep;
     uv_signal_t signals[COUNT_OF(stop_signals)];
-    Quotas quotas;
     MessageBus bus;
-    Dispatcher dispatcher;
+    ParseQueue
+        long_messages; /* separate, so that a long sign does not wait for megabytes of audio */
+    ParseQueue huge_messages;
     Registry registry;
     ARRAY(VmcClient) vmc_clients;
+    bool is_stopped;
 } Server;
+
+/* ---- From the inboxes to the registry ---- */
+
+/* The text as a JSON string, or NULL if it cannot be one. XML is decoded to UTF-8 first. */
+static char *quote(BmlBytes text) {
+    BmlBytes decoded = xml_begins(text) ? xml_decode_quietly(text) : (BmlBytes){0};
+    text = decoded.data ? decoded : text;
+    bool is_text = strlen(text.data) == text.length && text_is_utf8(text.data);
+    char *quoted = is_text ? json_quote(text.data) : NULL;
+    free((char *)decoded.data);
+    return quoted;
+}
+
+static void parse(const Server *server, InboxItem *item) {
+    BmlBytes text = {item->text, item->length};
+    item->request = request_parse(server->resources->context, text, (TextPosition){1, 1});
+    item->quoted = server->options->recording ? quote(text) : NULL;
+}
+
+/* A JSON tree is up to forty times its text's size, and the allocator would keep that memory. */
+static void on_work(uv_work_t *work) {
+    InboxItem *item = work->data;
+    parse(work->loop->data, item);
+    if (item->length > TRIM_AFTER_BYTES) {
+        malloc_trim(0);
+    }
+}
+
+static void on_work_done(uv_work_t *work, int status) {
+    (void)status;
+    Server *server = work->loop->data;
+    ParseQueue *queue = OWNER_OF(work, ParseQueue, work);
+    do {
+        InboxItem *item = STAILQ_FIRST(&queue->items);
+        STAILQ_REMOVE_HEAD(&queue->items, next);
+        if (!server->is_stopped) {
+            registry_handle(&server->registry, item);
+        }
+        inbox_item_finish(item);
+    } while (server->is_stopped && !STAILQ_EMPTY(&queue->items));
+    work->data = STAILQ_FIRST(&queue->items);
+    if (work->data) {
+        uv_queue_work(&server->loop, work, on_work, on_work_done);
+    }
+}
+
+static void dispatch(Server *server, InboxItem *item) {
+    if (item->length > SHORT_MESSAGE_BYTES) {
+        ParseQueue *queue =
+            item->length > HUGE_MESSAGE_BYTES ? &server->huge_messages : &server->long_messages;
+        STAILQ_INSERT_TAIL(&queue->items, item, next);
+        if (item == STAILQ_FIRST(&queue->items)) {
+            queue->work.data = item;
+            uv_queue_work(&server->loop, &queue->work, on_work, on_work_done);
+        }
+        return;
+    }
+    if (item->text) {
+        parse(server, item);
+    }
+    registry_handle(&server->registry, item);
+    inbox_item_finish(item);
+}
+
+static void on_items(uv_async_t *wakeup) {
+    Server *server = wakeup->loop->data;
+    BmlTime deadline = uptime() + slice;
+    for (InboxItem *item = NULL; (item = bus_take_item(&server->bus));) {
+        dispatch(server, item);
+        if (uptime() > deadline) {
+            uv_async_send(wakeup);
+            return;
+        }
+    }
+}
 
 static void on_before_sleep(uv_prepare_t *handle) {
     Server *server = handle->loop->data;
     bus_wake_network(&server->bus);
 }
+
+/* ---- Starting and stopping ---- */
 
 /* Later signals are ignored, so they cannot cut the shutdown short. */
 static void on_signal(uv_signal_t *handle, int number) {
@@ -66,28 +161,26 @@ static bool open_vmc_clients(Server *server, const ServerOptions *options) {
     return true;
 }
 
-static void open_engine(Server *server, const ServerOptions *options, const Resources *resources) {
+static void open_engine(Server *server) {
     server->loop.data = server;
-    server->quotas.limits = options->limits;
     uv_prepare_init(&server->loop, &server->before_sleep);
     uv_prepare_start(&server->before_sleep, on_before_sleep);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
         uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
     }
-    dispatcher_init(&server->dispatcher, &server->loop, &server->registry, resources->context,
-                    options->recording != NULL);
-    bus_init(&server->bus, &server->quotas, &server->dispatcher.wakeup);
-    engine_init(&server->registry.engine, &resources->catalog, resources->context,
-                &resources->settings, &server->quotas);
-    registry_init(&server->registry, &server->loop, &server->bus);
+    STAILQ_INIT(&server->long_messages.items);
+    STAILQ_INIT(&server->huge_messages.items);
+    bus_init(&server->bus, &server->loop, on_items);
+    registry_init(&server->registry, &server->loop, &server->bus, server->resources);
 }
 
 static void close_engine(Server *server, Network *network) {
-    dispatcher_stop(&server->dispatcher);
+    server->is_stopped = true;
     registry_stop(&server->registry);
     uv_close((uv_handle_t *)&server->before_sleep, NULL);
     network_stop(network);
+    uv_close((uv_handle_t *)&server->bus.engine_wakeup, NULL);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_close((uv_handle_t *)&server->signals[i], NULL);
         signal(stop_signals[i], SIG_IGN);
@@ -98,8 +191,9 @@ static void close_engine(Server *server, Network *network) {
         vmc_close(vmc->sender);
     }
     free(server->vmc_clients.items);
-    engine_clear(&server->registry.engine);
-    bus_clear(&server->bus);
+    for (InboxItem *item = NULL; (item = bus_take_item(&server->bus));) {
+        inbox_item_finish(item);
+    }
 }
 
 /* Called after listening, so that a second daemon on the same port leaves the file alone. */
@@ -112,18 +206,8 @@ static bool begin_recording(Registry *registry, const char *path, const RunSetti
     return true;
 }
 
-static void announce(const Network *network, const NetworkOptions *options, const Assets *assets) {
-    const char *secure = options->certificate ? "s" : "";
-    printf("bmld is listening on ws%s://%s\n", secure, network_address(network));
-    if (assets_find(assets, "/")) {
-        printf("The viewer is at http%s://%s/%s\n", secure, network_address(network),
-               options->access.send_token ? " (add #token=... to it)" : "");
-    }
-    fflush(stdout);
-}
-
 bool server_run(const ServerOptions *options, const Resources *resources) {
-    Server server = {0};
+    Server server = {options, .resources = resources};
     int error = uv_loop_init(&server.loop);
     if (error) {
         fprintf(stderr, "bmld: cannot start: %s\n", uv_strerror(error));
@@ -132,14 +216,15 @@ bool server_run(const ServerOptions *options, const Resources *resources) {
     signal(SIGXFSZ, SIG_IGN); /* a recording that outgrows `ulimit -f` fails like any other */
     mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
     uptime_start();
-    open_engine(&server, options, resources);
+    quotas = options->limits;
+    open_engine(&server);
     Network *network = open_vmc_clients(&server, options)
                            ? network_start(&options->network, &server.bus, &resources->assets)
                            : NULL;
     bool started =
         network && begin_recording(&server.registry, options->recording, &resources->settings);
     if (started) {
-        announce(network, &options->network, &resources->assets);
+        network_announce(network);
         uv_run(&server.loop, UV_RUN_DEFAULT);
     }
     close_engine(&server, network);

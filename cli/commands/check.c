@@ -1,9 +1,8 @@
 /* `bmld check`: what the daemon would say of each message. */
 #include "cli/commands/commands.h"
 #include "cli/io/print.h"
-#include "cli/loading/dictionaries.h"
+#include "cli/loading/input.h"
 #include "cli/loading/resources.h"
-#include "cli/playback/input.h"
 
 static void add_issues(Request *request, const BmlIssue *issues, size_t count, bool are_errors) {
     request->is_refused |= are_errors;
@@ -86,24 +85,21 @@ static bool check_file(const Options *options, const Resources *resources, const
     return playable;
 }
 
-int command_check(const Options *options) {
-    Resources resources;
-    bool loaded = resources_load(options, NULL, &resources);
-    for (size_t i = 0; loaded && i < options->faces.count; i++) {
+int command_check(const Options *options, Resources *resources) {
+    for (size_t i = 0; i < options->faces.count; i++) {
         print_visibly(stdout, options->faces.items[i]);
         puts(": the face has no errors");
     }
-    for (size_t i = 0; loaded && i < options->gestures.count; i++) {
+    for (size_t i = 0; i < options->gestures.count; i++) {
         print_visibly(stdout, options->gestures.items[i]);
         puts(": the gestures have no errors");
     }
-    if (loaded && options->signs.count > 0 && options->operand_count == 0) {
-        signs_check(resources.context);
+    if (options->signs.count > 0 && options->operand_count == 0) {
+        signs_check(resources->context);
     }
-    bool playable = loaded;
-    for (int i = 0; loaded && i < options->operand_count; i++) {
-        playable = check_file(options, &resources, options->operands[i]) && playable;
+    bool playable = true;
+    for (int i = 0; i < options->operand_count; i++) {
+        playable = check_file(options, resources, options->operands[i]) && playable;
     }
-    resources_clear(&resources);
     return playable ? EXIT_SUCCESS : EXIT_FAILURE;
 }

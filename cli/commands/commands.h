@@ -4,6 +4,5 @@
 #include "cli/options/options.h"
 
 int command_render(const Options *options);
-int command_check(const Options *options);
-
+int command_check(const Options *options, Resources *resources);
 int command_rig(const Options *options);

@@ -1,13 +1,154 @@
-/* `bmld render`: from scripts to files. */
+/* `bmld render`: plays scripts on the same Instance that the daemon uses, with a clock that jumps
+ * from each deadline to the next, and writes files. */
 #include "base/clock.h"
 #include "cli/commands/commands.h"
+#include "cli/export/capture.h"
 #include "cli/export/folder.h"
 #include "cli/export/format.h"
 #include "cli/export/output.h"
+#include "cli/io/print.h"
+#include "cli/loading/input.h"
 #include "cli/loading/resources.h"
-#include "cli/playback/playback.h"
+#include "server/engine/instance.h"
 
+#include <assert.h>
 #include <string.h>
+
+/* ---- Playing ---- */
+
+/* Each of the three outputs may be NULL. */
+typedef struct {
+    Input *input;
+    FILE *lines;     /* gets what a subscriber would; if NULL, warnings go to standard error */
+    Capture *frames; /* only if `lines` is NULL; playback stops once this is past its limit */
+    Capture *sound;
+    Client client;  /* the sender of the input's messages */
+    Client sampler; /* separate, so that no `subscribe` in the input can change its frames */
+    size_t frame_count;
+    BmlTime end; /* the time at which playback stopped */
+} Playback;
+
+static void print_packet(Client *client, Packet *packet, Delivery delivery) {
+    Playback *playback = OWNER_OF(client, Playback, client);
+    if (playback->lines) {
+        playback->frame_count += delivery == DELIVER_FRAME;
+        fwrite(packet_text(packet), 1, packet->length, playback->lines);
+        fputc('\n', playback->lines);
+    }
+}
+
+static void print_late_issues(Client *client, const BmlNotice *notice) {
+    char *place = memory_format("%s: block %s", OWNER_OF(client, Playback, client)->input->name,
+                                notice->block);
+    print_issues(place, notice->kind == BML_FAILED ? "error" : "warning", notice->issues,
+                 notice->issue_count);
+    free(place);
+}
+
+static void keep_sound(Client *client, const BmlSound *sound) {
+    capture_add_sound(OWNER_OF(client, Playback, client)->sound, sound);
+}
+
+static void keep_frame(Client *client, const AvatarEntry *avatar, const BmlCharacter *character,
+                       BmlTime time) {
+    Playback *playback = OWNER_OF(client, Playback, sampler);
+    playback->frame_count++;
+    if (playback->frames) {
+        capture_add_frame(playback->frames, avatar, character, time);
+    }
+}
+
+static bool play_entry(Instance *instance, Playback *playback, const InputEntry *entry) {
+    if (entry->kind == RECORDED_RECLAIMED) {
+        instance_reset(instance, NULL, NULL, entry->time);
+    } else if (entry->kind == RECORDED_STOPPED) {
+        instance_stop(instance, entry->time);
+    } else if (entry->kind >= RECORDED_VOICED) {
+        bool is_voiced = entry->kind == RECORDED_VOICED;
+        instance_add_sentence(instance, entry->ticket, is_voiced ? entry->sentence : NULL,
+                              is_voiced ? NULL : entry->sentence, entry->time);
+    } else if (!instance_receive(instance, &playback->client, entry->request, entry->time)) {
+        input_print_issues(stderr, playback->input, entry);
+        return false;
+    } else if (!playback->lines) {
+        input_print_issues(stderr, playback->input, entry);
+    }
+    return true;
+}
+
+/* A recording may end days after its last message, but playback should not run on to that end. */
+static size_t count_to_last_message(const Input *input) {
+    size_t count = input->entries.count;
+    while (count > 0 && !input->entries.items[count - 1].request &&
+           !input->entries.items[count - 1].sentence) {
+        count--;
+    }
+    return count;
+}
+
+static bool may_continue(const Playback *playback) {
+    return playback->lines ? !ferror(playback->lines)
+                           : !playback->frames || playback->frames->frame_count <= MAX_TAKE_FRAMES;
+}
+
+/* Returns false if any message got an error. */
+static bool play(Instance *instance, Playback *playback, BmlTime end) {
+    const Input *input = playback->input;
+    size_t needed = count_to_last_message(input);
+    size_t next = 0;
+    bool clean = true;
+    while (may_continue(playback)) {
+        BmlTime time = earlier(instance_next_deadline(instance), end);
+        if (next < input->entries.count && input->entries.items[next].time <= time) {
+            clean = play_entry(instance, playback, &input->entries.items[next++]) && clean;
+            continue;
+        }
+        if (time == BML_NEVER) {
+            break; /* the file has unsubscribed, and nothing is left to report */
+        }
+        size_t frames = playback->frame_count;
+        instance_advance(instance, time);
+        playback->end = time;
+        bool shows_rest =
+            playback->frame_count > frames && bml_character_is_settled(instance->character);
+        if (end == BML_NEVER ? next >= needed && shows_rest : time == end) {
+            break;
+        }
+    }
+    return clean && !instance->has_failed;
+}
+
+/* Returns false, after saying why on standard error or among the lines, if anything in the input
+ * got an error. */
+static bool play_input(const Options *options, const Resources *resources, Playback *playback) {
+    assert(!playback->lines || !playback->frames);
+    playback->client =
+        (Client){print_packet, .is_file = true, .on_sound = playback->sound ? keep_sound : NULL,
+                 .on_notice = playback->lines ? NULL : print_late_issues};
+    playback->sampler = (Client){.on_frame = keep_frame};
+    Engine engine = {resources, .instances = TAILQ_HEAD_INITIALIZER(engine.instances)};
+    Instance instance;
+    instance_init(&instance, &engine, options->character);
+    subscribers_add(&instance.subscribers, &playback->client);
+    if (playback->lines) { /* with `order` 0, it goes before the messages of its instant */
+        Request *request = request_create(REQUEST_SUBSCRIBE);
+        request->subscription.face =
+            options->faces.count > 0 ? resources->catalog.faces.items->name : NULL;
+        ARRAY_PUSH(playback->input->entries,
+                   (InputEntry){RECORDED_MESSAGE, request, .time = options->from});
+    } else {
+        instance_add_sampler(&instance, &playback->sampler, options->from);
+    }
+    input_sort_by_time(playback->input);
+    bool clean =
+        play(&instance, playback,
+             options->duration == BML_NEVER ? BML_NEVER : options->from + options->duration);
+    instance_clear(&instance);
+    free(engine.due_frames.items);
+    return clean;
+}
+
+/* ---- Writing ---- */
 
 typedef struct {
     const Options *options;
@@ -16,8 +157,6 @@ typedef struct {
     Resources shared; /* for every input but a recording, which has its own RunSettings */
     bool has_shared;
 } Job;
-
-/* ---- Writing ---- */
 
 static bool has_frames(const FileFormat *format) {
     return format->content == CONTENT_FACE || format->content == CONTENT_BODY;
@@ -42,11 +181,12 @@ static bool play_and_write(const Job *job, const Resources *resources, Input *in
     Capture frames = {resources, .expressions = job->options->server.expressions};
     Capture sound = {.resources = resources};
     Playback playback = {
+        .input = input,
         .lines = content == CONTENT_LINES ? output->file : NULL,
         .frames = has_frames(job->format) ? &frames : NULL,
         .sound = wav || content == CONTENT_SOUND ? &sound : NULL,
     };
-    bool clean = play_input(job->options, resources, input, &playback);
+    bool clean = play_input(job->options, resources, &playback);
     bool kept =
         (clean || (playback.lines && !job->is_for_folder)) &&
         write_content(job, &playback, output) && output_close(output) &&
@@ -148,6 +288,7 @@ int command_render(const Options *options) {
         return EXIT_USAGE;
     }
     warn_of_other_format(options);
+    quotas = limits_highest(); /* there are no other clients to protect */
     bool rendered =
         job.is_for_folder ? render_folder(&job) : render_file(&job, path, options->output);
     resources_clear(&job.shared);

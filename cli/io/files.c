@@ -6,7 +6,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_FILE_MEBIBYTES = 256, MAX_FILE_BYTES = MAX_FILE_MEBIBYTES << 20, FIRST_BYTES = 1 << 16 };
 
@@ -91,11 +90,4 @@ void file_explain_failure(const char *name) {
     } else {
         print_error("bmld: cannot read %s: %s", name, strerror(errno));
     }
-}
-
-char *file_absolute_path(const char *path) {
-    char *folder = path && *path != '/' ? getcwd(NULL, 0) : NULL;
-    char *whole = folder ? memory_format("%s/%s", folder, path) : memory_copy_text(path);
-    free(folder);
-    return whole;
 }

@@ -30,7 +30,3 @@ BmlBytes file_read_or_explain(const char *path);
 
 /* Says on standard error, from errno, why a read failed. */
 void file_explain_failure(const char *name);
-
-/* NULL for NULL. Symbolic links are not resolved, since a model's other files are looked for beside
- * the name that was given. The caller frees the result. */
-char *file_absolute_path(const char *path);

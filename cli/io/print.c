@@ -24,7 +24,11 @@ void print_error(const char *format, ...) {
     free(line);
 }
 
-void print_issue(FILE *out, const char *severity, BmlIssue issue) {
+void print_issue(FILE *out, const char *place, size_t line, const char *severity, BmlIssue issue) {
+    print_visibly(out, place);
+    if (line > 0) {
+        fprintf(out, ":%zu", line);
+    }
     fprintf(out, ": %s: ", severity);
     print_visibly(out, issue.path);
     fputs(*issue.path ? ": " : "", out);
@@ -34,7 +38,6 @@ void print_issue(FILE *out, const char *severity, BmlIssue issue) {
 
 void print_issues(const char *path, const char *severity, const BmlIssue *issues, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        print_visibly(stderr, path);
-        print_issue(stderr, severity, issues[i]);
+        print_issue(stderr, path, 0, severity, issues[i]);
     }
 }

@@ -1,14 +1,14 @@
 #include "cli/loading/avatars.h"
 
+#include "base/path.h"
 #include "base/vocabulary.h"
 #include "cli/io/files.h"
 #include "cli/io/print.h"
-#include "cli/loading/model_folder.h"
-#include "server/protocol/route.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* ---- Names ---- */
@@ -46,6 +46,58 @@ static bool name_check(const char *name, bool is_taken, const char *option) {
     return false;
 }
 
+/* ---- The files beside a model ----
+ *
+ * The model may be untrusted, and the daemon serves its files to others. So nothing outside its
+ * folder is read, and only the files that it uses are served. */
+
+typedef struct {
+    char *path;  /* a real path, with a trailing slash; NULL if it cannot be found */
+    Assets read; /* the files read so far, by their paths in the folder */
+} ModelFolder;
+
+static ModelFolder model_folder_create(const char *model_path) {
+    char *given = memory_format("%.*s.", (int)(basename(model_path) - model_path), model_path);
+    char *real = realpath(given, NULL);
+    ModelFolder folder = {.path = real ? memory_format("%s/", strcmp(real, "/") == 0 ? "" : real)
+                                       : NULL};
+    free(real);
+    free(given);
+    return folder;
+}
+
+static void model_folder_clear(ModelFolder *folder) {
+    free(folder->path);
+    assets_clear(&folder->read);
+}
+
+/* Opening a pipe or a device could wait for ever. */
+static bool may_read(const ModelFolder *folder, const char *real_path) {
+    size_t length = strlen(folder->path);
+    struct stat status;
+    return strncmp(real_path, folder->path, length) == 0 && !path_is_hidden(real_path + length) &&
+           stat(real_path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* `context` is the ModelFolder, which owns the bytes. */
+static BmlBytes model_folder_fetch(void *context, const char *relative) {
+    ModelFolder *folder = context;
+    const Asset *known = assets_find(&folder->read, relative);
+    if (known || !folder->path) {
+        return known ? known->bytes : (BmlBytes){0};
+    }
+    char *path = memory_format("%s%s", folder->path, relative);
+    char *real_path = realpath(path, NULL);
+    BmlBytes bytes =
+        real_path && may_read(folder, real_path) ? file_read(real_path) : (BmlBytes){0};
+    if (bytes.data) {
+        assets_add(&folder->read, memory_copy_text(relative), bytes);
+    }
+    free(real_path);
+    free(path);
+    return bytes;
+}
+
 /* ---- Avatars ---- */
 
 static const char builtin_name[] = "builtin", builtin_path[] = "/character.glb";
@@ -56,16 +108,16 @@ static void print_avatar_issues(const BmlAvatar *avatar, BmlAvatarFile file, con
     print_issues(path, bml_avatar_rig(avatar) ? "warning" : "error", issues, count);
 }
 
-static BmlAvatar *read_avatar(ModelFolder *model_folder, BmlBytes model, const char *path,
-                              const char *overrides_path) {
-    BmlAvatarFiles files = {model, .fetch = model_folder_fetch, .context = model_folder};
-    if (overrides_path && !(files.overrides = file_read_or_explain(overrides_path)).data) {
+/* Returns NULL after saying why. */
+static BmlAvatar *read_avatar(ModelFolder *folder, BmlBytes model, AvatarFiles paths) {
+    BmlAvatarFiles files = {model, .fetch = model_folder_fetch, .context = folder};
+    if (paths.overrides && !(files.overrides = file_read_or_explain(paths.overrides)).data) {
         return NULL;
     }
     BmlAvatar *avatar = bml_avatar_read(&files);
     free((char *)files.overrides.data);
-    print_avatar_issues(avatar, BML_IN_MODEL, path);
-    print_avatar_issues(avatar, BML_IN_OVERRIDES, overrides_path);
+    print_avatar_issues(avatar, BML_IN_MODEL, paths.file);
+    print_avatar_issues(avatar, BML_IN_OVERRIDES, paths.overrides);
     if (!bml_avatar_rig(avatar)) {
         bml_avatar_destroy(avatar);
         return NULL;
@@ -73,51 +125,51 @@ static BmlAvatar *read_avatar(ModelFolder *model_folder, BmlBytes model, const c
     return avatar;
 }
 
-static bool add_avatar(Resources *resources, const char *folder, const char *name, const char *path,
-                       const char *overrides_path) {
-    BmlBytes model = file_read_or_explain(path);
-    if (!model.data) {
-        return false;
+/* Moves the files that the avatar uses to `assets`, with `prefix` before their paths. */
+static void publish(ModelFolder *folder, const BmlAvatar *avatar, const char *prefix,
+                    Assets *assets) {
+    ARRAY_FOREACH(file, folder->read) {
+        BmlBytes bytes = {file->bytes.data, bml_avatar_file_length(avatar, file->path)};
+        if (bytes.length > 0) {
+            assets_add(assets, memory_format("%s%s", prefix, file->path), bytes);
+            file->bytes = (BmlBytes){0};
+        }
     }
-    ModelFolder model_folder = model_folder_create(path);
-    BmlAvatar *avatar = read_avatar(&model_folder, model, path, overrides_path);
+}
+
+static bool add_avatar(Resources *resources, AvatarFiles files) {
+    BmlBytes model = file_read_or_explain(files.file);
+    ModelFolder folder = model_folder_create(files.file);
+    BmlAvatar *avatar = model.data ? read_avatar(&folder, model, files) : NULL;
     if (avatar) {
-        char *prefix = memory_format("/avatars/%s%s/", folder, name);
-        char *served = memory_format("%s%s", prefix, basename(path));
+        char *prefix = memory_format("/avatars/%s%s/", resources->private_folder, files.name);
+        char *served = memory_format("%s%s", prefix, basename(files.file));
         assets_add(&resources->assets, served, model);
-        model_folder_publish(&model_folder, avatar, prefix, &resources->assets);
-        catalog_add(&resources->catalog, name, avatar, served);
-        ARRAY_PUSH(resources->settings.avatars,
-                   (AvatarFiles){memory_copy_text(name), file_absolute_path(path),
-                                 file_absolute_path(overrides_path)});
+        publish(&folder, avatar, prefix, &resources->assets);
+        files.name = catalog_add(&resources->catalog, files.name, avatar, served);
+        ARRAY_PUSH(resources->settings.avatars, files);
         free(prefix);
     } else {
         free((char *)model.data);
     }
-    model_folder_clear(&model_folder);
+    model_folder_clear(&folder);
     return avatar != NULL;
 }
 
-static bool load_avatar(Resources *resources, const char *folder, AvatarOption option) {
-    const char *path = NULL;
-    char *name = name_split(option.argument, "avatar", &path);
-    bool is_taken = strcmp(name, builtin_name) == 0 || catalog_find(&resources->catalog, name);
-    bool loaded = name_check(name, is_taken, "avatar") &&
-                  add_avatar(resources, folder, name, path, option.overrides);
-    free(name);
-    return loaded;
-}
-
-bool avatars_load(Resources *resources, const char *folder, const Options *options,
-                  const RunSettings *recorded) {
+bool avatars_load(Resources *resources, const Options *options, const RunSettings *recorded) {
     ARRAY_FOREACH(option, options->avatars) {
-        if (!load_avatar(resources, folder, *option)) {
+        const char *path = NULL;
+        char *name = name_split(option->argument, "avatar", &path);
+        bool is_taken = strcmp(name, builtin_name) == 0 || catalog_find(&resources->catalog, name);
+        bool loaded = name_check(name, is_taken, "avatar") &&
+                      add_avatar(resources, (AvatarFiles){name, path, option->overrides});
+        free(name);
+        if (!loaded) {
             return false;
         }
     }
     ARRAY_FOREACH(files, recorded->avatars) {
-        if (options->avatars.count == 0 &&
-            !add_avatar(resources, folder, files->name, files->file, files->overrides)) {
+        if (options->avatars.count == 0 && !add_avatar(resources, *files)) {
             fputs("bmld: the recording was made with that avatar; give it with --avatar\n", stderr);
             return false;
         }
@@ -156,9 +208,9 @@ static const BuiltinFace builtin_faces[] = {
 };
 
 /* Takes over `face`, and copies `art`, if there is any. */
-static void add_face(Resources *resources, const char *folder, const char *name, BmlFace *face,
-                     BmlBytes art) {
-    char *path = art.data ? memory_format("/faces/%s%s.svg", folder, name) : NULL;
+static void add_face(Resources *resources, const char *name, BmlFace *face, BmlBytes art) {
+    char *path =
+        art.data ? memory_format("/faces/%s%s.svg", resources->private_folder, name) : NULL;
     if (art.data) {
         art.data = memcpy(memory_allocate(art.length + 1), art.data, art.length);
         assets_add(&resources->assets, path, art);
@@ -166,21 +218,20 @@ static void add_face(Resources *resources, const char *folder, const char *name,
     catalog_add_face(&resources->catalog, name, face, path);
 }
 
-static void add_builtin_face(Resources *resources, const char *folder, const BuiltinFace *builtin) {
+static void add_builtin_face(Resources *resources, const BuiltinFace *builtin) {
     if (!catalog_find_face(&resources->catalog, builtin->name)) {
-        add_face(resources, folder, builtin->name, bml_face_read(builtin->definition),
-                 builtin->art);
+        add_face(resources, builtin->name, bml_face_read(builtin->definition), builtin->art);
     }
 }
 
 /* The daemon serves this file, so an untrusted definition may name only an SVG in its folder. */
-static BmlBytes fetch_art(const char *path, ModelFolder *model_folder, Report *errors) {
+static BmlBytes fetch_art(const char *path, ModelFolder *folder, Report *errors) {
     if (!path) {
         return (BmlBytes){0};
     }
     const char *extension = strrchr(path, '.');
     bool is_svg = extension && strcasecmp(extension, ".svg") == 0;
-    BmlBytes art = is_svg ? model_folder_fetch(model_folder, path) : (BmlBytes){0};
+    BmlBytes art = is_svg ? model_folder_fetch(folder, path) : (BmlBytes){0};
     if (!art.data) {
         report_add(errors, PATH_KEY(NULL, "art"),
                    "\"%s\" is not an .svg file that can be read in this file's folder or below it",
@@ -189,8 +240,7 @@ static BmlBytes fetch_art(const char *path, ModelFolder *model_folder, Report *e
     return art;
 }
 
-static bool add_face_file(Resources *resources, const char *folder, const char *name,
-                          const char *path) {
+static bool add_face_file(Resources *resources, const char *name, const char *path) {
     BmlBytes definition = file_read(path);
     if (!definition.data) {
         bool may_be_name = errno == ENOENT && !strpbrk(path, "./");
@@ -200,49 +250,47 @@ static bool add_face_file(Resources *resources, const char *folder, const char *
     }
     BmlFace *face = bml_face_read(definition);
     free((char *)definition.data);
-    ModelFolder model_folder = model_folder_create(path);
+    ModelFolder folder = model_folder_create(path);
     size_t count = 0;
     const BmlIssue *issues = bml_face_errors(face, &count);
     Report errors = {0};
-    for (size_t i = 0; i < count; i++) {
-        report_add(&errors, PATH_WHOLE(issues[i].path), "%s", issues[i].message);
-    }
-    BmlBytes art = fetch_art(bml_face_art(face), &model_folder, &errors);
+    report_copy(&errors, issues, count);
+    BmlBytes art = fetch_art(bml_face_art(face), &folder, &errors);
     print_issues(path, "error", errors.issues.items, errors.issues.count);
     bool is_usable = errors.issues.count == 0;
     report_clear(&errors);
     if (is_usable) {
-        add_face(resources, folder, name, face, art);
+        add_face(resources, name, face, art);
     } else {
         bml_face_destroy(face);
     }
-    model_folder_clear(&model_folder);
+    model_folder_clear(&folder);
     return is_usable;
 }
 
-static bool load_face(Resources *resources, const char *folder, const char *argument) {
+static bool load_face(Resources *resources, const char *argument) {
     for (size_t i = 0; i < COUNT_OF(builtin_faces); i++) {
         if (token_is(token_of(argument), builtin_faces[i].name)) {
-            add_builtin_face(resources, folder, &builtin_faces[i]);
+            add_builtin_face(resources, &builtin_faces[i]);
             return true;
         }
     }
     const char *path = NULL;
     char *name = name_split(argument, "face", &path);
     bool loaded = name_check(name, catalog_find_face(&resources->catalog, name), "face") &&
-                  add_face_file(resources, folder, name, path);
+                  add_face_file(resources, name, path);
     free(name);
     return loaded;
 }
 
-bool faces_load(Resources *resources, const char *folder, const Options *options) {
+bool faces_load(Resources *resources, const Options *options) {
     ARRAY_FOREACH(argument, options->faces) {
-        if (!load_face(resources, folder, *argument)) {
+        if (!load_face(resources, *argument)) {
             return false;
         }
     }
     for (size_t i = 0; i < COUNT_OF(builtin_faces); i++) {
-        add_builtin_face(resources, folder, &builtin_faces[i]);
+        add_builtin_face(resources, &builtin_faces[i]);
     }
     return true;
 }

@@ -3,10 +3,7 @@
 
 #include "cli/options/options.h"
 
-/* Each adds what the options give, in order, and then what is built in. Files are served under
- * `folder`, from access_private_folder. They return false after saying why on standard error. */
-
-/* Takes the avatars of `recorded` if the options give none. */
-bool avatars_load(Resources *resources, const char *folder, const Options *options,
-                  const RunSettings *recorded);
-bool faces_load(Resources *resources, const char *folder, const Options *options);
+/* Each adds what the options give, in order, and then what is built in; or returns false after
+ * saying why on standard error. The avatars of `recorded` are taken if the options give none. */
+bool avatars_load(Resources *resources, const Options *options, const RunSettings *recorded);
+bool faces_load(Resources *resources, const Options *options);

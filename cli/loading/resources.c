@@ -1,61 +1,196 @@
 #include "cli/loading/resources.h"
 
+#include "base/xml/issues.h"
 #include "cli/io/files.h"
+#include "cli/io/print.h"
 #include "cli/loading/avatars.h"
-#include "cli/loading/dictionaries.h"
 #include "server/voice/worker.h"
 
 #include <dirent.h>
 #include <string.h>
 #include <unistd.h>
-#include <uv.h>
 
-static void collect_animations(Resources *resources, const RunSettings *recorded) {
-    RunSettings *settings = &resources->settings;
-    ARRAY_FOREACH(name, recorded->animations) {
-        ARRAY_PUSH(settings->animations, memory_copy_text(*name));
+/* ---- Gestures ---- */
+
+typedef struct {
+    char *path, *name;
+    BmlBytes text;
+    bool is_added;
+} GestureFile;
+
+typedef ARRAY(GestureFile) GestureFiles;
+
+static bool read_gesture_files(const char *folder, GestureFiles *files) {
+    FileNames names = {0};
+    bool are_read = file_list(folder, (const char *[]){".json", NULL}, &names);
+    if (are_read && names.count == 0) {
+        print_error("%s: warning: there is no NAME.json here, so no gesture is added", folder);
     }
-    ARRAY_FOREACH(entry, resources->catalog.faces) {
-        size_t count = 0;
-        const char *const *names = bml_face_animations(entry->face, &count);
-        for (size_t i = 0; i < count; i++) {
-            ARRAY_PUSH(settings->animations, memory_copy_text(names[i]));
+    ARRAY_FOREACH(name, names) {
+        char *path = memory_format("%s/%s", folder, *name);
+        *strrchr(*name, '.') = '\0';
+        GestureFile file = {path, *name, .text = file_read_or_explain(path)};
+        are_read &= file.text.data != NULL;
+        ARRAY_PUSH(*files, file);
+    }
+    free(names.items);
+    return are_read;
+}
+
+/* Except on the last try, a file with any issue is left for later. */
+static bool add_gesture(BmlContext *context, const GestureFile *file, bool is_last_try) {
+    BmlMessage *message = bml_context_parse(context, file->text.data, file->text.length);
+    size_t count = 0;
+    const BmlIssue *issues = bml_message_issues(message, &count);
+    bool is_tried = bml_message_is_valid(message) && (is_last_try || count == 0);
+    bool is_added = is_tried && bml_context_add_gesture(context, file->name, message);
+    if (is_added || is_last_try) {
+        const char *severity = is_added ? "warning" : "error";
+        print_issues(file->path, severity, issues, count);
+        issues = bml_context_issues(context, &count);
+        print_issues(file->path, severity, issues, is_tried ? count : 0);
+    }
+    bml_message_destroy(message);
+    return is_added;
+}
+
+/* A gesture may name another that sorts after it, so passes are repeated until one adds nothing. */
+static void add_clean_gestures(BmlContext *context, GestureFiles *files) {
+    for (bool has_added = true; has_added;) {
+        has_added = false;
+        ARRAY_FOREACH(file, *files) {
+            if (!file->is_added && add_gesture(context, file, false)) {
+                file->is_added = has_added = true;
+            }
         }
     }
-    resources->dialect.animations = (const char *const *)settings->animations.items;
-    resources->dialect.animation_count = settings->animations.count;
 }
+
+/* Each NAME.json becomes the gesture NAME. Fails if any cannot be used. */
+static bool load_gestures(BmlContext *context, const char *folder) {
+    GestureFiles files = {0};
+    bool are_read = read_gesture_files(folder, &files);
+    if (are_read) {
+        add_clean_gestures(context, &files);
+    }
+    bool are_added = are_read;
+    ARRAY_FOREACH(file, files) {
+        are_added &= are_read && (file->is_added || add_gesture(context, file, true));
+        free(file->path);
+        free(file->name);
+        free((char *)file->text.data);
+    }
+    free(files.items);
+    return are_added;
+}
+
+/* ---- Signs ---- */
+
+/* Prints the context's issues, and returns how many there were. */
+static size_t print_warnings(FILE *out, const char *path, const BmlContext *context) {
+    size_t count = 0;
+    const BmlIssue *issues = bml_context_issues(context, &count);
+    for (size_t i = 0; i < count; i++) {
+        print_issue(out, path, xml_issue_line(&issues[i]), "warning", issues[i]);
+    }
+    return count;
+}
+
+static bool add_sign_file(BmlContext *context, const char *folder, const char *name) {
+    char *path = memory_format("%s/%s", folder, name);
+    BmlBytes bytes = file_read_or_explain(path);
+    bool is_added = bytes.data && bml_context_add_signs(context, name, bytes);
+    if (bytes.data) {
+        print_warnings(stderr, path, context);
+    }
+    free((char *)bytes.data);
+    free(path);
+    return is_added;
+}
+
+/* A file that cannot be used is left out, with a warning. Fails if none can be used. */
+static bool load_signs(BmlContext *context, const char *folder) {
+    FileNames names = {0};
+    if (!file_list(folder, (const char *[]){".sigml", ".xml", NULL}, &names)) {
+        return false;
+    }
+    size_t count = names.count;
+    size_t added = 0;
+    ARRAY_FOREACH(name, names) {
+        added += add_sign_file(context, folder, *name);
+        free(*name);
+    }
+    free(names.items);
+    if (added == 0) {
+        print_error("%s: error: there is no NAME.sigml here that can be read", folder);
+    } else if (added < count) {
+        print_error("%s: warning: %zu of %zu files are left out", folder, count - added, count);
+    }
+    return added > 0;
+}
+
+void signs_check(BmlContext *context) {
+    size_t count = 0;
+    size_t clean = 0;
+    for (const char *name; (name = bml_context_check_signs(context, count)); count++) {
+        clean += print_warnings(stdout, name, context) == 0;
+    }
+    printf("signs: %zu of %zu files have no warning\n", clean, count);
+}
+
+/* ---- Everything but the pages ---- */
 
 /* Loads the `given` folders, or else the `recorded` ones, and lists them in `kept`. */
 static bool load_folders(BmlContext *context, bool (*load)(BmlContext *, const char *folder),
-                         const char *option, Strings given, Paths recorded, Paths *kept) {
+                         const char *option, Strings given, Strings recorded, Strings *kept) {
+    Strings folders = given.count > 0 ? given : recorded;
     bool loaded = true;
-    for (size_t i = 0; loaded && i < (given.count ? given.count : recorded.count); i++) {
-        const char *folder = given.count ? given.items[i] : recorded.items[i];
-        ARRAY_PUSH(*kept, file_absolute_path(folder));
-        loaded = load(context, folder);
+    ARRAY_FOREACH(folder, folders) {
+        ARRAY_PUSH(*kept, *folder);
+        loaded = loaded && load(context, *folder);
     }
-    if (!loaded && !given.count) {
-        fprintf(stderr, "bmld: the recording was made with those %s; give them with --%s\n", option,
-                option);
+    if (!loaded && given.count == 0) {
+        print_error("bmld: the recording was made with those %s; give them with --%s", option,
+                    option);
     }
     return loaded;
 }
 
-/* Signs come first, since a gesture may contain one. */
-static bool load_dictionaries(Resources *resources, const Options *options,
-                              const RunSettings *recorded) {
-    return load_folders(resources->context, signs_load, "signs", options->signs, recorded->signs,
-                        &resources->settings.signs) &&
-           load_folders(resources->context, gestures_load, "gestures", options->gestures,
-                        recorded->gestures, &resources->settings.gestures);
+static RunSettings settings_of(const Options *options, const RunSettings *recorded) {
+    RunSettings settings = {
+        .fps = options->fps > 0 ? options->fps : recorded->fps,
+        .character.seed = options->has_seed ? options->seed : recorded->character.seed,
+        .character.no_idle = options->no_idle || recorded->character.no_idle,
+        .life = options->life >= 0 ? options->life : recorded->life,
+    };
+    settings.life *= !settings.character.no_idle;
+    const cJSON *target = NULL;
+    cJSON_ArrayForEach(target, recorded->targets) {
+        settings_add_target(&settings.targets, target->string, target);
+    }
+    cJSON_ArrayForEach(target, options->targets) {
+        settings_add_target(&settings.targets, target->string, target);
+    }
+    ARRAY_FOREACH(name, recorded->animations) {
+        ARRAY_PUSH(settings.animations, *name);
+    }
+    return settings;
 }
 
-static void add_targets(RunSettings *settings, const cJSON *targets) {
-    const cJSON *target = NULL;
-    cJSON_ArrayForEach(target, targets) {
-        settings_add_target(&settings->targets, target->string, target);
+/* Messages may name the animations of the faces. */
+static void create_context(Resources *resources, Limits limits) {
+    Strings *animations = &resources->settings.animations;
+    ARRAY_FOREACH(entry, resources->catalog.faces) {
+        size_t count = 0;
+        const char *const *names = bml_face_animations(entry->face, &count);
+        for (size_t i = 0; i < count; i++) {
+            ARRAY_PUSH(*animations, names[i]);
+        }
     }
+    resources->dialect =
+        (BmlDialect){animations->items, animations->count, (size_t)limits.of[LIMIT_MESSAGE_BYTES],
+                     (size_t)limits.of[LIMIT_NESTING], (size_t)limits.of[LIMIT_BEHAVIOURS]};
+    resources->context = bml_context_create(&resources->dialect);
 }
 
 bool resources_load(const Options *options, const RunSettings *recorded, Resources *resources) {
@@ -66,26 +201,21 @@ bool resources_load(const Options *options, const RunSettings *recorded, Resourc
     bool synthesizes_here = !recorded && options->command != COMMAND_SERVE;
     recorded = recorded ? recorded : &defaults;
     *resources =
-        (Resources){.settings = {
-                        .fps = options->fps > 0 ? options->fps : recorded->fps,
-                        .character = {options->has_seed ? options->seed : recorded->character.seed,
-                                      options->no_idle || recorded->character.no_idle},
-                    }};
-    resources->settings.life = options->life >= 0 ? options->life : recorded->life;
-    resources->settings.life *= !resources->settings.character.no_idle;
-    resources->dialect = limits_dialect(&limits);
-    add_targets(&resources->settings, recorded->targets);
-    add_targets(&resources->settings, options->targets);
-    char *folder = access_private_folder(&options->server.network.access);
-    bool loaded = avatars_load(resources, folder, options, recorded) &&
-                  faces_load(resources, folder, options);
-    free(folder);
-    collect_animations(resources, recorded);
-    resources->context = bml_context_create(&resources->dialect);
-    bml_context_set_synthesizer(resources->context,
-                                synthesizes_here ? worker_synthesize_here : NULL, NULL);
-    return loaded && load_dictionaries(resources, options, recorded);
+        (Resources){settings_of(options, recorded),
+                    .private_folder = access_private_folder(&options->server.network.access)};
+    bool loaded = avatars_load(resources, options, recorded) && faces_load(resources, options);
+    create_context(resources, limits);
+    BmlContext *context = resources->context;
+    bml_context_set_synthesizer(context, synthesizes_here ? worker_synthesize_here : NULL, NULL);
+    /* Signs come first, since a gesture may contain one. */
+    return loaded &&
+           load_folders(context, load_signs, "signs", options->signs, recorded->signs,
+                        &resources->settings.signs) &&
+           load_folders(context, load_gestures, "gestures", options->gestures, recorded->gestures,
+                        &resources->settings.gestures);
 }
+
+/* ---- Pages ---- */
 
 static bool add_page(Assets *assets, const char *folder, const char *name) {
     char *path = memory_format("%s/%s", folder, name);
@@ -127,11 +257,4 @@ bool resources_add_pages(Resources *resources) {
     }
     free(folder);
     return added;
-}
-
-void resources_clear(Resources *resources) {
-    settings_clear(&resources->settings);
-    bml_context_destroy(resources->context);
-    catalog_clear(&resources->catalog);
-    assets_clear(&resources->assets);
 }

@@ -10,4 +10,5 @@ bool resources_load(const Options *options, const RunSettings *recorded, Resourc
 /* Adds the installed pages to the assets, or else those in the folder "web" beside the program. */
 bool resources_add_pages(Resources *resources);
 
-void resources_clear(Resources *resources);
+/* Prints what cannot be played in each file of signs, and a count of the clean files. */
+void signs_check(BmlContext *context);

@@ -1,12 +1,10 @@
 #include "cli/options/options.h"
 
 #include "cli/export/format.h"
-#include "server/protocol/route.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
-#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -26,90 +24,40 @@ static bool read_number(const char *text, double minimum, double maximum, double
     return *text && !*end && *number >= minimum && *number <= maximum;
 }
 
-/* ---- Setters, each for one member of Options ---- */
+/* ---- Checks and setters for single options ---- */
 
-static bool set_true(void *member, const char *text) {
-    (void)text;
-    return *(bool *)member = true;
+static bool is_readable(const char *path) {
+    return access(path, R_OK) == 0;
 }
 
-static bool set_text(void *member, const char *text) {
-    *(const char **)member = text;
+static bool is_host(const char *text) {
+    return !strchr(text, '/');
+}
+
+static bool set_output(Options *options, const char *text) {
+    options->output = strcmp(text, "-") == 0 ? NULL : text;
     return *text != '\0';
 }
 
-static bool add_text(void *member, const char *text) {
-    ARRAY_PUSH(*(Strings *)member, text);
-    return *text != '\0';
+static bool set_format(Options *options, const char *text) {
+    options->format = file_format_named(text);
+    return options->format != NULL;
 }
 
-static bool set_name(void *member, const char *text) {
-    return set_text(member, text) && route_is_name(text);
-}
-
-static bool set_readable(void *member, const char *text) {
-    return set_text(member, text) && access(text, R_OK) == 0;
-}
-
-static bool set_output(void *member, const char *text) {
-    *(const char **)member = strcmp(text, "-") == 0 ? NULL : text;
-    return *text != '\0';
-}
-
-static bool add_origin(void *member, const char *text) {
-    return add_text(member, text) && access_is_origin(text);
-}
-
-static bool add_host(void *member, const char *text) {
-    return add_text(member, text) && !strchr(text, '/');
-}
-
-static bool set_token(void *member, const char *text) {
-    free(*(char **)member);
-    *(char **)member = memory_copy_text(text);
-    return access_is_token(text);
-}
-
-static bool set_port(void *member, const char *text) {
-    uint64_t port = 0;
-    bool valid = read_whole(text, LARGEST_PORT, &port);
-    *(int *)member = valid ? (int)port : 0;
-    return valid;
-}
-
-static bool set_fps(void *member, const char *text) {
-    return read_number(text, MIN_FPS, MAX_FPS, member);
-}
-
-static bool set_fraction(void *member, const char *text) {
-    return read_number(text, 0, 1, member);
-}
-
-static bool set_time(void *member, const char *text) {
-    double seconds = 0;
-    bool valid = read_number(text, 0, YEAR_SECONDS, &seconds);
-    *(BmlTime *)member = valid ? time_from_seconds(seconds) : 0;
-    return valid;
-}
-
-static bool set_format(void *member, const char *text) {
-    return (*(const FileFormat **)member = file_format_named(text)) != NULL;
-}
-
-static bool set_expressions(void *member, const char *text) {
+static bool set_expressions(Options *options, const char *text) {
     static const char *const names[] = {[EXPRESSIONS_PRESETS] = "presets",
                                         [EXPRESSIONS_ARKIT] = "arkit",
                                         [EXPRESSIONS_BOTH] = "both"};
     for (Expressions set = EXPRESSIONS_PRESETS; set <= EXPRESSIONS_BOTH; set++) {
         if (strcasecmp(text, names[set]) == 0) {
-            *(Expressions *)member = set;
+            options->server.expressions = set;
             return true;
         }
     }
     return false;
 }
 
-static bool add_target(void *member, const char *text) {
+static bool add_target(Options *options, const char *text) {
     char *name = memory_copy_text(text);
     char *rest = strrchr(name, '=');
     if (rest) {
@@ -121,37 +69,31 @@ static bool add_target(void *member, const char *text) {
         is_valid = rest && read_number(strsep(&rest, ","), -HUGE_VAL, HUGE_VAL, &metres[axis]);
     }
     cJSON *position = cJSON_CreateDoubleArray(metres, 3);
-    is_valid = is_valid && !rest && settings_add_target(member, name, position);
+    is_valid = is_valid && !rest && settings_add_target(&options->targets, name, position);
     cJSON_Delete(position);
     free(name);
     return is_valid;
 }
 
-/* ---- Setters that take the whole of Options, at offset 0 ---- */
-
-static bool set_seed(void *member, const char *text) {
-    Options *options = member;
+static bool set_seed(Options *options, const char *text) {
     options->has_seed = true;
     return read_whole(text, UINT64_MAX, &options->seed);
 }
 
-static bool add_vmc(void *member, const char *text) {
-    Options *options = member;
+static bool add_vmc(Options *options, const char *text) {
     VmcTarget target;
     bool valid = vmc_target_read(text, &target);
     ARRAY_PUSH(options->server.vmc, target);
     return valid && (!target.character || route_is_name(target.character));
 }
 
-static bool add_avatar(void *member, const char *text) {
-    Options *options = member;
+static bool add_avatar(Options *options, const char *text) {
     ARRAY_PUSH(options->avatars, (AvatarOption){text, options->overrides});
     options->overrides = NULL;
     return *text != '\0';
 }
 
-static bool set_overrides(void *member, const char *text) {
-    Options *options = member;
+static bool set_overrides(Options *options, const char *text) {
     size_t count = options->avatars.count;
     const char **slot = count ? &options->avatars.items[count - 1].overrides : &options->overrides;
     bool is_first = !*slot;
@@ -161,15 +103,31 @@ static bool set_overrides(void *member, const char *text) {
 
 /* ---- The table ---- */
 
+/* Each with the C type that it fills. */
+typedef enum {
+    OPTION_CUSTOM,  /* whatever `set` does */
+    OPTION_SWITCH,  /* bool */
+    OPTION_TEXT,    /* const char * */
+    OPTION_TEXTS,   /* Strings */
+    OPTION_TOKEN,   /* char *, owned */
+    OPTION_WHOLE,   /* int64_t */
+    OPTION_NUMBER,  /* double */
+    OPTION_SECONDS, /* BmlTime */
+} OptionType;
+
 typedef struct {
     const char *name;
-    char letter;
     const char *operand; /* NULL for a switch */
     unsigned commands;
-    bool (*set)(void *member, const char *text); /* false if the text is not as `expects` says */
-    size_t offset;                               /* of the member in Options */
-    const char *expects, *about;
-    const char *variable; /* the environment variable of a secret, whose value is never printed */
+    const char *about;
+    OptionType type;
+    size_t offset;       /* of the member in Options */
+    const char *expects; /* for an error; NULL to give the range */
+    double minimum, maximum, shown_default;
+    bool (*accepts)(const char *text); /* optional */
+    bool (*set)(Options *options, const char *text);
+    char letter;
+    const char *variable; /* the environment variable of a token, whose value is never printed */
 } OptionRow;
 
 enum {
@@ -179,144 +137,151 @@ enum {
 };
 
 // clang-format off
-#define AT(member) offsetof(Options, member)
+#define AT(kind, member) .type = OPTION_##kind, .offset = offsetof(Options, member)
 #define TOKEN_RULE "1 to 256 ASCII characters with no spaces"
 
 static const OptionRow option_rows[] = {
-    {"host",         0,   "HOST",       COMMAND_SERVE, set_text, AT(server.network.host),
-     "a name or an address", .about = "the address to listen on (127.0.0.1)"},
-    {"port",         0,   "PORT",       COMMAND_SERVE, set_port, AT(server.network.port),
-     "a whole number from 0 to 65535", .about = "the port to listen on (8765); 0 picks a free one"},
-    {"avatar",       0,   "FILE",       PLAYERS, add_avatar, 0,
-     "a file's name", .about = "a GLB, glTF or VRM, or NAME=FILE; may be repeated (the built-in one)"},
-    {"overrides",    0,   "FILE",       PLAYERS | COMMAND_RIG, set_overrides, 0,
-     "one file for each avatar", .about = "corrections to the rig of the avatar before it"},
-    {"face",         0,   "FACE",       READERS, add_text, AT(faces),
-     "emoji, pig or a file's name", .about = "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE"},
-    {"gestures",     0,   "DIR",        READERS | COMMAND_SCHEMA, add_text, AT(gestures),
-     "a folder's name", .about = "add each NAME.json there to the named gestures; may be repeated"},
-    {"target",       0,   "NAME=X,Y,Z", PLAYERS | COMMAND_CHECK, add_target, AT(targets),
-     "a name and three numbers of metres, such as door=1,1.5,2", .about = "place a target for every character; may be repeated"},
-    {"json",         0,   NULL,         COMMAND_RIG, set_true, AT(wants_json),
-     "", .about = "print the report as JSON"},
-    {"fps",          0,   "FPS",        PLAYERS, set_fps, AT(fps),
-     "a number from 1 to 1000", .about = "frames a second (60)"},
-    {"duration",     0,   "S",          COMMAND_RENDER, set_time, AT(duration),
-     "a number of seconds, from 0 to a year", .about = "seconds to render (until the last block has eased out)"},
-    {"from",         0,   "S",          COMMAND_RENDER, set_time, AT(from),
-     "a number of seconds, from 0 to a year", .about = "the time of the first frame (0)"},
-    {"character",    0,   "NAME",       COMMAND_RENDER | COMMAND_CHECK, set_name, AT(character),
-     "a character's name", .about = "the character to play, of a recording's (default)"},
-    {"seed",         0,   "N",          PLAYERS, set_seed, 0,
-     "a whole number from 0 to 2^64 - 1", .about = "the seed of all randomness (0)"},
-    {"signs",        0,   "DIR",        READERS, add_text, AT(signs),
-     "a folder's name", .about = "add the SiGML files there to the dictionary of signs; may be repeated"},
-    {"life",         0,   "AMOUNT",     PLAYERS, set_fraction, AT(life),
-     "a number from 0 to 1", .about = "how much characters breathe, sway and look about (1)"},
-    {"no-idle",      0,   NULL,         PLAYERS, set_true, AT(no_idle),
-     "", .about = "do nothing that no message asked for, not even blink"},
-    {"output",       'o', "FILE",       COMMAND_RENDER, set_output, AT(output),
-     "a file's name", .about = "write to FILE, in the format of its extension; for a folder, into that folder"},
-    {"format",       0,   "FORMAT",     COMMAND_RENDER, set_format, AT(format),
-     FILE_FORMAT_NAMES, .about = FILE_FORMAT_NAMES ", whatever the output's name (jsonl)"},
-    {"vmc",          0,   "HOST:PORT",  COMMAND_SERVE, add_vmc, 0,
-     "HOST:PORT or CHARACTER=HOST:PORT, such as 127.0.0.1:39539", .about = "send a character there by VMC, or CHARACTER=HOST:PORT; may be repeated"},
-    {"expressions",  0,   "SET",        PLAYERS, set_expressions, AT(server.expressions),
-     "presets, arkit or both", .about = "presets, arkit or both (presets in a .vrma, both by VMC)"},
-    {"wav",          0,   "FILE",       COMMAND_RENDER, set_text, AT(wav),
-     "a file's name", .about = "also write the voice to FILE, in step with the frames"},
-    {"record",       0,   "FILE",       COMMAND_SERVE, set_text, AT(server.recording),
-     "a file's name", .about = "write what arrives to FILE, for render to replay"},
-    {"allow-origin", 0,   "ORIGIN",     COMMAND_SERVE, add_origin, AT(server.network.access.origins),
-     "an origin such as https://example.org, or null, or *", .about = "let in pages from there too; may be repeated (loopback's)"},
-    {"allow-host",   0,   "NAME",       COMMAND_SERVE, add_host, AT(server.network.access.hosts),
-     "a host's name, or *", .about = "answer to that name too; may be repeated (localhost and addresses)"},
-    {"send-token",   0,   "TOKEN",      COMMAND_SERVE, set_token, AT(server.network.access.send_token),
-     TOKEN_RULE, .about = "let only its holders send, and watch", .variable = "BMLD_SEND_TOKEN"},
-    {"watch-token",  0,   "TOKEN",      COMMAND_SERVE, set_token, AT(server.network.access.watch_token),
-     TOKEN_RULE, .about = "let its holders watch too", .variable = "BMLD_WATCH_TOKEN"},
-    {"insecure",     0,   NULL,         COMMAND_SERVE, set_true, AT(server.network.access.is_insecure),
-     "", .about = "listen beyond loopback without a token"},
-    {"tls-cert",     0,   "FILE",       COMMAND_SERVE, set_readable, AT(server.network.certificate),
-     "a file that can be read", .about = "serve TLS with this PEM certificate, followed by its chain"},
-    {"tls-key",      0,   "FILE",       COMMAND_SERVE, set_readable, AT(server.network.key),
-     "a file that can be read", .about = "its key"},
-    {"help",         'h', NULL,         ALL, set_true, AT(wants_help),
-     "", .about = "show this help"},
+    {"host",         "HOST",       COMMAND_SERVE, "the address to listen on (127.0.0.1)",
+     AT(TEXT, server.network.host), .expects = "a name or an address"},
+    {"port",         "PORT",       COMMAND_SERVE, "the port to listen on (8765); 0 picks a free one",
+     AT(WHOLE, server.network.port), .maximum = LARGEST_PORT},
+    {"avatar",       "FILE",       PLAYERS, "a GLB, glTF or VRM, or NAME=FILE; may be repeated (the built-in one)",
+     .set = add_avatar, .expects = "a file's name"},
+    {"overrides",    "FILE",       PLAYERS | COMMAND_RIG, "corrections to the rig of the avatar before it",
+     .set = set_overrides, .expects = "one file for each avatar"},
+    {"face",         "FACE",       READERS, "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE",
+     AT(TEXTS, faces), .expects = "emoji, pig or a file's name"},
+    {"gestures",     "DIR",        READERS | COMMAND_SCHEMA, "add each NAME.json there to the named gestures; may be repeated",
+     AT(TEXTS, gestures), .expects = "a folder's name"},
+    {"target",       "NAME=X,Y,Z", PLAYERS | COMMAND_CHECK, "place a target for every character; may be repeated",
+     .set = add_target, .expects = "a name and three numbers of metres, such as door=1,1.5,2"},
+    {"json",         NULL,         COMMAND_RIG, "print the report as JSON",
+     AT(SWITCH, wants_json)},
+    {"fps",          "FPS",        PLAYERS, "frames a second (60)",
+     AT(NUMBER, fps), .minimum = MIN_FPS, .maximum = MAX_FPS},
+    {"duration",     "S",          COMMAND_RENDER, "seconds to render (until the last block has eased out)",
+     AT(SECONDS, duration), .expects = "a number of seconds, from 0 to a year"},
+    {"from",         "S",          COMMAND_RENDER, "the time of the first frame (0)",
+     AT(SECONDS, from), .expects = "a number of seconds, from 0 to a year"},
+    {"character",    "NAME",       COMMAND_RENDER | COMMAND_CHECK, "the character to play, of a recording's (default)",
+     AT(TEXT, character), .expects = "a character's name", .accepts = route_is_name},
+    {"seed",         "N",          PLAYERS, "the seed of all randomness (0)",
+     .set = set_seed, .expects = "a whole number from 0 to 2^64 - 1"},
+    {"signs",        "DIR",        READERS, "add the SiGML files there to the dictionary of signs; may be repeated",
+     AT(TEXTS, signs), .expects = "a folder's name"},
+    {"life",         "AMOUNT",     PLAYERS, "how much characters breathe, sway and look about (1)",
+     AT(NUMBER, life), .maximum = 1},
+    {"no-idle",      NULL,         PLAYERS, "do nothing that no message asked for, not even blink",
+     AT(SWITCH, no_idle)},
+    {"output",       "FILE",       COMMAND_RENDER, "write to FILE, in the format of its extension; for a folder, into that folder",
+     .set = set_output, .expects = "a file's name", .letter = 'o'},
+    {"format",       "FORMAT",     COMMAND_RENDER, FILE_FORMAT_NAMES ", whatever the output's name (jsonl)",
+     .set = set_format, .expects = FILE_FORMAT_NAMES},
+    {"vmc",          "HOST:PORT",  COMMAND_SERVE, "send a character there by VMC, or CHARACTER=HOST:PORT; may be repeated",
+     .set = add_vmc, .expects = "HOST:PORT or CHARACTER=HOST:PORT, such as 127.0.0.1:39539"},
+    {"expressions",  "SET",        PLAYERS, "presets, arkit or both (presets in a .vrma, both by VMC)",
+     .set = set_expressions, .expects = "presets, arkit or both"},
+    {"wav",          "FILE",       COMMAND_RENDER, "also write the voice to FILE, in step with the frames",
+     AT(TEXT, wav), .expects = "a file's name"},
+    {"record",       "FILE",       COMMAND_SERVE, "write what arrives to FILE, for render to replay",
+     AT(TEXT, server.recording), .expects = "a file's name"},
+    {"allow-origin", "ORIGIN",     COMMAND_SERVE, "let in pages from there too; may be repeated (loopback's)",
+     AT(TEXTS, server.network.access.origins), .expects = "an origin such as https://example.org, or null, or *", .accepts = access_is_origin},
+    {"allow-host",   "NAME",       COMMAND_SERVE, "answer to that name too; may be repeated (localhost and addresses)",
+     AT(TEXTS, server.network.access.hosts), .expects = "a host's name, or *", .accepts = is_host},
+    {"send-token",   "TOKEN",      COMMAND_SERVE, "let only its holders send, and watch",
+     AT(TOKEN, server.network.access.send_token), .expects = TOKEN_RULE, .variable = "BMLD_SEND_TOKEN"},
+    {"watch-token",  "TOKEN",      COMMAND_SERVE, "let its holders watch too",
+     AT(TOKEN, server.network.access.watch_token), .expects = TOKEN_RULE, .variable = "BMLD_WATCH_TOKEN"},
+    {"insecure",     NULL,         COMMAND_SERVE, "listen beyond loopback without a token",
+     AT(SWITCH, server.network.access.is_insecure)},
+    {"tls-cert",     "FILE",       COMMAND_SERVE, "serve TLS with this PEM certificate, followed by its chain",
+     AT(TEXT, server.network.certificate), .expects = "a file that can be read", .accepts = is_readable},
+    {"tls-key",      "FILE",       COMMAND_SERVE, "its key",
+     AT(TEXT, server.network.key), .expects = "a file that can be read", .accepts = is_readable},
+    {"help",         NULL,         ALL, "show this help",
+     AT(SWITCH, wants_help), .letter = 'h'},
 };
 // clang-format on
 
+enum { OPTION_COUNT = COUNT_OF(option_rows) + LIMIT_COUNT };
+
+/* The rows above, and then one for each limit. */
+static OptionRow row_at(size_t index) {
+    if (index < COUNT_OF(option_rows)) {
+        return option_rows[index];
+    }
+    size_t limit = index - COUNT_OF(option_rows);
+    const LimitRow *row = &limit_rows[limit];
+    return (OptionRow){row->flag,
+                       "N",
+                       limit <= LIMIT_BEHAVIOURS ? READERS : COMMAND_SERVE,
+                       row->unit,
+                       AT(WHOLE, server.limits.of) + limit * sizeof(int64_t),
+                       .minimum = 1,
+                       .maximum = (double)row->maximum,
+                       .shown_default = (double)row->default_value};
+}
+
 /* ---- Parsing ---- */
 
-enum { OPTION_ROW_COUNT = COUNT_OF(option_rows) };
+/* getopt returns an option's letter, or else this plus its index. */
+enum { FIRST_ROW_CODE = 256 };
 
-/* getopt returns an option's letter, or else its index in its table plus one of these. */
-enum { FIRST_ROW_CODE = 256, FIRST_LIMIT_CODE = FIRST_ROW_CODE + OPTION_ROW_COUNT };
-
-static int code_of(const OptionRow *row) {
-    return row->letter ? row->letter : FIRST_ROW_CODE + (int)(row - option_rows);
-}
-
-static unsigned commands_of(Limit limit) {
-    return COMMAND_SERVE |
-           (limit <= LIMIT_BEHAVIOURS ? COMMAND_RENDER | COMMAND_CHECK | COMMAND_CONVERT : 0);
-}
-
-static bool check_command(Command command, unsigned commands, const char *name) {
-    if (!(commands & command)) {
-        fprintf(stderr, "bmld: this command does not take --%s\n", name);
-    }
-    return commands & command;
-}
-
-static bool set_limit(Options *options, Limit limit, const char *text) {
-    const LimitRow *row = &limit_rows[limit];
-    uint64_t value = 0;
-    if (!read_whole(text, (uint64_t)row->maximum, &value) || value == 0) {
-        fprintf(stderr, "bmld: --%s takes a whole number from 1 to %" PRId64 ", not \"%s\"\n",
-                row->flag, row->maximum, text);
-        return false;
-    }
-    options->server.limits.of[limit] = (int64_t)value;
-    return true;
-}
-
-static bool set_row(Options *options, const OptionRow *row, const char *text) {
-    if (row->set((char *)options + row->offset, text)) {
+static bool store(Options *options, const OptionRow *row, const char *text) {
+    void *member = (char *)options + row->offset;
+    switch (row->type) {
+    case OPTION_SWITCH:
+        *(bool *)member = true;
         return true;
+    case OPTION_TEXT:
+        *(const char **)member = text;
+        return *text != '\0';
+    case OPTION_TEXTS:
+        ARRAY_PUSH(*(Strings *)member, text);
+        return *text != '\0';
+    case OPTION_TOKEN:
+        free(*(char **)member);
+        *(char **)member = memory_copy_text(text);
+        return access_is_token(text);
+    case OPTION_WHOLE:
+        return read_whole(text, (uint64_t)row->maximum, member) &&
+               *(int64_t *)member >= (int64_t)row->minimum;
+    case OPTION_NUMBER:
+        return read_number(text, row->minimum, row->maximum, member);
+    case OPTION_SECONDS: {
+        double seconds = 0;
+        bool is_valid = read_number(text, 0, YEAR_SECONDS, &seconds);
+        *(BmlTime *)member = is_valid ? time_from_seconds(seconds) : 0;
+        return is_valid;
     }
-    if (row->variable) {
-        fprintf(stderr, "bmld: --%s and %s take %s\n", row->name, row->variable, row->expects);
-    } else {
-        fprintf(stderr, "bmld: --%s takes %s, not \"%s\"\n", row->name, row->expects, text);
+    default:
+        return row->set(options, text);
     }
-    return false;
 }
 
-static bool apply(int code, Options *options) {
-    if (code >= FIRST_LIMIT_CODE) {
-        Limit limit = (Limit)(code - FIRST_LIMIT_CODE);
-        return check_command(options->command, commands_of(limit), limit_rows[limit].flag) &&
-               set_limit(options, limit, optarg);
-    }
-    for (const OptionRow *row = option_rows; row < option_rows + OPTION_ROW_COUNT; row++) {
-        if (code_of(row) == code) {
-            bool applied = check_command(options->command, row->commands, row->name) &&
-                           set_row(options, row, optarg);
-            if (row->variable) {
-                memset(optarg, '*', strlen(optarg)); /* or `ps` would show it */
-            }
-            return applied;
-        }
+static bool apply(Options *options, const OptionRow *row, const char *text) {
+    if (!(row->commands & options->command)) {
+        fprintf(stderr, "bmld: this command does not take --%s\n", row->name);
+    } else if (store(options, row, text) && (!row->accepts || row->accepts(text))) {
+        return true;
+    } else if (row->variable) {
+        fprintf(stderr, "bmld: --%s and %s take %s\n", row->name, row->variable, row->expects);
+    } else if (row->expects) {
+        fprintf(stderr, "bmld: --%s takes %s, not \"%s\"\n", row->name, row->expects, text);
+    } else {
+        fprintf(stderr, "bmld: --%s takes a %s from %.0f to %.0f, not \"%s\"\n", row->name,
+                row->type == OPTION_WHOLE ? "whole number" : "number", row->minimum, row->maximum,
+                text);
     }
     return false;
 }
 
 static bool read_environment(Options *options) {
-    for (const OptionRow *row = option_rows; row < option_rows + OPTION_ROW_COUNT; row++) {
+    for (const OptionRow *row = option_rows; row < option_rows + COUNT_OF(option_rows); row++) {
         const char *text =
             row->variable && (row->commands & options->command) ? getenv(row->variable) : NULL;
-        if (text && !set_row(options, row, text)) {
+        if (text && !apply(options, row, text)) {
             return false;
         }
     }
@@ -336,22 +301,27 @@ static void explain_bad_flag(const char *flag, bool lacks_value) {
 }
 
 static bool read_flags(int count, char **arguments, Options *options) {
-    struct option flags[OPTION_ROW_COUNT + LIMIT_COUNT + 1] = {{0}};
-    for (int i = 0; i < OPTION_ROW_COUNT; i++) {
-        const OptionRow *row = &option_rows[i];
-        flags[i] = (struct option){row->name, row->operand ? required_argument : no_argument, NULL,
-                                   code_of(row)};
-    }
-    for (int i = 0; i < LIMIT_COUNT; i++) {
-        flags[OPTION_ROW_COUNT + i] =
-            (struct option){limit_rows[i].flag, required_argument, NULL, FIRST_LIMIT_CODE + i};
+    struct option flags[OPTION_COUNT + 1] = {{0}};
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        OptionRow row = row_at(i);
+        flags[i] = (struct option){row.name, row.operand ? required_argument : no_argument, NULL,
+                                   row.letter ? row.letter : FIRST_ROW_CODE + (int)i};
     }
     for (int code = 0; (code = getopt_long(count, arguments, ":ho:", flags, NULL)) != -1;) {
         if (code == '?' || code == ':') {
             explain_bad_flag(arguments[optind - 1], code == ':');
             return false;
         }
-        if (!apply(code, options)) {
+        size_t index = 0;
+        while (flags[index].val != code) {
+            index++;
+        }
+        OptionRow row = row_at(index);
+        bool is_applied = apply(options, &row, optarg);
+        if (row.variable) {
+            memset(optarg, '*', strlen(optarg)); /* or `ps` would show it */
+        }
+        if (!is_applied) {
             return false;
         }
     }
@@ -412,25 +382,21 @@ void options_clear(Options *options) {
     free(access->watch_token);
 }
 
-static void begin_help(FILE *out, char letter, const char *name, const char *operand) {
-    const int column = 31;
-    int used = letter ? fprintf(out, "  -%c, ", letter) : fprintf(out, "      ");
-    used += fprintf(out, "--%s %s", name, operand ? operand : "");
-    fprintf(out, "%*s", column - used, "");
-}
-
 void options_describe(FILE *out, unsigned commands) {
-    for (const OptionRow *row = option_rows; row < option_rows + OPTION_ROW_COUNT; row++) {
-        if (row->commands & commands) {
-            begin_help(out, row->letter, row->name, row->operand);
-            fprintf(out, row->variable ? "%s ($%s)\n" : "%s\n", row->about, row->variable);
+    const int column = 31;
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        OptionRow row = row_at(i);
+        if (!(row.commands & commands)) {
+            continue;
         }
-    }
-    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
-        if (commands_of(limit) & commands) {
-            begin_help(out, 0, limit_rows[limit].flag, "N");
-            fprintf(out, "%s (%" PRId64 ")\n", limit_rows[limit].unit,
-                    limit_rows[limit].default_value);
+        int used = row.letter ? fprintf(out, "  -%c, ", row.letter) : fprintf(out, "      ");
+        used += fprintf(out, "--%s %s", row.name, row.operand ? row.operand : "");
+        fprintf(out, "%*s%s", column - used, "", row.about);
+        if (row.variable) {
+            fprintf(out, " ($%s)", row.variable);
+        } else if (row.shown_default > 0) {
+            fprintf(out, " (%.0f)", row.shown_default);
         }
+        fputc('\n', out);
     }
 }

@@ -42,12 +42,6 @@ Limits limits_highest(void) {
     return limits;
 }
 
-BmlDialect limits_dialect(const Limits *limits) {
-    return (BmlDialect){.max_bytes = (size_t)limits->of[LIMIT_MESSAGE_BYTES],
-                        .max_nesting = (size_t)limits->of[LIMIT_NESTING],
-                        .max_behaviours = (size_t)limits->of[LIMIT_BEHAVIOURS]};
-}
-
 bool token_bucket_take(TokenBucket *bucket, double count, double per_second, BmlTime now) {
     assert(count > 0 && per_second > 0);
     double seconds = time_to_seconds(now);

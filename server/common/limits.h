@@ -39,9 +39,6 @@ Limits limits_default(void);
 /* Each as high as it may be set. */
 Limits limits_highest(void);
 
-/* The limits that the parser applies. */
-BmlDialect limits_dialect(const Limits *limits);
-
 /* A rate limiter, stored as the time up to which its tokens are spent. Zeroed, it is full. */
 typedef struct {
     double spent_until_seconds;

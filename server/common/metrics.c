@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdatomic.h>
 #include <time.h>
 #include <uv.h>
 
@@ -36,19 +36,34 @@ static const Family lateness = {"bmld_lateness_seconds", "histogram", "How long 
 static const Family processor = {"process_cpu_seconds_total", "counter", "User and system time."};
 static const Family memory = {"process_resident_memory_bytes", "gauge", "Resident memory."};
 
-static const BmlTime lateness_bounds[LATENESS_BUCKETS] = {
+static const BmlTime lateness_bounds[] = {
     MILLISECONDS(1), MILLISECONDS(2), MILLISECONDS(5), MILLISECONDS(10), MILLISECONDS(20),
     MILLISECONDS(50), MILLISECONDS(200), BML_NEVER,
 };
 // clang-format on
 
-void metrics_note_lateness(Metrics *metrics, BmlTime late) {
+static _Atomic int64_t values[METRIC_COUNT], refusal_counts[LIMIT_COUNT];
+static _Atomic int64_t lateness_counts[COUNT_OF(lateness_bounds)], lateness_sum;
+
+void metric_add(Metric metric, int64_t amount) {
+    atomic_fetch_add_explicit(&values[metric], amount, memory_order_relaxed);
+}
+
+int64_t metric_read(Metric metric) {
+    return atomic_load_explicit(&values[metric], memory_order_relaxed);
+}
+
+void metrics_note_refusal(Limit limit) {
+    refusal_counts[limit]++;
+}
+
+void metrics_note_lateness(BmlTime late) {
     int bucket = 0;
     while (late > lateness_bounds[bucket]) {
         bucket++;
     }
-    atomic_fetch_add_explicit(&metrics->lateness_counts[bucket], 1, memory_order_relaxed);
-    atomic_fetch_add_explicit(&metrics->lateness_sum, late, memory_order_relaxed);
+    atomic_fetch_add_explicit(&lateness_counts[bucket], 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&lateness_sum, late, memory_order_relaxed);
 }
 
 static void print_header(FILE *out, Family family) {
@@ -61,32 +76,32 @@ static void print_single(FILE *out, Family family, double value) {
     fprintf(out, "%s %.15g\n", family.name, value);
 }
 
-static void print_lateness(FILE *out, const Metrics *metrics) {
+static void print_lateness(FILE *out) {
     print_header(out, lateness);
     int64_t count = 0;
-    for (int bucket = 0; bucket < LATENESS_BUCKETS; bucket++) {
+    for (size_t bucket = 0; bucket < COUNT_OF(lateness_bounds); bucket++) {
         BmlTime bound = lateness_bounds[bucket];
-        count += metrics->lateness_counts[bucket];
+        count += lateness_counts[bucket];
         fprintf(out, bound == BML_NEVER ? "%s_bucket{le=\"+Inf\"}" : "%s_bucket{le=\"%g\"}",
                 lateness.name, time_to_seconds(bound));
         fprintf(out, " %" PRId64 "\n", count);
     }
     fprintf(out, "%s_sum %.6f\n%s_count %" PRId64 "\n", lateness.name,
-            time_to_seconds(metrics->lateness_sum), lateness.name, count);
+            time_to_seconds(lateness_sum), lateness.name, count);
 }
 
-char *metrics_print(const Metrics *metrics) {
+char *metrics_print(void) {
     TextStream stream;
     FILE *out = text_stream_open(&stream);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        print_single(out, families[metric], (double)metric_read(metrics, metric));
+        print_single(out, families[metric], (double)metric_read(metric));
     }
     print_header(out, refusals);
     for (Limit limit = 0; limit <= LIMIT_CONNECTIONS; limit++) {
         fprintf(out, "%s{limit=\"%s\"} %" PRId64 "\n", refusals.name, limit_rows[limit].flag,
-                (int64_t)metrics->refusals[limit]);
+                (int64_t)refusal_counts[limit]);
     }
-    print_lateness(out, metrics);
+    print_lateness(out);
     size_t resident = 0;
     uv_resident_set_memory(&resident);
     print_single(out, processor, (double)clock() / CLOCKS_PER_SEC);

@@ -1,9 +1,7 @@
-/* Counters and gauges that any thread may update, and their text for Prometheus. */
+/* The process's counters and gauges, and their text for Prometheus. Any thread may use them. */
 #pragma once
 
 #include "server/common/limits.h"
-
-#include <stdatomic.h>
 
 typedef enum {
     METRIC_CONNECTIONS,
@@ -24,27 +22,12 @@ typedef enum {
     METRIC_COUNT,
 } Metric;
 
-enum { LATENESS_BUCKETS = 8 };
-
-/* Zeroed at first. */
-typedef struct {
-    _Atomic int64_t values[METRIC_COUNT];
-    _Atomic int64_t refusals[LIMIT_COUNT];
-    _Atomic int64_t lateness_counts[LATENESS_BUCKETS];
-    _Atomic BmlTime lateness_sum;
-    _Atomic BmlTime heartbeat; /* the uptime at which the engine thread last ran */
-} Metrics;
-
-static inline void metric_add(Metrics *metrics, Metric metric, int64_t amount) {
-    atomic_fetch_add_explicit(&metrics->values[metric], amount, memory_order_relaxed);
-}
-
-static inline int64_t metric_read(const Metrics *metrics, Metric metric) {
-    return atomic_load_explicit(&metrics->values[metric], memory_order_relaxed);
-}
+void metric_add(Metric metric, int64_t amount);
+int64_t metric_read(Metric metric);
+void metrics_note_refusal(Limit limit);
 
 /* Adds to the histogram of how long after its deadline a character ran. */
-void metrics_note_lateness(Metrics *metrics, BmlTime lateness);
+void metrics_note_lateness(BmlTime lateness);
 
 /* In Prometheus's text format, 0.0.4. The caller frees it. */
-char *metrics_print(const Metrics *metrics);
+char *metrics_print(void);

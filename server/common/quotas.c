@@ -8,25 +8,27 @@
 
 enum { GUARANTEED_BYTES = 64 * 1024 };
 
-bool quotas_has_room(const Quotas *quotas, size_t used, size_t more) {
-    int64_t left = quotas->limits.of[LIMIT_MEMORY_BYTES] -
-                   metric_read(&quotas->metrics, METRIC_HELD_BYTES) - (int64_t)more;
+Limits quotas;
+
+bool quotas_has_room(size_t used, size_t more) {
+    int64_t left = quotas.of[LIMIT_MEMORY_BYTES] - metric_read(METRIC_HELD_BYTES) - (int64_t)more;
     return used + more <= GUARANTEED_BYTES || (int64_t)(used + more) <= left;
 }
 
-void quotas_account(Quotas *quotas, size_t before, size_t after) {
-    if (after != before) {
-        metric_add(&quotas->metrics, METRIC_HELD_BYTES, (int64_t)after - (int64_t)before);
+void quotas_account(size_t *used, size_t bytes) {
+    if (bytes != *used) {
+        metric_add(METRIC_HELD_BYTES, (int64_t)bytes - (int64_t)*used);
+        *used = bytes;
     }
 }
 
-ErrorText quotas_refuse(Quotas *quotas, Limit limit, const char *character) {
+ErrorText quotas_refuse(Limit limit, const char *character) {
     assert(limit <= LIMIT_CONNECTIONS);
     const LimitRow *row = &limit_rows[limit];
     ErrorText cause;
     snprintf(cause.text, sizeof cause.text, "%s is past the limit of %" PRId64 " %s (--%s)",
-             row->subject, quotas->limits.of[limit], row->unit, row->flag);
-    atomic_fetch_add(&quotas->metrics.refusals[limit], 1);
+             row->subject, quotas.of[limit], row->unit, row->flag);
+    metrics_note_refusal(limit);
     log_event("refused", "limit=%s character=%s", row->flag, log_quote(character).text);
     return cause;
 }

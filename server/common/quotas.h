@@ -1,24 +1,22 @@
-/* The limits in force, and the usage that is counted against them. Any thread may use them. */
+/* The limits in force in this process, and the usage counted against them, for any thread. */
 #pragma once
 
 #include "server/common/metrics.h"
 
-typedef struct {
-    Limits limits;
-    Metrics metrics;
-} Quotas;
+/* Set before there are threads. */
+extern Limits quotas;
 
 /* Whether a queue, message or client that uses `used` bytes may allocate `more`. Each is guaranteed
  * 64 KiB, and beyond that may use no more than it leaves free (the dynamic threshold of Choudhury
  * and Hahne, 1998). */
-bool quotas_has_room(const Quotas *quotas, size_t used, size_t more);
+bool quotas_has_room(size_t used, size_t more);
 
-/* Records that something's usage has changed from `before` bytes to `after`. */
-void quotas_account(Quotas *quotas, size_t before, size_t after);
+/* Sets something's `used` bytes, and counts the change. */
+void quotas_account(size_t *used, size_t bytes);
 
 typedef struct {
     char text[200];
 } ErrorText;
 
 /* Counts and logs a refusal on `character`, and returns the error for the client. */
-ErrorText quotas_refuse(Quotas *quotas, Limit limit, const char *character);
+ErrorText quotas_refuse(Limit limit, const char *character);

@@ -1,5 +1,7 @@
 #include "server/common/uptime.h"
 
+enum { NANOSECONDS_PER_MICROSECOND = 1000 };
+
 static BmlTime epoch;
 
 void uptime_start(void) {

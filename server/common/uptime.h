@@ -5,8 +5,6 @@
 
 #include <uv.h>
 
-enum { NANOSECONDS_PER_MICROSECOND = 1000 };
-
 /* Sets the uptime to 0. Call it once, before there are threads. */
 void uptime_start(void);
 

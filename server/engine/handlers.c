@@ -1,7 +1,8 @@
-#include "server/engine/handlers.h"
-
-#include "base/text.h"
+/* What an instance does with each type of request. */
+#include "base/json/numbers.h"
+#include "base/json/syntax.h"
 #include "base/vocabulary.h"
+#include "server/engine/instance.h"
 
 #include <assert.h>
 #include <math.h>
@@ -12,22 +13,23 @@ typedef struct {
     Instance *instance;
     Client *client;
     Request *request;
+    const Resources *resources;
     BmlTime now;
     bool is_answered; /* the final reply has been sent */
 } HandlerCall;
 
-/* Borrows the packet. */
+/* Releases the packet. */
 static void send_tagged(HandlerCall *call, Packet *packet) {
     Packet *tagged = reply_with_tag(packet, call->request->envelope.tag);
     call->client->deliver(call->client, tagged, DELIVER_REPLY);
     packet_release(tagged);
+    packet_release(packet);
 }
 
 /* Sends the final reply, and releases it. */
 static void answer(HandlerCall *call, Packet *packet) {
     assert(!call->is_answered);
     send_tagged(call, packet);
-    packet_release(packet);
     call->is_answered = true;
 }
 
@@ -73,7 +75,6 @@ static void add_block(HandlerCall *call) {
     }
     BmlBlock block = bml_character_block(instance->character);
     instance->has_changed |= block.outlasts_its_end;
-    instance_set_tts_waiting(instance, true);
     Packet *accepted = reply_accepted(receipt, block, &call->request->issues);
     subscribers_broadcast(&instance->subscribers, call->client, accepted);
     if (!call->is_answered) {
@@ -91,9 +92,9 @@ static void change_avatar(HandlerCall *call) {
     Instance *instance = call->instance;
     Nearest nearest = {.token = token_of(call->request->avatar)};
     char *name = memory_checked(strndup(nearest.token.text, nearest.token.length));
-    const AvatarEntry *avatar = catalog_find(instance->engine->catalog, name);
+    const AvatarEntry *avatar = catalog_find(&call->resources->catalog, name);
     if (!avatar) {
-        ARRAY_FOREACH(other, instance->engine->catalog->avatars) {
+        ARRAY_FOREACH(other, call->resources->catalog.avatars) {
             nearest_offer(&nearest, other->name);
         }
         request_refuse(call->request, "name",
@@ -109,14 +110,6 @@ static void change_avatar(HandlerCall *call) {
 }
 
 /* ---- Subscriptions ---- */
-
-/* Refuses a POST. */
-static bool require_websocket(HandlerCall *call) {
-    if (call->client->number == 0) {
-        request_refuse(call->request, "type", "subscriptions need a WebSocket connection");
-    }
-    return call->client->number != 0;
-}
 
 static void refuse_face(const Catalog *catalog, Request *request) {
     Nearest nearest = {.token = token_of(request->subscription.face)};
@@ -134,17 +127,14 @@ static void subscribe(HandlerCall *call) {
     Client *client = call->client;
     const Subscription *asked = &call->request->subscription;
     const FaceEntry *face =
-        asked->face ? catalog_find_face(instance->engine->catalog, asked->face) : NULL;
-    if (!require_websocket(call)) {
-        return;
-    }
+        asked->face ? catalog_find_face(&call->resources->catalog, asked->face) : NULL;
     if (asked->face && !face) {
-        refuse_face(instance->engine->catalog, call->request);
+        refuse_face(&call->resources->catalog, call->request);
         return;
     }
     /* 29.97 is not exact as a float, and the error would add up over days of frames. */
     double fps =
-        asked->fps.given ? round(asked->fps.value * 1e3) / 1e3 : instance->engine->settings->fps;
+        asked->fps.given ? round(asked->fps.value * 1e3) / 1e3 : call->resources->settings.fps;
     FrameSettings frames = {fps, face,
                             asked->encoding == FRAMES_BINARY && !face && !client->is_file};
     subscribers_set_frames(&instance->subscribers, client, frames,
@@ -155,41 +145,37 @@ static void subscribe(HandlerCall *call) {
 }
 
 static void unsubscribe(HandlerCall *call) {
-    if (require_websocket(call)) {
-        subscribers_set_frames(&call->instance->subscribers, call->client, (FrameSettings){0},
-                               false, call->now);
-        call->client->events = call->client->audio = false;
-    }
+    subscribers_set_frames(&call->instance->subscribers, call->client, (FrameSettings){0}, false,
+                           call->now);
+    call->client->events = call->client->audio = false;
 }
 
 static void acknowledge(HandlerCall *call) {
-    if (require_websocket(call)) {
-        subscribers_acknowledge(&call->instance->subscribers, call->client, call->request->frame,
-                                call->now);
-    }
+    subscribers_acknowledge(&call->instance->subscribers, call->client, call->request->frame,
+                            call->now);
 }
 
 /* ---- Questions ---- */
 
 static void list(HandlerCall *call) {
-    const Engine *engine = call->instance->engine;
+    const Resources *resources = call->resources;
     cJSON *reply = reply_begin("cast", call->request->envelope.id);
     cJSON *names = cJSON_AddArrayToObject(reply, "avatars");
-    ARRAY_FOREACH(avatar, engine->catalog->avatars) {
+    ARRAY_FOREACH(avatar, resources->catalog.avatars) {
         cJSON_AddItemToArray(names, cJSON_CreateString(avatar->name));
     }
     names = cJSON_AddArrayToObject(reply, "faces");
-    ARRAY_FOREACH(face, engine->catalog->faces) {
+    ARRAY_FOREACH(face, resources->catalog.faces) {
         cJSON_AddItemToArray(names, cJSON_CreateString(face->name));
     }
     names = cJSON_AddArrayToObject(reply, "gestures");
-    for (size_t i = 0; bml_context_gesture_name(engine->context, i); i++) {
-        cJSON_AddItemToArray(names,
-                             cJSON_CreateString(bml_context_gesture_name(engine->context, i)));
+    const char *gesture = NULL;
+    for (size_t i = 0; (gesture = bml_context_gesture_name(resources->context, i)); i++) {
+        cJSON_AddItemToArray(names, cJSON_CreateString(gesture));
     }
     cJSON *characters = cJSON_AddArrayToObject(reply, "characters");
     const Instance *other = NULL;
-    TAILQ_FOREACH(other, &engine->instances, link) {
+    TAILQ_FOREACH(other, &call->instance->engine->instances, link) {
         if (text_is_utf8(other->name)) { /* a path may hold any bytes, and JSON may not */
             cJSON *character = cJSON_CreateObject();
             cJSON_AddStringToObject(character, "name", other->name);
@@ -201,13 +187,18 @@ static void list(HandlerCall *call) {
 }
 
 static void ping(HandlerCall *call) {
-    answer(call, reply_pong(call->request->envelope.id, call->now));
+    cJSON *reply = reply_begin("pong", call->request->envelope.id);
+    json_add_seconds(reply, "t", call->now);
+    answer(call, reply_finish(reply));
 }
 
 static void query(HandlerCall *call) {
-    const Instance *instance = call->instance;
-    answer(call,
-           reply_status(call->request->envelope.id, instance->avatar->name, instance->character));
+    cJSON *reply = reply_begin("status", call->request->envelope.id);
+    cJSON_AddStringToObject(reply, "avatar", call->instance->avatar->name);
+    char *text = bml_character_status(call->instance->character);
+    json_move_members(reply, memory_checked(cJSON_Parse(text)));
+    free(text);
+    answer(call, reply_finish(reply));
 }
 
 /* ---- Any request ---- */
@@ -227,11 +218,14 @@ static void handle(HandlerCall *call) {
         [REQUEST_QUERY] = query,
     };
     Instance *instance = call->instance;
-    const Request *request = call->request;
+    Request *request = call->request;
     if (request->type != REQUEST_BEHAVIOURS && request->issues.issues.count > 0) {
-        Packet *warning = reply_warning(request->envelope.id, &request->issues);
-        send_tagged(call, warning);
-        packet_release(warning);
+        send_tagged(call, reply_warning(request->envelope.id, &request->issues));
+    }
+    if (call->client->number == 0 && request->type >= REQUEST_SUBSCRIBE &&
+        request->type <= REQUEST_ACK) {
+        request_refuse(request, "type", "subscriptions need a WebSocket connection");
+        return;
     }
     /* A POST has one reply, so only a `stop` may get the end of the speech that it cuts off. */
     instance->interrupter =
@@ -242,7 +236,7 @@ static void handle(HandlerCall *call) {
 }
 
 bool instance_receive(Instance *instance, Client *client, Request *request, BmlTime now) {
-    HandlerCall call = {instance, client, request, .now = now};
+    HandlerCall call = {instance, client, request, instance->engine->resources, .now = now};
     instance_catch_up(instance, now);
     if (!request->is_refused) {
         handle(&call);

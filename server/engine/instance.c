@@ -8,17 +8,6 @@
 #include <assert.h>
 #include <string.h>
 
-void engine_init(Engine *engine, const Catalog *catalog, const BmlContext *context,
-                 const RunSettings *settings, Quotas *quotas) {
-    *engine = (Engine){catalog, context, settings, .quotas = quotas};
-    TAILQ_INIT(&engine->tts_waiting);
-    TAILQ_INIT(&engine->instances);
-}
-
-void engine_clear(Engine *engine) {
-    free(engine->due_frames.items);
-}
-
 /* Each name has its own seed, so that a crowd does not blink in unison. */
 static BmlOptions options_for(BmlOptions options, const char *name) {
     for (const char *letter = name; *letter && strcmp(name, DEFAULT_CHARACTER) != 0; letter++) {
@@ -52,6 +41,9 @@ static void on_notice(void *context, const BmlNotice *notice) {
     } else if (sender) {
         sender->deliver(sender, packet, DELIVER_REPLY);
     }
+    if (sender && sender->on_notice) {
+        sender->on_notice(sender, notice);
+    }
     if (notice->kind == BML_SCHEDULED) {
         subscribers_broadcast(&instance->subscribers, sender, packet);
     }
@@ -61,37 +53,27 @@ static void on_notice(void *context, const BmlNotice *notice) {
 
 static const char *check_quotas(void *user, BmlQueue kept, BmlQueue added) {
     Instance *instance = user;
-    Quotas *quotas = instance->engine->quotas;
     Limit exceeded = LIMIT_NONE;
-    if (added.blocks > 0 && (int64_t)kept.blocks >= quotas->limits.of[LIMIT_QUEUE]) {
+    if (added.blocks > 0 && (int64_t)kept.blocks >= quotas.of[LIMIT_QUEUE]) {
         exceeded = LIMIT_QUEUE;
-    } else if (added.end - instance->now > quotas->limits.of[LIMIT_HORIZON] * BML_SECOND) {
+    } else if (added.end - instance->now > quotas.of[LIMIT_HORIZON] * BML_SECOND) {
         exceeded = LIMIT_HORIZON;
-    } else if (!quotas_has_room(quotas, kept.bytes, added.bytes)) {
+    } else if (!quotas_has_room(kept.bytes, added.bytes)) {
         exceeded = LIMIT_MEMORY_BYTES;
     } else {
         return NULL;
     }
-    instance->refusal = quotas_refuse(quotas, exceeded, instance->name);
+    instance->refusal = quotas_refuse(exceeded, instance->name);
     return instance->refusal.text;
 }
 
-void instance_set_tts_waiting(Instance *instance, bool is_tts_waiting) {
-    if (is_tts_waiting && !instance->is_tts_waiting) {
-        TAILQ_INSERT_TAIL(&instance->engine->tts_waiting, instance, tts_link);
-    } else if (!is_tts_waiting && instance->is_tts_waiting) {
-        TAILQ_REMOVE(&instance->engine->tts_waiting, instance, tts_link);
-    }
-    instance->is_tts_waiting = is_tts_waiting;
-}
-
 static void create_character(Instance *instance, const AvatarEntry *avatar) {
-    const Catalog *catalog = instance->engine->catalog;
+    const Catalog *catalog = &instance->engine->resources->catalog;
     instance->has_changed = avatar != NULL;
     avatar = avatar ? avatar : catalog_find(catalog, instance->name);
     instance->avatar = avatar ? avatar : catalog->avatars.items;
     const BmlRig *rig = instance->avatar->rig;
-    const RunSettings *settings = instance->engine->settings;
+    const RunSettings *settings = &instance->engine->resources->settings;
     instance->character =
         bml_character_create(rig, options_for(settings->character, instance->name));
     bml_character_set_life(instance->character, (float)settings->life);
@@ -101,39 +83,31 @@ static void create_character(Instance *instance, const AvatarEntry *avatar) {
     ARRAY_FOREACH(entry, catalog->faces) {
         bml_character_add_face(instance->character, entry->face);
     }
+    free(instance->weights);
     instance->weights = memory_allocate_array((size_t)bml_rig_weight_count(rig), sizeof(float));
 }
 
-/* Frees all that goes with the character, and returns the character for the caller to destroy. */
-static BmlCharacter *detach_character(Instance *instance) {
-    Engine *engine = instance->engine;
-    engine->tts_active = engine->tts_active == instance ? NULL : engine->tts_active;
-    instance_set_tts_waiting(instance, false);
-    free(instance->weights);
-    return instance->character;
-}
-
 void instance_init(Instance *instance, Engine *engine, const char *name) {
-    *instance =
-        (Instance){engine, name, .subscribers = subscribers_create(&engine->quotas->metrics)};
+    *instance = (Instance){engine, name, .subscribers.due = BML_NEVER};
     create_character(instance, NULL);
     TAILQ_INSERT_TAIL(&engine->instances, instance, link);
-    metric_add(&engine->quotas->metrics, METRIC_CHARACTERS, 1);
+    metric_add(METRIC_CHARACTERS, 1);
 }
 
 void instance_clear(Instance *instance) {
-    Engine *engine = instance->engine;
-    quotas_account(engine->quotas, instance->held_bytes, 0);
-    metric_add(&engine->quotas->metrics, METRIC_CHARACTERS, -1);
-    TAILQ_REMOVE(&engine->instances, instance, link);
-    bml_character_destroy(detach_character(instance));
+    quotas_account(&instance->held_bytes, 0);
+    metric_add(METRIC_CHARACTERS, -1);
+    TAILQ_REMOVE(&instance->engine->instances, instance, link);
+    bml_character_destroy(instance->character);
+    free(instance->weights);
 }
 
 void instance_add_sampler(Instance *instance, Client *client, BmlTime start) {
     assert(client->on_frame);
     subscribers_add(&instance->subscribers, client);
     subscribers_set_frames(&instance->subscribers, client,
-                           (FrameSettings){.fps = instance->engine->settings->fps}, false, start);
+                           (FrameSettings){.fps = instance->engine->resources->settings.fps}, false,
+                           start);
 }
 
 /* The client that interrupts a speech is told how far it got, even if another client sent it. */
@@ -165,18 +139,16 @@ static void advance_character(Instance *instance, BmlTime time) {
         }
     }
     instance->now = time;
-    size_t held_bytes = bml_character_queue(instance->character).bytes;
-    quotas_account(instance->engine->quotas, instance->held_bytes, held_bytes);
-    instance->held_bytes = held_bytes;
+    quotas_account(&instance->held_bytes, bml_character_queue(instance->character).bytes);
 }
 
 static Packet *encode_frame(Instance *instance, const DueFrame *due) {
     const FrameSettings *frames = &due->client->frames;
     if (frames->face) {
         BmlLayer layers[BML_MAX_LAYERS];
-        int face = (int)(frames->face - instance->engine->catalog->faces.items);
+        int face = (int)(frames->face - instance->engine->resources->catalog.faces.items);
         bml_character_sample_face(instance->character, face, due->time, layers);
-        return layers_encode(frames->face->encoder, due->frame, due->time, layers);
+        return frame_encode_face(frames->face->encoder, due->frame, due->time, layers);
     }
     BmlPose pose;
     pose.weights = instance->weights;
@@ -233,7 +205,7 @@ void instance_reset(Instance *instance, const AvatarEntry *avatar, const Client 
                     BmlTime now) {
     const AvatarEntry *previous = instance->avatar;
     instance_stop(instance, now);
-    BmlCharacter *replaced = detach_character(instance);
+    BmlCharacter *replaced = instance->character;
     create_character(instance, avatar);
     if (avatar) {
         bml_character_inherit(instance->character, replaced);

@@ -2,27 +2,15 @@
  * It uses neither sockets nor the wall clock, so `serve` and `render` both run on it. */
 #pragma once
 
-#include "server/engine/settings.h"
 #include "server/engine/subscribers.h"
 #include "server/protocol/request.h"
-#include "server/protocol/route.h"
 
-/* What all instances share. */
+/* What all instances share. Its owner frees `due_frames` after clearing the instances. */
 typedef struct {
-    const Catalog *catalog;
-    const BmlContext *context;
-    const RunSettings *settings; /* its fps is for subscribers that name none */
-    Quotas *quotas;
+    const Resources *resources;
     TAILQ_HEAD(, Instance) instances;
-    TAILQ_HEAD(, Instance) tts_waiting; /* those that may have a sentence to synthesize, in order */
-    struct Instance *tts_active; /* whose sentence is being synthesized; NULL if it is not wanted */
-    DueFrames due_frames;        /* scratch */
+    DueFrames due_frames; /* scratch */
 } Engine;
-
-/* An engine must not be moved once initialised. Clear it after its instances. */
-void engine_init(Engine *engine, const Catalog *catalog, const BmlContext *context,
-                 const RunSettings *settings, Quotas *quotas);
-void engine_clear(Engine *engine);
 
 typedef struct Instance {
     Engine *engine;
@@ -32,19 +20,23 @@ typedef struct Instance {
     BmlTime now;    /* the time that the character was last advanced to */
     float *weights; /* scratch */
     Subscribers subscribers;
-    size_t held_bytes; /* its blocks' memory, as last reported to the quotas */
-    bool has_changed;  /* it has had a shift, a target or the like, which reclaiming would lose */
-    bool has_failed;   /* a block has failed after being accepted */
-    bool is_tts_waiting;
+    size_t held_bytes;   /* its blocks' memory, as last reported to the quotas */
+    bool has_changed;    /* it has had a shift, a target or the like, which reclaiming would lose */
+    bool has_failed;     /* a block has failed after being accepted */
     ErrorText refusal;   /* why the quotas refused the request being handled, or "" */
     Client *interrupter; /* the sender of the request being handled, or NULL */
-    TAILQ_ENTRY(Instance) link, tts_link;
+    TAILQ_ENTRY(Instance) link;
 } Instance;
 
 /* Adds the instance to the engine, with the avatar that has its name, or else the first. It must
  * not be moved afterwards. All times below are on its own clock, and must never decrease. */
 void instance_init(Instance *instance, Engine *engine, const char *name);
 void instance_clear(Instance *instance);
+
+/* Handles a request that arrives `now`, and replies. Returns false if the reply was an error; the
+ * request's issues then say why. Only a client that was added to the subscribers gets progress, and
+ * may subscribe. Its blocks go on playing after it is removed. See handlers.c. */
+bool instance_receive(Instance *instance, Client *client, Request *request, BmlTime now);
 
 /* Adds a client that has `on_frame`, which is called at the engine's frame rate from `start` on. */
 void instance_add_sampler(Instance *instance, Client *client, BmlTime start);
@@ -58,9 +50,6 @@ const char *instance_add_sentence(Instance *instance, uint64_t ticket, const cha
 static inline uint64_t sender_of(const Client *client, bool wants_xml) {
     return client->number << 1 | wants_xml;
 }
-
-/* Appends the instance to the engine's `tts_waiting`, unless it is there already; or removes it. */
-void instance_set_tts_waiting(Instance *instance, bool is_tts_waiting);
 
 /* Sends the progress up to `now`, and the frames that are due. */
 void instance_advance(Instance *instance, BmlTime now);

@@ -9,7 +9,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -48,16 +47,22 @@ static bool write_line(int descriptor, cJSON *object) {
     return done == length;
 }
 
-static void add_unless_null(cJSON *object, const char *key, const char *text) {
-    if (text) {
-        cJSON_AddStringToObject(object, key, text);
-    }
+/* Makes the path absolute. Symbolic links are not resolved, since a model's other files are looked
+ * for beside the name that was given. */
+static cJSON *describe_path(const char *path) {
+    char *folder = *path != '/' ? getcwd(NULL, 0) : NULL;
+    char *whole = folder ? memory_format("%s/%s", folder, path) : NULL;
+    cJSON *json = cJSON_CreateString(whole ? whole : path);
+    free(whole);
+    free(folder);
+    return json;
 }
 
-static void add_paths(cJSON *object, const char *key, const Paths *paths) {
+static void add_strings(cJSON *object, const char *key, Strings strings,
+                        cJSON *(*describe)(const char *)) {
     cJSON *list = cJSON_AddArrayToObject(object, key);
-    ARRAY_FOREACH(path, *paths) {
-        cJSON_AddItemToArray(list, cJSON_CreateString(*path));
+    ARRAY_FOREACH(string, strings) {
+        cJSON_AddItemToArray(list, describe(*string));
     }
 }
 
@@ -71,8 +76,8 @@ static cJSON *describe_settings(const RunSettings *settings) {
     cJSON_AddStringToObject(object, "seed", seed);
     cJSON_AddBoolToObject(object, "noIdle", settings->character.no_idle);
     cJSON_AddNumberToObject(object, "life", settings->life);
-    add_paths(object, "gestures", &settings->gestures);
-    add_paths(object, "signs", &settings->signs);
+    add_strings(object, "gestures", settings->gestures, describe_path);
+    add_strings(object, "signs", settings->signs, describe_path);
     cJSON_AddItemToObject(object, "targets",
                           settings->targets ? cJSON_Duplicate(settings->targets, true)
                                             : cJSON_CreateObject());
@@ -80,11 +85,13 @@ static cJSON *describe_settings(const RunSettings *settings) {
     ARRAY_FOREACH(avatar, settings->avatars) {
         cJSON *files = cJSON_CreateObject();
         cJSON_AddStringToObject(files, "name", avatar->name);
-        cJSON_AddStringToObject(files, "file", avatar->file);
-        add_unless_null(files, "overrides", avatar->overrides);
+        cJSON_AddItemToObject(files, "file", describe_path(avatar->file));
+        if (avatar->overrides) {
+            cJSON_AddItemToObject(files, "overrides", describe_path(avatar->overrides));
+        }
         cJSON_AddItemToArray(avatars, files);
     }
-    add_paths(object, "animations", &settings->animations);
+    add_strings(object, "animations", settings->animations, cJSON_CreateString);
     return object;
 }
 
@@ -122,9 +129,11 @@ bool recording_add(int descriptor, RecordedEntry entry) {
     cJSON *object = memory_checked(cJSON_CreateObject());
     cJSON_AddNumberToObject(object, "at", time_to_seconds(entry.time));
     cJSON_AddStringToObject(object, "event", event_names[entry.kind]);
-    char *character = entry.character ? recording_encode_name(entry.character) : NULL;
-    add_unless_null(object, "character", character);
-    free(character);
+    if (entry.character) {
+        char *character = recording_encode_name(entry.character);
+        cJSON_AddStringToObject(object, "character", character);
+        free(character);
+    }
     if (entry.ticket) {
         cJSON_AddNumberToObject(object, "ticket", (double)entry.ticket);
     }
@@ -150,12 +159,12 @@ static bool ends_line(BmlBytes line, const char *end) {
     return end + strspn(end, " \t\r\n") == line.data + line.length;
 }
 
-static bool read_paths(const cJSON *object, const char *key, Paths *paths) {
+static bool read_strings(const cJSON *object, const char *key, Strings *strings) {
     bool is_valid = true;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, key)) {
         is_valid &= cJSON_IsString(item);
-        ARRAY_PUSH(*paths, memory_copy_text(cJSON_GetStringValue(item)));
+        ARRAY_PUSH(*strings, cJSON_GetStringValue(item));
     }
     return is_valid;
 }
@@ -170,37 +179,33 @@ static bool read_settings(const cJSON *object, RunSettings *settings) {
     bool is_valid = seed && settings->fps >= MIN_FPS && settings->fps <= MAX_FPS &&
                     settings->life >= 0 && settings->life <= 1;
     const cJSON *item = NULL;
-    is_valid &= read_paths(object, "gestures", &settings->gestures);
-    is_valid &= read_paths(object, "signs", &settings->signs);
+    is_valid &= read_strings(object, "gestures", &settings->gestures);
+    is_valid &= read_strings(object, "signs", &settings->signs);
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "targets")) {
         is_valid =
             is_valid && item->string && settings_add_target(&settings->targets, item->string, item);
     }
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "avatars")) {
         is_valid &= text_at(item, "name") && text_at(item, "file");
-        ARRAY_PUSH(settings->avatars, (AvatarFiles){memory_copy_text(text_at(item, "name")),
-                                                    memory_copy_text(text_at(item, "file")),
-                                                    memory_copy_text(text_at(item, "overrides"))});
+        ARRAY_PUSH(settings->avatars, (AvatarFiles){text_at(item, "name"), text_at(item, "file"),
+                                                    text_at(item, "overrides")});
     }
-    return read_paths(object, "animations", &settings->animations) && is_valid;
+    return read_strings(object, "animations", &settings->animations) && is_valid;
 }
 
-HeaderOutcome recording_read_header(BmlBytes line, RunSettings *settings) {
-    *settings = (RunSettings){0};
+HeaderOutcome recording_read_header(BmlBytes line, RunSettings *settings, cJSON **tree) {
     const char *end = NULL;
-    cJSON *object = cJSON_ParseWithLengthOpts(line.data, line.length, &end, false);
-    const char *type = text_at(object, "type");
-    double version = number_at(object, "version");
-    HeaderOutcome outcome = HEADER_ABSENT;
-    if (type && strcmp(type, "recording") == 0) {
-        outcome = version > RECORDING_VERSION ? HEADER_TOO_NEW : HEADER_DAMAGED;
-        if ((version == 1 || version == RECORDING_VERSION) && ends_line(line, end) &&
-            read_settings(object, settings)) {
-            outcome = HEADER_READ;
-        }
+    *tree = cJSON_ParseWithLengthOpts(line.data, line.length, &end, false);
+    const char *type = text_at(*tree, "type");
+    double version = number_at(*tree, "version");
+    if (!type || strcmp(type, "recording") != 0) {
+        return HEADER_ABSENT;
     }
-    cJSON_Delete(object);
-    return outcome;
+    if ((version == 1 || version == RECORDING_VERSION) && ends_line(line, end) &&
+        read_settings(*tree, settings)) {
+        return HEADER_READ;
+    }
+    return version > RECORDING_VERSION ? HEADER_TOO_NEW : HEADER_DAMAGED;
 }
 
 cJSON *recording_read_entry(BmlBytes line, RecordedEntry *entry) {

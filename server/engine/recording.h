@@ -2,7 +2,7 @@
  * and then one entry on each line, written when it happens. docs/operating.md gives the format. */
 #pragma once
 
-#include "server/engine/settings.h"
+#include "server/engine/resources.h"
 
 enum { RECORDING_VERSION = 2 };
 
@@ -41,8 +41,9 @@ bool recording_add(int descriptor, RecordedEntry entry);
 
 typedef enum { HEADER_ABSENT, HEADER_READ, HEADER_TOO_NEW, HEADER_DAMAGED } HeaderOutcome;
 
-/* Reads a file's first line. Clear the settings whatever the outcome. */
-HeaderOutcome recording_read_header(BmlBytes line, RunSettings *settings);
+/* Reads a file's first line into zeroed settings, which borrow from `tree`. Clear both whatever the
+ * outcome. */
+HeaderOutcome recording_read_header(BmlBytes line, RunSettings *settings, cJSON **tree);
 
 /* Returns NULL if the line is not an entry. `entry` borrows its strings from the result, which the
  * caller deletes. */

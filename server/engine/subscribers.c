@@ -23,10 +23,6 @@ static int64_t frame_from(BmlTime time, double fps) {
     return frame + (frame_time(frame, fps) < time);
 }
 
-Subscribers subscribers_create(Metrics *metrics) {
-    return (Subscribers){metrics, .due = BML_NEVER};
-}
-
 void subscribers_add(Subscribers *subscribers, Client *client) {
     assert(client->number == 0 && (client->deliver || client->on_frame));
     client->number = ++subscribers->last_number;
@@ -47,15 +43,14 @@ static void set_next_frame(Subscribers *subscribers, Client *client, int64_t fra
 
 static void skip_to(Subscribers *subscribers, Client *client, BmlTime time) {
     int64_t frame = later(frame_from(time, client->frames.fps), client->next_frame);
-    metric_add(subscribers->metrics, METRIC_FRAMES_SKIPPED, frame - client->next_frame);
+    metric_add(METRIC_FRAMES_SKIPPED, frame - client->next_frame);
     set_next_frame(subscribers, client, frame);
 }
 
 void subscribers_set_frames(Subscribers *subscribers, Client *client, FrameSettings frames,
                             bool will_acknowledge, BmlTime now) {
     assert(client->number != 0 && frames.fps >= 0);
-    metric_add(subscribers->metrics, METRIC_SUBSCRIBERS,
-               (frames.fps > 0) - (client->frames.fps > 0));
+    metric_add(METRIC_SUBSCRIBERS, (frames.fps > 0) - (client->frames.fps > 0));
     client->frames = frames;
     client->due = BML_NEVER;
     if (frames.fps > 0) {

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "server/common/quotas.h"
-#include "server/engine/catalog.h"
+#include "server/engine/resources.h"
 #include "server/protocol/replies.h"
 
 #include <sys/queue.h>
 
 typedef enum { DELIVER_REPLY, DELIVER_FRAME } Delivery;
 
-/* The frames that a subscriber wants. Subscribers with the same settings share each encoded frame.
- */
+/* The frames that a subscriber wants. Those with the same settings share each encoded frame. */
 typedef struct {
     double fps;            /* 0 for no frames */
     const FaceEntry *face; /* a 2D face; NULL for the body */
@@ -18,11 +17,12 @@ typedef struct {
 } FrameSettings;
 
 /* Whatever sends messages to a character or gets its output: a connection, a file or a VMC sender.
- * The owner sets the first four members, and zeroes the rest. */
+ * The owner sets the first five members, and zeroes the rest. */
 typedef struct Client {
     void (*deliver)(struct Client *client, Packet *packet, Delivery delivery); /* borrows it */
     bool is_file; /* it can neither acknowledge frames nor take binary ones */
     void (*on_sound)(struct Client *client, const BmlSound *sound); /* not encoded; may be NULL */
+    void (*on_notice)(struct Client *client, const BmlNotice *notice); /* the same, of its blocks */
 
     /* If this is set, the client is delivered no packets, and samples each frame for itself. */
     void (*on_frame)(struct Client *client, const AvatarEntry *avatar,
@@ -46,15 +46,12 @@ typedef struct {
 
 typedef ARRAY(DueFrame) DueFrames;
 
+/* At first `due` is BML_NEVER, and the rest is zero. It must not be moved once it has clients. */
 typedef struct {
-    Metrics *metrics;
     LIST_HEAD(, Client) clients;
     uint64_t last_number;
     BmlTime due; /* no frame is due before this */
 } Subscribers;
-
-/* The result must not be moved once it has clients. */
-Subscribers subscribers_create(Metrics *metrics);
 
 void subscribers_add(Subscribers *subscribers, Client *client);
 void subscribers_remove(Subscribers *subscribers, Client *client);
@@ -78,8 +75,7 @@ void subscribers_send_audio(const Subscribers *subscribers, const BmlSound *soun
 /* NULL if that client has been removed. */
 Client *subscribers_find(const Subscribers *subscribers, uint64_t number);
 
-/* Sends a block's event to the clients that asked for events, except `sender`, which may be NULL.
- */
+/* Sends a block's event to the clients that asked for events, but not to `sender`, if any. */
 void subscribers_broadcast(const Subscribers *subscribers, const Client *sender, Packet *packet);
 
 /* Sends each line of BML 1.0's feedback as a message, and frees the text. */

@@ -217,40 +217,39 @@ static Header origin_of(struct lws *socket, Endpoint endpoint) {
     return referrer;
 }
 
-static Refusal deny(Quotas *quotas, struct lws *socket, const char *key, const char *value,
-                    Refusal refusal) {
-    metric_add(&quotas->metrics, METRIC_DENIALS, 1);
+static Refusal deny(struct lws *socket, const char *key, const char *value, Refusal refusal) {
+    metric_add(METRIC_DENIALS, 1);
     log_event("denied", "peer=%s %s=%s", access_peer(socket).text, key, log_quote(value).text);
     return refusal;
 }
 
-static AccessResult check_host_and_origin(const Access *access, Quotas *quotas, struct lws *socket,
+static AccessResult check_host_and_origin(const Access *access, struct lws *socket,
                                           Endpoint endpoint) {
     Header host = header_of(socket, WSI_TOKEN_HOST);
     Header origin = origin_of(socket, endpoint);
     AccessResult result = {.refusal.status = STATUS_OK};
     if (!allows_host(access, host.text)) {
-        result.refusal = deny(quotas, socket, "host", host.text, wrong_host);
+        result.refusal = deny(socket, "host", host.text, wrong_host);
     } else if (*origin.text && strlen(origin.text) < sizeof result.origin.text &&
                allows_origin(access, origin.text, host.text)) {
         memcpy(result.origin.text, origin.text, strlen(origin.text));
     } else if (*origin.text && endpoint != ENDPOINT_SCRIPT) {
-        result.refusal = deny(quotas, socket, "origin", origin.text, wrong_origin);
+        result.refusal = deny(socket, "origin", origin.text, wrong_origin);
     }
     return result;
 }
 
 /* The last sixteenth of the connections is reserved for senders. */
-static bool is_full(const Quotas *quotas, bool may_send) {
-    int64_t limit = quotas->limits.of[LIMIT_CONNECTIONS];
+static bool is_full(bool may_send) {
+    int64_t limit = quotas.of[LIMIT_CONNECTIONS];
     int64_t reserved = may_send ? 0 : limit / 16;
-    return metric_read(&quotas->metrics, METRIC_CONNECTIONS) >= limit - reserved;
+    return metric_read(METRIC_CONNECTIONS) >= limit - reserved;
 }
 
-AccessResult access_check(const Access *access, Quotas *quotas, struct lws *socket,
-                          Endpoint endpoint, const char *character) {
+AccessResult access_check(const Access *access, struct lws *socket, Endpoint endpoint,
+                          const char *character) {
     assert((endpoint == ENDPOINT_CHARACTER) == (character != NULL));
-    AccessResult result = check_host_and_origin(access, quotas, socket, endpoint);
+    AccessResult result = check_host_and_origin(access, socket, endpoint);
     if (result.refusal.status != STATUS_OK || endpoint < ENDPOINT_METRICS) {
         return result;
     }
@@ -258,11 +257,9 @@ AccessResult access_check(const Access *access, Quotas *quotas, struct lws *sock
     bool may_watch = access->watch_token && is_token(access->watch_token, token.text);
     result.may_send = !access->send_token || is_token(access->send_token, token.text);
     if (!result.may_send && !may_watch) {
-        result.refusal =
-            deny(quotas, socket, "token", *token.text ? "wrong" : "missing", wrong_token);
-    } else if (endpoint == ENDPOINT_CHARACTER && is_full(quotas, result.may_send)) {
-        result.refusal =
-            (Refusal){STATUS_UNAVAILABLE, quotas_refuse(quotas, LIMIT_CONNECTIONS, character)};
+        result.refusal = deny(socket, "token", *token.text ? "wrong" : "missing", wrong_token);
+    } else if (endpoint == ENDPOINT_CHARACTER && is_full(result.may_send)) {
+        result.refusal = (Refusal){STATUS_UNAVAILABLE, quotas_refuse(LIMIT_CONNECTIONS, character)};
     }
     return result;
 }

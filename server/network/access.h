@@ -8,8 +8,6 @@
 
 enum { MAX_TOKEN_BYTES = 256 };
 
-typedef ARRAY(const char *) Strings; /* borrowed */
-
 typedef struct {
     Strings origins;   /* allowed, beside loopback's; "*" is any */
     Strings hosts;     /* names for the daemon, beside loopback's */
@@ -54,8 +52,8 @@ typedef struct {
 
 /* Reads the request's headers, which libwebsockets keeps only during the handshake. Counts and logs
  * a refusal. `character` is the name that is asked for, or NULL for any other endpoint. */
-AccessResult access_check(const Access *access, Quotas *quotas, struct lws *socket,
-                          Endpoint endpoint, const char *character);
+AccessResult access_check(const Access *access, struct lws *socket, Endpoint endpoint,
+                          const char *character);
 
 /* A client's IP address, for the log. */
 typedef struct {

@@ -12,7 +12,6 @@
 #include "base/limits.h"
 #include "server/common/uptime.h"
 #include "server/engine/subscribers.h"
-#include "server/network/outbox.h"
 #include "server/protocol/request.h"
 
 /* A message up to this size is parsed on the engine thread. A watcher may send nothing longer. */
@@ -62,6 +61,24 @@ typedef struct InboxItem {
     STAILQ_ENTRY(InboxItem) next;
 } InboxItem;
 
+typedef struct OutboxItem {
+    Packet *packet;
+    bool is_frame;
+    TAILQ_ENTRY(OutboxItem) link;
+} OutboxItem;
+
+enum { MAX_WAITING_FRAMES = 4 };
+
+/* The packets that are waiting to go to one client, in order. Replies are never dropped. A few
+ * frames may wait, but once the client has fallen behind only the newest is kept. */
+typedef struct {
+    TAILQ_HEAD(, OutboxItem) items;
+    size_t reply_bytes;
+    OutboxItem frames[MAX_WAITING_FRAMES]; /* a ring buffer, so that frames need no allocation */
+    size_t first_frame, frame_count;
+    bool is_behind;
+} Outbox;
+
 /* One WebSocket connection, or one HTTP POST. */
 struct Connection {
     /* Fixed when it opens. */
@@ -75,14 +92,13 @@ struct Connection {
     Client client;
     struct RegistryEntry *entry; /* NULL if there was no room for its character */
     TokenBucket bucket;          /* of --max-rate */
-    bool is_rejected;            /* it is being closed with an error */
 
     /* Under the lock. */
     STAILQ_HEAD(, InboxItem) inbox;
     size_t inbox_bytes;
     Outbox outbox;
     HttpStatus status;    /* of a POST */
-    CloseCode close_code; /* of a WebSocket that is to close once its outbox is empty */
+    CloseCode close_code; /* once it is rejected; only the engine sets it, so may read it freely */
     bool is_closed;
     bool is_throttled;   /* the network reads no more until the inbox is empty */
     bool is_with_engine; /* it is in `for_engine`, or one of its items is being handled */
@@ -92,33 +108,21 @@ struct Connection {
 
 /* The two threads' queues of connections that need attention. */
 struct MessageBus {
-    Quotas *quotas;
-    uv_mutex_t lock;
-    uv_cond_t connection_closed;
-    uv_async_t *engine_wakeup;            /* NULL once the engine has stopped */
+    pthread_mutex_t lock;
     TAILQ_HEAD(, Connection) for_engine;  /* those with items in their inboxes */
     TAILQ_HEAD(, Connection) for_network; /* those with something to send, or a change of state */
-
-    /* For the engine thread only. */
-    void (*wake_network)(void *network);
-    void *network;
+    uv_async_t engine_wakeup;    /* the engine closes it after the network thread has stopped */
+    struct lws_context *sockets; /* the network thread's */
+    _Atomic BmlTime heartbeat;   /* the uptime at which the engine thread last ran */
 };
 
-/* A bus must not be moved once initialised. */
-void bus_init(MessageBus *bus, Quotas *quotas, uv_async_t *engine_wakeup);
-
-/* Call it when both threads have stopped and all connections are closed. */
-void bus_clear(MessageBus *bus);
+/* `on_items` is called on the loop when inboxes have items. The bus must not be moved. */
+void bus_init(MessageBus *bus, uv_loop_t *loop, uv_async_cb on_items);
 
 /* ---- For the network thread ---- */
 
-typedef struct {
-    struct lws *socket;
-    const char *character; /* is copied */
-    bool is_http, may_send;
-} ConnectionInfo;
-
-Connection *connection_open(MessageBus *bus, ConnectionInfo info);
+Connection *connection_open(MessageBus *bus, struct lws *socket, const char *character,
+                            bool is_http, bool may_send);
 
 /* Takes over the item's text and request. Returns false if the connection is now throttled. */
 bool connection_post(Connection *connection, InboxItem contents);
@@ -153,13 +157,8 @@ void inbox_item_finish(InboxItem *item);
 /* Lets a POST's response be sent. Its body is the last reply that was delivered. */
 void connection_answer(Connection *connection, HttpStatus status);
 
-/* Sends an error, and closes with "try again later". */
-void connection_reject(Connection *connection, ErrorText cause);
+/* Sends the error of that limit, and closes with "try again later". */
+void connection_reject(Connection *connection, Limit limit);
 
 /* Does nothing unless a connection needs attention, since waking costs a poll of every socket. */
 void bus_wake_network(MessageBus *bus);
-
-void bus_stop_waking_engine(MessageBus *bus);
-
-/* Waits until every connection has closed, but for at most `timeout`. */
-void bus_await_closing(MessageBus *bus, BmlTime timeout);

@@ -1,7 +1,5 @@
 #include "server/network/http.h"
 
-#include "server/protocol/route.h"
-
 #include <assert.h>
 #include <string.h>
 
@@ -14,46 +12,28 @@ static const char file_not_found[] = "no such file; bmld serves its pages, the m
 
 /* ---- Writing responses ---- */
 
-static const char *phrase_of(HttpStatus status) {
-    static const struct {
-        HttpStatus status;
-        const char *phrase;
-    } phrases[] = {
-        {STATUS_OK, "OK"},
-        {STATUS_NO_CONTENT, "No Content"},
-        {STATUS_BAD_REQUEST, "Bad Request"},
-        {STATUS_UNAUTHORIZED, "Unauthorized\r\nWWW-Authenticate: Bearer"},
-        {STATUS_FORBIDDEN, "Forbidden"},
-        {STATUS_NOT_FOUND, "Not Found"},
-        {STATUS_METHOD_NOT_ALLOWED, "Method Not Allowed"},
-        {STATUS_LENGTH_REQUIRED, "Length Required"},
-        {STATUS_TOO_LARGE, "Content Too Large"},
-        {STATUS_TOO_MANY_REQUESTS, "Too Many Requests"},
-        {STATUS_UNAVAILABLE, "Service Unavailable"},
-    };
-    size_t i = 0;
-    while (phrases[i].status != status) {
-        i++;
-        assert(i < COUNT_OF(phrases));
-    }
-    return phrases[i].phrase;
-}
-
-/* Writes the packet as it is, and releases it. */
-static bool send_bytes(struct lws *socket, Packet *packet) {
-    int sent =
-        lws_write(socket, (unsigned char *)packet_text(packet), packet->length, LWS_WRITE_HTTP);
-    packet_release(packet);
-    return sent >= 0;
-}
+static const char *const phrases[] = {
+    [STATUS_OK] = "OK",
+    [STATUS_NO_CONTENT] = "No Content",
+    [STATUS_BAD_REQUEST] = "Bad Request",
+    [STATUS_UNAUTHORIZED] = "Unauthorized\r\nWWW-Authenticate: Bearer",
+    [STATUS_FORBIDDEN] = "Forbidden",
+    [STATUS_NOT_FOUND] = "Not Found",
+    [STATUS_METHOD_NOT_ALLOWED] = "Method Not Allowed",
+    [STATUS_LENGTH_REQUIRED] = "Length Required",
+    [STATUS_TOO_LARGE] = "Content Too Large",
+    [STATUS_TOO_MANY_REQUESTS] = "Too Many Requests",
+    [STATUS_UNAVAILABLE] = "Service Unavailable",
+};
 
 /* `origin` may read the response, unless it is "". */
 static FILE *begin_head(TextStream *stream, HttpStatus status, const char *origin) {
+    assert(status < COUNT_OF(phrases) && phrases[status]);
     FILE *out = text_stream_open(stream);
     fprintf(out,
             "HTTP/1.1 %d %s\r\nConnection: close\r\nCache-Control: no-cache\r\nVary: Origin\r\n"
             "X-Content-Type-Options: nosniff\r\n",
-            (int)status, phrase_of(status));
+            (int)status, phrases[status]);
     if (*origin) {
         fprintf(out,
                 "Access-Control-Allow-Origin: %s\r\n"
@@ -87,7 +67,7 @@ static void send_response(struct lws *socket, const Session *session, Response r
         fprintf(out, "%.*s%s", (int)body->length, packet_text(body), ending);
     }
     packet_release(body);
-    send_bytes(socket, packet_take_text(text_stream_close(&stream)));
+    socket_send(socket, packet_take_text(text_stream_close(&stream)), LWS_WRITE_HTTP);
 }
 
 static Response response_of_error(HttpStatus status, const char *reason) {
@@ -104,7 +84,7 @@ EventResult http_refuse_upgrade(SocketEvent event, HttpStatus status, const char
 static EventResult send_and_continue(SocketEvent event, Packet *packet) {
     lws_set_timeout(event.socket, PENDING_TIMEOUT_USER_OK, STALL_SECONDS);
     lws_callback_on_writable(event.socket);
-    return send_bytes(event.socket, packet) ? KEEP_OPEN : CLOSE_SOCKET;
+    return socket_send(event.socket, packet, LWS_WRITE_HTTP) ? KEEP_OPEN : CLOSE_SOCKET;
 }
 
 /* Any origin may read the daemon's own files, so that any page can import the client library.
@@ -115,11 +95,10 @@ static EventResult begin_file(SocketEvent event, const Asset *asset) {
     session->asset = asset;
     session->unsent = session->is_head ? (BmlBytes){0} : asset->bytes;
     TextStream stream;
-    FILE *out =
-        begin_head(&stream, STATUS_OK, asset_is_from_user(asset) ? session->origin.text : "*");
-    if (asset_is_from_user(asset)) {
+    FILE *out = begin_head(&stream, STATUS_OK, asset->is_from_user ? session->origin.text : "*");
+    if (asset->is_from_user) {
         fputs("Content-Security-Policy: sandbox\r\n", out);
-    } else if (asset_is_page(asset)) {
+    } else if (asset->is_page) {
         access_print_framing_header(event.network->access, out);
     }
     end_head(out, asset->media_type, asset->bytes.length);
@@ -157,7 +136,7 @@ static bool has_header(SocketEvent event, enum lws_token_indexes header) {
 
 /* Also sends the refusal, if there is one. */
 static bool is_allowed(SocketEvent event, Endpoint endpoint, const char *character) {
-    AccessResult result = session_check_access(event, endpoint, character);
+    AccessResult result = access_check(event.network->access, event.socket, endpoint, character);
     event.session->may_send = result.may_send;
     event.session->origin = result.origin;
     if (result.refusal.status != STATUS_OK) {
@@ -167,8 +146,7 @@ static bool is_allowed(SocketEvent event, Endpoint endpoint, const char *charact
 }
 
 static EventResult get_health(SocketEvent event) {
-    const Metrics *metrics = &event.network->quotas->metrics;
-    if (uptime() - metrics->heartbeat > longest_healthy_pause) {
+    if (uptime() - event.network->bus->heartbeat > longest_healthy_pause) {
         return refuse(event, STATUS_UNAVAILABLE, "the characters are not being run");
     }
     return respond(event, (Response){STATUS_OK, "text/plain", packet_of_text("ok\n")});
@@ -176,15 +154,15 @@ static EventResult get_health(SocketEvent event) {
 
 static EventResult get_metrics(SocketEvent event) {
     if (is_allowed(event, ENDPOINT_METRICS, NULL)) {
-        char *text = metrics_print(&event.network->quotas->metrics);
-        respond(event, (Response){STATUS_OK, "text/plain; version=0.0.4", packet_take_text(text)});
+        respond(event, (Response){STATUS_OK, "text/plain; version=0.0.4",
+                                  packet_take_text(metrics_print())});
     }
     return KEEP_OPEN;
 }
 
 static EventResult get_file(SocketEvent event, const Asset *asset) {
-    Endpoint own = asset_is_page(asset) ? ENDPOINT_PAGE : ENDPOINT_SCRIPT;
-    Endpoint endpoint = asset_is_from_user(asset) ? ENDPOINT_FILE : own;
+    Endpoint own = asset->is_page ? ENDPOINT_PAGE : ENDPOINT_SCRIPT;
+    Endpoint endpoint = asset->is_from_user ? ENDPOINT_FILE : own;
     return is_allowed(event, endpoint, NULL) ? begin_file(event, asset) : KEEP_OPEN;
 }
 
@@ -200,14 +178,14 @@ static EventResult begin_post(SocketEvent event, const char *character) {
         return refuse(event, STATUS_LENGTH_REQUIRED,
                       "a POST needs a body, with a Content-Length or in chunks");
     }
-    ConnectionInfo info = {event.socket, character, .is_http = true, session->may_send};
-    session->connection = connection_open(event.network->bus, info);
-    Refusal refusal = session_check_length(event, strtoull(length, NULL, 10));
+    session->connection =
+        connection_open(event.network->bus, event.socket, character, true, session->may_send);
+    Refusal refusal = session_check_length(session, strtoull(length, NULL, 10));
     if (refusal.status != STATUS_OK) {
         return refuse(event, refusal.status, refusal.cause.text);
     }
     if (has_header(event, WSI_TOKEN_HTTP_EXPECT)) {
-        send_bytes(event.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"));
+        socket_send(event.socket, packet_of_text("HTTP/1.1 100 Continue\r\n\r\n"), LWS_WRITE_HTTP);
     }
     return KEEP_OPEN;
 }
@@ -256,8 +234,7 @@ EventResult http_begin(SocketEvent event) {
 
 EventResult http_complete(SocketEvent event) {
     if (event.session->connection && !event.session->is_input_done) {
-        session_post(event);
-        event.session->is_input_done = true;
+        session_post(event, NULL);
     }
     return KEEP_OPEN;
 }
@@ -272,7 +249,7 @@ EventResult http_receive(SocketEvent event) {
         } else {
             input.length = 0;
         }
-        Refusal refusal = session_append(event, data);
+        Refusal refusal = session_append(session, data);
         if (refusal.status != STATUS_OK) {
             refuse(event, refusal.status, refusal.cause.text);
         } else if (session->decoder.state == CHUNKED_MALFORMED) {

@@ -24,24 +24,14 @@ enum {
 static const BmlTime closing_timeout = BML_SECOND;
 static const BmlTime pause_when_exhausted = MILLISECONDS(100);
 
-struct Network {
-    NetworkState state;
-    int listener;
-    char address[sizeof "[]:65535" + NI_MAXHOST]; /* "HOST:PORT" */
-    lws_retry_bo_t idle_policy;
-    struct lws_context *context;
-    uv_thread_t thread;
-    atomic_bool must_quit;
-};
-
 /* ---- The listening socket ----
  *
  * libwebsockets' own listener is not used. It cannot say why a port failed, and it either spins
  * when descriptors run out or searches every socket for each event. */
 
 /* Raises the process's limit on descriptors to suit --max-connections, or else lowers that. */
-static void reserve_descriptors(Limits *limits) {
-    int64_t *connections = &limits->of[LIMIT_CONNECTIONS];
+static void reserve_descriptors(void) {
+    int64_t *connections = &quotas.of[LIMIT_CONNECTIONS];
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
     rlim_t wanted = (rlim_t)*connections + SPARE_DESCRIPTORS;
@@ -89,18 +79,6 @@ static int bind_to(const struct addrinfo *address) {
     return descriptor;
 }
 
-static void note_address(Network *network) {
-    struct sockaddr_storage address = {0};
-    socklen_t length = sizeof address;
-    char host[NI_MAXHOST];
-    char port[sizeof "65535"];
-    getsockname(network->listener, (struct sockaddr *)&address, &length);
-    getnameinfo((struct sockaddr *)&address, length, host, sizeof host, port, sizeof port,
-                NI_NUMERICHOST | NI_NUMERICSERV);
-    snprintf(network->address, sizeof network->address,
-             address.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
-}
-
 static int listen_on(const struct addrinfo *address, const NetworkOptions *options) {
     if (!is_loopback(address->ai_addr) && !options->access.send_token &&
         !options->access.is_insecure) {
@@ -113,7 +91,7 @@ static int listen_on(const struct addrinfo *address, const NetworkOptions *optio
     int listener = bind_to(address);
     if (listener == NONE) {
         fprintf(
-            stderr, "bmld: cannot listen on %s, port %d: %s\n", options->host, options->port,
+            stderr, "bmld: cannot listen on %s, port %d: %s\n", options->host, (int)options->port,
             errno == EADDRINUSE
                 ? "the port is already in use; stop the other program, or pick another with --port"
                 : strerror(errno));
@@ -226,19 +204,14 @@ static const struct lws_protocols protocols[] = {
 
 static void run(void *argument) {
     Network *network = argument;
-    while (!network->must_quit && lws_service(network->context, 0) >= 0) {
+    while (!network->must_quit && lws_service(network->bus->sockets, 0) >= 0) {
     }
-}
-
-/* Any thread may call it. */
-static void wake(void *network) {
-    lws_cancel_service(((Network *)network)->context);
 }
 
 /* ---- Starting and stopping ---- */
 
 static struct lws_vhost *create_host(Network *network, const NetworkOptions *options) {
-    uint16_t silence = (uint16_t)network->state.quotas->limits.of[LIMIT_SILENCE];
+    uint16_t silence = (uint16_t)quotas.of[LIMIT_SILENCE];
     network->idle_policy =
         (lws_retry_bo_t){.secs_since_valid_ping = (uint16_t)later(silence / 2, 1),
                          .secs_since_valid_hangup = (uint16_t)later(silence, 2)};
@@ -255,13 +228,13 @@ static struct lws_vhost *create_host(Network *network, const NetworkOptions *opt
         .timeout_secs = handshake_seconds,
         .timeout_secs_ah_idle = handshake_seconds,
         .retry_and_idle_policy = &network->idle_policy,
-        .user = &network->state,
+        .user = network,
         .gid = -1,
         .uid = -1,
     };
     lws_set_log_level(0, NULL);
-    network->context = lws_create_context(&info);
-    return network->context ? lws_create_vhost(network->context, &info) : NULL;
+    network->bus->sockets = lws_create_context(&info);
+    return network->bus->sockets ? lws_create_vhost(network->bus->sockets, &info) : NULL;
 }
 
 /* Hands the listener to libwebsockets, which then closes it. */
@@ -270,8 +243,8 @@ static bool serve_listener(Network *network, const NetworkOptions *options) {
     if (!host) {
         close(network->listener);
     }
-    lws_sock_file_fd_type listener = {.filefd = network->listener};
-    if (host && lws_adopt_descriptor_vhost(host, LWS_ADOPT_RAW_FILE_DESC, listener, "bmld", NULL)) {
+    lws_sock_file_fd_type file = {.filefd = network->listener};
+    if (host && lws_adopt_descriptor_vhost(host, LWS_ADOPT_RAW_FILE_DESC, file, "bmld", NULL)) {
         return true;
     }
     if (options->certificate) {
@@ -284,43 +257,58 @@ static bool serve_listener(Network *network, const NetworkOptions *options) {
 }
 
 static void destroy(Network *network) {
-    if (network->context) {
-        lws_context_destroy(network->context);
+    if (network->bus->sockets) {
+        lws_context_destroy(network->bus->sockets);
     }
     free(network);
 }
 
 Network *network_start(const NetworkOptions *options, MessageBus *bus, const Assets *assets) {
     Network *network = memory_allocate(sizeof *network);
-    network->state = (NetworkState){&options->access, bus, bus->quotas, .assets = assets};
-    reserve_descriptors(&bus->quotas->limits); /* before libwebsockets sizes its tables */
+    *network = (Network){&options->access, bus, assets, .is_secure = options->certificate != NULL};
+    reserve_descriptors(); /* before libwebsockets sizes its tables */
     network->listener = listener_open(options);
     if (network->listener == NONE || !serve_listener(network, options)) {
         destroy(network);
         return NULL;
     }
-    note_address(network);
-    bus->wake_network = wake;
-    bus->network = network;
     if (uv_thread_create(&network->thread, run, network) != 0) {
         abort();
     }
     return network;
 }
 
-const char *network_address(const Network *network) {
-    return network->address;
+void network_announce(const Network *network) {
+    struct sockaddr_storage address = {0};
+    socklen_t length = sizeof address;
+    char host[NI_MAXHOST];
+    char port[sizeof "65535"];
+    getsockname(network->listener, (struct sockaddr *)&address, &length);
+    getnameinfo((struct sockaddr *)&address, length, host, sizeof host, port, sizeof port,
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    char *url = memory_format(address.ss_family == AF_INET6 ? "%s://[%s]:%s" : "%s://%s:%s",
+                              network->is_secure ? "s" : "", host, port);
+    printf("bmld is listening on ws%s\n", url);
+    if (assets_find(network->assets, "/")) {
+        printf("The viewer is at http%s/%s\n", url,
+               network->access->send_token ? " (add #token=... to it)" : "");
+    }
+    fflush(stdout);
+    free(url);
 }
 
 void network_stop(Network *network) {
     if (!network) {
         return;
     }
-    network->state.is_closing = true;
-    wake(network);
-    bus_await_closing(network->state.bus, closing_timeout);
+    network->is_closing = true;
+    lws_cancel_service(network->bus->sockets);
+    BmlTime deadline = uptime() + closing_timeout;
+    while (metric_read(METRIC_CONNECTIONS) > 0 && uptime() < deadline) {
+        uv_sleep(1);
+    }
     network->must_quit = true;
-    wake(network);
+    lws_cancel_service(network->bus->sockets);
     uv_thread_join(&network->thread);
     destroy(network);
 }

@@ -3,32 +3,31 @@
 #include <assert.h>
 #include <string.h>
 
+bool socket_send(struct lws *socket, Packet *packet, enum lws_write_protocol protocol) {
+    int sent = lws_write(socket, (unsigned char *)packet_text(packet), packet->length, protocol);
+    packet_release(packet);
+    return sent >= 0;
+}
+
 /* Moves the text out of the session. */
-static char *take_text(SocketEvent event) {
-    Session *session = event.session;
+static char *take_text(Session *session) {
     char *text = session->text;
-    quotas_account(event.network->quotas, session->length, 0);
+    quotas_account(&session->length, 0);
     session->text = NULL;
-    session->length = session->capacity = 0;
+    session->capacity = 0;
     return text;
 }
 
-AccessResult session_check_access(SocketEvent event, Endpoint endpoint, const char *character) {
-    return access_check(event.network->access, event.network->quotas, event.socket, endpoint,
-                        character);
-}
-
-Refusal session_check_length(SocketEvent event, size_t length) {
-    const Connection *connection = event.session->connection;
-    Quotas *quotas = event.network->quotas;
-    assert(connection && length >= event.session->length);
-    if (length > (uint64_t)quotas->limits.of[LIMIT_MESSAGE_BYTES]) {
+Refusal session_check_length(const Session *session, size_t length) {
+    const Connection *connection = session->connection;
+    assert(connection && length >= session->length);
+    if (length > (uint64_t)quotas.of[LIMIT_MESSAGE_BYTES]) {
         return (Refusal){STATUS_TOO_LARGE,
-                         quotas_refuse(quotas, LIMIT_MESSAGE_BYTES, connection->character)};
+                         quotas_refuse(LIMIT_MESSAGE_BYTES, connection->character)};
     }
-    if (!quotas_has_room(quotas, event.session->length, length - event.session->length)) {
+    if (!quotas_has_room(session->length, length - session->length)) {
         return (Refusal){STATUS_UNAVAILABLE,
-                         quotas_refuse(quotas, LIMIT_MEMORY_BYTES, connection->character)};
+                         quotas_refuse(LIMIT_MEMORY_BYTES, connection->character)};
     }
     if (length > SHORT_MESSAGE_BYTES && !connection->may_send) {
         return (Refusal){STATUS_FORBIDDEN, {WATCH_ONLY_ERROR}};
@@ -36,12 +35,11 @@ Refusal session_check_length(SocketEvent event, size_t length) {
     return (Refusal){.status = STATUS_OK};
 }
 
-Refusal session_append(SocketEvent event, BmlBytes fragment) {
-    Session *session = event.session;
+Refusal session_append(Session *session, BmlBytes fragment) {
     size_t length = session->length + fragment.length;
-    Refusal refusal = session_check_length(event, length);
+    Refusal refusal = session_check_length(session, length);
     if (refusal.status != STATUS_OK) {
-        free(take_text(event));
+        free(take_text(session));
         return refusal;
     }
     if (length >= session->capacity) {
@@ -52,29 +50,25 @@ Refusal session_append(SocketEvent event, BmlBytes fragment) {
         memcpy(session->text + session->length, fragment.data, fragment.length);
     }
     session->text[length] = '\0';
-    quotas_account(event.network->quotas, session->length, length);
-    session->length = length;
+    quotas_account(&session->length, length);
     return refusal;
 }
 
-static void post(SocketEvent event, InboxItem item) {
-    if (!connection_post(event.session->connection, item) && !event.session->is_post) {
-        lws_rx_flow_control(event.socket, 0);
-        event.session->is_being_read = false;
+void session_post(SocketEvent event, const char *refusal) {
+    Session *session = event.session;
+    InboxItem item = {.kind = INBOX_MESSAGE};
+    if (refusal) {
+        item.request = request_create(REQUEST_BEHAVIOURS);
+        request_refuse(item.request, NULL, "%s", refusal);
+    } else {
+        item.length = session->length;
+        item.text = session->text ? take_text(session) : memory_copy_text("");
     }
-}
-
-void session_post(SocketEvent event) {
-    size_t length = event.session->length;
-    char *text = take_text(event);
-    post(event,
-         (InboxItem){INBOX_MESSAGE, .text = text ? text : memory_copy_text(""), .length = length});
-}
-
-void session_post_refusal(SocketEvent event, const char *reason) {
-    Request *request = request_create(REQUEST_BEHAVIOURS);
-    request_refuse(request, NULL, "%s", reason);
-    post(event, (InboxItem){INBOX_MESSAGE, .request = request});
+    session->is_input_done = true;
+    if (!connection_post(session->connection, item) && !session->is_post) {
+        lws_rx_flow_control(event.socket, 0);
+        session->is_being_read = false;
+    }
 }
 
 EventResult session_end(SocketEvent event) {
@@ -85,7 +79,7 @@ EventResult session_end(SocketEvent event) {
     if (session->connection) {
         connection_close(session->connection);
     }
-    free(take_text(event));
+    free(take_text(session));
     packet_release(session->response.body);
     *session = (Session){0};
     return KEEP_OPEN;

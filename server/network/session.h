@@ -2,8 +2,8 @@
  * which WebSocket and HTTP share. */
 #pragma once
 
+#include "server/common/assets.h"
 #include "server/network/access.h"
-#include "server/network/assets.h"
 #include "server/network/http_chunked.h"
 
 #include <libwebsockets.h>
@@ -12,14 +12,17 @@
 enum { MAX_SEND_BYTES = 64 * 1024 };
 
 /* What all sockets share. */
-typedef struct {
+typedef struct Network {
     const Access *access;
     MessageBus *bus;
-    Quotas *quotas;
     const Assets *assets;
-    atomic_bool is_closing;
+    bool is_secure;
+    int listener; /* a descriptor */
+    lws_retry_bo_t idle_policy;
+    uv_thread_t thread;
+    atomic_bool is_closing, must_quit;
     bool is_out_of_descriptors;
-} NetworkState;
+} Network;
 
 typedef struct {
     HttpStatus status;
@@ -58,7 +61,7 @@ typedef struct {
 typedef struct {
     struct lws *socket;
     Session *session;
-    NetworkState *network;
+    Network *network;
     char *bytes;
     size_t length;
 } SocketEvent;
@@ -66,20 +69,18 @@ typedef struct {
 /* What a handler tells libwebsockets. */
 typedef enum { KEEP_OPEN = 0, CLOSE_SOCKET = -1, REFUSED_UPGRADE = 1 } EventResult;
 
-/* access_check for the event's request. */
-AccessResult session_check_access(SocketEvent event, Endpoint endpoint, const char *character);
+/* Releases the packet. Returns false if the write failed. */
+bool socket_send(struct lws *socket, Packet *packet, enum lws_write_protocol protocol);
 
 /* Whether the message may grow to `length` bytes. */
-Refusal session_check_length(SocketEvent event, size_t length);
+Refusal session_check_length(const Session *session, size_t length);
 
 /* Adds a fragment to the message. A refusal discards the whole message. */
-Refusal session_append(SocketEvent event, BmlBytes fragment);
+Refusal session_append(Session *session, BmlBytes fragment);
 
-/* Posts the message to the engine. */
-void session_post(SocketEvent event);
-
-/* Posts an error in place of the message, so that the error is sent in order with other replies. */
-void session_post_refusal(SocketEvent event, const char *reason);
+/* Posts the message to the engine. With a `refusal`, posts that error in its place, so that the
+ * error is sent in order with other replies. */
+void session_post(SocketEvent event, const char *refusal);
 
 /* Closes the connection and frees everything. It may be called twice. */
 EventResult session_end(SocketEvent event);

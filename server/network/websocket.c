@@ -2,7 +2,6 @@
 
 #include "server/common/log.h"
 #include "server/network/http.h"
-#include "server/protocol/route.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
@@ -30,7 +29,8 @@ EventResult websocket_confirm(SocketEvent event) {
     if (!character) {
         return http_refuse_upgrade(event, STATUS_NOT_FOUND, route_not_found);
     }
-    Refusal refusal = session_check_access(event, ENDPOINT_CHARACTER, character).refusal;
+    Refusal refusal =
+        access_check(event.network->access, event.socket, ENDPOINT_CHARACTER, character).refusal;
     return refusal.status == STATUS_OK
                ? KEEP_OPEN
                : http_refuse_upgrade(event, refusal.status, refusal.cause.text);
@@ -43,16 +43,17 @@ EventResult websocket_open(SocketEvent event) {
     if (!character || event.network->is_closing) {
         return CLOSE_SOCKET;
     }
-    AccessResult result = session_check_access(event, ENDPOINT_CHARACTER, character);
+    AccessResult result =
+        access_check(event.network->access, event.socket, ENDPOINT_CHARACTER, character);
     if (result.refusal.status != STATUS_OK) {
         return CLOSE_SOCKET;
     }
-    ConnectionInfo info = {event.socket, character, .may_send = result.may_send};
-    event.session->connection = connection_open(event.network->bus, info);
+    event.session->connection =
+        connection_open(event.network->bus, event.socket, character, false, result.may_send);
     event.session->opened = uptime();
     event.session->peer = access_peer(event.socket);
     log_event("connected", "peer=%s character=%s may=%s", event.session->peer.text,
-              log_quote(character).text, info.may_send ? "send" : "watch");
+              log_quote(character).text, result.may_send ? "send" : "watch");
     return KEEP_OPEN;
 }
 
@@ -66,11 +67,6 @@ EventResult websocket_closed(SocketEvent event) {
     return session_end(event);
 }
 
-static void refuse(SocketEvent event, const char *reason) {
-    session_post_refusal(event, reason);
-    event.session->is_input_done = true;
-}
-
 EventResult websocket_receive(SocketEvent event) {
     Session *session = event.session;
     if (event.network->is_closing) {
@@ -78,29 +74,22 @@ EventResult websocket_receive(SocketEvent event) {
     }
     session->is_being_read = true;
     if (!session->is_input_done && lws_frame_is_binary(event.socket)) {
-        refuse(event, "this is a binary message; send JSON as a text message");
+        session_post(event, "this is a binary message; send JSON as a text message");
     }
     if (!session->is_input_done) {
-        Refusal refusal = session_append(event, (BmlBytes){event.bytes, event.length});
+        Refusal refusal = session_append(session, (BmlBytes){event.bytes, event.length});
         if (refusal.status != STATUS_OK) {
-            refuse(event, refusal.cause.text);
+            session_post(event, refusal.cause.text);
         }
     }
     if (lws_is_final_fragment(event.socket)) {
         if (!session->is_input_done) {
-            session_post(event);
+            session_post(event, NULL);
         }
         session->is_input_done = false;
         lws_validity_confirmed(event.socket);
     }
     return KEEP_OPEN;
-}
-
-static bool send_packet(struct lws *socket, Packet *packet) {
-    bool sent = lws_write(socket, (unsigned char *)packet_text(packet), packet->length,
-                          packet->is_binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) >= 0;
-    packet_release(packet);
-    return sent;
 }
 
 /* Written by hand, because lws_close_reason closes the socket without waiting for the peer's close
@@ -136,7 +125,9 @@ EventResult websocket_write(SocketEvent event) {
     int count = 0;
     do {
         outgoing = connection_take(event.session->connection);
-        if (outgoing.packet && !send_packet(event.socket, outgoing.packet)) {
+        Packet *packet = outgoing.packet;
+        if (packet && !socket_send(event.socket, packet,
+                                   packet->is_binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT)) {
             return CLOSE_SOCKET;
         }
     } while (outgoing.has_more && ++count < MAX_PACKETS_AT_ONCE &&

@@ -35,42 +35,54 @@ static char *write_frame_head(char *out, int64_t sequence, BmlTime time) {
     return write_fixed(stpcpy(out, ",\"t\":"), time, BML_SECOND);
 }
 
-/* ---- A body as JSON ---- */
+enum { PROPERTY_COUNT = 8 }; /* of a layer */
 
 struct FrameEncoder {
-    size_t capacity; /* in bytes, of the longest frame */
+    size_t capacity; /* in bytes, of the longest frame, without the `frame` names of layers */
     int weight_count;
-    char *joint_keys[BML_JOINT_COUNT]; /* quoted and escaped */
-    char *weight_keys[];
+    ARRAY(char *)
+    keys; /* quoted and escaped: of the weights and then the joints, or of the layers */
 };
 
+static void add_key(FrameEncoder *encoder, const char *name, size_t longest_value) {
+    char *key = json_quote(name);
+    ARRAY_PUSH(encoder->keys, key);
+    encoder->capacity += strlen(key) + strlen(",:") + longest_value;
+}
+
 FrameEncoder *frame_encoder_create(const BmlRig *rig) {
-    int count = bml_rig_weight_count(rig);
-    FrameEncoder *encoder = memory_allocate(sizeof *encoder + (size_t)count * sizeof(char *));
-    encoder->weight_count = count;
+    FrameEncoder *encoder = memory_allocate(sizeof *encoder);
+    encoder->weight_count = bml_rig_weight_count(rig);
     encoder->capacity = sizeof LONGEST_FRAME_HEAD ",'weights':{},'joints':{},'hips':[,,]}" +
                         3 * strlen(LONGEST_NUMBER);
-    for (int i = 0; i < count; i++) {
-        encoder->weight_keys[i] = json_quote(bml_rig_weight_name(rig, i));
-        encoder->capacity += strlen(encoder->weight_keys[i]) + strlen(",:" LONGEST_NUMBER);
+    for (int i = 0; i < encoder->weight_count; i++) {
+        add_key(encoder, bml_rig_weight_name(rig, i), strlen(LONGEST_NUMBER));
     }
     for (int i = 0; i < BML_JOINT_COUNT; i++) {
-        encoder->joint_keys[i] = json_quote(bml_rig_joint(rig, i).name);
-        encoder->capacity +=
-            strlen(encoder->joint_keys[i]) + strlen(",:]") + 4 * strlen("," LONGEST_NUMBER);
+        add_key(encoder, bml_rig_joint(rig, i).name, strlen("[,,,]") + 4 * strlen(LONGEST_NUMBER));
+    }
+    return encoder;
+}
+
+FrameEncoder *frame_encoder_create_for_face(const BmlFace *face) {
+    FrameEncoder *encoder = memory_allocate(sizeof *encoder);
+    encoder->capacity = sizeof LONGEST_FRAME_HEAD ",'layers':{}}";
+    for (int i = 0; i < bml_face_layer_count(face); i++) {
+        add_key(encoder, bml_face_layer_name(face, i),
+                strlen("{}") + PROPERTY_COUNT * strlen(LONGEST_PROPERTY));
     }
     return encoder;
 }
 
 void frame_encoder_destroy(FrameEncoder *encoder) {
-    for (int i = 0; i < encoder->weight_count; i++) {
-        free(encoder->weight_keys[i]);
+    ARRAY_FOREACH(key, encoder->keys) {
+        free(*key);
     }
-    for (int i = 0; i < BML_JOINT_COUNT; i++) {
-        free(encoder->joint_keys[i]);
-    }
+    free(encoder->keys.items);
     free(encoder);
 }
+
+/* ---- A body as JSON ---- */
 
 /* The clamp keeps any pose within `capacity`. */
 static int64_t to_steps(float value) {
@@ -93,18 +105,20 @@ static char *write_numbers(char *out, const char *key, const float *numbers, int
 
 Packet *frame_encode_json(const FrameEncoder *encoder, int64_t sequence, BmlTime time,
                           const BmlPose *pose, const float hips[3]) {
+    char *const *keys = encoder->keys.items;
+    char *const *joint_keys = keys + encoder->weight_count;
     Packet *packet = packet_create(encoder->capacity);
     char *out = write_frame_head(packet_text(packet), sequence, time);
     out = stpcpy(out, ",\"weights\":{");
     for (int i = 0; i < encoder->weight_count; i++) {
         int64_t steps = to_steps(pose->weights[i]);
         if (steps != 0) {
-            out = write_fixed(write_key(out, encoder->weight_keys[i]), steps, FRAME_STEPS);
+            out = write_fixed(write_key(out, keys[i]), steps, FRAME_STEPS);
         }
     }
     out = stpcpy(out, "},\"joints\":{");
     for (int i = 0; i < BML_JOINT_COUNT; i++) {
-        out = write_numbers(out, encoder->joint_keys[i], pose->joints[i], 4);
+        out = write_numbers(out, joint_keys[i], pose->joints[i], 4);
     }
     out = write_numbers(stpcpy(out, "}"), "\"hips\"", hips, 3);
     packet->length = (size_t)(stpcpy(out, "}") - packet_text(packet));
@@ -194,44 +208,14 @@ Packet *frame_encode_binary(const FrameEncoder *encoder, int64_t sequence, BmlTi
 
 /* ---- A 2D face ---- */
 
-enum { PROPERTY_COUNT = 8 };
-
-struct LayerEncoder {
-    int layer_count;
-    size_t capacity;                  /* in bytes, of the longest frame without its `frame` names */
-    char *layer_keys[BML_MAX_LAYERS]; /* quoted and escaped */
-};
-
-LayerEncoder *layer_encoder_create(const BmlFace *face) {
-    LayerEncoder *encoder = memory_allocate(sizeof *encoder);
-    encoder->layer_count = bml_face_layer_count(face);
-    encoder->capacity = sizeof LONGEST_FRAME_HEAD ",'layers':{}}";
-    for (int i = 0; i < encoder->layer_count; i++) {
-        encoder->layer_keys[i] = json_quote(bml_face_layer_name(face, i));
-        encoder->capacity += strlen(encoder->layer_keys[i]) + strlen(",:{}") +
-                             PROPERTY_COUNT * strlen(LONGEST_PROPERTY);
-    }
-    return encoder;
-}
-
-void layer_encoder_destroy(LayerEncoder *encoder) {
-    for (int i = 0; i < encoder->layer_count; i++) {
-        free(encoder->layer_keys[i]);
-    }
-    free(encoder);
-}
-
 static char *write_property(char *out, const char *key, float value) {
     return write_fixed(write_key(out, key), llrint((double)value * FRAME_STEPS), FRAME_STEPS);
 }
 
-static char *write_layer_frame(char *out, const BmlLayer *layer) {
+static char *write_layer(char *out, const BmlLayer *layer) {
     out = write_key(out, "\"frame\"");
-    return layer->frame_name ? stpcpy(write_escaped(stpcpy(out, "\""), layer->frame_name), "\"")
-                             : write_fixed(out, layer->frame, 1);
-}
-
-static char *write_layer_transform(char *out, const BmlLayer *layer) {
+    out = layer->frame_name ? stpcpy(write_escaped(stpcpy(out, "\""), layer->frame_name), "\"")
+                            : write_fixed(out, layer->frame, 1);
     out = write_property(out, "\"x\"", layer->x);
     out = write_property(out, "\"y\"", layer->y);
     out = write_property(out, "\"rotation\"", layer->rotation);
@@ -241,18 +225,17 @@ static char *write_layer_transform(char *out, const BmlLayer *layer) {
     return write_property(out, "\"opacity\"", layer->opacity);
 }
 
-Packet *layers_encode(const LayerEncoder *encoder, int64_t sequence, BmlTime time,
-                      const BmlLayer *layers) {
+Packet *frame_encode_face(const FrameEncoder *encoder, int64_t sequence, BmlTime time,
+                          const BmlLayer *layers) {
     size_t capacity = encoder->capacity;
-    for (int i = 0; i < encoder->layer_count; i++) {
+    for (size_t i = 0; i < encoder->keys.count; i++) {
         capacity += layers[i].frame_name ? LONGEST_ESCAPE_BYTES * strlen(layers[i].frame_name) : 0;
     }
     Packet *packet = packet_create(capacity);
     char *out = stpcpy(write_frame_head(packet_text(packet), sequence, time), ",\"layers\":{");
-    for (int i = 0; i < encoder->layer_count; i++) {
-        out = stpcpy(write_key(out, encoder->layer_keys[i]), "{");
-        out = write_layer_frame(out, &layers[i]);
-        out = stpcpy(write_layer_transform(out, &layers[i]), "}");
+    for (size_t i = 0; i < encoder->keys.count; i++) {
+        out = stpcpy(write_key(out, encoder->keys.items[i]), "{");
+        out = stpcpy(write_layer(out, &layers[i]), "}");
     }
     packet->length = (size_t)(stpcpy(out, "}}") - packet_text(packet));
     assert(packet->length < capacity);

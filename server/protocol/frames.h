@@ -4,10 +4,11 @@
 
 #include "server/protocol/packet.h"
 
-/* What all of a rig's frames have in common. Read-only once made. */
+/* What all the frames of a rig, or of a 2D face, have in common. Read-only once made. */
 typedef struct FrameEncoder FrameEncoder;
 
 FrameEncoder *frame_encoder_create(const BmlRig *rig);
+FrameEncoder *frame_encoder_create_for_face(const BmlFace *face);
 void frame_encoder_destroy(FrameEncoder *encoder);
 
 /* `hips` is their offset in metres. Numbers have four decimals. Weights that round to 0, rotations
@@ -17,12 +18,12 @@ Packet *frame_encode_json(const FrameEncoder *encoder, int64_t sequence, BmlTime
 Packet *frame_encode_binary(const FrameEncoder *encoder, int64_t sequence, BmlTime time,
                             const BmlPose *pose, const float hips[3]);
 
-/* The same for a 2D face. */
-typedef struct LayerEncoder LayerEncoder;
-
-LayerEncoder *layer_encoder_create(const BmlFace *face);
-void layer_encoder_destroy(LayerEncoder *encoder);
-
 /* Every layer is written, with `scaleX` and `scaleY` unless they are 1. */
-Packet *layers_encode(const LayerEncoder *encoder, int64_t sequence, BmlTime time,
-                      const BmlLayer *layers);
+Packet *frame_encode_face(const FrameEncoder *encoder, int64_t sequence, BmlTime time,
+                          const BmlLayer *layers);
+
+/* The names that tests/fuzz/faces.c uses. */
+#define LayerEncoder FrameEncoder
+#define layer_encoder_create frame_encoder_create_for_face
+#define layer_encoder_destroy frame_encoder_destroy
+#define layers_encode frame_encode_face

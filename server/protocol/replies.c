@@ -82,21 +82,6 @@ Packet *reply_refusal(const char *reason, bool is_closing) {
     return finish_with_issues(reply, "errors", &(BmlIssue){"", reason}, 1);
 }
 
-Packet *reply_pong(const char *id, BmlTime now) {
-    cJSON *reply = reply_begin("pong", id);
-    json_add_seconds(reply, "t", now);
-    return reply_finish(reply);
-}
-
-Packet *reply_status(const char *id, const char *avatar, const BmlCharacter *character) {
-    cJSON *reply = reply_begin("status", id);
-    cJSON_AddStringToObject(reply, "avatar", avatar);
-    char *text = bml_character_status(character);
-    json_move_members(reply, memory_checked(cJSON_Parse(text)));
-    free(text);
-    return reply_finish(reply);
-}
-
 /* ---- Events ---- */
 
 /* `{"type":TYPE,"id":ID,"handle":N`, in at most LONGEST_EVENT_HEAD bytes. */

@@ -1,4 +1,4 @@
-/* Every outgoing message but `rig` and `frame`, as JSON. The caller releases each packet. */
+/* Errors, warnings and blocks' messages, as JSON. The caller releases each packet. */
 #pragma once
 
 #include "base/report.h"
@@ -18,8 +18,6 @@ Packet *reply_with_tag(Packet *reply, const char *tag);
 Packet *reply_accepted(BmlReceipt receipt, BmlBlock block, const Report *warnings);
 Packet *reply_error(const char *id, const Report *errors);
 Packet *reply_warning(const char *id, const Report *warnings);
-Packet *reply_pong(const char *id, BmlTime now);
-Packet *reply_status(const char *id, const char *avatar, const BmlCharacter *character);
 
 /* An error that answers no parsed message. `is_closing` says that nothing is sent after it. */
 Packet *reply_refusal(const char *reason, bool is_closing);

@@ -2,8 +2,10 @@
 
 #include "base/json/schema.h"
 #include "base/json/syntax.h"
+#include "base/limits.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 
 // clang-format off
@@ -66,15 +68,16 @@ Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition or
     const BmlIssue *issues = bml_message_issues(message, &count);
     report_copy(&request->issues, issues, count);
 
-    const Word *type =
-        request->is_refused ? NULL : token_find(token_of(request->envelope.type), &types);
-    request->type = type ? (RequestType)type->value : REQUEST_BEHAVIOURS;
-    if (request->type >= REQUEST_AVATAR) {
-        Form form = form_of(request->type);
+    /* The fields are read even if the envelope is bad, so that the error lists every fault. */
+    const char *name = request->envelope.type;
+    const Word *type = name ? token_find(token_of(name), &types) : NULL;
+    request->type = type && !request->is_refused ? (RequestType)type->value : REQUEST_BEHAVIOURS;
+    if (type && type->value >= REQUEST_AVATAR) {
+        Form form = form_of((RequestType)type->value);
         Given given;
         request->json = memory_checked(json_parse(text, origin, INT_MAX, &request->issues));
-        request->is_refused = !form_read((Reader){&request->issues, .consequence = ""}, &form,
-                                         request->json, NULL, request, &given);
+        request->is_refused |= !form_read((Reader){&request->issues, .consequence = ""}, &form,
+                                          request->json, NULL, request, &given);
     }
     return request;
 }
@@ -117,4 +120,29 @@ char *request_schema(const BmlContext *context, const char *type) {
     cJSON_Delete(stop);
     free(stop_text);
     return schema_print(word->name, schema_requiring(schema, "type"));
+}
+
+/* ---- Routes ---- */
+
+_Static_assert(MAX_NAME_BYTES == 64, "the error names the limit");
+const char route_not_found[] =
+    "no such path; use / or /characters/NAME, with a name of 1 to 64 bytes "
+    "and no slash or control character in it";
+
+bool route_is_name(const char *name) {
+    for (const char *letter = name; *letter; letter++) {
+        if (*letter == '/' || iscntrl((unsigned char)*letter)) {
+            return false;
+        }
+    }
+    return *name && strlen(name) <= MAX_NAME_BYTES;
+}
+
+const char *route_character(const char *path) {
+    static const char prefix[] = "/characters/";
+    if (strcmp(path, "/") == 0) {
+        return DEFAULT_CHARACTER;
+    }
+    bool has_prefix = strncmp(path, prefix, strlen(prefix)) == 0;
+    return has_prefix && route_is_name(path + strlen(prefix)) ? path + strlen(prefix) : NULL;
 }

@@ -11,8 +11,8 @@
 
 enum { MIN_FPS = 1, MAX_FPS = 1000 };
 
-/* The order matters: those up to REQUEST_AVATAR change a character, and those from it on are the
- * daemon's own. */
+/* The order matters: those up to REQUEST_AVATAR change a character, those from it on are the
+ * daemon's own, and the three after it are about subscriptions. */
 typedef enum {
     REQUEST_BEHAVIOURS,
     REQUEST_STOP,
@@ -77,3 +77,17 @@ static inline bool request_changes_character(const Request *request) {
 
 /* As bml_context_schema, but for the daemon's own messages too. */
 char *request_schema(const BmlContext *context, const char *type);
+
+/* ---- The character that a URL path names ---- */
+
+#define DEFAULT_CHARACTER "default"
+
+/* Whether `name` is a valid name for a character, an avatar or a face. */
+bool route_is_name(const char *name);
+
+/* `path` is decoded, and has no query. Returns NULL if it names no character. The name points into
+ * `path`, or is static. */
+const char *route_character(const char *path);
+
+/* The error for a path that names no character. */
+extern const char route_not_found[];

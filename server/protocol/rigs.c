@@ -2,7 +2,6 @@
 
 #include "base/json/numbers.h"
 #include "base/memory.h"
-#include "libbml.h"
 #include "server/protocol/replies.h"
 
 static cJSON *describe_joint(const BmlAvatar *avatar, int index) {

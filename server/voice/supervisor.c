@@ -18,11 +18,6 @@ typedef struct Worker {
     ARRAY(char) line;
 } Worker;
 
-typedef struct {
-    uv_write_t write;
-    char *text;
-} PendingWrite;
-
 static void start_worker(Supervisor *supervisor);
 
 /* ---- The end of a worker ---- */
@@ -148,23 +143,22 @@ void supervisor_close(Supervisor *supervisor) {
 
 static void on_written(uv_write_t *write, int status) {
     (void)status; /* a worker that cannot be written to is exiting */
-    PendingWrite *request = OWNER_OF(write, PendingWrite, write);
-    free(request->text);
-    free(request);
+    free(write->data);
+    free(write);
 }
 
 void supervisor_request(Supervisor *supervisor, char *text) {
     assert(!supervisor->is_busy);
-    PendingWrite *request = memory_allocate(sizeof *request);
-    request->text = text;
+    uv_write_t *write = memory_allocate(sizeof *write);
+    write->data = text;
     supervisor->is_busy = true;
     if (!supervisor->worker) {
         start_worker(supervisor);
     }
     uv_buf_t buffer = uv_buf_init(text, (unsigned)strlen(text));
-    if (!supervisor->worker || uv_write(&request->write, (uv_stream_t *)&supervisor->worker->input,
-                                        &buffer, 1, on_written) != 0) {
-        on_written(&request->write, 0);
+    if (!supervisor->worker ||
+        uv_write(write, (uv_stream_t *)&supervisor->worker->input, &buffer, 1, on_written) != 0) {
+        on_written(write, 0);
     }
     uv_timer_start(&supervisor->watchdog, on_watchdog,
                    supervisor->worker ? TIMEOUT_MILLISECONDS : 0, 0);

@@ -1,6 +1,6 @@
-/* The voice worker, `bmld voice`, and its protocol. It answers each line of its input with a
- * `chunk` message on one line, so its speech is parsed and recorded in the same way as a client's
- * audio. */
+/* The built-in voice, flite's slt. flite is not thread-safe, and exits on an internal error, so the
+ * daemon runs it in a worker process, `bmld voice`. That answers each line of its input with a
+ * `chunk` message on one line, which is parsed and recorded in the same way as a client's audio. */
 #pragma once
 
 #include "libbml.h"

@@ -1,4 +1,4 @@
-#include "server/network/assets.h"
+#include "server/common/assets.h"
 
 #include <string.h>
 
@@ -28,16 +28,10 @@ static const char *media_type_of(const char *path) {
     return "application/octet-stream";
 }
 
-bool asset_is_from_user(const Asset *asset) {
-    return strchr(asset->path + 1, '/') != NULL;
-}
-
-bool asset_is_page(const Asset *asset) {
-    return strncmp(asset->media_type, "text/html", strlen("text/html")) == 0;
-}
-
 void assets_add(Assets *assets, char *path, BmlBytes bytes) {
-    ARRAY_PUSH(*assets, (Asset){path, media_type_of(path), bytes});
+    const char *type = media_type_of(path);
+    ARRAY_PUSH(*assets, (Asset){path, type, bytes, .is_page = strstr(type, "text/html") != NULL,
+                                .is_from_user = strchr(path + 1, '/') != NULL});
 }
 
 void assets_clear(Assets *assets) {

@@ -9,12 +9,10 @@ typedef struct {
     char *path; /* decoded, with its leading slash */
     const char *media_type;
     BmlBytes bytes;
+    bool is_page;
+    bool
+        is_from_user; /* an avatar's or a face's, in a subfolder; the daemon's own are at the top */
 } Asset;
-
-/* An avatar's or a face's file, which is in a subfolder. The daemon's own are all at the top. */
-bool asset_is_from_user(const Asset *asset);
-
-bool asset_is_page(const Asset *asset);
 
 typedef ARRAY(Asset) Assets;
 

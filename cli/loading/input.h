@@ -3,9 +3,6 @@
 
 #include "server/engine/recording.h"
 #include "server/protocol/request.h"
-#include "server/server.h"
-
-#include <stdio.h>
 
 /* A message, or another event of a recording. */
 typedef struct {
@@ -25,6 +22,7 @@ typedef struct {
     BmlBytes text; /* its first line; or after input_read, all of it unless it is a recording */
     bool is_recording;
     RunSettings settings;      /* of a recording */
+    cJSON *header;             /* owns their strings */
     ARRAY(InputEntry) entries; /* at first in the file's order */
 } Input;
 

@@ -1,4 +1,4 @@
-#include "cli/playback/input.h"
+#include "cli/loading/input.h"
 
 #include "base/json/syntax.h"
 #include "base/text.h"
@@ -16,10 +16,8 @@ static bool opens(char letter) {
 }
 
 static const char *line_end(const char *next, const char *end) {
-    while (next < end && *next != '\n') {
-        next++;
-    }
-    return next;
+    const char *newline = memchr(next, '\n', (size_t)(end - next));
+    return newline ? newline : end;
 }
 
 /* From an opening quote to its closing one, or to the end of the line if it has none. */
@@ -101,15 +99,6 @@ static void split(const Resources *resources, Input *input, const char *text, co
         position = text_position_after(position, next, source.length);
         next = skip_gap(next + source.length, &position);
     } while (next < end);
-}
-
-/* XML that cannot be decoded stays as it is, and becomes a message that says why. */
-static BmlBytes in_utf8(BmlBytes bytes) {
-    BmlBytes text = xml_begins(bytes) ? xml_decode_quietly(bytes) : (BmlBytes){0};
-    if (text.data) {
-        free((char *)bytes.data);
-    }
-    return text.data ? text : bytes;
 }
 
 /* ---- Recordings, which are read a line at a time and so may be of any size ---- */
@@ -200,7 +189,7 @@ bool input_open(Input *input, const char *path) {
         return false;
     }
     input->text = file_read_line(input->file);
-    HeaderOutcome outcome = recording_read_header(input->text, &input->settings);
+    HeaderOutcome outcome = recording_read_header(input->text, &input->settings, &input->header);
     input->is_recording = outcome == HEADER_READ;
     if (outcome == HEADER_TOO_NEW || outcome == HEADER_DAMAGED) {
         print_error("%s:1: error: this recording %s; this bmld reads up to version %d", input->name,
@@ -214,10 +203,15 @@ bool input_read(Input *input, const Resources *resources, const char *character)
     if (input->is_recording) {
         return replay_read(input, resources->context, character);
     }
-    BmlBytes text = in_utf8(file_read_rest(input->file, input->text));
+    BmlBytes text = file_read_rest(input->file, input->text);
     if (!text.data) {
         file_explain_failure(input->name);
         return false;
+    }
+    BmlBytes decoded = xml_begins(text) ? xml_decode_quietly(text) : (BmlBytes){0};
+    if (decoded.data) { /* XML that cannot be decoded becomes a message that says why */
+        free((char *)text.data);
+        text = decoded;
     }
     free((char *)input->text.data);
     input->text = text;
@@ -251,6 +245,7 @@ void input_clear(Input *input) {
     free(input->entries.items);
     free((char *)input->text.data);
     settings_clear(&input->settings);
+    cJSON_Delete(input->header);
     if (input->file && input->file != stdin) {
         fclose(input->file);
     }
@@ -259,8 +254,7 @@ void input_clear(Input *input) {
 void input_print_issues(FILE *out, const Input *input, const InputEntry *entry) {
     const char *severity = entry->request->is_refused ? "error" : "warning";
     ARRAY_FOREACH(issue, entry->request->issues.issues) {
-        print_visibly(out, input->name);
-        fprintf(out, ":%zu", xml_issue_line(issue) ? xml_issue_line(issue) : entry->line);
-        print_issue(out, severity, *issue);
+        size_t line = xml_issue_line(issue);
+        print_issue(out, input->name, line ? line : entry->line, severity, *issue);
     }
 }
