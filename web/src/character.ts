@@ -10,7 +10,7 @@ import type {
 } from './messages.js';
 import { JitterBuffer } from './jitter-buffer.js';
 import { poseBetween } from './pose.js';
-import { type Interim, type Reply, type Request, Requests } from './requests.js';
+import { type Interim, type Reply, type Request, Requests, tagged } from './requests.js';
 import { type AudioFormat, type Speech, type SpeechOptions, pack, speechBlock } from './speech/speech.js';
 import { type SpeechStream, TrackedStream } from './speech/stream.js';
 import type { Voice } from './voice/voice.js';
@@ -142,7 +142,8 @@ export class Character extends Emitter<CharacterEvents> {
     const block = which instanceof TrackedBlock ? which : undefined;
     // No block has handle 0, and a `stop` without a handle would remove them all.
     const keys = which && typeof which === 'object' ? { handle: which.handle ?? 0 } : { id: which };
-    return ignorable(this.#ask({ type: 'stop', ...keys }, { block, interim }).then(() => furthest));
+    const stopped = this.#ask({ type: 'stop', ...(!block && keys) }, { block, interim });
+    return ignorable(stopped.then(() => furthest));
   }
 
   /** Places or moves a named point to look or point at, in metres in the rig's space. Null removes it. */
@@ -206,7 +207,7 @@ export class Character extends Emitter<CharacterEvents> {
       block.fail(refusal([{ path: '/type', message: `"${otherType}" is not a block or a behaviour` }]));
     } else {
       const succeed = (reply: Reply): void => this.#blocks.add(block, reply as Accepted);
-      this.#submit({ message: text, succeed, fail: (error) => block.fail(error) });
+      this.#submit({ text, succeed, fail: (error) => block.fail(error) });
     }
     return block;
   }
@@ -220,7 +221,7 @@ export class Character extends Emitter<CharacterEvents> {
 
   #ask(message: object, more: Pick<Request, 'block' | 'interim'> = {}): Promise<Reply> {
     const { promise, resolve, reject } = defer<Reply>();
-    this.#submit({ message, ...more, succeed: resolve, fail: reject });
+    this.#submit({ text: tagged(message), ...more, succeed: resolve, fail: reject });
     return promise;
   }
 
@@ -246,7 +247,7 @@ export class Character extends Emitter<CharacterEvents> {
     const fail = (error: BmldError): void => void (error.code === 'refused' && this.emit('error', error));
     this.#requests.open(
       (text) => this.#connection.send(text),
-      greeting.map((message) => ({ message, succeed() {}, fail })),
+      greeting.map((message) => ({ text: tagged(message), succeed() {}, fail })),
     );
     this.#setStatus('open');
   }

@@ -13,9 +13,9 @@ export type Interim = Extract<Incoming, { type: 'warning' | 'progress' }>;
 
 /** A message to send, and what to do with its replies. */
 export interface Request {
-  /** A block's text, which is sent as it is; or any other message, which is sent with a tag. */
-  message: string | object;
-  /** The block that the message is about. The message is sent with its handle, once that is known. */
+  /** A block, or the result of `tagged` for any other message. */
+  text: string;
+  /** The block that the message is about. Its handle is added to the message, once that is known. */
   block?: TrackedBlock;
   /** Gets the warnings and progress that come after the previous request's reply and before this one's. */
   interim?(message: Interim): void;
@@ -23,9 +23,11 @@ export interface Request {
   fail(error: BmldError): void;
 }
 
-// Any tag makes the daemon give exactly one final reply, as it always does for a block. Replies are matched
-// by their order, since a block may be an array, and the error for an unreadable message has no tag.
-const TAG = 1;
+/**
+ * A message's text, with a tag. Any tag makes the daemon give exactly one final reply, as it always does for
+ * a block. Replies are matched by their order, since a block may be an array, which cannot have a tag.
+ */
+export const tagged = (message: object): string => JSON.stringify({ ...message, tag: 1 });
 
 const isReady = ({ block }: Request): boolean => !block || block.handle !== undefined || block.isOver;
 
@@ -67,15 +69,14 @@ export class Requests {
   #flush(): void {
     while (this.#send && this.#held.length > 0 && isReady(this.#held[0])) {
       const request = this.#held.shift()!;
-      const { message, block } = request;
+      const { text, block } = request;
       // After a restart of the daemon, the handle of a block that is over could name another block.
       if (block?.isOver) {
         request.fail(refusal([{ path: '/handle', message: 'the block is no longer running or queued' }]));
         continue;
       }
       this.#sent.push(request);
-      const keys = { ...(block && { handle: block.handle }), tag: TAG };
-      this.#send(typeof message === 'string' ? message : JSON.stringify({ ...message, ...keys }));
+      this.#send(block ? `{"handle":${block.handle},${text.slice(1)}` : text);
     }
   }
 }
