@@ -3,30 +3,8 @@
 #include "bml/language/fault.h"
 #include "realizer/arm/presets.h"
 
-void body_init(Body *body, const BmlRig *rig, Environment environment, BmlOptions options) {
-    *body = (Body){rig, .environment = environment};
-    life_init(&body->life, options.seed, options.no_idle ? 0 : 1);
-    expression_init(&body->expression);
-    blinks_init(&body->blinks, options.seed, !options.no_idle);
-    mouth_init(&body->mouth);
-    spine_init(&body->spine, rig);
-    arms_init(&body->arms, rig);
-    arm_cache_invalidate(&body->arm_cache);
-}
-
-void body_clear(Body *body) {
-    expression_clear(&body->expression);
-    blinks_clear(&body->blinks);
-    mouth_clear(&body->mouth);
-    spine_clear(&body->spine);
-    arms_clear(&body->arms);
-    warning_log_clear(&body->warning_log);
-}
-
-void body_enter(Body *body, BmlTime now, const Block *upcoming) {
-    blinks_update(&body->blinks, now, mouth_talking(&body->mouth));
-    arms_release(&body->arms, now, upcoming);
-}
+#include <search.h>
+#include <strings.h>
 
 /* ---- Warnings ---- */
 
@@ -38,27 +16,50 @@ typedef struct {
     Report *report;
 } Start;
 
-static void warn(const Start *start, Fault fault, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+typedef struct {
+    uint64_t block;
+    char *message; /* in a lookup, NULL matches any */
+} GivenWarning;
 
-static void warn(const Start *start, Fault fault, const char *format, ...) {
-    const char *place = start->behaviour->place;
-    Report *report = start->report;
-    va_list arguments;
-    va_start(arguments, format);
-    report->category = (int)fault;
-    report->subject = start->behaviour->id;
-    report_add_list(report, place ? PATH_WHOLE(place) : NULL,
-                    " (a block gets this warning only once)", format, arguments);
-    report->category = FAULT_OTHER;
-    report->subject = NULL;
-    va_end(arguments);
+static int compare_warnings(const void *first, const void *second) {
+    const GivenWarning *a = first;
+    const GivenWarning *b = second;
+    return a->block != b->block || !a->message || !b->message ? COMPARE(a->block, b->block)
+                                                              : strcasecmp(a->message, b->message);
 }
 
-/* `cause` is what a part's start function returned: NULL, or the limit that it met. */
-static void warn_of_limit(Body *body, const Start *start, const char *cause) {
-    if (cause && warning_log_add(&body->warning_log, start->block->serial, cause)) {
-        warn(start, FAULT_OTHER, "%s", cause);
+static void destroy_warning(void *warning) {
+    free(((GivenWarning *)warning)->message);
+    free(warning);
+}
+
+/* A block gets each warning once, however many of its behaviours have the same fault. `message` may
+ * be NULL, which is what a part's start function returns when it has met no limit. */
+static void warn(Body *body, const Start *start, Fault fault, const char *message) {
+    GivenWarning wanted = {start->block->serial, (char *)message};
+    if (!message || tfind(&wanted, &body->warnings, compare_warnings)) {
+        return;
+    }
+    GivenWarning *warning = memory_allocate(sizeof *warning);
+    *warning = (GivenWarning){wanted.block, memory_copy_text(message)};
+    memory_checked(tsearch(warning, &body->warnings, compare_warnings));
+
+    const char *place = start->behaviour->place;
+    Report *report = start->report;
+    report->category = (int)fault;
+    report->subject = start->behaviour->id;
+    report_add(report, place ? PATH_WHOLE(place) : NULL, "%s (a block gets this warning only once)",
+               message);
+    report->category = FAULT_OTHER;
+    report->subject = NULL;
+}
+
+static void forget_warnings(Body *body, uint64_t block) {
+    GivenWarning any = {block, NULL};
+    for (void *node; (node = tfind(&any, &body->warnings, compare_warnings));) {
+        GivenWarning *warning = *(GivenWarning **)node;
+        tdelete(warning, &body->warnings, compare_warnings);
+        destroy_warning(warning);
     }
 }
 
@@ -84,10 +85,10 @@ static bool has_lost_target(Body *body, const Start *start) {
     if (!focus || !*focus->name || focus->direction || locate(body, focus).position.given) {
         return false;
     }
-    if (warning_log_add(&body->warning_log, start->block->serial, focus->name)) {
-        warn(start, FAULT_TARGET,
-             "the target \"%s\" has been removed, so the behaviour is not played", focus->name);
-    }
+    char *message = memory_format(
+        "the target \"%s\" has been removed, so the behaviour is not played", focus->name);
+    warn(body, start, FAULT_TARGET, message);
+    free(message);
     return true;
 }
 
@@ -118,7 +119,8 @@ static void start_pointing(Body *body, const Start *start) {
                        : pointing_far_point(body->rig, pointing->target.direction);
     Gesture gesture =
         point_at(body, pointing->hand, point, target.number, start->schedule->sync[SYNC_STROKE]);
-    warn_of_limit(body, start, arms_start(&body->arms, &gesture, start->schedule, start->block));
+    warn(body, start, FAULT_OTHER,
+         arms_start(&body->arms, &gesture, start->schedule, start->block));
 }
 
 void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
@@ -133,28 +135,46 @@ void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
 
 /* ---- Events ---- */
 
+void body_init(Body *body, const BmlRig *rig, Environment environment, BmlOptions options) {
+    *body = (Body){rig, .environment = environment};
+    life_init(&body->life, options.seed, options.no_idle ? 0 : 1);
+    expression_init(&body->expression);
+    body->blinks = (Blinks){options.seed, !options.no_idle, .last_automatic = BML_NEVER};
+    mouth_init(&body->mouth);
+    spine_init(&body->spine, rig);
+    arms_init(&body->arms, rig);
+    arm_cache_invalidate(&body->arm_cache);
+}
+
+void body_clear(Body *body) {
+    expression_clear(&body->expression);
+    free(body->blinks.forced.items);
+    mouth_clear(&body->mouth);
+    spine_clear(&body->spine);
+    arms_clear(&body->arms);
+    tdestroy(body->warnings, destroy_warning);
+}
+
+void body_enter(Body *body, BmlTime now, const Block *upcoming) {
+    blinks_update(&body->blinks, now, mouth_talking(&body->mouth));
+    arms_release(&body->arms, now, upcoming);
+}
+
 static void start_gesture(Body *body, const Start *start) {
     const Gesture *gesture = &start->behaviour->gesture;
     if (gesture->parts & GESTURE_BODY) {
-        warn_of_limit(body, start, trunk_start(&body->spine.trunk, gesture, start->schedule));
+        warn(body, start, FAULT_OTHER, trunk_start(&body->spine.trunk, gesture, start->schedule));
         body->redirected = true;
     }
-    warn_of_limit(body, start, arms_start(&body->arms, gesture, start->schedule, start->block));
+    warn(body, start, FAULT_OTHER, arms_start(&body->arms, gesture, start->schedule, start->block));
 }
 
-static void start_speech(Body *body, const Speech *speech, const Schedule *schedule,
-                         const Block *block) {
-    mouth_start(&body->mouth, speech, schedule,
-                speech->playback
-                    ? voice_player_create(speech->playback, block, body->environment.listener)
-                    : NULL);
-}
-
-/* Call it when the stance changes, which moves every target relative to the body. */
-static void follow_every_target(Body *body, BmlTime now) {
+/* A change of stance moves every target relative to the body. */
+static void after_stance_change(Body *body, BmlTime now) {
     ARRAY_FOREACH(target, body->environment.targets->placed) {
         body_follow(body, target, now);
     }
+    body->redirected = true;
 }
 
 static void start_posture(Body *body, const BodyPosture *posture, const Schedule *schedule) {
@@ -171,8 +191,7 @@ static void start_posture(Body *body, const BodyPosture *posture, const Schedule
                               body->arms.gesture_config, schedule);
         }
     }
-    follow_every_target(body, schedule->sync[SYNC_START]);
-    body->redirected = true;
+    after_stance_change(body, schedule->sync[SYNC_START]);
 }
 
 static void start_state_change(Body *body, StateChange state_change, BmlTime now) {
@@ -193,8 +212,8 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
     body->redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
     switch (behaviour->kind) {
     case KIND_FACE:
-        warn_of_limit(body, &start,
-                      expression_start(&body->expression, &behaviour->face, schedule));
+        warn(body, &start, FAULT_OTHER,
+             expression_start(&body->expression, &behaviour->face, schedule));
         break;
     case KIND_BLINK:
         blinks_force(&body->blinks, schedule->sync[SYNC_START]);
@@ -203,10 +222,11 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
         start_gaze(body, &behaviour->gaze, schedule);
         break;
     case KIND_HEAD:
-        warn_of_limit(body, &start, nods_start(&body->spine.head.nods, &behaviour->head, schedule));
+        warn(body, &start, FAULT_OTHER,
+             nods_start(&body->spine.head.nods, &behaviour->head, schedule));
         break;
     case KIND_SPEECH:
-        start_speech(body, &behaviour->speech, schedule, block);
+        mouth_start(&body->mouth, &behaviour->speech, schedule, block, body->environment.listener);
         break;
     case KIND_GESTURE:
         start_gesture(body, &start);
@@ -234,17 +254,14 @@ void body_interrupt(Body *body, Interruption interruption) {
     body->interrupted = true;
     expression_interrupt(&body->expression, interruption);
     mouth_interrupt(&body->mouth, interruption);
-    gaze_interrupt(&body->spine.head.gaze, interruption);
-    nods_interrupt(&body->spine.head.nods, interruption);
-    channel_interrupt(&body->spine.stance, interruption);
-    trunk_interrupt(&body->spine.trunk, interruption);
+    spine_interrupt(&body->spine, interruption);
     arms_interrupt(&body->arms, interruption);
-    warning_log_forget(&body->warning_log, interruption.block);
+    forget_warnings(body, interruption.block);
 }
 
 void body_end_block(Body *body, uint64_t block) {
     mouth_end_block(&body->mouth, block);
-    warning_log_forget(&body->warning_log, block);
+    forget_warnings(body, block);
 }
 
 /* Stops the idle motion of each part that a behaviour is using, and of a head that a hand is at. */
@@ -270,7 +287,7 @@ static void suppress_life(Body *body, BmlTime now) {
 }
 
 void body_commit(Body *body, BmlTime now) {
-    expression_update(&body->expression, now);
+    channel_update(&body->expression.emotion, now);
     BmlTime stress = mouth_update(&body->mouth, now);
     if (stress != BML_NEVER) {
         life_beat(&body->life, stress);
@@ -278,19 +295,18 @@ void body_commit(Body *body, BmlTime now) {
     life_update(&body->life, mouth_has_voice(&body->mouth), now);
     if (channel_next_event(&body->spine.stance) <= now) {
         channel_update(&body->spine.stance, now);
-        follow_every_target(body, now);
-        body->redirected = true;
+        after_stance_change(body, now);
     }
     body->redirected |= gaze_next_event(&body->spine.head.gaze) <= now;
     gaze_update(&body->spine.head.gaze, now);
     if (body->redirected || body->interrupted) {
-        spine_invalidate(&body->spine);
+        body->spine.still_from = BML_NEVER;
         arm_cache_invalidate(&body->arm_cache);
     }
     if (arms_plan(&body->arms, &body->spine, now, body->redirected)) {
         arm_cache_invalidate(&body->arm_cache);
     }
-    if (life_is_on(&body->life)) {
+    if (body->life.amount > 0 || body->life.former_amount > 0) {
         suppress_life(body, now);
     }
     body->redirected = body->interrupted = false;
@@ -315,8 +331,8 @@ BodyStatus body_status(const Body *body) {
 }
 
 BmlTime body_next_event(const Body *body) {
-    BmlTime time =
-        earlier(expression_next_event(&body->expression), gaze_next_event(&body->spine.head.gaze));
+    BmlTime time = earlier(channel_next_event(&body->expression.emotion),
+                           gaze_next_event(&body->spine.head.gaze));
     time = earlier(time, channel_next_event(&body->spine.stance));
     return earlier(time, earlier(mouth_next_event(&body->mouth), arms_next_event(&body->arms)));
 }

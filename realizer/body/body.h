@@ -4,10 +4,9 @@
 
 #include "realizer/arm/arms.h"
 #include "realizer/arm/sampling.h"
-#include "realizer/body/warnings.h"
+#include "realizer/body/life.h"
 #include "realizer/face/expression.h"
 #include "realizer/face/eyes.h"
-#include "realizer/life/life.h"
 #include "realizer/speech/mouth.h"
 
 /* The targets that a body can look and point at, and the listener that gets its voice. Both belong
@@ -29,7 +28,7 @@ typedef struct {
     Spine spine;
     ArmCache arm_cache;
     Arms arms;
-    WarningLog warning_log;
+    void *warnings; /* a tsearch tree of those that the running blocks have been given */
 } Body;
 
 void body_init(Body *body, const BmlRig *rig, Environment environment, BmlOptions options);

@@ -1,7 +1,5 @@
 #include "realizer/body/layers.h"
 
-#include "realizer/face/eyes.h"
-
 /* ---- The stance, the trunk and the head ---- */
 
 static LayerMix mix_stance(const LayerContext *context, const Pose *pose) {
@@ -91,9 +89,8 @@ static void pose_face(const LayerContext *context, Pose *pose) {
         pose->face[i] = expression[i] + (1 - expression[i]) * pose->face[i];
     }
     mouth_apply(&body->mouth, face->uses_visemes, context->time, pose->face);
-    eyes_look(pose->look.left, pose->look.up, pose->face);
-    blinks_apply(&body->blinks, context->time, mouth_talking(&body->mouth), pose->face);
-    eyes_reconcile_lids(pose->face);
+    eyes_apply(&body->blinks, context->time, mouth_talking(&body->mouth), pose->look.left,
+               pose->look.up, pose->face);
 
     float jaw = face->jaw_radians != 0 ? face_map_jaw_radians(face, pose->face) : 0;
     pose->joints[JOINT_JAW] = jaw != 0 ? rotation_about(X_AXIS, jaw) : IDENTITY_ROTATION;

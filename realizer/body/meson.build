@@ -1,1 +1,1 @@
-library_sources += files('body.c', 'layers.c', 'warnings.c')
+library_sources += files('body.c', 'layers.c', 'life.c')

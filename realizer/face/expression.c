@@ -1,12 +1,9 @@
 #include "realizer/face/expression.h"
 
 #include "realizer/face/emotions.h"
-#include "realizer/face/lexemes.h"
 
-/* Every playing lexeme costs time in every frame. */
+/* Each costs time in every frame. The warning in play_lexeme names this number. */
 enum { MAX_PLAYING = 256 };
-static const char too_many_lexemes[] =
-    "a lexeme is ignored: it is past the limit of 256 face lexemes that play at once";
 
 /* The shortest time in which a muscle goes from rest to full strength. */
 #define FULL_CONTRACTION MILLISECONDS(100)
@@ -62,18 +59,17 @@ static void free_ended_lexemes(Expression *expression, BmlTime now) {
     }
 }
 
-/* Returns false if the limit leaves no room for the lexeme. */
-static bool play_lexeme(Expression *expression, LexemeUse use, float overshoot,
-                        const Schedule *schedule) {
+static const char *play_lexeme(Expression *expression, LexemeUse use, float overshoot,
+                               const Schedule *schedule) {
     free_ended_lexemes(expression, schedule->sync[SYNC_START]);
     if (expression->playing.count == MAX_PLAYING) {
-        return false;
+        return "a lexeme is ignored: it is past the limit of 256 face lexemes that play at once";
     }
     float peak = fabsf(use.amount) * (1 + overshoot);
     Fade fade = fade_of(schedule, time_scaled(FULL_CONTRACTION, maximum(peak, 1)));
     ARRAY_PUSH(expression->playing, (PlayingLexeme){use, fade, overshoot});
     expression->first_end = earlier(expression->first_end, fade_end(&fade));
-    return true;
+    return NULL;
 }
 
 /* Shifts to zero whatever part of the baseline expression `face` does not set. */
@@ -106,8 +102,8 @@ const char *expression_start(Expression *expression, const Face *face, const Sch
     ARRAY_FOREACH(use, face->lexemes) {
         if (schedule->shift) {
             channel_start(&baseline_for(expression, *use)->amount, &use->amount, schedule);
-        } else if (!play_lexeme(expression, *use, face->overshoot, schedule)) {
-            warning = too_many_lexemes;
+        } else if (!warning) {
+            warning = play_lexeme(expression, *use, face->overshoot, schedule);
         }
     }
     return warning;
@@ -126,27 +122,16 @@ void expression_interrupt(Expression *expression, Interruption interruption) {
         earlier(expression->first_end, interruption.time + timing.interrupt_duration);
 }
 
-static bool is_back_at_zero(const LexemeBaseline *baseline, BmlTime now) {
-    return baseline->amount.rest[0] == 0 && channel_settles(&baseline->amount) <= now;
-}
-
 void expression_prune(Expression *expression, BmlTime now) {
     free_ended_lexemes(expression, now);
     if (expression->playing.count == 0) {
         ARRAY_CLEAR(expression->playing);
     }
-    ARRAY_KEEP(baseline, expression->baselines, !is_back_at_zero(baseline, now));
+    ARRAY_KEEP(baseline, expression->baselines,
+               baseline->amount.rest[0] != 0 || channel_settles(&baseline->amount) > now);
     if (expression->baselines.count == 0) {
         ARRAY_CLEAR(expression->baselines);
     }
-}
-
-void expression_update(Expression *expression, BmlTime now) {
-    channel_update(&expression->emotion, now);
-}
-
-BmlTime expression_next_event(const Expression *expression) {
-    return channel_next_event(&expression->emotion);
 }
 
 BmlTime expression_settles(const Expression *expression) {

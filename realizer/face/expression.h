@@ -23,7 +23,7 @@ typedef struct {
     ARRAY(PlayingLexeme) playing;
     ARRAY(LexemeBaseline) baselines;
     BmlTime first_end; /* no playing lexeme ends before this */
-    Channel emotion;
+    Channel emotion;   /* the anchors' weights; the owner calls channel_update */
 } Expression;
 
 void expression_init(Expression *expression);
@@ -35,10 +35,6 @@ void expression_interrupt(Expression *expression, Interruption interruption);
 
 /* Frees the lexemes and baselines that have ended. This changes no sample. */
 void expression_prune(Expression *expression, BmlTime now);
-
-/* Begins the emotion's return to rest if it is due. Call it at expression_next_event. */
-void expression_update(Expression *expression, BmlTime now);
-BmlTime expression_next_event(const Expression *expression);
 
 /* When the expression stops changing, or BML_NEVER while an emotion's release is to come. */
 BmlTime expression_settles(const Expression *expression);

@@ -3,8 +3,6 @@
 #include "realizer/face/shapes.h"
 #include "realizer/motion/random_streams.h"
 
-#include <assert.h>
-
 /* ---- Blinks ---- */
 
 enum { TALKING_BLINKS_A_MINUTE = 26, RESTING_BLINKS_A_MINUTE = 17 };
@@ -39,14 +37,6 @@ static float closure(const BlinkProfile *profile, BmlTime start, BmlTime time) {
     float u =
         span_fraction((Span){start + profile->closing + profile->shut, profile->opening}, time);
     return closed * square(1 - u) * (1 - u) * (1 + 3 * u);
-}
-
-void blinks_init(Blinks *blinks, uint64_t seed, bool automatic) {
-    *blinks = (Blinks){.seed = seed, .automatic = automatic, .last_automatic = BML_NEVER};
-}
-
-void blinks_clear(Blinks *blinks) {
-    free(blinks->forced.items);
 }
 
 void blinks_force(Blinks *blinks, BmlTime now) {
@@ -94,13 +84,6 @@ float blinks_forced_closure(const Blinks *blinks, BmlTime time) {
     return shut;
 }
 
-void blinks_apply(const Blinks *blinks, BmlTime time, Span talking, float *weights) {
-    float shut = maximum(closure(&automatic_blink, latest_automatic(blinks, time, talking), time),
-                         blinks_forced_closure(blinks, time));
-    shape_raise(weights, SHAPE_eyeBlinkLeft, shut);
-    shape_raise(weights, SHAPE_eyeBlinkRight, shut);
-}
-
 /* ---- Shapes that follow the gaze and the lids ---- */
 
 /* eyeBlink at a full look down, eyeWide at a full look up, and the eyeSquint that a blink
@@ -111,16 +94,17 @@ typedef struct {
     Shape to_left, to_right, up, down, blink, wide, squint;
 } Eye;
 
-#define EYE(Side, Leftward, Rightward)                                                             \
-    {                                                                                              \
-        SHAPE_eyeLook##Leftward##Side, SHAPE_eyeLook##Rightward##Side, SHAPE_eyeLookUp##Side,      \
-            SHAPE_eyeLookDown##Side, SHAPE_eyeBlink##Side, SHAPE_eyeWide##Side,                    \
-            SHAPE_eyeSquint##Side                                                                  \
-    }
+static const Eye eyes[] = {
+    {SHAPE_eyeLookOutLeft, SHAPE_eyeLookInLeft, SHAPE_eyeLookUpLeft, SHAPE_eyeLookDownLeft,
+     SHAPE_eyeBlinkLeft, SHAPE_eyeWideLeft, SHAPE_eyeSquintLeft},
+    {SHAPE_eyeLookInRight, SHAPE_eyeLookOutRight, SHAPE_eyeLookUpRight, SHAPE_eyeLookDownRight,
+     SHAPE_eyeBlinkRight, SHAPE_eyeWideRight, SHAPE_eyeSquintRight},
+};
 
-static const Eye eyes[] = {EYE(Left, Out, In), EYE(Right, In, Out)};
-
-void eyes_look(float left, float up, float *weights) {
+void eyes_apply(const Blinks *blinks, BmlTime time, Span talking, float left, float up,
+                float *weights) {
+    float shut = maximum(closure(&automatic_blink, latest_automatic(blinks, time, talking), time),
+                         blinks_forced_closure(blinks, time));
     for (const Eye *eye = eyes; eye < eyes + 2; eye++) {
         weights[eye->to_left] = clamp(left / FULL_LOOK_SIDEWAYS, 0, 1);
         weights[eye->to_right] = clamp(-left / FULL_LOOK_SIDEWAYS, 0, 1);
@@ -128,11 +112,7 @@ void eyes_look(float left, float up, float *weights) {
         weights[eye->down] = clamp(-up / FULL_LOOK_VERTICAL, 0, 1);
         shape_raise(weights, eye->blink, lid_drop * weights[eye->down]);
         shape_raise(weights, eye->wide, lid_lift * weights[eye->up]);
-    }
-}
-
-void eyes_reconcile_lids(float *weights) {
-    for (const Eye *eye = eyes; eye < eyes + 2; eye++) {
+        shape_raise(weights, eye->blink, shut);
         weights[eye->wide] *= 1 - weights[eye->blink];
         weights[eye->squint] *= 1 - squint_lost_when_shut * square(weights[eye->blink]);
     }

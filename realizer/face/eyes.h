@@ -15,9 +15,6 @@ typedef struct {
     ARRAY(BmlTime) forced;  /* the starts of the forced blinks in progress, in order */
 } Blinks;
 
-void blinks_init(Blinks *blinks, uint64_t seed, bool automatic);
-void blinks_clear(Blinks *blinks);
-
 /* Starts a blink that a behaviour asked for. */
 void blinks_force(Blinks *blinks, BmlTime now);
 
@@ -31,17 +28,12 @@ BmlTime blinks_settles(const Blinks *blinks);
 /* How far the forced blinks alone have shut the lids, from 0 to 1. */
 float blinks_forced_closure(const Blinks *blinks, BmlTime time);
 
-/* Closes the lids in `weights` further, from wherever the expression has them. */
-void blinks_apply(const Blinks *blinks, BmlTime time, Span talking, float *weights);
-
 /* The angles at which an eyeLook shape is at 1. */
 #define FULL_LOOK_SIDEWAYS DEGREES(35)
 #define FULL_LOOK_VERTICAL DEGREES(28)
 
-/* Sets the eyeLook shapes in `weights`, and moves the lids with the eyeballs. `left` and `up` are
- * the eyes' angles within the head, in radians. */
-void eyes_look(float left, float up, float *weights);
-
-/* Reduces eyeWide and eyeSquint as the lids close. Call it after everything else that moves
- * them. */
-void eyes_reconcile_lids(float *weights);
+/* Sets the eyeLook shapes in `weights` from the eyes' angles within the head, in radians. Then
+ * moves the lids with the eyeballs, closes them for blinks, and reduces eyeWide and eyeSquint as
+ * they close. Call it after everything else that moves the lids. */
+void eyes_apply(const Blinks *blinks, BmlTime time, Span talking, float left, float up,
+                float *weights);

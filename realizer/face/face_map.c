@@ -1,6 +1,7 @@
 #include "realizer/face/face_map.h"
 
-#include <assert.h>
+#define SHAPE_NAME(name) #name,
+const char *const shape_names[SHAPE_COUNT] = {SHAPES(SHAPE_NAME)};
 
 bool face_links_move(const FaceLinks *links, int control) {
     ARRAY_FOREACH(link, *links) {

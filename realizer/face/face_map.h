@@ -9,6 +9,8 @@
 #include "bml/speech/phonemes.h"
 #include "realizer/face/shapes.h"
 
+extern const char *const shape_names[SHAPE_COUNT];
+
 /* A control is a Shape, CONTROL_VISEMES plus a Viseme, or CONTROL_EMOTIONS plus an Emotion. */
 enum {
     CONTROL_VISEMES = SHAPE_COUNT,

@@ -1,8 +1,1 @@
-library_sources += files(
-  'emotions.c',
-  'expression.c',
-  'eyes.c',
-  'face_map.c',
-  'lexemes.c',
-  'shapes.c',
-)
+library_sources += files('emotions.c', 'expression.c', 'eyes.c', 'face_map.c')

@@ -1,7 +1,5 @@
-/* The realizer's own blendshapes, and how several sources are mixed into them. */
+/* The realizer's own blendshapes. */
 #pragma once
-
-#include <math.h>
 
 // clang-format off
 /* ARKit's 52 in Live Link Face's order, then those that lexemes need and ARKit lacks. */
@@ -28,22 +26,6 @@
 #define SHAPE_ENUMERATOR(name) SHAPE_##name,
 typedef enum { SHAPES(SHAPE_ENUMERATOR) SHAPE_COUNT } Shape;
 // clang-format on
-
-extern const char *const shape_names[SHAPE_COUNT];
-
-/* Contributions to a shape are averaged, each weighted by its own size. So two equal ones do not
- * double, a faint one barely dilutes a strong one, and a negative one subtracts. */
-typedef struct {
-    float weighted[SHAPE_COUNT], total[SHAPE_COUNT];
-} Blend;
-
-static inline void blend_add(Blend *blend, Shape shape, float value) {
-    blend->weighted[shape] += value * fabsf(value);
-    blend->total[shape] += fabsf(value);
-}
-
-/* Fills SHAPE_COUNT weights, each 0..1. */
-void blend_resolve(const Blend *blend, float *weights);
 
 /* Raises a weight by `fraction` of its distance from 1. */
 static inline void shape_raise(float *weights, Shape shape, float fraction) {

@@ -1,8 +1,5 @@
 #include "realizer/motion/channel.h"
 
-#include <assert.h>
-#include <string.h>
-
 void channel_init(Channel *channel, int components, const MoveTiming *timing) {
     *channel = (Channel){.timing = timing, .ownership = UNOWNED};
     track_init(&channel->track, components, NULL);

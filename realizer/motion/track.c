@@ -1,7 +1,5 @@
 #include "realizer/motion/track.h"
 
-#include <assert.h>
-
 /* Inherited velocity overshoots in proportion to how long it lasts. These caps keep that to
  * about a fifth of the interrupted move, however slow the new one is. */
 static const BmlTime longest_carry = MILLISECONDS(250);

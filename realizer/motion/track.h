@@ -11,8 +11,6 @@
 #include "base/math/curves.h"
 #include "base/math/simd.h"
 
-#include <assert.h>
-
 enum { MAX_COMPONENTS = 28 };
 
 /* The terms of SIMD_LANES components. They lie together, so a short track reads little memory. */

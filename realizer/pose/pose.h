@@ -8,8 +8,6 @@
 
 #include "realizer/rig/rig.h"
 
-#include <assert.h>
-
 /* A set of a pose's parts: bit N is Joint N, and the bits above the joints are named below. */
 typedef uint64_t PoseMask;
 

@@ -158,7 +158,7 @@ static void finish_aabb(CollisionField *field) {
     field->aabb = (Aabb){{-high[0], field->shaft > 0 ? -INFINITY : low[1], -INFINITY}, high};
 }
 
-static void build(CollisionField *field, const Volume *volume, float height, float shaft) {
+void collision_field_build(CollisionField *field, const Volume *volume, float height, float shaft) {
     const float depth_fraction = 0.8F;
     const float most_widths = 1.6F;
     const float floor_fraction = 0.2F;
@@ -173,12 +173,4 @@ static void build(CollisionField *field, const Volume *volume, float height, flo
     trace(field, volume, maximum(2 * maximum(depth, width), 1.5F * (volume->top - height)));
     limit_slopes(field);
     finish_aabb(field);
-}
-
-void collision_field_of_head(CollisionField *field, const Volume *head) {
-    build(field, head, (head->bottom + head->top) / 2, 0);
-}
-
-void collision_field_of_trunk(CollisionField *field, const Volume *trunk, float armpits) {
-    build(field, trunk, armpits, maximum(armpits - trunk->bottom, TINY));
 }

@@ -22,10 +22,8 @@ typedef struct {
     float radii[COLLISION_FIELD_ROWS][COLLISION_FIELD_COLUMNS];
 } CollisionField;
 
-void collision_field_of_head(CollisionField *field, const Volume *head);
-
-/* `armpits` is the height above which the trunk rounds off into the shoulders. */
-void collision_field_of_trunk(CollisionField *field, const Volume *trunk, float armpits);
+/* `height` is the core's: the middle of a head, or where a trunk rounds off into the shoulders. */
+void collision_field_build(CollisionField *field, const Volume *volume, float height, float shaft);
 
 /* How deep each sphere is in the field, or 0 for one that is outside. */
 SimdFloat collision_field_depth(const CollisionField *field, const Spheres *spheres);

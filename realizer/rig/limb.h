@@ -46,8 +46,6 @@ typedef struct {
     Digit digits[FINGER_COUNT];
     SimdDigit fingers, thumb; /* `digits` in lanes; the thumb fills all four of its own */
     float finger_radius;
-    float skin_offset[SKIN_OFFSET_COUNT]
-                     [ASPECT_ULNAR + 1]; /* from the bone to the skin, by Aspect */
-
+    float skin_offset[SKIN_OFFSET_COUNT][ASPECT_ULNAR + 1]; /* from the bone, by Aspect */
     Vector rest; /* the wrist's position when the arm hangs at rest */
 } Limb;

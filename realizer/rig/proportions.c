@@ -1,8 +1,6 @@
 /* Tables give the left half, in millimetres. */
 #include "realizer/rig/proportions.h"
 
-#include <assert.h>
-
 typedef struct {
     short x, y, z;
 } Millimetres;

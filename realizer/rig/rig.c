@@ -1,41 +1,29 @@
 #include "realizer/rig/rig.h"
 
-#include <assert.h>
-
 static const float armpit_depth = 0.22F; /* arm lengths below the shoulder */
 
 /* ---- Measuring an arm ---- */
 
-/* T-pose positions in arm space. */
-typedef struct {
-    Vector joints[ARM_JOINT_COUNT];
-    Vector fingertips[FINGER_COUNT];
-    float finger_radius;
-} LimbPoints;
-
 /* A thumb at rest is rolled: its nail faces away from the index finger more than it faces up. */
 static const float thumb_roll = DEGREES(60);
-
-static const Vector *digit_joints(const LimbPoints *points, int finger) {
-    return &points->joints[digit_joint(finger, 0)];
-}
 
 static Rotation frame_between(Vector from, Vector to, Vector back) {
     return rotation_from_axes(unit(subtract(to, from)), back);
 }
 
-static Digit measure_digit(const LimbPoints *points, Rotation hand_frame, int finger) {
-    const Vector *joints = digit_joints(points, finger);
+/* `arm` is the arm's joints and `tip` the digit's end, in arm space. */
+static Digit measure_digit(const Vector *arm, Vector tip, Rotation hand_frame, int finger) {
+    const Vector *joints = &arm[digit_joint(finger, 0)];
     Rotation frame = frame_between(joints[0], joints[1], rotate(hand_frame, Y_AXIS));
     if (finger == THUMB) {
         frame = compose(frame, rotation_about(X_AXIS, thumb_roll));
     }
     Digit digit = {
-        .base = rotate(inverse(hand_frame), subtract(joints[0], points->joints[ARM_HAND])),
+        .base = rotate(inverse(hand_frame), subtract(joints[0], arm[ARM_HAND])),
         .frame = compose(inverse(hand_frame), frame),
     };
     for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
-        Vector end = bone + 1 < FINGER_JOINT_COUNT ? joints[bone + 1] : points->fingertips[finger];
+        Vector end = bone + 1 < FINGER_JOINT_COUNT ? joints[bone + 1] : tip;
         digit.bones[bone] = rotate(inverse(frame), subtract(end, joints[bone]));
     }
     return digit;
@@ -69,25 +57,30 @@ static void guess_part_sizes(Limb *limb) {
     set_part_size(limb, SKIN_OFFSET_THUMB_BALL, 1.6F, 1.6F);
 }
 
-static Limb limb_from_points(const LimbPoints *points) {
-    const Vector *joints = points->joints;
-    Vector knuckle = *digit_joints(points, MIDDLE_FINGER);
+static Limb measure_limb(const BmlRig *rig, Side side) {
+    Vector joints[ARM_JOINT_COUNT];
+    for (int joint = 0; joint < ARM_JOINT_COUNT; joint++) {
+        joints[joint] = in_arm_space(rig->anatomy.joints[first_arm_joint(side) + joint], side);
+    }
+    Vector knuckle = joints[digit_joint(MIDDLE_FINGER, 0)];
     Vector thumbward =
-        subtract(*digit_joints(points, INDEX_FINGER), *digit_joints(points, LITTLE_FINGER));
+        subtract(joints[digit_joint(INDEX_FINGER, 0)], joints[digit_joint(LITTLE_FINGER, 0)]);
     Vector back = unit(cross(thumbward, subtract(knuckle, joints[ARM_HAND])));
     Limb limb = {
-        .finger_radius = points->finger_radius,
-        .clavicle = joints[ARM_SHOULDER],
+        .finger_radius = rig->anatomy.finger_radius,
+        .clavicle = in_arm_space(rig_pivot(rig, first_arm_joint(side)), side),
         .shoulder = joints[ARM_UPPER],
         .upper_length = magnitude(subtract(joints[ARM_LOWER], joints[ARM_UPPER])),
         .lower_length = magnitude(subtract(joints[ARM_HAND], joints[ARM_LOWER])),
         .upper_frame = frame_between(joints[ARM_UPPER], joints[ARM_LOWER], Y_AXIS),
         .lower_frame = frame_between(joints[ARM_LOWER], joints[ARM_HAND], Y_AXIS),
         .hand_frame = frame_between(joints[ARM_HAND], knuckle, back),
+        .rest = in_arm_space(rig_landmark(rig, SITE_NEUTRAL, SITE_SIDE_NONE, side).point, side),
     };
     limb.length = limb.upper_length + limb.lower_length;
     for (int finger = 0; finger < FINGER_COUNT; finger++) {
-        limb.digits[finger] = measure_digit(points, limb.hand_frame, finger);
+        Vector tip = in_arm_space(rig->anatomy.fingertips[side_index(side)][finger], side);
+        limb.digits[finger] = measure_digit(joints, tip, limb.hand_frame, finger);
     }
     const Digit *digits = limb.digits;
     limb.fingers = gather_digits(limb.hand_frame,
@@ -95,23 +88,6 @@ static Limb limb_from_points(const LimbPoints *points) {
                                                    &digits[RING_FINGER], &digits[LITTLE_FINGER]});
     limb.thumb = gather_digits(limb.hand_frame, (const Digit *[]){digits, digits, digits, digits});
     guess_part_sizes(&limb);
-    return limb;
-}
-
-static Limb measure_limb(const BmlRig *rig, Side side) {
-    const Anatomy *anatomy = &rig->anatomy;
-    int first = first_arm_joint(side);
-    LimbPoints points = {.finger_radius = anatomy->finger_radius};
-    for (int joint = 0; joint < ARM_JOINT_COUNT; joint++) {
-        points.joints[joint] = in_arm_space(anatomy->joints[first + joint], side);
-    }
-    points.joints[ARM_SHOULDER] = in_arm_space(rig_pivot(rig, first), side);
-    for (int finger = 0; finger < FINGER_COUNT; finger++) {
-        points.fingertips[finger] =
-            in_arm_space(anatomy->fingertips[side_index(side)][finger], side);
-    }
-    Limb limb = limb_from_points(&points);
-    limb.rest = in_arm_space(rig_landmark(rig, SITE_NEUTRAL, SITE_SIDE_NONE, side).point, side);
     return limb;
 }
 
@@ -134,10 +110,11 @@ BmlRig *rig_create(const Anatomy *anatomy, FaceMap face) {
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         rig->limbs[side_index(side)] = measure_limb(rig, side);
     }
-    const Limb *limb = &rig->limbs[0];
-    collision_field_of_head(&rig->head_collision_field, &anatomy->head);
-    collision_field_of_trunk(&rig->trunk_collision_field, &anatomy->trunk,
-                             limb->shoulder.y - armpit_depth * limb->length);
+    const Volume *head = &anatomy->head;
+    float armpits = rig->limbs[0].shoulder.y - armpit_depth * rig->limbs[0].length;
+    collision_field_build(&rig->head_collision_field, head, (head->bottom + head->top) / 2, 0);
+    collision_field_build(&rig->trunk_collision_field, &anatomy->trunk, armpits,
+                          maximum(armpits - anatomy->trunk.bottom, TINY));
     return rig;
 }
 

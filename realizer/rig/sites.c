@@ -1,16 +1,22 @@
 #include "realizer/rig/sites.h"
 
-#include "base/math/curves.h"
+/* The reference heights. Each site lies between two of them. Those of the head come first. */
+typedef enum {
+    AT_UNDER_CHIN,
+    AT_CHIN,
+    AT_MOUTH,
+    AT_NOSE,
+    AT_EYES,
+    AT_CROWN,
+    AT_HIPS,
+    AT_SHOULDERS,
+    AT_COLLAR,
+    LEVEL_COUNT
+} Level;
 
 /* ---- Finding the chin, the mouth, the nose and the eyes on the head's profile ----
  * Lengths here are fractions of the distance from the mouth up to the eyes, which is the nearest
  * thing to a common unit for a person's face, a chibi's and a banana's. */
-
-/* The heights are in metres, in rising order. */
-typedef struct {
-    float under_chin, chin, mouth, nose, eyes;
-    float eye_aside; /* from the middle of the face to the middle of an eye */
-} FaceHeights;
 
 enum { SEARCH_STEPS = 100 };
 
@@ -67,34 +73,34 @@ static Overhang overhang_of(const Volume *head, Range range, float unit_length) 
     return best;
 }
 
-static void find_chin(const Volume *head, FaceHeights *face) {
-    float length = face->eyes - face->mouth;
-    Range jaw = {face->mouth - longest_jaw * length, face->mouth - shortest_jaw * length};
+/* Sets AT_CHIN and AT_UNDER_CHIN. */
+static void find_chin(const Volume *head, float mouth, float eyes, float levels[LEVEL_COUNT]) {
+    float length = eyes - mouth;
+    Range jaw = {mouth - longest_jaw * length, mouth - shortest_jaw * length};
     Overhang overhang = overhang_of(head, jaw, length);
-    float corner = face->mouth - usual_jaw * length;
-    face->under_chin = corner - overhang_height * length;
+    float corner = mouth - usual_jaw * length;
+    levels[AT_UNDER_CHIN] = corner - overhang_height * length;
     if (overhang.depth > least_overhang * length) {
         corner = peak_of(head, (Range){overhang.heights.low, jaw.high}, chin_slope);
         Range underside = {overhang.heights.low, corner};
         float wanted = profile(head, corner) - fminf(overhang.depth / 3, length / 3);
         for (int step = SEARCH_STEPS; step >= 0; step--) {
-            face->under_chin = step_of(underside, step);
-            if (profile(head, face->under_chin) < wanted) {
+            levels[AT_UNDER_CHIN] = step_of(underside, step);
+            if (profile(head, levels[AT_UNDER_CHIN]) < wanted) {
                 break;
             }
         }
     }
-    face->chin = mix(corner, face->mouth, chin_rise);
+    levels[AT_CHIN] = mix(corner, mouth, chin_rise);
 }
 
 /* A nose stands out from the line between the mouth and the eyes. A painted one does not. */
-static float find_nose(const Volume *head, const FaceHeights *face) {
-    float length = face->eyes - face->mouth;
-    float slope = (profile(head, face->eyes) - profile(head, face->mouth)) / length;
-    float tip = peak_of(head, (Range){face->mouth + length / 4, face->eyes - length / 8}, slope);
-    float standing_out =
-        profile(head, tip) - profile(head, face->mouth) - slope * (tip - face->mouth);
-    return standing_out > least_nose * length ? tip : face->mouth + usual_nose * length;
+static float find_nose(const Volume *head, float mouth, float eyes) {
+    float length = eyes - mouth;
+    float slope = (profile(head, eyes) - profile(head, mouth)) / length;
+    float tip = peak_of(head, (Range){mouth + length / 4, eyes - length / 8}, slope);
+    float standing_out = profile(head, tip) - profile(head, mouth) - slope * (tip - mouth);
+    return standing_out > least_nose * length ? tip : mouth + usual_nose * length;
 }
 
 /* Guesses the hints that are missing or implausible. The eyes go halfway from the jaw to the
@@ -118,30 +124,7 @@ static FaceHints complete_hints(const Volume *head, FaceHints hints) {
     return hints;
 }
 
-static FaceHeights find_face_heights(const Volume *head, FaceHints hints) {
-    hints = complete_hints(head, hints);
-    FaceHeights face = {
-        .mouth = hints.mouth_height, .eyes = hints.eye_height, .eye_aside = hints.eye_aside};
-    find_chin(head, &face);
-    face.nose = find_nose(head, &face);
-    return face;
-}
-
 /* ---- Placing the sites ---- */
-
-/* The reference heights. Each site lies between two of them. */
-typedef enum {
-    AT_UNDER_CHIN,
-    AT_CHIN,
-    AT_MOUTH,
-    AT_NOSE,
-    AT_EYES,
-    AT_CROWN,
-    AT_HIPS,
-    AT_SHOULDERS,
-    AT_COLLAR,
-    LEVEL_COUNT
-} Level;
 
 /* The half-width that a site's sideways distances are measured in. */
 typedef enum { OF_OUTLINE, OF_EYES, OF_SHOULDERS } WidthUnit;
@@ -161,7 +144,7 @@ typedef struct {
 #define ON(level) AT_##level, AT_##level, 0
 #define FORWARD {{0, 0, 1}}
 
-static const SiteRow head_rows[] = {
+static const SiteRow site_rows[] = {
     {ONE(HEAD),          AT_NOSE, AT_EYES, 0.6F,        OF_OUTLINE, 0,     0.68F, FORWARD},
     {ONE(FOREHEAD),      AT_EYES, AT_CROWN, 0.45F,      OF_OUTLINE, 0,     0.56F, FORWARD},
     {ONE(EYEBROWS_LINE), AT_EYES, AT_CROWN, 0.21F,      OF_EYES,    0,     1.1F,  FORWARD},
@@ -174,9 +157,7 @@ static const SiteRow head_rows[] = {
     {ONE(MOUTH),         ON(MOUTH),                     OF_OUTLINE, 0,     0.42F, FORWARD},
     {ONE(CHIN),          ON(CHIN),                      OF_OUTLINE, 0,     0.42F, FORWARD},
     {ONE(UNDER_CHIN),    ON(UNDER_CHIN),                OF_OUTLINE, 0,     0.42F, {{0, -2, 3}}},
-};
 
-static const SiteRow trunk_rows[] = {
     {ONE(NECK),          AT_COLLAR, AT_UNDER_CHIN, 0.5F, OF_EYES,      0,     1.1F,  FORWARD},
     {ONE(SHOULDER_TOP),  ON(COLLAR),                     OF_SHOULDERS, 0,     0.7F,  {{0, 1, 3}}},
     {ONE(SHOULDER_LINE), AT_HIPS, AT_SHOULDERS, 0.95F,   OF_SHOULDERS, 0,     0.65F, FORWARD},
@@ -207,7 +188,8 @@ static bool is_far(SiteSide site_side) {
     return site_side == SITE_SIDE_LL || site_side == SITE_SIDE_RR;
 }
 
-static void place_on_front(const Layout *layout, const SiteRow *row, bool on_head, Side side) {
+static void place_on_front(const Layout *layout, const SiteRow *row, Side side) {
+    bool on_head = row->from <= AT_CROWN;
     const Volume *volume = on_head ? &layout->anatomy->head : &layout->anatomy->trunk;
     float height = mix(layout->levels[row->from], layout->levels[row->to], row->fraction);
     float outline = volume_half_width(volume, height);
@@ -224,15 +206,6 @@ static void place_on_front(const Layout *layout, const SiteRow *row, bool on_hea
         flanked[site_side] =
             (Landmark){volume_front(volume, height, (side == SIDE_LEFT ? aside : -aside) + offset),
                        in_arm_space(unit(row->outward), side), on_head};
-    }
-}
-
-static void place_rows(const Layout *layout, const SiteRow *rows, size_t count, bool on_head) {
-    for (const SiteRow *row = rows; row < rows + count; row++) {
-        place_on_front(layout, row, on_head, SIDE_LEFT);
-        if (row->mirror) {
-            place_on_front(layout, row, on_head, SIDE_RIGHT);
-        }
     }
 }
 
@@ -314,30 +287,39 @@ static void place_rest(const Layout *layout) {
                   (Landmark){subtract(rest, near), Z_AXIS, false}, near, far);
 }
 
-static Layout measure(Anatomy *anatomy, FaceHeights face) {
+static Layout measure(Anatomy *anatomy, FaceHints face) {
     const Vector *left = &anatomy->joints[JOINT_LEFT_ARM];
     const Vector *right = &anatomy->joints[JOINT_RIGHT_ARM];
     Layout layout = {
         anatomy,
-        {face.under_chin, face.chin, face.mouth, face.nose, face.eyes, anatomy->head.top},
         .eye_aside = face.eye_aside,
         .shoulder_aside = fabsf(left[ARM_UPPER].x - right[ARM_UPPER].x) / 2,
         .arm_length = magnitude(subtract(left[ARM_HAND], left[ARM_UPPER])),
     };
     layout.shoulder =
         add_scaled(midpoint(left[ARM_UPPER], right[ARM_UPPER]), X_AXIS, layout.shoulder_aside);
-    layout.levels[AT_HIPS] = anatomy->joints[JOINT_LEFT_LEG].y;
-    layout.levels[AT_SHOULDERS] = layout.shoulder.y;
-    layout.levels[AT_COLLAR] =
+    float *levels = layout.levels;
+    find_chin(&anatomy->head, face.mouth_height, face.eye_height, levels);
+    levels[AT_MOUTH] = face.mouth_height;
+    levels[AT_NOSE] = find_nose(&anatomy->head, face.mouth_height, face.eye_height);
+    levels[AT_EYES] = face.eye_height;
+    levels[AT_CROWN] = anatomy->head.top;
+    levels[AT_HIPS] = anatomy->joints[JOINT_LEFT_LEG].y;
+    levels[AT_SHOULDERS] = layout.shoulder.y;
+    levels[AT_COLLAR] =
         fminf(height_of_width(&anatomy->trunk, 0.8F * layout.shoulder_aside, layout.shoulder.y),
-              fmaxf(face.under_chin, layout.shoulder.y));
+              fmaxf(levels[AT_UNDER_CHIN], layout.shoulder.y));
     return layout;
 }
 
 void sites_lay_out(Anatomy *anatomy, FaceHints hints) {
-    Layout layout = measure(anatomy, find_face_heights(&anatomy->head, hints));
-    place_rows(&layout, head_rows, COUNT_OF(head_rows), true);
-    place_rows(&layout, trunk_rows, COUNT_OF(trunk_rows), false);
+    Layout layout = measure(anatomy, complete_hints(&anatomy->head, hints));
+    for (const SiteRow *row = site_rows; row < site_rows + COUNT_OF(site_rows); row++) {
+        place_on_front(&layout, row, SIDE_LEFT);
+        if (row->mirror) {
+            place_on_front(&layout, row, SIDE_RIGHT);
+        }
+    }
     place_ears(&layout);
     place_crown(&layout);
     place_rest(&layout);

@@ -2,8 +2,6 @@
 
 #include "base/math/curves.h"
 
-#include <assert.h>
-
 enum { QUARTER_TURN = VOLUME_SPOKES / 4 };
 
 /* The front ends at this fraction of the half-width. Beyond it, the surface faces sideways. */

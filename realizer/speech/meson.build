@@ -1,9 +1,8 @@
 library_sources += files(
-  'lipsync/features.c',
-  'lipsync/lipsync.c',
-  'lipsync/rnn.c',
-  'lipsync/viseme_curves.c',
-  'lipsync/weights.c',
+  'features.c',
+  'lipsync.c',
   'mouth.c',
-  'voice_player.c',
+  'rnn.c',
+  'viseme_curves.c',
+  'weights.c',
 )

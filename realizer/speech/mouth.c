@@ -1,49 +1,179 @@
 #include "realizer/speech/mouth.h"
 
-#include <assert.h>
+#include "realizer/speech/lipsync.h"
+
+/* ---- Playing a voice ---- */
+
+/* Audio that was sent to the listener cannot be recalled, so a stop may take this long. */
+static const BmlTime slice = MILLISECONDS(40);
+
+enum { FADE_MILLISECONDS = 10 };
+
+/* How far from a phone the mouth is still shaped by it, and how long lip sync takes to settle. */
+static const BmlTime influence = MILLISECONDS(160), warm_up = MILLISECONDS(300);
+
+/* The head starts to move this long before the stressed word. */
+static const BmlTime stress_lead = MILLISECONDS(80);
+static const BmlTime shortest_stressed_vowel = MILLISECONDS(110);
+
+enum { KEPT_FRAMES = 16 };
+
+/* Plays a voice, a slice at a time. Each slice sends its audio to the listener, and looks just far
+ * enough ahead to estimate the mouth's pose and to find the coming stresses. */
+struct VoicePlayer {
+    VoicePlayback *playback; /* NULL once it is over */
+    const Block *block;
+    Listener *listener;
+    BmlTime origin;   /* the character's time at the voice's time 0, as of the last pause */
+    BmlTime position; /* on the voice's clock: the end of the last slice */
+    size_t next_word;
+
+    /* Lip sync from audio runs only where the timings do not give the visemes. */
+    bool uses_lipsync;
+    size_t lipsync_offset; /* the index of the sample at which it was started */
+    int64_t next_step;     /* on the voice's clock */
+    LipSync lipsync;
+    LipSyncFrame frames[KEPT_FRAMES]; /* a ring buffer, indexed by step */
+};
+
+/* When the next slice is due, or the voice ends; BML_NEVER while it waits for audio, or is over. */
+static BmlTime voice_player_next_event(const VoicePlayer *player) {
+    const Voice *voice = player && player->playback ? player->playback->voice : NULL;
+    return voice && (player->position < voice->length || voice->is_complete)
+               ? player->origin + player->position
+               : BML_NEVER;
+}
+
+static void emit_sound(const VoicePlayer *player, BmlTime from, BmlTime until, bool fades) {
+    const Voice *voice = player->playback->voice;
+    int rate = voice_sample_rate(voice);
+    if (!rate || !player->listener->callbacks.on_sound) {
+        return;
+    }
+    size_t first = samples_in(from, rate);
+    BmlSound sound = {NULL, player->origin + duration_of_samples(first, rate), rate,
+                      voice->samples.items + first,
+                      samples_in(earlier(until, voice->length), rate) - first};
+    int16_t faded[HIGHEST_SAMPLE_RATE / 1000 * FADE_MILLISECONDS + 1];
+    assert(!fades || sound.count <= COUNT_OF(faded));
+    for (size_t i = 0; fades && i < sound.count; i++) {
+        faded[i] =
+            (int16_t)((float)sound.samples[i] * smooth_step((float)sound.count, 0, (float)i));
+    }
+    sound.samples = fades ? faded : sound.samples;
+    if (sound.count > 0) {
+        listener_play(player->listener, player->block, sound);
+    }
+}
+
+/* The audio fades out after the slice that has already been sent. */
+static void voice_player_cut(VoicePlayer *player, BmlTime now) {
+    if (player->position > playback_last_pause(player->playback).from) {
+        emit_sound(player, player->position, player->position + MILLISECONDS(FADE_MILLISECONDS),
+                   true);
+    }
+    player->playback->silenced = now;
+}
+
+static bool needs_lipsync(const Voice *voice, BmlTime time) {
+    const Phones *phones = &voice->alignment.phones;
+    if (!voice_sample_rate(voice) || voice->alignment.tier < TIER_VISEMES) {
+        return voice_sample_rate(voice) != 0;
+    }
+    for (const Phone *phone = phones_at(phones, time - influence - slice);
+         phone < phones->items + phones->count && phone->start < time + influence; phone++) {
+        if (phone->viseme == VISEME_FROM_AUDIO) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Runs lip sync up to the next slice, or as far as there is audio. Returns when a stress began, on
+ * the voice's clock, or BML_NEVER. */
+static BmlTime run_lipsync(VoicePlayer *player) {
+    const Voice *voice = player->playback->voice;
+    bool was_running = player->uses_lipsync;
+    player->uses_lipsync = needs_lipsync(voice, player->position);
+    if (player->uses_lipsync && !was_running) {
+        player->next_step = later(player->position - warm_up, 0) / LIPSYNC_STEP;
+        player->lipsync_offset =
+            samples_in(player->next_step * LIPSYNC_STEP, voice_sample_rate(voice));
+        lipsync_init(&player->lipsync, voice_sample_rate(voice));
+    }
+    BmlTime stress = BML_NEVER;
+    size_t count = voice->samples.count - player->lipsync_offset;
+    while (player->uses_lipsync && (player->next_step - 1) * LIPSYNC_STEP <= player->position &&
+           (voice->is_complete || lipsync_samples_needed(&player->lipsync) <= count)) {
+        LipSyncFrame *frame = &player->frames[player->next_step % KEPT_FRAMES];
+        *frame =
+            lipsync_step(&player->lipsync, voice->samples.items + player->lipsync_offset, count);
+        stress = frame->is_stressed ? player->next_step * LIPSYNC_STEP : stress;
+        player->next_step++;
+    }
+    return stress;
+}
+
+/* The pose estimated from the audio at `time`, on the character's clock. */
+static void voice_player_sample(const VoicePlayer *player, BmlTime time,
+                                float mouth[ARTICULATOR_COUNT]) {
+    BmlTime last = later(player->next_step - 1, 0);
+    BmlTime first = later(player->next_step - KEPT_FRAMES, 0);
+    time = earlier(later(time - player->origin, first * LIPSYNC_STEP), last * LIPSYNC_STEP);
+    const float *before = player->frames[time / LIPSYNC_STEP % KEPT_FRAMES].mouth;
+    const float *after = player->frames[earlier(time / LIPSYNC_STEP + 1, last) % KEPT_FRAMES].mouth;
+    float fraction = (float)(time % LIPSYNC_STEP) / (float)LIPSYNC_STEP;
+    for (int i = 0; i < ARTICULATOR_COUNT; i++) {
+        mouth[i] = mix(before[i], after[i], fraction);
+    }
+}
+
+static BmlTime stressed_word(VoicePlayer *player) {
+    const MarkList *words = &player->playback->voice->marks.words;
+    BmlTime stress = BML_NEVER;
+    for (; player->next_word < words->count &&
+           words->items[player->next_word]->time < player->position + stress_lead;
+         player->next_word++) {
+        const Mark *word = words->items[player->next_word];
+        stress = word->is_stressed ? word->time - stress_lead : stress;
+    }
+    return stress;
+}
+
+static BmlTime stressed_vowel(const VoicePlayer *player) {
+    const Phone *phone =
+        phones_at(&player->playback->voice->alignment.phones, player->position + stress_lead);
+    bool is_long =
+        viseme_is_vowel(phone->viseme) && phone->end - phone->start >= shortest_stressed_vowel;
+    return is_long && phone->start > player->position ? phone->start - stress_lead : BML_NEVER;
+}
+
+/* Returns the time of a coming stress, or BML_NEVER. */
+static BmlTime voice_player_update(VoicePlayer *player, BmlTime now) {
+    const Voice *voice = player->playback->voice;
+    player->origin = player->playback->start + playback_last_pause(player->playback).delay;
+    if (voice_player_next_event(player) <= now && player->position >= voice->length) {
+        player->playback = NULL;
+        return BML_NEVER;
+    }
+    if (voice_player_next_event(player) <= now) {
+        BmlTime from = later(player->position, now - player->origin);
+        player->position = earlier(from + slice, voice->length);
+        emit_sound(player, from, player->position, false);
+    }
+    BmlTime stress = run_lipsync(player);
+    if (voice->marks.words.count > 0) {
+        stress = stressed_word(player);
+    } else if (voice->alignment.tier >= TIER_VISEMES && voice->alignment.phones.count > 0) {
+        stress = stressed_vowel(player);
+    }
+    return stress == BML_NEVER ? stress : later(player->origin + stress, now);
+}
+
+/* ---- The articulators ---- */
 
 static const BmlTime residual_duration = MILLISECONDS(150);
 
-/* How the articulators drive one shape. All numbers are percentages. */
-typedef struct {
-    Shape shape;
-    float gains[2 * SIMD_LANES];
-    float yields;           /* how much speech reduces the expression's weight */
-    float yields_to_pucker; /* how much puckered lips reduce it further */
-    /* During each kind of closure, the weight is scaled by `keeps` and raised by `adds`. */
-    struct Override {
-        float keeps, adds;
-    } sealed, tucked;
-} ShapeRow;
-
-// clang-format off
-#define ONE(name, ...) {SHAPE_##name, __VA_ARGS__}
-#define TWO(name, ...) ONE(name##Left, __VA_ARGS__), ONE(name##Right, __VA_ARGS__)
-#define FROM(articulator, gain) {[MOUTH_##articulator] = (gain)}
-
-static const ShapeRow shape_rows[] = {
-    /*                                            yields  sealed    tucked */
-    ONE(jawOpen,         FROM(JAW, 100),         60,  0, { 0,  3}, { 0, 10}),
-    ONE(mouthPucker,     FROM(PUCKER, 100),      40,  0, {70,  0}, {35,  0}),
-    ONE(mouthFunnel,     FROM(FUNNEL, 100),      40,  0, { 0,  0}, { 0,  0}),
-    TWO(mouthStretch,    FROM(SPREAD, 45),       30, 80, { 0,  0}, {50,  0}),
-    TWO(mouthSmile,      FROM(SPREAD, 30),       10, 70, {55,  0}, {70,  0}),
-    TWO(mouthUpperUp,    FROM(TEETH, 40),        30, 50, { 0,  0}, { 0, 32}),
-    TWO(mouthLowerDown,  FROM(TEETH, 70),        30, 50, { 0,  0}, { 0,  0}),
-    TWO(mouthPress,      {0},                    80,  0, {30, 35}, { 0,  0}),
-    ONE(mouthRollLower,  {0},                    70,  0, {30, 20}, { 0, 65}),
-    ONE(mouthRollUpper,  {0},                    70,  0, {30, 20}, { 0,  0}),
-    ONE(mouthShrugUpper, {0},                    30,  0, { 0,  0}, {50,  0}),
-    ONE(tongueOut,       FROM(TONGUE_OUT, 100),  0,   0, { 0,  0}, { 0,  0}),
-    ONE(tongueUp,        FROM(TONGUE_UP, 100),   0,   0, {100, 0}, {100, 0}),
-};
-// clang-format on
-
-static float from_percent(float percent) {
-    return percent * 0.01F;
-}
-
-_Static_assert((int)MOUTH_VISEMES <= 2 * SIMD_LANES, "there is a gain for each articulator");
 _Static_assert((int)ARTICULATOR_COUNT <= (int)MAX_COMPONENTS, "a track has a component for each");
 
 void mouth_init(Mouth *mouth) {
@@ -55,6 +185,10 @@ void mouth_clear(Mouth *mouth) {
     curves_clear(&mouth->curves);
     free(mouth->player);
     mouth->player = NULL;
+}
+
+bool mouth_has_voice(const Mouth *mouth) {
+    return mouth->player && mouth->player->playback;
 }
 
 static void sample_curves(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]) {
@@ -104,7 +238,7 @@ static void fade_out_gap(Mouth *mouth, const float *was, BmlTime now) {
 static void cut_off(Mouth *mouth, BmlTime now) {
     float articulators[ARTICULATOR_COUNT];
     mouth_articulate(mouth, now, articulators);
-    if (mouth->player) {
+    if (mouth_has_voice(mouth)) {
         voice_player_cut(mouth->player, now);
     }
     mouth_clear(mouth);
@@ -124,12 +258,15 @@ static void compile_voice(Mouth *mouth, BmlTime now) {
         (PhoneRange){voice->alignment.phones, pause.from, voice->length, true}, now - mouth->start);
 }
 
-void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule,
-                 VoicePlayer *player) {
+void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, const Block *block,
+                 Listener *listener) {
     cut_off(mouth, schedule->sync[SYNC_START]);
     mouth->block = schedule->block;
-    mouth->player = player;
-    if (player) {
+    if (speech->playback) {
+        assert(speech->playback->start != BML_NEVER);
+        mouth->player = memory_allocate(sizeof *mouth->player);
+        *mouth->player =
+            (VoicePlayer){speech->playback, block, listener, .origin = speech->playback->start};
         compile_voice(mouth, mouth->start);
     } else {
         const Phones *phones = &speech->phones;
@@ -160,8 +297,7 @@ static BmlTime next_batch(const Mouth *mouth) {
 }
 
 BmlTime mouth_next_event(const Mouth *mouth) {
-    return earlier(next_batch(mouth),
-                   mouth->player ? voice_player_next_event(mouth->player) : BML_NEVER);
+    return earlier(next_batch(mouth), voice_player_next_event(mouth->player));
 }
 
 /* Takes in a new chunk. One that comes in good time changes nothing that is showing. After a late
@@ -191,9 +327,8 @@ BmlTime mouth_update(Mouth *mouth, BmlTime now) {
     if (next_batch(mouth) <= now) {
         curves_compile_batch(&mouth->curves, now - mouth->start);
     }
-    return mouth->player && voice_player_next_event(mouth->player) <= now
-               ? voice_player_update(mouth->player, now)
-               : BML_NEVER;
+    return voice_player_next_event(mouth->player) <= now ? voice_player_update(mouth->player, now)
+                                                         : BML_NEVER;
 }
 
 Span mouth_talking(const Mouth *mouth) {
@@ -205,6 +340,49 @@ BmlTime mouth_settles(const Mouth *mouth) {
                ? BML_NEVER
                : later(mouth->start + mouth->curves.settles, span_end(mouth->residual.span));
 }
+
+/* ---- From articulators to controls ---- */
+
+/* How the articulators drive one shape. All numbers are percentages. */
+typedef struct {
+    Shape shape;
+    float gains[2 * SIMD_LANES];
+    float yields;           /* how much speech reduces the expression's weight */
+    float yields_to_pucker; /* how much puckered lips reduce it further */
+    /* During each kind of closure, the weight is scaled by `keeps` and raised by `adds`. */
+    struct Override {
+        float keeps, adds;
+    } sealed, tucked;
+} ShapeRow;
+
+// clang-format off
+#define ONE(name, ...) {SHAPE_##name, __VA_ARGS__}
+#define TWO(name, ...) ONE(name##Left, __VA_ARGS__), ONE(name##Right, __VA_ARGS__)
+#define FROM(articulator, gain) {[MOUTH_##articulator] = (gain)}
+
+static const ShapeRow shape_rows[] = {
+    /*                                            yields  sealed    tucked */
+    ONE(jawOpen,         FROM(JAW, 100),         60,  0, { 0,  3}, { 0, 10}),
+    ONE(mouthPucker,     FROM(PUCKER, 100),      40,  0, {70,  0}, {35,  0}),
+    ONE(mouthFunnel,     FROM(FUNNEL, 100),      40,  0, { 0,  0}, { 0,  0}),
+    TWO(mouthStretch,    FROM(SPREAD, 45),       30, 80, { 0,  0}, {50,  0}),
+    TWO(mouthSmile,      FROM(SPREAD, 30),       10, 70, {55,  0}, {70,  0}),
+    TWO(mouthUpperUp,    FROM(TEETH, 40),        30, 50, { 0,  0}, { 0, 32}),
+    TWO(mouthLowerDown,  FROM(TEETH, 70),        30, 50, { 0,  0}, { 0,  0}),
+    TWO(mouthPress,      {0},                    80,  0, {30, 35}, { 0,  0}),
+    ONE(mouthRollLower,  {0},                    70,  0, {30, 20}, { 0, 65}),
+    ONE(mouthRollUpper,  {0},                    70,  0, {30, 20}, { 0,  0}),
+    ONE(mouthShrugUpper, {0},                    30,  0, { 0,  0}, {50,  0}),
+    ONE(tongueOut,       FROM(TONGUE_OUT, 100),  0,   0, { 0,  0}, { 0,  0}),
+    ONE(tongueUp,        FROM(TONGUE_UP, 100),   0,   0, {100, 0}, {100, 0}),
+};
+// clang-format on
+
+static float from_percent(float percent) {
+    return percent * 0.01F;
+}
+
+_Static_assert((int)MOUTH_VISEMES <= 2 * SIMD_LANES, "there is a gain for each articulator");
 
 static float change_by(struct Override override, float weight, float speech_gain) {
     return weight * from_percent(override.keeps) + speech_gain * from_percent(override.adds) -

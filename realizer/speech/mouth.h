@@ -1,10 +1,13 @@
-/* The talking mouth: one speech at a time, mixed over the expression. */
+/* The talking mouth: one speech at a time, mixed over the expression, and its audio. */
 #pragma once
 
+#include "bml/timeline/listener.h"
 #include "realizer/face/face_map.h"
 #include "realizer/motion/schedule.h"
 #include "realizer/motion/track.h"
-#include "realizer/speech/voice_player.h"
+#include "realizer/speech/viseme_curves.h"
+
+typedef struct VoicePlayer VoicePlayer;
 
 typedef struct {
     uint64_t block;
@@ -20,9 +23,10 @@ void mouth_init(Mouth *mouth);
 /* Frees the current speech. The mouth can still be used. */
 void mouth_clear(Mouth *mouth);
 
-/* Cuts off the current speech. What `speech` points to must last until its block ends or is
- * interrupted. The mouth takes ownership of `player`, which is NULL if the speech has no voice. */
-void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, VoicePlayer *player);
+/* Cuts off the current speech. A voice's audio goes to `listener`. It, `block` and what `speech`
+ * points to must last until the block ends or is interrupted. */
+void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, const Block *block,
+                 Listener *listener);
 
 /* Drops the mouth's pointers into a block that is about to be freed. */
 void mouth_end_block(Mouth *mouth, uint64_t block);
@@ -34,9 +38,7 @@ BmlTime mouth_update(Mouth *mouth, BmlTime now);
 BmlTime mouth_next_event(const Mouth *mouth);
 
 /* Whether a voice is playing, or waiting for more audio. */
-static inline bool mouth_has_voice(const Mouth *mouth) {
-    return mouth->player && mouth->player->playback;
-}
+bool mouth_has_voice(const Mouth *mouth);
 
 /* The span of the current speech, which may be over or empty. */
 Span mouth_talking(const Mouth *mouth);

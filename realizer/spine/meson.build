@@ -1,1 +1,1 @@
-library_sources += files('spine.c')
+library_sources += files('gaze.c', 'nods.c', 'spine.c', 'stance.c')

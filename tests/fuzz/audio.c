@@ -1,7 +1,7 @@
 /* The input is a WAV file, or else three bytes that choose a format and then bare samples. What is
  * decoded must not depend on where it was cut, and lip sync must give a valid pose for it. */
 #include "bml/speech/pcm.h"
-#include "realizer/speech/lipsync/lipsync.h"
+#include "realizer/speech/lipsync.h"
 #include "tests/fuzz/support/checks.h"
 #include "tests/fuzz/support/target.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/math/curves.h"
 #include "bml/speech/alignment.h"
-#include "realizer/speech/lipsync/viseme_curves.h"
+#include "realizer/speech/viseme_curves.h"
 
 #include <complex.h>
 

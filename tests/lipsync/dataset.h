@@ -1,7 +1,7 @@
 /* The training set: synthetic speech, augmented to vary as real recordings do. */
 #pragma once
 
-#include "realizer/speech/lipsync/rnn.h"
+#include "realizer/speech/rnn.h"
 #include "tests/lipsync/voices.h"
 
 /* One hop. */

@@ -3,7 +3,7 @@
  * Training is backpropagation through time, with AdamW (Loshchilov and Hutter, 2019). The loss is
  * the outputs' cross-entropy, plus the squared error of the articulators that they give. */
 #include "base/math/curves.h"
-#include "realizer/speech/lipsync/lipsync.h"
+#include "realizer/speech/lipsync.h"
 #include "tests/lipsync/dataset.h"
 
 #include <stdio.h>
@@ -170,7 +170,7 @@ int main(void) {
     free(dataset.items);
     puts("/* Written by scripts/fit-lipsync, from synthetic speech alone.\n"
          " * These weights are under bmld's MIT licence: see \"Licence\" in docs/lipsync.md. */\n"
-         "#include \"realizer/speech/lipsync/rnn.h\"\n\n"
+         "#include \"realizer/speech/rnn.h\"\n\n"
          "// clang-format off\n"
          "const RnnWeights fitted_weights = {");
     PRINT_LAYER(dense);

@@ -1,9 +1,10 @@
-/* Standing, sitting and crouching: what a posture does to the trunk, the hips and the feet. */
+/* Standing, sitting and crouching: what a posture does to the trunk, the hips and the feet, and the
+ * legs' IK, which keeps the feet on the ground while the hips move. */
 #pragma once
 
 #include "bml/model/behaviour.h"
 #include "realizer/motion/channel.h"
-#include "realizer/trunk/legs.h"
+#include "realizer/pose/pose.h"
 
 enum { STANCE_COMPONENTS = 7 };
 
@@ -42,3 +43,13 @@ float stance_pitch(const Stance *stance);
 /* Sets every member of `legs` but the pelvis, with the feet flat on the ground. Returns the hips'
  * offset from rest, in metres. */
 Vector stance_solve(const Stance *stance, const BmlRig *rig, LegTargets *legs);
+
+/* From the hip to the ankle, in metres. */
+static inline float legs_length(const BmlRig *rig) {
+    const Vector *leg = &rig->anatomy.joints[JOINT_LEFT_LEG];
+    return fabsf(leg[LEG_UPPER].y - leg[LEG_FOOT].y);
+}
+
+/* Turns the hips by `pose->legs.pelvis`, and the spine back by as much. Then sets the thighs, the
+ * shins and the feet so that each foot lies flat at its target, or as near as the leg reaches. */
+void legs_solve(const BmlRig *rig, Pose *pose);

@@ -1,10 +1,8 @@
-#include "realizer/life/life.h"
+#include "realizer/body/life.h"
 
 #include "bml/language/timing.h"
 #include "realizer/motion/random_streams.h"
-#include "realizer/trunk/legs.h"
-
-#include <string.h>
+#include "realizer/spine/stance.h"
 
 /* The idle motion of one State. Angles are degrees. */
 typedef struct {
@@ -57,14 +55,10 @@ static const BmlTime long_ago = -FOREVER;
 
 void life_init(Life *life, uint64_t seed, float amount) {
     assert(amount >= 0 && amount <= 1);
-    *life = (Life){hash_mix(seed),
-                   amount,
-                   amount,
-                   long_ago,
-                   .chosen = STATE_IDLE,
-                   .state = STATE_IDLE,
-                   .state_changed = long_ago,
-                   .beats = {long_ago, long_ago}};
+    *life = (Life){.seed = hash_mix(seed), .beats = {long_ago, long_ago}};
+    life->amount = life->former_amount = amount;
+    life->state = life->chosen = STATE_IDLE;
+    life->amount_changed = life->state_changed = long_ago;
     for (LifePart part = 0; part < LIFE_COUNT; part++) {
         life->suppressions[part] = (Suppression){long_ago, long_ago, 0};
     }

@@ -1,4 +1,4 @@
-#include "realizer/head/gaze.h"
+#include "realizer/spine/gaze.h"
 
 /* The components of each part's channel, except the trunk's, which holds a TrunkYaw. */
 enum { COMPONENT_LEFT, COMPONENT_UP, COMPONENT_COUNT };
@@ -28,10 +28,9 @@ static const MoveTiming trunk_turn = {MILLISECONDS(250), PER_DEGREE(10000),
                                       .interrupt_duration = MILLISECONDS(600)};
 
 void gaze_init(GazeController *controller) {
+    const MoveTiming *timings[AIM_COUNT] = {&saccade, &head_turn, &head_turn, &trunk_turn};
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
-        static const MoveTiming *const paces[AIM_COUNT] = {&saccade, &head_turn, &head_turn,
-                                                           &trunk_turn};
-        channel_init(&controller->parts[part], COMPONENT_COUNT, paces[part]);
+        channel_init(&controller->parts[part], COMPONENT_COUNT, timings[part]);
     }
 }
 
@@ -63,10 +62,9 @@ void gaze_start(GazeController *controller, const Gaze *gaze, const TargetAngles
         [AIM_NECK] = gaze->influence >= INFLUENCE_NECK,
         [AIM_TRUNK] = gaze->influence >= INFLUENCE_SHOULDER,
     };
-    GazeTracking tracked = {angles ? angles->target : 0,
-                            gaze->head_only && gaze->influence < INFLUENCE_HEAD ? INFLUENCE_HEAD
-                                                                                : gaze->influence,
-                            offset_of(gaze)};
+    Influence influence =
+        gaze->influence < INFLUENCE_HEAD && gaze->head_only ? INFLUENCE_HEAD : gaze->influence;
+    GazeTracking tracked = {angles ? angles->target : 0, influence, offset_of(gaze)};
     Direction direction = word_directions[gaze->target.direction];
     LookAngles named = {.left = (float)direction.left * word_sideways,
                         .up = (float)direction.up * word_vertical};

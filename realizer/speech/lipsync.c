@@ -1,4 +1,4 @@
-#include "realizer/speech/lipsync/lipsync.h"
+#include "realizer/speech/lipsync.h"
 
 #include "base/math/curves.h"
 

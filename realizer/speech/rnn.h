@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bml/speech/phonemes.h"
-#include "realizer/speech/lipsync/features.h"
+#include "realizer/speech/features.h"
 
 enum { RNN_DELAY_HOPS = 6 };
 enum { DENSE_COUNT = 32, HIDDEN_COUNT = 32, OUTPUT_COUNT = VISEME_COUNT - VISEME_REST };

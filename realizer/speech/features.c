@@ -1,12 +1,10 @@
-#include "realizer/speech/lipsync/features.h"
+#include "realizer/speech/features.h"
 
 #include "base/math/curves.h"
 
 /* ---- The filter bank ---- */
 
 enum { INNER_RATE = 8000, HIGHEST_RATE = 96000, HOP_LENGTH = INNER_RATE / HOPS_PER_SECOND };
-
-#include <assert.h>
 enum {
     TAPS_AT_ONCE = 8,
     MOST_TAPS = 144,

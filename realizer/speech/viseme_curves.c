@@ -1,11 +1,9 @@
 /* Coarticulation follows Cohen and Massaro (1993). Each phone pulls each group of articulators
  * towards its target with some dominance, from a little before the phone to a little after it. That
  * average would leave a quick "p" half open, so closures are applied afterwards. */
-#include "realizer/speech/lipsync/viseme_curves.h"
+#include "realizer/speech/viseme_curves.h"
 
 #include "base/math/curves.h"
-
-#include <assert.h>
 
 typedef enum { GROUP_JAW, GROUP_LIPS, GROUP_TONGUE, GROUP_COUNT } Group;
 

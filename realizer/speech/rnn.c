@@ -1,4 +1,4 @@
-#include "realizer/speech/lipsync/rnn.h"
+#include "realizer/speech/rnn.h"
 
 #include <assert.h>
 

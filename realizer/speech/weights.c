@@ -1,6 +1,6 @@
 /* Written by scripts/fit-lipsync, from synthetic speech alone.
  * These weights are under bmld's MIT licence: see "Licence" in docs/lipsync.md. */
-#include "realizer/speech/lipsync/rnn.h"
+#include "realizer/speech/rnn.h"
 
 // clang-format off
 const RnnWeights fitted_weights = {

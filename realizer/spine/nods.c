@@ -1,4 +1,4 @@
-#include "realizer/head/nods.h"
+#include "realizer/spine/nods.h"
 
 /* Each costs time in every frame, and whenever an arm is planned. The warning in nods_start names
  * this number. */
@@ -6,7 +6,6 @@ enum { MAX_NODS = 32 };
 
 static const float top_speed = DEGREES(450); /* radians a second */
 static const BmlTime shortest_ramp = MILLISECONDS(100), shortest_swing = QUICKEST_HEAD_STROKE / 2;
-static const BmlTime interrupted_return = MILLISECONDS(400);
 
 typedef struct {
     LookAngles pose;  /* at `ready`, at amount 1 */
@@ -79,8 +78,8 @@ static float largest_amount(const Nod *nod) {
 }
 
 const char *nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule) {
-    ARRAY_KEEP(old, nods->playing, fade_end(&old->fade) > schedule->sync[SYNC_START]);
-    if (nods->playing.count == MAX_NODS) {
+    ARRAY_KEEP(old, *nods, fade_end(&old->fade) > schedule->sync[SYNC_START]);
+    if (nods->count == MAX_NODS) {
         return "a head lexeme is ignored: it is past the limit of 32 head lexemes that play at "
                "once";
     }
@@ -92,23 +91,13 @@ const char *nods_start(Nods *nods, const HeadMove *move, const Schedule *schedul
         nod.amount = clamp(nod.amount, -largest_amount(&nod), largest_amount(&nod));
         nod.fade.fall.start = later(nod.fade.fall.start, swings_end(&nod));
     }
-    ARRAY_PUSH(nods->playing, nod);
+    ARRAY_PUSH(*nods, nod);
     return NULL;
-}
-
-void nods_clear(Nods *nods) {
-    ARRAY_CLEAR(nods->playing);
-}
-
-void nods_interrupt(Nods *nods, Interruption interruption) {
-    ARRAY_FOREACH(nod, nods->playing) {
-        fade_interrupt(&nod->fade, interruption, interrupted_return);
-    }
 }
 
 BmlTime nods_settle(const Nods *nods) {
     BmlTime time = 0;
-    ARRAY_FOREACH(nod, nods->playing) {
+    ARRAY_FOREACH(nod, *nods) {
         time = later(time, fade_end(&nod->fade));
     }
     return time;
@@ -121,7 +110,7 @@ static void add_angles(LookAngles *angles, LookAngles pose, float factor) {
 }
 
 void nods_sample(const Nods *nods, BmlTime time, LookAngles *neck, LookAngles *head) {
-    ARRAY_FOREACH(nod, nods->playing) {
+    ARRAY_FOREACH(nod, *nods) {
         const Pattern *pattern = &patterns[nod->lexeme];
         float swings = (float)nod->swings_before * span_fraction(nod->before, time) +
                        (float)nod->swings_after * span_fraction(nod->after, time);

@@ -1,8 +1,8 @@
 /* Estimates the mouth's pose from the audio of speech in any language. */
 #pragma once
 
-#include "realizer/speech/lipsync/rnn.h"
-#include "realizer/speech/lipsync/viseme_curves.h"
+#include "realizer/speech/rnn.h"
+#include "realizer/speech/viseme_curves.h"
 
 #define LIPSYNC_STEP MILLISECONDS(10)
 

@@ -15,16 +15,10 @@ typedef struct {
     int moving_swings; /* any after these are a hold */
 } Nod;
 
-typedef struct {
-    ARRAY(Nod) playing;
-} Nods;
-
-/* A zeroed or cleared Nods is empty. */
-void nods_clear(Nods *nods);
+typedef ARRAY(Nod) Nods;
 
 /* Returns NULL, or a static warning if the lexeme is ignored because too many are playing. */
 const char *nods_start(Nods *nods, const HeadMove *move, const Schedule *schedule);
-void nods_interrupt(Nods *nods, Interruption interruption);
 
 /* When the last lexeme ends. */
 BmlTime nods_settle(const Nods *nods);

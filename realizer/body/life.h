@@ -45,10 +45,6 @@ void life_init(Life *life, uint64_t seed, float amount);
 void life_set_amount(Life *life, float amount, BmlTime now);
 float life_amount(const Life *life, BmlTime time);
 
-static inline bool life_is_on(const Life *life) {
-    return life->amount > 0 || life->former_amount > 0;
-}
-
 /* Call it at the end of each instant. STATE_THINKING ends when a voice begins. */
 void life_update(Life *life, bool has_voice, BmlTime now);
 

@@ -1,1 +1,0 @@
-library_sources += files('gaze.c', 'head.c', 'nods.c')

@@ -1,1 +1,0 @@
-library_sources += files('legs.c', 'stance.c', 'trunk.c')
