@@ -95,8 +95,9 @@ static void print_help(FILE *out, unsigned commands) {
 
 /* A face or a folder of gestures or signs is enough for `check` to work on. */
 static bool has_operands(const Subcommand *subcommand, const Options *options) {
-    int extra = subcommand->command == COMMAND_CHECK &&
-                options->faces.count + options->gestures.count + options->signs.count > 0;
+    int extra =
+        subcommand->command == COMMAND_CHECK &&
+        options->faces.count + options->settings.gestures.count + options->settings.signs.count > 0;
     return options->operand_count + extra >= subcommand->min_operands &&
            options->operand_count <= subcommand->max_operands;
 }

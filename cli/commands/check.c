@@ -90,11 +90,11 @@ int command_check(const Options *options, Resources *resources) {
         print_visibly(stdout, options->faces.items[i]);
         puts(": the face has no errors");
     }
-    for (size_t i = 0; i < options->gestures.count; i++) {
-        print_visibly(stdout, options->gestures.items[i]);
+    for (size_t i = 0; i < options->settings.gestures.count; i++) {
+        print_visibly(stdout, options->settings.gestures.items[i]);
         puts(": the gestures have no errors");
     }
-    if (options->signs.count > 0 && options->operand_count == 0) {
+    if (options->settings.signs.count > 0 && options->operand_count == 0) {
         signs_check(resources->context);
     }
     bool playable = true;

@@ -155,7 +155,6 @@ typedef struct {
     const FileFormat *format;
     bool is_for_folder;
     Resources shared; /* for every input but a recording, which has its own RunSettings */
-    bool has_shared;
 } Job;
 
 static bool has_frames(const FileFormat *format) {
@@ -221,17 +220,13 @@ static bool load(const Job *job, const RunSettings *recorded, Resources *resourc
            (!job->format->needs_model || resources_add_pages(resources));
 }
 
-static bool load_shared(Job *job) {
-    job->has_shared = job->has_shared || load(job, NULL, &job->shared);
-    return job->has_shared;
-}
-
 static bool render_file(void *context, const char *input_path, const char *output_path) {
     Job *job = context;
     Input input;
     Resources recorded = {0};
     bool is_ready = input_open(&input, input_path) &&
-                    (input.is_recording ? load(job, &input.settings, &recorded) : load_shared(job));
+                    (input.is_recording ? load(job, &input.settings, &recorded)
+                                        : job->is_for_folder || load(job, NULL, &job->shared));
     const Resources *resources = input.is_recording ? &recorded : &job->shared;
     bool rendered = is_ready && input_read(&input, resources, job->options->character) &&
                     render_input(job, resources, &input, output_path);
@@ -242,7 +237,7 @@ static bool render_file(void *context, const char *input_path, const char *outpu
 
 /* Resources are loaded first, since a bad avatar would fail every file. */
 static bool render_folder(Job *job) {
-    return load_shared(job) &&
+    return load(job, NULL, &job->shared) &&
            folder_render(&(FolderJob){job->options->operands[0], job->options->output,
                                       job->format->extension, render_file, job});
 }

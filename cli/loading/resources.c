@@ -157,18 +157,19 @@ static bool load_folders(BmlContext *context, bool (*load)(BmlContext *, const c
 }
 
 static RunSettings settings_of(const Options *options, const RunSettings *recorded) {
+    const RunSettings *given = &options->settings;
     RunSettings settings = {
-        .fps = options->fps > 0 ? options->fps : recorded->fps,
-        .character.seed = options->has_seed ? options->seed : recorded->character.seed,
-        .character.no_idle = options->no_idle || recorded->character.no_idle,
-        .life = options->life >= 0 ? options->life : recorded->life,
+        .fps = given->fps > 0 ? given->fps : recorded->fps,
+        .character.seed = options->has_seed ? given->character.seed : recorded->character.seed,
+        .character.no_idle = given->character.no_idle || recorded->character.no_idle,
+        .life = given->life >= 0 ? given->life : recorded->life,
     };
     settings.life *= !settings.character.no_idle;
     const cJSON *target = NULL;
     cJSON_ArrayForEach(target, recorded->targets) {
         settings_add_target(&settings.targets, target->string, target);
     }
-    cJSON_ArrayForEach(target, options->targets) {
+    cJSON_ArrayForEach(target, given->targets) {
         settings_add_target(&settings.targets, target->string, target);
     }
     ARRAY_FOREACH(name, recorded->animations) {
@@ -209,10 +210,10 @@ bool resources_load(const Options *options, const RunSettings *recorded, Resourc
     bml_context_set_synthesizer(context, synthesizes_here ? worker_synthesize_here : NULL, NULL);
     /* Signs come first, since a gesture may contain one. */
     return loaded &&
-           load_folders(context, load_signs, "signs", options->signs, recorded->signs,
+           load_folders(context, load_signs, "signs", options->settings.signs, recorded->signs,
                         &resources->settings.signs) &&
-           load_folders(context, load_gestures, "gestures", options->gestures, recorded->gestures,
-                        &resources->settings.gestures);
+           load_folders(context, load_gestures, "gestures", options->settings.gestures,
+                        recorded->gestures, &resources->settings.gestures);
 }
 
 /* ---- Pages ---- */

@@ -69,7 +69,7 @@ static bool add_target(Options *options, const char *text) {
         is_valid = rest && read_number(strsep(&rest, ","), -HUGE_VAL, HUGE_VAL, &metres[axis]);
     }
     cJSON *position = cJSON_CreateDoubleArray(metres, 3);
-    is_valid = is_valid && !rest && settings_add_target(&options->targets, name, position);
+    is_valid = is_valid && !rest && settings_add_target(&options->settings.targets, name, position);
     cJSON_Delete(position);
     free(name);
     return is_valid;
@@ -77,7 +77,7 @@ static bool add_target(Options *options, const char *text) {
 
 static bool set_seed(Options *options, const char *text) {
     options->has_seed = true;
-    return read_whole(text, UINT64_MAX, &options->seed);
+    return read_whole(text, UINT64_MAX, &options->settings.character.seed);
 }
 
 static bool add_vmc(Options *options, const char *text) {
@@ -152,13 +152,13 @@ static const OptionRow option_rows[] = {
     {"face",         "FACE",       READERS, "a 2D face: emoji, pig, a definition's FILE, or NAME=FILE",
      AT(TEXTS, faces), .expects = "emoji, pig or a file's name"},
     {"gestures",     "DIR",        READERS | COMMAND_SCHEMA, "add each NAME.json there to the named gestures; may be repeated",
-     AT(TEXTS, gestures), .expects = "a folder's name"},
+     AT(TEXTS, settings.gestures), .expects = "a folder's name"},
     {"target",       "NAME=X,Y,Z", PLAYERS | COMMAND_CHECK, "place a target for every character; may be repeated",
      .set = add_target, .expects = "a name and three numbers of metres, such as door=1,1.5,2"},
     {"json",         NULL,         COMMAND_RIG, "print the report as JSON",
      AT(SWITCH, wants_json)},
     {"fps",          "FPS",        PLAYERS, "frames a second (60)",
-     AT(NUMBER, fps), .minimum = MIN_FPS, .maximum = MAX_FPS},
+     AT(NUMBER, settings.fps), .minimum = MIN_FPS, .maximum = MAX_FPS},
     {"duration",     "S",          COMMAND_RENDER, "seconds to render (until the last block has eased out)",
      AT(SECONDS, duration), .expects = "a number of seconds, from 0 to a year"},
     {"from",         "S",          COMMAND_RENDER, "the time of the first frame (0)",
@@ -168,11 +168,11 @@ static const OptionRow option_rows[] = {
     {"seed",         "N",          PLAYERS, "the seed of all randomness (0)",
      .set = set_seed, .expects = "a whole number from 0 to 2^64 - 1"},
     {"signs",        "DIR",        READERS, "add the SiGML files there to the dictionary of signs; may be repeated",
-     AT(TEXTS, signs), .expects = "a folder's name"},
+     AT(TEXTS, settings.signs), .expects = "a folder's name"},
     {"life",         "AMOUNT",     PLAYERS, "how much characters breathe, sway and look about (1)",
-     AT(NUMBER, life), .maximum = 1},
+     AT(NUMBER, settings.life), .maximum = 1},
     {"no-idle",      NULL,         PLAYERS, "do nothing that no message asked for, not even blink",
-     AT(SWITCH, no_idle)},
+     AT(SWITCH, settings.character.no_idle)},
     {"output",       "FILE",       COMMAND_RENDER, "write to FILE, in the format of its extension; for a folder, into that folder",
      .set = set_output, .expects = "a file's name", .letter = 'o'},
     {"format",       "FORMAT",     COMMAND_RENDER, FILE_FORMAT_NAMES ", whatever the output's name (jsonl)",
@@ -353,7 +353,7 @@ static const char *conflict_in(const Options *options) {
 bool options_parse(Command command, int count, char **arguments, Options *options) {
     *options =
         (Options){command, .server = {{"127.0.0.1", .port = 8765}, .limits = limits_default()},
-                  .character = DEFAULT_CHARACTER, .life = -1, .duration = BML_NEVER};
+                  .character = DEFAULT_CHARACTER, .settings.life = -1, .duration = BML_NEVER};
     if (!read_environment(options) || !read_flags(count, arguments, options)) {
         return false;
     }
@@ -373,9 +373,7 @@ void options_clear(Options *options) {
         vmc_target_clear(target);
     }
     free(options->server.vmc.items);
-    free(options->gestures.items);
-    cJSON_Delete(options->targets);
-    free(options->signs.items);
+    settings_clear(&options->settings);
     free(access->origins.items);
     free(access->hosts.items);
     free(access->send_token);

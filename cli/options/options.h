@@ -25,12 +25,8 @@ typedef struct {
 typedef struct {
     Command command;
     ServerOptions server; /* other commands use its limits on a message */
-    double fps;           /* 0 if it was not given */
-    uint64_t seed;
-    bool has_seed, no_idle;
-    double life; /* negative if it was not given */
-    Strings gestures, signs;
-    cJSON *targets; /* as in RunSettings */
+    RunSettings settings; /* its fps is 0, and its life negative, if they were not given */
+    bool has_seed;
     const char *wav;
     const char *character;
     BmlTime from;

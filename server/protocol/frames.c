@@ -105,18 +105,17 @@ static char *write_numbers(char *out, const char *key, const float *numbers, int
 
 Packet *frame_encode_json(const FrameEncoder *encoder, int64_t sequence, BmlTime time,
                           const BmlPose *pose, const float hips[3]) {
-    char *const *keys = encoder->keys.items;
-    char *const *joint_keys = keys + encoder->weight_count;
     Packet *packet = packet_create(encoder->capacity);
     char *out = write_frame_head(packet_text(packet), sequence, time);
     out = stpcpy(out, ",\"weights\":{");
     for (int i = 0; i < encoder->weight_count; i++) {
         int64_t steps = to_steps(pose->weights[i]);
         if (steps != 0) {
-            out = write_fixed(write_key(out, keys[i]), steps, FRAME_STEPS);
+            out = write_fixed(write_key(out, encoder->keys.items[i]), steps, FRAME_STEPS);
         }
     }
     out = stpcpy(out, "},\"joints\":{");
+    char *const *joint_keys = encoder->keys.items + encoder->weight_count;
     for (int i = 0; i < BML_JOINT_COUNT; i++) {
         out = write_numbers(out, joint_keys[i], pose->joints[i], 4);
     }
