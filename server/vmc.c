@@ -78,21 +78,6 @@ static VmcSender *refuse(const VmcTarget *target, const char *cause) {
 }
 
 /* The socket is not connected, so a receiver's absence is never reported to it. */
-static VmcSender *open_socket(const VmcTarget *target, const struct addrinfo *address,
-                              Expressions expressions) {
-    int descriptor = socket(address->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (descriptor < 0) {
-        return refuse(target, strerror(errno));
-    }
-    VmcSender *sender = memory_allocate(sizeof *sender);
-    *sender = (VmcSender){descriptor, .address_bytes = address->ai_addrlen};
-    sender->presets = expressions & EXPRESSIONS_PRESETS ? bml_rig_create_standard("presets") : NULL;
-    sender->arkit = expressions & EXPRESSIONS_ARKIT ? bml_rig_create_standard("arkit") : NULL;
-    memcpy(&sender->address, address->ai_addr, address->ai_addrlen);
-    begin_bundle(sender);
-    return sender;
-}
-
 VmcSender *vmc_open(const VmcTarget *target, Expressions expressions) {
     struct addrinfo *addresses = NULL;
     int error = getaddrinfo(target->host, target->port,
@@ -100,9 +85,18 @@ VmcSender *vmc_open(const VmcTarget *target, Expressions expressions) {
     if (error) {
         return refuse(target, gai_strerror(error));
     }
-    VmcSender *sender = open_socket(target, choose_address(addresses), expressions);
+    const struct addrinfo *address = choose_address(addresses);
+    VmcSender sender = {.address_bytes = address->ai_addrlen};
+    memcpy(&sender.address, address->ai_addr, address->ai_addrlen);
     freeaddrinfo(addresses);
-    return sender;
+    sender.socket = socket(sender.address.ss_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (sender.socket < 0) {
+        return refuse(target, strerror(errno));
+    }
+    sender.presets = expressions & EXPRESSIONS_PRESETS ? bml_rig_create_standard("presets") : NULL;
+    sender.arkit = expressions & EXPRESSIONS_ARKIT ? bml_rig_create_standard("arkit") : NULL;
+    begin_bundle(&sender);
+    return memcpy(memory_allocate(sizeof sender), &sender, sizeof sender);
 }
 
 void vmc_close(VmcSender *sender) {

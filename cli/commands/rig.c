@@ -41,13 +41,6 @@ static void print_list(const char *label, const cJSON *names) {
     }
 }
 
-static void print_point(const cJSON *point) {
-    for (const cJSON *number = point->child; number; number = number->next) {
-        printf("%7.3f", number->valuedouble);
-    }
-    putchar('\n');
-}
-
 static void print_bones(const cJSON *report) {
     const cJSON *bones = member(report, "bones");
     printf("\nBones: %d of %d, from %s\n", cJSON_GetArraySize(bones), BML_JOINT_COUNT,
@@ -96,7 +89,11 @@ static void print_surface(const cJSON *report) {
     puts("\nSites, in metres: to its left, up, forward");
     for (const cJSON *site = member(report, "sites")->child; site; site = site->next) {
         print_label(site->string);
-        print_point(cJSON_IsArray(site) ? site : member(site, "point"));
+        const cJSON *point = cJSON_IsArray(site) ? site : member(site, "point");
+        for (const cJSON *number = point->child; number; number = number->next) {
+            printf("%7.3f", number->valuedouble);
+        }
+        putchar('\n');
     }
 }
 
@@ -111,12 +108,6 @@ static void print_text(const cJSON *report, const char *name) {
     print_surface(report);
 }
 
-static void print_json(const cJSON *report) {
-    char *text = memory_checked(cJSON_Print(report));
-    puts(text);
-    free(text);
-}
-
 int command_rig(const Options *options) {
     AvatarOption avatar = {options->operands[0], options->overrides};
     Options loading = {.avatars = {&avatar, .count = (size_t)options->operand_count}};
@@ -125,13 +116,15 @@ int command_rig(const Options *options) {
     if (loaded) {
         char *text = bml_avatar_describe(resources.catalog.avatars.items->avatar);
         cJSON *report = memory_checked(cJSON_Parse(text));
-        free(text);
         if (options->wants_json) {
-            print_json(report);
+            char *indented = memory_checked(cJSON_Print(report));
+            puts(indented);
+            free(indented);
         } else {
             print_text(report, resources.catalog.avatars.items->name);
         }
         cJSON_Delete(report);
+        free(text);
     }
     resources_clear(&resources);
     return loaded ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -31,24 +31,17 @@ void capture_clear(Capture *capture) {
     bml_take_destroy(capture->take);
 }
 
-/* ---- The model ---- */
+/* ---- Writing ---- */
 
-/* A model's files, as they were when its rig was made. */
-typedef struct {
-    const Assets *assets;
-    const Asset *model;
-} Source;
-
+/* A file beside the model, as it was when the rig was made. */
 static BmlBytes fetch(void *context, const char *relative) {
-    const Source *source = context;
-    const char *model = source->model->path;
+    const Capture *capture = context;
+    const char *model = capture->entry->path;
     char *path = memory_format("%.*s%s", (int)(basename(model) - model), model, relative);
-    const Asset *asset = assets_find(source->assets, path);
+    const Asset *asset = assets_find(&capture->resources->assets, path);
     free(path);
     return asset ? asset->bytes : (BmlBytes){0};
 }
-
-/* ---- Writing ---- */
 
 /* An animation is named after its file. The caller frees the result. */
 static char *title_of(const char *path) {
@@ -134,10 +127,8 @@ bool capture_write_frames(Capture *capture, const FileFormat *format, const Outp
     cJSON_AddStringToObject(options, "name", title);
     cJSON_AddStringToObject(options, "expressions", sets[capture->expressions]);
     free(title);
-    const Assets *assets = &capture->resources->assets;
-    Source source = {assets, assets_find(assets, capture->entry->path)};
-    BmlAvatarFiles model = {source.model ? source.model->bytes : (BmlBytes){0}, .fetch = fetch,
-                            .context = &source};
+    BmlAvatarFiles model = {fetch(capture, basename(capture->entry->path)), .fetch = fetch,
+                            .context = capture};
     return write_take(capture, format->extension, &model, options, output->file) ||
            explain_failure(capture->take);
 }

@@ -1,7 +1,8 @@
 #include "realizer/avatar/avatar.h"
 
 #include "base/json/numbers.h"
-#include "realizer/avatar/names/blendshapes.h"
+#include "base/json/syntax.h"
+#include "realizer/avatar/face_names.h"
 #include "realizer/avatar/overrides.h"
 
 #include <assert.h>
@@ -19,7 +20,7 @@ BmlAvatar *bml_avatar_create_human(void) {
     };
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         avatar->bones[joint] =
-            (BmlBone){joint, memory_copy_text(joint_table[joint].name), {0, 0, 0, 1}, {0, 0, 0, 1}};
+            (BmlBone){joint, joint_table[joint].name, {0, 0, 0, 1}, {0, 0, 0, 1}};
     }
     for (int control = 0; control < CONTROL_COUNT; control++) {
         avatar->mappings[control] = control < SHAPE_COUNT ? MAPPED_DIRECTLY : MAPPED_ELSEWHERE;
@@ -31,17 +32,8 @@ void bml_avatar_destroy(BmlAvatar *avatar) {
     if (!avatar) {
         return;
     }
-    for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        free((char *)avatar->bones[joint].node_name);
-    }
-    ARRAY_FOREACH(target, avatar->targets) {
-        free((BmlMorph *)target->morphs);
-        free((char *)target->expression);
-    }
-    ARRAY_FOREACH(name, avatar->unused_targets) {
-        free(*name);
-    }
-    gltf_files_clear(&avatar->external_files);
+    pool_clear(&avatar->pool);
+    free(avatar->external_files.items);
     free(avatar->reparentings.items);
     free(avatar->targets.items);
     free(avatar->unused_targets.items);
@@ -162,15 +154,15 @@ static void add_face(cJSON *report, const BmlAvatar *avatar) {
     }
 }
 
-static void add_site(cJSON *all, const char *name, const Landmark flanked[SITE_SIDE_COUNT]) {
+static void add_site(cJSON *all, const char *name, const Landmark landmarks[SITE_SIDE_COUNT]) {
     cJSON *site = cJSON_AddObjectToObject(all, name);
     cJSON_AddStringToObject(site, "joint",
-                            joint_table[flanked->on_head ? JOINT_HEAD : JOINT_CHEST].name);
-    json_add_metres(site, "point", flanked->point.raw);
-    json_add_metres(site, "outward", flanked->outward.raw);
+                            joint_table[landmarks->on_head ? JOINT_HEAD : JOINT_CHEST].name);
+    json_add_metres(site, "point", landmarks->point.raw);
+    json_add_metres(site, "outward", landmarks->outward.raw);
     for (int site_side = SITE_SIDE_NONE + 1; site_side < SITE_SIDE_COUNT; site_side++) {
         json_add_metres(site, vocabulary_name(&site_sides, site_side),
-                        flanked[site_side].point.raw);
+                        landmarks[site_side].point.raw);
     }
 }
 
@@ -189,7 +181,7 @@ static void add_surface(cJSON *report, const BmlAvatar *avatar) {
     }
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         for (int digit = 0; digit < FINGER_COUNT; digit++) {
-            json_add_metres(all, fingertip_name(side, digit).text,
+            json_add_metres(all, fingertip_names[side_index(side)][digit],
                             anatomy->fingertips[side_index(side)][digit].raw);
         }
     }
@@ -204,7 +196,5 @@ char *bml_avatar_describe(const BmlAvatar *avatar) {
     add_bones(report, avatar);
     add_face(report, avatar);
     add_surface(report, avatar);
-    char *text = memory_checked(cJSON_PrintUnformatted(report));
-    cJSON_Delete(report);
-    return text;
+    return json_print_and_delete(report);
 }

@@ -2,12 +2,8 @@
  * the rig's space, measure its surface, and build the rig. */
 #include "realizer/avatar/avatar.h"
 #include "realizer/avatar/overrides.h"
-#include "realizer/avatar/skeleton/missing_joints.h"
-#include "realizer/avatar/skeleton/rest_pose.h"
-#include "realizer/avatar/surface/measure.h"
 #include "realizer/avatar/vrm.h"
 #include "realizer/rig/proportions.h"
-#include "realizer/rig/sites.h"
 
 #include <assert.h>
 #include <string.h>
@@ -21,7 +17,6 @@ typedef struct {
     Vrm vrm;
     Scene scene;
     Skeleton skeleton;
-    FaceTargets targets;
     FaceMapper mapper;
     Mesh mesh;
     float size; /* relative to an ordinary adult */
@@ -29,58 +24,36 @@ typedef struct {
 } Importer;
 
 static bool find_shapes(Importer *importer) {
-    importer->targets = face_targets_read(&importer->gltf, &importer->scene);
-    vrm_read_expressions(importer->vrm, &importer->gltf, &importer->scene, &importer->targets);
-    importer->mapper = mapper_create(&importer->targets, vrm_read_look_at(importer->vrm));
-    if (!overrides_apply_shapes(&importer->overrides, &importer->mapper)) {
-        return false;
-    }
-    mapper_match_names(&importer->mapper);
-    return overrides_apply_gains(&importer->overrides, &importer->mapper);
-}
-
-/* A pose only rotates joints, so a hand without an arm cannot be moved to a place. */
-static void warn_of_armless_hands(const Skeleton *skeleton, Report *report) {
-    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        int arm = first_arm_joint(side);
-        int lacking = arm + (skeleton_has(skeleton, arm + ARM_UPPER) ? ARM_LOWER : ARM_UPPER);
-        if (skeleton_has(skeleton, arm + ARM_HAND) && !skeleton_has(skeleton, lacking)) {
-            report_add(report, NULL,
-                       "%s will not reach where gestures send it, because there is no %s; if the "
-                       "model has one, name it with --overrides",
-                       joint_table[arm + ARM_HAND].name, joint_table[lacking].name);
-        }
-    }
+    importer->mapper = mapper_create(&importer->scene);
+    vrm_read_face(importer->vrm, &importer->scene, &importer->mapper);
+    return overrides_match_shapes(&importer->overrides, &importer->mapper);
 }
 
 static bool find_bones(Importer *importer) {
     Skeleton *skeleton = &importer->skeleton;
     *skeleton = skeleton_create(&importer->scene);
-    importer->avatar->has_bone_map = vrm_read_bones(importer->vrm, &importer->gltf, skeleton);
+    importer->avatar->has_bone_map = vrm_read_bones(importer->vrm, skeleton);
     if (importer->gltf.has_failed || !overrides_apply_bones(&importer->overrides, skeleton)) {
         return false;
     }
     if (!importer->avatar->has_bone_map) {
         bool is_head_given = skeleton_has(skeleton, JOINT_HEAD);
-        skeleton_find_by_names(skeleton);
+        skeleton_search(skeleton);
         if (!is_head_given) {
-            unrigged_check_head(&importer->gltf, skeleton, &importer->mapper);
+            unrigged_check_head(skeleton, &importer->mapper);
         }
         overrides_apply_bones(&importer->overrides, skeleton);
     }
     if (importer->gltf.has_failed) {
         return false;
     }
-    skeleton_reparent_twins(skeleton);
-    skeleton_prune(skeleton, importer->gltf.report);
-    skeleton_reparent_joints(skeleton, importer->gltf.report);
-    warn_of_armless_hands(skeleton, importer->gltf.report);
+    skeleton_repair(skeleton);
     return true;
 }
 
 static bool map_face(Importer *importer) {
     mapper_complete(&importer->mapper, &importer->skeleton);
-    if (importer->targets.has_unnamed && importer->mapper.links.count == 0) {
+    if (importer->mapper.has_unnamed_morphs && importer->mapper.links.count == 0) {
         report_add(
             importer->gltf.report, NULL,
             "the face cannot move, because its morph targets have no names; export it with them");
@@ -104,22 +77,22 @@ static bool is_humanoid(Importer *importer) {
                      "this is not a humanoid: its spine lies across its legs, as on four feet");
 }
 
+/* Scales the mesh too. The vertices of a body with no bones go to the hips, since those that follow
+ * no joint count as the head. */
 static ModelScale find_scale(Importer *importer) {
-    Gltf *gltf = &importer->gltf;
-    const Skeleton *skeleton = &importer->skeleton;
-    MeshExtent extent = {
-        mesh_bounds(&importer->mesh),
-        !skeleton_has_size(skeleton) &&
-            unrigged_is_whole_body(gltf, &importer->mesh, skeleton, &importer->mapper)};
-    if (gltf->has_failed) {
+    Mesh *mesh = &importer->mesh;
+    bool is_boneless_body = skeleton_size(mesh->skeleton) == 0 && unrigged_is_whole_body(mesh);
+    if (importer->gltf.has_failed) {
         return (ModelScale){.factor = 1};
     }
-    ModelScale scaling =
-        skeleton_find_scale(skeleton, extent, importer->overrides.scale, gltf->report);
-    mesh_place(&importer->mesh, scaling.factor, scaling.shift);
-    if (extent.is_whole_body) {
-        unrigged_mark_body(&importer->mesh);
-        report_add(gltf->report, NULL,
+    ModelScale scaling = skeleton_find_scale(mesh->skeleton, importer->overrides.scale,
+                                             mesh_bounds(mesh), is_boneless_body);
+    ARRAY_FOREACH(vertex, mesh->vertices) {
+        vertex->point = add_scaled(scaling.shift, vertex->point, scaling.factor);
+        vertex->joint = is_boneless_body && vertex->joint == NONE ? JOINT_HIPS : vertex->joint;
+    }
+    if (is_boneless_body) {
+        report_add(importer->gltf.report, NULL,
                    "the body cannot move, because no node is named as one of its bones; if it has "
                    "bones, name them with --overrides");
     }
@@ -133,7 +106,7 @@ static bool move_to_rig_space(Importer *importer) {
                         importer->vrm.is_v0 ? rotation_about(Y_AXIS, GLM_PIf) : IDENTITY_ROTATION);
     scene_transform(scene, 1, facing, (Vector){0});
     skeleton_set_t_pose(&importer->skeleton, importer->avatar->has_bone_map);
-    importer->mesh = mesh_read(&importer->gltf, &importer->skeleton, &importer->mapper);
+    importer->mesh = mesh_read(&importer->skeleton, &importer->mapper);
 
     ModelScale scaling = find_scale(importer);
     scene_transform(scene, scaling.factor, IDENTITY_ROTATION, scaling.shift);
@@ -145,30 +118,45 @@ static bool move_to_rig_space(Importer *importer) {
     return !importer->gltf.has_failed;
 }
 
-static bool measure_surface(Importer *importer) {
-    Anatomy *anatomy = &importer->anatomy;
-    Mesh *mesh = &importer->mesh;
-    skeleton_complete(&importer->skeleton, importer->size, anatomy);
-    mesh_find_islands(mesh);
-    FaceHints hints = measure_face_hints(&importer->gltf, mesh, &importer->mapper, anatomy);
-    MeasuredVolumes measured = measure_volumes(mesh, hints, anatomy);
-    if (!measured.head) {
-        fit_default_head(anatomy, importer->size);
-    }
-    if (!measured.trunk) {
-        fit_default_trunk(anatomy, importer->size);
-    }
+static void warn_of_unread_mesh(const Mesh *mesh, const Gltf *gltf) {
     if (mesh->unreadable_because) {
-        report_add(importer->gltf.report, NULL,
+        report_add(gltf->report, NULL,
                    "the mesh cannot be measured, because %s; places on the body are estimated from "
                    "its proportions",
                    mesh->unreadable_because);
+    } else if (gltf->budget == 0) {
+        report_add(gltf->report, NULL,
+                   "morph targets past the limit of about a million vertices are ignored in "
+                   "finding the eyes and the mouth");
     }
-    importer->avatar->measured.head = measured.head;
-    importer->avatar->measured.trunk = measured.trunk;
-    importer->avatar->measured.hands = measure_fingertips(mesh, anatomy);
+    if (mesh->has_more_weights) {
+        report_add(
+            gltf->report, NULL,
+            "skin weights past the limit of 4 for each vertex are ignored in measuring the mesh");
+    }
+}
+
+static bool measure_surface(Importer *importer) {
+    Anatomy *anatomy = &importer->anatomy;
+    Mesh *mesh = &importer->mesh;
+    Measured *measured = &importer->avatar->measured;
+    skeleton_fill_missing(&importer->skeleton, importer->size, anatomy);
+    mesh_find_islands(mesh);
+    FaceHints hints = measure_face_hints(mesh, anatomy);
+    *measured = measure_volumes(mesh, hints, anatomy);
+    if (!measured->head) {
+        fit_default_head(anatomy, importer->size);
+    }
+    if (!measured->trunk) {
+        fit_default_trunk(anatomy, importer->size);
+    }
+    measured->hands = measure_fingertips(mesh, anatomy);
     sites_lay_out(anatomy, hints);
-    return !importer->gltf.has_failed && overrides_apply_sites(&importer->overrides, anatomy);
+    if (importer->gltf.has_failed) {
+        return false;
+    }
+    warn_of_unread_mesh(mesh, &importer->gltf);
+    return overrides_apply_sites(&importer->overrides, anatomy);
 }
 
 /* Written so that NaN is out of range. */
@@ -201,15 +189,18 @@ static bool is_playable(Importer *importer) {
                                  (double)largest_body_metres, (double)smallest_arm_metres);
 }
 
-/* A pose's rotations are in the rig's axes. `before` converts them to those of the node's parent.
- */
+static const char *keep_text(BmlAvatar *avatar, const char *text) {
+    return pool_add(&avatar->pool, memory_copy_text(text));
+}
+
+/* A pose's rotations are in the rig's axes. `before` converts them to the parent node's. */
 static void keep_bones(const Importer *importer) {
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         BmlBone *bone = &importer->avatar->bones[joint];
         bone->node = importer->skeleton.nodes[joint];
         if (bone->node != NONE) {
             const Node *node = &importer->scene.nodes[bone->node];
-            bone->node_name = memory_copy_text(node->name);
+            bone->node_name = keep_text(importer->avatar, node->name);
             memcpy(bone->before, glms_quat_normalize(inverse(node->parent_rotation)).raw,
                    sizeof bone->before);
             memcpy(bone->after, glms_quat_normalize(node->world_rotation).raw, sizeof bone->after);
@@ -221,15 +212,16 @@ static void keep_bones(const Importer *importer) {
 static void keep_targets(Importer *importer) {
     BmlAvatar *avatar = importer->avatar;
     const FaceMap *face = &avatar->rig->face;
-    ARRAY_FOREACH(target, importer->targets.all) {
+    ARRAY_FOREACH(target, importer->mapper.targets) {
         size_t next = avatar->targets.count;
         if (next < face->weights.count &&
             strcmp(face->weights.items[next].name, target->name) == 0) {
             ARRAY_PUSH(avatar->targets, (BmlTarget){target->morphs.items, target->morphs.count,
-                                                    memory_copy_text(target->expression)});
-            target->morphs = (Morphs){0};
+                                                    keep_text(avatar, target->expression)});
+            pool_add(&avatar->pool, target->morphs.items);
+            target->morphs.items = NULL;
         } else {
-            ARRAY_PUSH(avatar->unused_targets, memory_copy_text(target->name));
+            ARRAY_PUSH(avatar->unused_targets, keep_text(avatar, target->name));
         }
     }
     assert(avatar->targets.count == face->weights.count);
@@ -251,13 +243,16 @@ static void import(Importer *importer, const BmlAvatarFiles *files) {
         is_humanoid(importer) && move_to_rig_space(importer) && measure_surface(importer) &&
         is_playable(importer)) {
         avatar->rig = rig_create(&importer->anatomy, mapper_build(&importer->mapper));
-        measure_hand_thickness(&importer->mesh, avatar->rig);
+        measure_hand_thickness(&importer->mesh, avatar->rig, SIDE_LEFT);
+        measure_hand_thickness(&importer->mesh, avatar->rig, SIDE_RIGHT);
         keep_bones(importer);
         keep_targets(importer);
         avatar->reparentings = importer->scene.reparentings;
         importer->scene.reparentings = (Reparentings){0};
-        avatar->external_files = importer->gltf.external_files;
-        importer->gltf.external_files = (GltfFiles){0};
+        ARRAY_FOREACH(file, importer->gltf.external_files) {
+            ARRAY_PUSH(avatar->external_files,
+                       (GltfFile){keep_text(avatar, file->path), file->bytes});
+        }
     }
 }
 
@@ -266,17 +261,15 @@ BmlAvatar *bml_avatar_read(const BmlAvatarFiles *files) {
     Importer *importer = memory_allocate(sizeof *importer);
     importer->avatar = avatar;
     import(importer, files);
-    if (!avatar->rig) { /* only one file has errors; the other's warnings would be read as errors
-                           too */
+    if (!avatar->rig) { /* the other file's warnings would be read as errors */
         report_clear(&avatar->reports[importer->gltf.has_failed ? BML_IN_OVERRIDES : BML_IN_MODEL]);
     }
     assert(avatar->rig || avatar->reports[0].issues.count + avatar->reports[1].issues.count > 0);
     mesh_clear(&importer->mesh);
-    free(importer->mapper.links.items);
-    face_targets_clear(&importer->targets);
+    mapper_clear(&importer->mapper);
     scene_clear(&importer->scene);
     gltf_close(&importer->gltf);
-    overrides_clear(&importer->overrides);
+    cJSON_Delete(importer->overrides.root);
     free(importer);
     return avatar;
 }

@@ -2,9 +2,7 @@
 
 #include "base/json/lookup.h"
 #include "base/json/syntax.h"
-#include "realizer/avatar/names/blendshapes.h"
-
-#include <stdio.h>
+#include "realizer/avatar/face_names.h"
 
 enum { VERSION = 1, MAX_OVERRIDES_BYTES = 1024 * 1024 };
 
@@ -47,10 +45,6 @@ bool overrides_read(Overrides *overrides, BmlBytes text, Report *report) {
             reader_refuse(reader, PATH_KEY(NULL, "version"),
                           "version %d is for a later bmld; this one reads version %d",
                           overrides->version, VERSION));
-}
-
-void overrides_clear(Overrides *overrides) {
-    cJSON_Delete(overrides->root);
 }
 
 /* Goes on past a mistake, so that all of a section's are reported at once. */
@@ -134,8 +128,8 @@ static bool read_gain(Value value, float *gain) {
 static bool connect_target(Value value, FaceMapper *mapper, int control, const char *name,
                            float gain) {
     Lookup lookup = lookup_of(name);
-    for (size_t i = 0; i < mapper->targets->all.count; i++) {
-        lookup_offer(&lookup, mapper->targets->all.items[i].name, (int)i);
+    for (size_t i = 0; i < mapper->targets.count; i++) {
+        lookup_offer(&lookup, mapper->targets.items[i].name, (int)i);
     }
     if (lookup.found != NONE) {
         ARRAY_PUSH(mapper->links, (FaceLink){control, lookup.found, gain});
@@ -168,19 +162,11 @@ static bool apply_shape(Value value, void *subject) {
     return applied;
 }
 
-bool overrides_apply_shapes(const Overrides *overrides, FaceMapper *mapper) {
-    mapper->speech = overrides->speech;
-    mapper->gaze = overrides->gaze;
-    mapper->jaw_degrees = overrides->jaw_degrees;
-    return apply_section(overrides, "shapes", apply_shape, mapper);
-}
-
 /* The key is one of our shapes, or else one of the avatar's own targets. */
 static bool apply_gain(Value value, void *subject) {
     FaceMapper *mapper = subject;
     Lookup control = look_up_control(value.json->string);
-    int target =
-        control.found == NONE ? face_targets_find(mapper->targets, value.json->string) : NONE;
+    int target = control.found == NONE ? mapper_find_target(mapper, value.json->string) : NONE;
     float gain = 0;
     if ((target == NONE && !lookup_succeeded(&control, value, "shape")) ||
         !read_gain(value, &gain)) {
@@ -195,7 +181,14 @@ static bool apply_gain(Value value, void *subject) {
     return true;
 }
 
-bool overrides_apply_gains(const Overrides *overrides, FaceMapper *mapper) {
+bool overrides_match_shapes(const Overrides *overrides, FaceMapper *mapper) {
+    mapper->speech = overrides->speech;
+    mapper->gaze = overrides->gaze;
+    mapper->jaw_degrees = overrides->jaw_degrees;
+    if (!apply_section(overrides, "shapes", apply_shape, mapper)) {
+        return false;
+    }
+    mapper_match_names(mapper);
     return apply_section(overrides, "gains", apply_gain, mapper);
 }
 
@@ -207,33 +200,31 @@ static bool moves_any(const FaceMapper *mapper, int first_control, int count) {
     return moves;
 }
 
+/* Returns `has_it`, after an error if it is false. */
+static bool require(const Overrides *overrides, const char *key, const char *need, bool has_it) {
+    return has_it ||
+           reader_refuse(
+               overrides->reader, PATH_KEY(NULL, key),
+               "the model has no %s; name what it has under shapes or bones, or leave this out",
+               need);
+}
+
 bool overrides_check_routes(const Overrides *overrides, const FaceMapper *mapper,
                             const Skeleton *skeleton) {
     const int eye_look_count = SHAPE_eyeLookUpLeft - SHAPE_eyeLookDownLeft + 1;
-    const struct {
-        const char *key;
-        bool is_chosen, is_possible;
-        const char *need;
-    } routes[] = {
-        {"speech", overrides->speech == ROUTE_VISEMES,
-         moves_any(mapper, CONTROL_VISEMES, VISEME_COUNT), "visemes"},
-        {"speech", overrides->speech == ROUTE_SHAPES,
-         moves_any(mapper, SHAPE_jawOpen, 1) || skeleton_has(skeleton, JOINT_JAW),
-         "jawOpen shape or jaw bone"},
-        {"gaze", overrides->gaze == ROUTE_SHAPES,
-         moves_any(mapper, SHAPE_eyeLookDownLeft, eye_look_count), "eyeLook shapes"},
-        {"gaze", overrides->gaze == ROUTE_BONES,
-         skeleton_has(skeleton, JOINT_LEFT_EYE) || skeleton_has(skeleton, JOINT_RIGHT_EYE),
-         "eye bones"},
-    };
     bool valid = true;
-    for (size_t i = 0; i < COUNT_OF(routes); i++) {
-        if (routes[i].is_chosen && !routes[i].is_possible) {
-            valid = reader_refuse(
-                overrides->reader, PATH_KEY(NULL, routes[i].key),
-                "the model has no %s; name what it has under shapes or bones, or leave this out",
-                routes[i].need);
-        }
+    if (overrides->speech == ROUTE_VISEMES) {
+        valid &= require(overrides, "speech", "visemes",
+                         moves_any(mapper, CONTROL_VISEMES, VISEME_COUNT));
+    } else if (overrides->speech == ROUTE_SHAPES) {
+        valid &= require(overrides, "speech", "jawOpen shape or jaw bone",
+                         moves_any(mapper, SHAPE_jawOpen, 1) || skeleton_has(skeleton, JOINT_JAW));
+    }
+    if (overrides->gaze == ROUTE_SHAPES) {
+        valid &= require(overrides, "gaze", "eyeLook shapes",
+                         moves_any(mapper, SHAPE_eyeLookDownLeft, eye_look_count));
+    } else if (overrides->gaze == ROUTE_BONES) {
+        valid &= require(overrides, "gaze", "eye bones", skeleton_has_eyes(skeleton));
     }
     return valid;
 }
@@ -242,13 +233,10 @@ bool overrides_check_routes(const Overrides *overrides, const FaceMapper *mapper
 
 static const double farthest_metres = 10;
 
-TipName fingertip_name(Side side, int digit) {
-    static const char *const digits[FINGER_COUNT] = {"Thumb", "Index", "Middle", "Ring", "Little"};
-    TipName name;
-    snprintf(name.text, sizeof name.text, "%s%sTip", side == SIDE_LEFT ? "left" : "right",
-             digits[digit]);
-    return name;
-}
+const char *const fingertip_names[2][FINGER_COUNT] = {
+    {"leftThumbTip", "leftIndexTip", "leftMiddleTip", "leftRingTip", "leftLittleTip"},
+    {"rightThumbTip", "rightIndexTip", "rightMiddleTip", "rightRingTip", "rightLittleTip"},
+};
 
 static bool read_point(Value value, Vector *point) {
     const Field metres = {.minimum = -farthest_metres, .maximum = farthest_metres, .strict = true};
@@ -257,44 +245,43 @@ static bool read_point(Value value, Vector *point) {
 }
 
 /* The points beside the site move with it. */
-static bool move_site(Value value, Landmark flanked[SITE_SIDE_COUNT]) {
+static bool move_site(Value value, Landmark landmarks[SITE_SIDE_COUNT]) {
     Vector point = {0};
     bool valid = read_point(value, &point);
-    Vector shift = subtract(point, flanked[SITE_SIDE_NONE].point);
+    Vector shift = subtract(point, landmarks[SITE_SIDE_NONE].point);
     for (SiteSide site_side = SITE_SIDE_NONE; site_side < SITE_SIDE_COUNT; site_side++) {
-        flanked[site_side].point = add(flanked[site_side].point, shift);
+        landmarks[site_side].point = add(landmarks[site_side].point, shift);
     }
     return valid;
 }
 
-static bool turn_site(Value value, Landmark flanked[SITE_SIDE_COUNT]) {
+static bool turn_site(Value value, Landmark landmarks[SITE_SIDE_COUNT]) {
     Vector outward = {0};
     if (!read_point(value, &outward)) {
         return false;
     }
     for (SiteSide site_side = SITE_SIDE_NONE; site_side < SITE_SIDE_COUNT; site_side++) {
-        flanked[site_side].outward = unit(outward);
+        landmarks[site_side].outward = unit(outward);
     }
     return magnitude(unit(outward)) > 0 || value_refuse(value, "a direction");
 }
 
-/* Accepts what `bmld rig --json` prints for a site, so that a user can paste one in and correct it.
- */
-static bool read_site(Value value, Landmark flanked[SITE_SIDE_COUNT]) {
+/* Accepts what `bmld rig --json` prints for a site, so that one can be pasted in and edited. */
+static bool read_site(Value value, Landmark landmarks[SITE_SIDE_COUNT]) {
     if (!cJSON_IsObject(value.json)) {
-        return move_site(value, flanked);
+        return move_site(value, landmarks);
     }
     const cJSON *point = json_member(value.json, "point");
     bool valid =
-        !point || move_site(value_element(value, point, PATH_KEY(value.path, "point")), flanked);
+        !point || move_site(value_element(value, point, PATH_KEY(value.path, "point")), landmarks);
     for (const cJSON *item = value.json->child; item && valid; item = item->next) {
         Value part = value_element(value, item, PATH_KEY(value.path, item->string));
         Token key = token_of(item->string);
         const Word *site_side = token_find(key, &site_sides);
         if (site_side) {
-            valid = read_point(part, &flanked[site_side->value].point);
+            valid = read_point(part, &landmarks[site_side->value].point);
         } else if (token_is(key, "outward")) {
-            valid = turn_site(part, flanked);
+            valid = turn_site(part, landmarks);
         } else if (!token_is(key, "point") && !token_is(key, "joint")) {
             valid = reader_refuse(part.reader, part.path,
                                   "a site takes point, outward, L, LL, R and RR");
@@ -306,10 +293,9 @@ static bool read_site(Value value, Landmark flanked[SITE_SIDE_COUNT]) {
 static bool apply_site(Value value, void *subject) {
     Anatomy *anatomy = subject;
     Lookup lookup = lookup_of(value.json->string);
-    TipName tips[2 * FINGER_COUNT];
     for (int tip = 0; tip < 2 * FINGER_COUNT; tip++) {
-        tips[tip] = fingertip_name(tip < FINGER_COUNT ? SIDE_LEFT : SIDE_RIGHT, tip % FINGER_COUNT);
-        lookup_offer(&lookup, tips[tip].text, SITE_COUNT + tip);
+        lookup_offer(&lookup, fingertip_names[tip / FINGER_COUNT][tip % FINGER_COUNT],
+                     SITE_COUNT + tip);
     }
     for (const Word *site = sites.words; site->name; site++) {
         lookup_offer(&lookup, site_depends_on_hand((Site)site->value) ? NULL : site->name,

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "base/json/field.h"
-#include "realizer/avatar/face/mapper.h"
-#include "realizer/rig/rig.h"
+#include "realizer/avatar/face_mapper.h"
 
 typedef struct {
-    cJSON *root; /* NULL if there are none */
+    cJSON *root; /* NULL if there are none. The caller deletes it, even after an error */
     Reader reader;
     int version;
     float scale; /* 0 if it is not given */
@@ -15,16 +14,13 @@ typedef struct {
     Optional jaw_degrees;
 } Overrides;
 
-/* Clear them even if this fails. */
 bool overrides_read(Overrides *overrides, BmlBytes text, Report *report);
-void overrides_clear(Overrides *overrides);
 
 /* Call it before the search for bones, which builds on these, and again after, to remove joints. */
 bool overrides_apply_bones(const Overrides *overrides, Skeleton *skeleton);
 
-/* Apply shapes before mapper_match_names, and gains after it, so that stand-ins inherit them. */
-bool overrides_apply_shapes(const Overrides *overrides, FaceMapper *mapper);
-bool overrides_apply_gains(const Overrides *overrides, FaceMapper *mapper);
+/* Maps the given shapes, then the rest by mapper_match_names, and then applies the gains. */
+bool overrides_match_shapes(const Overrides *overrides, FaceMapper *mapper);
 
 /* Refuses a route that the completed mapper has no target or bone for. */
 bool overrides_check_routes(const Overrides *overrides, const FaceMapper *mapper,
@@ -32,9 +28,5 @@ bool overrides_check_routes(const Overrides *overrides, const FaceMapper *mapper
 
 bool overrides_apply_sites(const Overrides *overrides, Anatomy *anatomy);
 
-/* What overrides and reports call a fingertip: "leftIndexTip". */
-typedef struct {
-    char text[sizeof "rightMiddleTip"];
-} TipName;
-
-TipName fingertip_name(Side side, int digit);
+/* What overrides and reports call the fingertips, by side_index and digit. */
+extern const char *const fingertip_names[2][FINGER_COUNT];

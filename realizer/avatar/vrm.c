@@ -31,7 +31,7 @@ static const char *const v0_thumbs[][2] = {
     {NULL},
 };
 
-bool vrm_read_bones(Vrm vrm, Gltf *gltf, Skeleton *skeleton) {
+bool vrm_read_bones(Vrm vrm, Skeleton *skeleton) {
     const cJSON *bones = member(member(vrm.json, "humanoid"), "humanBones");
     /* The betas of 1.0 still had the old thumbs. */
     bool has_v0_thumbs = vrm.is_v0 || member(bones, "leftThumbIntermediate");
@@ -46,7 +46,8 @@ bool vrm_read_bones(Vrm vrm, Gltf *gltf, Skeleton *skeleton) {
         }
         int node = index_below(value, skeleton->scene->count);
         if (!scene_has(skeleton->scene, node)) {
-            return gltf_fail(gltf, PATH_KEY(PATH_KEY(NULL, "extensions"), vrm.json->string),
+            return gltf_fail(skeleton->scene->gltf,
+                             PATH_KEY(PATH_KEY(NULL, "extensions"), vrm.json->string),
                              "the bone map gives %s a node that is not in the scene", name);
         }
         skeleton->nodes[joint] = node;
@@ -55,7 +56,7 @@ bool vrm_read_bones(Vrm vrm, Gltf *gltf, Skeleton *skeleton) {
     return names_any;
 }
 
-/* ---- Expressions ---- */
+/* ---- The face ---- */
 
 // clang-format off
 static const char *const v0_presets[][2] = {
@@ -93,9 +94,9 @@ static WeightRules read_rules(const cJSON *expression, const char *name) {
     return rules;
 }
 
-static int mesh_of_bind(Vrm vrm, const Gltf *gltf, const Scene *scene, const cJSON *bind) {
+static int mesh_of_bind(Vrm vrm, const Scene *scene, const cJSON *bind) {
     if (vrm.is_v0) {
-        return index_below(member(bind, "mesh"), gltf->meshes.count);
+        return index_below(member(bind, "mesh"), scene->gltf->meshes.count);
     }
     int node = index_below(member(bind, "node"), scene->count);
     return scene_has(scene, node) ? scene->nodes[node].mesh : NONE;
@@ -107,8 +108,7 @@ static bool changes_materials(const cJSON *expression) {
            cJSON_GetArraySize(member(expression, "textureTransformBinds")) > 0;
 }
 
-static void read_expression(Vrm vrm, const Gltf *gltf, const Scene *scene, const cJSON *json,
-                            FaceTargets *targets) {
+static void read_expression(Vrm vrm, const Scene *scene, const cJSON *json, FaceMapper *mapper) {
     const char *preset = text_member(json, "presetName");
     const char *name = json->string ? json->string : text_member(json, "name");
     name = name && *name ? name : preset;
@@ -119,8 +119,9 @@ static void read_expression(Vrm vrm, const Gltf *gltf, const Scene *scene, const
     target.rules = read_rules(json, target.expression);
     const cJSON *bind = NULL;
     cJSON_ArrayForEach(bind, member(json, vrm.is_v0 ? "binds" : "morphTargetBinds")) {
-        int mesh = mesh_of_bind(vrm, gltf, scene, bind);
-        int index = mesh == NONE ? NONE : index_below(member(bind, "index"), targets->counts[mesh]);
+        int mesh = mesh_of_bind(vrm, scene, bind);
+        int index =
+            mesh == NONE ? NONE : index_below(member(bind, "index"), mapper->meshes[mesh].count);
         float full = vrm.is_v0 ? 100 : 1;
         float weight = clamp(number_member(bind, "weight", full) / full, -10, 10);
         if (index != NONE && weight != 0) {
@@ -128,27 +129,11 @@ static void read_expression(Vrm vrm, const Gltf *gltf, const Scene *scene, const
         }
     }
     if (target.morphs.count > 0 || changes_materials(json)) {
-        face_targets_add_expression(targets, target);
+        mapper_add_expression(mapper, target);
     }
 }
 
-void vrm_read_expressions(Vrm vrm, const Gltf *gltf, const Scene *scene, FaceTargets *targets) {
-    const cJSON *lists[] = {
-        member(member(vrm.json, "blendShapeMaster"), "blendShapeGroups"),
-        member(member(vrm.json, "expressions"), "preset"),
-        member(member(vrm.json, "expressions"), "custom"),
-    };
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        const cJSON *expression = NULL;
-        cJSON_ArrayForEach(expression, lists[i]) {
-            read_expression(vrm, gltf, scene, expression, targets);
-        }
-    }
-}
-
-/* ---- Gaze ---- */
-
-LookAt vrm_read_look_at(Vrm vrm) {
+static void read_look_at(Vrm vrm, FaceMapper *mapper) {
     static const char *const keys[LOOK_COUNT][2] = {
         [LOOK_IN] = {"rangeMapHorizontalInner", "lookAtHorizontalInner"},
         [LOOK_OUT] = {"rangeMapHorizontalOuter", "lookAtHorizontalOuter"},
@@ -157,16 +142,31 @@ LookAt vrm_read_look_at(Vrm vrm) {
     };
     const float right_angle = 90;
     const cJSON *json = member(vrm.json, vrm.is_v0 ? "firstPerson" : "lookAt");
-    LookAt look_at = {.by_expression = member_is(json, "type", "expression") ||
-                                       member_is(json, "lookAtTypeName", "BlendShape")};
+    bool by_expression =
+        member_is(json, "type", "expression") || member_is(json, "lookAtTypeName", "BlendShape");
+    mapper->looks_by_expression = by_expression;
     for (Look look = 0; look < LOOK_COUNT; look++) {
         const cJSON *range = member(json, keys[look][vrm.is_v0]);
         float input = number_member(range, vrm.is_v0 ? "xRange" : "inputMaxValue", right_angle);
         float output = number_member(range, vrm.is_v0 ? "yRange" : "outputScale",
-                                     look_at.by_expression ? 1 : right_angle);
+                                     by_expression ? 1 : right_angle);
         output = clamp(output, 0, right_angle);
-        look_at.ranges[look] = (GazeRange){DEGREES(clamp(input, 1, 2 * right_angle)),
-                                           look_at.by_expression ? output : DEGREES(output)};
+        mapper->look_ranges[look] = (GazeRange){DEGREES(clamp(input, 1, 2 * right_angle)),
+                                                by_expression ? output : DEGREES(output)};
     }
-    return look_at;
+}
+
+void vrm_read_face(Vrm vrm, const Scene *scene, FaceMapper *mapper) {
+    const cJSON *lists[] = {
+        member(member(vrm.json, "blendShapeMaster"), "blendShapeGroups"),
+        member(member(vrm.json, "expressions"), "preset"),
+        member(member(vrm.json, "expressions"), "custom"),
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        const cJSON *expression = NULL;
+        cJSON_ArrayForEach(expression, lists[i]) {
+            read_expression(vrm, scene, expression, mapper);
+        }
+    }
+    read_look_at(vrm, mapper);
 }

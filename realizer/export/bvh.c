@@ -1,7 +1,7 @@
 /* BVH: the 55 joints in the rig's T-pose, in metres and degrees. */
 #include "base/decimal.h"
 #include "realizer/export/euler.h"
-#include "realizer/export/formats.h"
+#include "realizer/export/take.h"
 
 #include <assert.h>
 
@@ -17,40 +17,33 @@ typedef struct {
 } Column;
 
 typedef struct {
-    const ExportJob *job;
+    const BmlTake *take;
+    FILE *out;
     Column columns[JOINT_COUNT]; /* depth first, as the hierarchy lists them */
     int count;
 } Writing;
 
-typedef struct {
-    double largest_middle, largest_step; /* radians */
-} OrderScore;
-
-static OrderScore score_order(const ExportJob *job, int joint, AxisOrder order) {
-    OrderScore score = {0};
-    Euler last = euler_of(job->frames[0].joints[joint], order, (Euler){0});
-    for (const TakeFrame *frame = job->frames; frame < job->frames + job->frame_count; frame++) {
-        Euler angles = euler_of(frame->joints[joint], order, last);
-        score.largest_middle = fmax(score.largest_middle, fabs(angles.radians[1]));
-        score.largest_step = fmax(score.largest_step, euler_distance(angles, last));
-        last = angles;
-    }
-    return score;
-}
-
 /* Near gimbal lock two angles change fast while the joint hardly moves, and an arm can reach the
  * lock of any order. So a joint gets the first order that stays clear in this take, or else the
  * smoothest. */
-static AxisOrder choose_order(const ExportJob *job, int joint) {
+static AxisOrder choose_order(const BmlTake *take, int joint) {
     AxisOrder smoothest = orders[0];
     double least_step = INFINITY;
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
-        OrderScore score = score_order(job, joint, orders[i]);
-        if (score.largest_middle < safe_middle_radians) {
+        double largest_middle = 0;
+        double largest_step = 0;
+        Euler last = euler_of(take->frames.items[0].joints[joint], orders[i], (Euler){0});
+        ARRAY_FOREACH(frame, take->frames) {
+            Euler angles = euler_of(frame->joints[joint], orders[i], last);
+            largest_middle = fmax(largest_middle, fabs(angles.radians[1]));
+            largest_step = fmax(largest_step, euler_distance(angles, last));
+            last = angles;
+        }
+        if (largest_middle < safe_middle_radians) {
             return orders[i];
         }
-        smoothest = score.largest_step < least_step ? orders[i] : smoothest;
-        least_step = fmin(least_step, score.largest_step);
+        smoothest = largest_step < least_step ? orders[i] : smoothest;
+        least_step = fmin(least_step, largest_step);
     }
     return smoothest;
 }
@@ -73,10 +66,10 @@ static void write_opening(FILE *out, int indent, const char *kind, const char *n
 
 /* Readers differ on whether the root's offset adds to its position, so it has none. */
 static void write_joint(Writing *writing, int joint, int indent) {
-    const BmlRig *rig = writing->job->rig;
-    FILE *out = writing->job->out;
+    const BmlRig *rig = writing->take->avatar->rig;
+    FILE *out = writing->out;
     int parent = joint_table[joint].parent;
-    AxisOrder order = choose_order(writing->job, joint);
+    AxisOrder order = choose_order(writing->take, joint);
     writing->columns[writing->count++] = (Column){joint, .order = order};
     int count = writing->count;
     write_opening(out, indent, parent == NONE ? "ROOT" : "JOINT", joint_table[joint].name,
@@ -97,8 +90,8 @@ static void write_joint(Writing *writing, int joint, int indent) {
 
 static void write_frame(Writing *writing, const TakeFrame *frame) {
     const int64_t steps_in_a_degree = 1000;
-    Vector hips = add(rest_offset(writing->job->rig, JOINT_HIPS), frame->hips);
-    fprintf(writing->job->out, "%.6f %.6f %.6f", hips.x, hips.y, hips.z);
+    Vector hips = add(rest_offset(writing->take->avatar->rig, JOINT_HIPS), frame->hips);
+    fprintf(writing->out, "%.6f %.6f %.6f", hips.x, hips.y, hips.z);
     char line[sizeof " -." LONGEST_WHOLE * 3 * JOINT_COUNT];
     char *end = line;
     for (Column *column = writing->columns; column < writing->columns + JOINT_COUNT; column++) {
@@ -109,17 +102,16 @@ static void write_frame(Writing *writing, const TakeFrame *frame) {
             end = write_fixed(end, llround(degrees * (double)steps_in_a_degree), steps_in_a_degree);
         }
     }
-    fprintf(writing->job->out, "%.*s\n", (int)(end - line), line);
+    fprintf(writing->out, "%.*s\n", (int)(end - line), line);
 }
 
-void bvh_write(const ExportJob *job) {
-    FILE *out = job->out;
-    Writing writing = {.job = job};
+void bvh_write(BmlTake *take, FILE *out) {
+    Writing writing = {take, .out = out};
     fputs("HIERARCHY\n", out);
     write_joint(&writing, JOINT_HIPS, 0);
     assert(writing.count == JOINT_COUNT);
-    fprintf(out, "MOTION\nFrames: %zu\nFrame Time: %.9f\n", job->frame_count, 1 / job->fps);
-    for (const TakeFrame *frame = job->frames; frame < job->frames + job->frame_count; frame++) {
+    fprintf(out, "MOTION\nFrames: %zu\nFrame Time: %.9f\n", take->frames.count, 1 / take->fps);
+    ARRAY_FOREACH(frame, take->frames) {
         write_frame(&writing, frame);
     }
 }

@@ -1,7 +1,7 @@
 /* Live Link Face's table: a timecode, ARKit's shapes, and the angles of the head and the eyes. */
 #include "base/decimal.h"
 #include "realizer/export/euler.h"
-#include "realizer/export/formats.h"
+#include "realizer/export/take.h"
 
 static const char *const turning_parts[] = {"Head", "LeftEye", "RightEye"};
 
@@ -40,30 +40,25 @@ static char *write_angles(char *out, Rotation rotation) {
     return write_value(out, angles.radians[2]);
 }
 
-/* As a camera in front of the character would see it. */
-static Rotation head_turn(const TakeFrame *frame) {
-    Rotation turn = IDENTITY_ROTATION;
-    for (int joint = JOINT_HEAD; joint != NONE; joint = joint_table[joint].parent) {
-        turn = compose(frame->joints[joint], turn);
-    }
-    return turn;
-}
-
+/* The head's rotation is in the world's axes, as a camera in front of it would see it. */
 static void write_values(FILE *out, const TakeFrame *frame) {
+    Rotation head = IDENTITY_ROTATION;
+    for (int joint = JOINT_HEAD; joint != NONE; joint = joint_table[joint].parent) {
+        head = compose(frame->joints[joint], head);
+    }
     char line[sizeof ",-." LONGEST_WHOLE * VALUE_COUNT];
     char *end = line;
     for (int shape = 0; shape < ARKIT_COUNT; shape++) {
         end = write_value(end, frame->arkit[shape]);
     }
-    end = write_angles(write_angles(write_angles(end, head_turn(frame)), frame->gaze), frame->gaze);
+    end = write_angles(write_angles(write_angles(end, head), frame->gaze), frame->gaze);
     fprintf(out, ",%d%.*s\n", VALUE_COUNT, (int)(end - line), line);
 }
 
-void csv_write(const ExportJob *job) {
-    FILE *out = job->out;
+void csv_write(BmlTake *take, FILE *out) {
     write_header(out);
-    for (size_t i = 0; i < job->frame_count; i++) {
-        write_timecode(out, i, job->fps);
-        write_values(out, &job->frames[i]);
+    for (size_t i = 0; i < take->frames.count; i++) {
+        write_timecode(out, i, take->fps);
+        write_values(out, &take->frames.items[i]);
     }
 }

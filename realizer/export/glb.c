@@ -1,13 +1,12 @@
 /* An avatar's model, with one more animation. The model's own JSON is edited, so that whatever bmld
  * does not understand is kept. */
-#include "realizer/avatar/face/targets.h"
 #include "realizer/export/gltf_builder.h"
 
 #include <string.h>
 
 /* glTF does not let a node be animated while it has a matrix. */
-static void replace_matrix(const Gltf *gltf, const Scene *scene, int index) {
-    cJSON *node = (cJSON *)gltf->nodes.items[index];
+static void replace_matrix(const Scene *scene, int index) {
+    cJSON *node = (cJSON *)scene->gltf->nodes.items[index];
     if (member(node, "matrix")) {
         Trs trs = scene->nodes[index].in_file;
         cJSON_DeleteItemFromObjectCaseSensitive(node, "matrix");
@@ -55,9 +54,8 @@ static void redirect(const Gltf *gltf, const cJSON *slice, const Destination *de
     }
 }
 
-static void pack_buffers(const Gltf *gltf, Builder *builder) {
-    Destination *destinations =
-        memory_allocate_array((size_t)gltf->buffers.count, sizeof(Destination));
+static void pack_buffers(Gltf *gltf, Builder *builder) {
+    Destination *destinations = gltf_allocate(gltf, gltf->buffers.count, sizeof(Destination));
     cJSON *fallbacks = cJSON_CreateArray();
     for (int i = 0; i < gltf->buffers.count; i++) {
         if (gltf->buffer_bytes[i].data) {
@@ -73,26 +71,21 @@ static void pack_buffers(const Gltf *gltf, Builder *builder) {
         redirect(gltf, meshopt_extension(gltf->views.items[i]), destinations);
     }
     json_set(builder->root, "buffers", fallbacks);
-    free(destinations);
 }
 
 /* An image that cannot be read keeps its URI. Reading the avatar has warned of it. */
-static void pack_image(cJSON *image, Builder *builder) {
-    const char *uri = text_member(image, "uri");
-    if (!uri) {
-        return;
+static void pack_images(Gltf *gltf, Builder *builder) {
+    for (int i = 0; i < gltf->images.count; i++) {
+        cJSON *image = (cJSON *)gltf->images.items[i];
+        const char *uri = text_member(image, "uri");
+        GltfFile file;
+        if (uri && !gltf_fetch(gltf, uri, &file) && image_media_type(file.bytes)) {
+            cJSON_DeleteItemFromObjectCaseSensitive(image, "uri");
+            json_set(image, "mimeType", cJSON_CreateString(image_media_type(file.bytes)));
+            json_set(image, "bufferView",
+                     cJSON_CreateNumber(builder_add_view(builder, file.bytes)));
+        }
     }
-    BmlBytes decoded = uri_is_data(uri) ? uri_decode_data(uri) : (BmlBytes){0};
-    GltfFile file;
-    BmlBytes bytes = uri_fetch(builder->job->model, uri, &file) ? decoded : file.bytes;
-    const char *type = image_media_type(bytes);
-    if (type) {
-        cJSON_DeleteItemFromObjectCaseSensitive(image, "uri");
-        json_set(image, "mimeType", cJSON_CreateString(type));
-        json_set(image, "bufferView", cJSON_CreateNumber(builder_add_view(builder, bytes)));
-    }
-    free(file.path);
-    free((char *)decoded.data);
 }
 
 /* ---- Bones ---- */
@@ -110,30 +103,21 @@ typedef struct {
     PosedNode *nodes;
 } PosedModel;
 
-static Rotation rotation_from(const float numbers[4]) {
-    return (Rotation){{numbers[0], numbers[1], numbers[2], numbers[3]}};
-}
-
 static PosedModel posed_model_create(const Scene *scene, const BmlAvatar *avatar) {
-    PosedNode *nodes = memory_allocate_array((size_t)scene->count, sizeof(PosedNode));
+    PosedNode *nodes = gltf_allocate(scene->gltf, scene->count, sizeof(PosedNode));
     ARRAY_FOREACH(node, scene->order) {
         nodes[*node] =
             (PosedNode){scene->nodes[*node].parent, NONE, .rest = scene->nodes[*node].in_file};
     }
-    size_t count = 0;
-    const BmlReparenting *changes = bml_avatar_reparentings(avatar, &count);
-    for (size_t i = 0; i < count; i++) {
-        PosedNode *node = &nodes[changes[i].node];
-        node->parent = changes[i].parent;
-        node->is_reparented = true;
-        node->rest.rotation = rotation_from(changes[i].rotation);
-        memcpy(node->rest.position.raw, changes[i].position, sizeof(Vector));
-        memcpy(node->rest.size.raw, changes[i].scale, sizeof(Vector));
+    ARRAY_FOREACH(change, avatar->reparentings) {
+        Trs rest = {.rotation = rotation_from(change->rotation)};
+        memcpy(rest.position.raw, change->position, sizeof(Vector));
+        memcpy(rest.size.raw, change->scale, sizeof(Vector));
+        nodes[change->node] = (PosedNode){change->parent, NONE, rest, .is_reparented = true};
     }
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        int node = bml_avatar_bone(avatar, joint).node;
-        if (node != NONE) {
-            nodes[node].joint = joint;
+        if (avatar->bones[joint].node != NONE) {
+            nodes[avatar->bones[joint].node].joint = joint;
         }
     }
     return (PosedModel){avatar, nodes};
@@ -143,7 +127,7 @@ static Matrix posed_world(const PosedModel *model, int node, const TakeFrame *fr
 
 /* The hips' offset, converted from the rig's space to that of their parent node. */
 static Vector hips_shift(const PosedModel *model, int parent, const TakeFrame *frame) {
-    BmlPlacement placement = bml_avatar_placement(model->avatar);
+    BmlPlacement placement = model->avatar->placement;
     Vector in_scene =
         scale(rotate(inverse(rotation_from(placement.rotation)), frame->hips), 1 / placement.scale);
     return glms_mat4_mulv3(glms_mat4_inv(posed_world(model, parent, frame)), in_scene, 0);
@@ -153,7 +137,7 @@ static Trs posed(const PosedModel *model, int index, const TakeFrame *frame) {
     const PosedNode *node = &model->nodes[index];
     Trs trs = node->rest;
     if (node->joint != NONE) {
-        BmlBone bone = bml_avatar_bone(model->avatar, node->joint);
+        BmlBone bone = model->avatar->bones[node->joint];
         trs.rotation = compose(compose(rotation_from(bone.before), frame->joints[node->joint]),
                                rotation_from(bone.after));
     }
@@ -181,166 +165,146 @@ static Trs posed_in_file(const PosedModel *model, int node, const Node *original
                            original->in_file.size);
 }
 
-static void animate_bone(const PosedModel *model, int node, const Node *original,
-                         Builder *builder) {
-    const ExportJob *job = builder->job;
-    Rotation *rotations = memory_allocate_array(job->frame_count, sizeof(Rotation));
-    Vector *positions = memory_allocate_array(job->frame_count, sizeof(Vector));
-    for (size_t i = 0; i < job->frame_count; i++) {
-        Trs trs = posed_in_file(model, node, original, &job->frames[i]);
-        rotations[i] = trs.rotation;
-        positions[i] = trs.position;
-    }
-    builder_animate_rotation(builder, node, rotations);
-    if (model->nodes[node].is_reparented || model->nodes[node].joint == JOINT_HIPS) {
-        builder_animate_position(builder, node, positions);
-    } else {
-        free(positions);
-    }
-}
-
-static void animate_bones(const Gltf *gltf, const Scene *scene, Builder *builder) {
-    PosedModel model = posed_model_create(scene, builder->job->avatar);
-    ARRAY_FOREACH(node, scene->order) {
-        if (model.nodes[*node].joint != NONE || model.nodes[*node].is_reparented) {
-            replace_matrix(gltf, scene, *node);
-            animate_bone(&model, *node, &scene->nodes[*node], builder);
+static void animate_bones(const Scene *scene, Builder *builder) {
+    const BmlTake *take = builder->take;
+    PosedModel model = posed_model_create(scene, take->avatar);
+    ARRAY_FOREACH(index, scene->order) {
+        const PosedNode *node = &model.nodes[*index];
+        if (node->joint == NONE && !node->is_reparented) {
+            continue;
+        }
+        for (size_t i = 0; i < take->frames.count; i++) {
+            Trs trs = posed_in_file(&model, *index, &scene->nodes[*index], &take->frames.items[i]);
+            builder->rotations[i] = trs.rotation;
+            builder->positions[i] = trs.position;
+        }
+        replace_matrix(scene, *index);
+        builder_animate_rotation(builder, *index);
+        if (node->is_reparented || node->joint == JOINT_HIPS) {
+            builder_animate_position(builder, *index);
         }
     }
-    free(model.nodes);
 }
 
 /* ---- Morph targets ---- */
 
 /* One of the avatar's weights, and one of the morph targets that it moves. */
 typedef struct {
-    int weight;
+    size_t weight;
     BmlMorph morph;
 } MorphLink;
 
 typedef ARRAY(MorphLink) MorphLinks;
 
-static int morph_count_of(const cJSON *mesh) {
-    return cJSON_GetArraySize(member(cJSON_GetArrayItem(member(mesh, "primitives"), 0), "targets"));
-}
-
-/* The built-in avatar lists no morphs, because its weights are their names. */
-static MorphLinks find_morph_links(const Gltf *gltf, const Scene *scene, const ExportJob *job) {
-    FaceTargets targets = face_targets_read(gltf, scene);
-    MorphLinks links = {0};
-    for (int weight = 0; weight < bml_rig_weight_count(job->rig); weight++) {
-        BmlTarget target = bml_avatar_target(job->avatar, weight);
-        int namesake = face_targets_find(&targets, bml_rig_weight_name(job->rig, weight));
-        if (target.morph_count == 0 && !target.expression && namesake != NONE) {
-            const Morphs *morphs = &targets.all.items[namesake].morphs;
-            target = (BmlTarget){morphs->items, .morph_count = morphs->count};
-        }
-        for (size_t i = 0; i < target.morph_count; i++) {
-            ARRAY_PUSH(links, (MorphLink){weight, target.morphs[i]});
+/* The built-in avatar lists no targets, because its weights have the morph targets' names. */
+static void link_by_names(const Gltf *gltf, int mesh, const FaceMap *face, MorphLinks *links) {
+    const cJSON *names = morph_names_of(gltf->meshes.items[mesh]);
+    const cJSON *name = names ? names->child : NULL;
+    int count = morph_count_of(gltf->meshes.items[mesh]);
+    for (int index = 0; name && index < count; index++, name = name->next) {
+        for (size_t weight = 0; cJSON_IsString(name) && weight < face->weights.count; weight++) {
+            if (strcmp(name->valuestring, face->weights.items[weight].name) == 0) {
+                ARRAY_PUSH(*links, (MorphLink){weight, {mesh, index, 1}});
+            }
         }
     }
-    face_targets_clear(&targets);
-    return links;
 }
 
-/* A channel sets all of a mesh's targets, so those that no weight moves need their defaults. */
-static void read_rest(const cJSON *defaults, const MorphLinks *links, float *rest, size_t count) {
+/* `links` are those of the node's mesh. A channel sets all of a mesh's morph targets, so those that
+ * no weight moves get their defaults. */
+static void animate_mesh(const Gltf *gltf, int node, const MorphLinks *links, Builder *builder) {
+    const BmlTake *take = builder->take;
+    const cJSON *mesh = gltf->meshes.items[links->items->morph.mesh];
+    const cJSON *defaults = member(gltf->nodes.items[node], "weights");
+    defaults = defaults ? defaults : member(mesh, "weights");
+    size_t count = (size_t)morph_count_of(mesh);
+    float *keys = memory_allocate_array(take->frames.count, count * sizeof(float));
     const cJSON *item = cJSON_IsArray(defaults) ? defaults->child : NULL;
     for (size_t i = 0; item && i < count; i++, item = item->next) {
-        rest[i] = (float)item->valuedouble;
+        keys[i] = (float)item->valuedouble;
     }
     ARRAY_FOREACH(link, *links) {
-        rest[link->morph.index] = 0;
+        keys[link->morph.index] = 0;
     }
-}
-
-/* `links` are those of the node's mesh. */
-static void animate_mesh(const Gltf *gltf, int node, const MorphLinks *links, Builder *builder) {
-    const ExportJob *job = builder->job;
-    const cJSON *mesh = gltf->meshes.items[links->items->morph.mesh];
-    const cJSON *own_defaults = member(gltf->nodes.items[node], "weights");
-    size_t count = (size_t)morph_count_of(mesh);
-    float *keys = memory_allocate_array(job->frame_count, count * sizeof(float));
-    read_rest(own_defaults ? own_defaults : member(mesh, "weights"), links, keys, count);
-    for (size_t i = 1; i < job->frame_count; i++) {
+    for (size_t i = 1; i < take->frames.count; i++) {
         memcpy(keys + i * count, keys, count * sizeof(float));
     }
-    size_t weight_count = (size_t)bml_rig_weight_count(job->rig);
-    for (size_t i = 0; i < job->frame_count; i++) {
-        const float *weights = job->weights + i * weight_count;
+    for (size_t i = 0; i < take->frames.count; i++) {
+        const float *weights = take->weights.items + i * take->avatar->rig->face.weights.count;
         ARRAY_FOREACH(link, *links) {
             keys[i * count + (size_t)link->morph.index] +=
                 link->morph.weight * weights[link->weight];
         }
     }
     builder_animate_weights(builder, node, keys, count);
+    free(keys);
 }
 
-static void animate_morphs(const Gltf *gltf, const Scene *scene, Builder *builder) {
-    MorphLinks all = find_morph_links(gltf, scene, builder->job);
-    MorphLinks *by_mesh = memory_allocate_array((size_t)gltf->meshes.count, sizeof(MorphLinks));
-    ARRAY_FOREACH(link, all) {
-        ARRAY_PUSH(by_mesh[link->morph.mesh], *link);
+static void animate_morphs(const Scene *scene, Builder *builder) {
+    Gltf *gltf = scene->gltf;
+    const BmlAvatar *avatar = builder->take->avatar;
+    MorphLinks *by_mesh = gltf_allocate(gltf, gltf->meshes.count, sizeof(MorphLinks));
+    for (size_t weight = 0; weight < avatar->targets.count; weight++) {
+        BmlTarget target = avatar->targets.items[weight];
+        for (size_t i = 0; i < target.morph_count; i++) {
+            ARRAY_PUSH(by_mesh[target.morphs[i].mesh], (MorphLink){weight, target.morphs[i]});
+        }
+    }
+    for (int mesh = 0; mesh < gltf->meshes.count; mesh++) {
+        if (avatar->targets.count == 0) {
+            link_by_names(gltf, mesh, &avatar->rig->face, &by_mesh[mesh]);
+        }
+        pool_add(&gltf->pool, by_mesh[mesh].items);
     }
     ARRAY_FOREACH(node, scene->order) {
         int mesh = scene->nodes[*node].mesh;
         if (mesh != NONE && by_mesh[mesh].count > 0 && !builder->is_too_large) {
-            replace_matrix(gltf, scene, *node);
+            replace_matrix(scene, *node);
             animate_mesh(gltf, *node, &by_mesh[mesh], builder);
         }
     }
-    for (int mesh = 0; mesh < gltf->meshes.count; mesh++) {
-        free(by_mesh[mesh].items);
-    }
-    free(by_mesh);
-    free(all.items);
 }
 
 /* ---- The file ---- */
 
 /* Whether the model has every node and morph target that the avatar refers to. */
-static bool is_avatars_model(const Gltf *gltf, const Scene *scene, const BmlAvatar *avatar) {
+static bool is_avatars_model(const Scene *scene, const BmlAvatar *avatar) {
+    const GltfList *meshes = &scene->gltf->meshes;
     bool fits = true;
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        int node = bml_avatar_bone(avatar, joint).node;
-        fits &= node == NONE || scene_has(scene, node);
+        fits &= avatar->bones[joint].node == NONE || scene_has(scene, avatar->bones[joint].node);
     }
-    size_t count = 0;
-    const BmlReparenting *changes = bml_avatar_reparentings(avatar, &count);
-    for (size_t i = 0; i < count; i++) {
-        fits &= scene_has(scene, changes[i].node) && scene_has(scene, changes[i].parent);
+    ARRAY_FOREACH(change, avatar->reparentings) {
+        fits &= scene_has(scene, change->node) && scene_has(scene, change->parent);
     }
-    for (int weight = 0; weight < bml_rig_weight_count(bml_avatar_rig(avatar)); weight++) {
-        BmlTarget target = bml_avatar_target(avatar, weight);
-        for (size_t i = 0; i < target.morph_count; i++) {
-            BmlMorph morph = target.morphs[i];
-            fits &= morph.mesh < gltf->meshes.count &&
-                    morph.index < morph_count_of(gltf->meshes.items[morph.mesh]);
+    ARRAY_FOREACH(target, avatar->targets) {
+        for (size_t i = 0; i < target->morph_count; i++) {
+            BmlMorph morph = target->morphs[i];
+            fits &= morph.mesh < meshes->count &&
+                    morph.index < morph_count_of(meshes->items[morph.mesh]);
         }
     }
     return fits;
 }
 
-void glb_write(const ExportJob *job) {
-    if (!job->model || !job->model->model.data) {
-        report_add(job->errors, PATH_WHOLE("model"), "a glb needs the avatar's model");
+void glb_write(BmlTake *take, FILE *out) {
+    if (!take->options.model || !take->options.model->model.data) {
+        report_add(&take->errors, PATH_WHOLE("model"), "a glb needs the avatar's model");
         return;
     }
     Report report = {0};
     Gltf gltf;
     Scene scene = {0};
-    if (gltf_open(&gltf, job->model, &report) && scene_read(&gltf, &scene) &&
-        is_avatars_model(&gltf, &scene, job->avatar)) {
-        Builder builder = builder_begin(job, gltf.root);
+    if (gltf_open(&gltf, take->options.model, &report) && scene_read(&gltf, &scene) &&
+        is_avatars_model(&scene, take->avatar)) {
+        Builder builder = builder_begin(take, gltf.root);
         pack_buffers(&gltf, &builder);
-        for (int i = 0; i < gltf.images.count; i++) {
-            pack_image((cJSON *)gltf.images.items[i], &builder);
-        }
-        animate_bones(&gltf, &scene, &builder);
-        animate_morphs(&gltf, &scene, &builder);
-        builder_finish(&builder);
+        pack_images(&gltf, &builder);
+        animate_bones(&scene, &builder);
+        animate_morphs(&scene, &builder);
+        builder_finish(&builder, out);
     } else {
-        report_add(job->errors, PATH_WHOLE("model"),
+        report_add(&take->errors, PATH_WHOLE("model"),
                    "the model is damaged, or is not the avatar's");
     }
     scene_clear(&scene);

@@ -88,7 +88,7 @@ static cJSON *accessor_of(Builder *builder, const Property *property, const floa
 static int add_times(Builder *builder, size_t count, size_t stride) {
     float *seconds = memory_allocate_array(count, sizeof(float));
     for (size_t i = 0; i < count; i++) {
-        seconds[i] = (float)((double)(i * stride) / builder->job->fps);
+        seconds[i] = (float)((double)(i * stride) / builder->take->fps);
     }
     cJSON *accessor = accessor_of(builder, &timing, seconds, count);
     cJSON_AddItemToObject(accessor, "min", cJSON_CreateFloatArray(seconds, 1));
@@ -98,12 +98,21 @@ static int add_times(Builder *builder, size_t count, size_t stride) {
 }
 
 /* A key has `width` numbers. A constant channel gets only its first key and its last. */
-static cJSON *sampler_of(Builder *builder, const Property *property, const float *numbers,
-                         size_t width) {
-    size_t steps = builder->job->frame_count - 1;
+static void add_channel(Builder *builder, int node, const Property *property, const void *values,
+                        size_t width) {
+    const float *numbers = values;
+    cJSON *samplers = json_list(builder->animation, "samplers");
+    cJSON *channel = cJSON_CreateObject();
+    cJSON_AddNumberToObject(channel, "sampler", cJSON_GetArraySize(samplers));
+    cJSON *target = cJSON_AddObjectToObject(channel, "target");
+    cJSON_AddNumberToObject(target, "node", node);
+    cJSON_AddStringToObject(target, "path", property->path);
+    cJSON_AddItemToArray(json_list(builder->animation, "channels"), channel);
+
+    size_t steps = builder->take->frames.count - 1;
     bool is_still =
         steps > 1 && memcmp(numbers, numbers + width, steps * width * sizeof(float)) == 0;
-    size_t keys = is_still ? 2 : builder->job->frame_count;
+    size_t keys = is_still ? 2 : builder->take->frames.count;
     int *times = is_still ? &builder->end_times : &builder->all_times;
     if (*times == NONE) {
         *times = add_times(builder, keys, is_still ? steps : 1);
@@ -112,49 +121,39 @@ static cJSON *sampler_of(Builder *builder, const Property *property, const float
     cJSON *sampler = cJSON_CreateObject();
     cJSON_AddNumberToObject(sampler, "input", *times);
     cJSON_AddNumberToObject(sampler, "output", builder_append(builder, "accessors", output));
-    return sampler;
-}
-
-static void add_channel(Builder *builder, int node, const Property *property, void *numbers,
-                        size_t width) {
-    cJSON *samplers = json_list(builder->animation, "samplers");
-    cJSON *channel = cJSON_CreateObject();
-    cJSON_AddNumberToObject(channel, "sampler", cJSON_GetArraySize(samplers));
-    cJSON *target = cJSON_AddObjectToObject(channel, "target");
-    cJSON_AddNumberToObject(target, "node", node);
-    cJSON_AddStringToObject(target, "path", property->path);
-    cJSON_AddItemToArray(json_list(builder->animation, "channels"), channel);
-    cJSON_AddItemToArray(samplers, sampler_of(builder, property, numbers, width));
-    free(numbers);
+    cJSON_AddItemToArray(samplers, sampler);
 }
 
 /* Blender and Unity interpolate each component, so q followed by -q would be a whole turn. */
-void builder_animate_rotation(Builder *builder, int node, Rotation *rotations) {
+void builder_animate_rotation(Builder *builder, int node) {
     Rotation last = IDENTITY_ROTATION;
-    for (size_t i = 0; i < builder->job->frame_count; i++) {
-        Rotation next = glms_quat_normalize(rotations[i]);
+    for (size_t i = 0; i < builder->take->frames.count; i++) {
+        Rotation next = glms_quat_normalize(builder->rotations[i]);
         if (glms_quat_dot(next, last) < 0) {
             glm_vec4_negate(next.raw);
         }
-        last = rotations[i] = next;
+        last = builder->rotations[i] = next;
     }
-    add_channel(builder, node, &rotation, rotations, rotation.components);
+    add_channel(builder, node, &rotation, builder->rotations, rotation.components);
 }
 
-void builder_animate_position(Builder *builder, int node, Vector *positions) {
-    add_channel(builder, node, &translation, positions, translation.components);
+void builder_animate_position(Builder *builder, int node) {
+    add_channel(builder, node, &translation, builder->positions, translation.components);
 }
 
-void builder_animate_weights(Builder *builder, int node, float *weights, size_t target_count) {
-    add_channel(builder, node, &morphing, weights, target_count);
+void builder_animate_weights(Builder *builder, int node, const float *weights, size_t count) {
+    add_channel(builder, node, &morphing, weights, count);
 }
 
 /* ---- The file ---- */
 
-Builder builder_begin(const ExportJob *job, cJSON *root) {
+Builder builder_begin(BmlTake *take, cJSON *root) {
     cJSON *animation = cJSON_CreateObject();
-    cJSON_AddStringToObject(animation, "name", job->name);
-    return (Builder){job, root, animation, .all_times = NONE, .end_times = NONE};
+    cJSON_AddStringToObject(animation, "name", take->options.name);
+    Builder builder = {take, root, animation, .all_times = NONE, .end_times = NONE};
+    builder.rotations = memory_allocate_array(take->frames.count, sizeof(Rotation));
+    builder.positions = memory_allocate_array(take->frames.count, sizeof(Vector));
+    return builder;
 }
 
 static void write_word(FILE *out, size_t value) {
@@ -176,7 +175,7 @@ static void write_file(const Builder *builder, FILE *out) {
 }
 
 /* The new animation comes first, since that is the one that viewers play. */
-void builder_finish(Builder *builder) {
+void builder_finish(Builder *builder, FILE *out) {
     if (member(builder->animation, "channels")) {
         cJSON_InsertItemInArray(json_list(builder->root, "animations"), 0, builder->animation);
     } else {
@@ -186,10 +185,12 @@ void builder_finish(Builder *builder) {
     cJSON_AddNumberToObject(buffer, "byteLength", (double)builder->length);
     cJSON_InsertItemInArray(json_list(builder->root, "buffers"), 0, buffer);
     if (builder->is_too_large) {
-        report_add(builder->job->errors, NULL, "the file would be past the limit of %d MiB",
+        report_add(&builder->take->errors, NULL, "the file would be past the limit of %d MiB",
                    MAX_BINARY_MEBIBYTES);
     } else {
-        write_file(builder, builder->job->out);
+        write_file(builder, out);
     }
     free(builder->binary);
+    free(builder->rotations);
+    free(builder->positions);
 }

@@ -4,7 +4,6 @@ library_sources += files(
   'euler.c',
   'glb.c',
   'gltf_builder.c',
-  'standard_faces.c',
   'take.c',
   'vrma.c',
   'wav.c',

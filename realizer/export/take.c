@@ -1,24 +1,70 @@
-/* A take: frames and sound collected from a character, and the choice of a writer for them. */
-#include "base/clock.h"
+#include "realizer/export/take.h"
+
 #include "base/json/field.h"
 #include "base/json/syntax.h"
-#include "libbml.h"
+#include "realizer/avatar/vrm.h"
 #include "realizer/character.h"
-#include "realizer/export/formats.h"
-#include "realizer/export/wav.h"
 
 #include <assert.h>
 #include <locale.h>
+#include <string.h>
 
-struct BmlTake {
-    const BmlAvatar *avatar;
-    double fps;
-    FaceMap arkit, presets;
-    ARRAY(TakeFrame) frames;
-    ARRAY(float) weights; /* all of the avatar's, for each frame in turn */
-    AudioTrack audio_track;
-    Report errors;
-};
+/* ---- Faces with standard weights ---- */
+
+static const char *const preset_names[PRESET_COUNT] = {
+    "aa",    "ih",  "ou",        "ee",     "oh",       "blinkLeft", "blinkRight", "happy",
+    "angry", "sad", "surprised", "lookUp", "lookDown", "lookLeft",  "lookRight"};
+
+ArkitName arkit_name(int shape) {
+    assert(shape >= 0 && shape < ARKIT_COUNT);
+    ArkitName name;
+    snprintf(name.text, sizeof name.text, "%c%s", shape_names[shape][0] - 'a' + 'A',
+             shape_names[shape] + 1);
+    return name;
+}
+
+/* Built as for a VRM that has only the presets and no eye bones. */
+static FaceMap face_map_of_presets(void) {
+    Skeleton boneless = skeleton_create(NULL);
+    FaceMapper mapper = mapper_create(NULL);
+    vrm_read_face((Vrm){0}, NULL, &mapper);
+    for (const char *const *name = preset_names; name < preset_names + PRESET_COUNT; name++) {
+        mapper_add_expression(&mapper, (FaceTarget){*name, .expression = *name, .rules.max = 1});
+    }
+    mapper_match_names(&mapper);
+    mapper_complete(&mapper, &boneless);
+    FaceMap map = mapper_build(&mapper);
+    assert(map.weights.count == PRESET_COUNT);
+    mapper_clear(&mapper);
+    return map;
+}
+
+static FaceMap face_map_of_arkit(void) {
+    FaceMap map = face_map_of_shapes();
+    while (map.weights.count > ARKIT_COUNT) {
+        free(map.weights.items[--map.weights.count].name);
+    }
+    ARRAY_KEEP(link, map.links, link->weight < ARKIT_COUNT);
+    return map;
+}
+
+BmlRig *bml_rig_create_standard(const char *weights) {
+    bool is_arkit = strcmp(weights, "arkit") == 0;
+    if (!is_arkit && strcmp(weights, "presets") != 0) {
+        return NULL;
+    }
+    BmlRig *rig = bml_rig_create_human();
+    face_map_clear(&rig->face);
+    rig->face = is_arkit ? face_map_of_arkit() : face_map_of_presets();
+    return rig;
+}
+
+void bml_character_sample_as(const BmlCharacter *character, const BmlRig *rig, BmlTime time,
+                             BmlPose *pose) {
+    character_sample_as(character, &rig->face, time, pose);
+}
+
+/* ---- Collecting ---- */
 
 BmlTake *bml_take_create(const BmlAvatar *avatar, double fps) {
     assert(bml_avatar_rig(avatar) && fps > 0);
@@ -31,7 +77,10 @@ void bml_take_destroy(BmlTake *take) {
     if (take) {
         face_map_clear(&take->arkit);
         face_map_clear(&take->presets);
-        audio_track_clear(&take->audio_track);
+        ARRAY_FOREACH(segment, take->sounds) {
+            free(segment->samples.items);
+        }
+        free(take->sounds.items);
         report_clear(&take->errors);
         free(take->frames.items);
         free(take->weights.items);
@@ -60,9 +109,7 @@ void bml_take_add_frame(BmlTake *take, const BmlCharacter *character, BmlTime ti
     ARRAY_PUSH(take->frames, frame);
 }
 
-void bml_take_add_sound(BmlTake *take, const BmlSound *sound) {
-    audio_track_add(&take->audio_track, sound);
-}
+/* ---- Exporting ---- */
 
 const BmlIssue *bml_take_errors(const BmlTake *take, size_t *count) {
     *count = take->errors.issues.count;
@@ -91,20 +138,26 @@ static const Vocabulary expression_sets = {"set of expressions", .words = (const
     {"presets", EXPRESSIONS_PRESETS}, {"arkit", EXPRESSIONS_ARKIT}, {"both", EXPRESSIONS_BOTH}, {0}}};
 
 static const Form options_form = {.tables = {(const Field[]){
-    {"name", .type = FIELD_CUSTOM, .offset = offsetof(ExportJob, name), .read = read_name},
-    {"expressions", .type = FIELD_WORD, .offset = offsetof(ExportJob, expressions), .words = &expression_sets},
-    {"from", .type = FIELD_CUSTOM, .offset = offsetof(ExportJob, from), .read = read_seconds},
-    {"until", .type = FIELD_CUSTOM, .offset = offsetof(ExportJob, until), .read = read_seconds},
+    {"name", .type = FIELD_CUSTOM, .offset = offsetof(ExportOptions, name), .read = read_name},
+    {"expressions", .type = FIELD_WORD, .offset = offsetof(ExportOptions, expressions), .words = &expression_sets},
+    {"from", .type = FIELD_CUSTOM, .offset = offsetof(ExportOptions, from), .read = read_seconds},
+    {"until", .type = FIELD_CUSTOM, .offset = offsetof(ExportOptions, until), .read = read_seconds},
     {0},
 }}};
 // clang-format on
 
-/* Returns the JSON that the job's name is borrowed from. */
-static cJSON *read_options(ExportJob *job, const char *text) {
-    cJSON *json = text ? json_parse_file((BmlBytes){text, strlen(text)}, job->errors) : NULL;
-    Reader reader = {job->errors, "", .is_strict = true};
+/* Returns the JSON that the options' name is borrowed from. */
+static cJSON *read_options(BmlTake *take, const BmlAvatarFiles *model, const char *text) {
+    take->options = (ExportOptions){model, "bmld", EXPRESSIONS_PRESETS, 0, take->sound_end};
+    if (take->frames.count > 0) {
+        take->options.from = take->frames.items[0].time;
+        take->options.until =
+            later(take->frames.items[take->frames.count - 1].time, take->sound_end);
+    }
+    cJSON *json = text ? json_parse_file((BmlBytes){text, strlen(text)}, &take->errors) : NULL;
+    Reader reader = {&take->errors, "", .is_strict = true};
     if (cJSON_IsObject(json)) {
-        form_read(reader, &options_form, json, NULL, job, &(Given){0});
+        form_read(reader, &options_form, json, NULL, &take->options, &(Given){0});
     } else if (json) {
         reader_refuse(reader, NULL, "the options must be a JSON object");
     }
@@ -112,27 +165,25 @@ static cJSON *read_options(ExportJob *job, const char *text) {
 }
 
 /* The embedder's locale may have a decimal comma, so the writer runs in the C locale. */
-static BmlBytes write_frames(ExportJob *job, FormatWriter *write) {
-    if (job->frame_count == 0) {
-        report_add(job->errors, NULL, "the take has no frames");
+static BmlBytes write_frames(BmlTake *take, FormatWriter *write) {
+    if (take->frames.count == 0) {
+        report_add(&take->errors, NULL, "the take has no frames");
         return (BmlBytes){0};
     }
-    char *data = NULL;
-    size_t length = 0;
-    job->out = memory_checked(open_memstream(&data, &length));
+    TextStream stream;
     locale_t former = uselocale(memory_checked(newlocale(LC_ALL_MASK, "C", NULL)));
-    write(job);
+    write(take, text_stream_open(&stream));
     freelocale(uselocale(former));
-    bool is_whole = !ferror(job->out); /* a stream in memory fails only for want of memory */
-    memory_checked(fclose(job->out) == 0 && is_whole ? data : NULL);
-    if (job->errors->issues.count > 0) {
+    memory_checked(ferror(stream.file) ? NULL : stream.file); /* only if out of memory */
+    char *data = text_stream_close(&stream);
+    if (take->errors.issues.count > 0) {
         free(data);
         return (BmlBytes){0};
     }
-    return (BmlBytes){data, length};
+    return (BmlBytes){data, stream.length};
 }
 
-static BmlBytes write_format(const BmlTake *take, ExportJob *job, const char *format) {
+static BmlBytes write_format(BmlTake *take, const char *format) {
     static const struct {
         const char *name;
         FormatWriter *write;
@@ -140,38 +191,22 @@ static BmlBytes write_format(const BmlTake *take, ExportJob *job, const char *fo
         {"glb", glb_write}, {"vrma", vrma_write}, {"bvh", bvh_write}, {"csv", csv_write}};
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
         if (token_is(token_of(format), writers[i].name)) {
-            return write_frames(job, writers[i].write);
+            return write_frames(take, writers[i].write);
         }
     }
     if (token_is(token_of(format), "wav")) {
-        return audio_track_write(&take->audio_track, job->from, job->until, job->errors);
+        return wav_write(take);
     }
-    report_add(job->errors, PATH_WHOLE("format"), "\"%s\" is not glb, vrma, bvh, csv or wav",
+    report_add(&take->errors, PATH_WHOLE("format"), "\"%s\" is not glb, vrma, bvh, csv or wav",
                excerpt(format).text);
     return (BmlBytes){0};
 }
 
 BmlBytes bml_take_export(BmlTake *take, const char *format, const BmlAvatarFiles *model,
                          const char *options) {
-    const TakeFrame *frames = take->frames.items;
-    size_t count = take->frames.count;
-    ExportJob job = {
-        take->avatar,
-        bml_avatar_rig(take->avatar),
-        model,
-        take->fps,
-        frames,
-        count,
-        take->weights.items,
-        .name = "bmld",
-        .expressions = EXPRESSIONS_PRESETS,
-        .from = count ? frames->time : 0,
-        .until = later(count ? frames[count - 1].time : 0, audio_track_end(&take->audio_track)),
-        .errors = &take->errors};
     report_clear(&take->errors);
-    cJSON *json = read_options(&job, options);
-    BmlBytes file =
-        take->errors.issues.count == 0 ? write_format(take, &job, format) : (BmlBytes){0};
+    cJSON *json = read_options(take, model, options);
+    BmlBytes file = take->errors.issues.count == 0 ? write_format(take, format) : (BmlBytes){0};
     assert((file.data != NULL) == (take->errors.issues.count == 0));
     cJSON_Delete(json);
     return file;

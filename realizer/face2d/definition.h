@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "base/pool.h"
 #include "base/report.h"
 #include "bml/language/vocabulary.h"
 #include "libbml.h"
@@ -69,6 +70,15 @@ typedef struct {
 
 typedef ARRAY(Keyframe) Keyframes;
 
+/* A rule's random holds, arranged so that any instant can be sampled (shuffle_bag.c). */
+typedef struct ShuffleBag ShuffleBag;
+
+/* `holds` must outlive the bag, and each must take some time. The caller frees the result. */
+ShuffleBag *shuffle_bag_create(const Keyframes *holds);
+
+/* The hold that is running at `time`, and its start. Both count from the first hold's start. */
+const Keyframe *shuffle_bag_at(const ShuffleBag *bag, uint64_t seed, BmlTime time, BmlTime *start);
+
 /* Inclusive at both ends. */
 typedef struct {
     float low, high;
@@ -91,25 +101,26 @@ typedef struct {
     bool is_idle, is_override;
     BmlTime fade;
     PropertySources properties;
-    Keyframes loop, holds;  /* not both */
-    BmlTime period;         /* of the loop */
-    struct ShuffleBag *bag; /* of the holds */
+    Keyframes loop, holds; /* not both */
+    BmlTime period;        /* of the loop */
+    ShuffleBag *bag;       /* of the holds */
 } Rule;
 
 typedef struct {
-    char *name;
+    const char *name;
     int parent; /* an earlier layer, or NONE */
     float rest[PROPERTY_COUNT];
     float pivot[2];
     ARRAY(int) frames; /* indices into the face's frame names; empty if it numbers its frames */
 } Layer;
 
-typedef ARRAY(char *) NameSet;
+typedef ARRAY(const char *) NameSet;
 
 struct BmlFace {
     Report errors;
-    char *art; /* NULL if it names none */
+    const char *art; /* NULL if it names none */
     ARRAY(Layer) layers;
     ARRAY(Rule) rules; /* the overrides come last */
     NameSet frame_names, animations;
+    Pool pool; /* of its names, and of all that its layers and rules point to */
 };

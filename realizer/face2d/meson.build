@@ -1,10 +1,7 @@
 library_sources += files(
-  'definition.c',
+  'face.c',
   'face_set.c',
-  'player.c',
-  'read/face.c',
-  'read/reader.c',
-  'read/rule.c',
+  'read_rule.c',
+  'reader.c',
   'shuffle_bag.c',
-  'state_inputs.c',
 )

@@ -1,7 +1,11 @@
-#include "realizer/face2d/shuffle_bag.h"
-
+/* A rule's random holds, sampled at any time without replaying the earlier ones.
+ *
+ * The bag has each hold in proportion to its weight, and is shuffled again when it runs out. Every
+ * round of the bag lasts as long, so a division finds the round. The bag is split into groups of
+ * known lengths, so a short walk finds the group, and only that group's items are shuffled. */
 #include "base/clock.h"
 #include "base/math/random.h"
+#include "realizer/face2d/definition.h"
 
 #include <assert.h>
 
@@ -82,7 +86,7 @@ static int find(const BmlTime *lengths, int count, uint64_t seed, BmlTime *time)
     }
 }
 
-RunningHold shuffle_bag_at(const ShuffleBag *bag, uint64_t seed, BmlTime time) {
+const Keyframe *shuffle_bag_at(const ShuffleBag *bag, uint64_t seed, BmlTime time, BmlTime *start) {
     assert(time >= 0 && bag->length > 0);
     uint64_t round_seed = hash_mix(hash_mix(seed) ^ (uint64_t)(time / bag->length));
     BmlTime left = time % bag->length;
@@ -93,5 +97,6 @@ RunningHold shuffle_bag_at(const ShuffleBag *bag, uint64_t seed, BmlTime time) {
         lengths[i] = items[i].length;
     }
     int item = find(lengths, GROUP_ITEMS, hash_mix(~round_seed + (uint64_t)group), &left);
-    return (RunningHold){items[item].hold, time - left};
+    *start = time - left;
+    return items[item].hold;
 }

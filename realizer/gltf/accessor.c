@@ -1,4 +1,5 @@
-#include "realizer/gltf/accessor.h"
+/* An accessor's values as floats, however they are stored. */
+#include "realizer/gltf/document.h"
 
 #include <assert.h>
 #include <math.h>
@@ -52,8 +53,7 @@ static BmlBytes unpack(Gltf *gltf, const cJSON *packing, const Path *path) {
         (decode && !gltf_spend(gltf, count * stride / sizeof(float)))) {
         return (BmlBytes){0};
     }
-    char *bytes = memory_allocate_array(decode ? count : 0, stride);
-    ARRAY_PUSH(gltf->decoded, bytes);
+    char *bytes = pool_add(&gltf->pool, memory_allocate_array(decode ? count : 0, stride));
     if (!decode || decode(bytes, count, stride, source, packed.length) != 0) {
         gltf_fail(gltf, path, "the view's meshopt data is damaged");
         return (BmlBytes){0};

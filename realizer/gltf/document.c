@@ -1,6 +1,8 @@
 #include "realizer/gltf/document.h"
 
+#include "base/base64.h"
 #include "base/json/syntax.h"
+#include "base/path.h"
 
 #include <ctype.h>
 #include <endian.h>
@@ -30,6 +32,10 @@ bool gltf_fail(Gltf *gltf, const Path *path, const char *format, ...) {
 bool gltf_spend(Gltf *gltf, size_t amount) {
     gltf->budget -= amount < gltf->budget ? amount : gltf->budget;
     return gltf->budget > 0;
+}
+
+void *gltf_allocate(Gltf *gltf, int count, size_t item_size) {
+    return pool_add(&gltf->pool, memory_allocate_array((size_t)count, item_size));
 }
 
 bool member_is(const cJSON *object, const char *key, const char *text) {
@@ -73,21 +79,20 @@ const cJSON *meshopt_extension(const cJSON *object) {
     return ratified ? ratified : member(extensions, "EXT_meshopt_compression");
 }
 
-void gltf_files_clear(GltfFiles *files) {
-    ARRAY_FOREACH(file, *files) {
-        free(file->path);
-    }
-    free(files->items);
+int morph_count_of(const cJSON *mesh) {
+    return cJSON_GetArraySize(member(cJSON_GetArrayItem(member(mesh, "primitives"), 0), "targets"));
+}
+
+/* Unity's exporters put the names on the primitive. */
+const cJSON *morph_names_of(const cJSON *mesh) {
+    const cJSON *primitive = cJSON_GetArrayItem(member(mesh, "primitives"), 0);
+    const cJSON *names = member(member(mesh, "extras"), "targetNames");
+    return names ? names : member(member(primitive, "extras"), "targetNames");
 }
 
 /* ---- GLB or JSON ---- */
 
 enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, GLB_VERSION = 2 };
-
-/* Both point into the file. */
-typedef struct {
-    BmlBytes json, binary;
-} Container;
 
 static bool begins_with(BmlBytes bytes, const char *prefix) {
     return bytes.length >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
@@ -117,7 +122,7 @@ static bool take_chunk(Gltf *gltf, BmlBytes *rest, const char *type, BmlBytes *c
     return true;
 }
 
-static bool split_glb(Gltf *gltf, BmlBytes file, Container *container) {
+static bool split_glb(Gltf *gltf, BmlBytes file, BmlBytes *json) {
     if (file.length < HEADER_BYTES) {
         return gltf_fail(gltf, NULL, "the file is truncated: it ends within the GLB header");
     }
@@ -131,9 +136,8 @@ static bool split_glb(Gltf *gltf, BmlBytes file, Container *container) {
                          file.length, length);
     }
     BmlBytes rest = after(file, HEADER_BYTES);
-    BmlBytes *json = &container->json;
     if (!take_chunk(gltf, &rest, "JSON", json) ||
-        !take_chunk(gltf, &rest, "BIN", &container->binary)) {
+        !take_chunk(gltf, &rest, "BIN", &gltf->binary_chunk)) {
         return false;
     }
     while (json->length > 0 && json->data[json->length - 1] == '\0') {
@@ -161,18 +165,97 @@ static const char *what_it_is_instead(BmlBytes file) {
     return file.length ? "not a GLB, glTF or VRM file" : "an empty file";
 }
 
-static bool container_split(Gltf *gltf, BmlBytes file, Container *container) {
-    *container = (Container){0};
+static bool find_json(Gltf *gltf, BmlBytes file, BmlBytes *json) {
     if (begins_with(file, "glTF")) {
-        return split_glb(gltf, file, container);
+        return split_glb(gltf, file, json);
     }
     BmlBytes text =
         begins_with(file, BYTE_ORDER_MARK) ? after(file, strlen(BYTE_ORDER_MARK)) : file;
     while (text.length > 0 && isspace((unsigned char)text.data[0])) {
         text = after(text, 1);
     }
-    container->json = file;
+    *json = file;
     return begins_with(text, "{") || gltf_fail(gltf, NULL, "this is %s", what_it_is_instead(text));
+}
+
+/* ---- Files at URIs ---- */
+
+static bool is_data_uri(const char *uri) {
+    return strncasecmp(uri, "data:", strlen("data:")) == 0;
+}
+
+/* Windows exporters write backslashes, and browsers read them as slashes. */
+static char *unescaped(const char *uri) {
+    char *text = memory_allocate(strlen(uri) + 1);
+    for (char *out = text; *uri; uri++, out++) {
+        *out = *uri;
+        if (uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2])) {
+            *out = (char)strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16);
+            uri += 2;
+        }
+        if (*out == '\\') {
+            *out = '/';
+        }
+    }
+    return text;
+}
+
+/* The decoded relative path, without "." steps. NULL if it leads out of the model's folder: the
+ * daemon serves these files, so a model must not be able to name any file that it likes. */
+static char *uri_to_path(Gltf *gltf, const char *uri) {
+    char *text = pool_add(&gltf->pool, unescaped(uri));
+    char *path = pool_add(&gltf->pool, memory_allocate(strlen(text) + 1));
+    char *out = path;
+    bool stays_inside = text[0] != '/' && text[strcspn(text, ":/")] != ':';
+    char *rest = NULL;
+    for (char *step = strtok_r(text, "/", &rest); step; step = strtok_r(NULL, "/", &rest)) {
+        stays_inside &= strcmp(step, "..") != 0;
+        if (strcmp(step, ".") != 0) {
+            out = stpcpy(stpcpy(out, out == path ? "" : "/"), step);
+        }
+    }
+    return stays_inside ? path : NULL;
+}
+
+const char *gltf_fetch(Gltf *gltf, const char *uri, GltfFile *file) {
+    static const char marker[] = ";base64,";
+    const BmlAvatarFiles *files = gltf->files;
+    if (is_data_uri(uri)) {
+        const char *text = strstr(uri, marker);
+        *file = (GltfFile){NULL, text ? bytes_from_base64(text + strlen(marker), &(size_t){0})
+                                      : (BmlBytes){0}};
+        return pool_add(&gltf->pool, (char *)file->bytes.data) ? NULL : "is not base64";
+    }
+    *file = (GltfFile){.path = uri_to_path(gltf, uri)};
+    if (!file->path) {
+        return "is outside the model's folder; move it inside, or export a GLB";
+    }
+    if (path_is_hidden(file->path)) {
+        return "is hidden, and so is not served; give it a name that begins with no dot";
+    }
+    file->bytes = files->fetch ? files->fetch(files->context, file->path) : (BmlBytes){0};
+    return file->bytes.data
+               ? NULL
+               : "cannot be read; it belongs beside the model, as a file and not a link "
+                 "to elsewhere";
+}
+
+const char *image_media_type(BmlBytes bytes) {
+    static const struct {
+        size_t offset;
+        const char *signature, *type;
+    } types[] = {
+        {0, "\x89PNG\r\n\x1A\n", "image/png"}, {0, "\xFF\xD8\xFF", "image/jpeg"},
+        {8, "WEBPVP8", "image/webp"},          {0, "\xABKTX 20\xBB", "image/ktx2"},
+        {4, "ftypavif", "image/avif"},         {4, "ftypavis", "image/avif"},
+    };
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        size_t offset = types[i].offset;
+        if (bytes.length > offset && begins_with(after(bytes, offset), types[i].signature)) {
+            return types[i].type;
+        }
+    }
+    return NULL;
 }
 
 /* ---- Opening ---- */
@@ -223,7 +306,7 @@ static bool index_list(Gltf *gltf, GltfList *list, const char *name, int most) {
     if ((array && !cJSON_IsArray(array)) || count > most) {
         return gltf_fail(gltf, PATH_KEY(NULL, name), "expected an array of up to %d items", most);
     }
-    list->items = memory_allocate_array((size_t)count, sizeof(const cJSON *));
+    list->items = gltf_allocate(gltf, count, sizeof(const cJSON *));
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, array) {
         list->items[list->count++] = item;
@@ -242,92 +325,70 @@ static bool index_lists(Gltf *gltf) {
            index_list(gltf, &gltf->images, "images", MAX_RESOURCES);
 }
 
-static bool load_buffer(Gltf *gltf, const BmlAvatarFiles *files, int index, BmlBytes chunk) {
+static bool load_buffer(Gltf *gltf, int index) {
     const cJSON *buffer = gltf->buffers.items[index];
     const Path *path = PATH_OF(gltf->buffers, index);
     const char *uri = text_member(buffer, "uri");
-    BmlBytes *bytes = &gltf->buffer_bytes[index];
-    if (cJSON_IsTrue(member(meshopt_extension(buffer), "fallback")) || (!uri && !chunk.data)) {
+    GltfFile file = {.bytes = index == 0 ? gltf->binary_chunk : (BmlBytes){0}};
+    if (cJSON_IsTrue(member(meshopt_extension(buffer), "fallback")) || (!uri && !file.bytes.data)) {
         return true;
     }
-    const char *fault = NULL;
-    GltfFile *file = NULL;
-    if (!uri) {
-        *bytes = chunk;
-    } else if (uri_is_data(uri)) {
-        *bytes = uri_decode_data(uri);
-        ARRAY_PUSH(gltf->decoded, (char *)bytes->data);
-        fault = bytes->data ? NULL : "is not base64";
-    } else {
-        ARRAY_PUSH(gltf->external_files, (GltfFile){0});
-        file = &gltf->external_files.items[gltf->external_files.count - 1];
-        fault = uri_fetch(files, uri, file);
-        *bytes = file->bytes;
-    }
+    const char *fault = uri ? gltf_fetch(gltf, uri, &file) : NULL;
     if (fault) {
         return gltf_fail(gltf, PATH_KEY(path, "uri"), "\"%s\" %s", excerpt(uri).text, fault);
     }
-    uint64_t declared = size_member(buffer, "byteLength");
-    if (bytes->length < declared) {
+    size_t declared = size_member(buffer, "byteLength");
+    if (file.bytes.length < declared) {
         return gltf_fail(gltf, path, "the buffer is truncated: it has %zu of its %zu bytes",
-                         bytes->length, (size_t)declared);
+                         file.bytes.length, declared);
     }
-    if (file) {
-        bytes->length = file->bytes.length = declared;
+    if (file.path) {
+        file.bytes.length = declared;
+        ARRAY_PUSH(gltf->external_files, file);
     }
+    gltf->buffer_bytes[index] = file.bytes;
     return true;
 }
 
 /* bmld draws no image, but the client that draws the model will ask for each. */
-static void fetch_image(Gltf *gltf, const BmlAvatarFiles *files, int index) {
+static void fetch_image(Gltf *gltf, int index) {
     const char *uri = text_member(gltf->images.items[index], "uri");
-    if (!uri || uri_is_data(uri)) {
+    if (!uri || is_data_uri(uri)) {
         return;
     }
     GltfFile file;
-    const char *fault = uri_fetch(files, uri, &file);
+    const char *fault = gltf_fetch(gltf, uri, &file);
     if (!fault && image_media_type(file.bytes)) {
         ARRAY_PUSH(gltf->external_files, file);
         return;
     }
-    free(file.path);
     report_add(
         gltf->report, PATH_KEY(PATH_OF(gltf->images, index), "uri"), "\"%s\" %s", excerpt(uri).text,
         fault ? fault : "is not a PNG, JPEG, WebP, KTX2 or AVIF image, and so is not served");
 }
 
 bool gltf_open(Gltf *gltf, const BmlAvatarFiles *files, Report *report) {
-    *gltf = (Gltf){.report = report, .budget = MAX_VALUES_READ};
-    Container container;
-    if (!container_split(gltf, files->model, &container) || !parse(gltf, container.json) ||
+    *gltf = (Gltf){files, .report = report, .budget = MAX_VALUES_READ};
+    BmlBytes json = {0};
+    if (!find_json(gltf, files->model, &json) || !parse(gltf, json) ||
         !has_few_keys(gltf, gltf->root, NULL) || !index_lists(gltf)) {
         return false;
     }
-    gltf->buffer_bytes = memory_allocate_array((size_t)gltf->buffers.count, sizeof(BmlBytes));
-    gltf->view_bytes = memory_allocate_array((size_t)gltf->views.count, sizeof(BmlBytes));
+    gltf->buffer_bytes = gltf_allocate(gltf, gltf->buffers.count, sizeof(BmlBytes));
+    gltf->view_bytes = gltf_allocate(gltf, gltf->views.count, sizeof(BmlBytes));
     for (int i = 0; i < gltf->buffers.count; i++) {
-        if (!load_buffer(gltf, files, i, i == 0 ? container.binary : (BmlBytes){0})) {
+        if (!load_buffer(gltf, i)) {
             return false;
         }
     }
     for (int i = 0; files->fetch && i < gltf->images.count; i++) {
-        fetch_image(gltf, files, i);
+        fetch_image(gltf, i);
     }
     return true;
 }
 
 void gltf_close(Gltf *gltf) {
-    const GltfList *lists[] = {&gltf->scenes,    &gltf->nodes, &gltf->skins,   &gltf->meshes,
-                               &gltf->accessors, &gltf->views, &gltf->buffers, &gltf->images};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        free(lists[i]->items);
-    }
-    ARRAY_FOREACH(bytes, gltf->decoded) {
-        free(*bytes);
-    }
-    free(gltf->decoded.items);
-    gltf_files_clear(&gltf->external_files);
-    free(gltf->buffer_bytes);
-    free(gltf->view_bytes);
+    free(gltf->external_files.items);
+    pool_clear(&gltf->pool);
     cJSON_Delete(gltf->root);
 }

@@ -2,8 +2,8 @@
  * The file is untrusted. The first fault found is its only error. */
 #pragma once
 
+#include "base/pool.h"
 #include "base/report.h"
-#include "realizer/gltf/uri.h"
 
 #include <cJSON.h>
 
@@ -14,20 +14,24 @@ typedef struct {
     int count;
 } GltfList;
 
-typedef ARRAY(GltfFile) GltfFiles;
-
-void gltf_files_clear(GltfFiles *files);
+/* A buffer or an image that the glTF keeps at a URI. */
+typedef struct {
+    const char *path; /* relative to the model's folder; NULL for a data URI */
+    BmlBytes bytes;
+} GltfFile;
 
 typedef struct {
+    const BmlAvatarFiles *files;
     cJSON *root;
     Report *report;
     bool has_failed;
     GltfList scenes, nodes, skins, meshes, accessors, views, buffers, images;
-    BmlBytes *buffer_bytes;   /* empty for meshopt's fallback buffers */
-    BmlBytes *view_bytes;     /* filled in on first use */
-    ARRAY(char *) decoded;    /* the buffers and views that the document allocated */
-    GltfFiles external_files; /* each cut to the length that the model uses */
+    BmlBytes binary_chunk;          /* of a GLB */
+    BmlBytes *buffer_bytes;         /* empty for meshopt's fallback buffers */
+    BmlBytes *view_bytes;           /* filled in on first use */
+    ARRAY(GltfFile) external_files; /* each cut to the length that the model uses */
     size_t budget; /* values that may still be read: a few bytes of JSON can ask for gigabytes */
+    Pool pool;
 } Gltf;
 
 /* `files` must outlive the document. Close the document even if this returns false. */
@@ -42,6 +46,27 @@ bool gltf_fail(Gltf *gltf, const Path *path, const char *format, ...)
 
 /* Takes `amount` values from the budget. Returns false once the budget is used up. */
 bool gltf_spend(Gltf *gltf, size_t amount);
+
+/* Zeroed memory that lasts until the document is closed. */
+void *gltf_allocate(Gltf *gltf, int count, size_t item_size);
+
+/* Returns NULL, or why the file cannot be used, as the rest of a sentence that begins with the URI.
+ * The file lasts until the document is closed. */
+const char *gltf_fetch(Gltf *gltf, const char *uri, GltfFile *file);
+
+/* By the bytes' signature. NULL unless they are a PNG, JPEG, WebP, KTX2 or AVIF image. */
+const char *image_media_type(BmlBytes bytes);
+
+typedef struct {
+    float *values; /* all finite; the caller frees them */
+    size_t count;  /* of elements */
+} AccessorValues;
+
+/* Reads the accessor that `object[key]` names, whose elements must have `width` numbers: 1, 3, 4
+ * or 16. `path` is the object's. The values are NULL if the key is absent, the file has failed, the
+ * budget is used up, or the data is in a newer meshopt format. */
+AccessorValues accessor_read(Gltf *gltf, const cJSON *object, const Path *path, const char *key,
+                             int width);
 
 /* ---- JSON. NULL, or a value of the wrong type, counts as absent. ---- */
 
@@ -71,3 +96,7 @@ int gltf_reference(Gltf *gltf, const cJSON *object, const Path *path, const char
 
 /* The meshopt extension of a buffer or a view, or NULL. */
 const cJSON *meshopt_extension(const cJSON *object);
+
+/* How many morph targets a mesh has, and the array of their names, or NULL. */
+int morph_count_of(const cJSON *mesh);
+const cJSON *morph_names_of(const cJSON *mesh);

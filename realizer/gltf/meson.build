@@ -1,1 +1,1 @@
-library_sources += files('accessor.c', 'document.c', 'scene.c', 'uri.c')
+library_sources += files('accessor.c', 'document.c', 'scene.c')

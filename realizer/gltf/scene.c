@@ -69,7 +69,8 @@ static bool is_in_range(Matrix transform) {
     return in_range;
 }
 
-static bool read_node(Gltf *gltf, Scene *scene, int index, int parent) {
+static bool read_node(Scene *scene, int index, int parent) {
+    Gltf *gltf = scene->gltf;
     const cJSON *json = gltf->nodes.items[index];
     const Path *path = PATH_OF(gltf->nodes, index);
     const Node *above =
@@ -103,8 +104,8 @@ static bool read_node(Gltf *gltf, Scene *scene, int index, int parent) {
                : gltf_fail(gltf, path, "the node's place or scale is too large");
 }
 
-static bool read_children(Gltf *gltf, Scene *scene, const cJSON *children, const Path *path,
-                          int parent) {
+static bool read_children(Scene *scene, const cJSON *children, const Path *path, int parent) {
+    Gltf *gltf = scene->gltf;
     const cJSON *child = NULL;
     cJSON_ArrayForEach(child, children) {
         int index = index_below(child, scene->count);
@@ -114,12 +115,12 @@ static bool read_children(Gltf *gltf, Scene *scene, const cJSON *children, const
         if (scene->nodes[index].depth > 0) {
             return gltf_fail(gltf, path, "node %d has two parents, or is its own ancestor", index);
         }
-        if (!read_node(gltf, scene, index, parent)) {
+        if (!read_node(scene, index, parent)) {
             return false;
         }
         scene->nodes[index].begin = (int)scene->order.count;
         ARRAY_PUSH(scene->order, index);
-        if (!read_children(gltf, scene, member(gltf->nodes.items[index], "children"),
+        if (!read_children(scene, member(gltf->nodes.items[index], "children"),
                            PATH_KEY(PATH_OF(gltf->nodes, index), "children"), index)) {
             return false;
         }
@@ -144,20 +145,19 @@ static bool mark_skin_joints(Gltf *gltf, Scene *scene) {
 }
 
 bool scene_read(Gltf *gltf, Scene *scene) {
-    *scene = (Scene){memory_allocate_array((size_t)gltf->nodes.count, sizeof(Node)),
+    *scene = (Scene){gltf, gltf_allocate(gltf, gltf->nodes.count, sizeof(Node)),
                      .count = gltf->nodes.count};
     int chosen = gltf_reference(gltf, gltf->root, NULL, "scene", &gltf->scenes);
     if (gltf->scenes.count == 0) {
         return gltf_fail(gltf, NULL, "the file has no scene, so there is nothing to draw");
     }
     chosen = chosen == NONE ? 0 : chosen;
-    return read_children(gltf, scene, member(gltf->scenes.items[chosen], "nodes"),
+    return read_children(scene, member(gltf->scenes.items[chosen], "nodes"),
                          PATH_KEY(PATH_OF(gltf->scenes, chosen), "nodes"), NONE) &&
            mark_skin_joints(gltf, scene) && !gltf->has_failed;
 }
 
 void scene_clear(Scene *scene) {
-    free(scene->nodes);
     free(scene->order.items);
     free(scene->reparentings.items);
 }
@@ -227,9 +227,7 @@ bool scene_reparent(Scene *scene, int node, int parent) {
     }
     moved->parent = parent;
     moved->parent_rotation = rotation_of(above, VECTOR(-1, -1, -1));
-    moved->world_rotation =
-        compose(moved->parent_rotation, glms_quat_init(change.rotation[0], change.rotation[1],
-                                                       change.rotation[2], change.rotation[3]));
+    moved->world_rotation = compose(moved->parent_rotation, rotation_from(change.rotation));
     reorder(scene, moved);
     renumber(scene);
     assert(scene_is_under(scene, node, parent));

@@ -17,6 +17,10 @@ typedef struct {
 
 Matrix trs_to_matrix(Trs trs);
 
+static inline Rotation rotation_from(const float numbers[4]) {
+    return (Rotation){{numbers[0], numbers[1], numbers[2], numbers[3]}};
+}
+
 /* `size` is the matrix's scale, and its signs say which axes are mirrored. */
 Trs trs_from_matrix(Matrix matrix, Vector size);
 
@@ -34,6 +38,7 @@ typedef struct {
 typedef ARRAY(BmlReparenting) Reparentings;
 
 typedef struct {
+    Gltf *gltf;
     Node *nodes; /* indexed as in the file */
     int count;
     ARRAY(int) order;          /* the scene's nodes, depth first */

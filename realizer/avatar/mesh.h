@@ -1,0 +1,80 @@
+/* All of a scene's triangles, skinned in the skeleton's present pose, and rays cast at them. */
+#pragma once
+
+#include "realizer/avatar/face_mapper.h"
+
+typedef struct {
+    Vector point;
+    int joint;  /* with the largest skin weight, or NONE */
+    int island; /* its connected part of the mesh; see mesh_find_islands */
+} Vertex;
+
+typedef struct {
+    uint32_t corners[3];
+} IndexedTriangle;
+
+/* One glTF primitive, and its range of the vertices. */
+typedef struct {
+    int mesh;
+    const cJSON *json;
+    size_t first, count;
+} Primitive;
+
+typedef struct {
+    const Skeleton *skeleton;
+    const FaceMapper *mapper;
+    ARRAY(Vertex) vertices;
+    ARRAY(IndexedTriangle) triangles;
+    ARRAY(Primitive) primitives;
+    int island_count;
+    bool has_more_weights;          /* than the four for each vertex that are read */
+    const char *unreadable_because; /* NULL, or why the mesh is empty */
+} Mesh;
+
+/* Morph targets have their default weights, except those that `mapper` drives, which are 0. Clear
+ * the mesh even if the file fails. */
+Mesh mesh_read(const Skeleton *skeleton, const FaceMapper *mapper);
+void mesh_clear(Mesh *mesh);
+
+Box mesh_bounds(const Mesh *mesh);
+
+/* Sets each vertex's island. Islands tell hair and glasses from skin, whatever their names.
+ * Vertices at one position count as connected, since exporters split a surface at UV seams. */
+void mesh_find_islands(Mesh *mesh);
+
+/* ---- Rays ---- */
+
+typedef struct {
+    Vector corners[3];
+    int island;
+} Triangle;
+
+/* The owner frees the items. */
+typedef ARRAY(Triangle) Triangles;
+
+/* A bit for each joint, and one for NONE. */
+typedef uint64_t JointSet;
+
+static inline JointSet joint_set(int first, int count) {
+    return ((UINT64_C(1) << count) - 1) << (first + 1);
+}
+
+/* The triangles with a corner that follows one of `joints`. */
+Triangles triangles_of_joints(const Mesh *mesh, JointSet joints);
+
+Box triangles_bounds(const Triangles *triangles);
+
+/* `direction` is a unit vector. */
+typedef struct {
+    Vector origin, direction;
+} Ray;
+
+/* The distance along the ray to the triangle, hit from either side; 0 for a miss. */
+float triangle_distance(const Triangle *triangle, Ray ray);
+
+/* Distances along a ray; 0 if it hits nothing. */
+typedef struct {
+    float nearest, farthest;
+} Hits;
+
+Hits triangles_hit(const Triangles *triangles, Ray ray);
