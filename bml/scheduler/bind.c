@@ -168,6 +168,7 @@ static bool break_cycle(const Search *search, int first) {
 
 /* Returns false if a binding has been marked backward, and the search must begin again. */
 static bool visit(const Search *search, int index) {
+    assert(search->scheduler->tasks.items && (size_t)index < search->scheduler->tasks.count);
     Task *task = &search->scheduler->tasks.items[index];
     ARRAY_FOREACH(binding, task->bindings) {
         int target = binding->task;

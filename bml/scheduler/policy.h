@@ -10,9 +10,9 @@ typedef enum {
     ROLE_FLOOR, /* nothing starts before its block, or in the past */
     ROLE_ORDER, /* points stay in order, and speech keeps its pace */
     ROLE_PIN,
-    ROLE_BACKWARD_PIN,
-    ROLE_NOT_INSTANT, /* a move takes some time, so that a true cycle of points cannot hold */
-    ROLE_CYCLIC_PIN,  /* it closes a cycle of references, or its point is fixed already */
+    ROLE_BACKWARD_PIN, /* see Binding.is_backward */
+    ROLE_NOT_INSTANT,  /* a move takes some time, so that a true cycle of points cannot hold */
+    ROLE_CYCLIC_PIN,   /* it closes a cycle of references, or its point is fixed already */
     ROLE_REQUIRED_CONSTRAINT,
     ROLE_CONSTRAINT,
     ROLE_EARLY_START, /* a behaviour that nothing pins is delayed no further */

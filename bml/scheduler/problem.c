@@ -167,6 +167,7 @@ static void mark_key_points(Problem *problem, const Task *task, int index) {
             Variables *target = &problem->variables[binding->task];
             bool pins_target = is_symmetric && task_is_constraint(task) &&
                                task->behaviour->relation == RELATION_TOGETHER;
+            target->is_constrained |= task_is_constraint(task);
             target->keys |= 1U << binding->point.sync;
             target->pinned |= (unsigned)pins_target << binding->point.sync;
         }
@@ -284,7 +285,7 @@ static void add_segment(Segment segment) {
     if (length == 0) {
         return;
     }
-    if (!segment.is_determined || !segment.problem->is_rigid) {
+    if (!segment.problem->is_rigid || (own->is_constrained && !segment.is_determined)) {
         bound_length(segment, ROLE_NOT_INSTANT, 1, false);
     }
     if (!is_pinned) {
@@ -402,43 +403,67 @@ static BmlTime key_time(const Problem *problem, const Stn *stn, int index, Sync 
 }
 
 /* For the segments from one pin to the next. None is squeezed more than the pins call for, and if
- * one of them holds, only that one may grow. */
-static void add_shape(Segment span, const Stn *stn) {
+ * one of them holds, only that one may grow. `times` has the two pins' times, and is filled in. */
+static void add_shape(Segment span, BmlTime *times) {
     const Behaviour *behaviour = span.problem->scheduler->tasks.items[span.task].behaviour;
     const Variables *own = &span.problem->variables[span.task];
     Sync slack = slack_phase(behaviour, span.first, span.last);
-    BmlTime times[SYNC_COUNT];
-    times[span.first] = key_time(span.problem, stn, span.task, span.first);
-    times[span.last] = key_time(span.problem, stn, span.task, span.last);
+    times[span.last] = later(times[span.last], times[span.first]);
     interpolate(behaviour, own->pace, span.first, span.last, times);
     for (Segment part = span; part.first < span.last; part.first = part.last) {
         part.last = next_of(own->keys, part.first);
         BmlTime natural = own->pace[part.last] - own->pace[part.first];
-        BmlTime length = times[part.last] - times[part.first];
-        bool holds = part.first < slack && slack <= part.last;
-        bound_length(part, ROLE_PINNED_SHAPE, earlier(length, natural), false);
-        if (slack != SYNC_COUNT && !holds) {
+        bound_length(part, ROLE_PINNED_SHAPE,
+                     earlier(times[part.last] - times[part.first], natural), false);
+        if (slack != SYNC_COUNT && !(part.first < slack && slack <= part.last)) {
             bound_length(part, ROLE_PINNED_SHAPE, natural, true);
         }
     }
 }
 
+/* The network has not placed the points between pins yet, and other pins may refer to those. So
+ * this goes by `estimates`, one for each node, which it fills in for this task. */
+static void add_shapes(Problem *problem, const Stn *stn, int index, BmlTime *estimates) {
+    const Variables *own = &problem->variables[index];
+    BmlTime times[SYNC_COUNT] = {0};
+    for (Sync key = SYNC_START; own->keys && key < SYNC_COUNT; key = next_of(own->keys, key)) {
+        times[key] = key_time(problem, stn, index, key);
+    }
+    ARRAY_FOREACH(binding, problem->scheduler->tasks.items[index].bindings) {
+        Term bound = bound_term(problem, binding);
+        if (bound.node != STN_ORIGIN && bound.offset != BML_NEVER) {
+            times[binding->pin->sync] =
+                later(times[binding->pin->sync], estimates[bound.node] + bound.offset);
+        }
+    }
+    for (Sync key = SYNC_START; key < SYNC_COUNT; key = next_of(own->keys, key)) {
+        Sync next = next_of(own->keys, key);
+        Sync next_pin = next_of(own->pinned, key);
+        if (has(own->pinned, key) && next < next_pin && next_pin < SYNC_COUNT) {
+            add_shape((Segment){problem, index, key, next_pin, false}, times);
+        } else if (next < SYNC_COUNT && next_pin == SYNC_COUNT) {
+            times[next] = later(times[next], times[key] + own->pace[next] - own->pace[key]);
+        }
+        estimates[own->nodes[key]] = times[key];
+    }
+}
+
 void problem_complete_rank(Problem *problem, const Stn *stn, int rank) {
-    bool is_start = rank == problem->policy->ranks[ROLE_EARLY_START];
-    bool is_shape = rank == problem->policy->ranks[ROLE_PINNED_SHAPE];
-    for (int i = 0; (is_start || is_shape) && i < (int)problem->scheduler->tasks.count; i++) {
-        const Variables *own = &problem->variables[i];
-        if (is_start && own->nodes[SYNC_START] != STN_ORIGIN &&
-            has_free_start(&problem->scheduler->tasks.items[i], i)) {
+    const Scheduler *scheduler = problem->scheduler;
+    if (rank == problem->policy->ranks[ROLE_PINNED_SHAPE]) {
+        BmlTime *estimates = memory_allocate_array((size_t)problem->node_count, sizeof *estimates);
+        ARRAY_FOREACH(index, scheduler->order) {
+            add_shapes(problem, stn, *index, estimates);
+        }
+        free(estimates);
+    }
+    for (int i = 0;
+         rank == problem->policy->ranks[ROLE_EARLY_START] && i < (int)scheduler->tasks.count; i++) {
+        if (problem->variables[i].nodes[SYNC_START] != STN_ORIGIN &&
+            has_free_start(&scheduler->tasks.items[i], i)) {
             Term earliest = {STN_ORIGIN, key_time(problem, stn, i, SYNC_START)};
             add_edge(problem, own_term(problem, i, SYNC_START), earliest,
                      (StnEdge){.owner = i, .role = ROLE_EARLY_START});
-        }
-        for (Sync first = SYNC_START; is_shape && first < SYNC_END; first++) {
-            Sync last = next_of(own->pinned, first);
-            if (has(own->pinned, first) && last < SYNC_COUNT && next_of(own->keys, first) < last) {
-                add_shape((Segment){problem, i, first, last, false}, stn);
-            }
         }
     }
 }

@@ -16,6 +16,7 @@ typedef struct {
     unsigned keys;            /* bit n: sync point n is a key point */
     unsigned pinned;          /* bit n: the policy counts sync point n as pinned */
     int nodes[SYNC_COUNT];    /* of its key points; STN_ORIGIN for one that cannot move */
+    bool is_constrained;      /* a constraint refers to it */
     const Binding *orphaned;  /* it has failed because this refers to a task that is dropped */
 } Variables;
 

@@ -237,6 +237,27 @@ START_TEST(a_point_between_two_pins_delays_what_it_can_rather_than_move) {
 }
 END_TEST
 
+/* Each face starts at the peak of the one before, and all end together, so most are squeezed. */
+START_TEST(a_squeezed_behaviour_does_not_squeeze_the_one_that_it_refers_to) {
+    char *data = NULL;
+    size_t size = 0;
+    FILE *out = memory_checked(open_memstream(&data, &size));
+    for (int n = 1; n < 1000; n++) {
+        fprintf(out,
+                ",{'type':'face','emotion':'FEAR','id':'b%d','start':'b%d:attackPeak','end':'b0:"
+                "end+9'}",
+                n, n - 1);
+    }
+    fclose(out);
+    send("[{'type':'face','emotion':'FEAR','id':'b0'}%s]", data);
+    expect_warning(NULL);
+    play(11);
+    EXPECT_AT("b36:start", 9);
+    EXPECT_AT("b38:start", 9.4375);
+    free(data);
+}
+END_TEST
+
 START_TEST(a_behaviour_hurries_before_the_one_that_it_refers_to_does) {
     send("[{'type':'head','id':'nod','stroke':'bml:start+1.2'},{'type':'gaze','id':'look','ready':'"
          "nod:start'}]");
@@ -472,6 +493,7 @@ END_TEST
 SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       a_thousand_linked_behaviours_are_solved,
       a_point_between_two_pins_delays_what_it_can_rather_than_move,
+      a_squeezed_behaviour_does_not_squeeze_the_one_that_it_refers_to,
       a_behaviour_hurries_before_the_one_that_it_refers_to_does,
       a_constraint_that_no_delay_satisfies_stretches_the_shorter_behaviour,
       stretching_leaves_the_points_that_were_given_as_numbers,

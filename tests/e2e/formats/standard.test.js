@@ -153,6 +153,11 @@ test('what cannot hold is dropped alone, and named', () => {
     `<wait id="w${n}" start="${n}"/>${relate('after', `${n + 0.5}`, `w${n}:end`)}`).join('')));
   assert.deepEqual(stretched(40).complaints, []);
   assert.deepEqual(stretched(200).complaints, []);
+  const nested = Array.from({ length: 400 }, (_, n) =>
+    `<faceLexeme id="f${n + 1}" lexeme="OPEN_LIPS" start="f${n}:attackPeak" end="40"/>`).join('');
+  const intricate = play(bml(`<faceLexeme id="f0" lexeme="OPEN_LIPS"/>${nested}<wait id="w" start="0"/>${together('w:end', '1')}`));
+  assert.match(intricate.complaints[0].message, /too intricate/);
+  assertTimes(intricate, [['f9:start', 4.5], ['f400:end', 40]], 'intricate');
   const elsewhere = play(bml(nod()) + bml('<wait id="w" start="h:end"/>', 'id="c"'));
   assert.match(elsewhere.complaints[0].message, /"h:end" names nothing that is played in this block/);
 });
