@@ -1,29 +1,308 @@
 #include "realizer/arm/arms.h"
 
-#include "realizer/arm/plan/clearance.h"
-#include "realizer/arm/plan/constellation.h"
+#include "realizer/arm/hand/handshapes.h"
+#include "realizer/arm/plan/plan.h"
 
-#include <assert.h>
+static const BmlTime interrupted_return = MILLISECONDS(550);
 
-#define FOR_EACH_ARM(arm, arms)                                                                    \
-    for (__typeof__((arms)->sides[0]) *(arm) = (arms)->sides; (arm) < (arms)->sides + 2; (arm)++)
+/* A hand returns to rest if the next block will not use it for longer than this. */
+static const BmlTime longest_wait = 3 * BML_SECOND;
+
+/* Past its `relax`, a stroke that had to be slowed is given this long to finish. */
+static const BmlTime longest_overrun = BML_SECOND;
 
 static const float usual_bend_range = 9;
+
+static const float max_joint_offsets[OFFSET_COUNT] = {
+    [OFFSET_ELBOW] = DEGREES(90), [OFFSET_SHRUG] = DEGREES(30), [OFFSET_HUNCH] = DEGREES(30)};
 
 void arms_init(Arms *arms, const BmlRig *rig) {
     *arms = (Arms){.gesture_config = {SIDE_RIGHT, usual_bend_range}, .plan_due = BML_NEVER};
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        arm_init(&arms->sides[side_index(side)], rig, side);
+        Arm *arm = &arms->sides[side_index(side)];
+        Collider collider = collider_at_rest(rig, side);
+        *arm = (Arm){rig, side, .replan_at = BML_NEVER, .guard_at = BML_NEVER};
+        arm->rest.fingers = handshape_relaxed(collider.limb);
+        arm->goal = arm->rest;
+        for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
+            arm->owners[part].ownership = UNOWNED;
+        }
+        arm->hanging = key_pose_for(&collider, &arm->rest);
+        arm->at_place = (CachedKeyPose){true, arm->hanging};
+        trajectory_init(&arm->trajectory, collider.limb, arm->hanging, &arm->rest.fingers);
     }
 }
 
 void arms_clear(Arms *arms) {
-    FOR_EACH_ARM(arm, arms) {
-        trajectory_clear(&arm->trajectory);
+    FOR_EACH_ARM(arm, arms->sides) {
+        ARRAY_CLEAR(arm->trajectory.strokes);
+        ARRAY_CLEAR(arm->trajectory.oscillations);
     }
 }
 
-/* ---- Events ---- */
+static void copy_part(ArmGoal *to, const ArmGoal *from, GoalPart part) {
+    if (part == GOAL_PLACE) {
+        to->place = from->place;
+    } else if (part == GOAL_DIRECTION) {
+        to->orientation.direction = from->orientation.direction;
+    } else if (part == GOAL_ROLL) {
+        to->orientation.roll = from->orientation.roll;
+    } else if (part == GOAL_FINGERS) {
+        to->fingers = from->fingers;
+        to->pending = from->pending;
+    } else if (part == GOAL_CONSTELLATION) {
+        to->constellation = from->constellation;
+    } else {
+        to->joint_offsets.angles[part - GOAL_JOINT_OFFSETS] =
+            from->joint_offsets.angles[part - GOAL_JOINT_OFFSETS];
+    }
+}
+
+/* A span takes effect at once, even if the budget delays the plan, so it must not be too short. */
+static void schedule_stroke(Stroke *stroke, StrokeSpan which, Span span) {
+    stroke->spans[which] = (Span){span.start, later(span.duration, SHORTEST_MOVE)};
+}
+
+static void prune_strokes(Arm *arm, BmlTime now) {
+    if (arm->strokes_pruned < now) {
+        ARRAY_KEEP(stroke, arm->trajectory.strokes, stroke_end(stroke) > now);
+        arm->strokes_pruned = now;
+    }
+}
+
+/* ---- Starting ---- */
+
+/* A gesture or a posture that is starting on this arm. */
+typedef struct {
+    ArmGesture asked;
+    const Schedule *schedule;
+    GestureConfig config;
+    Span attack;
+    Owner owner;
+    bool is_last_location; /* of its block, for this hand */
+} Command;
+
+/* Makes the command the part's owner. Call it before shifting the part's rest. Shifts that one
+ * block makes together are undone together. */
+static void take_over(Arm *arm, GoalPart part, const Command *command) {
+    Interruption now = {command->owner.ownership.block, command->attack.start};
+    if (!ownership_loses_shift(&arm->owners[part].ownership, now)) {
+        copy_part(&arm->former_rest, &arm->rest, part);
+    }
+    arm->owners[part] = command->owner;
+    arm_note_change(arm, part, command->attack.duration);
+}
+
+/* For a part that has just been set in the goal. A shift makes it the new rest as well. */
+static void take_over_and_shift(Arm *arm, GoalPart part, const Command *command) {
+    take_over(arm, part, command);
+    if (command->schedule->shift) {
+        copy_part(&arm->rest, &arm->goal, part);
+    }
+}
+
+/* A shifted location drops its contact, and a shift to NEUTRAL lets the arm hang again. */
+static Place resting_place(const Arm *arm, ArmGesture asked) {
+    Gesture bare = *asked.gesture;
+    bare.sources[0] = bare.sources[1] = (Contact){0};
+    asked.gesture = &bare;
+    Place place = goal_place(asked);
+    Vector from_hanging = subtract(place.anchored.point, arm->trajectory.limb->rest);
+    return magnitude(from_hanging) < TINY ? (Place){0} : place;
+}
+
+/* A location ends the strokes and the constellation that began before it. */
+static void start_location(Arm *arm, const Command *command) {
+    arm->goal.place = goal_place(command->asked);
+    take_over(arm, GOAL_PLACE, command);
+    arm->follow = (TargetFollow){.next_aim = command->attack.start + command->attack.duration / 2};
+    arm->owners[GOAL_PLACE].ends_block = command->is_last_location;
+    if (command->schedule->shift) {
+        arm->rest.place = resting_place(arm, command->asked);
+    }
+    ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
+        if (stroke->begun < command->attack.start &&
+            stroke->spans[STROKE_CANCELLED].start == BML_NEVER) {
+            schedule_stroke(stroke, STROKE_CANCELLED, command->attack);
+        }
+    }
+    bool is_leaving = !arm->in_constellation && arm->changes[GOAL_CONSTELLATION];
+    if (is_leaving || (arm->in_constellation && arm->constellation_begun < command->attack.start)) {
+        arm->in_constellation = false;
+        arm->goal.constellation = (Vector){0};
+        arm->owners[GOAL_CONSTELLATION].ownership.release = UNSCHEDULED;
+        arm->owners[GOAL_CONSTELLATION].ownership.block = command->owner.ownership.block;
+        arm_note_change(arm, GOAL_CONSTELLATION, command->attack.duration);
+    }
+}
+
+/* Giving only the direction or only the roll keeps the other for at least as long. */
+static void start_orientation(Arm *arm, const Command *command) {
+    ArmGoal goal = {.orientation = goal_orientation(command->asked)};
+    for (GoalPart part = GOAL_DIRECTION; part <= GOAL_ROLL; part++) {
+        if (command->asked.gesture->parts &
+            (part == GOAL_ROLL ? GESTURE_PALMOR : GESTURE_EXTFIDIR)) {
+            copy_part(&arm->goal, &goal, part);
+            take_over_and_shift(arm, part, command);
+        } else if (arm->owners[part].ownership.release.start <
+                   command->owner.ownership.release.start) {
+            take_over(arm, part, command);
+        }
+    }
+}
+
+static void start_joint_offsets(Arm *arm, const Command *command) {
+    const Gesture *gesture = command->asked.gesture;
+    const Optional amounts[OFFSET_COUNT] = {[OFFSET_ELBOW] = gesture->elbow_raise,
+                                            [OFFSET_SHRUG] = gesture->shoulder_raise,
+                                            [OFFSET_HUNCH] = gesture->shoulder_hunch};
+    for (JointOffset offset = 0; offset < OFFSET_COUNT; offset++) {
+        if (amounts[offset].given) {
+            arm->goal.joint_offsets.angles[offset] =
+                amounts[offset].value * max_joint_offsets[offset];
+            take_over_and_shift(arm, GOAL_JOINT_OFFSETS + offset, command);
+        }
+    }
+}
+
+_Static_assert(MAX_STROKES == 64 && MAX_OSCILLATIONS == 16, "the warnings give these limits");
+
+static const char *start_stroke(Arm *arm, const Command *command) {
+    BmlTime now = command->attack.start;
+    prune_strokes(arm, now);
+    if (arm->trajectory.strokes.count == MAX_STROKES) {
+        return "a hand follows at most 64 directed or circular motions at once, so this one is "
+               "ignored";
+    }
+    StrokePath path = goal_stroke_path(command->asked, command->attack.duration);
+    BmlTime duration =
+        stroke_duration(&path, command->attack.duration,
+                        command->asked.gesture->movement.chains_to_next[command->config.dominant]);
+    Span out = {now, later(duration, SHORTEST_MOVE)};
+    BmlTime deadline = command->schedule->sync[SYNC_RELAX] + longest_overrun;
+    Stroke stroke = {
+        path, now, {out, UNSCHEDULED, UNSCHEDULED, UNSCHEDULED}, command->owner, deadline};
+    ARRAY_PUSH(arm->trajectory.strokes, stroke);
+    arm->needs_plan = true;
+    return NULL;
+}
+
+static const char *start_oscillation(Arm *arm, const Command *command) {
+    arm->needs_plan = true;
+    return oscillations_start(&arm->trajectory.oscillations, goal_waveform(command->asked),
+                              command->schedule)
+               ? NULL
+               : "a hand blends at most 16 wrist motions or fingerplays at once, so this one is "
+                 "ignored";
+}
+
+/* Starts these `parts` of the gesture, and returns what arms_start does. */
+static const char *start_parts(Arm *arm, const Command *command, unsigned parts) {
+    if (parts & GESTURE_LOCATION) {
+        start_location(arm, command);
+    }
+    if (parts & GESTURE_CONSTELLATION) { /* its offset is found later, for both arms at once */
+        take_over(arm, GOAL_CONSTELLATION, command);
+        arm->in_constellation = true;
+        arm->constellation_begun = command->attack.start;
+    }
+    if (parts & (GESTURE_EXTFIDIR | GESTURE_PALMOR)) {
+        start_orientation(arm, command);
+    }
+    if (parts & GESTURE_HANDSHAPE) {
+        arm->goal.pending = goal_handshape(command->asked, command->config.bend_range);
+        take_over_and_shift(arm, GOAL_FINGERS, command);
+    }
+    if (parts & (GESTURE_ELBOW | GESTURE_SHOULDER)) {
+        start_joint_offsets(arm, command);
+    }
+    if (parts & (GESTURE_DIRECTED | GESTURE_CIRCULAR)) {
+        return start_stroke(arm, command);
+    }
+    return parts & (GESTURE_WRIST | GESTURE_FINGERPLAY) ? start_oscillation(arm, command) : NULL;
+}
+
+static Command command_of(const Arm *arm, const Gesture *gesture, GestureConfig config,
+                          const Schedule *schedule) {
+    return (Command){arm_gesture(arm->rig, arm->side, config.dominant, gesture), schedule, config,
+                     .attack = {schedule->sync[SYNC_START], schedule_attack(schedule)},
+                     .owner.ownership = ownership_of(schedule)};
+}
+
+const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule,
+                       const Block *block) {
+    const BmlTime *sync = schedule->sync;
+    GestureConfig *config = &arms->gesture_config;
+    config->dominant = gesture->config.dominant ? gesture->config.dominant : config->dominant;
+    if (gesture->config.bend_range.given) {
+        config->bend_range = gesture->config.bend_range.value;
+    }
+    if (gesture->parts & GESTURE_CONSTELLATION) {
+        arms->constellation = goal_constellation(arms->sides->rig, config->dominant, gesture);
+        arms->constellation.begun = sync[SYNC_START];
+        arms->constellation_is_new = true;
+    }
+    const char *ignored = NULL;
+    FOR_EACH_ARM(arm, arms->sides) {
+        bool is_named = hand_includes(gesture->hand, config->dominant, arm->side);
+        unsigned parts =
+            gesture->parts & (is_named ? GESTURE_PLAYED_BY_ARM : GESTURE_CONSTELLATION);
+        if (parts) {
+            HandUse use = script_hand_use(block->script, block->start, config->dominant, arm->side);
+            Command command = command_of(arm, gesture, *config, schedule);
+            command.owner.ends_block =
+                sync[SYNC_END] > use.last_relax || sync[SYNC_RELAX] == use.last_relax;
+            command.is_last_location = sync[SYNC_START] == use.last_location;
+            const char *reason = start_parts(arm, &command, parts);
+            ignored = reason ? reason : ignored;
+        }
+    }
+    return ignored;
+}
+
+void arm_start_posture(Arm *arm, const Gesture *gesture, GestureConfig config,
+                       const Schedule *schedule) {
+    Command command = command_of(arm, gesture, config, schedule);
+    ArmGoal goal = {.fingers = handshape_relaxed(arm->trajectory.limb)};
+    if (gesture->parts) {
+        goal.place = goal_place(command.asked);
+        goal.place.is_posture = true;
+        goal.orientation = goal_orientation(command.asked);
+        goal.pending = goal_handshape(command.asked, config.bend_range);
+        goal.joint_offsets.angles[OFFSET_ELBOW] =
+            gesture->elbow_raise.value * max_joint_offsets[OFFSET_ELBOW];
+    }
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
+        const Owner *owner = &arm->owners[part];
+        if (part != GOAL_CONSTELLATION &&
+            (owner->ownership.release.start == BML_NEVER || owner->is_posture)) {
+            take_over(arm, part, &command);
+            copy_part(&arm->goal, &goal, part);
+            arm->owners[part].is_posture = true;
+        }
+        if (schedule->shift) {
+            copy_part(&arm->rest, &goal, part);
+        }
+    }
+}
+
+void arm_follow(Arm *arm, int target, Position point, BmlTime now) {
+    if (arm->goal.place.target == target) {
+        arm->follow.point = point;
+        arm->follow.next_aim = later(arm->follow.next_aim, now);
+    }
+}
+
+/* ---- Releasing ---- */
+
+/* When the next queued block first uses an arm. */
+typedef struct {
+    uint64_t block;
+    BmlTime time;       /* BML_NEVER if it does not */
+    BmlTime place_time; /* of its first location, or else the same as `time` */
+} NextUse;
+
+static const NextUse no_next_use = {0, BML_NEVER, BML_NEVER};
 
 /* Skips blocks that take no time, such as a lone `config`, but only so many, to bound the cost. */
 static NextUse next_use_of(const Block *block, Side dominant, Side side) {
@@ -33,314 +312,116 @@ static NextUse next_use_of(const Block *block, Side dominant, Side side) {
         block = TAILQ_NEXT(block, link);
     }
     if (!block) {
-        return NO_NEXT_USE;
+        return no_next_use;
     }
     HandUse use = script_hand_use(block->script, block->start, dominant, side);
     return (NextUse){block->serial, use.first_start,
                      use.first_location == BML_NEVER ? use.first_start : use.first_location};
 }
 
-void arms_release(Arms *arms, BmlTime now, const Block *upcoming) {
-    FOR_EACH_ARM(arm, arms) {
-        if (arm_next_event(arm) <= now) {
-            arm_release(arm, now, next_use_of(upcoming, arms->gesture_config.dominant, arm->side));
+/* Whether the owner's release is due now, and if so over what span. A hand that the next block
+ * needs soon stays where it is instead, and that block becomes the owner. */
+static bool is_released(Owner *owner, BmlTime now, uint64_t next_block, BmlTime needed,
+                        Span *release) {
+    Ownership *ownership = &owner->ownership;
+    if (ownership->release.start > now) {
+        return false;
+    }
+    if (owner->ends_block && needed > now &&
+        needed - span_end(ownership->release) <= longest_wait) {
+        *owner = (Owner){
+            .ownership = {.block = next_block, .release = {needed, ownership->release.duration}}};
+        return false;
+    }
+    assert(ownership->release.duration > 0);
+    *release = ownership->release;
+    ownership->release = UNSCHEDULED;
+    return true;
+}
+
+static void release_due(Arm *arm, BmlTime now, NextUse next_use) {
+    Span release;
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
+        BmlTime needed = part <= GOAL_CONSTELLATION ? next_use.place_time : next_use.time;
+        if (is_released(&arm->owners[part], now, next_use.block, needed, &release)) {
+            copy_part(&arm->goal, &arm->rest, part);
+            arm_note_change(arm, part, release.duration);
+            arm->in_constellation &= part != GOAL_CONSTELLATION;
+        }
+    }
+    prune_strokes(arm, now);
+    ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
+        if (is_released(&stroke->owner, now, next_use.block, next_use.place_time, &release)) {
+            schedule_stroke(stroke, STROKE_RELAXED, release);
+            arm->needs_plan = true;
         }
     }
 }
 
-const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule,
-                       const Block *block) {
-    GestureConfig *config = &arms->gesture_config;
-    config->dominant = gesture->config.dominant ? gesture->config.dominant : config->dominant;
-    if (gesture->config.bend_range.given) {
-        config->bend_range = gesture->config.bend_range.value;
+static void interrupt(Arm *arm, Interruption interruption) {
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
+        Owner *owner = &arm->owners[part];
+        if (ownership_loses_shift(&owner->ownership, interruption)) {
+            copy_part(&arm->rest, &arm->former_rest, part);
+        }
+        ownership_interrupt(&owner->ownership, interruption, interrupted_return);
     }
-    if (gesture->parts & GESTURE_CONSTELLATION) {
-        arms->constellation = goal_constellation(arms->sides->rig, config->dominant, gesture);
-        arms->constellation_begun = schedule->sync[SYNC_START];
-        arms->constellation_is_new = true;
-    }
-    const char *ignored = NULL;
-    FOR_EACH_ARM(arm, arms) {
-        bool is_named = hand_includes(gesture->hand, config->dominant, arm->side);
-        unsigned parts =
-            gesture->parts & (is_named ? GESTURE_PLAYED_BY_ARM : GESTURE_CONSTELLATION);
-        if (parts) {
-            HandUse use = script_hand_use(block->script, block->start, config->dominant, arm->side);
-            const char *reason = arm_start(arm, gesture, parts, *config, schedule, use);
-            ignored = reason ? reason : ignored;
+    ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
+        if (stroke->owner.ownership.block == interruption.block) {
+            stroke->spans[STROKE_STOPPED] = (Span){interruption.time, interrupted_return};
+            stroke->owner.ownership = UNOWNED;
+            arm->needs_plan = true;
         }
     }
-    return ignored;
+    Track *residual = &arm->trajectory.tracks.all[TRACK_DETACH];
+    if (span_end(residual->span) > interruption.time + interrupted_return) {
+        track_move(residual, (Span){interruption.time, interrupted_return}, (Vector){0}.raw);
+    }
+    oscillations_interrupt(&arm->trajectory.oscillations, interruption);
+    release_due(arm, interruption.time, no_next_use);
+    arm->guard_at = interruption.time; /* the head or the trunk may change course */
 }
 
 void arms_interrupt(Arms *arms, Interruption interruption) {
-    FOR_EACH_ARM(arm, arms) {
-        arm_interrupt(arm, interruption);
-        arm->plan.guard_at = interruption.time; /* the head or the trunk may change course */
+    interrupt(&arms->sides[0], interruption);
+    interrupt(&arms->sides[1], interruption);
+}
+
+static BmlTime next_event(const Arm *arm) {
+    BmlTime time =
+        earlier(arm->replan_at, arm->follow.point.given ? arm->follow.next_aim : BML_NEVER);
+    for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
+        time = earlier(time, arm->owners[part].ownership.release.start);
+    }
+    ARRAY_FOREACH(stroke, arm->trajectory.strokes) {
+        time = earlier(time, stroke->owner.ownership.release.start);
+    }
+    return time;
+}
+
+void arms_release(Arms *arms, BmlTime now, const Block *upcoming) {
+    FOR_EACH_ARM(arm, arms->sides) {
+        if (next_event(arm) <= now) {
+            release_due(arm, now, next_use_of(upcoming, arms->gesture_config.dominant, arm->side));
+        }
     }
 }
 
 BmlTime arms_next_event(const Arms *arms) {
     BmlTime time = arms->plan_due;
-    FOR_EACH_ARM(arm, arms) {
-        time = earlier(time, earlier(arm_next_event(arm), arm->plan.guard_at));
+    FOR_EACH_ARM(arm, arms->sides) {
+        time = earlier(time, earlier(next_event(arm), arm->guard_at));
     }
     return time;
 }
 
 BmlTime arms_settle(const Arms *arms) {
-    return arms->plan_due == BML_NEVER
-               ? later(arm_settles(&arms->sides[0]), arm_settles(&arms->sides[1]))
-               : BML_NEVER;
-}
-
-/* ---- Constellations ---- */
-
-/* One plan, for both arms. */
-typedef struct {
-    Arms *arms;
-    Trajectories trajectories;
-    BmlTime now;
-} PairPlanner;
-
-static ArmPlanner planner_of(PairPlanner *both, Arm *arm) {
-    return (ArmPlanner){&both->trajectories, arm->side,  &arm->trajectory, &arm->goal,
-                        &arm->changes,       &arm->plan, both->now};
-}
-
-static BmlTime constellation_arrival(PairPlanner *both, Arm *arm) {
-    BmlTime asked = arm->changes.durations[GOAL_CONSTELLATION];
-    return asked ? both->now + asked : moves_arrival(planner_of(both, arm), GOAL_CONSTELLATION);
-}
-
-/* When the hands touch, or BML_NEVER if they are not being brought together. */
-static BmlTime constellation_due(PairPlanner *both) {
-    Arm *pair = both->arms->sides;
-    return pair[0].in_constellation && pair[1].in_constellation
-               ? later(constellation_arrival(both, &pair[0]), constellation_arrival(both, &pair[1]))
-               : BML_NEVER;
-}
-
-/* Strokes that began before the constellation count towards where the hand is. Later ones move the
- * hands after they have met. */
-static ConstellationArm member_of(PairPlanner *both, Arm *arm, BmlTime due) {
-    ConstellationArm member = {collider_at(both->trajectories.spine, arm->side, due), &arm->goal,
-                               .key_pose = arm->plan.at_place.key_pose};
-    AnchoredPoint anchored = arm->goal.place.anchored;
-    anchored.point = member.key_pose.position;
-    member.base =
-        add(anchored_position(anchored, member.collider.head),
-            subtract(trajectory_strokes(&arm->trajectory, 0, due),
-                     trajectory_strokes(&arm->trajectory, both->arms->constellation_begun, due)));
-    return member;
-}
-
-/* A hand that is not named stays as it is, even if an earlier constellation put it there. */
-static void keep_in_place(const Arm *arm, ConstellationArm *member) {
-    const PlanState *plan = &arm->plan;
-    member->offset = arm->changes.durations[GOAL_PLACE] ? (Vector){0} : arm->goal.constellation;
-    Vector position = add(member->base, member->offset);
-    if (!plan->at_place.is_current ||
-        magnitude(subtract(position, member->key_pose.position)) > TINY) {
-        constellation_find_key_pose(member);
-    }
-}
-
-static void solve_constellation(PairPlanner *both, BmlTime due) {
-    assert(due > both->now);
-    const Constellation *constellation = &both->arms->constellation;
-    Arm *pair[] = {&both->arms->sides[side_index(constellation->source_side)],
-                   &both->arms->sides[side_index(other_side(constellation->source_side))]};
-    ConstellationArm members[] = {member_of(both, pair[0], due), member_of(both, pair[1], due)};
-    if (!constellation->is_mutual) {
-        keep_in_place(pair[1], &members[1]);
-    }
-    constellation_solve(constellation, &members[0], &members[1]);
-    for (int i = 0; i < 2 && pair[i]->in_constellation; i++) {
-        pair[i]->goal.constellation = members[i].offset;
-        pair[i]->plan.at_constellation = (CachedKeyPose){true, members[i].key_pose};
-        pair[i]->changes.any = true;
-        pair[i]->changes.durations[GOAL_CONSTELLATION] = due - both->now;
-    }
-}
-
-/* 0 if no part of either goal has changed. */
-static BmlTime longest_change(const Arms *arms) {
-    BmlTime longest = 0;
-    FOR_EACH_ARM(arm, arms) {
-        for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
-            longest = later(longest, arm->changes.durations[part]);
+    BmlTime time = 0;
+    FOR_EACH_ARM(arm, arms->sides) {
+        if (earlier(arms->plan_due, next_event(arm)) != BML_NEVER) {
+            return BML_NEVER;
         }
+        time = later(time, trajectory_settles(&arm->trajectory));
     }
-    return longest;
-}
-
-static bool are_attached(const Arms *arms) {
-    return arms->sides[0].trajectory.attachment.kind == ATTACHMENT_TO_HAND ||
-           arms->sides[1].trajectory.attachment.kind == ATTACHMENT_TO_HAND;
-}
-
-static Attachment attachment_to_other_hand(const Constellation *constellation, Side side) {
-    bool is_source = side == constellation->source_side;
-    if (!constellation->keeps_updating || (!is_source && !constellation->is_mutual)) {
-        return (Attachment){0};
-    }
-    const Contact *own = is_source ? constellation->sources : constellation->destinations;
-    const Contact *other = is_source ? constellation->destinations : constellation->sources;
-    return (Attachment){ATTACHMENT_TO_HAND, .own = {own[0], own[1]}, .other = {other[0], other[1]},
-                        .place.point = is_source ? constellation->apart
-                                                 : scale(mirrored(constellation->apart), -1),
-                        .share = constellation->is_mutual ? 0.5F : 1};
-}
-
-/* ---- Planning ---- */
-
-/* Both pulls are measured before either attachment ends, since each depends on the other arm. */
-static void end_attachments(PairPlanner *both) {
-    Arms *arms = both->arms;
-    bool ends[2];
-    for (int i = 0; i < 2; i++) {
-        const Attachment *partner = &arms->sides[1 - i].trajectory.attachment;
-        bool is_mutual = partner->kind == ATTACHMENT_TO_HAND &&
-                         arms->sides[i].trajectory.attachment.kind == ATTACHMENT_TO_HAND;
-        ends[i] = arm_attachment_ends(&arms->sides[i]) ||
-                  (is_mutual && arm_attachment_ends(&arms->sides[1 - i]));
-    }
-    if (!ends[0] && !ends[1]) {
-        return;
-    }
-    IkQueries queries = queries_of_both(both->now);
-    SimdVector pulls = ik_attachment_pulls(&both->trajectories, &queries);
-    for (int i = 0; i < 2; i++) {
-        if (ends[i]) {
-            arm_detach(&arms->sides[i], lane_vector(&pulls, i), both->now);
-        }
-    }
-}
-
-static void aim(PairPlanner *both) {
-    Arms *arms = both->arms;
-    end_attachments(both);
-    FOR_EACH_ARM(arm, arms) {
-        arm_solve_handshape(arm);
-        moves_aim(planner_of(both, arm));
-    }
-    /* Attached hands are aimed again too, so that the attachment only corrects the path between. */
-    BmlTime changing = longest_change(arms);
-    BmlTime due = are_attached(arms) ? both->now + changing : constellation_due(both);
-    if (changing && due > both->now && due != BML_NEVER) {
-        solve_constellation(both, due);
-    }
-    FOR_EACH_ARM(arm, arms) {
-        bool meets_now = arm->in_constellation && arms->constellation_is_new;
-        Attachment attachment = attachment_to_other_hand(&arms->constellation, arm->side);
-        arm_attach(arm, meets_now ? &attachment : NULL, both->now);
-    }
-    arms->constellation_is_new = false;
-}
-
-/* An attachment to the other hand would pull towards moves that are not planned yet, so its weight
- * is 0 meanwhile. */
-static SpeedPeak start_moves(PairPlanner *both, Arm *arm) {
-    Attachment *attachment = &arm->trajectory.attachment;
-    float share = attachment->share;
-    attachment->share = attachment->kind == ATTACHMENT_TO_HAND ? 0 : share;
-    SpeedPeak peak = arm->changes.any ? moves_start(planner_of(both, arm)) : (SpeedPeak){0};
-    attachment->share = share;
-    arm->changes = (Changes){0};
-    return peak;
-}
-
-/* A clearance, or an attachment to the other hand, adds speed that one arm's plan did not see. It
- * also depends on the arms staying in step, so then they are slowed together. */
-static void limit_speed(PairPlanner *both, const SpeedPeak peaks[2], bool clearances_moved) {
-    Arm *pair = both->arms->sides;
-    const ArmPlanner planners[] = {planner_of(both, &pair[0]), planner_of(both, &pair[1])};
-    if (clearances_moved || are_attached(both->arms)) {
-        moves_slow_to_limit(planners, 2, moves_peak(planners, 2));
-        return;
-    }
-    for (int i = 0; i < 2; i++) {
-        moves_slow_to_limit(&planners[i], 1, peaks[i]);
-    }
-}
-
-/* Whether the budget allows work now. If not, this puts off what is due until it does. */
-static bool may_plan(Arms *arms, BmlTime now, bool plan_is_due) {
-    BmlTime allowed = budget_next_plan(&arms->budget);
-    if (allowed <= now) {
-        return true;
-    }
-    arms->plan_due = plan_is_due ? allowed : arms->plan_due;
-    FOR_EACH_ARM(arm, arms) {
-        arm->plan.replan_at = later(arm->plan.replan_at, allowed);
-        arm->plan.guard_at = later(arm->plan.guard_at, allowed);
-    }
-    return false;
-}
-
-static void plan(Arms *arms, const Spine *spine, BmlTime now) {
-    PairPlanner both = {arms, arms_trajectories(arms, spine), now};
-    WorkCounter counter = budget_counter(&both.trajectories, now);
-    counter.work = SEARCH_WORK;
-    both.trajectories.counter = &counter;
-    aim(&both);
-    const SpeedPeak peaks[] = {start_moves(&both, &arms->sides[0]),
-                               start_moves(&both, &arms->sides[1])};
-    BmlTime touching = are_attached(arms) ? now : constellation_due(&both);
-    ClearanceJob job = {&both.trajectories, arms->gesture_config.dominant, now, touching};
-    bool clearances_moved = false;
-    arms->plan_due = clearance_plan(job, &clearances_moved);
-    assert(arms->plan_due > now);
-    limit_speed(&both, peaks, clearances_moved);
-    FOR_EACH_ARM(arm, arms) {
-        arm_delay_releases(arm, planner_of(&both, arm));
-    }
-    budget_charge_plan(&arms->budget, &counter, now);
-}
-
-/* Each arm's work is counted alone, so that the order of the arms cannot matter. */
-static void guard(Arms *arms, Arm *arm, const Spine *spine, BmlTime now) {
-    Trajectories trajectories = arms_trajectories(arms, spine);
-    WorkCounter counter = budget_counter(&trajectories, now);
-    trajectories.counter = &counter;
-    arm->plan.guard_at = speed_guard(&trajectories, arm->side, now);
-    budget_charge_work(&arms->budget, &counter, now);
-}
-
-/* Then neither the head nor the trunk can push the hand. */
-static bool hangs_still(const Arm *arm, BmlTime now) {
-    return goal_is_hanging(&arm->goal) && !arm->in_constellation &&
-           trajectory_still_from(&arm->trajectory) <= now &&
-           trajectory_curve_count(&arm->trajectory, now) == 0;
-}
-
-bool arms_plan(Arms *arms, Spine *spine, BmlTime now, bool spine_redirected) {
-    bool plan_is_due = arms->plan_due <= now;
-    bool guard_is_due = false;
-    FOR_EACH_ARM(arm, arms) {
-        arm_aim_at_target(arm, now);
-        arm->changes.any |=
-            arm->plan.replan_at <= now ||
-            (spine_redirected && trajectory_next_arrival(&arm->trajectory, now) != BML_NEVER);
-        if (spine_redirected || arm->plan.guard_at <= now) {
-            arm->plan.guard_at = hangs_still(arm, now) ? BML_NEVER : now;
-        }
-        plan_is_due |= arm->changes.any;
-        guard_is_due |= arm->plan.guard_at <= now;
-    }
-    if ((!plan_is_due && !guard_is_due) || !may_plan(arms, now, plan_is_due)) {
-        return plan_is_due;
-    }
-    spine_prepare(spine, now);
-    if (plan_is_due) {
-        plan(arms, spine, now);
-    }
-    FOR_EACH_ARM(arm, arms) {
-        if (arm->plan.guard_at <= now) {
-            guard(arms, arm, spine, now);
-        }
-    }
-    return true;
+    return time;
 }

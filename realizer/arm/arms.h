@@ -1,9 +1,10 @@
-/* Both arms, and what concerns the two together: dominance, constellations, and clearance. */
+/* Both arms. arms.c starts and releases behaviours, which changes the arms' goals, and planner.c
+ * turns those changes into motion. */
 #pragma once
 
 #include "bml/timeline/block.h"
-#include "realizer/arm/arm.h"
-#include "realizer/arm/plan/budget.h"
+#include "realizer/arm/ik/solver.h"
+#include "realizer/arm/plan/arm.h"
 
 typedef struct {
     Arm sides[2];
@@ -11,11 +12,13 @@ typedef struct {
 
     /* The latest one. It is solved again whenever a hand changes before it has arrived. */
     Constellation constellation;
-    BmlTime constellation_begun;
     bool constellation_is_new; /* it has not been planned yet */
 
     BmlTime plan_due; /* even if nothing changes, or BML_NEVER */
-    PlanBudget budget;
+
+    /* The budget: leaky buckets for the number of plans and for their work. Each is the time, on
+     * the character's clock, at which it will be empty. */
+    BmlTime plan_bucket, work_bucket;
 } Arms;
 
 void arms_init(Arms *arms, const BmlRig *rig);
@@ -31,6 +34,15 @@ void arms_release(Arms *arms, BmlTime now, const Block *upcoming);
  * motion. The gesture's other parts still play. */
 const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule,
                        const Block *block);
+
+/* Starts a posture, which holds the whole arm as the gesture says, or lets it hang if the gesture
+ * has no parts. A part that another kind of behaviour owns is left alone, though a shift still
+ * changes the rest that it returns to. */
+void arm_start_posture(Arm *arm, const Gesture *gesture, GestureConfig config,
+                       const Schedule *schedule);
+
+/* A target has moved to `point`, in the upper chest's T-pose space. */
+void arm_follow(Arm *arm, int target, Position point, BmlTime now);
 void arms_interrupt(Arms *arms, Interruption interruption);
 
 /* `spine_redirected` says that the head or the trunk has begun a new move. Returns whether the

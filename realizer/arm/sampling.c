@@ -13,15 +13,14 @@ static void solve(const Trajectories *trajectories, const IkQueries *queries, Ro
     SimdRotation turns[ARM_DIGITS];
     ik_rotations(&batch, turns);
     for (int lane = 0; lane < queries->count; lane++) {
-        int index = side_index(queries->sides[lane]);
-        Rotation *arm = &joints[(size_t)index * ARM_JOINT_COUNT];
+        Side side = queries->sides[lane];
+        Rotation *arm = &joints[(size_t)side_index(side) * ARM_JOINT_COUNT];
         for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
-            simd_store(arm[joint].raw, (SimdFloat){turns[joint].x[lane], turns[joint].y[lane],
-                                                   turns[joint].z[lane], turns[joint].w[lane]});
+            arm[joint] = lane_rotation(&turns[joint], lane);
         }
-        trajectory_finger_joints(trajectories->trajectories[index], queries->times[lane],
+        trajectory_finger_joints(trajectory_on(trajectories, side), queries->times[lane],
                                  &arm[ARM_DIGITS]);
-        if (queries->sides[lane] == SIDE_RIGHT) {
+        if (side == SIDE_RIGHT) {
             mirror(arm);
         }
     }

@@ -44,16 +44,29 @@ START_TEST(the_polynomials_agree_with_libm) {
 }
 END_TEST
 
+static SimdArmChain solve_arm(const Limb *limb, Vector wrist) {
+    ChainSetup arms = chain_setup_uniform(limb, (JointOffsets){0});
+    SimdVector wrists = simd_vector(wrist);
+    SimdArmChain chains;
+    chains_solve(&chains, &arms, &wrists, simd_splat(0));
+    return chains;
+}
+
 /* Moves the target a millimetre at a time along a line through `centre`, and beyond all reach. */
 static void expect_smooth_sweep(Vector centre, Vector direction) {
     const Limb *limb = &player_rig()->limbs[0];
-    ArmChain before = chain_solve(limb, subtract(centre, direction), 0, (JointOffsets){0});
+    SimdArmChain before = solve_arm(limb, subtract(centre, direction));
     for (int millimetres = -999; millimetres <= 1000; millimetres++) {
-        ArmChain after = chain_solve(limb, add_scaled(centre, direction, (float)millimetres / 1000),
-                                     0, (JointOffsets){0});
-        EXPECT_BETWEEN(angle_between(before.upper, after.upper), 0, DEGREES(2));
-        EXPECT_BETWEEN(angle_between(before.forearm, after.forearm), 0, DEGREES(2));
-        EXPECT_NEAR(metres_between(after.elbow, after.wrist), limb->lower_length, 1e-4);
+        SimdArmChain after =
+            solve_arm(limb, add_scaled(centre, direction, (float)millimetres / 1000));
+        EXPECT_BETWEEN(
+            angle_between(lane_rotation(&before.upper, 0), lane_rotation(&after.upper, 0)), 0,
+            DEGREES(2));
+        EXPECT_BETWEEN(
+            angle_between(lane_rotation(&before.forearm, 0), lane_rotation(&after.forearm, 0)), 0,
+            DEGREES(2));
+        EXPECT_NEAR(metres_between(lane_vector(&after.elbow, 0), lane_vector(&after.wrist, 0)),
+                    limb->lower_length, 1e-4);
         before = after;
     }
 }

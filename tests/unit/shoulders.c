@@ -127,7 +127,7 @@ START_TEST(each_of_them_returns_to_rest_unless_it_is_shifted) {
 }
 END_TEST
 
-SUITE("carriage", the_trunk_tilts_and_turns_fifteen_degrees_for_each_amount,
+SUITE("shoulders", the_trunk_tilts_and_turns_fifteen_degrees_for_each_amount,
       body_movements_add_up_within_the_spines_range_and_the_eyes_keep_their_target,
       contacts_follow_a_leaning_trunk, elbowRaise_lifts_the_elbow_and_leaves_the_hand,
       the_shoulder_rises_and_hunches_on_top_of_its_own_motion,

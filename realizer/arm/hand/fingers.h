@@ -1,6 +1,8 @@
-/* The pose of the five digits, and its forward kinematics. Units are metres and radians. */
+/* The pose of the five digits, its forward kinematics, and the hand's skin and collision spheres.
+ * Units are metres and radians. */
 #pragma once
 
+#include "base/math/aabb.h"
 #include "realizer/rig/limb.h"
 
 typedef struct {
@@ -23,15 +25,6 @@ typedef struct {
 
 PosedDigit digit_place(const Limb *limb, int finger, DigitPose pose);
 
-typedef struct {
-    SimdVector points[FINGER_JOINT_COUNT + 1];
-    SimdRotation frames[FINGER_JOINT_COUNT];
-} PosedDigits;
-
-/* The four fingers, one in each SIMD lane; and the thumb, in every lane. */
-PosedDigits fingers_place(const Limb *limb, const FingerPose *pose);
-PosedDigits thumb_place(const Limb *limb, DigitPose pose);
-
 /* The normalized local rotations of the hand's fifteen joints, in arm space. */
 void fingers_rotations(const Limb *limb, const FingerPose *pose, Rotation *joints);
 
@@ -50,5 +43,30 @@ Skin fingers_skin(const Limb *limb, const FingerPose *pose, Contact contact);
 /* The same, for the point inside the hand that lies under that skin. */
 Skin fingers_core(const Limb *limb, const FingerPose *pose, Contact contact);
 
-/* The row of Limb.flesh that gives the distance from that inner point to the skin. */
+/* The row of Limb.skin_offset that gives the distance from that inner point to the skin. */
 int fingers_skin_offset_of(Contact contact);
+
+/* ---- Spheres that keep a hand out of the body and out of the other hand ---- */
+
+/* Rows of four spheres. The spare lane of the palm's row and the thumb's has a radius of 0. */
+typedef enum {
+    ROW_PALM, /* the wrist comes first */
+    ROW_KNUCKLES,
+    ROW_FINGERS, /* one row for each bone */
+    ROW_THUMB = ROW_FINGERS + FINGER_JOINT_COUNT,
+    HAND_ROWS,
+} HandRow;
+
+typedef struct {
+    Aabb aabb;
+    Spheres rows[HAND_ROWS];
+} HandSpheres;
+
+/* Fits the spheres in the hand's frame, in metres. They are a little inside the skin, so that skin
+ * can touch skin. */
+void hand_spheres_fit(HandSpheres *hand_spheres, const Limb *limb, const FingerPose *fingers);
+
+float wrist_sphere_radius(const Limb *limb);
+
+void hand_spheres_transform(const HandSpheres *hand_spheres, const Affine *basis,
+                            Spheres placed[HAND_ROWS]);

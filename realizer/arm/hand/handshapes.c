@@ -10,11 +10,11 @@ typedef enum {
     THUMB_RELAXED,
     THUMB_OUT,
     THUMB_OPPOSED,
-    THUMB_BESIDE,      /* along the side of the finger's first bone */
-    THUMB_OVER,        /* on the back of the curled finger */
-    THUMB_ACROSS,      /* on the palm, below the finger */
-    THUMB_TOUCHING,    /* tip to tip */
-    THUMB_ORIENTATION, /* opposite the fingertip, with a gap */
+    THUMB_BESIDE,   /* along the side of the finger's first bone */
+    THUMB_OVER,     /* on the back of the curled finger */
+    THUMB_ACROSS,   /* on the palm, below the finger */
+    THUMB_TOUCHING, /* tip to tip */
+    THUMB_FACING,   /* opposite the fingertip, with a gap */
     THUMB_PLACE_COUNT,
 } ThumbPlace;
 
@@ -52,7 +52,7 @@ static const TipTarget tip_targets[THUMB_PLACE_COUNT] = {
     [THUMB_OVER] =     { 1, 0.55F, {{0, 1.7F, -0.4F}}},
     [THUMB_ACROSS] =   { 0, 0,     {{-1, -2.6F, 1}}},
     [THUMB_TOUCHING] = { 2, 1,     {{-0.1F, -0.7F, 0}}},
-    [THUMB_ORIENTATION] =   { 2, 1,     {{3.4F, -5, 0.4F}}},
+    [THUMB_FACING] =   { 2, 1,     {{3.4F, -5, 0.4F}}},
 };
 // clang-format on
 
@@ -195,9 +195,9 @@ static const ShapeSpec patterns[HANDSHAPE_COUNT] = {
     [HANDSHAPE_PINCH_12] =         {INDEX,       PINCHING, CURLED, {0},          {THUMB_TOUCHING, INDEX_FINGER}},
     [HANDSHAPE_PINCH_12_OPEN] =    {INDEX,       PINCHING, LOOSE,  FANNED,       {THUMB_TOUCHING, INDEX_FINGER}},
     [HANDSHAPE_PINCH_ALL] =        {ALL_FOUR,    PINCHING, CURLED, TOGETHER,     {THUMB_TOUCHING, MIDDLE_FINGER}},
-    [HANDSHAPE_CEE_12] =           {INDEX,       CUPPING,  CURLED, {0},          {THUMB_ORIENTATION, INDEX_FINGER}},
-    [HANDSHAPE_CEE_12_OPEN] =      {INDEX,       CUPPING,  LOOSE,  FANNED,       {THUMB_ORIENTATION, INDEX_FINGER}},
-    [HANDSHAPE_CEE_ALL] =          {ALL_FOUR,    CUPPING,  CURLED, TOGETHER,     {THUMB_ORIENTATION, MIDDLE_FINGER}},
+    [HANDSHAPE_CEE_12] =           {INDEX,       CUPPING,  CURLED, {0},          {THUMB_FACING, INDEX_FINGER}},
+    [HANDSHAPE_CEE_12_OPEN] =      {INDEX,       CUPPING,  LOOSE,  FANNED,       {THUMB_FACING, INDEX_FINGER}},
+    [HANDSHAPE_CEE_ALL] =          {ALL_FOUR,    CUPPING,  CURLED, TOGETHER,     {THUMB_FACING, MIDDLE_FINGER}},
 };
 
 static const struct {
@@ -271,7 +271,7 @@ static void apply_main_bend(ShapeSpec *spec, BendName bend) {
     if (spec->thumb.place == THUMB_TOUCHING && place != THUMB_TOUCHING) {
         spec->curl = place == THUMB_OVER ? (Curl)CURLED : spec->curl;
         spec->thumb = (ThumbAim){place, place == THUMB_OVER ? spec->thumb.finger : INDEX_FINGER};
-    } else if (spec->thumb.place == THUMB_ORIENTATION && place != THUMB_TOUCHING) {
+    } else if (spec->thumb.place == THUMB_FACING && place != THUMB_TOUCHING) {
         spec->thumb.place = THUMB_OPPOSED; /* no fingertip is in front to face */
     }
 }

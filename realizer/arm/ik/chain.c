@@ -1,7 +1,5 @@
 #include "realizer/arm/ik/chain.h"
 
-#include <assert.h>
-
 /* Lengths here are in arm lengths. The elbow's angle changes infinitely fast at full stretch, so
  * the distance to the wrist is eased between these two. */
 static const float soft_stretch = 0.93F, full_stretch = 0.995F;
@@ -112,62 +110,49 @@ ChainSetup chain_setup_uniform(const Limb *limb, JointOffsets joint_offsets) {
         (const JointOffsets *[]){&joint_offsets, &joint_offsets, &joint_offsets, &joint_offsets});
 }
 
-ArmChain chain_in(const SimdArmChain *chains, int lane) {
-    return (ArmChain){lane_rotation(&chains->clavicle, lane), lane_rotation(&chains->upper, lane),
-                      lane_rotation(&chains->forearm, lane),  lane_vector(&chains->shoulder, lane),
-                      lane_vector(&chains->elbow, lane),      lane_vector(&chains->wrist, lane)};
-}
-
-ArmChain chain_solve(const Limb *limb, Vector wrist, float swivel, JointOffsets joint_offsets) {
-    ChainSetup arms = chain_setup_uniform(limb, joint_offsets);
-    SimdVector wrists = simd_vector(wrist);
-    SimdArmChain chains;
-    chains_solve(&chains, &arms, &wrists, simd_splat(swivel));
-    return chain_in(&chains, 0);
-}
-
 /* ---- Contact points ---- */
 
 /* Arm lengths. */
 static const float forearm_radius = 0.058F, upper_arm_radius = 0.078F;
 
-static Skin skin_of_arm(const Limb *limb, const ArmPose *pose, Contact contact) {
+static Skin skin_of_arm(const Limb *limb, const SimdArmPose *poses, int lane, Contact contact) {
     /* Above the forearm, PALMAR is the front and RADIAL the outside. */
     static const Aspect quarter_turned[] = {[ASPECT_PALMAR] = ASPECT_RADIAL,
                                             [ASPECT_BACK] = ASPECT_ULNAR,
                                             [ASPECT_RADIAL] = ASPECT_BACK,
                                             [ASPECT_ULNAR] = ASPECT_PALMAR};
-    const ArmChain *chain = &pose->chain;
+    Vector elbow = lane_vector(&poses->chain.elbow, lane);
+    Rotation forearm = lane_rotation(&poses->chain.forearm, lane);
     if (contact.part == PART_FOREARM) {
-        Vector normal = rotate(compose(chain->forearm, rotation_about(X_AXIS, pose->wrist.twist)),
-                               aspect_normal(contact.aspect));
-        return (Skin){
-            add_scaled(midpoint(chain->elbow, chain->wrist), normal, forearm_radius * limb->length),
-            normal};
+        Rotation twisted = compose(forearm, rotation_about(X_AXIS, poses->wrist.twist[lane]));
+        Vector normal = rotate(twisted, aspect_normal(contact.aspect));
+        Vector middle = midpoint(elbow, lane_vector(&poses->chain.wrist, lane));
+        return (Skin){add_scaled(middle, normal, forearm_radius * limb->length), normal};
     }
     Vector facing = aspect_normal(quarter_turned[contact.aspect]);
-    Vector normal = rotate(chain->upper, facing);
+    Vector normal = rotate(lane_rotation(&poses->chain.upper, lane), facing);
     if (contact.part == PART_ELBOW) {
-        normal = unit(add(normal, rotate(chain->forearm, facing)));
-        return (Skin){add_scaled(chain->elbow, normal, forearm_radius * limb->length), normal};
+        normal = unit(add(normal, rotate(forearm, facing)));
+        return (Skin){add_scaled(elbow, normal, forearm_radius * limb->length), normal};
     }
-    return (Skin){add_scaled(midpoint(chain->shoulder, chain->elbow), normal,
-                             upper_arm_radius * limb->length),
-                  normal};
+    Vector middle = midpoint(lane_vector(&poses->chain.shoulder, lane), elbow);
+    return (Skin){add_scaled(middle, normal, upper_arm_radius * limb->length), normal};
 }
 
-static Skin skin_of(const Limb *limb, const ArmPose *pose, Contact contact) {
+static Skin skin_of(const Limb *limb, const SimdArmPose *poses, int lane, const FingerPose *fingers,
+                    Contact contact) {
     if (contact.part >= PART_FOREARM) {
-        return skin_of_arm(limb, pose, contact);
+        return skin_of_arm(limb, poses, lane, contact);
     }
-    Skin skin = fingers_skin(limb, &pose->fingers, contact);
-    return (Skin){add(pose->chain.wrist, rotate(pose->hand, skin.point)),
-                  rotate(pose->hand, skin.normal)};
+    Transform hand = poses_hand(poses, lane);
+    Skin skin = fingers_skin(limb, fingers, contact);
+    return (Skin){transform_point(hand, skin.point), rotate(hand.rotation, skin.normal)};
 }
 
-Skin skin_at(const Limb *limb, const ArmPose *pose, const Contact contacts[2]) {
+Skin skin_at(const Limb *limb, const SimdArmPose *poses, int lane, const FingerPose *fingers,
+             const Contact contacts[2]) {
     assert(contacts[0].part);
-    Skin first = skin_of(limb, pose, contacts[0]);
-    Skin second = contacts[1].part ? skin_of(limb, pose, contacts[1]) : first;
+    Skin first = skin_of(limb, poses, lane, fingers, contacts[0]);
+    Skin second = contacts[1].part ? skin_of(limb, poses, lane, fingers, contacts[1]) : first;
     return (Skin){midpoint(first.point, second.point), midpoint(first.normal, second.normal)};
 }

@@ -2,7 +2,7 @@
  * Everything here is in arm space, in metres. */
 #pragma once
 
-#include "realizer/arm/hand/spheres.h"
+#include "realizer/arm/hand/fingers.h"
 #include "realizer/spine/spine.h"
 
 typedef struct {

@@ -1,13 +1,76 @@
 #include "realizer/arm/ik/solver.h"
 
-enum { OSCILLATION_WORK = 2 }; /* see WorkCounter */
+enum { COLLISION_ROUNDS = 2 };
+enum { OFFSET_WORK = 3, OSCILLATION_WORK = 2 }; /* see WorkCounter */
+
+/* The orientation lock fades out between these errors, before the wrist's angles become unstable.
+ */
+static const float lock_holds = DEGREES(25), lock_gone = DEGREES(75);
+static const float lock_matters = 0.6F; /* below this its weight is negligible */
+static const float least_miss_metres = 1e-5F;
 
 /* A hand has moved clear of the body by the time that its oscillation has this much of its
  * strength. */
 static const float oscillation_clear_at = 0.2F;
 
-static const Trajectory *trajectory_on(const Trajectories *trajectories, Side side) {
-    return trajectories->trajectories[side_index(side)];
+/* ---- Two-bone IK and hand orientation ---- */
+
+static SimdFloat angle_apart(SimdRotation a, SimdRotation b) {
+    SimdFloat cosine = simd_abs((a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w));
+    return 2 * simd_atan2_positive(simd_sqrt(simd_positive(1 - simd_square(cosine))), cosine);
+}
+
+/* Blends the wrists' angles, by `lock`, towards those that give the orientations in `poses.hand`.
+ */
+static void apply_lock(IkBatch *batch, SimdFloat lock) {
+    SimdArmPose *poses = &batch->poses;
+    SimdWrist planned = poses->wrist;
+    SimdRotation wanted = simd_relative(poses->chain.forearm, poses->hand);
+    SimdFloat error = angle_apart(wanted, wrists_rotation(planned));
+    SimdFloat weight = simd_square(simd_square(simd_clamp(lock, 0, 1))) *
+                       simd_smooth_step(lock_gone, lock_holds, error);
+    batch->is_constrained |= (error > lock_holds) & (lock > lock_matters);
+    SimdWrist exact = wrists_from_rotation(wanted, planned.twist);
+    poses->wrist =
+        wrists_limited((SimdWrist){simd_mix(planned.twist, exact.twist, weight),
+                                   simd_mix(planned.flexion, exact.flexion, weight),
+                                   simd_mix(planned.deviation, exact.deviation, weight)});
+    poses->hand = simd_compose(poses->chain.forearm, wrists_rotation(poses->wrist));
+}
+
+/* Solves the batch's inputs, with the wrists kept out of the body. */
+static void solve_inputs(IkBatch *batch) {
+    assert(batch->count > 0 && batch->count <= SIMD_LANES);
+    Vector targets[SIMD_LANES];
+    for (int lane = 0; lane < batch->count; lane++) {
+        const IkInput *input = &batch->inputs[lane];
+        targets[lane] = collider_clear_wrist(
+            &input->collider, collider_leaned(&input->collider, input->aim.position));
+    }
+    const Vector *cleared[SIMD_LANES];
+    const IkTarget *aims[SIMD_LANES];
+    const Limb *limbs[SIMD_LANES];
+    const JointOffsets *joint_offsets[SIMD_LANES];
+    for (int lane = 0; lane < SIMD_LANES; lane++) {
+        int source = lane < batch->count ? lane : 0;
+        cleared[lane] = &targets[source];
+        aims[lane] = &batch->inputs[source].aim;
+        limbs[lane] = batch->inputs[source].collider.limb;
+        joint_offsets[lane] = &aims[lane]->joint_offsets;
+    }
+    batch->work = 0;
+    batch->arms = chain_setup(limbs, joint_offsets);
+    batch->target =
+        (SimdVector){SIMD_GATHER(cleared, x), SIMD_GATHER(cleared, y), SIMD_GATHER(cleared, z)};
+    batch->swivel = SIMD_GATHER(aims, arm_angles.swivel);
+    batch->poses.hand = SIMD_GATHER_ROTATIONS(aims, hand);
+    batch->poses.wrist = (SimdWrist){SIMD_GATHER(aims, arm_angles.wrist.twist),
+                                     SIMD_GATHER(aims, arm_angles.wrist.flexion),
+                                     SIMD_GATHER(aims, arm_angles.wrist.deviation)};
+    chains_solve(&batch->poses.chain, &batch->arms, &batch->target, batch->swivel);
+    SimdVector miss = simd_subtract(batch->poses.chain.wrist, SIMD_GATHER_VECTORS(aims, position));
+    batch->is_constrained = simd_dot(miss, miss) > square(least_miss_metres);
+    apply_lock(batch, SIMD_GATHER(aims, arm_angles.lock));
 }
 
 void ik_begin(IkBatch *batch, const Trajectories *trajectories, const IkQueries *queries,
@@ -28,21 +91,79 @@ void ik_begin(IkBatch *batch, const Trajectories *trajectories, const IkQueries 
                                      : spine_at(trajectories->spine, time, &scratch);
         collider_init(&input->collider, trajectories->spine->rig, spine, queries->sides[lane]);
         input->fingers = NULL;
-        Vector target = trajectory_wrist(trajectory, input->collider.head, time);
+        input->aim = trajectory_target(trajectory, input->collider.head, time);
         if (detail != IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE) {
-            target = add(target, trajectory_offset(trajectory, TRACK_CLEARANCE, time));
+            input->aim.position =
+                add(input->aim.position, trajectory_offset(trajectory, TRACK_CLEARANCE, time));
         }
-        input->aim =
-            (IkTarget){target, trajectory_arm_angles(trajectory, time), trajectory->tracks.hand,
-                       trajectory_joint_offsets(trajectory, time)};
     }
-    batch_begin(batch);
+    solve_inputs(batch);
+}
+
+/* Moves the wrists by `offset` metres. Each hand keeps its orientation, locked or not. So every
+ * later step depends only on the angles that solve_inputs found, and a move that starts from those
+ * angles is continuous. */
+static void offset_wrists(IkBatch *batch, const SimdVector *offset) {
+    batch->target = simd_add(batch->target, *offset);
+    batch->work += OFFSET_WORK;
+    batch->is_constrained |= simd_is_nonzero(*offset);
+    chains_solve(&batch->poses.chain, &batch->arms, &batch->target, batch->swivel);
+    apply_lock(batch, simd_splat(1));
+}
+
+/* ---- Collision ---- */
+
+Vector input_push(const IkInput *input, Transform hand) {
+    const Collider *collider = &input->collider;
+    HandSpheres spare;
+    if (input->fingers) {
+        hand_spheres_fit(&spare, collider->limb, input->fingers);
+        return collider_push_hand(collider, &spare, hand);
+    }
+    if (!collider_is_near(collider, trajectory_hand_aabb(input->trajectory, input->time), &hand)) {
+        return (Vector){0};
+    }
+    const HandSpheres *spheres = trajectory_hand_spheres(input->trajectory, input->time, &spare);
+    return collider_push_hand(collider, spheres, hand);
+}
+
+/* Moves the hands out of the body. The wrist's limits may turn a hand as it is pushed, and so call
+ * for another push. */
+static void collide(IkBatch *batch) {
+    unsigned to_check = ~0U;
+    for (int round = 0; round < COLLISION_ROUNDS; round++) {
+        SimdVector pushes = {0};
+        unsigned pushed = 0;
+        for (int lane = 0; lane < batch->count; lane++) {
+            Vector push = to_check & 1U << lane
+                              ? input_push(&batch->inputs[lane], poses_hand(&batch->poses, lane))
+                              : (Vector){0};
+            if (is_nonzero(push)) {
+                set_lane_vector(&pushes, lane, push);
+                pushed |= 1U << lane;
+            }
+        }
+        if (!pushed) {
+            return;
+        }
+        offset_wrists(batch, &pushes);
+        to_check = pushed;
+    }
 }
 
 /* ---- Attachments ---- */
 
-static float attachment_strength(const Attachment *attachment, BmlTime time) {
-    return attachment->kind ? attachment->share * span_ease(attachment->engaged, time) : 0;
+static float attachment_strength(const IkInput *input) {
+    const Attachment *attachment = &input->trajectory->attachment;
+    return attachment->kind ? attachment->share * span_ease(attachment->engaged, input->time) : 0;
+}
+
+Skin ik_skin(const IkBatch *batch, int lane, const Contact contacts[2]) {
+    assert(lane < batch->count);
+    const IkInput *input = &batch->inputs[lane];
+    FingerPose fingers =
+        input->fingers ? *input->fingers : trajectory_fingers(input->trajectory, input->time);
+    return skin_at(input->collider.limb, &batch->poses, lane, &fingers, contacts);
 }
 
 /* Where a contact would be without its hand's clearance offset, and without the strokes that began
@@ -50,8 +171,7 @@ static float attachment_strength(const Attachment *attachment, BmlTime time) {
 static Vector contact_origin(const IkBatch *batch, int lane, const Contact contacts[2],
                              BmlTime since) {
     const IkInput *input = &batch->inputs[lane];
-    ArmPose pose = batch_pose(batch, lane);
-    return subtract(skin_at(input->collider.limb, &pose, contacts).point,
+    return subtract(ik_skin(batch, lane, contacts).point,
                     add(trajectory_strokes(input->trajectory, since, input->time),
                         trajectory_offset(input->trajectory, TRACK_CLEARANCE, input->time)));
 }
@@ -59,28 +179,19 @@ static Vector contact_origin(const IkBatch *batch, int lane, const Contact conta
 static Vector attachment_pull(const IkBatch *own, const IkBatch *others, int lane) {
     const IkInput *input = &own->inputs[lane];
     const Attachment *attachment = &input->trajectory->attachment;
-    float strength = attachment_strength(attachment, input->time);
+    float strength = attachment_strength(input);
     if (strength == 0) {
         return (Vector){0};
     }
     Vector anchor = anchored_position(attachment->place, input->collider.head);
-    anchor =
-        attachment->kind == ATTACHMENT_TO_PLACE
-            ? collider_leaned(&input->collider, anchor)
-            : add(anchor,
-                  mirrored(contact_origin(others, lane, attachment->other, attachment->begun)));
+    if (attachment->kind == ATTACHMENT_TO_PLACE) {
+        anchor = collider_leaned(&input->collider, anchor);
+    } else {
+        Vector other = contact_origin(others, lane, attachment->other, attachment->begun);
+        anchor = add(anchor, mirrored(other));
+    }
     return scale(subtract(anchor, contact_origin(own, lane, attachment->own, attachment->begun)),
                  strength);
-}
-
-static bool any_is_attached(const Trajectories *trajectories, const IkQueries *queries) {
-    bool is_attached = false;
-    for (int lane = 0; lane < queries->count; lane++) {
-        const Attachment *attachment =
-            &trajectory_on(trajectories, queries->sides[lane])->attachment;
-        is_attached |= attachment_strength(attachment, queries->times[lane]) != 0;
-    }
-    return is_attached;
 }
 
 SimdVector ik_attachment_pulls(const Trajectories *trajectories, const IkQueries *queries) {
@@ -101,7 +212,10 @@ SimdVector ik_attachment_pulls(const Trajectories *trajectories, const IkQueries
 
 static void follow_attachments(IkBatch *batch, const Trajectories *trajectories,
                                const IkQueries *queries) {
-    bool is_pulled = any_is_attached(trajectories, queries);
+    bool is_pulled = false;
+    for (const IkInput *input = batch->inputs; input < batch->inputs + batch->count; input++) {
+        is_pulled |= attachment_strength(input) != 0;
+    }
     SimdVector pulls = is_pulled ? ik_attachment_pulls(trajectories, queries) : (SimdVector){0};
     for (int lane = 0; lane < batch->count; lane++) {
         const IkInput *input = &batch->inputs[lane];
@@ -112,7 +226,7 @@ static void follow_attachments(IkBatch *batch, const Trajectories *trajectories,
         }
     }
     if (is_pulled) {
-        batch_offset_wrists(batch, &pulls);
+        offset_wrists(batch, &pulls);
     }
 }
 
@@ -129,24 +243,14 @@ static SimdWrist oscillated_wrists(const IkBatch *batch) {
     return wrists_limited(wrists);
 }
 
-static Vector push_at_quarter(IkInput input, Transform hand, int quarter) {
-    FingerPose fingers;
-    if (oscillations_play_fingers(&input.trajectory->oscillations, input.time)) {
-        fingers = trajectory_fingers(input.trajectory, input.time);
-        oscillations_bend_fingers(&input.trajectory->oscillations, input.time, quarter, &fingers);
-        input.fingers = &fingers;
-    }
-    return input_push(&input, hand);
-}
-
 /* The push that keeps the hand out of the body through an oscillation's whole cycle. One that
  * followed the cycle would make the arm bob. */
-static Vector oscillation_push(const IkBatch *batch, int lane) {
-    const IkInput *input = &batch->inputs[lane];
+static Vector oscillation_push(const IkBatch *batch, int lane, bool plays_fingers) {
+    IkInput input = batch->inputs[lane];
     SimdWrist wrists = {0};
     for (int quarter = 0; quarter < OSCILLATION_QUARTERS; quarter++) {
         put_wrist(&wrists, quarter,
-                  oscillations_turn_wrist(&input->trajectory->oscillations, input->time, quarter,
+                  oscillations_turn_wrist(&input.trajectory->oscillations, input.time, quarter,
                                           wrist_in(&batch->poses.wrist, lane)));
     }
     SimdRotation turns =
@@ -154,9 +258,14 @@ static Vector oscillation_push(const IkBatch *batch, int lane) {
                      wrists_rotation(wrists_limited(wrists)));
     Vector wrist = lane_vector(&batch->poses.chain.wrist, lane);
     Vector push = {0};
+    FingerPose fingers;
     for (int quarter = 0; quarter < OSCILLATION_QUARTERS; quarter++) {
+        if (plays_fingers) {
+            fingers = trajectory_played_fingers(input.trajectory, input.time, quarter);
+            input.fingers = &fingers;
+        }
         Transform hand = {lane_rotation(&turns, quarter), add(wrist, push)};
-        push = add(push, push_at_quarter(*input, hand, quarter));
+        push = add(push, input_push(&input, hand));
     }
     return push;
 }
@@ -166,18 +275,17 @@ static void oscillate(IkBatch *batch, IkDetail detail) {
     bool any_oscillations = false;
     for (int lane = 0; lane < batch->count; lane++) {
         const IkInput *input = &batch->inputs[lane];
-        const Oscillations *oscillations = &input->trajectory->oscillations;
-        float strength = oscillations->count ? oscillations_strength(oscillations, input->time) : 0;
-        if (strength > 0) {
+        OscillationSummary all = oscillations_at(&input->trajectory->oscillations, input->time);
+        if (all.strength > 0) {
+            Vector push = oscillation_push(batch, lane, all.plays_fingers);
             set_lane_vector(&pushes, lane,
-                            scale(oscillation_push(batch, lane),
-                                  smooth_step(0, oscillation_clear_at, strength)));
+                            scale(push, smooth_step(0, oscillation_clear_at, all.strength)));
             any_oscillations = true;
             batch->work += OSCILLATION_WORK;
         }
     }
     if (any_oscillations && simd_any(simd_is_nonzero(pushes))) {
-        batch_offset_wrists(batch, &pushes);
+        offset_wrists(batch, &pushes);
     }
     if (any_oscillations && detail == IK_WHOLE) {
         SimdArmPose *poses = &batch->poses;
@@ -192,20 +300,19 @@ void ik_solve(IkBatch *batch, const Trajectories *trajectories, const IkQueries 
               IkDetail detail) {
     ik_begin(batch, trajectories, queries, detail);
     follow_attachments(batch, trajectories, queries);
-    batch_collide(batch);
+    collide(batch);
     oscillate(batch, detail);
     if (trajectories->counter) {
         trajectories->counter->work += batch->work;
     }
 }
 
-ArmPose ik_solve_held(const Collider *collider, IkTarget aim, const FingerPose *fingers) {
-    IkBatch batch;
-    batch.count = 1;
-    batch.inputs[0] = (IkInput){*collider, aim, .fingers = fingers};
-    batch_begin(&batch);
-    batch_collide(&batch);
-    return batch_pose(&batch, 0);
+void ik_solve_held(IkBatch *batch, const Collider *collider, IkTarget aim,
+                   const FingerPose *fingers) {
+    batch->count = 1;
+    batch->inputs[0] = (IkInput){*collider, aim, .fingers = fingers};
+    solve_inputs(batch);
+    collide(batch);
 }
 
 SimdVector ik_pushes(const Trajectories *trajectories, const IkQueries *queries) {
@@ -214,11 +321,10 @@ SimdVector ik_pushes(const Trajectories *trajectories, const IkQueries *queries)
     SimdVector sent = batch.target;
     for (int lane = 0; lane < batch.count; lane++) {
         const Collider *collider = &batch.inputs[lane].collider;
-        set_lane_vector(&sent, lane,
-                        collider_within_range(
-                            collider, collider_leaned(collider, batch.inputs[lane].aim.target)));
+        Vector leaned = collider_leaned(collider, batch.inputs[lane].aim.position);
+        set_lane_vector(&sent, lane, collider_within_range(collider, leaned));
     }
-    batch_collide(&batch);
+    collide(&batch);
     return simd_subtract(batch.target, sent);
 }
 
@@ -228,6 +334,22 @@ BmlTime ik_still_from(const Trajectories *trajectories, Side side) {
     return trajectory->attachment.kind == ATTACHMENT_TO_HAND
                ? later(time, trajectory_still_from(trajectory_on(trajectories, other_side(side))))
                : time;
+}
+
+static void cross_fade(const IkBatch *batch, SimdRotation joints[ARM_DIGITS]) {
+    for (int lane = 0; lane < batch->count; lane++) {
+        const CrossFade *fade = &batch->inputs[lane].trajectory->cross_fade;
+        BmlTime time = batch->inputs[lane].time;
+        for (ArmJoint joint = 0; time < span_end(fade->span) && joint < ARM_DIGITS; joint++) {
+            SimdRotation *solved = &joints[joint];
+            Rotation mixed = glms_quat_nlerp(fade->from[joint], lane_rotation(solved, lane),
+                                             span_ease(fade->span, time));
+            solved->x[lane] = mixed.x;
+            solved->y[lane] = mixed.y;
+            solved->z[lane] = mixed.z;
+            solved->w[lane] = mixed.w;
+        }
+    }
 }
 
 void ik_rotations(const IkBatch *batch, SimdRotation joints[ARM_DIGITS]) {
@@ -252,5 +374,5 @@ void ik_rotations(const IkBatch *batch, SimdRotation joints[ARM_DIGITS]) {
     for (ArmJoint joint = ARM_UPPER; joint < ARM_DIGITS; joint++) {
         joints[joint] = simd_relative(turns[joint - 1], turns[joint]);
     }
-    batch_cross_fade(batch, joints);
+    cross_fade(batch, joints);
 }

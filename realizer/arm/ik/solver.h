@@ -3,9 +3,10 @@
  * several instants, or both arms. Results are in arm space. */
 #pragma once
 
-#include "realizer/arm/ik/batch.h"
+#include "realizer/arm/ik/chain.h"
+#include "realizer/arm/ik/collider.h"
 
-/* Counts the work of one plan, in the units of plan/budget.c. */
+/* Counts the work of one plan, in the units of plan/plan.h. */
 typedef struct {
     int work;
     int per_call; /* what one call of the solver adds */
@@ -22,6 +23,10 @@ typedef struct {
     const SpinePose *posed_spine;
 } Trajectories;
 
+static inline Trajectory *trajectory_on(const Trajectories *trajectories, Side side) {
+    return trajectories->trajectories[side_index(side)];
+}
+
 /* Planning leaves out the steps that it allows for in another way. */
 typedef enum { IK_WHOLE, IK_WITHOUT_OSCILLATIONS, IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE } IkDetail;
 
@@ -32,16 +37,36 @@ typedef struct {
     BmlTime times[SIMD_LANES];
 } IkQueries;
 
-/* In the order of side_index. */
-static inline IkQueries queries_of_both(BmlTime time) {
-    return (IkQueries){2, {SIDE_LEFT, SIDE_RIGHT}, {time, time}};
-}
-
 static inline void queries_add(IkQueries *queries, Side side, BmlTime time) {
     assert(queries->count < SIMD_LANES);
     queries->sides[queries->count] = side;
     queries->times[queries->count++] = time;
 }
+
+/* The input of one lane. */
+typedef struct {
+    Collider collider;
+    IkTarget aim;
+    const Trajectory *trajectory;
+    BmlTime time;
+    const FingerPose *fingers; /* in place of the trajectory's, or NULL */
+} IkInput;
+
+/* The solver's working state and its result. Spare lanes repeat the first. */
+typedef struct {
+    int count;
+    IkInput inputs[SIMD_LANES];
+
+    ChainSetup arms;
+    SimdVector target;
+    SimdFloat swivel;
+    SimdArmPose poses;
+
+    /* The arm's length, a collision, an attachment or a slipping orientation lock has changed the
+     * result, so the joints may turn far more sharply than the trajectory does. */
+    SimdMask is_constrained;
+    int work; /* beyond that of an unconstrained arm, in the units of plan/plan.h */
+} IkBatch;
 
 /* Runs every step, and leaves the result in `batch`. */
 void ik_solve(IkBatch *batch, const Trajectories *trajectories, const IkQueries *queries,
@@ -52,8 +77,9 @@ void ik_solve(IkBatch *batch, const Trajectories *trajectories, const IkQueries 
 void ik_begin(IkBatch *batch, const Trajectories *trajectories, const IkQueries *queries,
               IkDetail detail);
 
-/* Solves an arm that holds still at `aim`, with collision. */
-ArmPose ik_solve_held(const Collider *collider, IkTarget aim, const FingerPose *fingers);
+/* Solves an arm that holds still at `aim`, with collision, in lane 0. */
+void ik_solve_held(IkBatch *batch, const Collider *collider, IkTarget aim,
+                   const FingerPose *fingers);
 
 /* How far collision moves each wrist from its target, in metres. */
 SimdVector ik_pushes(const Trajectories *trajectories, const IkQueries *queries);
@@ -66,3 +92,9 @@ BmlTime ik_still_from(const Trajectories *trajectories, Side side);
 
 /* Normalized local rotations, in arm space, from the shoulder to the hand. */
 void ik_rotations(const IkBatch *batch, SimdRotation joints[ARM_DIGITS]);
+
+/* skin_at, for the arm in one lane. */
+Skin ik_skin(const IkBatch *batch, int lane, const Contact contacts[2]);
+
+/* The offset, in metres, that takes a lane's hand out of the body if its frame is `hand`. */
+Vector input_push(const IkInput *input, Transform hand);

@@ -1,10 +1,12 @@
-/* Lengths are metres, and vectors are in the dominant arm's space unless stated, so that a
+/* Keeps the hands out of each other.
+ *
+ * Pushing them apart frame by frame would flip as one passed the other's centre. So their paths are
+ * scanned ahead, one direction is chosen for the whole overlap, and each arm's TRACK_CLEARANCE
+ * moves it aside beforehand.
+ *
+ * Lengths are metres, and vectors are in the dominant arm's space unless stated, so that a
  * left-handed signer is an exact mirror image. */
-#include "realizer/arm/plan/clearance.h"
-
-#include "realizer/arm/plan/budget.h"
-
-#include <assert.h>
+#include "realizer/arm/plan/plan.h"
 
 /* ---- Collision tests between the hands and forearms ---- */
 
@@ -208,12 +210,26 @@ typedef struct {
     } escapes[DIRECTION_COUNT];
 } Overlap;
 
-static Trajectory *trajectory_on(ClearanceJob job, Side side) {
-    return job.trajectories->trajectories[side_index(side)];
+/* The index of each hand in the pairs below. */
+enum { DOMINANT, OTHER };
+
+typedef struct {
+    const Plan *plan;
+    Side sides[2];
+    float finger_radius;
+    bool fingers_may_touch;
+} Job;
+
+static Trajectory *trajectory_of(Job job, int hand) {
+    return trajectory_on(&job.plan->trajectories, job.sides[hand]);
 }
 
-static float finger_radius(ClearanceJob job) {
-    return trajectory_on(job, job.dominant)->limb->finger_radius;
+static void find_bounds(Job job, const IkQueries *queries, ArmBounds *bounds) {
+    IkBatch batch;
+    ik_solve(&batch, &job.plan->trajectories, queries, IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE);
+    for (int lane = 0; lane < queries->count; lane++) {
+        bounds[lane] = bounds_in(&batch, lane);
+    }
 }
 
 /* An iterator over one arm's future. It solves four steps at a time, until the arm is still. */
@@ -221,34 +237,29 @@ typedef struct {
     Side side;
     BmlTime end; /* of the scan, or of the arm's motion */
     ArmBounds bounds[SIMD_LANES];
-    int next, count;
+    int steps; /* taken so far */
 } ArmScan;
 
-static ArmScan scan_of(ClearanceJob job, Side side, BmlTime last) {
-    BmlTime still_from = later(ik_still_from(job.trajectories, side), job.now);
+static ArmScan scan_of(Job job, Side side, BmlTime last) {
+    BmlTime still_from = later(ik_still_from(&job.plan->trajectories, side), job.plan->now);
     return (ArmScan){side, .end = earlier(last, still_from)};
 }
 
-/* Each call's `time` is one step after the last call's. */
-static const ArmBounds *scan_next(ArmScan *scan, ClearanceJob job, BmlTime time) {
-    if (scan->next < scan->count) {
-        return &scan->bounds[scan->next++];
+/* Returns the arm at each step in turn, and from the end onward, the arm at the end. */
+static const ArmBounds *scan_next(ArmScan *scan, Job job) {
+    BmlTime time = job.plan->now + scan->steps * scan_step;
+    if (time >= scan->end + scan_step) {
+        assert(scan->steps > 0);
+        return &scan->bounds[(scan->steps - 1) % SIMD_LANES];
     }
-    if (scan->count > 0 && scan->bounds[scan->count - 1].time == scan->end) {
-        return &scan->bounds[scan->count - 1];
+    if (scan->steps % SIMD_LANES == 0) {
+        IkQueries queries = {0};
+        for (; queries.count < SIMD_LANES && time < scan->end + scan_step; time += scan_step) {
+            queries_add(&queries, scan->side, earlier(time, scan->end));
+        }
+        find_bounds(job, &queries, scan->bounds);
     }
-    IkQueries queries = {0};
-    do {
-        queries_add(&queries, scan->side, earlier(time, scan->end));
-        time += scan_step;
-    } while (queries.count < SIMD_LANES && time < scan->end + scan_step);
-    IkBatch batch;
-    ik_solve(&batch, job.trajectories, &queries, IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE);
-    for (scan->count = 0; scan->count < queries.count; scan->count++) {
-        scan->bounds[scan->count] = bounds_in(&batch, scan->count);
-    }
-    scan->next = 1;
-    return &scan->bounds[0];
+    return &scan->bounds[scan->steps++ % SIMD_LANES];
 }
 
 /* Updates each escape for the arms at `time`, and drops those that are far longer than the
@@ -277,27 +288,26 @@ static bool extend_escapes(Overlap *overlap, const ArmPair *pair, BmlTime time, 
 
 /* The first overlap between now and `last`. Overlaps that follow each other closely count as one.
  */
-static Overlap find_overlap(ClearanceJob job, BmlTime last) {
-    float radius = finger_radius(job);
+static Overlap find_overlap(Job job, BmlTime last) {
+    float radius = job.finger_radius;
     Overlap overlap = {.from = BML_NEVER};
-    int most_work = budget_scan_limit(job.trajectories->counter);
-    ArmScan scans[] = {scan_of(job, job.dominant, last),
-                       scan_of(job, other_side(job.dominant), last)};
-    for (BmlTime time = job.now;; time = earlier(time + scan_step, last)) {
-        const ArmBounds *dominant = scan_next(&scans[0], job, time);
-        const ArmBounds *other = scan_next(&scans[1], job, time);
+    int most_work = plan_scan_limit(job.plan);
+    ArmScan scans[] = {scan_of(job, job.sides[DOMINANT], last),
+                       scan_of(job, job.sides[OTHER], last)};
+    for (BmlTime time = job.plan->now;; time = earlier(time + scan_step, last)) {
+        const ArmBounds *dominant = scan_next(&scans[DOMINANT], job);
+        const ArmBounds *other = scan_next(&scans[OTHER], job);
         ArmPair pair;
         if (overlap.from != BML_NEVER || bounds_are_near(dominant, other)) {
-            pair_init(&pair, dominant, other, job.touching != BML_NEVER);
+            pair_init(&pair, dominant, other, job.fingers_may_touch);
             if (pair_overlaps(&pair, (Vector){0}, contact_depth * radius)) {
                 overlap.from = earlier(overlap.from, time);
                 overlap.until = time;
             }
         }
         bool has_begun = overlap.from != BML_NEVER;
-        bool is_for_later = has_begun && overlap.from > job.now + ramp;
-        bool is_over_budget =
-            job.trajectories->counter->work > most_work && time >= job.now + 2 * ramp;
+        bool is_for_later = has_begun && overlap.from > job.plan->now + ramp;
+        bool is_over_budget = plan_work(job.plan) > most_work && time >= job.plan->now + 2 * ramp;
         overlap.scanned = time;
         if (is_for_later || is_over_budget ||
             (has_begun && !extend_escapes(&overlap, &pair, time, radius) &&
@@ -308,10 +318,9 @@ static Overlap find_overlap(ClearanceJob job, BmlTime last) {
     }
 }
 
-static Vector separation_at(ClearanceJob job, BmlTime time) {
-    return subtract(trajectory_offset(trajectory_on(job, job.dominant), TRACK_CLEARANCE, time),
-                    mirrored(trajectory_offset(trajectory_on(job, other_side(job.dominant)),
-                                               TRACK_CLEARANCE, time)));
+static Vector separation_at(Job job, BmlTime time) {
+    return subtract(trajectory_offset(trajectory_of(job, DOMINANT), TRACK_CLEARANCE, time),
+                    mirrored(trajectory_offset(trajectory_of(job, OTHER), TRACK_CLEARANCE, time)));
 }
 
 /* The number of instants at which a change of separation is checked for collisions. */
@@ -334,52 +343,49 @@ static bool crosses(const ArmPair transition[CHANGE_POINTS], Vector from, Vector
 
 /* One hand's part of a separation, in its own arm's space. Each goes half the way, except that
  * neither moves backward, where the body may be. */
-static Vector clearance_for(ClearanceJob job, Side side, Vector separation) {
+static Vector clearance_for(int hand, Vector separation) {
     Vector own = VECTOR(separation.x / 2, separation.y / 2, maximum(separation.z, 0));
-    return side == job.dominant ? own : mirrored(subtract(own, separation));
+    return hand == DOMINANT ? own : mirrored(subtract(own, separation));
 }
 
-/* How deep, in metres, a separation puts the two hands into the body, in total. The dominant one is
- * in lane 0. */
-static float body_penetration(ClearanceJob job, const IkBatch *both, Vector separation) {
+/* How deep, in metres, a separation puts the two hands into the body, in total. */
+static float body_penetration(const IkBatch *both, Vector separation) {
     float depth = 0;
-    for (int lane = 0; lane < 2; lane++) {
-        Side side = lane == 0 ? job.dominant : other_side(job.dominant);
-        Transform moved = poses_hand(&both->poses, lane);
-        moved.translation = add(moved.translation, clearance_for(job, side, separation));
-        depth += magnitude(input_push(&both->inputs[lane], moved));
+    for (int hand = DOMINANT; hand <= OTHER; hand++) {
+        Transform moved = poses_hand(&both->poses, hand);
+        moved.translation = add(moved.translation, clearance_for(hand, separation));
+        depth += magnitude(input_push(&both->inputs[hand], moved));
     }
     return depth;
 }
 
-static void sample_transition(ClearanceJob job, BmlTime duration,
-                              ArmPair transition[CHANGE_POINTS]) {
-    IkBatch batches[2];
-    for (int i = 0; i < 2; i++) {
+static void sample_transition(Job job, BmlTime duration, ArmPair transition[CHANGE_POINTS]) {
+    ArmBounds bounds[2][CHANGE_POINTS];
+    for (int hand = DOMINANT; hand <= OTHER; hand++) {
         IkQueries queries = {0};
         for (int point = 0; point < CHANGE_POINTS; point++) {
-            queries_add(&queries, i == 0 ? job.dominant : other_side(job.dominant),
-                        job.now + time_scaled(duration, change_share(point)));
+            queries_add(&queries, job.sides[hand],
+                        job.plan->now + time_scaled(duration, change_share(point)));
         }
-        ik_solve(&batches[i], job.trajectories, &queries, IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE);
+        find_bounds(job, &queries, bounds[hand]);
     }
     for (int point = 0; point < CHANGE_POINTS; point++) {
-        const ArmBounds both[] = {bounds_in(&batches[0], point), bounds_in(&batches[1], point)};
-        pair_init(&transition[point], &both[0], &both[1], job.touching != BML_NEVER);
+        pair_init(&transition[point], &bounds[DOMINANT][point], &bounds[OTHER][point],
+                  job.fingers_may_touch);
     }
 }
 
 /* The index of the cheapest direction. Moving into position over `duration` should not itself take
  * one hand through the other. */
-static int best_direction(ClearanceJob job, const Overlap *overlap, BmlTime duration) {
-    Vector present = separation_at(job, job.now);
+static int best_direction(Job job, const Overlap *overlap, BmlTime duration) {
+    Vector present = separation_at(job, job.plan->now);
     ArmPair transition[CHANGE_POINTS];
     sample_transition(job, duration, transition);
-    float radius = finger_radius(job);
+    float radius = job.finger_radius;
     IkBatch at_last;
     IkQueries queries = {
-        2, {job.dominant, other_side(job.dominant)}, {overlap->until, overlap->until}};
-    ik_solve(&at_last, job.trajectories, &queries, IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE);
+        2, {job.sides[DOMINANT], job.sides[OTHER]}, {overlap->until, overlap->until}};
+    ik_solve(&at_last, &job.plan->trajectories, &queries, IK_WITHOUT_OSCILLATIONS_OR_CLEARANCE);
     int best = 0;
     float least = INFINITY;
     for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
@@ -393,7 +399,7 @@ static int best_direction(ClearanceJob job, const Overlap *overlap, BmlTime dura
         cost += cost < least && crosses(transition, present, separation, 2 * contact_depth * radius)
                     ? crossing_cost * radius
                     : 0;
-        cost += cost < least ? penetration_weight * body_penetration(job, &at_last, separation) : 0;
+        cost += cost < least ? penetration_weight * body_penetration(&at_last, separation) : 0;
         if (cost < least) {
             least = cost;
             best = direction;
@@ -403,30 +409,30 @@ static int best_direction(ClearanceJob job, const Overlap *overlap, BmlTime dura
     return best;
 }
 
-static bool move_apart(ClearanceJob job, Vector separation, BmlTime duration) {
-    float tolerance = same_clearance * finger_radius(job);
-    Vector current_target = separation_at(job, BML_NEVER);
-    if (magnitude(subtract(separation, current_target)) <=
-        (is_nonzero(separation) ? tolerance : 0)) {
+/* Returns false if the hands are moving to that separation already. */
+static bool move_apart(Job job, Vector separation, BmlTime duration) {
+    float tolerance = is_nonzero(separation) ? same_clearance * job.finger_radius : 0;
+    if (magnitude(subtract(separation, separation_at(job, BML_NEVER))) <= tolerance) {
         return false;
     }
-    Span span = {job.now, later(duration, shortest_ramp)};
-    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        track_move(&trajectory_on(job, side)->tracks.all[TRACK_CLEARANCE], span,
-                   clearance_for(job, side, separation).raw);
+    Span span = {job.plan->now, later(duration, shortest_ramp)};
+    for (int hand = DOMINANT; hand <= OTHER; hand++) {
+        track_move(&trajectory_of(job, hand)->tracks.all[TRACK_CLEARANCE], span,
+                   clearance_for(hand, separation).raw);
     }
     return true;
 }
 
-BmlTime clearance_plan(ClearanceJob job, bool *moved) {
-    BmlTime now = job.now;
-    BmlTime settled = later(now, later(trajectory_last_arrival(trajectory_on(job, SIDE_LEFT)),
-                                       trajectory_last_arrival(trajectory_on(job, SIDE_RIGHT))));
-    BmlTime last = earlier(settled, now + horizon);
-    Overlap overlap = find_overlap(job, last);
+BmlTime clearance_plan(const Plan *plan, Side dominant, BmlTime touching, bool *moved) {
+    const Limb *limb = trajectory_on(&plan->trajectories, dominant)->limb;
+    Job job = {plan, {dominant, other_side(dominant)}, limb->finger_radius, touching != BML_NEVER};
+    BmlTime now = plan->now;
+    BmlTime settled = later(now, later(trajectory_last_arrival(trajectory_of(job, DOMINANT)),
+                                       trajectory_last_arrival(trajectory_of(job, OTHER))));
+    Overlap overlap = find_overlap(job, earlier(settled, now + horizon));
     if (overlap.from > now + ramp) {
-        *moved = move_apart(job, (Vector){0},
-                            job.touching > now ? earlier(job.touching - now, ramp) : ramp);
+        *moved =
+            move_apart(job, (Vector){0}, touching > now ? earlier(touching - now, ramp) : ramp);
         if (overlap.from != BML_NEVER) {
             return overlap.from - ramp;
         }

@@ -1,7 +1,5 @@
 #include "realizer/arm/plan/goal.h"
 
-#include <assert.h>
-
 static const float default_stroke_metres = 0.2F, default_radius_metres = 0.05F,
                    full_curve_metres = 0.375F;
 static const float clear_distance = 0.3F; /* arm lengths from the skin, where nearness is 0 */
@@ -10,18 +8,12 @@ static const float wrist_radii = 3; /* finger radii from the skin to a wrist tha
 
 static const float full_wrist_wave = DEGREES(90), full_finger_wave = DEGREES(45);
 
-ArmContext goal_context(const BmlRig *rig, Side side, Side dominant, const Gesture *gesture) {
+ArmGesture arm_gesture(const BmlRig *rig, Side side, Side dominant, const Gesture *gesture) {
     assert(side != SIDE_NONE && dominant != SIDE_NONE);
     side = gesture_is_mirrored(gesture, dominant) ? other_side(side) : side;
-    return (ArmContext){rig, side, side == (gesture->main_hand ? SIDE_RIGHT : dominant)};
-}
-
-static const Limb *limb_of(ArmContext context) {
-    return &context.rig->limbs[side_index(context.side)];
-}
-
-static Symmetry symmetry_for(ArmContext context, const Gesture *gesture) {
-    return context.is_dominant ? (Symmetry){0} : gesture->symmetry;
+    bool is_dominant = side == (gesture->main_hand ? SIDE_RIGHT : dominant);
+    Symmetry symmetry = is_dominant ? (Symmetry){0} : gesture->symmetry;
+    return (ArmGesture){gesture, rig, &rig->limbs[side_index(side)], side, is_dominant, symmetry};
 }
 
 /* A unit vector, or zero if the direction was not given. */
@@ -30,24 +22,24 @@ static Vector vector_of(Direction direction) {
 }
 
 /* Converts a vector that the gesture gives for the dominant hand, in the body's space. */
-static Vector to_arm_space(ArmContext context, const Gesture *gesture, Vector vector) {
-    Symmetry symmetry = symmetry_for(context, gesture);
+static Vector to_arm_space(ArmGesture asked, Vector vector) {
+    Symmetry symmetry = asked.symmetry;
     return in_arm_space(VECTOR(symmetry.left_right ? -vector.x : vector.x,
                                symmetry.up_down ? -vector.y : vector.y,
                                symmetry.in_out ? -vector.z : vector.z),
-                        context.side);
+                        asked.side);
 }
 
 /* Adding zero turns -0 into 0, which atan2 tells apart. */
-static Vector read_direction(ArmContext context, const Gesture *gesture, Direction direction) {
-    return add(to_arm_space(context, gesture, vector_of(direction)), (Vector){0});
+static Vector read_direction(ArmGesture asked, Direction direction) {
+    return add(to_arm_space(asked, vector_of(direction)), (Vector){0});
 }
 
 /* Midway between a direction and its second. Only palm rolls can be opposites, which have two
  * midpoints: this takes the one nearer to the body's centre and the floor. */
-static Vector read_directions(ArmContext context, const Gesture *gesture, const Direction pair[2]) {
-    Vector first = read_direction(context, gesture, pair[0]);
-    Vector sum = add(first, read_direction(context, gesture, pair[1]));
+static Vector read_directions(ArmGesture asked, const Direction pair[2]) {
+    Vector first = read_direction(asked, pair[0]);
+    Vector sum = add(first, read_direction(asked, pair[1]));
     if (dot(sum, sum) > TINY) {
         return unit(sum);
     }
@@ -64,11 +56,11 @@ static const float furthest_out = DEGREES(89), furthest_across = DEGREES(55),
 static const float longest_reach = 0.86F, shortest_reach = 0.4F, hand_room = 0.45F, sag = 0.14F;
 
 /* The point that is pointed at, in arm space, rotated about the shoulder into the arm's range. */
-static Vector reachable_point(ArmContext context, const Gesture *gesture) {
-    const Limb *limb = limb_of(context);
-    const float *metres = gesture->pointed_at.metres;
-    Vector away = subtract(in_arm_space(VECTOR(metres[0], metres[1], metres[2]), context.side),
-                           limb->shoulder);
+static Vector reachable_point(ArmGesture asked) {
+    const Limb *limb = asked.limb;
+    const float *metres = asked.gesture->pointed_at.metres;
+    Vector away =
+        subtract(in_arm_space(VECTOR(metres[0], metres[1], metres[2]), asked.side), limb->shoulder);
     float out = clamp(atan2f(away.x, away.z), -furthest_across, furthest_out);
     float up = clamp(atan2f(away.y, hypotf(away.x, away.z)), -steepest, steepest);
     float distance = maximum(magnitude(away), (shortest_reach + hand_room) * limb->length);
@@ -83,16 +75,10 @@ static Vector pointing_wrist(const Limb *limb, Vector point) {
     return add(add_scaled(limb->shoulder, unit(away), reach), below);
 }
 
-static Place pointing_place(ArmContext context, const Gesture *gesture) {
-    return (Place){
-        true, .anchored.point = pointing_wrist(limb_of(context), reachable_point(context, gesture)),
-        .outward = Z_AXIS, .target = gesture->pointed_target};
-}
-
 /* Aims from the index knuckle, which lies beside the line from the wrist to the knuckles. */
-static Orientation pointing_orientation(ArmContext context, const Gesture *gesture) {
-    const Limb *limb = limb_of(context);
-    Vector point = reachable_point(context, gesture);
+static Orientation pointing_orientation(ArmGesture asked) {
+    const Limb *limb = asked.limb;
+    Vector point = reachable_point(asked);
     Vector wrist = pointing_wrist(limb, point);
     Orientation orientation = {unit(subtract(point, wrist)), unit(VECTOR(-0.6F, -1, 0))};
     Vector knuckle =
@@ -104,16 +90,15 @@ static Orientation pointing_orientation(ArmContext context, const Gesture *gestu
 
 /* ---- Locations ---- */
 
-static Landmark read_landmark(ArmContext context, const Gesture *gesture, Site site,
-                              SiteSide site_side) {
+static Landmark read_landmark(ArmGesture asked, Site site, SiteSide site_side) {
     static const SiteSide opposite[SITE_SIDE_COUNT] = {[SITE_SIDE_RR] = SITE_SIDE_LL,
                                                        [SITE_SIDE_R] = SITE_SIDE_L,
                                                        [SITE_SIDE_L] = SITE_SIDE_R,
                                                        [SITE_SIDE_LL] = SITE_SIDE_RR};
-    site_side = symmetry_for(context, gesture).left_right ? opposite[site_side] : site_side;
-    Landmark landmark = rig_landmark(context.rig, site, site_side, context.side);
-    landmark.point = in_arm_space(landmark.point, context.side);
-    landmark.outward = in_arm_space(landmark.outward, context.side);
+    site_side = asked.symmetry.left_right ? opposite[site_side] : site_side;
+    Landmark landmark = rig_landmark(asked.rig, site, site_side, asked.side);
+    landmark.point = in_arm_space(landmark.point, asked.side);
+    landmark.outward = in_arm_space(landmark.outward, asked.side);
     return landmark;
 }
 
@@ -148,31 +133,31 @@ static void add_half_of_landmark(Place *place, Landmark landmark) {
 /* Metres to move a place forward. The neck and the shoulders are further back than the chest, but a
  * hand in the air before them needs as much room as it does before the chest. */
 static float recess_of(const BmlRig *rig, Landmark landmark) {
-    return landmark.on_head
-               ? 0
-               : maximum(rig->anatomy.sites[SITE_CHEST][SITE_SIDE_NONE].point.z - landmark.point.z,
-                         0) *
-                     recess_share;
+    float chest = rig->anatomy.sites[SITE_CHEST][SITE_SIDE_NONE].point.z;
+    return landmark.on_head ? 0 : maximum(chest - landmark.point.z, 0) * recess_share;
 }
 
-Place goal_place(ArmContext context, const Gesture *gesture) {
+Place goal_place(ArmGesture asked) {
+    const Gesture *gesture = asked.gesture;
+    const Limb *limb = asked.limb;
     if (gesture->pointed_at.given) {
-        return pointing_place(context, gesture);
+        Vector wrist = pointing_wrist(limb, reachable_point(asked));
+        return (Place){true, .anchored.point = wrist, .outward = Z_AXIS,
+                       .target = gesture->pointed_target};
     }
     const Location *location = &gesture->location;
-    const Limb *limb = limb_of(context);
-    Landmark first = read_landmark(context, gesture, location->sites[0], location->site_sides[0]);
+    Landmark first = read_landmark(asked, location->sites[0], location->site_sides[0]);
     Landmark second = first;
     if (location->sites[1] || location->site_sides[1]) {
         Site site = location->sites[1] ? location->sites[1] : location->sites[0];
-        second = read_landmark(context, gesture, site, location->site_sides[1]);
+        second = read_landmark(asked, site, location->site_sides[1]);
     }
     Place place = {.given = true, .keeps_updating = gesture->keep_updating_contact};
     add_half_of_landmark(&place, first);
     add_half_of_landmark(&place, second);
     place.outward = unit(place.outward);
-    place.contacts[0] = read_contact(gesture->sources[0], context.side);
-    place.contacts[1] = read_contact(gesture->sources[1], context.side);
+    place.contacts[0] = read_contact(gesture->sources[0], asked.side);
+    place.contacts[1] = read_contact(gesture->sources[1], asked.side);
 
     bool is_in_the_air = location->sites[0] == SITE_NEUTRAL;
     float metres = gesture->distance.value * limb->length;
@@ -180,11 +165,10 @@ Place goal_place(ArmContext context, const Gesture *gesture) {
         metres += wrist_radii * limb->finger_radius;
     }
     place.anchored.point = add_scaled(place.anchored.point, place.outward, metres);
-    place.anchored.point =
-        add_scaled(place.anchored.point, read_direction(context, gesture, location->displace),
-                   location->displace_metres);
+    place.anchored.point = add_scaled(
+        place.anchored.point, read_direction(asked, location->displace), location->displace_metres);
     place.nearness = is_in_the_air ? 0 : smooth_step(clear_distance, 0, gesture->distance.value);
-    float recess = (recess_of(context.rig, first) + recess_of(context.rig, second)) / 2;
+    float recess = (recess_of(asked.rig, first) + recess_of(asked.rig, second)) / 2;
     place.anchored.point.z += is_in_the_air ? 0 : (1 - place.nearness) * recess;
     return place;
 }
@@ -198,9 +182,9 @@ static void read_constellation_contacts(const Contact given[2], Side side, Conta
 
 Constellation goal_constellation(const BmlRig *rig, Side dominant, const Gesture *gesture) {
     Side first =
-        goal_context(rig, SIDE_RIGHT, dominant, gesture).is_dominant ? SIDE_RIGHT : SIDE_LEFT;
+        arm_gesture(rig, SIDE_RIGHT, dominant, gesture).is_dominant ? SIDE_RIGHT : SIDE_LEFT;
     Side source = hand_includes(gesture->hand, dominant, first) ? first : other_side(first);
-    Side side = goal_context(rig, source, dominant, gesture).side;
+    Side side = arm_gesture(rig, source, dominant, gesture).side;
     Vector direction = in_arm_space(vector_of(gesture->distance_direction), side);
     Constellation constellation = {
         source,
@@ -215,20 +199,20 @@ Constellation goal_constellation(const BmlRig *rig, Side dominant, const Gesture
     return constellation;
 }
 
-PendingHandshape goal_handshape(ArmContext context, const Gesture *gesture, float bend_range) {
-    PendingHandshape pending = {true, bend_range, gesture->fingers};
-    pending.fingers.thumb_target = read_contact(gesture->fingers.thumb_target, context.side);
+PendingHandshape goal_handshape(ArmGesture asked, float bend_range) {
+    PendingHandshape pending = {true, bend_range, asked.gesture->fingers};
+    pending.fingers.thumb_target = read_contact(asked.gesture->fingers.thumb_target, asked.side);
     return pending;
 }
 
 /* ---- Orientation ---- */
 
-Orientation goal_orientation(ArmContext context, const Gesture *gesture) {
-    if (gesture->pointed_at.given) {
-        return pointing_orientation(context, gesture);
+Orientation goal_orientation(ArmGesture asked) {
+    if (asked.gesture->pointed_at.given) {
+        return pointing_orientation(asked);
     }
-    return (Orientation){read_directions(context, gesture, gesture->extfidirs),
-                         read_directions(context, gesture, gesture->palmors)};
+    return (Orientation){read_directions(asked, asked.gesture->extfidirs),
+                         read_directions(asked, asked.gesture->palmors)};
 }
 
 /* The rotation from +Z to a unit direction: a pitch, and then a yaw. */
@@ -249,47 +233,46 @@ Rotation orientation_frame(Orientation orientation) {
 
 /* ---- Motions ---- */
 
-static StrokePath line_path(ArmContext context, const Gesture *gesture) {
-    const Movement *movement = &gesture->movement;
-    Vector direction = read_directions(context, gesture, movement->directions);
+static StrokePath line_path(ArmGesture asked, float metres) {
+    const Movement *movement = &asked.gesture->movement;
+    Vector direction = read_directions(asked, movement->directions);
     Vector drawn_along = scale(Z_AXIS, direction.z < -TINY ? -1 : 1);
-    Vector bulge = rotate(rotation_between(drawn_along, direction),
-                          read_directions(context, gesture, movement->curves));
-    return (StrokePath){
-        .travel = scale(direction,
-                        gesture->distance.given ? gesture->distance.value : default_stroke_metres),
-        .bulge = scale(bulge, movement->curve_size * full_curve_metres),
-    };
+    Vector bulge =
+        rotate(rotation_between(drawn_along, direction), read_directions(asked, movement->curves));
+    return (StrokePath){.travel = scale(direction, metres),
+                        .bulge = scale(bulge, movement->curve_size * full_curve_metres)};
 }
 
 /* Takes a unit radius of a circle about +Z, squeezes it into the ellipse, and rotates it to the
  * motion's axis. Symmetry comes last, so that the other hand's circle is a true mirror image. */
-static Vector circle_radius(ArmContext context, const Gesture *gesture, Vector drawn) {
-    const Movement *movement = &gesture->movement;
+static Vector circle_radius(ArmGesture asked, Vector drawn) {
+    const Movement *movement = &asked.gesture->movement;
     Vector major =
         direction_is_given(movement->ellipse_axis) ? vector_of(movement->ellipse_axis) : X_AXIS;
     Vector squeezed =
         add_scaled(drawn, project_on_plane(drawn, major), movement->ellipse_ratio - 1);
     Vector axis = unit(add(vector_of(movement->directions[0]), vector_of(movement->directions[1])));
-    return scale(to_arm_space(context, gesture, rotate(rotation_from_out(axis), squeezed)),
-                 gesture->distance.given ? gesture->distance.value : default_radius_metres);
+    return to_arm_space(asked, rotate(rotation_from_out(axis), squeezed));
 }
 
-static StrokePath arc_path(ArmContext context, const Gesture *gesture) {
-    const Movement *movement = &gesture->movement;
+static StrokePath arc_path(ArmGesture asked, float radius) {
+    const Movement *movement = &asked.gesture->movement;
     return (StrokePath){
-        .zero = circle_radius(context, gesture, Y_AXIS),
-        .quarter = circle_radius(context, gesture, scale(X_AXIS, -1)),
+        .zero = scale(circle_radius(asked, Y_AXIS), radius),
+        .quarter = scale(circle_radius(asked, scale(X_AXIS, -1)), radius),
         .first_angle = DEGREES(fmodf(movement->start_degrees, 360)),
         .sweep = DEGREES(movement->end_degrees - movement->start_degrees),
     };
 }
 
-StrokePath goal_stroke_path(ArmContext context, const Gesture *gesture, BmlTime duration) {
-    const Movement *movement = &gesture->movement;
-    StrokePath path = (movement->kind == MOTION_CIRCULAR ? arc_path : line_path)(context, gesture);
+StrokePath goal_stroke_path(ArmGesture asked, BmlTime duration) {
+    const Movement *movement = &asked.gesture->movement;
+    Optional size = asked.gesture->distance;
+    StrokePath path = movement->kind == MOTION_CIRCULAR
+                          ? arc_path(asked, size.given ? size.value : default_radius_metres)
+                          : line_path(asked, size.given ? size.value : default_stroke_metres);
     if (direction_is_given(movement->zigzag)) {
-        path.zigzag = scale(in_arm_space(vector_of(movement->zigzag), context.side),
+        path.zigzag = scale(in_arm_space(vector_of(movement->zigzag), asked.side),
                             movement->zigzag_metres / 2);
         path.zigzag_cycles = movement->zigzag_hertz * (float)time_to_seconds(duration);
     }
@@ -298,17 +281,16 @@ StrokePath goal_stroke_path(ArmContext context, const Gesture *gesture, BmlTime 
 
 /* A stir is clockwise on either hand. Any other motion is given for the dominant hand: the other
  * hand moves parallel to it, or mirrors it if any symmetry is asked for. */
-static float wrist_motion_sign(ArmContext context, const Gesture *gesture) {
+static float wrist_motion_sign(ArmGesture asked) {
     const int stir = WRIST_NOD | WRIST_SWING;
-    Symmetry symmetry = symmetry_for(context, gesture);
-    bool is_mirrored = symmetry.left_right || symmetry.up_down || symmetry.in_out;
-    bool is_stir = (gesture->movement.wrist_mode & stir) == stir;
-    bool is_as_drawn = is_stir ? context.side == SIDE_LEFT : context.is_dominant;
+    bool is_mirrored = asked.symmetry.left_right || asked.symmetry.up_down || asked.symmetry.in_out;
+    bool is_stir = (asked.gesture->movement.wrist_mode & stir) == stir;
+    bool is_as_drawn = is_stir ? asked.side == SIDE_LEFT : asked.is_dominant;
     return is_as_drawn != is_mirrored ? 1 : -1;
 }
 
-Waveform goal_waveform(ArmContext context, const Gesture *gesture) {
-    const Movement *movement = &gesture->movement;
+Waveform goal_waveform(ArmGesture asked) {
+    const Movement *movement = &asked.gesture->movement;
     Waveform wave = {movement->kind == MOTION_FINGERPLAY, .hertz = movement->hertz};
     if (wave.is_fingerplay) {
         unsigned playing = (movement->fingers.given ? movement->fingers.bits : ~0U) &
@@ -321,8 +303,7 @@ Waveform goal_waveform(ArmContext context, const Gesture *gesture) {
     }
     int mode = movement->wrist_mode;
     float size = movement->intensity * full_wrist_wave;
-    float sideways =
-        size * wrist_motion_sign(context, gesture) * (mode & WRIST_REVERSED ? -1.0F : 1.0F);
+    float sideways = size * wrist_motion_sign(asked) * (mode & WRIST_REVERSED ? -1.0F : 1.0F);
     wave.wrist = (Wrist){mode & WRIST_TWIST ? sideways : 0, mode & WRIST_NOD ? size : 0,
                          mode & WRIST_SWING ? sideways : 0};
     return wave;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bml/language/gesture.h"
-#include "realizer/arm/trajectory/trajectory.h"
+#include "realizer/arm/ik/trajectory.h"
 #include "realizer/rig/rig.h"
 
 /* Where the hand should be. */
@@ -50,6 +50,7 @@ typedef struct {
     Contact sources[2], destinations[2];
     Vector apart; /* metres from the destination to the source, in the source arm's space */
     bool keeps_updating;
+    BmlTime begun;
 } Constellation;
 
 /* What `config` sets. */
@@ -58,12 +59,15 @@ typedef struct {
     float bend_range;
 } GestureConfig;
 
-/* The arm for which a gesture is converted. */
+/* A gesture, as one arm plays it. */
 typedef struct {
+    const Gesture *gesture;
     const BmlRig *rig;
+    const Limb *limb;
     Side side;
     bool is_dominant;
-} ArmContext;
+    Symmetry symmetry; /* none for the dominant arm */
+} ArmGesture;
 
 static inline bool orientation_is_given(Orientation orientation) {
     return is_nonzero(orientation.direction) || is_nonzero(orientation.roll);
@@ -76,19 +80,19 @@ static inline bool goal_is_hanging(const ArmGoal *goal) {
 /* The hand's frame in arm space. Neither the direction nor the roll may be zero. */
 Rotation orientation_frame(Orientation orientation);
 
-/* A mirrored gesture gets the other arm's context: arm space is mirrored, so that mirrors it. */
-ArmContext goal_context(const BmlRig *rig, Side side, Side dominant, const Gesture *gesture);
+/* A mirrored gesture gets the other arm's side: arm space is mirrored, so that mirrors it. */
+ArmGesture arm_gesture(const BmlRig *rig, Side side, Side dominant, const Gesture *gesture);
 
 /* A gesture's `pointed_at` decides both of these. The arm points as near as it can to a point that
  * is behind it or far across the body. */
-Place goal_place(ArmContext context, const Gesture *gesture);
-Orientation goal_orientation(ArmContext context, const Gesture *gesture);
+Place goal_place(ArmGesture asked);
+Orientation goal_orientation(ArmGesture asked);
 
-PendingHandshape goal_handshape(ArmContext context, const Gesture *gesture, float bend_range);
+PendingHandshape goal_handshape(ArmGesture asked, float bend_range);
 Constellation goal_constellation(const BmlRig *rig, Side dominant, const Gesture *gesture);
 
 /* For a directed or circular motion that is asked to take `duration`. */
-StrokePath goal_stroke_path(ArmContext context, const Gesture *gesture, BmlTime duration);
+StrokePath goal_stroke_path(ArmGesture asked, BmlTime duration);
 
 /* For a wrist motion or fingerplay. */
-Waveform goal_waveform(ArmContext context, const Gesture *gesture);
+Waveform goal_waveform(ArmGesture asked);

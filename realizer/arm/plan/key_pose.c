@@ -1,11 +1,13 @@
-/* A cost function, and a search that minimizes it. Costs take angles in radians and lengths in arm
- * lengths. Missing the goal costs linearly from zero, so the goal is met exactly until the
- * discomfort of doing so grows faster than that. */
-#include "realizer/arm/plan/key_pose.h"
-
-#include "realizer/arm/ik/chain.h"
-
-#include <assert.h>
+/* Searches for a key pose: the elbow's swivel and the hand's orientation at the end of a move. This
+ * is slow, so it runs when a move starts and never while sampling.
+ *
+ * A goal is met exactly while that is comfortable. Beyond that, the elbow moves, the hand turns a
+ * little from its orientation, and a hand in the air a little from its place, whichever costs
+ * least.
+ *
+ * Costs take angles in radians and lengths in arm lengths. Missing the goal costs linearly from
+ * zero, so the goal is met exactly until the discomfort of doing so grows faster than that. */
+#include "realizer/arm/plan/plan.h"
 
 #define RELAXED_SWIVEL DEGREES(16)
 
@@ -16,7 +18,19 @@ static const Wrist natural_wrists[] = {
     {DEGREES(10), DEGREES(55), 0},          {DEGREES(-80), DEGREES(78), 0},
 };
 
-/* What a search tries to achieve. */
+/* Four poses, one in each lane. The wrist follows from the contact, so a search cannot lose it. */
+typedef struct {
+    SimdRotation hand;
+    SimdVector shift; /* of the contact from the search's point */
+    SimdFloat swivel;
+
+    /* Set by `evaluate`: the cheap part of each cost, and the wrist that `improve` needs for the
+     * rest. */
+    SimdFloat costs;
+    SimdVector wrist;
+} Candidates;
+
+/* What a search tries to achieve, and how well it has done. */
 typedef struct {
     const Collider *collider;
     const ArmGoal *goal;
@@ -29,20 +43,10 @@ typedef struct {
 
     Rotation wanted;                     /* the hand's orientation */
     float direction_weight, roll_weight; /* 0 for what is left open */
-} Objective;
 
-/* Four poses, one in each lane. The wrist follows from the contact, so a search cannot lose it. */
-typedef struct {
-    SimdRotation hand;
-    SimdVector shift; /* of the contact from the objective's point */
-    SimdFloat swivel;
-} Candidates;
-
-/* The cheap part of four candidates' costs, and what cost_finish needs to add the rest. */
-typedef struct {
-    SimdFloat costs;
-    SimdTransform hands;
-} PartialCosts;
+    Candidates best; /* so far, in every lane */
+    float cost;
+} Search;
 
 /* The cost of an error x: slope * x + curve * x^2, plus barrier * (x - tolerance)^2 past
  * `tolerance`. */
@@ -91,46 +95,46 @@ static inline SimdFloat penalized(const Penalty *penalty, SimdFloat amount) {
 
 /* The direction for a palmor that comes with no extfidir. Its author most likely pictures the
  * fingers pointing forward, so this is as near to forward as suits the place. */
-static Vector direction_for_roll(const Objective *objective, JointOffsets joint_offsets) {
-    Vector line = rotate(
-        chain_solve(objective->collider->limb, objective->point, RELAXED_SWIVEL, joint_offsets)
-            .forearm,
-        X_AXIS);
-    return unit(
-        VECTOR(line.x / 2, objective->goal->place.given ? line.y : 0, maximum(line.z, 0.3F)));
+static Vector direction_for_roll(const Search *search) {
+    SimdVector wrist = simd_vector(search->point);
+    SimdArmChain chain;
+    chains_solve(&chain, &search->arms, &wrist, simd_splat(RELAXED_SWIVEL));
+    Vector line = rotate(lane_rotation(&chain.forearm, 0), X_AXIS);
+    return unit(VECTOR(line.x / 2, search->goal->place.given ? line.y : 0, maximum(line.z, 0.3F)));
 }
 
-static void set_objective(Objective *objective, const Collider *collider, const ArmGoal *goal,
-                          Vector point) {
+static void begin(Search *search, const Collider *collider, const ArmGoal *goal, Vector point) {
     assert(goal->place.nearness >= 0 && goal->place.nearness <= 1);
     const Contact *contacts = goal->place.contacts;
     JointOffsets joint_offsets = goal->joint_offsets;
     joint_offsets.angles[OFFSET_ELBOW] = 0;
-    *objective = (Objective){collider, goal, chain_setup_uniform(collider->limb, joint_offsets),
-                             point, .wanted = IDENTITY_ROTATION};
+    *search = (Search){collider,
+                       goal,
+                       chain_setup_uniform(collider->limb, joint_offsets),
+                       point,
+                       .wanted = IDENTITY_ROTATION,
+                       .cost = INFINITY};
+    search->best.hand = simd_rotation(IDENTITY_ROTATION);
     if (contacts[0].part && contacts[0].part < PART_FOREARM) {
-        objective->touch =
-            skin_at(collider->limb, &(ArmPose){.hand = IDENTITY_ROTATION, .fingers = goal->fingers},
-                    contacts);
+        const SimdArmPose at_origin = {.hand = simd_rotation(IDENTITY_ROTATION)};
+        search->touch = skin_at(collider->limb, &at_origin, 0, &goal->fingers, contacts);
     }
     Orientation orientation = goal->orientation;
-    objective->direction_weight = is_nonzero(orientation.direction) ? 1 : 0;
+    bool has_direction = is_nonzero(orientation.direction);
     if (is_nonzero(orientation.roll)) {
-        orientation.direction = is_nonzero(orientation.direction)
-                                    ? orientation.direction
-                                    : direction_for_roll(objective, joint_offsets);
-        objective->wanted = orientation_frame(orientation);
-        objective->direction_weight =
-            maximum(objective->direction_weight, unasked_direction_weight);
-        objective->roll_weight = 1;
-    } else if (is_nonzero(orientation.direction)) {
-        objective->wanted = rotation_between(X_AXIS, orientation.direction);
+        orientation.direction = has_direction ? orientation.direction : direction_for_roll(search);
+        search->wanted = orientation_frame(orientation);
+        search->direction_weight = has_direction ? 1 : unasked_direction_weight;
+        search->roll_weight = 1;
+    } else if (has_direction) {
+        search->wanted = rotation_between(X_AXIS, orientation.direction);
+        search->direction_weight = 1;
     }
 }
 
-static SimdVector objective_wrists(const Objective *objective, const Candidates *candidates) {
-    return simd_subtract(simd_add(simd_vector(objective->point), candidates->shift),
-                         simd_rotate(candidates->hand, simd_vector(objective->touch.point)));
+static SimdVector wrists_of(const Search *search, const Candidates *candidates) {
+    return simd_subtract(simd_add(simd_vector(search->point), candidates->shift),
+                         simd_rotate(candidates->hand, simd_vector(search->touch.point)));
 }
 
 /* ---- Costs ---- */
@@ -141,33 +145,33 @@ static SimdFloat axis_moved(SimdFloat across_squared, SimdFloat along_squared) {
     return 2 * simd_atan2_positive(simd_sqrt(across_squared), simd_sqrt(along_squared));
 }
 
-static SimdFloat orientation_cost(const Objective *objective, SimdRotation hand) {
-    if (objective->direction_weight == 0) {
+static SimdFloat orientation_cost(const Search *search, SimdRotation hand) {
+    if (search->direction_weight == 0) {
         return simd_splat(0);
     }
-    SimdRotation miss = simd_relative(simd_rotation(objective->wanted), hand);
+    SimdRotation miss = simd_relative(simd_rotation(search->wanted), hand);
     SimdRotation squared = {miss.x * miss.x, miss.y * miss.y, miss.z * miss.z, miss.w * miss.w};
     SimdFloat direction = axis_moved(squared.y + squared.z, squared.x + squared.w);
     SimdFloat roll = axis_moved(squared.x + squared.z, squared.y + squared.w);
-    return objective->direction_weight * penalized(&direction_penalty, direction) +
-           objective->roll_weight * penalized(&roll_penalty, roll);
+    return search->direction_weight * penalized(&direction_penalty, direction) +
+           search->roll_weight * penalized(&roll_penalty, roll);
 }
 
 /* Near the body, a fingertip comes in at a slant with the palm to the skin, and any other part of
  * the hand lies flat on it. */
-static SimdFloat contact_cost(const Objective *objective, SimdRotation hand) {
-    const Place *place = &objective->goal->place;
-    float freedom = place->nearness * (1 - objective->direction_weight * objective->roll_weight);
+static SimdFloat contact_cost(const Search *search, SimdRotation hand) {
+    const Place *place = &search->goal->place;
+    float freedom = place->nearness * (1 - search->direction_weight * search->roll_weight);
     if (freedom == 0) {
         return simd_splat(0);
     }
     SimdVector inward = simd_rotate(simd_inverse(hand), simd_vector(scale(place->outward, -1)));
     SimdFloat palm =
         penalized(&palm_penalty, simd_angle_between(simd_vector(scale(Y_AXIS, -1)), inward));
-    if (!is_nonzero(objective->touch.normal)) {
+    if (!is_nonzero(search->touch.normal)) {
         return freedom * 4 * palm;
     }
-    SimdFloat angle = simd_angle_between(simd_vector(objective->touch.normal), inward);
+    SimdFloat angle = simd_angle_between(simd_vector(search->touch.normal), inward);
     return freedom * (place->contacts[0].part == PART_TIP ? penalized(&slant_penalty, angle) + palm
                                                           : penalized(&flat_penalty, angle));
 }
@@ -191,9 +195,9 @@ static SimdFloat joint_cost(const Candidates *candidates, const SimdArmChain *ch
            range_barrier * simd_square(simd_positive(lowest_swivel - candidates->swivel));
 }
 
-static SimdFloat elbow_cost(const Objective *objective, const SimdArmChain *chain) {
-    const CollisionField *trunk = &objective->collider->rig->trunk_collision_field;
-    float length = objective->collider->limb->length;
+static SimdFloat elbow_cost(const Search *search, const SimdArmChain *chain) {
+    const CollisionField *trunk = &search->collider->rig->trunk_collision_field;
+    float length = search->collider->limb->length;
     Spheres elbow = {chain->elbow, simd_splat(elbow_radius * length)};
     Spheres forearm = {simd_scale(simd_add(chain->elbow, chain->wrist), simd_splat(0.5F)),
                        simd_splat(forearm_radius * length)};
@@ -206,33 +210,28 @@ static SimdFloat elbow_cost(const Objective *objective, const SimdArmChain *chai
            penalized(&behind_penalty, simd_positive(chain->shoulder.z - chain->elbow.z) / length);
 }
 
-static SimdFloat gap_cost(const Objective *objective, float weight, SimdFloat metres) {
-    SimdFloat gap = metres / objective->collider->limb->length;
-    return weight * gap * (1 + (objective->goal->place.given ? gap_growth : 0) * gap);
+static SimdFloat gap_cost(const Search *search, float weight, SimdFloat metres) {
+    SimdFloat gap = metres / search->collider->limb->length;
+    return weight * gap * (1 + (search->goal->place.given ? gap_growth : 0) * gap);
 }
 
-static SimdFloat place_cost(const Objective *objective, const Candidates *candidates,
-                            SimdVector shortfall) {
-    return gap_cost(objective, objective->gap_weight,
-                    simd_magnitude(candidates->shift) +
-                        objective->goal->place.nearness * simd_magnitude(shortfall));
-}
-
-/* It may stop once all the costs are past `enough`, and then leaves `hands` unset. */
-static void costs_begin(PartialCosts *partial, const Objective *objective,
-                        const Candidates *candidates, float enough) {
-    partial->costs =
-        orientation_cost(objective, candidates->hand) + contact_cost(objective, candidates->hand);
-    if (!simd_any(partial->costs < enough)) {
+/* It may stop once all the costs are past the best, and then leaves `wrist` unset. */
+static void evaluate(const Search *search, Candidates *candidates) {
+    candidates->costs =
+        orientation_cost(search, candidates->hand) + contact_cost(search, candidates->hand);
+    if (!simd_any(candidates->costs < search->cost)) {
         return;
     }
-    SimdVector wrists = objective_wrists(objective, candidates);
+    SimdVector wrists = wrists_of(search, candidates);
     SimdArmChain chain;
-    chains_solve(&chain, &objective->arms, &wrists, candidates->swivel);
-    partial->hands = (SimdTransform){candidates->hand, chain.wrist};
-    partial->costs += joint_cost(candidates, &chain) + elbow_cost(objective, &chain);
-    if (objective->gap_weight > 0) {
-        partial->costs += place_cost(objective, candidates, simd_subtract(chain.wrist, wrists));
+    chains_solve(&chain, &search->arms, &wrists, candidates->swivel);
+    candidates->wrist = chain.wrist;
+    candidates->costs += joint_cost(candidates, &chain) + elbow_cost(search, &chain);
+    if (search->gap_weight > 0) {
+        SimdFloat shortfall = simd_magnitude(simd_subtract(chain.wrist, wrists));
+        SimdFloat gap =
+            simd_magnitude(candidates->shift) + search->goal->place.nearness * shortfall;
+        candidates->costs += gap_cost(search, search->gap_weight, gap);
     }
 }
 
@@ -246,24 +245,31 @@ static float distance_from_front(const Limb *limb, Vector wrist) {
            (maximum(raised * least_forward - way.z, 0) + maximum(-most_across - way.x, 0));
 }
 
-/* The whole cost of a candidate whose partial cost was below `enough`. A hand inside the body will
- * be pushed out when it is played, so that push counts as a gap. */
-static float cost_finish(const PartialCosts *partial, const Objective *objective, int lane) {
-    if (objective->gap_weight == 0) {
-        return partial->costs[lane];
+/* Completes an evaluated candidate's cost, and returns whether it is the new best. A hand inside
+ * the body will be pushed out when it is played, so that push counts as a gap. */
+static bool improve(Search *search, const Candidates *candidates, int lane) {
+    float cost = candidates->costs[lane];
+    if (cost < search->cost && search->gap_weight > 0) {
+        const Collider *collider = search->collider;
+        Transform hand = {lane_rotation(&candidates->hand, lane),
+                          lane_vector(&candidates->wrist, lane)};
+        float metres = magnitude(collider_push_hand(collider, &search->hand_spheres, hand));
+        metres +=
+            search->goal->place.given ? 0 : distance_from_front(collider->limb, hand.translation);
+        cost +=
+            gap_cost(search, maximum(search->gap_weight, air_gap_weight), simd_splat(metres))[0];
     }
-    Transform hand = lane_transform(&partial->hands, lane);
-    float metres =
-        magnitude(collider_push_hand(objective->collider, &objective->hand_spheres, hand)) +
-        (objective->goal->place.given
-             ? 0
-             : distance_from_front(objective->collider->limb, hand.translation));
-    return partial->costs[lane] + gap_cost(objective,
-                                           maximum(objective->gap_weight, air_gap_weight),
-                                           simd_splat(metres))[0];
+    if (!(cost < search->cost)) {
+        return false;
+    }
+    search->best.hand = simd_rotation(lane_rotation(&candidates->hand, lane));
+    search->best.shift = simd_vector(lane_vector(&candidates->shift, lane));
+    search->best.swivel = simd_splat(candidates->swivel[lane]);
+    search->cost = cost;
+    return true;
 }
 
-/* ---- The search ---- */
+/* ---- Seeds ---- */
 
 enum { SWIVEL_SEEDS = 6, SETTLING_ROUNDS = 3, STEP_SIZES = 4, MAX_SWEEPS = 6 };
 
@@ -276,65 +282,31 @@ static const Vector position_seeds[] = {
     {{0.4F, -0.42F, 0.45F}},  {{0.02F, 0.14F, 0.4F}},
 };
 
-/* The best candidate so far, in every lane. */
-typedef struct {
-    Objective objective;
-    Candidates best;
-    float cost;
-} Search;
-
-/* Returns whether the candidate in `lane` is the new best. */
-static bool improve(Search *search, const Candidates *candidates, const PartialCosts *partial,
-                    int lane) {
-    if (!(partial->costs[lane] < search->cost)) {
-        return false;
-    }
-    float cost = cost_finish(partial, &search->objective, lane);
-    if (!(cost < search->cost)) {
-        return false;
-    }
-    search->best = (Candidates){simd_rotation(lane_rotation(&candidates->hand, lane)),
-                                simd_vector(lane_vector(&candidates->shift, lane)),
-                                simd_splat(candidates->swivel[lane])};
-    search->cost = cost;
-    return true;
-}
-
-static void begin(Search *search, const Collider *collider, const ArmGoal *goal, Vector point) {
-    set_objective(&search->objective, collider, goal, point);
-    search->best = (Candidates){.hand = simd_rotation(IDENTITY_ROTATION)};
-    search->cost = INFINITY;
-}
-
-/* ---- Seeds ---- */
-
 /* Orients each hand as its forearm and wrist angles would. The wrist's position depends on the
  * orientation in turn, so this iterates. */
-static void follow_forearm(const Objective *objective, SimdWrist wrists, Candidates *candidates) {
-    Vector direction = objective->goal->orientation.direction;
+static void follow_forearm(const Search *search, SimdWrist wrists, Candidates *candidates) {
+    Vector direction = search->goal->orientation.direction;
     SimdRotation bend = wrists_rotation(wrists);
-    for (int round = 0; round < (is_nonzero(objective->touch.point) ? SETTLING_ROUNDS : 1);
-         round++) {
+    for (int round = 0; round < (is_nonzero(search->touch.point) ? SETTLING_ROUNDS : 1); round++) {
         SimdArmChain chain;
-        SimdVector targets = objective_wrists(objective, candidates);
-        chains_solve(&chain, &objective->arms, &targets, candidates->swivel);
+        SimdVector targets = wrists_of(search, candidates);
+        chains_solve(&chain, &search->arms, &targets, candidates->swivel);
         SimdRotation hand = simd_compose(chain.forearm, bend);
-        candidates->hand =
-            is_nonzero(direction)
-                ? simd_compose(simd_rotation_between(simd_x_axis(hand), simd_vector(direction)),
-                               hand)
-                : hand;
+        if (is_nonzero(direction)) {
+            SimdRotation turn = simd_rotation_between(simd_x_axis(hand), simd_vector(direction));
+            hand = simd_compose(turn, hand);
+        }
+        candidates->hand = hand;
     }
 }
 
 /* Tries each swivel, with each natural wrist if the hand may touch something and its roll is open.
  */
 static void try_seeds(Search *search, Vector shift) {
-    const Objective *objective = &search->objective;
-    bool is_open = objective->roll_weight == 0;
-    int wrist_count = is_open && objective->goal->place.nearness > 0 ? COUNT_OF(natural_wrists) : 1;
+    bool is_open = search->roll_weight == 0;
+    int wrist_count = is_open && search->goal->place.nearness > 0 ? COUNT_OF(natural_wrists) : 1;
     for (int first = 0; first < SWIVEL_SEEDS * wrist_count; first += SIMD_LANES) {
-        Candidates candidates = {simd_rotation(objective->wanted), .shift = simd_vector(shift)};
+        Candidates candidates = {simd_rotation(search->wanted), .shift = simd_vector(shift)};
         SimdWrist wrists = {0};
         for (int lane = 0; lane < SIMD_LANES; lane++) {
             int swivel = (first + lane) / wrist_count % SWIVEL_SEEDS;
@@ -342,12 +314,11 @@ static void try_seeds(Search *search, Vector shift) {
             put_wrist(&wrists, lane, natural_wrists[(first + lane) % wrist_count]);
         }
         if (is_open) {
-            follow_forearm(objective, wrists, &candidates);
+            follow_forearm(search, wrists, &candidates);
         }
-        PartialCosts partial;
-        costs_begin(&partial, objective, &candidates, search->cost);
+        evaluate(search, &candidates);
         for (int lane = 0; lane < SIMD_LANES; lane++) {
-            improve(search, &candidates, &partial, lane);
+            improve(search, &candidates, lane);
         }
     }
 }
@@ -367,67 +338,61 @@ static Candidates steps_in(const Search *search, int one, int another, float siz
     SimdMask varied = {one, one, another, another};
     SimdFloat steps = (SimdFloat){1, -1, 1, -1} * size;
     SimdFloat turns = steps * first_turn;
-    SimdFloat shifts = steps * first_shift * search->objective.collider->limb->length;
+    SimdFloat shifts = steps * first_shift * search->collider->limb->length;
     const Candidates *best = &search->best;
     return (Candidates){
-        simd_compose(best->hand, simd_rotation_from_vector(steps_from(VARY_TURN, varied, turns))),
-        simd_add(best->shift, steps_from(VARY_SHIFT, varied, shifts)),
-        best->swivel + simd_where(varied == VARY_SWIVEL, turns),
+        .hand = simd_compose(best->hand,
+                             simd_rotation_from_vector(steps_from(VARY_TURN, varied, turns))),
+        .shift = simd_add(best->shift, steps_from(VARY_SHIFT, varied, shifts)),
+        .swivel = best->swivel + simd_where(varied == VARY_SWIVEL, turns),
     };
 }
 
-/* Cycles through the variables and takes each step that lowers the cost, until none does. */
-static void descend_by(Search *search, int count, float size) {
-    for (int turn = 0, end = count; turn < end && turn < MAX_SWEEPS * count;) {
-        Candidates candidates = steps_in(search, turn % count, (turn + 1) % count, size);
-        PartialCosts partial;
-        costs_begin(&partial, &search->objective, &candidates, search->cost);
-        int lane = 0;
-        while (lane < SIMD_LANES && !improve(search, &candidates, &partial, lane)) {
-            lane++;
-        }
-        turn += lane < 2 ? 1 : 2;
-        end = lane < SIMD_LANES ? turn + count : end;
-    }
-}
-
 /* A compass search over the variables before `count`. It needs no gradient, which the costs lack.
- */
-static void descend(Search *search, Variable count) {
+ * At each size of step, it cycles through the variables and takes each step that lowers the cost,
+ * until none does. */
+static void descend(Search *search, int count) {
     float size = 1;
     for (int halvings = 0; halvings < STEP_SIZES; halvings++, size /= 2) {
-        descend_by(search, (int)count, size);
+        for (int turn = 0, end = count; turn < end && turn < MAX_SWEEPS * count;) {
+            Candidates candidates = steps_in(search, turn % count, (turn + 1) % count, size);
+            evaluate(search, &candidates);
+            int lane = 0;
+            while (lane < SIMD_LANES && !improve(search, &candidates, lane)) {
+                lane++;
+            }
+            turn += lane < 2 ? 1 : 2;
+            end = lane < SIMD_LANES ? turn + count : end;
+        }
     }
 }
 
 /* An elbowRaise is on top of the swivel that the arm would have had, so it is added last. */
-static KeyPose finish(Search *search) {
-    Objective *objective = &search->objective;
+static IkTarget finish(Search *search) {
     Candidates *best = &search->best;
-    if (objective->goal->joint_offsets.angles[OFFSET_ELBOW] != 0) {
-        objective->arms =
-            chain_setup_uniform(objective->collider->limb, objective->goal->joint_offsets);
-        PartialCosts partial;
-        costs_begin(&partial, objective, best, INFINITY);
-        search->cost = cost_finish(&partial, objective, 0);
+    if (search->goal->joint_offsets.angles[OFFSET_ELBOW] != 0) {
+        search->arms = chain_setup_uniform(search->collider->limb, search->goal->joint_offsets);
+        search->cost = INFINITY;
+        evaluate(search, best);
+        improve(search, best, 0);
         descend(search, VARY_SWIVEL);
     }
     SimdArmChain chain;
-    SimdVector position = objective_wrists(objective, best);
-    chains_solve(&chain, &objective->arms, &position, best->swivel);
+    SimdVector position = wrists_of(search, best);
+    chains_solve(&chain, &search->arms, &position, best->swivel);
     Rotation forearm = lane_rotation(&chain.forearm, 0);
     Wrist wrist = wrist_nearest(compose(inverse(forearm), lane_rotation(&best->hand, 0)));
     Rotation hand = glms_quat_normalize(compose(forearm, wrist_rotation(wrist)));
     best->hand = simd_rotation(hand);
-    position = objective_wrists(objective, best);
+    position = wrists_of(search, best);
     assert(isfinite(search->cost));
-    return (KeyPose){lane_vector(&position, 0),
-                     {.swivel = best->swivel[0], .wrist = wrist, .lock = 1},
-                     hand,
-                     objective->goal->joint_offsets};
+    return (IkTarget){lane_vector(&position, 0),
+                      {.swivel = best->swivel[0], .wrist = wrist, .lock = 1},
+                      hand,
+                      search->goal->joint_offsets};
 }
 
-KeyPose key_pose_for(const Collider *collider, const ArmGoal *goal) {
+IkTarget key_pose_for(const Collider *collider, const ArmGoal *goal) {
     const Limb *limb = collider->limb;
     const Place *place = &goal->place;
     if (goal_is_hanging(goal)) {
@@ -435,9 +400,9 @@ KeyPose key_pose_for(const Collider *collider, const ArmGoal *goal) {
     }
     Search search;
     begin(&search, collider, goal, place->given ? place->anchored.point : limb->rest);
-    search.objective.gap_weight =
+    search.gap_weight =
         place->given ? mix(air_gap_weight, skin_gap_weight, place->nearness) : free_gap_weight;
-    hand_spheres_fit(&search.objective.hand_spheres, limb, &goal->fingers);
+    hand_spheres_fit(&search.hand_spheres, limb, &goal->fingers);
     try_seeds(&search, (Vector){0});
     for (size_t i = 0; !place->given && i < COUNT_OF(position_seeds); i++) {
         try_seeds(&search, subtract(add_scaled(limb->shoulder, position_seeds[i], limb->length),
@@ -448,19 +413,18 @@ KeyPose key_pose_for(const Collider *collider, const ArmGoal *goal) {
     return finish(&search);
 }
 
-KeyPose key_pose_at(const Collider *collider, const ArmGoal *goal, Vector position,
-                    const Rotation *hand) {
+IkTarget key_pose_at(const Collider *collider, const ArmGoal *goal, Vector position,
+                     const Rotation *hand) {
     Search search;
-    Objective *objective = &search.objective;
     begin(&search, collider, goal, collider_clear_wrist(collider, position));
-    objective->touch.point = (Vector){0};
-    if (hand && objective->direction_weight * objective->roll_weight < 1) {
-        objective->wanted = *hand;
-        objective->direction_weight = objective->roll_weight = 1;
+    search.touch.point = (Vector){0};
+    if (hand && search.direction_weight * search.roll_weight < 1) {
+        search.wanted = *hand;
+        search.direction_weight = search.roll_weight = 1;
     }
     try_seeds(&search, (Vector){0});
     descend(&search, VARY_SHIFT);
-    KeyPose key_pose = finish(&search);
+    IkTarget key_pose = finish(&search);
     key_pose.position = position;
     return key_pose;
 }

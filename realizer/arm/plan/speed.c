@@ -1,6 +1,9 @@
-#include "realizer/arm/plan/speed.h"
-
-#include "realizer/arm/plan/budget.h"
+/* Finds where an arm's planned motion turns a joint too fast.
+ *
+ * The planner's remedy is to slow the arm's moves (see moves.c). That cannot help when a turning
+ * head or trunk pushes the hand, so speed_guard is the last resort.
+ */
+#include "realizer/arm/plan/plan.h"
 
 /* Below the documented 1,500 degrees a second, with a margin for what probes miss. */
 static const float top_speed = DEGREES(1350); /* radians a second */
@@ -36,8 +39,13 @@ static const float rough_excess = 0.85F;
 
 /* The arm at four successive instants. */
 typedef struct {
-    SimdRotation joints[ARM_DIGITS];
-    SimdVector target;
+    union {
+        struct {
+            SimdRotation joints[ARM_DIGITS];
+            SimdVector target;
+        };
+        SimdFloat components[4 * ARM_DIGITS + 3];
+    };
     SimdMask is_constrained;
     bool is_pushed; /* in any lane */
 } Probes;
@@ -50,17 +58,17 @@ typedef struct {
 } Probe;
 
 typedef struct {
-    const Trajectories *trajectories;
+    const Plan *plan;
     Side side;
     int most_work;
     bool is_guard; /* a plan leaves the finest checks to the guard */
     SpeedPeak peak;
     BmlTime first_guarded; /* the first time that needs the guard, or BML_NEVER */
-    BmlTime from, reached;
+    BmlTime reached;
 } Scan;
 
 static bool has_budget(const Scan *scan) {
-    return scan->trajectories->counter->work < scan->most_work;
+    return plan_work(scan->plan) < scan->most_work;
 }
 
 static void probe(const Scan *scan, BmlTime first, BmlTime interval, Probes *probes) {
@@ -69,40 +77,29 @@ static void probe(const Scan *scan, BmlTime first, BmlTime interval, Probes *pro
         queries_add(&queries, scan->side, first + lane * interval);
     }
     IkBatch batch;
-    ik_solve(&batch, scan->trajectories, &queries, IK_WITHOUT_OSCILLATIONS);
+    ik_solve(&batch, &scan->plan->trajectories, &queries, IK_WITHOUT_OSCILLATIONS);
     probes->is_constrained = batch.is_constrained;
     probes->is_pushed = batch.work > 0;
     ik_rotations(&batch, probes->joints);
     const IkInput *each[] = {batch.inputs, batch.inputs + 1, batch.inputs + 2, batch.inputs + 3};
-    probes->target = SIMD_GATHER_VECTORS(each, aim.target);
+    probes->target = SIMD_GATHER_VECTORS(each, aim.position);
 }
 
-/* The values at the instant before each lane's. For the first, that is a lane of `earlier`. */
-static SimdFloat preceding(SimdFloat values, SimdFloat earlier, int lane) {
-    return (SimdFloat){earlier[lane], values[0], values[1], values[2]};
-}
-
+/* The arm at the instant before each lane of `to`. For the first lane, that is `before`. */
 static void find_preceding(Probes *from, const Probes *to, Probe before) {
-    const Probes *last = before.probes;
-    for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
-        const SimdRotation *a = &to->joints[joint];
-        const SimdRotation *b = &last->joints[joint];
-        from->joints[joint] =
-            (SimdRotation){preceding(a->x, b->x, before.lane), preceding(a->y, b->y, before.lane),
-                           preceding(a->z, b->z, before.lane), preceding(a->w, b->w, before.lane)};
+    for (size_t i = 0; i < COUNT_OF(to->components); i++) {
+        SimdFloat values = to->components[i];
+        from->components[i] =
+            (SimdFloat){before.probes->components[i][before.lane], values[0], values[1], values[2]};
     }
-    from->target = (SimdVector){preceding(to->target.x, last->target.x, before.lane),
-                                preceding(to->target.y, last->target.y, before.lane),
-                                preceding(to->target.z, last->target.z, before.lane)};
 }
 
 /* The speed of the fastest joint over `span`, divided by its limit. Oscillations cannot be slowed,
  * so their speed is reserved in the joints that they turn. The sine stands in for the angle, which
  * is larger by under 3% at the top speed. */
 static SimdFloat excess_between(const Scan *scan, const Probes *from, const Probes *to, Span span) {
-    const Oscillations *oscillations =
-        &scan->trajectories->trajectories[side_index(scan->side)]->oscillations;
-    float reserved = oscillations_wrist_speed(oscillations, span.start);
+    const Trajectory *trajectory = trajectory_on(&scan->plan->trajectories, scan->side);
+    float reserved = oscillations_at(&trajectory->oscillations, span.start).wrist_speed;
     SimdFloat seconds = {0};
     for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
         SimdRotation turn = simd_relative(from->joints[joint], to->joints[joint]);
@@ -115,7 +112,7 @@ static SimdFloat excess_between(const Scan *scan, const Probes *from, const Prob
 /* Measures the windows that begin midway between the four finest probes from `time`. */
 static void examine_between(Scan *scan, BmlTime time) {
     BmlTime interval = levels[FINEST_LEVEL].interval;
-    BmlTime first = later(time - interval / 2, scan->from);
+    BmlTime first = later(time - interval / 2, scan->plan->now);
     if (!scan->is_guard) {
         scan->first_guarded = first;
         return;
@@ -129,11 +126,11 @@ static void examine_between(Scan *scan, BmlTime time) {
     }
 }
 
-static void subdivide(Scan *scan, Probe before, int level);
-
-/* The wrist's target counts too: out of reach, it can move fast while the arm is still. */
-static void examine(Scan *scan, const Probes *probes, Probe before, int level) {
+/* Fills in the four probes that follow `before`, and records their peak or looks closer. The
+ * wrist's target counts too: out of reach, it can move fast while the arm is still. */
+static void examine(Scan *scan, Probes *probes, Probe before, int level) {
     BmlTime interval = levels[level].interval;
+    probe(scan, before.time + interval, interval, probes);
     Probes from;
     find_preceding(&from, probes, before);
     SimdFloat excess = excess_between(scan, &from, probes, (Span){before.time, interval});
@@ -149,7 +146,8 @@ static void examine(Scan *scan, const Probes *probes, Probe before, int level) {
             probes->is_constrained[lane] || before.probes->is_constrained[before.lane];
         float share = is_constrained ? levels[level].constrained_share : levels[level].free_share;
         if (urgency[lane] > share * maximum(scan->peak.excess, 1) && has_budget(scan)) {
-            subdivide(scan, before, level + 1);
+            Probes finer;
+            examine(scan, &finer, before, level + 1);
         } else if (excess[lane] > scan->peak.excess) {
             scan->peak.excess = excess[lane];
             scan->peak.time = before.time;
@@ -161,26 +159,17 @@ static void examine(Scan *scan, const Probes *probes, Probe before, int level) {
     }
 }
 
-static void subdivide(Scan *scan, Probe before, int level) {
-    Probes probes;
-    probe(scan, before.time + levels[level].interval, levels[level].interval, &probes);
-    examine(scan, &probes, before, level);
-}
-
-static Scan scan_between(const Trajectories *trajectories, Side side, BmlTime now, BmlTime end,
-                         bool is_guard) {
-    Scan scan = {trajectories,
+static Scan scan_until(const Plan *plan, Side side, BmlTime end, bool is_guard) {
+    Scan scan = {plan,
                  side,
-                 budget_scan_limit(trajectories->counter),
+                 plan_scan_limit(plan),
                  is_guard,
-                 .peak.time = now,
-                 .from = now,
+                 .peak.time = plan->now,
                  .first_guarded = BML_NEVER};
     Probes probes[2];
     BmlTime interval = levels[0].interval;
-    Probe before = {probes, 0, now - interval}; /* the first probe is compared with itself */
+    Probe before = {probes, 0, plan->now - interval}; /* the first is compared with itself */
     for (int turn = 0; before.time < end && has_budget(&scan); turn = 1 - turn) {
-        probe(&scan, before.time + interval, interval, &probes[turn]);
         examine(&scan, &probes[turn], before, 0);
         before = (Probe){&probes[turn], SIMD_LANES - 1, before.time + SIMD_LANES * interval};
     }
@@ -188,14 +177,14 @@ static Scan scan_between(const Trajectories *trajectories, Side side, BmlTime no
     return scan;
 }
 
-SpeedPeak speed_peak(const Trajectories *trajectories, Side side, BmlTime now) {
-    const Trajectory *trajectory = trajectories->trajectories[side_index(side)];
-    BmlTime last = trajectory_last_arrival(trajectory);
-    if (trajectory->attachment.kind == ATTACHMENT_TO_HAND) {
-        last = later(last, trajectory_last_arrival(
-                               trajectories->trajectories[side_index(other_side(side))]));
+SpeedPeak speed_peak(const Plan *plan, Side side) {
+    const Trajectories *trajectories = &plan->trajectories;
+    BmlTime now = plan->now;
+    BmlTime last = trajectory_last_arrival(trajectory_on(trajectories, side));
+    if (trajectory_on(trajectories, side)->attachment.kind == ATTACHMENT_TO_HAND) {
+        last = later(last, trajectory_last_arrival(trajectory_on(trajectories, other_side(side))));
     }
-    Scan scan = scan_between(trajectories, side, now, earlier(last, now + horizon), false);
+    Scan scan = scan_until(plan, side, earlier(last, now + horizon), false);
     BmlTime scanned = earlier(scan.reached, now + horizon);
     scan.peak.recheck_at =
         last > scanned ? now + time_scaled(later(scanned - now, levels[0].interval), trusted_share)
@@ -213,19 +202,19 @@ static void start_cross_fade(const Trajectories *trajectories, Side side, BmlTim
     ik_solve(&batch, trajectories, &(IkQueries){1, {side}, {now}}, IK_WHOLE);
     SimdRotation joints[ARM_DIGITS];
     ik_rotations(&batch, joints);
-    CrossFade *fade = &trajectories->trajectories[side_index(side)]->cross_fade;
+    CrossFade *fade = &trajectory_on(trajectories, side)->cross_fade;
     fade->span = (Span){now, cross_fade_time};
     for (ArmJoint joint = 0; joint < ARM_DIGITS; joint++) {
         fade->from[joint] = lane_rotation(&joints[joint], 0);
     }
 }
 
-BmlTime speed_guard(const Trajectories *trajectories, Side side, BmlTime now) {
-    BmlTime still_from = ik_still_from(trajectories, side);
-    Scan scan =
-        scan_between(trajectories, side, now, earlier(still_from, now + cross_fade_time), true);
+BmlTime speed_guard(const Plan *plan, Side side) {
+    BmlTime now = plan->now;
+    BmlTime still_from = ik_still_from(&plan->trajectories, side);
+    Scan scan = scan_until(plan, side, earlier(still_from, now + cross_fade_time), true);
     if (scan.first_guarded < now + 2 * guard_lead) {
-        start_cross_fade(trajectories, side, now);
+        start_cross_fade(&plan->trajectories, side, now);
         return now + guard_lead;
     }
     BmlTime safe_until = earlier(scan.first_guarded, scan.reached);
