@@ -108,14 +108,29 @@ test('the daemon stays up, and frees what its clients held', { timeout: SECONDS 
 
 const ROUNDS = { warming: 1, judged: 5 };
 const VISITS_A_ROUND = 32;
+const BRIEF_VISITS_A_ROUND = 400;
 const BLOCKS_A_ROUND = 1000;
 // Half of the smallest block that malloc gives.
 const MAX_GROWTH_BYTES_A_VISIT = 16;
 
-/** Every kind of client visits, and then the one character that is never forgotten plays many short blocks. */
+/** Connects to a new character, subscribes, plays a block and leaves. */
+async function visitBriefly(daemon, name) {
+  const socket = new WebSocket(`${daemon.url}/characters/${name}`);
+  await once(socket, 'open');
+  socket.send('{"type":"subscribe","format":"binary","fps":1}');
+  socket.send('{"type":"blink","end":0}');
+  await once(socket, 'message');
+  socket.close();
+}
+
+/**
+ * Every kind of client visits. Many brief visits follow, which lift a small leak above the few kilobytes by which
+ * the heap varies. Last, the one character that is never forgotten plays many short blocks.
+ */
 async function playRound(daemon, round) {
   const kinds = Object.values(CLIENTS);
   await Promise.all(Array.from({ length: VISITS_A_ROUND }, (_, index) => kinds[index % kinds.length](daemon)));
+  await Promise.all(Array.from({ length: BRIEF_VISITS_A_ROUND }, (_, index) => visitBriefly(daemon, `${round}-${index}`)));
   const client = await daemon.connect();
   client.send({ type: 'stop' });
   for (let count = 0; count < BLOCKS_A_ROUND; count++) client.send({ id: `${round}-${count}`, data: [{ type: 'wait', duration: 0 }] });
@@ -125,7 +140,7 @@ async function playRound(daemon, round) {
 }
 
 /**
- * The heap's growth in bytes a visit, in the round in which it grew least. A leak shows in every round, and a
+ * The heap's growth in bytes a visit, in the median round. A leak shows in every round, and a
  * table that doubles shows in few. LeakSanitizer would miss memory that is kept in a list and freed at exit.
  */
 async function heapGrowth(context, leakBytes) {
@@ -143,7 +158,7 @@ async function heapGrowth(context, leakBytes) {
   }
   const growths = heaps.slice(ROUNDS.warming).map((bytes, index) => bytes - heaps[ROUNDS.warming + index - 1]);
   context.diagnostic(`the heap began at ${heaps[0]} bytes, and grew by ${growths.join(', ')}`);
-  return Math.min(...growths) / VISITS_A_ROUND;
+  return median(growths) / (VISITS_A_ROUND + BRIEF_VISITS_A_ROUND);
 }
 
 describe('the heap', { ...patient, concurrency: 2, skip: isSanitized() && 'a sanitizer replaces malloc' }, () => {
