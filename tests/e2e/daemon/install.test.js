@@ -37,8 +37,9 @@ test('the installed daemon serves the viewer and the built-in character', patien
 test('a program builds by pkg-config, and runs', () => {
   const search = { PKG_CONFIG_LIBDIR: join(libraries, 'pkgconfig'), PKG_CONFIG_SYSROOT_DIR: root };
   const found = output('pkg-config', ['--cflags', '--libs', 'libbml'], search).trim().split(' ');
-  output('cc', [inProject('examples/embed.c'), ...found, ...flags, '-o', 'embed']);
-  assert.match(output('./embed', [], { LD_LIBRARY_PATH: libraries }), /: start\n[^]* {5}\|\n[^]*: end\n/);
+  output('cc', [inProject('examples/embed.c'), ...found, ...flags, '-lm', '-o', 'embed']);
+  const printed = output('./embed', [inProject('examples/signs/HELLO.sigml')], { LD_LIBRARY_PATH: libraries });
+  assert.match(printed, /:start\n[^]* {30}\|\n[^]*:HELLO\n[^]*:end\n/);
 });
 
 test("the library exports its headers' functions, and nothing else", () => {
