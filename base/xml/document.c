@@ -1,13 +1,155 @@
 #include "base/xml/document.h"
 
 #include "base/json/field.h"
-#include "base/json/syntax.h"
-#include "base/xml/encoding.h"
 
 #include <assert.h>
 #include <expat.h>
+#include <iconv.h>
 #include <limits.h>
 #include <string.h>
+
+#define XML_SPACES " \t\r\n"
+
+/* ---- Issues ---- */
+
+void xml_report_list(Report *report, TextPosition position, const char *format, va_list arguments) {
+    char path[sizeof "line 18446744073709551615, column 18446744073709551615"];
+    snprintf(path, sizeof path, XML_PATH_FORMAT, position.line, position.column);
+    report_add_list(report, PATH_WHOLE(path), "", format, arguments);
+    const BmlIssue *last = &report->issues.items[report->issues.count - 1];
+    for (const BmlIssue *old = report->issues.items; old < last && !report_is_full(report); old++) {
+        if (strcmp(old->path, last->path) == 0 && strcmp(old->message, last->message) == 0) {
+            free((char *)last->path);
+            report->issues.count--;
+            return;
+        }
+    }
+}
+
+void xml_report(Report *report, TextPosition position, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    xml_report_list(report, position, format, arguments);
+    va_end(arguments);
+}
+
+size_t xml_issue_line(const BmlIssue *issue) {
+    const size_t length = strcspn(XML_PATH_FORMAT, "%");
+    bool is_position = strncmp(issue->path, XML_PATH_FORMAT, length) == 0;
+    return is_position ? strtoul(issue->path + length, NULL, 10) : 0;
+}
+
+/* ---- Encodings. Expat knows only four, and trusts the declaration, so iconv goes first. ---- */
+
+enum { MOST_UTF8_PER_BYTE = 4, MAX_ENCODING_BYTES = 48 };
+
+/* What the first bytes of a file tell of its encoding. */
+typedef struct {
+    const char *encoding;
+    const char *bytes;
+    size_t length;     /* of `bytes` */
+    size_t bom_length; /* how many of them are a byte-order mark */
+    size_t width;      /* bytes in an ASCII character */
+    size_t offset;     /* of the one among those that is not zero */
+} Signature;
+
+/* The last matches anything. */
+static const Signature signatures[] = {
+    {"UTF-16LE", "\xFF\xFE", 2, 2, 2, 0},   {"UTF-16BE", "\xFE\xFF", 2, 2, 2, 1},
+    {"UTF-16LE", "<\0", 2, 0, 2, 0},        {"UTF-16BE", "\0<", 2, 0, 2, 1},
+    {"UTF-8", BYTE_ORDER_MARK, 3, 3, 1, 0}, {"UTF-8", "", 0, 0, 1, 0},
+};
+
+static const Signature *signature_of(BmlBytes bytes) {
+    const Signature *signature = signatures;
+    while (signature->length > 0 &&
+           (bytes.length < signature->length ||
+            memcmp(bytes.data, signature->bytes, signature->length) != 0)) {
+        signature++;
+    }
+    return signature;
+}
+
+bool xml_begins(BmlBytes bytes) {
+    const Signature *signature = signature_of(bytes);
+    for (size_t i = signature->bom_length + signature->offset; i < bytes.length;
+         i += signature->width) {
+        if (!bytes.data[i] || !strchr(XML_SPACES, bytes.data[i])) {
+            return bytes.data[i] == '<';
+        }
+    }
+    return false;
+}
+
+/* Leaves `name` as it is if the XML declaration names no encoding. */
+static void read_declared_encoding(BmlBytes bytes, char name[MAX_ENCODING_BYTES]) {
+    char head[256];
+    snprintf(head, sizeof head, "%.*s",
+             (int)(bytes.length < sizeof head ? bytes.length : sizeof head), bytes.data);
+    char *declaration = head + strspn(head, XML_SPACES);
+    declaration[strcspn(declaration, ">")] = '\0';
+    const char *key = strstr(declaration, "encoding");
+    if (key && strncmp(declaration, "<?xml", strlen("<?xml")) == 0) {
+        sscanf(key, "encoding = %*1[\"']%47[A-Za-z0-9._-]", name);
+    }
+}
+
+typedef enum { RECODED, UNKNOWN_ENCODING, BAD_BYTES } Outcome;
+
+/* `text` has room for the result. `length` gets the bytes written, also after BAD_BYTES. */
+static Outcome recode(BmlBytes bytes, const char *encoding, char *text, size_t *length) {
+    iconv_t recoder = iconv_open("UTF-8", encoding);
+    if ((intptr_t)recoder == -1) {
+        return UNKNOWN_ENCODING;
+    }
+    char *in = (char *)bytes.data;
+    char *out = text;
+    size_t room = bytes.length * MOST_UTF8_PER_BYTE;
+    bool is_whole = iconv(recoder, &in, &bytes.length, &out, &room) != (size_t)-1 &&
+                    iconv(recoder, NULL, NULL, &out, &room) != (size_t)-1;
+    iconv_close(recoder);
+    *length = (size_t)(out - text);
+    return is_whole ? RECODED : BAD_BYTES;
+}
+
+BmlBytes xml_decode(BmlBytes bytes, TextPosition origin, Report *report) {
+    const Signature *signature = signature_of(bytes);
+    bytes = (BmlBytes){bytes.data + signature->bom_length, bytes.length - signature->bom_length};
+    char *text = memory_checked(malloc(bytes.length * MOST_UTF8_PER_BYTE + 1));
+    size_t length = 0;
+    const char *encoding = signature->encoding;
+    Outcome outcome = recode(bytes, encoding, text, &length);
+    char declared[MAX_ENCODING_BYTES] = "UTF-8";
+    if (outcome == BAD_BYTES && signature->length == 0) {
+        read_declared_encoding(bytes, declared);
+        encoding = declared;
+        outcome = recode(bytes, encoding, text, &length);
+    }
+    if (outcome == RECODED) {
+        text[length] = '\0';
+        return (BmlBytes){text, length};
+    }
+    if (outcome == UNKNOWN_ENCODING) {
+        xml_report(report, origin, "the encoding \"%s\" is unknown; save the file as UTF-8",
+                   encoding);
+    } else {
+        xml_report(report, text_position_after(origin, text, length),
+                   "this is not %s; save the file as UTF-8, or name its encoding, as in "
+                   "<?xml version=\"1.0\" encoding=\"windows-1252\"?>",
+                   encoding);
+    }
+    free(text);
+    return (BmlBytes){0};
+}
+
+BmlBytes xml_decode_quietly(BmlBytes bytes) {
+    Report ignored = {0};
+    BmlBytes text = xml_decode(bytes, (TextPosition){1, 1}, &ignored);
+    report_clear(&ignored);
+    return text;
+}
+
+/* ---- The tree. Each node is one allocation, which also holds its attributes and strings. ---- */
 
 /* Expat puts this between a namespace and a name. No URI contains it. */
 #define SEPARATOR '\n'
@@ -48,8 +190,6 @@ __attribute__((format(printf, 2, 3))) static void refuse(Builder *builder, const
     builder->is_refused = true;
     XML_StopParser(builder->parser, XML_FALSE);
 }
-
-/* ---- Nodes. Each is one allocation, which also holds its attributes and strings. ---- */
 
 /* Copies `text` to `*room`, which moves past it. */
 static const char *store_text(char **room, const char *text) {
@@ -120,20 +260,15 @@ static void refuse_entity(Builder *builder, const char *name) {
 
 /* After a DOCTYPE, expat drops an unknown entity from an attribute silently. */
 static void check_entities_of_tag(Builder *builder) {
-    static const char *const known[] = {"#", "amp;", "lt;", "gt;", "quot;", "apos;"};
     const char *next = builder->text.data + XML_GetCurrentByteIndex(builder->parser);
     const char *end = next + XML_GetCurrentByteCount(builder->parser);
     while (!builder->is_refused && (next = memchr(next, '&', (size_t)(end - next)))) {
         next++;
-        bool is_known = false;
-        for (size_t i = 0; i < COUNT_OF(known); i++) {
-            is_known |= strncmp(next, known[i], strlen(known[i])) == 0;
-        }
-        if (!is_known) {
-            char *name = memory_checked(strndup(next, strcspn(next, ";")));
+        char *name = memory_checked(strndup(next, strcspn(next, ";")));
+        if (*name != '#' && !xml_is_listed(name, " amp lt gt quot apos ")) {
             refuse_entity(builder, name);
-            free(name);
         }
+        free(name);
     }
 }
 

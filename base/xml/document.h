@@ -2,7 +2,38 @@
  * names is ignored, and declarations of entities or attributes are refused. */
 #pragma once
 
-#include "base/xml/issues.h"
+#include "base/report.h"
+#include "base/text.h"
+
+/* ---- Issues. Their path is "line L, column C", in place of a JSON Pointer. ---- */
+
+#define XML_PATH_FORMAT "line %zu, column %zu"
+
+/* Adds an issue, unless the report already has an equal one: an element may be read many times. */
+void xml_report(Report *report, TextPosition position, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void xml_report_list(Report *report, TextPosition position, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
+
+/* The line in an issue's path, or 0 if the path is a JSON Pointer. */
+size_t xml_issue_line(const BmlIssue *issue);
+
+/* ---- Encodings ---- */
+
+/* Whether the first character after any byte-order mark and space is "<", in UTF-16 too. */
+bool xml_begins(BmlBytes bytes);
+
+/* Returns NUL-terminated UTF-8 without a byte-order mark, whose data the caller frees, or NULL data
+ * after adding an error to `report`. `origin` is where the bytes begin in their file.
+ *
+ * Valid UTF-8 is read as UTF-8 whatever it declares, because a WebSocket's text frame, an editor
+ * and a recording all convert a file and leave its declaration unchanged. */
+BmlBytes xml_decode(BmlBytes bytes, TextPosition origin, Report *report);
+
+/* xml_decode with no report. */
+BmlBytes xml_decode_quietly(BmlBytes bytes);
+
+/* ---- The tree ---- */
 
 enum {
     MAX_XML_PIECES = 400000, /* elements, attributes and runs of text, together */

@@ -1,1 +1,1 @@
-base_sources += files('document.c', 'encoding.c', 'issues.c')
+base_sources += files('document.c')

@@ -1,8 +1,5 @@
 #include "bml/bml10/behaviours.h"
 
-#include "base/vocabulary.h"
-#include "bml/bml10/speech.h"
-
 /* ---- Faces ---- */
 
 /* The standard's lexemes, as JSON's. A name with several rows shows them all. */
@@ -102,12 +99,10 @@ static bool add_overshoot(Element element) {
            (overshoot == 0 || cJSON_AddNumberToObject(element.json, "overshoot", overshoot));
 }
 
-static bool lower_face_lexeme(Element element) {
-    return add_lexeme(element, 1, true) && add_overshoot(element);
-}
-
-static bool lower_face_facs(Element element) {
-    return add_action_unit(element, 1) && add_overshoot(element);
+static bool lower_face_part(Element element) {
+    bool is_unit = xml_is(element.node, "faceFacs");
+    return (is_unit ? add_action_unit(element, 1) : add_lexeme(element, 1, true)) &&
+           add_overshoot(element);
 }
 
 /* At the default amount, a face shows its parts at their own amounts. */
@@ -151,8 +146,7 @@ static bool lower_gaze(Element element) {
         {"offsetDirection", "DOWNLEFT", "DOWN_LEFT"},
         {"offsetDirection", "DOWNRIGHT", "DOWN_RIGHT"},
     };
-    double angle = 0;
-    if (!bml10_number(element, "offsetAngle", ANY_NUMBER, &angle)) {
+    if (!bml10_number(element, "offsetAngle", ANY_NUMBER, &(double){0})) {
         return false;
     }
     bml10_copy(element, "influence");
@@ -161,8 +155,8 @@ static bool lower_gaze(Element element) {
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         const char *value = xml_attribute(element.node, spellings[i][0]);
         if (value && token_is(token_of(value), spellings[i][1])) {
-            cJSON_ReplaceItemInObject(element.json, spellings[i][0],
-                                      cJSON_CreateString(spellings[i][2]));
+            cJSON_SetValuestring(cJSON_GetObjectItem(element.json, spellings[i][0]),
+                                 spellings[i][2]);
         }
     }
     return copy_required(element, "target");
@@ -287,6 +281,125 @@ static bool lower_posture(Element element) {
                                   element.node->name);
 }
 
+/* ---- Speech. Its <text>, or the SSML of its best <description>, becomes a `say`. ---- */
+
+/* A space goes after each "<", so that `say` does not take it for the start of a mark. */
+static void write_text(FILE *out, const char *text) {
+    for (; *text; text++) {
+        fputs(*text == '<' ? "< " : (char[]){*text, '\0'}, out);
+    }
+}
+
+/* The attribute that names a mark, or NULL if `node` is not one. */
+static const char *mark_key(const XmlNode *node) {
+    if (xml_is(node, "sync")) {
+        return "id";
+    }
+    return xml_is(node, "mark") ? "name" : NULL;
+}
+
+static const char *mark_name(const XmlNode *node) {
+    return mark_key(node) ? xml_attribute(node, mark_key(node)) : NULL;
+}
+
+static void write_mark(Element mark, FILE *out) {
+    const char *id = bml10_require(mark, mark_key(mark.node));
+    if (id && strpbrk(id, "<>\"")) {
+        bml10_warn(mark, FAULT_PARSING, "a mark's name cannot have <, > or a quotation mark");
+    } else if (id) {
+        fprintf(out, "<sync id=\"%s\"/>", id);
+    }
+}
+
+/* Punctuation is the voice's only way to pause. It has none for stress or pitch, so the other SSML
+ * elements give only their text. */
+static void write_contents(Element owner, FILE *out) {
+    for (const XmlNode *node = owner.node->child; node; node = node->next) {
+        if (node->text) {
+            write_text(out, node->text);
+        } else if (mark_key(node)) {
+            write_mark(bml10_part(owner, node), out);
+        } else if (xml_is(node, "sub") && xml_attribute(node, "alias")) {
+            write_text(out, xml_attribute(node, "alias"));
+        } else if (!xml_is_listed(node->name, " desc meta metadata ")) {
+            write_contents(bml10_part(owner, node), out);
+            fputs(xml_is(node, "break") ? " , " : "", out);
+            fputs(xml_is_listed(node->name, " s p ") ? " . " : "", out);
+        }
+    }
+}
+
+/* The next element under `root`, in the order of the document. */
+static const XmlNode *next_under(const XmlNode *root, const XmlNode *node) {
+    const XmlNode *next = xml_element_from(node->child);
+    for (; !next && node != root; node = node->parent) {
+        next = xml_element_from(node->next);
+    }
+    return next;
+}
+
+/* Whether `level` has the marks of the <text> `core` in the same order, perhaps among others. */
+static bool has_marks_of(const XmlNode *level, const XmlNode *core) {
+    const XmlNode *own = level;
+    for (const XmlNode *node = core; node && own; node = next_under(core, node)) {
+        const char *wanted = mark_name(node);
+        while (wanted && own && !(mark_name(own) && strcmp(mark_name(own), wanted) == 0)) {
+            own = next_under(level, own);
+        }
+    }
+    return own != NULL;
+}
+
+/* The <speak> of a <description> in SSML; NULL for any other element. */
+static const XmlNode *speak_in(const XmlNode *node) {
+    const char *type = bml10_is(node, "description") ? xml_attribute(node, "type") : NULL;
+    const XmlNode *speak = xml_element_from(node->child);
+    bool is_ssml = type && token_is(token_of(type), "application/ssml+xml");
+    return is_ssml && xml_is(speak, "speak") ? speak : NULL;
+}
+
+/* The description of highest priority, or else `core`, which may be NULL. The standard asks that
+ * every level give the same sync points, so one that lacks the core's marks is skipped. */
+static const XmlNode *best_level(Element element, const XmlNode *core) {
+    const XmlNode *best = core;
+    double highest = core ? 0 : -INFINITY;
+    XML_FOREACH(node, element.node) {
+        const XmlNode *speak = speak_in(node);
+        double priority = 0;
+        if (speak && bml10_number(bml10_part(element, node), "priority", ANY_NUMBER, &priority) &&
+            priority > highest && has_marks_of(speak, core)) {
+            best = speak;
+            highest = priority;
+        }
+    }
+    return best;
+}
+
+static bool lower_speech(Element element) {
+    const XmlNode *core = NULL;
+    XML_FOREACH(node, element.node) {
+        if (core && bml10_is(node, "text")) {
+            bml10_warn(bml10_part(element, node), FAULT_PARSING,
+                       "a <speech> has one <text>, so this one is not spoken");
+        } else if (bml10_is(node, "text")) {
+            core = node;
+        }
+    }
+    const XmlNode *level = best_level(element, core);
+    if (!level) {
+        return bml10_warn(element, FAULT_PARSING, "<speech> needs a <text>");
+    }
+    TextStream stream;
+    write_contents(bml10_part(element, level), text_stream_open(&stream));
+    char *text = text_stream_close(&stream);
+    Token trimmed = token_of(text);
+    text[trimmed.text - text + (ptrdiff_t)trimmed.length] = '\0';
+    cJSON *say = cJSON_AddStringToObject(element.json, "say", trimmed.length ? trimmed.text : " ");
+    lowering_map_part(element.lowering, say, level);
+    free(text);
+    return true;
+}
+
 /* ---- Any behaviour ---- */
 
 #define ENDS " start end "
@@ -303,8 +416,8 @@ typedef struct {
 
 // clang-format off
 static const BehaviourRow behaviour_rows[] = {
-    {"faceLexeme",   "face",      FACE, " lexeme amount overshoot ",  "", lower_face_lexeme, 2},
-    {"faceFacs",     "face",      FACE, " au side amount overshoot ", "", lower_face_facs, 2},
+    {"faceLexeme",   "face",      FACE, " lexeme amount overshoot ",  "", lower_face_part, 2},
+    {"faceFacs",     "face",      FACE, " au side amount overshoot ", "", lower_face_part, 2},
     {"face",         "face",      FACE, " amount overshoot ", " lexeme faceLexeme facs faceFacs ", lower_face, 2},
     {"faceShift",    "faceShift", ENDS, " amount overshoot ", " lexeme faceLexeme facs faceFacs ", lower_face, 0.6},
     {"gaze",         "gaze",      HOLD, " target influence offsetAngle offsetDirection ", "", lower_gaze, 0},
@@ -315,7 +428,7 @@ static const BehaviourRow behaviour_rows[] = {
     {"pointing",     "pointing",  STROKE, " target mode ", "", lower_gesture_or_pointing, 0},
     {"posture",      "posture",   HOLD, "", " stance pose ", lower_posture, 0},
     {"postureShift", "postureShift", ENDS, "", " stance pose ", lower_posture, 1.5},
-    {"speech",       "speech",    ENDS, "", " text ", bml10_lower_speech, 0},
+    {"speech",       "speech",    ENDS, "", " text ", lower_speech, 0},
     {"wait",         "wait",      ENDS, " duration max-wait ", "", lower_wait, 0},
     {"locomotion",   "wait",      ENDS, " target manner ", "", refuse_locomotion, 0},
 };

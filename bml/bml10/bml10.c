@@ -1,6 +1,5 @@
 #include "bml/bml10/bml10.h"
 
-#include "base/vocabulary.h"
 #include "bml/bml10/behaviours.h"
 
 /* Each id is compared with all before it, so reading stops here. The JSON reader would refuse a

@@ -1,7 +1,5 @@
 #include "bml/bml10/element.h"
 
-#include "base/vocabulary.h"
-
 #include <assert.h>
 
 static const char extensions_namespace[] = "http://www.bml-initiative.org/bml/coreextensions-1.0";

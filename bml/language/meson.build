@@ -1,1 +1,1 @@
-library_sources += files('reference.c', 'timing.c', 'values.c', 'vocabulary.c')
+library_sources += files('reference.c', 'timing.c', 'vocabulary.c')

@@ -1,7 +1,5 @@
 #include "bml/sigml/dictionary.h"
 
-#include "base/json/syntax.h"
-#include "base/vocabulary.h"
 #include "bml/language/limits.h"
 #include "bml/sigml/sigml.h"
 

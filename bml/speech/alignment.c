@@ -46,7 +46,7 @@ static void lengthen_last(Alignment *alignment, BmlTime end) {
     }
 }
 
-static void add(Alignment *alignment, Phone phone) {
+void alignment_add_phone(Alignment *alignment, Phone phone) {
     assert(phone.start >= 0 && phone.end != BML_NEVER);
     if (alignment->is_open) {
         lengthen_last(alignment, phone.start);
@@ -58,17 +58,6 @@ static void add(Alignment *alignment, Phone phone) {
     alignment->timed_end = phone.end;
 }
 
-bool alignment_accept_tier(Alignment *alignment, Tier tier) {
-    alignment->tier = tier > alignment->tier ? tier : alignment->tier;
-    return tier == alignment->tier;
-}
-
-void alignment_add_phones(Alignment *alignment, const Phone *phones, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        add(alignment, phones[i]);
-    }
-}
-
 void alignment_add_articulation(Alignment *alignment, Articulation articulation, BmlTime start,
                                 BmlTime end) {
     bool is_open = end == BML_NEVER;
@@ -77,11 +66,11 @@ void alignment_add_articulation(Alignment *alignment, Articulation articulation,
     if (articulation.kind == ARTICULATION_CONTINUED) {
         lengthen_last(alignment, end);
     } else if (articulation.first == articulation.last) {
-        add(alignment, (Phone){start, end, articulation.first, intensity});
+        alignment_add_phone(alignment, (Phone){start, end, articulation.first, intensity});
     } else {
         BmlTime change = start + time_scaled(end - start, first_part);
-        add(alignment, (Phone){start, change, articulation.first, intensity});
-        add(alignment, (Phone){change, end, articulation.last, intensity});
+        alignment_add_phone(alignment, (Phone){start, change, articulation.first, intensity});
+        alignment_add_phone(alignment, (Phone){change, end, articulation.last, intensity});
     }
     alignment->is_open = is_open;
 }

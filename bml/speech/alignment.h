@@ -2,8 +2,18 @@
  * are no timings, the phones are VISEME_FROM_AUDIO. */
 #pragma once
 
-#include "bml/speech/chunk.h"
 #include "bml/speech/phonemes.h"
+
+/* A tier is one kind of timed annotation of the audio. From TIER_WORDS on, each gives the mouth's
+ * shape more exactly than the one before. */
+typedef enum {
+    TIER_MARKS,
+    TIER_WORDS,
+    TIER_CHARACTERS,
+    TIER_VISEMES,
+    TIER_PHONEMES,
+    TIER_COUNT,
+} Tier;
 
 /* Zeroed, it is empty. */
 typedef struct {
@@ -13,12 +23,8 @@ typedef struct {
     bool is_open;      /* the last timing had no end, so it lasts until the next */
 } Alignment;
 
-/* Returns whether timings of that tier are to be used. If so, less exact tiers are ignored from now
- * on. */
-bool alignment_accept_tier(Alignment *alignment, Tier tier);
-
-/* These two replace the phones from the new ones' start on. */
-void alignment_add_phones(Alignment *alignment, const Phone *phones, size_t count);
+/* These two replace the phones from the new one's start on. */
+void alignment_add_phone(Alignment *alignment, Phone phone);
 
 /* With an `end` of BML_NEVER, the phoneme lasts until the next one that is added. */
 void alignment_add_articulation(Alignment *alignment, Articulation articulation, BmlTime start,

@@ -1,6 +1,5 @@
 #include "bml/speech/voice.h"
 
-#include "base/clock.h"
 #include "base/text.h"
 #include "bml/language/limits.h"
 
@@ -10,8 +9,38 @@
 /* Timings that end further than this past the audio get a warning: they may be in milliseconds. */
 static const BmlTime overrun_allowed = BML_SECOND;
 
+void chunk_clear(Chunk *chunk) {
+    for (Tier tier = 0; tier < TIER_COUNT; tier++) {
+        ARRAY_FOREACH(timed, chunk->tiers[tier]) {
+            free(timed->text);
+        }
+        free(chunk->tiers[tier].items);
+    }
+    free((char *)chunk->audio.data);
+    *chunk = (Chunk){0};
+}
+
+size_t chunk_bytes(const Chunk *chunk) {
+    size_t bytes = chunk->audio.length;
+    for (Tier tier = 0; tier < TIER_COUNT; tier++) {
+        ARRAY_FOREACH(timed, chunk->tiers[tier]) {
+            bytes += sizeof *timed + strlen(timed->text);
+        }
+    }
+    return bytes;
+}
+
+bool chunk_has_timings(const Chunk *chunk) {
+    size_t count = 0;
+    for (Tier tier = 0; tier < TIER_COUNT; tier++) {
+        count += chunk->tiers[tier].count;
+    }
+    return count > 0;
+}
+
 Voice *voice_create(const SayText *say_text, VoiceSource source) {
     Voice *voice = memory_allocate(sizeof *voice);
+    *voice = (Voice){source, .say_text = say_text};
     ARRAY_FOREACH(written, say_text->marks) {
         Mark *mark = marks_add_mark(&voice->marks, written->id);
         if (mark) {
@@ -19,8 +48,6 @@ Voice *voice_create(const SayText *say_text, VoiceSource source) {
         }
     }
     voice->say_text_marks = voice->marks.marks.count;
-    voice->source = source;
-    voice->say_text = say_text;
     for (size_t i = 0; source == SOURCE_TEXT && i < say_text->words.count; i++) {
         marks_add_word(&voice->marks, say_text->words.items[i]);
     }
@@ -170,24 +197,17 @@ static void time_word(const ChunkContext *context, Tier tier, TimedText timed) {
 
 /* In a silent speech, letters that are not Latin get a neutral vowel, so that the mouth moves. */
 static void add_spelt_phones(Voice *voice, Phone *phones, size_t count) {
-    for (size_t i = 0; i < count && voice->source == SOURCE_TIMINGS; i++) {
-        phones[i].viseme = phones[i].viseme == VISEME_FROM_AUDIO ? VISEME_MID : phones[i].viseme;
-    }
-    alignment_add_phones(&voice->alignment, phones, count);
-}
-
-static void add_word(const ChunkContext *context, TimedText timed) {
-    time_word(context, TIER_WORDS, timed);
-    if (alignment_accept_tier(&context->voice->alignment, TIER_WORDS)) {
-        Phone phones[MAX_WORD_BYTES];
-        add_spelt_phones(context->voice, phones,
-                         word_to_phones(timed.text, timed.start, timed.end, phones));
+    for (size_t i = 0; i < count; i++) {
+        if (voice->source == SOURCE_TIMINGS && phones[i].viseme == VISEME_FROM_AUDIO) {
+            phones[i].viseme = VISEME_MID;
+        }
+        alignment_add_phone(&voice->alignment, phones[i]);
     }
 }
 
 /* A word's phones are replaced as it grows, since later letters change the earlier ones' sounds. */
 static void align_letters(Voice *voice) {
-    if (voice->letters.count > 0 && alignment_accept_tier(&voice->alignment, TIER_CHARACTERS)) {
+    if (voice->letters.count > 0 && voice->alignment.tier == TIER_CHARACTERS) {
         Phone phones[MAX_WORD_BYTES];
         add_spelt_phones(voice, phones,
                          letters_to_phones(voice->letters.items, voice->letters.count, phones));
@@ -229,22 +249,6 @@ static void add_characters(const ChunkContext *context, TimedText timed) {
     }
 }
 
-static void add_viseme(const ChunkContext *context, TimedText timed) {
-    Alignment *alignment = &context->voice->alignment;
-    if (alignment_accept_tier(alignment, TIER_VISEMES)) {
-        alignment_add_articulation(alignment, articulation_of_viseme(timed.text), timed.start,
-                                   timed.end);
-    }
-}
-
-static void add_phoneme(const ChunkContext *context, TimedText timed) {
-    Alignment *alignment = &context->voice->alignment;
-    if (alignment_accept_tier(alignment, TIER_PHONEMES)) {
-        alignment_add_articulation(alignment, articulation_of_phoneme(timed.text), timed.start,
-                                   timed.end);
-    }
-}
-
 static void add_mark(const ChunkContext *context, TimedText timed) {
     Mark *mark = marks_add_mark(&context->voice->marks, timed.text);
     if (mark) {
@@ -253,6 +257,27 @@ static void add_mark(const ChunkContext *context, TimedText timed) {
         report_add(context->report, PATH_KEY(context->path, "marks"),
                    "the speech already has a point named \"%s\"; this mark is passed over",
                    excerpt(timed.text).text);
+    }
+}
+
+static void add_timing(const ChunkContext *context, Tier tier, TimedText timed) {
+    Voice *voice = context->voice;
+    bool shapes_mouth = tier == voice->alignment.tier;
+    if (tier == TIER_MARKS) {
+        add_mark(context, timed);
+    } else if (tier == TIER_WORDS) {
+        time_word(context, tier, timed);
+        if (shapes_mouth) {
+            Phone phones[MAX_WORD_BYTES];
+            add_spelt_phones(voice, phones,
+                             word_to_phones(timed.text, timed.start, timed.end, phones));
+        }
+    } else if (tier == TIER_CHARACTERS) {
+        add_characters(context, timed);
+    } else if (shapes_mouth) {
+        Articulation articulation = tier == TIER_VISEMES ? articulation_of_viseme(timed.text)
+                                                         : articulation_of_phoneme(timed.text);
+        alignment_add_articulation(&voice->alignment, articulation, timed.start, timed.end);
     }
 }
 
@@ -276,24 +301,17 @@ static bool closes_word(const char *spelling) {
 }
 
 static void add_timings(const ChunkContext *context, const Chunk *chunk) {
-    static void (*const adders[TIER_COUNT])(const ChunkContext *, TimedText) = {
-        [TIER_MARKS] = add_mark,
-        [TIER_WORDS] = add_word,
-        [TIER_CHARACTERS] = add_characters,
-        [TIER_VISEMES] = add_viseme,
-        [TIER_PHONEMES] = add_phoneme,
-    };
-    for (Tier tier = TIER_COUNT - 1; tier > TIER_MARKS; tier--) {
-        if (chunk->tiers[tier].count > 0) {
-            alignment_accept_tier(&context->voice->alignment, tier);
-        }
+    Alignment *alignment = &context->voice->alignment;
+    for (Tier tier = alignment->tier; tier < TIER_COUNT; tier++) {
+        alignment->tier = chunk->tiers[tier].count > 0 ? tier : alignment->tier;
     }
     for (Tier tier = 0; tier < TIER_COUNT; tier++) {
         ARRAY_FOREACH(timed, chunk->tiers[tier]) {
             BmlTime end = end_of(tier, timed, &chunk->tiers[tier]);
-            adders[tier](context, (TimedText){timed->text, timed->start + context->origin,
-                                              end == BML_NEVER ? end : end + context->origin,
-                                              timed->stress});
+            end += end == BML_NEVER ? 0 : context->origin;
+            add_timing(
+                context, tier,
+                (TimedText){timed->text, timed->start + context->origin, end, timed->stress});
         }
     }
     if (chunk->is_last || closes_word(context->voice->spelling)) {
@@ -307,10 +325,11 @@ static void add_timings(const ChunkContext *context, const Chunk *chunk) {
  * timings. A silent stream never pauses, so it lasts at least until `unplayed`. */
 static BmlTime length_after(const ChunkContext *context, const Chunk *chunk) {
     const Voice *voice = context->voice;
-    if (voice->samples.count > 0 || (voice->source == SOURCE_AUDIO && !chunk->is_last)) {
-        return voice->samples.count
-                   ? duration_of_samples(voice->samples.count, voice_sample_rate(voice))
-                   : 0;
+    if (voice->samples.count > 0) {
+        return duration_of_samples(voice->samples.count, voice_sample_rate(voice));
+    }
+    if (voice->source == SOURCE_AUDIO && !chunk->is_last) {
+        return 0;
     }
     const Timings *marks = &chunk->tiers[TIER_MARKS];
     BmlTime last = later(context->unplayed,

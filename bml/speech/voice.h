@@ -4,8 +4,34 @@
 
 #include "bml/speech/alignment.h"
 #include "bml/speech/marks.h"
-#include "bml/speech/say_text.h"
+#include "bml/speech/pcm.h"
 #include "bml/speech/words.h"
+
+typedef enum { STRESS_UNKNOWN, STRESS_NONE, STRESS_GIVEN } Stress;
+
+typedef struct {
+    char *text;
+    BmlTime start;
+    BmlTime end; /* BML_NEVER if it was not given */
+    Stress stress;
+} TimedText;
+
+typedef ARRAY(TimedText) Timings;
+
+/* The part of a speech that one message brings: audio, timings, or both. It owns what it points
+ * to. A zeroed chunk is empty. */
+typedef struct {
+    PcmFormat format;
+    BmlBytes audio;            /* samples, with no file header */
+    Timings tiers[TIER_COUNT]; /* each sorted by start, except the characters */
+    bool is_relative;          /* its times count from its own audio's start, not the speech's */
+    bool is_last;
+} Chunk;
+
+void chunk_clear(Chunk *chunk);
+/* About how much memory the chunk owns. */
+size_t chunk_bytes(const Chunk *chunk);
+bool chunk_has_timings(const Chunk *chunk);
 
 typedef enum {
     SOURCE_AUDIO,

@@ -1,10 +1,13 @@
-/* The attributes of a <handconfig> that shape the fingers, as the keys of a gesture. */
+/* Writes steps as gesture behaviours. The behaviours name the RIGHT and LEFT hands and are mirrored
+ * already, so they do not depend on the character's `config`. */
 #pragma once
 
-#include "bml/sigml/steps/steps.h"
+#include "bml/sigml/steps.h"
 
-/* Whether the element has any such attribute. */
-bool handshape_is_described(Element element);
+/* Adds a behaviour for each step, in order of time. Every step has been released. */
+void gestures_write(Lowering *lowering, const StepList *steps);
+
+/* ---- handshape.c: the attributes of a <handconfig> that shape the fingers ---- */
 
 /* Whether the element names a handshape that is known. */
 bool handshape_is_named(Element element);

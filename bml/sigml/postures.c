@@ -1,7 +1,7 @@
-#include "bml/sigml/manual/postures.h"
+/* Reads handconfigs, locations and constellations into steps. */
+#include "bml/sigml/manual.h"
 
-#include "bml/sigml/common/grammar.h"
-#include "bml/sigml/steps/handshape.h"
+#include "bml/sigml/gestures.h"
 
 /* ---- Handconfigs ---- */
 
@@ -12,6 +12,17 @@ static void read_orientation(const Scope *scope, Step step, const char *name,
     if (vec3d_is_nonzero(step.directions[0])) {
         scope_add(scope, step);
     }
+}
+
+/* Whether any of its attributes shapes the fingers. */
+static bool shapes_fingers(Element element) {
+    for (const XmlAttribute *given = element.node->attributes; given->name; given++) {
+        if (!strstr(given->name, "extfidir") && !strstr(given->name, "palmor") &&
+            !strstr(given->name, "locname") && attribute_text(element, given->name)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A thumb or a bend with no handshape alters the shape that the hand already has. */
@@ -40,7 +51,7 @@ static void read_handconfig(const Scope *scope, const XmlNode *node, Interval ti
             read_handconfig(&one_hand, child, time);
         }
     } else if (xml_is(node, "handconfig")) {
-        if (handshape_is_described(element_of(scope, node))) {
+        if (shapes_fingers(element_of(scope, node))) {
             read_handshape(scope, node, time);
         }
         read_orientation(scope, (Step){STEP_EXTFIDIR, .time = time, .source = node}, "extfidir",

@@ -1,10 +1,6 @@
 /* Each `read_` function that takes a `start` adds the steps of one element from that time, in
  * seconds, and returns when the element ends. */
-#include "bml/sigml/manual/motions.h"
-
-#include "bml/sigml/common/grammar.h"
-#include "bml/sigml/manual/postures.h"
-#include "bml/sigml/manual/repetition.h"
+#include "bml/sigml/manual.h"
 
 /* By Size: normal, small, big. */
 static const double line_metres[SIZE_COUNT] = {0.12, 0.06, 0.2};
@@ -21,6 +17,8 @@ static const double least_turns = 0.5; /* a shorter arc takes as long as this */
 static const double oscillation_seconds = 0.8, wrist_hertz = 3.5, finger_hertz = 4;
 static const double finger_intensity = 0.5;
 static const double posture_change_seconds = 0.3;
+static const double still_seconds = 0.3; /* for which a posture with no motion is held */
+static const size_t most_strokes = 64;   /* that an arm follows from one location */
 
 /* The values of `ellipse_direction`, in the plane at right angles to the stroke's direction. */
 static const struct Slant {
@@ -29,6 +27,14 @@ static const struct Slant {
 } slants[] = {{"h", {1, 0, 0}}, {"v", {0, 1, 0}}, {"ul", {1, 1, 0}}, {"ur", {-1, 1, 0}}};
 
 static double read_motion(const Scope *scope, const XmlNode *node, double start);
+
+/* Reads the motions among the children of `owner`, one after another. */
+static double read_sequence(const Scope *scope, const XmlNode *owner, double start) {
+    GRAMMAR_FOREACH(child, owner) {
+        start = read_motion(scope, child, start);
+    }
+    return start;
+}
 
 /* ---- Lines and circles ---- */
 
@@ -235,7 +241,7 @@ static double read_targeted(const Scope *scope, const XmlNode *node, double star
     size_t first = scope->steps->count;
     Scope inner = *scope;
     inner.opposes_lines = false;
-    Interval whole = {start, motions_read_sequence(&inner, node, start)};
+    Interval whole = {start, read_sequence(&inner, node, start)};
     whole.end = whole.end > start ? whole.end : start + posture_change_seconds;
     Interval last_stroke = whole;
     FOR_STEPS_FROM(step, scope->steps, first) {
@@ -289,7 +295,7 @@ static double read_repeated(const Scope *scope, const XmlNode *node, double star
     inner.opposes_cycles |=
         attribute_flag(element, "alternating") || attribute_flag(element, "second_alternating");
     size_t first = scope->steps->count;
-    Interval time = {start, motions_read_sequence(&inner, node, start)};
+    Interval time = {start, read_sequence(&inner, node, start)};
     return repetition_read(scope, node, first, time, inner.opposes_cycles);
 }
 
@@ -300,12 +306,12 @@ static const struct MotionRow {
     const char *name;
     double (*read)(const Scope *scope, const XmlNode *node, double start);
 } motion_rows[] = {
-    {"directedmotion", read_line},         {"circularmotion", read_circle},
-    {"crossmotion", read_cross},           {"wristmotion", read_wrist_motion},
-    {"fingerplay", read_fingerplay},       {"changeposture", read_targeted},
-    {"nomotion", motions_read_sequence},   {"no_motion", motions_read_sequence},
-    {"seq_motion", motions_read_sequence}, {"par_motion", read_parallel},
-    {"split_motion", read_parallel},       {"tgt_motion", read_targeted},
+    {"directedmotion", read_line},   {"circularmotion", read_circle},
+    {"crossmotion", read_cross},     {"wristmotion", read_wrist_motion},
+    {"fingerplay", read_fingerplay}, {"changeposture", read_targeted},
+    {"nomotion", read_sequence},     {"no_motion", read_sequence},
+    {"seq_motion", read_sequence},   {"par_motion", read_parallel},
+    {"split_motion", read_parallel}, {"tgt_motion", read_targeted},
     {"rpt_motion", read_repeated},
 };
 
@@ -338,9 +344,92 @@ static double read_motion(const Scope *scope, const XmlNode *node, double start)
     return steps_speed_up(scope->steps, first, time, speed) + pause_seconds;
 }
 
-double motions_read_sequence(const Scope *scope, const XmlNode *owner, double start) {
-    GRAMMAR_FOREACH(child, owner) {
-        start = read_motion(scope, child, start);
+/* ---- The parts of a sign ---- */
+
+/* A part of a sign has the flags of the whole, unless it gives its own. */
+static bool inherited_flag(Element part, const char *name) {
+    while (!xml_attribute(part.node, name) && xml_is(part.node->parent, "sign_manual")) {
+        part.node = part.node->parent;
     }
-    return start;
+    return attribute_flag(part, name);
+}
+
+static bool uses_hand(const StepList *steps, size_t first, Side hand) {
+    FOR_STEPS_FROM(step, steps, first) {
+        if (step->hand == hand || step->kind == STEP_CONSTELLATION) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Releases a hand that the part does not use, and locates one that it uses with no location. The
+ * part's steps begin at index `first`, and its motions at `first_motion`. */
+static void finish_part(const Scope *scope, const XmlNode *manual, size_t first,
+                        size_t first_motion) {
+    StepList *steps = scope->steps;
+    bool holds_over = attribute_flag(element_of(scope, manual), "holdover");
+    FOR_EACH_HAND(hand) {
+        bool is_used = uses_hand(steps, first, hand);
+        if (!is_used && !holds_over) {
+            steps_release(steps, hand, scope->approach.start);
+        }
+        if (is_used && steps_held_posture(steps, hand, first_motion).steps[STEP_LOCATION] == NONE) {
+            steps_add(steps, step_to_neutral_space(hand, scope->approach, manual));
+        }
+        if (steps_held_posture(steps, hand, steps->count).stroke_count > most_strokes) {
+            lowering_warn(scope->lowering, manual,
+                          "a hand makes only the first %zu strokes from one location",
+                          most_strokes);
+        }
+    }
+}
+
+static double read_part(Element part, StepList *steps, Interval approach) {
+    const XmlNode *manual = part.node;
+    Scope scope = {part.lowering, steps, .approach = approach};
+    scope.symmetry.left_right = inherited_flag(part, "lr_symm");
+    scope.symmetry.up_down = inherited_flag(part, "ud_symm");
+    scope.symmetry.in_out = inherited_flag(part, "oi_symm");
+    Side alone = inherited_flag(part, "nondominant") ? SIDE_LEFT : SIDE_RIGHT;
+    scope.opposes_lines = scope.opposes_cycles = inherited_flag(part, "outofphase");
+    scope.hands = inherited_flag(part, "both_hands") ? SIDE_BOTH : alone;
+
+    /* A left hand that has a posture of its own is in the sign, though it may not move. */
+    Scope shaping = scope;
+    if (scope.hands == SIDE_RIGHT &&
+        (xml_has_child(manual, "split_handconfig") || xml_has_child(manual, "split_location"))) {
+        shaping.hands = SIDE_BOTH;
+    }
+    size_t first = steps->count;
+    postures_read_handconfigs(&shaping, manual, approach);
+    postures_read_locations(&scope, manual, approach);
+    size_t first_motion = steps->count;
+    double end = read_sequence(&scope, manual, approach.end);
+    finish_part(&scope, manual, first, first_motion);
+    return end > approach.end ? end : end + still_seconds;
+}
+
+static bool has_posture_or_motion(const XmlNode *manual) {
+    GRAMMAR_FOREACH(child, manual) {
+        if (!xml_is(child, "sign_manual")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double manual_read(Lowering *lowering, StepList *steps, const XmlNode *owner, Interval approach) {
+    bool is_manual = xml_is(owner, "sign_manual");
+    double end = approach.start;
+    if (is_manual && has_posture_or_motion(owner)) {
+        end = read_part((Element){lowering, owner}, steps, approach);
+    }
+    GRAMMAR_FOREACH(part, owner) {
+        if (xml_is(part, "sign_manual") && !(is_manual && steps->is_overfull)) {
+            Interval next = {end, end + TRANSITION_SECONDS};
+            end = manual_read(lowering, steps, part, end > approach.start ? next : approach);
+        }
+    }
+    return end;
 }

@@ -1,8 +1,4 @@
-#include "bml/sigml/steps/gestures.h"
-
-#include "bml/sigml/steps/handshape.h"
-
-#include <assert.h>
+#include "bml/sigml/gestures.h"
 
 static const double return_seconds = 0.55; /* from `relax` to `end` */
 static const double oscillation_fade_seconds = 0.12, most_hertz = 8;
@@ -22,10 +18,31 @@ typedef struct {
     Vec3d palmor;   /* unit, in the plane of palmor_basis */
 } HandPose;
 
+/* `pair` has the letter for a positive count, and then for a negative. Returns the new end. */
+static char *repeat_letter(char *end, double count, const char pair[2]) {
+    size_t length = (size_t)fabs(count);
+    return (char *)memset(end, pair[count < 0], length) + length;
+}
+
+/* Adds the fewest direction letters that come within 1.5° of the vector, unless it is zero. */
 static void add_letters(cJSON *gesture, const char *key, Vec3d vector) {
-    if (vec3d_is_nonzero(vector)) {
-        cJSON_AddStringToObject(gesture, key, vec3d_to_letters(vector).text);
+    enum { MOST_REPEATS = 12 }; /* of each letter */
+    const double least_cosine = 0.9997;
+    if (!vec3d_is_nonzero(vector)) {
+        return;
     }
+    double largest = fmax(fabs(vector.left), fmax(fabs(vector.up), fabs(vector.out)));
+    Vec3d counts = {0};
+    for (int repeats = 1; repeats <= MOST_REPEATS &&
+                          vec3d_dot(vec3d_unit(counts), vec3d_unit(vector)) < least_cosine;
+         repeats++) {
+        Vec3d exact = vec3d_scale(vector, repeats / largest);
+        counts = (Vec3d){round(exact.left), round(exact.up), round(exact.out)};
+    }
+    char letters[3 * MOST_REPEATS + 1] = "";
+    char *end = repeat_letter(letters, counts.up, "UD");
+    repeat_letter(repeat_letter(end, counts.out, "OI"), counts.left, "LR");
+    cJSON_AddStringToObject(gesture, key, letters);
 }
 
 /* ---- Orientation ---- */

@@ -1,8 +1,7 @@
-/* Readers for the kinds of value that SiGML's attributes hold. A value that cannot be read gets a
- * warning, and counts as absent. */
+/* Reads SiGML's elements: which are played, and the values of their attributes. */
 #pragma once
 
-#include "bml/sigml/common/vec3d.h"
+#include "bml/sigml/vec3d.h"
 #include "bml/xml/lowering.h"
 
 /* An element, and where its warnings go. */
@@ -10,6 +9,21 @@ typedef struct {
     Lowering *lowering;
     const XmlNode *node;
 } Element;
+
+/* ---- The grammar. The readers skip whatever it does not list. ---- */
+
+/* Warns of everything in a <hamgestural_sign> that is not played. */
+void grammar_check(Lowering *lowering, const XmlNode *sign);
+
+/* The first element that is played, of `node` and its later siblings; or NULL. */
+const XmlNode *grammar_next(const XmlNode *node);
+
+/* Declares `element`, each child of `owner` that is played. */
+#define GRAMMAR_FOREACH(element, owner)                                                            \
+    for (const XmlNode *(element) = grammar_next((owner)->child); (element);                       \
+         (element) = grammar_next((element)->next))
+
+/* ---- Attributes. A value that cannot be read gets a warning, and counts as absent. ---- */
 
 /* An array of structs whose first member is a `const char *name`. */
 typedef struct {

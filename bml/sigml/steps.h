@@ -2,8 +2,8 @@
  * this list, which becomes gesture behaviours once the sign has been read. */
 #pragma once
 
-#include "bml/sigml/common/attributes.h"
-#include "bml/sigml/common/output.h"
+#include "bml/sigml/element.h"
+#include "bml/sigml/output.h"
 
 enum { MAX_SIGN_STEPS = 1000 };
 

@@ -2,8 +2,8 @@
  * other, and share the time of the sign. */
 #pragma once
 
-#include "bml/sigml/common/attributes.h"
-#include "bml/sigml/common/output.h"
+#include "bml/sigml/element.h"
+#include "bml/sigml/output.h"
 
 /* The seconds that the sign's longest tier needs at speed 1; 0 if it has none. */
 double tiers_seconds(Element sign);

@@ -1,7 +1,5 @@
-#include "bml/sigml/steps/handshape.h"
-
-#include <assert.h>
-#include <stdio.h>
+/* Writes the attributes of a <handconfig> that shape the fingers as the keys of a gesture. */
+#include "bml/sigml/gestures.h"
 
 typedef struct {
     const char *name;
@@ -49,16 +47,6 @@ static const struct ThumbTarget {
 
 const ShapeContacts flat_hand_contacts = {
     3, {0, PART_HAND, ASPECT_PALMAR}, {3, PART_TIP, ASPECT_NONE}, false};
-
-bool handshape_is_described(Element element) {
-    for (const XmlAttribute *given = element.node->attributes; given->name; given++) {
-        if (!strstr(given->name, "extfidir") && !strstr(given->name, "palmor") &&
-            !strstr(given->name, "locname") && attribute_text(element, given->name)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 bool handshape_is_named(Element element) {
     return attribute_row(element, "handshape", TABLE(shape_rows)) != NULL;

@@ -1,6 +1,5 @@
-#include "bml/sigml/manual/repetition.h"
-
-#include <assert.h>
+/* <rpt_motion>: copies the steps of a motion forwards, backwards, or for the other hand. */
+#include "bml/sigml/manual.h"
 
 static const double return_fraction = 0.8; /* of a pass's time */
 static const double longest_return_seconds = 0.3;

@@ -1,6 +1,4 @@
-#include "bml/sigml/steps/steps.h"
-
-#include <assert.h>
+#include "bml/sigml/steps.h"
 
 void steps_add(StepList *steps, Step step) {
     assert((step.hand == SIDE_LEFT || step.hand == SIDE_RIGHT) && step.source);
