@@ -28,9 +28,9 @@ static const struct Slant {
 
 static double read_motion(const Scope *scope, const XmlNode *node, double start);
 
-/* Reads the motions among the children of `owner`, one after another. */
-static double read_sequence(const Scope *scope, const XmlNode *owner, double start) {
-    GRAMMAR_FOREACH(child, owner) {
+/* Reads the motions among the children of `element`, one after another. */
+static double read_sequence(const Scope *scope, Element element, double start) {
+    GRAMMAR_FOREACH(child, element.node) {
         start = read_motion(scope, child, start);
     }
     return start;
@@ -87,8 +87,7 @@ static Vec3d read_zigzag(Element element, Vec3d across) {
     return vec3d_scale(across, zigzags ? zigzag_metres[attribute_size(element, "zigzag_size")] : 0);
 }
 
-static double read_line(const Scope *scope, const XmlNode *node, double start) {
-    Element element = element_of(scope, node);
+static double read_line(const Scope *scope, Element element, double start) {
     Size size = attribute_size(element, "size");
     StepStroke line = {read_direction(element, "direction", "second_direction"),
                        .metres = line_metres[size]};
@@ -104,7 +103,7 @@ static double read_line(const Scope *scope, const XmlNode *node, double start) {
     Vec3d across = fabs(line.direction.left) > 0.5 ? UPWARD : LEFTWARD;
     across = basis_to_signer(basis_by_yaw(line.direction), slant ? slant->local : across);
     line.zigzag = read_zigzag(element, vec3d_unit(across));
-    return add_stroke(scope, node, line, start, line_seconds[size]);
+    return add_stroke(scope, element.node, line, start, line_seconds[size]);
 }
 
 static double read_clock_degrees(Element element, const char *name, double otherwise) {
@@ -112,8 +111,7 @@ static double read_clock_degrees(Element element, const char *name, double other
     return local.left != 0 || local.up != 0 ? round(clock_degrees(local)) : otherwise;
 }
 
-static double read_circle(const Scope *scope, const XmlNode *node, double start) {
-    Element element = element_of(scope, node);
+static double read_circle(const Scope *scope, Element element, double start) {
     Size size = attribute_size(element, "size");
     StepStroke circle = {read_direction(element, "axis", "second_axis"),
                          .metres = radius_metres[size]};
@@ -133,11 +131,11 @@ static double read_circle(const Scope *scope, const XmlNode *node, double start)
         circle.axis_ratio = axis_ratios[attribute_size(element, "ellipse_size")];
     }
     circle.zigzag = read_zigzag(element, circle.direction);
-    return add_stroke(scope, node, circle, start,
+    return add_stroke(scope, element.node, circle, start,
                       turn_seconds[size] * fmax(circle.sweep_degrees / 360, least_turns));
 }
 
-static double read_cross(const Scope *scope, const XmlNode *node, double start) {
+static double read_cross(const Scope *scope, Element element, double start) {
     static const struct Cross {
         const char *name;
         Vec3d legs[3]; /* in lengths of one bar */
@@ -145,14 +143,13 @@ static double read_cross(const Scope *scope, const XmlNode *node, double start) 
         {"plus", {{0, -1, 0}, {0.5, 0.5, 0}, {-1, 0, 0}}},
         {"x", {{-0.7, -0.7, 0}, {0, 0.7, 0}, {0.7, -0.7, 0}}},
     };
-    Element element = element_of(scope, node);
     Size size = attribute_size(element, "size");
     const struct Cross *cross = attribute_row(element, "cross", TABLE(crosses));
     cross = cross ? cross : &crosses[0];
     for (size_t i = 0; i < COUNT_OF(cross->legs); i++) {
         StepStroke line = {vec3d_unit(cross->legs[i]),
                            .metres = vec3d_length(cross->legs[i]) * line_metres[size]};
-        start = add_stroke(scope, node, line, start, line_seconds[size]);
+        start = add_stroke(scope, element.node, line, start, line_seconds[size]);
     }
     return start;
 }
@@ -172,7 +169,7 @@ static double add_oscillation(const Scope *scope, const XmlNode *node, StepOscil
     return time.end;
 }
 
-static double read_wrist_motion(const Scope *scope, const XmlNode *node, double start) {
+static double read_wrist_motion(const Scope *scope, Element element, double start) {
     static const Word modes[] = {
         {"nodding", WRIST_NOD},
         {"swinging", WRIST_SWING},
@@ -180,19 +177,18 @@ static double read_wrist_motion(const Scope *scope, const XmlNode *node, double 
         {"stircw", WRIST_NOD | WRIST_SWING},
         {"stirccw", WRIST_NOD | WRIST_SWING | WRIST_REVERSED},
     };
-    Element element = element_of(scope, node);
     attribute_require(element, "motion");
     StepOscillation wrist = {attribute_word(element, "motion", TABLE(modes), 0),
                              .hertz = wrist_hertz};
     wrist.intensity = wrist_intensities[attribute_size(element, "size")];
-    return wrist.wrist_mode ? add_oscillation(scope, node, wrist, start) : start;
+    return wrist.wrist_mode ? add_oscillation(scope, element.node, wrist, start) : start;
 }
 
-static double read_fingerplay(const Scope *scope, const XmlNode *node, double start) {
+static double read_fingerplay(const Scope *scope, Element element, double start) {
     StepOscillation play = {.intensity = finger_intensity, .hertz = finger_hertz};
-    play.fingers = attribute_digits(element_of(scope, node), "digits");
-    play.exempted = attribute_digits(element_of(scope, node), "exempteddigits");
-    return add_oscillation(scope, node, play, start);
+    play.fingers = attribute_digits(element, "digits");
+    play.exempted = attribute_digits(element, "exempteddigits");
+    return add_oscillation(scope, element.node, play, start);
 }
 
 /* ---- Motions that end at a target ---- */
@@ -237,19 +233,19 @@ static void end_strokes_at_targets(StepList *steps, size_t first) {
     }
 }
 
-static double read_targeted(const Scope *scope, const XmlNode *node, double start) {
+static double read_targeted(const Scope *scope, Element element, double start) {
     size_t first = scope->steps->count;
     Scope inner = *scope;
     inner.opposes_lines = false;
-    Interval whole = {start, read_sequence(&inner, node, start)};
+    Interval whole = {start, read_sequence(&inner, element, start)};
     whole.end = whole.end > start ? whole.end : start + posture_change_seconds;
     Interval last_stroke = whole;
     FOR_STEPS_FROM(step, scope->steps, first) {
         last_stroke.start =
             fmax(last_stroke.start, step->kind == STEP_STROKE ? step->time.start : 0);
     }
-    postures_read_locations(scope, node, last_stroke);
-    postures_read_handconfigs(scope, node, whole);
+    postures_read_locations(scope, element.node, last_stroke);
+    postures_read_handconfigs(scope, element.node, whole);
     end_strokes_at_targets(scope->steps, first);
     return whole.end;
 }
@@ -257,20 +253,20 @@ static double read_targeted(const Scope *scope, const XmlNode *node, double star
 /* ---- Motions that are made of others ---- */
 
 /* <par_motion> or <split_motion>. Each child is stretched to last as long as the longest. */
-static double read_parallel(const Scope *scope, const XmlNode *node, double start) {
+static double read_parallel(const Scope *scope, Element element, double start) {
     typedef struct {
         size_t first; /* the index of its first step */
         double end;
     } Child;
-    bool is_split = xml_is(node, "split_motion");
+    bool is_split = xml_is(element.node, "split_motion");
 
     /* Beside a circle or a repetition, a line carries both hands along together. */
     Scope inner = *scope;
-    inner.opposes_lines &=
-        !xml_has_child(node, "circularmotion") && !xml_has_child(node, "rpt_motion");
+    inner.opposes_lines &= !xml_has_child(element.node, "circularmotion") &&
+                           !xml_has_child(element.node, "rpt_motion");
     ARRAY(Child) children = {0};
     Interval whole = {start, start};
-    GRAMMAR_FOREACH(motion, node) {
+    GRAMMAR_FOREACH(motion, element.node) {
         Scope own = is_split ? scope_of_split(scope, children.count) : inner;
         Child child = {.first = scope->steps->count};
         child.end = read_motion(&own, motion, start);
@@ -288,15 +284,14 @@ static double read_parallel(const Scope *scope, const XmlNode *node, double star
     return whole.end;
 }
 
-static double read_repeated(const Scope *scope, const XmlNode *node, double start) {
-    Element element = element_of(scope, node);
+static double read_repeated(const Scope *scope, Element element, double start) {
     Scope inner = *scope;
     inner.opposes_lines = false;
     inner.opposes_cycles |=
         attribute_flag(element, "alternating") || attribute_flag(element, "second_alternating");
     size_t first = scope->steps->count;
-    Interval time = {start, read_sequence(&inner, node, start)};
-    return repetition_read(scope, node, first, time, inner.opposes_cycles);
+    Interval time = {start, read_sequence(&inner, element, start)};
+    return repetition_read(scope, element, first, time, inner.opposes_cycles);
 }
 
 /* ---- Any motion ---- */
@@ -304,7 +299,7 @@ static double read_repeated(const Scope *scope, const XmlNode *node, double star
 /* <nomotion> is an empty sequence, and <changeposture> a targeted motion with nothing in it. */
 static const struct MotionRow {
     const char *name;
-    double (*read)(const Scope *scope, const XmlNode *node, double start);
+    double (*read)(const Scope *scope, Element element, double start);
 } motion_rows[] = {
     {"directedmotion", read_line},   {"circularmotion", read_circle},
     {"crossmotion", read_cross},     {"wristmotion", read_wrist_motion},
@@ -340,7 +335,7 @@ static double read_motion(const Scope *scope, const XmlNode *node, double start)
         }
     }
     size_t first = scope->steps->count;
-    Interval time = {start, row->read(scope, node, start)};
+    Interval time = {start, row->read(scope, element, start)};
     return steps_speed_up(scope->steps, first, time, speed) + pause_seconds;
 }
 
@@ -405,7 +400,7 @@ static double read_part(Element part, StepList *steps, Interval approach) {
     postures_read_handconfigs(&shaping, manual, approach);
     postures_read_locations(&scope, manual, approach);
     size_t first_motion = steps->count;
-    double end = read_sequence(&scope, manual, approach.end);
+    double end = read_sequence(&scope, part, approach.end);
     finish_part(&scope, manual, first, first_motion);
     return end > approach.end ? end : end + still_seconds;
 }

@@ -53,7 +53,7 @@ static inline Scope scope_of_split(const Scope *scope, size_t index) {
 void postures_read_handconfigs(const Scope *scope, const XmlNode *owner, Interval time);
 void postures_read_locations(const Scope *scope, const XmlNode *owner, Interval time);
 
-/* Repeats the steps from index `first` on, which take `time`, as the attributes of `node` say.
+/* Repeats the steps from index `first` on, which take `time`, as the attributes of `element` say.
  * With `alternates`, the hands are out of phase. Returns when the last pass ends. */
-double repetition_read(const Scope *scope, const XmlNode *node, size_t first, Interval time,
+double repetition_read(const Scope *scope, Element element, size_t first, Interval time,
                        bool alternates);

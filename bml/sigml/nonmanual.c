@@ -20,13 +20,13 @@ typedef struct {
     double most_amount;
 } ActionForm;
 
-static const ActionForm face_form = {"faceLexeme", "lexeme", &lexemes, "attackPeak", "amount", 4},
-                        head_form = {"head", "lexeme", &head_lexemes, "ready", "amount", 4},
-                        gaze_form = {"gaze", "target", &gaze_targets, "ready", NULL, 0},
-                        body_form = {"gesture",    "bodyMovement", &body_movements,
-                                     "attackPeak", "amount",       4},
-                        raise_form = {"gesture", "hand", &sides, "attackPeak", "shoulderRaise", 1},
-                        hunch_form = {"gesture", "hand", &sides, "attackPeak", "shoulderHunch", 1};
+static const ActionForm face_form = {"faceLexeme", "lexeme", &lexemes, "attackPeak", "amount", 4};
+static const ActionForm head_form = {"head", "lexeme", &head_lexemes, "ready", "amount", 4};
+static const ActionForm gaze_form = {"gaze", "target", &gaze_targets, "ready", NULL, 0};
+static const ActionForm raise_form = {"gesture", "hand", &sides, "attackPeak", "shoulderRaise", 1};
+static const ActionForm hunch_form = {"gesture", "hand", &sides, "attackPeak", "shoulderHunch", 1};
+static const ActionForm body_form = {"gesture",    "bodyMovement", &body_movements,
+                                     "attackPeak", "amount",       4};
 
 typedef struct {
     const ActionForm *form; /* NULL past a code's last action */

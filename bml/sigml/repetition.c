@@ -281,11 +281,10 @@ static double read_growth(Element element, const char *name, const char *size_na
     return pow(growth_factors[attribute_size(element, size_name)], exponent);
 }
 
-double repetition_read(const Scope *scope, const XmlNode *node, size_t first, Interval time,
+double repetition_read(const Scope *scope, Element element, size_t first, Interval time,
                        bool alternates) {
     assert(first <= scope->steps->count);
-    Element element = element_of(scope, node);
-    Original original = {scope->steps, node, first, scope->steps->count, time};
+    Original original = {scope->steps, element.node, first, scope->steps->count, time};
     const struct Pattern *named = attribute_row(element, "repetition", TABLE(patterns));
     Repetition repetition = {.pattern = named ? named : &patterns[0]};
     double metres = shift_metres[attribute_size(element, "baseshift_size")];
@@ -309,7 +308,8 @@ double repetition_read(const Scope *scope, const XmlNode *node, size_t first, In
     }
     double end = repeat(scope, &original, repetition);
     if (second) {
-        original = (Original){scope->steps, node, first, scope->steps->count, {time.start, end}};
+        original.end = scope->steps->count;
+        original.time.end = end;
         end = repeat(scope, &original, (Repetition){second, .growth = 1, .shift_growth = 1});
     }
     return end + (repetition.takes_turns

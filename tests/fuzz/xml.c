@@ -1,5 +1,5 @@
 /* The input is an XML message, in any encoding. It is played, and read as a dictionary's file. */
-#include "base/xml/encoding.h"
+#include "base/xml/document.h"
 #include "bml/sigml/dictionary.h"
 #include "tests/fuzz/support/checks.h"
 #include "tests/fuzz/support/show.h"
