@@ -139,15 +139,17 @@ void grammar_check(Lowering *lowering, const XmlNode *sign) {
 
 /* ---- Attributes ---- */
 
-static const char *const *row_at(NameTable table, size_t index) {
-    return (const char *const *)((const char *)table.rows + index * table.row_size);
+static const char *name_at(NameTable table, size_t index) {
+    const char *name = NULL;
+    memcpy((void *)&name, (const char *)table.rows + index * table.row_size, sizeof name);
+    return name;
 }
 
 const void *name_table_find(NameTable table, const char *name) {
     Token token = token_of(name);
     for (size_t i = 0; i < table.count; i++) {
-        if (token_is(token, *row_at(table, i))) {
-            return (const void *)row_at(table, i);
+        if (token_is(token, name_at(table, i))) {
+            return (const char *)table.rows + i * table.row_size;
         }
     }
     return NULL;
@@ -177,7 +179,7 @@ const void *attribute_row(Element element, const char *name, NameTable table) {
     if (text && !row && !report_is_full(element.lowering->report)) {
         Nearest nearest = {.token = token_of(text)};
         for (size_t i = 0; i < table.count; i++) {
-            nearest_offer(&nearest, *row_at(table, i));
+            nearest_offer(&nearest, name_at(table, i));
         }
         lowering_warn(element.lowering, element.node,
                       "%s=\"%s\" of <%s> is unknown, and is ignored; the nearest is \"%s\"", name,
