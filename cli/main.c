@@ -3,7 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/io/print.h"
 #include "cli/loading/input.h"
-#include "cli/loading/resources.h"
+#include "cli/loading/load.h"
 #include "server/protocol/request.h"
 #include "server/voice/worker.h"
 

@@ -10,7 +10,7 @@ cli_sources += files(
   'io/print.c',
   'loading/avatars.c',
   'loading/input.c',
-  'loading/resources.c',
+  'loading/load.c',
   'main.c',
   'options/options.c',
 )

@@ -1,7 +1,5 @@
 #include "realizer/character.h"
 
-#include "bml/timeline/heard.h"
-
 #include <assert.h>
 
 BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
@@ -58,7 +56,7 @@ void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former) 
 /* What holds on under a number of its own counts as a block to the body. */
 static uint64_t holder_of(const Block *block, const Behaviour *behaviour) {
     const int serial_bits = 48;
-    return block->serial | (uint64_t)behaviour->holder << serial_bits;
+    return block->serial | (uint64_t)behaviour->hold_id << serial_bits;
 }
 
 static void let_go(BmlCharacter *character, Interruption interruption) {
@@ -71,7 +69,7 @@ static void interrupt_block(BmlCharacter *character, const Block *block) {
     let_go(character, (Interruption){block->serial, block->end});
     for (size_t i = 0; block->scheduler && i < block->script->behaviours.count; i++) {
         const Behaviour *behaviour = &block->script->behaviours.items[i];
-        if (behaviour->releases_holder) {
+        if (behaviour->releases_hold) {
             let_go(character, (Interruption){holder_of(block, behaviour), block->end});
         }
     }
@@ -127,7 +125,7 @@ static void return_to_neutral(BmlCharacter *character, const Block *block) {
 static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) {
     const Block *block = event.block;
     assert(event.time <= character->now);
-    if (event.kind == EVENT_GAVE_UP) {
+    if (event.kind == EVENT_TIMEOUT) {
         return false;
     }
     *progress = (BmlProgress){
@@ -158,7 +156,7 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
     const Behaviour *behaviour = event.cue->behaviour;
     if (event.cue->sync == SYNC_START) {
         start_behaviour(character, behaviour, block);
-    } else if (event.cue->sync == SYNC_RELAX && behaviour->releases_holder) {
+    } else if (event.cue->sync == SYNC_RELAX && behaviour->releases_hold) {
         let_go(character, (Interruption){holder_of(block, behaviour), event.time});
     }
     progress->behaviour = behaviour->id;

@@ -63,7 +63,7 @@ static BmlOutcome stop(BmlCharacter *character, const BmlMessage *message) {
     return BML_NO_SUCH_BLOCK;
 }
 
-static BmlOutcome feed(BmlCharacter *character, Awaited awaited, const Chunk *chunk) {
+static BmlOutcome feed(BmlCharacter *character, PendingVoice awaited, const Chunk *chunk) {
     const size_t most_growth = 2; /* 8-bit audio is kept as 16-bit */
     size_t bytes = most_growth * chunk_bytes(chunk);
     if (bytes > 0 &&
@@ -80,7 +80,7 @@ static BmlOutcome feed(BmlCharacter *character, Awaited awaited, const Chunk *ch
 }
 
 static BmlOutcome add_chunk(BmlCharacter *character, const BmlMessage *message) {
-    Awaited awaited = timeline_find_awaited(&character->timeline, 0, block_name(message));
+    PendingVoice awaited = timeline_find_voice(&character->timeline, 0, block_name(message));
     if (awaited.block) {
         return feed(character, awaited, &message->chunk);
     }
@@ -143,9 +143,9 @@ static const VoicePlayback *most_urgent_text(const Timeline *timeline) {
     BmlTime best_due = BML_NEVER;
     BmlTime queue_end = 0;
     const Block *block = NULL;
-    TAILQ_FOREACH(block, &timeline->unheard, unheard_link) {
+    TAILQ_FOREACH(block, &timeline->awaiting_audio, audio_link) {
         BmlTime start =
-            block->stage == STAGE_BEHIND ? later(block->start, queue_end) : block->start;
+            block->stage == STAGE_BLOCKED ? later(block->start, queue_end) : block->start;
         ARRAY_FOREACH(item, *scheduler_playbacks(block->scheduler)) {
             const Voice *voice = (*item)->voice;
             queue_end = later(queue_end, start + (BmlTime)voice->marks.words.count * usual_word);
@@ -172,8 +172,8 @@ BmlOutcome bml_character_add_sentence(BmlCharacter *character, uint64_t ticket,
     Timeline *timeline = &character->timeline;
     character_wake(character);
     report_clear(&character->issues);
-    Awaited awaited =
-        ticket ? timeline_find_awaited(timeline, ticket, (BlockName){0}) : (Awaited){0};
+    PendingVoice awaited =
+        ticket ? timeline_find_voice(timeline, ticket, (BlockName){0}) : (PendingVoice){0};
     if (!awaited.block) {
         return BML_NO_SUCH_BLOCK;
     }

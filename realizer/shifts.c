@@ -94,7 +94,7 @@ static void add_face(Shifts *shifts, Shift shift, const Behaviour *behaviour) {
 
 static void add_gaze(Shifts *shifts, Shift shift, const Behaviour *behaviour) {
     const Gaze *gaze = &behaviour->gaze;
-    const Focus *target = &gaze->target;
+    const AimTarget *target = &gaze->target;
     shift.sets = (gaze->head_only ? 0 : SETS_EYES) |
                  (gaze->influence >= INFLUENCE_HEAD || gaze->head_only ? SETS_HEAD : 0) |
                  (gaze->influence >= INFLUENCE_NECK ? SETS_NECK : 0) |

@@ -66,7 +66,7 @@ static const char *element_of(const Behaviour *behaviour) {
         [KIND_GAZE] = {"gaze", "gazeShift"},
         [KIND_HEAD] = {"head"},
         [KIND_SPEECH] = {"speech"},
-        [KIND_ROUTINE] = {"gesture"},
+        [KIND_NAMED_GESTURE] = {"gesture"},
         [KIND_POINTING] = {"pointing"},
         [KIND_POSTURE] = {"posture", "postureShift"},
         [KIND_WAIT] = {"wait"},

@@ -24,7 +24,7 @@ static void add_pin(Entry *entry, Sync sync, TimeValue given, const Path *path) 
 }
 
 static bool has_own_pace(BehaviourKind kind) {
-    return kind_is_routine(kind) || kind == KIND_POINTING;
+    return kind_is_composite(kind) || kind == KIND_POINTING;
 }
 
 static bool has_own_length(BehaviourKind kind) {
@@ -66,12 +66,10 @@ bool entry_read_timing(Entry *entry) {
         bool is_anchor =
             timing.points[sync].key &&
             (sync == SYNC_START || (!timing.duration.key && !has_own_length(behaviour->kind)));
-        behaviour->is_anchored |= is_anchor;
         behaviour->anchors |= (unsigned)is_anchor << sync;
     }
     if (has_reference || has_own_pace(behaviour->kind)) {
         take_pins(entry, &timing, has_reference);
-        behaviour->is_anchored = false;
         behaviour->anchors = 0;
     }
     return timing_resolve(timing, behaviour->kind, behaviour->shift, entry->reader.report,

@@ -29,7 +29,7 @@
 #define SYNC(member) AT(SYNC, member), RANGE(0, MAX_SYNC_SECONDS)
 #define SECONDS(member, most) AT(TIME, member), RANGE(0, most)
 #define METRES RANGE(-MAX_METRES, MAX_METRES), .strict = true
-#define AIM(member) AT(CUSTOM, member), .read = notation_focus, .write = notation_write_focus, METRES, .schema = "{'$ref':'#/definitions/aim'}"
+#define AIM(member) AT(CUSTOM, member), .read = notation_aim_target, .write = notation_write_aim_target, METRES, .schema = "{'$ref':'#/definitions/aim'}"
 #define TIMINGS(tier) AT(CUSTOM, chunk.tiers[tier]), .read = chunk_read_timings, .fallback = (tier), .schema = "{'$ref':'#/definitions/timings'}"
 
 /* The same keys begin a speech and carry it on in a chunk. */
@@ -157,7 +157,7 @@ static const Field hand_fields[] = {
     {0},
 };
 
-static const Field routine_fields[] = {
+static const Field named_gesture_fields[] = {
     {"lexeme", "A gesture of the library, such as WAVE.", AT(TEXT, name), .required = true},
     {0},
 };
@@ -330,7 +330,7 @@ const Form behaviour_forms[KIND_COUNT] = {
     [KIND_SPEECH] = {.tables = {identity_fields, span_fields, speech_fields, voice_fields}},
     [KIND_GESTURE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, gesture_fields}},
     [KIND_ANIMATION] = {.tables = {identity_fields, span_fields, animation_fields}},
-    [KIND_ROUTINE] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, routine_fields, hand_fields}},
+    [KIND_NAMED_GESTURE] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, named_gesture_fields, hand_fields}},
     [KIND_POINTING] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, pointing_fields, hand_fields}},
     [KIND_SIGN] = {.tables = {sign_fields, span_fields, hold_fields}},
     [KIND_POSTURE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, posture_fields}},

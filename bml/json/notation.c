@@ -205,8 +205,8 @@ bool notation_position(Value value, void *out) {
     return position->given;
 }
 
-bool notation_focus(Value value, void *out) {
-    Focus *focus = out;
+bool notation_aim_target(Value value, void *out) {
+    AimTarget *focus = out;
     if (cJSON_IsArray(value.json)) {
         return notation_position(value, &focus->position);
     }
@@ -291,9 +291,9 @@ cJSON *notation_write_contact(const Field *field, const void *member) {
     return cJSON_CreateString(text);
 }
 
-cJSON *notation_write_focus(const Field *field, const void *member) {
+cJSON *notation_write_aim_target(const Field *field, const void *member) {
     (void)field;
-    const Focus *focus = member;
+    const AimTarget *focus = member;
     if (focus->position.given) {
         return json_floats(focus->position.metres, 3);
     }

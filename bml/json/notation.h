@@ -17,7 +17,7 @@ typedef ARRAY(LexemeEntry) LexemeEntries;
 bool notation_sync(Value value, void *out);     /* TimeValue, which may be a reference */
 bool notation_tag(Value value, void *out);      /* char *, owned: a string or an integer, as JSON */
 bool notation_position(Value value, void *out); /* Position */
-bool notation_focus(Value value, void *out);    /* Focus */
+bool notation_aim_target(Value value, void *out);     /* Focus */
 bool notation_direction(Value value, void *out);      /* Direction */
 bool notation_flat_direction(Value value, void *out); /* Direction, without in or out */
 bool notation_finger(Value value, void *out);         /* int */
@@ -34,7 +34,7 @@ cJSON *notation_write_finger(const Field *field, const void *member);
 cJSON *notation_write_fingers(const Field *field, const void *member);
 cJSON *notation_write_bend(const Field *field, const void *member);
 cJSON *notation_write_contact(const Field *field, const void *member);
-cJSON *notation_write_focus(const Field *field, const void *member);
+cJSON *notation_write_aim_target(const Field *field, const void *member);
 
 /* The `make_schema` of those fields whose schema depends on their row. */
 cJSON *notation_position_schema(const Field *field);

@@ -1,9 +1,9 @@
 #include "bml/json/read_behaviour.h"
 
 #include "base/json/lookup.h"
-#include "bml/model/routine.h"
 #include "bml/json/read_sign.h"
 #include "bml/json/read_speech.h"
+#include "bml/model/composite.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -20,7 +20,8 @@ static bool finish_sign(Entry *entry) {
 
 /* ---- Face ---- */
 
-/* A lexeme that has left and right variants becomes the variant; any other is masked to that side. */
+/* A lexeme that has left and right variants becomes the variant; any other is masked to that side.
+ */
 static LexemeUse use_on_side(Lexeme lexeme, Side side, float amount) {
     for (const ActionUnit *unit = action_units; side != SIDE_BOTH && unit->number; unit++) {
         if (unit->both == lexeme && unit->left != unit->right) {
@@ -196,13 +197,13 @@ static Hand hand_of(const BehaviourFields *fields) {
     return fields->hand ? fields->hand : fields->mode;
 }
 
-static bool finish_routine(Entry *entry) {
-    Routine *routine = &entry->fields.behaviour.routine;
-    routine->hand = hand_of(&entry->fields);
-    routine->script = lexicon_find(entry->context->gestures, entry->fields.name);
-    if (routine->script) {
-        routine_find_phases(routine->script, routine->phases);
-        entry_set_pace(entry, routine->phases);
+static bool finish_named_gesture(Entry *entry) {
+    Composite *composite = &entry->fields.behaviour.composite;
+    composite->hand = hand_of(&entry->fields);
+    composite->script = lexicon_find(entry->context->gestures, entry->fields.name);
+    if (composite->script) {
+        composite_find_phases(composite->script, composite->phases);
+        entry_set_pace(entry, composite->phases);
         return true;
     }
     Names names = lexicon_names(entry->context->gestures);
@@ -218,7 +219,7 @@ static bool finish_routine(Entry *entry) {
 
 /* A name that is no direction has to have been placed by the time that the block is accepted. */
 static bool finish_aimed(Entry *entry) {
-    const Focus *focus = behaviour_focus(&entry->fields.behaviour);
+    const AimTarget *focus = behaviour_aim_target(&entry->fields.behaviour);
     if (*focus->name && !focus->direction) {
         entry->fields.behaviour.target_place = path_text(PATH_OF(entry, "target"));
     }
@@ -311,7 +312,7 @@ static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
         [KIND_SPEECH] = entry_finish_speech,
         [KIND_GESTURE] = finish_gesture,
         [KIND_ANIMATION] = finish_animation,
-        [KIND_ROUTINE] = finish_routine,
+        [KIND_NAMED_GESTURE] = finish_named_gesture,
         [KIND_POINTING] = finish_pointing,
         [KIND_POSTURE] = finish_posture,
         [KIND_STATE] = finish_state,
@@ -326,7 +327,7 @@ static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
     Behaviour *behaviour = &entry->fields.behaviour;
     behaviour->kind = (BehaviourKind)(type & TYPE_KIND_MASK);
     if (behaviour->kind == KIND_GESTURE && is_named_gesture(json)) {
-        behaviour->kind = KIND_ROUTINE;
+        behaviour->kind = KIND_NAMED_GESTURE;
     }
     Form form = behaviour_forms[behaviour->kind];
     form.other_keys = scope.other_keys;

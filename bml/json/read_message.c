@@ -46,8 +46,8 @@ static bool holds_behaviours(const cJSON *object) {
 static void count_towards_limits(MessageReader *reading, const Behaviour *behaviour) {
     if (behaviour->kind == KIND_FACE && behaviour->face.lexemes.count > 0) {
         reading->size += behaviour->face.lexemes.count - 1;
-    } else if (kind_is_routine(behaviour->kind)) {
-        reading->size += behaviour->routine.script->behaviours.count;
+    } else if (kind_is_composite(behaviour->kind)) {
+        reading->size += behaviour->composite.script->behaviours.count;
     } else if (behaviour->kind == KIND_CONSTRAINT) {
         reading->size += behaviour->pins.count;
     } else if (behaviour->kind == KIND_SPEECH && behaviour->speech.voice_spec) {

@@ -96,15 +96,15 @@ static void take_behaviours(Lowering *lowering, BehaviourReader *read, Script *s
 /* Returns whether the sign can be played. */
 static bool add_sign(Entry *entry, BehaviourReader *read, Sentence *sentence,
                      const FoundSign *found, bool is_last) {
-    Routine *routine = &entry->fields.behaviour.routine;
+    Composite *composite = &entry->fields.behaviour.composite;
     const XmlNode *sign = found->headword->sign;
     double start = sentence->end;
     Report report = {0};
     Lowering lowering = lowering_begin(entry->context, sign, &report);
     bool plays = sentence_add(sentence, &lowering, sign, is_last);
     if (plays) {
-        take_behaviours(&lowering, read, routine->script);
-        mark_gloss(routine->glosses, found->gloss, start);
+        take_behaviours(&lowering, read, composite->script);
+        mark_gloss(composite->glosses, found->gloss, start);
     }
     pass_on_issues(entry, &lowering, &found->path, found->headword->file);
     lowering_clear(&lowering);
@@ -114,23 +114,24 @@ static bool add_sign(Entry *entry, BehaviourReader *read, Sentence *sentence,
 /* Past MAX_SCHEDULED the block is refused, so the rest would be wasted work. Returns whether all
  * are played. */
 static bool compose(Entry *entry, BehaviourReader *read, const FoundSigns *found_signs) {
-    Routine *routine = &entry->fields.behaviour.routine;
-    *routine = (Routine){script_create(), HAND_DOMINANT, .glosses = memory_allocate(sizeof(Marks))};
+    Composite *composite = &entry->fields.behaviour.composite;
+    *composite =
+        (Composite){script_create(), HAND_DOMINANT, .glosses = memory_allocate(sizeof(Marks))};
     Sentence sentence = {.speed = entry->fields.speed};
     bool are_played = true;
-    for (size_t i = 0; i < found_signs->count && routine->script->behaviours.count <= MAX_SCHEDULED;
-         i++) {
+    for (size_t i = 0;
+         i < found_signs->count && composite->script->behaviours.count <= MAX_SCHEDULED; i++) {
         are_played &=
             add_sign(entry, read, &sentence, &found_signs->items[i], i + 1 == found_signs->count);
     }
-    script_seal(routine->script, 0);
-    BmlTime end = routine->script->length;
+    script_seal(composite->script, 0);
+    BmlTime end = composite->script->length;
     BmlTime relax = earlier(time_from_seconds(sentence.end), end);
     for (Sync sync = SYNC_READY; sync < SYNC_END; sync++) {
-        routine->phases[sync] =
+        composite->phases[sync] =
             sync < SYNC_STROKE_END ? earlier(time_from_seconds(sentence.ready), relax) : relax;
     }
-    routine->phases[SYNC_END] = end;
+    composite->phases[SYNC_END] = end;
     return are_played;
 }
 
@@ -152,10 +153,10 @@ bool entry_finish_sign(Entry *entry, BehaviourReader *read) {
     if (!is_whole && behaviour->is_required) {
         return reader_refuse(entry->reader, path, "a required sentence needs all of its signs");
     }
-    if (behaviour->routine.script->length == 0) {
+    if (behaviour->composite.script->length == 0) {
         return reader_refuse(entry->reader, path, "there is no sign here that can be played");
     }
     behaviour->id = behaviour->id ? behaviour->id : memory_copy_text("sign");
-    entry_set_pace(entry, behaviour->routine.phases);
+    entry_set_pace(entry, behaviour->composite.phases);
     return true;
 }

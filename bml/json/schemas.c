@@ -13,7 +13,7 @@ static const char *const kind_names[KIND_COUNT] = {
     [KIND_SPEECH] = "speech",
     [KIND_GESTURE] = "gesture",
     [KIND_ANIMATION] = "animation",
-    [KIND_ROUTINE] = "namedGesture",
+    [KIND_NAMED_GESTURE] = "namedGesture",
     [KIND_POINTING] = "pointing",
     [KIND_POSTURE] = "posture",
     [KIND_STATE] = "state",
@@ -30,8 +30,9 @@ static cJSON *message_schema(MessageKind kind) {
 /* One type has two forms: a gesture may be written out, or named. */
 static cJSON *of_kind(BehaviourKind kind) {
     cJSON *form = schema_reference(kind_names[kind]);
-    return kind == KIND_GESTURE ? schema_any_of(form, schema_reference(kind_names[KIND_ROUTINE]))
-                                : form;
+    return kind == KIND_GESTURE
+               ? schema_any_of(form, schema_reference(kind_names[KIND_NAMED_GESTURE]))
+               : form;
 }
 
 static cJSON *with_timings(cJSON *all) {
@@ -62,7 +63,7 @@ static cJSON *definitions(void) {
     schema_with(all, "behaviour", behaviour);
     for (BehaviourKind kind = 0; kind < KIND_COUNT; kind++) {
         cJSON *types = schema_some_words(&behaviour_types, TYPE_KIND_MASK,
-                                         kind == KIND_ROUTINE ? KIND_GESTURE : (int)kind);
+                                         kind == KIND_NAMED_GESTURE ? KIND_GESTURE : (int)kind);
         schema_with(all, kind_names[kind], schema_typed_object(&behaviour_forms[kind], types));
         schema_or_else(behaviour, schema_reference(kind_names[kind]));
     }

@@ -22,9 +22,9 @@ enum {
     MAX_BLOCK_MARKS = 20000, /* and words */
 
     /* On one character. */
-    MAX_OPEN_BLOCKS = 100,     /* that may start, but whose ends are not known */
-    MAX_UNHEARD_BLOCKS = 1000, /* that await audio */
-    MAX_UNSCHEDULED = 20000,   /* behaviours and references in blocks whose ends are not known */
+    MAX_OPEN_BLOCKS = 100,            /* that may start, but whose ends are not known */
+    MAX_BLOCKS_AWAITING_AUDIO = 1000, /* that await audio */
+    MAX_UNSCHEDULED = 20000, /* behaviours and references in blocks whose ends are not known */
     MAX_TARGETS = BML_MAX_TARGETS,
 };
 

@@ -1,6 +1,6 @@
 #include "bml/model/behaviour.h"
 
-const Focus *behaviour_focus(const Behaviour *behaviour) {
+const AimTarget *behaviour_aim_target(const Behaviour *behaviour) {
     if (behaviour->kind == KIND_GAZE) {
         return &behaviour->gaze.target;
     }
@@ -9,13 +9,13 @@ const Focus *behaviour_focus(const Behaviour *behaviour) {
 
 bool behaviour_needs_scheduler(const Behaviour *behaviour) {
     return behaviour->pins.count > 0 || behaviour->target_place ||
-           kind_is_routine(behaviour->kind) ||
+           kind_is_composite(behaviour->kind) ||
            (behaviour->kind == KIND_SPEECH && behaviour->speech.voice_spec);
 }
 
-BmlTime routine_time(const Behaviour *routine, BmlTime written, bool is_arrival) {
-    const BmlTime *from = routine->routine.phases;
-    const BmlTime *to = routine->sync;
+BmlTime composite_time(const Behaviour *composite, BmlTime written, bool is_arrival) {
+    const BmlTime *from = composite->composite.phases;
+    const BmlTime *to = composite->sync;
     Sync next = SYNC_START;
     while (next < SYNC_COUNT && (is_arrival ? from[next] < written : from[next] <= written)) {
         next++;

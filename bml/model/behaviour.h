@@ -30,11 +30,11 @@ typedef struct {
     char name[MAX_NAME_BYTES + 1];
     Position position;
     DirectionWord direction;
-} Focus;
+} AimTarget;
 
 typedef struct {
     Influence influence;
-    Focus target;
+    AimTarget target;
     DirectionWord offset_direction;
     float offset_degrees;
     bool head_only;
@@ -64,10 +64,10 @@ typedef struct {
     Hand hand;                  /* HAND_NONE if the message gave none */
     BmlTime phases[SYNC_COUNT]; /* its sync points, at the script's own pace */
     Marks *glosses;             /* where each sign begins, at that pace; NULL for a gesture */
-} Routine;
+} Composite;
 
 typedef struct {
-    Focus target;
+    AimTarget target;
     Hand hand; /* HAND_NONE for the one on the target's side */
 } Pointing;
 
@@ -109,15 +109,14 @@ typedef struct {
 
     /* For the scheduler. If there are pins, `sync` gives only the behaviour's natural pace. */
     Pins pins;        /* in the order of their points */
-    bool is_anchored; /* the message gave it times, so it is not delayed to suit others */
     unsigned anchors; /* bit n: the message gave sync point n as a number, so it stays put */
     char *place; /* in the message, for later warnings; NULL inside a named gesture or a sign */
     char *target_place; /* in the message, of a target that has to have been placed */
 
     /* From the scheduler. A behaviour that begins before its end is known holds its pose under a
      * number of its own, so that it can be released at `relax` without the rest of its block. */
-    uint16_t holder;
-    bool releases_holder;
+    uint16_t hold_id;
+    bool releases_hold;
 
     union {
         Face face;
@@ -126,7 +125,7 @@ typedef struct {
         Speech speech;
         Gesture gesture;
         Animation animation;
-        Routine routine;
+        Composite composite;
         Pointing pointing;
         BodyPosture posture;
         StateChange state_change;
@@ -134,16 +133,16 @@ typedef struct {
     };
 } Behaviour;
 
-static inline bool kind_is_routine(BehaviourKind kind) {
-    return kind == KIND_ROUTINE || kind == KIND_SIGN;
+static inline bool kind_is_composite(BehaviourKind kind) {
+    return kind == KIND_NAMED_GESTURE || kind == KIND_SIGN;
 }
 
 /* What a gaze or a pointing is aimed at; NULL for other kinds. */
-const Focus *behaviour_focus(const Behaviour *behaviour);
+const AimTarget *behaviour_aim_target(const Behaviour *behaviour);
 
 bool behaviour_needs_scheduler(const Behaviour *behaviour);
 
 /* The time, from the block's start, at which a named gesture or a sentence plays the time `written`
  * of its own script. Sync points that coincide there may have been stretched apart: an arrival then
  * takes the first of them, and a departure the last. */
-BmlTime routine_time(const Behaviour *routine, BmlTime written, bool is_arrival);
+BmlTime composite_time(const Behaviour *composite, BmlTime written, bool is_arrival);

@@ -1,9 +1,9 @@
 library_sources += files(
   'behaviour.c',
+  'composite.c',
   'lexicon.c',
   'message.c',
   'playback.c',
-  'routine.c',
   'script.c',
   'targets.c',
   'voice_spec.c',

@@ -9,11 +9,11 @@ static const HandUse no_use = {.first_start = BML_NEVER, .first_location = BML_N
 
 /* ---- Ownership ---- */
 
-static void routine_clear(Routine *routine) {
-    script_release(routine->script);
-    if (routine->glosses) {
-        marks_clear(routine->glosses);
-        free(routine->glosses);
+static void composite_clear(Composite *composite) {
+    script_release(composite->script);
+    if (composite->glosses) {
+        marks_clear(composite->glosses);
+        free(composite->glosses);
     }
 }
 
@@ -27,9 +27,9 @@ static size_t behaviour_owned_bytes(const Behaviour *behaviour) {
     } else if (behaviour->kind == KIND_SPEECH) {
         bytes += 2 * behaviour->speech.phones.count * sizeof(Phone); /* lip sync takes a copy */
         bytes += behaviour->speech.voice_spec ? voice_spec_bytes(behaviour->speech.voice_spec) : 0;
-    } else if (kind_is_routine(behaviour->kind)) {
-        bytes += behaviour->routine.script->bytes;
-        bytes += behaviour->routine.glosses ? behaviour->routine.glosses->bytes : 0;
+    } else if (kind_is_composite(behaviour->kind)) {
+        bytes += behaviour->composite.script->bytes;
+        bytes += behaviour->composite.glosses ? behaviour->composite.glosses->bytes : 0;
     }
     return bytes;
 }
@@ -47,8 +47,8 @@ void behaviour_clear(Behaviour *behaviour) {
     } else if (behaviour->kind == KIND_SPEECH) {
         free(behaviour->speech.phones.items);
         voice_spec_destroy(behaviour->speech.voice_spec);
-    } else if (kind_is_routine(behaviour->kind)) {
-        routine_clear(&behaviour->routine);
+    } else if (kind_is_composite(behaviour->kind)) {
+        composite_clear(&behaviour->composite);
     }
     behaviour->id = behaviour->place = behaviour->target_place = NULL;
     behaviour->is_borrowed = true;
@@ -252,9 +252,9 @@ bool script_cue_fresh(Script *script, const VoicePlayback *playback, BmlTime ela
 
 /* At one instant, a gloss goes after the start. */
 static void cue_glosses(Script *script, const Behaviour *sign) {
-    ARRAY_FOREACH(gloss, sign->routine.glosses->marks) {
+    ARRAY_FOREACH(gloss, sign->composite.glosses->marks) {
         ARRAY_PUSH(script->cues,
-                   (Cue){routine_time(sign, (*gloss)->time, false), sign, SYNC_STROKE, *gloss});
+                   (Cue){composite_time(sign, (*gloss)->time, false), sign, SYNC_STROKE, *gloss});
     }
 }
 
@@ -268,7 +268,7 @@ static void cue_points(Script *script, const Behaviour *behaviour) {
     for (Sync sync = SYNC_START; sync < SYNC_COUNT && time_is_known(behaviour->sync[sync]);
          sync++) {
         if (sync == SYNC_START || (behaviour->id && script_has_point(script, behaviour, sync)) ||
-            (sync == SYNC_RELAX && behaviour->releases_holder)) {
+            (sync == SYNC_RELAX && behaviour->releases_hold)) {
             ARRAY_PUSH(script->cues, (Cue){behaviour->sync[sync], behaviour, sync, NULL});
         }
     }
@@ -336,7 +336,7 @@ static void seal_behaviour(Script *script, Behaviour *behaviour) {
     if (behaviour->id) {
         ARRAY_PUSH(script->named, behaviour);
     }
-    script->is_draft |= !script->source && behaviour_needs_scheduler(behaviour);
+    script->needs_scheduler |= !script->source && behaviour_needs_scheduler(behaviour);
     script->length = later(script->length, behaviour->sync[SYNC_END]);
     script->outlasts_its_end |=
         behaviour->shift || behaviour->kind == KIND_STATE || has_part(behaviour, GESTURE_CONFIG);
@@ -348,14 +348,15 @@ static void seal_behaviour(Script *script, Behaviour *behaviour) {
 void script_seal(Script *script, BmlTime delay) {
     ARRAY_TRIM(script->behaviours);
     script->delay = delay;
-    script->is_draft = script->rules == RULES_BML10 && !script->source; /* to settle conflicts */
+    script->needs_scheduler =
+        script->rules == RULES_BML10 && !script->source; /* to settle conflicts */
     ARRAY_FOREACH(behaviour, script->behaviours) {
         seal_behaviour(script, behaviour);
     }
     if (script->named.count > 0) {
         qsort(script->named.items, script->named.count, sizeof(Behaviour *), compare_ids);
     }
-    for (size_t i = 0; i < script->behaviours.count && !script->is_draft; i++) {
+    for (size_t i = 0; i < script->behaviours.count && !script->needs_scheduler; i++) {
         cue_points(script, &script->behaviours.items[i]);
     }
     script->bytes += sizeof *script + script->behaviours.capacity * sizeof(Behaviour) +

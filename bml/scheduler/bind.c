@@ -14,7 +14,7 @@ static bool is_worth_a_hint(const Report *report) {
 
 static void check_target(Task *task, const TargetTable *targets, Report *report) {
     const char *place = task->behaviour->target_place;
-    const char *name = behaviour_focus(task->behaviour)->name;
+    const char *name = behaviour_aim_target(task->behaviour)->name;
     if (targets_find(targets, name)) {
         return;
     }

@@ -1,6 +1,6 @@
 #include "bml/scheduler/conflicts.h"
 
-#include "bml/model/routine.h"
+#include "bml/model/composite.h"
 
 /* ---- The dominant hand ---- */
 
@@ -64,7 +64,7 @@ static Hand hand_of_gesture(const Behaviour *behaviour) {
 }
 
 /* The hand on the target's side, or the dominant hand for a target that is ahead. */
-static Hand hand_towards(const Focus *target, const TargetTable *targets) {
+static Hand hand_towards(const AimTarget *target, const TargetTable *targets) {
     const PlacedTarget *placed = targets_find(targets, target->name);
     Position position = placed ? placed->position : target->position;
     int left = word_directions[target->direction].left;
@@ -101,9 +101,11 @@ static unsigned parts_of(const Behaviour *behaviour, const TargetTable *targets,
     unsigned parts = parts_of_hand(hand_of_gesture(behaviour), dominant) |
                      (unsigned)(behaviour->kind == KIND_SPEECH) << CLAIM_VOICE;
     for (size_t i = 0;
-         kind_is_routine(behaviour->kind) && i < behaviour->routine.script->behaviours.count; i++) {
-        Hand written = hand_of_gesture(&behaviour->routine.script->behaviours.items[i]);
-        parts |= written ? parts_of_hand(routine_hand(&behaviour->routine, written), dominant) : 0;
+         kind_is_composite(behaviour->kind) && i < behaviour->composite.script->behaviours.count;
+         i++) {
+        Hand written = hand_of_gesture(&behaviour->composite.script->behaviours.items[i]);
+        parts |=
+            written ? parts_of_hand(composite_hand(&behaviour->composite, written), dominant) : 0;
     }
     return parts;
 }
@@ -199,7 +201,7 @@ static Claim claim_of_task(const Occupancy *occupancy, Task *task, Placement pla
 static bool may_change_hands(const Task *task) {
     const Behaviour *behaviour = task->behaviour;
     return !task->hand && task->fixed_count == 0 &&
-           ((behaviour->kind == KIND_ROUTINE && !behaviour->routine.hand) ||
+           ((behaviour->kind == KIND_NAMED_GESTURE && !behaviour->composite.hand) ||
             (behaviour->kind == KIND_POINTING && !behaviour->pointing.hand));
 }
 

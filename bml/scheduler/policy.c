@@ -3,7 +3,7 @@
 #include "bml/scheduler/policy.h"
 
 // clang-format off
-const Policy json_policy = {.ranks = {
+const Policy rules_json_policy = {.ranks = {
     [ROLE_FLOOR] = 1, [ROLE_ORDER] = 1, [ROLE_PIN] = 1,
     [ROLE_BACKWARD_PIN] = 2,
     [ROLE_NOT_INSTANT] = 3,
@@ -25,7 +25,7 @@ const Policy json_policy = {.ranks = {
     [ROLE_PINNED_NO_LONGER_HOLD] = 19, [ROLE_NO_SILENCE] = 19,
 }};
 
-const Policy bml_policy = {.is_symmetric = true, .keeps_first_constraint = true, .ranks = {
+const Policy rules_bml10_policy = {.is_symmetric = true, .keeps_first_constraint = true, .ranks = {
     [ROLE_FLOOR] = 1, [ROLE_ORDER] = 1, [ROLE_PIN] = 1,
     [ROLE_BACKWARD_PIN] = 2,
     [ROLE_NOT_INSTANT] = 3,

@@ -56,4 +56,4 @@ typedef struct {
     bool keeps_first_constraint; /* of two that cannot both hold; otherwise the last is kept */
 } Policy;
 
-extern const Policy json_policy, bml_policy;
+extern const Policy rules_json_policy, rules_bml10_policy;

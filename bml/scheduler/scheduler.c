@@ -1,6 +1,6 @@
 #include "bml/scheduler/scheduler.h"
 
-#include "bml/model/routine.h"
+#include "bml/model/composite.h"
 #include "bml/scheduler/solve.h"
 
 #include <assert.h>
@@ -84,9 +84,9 @@ size_t scheduler_size(const Scheduler *scheduler) {
     size_t size = scheduler->tasks.count;
     ARRAY_FOREACH(task, scheduler->tasks) {
         const Behaviour *behaviour = task->behaviour;
-        size +=
-            task->bindings.count +
-            (kind_is_routine(behaviour->kind) ? behaviour->routine.script->behaviours.count : 0);
+        size += task->bindings.count + (kind_is_composite(behaviour->kind)
+                                            ? behaviour->composite.script->behaviours.count
+                                            : 0);
     }
     return size;
 }
@@ -110,12 +110,12 @@ static void add_to_script(const Scheduler *scheduler, const Task *task, Script *
     if (task->playback) {
         task->playback->due = behaviour.sync[SYNC_START];
     } else if (task->is_held_open || !time_is_known(behaviour.sync[SYNC_END])) {
-        behaviour.holder = (uint16_t)(task - scheduler->tasks.items + 1);
-        behaviour.releases_holder = true;
+        behaviour.hold_id = (uint16_t)(task - scheduler->tasks.items + 1);
+        behaviour.releases_hold = true;
     }
     ARRAY_PUSH(script->behaviours, behaviour);
-    if (kind_is_routine(behaviour.kind)) {
-        routine_expand(&behaviour, script);
+    if (kind_is_composite(behaviour.kind)) {
+        composite_expand(&behaviour, script);
     }
 }
 
@@ -167,7 +167,7 @@ static Match find_nothing(const void *context, const Reference *reference, Match
 }
 
 Script *schedule_alone(Script *script, Report *report) {
-    if (!script->is_draft) {
+    if (!script->needs_scheduler) {
         return script_retain(script);
     }
     Scheduler *scheduler = scheduler_create(script, "", &(TargetTable){0}, 0, report);

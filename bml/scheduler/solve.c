@@ -393,7 +393,8 @@ static void report_verdict(const Solver *solver, int index, Report *report) {
 
 void solve(Scheduler *scheduler, BmlTime start, BmlTime floor, bool is_running, Report *report) {
     size_t count = scheduler->tasks.count;
-    const Policy *policy = scheduler->source->rules == RULES_BML10 ? &bml_policy : &json_policy;
+    const Policy *policy =
+        scheduler->source->rules == RULES_BML10 ? &rules_bml10_policy : &rules_json_policy;
     Solver solver = {
         {scheduler, start, floor, .variables = memory_allocate_array(count, sizeof(Variables))},
         .verdicts = memory_allocate_array(count, sizeof(Verdict)),
@@ -401,7 +402,7 @@ void solve(Scheduler *scheduler, BmlTime start, BmlTime floor, bool is_running, 
     bool is_elastic = policy->is_symmetric || run(&solver, policy, true) == RUN_MUST_STRETCH;
     if (is_elastic && run(&solver, policy, false) == RUN_OVER_BUDGET) {
         solver.is_fallback = true;
-        run(&solver, &json_policy, true);
+        run(&solver, &rules_json_policy, true);
     }
     assert(solver.outcome == RUN_DONE);
     ARRAY_FOREACH(index, scheduler->order) {

@@ -15,7 +15,7 @@ Behaviour task_behaviour(const Task *task) {
     if (task->playback) {
         behaviour.speech.playback = task->playback;
     } else if (task->hand) {
-        *(behaviour.kind == KIND_POINTING ? &behaviour.pointing.hand : &behaviour.routine.hand) =
+        *(behaviour.kind == KIND_POINTING ? &behaviour.pointing.hand : &behaviour.composite.hand) =
             task->hand;
     }
     return behaviour;

@@ -9,7 +9,7 @@
 typedef enum { BY_NEXT_EVENT, BY_LATEST_END, BLOCK_ORDER_COUNT } BlockOrder;
 
 typedef enum {
-    STAGE_BEHIND,  /* blocked: an APPEND that follows a block whose end is not known */
+    STAGE_BLOCKED, /* blocked: an APPEND that follows a block whose end is not known */
     STAGE_UNREADY, /* its voices do not have enough audio to start */
     STAGE_WAITING, /* its start is known */
     STAGE_RUNNING,
@@ -29,13 +29,13 @@ typedef struct Block {
      * The end is BML_NEVER until it is known; a removed block ends when it was removed. */
     BmlTime start, end;
     size_t next_cue;
-    size_t bytes;             /* about what it holds */
-    size_t unscheduled_size;  /* its share of the timeline's */
-    bool is_open, is_unheard; /* its end is not known; it awaits audio */
-    bool wants_xml;           /* its sender gets feedback in XML */
-    bool is_stale;            /* it must be solved again */
+    size_t bytes;               /* about what it holds */
+    size_t unscheduled_size;    /* its share of the timeline's */
+    bool is_open, awaits_audio; /* its end is not known; it awaits audio */
+    bool wants_xml;             /* its sender gets feedback in XML */
+    bool is_stale;              /* it must be solved again */
     size_t heap_indexes[BLOCK_ORDER_COUNT];
-    TAILQ_ENTRY(Block) link, age_link, open_link, unheard_link, config_link;
+    TAILQ_ENTRY(Block) link, age_link, open_link, audio_link, config_link;
 } Block;
 
 /* How a `stop` or a `chunk` names blocks. NULL and 0 match any. */

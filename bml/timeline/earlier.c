@@ -122,7 +122,7 @@ static void add_coming_changes(const Timeline *timeline, const Block *block, Occ
     for (int i = 0; other && i < MOST_WALKED; i++) {
         bool is_replaced =
             block->composition == COMPOSITION_REPLACE && other->serial < block->serial;
-        if (other != block && other->stage != STAGE_BEHIND && !is_replaced) {
+        if (other != block && other->stage != STAGE_BLOCKED && !is_replaced) {
             occupancy_add_changes(occupancy, other->script, other->next_cue, placement_of(other));
         }
         other =
@@ -142,7 +142,7 @@ bool earlier_settle_conflicts(const Timeline *timeline, Block *block, Report *re
     const Block *other =
         block->composition == COMPOSITION_MERGE ? TAILQ_FIRST(&timeline->by_age) : NULL;
     for (int i = 0; other && other->serial < block->serial && i < MOST_WALKED; i++) {
-        if (other->stage != STAGE_BEHIND) {
+        if (other->stage != STAGE_BLOCKED) {
             occupancy_add_claims(&occupancy, other->script, placement_of(other), block->start);
         }
         other = TAILQ_NEXT(other, age_link);

@@ -40,7 +40,7 @@ static void solve_block(const Timeline *timeline, Block *block, BmlTime now, Rep
     do {
         block_revise(block, scheduler_solve(block->scheduler, block->start, reached, report), now);
     } while (block->script->rules == RULES_BML10 && ready_time(block) != BML_NEVER &&
-             block->stage != STAGE_BEHIND && earlier_settle_conflicts(timeline, block, report));
+             block->stage != STAGE_BLOCKED && earlier_settle_conflicts(timeline, block, report));
     block->is_stale = false;
 }
 
@@ -59,16 +59,16 @@ static const char *exceeded_limit(const Timeline *timeline, const Block *block) 
     if (block->composition == COMPOSITION_REPLACE) {
         return NULL;
     }
-    if (awaits_audio(block) && timeline->unheard_count >= MAX_UNHEARD_BLOCKS) {
+    if (awaits_audio(block) && timeline->awaiting_audio_count >= MAX_BLOCKS_AWAITING_AUDIO) {
         return "the character is past the limit of 1000 blocks that await audio";
     }
-    bool is_unscheduled = block->stage == STAGE_BEHIND || !knows_its_length(block);
+    bool is_unscheduled = block->stage == STAGE_BLOCKED || !knows_its_length(block);
     if (is_unscheduled &&
         timeline->unscheduled_size + scheduler_size(block->scheduler) > MAX_UNSCHEDULED) {
         return "the character is past the limit of 20000 behaviours and references in blocks whose "
                "ends are not known";
     }
-    return block->stage != STAGE_BEHIND && !knows_its_length(block) &&
+    return block->stage != STAGE_BLOCKED && !knows_its_length(block) &&
                    timeline->open_count >= MAX_OPEN_BLOCKS
                ? "the character is past the limit of 100 blocks at once whose ends are not known"
                : NULL;
@@ -77,8 +77,8 @@ static const char *exceeded_limit(const Timeline *timeline, const Block *block) 
 bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *report) {
     bool is_blocked = !TAILQ_EMPTY(&timeline->open) || !TAILQ_EMPTY(&timeline->blocked);
     block->stage =
-        block->composition == COMPOSITION_APPEND && is_blocked ? STAGE_BEHIND : STAGE_UNREADY;
-    if (block->script->is_draft) {
+        block->composition == COMPOSITION_APPEND && is_blocked ? STAGE_BLOCKED : STAGE_UNREADY;
+    if (block->script->needs_scheduler) {
         block->scheduler =
             scheduler_create(block->script, block->id, &timeline->targets, now, report);
         block->start =
@@ -101,7 +101,7 @@ bool pending_prepare(Timeline *timeline, BmlTime now, Block *block, Report *repo
         }
     }
     bool is_known =
-        block->stage != STAGE_BEHIND && ready_time(block) != BML_NEVER && knows_its_length(block);
+        block->stage != STAGE_BLOCKED && ready_time(block) != BML_NEVER && knows_its_length(block);
     block->end = is_known ? block->start + block->script->length : BML_NEVER;
     return true;
 }
@@ -117,7 +117,7 @@ void pending_admit(Timeline *timeline, BmlTime now, Block *block) {
         block->unscheduled_size = block->end == BML_NEVER ? scheduler_size(block->scheduler) : 0;
         timeline->unscheduled_size += block->unscheduled_size;
     }
-    if (block->stage == STAGE_BEHIND) {
+    if (block->stage == STAGE_BLOCKED) {
         TAILQ_INSERT_TAIL(&timeline->blocked, block, link);
         return;
     }
@@ -227,29 +227,29 @@ void pending_review(Timeline *timeline, BmlTime now) {
 
 /* ---- Voices ---- */
 
-Awaited timeline_find_awaited(const Timeline *timeline, uint64_t ticket, BlockName name) {
+PendingVoice timeline_find_voice(const Timeline *timeline, uint64_t ticket, BlockName name) {
     Block *block = NULL;
-    TAILQ_FOREACH(block, &timeline->unheard, unheard_link) {
+    TAILQ_FOREACH(block, &timeline->awaiting_audio, audio_link) {
         ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
             if ((*playback)->ticket == ticket && !(*playback)->voice->is_complete &&
                 block_has_name(block, name)) {
-                return (Awaited){block, *playback};
+                return (PendingVoice){block, *playback};
             }
         }
     }
-    return (Awaited){0};
+    return (PendingVoice){0};
 }
 
 /* Most chunks move nothing, and only bring more words to report. This adds their cues. It returns
  * false if the block must be solved again instead. */
-static bool extend_script(Awaited awaited, BmlTime now, Report *report) {
+static bool extend_script(PendingVoice awaited, BmlTime now, Report *report) {
     Block *block = awaited.block;
     return block->stage >= STAGE_WAITING && !awaited.playback->voice->is_complete &&
            bind_words(block->scheduler, report) == block->scheduler->awaited_words &&
            script_cue_fresh(block->script, awaited.playback, now - block->start);
 }
 
-static void feed(Timeline *timeline, BmlTime now, Awaited awaited, const Chunk *chunk,
+static void feed(Timeline *timeline, BmlTime now, PendingVoice awaited, const Chunk *chunk,
                  Report *report) {
     assert(!awaited.playback->voice->is_complete);
     fix_begun(awaited.block, now);
@@ -262,7 +262,7 @@ static void feed(Timeline *timeline, BmlTime now, Awaited awaited, const Chunk *
     queue_set_awaits_audio(timeline, awaited.block, awaits_audio(awaited.block));
 }
 
-void timeline_feed(Timeline *timeline, BmlTime now, Awaited awaited, const Chunk *chunk) {
+void timeline_feed(Timeline *timeline, BmlTime now, PendingVoice awaited, const Chunk *chunk) {
     feed(timeline, now, awaited, chunk, &(Report){0});
     pending_review(timeline, now);
 }
@@ -275,20 +275,20 @@ void timeline_abandon(Timeline *timeline, BmlTime now, Block *block, const char 
     pending_review(timeline, now);
 }
 
-static Awaited first_overdue(const Timeline *timeline, BmlTime now) {
+static PendingVoice first_overdue(const Timeline *timeline, BmlTime now) {
     Block *block = NULL;
     TAILQ_FOREACH(block, &timeline->open, open_link) {
         ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
             if (timeout_of(block, *playback) <= now) {
-                return (Awaited){block, *playback};
+                return (PendingVoice){block, *playback};
             }
         }
     }
-    return (Awaited){0};
+    return (PendingVoice){0};
 }
 
 void pending_time_out(Timeline *timeline, BmlTime now) {
-    Awaited awaited = first_overdue(timeline, now);
+    PendingVoice awaited = first_overdue(timeline, now);
     if (awaited.block && awaited.playback->ticket) {
         timeline_abandon(timeline, now, awaited.block,
                          "the voice has not got to this text in two minutes");

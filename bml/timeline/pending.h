@@ -9,13 +9,13 @@
 typedef struct {
     Block *block; /* NULL if there is none */
     VoicePlayback *playback;
-} Awaited;
+} PendingVoice;
 
 /* The voice with that ticket; or for 0, the oldest stream in a block that has the name. */
-Awaited timeline_find_awaited(const Timeline *timeline, uint64_t ticket, BlockName name);
+PendingVoice timeline_find_voice(const Timeline *timeline, uint64_t ticket, BlockName name);
 
 /* Adds a chunk to the voice, which must not refuse it, and times whatever waited for it. */
-void timeline_feed(Timeline *timeline, BmlTime now, Awaited awaited, const Chunk *chunk);
+void timeline_feed(Timeline *timeline, BmlTime now, PendingVoice awaited, const Chunk *chunk);
 
 /* Tells the block's sender the cause, and removes the block. */
 void timeline_abandon(Timeline *timeline, BmlTime now, Block *block, const char *cause);

@@ -52,13 +52,13 @@ void queue_set_open(Timeline *timeline, Block *block, bool is_open) {
 }
 
 void queue_set_awaits_audio(Timeline *timeline, Block *block, bool awaits_audio) {
-    if (awaits_audio && !block->is_unheard) {
-        TAILQ_INSERT_TAIL(&timeline->unheard, block, unheard_link);
-    } else if (!awaits_audio && block->is_unheard) {
-        TAILQ_REMOVE(&timeline->unheard, block, unheard_link);
+    if (awaits_audio && !block->awaits_audio) {
+        TAILQ_INSERT_TAIL(&timeline->awaiting_audio, block, audio_link);
+    } else if (!awaits_audio && block->awaits_audio) {
+        TAILQ_REMOVE(&timeline->awaiting_audio, block, audio_link);
     }
-    timeline->unheard_count += (size_t)(awaits_audio - block->is_unheard);
-    block->is_unheard = awaits_audio;
+    timeline->awaiting_audio_count += (size_t)(awaits_audio - block->awaits_audio);
+    block->awaits_audio = awaits_audio;
 }
 
 /* An appended block goes last, and any other goes after those that start no later. */
@@ -109,7 +109,7 @@ static Block *first_blocked_after(Timeline *timeline, const Block *block) {
  * starts no earlier than `time`, and passes that on in its turn. */
 static void close_block(Timeline *timeline, Block *block, BmlTime time) {
     Block *follower = block->is_open ? first_blocked_after(timeline, block) : NULL;
-    if (block->stage == STAGE_BEHIND) {
+    if (block->stage == STAGE_BLOCKED) {
         follower = TAILQ_NEXT(block, link);
         TAILQ_REMOVE(&timeline->blocked, block, link);
     }

@@ -13,10 +13,10 @@
 typedef struct {
     BlockList waiting, removed;
     BlockHeap running;
-    BlockList blocked; /* APPENDs that follow a block whose end is not known */
-    BlockList open;    /* the other blocks whose ends are not known, in order of arrival */
-    BlockList unheard; /* those that await audio, in order of arrival */
-    size_t open_count, unheard_count;
+    BlockList blocked;        /* APPENDs that follow a block whose end is not known */
+    BlockList open;           /* the other blocks whose ends are not known, in order of arrival */
+    BlockList awaiting_audio; /* those that await audio, in order of arrival */
+    size_t open_count, awaiting_audio_count;
     size_t unscheduled_size; /* the scheduler_size of the blocks that are open or blocked */
 
     /* Indexes of all but the removed blocks, so that no message has to walk a long queue. */

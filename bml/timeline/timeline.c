@@ -136,7 +136,7 @@ Event timeline_pop(Timeline *timeline) {
     BmlTime time = timeline->timeout;
     if (time < earlier(next_start(timeline), next_running(timeline))) {
         pending_time_out(timeline, time);
-        return (Event){EVENT_GAVE_UP, .time = time};
+        return (Event){EVENT_TIMEOUT, .time = time};
     }
     return next_start(timeline) < next_running(timeline) ? pop_waiting(timeline)
                                                          : pop_running(timeline);
@@ -151,8 +151,8 @@ void timeline_init(Timeline *timeline) {
                            .by_end.order = BY_LATEST_END,
                            .timeout = BML_NEVER,
                            .first_dominant = SIDE_RIGHT};
-    BlockList *lists[] = {&timeline->waiting,    &timeline->removed, &timeline->blocked,
-                          &timeline->open,       &timeline->unheard, &timeline->by_age,
+    BlockList *lists[] = {&timeline->waiting,    &timeline->removed,        &timeline->blocked,
+                          &timeline->open,       &timeline->awaiting_audio, &timeline->by_age,
                           &timeline->configuring};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         TAILQ_INIT(lists[i]);

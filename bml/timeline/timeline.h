@@ -11,10 +11,10 @@ typedef struct {
         EVENT_CUE,
         EVENT_END,
         EVENT_INTERRUPTED,
-        EVENT_GAVE_UP /* a voice has timed out */
+        EVENT_TIMEOUT /* a voice has timed out */
     } kind;
     BmlTime time;
-    const Block *block; /* valid until the next pop; NULL for EVENT_GAVE_UP */
+    const Block *block; /* valid until the next pop; NULL for EVENT_TIMEOUT */
     const Cue *cue;     /* for EVENT_CUE */
 } Event;
 

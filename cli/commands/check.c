@@ -2,7 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/io/print.h"
 #include "cli/loading/input.h"
-#include "cli/loading/resources.h"
+#include "cli/loading/load.h"
 
 static void add_issues(Request *request, const BmlIssue *issues, size_t count, bool are_errors) {
     request->is_refused |= are_errors;

@@ -8,7 +8,7 @@
 #include "cli/export/output.h"
 #include "cli/io/print.h"
 #include "cli/loading/input.h"
-#include "cli/loading/resources.h"
+#include "cli/loading/load.h"
 #include "server/engine/instance.h"
 
 #include <assert.h>

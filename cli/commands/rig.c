@@ -1,7 +1,7 @@
 /* `bmld rig`: what was found in an avatar, and what was not. */
 #include "cli/commands/commands.h"
 #include "cli/io/print.h"
-#include "cli/loading/resources.h"
+#include "cli/loading/load.h"
 #include "libbml.h"
 
 #include <cJSON.h>

@@ -73,7 +73,7 @@ static Vector relative_point(const Body *body, Position position) {
 }
 
 /* The result's position is not given if the focus is only a direction. */
-static PlacedTarget locate(const Body *body, const Focus *focus) {
+static PlacedTarget locate(const Body *body, const AimTarget *focus) {
     const PlacedTarget *placed =
         *focus->name ? targets_find(body->environment.targets, focus->name) : NULL;
     return placed ? *placed : (PlacedTarget){.position = focus->position};
@@ -81,7 +81,7 @@ static PlacedTarget locate(const Body *body, const Focus *focus) {
 
 /* The block was accepted with its targets in place, but one can be removed before it is used. */
 static bool has_lost_target(Body *body, const Start *start) {
-    const Focus *focus = behaviour_focus(start->behaviour);
+    const AimTarget *focus = behaviour_aim_target(start->behaviour);
     if (!focus || !*focus->name || focus->direction || locate(body, focus).position.given) {
         return false;
     }
@@ -98,7 +98,7 @@ static void start_gaze(Body *body, const Gaze *gaze, const Schedule *schedule) {
         target.position.given
             ? head_target_angles(body->rig, relative_point(body, target.position), target.number)
             : (TargetAngles){0};
-    gaze_start(&body->spine.head.gaze, gaze, target.position.given ? &angles : NULL, schedule);
+    gaze_start(&body->spine.gaze, gaze, target.position.given ? &angles : NULL, schedule);
 }
 
 /* The arms are solved in the upper chest's space, so the point is moved by the trunk's bend at
@@ -126,7 +126,7 @@ static void start_pointing(Body *body, const Start *start) {
 void body_follow(Body *body, const PlacedTarget *target, BmlTime now) {
     Vector point = relative_point(body, target->position);
     TargetAngles angles = head_target_angles(body->rig, point, target->number);
-    body->redirected |= gaze_follow(&body->spine.head.gaze, &angles, now);
+    body->redirected |= gaze_follow(&body->spine.gaze, &angles, now);
     Position pointed_at = point_at(body, HAND_NONE, point, target->number, now).pointed_at;
     for (int i = 0; i < 2; i++) {
         arm_follow(&body->arms.sides[i], target->number, pointed_at, now);
@@ -222,8 +222,7 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
         start_gaze(body, &behaviour->gaze, schedule);
         break;
     case KIND_HEAD:
-        warn(body, &start, FAULT_OTHER,
-             nods_start(&body->spine.head.nods, &behaviour->head, schedule));
+        warn(body, &start, FAULT_OTHER, nods_start(&body->spine.nods, &behaviour->head, schedule));
         break;
     case KIND_SPEECH:
         mouth_start(&body->mouth, &behaviour->speech, schedule, block, body->environment.listener);
@@ -240,7 +239,7 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
     case KIND_STATE:
         start_state_change(body, behaviour->state_change, schedule->sync[SYNC_START]);
         break;
-    case KIND_ROUTINE: /* its parts are behaviours of their own */
+    case KIND_NAMED_GESTURE: /* its parts are behaviours of their own */
     case KIND_SIGN:
     case KIND_ANIMATION:
     case KIND_WAIT:
@@ -266,7 +265,7 @@ void body_end_block(Body *body, uint64_t block) {
 
 /* Stops the idle motion of each part that a behaviour is using, and of a head that a hand is at. */
 static void suppress_life(Body *body, BmlTime now) {
-    const GazeController *gaze = &body->spine.head.gaze;
+    const GazeController *gaze = &body->spine.gaze;
     const Place *places[] = {&body->arms.sides[0].goal.place, &body->arms.sides[1].goal.place};
     bool is_at_head = places[0]->anchored.head_share > 0 || places[1]->anchored.head_share > 0;
     bool is_placed = (places[0]->given && !places[0]->is_posture) ||
@@ -275,7 +274,7 @@ static void suppress_life(Body *body, BmlTime now) {
     const BmlTime untils[LIFE_COUNT] = {
         [LIFE_EYES] = gazing,
         [LIFE_GLANCES] = gaze_is_shifted(gaze) ? BML_NEVER : 0,
-        [LIFE_HEAD] = is_at_head ? BML_NEVER : later(gazing, nods_settle(&body->spine.head.nods)),
+        [LIFE_HEAD] = is_at_head ? BML_NEVER : later(gazing, nods_settle(&body->spine.nods)),
         [LIFE_BROWS] = expression_settles(&body->expression),
         [LIFE_BREATH] = is_placed
                             ? BML_NEVER
@@ -297,8 +296,8 @@ void body_commit(Body *body, BmlTime now) {
         channel_update(&body->spine.stance, now);
         after_stance_change(body, now);
     }
-    body->redirected |= gaze_next_event(&body->spine.head.gaze) <= now;
-    gaze_update(&body->spine.head.gaze, now);
+    body->redirected |= gaze_next_event(&body->spine.gaze) <= now;
+    gaze_update(&body->spine.gaze, now);
     if (body->redirected || body->interrupted) {
         body->spine.still_from = BML_NEVER;
         arm_cache_invalidate(&body->arm_cache);
@@ -331,8 +330,8 @@ BodyStatus body_status(const Body *body) {
 }
 
 BmlTime body_next_event(const Body *body) {
-    BmlTime time = earlier(channel_next_event(&body->expression.emotion),
-                           gaze_next_event(&body->spine.head.gaze));
+    BmlTime time =
+        earlier(channel_next_event(&body->expression.emotion), gaze_next_event(&body->spine.gaze));
     time = earlier(time, channel_next_event(&body->spine.stance));
     return earlier(time, earlier(mouth_next_event(&body->mouth), arms_next_event(&body->arms)));
 }
@@ -340,7 +339,6 @@ BmlTime body_next_event(const Body *body) {
 BmlTime body_settles(const Body *body) {
     BmlTime time = later(expression_settles(&body->expression), blinks_settles(&body->blinks));
     time = later(time, later(mouth_settles(&body->mouth), channel_settles(&body->spine.stance)));
-    time = later(time,
-                 later(gaze_settles(&body->spine.head.gaze), nods_settle(&body->spine.head.nods)));
+    time = later(time, later(gaze_settles(&body->spine.gaze), nods_settle(&body->spine.nods)));
     return later(time, later(trunk_settles(&body->spine.trunk), arms_settle(&body->arms)));
 }

@@ -1,6 +1,6 @@
 #include "realizer/face/expression.h"
 
-#include "realizer/face/emotions.h"
+#include "realizer/face/recipes.h"
 
 /* Each costs time in every frame. The warning in play_lexeme names this number. */
 enum { MAX_PLAYING = 256 };

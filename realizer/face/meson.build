@@ -1,1 +1,1 @@
-library_sources += files('emotions.c', 'expression.c', 'eyes.c', 'face_map.c')
+library_sources += files('expression.c', 'eyes.c', 'face_map.c', 'recipes.c')

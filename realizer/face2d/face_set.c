@@ -1,6 +1,6 @@
 #include "realizer/face2d/face_set.h"
 
-#include "realizer/face/emotions.h"
+#include "realizer/face/recipes.h"
 #include "realizer/motion/random_streams.h"
 
 #include <assert.h>
@@ -434,8 +434,8 @@ static void sample_speech(const Mouth *mouth, BmlTime time, float *inputs) {
 void face_set_sample(const FaceSet *set, int player, const Body *body, BmlTime time,
                      BmlLayer *layers) {
     assert(player >= 0 && (size_t)player < set->players.count);
-    LookAngles eyes = gaze_sample(&body->spine.head.gaze, AIM_EYES, time);
-    LookAngles head = gaze_sample(&body->spine.head.gaze, AIM_HEAD, time);
+    LookAngles eyes = gaze_sample(&body->spine.gaze, AIM_EYES, time);
+    LookAngles head = gaze_sample(&body->spine.gaze, AIM_HEAD, time);
     float inputs[INPUT_COUNT] = {
         [INPUT_MOOD] = mood_at(set, time),
         [INPUT_BLINK] = blinks_forced_closure(&body->blinks, time),

@@ -132,11 +132,11 @@ static LookAngles angles_of(Vector direction) {
 
 /* Sets JOINT_NECK and JOINT_HEAD in `joints`, which cancel the trunk's `inherited` rotation. */
 static void head_solve(const Spine *spine, LookAngles inherited, BmlTime time, Rotation *joints) {
-    LookAngles neck = gaze_sample(&spine->head.gaze, AIM_NECK, time);
-    LookAngles skull = gaze_sample(&spine->head.gaze, AIM_HEAD, time);
+    LookAngles neck = gaze_sample(&spine->gaze, AIM_NECK, time);
+    LookAngles skull = gaze_sample(&spine->gaze, AIM_HEAD, time);
     neck = (LookAngles){neck.left - inherited.left, neck.up - inherited.up / 2, neck.roll};
     skull = (LookAngles){skull.left - inherited.left, skull.up - inherited.up, skull.roll};
-    nods_sample(&spine->head.nods, time, &neck, &skull);
+    nods_sample(&spine->nods, time, &neck, &skull);
     neck = limited(&neck_range, neck);
     skull = (LookAngles){skull.left - neck.left, skull.up - neck.up, skull.roll - neck.roll};
     joints[JOINT_NECK] = rotation_of(neck);
@@ -155,7 +155,7 @@ LookAngles spine_look(const Spine *spine, const SpinePose *pose, BmlTime time) {
     if (pose == &spine->still && time >= spine->still_from) {
         return spine->still_look;
     }
-    Vector target = rotate(rotation_of(gaze_sample(&spine->head.gaze, AIM_EYES, time)), Z_AXIS);
+    Vector target = rotate(rotation_of(gaze_sample(&spine->gaze, AIM_EYES, time)), Z_AXIS);
     target = rotation_is_identity(pose->chest) ? target : rotate(inverse(pose->chest), target);
     return limited(&eye_range, angles_of(rotate(inverse(pose->head.rotation), target)));
 }
@@ -194,19 +194,19 @@ static const BmlTime interrupted_trunk_return = MILLISECONDS(600);
 
 void spine_init(Spine *spine, const BmlRig *rig) {
     *spine = (Spine){BML_NEVER, .rig = rig};
-    gaze_init(&spine->head.gaze);
+    gaze_init(&spine->gaze);
     stance_init(&spine->stance);
 }
 
 void spine_clear(Spine *spine) {
-    ARRAY_CLEAR(spine->head.nods);
+    ARRAY_CLEAR(spine->nods);
     ARRAY_CLEAR(spine->trunk);
 }
 
 void spine_interrupt(Spine *spine, Interruption interruption) {
-    gaze_interrupt(&spine->head.gaze, interruption);
+    gaze_interrupt(&spine->gaze, interruption);
     channel_interrupt(&spine->stance, interruption);
-    ARRAY_FOREACH(nod, spine->head.nods) {
+    ARRAY_FOREACH(nod, spine->nods) {
         fade_interrupt(&nod->fade, interruption, interrupted_nod_return);
     }
     ARRAY_FOREACH(move, spine->trunk) {
@@ -218,7 +218,7 @@ void spine_prepare(Spine *spine, BmlTime now) {
     if (spine->still_from != BML_NEVER) {
         return;
     }
-    BmlTime time = later(gaze_arrival(&spine->head.gaze), nods_settle(&spine->head.nods));
+    BmlTime time = later(gaze_arrival(&spine->gaze), nods_settle(&spine->nods));
     time = later(time, later(trunk_settles(&spine->trunk), now));
     time = later(time, span_end(spine->stance.track.span));
     spine_solve(spine, time, &spine->still);
@@ -229,7 +229,7 @@ void spine_prepare(Spine *spine, BmlTime now) {
 
 int spine_curve_count(const Spine *spine, BmlTime now) {
     int count = 0;
-    ARRAY_FOREACH(nod, spine->head.nods) {
+    ARRAY_FOREACH(nod, spine->nods) {
         count += fade_end(&nod->fade) > now;
     }
     ARRAY_FOREACH(move, spine->trunk) {
@@ -241,7 +241,7 @@ int spine_curve_count(const Spine *spine, BmlTime now) {
 void spine_solve(const Spine *spine, BmlTime time, SpinePose *pose) {
     const float cancelled_pitch = 0.8F; /* the share of a stance's pitch that the head cancels */
     Stance stance = stance_at(&spine->stance, time);
-    Vector base = VECTOR(stance_pitch(&stance), gaze_trunk_yaw(&spine->head.gaze, time).chest, 0);
+    Vector base = VECTOR(stance_pitch(&stance), gaze_trunk_yaw(&spine->gaze, time).chest, 0);
     Vector lean = trunk_lean(&spine->trunk, base, time);
     pose->leans = is_nonzero(lean);
     pose->chest = IDENTITY_ROTATION;
@@ -276,12 +276,12 @@ bool spine_moves_hips(const Spine *spine, BmlTime time) {
         return spine->still_moves_hips;
     }
     Stance stance = stance_at(&spine->stance, time);
-    return !stance_is_rest(&stance) || gaze_trunk_yaw(&spine->head.gaze, time).hips != 0;
+    return !stance_is_rest(&stance) || gaze_trunk_yaw(&spine->gaze, time).hips != 0;
 }
 
 void spine_place_hips(const Spine *spine, BmlTime time, Pose *pose) {
     Stance stance = stance_at(&spine->stance, time);
     pose->hips_offset = stance_solve(&stance, spine->rig, &pose->legs);
-    float yaw = gaze_trunk_yaw(&spine->head.gaze, time).hips;
+    float yaw = gaze_trunk_yaw(&spine->gaze, time).hips;
     pose->legs.pelvis = rotation_about(Y_AXIS, yaw * (1 - pose->legs.seated));
 }

@@ -42,10 +42,8 @@ typedef struct {
 
     const BmlRig *rig;
     TrunkMoves trunk;
-    struct {
-        GazeController gaze;
-        Nods nods;
-    } head;
+    GazeController gaze;
+    Nods nods;
     Channel stance;
 } Spine;
 

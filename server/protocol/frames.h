@@ -21,9 +21,3 @@ Packet *frame_encode_binary(const FrameEncoder *encoder, int64_t sequence, BmlTi
 /* Every layer is written, with `scaleX` and `scaleY` unless they are 1. */
 Packet *frame_encode_face(const FrameEncoder *encoder, int64_t sequence, BmlTime time,
                           const BmlLayer *layers);
-
-/* The names that tests/fuzz/faces.c uses. */
-#define LayerEncoder FrameEncoder
-#define layer_encoder_create frame_encoder_create_for_face
-#define layer_encoder_destroy frame_encoder_destroy
-#define layers_encode frame_encode_face

@@ -24,17 +24,17 @@ static void check_json(Packet *packet) {
 }
 
 static void encode(void *encoder, BmlTime time, const BmlLayer *layers) {
-    check_json(layers_encode(encoder, 0, time, layers));
+    check_json(frame_encode_face(encoder, 0, time, layers));
 }
 
 static void play(const BmlFace *face) {
     static const BmlRig *rig;
     rig = rig ? rig : bml_rig_create_human();
     check_json(reply_face_rig(face, "face", NULL));
-    LayerEncoder *encoder = layer_encoder_create(face);
+    FrameEncoder *encoder = frame_encoder_create_for_face(face);
     Show show = {rig, &face, 1, .watch_face = encode, .context = encoder};
     show_play(&show, (BmlBytes){lines, strlen(lines)});
-    layer_encoder_destroy(encoder);
+    frame_encoder_destroy(encoder);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,4 +1,4 @@
-#include "bml/model/routine.h"
+#include "bml/model/composite.h"
 
 #include <assert.h>
 #include <string.h>
@@ -11,7 +11,7 @@ static int stroke_priority(const Behaviour *behaviour) {
                                            : 0;
 }
 
-void routine_find_phases(const Script *script, BmlTime phases[SYNC_COUNT]) {
+void composite_find_phases(const Script *script, BmlTime phases[SYNC_COUNT]) {
     assert(script->behaviours.count > 0);
     const Behaviour *stroke = script->behaviours.items;
     BmlTime relax = 0;
@@ -30,7 +30,7 @@ void routine_find_phases(const Script *script, BmlTime phases[SYNC_COUNT]) {
     phases[SYNC_END] = script->length;
 }
 
-Hand routine_hand(const Routine *routine, Hand written) {
+Hand composite_hand(const Composite *composite, Hand written) {
     static const Hand other[HAND_COUNT] = {
         [HAND_RIGHT] = HAND_LEFT,
         [HAND_LEFT] = HAND_RIGHT,
@@ -38,17 +38,17 @@ Hand routine_hand(const Routine *routine, Hand written) {
         [HAND_DOMINANT] = HAND_NON_DOMINANT,
         [HAND_NON_DOMINANT] = HAND_DOMINANT,
     };
-    Hand asked = routine->hand ? routine->hand : HAND_DOMINANT;
+    Hand asked = composite->hand ? composite->hand : HAND_DOMINANT;
     return written == HAND_BOTH                             ? HAND_BOTH
            : hand_includes(written, SIDE_RIGHT, SIDE_RIGHT) ? asked
                                                             : other[asked];
 }
 
-static void give_to_hand(Gesture *gesture, const Routine *routine) {
+static void give_to_hand(Gesture *gesture, const Composite *composite) {
     Hand written = gesture->hand;
     gesture->is_reversed = gesture_is_mirrored(gesture, SIDE_RIGHT);
-    gesture->main_hand = routine_hand(routine, HAND_RIGHT);
-    gesture->hand = routine_hand(routine, written);
+    gesture->main_hand = composite_hand(composite, HAND_RIGHT);
+    gesture->hand = composite_hand(composite, written);
     if (gesture->hand == HAND_BOTH && written != HAND_BOTH) {
         gesture->symmetry = (Symmetry){.left_right = true};
     }
@@ -93,25 +93,25 @@ static void mirror_accompaniment(Behaviour *part) {
     }
 }
 
-void routine_expand(const Behaviour *routine, Script *script) {
-    assert(kind_is_routine(routine->kind));
-    ARRAY_FOREACH(written, routine->routine.script->behaviours) {
+void composite_expand(const Behaviour *composite, Script *script) {
+    assert(kind_is_composite(composite->kind));
+    ARRAY_FOREACH(written, composite->composite.script->behaviours) {
         Behaviour part = *written;
         part.id = NULL;
         part.is_borrowed = true;
-        part.holder = routine->holder;
+        part.hold_id = composite->hold_id;
         for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
             bool is_arrival = sync == SYNC_READY || sync == SYNC_STROKE;
-            part.sync[sync] = later(routine_time(routine, written->sync[sync], is_arrival),
+            part.sync[sync] = later(composite_time(composite, written->sync[sync], is_arrival),
                                     sync > SYNC_START ? part.sync[sync - 1] : 0);
         }
         if (part.kind == KIND_GESTURE) {
-            give_to_hand(&part.gesture, &routine->routine);
+            give_to_hand(&part.gesture, &composite->composite);
         }
-        if (routine->routine.hand == HAND_LEFT) {
+        if (composite->composite.hand == HAND_LEFT) {
             mirror_accompaniment(&part);
         }
-        if (!kind_is_routine(part.kind)) { /* a nested one has been expanded already */
+        if (!kind_is_composite(part.kind)) { /* a nested one has been expanded already */
             ARRAY_PUSH(script->behaviours, part);
         }
     }

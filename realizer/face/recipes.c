@@ -1,4 +1,4 @@
-#include "realizer/face/emotions.h"
+#include "realizer/face/recipes.h"
 
 #include "base/math/curves.h"
 

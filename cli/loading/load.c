@@ -1,4 +1,4 @@
-#include "cli/loading/resources.h"
+#include "cli/loading/load.h"
 
 #include "base/xml/issues.h"
 #include "cli/io/files.h"
