@@ -2,7 +2,6 @@
 #include "bml/json/read_message.h"
 #include "bml/scheduler/scheduler.h"
 #include "bml/sigml/dictionary.h"
-#include "bml/sigml/sentence.h"
 #include "bml/sigml/sigml.h"
 
 #include <assert.h>

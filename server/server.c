@@ -2,7 +2,7 @@
  * messages, and passes them to the registry, which runs the characters. */
 #include "server/server.h"
 
-#include "base/xml/encoding.h"
+#include "base/xml/document.h"
 #include "server/common/log.h"
 #include "server/engine/recording.h"
 #include "server/registry.h"

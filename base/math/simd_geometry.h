@@ -14,11 +14,6 @@ typedef struct {
     SimdFloat x, y, z, w;
 } SimdRotation;
 
-typedef struct {
-    SimdRotation rotation;
-    SimdVector translation;
-} SimdTransform;
-
 /* ---- To and from lanes ---- */
 
 /* See SIMD_GATHER. */
@@ -64,11 +59,6 @@ static inline Rotation lane_rotation(const SimdRotation *rotations, int lane) {
     assert(lane >= 0 && lane < SIMD_LANES);
     return (Rotation){
         {rotations->x[lane], rotations->y[lane], rotations->z[lane], rotations->w[lane]}};
-}
-
-static inline Transform lane_transform(const SimdTransform *transforms, int lane) {
-    return (Transform){lane_rotation(&transforms->rotation, lane),
-                       lane_vector(&transforms->translation, lane)};
 }
 
 static inline void set_lane_vector(SimdVector *vectors, int lane, Vector vector) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json/field.h"
-#include "bml/speech/chunk.h"
+#include "bml/speech/voice.h"
 
 /* Custom fields. The first fills a BmlBytes. The second fills the Timings of the tier that is the
  * field's `fallback`. */

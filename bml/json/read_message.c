@@ -3,7 +3,7 @@
 #include "base/json/field.h"
 #include "base/json/syntax.h"
 #include "base/text.h"
-#include "base/xml/encoding.h"
+#include "base/xml/document.h"
 #include "bml/bml10/bml10.h"
 #include "bml/json/read_behaviour.h"
 #include "bml/json/read_chunk.h"

@@ -2,7 +2,6 @@
 
 #include "base/json/field.h"
 #include "bml/sigml/dictionary.h"
-#include "bml/sigml/sentence.h"
 #include "bml/sigml/sigml.h"
 
 /* Finding the nearest gloss takes a walk through the whole dictionary. */

@@ -3,7 +3,6 @@
 #include "base/json/syntax.h"
 #include "base/text.h"
 #include "base/xml/document.h"
-#include "base/xml/encoding.h"
 #include "cli/io/files.h"
 #include "cli/io/print.h"
 

@@ -1,6 +1,6 @@
 #include "cli/loading/load.h"
 
-#include "base/xml/issues.h"
+#include "base/xml/document.h"
 #include "cli/io/files.h"
 #include "cli/io/print.h"
 #include "cli/loading/avatars.h"

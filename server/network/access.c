@@ -119,8 +119,8 @@ bool access_is_token(const char *text) {
 /* Takes constant time. Both are padded, so that the time does not reveal the length either. */
 static bool is_token(const char *token, const char *given) {
     char padded[2][MAX_TOKEN_BYTES + 2] = {"", ""};
-    strncpy(padded[0], token, sizeof padded[0] - 1);
-    strncpy(padded[1], given, sizeof padded[1] - 1);
+    memcpy(padded[0], token, strnlen(token, sizeof padded[0] - 1));
+    memcpy(padded[1], given, strnlen(given, sizeof padded[1] - 1));
     return lws_timingsafe_bcmp(padded[0], padded[1], sizeof padded[0]) == 0;
 }
 

@@ -35,9 +35,6 @@ suites = [
   'scheduler',
 ]
 foreach name : suites
-  if not import('fs').exists(name + '.c')
-    continue
-  endif
   program = executable(
     name,
     name + '.c',

@@ -61,7 +61,7 @@ test('check finds what depends on earlier messages', () => {
     { type: 'blink', start: 'p:stroke', at: 9 },
   ];
   const { stdout, status } = run(['check', '-'], lines.map((line) => JSON.stringify(line)).join('\n'));
-  assert.match(stdout, /^standard input:1: error: \/target: unknown target "door".*\nstandard input:5: error: \/start: "p:stroke" names nothing.*\n.*3 of 5/);
+  assert.match(stdout, /^standard input:1: error: \/target: unknown target "door".*\nstandard input:5: warning: \/start: its block starts too late to keep to "p:stroke".*\n.*4 of 5/);
   assert.equal(status, 1);
 });
 

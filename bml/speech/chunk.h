@@ -1,3 +1,0 @@
-#pragma once
-
-#include "bml/speech/voice.h"
