@@ -1,6 +1,5 @@
 library_sources += files('context.c')
 subdir('bml10')
-subdir('feedback')
 subdir('json')
 subdir('language')
 subdir('model')

@@ -106,7 +106,8 @@ typedef struct {
 
 /* Is called from bml_character_perform. Returns a `chunk` message, which the library destroys, with
  * the sentence's audio and a timing for each of its words, counted from that audio's start.
- * Or it returns NULL, and the rest of the speech waits for bml_character_add_sentence. */
+ * Or it returns NULL, and the rest of the speech waits for bml_character_add_sentence.
+ * It must not use the character. It is called before the block is admitted. */
 typedef BmlMessage *BmlSynthesizer(void *user, const BmlSentence *sentence);
 
 /* A NULL function is one that always returns NULL. `user` must outlive the messages and their
@@ -331,9 +332,9 @@ typedef struct {
     size_t issue_count;
 } BmlNotice;
 
-/* Either may be NULL. They are called from within bml_character_advance and bml_character_perform,
- * must copy what they keep, and must not use the character but for bml_character_block and
- * bml_feedback_notice. */
+/* Either may be NULL. They are called from within bml_character_advance, bml_character_perform and
+ * bml_character_add_sentence. They must copy what they keep, and must not use the character except
+ * for bml_character_block and bml_feedback_notice. */
 typedef struct {
     void (*on_sound)(void *context, const BmlSound *sound);
     void (*on_notice)(void *context, const BmlNotice *notice);
@@ -371,7 +372,7 @@ BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *mess
                                  uint64_t sender);
 
 /* What the last bml_character_perform found that parsing could not: warnings, or for BML_REFUSED
- * errors. Valid until the next. */
+ * and BML_NO_SUCH_BLOCK errors. Valid until the next, or until bml_character_add_sentence. */
 const BmlIssue *bml_character_issues(const BmlCharacter *character, size_t *count);
 
 /* Fills in the pose at `time`, which lies between the time last advanced to and the next event.
@@ -410,8 +411,9 @@ BmlQueue bml_character_queue(const BmlCharacter *character);
 /* Whether every block has ended and its motion has eased out, at the time last advanced to. */
 bool bml_character_is_settled(const BmlCharacter *character);
 
-/* More about the block of the latest BML_ACCEPTED receipt, progress, notice or sound. Ask before
- * the character is next used. */
+/* More about the block of the latest receipt, progress, notice or sound. Ask before the character
+ * is next used, and for a notice or a sound, within the listener's call. It is zeroed after a
+ * receipt other than BML_ACCEPTED, and after bml_character_advance has returned false. */
 typedef struct {
     uint64_t handle;         /* unique in this character, where ids need not be; never 0 */
     const char *composition; /* "MERGE", "APPEND" or "REPLACE" */
@@ -420,22 +422,28 @@ typedef struct {
 
 BmlBlock bml_character_block(const BmlCharacter *character);
 
-/* The character's state, dominant hand, shifts, targets and blocks, as a JSON object with the keys
- * that schemas/status.json gives. */
+enum { BML_MAX_LISTED_BLOCKS = 1000 };
+
+/* The character's state, dominant hand, shifts, targets and oldest BML_MAX_LISTED_BLOCKS blocks, as
+ * a JSON object with the keys that schemas/status.json gives. A behaviour shows in it once
+ * bml_character_advance has reached its start. */
 char *bml_character_status(const BmlCharacter *character);
 
-/* For a new character that replaces `former`, as on a change of rig: it gets the same targets, and
- * its handles go on from those of `former`. */
+/* For a character that replaces `former`, as on a change of rig, and has had no block yet. Its
+ * targets become those of `former`, and its handles go on from those of `former`. Tickets do not:
+ * drop any sentence that was asked for by `former`. */
 void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former);
 
-/* Is asked before a block or a chunk is taken. `kept` is the queue that would stay, and `added`
- * what would join it. Returns NULL to admit it, or else the error that refuses it. */
+/* Is asked before a block, a chunk or a later sentence is taken. `kept` is the queue that would
+ * stay, and `added` what would join it. Returns NULL to admit it, or else the error that refuses
+ * it. */
 typedef const char *BmlAdmission(void *user, BmlQueue kept, BmlQueue added);
 
 void bml_character_set_admission(BmlCharacter *character, BmlAdmission *admit, void *user);
 
 /* Of the sentences that a synthesizer has left for later, the one that is needed soonest. Returns
- * false if there is none. Its words are valid until this is next called. */
+ * false if there is none. It stays the same until it is added, or another is needed sooner. Its
+ * words are valid until this is next called. */
 bool bml_character_next_sentence(BmlCharacter *character, BmlSentence *sentence);
 
 /* Gives a speech its next sentence, as a BmlSynthesizer would, at the time last advanced to. If
@@ -453,7 +461,10 @@ char *bml_feedback_refusal(const BmlMessage *message, const char *reason);
  * accepted. */
 char *bml_feedback_receipt(const BmlCharacter *character, const BmlMessage *message);
 
+/* On the progress that bml_character_advance has just given. */
 char *bml_feedback_progress(const BmlCharacter *character, const BmlProgress *progress);
+
+/* On the notice that a listener has been given, from within that call. */
 char *bml_feedback_notice(const BmlCharacter *character, const BmlNotice *notice);
 
 /* ---- Export ---- */

@@ -53,7 +53,8 @@ void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former) 
 
 /* ---- Events ---- */
 
-/* What holds on under a number of its own counts as a block to the body. */
+/* The id under which the body knows the behaviour's owner. It is the block's serial, unless the
+ * behaviour has a `hold_id`, by which it can be released without the rest of its block. */
 static uint64_t holder_of(const Block *block, const Behaviour *behaviour) {
     const int serial_bits = 48;
     return block->serial | (uint64_t)behaviour->hold_id << serial_bits;
@@ -82,14 +83,12 @@ BmlHeard bml_character_heard(const BmlCharacter *character) {
 static void start_on_body(BmlCharacter *character, const Behaviour *behaviour,
                           const Schedule *schedule, const Block *block) {
     Report warnings = {0};
-    body_start(&character->body, behaviour, schedule, block, &warnings);
+    bool has_started = body_start(&character->body, behaviour, schedule, block, &warnings);
     face_set_start(&character->face_set, behaviour, schedule);
-    if (schedule->shift && warnings.issues.count == 0) {
+    if (schedule->shift && has_started) {
         shifts_add(&character->shifts, behaviour, schedule, body_status(&character->body).dominant);
     }
-    if (warnings.issues.count > 0) {
-        listener_notify(&character->timeline.listener, block, BML_WARNED, &warnings);
-    }
+    listener_notify(&character->timeline.listener, block, BML_WARNED, &warnings);
 }
 
 static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
@@ -101,7 +100,7 @@ static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
     start_on_body(character, behaviour, &schedule, block);
 }
 
-/* BML 1.0's REPLACE takes back every shift. */
+/* BML 1.0's REPLACE undoes every shift. */
 static void return_to_neutral(BmlCharacter *character, const Block *block) {
     static const Behaviour neutrals[] = {
         {KIND_FACE, .face = {EMOTION_NEUTRAL, .replaces_base = true}},
@@ -149,7 +148,6 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
                block->script->rules == RULES_BML10) {
         return_to_neutral(character, block);
     }
-    character->timeline.listener.block = block;
     if (event.kind != EVENT_CUE) {
         return true;
     }
@@ -167,11 +165,15 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
     return behaviour->id && progress->sync && !is_unheard;
 }
 
-/* Deals with all that is due now, unless there is a report to return first. */
+/* Handles the events that are due now. Returns true at the first that has progress to report, and
+ * must then be called again. */
 static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
     Timeline *timeline = &character->timeline;
     while (timeline_next(timeline) <= character->now) {
-        if (handle(character, timeline_pop(timeline), progress)) {
+        Event event = timeline_pop(timeline);
+        if (handle(character, event, progress)) {
+            /* Set last, since handling the event may have played another block's sound. */
+            timeline->listener.block = event.block;
             return true;
         }
     }
@@ -198,22 +200,24 @@ bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *p
             return true;
         }
         if (time < character->quiet_until) {
+            /* The body also needs an instant when it comes to rest, to free its memory. */
             character->quiet_until =
                 earlier(character->quiet_until, body_pause(&character->body, character->now));
         }
     }
     character->now = time;
+    character->timeline.listener.block = NULL; /* it may have been freed */
     assert(time < timeline_next(&character->timeline) || time == BML_NEVER);
     return false;
 }
 
 void bml_character_sample(const BmlCharacter *character, BmlTime time, BmlPose *pose) {
-    body_sample(&character->body, &character->body.rig->face, time, pose);
+    bml_character_sample_as(character, character->body.rig, time, pose);
 }
 
-void character_sample_as(const BmlCharacter *character, const FaceMap *face, BmlTime time,
-                         BmlPose *pose) {
-    body_sample(&character->body, face, time, pose);
+void bml_character_sample_as(const BmlCharacter *character, const BmlRig *rig, BmlTime time,
+                             BmlPose *pose) {
+    body_sample(&character->body, &rig->face, time, pose);
 }
 
 void bml_character_sample_hips(const BmlCharacter *character, BmlTime time, float offset[3]) {

@@ -9,7 +9,7 @@
 
 struct BmlCharacter {
     BmlTime now;
-    BmlTime quiet_until; /* before this, advancing only has to move the clock */
+    BmlTime quiet_until; /* when advancing next has more to do than to move the clock */
     Timeline timeline;
     Body body;
     FaceSet face_set;
@@ -23,9 +23,6 @@ struct BmlCharacter {
     char *sentence;
 };
 
-/* Brings the body up to the present instant. Call it before changing the character. */
+/* Begins an instant at the present time, which the next bml_character_advance finishes. Call it
+ * before changing the character. */
 void character_wake(BmlCharacter *character);
-
-/* As bml_character_sample, but for a rig that has `face`. */
-void character_sample_as(const BmlCharacter *character, const FaceMap *face, BmlTime time,
-                         BmlPose *pose);

@@ -1,4 +1,10 @@
-library_sources += files('character.c', 'perform.c', 'shifts.c', 'status.c')
+library_sources += files(
+  'character.c',
+  'feedback.c',
+  'perform.c',
+  'shifts.c',
+  'status.c',
+)
 subdir('arm')
 subdir('avatar')
 subdir('body')

@@ -28,19 +28,18 @@ static bool admit_block(BmlCharacter *character, const Block *block) {
                  (BmlQueue){1, block->bytes, block->start + length});
 }
 
-static BmlReceipt add_block(BmlCharacter *character, const BmlMessage *message, uint64_t sender) {
+/* Returns NULL if the block is refused. */
+static const Block *add_block(BmlCharacter *character, const BmlMessage *message, uint64_t sender) {
     Timeline *timeline = &character->timeline;
     Block *block = timeline_propose(timeline, character->now, message, sender, &character->issues);
     if (block && admit_block(character, block)) {
         timeline_submit(timeline, character->now, block);
-        timeline->listener.block = block;
-        return (BmlReceipt){BML_ACCEPTED, block->id, block->start, block->end};
+        return block;
     }
     if (block) {
         block_destroy(block);
     }
-    timeline->listener.block = NULL;
-    return (BmlReceipt){.outcome = BML_REFUSED};
+    return NULL;
 }
 
 static BlockName block_name(const BmlMessage *message) {
@@ -116,16 +115,24 @@ static BmlOutcome place_target(BmlCharacter *character, const BmlMessage *messag
 
 BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *message,
                                  uint64_t sender) {
-    static BmlOutcome (*const handlers[MESSAGE_KIND_COUNT])(BmlCharacter *, const BmlMessage *) = {
-        [MESSAGE_STOP] = stop, [MESSAGE_CHUNK] = add_chunk, [MESSAGE_TARGET] = place_target};
     character_wake(character);
     report_clear(&character->issues);
+    BmlReceipt receipt = {.outcome = BML_IGNORED};
+    const Block *accepted = NULL;
     if (message->kind == MESSAGE_BEHAVIOURS) {
-        return add_block(character, message, sender);
+        accepted = add_block(character, message, sender);
+        receipt = accepted
+                      ? (BmlReceipt){BML_ACCEPTED, accepted->id, accepted->start, accepted->end}
+                      : (BmlReceipt){.outcome = BML_REFUSED};
+    } else if (message->kind == MESSAGE_STOP) {
+        receipt.outcome = stop(character, message);
+    } else if (message->kind == MESSAGE_CHUNK) {
+        receipt.outcome = add_chunk(character, message);
+    } else if (message->kind == MESSAGE_TARGET) {
+        receipt.outcome = place_target(character, message);
     }
-    return (BmlReceipt){.outcome = handlers[message->kind]
-                                       ? handlers[message->kind](character, message)
-                                       : BML_IGNORED};
+    character->timeline.listener.block = accepted;
+    return receipt;
 }
 
 const BmlIssue *bml_character_issues(const BmlCharacter *character, size_t *count) {
@@ -137,8 +144,7 @@ const BmlIssue *bml_character_issues(const BmlCharacter *character, size_t *coun
 
 /* NULL if no text is waiting for the synthesizer. */
 static const VoicePlayback *most_urgent_text(const Timeline *timeline) {
-    const BmlTime usual_word =
-        MILLISECONDS(300); /* to estimate the length of what is not made yet */
+    const BmlTime usual_word = MILLISECONDS(300); /* for what is not synthesized yet */
     const VoicePlayback *best = NULL;
     BmlTime best_due = BML_NEVER;
     BmlTime queue_end = 0;

@@ -1,21 +1,11 @@
 /* What a character reports of itself and of its blocks, apart from poses and events. */
 #include "base/json/numbers.h"
 #include "base/json/syntax.h"
-#include "bml/feedback/feedback.h"
 #include "realizer/character.h"
-
-#include <assert.h>
-
-enum { MAX_LISTED_BLOCKS = 1000 };
 
 BmlQueue bml_character_queue(const BmlCharacter *character) {
     const Timeline *timeline = &character->timeline;
     return (BmlQueue){timeline->block_count, timeline->bytes, timeline->latest_end};
-}
-
-static const Block *latest_block(const BmlCharacter *character) {
-    assert(character->timeline.listener.block);
-    return character->timeline.listener.block;
 }
 
 static const char *composition_name(const Block *block) {
@@ -23,9 +13,10 @@ static const char *composition_name(const Block *block) {
 }
 
 BmlBlock bml_character_block(const BmlCharacter *character) {
-    const Block *block = latest_block(character);
-    return (BmlBlock){block->handle, composition_name(block),
-                      (block->scheduler ? block->script->source : block->script)->outlasts_its_end};
+    const Block *block = character->timeline.listener.block;
+    return block ? (BmlBlock){block->handle, composition_name(block),
+                              block_source(block)->outlasts_its_end}
+                 : (BmlBlock){0};
 }
 
 /* ---- The status ---- */
@@ -43,7 +34,7 @@ static void add_targets(cJSON *status, const TargetTable *targets) {
 static void add_blocks(cJSON *status, const Timeline *timeline) {
     cJSON *list = cJSON_AddArrayToObject(status, "blocks");
     const Block *block = TAILQ_FIRST(&timeline->by_age);
-    for (int count = 0; block && count < MAX_LISTED_BLOCKS; count++) {
+    for (int count = 0; block && count < BML_MAX_LISTED_BLOCKS; count++) {
         cJSON *item = cJSON_CreateObject();
         cJSON_AddStringToObject(item, "id", block->id);
         cJSON_AddNumberToObject(item, "handle", (double)block->handle);
@@ -54,7 +45,11 @@ static void add_blocks(cJSON *status, const Timeline *timeline) {
         cJSON_AddItemToArray(list, item);
         block = TAILQ_NEXT(block, age_link);
     }
-    cJSON_AddNumberToObject(status, "blockCount", (double)timeline->block_count);
+    size_t ended = timeline->finished != NULL; /* blocks that are kept only to be reported */
+    TAILQ_FOREACH(block, &timeline->removed, link) {
+        ended++;
+    }
+    cJSON_AddNumberToObject(status, "blockCount", (double)(timeline->block_count - ended));
 }
 
 char *bml_character_status(const BmlCharacter *character) {
@@ -69,18 +64,4 @@ char *bml_character_status(const BmlCharacter *character) {
     add_targets(status, &character->timeline.targets);
     add_blocks(status, &character->timeline);
     return json_print_and_delete(status);
-}
-
-/* ---- BML 1.0's feedback ---- */
-
-char *bml_feedback_receipt(const BmlCharacter *character, const BmlMessage *message) {
-    return feedback_of_receipt(message, &character->issues, character->timeline.listener.block);
-}
-
-char *bml_feedback_progress(const BmlCharacter *character, const BmlProgress *progress) {
-    return feedback_of_progress(latest_block(character), progress);
-}
-
-char *bml_feedback_notice(const BmlCharacter *character, const BmlNotice *notice) {
-    return feedback_of_notice(latest_block(character), notice);
 }

@@ -323,13 +323,12 @@ static bool is_keepalive(const Request *request) {
 
 /* The cost against --max-rate, in messages. A long reply counts as several. */
 static double cost_of(const Connection *connection, const Request *request) {
-    const int64_t max_listed_blocks = 1000; /* by bml_character_status */
     int64_t items = 0;
     if (request->type == REQUEST_LIST) {
         items = metric_read(METRIC_CHARACTERS);
     } else if (request->type == REQUEST_QUERY) {
         items = earlier((int64_t)bml_character_queue(connection->entry->instance.character).blocks,
-                        max_listed_blocks);
+                        BML_MAX_LISTED_BLOCKS);
     }
     return 1 + (double)items / listed_items_per_message;
 }

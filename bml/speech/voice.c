@@ -125,6 +125,10 @@ static void add_audio(Voice *voice, const Chunk *chunk) {
     }
     voice->decoder.format = format;
     if (chunk->audio.length > 0) {
+        /* Earlier sentences may have had timings alone. They keep their length, as silence. */
+        while (voice->samples.count < samples_in(voice->length, format.sample_rate)) {
+            ARRAY_PUSH(voice->samples, 0);
+        }
         pcm_decode(&voice->decoder, chunk->audio, &voice->samples);
     }
 }

@@ -203,11 +203,11 @@ static void start_state_change(Body *body, StateChange state_change, BmlTime now
     }
 }
 
-void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
+bool body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block, Report *report) {
     const Start start = {behaviour, schedule, block, report};
     if (has_lost_target(body, &start)) {
-        return;
+        return false;
     }
     body->redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
     switch (behaviour->kind) {
@@ -247,6 +247,7 @@ void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
     case KIND_COUNT:
         break;
     }
+    return true;
 }
 
 void body_interrupt(Body *body, Interruption interruption) {

@@ -38,8 +38,9 @@ void body_clear(Body *body);
  * targets; then body_commit. `upcoming` is the next queued block, or NULL. */
 void body_enter(Body *body, BmlTime now, const Block *upcoming);
 
-/* Adds a warning to `report` if the behaviour, or a part of it, cannot be played. */
-void body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
+/* Adds a warning to `report` if the behaviour, or a part of it, cannot be played. Returns false
+ * if none of it is played. */
+bool body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block, Report *report);
 
 void body_interrupt(Body *body, Interruption interruption);

@@ -59,11 +59,6 @@ BmlRig *bml_rig_create_standard(const char *weights) {
     return rig;
 }
 
-void bml_character_sample_as(const BmlCharacter *character, const BmlRig *rig, BmlTime time,
-                             BmlPose *pose) {
-    character_sample_as(character, &rig->face, time, pose);
-}
-
 /* ---- Collecting ---- */
 
 BmlTake *bml_take_create(const BmlAvatar *avatar, double fps) {
@@ -91,11 +86,11 @@ void bml_take_destroy(BmlTake *take) {
 void bml_take_add_frame(BmlTake *take, const BmlCharacter *character, BmlTime time) {
     TakeFrame frame = {.time = time};
     BmlPose pose = {.weights = frame.arkit};
-    character_sample_as(character, &take->arkit, time, &pose);
+    body_sample(&character->body, &take->arkit, time, &pose);
     memcpy(&frame.gaze, pose.joints[JOINT_LEFT_EYE], sizeof frame.gaze);
 
     pose.weights = frame.presets;
-    character_sample_as(character, &take->presets, time, &pose);
+    body_sample(&character->body, &take->presets, time, &pose);
 
     const FaceMap *own = &bml_avatar_rig(take->avatar)->face;
     for (size_t i = 0; i < own->weights.count; i++) {
@@ -103,7 +98,7 @@ void bml_take_add_frame(BmlTake *take, const BmlCharacter *character, BmlTime ti
     }
     pose.weights =
         take->weights.items ? take->weights.items + take->frames.count * own->weights.count : NULL;
-    character_sample_as(character, own, time, &pose);
+    body_sample(&character->body, own, time, &pose);
     memcpy(frame.joints, pose.joints, sizeof frame.joints);
     bml_character_sample_hips(character, time, frame.hips.raw);
     ARRAY_PUSH(take->frames, frame);

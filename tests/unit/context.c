@@ -53,7 +53,8 @@ static const char *progress_text(void) {
     char *out = text;
     *out = '\0';
     for (BmlProgress next; bml_character_advance(character, 60 * BML_SECOND, &next);) {
-        out += sprintf(out, "%s@%d%s ", next.sync, (int)(next.time / BML_MILLISECOND), next.interrupted ? "!" : "");
+        out += sprintf(out, "%s@%d%s ", next.sync, (int)(next.time / BML_MILLISECOND),
+                       next.interrupted ? "!" : "");
     }
     return text;
 }
@@ -97,9 +98,10 @@ END_TEST
 
 START_TEST(a_message_of_signs_outlives_its_context) {
     set_up();
-    const char sigml[] = "<sigml><hamgestural_sign gloss='UP'><sign_manual>"
-                         "<handconfig handshape='finger2' extfidir='u' palmor='d'/>"
-                         "<location_bodyarm location='chest'/></sign_manual></hamgestural_sign></sigml>";
+    const char sigml[] =
+        "<sigml><hamgestural_sign gloss='UP'><sign_manual>"
+        "<handconfig handshape='finger2' extfidir='u' palmor='d'/>"
+        "<location_bodyarm location='chest'/></sign_manual></hamgestural_sign></sigml>";
     ck_assert(bml_context_add_signs(context, "words.sigml", (BmlBytes){sigml, strlen(sigml)}));
     ck_assert_str_eq(bml_context_check_signs(context, 0), "words.sigml");
     BmlMessage *message = parse_here("{'type':'sign','gloss':['up','words']}");
@@ -118,7 +120,8 @@ START_TEST(a_servers_messages_are_valid_and_ignored) {
     const char *types[] = {"subscribe", "unsubscribe", "ack", "avatar", "list", "ping", "query"};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         char text[MAX_TEXT_BYTES];
-        snprintf(text, sizeof text, "{\"type\":\"%s\",\"id\":\"a\",\"tag\":\"b\",\"seq\":1}", types[i]);
+        snprintf(text, sizeof text, "{\"type\":\"%s\",\"id\":\"a\",\"tag\":\"b\",\"seq\":1}",
+                 types[i]);
         BmlMessage *message = bml_message_parse(text, strlen(text));
         ck_assert(bml_message_is_valid(message));
         BmlEnvelope envelope = bml_message_envelope(message);
@@ -134,7 +137,8 @@ END_TEST
 
 /* ---- Synthesizers ---- */
 
-static const char speech[] = "{'type':'behaviours','data':[{'type':'speech','id':'s','reportWords':true,'say':'One two. Three four.'}]}";
+static const char speech[] = "{'type':'behaviours','data':[{'type':'speech','id':'s','reportWords':"
+                             "true,'say':'One two. Three four.'}]}";
 static const char spoken[] = "start@0 start@0 one@0 two@5 three@10 four@15 end@20 end@20 ";
 
 /* 10 ms of audio with two words. `user` counts the sentences that it may still make. */
@@ -145,8 +149,12 @@ static BmlMessage *synthesize(void *user, const BmlSentence *sentence) {
         return NULL;
     }
     char text[MAX_TEXT_BYTES];
-    char audio[] = "gICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgIA=";
-    snprintf(text, sizeof text, "{'type':'chunk','sampleRate':8000,'encoding':'u8','audio':'%s','words':[{'value':'a','start':0},{'value':'b','start':0.005}]}", audio);
+    char audio[] = "gICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgIC"
+                   "AgICAgICAgICAgICAgICAgICAgIA=";
+    snprintf(text, sizeof text,
+             "{'type':'chunk','sampleRate':8000,'encoding':'u8','audio':'%s','words':[{'value':'a',"
+             "'start':0},{'value':'b','start':0.005}]}",
+             audio);
     return parse_here(text);
 }
 
@@ -157,9 +165,11 @@ START_TEST(a_speech_is_the_same_whichever_sentences_are_left_for_later) {
         bml_context_set_synthesizer(context, synthesize, &allowed);
         ck_assert_int_eq(perform_here(speech).end, at_once == 2 ? 20 * BML_MILLISECOND : BML_NEVER);
         int added_later = 0;
-        for (BmlSentence sentence; bml_character_next_sentence(character, &sentence); added_later++) {
+        for (BmlSentence sentence; bml_character_next_sentence(character, &sentence);
+             added_later++) {
             BmlMessage *chunk = synthesize(NULL, &sentence);
-            ck_assert_int_eq(bml_character_add_sentence(character, sentence.ticket, chunk, NULL), BML_DONE);
+            ck_assert_int_eq(bml_character_add_sentence(character, sentence.ticket, chunk, NULL),
+                             BML_DONE);
             bml_message_destroy(chunk);
         }
         ck_assert_int_eq(at_once + added_later, 2);
@@ -175,10 +185,12 @@ START_TEST(a_sentence_that_fails_later_ends_its_block) {
     perform_here(speech);
     BmlSentence sentence;
     ck_assert(bml_character_next_sentence(character, &sentence));
-    ck_assert_int_eq(bml_character_add_sentence(character, sentence.ticket, NULL, "offline"), BML_REFUSED);
+    ck_assert_int_eq(bml_character_add_sentence(character, sentence.ticket, NULL, "offline"),
+                     BML_REFUSED);
     ck_assert_str_eq(first_issue(), "offline");
     ck_assert_str_eq(progress_text(), "end@0! ");
-    ck_assert_int_eq(bml_character_add_sentence(character, sentence.ticket, NULL, "offline"), BML_NO_SUCH_BLOCK);
+    ck_assert_int_eq(bml_character_add_sentence(character, sentence.ticket, NULL, "offline"),
+                     BML_NO_SUCH_BLOCK);
     ck_assert(!bml_character_next_sentence(character, &sentence));
     tear_down();
 }
@@ -211,6 +223,80 @@ START_TEST(without_a_synthesizer_a_speech_is_mouthed_with_a_warning) {
 }
 END_TEST
 
+/* Half a second of timings with no audio, and then 10 ms of audio. */
+static BmlMessage *time_only_the_first(void *user, const BmlSentence *sentence) {
+    return sentence->is_last ? synthesize(user, sentence)
+                             : parse_here("{'type':'chunk','words':[{'value':'a','start':0,'end':0."
+                                          "2},{'value':'b','start':0.2,'end':0.5}]}");
+}
+
+START_TEST(a_sentence_without_audio_keeps_its_length_when_audio_follows) {
+    set_up();
+    bml_context_set_synthesizer(context, time_only_the_first, NULL);
+    perform_here(speech);
+    ck_assert_str_eq(progress_text(),
+                     "start@0 start@0 one@0 two@200 three@500 four@505 end@510 end@510 ");
+    tear_down();
+}
+END_TEST
+
+/* ---- Which block a report is about ---- */
+
+static void ignore_sound(void *user, const BmlSound *sound) {
+    (void)user;
+    ck_assert_uint_ne(bml_character_block(character).handle, 0);
+    ck_assert_uint_gt(sound->count, 0);
+}
+
+START_TEST(progress_names_its_own_block_when_it_cuts_off_another_voice) {
+    set_up();
+    bml_character_listen(character, (BmlListener){.on_sound = ignore_sound});
+    char audio[801] = ""; /* 75 ms */
+    memset(audio, 'A', sizeof audio - 1);
+    for (int handle = 1; handle <= 2; handle++) {
+        char text[MAX_TEXT_BYTES];
+        snprintf(text, sizeof text,
+                 "{'id':'%d','data':[{'type':'speech','id':'s','start':0.0%d,'sampleRate':8000,'"
+                 "encoding':'u8','audio':'%s'}]}",
+                 handle, handle, audio);
+        ck_assert_int_eq(perform_here(text).outcome, BML_ACCEPTED);
+    }
+    int reports = 0;
+    for (BmlProgress next; bml_character_advance(character, BML_SECOND, &next); reports++) {
+        ck_assert_int_eq((int)bml_character_block(character).handle, *next.block - '0');
+    }
+    ck_assert_int_eq(reports, 8);
+    tear_down();
+}
+END_TEST
+
+START_TEST(a_block_is_not_described_once_something_else_has_happened) {
+    set_up();
+    ck_assert_uint_eq(bml_character_block(character).handle, 0);
+    perform_here("{'type':'wait','end':1}");
+    BmlMessage *invalid = parse_here("<bml id='b'");
+    bml_character_perform(character, invalid, 0);
+    char *feedback = bml_feedback_receipt(character, invalid);
+    ck_assert(strstr(feedback, "<warningFeedback") && !strstr(feedback, "<predictionFeedback"));
+    free(feedback);
+    bml_message_destroy(invalid);
+    ck_assert_str_eq(progress_text(), "start@0 end@1000 ");
+    ck_assert_uint_eq(bml_character_block(character).handle, 0);
+    tear_down();
+}
+END_TEST
+
+START_TEST(the_status_does_not_count_a_stopped_block_that_has_yet_to_be_reported) {
+    set_up();
+    perform_here("{'type':'wait','end':1}");
+    perform_here("{'type':'stop'}");
+    char *status = bml_character_status(character);
+    ck_assert_ptr_nonnull(strstr(status, "\"blocks\":[],\"blockCount\":0"));
+    free(status);
+    tear_down();
+}
+END_TEST
+
 /* ---- Admission ---- */
 
 static const char *admit_one_block(void *user, BmlQueue kept, BmlQueue added) {
@@ -223,14 +309,27 @@ START_TEST(a_block_that_is_not_admitted_changes_nothing) {
     BmlQueue added = {0};
     bml_character_set_admission(character, admit_one_block, &added);
     ck_assert_int_eq(perform_here("{'type':'wait','end':1}").outcome, BML_ACCEPTED);
-    ck_assert_int_eq(perform_here("{'type':'wait','end':2,'composition':'APPEND'}").outcome, BML_REFUSED);
+    ck_assert_int_eq(perform_here("{'type':'wait','end':2,'composition':'APPEND'}").outcome,
+                     BML_REFUSED);
     ck_assert_str_eq(first_issue(), "full");
     ck_assert(added.blocks == 1 && added.bytes > 0 && added.end == 3 * BML_SECOND);
-    ck_assert_int_eq(perform_here("{'type':'wait','end':2,'composition':'REPLACE'}").outcome, BML_ACCEPTED);
+    ck_assert_int_eq(perform_here("{'type':'wait','end':2,'composition':'REPLACE'}").outcome,
+                     BML_ACCEPTED);
     ck_assert_uint_eq(bml_character_block(character).handle, 2);
     ck_assert_str_eq(bml_character_block(character).composition, "REPLACE");
     tear_down();
 }
 END_TEST
 
-SUITE("context", an_added_gesture_plays_by_name_and_replaces_a_built_in_one, what_cannot_be_added_says_why, a_message_of_signs_outlives_its_context, a_servers_messages_are_valid_and_ignored, a_speech_is_the_same_whichever_sentences_are_left_for_later, a_sentence_that_fails_later_ends_its_block, a_sentence_that_fails_at_once_ends_the_speech_with_a_warning, without_a_synthesizer_a_speech_is_mouthed_with_a_warning, a_block_that_is_not_admitted_changes_nothing)
+SUITE("context", an_added_gesture_plays_by_name_and_replaces_a_built_in_one,
+      what_cannot_be_added_says_why, a_message_of_signs_outlives_its_context,
+      a_servers_messages_are_valid_and_ignored,
+      a_speech_is_the_same_whichever_sentences_are_left_for_later,
+      a_sentence_that_fails_later_ends_its_block,
+      a_sentence_that_fails_at_once_ends_the_speech_with_a_warning,
+      without_a_synthesizer_a_speech_is_mouthed_with_a_warning,
+      a_sentence_without_audio_keeps_its_length_when_audio_follows,
+      progress_names_its_own_block_when_it_cuts_off_another_voice,
+      a_block_is_not_described_once_something_else_has_happened,
+      the_status_does_not_count_a_stopped_block_that_has_yet_to_be_reported,
+      a_block_that_is_not_admitted_changes_nothing)

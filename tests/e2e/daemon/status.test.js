@@ -86,6 +86,17 @@ test('a shift that is stopped before it is reached gives way to the one before',
   assert.deepEqual(shifts.map(({ emotion }) => emotion), ['FEAR']);
 });
 
+test('no shift is listed whose target was removed before it began', () => {
+  const late = { type: 'gazeShift', target: 'door', start: 2 };
+  const { ofType } = render(lines([
+    { type: 'target', name: 'door', position: [1, 1, 1] },
+    [late, { ...late, start: 4 }],
+    { at: 1, type: 'target', name: 'door', remove: true },
+    { at: 9, type: 'query' },
+  ]), '--fps', '1', '--duration', '9');
+  assert.deepEqual(ofType('status')[0].shifts, []);
+});
+
 test('BML\'s REPLACE takes the shifts back', () => {
   const { shifts } = statusAfter([
     ...inTurn({ type: 'faceShift', lexeme: 'ARCH' }, { type: 'gazeShift', target: 'UP' }),

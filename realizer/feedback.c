@@ -1,8 +1,9 @@
-#include "bml/feedback/feedback.h"
-
+/* BML 1.0's feedback, as XML with one element a line. */
 #include "base/decimal.h"
 #include "bml/bml10/bml10.h"
+#include "realizer/character.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,7 +18,7 @@ static const char *const fault_names[FAULT_COUNT] = {
     [FAULT_FOREIGN_ATTRIBUTE] = "CUSTOM_ATTRIBUTE_NOT_SUPPORTED",
 };
 
-/* XML cannot hold most control characters at all. */
+/* Escapes the text. XML cannot hold most control characters at all, so they become "?". */
 static void write_text(FILE *out, const char *text) {
     for (; *text; text++) {
         if (strchr("<>&\"\t\n\r", *text)) {
@@ -28,7 +29,7 @@ static void write_text(FILE *out, const char *text) {
     }
 }
 
-/* The names that are not NULL or empty, with colons between. */
+/* Writes an `id` attribute: the names that are not NULL or empty, joined by colons. */
 static void write_id(FILE *out, const char *block, const char *behaviour, const char *point) {
     const char *const names[] = {block, behaviour, point};
     fputs(" id=\"", out);
@@ -162,18 +163,21 @@ char *bml_feedback_refusal(const BmlMessage *message, const char *reason) {
     return text_stream_close(&stream);
 }
 
-char *feedback_of_receipt(const BmlMessage *message, const Report *found, const Block *block) {
+char *bml_feedback_receipt(const BmlCharacter *character, const BmlMessage *message) {
+    const Block *block = character->timeline.listener.block;
     TextStream stream;
     FILE *out = text_stream_open(&stream);
     write_message_warnings(out, message, &message->report);
-    write_message_warnings(out, message, found);
+    write_message_warnings(out, message, &character->issues);
     if (block) {
         write_prediction(out, block);
     }
     return text_stream_close(&stream);
 }
 
-char *feedback_of_progress(const Block *block, const BmlProgress *progress) {
+char *bml_feedback_progress(const BmlCharacter *character, const BmlProgress *progress) {
+    const Block *block = character->timeline.listener.block;
+    assert(block && block->id == progress->block);
     TextStream stream;
     FILE *out = text_stream_open(&stream);
     begin_element(out, progress->behaviour ? "syncPointProgress" : "blockProgress",
@@ -187,7 +191,9 @@ char *feedback_of_progress(const Block *block, const BmlProgress *progress) {
     return text_stream_close(&stream);
 }
 
-char *feedback_of_notice(const Block *block, const BmlNotice *notice) {
+char *bml_feedback_notice(const BmlCharacter *character, const BmlNotice *notice) {
+    const Block *block = character->timeline.listener.block;
+    assert(block && block->id == notice->block);
     TextStream stream;
     FILE *out = text_stream_open(&stream);
     write_warnings(out, (WarningSource){block->id, block_character_id(block), FAULT_OTHER},
