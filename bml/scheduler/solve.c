@@ -9,8 +9,10 @@
 #include <assert.h>
 #include <stdio.h>
 
-/* Edges that one run of the network may visit. A rigid run is the last resort, and so gets more. */
-enum { ELASTIC_BUDGET = 3000000, RIGID_BUDGET = 6000000 };
+/* The edges that the network may visit in all the runs under one policy. Once those are spent, a
+ * rigid run, which is the last resort, may still visit a few for each edge that it adds. That is
+ * enough for a task that adapts to what it refers to. */
+enum { BUDGET = 300000, VISITS_PER_EDGE = 12 };
 
 /* Hard edges may be out by this much, since sums of rounded offsets are. */
 static const BmlTime tolerance = BML_MILLISECOND;
@@ -30,7 +32,6 @@ typedef struct {
     Stn stn;
     Verdict *verdicts; /* one for each task */
     bool is_running;
-    bool is_fallback; /* an elastic run has gone over its budget */
     RunOutcome outcome;
 } Solver;
 
@@ -131,7 +132,8 @@ static bool resolve_conflict(Solver *solver, StnEdge *edges, size_t count) {
         conflict.pin->gap -= solver->stn.excess;
         return true;
     }
-    if (task_is_constraint(task) && solver->problem.is_rigid && !solver->is_fallback) {
+    if (task_is_constraint(task) && solver->problem.is_rigid &&
+        !solver->problem.scheduler->is_intricate) {
         solver->outcome = RUN_MUST_STRETCH;
     } else {
         drop(solver, index,
@@ -152,24 +154,27 @@ static void disarm_dropped(Solver *solver, StnEdge *edges, size_t count) {
     }
 }
 
-/* The budget has run out. A rigid run drops the tasks whose pins it could not add. It can do
- * without soft edges, since the pins and constraints still hold. */
-static void give_up(Solver *solver, const StnEdge *edges, size_t count) {
-    if (!solver->problem.is_rigid) {
-        solver->outcome = RUN_OVER_BUDGET;
-        return;
+static void grant_visits(Solver *solver, size_t edge_count) {
+    if (solver->problem.is_rigid) {
+        solver->stn.budget = later(solver->stn.budget, VISITS_PER_EDGE * (int64_t)edge_count);
     }
+}
+
+/* For soft edges, which yield in proportion. If the budget runs out, a rigid run does without them,
+ * since the pins and constraints still hold. */
+static void add_together(Solver *solver, StnEdge *edges, size_t count) {
+    grant_visits(solver, count);
+    if (!stn_add_soft(&solver->stn, edges, count) && !solver->problem.is_rigid) {
+        solver->outcome = RUN_OVER_BUDGET;
+    }
+}
+
+/* For one task's hard edges, which cost too much to add. */
+static void give_up(Solver *solver, const StnEdge *edges, size_t count) {
     for (const StnEdge *edge = edges; edge < edges + count; edge++) {
         if (edge->label && !task_at(solver, edge->owner)->is_failed) {
             drop(solver, edge->owner, (Verdict){.cause = CAUSE_BUDGET});
         }
-    }
-}
-
-/* For soft edges, which yield in proportion. */
-static void add_together(Solver *solver, StnEdge *edges, size_t count) {
-    if (!stn_add_soft(&solver->stn, edges, count)) {
-        give_up(solver, edges, count);
     }
 }
 
@@ -187,11 +192,14 @@ static void add_in_turn(Solver *solver, StnEdge *edges, size_t count) {
     }
     StnOutcome outcome = STN_CONSISTENT;
     do {
+        grant_visits(solver, count);
         outcome = stn_add(&solver->stn, edges, count);
     } while (outcome == STN_INCONSISTENT && is_one_task && resolve_conflict(solver, edges, count));
-    if (outcome == STN_OVER_BUDGET) {
+    if (outcome == STN_OVER_BUDGET && !solver->problem.is_rigid) {
+        solver->outcome = RUN_OVER_BUDGET;
+    } else if (outcome == STN_OVER_BUDGET && is_one_task) {
         give_up(solver, edges, count);
-    } else if (outcome == STN_INCONSISTENT && !is_one_task) {
+    } else if (outcome != STN_CONSISTENT && !is_one_task) {
         size_t split = count / 2;
         bool goes_up = edges[split].owner == edges->owner;
         while (edges[split].owner == edges[split - 1].owner) {
@@ -230,8 +238,7 @@ static void run_once(Solver *solver) {
     for (size_t i = 0; i < problem->scheduler->tasks.count; i++) {
         solver->verdicts[i].lateness = 0;
     }
-    solver->stn =
-        stn_create(problem->node_count, problem->is_rigid ? RIGID_BUDGET : ELASTIC_BUDGET);
+    solver->stn = stn_create(problem->node_count, solver->stn.budget);
     solver->outcome = RUN_DONE;
     for (int rank = UNRANKED + 1; rank < RANK_COUNT && solver->outcome == RUN_DONE; rank++) {
         problem_complete_rank(problem, &solver->stn, rank);
@@ -249,6 +256,7 @@ static void run_once(Solver *solver) {
 static RunOutcome run(Solver *solver, const Policy *policy, bool is_rigid) {
     solver->problem.policy = policy;
     solver->problem.is_rigid = is_rigid;
+    solver->stn.budget = BUDGET;
     do {
         run_once(solver);
     } while (solver->outcome == RUN_AGAIN);
@@ -297,8 +305,9 @@ static bool explain_constraint(const Solver *solver, Task *task, const Task *riv
         if (lead != BML_NEVER && ((relation != RELATION_BEFORE && lead < 0) ||
                                   (relation != RELATION_AFTER && lead > 0))) {
             task_fail(task, report, binding->pin->place, "%s: %s cannot be %s %s%s%s",
-                      solver->is_fallback ? "the block is too intricate to change any pace for it"
-                                          : "impossible timing",
+                      solver->problem.scheduler->is_intricate
+                          ? "the block is too intricate to change any pace for it"
+                          : "impossible timing",
                       describe(solver, binding).text, words[relation], describe(solver, first).text,
                       rival ? ", given the constraint at " : "",
                       rival ? rival->behaviour->place : "");
@@ -338,7 +347,7 @@ static void explain_conflict(const Solver *solver, int index, Report *report) {
     Task *task = task_at(solver, index);
     const Verdict *verdict = &solver->verdicts[index];
     const Pin *pin = verdict->binding->pin;
-    if (task->is_in_cycle && solver->is_fallback) {
+    if (task->is_in_cycle && solver->problem.scheduler->is_intricate) {
         task_fail(task, report, task->behaviour->place,
                   "its references form a cycle, in a block that is too intricate to solve");
     } else if (task->is_in_cycle) {
@@ -399,9 +408,11 @@ void solve(Scheduler *scheduler, BmlTime start, BmlTime floor, bool is_running, 
         {scheduler, start, floor, .variables = memory_allocate_array(count, sizeof(Variables))},
         .verdicts = memory_allocate_array(count, sizeof(Verdict)),
         .is_running = is_running};
-    bool is_elastic = policy->is_symmetric || run(&solver, policy, true) == RUN_MUST_STRETCH;
-    if (is_elastic && run(&solver, policy, false) == RUN_OVER_BUDGET) {
-        solver.is_fallback = true;
+    if (!scheduler->is_intricate &&
+        (policy->is_symmetric || run(&solver, policy, true) == RUN_MUST_STRETCH)) {
+        scheduler->is_intricate = run(&solver, policy, false) == RUN_OVER_BUDGET;
+    }
+    if (scheduler->is_intricate) {
         run(&solver, &rules_json_policy, true);
     }
     assert(solver.outcome == RUN_DONE);

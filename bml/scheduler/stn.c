@@ -38,7 +38,7 @@ static StnNode *node_to_change(Stn *stn, int index) {
 static bool disassemble(Stn *stn, int root, int sought) {
     stn->subtree.count = 0;
     ARRAY_PUSH(stn->subtree, root);
-    for (size_t i = 0; i < stn->subtree.count && sought != root; i++) {
+    for (size_t i = 0; i < stn->subtree.count && sought != root && stn->budget > 0; i++) {
         for (const StnEdge *edge = stn->nodes[stn->subtree.items[i]].edges; edge && sought != root;
              edge = edge->next) {
             stn->budget--;
@@ -58,17 +58,17 @@ static bool disassemble(Stn *stn, int root, int sought) {
 static void record_cycle(Stn *stn, StnEdge *closing) {
     stn->cycle.count = 0;
     stn->excess = 0;
-    for (StnEdge *edge = closing;; edge = stn->nodes[edge->from].parent) {
+    for (StnEdge *edge = closing; stn->budget-- > 0; edge = stn->nodes[edge->from].parent) {
         ARRAY_PUSH(stn->cycle, edge);
         stn->excess += edge->gap;
         if (edge->from == closing->to) {
             break;
         }
     }
-    stn->budget -= (int64_t)stn->cycle.count;
 }
 
-/* Delays the edge's head if need be. Returns false if the edge closes a positive cycle. */
+/* Delays the edge's head if need be. Returns false if the edge closes a positive cycle. If the
+ * budget runs out meanwhile, the network is fit only to be undone. */
 static bool relax(Stn *stn, StnEdge *edge) {
     BmlTime time = stn->nodes[edge->from].time + edge->gap;
     stn->budget--;
@@ -111,7 +111,7 @@ static void share_excess(Stn *stn, const StnEdge *edges, size_t count) {
 static StnOutcome propagate(Stn *stn, StnEdge *edges, size_t count, bool are_soft) {
     StnOutcome outcome = STN_CONSISTENT;
     stn->queue.count = 0;
-    for (size_t i = 0; i < count + stn->queue.count && stn->budget > 0; i++) {
+    for (size_t i = 0; i < count + stn->queue.count; i++) {
         bool is_new = i < count; /* the new edges go first, and then those out of each moved node */
         StnNode *node = is_new ? NULL : &stn->nodes[stn->queue.items[i - count]];
         if (node) {
@@ -119,7 +119,11 @@ static StnOutcome propagate(Stn *stn, StnEdge *edges, size_t count, bool are_sof
         }
         for (StnEdge *edge = is_new ? &edges[i] : node->edges; edge;
              edge = is_new ? NULL : edge->next) {
-            if (relax(stn, edge)) {
+            bool holds = relax(stn, edge);
+            if (stn->budget <= 0) {
+                return STN_OVER_BUDGET;
+            }
+            if (holds) {
                 continue;
             }
             outcome = STN_INCONSISTENT;
@@ -131,7 +135,7 @@ static StnOutcome propagate(Stn *stn, StnEdge *edges, size_t count, bool are_sof
             }
         }
     }
-    return stn->budget > 0 ? outcome : STN_OVER_BUDGET;
+    return outcome;
 }
 
 static StnOutcome attempt(Stn *stn, StnEdge *edges, size_t count, bool are_soft) {

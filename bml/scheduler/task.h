@@ -36,6 +36,7 @@ typedef struct Scheduler {
     ARRAY(int) order;  /* each task after those that it refers to, except in a cycle */
     VoicePlaybacks playbacks;
     size_t awaited_words; /* references to words whose times the last solution lacked */
+    bool is_intricate;    /* stretching cost too much once, and is not tried again */
 } Scheduler;
 
 static inline bool task_is_dropped(const Task *task) {

@@ -38,14 +38,14 @@ static Match match_in_block(const Block *block, const Reference *reference) {
 
 static Match match_in_past(const PastBlock *past, const Reference *reference) {
     BmlTime length = past->end - past->start;
-    Match match =
-        match_point(past_block_points(past, reference->behaviour), past->id, length, reference);
+    PointSet set = past_block_points(past, reference->behaviour);
+    Match match = match_point(set, past->id, length, reference);
+    BmlTime offset = set.sync ? point_find(set, reference).offset : reference->offset;
     bool is_named = reference->block ? strcmp(reference->block, past->id) == 0
                                      : match.outcome == MATCH_NO_POINT;
     if (match.outcome != MATCH_FOUND) {
         match.outcome = past->is_partial && is_named ? MATCH_FORGOTTEN : match.outcome;
-    } else if (match.time == BML_NEVER ||
-               (past->was_stopped && match.time - reference->offset > length)) {
+    } else if (match.time == BML_NEVER || (past->was_stopped && match.time - offset > length)) {
         match.outcome = MATCH_CUT_OFF;
     } else {
         match.time += past->start;

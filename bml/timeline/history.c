@@ -21,17 +21,22 @@ static bool reserve(PastBlock *past, size_t bytes) {
     return !past->is_partial;
 }
 
-static void copy_marks(PastBlock *past, PointSet set, const MarkList *list, Marks *copies) {
+static void copy_marks(PastBlock *past, const Block *block, bool are_words) {
     const size_t overhead_bytes = 80; /* of its allocation, its tree node and its place in a list */
-    ARRAY_FOREACH(entry, *list) {
-        const Mark *mark = *entry;
-        if (!reserve(past, sizeof *mark + overhead_bytes +
-                               3 * strlen(mark->text ? mark->text : mark->name))) {
-            return;
+    ARRAY_FOREACH(behaviour, past->behaviours) {
+        if (!behaviour->marks) {
+            continue;
         }
-        Mark *copy =
-            mark->text ? marks_add_word(copies, mark->text) : marks_add_mark(copies, mark->name);
-        copy->time = point_offset(set, (Point){POINT_FOUND, .mark = mark});
+        PointSet set = block_points(block, behaviour->id);
+        ARRAY_FOREACH(entry, *(are_words ? &set.marks->words : &set.marks->marks)) {
+            const Mark *mark = *entry;
+            const char *name = are_words ? mark->text : mark->name;
+            if (!reserve(past, sizeof *mark + overhead_bytes + 3 * strlen(name))) {
+                return;
+            }
+            Mark *copy = (are_words ? marks_add_word : marks_add_mark)(behaviour->marks, name);
+            copy->time = point_offset(set, (Point){POINT_FOUND, .mark = mark});
+        }
     }
 }
 
@@ -51,13 +56,8 @@ static void copy_points(PastBlock *past, const Block *block) {
         }
     }
     ARRAY_TRIM(past->behaviours);
-    ARRAY_FOREACH(behaviour, past->behaviours) {
-        if (behaviour->marks) {
-            PointSet set = block_points(block, behaviour->id);
-            copy_marks(past, set, &set.marks->marks, behaviour->marks);
-            copy_marks(past, set, &set.marks->words, behaviour->marks);
-        }
-    }
+    copy_marks(past, block, false);
+    copy_marks(past, block, true);
 }
 
 void history_add(History *history, const Block *block, bool was_stopped) {

@@ -258,6 +258,28 @@ START_TEST(a_squeezed_behaviour_does_not_squeeze_the_one_that_it_refers_to) {
 }
 END_TEST
 
+/* Each fault closes a cycle through the whole chain, so together they use up the solver's budget.
+ */
+START_TEST(costly_faults_do_not_drop_the_behaviours_after_them) {
+    TextStream stream;
+    FILE *out = text_stream_open(&stream);
+    for (int n = 1; n < 500; n++) {
+        fprintf(out, ",{'type':'blink','id':'b%d','start':'b%d:end'}", n, n - 1);
+    }
+    for (int n = 0; n < 499; n++) {
+        fputs(",{'type':'blink','start':'b499:end','end':'b0:start'}", out);
+    }
+    char *data = text_stream_close(&stream);
+    send("[{'type':'blink','id':'b0'}%s,{'type':'blink','id':'z','start':'b499:end','end':'b499:"
+         "end+1'}]",
+         data);
+    play(252);
+    EXPECT_AT("z:start", 250);
+    EXPECT_AT("z:end", 251);
+    free(data);
+}
+END_TEST
+
 START_TEST(a_behaviour_hurries_before_the_one_that_it_refers_to_does) {
     send("[{'type':'head','id':'nod','stroke':'bml:start+1.2'},{'type':'gaze','id':'look','ready':'"
          "nod:start'}]");
@@ -395,6 +417,36 @@ START_TEST(a_stopped_block_has_only_the_points_that_it_reached) {
 }
 END_TEST
 
+START_TEST(a_word_that_looks_like_an_offset_is_remembered_of_a_stopped_block) {
+    send("{'id':'talk','data':[{'type':'speech','id':'line','words':[{'value':'covid-19','start':0."
+         "1,'end':2}]}]}");
+    go(0.3);
+    send("{'type':'stop'}");
+    go(1);
+    send("[{'type':'blink'},{'type':'constraint','points':['bml:start'],'after':'talk:line:covid-"
+         "19'}]");
+    expect_warning(NULL);
+}
+END_TEST
+
+START_TEST(a_later_speech_s_marks_are_remembered_before_an_earlier_one_s_words) {
+    char words[200] = "";
+    for (char *end = words; end + 2 < words + sizeof words;) {
+        end = stpcpy(end, "a ");
+    }
+    send("{'id':'talk','data':[{'type':'speech','id':'long','characters':[{'value':'%s','start':0,'"
+         "end':5}]},"
+         "{'type':'speech','id':'line','start':6," WORDS ",'marks':[{'value':'cue','start':1}]}]}",
+         words);
+    expect_warning(NULL);
+    go(9);
+    send("[{'type':'blink','id':'a','start':'talk:line:cue+3'}]");
+    expect_warning(NULL);
+    play(11);
+    EXPECT_AT("a:start", 10);
+}
+END_TEST
+
 START_TEST(only_the_latest_blocks_and_their_first_words_are_remembered) {
     for (int i = 0; i <= 16; i++) {
         send("{'id':'b%d','composition':'APPEND','data':[{'type':'blink'}]}", i);
@@ -494,6 +546,7 @@ SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       a_thousand_linked_behaviours_are_solved,
       a_point_between_two_pins_delays_what_it_can_rather_than_move,
       a_squeezed_behaviour_does_not_squeeze_the_one_that_it_refers_to,
+      costly_faults_do_not_drop_the_behaviours_after_them,
       a_behaviour_hurries_before_the_one_that_it_refers_to_does,
       a_constraint_that_no_delay_satisfies_stretches_the_shorter_behaviour,
       stretching_leaves_the_points_that_were_given_as_numbers,
@@ -501,6 +554,8 @@ SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       an_id_that_is_used_twice_gets_a_warning_and_means_the_first,
       a_block_that_has_ended_can_be_referred_to, a_time_that_has_passed_means_as_soon_as_possible,
       a_stopped_block_has_only_the_points_that_it_reached,
+      a_word_that_looks_like_an_offset_is_remembered_of_a_stopped_block,
+      a_later_speech_s_marks_are_remembered_before_an_earlier_one_s_words,
       only_the_latest_blocks_and_their_first_words_are_remembered,
       conflicts_go_by_the_hand_that_will_be_dominant,
       a_running_gesture_keeps_the_hand_that_it_began_with, what_names_no_hand_moves_to_the_free_one)
