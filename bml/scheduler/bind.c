@@ -3,7 +3,6 @@
 #include "base/vocabulary.h"
 
 #include <assert.h>
-#include <stdio.h>
 #include <string.h>
 
 /* Finding the nearest name is slow, and one message may have a thousand faults. */
@@ -52,7 +51,8 @@ static const char *nearest_point(PointSet set, const char *wanted) {
     return nearest.name ? nearest.name : "";
 }
 
-static void find_point(Task *task, Binding *binding, const Task *target, Report *report) {
+static void find_point(Task *task, Binding *binding, Report *report) {
+    const Task *target = binding->task;
     const Reference *reference = &binding->pin->reference;
     binding->point = point_find(task_points(target), reference);
     if (binding->point.mark) {
@@ -71,48 +71,36 @@ size_t bind_words(Scheduler *scheduler, Report *report) {
     size_t awaited = 0;
     ARRAY_FOREACH(task, scheduler->tasks) {
         ARRAY_FOREACH(binding, task->bindings) {
-            if (binding->kind != BOUND_TO_TASK) {
-                continue;
-            }
-            const Task *target = &scheduler->tasks.items[binding->task];
-            if (binding->point.status != POINT_FOUND && !task->is_failed) {
-                find_point(task, binding, target, report);
+            if (binding->task && binding->point.status != POINT_FOUND && !task->is_failed) {
+                find_point(task, binding, report);
             }
             awaited += binding->point.status == POINT_AWAITED ||
                        (binding->point.mark &&
-                        point_offset(task_points(target), binding->point) == BML_NEVER);
+                        point_offset(task_points(binding->task), binding->point) == BML_NEVER);
         }
     }
     return awaited;
 }
 
-static Binding binding_of(const Script *source, const char *block_id, const Pin *pin) {
+static Binding binding_of(const Scheduler *scheduler, const char *block_id, const Pin *pin) {
+    const Script *source = scheduler->source;
     const Reference *reference = &pin->reference;
-    Binding binding = {pin, BOUND_TO_NUMBER, NONE, .point.offset = pin->time,
-                       .match.time = BML_NEVER};
+    Binding binding = {pin, .point.offset = pin->time, .match.time = BML_NEVER};
     if (!reference->text) {
         return binding;
     }
     bool is_local = !reference->block ||
                     (source->rules == RULES_BML10 && strcmp(reference->block, block_id) == 0);
-    binding.task = is_local ? script_index_of(source, reference->behaviour) : NONE;
-    binding.point.offset = reference->offset;
+    int index = is_local ? script_index_of(source, reference->behaviour) : NONE;
     bool is_block_start = is_local && strcmp(reference->behaviour, "bml") == 0 &&
                           token_is(token_of(reference->point), "start");
-    if (binding.task != NONE || !is_block_start) {
-        binding.kind = binding.task != NONE ? BOUND_TO_TASK : BOUND_TO_OTHER_BLOCK;
-    }
+    binding.task = index == NONE ? NULL : &scheduler->tasks.items[index];
+    binding.is_in_other_block = index == NONE && !is_block_start;
+    binding.point.offset = reference->offset;
     return binding;
 }
 
 /* ---- Topological order, by a depth-first search ---- */
-
-typedef struct {
-    Scheduler *scheduler;
-    Report *report;
-    Binding **path; /* for each task that the search has entered, the binding that it follows */
-    bool *is_ordered;
-} Search;
 
 /* A pin may refer to the start of its own behaviour, or to an earlier point that is pinned. */
 static bool may_refer_to_itself(const Task *task, const Binding *binding) {
@@ -125,84 +113,71 @@ static bool may_refer_to_itself(const Task *task, const Binding *binding) {
     return is_allowed;
 }
 
-static void report_cycle(const Search *search, int first) {
-    Task *tasks = search->scheduler->tasks.items;
+static void report_cycle(Task *first, Report *report) {
     char cycle[400];
     size_t used = 0;
-    int index = first;
+    const Task *task = first;
     do {
-        const Binding *binding = search->path[index];
-        assert(binding); /* the search has entered every task of the cycle */
-        const Behaviour *behaviour = tasks[index].behaviour;
-        used += (size_t)snprintf(cycle + used, sizeof cycle - used, "%s%s:%s is \"%s\"",
-                                 used ? ", and " : "", excerpt(behaviour->id).text,
-                                 sync_name(behaviour->kind, binding->pin->sync),
-                                 excerpt(binding->pin->reference.text).text);
-        index = binding->task;
-    } while (index != first && used + 3 * sizeof(Excerpt) < sizeof cycle);
-    if (!tasks[first].is_failed) {
-        task_fail(&tasks[first], search->report, search->path[first]->pin->place,
-                  "these references form a cycle: %s%s", cycle,
-                  index == first ? "" : ", and so on");
-    }
+        assert(task->followed); /* the search has entered every task of the cycle */
+        const Pin *pin = task->followed->pin;
+        used += (size_t)snprintf(cycle + used, sizeof cycle - used, "%s%s:%s is %s",
+                                 used ? ", and " : "", excerpt(task->behaviour->id).text,
+                                 sync_name(task->behaviour->kind, pin->sync), pin_name(pin).text);
+        task = task->followed->task;
+    } while (task != first && used + 3 * sizeof(Excerpt) < sizeof cycle);
+    task_fail(first, report, first->followed->pin->place, "these references form a cycle: %s%s",
+              cycle, task == first ? "" : ", and so on");
 }
 
 /* A cycle of behaviours need not be a cycle of points. If one behaviour is referred to at a point
  * before the point that it pins, it can start freely and stretch. This marks that pin as backward,
  * and returns whether there was one. */
-static bool break_cycle(const Search *search, int first) {
-    int index = first;
+static bool break_cycle(const Task *first) {
+    const Task *task = first;
     do {
-        const Binding *into = search->path[index];
-        Binding *onward = search->path[into->task];
-        index = into->task;
+        const Binding *into = task->followed;
+        task = into->task;
+        Binding *onward = task->followed;
         if (onward != into && into->point.status == POINT_FOUND &&
-            into->point.sync < onward->pin->sync &&
-            search->scheduler->tasks.items[index].behaviour->kind != KIND_SPEECH) {
+            into->point.sync < onward->pin->sync && task->behaviour->kind != KIND_SPEECH) {
             onward->is_backward = true;
             return true;
         }
-    } while (index != first);
+    } while (task != first);
     return false;
 }
 
 /* Returns false if a binding has been marked backward, and the search must begin again. */
-static bool visit(const Search *search, int index) {
-    assert(search->scheduler->tasks.items && (size_t)index < search->scheduler->tasks.count);
-    Task *task = &search->scheduler->tasks.items[index];
+static bool visit(Scheduler *scheduler, Task *task, Report *report) {
     ARRAY_FOREACH(binding, task->bindings) {
-        int target = binding->task;
-        search->path[index] = binding;
-        if (target == NONE || binding->is_backward || task->is_in_cycle ||
-            search->is_ordered[target] || (target == index && may_refer_to_itself(task, binding))) {
+        Task *target = binding->task;
+        task->followed = binding;
+        if (!target || binding->is_backward || task->is_in_cycle || target->is_ordered ||
+            (target == task && may_refer_to_itself(task, binding))) {
             continue;
         }
-        if (search->path[target] ? break_cycle(search, target) : !visit(search, target)) {
+        if (target->followed ? break_cycle(target) : !visit(scheduler, target, report)) {
+            task->followed = NULL;
             return false;
         }
-        if (!search->is_ordered[target] && search->scheduler->source->rules == RULES_BML10) {
+        if (!target->is_ordered && scheduler->source->rules == RULES_BML10) {
             task->is_in_cycle = true;
-        } else if (!search->is_ordered[target]) {
-            report_cycle(search, target);
+        } else if (!target->is_ordered && !target->is_failed) {
+            report_cycle(target, report);
         }
     }
-    search->is_ordered[index] = true;
-    ARRAY_PUSH(search->scheduler->order, index);
+    task->is_ordered = true;
+    ARRAY_PUSH(scheduler->order, task);
     return true;
 }
 
 static bool try_to_order(Scheduler *scheduler, Report *report) {
-    size_t count = scheduler->tasks.count;
-    Search search = {scheduler, report, memory_allocate_array(count, sizeof(Binding *)),
-                     memory_allocate_array(count, sizeof(bool))};
-    bool is_done = true;
-    scheduler->order.count = 0;
-    for (int i = 0; i < (int)count && is_done; i++) {
-        is_done = search.is_ordered[i] || visit(&search, i);
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        if (!task->is_ordered && !visit(scheduler, task, report)) {
+            return false;
+        }
     }
-    free((void *)search.path);
-    free(search.is_ordered);
-    return is_done;
+    return true;
 }
 
 void bind_all(Scheduler *scheduler, const char *block_id, const TargetTable *targets,
@@ -212,11 +187,16 @@ void bind_all(Scheduler *scheduler, const char *block_id, const TargetTable *tar
             check_target(task, targets, report);
         }
         ARRAY_FOREACH(pin, task->behaviour->pins) {
-            ARRAY_PUSH(task->bindings, binding_of(scheduler->source, block_id, pin));
+            ARRAY_PUSH(task->bindings, binding_of(scheduler, block_id, pin));
         }
     }
     bind_words(scheduler, report);
     while (!try_to_order(scheduler, report)) {
+        ARRAY_FOREACH(task, scheduler->order) {
+            (*task)->is_ordered = false;
+            (*task)->followed = NULL;
+        }
+        scheduler->order.count = 0;
     }
     assert(scheduler->order.count == scheduler->tasks.count);
 }
@@ -261,8 +241,7 @@ static void fail_for_match(const Script *source, Task *task, const Binding *bind
 }
 
 static bool awaits_other_block(const Task *task, const Binding *binding) {
-    return binding->kind == BOUND_TO_OTHER_BLOCK && binding->match.time == BML_NEVER &&
-           !task->is_failed;
+    return binding->is_in_other_block && binding->match.time == BML_NEVER && !task->is_failed;
 }
 
 bool bind_awaits_other_blocks(const Scheduler *scheduler) {
@@ -294,7 +273,7 @@ bool bind_other_blocks(Scheduler *scheduler, BlockSearch search, const void *con
             }
             Match last = binding->match;
             Reference wanted = qualified(scheduler->source->rules, binding->pin->reference);
-            binding->match = search(context, &wanted, last);
+            binding->match = search ? search(context, &wanted, last) : last;
             binding->match.block_id =
                 last.block_id ? last.block_id : memory_copy_text(binding->match.block_id);
             if (binding->match.outcome != MATCH_FOUND) {

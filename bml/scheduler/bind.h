@@ -20,6 +20,7 @@ size_t bind_words(Scheduler *scheduler, Report *report);
 /* Whether a time in another block is still needed. */
 bool bind_awaits_other_blocks(const Scheduler *scheduler);
 
-/* Searches for those times. Returns whether one was found or a task failed. */
+/* Searches for those times; with no `search`, there are no other blocks. Returns whether one was
+ * found or a task failed. */
 bool bind_other_blocks(Scheduler *scheduler, BlockSearch search, const void *context,
                        Report *report);

@@ -142,11 +142,6 @@ void occupancy_add_claims(Occupancy *occupancy, const Script *script, Placement 
     }
 }
 
-void occupancy_clear(Occupancy *occupancy) {
-    ARRAY_CLEAR(occupancy->changes);
-    ARRAY_CLEAR(occupancy->claims);
-}
-
 /* ---- Whether two claims conflict ---- */
 
 static bool lies_within(const Claim *inner, const Claim *outer) {

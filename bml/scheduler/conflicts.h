@@ -29,7 +29,8 @@ typedef struct {
     BmlTime start;
 } Placement;
 
-/* What a block has to fit in with. Add the changes of dominant hand first, and then the claims. */
+/* What a block has to fit in with. Add the changes of dominant hand first, and then the claims. The
+ * caller frees both arrays. */
 typedef struct {
     const TargetTable *targets;
     Side dominant; /* before the first of the changes */
@@ -44,8 +45,6 @@ void occupancy_add_changes(Occupancy *occupancy, const Script *script, size_t fi
 /* Adds the claims of an earlier block that last beyond `time`. */
 void occupancy_add_claims(Occupancy *occupancy, const Script *script, Placement placement,
                           BmlTime time);
-
-void occupancy_clear(Occupancy *occupancy);
 
 /* Checks each task once, when it first has a time. Returns whether any was dropped or moved to the
  * other hand; the block must then be solved again. */

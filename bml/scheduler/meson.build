@@ -1,7 +1,6 @@
 library_sources += files(
   'bind.c',
   'conflicts.c',
-  'point.c',
   'policy.c',
   'problem.c',
   'scheduler.c',

@@ -9,17 +9,6 @@
 #include "bml/scheduler/stn.h"
 #include "bml/scheduler/task.h"
 
-/* One task's part in the problem. */
-typedef struct {
-    BmlTime pace[SYNC_COUNT]; /* its natural times, from its start */
-    Sync known_count;         /* so many of its points can be timed yet */
-    unsigned keys;            /* bit n: sync point n is a key point */
-    unsigned pinned;          /* bit n: the policy counts sync point n as pinned */
-    int nodes[SYNC_COUNT];    /* of its key points; STN_ORIGIN for one that cannot move */
-    bool is_constrained;      /* a constraint refers to it */
-    const Binding *orphaned;  /* it has failed because this refers to a task that is dropped */
-} Variables;
-
 typedef ARRAY(StnEdge) Edges;
 
 typedef struct {
@@ -27,9 +16,11 @@ typedef struct {
     BmlTime start; /* the block's, on the character's clock */
     BmlTime floor; /* from the block's start: the earliest time for a point that is not fixed */
     const Policy *policy;
-    bool is_rigid;        /* only a behaviour's own pins may change its pace */
-    Variables *variables; /* one for each task */
+    bool is_rigid;   /* only a behaviour's own pins may change its pace */
+    bool is_running; /* the block has started */
     int node_count;
+    Stn stn;
+    enum { RUN_DONE, RUN_AGAIN, RUN_MUST_STRETCH, RUN_OVER_BUDGET } outcome;
 
     /* The strongest rank is first. In a rank, one task's edges are together, and earlier ones
      * prevail. An edge's owner is its task, and its label the Binding that it comes from, or NULL.
@@ -38,13 +29,13 @@ typedef struct {
 } Problem;
 
 /* Fails a task, with no warning yet, if it refers to one that is dropped. */
-void problem_follow_failures(Problem *problem, int index);
+void task_follow_failures(Task *task);
 
-/* Fills in the variables and the edges, afresh, for the tasks that are left. */
+/* Fills in the key points and the edges, afresh, for the tasks that are left. */
 void problem_build(Problem *problem);
 
 /* Call it before a rank is added to the network. Some edges depend on the times so far. */
-void problem_complete_rank(Problem *problem, const Stn *stn, int rank);
+void problem_complete_rank(Problem *problem, int rank);
 
-/* Gives the tasks their times, from a network to which the edges have been added. */
-void problem_apply(const Problem *problem, const Stn *stn);
+/* Gives the task its times, once the edges have been added to the network. */
+void problem_apply(const Problem *problem, Task *task);

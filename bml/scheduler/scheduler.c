@@ -3,8 +3,6 @@
 #include "bml/model/composite.h"
 #include "bml/scheduler/solve.h"
 
-#include <assert.h>
-
 /* With this much of a text synthesized, its later words are known long before they are needed. */
 static const BmlTime ample_speech = 10 * BML_SECOND;
 
@@ -119,22 +117,15 @@ static void add_to_script(const Scheduler *scheduler, const Task *task, Script *
     }
 }
 
-static bool is_played(const Task *task) {
-    return !task_is_dropped(task) && !task_is_constraint(task);
-}
-
 Script *scheduler_solve(Scheduler *scheduler, BmlTime start, BmlTime now, Report *report) {
-    bool is_running = now != BML_NEVER;
-    assert(!is_running || now >= start);
     scheduler->awaited_words = bind_words(scheduler, report);
-    solve(scheduler, start, later(scheduler->source->delay, is_running ? now - start + 1 : 0),
-          is_running, report);
+    solve(scheduler, start, now, report);
     list_playbacks(scheduler);
     Script *script = script_create();
     script->source = script_retain(scheduler->source);
     script->rules = scheduler->source->rules;
     ARRAY_FOREACH(task, scheduler->tasks) {
-        if (is_played(task) && time_is_known(task->times[SYNC_START])) {
+        if (task_is_played(task) && time_is_known(task->times[SYNC_START])) {
             add_to_script(scheduler, task, script);
         }
     }
@@ -145,8 +136,8 @@ Script *scheduler_solve(Scheduler *scheduler, BmlTime start, BmlTime now, Report
 SchedulerStatus scheduler_status(const Scheduler *scheduler) {
     SchedulerStatus status = {.is_final = true, .is_empty = true};
     ARRAY_FOREACH(task, scheduler->tasks) {
-        status.is_final &= !is_played(task) || time_is_known(task->times[SYNC_END]);
-        status.is_empty &= !is_played(task);
+        status.is_final &= !task_is_played(task) || time_is_known(task->times[SYNC_END]);
+        status.is_empty &= !task_is_played(task);
         status.lacks_required |= task->is_failed && task->behaviour->is_required;
     }
     return status;
@@ -160,18 +151,12 @@ BmlTime scheduler_ready(const Scheduler *scheduler) {
     return time;
 }
 
-static Match find_nothing(const void *context, const Reference *reference, Match last) {
-    (void)context;
-    (void)reference;
-    return last;
-}
-
 Script *schedule_alone(Script *script, Report *report) {
     if (!script->needs_scheduler) {
         return script_retain(script);
     }
     Scheduler *scheduler = scheduler_create(script, "", &(TargetTable){0}, 0, report);
-    bind_other_blocks(scheduler, find_nothing, NULL, report);
+    bind_other_blocks(scheduler, NULL, NULL, report);
     Script *solved = scheduler_solve(scheduler, 0, BML_NEVER, report);
     SchedulerStatus status = scheduler_status(scheduler);
     if (status.is_empty || status.lacks_required) {

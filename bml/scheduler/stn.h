@@ -12,8 +12,9 @@ enum { STN_ORIGIN = 0 };
 typedef struct StnEdge {
     int from, to;
     BmlTime gap;
-    BmlTime weight;  /* above 0: its share when several soft edges yield together */
-    int owner, role; /* for the caller, as is `label` */
+    BmlTime weight; /* above 0: its share when several soft edges yield together */
+    int role;       /* for the caller, as are `owner` and `label` */
+    void *owner;
     const void *label;
     struct StnEdge *next; /* among the edges out of `from` */
 } StnEdge;

@@ -1,7 +1,39 @@
 #include "bml/scheduler/task.h"
 
-#include <stdio.h>
+#include <assert.h>
 #include <string.h>
+
+Point point_find(PointSet set, const Reference *reference) {
+    Sync sync = sync_named(set.kind, reference->point);
+    if (sync != SYNC_COUNT || !set.marks) {
+        return (Point){sync != SYNC_COUNT ? POINT_FOUND : POINT_ABSENT, sync,
+                       .offset = reference->offset};
+    }
+    const Mark *whole = reference->offset ? marks_find(set.marks, reference->whole_point) : NULL;
+    const Mark *mark = whole ? whole : marks_find(set.marks, reference->point);
+    if (mark) {
+        return (Point){POINT_FOUND, SYNC_START, mark, whole ? 0 : reference->offset};
+    }
+    const Voice *voice = set.playback ? set.playback->voice : NULL;
+    bool may_come = voice && !voice->is_complete && voice->source != SOURCE_TEXT;
+    return (Point){.status = may_come ? POINT_AWAITED : POINT_ABSENT};
+}
+
+BmlTime point_offset(PointSet set, Point point) {
+    assert(point.status == POINT_FOUND);
+    BmlTime offset = point.mark ? point.mark->time : 0;
+    if (point.mark && set.playback) {
+        offset = playback_offset(set.playback, voice_mark_time(set.playback->voice, point.mark));
+    }
+    return time_is_known(offset) ? offset + point.offset : BML_NEVER;
+}
+
+BmlTime point_time(PointSet set, Point point) {
+    BmlTime offset = point.status == POINT_FOUND ? point_offset(set, point) : BML_NEVER;
+    return time_is_known(offset) && time_is_known(set.sync[point.sync])
+               ? set.sync[point.sync] + offset
+               : BML_NEVER;
+}
 
 PointSet task_points(const Task *task) {
     return (PointSet){task->behaviour->kind, task->times,
@@ -37,13 +69,13 @@ void task_fail(Task *task, Report *report, const char *place, const char *format
     task->is_failed = true;
 }
 
-BmlTime binding_time(const Scheduler *scheduler, const Binding *binding, BmlTime start) {
-    if (binding->kind == BOUND_TO_TASK) {
-        const Task *target = &scheduler->tasks.items[binding->task];
-        return task_is_dropped(target) ? BML_NEVER
-                                       : point_time(task_points(target), binding->point);
+BmlTime binding_time(const Binding *binding, BmlTime start) {
+    if (binding->task) {
+        return task_is_dropped(binding->task)
+                   ? BML_NEVER
+                   : point_time(task_points(binding->task), binding->point);
     }
-    if (binding->kind == BOUND_TO_NUMBER) {
+    if (!binding->is_in_other_block) {
         return binding->point.offset;
     }
     return binding->match.time == BML_NEVER ? BML_NEVER : binding->match.time - start;

@@ -3,20 +3,6 @@
 #include "base/text.h"
 
 #include <assert.h>
-#include <inttypes.h>
-#include <stdio.h>
-
-Block *block_create(uint64_t serial, Script *script, const char *id, uint64_t sender) {
-    char automatic_id[sizeof "block-18446744073709551615"];
-    snprintf(automatic_id, sizeof automatic_id, "block-%" PRIu64, serial);
-    Block *block = memory_allocate(sizeof *block);
-    block->serial = serial;
-    block->sender = sender;
-    block->id = memory_copy_text(id ? id : automatic_id);
-    block->script = script_retain(script);
-    block_update_bytes(block);
-    return block;
-}
 
 void block_update_bytes(Block *block) {
     block->bytes = sizeof *block + strlen(block->id) + block->script->bytes +
@@ -98,9 +84,8 @@ BmlHeard block_heard(const Block *block) {
         return (BmlHeard){0};
     }
     BmlHeard heard = {.has_voice = true};
-    char *words = NULL;
-    size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&words, &size));
+    TextStream words;
+    FILE *out = text_stream_open(&words);
     ARRAY_FOREACH(cue, block->script->cues) {
         const Behaviour *behaviour = cue->behaviour;
         if (cue->sync == SYNC_START && behaviour->kind == KIND_SPEECH &&
@@ -110,9 +95,33 @@ BmlHeard block_heard(const Block *block) {
             add_words(behaviour->speech.playback->voice, played, &heard, out);
         }
     }
-    fclose(out);
-    heard.words = memory_checked(words);
+    heard.words = text_stream_close(&words);
     return heard;
+}
+
+/* ---- The listener ---- */
+
+void listener_notify(Listener *listener, const Block *block, BmlNoticeKind kind, Report *report) {
+    if (listener->callbacks.on_notice && (kind == BML_SCHEDULED || report->issues.count > 0)) {
+        BmlNotice notice = {kind,
+                            block->id,
+                            block->sender,
+                            block->start,
+                            block->end,
+                            report->issues.items,
+                            report->issues.count};
+        listener->block = block;
+        listener->callbacks.on_notice(listener->callbacks.context, &notice);
+    }
+    report_clear(report);
+}
+
+void listener_play(Listener *listener, const Block *block, BmlSound sound) {
+    if (listener->callbacks.on_sound) {
+        sound.block = block->id;
+        listener->block = block;
+        listener->callbacks.on_sound(listener->callbacks.context, &sound);
+    }
 }
 
 /* ---- Heaps ---- */

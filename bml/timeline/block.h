@@ -1,4 +1,4 @@
-/* A script as one character plays it, and the lists and heaps that hold blocks. */
+/* A script as one character plays it, what is reported of it, and the heaps that hold blocks. */
 #pragma once
 
 #include "bml/scheduler/scheduler.h"
@@ -9,7 +9,7 @@
 typedef enum { BY_NEXT_EVENT, BY_LATEST_END, BLOCK_ORDER_COUNT } BlockOrder;
 
 typedef enum {
-    STAGE_BLOCKED, /* blocked: an APPEND that follows a block whose end is not known */
+    STAGE_BLOCKED, /* an APPEND that follows a block whose end is not known */
     STAGE_UNREADY, /* its voices do not have enough audio to start */
     STAGE_WAITING, /* its start is known */
     STAGE_RUNNING,
@@ -51,8 +51,6 @@ static inline bool block_has_name(const Block *block, BlockName name) {
 
 typedef TAILQ_HEAD(BlockList, Block) BlockList;
 
-/* Retains `script` and copies `id`; without one, the block is named after its serial. */
-Block *block_create(uint64_t serial, Script *script, const char *id, uint64_t sender);
 void block_destroy(Block *block);
 
 /* Takes over `script`, a new solution from its scheduler. Cues up to `now` have been handled. */
@@ -84,6 +82,19 @@ BmlHeard block_heard(const Block *block);
 /* NULL once only its end is left. */
 const Cue *block_next_cue(const Block *block);
 BmlTime block_next_time(const Block *started);
+
+/* An embedder's BmlListener, and which block each call was about. */
+typedef struct {
+    BmlListener callbacks;
+    const Block *block; /* of the latest receipt, progress, notice or sound */
+} Listener;
+
+/* Sends a notice with the issues in `report`, and empties the report. If there are none, only a
+ * BML_SCHEDULED notice is sent. */
+void listener_notify(Listener *listener, const Block *block, BmlNoticeKind kind, Report *report);
+
+/* Fills in the sound's `block`. */
+void listener_play(Listener *listener, const Block *block, BmlSound sound);
 
 /* A binary heap. It does not own its blocks, and holds no memory while it is empty. */
 typedef struct {

@@ -148,6 +148,7 @@ bool earlier_settle_conflicts(const Timeline *timeline, Block *block, Report *re
         other = TAILQ_NEXT(other, age_link);
     }
     bool has_changed = conflicts_settle(block->scheduler, placement_of(block), &occupancy, report);
-    occupancy_clear(&occupancy);
+    free(occupancy.changes.items);
+    free(occupancy.claims.items);
     return has_changed;
 }

@@ -8,7 +8,6 @@
 #pragma once
 
 #include "bml/timeline/history.h"
-#include "bml/timeline/listener.h"
 
 typedef struct {
     BlockList waiting, removed;

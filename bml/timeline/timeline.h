@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bml/model/message.h"
-#include "bml/timeline/pending.h"
+#include "bml/timeline/queue.h"
 
 typedef struct {
     enum {
@@ -33,6 +33,21 @@ void timeline_submit(Timeline *timeline, BmlTime now, Block *block);
 
 /* Removes the blocks that block_has_name matches, and returns how many. */
 size_t timeline_stop(Timeline *timeline, BmlTime now, BlockName name);
+
+/* A voice that is not complete. */
+typedef struct {
+    Block *block; /* NULL if there is none */
+    VoicePlayback *playback;
+} PendingVoice;
+
+/* The voice with that ticket; or for 0, the oldest stream in a block that has the name. */
+PendingVoice timeline_find_voice(const Timeline *timeline, uint64_t ticket, BlockName name);
+
+/* Adds a chunk to the voice, which must not refuse it, and times whatever waited for it. */
+void timeline_feed(Timeline *timeline, BmlTime now, PendingVoice awaited, const Chunk *chunk);
+
+/* Tells the block's sender the cause, and removes the block. */
+void timeline_abandon(Timeline *timeline, BmlTime now, Block *block, const char *cause);
 
 /* The time of the next event, or BML_NEVER. */
 BmlTime timeline_next(const Timeline *timeline);

@@ -1,7 +1,7 @@
 /* The talking mouth: one speech at a time, mixed over the expression, and its audio. */
 #pragma once
 
-#include "bml/timeline/listener.h"
+#include "bml/timeline/block.h"
 #include "realizer/face/face_map.h"
 #include "realizer/motion/schedule.h"
 #include "realizer/motion/track.h"
