@@ -21,6 +21,7 @@ typedef struct {
     int node_count;
     Stn stn;
     enum { RUN_DONE, RUN_AGAIN, RUN_MUST_STRETCH, RUN_OVER_BUDGET } outcome;
+    bool has_run_out, is_last_try; /* a rigid run that spends its budget gets one more */
 
     /* The strongest rank is first. In a rank, one task's edges are together, and earlier ones
      * prevail. An edge's owner is its task, and its label the Binding that it comes from, or NULL.

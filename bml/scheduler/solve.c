@@ -16,6 +16,9 @@ enum { BUDGET = 300000, VISITS_PER_EDGE = 12 };
 /* Hard edges may be out by this much, since sums of rounded offsets are. */
 static const BmlTime tolerance = BML_MILLISECOND;
 
+/* An edge with this gap asks for nothing. */
+static const BmlTime no_gap = INT64_MIN / 2;
+
 /* ---- Adding edges ---- */
 
 static void drop(Problem *problem, Task *task, Verdict verdict) {
@@ -118,7 +121,7 @@ static void disarm_dropped(Problem *problem, StnEdge *edges, size_t count) {
         if (i == 0 || edges[i].owner != edges[i - 1].owner) {
             task_follow_failures(edges[i].owner);
         }
-        edges[i].gap = task_is_dropped(edges[i].owner) ? INT64_MIN / 2 : edges[i].gap;
+        edges[i].gap = task_is_dropped(edges[i].owner) ? no_gap : edges[i].gap;
     }
 }
 
@@ -137,14 +140,21 @@ static void add_together(Problem *problem, StnEdge *edges, size_t count) {
     }
 }
 
-/* For one task's hard edges, which cost too much to add. */
-static void give_up(Problem *problem, const StnEdge *edges, size_t count) {
+/* For one task's hard edges, which cost too much to add. Faults may have used up the budget, so the
+ * first time only the task's pins are left out, and the run is made again without those faults. */
+static void give_up(Problem *problem, StnEdge *edges, size_t count) {
     Task *task = edges->owner;
-    for (const StnEdge *edge = edges; edge < edges + count; edge++) {
-        if (edge->label && !task->is_failed) {
-            drop(problem, task, (Verdict){.cause = CAUSE_BUDGET});
-        }
+    problem->outcome = RUN_AGAIN;
+    problem->has_run_out = true;
+    if (problem->is_last_try && !task->is_failed) {
+        drop(problem, task, (Verdict){.cause = CAUSE_BUDGET});
+        return;
     }
+    for (size_t i = 0; i < count; i++) {
+        edges[i].gap = edges[i].label ? no_gap : edges[i].gap;
+    }
+    grant_visits(problem, count);
+    stn_add(&problem->stn, edges, count);
 }
 
 /* Tries all the edges at once, and bisects by task to find each task whose edges conflict with
@@ -209,6 +219,10 @@ static bool run(Problem *problem, const Policy *policy, bool is_rigid) {
     problem->is_rigid = is_rigid;
     problem->stn.budget = BUDGET;
     do {
+        if (problem->has_run_out && !problem->is_last_try) {
+            problem->is_last_try = true;
+            problem->stn.budget = BUDGET;
+        }
         problem_build(problem);
         problem->stn = stn_create(problem->node_count, problem->stn.budget);
         problem->outcome = RUN_DONE;

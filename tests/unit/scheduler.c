@@ -280,6 +280,24 @@ START_TEST(costly_faults_do_not_drop_the_behaviours_after_them) {
 }
 END_TEST
 
+/* Each sound behaviour delays all those before it, which is costly when faults come between them.
+ */
+START_TEST(many_faults_do_not_drop_the_costly_behaviours_between_them) {
+    TextStream stream;
+    FILE *out = text_stream_open(&stream);
+    for (int n = 1; n < 500; n++) {
+        fprintf(out, ",{'type':'blink','id':'b%d','start':'b%d:start-0.01'}", n, n - 1);
+        fprintf(out, ",{'type':'blink','start':'b%d:end','end':'b%d:start'}", n, n);
+    }
+    char *data = text_stream_close(&stream);
+    send("[{'type':'blink','id':'b0'}%s]", data);
+    play(6);
+    EXPECT_AT("b499:start", 0);
+    EXPECT_AT("b0:start", 4.99);
+    free(data);
+}
+END_TEST
+
 START_TEST(a_behaviour_hurries_before_the_one_that_it_refers_to_does) {
     send("[{'type':'head','id':'nod','stroke':'bml:start+1.2'},{'type':'gaze','id':'look','ready':'"
          "nod:start'}]");
@@ -547,6 +565,7 @@ SUITE("scheduler", what_got_no_warning_holds_and_is_in_order,
       a_point_between_two_pins_delays_what_it_can_rather_than_move,
       a_squeezed_behaviour_does_not_squeeze_the_one_that_it_refers_to,
       costly_faults_do_not_drop_the_behaviours_after_them,
+      many_faults_do_not_drop_the_costly_behaviours_between_them,
       a_behaviour_hurries_before_the_one_that_it_refers_to_does,
       a_constraint_that_no_delay_satisfies_stretches_the_shorter_behaviour,
       stretching_leaves_the_points_that_were_given_as_numbers,
