@@ -49,8 +49,8 @@ static char *write_path(char *out, const Path *path) {
 }
 
 char *path_text(const Path *path) {
-    char *text = memory_allocate(path_size(path));
-    write_path(text, path);
+    char *text = memory_checked(malloc(path_size(path)));
+    *write_path(text, path) = '\0';
     return text;
 }
 

@@ -9,9 +9,19 @@ uint32_t code_point(const char *text) {
     return (uint32_t)character;
 }
 
+/* Has no early exit, so that the compiler can check many bytes at once. */
+static bool is_ascii(const char *text, size_t length) {
+    unsigned char bits = 0;
+    for (size_t i = 0; i < length; i++) {
+        bits |= (unsigned char)text[i];
+    }
+    return bits < 0x80;
+}
+
 size_t text_valid_length(const char *text, size_t length) {
-    size_t valid = 0;
-    while (valid < length && text[valid]) {
+    length = strnlen(text, length);
+    size_t valid = is_ascii(text, length) ? length : 0;
+    while (valid < length) {
         const uint8_t *next = (const uint8_t *)text + valid;
         ptrdiff_t bytes =
             *next < 0x80 ? 1 : utf8proc_iterate(next, (ptrdiff_t)(length - valid), &(int32_t){0});

@@ -1,9 +1,5 @@
 #include "base/vocabulary.h"
 
-#include "base/text.h"
-
-#include <string.h>
-
 enum { COMPARED_LETTERS = 32 };
 
 /* The bytes of the space that the first `length` of `text` end with, or 0. */
@@ -14,7 +10,7 @@ static size_t space_before(const char *text, size_t length) {
     return length >= 1 && space_length(&text[length - 1]) == 1;
 }
 
-Token token_of(const char *text) {
+Token token_trim(const char *text) {
     while (space_length(text) > 0) {
         text += space_length(text);
     }
@@ -23,15 +19,6 @@ Token token_of(const char *text) {
         length -= space;
     }
     return (Token){text, length};
-}
-
-bool token_is(Token token, const char *name) {
-    for (size_t i = 0; i < token.length; i++) {
-        if (token.text[i] != name[i] && small_letter(token.text[i]) != small_letter(name[i])) {
-            return false;
-        }
-    }
-    return name[token.length] == '\0';
 }
 
 static Token without_prefix(Token token, const char *prefix) {

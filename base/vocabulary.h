@@ -2,8 +2,8 @@
  * never matter. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/text.h"
+
 #include <string.h>
 
 typedef struct {
@@ -25,10 +25,23 @@ typedef struct {
     size_t length;
 } Token;
 
-/* `text` without the space around it. */
-Token token_of(const char *text);
+Token token_trim(const char *text);
 
-bool token_is(Token token, const char *name);
+/* `text` without the space around it. Most begin and end with a printable ASCII character. */
+static inline Token token_of(const char *text) {
+    size_t length = strlen(text);
+    bool is_bare = (signed char)text[0] > ' ' && (signed char)text[length - 1] > ' ';
+    return is_bare ? (Token){text, length} : token_trim(text);
+}
+
+static inline bool token_is(Token token, const char *name) {
+    for (size_t i = 0; i < token.length; i++) {
+        if (token.text[i] != name[i] && small_letter(token.text[i]) != small_letter(name[i])) {
+            return false;
+        }
+    }
+    return name[token.length] == '\0';
+}
 
 /* The first two letters, without the bit that tells their case. */
 static inline unsigned initials_of(const char *text) {

@@ -1,4 +1,5 @@
 /* A context's gestures, signs and synthesizer, and the public ways to parse a message. */
+#include "bml/json/forms.h"
 #include "bml/json/read_message.h"
 #include "bml/scheduler/scheduler.h"
 #include "bml/sigml/dictionary.h"
@@ -32,6 +33,8 @@ BmlContext *bml_context_create(const BmlDialect *dialect) {
         animations[i] = memory_copy_text(context->dialect.animations[i]);
     }
     context->dialect.animations = (const char *const *)animations;
+    context->gesture_form = memory_allocate(sizeof *context->gesture_form);
+    gesture_form_prepare(context->gesture_form);
     context->signs = memory_allocate(sizeof *context->signs);
     context->gestures = memory_allocate(sizeof *context->gestures);
     *context->gestures = lexicon_create(read_built_in_gesture);
@@ -53,6 +56,7 @@ void bml_context_destroy(BmlContext *context) {
     free(context->gestures);
     dictionary_clear(context->signs);
     free(context->signs);
+    free(context->gesture_form);
     report_clear(&context->issues);
     free(context);
 }
@@ -166,11 +170,13 @@ char *bml_context_convert(const BmlContext *context, const char *text, size_t le
     return json;
 }
 
-/* This context lasts for one message, so it reads only the gestures that the message names. */
+/* This context lasts for one message, so it prepares only what that message uses. */
 BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, size_t length) {
     Lexicon gestures = lexicon_create(read_built_in_gesture);
     Dictionary signs = {0};
-    BmlContext context = {with_default_limits(*dialect), &gestures, .signs = &signs};
+    GestureForm gesture_form = {0};
+    BmlContext context = {with_default_limits(*dialect), &gestures, &signs,
+                          .gesture_form = &gesture_form};
     BmlMessage *message = bml_context_parse(&context, text, length);
     lexicon_clear(&gestures);
     return message;

@@ -13,6 +13,7 @@ enum {
     SETS_STANCE = 1 << 6,
     SETS_LEAN = 1 << 7,
     SETS_LEG = 1 << 8, /* the left; the next bit is the right */
+    STANCE_CHANNEL = SETS_STANCE | SETS_LEAN | SETS_LEG | SETS_LEG << 1,
     FIRST_ARM_BIT = 10,
     BITS_IN_ARM = 7,
     WHOLE_ARM = (1 << BITS_IN_ARM) - 1,
@@ -25,6 +26,7 @@ typedef struct Shift {
     LexemeUse lexeme;
     bool replaces_face, is_neutral;
     uint64_t block;
+    BmlTime start;
     BmlTime reached; /* an interruption before then undoes it; 0 once nothing can */
 } Shift;
 
@@ -50,10 +52,20 @@ static void drop_replaced(Shifts *shifts) {
     ARRAY_KEEP(shift, *shifts, shift->remains != 0);
 }
 
-/* As in a Channel, a shift that another takes over from can no longer be undone. */
+/* As in a Channel, a shift that another takes over from can no longer be undone. A shift is listed
+ * whole or not at all, so it counts as taken over if its stance is, or else if all its parts are.
+ */
+static bool is_final(const Shift *older, const Shift *newer) {
+    if (older->reached <= newer->start) {
+        return true;
+    }
+    return older->sets & STANCE_CHANNEL ? (newer->sets & STANCE_CHANNEL) != 0
+                                        : overlap(newer, older) == older->sets;
+}
+
 static void add(Shifts *shifts, Shift shift, const Behaviour *behaviour) {
     ARRAY_FOREACH(taken, *shifts) {
-        if (taken->reached > 0 && overlap(&shift, taken)) {
+        if (taken->reached > 0 && is_final(taken, &shift)) {
             taken->reached = 0;
             for (Shift *older = shifts->items; older < taken; older++) {
                 older->remains &= ~overlap(taken, older);
@@ -144,7 +156,9 @@ static void add_gesture(Shifts *shifts, Shift shift, const Behaviour *behaviour,
 
 void shifts_add(Shifts *shifts, const Behaviour *behaviour, const Schedule *schedule,
                 Side dominant) {
-    Shift shift = {.block = schedule->block, .reached = later(schedule->sync[SYNC_READY], 1)};
+    Shift shift = {.block = schedule->block,
+                   .start = schedule->sync[SYNC_START],
+                   .reached = later(schedule->sync[SYNC_READY], 1)};
     if (behaviour->kind == KIND_FACE) {
         add_face(shifts, shift, behaviour);
     } else if (behaviour->kind == KIND_GAZE) {

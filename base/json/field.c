@@ -21,12 +21,13 @@ Token json_token(const cJSON *json) {
 }
 
 const cJSON *json_member(const cJSON *object, const char *name) {
+    const int initial = small_letter(*name);
     const cJSON *found = NULL;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, object) {
-        char first = item->string[0];
-        bool may_be = small_letter(first) == small_letter(*name) || space_length(item->string) > 0;
-        if (may_be && token_is(token_of(item->string), name) && !cJSON_IsNull(item)) {
+        /* Most keys begin with a small letter, and another one than the name's. */
+        bool is_other = *item->string >= 'a' && *item->string <= 'z' && *item->string != initial;
+        if (!is_other && token_is(token_of(item->string), name) && !cJSON_IsNull(item)) {
             found = item;
         }
     }
@@ -46,7 +47,32 @@ void form_fill_defaults(const Form *form, void *out) {
     }
 }
 
+/* The slot that has the key's field, or else the empty one where that field would go. */
+static size_t find_slot(const FormIndex *index, Token key) {
+    size_t hash = key.length ? (size_t)small_letter(key.text[0]) * 37 +
+                                   (size_t)small_letter(key.text[key.length - 1]) * 11 + key.length
+                             : 0;
+    size_t slot = hash % COUNT_OF(index->slots);
+    while (index->slots[slot] && !token_is(key, index->slots[slot]->name)) {
+        slot = (slot + 1) % COUNT_OF(index->slots);
+    }
+    return slot;
+}
+
+FormIndex form_index(const Form *form) {
+    FormIndex index = {0};
+    static_assert(MAX_FIELDS < COUNT_OF(index.slots), "a search ends at an empty slot");
+    FOR_EACH_FIELD(field, form) {
+        index.slots[find_slot(&index, (Token){field->name, strlen(field->name)})] = field;
+        index.has_required |= field->required;
+    }
+    return index;
+}
+
 static const Field *find_field(const Form *form, Token key) {
+    if (form->index) {
+        return form->index->slots[find_slot(form->index, key)];
+    }
     FOR_EACH_FIELD(field, form) {
         if (token_is_listed(key, field->name)) {
             return field;
@@ -91,7 +117,7 @@ static void match_keys(Reader reader, const Form *form, const cJSON *object, con
             warn_of_unknown_key(reader, form, item->string, path);
             continue;
         }
-        if (cJSON_IsNull(item)) {
+        if (item->type & cJSON_NULL) {
             continue;
         }
         struct GivenField *entry = find_given(given, field);
@@ -112,11 +138,16 @@ bool form_read(Reader reader, const Form *form, const cJSON *object, const Path 
     assert(cJSON_IsObject(object));
     match_keys(reader, form, object, path, given);
     bool usable = true;
+    Path key = {.parent = path};
+    Value value = {reader, .path = &key};
     for (size_t i = 0; i < given->count; i++) {
-        const Field *field = given->items[i].field;
-        const cJSON *item = given->items[i].item;
-        Value value = {reader, field, item, PATH_KEY(path, item->string)};
-        usable = value_read(value, (char *)out + field->offset) && usable;
+        value.field = given->items[i].field;
+        value.json = given->items[i].item;
+        key.key = value.json->string;
+        usable = value_read(value, (char *)out + value.field->offset) && usable;
+    }
+    if (form->index && !form->index->has_required) {
+        return usable;
     }
     FOR_EACH_FIELD(field, form) {
         if (field->required && !find_given(given, field)) {

@@ -53,11 +53,18 @@ struct Field {
 
 enum { MAX_TABLES = 6, MAX_FIELDS = 96 };
 
+/* A hash table of a form's fields, for a large form that is read often. */
+typedef struct {
+    const Field *slots[256];
+    bool has_required;
+} FormIndex;
+
 /* What a JSON object may hold. */
 struct Form {
     const Field *tables[MAX_TABLES + 1]; /* each ends with a NULL name, and the list with NULL */
     const Vocabulary *other_keys;        /* allowed, and read elsewhere */
     bool open;                           /* unknown keys get no warning */
+    const FormIndex *index;              /* optional */
 };
 
 /* Declares `field`, a pointer to each of the form's in turn. It is two loops, so do not `break`. */
@@ -84,6 +91,8 @@ typedef struct {
 /* Reports why something cannot be used, and returns false. */
 bool reader_refuse(Reader reader, const Path *path, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+FormIndex form_index(const Form *form);
 
 void form_fill_defaults(const Form *form, void *out);
 

@@ -11,7 +11,7 @@ typedef struct {
     const char *cause;
 } SyntaxError;
 
-/* The causes that name the whole text, for a message and for a file. */
+/* These causes are worded differently for a message and for a file. */
 enum { IS_EMPTY, ENDS_EARLY, GOES_ON, WHOLE_CAUSE_COUNT };
 static const char *const message_causes[WHOLE_CAUSE_COUNT] = {
     "the message is empty",
@@ -78,10 +78,10 @@ static SyntaxError check_string(Cursor *cursor) {
     return (SyntaxError){cursor->next, "this string has no closing quote"};
 }
 
-static const char *foreign_syntax(Cursor cursor) {
+static const char *common_mistake(Cursor cursor) {
     static const struct {
-        const char *sign, *cause;
-    } signs[] = {
+        const char *text, *cause;
+    } mistakes[] = {
         {"//", "JSON does not allow comments"},
         {"/*", "JSON does not allow comments"},
         {"#", "JSON does not allow comments"},
@@ -97,9 +97,9 @@ static const char *foreign_syntax(Cursor cursor) {
         {"```", "this is a Markdown code fence; remove it"},
         {"...", "JSON does not allow \"...\"; fill in or remove what it stands for"},
     };
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        if (*cursor.next == *signs[i].sign && starts_with(cursor, signs[i].sign)) {
-            return signs[i].cause;
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        if (*cursor.next == *mistakes[i].text && starts_with(cursor, mistakes[i].text)) {
+            return mistakes[i].cause;
         }
     }
     if (*cursor.next == ',') {
@@ -111,8 +111,8 @@ static const char *foreign_syntax(Cursor cursor) {
     return NULL;
 }
 
-/* Finds what cJSON would let through; and with `explains`, which is slower, what it refuses without
- * saying why. */
+/* Finds the faults that cJSON accepts. With `explains`, which is slower, it also finds the likely
+ * cause of those that cJSON refuses. */
 static SyntaxError check_tokens(Cursor cursor, const char *const *causes, size_t max_nesting,
                                 bool explains) {
     int depth = 0;
@@ -124,7 +124,7 @@ static SyntaxError check_tokens(Cursor cursor, const char *const *causes, size_t
         }
         SyntaxError error =
             letter == '"' ? check_string(&cursor)
-                          : (SyntaxError){cursor.next, explains ? foreign_syntax(cursor) : NULL};
+                          : (SyntaxError){cursor.next, explains ? common_mistake(cursor) : NULL};
         if (error.cause) {
             return error;
         }
@@ -143,12 +143,24 @@ static SyntaxError build_tree(Cursor cursor, const char *const *causes, cJSON **
         return (SyntaxError){stop, "expected a value, a key in double quotes, a colon or a comma"};
     }
     Cursor rest = skip_space((Cursor){stop, cursor.end});
-    if (rest.next < rest.end) {
-        cJSON_Delete(*tree);
-        *tree = NULL;
-        return (SyntaxError){rest.next, causes[GOES_ON]};
+    return rest.next < rest.end ? (SyntaxError){rest.next, causes[GOES_ON]} : (SyntaxError){0};
+}
+
+static size_t nesting_of(const cJSON *json) {
+    size_t deepest = 0;
+    for (const cJSON *item = json->child; item; item = item->next) {
+        size_t nesting = item->type & (cJSON_Array | cJSON_Object) ? nesting_of(item) : 0;
+        deepest = nesting > deepest ? nesting : deepest;
     }
-    return (SyntaxError){0};
+    return deepest + 1;
+}
+
+/* Whether check_tokens could find a fault in a text that cJSON has parsed. Most messages are one
+ * line with no escapes, and this is much faster. */
+static bool needs_checking(Cursor cursor, const cJSON *tree, size_t max_nesting) {
+    size_t length = (size_t)(cursor.end - cursor.next) - 1; /* a final line break is harmless */
+    return memchr(cursor.next, '\\', length) || memchr(cursor.next, '\n', length) ||
+           nesting_of(tree) > max_nesting;
 }
 
 static cJSON *parse(BmlBytes text, TextPosition origin, size_t max_nesting,
@@ -159,10 +171,11 @@ static cJSON *parse(BmlBytes text, TextPosition origin, size_t max_nesting,
     cJSON *tree = NULL;
     SyntaxError error = check_encoding(cursor);
     if (!error.at) {
-        error = check_tokens(cursor, causes, max_nesting, false);
-        error = error.at ? error : build_tree(cursor, causes, &tree);
-        SyntaxError explained = error.at ? check_tokens(cursor, causes, max_nesting, true) : error;
-        error = explained.at ? explained : error;
+        error = build_tree(cursor, causes, &tree);
+        if (error.at || needs_checking(cursor, tree, max_nesting)) {
+            SyntaxError found = check_tokens(cursor, causes, max_nesting, error.at != NULL);
+            error = found.at ? found : error;
+        }
     }
     if (error.at) {
         TextPosition place =
@@ -171,6 +184,8 @@ static cJSON *parse(BmlBytes text, TextPosition origin, size_t max_nesting,
                    error.cause == too_deep ? "not JSON at line %zu, column %zu: %s of %zu levels"
                                            : "not JSON at line %zu, column %zu: %s",
                    place.line, place.column, error.cause, max_nesting);
+        cJSON_Delete(tree);
+        return NULL;
     }
     return tree;
 }

@@ -3,9 +3,9 @@
 #include <string.h>
 
 const char *entry_key(const Entry *entry, const char *name) {
-    for (size_t i = 0; i < entry->given.count; i++) {
-        if (strcmp(entry->given.items[i].field->name, name) == 0) {
-            return entry->given.items[i].item->string;
+    for (size_t i = 0; i < entry->given->count; i++) {
+        if (strcmp(entry->given->items[i].field->name, name) == 0) {
+            return entry->given->items[i].item->string;
         }
     }
     return name;

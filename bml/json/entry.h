@@ -10,7 +10,7 @@ typedef struct {
     Rules rules;
     const cJSON *json;
     BehaviourFields fields;
-    Given given;
+    Given *given;
 } Entry;
 
 /* The key of a field as the message spells it, or its usual name if it is absent. */

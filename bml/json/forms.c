@@ -429,3 +429,10 @@ const Form lone_behaviour_envelope = {.tables = {message_fields, composition_fie
 const Vocabulary lone_behaviour_keys = {"key", .words = (const Word[]){{"at", 0}, {"composition", 0}, {"tag", 0}, {0}}};
 
 // clang-format on
+
+void gesture_form_prepare(GestureForm *prepared) {
+    if (!prepared->is_prepared) {
+        *prepared = (GestureForm){true, .index = form_index(&behaviour_forms[KIND_GESTURE])};
+        form_fill_defaults(&behaviour_forms[KIND_GESTURE], &prepared->defaults);
+    }
+}

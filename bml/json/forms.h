@@ -5,7 +5,8 @@
 #include "bml/json/notation.h"
 #include "bml/model/message.h"
 
-/* What the behaviour forms fill: the behaviour, and the fields that need converting or combining. */
+/* What the behaviour forms fill: the behaviour, and the fields that need converting or combining.
+ */
 typedef struct {
     Behaviour behaviour;
     Timing timing;
@@ -22,6 +23,17 @@ typedef struct {
     float speed;                         /* of a sentence of signs */
     Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
 } BehaviourFields;
+
+/* What reading a written-out gesture needs of its form. A sign has many such gestures, and the form
+ * has about 90 fields, so this is worked out once for a context. */
+typedef struct GestureForm {
+    bool is_prepared;
+    FormIndex index;
+    BehaviourFields defaults;
+} GestureForm;
+
+/* Changes nothing if it is prepared already. */
+void gesture_form_prepare(GestureForm *prepared);
 
 /* What the message forms fill. */
 typedef struct {

@@ -127,8 +127,8 @@ static unsigned parts_of(const Entry *entry) {
     const Gesture *gesture = &entry->fields.behaviour.gesture;
     unsigned parts = motion_parts[gesture->movement.kind];
     parts |= gesture->constellation ? GESTURE_CONSTELLATION : 0;
-    for (size_t i = 0; i < entry->given.count; i++) {
-        parts |= entry->given.items[i].field->makes & ~(unsigned)MAKES_BY_VALUE;
+    for (size_t i = 0; i < entry->given->count; i++) {
+        parts |= entry->given->items[i].field->makes & ~(unsigned)MAKES_BY_VALUE;
     }
     return parts;
 }
@@ -164,8 +164,8 @@ static bool finish_gesture(Entry *entry) {
     Gesture *gesture = &entry->fields.behaviour.gesture;
     Movement *movement = &gesture->movement;
     gesture->parts = parts_of(entry);
-    for (size_t i = 0; i < entry->given.count; i++) {
-        warn_of_unused_field(entry, entry->given.items[i], gesture->parts);
+    for (size_t i = 0; i < entry->given->count; i++) {
+        warn_of_unused_field(entry, entry->given->items[i], gesture->parts);
     }
     if (!gesture->parts) {
         return reader_refuse(entry->reader, entry->path,
@@ -274,20 +274,21 @@ static bool finish_state(Entry *entry) {
 static bool read_type(const Entry *entry, const cJSON *json, EntryScope scope, int *type) {
     static const Field field = {"type", .type = FIELD_WORD, .words = &behaviour_types};
     const cJSON *item = json_member(json, "type");
+    const Word *word = token_find(json_token(item), &behaviour_types);
+    if (word || (!item && scope.type)) {
+        *type = (word ? word : scope.type)->value;
+        return true;
+    }
     if (token_find(json_token(item), &message_types)) {
         return reader_refuse(
             entry->reader, PATH_KEY(entry->path, item->string),
             "this is a message, not a behaviour; messages go one after another, not in an array");
     }
-    if (item) {
-        return value_read((Value){entry->reader, &field, item, PATH_KEY(entry->path, item->string)},
-                          type);
-    }
-    if (!scope.type) {
-        return reader_refuse(entry->reader, PATH_KEY(entry->path, "type"), "\"type\" is missing");
-    }
-    *type = scope.type->value;
-    return true;
+    return item
+               ? value_read(
+                     (Value){entry->reader, &field, item, PATH_KEY(entry->path, item->string)},
+                     type)
+               : reader_refuse(entry->reader, PATH_KEY(entry->path, "type"), "\"type\" is missing");
 }
 
 /* A gesture that has both a lexeme and a location, handshape or the like is a written-out one. */
@@ -325,14 +326,19 @@ static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
         return false;
     }
     Behaviour *behaviour = &entry->fields.behaviour;
-    behaviour->kind = (BehaviourKind)(type & TYPE_KIND_MASK);
-    if (behaviour->kind == KIND_GESTURE && is_named_gesture(json)) {
-        behaviour->kind = KIND_NAMED_GESTURE;
-    }
-    Form form = behaviour_forms[behaviour->kind];
+    BehaviourKind kind = (BehaviourKind)(type & TYPE_KIND_MASK);
+    kind = kind == KIND_GESTURE && is_named_gesture(json) ? KIND_NAMED_GESTURE : kind;
+    Form form = behaviour_forms[kind];
     form.other_keys = scope.other_keys;
-    form_fill_defaults(&form, &entry->fields);
-    if (!form_read(entry->reader, &form, json, entry->path, &entry->fields, &entry->given)) {
+    if (kind == KIND_GESTURE) {
+        gesture_form_prepare(scope.context->gesture_form);
+        form.index = &scope.context->gesture_form->index;
+        entry->fields = scope.context->gesture_form->defaults;
+    } else {
+        form_fill_defaults(&form, &entry->fields);
+    }
+    behaviour->kind = kind;
+    if (!form_read(entry->reader, &form, json, entry->path, &entry->fields, entry->given)) {
         return false;
     }
     behaviour->shift = behaviour->shift || (type & TYPE_SHIFTS);
@@ -348,11 +354,12 @@ static bool is_label(const cJSON *json) {
 
 EntryOutcome read_behaviour(const cJSON *json, const Path *path, EntryScope scope, Report *report,
                             Behaviour *behaviour) {
+    Given given;
     Entry entry = {{report, .consequence = "; the behaviour is dropped"},
                    path,
                    .context = scope.context,
                    .rules = scope.rules,
-                   .json = json};
+                   .json = json, .given = &given};
     if (!cJSON_IsObject(json)) {
         value_refuse((Value){entry.reader, NULL, json, path}, "a behaviour object");
         return ENTRY_DROPPED;
@@ -364,9 +371,11 @@ EntryOutcome read_behaviour(const cJSON *json, const Path *path, EntryScope scop
     bool playable = read_fields(&entry, json, scope);
     report->subject = NULL;
     free(entry.fields.lexemes.items);
-    free(entry.fields.transcript.seconds.items);
-    free(entry.fields.transcript.intensities.items);
-    chunk_clear(&entry.fields.chunk);
+    if (entry.fields.behaviour.kind == KIND_SPEECH) {
+        free(entry.fields.transcript.seconds.items);
+        free(entry.fields.transcript.intensities.items);
+        chunk_clear(&entry.fields.chunk);
+    }
     if (!playable) {
         behaviour_clear(&entry.fields.behaviour);
         return entry.fields.behaviour.is_required ? ENTRY_FATAL : ENTRY_DROPPED;

@@ -85,18 +85,29 @@ static bool is_within_limits(MessageReader *reading, const Path *path) {
 
 static bool read_entry(MessageReader *reading, const cJSON *json, const Path *path,
                        EntryScope scope) {
-    Behaviour behaviour;
+    Script *script = reading->script;
+    ARRAY_MAKE_ROOM(script->behaviours);
+    Behaviour *behaviour = &script->behaviours.items[script->behaviours.count];
     scope.context = reading->context;
     scope.rules = reading->envelope.rules;
-    EntryOutcome outcome = read_behaviour(json, path, scope, reading->reader.report, &behaviour);
+    EntryOutcome outcome = read_behaviour(json, path, scope, reading->reader.report, behaviour);
     reading->dropped += outcome == ENTRY_DROPPED;
     reading->lacks_required |= outcome == ENTRY_FATAL;
     reading->size += outcome != ENTRY_LABEL;
     if (outcome == ENTRY_READ) {
-        ARRAY_PUSH(reading->script->behaviours, behaviour);
-        count_towards_limits(reading, &behaviour);
+        script->behaviours.count++;
+        count_towards_limits(reading, behaviour);
     }
     return is_within_limits(reading, path);
+}
+
+/* Behaviours are large, so growing their array step by step is slow. */
+static void reserve_behaviours(Script *script, const cJSON *array) {
+    const int most = 256;
+    if (!script->behaviours.items && array->child) {
+        script->behaviours.capacity = (size_t)earlier(cJSON_GetArraySize(array), most);
+        script->behaviours.items = memory_checked(malloc(script->behaviours.capacity * sizeof(Behaviour)));
+    }
 }
 
 /* An array of behaviours, or one alone. */
@@ -105,6 +116,7 @@ static bool read_entries(MessageReader *reading, const cJSON *json, const Path *
     if (!cJSON_IsArray(json)) {
         return read_entry(reading, json, path, scope);
     }
+    reserve_behaviours(reading->script, json);
     size_t index = 0;
     const cJSON *element = NULL;
     cJSON_ArrayForEach(element, json) {

@@ -38,6 +38,7 @@ struct BmlContext {
     BmlDialect dialect; /* no limit is 0 */
     Lexicon *gestures;
     struct Dictionary *signs;
+    struct GestureForm *gesture_form;
     Synthesizer synthesizer;
     bool keeps_json;
     Report issues; /* of the last addition */

@@ -86,6 +86,14 @@ test('a shift that is stopped before it is reached gives way to the one before',
   assert.deepEqual(shifts.map(({ emotion }) => emotion), ['FEAR']);
 });
 
+test('a stop undoes a shift that a later one had taken only a part of', () => {
+  const stopped = (first, second) => statusAfter([first, { at: 1, ...second }, { at: 1.1, type: 'stop' }]).shifts;
+  const sitting = { type: 'postureShift', stance: 'SITTING' };
+  assert.deepEqual(stopped({ type: 'postureShift', arms: 'CROSSED' }, { type: 'gesture', shift: true, handshape: 'FIST' }), []);
+  assert.deepEqual(stopped(sitting, { type: 'postureShift', leftArm: 'AKIMBO' }), []);
+  assert.deepEqual(stopped(sitting, { type: 'postureShift', legs: 'CROSSED' }).map(({ stance }) => stance), ['SITTING']);
+});
+
 test('no shift is listed whose target was removed before it began', () => {
   const late = { type: 'gazeShift', target: 'door', start: 2 };
   const { ofType } = render(lines([
