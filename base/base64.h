@@ -1,11 +1,11 @@
-/* RFC 4648. */
+/* Base64, as in RFC 4648. */
 #pragma once
 
 #include "libbml.h"
 
 /* Takes either alphabet, with or without padding and line breaks, and texts that were joined end to
- * end. The caller frees the bytes. They are NULL if there is anything else, and `fault` is then
- * its offset. */
+ * end. The caller frees the bytes. They are NULL if the text has any other character, and `fault`
+ * is then its offset. */
 BmlBytes bytes_from_base64(const char *text, size_t *fault);
 
 static inline size_t base64_length(size_t bytes) {

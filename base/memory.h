@@ -60,17 +60,22 @@ static inline void memory_prefetch(const void *memory, size_t bytes) {
         size_t count, capacity;                                                                    \
     }
 
-#define ARRAY_MAKE_ROOM(array) ((array).items = memory_make_room((array).items, (array).count, &(array).capacity, sizeof(__typeof__(*(array).items))))
+#define ARRAY_MAKE_ROOM(array)                                                                     \
+    ((array).items = memory_make_room((array).items, (array).count, &(array).capacity,             \
+                                      sizeof(__typeof__(*(array).items))))
 
-#define ARRAY_PUSH(array, ...) (ARRAY_MAKE_ROOM(array), (array).items[(array).count++] = (__VA_ARGS__))
+#define ARRAY_PUSH(array, ...)                                                                     \
+    (ARRAY_MAKE_ROOM(array), (array).items[(array).count++] = (__VA_ARGS__))
 
-/* Gives back the room that is not in use. */
+/* Frees the capacity that is not in use. */
 #define ARRAY_TRIM(array)                                                                          \
     do {                                                                                           \
         if ((array).count > 0) {                                                                   \
             (array).capacity = (array).count;                                                      \
             (array).items = memory_checked(                                                        \
                 reallocarray((array).items, (array).count, sizeof(__typeof__(*(array).items))));   \
+        } else {                                                                                   \
+            ARRAY_CLEAR(array);                                                                    \
         }                                                                                          \
     } while (0)
 

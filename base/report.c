@@ -18,7 +18,7 @@ Excerpt excerpt(const char *text) {
     return result;
 }
 
-/* An upper bound, with the NUL. */
+/* The most bytes that write_path can need, with the NUL. */
 static size_t path_size(const Path *path) {
     if (!path || path->whole) {
         return (path ? strlen(path->whole) : 0) + 1;
@@ -49,7 +49,7 @@ static char *write_path(char *out, const Path *path) {
 }
 
 char *path_text(const Path *path) {
-    char *text = memory_checked(malloc(path_size(path)));
+    char *text = memory_checked(malloc(path_size(path))); /* much faster than calloc */
     *write_path(text, path) = '\0';
     return text;
 }
@@ -63,11 +63,9 @@ void report_add_list(Report *report, const Path *path, const char *suffix, const
     if (report_is_full(report)) {
         return;
     }
-    /* One allocation holds it all: the path, a NUL, the message, a NUL, the category, the subject.
-     */
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&text, &size));
+    /* One allocation holds the path, a NUL, the message, a NUL, the category and the subject. */
+    TextStream stream;
+    FILE *out = text_stream_open(&stream);
     if (report->issues.count < MAX_LISTED_ISSUES) {
         char *pointer = path_text(path);
         fwrite(pointer, 1, strlen(pointer) + 1, out);
@@ -78,8 +76,7 @@ void report_add_list(Report *report, const Path *path, const char *suffix, const
         fprintf(out, "%conly the first %d issues are listed", '\0', MAX_LISTED_ISSUES);
     }
     fprintf(out, "%c%c%s", '\0', (char)report->category, report->subject ? report->subject : "");
-    fclose(out);
-    const char *pointer = memory_checked(text);
+    const char *pointer = text_stream_close(&stream);
     ARRAY_PUSH(report->issues, (BmlIssue){pointer, pointer + strlen(pointer) + 1});
 }
 

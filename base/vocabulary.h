@@ -25,6 +25,7 @@ typedef struct {
     size_t length;
 } Token;
 
+/* What token_of does, without its shortcut. */
 Token token_trim(const char *text);
 
 /* `text` without the space around it. Most begin and end with a printable ASCII character. */
@@ -59,7 +60,8 @@ static inline bool token_is_listed(Token token, const char *name) {
 /* The token's word, or NULL. */
 const Word *token_find(Token token, const Vocabulary *vocabulary);
 
-/* For "the nearest is...": the name with the least edit distance so far. Start with only `token` set. */
+/* For "the nearest is...": the name with the least edit distance so far. Start with only `token`
+ * set. */
 typedef struct {
     Token token;
     const char *name;

@@ -1,6 +1,5 @@
 /* A context's gestures, signs and synthesizer, and the public ways to parse a message. */
 #include "bml/json/forms.h"
-#include "bml/json/read_message.h"
 #include "bml/scheduler/scheduler.h"
 #include "bml/sigml/dictionary.h"
 #include "bml/sigml/sigml.h"
@@ -149,13 +148,6 @@ const char *bml_context_check_signs(BmlContext *context, size_t index) {
 }
 
 /* ---- Parsing ---- */
-
-BmlMessage *bml_context_parse_at(const BmlContext *context, const char *text, size_t length,
-                                 size_t line, size_t column) {
-    assert(line >= 1 && column >= 1);
-    return read_message(context, (BmlBytes){length ? text : "", length},
-                        (TextPosition){line, column});
-}
 
 BmlMessage *bml_context_parse(const BmlContext *context, const char *text, size_t length) {
     return bml_context_parse_at(context, text, length, 1, 1);

@@ -25,8 +25,8 @@ void bml_character_destroy(BmlCharacter *character) {
 }
 
 void character_wake(BmlCharacter *character) {
-    if (character->now < character->quiet_until) {
-        character->quiet_until = character->now;
+    if (character->now < character->next_instant) {
+        character->next_instant = character->now;
         body_enter(&character->body, character->now, timeline_upcoming(&character->timeline));
     }
 }
@@ -55,23 +55,23 @@ void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former) 
 
 /* The id under which the body knows the behaviour's owner. It is the block's serial, unless the
  * behaviour has a `hold_id`, by which it can be released without the rest of its block. */
-static uint64_t holder_of(const Block *block, const Behaviour *behaviour) {
+static uint64_t owner_id(const Block *block, const Behaviour *behaviour) {
     const int serial_bits = 48;
     return block->serial | (uint64_t)behaviour->hold_id << serial_bits;
 }
 
-static void let_go(BmlCharacter *character, Interruption interruption) {
+static void interrupt_owner(BmlCharacter *character, Interruption interruption) {
     body_interrupt(&character->body, interruption);
     face_set_interrupt(&character->face_set, interruption);
     shifts_interrupt(&character->shifts, interruption);
 }
 
 static void interrupt_block(BmlCharacter *character, const Block *block) {
-    let_go(character, (Interruption){block->serial, block->end});
+    interrupt_owner(character, (Interruption){block->serial, block->end});
     for (size_t i = 0; block->scheduler && i < block->script->behaviours.count; i++) {
         const Behaviour *behaviour = &block->script->behaviours.items[i];
         if (behaviour->releases_hold) {
-            let_go(character, (Interruption){holder_of(block, behaviour), block->end});
+            interrupt_owner(character, (Interruption){owner_id(block, behaviour), block->end});
         }
     }
 }
@@ -93,7 +93,7 @@ static void start_on_body(BmlCharacter *character, const Behaviour *behaviour,
 
 static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
                             const Block *block) {
-    Schedule schedule = {.block = holder_of(block, behaviour), .shift = behaviour->shift};
+    Schedule schedule = {.block = owner_id(block, behaviour), .shift = behaviour->shift};
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         schedule.sync[sync] = block->start + behaviour->sync[sync];
     }
@@ -121,7 +121,7 @@ static void return_to_neutral(BmlCharacter *character, const Block *block) {
 }
 
 /* Returns whether the event is one to report. */
-static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) {
+static bool handle_event(BmlCharacter *character, Event event, BmlProgress *progress) {
     const Block *block = event.block;
     assert(event.time <= character->now);
     if (event.kind == EVENT_TIMEOUT) {
@@ -155,7 +155,7 @@ static bool handle(BmlCharacter *character, Event event, BmlProgress *progress) 
     if (event.cue->sync == SYNC_START) {
         start_behaviour(character, behaviour, block);
     } else if (event.cue->sync == SYNC_RELAX && behaviour->releases_hold) {
-        let_go(character, (Interruption){holder_of(block, behaviour), event.time});
+        interrupt_owner(character, (Interruption){owner_id(block, behaviour), event.time});
     }
     progress->behaviour = behaviour->id;
     progress->sync =
@@ -171,7 +171,7 @@ static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
     Timeline *timeline = &character->timeline;
     while (timeline_next(timeline) <= character->now) {
         Event event = timeline_pop(timeline);
-        if (handle(character, event, progress)) {
+        if (handle_event(character, event, progress)) {
             /* Set last, since handling the event may have played another block's sound. */
             timeline->listener.block = event.block;
             return true;
@@ -180,29 +180,29 @@ static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
     timeline_forget(timeline);
     body_commit(&character->body, character->now);
     face_set_commit(&character->face_set, character->now);
-    character->quiet_until = bml_character_next_event(character);
+    character->next_instant = bml_character_next_event(character);
     return false;
 }
 
 static void enter_next_instant(BmlCharacter *character) {
-    character->now = later(character->now, character->quiet_until);
+    character->now = later(character->now, character->next_instant);
     body_enter(&character->body, character->now, timeline_upcoming(&character->timeline));
 }
 
 bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress) {
     time = later(time, character->now);
-    bool is_mid_instant = character->quiet_until <= character->now;
-    for (; character->quiet_until <= time; is_mid_instant = false) {
+    bool is_mid_instant = character->next_instant <= character->now;
+    for (; character->next_instant <= time; is_mid_instant = false) {
         if (!is_mid_instant) {
             enter_next_instant(character);
         }
         if (finish_instant(character, progress)) {
             return true;
         }
-        if (time < character->quiet_until) {
+        if (time < character->next_instant) {
             /* The body also needs an instant when it comes to rest, to free its memory. */
-            character->quiet_until =
-                earlier(character->quiet_until, body_pause(&character->body, character->now));
+            character->next_instant =
+                earlier(character->next_instant, body_pause(&character->body, character->now));
         }
     }
     character->now = time;

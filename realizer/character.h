@@ -1,5 +1,6 @@
 /* A character is a timeline, a body, its 2D faces, and the clock that takes them through their
- * events in step. character.c runs the clock, perform.c takes messages, and status.c reports. */
+ * events in step. character.c runs the clock, perform.c takes messages, and status.c and feedback.c
+ * report. */
 #pragma once
 
 #include "bml/timeline/timeline.h"
@@ -9,7 +10,7 @@
 
 struct BmlCharacter {
     BmlTime now;
-    BmlTime quiet_until; /* when advancing next has more to do than to move the clock */
+    BmlTime next_instant; /* when advancing next has more to do than to move the clock */
     Timeline timeline;
     Body body;
     FaceSet face_set;

@@ -22,7 +22,7 @@ enum {
 typedef struct Shift {
     char *json;
     unsigned sets;
-    unsigned remains; /* of those bits: what no later shift has set for good */
+    unsigned remains; /* of those bits: what no later shift has finally replaced */
     LexemeUse lexeme;
     bool replaces_face, is_neutral;
     uint64_t block;
@@ -187,7 +187,7 @@ static bool is_in_force(const Shifts *shifts, const Shift *shift) {
     return remains != 0;
 }
 
-/* A shift back to neutral is listed only if it takes back part of one that is. */
+/* A shift back to neutral is listed only if it undoes part of a listed one. */
 cJSON *shifts_to_json(const Shifts *shifts) {
     cJSON *list = memory_checked(cJSON_CreateArray());
     unsigned listed = 0;

@@ -25,7 +25,7 @@ const cJSON *json_member(const cJSON *object, const char *name) {
     const cJSON *found = NULL;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, object) {
-        /* Most keys begin with a small letter, and another one than the name's. */
+        /* For speed: most keys begin with a small letter that is not the name's. */
         bool is_other = *item->string >= 'a' && *item->string <= 'z' && *item->string != initial;
         if (!is_other && token_is(token_of(item->string), name) && !cJSON_IsNull(item)) {
             found = item;
@@ -38,11 +38,11 @@ void form_fill_defaults(const Form *form, void *out) {
     FOR_EACH_FIELD(field, form) {
         void *member = (char *)out + field->offset;
         if (field->type == FIELD_NUMBER) {
-            *(float *)member = (float)field->fallback;
+            *(float *)member = (float)field->default_value;
         } else if (field->type == FIELD_WORD || field->type == FIELD_WHOLE) {
-            *(int *)member = (int)field->fallback;
+            *(int *)member = (int)field->default_value;
         } else if (field->type == FIELD_FLAG) {
-            *(bool *)member = field->fallback != 0;
+            *(bool *)member = field->default_value != 0;
         }
     }
 }
@@ -98,7 +98,7 @@ static void warn_of_unknown_key(Reader reader, const Form *form, const char *key
                excerpt(key).text, reader.is_strict ? "" : " is ignored", nearest.name);
 }
 
-static struct GivenField *find_given(Given *given, const Field *field) {
+static struct GivenField *find_given(GivenFields *given, const Field *field) {
     for (size_t i = 0; i < given->count; i++) {
         if (given->items[i].field == field) {
             return &given->items[i];
@@ -108,7 +108,7 @@ static struct GivenField *find_given(Given *given, const Field *field) {
 }
 
 static void match_keys(Reader reader, const Form *form, const cJSON *object, const Path *path,
-                       Given *given) {
+                       GivenFields *given) {
     given->count = 0;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, object) {
@@ -134,8 +134,10 @@ static void match_keys(Reader reader, const Form *form, const cJSON *object, con
 }
 
 bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
-               Given *given) {
+               GivenFields *given) {
     assert(cJSON_IsObject(object));
+    GivenFields unwanted;
+    given = given ? given : &unwanted;
     match_keys(reader, form, object, path, given);
     bool usable = true;
     Path key = {.parent = path};
@@ -158,22 +160,14 @@ bool form_read(Reader reader, const Form *form, const cJSON *object, const Path 
     return usable;
 }
 
-enum { MOST_WORDS_TO_LIST = 12 };
-
 static const char *describe(const cJSON *json) {
-    static const struct {
-        int type;
-        const char *description;
-    } descriptions[] = {{cJSON_Array, "this array"},
-                        {cJSON_Object, "an object"},
-                        {cJSON_True, "true"},
-                        {cJSON_False, "false"}};
-    for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
-        if (json->type & descriptions[i].type) {
-            return descriptions[i].description;
-        }
+    if (cJSON_IsBool(json)) {
+        return cJSON_IsTrue(json) ? "true" : "false";
     }
-    return "null";
+    if (cJSON_IsArray(json)) {
+        return "this array";
+    }
+    return cJSON_IsObject(json) ? "an object" : "null";
 }
 
 bool value_refuse(Value value, const char *expected) {
@@ -389,9 +383,10 @@ bool value_read_id(Value value, void *out) {
 
 /* " (one of A, B, C)" for a small vocabulary, and "" for a large one. */
 static void list_words(const Vocabulary *vocabulary, char *list, size_t size) {
+    const size_t most_listed = 12;
     size_t used = 0;
     for (size_t i = 0; vocabulary->words[i].name; i++) {
-        if (i == MOST_WORDS_TO_LIST || used >= size) {
+        if (i == most_listed || used >= size) {
             list[0] = '\0';
             return;
         }
@@ -424,9 +419,8 @@ bool value_read_word(Value value, void *out) {
 }
 
 bool value_read_object(Value value, void *out) {
-    Given given;
     return cJSON_IsObject(value.json)
-               ? form_read(value.reader, value.field->form, value.json, value.path, out, &given)
+               ? form_read(value.reader, value.field->form, value.json, value.path, out, NULL)
                : value_refuse(value, "an object");
 }
 

@@ -9,7 +9,7 @@
 
 #include <cJSON.h>
 
-/* Each with the C type that it fills. */
+/* Each is listed with the C type that it fills. */
 typedef enum {
     FIELD_ELSEWHERE, /* nothing: the caller reads it */
     FIELD_LABEL,     /* nothing: it is a comment */
@@ -35,18 +35,18 @@ typedef struct Value Value;
 
 struct Field {
     const char *name;
-    const char *about;
+    const char *description; /* for the schema */
     FieldType type;
     size_t offset;
-    double minimum, maximum, fallback;
+    double minimum, maximum, default_value;
     const Vocabulary *words;
     const Form *form;
     bool (*read)(Value value, void *out);
-    cJSON *(*write)(const Field *field, const void *member); /* optional; gives NULL if absent */
-    const char *schema; /* in single quotes, for a field that is custom or is read elsewhere */
+    cJSON *(*write)(const Field *field, const void *member); /* gives NULL for no value */
+    const char *schema; /* JSON in single quotes, for a field that is custom or read elsewhere */
     cJSON *(*make_schema)(const Field *field); /* in place of `schema` */
-    unsigned makes; /* bits for the features that it turns on; an object needs one such field */
-    unsigned needs; /* it has no effect unless one of these features is on */
+    unsigned enables;    /* bits for features; an object must have a field that enables one */
+    unsigned depends_on; /* the field has no effect unless one of these features is enabled */
     bool required;
     bool strict; /* a number out of range is refused, not clamped */
 };
@@ -67,11 +67,12 @@ struct Form {
     const FormIndex *index;              /* optional */
 };
 
-/* Declares `field`, a pointer to each of the form's in turn. It is two loops, so do not `break`. */
+/* Declares `field`, a pointer to each of the form's fields. It is two loops, so do not `break`. */
 #define FOR_EACH_FIELD(field, form)                                                                \
     for (const Field *const *field##_table = (form)->tables; *field##_table; field##_table++)      \
         for (const Field *(field) = *field##_table; (field)->name; (field)++)
 
+/* Where the issues go, and how they are worded. */
 typedef struct {
     Report *report;
     const char *consequence; /* added to a refusal: "; the behaviour is dropped" */
@@ -86,7 +87,7 @@ typedef struct {
         const cJSON *item;
     } items[MAX_FIELDS];
     size_t count;
-} Given;
+} GivenFields;
 
 /* Reports why something cannot be used, and returns false. */
 bool reader_refuse(Reader reader, const Path *path, const char *format, ...)
@@ -94,17 +95,18 @@ bool reader_refuse(Reader reader, const Path *path, const char *format, ...)
 
 FormIndex form_index(const Form *form);
 
+/* Sets the numbers, words and flags of the struct at `out`. form_read does not. */
 void form_fill_defaults(const Form *form, void *out);
 
-/* Reads `object` into the struct at `out`, and lists its fields in `given`. Unknown keys are
- * reported, and null counts as absent. Returns false if any value was refused. */
+/* Reads `object` into the struct at `out`, and lists its fields in `given`, if that is not NULL.
+ * Unknown keys are reported, and null counts as absent. Returns false if any value was refused. */
 bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
-               Given *given);
+               GivenFields *given);
 
 /* A string's token, or an empty one for any other value and for NULL. */
 Token json_token(const cJSON *json);
 
-/* The last member of `object` with that name that is not null, or NULL. */
+/* The last member of `object` that has that name, in any letter case, and is not null; or NULL. */
 const cJSON *json_member(const cJSON *object, const char *name);
 
 /* ---- One value, read as leniently as is unambiguous ---- */

@@ -3,7 +3,8 @@
 
 #include "base/json/field.h"
 
-/* Looks a name up among those that are offered: exactly, or failing that in any letter case. */
+/* A search for `wanted` among the names given to lookup_offer. An exact match outranks one in
+ * another letter case. */
 typedef struct {
     const char *wanted;
     Nearest nearest;
@@ -12,7 +13,7 @@ typedef struct {
 
 Lookup lookup_of(const char *wanted);
 
-/* A NULL name is passed over. */
+/* A NULL name is skipped. */
 void lookup_offer(Lookup *lookup, const char *name, int value);
 
 /* Returns whether the name was found. If not, it reports that at `value`, with the nearest name. */

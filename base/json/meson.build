@@ -4,5 +4,4 @@ base_sources += files(
   'numbers.c',
   'schema.c',
   'syntax.c',
-  'write.c',
 )

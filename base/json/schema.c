@@ -121,15 +121,15 @@ static cJSON *value_schema(const Field *field) {
 
 static cJSON *field_schema(const Field *field) {
     cJSON *schema = value_schema(field);
-    cJSON_AddStringToObject(schema, "description", field->about);
+    cJSON_AddStringToObject(schema, "description", field->description);
     if (field->type == FIELD_NUMBER ||
-        (field->type == FIELD_WHOLE && field->fallback >= field->minimum)) {
-        cJSON_AddNumberToObject(schema, "default", field->fallback);
+        (field->type == FIELD_WHOLE && field->default_value >= field->minimum)) {
+        cJSON_AddNumberToObject(schema, "default", field->default_value);
     } else if (field->type == FIELD_FLAG) {
-        cJSON_AddBoolToObject(schema, "default", field->fallback != 0);
-    } else if (field->type == FIELD_WORD && field->fallback != 0) {
+        cJSON_AddBoolToObject(schema, "default", field->default_value != 0);
+    } else if (field->type == FIELD_WORD && field->default_value != 0) {
         cJSON_AddStringToObject(schema, "default",
-                                vocabulary_name(field->words, (int)field->fallback));
+                                vocabulary_name(field->words, (int)field->default_value));
     }
     return schema;
 }
@@ -151,7 +151,7 @@ cJSON *schema_object(const Form *form) {
         if (field->required) {
             cJSON_AddItemToArray(required, cJSON_CreateString(field->name));
         }
-        if (field->makes) {
+        if (field->enables) {
             cJSON_AddItemToArray(one_needed, schema_parse("{'required':['%s']}", field->name));
         }
     }

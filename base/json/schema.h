@@ -1,5 +1,5 @@
 /* JSON Schemas (draft 7), written from the field tables that the readers use. They describe the
- * clean spelling; the readers also accept any letter case, and numbers in quotes.
+ * usual spelling; the readers also accept any letter case, and numbers in quotes.
  *
  * Each function takes over the trees that it is given, and the caller owns the result. */
 #pragma once

@@ -23,10 +23,12 @@ static void add_pin(Entry *entry, Sync sync, TimeValue given, const Path *path) 
     ARRAY_PUSH(entry->fields.behaviour.pins, pin);
 }
 
+/* Its inner points keep their proportions when it is moved or stretched. */
 static bool has_own_pace(BehaviourKind kind) {
     return kind_is_composite(kind) || kind == KIND_POINTING;
 }
 
+/* Its `end` has no effect on how long it lasts. */
 static bool has_own_length(BehaviourKind kind) {
     return kind == KIND_SPEECH || kind == KIND_STATE;
 }
@@ -40,7 +42,7 @@ static void take_pins(Entry *entry, Timing *timing, bool has_reference) {
     bool counts_from_start = timing->duration.key && !points[SYNC_END].key && !has_own_pace(kind);
     if (!has_reference && !points[SYNC_START].key && !points[SYNC_STROKE].key &&
         (points[SYNC_RELAX].key || points[SYNC_END].key)) {
-        add_pin(entry, SYNC_START, (TimeValue){0}, entry->path); /* as for any other behaviour */
+        add_pin(entry, SYNC_START, (TimeValue){0}, entry->path); /* the default start is 0 */
     }
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         bool is_pace = sync > SYNC_START && !points[sync].reference && !is_bml10 &&
@@ -59,8 +61,8 @@ bool entry_read_timing(Entry *entry) {
     }
     timing_choose_peak(&entry->fields.timing, behaviour->kind);
     Timing timing = entry->fields.timing;
-    bool has_reference =
-        entry->rules == RULES_BML10; /* where a number is the block's start, with an offset */
+    /* Under BML 1.0's rules, a number is a reference to the block's start, with an offset. */
+    bool has_reference = entry->rules == RULES_BML10;
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         has_reference |= timing.points[sync].reference != NULL;
         bool is_anchor =
@@ -126,7 +128,7 @@ bool entry_finish_constraint(Entry *entry) {
         behaviour->relation = after.key ? RELATION_AFTER : RELATION_BEFORE;
         add_pin(entry, SYNC_START, mark, PATH_KEY(entry->path, mark.key));
     }
-    free(behaviour->id); /* it has no points to report or to be timed by */
+    free(behaviour->id); /* a constraint has no sync points of its own */
     behaviour->id = NULL;
     return read_points(entry, json_member(entry->json, "points"), PATH_OF(entry, "points")) &&
            (behaviour->pins.count >= 2 || reader_refuse(entry->reader, PATH_OF(entry, "points"),

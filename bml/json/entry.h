@@ -10,7 +10,7 @@ typedef struct {
     Rules rules;
     const cJSON *json;
     BehaviourFields fields;
-    Given *given;
+    GivenFields *given;
 } Entry;
 
 /* The key of a field as the message spells it, or its usual name if it is absent. */
@@ -25,7 +25,7 @@ bool entry_read_timing(Entry *entry);
 /* Sets every point after the start to `length` after it, whatever the message said. */
 void entry_end_after(Entry *entry, BmlTime length);
 
-/* Sets the points to `phases`, scaled to the message's `duration` if it has one. */
+/* Sets the sync points to `phases`, scaled to the message's `duration` if it has one. */
 void entry_set_pace(Entry *entry, const BmlTime phases[SYNC_COUNT]);
 
 /* Reads a constraint's points. Returns false after saying why it is dropped. */
@@ -47,4 +47,5 @@ typedef enum {
 } EntryOutcome;
 
 /* On ENTRY_READ the caller owns `behaviour`. Whatever is wrong goes into `report`. */
-typedef EntryOutcome BehaviourReader(const cJSON *json, const Path *path, EntryScope scope, Report *report, Behaviour *behaviour);
+typedef EntryOutcome BehaviourReader(const cJSON *json, const Path *path, EntryScope scope,
+                                     Report *report, Behaviour *behaviour);

@@ -23,16 +23,16 @@
 /* Rows name a member of `TARGET`, below `BASE`. */
 #define AT(kind, member) .type = FIELD_##kind, .offset = offsetof(TARGET, BASE member)
 #define RANGE(low, high) .minimum = (low), .maximum = (high)
-#define NUMBER(member, low, high, usual) AT(NUMBER, member), RANGE(low, high), .fallback = (usual)
+#define NUMBER(member, low, high, usual) AT(NUMBER, member), RANGE(low, high), .default_value = (usual)
 #define OPTIONAL(member, low, high) AT(OPTIONAL, member), RANGE(low, high)
 #define WORD(member, vocabulary) AT(WORD, member), .words = &(vocabulary)
 #define SYNC(member) AT(SYNC, member), RANGE(0, MAX_SYNC_SECONDS)
 #define SECONDS(member, most) AT(TIME, member), RANGE(0, most)
 #define METRES RANGE(-MAX_METRES, MAX_METRES), .strict = true
 #define AIM(member) AT(CUSTOM, member), .read = notation_aim_target, .write = notation_write_aim_target, METRES, .schema = "{'$ref':'#/definitions/aim'}"
-#define TIMINGS(tier) AT(CUSTOM, chunk.tiers[tier]), .read = chunk_read_timings, .fallback = (tier), .schema = "{'$ref':'#/definitions/timings'}"
+#define TIMINGS(tier) AT(CUSTOM, chunk.tiers[tier]), .read = chunk_read_timings, .default_value = (tier), .schema = "{'$ref':'#/definitions/timings'}"
 
-/* The same keys begin a speech and carry it on in a chunk. */
+/* The keys that a speech and a chunk share. */
 #define CHUNK_FIELDS \
     {"audio", "Base64: a WAV file, or bare samples.", AT(CUSTOM, chunk.audio), .read = chunk_read_audio, .schema = "{'type':'string'}"}, \
     {"sampleRate", "Of bare samples.", AT(WHOLE, chunk.format.sample_rate), RANGE(LOWEST_SAMPLE_RATE, HIGHEST_SAMPLE_RATE), .strict = true}, \
@@ -99,11 +99,11 @@ static const Field shift_fields[] = {
 };
 
 static const Field face_fields[] = {
-    {"lexeme", "One facial action, or several.", AT(LEXEMES, lexemes), .words = &lexemes, .form = &lexeme_entry_form, .makes = 1},
-    {"emotion", "Outranks valaro and lexeme.", WORD(behaviour.face.emotion, emotions), .makes = 1},
-    {"valaro", "Valence and arousal. Outranks lexeme.", AT(PAIR, behaviour.face.valaro), RANGE(-1, 1), .makes = 1},
-    {"au", "A FACS action unit.", AT(ACTION_UNIT, action_unit), .makes = 1},
-    {"side", "The half of the face that the action unit or lexeme moves.", WORD(action_side, sides), .fallback = SIDE_BOTH},
+    {"lexeme", "One facial action, or several.", AT(LEXEMES, lexemes), .words = &lexemes, .form = &lexeme_entry_form, .enables = 1},
+    {"emotion", "Outranks valaro and lexeme.", WORD(behaviour.face.emotion, emotions), .enables = 1},
+    {"valaro", "Valence and arousal. Outranks lexeme.", AT(PAIR, behaviour.face.valaro), RANGE(-1, 1), .enables = 1},
+    {"au", "A FACS action unit.", AT(ACTION_UNIT, action_unit), .enables = 1},
+    {"side", "The half of the face that the action unit or lexeme moves.", WORD(action_side, sides), .default_value = SIDE_BOTH},
     {"amount", "Strength. A negative amount takes from other lexemes.", NUMBER(behaviour.face.amount, -4, 4, 1)},
     {"overshoot", "How far lexemes pass their amount at the peak, as a share of it.", NUMBER(behaviour.face.overshoot, 0, 2, 0)},
     {0},
@@ -118,7 +118,7 @@ static const Field speech_fields[] = {
     {"sentInt", "Intensity; 0 is subdued, not still.", NUMBER(transcript.intensity, 0, 1, 0.5)},
     {"delay", "Seconds to wait before the first slot.", NUMBER(transcript.delay_seconds, 0, MAX_SYNC_SECONDS, 0), .strict = true},
     {"outro", "Adds a slot of rest at the end.", AT(FLAG, transcript.outro)},
-    {"useCoart", "Whether the lips anticipate the coming sounds.", AT(FLAG, behaviour.speech.anticipates), .fallback = true},
+    {"useCoart", "Whether the lips anticipate the coming sounds.", AT(FLAG, behaviour.speech.anticipates), .default_value = true},
     {0},
 };
 
@@ -145,7 +145,7 @@ static const Field stroke_fields[] = {
 };
 
 static const Field head_fields[] = {
-    {"lexeme", "The movement.", WORD(behaviour.head.lexeme, head_lexemes), .fallback = HEAD_NOD},
+    {"lexeme", "The movement.", WORD(behaviour.head.lexeme, head_lexemes), .default_value = HEAD_NOD},
     {"amount", "Size; at 1 a nod is 20 degrees each way.", NUMBER(behaviour.head.amount, -4, 4, 0.2)},
     {"repetition", "Strokes after the first.", AT(WHOLE, behaviour.head.repetition), RANGE(0, 1000)},
     {0},
@@ -176,20 +176,20 @@ static const Field pointing_fields[] = {
 };
 
 static const Field posture_fields[] = {
-    {"stance", "Sets the whole body; the other keys then change parts of it.", WORD(behaviour.posture.stance, body_stances), .makes = 1},
-    {"lean", "Of the trunk.", WORD(behaviour.posture.lean, body_leans), .makes = 1},
-    {"arms", "Both arms.", WORD(arms, arm_poses), .makes = 1},
-    {"leftArm", "Outranks arms.", WORD(behaviour.posture.arms[0], arm_poses), .makes = 1},
-    {"rightArm", "Outranks arms.", WORD(behaviour.posture.arms[1], arm_poses), .makes = 1},
-    {"legs", "Both legs.", WORD(legs, leg_poses), .makes = 1},
-    {"leftLeg", "Outranks legs.", WORD(behaviour.posture.legs[0], leg_poses), .makes = 1},
-    {"rightLeg", "Outranks legs.", WORD(behaviour.posture.legs[1], leg_poses), .makes = 1},
+    {"stance", "Sets the whole body; the other keys then change parts of it.", WORD(behaviour.posture.stance, body_stances), .enables = 1},
+    {"lean", "Of the trunk.", WORD(behaviour.posture.lean, body_leans), .enables = 1},
+    {"arms", "Both arms.", WORD(arms, arm_poses), .enables = 1},
+    {"leftArm", "Outranks arms.", WORD(behaviour.posture.arms[0], arm_poses), .enables = 1},
+    {"rightArm", "Outranks arms.", WORD(behaviour.posture.arms[1], arm_poses), .enables = 1},
+    {"legs", "Both legs.", WORD(legs, leg_poses), .enables = 1},
+    {"leftLeg", "Outranks legs.", WORD(behaviour.posture.legs[0], leg_poses), .enables = 1},
+    {"rightLeg", "Outranks legs.", WORD(behaviour.posture.legs[1], leg_poses), .enables = 1},
     {0},
 };
 
 static const Field state_fields[] = {
-    {"state", "What the character is doing, from now on.", WORD(behaviour.state_change.state, character_states), .makes = 1},
-    {"life", "How much it moves unasked, from now on.", OPTIONAL(behaviour.state_change.life, 0, 1), .makes = 1},
+    {"state", "What the character is doing, from now on.", WORD(behaviour.state_change.state, character_states), .enables = 1},
+    {"life", "How much it moves unasked, from now on.", OPTIONAL(behaviour.state_change.life, 0, 1), .enables = 1},
     {0},
 };
 
@@ -206,8 +206,8 @@ static const Field constraint_fields[] = {
 
 static const Field gaze_fields[] = {
     {"target", "A direction (by default FRONT), a target's name, or a position.", AIM(target)},
-    {"influence", "EYES; each of the rest adds a part of the body to those before it.", WORD(influence, influences), .fallback = INFLUENCE_HEAD},
-    {"offsetDirection", "Which way to turn from the target.", WORD(offset_direction, offset_directions), .fallback = DIRECTION_WORD_RIGHT},
+    {"influence", "EYES; each of the rest adds a part of the body to those before it.", WORD(influence, influences), .default_value = INFLUENCE_HEAD},
+    {"offsetDirection", "Which way to turn from the target.", WORD(offset_direction, offset_directions), .default_value = DIRECTION_WORD_RIGHT},
     {"offsetAngle", "Degrees to turn from the target.", NUMBER(offset_degrees, -180, 180, 0)},
     {"headOnly", "Leaves the eyes on their previous target.", AT(FLAG, head_only)},
     {0},
@@ -216,33 +216,33 @@ static const Field gaze_fields[] = {
 #undef BASE
 #define BASE behaviour.gesture.
 
-#define FOR_LOCATION .needs = GESTURE_LOCATION
-#define FOR_CONTACT .needs = (GESTURE_LOCATION | GESTURE_CONSTELLATION)
-#define FOR_CONSTELLATION .needs = GESTURE_CONSTELLATION
-#define FOR_HANDSHAPE .needs = GESTURE_HANDSHAPE
-#define FOR_DIRECTED .needs = GESTURE_DIRECTED
-#define FOR_CIRCULAR .needs = GESTURE_CIRCULAR
-#define FOR_PATH .needs = (GESTURE_DIRECTED | GESTURE_CIRCULAR)
-#define FOR_WIGGLE .needs = (GESTURE_FINGERPLAY | GESTURE_WRIST)
+#define FOR_LOCATION .depends_on = GESTURE_LOCATION
+#define FOR_CONTACT .depends_on = (GESTURE_LOCATION | GESTURE_CONSTELLATION)
+#define FOR_CONSTELLATION .depends_on = GESTURE_CONSTELLATION
+#define FOR_HANDSHAPE .depends_on = GESTURE_HANDSHAPE
+#define FOR_DIRECTED .depends_on = GESTURE_DIRECTED
+#define FOR_CIRCULAR .depends_on = GESTURE_CIRCULAR
+#define FOR_PATH .depends_on = (GESTURE_DIRECTED | GESTURE_CIRCULAR)
+#define FOR_WIGGLE .depends_on = (GESTURE_FINGERPLAY | GESTURE_WRIST)
 #define BEND(index) AT(BEND, fingers.bends[index]), .words = &bends, RANGE(0, 1), FOR_HANDSHAPE
 #define SPLAY(member) OPTIONAL(fingers.member, -1, 1), FOR_HANDSHAPE
 #define COMPACT(member, vocabulary) .type = FIELD_CONTACT, .offset = offsetof(BehaviourFields, member), .words = &(vocabulary)
 
 static const Field gesture_fields[] = {
     {"stroke", "The same as attackPeak.", .type = FIELD_SYNC, .offset = offsetof(BehaviourFields, timing.points[SYNC_STROKE]), RANGE(0, MAX_SYNC_SECONDS)},
-    {"hand", "The hand that moves.", WORD(hand, hands), .fallback = HAND_DOMINANT},
+    {"hand", "The hand that moves.", WORD(hand, hands), .default_value = HAND_DOMINANT},
     {"lrSym", "Swaps left and right for the non-dominant hand.", AT(FLAG, symmetry.left_right)},
     {"udSym", "Swaps up and down for the non-dominant hand.", AT(FLAG, symmetry.up_down)},
     {"ioSym", "Swaps in and out for the non-dominant hand.", AT(FLAG, symmetry.in_out)},
-    {"config", "Settings that last until they are changed.", AT(OBJECT, config), .form = &config_form, .makes = GESTURE_CONFIG},
+    {"config", "Settings that last until they are changed.", AT(OBJECT, config), .form = &config_form, .enables = GESTURE_CONFIG},
 
-    {"elbowRaise", "Lifts the elbow; 1 is 90 degrees.", OPTIONAL(elbow_raise, -1, 1), .makes = GESTURE_ELBOW},
-    {"shoulderRaise", "Lifts the shoulder; 1 is 30 degrees.", OPTIONAL(shoulder_raise, -1, 1), .makes = GESTURE_SHOULDER},
-    {"shoulderHunch", "Brings the shoulder forward; 1 is 30 degrees.", OPTIONAL(shoulder_hunch, -1, 1), .makes = GESTURE_SHOULDER},
-    {"bodyMovement", "Tilts or turns the trunk.", WORD(body_movement, body_movements), .makes = GESTURE_BODY},
-    {"amount", "Size of the body movement; 1 is 15 degrees.", NUMBER(body_amount, -4, 4, 1), .needs = GESTURE_BODY},
+    {"elbowRaise", "Lifts the elbow; 1 is 90 degrees.", OPTIONAL(elbow_raise, -1, 1), .enables = GESTURE_ELBOW},
+    {"shoulderRaise", "Lifts the shoulder; 1 is 30 degrees.", OPTIONAL(shoulder_raise, -1, 1), .enables = GESTURE_SHOULDER},
+    {"shoulderHunch", "Brings the shoulder forward; 1 is 30 degrees.", OPTIONAL(shoulder_hunch, -1, 1), .enables = GESTURE_SHOULDER},
+    {"bodyMovement", "Tilts or turns the trunk.", WORD(body_movement, body_movements), .enables = GESTURE_BODY},
+    {"amount", "Size of the body movement; 1 is 15 degrees.", NUMBER(body_amount, -4, 4, 1), .depends_on = GESTURE_BODY},
 
-    {"locationBodyArm", "Where on the body the hand goes.", WORD(location.sites[0], sites), .makes = GESTURE_LOCATION},
+    {"locationBodyArm", "Where on the body the hand goes.", WORD(location.sites[0], sites), .enables = GESTURE_LOCATION},
     {"secondLocationBodyArm", "The hand goes midway between the two locations.", WORD(location.sites[1], sites), FOR_LOCATION},
     {"side", "A point to the character's right or left of the location.", WORD(location.site_sides[0], site_sides), FOR_LOCATION},
     {"secondSide", "The same, for the second location.", WORD(location.site_sides[1], site_sides), FOR_LOCATION},
@@ -260,7 +260,7 @@ static const Field gesture_fields[] = {
     {"secondSrcContact", "For a midpoint with the first source.", COMPACT(sources[1], hand_parts), FOR_CONTACT},
     {"keepUpdatingContact", "Keeps the contact when the hand changes after the peak.", AT(FLAG, keep_updating_contact), FOR_CONTACT},
 
-    {"handConstellation", "Brings the hands together.", AT(FLAG, constellation), .makes = MAKES_BY_VALUE},
+    {"handConstellation", "Brings the hands together.", AT(FLAG, constellation), .enables = ENABLES_BY_VALUE},
     {"distanceDirection", "From the destination to the source.", AT(DIRECTION, distance_direction), FOR_CONSTELLATION},
     {"dstFinger", "The finger that is touched.", AT(FINGER, destinations[0].finger), FOR_CONSTELLATION},
     {"dstLocation", "The part of the hand or arm that is touched.", WORD(destinations[0].part, arm_parts), FOR_CONSTELLATION},
@@ -271,12 +271,12 @@ static const Field gesture_fields[] = {
     {"secondDstSide", "For a midpoint with the first destination.", WORD(destinations[1].aspect, aspects), FOR_CONSTELLATION},
     {"secondDstContact", "For a midpoint with the first destination.", COMPACT(destinations[1], arm_parts), FOR_CONSTELLATION},
 
-    {"extfidir", "The direction from the wrist to the knuckles.", AT(DIRECTION, extfidirs[0]), .makes = GESTURE_EXTFIDIR},
-    {"secondExtfidir", "For a midpoint with extfidir.", AT(DIRECTION, extfidirs[1]), .needs = GESTURE_EXTFIDIR},
-    {"palmor", "The hand's roll: where the palm would face with the fingers pointing out.", AT(FLAT_DIRECTION, palmors[0]), .makes = GESTURE_PALMOR},
-    {"secondPalmor", "For a midpoint with palmor.", AT(FLAT_DIRECTION, palmors[1]), .needs = GESTURE_PALMOR},
+    {"extfidir", "The direction from the wrist to the knuckles.", AT(DIRECTION, extfidirs[0]), .enables = GESTURE_EXTFIDIR},
+    {"secondExtfidir", "For a midpoint with extfidir.", AT(DIRECTION, extfidirs[1]), .depends_on = GESTURE_EXTFIDIR},
+    {"palmor", "The hand's roll: where the palm would face with the fingers pointing out.", AT(FLAT_DIRECTION, palmors[0]), .enables = GESTURE_PALMOR},
+    {"secondPalmor", "For a midpoint with palmor.", AT(FLAT_DIRECTION, palmors[1]), .depends_on = GESTURE_PALMOR},
 
-    {"handshape", "The posture of the fingers.", WORD(fingers.forms[0].shape, handshapes), .makes = GESTURE_HANDSHAPE},
+    {"handshape", "The posture of the fingers.", WORD(fingers.forms[0].shape, handshapes), .enables = GESTURE_HANDSHAPE},
     {"thumbshape", "Replaces the handshape's own thumb.", WORD(fingers.forms[0].thumb, thumbshapes), FOR_HANDSHAPE},
     {"mainBend", "Bends the selected fingers.", WORD(fingers.forms[0].main_bend, bends), FOR_HANDSHAPE},
     {"tco", "Opens the gap between the thumb and the selected fingers.", NUMBER(fingers.forms[0].thumb_opening, -1, 1, 0), FOR_HANDSHAPE},
@@ -301,7 +301,7 @@ static const Field gesture_fields[] = {
     {"thumbDistance", "Thumb lengths between the two.", OPTIONAL(fingers.thumb_distance, 0, 1), FOR_HANDSHAPE},
     {"thumbSplay", "How far the thumb stands out while it touches.", OPTIONAL(fingers.thumb_splay, 0, 1), FOR_HANDSHAPE},
 
-    {"motion", "A movement on top of the pose.", WORD(movement.kind, motions), .makes = MAKES_BY_VALUE},
+    {"motion", "A movement on top of the pose.", WORD(movement.kind, motions), .enables = ENABLES_BY_VALUE},
     {"direction", "A stroke's direction, or a circle's axis.", AT(DIRECTION, movement.directions[0]), FOR_PATH},
     {"secondDirection", "For a midpoint with direction.", AT(DIRECTION, movement.directions[1]), FOR_PATH},
     {"curve", "The side to which an outward stroke would bulge.", AT(FLAT_DIRECTION, movement.curves[0]), FOR_DIRECTED},
@@ -316,9 +316,9 @@ static const Field gesture_fields[] = {
     {"ellipseAxisRatio", "Minor axis over major axis.", NUMBER(movement.ellipse_ratio, 0, 10, 1), FOR_CIRCULAR},
     {"speed", "Oscillations a second.", NUMBER(movement.hertz, -20, 20, 3), FOR_WIGGLE},
     {"intensity", "Size of the oscillation.", NUMBER(movement.intensity, 0, 1, 0.3), FOR_WIGGLE},
-    {"fingers", "The fingers that play; by default all.", AT(FINGERS, movement.fingers), .minimum = 1, .needs = GESTURE_FINGERPLAY},
-    {"exemptedFingers", "The fingers that do not.", AT(FINGERS, movement.exempted_fingers), .minimum = 1, .needs = GESTURE_FINGERPLAY},
-    {"mode", "How the wrist moves: a name, or a sum of 1 (twist), 2 (nod) and 4 (swing).", AT(WRIST_MODE, movement.wrist_mode), .words = &wrist_modes, .needs = GESTURE_WRIST},
+    {"fingers", "The fingers that play; by default all.", AT(FINGERS, movement.fingers), .minimum = 1, .depends_on = GESTURE_FINGERPLAY},
+    {"exemptedFingers", "The fingers that do not.", AT(FINGERS, movement.exempted_fingers), .minimum = 1, .depends_on = GESTURE_FINGERPLAY},
+    {"mode", "How the wrist moves: a name, or a sum of 1 (twist), 2 (nod) and 4 (swing).", AT(WRIST_MODE, movement.wrist_mode), .words = &wrist_modes, .depends_on = GESTURE_WRIST},
     {0},
 };
 
@@ -368,7 +368,7 @@ static const Field message_fields[] = {
 };
 
 static const Field composition_fields[] = {
-    {"composition", "How the block joins those before it.", WORD(composition, compositions), .fallback = COMPOSITION_MERGE},
+    {"composition", "How the block joins those before it.", WORD(composition, compositions), .default_value = COMPOSITION_MERGE},
     {0},
 };
 
@@ -398,8 +398,8 @@ static const Field chunk_fields[] = {
 
 static const Field target_fields[] = {
     {"name", "By which gaze and pointing name it.", AT(TEXT, name), .required = true},
-    {"position", "Metres from the ground between the feet: to the character's left, up, and ahead.", AT(POSITION, position), METRES, .makes = 1},
-    {"remove", "Forgets the target.", AT(FLAG, removes), .makes = 1},
+    {"position", "Metres from the ground between the feet: to the character's left, up, and ahead.", AT(POSITION, position), METRES, .enables = 1},
+    {"remove", "Forgets the target.", AT(FLAG, removes), .enables = 1},
     {0},
 };
 

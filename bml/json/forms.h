@@ -19,7 +19,7 @@ typedef struct {
     bool is_stream, is_silent, reports_words;
     const char *name;                    /* of an animation, or of a gesture in the library */
     LimbPose arms, legs;                 /* for both sides */
-    Hand hand, mode;                     /* of such a gesture, or of a pointing */
+    Hand hand, mode;                     /* of a named gesture, or of a pointing */
     float speed;                         /* of a sentence of signs */
     Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
 } BehaviourFields;
@@ -52,8 +52,8 @@ typedef struct {
 /* A behaviour type's word has its BehaviourKind as its value, plus any of these bits. */
 enum { TYPE_KIND_MASK = 0xF, TYPE_SHIFTS = 0x10, TYPE_HEAD_ONLY = 0x20 };
 
-/* For a field's `makes`: the part that it asks for depends on its value. */
-enum { MAKES_BY_VALUE = 1 << 30 };
+/* For a field's `enables`: which part of a gesture it enables depends on its value. */
+enum { ENABLES_BY_VALUE = 1 << 30 };
 
 extern const Vocabulary behaviour_types;
 extern const Form behaviour_forms[KIND_COUNT];

@@ -113,10 +113,10 @@ bool notation_contact(Value value, void *out) {
         contact.finger = token.text[0] - '0';
         token = (Token){token.text + 2, token.length - 2};
     }
-    const char *bar = memrchr(token.text, '_', token.length);
-    size_t head = bar ? (size_t)(bar - token.text) : 0;
+    const char *underscore = memrchr(token.text, '_', token.length);
+    size_t head = underscore ? (size_t)(underscore - token.text) : 0;
     const Word *aspect =
-        bar ? token_find((Token){bar + 1, token.length - head - 1}, &aspects) : NULL;
+        underscore ? token_find((Token){underscore + 1, token.length - head - 1}, &aspects) : NULL;
     const Word *part = token_find(aspect ? (Token){token.text, head} : token, value.field->words);
     if (!part) {
         return value_refuse(value,
@@ -206,17 +206,17 @@ bool notation_position(Value value, void *out) {
 }
 
 bool notation_aim_target(Value value, void *out) {
-    AimTarget *focus = out;
+    AimTarget *aim = out;
     if (cJSON_IsArray(value.json)) {
-        return notation_position(value, &focus->position);
+        return notation_position(value, &aim->position);
     }
     Token name = json_token(value.json);
     if (name.length == 0 || name.length > MAX_NAME_BYTES) {
         return value_refuse(value, "a direction or a target's name in quotes, or [x, y, z]");
     }
     const Word *direction = token_find(name, &gaze_targets);
-    focus->direction = direction ? (DirectionWord)direction->value : DIRECTION_WORD_NONE;
-    memcpy(focus->name, name.text, name.length);
+    aim->direction = direction ? (DirectionWord)direction->value : DIRECTION_WORD_NONE;
+    memcpy(aim->name, name.text, name.length);
     return true;
 }
 
@@ -293,11 +293,11 @@ cJSON *notation_write_contact(const Field *field, const void *member) {
 
 cJSON *notation_write_aim_target(const Field *field, const void *member) {
     (void)field;
-    const AimTarget *focus = member;
-    if (focus->position.given) {
-        return json_floats(focus->position.metres, 3);
+    const AimTarget *aim = member;
+    if (aim->position.given) {
+        return json_floats(aim->position.metres, 3);
     }
-    return *focus->name ? cJSON_CreateString(focus->name) : NULL;
+    return *aim->name ? cJSON_CreateString(aim->name) : NULL;
 }
 
 /* ---- Schemas ---- */
@@ -309,15 +309,14 @@ static void print_alternatives(FILE *out, const Vocabulary *vocabulary) {
 }
 
 cJSON *notation_contact_schema(const Field *field) {
-    char *pattern = NULL;
-    size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&pattern, &size));
+    TextStream stream;
+    FILE *out = text_stream_open(&stream);
     fputs("^([1-5]_)?(", out);
     print_alternatives(out, field->words);
     fputs(")(_(", out);
     print_alternatives(out, &aspects);
     fputs("))?$", out);
-    fclose(out);
+    char *pattern = text_stream_close(&stream);
     cJSON *schema = schema_parse("{'type':'string','pattern':'%s'}", pattern);
     free(pattern);
     return schema;

@@ -9,19 +9,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool finish_nothing(Entry *entry) {
-    (void)entry;
-    return true;
-}
-
 static bool finish_sign(Entry *entry) {
     return entry_finish_sign(entry, read_behaviour);
 }
 
 /* ---- Face ---- */
 
-/* A lexeme that has left and right variants becomes the variant; any other is masked to that side.
- */
+/* A lexeme with left and right variants becomes that side's variant. Any other is masked. */
 static LexemeUse use_on_side(Lexeme lexeme, Side side, float amount) {
     for (const ActionUnit *unit = action_units; side != SIDE_BOTH && unit->number; unit++) {
         if (unit->both == lexeme && unit->left != unit->right) {
@@ -128,7 +122,7 @@ static unsigned parts_of(const Entry *entry) {
     unsigned parts = motion_parts[gesture->movement.kind];
     parts |= gesture->constellation ? GESTURE_CONSTELLATION : 0;
     for (size_t i = 0; i < entry->given->count; i++) {
-        parts |= entry->given->items[i].field->makes & ~(unsigned)MAKES_BY_VALUE;
+        parts |= entry->given->items[i].field->enables & ~(unsigned)ENABLES_BY_VALUE;
     }
     return parts;
 }
@@ -136,9 +130,9 @@ static unsigned parts_of(const Entry *entry) {
 static void warn_of_unused_field(Entry *entry, struct GivenField given, unsigned parts) {
     const Field *field = given.field;
     const Path *path = PATH_KEY(entry->path, given.item->string);
-    if (field->needs && !(field->needs & parts)) {
+    if (field->depends_on && !(field->depends_on & parts)) {
         size_t first = 0;
-        while (!(part_names[first].part & field->needs)) {
+        while (!(part_names[first].part & field->depends_on)) {
             first++;
         }
         report_add(entry->reader.report, path, "\"%s\" has no effect without %s", field->name,
@@ -217,10 +211,10 @@ static bool finish_named_gesture(Entry *entry) {
                          excerpt(entry->fields.name).text, nearest.name ? nearest.name : "");
 }
 
-/* A name that is no direction has to have been placed by the time that the block is accepted. */
+/* A name that is not a direction is a target, which must exist when the block is accepted. */
 static bool finish_aimed(Entry *entry) {
-    const AimTarget *focus = behaviour_aim_target(&entry->fields.behaviour);
-    if (*focus->name && !focus->direction) {
+    const AimTarget *aim = behaviour_aim_target(&entry->fields.behaviour);
+    if (*aim->name && !aim->direction) {
         entry->fields.behaviour.target_place = path_text(PATH_OF(entry, "target"));
     }
     return true;
@@ -241,6 +235,7 @@ static bool finish_pointing(Entry *entry) {
 
 /* ---- Posture ---- */
 
+/* A limb's own key outranks the one for both sides. A stance resets the limbs that have neither. */
 static LimbPose pose_of(LimbPose own, LimbPose both, BodyStance stance) {
     LimbPose pose = own ? own : both;
     return pose || !stance ? pose : LIMB_NEUTRAL;
@@ -248,14 +243,14 @@ static LimbPose pose_of(LimbPose own, LimbPose both, BodyStance stance) {
 
 static bool finish_posture(Entry *entry) {
     BodyPosture *posture = &entry->fields.behaviour.posture;
-    bool says_something = posture->stance || posture->lean;
+    bool sets_something = posture->stance || posture->lean;
     posture->lean = posture->lean || !posture->stance ? posture->lean : LEAN_NEUTRAL;
     for (int side = 0; side < 2; side++) {
         posture->arms[side] = pose_of(posture->arms[side], entry->fields.arms, posture->stance);
         posture->legs[side] = pose_of(posture->legs[side], entry->fields.legs, posture->stance);
-        says_something |= posture->arms[side] || posture->legs[side];
+        sets_something |= posture->arms[side] || posture->legs[side];
     }
-    return says_something ||
+    return sets_something ||
            reader_refuse(entry->reader, entry->path,
                          "a posture needs a \"stance\", a \"lean\", \"arms\" or \"legs\"");
 }
@@ -297,7 +292,7 @@ static bool is_named_gesture(const cJSON *json) {
         return false;
     }
     FOR_EACH_FIELD(field, &behaviour_forms[KIND_GESTURE]) {
-        if (field->makes && json_member(json, field->name)) {
+        if (field->enables && json_member(json, field->name)) {
             return false;
         }
     }
@@ -307,7 +302,6 @@ static bool is_named_gesture(const cJSON *json) {
 static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
     static bool (*const finishers[KIND_COUNT])(Entry *) = {
         [KIND_FACE] = finish_face,
-        [KIND_BLINK] = finish_nothing,
         [KIND_GAZE] = finish_aimed,
         [KIND_HEAD] = finish_head,
         [KIND_SPEECH] = entry_finish_speech,
@@ -317,7 +311,6 @@ static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
         [KIND_POINTING] = finish_pointing,
         [KIND_POSTURE] = finish_posture,
         [KIND_STATE] = finish_state,
-        [KIND_WAIT] = finish_nothing,
         [KIND_CONSTRAINT] = entry_finish_constraint,
         [KIND_SIGN] = finish_sign,
     };
@@ -345,7 +338,7 @@ static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
     if (type & TYPE_HEAD_ONLY) {
         behaviour->gaze.head_only = true;
     }
-    return entry_read_timing(entry) && finishers[behaviour->kind](entry);
+    return entry_read_timing(entry) && (!finishers[kind] || finishers[kind](entry));
 }
 
 static bool is_label(const cJSON *json) {
@@ -354,12 +347,13 @@ static bool is_label(const cJSON *json) {
 
 EntryOutcome read_behaviour(const cJSON *json, const Path *path, EntryScope scope, Report *report,
                             Behaviour *behaviour) {
-    Given given;
+    GivenFields given;
     Entry entry = {{report, .consequence = "; the behaviour is dropped"},
                    path,
                    .context = scope.context,
                    .rules = scope.rules,
-                   .json = json, .given = &given};
+                   .json = json,
+                   .given = &given};
     if (!cJSON_IsObject(json)) {
         value_refuse((Value){entry.reader, NULL, json, path}, "a behaviour object");
         return ENTRY_DROPPED;

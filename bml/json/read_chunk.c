@@ -63,7 +63,7 @@ typedef struct {
 } TimedEntry;
 
 // clang-format off
-#define TEXT .type = FIELD_CUSTOM, .offset = offsetof(TimedEntry, text), .read = read_text, .schema = "{'type':'string'}", .makes = 1
+#define TEXT .type = FIELD_CUSTOM, .offset = offsetof(TimedEntry, text), .read = read_text, .schema = "{'type':'string'}", .enables = 1
 #define SECONDS(member) .type = FIELD_TIME, .offset = offsetof(TimedEntry, member), .maximum = MAX_SPEECH_SECONDS
 const Form timed_form = {.open = true, .tables = {(const Field[]){
     {"value", "The word, character, phoneme, viseme or mark.", TEXT},
@@ -79,11 +79,10 @@ const Form timed_form = {.open = true, .tables = {(const Field[]){
 
 static bool read_timed(Value value, TimedText *timed) {
     TimedEntry entry = {0};
-    Given given;
     if (!cJSON_IsObject(value.json)) {
         return value_refuse(value, "an object with a \"value\" and a \"start\"");
     }
-    if (!form_read(value.reader, &timed_form, value.json, value.path, &entry, &given)) {
+    if (!form_read(value.reader, &timed_form, value.json, value.path, &entry, NULL)) {
         return false;
     }
     if (!entry.text) {
@@ -150,7 +149,7 @@ bool chunk_read_timings(Value value, void *out) {
         return value_refuse(value, "an array of objects, each with a \"value\" and a \"start\"");
     }
     Timings *timings = out;
-    Tier tier = (Tier)value.field->fallback;
+    Tier tier = (Tier)value.field->default_value;
     bool has_warned = false;
     size_t index = 0;
     const cJSON *element = NULL;
@@ -163,7 +162,7 @@ bool chunk_read_timings(Value value, void *out) {
             has_warned = has_warned || warn_if_unknown(item, tier, timed.text);
         }
     }
-    if (tier != TIER_CHARACTERS) { /* whose order is their spelling, whatever their times */
+    if (tier != TIER_CHARACTERS) { /* characters keep their order, which spells the words */
         sort_by_start(timings);
     }
     return true;

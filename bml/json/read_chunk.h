@@ -5,7 +5,7 @@
 #include "bml/speech/voice.h"
 
 /* Custom fields. The first fills a BmlBytes. The second fills the Timings of the tier that is the
- * field's `fallback`. */
+ * field's `default_value`. */
 bool chunk_read_audio(Value value, void *out);
 bool chunk_read_timings(Value value, void *out);
 

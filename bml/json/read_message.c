@@ -1,5 +1,4 @@
-#include "bml/json/read_message.h"
-
+/* Text to a message, from any of the shapes that a block may come in. XML is lowered to JSON. */
 #include "base/json/field.h"
 #include "base/json/syntax.h"
 #include "base/text.h"
@@ -21,8 +20,8 @@ typedef struct {
     size_t dropped; /* behaviours that cannot be played */
     size_t streams;
     bool needs_scheduler, lacks_required;
-    size_t marks; /* and words */
-} MessageReader;
+    size_t marks; /* marks and words of speeches, so far */
+} MessageParser;
 
 static bool is_data_key(const char *key) {
     Token token = token_of(key);
@@ -43,62 +42,62 @@ static bool holds_behaviours(const cJSON *object) {
     return false;
 }
 
-static void count_towards_limits(MessageReader *reading, const Behaviour *behaviour) {
+static void count_towards_limits(MessageParser *parser, const Behaviour *behaviour) {
     if (behaviour->kind == KIND_FACE && behaviour->face.lexemes.count > 0) {
-        reading->size += behaviour->face.lexemes.count - 1;
+        parser->size += behaviour->face.lexemes.count - 1;
     } else if (kind_is_composite(behaviour->kind)) {
-        reading->size += behaviour->composite.script->behaviours.count;
+        parser->size += behaviour->composite.script->behaviours.count;
     } else if (behaviour->kind == KIND_CONSTRAINT) {
-        reading->size += behaviour->pins.count;
+        parser->size += behaviour->pins.count;
     } else if (behaviour->kind == KIND_SPEECH && behaviour->speech.voice_spec) {
         const VoiceSpec *voice_spec = behaviour->speech.voice_spec;
-        reading->streams += !voice_spec->voice && voice_spec->source != SOURCE_TEXT;
-        reading->marks += voice_spec->voice
-                              ? marks_count(&voice_spec->voice->marks)
-                              : voice_spec->say_text.words.count + voice_spec->say_text.marks.count;
+        parser->streams += !voice_spec->voice && voice_spec->source != SOURCE_TEXT;
+        parser->marks += voice_spec->voice
+                             ? marks_count(&voice_spec->voice->marks)
+                             : voice_spec->say_text.words.count + voice_spec->say_text.marks.count;
     }
-    reading->needs_scheduler |= behaviour_needs_scheduler(behaviour);
+    parser->needs_scheduler |= behaviour_needs_scheduler(behaviour);
 }
 
-static bool is_within_limits(MessageReader *reading, const Path *path) {
-    size_t most = reading->context->dialect.max_behaviours;
-    bool is_scheduled =
-        (reading->needs_scheduler || reading->envelope.rules) && MAX_SCHEDULED < most;
-    if (reading->marks > MAX_BLOCK_MARKS) {
-        report_clear(reading->reader.report);
-        return reader_refuse(reading->reader, path,
+/* A refusal here replaces the warnings so far. */
+static bool is_within_limits(MessageParser *parser, const Path *path) {
+    size_t most = parser->context->dialect.max_behaviours;
+    bool is_scheduled = (parser->needs_scheduler || parser->envelope.rules) && MAX_SCHEDULED < most;
+    if (parser->marks > MAX_BLOCK_MARKS) {
+        report_clear(parser->reader.report);
+        return reader_refuse(parser->reader, path,
                              "the block is past the limit of %d words and marks", MAX_BLOCK_MARKS);
     }
-    if (reading->size <= (is_scheduled ? MAX_SCHEDULED : most) && reading->streams <= 1) {
+    if (parser->size <= (is_scheduled ? MAX_SCHEDULED : most) && parser->streams <= 1) {
         return true;
     }
-    report_clear(reading->reader.report);
-    if (reading->streams > 1) {
-        return reader_refuse(reading->reader, path,
+    report_clear(parser->reader.report);
+    if (parser->streams > 1) {
+        return reader_refuse(parser->reader, path,
                              "a block may have only one stream, since its chunks name the block");
     }
     return reader_refuse(
-        reading->reader, path, "the block is past the limit of %zu behaviours%s",
+        parser->reader, path, "the block is past the limit of %zu behaviours%s",
         is_scheduled ? MAX_SCHEDULED : most,
         is_scheduled ? ", for one with references, voices, targets, signs or named gestures" : "");
 }
 
-static bool read_entry(MessageReader *reading, const cJSON *json, const Path *path,
+static bool read_entry(MessageParser *parser, const cJSON *json, const Path *path,
                        EntryScope scope) {
-    Script *script = reading->script;
+    Script *script = parser->script;
     ARRAY_MAKE_ROOM(script->behaviours);
     Behaviour *behaviour = &script->behaviours.items[script->behaviours.count];
-    scope.context = reading->context;
-    scope.rules = reading->envelope.rules;
-    EntryOutcome outcome = read_behaviour(json, path, scope, reading->reader.report, behaviour);
-    reading->dropped += outcome == ENTRY_DROPPED;
-    reading->lacks_required |= outcome == ENTRY_FATAL;
-    reading->size += outcome != ENTRY_LABEL;
+    scope.context = parser->context;
+    scope.rules = parser->envelope.rules;
+    EntryOutcome outcome = read_behaviour(json, path, scope, parser->reader.report, behaviour);
+    parser->dropped += outcome == ENTRY_DROPPED;
+    parser->lacks_required |= outcome == ENTRY_FATAL;
+    parser->size += outcome != ENTRY_LABEL;
     if (outcome == ENTRY_READ) {
         script->behaviours.count++;
-        count_towards_limits(reading, behaviour);
+        count_towards_limits(parser, behaviour);
     }
-    return is_within_limits(reading, path);
+    return is_within_limits(parser, path);
 }
 
 /* Behaviours are large, so growing their array step by step is slow. */
@@ -106,51 +105,51 @@ static void reserve_behaviours(Script *script, const cJSON *array) {
     const int most = 256;
     if (!script->behaviours.items && array->child) {
         script->behaviours.capacity = (size_t)earlier(cJSON_GetArraySize(array), most);
-        script->behaviours.items = memory_checked(malloc(script->behaviours.capacity * sizeof(Behaviour)));
+        script->behaviours.items =
+            memory_checked(malloc(script->behaviours.capacity * sizeof(Behaviour)));
     }
 }
 
 /* An array of behaviours, or one alone. */
-static bool read_entries(MessageReader *reading, const cJSON *json, const Path *path,
+static bool read_entries(MessageParser *parser, const cJSON *json, const Path *path,
                          EntryScope scope) {
     if (!cJSON_IsArray(json)) {
-        return read_entry(reading, json, path, scope);
+        return read_entry(parser, json, path, scope);
     }
-    reserve_behaviours(reading->script, json);
+    reserve_behaviours(parser->script, json);
     size_t index = 0;
     const cJSON *element = NULL;
     cJSON_ArrayForEach(element, json) {
-        if (!read_entry(reading, element, PATH_INDEX(path, index++), scope)) {
+        if (!read_entry(parser, element, PATH_INDEX(path, index++), scope)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_envelope(MessageReader *reading, const Form *form, const cJSON *object,
+static bool read_envelope(MessageParser *parser, const Form *form, const cJSON *object,
                           const Path *path) {
-    Given given;
-    return form_read(reading->reader, form, object, path, &reading->envelope, &given);
+    return form_read(parser->reader, form, object, path, &parser->envelope, NULL);
 }
 
-static bool read_block(MessageReader *reading, const cJSON *object, const Path *path);
+static bool read_block(MessageParser *parser, const cJSON *object, const Path *path);
 
-static bool read_data(MessageReader *reading, const cJSON *data, const Path *path) {
+static bool read_data(MessageParser *parser, const cJSON *data, const Path *path) {
     if (!cJSON_IsArray(data) && !cJSON_IsObject(data)) {
-        return value_refuse((Value){reading->reader, NULL, data, path}, "an array of behaviours");
+        return value_refuse((Value){parser->reader, NULL, data, path}, "an array of behaviours");
     }
     bool is_keyed = cJSON_IsObject(data) && !json_member(data, "type") && holds_behaviours(data);
-    return is_keyed ? read_block(reading, data, path)
-                    : read_entries(reading, data, path, (EntryScope){0});
+    return is_keyed ? read_block(parser, data, path)
+                    : read_entries(parser, data, path, (EntryScope){0});
 }
 
 /* An object with `data`, with behaviours under their types as keys, or with both. */
-static bool read_block(MessageReader *reading, const cJSON *object, const Path *path) {
-    if (!read_envelope(reading, &message_forms[MESSAGE_BEHAVIOURS], object, path)) {
+static bool read_block(MessageParser *parser, const cJSON *object, const Path *path) {
+    if (!read_envelope(parser, &message_forms[MESSAGE_BEHAVIOURS], object, path)) {
         return false;
     }
-    if (!holds_behaviours(object) && reading->envelope.composition != COMPOSITION_REPLACE) {
-        return reader_refuse(reading->reader, PATH_KEY(path, "data"),
+    if (!holds_behaviours(object) && parser->envelope.composition != COMPOSITION_REPLACE) {
+        return reader_refuse(parser->reader, PATH_KEY(path, "data"),
                              "\"data\" is missing; it holds the array of behaviours");
     }
     const cJSON *item = NULL;
@@ -160,64 +159,64 @@ static bool read_block(MessageReader *reading, const cJSON *object, const Path *
         if (cJSON_IsNull(item)) {
             continue;
         }
-        if ((keyed.type && !read_entries(reading, item, inner, keyed)) ||
-            (is_data_key(item->string) && !read_data(reading, item, inner))) {
+        if ((keyed.type && !read_entries(parser, item, inner, keyed)) ||
+            (is_data_key(item->string) && !read_data(parser, item, inner))) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_lone_behaviour(MessageReader *reading, const cJSON *object) {
-    return read_envelope(reading, &lone_behaviour_envelope, object, NULL) &&
-           read_entry(reading, object, NULL, (EntryScope){.other_keys = &lone_behaviour_keys});
+static bool read_lone_behaviour(MessageParser *parser, const cJSON *object) {
+    return read_envelope(parser, &lone_behaviour_envelope, object, NULL) &&
+           read_entry(parser, object, NULL, (EntryScope){.other_keys = &lone_behaviour_keys});
 }
 
-static void refuse_type(MessageReader *reading, const cJSON *object, const cJSON *type) {
+static void refuse_type(MessageParser *parser, const cJSON *object, const cJSON *type) {
     /* The error should still carry the id, and arrive when the message was due. */
-    read_envelope(reading, &lone_behaviour_envelope, object, NULL);
+    read_envelope(parser, &lone_behaviour_envelope, object, NULL);
     const Path *path = PATH_KEY(NULL, type ? type->string : "type");
     if (!type) {
-        reader_refuse(reading->reader, path, "\"type\" is missing; it is " MESSAGE_TYPE_NAMES);
+        reader_refuse(parser->reader, path, "\"type\" is missing; it is " MESSAGE_TYPE_NAMES);
     } else if (!cJSON_IsString(type)) {
-        value_refuse((Value){reading->reader, NULL, type, path}, "a name in quotes");
+        value_refuse((Value){parser->reader, NULL, type, path}, "a name in quotes");
     } else {
         Nearest nearest = {.token = token_of(type->valuestring)};
         nearest_offer_words(&nearest, &message_types);
         nearest_offer_words(&nearest, &behaviour_types);
-        reader_refuse(reading->reader, path, "unknown message type \"%s\"; the nearest is \"%s\"",
+        reader_refuse(parser->reader, path, "unknown message type \"%s\"; the nearest is \"%s\"",
                       excerpt(type->valuestring).text, nearest.name);
     }
 }
 
-static bool finish_target(MessageReader *reading) {
-    Envelope *envelope = &reading->envelope;
+static bool finish_target(MessageParser *parser) {
+    Envelope *envelope = &parser->envelope;
     if (strlen(envelope->name) > MAX_NAME_BYTES) {
-        return reader_refuse(reading->reader, PATH_KEY(NULL, "name"),
+        return reader_refuse(parser->reader, PATH_KEY(NULL, "name"),
                              "this name is past the limit of %d bytes", MAX_NAME_BYTES);
     }
     return envelope->position.given != envelope->removes ||
-           reader_refuse(reading->reader, PATH_KEY(NULL, "position"),
+           reader_refuse(parser->reader, PATH_KEY(NULL, "position"),
                          "a target needs either a \"position\" or \"remove\":true");
 }
 
-static bool finish_envelope(MessageReader *reading, MessageKind kind) {
+static bool finish_envelope(MessageParser *parser, MessageKind kind) {
     if (kind == MESSAGE_CHUNK) {
-        return chunk_finish(reading->reader, &reading->envelope.chunk, NULL);
+        return chunk_finish(parser->reader, &parser->envelope.chunk, NULL);
     }
-    return kind != MESSAGE_TARGET || finish_target(reading);
+    return kind != MESSAGE_TARGET || finish_target(parser);
 }
 
 static MessageKind kind_if(bool valid, MessageKind kind) {
     return valid ? kind : MESSAGE_INVALID;
 }
 
-static MessageKind read_root(MessageReader *reading, const cJSON *root) {
+static MessageKind read_root(MessageParser *parser, const cJSON *root) {
     if (cJSON_IsArray(root)) {
-        return kind_if(read_entries(reading, root, NULL, (EntryScope){0}), MESSAGE_BEHAVIOURS);
+        return kind_if(read_entries(parser, root, NULL, (EntryScope){0}), MESSAGE_BEHAVIOURS);
     }
     if (!cJSON_IsObject(root)) {
-        value_refuse((Value){reading->reader, NULL, root, NULL}, "an object or an array");
+        value_refuse((Value){parser->reader, NULL, root, NULL}, "an object or an array");
         return MESSAGE_INVALID;
     }
     const cJSON *type = json_member(root, "type");
@@ -226,17 +225,17 @@ static MessageKind read_root(MessageReader *reading, const cJSON *root) {
     if (word && word->value != MESSAGE_BEHAVIOURS) {
         const Form *form = &message_forms[word->value];
         MessageKind kind = (MessageKind)word->value;
-        reading->type = word->name;
-        return kind_if(read_envelope(reading, form, root, NULL) && finish_envelope(reading, kind),
+        parser->type = word->name;
+        return kind_if(read_envelope(parser, form, root, NULL) && finish_envelope(parser, kind),
                        kind);
     }
     if (word || (!type && holds_behaviours(root))) {
-        return kind_if(read_block(reading, root, NULL), MESSAGE_BEHAVIOURS);
+        return kind_if(read_block(parser, root, NULL), MESSAGE_BEHAVIOURS);
     }
     if (token_find(name, &behaviour_types)) {
-        return kind_if(read_lone_behaviour(reading, root), MESSAGE_BEHAVIOURS);
+        return kind_if(read_lone_behaviour(parser, root), MESSAGE_BEHAVIOURS);
     }
-    refuse_type(reading, root, type);
+    refuse_type(parser, root, type);
     return MESSAGE_INVALID;
 }
 
@@ -255,14 +254,14 @@ static void read_wrapped_xml(const BmlContext *context, BmlMessage *message,
     free(text);
 }
 
-static void finish_block(MessageReader *reading, BmlMessage *message) {
-    const Envelope *envelope = &reading->envelope;
-    Script *script = message->script = reading->script;
-    bool has_nothing_left = reading->dropped > 0 && script->behaviours.count == 0;
-    if (reading->lacks_required && envelope->rules == RULES_BML10) {
+static void finish_block(MessageParser *parser, BmlMessage *message) {
+    const Envelope *envelope = &parser->envelope;
+    Script *script = message->script = parser->script;
+    bool has_nothing_left = parser->dropped > 0 && script->behaviours.count == 0;
+    if (parser->lacks_required && envelope->rules == RULES_BML10) {
         report_add(&message->report, NULL, LACKS_REQUIRED);
     }
-    if (reading->lacks_required || (has_nothing_left && envelope->rules == RULES_JSON)) {
+    if (parser->lacks_required || (has_nothing_left && envelope->rules == RULES_JSON)) {
         message->kind = MESSAGE_INVALID;
     }
     message->composition = envelope->composition;
@@ -277,17 +276,17 @@ static void finish_block(MessageReader *reading, BmlMessage *message) {
 }
 
 static void read_tree(const BmlContext *context, BmlMessage *message, const cJSON *root) {
-    MessageReader reading = {
+    MessageParser parser = {
         {&message->report, .consequence = ""}, context, "behaviours", .script = script_create()};
-    Envelope *envelope = &reading.envelope;
+    Envelope *envelope = &parser.envelope;
     form_fill_defaults(&message_forms[MESSAGE_BEHAVIOURS], envelope);
-    message->kind = read_root(&reading, root);
+    message->kind = read_root(&parser, root);
     if (message->kind == MESSAGE_XML) {
-        script_release(reading.script);
+        script_release(parser.script);
         read_wrapped_xml(context, message, envelope);
     } else {
-        finish_block(&reading, message);
-        message->type = reading.type;
+        finish_block(&parser, message);
+        message->type = parser.type;
         message->json = context->keeps_json ? memory_checked(cJSON_PrintUnformatted(root)) : NULL;
     }
     if (envelope->id) {
@@ -343,18 +342,22 @@ static void read_xml(const BmlContext *context, BmlMessage *message, BmlBytes by
     message->report = report;
 }
 
-BmlMessage *read_message(const BmlContext *context, BmlBytes text, TextPosition origin) {
+BmlMessage *bml_context_parse_at(const BmlContext *context, const char *text, size_t length,
+                                 size_t line, size_t column) {
+    assert(line >= 1 && column >= 1);
+    BmlBytes bytes = {length ? text : "", length};
+    TextPosition origin = {line, column};
     BmlMessage *message = memory_allocate(sizeof *message);
     message->type = "behaviours";
     message->at = BML_NEVER;
     const BmlDialect *dialect = &context->dialect;
-    if (text.length > dialect->max_bytes) {
+    if (length > dialect->max_bytes) {
         report_add(&message->report, NULL, "the message is past the limit of %zu bytes",
                    dialect->max_bytes);
-    } else if (xml_begins(text)) {
-        read_xml(context, message, text, origin);
+    } else if (xml_begins(bytes)) {
+        read_xml(context, message, bytes, origin);
     } else {
-        cJSON *root = json_parse(text, origin, dialect->max_nesting, &message->report);
+        cJSON *root = json_parse(bytes, origin, dialect->max_nesting, &message->report);
         if (root) {
             read_tree(context, message, root);
         }

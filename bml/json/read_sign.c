@@ -52,7 +52,7 @@ static bool look_up_all(Entry *entry, const Path *path, FoundSigns *found_signs)
     return are_found;
 }
 
-/* A gloss that comes again, or is spelt like a sync point, is numbered from 2. */
+/* A gloss that is repeated, or is spelt like a sync point, is numbered from 2. */
 static void mark_gloss(Marks *marks, const char *gloss, double seconds) {
     bool is_point = false;
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
@@ -76,7 +76,7 @@ static void pass_on_issues(Entry *entry, Lowering *lowering, const Path *path, c
     report_clear(lowering->report);
 }
 
-/* Reads what the last sign was lowered to into the routine's script. */
+/* Reads what the last sign was lowered to into the sentence's script. */
 static void take_behaviours(Lowering *lowering, BehaviourReader *read, Script *script) {
     Report report = {0};
     size_t index = 0;
@@ -110,8 +110,8 @@ static bool add_sign(Entry *entry, BehaviourReader *read, Sentence *sentence,
     return plays;
 }
 
-/* Past MAX_SCHEDULED the block is refused, so the rest would be wasted work. Returns whether all
- * are played. */
+/* Joins the signs into one script, and returns whether all can be played. It stops at MAX_SCHEDULED
+ * behaviours, since the block is then refused. */
 static bool compose(Entry *entry, BehaviourReader *read, const FoundSigns *found_signs) {
     Composite *composite = &entry->fields.behaviour.composite;
     *composite =
@@ -138,7 +138,7 @@ bool entry_finish_sign(Entry *entry, BehaviourReader *read) {
     Behaviour *behaviour = &entry->fields.behaviour;
     const Path *path = PATH_OF(entry, "gloss");
     const Dictionary *signs = entry->context->signs;
-    if (!signs || signs->headwords.count == 0) {
+    if (signs->headwords.count == 0) {
         return reader_refuse(entry->reader, path, "no signs are loaded; bmld takes --signs DIR");
     }
     FoundSigns found_signs = {0};

@@ -108,6 +108,7 @@ static bool finish_text(Entry *entry, VoiceSpec *voice_spec) {
     return true;
 }
 
+/* A speech whose audio or timings come from the client. */
 static bool finish_given(Entry *entry, VoiceSpec *voice_spec) {
     BehaviourFields *fields = &entry->fields;
     fields->chunk.is_last = !fields->is_stream;

@@ -19,9 +19,8 @@ char *playback_next_sentence(const VoicePlayback *playback, bool *is_last) {
     size_t index = playback->sentences;
     assert(index < say_text->sentence_ends.count);
     size_t first = index ? say_text->sentence_ends.items[index - 1] : 0;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&text, &size));
+    TextStream stream;
+    FILE *out = text_stream_open(&stream);
     for (size_t i = first; i < say_text->sentence_ends.items[index]; i++) {
         const char *word = say_text->words.items[i];
         size_t length = (size_t)earlier((int64_t)say_text_spoken_bytes(word), MAX_WORD_BYTES);
@@ -30,12 +29,11 @@ char *playback_next_sentence(const VoicePlayback *playback, bool *is_last) {
         }
         fprintf(out, "%s%.*s", i > first ? "\t" : "", (int)length, word);
     }
-    fclose(out);
     *is_last = index + 1 == say_text->sentence_ends.count;
-    return memory_checked(text);
+    return text_stream_close(&stream);
 }
 
-/* What stands in for a synthesizer: it times the words at an ordinary pace, with no sound. */
+/* Used when there is no synthesizer: times the words at an ordinary pace, with no sound. */
 static Synthesis mouth_in_silence(const BmlSentence *sentence) {
     const BmlTime pause = MILLISECONDS(300);
     Synthesis made = {0};
@@ -99,7 +97,7 @@ void playback_destroy(VoicePlayback *playback) {
         voice_destroy(playback->voice_spec->voice ? NULL : playback->voice);
         free(playback->pauses.items);
         free(playback->cited.items);
-        free(playback->ahead.items);
+        free(playback->unreached.items);
         free(playback->fresh.items);
         free(playback);
     }
@@ -113,18 +111,18 @@ size_t playback_bytes(const VoicePlayback *playback) {
 static void list_reached_marks(VoicePlayback *playback) {
     const Marks *marks = &playback->voice->marks;
     while (playback->listed_marks < marks->marks.count) {
-        ARRAY_PUSH(playback->ahead, marks->marks.items[playback->listed_marks++]);
+        ARRAY_PUSH(playback->unreached, marks->marks.items[playback->listed_marks++]);
     }
     while (playback->voice_spec->reports_words && playback->listed_words < marks->words.count) {
-        ARRAY_PUSH(playback->ahead, marks->words.items[playback->listed_words++]);
+        ARRAY_PUSH(playback->unreached, marks->words.items[playback->listed_words++]);
     }
     playback->fresh.count = 0;
-    ARRAY_FOREACH(mark, playback->ahead) {
+    ARRAY_FOREACH(mark, playback->unreached) {
         if (voice_mark_time(playback->voice, *mark) != BML_NEVER) {
             ARRAY_PUSH(playback->fresh, *mark);
         }
     }
-    ARRAY_KEEP(mark, playback->ahead, voice_mark_time(playback->voice, *mark) == BML_NEVER);
+    ARRAY_KEEP(mark, playback->unreached, voice_mark_time(playback->voice, *mark) == BML_NEVER);
 }
 
 void playback_feed(VoicePlayback *playback, const Chunk *given, BmlTime now, Report *report) {
@@ -136,19 +134,21 @@ void playback_feed(VoicePlayback *playback, const Chunk *given, BmlTime now, Rep
         chunk.is_last = ++playback->sentences == playback->voice_spec->say_text.sentence_ends.count;
     }
     Pause last = playback_last_pause(playback);
-    BmlTime had = voice->length;
+    BmlTime old_length = voice->length;
     BmlTime reached = playback->start == BML_NEVER ? -1 : now - playback->start - last.delay;
-    bool has_run_out = reached >= had && voice->source != SOURCE_TIMINGS;
-    voice_add(voice, &chunk, has_run_out ? had : later(reached + 1, last.from), report, NULL);
+    bool has_run_out = reached >= old_length && voice->source != SOURCE_TIMINGS;
+    voice_add(voice, &chunk, has_run_out ? old_length : later(reached + 1, last.from), report,
+              NULL);
     playback->fed = now;
     list_reached_marks(playback);
 
-    bool is_buffered =
-        voice->is_complete || voice->length - had >= long_chunk || voice->source == SOURCE_TEXT;
+    bool is_buffered = voice->is_complete || voice->length - old_length >= long_chunk ||
+                       voice->source == SOURCE_TEXT;
     BmlTime wait = is_buffered ? 0 : jitter_buffer;
-    if (has_run_out && (voice->length > had || voice->is_complete)) {
+    if (has_run_out && (voice->length > old_length || voice->is_complete)) {
         /* What was due at this very instant has been reported already. */
-        ARRAY_PUSH(playback->pauses, (Pause){had, now + later(wait, 1) - playback->start - had});
+        ARRAY_PUSH(playback->pauses,
+                   (Pause){old_length, now + later(wait, 1) - playback->start - old_length});
     }
     if (playback->ready == BML_NEVER && (voice->length >= playback->wanted || voice->is_complete)) {
         playback->ready = now + wait;

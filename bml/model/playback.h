@@ -15,13 +15,13 @@ typedef struct VoicePlayback {
     Voice *voice; /* the spec's if it has one, and otherwise owned */
     ARRAY(Pause) pauses;
     ARRAY(const Mark *) cited; /* words that are reported because a reference names them */
-    MarkList ahead;            /* marks and words to report, which the audio has not reached */
-    MarkList fresh;            /* those that the last chunk reached */
-    size_t listed_marks, listed_words; /* how many of the voice's have been put in `ahead` */
+    MarkList unreached;        /* marks and words to report, which the audio has not reached */
+    MarkList fresh;            /* marks and words to report that the last chunk reached */
+    size_t listed_marks, listed_words; /* how many of the voice's have been put in `unreached` */
     size_t sentences;                  /* of its text, that have been fed */
     uint64_t ticket;                   /* by which a synthesizer addresses it; 0 if none does */
-    BmlTime wanted;                    /* the length that it needs to be ready, unless it is complete */
-    BmlTime due; /* its start, from its block's; BML_NEVER until that is known */
+    BmlTime wanted; /* the length that it needs to be ready, unless it is complete */
+    BmlTime due;    /* its start, counted from its block's start; BML_NEVER until known */
 
     /* On the character's clock. */
     BmlTime ready;    /* the earliest that it can start, or BML_NEVER */
@@ -42,7 +42,7 @@ void playback_feed(VoicePlayback *playback, const Chunk *chunk, BmlTime now, Rep
  * voice must be an incomplete text. */
 char *playback_next_sentence(const VoicePlayback *playback, bool *is_last);
 
-/* Has a word reported as progress. */
+/* Makes the word be reported as progress, because a reference names it. */
 void playback_cite(VoicePlayback *playback, const Mark *mark);
 
 static inline Pause playback_last_pause(const VoicePlayback *playback) {

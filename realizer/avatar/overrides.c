@@ -39,8 +39,7 @@ bool overrides_read(Overrides *overrides, BmlBytes text, Report *report) {
         return overrides->root &&
                value_refuse((Value){reader, NULL, overrides->root, NULL}, "an object");
     }
-    Given given;
-    return form_read(reader, &overrides_form, overrides->root, NULL, overrides, &given) &&
+    return form_read(reader, &overrides_form, overrides->root, NULL, overrides, NULL) &&
            (overrides->version <= VERSION ||
             reader_refuse(reader, PATH_KEY(NULL, "version"),
                           "version %d is for a later bmld; this one reads version %d",

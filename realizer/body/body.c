@@ -72,21 +72,21 @@ static Vector relative_point(const Body *body, Position position) {
                     stance_solve(&stance, body->rig, &(LegTargets){0}));
 }
 
-/* The result's position is not given if the focus is only a direction. */
-static PlacedTarget locate(const Body *body, const AimTarget *focus) {
+/* The result's position is not given if the target is only a direction. */
+static PlacedTarget locate(const Body *body, const AimTarget *aim) {
     const PlacedTarget *placed =
-        *focus->name ? targets_find(body->environment.targets, focus->name) : NULL;
-    return placed ? *placed : (PlacedTarget){.position = focus->position};
+        *aim->name ? targets_find(body->environment.targets, aim->name) : NULL;
+    return placed ? *placed : (PlacedTarget){.position = aim->position};
 }
 
 /* The block was accepted with its targets in place, but one can be removed before it is used. */
 static bool has_lost_target(Body *body, const Start *start) {
-    const AimTarget *focus = behaviour_aim_target(start->behaviour);
-    if (!focus || !*focus->name || focus->direction || locate(body, focus).position.given) {
+    const AimTarget *aim = behaviour_aim_target(start->behaviour);
+    if (!aim || !*aim->name || aim->direction || locate(body, aim).position.given) {
         return false;
     }
     char *message = memory_format(
-        "the target \"%s\" has been removed, so the behaviour is not played", focus->name);
+        "the target \"%s\" has been removed, so the behaviour is not played", aim->name);
     warn(body, start, FAULT_TARGET, message);
     free(message);
     return true;

@@ -152,7 +152,7 @@ static cJSON *read_options(BmlTake *take, const BmlAvatarFiles *model, const cha
     cJSON *json = text ? json_parse_file((BmlBytes){text, strlen(text)}, &take->errors) : NULL;
     Reader reader = {&take->errors, "", .is_strict = true};
     if (cJSON_IsObject(json)) {
-        form_read(reader, &options_form, json, NULL, &take->options, &(Given){0});
+        form_read(reader, &options_form, json, NULL, &take->options, NULL);
     } else if (json) {
         reader_refuse(reader, NULL, "the options must be a JSON object");
     }

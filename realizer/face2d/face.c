@@ -43,7 +43,7 @@ static bool read_frame_names(Value value, void *layer) {
 // clang-format off
 #define AT(member) .offset = offsetof(LayerFields, member)
 #define ANYWHERE .minimum = -FARTHEST_PIXELS, .maximum = FARTHEST_PIXELS, .strict = true
-#define REST(property, usual) .type = FIELD_NUMBER, AT(layer.rest[PROPERTY_##property]), .fallback = (usual)
+#define REST(property, usual) .type = FIELD_NUMBER, AT(layer.rest[PROPERTY_##property]), .default_value = (usual)
 
 static const Form layer_form = {.tables = {(const Field[]){
     {"name", "Its name in frames, and the id of its element in the art.", CUSTOM(read_name, DEFINED("name")), AT(layer.name), .required = true},
@@ -118,9 +118,9 @@ typedef struct {
 static const Form face_form = {.tables = {(const Field[]){
     {"$schema", "For editors.", .type = FIELD_LABEL},
     {"about", "A comment.", .type = FIELD_LABEL},
-    {"version", "Of this format.", AT(WHOLE, version), .minimum = 1, .maximum = VERSION, .fallback = VERSION, .required = true},
+    {"version", "Of this format.", AT(WHOLE, version), .minimum = 1, .maximum = VERSION, .default_value = VERSION, .required = true},
     {"art", "An SVG file in this file's folder, or below it.", AT(TEXT, art)},
-    {"ticksPerSecond", "For lengths that are given in ticks.", AT(NUMBER, ticks_per_second), .minimum = 1, .maximum = 1000, .fallback = 25},
+    {"ticksPerSecond", "For lengths that are given in ticks.", AT(NUMBER, ticks_per_second), .minimum = 1, .maximum = 1000, .default_value = 25},
     {"layers", "The face's parts, parents first.", .type = FIELD_ELSEWHERE, .schema = LIST_OF(DEFINED("layer")), .required = true},
     {"rules", "Each builds on those before it.", .type = FIELD_ELSEWHERE, .schema = LIST_OF(DEFINED("rule"))},
     {"overrides", "Rules that come last, and start again from a layer's rest in each property that they give.", .type = FIELD_ELSEWHERE, .schema = LIST_OF(DEFINED("rule"))},

@@ -261,9 +261,9 @@ const Form keyframe_form = {.tables = {(const Field[]){
 
 const Form hold_form = {.tables = {(const Field[]){
     {"about", "A comment.", .type = FIELD_LABEL},
-    {"weight", "Its odds are its share of all the weights.", .type = FIELD_NUMBER, AT(keyframe.weight), .minimum = 1e-6, .maximum = 1e6, .fallback = 1, .strict = true},
-    {"seconds", "How long it lasts, or the least and the most.", CUSTOM(read_lengths, LENGTHS), AT(seconds), SPAN, .makes = 1},
-    {"ticks", "The same in ticks.", CUSTOM(read_lengths, LENGTHS), AT(ticks), SPAN, .makes = 1},
+    {"weight", "Its odds are its share of all the weights.", .type = FIELD_NUMBER, AT(keyframe.weight), .minimum = 1e-6, .maximum = 1e6, .default_value = 1, .strict = true},
+    {"seconds", "How long it lasts, or the least and the most.", CUSTOM(read_lengths, LENGTHS), AT(seconds), SPAN, .enables = 1},
+    {"ticks", "The same in ticks.", CUSTOM(read_lengths, LENGTHS), AT(ticks), SPAN, .enables = 1},
     {0},
 }, property_fields}};
 

@@ -173,9 +173,9 @@ static const Vocabulary inputs = {"input", .words = (const Word[]){
 /* read_entries reads the lists afterwards, as values of the property. */
 const Form source_form = {.tables = {(const Field[]){
     {"input", "What a table is looked up by; by default, mood.", .type = FIELD_WORD, .words = &inputs, .offset = offsetof(Source, input)},
-    {"oneOf", "Values to pick from at random.", .type = FIELD_ELSEWHERE, .schema = LIST_OF(DEFINED("value")), .makes = 1},
-    {"steps", "Inputs and values. The nearest entry counts, and the lower on a tie.", .type = FIELD_ELSEWHERE, .schema = TABLE, .makes = 1},
-    {"linear", "Inputs and values, joined by lines and level beyond the ends.", .type = FIELD_ELSEWHERE, .schema = TABLE, .makes = 1},
+    {"oneOf", "Values to pick from at random.", .type = FIELD_ELSEWHERE, .schema = LIST_OF(DEFINED("value")), .enables = 1},
+    {"steps", "Inputs and values. The nearest entry counts, and the lower on a tie.", .type = FIELD_ELSEWHERE, .schema = TABLE, .enables = 1},
+    {"linear", "Inputs and values, joined by lines and level beyond the ends.", .type = FIELD_ELSEWHERE, .schema = TABLE, .enables = 1},
     {0},
 }}};
 // clang-format on

@@ -23,7 +23,7 @@ static const Vocabulary envelope_keys = {"key", .words = (const Word[]){{"type",
 
 static const Field subscribe_fields[] = {
     {"fps", "Frames a second; by default, the daemon's --fps.", AT(OPTIONAL, subscription.fps), .minimum = MIN_FPS, .maximum = MAX_FPS},
-    {"format", "How frames are encoded.", AT(WORD, subscription.encoding), .words = &encodings, .fallback = FRAMES_JSON},
+    {"format", "How frames are encoded.", AT(WORD, subscription.encoding), .words = &encodings, .default_value = FRAMES_JSON},
     {"face", "A 2D face to watch in place of the body: emoji, pig, or one given with --face.", AT(TEXT, subscription.face)},
     {"ack", "The client will acknowledge frames, and gets none that are over a second ahead of that.", AT(FLAG, subscription.will_acknowledge)},
     {"events", "Also reports every other sender's blocks and progress.", AT(FLAG, subscription.events)},
@@ -74,10 +74,9 @@ Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition or
     request->type = type && !request->is_refused ? (RequestType)type->value : REQUEST_BEHAVIOURS;
     if (type && type->value >= REQUEST_AVATAR) {
         Form form = form_of((RequestType)type->value);
-        Given given;
         request->json = memory_checked(json_parse(text, origin, INT_MAX, &request->issues));
         request->is_refused |= !form_read((Reader){&request->issues, .consequence = ""}, &form,
-                                          request->json, NULL, request, &given);
+                                          request->json, NULL, request, NULL);
     }
     return request;
 }
