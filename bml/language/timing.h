@@ -14,7 +14,7 @@ typedef enum {
     KIND_SPEECH,
     KIND_GESTURE,
     KIND_ANIMATION,
-    KIND_NAMED_GESTURE, /* a gesture by name */
+    KIND_NAMED_GESTURE,
     KIND_POINTING,
     KIND_POSTURE,
     KIND_STATE,

@@ -39,9 +39,8 @@ Hand composite_hand(const Composite *composite, Hand written) {
         [HAND_NON_DOMINANT] = HAND_DOMINANT,
     };
     Hand asked = composite->hand ? composite->hand : HAND_DOMINANT;
-    return written == HAND_BOTH                             ? HAND_BOTH
-           : hand_includes(written, SIDE_RIGHT, SIDE_RIGHT) ? asked
-                                                            : other[asked];
+    Hand single = hand_includes(written, SIDE_RIGHT, SIDE_RIGHT) ? asked : other[asked];
+    return written == HAND_BOTH ? HAND_BOTH : single;
 }
 
 static void give_to_hand(Gesture *gesture, const Composite *composite) {

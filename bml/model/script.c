@@ -9,14 +9,6 @@ static const HandUse no_use = {.first_start = BML_NEVER, .first_location = BML_N
 
 /* ---- Ownership ---- */
 
-static void composite_clear(Composite *composite) {
-    script_release(composite->script);
-    if (composite->glosses) {
-        marks_clear(composite->glosses);
-        free(composite->glosses);
-    }
-}
-
 static size_t behaviour_owned_bytes(const Behaviour *behaviour) {
     if (behaviour->is_borrowed) {
         return 0;
@@ -48,7 +40,11 @@ void behaviour_clear(Behaviour *behaviour) {
         free(behaviour->speech.phones.items);
         voice_spec_destroy(behaviour->speech.voice_spec);
     } else if (kind_is_composite(behaviour->kind)) {
-        composite_clear(&behaviour->composite);
+        script_release(behaviour->composite.script);
+        if (behaviour->composite.glosses) {
+            marks_clear(behaviour->composite.glosses);
+            free(behaviour->composite.glosses);
+        }
     }
     behaviour->id = behaviour->place = behaviour->target_place = NULL;
     behaviour->is_borrowed = true;

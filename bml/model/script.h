@@ -33,7 +33,7 @@ typedef struct Script {
     ARRAY(Behaviour) behaviours;
     ARRAY(const Behaviour *) named; /* those with ids, by id */
     struct Script *source;          /* of a scheduler's solution, whose behaviours borrow from it */
-    bool needs_scheduler;           /* it needs a scheduler */
+    bool needs_scheduler;           /* its times depend on something outside it */
     Rules rules;
     char *character_id; /* as BML 1.0 gave it, or NULL */
     BmlTime delay;      /* nothing starts before this */

@@ -274,8 +274,6 @@ bool bind_other_blocks(Scheduler *scheduler, BlockSearch search, const void *con
             Match last = binding->match;
             Reference wanted = qualified(scheduler->source->rules, binding->pin->reference);
             binding->match = search ? search(context, &wanted, last) : last;
-            binding->match.block_id =
-                last.block_id ? last.block_id : memory_copy_text(binding->match.block_id);
             if (binding->match.outcome != MATCH_FOUND) {
                 binding->match.time = BML_NEVER;
                 fail_for_match(scheduler->source, task, binding, report);

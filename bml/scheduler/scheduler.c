@@ -38,6 +38,10 @@ Scheduler *scheduler_create(Script *source, const char *block_id, const TargetTa
             task.playback = playback_create(behaviour->speech.voice_spec, now, report);
         }
         ARRAY_PUSH(scheduler->tasks, task);
+        scheduler->size += 1 + behaviour->pins.count;
+        if (kind_is_composite(behaviour->kind)) {
+            scheduler->size += behaviour->composite.script->behaviours.count;
+        }
     }
     bind_all(scheduler, block_id, targets, report);
     list_playbacks(scheduler);
@@ -56,9 +60,6 @@ void scheduler_destroy(Scheduler *scheduler) {
     }
     ARRAY_FOREACH(task, scheduler->tasks) {
         playback_destroy(task->playback);
-        ARRAY_FOREACH(binding, task->bindings) {
-            free((char *)binding->match.block_id);
-        }
         free(task->bindings.items);
     }
     free(scheduler->tasks.items);
@@ -76,17 +77,6 @@ size_t scheduler_bytes(const Scheduler *scheduler) {
                  (task->playback ? playback_bytes(task->playback) : 0);
     }
     return bytes;
-}
-
-size_t scheduler_size(const Scheduler *scheduler) {
-    size_t size = scheduler->tasks.count;
-    ARRAY_FOREACH(task, scheduler->tasks) {
-        const Behaviour *behaviour = task->behaviour;
-        size += task->bindings.count + (kind_is_composite(behaviour->kind)
-                                            ? behaviour->composite.script->behaviours.count
-                                            : 0);
-    }
-    return size;
 }
 
 /* ---- Solutions ---- */
@@ -124,7 +114,10 @@ Script *scheduler_solve(Scheduler *scheduler, BmlTime start, BmlTime now, Report
     Script *script = script_create();
     script->source = script_retain(scheduler->source);
     script->rules = scheduler->source->rules;
+    scheduler->is_final = scheduler->is_empty = true;
     ARRAY_FOREACH(task, scheduler->tasks) {
+        scheduler->is_final &= !task_is_played(task) || time_is_known(task->times[SYNC_END]);
+        scheduler->is_empty &= !task_is_played(task);
         if (task_is_played(task) && time_is_known(task->times[SYNC_START])) {
             add_to_script(scheduler, task, script);
         }
@@ -133,14 +126,12 @@ Script *scheduler_solve(Scheduler *scheduler, BmlTime start, BmlTime now, Report
     return script;
 }
 
-SchedulerStatus scheduler_status(const Scheduler *scheduler) {
-    SchedulerStatus status = {.is_final = true, .is_empty = true};
+bool scheduler_lacks_required(const Scheduler *scheduler) {
+    bool lacks = false;
     ARRAY_FOREACH(task, scheduler->tasks) {
-        status.is_final &= !task_is_played(task) || time_is_known(task->times[SYNC_END]);
-        status.is_empty &= !task_is_played(task);
-        status.lacks_required |= task->is_failed && task->behaviour->is_required;
+        lacks |= task->is_failed && task->behaviour->is_required;
     }
-    return status;
+    return lacks;
 }
 
 BmlTime scheduler_ready(const Scheduler *scheduler) {
@@ -158,8 +149,7 @@ Script *schedule_alone(Script *script, Report *report) {
     Scheduler *scheduler = scheduler_create(script, "", &(TargetTable){0}, 0, report);
     bind_other_blocks(scheduler, NULL, NULL, report);
     Script *solved = scheduler_solve(scheduler, 0, BML_NEVER, report);
-    SchedulerStatus status = scheduler_status(scheduler);
-    if (status.is_empty || status.lacks_required) {
+    if (scheduler->is_empty || scheduler_lacks_required(scheduler)) {
         script_release(solved);
         solved = NULL;
     }

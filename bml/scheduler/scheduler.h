@@ -17,10 +17,6 @@ Scheduler *scheduler_create(Script *source, const char *block_id, const TargetTa
 void scheduler_destroy(Scheduler *scheduler);
 size_t scheduler_bytes(const Scheduler *scheduler);
 
-/* A measure of what solving costs: the count of its behaviours, with those inside named gestures,
- * and of their pins. */
-size_t scheduler_size(const Scheduler *scheduler);
-
 /* Fixes the known times of the behaviours that have begun, `elapsed` after the block's start. Once
  * the block is running, call this before anything that may change the solution. */
 void scheduler_fix_begun(Scheduler *scheduler, BmlTime elapsed);
@@ -30,14 +26,8 @@ void scheduler_fix_begun(Scheduler *scheduler, BmlTime elapsed);
  * script, whose voices last only as long as the scheduler. */
 Script *scheduler_solve(Scheduler *scheduler, BmlTime start, BmlTime now, Report *report);
 
-typedef struct {
-    bool is_final;       /* every end is known */
-    bool is_empty;       /* no behaviour is left */
-    bool lacks_required; /* something that is required has failed */
-} SchedulerStatus;
-
-/* As of the last solution. */
-SchedulerStatus scheduler_status(const Scheduler *scheduler);
+/* Whether something that is required has failed. */
+bool scheduler_lacks_required(const Scheduler *scheduler);
 
 /* When all of its voices can start, on the character's clock, or BML_NEVER. */
 BmlTime scheduler_ready(const Scheduler *scheduler);

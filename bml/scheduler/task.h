@@ -41,9 +41,8 @@ typedef struct {
         MATCH_FORGOTTEN, /* its block has ended, and is remembered only in part */
         MATCH_FOUND,
     } outcome;
-    BmlTime time;         /* if found: on the character's clock, or BML_NEVER while not known */
-    uint64_t block;       /* if found: the block's serial, */
-    const char *block_id; /* and its id */
+    BmlTime time;    /* if found: on the character's clock, or BML_NEVER while not known */
+    uint64_t handle; /* of the block in which it was found, if that had not ended */
 } Match;
 
 typedef struct Task Task;
@@ -53,7 +52,7 @@ typedef struct {
     const Pin *pin;
     Task *task;
     Point point; /* of that task; for a number, `offset` is the time from the block's start */
-    Match match; /* in the other block; it owns its `block_id` */
+    Match match; /* in the other block */
     bool is_in_other_block;
     bool is_backward; /* that task in turn depends on an earlier point of this one */
 } Binding;
@@ -101,8 +100,14 @@ typedef struct Scheduler {
     ARRAY(Task) tasks;   /* in the order of the source's behaviours */
     ARRAY(Task *) order; /* each task after those that it refers to, except in a cycle */
     VoicePlaybacks playbacks;
-    size_t awaited_words; /* references to words whose times the last solution lacked */
-    bool is_intricate;    /* stretching cost too much once, and is not tried again */
+    size_t
+        size; /* what solving costs: its behaviours, with those in named gestures, and their pins */
+    bool is_intricate; /* stretching cost too much once, and is not tried again */
+
+    /* As of the last solution. */
+    size_t awaited_words; /* references to words whose times are not known */
+    bool is_final;        /* every end is known */
+    bool is_empty;        /* no behaviour is left */
 } Scheduler;
 
 static inline bool task_is_dropped(const Task *task) {

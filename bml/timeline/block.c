@@ -4,21 +4,6 @@
 
 #include <assert.h>
 
-void block_update_bytes(Block *block) {
-    block->bytes = sizeof *block + strlen(block->id) + block->script->bytes +
-                   (block->scheduler ? scheduler_bytes(block->scheduler) : 0);
-}
-
-void block_revise(Block *block, Script *script, BmlTime now) {
-    script_release(block->script);
-    block->script = script;
-    block->next_cue = 0;
-    while (block->stage == STAGE_RUNNING && block_next_cue(block) &&
-           block_next_time(block) <= now) {
-        block->next_cue++;
-    }
-}
-
 PointSet block_points(const Block *block, const char *id) {
     int index = script_index_of(block_source(block), id);
     if (index == NONE ||

@@ -53,9 +53,6 @@ typedef TAILQ_HEAD(BlockList, Block) BlockList;
 
 void block_destroy(Block *block);
 
-/* Takes over `script`, a new solution from its scheduler. Cues up to `now` have been handled. */
-void block_revise(Block *block, Script *script, BmlTime now);
-
 /* The script as the message gave it. */
 static inline const Script *block_source(const Block *block) {
     return block->scheduler ? block->scheduler->source : block->script;
@@ -69,8 +66,6 @@ static inline const char *block_character_id(const Block *block) {
 /* The points of the first behaviour with that id. The set is zeroed if there is no such behaviour,
  * or it has been dropped. */
 PointSet block_points(const Block *block, const char *id);
-
-void block_update_bytes(Block *block);
 
 /* Whether another speech cut off one of the block's own. */
 bool block_was_talked_over(const Block *block);

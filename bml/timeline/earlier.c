@@ -22,7 +22,7 @@ static Match match_point(PointSet set, const char *block_id, BmlTime length,
     }
     Point point = point_find(set, reference);
     return (Match){point.status == POINT_ABSENT ? MATCH_NO_POINT : MATCH_FOUND,
-                   point_time(set, point), .block_id = block_id};
+                   .time = point_time(set, point)};
 }
 
 static Match match_in_block(const Block *block, const Reference *reference) {
@@ -32,7 +32,7 @@ static Match match_in_block(const Block *block, const Reference *reference) {
     match.time = match.time != BML_NEVER && block->stage >= STAGE_WAITING
                      ? block->start + match.time
                      : BML_NEVER;
-    match.block = block->serial;
+    match.handle = block->handle;
     return match;
 }
 
@@ -53,48 +53,49 @@ static Match match_in_past(const PastBlock *past, const Reference *reference) {
     return match;
 }
 
-typedef struct {
-    const Timeline *timeline;
-    const Block *block; /* it sees only older ones */
-} Seeker;
-
 /* The block that was matched before, when the point's time was not known. */
 static Match search_again(const Timeline *timeline, const Reference *reference, Match last) {
-    const Block *block = queue_find(timeline, last.block_id, last.block);
+    const Block *block = queue_find(timeline, (BlockName){.handle = last.handle});
     Match match = block ? match_in_block(block, reference) : no_match;
     ARRAY_FOREACH(past, timeline->history) {
-        match = past->serial == last.block && !past->was_stopped ? match_in_past(past, reference)
-                                                                 : match;
+        if (past->handle == last.handle && !past->was_stopped) {
+            match = match_in_past(past, reference);
+        }
     }
     match.outcome = match.outcome == MATCH_NO_BEHAVIOUR ? MATCH_REMOVED : match.outcome;
     return match;
 }
 
-/* The latest blocks; then any that has the id; then those that have ended, the latest first. */
-static Match search_afresh(const Seeker *seeker, const Reference *reference) {
-    const Timeline *timeline = seeker->timeline;
-    uint64_t serial = seeker->block->serial;
+/* The latest blocks; then any that has the id; then those that have ended, the latest first. Only
+ * blocks older than `handle` count. */
+static Match search_afresh(const Timeline *timeline, uint64_t handle, const Reference *reference) {
     Match match = no_match;
     const Block *block = TAILQ_LAST(&timeline->by_age, BlockList);
     for (int i = 0; block && i < MOST_WALKED && match.outcome == MATCH_NO_BEHAVIOUR; i++) {
-        match = block->serial < serial ? match_in_block(block, reference) : no_match;
+        match = block->handle < handle ? match_in_block(block, reference) : no_match;
         block = TAILQ_PREV(block, BlockList, age_link);
     }
     if (match.outcome == MATCH_NO_BEHAVIOUR) {
-        block = queue_find(timeline, reference->block ? reference->block : reference->behaviour, 0);
-        match = block && block->serial < serial ? match_in_block(block, reference) : no_match;
+        BlockName name = {.id = reference->block ? reference->block : reference->behaviour};
+        block = queue_find(timeline, name);
+        match = block && block->handle < handle ? match_in_block(block, reference) : no_match;
     }
     for (size_t i = timeline->history.count; i > 0 && match.outcome == MATCH_NO_BEHAVIOUR; i--) {
         const PastBlock *past = &timeline->history.items[i - 1];
-        match = past->serial < serial ? match_in_past(past, reference) : no_match;
+        match = past->handle < handle ? match_in_past(past, reference) : no_match;
     }
     return match;
 }
 
+typedef struct {
+    const Timeline *timeline;
+    const Block *block;
+} Seeker;
+
 static Match search(const void *context, const Reference *reference, Match last) {
     const Seeker *seeker = context;
-    Match match = last.block ? search_again(seeker->timeline, reference, last)
-                             : search_afresh(seeker, reference);
+    Match match = last.handle ? search_again(seeker->timeline, reference, last)
+                              : search_afresh(seeker->timeline, seeker->block->handle, reference);
     bool is_about_to_replace = seeker->block->composition == COMPOSITION_REPLACE &&
                                seeker->block->serial > seeker->timeline->last_serial;
     if (is_about_to_replace && match.outcome == MATCH_FOUND && match.time == BML_NEVER) {

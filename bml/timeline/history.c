@@ -62,7 +62,7 @@ static void copy_points(PastBlock *past, const Block *block) {
 
 void history_add(History *history, const Block *block, bool was_stopped) {
     assert(block->stage == STAGE_RUNNING && block->end != BML_NEVER);
-    PastBlock past = {block->serial, memory_copy_text(block->id),
+    PastBlock past = {block->handle, memory_copy_text(block->id),
                       block->start,  block->end,
                       was_stopped,   .bytes = sizeof past + strlen(block->id)};
     copy_points(&past, block);

@@ -15,7 +15,7 @@ typedef struct {
 } PastBehaviour;
 
 typedef struct {
-    uint64_t serial;
+    uint64_t handle;
     char *id;
     BmlTime start, end;              /* on the character's clock */
     bool was_stopped;                /* at `end`, so that later points never came */

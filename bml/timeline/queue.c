@@ -28,9 +28,12 @@ void queue_add(Timeline *timeline, Block *block) {
     memory_checked(tsearch(block, &timeline->by_handle, compare_handles));
 }
 
-Block *queue_find(const Timeline *timeline, const char *id, uint64_t serial) {
-    Block *const *found = tfind(&(Block){serial, .id = (char *)id}, &timeline->by_id, compare_ids);
-    return found ? *found : NULL;
+Block *queue_find(const Timeline *timeline, BlockName name) {
+    assert(name.id || name.handle);
+    const Block key = {.handle = name.handle, .id = (char *)name.id};
+    Block *const *found = name.handle ? tfind(&key, &timeline->by_handle, compare_handles)
+                                      : tfind(&key, &timeline->by_id, compare_ids);
+    return found && block_has_name(*found, name) ? *found : NULL;
 }
 
 /* ---- Moves ---- */
@@ -192,19 +195,9 @@ void queue_remove(Timeline *timeline, BmlTime now, Block *block) {
     interrupt(timeline, blocks, now);
 }
 
-static Block *find_named(const Timeline *timeline, BlockName name) {
-    if (!name.handle) {
-        return queue_find(timeline, name.id, 0);
-    }
-    Block *const *found =
-        tfind(&(Block){.handle = name.handle}, &timeline->by_handle, compare_handles);
-    return found && block_has_name(*found, name) ? *found : NULL;
-}
-
 size_t queue_remove_named(Timeline *timeline, BmlTime now, BlockName name) {
-    assert(name.id || name.handle);
     Blocks blocks = {0};
-    for (Block *block; (block = find_named(timeline, name));) {
+    for (Block *block; (block = queue_find(timeline, name));) {
         collect(timeline, &blocks, block);
     }
     return interrupt(timeline, blocks, now);

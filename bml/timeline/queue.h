@@ -16,7 +16,7 @@ typedef struct {
     BlockList open;           /* the other blocks whose ends are not known, in order of arrival */
     BlockList awaiting_audio; /* those that await audio, in order of arrival */
     size_t open_count, awaiting_audio_count;
-    size_t unscheduled_size; /* the scheduler_size of the blocks that are open or blocked */
+    size_t unscheduled_size; /* the sizes of the schedulers of blocks that are open or blocked */
 
     /* Indexes of all but the removed blocks, so that no message has to walk a long queue. */
     BlockList by_age;
@@ -43,8 +43,8 @@ typedef struct {
 /* Takes over a new block, and enters it in the indexes. */
 void queue_add(Timeline *timeline, Block *block);
 
-/* A block with that id and serial; with any serial for 0. NULL if there is none. */
-Block *queue_find(const Timeline *timeline, const char *id, uint64_t serial);
+/* A block with that name, which gives a handle or an id; or NULL. */
+Block *queue_find(const Timeline *timeline, BlockName name);
 
 /* Each of these puts the block on that list, or takes it off, unless it is so already. */
 void queue_set_open(Timeline *timeline, Block *block, bool is_open);

@@ -12,6 +12,11 @@ enum { STREAM_TIMEOUT_SECONDS = 10 };
  * that was cut short. */
 enum { SYNTHESIS_TIMEOUT_SECONDS = 120 };
 
+static size_t bytes_of(const Block *block) {
+    return sizeof *block + strlen(block->id) + block->script->bytes +
+           (block->scheduler ? scheduler_bytes(block->scheduler) : 0);
+}
+
 static bool awaits_audio(const Block *block) {
     bool awaits = false;
     ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
@@ -25,7 +30,7 @@ static BmlTime ready_time(const Block *block) {
 }
 
 static bool knows_its_length(const Block *block) {
-    return !block->scheduler || scheduler_status(block->scheduler).is_final;
+    return !block->scheduler || block->scheduler->is_final;
 }
 
 /* Call it before the scheduler learns anything, so that it neither moves nor drops what has begun.
@@ -37,9 +42,15 @@ static void fix_begun(Block *block, BmlTime now) {
 }
 
 static void solve_block(const Timeline *timeline, Block *block, BmlTime now, Report *report) {
-    BmlTime reached = block->stage == STAGE_RUNNING ? now : BML_NEVER;
+    bool is_running = block->stage == STAGE_RUNNING;
+    BmlTime reached = is_running ? now : BML_NEVER;
     do {
-        block_revise(block, scheduler_solve(block->scheduler, block->start, reached, report), now);
+        script_release(block->script);
+        block->script = scheduler_solve(block->scheduler, block->start, reached, report);
+        block->next_cue = 0;
+        while (is_running && block_next_cue(block) && block_next_time(block) <= now) {
+            block->next_cue++; /* it has been handled */
+        }
     } while (block->script->rules == RULES_BML10 && ready_time(block) != BML_NEVER &&
              block->stage != STAGE_BLOCKED && earlier_settle_conflicts(timeline, block, report));
     block->is_stale = false;
@@ -47,7 +58,7 @@ static void solve_block(const Timeline *timeline, Block *block, BmlTime now, Rep
 
 /* BML 1.0 has a warning for the block, as well as the one for its behaviour. */
 static bool lacks_required(const Block *block, Report *report) {
-    bool lacks = scheduler_status(block->scheduler).lacks_required;
+    bool lacks = scheduler_lacks_required(block->scheduler);
     if (lacks && block->script->rules == RULES_BML10) {
         report_add(report, NULL, LACKS_REQUIRED);
     }
@@ -97,15 +108,15 @@ static const char *exceeded_limit(const Timeline *timeline, const Block *block) 
         return "the character is past the limit of 1000 blocks that await audio";
     }
     bool is_unscheduled = block->stage == STAGE_BLOCKED || !knows_its_length(block);
-    if (is_unscheduled &&
-        timeline->unscheduled_size + scheduler_size(block->scheduler) > MAX_UNSCHEDULED) {
+    if (is_unscheduled && timeline->unscheduled_size + block->scheduler->size > MAX_UNSCHEDULED) {
         return "the character is past the limit of 20000 behaviours and references in blocks whose "
                "ends are not known";
     }
-    return block->stage != STAGE_BLOCKED && !knows_its_length(block) &&
-                   timeline->open_count >= MAX_OPEN_BLOCKS
-               ? "the character is past the limit of 100 blocks at once whose ends are not known"
-               : NULL;
+    if (is_unscheduled && block->stage != STAGE_BLOCKED &&
+        timeline->open_count >= MAX_OPEN_BLOCKS) {
+        return "the character is past the limit of 100 blocks at once whose ends are not known";
+    }
+    return NULL;
 }
 
 /* Gives the block a scheduler and a first solution. Returns false if it cannot be played. */
@@ -120,8 +131,7 @@ static bool schedule(Timeline *timeline, BmlTime now, Block *block, Report *repo
     if (limit) {
         report_add(report, NULL, "%s", limit);
     }
-    bool is_empty =
-        block->script->rules == RULES_JSON && scheduler_status(block->scheduler).is_empty;
+    bool is_empty = block->script->rules == RULES_JSON && block->scheduler->is_empty;
     if (is_empty && report->issues.count == 0) {
         report_add(report, NULL, "the block has only constraints, and nothing for them to time");
     }
@@ -148,7 +158,7 @@ Block *timeline_propose(Timeline *timeline, BmlTime now, const BmlMessage *messa
         block_destroy(block);
         return NULL;
     }
-    block_update_bytes(block);
+    block->bytes = bytes_of(block);
     bool is_known = !is_blocked && ready_time(block) != BML_NEVER && knows_its_length(block);
     block->end = is_known ? block->start + block->script->length : BML_NEVER;
     return block;
@@ -163,7 +173,7 @@ static void admit(Timeline *timeline, BmlTime now, Block *block) {
             (*playback)->ticket = needs_synthesis ? ++timeline->last_ticket : 0;
         }
         queue_set_awaits_audio(timeline, block, awaits_audio(block));
-        block->unscheduled_size = block->end == BML_NEVER ? scheduler_size(block->scheduler) : 0;
+        block->unscheduled_size = block->end == BML_NEVER ? block->scheduler->size : 0;
         timeline->unscheduled_size += block->unscheduled_size;
     }
     if (block->stage == STAGE_BLOCKED) {
@@ -187,7 +197,8 @@ void timeline_submit(Timeline *timeline, BmlTime now, Block *block) {
         bool is_stop = block->script->rules == RULES_BML10 ||
                        (!block->scheduler && block->script->behaviours.count == 0);
         bool is_open = block->end == BML_NEVER;
-        queue_remove_before(timeline, now, is_stop ? BML_NEVER : is_open ? now : block->end);
+        BmlTime end = is_open ? now : block->end;
+        queue_remove_before(timeline, now, is_stop ? BML_NEVER : end);
         timeline->replacer = is_open ? block->serial : 0;
     }
     queue_add(timeline, block);
@@ -199,10 +210,12 @@ void timeline_submit(Timeline *timeline, BmlTime now, Block *block) {
 
 /* ---- Learning their times ---- */
 
-static void update_bytes(Timeline *timeline, Block *block) {
+/* Call it when the block's voices or its solution have changed. */
+static void note_change(Timeline *timeline, Block *block) {
     timeline->bytes -= block->bytes;
-    block_update_bytes(block);
+    block->bytes = bytes_of(block);
     timeline->bytes += block->bytes;
+    queue_set_awaits_audio(timeline, block, awaits_audio(block));
 }
 
 static void review(Timeline *timeline, BmlTime now, Block *block) {
@@ -216,8 +229,7 @@ static void review(Timeline *timeline, BmlTime now, Block *block) {
     block->is_stale |= block->scheduler && earlier_bind(timeline, block, &report);
     if (block->scheduler && block->is_stale && block->stage != STAGE_UNREADY) {
         solve_block(timeline, block, now, &report);
-        update_bytes(timeline, block);
-        queue_set_awaits_audio(timeline, block, awaits_audio(block));
+        note_change(timeline, block);
     }
     if (block->scheduler && lacks_required(block, &report)) {
         listener_notify(&timeline->listener, block, BML_FAILED, &report);
@@ -306,8 +318,7 @@ static void feed(Timeline *timeline, BmlTime now, PendingVoice awaited, const Ch
     awaited.block->is_stale = awaited.block->is_stale || awaited.playback->pauses.count > pauses ||
                               !extend_script(awaited, now, report);
     listener_notify(&timeline->listener, awaited.block, BML_WARNED, report);
-    update_bytes(timeline, awaited.block);
-    queue_set_awaits_audio(timeline, awaited.block, awaits_audio(awaited.block));
+    note_change(timeline, awaited.block);
 }
 
 void timeline_feed(Timeline *timeline, BmlTime now, PendingVoice awaited, const Chunk *chunk) {
@@ -357,9 +368,8 @@ static BmlTime next_running(const Timeline *timeline) {
 
 BmlTime timeline_next(const Timeline *timeline) {
     const Block *removed = TAILQ_FIRST(&timeline->removed);
-    return removed
-               ? removed->end
-               : earlier(earlier(next_running(timeline), next_start(timeline)), timeline->timeout);
+    BmlTime next = earlier(next_running(timeline), next_start(timeline));
+    return removed ? removed->end : earlier(next, timeline->timeout);
 }
 
 /* A running gesture keeps the hand that was dominant when it began, so a few changes are kept. */
