@@ -7,8 +7,8 @@
 #include <string.h>
 
 typedef struct {
-    const char *at; /* NULL if all is well */
-    const char *cause;
+    const char *at;
+    const char *cause; /* NULL if all is well */
 } SyntaxError;
 
 /* These causes are worded differently for a message and for a file. */
@@ -165,19 +165,20 @@ static bool needs_checking(Cursor cursor, const cJSON *tree, size_t max_nesting)
 
 static cJSON *parse(BmlBytes text, TextPosition origin, size_t max_nesting,
                     const char *const *causes, Report *report) {
+    text.data = text.data ? text.data : "";
     Cursor cursor = {text.data, text.data + text.length};
     cursor.next += starts_with(cursor, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 
     cJSON *tree = NULL;
     SyntaxError error = check_encoding(cursor);
-    if (!error.at) {
+    if (!error.cause) {
         error = build_tree(cursor, causes, &tree);
-        if (error.at || needs_checking(cursor, tree, max_nesting)) {
-            SyntaxError found = check_tokens(cursor, causes, max_nesting, error.at != NULL);
-            error = found.at ? found : error;
+        if (error.cause || needs_checking(cursor, tree, max_nesting)) {
+            SyntaxError found = check_tokens(cursor, causes, max_nesting, error.cause != NULL);
+            error = found.cause ? found : error;
         }
     }
-    if (error.at) {
+    if (error.cause) {
         TextPosition place =
             text_position_after(origin, cursor.next, (size_t)(error.at - cursor.next));
         report_add(report, NULL,

@@ -274,16 +274,16 @@ static bool read_type(const Entry *entry, const cJSON *json, EntryScope scope, i
         *type = (word ? word : scope.type)->value;
         return true;
     }
+    if (!item) {
+        return reader_refuse(entry->reader, PATH_KEY(entry->path, "type"), "\"type\" is missing");
+    }
     if (token_find(json_token(item), &message_types)) {
         return reader_refuse(
             entry->reader, PATH_KEY(entry->path, item->string),
             "this is a message, not a behaviour; messages go one after another, not in an array");
     }
-    return item
-               ? value_read(
-                     (Value){entry->reader, &field, item, PATH_KEY(entry->path, item->string)},
-                     type)
-               : reader_refuse(entry->reader, PATH_KEY(entry->path, "type"), "\"type\" is missing");
+    return value_read((Value){entry->reader, &field, item, PATH_KEY(entry->path, item->string)},
+                      type);
 }
 
 /* A gesture that has both a lexeme and a location, handshape or the like is a written-out one. */

@@ -158,6 +158,7 @@ bool chunk_read_timings(Value value, void *out) {
         item.reader.consequence = "; this timing is passed over";
         TimedText timed = {0};
         if (read_timed(item, &timed)) {
+            assert(timed.text);
             ARRAY_PUSH(*timings, timed);
             has_warned = has_warned || warn_if_unknown(item, tier, timed.text);
         }

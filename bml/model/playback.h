@@ -36,7 +36,7 @@ void playback_destroy(VoicePlayback *playback);
 size_t playback_bytes(const VoicePlayback *playback);
 
 /* The voice must be incomplete, and must not refuse the chunk. */
-void playback_feed(VoicePlayback *playback, const Chunk *chunk, BmlTime now, Report *report);
+void playback_feed(VoicePlayback *playback, const Chunk *given, BmlTime now, Report *report);
 
 /* The words of the next sentence to synthesize, as BmlSentence has them. The caller frees them. The
  * voice must be an incomplete text. */
