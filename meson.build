@@ -43,7 +43,7 @@ library_dependencies = [cjson, expat, utf8proc, maths, meshoptimizer]
 libbml_internal = static_library(
   'bml-internal',
   base_sources + library_sources,
-  c_args: ['-fno-semantic-interposition', '-fno-plt'],
+  c_args: ['-fno-semantic-interposition', '-fno-plt'], # calls need no indirect stubs
   include_directories: includes,
   dependencies: [library_dependencies, cglm],
 )
