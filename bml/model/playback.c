@@ -96,9 +96,9 @@ void playback_destroy(VoicePlayback *playback) {
     if (playback) {
         voice_destroy(playback->voice_spec->voice ? NULL : playback->voice);
         free(playback->pauses.items);
-        free(playback->cited.items);
+        free(playback->referenced_words.items);
         free(playback->unreached.items);
-        free(playback->fresh.items);
+        free(playback->newly_reached.items);
         free(playback);
     }
 }
@@ -116,10 +116,10 @@ static void list_reached_marks(VoicePlayback *playback) {
     while (playback->voice_spec->reports_words && playback->listed_words < marks->words.count) {
         ARRAY_PUSH(playback->unreached, marks->words.items[playback->listed_words++]);
     }
-    playback->fresh.count = 0;
+    playback->newly_reached.count = 0;
     ARRAY_FOREACH(mark, playback->unreached) {
         if (voice_mark_time(playback->voice, *mark) != BML_NEVER) {
-            ARRAY_PUSH(playback->fresh, *mark);
+            ARRAY_PUSH(playback->newly_reached, *mark);
         }
     }
     ARRAY_KEEP(mark, playback->unreached, voice_mark_time(playback->voice, *mark) == BML_NEVER);
@@ -155,13 +155,13 @@ void playback_feed(VoicePlayback *playback, const Chunk *given, BmlTime now, Rep
     }
 }
 
-void playback_cite(VoicePlayback *playback, const Mark *mark) {
+void playback_report_word(VoicePlayback *playback, const Mark *mark) {
     bool is_new = mark->text != NULL;
-    ARRAY_FOREACH(cited, playback->cited) {
-        is_new &= *cited != mark;
+    ARRAY_FOREACH(referenced_words, playback->referenced_words) {
+        is_new &= *referenced_words != mark;
     }
     if (is_new) {
-        ARRAY_PUSH(playback->cited, mark);
+        ARRAY_PUSH(playback->referenced_words, mark);
     }
 }
 

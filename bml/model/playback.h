@@ -14,9 +14,10 @@ typedef struct VoicePlayback {
     const VoiceSpec *voice_spec;
     Voice *voice; /* the spec's if it has one, and otherwise owned */
     ARRAY(Pause) pauses;
-    ARRAY(const Mark *) cited; /* words that are reported because a reference names them */
-    MarkList unreached;        /* marks and words to report, which the audio has not reached */
-    MarkList fresh;            /* marks and words to report that the last chunk reached */
+    ARRAY(const Mark *)
+    referenced_words;       /* words that are reported because a reference names them */
+    MarkList unreached;     /* marks and words to report, which the audio has not reached */
+    MarkList newly_reached; /* marks and words to report that the last chunk reached */
     size_t listed_marks, listed_words; /* how many of the voice's have been put in `unreached` */
     size_t sentences;                  /* of its text, that have been fed */
     uint64_t ticket;                   /* by which a synthesizer addresses it; 0 if none does */
@@ -43,7 +44,7 @@ void playback_feed(VoicePlayback *playback, const Chunk *given, BmlTime now, Rep
 char *playback_next_sentence(const VoicePlayback *playback, bool *is_last);
 
 /* Makes the word be reported as progress, because a reference names it. */
-void playback_cite(VoicePlayback *playback, const Mark *mark);
+void playback_report_word(VoicePlayback *playback, const Mark *mark);
 
 static inline Pause playback_last_pause(const VoicePlayback *playback) {
     return playback->pauses.count ? playback->pauses.items[playback->pauses.count - 1] : (Pause){0};

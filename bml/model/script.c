@@ -209,7 +209,7 @@ static void cue_marks(Script *script, const Behaviour *speech) {
         }
         return;
     }
-    ARRAY_FOREACH(word, playback->cited) {
+    ARRAY_FOREACH(word, playback->referenced_words) {
         cue_mark(script, speech, *word);
     }
 }
@@ -223,22 +223,22 @@ static void sort_last_cue(Script *script) {
     *place = cue;
 }
 
-bool script_cue_fresh(Script *script, const VoicePlayback *playback, BmlTime elapsed) {
+bool script_cue_newly_reached(Script *script, const VoicePlayback *playback, BmlTime elapsed) {
     const size_t most_inserted = 32;
     const Behaviour *speech = NULL;
     ARRAY_FOREACH(named, script->named) {
         speech = (*named)->kind == KIND_SPEECH && (*named)->speech.playback == playback ? *named
                                                                                         : speech;
     }
-    if (!speech || playback->fresh.count > most_inserted) {
+    if (!speech || playback->newly_reached.count > most_inserted) {
         return !speech;
     }
-    ARRAY_FOREACH(mark, playback->fresh) {
+    ARRAY_FOREACH(mark, playback->newly_reached) {
         if (speech->sync[SYNC_START] + playback_offset(playback, (*mark)->time) <= elapsed) {
             return false;
         }
     }
-    ARRAY_FOREACH(mark, playback->fresh) {
+    ARRAY_FOREACH(mark, playback->newly_reached) {
         cue_mark(script, speech, *mark);
         sort_last_cue(script);
         script->bytes += sizeof(Cue);

@@ -61,7 +61,8 @@ bool script_has_point(const Script *script, const Behaviour *behaviour, Sync syn
 /* Adds cues for the marks and words that a voice's last chunk reached, to a script that only the
  * caller holds. Returns false, and adds none, if one is due by `elapsed` (from the block's start)
  * or there are so many that a new script would cost less. */
-bool script_cue_fresh(Script *script, const struct VoicePlayback *playback, BmlTime elapsed);
+bool script_cue_newly_reached(Script *script, const struct VoicePlayback *playback,
+                              BmlTime elapsed);
 
 /* The index of the first behaviour with that id, or NONE. */
 int script_index_of(const Script *script, const char *id);

@@ -56,7 +56,7 @@ static void find_point(Task *task, Binding *binding, Report *report) {
     const Reference *reference = &binding->pin->reference;
     binding->point = point_find(task_points(target), reference);
     if (binding->point.mark) {
-        playback_cite(target->playback, binding->point.mark);
+        playback_report_word(target->playback, binding->point.mark);
     } else if (binding->point.status == POINT_ABSENT) {
         const char *nearest =
             is_worth_a_hint(report) ? nearest_point(task_points(target), reference->point) : NULL;

@@ -1,6 +1,6 @@
 library_sources += files(
   'block.c',
-  'earlier.c',
+  'earlier_blocks.c',
   'history.c',
   'queue.c',
   'timeline.c',

@@ -1,6 +1,6 @@
 #include "bml/timeline/timeline.h"
 
-#include "bml/timeline/earlier.h"
+#include "bml/timeline/earlier_blocks.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -306,7 +306,7 @@ static bool extend_script(PendingVoice awaited, BmlTime now, Report *report) {
     Block *block = awaited.block;
     return block->stage >= STAGE_WAITING && !awaited.playback->voice->is_complete &&
            bind_words(block->scheduler, report) == block->scheduler->awaited_words &&
-           script_cue_fresh(block->script, awaited.playback, now - block->start);
+           script_cue_newly_reached(block->script, awaited.playback, now - block->start);
 }
 
 static void feed(Timeline *timeline, BmlTime now, PendingVoice awaited, const Chunk *chunk,

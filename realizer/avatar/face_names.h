@@ -1,7 +1,7 @@
 /* What avatars call the face's controls (see face_map.h), and what stands in for a missing one. */
 #pragma once
 
-#include "realizer/avatar/words.h"
+#include "realizer/avatar/name_words.h"
 #include "realizer/face/face_map.h"
 
 /* The name that overrides and reports use. NULL for a control that never moves. */

@@ -7,11 +7,11 @@ library_sources += files(
   'measure_hands.c',
   'measure_volumes.c',
   'mesh.c',
+  'name_words.c',
   'overrides.c',
   'skeleton.c',
   'skeleton_missing.c',
   'skeleton_rest_pose.c',
   'skeleton_search.c',
   'vrm.c',
-  'words.c',
 )

@@ -1,7 +1,7 @@
 /* Finding the joints' nodes. Limbs are found by their names. Tools do not agree on the spine's
  * names, so the spine is found as the path from the hips to the head. */
+#include "realizer/avatar/name_words.h"
 #include "realizer/avatar/skeleton.h"
-#include "realizer/avatar/words.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The input is a chunked body. What comes of it must not depend on how the network cut it up. */
-#include "server/network/http_chunked.h"
 #include "base/memory.h"
+#include "server/network/http_chunked.h"
 #include "tests/fuzz/support/target.h"
 
 typedef struct {

@@ -9,7 +9,8 @@ enum { FRAMES = 60, DAYS = 30, MOST_BYTES_AT_REST = 32 * 1024 };
 
 static const double day_seconds = 24 * 60 * 60, frame_seconds = 0.125;
 
-/* glibc counts the chunks in its per-thread cache as in use, so that cache is filled before each measurement. Always 0 under the sanitizers, which have an allocator of their own. */
+/* glibc counts the chunks in its per-thread cache as in use, so that cache is filled before each
+ * measurement. Always 0 under the sanitizers, which have an allocator of their own. */
 static double heap_bytes(void) {
     enum { LARGEST_CACHED = 1032, SIZE_STEP = 16, CHUNKS = 32 };
     for (size_t size = LARGEST_CACHED; size > SIZE_STEP; size -= SIZE_STEP) {

@@ -1,4 +1,4 @@
-#include "realizer/avatar/words.h"
+#include "realizer/avatar/name_words.h"
 
 #include "base/vocabulary.h"
 

@@ -1,4 +1,4 @@
-#include "bml/timeline/earlier.h"
+#include "bml/timeline/earlier_blocks.h"
 
 #include "base/vocabulary.h"
 
