@@ -30,18 +30,22 @@ static void drop(Problem *problem, Task *task, Verdict verdict) {
 
 /* What one task has to do with the cycle that its edges have closed. */
 typedef struct {
-    StnEdge *pin; /* the task's last edge there that comes from a binding, or NULL */
+    StnEdge *pin; /* the last of the edges being added there that comes from a binding */
     bool has_floor, has_first_pin;
     bool is_instant; /* the cycle would hold if some move took no time */
     const Task *rival;
 } Conflict;
 
-static Conflict examine_cycle(const Stn *stn, const Task *task) {
+/* The task's edges of a stronger rank may be in the cycle too, but the network's times rest on
+ * those, so they cannot yield. */
+static Conflict examine_cycle(const Stn *stn, const StnEdge *edges, size_t count) {
+    const Task *task = edges->owner;
     Conflict conflict = {0};
     ARRAY_FOREACH(entry, stn->cycle) {
         StnEdge *edge = *entry;
         bool is_own = edge->owner == task;
-        if (is_own && edge->label && (!conflict.pin || edge > conflict.pin)) {
+        if (stn_edge_is_among(edge, edges, count) && edge->label &&
+            (!conflict.pin || edge > conflict.pin)) {
             conflict.pin = edge;
         } else if (!is_own && task_is_constraint(edge->owner)) {
             conflict.rival = edge->owner;
@@ -90,7 +94,7 @@ static void play_late(const Problem *problem, Task *task, StnEdge *edges, size_t
 /* For one task's edges, which have closed a cycle. Returns whether they are worth another try. */
 static bool resolve_conflict(Problem *problem, StnEdge *edges, size_t count) {
     Task *task = edges->owner;
-    Conflict conflict = examine_cycle(&problem->stn, task);
+    Conflict conflict = examine_cycle(&problem->stn, edges, count);
     const Binding *binding = conflict.pin->label;
 
     /* What has begun cannot be dropped, and a pin that cannot be timed yet is judged later. */

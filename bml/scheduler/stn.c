@@ -92,7 +92,7 @@ static bool relax(Stn *stn, StnEdge *edge) {
 
 /* Takes the cycle's excess out of those of its edges that are among `edges`, by their weights. */
 static void share_excess(Stn *stn, const StnEdge *edges, size_t count) {
-    ARRAY_KEEP(edge, stn->cycle, (uintptr_t)*edge - (uintptr_t)edges < count * sizeof *edges);
+    ARRAY_KEEP(edge, stn->cycle, stn_edge_is_among(*edge, edges, count));
     BmlTime weights = 0;
     ARRAY_FOREACH(edge, stn->cycle) {
         weights += (*edge)->weight;

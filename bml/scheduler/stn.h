@@ -19,6 +19,10 @@ typedef struct StnEdge {
     struct StnEdge *next; /* among the edges out of `from` */
 } StnEdge;
 
+static inline bool stn_edge_is_among(const StnEdge *edge, const StnEdge *edges, size_t count) {
+    return (uintptr_t)edge - (uintptr_t)edges < count * sizeof *edges;
+}
+
 typedef struct {
     BmlTime time;
     StnEdge *parent; /* the edge that set the time; these form a tree of longest paths */
@@ -54,7 +58,7 @@ Stn stn_create(int node_count, int64_t budget);
 void stn_clear(Stn *stn);
 
 /* Adds all of the edges, or none unless the outcome is STN_CONSISTENT. The network keeps pointers
- * to the edges that it adds. */
+ * to the edges that it adds, which must not change from then on. */
 StnOutcome stn_add(Stn *stn, StnEdge *edges, size_t count);
 
 /* Adds the edges, after shortening the gaps of those that conflict with the network or with each

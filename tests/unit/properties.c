@@ -125,6 +125,15 @@ START_TEST(an_arm_is_not_slowed_without_end_for_a_peak_that_slowing_cannot_remov
 }
 END_TEST
 
+/* In this show, a chunk moves a word that a cycle of references is waiting on. */
+START_TEST(a_cycle_of_references_on_a_stream_plays_to_its_end) {
+    Run run;
+    begin(&run, 5215, true, true);
+    expect_no_snap(&run, run.show.length);
+    ck_assert_ptr_nonnull(strstr(take_progress(), "b3 end@2.44527"));
+}
+END_TEST
+
 /* 24, 60 and 144 fps share an instant every twelfth of a second. */
 enum { SHARED_FPS = 12, SHARED_INSTANTS = 6 * SHARED_FPS };
 
@@ -275,7 +284,7 @@ SUITE("properties", nothing_snaps_whatever_interrupts_what,
       nothing_snaps_where_the_body_pushes_a_moving_hand,
       nothing_snaps_when_the_head_swings_into_a_hand_that_is_held_still,
       an_arm_is_not_slowed_without_end_for_a_peak_that_slowing_cannot_remove,
-      output_is_the_same_at_any_frame_rate,
+      a_cycle_of_references_on_a_stream_plays_to_its_end, output_is_the_same_at_any_frame_rate,
       every_accepted_block_ends_once_and_the_body_returns_to_rest,
       a_stop_stills_everything_within_a_second_and_a_bit, no_wrist_ever_breaks,
       a_month_old_character_moves_like_a_new_one, damaged_messages_do_no_harm)
