@@ -35,6 +35,6 @@ export const xmlSeeds = [
 ];
 
 /** Every name that the readers' sources know, as an element, an attribute and a value. */
-export const xmlWords = [...filesIn('bml/sigml', /\.c$/), ...filesIn('bml/standard', /\.c$/)].flatMap((source) => [...source.matchAll(/[" ](\w{2,24})(?=[" ])/g)])
+export const xmlWords = [...filesIn('bml/sigml', /\.c$/), ...filesIn('bml/bml10', /\.c$/)].flatMap((source) => [...source.matchAll(/[" ](\w{2,24})(?=[" ])/g)])
   .filter(({ input, index }) => /^\s*[{"]/.test(input.slice(input.lastIndexOf('\n', index) + 1)))
   .flatMap(([, name]) => [name, `<${name}/>`, ` ${name}="true"`]);
