@@ -5,7 +5,7 @@
 #include "base/vocabulary.h"
 
 // clang-format off
-#define COMPOSITIONS(X, P) X(P, MERGE) X(P, APPEND) X(P, REPLACE)
+#define COMPOSITIONS(X, P) X(P, MERGE) X(P, APPEND) X(P, REPLACE) X(P, CONTINUE)
 
 #define SIDES(X, P) X(P, LEFT) X(P, RIGHT) X(P, BOTH)
 
