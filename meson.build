@@ -35,6 +35,7 @@ library_sources = []
 server_sources = []
 cli_sources = []
 subdir('gestures')
+subdir('conversation')
 subdir('base')
 subdir('bml')
 subdir('realizer')

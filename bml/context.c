@@ -1,5 +1,6 @@
 /* A context's gestures, signs and synthesizer, and the public ways to parse a message. */
 #include "bml/json/forms.h"
+#include "bml/json/read_rules.h"
 #include "bml/scheduler/scheduler.h"
 #include "bml/sigml/dictionary.h"
 #include "bml/sigml/sigml.h"
@@ -8,6 +9,10 @@
 #include <string.h>
 
 enum { MAX_GESTURE_BEHAVIOURS = 100 };
+
+static const unsigned char english[] = {
+#include "conversation/english.inc"
+};
 
 static Script *read_built_in_gesture(const char *json) {
     BmlMessage *message = bml_message_parse(json, strlen(json));
@@ -35,11 +40,13 @@ BmlContext *bml_context_create(const BmlDialect *dialect) {
     context->gesture_form = memory_allocate(sizeof *context->gesture_form);
     gesture_form_prepare(context->gesture_form);
     context->signs = memory_allocate(sizeof *context->signs);
-    context->gestures = memory_allocate(sizeof *context->gestures);
-    *context->gestures = lexicon_create(read_built_in_gesture);
+    context->repertoire = repertoire_create(lexicon_create(read_built_in_gesture));
+    context->gestures = &context->repertoire->gestures;
     ARRAY_FOREACH(entry, context->gestures->entries) {
         entry->script = read_built_in_gesture(entry->json);
     }
+    bml_context_add_conversation(context, (BmlBytes){(const char *)english, sizeof english});
+    assert(context->issues.issues.count == 0);
     return context;
 }
 
@@ -51,8 +58,7 @@ void bml_context_destroy(BmlContext *context) {
         free((char *)context->dialect.animations[i]);
     }
     free((void *)context->dialect.animations);
-    lexicon_clear(context->gestures);
-    free(context->gestures);
+    repertoire_release(context->repertoire);
     dictionary_clear(context->signs);
     free(context->signs);
     free(context->gesture_form);
@@ -126,6 +132,11 @@ const char *bml_context_gesture_name(const BmlContext *context, size_t index) {
     return index < gestures->entries.count ? gestures->entries.items[index].name : NULL;
 }
 
+bool bml_context_add_conversation(BmlContext *context, BmlBytes rules) {
+    report_clear(&context->issues);
+    return read_rules(rules, context->repertoire, &context->issues);
+}
+
 /* ---- Signs ---- */
 
 bool bml_context_add_signs(BmlContext *context, const char *file_name, BmlBytes sigml) {
@@ -167,7 +178,7 @@ BmlMessage *bml_message_parse_in(const BmlDialect *dialect, const char *text, si
     Lexicon gestures = lexicon_create(read_built_in_gesture);
     Dictionary signs = {0};
     GestureForm gesture_form = {0};
-    BmlContext context = {with_default_limits(*dialect), &gestures, &signs,
+    BmlContext context = {with_default_limits(*dialect), .gestures = &gestures, .signs = &signs,
                           .gesture_form = &gesture_form};
     BmlMessage *message = bml_context_parse(&context, text, length);
     lexicon_clear(&gestures);

@@ -39,21 +39,12 @@ static bool print_messages(const BmlContext *context, const Input *input) {
         }
         are_valid &= !entry->request->is_refused;
     }
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        perror("bmld: cannot write standard output");
-        return false;
-    }
-    return are_valid;
+    return print_finish() && are_valid;
 }
 
 static int command_convert(const Options *options, Resources *resources) {
     Input input;
-    bool is_open = input_open(&input, options->operands[0]);
-    if (is_open && input.is_recording) {
-        print_error("%s: error: this is a recording, which is JSON already; bmld render plays it",
-                    input.name);
-    }
-    bool converted = is_open && !input.is_recording && input_read(&input, resources, NULL) &&
+    bool converted = input_open_messages(&input, options->operands[0], resources) &&
                      print_messages(resources->context, &input);
     input_clear(&input);
     return converted ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -76,6 +67,7 @@ static const Subcommand subcommands[] = {
     {"render",  COMMAND_RENDER,  1, 1,       "[OPTION]... FILE|-",  "play the messages in FILE, or a folder of files, and print JSON Lines or export them", .load_and_run = command_render},
     {"check",   COMMAND_CHECK,   1, INT_MAX, "[OPTION]... FILE...", "list errors and warnings; exit 0 if all is playable", .run = command_check},
     {"convert", COMMAND_CONVERT, 1, 1,       "[OPTION]... FILE|-",  "print each message in FILE, XML too, as JSON", .run = command_convert},
+    {"plan",    COMMAND_PLAN,    1, 1,       "[OPTION]... FILE|-",  "print each message in FILE with the behaviours that the planner adds to it", .run = command_plan},
     {"rig",     COMMAND_RIG,     0, 1,       "[OPTION]... [FILE]",  "report what is found in an avatar, and what is not", .load_and_run = command_rig},
     {"schema",  COMMAND_SCHEMA,  1, 1,       "TYPE",                "print the JSON Schema of a message that clients send, of a face, or of a tool for a language model", .run = command_schema},
 };
@@ -93,11 +85,12 @@ static void print_help(FILE *out, unsigned commands) {
     options_describe(out, commands);
 }
 
-/* A face or a folder of gestures or signs is enough for `check` to work on. */
+/* A face, a file of rules, or a folder of gestures or signs is enough for `check` to work on. */
 static bool has_operands(const Subcommand *subcommand, const Options *options) {
-    int extra =
-        subcommand->command == COMMAND_CHECK &&
-        options->faces.count + options->settings.gestures.count + options->settings.signs.count > 0;
+    int extra = subcommand->command == COMMAND_CHECK &&
+                options->faces.count + options->settings.gestures.count +
+                        options->settings.signs.count + options->settings.conversation.count >
+                    0;
     return options->operand_count + extra >= subcommand->min_operands &&
            options->operand_count <= subcommand->max_operands;
 }

@@ -1,5 +1,6 @@
 cli_sources += files(
   'commands/check.c',
+  'commands/plan.c',
   'commands/render.c',
   'commands/rig.c',
   'export/capture.c',

@@ -87,6 +87,11 @@ void bml_context_destroy(BmlContext *context);
 bool bml_context_add_gesture(BmlContext *context, const char *name, const BmlMessage *message);
 bool bml_context_add_signs(BmlContext *context, const char *file_name, BmlBytes sigml);
 
+/* Adds to the rules by which words bring gestures and faces, from JSON such as
+ * conversation/english.json. Add the gestures that it names first. Returns false, and adds nothing,
+ * if it has an error. */
+bool bml_context_add_conversation(BmlContext *context, BmlBytes rules);
+
 /* Finds what cannot be played in a file of signs, counted from 0 in the order of adding. Returns
  * the file's name, or NULL past the last. */
 const char *bml_context_check_signs(BmlContext *context, size_t index);
@@ -359,6 +364,21 @@ void bml_character_listen(BmlCharacter *character, BmlListener listener);
  * with `no_idle`. Blinks are not affected. */
 void bml_character_set_life(BmlCharacter *character, float amount);
 
+/* How much the character gestures by itself in a speech that does not say, from 0 to 1. At first
+ * it is 0. */
+void bml_character_set_expressivity(BmlCharacter *character, float amount);
+
+/* Is given each behaviour that the planner adds to a speech, as JSON to append to the `data` of
+ * that speech's block. `sender` is the block's. It is called from within bml_character_advance,
+ * must copy what it keeps, and must not use the character. */
+typedef void BmlPlanListener(void *user, uint64_t sender, const char *behaviour);
+void bml_character_listen_to_planner(BmlCharacter *character, BmlPlanListener *listener,
+                                     void *user);
+
+/* The last `hear` message that was accepted, with the cues drawn from its audio in place of that
+ * audio. It has the same effect, and is what to keep in a log. The caller frees it. */
+char *bml_character_cues(const BmlCharacter *character);
+
 /* Moves the clock towards `time`, handling each event at its own instant. Returns true with the
  * next report in `progress`, so call it until it returns false. The clock never runs back. */
 bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *progress);
@@ -416,7 +436,7 @@ bool bml_character_is_settled(const BmlCharacter *character);
  * receipt other than BML_ACCEPTED, and after bml_character_advance has returned false. */
 typedef struct {
     uint64_t handle;         /* unique in this character, where ids need not be; never 0 */
-    const char *composition; /* "MERGE", "APPEND" or "REPLACE" */
+    const char *composition; /* "MERGE", "APPEND", "CONTINUE" or "REPLACE" */
     bool outlasts_its_end;   /* it has a shift, a `config` or a state */
 } BmlBlock;
 

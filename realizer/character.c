@@ -8,11 +8,18 @@ BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
     body_init(&character->body, rig,
               (Environment){&character->timeline.targets, &character->timeline.listener}, options);
     face_set_init(&character->face_set, options);
+    low_priority_init(&character->low, &character->timeline, &character->body,
+                      &character->face_set);
+    planner_init(&character->planner, &character->low, options.seed);
+    hearing_init(&character->hearing, &character->low, options.seed);
     return character;
 }
 
 void bml_character_destroy(BmlCharacter *character) {
     if (character) {
+        hearing_clear(&character->hearing);
+        planner_clear(&character->planner);
+        low_priority_clear(&character->low);
         face_set_clear(&character->face_set);
         body_clear(&character->body);
         timeline_clear(&character->timeline);
@@ -44,6 +51,16 @@ void bml_character_set_life(BmlCharacter *character, float amount) {
     }
 }
 
+void bml_character_set_expressivity(BmlCharacter *character, float amount) {
+    character->planner.expressivity = clamp(amount, 0, 1);
+}
+
+void bml_character_listen_to_planner(BmlCharacter *character, BmlPlanListener *listener,
+                                     void *user) {
+    character->planner.speaker.writer.listener = listener;
+    character->planner.speaker.writer.user = user;
+}
+
 void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former) {
     assert(character->timeline.last_serial == 0);
     character->timeline.handle_base = former->timeline.handle_base + former->timeline.last_serial;
@@ -61,13 +78,14 @@ static uint64_t owner_id(const Block *block, const Behaviour *behaviour) {
 }
 
 static void interrupt_owner(BmlCharacter *character, Interruption interruption) {
-    body_interrupt(&character->body, interruption);
+    body_interrupt(&character->body, interruption, USES_ALL);
     face_set_interrupt(&character->face_set, interruption);
     shifts_interrupt(&character->shifts, interruption);
 }
 
 static void interrupt_block(BmlCharacter *character, const Block *block) {
     interrupt_owner(character, (Interruption){block->serial, block->end});
+    low_priority_stop(&character->low, block->serial, block->end);
     for (size_t i = 0; block->scheduler && i < block->script->behaviours.count; i++) {
         const Behaviour *behaviour = &block->script->behaviours.items[i];
         if (behaviour->releases_hold) {
@@ -83,6 +101,7 @@ BmlHeard bml_character_heard(const BmlCharacter *character) {
 static void start_on_body(BmlCharacter *character, const Behaviour *behaviour,
                           const Schedule *schedule, const Block *block) {
     Report warnings = {0};
+    low_priority_give_way(&character->low, behaviour, character->now);
     bool has_started = body_start(&character->body, behaviour, schedule, block, &warnings);
     face_set_start(&character->face_set, behaviour, schedule);
     if (schedule->shift && has_started) {
@@ -98,6 +117,11 @@ static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
         schedule.sync[sync] = block->start + behaviour->sync[sync];
     }
     start_on_body(character, behaviour, &schedule, block);
+    if (behaviour->kind == KIND_SPEECH) {
+        planner_start_speech(&character->planner, &behaviour->speech, block, character->now);
+    } else if (behaviour->kind == KIND_STATE && behaviour->state_change.expressivity.given) {
+        character->planner.expressivity = behaviour->state_change.expressivity.value;
+    }
 }
 
 /* BML 1.0's REPLACE undoes every shift. */
@@ -120,6 +144,26 @@ static void return_to_neutral(BmlCharacter *character, const Block *block) {
     }
 }
 
+static void start_block(BmlCharacter *character, const Block *block) {
+    if (block->composition == COMPOSITION_REPLACE && block->script->rules == RULES_BML10) {
+        return_to_neutral(character, block);
+    }
+    low_priority_start_block(&character->low, block);
+}
+
+static void end_block(BmlCharacter *character, const Block *block, bool is_interrupted) {
+    free((char *)character->heard.words);
+    character->heard =
+        is_interrupted || block_was_talked_over(block) ? block_heard(block) : (BmlHeard){0};
+    planner_end_block(&character->planner, block);
+    low_priority_end_block(&character->low, block);
+    if (is_interrupted) {
+        interrupt_block(character, block);
+    } else {
+        body_end_block(&character->body, block->serial);
+    }
+}
+
 /* Returns whether the event is one to report. */
 static bool handle_event(BmlCharacter *character, Event event, BmlProgress *progress) {
     const Block *block = event.block;
@@ -134,19 +178,10 @@ static bool handle_event(BmlCharacter *character, Event event, BmlProgress *prog
         .interrupted = event.kind == EVENT_INTERRUPTED,
         .sender = block->sender,
     };
-    if (event.kind == EVENT_INTERRUPTED || event.kind == EVENT_END) {
-        free((char *)character->heard.words);
-        character->heard = event.kind == EVENT_INTERRUPTED || block_was_talked_over(block)
-                               ? block_heard(block)
-                               : (BmlHeard){0};
-    }
-    if (event.kind == EVENT_INTERRUPTED) {
-        interrupt_block(character, block);
-    } else if (event.kind == EVENT_END) {
-        body_end_block(&character->body, block->serial);
-    } else if (event.kind == EVENT_START && block->composition == COMPOSITION_REPLACE &&
-               block->script->rules == RULES_BML10) {
-        return_to_neutral(character, block);
+    if (event.kind == EVENT_START) {
+        start_block(character, block);
+    } else if (event.kind != EVENT_CUE) {
+        end_block(character, block, event.kind == EVENT_INTERRUPTED);
     }
     if (event.kind != EVENT_CUE) {
         return true;
@@ -178,6 +213,9 @@ static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
         }
     }
     timeline_forget(timeline);
+    planner_update(&character->planner, character->now);
+    hearing_update(&character->hearing, character->now);
+    low_priority_update(&character->low, character->now);
     body_commit(&character->body, character->now);
     face_set_commit(&character->face_set, character->now);
     character->next_instant = bml_character_next_event(character);
@@ -234,13 +272,18 @@ void bml_character_sample_face(const BmlCharacter *character, int face, BmlTime 
     face_set_sample(&character->face_set, face, &character->body, time, layers);
 }
 
+/* The next event of anything but the body, or BML_NEVER. */
+static BmlTime next_scheduled(const BmlCharacter *character) {
+    BmlTime time = earlier(timeline_next(&character->timeline), character->face_set.next_event);
+    time = earlier(time, earlier(character->planner.next_event, character->hearing.next_event));
+    return earlier(time, character->low.next_event);
+}
+
 BmlTime bml_character_next_event(const BmlCharacter *character) {
-    return earlier(earlier(timeline_next(&character->timeline), character->face_set.next_event),
-                   body_next_event(&character->body));
+    return earlier(next_scheduled(character), body_next_event(&character->body));
 }
 
 bool bml_character_is_settled(const BmlCharacter *character) {
-    return timeline_next(&character->timeline) == BML_NEVER &&
-           character->face_set.next_event == BML_NEVER &&
+    return next_scheduled(character) == BML_NEVER &&
            body_settles(&character->body) <= character->now;
 }

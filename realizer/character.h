@@ -1,11 +1,13 @@
-/* A character is a timeline, a body, its 2D faces, and the clock that takes them through their
- * events in step. character.c runs the clock, perform.c takes messages, and status.c and feedback.c
- * report. */
+/* A character is a timeline, a body, its 2D faces, what it does by itself, and the clock that takes
+ * them through their events in step. character.c runs the clock, perform.c takes messages, and
+ * status.c and feedback.c report. */
 #pragma once
 
 #include "bml/timeline/timeline.h"
 #include "realizer/body/body.h"
 #include "realizer/face2d/face_set.h"
+#include "realizer/planner/hearing.h"
+#include "realizer/planner/planner.h"
 #include "realizer/shifts.h"
 
 struct BmlCharacter {
@@ -15,6 +17,9 @@ struct BmlCharacter {
     Body body;
     FaceSet face_set;
     Shifts shifts;
+    LowPriority low;
+    Planner planner;
+    Hearing hearing;
     BmlAdmission *admit; /* or NULL */
     void *admission_user;
 

@@ -33,6 +33,9 @@ static const Block *add_block(BmlCharacter *character, const BmlMessage *message
     Timeline *timeline = &character->timeline;
     Block *block = timeline_propose(timeline, character->now, message, sender, &character->issues);
     if (block && admit_block(character, block)) {
+        if (block->composition == COMPOSITION_REPLACE) {
+            low_priority_stop(&character->low, 0, character->now);
+        }
         timeline_submit(timeline, character->now, block);
         return block;
     }
@@ -53,7 +56,12 @@ static const char *naming_key(const BmlMessage *message) {
 
 static BmlOutcome stop(BmlCharacter *character, const BmlMessage *message) {
     size_t removed = timeline_stop(&character->timeline, character->now, block_name(message));
-    if (removed > 0 || !(message->id || message->handle)) {
+    bool is_for_all = !message->id && !message->handle;
+    if (is_for_all) {
+        low_priority_stop(&character->low, 0, character->now);
+        hearing_stop(&character->hearing);
+    }
+    if (removed > 0 || is_for_all) {
         return BML_STOPPED;
     }
     report_add(&character->issues, PATH_KEY(NULL, naming_key(message)),
@@ -94,6 +102,14 @@ static BmlOutcome add_chunk(BmlCharacter *character, const BmlMessage *message) 
     return BML_REFUSED;
 }
 
+static BmlOutcome hear(BmlCharacter *character, const BmlMessage *message) {
+    const char *refusal = hearing_add(&character->hearing, message, character->now);
+    if (refusal) {
+        report_add(&character->issues, NULL, "%s", refusal);
+    }
+    return refusal ? BML_REFUSED : BML_DONE;
+}
+
 static BmlOutcome place_target(BmlCharacter *character, const BmlMessage *message) {
     TargetTable *targets = &character->timeline.targets;
     const Path *path = PATH_KEY(NULL, "name");
@@ -128,6 +144,8 @@ BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *mess
         receipt.outcome = stop(character, message);
     } else if (message->kind == MESSAGE_CHUNK) {
         receipt.outcome = add_chunk(character, message);
+    } else if (message->kind == MESSAGE_HEAR) {
+        receipt.outcome = hear(character, message);
     } else if (message->kind == MESSAGE_TARGET) {
         receipt.outcome = place_target(character, message);
     }

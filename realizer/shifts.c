@@ -1,6 +1,6 @@
 #include "realizer/shifts.h"
 
-#include "bml/json/write_shift.h"
+#include "bml/json/write_behaviour.h"
 
 /* What a shift can set, as bits. */
 enum {

@@ -19,6 +19,21 @@ BmlBlock bml_character_block(const BmlCharacter *character) {
                  : (BmlBlock){0};
 }
 
+char *bml_character_cues(const BmlCharacter *character) {
+    const Hearing *hearing = &character->hearing;
+    const float silence = 0;
+    bool is_empty = hearing->activity.count == 0;
+    cJSON *message = memory_checked(cJSON_CreateObject());
+    cJSON_AddStringToObject(message, "type", "hear");
+    cJSON_AddItemToObject(message, "activity",
+                          json_floats(is_empty ? &silence : hearing->activity.items,
+                                      is_empty ? 1 : (int)hearing->activity.count));
+    if (hearing->was_last) {
+        cJSON_AddTrueToObject(message, "last");
+    }
+    return json_print_and_delete(message);
+}
+
 /* ---- The status ---- */
 
 static void add_targets(cJSON *status, const TargetTable *targets) {
@@ -58,6 +73,7 @@ char *bml_character_status(const BmlCharacter *character) {
     json_add_seconds(status, "t", character->now);
     cJSON_AddStringToObject(status, "state", vocabulary_name(&character_states, (int)body.state));
     cJSON_AddItemToObject(status, "life", json_float(body.life));
+    cJSON_AddItemToObject(status, "expressivity", json_float(character->planner.expressivity));
     cJSON_AddStringToObject(status, "dominant",
                             vocabulary_name(&dominant_sides, (int)body.dominant));
     cJSON_AddItemToObject(status, "shifts", shifts_to_json(&character->shifts));

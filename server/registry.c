@@ -376,6 +376,11 @@ static void receive(Registry *registry, Connection *connection, InboxItem *item)
     }
     metric_add(METRIC_MESSAGES, 1);
     metric_add(METRIC_ERRORS, !done);
+    if (done && request->type == REQUEST_HEAR && registry->recording != NONE) {
+        char *cues = bml_character_cues(entry->instance.character);
+        item->quoted = json_quote(cues);
+        free(cues);
+    }
     if (status == STATUS_OK && connection->may_send && !is_keepalive(request)) {
         record(registry, (RecordedEntry){done ? RECORDED_MESSAGE : RECORDED_REFUSED, time_of(entry),
                                          connection->character, .message = item->quoted});

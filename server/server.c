@@ -63,10 +63,17 @@ static char *quote(BmlBytes text) {
     return quoted;
 }
 
+/* The other person's voice is never recorded, even from a message too faulty to have a type. */
+static bool may_be_heard_sound(const InboxItem *item) {
+    return item->request->type == REQUEST_HEAR ||
+           (item->request->is_refused && strcasestr(item->text, "hear") &&
+            strcasestr(item->text, "audio"));
+}
+
 static void parse(const Server *server, InboxItem *item) {
     BmlBytes text = {item->text, item->length};
     item->request = request_parse(server->resources->context, text, (TextPosition){1, 1});
-    item->quoted = server->options->recording ? quote(text) : NULL;
+    item->quoted = server->options->recording && !may_be_heard_sound(item) ? quote(text) : NULL;
 }
 
 /* A JSON tree is up to forty times its text's size, and the allocator would keep that memory. */

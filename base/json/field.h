@@ -51,7 +51,7 @@ struct Field {
     bool strict; /* a number out of range is refused, not clamped */
 };
 
-enum { MAX_TABLES = 6, MAX_FIELDS = 96 };
+enum { MAX_TABLES = 7, MAX_FIELDS = 96 };
 
 /* A hash table of a form's fields, for a large form that is read often. */
 typedef struct {

@@ -54,12 +54,34 @@ static void take_pins(Entry *entry, Timing *timing, bool has_reference) {
     }
 }
 
+/* No scheduler sees a behaviour of low priority, and it may outlast its block. */
+static bool read_low_priority_timing(Entry *entry) {
+    Behaviour *behaviour = &entry->fields.behaviour;
+    Timing timing = entry->fields.timing;
+    for (const TimeValue *point = timing.points; point < timing.points + SYNC_COUNT; point++) {
+        if (point->reference) {
+            return reader_refuse(entry->reader, PATH_KEY(entry->path, point->key),
+                                 "a behaviour of LOW priority takes its times as numbers");
+        }
+    }
+    if (behaviour->id) {
+        report_add(entry->reader.report, PATH_OF(entry, "id"),
+                   "a behaviour of LOW priority reports no progress, and cannot be referred to");
+    }
+    return has_own_pace(behaviour->kind) ||
+           timing_resolve(timing, behaviour->kind, false, entry->reader.report, entry->path,
+                          behaviour->sync);
+}
+
 bool entry_read_timing(Entry *entry) {
     Behaviour *behaviour = &entry->fields.behaviour;
     if (behaviour->kind == KIND_CONSTRAINT) {
         return true;
     }
     timing_choose_peak(&entry->fields.timing, behaviour->kind);
+    if (behaviour->priority == PRIORITY_LOW) {
+        return read_low_priority_timing(entry);
+    }
     Timing timing = entry->fields.timing;
     /* Under BML 1.0's rules, a number is a reference to the block's start, with an offset. */
     bool has_reference = entry->rules == RULES_BML10;

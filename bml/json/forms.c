@@ -33,11 +33,14 @@
 #define TIMINGS(tier) AT(CUSTOM, chunk.tiers[tier]), .read = chunk_read_timings, .default_value = (tier), .schema = "{'$ref':'#/definitions/timings'}"
 
 /* The keys that a speech and a chunk share. */
-#define CHUNK_FIELDS \
+#define AUDIO_FIELDS \
     {"audio", "Base64: a WAV file, or bare samples.", AT(CUSTOM, chunk.audio), .read = chunk_read_audio, .schema = "{'type':'string'}"}, \
     {"sampleRate", "Of bare samples.", AT(WHOLE, chunk.format.sample_rate), RANGE(LOWEST_SAMPLE_RATE, HIGHEST_SAMPLE_RATE), .strict = true}, \
     {"encoding", "Of bare samples; by default s16le.", WORD(chunk.format.encoding, pcm_encodings)}, \
-    {"channels", "Of bare samples; by default 1.", AT(WHOLE, chunk.format.channels), RANGE(1, MOST_CHANNELS), .strict = true}, \
+    {"channels", "Of bare samples; by default 1.", AT(WHOLE, chunk.format.channels), RANGE(1, MOST_CHANNELS), .strict = true}
+
+#define CHUNK_FIELDS \
+    AUDIO_FIELDS, \
     {"words", "When each word is spoken.", TIMINGS(TIER_WORDS)}, \
     {"characters", "When each character is spoken, spaces included.", TIMINGS(TIER_CHARACTERS)}, \
     {"phonemes", "When each phoneme is spoken, in IPA or ARPABET.", TIMINGS(TIER_PHONEMES)}, \
@@ -98,6 +101,11 @@ static const Field shift_fields[] = {
     {0},
 };
 
+static const Field priority_fields[] = {
+    {"priority", "LOW gives way to every other behaviour, and its block does not wait for it to end.", WORD(behaviour.priority, priorities), .default_value = PRIORITY_NORMAL},
+    {0},
+};
+
 static const Field face_fields[] = {
     {"lexeme", "One facial action, or several.", AT(LEXEMES, lexemes), .words = &lexemes, .form = &lexeme_entry_form, .enables = 1},
     {"emotion", "Outranks valaro and lexeme.", WORD(behaviour.face.emotion, emotions), .enables = 1},
@@ -127,6 +135,7 @@ static const Field voice_fields[] = {
     CHUNK_FIELDS,
     {"stream", "More will come, in chunk messages.", AT(FLAG, is_stream)},
     {"silent", "The stream has timings alone, and never waits for audio.", AT(FLAG, is_silent)},
+    {"expressivity", "How much the character gestures by itself during this speech; by default, the state's.", OPTIONAL(behaviour.speech.expressivity, 0, 1)},
     {"reportWords", "Reports each word as progress.", AT(FLAG, reports_words)},
     {0},
 };
@@ -159,6 +168,10 @@ static const Field hand_fields[] = {
 
 static const Field named_gesture_fields[] = {
     {"lexeme", "A gesture of the library, such as WAVE.", AT(TEXT, name), .required = true},
+    {"amount", "Size; 1 is as its file has it.", NUMBER(behaviour.composite.amount, 0, 2, 1)},
+    {"repetition", "Strokes after the first.", AT(WHOLE, repetition), RANGE(0, 20)},
+    {"height", "Arm lengths by which the hands are higher, where they touch nothing.", NUMBER(behaviour.composite.height, -0.5, 0.5, 0)},
+    {"width", "Arm lengths by which each is further from the midline.", NUMBER(behaviour.composite.width, -0.5, 0.5, 0)},
     {0},
 };
 
@@ -190,6 +203,7 @@ static const Field posture_fields[] = {
 static const Field state_fields[] = {
     {"state", "What the character is doing, from now on.", WORD(behaviour.state_change.state, character_states), .enables = 1},
     {"life", "How much it moves unasked, from now on.", OPTIONAL(behaviour.state_change.life, 0, 1), .enables = 1},
+    {"expressivity", "How much it gestures by itself in the speeches that start from now on.", OPTIONAL(behaviour.state_change.expressivity, 0, 1), .enables = 1},
     {0},
 };
 
@@ -239,8 +253,8 @@ static const Field gesture_fields[] = {
     {"elbowRaise", "Lifts the elbow; 1 is 90 degrees.", OPTIONAL(elbow_raise, -1, 1), .enables = GESTURE_ELBOW},
     {"shoulderRaise", "Lifts the shoulder; 1 is 30 degrees.", OPTIONAL(shoulder_raise, -1, 1), .enables = GESTURE_SHOULDER},
     {"shoulderHunch", "Brings the shoulder forward; 1 is 30 degrees.", OPTIONAL(shoulder_hunch, -1, 1), .enables = GESTURE_SHOULDER},
-    {"bodyMovement", "Tilts or turns the trunk.", WORD(body_movement, body_movements), .enables = GESTURE_BODY},
-    {"amount", "Size of the body movement; 1 is 15 degrees.", NUMBER(body_amount, -4, 4, 1), .depends_on = GESTURE_BODY},
+    {"bodyMovement", "Tilts or turns the trunk, shifts the weight, or takes a breath.", WORD(body_movement, body_movements), .enables = GESTURE_BODY},
+    {"amount", "Size of the body movement; for a tilt or a turn, 1 is 15 degrees.", NUMBER(body_amount, -4, 4, 1), .depends_on = GESTURE_BODY},
 
     {"locationBodyArm", "Where on the body the hand goes.", WORD(location.sites[0], sites), .enables = GESTURE_LOCATION},
     {"secondLocationBodyArm", "The hand goes midway between the two locations.", WORD(location.sites[1], sites), FOR_LOCATION},
@@ -323,14 +337,14 @@ static const Field gesture_fields[] = {
 };
 
 const Form behaviour_forms[KIND_COUNT] = {
-    [KIND_FACE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, face_fields}},
+    [KIND_FACE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, face_fields, priority_fields}},
     [KIND_BLINK] = {.tables = {identity_fields, span_fields}},
-    [KIND_GAZE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, gaze_fields}},
-    [KIND_HEAD] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, head_fields}},
+    [KIND_GAZE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, gaze_fields, priority_fields}},
+    [KIND_HEAD] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, head_fields, priority_fields}},
     [KIND_SPEECH] = {.tables = {identity_fields, span_fields, speech_fields, voice_fields}},
-    [KIND_GESTURE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, gesture_fields}},
+    [KIND_GESTURE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, gesture_fields, priority_fields}},
     [KIND_ANIMATION] = {.tables = {identity_fields, span_fields, animation_fields}},
-    [KIND_NAMED_GESTURE] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, named_gesture_fields, hand_fields}},
+    [KIND_NAMED_GESTURE] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, named_gesture_fields, hand_fields, priority_fields}},
     [KIND_POINTING] = {.tables = {identity_fields, span_fields, hold_fields, stroke_fields, pointing_fields, hand_fields}},
     [KIND_SIGN] = {.tables = {sign_fields, span_fields, hold_fields}},
     [KIND_POSTURE] = {.tables = {identity_fields, span_fields, hold_fields, shift_fields, posture_fields}},
@@ -396,6 +410,13 @@ static const Field chunk_fields[] = {
     {0},
 };
 
+static const Field hear_fields[] = {
+    AUDIO_FIELDS,
+    {"activity", "In place of audio: seconds of silence and of voice, in turn.", AT(NUMBERS, activity), RANGE(0, MAX_SYNC_SECONDS), .strict = true},
+    {"last", "The other person has finished.", AT(FLAG, chunk.is_last)},
+    {0},
+};
+
 static const Field target_fields[] = {
     {"name", "By which gaze and pointing name it.", AT(TEXT, name), .required = true},
     {"position", "Metres from the ground between the feet: to the character's left, up, and ahead.", AT(POSITION, position), METRES, .enables = 1},
@@ -412,6 +433,7 @@ const Form message_forms[] = {
     [MESSAGE_BEHAVIOURS] = {.tables = {message_fields, composition_fields, block_fields}, .other_keys = &behaviour_types},
     [MESSAGE_STOP] = {.tables = {message_fields, handle_fields}},
     [MESSAGE_CHUNK] = {.tables = {message_fields, handle_fields, chunk_fields}},
+    [MESSAGE_HEAR] = {.tables = {message_fields, hear_fields}},
     [MESSAGE_XML] = {.tables = {message_fields, xml_fields}},
     [MESSAGE_TARGET] = {.tables = {message_fields, target_fields}},
     [MESSAGE_TRANSPORT] = {.tables = {message_fields}, .open = true},
@@ -421,7 +443,8 @@ const Vocabulary message_types = {"message type", .words = (const Word[]){
     {"behaviours", MESSAGE_BEHAVIOURS}, {"stop", MESSAGE_STOP}, {"subscribe", MESSAGE_TRANSPORT},
     {"unsubscribe", MESSAGE_TRANSPORT}, {"avatar", MESSAGE_TRANSPORT}, {"list", MESSAGE_TRANSPORT},
     {"ack", MESSAGE_TRANSPORT}, {"ping", MESSAGE_TRANSPORT}, {"query", MESSAGE_TRANSPORT},
-    {"chunk", MESSAGE_CHUNK}, {"target", MESSAGE_TARGET}, {"xml", MESSAGE_XML}, {"behaviors", MESSAGE_BEHAVIOURS},
+    {"chunk", MESSAGE_CHUNK}, {"hear", MESSAGE_HEAR}, {"target", MESSAGE_TARGET}, {"xml", MESSAGE_XML},
+    {"behaviors", MESSAGE_BEHAVIOURS},
     {0},
 }};
 
@@ -429,6 +452,12 @@ const Form lone_behaviour_envelope = {.tables = {message_fields, composition_fie
 const Vocabulary lone_behaviour_keys = {"key", .words = (const Word[]){{"at", 0}, {"composition", 0}, {"tag", 0}, {0}}};
 
 // clang-format on
+
+Behaviour behaviour_defaults(BehaviourKind kind) {
+    BehaviourFields fields = {.behaviour.kind = kind};
+    form_fill_defaults(&behaviour_forms[kind], &fields);
+    return fields.behaviour;
+}
 
 void gesture_form_prepare(GestureForm *prepared) {
     if (!prepared->is_prepared) {

@@ -20,6 +20,7 @@ typedef struct {
     const char *name;                    /* of an animation, or of a gesture in the library */
     LimbPose arms, legs;                 /* for both sides */
     Hand hand, mode;                     /* of a named gesture, or of a pointing */
+    int repetition;                      /* of a named gesture */
     float speed;                         /* of a sentence of signs */
     Contact sources[2], destinations[2]; /* the compact spellings, which outrank the others */
 } BehaviourFields;
@@ -47,6 +48,7 @@ typedef struct {
     Position position;
     bool removes;
     Chunk chunk;
+    Numbers activity;
 } Envelope;
 
 /* A behaviour type's word has its BehaviourKind as its value, plus any of these bits. */
@@ -59,10 +61,14 @@ extern const Vocabulary behaviour_types;
 extern const Form behaviour_forms[KIND_COUNT];
 extern const Form lexeme_entry_form;
 
+/* What a message that gives only the type would leave, before its times are filled in. */
+Behaviour behaviour_defaults(BehaviourKind kind);
+
 /* Words have a MessageKind as their value. */
 extern const Vocabulary message_types;
 #define MESSAGE_TYPE_NAMES                                                                         \
-    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, target or "  \
+    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, hear, "      \
+    "target or "                                                                                   \
     "xml"
 extern const Form message_forms[MESSAGE_KIND_COUNT];
 

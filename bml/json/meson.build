@@ -5,8 +5,9 @@ library_sources += files(
   'read_behaviour.c',
   'read_chunk.c',
   'read_message.c',
+  'read_rules.c',
   'read_sign.c',
   'read_speech.c',
   'schemas.c',
-  'write_shift.c',
+  'write_behaviour.c',
 )

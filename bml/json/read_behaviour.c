@@ -197,7 +197,13 @@ static bool finish_named_gesture(Entry *entry) {
     composite->script = lexicon_find(entry->context->gestures, entry->fields.name);
     if (composite->script) {
         composite_find_phases(composite->script, composite->phases);
+        if (entry->fields.repetition > 0) {
+            composite_repeat(composite, entry->fields.repetition);
+        }
         entry_set_pace(entry, composite->phases);
+        if (entry->fields.behaviour.priority == PRIORITY_LOW) {
+            composite_fit(entry->fields.timing.points, entry->fields.behaviour.sync);
+        }
         return true;
     }
     Names names = lexicon_names(entry->context->gestures);
@@ -260,8 +266,9 @@ static bool finish_posture(Entry *entry) {
 static bool finish_state(Entry *entry) {
     const StateChange *state_change = &entry->fields.behaviour.state_change;
     entry_end_after(entry, 0);
-    return state_change->state || state_change->life.given ||
-           reader_refuse(entry->reader, entry->path, "a state needs a \"state\" or a \"life\"");
+    return state_change->state || state_change->life.given || state_change->expressivity.given ||
+           reader_refuse(entry->reader, entry->path,
+                         "a state needs a \"state\", a \"life\" or an \"expressivity\"");
 }
 
 /* ---- Any behaviour ---- */
@@ -297,6 +304,22 @@ static bool is_named_gesture(const cJSON *json) {
         }
     }
     return true;
+}
+
+/* Whatever is of low priority may be left out, so nothing can depend on it. */
+static bool suits_its_priority(Entry *entry) {
+    const Behaviour *behaviour = &entry->fields.behaviour;
+    if (behaviour->priority != PRIORITY_LOW) {
+        return true;
+    }
+    bool has_config = behaviour->kind == KIND_GESTURE && behaviour->gesture.parts & GESTURE_CONFIG;
+    const char *fault = behaviour->shift          ? "be a shift"
+                        : behaviour->is_required  ? "be required"
+                        : behaviour->target_place ? "name a target"
+                        : has_config              ? "have a config"
+                                                  : NULL;
+    return !fault || reader_refuse(entry->reader, PATH_OF(entry, "priority"),
+                                   "a behaviour of LOW priority cannot %s", fault);
 }
 
 static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
@@ -338,7 +361,8 @@ static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
     if (type & TYPE_HEAD_ONLY) {
         behaviour->gaze.head_only = true;
     }
-    return entry_read_timing(entry) && (!finishers[kind] || finishers[kind](entry));
+    return entry_read_timing(entry) && (!finishers[kind] || finishers[kind](entry)) &&
+           suits_its_priority(entry);
 }
 
 static bool is_label(const cJSON *json) {

@@ -16,8 +16,9 @@ typedef struct {
     const char *type;
     Envelope envelope;
     Script *script;
-    size_t size;    /* behaviours so far, counting each lexeme of an array */
-    size_t dropped; /* behaviours that cannot be played */
+    size_t size;              /* behaviours so far, counting each lexeme of an array */
+    size_t low_priority_size; /* the same for those of low priority, which `size` leaves out */
+    size_t dropped;           /* behaviours that cannot be played */
     size_t streams;
     bool needs_scheduler, lacks_required;
     size_t marks; /* marks and words of speeches, so far */
@@ -42,14 +43,19 @@ static bool holds_behaviours(const cJSON *object) {
     return false;
 }
 
-static void count_towards_limits(MessageParser *parser, const Behaviour *behaviour) {
+static size_t size_of(const Behaviour *behaviour) {
     if (behaviour->kind == KIND_FACE && behaviour->face.lexemes.count > 0) {
-        parser->size += behaviour->face.lexemes.count - 1;
-    } else if (kind_is_composite(behaviour->kind)) {
-        parser->size += behaviour->composite.script->behaviours.count;
-    } else if (behaviour->kind == KIND_CONSTRAINT) {
-        parser->size += behaviour->pins.count;
-    } else if (behaviour->kind == KIND_SPEECH && behaviour->speech.voice_spec) {
+        return behaviour->face.lexemes.count;
+    }
+    if (kind_is_composite(behaviour->kind)) {
+        return 1 + behaviour->composite.script->behaviours.count;
+    }
+    return 1 + (behaviour->kind == KIND_CONSTRAINT ? behaviour->pins.count : 0);
+}
+
+static void count_towards_limits(MessageParser *parser, const Behaviour *behaviour) {
+    parser->size += size_of(behaviour);
+    if (behaviour->kind == KIND_SPEECH && behaviour->speech.voice_spec) {
         const VoiceSpec *voice_spec = behaviour->speech.voice_spec;
         parser->streams += !voice_spec->voice && voice_spec->source != SOURCE_TEXT;
         parser->marks += voice_spec->voice
@@ -62,13 +68,15 @@ static void count_towards_limits(MessageParser *parser, const Behaviour *behavio
 /* A refusal here replaces the warnings so far. */
 static bool is_within_limits(MessageParser *parser, const Path *path) {
     size_t most = parser->context->dialect.max_behaviours;
-    bool is_scheduled = (parser->needs_scheduler || parser->envelope.rules) && MAX_SCHEDULED < most;
+    bool is_too_long = parser->size + parser->low_priority_size > most;
+    bool is_scheduled = (parser->needs_scheduler || parser->envelope.rules) &&
+                        parser->size > MAX_SCHEDULED && MAX_SCHEDULED < most;
     if (parser->marks > MAX_BLOCK_MARKS) {
         report_clear(parser->reader.report);
         return reader_refuse(parser->reader, path,
                              "the block is past the limit of %d words and marks", MAX_BLOCK_MARKS);
     }
-    if (parser->size <= (is_scheduled ? MAX_SCHEDULED : most) && parser->streams <= 1) {
+    if (!is_too_long && !is_scheduled && parser->streams <= 1) {
         return true;
     }
     report_clear(parser->reader.report);
@@ -92,8 +100,11 @@ static bool read_entry(MessageParser *parser, const cJSON *json, const Path *pat
     EntryOutcome outcome = read_behaviour(json, path, scope, parser->reader.report, behaviour);
     parser->dropped += outcome == ENTRY_DROPPED;
     parser->lacks_required |= outcome == ENTRY_FATAL;
-    parser->size += outcome != ENTRY_LABEL;
-    if (outcome == ENTRY_READ) {
+    parser->size += outcome == ENTRY_DROPPED || outcome == ENTRY_FATAL;
+    if (outcome == ENTRY_READ && behaviour->priority == PRIORITY_LOW) {
+        ARRAY_PUSH(script->low_priority, *behaviour);
+        parser->low_priority_size += size_of(behaviour);
+    } else if (outcome == ENTRY_READ) {
         script->behaviours.count++;
         count_towards_limits(parser, behaviour);
     }
@@ -200,7 +211,20 @@ static bool finish_target(MessageParser *parser) {
                          "a target needs either a \"position\" or \"remove\":true");
 }
 
+static bool finish_hear(MessageParser *parser) {
+    const Envelope *envelope = &parser->envelope;
+    int sources = (envelope->chunk.audio.data != NULL) + (envelope->activity.count > 0);
+    if (sources == 2 || (sources == 0 && !envelope->chunk.is_last)) {
+        return reader_refuse(parser->reader, PATH_KEY(NULL, "audio"),
+                             "a hear needs either \"audio\" or \"activity\"");
+    }
+    return chunk_finish(parser->reader, &parser->envelope.chunk, NULL);
+}
+
 static bool finish_envelope(MessageParser *parser, MessageKind kind) {
+    if (kind == MESSAGE_HEAR) {
+        return finish_hear(parser);
+    }
     if (kind == MESSAGE_CHUNK) {
         return chunk_finish(parser->reader, &parser->envelope.chunk, NULL);
     }
@@ -257,7 +281,8 @@ static void read_wrapped_xml(const BmlContext *context, BmlMessage *message,
 static void finish_block(MessageParser *parser, BmlMessage *message) {
     const Envelope *envelope = &parser->envelope;
     Script *script = message->script = parser->script;
-    bool has_nothing_left = parser->dropped > 0 && script->behaviours.count == 0;
+    bool has_nothing_left =
+        parser->dropped > 0 && script->behaviours.count + script->low_priority.count == 0;
     if (parser->lacks_required && envelope->rules == RULES_BML10) {
         report_add(&message->report, NULL, LACKS_REQUIRED);
     }
@@ -302,6 +327,7 @@ static void read_tree(const BmlContext *context, BmlMessage *message, const cJSO
     message->handle = envelope->handle;
     message->position = envelope->position;
     message->chunk = envelope->chunk;
+    message->activity = envelope->activity;
 }
 
 /* Returns false after reporting why the document is refused. */

@@ -81,6 +81,15 @@ typedef struct {
     bool chains_to_next[SIDE_RIGHT + 1];
 } Movement;
 
+/* How the parts of a named gesture depart from what its file says. Zeroed, they do not. */
+typedef struct {
+    float size_change;   /* the `amount`, less 1 */
+    float height, width; /* arm lengths up, and away from the body's midline */
+} Variation;
+
+/* A named gesture is loose: the rest of the body joins in. A sign stays exact, even within one. */
+typedef enum { MANNER_WRITTEN_OUT, MANNER_SIGNED, MANNER_LOOSE } Manner;
+
 typedef struct {
     unsigned parts; /* GesturePart bits */
     Hand hand;
@@ -91,6 +100,9 @@ typedef struct {
      * any other gesture. */
     Hand main_hand;
     bool is_reversed;
+    Manner manner;
+    Variation variation;
+
     Config config;
 
     Optional elbow_raise, shoulder_raise, shoulder_hunch;

@@ -9,6 +9,7 @@
 const Vocabulary
     compositions = {"composition",
         WORDS(COMPOSITIONS(WORD, COMPOSITION) {"OVERWRITE", COMPOSITION_MERGE},)},
+    priorities = {"priority", WORDS(PRIORITIES(WORD, PRIORITY))},
     sides = {"side", WORDS(SIDES(WORD, SIDE))},
     dominant_sides = {"hand", WORDS(WORD(SIDE, RIGHT) WORD(SIDE, LEFT))},
     lexemes = {"lexeme", WORDS(LEXEMES(WORD, LEXEME)), .prefix = "NMF_"},

@@ -7,6 +7,8 @@
 // clang-format off
 #define COMPOSITIONS(X, P) X(P, MERGE) X(P, APPEND) X(P, REPLACE) X(P, CONTINUE)
 
+#define PRIORITIES(X, P) X(P, NORMAL) X(P, LOW)
+
 #define SIDES(X, P) X(P, LEFT) X(P, RIGHT) X(P, BOTH)
 
 #define LEXEMES(X, P) \
@@ -53,7 +55,7 @@
 
 #define BODY_MOVEMENTS(X, P) \
     X(P, TILT_FORWARD) X(P, TILT_BACKWARD) X(P, TILT_LEFT) X(P, TILT_RIGHT) \
-    X(P, ROTATE_LEFT) X(P, ROTATE_RIGHT)
+    X(P, ROTATE_LEFT) X(P, ROTATE_RIGHT) X(P, SHIFT_LEFT) X(P, SHIFT_RIGHT) X(P, INHALE)
 
 /* Places on the head and the trunk: the values of `locationBodyArm`. */
 #define SITES(X, P) \
@@ -100,6 +102,7 @@
 #define ENUMERATORS(LIST, P) P##_NONE, LIST(ENUMERATOR, P)
 
 typedef enum { ENUMERATORS(COMPOSITIONS, COMPOSITION) } Composition;
+typedef enum { ENUMERATORS(PRIORITIES, PRIORITY) } Priority;
 typedef enum { ENUMERATORS(SIDES, SIDE) } Side;
 typedef enum { ENUMERATORS(LEXEMES, LEXEME) LEXEME_COUNT } Lexeme;
 typedef enum { ENUMERATORS(EMOTIONS, EMOTION) EMOTION_COUNT } Emotion;
@@ -128,11 +131,11 @@ enum { WRIST_TWIST = 1, WRIST_NOD = 2, WRIST_SWING = 4, WRIST_ALL = 7, WRIST_REV
 /* Whose rules a block is played by: this language's own, or those of BML 1.0. */
 typedef enum { RULES_JSON, RULES_BML10 } Rules;
 
-extern const Vocabulary compositions, sides, dominant_sides, lexemes, emotions, influences,
-    gaze_targets, offset_directions, head_lexemes, hands, body_movements, sites, site_sides,
-    handshapes, thumbshapes, thumb_sources, bends, hand_parts, arm_parts, aspects, motions,
-    wrist_modes, hand_modes, character_states, body_stances, body_leans, arm_poses, leg_poses,
-    rule_sets;
+extern const Vocabulary compositions, priorities, sides, dominant_sides, lexemes, emotions,
+    influences, gaze_targets, offset_directions, head_lexemes, hands, body_movements, sites,
+    site_sides, handshapes, thumbshapes, thumb_sources, bends, hand_parts, arm_parts, aspects,
+    motions, wrist_modes, hand_modes, character_states, body_stances, body_leans, arm_poses,
+    leg_poses, rule_sets;
 
 /* A FACS action unit that the face can show. */
 typedef struct {

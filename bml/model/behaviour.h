@@ -21,7 +21,11 @@ typedef struct {
     Pair valaro; /* valence and arousal */
     ARRAY(LexemeUse) lexemes;
     float amount;
-    float overshoot;    /* of the lexemes at their peak, as a share of their amounts */
+    float overshoot; /* of the lexemes at their peak, as a share of their amounts */
+    /* In a named gesture. They apply to `lexemes`, which the gesture shares with its file. */
+    bool is_mirrored;
+    float size_change;
+
     bool replaces_base; /* of a shift: earlier shifts of the face are undone */
 } Face;
 
@@ -54,6 +58,8 @@ typedef struct {
 typedef struct {
     Phones phones;
     bool anticipates;
+    Optional expressivity;
+    struct Repertoire *repertoire; /* retained; NULL stands for the built-in one */
     VoiceSpec *voice_spec;
     struct VoicePlayback *playback; /* the voice as it is played, in a scheduler's solution */
 } Speech;
@@ -61,9 +67,11 @@ typedef struct {
 /* A named gesture or a sentence of signs: a script that plays as one behaviour. */
 typedef struct {
     struct Script *script;
-    Hand hand;                  /* HAND_NONE if the message gave none */
-    BmlTime phases[SYNC_COUNT]; /* its sync points, at the script's own pace */
-    Marks *glosses;             /* where each sign begins, at that pace; NULL for a gesture */
+    Hand hand;                   /* HAND_NONE if the message gave none */
+    BmlTime phases[SYNC_COUNT];  /* its sync points, at the script's own pace */
+    float amount, height, width; /* of a named gesture; see Variation */
+    const char *name;            /* of a gesture that the planner chose; its repertoire owns it */
+    Marks *glosses;              /* where each sign begins, at that pace; NULL for a gesture */
 } Composite;
 
 typedef struct {
@@ -85,7 +93,7 @@ static inline bool posture_moves_trunk_or_legs(const BodyPosture *posture) {
 /* Each is left as it is unless it is given. */
 typedef struct {
     State state;
-    Optional life;
+    Optional life, expressivity;
 } StateChange;
 
 /* How each of a constraint's other points relates to its first. */
@@ -104,8 +112,11 @@ typedef struct {
     char *id;                 /* NULL if its progress is not reported */
     BmlTime sync[SYNC_COUNT]; /* from the block's start, all filled in, never decreasing */
     bool shift;               /* the target becomes the rest pose */
-    bool is_required;         /* the block is not played without it */
-    bool is_borrowed;         /* another behaviour owns its strings and arrays */
+    Priority priority;
+    uint32_t listed;       /* its place among the script's behaviours of low priority */
+    bool follows_dominant; /* a part of a named gesture, to be mirrored for a left-hander */
+    bool is_required;      /* the block is not played without it */
+    bool is_borrowed;      /* another behaviour owns its strings and arrays */
 
     /* For the scheduler. If there are pins, `sync` gives only the behaviour's natural pace. */
     Pins pins;        /* in the order of their points */
@@ -139,6 +150,14 @@ static inline bool kind_is_composite(BehaviourKind kind) {
 
 /* What a gaze or a pointing is aimed at; NULL for other kinds. */
 const AimTarget *behaviour_aim_target(const Behaviour *behaviour);
+
+/* A written-out gesture of the arms may be a sign, to which a still hand and a still face belong
+ * too. */
+static inline bool behaviour_may_be_sign(const Behaviour *behaviour) {
+    return behaviour->kind == KIND_SIGN ||
+           (behaviour->kind == KIND_GESTURE && behaviour->gesture.parts & GESTURE_PLAYED_BY_ARM &&
+            behaviour->gesture.manner != MANNER_LOOSE);
+}
 
 bool behaviour_needs_scheduler(const Behaviour *behaviour);
 

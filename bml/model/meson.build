@@ -4,6 +4,7 @@ library_sources += files(
   'lexicon.c',
   'message.c',
   'playback.c',
+  'repertoire.c',
   'script.c',
   'targets.c',
   'voice_spec.c',

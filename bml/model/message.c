@@ -5,6 +5,7 @@ void bml_message_destroy(BmlMessage *message) {
         report_clear(&message->report);
         script_release(message->script);
         chunk_clear(&message->chunk);
+        free(message->activity.items);
         free(message->id);
         free(message->tag);
         free(message->json);

@@ -9,6 +9,7 @@ typedef enum {
     MESSAGE_BEHAVIOURS,
     MESSAGE_STOP,
     MESSAGE_CHUNK,
+    MESSAGE_HEAR,
     MESSAGE_TARGET,
     MESSAGE_XML,       /* only while it is read: it becomes the message that it holds */
     MESSAGE_TRANSPORT, /* for a server, such as `subscribe`; only its envelope is read */
@@ -28,15 +29,17 @@ struct BmlMessage {
     /* By kind. */
     Composition composition;
     Script *script;
-    int64_t handle; /* of the block that a stop or a chunk is for, or 0 */
-    Chunk chunk;
+    int64_t handle;    /* of the block that a stop or a chunk is for, or 0 */
+    Chunk chunk;       /* of a chunk or a hear */
+    Numbers activity;  /* of a hear: seconds of silence and of voice, in turn */
     char *name;        /* of a target */
     Position position; /* of that target; not given if it is to be removed */
 };
 
 struct BmlContext {
-    BmlDialect dialect; /* no limit is 0 */
-    Lexicon *gestures;
+    BmlDialect dialect;            /* no limit is 0 */
+    struct Repertoire *repertoire; /* NULL if the context lasts for only one message */
+    Lexicon *gestures;             /* the repertoire's, if there is one */
     struct Dictionary *signs;
     struct GestureForm *gesture_form;
     Synthesizer synthesizer;

@@ -1,6 +1,7 @@
 #include "bml/model/script.h"
 
 #include "bml/model/playback.h"
+#include "bml/model/repertoire.h"
 
 #include <assert.h>
 #include <string.h>
@@ -39,6 +40,7 @@ void behaviour_clear(Behaviour *behaviour) {
     } else if (behaviour->kind == KIND_SPEECH) {
         free(behaviour->speech.phones.items);
         voice_spec_destroy(behaviour->speech.voice_spec);
+        repertoire_release(behaviour->speech.repertoire);
     } else if (kind_is_composite(behaviour->kind)) {
         script_release(behaviour->composite.script);
         if (behaviour->composite.glosses) {
@@ -71,7 +73,11 @@ void script_release(Script *script) {
     ARRAY_FOREACH(behaviour, script->behaviours) {
         behaviour_clear(behaviour);
     }
+    ARRAY_FOREACH(behaviour, script->low_priority) {
+        behaviour_clear(behaviour);
+    }
     free(script->behaviours.items);
+    free(script->low_priority.items);
     free(script->character_id);
     free(script->named.items);
     free(script->cues.items);
@@ -336,14 +342,42 @@ static void seal_behaviour(Script *script, Behaviour *behaviour) {
     script->length = later(script->length, behaviour->sync[SYNC_END]);
     script->outlasts_its_end |=
         behaviour->shift || behaviour->kind == KIND_STATE || has_part(behaviour, GESTURE_CONFIG);
+    script->may_sign |= behaviour_may_be_sign(behaviour);
     script->sets_dominant |=
         has_part(behaviour, GESTURE_CONFIG) && behaviour->gesture.config.dominant;
     script->bytes += behaviour_owned_bytes(behaviour);
 }
 
+static int compare_starts(const void *first, const void *second) {
+    const Behaviour *a = first;
+    const Behaviour *b = second;
+    int order = COMPARE(a->sync[SYNC_START], b->sync[SYNC_START]);
+    return order ? order : COMPARE(a->listed, b->listed);
+}
+
+/* A block lasts until the last of them has started, and does not wait for it to end. */
+static void seal_low_priority(Script *script) {
+    ARRAY_TRIM(script->low_priority);
+    ARRAY_FOREACH(behaviour, script->low_priority) {
+        behaviour->listed = (uint32_t)(behaviour - script->low_priority.items);
+        for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
+            behaviour->sync[sync] += script->delay;
+        }
+        script->bytes += sizeof *behaviour + behaviour_owned_bytes(behaviour);
+    }
+    if (script->low_priority.count > 0) {
+        qsort(script->low_priority.items, script->low_priority.count, sizeof(Behaviour),
+              compare_starts);
+    }
+    const Script *source = script->source ? script->source : script;
+    size_t count = source->low_priority.count;
+    script->length = count ? source->low_priority.items[count - 1].sync[SYNC_START] : 0;
+}
+
 void script_seal(Script *script, BmlTime delay) {
     ARRAY_TRIM(script->behaviours);
     script->delay = delay;
+    seal_low_priority(script);
     script->needs_scheduler =
         script->rules == RULES_BML10 && !script->source; /* to settle conflicts */
     ARRAY_FOREACH(behaviour, script->behaviours) {

@@ -31,6 +31,8 @@ typedef struct {
 typedef struct Script {
     atomic_uint references;
     ARRAY(Behaviour) behaviours;
+    /* Those of low priority, in order of start. They have no cues, and need no scheduler. */
+    ARRAY(Behaviour) low_priority;
     ARRAY(const Behaviour *) named; /* those with ids, by id */
     struct Script *source;          /* of a scheduler's solution, whose behaviours borrow from it */
     bool needs_scheduler;           /* its times depend on something outside it */
@@ -43,6 +45,7 @@ typedef struct Script {
     bool sets_dominant;    /* it has such a `config` */
     Side dominant;         /* as its earliest cue sets it, or SIDE_NONE */
     bool outlasts_its_end; /* it has a shift, a `config` or a state */
+    bool may_sign;         /* see behaviour_may_be_sign */
     size_t bytes;          /* about what it holds */
 } Script;
 

@@ -3,6 +3,7 @@ library_sources += files(
   'marks.c',
   'pcm.c',
   'phonemes.c',
+  'prosody.c',
   'voice.c',
   'words.c',
 )

@@ -79,6 +79,15 @@ static size_t frame_bytes(PcmFormat format) {
     return encoding_rows[format.encoding].bytes * (size_t)format.channels;
 }
 
+PcmFormat pcm_format_after(PcmFormat old, PcmFormat given) {
+    PcmFormat format = {given.sample_rate ? given.sample_rate : old.sample_rate,
+                        given.channels ? given.channels : old.channels,
+                        given.encoding ? given.encoding : old.encoding};
+    format.channels = format.channels ? format.channels : 1;
+    format.encoding = format.encoding ? format.encoding : ENCODING_S16;
+    return format;
+}
+
 size_t pcm_sample_count(PcmFormat format, size_t length) {
     return length / frame_bytes(format) + 1;
 }

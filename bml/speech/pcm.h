@@ -28,6 +28,9 @@ typedef struct {
     Encoding encoding;
 } PcmFormat;
 
+/* What `given` says, or else what was said before, or else 16-bit mono. */
+PcmFormat pcm_format_after(PcmFormat old, PcmFormat given);
+
 /* The kind of compressed or container file that `bytes` begin, such as "MP3", or NULL. */
 const char *pcm_foreign_format(BmlBytes bytes);
 

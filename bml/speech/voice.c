@@ -72,17 +72,6 @@ size_t voice_bytes(const Voice *voice) {
 /* ---- Audio ---- */
 
 /* The chunk's format, completed from the chunks before it, and then from the defaults. */
-static PcmFormat format_with(const Voice *voice, const Chunk *chunk) {
-    PcmFormat old = voice->decoder.format;
-    PcmFormat given = chunk->format;
-    PcmFormat format = {given.sample_rate ? given.sample_rate : old.sample_rate,
-                        given.channels ? given.channels : old.channels,
-                        given.encoding ? given.encoding : old.encoding};
-    format.channels = format.channels ? format.channels : 1;
-    format.encoding = format.encoding ? format.encoding : ENCODING_S16;
-    return format;
-}
-
 static size_t phone_count_bound(const Chunk *chunk) {
     size_t count = chunk->tiers[TIER_VISEMES].count + chunk->tiers[TIER_PHONEMES].count;
     for (Tier tier = TIER_WORDS; tier <= TIER_CHARACTERS; tier++) {
@@ -94,7 +83,7 @@ static size_t phone_count_bound(const Chunk *chunk) {
 }
 
 const char *voice_refusal(const Voice *voice, const Chunk *chunk) {
-    PcmFormat format = format_with(voice, chunk);
+    PcmFormat format = pcm_format_after(voice->decoder.format, chunk->format);
     if (chunk->audio.length > 0 && voice->source == SOURCE_TIMINGS) {
         return "a \"silent\" speech takes no audio";
     }
@@ -118,7 +107,7 @@ const char *voice_refusal(const Voice *voice, const Chunk *chunk) {
 }
 
 static void add_audio(Voice *voice, const Chunk *chunk) {
-    PcmFormat format = format_with(voice, chunk);
+    PcmFormat format = pcm_format_after(voice->decoder.format, chunk->format);
     PcmFormat old = voice->decoder.format;
     if (format.channels != old.channels || format.encoding != old.encoding) {
         voice->decoder.partial_length = 0;
@@ -170,11 +159,24 @@ static size_t find_in_say_text(Voice *voice, const Mark *word) {
     return first;
 }
 
+/* Symbols that are timed by themselves go with the word before them, as far as it has room. */
+static void keep_symbols(Voice *voice, const char *text) {
+    Mark *word = voice->timed_words ? voice->marks.words.items[voice->timed_words - 1] : NULL;
+    size_t used = word ? strlen(word->symbols) : 0;
+    if (word && used + strlen(text) < sizeof word->symbols) {
+        memcpy(word->symbols + used, text, strlen(text) + 1);
+    }
+}
+
 static void time_word(const ChunkContext *context, Tier tier, TimedText timed) {
     Voice *voice = context->voice;
     MarkList *words = &voice->marks.words;
     voice->word_tier = voice->word_tier ? voice->word_tier : tier;
-    if (tier != voice->word_tier || !text_has_word(timed.text)) {
+    if (tier != voice->word_tier) {
+        return;
+    }
+    if (!text_has_word(timed.text)) {
+        keep_symbols(voice, timed.text);
         return;
     }
     if (voice->source != SOURCE_TEXT && marks_count(&voice->marks) < MAX_MARKS) {
@@ -191,6 +193,7 @@ static void time_word(const ChunkContext *context, Tier tier, TimedText timed) {
         Mark *word = words->items[index];
         word->time =
             later(timed.start, later(context->unplayed, index ? words->items[index - 1]->time : 0));
+        word->end = later(timed.end, word->time);
         word->is_stressed = timed.stress ? timed.stress == STRESS_GIVEN
                                          : word_seems_stressed(word->name, timed.end - timed.start);
         place_say_text_marks(voice,

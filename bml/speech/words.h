@@ -54,6 +54,7 @@ typedef struct {
     ARRAY(char *) words;         /* as written, with their punctuation */
     ARRAY(size_t) sentence_ends; /* word counts. A long sentence is split at its clauses */
     ARRAY(SayTextMark) marks;
+    char opening[16]; /* punctuation and emoji before the first word, as far as they fit */
 } SayText;
 
 /* Reads UTF-8 text with `<sync id="…"/>` marks. Returns NULL, or why the text cannot be said.

@@ -94,6 +94,10 @@ int command_check(const Options *options, Resources *resources) {
         print_visibly(stdout, options->settings.gestures.items[i]);
         puts(": the gestures have no errors");
     }
+    ARRAY_FOREACH(path, options->settings.conversation) {
+        print_visibly(stdout, *path);
+        puts(": the rules have no errors");
+    }
     if (options->settings.signs.count > 0 && options->operand_count == 0) {
         signs_check(resources->context);
     }

@@ -5,4 +5,5 @@
 
 int command_render(const Options *options);
 int command_check(const Options *options, Resources *resources);
+int command_plan(const Options *options, Resources *resources);
 int command_rig(const Options *options);

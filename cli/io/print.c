@@ -41,3 +41,11 @@ void print_issues(const char *path, const char *severity, const BmlIssue *issues
         print_issue(stderr, path, 0, severity, issues[i]);
     }
 }
+
+bool print_finish(void) {
+    bool is_written = fflush(stdout) == 0 && !ferror(stdout);
+    if (!is_written) {
+        perror("bmld: cannot write standard output");
+    }
+    return is_written;
+}

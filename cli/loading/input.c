@@ -236,6 +236,15 @@ void input_sort_by_place(Input *input) {
     qsort(input->entries.items, input->entries.count, sizeof(InputEntry), compare_places);
 }
 
+bool input_open_messages(Input *input, const char *path, const Resources *resources) {
+    bool is_open = input_open(input, path);
+    if (is_open && input->is_recording) {
+        print_error("%s: error: this is a recording, which is JSON already; bmld render plays it",
+                    input->name);
+    }
+    return is_open && !input->is_recording && input_read(input, resources, NULL);
+}
+
 void input_clear(Input *input) {
     ARRAY_FOREACH(entry, input->entries) {
         request_destroy(entry->request);

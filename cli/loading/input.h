@@ -1,4 +1,4 @@
-/* Reads the input of `render`, `check` and `convert`: a sequence of messages, or a recording. */
+/* Reads the input of a command: a sequence of messages, or a recording. */
 #pragma once
 
 #include "server/engine/recording.h"
@@ -33,6 +33,9 @@ bool input_open(Input *input, const char *path);
 /* Text that is not a message becomes a refused request. Of a recording, only the entries for
  * `character` are read. */
 bool input_read(Input *input, const Resources *resources, const char *character);
+
+/* Both of those, for a command that takes no recording. */
+bool input_open_messages(Input *input, const char *path, const Resources *resources);
 void input_clear(Input *input);
 
 /* Entries of the same time keep their order in the file. */

@@ -138,20 +138,32 @@ void signs_check(BmlContext *context) {
     printf("signs: %zu of %zu files have no warning\n", clean, count);
 }
 
+/* ---- Rules of conversation ---- */
+
+static bool load_conversation(BmlContext *context, const char *path) {
+    BmlBytes bytes = file_read_or_explain(path);
+    bool is_added = bytes.data && bml_context_add_conversation(context, bytes);
+    size_t count = 0;
+    const BmlIssue *issues = bml_context_issues(context, &count);
+    print_issues(path, "error", issues, bytes.data ? count : 0);
+    free((char *)bytes.data);
+    return is_added;
+}
+
 /* ---- Everything but the pages ---- */
 
-/* Loads the `given` folders, or else the `recorded` ones, and lists them in `kept`. */
-static bool load_folders(BmlContext *context, bool (*load)(BmlContext *, const char *folder),
-                         const char *option, Strings given, Strings recorded, Strings *kept) {
-    Strings folders = given.count > 0 ? given : recorded;
+/* Loads the `given` files or folders, or else the `recorded` ones, and lists them in `kept`. */
+static bool load_paths(BmlContext *context, bool (*load)(BmlContext *, const char *path),
+                       const char *option, Strings given, Strings recorded, Strings *kept) {
+    Strings paths = given.count > 0 ? given : recorded;
     bool loaded = true;
-    ARRAY_FOREACH(folder, folders) {
-        ARRAY_PUSH(*kept, *folder);
-        loaded = loaded && load(context, *folder);
+    ARRAY_FOREACH(path, paths) {
+        ARRAY_PUSH(*kept, *path);
+        loaded = loaded && load(context, *path);
     }
     if (!loaded && given.count == 0) {
-        print_error("bmld: the recording was made with those %s; give them with --%s", option,
-                    option);
+        print_error("bmld: the recording was made with those %s; give them with --%s",
+                    load == load_conversation ? "rules" : option, option);
     }
     return loaded;
 }
@@ -163,6 +175,7 @@ static RunSettings settings_of(const Options *options, const RunSettings *record
         .character.seed = options->has_seed ? given->character.seed : recorded->character.seed,
         .character.no_idle = given->character.no_idle || recorded->character.no_idle,
         .life = given->life >= 0 ? given->life : recorded->life,
+        .expressivity = given->expressivity >= 0 ? given->expressivity : recorded->expressivity,
     };
     settings.life *= !settings.character.no_idle;
     const cJSON *target = NULL;
@@ -208,12 +221,15 @@ bool resources_load(const Options *options, const RunSettings *recorded, Resourc
     create_context(resources, limits);
     BmlContext *context = resources->context;
     bml_context_set_synthesizer(context, synthesizes_here ? worker_synthesize_here : NULL, NULL);
-    /* Signs come first, since a gesture may contain one. */
+    /* Signs come first, since a gesture may contain one, and rules last, since they name gestures.
+     */
     return loaded &&
-           load_folders(context, load_signs, "signs", options->settings.signs, recorded->signs,
-                        &resources->settings.signs) &&
-           load_folders(context, load_gestures, "gestures", options->settings.gestures,
-                        recorded->gestures, &resources->settings.gestures);
+           load_paths(context, load_signs, "signs", options->settings.signs, recorded->signs,
+                      &resources->settings.signs) &&
+           load_paths(context, load_gestures, "gestures", options->settings.gestures,
+                      recorded->gestures, &resources->settings.gestures) &&
+           load_paths(context, load_conversation, "conversation", options->settings.conversation,
+                      recorded->conversation, &resources->settings.conversation);
 }
 
 /* ---- Pages ---- */

@@ -131,7 +131,7 @@ typedef struct {
 } OptionRow;
 
 enum {
-    PLAYERS = COMMAND_SERVE | COMMAND_RENDER,
+    PLAYERS = COMMAND_SERVE | COMMAND_RENDER | COMMAND_PLAN,
     READERS = PLAYERS | COMMAND_CHECK | COMMAND_CONVERT,
     ALL = READERS | COMMAND_SCHEMA | COMMAND_RIG
 };
@@ -163,7 +163,7 @@ static const OptionRow option_rows[] = {
      AT(SECONDS, duration), .expects = "a number of seconds, from 0 to a year"},
     {"from",         "S",          COMMAND_RENDER, "the time of the first frame (0)",
      AT(SECONDS, from), .expects = "a number of seconds, from 0 to a year"},
-    {"character",    "NAME",       COMMAND_RENDER | COMMAND_CHECK, "the character to play, of a recording's (default)",
+    {"character",    "NAME",       COMMAND_RENDER | COMMAND_CHECK | COMMAND_PLAN, "the character to play, of a recording's (default)",
      AT(TEXT, character), .expects = "a character's name", .accepts = route_is_name},
     {"seed",         "N",          PLAYERS, "the seed of all randomness (0)",
      .set = set_seed, .expects = "a whole number from 0 to 2^64 - 1"},
@@ -171,6 +171,10 @@ static const OptionRow option_rows[] = {
      AT(TEXTS, settings.signs), .expects = "a folder's name"},
     {"life",         "AMOUNT",     PLAYERS, "how much characters breathe, sway and look about (1)",
      AT(NUMBER, settings.life), .maximum = 1},
+    {"expressivity", "AMOUNT",     PLAYERS, "how much characters gesture by themselves as they speak (0)",
+     AT(NUMBER, settings.expressivity), .maximum = 1},
+    {"conversation", "FILE",       PLAYERS | COMMAND_CHECK, "add to the rules by which words bring gestures; may be repeated",
+     AT(TEXTS, settings.conversation), .expects = "a file's name"},
     {"no-idle",      NULL,         PLAYERS, "do nothing that no message asked for, not even blink",
      AT(SWITCH, settings.character.no_idle)},
     {"output",       "FILE",       COMMAND_RENDER, "write to FILE, in the format of its extension; for a folder, into that folder",
@@ -179,7 +183,7 @@ static const OptionRow option_rows[] = {
      .set = set_format, .expects = FILE_FORMAT_NAMES},
     {"vmc",          "HOST:PORT",  COMMAND_SERVE, "send a character there by VMC, or CHARACTER=HOST:PORT; may be repeated",
      .set = add_vmc, .expects = "HOST:PORT or CHARACTER=HOST:PORT, such as 127.0.0.1:39539"},
-    {"expressions",  "SET",        PLAYERS, "presets, arkit or both (presets in a .vrma, both by VMC)",
+    {"expressions",  "SET",        COMMAND_SERVE | COMMAND_RENDER, "presets, arkit or both (presets in a .vrma, both by VMC)",
      .set = set_expressions, .expects = "presets, arkit or both"},
     {"wav",          "FILE",       COMMAND_RENDER, "also write the voice to FILE, in step with the frames",
      AT(TEXT, wav), .expects = "a file's name"},
@@ -351,9 +355,12 @@ static const char *conflict_in(const Options *options) {
 }
 
 bool options_parse(Command command, int count, char **arguments, Options *options) {
-    *options =
-        (Options){command, .server = {{"127.0.0.1", .port = 8765}, .limits = limits_default()},
-                  .character = DEFAULT_CHARACTER, .settings.life = -1, .duration = BML_NEVER};
+    *options = (Options){command,
+                         .server = {{"127.0.0.1", .port = 8765}, .limits = limits_default()},
+                         .character = DEFAULT_CHARACTER,
+                         .settings.life = -1,
+                         .settings.expressivity = -1,
+                         .duration = BML_NEVER};
     if (!read_environment(options) || !read_flags(count, arguments, options)) {
         return false;
     }

@@ -15,6 +15,7 @@ typedef enum {
     COMMAND_SCHEMA = 8,
     COMMAND_RIG = 16,
     COMMAND_CONVERT = 32,
+    COMMAND_PLAN = 64,
 } Command;
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
 typedef struct {
     Command command;
     ServerOptions server; /* other commands use its limits on a message */
-    RunSettings settings; /* its fps is 0, and its life negative, if they were not given */
+    RunSettings
+        settings; /* its fps is 0, and its life and expressivity negative, if they were not given */
     bool has_seed;
     const char *wav;
     const char *character;

@@ -11,6 +11,9 @@ static const BmlTime longest_wait = 3 * BML_SECOND;
 /* Past its `relax`, a stroke that had to be slowed is given this long to finish. */
 static const BmlTime longest_overrun = BML_SECOND;
 
+/* In a named gesture, the fingers take this much longer than the wrist. */
+static const BmlTime finger_lag = MILLISECONDS(60);
+
 static const float usual_bend_range = 9;
 
 static const float max_joint_offsets[OFFSET_COUNT] = {
@@ -212,6 +215,8 @@ static const char *start_parts(Arm *arm, const Command *command, unsigned parts)
     if (parts & GESTURE_HANDSHAPE) {
         arm->goal.pending = goal_handshape(command->asked, command->config.bend_range);
         take_over_and_shift(arm, GOAL_FINGERS, command);
+        arm->changes[GOAL_FINGERS] +=
+            command->asked.gesture->manner == MANNER_LOOSE ? finger_lag : 0;
     }
     if (parts & (GESTURE_ELBOW | GESTURE_SHOULDER)) {
         start_joint_offsets(arm, command);
@@ -227,6 +232,14 @@ static Command command_of(const Arm *arm, const Gesture *gesture, GestureConfig 
     return (Command){arm_gesture(arm->rig, arm->side, config.dominant, gesture), schedule, config,
                      .attack = {schedule->sync[SYNC_START], schedule_attack(schedule)},
                      .owner.ownership = ownership_of(schedule)};
+}
+
+static void note_place_in_block(Command *command, const Block *block, Side side) {
+    const BmlTime *sync = command->schedule->sync;
+    HandUse use = script_hand_use(block->script, block->start, command->config.dominant, side);
+    command->owner.ends_block =
+        sync[SYNC_END] > use.last_relax || sync[SYNC_RELAX] == use.last_relax;
+    command->is_last_location = sync[SYNC_START] == use.last_location;
 }
 
 const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule,
@@ -248,11 +261,10 @@ const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *sched
         unsigned parts =
             gesture->parts & (is_named ? GESTURE_PLAYED_BY_ARM : GESTURE_CONSTELLATION);
         if (parts) {
-            HandUse use = script_hand_use(block->script, block->start, config->dominant, arm->side);
             Command command = command_of(arm, gesture, *config, schedule);
-            command.owner.ends_block =
-                sync[SYNC_END] > use.last_relax || sync[SYNC_RELAX] == use.last_relax;
-            command.is_last_location = sync[SYNC_START] == use.last_location;
+            if (block) {
+                note_place_in_block(&command, block, arm->side);
+            }
             const char *reason = start_parts(arm, &command, parts);
             ignored = reason ? reason : ignored;
         }
@@ -260,13 +272,14 @@ const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *sched
     return ignored;
 }
 
-void arm_start_posture(Arm *arm, const Gesture *gesture, GestureConfig config,
+void arm_start_posture(Arm *arm, const Gesture *gesture, bool is_neutral, GestureConfig config,
                        const Schedule *schedule) {
     Command command = command_of(arm, gesture, config, schedule);
     ArmGoal goal = {.fingers = handshape_relaxed(arm->trajectory.limb)};
     if (gesture->parts) {
         goal.place = goal_place(command.asked);
         goal.place.is_posture = true;
+        goal.place.is_neutral = is_neutral;
         goal.orientation = goal_orientation(command.asked);
         goal.pending = goal_handshape(command.asked, config.bend_range);
         goal.joint_offsets.angles[OFFSET_ELBOW] =
@@ -339,10 +352,22 @@ static bool is_released(Owner *owner, BmlTime now, uint64_t next_block, BmlTime 
     return true;
 }
 
+/* Until when a part of the goal waits for the next block, or BML_NEVER if it does not. A shape that
+ * is held over other words changes their meaning, so only the place waits for long. The hand keeps
+ * its orientation if it has no time to turn back. */
+static BmlTime waits_until(const Arm *arm, GoalPart part, NextUse next_use) {
+    if (part <= GOAL_CONSTELLATION) {
+        return next_use.place_time;
+    }
+    Span release = arm->owners[part].ownership.release;
+    bool is_needed_at_once = next_use.time - release.duration - ROUNDING_SLACK <= release.start;
+    return part != GOAL_FINGERS && is_needed_at_once ? next_use.time : BML_NEVER;
+}
+
 static void release_due(Arm *arm, BmlTime now, NextUse next_use) {
     Span release;
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
-        BmlTime needed = part <= GOAL_CONSTELLATION ? next_use.place_time : next_use.time;
+        BmlTime needed = waits_until(arm, part, next_use);
         if (is_released(&arm->owners[part], now, next_use.block, needed, &release)) {
             copy_part(&arm->goal, &arm->rest, part);
             arm_note_change(arm, part, release.duration);
@@ -358,7 +383,7 @@ static void release_due(Arm *arm, BmlTime now, NextUse next_use) {
     }
 }
 
-static void interrupt(Arm *arm, Interruption interruption) {
+void arm_interrupt(Arm *arm, Interruption interruption) {
     for (GoalPart part = 0; part < GOAL_PART_COUNT; part++) {
         Owner *owner = &arm->owners[part];
         if (ownership_loses_shift(&owner->ownership, interruption)) {
@@ -382,9 +407,9 @@ static void interrupt(Arm *arm, Interruption interruption) {
     arm->guard_at = interruption.time; /* the head or the trunk may change course */
 }
 
-void arms_interrupt(Arms *arms, Interruption interruption) {
-    interrupt(&arms->sides[0], interruption);
-    interrupt(&arms->sides[1], interruption);
+bool arm_is_posed(const Arm *arm) {
+    const ArmGoal *rest = &arm->rest;
+    return !rest->place.is_neutral && (!goal_is_hanging(rest) || rest->pending.is_unsolved);
 }
 
 static BmlTime next_event(const Arm *arm) {

@@ -31,19 +31,22 @@ void arms_clear(Arms *arms);
 void arms_release(Arms *arms, BmlTime now, const Block *upcoming);
 
 /* Returns NULL, or a static sentence that gives the limit past which a hand ignored the gesture's
- * motion. The gesture's other parts still play. */
+ * motion. The gesture's other parts still play. `block` is NULL for a gesture of low priority. */
 const char *arms_start(Arms *arms, const Gesture *gesture, const Schedule *schedule,
                        const Block *block);
 
 /* Starts a posture, which holds the whole arm as the gesture says, or lets it hang if the gesture
  * has no parts. A part that another kind of behaviour owns is left alone, though a shift still
  * changes the rest that it returns to. */
-void arm_start_posture(Arm *arm, const Gesture *gesture, GestureConfig config,
+void arm_start_posture(Arm *arm, const Gesture *gesture, bool is_neutral, GestureConfig config,
                        const Schedule *schedule);
 
 /* A target has moved to `point`, in the upper chest's T-pose space. */
 void arm_follow(Arm *arm, int target, Position point, BmlTime now);
-void arms_interrupt(Arms *arms, Interruption interruption);
+void arm_interrupt(Arm *arm, Interruption interruption);
+
+/* Whether a shift has given the arm a pose to keep, other than its natural rest. */
+bool arm_is_posed(const Arm *arm);
 
 /* `spine_redirected` says that the head or the trunk has begun a new move. Returns whether the
  * trajectories may have changed at this instant. */

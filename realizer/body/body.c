@@ -1,6 +1,7 @@
 #include "realizer/body/body.h"
 
 #include "bml/language/fault.h"
+#include "bml/model/composite.h"
 #include "realizer/arm/presets.h"
 
 #include <search.h>
@@ -36,8 +37,11 @@ static void destroy_warning(void *warning) {
 /* A block gets each warning once, however many of its behaviours have the same fault. `message` may
  * be NULL, which is what a part's start function returns when it has met no limit. */
 static void warn(Body *body, const Start *start, Fault fault, const char *message) {
+    if (!message || !start->block) {
+        return;
+    }
     GivenWarning wanted = {start->block->serial, (char *)message};
-    if (!message || tfind(&wanted, &body->warnings, compare_warnings)) {
+    if (tfind(&wanted, &body->warnings, compare_warnings)) {
         return;
     }
     GivenWarning *warning = memory_allocate(sizeof *warning);
@@ -92,13 +96,18 @@ static bool has_lost_target(Body *body, const Start *start) {
     return true;
 }
 
-static void start_gaze(Body *body, const Gaze *gaze, const Schedule *schedule) {
+static void start_gaze(Body *body, const Start *start) {
+    const Gaze *gaze = &start->behaviour->gaze;
     PlacedTarget target = locate(body, &gaze->target);
     TargetAngles angles =
         target.position.given
             ? head_target_angles(body->rig, relative_point(body, target.position), target.number)
             : (TargetAngles){0};
-    gaze_start(&body->spine.gaze, gaze, target.position.given ? &angles : NULL, schedule);
+    gaze_start(&body->spine.gaze, gaze, target.position.given ? &angles : NULL, start->schedule);
+    if (gaze_falls_short(&angles)) {
+        warn(body, start, FAULT_OTHER,
+             "the target is too far behind to be seen; the character turns as far as it can");
+    }
 }
 
 /* The arms are solved in the upper chest's space, so the point is moved by the trunk's bend at
@@ -143,6 +152,7 @@ void body_init(Body *body, const BmlRig *rig, Environment environment, BmlOption
     mouth_init(&body->mouth);
     spine_init(&body->spine, rig);
     arms_init(&body->arms, rig);
+    secondary_init(&body->secondary, options.seed);
     arm_cache_invalidate(&body->arm_cache);
 }
 
@@ -152,6 +162,7 @@ void body_clear(Body *body) {
     mouth_clear(&body->mouth);
     spine_clear(&body->spine);
     arms_clear(&body->arms);
+    secondary_clear(&body->secondary);
     tdestroy(body->warnings, destroy_warning);
 }
 
@@ -162,7 +173,10 @@ void body_enter(Body *body, BmlTime now, const Block *upcoming) {
 
 static void start_gesture(Body *body, const Start *start) {
     const Gesture *gesture = &start->behaviour->gesture;
-    if (gesture->parts & GESTURE_BODY) {
+    if (gesture->parts & GESTURE_BODY && gesture->body_movement >= BODY_SHIFT_LEFT) {
+        warn(body, start, FAULT_OTHER,
+             secondary_start(&body->secondary, &body->arms, gesture, start->schedule));
+    } else if (gesture->parts & GESTURE_BODY) {
         warn(body, start, FAULT_OTHER, trunk_start(&body->spine.trunk, gesture, start->schedule));
         body->redirected = true;
     }
@@ -187,7 +201,7 @@ static void start_posture(Body *body, const BodyPosture *posture, const Schedule
         LimbPose pose = posture->arms[side_index(side)];
         if (pose) {
             Gesture gesture = posture_gesture(pose, side, is_low);
-            arm_start_posture(&body->arms.sides[side_index(side)], &gesture,
+            arm_start_posture(&body->arms.sides[side_index(side)], &gesture, pose == LIMB_NEUTRAL,
                               body->arms.gesture_config, schedule);
         }
     }
@@ -197,6 +211,7 @@ static void start_posture(Body *body, const BodyPosture *posture, const Schedule
 static void start_state_change(Body *body, StateChange state_change, BmlTime now) {
     if (state_change.state) {
         body->life.chosen = state_change.state;
+        life_attend(&body->life, STATE_NONE);
     }
     if (state_change.life.given) {
         life_set_amount(&body->life, state_change.life.value, now);
@@ -205,6 +220,12 @@ static void start_state_change(Body *body, StateChange state_change, BmlTime now
 
 bool body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block, Report *report) {
+    Behaviour mirrored_part;
+    if (behaviour->follows_dominant && body->arms.gesture_config.dominant == SIDE_LEFT) {
+        mirrored_part = *behaviour;
+        composite_mirror_part(&mirrored_part);
+        behaviour = &mirrored_part;
+    }
     const Start start = {behaviour, schedule, block, report};
     if (has_lost_target(body, &start)) {
         return false;
@@ -219,7 +240,7 @@ bool body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
         blinks_force(&body->blinks, schedule->sync[SYNC_START]);
         break;
     case KIND_GAZE:
-        start_gaze(body, &behaviour->gaze, schedule);
+        start_gaze(body, &start);
         break;
     case KIND_HEAD:
         warn(body, &start, FAULT_OTHER, nods_start(&body->spine.nods, &behaviour->head, schedule));
@@ -250,13 +271,31 @@ bool body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
     return true;
 }
 
-void body_interrupt(Body *body, Interruption interruption) {
+void body_interrupt(Body *body, Interruption interruption, BodyParts parts) {
     body->interrupted = true;
-    expression_interrupt(&body->expression, interruption);
+    if (parts & USES_FACE) {
+        expression_interrupt(&body->expression, interruption);
+    }
+    if (parts & (USES_HEAD | USES_GAZE | USES_TRUNK)) {
+        spine_interrupt(&body->spine, interruption);
+        secondary_interrupt(&body->secondary, interruption);
+    }
+    FOR_EACH_ARM(arm, body->arms.sides) {
+        if (parts & uses_arm(arm->side)) {
+            arm_interrupt(arm, interruption);
+        }
+    }
     mouth_interrupt(&body->mouth, interruption);
-    spine_interrupt(&body->spine, interruption);
-    arms_interrupt(&body->arms, interruption);
     forget_warnings(body, interruption.block);
+}
+
+BodyParts body_shifted_parts(const Body *body) {
+    BodyParts parts = gaze_is_shifted(&body->spine.gaze) ? USES_GAZE : 0;
+    parts |= expression_is_shifted(&body->expression) ? USES_EMOTION : 0;
+    FOR_EACH_ARM(arm, body->arms.sides) {
+        parts |= arm_is_posed(arm) ? uses_arm(arm->side) : 0;
+    }
+    return parts;
 }
 
 void body_end_block(Body *body, uint64_t block) {
@@ -276,10 +315,11 @@ static void suppress_life(Body *body, BmlTime now) {
         [LIFE_EYES] = gazing,
         [LIFE_GLANCES] = gaze_is_shifted(gaze) ? BML_NEVER : 0,
         [LIFE_HEAD] = is_at_head ? BML_NEVER : later(gazing, nods_settle(&body->spine.nods)),
+        [LIFE_NODS] = body->life.attention ? BML_NEVER : 0,
         [LIFE_BROWS] = expression_settles(&body->expression),
-        [LIFE_BREATH] = is_placed
-                            ? BML_NEVER
-                            : later(arms_settle(&body->arms), trunk_settles(&body->spine.trunk)),
+        [LIFE_TRUNK] = is_placed
+                           ? BML_NEVER
+                           : later(arms_settle(&body->arms), trunk_settles(&body->spine.trunk)),
     };
     for (LifePart part = 0; part < LIFE_COUNT; part++) {
         life_suppress(&body->life, part, now, untils[part]);
@@ -305,6 +345,7 @@ void body_commit(Body *body, BmlTime now) {
     }
     if (arms_plan(&body->arms, &body->spine, now, body->redirected)) {
         arm_cache_invalidate(&body->arm_cache);
+        secondary_follow(&body->secondary, &body->arms, now);
     }
     if (body->life.amount > 0 || body->life.former_amount > 0) {
         suppress_life(body, now);
@@ -319,6 +360,7 @@ BmlTime body_pause(Body *body, BmlTime now) {
         mouth_clear(&body->mouth);
         spine_clear(&body->spine);
         arms_clear(&body->arms);
+        secondary_clear(&body->secondary);
     }
     spine_prepare(&body->spine, now);
     Trajectories trajectories = arms_trajectories(&body->arms, &body->spine);
@@ -341,5 +383,6 @@ BmlTime body_settles(const Body *body) {
     BmlTime time = later(expression_settles(&body->expression), blinks_settles(&body->blinks));
     time = later(time, later(mouth_settles(&body->mouth), channel_settles(&body->spine.stance)));
     time = later(time, later(gaze_settles(&body->spine.gaze), nods_settle(&body->spine.nods)));
+    time = later(time, body->secondary.settles);
     return later(time, later(trunk_settles(&body->spine.trunk), arms_settle(&body->arms)));
 }

@@ -5,6 +5,8 @@
 #include "realizer/arm/arms.h"
 #include "realizer/arm/sampling.h"
 #include "realizer/body/life.h"
+#include "realizer/body/parts.h"
+#include "realizer/body/secondary.h"
 #include "realizer/face/expression.h"
 #include "realizer/face/eyes.h"
 #include "realizer/speech/mouth.h"
@@ -28,6 +30,7 @@ typedef struct {
     Spine spine;
     ArmCache arm_cache;
     Arms arms;
+    Secondary secondary;
     void *warnings; /* a tsearch tree of those that the running blocks have been given */
 } Body;
 
@@ -39,11 +42,15 @@ void body_clear(Body *body);
 void body_enter(Body *body, BmlTime now, const Block *upcoming);
 
 /* Adds a warning to `report` if the behaviour, or a part of it, cannot be played. Returns false
- * if none of it is played. */
+ * if none of it is played. A behaviour of low priority has no `block` and no `report`. */
 bool body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block, Report *report);
 
-void body_interrupt(Body *body, Interruption interruption);
+void body_interrupt(Body *body, Interruption interruption, BodyParts parts);
+
+/* The parts that a shift has given a pose to keep. */
+BodyParts body_shifted_parts(const Body *body);
+
 void body_end_block(Body *body, uint64_t block);
 void body_follow(Body *body, const PlacedTarget *target, BmlTime now);
 void body_commit(Body *body, BmlTime now);

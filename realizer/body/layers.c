@@ -50,6 +50,21 @@ static void solve_arms(const LayerContext *context, Pose *pose) {
     arms_sample(&trajectories, &body->arm_cache, context->time, pose->joints);
 }
 
+/* ---- Secondary motion ---- */
+
+static LayerMix mix_secondary(const LayerContext *context, const Pose *pose) {
+    (void)pose;
+    return (LayerMix){context->time < context->body->secondary.settles ? 1 : 0, MASK_ALL};
+}
+
+static void add_secondary(const LayerContext *context, Pose *pose) {
+    secondary_apply(&context->body->secondary, context->time, pose);
+}
+
+static void add_secondary_hips(const LayerContext *context, Pose *pose) {
+    secondary_move_hips(&context->body->secondary, context->body->rig, context->time, pose);
+}
+
 /* ---- Idle motion ---- */
 
 static LayerMix mix_life(const LayerContext *context, const Pose *pose) {
@@ -89,13 +104,14 @@ static void pose_face(const LayerContext *context, Pose *pose) {
         pose->face[i] = expression[i] + (1 - expression[i]) * pose->face[i];
     }
     mouth_apply(&body->mouth, face->uses_visemes, context->time, pose->face);
+    float vergence = gaze_vergence(&body->spine.gaze, context->time);
     eyes_apply(&body->blinks, context->time, mouth_talking(&body->mouth), pose->look.left,
-               pose->look.up, pose->face);
+               pose->look.up, vergence, pose->face);
 
     float jaw = face->jaw_radians != 0 ? face_map_jaw_radians(face, pose->face) : 0;
     pose->joints[JOINT_JAW] = jaw != 0 ? rotation_about(X_AXIS, jaw) : IDENTITY_ROTATION;
     if (face->turns_eyes) {
-        head_turn_eyes(face->eye_ranges, pose->look, pose->joints);
+        head_turn_eyes(face->eye_ranges, pose->look, vergence, pose->joints);
     }
 }
 
@@ -111,6 +127,9 @@ const PoseLayer body_layers[BODY_LAYER_COUNT] = {
     [LAYER_HEAD] = {MASK_NECK_AND_HEAD, .additive = turn_head},
     [LAYER_EYES] = {MASK_LOOK, .override = aim_eyes},
     [LAYER_ARMS] = {MASK_ARMS, .override = solve_arms},
+    [LAYER_SECONDARY] = {MASK_TRUNK | MASK_NECK_AND_HEAD | MASK_ARMS | MASK_LOOK, mix_secondary,
+                         .override = add_secondary},
+    [LAYER_SECONDARY_HIPS] = {MASK_STANCE, mix_secondary, .override = add_secondary_hips},
     [LAYER_LIFE] = {MASK_LIFE, mix_life, .scaled = add_life},
     [LAYER_WEIGHT_SHIFT] = {MASK_STANCE, mix_life, .scaled = shift_weight},
     [LAYER_LEGS] = {MASK_JOINTS(JOINT_HIPS, 2) | MASK_LEGS, mix_legs, .override = solve_legs},

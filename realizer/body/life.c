@@ -1,6 +1,8 @@
 #include "realizer/body/life.h"
 
 #include "bml/language/timing.h"
+#include "realizer/body/offsets.h"
+#include "realizer/motion/noise.h"
 #include "realizer/motion/random_streams.h"
 #include "realizer/spine/stance.h"
 
@@ -28,9 +30,9 @@ static const BmlTime amount_change = MILLISECONDS(1000), state_change = MILLISEC
 
 /* How long a part takes to stop when it is suppressed, and to come back afterwards. */
 static const BmlTime fade_out_times[LIFE_COUNT] = {
-    [LIFE_EYES] = MILLISECONDS(100),   [LIFE_GLANCES] = MILLISECONDS(250),
-    [LIFE_HEAD] = MILLISECONDS(250),   [LIFE_BROWS] = MILLISECONDS(150),
-    [LIFE_BREATH] = MILLISECONDS(250),
+    [LIFE_EYES] = MILLISECONDS(100),  [LIFE_GLANCES] = MILLISECONDS(250),
+    [LIFE_HEAD] = MILLISECONDS(250),  [LIFE_BROWS] = MILLISECONDS(150),
+    [LIFE_TRUNK] = MILLISECONDS(250), [LIFE_NODS] = MILLISECONDS(250),
 };
 static const BmlTime fade_in_time = MILLISECONDS(900);
 
@@ -41,10 +43,6 @@ static const float saccade_degrees = 1.2F, head_share_of_glance = 0.3F;
 static const BmlTime beat_rise = MILLISECONDS(190), beat_fall = MILLISECONDS(480),
                      beat_interval = MILLISECONDS(550);
 static const float beat_degrees = 3, beat_brows = 0.32F;
-
-static const float breath_bend = DEGREES(0.6F); /* of the chest, and again of the upper chest */
-static const float breath_shrug = DEGREES(0.9F);
-static const float neck_share = 0.35F; /* of the head's rotation */
 
 /* At a full weight shift. Lengths are in leg lengths. */
 static const float hip_roll = DEGREES(1.6F), shift_aside = 0.024F, shift_ahead = 0.008F;
@@ -85,7 +83,7 @@ static float share_of(const Life *life, State state, BmlTime time) {
 }
 
 void life_update(Life *life, bool has_voice, BmlTime now) {
-    State state = has_voice ? STATE_SPEAKING : life->chosen;
+    State state = has_voice ? STATE_SPEAKING : life->attention ? life->attention : life->chosen;
     if (state == life->state) {
         return;
     }
@@ -130,50 +128,7 @@ void life_beat(Life *life, BmlTime start) {
     }
 }
 
-/* ---- Noise: four independent values, which can be evaluated at any instant ---- */
-
-/* Each value is from -1 to 1. */
-static inline SimdFloat noise_draw(uint64_t seed, RandomStream stream, int64_t slot) {
-    uint64_t bits = hash_mix(seed + ((uint64_t)slot << 8) + stream);
-    int16_t quarters __attribute__((vector_size(sizeof bits)));
-    memcpy(&quarters, &bits, sizeof bits);
-    SimdMask widened = __builtin_convertvector(quarters, SimdMask);
-    return __builtin_convertvector(widened, SimdFloat) * (1.0F / INT16_MAX);
-}
-
-/* Passes smoothly through a new draw every `period`. */
-static inline SimdFloat smooth_noise(uint64_t seed, RandomStream stream, BmlTime period,
-                                     BmlTime time) {
-    SimdFloat from = noise_draw(seed, stream, time / period);
-    SimdFloat to = noise_draw(seed, stream, time / period + 1);
-    return from + (to - from) * smooth_step(0, 1, (float)(time % period) / (float)period);
-}
-
-/* Noise that steps from one draw to the next once in each period, at a time that `to[3]` picks. */
-typedef struct {
-    SimdFloat from, to;
-    BmlTime moment;
-} NoiseStep;
-
-/* The step comes at least `room` before the period ends. */
-static inline NoiseStep step_noise(uint64_t seed, RandomStream stream, BmlTime period, BmlTime room,
-                                   BmlTime time) {
-    int64_t slot = time / period;
-    SimdFloat to = noise_draw(seed, stream, slot);
-    return (NoiseStep){noise_draw(seed, stream, slot - 1), to,
-                       slot * period +
-                           (BmlTime)((float)(period - room) * clamp((to[3] + 1) / 2, 0, 1))};
-}
-
 /* ---- The body ---- */
-
-/* The rotation by a rotation vector of a few degrees. */
-static Rotation small_rotation(float x, float y, float z) {
-    SimdFloat turn = {x / 2, y / 2, z / 2, 1};
-    Rotation rotation;
-    simd_store(rotation.raw, turn * (1 / sqrtf(simd_sum(turn * turn))));
-    return rotation;
-}
 
 /* Where the weight is: to the left in lane 0, and ahead in lane 1, each from -1 to 1. */
 static SimdFloat balance_at(const Life *life, BmlTime time) {
@@ -215,21 +170,6 @@ static float breath_at(const Life *life, BmlTime time) {
     float full = 0.38F + 0.06F * draws[0];
     return (0.8F + 0.2F * draws[1]) * smooth_step(0, full, share) *
            smooth_step(0.9F + 0.1F * draws[2], full, share);
-}
-
-static void breathe(float breath, Rotation joints[JOINT_COUNT]) {
-    Rotation bend = small_rotation(-breath * breath_bend, 0, 0);
-    Rotation shrug = small_rotation(0, 0, breath * breath_shrug);
-    joints[JOINT_CHEST] = compose(joints[JOINT_CHEST], bend);
-    joints[JOINT_UPPER_CHEST] = compose(joints[JOINT_UPPER_CHEST], bend);
-    joints[JOINT_NECK] =
-        compose(small_rotation(2 * breath * breath_bend, 0, 0), joints[JOINT_NECK]);
-    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++, shrug = inverse(shrug)) {
-        Rotation *arm = &joints[first_arm_joint(side)];
-        /* The upper arm turns back, so that the arm goes on hanging as it did. */
-        arm[ARM_SHOULDER] = compose(arm[ARM_SHOULDER], shrug);
-        arm[ARM_UPPER] = compose(compose(inverse(shrug), inverse(bend)), arm[ARM_UPPER]);
-    }
 }
 
 /* ---- The head and the eyes. Lanes are left, up and roll, in degrees ---- */
@@ -275,7 +215,10 @@ static void add_state(const Life *life, State state, float share, BmlTime time,
         (from + (to - from) * span_ease((Span){step.moment, head_follows}, time)) *
             head_share_of_glance +
         smooth_noise(life->seed, RANDOM_DRIFT, drift_period, time) * style->drift +
-        (SimdFloat){0, style->nod > 0 ? -style->nod * nod_at(life, time) : 0, style->tilt};
+        (SimdFloat){
+            0,
+            style->nod > 0 ? -style->nod * nod_at(life, time) * gain_of(life, LIFE_NODS, time) : 0,
+            style->tilt};
     if (style->jitter > 0) {
         head += smooth_noise(life->seed, RANDOM_BUSTLE, jitter_period, time) * style->jitter;
     }
@@ -328,11 +271,6 @@ static IdleMotion idle_motion_at(const Life *life, BmlTime time) {
     return motion;
 }
 
-static void add_turn(Rotation *joint, LookAngles angles, float share) {
-    *joint = compose(*joint,
-                     small_rotation(-angles.up * share, angles.left * share, -angles.roll * share));
-}
-
 static void move_brows(float raised, float knit, float *face) {
     const float inner_share = 0.8F;
     shape_raise(face, SHAPE_browInnerUp, inner_share * raised);
@@ -343,16 +281,14 @@ static void move_brows(float raised, float knit, float *face) {
 }
 
 void life_apply(const Life *life, float amount, BmlTime time, Pose *pose) {
-    float breath = amount * gain_of(life, LIFE_BREATH, time);
+    float breath = amount * gain_of(life, LIFE_TRUNK, time);
     breath = breath > 0 ? breath * breath_at(life, time) : 0;
     if (breath > 0) {
-        breathe(breath, pose->joints);
+        pose_breathe(pose, breath);
     }
     IdleMotion motion = idle_motion_at(life, time);
     LookAngles head = in_radians(motion.head, amount * gain_of(life, LIFE_HEAD, time));
-    add_turn(&pose->joints[JOINT_NECK], head, neck_share);
-    add_turn(&pose->joints[JOINT_HEAD], head, 1 - neck_share);
-
+    pose_turn_head(pose, head);
     /* The eyes' offset is in the body's space, so they also turn against the head's. */
     LookAngles eyes = in_radians(motion.eyes, amount * gain_of(life, LIFE_EYES, time));
     pose->look.left = pose->look.left + eyes.left - head.left;

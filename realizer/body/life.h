@@ -14,7 +14,8 @@ typedef enum {
     LIFE_GLANCES, /* other than those of STATE_THINKING */
     LIFE_HEAD,
     LIFE_BROWS,
-    LIFE_BREATH,
+    LIFE_TRUNK, /* its breathing and its lean */
+    LIFE_NODS,  /* of a listener who has no voice to go by */
     LIFE_COUNT,
 } LifePart;
 
@@ -31,8 +32,9 @@ typedef struct {
     BmlTime amount_changed;
     Suppression suppressions[LIFE_COUNT];
 
-    State chosen;                     /* by the client; it takes effect at life_update */
-    State state;                      /* `chosen`, or STATE_SPEAKING while a voice plays */
+    State chosen;    /* by the client; it takes effect at life_update */
+    State attention; /* to a voice that is heard, or STATE_NONE. It outranks `chosen` */
+    State state;     /* one of those, or STATE_SPEAKING while a voice plays */
     float former_shares[STATE_COUNT]; /* each state's weight in the crossfade at `state_changed` */
     BmlTime state_changed;
     BmlTime beats[KEPT_BEATS]; /* the starts of stressed words, the latest first */
@@ -47,6 +49,16 @@ float life_amount(const Life *life, BmlTime time);
 
 /* Call it at the end of each instant. STATE_THINKING ends when a voice begins. */
 void life_update(Life *life, bool has_voice, BmlTime now);
+
+/* Sets the state that a heard voice calls for, until the client next chooses one. */
+static inline void life_attend(Life *life, State state) {
+    life->attention = state;
+}
+
+/* Each character has a side that it looks to when it thinks. */
+static inline bool life_thinks_to_left(const Life *life) {
+    return life->seed & 1;
+}
 
 /* Keeps `part` still from `now` to `until`, which may be BML_NEVER. A past `until` frees it. */
 void life_suppress(Life *life, LifePart part, BmlTime now, BmlTime until);

@@ -1,1 +1,1 @@
-library_sources += files('body.c', 'layers.c', 'life.c')
+library_sources += files('body.c', 'layers.c', 'life.c', 'secondary.c')

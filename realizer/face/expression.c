@@ -89,6 +89,28 @@ static void clear_baseline(Expression *expression, const Face *face, const Sched
     }
 }
 
+static LexemeUse mirrored_use(LexemeUse use) {
+    use.side = use.side == SIDE_LEFT ? SIDE_RIGHT : use.side == SIDE_RIGHT ? SIDE_LEFT : use.side;
+    for (const ActionUnit *unit = action_units; unit->number; unit++) {
+        if (unit->left != unit->right && (use.lexeme == unit->left || use.lexeme == unit->right)) {
+            use.lexeme = use.lexeme == unit->left ? unit->right : unit->left;
+            break;
+        }
+    }
+    return use;
+}
+
+bool expression_is_shifted(const Expression *expression) {
+    bool is_shifted = false;
+    for (int i = 0; i < ANCHOR_COUNT; i++) {
+        is_shifted |= expression->emotion.rest[i] != 0;
+    }
+    ARRAY_FOREACH(baseline, expression->baselines) {
+        is_shifted |= baseline->amount.rest[0] != 0;
+    }
+    return is_shifted;
+}
+
 const char *expression_start(Expression *expression, const Face *face, const Schedule *schedule) {
     if (face->replaces_base && schedule->shift) {
         clear_baseline(expression, face, schedule);
@@ -99,11 +121,13 @@ const char *expression_start(Expression *expression, const Face *face, const Sch
         channel_start(&expression->emotion, weights, schedule);
     }
     const char *warning = NULL;
-    ARRAY_FOREACH(use, face->lexemes) {
+    ARRAY_FOREACH(written, face->lexemes) {
+        LexemeUse use = face->is_mirrored ? mirrored_use(*written) : *written;
+        use.amount *= 1 + face->size_change;
         if (schedule->shift) {
-            channel_start(&baseline_for(expression, *use)->amount, &use->amount, schedule);
+            channel_start(&baseline_for(expression, use)->amount, &use.amount, schedule);
         } else if (!warning) {
-            warning = play_lexeme(expression, *use, face->overshoot, schedule);
+            warning = play_lexeme(expression, use, face->overshoot, schedule);
         }
     }
     return warning;

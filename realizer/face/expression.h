@@ -33,6 +33,9 @@ void expression_clear(Expression *expression);
 const char *expression_start(Expression *expression, const Face *face, const Schedule *schedule);
 void expression_interrupt(Expression *expression, Interruption interruption);
 
+/* Whether a shift has given the face a rest other than the neutral one. */
+bool expression_is_shifted(const Expression *expression);
+
 /* Frees the lexemes and baselines that have ended. This changes no sample. */
 void expression_prune(Expression *expression, BmlTime now);
 

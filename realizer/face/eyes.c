@@ -102,12 +102,13 @@ static const Eye eyes[] = {
 };
 
 void eyes_apply(const Blinks *blinks, BmlTime time, Span talking, float left, float up,
-                float *weights) {
+                float vergence, float *weights) {
     float shut = maximum(closure(&automatic_blink, latest_automatic(blinks, time, talking), time),
                          blinks_forced_closure(blinks, time));
     for (const Eye *eye = eyes; eye < eyes + 2; eye++) {
-        weights[eye->to_left] = clamp(left / FULL_LOOK_SIDEWAYS, 0, 1);
-        weights[eye->to_right] = clamp(-left / FULL_LOOK_SIDEWAYS, 0, 1);
+        float yaw = eye == eyes ? left - vergence : left + vergence;
+        weights[eye->to_left] = clamp(yaw / FULL_LOOK_SIDEWAYS, 0, 1);
+        weights[eye->to_right] = clamp(-yaw / FULL_LOOK_SIDEWAYS, 0, 1);
         weights[eye->up] = clamp(up / FULL_LOOK_VERTICAL, 0, 1);
         weights[eye->down] = clamp(-up / FULL_LOOK_VERTICAL, 0, 1);
         shape_raise(weights, eye->blink, lid_drop * weights[eye->down]);

@@ -32,8 +32,9 @@ float blinks_forced_closure(const Blinks *blinks, BmlTime time);
 #define FULL_LOOK_SIDEWAYS DEGREES(35)
 #define FULL_LOOK_VERTICAL DEGREES(28)
 
-/* Sets the eyeLook shapes in `weights` from the eyes' angles within the head, in radians. Then
- * moves the lids with the eyeballs, closes them for blinks, and reduces eyeWide and eyeSquint as
- * they close. Call it after everything else that moves the lids. */
+/* Sets the eyeLook shapes in `weights` from the eyes' angles within the head, in radians, each
+ * turned inward by `vergence`. Then moves the lids with the eyeballs, closes them for blinks, and
+ * reduces eyeWide and eyeSquint as they close. Call it after everything else that moves the lids.
+ */
 void eyes_apply(const Blinks *blinks, BmlTime time, Span talking, float left, float up,
-                float *weights);
+                float vergence, float *weights);

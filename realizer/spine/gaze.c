@@ -1,11 +1,19 @@
 #include "realizer/spine/gaze.h"
 
 /* The components of each part's channel, except the trunk's, which holds a TrunkYaw. */
-enum { COMPONENT_LEFT, COMPONENT_UP, COMPONENT_COUNT };
+enum { COMPONENT_LEFT, COMPONENT_UP, COMPONENT_VERGENCE, COMPONENT_COUNT };
 
 /* The angles of direction words such as LEFT and UP. */
 static const float word_sideways = DEGREES(17), word_vertical = DEGREES(11);
 static const float max_sideways = DEGREES(100), max_vertical = DEGREES(70);
+
+/* A point further round than `behind` turns the whole body, whatever the gaze's influence. The head
+ * then turns a little further than it does otherwise, and the eyes further still. */
+static const float behind = DEGREES(95);
+static const float furthest_turns[AIM_COUNT] = {[AIM_EYES] = DEGREES(160),
+                                                [AIM_HEAD] = DEGREES(122),
+                                                [AIM_NECK] = DEGREES(80),
+                                                [AIM_TRUNK] = DEGREES(160)};
 
 #define PER_DEGREE(microseconds) ((BmlTime)((microseconds)*180 / M_PI))
 
@@ -41,10 +49,20 @@ static LookAngles offset_of(const Gaze *gaze) {
     return (LookAngles){.left = (float)direction.left * offset, .up = (float)direction.up * offset};
 }
 
+static bool is_behind(const TargetAngles *angles) {
+    return fabsf(angles->with_eyes.left) > behind;
+}
+
+bool gaze_falls_short(const TargetAngles *angles) {
+    return fabsf(angles->with_head.left) > furthest_turns[AIM_EYES];
+}
+
 static void find_components(AimedPart part, const TargetAngles *angles, GazeTracking tracked,
                             float components[COMPONENT_COUNT]) {
     LookAngles aim = tracked.influence >= INFLUENCE_HEAD ? angles->with_head : angles->with_eyes;
-    float left = clamp(aim.left + tracked.offset.left, -max_sideways, max_sideways);
+    float furthest = is_behind(angles) ? furthest_turns[part] : max_sideways;
+    float left = clamp(aim.left + tracked.offset.left, -furthest, furthest);
+    components[COMPONENT_VERGENCE] = part == AIM_EYES ? angles->vergence : 0;
     components[COMPONENT_LEFT] = left;
     components[COMPONENT_UP] = clamp(aim.up + tracked.offset.up, -max_vertical, max_vertical);
     if (part == AIM_TRUNK) {
@@ -56,19 +74,19 @@ static void find_components(AimedPart part, const TargetAngles *angles, GazeTrac
 
 void gaze_start(GazeController *controller, const Gaze *gaze, const TargetAngles *angles,
                 const Schedule *schedule) {
+    Influence influence = angles && is_behind(angles) ? INFLUENCE_WHOLE : gaze->influence;
+    influence = influence < INFLUENCE_HEAD && gaze->head_only ? INFLUENCE_HEAD : influence;
     const bool driven[AIM_COUNT] = {
         [AIM_EYES] = !gaze->head_only,
-        [AIM_HEAD] = gaze->influence >= INFLUENCE_HEAD || gaze->head_only,
-        [AIM_NECK] = gaze->influence >= INFLUENCE_NECK,
-        [AIM_TRUNK] = gaze->influence >= INFLUENCE_SHOULDER,
+        [AIM_HEAD] = influence >= INFLUENCE_HEAD,
+        [AIM_NECK] = influence >= INFLUENCE_NECK,
+        [AIM_TRUNK] = influence >= INFLUENCE_SHOULDER,
     };
-    Influence influence =
-        gaze->influence < INFLUENCE_HEAD && gaze->head_only ? INFLUENCE_HEAD : gaze->influence;
     GazeTracking tracked = {angles ? angles->target : 0, influence, offset_of(gaze)};
     Direction direction = word_directions[gaze->target.direction];
     LookAngles named = {.left = (float)direction.left * word_sideways,
                         .up = (float)direction.up * word_vertical};
-    const TargetAngles word = {0, named, named};
+    const TargetAngles word = {0, named, named, 0};
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
         struct PartTracking *tracking = &controller->tracking[part];
         if (driven[part]) {
@@ -84,8 +102,27 @@ void gaze_start(GazeController *controller, const Gaze *gaze, const TargetAngles
     }
 }
 
+/* The target that the eyes follow has gone behind the body, so every part joins their gaze. */
+static void turn_whole_body(GazeController *controller, int target) {
+    struct PartTracking *eyes = &controller->tracking[AIM_EYES];
+    Ownership ownership = controller->parts[AIM_EYES].ownership;
+    bool is_held = channel_next_event(&controller->parts[AIM_EYES]) != BML_NEVER;
+    GazeTracking gaze = is_held ? eyes->held : eyes->rest;
+    if (gaze.target != target || gaze.influence == INFLUENCE_WHOLE) {
+        return;
+    }
+    gaze.influence = INFLUENCE_WHOLE;
+    for (AimedPart part = 0; part < AIM_COUNT; part++) {
+        *(is_held ? &controller->tracking[part].held : &controller->tracking[part].rest) = gaze;
+        controller->parts[part].ownership = is_held ? ownership : controller->parts[part].ownership;
+    }
+}
+
 bool gaze_follow(GazeController *controller, const TargetAngles *angles, BmlTime now) {
     assert(angles->target > 0);
+    if (is_behind(angles)) {
+        turn_whole_body(controller, angles->target);
+    }
     bool follows = false;
     for (AimedPart part = 0; part < AIM_COUNT; part++) {
         Channel *channel = &controller->parts[part];
@@ -106,8 +143,12 @@ bool gaze_follow(GazeController *controller, const TargetAngles *angles, BmlTime
 }
 
 bool gaze_is_shifted(const GazeController *controller) {
-    const float *rest = controller->parts[AIM_EYES].rest;
-    return rest[COMPONENT_LEFT] != 0 || rest[COMPONENT_UP] != 0;
+    bool is_shifted = false;
+    for (AimedPart part = AIM_EYES; part <= AIM_HEAD; part++) {
+        const float *rest = controller->parts[part].rest;
+        is_shifted |= rest[COMPONENT_LEFT] != 0 || rest[COMPONENT_UP] != 0;
+    }
+    return is_shifted;
 }
 
 void gaze_interrupt(GazeController *controller, Interruption interruption) {
@@ -156,4 +197,10 @@ LookAngles gaze_sample(const GazeController *controller, AimedPart part, BmlTime
     float components[COMPONENT_COUNT];
     track_sample(&controller->parts[part].track, time, COMPONENT_COUNT, components);
     return (LookAngles){.left = components[COMPONENT_LEFT], .up = components[COMPONENT_UP]};
+}
+
+float gaze_vergence(const GazeController *controller, BmlTime time) {
+    float components[COMPONENT_COUNT];
+    track_sample(&controller->parts[AIM_EYES].track, time, COMPONENT_COUNT, components);
+    return components[COMPONENT_VERGENCE];
 }

@@ -12,6 +12,7 @@ typedef enum { AIM_EYES, AIM_HEAD, AIM_NECK, AIM_TRUNK, AIM_COUNT } AimedPart;
 typedef struct {
     int target; /* the number of the PlacedTarget at that point, or 0 */
     LookAngles with_eyes, with_head;
+    float vergence; /* radians by which each eye turns inward */
 } TargetAngles;
 
 /* What is kept of a gaze, to aim it again when its target moves. */
@@ -36,10 +37,13 @@ void gaze_init(GazeController *controller);
 void gaze_start(GazeController *controller, const Gaze *gaze, const TargetAngles *angles,
                 const Schedule *schedule);
 
+/* Whether the trunk, the head and the eyes together cannot turn as far as the target. */
+bool gaze_falls_short(const TargetAngles *angles);
+
 /* Call it when a placed target has moved. Returns whether any part is aimed at that target. */
 bool gaze_follow(GazeController *controller, const TargetAngles *angles, BmlTime now);
 
-/* Whether a shift has moved the eyes' rest away from straight ahead. */
+/* Whether a shift has moved the rest of the eyes or the head away from straight ahead. */
 bool gaze_is_shifted(const GazeController *controller);
 
 void gaze_interrupt(GazeController *controller, Interruption interruption);
@@ -63,3 +67,6 @@ TrunkYaw gaze_trunk_yaw(const GazeController *controller, BmlTime time);
 
 /* The aim of the eyes, the head or the neck, in the body's space. */
 LookAngles gaze_sample(const GazeController *controller, AimedPart part, BmlTime time);
+
+/* Radians by which each eye turns inward. */
+float gaze_vergence(const GazeController *controller, BmlTime time);

@@ -98,6 +98,8 @@ static const JointRange neck_range = {ANGLES(40, 33, 15), ANGLES(55, 42, 25)};
 static const JointRange head_range = {ANGLES(55, 35, 25), ANGLES(70, 48, 35)};
 static const JointRange eye_range = {ANGLES(36, 26, 0), ANGLES(46, 35, 1)};
 
+static const float most_vergence = DEGREES(20);
+
 static LookAngles limited(const JointRange *range, LookAngles look) {
     return (LookAngles){
         soft_limit(look.left, range->easy.left, range->limit.left),
@@ -174,13 +176,19 @@ TargetAngles head_target_angles(const BmlRig *rig, Vector point, int target) {
     LookAngles turn = angles_between(add(joints[JOINT_HEAD], VECTOR(0, lever.y, 0)), point);
     Vector turned_eyes =
         add(joints[JOINT_HEAD], rotate(rotation_of(limited(&head_range, turn)), lever));
-    return (TargetAngles){target, angles_between(eyes, point), angles_between(turned_eyes, point)};
+    float half_apart = fabsf(joints[JOINT_LEFT_EYE].x - eyes.x);
+    float vergence = atan2f(half_apart, magnitude(subtract(point, eyes)));
+    return (TargetAngles){target, angles_between(eyes, point), angles_between(turned_eyes, point),
+                          minimum(vergence, most_vergence)};
 }
 
-void head_turn_eyes(const GazeRange ranges[LOOK_COUNT], LookAngles look, Rotation *joints) {
+void head_turn_eyes(const GazeRange ranges[LOOK_COUNT], LookAngles look, float vergence,
+                    Rotation *joints) {
     float up = gaze_range_map(ranges[look.up > 0 ? LOOK_UP : LOOK_DOWN], look.up);
-    float left_yaw = gaze_range_map(ranges[look.left > 0 ? LOOK_OUT : LOOK_IN], look.left);
-    float right_yaw = gaze_range_map(ranges[look.left > 0 ? LOOK_IN : LOOK_OUT], look.left);
+    float left_yaw = look.left - vergence;
+    float right_yaw = look.left + vergence;
+    left_yaw = gaze_range_map(ranges[left_yaw > 0 ? LOOK_OUT : LOOK_IN], left_yaw);
+    right_yaw = gaze_range_map(ranges[right_yaw > 0 ? LOOK_IN : LOOK_OUT], right_yaw);
     joints[JOINT_LEFT_EYE] = rotation_of((LookAngles){.left = left_yaw, .up = up});
     joints[JOINT_RIGHT_EYE] = right_yaw == left_yaw
                                   ? joints[JOINT_LEFT_EYE]

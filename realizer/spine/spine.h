@@ -97,5 +97,7 @@ Transform trunk_transform(const BmlRig *rig, const TrunkBend *bend, float height
 /* `point` is in the rig's space. `target` is the number of the PlacedTarget there, or 0. */
 TargetAngles head_target_angles(const BmlRig *rig, Vector point, int target);
 
-/* Sets the local rotations of both eyes in `joints`, for an avatar whose eyes have those ranges. */
-void head_turn_eyes(const GazeRange ranges[LOOK_COUNT], LookAngles look, Rotation *joints);
+/* Sets the local rotations of both eyes in `joints`, for an avatar whose eyes have those ranges.
+ * Each eye turns inward from `look` by `vergence` radians. */
+void head_turn_eyes(const GazeRange ranges[LOOK_COUNT], LookAngles look, float vergence,
+                    Rotation *joints);

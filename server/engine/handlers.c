@@ -208,6 +208,7 @@ static void handle(HandlerCall *call) {
         [REQUEST_BEHAVIOURS] = add_block,
         [REQUEST_STOP] = perform_other,
         [REQUEST_CHUNK] = perform_other,
+        [REQUEST_HEAR] = perform_other,
         [REQUEST_TARGET] = perform_other,
         [REQUEST_AVATAR] = change_avatar,
         [REQUEST_SUBSCRIBE] = subscribe,

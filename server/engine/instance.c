@@ -77,6 +77,7 @@ static void create_character(Instance *instance, const AvatarEntry *avatar) {
     instance->character =
         bml_character_create(rig, options_for(settings->character, instance->name));
     bml_character_set_life(instance->character, (float)settings->life);
+    bml_character_set_expressivity(instance->character, (float)settings->expressivity);
     settings_place_targets(settings, instance->character);
     bml_character_set_admission(instance->character, check_quotas, instance);
     bml_character_listen(instance->character, (BmlListener){on_sound, on_notice, instance});

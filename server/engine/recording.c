@@ -76,6 +76,8 @@ static cJSON *describe_settings(const RunSettings *settings) {
     cJSON_AddStringToObject(object, "seed", seed);
     cJSON_AddBoolToObject(object, "noIdle", settings->character.no_idle);
     cJSON_AddNumberToObject(object, "life", settings->life);
+    cJSON_AddNumberToObject(object, "expressivity", settings->expressivity);
+    add_strings(object, "conversation", settings->conversation, describe_path);
     add_strings(object, "gestures", settings->gestures, describe_path);
     add_strings(object, "signs", settings->signs, describe_path);
     cJSON_AddItemToObject(object, "targets",
@@ -176,10 +178,14 @@ static bool read_settings(const cJSON *object, RunSettings *settings) {
                                        cJSON_IsTrue(cJSON_GetObjectItem(object, "noIdle"))};
     /* Version 1 is older than --life, and plays as if that were 0. */
     settings->life = number_at(object, "version") == 1 ? 0 : number_at(object, "life");
-    bool is_valid = seed && settings->fps >= MIN_FPS && settings->fps <= MAX_FPS &&
-                    settings->life >= 0 && settings->life <= 1;
+    settings->expressivity =
+        cJSON_HasObjectItem(object, "expressivity") ? number_at(object, "expressivity") : 0;
+    bool is_valid = seed && settings->expressivity >= 0 && settings->expressivity <= 1 &&
+                    settings->fps >= MIN_FPS && settings->fps <= MAX_FPS && settings->life >= 0 &&
+                    settings->life <= 1;
     const cJSON *item = NULL;
     is_valid &= read_strings(object, "gestures", &settings->gestures);
+    is_valid &= read_strings(object, "conversation", &settings->conversation);
     is_valid &= read_strings(object, "signs", &settings->signs);
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(object, "targets")) {
         is_valid =

@@ -13,6 +13,7 @@
 void settings_clear(RunSettings *settings) {
     cJSON_Delete(settings->targets);
     free(settings->gestures.items);
+    free(settings->conversation.items);
     free(settings->signs.items);
     free(settings->avatars.items);
     free(settings->animations.items);

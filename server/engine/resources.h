@@ -20,9 +20,10 @@ typedef struct {
 typedef struct {
     double fps;
     BmlOptions character;
-    double life;
+    double life, expressivity;
     cJSON *targets;          /* that every character begins with, as {NAME: [x, y, z]}; or NULL */
     Strings gestures, signs; /* folders */
+    Strings conversation;    /* files of rules */
     ARRAY(AvatarFiles) avatars;
     Strings animations;
 } RunSettings;

@@ -57,7 +57,7 @@ typedef struct InboxItem {
     char *text; /* ends in a NUL; NULL for a message that was refused unread */
     size_t length;
     Request *request; /* NULL until it is parsed */
-    char *quoted;     /* the text as a JSON string, for a recording; NULL if it is not UTF-8 */
+    char *quoted;     /* the text as a JSON string, for a recording; NULL if it cannot be kept */
     STAILQ_ENTRY(InboxItem) next;
 } InboxItem;
 

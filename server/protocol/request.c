@@ -10,8 +10,8 @@
 
 // clang-format off
 static const Vocabulary types = {"message type", .words = (const Word[]){
-    {"behaviours", REQUEST_BEHAVIOURS}, {"stop", REQUEST_STOP}, {"chunk", REQUEST_CHUNK}, {"target", REQUEST_TARGET},
-    {"avatar", REQUEST_AVATAR}, {"subscribe", REQUEST_SUBSCRIBE}, {"unsubscribe", REQUEST_UNSUBSCRIBE},
+    {"behaviours", REQUEST_BEHAVIOURS}, {"stop", REQUEST_STOP}, {"chunk", REQUEST_CHUNK}, {"hear", REQUEST_HEAR},
+    {"target", REQUEST_TARGET}, {"avatar", REQUEST_AVATAR}, {"subscribe", REQUEST_SUBSCRIBE}, {"unsubscribe", REQUEST_UNSUBSCRIBE},
     {"ack", REQUEST_ACK}, {"list", REQUEST_LIST}, {"ping", REQUEST_PING}, {"query", REQUEST_QUERY},
     {0},
 }};

@@ -17,6 +17,7 @@ typedef enum {
     REQUEST_BEHAVIOURS,
     REQUEST_STOP,
     REQUEST_CHUNK,
+    REQUEST_HEAR,
     REQUEST_TARGET,
     REQUEST_AVATAR,
     REQUEST_SUBSCRIBE,
@@ -29,7 +30,8 @@ typedef enum {
 } RequestType;
 
 #define REQUEST_TYPE_NAMES                                                                         \
-    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, target or "  \
+    "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, hear, "      \
+    "target or "                                                                                   \
     "xml"
 
 typedef enum { FRAMES_JSON = 1, FRAMES_BINARY } FrameEncoding;

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 /** The other folders that each may include. All may include libbml.h, which includes nothing. */
 const allowed = {
   base: [],
-  bml: ['base', 'gestures'],
+  bml: ['base', 'gestures', 'conversation'],
   realizer: ['base', 'bml'],
   server: ['base'],
   cli: ['base', 'server', 'faces'],

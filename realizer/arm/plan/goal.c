@@ -2,9 +2,11 @@
 
 static const float default_stroke_metres = 0.2F, default_radius_metres = 0.05F,
                    full_curve_metres = 0.375F;
-static const float clear_distance = 0.3F; /* arm lengths from the skin, where nearness is 0 */
-static const float recess_share = 0.7F;   /* see recess_of */
-static const float wrist_radii = 3; /* finger radii from the skin to a wrist that rests on it */
+static const float clear_distance = 0.3F;      /* arm lengths from the skin, where nearness is 0 */
+static const float least_free_distance = 0.1F; /* arm lengths; a nearer place is not varied */
+static const float usual_arm_metres = 0.53F;
+static const float recess_share = 0.7F; /* see recess_of */
+static const float wrist_radii = 3;     /* finger radii from the skin to a wrist that rests on it */
 
 static const float full_wrist_wave = DEGREES(90), full_finger_wave = DEGREES(45);
 
@@ -45,6 +47,11 @@ static Vector read_directions(ArmGesture asked, const Direction pair[2]) {
     }
     Vector aside = cross(first, Z_AXIS);
     return scale(aside, aside.x + aside.y / 2 < 0 ? 1 : -1);
+}
+
+/* What a metre of the gesture is on this arm. A named gesture is scaled to the body. */
+static float metre_of(ArmGesture asked) {
+    return asked.gesture->manner == MANNER_LOOSE ? asked.limb->length / usual_arm_metres : 1;
 }
 
 /* ---- Pointing ---- */
@@ -137,6 +144,18 @@ static float recess_of(const BmlRig *rig, Landmark landmark) {
     return landmark.on_head ? 0 : maximum(chest - landmark.point.z, 0) * recess_share;
 }
 
+/* A smaller gesture is made nearer to where hands are held ready, in front of the stomach. */
+static Vector varied_point(ArmGesture asked, Vector point) {
+    const Vector ready_from_stomach = {{0.3F, 0, 0.2F}}; /* arm lengths */
+    const float place_share = 0.6F;                      /* of the change in size */
+    Variation variation = asked.gesture->variation;
+    float length = asked.limb->length;
+    Vector stomach = asked.rig->anatomy.sites[SITE_STOMACH][SITE_SIDE_NONE].point;
+    Vector from_ready = subtract(point, add_scaled(stomach, ready_from_stomach, length));
+    point = add_scaled(point, from_ready, place_share * variation.size_change);
+    return add_scaled(point, VECTOR(variation.width, variation.height, 0), length);
+}
+
 Place goal_place(ArmGesture asked) {
     const Gesture *gesture = asked.gesture;
     const Limb *limb = asked.limb;
@@ -165,11 +184,16 @@ Place goal_place(ArmGesture asked) {
         metres += wrist_radii * limb->finger_radius;
     }
     place.anchored.point = add_scaled(place.anchored.point, place.outward, metres);
-    place.anchored.point = add_scaled(
-        place.anchored.point, read_direction(asked, location->displace), location->displace_metres);
+    place.anchored.point =
+        add_scaled(place.anchored.point, read_direction(asked, location->displace),
+                   location->displace_metres * metre_of(asked));
     place.nearness = is_in_the_air ? 0 : smooth_step(clear_distance, 0, gesture->distance.value);
     float recess = (recess_of(asked.rig, first) + recess_of(asked.rig, second)) / 2;
     place.anchored.point.z += is_in_the_air ? 0 : (1 - place.nearness) * recess;
+    place.is_loose = gesture->manner == MANNER_LOOSE;
+    if (place.is_loose && gesture->distance.value >= least_free_distance) {
+        place.anchored.point = varied_point(asked, place.anchored.point);
+    }
     return place;
 }
 
@@ -271,9 +295,14 @@ StrokePath goal_stroke_path(ArmGesture asked, BmlTime duration) {
     StrokePath path = movement->kind == MOTION_CIRCULAR
                           ? arc_path(asked, size.given ? size.value : default_radius_metres)
                           : line_path(asked, size.given ? size.value : default_stroke_metres);
+    float factor = metre_of(asked) * (1 + asked.gesture->variation.size_change);
+    Vector *const lengths[] = {&path.travel, &path.bulge, &path.zero, &path.quarter};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        *lengths[i] = scale(*lengths[i], factor);
+    }
     if (direction_is_given(movement->zigzag)) {
         path.zigzag = scale(in_arm_space(vector_of(movement->zigzag), asked.side),
-                            movement->zigzag_metres / 2);
+                            factor * movement->zigzag_metres / 2);
         path.zigzag_cycles = movement->zigzag_hertz * (float)time_to_seconds(duration);
     }
     return path;

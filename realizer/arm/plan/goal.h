@@ -16,6 +16,8 @@ typedef struct {
     /* The part of the hand that goes to the point, or midway between two. The wrist if none. */
     Contact contacts[2];
     bool keeps_updating;
+    bool is_loose;   /* it comes from a named gesture, so the rest of the body follows it */
+    bool is_neutral; /* it is where a posture lets the hand rest, such as on the thigh */
     bool is_posture; /* it comes from a posture, so no exact contact is meant */
     int target;      /* the number of the target that the hand points at, or 0 */
 } Place;

@@ -1,0 +1,10 @@
+library_sources += files(
+  'accents.c',
+  'hands.c',
+  'head_and_face.c',
+  'hearing.c',
+  'low_priority.c',
+  'meaning.c',
+  'planner.c',
+  'writer.c',
+)
