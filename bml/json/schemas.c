@@ -180,9 +180,9 @@ static char *print_tool(const Lexicon *gestures) {
     cJSON *schema = add_property(tool, "input_schema", "object", NULL);
     cJSON *properties = cJSON_AddObjectToObject(schema, "properties");
     add_enum_of_words(
-        add_property(
-            properties, "composition", "string",
-            "APPEND waits for what is playing, REPLACE cuts it off, and MERGE plays alongside."),
+        add_property(properties, "composition", "string",
+                     "Use CONTINUE, which goes straight on from what you said last. APPEND first "
+                     "lets all motion end, REPLACE cuts it off, and MERGE plays alongside."),
         &compositions);
     describe_behaviour(
         cJSON_AddObjectToObject(add_property(properties, "data", "array", NULL), "items"),

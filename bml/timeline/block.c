@@ -32,6 +32,35 @@ BmlTime block_next_time(const Block *started) {
     return cue ? started->start + cue->time : started->end;
 }
 
+/* ---- Handing over ---- */
+
+/* The point until which a behaviour keeps a CONTINUE waiting. An expression, a gaze or a posture
+ * may be held for a long time as a background, so it only has to arrive. */
+static const Sync hands_over_at[KIND_COUNT] = {
+    [KIND_FACE] = SYNC_READY,          [KIND_GAZE] = SYNC_READY,
+    [KIND_POSTURE] = SYNC_READY,       [KIND_HEAD] = SYNC_RELAX,
+    [KIND_GESTURE] = SYNC_RELAX,       [KIND_POINTING] = SYNC_RELAX,
+    [KIND_NAMED_GESTURE] = SYNC_RELAX, [KIND_SIGN] = SYNC_RELAX,
+    [KIND_SPEECH] = SYNC_END,          [KIND_WAIT] = SYNC_END,
+    [KIND_ANIMATION] = SYNC_END,
+};
+
+BmlTime block_find_handover(const Block *block) {
+    bool has_voice = false;
+    BmlTime said = 0;
+    BmlTime shown = 0;
+    ARRAY_FOREACH(behaviour, block->script->behaviours) {
+        BehaviourKind kind = behaviour->kind;
+        BmlTime time = behaviour->sync[hands_over_at[kind]];
+        has_voice |= kind == KIND_SPEECH && behaviour->speech.playback;
+        if (kind == KIND_SPEECH || kind == KIND_WAIT || kind == KIND_SIGN) {
+            said = later(said, time);
+        }
+        shown = later(shown, time);
+    }
+    return earlier(block->start + (has_voice ? said : shown), block->end);
+}
+
 /* ---- What was heard ---- */
 
 static void add_word(const char *text, BmlHeard *heard, FILE *out) {
@@ -114,6 +143,9 @@ void listener_play(Listener *listener, const Block *block, BmlSound sound) {
 static bool precedes(const BlockHeap *heap, const Block *a, const Block *b) {
     if (heap->order == BY_LATEST_END) {
         return a->end > b->end;
+    }
+    if (heap->order == BY_LATEST_HANDOVER) {
+        return a->handover > b->handover;
     }
     BmlTime first = block_next_time(a);
     BmlTime second = block_next_time(b);

@@ -6,14 +6,21 @@
 #include <string.h>
 #include <sys/queue.h>
 
-typedef enum { BY_NEXT_EVENT, BY_LATEST_END, BLOCK_ORDER_COUNT } BlockOrder;
+typedef enum { BY_NEXT_EVENT, BY_LATEST_END, BY_LATEST_HANDOVER, BLOCK_ORDER_COUNT } BlockOrder;
 
 typedef enum {
-    STAGE_BLOCKED, /* an APPEND that follows a block whose end is not known */
+    STAGE_BLOCKED, /* it takes its turn after a block whose end is not known */
     STAGE_UNREADY, /* its voices do not have enough audio to start */
     STAGE_WAITING, /* its start is known */
     STAGE_RUNNING,
 } BlockStage;
+
+/* When some blocks let the next one start: an APPEND at their end, and a CONTINUE at their
+ * handover.
+ */
+typedef struct {
+    BmlTime end, handover;
+} Turn;
 
 typedef struct Block {
     uint64_t serial; /* counts from 1, in order of arrival */
@@ -28,6 +35,8 @@ typedef struct Block {
     /* On the character's clock. Before it is waiting, the start is the earliest that it could be.
      * The end is BML_NEVER until it is known; a removed block ends when it was removed. */
     BmlTime start, end;
+    BmlTime handover; /* when a CONTINUE may follow it; known with its end */
+    Turn turn;        /* if it takes turns: what is known of the blocks that arrived before it */
     size_t next_cue;
     size_t bytes;               /* about what it holds */
     size_t unscheduled_size;    /* its share of the timeline's */
@@ -52,6 +61,20 @@ static inline bool block_has_name(const Block *block, BlockName name) {
 typedef TAILQ_HEAD(BlockList, Block) BlockList;
 
 void block_destroy(Block *block);
+
+/* Whether it waits for the blocks that arrived before it. */
+static inline bool block_takes_turns(const Block *block) {
+    return block->composition == COMPOSITION_APPEND || block->composition == COMPOSITION_CONTINUE;
+}
+
+/* The earliest start that its turn allows. */
+static inline BmlTime block_turn_time(const Block *block) {
+    return block->composition == COMPOSITION_CONTINUE ? block->turn.handover : block->turn.end;
+}
+
+/* The handover of a block whose end is known. It is when its voices, waits and signs are done; or
+ * if it has no voice, when each behaviour has made its point, and has only to hold or retract. */
+BmlTime block_find_handover(const Block *block);
 
 /* The script as the message gave it. */
 static inline const Script *block_source(const Block *block) {

@@ -115,11 +115,11 @@ static Placement placement_of(const Block *block) {
     return (Placement){block->serial, block->id, block->start};
 }
 
-/* Of a long queue, the oldest blocks matter to a MERGE, and the latest to an APPEND. */
+/* Of a long queue, the oldest blocks matter to a MERGE, and the latest to one that follows. */
 static void add_coming_changes(const Timeline *timeline, const Block *block, Occupancy *occupancy) {
-    bool is_append = block->composition == COMPOSITION_APPEND;
-    const Block *other = is_append ? TAILQ_LAST(&timeline->configuring, BlockList)
-                                   : TAILQ_FIRST(&timeline->configuring);
+    bool follows = block_takes_turns(block);
+    const Block *other = follows ? TAILQ_LAST(&timeline->configuring, BlockList)
+                                 : TAILQ_FIRST(&timeline->configuring);
     for (int i = 0; other && i < MOST_WALKED; i++) {
         bool is_replaced =
             block->composition == COMPOSITION_REPLACE && other->serial < block->serial;
@@ -127,7 +127,7 @@ static void add_coming_changes(const Timeline *timeline, const Block *block, Occ
             occupancy_add_changes(occupancy, other->script, other->next_cue, placement_of(other));
         }
         other =
-            is_append ? TAILQ_PREV(other, BlockList, config_link) : TAILQ_NEXT(other, config_link);
+            follows ? TAILQ_PREV(other, BlockList, config_link) : TAILQ_NEXT(other, config_link);
     }
 }
 
@@ -139,7 +139,8 @@ bool earlier_settle_conflicts(const Timeline *timeline, Block *block, Report *re
     occupancy_add_changes(&occupancy, block->script, block->next_cue, placement_of(block));
     add_coming_changes(timeline, block, &occupancy);
 
-    /* Only a MERGE plays beside earlier blocks. The oldest are those that are running or next. */
+    /* Only a MERGE gives way to earlier blocks; a CONTINUE takes over from what is left of them.
+     * The oldest are those that are running or next. */
     const Block *other =
         block->composition == COMPOSITION_MERGE ? TAILQ_FIRST(&timeline->by_age) : NULL;
     for (int i = 0; other && other->serial < block->serial && i < MOST_WALKED; i++) {

@@ -36,6 +36,11 @@ Block *queue_find(const Timeline *timeline, BlockName name) {
     return found && block_has_name(*found, name) ? *found : NULL;
 }
 
+Turn queue_next_turn(const Timeline *timeline) {
+    const Block *last = heap_first(&timeline->by_handover);
+    return (Turn){timeline->latest_end, last ? last->handover : 0};
+}
+
 /* ---- Moves ---- */
 
 void queue_set_open(Timeline *timeline, Block *block, bool is_open) {
@@ -95,7 +100,7 @@ void queue_run(Timeline *timeline, Block *block) {
     heap_add(&timeline->running, block);
 }
 
-/* The first blocked APPEND that arrived after `block`, or NULL. */
+/* The first of the blocked ones that arrived after `block`, or NULL. */
 static Block *first_blocked_after(Timeline *timeline, const Block *block) {
     Block *first = TAILQ_FIRST(&timeline->blocked);
     if (first && first->serial < block->serial) {
@@ -108,16 +113,22 @@ static Block *first_blocked_after(Timeline *timeline, const Block *block) {
     return first;
 }
 
-/* Stops counting the block among those whose ends are not known. The APPEND that it was blocking
- * starts no earlier than `time`, and passes that on in its turn. */
-static void close_block(Timeline *timeline, Block *block, BmlTime time) {
+static Turn later_turn(Turn a, Turn b) {
+    return (Turn){later(a.end, b.end), later(a.handover, b.handover)};
+}
+
+/* Stops counting the block among those whose ends are not known. The one that it was blocking waits
+ * for `own`, and for all that the block waited for, since a CONTINUE can end before the blocks that
+ * it follows. It passes both on in its turn. */
+static void close_block(Timeline *timeline, Block *block, Turn own) {
     Block *follower = block->is_open ? first_blocked_after(timeline, block) : NULL;
     if (block->stage == STAGE_BLOCKED) {
         follower = TAILQ_NEXT(block, link);
         TAILQ_REMOVE(&timeline->blocked, block, link);
     }
     if (follower) {
-        follower->start = later(follower->start, time);
+        follower->turn = later_turn(follower->turn, later_turn(block->turn, own));
+        follower->start = later(follower->start, block_turn_time(follower));
     }
     assert(timeline->unscheduled_size >= block->unscheduled_size);
     timeline->unscheduled_size -= block->unscheduled_size;
@@ -134,8 +145,9 @@ static void unlink_block(Timeline *timeline, Block *block) {
     }
     if (block->end != BML_NEVER) {
         heap_remove(&timeline->by_end, block);
+        heap_remove(&timeline->by_handover, block);
     }
-    close_block(timeline, block, block->start);
+    close_block(timeline, block, (Turn){0});
     queue_set_awaits_audio(timeline, block, false);
     TAILQ_REMOVE(&timeline->by_age, block, age_link);
     if (block_source(block)->sets_dominant) {
@@ -223,8 +235,10 @@ size_t queue_remove_before(Timeline *timeline, BmlTime now, BmlTime time) {
 void queue_note_end(Timeline *timeline, BmlTime now, Block *block) {
     assert(block->stage >= STAGE_WAITING && block->end >= block->start &&
            time_is_known(block->end - block->start));
-    close_block(timeline, block, block->end);
+    block->handover = block_find_handover(block);
+    close_block(timeline, block, (Turn){block->end, block->handover});
     heap_add(&timeline->by_end, block);
+    heap_add(&timeline->by_handover, block);
     timeline->latest_end = later(timeline->latest_end, block->end);
     if (timeline->replacer != block->serial) {
         return;

@@ -12,7 +12,7 @@
 typedef struct {
     BlockList waiting, removed;
     BlockHeap running;
-    BlockList blocked;        /* APPENDs that follow a block whose end is not known */
+    BlockList blocked;        /* those that take their turns after a block whose end is not known */
     BlockList open;           /* the other blocks whose ends are not known, in order of arrival */
     BlockList awaiting_audio; /* those that await audio, in order of arrival */
     size_t open_count, awaiting_audio_count;
@@ -20,10 +20,10 @@ typedef struct {
 
     /* Indexes of all but the removed blocks, so that no message has to walk a long queue. */
     BlockList by_age;
-    BlockList configuring;   /* those that set the dominant hand, in order of arrival */
-    void *by_id, *by_handle; /* trees of <search.h> */
-    BlockHeap by_end;        /* those whose ends are known */
-    Block *last_merged;      /* the last that joined `waiting` before its tail, while it is there */
+    BlockList configuring;         /* those that set the dominant hand, in order of arrival */
+    void *by_id, *by_handle;       /* trees of <search.h> */
+    BlockHeap by_end, by_handover; /* those whose ends are known */
+    Block *last_merged; /* the last that joined `waiting` before its tail, while it is there */
 
     History history;
     ARRAY(DominantChange) dominant_changes; /* the latest few that have happened */
@@ -45,6 +45,9 @@ void queue_add(Timeline *timeline, Block *block);
 
 /* A block with that name, which gives a handle or an id; or NULL. */
 Block *queue_find(const Timeline *timeline, BlockName name);
+
+/* The turn that follows every block whose end is known. Its times may have passed. */
+Turn queue_next_turn(const Timeline *timeline);
 
 /* Each of these puts the block on that list, or takes it off, unless it is so already. */
 void queue_set_open(Timeline *timeline, Block *block, bool is_open);

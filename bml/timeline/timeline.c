@@ -140,18 +140,15 @@ static bool schedule(Timeline *timeline, BmlTime now, Block *block, Report *repo
 
 Block *timeline_propose(Timeline *timeline, BmlTime now, const BmlMessage *message, uint64_t sender,
                         Report *report) {
-    bool is_append = message->composition == COMPOSITION_APPEND;
-    bool is_blocked =
-        is_append && !(TAILQ_EMPTY(&timeline->open) && TAILQ_EMPTY(&timeline->blocked));
     uint64_t serial = timeline->last_serial + 1;
     Block *block = memory_allocate(sizeof *block);
-    *block = (Block){serial,
-                     .handle = timeline->handle_base + serial,
-                     .sender = sender,
-                     .script = script_retain(message->script),
-                     .composition = message->composition,
-                     .stage = is_blocked ? STAGE_BLOCKED : STAGE_UNREADY,
-                     .start = is_append ? later(now, timeline->latest_end) : now};
+    *block = (Block){serial, .handle = timeline->handle_base + serial, .sender = sender,
+                     .script = script_retain(message->script), .composition = message->composition};
+    bool is_blocked = block_takes_turns(block) &&
+                      !(TAILQ_EMPTY(&timeline->open) && TAILQ_EMPTY(&timeline->blocked));
+    block->stage = is_blocked ? STAGE_BLOCKED : STAGE_UNREADY;
+    block->turn = block_takes_turns(block) ? queue_next_turn(timeline) : (Turn){0};
+    block->start = later(now, block_turn_time(block));
     block->id =
         message->id ? memory_copy_text(message->id) : memory_format("block-%" PRIu64, serial);
     if (block->script->needs_scheduler && !schedule(timeline, now, block, report)) {
@@ -247,7 +244,7 @@ static void review(Timeline *timeline, BmlTime now, Block *block) {
     }
 }
 
-/* Unblocks the first blocked APPEND, if no block that arrived before it is still open. */
+/* Unblocks the first of the blocked, if no block that arrived before it is still open. */
 static Block *unblock_next(Timeline *timeline) {
     Block *block = TAILQ_FIRST(&timeline->blocked);
     const Block *oldest = TAILQ_FIRST(&timeline->open);
@@ -257,7 +254,10 @@ static Block *unblock_next(Timeline *timeline) {
     TAILQ_REMOVE(&timeline->blocked, block, link);
     queue_set_open(timeline, block, true);
     block->stage = STAGE_UNREADY;
-    block->start = earlier(block->start, timeline->latest_end); /* blocks may have been removed */
+    Turn left = queue_next_turn(timeline); /* blocks may have been removed */
+    block->turn =
+        (Turn){earlier(block->turn.end, left.end), earlier(block->turn.handover, left.handover)};
+    block->start = block_turn_time(block);
     return block;
 }
 
@@ -460,6 +460,7 @@ const Block *timeline_upcoming(const Timeline *timeline) {
 void timeline_init(Timeline *timeline) {
     *timeline = (Timeline){.running.order = BY_NEXT_EVENT,
                            .by_end.order = BY_LATEST_END,
+                           .by_handover.order = BY_LATEST_HANDOVER,
                            .timeout = BML_NEVER,
                            .first_dominant = SIDE_RIGHT};
     BlockList *lists[] = {&timeline->waiting,    &timeline->removed,        &timeline->blocked,

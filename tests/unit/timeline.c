@@ -2,6 +2,9 @@
 #include "bml/model/message.h"
 #include "tests/unit/support/suite.h"
 
+#define WORD "'silent':true,'words':[{'value':'well','start':0,'end':1}]"
+#define LINE "{'type':'speech'," WORD "}"
+
 static BmlReceipt block(const char *id, const char *composition, double seconds) {
     return send("{'id':'%s','composition':'%s','data':[{'type':'gaze','end':%g}]}", id, composition,
                 seconds);
@@ -31,6 +34,105 @@ START_TEST(append_waits_for_every_running_and_queued_block) {
         9, "a start@0, b start@0, a end@1, b end@2, c start@2, c end@3, d start@3, d end@4");
     block("e", "APPEND", 1);
     expect_progress(20, "e start@9, e end@10");
+}
+END_TEST
+
+/* A second of speech, and a gaze that lasts `seconds`. */
+static BmlReceipt sentence(const char *id, const char *composition, double seconds) {
+    return send("{'id':'%s','composition':'%s','data':[" LINE ",{'type':'gaze','end':%g}]}", id,
+                composition, seconds);
+}
+
+/* A stream with a second of speech so far, and a gaze that lasts `seconds`. */
+static BmlReceipt open_sentence(const char *id, const char *composition, double seconds) {
+    return send("{'id':'%s','composition':'%s','data':[{'type':'speech','stream':true," WORD
+                "},{'type':'gaze','end':%g}]}",
+                id, composition, seconds);
+}
+
+static void close_sentence(const char *id) {
+    send("{'type':'chunk','id':'%s','last':true}", id);
+}
+
+START_TEST(continue_follows_every_speech_and_a_later_append_waits_for_everything) {
+    sentence("a", "CONTINUE", 5);
+    BmlReceipt receipt = sentence("b", "CONTINUE", 2);
+    ck_assert(receipt.start == BML_SECOND && receipt.end == 3 * BML_SECOND);
+    sentence("c", "APPEND", 2);
+    sentence("d", "CONTINUE", 0);
+    expect_progress(6.5, "a start@0, b start@1, b end@3, a end@5, c start@5, d start@6");
+    go(8);
+    ck_assert_int_eq(sentence("e", "CONTINUE", 0).start, 8 * BML_SECOND);
+}
+END_TEST
+
+START_TEST(continue_lets_a_block_make_its_point_and_no_more) {
+    static const struct {
+        const char *data;
+        double start;
+    } cases[] = {
+        {"{'type':'gesture','palmor':'u','relax':2,'end':3}", 2},
+        {"{'type':'gesture','lexeme':'BOW','start':0,'relax':2,'end':3}", 2},
+        {"{'type':'head','relax':2,'end':3}", 2},
+        {"{'type':'wait','end':3}", 3},
+        {"{'type':'face','lexeme':'ARCH','attackPeak':0.5,'end':60}", 0.5},
+        {"{'type':'gaze','ready':0.5,'end':60}", 0.5},
+        {"{'type':'state','state':'listening'}", 0},
+        {"{'type':'speech','text':'mama'},{'type':'gesture','palmor':'u','relax':2,'end':3}", 2},
+        {LINE ",{'type':'gesture','palmor':'u','relax':2,'end':3}", 1},
+        {LINE ",{'type':'wait','end':1.5},{'type':'head','end':3}", 1.5},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        player_reset();
+        send("[%s]", cases[i].data);
+        double start = time_to_seconds(sentence("next", "CONTINUE", 0).start);
+        ck_assert_msg(start == cases[i].start, "%g after %s", start, cases[i].data);
+    }
+}
+END_TEST
+
+START_TEST(blocks_behind_a_stream_keep_both_kinds_of_turn) {
+    open_sentence("a", "MERGE", 9);
+    ck_assert_int_eq(sentence("b", "CONTINUE", 2).end, BML_NEVER);
+    open_sentence("c", "CONTINUE", 3);
+    sentence("d", "APPEND", 2);
+    sentence("e", "CONTINUE", 2);
+    go(0.5);
+    close_sentence("a");
+    go(2.5);
+    close_sentence("c");
+    expect_progress(20, "a start@0, b start@1, c start@2, b end@3, c end@5, a end@9, d start@9, "
+                        "e start@10, d end@11, e end@12");
+}
+END_TEST
+
+START_TEST(continue_does_not_wait_for_what_was_removed_or_came_later) {
+    send("{'id':'pause','data':[{'type':'wait','end':7}]}");
+    open_sentence("a", "MERGE", 5);
+    sentence("dropped", "APPEND", 1);
+    sentence("b", "CONTINUE", 1);
+    go(0);
+    send("{'type':'stop','id':'pause'}");
+    send("{'type':'stop','id':'dropped'}");
+    close_sentence("a");
+    expect_progress(9, "pause start@0, a start@0, pause end@0!, dropped end@0!, b start@1, "
+                       "b end@2, a end@5");
+    open_sentence("c", "MERGE", 1);
+    sentence("d", "CONTINUE", 1);
+    block("later", "MERGE", 9);
+    close_sentence("c");
+    expect_progress(10.5, "c start@9, later start@9, c end@10, d start@10");
+}
+END_TEST
+
+START_TEST(continue_follows_the_speech_of_a_replace) {
+    sentence("a", "MERGE", 9);
+    sentence("b", "CONTINUE", 9);
+    go(0.5);
+    sentence("r", "REPLACE", 3);
+    sentence("c", "CONTINUE", 1);
+    expect_progress(9, "a start@0, a end@0.5!, b end@0.5!, r start@0.5, c start@1.5, c end@2.5, "
+                       "r end@3.5");
 }
 END_TEST
 
@@ -167,6 +269,11 @@ END_TEST
 
 SUITE("timeline", merge_starts_on_arrival_and_leaves_the_others,
       append_waits_for_every_running_and_queued_block,
+      continue_follows_every_speech_and_a_later_append_waits_for_everything,
+      continue_lets_a_block_make_its_point_and_no_more,
+      blocks_behind_a_stream_keep_both_kinds_of_turn,
+      continue_does_not_wait_for_what_was_removed_or_came_later,
+      continue_follows_the_speech_of_a_replace,
       replace_removes_what_it_overlaps_and_later_blocks_keep_their_times,
       an_empty_replace_is_a_stop, a_replace_that_cannot_be_played_removes_nothing,
       stop_removes_one_block_or_all, a_handle_stops_one_of_the_blocks_that_share_an_id,
