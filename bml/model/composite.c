@@ -96,7 +96,7 @@ void composite_expand(const Behaviour *composite, Script *script) {
     assert(kind_is_composite(composite->kind));
     ARRAY_FOREACH(written, composite->composite.script->behaviours) {
         Behaviour part = *written;
-        part.id = NULL;
+        part.id = part.place = NULL;
         part.is_borrowed = true;
         part.hold_id = composite->hold_id;
         for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {

@@ -16,8 +16,7 @@ typedef enum {
 } BlockStage;
 
 /* When some blocks let the next one start: an APPEND at their end, and a CONTINUE at their
- * handover.
- */
+ * handover. */
 typedef struct {
     BmlTime end, handover;
 } Turn;

@@ -25,6 +25,7 @@ typedef struct {
     BlockHeap by_end, by_handover; /* those whose ends are known */
     Block *last_merged; /* the last that joined `waiting` before its tail, while it is there */
 
+    uint64_t hand_takers[2]; /* the serial of the latest CONTINUE to move the left, and the right */
     History history;
     ARRAY(DominantChange) dominant_changes; /* the latest few that have happened */
     Side first_dominant;                    /* before those */

@@ -372,12 +372,17 @@ BmlTime timeline_next(const Timeline *timeline) {
     return removed ? removed->end : earlier(next, timeline->timeout);
 }
 
+static Side present_dominant(const Timeline *timeline) {
+    size_t count = timeline->dominant_changes.count;
+    return count > 0 ? timeline->dominant_changes.items[count - 1].side : timeline->first_dominant;
+}
+
 /* A running gesture keeps the hand that was dominant when it began, so a few changes are kept. */
 static void note_dominant(Timeline *timeline, DominantChange change) {
     const size_t most_kept = 8;
     DominantChange *kept = timeline->dominant_changes.items;
     size_t count = timeline->dominant_changes.count;
-    if (change.side == (count > 0 ? kept[count - 1].side : timeline->first_dominant)) {
+    if (change.side == present_dominant(timeline)) {
         return;
     }
     if (count == most_kept) {
@@ -385,6 +390,29 @@ static void note_dominant(Timeline *timeline, DominantChange change) {
         memmove(kept, kept + 1, --timeline->dominant_changes.count * sizeof *kept);
     }
     ARRAY_PUSH(timeline->dominant_changes, change);
+}
+
+/* A named gesture is a series of moves, and its last would take a hand back from the CONTINUE that
+ * has taken it over. Returns false for such a move. */
+static bool claim_hands(Timeline *timeline, const Block *block, const Cue *cue) {
+    const Behaviour *move = cue->behaviour;
+    if (cue->sync != SYNC_START || move->kind != KIND_GESTURE ||
+        !(move->gesture.parts & GESTURE_PLAYED_BY_ARM)) {
+        return true;
+    }
+    bool is_lost = false;
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        uint64_t *taker = &timeline->hand_takers[side - SIDE_LEFT];
+        if (!hand_includes(move->gesture.hand, present_dominant(timeline), side)) {
+            continue;
+        }
+        is_lost |= *taker > block->serial;
+        if (block->composition == COMPOSITION_CONTINUE && *taker < block->serial) {
+            *taker = block->serial;
+        }
+    }
+    bool is_in_composite = move->place == NULL;
+    return !(is_lost && is_in_composite);
 }
 
 static Event pop_running(Timeline *timeline) {
@@ -407,7 +435,8 @@ static Event pop_running(Timeline *timeline) {
     }
     block->next_cue++;
     heap_reorder(&timeline->running, block);
-    return event;
+    return claim_hands(timeline, block, event.cue) ? event
+                                                   : (Event){EVENT_TIMEOUT, .time = event.time};
 }
 
 static Event pop_removed(Timeline *timeline) {

@@ -11,7 +11,7 @@ typedef struct {
         EVENT_CUE,
         EVENT_END,
         EVENT_INTERRUPTED,
-        EVENT_TIMEOUT /* a voice has timed out */
+        EVENT_TIMEOUT /* nothing to act on: a voice has timed out, or a cue was left out */
     } kind;
     BmlTime time;
     const Block *block; /* valid until the next pop; NULL for EVENT_TIMEOUT */

@@ -136,6 +136,52 @@ START_TEST(continue_follows_the_speech_of_a_replace) {
 }
 END_TEST
 
+START_TEST(continue_takes_over_a_hand_that_is_on_its_way_down) {
+    const double step = 0.01;
+    const float most_acceleration = 20; /* metres a second squared */
+    send("{'id':'a','data':[" LINE ",{'type':'gesture','locationBodyArm':'CHIN','attackPeak':0.5,"
+         "'relax':0.6,'end':1.8}]}");
+    go(0.6);
+    float held = position("rightHand").y;
+    float height = held;
+    float lowest = held;
+    float rise = 0;
+    for (int frame = 61; frame < 300; frame++) {
+        go(frame * step);
+        if (frame == 90) { /* had it come before the relax, the hand would have waited */
+            send("{'composition':'CONTINUE','data':[{'type':'gesture','locationBodyArm':'CHIN',"
+                 "'attackPeak':0.6,'relax':3,'end':4}]}");
+        }
+        float next_rise = position("rightHand").y - height;
+        EXPECT_BETWEEN(fabsf(next_rise - rise) / (step * step), 0, most_acceleration);
+        rise = next_rise;
+        height += rise;
+        lowest = fminf(lowest, height);
+    }
+    EXPECT_BETWEEN(held - lowest, 0.02, 0.3);
+    EXPECT_BETWEEN(height - held, -0.01, 0.01);
+}
+END_TEST
+
+/* A line with `beside` it, and then a CONTINUE that holds a hand out in front of the chest. */
+static void hold_hand_after(const char *beside) {
+    player_reset();
+    send("[" LINE "%s]", beside);
+    send("{'composition':'CONTINUE','data':[{'type':'gesture','locationBodyArm':'CHEST',"
+         "'distance':0.5,'extfidir':'O','palmor':'L','attackPeak':0.5,'relax':5,'end':6}]}");
+    go(2);
+}
+
+START_TEST(a_named_gesture_does_not_take_its_hand_back_from_a_continue) {
+    hold_hand_after("");
+    Vector place = position("rightHand");
+    Vector direction = hand_direction("right");
+    hold_hand_after(",{'type':'gesture','lexeme':'WAVE','stroke':0.9}");
+    EXPECT_BETWEEN(metres_between(position("rightHand"), place), 0, 0.01);
+    EXPECT_BETWEEN(degrees_between(hand_direction("right"), direction), 0, 5);
+}
+END_TEST
+
 START_TEST(replace_removes_what_it_overlaps_and_later_blocks_keep_their_times) {
     block("a", "MERGE", 2);
     block("b", "APPEND", 2);
@@ -273,7 +319,8 @@ SUITE("timeline", merge_starts_on_arrival_and_leaves_the_others,
       continue_lets_a_block_make_its_point_and_no_more,
       blocks_behind_a_stream_keep_both_kinds_of_turn,
       continue_does_not_wait_for_what_was_removed_or_came_later,
-      continue_follows_the_speech_of_a_replace,
+      continue_follows_the_speech_of_a_replace, continue_takes_over_a_hand_that_is_on_its_way_down,
+      a_named_gesture_does_not_take_its_hand_back_from_a_continue,
       replace_removes_what_it_overlaps_and_later_blocks_keep_their_times,
       an_empty_replace_is_a_stop, a_replace_that_cannot_be_played_removes_nothing,
       stop_removes_one_block_or_all, a_handle_stops_one_of_the_blocks_that_share_an_id,
