@@ -154,11 +154,14 @@ static void describe_behaviour(cJSON *schema, const Lexicon *gestures) {
     add_property(properties, "id", "string", "For others to refer to it by.");
     add_property(properties, "say", "string",
                  "For speech: plain English. <sync id=\"NAME\"/> adds a point to refer to.");
+    add_property(properties, "expressivity", "number",
+                 "For speech: adds gestures by itself. 0 is none, 0.3 calm, 1 a storyteller.");
     add_lexemes(properties, gestures);
     add_enum_of_words(add_property(properties, "mode", "string", "For gesture and pointing."),
                       &hand_modes);
     add_enum_of_words(add_property(properties, "emotion", "string", "For face."), &emotions);
-    add_property(properties, "amount", "number", "For face, 0 to 1; for head, 0.1 to 0.5.");
+    add_property(properties, "amount", "number",
+                 "For face, 0 to 1; for head, 0.1 to 0.5; for gesture, 0.5 to 2.");
     add_property(properties, "target", "string",
                  "For gaze and pointing: FRONT, LEFT, RIGHT, UP, DOWN, or the name of a thing that "
                  "you were told of.");

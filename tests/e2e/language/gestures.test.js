@@ -82,7 +82,8 @@ test('the tool is short, lists every gesture, and what it allows plays', (t) => 
   assert.deepEqual(lexeme.enum, [...gestures, 'NOD', 'SHAKE', 'TILT']);
   assert.ok(JSON.stringify(schemas.tool).length < 2500);
   const call = { composition: 'APPEND', data: [
-    { type: 'speech', id: 'line', say: 'Over there.' },
+    { type: 'speech', id: 'line', say: 'Over there.', expressivity: 0.5 },
+    { type: 'gesture', lexeme: 'WAVE', amount: 2 },
     ...lexeme.enum.map((name) => ({ type: gestures.includes(name) ? 'gesture' : 'head', lexeme: name, stroke: 'line:there' })),
     ...emotion.enum.map((name) => ({ type: 'face', emotion: name, amount: 0.5, start: '0.5', end: 'line:end+0.2' })),
     ...state.enum.map((name) => ({ type: 'state', state: name, start: 'line:end' })),
