@@ -165,6 +165,7 @@ test("a query gives the character's state, whoever set it", patient, async (cont
     avatar: 'builtin',
     state: 'thinking',
     life: 0.5,
+    expressivity: 0,
     dominant: 'LEFT',
     targets: [{ name: 'door', position: [1, 1.5, 2] }],
     blocks: [{ id: 'long', handle, composition: 'REPLACE', start, end, running: true }],

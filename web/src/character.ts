@@ -6,12 +6,15 @@ import { BmldError, refusal } from './error.js';
 import { BlockTable } from './block-table.js';
 import { Connection, type ConnectionHandlers, type SocketClass } from './connection.js';
 import type {
-  Accepted, Cast, CharacterStatus, Heard, Incoming, Performable, Pose, Rig, State, Vector,
+  Accepted, Cast, CharacterStatus, Heard, Incoming, Performable, Pose, Rig, State, StateOptions, Vector,
 } from './messages.js';
 import { JitterBuffer } from './jitter-buffer.js';
 import { poseBetween } from './pose.js';
 import { type Interim, type Reply, type Request, Requests, tagged } from './requests.js';
-import { type AudioFormat, type Speech, type SpeechOptions, pack, speechBlock } from './speech/speech.js';
+import { toBase64 } from './speech/bytes.js';
+import {
+  type AudioFormat, type Sound, type Speech, type SpeechOptions, formatOf, pack, speechBlock,
+} from './speech/speech.js';
 import { type SpeechStream, TrackedStream } from './speech/stream.js';
 import type { Voice } from './voice/voice.js';
 
@@ -56,7 +59,7 @@ const PING = { type: 'ping' };
 const DEFAULT_ADDRESS = 'ws://127.0.0.1:8765';
 // The messages that `perform` refuses, since they get no `accepted`. The pattern is as loose as the daemon.
 const OTHER_MESSAGE =
-  /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|ack|list|avatar|ping|query|chunk|target)\s*"/i;
+  /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|ack|list|avatar|ping|query|chunk|target|hear)\s*"/i;
 
 /** Bare XML would be answered in XML. */
 function textOf(message: Performable): string {
@@ -74,6 +77,8 @@ export class Character extends Emitter<CharacterEvents> {
   #watcher?: BlockWatcher;
   #status: Status = 'connecting';
   #rig?: Rig;
+  /** Whether our last block, apart from states, was an utterance. */
+  #spokeLast = false;
   /** The daemon's HTTP address, to which a rig's `avatar.url` is relative. */
   readonly origin: string;
   /** @internal The sound that poses keep time with. */
@@ -103,21 +108,20 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** Sends a block. Without a connection it waits for the next attempt, and fails if that does. */
   perform(message: Performable): Block {
+    this.#spokeLast = false;
     return this.#send(new TrackedBlock(), message);
   }
 
   /** Speaks English in the daemon's own voice. */
   say(text: string, options: SpeechOptions = {}): Block {
-    return this.perform(speechBlock({ say: text }, options));
+    return this.#utter(new TrackedBlock(), { say: text }, options);
   }
 
   /** Speaks your own audio, with any timings. What is too long for one message is streamed. */
   speak(speech: Speech, options: SpeechOptions = {}): Block {
-    const { audio, sampleRate, channels } = speech;
-    const encoding = speech.encoding ?? (audio instanceof Float32Array ? 'f32le' : undefined);
-    const [format, parts] = [{ sampleRate, encoding, channels }, pack(speech)];
-    if (parts.length <= 1) return this.perform(speechBlock({ ...format, ...parts[0] }, options));
-    const stream = this.#openStream(audio ? format : { silent: true }, options);
+    const [format, parts] = [formatOf(speech), pack(speech)];
+    if (parts.length <= 1) return this.#utter(new TrackedBlock(), { ...format, ...parts[0] }, options);
+    const stream = this.#openStream(speech.audio ? format : { silent: true }, options);
     void stream.send(parts, true);
     return stream;
   }
@@ -127,15 +131,22 @@ export class Character extends Emitter<CharacterEvents> {
     return this.#openStream(format, options);
   }
 
+  /** Lets the character hear the next piece of the other person's voice. The promise need not be awaited. */
+  hear(sound: Sound): Promise<void> {
+    const message = { type: 'hear', ...formatOf(sound), audio: toBase64(sound.audio) };
+    return ignorable(this.#ask(message).then(() => {}));
+  }
+
   /**
-   * Removes one block of this character, or the blocks with an id, or all of them. Resolves with how far any
-   * speech among them had come. It is `refused` if it names no block that is running or queued.
+   * Removes one block of this character, or the blocks with an id, or all of them. Resolves with how far the
+   * latest speech among them had come. It is `refused` if it names no block that is running or queued.
    */
   stop(which?: Block | { handle: number } | string | number): Promise<Heard> {
-    let furthest: Heard = { spoken: 0, heard: '' };
+    // A sentence that is over is removed too, while its gestures retract. The ends come oldest first.
+    let latest: Heard = { spoken: 0, heard: '' };
     const interim = (message: Interim): void => {
       const heard = message.type === 'progress' && heardIn(message);
-      if (heard && heard.spoken >= furthest.spoken && (heard.word || !furthest.word)) furthest = heard;
+      if (heard && (heard.spoken > 0 || heard.word)) latest = heard;
     };
     // The ends that an earlier REPLACE causes follow its `accepted`. The ping keeps them apart from ours.
     void this.#ask(PING);
@@ -143,7 +154,7 @@ export class Character extends Emitter<CharacterEvents> {
     // No block has handle 0, and a `stop` without a handle would remove them all.
     const keys = which && typeof which === 'object' ? { handle: which.handle ?? 0 } : { id: which };
     const stopped = this.#ask({ type: 'stop', ...(!block && keys) }, { block, interim });
-    return ignorable(stopped.then(() => furthest));
+    return ignorable(stopped.then(() => latest));
   }
 
   /** Places or moves a named point to look or point at, in metres in the rig's space. Null removes it. */
@@ -152,9 +163,10 @@ export class Character extends Emitter<CharacterEvents> {
     return ignorable(this.#ask(message).then(() => {}));
   }
 
-  /** Sets how the character moves between messages. `life`, from 0 to 1, sets how much. */
-  state(state: State, life?: number): Block {
-    return this.perform({ type: 'state', state, life });
+  /** Sets how the character moves between messages. A number in place of the options is their `life`. */
+  state(state: State, options?: StateOptions | number): Block {
+    const amounts = typeof options === 'object' ? options : { life: options };
+    return this.#send(new TrackedBlock(), { type: 'state', state, ...amounts });
   }
 
   /** The daemon's avatars, faces, gestures and characters. */
@@ -169,8 +181,8 @@ export class Character extends Emitter<CharacterEvents> {
   query(): Promise<CharacterStatus> {
     const status = this.#ask({ type: 'query' }) as Promise<CharacterStatus>;
     return ignorable(
-      status.then(({ t, avatar, state, life, dominant, shifts, targets, blocks, blockCount }) =>
-        ({ t, avatar, state, life, dominant, shifts, targets, blocks, blockCount })),
+      status.then(({ t, avatar, state, life, expressivity, dominant, shifts, targets, blocks, blockCount }) =>
+        ({ t, avatar, state, life, expressivity, dominant, shifts, targets, blocks, blockCount })),
     );
   }
 
@@ -212,11 +224,18 @@ export class Character extends Emitter<CharacterEvents> {
     return block;
   }
 
+  /** One sentence goes straight on from another, but what was performed before it is left to finish. */
+  #utter<Tracked extends TrackedBlock>(block: Tracked, keys: object, options: SpeechOptions): Tracked {
+    const composition = options.composition ?? (this.#spokeLast ? 'CONTINUE' : 'APPEND');
+    this.#spokeLast = true;
+    return this.#send(block, speechBlock(keys, { ...options, composition }));
+  }
+
   #openStream(format: AudioFormat, options: SpeechOptions): TrackedStream {
     const stream = new TrackedStream((message, block) =>
       this.#ask(message, { block, interim: (sent) => sent.type === 'warning' && block.warn(sent.warnings) }),
     );
-    return this.#send(stream, speechBlock({ ...format, stream: true }, options));
+    return this.#utter(stream, { ...format, stream: true }, options);
   }
 
   #ask(message: object, more: Pick<Request, 'block' | 'interim'> = {}): Promise<Reply> {

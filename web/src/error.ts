@@ -9,9 +9,11 @@ import type { Issue } from './messages.js';
  * - `missed`: the block ended without ever having that sync point.
  * - `mismatch`: the model is not the avatar that the character wears.
  * - `art`: a face's art is missing, is not SVG, or lacks a layer or a frame.
+ * - `microphone`: it was refused, is missing or was lost, or the page is not a secure context.
  */
 export type ErrorCode =
-  | 'refused' | 'disconnected' | 'interrupted' | 'failed' | 'format' | 'missed' | 'mismatch' | 'art';
+  | 'refused' | 'disconnected' | 'interrupted' | 'failed' | 'format' | 'missed' | 'mismatch' | 'art'
+  | 'microphone';
 
 /** What this library's promises reject with. */
 export class BmldError extends Error {

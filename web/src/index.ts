@@ -9,6 +9,12 @@ export { type Character, type CharacterEvents, type Options, type Status, connec
 export { BmldError, type ErrorCode } from './error.js';
 export { type Face, type FaceEvents, type FaceOptions, showFace } from './face/face.js';
 export { type FacePicture, bindFace } from './face/picture.js';
+export {
+  type Microphone,
+  type MicrophoneEvents,
+  type MicrophoneOptions,
+  openMicrophone,
+} from './hearing/microphone.js';
 export type { SocketClass } from './connection.js';
 export type {
   Accepted,
@@ -32,11 +38,12 @@ export type {
   Rig,
   Schedule,
   State,
+  StateOptions,
   Vector,
 } from './messages.js';
 export type { Loader, Model, SceneNode } from './model/model.js';
 export { type Puppet, type PuppetEvents, drive, show } from './model/puppet.js';
 export type { Bytes } from './speech/bytes.js';
-export type { AudioFormat, Chunk, Speech, SpeechOptions, Timing, Timings } from './speech/speech.js';
+export type { AudioFormat, Chunk, Sound, Speech, SpeechOptions, Timing, Timings } from './speech/speech.js';
 export type { SpeechStream } from './speech/stream.js';
 export { type Voice, type VoiceEvents, type VoiceOptions, playVoice } from './voice/voice.js';

@@ -10,11 +10,23 @@ export type Quaternion = readonly [number, number, number, number];
 export interface Behaviour {
   type: string;
   id?: string | number;
+  /** A `LOW` behaviour gives way to the others, and its block does not wait for it to end. */
+  priority?: 'NORMAL' | 'LOW';
+  /** How large a face, a head movement or a named gesture is. */
+  amount?: number | string;
+  /** How many more strokes a head movement or a named gesture makes after its first. */
+  repetition?: number | string;
+  /** Of a named gesture: arm lengths by which the hands are higher, from -0.5 to 0.5. */
+  height?: number;
+  /** Of a named gesture: arm lengths by which each hand is further out, from -0.5 to 0.5. */
+  width?: number;
+  /** Of a speech or a state: how much the character gestures by itself, from 0 to 1. */
+  expressivity?: number;
   [key: string]: unknown;
 }
 
 /** How a block joins those that are running or queued. */
-export type Composition = 'MERGE' | 'APPEND' | 'REPLACE';
+export type Composition = 'MERGE' | 'APPEND' | 'CONTINUE' | 'REPLACE';
 
 /** Behaviours that are scheduled together. */
 export interface BlockMessage {
@@ -171,6 +183,14 @@ export interface AudioSlice {
 /** What a character is doing in a conversation. */
 export type State = 'idle' | 'listening' | 'thinking' | 'speaking';
 
+/** What may change with the state. Each is from 0 to 1, and lasts until it is changed. */
+export interface StateOptions {
+  /** How much the character moves between messages. */
+  life?: number;
+  /** How much it gestures by itself in a speech that has no `expressivity` of its own. */
+  expressivity?: number;
+}
+
 /** A block that is running or queued. */
 export interface BlockStatus extends Omit<Accepted, 'warnings'> {
   running: boolean;
@@ -182,6 +202,7 @@ export interface CharacterStatus {
   avatar: string;
   state: State;
   life: number;
+  expressivity: number;
   dominant: 'RIGHT' | 'LEFT';
   /** The shifts in force, oldest first, as behaviours without times. */
   shifts: Behaviour[];

@@ -49,9 +49,55 @@ describe('an agent', { concurrency: true, ...patient }, () => {
     assert.deepEqual(seen.flatMap(({ warnings = [] }) => warnings), []);
     const timeOf = (name) => seen.find(({ sync }) => sync === name).t;
     assert.deepEqual([timeOf('point:stroke'), timeOf('count:stroke')], [timeOf('line:there'), timeOf('line:two')]);
-    const { heard } = seen.find((message) => message.heard);
+    const { heard } = seen.findLast((message) => message.heard);
     assert.match(heard, /^The lift is over there,? past two doors/);
-    assert.ok(stdout.includes(`Agent: ${heard} [interrupted after`), stdout);
+    assert.ok(stdout.includes(`Agent: Of course! ${heard} [interrupted after`), stdout);
+  });
+
+  it('goes straight on from its last sentence, but lets what it performed finish', async (context) => {
+    const { character } = await start(context);
+    const sentence = (options) => character.speak({ audio: level(9000, MINUTE), ...RAW }, options);
+    const withGaze = { with: [{ type: 'gaze', end: 2 * MINUTE }] };
+    const [bow, first, , second, , third, patientOne] = await Promise.all([
+      character.perform({ type: 'gesture', lexeme: 'BOW', end: MINUTE }),
+      sentence(withGaze),
+      character.state('listening'),
+      sentence(withGaze),
+      character.perform({ type: 'blink' }),
+      sentence(withGaze),
+      sentence({ composition: 'APPEND' }),
+    ].map((block) => block.scheduled));
+    assert.deepEqual([first.start, third.start, patientOne.start], [bow.end, second.end, third.end]);
+    assert.equal((second.start - first.start).toFixed(3), MINUTE.toFixed(3));
+  });
+
+  it('is told what was heard of the sentence it cut off, while the one before still gestures', async (context) => {
+    const { character } = await start(context);
+    const first = character.speak({ words: [word('before', 0.5)] }, { with: [{ type: 'gaze', end: MINUTE }] });
+    await character.speak({ words: [word('one', 0), word('two', MINUTE)] }).reached('line:one');
+    assert.equal((await character.stop()).heard, 'one');
+    assert.equal((await first.ended).heard, 'before');
+  });
+
+  it('sets its expressivity with its state, or for one utterance', async (context) => {
+    const { character } = await start(context);
+    await character.state('idle', { expressivity: 0.5, life: 0.25 }).ended;
+    const { life, expressivity } = await character.query();
+    assert.deepEqual([life, expressivity], [0.25, 0.5]);
+    const utterances = (options) =>
+      [character.say('Hi.', options), character.speak({ words: [word('hi', 0)] }, options), character.stream(RAW, options)];
+    for (const block of utterances({ expressivity: 1 })) assert.deepEqual((await block.accepted).warnings, []);
+    for (const block of utterances({ expressivity: 7 })) {
+      assert.deepEqual((await block.accepted).warnings.map(({ path }) => path), ['/data/0/expressivity']);
+    }
+  });
+
+  it('lets the character hear a voice, and is told if the sound cannot be read', async (context) => {
+    const { character } = await start(context);
+    await character.hear({ audio: level(9000, 0.05), ...RAW });
+    await character.hear({ audio: new Float32Array(RATE / 20), ...RAW });
+    await assert.rejects(character.hear({ audio: level(9000, 0.05) }), { code: 'refused', message: /sampleRate/ });
+    await assert.rejects(character.perform({ type: 'hear', audio: '', ...RAW }).accepted, /not a block/);
   });
 
   it('learns when its sentence will end, and hears of each word', async (context) => {

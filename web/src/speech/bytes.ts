@@ -12,8 +12,9 @@ export function viewOf(bytes: Bytes): Uint8Array {
     : new Uint8Array(bytes);
 }
 
-/** Encodes with `btoa`, which both browsers and Node have. */
-export function toBase64(bytes: Bytes): string {
+/** Encodes with `btoa`, which both browsers and Node have. A string is base64 already. */
+export function toBase64(bytes: Bytes | string): string {
+  if (typeof bytes === 'string') return bytes;
   const view = viewOf(bytes);
   let text = '';
   for (let start = 0; start < view.length; start += BYTES_A_CALL) {

@@ -1,5 +1,5 @@
 // What an agent hands over to be spoken, and the messages that carry it.
-import type { Behaviour, BlockMessage } from '../messages.js';
+import type { Behaviour, BlockMessage, Composition } from '../messages.js';
 import { type Bytes, toBase64 } from './bytes.js';
 
 /** A word, character, phoneme, viseme or mark, in seconds from the start of the audio. */
@@ -37,11 +37,16 @@ export interface Chunk extends Timings {
 /** A whole utterance. */
 export type Speech = Pick<Chunk, 'audio'> & Timings & AudioFormat;
 
+/** A piece of the other person's voice. */
+export type Sound = Required<Pick<Chunk, 'audio'>> & Omit<AudioFormat, 'silent'>;
+
 /** The block that an utterance goes in. */
 export interface SpeechOptions {
   id?: string | number;
-  /** By default `APPEND`, so that utterances take turns. */
-  composition?: BlockMessage['composition'];
+  /** By default `CONTINUE` after another utterance, and `APPEND` at first or after `perform`. */
+  composition?: Composition;
+  /** How much the character gestures by itself, from 0 to 1; by default as its state has it. */
+  expressivity?: number;
   /** Behaviours to go with it. The speech's id is `line`, so a stroke may be at `line:WORD`. */
   with?: readonly Behaviour[];
 }
@@ -51,9 +56,16 @@ const MOST_AUDIO_BYTES = 3 << 19;
 const MOST_TIMINGS_OF_A_KIND = 4000;
 
 /** A block of a speech behaviour with these keys. */
-export function speechBlock(keys: object, { id, composition, with: others }: SpeechOptions): BlockMessage {
-  const speech = { type: 'speech', id: 'line', reportWords: true, ...keys };
-  return { id, composition: composition ?? 'APPEND', data: [speech, ...(others ?? [])] };
+export function speechBlock(keys: object, options: SpeechOptions): BlockMessage {
+  const { id, composition, expressivity, with: others } = options;
+  const speech = { type: 'speech', id: 'line', reportWords: true, expressivity, ...keys };
+  return { id, composition, data: [speech, ...(others ?? [])] };
+}
+
+/** The keys that say how to read the audio. */
+export function formatOf({ audio, sampleRate, encoding, channels }: Speech): AudioFormat {
+  const implied = audio instanceof Float32Array ? 'f32le' : undefined;
+  return { sampleRate, encoding: encoding ?? implied, channels };
 }
 
 function cut<Part>(length: number, most: number, take: (start: number, end: number) => Part): Part[] {
@@ -64,7 +76,7 @@ function cut<Part>(length: number, most: number, take: (start: number, end: numb
 /** A chunk's timings and audio, as the keys of as few messages as will hold them. */
 export function pack(chunk: Chunk): object[] {
   const { audio = '' } = chunk;
-  const text = typeof audio === 'string' ? audio : toBase64(audio);
+  const text = toBase64(audio);
   const sounds = cut(text.length, (MOST_AUDIO_BYTES / 3) * 4, (start, end) => text.slice(start, end));
   const kinds = TIMING_KINDS.filter((kind) => chunk[kind]?.length);
   const longest = Math.max(0, ...kinds.map((kind) => chunk[kind]!.length));

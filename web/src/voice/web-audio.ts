@@ -6,3 +6,6 @@ export type SoundContext =
 
 /** An `AudioNode`. */
 export type SoundNode = typeof globalThis extends { AudioNode: { prototype: infer Type } } ? Type : never;
+
+/** A `MediaStream`. */
+export type SoundStream = typeof globalThis extends { MediaStream: { prototype: infer Type } } ? Type : never;
