@@ -171,6 +171,36 @@ describe('the viewer', () => {
     assert.equal(next.offsetTop, live.offsetTop);
   });
 
+  it('draws each CONTINUE from the end of the speech before it, in two lanes', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const sender = await daemon.connect();
+    const line = { type: 'speech', stream: true, silent: true, words: [{ value: 'la', start: 0, end: 100 }] };
+    const data = [line, { type: 'gaze', end: 150 }];
+    for (const id of 'abcd') await sender.ask({ id, composition: 'CONTINUE', data });
+    for (const id of 'abcd') sender.send({ type: 'chunk', id, last: true });
+    await page.locator('#blocks li:not(.open)').nth(3).waitFor({ state: 'attached' });
+    const bars = await page.locator('#blocks li').evaluateAll((all) =>
+      all.map((bar) => [Math.round((150 * bar.offsetLeft) / bar.offsetWidth), bar.offsetTop / 28].join()),
+    );
+    assert.deepEqual(bars, ['0,0', '100,1', '200,0', '300,1']);
+  });
+
+  it('says sentences in a row, as lively as the dial is set', patient, async (context) => {
+    const sent = [];
+    const note = ({ payload }) => sent.push(JSON.parse(payload));
+    const prepare = (blank) => withoutWebGl(blank.on('websocket', (socket) => socket.on('framesent', note)));
+    const { page } = await openViewer(context, { prepare });
+    await page.getByLabel('What to say').fill('One.');
+    await button(page, 'Say').click();
+    await page.getByRole('slider', { name: 'Expressivity' }).fill('0');
+    assert.equal(await page.locator('#expressivity .value').textContent(), '0.00');
+    await page.getByLabel('What to say').fill('Two.');
+    await button(page, 'Say').click();
+    await page.getByText('Said “Two.”').waitFor();
+    const said = sent.flatMap(({ composition, data }) => (data ? [[composition, data[0].expressivity]] : []));
+    assert.deepEqual(said, [['CONTINUE', 0.7], ['CONTINUE', 0]]);
+  });
+
   it('keeps markup in ids, names and errors as text', patient, async (context) => {
     const markup = '<img src=x class=injected>';
     const { page } = await openViewer(context, { query: `?character=${encodeURIComponent(markup)}` });

@@ -36,7 +36,7 @@ const timeline = new Timeline();
 const weights = new Weights();
 const pickers = new Pickers(switchCharacter);
 const editor = new Editor(() => character);
-const talkBox = new TalkBox();
+const talkBox = new TalkBox(() => viewport?.suggest('body'));
 const palette = new Palette((text, shot) => {
   viewport?.suggest(shot);
   editor.demonstrate(text);

@@ -15,7 +15,7 @@ const TOPICS: Record<Topic, { label: string; shot: Shot }> = {
   handshapes: { label: 'Hand', shot: 'body' },
   locations: { label: 'Location', shot: 'body' },
 };
-const COMPOSITIONS = { MERGE: 'Merge', APPEND: 'Append', REPLACE: 'Replace' };
+const COMPOSITIONS = { MERGE: 'Merge', APPEND: 'Append', CONTINUE: 'Continue', REPLACE: 'Replace' };
 const PHRASES: Demonstration[] = Object.entries({
   'Good morning': 'gUd mornIG.',
   'Pleased to meet you': 'plizd tu mit yu.',

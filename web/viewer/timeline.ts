@@ -55,7 +55,8 @@ export class Timeline {
   }
 
   #place({ id, composition, start, end }: Accepted): Bar {
-    if (!this.#endingAt(start)) this.#forgetBefore(start - MEMORY_SECONDS);
+    const mayBeQueued = this.#bars.some((bar) => !bar.ending && bar.end >= start);
+    if (!mayBeQueued) this.#forgetBefore(start - MEMORY_SECONDS);
     if (this.#bars.length === 0) this.#origin = start;
     if (this.#bars.length === MOST_BARS) this.#bars.shift()?.element.remove();
 
@@ -80,7 +81,9 @@ export class Timeline {
     const { element } = bar;
     const followed = this.#endingAt(start);
     Object.assign(bar, { start, end });
-    bar.lane = this.#freeLane(bar, followed?.lane ?? bar.lane);
+    // A CONTINUE overlaps the bar before it, so a run of them would go down like stairs.
+    const kept = element.dataset.composition === 'CONTINUE' ? 0 : bar.lane;
+    bar.lane = this.#freeLane(bar, followed?.lane ?? kept);
     element.classList.toggle('open', end === Infinity);
     element.style.setProperty('--left', pixels(start - this.#origin));
     element.style.width = pixels(end === Infinity ? OPEN_SECONDS : end - start);

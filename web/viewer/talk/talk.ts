@@ -1,7 +1,8 @@
-import type { Block, Character, Ending, Heard, State } from '../../src/index.js';
+import type { Block, Character, Ending, Heard, SpeechOptions, State } from '../../src/index.js';
 import { playVoice } from '../../src/index.js';
 import { Choice, create, find } from '../dom.js';
 import { readAudioFile } from './audio-file.js';
+import { MicrophoneButton } from './microphone-button.js';
 
 const STATES: Record<State, string> = {
   idle: 'Idle',
@@ -19,24 +20,29 @@ function describeCut({ spoken, heard, word }: Heard): (Node | string)[] {
   return ['Stopped at ', create('strong', {}, word), ` after ${time}. Heard: “${heard}”`];
 }
 
-/** The box in which to type a sentence or drop a sound file, and its caption. */
+/** The box in which to type a sentence or drop a sound file, with its dial, microphone and caption. */
 export class TalkBox {
   readonly #input = find<HTMLInputElement>('#sentence');
   readonly #caption = find('#caption');
   readonly #state = new Choice<State>(find('#states'), STATES, (state) => this.#changeState(state));
+  readonly #dial = find<HTMLInputElement>('#dial');
+  readonly #microphone = new MicrophoneButton((text, tone) => this.#show([text], tone));
   #character!: Character;
   #utterances = 0;
   /** The file that is being decoded, while it is still wanted. */
   #file?: File;
 
-  constructor() {
+  /** `uttered` is called as each utterance is sent. */
+  constructor(private readonly uttered: () => void) {
     find('#talk form').addEventListener('submit', (event) => {
       event.preventDefault();
       const text = this.#input.value.trim() || this.#input.placeholder;
       this.#input.select();
-      void this.#follow(this.#character.say(text, { id: this.#nextId() }), `“${text}”`);
+      void this.#follow(this.#character.say(text, this.#nextOptions()), `“${text}”`);
     });
     find('#interrupt').addEventListener('click', () => void this.#interrupt());
+    this.#dial.addEventListener('input', () => this.#showDial());
+    this.#showDial();
     this.#offerFiles();
   }
 
@@ -44,6 +50,7 @@ export class TalkBox {
   follow(character: Character): void {
     this.#character = character;
     this.#file = undefined;
+    this.#microphone.follow(character);
     this.#show([]);
     const voice = playVoice(character);
     const showSilence = (): void => void this.#caption.classList.toggle('silenced', !voice.isAudible);
@@ -54,8 +61,14 @@ export class TalkBox {
     character.on('rig', () => (this.#state.value = 'idle'));
   }
 
-  #nextId(): string {
-    return `talk ${++this.#utterances}`;
+  /** The mood slider and the states are performed between sentences, and must not make one wait. */
+  #nextOptions(): SpeechOptions {
+    const id = `talk ${++this.#utterances}`;
+    return { id, composition: 'CONTINUE', expressivity: this.#dial.valueAsNumber };
+  }
+
+  #showDial(): void {
+    find('#expressivity .value').textContent = this.#dial.valueAsNumber.toFixed(2);
   }
 
   #offerFiles(): void {
@@ -83,13 +96,14 @@ export class TalkBox {
     try {
       const speech = await readAudioFile(file);
       if (file !== this.#file) return;
-      await this.#follow(this.#character.speak(speech, { id: this.#nextId() }), file.name);
+      await this.#follow(this.#character.speak(speech, this.#nextOptions()), file.name);
     } catch (error) {
       this.#show([(error as Error).message], 'error');
     }
   }
 
   async #follow(block: Block, title: string): Promise<void> {
+    this.uttered();
     let hasWarned = false;
     const warn = ({ message }: { message: string }): void => {
       hasWarned = true;
