@@ -122,7 +122,7 @@ static void vary(Behaviour *part, Variation variation) {
 Behaviour composite_part(const Behaviour *composite, const Behaviour *written) {
     assert(kind_is_composite(composite->kind));
     Behaviour part = *written;
-    part.id = NULL;
+    part.id = part.place = NULL;
     part.is_borrowed = true;
     part.hold_id = composite->hold_id;
     part.priority = composite->priority;
