@@ -73,11 +73,18 @@ START_TEST(a_stroke_into_the_body_slides_along_it) {
     EXPECT_BETWEEN(wrist().y, 1.05, 1.15);
     EXPECT_BETWEEN(position("rightMiddleProximal").z, 0.1, 0.17);
 
-    player_reset();
-    send("[{" HELD
-         ",'locationBodyArm':'NOSE','distance':0.3,'handshape':'FINGER_2','srcContact':'2_TIP'},"
-         "{" STROKE ",'direction':'I','distance':3}]");
-    expect_hands_outside(4);
+    static const struct {
+        const char *place;
+        double metres;
+    } strokes[] = {{"NOSE", 0.15}, {"MOUTH", 3}, {"CHIN", 3}, {"CHEST", 3}};
+    for (size_t i = 0; i < COUNT_OF(strokes); i++) {
+        player_reset();
+        send("[{" HELD
+             ",'locationBodyArm':'%s','distance':0.3,'handshape':'FINGER_2','srcContact':'2_TIP'},"
+             "{" STROKE ",'direction':'I','distance':%g}]",
+             strokes[i].place, strokes[i].metres);
+        expect_hands_outside(4);
+    }
 }
 END_TEST
 

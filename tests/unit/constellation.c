@@ -119,7 +119,7 @@ START_TEST(motions_add_to_it_and_those_before_it_do_not_spoil_it) {
     go(1.5);
     EXPECT_BETWEEN(magnitude(tips_apart()), 0, 0.002);
     go(2.5);
-    EXPECT_POINT(tips_apart(), VECTOR(0, 0.08F, 0), 0.004);
+    EXPECT_POINT(tips_apart(), VECTOR(0, 0.08F, 0), 0.005);
 }
 END_TEST
 

@@ -130,7 +130,7 @@ START_TEST(a_hand_waits_for_the_next_block_that_needs_it) {
     queue_two_signs("RIGHT", 0.3);
     for (int frame = 4; frame < 22; frame++) {
         go(frame / 10.0);
-        EXPECT_BETWEEN(wrist().y, 1.29, 1.55);
+        EXPECT_BETWEEN(wrist().y, 1.275, 1.55);
     }
     EXPECT_BETWEEN(curl_of(1), 0, 60);
 

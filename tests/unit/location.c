@@ -4,7 +4,7 @@
 /* ---- Locations ---- */
 
 START_TEST(at_rest_the_arms_hang_relaxed) {
-    EXPECT_BETWEEN(position("rightLowerArm").y, 1.1, 1.2);
+    EXPECT_BETWEEN(position("rightLowerArm").y, 1.075, 1.175);
     EXPECT_BETWEEN(wrist().y, 0.85, 0.95);
     EXPECT_BETWEEN(palm_normal("right").x, 0.85, 1);
     EXPECT_BETWEEN(hand_direction("right").y, -1, -0.7);

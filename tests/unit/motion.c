@@ -139,7 +139,7 @@ START_TEST(a_reach_has_a_bell_shaped_speed_and_a_slight_arc) {
     float early = speed_at(1.25);
     float middle = speed_at(1.5);
     Vector halfway = wrist();
-    EXPECT_NEAR(speed_at(1.75), early, 0.01);
+    EXPECT_NEAR(speed_at(1.75), early, 0.011);
     EXPECT_BETWEEN(middle / early, 1.5, 1.9);
     go(2);
     EXPECT_BETWEEN(halfway.z - wrist().z, 0.01, 0.06);

@@ -214,7 +214,7 @@ static const struct {
 };
 
 static const Curl relaxed_curls[FINGER_COUNT] = {
-    [INDEX_FINGER] = {{14, 20, 10}}, {{20, 27, 13}}, {{25, 32, 15}}, {{29, 35, 17}},
+    [INDEX_FINGER] = {{14, 24, 12}}, {{20, 32, 15}}, {{25, 38, 18}}, {{29, 42, 21}},
 };
 // clang-format on
 
