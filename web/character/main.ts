@@ -2,8 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { hands } from './body/hands.js';
-import { legs } from './body/legs.js';
-import { sweater } from './body/sweater.js';
+import { shoes } from './body/shoes.js';
+import { top } from './body/top.js';
+import { trousers } from './body/trousers.js';
 import { face } from './face/face.js';
 import { hair } from './face/hair.js';
 import { writeGlb } from './gltf/document.js';
@@ -16,7 +17,7 @@ if (paths.length !== 1) {
 }
 
 const rig = parseRig(await text(process.stdin));
-const parts = [face, hair, hands, sweater, legs].flatMap((model) => model(rig));
+const parts = [face, hair, hands, top, trousers, shoes].flatMap((model) => model(rig));
 const missing = rig.weights.filter((name) => !parts.some(({ shapes }) => shapes?.[name]));
 if (missing.length > 0) throw new Error(`the character has no shape for ${missing.join(', ')}`);
 writeFileSync(paths[0], writeGlb(rig, parts));

@@ -46,11 +46,15 @@ export const COLOURS = {
   hair: new Color('#5c382e'),
   hairShade: new Color('#2e1a17'),
   hairLight: new Color('#87563f'),
-  sweater: new Color('#2a7a88'),
-  ribbing: new Color('#246b79'),
+  vest: new Color('#2a7a88'),
+  ribbing: new Color('#1f6270'),
+  shirt: new Color('#e6dac4'),
+  shirtShade: new Color('#ab9a82'),
   accent: new Color('#f2b43c'),
   trousers: new Color('#3b4462'),
-  linen: new Color('#eef2f2'),
+  seam: new Color('#272d44'),
+  leather: new Color('#7a4a2e'),
+  linen: new Color('#f6f2e8'),
 } as const;
 
 /** `base` under coats of other colours, each with its opacity. */

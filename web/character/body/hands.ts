@@ -1,5 +1,6 @@
-// The hands: a cage of boxes for the left one, rounded by subdivision and mirrored.
+// The hands and bare forearms: a cage of boxes for the left one, rounded by subdivision and mirrored.
 import type { Vector3 } from 'three';
+import { loweredSurface } from '../bind-pose.js';
 import { angles, lerp, ramp, vector } from '../geometry/maths.js';
 import { subdivided } from '../geometry/subdivide.js';
 import { type Binding, type Face, type Row, type Vertex, bothSides, tube } from '../geometry/surface.js';
@@ -20,40 +21,42 @@ interface Digit {
 
 function finger(name: string, tip: number, radius: number): Digit {
   const joints = [`left${name}Proximal`, `left${name}Intermediate`, `left${name}Distal`] as const;
-  return { joints, tip, radius, swell: 1.03, back: vector(0, 1, 0) };
+  return { joints, tip, radius, swell: 1.07, back: vector(0, 1, 0) };
 }
 
 const FINGERS = [
-  finger('Little', 20, 8.9),
-  finger('Ring', 22, 9.7),
-  finger('Middle', 23, 10.1),
-  finger('Index', 22, 10),
+  finger('Little', 19, 7.7),
+  finger('Ring', 21, 8.3),
+  finger('Middle', 22, 8.7),
+  finger('Index', 21, 8.6),
 ];
 const THUMB: Digit = {
   joints: ['leftThumbMetacarpal', 'leftThumbProximal', 'leftThumbDistal'],
-  tip: 28,
-  radius: 11,
-  swell: 1.32,
+  tip: 27,
+  radius: 9.8,
+  swell: 1.25,
   back: vector(-0.61, 0.5, 0.61).normalize(),
 };
 
 /**
- * Sections of the palm, measured from the wrist: its two edges, its two faces and the depth of its hollow.
+ * Sections of the forearm and the palm, measured from the wrist: its two edges, its two faces and the depth of its hollow.
  * `hand` is the hand joint's share against the forearm's, and `ball` is 1 along the ball of the thumb.
  */
 const PALM = [
-  { x: -50, little: -25, thumb: 25, back: 21, palm: -21, hollow: 0, hand: 0, ball: 0 },
-  { x: -14, little: -24, thumb: 24, back: 18, palm: -18, hollow: 0, hand: 0.1, ball: 0 },
-  { x: 8, little: -33, thumb: 31, back: 17, palm: -22, hollow: 4, hand: 0.9, ball: 1 },
-  { x: 58, little: -52, thumb: 33, back: 17, palm: -18, hollow: 8, hand: 1, ball: 1 },
-  { x: 80, little: -50, thumb: 34, back: 14, palm: -16, hollow: 0, hand: 1, ball: 0 },
+  { x: -160, little: -35, thumb: 35, back: 33, palm: -33, hollow: 0, hand: 0, ball: 0 },
+  { x: -110, little: -33, thumb: 33, back: 29, palm: -30, hollow: 0, hand: 0, ball: 0 },
+  { x: -45, little: -26, thumb: 26, back: 21, palm: -21, hollow: 0, hand: 0, ball: 0 },
+  { x: -12, little: -25, thumb: 24, back: 20, palm: -19, hollow: 0, hand: 0.15, ball: 0 },
+  { x: 9, little: -30, thumb: 28, back: 18, palm: -24, hollow: 4, hand: 0.9, ball: 1 },
+  { x: 55, little: -46, thumb: 29, back: 16, palm: -19, hollow: 8, hand: 1, ball: 1 },
+  { x: 79, little: -45, thumb: 30, back: 14, palm: -14, hollow: 0, hand: 1, ball: 0 },
 ] as const;
 
 /** The thumb leaves the palm between this section and the next. */
-const THUMB_SECTION = 2;
+const THUMB_SECTION = 4;
 
 /** The webs lie this far past the knuckles. */
-const WEB = 11;
+const WEB = 10;
 
 /** Subdivision shrinks a square cage to a circle of about this share of its half-width. */
 const SHRINKAGE = 0.93;
@@ -66,11 +69,11 @@ const skin = (position: Vector3, binding: Binding, palmar: number): Vertex => ({
 
 /** The palm's shape across its five columns, from the little finger's edge. */
 const COLUMNS = [
-  { thickness: 0.72, hollow: 0, thumb: 0 },
+  { thickness: 0.62, hollow: 0, thumb: 0 },
   { thickness: 1, hollow: 0, thumb: 0 },
   { thickness: 1, hollow: 1, thumb: 0.05 },
   { thickness: 1, hollow: -0.3, thumb: 0.35 },
-  { thickness: 0.85, hollow: -0.5, thumb: 0.5 },
+  { thickness: 0.7, hollow: -0.5, thumb: 0.5 },
 ] as const;
 
 /** Five vertices across the back of the hand, and five back across the palm. */
@@ -96,12 +99,12 @@ function webRing(rig: Rig): Row {
     [0, 1, 2, 3, 4].map((gap) => {
       const beside = FINGERS.slice(Math.max(0, gap - 1), gap + 1);
       const [first, last = first] = beside.map(({ joints }) => jointAt(rig, joints[0]));
-      const edge = beside.length === 1 ? Math.sign(gap - 2) * (beside[0].radius + 2) : 0;
+      const edge = beside.length === 1 ? Math.sign(gap - 2) * (beside[0].radius + 1.5) : 0;
       const shares = beside.map(({ joints }): [string, number] => [joints[0], 0.55 / beside.length]);
       const position = first.lerp(last, 0.5).add(vector(height > 0 ? WEB - 5 : WEB + 2, height, edge));
       return skin(position, { leftHand: 0.45, ...Object.fromEntries(shares) }, Number(height < 0));
     });
-  return [...side(12.5), ...side(-13).reverse()];
+  return [...side(11), ...side(-11).reverse()];
 }
 
 function axisOf(rig: Rig, { joints }: Digit): Vector3 {
@@ -154,9 +157,9 @@ function digitCage(rig: Rig, digit: Digit, root: Row): Face[] {
 function nail(rig: Rig, digit: Digit): Face[] {
   const axis = axisOf(rig, digit);
   const aside = axis.clone().cross(digit.back);
-  const centre = jointAt(rig, digit.joints[2]).addScaledVector(axis, digit.tip - 10.5);
+  const centre = jointAt(rig, digit.joints[2]).addScaledVector(axis, digit.tip - 9);
   const at = (size: number, angle: number): Vertex => {
-    const [along, across] = [6.2 * size * Math.cos(angle), 0.58 * digit.radius * size * Math.sin(angle)];
+    const [along, across] = [5.6 * size * Math.cos(angle), 0.58 * digit.radius * size * Math.sin(angle)];
     const height = Math.sqrt((0.94 * digit.radius) ** 2 - across ** 2) - 0.13 * along - 0.014 * along ** 2;
     const position = centre.clone().addScaledVector(axis, along).addScaledVector(aside, -across);
     position.addScaledVector(digit.back, height + (size < 1 ? 0.5 : -0.6));
@@ -188,7 +191,7 @@ export function hands(rig: Rig): Part[] {
     {
       name: 'hands',
       material: MATERIALS.skin,
-      surface: bothSides([...subdivided(handCage(rig), 2), ...nails]),
+      surface: bothSides(loweredSurface(rig, [...subdivided(handCage(rig), 2), ...nails])),
     },
   ];
 }

@@ -52,6 +52,12 @@ export function spline(values: readonly number[], way: number): number {
   return lerp(from, to, ramp(part, 0, 1)) + part * (1 - part) * lerp(leaving, -arriving, part);
 }
 
+/** A smooth path through evenly spaced `points`, at `way` from 0 to 1. */
+export function along(points: readonly Triple[], way: number): Vector3 {
+  const coordinates = [0, 1, 2].map((axis) => points.map((point) => point[axis]));
+  return vector(...coordinates.map((values) => spline(values, way)));
+}
+
 /** Where `distance` passes through zero between a place `inside` a solid and one `outside` it. */
 export function crossing(distance: (at: number) => number, inside: number, outside: number): number {
   const tolerance = 0.002;

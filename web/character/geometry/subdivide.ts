@@ -1,25 +1,11 @@
 // Catmull-Clark subdivision, which rounds a coarse cage and blends its colours and bindings as it goes.
-import { Color } from 'three';
-import { vector } from './maths.js';
-import { type Face, type Surface, type Vertex, verticesOf } from './surface.js';
+import { type Face, type Surface, type Vertex, average, verticesOf } from './surface.js';
+
+/** Subdivision shrinks a ring of eight vertices to a circle of this share of its radius. */
+export const OCTAGON_SHRINKAGE = 0.902;
 
 /** For each neighbour of a vertex, the centres of the faces along the edge to it. */
 type Fan = Map<Vertex, Vertex[]>;
-
-function average(vertices: readonly Vertex[], shares = vertices.map(() => 1)): Vertex {
-  const total = shares.reduce((sum, share) => sum + share);
-  const [position, colour] = [vector(), new Color(0, 0, 0)];
-  const binding: Record<string, number> = {};
-  vertices.forEach((vertex, index) => {
-    const share = shares[index] / total;
-    position.addScaledVector(vertex.position, share);
-    colour.add(vertex.colour.clone().multiplyScalar(share));
-    for (const [joint, held] of Object.entries(vertex.binding)) {
-      binding[joint] = (binding[joint] ?? 0) + held * share;
-    }
-  });
-  return { position, colour, binding };
-}
 
 function remembered<Key, Value>(memory: Map<Key, Value>, key: Key, make: () => Value): Value {
   const value = memory.get(key) ?? make();

@@ -1,5 +1,5 @@
 // Surfaces are lists of faces that share vertex objects. Indices are only made when they are written.
-import type { Color, Vector3 } from 'three';
+import { Color, type Vector3 } from 'three';
 import { reflected, vector } from './maths.js';
 
 /** How much each joint, by name, carries a vertex. */
@@ -39,11 +39,34 @@ export const flipped = (surface: Surface): Face[] => surface.map((face) => [...f
 /** Each vertex once, in order of first use. */
 export const verticesOf = (surface: Surface): Vertex[] => [...new Set(surface.flat())];
 
-/** The same surface, with each vertex in the colour that `paint` gives it. */
-export function recoloured(surface: Surface, paint: (vertex: Vertex) => Color): Face[] {
-  const copies = new Map(verticesOf(surface).map((each) => [each, { ...each, colour: paint(each) }]));
+/** A mix of the positions, colours and bindings of `vertices`. */
+export function average(vertices: readonly Vertex[], shares = vertices.map(() => 1)): Vertex {
+  const total = shares.reduce((sum, share) => sum + share);
+  const [position, colour] = [vector(), new Color(0, 0, 0)];
+  const binding: Record<string, number> = {};
+  vertices.forEach((vertex, index) => {
+    const share = shares[index] / total;
+    position.addScaledVector(vertex.position, share);
+    colour.add(vertex.colour.clone().multiplyScalar(share));
+    for (const [joint, held] of Object.entries(vertex.binding)) {
+      binding[joint] = (binding[joint] ?? 0) + held * share;
+    }
+  });
+  return { position, colour, binding };
+}
+
+/** The same faces, on the vertices that `change` makes of theirs. */
+export function changed(surface: Surface, change: (vertex: Vertex) => Vertex): Face[] {
+  const copies = new Map(verticesOf(surface).map((each) => [each, change(each)]));
   return surface.map((face) => face.map((vertex) => copies.get(vertex) ?? vertex));
 }
+
+/** The same surface, with each vertex in the colour that `paint` gives it. */
+export const recoloured = (surface: Surface, paint: (vertex: Vertex) => Color): Face[] =>
+  changed(surface, (vertex) => ({ ...vertex, colour: paint(vertex) }));
+
+const otherSideOf = (joint: string): string =>
+  joint.replace(/^(left|right)/, (side) => (side === 'left' ? 'right' : 'left'));
 
 /** A vertex's twin on the right, bound to the right's joints. */
 export function twinOf(vertex: Vertex): Vertex {
@@ -52,7 +75,7 @@ export function twinOf(vertex: Vertex): Vertex {
     ...vertex,
     position: reflected(vertex.position),
     anchor: vertex.anchor && reflected(vertex.anchor),
-    binding: Object.fromEntries(shares.map(([joint, share]) => [joint.replace(/^left/, 'right'), share])),
+    binding: Object.fromEntries(shares.map(([joint, share]) => [otherSideOf(joint), share])),
   };
 }
 

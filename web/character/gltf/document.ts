@@ -1,5 +1,5 @@
 // Assembles the skeleton and the parts into one GLB.
-import { Matrix4 } from 'three';
+import { bindTurn } from '../bind-pose.js';
 import { vector } from '../geometry/maths.js';
 import type { Material } from '../palette.js';
 import type { Part } from '../part.js';
@@ -17,8 +17,10 @@ function jointNode(rig: Rig, { name, parent, position }: Joint): object {
   };
 }
 
-function inverseBind({ position }: Joint): number[] {
-  return new Matrix4().makeTranslation(position.clone().divideScalar(-MILLIMETRES_PER_METRE)).toArray();
+function inverseBind(rig: Rig, joint: Joint): number[] {
+  const turn = bindTurn(rig, joint);
+  const position = joint.position.clone().applyMatrix4(turn).divideScalar(MILLIMETRES_PER_METRE);
+  return turn.setPosition(position).invert().toArray();
 }
 
 function materialEntry({ name, roughness, glow }: Material): object {
@@ -33,7 +35,8 @@ function materialEntry({ name, roughness, glow }: Material): object {
 export function writeGlb(rig: Rig, parts: readonly Part[]): Buffer {
   const binary = new Binary();
   const materials = [...new Set(parts.map(({ material }) => material))];
-  const inverseBindMatrices = binary.dense(Float32Array.from(rig.joints.flatMap(inverseBind)), 'MAT4');
+  const inverseBinds = rig.joints.flatMap((joint) => inverseBind(rig, joint));
+  const inverseBindMatrices = binary.dense(Float32Array.from(inverseBinds), 'MAT4');
   return binary.pack({
     asset: { version: '2.0', generator: 'bmld' },
     scene: 0,
