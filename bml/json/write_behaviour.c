@@ -57,6 +57,8 @@ static cJSON *write_fields(BehaviourFields *fields) {
     } else if (behaviour->kind == KIND_NAMED_GESTURE) {
         cJSON_AddStringToObject(json, "lexeme", behaviour->composite.name);
         fields->hand = behaviour->composite.hand;
+    } else if (behaviour->kind == KIND_HEAD && behaviour->head.lexeme == HEAD_NOD) {
+        cJSON_AddStringToObject(json, "lexeme", "NOD"); /* the default, but a reader looks for it */
     }
     FOR_EACH_FIELD(field, &behaviour_forms[behaviour->kind]) {
         cJSON *value = write_value(field, (const char *)fields + field->offset);

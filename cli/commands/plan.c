@@ -30,10 +30,11 @@ static bool play(Input *input, const Resources *resources, const char *name, cJS
     input_sort_by_time(input);
     ARRAY_FOREACH(entry, input->entries) {
         Client client = {ignore_packet, .number = entry->order, .is_file = true};
+        /* An `avatar` message makes a new character. */
+        bml_character_listen_to_planner(instance.character, keep_behaviour, (void *)plans);
         if (request_changes_character(entry->request)) {
             instance_receive(&instance, &client, entry->request, entry->time);
         }
-        bml_character_listen_to_planner(instance.character, keep_behaviour, (void *)plans);
     }
     while (bml_character_queue(instance.character).blocks > 0) {
         instance_advance(&instance, bml_character_next_event(instance.character));

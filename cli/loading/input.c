@@ -92,9 +92,10 @@ static void split(const Resources *resources, Input *input, const char *text, co
         BmlBytes source = {next, message_length(&resources->dialect, next, end)};
         Request *request = request_parse(resources->context, source, position);
         time = request->envelope.at == BML_NEVER ? time : request->envelope.at;
-        ARRAY_PUSH(input->entries, (InputEntry){RECORDED_MESSAGE, request, .source = source,
-                                                .order = input->entries.count + 1,
-                                                .line = position.line, .time = time});
+        InputEntry entry = {RECORDED_MESSAGE,      request,
+                            .source = source,      .order = input->entries.count + 1,
+                            .line = position.line, .time = time};
+        ARRAY_PUSH(input->entries, entry);
         position = text_position_after(position, next, source.length);
         next = skip_gap(next + source.length, &position);
     } while (next < end);

@@ -11,7 +11,7 @@ typedef struct {
     BmlBytes source;  /* of that request, within the input's text; empty in a recording */
     char *sentence;   /* for RECORDED_VOICED a chunk, and for RECORDED_UNVOICED the failure */
     uint64_t ticket;  /* of that sentence */
-    size_t order;     /* within the file */
+    size_t order;     /* within the file, from 1 */
     size_t line;      /* where it begins */
     BmlTime time;     /* its `at`, or else that of the message before it */
 } InputEntry;

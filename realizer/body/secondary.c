@@ -158,7 +158,7 @@ static Lead lead_for(const Arms *arms, const WristMove moves[2]) {
             lead.turn = add(lead.turn, turn_of_side(turn, i));
             lead.shrugs[i] =
                 move->freedom * (shrug_by_height * move->place.y + shrug_by_move * move->travel.y);
-            lead.drifts[i] = move->freedom * clamp(0.4F + 1.5F * magnitude(move->place), 0, 1);
+            lead.drifts[i] = move->freedom * clamp(0.7F + magnitude(move->place), 0, 1);
             lead.knees = 1;
         }
     }
@@ -266,9 +266,11 @@ static const float seated_share = 0.55F;   /* of the trunk's turn */
 static const float head_steadiness = 0.6F; /* the share of that turn which the head cancels */
 
 /* Amplitudes of the noise for each arm: the trunk's, as a rotation vector, and then the arm's. */
-static const SimdFloat sway_size = {DEGREES(1.1F), DEGREES(3.4F), DEGREES(1.2F)};
-static const SimdFloat drift_size = {DEGREES(1.6F), DEGREES(1.2F), DEGREES(2.6F), DEGREES(4.5F)};
-static const BmlTime sway_period = MILLISECONDS(930), drift_period = MILLISECONDS(710);
+static const SimdFloat sway_size = {DEGREES(1.9F), DEGREES(5.5F), DEGREES(2)};
+static const SimdFloat drift_size = {DEGREES(3), DEGREES(2), DEGREES(5), DEGREES(7)};
+static const BmlTime sway_period = MILLISECONDS(790), drift_period = MILLISECONDS(610);
+static const SimdFloat hips_sway_size = {0.04F, 0, 0.022F}; /* leg lengths */
+static const BmlTime hips_sway_period = MILLISECONDS(1130);
 
 /* The hips sink by the square of the movement, since a straight knee would otherwise snap. */
 void secondary_move_hips(const Secondary *secondary, const BmlRig *rig, BmlTime time, Pose *pose) {
@@ -280,7 +282,14 @@ void secondary_move_hips(const Secondary *secondary, const BmlRig *rig, BmlTime 
     float sink = square(lead.knees) *
                      maximum(unlocked_sink + sink_by_pitch * lead.turn.x, unlocked_sink / 2) +
                  shifted_sink * square(shift);
-    Vector offset = VECTOR(lead.hips_left + shift_aside * shift, -sink, 0);
+    SimdFloat sway = {0};
+    for (int i = 0; i < 2; i++) {
+        sway += spline_noise(secondary->arms[i].seed, RANDOM_HIPS_SWAY, hips_sway_period, time) *
+                hips_sway_size * (SimdFloat){i == 0 ? 1 : -1, 0, 1} * lead.drifts[i];
+    }
+    Vector offset = VECTOR(lead.hips_left + shift_aside * shift + sway[0], 0, sway[2]);
+    offset.y =
+        -sink - (square(offset.x) + square(offset.z)) / 2; /* the legs swing about the feet */
     pose->hips_offset = add_scaled(pose->hips_offset, offset, standing * legs_length(rig));
     pose->legs.pelvis = compose(pose->legs.pelvis,
                                 small_rotation(0, standing * pelvis_share * lead.turn.y,
@@ -299,7 +308,7 @@ static void turn_joint(Rotation *joint, Vector turn) {
 
 static void loosen_arm(const FollowedArm *followed, const Lead *lead, int index, BmlTime time,
                        Rotation *arm) {
-    SimdFloat drift = smooth_noise(followed->seed, RANDOM_HOLD_DRIFT, drift_period, time) *
+    SimdFloat drift = spline_noise(followed->seed, RANDOM_HOLD_DRIFT, drift_period, time) *
                       drift_size * lead->drifts[index];
     Vector bend = VECTOR(0, 0, drift[3]);
     float curl = drift[3] / 2;
@@ -328,7 +337,7 @@ void secondary_apply(const Secondary *secondary, BmlTime time, Pose *pose) {
     Vector turn = add_scaled(lead.turn, shift_turn, movements.left);
     for (int i = 0; i < 2; i++) {
         SimdFloat sway =
-            smooth_noise(secondary->arms[i].seed, RANDOM_TRUNK_SWAY, sway_period, time) *
+            spline_noise(secondary->arms[i].seed, RANDOM_TRUNK_SWAY, sway_period, time) *
             sway_size * lead.drifts[i];
         turn = add(turn, turn_of_side(VECTOR(sway[0], sway[1], sway[2]), i));
     }

@@ -23,6 +23,17 @@ static inline SimdFloat smooth_noise(uint64_t seed, RandomStream stream, BmlTime
     return from + (to - from) * smooth_step(0, 1, (float)(time % period) / (float)period);
 }
 
+/* A quadratic B-spline over those draws. Unlike smooth_noise, its four values never come to rest
+ * together. */
+static inline SimdFloat spline_noise(uint64_t seed, RandomStream stream, BmlTime period,
+                                     BmlTime time) {
+    int64_t slot = time / period;
+    float u = (float)(time % period) / (float)period;
+    SimdFloat middle = noise_draw(seed, stream, slot + 1);
+    return middle + (noise_draw(seed, stream, slot) - middle) * (square(1 - u) / 2) +
+           (noise_draw(seed, stream, slot + 2) - middle) * (square(u) / 2);
+}
+
 /* Noise that steps from one draw to the next once in each period, at a time that `to[3]` picks. */
 typedef struct {
     SimdFloat from, to;

@@ -130,7 +130,7 @@ static void plan_rest(HandPlan *plan, Speaker *speaker, Side side, BmlTime start
                                              rest_linger + plan_seconds(writer, 0, 0.3F)));
     Variation variation = {.height =
                                speaker->habits.height / 2 + plan_between(writer, -0.03F, 0.05F),
-                           .width = plan_between(writer, -0.01F, 0.04F)};
+                           .width = plan_between(writer, -0.03F, 0.02F)};
     if (rest.entry) {
         plan_gesture(writer, rest.entry, hand_on(side), variation,
                      (PlannedTimes){start, .stroke = arrival, relax, relax + fall});
@@ -208,25 +208,25 @@ static Side choose_sides(const HandPlan *plan, Speaker *speaker, const Conversat
 }
 
 static Variation vary(Speaker *speaker, Target target, Side used) {
-    const float smallest = 0.5F, largest = 1.2F; /* by expressivity */
+    const float smallest = 0.5F, largest = 1;    /* by expressivity */
     const float lowest = -0.1F, highest = 0.02F; /* arm lengths, by expressivity */
-    const float room_for_both = 0.04F;
+    const float room_for_both = 0.03F;
     PlanWriter *writer = &speaker->writer;
     float scatter = speaker->expressivity * speaker->energy;
     float size = mix(smallest, largest, speaker->expressivity) * speaker->habits.size *
                  speaker->energy * mix(0.8F, 1.15F, target.strength) *
                  plan_between(writer, 0.85F, 1.15F);
-    return (Variation){minimum(size, 1.6F) - 1,
+    return (Variation){soft_limit(size, 1, 1.3F) - 1,
                        mix(lowest, highest, speaker->expressivity) + speaker->habits.height +
-                           scatter * plan_between(writer, -0.08F, 0.16F),
+                           scatter * plan_between(writer, -0.09F, 0.15F),
                        speaker->habits.width + (used == SIDE_BOTH ? room_for_both : 0) +
-                           scatter * plan_between(writer, -0.02F, 0.13F)};
+                           scatter * plan_between(writer, -0.08F, 0.04F)};
 }
 
 static void note_stroke(HandPlan *plan, Speaker *speaker, Side side, BmlTime done) {
     PlannedHand *hand = &plan->sides[side_index(side)];
     hand->free_from = done;
-    hand->rest_due = done + plan_seconds(&speaker->writer, 0.2F, 0.75F);
+    hand->rest_due = done + plan_seconds(&speaker->writer, 0.15F, 0.6F);
 }
 
 /* Two hands are never quite alike: the second is a little smaller, lower and earlier. */
@@ -251,7 +251,9 @@ static bool plan_stroke(HandPlan *plan, Speaker *speaker, const ConversationRule
     Choice choice = choose(plan, speaker, used == SIDE_BOTH ? &rule->both_hands : &rule->one_hand);
     used = choice.is_two_handed ? SIDE_BOTH : used;
     BmlTime earliest = free_from(plan, speaker, used);
-    BmlTime stroke = later(target.time, earliest + shortest_preparation);
+    BmlTime rise =
+        is_up(&plan->sides[used == SIDE_LEFT ? 0 : 1], target.time) ? 0 : rise_from_hanging;
+    BmlTime stroke = later(target.time, earliest + shortest_preparation + rise);
     bool is_repeat =
         choice.entry && stroke - last_made(plan, choice.entry->script) < shortest_between_repeats;
     if (!choice.entry || stroke > target.latest ||
@@ -259,9 +261,9 @@ static bool plan_stroke(HandPlan *plan, Speaker *speaker, const ConversationRule
         return false;
     }
     BmlTime preparation = time_scaled(
-        choice.stroke, speaker->habits.tempo * plan_between(&speaker->writer, 0.9F, 1.15F));
-    preparation += is_up(&plan->sides[used == SIDE_LEFT ? 0 : 1], stroke) ? 0 : rise_from_hanging;
-    BmlTime start = later(earliest, stroke - earlier(preparation, LONGEST_PREPARATION));
+        choice.stroke, speaker->habits.tempo * plan_between(&speaker->writer, 0.95F, 1.25F));
+
+    BmlTime start = later(earliest, stroke - earlier(preparation + rise, LONGEST_PREPARATION));
     BmlTime done = stroke + choice.follow_through;
     BmlTime relax =
         later(done + gesture_linger, speaker_until(speaker, done + gesture_hold, gesture_linger));
@@ -379,7 +381,7 @@ bool hands_plan_accent(HandPlan *plan, Speaker *speaker, const QueuedAccent *acc
          */
         bool is_sudden = accent->time < plan_earliest(&speaker->writer) + shortest_preparation;
         BmlTime latest = speaker->is_live ? accent->end + shortest_preparation
-                         : is_sudden      ? accent->end
+                         : is_sudden      ? later(accent->end, accent->start + LONGEST_PREPARATION)
                                           : target.latest;
         has_stroke = (wants_meaning(speaker, accents) &&
                       plan_stroke(plan, speaker, accent->rule,

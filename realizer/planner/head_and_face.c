@@ -51,8 +51,8 @@ static void plan_nods(HeadPlan *plan, Speaker *speaker, const Accent *accent, bo
         plan_chance(writer, signal_chance * mix(0.6F, 1, liveliness(speaker)))) {
         plan->signal_end = plan_signal(speaker, accent->rule->head, accent);
     } else if (accent->time >= plan->next_nod && !(accent->rule && accent->rule->negates) &&
-               plan_chance(writer, has_stroke                  ? 0.65F
-                                   : accent->strength > strong ? 0.45F
+               plan_chance(writer, has_stroke                  ? 0.75F
+                                   : accent->strength > strong ? 0.3F
                                                                : 0)) {
         plan_nod(writer, head_size(speaker, 0.12F, 0.24F) * (0.5F + accent->strength), 0,
                  accent->time + plan_seconds(writer, 0, 0.05F));

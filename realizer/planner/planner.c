@@ -25,7 +25,7 @@ static Habits draw_habits(uint64_t seed) {
     habits.size = plan_between(&dice, 0.88F, 1.14F);
     habits.tempo = plan_between(&dice, 0.88F, 1.12F);
     habits.height = plan_between(&dice, -0.05F, 0.06F);
-    habits.width = plan_between(&dice, -0.01F, 0.06F);
+    habits.width = plan_between(&dice, -0.03F, 0.02F);
     habits.both_hands = plan_between(&dice, 0.38F, 0.68F);
     habits.dominant_hand = plan_between(&dice, 0.5F, 0.68F);
     habits.drops = plan_between(&dice, 0.02F, 0.2F);

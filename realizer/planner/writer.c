@@ -111,6 +111,8 @@ void plan_look_away(const PlanWriter *writer, DirectionWord direction, float hea
     Behaviour gaze = behaviour_defaults(KIND_GAZE);
     gaze.gaze.influence = INFLUENCE_EYES;
     gaze.gaze.target.direction = direction;
+    snprintf(gaze.gaze.target.name, sizeof gaze.gaze.target.name, "%s",
+             vocabulary_name(&gaze_targets, (int)direction));
     write(writer, &gaze, times);
     times.end += head_return;
     HeadLexeme turn = word_directions[direction].left > 0 ? HEAD_ROTATE_LEFT : HEAD_ROTATE_RIGHT;
