@@ -1,9 +1,10 @@
 # The gestures are compiled in, as rows of a name and a string, so that the program needs no file for them.
 names = [
-  'ADDRESS', 'AHEAD', 'ASIDE', 'ASK', 'BEAT', 'BEHIND', 'BIG', 'BOW', 'CALM', 'CLAP', 'COME', 'DISMISS', 'EXPLAIN',
-  'FALL', 'FIVE', 'FLICK', 'FOUR', 'GATHER', 'GREET', 'HEART', 'HERE', 'HOLD', 'INSIST', 'ME', 'NOTE', 'OFFER',
-  'OK', 'ONE', 'PRECISE', 'PRESENT', 'PULSE', 'REST', 'REST_LOW', 'REST_OPEN', 'RISE', 'ROLL', 'SELF', 'SHRUG',
-  'SMALL', 'STOP', 'SWEEP', 'THINK', 'THREE', 'THUMBS_DOWN', 'THUMBS_UP', 'TWO', 'WAVE', 'WEIGH', 'WELCOME', 'YOU',
+  'ADDRESS', 'AHEAD', 'ASIDE', 'ASK', 'BEAT', 'BEHIND', 'BIG', 'BOW', 'CALM', 'CLAP', 'COME', 'DISMISS', 'DROP',
+  'EXPLAIN', 'FALL', 'FIVE', 'FLICK', 'FOUR', 'GATHER', 'GREET', 'HEART', 'HERE', 'HOLD', 'INSIST', 'ME', 'NOTE',
+  'OFFER', 'OK', 'ONE', 'PRECISE', 'PRESENT', 'PULSE', 'REST', 'REST_LOW', 'REST_OPEN', 'RISE', 'ROLL', 'SELF',
+  'SHRUG', 'SMALL', 'STOP', 'SWEEP', 'THINK', 'THREE', 'THUMBS_DOWN', 'THUMBS_UP', 'TWO', 'WAVE', 'WEIGH',
+  'WELCOME', 'YOU',
 ]
 library_files = []
 foreach name : names

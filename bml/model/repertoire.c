@@ -20,8 +20,8 @@ typedef struct {
 enum { MAX_KEY_BYTES = 120 };
 
 Repertoire *repertoire_create(Lexicon gestures) {
-    static const char *const fixed_names[FIXED_RULE_COUNT] = {"beat", "pulse", "rest", "list",
-                                                              "weak"};
+    static const char *const fixed_names[FIXED_RULE_COUNT] = {"beat", "pulse", "rest",
+                                                              "drop", "list",  "weak"};
     Repertoire *repertoire = memory_allocate(sizeof *repertoire);
     atomic_init(&repertoire->references, 1);
     repertoire->gestures = gestures;

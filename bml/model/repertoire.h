@@ -24,7 +24,15 @@ typedef struct {
 } ConversationRule;
 
 /* The rules that the planner uses whatever the words. They are the first in the repertoire. */
-typedef enum { RULE_BEAT, RULE_PULSE, RULE_REST, RULE_LIST, RULE_WEAK, FIXED_RULE_COUNT } FixedRule;
+typedef enum {
+    RULE_BEAT,
+    RULE_PULSE,
+    RULE_REST,
+    RULE_DROP,
+    RULE_LIST,
+    RULE_WEAK,
+    FIXED_RULE_COUNT
+} FixedRule;
 
 typedef struct Repertoire {
     atomic_uint references;

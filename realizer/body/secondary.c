@@ -30,7 +30,7 @@ static const Vector easy_place = {{0.02F, -0.62F, 0.42F}};
 static const Vector turn_by_place[3] = {{{-2, 13, -2}}, {{-3, -2, 4}}, {{6, -9, 0}}};
 static const Vector turn_by_move[3] = {{{-1, 9, -2}}, {{-5, -3, 3}}, {{6, -7, 0}}};
 static const float most_turn = DEGREES(11), easy_turn = DEGREES(6);
-static const float hips_by_yaw = 0.17F; /* leg lengths for each radian */
+static const float hips_by_yaw = 0.22F; /* leg lengths for each radian */
 static const float shrug_by_height = DEGREES(5), shrug_by_move = DEGREES(5); /* for an arm length */
 static const float longest_move = 0.45F; /* arm lengths; a longer one has no more effect */
 
@@ -261,16 +261,18 @@ static const float shift_hip_roll = DEGREES(3.2F);
 static const Vector shift_turn = {{0, DEGREES(-3), DEGREES(2.2F)}};
 static const float breath_depth = 2.4F; /* in quiet breaths */
 
-static const float pelvis_share = 0.4F;    /* of the trunk's yaw */
-static const float seated_share = 0.55F;   /* of the trunk's turn */
-static const float head_steadiness = 0.6F; /* the share of that turn which the head cancels */
+static const float pelvis_share = 0.4F;  /* of the trunk's yaw */
+static const float seated_share = 0.55F; /* of the trunk's turn */
+
+/* The head cancels this share of the turn that leads the hands, and of the trunk's other turns. */
+static const float steadiness_in_lead = 0.25F, steadiness_in_sway = 0.75F;
 
 /* Amplitudes of the noise for each arm: the trunk's, as a rotation vector, and then the arm's. */
-static const SimdFloat sway_size = {DEGREES(1.9F), DEGREES(5.5F), DEGREES(2)};
+static const SimdFloat sway_size = {DEGREES(2.8F), DEGREES(8.2F), DEGREES(3)};
 static const SimdFloat drift_size = {DEGREES(3), DEGREES(2), DEGREES(5), DEGREES(7)};
-static const BmlTime sway_period = MILLISECONDS(790), drift_period = MILLISECONDS(610);
-static const SimdFloat hips_sway_size = {0.04F, 0, 0.022F}; /* leg lengths */
-static const BmlTime hips_sway_period = MILLISECONDS(1130);
+static const BmlTime sway_period = MILLISECONDS(760), drift_period = MILLISECONDS(610);
+static const SimdFloat hips_sway_size = {0.055F, 0, 0.035F}; /* leg lengths */
+static const BmlTime hips_sway_period = MILLISECONDS(1030);
 
 /* The hips sink by the square of the movement, since a straight knee would otherwise snap. */
 void secondary_move_hips(const Secondary *secondary, const BmlRig *rig, BmlTime time, Pose *pose) {
@@ -341,15 +343,18 @@ void secondary_apply(const Secondary *secondary, BmlTime time, Pose *pose) {
             sway_size * lead.drifts[i];
         turn = add(turn, turn_of_side(VECTOR(sway[0], sway[1], sway[2]), i));
     }
-    turn = scale(turn, mix(1, seated_share, pose->legs.seated));
+    float share = mix(1, seated_share, pose->legs.seated);
+    turn = scale(turn, share);
     pose->joints[JOINT_SPINE] =
         compose(small_rotation(turn.x, turn.y, turn.z), pose->joints[JOINT_SPINE]);
 
-    float steadiness = head_steadiness * (1 - lead.head_held);
-    pose_turn_head(pose,
-                   (LookAngles){-turn.y * steadiness, turn.x * steadiness, turn.z * steadiness});
-    pose->look.left -= turn.y * (1 - steadiness);
-    pose->look.up += turn.x * (1 - steadiness);
+    Vector led = scale(lead.turn, share);
+    Vector cancelled =
+        scale(add_scaled(scale(led, steadiness_in_lead), subtract(turn, led), steadiness_in_sway),
+              1 - lead.head_held);
+    pose_turn_head(pose, (LookAngles){-cancelled.y, cancelled.x, cancelled.z});
+    pose->look.left -= turn.y - cancelled.y;
+    pose->look.up += turn.x - cancelled.x;
 
     for (int i = 0; i < 2; i++) {
         Rotation *arm = &pose->joints[i == 0 ? JOINT_LEFT_ARM : JOINT_RIGHT_ARM];

@@ -9,7 +9,7 @@ static const BmlTime shortest_between_strokes = MILLISECONDS(330);
 /* The time from a gesture's start to its stroke. */
 static const BmlTime shortest_preparation = MILLISECONDS(430),
                      rise_from_hanging = MILLISECONDS(130);
-static const BmlTime shortest_pulse = MILLISECONDS(150);
+static const BmlTime shortest_pulse = MILLISECONDS(150), recoil = MILLISECONDS(380);
 
 /* A stroke that would be later than this after its vowel begins is not made. */
 static const BmlTime latest_beat = MILLISECONDS(30);
@@ -23,7 +23,7 @@ static const BmlTime gesture_linger = MILLISECONDS(450), rest_linger = MILLISECO
 static const BmlTime fall = MILLISECONDS(950);
 
 /* After this long without an accent, the hands are left to fall. */
-static const BmlTime longest_pause = MILLISECONDS(2000);
+static const BmlTime longest_pause = MILLISECONDS(1500);
 
 /* A gesture with a meaning is not made again so soon. */
 static const BmlTime shortest_between_repeats = MILLISECONDS(5000);
@@ -116,28 +116,38 @@ static void notice_lost_hands(HandPlan *plan, const Speaker *speaker) {
     }
 }
 
-/* A hand that `drops` passes through the rest, and hangs. */
-static void plan_rest(HandPlan *plan, Speaker *speaker, Side side, BmlTime start, bool drops) {
+static void plan_rest(HandPlan *plan, Speaker *speaker, Side side, BmlTime start) {
     PlanWriter *writer = &speaker->writer;
     PlannedHand *hand = &plan->sides[side_index(side)];
     Choice rest = choose(plan, speaker, &fixed_rule(speaker, RULE_REST)->one_hand);
     start = later(start, plan_earliest(writer));
-    BmlTime arrival = start + time_scaled(rest.stroke, plan_between(writer, 0.85F, 1.25F) +
-                                                           (is_up(hand, start) ? 0 : 0.2F));
-    BmlTime relax =
-        drops ? arrival
-              : later(arrival, speaker_until(speaker, arrival + rest_hold,
-                                             rest_linger + plan_seconds(writer, 0, 0.3F)));
+    BmlTime arrival = start + time_scaled(rest.stroke, plan_between(writer, 0.85F, 1.25F)) +
+                      (is_up(hand, start) ? 0 : rise_from_hanging);
+    BmlTime relax = later(arrival, speaker_until(speaker, arrival + rest_hold,
+                                                 rest_linger + plan_seconds(writer, 0, 0.3F)));
     Variation variation = {.height =
-                               speaker->habits.height / 2 + plan_between(writer, -0.03F, 0.05F),
-                           .width = plan_between(writer, -0.03F, 0.02F)};
+                               speaker->habits.height / 2 + plan_between(writer, -0.06F, 0.04F)};
+    variation.width = plan_between(writer, -0.03F, 0.02F);
     if (rest.entry) {
         plan_gesture(writer, rest.entry, hand_on(side), variation,
                      (PlannedTimes){start, .stroke = arrival, relax, relax + fall});
     }
-    *hand =
-        (PlannedHand){start, start, relax,
-                      .rest_due = drops ? BML_NEVER : arrival + plan_seconds(writer, 1.8F, 3.6F)};
+    *hand = (PlannedHand){start, start, relax, .rest_due = arrival + plan_seconds(writer, 1.2F, 3)};
+}
+
+static void plan_drop(HandPlan *plan, Speaker *speaker, Side side, BmlTime start) {
+    Choice drop = choose(plan, speaker, &fixed_rule(speaker, RULE_DROP)->one_hand);
+    start = later(start, plan_earliest(&speaker->writer));
+    BmlTime arrival = start + time_scaled(drop.stroke, plan_between(&speaker->writer, 0.9F, 1.15F));
+    if (drop.entry) {
+        plan_gesture(&speaker->writer, drop.entry, hand_on(side), (Variation){0},
+                     (PlannedTimes){start, .stroke = arrival, arrival});
+    }
+    plan->sides[side_index(side)] = (PlannedHand){start, .free_from = start};
+}
+
+static bool should_hang(const HandPlan *plan, Side side) {
+    return plan->passage.other_hangs && plan->passage.side == other_side(side);
 }
 
 void hands_plan_rests(HandPlan *plan, Speaker *speaker, BmlTime until) {
@@ -146,30 +156,51 @@ void hands_plan_rests(HandPlan *plan, Speaker *speaker, BmlTime until) {
     notice_lost_hands(plan, speaker);
     FOR_EACH_SIDE(side, SIDE_BOTH) {
         PlannedHand *hand = &plan->sides[side_index(side)];
-        if (!is_up(hand, now) || hand->rest_due == BML_NEVER) {
+        if (!is_up(hand, now)) {
             continue;
         }
         BmlTime due = earlier(hand->rest_due, hand->held_until - in_time);
         if (speaker->end < hand->held_until - longest_linger) { /* the end was not known then */
             due = earlier(due, later(speaker->end, hand->free_from));
         }
-        if (due <= earlier(until, speaker->end)) {
-            bool is_over = due - plan->last_accent > longest_pause;
-            plan_rest(plan, speaker, side, due,
-                      is_over || (hand->is_in_unit &&
-                                  plan_chance(&speaker->writer,
-                                              speaker->habits.drops * speaker->expressivity)));
+        if (due > earlier(until, speaker->end)) {
+            continue;
+        }
+        if (should_hang(plan, side) || due - plan->last_accent > longest_pause) {
+            plan_drop(plan, speaker, side, due);
+        } else {
+            plan_rest(plan, speaker, side, due);
         }
     }
 }
 
-/* A speaker who has more than a few words to say brings both hands up. */
-static void raise_hanging_hands(HandPlan *plan, Speaker *speaker, BmlTime start) {
+/* ---- Passages ---- */
+
+/* The hands take turns at working alone. */
+static void begin_passage(HandPlan *plan, Speaker *speaker, BmlTime start) {
+    PlanWriter *writer = &speaker->writer;
+    Passage *passage = &plan->passage;
+    Side single = passage->last_single ? other_side(passage->last_single)
+                                       : body_status(writer->low->body).dominant;
+    bool has_both =
+        plan_chance(writer, passage->side == SIDE_BOTH ? square(speaker->habits.both_hands) / 2
+                                                       : speaker->habits.both_hands);
+    passage->side = has_both ? SIDE_BOTH : single;
+    passage->last_single = has_both ? passage->last_single : single;
+    passage->other_hangs =
+        plan_chance(writer, speaker->habits.drops * square(speaker->expressivity));
+    passage->end = start + (has_both ? plan_seconds(writer, 3, 7) : plan_seconds(writer, 2, 4.5F));
+}
+
+/* A speaker who has more than a few words to say brings the hands up. */
+static void raise_hands(HandPlan *plan, Speaker *speaker, BmlTime start) {
     const BmlTime shortest_speech = MILLISECONDS(1500);
     FOR_EACH_SIDE(side, SIDE_BOTH) {
-        if (!is_up(&plan->sides[side_index(side)], start) &&
+        if (!is_up(&plan->sides[side_index(side)], start) && !should_hang(plan, side) &&
             speaker->end - start > shortest_speech) {
-            plan_rest(plan, speaker, side, start + plan_seconds(&speaker->writer, 0, 0.25F), false);
+            plan_rest(plan, speaker, side,
+                      later(start, plan->sides[side_index(side)].started) +
+                          plan_seconds(&speaker->writer, 0.01F, 0.25F));
         }
     }
 }
@@ -193,34 +224,34 @@ static BmlTime free_from(const HandPlan *plan, const Speaker *speaker, Side used
 static Side choose_sides(const HandPlan *plan, Speaker *speaker, const ConversationRule *rule,
                          Target target) {
     PlanWriter *writer = &speaker->writer;
-    float both = speaker->habits.both_hands * speaker->energy * (0.5F + target.strength);
+    Side single = plan->passage.side == SIDE_BOTH ? SIDE_NONE : plan->passage.side;
+    float both = (single ? 0.06F : 0.72F) * speaker->energy * (0.5F + target.strength);
     if (rule->both_hands.count > 0 && (rule->one_hand.count == 0 || plan_chance(writer, both))) {
         return SIDE_BOTH;
     }
     if (rule->alternates && (plan->last_side == SIDE_LEFT || plan->last_side == SIDE_RIGHT)) {
         return other_side(plan->last_side);
     }
-    Side dominant = body_status(writer->low->body).dominant;
-    Side side =
-        plan_chance(writer, speaker->habits.dominant_hand) ? dominant : other_side(dominant);
-    return free_from(plan, speaker, side) + shortest_preparation > target.time ? other_side(side)
-                                                                               : side;
+    Side side = plan_chance(writer, 0.5F) ? SIDE_LEFT : SIDE_RIGHT;
+    return single                                                                ? single
+           : free_from(plan, speaker, side) + shortest_preparation > target.time ? other_side(side)
+                                                                                 : side;
 }
 
 static Variation vary(Speaker *speaker, Target target, Side used) {
-    const float smallest = 0.5F, largest = 1;    /* by expressivity */
-    const float lowest = -0.1F, highest = 0.02F; /* arm lengths, by expressivity */
+    const float smallest = 0.5F, largest = 1.08F; /* by expressivity */
+    const float lowest = -0.12F, highest = 0;     /* arm lengths, by expressivity */
     const float room_for_both = 0.03F;
     PlanWriter *writer = &speaker->writer;
     float scatter = speaker->expressivity * speaker->energy;
     float size = mix(smallest, largest, speaker->expressivity) * speaker->habits.size *
                  speaker->energy * mix(0.8F, 1.15F, target.strength) *
                  plan_between(writer, 0.85F, 1.15F);
-    return (Variation){soft_limit(size, 1, 1.3F) - 1,
+    return (Variation){soft_limit(size, 1.05F, 1.35F) - 1,
                        mix(lowest, highest, speaker->expressivity) + speaker->habits.height +
-                           scatter * plan_between(writer, -0.09F, 0.15F),
+                           scatter * plan_between(writer, -0.12F, 0.17F),
                        speaker->habits.width + (used == SIDE_BOTH ? room_for_both : 0) +
-                           scatter * plan_between(writer, -0.08F, 0.04F)};
+                           scatter * plan_between(writer, -0.08F, 0.06F)};
 }
 
 static void note_stroke(HandPlan *plan, Speaker *speaker, Side side, BmlTime done) {
@@ -241,6 +272,27 @@ static void write_gesture(Speaker *speaker, Choice choice, Side used, Variation 
         variation.height -= plan_between(writer, -0.02F, 0.07F);
         times.stroke -= plan_seconds(writer, 0, 0.04F);
         plan_gesture(writer, choice.entry, hand_on(other_side(dominant)), variation, times);
+    }
+}
+
+static void write_pulse(Speaker *speaker, Choice pulse, Side used, float size, BmlTime earliest,
+                        BmlTime stroke) {
+    plan_gesture(&speaker->writer, pulse.entry, used == SIDE_BOTH ? HAND_BOTH : hand_on(used),
+                 (Variation){.size_change = size - 1},
+                 (PlannedTimes){later(earliest, stroke - pulse.stroke), .stroke = stroke,
+                                .end = stroke + recoil});
+}
+
+/* A hand that rests in front often echoes the other's stroke. */
+static void plan_echo(HandPlan *plan, Speaker *speaker, Side side, BmlTime stroke) {
+    const PlannedHand *hand = &plan->sides[side_index(side)];
+    Choice pulse = choose(plan, speaker, &fixed_rule(speaker, RULE_PULSE)->one_hand);
+    BmlTime earliest = later(free_from(plan, speaker, side), stroke - 2 * pulse.stroke);
+    if (pulse.entry && is_up(hand, stroke + recoil) && stroke < hand->rest_due &&
+        earliest + pulse.stroke <= stroke &&
+        plan_chance(&speaker->writer, 0.7F * speaker->expressivity)) {
+        write_pulse(speaker, pulse, side, plan_between(&speaker->writer, 0.3F, 0.7F), earliest,
+                    stroke);
     }
 }
 
@@ -274,6 +326,9 @@ static bool plan_stroke(HandPlan *plan, Speaker *speaker, const ConversationRule
             (PlannedHand){start, .held_until = relax, .is_in_unit = true};
         note_stroke(plan, speaker, side, done);
     }
+    if (used != SIDE_BOTH) {
+        plan_echo(plan, speaker, other_side(used), stroke);
+    }
     remember(plan, choice.entry->script, stroke);
     plan->last_stroke = stroke;
     plan->last_side = used;
@@ -283,8 +338,8 @@ static bool plan_stroke(HandPlan *plan, Speaker *speaker, const ConversationRule
 
 /* A pulse beats in the place and the shape of the last gesture. Returns false if there is none. */
 static bool plan_pulse(HandPlan *plan, Speaker *speaker, Target target) {
-    const BmlTime longest_wait = MILLISECONDS(900), recoil = MILLISECONDS(380),
-                  shortest_recoil = MILLISECONDS(120);
+    const BmlTime longest_wait = MILLISECONDS(900), shortest_recoil = MILLISECONDS(120);
+    const float pulse_size = 1.25F;
     BmlTime earliest = free_from(plan, speaker, plan->last_side);
     bool may_pulse = plan->pulses < MAX_PULSES && earliest + shortest_pulse <= target.time &&
                      target.time - plan->last_stroke < longest_wait;
@@ -297,11 +352,9 @@ static bool plan_pulse(HandPlan *plan, Speaker *speaker, Target target) {
     if (!pulse.entry) {
         return false;
     }
-    Variation variation = {.size_change = vary(speaker, target, plan->last_side).size_change};
-    plan_gesture(&speaker->writer, pulse.entry,
-                 plan->last_side == SIDE_BOTH ? HAND_BOTH : hand_on(plan->last_side), variation,
-                 (PlannedTimes){later(earliest, target.time - pulse.stroke), .stroke = target.time,
-                                .end = target.time + recoil});
+    write_pulse(speaker, pulse, plan->last_side,
+                pulse_size * (1 + vary(speaker, target, plan->last_side).size_change), earliest,
+                target.time);
     FOR_EACH_SIDE(side, plan->last_side) {
         note_stroke(plan, speaker, side, target.time + shortest_recoil);
     }
@@ -371,11 +424,17 @@ static bool plan_beat(HandPlan *plan, Speaker *speaker, const Accent *accent, Ta
 
 bool hands_plan_accent(HandPlan *plan, Speaker *speaker, const QueuedAccent *accents,
                        size_t count) {
+    const BmlTime longest_passage_overrun = MILLISECONDS(1500); /* while it waits for a phrase */
     const Accent *accent = &accents->accent;
     notice_lost_hands(plan, speaker);
     Target target = {accent->time - plan_seconds(&speaker->writer, 0, 0.05F),
                      accent->time + latest_beat, accent->strength};
     bool has_stroke = false;
+    bool begins_passage =
+        accent->start >= plan->passage.end + (accent->before ? 0 : longest_passage_overrun);
+    if (begins_passage) {
+        begin_passage(plan, speaker, accent->start);
+    }
     if (!should_wait(speaker, accents, count)) {
         /* Nothing can be prepared before a speech's first word, or before a live one has arrived.
          */
@@ -388,9 +447,9 @@ bool hands_plan_accent(HandPlan *plan, Speaker *speaker, const QueuedAccent *acc
                                   (Target){target.time, latest, target.strength})) ||
                      plan_beat(plan, speaker, accent, target);
     }
-    if (accent->before == BOUNDARY_SENTENCE &&
+    if ((begins_passage || accent->before == BOUNDARY_SENTENCE) &&
         plan_chance(&speaker->writer, 4 * speaker->expressivity)) {
-        raise_hanging_hands(
+        raise_hands(
             plan, speaker,
             later(accent->start - LONGEST_PREPARATION / 2, plan_earliest(&speaker->writer)));
     }

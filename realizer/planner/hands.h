@@ -15,9 +15,18 @@ typedef struct {
 
 enum { REMEMBERED_GESTURES = 5 };
 
+/* For a few seconds at a time, a speaker works with both hands or with one. */
+typedef struct {
+    Side side;        /* the one, or SIDE_BOTH */
+    Side last_single; /* of the last passage that had one */
+    bool other_hangs; /* or else it rests in front */
+    BmlTime end;
+} Passage;
+
 /* Zeroed, the hands are down. */
 typedef struct {
     PlannedHand sides[2];
+    Passage passage;
     BmlTime last_stroke, last_accent;
     Side last_side; /* SIDE_BOTH after a gesture with both hands */
     int pulses;     /* since that gesture */

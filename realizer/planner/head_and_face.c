@@ -54,8 +54,9 @@ static void plan_nods(HeadPlan *plan, Speaker *speaker, const Accent *accent, bo
                plan_chance(writer, has_stroke                  ? 0.75F
                                    : accent->strength > strong ? 0.3F
                                                                : 0)) {
-        plan_nod(writer, head_size(speaker, 0.12F, 0.24F) * (0.5F + accent->strength), 0,
-                 accent->time + plan_seconds(writer, 0, 0.05F));
+        plan_nod(writer,
+                 head_size(speaker, 0.12F, 0.24F) * (has_stroke ? 0.55F + accent->strength : 0.8F),
+                 0, accent->time + plan_seconds(writer, 0, 0.05F));
         plan->next_nod = accent->time + shortest_between_nods;
     }
 }

@@ -22,13 +22,12 @@ typedef struct PlannedSpeech {
 static Habits draw_habits(uint64_t seed) {
     PlanWriter dice = {.seed = seed, .stream = RANDOM_HABITS};
     Habits habits;
-    habits.size = plan_between(&dice, 0.88F, 1.14F);
+    habits.size = plan_between(&dice, 0.92F, 1.12F);
     habits.tempo = plan_between(&dice, 0.88F, 1.12F);
     habits.height = plan_between(&dice, -0.05F, 0.06F);
     habits.width = plan_between(&dice, -0.03F, 0.02F);
-    habits.both_hands = plan_between(&dice, 0.38F, 0.68F);
-    habits.dominant_hand = plan_between(&dice, 0.5F, 0.68F);
-    habits.drops = plan_between(&dice, 0.02F, 0.2F);
+    habits.both_hands = plan_between(&dice, 0.45F, 0.75F);
+    habits.drops = plan_between(&dice, 0.45F, 0.9F);
     habits.head = plan_between(&dice, 0.85F, 1.2F);
     habits.face = plan_between(&dice, 0.8F, 1.15F);
     habits.looks_away = plan_between(&dice, 0.45F, 0.85F);

@@ -9,11 +9,10 @@
 typedef struct {
     float size, tempo;   /* of gestures, as factors */
     float height, width; /* where they are made; see Variation */
-    float both_hands;    /* the chance that a gesture takes both */
-    float dominant_hand; /* the chance that one hand is the dominant one */
-    float drops;      /* the chance that a hand hangs after a gesture, and does not rest in front */
-    float head, face; /* factors of their movements */
-    float looks_away; /* the chance at the start of a sentence */
+    float both_hands;    /* the chance that a passage takes both */
+    float drops;         /* the chance that an idle hand hangs, and does not rest in front */
+    float head, face;    /* factors of their movements */
+    float looks_away;    /* the chance at the start of a sentence */
 } Habits;
 
 typedef struct {
