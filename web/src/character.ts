@@ -133,7 +133,8 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** Lets the character hear the next piece of the other person's voice. The promise need not be awaited. */
   hear(sound: Sound): Promise<void> {
-    const message = { type: 'hear', ...formatOf(sound), audio: toBase64(sound.audio) };
+    const { audio, last } = sound;
+    const message = { type: 'hear', ...formatOf(sound), audio: audio && toBase64(audio), last };
     return ignorable(this.#ask(message).then(() => {}));
   }
 

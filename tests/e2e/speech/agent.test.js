@@ -94,9 +94,10 @@ describe('an agent', { concurrency: true, ...patient }, () => {
 
   it('lets the character hear a voice, and is told if the sound cannot be read', async (context) => {
     const { character } = await start(context);
+    await assert.rejects(character.hear({ audio: level(9000, 0.05) }), { code: 'refused', message: /sampleRate/ });
     await character.hear({ audio: level(9000, 0.05), ...RAW });
     await character.hear({ audio: new Float32Array(RATE / 20), ...RAW });
-    await assert.rejects(character.hear({ audio: level(9000, 0.05) }), { code: 'refused', message: /sampleRate/ });
+    await character.hear({ last: true });
     await assert.rejects(character.perform({ type: 'hear', audio: '', ...RAW }).accepted, /not a block/);
   });
 

@@ -38,7 +38,10 @@ export interface Chunk extends Timings {
 export type Speech = Pick<Chunk, 'audio'> & Timings & AudioFormat;
 
 /** A piece of the other person's voice. */
-export type Sound = Required<Pick<Chunk, 'audio'>> & Omit<AudioFormat, 'silent'>;
+export interface Sound extends Pick<Chunk, 'audio'>, Omit<AudioFormat, 'silent'> {
+  /** They have finished, as a speech recogniser may know before the daemon does. It needs no audio. */
+  last?: boolean;
+}
 
 /** The block that an utterance goes in. */
 export interface SpeechOptions {
