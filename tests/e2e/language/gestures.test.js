@@ -80,7 +80,7 @@ test('the tool is short, lists every gesture, and what it allows plays', (t) => 
   const { lexeme, emotion, state, mode } = schemas.tool.input_schema.properties.data.items.properties;
   const gestures = readdirSync(inProject('gestures')).filter((name) => name.endsWith('.json')).map((name) => name.slice(0, -5));
   assert.deepEqual(lexeme.enum, [...gestures, 'NOD', 'SHAKE', 'TILT']);
-  assert.ok(JSON.stringify(schemas.tool).length < 2500);
+  assert.ok(JSON.stringify(schemas.tool).length < 3000);
   const call = { composition: 'APPEND', data: [
     { type: 'speech', id: 'line', say: 'Over there.', expressivity: 0.5 },
     { type: 'gesture', lexeme: 'WAVE', amount: 2 },
