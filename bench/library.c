@@ -11,7 +11,7 @@
 enum { CROWD = 1000, SIGNING_SECONDS = 10, TALKING_SECONDS = 5, INTAKES = 50000 };
 
 static const double frame_target_microseconds = 4, intake_target_microseconds = 25;
-static const double sign_target_microseconds = 35;
+static const double sign_target_microseconds = 35, lively_target_microseconds = 6;
 static const double rest_target_kibibytes = 32;
 
 /* Reading the clock costs a good part of a frame, so advancing and sampling are not timed apart.
@@ -36,13 +36,15 @@ static void measure_talking(const Workload *signing) {
         [TALK_WORDS] = "a talking frame, from audio with words",
         [TALK_AUDIO] = "a talking frame, from audio alone",
         [TALK_GESTURES] = "a talking frame, with phonemes and three gestures on words",
+        [TALK_LIVELY] = "a frame of lively talk, from audio with phonemes",
         [TALK_NOTHING] = "an idle frame, with life",
     };
     for (Talk talk = 0; talk < COUNT_OF(names); talk++) {
         Workload workload = talk_workload(signing, talk);
         Crowd *crowd = crowd_create(&workload, CROWD);
         print_figure(crowd_play(crowd, TALKING_SECONDS * FRAMES_A_SECOND, true), "µs",
-                     frame_target_microseconds, "The same for %s", names[talk]);
+                     talk == TALK_LIVELY ? lively_target_microseconds : frame_target_microseconds,
+                     "The same for %s", names[talk]);
         crowd_destroy(crowd);
         workload_clear(&workload);
     }

@@ -64,11 +64,12 @@ static void put_sentence(FILE *out, Talk talk, size_t index) {
         return;
     }
     fputs("[{\"type\":\"speech\",\"id\":\"line\"", out);
+    fputs(talk == TALK_LIVELY ? ",\"expressivity\":1" : "", out);
     put_audio(out, seconds, word_seconds);
     if (talk != TALK_AUDIO) {
         put_timings(out, (List){"words", words, COUNT_OF(words), count}, seconds);
     }
-    if (talk == TALK_PHONEMES || talk == TALK_GESTURES) {
+    if (talk != TALK_WORDS && talk != TALK_AUDIO) {
         put_timings(out, (List){"phonemes", phonemes, COUNT_OF(phonemes), count * PHONEMES_A_WORD},
                     seconds);
     }

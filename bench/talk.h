@@ -9,6 +9,7 @@ typedef enum {
     TALK_WORDS,
     TALK_AUDIO,
     TALK_GESTURES, /* as TALK_PHONEMES, with a named gesture, pointing and a nod on its words */
+    TALK_LIVELY,   /* as TALK_PHONEMES, with an expressivity of 1 */
     TALK_NOTHING,
 } Talk;
 

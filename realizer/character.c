@@ -168,7 +168,7 @@ static void end_block(BmlCharacter *character, const Block *block, bool is_inter
 static bool handle_event(BmlCharacter *character, Event event, BmlProgress *progress) {
     const Block *block = event.block;
     assert(event.time <= character->now);
-    if (event.kind == EVENT_TIMEOUT) {
+    if (event.kind == EVENT_INTERNAL) {
         return false;
     }
     *progress = (BmlProgress){

@@ -436,7 +436,7 @@ static Event pop_running(Timeline *timeline) {
     block->next_cue++;
     heap_reorder(&timeline->running, block);
     return claim_hands(timeline, block, event.cue) ? event
-                                                   : (Event){EVENT_TIMEOUT, .time = event.time};
+                                                   : (Event){EVENT_INTERNAL, .time = event.time};
 }
 
 static Event pop_removed(Timeline *timeline) {
@@ -476,7 +476,7 @@ Event timeline_pop(Timeline *timeline) {
     BmlTime time = timeline->timeout;
     if (time < earlier(next_start(timeline), next_running(timeline))) {
         time_out(timeline, time);
-        return (Event){EVENT_TIMEOUT, .time = time};
+        return (Event){EVENT_INTERNAL, .time = time};
     }
     return next_start(timeline) < next_running(timeline) ? pop_waiting(timeline)
                                                          : pop_running(timeline);

@@ -11,10 +11,10 @@ typedef struct {
         EVENT_CUE,
         EVENT_END,
         EVENT_INTERRUPTED,
-        EVENT_TIMEOUT /* nothing to act on: a voice has timed out, or a cue was left out */
+        EVENT_INTERNAL /* nothing to act on: a voice has timed out, or a cue was left out */
     } kind;
     BmlTime time;
-    const Block *block; /* valid until the next pop; NULL for EVENT_TIMEOUT */
+    const Block *block; /* valid until the next pop; NULL for EVENT_INTERNAL */
     const Cue *cue;     /* for EVENT_CUE */
 } Event;
 

@@ -195,8 +195,7 @@ static void start_posture(Body *body, const BodyPosture *posture, const Schedule
     if (posture_moves_trunk_or_legs(posture)) {
         stance_start(&body->spine.stance, posture, schedule);
     }
-    Stance stance = stance_target(&body->spine.stance);
-    bool is_low = stance.sitting + stance.crouching > 0;
+    bool is_low = body_is_low(body);
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         LimbPose pose = posture->arms[side_index(side)];
         if (pose) {
@@ -303,20 +302,22 @@ void body_end_block(Body *body, uint64_t block) {
     forget_warnings(body, block);
 }
 
-/* Stops the idle motion of each part that a behaviour is using, and of a head that a hand is at. */
+/* Stops the idle motion of each part that a behaviour is using, and of a head that a hand is at. A
+ * signer does not look about. */
 static void suppress_life(Body *body, BmlTime now) {
     const GazeController *gaze = &body->spine.gaze;
     const Place *places[] = {&body->arms.sides[0].goal.place, &body->arms.sides[1].goal.place};
     bool is_at_head = places[0]->anchored.head_share > 0 || places[1]->anchored.head_share > 0;
     bool is_placed = (places[0]->given && !places[0]->is_posture) ||
                      (places[1]->given && !places[1]->is_posture);
+    bool is_exact = place_is_exact(places[0]) || place_is_exact(places[1]);
     BmlTime gazing = gaze_settles(gaze);
     const BmlTime untils[LIFE_COUNT] = {
         [LIFE_EYES] = gazing,
-        [LIFE_GLANCES] = gaze_is_shifted(gaze) ? BML_NEVER : 0,
+        [LIFE_GLANCES] = gaze_is_shifted(gaze) || is_exact ? BML_NEVER : 0,
         [LIFE_HEAD] = is_at_head ? BML_NEVER : later(gazing, nods_settle(&body->spine.nods)),
         [LIFE_NODS] = body->life.attention ? BML_NEVER : 0,
-        [LIFE_BROWS] = expression_settles(&body->expression),
+        [LIFE_FACE] = expression_settles(&body->expression),
         [LIFE_TRUNK] = is_placed
                            ? BML_NEVER
                            : later(arms_settle(&body->arms), trunk_settles(&body->spine.trunk)),
@@ -366,6 +367,11 @@ BmlTime body_pause(Body *body, BmlTime now) {
     Trajectories trajectories = arms_trajectories(&body->arms, &body->spine);
     arm_cache_prepare(&body->arm_cache, &trajectories, now);
     return settles > now ? settles : BML_NEVER;
+}
+
+bool body_is_low(const Body *body) {
+    Stance stance = stance_target(&body->spine.stance);
+    return stance.sitting + stance.crouching > 0;
 }
 
 BodyStatus body_status(const Body *body) {

@@ -69,6 +69,9 @@ typedef struct {
 
 BodyStatus body_status(const Body *body);
 
+/* Whether it sits or crouches, or is on its way to. Its thighs are then under its hands. */
+bool body_is_low(const Body *body);
+
 /* The next instant that the body itself needs, or BML_NEVER. */
 BmlTime body_next_event(const Body *body);
 

@@ -118,7 +118,7 @@ static void pose_face(const LayerContext *context, Pose *pose) {
 /* ---- The list ---- */
 
 #define MASK_LIFE                                                                                  \
-    (MASK_JOINTS(JOINT_CHEST, 2) | MASK_NECK_AND_HEAD | MASK_JOINTS(JOINT_LEFT_ARM, 2) |           \
+    (MASK_TRUNK | MASK_NECK_AND_HEAD | MASK_JOINTS(JOINT_LEFT_ARM, 2) |                            \
      MASK_JOINTS(JOINT_RIGHT_ARM, 2) | MASK_LOOK | MASK_FACE)
 
 const PoseLayer body_layers[BODY_LAYER_COUNT] = {

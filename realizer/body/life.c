@@ -10,19 +10,20 @@
 typedef struct {
     float looks_away;           /* the share of the time */
     float aside, rise, scatter; /* a glance's largest yaw, its mean pitch, and the spread of that */
+    float head_share;           /* of a glance */
     float drift, jitter;        /* amplitudes of the head's slow noise and its quick noise */
-    float tilt, nod;
-    float brows_raised, brows_knit;
+    float tilt, nod, lean;      /* the trunk leans forward */
+    float brows_raised, brows_knit, lips_pressed;
 } StateStyle;
 
 // clang-format off
 /* People look at a speaker more than at a listener, and away while they think (Argyle and Cook, 1976). */
 static const StateStyle styles[STATE_COUNT] = {
-    /*                   away   aside rise scatter drift jitter tilt nod   brows */
-    [STATE_IDLE] =      {0.30F,  7,   -1,   2,     1.3F, 0,     0,   0,    0,     0},
-    [STATE_LISTENING] = {0.06F,  5,   -2,   1,     0.8F, 0,     3,   3.5F, 0.16F, 0},
-    [STATE_THINKING] =  {1,     17,   11,   4,     1.5F, 0,    -3,   0,    0,     0.3F},
-    [STATE_SPEAKING] =  {0.22F,  8,    0,   3,     1.7F, 1.1F,  0,   0,    0.05F, 0},
+    /*                   away   aside rise scatter head   drift jitter tilt nod lean   brows         lips */
+    [STATE_IDLE] =      {0.55F, 19,   -3,   3,     0.5F,  1.3F, 0,      0,  0,   0,    0,     0,     0},
+    [STATE_LISTENING] = {0.04F,  5,   -2,   1,     0.3F,  0.8F, 0,      7,  6,   5,    0.28F, 0,     0},
+    [STATE_THINKING] =  {1,     27,   19,   4,     0.5F,  1.5F, 0,     -6,  0,  -2,    0,     0.45F, 0.5F},
+    [STATE_SPEAKING] =  {0.22F,  8,    0,   3,     0.3F,  2.2F, 1.6F,   0,  0,   0,    0.05F, 0,     0},
 };
 // clang-format on
 
@@ -31,14 +32,14 @@ static const BmlTime amount_change = MILLISECONDS(1000), state_change = MILLISEC
 /* How long a part takes to stop when it is suppressed, and to come back afterwards. */
 static const BmlTime fade_out_times[LIFE_COUNT] = {
     [LIFE_EYES] = MILLISECONDS(100),  [LIFE_GLANCES] = MILLISECONDS(250),
-    [LIFE_HEAD] = MILLISECONDS(250),  [LIFE_BROWS] = MILLISECONDS(150),
+    [LIFE_HEAD] = MILLISECONDS(250),  [LIFE_FACE] = MILLISECONDS(150),
     [LIFE_TRUNK] = MILLISECONDS(250), [LIFE_NODS] = MILLISECONDS(250),
 };
 static const BmlTime fade_in_time = MILLISECONDS(900);
 
 static const BmlTime saccade = MILLISECONDS(45), glance = MILLISECONDS(80),
                      head_follows = MILLISECONDS(550);
-static const float saccade_degrees = 1.2F, head_share_of_glance = 0.3F;
+static const float saccade_degrees = 1.2F;
 
 static const BmlTime beat_rise = MILLISECONDS(190), beat_fall = MILLISECONDS(480),
                      beat_interval = MILLISECONDS(550);
@@ -174,28 +175,30 @@ static float breath_at(const Life *life, BmlTime time) {
 
 /* ---- The head and the eyes. Lanes are left, up and roll, in degrees ---- */
 
-/* A glance goes well to one side or not at all. */
-static SimdFloat glance_of(const StateStyle *style, SimdFloat draws) {
+/* A glance goes well to one side or not at all. A thinker keeps to one side. */
+static SimdFloat glance_of(const Life *life, State state, SimdFloat draws) {
+    const StateStyle *style = &styles[state];
+    float side = state != STATE_THINKING ? draws[0] : life_thinks_to_left(life) ? 1 : -1;
     if ((draws[2] + 1) / 2 > style->looks_away) {
         return simd_splat(0);
     }
-    return (SimdFloat){copysignf(mix(0.5F, 1, fabsf(draws[0])), draws[0]) * style->aside,
+    return (SimdFloat){copysignf(mix(0.5F, 1, fabsf(draws[0])), side) * style->aside,
                        style->rise + draws[1] * style->scatter};
 }
 
 /* A listener's nod: two small dips, of which the second is smaller. */
 static float nod_at(const Life *life, BmlTime time) {
-    const BmlTime period = MILLISECONDS(2600);
+    const BmlTime period = MILLISECONDS(1900); /* so that any three seconds have one */
     const BmlTime length = MILLISECONDS(950);
     NoiseStep step = step_noise(life->seed, RANDOM_NOD, period, length, time);
     float share = span_fraction((Span){step.moment, length}, time);
     float dips = square(sinf(2 * GLM_PIf * share)) * mix(1.2F, 0.3F, share);
-    return step.to[0] > -0.4F ? dips * (0.8F + 0.2F * step.to[1]) : 0;
+    return dips * (0.7F + 0.3F * step.to[1]);
 }
 
 typedef struct {
     SimdFloat head, eyes;
-    float brows_raised, brows_knit;
+    float lean, brows_raised, brows_knit, lips_pressed;
 } IdleMotion;
 
 static void add_state(const Life *life, State state, float share, BmlTime time,
@@ -209,16 +212,16 @@ static void add_state(const Life *life, State state, float share, BmlTime time,
     }
     NoiseStep step = step_noise(life->seed, RANDOM_GLANCE, glance_period, head_follows, time);
     float gain = state == STATE_THINKING ? 1 : gain_of(life, LIFE_GLANCES, time);
-    SimdFloat from = glance_of(style, step.from) * gain;
-    SimdFloat to = glance_of(style, step.to) * gain;
+    SimdFloat from = glance_of(life, state, step.from) * gain;
+    SimdFloat to = glance_of(life, state, step.to) * gain;
     SimdFloat head =
         (from + (to - from) * span_ease((Span){step.moment, head_follows}, time)) *
-            head_share_of_glance +
+            style->head_share +
         smooth_noise(life->seed, RANDOM_DRIFT, drift_period, time) * style->drift +
         (SimdFloat){
             0,
             style->nod > 0 ? -style->nod * nod_at(life, time) * gain_of(life, LIFE_NODS, time) : 0,
-            style->tilt};
+            life_thinks_to_left(life) ? style->tilt : -style->tilt};
     if (style->jitter > 0) {
         head += smooth_noise(life->seed, RANDOM_BUSTLE, jitter_period, time) * style->jitter;
     }
@@ -228,6 +231,8 @@ static void add_state(const Life *life, State state, float share, BmlTime time,
                     smooth_step(0.3F, 0.7F, share);
     motion->brows_raised += style->brows_raised * share;
     motion->brows_knit += style->brows_knit * share;
+    motion->lips_pressed += style->lips_pressed * share;
+    motion->lean += style->lean * share;
 }
 
 /* On a stressed word the head dips a little to one side, and the brows rise by a random amount. */
@@ -271,29 +276,43 @@ static IdleMotion idle_motion_at(const Life *life, BmlTime time) {
     return motion;
 }
 
-static void move_brows(float raised, float knit, float *face) {
+static void move_face(const IdleMotion *motion, float amount, float *face) {
     const float inner_share = 0.8F;
+    float raised = amount * motion->brows_raised;
     shape_raise(face, SHAPE_browInnerUp, inner_share * raised);
     shape_raise(face, SHAPE_browOuterUpLeft, raised);
     shape_raise(face, SHAPE_browOuterUpRight, raised);
-    shape_raise(face, SHAPE_browDownLeft, knit);
-    shape_raise(face, SHAPE_browDownRight, knit);
+    shape_raise(face, SHAPE_browDownLeft, amount * motion->brows_knit);
+    shape_raise(face, SHAPE_browDownRight, amount * motion->brows_knit);
+    shape_raise(face, SHAPE_mouthPressLeft, amount * motion->lips_pressed);
+    shape_raise(face, SHAPE_mouthPressRight, amount * motion->lips_pressed);
+}
+
+/* The head stays level, and the arms go on hanging straight down. */
+static void lean_forward(Pose *pose, float angle) {
+    Rotation back = small_rotation(-angle, 0, 0);
+    pose->joints[JOINT_SPINE] = compose(pose->joints[JOINT_SPINE], inverse(back));
+    const int upright[] = {JOINT_NECK, JOINT_LEFT_ARM + ARM_UPPER, JOINT_RIGHT_ARM + ARM_UPPER};
+    for (size_t i = 0; i < COUNT_OF(upright); i++) {
+        pose->joints[upright[i]] = compose(back, pose->joints[upright[i]]);
+    }
 }
 
 void life_apply(const Life *life, float amount, BmlTime time, Pose *pose) {
-    float breath = amount * gain_of(life, LIFE_TRUNK, time);
-    breath = breath > 0 ? breath * breath_at(life, time) : 0;
+    float trunk = amount * gain_of(life, LIFE_TRUNK, time);
+    float breath = trunk > 0 ? trunk * breath_at(life, time) : 0;
     if (breath > 0) {
         pose_breathe(pose, breath);
     }
     IdleMotion motion = idle_motion_at(life, time);
+    if (trunk * motion.lean != 0) {
+        lean_forward(pose, DEGREES(trunk * motion.lean));
+    }
     LookAngles head = in_radians(motion.head, amount * gain_of(life, LIFE_HEAD, time));
     pose_turn_head(pose, head);
     /* The eyes' offset is in the body's space, so they also turn against the head's. */
     LookAngles eyes = in_radians(motion.eyes, amount * gain_of(life, LIFE_EYES, time));
     pose->look.left = pose->look.left + eyes.left - head.left;
     pose->look.up = pose->look.up + eyes.up - head.up;
-
-    float brows = amount * gain_of(life, LIFE_BROWS, time);
-    move_brows(brows * motion.brows_raised, brows * motion.brows_knit, pose->face);
+    move_face(&motion, amount * gain_of(life, LIFE_FACE, time), pose->face);
 }

@@ -13,7 +13,7 @@ typedef enum {
     LIFE_EYES,
     LIFE_GLANCES, /* other than those of STATE_THINKING */
     LIFE_HEAD,
-    LIFE_BROWS,
+    LIFE_FACE,
     LIFE_TRUNK, /* its breathing and its lean */
     LIFE_NODS,  /* of a listener who has no voice to go by */
     LIFE_COUNT,
@@ -67,6 +67,6 @@ void life_suppress(Life *life, LifePart part, BmlTime now, BmlTime until);
 void life_beat(Life *life, BmlTime start);
 
 /* These add `amount` times the motion to `pose`. The first moves the hips and the pelvis. The
- * second moves the chest, the shoulders, the neck, the head, the look and the brows. */
+ * second moves the trunk, the shoulders, the neck, the head, the look and the face. */
 void life_shift_weight(const Life *life, const BmlRig *rig, float amount, BmlTime time, Pose *pose);
 void life_apply(const Life *life, float amount, BmlTime time, Pose *pose);

@@ -10,7 +10,7 @@ typedef union {
         float hips_left; /* leg lengths */
         float shrugs[2]; /* radians */
         float drifts[2]; /* 0 to 1: how much the arm drifts, and sways the trunk */
-        float raised[2]; /* 1 if the arm turns with the chest, and 0 if it hangs */
+        float raised[2]; /* 1 if the arm turns with the chest, and 0 if it is at rest */
         float head_held; /* 1 if a hand is at the head, which must then turn with the chest */
         float knees;     /* 0 to 1: how far they are unlocked */
     };
@@ -139,18 +139,14 @@ static Vector turn_of_side(Vector turn, int index) {
     return index == 0 ? turn : VECTOR(turn.x, -turn.y, -turn.z);
 }
 
-static bool is_exact(const Arm *arm) {
-    const Place *place = &arm->goal.place;
-    return place->given && !place->is_loose && !place->is_posture;
-}
-
 static Lead lead_for(const Arms *arms, const WristMove moves[2]) {
     Lead lead = {0};
-    bool may_lead = !is_exact(&arms->sides[0]) && !is_exact(&arms->sides[1]);
+    bool may_lead =
+        !place_is_exact(&arms->sides[0].goal.place) && !place_is_exact(&arms->sides[1].goal.place);
     for (int i = 0; i < 2; i++) {
         const Arm *arm = &arms->sides[i];
         const WristMove *move = &moves[i];
-        lead.raised[i] = goal_is_hanging(&arm->goal) ? 0 : 1;
+        lead.raised[i] = goal_is_hanging(&arm->goal) || arm->goal.place.is_neutral ? 0 : 1;
         lead.head_held = arm->goal.place.anchored.head_share > 0 ? 1 : lead.head_held;
         if (may_lead && arm->goal.place.is_loose) {
             Vector turn =

@@ -9,14 +9,11 @@ static const BmlTime shortest_between_strokes = MILLISECONDS(330);
 /* The time from a gesture's start to its stroke. */
 static const BmlTime shortest_preparation = MILLISECONDS(430),
                      rise_from_hanging = MILLISECONDS(130);
+static const double least_ease = 0.76; /* the share of its natural time that a gesture needs */
 static const BmlTime shortest_pulse = MILLISECONDS(150), recoil = MILLISECONDS(380);
 
 /* A stroke that would be later than this after its vowel begins is not made. */
 static const BmlTime latest_beat = MILLISECONDS(30);
-
-/* A stream's accent that came too late is taken to be followed by another at about this distance.
- */
-static const BmlTime usual_foot = MILLISECONDS(480);
 
 static const BmlTime gesture_hold = MILLISECONDS(2600), rest_hold = MILLISECONDS(4500);
 static const BmlTime gesture_linger = MILLISECONDS(450), rest_linger = MILLISECONDS(1100);
@@ -40,6 +37,13 @@ static Hand hand_on(Side side) {
 
 static const ConversationRule *fixed_rule(const Speaker *speaker, FixedRule rule) {
     return &speaker->repertoire->rules.items[rule];
+}
+
+/* In arm lengths. Seated, the hands must clear the thighs. */
+static float height_for(const Speaker *speaker, float standing) {
+    const float lift = 0.09F, lowest_seated = 0.05F, easy = 0.1F, highest = 0.2F;
+    float height = speaker->is_seated ? maximum(standing + lift, lowest_seated) : standing;
+    return soft_limit(height, easy, highest);
 }
 
 /* ---- The library ---- */
@@ -125,8 +129,8 @@ static void plan_rest(HandPlan *plan, Speaker *speaker, Side side, BmlTime start
                       (is_up(hand, start) ? 0 : rise_from_hanging);
     BmlTime relax = later(arrival, speaker_until(speaker, arrival + rest_hold,
                                                  rest_linger + plan_seconds(writer, 0, 0.3F)));
-    Variation variation = {.height =
-                               speaker->habits.height / 2 + plan_between(writer, -0.06F, 0.04F)};
+    Variation variation = {.height = height_for(speaker, speaker->habits.height / 2 +
+                                                             plan_between(writer, -0.06F, 0.04F))};
     variation.width = plan_between(writer, -0.03F, 0.02F);
     if (rest.entry) {
         plan_gesture(writer, rest.entry, hand_on(side), variation,
@@ -146,8 +150,9 @@ static void plan_drop(HandPlan *plan, Speaker *speaker, Side side, BmlTime start
     plan->sides[side_index(side)] = (PlannedHand){start, .free_from = start};
 }
 
-static bool should_hang(const HandPlan *plan, Side side) {
-    return plan->passage.other_hangs && plan->passage.side == other_side(side);
+static bool should_hang(const HandPlan *plan, const Speaker *speaker, Side side) {
+    return !speaker->is_seated && plan->passage.other_hangs &&
+           plan->passage.side == other_side(side);
 }
 
 void hands_plan_rests(HandPlan *plan, Speaker *speaker, BmlTime until) {
@@ -166,9 +171,10 @@ void hands_plan_rests(HandPlan *plan, Speaker *speaker, BmlTime until) {
         if (due > earlier(until, speaker->end)) {
             continue;
         }
-        if (should_hang(plan, side) || due - plan->last_accent > longest_pause) {
+        bool is_over = due - plan->last_accent > longest_pause;
+        if (should_hang(plan, speaker, side) || (is_over && !speaker->is_seated)) {
             plan_drop(plan, speaker, side, due);
-        } else {
+        } else if (!is_over || hand->is_in_unit) {
             plan_rest(plan, speaker, side, due);
         }
     }
@@ -196,7 +202,7 @@ static void begin_passage(HandPlan *plan, Speaker *speaker, BmlTime start) {
 static void raise_hands(HandPlan *plan, Speaker *speaker, BmlTime start) {
     const BmlTime shortest_speech = MILLISECONDS(1500);
     FOR_EACH_SIDE(side, SIDE_BOTH) {
-        if (!is_up(&plan->sides[side_index(side)], start) && !should_hang(plan, side) &&
+        if (!is_up(&plan->sides[side_index(side)], start) && !should_hang(plan, speaker, side) &&
             speaker->end - start > shortest_speech) {
             plan_rest(plan, speaker, side,
                       later(start, plan->sides[side_index(side)].started) +
@@ -238,20 +244,23 @@ static Side choose_sides(const HandPlan *plan, Speaker *speaker, const Conversat
                                                                                  : side;
 }
 
-static Variation vary(Speaker *speaker, Target target, Side used) {
+/* `ease` is the share of its natural time that the gesture has. A hurried one is smaller, and
+ * nearer to its usual place. */
+static Variation vary(Speaker *speaker, float strength, Side used, float ease) {
     const float smallest = 0.5F, largest = 1.08F; /* by expressivity */
-    const float lowest = -0.12F, highest = 0;     /* arm lengths, by expressivity */
+    const float lowest = -0.12F;                  /* arm lengths, at no expressivity */
     const float room_for_both = 0.03F;
     PlanWriter *writer = &speaker->writer;
-    float scatter = speaker->expressivity * speaker->energy;
-    float size = mix(smallest, largest, speaker->expressivity) * speaker->habits.size *
-                 speaker->energy * mix(0.8F, 1.15F, target.strength) *
-                 plan_between(writer, 0.85F, 1.15F);
-    return (Variation){soft_limit(size, 1.05F, 1.35F) - 1,
-                       mix(lowest, highest, speaker->expressivity) + speaker->habits.height +
-                           scatter * plan_between(writer, -0.12F, 0.17F),
-                       speaker->habits.width + (used == SIDE_BOTH ? room_for_both : 0) +
-                           scatter * plan_between(writer, -0.08F, 0.06F)};
+    const Habits *habits = &speaker->habits;
+    float scatter = speaker->expressivity * speaker->energy * square(ease);
+    float size = mix(smallest, largest, speaker->expressivity) * habits->size * speaker->energy *
+                 mix(0.8F, 1.15F, strength) * plan_between(writer, 0.85F, 1.15F);
+    Variation variation = {.size_change = soft_limit(size, 1.05F, 1.35F) * ease - 1};
+    variation.height = height_for(speaker, lowest * (1 - speaker->expressivity) + habits->height +
+                                               scatter * plan_between(writer, -0.12F, 0.17F));
+    variation.width = habits->width + (used == SIDE_BOTH ? room_for_both : 0) +
+                      scatter * plan_between(writer, -0.08F, 0.06F);
+    return variation;
 }
 
 static void note_stroke(HandPlan *plan, Speaker *speaker, Side side, BmlTime done) {
@@ -269,7 +278,7 @@ static void write_gesture(Speaker *speaker, Choice choice, Side used, Variation 
                  times);
     if (used == SIDE_BOTH && !choice.is_two_handed) {
         variation.size_change -= plan_between(writer, 0, 0.25F);
-        variation.height -= plan_between(writer, -0.02F, 0.07F);
+        variation.height -= speaker->is_seated ? 0 : plan_between(writer, -0.02F, 0.07F);
         times.stroke -= plan_seconds(writer, 0, 0.04F);
         plan_gesture(writer, choice.entry, hand_on(other_side(dominant)), variation, times);
     }
@@ -305,7 +314,9 @@ static bool plan_stroke(HandPlan *plan, Speaker *speaker, const ConversationRule
     BmlTime earliest = free_from(plan, speaker, used);
     BmlTime rise =
         is_up(&plan->sides[used == SIDE_LEFT ? 0 : 1], target.time) ? 0 : rise_from_hanging;
-    BmlTime stroke = later(target.time, earliest + shortest_preparation + rise);
+    BmlTime stroke =
+        later(target.time, earliest + rise +
+                               later(shortest_preparation, time_scaled(choice.stroke, least_ease)));
     bool is_repeat =
         choice.entry && stroke - last_made(plan, choice.entry->script) < shortest_between_repeats;
     if (!choice.entry || stroke > target.latest ||
@@ -316,10 +327,11 @@ static bool plan_stroke(HandPlan *plan, Speaker *speaker, const ConversationRule
         choice.stroke, speaker->habits.tempo * plan_between(&speaker->writer, 0.95F, 1.25F));
 
     BmlTime start = later(earliest, stroke - earlier(preparation + rise, LONGEST_PREPARATION));
+    float ease = minimum((float)(stroke - start - rise) / (float)later(choice.stroke, 1), 1);
     BmlTime done = stroke + choice.follow_through;
     BmlTime relax =
         later(done + gesture_linger, speaker_until(speaker, done + gesture_hold, gesture_linger));
-    write_gesture(speaker, choice, used, vary(speaker, target, used),
+    write_gesture(speaker, choice, used, vary(speaker, target.strength, used, ease),
                   (PlannedTimes){start, .stroke = stroke, relax, relax + fall});
     FOR_EACH_SIDE(side, used) {
         plan->sides[side_index(side)] =
@@ -353,8 +365,8 @@ static bool plan_pulse(HandPlan *plan, Speaker *speaker, Target target) {
         return false;
     }
     write_pulse(speaker, pulse, plan->last_side,
-                pulse_size * (1 + vary(speaker, target, plan->last_side).size_change), earliest,
-                target.time);
+                pulse_size * (1 + vary(speaker, target.strength, plan->last_side, 1).size_change),
+                earliest, target.time);
     FOR_EACH_SIDE(side, plan->last_side) {
         note_stroke(plan, speaker, side, target.time + shortest_recoil);
     }
@@ -402,12 +414,19 @@ static bool wants_beat(const HandPlan *plan, Speaker *speaker, Target target) {
            urge > plan_between(&speaker->writer, 0.25F, 0.7F);
 }
 
+/* An accent that arrived too late is taken to be followed by another. */
+static Target predicted(const Speaker *speaker, Target late) {
+    const BmlTime usual_foot = MILLISECONDS(480);
+    BmlTime now = plan_earliest(&speaker->writer);
+    return (Target){later(late.time + usual_foot, now + shortest_preparation),
+                    now + LONGEST_PREPARATION, late.strength};
+}
+
 static bool plan_beat(HandPlan *plan, Speaker *speaker, const Accent *accent, Target target) {
     const float pulse_chance = 0.4F;
     const ConversationRule *beat = fixed_rule(speaker, RULE_BEAT);
     if (speaker->is_live && target.time < plan_earliest(&speaker->writer) + shortest_pulse) {
-        target.time = target.latest =
-            later(target.time + usual_foot, plan_earliest(&speaker->writer) + shortest_preparation);
+        target = predicted(speaker, target);
     }
     if (!wants_beat(plan, speaker, target)) {
         return false;
@@ -417,9 +436,7 @@ static bool plan_beat(HandPlan *plan, Speaker *speaker, const Accent *accent, Ta
         plan_stroke(plan, speaker, beat, target) || plan_pulse(plan, speaker, target)) {
         return true;
     }
-    target.time = target.latest =
-        later(target.time + usual_foot, plan_earliest(&speaker->writer) + shortest_preparation);
-    return speaker->is_live && plan_stroke(plan, speaker, beat, target);
+    return speaker->is_live && plan_stroke(plan, speaker, beat, predicted(speaker, target));
 }
 
 bool hands_plan_accent(HandPlan *plan, Speaker *speaker, const QueuedAccent *accents,

@@ -182,6 +182,7 @@ static void take_step(Planner *planner, BmlTime now) {
         is_complete ? known_end : later(known_end, plan_earliest(&speaker->writer));
     speaker->end = is_complete ? known_end : BML_NEVER;
     speaker->is_live = !is_complete && known_end < now + LONGEST_PREPARATION;
+    speaker->is_seated = body_is_low(speaker->writer.low->body);
     speech->revision = playback ? playback->voice->revision : 0;
     for (read_accents(planner, horizon + lookahead);
          speech->count > 0 && speech->accents->accent.start <= horizon;

@@ -22,6 +22,7 @@ typedef struct {
     float expressivity; /* above 0 */
     float energy;       /* of the present phrase; a factor of size and of rate, near 1 */
     BmlTime end;        /* of the speech, or BML_NEVER while more may come */
+    bool is_seated;     /* or crouching */
     bool is_live;       /* its sound arrives too late for strokes to be prepared */
 } Speaker;
 

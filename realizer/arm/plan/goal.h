@@ -22,6 +22,11 @@ typedef struct {
     int target;      /* the number of the target that the hand points at, or 0 */
 } Place;
 
+/* Whether a written-out gesture, a sign or a pointing asked for it. */
+static inline bool place_is_exact(const Place *place) {
+    return place->given && !place->is_loose && !place->is_posture;
+}
+
 /* Each is a unit vector, or zero to leave the choice to the planner. */
 typedef struct {
     Vector direction; /* extfidir: from the wrist to the knuckles */
