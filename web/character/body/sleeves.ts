@@ -24,13 +24,13 @@ const BAND = [
 /** Round the shoulder, from its top towards its front: a point, and the upper arm's share of it. */
 const SHOULDER: readonly (readonly [Triple, number])[] = [
   [[193, 1443, -16], 0.45],
-  [[192, 1426, 30], 0.45],
-  [[178, 1378, 46], 0.4],
-  [[172, 1338, 32], 0.25],
-  [[168, 1326, -14], 0.2],
-  [[172, 1336, -64], 0.25],
-  [[178, 1378, -76], 0.4],
-  [[192, 1426, -62], 0.45],
+  [[192, 1426, 30], 0.42],
+  [[186, 1380, 51], 0.32],
+  [[182, 1338, 32], 0.17],
+  [[180, 1326, -14], 0.14],
+  [[182, 1336, -64], 0.17],
+  [[186, 1380, -77], 0.32],
+  [[192, 1426, -62], 0.42],
 ];
 
 /** The way along the bone, the radius there, and the colour if it is not the shirt's. */
@@ -40,7 +40,7 @@ const UPPER: readonly Ring[] = [[0.24, 50], [0.5, 46], [0.75, 41.5], [0.93, 38],
 
 /** Fills the shoulder from inside, where a raised arm would flatten it. */
 const DELTOID_RADIUS = 38;
-const DELTOID: readonly Ring[] = [[0.08, 41], [0.2, 43], [0.32, 43], [0.5, 38]];
+const DELTOID: readonly Ring[] = [[0.08, 40], [0.2, 42], [0.32, 43], [0.5, 38]];
 
 const LOWER: readonly Ring[] = [
   ...steps(14, 0.02, 0.32).map((way): Ring => [way, lerp(ELBOW_RADIUS, 40, ramp(way, 0, 0.2))]),
