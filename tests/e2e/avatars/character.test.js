@@ -1,9 +1,10 @@
-// The built-in character, judged by what can be seen of its face from the front as the daemon drives it.
+// The built-in character, judged by what can be seen of its face and its body as the daemon drives it.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import validator from 'gltf-validator';
+import { Box3, MathUtils, Ray, Triangle, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { inProject, program, render } from '../support.js';
 
@@ -168,4 +169,125 @@ test('the lips are sealed at rest and on "m", and "f" shows teeth on the lip', (
     teeth.length > 100 && onLip.length > 30,
     `${teeth.length} pixels of teeth, ${onLip.length} on the lip`,
   );
+});
+
+// ---- The body, in metres ----
+
+const HELD = { type: 'gesture', attackPeak: 0.8, relax: 2, end: 3 };
+const T_POSE = { joints: {} };
+const frameOf = (data) => render(data, '--no-idle', '--fps', '1', '--duration', '2').ofType('frame')[1];
+
+function trianglesOf(mesh) {
+  const { attributes, index } = mesh.geometry;
+  const points = Array.from({ length: attributes.position.count }, (_, at) => mesh.getVertexPosition(at, new Vector3()));
+  return Array.from({ length: index.count / 3 }, (_, at) =>
+    new Triangle().setFromPointsAndIndices(points, ...index.array.subarray(3 * at, 3 * at + 3)),
+  );
+}
+
+/** A fresh copy of the character in the pose of a frame: where its joints are, and its parts' triangles. */
+async function figure({ joints }) {
+  const model = (await new GLTFLoader().parseAsync(bytes.buffer, '')).scene;
+  for (const [name, turn] of Object.entries(joints)) model.getObjectByName(name).quaternion.fromArray(turn).normalize();
+  model.updateMatrixWorld(true);
+  return {
+    at: (joint) => model.getObjectByName(joint).getWorldPosition(new Vector3()),
+    surface: (...parts) => parts.flatMap((part) => trianglesOf(model.getObjectByName(part))),
+  };
+}
+
+const pointsOf = (surface) => surface.flatMap(({ a, b, c }) => [a, b, c]);
+const boxOf = (points) => new Box3().setFromPoints(points);
+const near = (surface, centre, metres) => surface.filter(({ a }) => a.distanceTo(centre) < metres);
+
+function assertBetween(value, least, most, what) {
+  assert.ok(value >= least && value <= most, `${what} is ${value.toFixed(3)}, outside ${least} to ${most}`);
+}
+
+function elbowDegrees({ at }) {
+  const [shoulder, elbow, wrist] = ['UpperArm', 'LowerArm', 'Hand'].map((part) => at(`right${part}`));
+  return MathUtils.radToDeg(wrist.sub(elbow).angleTo(elbow.sub(shoulder)));
+}
+
+const DIRECTION_COUNT = 100;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+const ALL_ROUND = Array.from({ length: DIRECTION_COUNT }, (_, index) =>
+  new Vector3().setFromSphericalCoords(1, Math.acos(1 - (2 * index + 1) / DIRECTION_COUNT), index * GOLDEN_ANGLE),
+);
+
+/** From a joint to the nearest place on the outside of the arm, which is less where the arm is pinched. */
+function radiusAt({ at, surface }, joint) {
+  const centre = at(joint);
+  const triangles = near(surface('top', 'hands'), centre, 0.35);
+  const radii = ALL_ROUND.map((direction) => {
+    const ray = new Ray(centre, direction);
+    const hits = triangles.map(({ a, b, c }) => ray.intersectTriangle(a, b, c, false, new Vector3())).filter(Boolean);
+    return hits.length > 0 ? Math.max(...hits.map((hit) => hit.distanceTo(centre))) : Infinity;
+  });
+  return Math.min(...radii);
+}
+
+/** How far a point is above the nearest triangle: negative if it is under it. */
+function heightAbove(surface, point) {
+  const offsets = surface.map((triangle) => point.clone().sub(triangle.closestPointToPoint(point, new Vector3())));
+  const nearest = offsets.reduce((best, offset, at) => (offset.lengthSq() < offsets[best].lengthSq() ? at : best), 0);
+  return offsets[nearest].length() * Math.sign(offsets[nearest].dot(surface[nearest].getNormal(new Vector3())));
+}
+
+test("it has a person's proportions", async () => {
+  const [spread, resting] = [await figure(T_POSE), await figure(frameOf([]))];
+  const height = boxOf(pointsOf(spread.surface('headSkin'))).max.y;
+  const hands = pointsOf(spread.surface('hands'));
+  const fingertip = boxOf(hands).max.x;
+  assertBetween((2 * fingertip) / height, 0.97, 1.05, "the arms' span");
+  assertBetween((fingertip - spread.at('leftHand').x) / height, 0.1, 0.11, "the hand's length");
+  const fingers = boxOf(hands.filter(({ x }) => x > spread.at('leftIndexProximal').x + 0.015));
+  assertBetween((fingers.max.z - fingers.min.z) / height, 0.038, 0.048, "the hand's breadth");
+
+  const top = pointsOf(resting.surface('top'));
+  const shoulder = resting.at('leftUpperArm');
+  const breadth = 2 * boxOf(top.filter(({ y }) => y > shoulder.y - 0.03)).max.x;
+  assertBetween(breadth / height, 0.22, 0.26, "the shoulders' breadth");
+  const topBeyond = (aside) => boxOf(top.filter(({ x }) => x > aside)).max.y;
+  const slope = Math.atan2(topBeyond(shoulder.x / 2) - topBeyond(shoulder.x), shoulder.x / 2);
+  assertBetween(MathUtils.radToDeg(slope), 21, 32, "the shoulders' slope");
+});
+
+test('at rest its elbows are soft, and its hands hang beside its thighs', async () => {
+  const resting = await figure(frameOf([]));
+  assertBetween(elbowDegrees(resting), 15, 40, "the elbow's bend");
+  const knuckle = resting.at('rightMiddleProximal');
+  const thigh = near(resting.surface('trousers'), knuckle, 0.15);
+  const hand = pointsOf(near(resting.surface('hands'), knuckle, 0.1)).filter((_, index) => index % 20 === 0);
+  assertBetween(Math.min(...hand.map((point) => heightAbove(thigh, point))), 0, 0.04, 'the gap');
+});
+
+test('its shoulders, elbows and wrists keep their thickness as they bend and twist', async () => {
+  const forward = { locationBodyArm: 'STOMACH', side: 'RR', distance: 0.35, extfidir: 'O' };
+  const poses = {
+    'palm up': { ...forward, palmor: 'U' },
+    'palm down': { ...forward, palmor: 'D' },
+    'hand raised': { locationBodyArm: 'SHOULDER_LINE', side: 'RR', distance: 0.2, extfidir: 'U', palmor: 'D' },
+    'hand on the far shoulder': { locationBodyArm: 'SHOULDER_LEFT', srcContact: '3_TIP' },
+    overhead: { locationBodyArm: 'HEAD_TOP', side: 'RR', displace: 'U', displaceDistance: 0.25, extfidir: 'U' },
+  };
+  const resting = await figure(frameOf([]));
+  const radii = ['rightUpperArm', 'rightLowerArm', 'rightHand'].map((joint) => [joint, radiusAt(resting, joint)]);
+  const bends = [];
+  for (const [name, fields] of Object.entries(poses)) {
+    const moved = await figure(frameOf({ ...HELD, ...fields }));
+    bends.push(elbowDegrees(moved));
+    for (const [joint, radius] of radii) assertBetween(radiusAt(moved, joint) / radius, 0.8, 1.2, `${joint}, ${name},`);
+  }
+  assert.ok(Math.max(...bends) > 125, `the elbow bent by only ${bends}`);
+});
+
+test('a fingertip that touches the body is seen on its surface', async () => {
+  for (const locationBodyArm of ['FOREHEAD', 'CHIN', 'SHOULDER_LEFT', 'CHEST', 'STOMACH', 'BELOW_STOMACH']) {
+    const { at, surface } = await figure(frameOf({ ...HELD, locationBodyArm, handshape: 'FINGER_2', srcContact: '2_TIP' }));
+    const joint = at('rightIndexDistal');
+    const body = near(surface('headSkin', 'top', 'trousers'), joint, 0.08);
+    const fingertip = pointsOf(near(surface('hands'), joint, 0.025)).filter((_, index) => index % 10 === 0);
+    assertBetween(Math.min(...fingertip.map((point) => heightAbove(body, point))), -0.006, 0.006, locationBodyArm);
+  }
 });
