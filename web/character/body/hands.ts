@@ -39,8 +39,9 @@ const THUMB: Digit = {
 };
 
 /**
- * Sections of the forearm and the palm, measured from the wrist: its two edges, its two faces and the depth of its hollow.
- * `hand` is the hand joint's share against the forearm's, and `ball` is 1 along the ball of the thumb.
+ * Sections of the forearm and the palm, measured from the wrist: the two edges, the two faces and the
+ * depth of the hollow. `hand` is the hand joint's share against the forearm's, and `ball` is 1 along the
+ * ball of the thumb.
  */
 const PALM = [
   { x: -160, little: -35, thumb: 35, back: 33, palm: -33, hollow: 0, hand: 0, ball: 0 },

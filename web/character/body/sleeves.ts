@@ -5,7 +5,7 @@ import type { Color, Vector3 } from 'three';
 import { lowered } from '../bind-pose.js';
 import { type Triple, angles, bell, lerp, ramp, steps, vector } from '../geometry/maths.js';
 import { OCTAGON_SHRINKAGE } from '../geometry/subdivide.js';
-import { type Face, type Row, type Vertex, tube } from '../geometry/surface.js';
+import { type Face, type Row, type Vertex, average, tube } from '../geometry/surface.js';
 import { COLOURS } from '../palette.js';
 import { type Rig, jointAt } from '../rig.js';
 import { onTrunk } from './trunk.js';
@@ -71,7 +71,8 @@ function upperArm(rig: Rig): Bone {
 function forearm(rig: Rig): Bone {
   const joint = 'leftLowerArm';
   const folds = (way: number, angle: number): number =>
-    2.5 * bell((way - 0.12 - 0.03 * Math.sin(angle)) / 0.09) + 3 * bell((way - 0.24 + 0.025 * Math.cos(2 * angle)) / 0.08);
+    2.5 * bell((way - 0.12 - 0.03 * Math.sin(angle)) / 0.09) +
+    3 * bell((way - 0.24 + 0.025 * Math.cos(2 * angle)) / 0.08);
   return { joint, from: jointAt(rig, joint), to: jointAt(rig, 'leftHand'), folds };
 }
 
@@ -79,8 +80,9 @@ function forearm(rig: Rig): Bone {
 function ringRound(rig: Rig, bone: Bone, sides: number, [way, radius, colour = COLOURS.shirt]: Ring): Row {
   const centre = bone.from.clone().lerp(bone.to, way);
   return angles(sides).map((angle) => {
-    const offset = vector(0, Math.cos(angle), Math.sin(angle)).multiplyScalar(radius + bone.folds(way, angle));
-    return { position: lowered(rig, offset.add(centre)), colour, binding: { [bone.joint]: 1 } };
+    const outward = vector(0, Math.cos(angle), Math.sin(angle));
+    const point = centre.clone().addScaledVector(outward, radius + bone.folds(way, angle));
+    return { position: lowered(rig, point), colour, binding: { [bone.joint]: 1 } };
   });
 }
 
@@ -94,7 +96,7 @@ function rigidSleeve(rig: Rig, bone: Bone, ballRadius: number, rings: readonly R
 }
 
 function armholeBand(armhole: Row): Row[] {
-  const centre = armhole.reduce((sum, { position }) => sum.add(position), vector()).divideScalar(armhole.length);
+  const centre = average(armhole).position;
   return BAND.map(([outward, size, colour]) =>
     armhole.map(({ position }) => onTrunk(centre.clone().lerp(position, size).add(vector(outward)), colour)),
   );
@@ -111,7 +113,9 @@ function shoulderVertex([point, arm]: (typeof SHOULDER)[number]): Vertex {
 /** The cage from the trunk's armhole to the elbow. */
 export function upperSleeveCage(rig: Rig, armhole: Row): Face[] {
   const bone = upperArm(rig);
-  const arm = UPPER.map(([way, radius]) => ringRound(rig, bone, armhole.length, [way, radius / OCTAGON_SHRINKAGE]));
+  const arm = UPPER.map(([way, radius]) =>
+    ringRound(rig, bone, armhole.length, [way, radius / OCTAGON_SHRINKAGE]),
+  );
   return tube([armhole, ...armholeBand(armhole), SHOULDER.map(shoulderVertex), ...arm]);
 }
 

@@ -12,7 +12,12 @@ import { onTrunk, trunkCage } from './trunk.js';
 const { linen, ribbing, shirt, shirtShade, vest } = COLOURS;
 
 /** The hem's rings: height, half-width, front, back. */
-const HEM = [[1038, 130, 85, -85], [1036, 145, 100, -97], [1041, 146, 101, -98], [1078, 135, 96, -85]] as const;
+const HEM = [
+  [1038, 130, 85, -85],
+  [1036, 145, 100, -97],
+  [1041, 146, 101, -98],
+  [1078, 135, 96, -85],
+] as const;
 const RIBS = 30;
 
 /** The trims round the neck are laid out as seen from this point in the chest. */
@@ -23,7 +28,13 @@ const SHIRT_FRONT: Trim = {
     [[0, 1312, 110], [0, 1375, 80], [0, 1440, 28]],
     [[1, 1312, 110], [44, 1378, 76], [66, 1445, 14]],
   ],
-  profile: [[0, 2, shirtShade], [0.04, 2, shirt], [0.4, 1.2, shirt], [0.75, 1.2, shirt], [1, 1.2, shirtShade]],
+  profile: [
+    [0, 2, shirtShade],
+    [0.04, 2, shirt],
+    [0.4, 1.2, shirt],
+    [0.75, 1.2, shirt],
+    [1, 1.2, shirtShade],
+  ],
   segments: 12,
 };
 
