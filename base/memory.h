@@ -96,6 +96,10 @@ static inline void memory_prefetch(const void *memory, size_t bytes) {
         (array).count = kept;                                                                      \
     } while (0)
 
+#define ARRAY_PREFETCH(array)                                                                      \
+    ((array).count > 0 ? memory_prefetch((array).items, (array).count * sizeof *(array).items)     \
+                       : (void)0)
+
 /* Frees the items, and leaves the array empty. */
 #define ARRAY_CLEAR(array)                                                                         \
     (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)

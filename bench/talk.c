@@ -77,7 +77,7 @@ static void put_sentence(FILE *out, Talk talk, size_t index) {
 }
 
 Workload talk_workload(const Workload *signing, Talk talk) {
-    Workload workload = {.rig = signing->rig};
+    Workload workload = {.rig = signing->rig, .context = bml_context_create(NULL)};
     for (size_t i = 0; i < SENTENCES; i++) {
         TextStream buffer;
         FILE *out = text_stream_open(&buffer);

@@ -36,7 +36,7 @@ void workload_add(Workload *workload, const char *path, const char *json) {
     const cJSON *inner = cJSON_GetObjectItemCaseSensitive(entry, "message");
     char *text = cJSON_PrintUnformatted(inner ? inner : entry);
     cJSON_Delete(entry);
-    BmlMessage *message = text ? bml_message_parse(text, strlen(text)) : NULL;
+    BmlMessage *message = text ? bml_context_parse(workload->context, text, strlen(text)) : NULL;
     if (!message || !bml_message_is_valid(message)) {
         errx(EXIT_FAILURE, "%s: not a valid message: %.60s", path, json);
     }
@@ -66,7 +66,7 @@ static void add_examples(Workload *workload) {
 }
 
 Workload workload_read(const char *avatar_path, const char *signs_path) {
-    Workload workload = {0};
+    Workload workload = {.context = bml_context_create(NULL)};
     if (avatar_path) {
         workload.avatar = read_avatar(avatar_path);
         workload.rig = bml_avatar_rig(workload.avatar);
@@ -90,6 +90,7 @@ void workload_clear(Workload *workload) {
         bml_message_destroy(entry->message);
     }
     free(workload->entries.items);
+    bml_context_destroy(workload->context);
     bml_avatar_destroy(workload->avatar);
     bml_rig_destroy(workload->human);
 }

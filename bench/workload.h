@@ -16,6 +16,7 @@ typedef struct {
     BmlRig *human;
     const BmlRig *rig;    /* the avatar's or the human's */
     ARRAY(Entry) entries; /* at least one */
+    BmlContext *context;  /* in which its messages are read, as the daemon's are */
 } Workload;
 
 /* Each line of `signs_path` is a message, or an object that has one as its `message`.

@@ -14,7 +14,8 @@ typedef struct {
     Constellation constellation;
     bool constellation_is_new; /* it has not been planned yet */
 
-    BmlTime plan_due; /* even if nothing changes, or BML_NEVER */
+    BmlTime spine_matters_until; /* the end of the spine's last move that they must allow for */
+    BmlTime plan_due;            /* even if nothing changes, or BML_NEVER */
 
     /* The budget: leaky buckets for the number of plans and for their work. Each is the time, on
      * the character's clock, at which it will be empty. */
@@ -48,8 +49,12 @@ void arm_interrupt(Arm *arm, Interruption interruption);
 /* Whether a shift has given the arm a pose to keep, other than its natural rest. */
 bool arm_is_posed(const Arm *arm);
 
-/* `spine_redirected` says that the head or the trunk has begun a new move. Returns whether the
- * trajectories may have changed at this instant. */
+/* Whether nothing exact is asked of either hand, and neither is at the head. Their plans then leave
+ * out small movements of the head, and are checked in longer steps. */
+bool arms_are_casual(const Arms *arms);
+
+/* `spine_redirected` says that the head or the trunk has begun a move that the arms must allow for.
+ * Returns whether the trajectories may have changed at this instant. */
 bool arms_plan(Arms *arms, Spine *spine, BmlTime now, bool spine_redirected);
 
 BmlTime arms_next_event(const Arms *arms);

@@ -162,14 +162,27 @@ enum { SQUARED_CURVES_A_UNIT = 48, MAX_WORK_A_CALL = 96 };
 static const BmlTime plan_charge = MILLISECONDS(20), plan_credit = MILLISECONDS(500);
 static const BmlTime work_charge = BML_MILLISECOND / 50, work_credit = MILLISECONDS(30);
 
-/* Starts `counter` from zero, and returns a plan whose work it counts. */
-static Plan begin_plan(const Arms *arms, const Spine *spine, BmlTime now, WorkCounter *counter) {
+bool arms_are_casual(const Arms *arms) {
+    bool are_casual = true;
+    FOR_EACH_ARM(arm, arms->sides) {
+        const Place *place = &arm->goal.place;
+        are_casual &=
+            !place_is_exact(place) && place->anchored.head_share == 0 && !arm->in_constellation;
+    }
+    return are_casual;
+}
+
+/* Starts `counter` from zero, and returns a plan whose work it counts. It takes the spine to stay
+ * as `fixed` is, unless that is NULL. */
+static Plan begin_plan(const Arms *arms, const Spine *spine, const SpinePose *fixed, BmlTime now,
+                       WorkCounter *counter) {
     int left = trajectory_curve_count(&arms->sides[0].trajectory, now);
     int right = trajectory_curve_count(&arms->sides[1].trajectory, now);
     int curves = spine_curve_count(spine, now) + (left > right ? left : right);
     int per_call = 1 + curves * curves / SQUARED_CURVES_A_UNIT;
     *counter = (WorkCounter){0, per_call < MAX_WORK_A_CALL ? per_call : MAX_WORK_A_CALL};
-    Plan plan = {arms_trajectories(arms, spine), now};
+    Plan plan = {arms_trajectories(arms, spine), now, arms_are_casual(arms)};
+    plan.trajectories.posed_spine = fixed;
     plan.trajectories.counter = counter;
     return plan;
 }
@@ -221,6 +234,10 @@ static bool hangs_still(const Arm *arm, BmlTime now) {
 bool arms_plan(Arms *arms, Spine *spine, BmlTime now, bool spine_redirected) {
     bool plan_is_due = arms->plan_due <= now;
     bool guard_is_due = false;
+    if (spine_redirected) {
+        spine_prepare(spine, now);
+        arms->spine_matters_until = spine->still_from;
+    }
     FOR_EACH_ARM(arm, arms->sides) {
         follow_target(arm, now);
         arm->needs_plan |=
@@ -236,9 +253,12 @@ bool arms_plan(Arms *arms, Spine *spine, BmlTime now, bool spine_redirected) {
         return plan_is_due;
     }
     spine_prepare(spine, now);
+    SpinePose scratch;
+    bool spine_matters = now < arms->spine_matters_until || !arms_are_casual(arms);
+    const SpinePose *fixed = spine_matters ? NULL : spine_at(spine, now, &scratch);
     WorkCounter counter;
     if (plan_is_due) {
-        Plan plan = begin_plan(arms, spine, now, &counter);
+        Plan plan = begin_plan(arms, spine, fixed, now, &counter);
         counter.work = SEARCH_WORK;
         plan_both(&plan, arms);
         charge_work(arms, &plan);
@@ -247,7 +267,7 @@ bool arms_plan(Arms *arms, Spine *spine, BmlTime now, bool spine_redirected) {
     /* Each arm's guard is counted alone, so that the order of the arms cannot matter. */
     FOR_EACH_ARM(arm, arms->sides) {
         if (arm->guard_at <= now) {
-            Plan plan = begin_plan(arms, spine, now, &counter);
+            Plan plan = begin_plan(arms, spine, fixed, now, &counter);
             arm->guard_at = speed_guard(&plan, arm->side);
             charge_work(arms, &plan);
         }

@@ -167,6 +167,13 @@ void body_clear(Body *body) {
 }
 
 void body_enter(Body *body, BmlTime now, const Block *upcoming) {
+    FOR_EACH_ARM(arm, body->arms.sides) {
+        memory_prefetch(arm->owners, offsetof(Arm, at_place) - offsetof(Arm, owners));
+        ARRAY_PREFETCH(arm->trajectory.strokes);
+    }
+    ARRAY_PREFETCH(body->spine.nods);
+    memory_prefetch(&body->life, sizeof body->life);
+    memory_prefetch(&body->mouth, offsetof(Mouth, residual.terms));
     blinks_update(&body->blinks, now, mouth_talking(&body->mouth));
     arms_release(&body->arms, now, upcoming);
 }
@@ -217,6 +224,18 @@ static void start_state_change(Body *body, StateChange state_change, BmlTime now
     }
 }
 
+/* Whether a gaze or a head lexeme moves the head too little to push a hand that is not at it. */
+static bool is_slight(const Behaviour *behaviour) {
+    const float slight_amount = 0.5F;
+    const Gaze *gaze = &behaviour->gaze;
+    if (behaviour->priority != PRIORITY_LOW) {
+        return false;
+    }
+    return behaviour->kind == KIND_HEAD
+               ? fabsf(behaviour->head.amount) <= slight_amount
+               : gaze->influence == INFLUENCE_EYES && !gaze->head_only && gaze->target.direction;
+}
+
 bool body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule,
                 const Block *block, Report *report) {
     Behaviour mirrored_part;
@@ -229,7 +248,10 @@ bool body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
     if (has_lost_target(body, &start)) {
         return false;
     }
-    body->redirected |= behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD;
+    if (behaviour->kind == KIND_GAZE || behaviour->kind == KIND_HEAD) {
+        body->spine_changed = true;
+        body->redirected |= !is_slight(behaviour) || !arms_are_casual(&body->arms);
+    }
     switch (behaviour->kind) {
     case KIND_FACE:
         warn(body, &start, FAULT_OTHER,
@@ -271,7 +293,7 @@ bool body_start(Body *body, const Behaviour *behaviour, const Schedule *schedule
 }
 
 void body_interrupt(Body *body, Interruption interruption, BodyParts parts) {
-    body->interrupted = true;
+    body->spine_changed = true;
     if (parts & USES_FACE) {
         expression_interrupt(&body->expression, interruption);
     }
@@ -338,9 +360,10 @@ void body_commit(Body *body, BmlTime now) {
         channel_update(&body->spine.stance, now);
         after_stance_change(body, now);
     }
-    body->redirected |= gaze_next_event(&body->spine.gaze) <= now;
+    body->spine_changed |= gaze_next_event(&body->spine.gaze) <= now;
+    body->redirected |= gaze_turns_head_at(&body->spine.gaze, now);
     gaze_update(&body->spine.gaze, now);
-    if (body->redirected || body->interrupted) {
+    if (body->redirected || body->spine_changed) {
         body->spine.still_from = BML_NEVER;
         arm_cache_invalidate(&body->arm_cache);
     }
@@ -351,7 +374,7 @@ void body_commit(Body *body, BmlTime now) {
     if (body->life.amount > 0 || body->life.former_amount > 0) {
         suppress_life(body, now);
     }
-    body->redirected = body->interrupted = false;
+    body->redirected = body->spine_changed = false;
 }
 
 BmlTime body_pause(Body *body, BmlTime now) {

@@ -25,8 +25,8 @@ typedef struct {
     Expression expression;
     Blinks blinks;
     Mouth mouth;
-    bool redirected;  /* the head or the trunk has got a new motion at this instant */
-    bool interrupted; /* some block was interrupted at this instant */
+    bool spine_changed; /* at this instant, in any way */
+    bool redirected;    /* by a new motion of the head or the trunk that the arms must allow for */
     Spine spine;
     ArmCache arm_cache;
     Arms arms;

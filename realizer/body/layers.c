@@ -157,7 +157,13 @@ static void prefetch(const Body *body, BmlTime time) {
     memory_prefetch(&body->blinks, sizeof body->blinks);
     memory_prefetch(&body->mouth, offsetof(Mouth, residual.terms));
     Trajectories trajectories = arms_trajectories(&body->arms, &body->spine);
+    ARRAY_PREFETCH(body->spine.nods);
     arms_prefetch(&trajectories, &body->arm_cache, time);
+    if (time < body->secondary.settles) {
+        secondary_prefetch(&body->secondary);
+    }
+    ARRAY_PREFETCH(body->expression.playing);
+    curves_prefetch(&body->mouth.curves, time - body->mouth.start);
 }
 
 Vector body_sample(const Body *body, const FaceMap *face, BmlTime time, BmlPose *exported) {

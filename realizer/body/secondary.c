@@ -139,6 +139,15 @@ static Vector turn_of_side(Vector turn, int index) {
     return index == 0 ? turn : VECTOR(turn.x, -turn.y, -turn.z);
 }
 
+/* It hangs, is on its way to hang, or lies on the lap. */
+static bool is_at_rest(const Arm *arm) {
+    const float near_metres = 0.02F;
+    const Place *place = &arm->goal.place;
+    return goal_is_hanging(&arm->goal) || place->is_neutral ||
+           (place->is_loose &&
+            magnitude(subtract(place->anchored.point, arm->trajectory.limb->rest)) < near_metres);
+}
+
 static Lead lead_for(const Arms *arms, const WristMove moves[2]) {
     Lead lead = {0};
     bool may_lead =
@@ -146,9 +155,9 @@ static Lead lead_for(const Arms *arms, const WristMove moves[2]) {
     for (int i = 0; i < 2; i++) {
         const Arm *arm = &arms->sides[i];
         const WristMove *move = &moves[i];
-        lead.raised[i] = goal_is_hanging(&arm->goal) || arm->goal.place.is_neutral ? 0 : 1;
+        lead.raised[i] = is_at_rest(arm) ? 0 : 1;
         lead.head_held = arm->goal.place.anchored.head_share > 0 ? 1 : lead.head_held;
-        if (may_lead && arm->goal.place.is_loose) {
+        if (may_lead && arm->goal.place.is_loose && lead.raised[i] > 0) {
             Vector turn =
                 add(turn_for(turn_by_place, move->place), turn_for(turn_by_move, move->travel));
             lead.turn = add(lead.turn, turn_of_side(turn, i));
@@ -257,8 +266,9 @@ static const float shift_hip_roll = DEGREES(3.2F);
 static const Vector shift_turn = {{0, DEGREES(-3), DEGREES(2.2F)}};
 static const float breath_depth = 2.4F; /* in quiet breaths */
 
-static const float pelvis_share = 0.4F;  /* of the trunk's yaw */
-static const float seated_share = 0.55F; /* of the trunk's turn */
+static const float pelvis_share = 0.4F;          /* of the trunk's yaw */
+static const float thigh_clearance = DEGREES(3); /* of a hanging arm, while the hips sway */
+static const float seated_share = 0.55F;         /* of the trunk's turn */
 
 /* The head cancels this share of the turn that leads the hands, and of the trunk's other turns. */
 static const float steadiness_in_lead = 0.25F, steadiness_in_sway = 0.75F;
@@ -357,7 +367,8 @@ void secondary_apply(const Secondary *secondary, BmlTime time, Pose *pose) {
         loosen_arm(&secondary->arms[i], &lead, i, time, arm);
         /* A hanging arm stays upright, unless that would bring it towards the thigh. */
         float hanging = 1 - lead.raised[i];
-        float outward = i == 0 ? maximum(-turn.z, 0) : minimum(-turn.z, 0);
+        float clearance = thigh_clearance * lead.knees * (1 - pose->legs.seated);
+        float outward = i == 0 ? maximum(-turn.z, 0) + clearance : minimum(-turn.z, 0) - clearance;
         arm[ARM_UPPER] =
             compose(small_rotation(-hanging * turn.x, 0, hanging * outward), arm[ARM_UPPER]);
     }

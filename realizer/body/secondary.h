@@ -53,6 +53,12 @@ void secondary_interrupt(Secondary *secondary, Interruption interruption);
 /* Call it whenever the arms have been planned. */
 void secondary_follow(Secondary *secondary, const Arms *arms, BmlTime now);
 
+static inline void secondary_prefetch(const Secondary *secondary) {
+    memory_prefetch(secondary, offsetof(Secondary, lead.terms[3]));
+    memory_prefetch(secondary->arms, sizeof secondary->arms);
+    ARRAY_PREFETCH(secondary->movements);
+}
+
 /* The first moves the hips and the pelvis. The second moves everything above them, and the look. */
 void secondary_move_hips(const Secondary *secondary, const BmlRig *rig, BmlTime time, Pose *pose);
 void secondary_apply(const Secondary *secondary, BmlTime time, Pose *pose);

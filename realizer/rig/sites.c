@@ -171,7 +171,7 @@ static const SiteRow site_rows[] = {
 /* In arm lengths. LL and RR are in the air, this far clear of the head or the trunk. */
 static const float clearance = 0.13F;
 static const Vector rest_from_shoulder = {{0.1F, -1, 0.13F}};
-static const float rest_clearance = 0.1F, rest_far_aside = 0.21F, rest_far_behind = 0.07F;
+static const float rest_clearance = 0.145F, rest_far_aside = 0.21F, rest_far_behind = 0.07F;
 
 typedef struct {
     Anatomy *anatomy;

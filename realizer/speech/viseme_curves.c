@@ -234,6 +234,14 @@ static void apply_closures(const VisemeCurves *curves, BmlTime time, float *mout
     mouth[MOUTH_TUCKED] = strength * on_teeth;
 }
 
+void curves_prefetch(const VisemeCurves *curves, BmlTime time) {
+    const size_t few_phones = 48;
+    if (time < curves->settles && curves->phones.count <= few_phones) {
+        ARRAY_PREFETCH(curves->phones);
+        ARRAY_PREFETCH(curves->closures);
+    }
+}
+
 void curves_sample(const VisemeCurves *curves, BmlTime time, const float *from_audio,
                    float mouth[ARTICULATOR_COUNT]) {
     for (int i = 0; i < ARTICULATOR_COUNT; i++) {

@@ -52,6 +52,9 @@ void curves_clear(VisemeCurves *curves);
 BmlTime curves_next_batch(const VisemeCurves *curves);
 void curves_compile_batch(VisemeCurves *curves, BmlTime time);
 
+/* Asks for the memory that curves_sample is likely to read; see memory_prefetch. */
+void curves_prefetch(const VisemeCurves *curves, BmlTime time);
+
 /* The pose is all zeros, with zero velocity, at time 0 and from `settles` on. `from_audio` is the
  * pose for VISEME_FROM_AUDIO at that time, or NULL for rest. */
 void curves_sample(const VisemeCurves *curves, BmlTime time, const float *from_audio,

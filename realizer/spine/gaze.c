@@ -174,6 +174,14 @@ BmlTime gaze_next_event(const GazeController *controller) {
     return time;
 }
 
+bool gaze_turns_head_at(const GazeController *controller, BmlTime now) {
+    bool turns = false;
+    for (AimedPart part = AIM_HEAD; part < AIM_COUNT; part++) {
+        turns |= channel_next_event(&controller->parts[part]) <= now;
+    }
+    return turns;
+}
+
 BmlTime gaze_settles(const GazeController *controller) {
     return gaze_next_event(controller) == BML_NEVER ? gaze_arrival(controller) : BML_NEVER;
 }

@@ -52,6 +52,9 @@ void gaze_interrupt(GazeController *controller, Interruption interruption);
 void gaze_update(GazeController *controller, BmlTime now);
 BmlTime gaze_next_event(const GazeController *controller);
 
+/* Whether a return to rest is due that moves more than the eyes. */
+bool gaze_turns_head_at(const GazeController *controller, BmlTime now);
+
 /* When every part is back at rest, or BML_NEVER while one is held. */
 BmlTime gaze_settles(const GazeController *controller);
 

@@ -73,16 +73,13 @@ START_TEST(a_stroke_into_the_body_slides_along_it) {
     EXPECT_BETWEEN(wrist().y, 1.05, 1.15);
     EXPECT_BETWEEN(position("rightMiddleProximal").z, 0.1, 0.17);
 
-    static const struct {
-        const char *place;
-        double metres;
-    } strokes[] = {{"NOSE", 0.15}, {"MOUTH", 3}, {"CHIN", 3}, {"CHEST", 3}};
-    for (size_t i = 0; i < COUNT_OF(strokes); i++) {
+    static const char *const places[] = {"NOSE", "MOUTH", "CHIN", "CHEST"};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
         player_reset();
         send("[{" HELD
              ",'locationBodyArm':'%s','distance':0.3,'handshape':'FINGER_2','srcContact':'2_TIP'},"
-             "{" STROKE ",'direction':'I','distance':%g}]",
-             strokes[i].place, strokes[i].metres);
+             "{" STROKE ",'direction':'I','distance':3}]",
+             places[i]);
         expect_hands_outside(4);
     }
 }

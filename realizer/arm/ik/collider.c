@@ -9,16 +9,27 @@ static bool is_identity(const Transform *part) {
     return rotation_is_identity(part->rotation) && !is_nonzero(part->translation);
 }
 
+/* No point of the box moves further than its centre does, plus the chord of a corner's turn. */
+static float furthest_travel(Aabb aabb, Transform move) {
+    if (is_identity(&move)) {
+        return 0;
+    }
+    SimdFloat middle = (aabb.low + aabb.high) / 2;
+    Vector centre = VECTOR(middle[0], middle[1], middle[2]);
+    Vector corner = subtract(VECTOR(aabb.high[0], aabb.high[1], aabb.high[2]), centre);
+    float chord = 2 * magnitude(VECTOR(move.rotation.x, move.rotation.y, move.rotation.z));
+    return magnitude(subtract(transform_point(move, centre), centre)) + chord * magnitude(corner);
+}
+
 Collider collider_at_rest(const BmlRig *rig, Side side) {
-    return (Collider){rig, &rig->limbs[side_index(side)], .is_upright = true,
-                      .head = IDENTITY_TRANSFORM};
+    return (Collider){rig, &rig->limbs[side_index(side)], .head = IDENTITY_TRANSFORM};
 }
 
 void collider_init(Collider *collider, const BmlRig *rig, const SpinePose *spine, Side side) {
     collider->rig = rig;
     collider->limb = &rig->limbs[side_index(side)];
     collider->leans = spine->leans;
-    collider->is_upright = !spine->leans && is_identity(&spine->head);
+    collider->head_travel = furthest_travel(rig->head_collision_field.aabb, spine->head);
     collider->head = side == SIDE_LEFT ? spine->head : mirrored_transform(spine->head);
     for (int i = 0; spine->leans && i < TRUNK_JOINTS; i++) {
         struct JointBend joint = spine->bend.joints[i];
@@ -68,10 +79,11 @@ static Vector push_hand_spheres(const CollisionField *field, const Transform *pa
     return is_nonzero(push) ? rotate(part->rotation, push) : push;
 }
 
-/* Whether a box in arm space may be in the trunk or the head, while both are upright. */
-static bool meets_upright_body(const BmlRig *rig, Aabb aabb) {
+/* Whether a box in arm space may be in the trunk or the head. The trunk must not lean. */
+static bool meets_upright_body(const Collider *collider, Aabb aabb) {
+    const BmlRig *rig = collider->rig;
     return aabbs_overlap(rig->trunk_collision_field.aabb, aabb) ||
-           aabbs_overlap(rig->head_collision_field.aabb, aabb);
+           aabbs_overlap(rig->head_collision_field.aabb, aabb_grown(aabb, collider->head_travel));
 }
 
 /* ---- The wrist ---- */
@@ -94,7 +106,7 @@ Vector collider_clear_wrist(const Collider *collider, Vector target) {
             maximum(target.z, trunk->core.z + trunk->floor - beside * side_depth * limb->length);
     }
     float radius = wrist_sphere_radius(limb);
-    if (collider->is_upright && !meets_upright_body(collider->rig, aabb_around(target, radius))) {
+    if (!collider->leans && !meets_upright_body(collider, aabb_around(target, radius))) {
         return target;
     }
     Transform leaned = trunk_level_with(collider, target);
@@ -106,9 +118,9 @@ Vector collider_clear_wrist(const Collider *collider, Vector target) {
 /* ---- The hand ---- */
 
 bool collider_is_near(const Collider *collider, Aabb aabb, const Transform *hand) {
-    if (collider->is_upright) {
+    if (!collider->leans) {
         Affine basis = affine_of(*hand);
-        return meets_upright_body(collider->rig, transform_aabb(&basis, aabb));
+        return meets_upright_body(collider, transform_aabb(&basis, aabb));
     }
     Transform leaned = trunk_level_with(collider, hand->translation);
     const Affine bases[] = {basis_within(&leaned, hand), basis_within(&collider->head, hand)};

@@ -8,9 +8,9 @@
 typedef struct {
     const BmlRig *rig;
     const Limb *limb;
-    bool leans;      /* if not, `bend` is unset */
-    bool is_upright; /* the trunk does not lean, and the head is straight */
-    Transform head;  /* see head_transform */
+    bool leans;        /* if not, `bend` is unset */
+    float head_travel; /* the furthest that a turn of the head has moved any of its field */
+    Transform head;    /* see head_transform */
     TrunkBend bend;
 } Collider;
 

@@ -128,18 +128,23 @@ Vector input_push(const IkInput *input, Transform hand) {
 }
 
 /* Moves the hands out of the body. The wrist's limits may turn a hand as it is pushed, and so call
- * for another push. */
+ * for another push. After the usual rounds, only a hand that is still deep inside gets more. */
 static void collide(IkBatch *batch) {
+    const int most_rounds = 8;
+    const float shallow_metres = 0.002F, deep_metres = 0.005F;
     unsigned to_check = ~0U;
-    for (int round = 0; round < COLLISION_ROUNDS; round++) {
+    for (int round = 0; round < most_rounds; round++) {
         SimdVector pushes = {0};
         unsigned pushed = 0;
         for (int lane = 0; lane < batch->count; lane++) {
             Vector push = to_check & 1U << lane
                               ? input_push(&batch->inputs[lane], poses_hand(&batch->poses, lane))
                               : (Vector){0};
-            if (is_nonzero(push)) {
-                set_lane_vector(&pushes, lane, push);
+            float metres = is_nonzero(push) ? magnitude(push) : 0;
+            float share =
+                round < COLLISION_ROUNDS ? 1 : smooth_step(shallow_metres, deep_metres, metres);
+            if (metres * share > 0) {
+                set_lane_vector(&pushes, lane, scale(push, share));
                 pushed |= 1U << lane;
             }
         }
@@ -330,7 +335,8 @@ SimdVector ik_pushes(const Trajectories *trajectories, const IkQueries *queries)
 
 BmlTime ik_still_from(const Trajectories *trajectories, Side side) {
     const Trajectory *trajectory = trajectory_on(trajectories, side);
-    BmlTime time = later(trajectories->spine->still_from, trajectory_still_from(trajectory));
+    BmlTime time = later(trajectories->posed_spine ? 0 : trajectories->spine->still_from,
+                         trajectory_still_from(trajectory));
     return trajectory->attachment.kind == ATTACHMENT_TO_HAND
                ? later(time, trajectory_still_from(trajectory_on(trajectories, other_side(side))))
                : time;

@@ -18,8 +18,8 @@ typedef struct {
     Trajectory *trajectories[2];
     WorkCounter *counter; /* NULL while sampling */
 
-    /* While sampling, the trunk and the head of the frame's pose. NULL while planning, which asks
-     * `spine` for its pose at each time. */
+    /* While sampling, the trunk and the head of the frame's pose. A plan may fix them too. If it is
+     * NULL, `spine` is asked for its pose at each time. */
     const SpinePose *posed_spine;
 } Trajectories;
 

@@ -53,9 +53,8 @@ static bool is_near_arm(Aabb aabb, float margin, const ArmBounds *other) {
     return aabbs_overlap(aabb, other->hand_aabb) || aabbs_overlap(aabb, other->forearm_aabb);
 }
 
-/* If not, the arms certainly do not overlap. This is far cheaper than pair_init. */
-static bool bounds_are_near(const ArmBounds *dominant, const ArmBounds *other) {
-    float margin = padding * dominant->trajectory->limb->finger_radius;
+/* If not, the arms are certainly `margin` apart. This is far cheaper than pair_init. */
+static bool bounds_are_near(const ArmBounds *dominant, const ArmBounds *other, float margin) {
     return is_near_arm(dominant->hand_aabb, margin, other) ||
            is_near_arm(dominant->forearm_aabb, margin, other);
 }
@@ -235,31 +234,47 @@ static void find_bounds(Job job, const IkQueries *queries, ArmBounds *bounds) {
 /* An iterator over one arm's future. It solves four steps at a time, until the arm is still. */
 typedef struct {
     Side side;
-    BmlTime end; /* of the scan, or of the arm's motion */
+    BmlTime step, end; /* the end of the scan, or of the arm's motion */
     ArmBounds bounds[SIMD_LANES];
     int steps; /* taken so far */
 } ArmScan;
 
-static ArmScan scan_of(Job job, Side side, BmlTime last) {
+static ArmScan scan_of(Job job, int hand, BmlTime step, BmlTime last) {
+    Side side = job.sides[hand];
     BmlTime still_from = later(ik_still_from(&job.plan->trajectories, side), job.plan->now);
-    return (ArmScan){side, .end = earlier(last, still_from)};
+    return (ArmScan){side, step, .end = earlier(last, still_from)};
 }
 
 /* Returns the arm at each step in turn, and from the end onward, the arm at the end. */
 static const ArmBounds *scan_next(ArmScan *scan, Job job) {
-    BmlTime time = job.plan->now + scan->steps * scan_step;
-    if (time >= scan->end + scan_step) {
+    BmlTime time = job.plan->now + scan->steps * scan->step;
+    if (time >= scan->end + scan->step) {
         assert(scan->steps > 0);
         return &scan->bounds[(scan->steps - 1) % SIMD_LANES];
     }
     if (scan->steps % SIMD_LANES == 0) {
         IkQueries queries = {0};
-        for (; queries.count < SIMD_LANES && time < scan->end + scan_step; time += scan_step) {
+        for (; queries.count < SIMD_LANES && time < scan->end + scan->step; time += scan->step) {
             queries_add(&queries, scan->side, earlier(time, scan->end));
         }
         find_bounds(job, &queries, scan->bounds);
     }
     return &scan->bounds[scan->steps++ % SIMD_LANES];
+}
+
+/* A quick scan, in steps so long that it needs a wide margin. It suits only hands that move at an
+ * easy pace. */
+static bool stay_far_apart(Job job, BmlTime last) {
+    const BmlTime step = 4 * scan_step;
+    const float margin = 7 * job.finger_radius;
+    ArmScan scans[] = {scan_of(job, DOMINANT, step, last), scan_of(job, OTHER, step, last)};
+    for (BmlTime time = job.plan->now; time < last + step; time += step) {
+        const ArmBounds *dominant = scan_next(&scans[DOMINANT], job);
+        if (bounds_are_near(dominant, scan_next(&scans[OTHER], job), margin)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Updates each escape for the arms at `time`, and drops those that are far longer than the
@@ -290,15 +305,18 @@ static bool extend_escapes(Overlap *overlap, const ArmPair *pair, BmlTime time, 
  */
 static Overlap find_overlap(Job job, BmlTime last) {
     float radius = job.finger_radius;
-    Overlap overlap = {.from = BML_NEVER};
+    Overlap overlap = {.from = BML_NEVER, .scanned = last};
+    if (job.plan->is_casual && stay_far_apart(job, last)) {
+        return overlap;
+    }
     int most_work = plan_scan_limit(job.plan);
-    ArmScan scans[] = {scan_of(job, job.sides[DOMINANT], last),
-                       scan_of(job, job.sides[OTHER], last)};
+    ArmScan scans[] = {scan_of(job, DOMINANT, scan_step, last),
+                       scan_of(job, OTHER, scan_step, last)};
     for (BmlTime time = job.plan->now;; time = earlier(time + scan_step, last)) {
         const ArmBounds *dominant = scan_next(&scans[DOMINANT], job);
         const ArmBounds *other = scan_next(&scans[OTHER], job);
         ArmPair pair;
-        if (overlap.from != BML_NEVER || bounds_are_near(dominant, other)) {
+        if (overlap.from != BML_NEVER || bounds_are_near(dominant, other, padding * radius)) {
             pair_init(&pair, dominant, other, job.fingers_may_touch);
             if (pair_overlaps(&pair, (Vector){0}, contact_depth * radius)) {
                 overlap.from = earlier(overlap.from, time);

@@ -14,6 +14,7 @@
 typedef struct {
     Trajectories trajectories;
     BmlTime now;
+    bool is_casual; /* see arms_are_casual */
 } Plan;
 
 enum { MAX_SCAN_WORK = 1000, MAX_LATE_SCAN_WORK = 250, MAX_WORK_BEFORE_RETRY = 2000 };

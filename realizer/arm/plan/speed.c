@@ -24,12 +24,13 @@ static const struct {
     BmlTime interval;
     float free_share, constrained_share;
 } levels[] = {
+    {MILLISECONDS(128), 0.3F, 0}, /* only for a casual plan */
     {MILLISECONDS(32), 0.55F, 0.2F},
     {MILLISECONDS(8), 0.85F, 0.55F},
     {MILLISECONDS(2), INFINITY, INFINITY},
 };
 
-enum { FINEST_LEVEL = COUNT_OF(levels) - 1 };
+enum { CASUAL_LEVEL, USUAL_LEVEL, FINEST_LEVEL = COUNT_OF(levels) - 1 };
 
 /* The documented limit is on the mean speed over this time. */
 static const BmlTime limit_window = MILLISECONDS(4);
@@ -167,10 +168,11 @@ static Scan scan_until(const Plan *plan, Side side, BmlTime end, bool is_guard) 
                  .peak.time = plan->now,
                  .first_guarded = BML_NEVER};
     Probes probes[2];
-    BmlTime interval = levels[0].interval;
+    int level = plan->is_casual ? CASUAL_LEVEL : USUAL_LEVEL;
+    BmlTime interval = levels[level].interval;
     Probe before = {probes, 0, plan->now - interval}; /* the first is compared with itself */
     for (int turn = 0; before.time < end && has_budget(&scan); turn = 1 - turn) {
-        examine(&scan, &probes[turn], before, 0);
+        examine(&scan, &probes[turn], before, level);
         before = (Probe){&probes[turn], SIMD_LANES - 1, before.time + SIMD_LANES * interval};
     }
     scan.reached = before.time;
@@ -187,8 +189,9 @@ SpeedPeak speed_peak(const Plan *plan, Side side) {
     Scan scan = scan_until(plan, side, earlier(last, now + horizon), false);
     BmlTime scanned = earlier(scan.reached, now + horizon);
     scan.peak.recheck_at =
-        last > scanned ? now + time_scaled(later(scanned - now, levels[0].interval), trusted_share)
-                       : BML_NEVER;
+        last > scanned
+            ? now + time_scaled(later(scanned - now, levels[USUAL_LEVEL].interval), trusted_share)
+            : BML_NEVER;
     BmlTime safe_until =
         scan.peak.excess > 1 || !has_budget(&scan) ? now : earlier(scanned, scan.first_guarded);
     scan.peak.guard_at = safe_until < ik_still_from(trajectories, side)
