@@ -361,7 +361,8 @@ static BmlTime waits_until(const Arm *arm, GoalPart part, NextUse next_use) {
     }
     Span release = arm->owners[part].ownership.release;
     bool is_needed_at_once = next_use.time - release.duration - ROUNDING_SLACK <= release.start;
-    return part != GOAL_FINGERS && is_needed_at_once ? next_use.time : BML_NEVER;
+    bool lets_go = part == GOAL_FINGERS && arm->goal.place.is_loose;
+    return !lets_go && is_needed_at_once ? next_use.time : BML_NEVER;
 }
 
 static void release_due(Arm *arm, BmlTime now, NextUse next_use) {

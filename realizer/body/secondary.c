@@ -9,7 +9,7 @@ typedef union {
         Vector turn;     /* of the trunk, as a rotation vector */
         float hips_left; /* leg lengths */
         float shrugs[2]; /* radians */
-        float drifts[2]; /* 0 to 1: how much the arm drifts, and sways the trunk */
+        float drifts[2]; /* 0 to 1: how much the arm drifts and lags, and sways the trunk */
         float raised[2]; /* 1 if the arm turns with the chest, and 0 if it is at rest */
         float head_held; /* 1 if a hand is at the head, which must then turn with the chest */
         float knees;     /* 0 to 1: how far they are unlocked */
@@ -40,7 +40,7 @@ static const double lead_share = 0.8;
 static const BmlTime shortest_lead = MILLISECONDS(340), longest_lead = MILLISECONDS(900);
 
 /* The bend of the wrist, for a speed of one arm length a second. */
-static const float bend_by_speed = DEGREES(14), easy_bend = DEGREES(10), most_bend = DEGREES(19);
+static const float bend_by_speed = DEGREES(17), easy_bend = DEGREES(11), most_bend = DEGREES(21);
 static const float curl_by_bend = 0.45F;
 static const double lag_length = 2.1; /* times the move's */
 static const BmlTime shortest_lagged_move = MILLISECONDS(200), longest_lag = MILLISECONDS(1100);
@@ -71,10 +71,6 @@ static void update_settling(Secondary *secondary) {
     BmlTime time = lead_target(secondary).knees > 0 ? BML_NEVER : span_end(secondary->lead.span);
     ARRAY_FOREACH(movement, secondary->movements) {
         time = later(time, fade_end(&movement->fade));
-    }
-    for (int i = 0; i < 2 * KEPT_LAGS; i++) {
-        Span span = secondary->arms[i / KEPT_LAGS].lags[i % KEPT_LAGS].span;
-        time = later(time, span.duration ? span_end(span) + finger_delay : 0);
     }
     secondary->settles = time;
 }
@@ -141,7 +137,7 @@ static Vector turn_of_side(Vector turn, int index) {
 
 /* It hangs, is on its way to hang, or lies on the lap. */
 static bool is_at_rest(const Arm *arm) {
-    const float near_metres = 0.02F;
+    const float near_metres = 0.05F;
     const Place *place = &arm->goal.place;
     return goal_is_hanging(&arm->goal) || place->is_neutral ||
            (place->is_loose &&
@@ -182,12 +178,14 @@ static void follow(Secondary *secondary, const Arms *arms, BmlTime now) {
     Lead was = lead_target(secondary);
     WristMove moves[2];
     BmlTime duration = 0;
+    secondary->seed = hash_mix(secondary->seed);
     for (int i = 0; i < 2; i++) {
         FollowedArm *followed = &secondary->arms[i];
         const Arm *arm = &arms->sides[i];
         if (was.drifts[i] == 0 && lead_at(secondary, now).drifts[i] == 0) {
             /* It does not depend on the side, so that a left-handed gesture is a mirror image. */
-            followed->seed = hash_mix(secondary->seed ^ (uint64_t)now);
+            followed->seed = secondary->seed;
+            followed->origin = now;
         }
         moves[i] = next_move(followed, arm, now);
         bool falls = was.drifts[i] > 0 && !arm->goal.place.given;
@@ -292,7 +290,8 @@ void secondary_move_hips(const Secondary *secondary, const BmlRig *rig, BmlTime 
                  shifted_sink * square(shift);
     SimdFloat sway = {0};
     for (int i = 0; i < 2; i++) {
-        sway += spline_noise(secondary->arms[i].seed, RANDOM_HIPS_SWAY, hips_sway_period, time) *
+        sway += spline_noise(secondary->arms[i].seed, RANDOM_HIPS_SWAY, hips_sway_period,
+                             time - secondary->arms[i].origin) *
                 hips_sway_size * (SimdFloat){i == 0 ? 1 : -1, 0, 1} * lead.drifts[i];
     }
     Vector offset = VECTOR(lead.hips_left + shift_aside * shift + sway[0], 0, sway[2]);
@@ -316,14 +315,15 @@ static void turn_joint(Rotation *joint, Vector turn) {
 
 static void loosen_arm(const FollowedArm *followed, const Lead *lead, int index, BmlTime time,
                        Rotation *arm) {
-    SimdFloat drift = spline_noise(followed->seed, RANDOM_HOLD_DRIFT, drift_period, time) *
-                      drift_size * lead->drifts[index];
+    SimdFloat drift =
+        spline_noise(followed->seed, RANDOM_HOLD_DRIFT, drift_period, time - followed->origin) *
+        drift_size * lead->drifts[index];
     Vector bend = VECTOR(0, 0, drift[3]);
     float curl = drift[3] / 2;
     for (const HandLag *lag = followed->lags; lag < followed->lags + KEPT_LAGS; lag++) {
         if (time < span_end(lag->span) + finger_delay) {
-            bend = add_scaled(bend, lag->bend, lag_at(lag->span, time));
-            curl += lag->curl * lag_at(lag->span, time - finger_delay);
+            bend = add_scaled(bend, lag->bend, lead->drifts[index] * lag_at(lag->span, time));
+            curl += lag->curl * lead->drifts[index] * lag_at(lag->span, time - finger_delay);
         }
     }
     float shrug = lead->shrugs[index];
@@ -344,9 +344,9 @@ void secondary_apply(const Secondary *secondary, BmlTime time, Pose *pose) {
     WeightOrBreath movements = movements_at(secondary, time);
     Vector turn = add_scaled(lead.turn, shift_turn, movements.left);
     for (int i = 0; i < 2; i++) {
-        SimdFloat sway =
-            spline_noise(secondary->arms[i].seed, RANDOM_TRUNK_SWAY, sway_period, time) *
-            sway_size * lead.drifts[i];
+        SimdFloat sway = spline_noise(secondary->arms[i].seed, RANDOM_TRUNK_SWAY, sway_period,
+                                      time - secondary->arms[i].origin) *
+                         sway_size * lead.drifts[i];
         turn = add(turn, turn_of_side(VECTOR(sway[0], sway[1], sway[2]), i));
     }
     float share = mix(1, seated_share, pose->legs.seated);

@@ -21,6 +21,7 @@ enum { KEPT_LAGS = 4 };
 typedef struct {
     Vector destination; /* of the wrist's last move, in arm space */
     uint64_t seed;      /* of its drift */
+    BmlTime origin;     /* when that began */
     HandLag lags[KEPT_LAGS];
 } FollowedArm;
 
@@ -32,7 +33,7 @@ typedef struct {
 
 typedef struct {
     BmlTime settles; /* from when it adds nothing; BML_NEVER while it follows a hand */
-    uint64_t seed;
+    uint64_t seed;   /* for the next drift */
     ARRAY(WeightOrBreath) movements;
     Track lead;
     FollowedArm arms[2];

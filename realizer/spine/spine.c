@@ -172,6 +172,11 @@ static LookAngles angles_between(Vector from, Vector to) {
 TargetAngles head_target_angles(const BmlRig *rig, Vector point, int target) {
     const Vector *joints = rig->anatomy.joints;
     Vector eyes = midpoint(joints[JOINT_LEFT_EYE], joints[JOINT_RIGHT_EYE]);
+    /* The character's own feet are further back than its eyes, but it does not turn round for them.
+     */
+    const float own_radius = 0.15F * eyes.y;
+    point.z =
+        hypotf(point.x, point.z) < own_radius ? maximum(point.z, eyes.z + own_radius / 4) : point.z;
     Vector lever = subtract(eyes, joints[JOINT_HEAD]);
     LookAngles turn = angles_between(add(joints[JOINT_HEAD], VECTOR(0, lever.y, 0)), point);
     Vector turned_eyes =

@@ -6,8 +6,9 @@ static const Vector points[] = {{{1, 1.5F, 2}},    {{-1, 1.5F, 2}}, {{0, 1.6F, 3
                                 {{4, 1.4F, 0.8F}}, {{-20, 5, 50}}};
 
 static float gaze_error(Vector point) {
-    Vector eyes = midpoint(position("leftEye"), position("rightEye"));
-    return degrees_between(rotate(turn("leftEye"), Z_AXIS), subtract(point, eyes));
+    return fmaxf(
+        degrees_between(rotate(turn("leftEye"), Z_AXIS), subtract(point, position("leftEye"))),
+        degrees_between(rotate(turn("rightEye"), Z_AXIS), subtract(point, position("rightEye"))));
 }
 
 static float pointing_error(const char *side, Vector point) {
@@ -115,7 +116,9 @@ START_TEST(no_point_breaks_the_body) {
              awkward[i], awkward[i]);
         go(1);
         EXPECT_BETWEEN(position("leftHand").y, 0.6, 2.1);
-        EXPECT_BETWEEN(yaw("head"), -75, 75);
+        EXPECT_BETWEEN(
+            degrees_between(rotate(turn("head"), Z_AXIS), rotate(turn("upperChest"), Z_AXIS)), 0,
+            95);
     }
 }
 END_TEST

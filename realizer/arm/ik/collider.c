@@ -9,18 +9,6 @@ static bool is_identity(const Transform *part) {
     return rotation_is_identity(part->rotation) && !is_nonzero(part->translation);
 }
 
-/* No point of the box moves further than its centre does, plus the chord of a corner's turn. */
-static float furthest_travel(Aabb aabb, Transform move) {
-    if (is_identity(&move)) {
-        return 0;
-    }
-    SimdFloat middle = (aabb.low + aabb.high) / 2;
-    Vector centre = VECTOR(middle[0], middle[1], middle[2]);
-    Vector corner = subtract(VECTOR(aabb.high[0], aabb.high[1], aabb.high[2]), centre);
-    float chord = 2 * magnitude(VECTOR(move.rotation.x, move.rotation.y, move.rotation.z));
-    return magnitude(subtract(transform_point(move, centre), centre)) + chord * magnitude(corner);
-}
-
 Collider collider_at_rest(const BmlRig *rig, Side side) {
     return (Collider){rig, &rig->limbs[side_index(side)], .head = IDENTITY_TRANSFORM};
 }
@@ -29,7 +17,10 @@ void collider_init(Collider *collider, const BmlRig *rig, const SpinePose *spine
     collider->rig = rig;
     collider->limb = &rig->limbs[side_index(side)];
     collider->leans = spine->leans;
-    collider->head_travel = furthest_travel(rig->head_collision_field.aabb, spine->head);
+    Vector core = rig->head_collision_field.core;
+    Rotation turn = spine->head.rotation;
+    collider->head_travel = magnitude(subtract(transform_point(spine->head, core), core));
+    collider->head_chord = 2 * magnitude(VECTOR(turn.x, turn.y, turn.z));
     collider->head = side == SIDE_LEFT ? spine->head : mirrored_transform(spine->head);
     for (int i = 0; spine->leans && i < TRUNK_JOINTS; i++) {
         struct JointBend joint = spine->bend.joints[i];
@@ -82,8 +73,12 @@ static Vector push_hand_spheres(const CollisionField *field, const Transform *pa
 /* Whether a box in arm space may be in the trunk or the head. The trunk must not lean. */
 static bool meets_upright_body(const Collider *collider, Aabb aabb) {
     const BmlRig *rig = collider->rig;
+    SimdFloat core = xyz_lanes(rig->head_collision_field.core);
+    SimdFloat corner = simd_maximum(aabb.high - core, core - aabb.low);
+    float travel = collider->head_travel +
+                   collider->head_chord * magnitude(VECTOR(corner[0], corner[1], corner[2]));
     return aabbs_overlap(rig->trunk_collision_field.aabb, aabb) ||
-           aabbs_overlap(rig->head_collision_field.aabb, aabb_grown(aabb, collider->head_travel));
+           aabbs_overlap(rig->head_collision_field.aabb, aabb_grown(aabb, travel));
 }
 
 /* ---- The wrist ---- */

@@ -8,9 +8,10 @@
 typedef struct {
     const BmlRig *rig;
     const Limb *limb;
-    bool leans;        /* if not, `bend` is unset */
-    float head_travel; /* the furthest that a turn of the head has moved any of its field */
-    Transform head;    /* see head_transform */
+    bool leans; /* if not, `bend` is unset */
+    /* How far the head's core has moved, and how much further a point for each metre from it. */
+    float head_travel, head_chord;
+    Transform head; /* see head_transform */
     TrunkBend bend;
 } Collider;
 

@@ -11,6 +11,7 @@ import { chatter } from '../talk.js';
 
 const MINUTES = Number(process.env.TALK_MINUTES ?? 0.25);
 const FPS = 60;
+const SEATED_SECONDS = 1; // sitting down is over, and the talk begins
 const SIDES = ['left', 'right'];
 
 /** The most that is allowed of each. A hand's points are on its bones, so they are a finger apart when it touches. */
@@ -24,8 +25,8 @@ const FINGER_METRES = 0.012;
 
 /** Most takes are as lively as can be. Some are quieter, and some are seated. */
 function takeOf(seed, seconds) {
-  const sitting = seed % 5 === 4 ? [{ type: 'postureShift', stance: 'SITTING', end: 0.9 }] : [];
-  return [...sitting, { type: 'speech', expressivity: [1, 1, 0.6, 1, 1, 0.3, 1][seed % 7], words: chatter(seconds, seed) }];
+  const sitting = seed % 5 === 4 ? [{ type: 'postureShift', stance: 'SITTING', end: SEATED_SECONDS }] : [];
+  return [...sitting, { type: 'speech', expressivity: [1, 1, 0.6, 1, 1, 0.3, 1][seed % 7], words: chatter(seconds, seed), start: SEATED_SECONDS }];
 }
 
 function measure(skin, frames, note) {
@@ -56,7 +57,7 @@ for (const file of ['character.glb', 'brunette.glb', 'valid-casual.glb', 'vroid.
     const worst = {};
     for (let seed = 0; seed < MINUTES; seed++) {
       const { frames } = streamed(takeOf(seed, 60 * Math.min(MINUTES, 1)), '--avatar', path, '--seed', `${seed}`, '--fps', `${FPS}`);
-      measure(skin, frames, (what, value, where) => {
+      measure(skin, frames.filter(({ t }) => t >= SEATED_SECONDS), (what, value, where) => {
         if (!(value <= worst[what]?.value)) worst[what] = { value, where: `seed ${seed}, ${where}` };
       });
     }
