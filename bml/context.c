@@ -96,6 +96,9 @@ static const char *gesture_refusal(const BmlMessage *message) {
     if (message->kind != MESSAGE_BEHAVIOURS || message->script->length == 0) {
         return "a gesture is a block of behaviours that takes some time";
     }
+    if (message->script->low_priority.count > 0) {
+        return "a gesture cannot have a part of LOW priority; give the priority where it is named";
+    }
     ARRAY_FOREACH(behaviour, message->script->behaviours) {
         if (behaviour->kind == KIND_SPEECH && behaviour->speech.voice_spec) {
             return "a gesture cannot have a voice";

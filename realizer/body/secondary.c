@@ -159,7 +159,8 @@ static Lead lead_for(const Arms *arms, const WristMove moves[2]) {
             lead.turn = add(lead.turn, turn_of_side(turn, i));
             lead.shrugs[i] =
                 move->freedom * (shrug_by_height * move->place.y + shrug_by_move * move->travel.y);
-            lead.drifts[i] = move->freedom * clamp(0.7F + magnitude(move->place), 0, 1);
+            lead.drifts[i] = move->freedom * clamp(0.7F + magnitude(move->place), 0, 1) *
+                             minimum(square(arm->goal.place.size) + 0.15F, 1);
             lead.knees = 1;
         }
     }

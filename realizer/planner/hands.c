@@ -123,6 +123,7 @@ static void notice_lost_hands(HandPlan *plan, const Speaker *speaker) {
 static void plan_rest(HandPlan *plan, Speaker *speaker, Side side, BmlTime start) {
     PlanWriter *writer = &speaker->writer;
     PlannedHand *hand = &plan->sides[side_index(side)];
+    const float quietest_rest = 0.2F; /* its amount, by which the body sways */
     Choice rest = choose(plan, speaker, &fixed_rule(speaker, RULE_REST)->one_hand);
     start = later(start, plan_earliest(writer));
     BmlTime arrival = start + time_scaled(rest.stroke, plan_between(writer, 0.85F, 1.25F)) +
@@ -132,11 +133,15 @@ static void plan_rest(HandPlan *plan, Speaker *speaker, Side side, BmlTime start
     Variation variation = {.height = height_for(speaker, speaker->habits.height / 2 +
                                                              plan_between(writer, -0.06F, 0.04F))};
     variation.width = plan_between(writer, -0.03F, 0.02F);
+    variation.size_change = mix(quietest_rest, 1, speaker->expressivity) - 1;
     if (rest.entry) {
         plan_gesture(writer, rest.entry, hand_on(side), variation,
                      (PlannedTimes){start, .stroke = arrival, relax, relax + fall});
     }
-    *hand = (PlannedHand){start, start, relax, .rest_due = arrival + plan_seconds(writer, 1.2F, 3)};
+    *hand = (PlannedHand){start, start, relax,
+                          .rest_due =
+                              arrival + plan_seconds(writer, mix(4, 1.2F, speaker->expressivity),
+                                                     mix(4.4F, 3, speaker->expressivity))};
 }
 
 static void plan_drop(HandPlan *plan, Speaker *speaker, Side side, BmlTime start) {
@@ -377,26 +382,31 @@ static bool plan_pulse(HandPlan *plan, Speaker *speaker, Target target) {
 
 /* ---- Accents ---- */
 
+/* As a share of the rate at the highest expressivity. */
+static float stroke_rate(const Speaker *speaker) {
+    return speaker->expressivity * mix(0.4F, 1, speaker->expressivity);
+}
+
 static bool wants_meaning(const Speaker *speaker, const QueuedAccent *queued) {
-    const float share_at_low_expressivity = 0.15F;
     const ConversationRule *rule = queued->accent.rule;
     return rule && rule->one_hand.count + rule->both_hands.count > 0 &&
-           queued->luck < rule->chance * mix(share_at_low_expressivity, 1, speaker->expressivity);
+           queued->luck < rule->chance * stroke_rate(speaker);
 }
 
 /* Whether a stroke on the first accent would leave no time for a better one. */
 static bool should_wait(const Speaker *speaker, const QueuedAccent *accents, size_t count) {
-    const float clearly_stronger = 0.05F;
+    const float stronger_by = 0.05F, far_stronger_by = 0.22F;
+    const BmlTime worth_waiting = MILLISECONDS(580);
     bool is_meant = wants_meaning(speaker, accents);
     for (size_t i = 1; i < count; i++) {
         BmlTime gap = accents[i].accent.time - accents->accent.time;
         bool outranks = is_meant ? wants_meaning(speaker, &accents[i]) &&
                                        accents[i].accent.rule->chance > accents->accent.rule->chance
                                  : wants_meaning(speaker, &accents[i]);
+        float margin = gap < shortest_between_strokes ? stronger_by : far_stronger_by;
         bool is_stronger =
-            !is_meant && accents[i].accent.strength > accents->accent.strength + clearly_stronger;
-        if ((outranks && gap < shortest_preparation) ||
-            (is_stronger && gap < shortest_between_strokes)) {
+            !is_meant && accents[i].accent.strength > accents->accent.strength + margin;
+        if ((outranks && gap < shortest_preparation) || (is_stronger && gap < worth_waiting)) {
             return true;
         }
     }
@@ -405,10 +415,9 @@ static bool should_wait(const Speaker *speaker, const QueuedAccent *accents, siz
 
 /* The urge for a beat grows with the accent's strength and with the time since the last stroke. */
 static bool wants_beat(const HandPlan *plan, Speaker *speaker, Target target) {
-    const float least_strength = 0.3F, most_urge = 1.6F;
+    const float least_strength = 0.36F, most_urge = 1.6F;
     BmlTime gap = target.time - plan->last_stroke;
-    float rate =
-        powf(speaker->expressivity, 1.4F) * speaker->energy / usual_seconds_between_strokes;
+    float rate = stroke_rate(speaker) * speaker->energy / usual_seconds_between_strokes;
     float urge = target.strength * minimum((float)time_to_seconds(gap) * rate, most_urge);
     return gap >= shortest_between_strokes && target.strength >= least_strength &&
            urge > plan_between(&speaker->writer, 0.25F, 0.7F);

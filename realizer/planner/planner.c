@@ -7,7 +7,7 @@
 static const BmlTime step = MILLISECONDS(200);
 
 /* An accent is weighed against those that follow it within this time. */
-static const BmlTime lookahead = MILLISECONDS(450);
+static const BmlTime lookahead = MILLISECONDS(600);
 
 enum { MAX_QUEUED_ACCENTS = 16 };
 

@@ -9,7 +9,7 @@ mutator = static_library('mutator', files('support/mutator.c', 'support/trees.c'
 replay = static_library('replay', files('support/replay.c'), dependencies: libbml)
 
 fuzz = get_option('fuzz')
-foreach name : ['messages', 'avatars', 'faces', 'chunks', 'xml', 'audio']
+foreach name : ['messages', 'avatars', 'faces', 'rules', 'chunks', 'xml', 'audio']
   executable(
     name,
     name + '.c',

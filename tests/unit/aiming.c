@@ -107,6 +107,44 @@ START_TEST(a_shifted_gaze_stays_with_its_target_through_other_gazes) {
 }
 END_TEST
 
+START_TEST(the_eyes_converge_on_what_is_near) {
+    static const double metres[] = {0.3, 1, 10};
+    static const double degrees[] = {20, 4.9, 0.46};
+    for (size_t i = 0; i < COUNT_OF(metres); i++) {
+        player_reset();
+        send("{'type':'gaze','target':[0,%g,%g]}", position("leftEye").y, metres[i]);
+        go(1);
+        EXPECT_NEAR(yaw("rightEye") - yaw("leftEye"), degrees[i], degrees[i] / 4);
+        EXPECT_BETWEEN(weight("eyeLookInLeft") + weight("eyeLookInRight"), i == 0 ? 0.1 : 0, 1);
+    }
+}
+END_TEST
+
+static void count_warnings(void *count, const BmlNotice *notice) {
+    *(size_t *)count += notice->kind == BML_WARNED ? notice->issue_count : 0;
+}
+
+START_TEST(a_target_behind_turns_the_whole_body_with_a_warning_if_that_is_not_enough) {
+    static const struct {
+        Vector point;
+        size_t warnings;
+    } rows[] = {{{{2, 1.6F, -1}}, 0}, {{{-2, 1.6F, -2}}, 0}, {{{0.1F, 1.6F, -2}}, 1}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        size_t warnings = 0;
+        Vector point = rows[i].point;
+        player_reset();
+        bml_character_listen(player_character(),
+                             (BmlListener){.on_notice = count_warnings, .context = &warnings});
+        send("{'type':'gaze','influence':'EYES','target':[%g,%g,%g],'ready':1,'relax':3}", point.x,
+             point.y, point.z);
+        go(2);
+        EXPECT_BETWEEN(yaw("upperChest") * copysignf(1, point.x), 30, 45);
+        EXPECT_BETWEEN(gaze_error(point), 0, rows[i].warnings ? 25 : 4);
+        ck_assert_uint_eq(warnings, rows[i].warnings);
+    }
+}
+END_TEST
+
 START_TEST(no_point_breaks_the_body) {
     static const char *const awkward[] = {"[0,0,0]", "[0,1.65,0.08]", "[0.18,1.43,0]", "[0,1.5,-2]",
                                           "[0,1000000,0]"};
@@ -126,4 +164,6 @@ END_TEST
 SUITE("aiming", the_eyes_are_on_the_point, the_finger_is_on_the_point_and_the_nearer_hand_is_used,
       a_hand_that_is_asked_for_points_across_and_from_a_leaning_trunk,
       gaze_and_pointing_follow_a_target_that_walks_and_still_end_on_time,
-      a_shifted_gaze_stays_with_its_target_through_other_gazes, no_point_breaks_the_body)
+      a_shifted_gaze_stays_with_its_target_through_other_gazes, the_eyes_converge_on_what_is_near,
+      a_target_behind_turns_the_whole_body_with_a_warning_if_that_is_not_enough,
+      no_point_breaks_the_body)

@@ -180,6 +180,8 @@ static const BmlTime held = 2 * BML_SECOND;
 static const char everything[] =
     AT_CHIN ",{'type':'posture','stance':'CROUCHING','legs':'OPEN'" HOLD
             ",{'type':'gaze','target':'UP_LEFT','influence':'WHOLE'" HOLD
+            ",{'type':'gesture','bodyMovement':'INHALE'" HOLD
+            ",{'type':'gesture','bodyMovement':'SHIFT_LEFT'" HOLD
             ",{'type':'face','emotion':'HAPPINESS'" HOLD;
 
 /* Every member of a pose before `written` is made of floats. */

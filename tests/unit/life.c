@@ -75,12 +75,40 @@ START_TEST(states_differ_in_eye_contact_nods_and_brows) {
     Watched speaking = watch_state("speaking");
     EXPECT_BETWEEN(listening.contact, 0.85, 1.01);
     EXPECT_BETWEEN(speaking.contact, idle.contact, listening.contact);
-    EXPECT_BETWEEN(idle.contact, 0.55, 0.8);
+    EXPECT_BETWEEN(idle.contact, 0.3, 0.6);
     EXPECT_BETWEEN(thinking.contact, 0, 0.05);
-    EXPECT_BETWEEN(listening.head_travel, 3 * idle.head_travel, 10);
+    EXPECT_BETWEEN(listening.head_travel, 2 * idle.head_travel, 12);
     EXPECT_BETWEEN(listening.brows_raised, 0.1, 0.3);
     EXPECT_BETWEEN(thinking.brows_knit, 0.2, 0.5);
     EXPECT_NEAR(idle.brows_raised + idle.brows_knit, 0, 0.001);
+}
+END_TEST
+
+/* What a stranger would go by: a listener leans in and nods, and a thinker looks up and away. */
+static const char *guess_state(double from) {
+    float lean = 0;
+    float rise = 0;
+    float bows[] = {90, -90};
+    for (int frame = 0; frame < 3 * FPS; frame++) {
+        go(from + (double)frame / FPS);
+        lean -= pitch("upperChest") / (3 * FPS);
+        rise += pitch("leftEye") / (3 * FPS);
+        bows[0] = fminf(bows[0], pitch("head"));
+        bows[1] = fmaxf(bows[1], pitch("head"));
+    }
+    bool nods = bows[1] - bows[0] > 2;
+    return lean > 3 && nods && fabsf(rise) < 4 ? "listening" : rise > 10 ? "thinking" : "idle";
+}
+
+START_TEST(any_three_seconds_tell_idle_listening_and_thinking_apart) {
+    static const char *const states[] = {"idle", "listening", "thinking"};
+    for (size_t i = 0; i < 4 * COUNT_OF(states); i++) {
+        player_reset_with((BmlOptions){.seed = i});
+        send("{'type':'state','state':'%s'}", states[i % COUNT_OF(states)]);
+        for (int start = 1; start < 60; start += 3) {
+            ck_assert_str_eq(guess_state(start), states[i % COUNT_OF(states)]);
+        }
+    }
 }
 END_TEST
 
@@ -208,6 +236,7 @@ END_TEST
 
 SUITE("life", left_alone_it_breathes_shifts_its_weight_and_looks_about,
       states_differ_in_eye_contact_nods_and_brows,
+      any_three_seconds_tell_idle_listening_and_thinking_apart,
       a_stressed_word_gets_a_dip_of_the_head_and_a_lift_of_the_brows,
       one_setting_scales_it_down_to_nothing, a_change_of_amount_ends_smoothly,
       it_disturbs_no_contact_and_no_behaviour, a_shifted_gaze_is_kept_but_for_small_saccades)

@@ -22,6 +22,8 @@ suites = [
   'handshape',
   'gesture',
   'lexicon',
+  'named',
+  'priority',
   'motion',
   'constellation',
   'shoulders',

@@ -24,6 +24,8 @@ static void begin(Run *run, uint64_t seed, bool shifts, bool idle) {
     *run = (Run){.seed = seed};
     show_invent(&run->show, seed, shifts);
     player_reset_with((BmlOptions){.seed = seed, .no_idle = !idle});
+    /* Half of the conversations are lively, and a few of the other shows. */
+    bml_character_set_expressivity(player_character(), seed % 8 == 2 || seed % 8 == 3 ? 1 : 0);
 }
 
 static void play_until(Run *run, double time) {

@@ -191,6 +191,7 @@ Place goal_place(ArmGesture asked) {
     float recess = (recess_of(asked.rig, first) + recess_of(asked.rig, second)) / 2;
     place.anchored.point.z += is_in_the_air ? 0 : (1 - place.nearness) * recess;
     place.is_loose = gesture->manner == MANNER_LOOSE;
+    place.size = 1 + gesture->variation.size_change;
     if (place.is_loose && gesture->distance.value >= least_free_distance) {
         place.anchored.point = varied_point(asked, place.anchored.point);
     }

@@ -20,6 +20,7 @@ typedef struct {
     bool is_neutral; /* it is where a posture lets the hand rest, such as on the thigh */
     bool is_posture; /* it comes from a posture, so no exact contact is meant */
     int target;      /* the number of the target that the hand points at, or 0 */
+    float size;      /* of a loose one: its gesture's `amount` */
 } Place;
 
 /* Whether a written-out gesture, a sign or a pointing asked for it. */

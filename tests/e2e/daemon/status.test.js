@@ -20,7 +20,7 @@ test('a new character is idle, right-handed, and has nothing', patient, async (t
   const { t: time, ...status } = await client.ask({ type: 'query', id: 'q' });
   assert.ok(time > 0);
   assert.deepEqual(status, {
-    type: 'status', id: 'q', avatar: 'builtin', state: 'idle', life: 1, dominant: 'RIGHT',
+    type: 'status', id: 'q', avatar: 'builtin', state: 'idle', life: 1, expressivity: 0, dominant: 'RIGHT',
     shifts: [], targets: [{ name: 'door', position: [1, 1.1, -2] }], blocks: [], blockCount: 0,
   });
 });

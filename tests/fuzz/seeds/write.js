@@ -33,7 +33,7 @@ function write(target, seeds, words) {
 const { behaviours, face } = schemas;
 const behaviour = (name, seed) => instanceOf(behaviours, behaviours.definitions[name], seed);
 const shows = jsonLines(readFileSync(0, 'utf8').replaceAll("'", '"'));
-const others = ['stop', 'subscribe', 'unsubscribe', 'avatar', 'list', 'chunk', 'target'].map((type) => schemas[type]);
+const others = ['stop', 'subscribe', 'unsubscribe', 'avatar', 'list', 'chunk', 'hear', 'target'].map((type) => schemas[type]);
 
 write('messages', [
   ...documentsIn('examples').map((document) => asLines(document)),
@@ -53,6 +53,9 @@ write('faces', [
     rules: [{ ...instanceOf(face, face.definitions.rule, seed), layers: 'a' }],
   })),
 ], [...wordsIn(face), ...JSON_TOKENS]);
+
+const RULES = { version: 1, rules: { a: { words: ['no way', 'größ*', '🎉'], oneHand: ['WAVE'], head: 'NOD', emotion: 'FEAR' }, beat: { bothHands: [] } } };
+write('rules', [asLines(RULES)], [...wordsIn(documentsIn('conversation')).slice(0, 200), ...JSON_TOKENS]);
 
 write('avatars', avatars, [
   ...avatars.slice(0, -1).flatMap((seed) => wordsIn(jsonLines(seed.toString().split('\n', 2).join('\n')))),
