@@ -365,7 +365,8 @@ void bml_character_listen(BmlCharacter *character, BmlListener listener);
 void bml_character_set_life(BmlCharacter *character, float amount);
 
 /* How much the character gestures by itself in a speech that does not say, from 0 to 1. At first
- * it is 0. */
+ * it is 0. Parse such speeches with a context, or each character loads the built-in rules itself.
+ */
 void bml_character_set_expressivity(BmlCharacter *character, float amount);
 
 /* Is given each behaviour that the planner adds to a speech, as JSON to append to the `data` of

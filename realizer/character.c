@@ -280,7 +280,8 @@ static BmlTime next_scheduled(const BmlCharacter *character) {
 }
 
 BmlTime bml_character_next_event(const BmlCharacter *character) {
-    return earlier(next_scheduled(character), body_next_event(&character->body));
+    return earlier(earlier(next_scheduled(character), character->low.all_over),
+                   body_next_event(&character->body));
 }
 
 bool bml_character_is_settled(const BmlCharacter *character) {

@@ -103,6 +103,10 @@ static BmlOutcome add_chunk(BmlCharacter *character, const BmlMessage *message) 
 }
 
 static BmlOutcome hear(BmlCharacter *character, const BmlMessage *message) {
+    if (!admit(character, bml_character_queue(character),
+               (BmlQueue){.bytes = message->activity.count * sizeof(Span)})) {
+        return BML_REFUSED;
+    }
     const char *refusal = hearing_add(&character->hearing, message, character->now);
     if (refusal) {
         report_add(&character->issues, NULL, "%s", refusal);

@@ -5,7 +5,8 @@
 
 BmlQueue bml_character_queue(const BmlCharacter *character) {
     const Timeline *timeline = &character->timeline;
-    return (BmlQueue){timeline->block_count, timeline->bytes, timeline->latest_end};
+    return (BmlQueue){timeline->block_count, timeline->bytes + hearing_bytes(&character->hearing),
+                      timeline->latest_end};
 }
 
 static const char *composition_name(const Block *block) {

@@ -376,6 +376,7 @@ BmlMessage *bml_context_parse_at(const BmlContext *context, const char *text, si
     BmlMessage *message = memory_allocate(sizeof *message);
     message->type = "behaviours";
     message->at = BML_NEVER;
+    message->repertoire = repertoire_retain(context->repertoire);
     const BmlDialect *dialect = &context->dialect;
     if (length > dialect->max_bytes) {
         report_add(&message->report, NULL, "the message is past the limit of %zu bytes",

@@ -3,10 +3,7 @@
 #include "base/json/lookup.h"
 #include "base/json/syntax.h"
 
-#include <string.h>
-
 enum { RULES_VERSION = 1, MAX_RULES = 1000 };
-static const float default_chance = 0.6F, default_amount = 0.5F;
 
 static bool read_gestures(Value value, void *out) {
     const Lexicon *lexicon = value.reader.context;
@@ -111,14 +108,8 @@ static void check_file(Reader reader, const cJSON *root, size_t room) {
 
 static void add_rule(Reader reader, const cJSON *json, Repertoire *repertoire) {
     int index = repertoire_find_rule(repertoire, json->string);
-    if (index == NONE) {
-        Token name = token_of(json->string);
-        index = (int)repertoire->rules.count;
-        ARRAY_PUSH(repertoire->rules,
-                   (ConversationRule){memory_checked(strndup(name.text, name.length)),
-                                      .chance = default_chance, .amount = default_amount});
-    }
-    form_read(reader, &rule_form, json, NULL, &repertoire->rules.items[index], NULL);
+    index = index == NONE ? repertoire_add_rule(repertoire, token_of(json->string)) : index;
+    form_read(reader, &rule_form, json, NULL, repertoire->rules.items[index], NULL);
     const cJSON *word = NULL;
     cJSON_ArrayForEach(word, json_member(json, "words")) {
         char digits[MAX_NUMBER_BYTES];

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "bml/json/read_chunk.h"
-#include "bml/model/repertoire.h"
 
 /* ---- Phoneme letters ---- */
 
@@ -140,7 +139,6 @@ static VoiceSource source_of(const BehaviourFields *fields) {
 bool entry_finish_speech(Entry *entry) {
     BehaviourFields *fields = &entry->fields;
     VoiceSource source = source_of(fields);
-    fields->behaviour.speech.repertoire = repertoire_retain(entry->context->repertoire);
     if (source == SOURCE_TEXT && !fields->say) {
         return fields->transcript.text ? finish_letters(entry)
                                        : reader_refuse(entry->reader, PATH_OF(entry, "text"),

@@ -59,7 +59,6 @@ typedef struct {
     Phones phones;
     bool anticipates;
     Optional expressivity;
-    struct Repertoire *repertoire; /* retained; NULL stands for the built-in one */
     VoiceSpec *voice_spec;
     struct VoicePlayback *playback; /* the voice as it is played, in a scheduler's solution */
 } Speech;

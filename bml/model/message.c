@@ -4,6 +4,7 @@ void bml_message_destroy(BmlMessage *message) {
     if (message) {
         report_clear(&message->report);
         script_release(message->script);
+        repertoire_release(message->repertoire);
         chunk_clear(&message->chunk);
         free(message->activity.items);
         free(message->id);

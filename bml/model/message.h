@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "bml/model/lexicon.h"
+#include "bml/model/repertoire.h"
 
 typedef enum {
     MESSAGE_INVALID,
@@ -29,17 +29,18 @@ struct BmlMessage {
     /* By kind. */
     Composition composition;
     Script *script;
-    int64_t handle;    /* of the block that a stop or a chunk is for, or 0 */
-    Chunk chunk;       /* of a chunk or a hear */
-    Numbers activity;  /* of a hear: seconds of silence and of voice, in turn */
-    char *name;        /* of a target */
-    Position position; /* of that target; not given if it is to be removed */
+    Repertoire *repertoire; /* its context's, retained; or NULL */
+    int64_t handle;         /* of the block that a stop or a chunk is for, or 0 */
+    Chunk chunk;            /* of a chunk or a hear */
+    Numbers activity;       /* of a hear: seconds of silence and of voice, in turn */
+    char *name;             /* of a target */
+    Position position;      /* of that target; not given if it is to be removed */
 };
 
 struct BmlContext {
-    BmlDialect dialect;            /* no limit is 0 */
-    struct Repertoire *repertoire; /* NULL if the context lasts for only one message */
-    Lexicon *gestures;             /* the repertoire's, if there is one */
+    BmlDialect dialect;     /* no limit is 0 */
+    Repertoire *repertoire; /* NULL if the context lasts for only one message */
+    Lexicon *gestures;      /* the repertoire's, if there is one */
     struct Dictionary *signs;
     struct GestureForm *gesture_form;
     Synthesizer synthesizer;

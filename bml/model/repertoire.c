@@ -26,8 +26,7 @@ Repertoire *repertoire_create(Lexicon gestures) {
     atomic_init(&repertoire->references, 1);
     repertoire->gestures = gestures;
     for (FixedRule rule = 0; rule < FIXED_RULE_COUNT; rule++) {
-        ARRAY_PUSH(repertoire->rules,
-                   (ConversationRule){.name = memory_copy_text(fixed_names[rule])});
+        repertoire_add_rule(repertoire, token_of(fixed_names[rule]));
     }
     return repertoire;
 }
@@ -50,16 +49,26 @@ void repertoire_release(Repertoire *repertoire) {
     }
     lexicon_clear(&repertoire->gestures);
     ARRAY_FOREACH(rule, repertoire->rules) {
-        free(rule->name);
+        free((*rule)->name);
+        free(*rule);
     }
-    free(repertoire->rules.items);
+    free((void *)repertoire->rules.items);
     tdestroy(repertoire->patterns, destroy_pattern);
     free(repertoire);
 }
 
+int repertoire_add_rule(Repertoire *repertoire, Token name) {
+    const float usual_chance = 0.6F, usual_amount = 0.5F;
+    ConversationRule *rule = memory_allocate(sizeof *rule);
+    *rule = (ConversationRule){memory_checked(strndup(name.text, name.length)), usual_chance,
+                               .amount = usual_amount};
+    ARRAY_PUSH(repertoire->rules, rule);
+    return (int)repertoire->rules.count - 1;
+}
+
 int repertoire_find_rule(const Repertoire *repertoire, const char *name) {
     ARRAY_FOREACH(rule, repertoire->rules) {
-        if (token_is(token_of(name), rule->name)) {
+        if (token_is(token_of(name), (*rule)->name)) {
             return (int)(rule - repertoire->rules.items);
         }
     }

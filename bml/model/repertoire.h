@@ -1,5 +1,5 @@
 /* What the planner draws on: the named gestures, and the rules that tie words to motion.
- * docs/conversation.md describes the rules' file. A speech retains its context's repertoire. */
+ * docs/conversation.md describes the rules' file. A block retains its context's repertoire. */
 #pragma once
 
 #include "bml/model/lexicon.h"
@@ -37,8 +37,8 @@ typedef enum {
 typedef struct Repertoire {
     atomic_uint references;
     Lexicon gestures;
-    ARRAY(ConversationRule) rules; /* never removed, so an index stays valid */
-    void *patterns;                /* a tree of <search.h> */
+    ARRAY(ConversationRule *) rules; /* none is ever moved or removed */
+    void *patterns;                  /* a tree of <search.h> */
 } Repertoire;
 
 /* Takes over `gestures`. The caller has the one reference. */
@@ -47,6 +47,9 @@ Repertoire *repertoire_create(Lexicon gestures);
 /* NULL is allowed in both. */
 Repertoire *repertoire_retain(Repertoire *repertoire);
 void repertoire_release(Repertoire *repertoire);
+
+/* Copies the name, and returns the new rule's index. */
+int repertoire_add_rule(Repertoire *repertoire, Token name);
 
 /* The index of the rule with that name, in any letter case, or NONE. */
 int repertoire_find_rule(const Repertoire *repertoire, const char *name);

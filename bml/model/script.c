@@ -1,7 +1,6 @@
 #include "bml/model/script.h"
 
 #include "bml/model/playback.h"
-#include "bml/model/repertoire.h"
 
 #include <assert.h>
 #include <string.h>
@@ -40,7 +39,6 @@ void behaviour_clear(Behaviour *behaviour) {
     } else if (behaviour->kind == KIND_SPEECH) {
         free(behaviour->speech.phones.items);
         voice_spec_destroy(behaviour->speech.voice_spec);
-        repertoire_release(behaviour->speech.repertoire);
     } else if (kind_is_composite(behaviour->kind)) {
         script_release(behaviour->composite.script);
         if (behaviour->composite.glosses) {

@@ -1,6 +1,7 @@
 #include "bml/timeline/block.h"
 
 #include "base/text.h"
+#include "bml/model/repertoire.h"
 
 #include <assert.h>
 
@@ -16,6 +17,7 @@ PointSet block_points(const Block *block, const char *id) {
 }
 
 void block_destroy(Block *block) {
+    repertoire_release(block->repertoire);
     script_release(block->script);
     scheduler_destroy(block->scheduler);
     free(block->id);

@@ -26,8 +26,9 @@ typedef struct Block {
     uint64_t handle; /* by which clients know it */
     uint64_t sender;
     char *id;
-    Script *script;       /* with a scheduler, the latest solution */
-    Scheduler *scheduler; /* NULL if it needs none */
+    Script *script;                /* with a scheduler, the latest solution */
+    struct Repertoire *repertoire; /* its message's, retained; NULL stands for the built-in one */
+    Scheduler *scheduler;          /* NULL if it needs none */
     Composition composition;
     BlockStage stage;
 

@@ -142,8 +142,12 @@ Block *timeline_propose(Timeline *timeline, BmlTime now, const BmlMessage *messa
                         Report *report) {
     uint64_t serial = timeline->last_serial + 1;
     Block *block = memory_allocate(sizeof *block);
-    *block = (Block){serial, .handle = timeline->handle_base + serial, .sender = sender,
-                     .script = script_retain(message->script), .composition = message->composition};
+    *block = (Block){serial,
+                     .handle = timeline->handle_base + serial,
+                     .sender = sender,
+                     .script = script_retain(message->script),
+                     .repertoire = repertoire_retain(message->repertoire),
+                     .composition = message->composition};
     bool is_blocked = block_takes_turns(block) &&
                       !(TAILQ_EMPTY(&timeline->open) && TAILQ_EMPTY(&timeline->blocked));
     block->stage = is_blocked ? STAGE_BLOCKED : STAGE_UNREADY;

@@ -281,8 +281,8 @@ static const BmlTime hips_sway_period = MILLISECONDS(1030);
 
 /* The hips sink by the square of the movement, since a straight knee would otherwise snap. */
 void secondary_move_hips(const Secondary *secondary, const BmlRig *rig, BmlTime time, Pose *pose) {
-    const float unlocked_sink = 0.003F, shifted_sink = 0.007F,
-                sink_by_pitch = 0.05F; /* leg lengths */
+    const float unlocked_sink = 0.002F, shifted_sink = 0.007F,
+                sink_by_pitch = 0.025F; /* leg lengths */
     Lead lead = lead_at(secondary, time);
     float shift = movements_at(secondary, time).left;
     float standing = 1 - pose->legs.seated;

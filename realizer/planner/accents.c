@@ -154,8 +154,7 @@ static void read_meaning(AccentReader *reader, size_t index, Accent *accent) {
     int rule = sentence_rule(sentence, reader->repertoire, index - sentence->first);
     size_t timed =
         (size_t)earlier((int64_t)(sentence->first + sentence->count), (int64_t)voice->timed_words);
-    accent->rule =
-        rule == NONE || rule == RULE_WEAK ? NULL : &reader->repertoire->rules.items[rule];
+    accent->rule = rule == NONE || rule == RULE_WEAK ? NULL : reader->repertoire->rules.items[rule];
     accent->strength *= rule == RULE_WEAK ? 0 : 1;
     accent->mood = sentence_mood(sentence);
     accent->sentence_end =
@@ -165,7 +164,12 @@ static void read_meaning(AccentReader *reader, size_t index, Accent *accent) {
 }
 
 static Accent word_accent(AccentReader *reader, const Mark *word) {
-    BmlTime end = earlier(word->end, word->time + longest_word);
+    const Voice *voice = voice_of(reader);
+    size_t next = reader->next_word + 1;
+    BmlTime following =
+        next < voice->timed_words ? voice->marks.words.items[next]->time : BML_NEVER;
+    BmlTime end =
+        later(earlier(earlier(word->end, following), word->time + longest_word), word->time);
     take_nuclei(reader, 0, word->time, (Nucleus){0});
     search(reader, end + usual_consonant);
     BmlTime guess = earlier(word->time + usual_consonant, end);

@@ -36,7 +36,7 @@ static Hand hand_on(Side side) {
 }
 
 static const ConversationRule *fixed_rule(const Speaker *speaker, FixedRule rule) {
-    return &speaker->repertoire->rules.items[rule];
+    return speaker->repertoire->rules.items[rule];
 }
 
 /* In arm lengths. Seated, the hands must clear the thighs. */
@@ -82,14 +82,14 @@ static BmlTime last_made(const HandPlan *plan, const Script *script) {
 
 /* Each speaker has favourites, and avoids what it has just done. */
 static Choice choose(const HandPlan *plan, Speaker *speaker, const GestureChoices *choices) {
-    const float least_liking = 0.15F, recent_share = 0.04F;
+    const float least_liking = 0.1F, recent_share = 0.04F;
     const LexiconEntry *chosen = NULL;
     float total = 0;
     for (int i = 0; i < choices->count; i++) {
         const LexiconEntry *entry =
             &speaker->repertoire->gestures.entries.items[choices->entries[i]];
         float liking = (float)random_unit(speaker->writer.seed, RANDOM_LIKING, choices->entries[i]);
-        float weight = (least_liking + square(liking)) *
+        float weight = (least_liking + liking * square(liking)) *
                        (last_made(plan, entry->script) > 0 ? recent_share : 1);
         total += weight;
         chosen = plan_chance(&speaker->writer, weight / total) || !chosen ? entry : chosen;
@@ -120,11 +120,24 @@ static void notice_lost_hands(HandPlan *plan, const Speaker *speaker) {
     }
 }
 
+/* A quiet speaker keeps coming back to the same rest. */
+static Choice choose_rest(HandPlan *plan, Speaker *speaker) {
+    const GestureChoices *rests = &fixed_rule(speaker, RULE_REST)->one_hand;
+    if (rests->count == 0) {
+        return (Choice){0};
+    }
+    if (plan_chance(&speaker->writer, square(speaker->expressivity))) {
+        plan->rest_turn += 1 + plan_chance(&speaker->writer, 0.5F);
+    }
+    int entry = rests->entries[plan->rest_turn % (unsigned)rests->count];
+    return describe(&speaker->repertoire->gestures.entries.items[entry]);
+}
+
 static void plan_rest(HandPlan *plan, Speaker *speaker, Side side, BmlTime start) {
     PlanWriter *writer = &speaker->writer;
     PlannedHand *hand = &plan->sides[side_index(side)];
     const float quietest_rest = 0.2F; /* its amount, by which the body sways */
-    Choice rest = choose(plan, speaker, &fixed_rule(speaker, RULE_REST)->one_hand);
+    Choice rest = choose_rest(plan, speaker);
     start = later(start, plan_earliest(writer));
     BmlTime arrival = start + time_scaled(rest.stroke, plan_between(writer, 0.85F, 1.25F)) +
                       (is_up(hand, start) ? 0 : rise_from_hanging);
@@ -132,7 +145,8 @@ static void plan_rest(HandPlan *plan, Speaker *speaker, Side side, BmlTime start
                                                  rest_linger + plan_seconds(writer, 0, 0.3F)));
     Variation variation = {.height = height_for(speaker, speaker->habits.height / 2 +
                                                              plan_between(writer, -0.06F, 0.04F))};
-    variation.width = plan_between(writer, -0.03F, 0.02F);
+    variation.width =
+        mix(-0.05F, -0.01F, speaker->expressivity) + plan_between(writer, -0.02F, 0.02F);
     variation.size_change = mix(quietest_rest, 1, speaker->expressivity) - 1;
     if (rest.entry) {
         plan_gesture(writer, rest.entry, hand_on(side), variation,
@@ -384,7 +398,7 @@ static bool plan_pulse(HandPlan *plan, Speaker *speaker, Target target) {
 
 /* As a share of the rate at the highest expressivity. */
 static float stroke_rate(const Speaker *speaker) {
-    return speaker->expressivity * mix(0.4F, 1, speaker->expressivity);
+    return speaker->expressivity * mix(0.25F, 1, speaker->expressivity);
 }
 
 static bool wants_meaning(const Speaker *speaker, const QueuedAccent *queued) {

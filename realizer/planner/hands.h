@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     PlannedHand sides[2];
     Passage passage;
+    unsigned rest_turn; /* picks among the rests */
     BmlTime last_stroke, last_accent;
     Side last_side; /* SIDE_BOTH after a gesture with both hands */
     int pulses;     /* since that gesture */

@@ -7,7 +7,7 @@ static const uint64_t own_block = UINT64_MAX;
 
 /* The refusal in hearing_add names these. */
 static const BmlTime longest_backlog = 600 * BML_SECOND;
-enum { MAX_COMING = 10000 };
+enum { MAX_COMING = 3000 };
 
 /* Listeners nod a few tenths of a second into a pause (Ward and Tsukahara, 2000). */
 static const BmlTime pause_before_nod = MILLISECONDS(260), pause_after_turn = MILLISECONDS(1100);
@@ -74,7 +74,7 @@ static PcmFormat format_for(const Hearing *hearing, const Chunk *chunk) {
                             chunk->format);
 }
 
-static void read_sound(Hearing *hearing, const Chunk *chunk) {
+static void read_sound(Hearing *hearing, const Chunk *chunk, Numbers *activity) {
     PcmFormat format = format_for(hearing, chunk);
     hearing->detector =
         hearing->detector ? hearing->detector : memory_allocate(sizeof *hearing->detector);
@@ -86,7 +86,7 @@ static void read_sound(Hearing *hearing, const Chunk *chunk) {
     Samples samples = {0};
     pcm_decode(&detector->decoder, chunk->audio, &samples);
     if (samples.count > 0) {
-        detect_voice(detector, &samples, &hearing->activity);
+        detect_voice(detector, &samples, activity);
     }
     free(samples.items);
 }
@@ -132,29 +132,31 @@ static void queue_activity(Hearing *hearing, BmlTime now) {
     hearing->next_event = now;
 }
 
+static bool has_room(const Hearing *hearing, const Numbers *activity, BmlTime now) {
+    return later(hearing->heard_until - now, 0) + total_length(activity) <= longest_backlog &&
+           hearing->coming.count - hearing->next + activity->count / 2 <= MAX_COMING;
+}
+
 const char *hearing_add(Hearing *hearing, const BmlMessage *message, BmlTime now) {
     const Chunk *chunk = &message->chunk;
-    PcmFormat format = format_for(hearing, chunk);
-    if (chunk->audio.length > 0 && !format.sample_rate) {
+    if (chunk->audio.length > 0 && !format_for(hearing, chunk).sample_rate) {
         return "audio that is not a WAV file needs a \"sampleRate\"";
     }
-    BmlTime length =
-        chunk->audio.length > 0
-            ? duration_of_samples(pcm_sample_count(format, chunk->audio.length), format.sample_rate)
-            : total_length(&message->activity);
-    if (later(hearing->heard_until - now, 0) + length > longest_backlog ||
-        hearing->coming.count - hearing->next + message->activity.count > MAX_COMING) {
-        return "this is past the limit of ten minutes, or 10000 stretches of voice, that are yet "
-               "to be heard";
-    }
-    hearing->activity.count = 0;
-    hearing->was_last = chunk->is_last;
+    Numbers activity = {0};
     if (chunk->audio.length > 0) {
-        read_sound(hearing, chunk);
+        read_sound(hearing, chunk, &activity);
     }
     ARRAY_FOREACH(seconds, message->activity) {
-        ARRAY_PUSH(hearing->activity, *seconds);
+        ARRAY_PUSH(activity, *seconds);
     }
+    if (!has_room(hearing, &activity, now)) {
+        free(activity.items);
+        return "this is past the limit of ten minutes, or 3000 stretches of voice, that are yet to "
+               "be heard";
+    }
+    free(hearing->activity.items);
+    hearing->activity = activity;
+    hearing->was_last = chunk->is_last;
     if (chunk->is_last || !should_catch_up(hearing, now)) {
         queue_activity(hearing, now);
     }
@@ -252,6 +254,10 @@ void hearing_update(Hearing *hearing, BmlTime now) {
         } else {
             hearing->turn_end = earlier(hearing->turn_end, now + pause_before_nod);
         }
+    }
+    if (hearing->next == hearing->coming.count) {
+        ARRAY_CLEAR(hearing->coming);
+        hearing->next = 0;
     }
     if (is_speaking) { /* what the microphone picks up may be the character's own voice */
         end_turn(hearing);

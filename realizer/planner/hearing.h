@@ -31,6 +31,11 @@ void hearing_clear(Hearing *hearing);
 /* Takes a `hear` message. Returns NULL, or why it is refused. */
 const char *hearing_add(Hearing *hearing, const BmlMessage *message, BmlTime now);
 
+/* About the memory of what is yet to be heard. */
+static inline size_t hearing_bytes(const Hearing *hearing) {
+    return hearing->coming.capacity * sizeof(Span);
+}
+
 /* Forgets what is yet to be heard, and stops attending. */
 void hearing_stop(Hearing *hearing);
 

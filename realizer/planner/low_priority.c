@@ -38,8 +38,12 @@ static const BmlTime time_to_clear = MILLISECONDS(1100);
 static const uint64_t first_owner = UINT64_C(1) << 63;
 
 void low_priority_init(LowPriority *low, Timeline *timeline, Body *body, FaceSet *face_set) {
-    *low =
-        (LowPriority){timeline, body, face_set, .last_owner = first_owner, .next_event = BML_NEVER};
+    *low = (LowPriority){timeline,
+                         body,
+                         face_set,
+                         .last_owner = first_owner,
+                         .next_event = BML_NEVER,
+                         .all_over = BML_NEVER};
 }
 
 void low_priority_clear(LowPriority *low) {
@@ -173,6 +177,7 @@ static void begin(LowPriority *low, LowBehaviour *entry, BmlTime now) {
     entry->parts = wanted & ~claims.taken;
     entry->parts = wanted & USES_ARMS && !(entry->parts & USES_ARMS) ? 0 : entry->parts;
     entry->due = entry->parts ? entry->due : BML_NEVER;
+    entry->forgotten = entry->parts ? entry->forgotten : now;
     entry->yields =
         entry->parts && claims.first_sign < sync[SYNC_END] ? claims.first_sign : BML_NEVER;
 }
@@ -300,6 +305,7 @@ void low_priority_end_block(LowPriority *low, const Block *block) {
     ARRAY_FOREACH(source, low->blocks) {
         if (source->block == block) {
             take_from_block(low, source, block->end);
+            low->next_event = block->end; /* it may have been waiting for this block */
         }
     }
     ARRAY_KEEP(source, low->blocks, source->block != block);
@@ -329,10 +335,11 @@ bool low_priority_holds_arm(const LowPriority *low, Side side, BmlTime now) {
 }
 
 void low_priority_update(LowPriority *low, BmlTime now) {
-    if (now < low->next_event) {
+    if (now < earlier(low->next_event, low->all_over)) {
         return;
     }
     BmlTime next = BML_NEVER;
+    BmlTime all_over = 0;
     ARRAY_FOREACH(source, low->blocks) {
         next = earlier(next, take_from_block(low, source, now));
     }
@@ -347,6 +354,11 @@ void low_priority_update(LowPriority *low, BmlTime now) {
             start_due_parts(low, entry, now);
         }
         next = earlier(next, earlier(entry->due, entry->yields));
+        all_over = later(all_over, entry->forgotten);
     }
     low->next_event = next;
+    low->all_over = all_over > now ? all_over : BML_NEVER;
+    if (all_over <= now && next == BML_NEVER) {
+        low_priority_clear(low);
+    }
 }

@@ -17,6 +17,7 @@ typedef struct {
     ARRAY(struct LowBehaviour) behaviours; /* waiting or playing, in order of start */
     uint64_t last_owner;
     BmlTime next_event; /* or BML_NEVER */
+    BmlTime all_over;   /* when the memory can be freed, or BML_NEVER if there is none */
 } LowPriority;
 
 void low_priority_init(LowPriority *low, Timeline *timeline, Body *body, FaceSet *face_set);

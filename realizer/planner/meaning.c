@@ -36,7 +36,7 @@ Mood sentence_mood(const Sentence *sentence) {
 /* ---- Reading ---- */
 
 static bool has_motion(const Repertoire *repertoire, int index) {
-    const ConversationRule *rule = index == NONE ? NULL : &repertoire->rules.items[index];
+    const ConversationRule *rule = index == NONE ? NULL : repertoire->rules.items[index];
     return rule && (rule->one_hand.count + rule->both_hands.count > 0 || rule->head);
 }
 
@@ -63,9 +63,9 @@ static void read_symbols(Sentence *sentence, const Repertoire *repertoire, const
         word->after = (Boundary)later(word->after, boundary_of(text));
         int rule = repertoire_match_symbol(repertoire, text);
         if (rule != NONE) {
-            add_mood(sentence, &repertoire->rules.items[rule], false);
+            add_mood(sentence, repertoire->rules.items[rule], false);
             sentence->has_happy_symbol |=
-                repertoire->rules.items[rule].emotion == EMOTION_HAPPINESS;
+                repertoire->rules.items[rule]->emotion == EMOTION_HAPPINESS;
             word->rule = has_motion(repertoire, rule) ? rule : word->rule;
         }
     }
@@ -82,7 +82,7 @@ static void read_phrase(Sentence *sentence, const Repertoire *repertoire, Mark *
                         size_t count) {
     PhraseMatch match = repertoire_match(repertoire, words, count);
     if (match.rule != NONE) {
-        read_rule(sentence, &repertoire->rules.items[match.rule]);
+        read_rule(sentence, repertoire->rules.items[match.rule]);
     }
     for (size_t i = 0; i < match.length; i++) {
         WordMeaning *word = &sentence->words[sentence->count++];

@@ -59,13 +59,13 @@ void planner_end_block(Planner *planner, const Block *block) {
 
 /* ---- Starting ---- */
 
-static const Repertoire *repertoire_of(Planner *planner, const Speech *speech) {
-    if (!speech->repertoire && !planner->built_in) {
+static const Repertoire *repertoire_of(Planner *planner, const Block *block) {
+    if (!block->repertoire && !planner->built_in) {
         BmlContext *context = bml_context_create(NULL);
         planner->built_in = repertoire_retain(context->repertoire);
         bml_context_destroy(context);
     }
-    return speech->repertoire ? speech->repertoire : planner->built_in;
+    return block->repertoire ? block->repertoire : planner->built_in;
 }
 
 /* The character's expressivity does not apply to a block that brings its own plan, or to the
@@ -85,7 +85,7 @@ void planner_start_speech(Planner *planner, const Speech *speech, const Block *b
     if (speaker->expressivity == 0) {
         return;
     }
-    speaker->repertoire = repertoire_of(planner, speech);
+    speaker->repertoire = repertoire_of(planner, block);
     speaker->writer.block = block->serial;
     speaker->writer.sender = block->sender;
     speaker->writer.origin = block->start + block_source(block)->delay;

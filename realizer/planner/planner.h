@@ -10,7 +10,7 @@ typedef struct {
     float expressivity;           /* of a speech that gives none */
     BmlTime next_event;           /* or BML_NEVER */
     struct PlannedSpeech *speech; /* NULL while none is being planned */
-    Repertoire *built_in;         /* for a speech that was read with no context; made when needed */
+    Repertoire *built_in;         /* for a block that was read with no context; made when needed */
 
     /* What lasts from one speech to the next. */
     Speaker speaker;

@@ -109,12 +109,14 @@ END_TEST
 
 START_TEST(the_eyes_converge_on_what_is_near) {
     static const double metres[] = {0.3, 1, 10};
-    static const double degrees[] = {20, 4.9, 0.46};
     for (size_t i = 0; i < COUNT_OF(metres); i++) {
         player_reset();
         send("{'type':'gaze','target':[0,%g,%g]}", position("leftEye").y, metres[i]);
         go(1);
-        EXPECT_NEAR(yaw("rightEye") - yaw("leftEye"), degrees[i], degrees[i] / 4);
+        Vector point = VECTOR(0, position("leftEye").y, (float)metres[i]);
+        float wanted = degrees_between(subtract(point, position("leftEye")),
+                                       subtract(point, position("rightEye")));
+        EXPECT_NEAR(yaw("rightEye") - yaw("leftEye"), wanted, wanted / 10);
         EXPECT_BETWEEN(weight("eyeLookInLeft") + weight("eyeLookInRight"), i == 0 ? 0.1 : 0, 1);
     }
 }

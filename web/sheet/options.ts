@@ -18,6 +18,7 @@ Options, with their defaults:
       --only NAME,...   just these of a subject's names
       --frames N        pictures in a film strip (18)
       --from S, --to S  the part of the film to show, in seconds (all of it)
+      --idle            keep the idle motion and the blinks
       --columns N       pictures in a row (6)
       --rows N          rows on a sheet, before another is begun (4)
       --size PIXELS     a picture's side (256)
@@ -30,6 +31,7 @@ export interface Options {
   subjects: string[];
   avatar?: string;
   overrides?: string;
+  idle: boolean;
   views: Sheet['view'][];
   shot?: Sheet['shot'];
   only?: string[];
@@ -47,6 +49,7 @@ const FLAGS = {
   ...{ avatar: TEXT, overrides: TEXT, view: TEXT, shot: TEXT, only: TEXT },
   ...{ frames: TEXT, from: TEXT, to: TEXT, columns: TEXT, rows: TEXT, size: TEXT },
   output: { ...TEXT, short: 'o' },
+  idle: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
 } as const;
 const DAY_SECONDS = 86400;
@@ -72,6 +75,7 @@ export function readOptions(args: string[]): Options {
     subjects: positionals.length > 0 ? positionals : Object.keys(VOCABULARY),
     avatar: values.avatar,
     overrides: values.overrides,
+    idle: values.idle ?? false,
     views: (values.view ?? 'front').split(',').map((view) => oneOf('view', view, views)),
     shot: values.shot === undefined ? undefined : oneOf('shot', values.shot, SHOTS),
     only: values.only?.split(','),

@@ -35,7 +35,7 @@ function render(program: string, options: Options, args: string[], input = ''): 
   const overrides = options.overrides ? ['--overrides', options.overrides] : [];
   const { error, status, stdout } = spawnSync(
     program,
-    ['render', '--no-idle', ...avatar, ...overrides, ...args],
+    ['render', ...(options.idle ? [] : ['--no-idle']), ...avatar, ...overrides, ...args],
     { input, encoding: 'utf8', maxBuffer: Infinity, stdio: ['pipe', 'pipe', 'inherit'] },
   );
   if (status !== 0) throw error ?? new Error('bmld render failed');

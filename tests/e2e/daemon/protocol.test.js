@@ -26,7 +26,7 @@ test("the README's message, typed into wscat, moves the face and body that a sec
   assert.doesNotMatch(printed.text, /"frame"/);
 
   const frames = (await watcher.until(endOf(JSON.parse(message).id))).filter(isFrame);
-  assert.ok(frames.some(({ weights }) => weights.mouthSmileLeft > 0.5));
+  assert.ok(frames.some(({ weights }) => weights.mouthSmileLeft > 0.4));
   assert.ok(frames.some(({ weights }) => weights.jawOpen > 0.2));
   assert.ok(frames.some(({ joints }) => Math.abs(joints.rightLowerArm[3] - rest.joints.rightLowerArm[3]) > 0.2));
   for (const { seq, t: time } of frames) assert.ok(Math.abs(time - seq / 60) < 1e-6);

@@ -36,7 +36,7 @@ test('at 0 nothing is added, and the dial raises the number of strokes and the s
   const [few, some, many] = takes.map((take) => strokesOf(planned(take)).length);
   assert.ok(few >= 5 && few <= 22 && some > 1.3 * few && many > 1.3 * some && many < 90, `${few}, ${some} and ${many} strokes`);
   const [slow, middling, fast] = takes.map((take) => speedOf(wristsOf(take), 'right'));
-  assert.ok(slow < 0.13 && middling > slow && fast > 0.2 && fast > middling, `${slow}, ${middling} and ${fast} m/s`);
+  assert.ok(slow < fast / 2.5 && middling > 1.2 * slow && fast > 0.2 && fast > 1.2 * middling, `${slow}, ${middling} and ${fast} m/s`);
 });
 
 test('the expressivity may come from the speech, from a state or from the command line', () => {
