@@ -116,8 +116,12 @@ static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         schedule.sync[sync] = block->start + behaviour->sync[sync];
     }
+    const Block *speaking = mouth_voice_block(&character->body.mouth);
     start_on_body(character, behaviour, &schedule, block);
     if (behaviour->kind == KIND_SPEECH) {
+        if (speaking && speaking != block && block_was_talked_over(speaking)) {
+            low_priority_stop(&character->low, speaking->serial, character->now);
+        }
         planner_start_speech(&character->planner, &behaviour->speech, block, character->now);
     } else if (behaviour->kind == KIND_STATE && behaviour->state_change.expressivity.given) {
         character->planner.expressivity = behaviour->state_change.expressivity.value;

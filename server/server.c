@@ -2,6 +2,7 @@
  * messages, and passes them to the registry, which runs the characters. */
 #include "server/server.h"
 
+#include "base/json/field.h"
 #include "base/xml/document.h"
 #include "server/common/log.h"
 #include "server/engine/recording.h"
@@ -63,17 +64,39 @@ static char *quote(BmlBytes text) {
     return quoted;
 }
 
-/* The other person's voice is never recorded, even from a message too faulty to have a type. */
-static bool may_be_heard_sound(const InboxItem *item) {
-    return item->request->type == REQUEST_HEAR ||
-           (item->request->is_refused && strcasestr(item->text, "hear") &&
-            strcasestr(item->text, "audio"));
+/* Returns whether `json` had any. `key` is the nearest one above it, which may give its type. */
+static bool remove_heard_sound(cJSON *json, const char *key) {
+    const cJSON *type = cJSON_IsObject(json) ? json_member(json, "type") : NULL;
+    bool is_hear =
+        cJSON_IsObject(json) && token_is(type ? json_token(type) : token_of(key), "hear");
+    cJSON *audio = is_hear ? (cJSON *)json_member(json, "audio") : NULL;
+    bool had_sound = audio != NULL;
+    cJSON_Delete(cJSON_DetachItemViaPointer(json, audio));
+    for (cJSON *child = json->child; child; child = child->next) {
+        had_sound |= remove_heard_sound(child, child->string ? child->string : key);
+    }
+    return had_sound;
+}
+
+/* The other person's voice is never recorded. The registry adds the cues of a `hear`. A message
+ * that is refused may have been meant for one, and so may a part of a block that gets a warning. */
+static char *quote_for_recording(const Request *request, BmlBytes text) {
+    bool is_suspect = request->issues.issues.count > 0 && strcasestr(text.data, "audio");
+    if (request->type == REQUEST_HEAR || (is_suspect && request->is_refused)) {
+        return NULL;
+    }
+    cJSON *json = is_suspect ? cJSON_ParseWithLength(text.data, text.length) : NULL;
+    char *cleaned = json && remove_heard_sound(json, "") ? cJSON_PrintUnformatted(json) : NULL;
+    char *quoted = cleaned ? json_quote(cleaned) : quote(text);
+    cJSON_free(cleaned);
+    cJSON_Delete(json);
+    return quoted;
 }
 
 static void parse(const Server *server, InboxItem *item) {
     BmlBytes text = {item->text, item->length};
     item->request = request_parse(server->resources->context, text, (TextPosition){1, 1});
-    item->quoted = server->options->recording && !may_be_heard_sound(item) ? quote(text) : NULL;
+    item->quoted = server->options->recording ? quote_for_recording(item->request, text) : NULL;
 }
 
 /* A JSON tree is up to forty times its text's size, and the allocator would keep that memory. */

@@ -43,6 +43,7 @@ static const Form rule_form = {.tables = {(const Field[]){
     {"emotion",    "For the sentence.", AT(WORD, emotion), .words = &emotions},
     {"amount",     "Of the emotion.", AT(NUMBER, amount), .maximum = 1},
     {"negates",    "It reverses the emotion of the words after it.", AT(FLAG, negates)},
+    {"contrasts",  "It takes back the good news before it.", AT(FLAG, contrasts)},
     {0},
 }}};
 

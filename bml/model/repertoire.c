@@ -20,8 +20,8 @@ typedef struct {
 enum { MAX_KEY_BYTES = 120 };
 
 Repertoire *repertoire_create(Lexicon gestures) {
-    static const char *const fixed_names[FIXED_RULE_COUNT] = {"beat", "pulse", "rest",
-                                                              "drop", "list",  "weak"};
+    static const char *const fixed_names[FIXED_RULE_COUNT] = {
+        "beat", "pulse", "rest", "drop", "list", "weak", "abbreviation"};
     Repertoire *repertoire = memory_allocate(sizeof *repertoire);
     atomic_init(&repertoire->references, 1);
     repertoire->gestures = gestures;
@@ -58,7 +58,8 @@ void repertoire_release(Repertoire *repertoire) {
 }
 
 int repertoire_add_rule(Repertoire *repertoire, Token name) {
-    const float usual_chance = 0.6F, usual_amount = 0.5F;
+    const float usual_chance = 0.6F;
+    const float usual_amount = 0.5F;
     ConversationRule *rule = memory_allocate(sizeof *rule);
     *rule = (ConversationRule){memory_checked(strndup(name.text, name.length)), usual_chance,
                                .amount = usual_amount};
@@ -204,7 +205,7 @@ static int match_part_of_word(const Repertoire *repertoire, const char *word) {
     char key[sizeof(Key)];
     size_t length = strlen(word);
     int rule = NONE;
-    memcpy(key, word, length);
+    memcpy(key, word, length + 1);
     for (size_t kept = length; kept > 0 && rule == NONE; kept--) {
         memcpy(key + kept, "*", sizeof "*");
         rule = rule_of(repertoire, key);

@@ -21,6 +21,7 @@ typedef struct {
     Emotion emotion;
     float amount; /* of the emotion */
     bool negates;
+    bool contrasts; /* it takes back the good news before it */
 } ConversationRule;
 
 /* The rules that the planner uses whatever the words. They are the first in the repertoire. */
@@ -31,6 +32,7 @@ typedef enum {
     RULE_DROP,
     RULE_LIST,
     RULE_WEAK,
+    RULE_ABBREVIATION,
     FIXED_RULE_COUNT
 } FixedRule;
 

@@ -15,7 +15,10 @@ static const float power_smoothing = 0.45F;
 /* In decibels. A level of 0 is a signal of one unit of 16-bit audio. */
 static const float least_rise = 3, least_fall = 2, onset_depth = 6;
 static const float quietest_voice = 25, least_over_noise = 9, most_under_loudest = 26;
-static const float loudest_first_noise = 45; /* a louder beginning is taken for a voice */
+
+/* The background is not known until there has been some sound: a muted microphone sends zeros. */
+static const float assumed_noise = 40;
+enum { SETTLING_HOPS = 4 };
 static const float noise_rise_a_hop = 0.04F, loudest_fall_a_hop = 0.03F;
 
 enum { LONGEST_WAIT_HOPS = 6 };
@@ -112,8 +115,10 @@ static float measure_hop(Prosody *prosody) {
     prosody->power = prosody->hops ? mix(prosody->power, power, power_smoothing) : power;
     prosody->power_sum = 0;
     float level = 10 * log10f(prosody->power + 1);
-    prosody->noise_level = prosody->hops ? minimum(prosody->noise_level + noise_rise_a_hop, level)
-                                         : minimum(loudest_first_noise, level);
+    prosody->sounding_hops = power < 1 ? 0 : prosody->sounding_hops + 1;
+    prosody->noise_level = prosody->sounding_hops <= SETTLING_HOPS
+                               ? assumed_noise
+                               : minimum(prosody->noise_level + noise_rise_a_hop, level);
     prosody->loudest_level = maximum(prosody->loudest_level - loudest_fall_a_hop, level);
     prosody->levels[prosody->hops++ % PROSODY_KEPT_HOPS] = level;
     if (is_voice_level(prosody, level)) {

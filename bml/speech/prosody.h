@@ -28,7 +28,7 @@ typedef struct {
     /* Its level in decibels, for each hop of about 10 ms. */
     float power_sum, power;
     float levels[PROSODY_KEPT_HOPS]; /* a ring buffer */
-    int64_t hops;
+    int64_t hops, sounding_hops;     /* in all, and since the last that was all zeros */
     float noise_level, loudest_level;
 
     /* The search for the next peak of the level. */

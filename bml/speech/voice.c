@@ -41,6 +41,7 @@ bool chunk_has_timings(const Chunk *chunk) {
 Voice *voice_create(const SayText *say_text, VoiceSource source) {
     Voice *voice = memory_allocate(sizeof *voice);
     *voice = (Voice){source, .say_text = say_text};
+    memcpy(voice->opening, say_text->opening, sizeof voice->opening);
     ARRAY_FOREACH(written, say_text->marks) {
         Mark *mark = marks_add_mark(&voice->marks, written->id);
         if (mark) {
@@ -162,9 +163,10 @@ static size_t find_in_say_text(Voice *voice, const Mark *word) {
 /* Symbols that are timed by themselves go with the word before them, as far as it has room. */
 static void keep_symbols(Voice *voice, const char *text) {
     Mark *word = voice->timed_words ? voice->marks.words.items[voice->timed_words - 1] : NULL;
-    size_t used = word ? strlen(word->symbols) : 0;
-    if (word && used + strlen(text) < sizeof word->symbols) {
-        memcpy(word->symbols + used, text, strlen(text) + 1);
+    char *kept = word ? word->symbols : voice->opening;
+    size_t used = strlen(kept);
+    if (used + strlen(text) < (word ? sizeof word->symbols : sizeof voice->opening)) {
+        memcpy(kept + used, text, strlen(text) + 1);
     }
 }
 

@@ -47,7 +47,8 @@ typedef struct {
     Samples samples;
     Alignment alignment;
     Marks marks;
-    size_t timed_words;    /* how many of the words have their times */
+    char opening[sizeof(((SayText *)0)->opening)]; /* the symbols before the first word */
+    size_t timed_words;                            /* how many of the words have their times */
     size_t say_text_marks; /* how many marks are from the text, and take their times from words */
     size_t placed_marks;   /* how many of those have their times */
     Tier word_tier;        /* times the words: whichever of words and characters came first */

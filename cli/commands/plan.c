@@ -53,12 +53,16 @@ static cJSON *detach(cJSON *object, const char *key) {
 }
 
 /* A state that has nothing else to set becomes a wait, which keeps its id and its start. `key` is
- * the nearest one above `json`, which may give the type. */
-static void remove_expressivity(cJSON *json, const char *key) {
+ * the nearest one above `json`, which may give the type. A zero is needed still if it outranks
+ * --expressivity. */
+static void remove_expressivity(cJSON *json, const char *key, bool keeps_zero) {
     for (cJSON *child = json->child; child; child = child->next) {
-        remove_expressivity(child, child->string ? child->string : key);
+        remove_expressivity(child, child->string ? child->string : key, keeps_zero);
     }
-    cJSON *removed = cJSON_IsObject(json) ? detach(json, "expressivity") : NULL;
+    double amount = 0;
+    const cJSON *given = cJSON_IsObject(json) ? json_member(json, "expressivity") : NULL;
+    bool is_kept = !given || (keeps_zero && json_as_number(given, &amount) && amount <= 0);
+    cJSON *removed = is_kept ? NULL : detach(json, "expressivity");
     const cJSON *type = removed ? json_member(json, "type") : NULL;
     if (removed && token_is(type ? json_token(type) : token_of(key), "state") &&
         !json_member(json, "state") && !json_member(json, "life")) {
@@ -106,11 +110,11 @@ static cJSON *list_of(cJSON *block) {
 }
 
 /* Empties `plan`. Returns false if the message has no room for it. */
-static bool print_message(const BmlContext *context, const InputEntry *entry, cJSON *plan) {
-    char *text = bml_context_convert(context, entry->source.data, entry->source.length);
+static bool print_message(const Resources *resources, const InputEntry *entry, cJSON *plan) {
+    char *text = bml_context_convert(resources->context, entry->source.data, entry->source.length);
     cJSON *message = memory_checked(cJSON_Parse(text));
     free(text);
-    remove_expressivity(message, "");
+    remove_expressivity(message, "", resources->settings.expressivity > 0);
     message = plan->child && is_lone_behaviour(message) ? wrap_in_block(message) : message;
     cJSON *list = plan->child ? list_of(message) : NULL;
     while (list && plan->child) {
@@ -135,7 +139,7 @@ static bool plan_input(Input *input, const Resources *resources, const char *nam
     }
     for (size_t i = 0; i < input->entries.count; i++) {
         const InputEntry *entry = &input->entries.items[i];
-        if (!entry->request->is_refused && !print_message(resources->context, entry, plans[i])) {
+        if (!entry->request->is_refused && !print_message(resources, entry, plans[i])) {
             request_refuse(entry->request, "data",
                            "the plan is left out, since \"data\" is not an array");
         }

@@ -28,7 +28,7 @@ static const Vector easy_place = {{0.02F, -0.62F, 0.42F}};
 /* How a left hand turns the trunk, in degrees of pitch, yaw and roll for each arm length outward,
  * up and ahead. The first is for where the hand goes, and the second for the move there. */
 static const Vector turn_by_place[3] = {{{-2, 13, -2}}, {{-3, -2, 4}}, {{6, -9, 0}}};
-static const Vector turn_by_move[3] = {{{-1, 9, -2}}, {{-5, -3, 3}}, {{6, -7, 0}}};
+static const Vector turn_by_move[3] = {{{-1, 7, -1.5F}}, {{-4, -2, 2}}, {{5, -5, 0}}};
 static const float most_turn = DEGREES(11), easy_turn = DEGREES(6);
 static const float hips_by_yaw = 0.22F; /* leg lengths for each radian */
 static const float shrug_by_height = DEGREES(5), shrug_by_move = DEGREES(5); /* for an arm length */
@@ -45,6 +45,9 @@ static const float curl_by_bend = 0.45F;
 static const double lag_length = 2.1; /* times the move's */
 static const BmlTime shortest_lagged_move = MILLISECONDS(200), longest_lag = MILLISECONDS(1100);
 static const BmlTime finger_delay = MILLISECONDS(50);
+
+/* A gesture with a smaller `amount` drifts less. */
+static const float full_drift_size = 0.9F;
 
 static const float least_move_metres = 0.004F;
 
@@ -160,7 +163,7 @@ static Lead lead_for(const Arms *arms, const WristMove moves[2]) {
             lead.shrugs[i] =
                 move->freedom * (shrug_by_height * move->place.y + shrug_by_move * move->travel.y);
             lead.drifts[i] = move->freedom * clamp(0.7F + magnitude(move->place), 0, 1) *
-                             minimum(square(arm->goal.place.size) + 0.15F, 1);
+                             smooth_step(0, full_drift_size, arm->goal.place.size);
             lead.knees = 1;
         }
     }
@@ -281,8 +284,9 @@ static const BmlTime hips_sway_period = MILLISECONDS(1030);
 
 /* The hips sink by the square of the movement, since a straight knee would otherwise snap. */
 void secondary_move_hips(const Secondary *secondary, const BmlRig *rig, BmlTime time, Pose *pose) {
-    const float unlocked_sink = 0.002F, shifted_sink = 0.007F,
-                sink_by_pitch = 0.025F; /* leg lengths */
+    const float unlocked_sink = 0.002F; /* leg lengths */
+    const float shifted_sink = 0.007F;  /* leg lengths */
+    const float sink_by_pitch = 0.025F; /* leg lengths */
     Lead lead = lead_at(secondary, time);
     float shift = movements_at(secondary, time).left;
     float standing = 1 - pose->legs.seated;

@@ -143,7 +143,15 @@ static Accent syllable_accent(AccentReader *reader) {
                     .strength = nucleus.strength};
 }
 
-static void read_meaning(AccentReader *reader, size_t index, Accent *accent) {
+/* A word may have been given no end. */
+static BmlTime word_end(const Voice *voice, size_t index) {
+    Mark *const *word = &voice->marks.words.items[index];
+    BmlTime following = index + 1 < voice->timed_words ? word[1]->time : BML_NEVER;
+    return earlier(earlier((*word)->end, following), (*word)->time + longest_word);
+}
+
+/* Reads on, and begins a new sentence if that word is past the last. */
+static void read_sentence(AccentReader *reader, size_t index) {
     const Voice *voice = voice_of(reader);
     Sentence *sentence = &reader->sentence;
     sentence_read(sentence, reader->repertoire, voice);
@@ -151,25 +159,36 @@ static void read_meaning(AccentReader *reader, size_t index, Accent *accent) {
         *sentence = (Sentence){.first = index};
         sentence_read(sentence, reader->repertoire, voice);
     }
-    int rule = sentence_rule(sentence, reader->repertoire, index - sentence->first);
-    size_t timed =
-        (size_t)earlier((int64_t)(sentence->first + sentence->count), (int64_t)voice->timed_words);
-    accent->rule = rule == NONE || rule == RULE_WEAK ? NULL : reader->repertoire->rules.items[rule];
-    accent->strength *= rule == RULE_WEAK ? 0 : 1;
-    accent->mood = sentence_mood(sentence);
-    accent->sentence_end =
-        played_at(reader, earlier(voice->marks.words.items[timed - 1]->end, voice->length));
+    if (index == sentence->first) {
+        Sentence following = {.first = index + sentence->count};
+        if (sentence->is_closed && mood_is_polite(sentence->good)) {
+            sentence_read(&following, reader->repertoire, voice);
+        }
+        reader->precedes_bad_news = following.bad.emotion;
+    }
+}
+
+static void read_meaning(AccentReader *reader, size_t index, Accent *accent) {
+    const Voice *voice = voice_of(reader);
+    const Sentence *sentence = &reader->sentence;
+    read_sentence(reader, index);
+    index -= sentence->first;
+    int rule = sentence_rule(sentence, reader->repertoire, index);
+    bool is_weak = rule == RULE_WEAK || rule == RULE_ABBREVIATION;
+    accent->rule = rule == NONE || is_weak ? NULL : reader->repertoire->rules.items[rule];
+    accent->strength = is_weak ? 0 : accent->strength;
+    size_t last = 0;
+    Mood mood = sentence_mood(sentence, index, &last);
+    accent->mood = mood_is_polite(mood) && reader->precedes_bad_news ? (Mood){0} : mood;
+    last = sentence->first + last < voice->timed_words ? sentence->first + last
+                                                       : voice->timed_words - 1;
+    accent->mood_end = played_at(reader, word_end(voice, last));
     accent->before = reader->last_boundary;
-    reader->last_boundary = sentence->words[index - sentence->first].after;
+    reader->last_boundary = sentence->words[index].after;
 }
 
 static Accent word_accent(AccentReader *reader, const Mark *word) {
-    const Voice *voice = voice_of(reader);
-    size_t next = reader->next_word + 1;
-    BmlTime following =
-        next < voice->timed_words ? voice->marks.words.items[next]->time : BML_NEVER;
-    BmlTime end =
-        later(earlier(earlier(word->end, following), word->time + longest_word), word->time);
+    BmlTime end = word_end(voice_of(reader), reader->next_word);
     take_nuclei(reader, 0, word->time, (Nucleus){0});
     search(reader, end + usual_consonant);
     BmlTime guess = earlier(word->time + usual_consonant, end);
@@ -196,13 +215,14 @@ bool accents_read(AccentReader *reader, BmlTime until, Accent *accent) {
     BmlTime delay = reader->playback ? playback_last_pause(reader->playback).delay : 0;
     until = later(until - reader->start - delay, 0);
     const Mark *word = next_word(reader);
-    if (!word) {
-        search(reader, until);
-    }
-    if (word ? word->time >= until : reader->nucleus_count == 0) {
+    /* The sound counts by itself where the words leave a long gap, which a breath does not fill. */
+    BmlTime wordless_until = word ? word->time - longest_word : BML_NEVER;
+    search(reader, earlier(until, wordless_until));
+    bool is_wordless = reader->nucleus_count > 0 && reader->nuclei->peak < wordless_until;
+    if (!is_wordless && !(word && word->time < until)) {
         return false;
     }
-    *accent = word ? word_accent(reader, word) : syllable_accent(reader);
+    *accent = is_wordless ? syllable_accent(reader) : word_accent(reader, word);
     accent->pause = reader->last_end ? accent->start - reader->last_end : pause_between_sentences;
     Boundary by_pause = accent->pause >= pause_between_sentences ? BOUNDARY_SENTENCE
                         : accent->pause >= pause_between_phrases ? BOUNDARY_PHRASE

@@ -15,8 +15,8 @@ typedef struct {
     Boundary before;
     float strength;               /* 0 to 1; about a half is usual */
     const ConversationRule *rule; /* or NULL */
-    Mood mood;                    /* of its sentence */
-    BmlTime sentence_end;         /* as far as that is known */
+    Mood mood;
+    BmlTime mood_end; /* as far as that is known */
 } Accent;
 
 enum { MAX_SYLLABLES = 16 };
@@ -43,6 +43,7 @@ typedef struct {
 
     size_t next_word;
     Sentence sentence;
+    bool precedes_bad_news;
     BmlTime last_end; /* of the last accent, or 0 */
     Boundary last_boundary;
 } AccentReader;

@@ -13,7 +13,9 @@ static float head_size(Speaker *speaker, float low, float high) {
 
 /* The head rises a little, and comes down on the accent. */
 static void plan_nod(const PlanWriter *writer, float amount, int repetition, BmlTime stroke) {
-    const BmlTime rise = MILLISECONDS(210), drop = MILLISECONDS(190), recovery = MILLISECONDS(380);
+    const BmlTime rise = MILLISECONDS(210);
+    const BmlTime drop = MILLISECONDS(190);
+    const BmlTime recovery = MILLISECONDS(380);
     BmlTime relax = stroke + (repetition > 0 ? (2 * repetition + 1) * drop : 0);
     plan_head(writer, (HeadMove){HEAD_NOD, amount, .repetition = repetition},
               (PlannedTimes){stroke - drop - rise, stroke - drop, stroke, relax, relax + recovery});
@@ -21,7 +23,9 @@ static void plan_nod(const PlanWriter *writer, float amount, int repetition, Bml
 
 /* A rule's head lexeme. Returns when it is over. */
 static BmlTime plan_signal(Speaker *speaker, HeadLexeme lexeme, const Accent *accent) {
-    const BmlTime swing = MILLISECONDS(200), turn = MILLISECONDS(450), hold = MILLISECONDS(550);
+    const BmlTime swing = MILLISECONDS(200);
+    const BmlTime turn = MILLISECONDS(450);
+    const BmlTime hold = MILLISECONDS(550);
     PlanWriter *writer = &speaker->writer;
     BmlTime time = accent->time;
     float size = mix(0.6F, 1, speaker->expressivity) * plan_between(writer, 0.85F, 1.15F);
@@ -42,7 +46,8 @@ static BmlTime plan_signal(Speaker *speaker, HeadLexeme lexeme, const Accent *ac
 
 static void plan_nods(HeadPlan *plan, Speaker *speaker, const Accent *accent, bool has_stroke) {
     const BmlTime shortest_between_nods = MILLISECONDS(520);
-    const float signal_chance = 0.85F, strong = 0.55F;
+    const float signal_chance = 0.85F;
+    const float strong = 0.55F;
     PlanWriter *writer = &speaker->writer;
     if (accent->time < plan->signal_end) {
         return;
@@ -54,9 +59,9 @@ static void plan_nods(HeadPlan *plan, Speaker *speaker, const Accent *accent, bo
                plan_chance(writer, has_stroke                  ? 0.75F
                                    : accent->strength > strong ? 0.3F
                                                                : 0)) {
-        plan_nod(writer,
-                 head_size(speaker, 0.12F, 0.24F) * (has_stroke ? 0.55F + accent->strength : 0.8F),
-                 0, accent->time + plan_seconds(writer, 0, 0.05F));
+        float amount =
+            head_size(speaker, 0.12F, 0.24F) * (has_stroke ? 0.55F + accent->strength : 0.8F);
+        plan_nod(writer, amount, 0, accent->time + plan_seconds(writer, 0, 0.05F));
         plan->next_nod = accent->time + shortest_between_nods;
     }
 }
@@ -77,8 +82,7 @@ static void plan_pose(HeadPlan *plan, Speaker *speaker, const Accent *accent) {
         {HEAD_ROTATE_LEFT, .amount = 0.17F},  {HEAD_ROTATE_RIGHT, .amount = 0.17F},
         {HEAD_TILT_FORWARD, .amount = 0.12F}, {HEAD_TILT_BACKWARD, .amount = 0.12F},
     };
-    size_t index =
-        (size_t)plan_between(&speaker->writer, 0, (float)COUNT_OF(poses)) % COUNT_OF(poses);
+    size_t index = plan_index(&speaker->writer, COUNT_OF(poses));
     HeadMove pose = poses[poses[index].lexeme == plan->last_pose ? index ^ 1 : index];
     pose.amount *= head_size(speaker, 0.6F, 1.2F);
     PlannedTimes times = held_from(speaker, accent, plan_seconds(&speaker->writer, 0.6F, 1.8F));
@@ -95,7 +99,8 @@ static bool plan_gaze(HeadPlan *plan, Speaker *speaker, const Accent *accent) {
     static const DirectionWord directions[] = {DIRECTION_WORD_LEFT,      DIRECTION_WORD_RIGHT,
                                                DIRECTION_WORD_DOWN_LEFT, DIRECTION_WORD_DOWN_RIGHT,
                                                DIRECTION_WORD_UP_LEFT,   DIRECTION_WORD_UP_RIGHT};
-    const BmlTime back_before_end = MILLISECONDS(1000), shortest_contact = MILLISECONDS(1500);
+    const BmlTime back_before_end = MILLISECONDS(1000);
+    const BmlTime shortest_contact = MILLISECONDS(1500);
     PlanWriter *writer = &speaker->writer;
     float chance = speaker->habits.looks_away * speaker->expressivity *
                    (accent->before == BOUNDARY_SENTENCE ? 1 : 0.5F);
@@ -105,8 +110,7 @@ static bool plan_gaze(HeadPlan *plan, Speaker *speaker, const Accent *accent) {
         times.relax + back_before_end > speaker->end || !plan_chance(writer, chance)) {
         return false;
     }
-    size_t index =
-        (size_t)plan_between(writer, 0, (float)COUNT_OF(directions)) % COUNT_OF(directions);
+    size_t index = plan_index(writer, COUNT_OF(directions));
     times.end = times.relax + MILLISECONDS(350);
     plan_look_away(writer, directions[index], head_size(speaker, 0.14F, 0.26F), times);
     plan->next_look = times.end + shortest_contact;
@@ -117,7 +121,8 @@ static bool plan_gaze(HeadPlan *plan, Speaker *speaker, const Accent *accent) {
 /* ---- The face ---- */
 
 static void plan_brows(HeadPlan *plan, Speaker *speaker, const Accent *accent) {
-    const BmlTime rise = MILLISECONDS(200), fall = MILLISECONDS(380);
+    const BmlTime rise = MILLISECONDS(200);
+    const BmlTime fall = MILLISECONDS(380);
     const float strong = 0.68F;
     PlanWriter *writer = &speaker->writer;
     Lexeme lexeme = accent->rule ? accent->rule->lexeme : LEXEME_NONE;
@@ -136,22 +141,27 @@ static void plan_brows(HeadPlan *plan, Speaker *speaker, const Accent *accent) {
     plan->next_lexeme = relax + fall;
 }
 
+/* For a while after bad news, politeness brings no smile. After grave news, only an emoji does. */
 static Mood mood_for(HeadPlan *plan, const Accent *accent) {
-    const BmlTime gravity_lasts = MILLISECONDS(8000);
-    const float politeness = 0.45F;
+    const BmlTime lasts = MILLISECONDS(8000);
+    const float grave_amount = 0.5F;
     Mood mood = accent->mood;
     if (mood_is_negative(mood)) {
-        plan->grave_until = accent->end + gravity_lasts;
+        plan->serious_until = accent->end + lasts;
+        plan->grave_until = mood.amount >= grave_amount ? plan->serious_until : plan->grave_until;
     }
-    bool is_out_of_place = mood.emotion == EMOTION_HAPPINESS && mood.amount < politeness &&
-                           accent->start < plan->grave_until;
-    return is_out_of_place ? (Mood){0} : mood;
+    BmlTime allowed_from = mood_is_polite(mood)  ? plan->serious_until
+                           : mood.is_from_symbol ? 0
+                                                 : plan->grave_until;
+    return mood.emotion == EMOTION_HAPPINESS && accent->start < allowed_from ? (Mood){0} : mood;
 }
 
-/* An emotion lasts for its sentence. A smile that later words make wrong is taken over at once. */
+/* A smile that later words make wrong is taken over at once. */
 static void plan_mood(HeadPlan *plan, Speaker *speaker, const Accent *accent) {
-    const BmlTime onset = MILLISECONDS(400), lead = MILLISECONDS(250), linger = MILLISECONDS(100),
-                  offset = MILLISECONDS(600);
+    const BmlTime onset = MILLISECONDS(400);
+    const BmlTime lead = MILLISECONDS(250);
+    const BmlTime linger = MILLISECONDS(100);
+    const BmlTime offset = MILLISECONDS(600);
     Mood mood = mood_for(plan, accent);
     bool is_shown = accent->start < plan->mood_end;
     bool is_same = mood.emotion == plan->mood.emotion;
@@ -160,7 +170,7 @@ static void plan_mood(HeadPlan *plan, Speaker *speaker, const Accent *accent) {
     }
     BmlTime start = accent->start - lead;
     BmlTime relax =
-        later(mood.emotion ? later(accent->sentence_end, accent->end) + linger : 0, start + onset);
+        later(mood.emotion ? later(accent->mood_end, accent->end) + linger : 0, start + onset);
     relax += speaker->is_live && mood.emotion ? offset : 0;
     plan_emotion(&speaker->writer, mood.emotion ? mood.emotion : EMOTION_NEUTRAL,
                  mood.amount * speaker->habits.face * mix(0.4F, 1, liveliness(speaker)),

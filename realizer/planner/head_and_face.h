@@ -10,7 +10,7 @@ typedef struct {
     HeadLexeme last_pose;
     Mood mood;
     BmlTime mood_end;
-    BmlTime grave_until; /* after bad news, politeness alone brings no smile */
+    BmlTime serious_until, grave_until; /* after bad news; see mood_for */
 } HeadPlan;
 
 /* `has_stroke` says that the hands mark this accent. */

@@ -167,10 +167,8 @@ const char *hearing_add(Hearing *hearing, const BmlMessage *message, BmlTime now
 /* ---- Reacting ---- */
 
 static void set_state(Hearing *hearing, State state) {
-    if (state != hearing->state) {
-        hearing->state = state;
-        life_attend(&hearing->writer.low->body->life, state);
-    }
+    hearing->state = state;
+    life_attend(&hearing->writer.low->body->life, state);
 }
 
 static void end_turn(Hearing *hearing) {
@@ -203,7 +201,8 @@ static void hear_voice(Hearing *hearing, Span voice) {
 /* A listener's nod goes down first. The more has been said, the likelier it is to be a double one.
  */
 static void nod(Hearing *hearing) {
-    const BmlTime swing = MILLISECONDS(190), recovery = MILLISECONDS(260);
+    const BmlTime swing = MILLISECONDS(190);
+    const BmlTime recovery = MILLISECONDS(260);
     const float seconds_for_double_nod = 4;
     PlanWriter *writer = &hearing->writer;
     BmlTime said = hearing->talked - hearing->talked_at_nod;
@@ -222,7 +221,8 @@ static void nod(Hearing *hearing) {
 }
 
 static void think(Hearing *hearing) {
-    const BmlTime turn = MILLISECONDS(500), look = MILLISECONDS(2200);
+    const BmlTime turn = MILLISECONDS(500);
+    const BmlTime look = MILLISECONDS(2200);
     PlanWriter *writer = &hearing->writer;
     if (hearing->talked >= least_thought_about) {
         BmlTime start = plan_earliest(writer);
@@ -261,6 +261,7 @@ void hearing_update(Hearing *hearing, BmlTime now) {
     }
     if (is_speaking) { /* what the microphone picks up may be the character's own voice */
         end_turn(hearing);
+        low_priority_stop(hearing->writer.low, own_block, now);
         hearing->thinking_end = now;
     }
     if (hearing->nod_due <= now) {

@@ -320,6 +320,8 @@ void low_priority_give_way(LowPriority *low, const Behaviour *starting, BmlTime 
 }
 
 void low_priority_stop(LowPriority *low, uint64_t block, BmlTime now) {
+    ARRAY_KEEP(source, low->blocks, source->block->serial != block);
+    low->next_event = low->next_event == BML_NEVER ? BML_NEVER : now;
     ARRAY_FOREACH(entry, low->behaviours) {
         if ((!block || entry->block == block) && entry->forgotten > now) {
             give_up(low, entry, USES_ALL, now);

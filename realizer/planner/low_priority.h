@@ -34,7 +34,8 @@ bool low_priority_add(LowPriority *low, const Behaviour *behaviour, uint64_t blo
 /* Call it before any other behaviour starts, to free the parts that it needs. */
 void low_priority_give_way(LowPriority *low, const Behaviour *starting, BmlTime now);
 
-/* Eases out those of the block with that serial, or for 0 all of them. */
+/* Eases out those of the block with that serial, which then starts no more; or for 0, all that are
+ * waiting or playing. */
 void low_priority_stop(LowPriority *low, uint64_t block, BmlTime now);
 
 /* Whether one of them has put that hand in its place, and is keeping it there. */

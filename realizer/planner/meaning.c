@@ -9,28 +9,47 @@ static const BmlTime pause_between_sentences = MILLISECONDS(700);
 enum { NEGATION_REACH_WORDS = 3, LONGEST_ITEM_WORDS = 4 };
 
 /* What "not good" comes to. */
-static const Mood denied_happiness = {EMOTION_SADNESS, 0.25F};
+static const Mood denied_happiness = {EMOTION_SADNESS, .amount = 0.25F};
+
+/* Bad news up to the first amount is mild, and good news from the second is a joy. */
+static const float mild_amount = 0.3F, joyful_amount = 0.6F;
 
 /* ---- Mood ---- */
 
-/* Any bad news outranks all good news. */
-static void add_mood(Sentence *sentence, const ConversationRule *rule, bool is_negated) {
-    Mood mood = {rule->emotion, rule->amount};
-    if (!mood.emotion || (is_negated && mood.emotion != EMOTION_HAPPINESS)) {
-        return;
-    }
-    mood = is_negated ? denied_happiness : mood;
-    int order = mood_is_negative(mood) - mood_is_negative(sentence->mood);
-    if (order > 0 || (order == 0 && mood.amount > sentence->mood.amount)) {
-        sentence->mood = mood;
+static void add_mood(Sentence *sentence, Mood mood) {
+    if (mood_is_negative(mood) && mood.amount > sentence->bad.amount) {
+        sentence->bad = mood;
+    } else if (mood.emotion && !mood_is_negative(mood) &&
+               (mood.is_from_symbol != sentence->good.is_from_symbol
+                    ? mood.is_from_symbol
+                    : mood.amount > sentence->good.amount)) {
+        sentence->good = mood;
+        sentence->good_word = sentence->count;
     }
 }
 
-/* A polite word often comes with a refusal, as in "Thank you, but we cannot help". */
-Mood sentence_mood(const Sentence *sentence) {
-    bool is_doubtful = sentence->mood.emotion == EMOTION_HAPPINESS && sentence->has_negation &&
-                       !sentence->has_happy_symbol;
-    return is_doubtful ? (Mood){0} : sentence->mood;
+/* The last word of the phrase that has that word. */
+static size_t phrase_end(const Sentence *sentence, size_t index) {
+    while (index + 1 < sentence->count && !sentence->words[index].after) {
+        index++;
+    }
+    return index;
+}
+
+/* A wrong smile is far worse than a missing one. So any bad news rules one out, as does a negation,
+ * and a polite one lasts only for its own phrase. */
+Mood sentence_mood(const Sentence *sentence, size_t index, size_t *last) {
+    Mood good = sentence->good;
+    *last = mood_is_polite(good) && !sentence->bad.emotion ? phrase_end(sentence, index)
+                                                           : sentence->count - 1;
+    if (sentence->bad.emotion) {
+        return sentence->bad.amount <= mild_amount && good.amount >= joyful_amount ? (Mood){0}
+                                                                                   : sentence->bad;
+    }
+    bool is_doubtful =
+        good.emotion == EMOTION_HAPPINESS && sentence->has_negation && !good.is_from_symbol;
+    bool is_elsewhere = mood_is_polite(good) && phrase_end(sentence, sentence->good_word) != *last;
+    return is_doubtful || is_elsewhere ? (Mood){0} : good;
 }
 
 /* ---- Reading ---- */
@@ -42,7 +61,7 @@ static bool has_motion(const Repertoire *repertoire, int index) {
 
 static Boundary boundary_of(const char *symbol) {
     static const char *const marks[] = {
-        [BOUNDARY_PHRASE] = ",;:—–，、；：،؛", [BOUNDARY_SENTENCE] = ".!?…。！？؟।"};
+        [BOUNDARY_PHRASE] = ",;:…—–，、；：،؛", [BOUNDARY_SENTENCE] = ".!?。！？؟।"};
     char character[sizeof "\U0010FFFF"] = "";
     memcpy(character, symbol, character_length(symbol));
     Boundary boundary = BOUNDARY_SENTENCE;
@@ -55,42 +74,57 @@ static Boundary boundary_of(const char *symbol) {
 /* Reads the punctuation and the emoji in `text`. A symbol's motion outranks the word's. */
 static void read_symbols(Sentence *sentence, const Repertoire *repertoire, const char *text,
                          WordMeaning *word) {
-    for (; *text; text += character_length(text)) {
-        if (char_class(code_point(text)) >= CHAR_LETTER) {
+    for (const char *next = text; *next; next += character_length(next)) {
+        if (char_class(code_point(next)) >= CHAR_LETTER) {
             word->after = BOUNDARY_NONE;
             continue;
         }
-        word->after = (Boundary)later(word->after, boundary_of(text));
-        int rule = repertoire_match_symbol(repertoire, text);
-        if (rule != NONE) {
-            add_mood(sentence, repertoire->rules.items[rule], false);
-            sentence->has_happy_symbol |=
-                repertoire->rules.items[rule]->emotion == EMOTION_HAPPINESS;
-            word->rule = has_motion(repertoire, rule) ? rule : word->rule;
+        bool is_ellipsis = *next == '.' && (next[1] == '.' || (next > text && next[-1] == '.'));
+        bool abbreviates = *next == '.' && word->rule == RULE_ABBREVIATION;
+        word->after = (Boundary)later(word->after, is_ellipsis   ? BOUNDARY_PHRASE
+                                                   : abbreviates ? BOUNDARY_NONE
+                                                                 : boundary_of(next));
+        int index = repertoire_match_symbol(repertoire, next);
+        if (index != NONE) {
+            const ConversationRule *rule = repertoire->rules.items[index];
+            add_mood(sentence, (Mood){rule->emotion, rule->amount, true});
+            word->rule = has_motion(repertoire, index) ? index : word->rule;
         }
     }
 }
 
-static void read_rule(Sentence *sentence, const ConversationRule *rule) {
-    add_mood(sentence, rule, sentence->negated_words > 0);
+/* Returns whether the rule's motion still fits, which it does not after a negation. */
+static bool read_rule(Sentence *sentence, const ConversationRule *rule) {
+    bool is_negated = sentence->negated_words > 0;
+    if (!is_negated || rule->emotion == EMOTION_HAPPINESS) {
+        add_mood(sentence,
+                 is_negated ? denied_happiness : (Mood){rule->emotion, .amount = rule->amount});
+    }
+    if (rule->contrasts && !sentence->good.is_from_symbol) {
+        sentence->good = (Mood){0};
+    }
     sentence->has_negation |= rule->negates;
-    sentence->negated_words = rule->negates ? NEGATION_REACH_WORDS + 1 : sentence->negated_words;
+    sentence->negated_words = rule->negates     ? NEGATION_REACH_WORDS + 1
+                              : rule->contrasts ? 0
+                                                : sentence->negated_words;
+    return !is_negated || rule->negates || rule->contrasts;
 }
 
 /* Adds the next word, or the next phrase that a rule has. The rule goes to its last word. */
 static void read_phrase(Sentence *sentence, const Repertoire *repertoire, Mark *const *words,
                         size_t count) {
     PhraseMatch match = repertoire_match(repertoire, words, count);
-    if (match.rule != NONE) {
-        read_rule(sentence, repertoire->rules.items[match.rule]);
+    if (match.rule >= FIXED_RULE_COUNT &&
+        !read_rule(sentence, repertoire->rules.items[match.rule])) {
+        match.rule = NONE;
     }
     for (size_t i = 0; i < match.length; i++) {
-        WordMeaning *word = &sentence->words[sentence->count++];
-        *word = (WordMeaning){.rule = i + 1 == match.length ? match.rule : RULE_WEAK};
-        read_symbols(sentence, repertoire, words[i]->text, word);
-        read_symbols(sentence, repertoire, words[i]->symbols, word);
-        sentence->negated_words = word->after ? 0 : sentence->negated_words - 1;
-        sentence->is_closed = word->after == BOUNDARY_SENTENCE;
+        WordMeaning word = {.rule = i + 1 == match.length ? match.rule : RULE_WEAK};
+        read_symbols(sentence, repertoire, words[i]->text, &word);
+        read_symbols(sentence, repertoire, words[i]->symbols, &word);
+        sentence->words[sentence->count++] = word;
+        sentence->negated_words = word.after ? 0 : sentence->negated_words - 1;
+        sentence->is_closed = word.after == BOUNDARY_SENTENCE;
     }
 }
 
@@ -114,8 +148,8 @@ static bool follows_long_pause(const Voice *voice, size_t index) {
 
 void sentence_read(Sentence *sentence, const Repertoire *repertoire, const Voice *voice) {
     const MarkList *words = &voice->marks.words;
-    if (sentence->first + sentence->count == 0 && words->count > 0 && voice->say_text) {
-        read_symbols(sentence, repertoire, voice->say_text->opening, &(WordMeaning){0});
+    if (sentence->first + sentence->count == 0 && words->count > 0) {
+        read_symbols(sentence, repertoire, voice->opening, &(WordMeaning){0});
     }
     for (size_t next;
          !sentence->is_closed && (next = sentence->first + sentence->count) < words->count;) {

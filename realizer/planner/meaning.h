@@ -9,10 +9,16 @@ typedef enum { BOUNDARY_NONE, BOUNDARY_PHRASE, BOUNDARY_SENTENCE } Boundary;
 typedef struct {
     Emotion emotion; /* EMOTION_NONE if no word has one */
     float amount;
+    bool is_from_symbol; /* such as an emoji */
 } Mood;
 
 static inline bool mood_is_negative(Mood mood) {
     return mood.emotion > EMOTION_SURPRISE && mood.emotion != EMOTION_NEUTRAL;
+}
+
+/* A greeting or a kind word, which bad news may well come with. */
+static inline bool mood_is_polite(Mood mood) {
+    return mood.emotion == EMOTION_HAPPINESS && mood.amount < 0.45F && !mood.is_from_symbol;
 }
 
 typedef struct {
@@ -26,10 +32,11 @@ enum { MAX_SENTENCE_WORDS = 40 };
 typedef struct {
     size_t first, count; /* among the voice's words */
     WordMeaning words[MAX_SENTENCE_WORDS];
-    bool is_closed; /* no more words will join it */
-    Mood mood;
+    bool is_closed;    /* no more words will join it */
+    Mood good, bad;    /* the strongest of each */
+    size_t good_word;  /* where that is */
     int negated_words; /* how many more the last negation applies to */
-    bool has_negation, has_happy_symbol;
+    bool has_negation;
 } Sentence;
 
 /* Reads on, as far as the sentence goes and its words have arrived. Where there is no punctuation,
@@ -40,5 +47,5 @@ void sentence_read(Sentence *sentence, const Repertoire *repertoire, const Voice
  * `index` counts from the sentence's first word. */
 int sentence_rule(const Sentence *sentence, const Repertoire *repertoire, size_t index);
 
-/* The emotion that suits the words read so far. */
-Mood sentence_mood(const Sentence *sentence);
+/* The emotion that suits a word, by what has been read. It lasts until the word `*last`. */
+Mood sentence_mood(const Sentence *sentence, size_t index, size_t *last);

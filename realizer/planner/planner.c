@@ -93,7 +93,7 @@ void planner_start_speech(Planner *planner, const Speech *speech, const Block *b
     planner->speech->block = block;
     planner->speech->reader =
         (AccentReader){speech->playback, speech, speaker->repertoire, .start = now};
-    planner->head.mood = (Mood){0}; /* it may have been stopped */
+    planner->head.mood.emotion = EMOTION_COUNT; /* unknown, since it may have been stopped */
     planner->next_event = now;
 }
 
@@ -101,7 +101,8 @@ void planner_start_speech(Planner *planner, const Speech *speech, const Block *b
 
 /* People breathe in quickly before a phrase, and out slowly through it. */
 static void plan_breath(Planner *planner, const Accent *accent) {
-    const BmlTime shortest_pause = MILLISECONDS(250), inhalation = MILLISECONDS(420);
+    const BmlTime shortest_pause = MILLISECONDS(250);
+    const BmlTime inhalation = MILLISECONDS(420);
     Speaker *speaker = &planner->speaker;
     if (accent->pause >= shortest_pause && accent->start >= planner->next_breath) {
         BmlTime end = speaker_until(
@@ -116,7 +117,8 @@ static void plan_breath(Planner *planner, const Accent *accent) {
 
 /* The weight goes to the other leg at a change of topic, for which a sentence stands in. */
 static void plan_shift(Planner *planner, const Accent *accent) {
-    const BmlTime shortest_speech = MILLISECONDS(1500), longest_wait = MILLISECONDS(1200);
+    const BmlTime shortest_speech = MILLISECONDS(1500);
+    const BmlTime longest_wait = MILLISECONDS(1200);
     Speaker *speaker = &planner->speaker;
     PlanWriter *writer = &speaker->writer;
     BmlTime due = planner->next_shift + (accent->before ? 0 : longest_wait);
@@ -132,8 +134,9 @@ static void plan_shift(Planner *planner, const Accent *accent) {
                                                ready + time_scaled(plan_seconds(writer, 1, 4),
                                                                    2 - speaker->expressivity),
                                                0));
+    float amount = plan_between(writer, 0.55F, 1.1F) * speaker->expressivity;
     plan_body(
-        writer, planner->last_shift, plan_between(writer, 0.55F, 1.1F) * speaker->expressivity,
+        writer, planner->last_shift, amount,
         (PlannedTimes){start, ready, .relax = relax, relax + plan_seconds(writer, 1.2F, 1.7F)});
     planner->next_shift = relax;
 }
@@ -142,7 +145,8 @@ static void plan_shift(Planner *planner, const Accent *accent) {
 
 /* Some phrases are lively and some are quiet, and bad news is told quietly. */
 static void change_energy(Speaker *speaker, const Accent *accent) {
-    const float inertia = 0.35F, sad_share = 0.8F;
+    const float inertia = 0.35F;
+    const float sad_share = 0.8F;
     float energy = plan_between(&speaker->writer, 0.65F, 1.35F) *
                    (accent->mood.emotion == EMOTION_SADNESS ? sad_share : 1);
     speaker->energy = mix(energy, speaker->energy, inertia);
@@ -157,7 +161,7 @@ static void plan_first_accent(Planner *planner) {
     }
     plan_shift(planner, accent);
     bool has_stroke =
-        hands_plan_accent(&planner->hands, &planner->speaker, speech->accents, speech->count);
+        strokes_plan_accent(&planner->strokes, &planner->speaker, speech->accents, speech->count);
     head_plan_accent(&planner->head, &planner->speaker, accent, has_stroke);
     memmove(speech->accents, speech->accents + 1, --speech->count * sizeof *speech->accents);
 }
@@ -189,13 +193,16 @@ static void take_step(Planner *planner, BmlTime now) {
          read_accents(planner, horizon + lookahead)) {
         plan_first_accent(planner);
     }
-    hands_plan_rests(&planner->hands, speaker, now + step);
+    hands_plan_rests(&planner->strokes.hands, speaker, now + step);
     planner->next_event = now + step < speaker->end ? now + step : BML_NEVER;
 }
 
 void planner_update(Planner *planner, BmlTime now) {
     const PlannedSpeech *speech = planner->speech;
-    const VoicePlayback *playback = speech ? speech->reader.playback : NULL;
+    if (!speech) {
+        return;
+    }
+    const VoicePlayback *playback = speech->reader.playback;
     if (planner->next_event <= now || (playback && playback->voice->revision != speech->revision)) {
         take_step(planner, now);
     }

@@ -3,8 +3,8 @@
  * and the same messages give the same plan. Times are on the character's clock. */
 #pragma once
 
-#include "realizer/planner/hands.h"
 #include "realizer/planner/head_and_face.h"
+#include "realizer/planner/strokes.h"
 
 typedef struct {
     float expressivity;           /* of a speech that gives none */
@@ -14,7 +14,7 @@ typedef struct {
 
     /* What lasts from one speech to the next. */
     Speaker speaker;
-    HandPlan hands;
+    StrokePlan strokes;
     HeadPlan head;
     BmlTime next_breath, next_shift;
     BodyMovement last_shift;

@@ -26,6 +26,10 @@ typedef struct {
     bool is_live;       /* its sound arrives too late for strokes to be prepared */
 } Speaker;
 
+static inline const ConversationRule *speaker_rule(const Speaker *speaker, FixedRule rule) {
+    return speaker->repertoire->rules.items[rule];
+}
+
 /* `time`, or else `linger` after the speech's end if that comes first. */
 static inline BmlTime speaker_until(const Speaker *speaker, BmlTime time, BmlTime linger) {
     return speaker->end == BML_NEVER ? time : earlier(time, speaker->end + linger);

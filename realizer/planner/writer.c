@@ -19,6 +19,10 @@ bool plan_chance(PlanWriter *writer, float chance) {
     return plan_between(writer, 0, 1) < chance;
 }
 
+size_t plan_index(PlanWriter *writer, size_t count) {
+    return (size_t)plan_between(writer, 0, (float)count) % count;
+}
+
 /* To two decimals, for a person who edits the plan. Adding zero turns -0 into 0. */
 static float rounded(float amount) {
     return (float)(round(amount * 100.0) / 100 + 0.0);

@@ -38,6 +38,7 @@ static inline BmlTime plan_earliest(const PlanWriter *writer) {
 float plan_between(PlanWriter *writer, float low, float high);
 BmlTime plan_seconds(PlanWriter *writer, float low, float high);
 bool plan_chance(PlanWriter *writer, float chance);
+size_t plan_index(PlanWriter *writer, size_t count);
 
 void plan_gesture(const PlanWriter *writer, const LexiconEntry *gesture, Hand hand,
                   Variation variation, PlannedTimes times);

@@ -191,6 +191,10 @@ bool mouth_has_voice(const Mouth *mouth) {
     return mouth->player && mouth->player->playback;
 }
 
+const Block *mouth_voice_block(const Mouth *mouth) {
+    return mouth_has_voice(mouth) ? mouth->player->block : NULL;
+}
+
 static void sample_curves(const Mouth *mouth, BmlTime time, float articulators[ARTICULATOR_COUNT]) {
     float from_audio[ARTICULATOR_COUNT];
     bool has_audio_pose = mouth->player && mouth->player->uses_lipsync;

@@ -40,6 +40,9 @@ BmlTime mouth_next_event(const Mouth *mouth);
 /* Whether a voice is playing, or waiting for more audio. */
 bool mouth_has_voice(const Mouth *mouth);
 
+/* The block of that voice, or NULL. */
+const Block *mouth_voice_block(const Mouth *mouth);
+
 /* The span of the current speech, which may be over or empty. */
 Span mouth_talking(const Mouth *mouth);
 BmlTime mouth_settles(const Mouth *mouth);

@@ -131,7 +131,8 @@ Vector input_push(const IkInput *input, Transform hand) {
  * for another push. After the usual rounds, only a hand that is still deep inside gets more. */
 static void collide(IkBatch *batch) {
     const int most_rounds = 8;
-    const float shallow_metres = 0.002F, deep_metres = 0.005F;
+    const float shallow_metres = 0.002F;
+    const float deep_metres = 0.005F;
     unsigned to_check = ~0U;
     for (int round = 0; round < most_rounds; round++) {
         SimdVector pushes = {0};

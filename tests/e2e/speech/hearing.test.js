@@ -51,7 +51,7 @@ test('it keeps eye contact while it listens, and looks away to think at the end'
 
 test('silence, steady noise and a click are no voice, and nothing that is heard is played', () => {
   const hum = Int16Array.from({ length: 5 * RATE }, (_, index) => 150 * Math.sin(index * index));
-  for (const samples of [new Int16Array(5 * RATE), hum, vowels(5, [[1, 1.03]])]) {
+  for (const samples of [new Int16Array(5 * RATE), hum, hum.map((sample, index) => (index < RATE / 3 ? 0 : sample)), vowels(5, [[1, 1.03]])]) {
     assert.equal(most(watch(hear(samples), '--no-idle', '--duration', '5'), 'away'), 0);
   }
   const { ofType } = render(linesOf([{ type: 'subscribe', audio: true }, hear(VOICE)]), '--no-idle');
@@ -63,6 +63,8 @@ test('its own speech, a chosen state and a stop each end its attention', () => {
   const speaking = { type: 'speech', at: 7, words: [{ value: 'yes', start: 0, end: 1.5 }] };
   assert.deepEqual(statesAt([hear(VOICE), speaking], [6.5, 8, 10]), ['listening', 'speaking', 'idle']);
   assert.deepEqual(statesAt([hear(VOICE), { type: 'state', state: 'idle', at: 9.5 }], [9.4, 10]), ['thinking', 'idle']);
+  assert.deepEqual(statesAt([hear(VOICE), { type: 'state', state: 'idle', at: 2.8 }], [3, 4]), ['idle', 'listening']);
+  assert.equal(most(between(watch([hear(VOICE), { ...speaking, at: 9.5 }], '--no-idle'), 10.3, 11), 'away'), 0);
   assert.deepEqual(statesAt([hear(VOICE), { type: 'stop', at: 2 }], [1.9, 2.1, 4, 10]), ['listening', 'idle', 'idle', 'idle']);
 });
 
@@ -93,9 +95,10 @@ test('a recording has the cues and none of the sound, even of a refused message,
   const client = await daemon.connect();
   await client.ask({ type: 'subscribe' });
   const phrase = VOICE.slice(RATE / 2, 1.6 * RATE);
-  for (const message of [hear(phrase, { sampleRate: 1 }), JSON.stringify(hear(phrase)).slice(0, -2), hear(phrase, { type: 'hears' })]) {
+  for (const message of [hear(phrase, { sampleRate: 1 }), JSON.stringify(hear(phrase)).slice(0, -2), hear(phrase, { type: 'haer' })]) {
     assert.equal((await client.ask(message)).type, 'error');
   }
+  assert.equal((await client.ask({ data: [hear(phrase), { type: 'blink' }] })).warnings.length, 1);
   assert.equal((await client.ask(hear(phrase, { tag: 1, last: true }))).type, 'done');
   const { t: start } = await client.first(isFrame);
   const live = await client.until((frame) => frame.t > start + 1.8);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { render, run, scratch } from '../support.js';
-import { planned, speech, strokesOf, timed } from '../talk.js';
+import { linesOf, planned, speech, strokesOf, timed } from '../talk.js';
 
 const SEEDS = Array.from({ length: 12 }, (_, seed) => `${seed}`);
 const peakOf = (behaviour) => behaviour.stroke ?? behaviour.attackPeak ?? behaviour.ready;
@@ -22,7 +22,7 @@ test('words get the motion that fits them, often but not every time', () => {
     ['The gate *ISN’T open.', ['SHAKE']],
     ['The answer is *yes.', ['NOD']],
     ['Is the gate *open?', ['ASK', 'OFFER']],
-    ['*Hello there.', ['WAVE', 'GREET']],
+    ['Well, *hello there.', ['WAVE', 'GREET']],
     ['The letter came to *me.', ['SELF', 'ME']],
     ['The letter is for *you.', ['ADDRESS', 'OFFER', 'YOU']],
     ['The boat has *three sails.', ['THREE']],
@@ -34,6 +34,18 @@ test('words get the motion that fits them, often but not every time', () => {
   assert.deepEqual(counts.filter(([, count]) => count < 3), []);
   assert.ok(counts.filter(([, count]) => count < SEEDS.length).length > counts.length / 2);
   assert.equal(timesOn('The gate is *wide open.', ['SHAKE']) + timesOn('The boat was *green.', ['BIG', 'SMALL', 'THREE']), 0);
+});
+
+test('a greeting at the very start gets its wave, however soon it comes', () => {
+  for (const start of [0, 0.3, 0.4, 0.5, 0.7]) {
+    const hello = { type: 'speech', expressivity: 1, words: timed('Hello!', start) };
+    assert.ok(SEEDS.slice(0, 4).some((seed) => planned(hello, '--seed', seed).some(({ lexeme }) => /WAVE|GREET/.test(lexeme))), `at ${start} s`);
+  }
+});
+
+test("a word that is negated does not get its rule's gesture or nod", () => {
+  assert.equal(timesOn('That was not a good *job.', ['THUMBS_UP']) + timesOn('The boat is not very *big.', ['BIG']), 0);
+  assert.deepEqual(SEEDS.flatMap((seed) => planned(speech('That is not at all correct.'), '--seed', seed)).filter(({ lexeme, repetition }) => lexeme === 'NOD' && repetition), []);
 });
 
 test("the hands take turns at a list's items", () => {
@@ -63,6 +75,31 @@ test('bad news gets no smile, whatever kind words come with it', () => {
     assert.ok(smile <= 0.01 && frown > 0.03, `${say} ${smile} ${frown}`);
   }
   for (const say of ["Thanks for applying, but we can't offer you the job.", 'The train leaves at noon.']) assert.ok(addedBy(say).smile <= 0.01, say);
+});
+
+const emotionsOf = (text) => [...new Set(planned(speech(text)).map(({ emotion }) => emotion).filter((emotion) => emotion && emotion !== 'NEUTRAL'))];
+
+test('a smile is not planned for kind words that lead to bad news, or follow it', () => {
+  for (const text of [
+    'Your good friend Dr. Smith died last night.',
+    'Good morning... your father died.',
+    'Hello. Your order was cancelled.',
+    'He died yesterday. He was a wonderful man.',
+    'I wish I had good news for you.',
+    'Thank you for your application, but we have chosen another candidate.',
+    "I'd love to help, but the office is shut.",
+    '😢 Thank you for the time we had.',
+  ]) assert.ok(!emotionsOf(text).includes('HAPPINESS'), text);
+  assert.deepEqual(emotionsOf('The coach is bad. But the train is truly wonderful.'), ['SADNESS', 'HAPPINESS']);
+  assert.deepEqual(emotionsOf("Congratulations, I can't wait to see you!"), ['HAPPINESS']);
+  assert.deepEqual(emotionsOf('Wonderful, the error is fixed!'), []);
+});
+
+test("a speech that another cuts off takes its smile and its hands' plan with it", () => {
+  const glad = speech('It is wonderful to see you here with all of your friends and your family today!');
+  const frames = render(linesOf([glad, { type: 'speech', at: 2, words: timed('Um um um um um um um.') }]), '--no-idle', '--fps', '10').ofType('frame');
+  assert.ok(frames.slice(0, 20).some(({ weights }) => weights.mouthSmileLeft > 0.3));
+  for (const { weights, joints } of frames.slice(30)) assert.ok(!(weights.mouthSmileLeft > 0.1) && !joints.spine);
 });
 
 function rulesFile(context, rules) {

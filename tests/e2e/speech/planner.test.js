@@ -63,6 +63,7 @@ test('the printed plan has no expressivity, and renders the same frames and even
     [[speech(STORY), { type: 'gesture', lexeme: 'WAVE', stroke: 3 }], { type: 'stop', at: 6.5 }],
     [{ state: { expressivity: 1 } }, { start: 0.25, speech: { words: timed('One, two, and three.') } }, { composition: 'CONTINUE', data: speech('No, never.') }],
     [speech(STORY), { at: 2.71, composition: 'REPLACE', behaviours: [speech('Sorry, I was wrong.')] }],
+    [speech(STORY), speech('Stop, that is wrong.', { at: 3.3 })],
     [{ type: 'speech', text: 'halo maI nem Iz bOb and aI lIv hir an Ter', speed: 9, expressivity: 1 }],
     [{ type: 'speech', stream: true, sampleRate: RATE, expressivity: 1 },
       ...Array.from({ length: 12 }, (_, index) => ({ type: 'chunk', at: index * 0.51, audio, last: index === 11 }))],
@@ -78,6 +79,8 @@ test('the printed plan has no expressivity, and renders the same frames and even
   }
   const printed = plan({ type: 'speech', words: timed(STORY) }, '--expressivity', '1');
   assert.deepEqual(framesOf(printed, '--expressivity', '1'), framesOf(speech(STORY)), 'a plan is not planned again');
+  const still = speech(STORY, { expressivity: 0 });
+  assert.deepEqual(framesOf(plan(still, '--expressivity', '1'), '--expressivity', '1'), framesOf(still));
 });
 
 test('plan names a faulty message, prints the others, and fails', () => {
@@ -119,6 +122,8 @@ test('from sound alone, strokes land on the loud syllables, and silence gets non
   const isOnLoud = ({ stroke }) => onsets.some((at, index) => isLoud(index) && Math.abs(stroke - at) < 0.1);
   assert.ok(strokes.length >= 12 && shareOf(strokes, isOnLoud) >= 0.8, strokes.map(({ stroke }) => stroke).join(' '));
   assert.deepEqual(strokes.filter(({ stroke }) => stroke > 12 && stroke < 15.5), []);
+  const words = [...timed('first', 1), ...timed('last', 26)];
+  assert.ok(strokesOf(planned({ type: 'speech', expressivity: 1, sampleRate: RATE, audio, words })).length >= 12, 'in a gap between words');
 });
 
 const RECORDINGS = inProject('../shared/people/speech');
