@@ -40,7 +40,7 @@ typedef struct {
 static const ArmPreset
     akimbo =   {SITE_STOMACH, SITE_SIDE_RR, 0, {-2, -3, -3}, 0.11F, {1, -2, 2}, {1, 0, 0}, BEND_HALF_BENT, 0.05F},
     spread =   {SITE_STOMACH, SITE_SIDE_RR, 0.3F, {-3, -1, 0}, 0.15F, {-2, 0, 3}, {1, 2, 0}, BEND_STRAIGHT, 0},
-    on_thigh = {SITE_BELOW_STOMACH, SITE_SIDE_R, 0.1F, {-3, 2, 0}, 0.06F, {0, 0, 1}, {0, -1, 0}, BEND_STRAIGHT, 0},
+    on_thigh = {SITE_BELOW_STOMACH, SITE_SIDE_R, 0.1F, {-3, 2, 0}, 0.06F, {0, 1, 20}, {0, -1, 0}, BEND_STRAIGHT, 0},
 
     /* The right forearm lies over the left. */
     crossed[2] = {

@@ -27,7 +27,7 @@ static const Vector easy_place = {{0.02F, -0.62F, 0.42F}};
 
 /* How a left hand turns the trunk, in degrees of pitch, yaw and roll for each arm length outward,
  * up and ahead. The first is for where the hand goes, and the second for the move there. */
-static const Vector turn_by_place[3] = {{{-2, 13, -2}}, {{-3, -2, 4}}, {{6, -9, 0}}};
+static const Vector turn_by_place[3] = {{{-1.5F, 10, -1.5F}}, {{-2.5F, -1.5F, 3}}, {{5, -7, 0}}};
 static const Vector turn_by_move[3] = {{{-1, 7, -1.5F}}, {{-4, -2, 2}}, {{5, -5, 0}}};
 static const float most_turn = DEGREES(11), easy_turn = DEGREES(6);
 static const float hips_by_yaw = 0.22F; /* leg lengths for each radian */
@@ -193,7 +193,8 @@ static void follow(Secondary *secondary, const Arms *arms, BmlTime now) {
         }
         moves[i] = next_move(followed, arm, now);
         bool falls = was.drifts[i] > 0 && !arm->goal.place.given;
-        if (moves[i].duration && (moves[i].freedom > 0 || falls)) {
+        /* A hand that trailed as it rose from the lap would dig into the thigh. */
+        if (moves[i].duration && (moves[i].freedom > 0 || falls) && !followed->was_posed) {
             add_lag(followed, arm, &moves[i], now);
         }
         duration = later(duration, moves[i].duration);
@@ -210,6 +211,9 @@ void secondary_follow(Secondary *secondary, const Arms *arms, BmlTime now) {
     if (now < secondary->settles || arms->sides[0].goal.place.is_loose ||
         arms->sides[1].goal.place.is_loose) {
         follow(secondary, arms, now);
+    }
+    for (int i = 0; i < 2; i++) {
+        secondary->arms[i].was_posed = arms->sides[i].goal.place.is_posture;
     }
 }
 
@@ -270,15 +274,16 @@ static const float breath_depth = 2.4F; /* in quiet breaths */
 
 static const float pelvis_share = 0.4F;          /* of the trunk's yaw */
 static const float thigh_clearance = DEGREES(3); /* of a hanging arm, while the hips sway */
-static const float seated_share = 0.55F;         /* of the trunk's turn */
+static const Vector seated_shares = {{0.35F, 0.6F, 0.25F}}; /* of the trunk's pitch, yaw and roll */
 
-/* The head cancels this share of the turn that leads the hands, and of the trunk's other turns. */
-static const float steadiness_in_lead = 0.25F, steadiness_in_sway = 0.75F;
+/* The head cancels this share of the turn that leads the hands, and of the trunk's other turns. The
+ * first is negative: it turns further than the trunk does. */
+static const float steadiness_in_lead = -0.3F, steadiness_in_sway = 0.85F;
 
 /* Amplitudes of the noise for each arm: the trunk's, as a rotation vector, and then the arm's. */
-static const SimdFloat sway_size = {DEGREES(2.8F), DEGREES(8.2F), DEGREES(3)};
+static const SimdFloat sway_size = {DEGREES(4.6F), DEGREES(13.5F), DEGREES(4.6F)};
 static const SimdFloat drift_size = {DEGREES(3), DEGREES(2), DEGREES(5), DEGREES(7)};
-static const BmlTime sway_period = MILLISECONDS(760), drift_period = MILLISECONDS(610);
+static const BmlTime sway_period = MILLISECONDS(740), drift_period = MILLISECONDS(610);
 static const SimdFloat hips_sway_size = {0.055F, 0, 0.035F}; /* leg lengths */
 static const BmlTime hips_sway_period = MILLISECONDS(1030);
 
@@ -348,18 +353,21 @@ void secondary_apply(const Secondary *secondary, BmlTime time, Pose *pose) {
     Lead lead = lead_at(secondary, time);
     WeightOrBreath movements = movements_at(secondary, time);
     Vector turn = add_scaled(lead.turn, shift_turn, movements.left);
+    /* The trunk sways as much with one hand as with two. */
+    float sway_share = maximum(lead.drifts[0], lead.drifts[1]) /
+                       sqrtf(square(lead.drifts[0]) + square(lead.drifts[1]) + TINY);
     for (int i = 0; i < 2; i++) {
         SimdFloat sway = spline_noise(secondary->arms[i].seed, RANDOM_TRUNK_SWAY, sway_period,
                                       time - secondary->arms[i].origin) *
-                         sway_size * lead.drifts[i];
+                         sway_size * (sway_share * lead.drifts[i]);
         turn = add(turn, turn_of_side(VECTOR(sway[0], sway[1], sway[2]), i));
     }
-    float share = mix(1, seated_share, pose->legs.seated);
-    turn = scale(turn, share);
+    Vector shares = glms_vec3_lerp(VECTOR(1, 1, 1), seated_shares, pose->legs.seated);
+    turn = glms_vec3_mul(turn, shares);
     pose->joints[JOINT_SPINE] =
         compose(small_rotation(turn.x, turn.y, turn.z), pose->joints[JOINT_SPINE]);
 
-    Vector led = scale(lead.turn, share);
+    Vector led = glms_vec3_mul(lead.turn, shares);
     Vector cancelled =
         scale(add_scaled(scale(led, steadiness_in_lead), subtract(turn, led), steadiness_in_sway),
               1 - lead.head_held);

@@ -22,6 +22,7 @@ typedef struct {
     Vector destination; /* of the wrist's last move, in arm space */
     uint64_t seed;      /* of its drift */
     BmlTime origin;     /* when that began */
+    bool was_posed;     /* a posture had it before this move */
     HandLag lags[KEPT_LAGS];
 } FollowedArm;
 

@@ -37,13 +37,15 @@ static Choice choose_rest(HandPlan *plan, Speaker *speaker) {
 }
 
 /* A quiet speaker's rest is narrower, and has a small `amount`, by which the body sways less. */
-static Variation vary_rest(Speaker *speaker) {
+static Variation vary_rest(Speaker *speaker, bool rises) {
+    const float lift_from_lap = 0.12F; /* so that the fingers clear the thigh as they turn */
     const float quietest_amount = 0.2F;
     const float narrowest = -0.05F;
     const float widest = -0.01F;
     Variation variation = {.size_change = mix(quietest_amount, 1, speaker->expressivity) - 1};
     variation.height = hands_height(speaker, speaker->habits.height / 2 +
                                                  plan_between(&speaker->writer, -0.06F, 0.04F));
+    variation.height += rises && speaker->is_seated ? lift_from_lap : 0;
     variation.width = mix(narrowest, widest, speaker->expressivity) +
                       plan_between(&speaker->writer, -0.02F, 0.02F);
     return variation;
@@ -60,7 +62,7 @@ static void plan_rest(HandPlan *plan, Speaker *speaker, Side side, BmlTime start
     BmlTime linger = rest_linger + plan_seconds(writer, 0, 0.3F);
     BmlTime relax = later(arrival, speaker_until(speaker, arrival + rest_hold, linger));
     if (rest.entry) {
-        plan_gesture(writer, rest.entry, hand_on(side), vary_rest(speaker),
+        plan_gesture(writer, rest.entry, hand_on(side), vary_rest(speaker, rises),
                      (PlannedTimes){start, .stroke = arrival, relax, relax + FALL_TO_HANGING});
     }
     BmlTime stay = plan_seconds(writer, mix(4, 1.2F, speaker->expressivity),

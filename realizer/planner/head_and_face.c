@@ -56,8 +56,8 @@ static void plan_nods(HeadPlan *plan, Speaker *speaker, const Accent *accent, bo
         plan_chance(writer, signal_chance * mix(0.6F, 1, liveliness(speaker)))) {
         plan->signal_end = plan_signal(speaker, accent->rule->head, accent);
     } else if (accent->time >= plan->next_nod && !(accent->rule && accent->rule->negates) &&
-               plan_chance(writer, has_stroke                  ? 0.75F
-                                   : accent->strength > strong ? 0.3F
+               plan_chance(writer, has_stroke                  ? 0.85F
+                                   : accent->strength > strong ? 0.22F
                                                                : 0)) {
         float amount =
             head_size(speaker, 0.12F, 0.24F) * (has_stroke ? 0.55F + accent->strength : 0.8F);
