@@ -274,6 +274,7 @@ static const float breath_depth = 2.4F; /* in quiet breaths */
 
 static const float pelvis_share = 0.4F;          /* of the trunk's yaw */
 static const float thigh_clearance = DEGREES(3); /* of a hanging arm, while the hips sway */
+static const float clearance_by_yaw = 0.9F; /* more, for each square radian of the trunk's yaw */
 static const Vector seated_shares = {{0.35F, 0.6F, 0.25F}}; /* of the trunk's pitch, yaw and roll */
 
 /* The head cancels this share of the turn that leads the hands, and of the trunk's other turns. The
@@ -378,12 +379,15 @@ void secondary_apply(const Secondary *secondary, BmlTime time, Pose *pose) {
     for (int i = 0; i < 2; i++) {
         Rotation *arm = &pose->joints[i == 0 ? JOINT_LEFT_ARM : JOINT_RIGHT_ARM];
         loosen_arm(&secondary->arms[i], &lead, i, time, arm);
-        /* A hanging arm stays upright, unless that would bring it towards the thigh. */
+        /* A hanging arm stays upright, unless that would bring it towards the thigh. It keeps its
+         * distance until it has risen past the thigh. */
         float hanging = 1 - lead.raised[i];
-        float clearance = thigh_clearance * lead.knees * (1 - pose->legs.seated);
+        float by_thigh = 1 - square(square(lead.raised[i]));
+        float clearance = (thigh_clearance * lead.knees + clearance_by_yaw * square(turn.y)) *
+                          (1 - pose->legs.seated);
         float outward = i == 0 ? maximum(-turn.z, 0) + clearance : minimum(-turn.z, 0) - clearance;
         arm[ARM_UPPER] =
-            compose(small_rotation(-hanging * turn.x, 0, hanging * outward), arm[ARM_UPPER]);
+            compose(small_rotation(-hanging * turn.x, 0, by_thigh * outward), arm[ARM_UPPER]);
     }
     if (movements.breath != 0) {
         pose_breathe(pose, breath_depth * movements.breath);

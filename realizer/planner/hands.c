@@ -8,8 +8,8 @@ static const BmlTime longest_pause = MILLISECONDS(1500);
 
 /* Seated, the hands must clear the thighs. */
 float hands_height(const Speaker *speaker, float standing) {
-    const float lift = 0.09F;
-    const float lowest_seated = 0.07F;
+    const float lift = 0.11F;
+    const float lowest_seated = 0.1F;
     const float easy = 0.1F;
     const float highest = 0.2F;
     float height = speaker->is_seated ? maximum(standing + lift, lowest_seated) : standing;

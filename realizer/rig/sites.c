@@ -170,7 +170,7 @@ static const SiteRow site_rows[] = {
 
 /* In arm lengths. LL and RR are in the air, this far clear of the head or the trunk. */
 static const float clearance = 0.13F;
-static const Vector rest_from_shoulder = {{0.1F, -1, 0.13F}};
+static const Vector rest_from_shoulder = {{0.1F, -1, 0.17F}};
 static const float rest_clearance = 0.145F, rest_far_aside = 0.21F, rest_far_behind = 0.07F;
 
 typedef struct {
@@ -271,7 +271,8 @@ static void place_crown(const Layout *layout) {
                   VECTOR(width + clearance * layout->arm_length, 0, 0));
 }
 
-/* The hands hang beside the thighs, and further out round a stout body. */
+/* The hands hang beside the thighs, and further out round a stout body. From further back, a hand
+ * that rose to the head would pass nearer the shoulder, and be slowed by the speed limit. */
 static void place_rest(const Layout *layout) {
     const Volume *trunk = &layout->anatomy->trunk;
     Vector rest = add_scaled(layout->shoulder, rest_from_shoulder, layout->arm_length);

@@ -16,7 +16,7 @@ const SIDES = ['left', 'right'];
 
 /** The most that is allowed of each. A hand's points are on its bones, so they are a finger apart when it touches. */
 const LIMITS = {
-  'cm inside the body': 1.5,
+  'cm inside the body': 1,
   'cm inside the other hand': 0,
   'degrees a second of a joint': 1200,
   'metres a second squared of a wrist': 60,
