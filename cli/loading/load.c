@@ -221,8 +221,7 @@ bool resources_load(const Options *options, const RunSettings *recorded, Resourc
     create_context(resources, limits);
     BmlContext *context = resources->context;
     bml_context_set_synthesizer(context, synthesizes_here ? worker_synthesize_here : NULL, NULL);
-    /* Signs come first, since a gesture may contain one, and rules last, since they name gestures.
-     */
+    /* A gesture may contain a sign, and a rule names gestures. */
     return loaded &&
            load_paths(context, load_signs, "signs", options->settings.signs, recorded->signs,
                       &resources->settings.signs) &&

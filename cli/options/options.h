@@ -26,8 +26,7 @@ typedef struct {
 typedef struct {
     Command command;
     ServerOptions server; /* other commands use its limits on a message */
-    RunSettings
-        settings; /* its fps is 0, and its life and expressivity negative, if they were not given */
+    RunSettings settings; /* unless given, its fps is 0, and its life and expressivity negative */
     bool has_seed;
     const char *wav;
     const char *character;

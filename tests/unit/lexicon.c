@@ -289,8 +289,13 @@ START_TEST(each_arrives_at_its_stroke_on_time_in_every_mode) {
         go(timing.stroke);
         Snapshot made = snapshot();
         EXPECT_BETWEEN(degrees_apart(&made, &rest), 8, 180);
-        EXPECT_POINT(wrist_from_chest("left"), meant[0], 0.03);
-        EXPECT_POINT(wrist_from_chest("right"), meant[1], 0.03);
+        /* A hand that hangs does not turn with the chest. */
+        if (strcmp(mode, "RIGHT_HAND") != 0) {
+            EXPECT_POINT(wrist_from_chest("left"), meant[0], 0.03);
+        }
+        if (strcmp(mode, "LEFT_HAND") != 0) {
+            EXPECT_POINT(wrist_from_chest("right"), meant[1], 0.03);
+        }
         EXPECT_BETWEEN(degrees_apart(&made, &meant_pose), 0, 22);
         go(timing.end);
         Snapshot after = snapshot();
