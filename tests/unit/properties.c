@@ -88,10 +88,11 @@ START_TEST(nothing_snaps_whatever_interrupts_what) {
 }
 END_TEST
 
-/* In the first five, slowing the arm does not remove the peak. In the last two, the peak falls
+/* In the first five, slowing the arm does not remove the peak. In the others, the peak falls
  * between the planner's probes. */
 START_TEST(nothing_snaps_where_the_body_pushes_a_moving_hand) {
-    static const uint64_t seeds[] = {776, 2497, 6246, 7092, 7292, 5449, 7454};
+    static const uint64_t seeds[] = {776,  2497, 6246, 7092, 7292, 5449,
+                                     7454, 2466, 3760, 6765, 7322, 9169};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         Run run;
         begin(&run, seeds[i], true, true);

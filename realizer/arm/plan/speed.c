@@ -24,9 +24,9 @@ static const struct {
     BmlTime interval;
     float free_share, constrained_share;
 } levels[] = {
-    {MILLISECONDS(128), 0.3F, 0}, /* only for a casual plan */
-    {MILLISECONDS(32), 0.55F, 0.2F},
-    {MILLISECONDS(8), 0.85F, 0.55F},
+    {MILLISECONDS(128), 0.2F, 0}, /* only for a casual plan */
+    {MILLISECONDS(32), 0.5F, 0.2F},
+    {MILLISECONDS(8), 0.85F, 0.4F},
     {MILLISECONDS(2), INFINITY, INFINITY},
 };
 
@@ -35,8 +35,8 @@ enum { CASUAL_LEVEL, USUAL_LEVEL, FINEST_LEVEL = COUNT_OF(levels) - 1 };
 /* The documented limit is on the mean speed over this time. */
 static const BmlTime limit_window = MILLISECONDS(4);
 
-/* The body's push is rough enough that the finest probes can miss a fifth of a peak. */
-static const float rough_excess = 0.85F;
+/* The body's push is rough enough that the finest probes can miss two fifths of a peak. */
+static const float rough_excess = 0.6F;
 
 /* The arm at four successive instants. */
 typedef struct {
