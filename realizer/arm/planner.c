@@ -128,12 +128,14 @@ static void delay_releases(Arm *arm) {
 
 static void plan_both(const Plan *plan, Arms *arms) {
     Arm *pair = arms->sides;
+    Arm *dominant = &pair[side_index(plan->dominant)];
+    Arm *other = &pair[side_index(other_side(plan->dominant))];
     aim(plan, arms);
-    SpeedPeak left = start_moves(plan, &pair[0]);
-    SpeedPeak right = start_moves(plan, &pair[1]);
+    SpeedPeak dominant_peak = start_moves(plan, dominant);
+    SpeedPeak other_peak = start_moves(plan, other);
     BmlTime touching = are_attached(arms) ? plan->now : constellation_due(arms, plan->now);
     bool moved_apart = false;
-    arms->plan_due = clearance_plan(plan, arms->gesture_config.dominant, touching, &moved_apart);
+    arms->plan_due = clearance_plan(plan, touching, &moved_apart);
     assert(arms->plan_due > plan->now);
 
     /* A clearance, or an attachment to the other hand, adds speed that one arm's plan did not see.
@@ -141,8 +143,8 @@ static void plan_both(const Plan *plan, Arms *arms) {
     if (moved_apart || are_attached(arms)) {
         moves_slow_to_limit(plan, pair, 2, moves_peak(plan, pair, 2));
     } else {
-        moves_slow_to_limit(plan, &pair[0], 1, left);
-        moves_slow_to_limit(plan, &pair[1], 1, right);
+        moves_slow_to_limit(plan, dominant, 1, dominant_peak);
+        moves_slow_to_limit(plan, other, 1, other_peak);
     }
     delay_releases(&pair[0]);
     delay_releases(&pair[1]);
@@ -181,7 +183,8 @@ static Plan begin_plan(const Arms *arms, const Spine *spine, const SpinePose *fi
     int curves = spine_curve_count(spine, now) + (left > right ? left : right);
     int per_call = 1 + curves * curves / SQUARED_CURVES_A_UNIT;
     *counter = (WorkCounter){0, per_call < MAX_WORK_A_CALL ? per_call : MAX_WORK_A_CALL};
-    Plan plan = {arms_trajectories(arms, spine), now, arms_are_casual(arms)};
+    Plan plan = {arms_trajectories(arms, spine), now, arms->gesture_config.dominant,
+                 arms_are_casual(arms)};
     plan.trajectories.posed_spine = fixed;
     plan.trajectories.counter = counter;
     return plan;

@@ -79,7 +79,7 @@ static void begin_sign(uint64_t seed, bool is_mirrored) {
 START_TEST(a_mirrored_sign_by_a_left_hander_is_the_mirror_image) {
     static const char *const joints[] = {"LowerArm", "Hand", "ThumbDistal", "IndexDistal",
                                          "LittleDistal"};
-    for (uint64_t seed = 0; seed < show_count(80); seed++) {
+    for (uint64_t seed = 0; seed < show_count(150); seed++) {
         Vector seen[SIGN_FRAMES][2 * COUNT_OF(joints)];
         for (int is_mirrored = 0; is_mirrored <= 1; is_mirrored++) {
             begin_sign(seed, is_mirrored);

@@ -166,7 +166,8 @@ static float phase_of(const Oscillation *oscillation, BmlTime time, int quarter)
     float hertz = oscillation->wave.hertz;
     double cycles = quarter != NONE ? copysign(quarter / 4.0, hertz)
                                     : hertz * time_to_seconds(time - oscillation->fade.rise.start);
-    return 2 * GLM_PIf * (float)(cycles - floor(cycles));
+    /* Towards zero, so that a reversed oscillation is an exact mirror image. */
+    return 2 * GLM_PIf * (float)(cycles - trunc(cycles));
 }
 
 FingerPose trajectory_played_fingers(const Trajectory *trajectory, BmlTime time, int quarter) {

@@ -441,7 +441,8 @@ static bool move_apart(Job job, Vector separation, BmlTime duration) {
     return true;
 }
 
-BmlTime clearance_plan(const Plan *plan, Side dominant, BmlTime touching, bool *moved) {
+BmlTime clearance_plan(const Plan *plan, BmlTime touching, bool *moved) {
+    Side dominant = plan->dominant;
     const Limb *limb = trajectory_on(&plan->trajectories, dominant)->limb;
     Job job = {plan, {dominant, other_side(dominant)}, limb->finger_radius, touching != BML_NEVER};
     BmlTime now = plan->now;

@@ -289,7 +289,8 @@ static void restore(Trajectory *trajectory, const Backup *backup) {
 SpeedPeak moves_peak(const Plan *plan, Arm *arms, int count) {
     assert(count == 1 || count == 2);
     SpeedPeak highest = {.excess = -1};
-    for (Arm *arm = arms; arm < arms + count; arm++) {
+    for (int i = 0; i < count; i++) {
+        Arm *arm = &arms[(side_index(plan->dominant) + i) % count];
         SpeedPeak peak = speed_peak(plan, arm->side);
         arm->replan_at = earlier(arm->replan_at, peak.recheck_at);
         arm->guard_at = peak.guard_at;

@@ -14,6 +14,7 @@
 typedef struct {
     Trajectories trajectories;
     BmlTime now;
+    Side dominant;  /* it has first use of the budget, so that a left-hander is a mirror image */
     bool is_casual; /* see arms_are_casual */
 } Plan;
 
@@ -91,7 +92,7 @@ Attachment constellation_attachment(const Constellation *constellation, Side sid
 
 /* ---- clearance.c ---- */
 
-/* Moves the clearance tracks if need be, and sets `moved` to whether it did. The `dominant` hand
+/* Moves the clearance tracks if need be, and sets `moved` to whether it did. The dominant hand
  * passes in front or above, when nothing else decides. `touching` is when a constellation makes the
  * fingers touch on purpose, or BML_NEVER. Returns when to call it again, or BML_NEVER. */
-BmlTime clearance_plan(const Plan *plan, Side dominant, BmlTime touching, bool *moved);
+BmlTime clearance_plan(const Plan *plan, BmlTime touching, bool *moved);
