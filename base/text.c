@@ -38,6 +38,16 @@ bool text_is_utf8(const char *text) {
     return text_valid_length(text, length) == length;
 }
 
+bool text_append_whole(char *buffer, size_t size, const char *text) {
+    size_t used = strlen(buffer);
+    size_t bytes = strlen(text) + 1;
+    if (used + bytes > size) {
+        return false;
+    }
+    memcpy(buffer + used, text, bytes);
+    return true;
+}
+
 char text_base_letter(uint32_t character) {
     enum { FIRST_ACCENTED = 0xC0 };
     static const char bases[] = "aaaaaaaceeeeiiiidnooooo-ouuuuytsaaaaaaaceeeeiiiidnooooo-ouuuuyty"

@@ -40,6 +40,9 @@ size_t text_valid_length(const char *text, size_t length);
 
 bool text_is_utf8(const char *text);
 
+/* Adds all of `text` to the string in a buffer of `size` bytes, or returns false and adds none. */
+bool text_append_whole(char *buffer, size_t size, const char *text);
+
 /* The lower-case ASCII letter that a Latin letter is built on, or 0 for any other character. */
 char text_base_letter(uint32_t character);
 

@@ -453,10 +453,10 @@ const Vocabulary lone_behaviour_keys = {"key", .words = (const Word[]){{"at", 0}
 
 // clang-format on
 
-Behaviour behaviour_defaults(BehaviourKind kind) {
+BehaviourFields default_fields(BehaviourKind kind) {
     BehaviourFields fields = {.behaviour.kind = kind};
     form_fill_defaults(&behaviour_forms[kind], &fields);
-    return fields.behaviour;
+    return fields;
 }
 
 void gesture_form_prepare(GestureForm *prepared) {

@@ -62,14 +62,13 @@ extern const Form behaviour_forms[KIND_COUNT];
 extern const Form lexeme_entry_form;
 
 /* What a message that gives only the type would leave, before its times are filled in. */
-Behaviour behaviour_defaults(BehaviourKind kind);
+BehaviourFields default_fields(BehaviourKind kind);
 
 /* Words have a MessageKind as their value. */
 extern const Vocabulary message_types;
 #define MESSAGE_TYPE_NAMES                                                                         \
     "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, hear, "      \
-    "target or "                                                                                   \
-    "xml"
+    "target or xml"
 extern const Form message_forms[MESSAGE_KIND_COUNT];
 
 /* A behaviour sent with no envelope may carry the envelope's keys itself. */

@@ -312,7 +312,7 @@ static bool suits_its_priority(Entry *entry) {
     if (behaviour->priority != PRIORITY_LOW) {
         return true;
     }
-    bool has_config = behaviour->kind == KIND_GESTURE && behaviour->gesture.parts & GESTURE_CONFIG;
+    bool has_config = behaviour_has_part(behaviour, GESTURE_CONFIG);
     const char *fault = behaviour->shift          ? "be a shift"
                         : behaviour->is_required  ? "be required"
                         : behaviour->target_place ? "name a target"

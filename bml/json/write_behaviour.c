@@ -36,12 +36,6 @@ static cJSON *write_value(const Field *field, const void *member) {
     }
 }
 
-static BehaviourFields default_fields(BehaviourKind kind) {
-    BehaviourFields fields = {0};
-    form_fill_defaults(&behaviour_forms[kind], &fields);
-    return fields;
-}
-
 /* Everything but the id and the times. A face has at most one lexeme. */
 static cJSON *write_fields(BehaviourFields *fields) {
     Behaviour *behaviour = &fields->behaviour;

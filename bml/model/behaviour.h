@@ -150,12 +150,16 @@ static inline bool kind_is_composite(BehaviourKind kind) {
 /* What a gaze or a pointing is aimed at; NULL for other kinds. */
 const AimTarget *behaviour_aim_target(const Behaviour *behaviour);
 
+/* Whether it is a gesture with any of those GesturePart bits. */
+static inline bool behaviour_has_part(const Behaviour *behaviour, unsigned parts) {
+    return behaviour->kind == KIND_GESTURE && (behaviour->gesture.parts & parts);
+}
+
 /* A written-out gesture of the arms may be a sign, to which a still hand and a still face belong
  * too. */
 static inline bool behaviour_may_be_sign(const Behaviour *behaviour) {
-    return behaviour->kind == KIND_SIGN ||
-           (behaviour->kind == KIND_GESTURE && behaviour->gesture.parts & GESTURE_PLAYED_BY_ARM &&
-            behaviour->gesture.manner != MANNER_LOOSE);
+    return behaviour->kind == KIND_SIGN || (behaviour_has_part(behaviour, GESTURE_PLAYED_BY_ARM) &&
+                                            behaviour->gesture.manner != MANNER_LOOSE);
 }
 
 bool behaviour_needs_scheduler(const Behaviour *behaviour);

@@ -167,10 +167,6 @@ static Behaviour moved_part(const Behaviour *written, BmlTime delay, BmlTime lon
     return part;
 }
 
-static bool moves_arm(const Behaviour *part) {
-    return part->kind == KIND_GESTURE && (part->gesture.parts & GESTURE_PLAYED_BY_ARM);
-}
-
 /* The hands go back to where they were prepared, and make the stroke again. What accompanies them
  * is held throughout. Returns the time from one stroke to the next. */
 static BmlTime repeat_stroke(const Composite *composite, int count, Script *script) {
@@ -178,7 +174,9 @@ static BmlTime repeat_stroke(const Composite *composite, int count, Script *scri
     BmlTime back = phases[SYNC_STROKE] - phases[SYNC_STROKE_START];
     BmlTime last_arrival = phases[SYNC_STROKE];
     ARRAY_FOREACH(written, composite->script->behaviours) {
-        last_arrival = later(last_arrival, moves_arm(written) ? written->sync[SYNC_READY] : 0);
+        if (behaviour_has_part(written, GESTURE_PLAYED_BY_ARM)) {
+            last_arrival = later(last_arrival, written->sync[SYNC_READY]);
+        }
     }
     BmlTime period = last_arrival - phases[SYNC_STROKE_START] + back;
     for (int turn = 0; turn <= count; turn++) {
@@ -188,7 +186,7 @@ static BmlTime repeat_stroke(const Composite *composite, int count, Script *scri
                 part.sync[SYNC_START] = last_arrival + (turn - 1) * period;
                 part.sync[SYNC_START] = earlier(part.sync[SYNC_START], part.sync[SYNC_READY]);
             }
-            if (turn == 0 || moves_arm(written)) {
+            if (turn == 0 || behaviour_has_part(written, GESTURE_PLAYED_BY_ARM)) {
                 ARRAY_PUSH(script->behaviours, part);
             }
         }

@@ -84,11 +84,7 @@ typedef struct {
 } Key;
 
 static void append(Key *key, const char *text) {
-    size_t used = strlen(key->text);
-    key->is_too_long |= used + strlen(text) > MAX_KEY_BYTES;
-    if (!key->is_too_long) {
-        memcpy(key->text + used, text, strlen(text) + 1);
-    }
+    key->is_too_long = key->is_too_long || !text_append_whole(key->text, MAX_KEY_BYTES + 1, text);
 }
 
 /* Adds a word's key in one letter case and one spelling of its accents and its apostrophe, whatever

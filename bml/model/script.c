@@ -85,10 +85,6 @@ void script_release(Script *script) {
 
 /* ---- The hands ---- */
 
-static bool has_part(const Behaviour *behaviour, unsigned parts) {
-    return behaviour->kind == KIND_GESTURE && (behaviour->gesture.parts & parts);
-}
-
 static HandUse join(HandUse a, HandUse b) {
     return (HandUse){earlier(a.first_start, b.first_start), later(a.last_relax, b.last_relax),
                      earlier(a.first_location, b.first_location),
@@ -96,17 +92,17 @@ static HandUse join(HandUse a, HandUse b) {
 }
 
 static void note_hand_use(Script *script, const Behaviour *behaviour) {
-    if (has_part(behaviour, GESTURE_CONFIG) && script->dominant == SIDE_NONE) {
+    if (behaviour_has_part(behaviour, GESTURE_CONFIG) && script->dominant == SIDE_NONE) {
         script->dominant = behaviour->gesture.config.dominant;
     }
     HandUse use = {behaviour->sync[SYNC_START], behaviour->sync[SYNC_RELAX], BML_NEVER, 0};
-    if (has_part(behaviour, GESTURE_CONSTELLATION)) {
+    if (behaviour_has_part(behaviour, GESTURE_CONSTELLATION)) {
         script->hand_uses[HAND_BOTH] = join(script->hand_uses[HAND_BOTH], use);
     }
-    if (has_part(behaviour, GESTURE_LOCATION)) {
+    if (behaviour_has_part(behaviour, GESTURE_LOCATION)) {
         use.first_location = use.last_location = use.first_start;
     }
-    if (has_part(behaviour, GESTURE_PLAYED_BY_ARM)) {
+    if (behaviour_has_part(behaviour, GESTURE_PLAYED_BY_ARM)) {
         Hand hand = behaviour->gesture.hand;
         script->hand_uses[hand] = join(script->hand_uses[hand], use);
     }
@@ -129,7 +125,7 @@ HandUse script_hand_use(const Script *script, BmlTime start, Side dominant, Side
 
 static bool travels(const Behaviour *behaviour) {
     Optional distance = behaviour->gesture.distance;
-    return has_part(behaviour, GESTURE_DIRECTED | GESTURE_CIRCULAR) &&
+    return behaviour_has_part(behaviour, GESTURE_DIRECTED | GESTURE_CIRCULAR) &&
            !(distance.given && distance.value == 0);
 }
 
@@ -180,8 +176,8 @@ static int compare_cues(const void *first, const void *second) {
     if (a->time != b->time) {
         return COMPARE(a->time, b->time);
     }
-    int by_config =
-        COMPARE(has_part(b->behaviour, GESTURE_CONFIG), has_part(a->behaviour, GESTURE_CONFIG));
+    int by_config = COMPARE(behaviour_has_part(b->behaviour, GESTURE_CONFIG),
+                            behaviour_has_part(a->behaviour, GESTURE_CONFIG));
     if (by_config) {
         return by_config;
     }
@@ -338,11 +334,11 @@ static void seal_behaviour(Script *script, Behaviour *behaviour) {
     }
     script->needs_scheduler |= !script->source && behaviour_needs_scheduler(behaviour);
     script->length = later(script->length, behaviour->sync[SYNC_END]);
-    script->outlasts_its_end |=
-        behaviour->shift || behaviour->kind == KIND_STATE || has_part(behaviour, GESTURE_CONFIG);
+    script->outlasts_its_end |= behaviour->shift || behaviour->kind == KIND_STATE ||
+                                behaviour_has_part(behaviour, GESTURE_CONFIG);
     script->may_sign |= behaviour_may_be_sign(behaviour);
     script->sets_dominant |=
-        has_part(behaviour, GESTURE_CONFIG) && behaviour->gesture.config.dominant;
+        behaviour_has_part(behaviour, GESTURE_CONFIG) && behaviour->gesture.config.dominant;
     script->bytes += behaviour_owned_bytes(behaviour);
 }
 

@@ -58,9 +58,8 @@ static unsigned parts_of_hand(Hand hand, Side dominant) {
 }
 
 static Hand hand_of_gesture(const Behaviour *behaviour) {
-    bool uses_arm =
-        behaviour->kind == KIND_GESTURE && (behaviour->gesture.parts & GESTURE_PLAYED_BY_ARM);
-    return uses_arm ? behaviour->gesture.hand : HAND_NONE;
+    return behaviour_has_part(behaviour, GESTURE_PLAYED_BY_ARM) ? behaviour->gesture.hand
+                                                                : HAND_NONE;
 }
 
 /* The hand on the target's side, or the dominant hand for a target that is ahead. */

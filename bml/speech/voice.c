@@ -72,7 +72,6 @@ size_t voice_bytes(const Voice *voice) {
 
 /* ---- Audio ---- */
 
-/* The chunk's format, completed from the chunks before it, and then from the defaults. */
 static size_t phone_count_bound(const Chunk *chunk) {
     size_t count = chunk->tiers[TIER_VISEMES].count + chunk->tiers[TIER_PHONEMES].count;
     for (Tier tier = TIER_WORDS; tier <= TIER_CHARACTERS; tier++) {
@@ -162,11 +161,11 @@ static size_t find_in_say_text(Voice *voice, const Mark *word) {
 
 /* Symbols that are timed by themselves go with the word before them, as far as it has room. */
 static void keep_symbols(Voice *voice, const char *text) {
-    Mark *word = voice->timed_words ? voice->marks.words.items[voice->timed_words - 1] : NULL;
-    char *kept = word ? word->symbols : voice->opening;
-    size_t used = strlen(kept);
-    if (used + strlen(text) < (word ? sizeof word->symbols : sizeof voice->opening)) {
-        memcpy(kept + used, text, strlen(text) + 1);
+    if (voice->timed_words > 0) {
+        Mark *word = voice->marks.words.items[voice->timed_words - 1];
+        text_append_whole(word->symbols, sizeof word->symbols, text);
+    } else {
+        text_append_whole(voice->opening, sizeof voice->opening, text);
     }
 }
 

@@ -236,8 +236,8 @@ static void end_word(Scanner *scanner) {
         char *longer = memory_format("%s %s", *last, scanner->word);
         free(*last);
         *last = longer;
-    } else if (!last && strlen(say_text->opening) + scanner->length < sizeof say_text->opening) {
-        memcpy(strchr(say_text->opening, '\0'), scanner->word, scanner->length + 1);
+    } else if (!last) {
+        text_append_whole(say_text->opening, sizeof say_text->opening, scanner->word);
     }
     scanner->length = 0;
 }

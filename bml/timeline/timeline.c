@@ -400,8 +400,7 @@ static void note_dominant(Timeline *timeline, DominantChange change) {
  * has taken it over. Returns false for such a move. */
 static bool claim_hands(Timeline *timeline, const Block *block, const Cue *cue) {
     const Behaviour *move = cue->behaviour;
-    if (cue->sync != SYNC_START || move->kind != KIND_GESTURE ||
-        !(move->gesture.parts & GESTURE_PLAYED_BY_ARM)) {
+    if (cue->sync != SYNC_START || !behaviour_has_part(move, GESTURE_PLAYED_BY_ARM)) {
         return true;
     }
     bool is_lost = false;

@@ -22,7 +22,7 @@ static Choice describe(const LexiconEntry *entry) {
     composite_find_phases(entry->script, phases);
     Choice choice = {entry, .stroke = phases[SYNC_STROKE]};
     ARRAY_FOREACH(part, entry->script->behaviours) {
-        if (part->kind == KIND_GESTURE && part->gesture.parts & GESTURE_PLAYED_BY_ARM) {
+        if (behaviour_has_part(part, GESTURE_PLAYED_BY_ARM)) {
             choice.follow_through =
                 later(choice.follow_through, part->sync[SYNC_READY] - choice.stroke);
             choice.is_two_handed |= hand_includes(part->gesture.hand, SIDE_RIGHT, SIDE_LEFT);

@@ -86,7 +86,7 @@ void plan_gesture(const PlanWriter *writer, const LexiconEntry *gesture, Hand ha
 }
 
 void plan_body(const PlanWriter *writer, BodyMovement movement, float amount, PlannedTimes times) {
-    Behaviour behaviour = behaviour_defaults(KIND_GESTURE);
+    Behaviour behaviour = default_fields(KIND_GESTURE).behaviour;
     behaviour.gesture.parts = GESTURE_BODY;
     behaviour.gesture.body_movement = movement;
     behaviour.gesture.body_amount = rounded(amount);
@@ -112,7 +112,7 @@ void plan_emotion(const PlanWriter *writer, Emotion emotion, float amount, Plann
 void plan_look_away(const PlanWriter *writer, DirectionWord direction, float head_amount,
                     PlannedTimes times) {
     const BmlTime head_return = MILLISECONDS(200); /* longer than the eyes' */
-    Behaviour gaze = behaviour_defaults(KIND_GAZE);
+    Behaviour gaze = default_fields(KIND_GAZE).behaviour;
     gaze.gaze.influence = INFLUENCE_EYES;
     gaze.gaze.target.direction = direction;
     snprintf(gaze.gaze.target.name, sizeof gaze.gaze.target.name, "%s",

@@ -31,8 +31,7 @@ typedef enum {
 
 #define REQUEST_TYPE_NAMES                                                                         \
     "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, hear, "      \
-    "target or "                                                                                   \
-    "xml"
+    "target or xml"
 
 typedef enum { FRAMES_JSON = 1, FRAMES_BINARY } FrameEncoding;
 
