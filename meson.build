@@ -89,9 +89,7 @@ if check.found()
   subdir('tests/unit')
   subdir('examples')
 endif
-if get_option('tests').enabled()
-  subdir('tests/lipsync')
-endif
+subdir('training/lipsync')
 if get_option('tests').enabled() or get_option('fuzz')
   subdir('tests/fuzz')
 endif

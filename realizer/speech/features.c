@@ -4,26 +4,29 @@
 
 /* ---- The filter bank ---- */
 
-enum { INNER_RATE = 8000, HIGHEST_RATE = 96000, HOP_LENGTH = INNER_RATE / HOPS_PER_SECOND };
+enum { LOWEST_RATE = 8000, INNER_RATE = 16000, HIGHEST_RATE = 96000 };
+enum { HOP_LENGTH = INNER_RATE / HOPS_PER_SECOND };
 enum {
     TAPS_AT_ONCE = 8,
+    VECTORS_AT_ONCE = 2,
     MOST_TAPS = 144,
     LONGEST_SOURCE = MOST_TAPS + HIGHEST_RATE / HOPS_PER_SECOND,
     KERNEL_UNIT = 1 << 14
 };
 
-static const float kernel_seconds = 0.0015F, cutoff_hertz = 3600;
+static const float kernel_seconds = 0.0015F;
+static const float cutoff_per_rate = 0.46F; /* of the lower of the two sample rates */
 
 /* The bands are evenly spaced on the mel scale, which is linear well below its corner. None is so
  * narrow that it could fall between two harmonics of an ordinary voice. */
-static const float lowest_hertz = 200, highest_hertz = 3400, mel_corner_hertz = 700;
-static const float least_width_hertz = 110, width_per_hertz = 0.085F;
+static const float lowest_hertz = 130, highest_hertz = 7000, mel_corner_hertz = 700;
+static const float least_width_hertz = 100, width_per_hertz = 0.07F;
 
 /* Added to the input, so that the resonators never decay into denormal numbers, which are slow. */
 static const float bias = 1e-6F;
 
 /* A sinc under a Hann window. */
-static SimdFloat kernel_at(SimdFloat seconds) {
+static SimdFloat kernel_at(SimdFloat seconds, float cutoff_hertz) {
     seconds = simd_maximum(simd_abs(seconds), simd_splat(1e-7F));
     SimdFloat window = simd_square(sines_of_turns(seconds / (2 * kernel_seconds)).cosine);
     SimdFloat sinc = sines_of_turns(seconds * cutoff_hertz).sine / ((float)M_PI * seconds);
@@ -47,14 +50,17 @@ static void equalize_phases(FilterBank *bank) {
 static void design_kernel(FilterBank *bank) {
     float rate = (float)bank->sample_rate;
     bank->tap_count = TAPS_AT_ONCE * (int)ceilf(kernel_seconds * rate / TAPS_AT_ONCE - 1e-3F);
-    bank->phase_count = bank->sample_rate % INNER_RATE ? KERNEL_CAPACITY / bank->tap_count : 1;
+    /* An even count has the exact phases for 8 and 24 kHz. */
+    int most_phases = KERNEL_CAPACITY / bank->tap_count / 2 * 2;
+    bank->phase_count = bank->sample_rate % INNER_RATE ? most_phases : 1;
+    float cutoff_hertz = cutoff_per_rate * minimum(rate, INNER_RATE);
     assert(bank->tap_count <= MOST_TAPS && bank->phase_count * bank->tap_count <= KERNEL_CAPACITY);
     for (int i = 0; i < bank->phase_count * bank->tap_count; i += SIMD_LANES) {
         int phase = i / bank->tap_count;
         SimdFloat age = (float)(bank->tap_count - i % bank->tap_count) - (SimdFloat){1, 2, 3, 4} +
                         (float)phase / (float)bank->phase_count;
-        SimdFloat taps =
-            simd_rounded(kernel_at(age / rate - kernel_seconds / 2) * (KERNEL_UNIT / rate));
+        SimdFloat taps = simd_rounded(kernel_at(age / rate - kernel_seconds / 2, cutoff_hertz) *
+                                      (KERNEL_UNIT / rate));
         for (int lane = 0; lane < SIMD_LANES; lane++) {
             bank->kernel[i + lane] = (int16_t)taps[lane];
         }
@@ -72,15 +78,16 @@ static void design_band(FilterBank *bank, int band) {
     float amplitude = 1;
     for (int i = 0; i < RESONATORS_IN_BAND; i++) {
         float angle = (middle + (i ? 0.35F : -0.35F) * width) * radians_per_hertz;
-        bank->resonators[i].gains[0][band] = 2 * radius * cosf(angle);
-        bank->resonators[i].gains[1][band] = -radius * radius;
+        SimdFloat *gains = bank->resonators[band / SIMD_LANES][i].gains;
+        gains[0][band % SIMD_LANES] = 2 * radius * cosf(angle);
+        gains[1][band % SIMD_LANES] = -radius * radius;
         amplitude *= (1 - radius * radius) * sinf(angle);
     }
     bank->scales[band] = amplitude * amplitude / HOP_LENGTH;
 }
 
 void filter_bank_init(FilterBank *bank, int sample_rate) {
-    assert(sample_rate >= INNER_RATE && sample_rate <= HIGHEST_RATE);
+    assert(sample_rate >= LOWEST_RATE && sample_rate <= HIGHEST_RATE);
     *bank = (FilterBank){.sample_rate = sample_rate};
     design_kernel(bank);
     equalize_phases(bank);
@@ -150,14 +157,26 @@ static void resample(FilterBank *bank, const int16_t *samples, size_t count,
     }
 }
 
-/* The two stored outputs alternate as the `newest`, so neither has to be moved. */
-static SimdFloat resonate(Resonators *resonators, int band, int newest, SimdFloat input) {
-    float *older = &resonators->outputs[!newest][band];
-    SimdFloat output =
-        input + simd_load(&resonators->gains[1][band]) * simd_load(older) +
-        simd_load(&resonators->gains[0][band]) * simd_load(&resonators->outputs[newest][band]);
-    simd_store(older, output);
-    return output;
+static SimdFloat resonate(Resonator *resonator, SimdFloat input) {
+    SimdFloat output = input + resonator->gains[1] * resonator->outputs[1] +
+                       resonator->gains[0] * resonator->outputs[0];
+    resonator->outputs[1] = resonator->outputs[0];
+    return resonator->outputs[0] = output;
+}
+
+/* Filters the hop through a few vectors of bands, whose state then stays in registers. */
+static void add_energies(Resonator bands[VECTORS_AT_ONCE][RESONATORS_IN_BAND],
+                         const float hop[HOP_LENGTH], SimdFloat energies[VECTORS_AT_ONCE]) {
+    Resonator local[VECTORS_AT_ONCE][RESONATORS_IN_BAND];
+    memcpy(local, bands, sizeof local);
+#pragma GCC unroll 2
+    for (int i = 0; i < HOP_LENGTH; i++) {
+        for (int vector = 0; vector < VECTORS_AT_ONCE; vector++) {
+            SimdFloat first = resonate(&local[vector][0], simd_splat(hop[i]));
+            energies[vector] += simd_square(resonate(&local[vector][1], first));
+        }
+    }
+    memcpy(bands, local, sizeof local);
 }
 
 /* log10, within 0.002: the float's exponent, plus a parabola through its mantissa. */
@@ -174,21 +193,14 @@ void filter_bank_measure(FilterBank *bank, const int16_t *samples, size_t count,
     resample(bank, samples, count, hop);
     bank->hops++;
     SimdFloat sums[BAND_VECTORS] = {0};
-    for (int i = 0; i < HOP_LENGTH; i += 2) {
-        for (int vectors = 0; vectors < BAND_VECTORS; vectors++) {
-            for (int turn = 0; turn < 2; turn++) {
-                SimdFloat value = resonate(&bank->resonators[0], vectors * SIMD_LANES, turn,
-                                           simd_splat(hop[i + turn]));
-                sums[vectors] +=
-                    simd_square(resonate(&bank->resonators[1], vectors * SIMD_LANES, turn, value));
-            }
-        }
+    for (int i = 0; i < BAND_VECTORS; i += VECTORS_AT_ONCE) {
+        add_energies(&bank->resonators[i], hop, &sums[i]);
     }
     /* Some of the last hop is mixed in, because a hop may fall between a deep voice's pulses. */
     for (size_t i = 0; i < BAND_VECTORS; i++) {
         SimdFloat power = sums[i] * simd_load(&bank->scales[i * SIMD_LANES]);
         SimdFloat mixed =
-            simd_mix(power, simd_load(&bank->last_powers[i * SIMD_LANES]), simd_splat(0.3F));
+            simd_mix(power, simd_load(&bank->last_powers[i * SIMD_LANES]), simd_splat(0.25F));
         levels[i] = simd_maximum(bels_of(mixed), simd_splat(SILENT_LEVEL));
         simd_store(&bank->last_powers[i * SIMD_LANES], power);
     }
@@ -197,7 +209,7 @@ void filter_bank_measure(FilterBank *bank, const int16_t *samples, size_t count,
 /* ---- Features ---- */
 
 /* A quiet recording loses anything further below the peak, so levels are clamped there in all. */
-static const float range_bels = 5;
+static const float range_bels = 5.5F;
 static const float peak_fall_bels = 0.003F; /* in a hop */
 
 /* The fraction of the way to the new level that each running mean goes in a hop. */

@@ -1,19 +1,20 @@
 /* The network's input features, one set for each hop of 10 ms. A filter bank measures the level of
- * each frequency band. It uses only the telephone band, so every sample rate gives the same
- * levels. */
+ * each frequency band. The bands end below 8 kHz, so every sample rate from 16 kHz up gives the
+ * same levels. */
 #pragma once
 
 #include "base/math/simd.h"
 
 #include <stddef.h>
 
-enum { HOPS_PER_SECOND = 100, BAND_COUNT = 16, BAND_VECTORS = BAND_COUNT / SIMD_LANES };
+enum { HOPS_PER_SECOND = 100, BAND_COUNT = 32, BAND_VECTORS = BAND_COUNT / SIMD_LANES };
 enum { KERNEL_CAPACITY = 1024, RESONATORS_IN_BAND = 2 };
 
+/* One for each of SIMD_LANES bands. */
 typedef struct {
-    float gains[2][BAND_COUNT]; /* on the newer of the last two outputs, and on the older */
-    float outputs[2][BAND_COUNT];
-} Resonators;
+    SimdFloat gains[2]; /* on the newer of the last two outputs, and on the older */
+    SimdFloat outputs[2];
+} Resonator;
 
 typedef struct {
     int sample_rate;
@@ -21,7 +22,7 @@ typedef struct {
     int16_t kernel[KERNEL_CAPACITY]; /* the polyphase resampler's taps, phase by phase */
     int64_t hops;                    /* how many have been measured */
     float last_sample;
-    Resonators resonators[RESONATORS_IN_BAND];
+    Resonator resonators[BAND_VECTORS][RESONATORS_IN_BAND];
     float scales[BAND_COUNT];
     float last_powers[BAND_COUNT];
 } FilterBank;
@@ -38,7 +39,7 @@ void filter_bank_measure(FilterBank *bank, const int16_t *samples, size_t count,
 
 #define SILENT_LEVEL (-3.0F) /* in bels; the level of digital silence */
 
-enum { PAST_HOPS = 4 };
+enum { PAST_HOPS = 2 };
 
 /* Each is a difference of two levels, scaled to about -1..1. So none depends on the recording's
  * gain, or much on its microphone. */

@@ -2,7 +2,13 @@
 
 #include "base/math/curves.h"
 
-enum { HOPS_AHEAD = 7 };
+/* The network's estimates at which each thing begins to show, and shows in full. */
+static const float speech_from = 0.2F, speech_until = 0.6F;
+static const float seal_from = 0.1F, seal_until = 0.3F;
+static const float tuck_from = 0.1F, tuck_until = 0.35F;
+
+/* The quickest that the lips close and open. */
+enum { CLOSING_STEPS = 4, OPENING_STEPS = 5 };
 
 /* The mouth is shut this many hops into digital silence, whatever the network says. */
 enum { HOPS_TO_SHUT = 22, SHUTTING_HOPS = 8 };
@@ -11,43 +17,15 @@ enum { LEAST_STEPS_BETWEEN_STRESSES = 45, USUAL_STEPS_BETWEEN_STRESSES = 100 };
 static const float usual_stress_bels = 0.8F; /* below the peak */
 
 _Static_assert(LIPSYNC_STEP *HOPS_PER_SECOND == BML_SECOND, "a step is a hop");
-_Static_assert((int)MOUTH_VISEMES <= 2 * SIMD_LANES, "a pose has room for each articulator");
 
 void lipsync_init(LipSync *lipsync, int sample_rate) {
     *lipsync = (LipSync){.last_sound_hop = -HOPS_TO_SHUT,
                          .last_stress_step = -USUAL_STEPS_BETWEEN_STRESSES};
     filter_bank_init(&lipsync->bank, sample_rate);
-    for (Viseme viseme = VISEME_REST; viseme < VISEME_COUNT; viseme++) {
-        Phone phone = {0, BML_SECOND, viseme, DEFAULT_INTENSITY};
-        VisemeCurves held = {.phones = {&phone, 1, 1}, .length = phone.end, .settles = phone.end};
-        float mouth[ARTICULATOR_COUNT];
-        curves_sample(&held, phone.end / 2, NULL, mouth);
-        memcpy(lipsync->viseme_poses[viseme - VISEME_REST], mouth, MOUTH_VISEMES * sizeof(float));
-    }
-    lipsync->smoothed[0][0] = lipsync->smoothed[1][0] = 1;
 }
 
 size_t lipsync_samples_needed(const LipSync *lipsync) {
-    return filter_bank_samples_in(&lipsync->bank, lipsync->steps + HOPS_AHEAD);
-}
-
-/* The network spreads its weight over several visemes, which looks like mumbling. So the outputs
- * are raised to the power 1.5 before they are smoothed. */
-static void smooth(LipSync *lipsync) {
-    SimdFloat sharpened[OUTPUT_COUNT / SIMD_LANES];
-    SimdFloat total = {0};
-    for (size_t i = 0; i < COUNT_OF(sharpened); i++) {
-        SimdFloat outputs = simd_load(&lipsync->state.outputs[i * SIMD_LANES]);
-        sharpened[i] = outputs * simd_sqrt(outputs);
-        total += sharpened[i];
-    }
-    for (size_t i = 0; i < COUNT_OF(sharpened); i++) {
-        SimdFloat outputs = sharpened[i] / simd_sum(total);
-        for (size_t round = 0; round < COUNT_OF(lipsync->smoothed); round++) {
-            outputs = (outputs + simd_load(&lipsync->smoothed[round][i * SIMD_LANES])) / 2;
-            simd_store(&lipsync->smoothed[round][i * SIMD_LANES], outputs);
-        }
-    }
+    return filter_bank_samples_in(&lipsync->bank, lipsync->steps + RNN_HOPS_AHEAD);
 }
 
 static void process_hop(LipSync *lipsync, const int16_t *samples, size_t count) {
@@ -59,28 +37,33 @@ static void process_hop(LipSync *lipsync, const int16_t *samples, size_t count) 
     AudioFeatures features;
     features_extract(&lipsync->stats, levels, &features);
     rnn_step(&fitted_weights, &features, &lipsync->state);
-    smooth(lipsync);
 }
 
-static float weight_of(const LipSync *lipsync, Viseme viseme) {
-    return lipsync->smoothed[1][viseme - VISEME_REST];
+static float move_closure(float closure, float target) {
+    return clamp(target, closure - 1.0F / OPENING_STEPS, closure + 1.0F / CLOSING_STEPS);
 }
 
-static void mix_pose(const LipSync *lipsync, float mouth[ARTICULATOR_COUNT]) {
+/* Lips that only half close look wrong, so a likely closure is made in full. */
+static void update_closures(LipSync *lipsync, float speaking) {
+    const float *estimate = lipsync->state.pose;
+    float sealed = smooth_step(seal_from, seal_until, estimate[MOUTH_SEALED]);
+    float tucked = smooth_step(tuck_from, tuck_until, estimate[MOUTH_TUCKED]);
+    float scale = speaking / maximum(sealed + tucked, 1);
+    lipsync->sealed = move_closure(lipsync->sealed, sealed * scale);
+    lipsync->tucked = minimum(move_closure(lipsync->tucked, tucked * scale), 1 - lipsync->sealed);
+}
+
+static void update_pose(LipSync *lipsync, float mouth[ARTICULATOR_COUNT]) {
+    const float *estimate = lipsync->state.pose;
     float quiet_hops = (float)(lipsync->bank.hops - lipsync->last_sound_hop);
-    float speaking = smooth_step(0.15F, 0.6F, 1 - weight_of(lipsync, VISEME_REST)) *
+    float speaking = smooth_step(speech_from, speech_until, estimate[MOUTH_ACTIVE]) *
                      smooth_step(HOPS_TO_SHUT, HOPS_TO_SHUT - SHUTTING_HOPS, quiet_hops);
-    SimdFloat sum[2] = {0};
-    for (Viseme viseme = VISEME_PAUSE; viseme < VISEME_COUNT; viseme++) {
-        float weight = speaking * weight_of(lipsync, viseme);
-        mouth[MOUTH_VISEMES + viseme] = weight;
-        sum[0] += weight * simd_load(lipsync->viseme_poses[viseme - VISEME_REST]);
-        sum[1] += weight * simd_load(&lipsync->viseme_poses[viseme - VISEME_REST][SIMD_LANES]);
+    for (int i = 0; i < MOUTH_ACTIVE; i++) {
+        mouth[i] = speaking * estimate[i];
     }
-    memcpy(mouth, sum, MOUTH_VISEMES * sizeof(float));
-    mouth[MOUTH_SEALED] = smooth_step(0.2F, 0.9F, mouth[MOUTH_VISEMES + VISEME_LIPS_SHUT]);
-    mouth[MOUTH_TUCKED] = smooth_step(0.2F, 0.9F, mouth[MOUTH_VISEMES + VISEME_LIP_TO_TEETH]) *
-                          (1 - mouth[MOUTH_SEALED]);
+    update_closures(lipsync, speaking);
+    mouth[MOUTH_SEALED] = lipsync->sealed;
+    mouth[MOUTH_TUCKED] = lipsync->tucked;
 }
 
 /* A vowel's onset is a stress if its level is near the recent peak. The margin widens with the time
@@ -103,11 +86,11 @@ static bool finds_stress(LipSync *lipsync, const float mouth[ARTICULATOR_COUNT])
 }
 
 LipSyncFrame lipsync_step(LipSync *lipsync, const int16_t *samples, size_t count) {
-    while (lipsync->bank.hops < lipsync->steps + HOPS_AHEAD) {
+    while (lipsync->bank.hops < lipsync->steps + RNN_HOPS_AHEAD) {
         process_hop(lipsync, samples, count);
     }
     LipSyncFrame frame = {0};
-    mix_pose(lipsync, frame.mouth);
+    update_pose(lipsync, frame.mouth);
     frame.is_stressed = finds_stress(lipsync, frame.mouth);
     lipsync->steps++;
     return frame;

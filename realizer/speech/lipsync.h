@@ -2,7 +2,6 @@
 #pragma once
 
 #include "realizer/speech/rnn.h"
-#include "realizer/speech/viseme_curves.h"
 
 #define LIPSYNC_STEP MILLISECONDS(10)
 
@@ -16,8 +15,7 @@ typedef struct {
     FilterBank bank;
     LevelStats stats;
     RnnState state;
-    float viseme_poses[OUTPUT_COUNT][2 * SIMD_LANES]; /* the articulators of each viseme */
-    float smoothed[2][OUTPUT_COUNT]; /* the outputs after each of two low-pass filters */
+    float sealed, tucked; /* in the last frame */
     int64_t steps;
     int64_t last_sound_hop, last_stress_step;
     bool is_in_vowel;
@@ -31,5 +29,6 @@ void lipsync_init(LipSync *lipsync, int sample_rate);
 size_t lipsync_samples_needed(const LipSync *lipsync);
 
 /* The frame for step k = 0, 1, 2..., whose time is k * LIPSYNC_STEP. `samples` is the whole mono
- * audio from its beginning, and is silent past `count`. */
+ * audio from its beginning, and is silent past `count`. Only the first step reads a sample from
+ * before its own time. */
 LipSyncFrame lipsync_step(LipSync *lipsync, const int16_t *samples, size_t count);

@@ -1,79 +1,95 @@
+/* The products are of 16-bit integers, of which SSE2 and NEON multiply and add eight at once. */
 #include "realizer/speech/rnn.h"
 
-#include <assert.h>
+enum { ACTIVATION_ONE = 2048, MOST_INPUTS = 2 * RNN_WIDTH };
+enum { WIDTH_VECTORS = RNN_WIDTH / SIMD_LANES };
 
-enum { MAX_VECTORS = 8 };
-_Static_assert(DENSE_COUNT <= MAX_VECTORS * SIMD_LANES && HIDDEN_COUNT <= MAX_VECTORS * SIMD_LANES,
-               "a layer's sums have room");
+_Static_assert((int)FEATURE_COUNT <= (int)MOST_INPUTS &&
+                   INT32_MAX / MOST_INPUTS / LARGEST_WEIGHT >= LARGEST_ACTIVATION * ACTIVATION_ONE,
+               "a layer's sums cannot overflow");
 
-/* Inlined, so that the counts are constants and the sums stay in registers. */
-static inline __attribute__((always_inline)) void linear_layer(const void *layer,
-                                                               const float *inputs,
-                                                               size_t input_count, SimdFloat *sums,
-                                                               size_t width) {
-    const float *rows = layer;
-    for (size_t i = 0; i < width / SIMD_LANES; i++) {
-        sums[i] = simd_load(&rows[input_count * width + i * SIMD_LANES]);
+static void quantize(const SimdFloat *values, size_t count, int16_t *activations) {
+    for (size_t i = 0; i < count; i++) {
+        activations[i] = (int16_t)(((const float *)values)[i] * ACTIVATION_ONE);
     }
-    for (size_t input = 0; input < input_count; input++) {
-        for (size_t i = 0; i < width / SIMD_LANES; i++) {
-            sums[i] += inputs[input] * simd_load(&rows[input * width + i * SIMD_LANES]);
+}
+
+/* Inlined, so that the counts are constants and the inner loop is vectorized without a
+ * remainder. */
+static inline __attribute__((always_inline)) void
+linear_layer(const int16_t *weights, const float *biases, const int16_t *inputs, size_t input_count,
+             SimdFloat *outputs, size_t output_count) {
+    for (size_t row = 0; row < output_count; row += SIMD_LANES) {
+        int32_t sums[SIMD_LANES] = {0};
+        for (size_t i = 0; i < input_count; i++) {
+            for (size_t lane = 0; lane < SIMD_LANES; lane++) {
+                sums[lane] += weights[(row + lane) * input_count + i] * inputs[i];
+            }
         }
-    }
-    for (size_t i = 0; i < width / SIMD_LANES; i++) {
-        sums[i] *= WEIGHT_UNIT;
-    }
-}
-
-/* A sigmoid from -1 to 1. */
-static SimdFloat squash(SimdFloat value) {
-    return value / simd_sqrt(1 + value * value);
-}
-
-/* Approximates exp for a `value` of at most 0. The clamp avoids denormal numbers. */
-static SimdFloat exponential(SimdFloat value) {
-    SimdFloat root = 1 + simd_maximum(value, simd_splat(-16)) / 32;
-    return simd_square(simd_square(simd_square(simd_square(simd_square(root)))));
-}
-
-static void softmax(SimdFloat scores[OUTPUT_COUNT / SIMD_LANES], float outputs[OUTPUT_COUNT]) {
-    SimdFloat most = scores[0];
-    for (size_t i = 1; i < OUTPUT_COUNT / SIMD_LANES; i++) {
-        most = simd_maximum(most, scores[i]);
-    }
-    SimdFloat total = {0};
-    for (size_t i = 0; i < OUTPUT_COUNT / SIMD_LANES; i++) {
-        scores[i] = exponential(scores[i] - simd_max_lane(most));
-        total += scores[i];
-    }
-    assert(simd_sum(total) >= 1);
-    for (size_t i = 0; i < OUTPUT_COUNT / SIMD_LANES; i++) {
-        simd_store(&outputs[i * SIMD_LANES], scores[i] / simd_sum(total));
+        SimdFloat products =
+            __builtin_convertvector((SimdMask){sums[0], sums[1], sums[2], sums[3]}, SimdFloat);
+        outputs[row / SIMD_LANES] =
+            (products / ACTIVATION_ONE + simd_load(&biases[row])) / WEIGHT_ONE;
     }
 }
 
-_Static_assert(OUTPUT_COUNT % SIMD_LANES == 0, "the outputs fill whole vectors");
+/* A Padé approximant, within 0.0003. It is clamped just before it would reach 1. */
+static SimdFloat tanh_of(SimdFloat value) {
+    value = simd_clamp(value, -4.9F, 4.9F);
+    SimdFloat squared = value * value;
+    return value * (135135 + squared * (17325 + squared * (378 + squared))) /
+           (135135 + squared * (62370 + squared * (3150 + squared * 28)));
+}
+
+static SimdFloat logistic(SimdFloat value) {
+    return (1 + tanh_of(value / 2)) / 2;
+}
+
+static void input_layer(const RnnWeights *weights, const AudioFeatures *features, RnnState *state) {
+    int16_t inputs[FEATURE_COUNT];
+    quantize((const SimdFloat *)features, FEATURE_COUNT, inputs);
+    SimdFloat outputs[WIDTH_VECTORS];
+    linear_layer(weights->input.weights, weights->input.biases, inputs, FEATURE_COUNT, outputs,
+                 RNN_WIDTH);
+    for (size_t i = 0; i < WIDTH_VECTORS; i++) {
+        outputs[i] = simd_clamp(outputs[i], 0, LARGEST_ACTIVATION);
+    }
+    quantize(outputs, RNN_WIDTH, state->activations);
+}
+
+static void lstm_layer(const RnnWeights *weights, size_t layer, RnnState *state) {
+    int16_t *inputs = &state->activations[layer * RNN_WIDTH];
+    SimdFloat gates[GATE_COUNT * WIDTH_VECTORS];
+    linear_layer(weights->lstms[layer].weights, weights->lstms[layer].biases, inputs, MOST_INPUTS,
+                 gates, COUNT_OF(weights->lstms[layer].biases));
+    SimdFloat outputs[WIDTH_VECTORS];
+    for (size_t i = 0; i < WIDTH_VECTORS; i++) {
+        float *cells = &state->cells[layer][i * SIMD_LANES];
+        SimdFloat cell =
+            logistic(gates[i + (size_t)GATE_FORGET * WIDTH_VECTORS]) * simd_load(cells) +
+            logistic(gates[i + (size_t)GATE_INPUT * WIDTH_VECTORS]) *
+                tanh_of(gates[i + (size_t)GATE_CANDIDATE * WIDTH_VECTORS]);
+        simd_store(cells, cell);
+        outputs[i] = logistic(gates[i + (size_t)GATE_OUTPUT * WIDTH_VECTORS]) * tanh_of(cell);
+    }
+    quantize(outputs, RNN_WIDTH, inputs + RNN_WIDTH);
+}
+
+static void output_layer(const RnnWeights *weights, RnnState *state) {
+    SimdFloat outputs[OUTPUT_COUNT / SIMD_LANES];
+    linear_layer(weights->output.weights, weights->output.biases,
+                 &state->activations[(size_t)LSTM_COUNT * RNN_WIDTH], RNN_WIDTH, outputs,
+                 OUTPUT_COUNT);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        float *pose = &state->pose[i * SIMD_LANES];
+        simd_store(pose, (simd_load(pose) + logistic(outputs[i])) / 2);
+    }
+}
 
 void rnn_step(const RnnWeights *weights, const AudioFeatures *features, RnnState *state) {
-    SimdFloat sums[MAX_VECTORS];
-    linear_layer(weights->dense, (const float *)features, FEATURE_COUNT, sums, DENSE_COUNT);
-    for (size_t i = 0; i < DENSE_COUNT / SIMD_LANES; i++) {
-        simd_store(&state->inputs[i * SIMD_LANES], simd_positive(sums[i]));
+    input_layer(weights, features, state);
+    for (size_t layer = 0; layer < LSTM_COUNT; layer++) {
+        lstm_layer(weights, layer, state);
     }
-    memcpy(&state->inputs[DENSE_COUNT], state->hidden, sizeof state->hidden);
-    linear_layer(weights->candidates, state->inputs, DENSE_COUNT + HIDDEN_COUNT, sums,
-                 HIDDEN_COUNT);
-    for (size_t i = 0; i < HIDDEN_COUNT / SIMD_LANES; i++) {
-        simd_store(&state->candidates[i * SIMD_LANES], squash(sums[i]));
-    }
-    linear_layer(weights->gates, state->inputs, DENSE_COUNT + HIDDEN_COUNT, sums, HIDDEN_COUNT);
-    for (size_t i = 0; i < HIDDEN_COUNT / SIMD_LANES; i++) {
-        SimdFloat gate = squash(sums[i]);
-        float *hidden = &state->hidden[i * SIMD_LANES];
-        simd_store(&state->gates[i * SIMD_LANES], gate);
-        simd_store(hidden, simd_mix(simd_load(hidden),
-                                    simd_load(&state->candidates[i * SIMD_LANES]), (1 + gate) / 2));
-    }
-    linear_layer(weights->outputs, state->hidden, HIDDEN_COUNT, sums, OUTPUT_COUNT);
-    softmax(sums, state->outputs);
+    output_layer(weights, state);
 }

@@ -1,33 +1,42 @@
-/* A small recurrent network: a dense ReLU layer, a gated recurrent layer and a softmax. From each
- * hop's features, it gives each viseme's weight at RNN_DELAY_HOPS before that hop's end. */
+/* A recurrent network: a dense ReLU layer, two LSTM layers, a dense logistic layer and a low-pass
+ * filter. From each hop's features, it estimates the mouth's pose at RNN_HOPS_AHEAD before that
+ * hop's end. training/lipsync/network.py is the same network in floating point. */
 #pragma once
 
-#include "bml/speech/phonemes.h"
 #include "realizer/speech/features.h"
+#include "realizer/speech/viseme_curves.h"
 
-enum { RNN_DELAY_HOPS = 6 };
-enum { DENSE_COUNT = 32, HIDDEN_COUNT = 32, OUTPUT_COUNT = VISEME_COUNT - VISEME_REST };
+enum { RNN_HOPS_AHEAD = 7, RNN_WIDTH = 80, LSTM_COUNT = 2 };
+enum { OUTPUT_COUNT = (ARTICULATOR_COUNT + SIMD_LANES - 1) / SIMD_LANES * SIMD_LANES };
 
-/* The unit of the stored weights, so that they can be written as whole numbers. */
-#define WEIGHT_UNIT (1.0F / 256)
+typedef enum { GATE_INPUT, GATE_FORGET, GATE_CANDIDATE, GATE_OUTPUT, GATE_COUNT } Gate;
 
-/* A layer has a row for each input, and a last row of biases. */
+/* Weights and biases count in 1 / WEIGHT_ONE. No weight exceeds LARGEST_WEIGHT, so that sums fit in
+ * 32 bits, and the ReLU is clamped at LARGEST_ACTIVATION. */
+enum { WEIGHT_ONE = 128, LARGEST_WEIGHT = 4 * WEIGHT_ONE, LARGEST_ACTIVATION = 8 };
+
+/* A row of weights for each output. */
+#define RNN_LAYER(inputs, outputs)                                                                 \
+    struct {                                                                                       \
+        _Alignas(SimdFloat) int16_t weights[(inputs) * (outputs)];                                 \
+        float biases[outputs];                                                                     \
+    }
+
 typedef struct {
-    float dense[FEATURE_COUNT + 1][DENSE_COUNT];
-    float candidates[DENSE_COUNT + HIDDEN_COUNT + 1][HIDDEN_COUNT];
-    float gates[DENSE_COUNT + HIDDEN_COUNT + 1][HIDDEN_COUNT];
-    float outputs[HIDDEN_COUNT + 1][OUTPUT_COUNT];
+    RNN_LAYER(FEATURE_COUNT, RNN_WIDTH) input;
+    /* Each reads the layer below, and then its own last output. Its outputs are gate by gate. */
+    RNN_LAYER(2 * RNN_WIDTH, GATE_COUNT *RNN_WIDTH) lstms[LSTM_COUNT];
+    RNN_LAYER(RNN_WIDTH, OUTPUT_COUNT) output;
 } RnnWeights;
 
 extern const RnnWeights fitted_weights; /* written by scripts/fit-lipsync */
 
-/* All the activations of one hop, which training needs too. Zero it before the first. */
+/* Zero it before the first hop. */
 typedef struct {
-    float inputs[DENSE_COUNT + HIDDEN_COUNT]; /* the dense layer, then the last hidden state */
-    float candidates[HIDDEN_COUNT];           /* -1..1 */
-    float gates[HIDDEN_COUNT]; /* -1 keeps the hidden state, and 1 takes the candidate */
-    float hidden[HIDDEN_COUNT];
-    float outputs[OUTPUT_COUNT]; /* from VISEME_REST on; they add up to 1 */
+    _Alignas(SimdFloat) int16_t activations[(1 + LSTM_COUNT) * RNN_WIDTH]; /* layer by layer */
+    float cells[LSTM_COUNT][RNN_WIDTH];
+    /* The expected value of each Articulator. MOUTH_ACTIVE is how likely the sound is speech. */
+    float pose[OUTPUT_COUNT];
 } RnnState;
 
 void rnn_step(const RnnWeights *weights, const AudioFeatures *features, RnnState *state);

@@ -1,10 +1,12 @@
-// Lips from sound alone, against lips from the same speech's phonemes. The network was fitted to
-// none of these voices, variants or languages, except that other voices spoke English.
+// Lips from sound alone, against the same speech's phonemes. The network was not trained on this voice.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { dirname, join } from 'node:path';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { program, render } from '../support.js';
+import { RATE, areLipsShut, readWav } from '../sound.js';
+import { render } from '../support.js';
 
 /** @typedef {{ value: string, start: number, end: number }} Phoneme */
 /** @typedef {{ samples: ArrayLike<number>, sampleRate: number, phonemes?: Phoneme[] }} Take */
@@ -12,26 +14,16 @@ import { program, render } from '../support.js';
 
 const FPS = 50;
 
-const texts = {
-  'de+m3': 'Am Sonntag fuhr mein Bruder mit dem Boot über den See. Die Kinder spielten im Garten, und Oma kochte Suppe für alle.',
-  'es+f2': 'Mañana vamos a comprar fruta en el mercado del pueblo. Mi tía vive junto al río, y su casa tiene un jardín muy bonito.',
-  'fi+m7': 'Huomenna menemme mummon luokse maalle. Pieni kissa istuu puun alla, ja koira juoksee pitkin rantaa.',
-  'hi+f4': 'कल सुबह हम बाज़ार से फूल और दूध लाएँगे। मेरी दादी नदी के पास रहती हैं, और उनका घर बहुत पुराना है।',
-  'it+Andy': 'Domani andiamo a mangiare la pizza con due amici. Il mio cane dorme sul muro, e i bambini ridono in cucina.',
-  'ja+linda': 'あしたは ともだちと うみに いきます。 ちいさな ねこが まどの そばで ねむって いて、 そらは とても あおいです。',
-  'pl+klatt2': 'Jutro rano pójdziemy do lasu na grzyby. Moja babcia mieszka blisko morza, i lubi pić mocną herbatę.',
-  'ru+m1': 'Завтра утром мы пойдём на рынок за молоком. Мой друг живёт у реки, и любит читать книги в саду.',
-  'sw+steph': 'Kesho asubuhi tutakwenda sokoni kununua matunda. Bibi yangu anaishi karibu na mto, na nyumba yake ni kubwa.',
-  'tr+paul': 'Yarın sabah pazara gidip biraz meyve alacağız. Küçük kedi kapının önünde uyuyor, çocuklar okulda oyun oynuyor.',
-  rms: 'Tomorrow we are going to the market for some food. My sister lives by the pool, and she keeps two goats in a barn.',
-};
-
-/** @type {(voice: string, text: string, pitch?: number) => Required<Take>} */
-function speak(voice, text, pitch = 1) {
-  const output = execFileSync(join(dirname(program), 'tests/lipsync/speak'), [voice, text, String(pitch)]);
-  const split = output.indexOf('\n') + 1;
-  const samples = new Int16Array(Uint8Array.from(output.subarray(split)).buffer);
-  return { ...JSON.parse(output.toString('utf8', 0, split)), samples };
+/** @type {(text: string) => Required<Take>} */
+function speak(text) {
+  const folder = mkdtempSync(join(tmpdir(), 'bmld-lipsync-'));
+  const file = join(folder, 'speech.wav');
+  const ends = execFileSync('flite', ['-voice', 'rms', '-psdur', '-t', text, '-o', file], { encoding: 'utf8' });
+  const { rate, samples } = readWav(readFileSync(file));
+  rmSync(folder, { recursive: true });
+  const rows = ends.trim().split(' ').map((row) => row.split(':'));
+  const phonemes = rows.map(([name, end], i) => ({ value: name.toUpperCase(), start: Number(rows[i - 1]?.[1] ?? 0), end: Number(end) }));
+  return { samples, sampleRate: rate, phonemes };
 }
 
 /** @type {(take: Take) => Frame[]} */
@@ -63,14 +55,24 @@ const correlation = (a, b) => covariance(a, b) / Math.sqrt(covariance(a, a) * co
 /** @type {(a: number[], b: number[]) => number} */
 const distance = (a, b) => Math.sqrt(mean(a.map((value, i) => (value - (b[i] ?? 0)) ** 2)));
 
+/** @type {(frames: Frame[], phonemes: Phoneme[], names: RegExp) => Frame[]} */
+const middlesOf = (frames, phonemes, names) =>
+  phonemes.filter(({ value }) => names.test(value)).map(({ start, end }) => frames[Math.round(((start + end) / 2) * FPS)]);
+
 /**
- * A shape's mean weight at the middles of some vowels.
- * @type {(frames: Frame[], phonemes: Phoneme[], vowels: RegExp, shape: string) => number}
+ * The fraction of some phonemes in which, or within 30 ms of which, a frame shows something.
+ * @type {(frames: Frame[], phonemes: Phoneme[], names: RegExp, shows: (frame: Frame) => boolean) => number}
  */
-function during(frames, phonemes, vowels, shape) {
-  const middles = phonemes.filter(({ value }) => vowels.test(value)).map(({ start, end }) => (start + end) / 2);
-  return mean(curve(middles.map((seconds) => frames[Math.round(seconds * FPS)]), shape));
-}
+const showing = (frames, phonemes, names, shows) =>
+  mean(phonemes.filter(({ value }) => names.test(value)).map(({ start, end }) =>
+    Number(frames.some((frame) => frame.t > start - 0.03 && frame.t < end + 0.03 && shows(frame)))));
+
+/** @type {(frame: Frame) => boolean} */
+const isBiting = ({ weights }) => weights.mouthRollLower - (weights.mouthRollUpper ?? 0) > 0.25;
+
+/** @type {(frames: Frame[]) => number} */
+const largestShape = (frames) =>
+  Math.max(0, ...frames.flatMap(({ weights }) => Object.entries(weights).filter(([shape]) => /^(jaw|mouth|tongue)/.test(shape)).map(([, weight]) => weight)));
 
 /**
  * By a windowed sinc.
@@ -105,32 +107,45 @@ function noise(kept) {
   };
 }
 
-for (const [voice, text] of Object.entries(texts)) {
-  test(`the lips follow the sound of ${voice}`, (context) => {
-    const take = speak(voice, text);
+const story = speak(
+  'Tomorrow my mother will buy some food at the market. Before five, we move a few boxes of paper over to the farm. ' +
+    'Maybe Bob can find a map of the river, if he has enough time for coffee.',
+);
+const timedJaw = curve(framesOf(story));
+
+/** @type {Record<string, Take>} */
+const tellings = {
+  'a voice': story,
+  'a voice by telephone': resampled(story, 8000),
+  'a voice in noise': { ...story, samples: ((next) => Float32Array.from(story.samples, (value) => value + 250 * next()))(noise(0.8)) },
+};
+
+for (const [name, take] of Object.entries(tellings)) {
+  test(`the lips follow the sound of ${name}`, (context) => {
     const frames = heard(take);
-    const [jaw, timedJaw] = [curve(frames), curve(framesOf(take))];
-    const inSpeech = (/** @type {number[]} */ values) => values.filter((_, i) => timedJaw[i] > 0);
-    const [rounded, spread] = [/^([uʊoɔ][ː\p{Mark}]*|uw|ow|ao)$/u, /^([iɪe][ː\p{Mark}]*|iy|ih|ey)$/u];
+    const jaw = curve(frames);
+    const [vowels, rounded, spread] = [/^(A[AEOWY]|E[HY]|IY|OW)$/, /^(UW|OW|AO)$/, /^(IY|IH|EY)$/].map((names) => middlesOf(frames, story.phonemes, names));
     const figures = {
+      shut: showing(frames, story.phonemes, /^[PBM]$/, areLipsShut),
+      biting: showing(frames, story.phonemes, /^[FV]$/, isBiting),
+      closedVowels: mean(vowels.map((frame) => Number(areLipsShut(frame) || isBiting(frame)))),
       jaw: correlation(jaw, timedJaw),
-      jawInSpeech: correlation(inSpeech(jaw), inSpeech(timedJaw)),
       size: Math.sqrt(covariance(jaw, jaw) / covariance(timedJaw, timedJaw)),
-      roundedPucker: during(frames, take.phonemes, rounded, 'mouthPucker'),
-      spreadPucker: during(frames, take.phonemes, spread, 'mouthPucker'),
-      roundedStretch: during(frames, take.phonemes, rounded, 'mouthStretchLeft'),
-      spreadStretch: during(frames, take.phonemes, spread, 'mouthStretchLeft'),
+      roundedPucker: mean(curve(rounded, 'mouthPucker')),
+      spreadPucker: mean(curve(spread, 'mouthPucker')),
+      roundedStretch: mean(curve(rounded, 'mouthStretchLeft')),
+      spreadStretch: mean(curve(spread, 'mouthStretchLeft')),
     };
-    const report = Object.entries(figures).map(([name, value]) => `${name} ${value.toFixed(2)}`).join(', ');
+    const report = Object.entries(figures).map(([figure, value]) => `${figure} ${value.toFixed(2)}`).join(', ');
     context.diagnostic(report);
-    assert.ok(figures.jaw >= 0.7, report);
-    assert.ok(figures.size > 0.7 && figures.size < 1.3, report);
+    assert.ok(figures.shut >= 0.7 && figures.biting >= 0.6 && figures.closedVowels <= 0.07, report);
+    assert.ok(figures.jaw >= 0.75 && figures.size > 0.7 && figures.size < 1.3, report);
     assert.ok(figures.roundedPucker > 2 * figures.spreadPucker + 0.05, report);
     assert.ok(figures.spreadStretch > 1.5 * figures.roundedStretch, report);
   });
 }
 
-const line = speak('es+m3', 'Mi primo puso la sopa aquí.');
+const line = speak('My cousin put the soup over here.');
 const lineFrames = heard(line);
 
 /** @type {(take: Take, name: string) => void} */
@@ -149,19 +164,45 @@ test('the level of the recording makes no difference', () => {
   }
 });
 
-test('the sample rate makes no difference', () => {
-  for (const rate of [8000, 11111, 16000, 24000, 44100, 48000, 96000]) {
+test('the sample rate makes no difference from 16 kHz up', () => {
+  for (const rate of [17777, 22050, 24000, 44100, 48000, 96000]) {
     assertSameLips(resampled(line, rate), `${rate} Hz`);
   }
 });
 
-test('the lips follow a voice at any pitch', () => {
-  for (const pitch of [0.5, 1.49]) {
-    const take = speak('es+f2', texts['es+f2'], pitch);
+test('the lips follow a much deeper or higher voice', () => {
+  for (const speed of [0.8, 1.3]) {
+    const phonemes = story.phonemes.map(({ value, start, end }) => ({ value, start: start / speed, end: end / speed }));
+    const take = { ...story, sampleRate: story.sampleRate * speed, phonemes };
     const jaw = correlation(curve(heard(take)), curve(framesOf(take)));
-    assert.ok(jaw >= 0.7, `${jaw} at pitch ${pitch}`);
+    assert.ok(jaw >= 0.7, `${jaw} at ${speed} times the speed`);
   }
 });
+
+/** @type {(hertz: number, seconds: number) => number} */
+const sine = (hertz, seconds) => Math.sin(2 * Math.PI * hertz * seconds);
+
+/** @type {(semitones: number, seconds: number) => number} */
+const plucked = (semitones, seconds) =>
+  mean([1, 2, 3, 4, 5, 6].map((harmonic) => (Math.exp(-2 * harmonic * seconds) * sine(220 * harmonic * 2 ** (semitones / 12), seconds)) / harmonic));
+
+/** @type {Record<string, (seconds: number) => number>} */
+const sounds = {
+  'a tone': (seconds) => sine(440, seconds),
+  'a dial tone': (seconds) => sine(350, seconds) + sine(440, seconds),
+  beeps: (seconds) => (seconds % 0.5 < 0.25 ? sine(1000, seconds) : 0),
+  'a siren': (seconds) => sine(700, seconds + 0.04 * sine(1, seconds)),
+  'a tune with chords': (seconds) =>
+    plucked([12, 16, 19, 17, 14, 11, 12, 7][Math.floor(seconds * 4) % 8], seconds % 0.25) * 2 + plucked(-12, seconds % 1) + plucked(-5, seconds % 1) + plucked(4, seconds % 1),
+};
+
+for (const [name, sound] of Object.entries(sounds)) {
+  test(`the mouth does not follow ${name}`, () => {
+    const frames = heard({ samples: Float32Array.from({ length: 4 * RATE }, (_, i) => 9000 * sound(i / RATE)), sampleRate: RATE });
+    const most = largestShape(frames.filter(({ t }) => t > 0.3));
+    assert.ok(most <= 0.02, `a shape reaches ${most}`);
+  });
+}
 
 /** @type {Record<string, (seconds: number) => number>} */
 const backgrounds = {
@@ -175,22 +216,20 @@ const backgrounds = {
 for (const [name, background] of Object.entries(backgrounds)) {
   test(`the mouth rests in ${name}, before speech and after it`, () => {
     const { sampleRate } = line;
-    const [start, end] = [2, 2 + line.phonemes.findLast(({ value }) => value !== 'sil').end];
+    const [start, end] = [2, 2 + line.phonemes.findLast(({ value }) => value !== 'PAU').end];
     const samples = Float32Array.from(
       { length: (end + 4) * sampleRate },
       (_, i) => background(i / sampleRate) + 0.8 * (line.samples[i - start * sampleRate] ?? 0),
     );
     const frames = heard({ samples, sampleRate });
-    const resting = frames.filter(({ t }) => t < start - 0.1 || t > end + 0.3);
-    const weights = resting.flatMap((frame) => Object.entries(frame.weights));
-    const most = Math.max(0, ...weights.filter(([shape]) => /^(jaw|mouth|tongue)/.test(shape)).map(([, weight]) => weight));
+    const most = largestShape(frames.filter(({ t }) => t < start - 0.1 || t > end + 0.3));
     assert.ok(most <= (name === 'silence' ? 0 : 0.02), `a shape reaches ${most}`);
     assert.ok(correlation(curve(lineFrames), curve(frames.slice(start * FPS, start * FPS + lineFrames.length))) > 0.8);
   });
 }
 
-test('a steady offset is silence at rates that are not a multiple of 8 kHz', () => {
-  for (const sampleRate of [11025, 22050, 37333, 44100]) {
+test('a steady offset is silence at rates that are not a multiple of 16 kHz', () => {
+  for (const sampleRate of [8000, 11025, 22050, 37333, 44100]) {
     const frames = heard({ samples: new Int16Array(sampleRate).fill(21844), sampleRate });
     assert.deepEqual(frames.filter(({ weights }) => weights.jawOpen > 0), [], `at ${sampleRate}`);
   }

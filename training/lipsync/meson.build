@@ -1,0 +1,1 @@
+shared_library('bridge', 'bridge.c', dependencies: [libbml, cglm], build_by_default: false)
