@@ -4,11 +4,10 @@
 
 /* The network's estimates at which each thing begins to show, and shows in full. */
 static const float speech_from = 0.2F, speech_until = 0.6F;
-static const float seal_from = 0.1F, seal_until = 0.3F;
-static const float tuck_from = 0.1F, tuck_until = 0.35F;
+static const float seal_from = 0.2F, seal_until = 0.7F;
+static const float tuck_from = 0.2F, tuck_until = 0.75F;
 
-/* The quickest that the lips close and open. */
-enum { CLOSING_STEPS = 4, OPENING_STEPS = 5 };
+static const float closure_step = 0.25F; /* the most that the lips close or open in a step */
 
 /* The mouth is shut this many hops into digital silence, whatever the network says. */
 enum { HOPS_TO_SHUT = 22, SHUTTING_HOPS = 8 };
@@ -39,18 +38,22 @@ static void process_hop(LipSync *lipsync, const int16_t *samples, size_t count) 
     rnn_step(&fitted_weights, &features, &lipsync->state);
 }
 
-static float move_closure(float closure, float target) {
-    return clamp(target, closure - 1.0F / OPENING_STEPS, closure + 1.0F / CLOSING_STEPS);
+/* Lips that only half close look wrong, so a closure that is more than half wanted is completed. */
+static void move_contact(LipContact *contact, float target, float most) {
+    contact->is_completing = target > 0.5F || (contact->is_completing && contact->amount < most);
+    target = contact->is_completing ? 1 : target;
+    contact->amount = minimum(
+        clamp(target, contact->amount - closure_step, contact->amount + closure_step), most);
 }
 
-/* Lips that only half close look wrong, so a likely closure is made in full. */
-static void update_closures(LipSync *lipsync, float speaking) {
+static void update_contacts(LipSync *lipsync, float speaking) {
     const float *estimate = lipsync->state.pose;
     float sealed = smooth_step(seal_from, seal_until, estimate[MOUTH_SEALED]);
     float tucked = smooth_step(tuck_from, tuck_until, estimate[MOUTH_TUCKED]);
-    float scale = speaking / maximum(sealed + tucked, 1);
-    lipsync->sealed = move_closure(lipsync->sealed, sealed * scale);
-    lipsync->tucked = minimum(move_closure(lipsync->tucked, tucked * scale), 1 - lipsync->sealed);
+    bool is_seal_likelier = estimate[MOUTH_SEALED] > estimate[MOUTH_TUCKED];
+    sealed = is_seal_likelier ? sealed : minimum(sealed, 1 - tucked);
+    move_contact(&lipsync->sealed, speaking * sealed, 1);
+    move_contact(&lipsync->tucked, speaking * tucked, 1 - lipsync->sealed.amount);
 }
 
 static void update_pose(LipSync *lipsync, float mouth[ARTICULATOR_COUNT]) {
@@ -61,9 +64,9 @@ static void update_pose(LipSync *lipsync, float mouth[ARTICULATOR_COUNT]) {
     for (int i = 0; i < MOUTH_ACTIVE; i++) {
         mouth[i] = speaking * estimate[i];
     }
-    update_closures(lipsync, speaking);
-    mouth[MOUTH_SEALED] = lipsync->sealed;
-    mouth[MOUTH_TUCKED] = lipsync->tucked;
+    update_contacts(lipsync, speaking);
+    mouth[MOUTH_SEALED] = lipsync->sealed.amount;
+    mouth[MOUTH_TUCKED] = lipsync->tucked.amount;
 }
 
 /* A vowel's onset is a stress if its level is near the recent peak. The margin widens with the time

@@ -10,12 +10,17 @@ typedef struct {
     bool is_stressed;               /* a prominent syllable begins */
 } LipSyncFrame;
 
+typedef struct {
+    float amount; /* 0..1 */
+    bool is_completing;
+} LipContact;
+
 /* Plain data, which may be copied. */
 typedef struct {
     FilterBank bank;
     LevelStats stats;
     RnnState state;
-    float sealed, tucked; /* in the last frame */
+    LipContact sealed, tucked;
     int64_t steps;
     int64_t last_sound_hop, last_stress_step;
     bool is_in_vowel;

@@ -5,12 +5,13 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.signal import resample_poly
 
 import product
 import sources
 from audio import RATE, Floats, Recording
-from product import FUNNEL, HOPS_PER_SECOND, JAW, PUCKER, SEALED, TUCKED
+from product import FUNNEL, HOPS_PER_SECOND, JAW, PUCKER, SEALED, TEETH, TUCKED
 
 BILABIALS, LABIODENTALS = {"P", "B", "M", "p", "b", "m"}, {"F", "V", "f", "v"}
 OTHER_CONSONANTS = {"T", "D", "N", "K", "G", "S", "Z", "L", *"tdnkɡszl"}
@@ -19,29 +20,37 @@ VOWEL_LETTERS = "AEIOUaeiouyɛɔəɑøœ"
 
 SLACK_HOPS = 3  # a closure counts if it is this near its phone
 LONG_VOWEL_HOPS = 8
-MEETING, BITING, MOVING = 0.75, 0.45, 0.05  # of MOUTH_SEALED, MOUTH_TUCKED and MOUTH_JAW
+MEETING, BITING, MOVING = 0.04, 0.45, 0.05  # of the lips' gap, MOUTH_TUCKED and MOUTH_JAW
 
 
 def jaw_of(poses: Floats) -> Floats:
     return poses[:, JAW] * (1 - poses[:, SEALED] - poses[:, TUCKED])
 
 
+def contacts_of(poses: Floats) -> NDArray[np.bool_]:
+    """For each hop, whether the lips meet, and whether the lower one is on the teeth."""
+    gap = (1 - poses[:, SEALED]) * (poses[:, JAW] + (poses[:, TEETH] + poses[:, FUNNEL]) / 3)
+    return np.stack([gap < MEETING, poses[:, TUCKED] > BITING], 1)
+
+
 def measure(recordings: list[Recording], rate: int) -> list[str]:
     names: list[str] = []
-    lengths, middles, peaks, jaws = [], [], [], []
+    lengths, middles, nearby, jaws = [], [], [], []
     for recording in recordings:
         heard = product.heard(resample_poly(recording.samples, rate, RATE), rate)
         timed = product.timed(recording.phones, len(heard))
+        contacts = contacts_of(heard)
         spans = []
         for phone in (each for each in recording.phones if each.name != "sil"):
             start, end = (round(time * HOPS_PER_SECOND) for time in (phone.start, phone.end))
             names.append(phone.name.rstrip("012"))
             lengths.append(end - start)
             middles.append(heard[min((start + end) // 2, len(heard) - 1)])
-            peaks.append(heard[max(start - SLACK_HOPS, 0) : end + SLACK_HOPS + 1].max(0))
+            nearby.append(contacts[max(start - SLACK_HOPS, 0) : end + SLACK_HOPS + 1].any(0))
             spans += [start, end]
         jaws.append(np.stack([jaw_of(heard), jaw_of(timed)])[:, spans[0] : spans[-1]])
-    middle, peak = np.array(middles), np.array(peaks)
+    middle = np.array(middles)
+    (meets, bites), (meets_nearby, bites_nearby) = contacts_of(middle).T, np.array(nearby).T
     bilabial, labiodental, other, rounded, spread = (
         np.isin(names, list(each))
         for each in (BILABIALS, LABIODENTALS, OTHER_CONSONANTS, ROUNDED, SPREAD)
@@ -50,15 +59,15 @@ def measure(recordings: list[Recording], rate: int) -> list[str]:
     vowel &= np.array(lengths) >= LONG_VOWEL_HOPS
     roundness = middle[:, PUCKER] + middle[:, FUNNEL]
     successes = [
-        peak[bilabial, SEALED] > MEETING,
-        middle[vowel, SEALED] > MEETING,
-        middle[other, SEALED] > MEETING,
-        peak[labiodental, TUCKED] > BITING,
-        middle[vowel, TUCKED] > BITING,
-        middle[other, TUCKED] > BITING,
+        meets_nearby[bilabial],
+        meets[vowel],
+        meets[other],
+        bites_nearby[labiodental],
+        bites[vowel],
+        bites[other],
         roundness[rounded, None] > roundness[spread],
     ]
-    correlation = np.corrcoef(np.concatenate(jaws, 1))[0, 1]
+    correlation = np.corrcoef(*np.concatenate(jaws, 1)).flat[1]
     return [f"{100 * each.mean():.0f}" for each in successes] + [f"{correlation:.2f}"]
 
 

@@ -22,6 +22,8 @@ WITHOUT_SPEECH, OVER_MUSIC, IN_NOISE, IN_ROOM, BY_TELEPHONE = 0.13, 0.06, 0.7, 0
 RESPONSE_COUNT, NOISE_COUNT, NOISE_SECONDS = 2000, 200, 16
 MICROPHONE_DELAY = 32  # samples
 
+BAND_SHIFT, WANDER_BELS = 0.7, 0.24
+
 
 @dataclass
 class Corpus:
@@ -131,7 +133,7 @@ def levels_at(rng: Generator, samples: Floats, speed: float) -> Floats:
 
 
 def example(rng: Generator, corpus: Corpus) -> tuple[Floats, Floats]:
-    """The features for each hop, and the pose that the network should give at that hop."""
+    """The levels for each hop, and the pose that the network should give at that hop."""
     speed = 1 + int(rng.triangular(-8, 0, 8)) / 40
     tempo = float(rng.choice([1, log_uniform(rng, 0.85, 1.35)]))
     count = int((HOPS * tempo + 3) * speed * RATE / product.HOPS_PER_SECOND)
@@ -150,4 +152,25 @@ def example(rng: Generator, corpus: Corpus) -> tuple[Floats, Floats]:
     rest = product.VISEMES + product.constant("VISEME_REST")
     poses[:, product.ACTIVE] -= poses[:, rest]
     poses[:, rest] = 0
-    return product.features(levels), poses.clip(0, 1)
+    return levels, poses.clip(0, 1)
+
+
+def smooth_noise(rng: Generator, knots: int, count: int) -> Floats:
+    values = np.interp(np.linspace(0, knots - 1, count), range(knots), rng.normal(size=knots))
+    return np.asarray(values, np.float32)
+
+
+def varied(rng: Generator, levels: Floats) -> Floats:
+    """The levels as another speaker might give them. Without this, the network learns the few
+    speakers by heart. The formants move, the contrast changes, and each band's level wanders."""
+    bands = np.arange(levels.shape[1])
+    places = (bands + BAND_SHIFT * smooth_noise(rng, 5, len(bands))).clip(0, bands[-1])
+    mixing = (1 - np.abs(bands[:, None] - places)).clip(0).astype(np.float32)
+    floor = levels.min()
+    levels = (levels - floor) @ mixing
+    loudness = levels.mean(1, keepdims=True)
+    levels = loudness * rng.uniform(0.85, 1.15) + (levels - loudness) * rng.uniform(0.8, 1.2)
+    wander = np.stack([smooth_noise(rng, HOPS // 8, HOPS) for _ in range(6)], 1)
+    shapes = np.cos(np.outer(rng.uniform(0, 8, 6), bands) * np.pi / len(bands), dtype=np.float32)
+    wander *= WANDER_BELS * max(rng.uniform(-0.2, 1), 0)
+    return np.asarray(floor + levels + wander @ shapes, np.float32)

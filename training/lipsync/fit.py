@@ -7,7 +7,7 @@ import network
 import sources
 from examples import Corpus
 
-BATCH_COUNT = 4000
+BATCH_COUNT = 3000
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import textwrap
 from collections import deque
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 import torch
@@ -11,24 +12,28 @@ from torch.nn import functional
 
 import product
 from audio import Floats
-from examples import HOPS, Corpus, example
+from examples import HOPS, Corpus, example, varied
 from product import constant
 
 BATCH_SIZE = 32
 CHUNK_HOPS = 150  # how far back gradients go
-NEW_IN_BATCH = 14  # the rest are used again, since making an example is slower than learning it
+NEW_IN_BATCH = 12  # the rest are used again, since making an example is slower than learning it
 KEPT_EXAMPLES = 3000
-LEARNING_RATE, WEIGHT_DECAY = 5e-3, 0.05
+LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 5e-3, 0.1, 0.1
 
-State = tuple[Tensor, Tensor]
+# Hops in and around a closure count this many times. So a closure that is only fairly likely is
+# still made, and a certain one is no longer than it should be.
+CLOSURE_WEIGHT = 8
+
+State: TypeAlias = tuple[Tensor, Tensor]
 
 
-class Network(nn.Module):
+class Network(nn.Module):  # type: ignore[misc, unused-ignore]  # if torch is not installed
     def __init__(self) -> None:
         super().__init__()
         width = constant("RNN_WIDTH")
         self.input = nn.Linear(constant("FEATURE_COUNT"), width)
-        self.lstms = nn.LSTM(width, width, constant("LSTM_COUNT"))
+        self.lstms = nn.LSTM(width, width, constant("LSTM_COUNT"), dropout=DROPOUT)
         self.output = nn.Linear(width, constant("ARTICULATOR_COUNT"))
         nn.init.constant_(self.output.bias, -2)
 
@@ -45,14 +50,17 @@ def low_pass(poses: Tensor, before: Tensor) -> Tensor:
     hops = torch.arange(len(poses) + 1)
     ages = hops[1:, None] - hops
     filter_ = (ages >= 0) * (ages < 24) * 0.5 ** (ages.clamp(0, 24) + (hops > 0))
-    return torch.tensordot(filter_, torch.cat([before[None], poses]), 1)
+    return torch.einsum("ij,jbk->ibk", filter_, torch.cat([before[None], poses]))
 
 
 def loss_of(poses: Tensor, targets: Tensor) -> Tensor:
     weights = torch.full(poses.shape[-1:], 0.5)
     weights[: product.VISEMES] = 1
     weights[[product.JAW, product.PUCKER, product.FUNNEL]] = torch.tensor([8.0, 2, 2])
-    weights[[product.ACTIVE, product.SEALED, product.TUCKED]] = torch.tensor([1.5, 4, 4])
+    weights[[product.ACTIVE, product.SEALED, product.TUCKED]] = torch.tensor([1.5, 2, 1.2])
+    weights = weights.repeat(*targets.shape[:-1], 1)
+    closures = [product.SEALED, product.TUCKED]
+    weights[..., closures] *= torch.where(targets[..., closures] > 0, CLOSURE_WEIGHT, 1)
     error = functional.binary_cross_entropy(poses.clamp(1e-6, 1 - 1e-6), targets, weights)
     jerkiness = poses[..., : product.VISEMES].diff(n=2, dim=0).square().mean()
     return error + 20 * jerkiness
@@ -64,7 +72,8 @@ def batches(corpus: Corpus) -> Iterator[tuple[Tensor, Tensor]]:
     while True:
         kept.extend(example(rng, corpus) for _ in range(NEW_IN_BATCH if kept else BATCH_SIZE))
         again = rng.integers(len(kept), size=BATCH_SIZE - NEW_IN_BATCH)
-        features, poses = zip(*(kept[i] for i in [*range(-NEW_IN_BATCH, 0), *again]), strict=True)
+        levels, poses = zip(*(kept[i] for i in [*range(-NEW_IN_BATCH, 0), *again]), strict=True)
+        features = [product.features(varied(rng, each)) for each in levels]
         yield torch.from_numpy(np.stack(features, 1)), torch.from_numpy(np.stack(poses, 1))
 
 

@@ -16,9 +16,9 @@ def constant(name: str) -> int:
 
 
 HOPS_PER_SECOND = constant("HOPS_PER_SECOND")
-JAW, PUCKER, FUNNEL, VISEMES, ACTIVE, SEALED, TUCKED = (
+JAW, PUCKER, FUNNEL, TEETH, VISEMES, ACTIVE, SEALED, TUCKED = (
     constant(f"MOUTH_{name}")
-    for name in ("JAW", "PUCKER", "FUNNEL", "VISEMES", "ACTIVE", "SEALED", "TUCKED")
+    for name in ("JAW", "PUCKER", "FUNNEL", "TEETH", "VISEMES", "ACTIVE", "SEALED", "TUCKED")
 )
 
 

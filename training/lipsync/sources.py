@@ -104,8 +104,8 @@ class Source:
 
 
 SOURCES = {
-    "kokoro": Source(lambda c: voices.kokoro(c / "kokoro-js/voices", sentences(c, 0)), 20, 20),
-    "amazon-queen": Source(amazon_queen, 50, 28),
+    "kokoro": Source(lambda c: voices.kokoro(c / "kokoro-js/voices", sentences(c, 0)), 20, 16),
+    "amazon-queen": Source(amazon_queen, 85, 34),
     "john": Source(lambda c: voices.piper("john", sentences(c, 1)), 8, 4),
     "kristin": Source(lambda c: voices.piper("kristin", sentences(c, 2)), 8, 4),
     "norman": Source(lambda c: voices.piper("norman", sentences(c, 3)), 8, 4),
@@ -114,7 +114,7 @@ SOURCES = {
     "asterisk-ru": Source(lambda c: asterisk(c, "ru", "ru_RU_f_IvrvoiceRU"), 10, 3),
     "fillets-cs": Source(lambda c: fillets(c, "cs"), 36, 12),
     "fillets-nl": Source(lambda c: fillets(c, "nl"), 15, 6),
-    "festvox-ru": Source(festvox_russian, 40, 5),
+    "festvox-ru": Source(festvox_russian, 40, 6),
     "flite": Source(lambda c: voices.flite(sentences(c, 4)), 9, 3),
     "held-vowels": Source(lambda _: synthetic.held_vowels(), 6, 1.5),
     "asterisk-fr": Source(lambda c: asterisk(c, "fr", "fr_CA_f_June"), 4),
