@@ -55,9 +55,12 @@ const correlation = (a, b) => covariance(a, b) / Math.sqrt(covariance(a, a) * co
 /** @type {(a: number[], b: number[]) => number} */
 const distance = (a, b) => Math.sqrt(mean(a.map((value, i) => (value - (b[i] ?? 0)) ** 2)));
 
-/** @type {(frames: Frame[], phonemes: Phoneme[], names: RegExp) => Frame[]} */
+/**
+ * The frames at the middles of some phonemes, leaving out those too short to reach their shape.
+ * @type {(frames: Frame[], phonemes: Phoneme[], names: RegExp) => Frame[]}
+ */
 const middlesOf = (frames, phonemes, names) =>
-  phonemes.filter(({ value }) => names.test(value)).map(({ start, end }) => frames[Math.round(((start + end) / 2) * FPS)]);
+  phonemes.filter(({ value, start, end }) => names.test(value) && end - start >= 0.08).map(({ start, end }) => frames[Math.round(((start + end) / 2) * FPS)]);
 
 /**
  * The fraction of some phonemes in which, or within 30 ms of which, a frame shows something.
