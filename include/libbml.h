@@ -119,6 +119,30 @@ typedef BmlMessage *BmlSynthesizer(void *user, const BmlSentence *sentence);
  * blocks. Until this is called, a `say` is mouthed in silence, with a warning. */
 void bml_context_set_synthesizer(BmlContext *context, BmlSynthesizer *synthesize, void *user);
 
+/* What a BmlDecoder made of some bytes. The decoder owns it, until it is next used. */
+typedef struct {
+    const int16_t *samples; /* one channel */
+    size_t count;
+    int sample_rate;   /* 8,000 to 96,000, and the same throughout a stream; 0 until it is known */
+    const char *error; /* why nothing after these samples can be decoded, or NULL */
+} BmlDecoded;
+
+/* Decodes the audio that libbml cannot. Each stream is used by one thread at a time. */
+typedef struct {
+    /* Begins a stream of "MP3", "Ogg", "FLAC", "WAV", "AIFF", "CAF", "MP4" or "WebM". Returns NULL
+     * if it has no decoder for that format. */
+    void *(*open)(const char *format);
+
+    /* Takes a stream's next bytes, which may be cut anywhere. It stops once it has made more than
+     * `max_seconds` of sound from them. Nothing but `close` follows `is_last` or an error. */
+    BmlDecoded (*decode)(void *stream, BmlBytes bytes, bool is_last, int max_seconds);
+    void (*close)(void *stream);
+} BmlDecoder;
+
+/* `decoder` must outlive the messages and their blocks. Without one, a speech takes only WAV files
+ * and bare samples. */
+void bml_context_set_decoder(BmlContext *context, const BmlDecoder *decoder);
+
 /* As bml_message_parse. The second is for a text that begins at that line and column of a file,
  * counted from 1. */
 BmlMessage *bml_context_parse(const BmlContext *context, const char *text, size_t length);
