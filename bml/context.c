@@ -1,4 +1,4 @@
-/* A context's gestures, signs and synthesizer, and the public ways to parse a message. */
+/* A context's gestures, signs and hooks, and the public ways to parse a message. */
 #include "bml/json/forms.h"
 #include "bml/json/read_rules.h"
 #include "bml/scheduler/scheduler.h"
@@ -71,22 +71,18 @@ const BmlIssue *bml_context_issues(const BmlContext *context, size_t *count) {
     return context->issues.issues.items;
 }
 
-/* ---- The synthesizer ---- */
+/* ---- What needs heavy libraries ---- */
 
-static Synthesis call_hook(const Synthesizer *synthesizer, const BmlSentence *sentence) {
-    BmlMessage *answer = synthesizer->hook ? synthesizer->hook(synthesizer->user, sentence) : NULL;
-    if (!answer) {
-        return (Synthesis){.comes_later = true};
-    }
-    Synthesis made = {.failure = memory_copy_text(message_why_no_chunk(answer)),
-                      .chunk = answer->chunk};
-    answer->chunk = (Chunk){0};
-    bml_message_destroy(answer);
-    return made;
+void bml_context_set_synthesizer(BmlContext *context, BmlVoiceWorker *synthesize, void *user) {
+    context->synthesizer = (VoiceHook){true, synthesize, user};
 }
 
-void bml_context_set_synthesizer(BmlContext *context, BmlSynthesizer *synthesize, void *user) {
-    context->synthesizer = (Synthesizer){call_hook, synthesize, user};
+void bml_context_set_aligner(BmlContext *context, BmlVoiceWorker *align, void *user) {
+    context->aligner = (VoiceHook){true, align, user};
+}
+
+void bml_context_set_decoder(BmlContext *context, const BmlDecoder *decoder) {
+    context->decoder = decoder;
 }
 
 /* ---- Gestures ---- */

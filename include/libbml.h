@@ -102,22 +102,49 @@ const BmlIssue *bml_context_issues(const BmlContext *context, size_t *count);
 /* Counted from 0; NULL past the last. The context owns the name. */
 const char *bml_context_gesture_name(const BmlContext *context, size_t index);
 
-/* One sentence of a `say`. */
+/* What a speech asks of a synthesizer, or of an aligner. Offsets are bytes of `text`. */
 typedef struct {
-    const char *words; /* UTF-8, with a tab between each two */
-    bool is_last;
-    uint64_t ticket; /* for bml_character_add_sentence; 0 in a BmlSynthesizer */
-} BmlSentence;
+    uint64_t ticket; /* for bml_character_answer */
 
-/* Is called from bml_character_perform. Returns a `chunk` message, which the library destroys, with
- * the sentence's audio and a timing for each of its words, counted from that audio's start.
- * Or it returns NULL, and the rest of the speech waits for bml_character_add_sentence.
- * It must not use the character. It is called before the block is admitted. */
-typedef BmlMessage *BmlSynthesizer(void *user, const BmlSentence *sentence);
+    /* The words on offer. Each runs from the end of the one before, or from `start`, so it includes
+     * the space and the symbols before it. */
+    const char *text; /* UTF-8 as the sender wrote it, from its beginning; it may go on past them */
+    size_t start;
+    const size_t *word_ends;
+    size_t word_count; /* at least 1 */
+    bool is_last;      /* nothing follows them, nor any audio the samples */
+    bool is_urgent;    /* there is nothing else to play, so a clause is better than waiting */
+
+    const char *voice, *usual_voice; /* the speech's own, and its character's; each may be NULL */
+    const char *lang;                /* a BCP 47 tag, or NULL */
+    double rate;                     /* 1 is the voice's own pace */
+
+    BmlTime offset; /* in the speech, of the audio that is to be made, or of `samples` */
+
+    /* For an aligner. A synthesizer gets a sample rate of 0. */
+    const int16_t *samples;
+    size_t sample_count;
+    int sample_rate;
+    const BmlTime *word_times; /* if the sender timed the words, each one's start and end */
+} BmlVoiceRequest;
+
+/* A synthesizer or an aligner. It is called from bml_character_perform, perhaps before the block is
+ * admitted, or from bml_character_advance, and must not use the character.
+ *
+ * It returns a `chunk` message, which the library destroys. That has one of `words` for each word
+ * that it takes, from the first, or none if it needs more text or sound first. It may have
+ * `phonemes` and `warnings`, and a synthesizer's has `audio`. Times count from the speech's start,
+ * or with `relative` from that audio's.
+ *
+ * Or it returns NULL. If it has set `failure`, which the library frees, a synthesizer's block
+ * fails, and an aligner's plays unaligned. If not, the request waits for bml_character_answer. */
+typedef BmlMessage *BmlVoiceWorker(void *user, const BmlVoiceRequest *request, char **failure);
 
 /* A NULL function is one that always returns NULL. `user` must outlive the messages and their
- * blocks. Until this is called, a `say` is mouthed in silence, with a warning. */
-void bml_context_set_synthesizer(BmlContext *context, BmlSynthesizer *synthesize, void *user);
+ * blocks. With no synthesizer, a `say` is mouthed in silence, with a warning. With no aligner, a
+ * `say` beside audio only places marks. */
+void bml_context_set_synthesizer(BmlContext *context, BmlVoiceWorker *synthesize, void *user);
+void bml_context_set_aligner(BmlContext *context, BmlVoiceWorker *align, void *user);
 
 /* What a BmlDecoder made of some bytes. The decoder owns it, until it is next used. */
 typedef struct {
@@ -152,8 +179,8 @@ BmlMessage *bml_context_parse_at(const BmlContext *context, const char *text, si
 /* The message as one line of JSON, even if it is XML; NULL if it is invalid. */
 char *bml_context_convert(const BmlContext *context, const char *text, size_t length);
 
-/* The JSON Schema of "behaviours", "stop", "chunk", "target" or "xml"; or for "tool", a tool for a
- * language model to call. NULL for any other type. */
+/* The JSON Schema of a message that a character takes, such as "behaviours"; or for "tool",
+ * "tool-openai" or "tool-gemini", a tool for a language model to call. NULL for any other type. */
 char *bml_context_schema(const BmlContext *context, const char *type);
 
 /* ---- Rigs ---- */
@@ -312,7 +339,7 @@ typedef enum {
     BML_NO_SUCH_BLOCK, /* a `stop` named no running or queued block */
     BML_IGNORED,       /* the message is invalid, or is not one for a character */
     BML_REFUSED,       /* it changed nothing; bml_character_issues says why */
-    BML_DONE,          /* a `chunk` or a `target` was taken */
+    BML_DONE,          /* any other message was taken */
 } BmlOutcome;
 
 typedef struct {
@@ -347,7 +374,7 @@ typedef struct {
 } BmlSound;
 
 typedef enum {
-    BML_SCHEDULED, /* a block whose end was not known has its times */
+    BML_SCHEDULED, /* a block whose end was not known, or was moved by a pause, has its times */
     BML_WARNED,    /* something was found wrong with a block after it was accepted */
     BML_FAILED,    /* the same, and the block is about to end as interrupted */
 } BmlNoticeKind;
@@ -362,7 +389,7 @@ typedef struct {
 } BmlNotice;
 
 /* Either may be NULL. They are called from within bml_character_advance, bml_character_perform and
- * bml_character_add_sentence. They must copy what they keep, and must not use the character except
+ * bml_character_answer. They must copy what they keep, and must not use the character except
  * for bml_character_block and bml_feedback_notice. */
 typedef struct {
     void (*on_sound)(void *context, const BmlSound *sound);
@@ -411,13 +438,13 @@ bool bml_character_advance(BmlCharacter *character, BmlTime time, BmlProgress *p
 /* Of the block whose end was last reported. Valid until the character is next used. */
 BmlHeard bml_character_heard(const BmlCharacter *character);
 
-/* Carries out a `behaviours`, `stop`, `chunk` or `target` message at the time last advanced to. It
+/* Carries out a message, such as `behaviours`, `stop` or `chunk`, at the time last advanced to. It
  * may be destroyed or used again afterwards. `sender` is any tag, and comes back with progress. */
 BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *message,
                                  uint64_t sender);
 
 /* What the last bml_character_perform found that parsing could not: warnings, or for BML_REFUSED
- * and BML_NO_SUCH_BLOCK errors. Valid until the next, or until bml_character_add_sentence. */
+ * and BML_NO_SUCH_BLOCK errors. Valid until the next, or until bml_character_answer. */
 const BmlIssue *bml_character_issues(const BmlCharacter *character, size_t *count);
 
 /* Fills in the pose at `time`, which lies between the time last advanced to and the next event.
@@ -475,27 +502,31 @@ enum { BML_MAX_LISTED_BLOCKS = 1000 };
 char *bml_character_status(const BmlCharacter *character);
 
 /* For a character that replaces `former`, as on a change of rig, and has had no block yet. Its
- * targets become those of `former`, and its handles go on from those of `former`. Tickets do not:
- * drop any sentence that was asked for by `former`. */
+ * targets and its voice become those of `former`, and its handles go on from those of `former`. Tickets do not:
+ * drop any request that was taken from `former`. */
 void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former);
 
-/* Is asked before a block, a chunk or a later sentence is taken. `kept` is the queue that would
+/* Is asked before a block, a chunk or an answer is taken. `kept` is the queue that would
  * stay, and `added` what would join it. Returns NULL to admit it, or else the error that refuses
  * it. */
 typedef const char *BmlAdmission(void *user, BmlQueue kept, BmlQueue added);
 
 void bml_character_set_admission(BmlCharacter *character, BmlAdmission *admit, void *user);
 
-/* Of the sentences that a synthesizer has left for later, the one that is needed soonest. Returns
- * false if there is none. It stays the same until it is added, or another is needed sooner. Its
- * words are valid until this is next called. */
-bool bml_character_next_sentence(BmlCharacter *character, BmlSentence *sentence);
+/* When the most urgent of the requests that wait for bml_character_answer is needed, or BML_NEVER
+ * if none does. It changes only when the character is given something, or has an event. */
+BmlTime bml_character_request_due(const BmlCharacter *character);
 
-/* Gives a speech its next sentence, as a BmlSynthesizer would, at the time last advanced to. If
- * `chunk` is NULL, `failure` says why. Returns BML_DONE; BML_NO_SUCH_BLOCK if the speech is no
- * longer wanted; or BML_REFUSED, and then its block fails, and bml_character_issues says why. */
-BmlOutcome bml_character_add_sentence(BmlCharacter *character, uint64_t ticket,
-                                      const BmlMessage *chunk, const char *failure);
+/* Gives that request, or returns false. Its speech makes no other until this has been answered.
+ * What it points to is valid until the character is next changed. */
+bool bml_character_take_request(BmlCharacter *character, BmlVoiceRequest *request);
+
+/* Answers a request as a BmlVoiceWorker would, at the time last advanced to. A chunk with audio and
+ * no `words` is a part of the answer, and the rest must follow. If `chunk` is NULL, `failure` says
+ * why. Returns BML_DONE; BML_NO_SUCH_BLOCK if the answer is no longer wanted; or BML_REFUSED, and
+ * then it counts as a failure, and bml_character_issues says why. */
+BmlOutcome bml_character_answer(BmlCharacter *character, uint64_t ticket, const BmlMessage *chunk,
+                                const char *failure);
 
 /* ---- BML 1.0's feedback: XML, one element a line. Ask before the character is next used. ---- */
 

@@ -1,5 +1,8 @@
 #include "realizer/character.h"
 
+#include "bml/timeline/review.h"
+#include "bml/timeline/voices.h"
+
 #include <assert.h>
 
 BmlCharacter *bml_character_create(const BmlRig *rig, BmlOptions options) {
@@ -25,7 +28,8 @@ void bml_character_destroy(BmlCharacter *character) {
         timeline_clear(&character->timeline);
         shifts_clear(&character->shifts);
         report_clear(&character->issues);
-        free(character->sentence);
+        request_clear(&character->request);
+        free((char *)character->heard.word);
         free((char *)character->heard.words);
         free(character);
     }
@@ -64,6 +68,7 @@ void bml_character_listen_to_planner(BmlCharacter *character, BmlPlanListener *l
 void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former) {
     assert(character->timeline.last_serial == 0);
     character->timeline.handle_base = former->timeline.handle_base + former->timeline.last_serial;
+    character->timeline.usual_voice = former->timeline.usual_voice;
     targets_clear(&character->timeline.targets);
     targets_add(&character->timeline.targets, &former->timeline.targets);
 }
@@ -116,15 +121,44 @@ static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         schedule.sync[sync] = block->start + behaviour->sync[sync];
     }
+    const VoicePlayback *playback = behaviour->kind == KIND_SPEECH ? behaviour->speech.playback : NULL;
+    if (playback && playback->paused != BML_NEVER) {
+        return;
+    }
     const Block *speaking = mouth_voice_block(&character->body.mouth);
     start_on_body(character, behaviour, &schedule, block);
     if (behaviour->kind == KIND_SPEECH) {
         if (speaking && speaking != block && block_was_talked_over(speaking)) {
             low_priority_stop(&character->low, speaking->serial, character->now);
         }
+        if (speaking) { /* a stream that it has cut off must end */
+            review_deadlines(&character->timeline, character->now);
+        }
         planner_start_speech(&character->planner, &behaviour->speech, block, character->now);
     } else if (behaviour->kind == KIND_STATE && behaviour->state_change.expressivity.given) {
         character->planner.expressivity = behaviour->state_change.expressivity.value;
+    }
+}
+
+void character_pause_speech(void *character, const Block *block) {
+    BmlCharacter *paused = character;
+    if (mouth_voice_block(&paused->body.mouth) == block) {
+        mouth_interrupt(&paused->body.mouth, (Interruption){block->serial, paused->now});
+        planner_end_block(&paused->planner, block);
+        low_priority_stop(&paused->low, block->serial, paused->now);
+    }
+}
+
+void character_resume_speech(void *character, const Block *block) {
+    BmlTime now = ((const BmlCharacter *)character)->now;
+    ARRAY_FOREACH(behaviour, block->script->behaviours) {
+        const VoicePlayback *playback =
+            behaviour->kind == KIND_SPEECH ? behaviour->speech.playback : NULL;
+        if (playback && playback->start != BML_NEVER && playback_can_pause(playback)) {
+            Behaviour rest = *behaviour;
+            rest.sync[SYNC_START] = now - block->start;
+            start_behaviour(character, &rest, block);
+        }
     }
 }
 
@@ -156,6 +190,7 @@ static void start_block(BmlCharacter *character, const Block *block) {
 }
 
 static void end_block(BmlCharacter *character, const Block *block, bool is_interrupted) {
+    free((char *)character->heard.word);
     free((char *)character->heard.words);
     character->heard =
         is_interrupted || block_was_talked_over(block) ? block_heard(block) : (BmlHeard){0};
@@ -217,6 +252,10 @@ static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
         }
     }
     timeline_forget(timeline);
+    const Block *speaking = mouth_voice_block(&character->body.mouth);
+    if (speaking) {
+        voices_free_played(timeline, character->now, speaking->handle);
+    }
     planner_update(&character->planner, character->now);
     hearing_update(&character->hearing, character->now);
     low_priority_update(&character->low, character->now);

@@ -3,6 +3,7 @@
  * status.c and feedback.c report. */
 #pragma once
 
+#include "bml/timeline/requests.h"
 #include "bml/timeline/timeline.h"
 #include "realizer/body/body.h"
 #include "realizer/face2d/face_set.h"
@@ -26,9 +27,14 @@ struct BmlCharacter {
     /* Kept for the caller to read. */
     Report issues;
     BmlHeard heard;
-    char *sentence;
+    OwnedRequest request;
 };
 
 /* Begins an instant at the present time, which the next bml_character_advance finishes. Call it
  * before changing the character. */
 void character_wake(BmlCharacter *character);
+
+/* These two stop the mouth and the planner for a block whose voices have just been paused, and set
+ * them going again. `character` is a BmlCharacter. */
+void character_pause_speech(void *character, const Block *block);
+void character_resume_speech(void *character, const Block *block);

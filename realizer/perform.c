@@ -1,4 +1,6 @@
-/* Gives a character its messages, and the sentences that a synthesizer makes for it. */
+/* Gives a character its messages, and the answers of its synthesizer and its aligner. */
+#include "bml/speech/voice_input.h"
+#include "bml/timeline/voices.h"
 #include "realizer/character.h"
 
 /* ---- Messages ---- */
@@ -21,11 +23,10 @@ static bool admit(BmlCharacter *character, BmlQueue kept, BmlQueue added) {
 
 /* A REPLACE makes its own room, so that a character whose queue is full can still be redirected. */
 static bool admit_block(BmlCharacter *character, const Block *block) {
-    BmlTime length = time_is_known(block->script->length) ? block->script->length : 0;
     return admit(character,
                  block->composition == COMPOSITION_REPLACE ? (BmlQueue){0}
                                                            : bml_character_queue(character),
-                 (BmlQueue){1, block->bytes, block->start + length});
+                 (BmlQueue){1, block->bytes, timeline_earliest_end(&character->timeline, block)});
 }
 
 /* Returns NULL if the block is refused. */
@@ -70,26 +71,36 @@ static BmlOutcome stop(BmlCharacter *character, const BmlMessage *message) {
     return BML_NO_SUCH_BLOCK;
 }
 
-static BmlOutcome feed(BmlCharacter *character, PendingVoice awaited, const Chunk *chunk) {
+static BmlOutcome pause_or_resume(BmlCharacter *character, const BmlMessage *message) {
+    bool pauses = message->kind == MESSAGE_PAUSE;
+    size_t count = (pauses ? voices_pause : voices_resume)(
+        &character->timeline, character->now, block_name(message),
+        pauses ? character_pause_speech : character_resume_speech, character);
+    if (count > 0) {
+        return BML_DONE;
+    }
+    bool is_named = message->id || message->handle;
+    report_add(&character->issues, is_named ? PATH_KEY(NULL, naming_key(message)) : NULL,
+               "no running or queued block%s%s has a voice that is %s", is_named ? " with this " : "",
+               is_named ? naming_key(message) : "", pauses ? "playing or yet to play" : "paused");
+    return BML_REFUSED;
+}
+
+static bool admit_chunk(BmlCharacter *character, const Chunk *chunk) {
     const size_t most_growth = 2; /* 8-bit audio is kept as 16-bit */
     size_t bytes = most_growth * chunk_bytes(chunk);
-    if (bytes > 0 &&
-        !admit(character, bml_character_queue(character), (BmlQueue){.bytes = bytes})) {
-        return BML_REFUSED;
-    }
-    const char *refusal = voice_refusal(awaited.playback->voice, chunk);
-    if (refusal) {
-        report_add(&character->issues, NULL, "%s", refusal);
-        return BML_REFUSED;
-    }
-    timeline_feed(&character->timeline, character->now, awaited, chunk);
-    return BML_DONE;
+    return bytes == 0 || admit(character, bml_character_queue(character), (BmlQueue){.bytes = bytes});
 }
 
 static BmlOutcome add_chunk(BmlCharacter *character, const BmlMessage *message) {
-    PendingVoice awaited = timeline_find_voice(&character->timeline, 0, block_name(message));
-    if (awaited.block) {
-        return feed(character, awaited, &message->chunk);
+    BlockVoice stream = voices_find_stream(&character->timeline, block_name(message));
+    if (stream.block) {
+        if (!admit_chunk(character, &message->chunk) ||
+            !voice_accepts(stream.playback->voice, &message->chunk, &character->issues, NULL)) {
+            return BML_REFUSED;
+        }
+        voices_feed(&character->timeline, character->now, stream, &message->chunk);
+        return BML_DONE;
     }
     const Path *path = PATH_KEY(NULL, naming_key(message));
     if (message->id || message->handle) {
@@ -107,11 +118,9 @@ static BmlOutcome hear(BmlCharacter *character, const BmlMessage *message) {
                (BmlQueue){.bytes = message->activity.count * sizeof(Span)})) {
         return BML_REFUSED;
     }
-    const char *refusal = hearing_add(&character->hearing, message, character->now);
-    if (refusal) {
-        report_add(&character->issues, NULL, "%s", refusal);
-    }
-    return refusal ? BML_REFUSED : BML_DONE;
+    return hearing_add(&character->hearing, message, character->now, &character->issues)
+               ? BML_DONE
+               : BML_REFUSED;
 }
 
 static BmlOutcome place_target(BmlCharacter *character, const BmlMessage *message) {
@@ -146,6 +155,11 @@ BmlReceipt bml_character_perform(BmlCharacter *character, const BmlMessage *mess
                       : (BmlReceipt){.outcome = BML_REFUSED};
     } else if (message->kind == MESSAGE_STOP) {
         receipt.outcome = stop(character, message);
+    } else if (message->kind == MESSAGE_PAUSE || message->kind == MESSAGE_RESUME) {
+        receipt.outcome = pause_or_resume(character, message);
+    } else if (message->kind == MESSAGE_VOICE) {
+        character->timeline.usual_voice = message->choice;
+        receipt.outcome = BML_DONE;
     } else if (message->kind == MESSAGE_CHUNK) {
         receipt.outcome = add_chunk(character, message);
     } else if (message->kind == MESSAGE_HEAR) {
@@ -162,57 +176,43 @@ const BmlIssue *bml_character_issues(const BmlCharacter *character, size_t *coun
     return character->issues.issues.items;
 }
 
-/* ---- Sentences ---- */
+/* ---- Requests and answers ---- */
 
-/* NULL if no text is waiting for the synthesizer. */
-static const VoicePlayback *most_urgent_text(const Timeline *timeline) {
-    const BmlTime usual_word = MILLISECONDS(300); /* for what is not synthesized yet */
-    const VoicePlayback *best = NULL;
-    BmlTime best_due = BML_NEVER;
-    BmlTime queue_end = 0;
-    const Block *block = NULL;
-    TAILQ_FOREACH(block, &timeline->awaiting_audio, audio_link) {
-        BmlTime start =
-            block->stage == STAGE_BLOCKED ? later(block->start, queue_end) : block->start;
-        ARRAY_FOREACH(item, *scheduler_playbacks(block->scheduler)) {
-            const Voice *voice = (*item)->voice;
-            queue_end = later(queue_end, start + (BmlTime)voice->marks.words.count * usual_word);
-            if ((*item)->ticket && !voice->is_complete && start + voice->length < best_due) {
-                best = *item;
-                best_due = start + voice->length;
-            }
-        }
-    }
-    return best;
+BmlTime bml_character_request_due(const BmlCharacter *character) {
+    return requests_most_urgent(&character->timeline, character->now).due;
 }
 
-bool bml_character_next_sentence(BmlCharacter *character, BmlSentence *sentence) {
-    const VoicePlayback *playback = most_urgent_text(&character->timeline);
-    free(character->sentence);
-    character->sentence = playback ? playback_next_sentence(playback, &sentence->is_last) : NULL;
-    sentence->words = character->sentence;
-    sentence->ticket = playback ? playback->ticket : 0;
+bool bml_character_take_request(BmlCharacter *character, BmlVoiceRequest *request) {
+    VoicePlayback *playback = requests_most_urgent(&character->timeline, character->now).playback;
+    if (playback) {
+        request_make(playback, &character->request);
+        *request = character->request.request;
+    }
     return playback != NULL;
 }
 
-BmlOutcome bml_character_add_sentence(BmlCharacter *character, uint64_t ticket,
-                                      const BmlMessage *chunk, const char *failure) {
+BmlOutcome bml_character_answer(BmlCharacter *character, uint64_t ticket, const BmlMessage *chunk,
+                                const char *failure) {
     Timeline *timeline = &character->timeline;
     character_wake(character);
     report_clear(&character->issues);
-    PendingVoice awaited =
-        ticket ? timeline_find_voice(timeline, ticket, (BlockName){0}) : (PendingVoice){0};
-    if (!awaited.block) {
+    request_clear(&character->request);
+    BlockVoice voice = voices_find_ticket(timeline, ticket);
+    if (!voice.block) {
         return BML_NO_SUCH_BLOCK;
     }
-    failure = chunk ? message_why_no_chunk(chunk) : failure;
-    if (chunk && !failure && feed(character, awaited, &chunk->chunk) == BML_DONE) {
+    failure = chunk ? message_why_no_chunk(chunk) : failure ? failure : "the voice failed";
+    char *fault = NULL;
+    if (!failure && admit_chunk(character, &chunk->chunk)) {
+        failure = fault = voices_answer(timeline, character->now, voice, &chunk->chunk);
+    }
+    if (failure) {
+        report_add(&character->issues, NULL, "%s", failure);
+    }
+    free(fault);
+    if (character->issues.issues.count == 0) {
         return BML_DONE;
     }
-    if (character->issues.issues.count == 0) {
-        report_add(&character->issues, NULL, "%s", failure ? failure : "the synthesizer failed");
-    }
-    timeline_abandon(timeline, character->now, awaited.block,
-                     character->issues.issues.items->message);
+    voices_fail(timeline, character->now, voice, character->issues.issues.items->message);
     return BML_REFUSED;
 }

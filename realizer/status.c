@@ -47,6 +47,18 @@ static void add_targets(cJSON *status, const TargetTable *targets) {
     }
 }
 
+static void add_voice(cJSON *status, const VoiceChoice *choice) {
+    if (*choice->voice) {
+        cJSON_AddStringToObject(status, "voice", choice->voice);
+    }
+    if (*choice->lang) {
+        cJSON_AddStringToObject(status, "lang", choice->lang);
+    }
+    if (choice->rate > 0) {
+        cJSON_AddItemToObject(status, "rate", json_float(choice->rate));
+    }
+}
+
 static void add_blocks(cJSON *status, const Timeline *timeline) {
     cJSON *list = cJSON_AddArrayToObject(status, "blocks");
     const Block *block = TAILQ_FIRST(&timeline->by_age);
@@ -78,6 +90,7 @@ char *bml_character_status(const BmlCharacter *character) {
     cJSON_AddStringToObject(status, "dominant",
                             vocabulary_name(&dominant_sides, (int)body.dominant));
     cJSON_AddItemToObject(status, "shifts", shifts_to_json(&character->shifts));
+    add_voice(status, &character->timeline.usual_voice);
     add_targets(status, &character->timeline.targets);
     add_blocks(status, &character->timeline);
     return json_print_and_delete(status);

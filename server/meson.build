@@ -26,6 +26,9 @@ server_sources += files(
   'run_queue.c',
   'server.c',
   'vmc.c',
-  'voice/supervisor.c',
+  'voice/answer.c',
+  'voice/answer_chunk.c',
+  'voice/pool.c',
   'voice/worker.c',
+  'voice/worker_process.c',
 )

@@ -2,7 +2,6 @@
 
 #include "server/common/log.h"
 #include "server/engine/recording.h"
-#include "server/voice/worker.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -30,8 +29,8 @@ typedef struct RegistryEntry {
     TokenBucket sender_post_bucket, watcher_post_bucket; /* POSTs have no lasting connection */
     RegistryEntries *unused;                             /* the list that it is on, or NULL */
     BmlTime unused_since;
-    bool is_in_tts_queue;
-    TAILQ_ENTRY(RegistryEntry) unused_link, tts_link;
+    TAILQ_ENTRY(RegistryEntry) unused_link;
+    Requester requester;
 } RegistryEntry;
 
 /* Updates `now`. It always increases, so a recording's times order its frames and messages. */
@@ -89,6 +88,11 @@ static void set_timer(RegistryEntry *entry) {
     uv_timer_start(&entry->timer, on_timer, (uint64_t)(wait / BML_MILLISECOND) + 1, 0);
 }
 
+static void note_request(RegistryEntry *entry) {
+    BmlTime due = bml_character_request_due(entry->instance.character);
+    pool_set_due(&entry->registry->voices, &entry->requester, due == BML_NEVER ? due : due + entry->lag);
+}
+
 static void leave_run_queue(RegistryEntry *entry) {
     BmlTime lost = run_queue_remove(&entry->registry->run_queue, &entry->task) - longest_wait;
     if (lost <= 0) {
@@ -109,48 +113,25 @@ static void run_character(Task *task) {
     leave_run_queue(entry);
     instance_advance(&entry->instance, time_of(entry));
     set_timer(entry);
+    note_request(entry);
 }
 
-/* ---- The voice: characters take turns, each with the sentence that it needs soonest ---- */
+/* ---- The voice workers ---- */
 
-static void set_in_tts_queue(RegistryEntry *entry, bool is_in) {
-    if (is_in && !entry->is_in_tts_queue) {
-        TAILQ_INSERT_TAIL(&entry->registry->tts_queue, entry, tts_link);
-    } else if (!is_in && entry->is_in_tts_queue) {
-        TAILQ_REMOVE(&entry->registry->tts_queue, entry, tts_link);
-    }
-    entry->is_in_tts_queue = is_in;
+static bool take_request(Requester *requester, BmlVoiceRequest *request) {
+    RegistryEntry *entry = OWNER_OF(requester, RegistryEntry, requester);
+    bool has_request = bml_character_take_request(entry->instance.character, request);
+    note_request(entry);
+    return has_request;
 }
 
-/* For when the entry's character is destroyed. */
-static void cancel_synthesis(RegistryEntry *entry) {
-    set_in_tts_queue(entry, false);
-    if (entry->registry->tts_active == entry) {
-        entry->registry->tts_active = NULL;
-    }
-}
-
-static void synthesize_next(Registry *registry) {
-    while (!registry->voice.is_busy && !TAILQ_EMPTY(&registry->tts_queue)) {
-        RegistryEntry *entry = TAILQ_FIRST(&registry->tts_queue);
-        set_in_tts_queue(entry, false);
-        BmlSentence sentence;
-        if (bml_character_next_sentence(entry->instance.character, &sentence)) {
-            registry->tts_active = entry;
-            registry->tts_ticket = sentence.ticket;
-            supervisor_request(&registry->voice, worker_request(&sentence));
-        }
-    }
-}
-
-static void add_sentence(RegistryEntry *entry, uint64_t ticket, const char *chunk) {
+static void give_answer(Requester *requester, uint64_t ticket, const char *chunk, const char *failure) {
+    RegistryEntry *entry = OWNER_OF(requester, RegistryEntry, requester);
     Registry *registry = entry->registry;
     tick(registry);
     leave_run_queue(entry);
-    const char *failure =
-        chunk ? NULL : "the voice failed on this text, and has been started again";
-    failure = instance_add_sentence(&entry->instance, ticket, chunk, failure, time_of(entry));
-    metric_add(failure ? METRIC_VOICE_FAILURES : METRIC_SENTENCES, 1);
+    failure = instance_answer(&entry->instance, ticket, chunk, failure, time_of(entry));
+    metric_add(METRIC_VOICE_FAILURES, failure != NULL);
     if (registry->recording != NONE) {
         char *quoted = json_quote(failure ? failure : chunk);
         record(registry, (RecordedEntry){failure ? RECORDED_UNVOICED : RECORDED_VOICED,
@@ -158,17 +139,7 @@ static void add_sentence(RegistryEntry *entry, uint64_t ticket, const char *chun
         free(quoted);
     }
     set_timer(entry);
-}
-
-static void on_synthesized(Supervisor *voice, const char *chunk) {
-    Registry *registry = OWNER_OF(voice, Registry, voice);
-    RegistryEntry *entry = registry->tts_active;
-    if (entry) {
-        cancel_synthesis(entry);
-        set_in_tts_queue(entry, true); /* at the back */
-        add_sentence(entry, registry->tts_ticket, chunk);
-    }
-    synthesize_next(registry);
+    note_request(entry);
 }
 
 /* ---- Creating and reclaiming ---- */
@@ -183,7 +154,7 @@ static void free_entry(uv_handle_t *timer) {
 
 static void remove_entry(RegistryEntry *entry) {
     mark_unused(entry, false);
-    cancel_synthesis(entry);
+    pool_forget(&entry->registry->voices, &entry->requester);
     tdelete(entry, &entry->registry->by_name, compare_names);
     instance_clear(&entry->instance);
     uv_close((uv_handle_t *)&entry->timer, free_entry);
@@ -251,13 +222,14 @@ static RegistryEntry *entry_named(Registry *registry, const char *name) {
 /* ---- Starting and stopping ---- */
 
 void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus,
-                   const Resources *resources) {
+                   const Resources *resources, size_t max_voice_workers) {
     *registry = (Registry){loop, bus, .engine.resources = resources, .recording = NONE};
     TAILQ_INIT(&registry->engine.instances);
-    TAILQ_INIT(&registry->tts_queue);
     TAILQ_INIT(&registry->unused_plain);
     TAILQ_INIT(&registry->unused_changed);
-    supervisor_init(&registry->voice, loop, on_synthesized);
+    pool_init(&registry->voices, loop,
+              (PoolOptions){resources->voice_flags.items, resources->voice_flags.count,
+                            max_voice_workers, take_request, give_answer});
     run_queue_init(&registry->run_queue, loop, run_character);
     uv_timer_init(loop, &registry->housekeeping);
     registry->housekeeping.data = registry;
@@ -286,7 +258,7 @@ void registry_stop(Registry *registry) {
         remove_entry(entry);
     }
     free(registry->engine.due_frames.items);
-    supervisor_close(&registry->voice);
+    pool_close(&registry->voices);
     run_queue_close(&registry->run_queue);
     uv_close((uv_handle_t *)&registry->housekeeping, NULL);
     if (registry->recording != NONE) {
@@ -370,9 +342,7 @@ static void receive(Registry *registry, Connection *connection, InboxItem *item)
     const AvatarEntry *avatar = entry->instance.avatar;
     bool done = instance_receive(&entry->instance, &connection->client, request, time_of(entry));
     if (entry->instance.avatar != avatar) {
-        cancel_synthesis(entry);
-    } else if (done && request->type == REQUEST_BEHAVIOURS) {
-        set_in_tts_queue(entry, true);
+        pool_forget(&registry->voices, &entry->requester);
     }
     metric_add(METRIC_MESSAGES, 1);
     metric_add(METRIC_ERRORS, !done);
@@ -403,5 +373,7 @@ void registry_handle(Registry *registry, InboxItem *item) {
     if (connection->entry && !connection->entry->task.level) {
         set_timer(connection->entry);
     }
-    synthesize_next(registry);
+    if (connection->entry) {
+        note_request(connection->entry);
+    }
 }

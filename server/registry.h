@@ -5,7 +5,7 @@
 #include "server/engine/instance.h"
 #include "server/network/connection.h"
 #include "server/run_queue.h"
-#include "server/voice/supervisor.h"
+#include "server/voice/pool.h"
 
 typedef TAILQ_HEAD(, RegistryEntry) RegistryEntries;
 
@@ -19,16 +19,12 @@ typedef struct Registry {
     RunQueue run_queue;
     uv_timer_t housekeeping;
     BmlTime now;
-
-    Supervisor voice;
-    RegistryEntries tts_queue;        /* those that may have a sentence to synthesize, in order */
-    struct RegistryEntry *tts_active; /* whose sentence is being synthesized; NULL if not wanted */
-    uint64_t tts_ticket;              /* of that sentence */
+    VoicePool voices;
 } Registry;
 
 /* A registry must not be moved once initialised. */
 void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus,
-                   const Resources *resources);
+                   const Resources *resources, size_t max_voice_workers);
 
 /* Creates the character, even past --max-characters, and calls the client's `on_frame` for each of
  * its frames until the registry stops. Call it before any item is handled. */

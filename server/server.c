@@ -49,7 +49,7 @@ typedef struct {
     ParseQueue huge_messages;
     Registry registry;
     ARRAY(VmcClient) vmc_clients;
-    bool is_stopped;
+    bool is_signalled, is_stopped;
 } Server;
 
 /* ---- From the inboxes to the registry ---- */
@@ -166,6 +166,7 @@ static void on_before_sleep(uv_prepare_t *handle) {
 /* Later signals are ignored, so they cannot cut the shutdown short. */
 static void on_signal(uv_signal_t *handle, int number) {
     log_event("stopping", "signal=%s", sigabbrev_np(number));
+    ((Server *)handle->loop->data)->is_signalled = true;
     uv_stop(handle->loop);
 }
 
@@ -202,7 +203,7 @@ static void open_engine(Server *server) {
     STAILQ_INIT(&server->long_messages.items);
     STAILQ_INIT(&server->huge_messages.items);
     bus_init(&server->bus, &server->loop, on_items);
-    registry_init(&server->registry, &server->loop, &server->bus, server->resources);
+    registry_init(&server->registry, &server->loop, &server->bus, server->resources, (size_t)server->options->voice_workers);
 }
 
 static void close_engine(Server *server, Network *network) {
@@ -236,6 +237,16 @@ static bool begin_recording(Registry *registry, const char *path, const RunSetti
     return true;
 }
 
+static bool start_voices(Server *server) {
+    VoicePool *pool = &server->registry.voices;
+    bool has_started = pool_start(pool, &server->is_signalled);
+    if (pool->start_failure) {
+        fprintf(stderr, "bmld: %s\n", pool->start_failure);
+    }
+    server->registry.engine.voices = pool->voices;
+    return has_started;
+}
+
 bool server_run(const ServerOptions *options, const Resources *resources) {
     Server server = {options, .resources = resources};
     int error = uv_loop_init(&server.loop);
@@ -248,7 +259,7 @@ bool server_run(const ServerOptions *options, const Resources *resources) {
     uptime_start();
     quotas = options->limits;
     open_engine(&server);
-    Network *network = open_vmc_clients(&server, options)
+    Network *network = start_voices(&server) && open_vmc_clients(&server, options)
                            ? network_start(&options->network, &server.bus, &resources->assets)
                            : NULL;
     bool started =

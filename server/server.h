@@ -10,6 +10,7 @@ typedef struct {
     const char *recording; /* a file, or NULL */
     ARRAY(VmcTarget) vmc;
     Expressions expressions; /* 0 for the default */
+    int64_t voice_workers;   /* the most that run */
     Limits limits;
 } ServerOptions;
 

@@ -30,22 +30,28 @@
 #define SECONDS(member, most) AT(TIME, member), RANGE(0, most)
 #define METRES RANGE(-MAX_METRES, MAX_METRES), .strict = true
 #define AIM(member) AT(CUSTOM, member), .read = notation_aim_target, .write = notation_write_aim_target, METRES, .schema = "{'$ref':'#/definitions/aim'}"
-#define TIMINGS(tier) AT(CUSTOM, chunk.tiers[tier]), .read = chunk_read_timings, .default_value = (tier), .schema = "{'$ref':'#/definitions/timings'}"
+#define TIMINGS(tier, most) AT(CUSTOM, chunk.tiers[tier]), .maximum = (most), .read = chunk_read_timings, .default_value = (tier), .schema = "{'$ref':'#/definitions/timings'}"
 
 /* The keys that a speech and a chunk share. */
 #define AUDIO_FIELDS \
-    {"audio", "Base64: a WAV file, or bare samples.", AT(CUSTOM, chunk.audio), .read = chunk_read_audio, .schema = "{'type':'string'}"}, \
-    {"sampleRate", "Of bare samples.", AT(WHOLE, chunk.format.sample_rate), RANGE(LOWEST_SAMPLE_RATE, HIGHEST_SAMPLE_RATE), .strict = true}, \
-    {"encoding", "Of bare samples; by default s16le.", WORD(chunk.format.encoding, pcm_encodings)}, \
-    {"channels", "Of bare samples; by default 1.", AT(WHOLE, chunk.format.channels), RANGE(1, MOST_CHANNELS), .strict = true}
+    {"audio", "Base64: WAV, MP3, Ogg or FLAC, or bare samples.", AT(CUSTOM, chunk.audio.bytes), .read = chunk_read_audio, .schema = "{'type':'string'}"}, \
+    {"sampleRate", "Of bare samples.", AT(WHOLE, chunk.audio.format.sample_rate), RANGE(LOWEST_SAMPLE_RATE, HIGHEST_SAMPLE_RATE), .strict = true}, \
+    {"encoding", "Of bare samples; by default s16le.", WORD(chunk.audio.format.encoding, pcm_encodings)}, \
+    {"channels", "Of bare samples; by default 1.", AT(WHOLE, chunk.audio.format.channels), RANGE(1, MOST_CHANNELS), .strict = true}
 
-#define CHUNK_FIELDS \
+#define CHUNK_FIELDS(most_seconds) \
     AUDIO_FIELDS, \
-    {"words", "When each word is spoken.", TIMINGS(TIER_WORDS)}, \
-    {"characters", "When each character is spoken, spaces included.", TIMINGS(TIER_CHARACTERS)}, \
-    {"phonemes", "When each phoneme is spoken, in IPA or ARPABET.", TIMINGS(TIER_PHONEMES)}, \
-    {"visemes", "When each of Oculus's visemes is shown.", TIMINGS(TIER_VISEMES)}, \
-    {"marks", "Further sync points.", TIMINGS(TIER_MARKS)}
+    {"words", "When each word is spoken.", TIMINGS(TIER_WORDS, most_seconds)}, \
+    {"characters", "When each character is spoken, spaces included.", TIMINGS(TIER_CHARACTERS, most_seconds)}, \
+    {"phonemes", "When each phoneme is spoken, in IPA or ARPABET.", TIMINGS(TIER_PHONEMES, most_seconds)}, \
+    {"visemes", "When each of Oculus's visemes is shown.", TIMINGS(TIER_VISEMES, most_seconds)}, \
+    {"marks", "Further sync points.", TIMINGS(TIER_MARKS, most_seconds)}
+
+/* The keys that a speech and a voice message share. */
+#define CHOICE_FIELDS \
+    {"voice", "Who speaks: ENGINE or ENGINE:NAME, as list gives them.", AT(CUSTOM, choice.voice), .read = choice_read_voice, .schema = "{'type':'string'}"}, \
+    {"lang", "The language, as a BCP 47 tag such as de or pt-BR.", AT(CUSTOM, choice.lang), .read = choice_read_language, .schema = "{'type':'string'}"}, \
+    {"rate", "How fast it speaks, where 1 is the voice's own pace.", AT(NUMBER, choice.rate), RANGE(0.5, 2)}
 
 /* ---- Objects inside behaviours ---- */
 
@@ -131,8 +137,9 @@ static const Field speech_fields[] = {
 };
 
 static const Field voice_fields[] = {
-    {"say", "English for the built-in voice, with any <sync id=\"NAME\"/> marks. Beside audio or timings, it gives only the marks.", AT(TEXT, say)},
-    CHUNK_FIELDS,
+    {"say", "Text to speak, which may be Markdown, with any <sync id=\"NAME\"/> marks. Beside audio or timings, it is their transcript.", AT(TEXT, say)},
+    CHOICE_FIELDS,
+    CHUNK_FIELDS(MAX_SPEECH_SECONDS),
     {"stream", "More will come, in chunk messages.", AT(FLAG, is_stream)},
     {"silent", "The stream has timings alone, and never waits for audio.", AT(FLAG, is_silent)},
     {"expressivity", "How much the character gestures by itself during this speech; by default, the state's.", OPTIONAL(behaviour.speech.expressivity, 0, 1)},
@@ -375,7 +382,7 @@ const Vocabulary behaviour_types = {"behaviour type", .words = (const Word[]){
 
 static const Field message_fields[] = {
     {"type", "What kind of message this is.", .type = FIELD_ELSEWHERE},
-    {"id", "Names a block. A stop or a chunk with an id is for that block alone.", AT(ID, id)},
+    {"id", "Names a block. A stop, pause, resume or chunk with an id is for that block alone.", AT(ID, id)},
     {"at", "For bmld render: when the message arrives, in seconds.", AT(TIME, at), RANGE(0, MAX_ARRIVAL_SECONDS), .strict = true},
     {"tag", "Is repeated in the replies to this message. One that would get no reply gets done.", AT(CUSTOM, tag), .read = notation_tag, .make_schema = schema_id},
     {0},
@@ -404,9 +411,16 @@ static const Field handle_fields[] = {
 };
 
 static const Field chunk_fields[] = {
-    CHUNK_FIELDS,
+    {"say", "The next piece of the text, or of the audio's transcript. It may be cut anywhere.", AT(CUSTOM, chunk.say), .read = chunk_read_say, .schema = "{'type':'string'}"},
+    CHUNK_FIELDS(MAX_STREAM_SECONDS),
+    {"warnings", "From a synthesizer or an aligner, for the speech's sender.", AT(CUSTOM, chunk), .read = chunk_read_warnings, .schema = "{'type':'array','items':{'type':'string'}}"},
     {"relative", "Its times count from its own audio, and not from the speech's.", AT(FLAG, chunk.is_relative)},
     {"last", "Ends the stream.", AT(FLAG, chunk.is_last)},
+    {0},
+};
+
+static const Field choice_fields[] = {
+    CHOICE_FIELDS,
     {0},
 };
 
@@ -432,6 +446,9 @@ static const Field xml_fields[] = {
 const Form message_forms[] = {
     [MESSAGE_BEHAVIOURS] = {.tables = {message_fields, composition_fields, block_fields}, .other_keys = &behaviour_types},
     [MESSAGE_STOP] = {.tables = {message_fields, handle_fields}},
+    [MESSAGE_PAUSE] = {.tables = {message_fields, handle_fields}},
+    [MESSAGE_RESUME] = {.tables = {message_fields, handle_fields}},
+    [MESSAGE_VOICE] = {.tables = {message_fields, choice_fields}},
     [MESSAGE_CHUNK] = {.tables = {message_fields, handle_fields, chunk_fields}},
     [MESSAGE_HEAR] = {.tables = {message_fields, hear_fields}},
     [MESSAGE_XML] = {.tables = {message_fields, xml_fields}},
@@ -444,6 +461,7 @@ const Vocabulary message_types = {"message type", .words = (const Word[]){
     {"unsubscribe", MESSAGE_TRANSPORT}, {"avatar", MESSAGE_TRANSPORT}, {"list", MESSAGE_TRANSPORT},
     {"ack", MESSAGE_TRANSPORT}, {"ping", MESSAGE_TRANSPORT}, {"query", MESSAGE_TRANSPORT},
     {"chunk", MESSAGE_CHUNK}, {"hear", MESSAGE_HEAR}, {"target", MESSAGE_TARGET}, {"xml", MESSAGE_XML},
+    {"pause", MESSAGE_PAUSE}, {"resume", MESSAGE_RESUME}, {"voice", MESSAGE_VOICE},
     {"behaviors", MESSAGE_BEHAVIOURS},
     {0},
 }};

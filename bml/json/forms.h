@@ -15,6 +15,7 @@ typedef struct {
     Side action_side;
     Transcript transcript;
     const char *say;
+    VoiceChoice choice;
     Chunk chunk;
     bool is_stream, is_silent, reports_words;
     const char *name;                    /* of an animation, or of a gesture in the library */
@@ -47,6 +48,7 @@ typedef struct {
     const char *name;
     Position position;
     bool removes;
+    VoiceChoice choice;
     Chunk chunk;
     Numbers activity;
 } Envelope;
@@ -68,7 +70,7 @@ BehaviourFields default_fields(BehaviourKind kind);
 extern const Vocabulary message_types;
 #define MESSAGE_TYPE_NAMES                                                                         \
     "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, hear, "      \
-    "target or xml"
+    "target, voice, pause, resume or xml"
 extern const Form message_forms[MESSAGE_KIND_COUNT];
 
 /* A behaviour sent with no envelope may carry the envelope's keys itself. */

@@ -2,8 +2,8 @@
 
 #include "base/base64.h"
 #include "base/clock.h"
+#include "base/text.h"
 #include "bml/language/limits.h"
-#include "bml/speech/voice.h"
 
 bool chunk_read_audio(Value value, void *out) {
     static const char marker[] = ";base64,";
@@ -23,23 +23,53 @@ bool chunk_read_audio(Value value, void *out) {
                excerpt(text + fault).text);
 }
 
-bool chunk_finish(Reader reader, Chunk *chunk, const Path *path) {
-    const char *foreign = pcm_foreign_format(chunk->audio);
-    if (foreign) {
-        return reader_refuse(reader, PATH_KEY(path, "audio"),
-                             "this is %s; only WAV and bare PCM can be read", foreign);
+bool chunk_read_say(Value value, void *out) {
+    *(char **)out = memory_copy_text(cJSON_GetStringValue(value.json));
+    return cJSON_IsString(value.json) || value_refuse(value, "a string");
+}
+
+bool chunk_read_warnings(Value value, void *out) {
+    Chunk *chunk = out;
+    bool are_strings = cJSON_IsArray(value.json);
+    for (const cJSON *item = value.json->child; are_strings && item; item = item->next) {
+        are_strings = cJSON_IsString(item);
+        ARRAY_PUSH(chunk->warnings, memory_copy_text(cJSON_GetStringValue(item)));
     }
-    if (!pcm_is_wav(chunk->audio)) {
-        return true;
+    return are_strings || value_refuse(value, "an array of strings");
+}
+
+/* ---- Who speaks ---- */
+
+static bool read_name(Value value, char *out, size_t most_bytes) {
+    if (!cJSON_IsString(value.json)) {
+        return value_refuse(value, "a string");
     }
-    BmlBytes samples = chunk->audio;
-    const char *fault = pcm_open_wav(&samples, &chunk->format);
-    if (fault) {
-        return reader_refuse(reader, PATH_KEY(path, "audio"), "this WAV file cannot be read: %s",
-                             fault);
+    Token name = token_of(value.json->valuestring);
+    if (name.length > most_bytes) {
+        return reader_refuse(value.reader, value.path, "this is past the limit of %zu bytes",
+                             most_bytes);
     }
-    memmove((char *)chunk->audio.data, samples.data, samples.length);
-    chunk->audio.length = samples.length;
+    *(char *)mempcpy(out, name.text, name.length) = '\0';
+    return true;
+}
+
+bool choice_read_voice(Value value, void *out) {
+    return read_name(value, out, MAX_VOICE_NAME_BYTES);
+}
+
+/* A locale's name, such as pt_BR, is taken for the tag. */
+bool choice_read_language(Value value, void *out) {
+    char *tag = out;
+    if (!read_name(value, tag, MAX_LANGUAGE_TAG_BYTES)) {
+        return false;
+    }
+    for (char *next = tag; *next; next++) {
+        *next = (char)(*next == '_' ? '-' : *next);
+        if (!strchr("-0123456789", *next) && (small_letter(*next) < 'a' || small_letter(*next) > 'z')) {
+            *tag = '\0';
+            return value_refuse(value, "a language's tag, such as \"de\" or \"pt-BR\"");
+        }
+    }
     return true;
 }
 
@@ -64,7 +94,7 @@ typedef struct {
 
 // clang-format off
 #define TEXT .type = FIELD_CUSTOM, .offset = offsetof(TimedEntry, text), .read = read_text, .schema = "{'type':'string'}", .enables = 1
-#define SECONDS(member) .type = FIELD_TIME, .offset = offsetof(TimedEntry, member), .maximum = MAX_SPEECH_SECONDS
+#define SECONDS(member) .type = FIELD_TIME, .offset = offsetof(TimedEntry, member), .maximum = MAX_STREAM_SECONDS
 const Form timed_form = {.open = true, .tables = {(const Field[]){
     {"value", "The word, character, phoneme, viseme or mark.", TEXT},
     {"word", "The same as value.", TEXT},
@@ -92,6 +122,12 @@ static bool read_timed(Value value, TimedText *timed) {
         return reader_refuse(value.reader, PATH_KEY(value.path, entry.end.key),
                              "the end, %g, is before the start, %g",
                              time_to_seconds(entry.end.time), time_to_seconds(entry.start.time));
+    }
+    const TimeValue *last = entry.end.key ? &entry.end : &entry.start;
+    if (time_to_seconds(last->time) > value.field->maximum) {
+        return reader_refuse(value.reader, PATH_KEY(value.path, last->key),
+                             "%g is past the limit of %g seconds", time_to_seconds(last->time),
+                             value.field->maximum);
     }
     Stress stress = entry.is_stressed ? STRESS_GIVEN : STRESS_NONE;
     *timed = (TimedText){memory_copy_text(entry.text), later(entry.start.time, 0),

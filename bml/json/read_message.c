@@ -5,7 +5,6 @@
 #include "base/xml/document.h"
 #include "bml/bml10/bml10.h"
 #include "bml/json/read_behaviour.h"
-#include "bml/json/read_chunk.h"
 #include "bml/sigml/sigml.h"
 
 #include <assert.h>
@@ -22,6 +21,7 @@ typedef struct {
     size_t streams;
     bool needs_scheduler, lacks_required;
     size_t marks; /* marks and words of speeches, so far */
+    BmlTime decoded; /* the length of their compressed audio */
 } MessageParser;
 
 static bool is_data_key(const char *key) {
@@ -57,10 +57,10 @@ static void count_towards_limits(MessageParser *parser, const Behaviour *behavio
     parser->size += size_of(behaviour);
     if (behaviour->kind == KIND_SPEECH && behaviour->speech.voice_spec) {
         const VoiceSpec *voice_spec = behaviour->speech.voice_spec;
-        parser->streams += !voice_spec->voice && voice_spec->source != SOURCE_TEXT;
-        parser->marks += voice_spec->voice
-                             ? marks_count(&voice_spec->voice->marks)
-                             : voice_spec->say_text.words.count + voice_spec->say_text.marks.count;
+        parser->streams += voice_spec->is_stream;
+        parser->marks += voice_spec->mark_count;
+        const Audio *audio = voice_spec->voice ? &voice_spec->voice->audio : NULL;
+        parser->decoded += audio && audio->decoder ? audio_length(audio) : 0;
     }
     parser->needs_scheduler |= behaviour_needs_scheduler(behaviour);
 }
@@ -75,6 +75,12 @@ static bool is_within_limits(MessageParser *parser, const Path *path) {
         report_clear(parser->reader.report);
         return reader_refuse(parser->reader, path,
                              "the block is past the limit of %d words and marks", MAX_BLOCK_MARKS);
+    }
+    if (parser->decoded > MAX_DECODED_SECONDS * BML_SECOND) {
+        report_clear(parser->reader.report);
+        return reader_refuse(parser->reader, path,
+                             "the block is past the limit of %d seconds of compressed audio",
+                             MAX_DECODED_SECONDS);
     }
     if (!is_too_long && !is_scheduled && parser->streams <= 1) {
         return true;
@@ -213,20 +219,17 @@ static bool finish_target(MessageParser *parser) {
 
 static bool finish_hear(MessageParser *parser) {
     const Envelope *envelope = &parser->envelope;
-    int sources = (envelope->chunk.audio.data != NULL) + (envelope->activity.count > 0);
+    int sources = (envelope->chunk.audio.bytes.data != NULL) + (envelope->activity.count > 0);
     if (sources == 2 || (sources == 0 && !envelope->chunk.is_last)) {
         return reader_refuse(parser->reader, PATH_KEY(NULL, "audio"),
                              "a hear needs either \"audio\" or \"activity\"");
     }
-    return chunk_finish(parser->reader, &parser->envelope.chunk, NULL);
+    return true;
 }
 
 static bool finish_envelope(MessageParser *parser, MessageKind kind) {
     if (kind == MESSAGE_HEAR) {
         return finish_hear(parser);
-    }
-    if (kind == MESSAGE_CHUNK) {
-        return chunk_finish(parser->reader, &parser->envelope.chunk, NULL);
     }
     return kind != MESSAGE_TARGET || finish_target(parser);
 }
@@ -326,7 +329,9 @@ static void read_tree(const BmlContext *context, BmlMessage *message, const cJSO
     message->at = envelope->at.key ? envelope->at.time : BML_NEVER;
     message->handle = envelope->handle;
     message->position = envelope->position;
+    message->choice = envelope->choice;
     message->chunk = envelope->chunk;
+    message->chunk.audio.decoder = context->decoder;
     message->activity = envelope->activity;
 }
 

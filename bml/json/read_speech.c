@@ -1,7 +1,6 @@
 #include "bml/json/read_speech.h"
 
-#include "base/text.h"
-#include "bml/json/read_chunk.h"
+#include "bml/speech/voice_input.h"
 
 /* ---- Phoneme letters ---- */
 
@@ -36,102 +35,88 @@ static bool finish_letters(Entry *entry) {
 
 /* ---- Voices ---- */
 
-static bool add_chunk(Entry *entry, Voice *voice, const Chunk *chunk) {
-    const char *refusal = voice_refusal(voice, chunk);
-    if (refusal) {
-        return reader_refuse(entry->reader, entry->path, "%s", refusal);
+static void warn_of_idle_keys(Entry *entry, const VoiceSpec *spec, const Voice *voice) {
+    const VoiceChoice *choice = &spec->choice;
+    Report *report = entry->reader.report;
+    bool is_given = spec->source == SOURCE_AUDIO || spec->source == SOURCE_TIMINGS;
+    if (entry->fields.transcript.text) {
+        report_add(report, PATH_OF(entry, "text"),
+                   "\"text\" is for mouthing phoneme letters, and has no effect on a voice");
     }
-    voice_add(voice, chunk, 0, entry->reader.report, entry->path);
-    return true;
-}
-
-static void warn_of_foreign_letters(Entry *entry, const SayText *say_text) {
-    ARRAY_FOREACH(word, say_text->words) {
-        for (const char *next = *word; *next; next += character_length(next)) {
-            const uint32_t first_foreign = 0x370; /* Greek, after the last of the accents */
-            if (code_point(next) >= first_foreign && char_class(code_point(next)) >= CHAR_LETTER) {
-                report_add(entry->reader.report, PATH_OF(entry, "say"),
-                           "the voice speaks only English, and passes over the letters of \"%s\"; "
-                           "\"audio\" takes speech in any language",
-                           excerpt(*word).text);
-                return;
-            }
-        }
+    if (is_given && (*choice->voice || choice->rate > 0)) {
+        report_add(report, PATH_OF(entry, *choice->voice ? "voice" : "rate"),
+                   "this is for text that is synthesized, and has no effect on audio or timings");
     }
-}
-
-static void warn_of_long_words(Entry *entry, const SayText *say_text) {
-    ARRAY_FOREACH(word, say_text->words) {
-        if ((*word)[say_text_spoken_bytes(*word)]) {
-            report_add(entry->reader.report, PATH_OF(entry, "say"),
-                       "only the first %zu bytes of \"%s\" are spoken",
-                       say_text_spoken_bytes(*word), excerpt(*word).text);
-        }
-    }
-}
-
-static void warn_of_repeated_marks(Entry *entry, const SayText *say_text) {
-    Marks marks = {0};
-    ARRAY_FOREACH(mark, say_text->marks) {
-        if (!marks_add_mark(&marks, mark->id)) {
-            report_add(entry->reader.report, PATH_OF(entry, "say"),
-                       "the speech already has a point named \"%s\"; this mark is passed over",
-                       excerpt(mark->id).text);
-        }
-    }
-    marks_clear(&marks);
-}
-
-static bool read_say_text(Entry *entry, SayText *say_text) {
-    const char *refusal =
-        say_text_read(entry->fields.say, say_text, entry->reader.report, PATH_OF(entry, "say"));
-    if (refusal) {
-        return reader_refuse(entry->reader, PATH_OF(entry, "say"), "%s", refusal);
-    }
-    warn_of_repeated_marks(entry, say_text);
-    return true;
-}
-
-/* A text with no word in it, such as "...", is over at once. */
-static bool finish_text(Entry *entry, VoiceSpec *voice_spec) {
-    warn_of_foreign_letters(entry, &voice_spec->say_text);
-    warn_of_long_words(entry, &voice_spec->say_text);
-    if (voice_spec->say_text.words.count == 0) {
-        voice_spec->voice = voice_create(&voice_spec->say_text, SOURCE_TIMINGS);
-        return add_chunk(entry, voice_spec->voice, &(Chunk){.is_last = true});
-    }
-    voice_spec->synthesizer = entry->context->synthesizer;
-    if (!voice_spec->synthesizer.call) {
-        report_add(entry->reader.report, PATH_OF(entry, "say"),
+    if (!is_given && !spec->synthesizer.is_set && voice->text.words.count > 0) {
+        report_add(report, PATH_OF(entry, "say"),
                    "there is no voice here, so this is mouthed in silence");
     }
-    return true;
+    if (is_given && voice->text.words.count > 0 && voice->text.marks.count == 0 &&
+        voice_work(voice) != WORK_TRANSCRIPT) {
+        report_add(report, PATH_OF(entry, "say"),
+                   "%s \"say\" is not spoken and only places marks, of which it has none",
+                   voice->can_align ? "beside timings," : "with no aligner, a transcript in");
+    }
 }
 
-/* A speech whose audio or timings come from the client. */
-static bool finish_given(Entry *entry, VoiceSpec *voice_spec) {
-    BehaviourFields *fields = &entry->fields;
-    fields->chunk.is_last = !fields->is_stream;
-    if (fields->say && voice_spec->say_text.marks.count == 0) {
-        report_add(entry->reader.report, PATH_OF(entry, "say"),
-                   "beside audio, timings or a stream, \"say\" is not spoken and only places "
-                   "marks, of which it has none");
+/* A stream's beginning is only checked here, since each playback goes on from it by itself. */
+static bool begin_voice(Entry *entry, VoiceSpec *spec, Voice *voice) {
+    Reader reader = entry->reader;
+    Report found = {0};
+    char *fault = NULL;
+    Chunk chunk = spec->chunk;
+    bool is_valid = voice_accepts(voice, &chunk, &found, entry->path);
+    if (!is_valid) {
+        reader_refuse(reader, PATH_WHOLE(found.issues.items->path), "%s", found.issues.items->message);
+    } else {
+        chunk.audio = spec->is_stream ? (AudioPiece){0} : chunk.audio;
+        fault = voice_add(voice, &chunk,
+                          (ChunkPlace){0, spec->is_stream ? &found : reader.report, entry->path});
     }
-    Voice *voice = voice_create(&voice_spec->say_text, voice_spec->source);
-    if (!fields->is_stream) {
-        voice_spec->voice = voice;
-        return add_chunk(entry, voice, &fields->chunk);
+    if (fault) {
+        is_valid = reader_refuse(reader, PATH_OF(entry, "audio"), "%s", fault);
     }
-    const char *refusal = voice_refusal(voice, &fields->chunk);
-    voice_destroy(voice);
-    voice_spec->chunk = fields->chunk;
-    fields->chunk = (Chunk){0};
-    return !refusal || reader_refuse(entry->reader, entry->path, "%s", refusal);
+    free(fault);
+    report_clear(&found);
+    return is_valid;
+}
+
+static bool finish_voice(Entry *entry, VoiceSpec *spec) {
+    Voice *voice = voice_create(spec->source, spec->aligner.is_set);
+    if (!begin_voice(entry, spec, voice)) {
+        voice_destroy(voice);
+        return false;
+    }
+    warn_of_idle_keys(entry, spec, voice);
+    VoiceWork work = voice_work(voice);
+    spec->mark_count =
+        marks_count(&voice->marks) + (work == WORK_TRANSCRIPT ? voice->text.words.count : 0);
+    if (spec->is_stream || work == WORK_SYNTHESIS) {
+        voice_destroy(voice);
+        return true;
+    }
+    spec->voice = voice;
+    free((char *)spec->chunk.audio.bytes.data);
+    spec->chunk.audio = (AudioPiece){0};
+    if (work == WORK_NONE) {
+        chunk_clear(&spec->chunk);
+    }
+    return true;
 }
 
 static VoiceSource source_of(const BehaviourFields *fields) {
-    if (fields->is_stream || fields->chunk.audio.data) {
-        return fields->is_silent ? SOURCE_TIMINGS : SOURCE_AUDIO;
+    const AudioPiece *audio = &fields->chunk.audio;
+    if (fields->is_silent && (fields->is_stream || audio->bytes.data)) {
+        return SOURCE_TIMINGS;
+    }
+    if (fields->is_stream) {
+        return audio->format.encoding || audio->format.channels || audio->format.sample_rate ||
+                       audio->bytes.length > 0 || chunk_has_timings(&fields->chunk)
+                   ? SOURCE_AUDIO
+                   : SOURCE_UNKNOWN;
+    }
+    if (audio->bytes.data) {
+        return SOURCE_AUDIO;
     }
     return chunk_has_timings(&fields->chunk) ? SOURCE_TIMINGS : SOURCE_TEXT;
 }
@@ -145,15 +130,14 @@ bool entry_finish_speech(Entry *entry) {
                                                        "\"text\" is missing; a speech needs it, or "
                                                        "\"say\", \"audio\", timings or \"stream\"");
     }
-    if (fields->transcript.text) {
-        report_add(entry->reader.report, PATH_OF(entry, "text"),
-                   "\"text\" is for mouthing phoneme letters, and has no effect on a voice");
-    }
-    VoiceSpec *voice_spec = fields->behaviour.speech.voice_spec =
-        memory_allocate(sizeof *voice_spec);
-    *voice_spec = (VoiceSpec){source, .reports_words = fields->reports_words};
+    VoiceSpec *spec = fields->behaviour.speech.voice_spec = memory_allocate(sizeof *spec);
+    *spec = (VoiceSpec){source, .chunk = fields->chunk, .is_stream = fields->is_stream,
+                        .reports_words = fields->reports_words, .choice = fields->choice,
+                        .synthesizer = entry->context->synthesizer, .aligner = entry->context->aligner};
+    fields->chunk = (Chunk){0};
+    spec->chunk.say = memory_copy_text(fields->say);
+    spec->chunk.audio.decoder = entry->context->decoder;
+    spec->chunk.is_last = !spec->is_stream;
     entry_end_after(entry, 0);
-    return chunk_finish(entry->reader, &fields->chunk, entry->path) &&
-           (!fields->say || read_say_text(entry, &voice_spec->say_text)) &&
-           (source == SOURCE_TEXT ? finish_text : finish_given)(entry, voice_spec);
+    return finish_voice(entry, spec);
 }

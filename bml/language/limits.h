@@ -14,8 +14,9 @@ enum {
 
     /* In one speech. */
     MAX_SPEECH_SECONDS = 60 * 60,
-    MAX_MARKS = 10000, /* and words */
-    MAX_SOUNDS = 100000,
+    MAX_STREAM_SECONDS = MAX_SYNC_SECONDS,
+    MAX_MARKS = 10000,   /* and words, that are yet to be played */
+    MAX_SOUNDS = 100000, /* the same */
 
     /* In one block. */
     MAX_SCHEDULED = 1000,    /* behaviours, if it has references, voices or named gestures */

@@ -33,5 +33,5 @@ const char *message_why_no_chunk(const BmlMessage *answer) {
     if (answer->kind == MESSAGE_INVALID) {
         return answer->report.issues.items->message;
     }
-    return answer->kind == MESSAGE_CHUNK ? NULL : "the synthesizer's answer is not a chunk";
+    return answer->kind == MESSAGE_CHUNK ? NULL : "the voice's answer is not a chunk";
 }

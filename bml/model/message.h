@@ -8,6 +8,9 @@ typedef enum {
     MESSAGE_INVALID,
     MESSAGE_BEHAVIOURS,
     MESSAGE_STOP,
+    MESSAGE_PAUSE,
+    MESSAGE_RESUME,
+    MESSAGE_VOICE,
     MESSAGE_CHUNK,
     MESSAGE_HEAR,
     MESSAGE_TARGET,
@@ -30,7 +33,8 @@ struct BmlMessage {
     Composition composition;
     Script *script;
     Repertoire *repertoire; /* its context's, retained; or NULL */
-    int64_t handle;         /* of the block that a stop or a chunk is for, or 0 */
+    int64_t handle;         /* of the block that it is for, or 0 */
+    VoiceChoice choice; /* of a voice */
     Chunk chunk;            /* of a chunk or a hear */
     Numbers activity;       /* of a hear: seconds of silence and of voice, in turn */
     char *name;             /* of a target */
@@ -43,10 +47,11 @@ struct BmlContext {
     Lexicon *gestures;      /* the repertoire's, if there is one */
     struct Dictionary *signs;
     struct GestureForm *gesture_form;
-    Synthesizer synthesizer;
+    VoiceHook synthesizer, aligner;
+    const BmlDecoder *decoder; /* or NULL */
     bool keeps_json;
     Report issues; /* of the last addition */
 };
 
-/* Why a synthesizer's answer cannot be used, or NULL if it is a chunk. */
+/* Why the answer of a synthesizer or an aligner cannot be used, or NULL if it is a chunk. */
 const char *message_why_no_chunk(const BmlMessage *answer);

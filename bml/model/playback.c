@@ -1,8 +1,8 @@
 #include "bml/model/playback.h"
-#include "base/text.h"
+
+#include "bml/speech/voice_input.h"
 
 #include <assert.h>
-#include <stdio.h>
 #include <string.h>
 
 /* Audio that arrives no faster than it is played is delayed by this much, so that lip sync can look
@@ -12,89 +12,33 @@ static const BmlTime jitter_buffer = MILLISECONDS(120);
 /* A chunk that is at least this long needs no such delay. */
 static const BmlTime long_chunk = BML_SECOND;
 
-/* ---- Text ---- */
-
-char *playback_next_sentence(const VoicePlayback *playback, bool *is_last) {
-    const SayText *say_text = &playback->voice_spec->say_text;
-    size_t index = playback->sentences;
-    assert(index < say_text->sentence_ends.count);
-    size_t first = index ? say_text->sentence_ends.items[index - 1] : 0;
-    TextStream stream;
-    FILE *out = text_stream_open(&stream);
-    for (size_t i = first; i < say_text->sentence_ends.items[index]; i++) {
-        const char *word = say_text->words.items[i];
-        size_t length = (size_t)earlier((int64_t)say_text_spoken_bytes(word), MAX_WORD_BYTES);
-        while (continues_character(word[length])) {
-            length--;
-        }
-        fprintf(out, "%s%.*s", i > first ? "\t" : "", (int)length, word);
-    }
-    *is_last = index + 1 == say_text->sentence_ends.count;
-    return text_stream_close(&stream);
+static bool owns_voice(const VoicePlayback *playback) {
+    return playback->voice != playback->voice_spec->voice;
 }
-
-/* Used when there is no synthesizer: times the words at an ordinary pace, with no sound. */
-static Synthesis mouth_in_silence(const BmlSentence *sentence) {
-    const BmlTime pause = MILLISECONDS(300);
-    Synthesis made = {0};
-    Timings *words = &made.chunk.tiers[TIER_WORDS];
-    BmlTime time = 0;
-    for (const char *next = sentence->words; *next; next += *next == '\t') {
-        char *word = memory_checked(strndup(next, strcspn(next, "\t")));
-        BmlTime end = time + word_usual_duration(word);
-        ARRAY_PUSH(*words, (TimedText){word, time, end, STRESS_UNKNOWN});
-        time = end;
-        next += strlen(word);
-    }
-    ARRAY_PUSH(*words, (TimedText){memory_copy_text(""), time, time + pause, STRESS_NONE});
-    return made;
-}
-
-/* Returns false if the synthesizer will give the sentence later. */
-static bool synthesize_sentence(VoicePlayback *playback, BmlTime now, Report *report) {
-    const VoiceSpec *spec = playback->voice_spec;
-    BmlSentence sentence = {0};
-    char *words = playback_next_sentence(playback, &sentence.is_last);
-    sentence.words = words;
-    Synthesis made = spec->synthesizer.call ? spec->synthesizer.call(&spec->synthesizer, &sentence)
-                                            : mouth_in_silence(&sentence);
-    const char *failure = made.failure ? made.failure : voice_refusal(playback->voice, &made.chunk);
-    if (failure) {
-        report_add(report, NULL, "the speech ends before \"%s\": %s", excerpt(words).text, failure);
-        playback->sentences = spec->say_text.sentence_ends.count - 1;
-    }
-    if (!made.comes_later) {
-        playback_feed(playback, failure ? &(Chunk){0} : &made.chunk, now, report);
-    }
-    chunk_clear(&made.chunk);
-    free(made.failure);
-    free(words);
-    return !made.comes_later;
-}
-
-/* ---- Any voice ---- */
 
 VoicePlayback *playback_create(const VoiceSpec *spec, BmlTime now, Report *report) {
     VoicePlayback *playback = memory_allocate(sizeof *playback);
-    *playback = (VoicePlayback){
-        spec,       spec->voice,        .wanted = 1,          .due = BML_NEVER, .ready = BML_NEVER,
-        .fed = now, .start = BML_NEVER, .silenced = BML_NEVER};
-    if (!spec->voice && spec->source == SOURCE_TEXT) {
-        playback->voice =
-            voice_create(&spec->say_text, spec->synthesizer.call ? SOURCE_TEXT : SOURCE_TIMINGS);
-        while (!playback->voice->is_complete && synthesize_sentence(playback, now, report)) {
-        }
-    } else if (!spec->voice) {
-        playback->voice = voice_create(&spec->say_text, spec->source);
-        playback_feed(playback, &spec->chunk, now, report);
+    *playback = (VoicePlayback){spec, spec->voice, .asking.is_urgent = true, .wanted = 1,
+                                .due = BML_NEVER, .ready = now, .fed = now, .text_fed = now,
+                                .start = BML_NEVER, .silenced = BML_NEVER, .paused = BML_NEVER};
+    if (spec->voice && voice_work(spec->voice) == WORK_NONE) {
+        return playback;
     }
-    playback->ready = playback->voice->is_complete ? now : playback->ready;
+    playback->voice = voice_create(spec->source, spec->aligner.is_set);
+    playback->ready = BML_NEVER;
+    if (spec->voice) {
+        playback->voice->audio = spec->voice->audio;
+        playback->voice->borrows_audio = true;
+    }
+    Report known = {0}; /* reading a whole speech has given its warnings already */
+    playback_feed(playback, &spec->chunk, now, spec->is_stream ? report : &known);
+    report_clear(&known);
     return playback;
 }
 
 void playback_destroy(VoicePlayback *playback) {
     if (playback) {
-        voice_destroy(playback->voice_spec->voice ? NULL : playback->voice);
+        voice_destroy(owns_voice(playback) ? playback->voice : NULL);
         free(playback->pauses.items);
         free(playback->referenced_words.items);
         free(playback->unreached.items);
@@ -105,8 +49,10 @@ void playback_destroy(VoicePlayback *playback) {
 
 size_t playback_bytes(const VoicePlayback *playback) {
     return sizeof *playback + playback->pauses.capacity * sizeof(Pause) +
-           (playback->voice_spec->voice ? 0 : voice_bytes(playback->voice));
+           (owns_voice(playback) ? voice_bytes(playback->voice) : 0);
 }
+
+/* ---- Changes to the voice ---- */
 
 static void list_reached_marks(VoicePlayback *playback) {
     const Marks *marks = &playback->voice->marks;
@@ -116,7 +62,6 @@ static void list_reached_marks(VoicePlayback *playback) {
     while (playback->voice_spec->reports_words && playback->listed_words < marks->words.count) {
         ARRAY_PUSH(playback->unreached, marks->words.items[playback->listed_words++]);
     }
-    playback->newly_reached.count = 0;
     ARRAY_FOREACH(mark, playback->unreached) {
         if (voice_mark_time(playback->voice, *mark) != BML_NEVER) {
             ARRAY_PUSH(playback->newly_reached, *mark);
@@ -125,35 +70,146 @@ static void list_reached_marks(VoicePlayback *playback) {
     ARRAY_KEEP(mark, playback->unreached, voice_mark_time(playback->voice, *mark) == BML_NEVER);
 }
 
-void playback_feed(VoicePlayback *playback, const Chunk *given, BmlTime now, Report *report) {
-    Voice *voice = playback->voice;
-    assert(!voice->is_complete);
-    Chunk chunk = *given;
-    if (playback->voice_spec->source == SOURCE_TEXT) {
-        chunk.is_relative = true;
-        chunk.is_last = ++playback->sentences == playback->voice_spec->say_text.sentence_ends.count;
-    }
-    Pause last = playback_last_pause(playback);
-    BmlTime old_length = voice->length;
-    BmlTime reached = playback->start == BML_NEVER ? -1 : now - playback->start - last.delay;
-    bool has_run_out = reached >= old_length && voice->source != SOURCE_TIMINGS;
-    voice_add(voice, &chunk, has_run_out ? old_length : later(reached + 1, last.from), report,
-              NULL);
-    playback->fed = now;
-    list_reached_marks(playback);
+/* How things stood before a change. */
+typedef struct {
+    BmlTime now, length;
+    bool was_complete, has_run_out;
+    ChunkPlace place;
+} Change;
 
-    bool is_buffered = voice->is_complete || voice->length - old_length >= long_chunk ||
-                       voice->source == SOURCE_TEXT;
+/* The voice's time at `now` if it had not run out, or -1 before its start. */
+static BmlTime clock_at(const VoicePlayback *playback, BmlTime now) {
+    if (playback->start == BML_NEVER || playback->paused != BML_NEVER) {
+        return playback->sent - 1;
+    }
+    return now - playback->start - playback_last_pause(playback).delay;
+}
+
+static Change begin_change(VoicePlayback *playback, BmlTime now, Report *report) {
+    Voice *voice = playback->voice;
+    BmlTime reached = clock_at(playback, now);
+    bool has_run_out = reached >= voice->length && voice->source != SOURCE_TIMINGS;
+    BmlTime unplayed =
+        has_run_out ? voice->length : later(reached + 1, playback_last_pause(playback).from);
+    return (Change){now, voice->length, voice->is_complete, has_run_out, {unplayed, report, NULL}};
+}
+
+/* Whole audio waits until the beginning of its transcript has been aligned. */
+static BmlTime playable_length(const VoicePlayback *playback) {
+    const Voice *voice = playback->voice;
+    return voice->borrows_audio ? voice->answered_time : voice->length;
+}
+
+static void end_change(VoicePlayback *playback, Change change, bool is_buffered) {
+    const Voice *voice = playback->voice;
+    list_reached_marks(playback);
+    is_buffered |= voice->is_complete || voice->length - change.length >= long_chunk;
     BmlTime wait = is_buffered ? 0 : jitter_buffer;
-    if (has_run_out && (voice->length > old_length || voice->is_complete)) {
+    if (change.has_run_out &&
+        (voice->length > change.length || voice->is_complete != change.was_complete)) {
         /* What was due at this very instant has been reported already. */
         ARRAY_PUSH(playback->pauses,
-                   (Pause){old_length, now + later(wait, 1) - playback->start - old_length});
+                   (Pause){change.length, change.now + later(wait, 1) - playback->start - change.length});
     }
-    if (playback->ready == BML_NEVER && (voice->length >= playback->wanted || voice->is_complete)) {
-        playback->ready = now + wait;
+    if (playback->ready == BML_NEVER &&
+        (playable_length(playback) >= playback->wanted || voice->is_complete)) {
+        playback->ready = change.now + wait;
     }
 }
+
+/* The mouth borrows the phones, so they may change only when the voice's revision does. */
+static void forget_played_phones(VoicePlayback *playback, BmlTime now) {
+    const BmlTime kept = 3 * BML_SECOND;
+    alignment_forget_before(&playback->voice->alignment, playback_played(playback, now) - kept);
+}
+
+void playback_feed(VoicePlayback *playback, const Chunk *chunk, BmlTime now, Report *report) {
+    forget_played_phones(playback, now);
+    Change change = begin_change(playback, now, report);
+    char *fault = voice_add(playback->voice, chunk, change.place);
+    if (fault) {
+        report_add(report, PATH_KEY(NULL, "audio"), "%s; the speech ends there", fault);
+    }
+    free(fault);
+    playback->fed = now;
+    playback->text_fed = chunk->say && *chunk->say ? now : playback->text_fed;
+    playback->asking.has_news = true;
+    end_change(playback, change, false);
+}
+
+char *playback_add_answer(VoicePlayback *playback, const Chunk *chunk, BmlTime now,
+                          Report *report) {
+    Change change = begin_change(playback, now, report);
+    char *fault = voice_add_answer(playback->voice, chunk, change.place);
+    if (!fault) {
+        forget_played_phones(playback, now);
+        playback->fed = playback->voice->length > change.length ? now : playback->fed;
+        end_change(playback, change, chunk->tiers[TIER_WORDS].count > 0);
+    }
+    return fault;
+}
+
+void playback_close_word(VoicePlayback *playback, BmlTime now, Report *report) {
+    Change change = begin_change(playback, now, report);
+    voice_close_word(playback->voice, change.place);
+    playback->asking.has_news = true;
+    end_change(playback, change, true);
+}
+
+void playback_stop_aligning(VoicePlayback *playback, BmlTime now, Report *report) {
+    Change change = begin_change(playback, now, report);
+    voice_stop_aligning(playback->voice, change.place);
+    end_change(playback, change, true);
+}
+
+/* The earlier pauses are needed only for the times of words and marks. */
+static void forget_pauses(VoicePlayback *playback, BmlTime horizon) {
+    Pause *pauses = playback->pauses.items;
+    size_t half = playback->pauses.count / 2;
+    if (half > 0 && pauses[half].from < horizon && marks_count(&playback->voice->marks) == 0) {
+        playback->pauses.count -= half;
+        memmove(pauses, pauses + half, playback->pauses.count * sizeof *pauses);
+    }
+}
+
+bool playback_free_played(VoicePlayback *playback, BmlTime now) {
+    if (!owns_voice(playback)) {
+        return false;
+    }
+    size_t capacity = playback->voice->audio.samples.capacity;
+    forget_pauses(playback, voice_free_played(playback->voice, playback_played(playback, now)));
+    return playback->voice->audio.samples.capacity != capacity;
+}
+
+/* ---- Pausing ---- */
+
+bool playback_can_pause(const VoicePlayback *playback) {
+    const Voice *voice = playback->voice;
+    return playback->paused == BML_NEVER && playback->silenced == BML_NEVER &&
+           (!voice->is_complete || playback->sent < voice->length);
+}
+
+void playback_pause(VoicePlayback *playback, BmlTime now) {
+    assert(playback_can_pause(playback));
+    if (playback->voice->source == SOURCE_TIMINGS) { /* its clock runs on past its timings */
+        playback->sent = later(playback->sent, clock_at(playback, now) + 1);
+    }
+    playback->paused = now;
+}
+
+void playback_resume(VoicePlayback *playback, BmlTime now) {
+    assert(playback->paused != BML_NEVER);
+    playback->paused = BML_NEVER;
+    playback->fed = now;
+    if (playback->start != BML_NEVER) {
+        BmlTime delay =
+ later(now + 1 - playback->start - playback->sent, playback_last_pause(playback).delay);
+        ARRAY_PUSH(playback->pauses,
+                   (Pause){playback->sent, delay});
+    }
+}
+
+/* ---- Times ---- */
 
 void playback_report_word(VoicePlayback *playback, const Mark *mark) {
     bool is_new = mark->text != NULL;
@@ -165,7 +221,7 @@ void playback_report_word(VoicePlayback *playback, const Mark *mark) {
     }
 }
 
-BmlTime playback_offset(const VoicePlayback *playback, BmlTime time) {
+static BmlTime delayed(const VoicePlayback *playback, BmlTime time) {
     size_t low = 0; /* pauses before this are before `time` */
     for (size_t high = playback->pauses.count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -178,9 +234,22 @@ BmlTime playback_offset(const VoicePlayback *playback, BmlTime time) {
     return low == 0 || time == BML_NEVER ? time : time + playback->pauses.items[low - 1].delay;
 }
 
+BmlTime playback_offset(const VoicePlayback *playback, BmlTime time) {
+    bool is_held = playback->paused != BML_NEVER && time >= playback->sent;
+    return is_held ? BML_NEVER : delayed(playback, time);
+}
+
+static BmlTime playable_end(const VoicePlayback *playback) {
+    return earlier(playback->voice->length, playback->paused == BML_NEVER ? BML_NEVER : playback->sent);
+}
+
+BmlTime playback_known_length(const VoicePlayback *playback) {
+    return delayed(playback, playable_end(playback));
+}
+
 BmlTime playback_played(const VoicePlayback *playback, BmlTime now) {
     BmlTime until = earlier(now, playback->silenced);
-    BmlTime played = playback->voice->length;
+    BmlTime played = playable_end(playback);
     if (until <= playback->start) {
         return 0;
     }
@@ -189,7 +258,7 @@ BmlTime playback_played(const VoicePlayback *playback, BmlTime now) {
         if (until - playback->start - pause.delay >= pause.from) {
             return earlier(played, until - playback->start - pause.delay);
         }
-        played = pause.from;
+        played = earlier(played, pause.from);
     }
     return earlier(played, until - playback->start);
 }

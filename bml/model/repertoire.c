@@ -122,10 +122,12 @@ static int rule_of(const Repertoire *repertoire, const char *key) {
 static size_t split_phrase(const char *text, Key keys[MAX_PHRASE_WORDS]) {
     SayText split = {0};
     Report ignored = {0};
-    bool is_read = !say_text_read(text, &split, &ignored, NULL);
-    size_t count = is_read ? split.words.count : SIZE_MAX;
+    say_text_add(&split, text, true, MAX_PHRASE_WORDS, &ignored, NULL);
+    size_t count = split.words.count;
     for (size_t i = 0; count <= MAX_PHRASE_WORDS && i < count; i++) {
-        char *word = word_key(split.words.items[i]);
+        char *written = say_text_word(&split, i);
+        char *word = word_key(written);
+        free(written);
         keys[i] = i > 0 ? keys[i - 1] : (Key){0};
         append_word(&keys[i], word);
         free(word);

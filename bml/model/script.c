@@ -191,21 +191,23 @@ static int compare_cues(const void *first, const void *second) {
 static void cue_mark(Script *script, const Behaviour *speech, const Mark *mark) {
     const VoicePlayback *playback = speech->speech.playback;
     BmlTime offset = playback_offset(playback, voice_mark_time(playback->voice, mark));
-    if (offset != BML_NEVER) {
+    if (offset != BML_NEVER && !(playback->voice->was_cut && mark->time >= playback->voice->length)) {
         /* At one instant, marks go after the start and before words. */
         Sync rank = mark->text ? SYNC_STROKE_END : SYNC_STROKE;
         ARRAY_PUSH(script->cues, (Cue){speech->sync[SYNC_START] + offset, speech, rank, mark});
     }
 }
 
+/* Those that have been played are left out, so that a long stream's solutions stay small. */
 static void cue_marks(Script *script, const Behaviour *speech) {
     const VoicePlayback *playback = speech->speech.playback;
-    ARRAY_FOREACH(mark, playback->voice->marks.marks) {
-        cue_mark(script, speech, *mark);
+    const Voice *voice = playback->voice;
+    for (size_t i = voice->passed_marks; i < voice->marks.marks.count; i++) {
+        cue_mark(script, speech, voice->marks.marks.items[i]);
     }
     if (playback->voice_spec->reports_words) {
-        ARRAY_FOREACH(word, playback->voice->marks.words) {
-            cue_mark(script, speech, *word);
+        for (size_t i = voice->passed_words; i < voice->marks.words.count; i++) {
+            cue_mark(script, speech, voice->marks.words.items[i]);
         }
         return;
     }
@@ -234,7 +236,8 @@ bool script_cue_newly_reached(Script *script, const VoicePlayback *playback, Bml
         return !speech;
     }
     ARRAY_FOREACH(mark, playback->newly_reached) {
-        if (speech->sync[SYNC_START] + playback_offset(playback, (*mark)->time) <= elapsed) {
+        BmlTime offset = playback_offset(playback, (*mark)->time);
+        if (offset == BML_NEVER || speech->sync[SYNC_START] + offset <= elapsed) {
             return false;
         }
     }

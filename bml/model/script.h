@@ -63,7 +63,7 @@ bool script_has_point(const Script *script, const Behaviour *behaviour, Sync syn
 
 /* Adds cues for the marks and words that a voice's last chunk reached, to a script that only the
  * caller holds. Returns false, and adds none, if one is due by `elapsed` (from the block's start)
- * or there are so many that a new script would cost less. */
+ * or is paused, or there are so many that a new script would cost less. */
 bool script_cue_newly_reached(Script *script, const struct VoicePlayback *playback,
                               BmlTime elapsed);
 

@@ -1,13 +1,12 @@
 #include "bml/model/voice_spec.h"
 
 size_t voice_spec_bytes(const VoiceSpec *spec) {
-    return sizeof *spec + say_text_bytes(&spec->say_text) + chunk_bytes(&spec->chunk) +
+    return sizeof *spec + chunk_bytes(&spec->chunk) +
            (spec->voice ? voice_bytes(spec->voice) : 0);
 }
 
 void voice_spec_destroy(VoiceSpec *spec) {
     if (spec) {
-        say_text_clear(&spec->say_text);
         chunk_clear(&spec->chunk);
         voice_destroy(spec->voice);
         free(spec);

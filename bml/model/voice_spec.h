@@ -3,27 +3,34 @@
 
 #include "bml/speech/voice.h"
 
-/* A synthesizer's answer for one sentence. It owns the chunk and the text. */
+/* What bml_context_set_synthesizer or bml_context_set_aligner was given. */
 typedef struct {
-    bool comes_later;
-    char *failure; /* why there is no chunk, or NULL */
-    Chunk chunk;
-} Synthesis;
-
-/* What bml_context_set_synthesizer was given. If it is zero, a text is mouthed in silence. */
-typedef struct Synthesizer {
-    Synthesis (*call)(const struct Synthesizer *synthesizer, const BmlSentence *sentence);
-    BmlSynthesizer *hook;
+    bool is_set;
+    BmlVoiceWorker *function; /* or NULL */
     void *user;
-} Synthesizer;
+} VoiceHook;
+
+enum { MAX_VOICE_NAME_BYTES = 127, MAX_LANGUAGE_TAG_BYTES = 35 };
+
+/* Who speaks. Each member is zero if it was not given. */
+typedef struct {
+    char voice[MAX_VOICE_NAME_BYTES + 1];
+    char lang[MAX_LANGUAGE_TAG_BYTES + 1];
+    float rate;
+} VoiceChoice;
 
 typedef struct {
     VoiceSource source;
-    SayText say_text;
-    Voice *voice;            /* if the message had all of it; otherwise NULL */
-    Chunk chunk;             /* the beginning of a stream */
-    Synthesizer synthesizer; /* for SOURCE_TEXT */
-    bool reports_words;
+
+    /* If the message had all of its audio or timings; otherwise NULL. If there is work for an
+     * aligner, each playback has a voice of its own, which borrows this one's audio. */
+    Voice *voice;
+    Chunk chunk; /* what such a voice, or that of a text or a stream, begins with */
+
+    size_t mark_count; /* with its words */
+    bool is_stream, reports_words;
+    VoiceChoice choice;
+    VoiceHook synthesizer, aligner;
 } VoiceSpec;
 
 /* Frees it and all that it owns. NULL is allowed. */

@@ -67,12 +67,24 @@ static void find_point(Task *task, Binding *binding, Report *report) {
     }
 }
 
+static bool is_cut_off(const Binding *binding) {
+    const VoicePlayback *playback = binding->point.mark ? binding->task->playback : NULL;
+    return playback && playback->voice->was_cut &&
+           binding->point.mark->time >= playback->voice->length;
+}
+
 size_t bind_words(Scheduler *scheduler, Report *report) {
     size_t awaited = 0;
     ARRAY_FOREACH(task, scheduler->tasks) {
         ARRAY_FOREACH(binding, task->bindings) {
             if (binding->task && binding->point.status != POINT_FOUND && !task->is_failed) {
                 find_point(task, binding, report);
+            }
+            if (is_cut_off(binding) && !task->is_failed && task->fixed_count < SYNC_COUNT) {
+                task_fail(task, report, binding->pin->place,
+                          "another speech cut \"%s\" off before \"%s\"",
+                          excerpt(binding->pin->reference.behaviour).text,
+                          excerpt(binding->pin->reference.point).text);
             }
             awaited += binding->point.status == POINT_AWAITED ||
                        (binding->point.mark &&

@@ -124,7 +124,7 @@ static Claim claim_of(const Occupancy *occupancy, const Behaviour *behaviour, Pl
     if (playback &&
         !time_is_known(sync[SYNC_END])) { /* it lasts at least as long as its audio so far */
         claim.relax = claim.end =
-            claim.start + later(playback_offset(playback, playback->voice->length), closest_peaks);
+            claim.start + later(playback_known_length(playback), closest_peaks);
     }
     return claim;
 }

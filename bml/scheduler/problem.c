@@ -71,7 +71,7 @@ static Term bound_term(const Problem *problem, const Binding *binding) {
  * only its end has to wait. */
 static Sync count_known(const Problem *problem, const Task *task) {
     const Behaviour *behaviour = task->behaviour;
-    Sync known = task->playback && !task->playback->voice->is_complete ? SYNC_READY : SYNC_COUNT;
+    Sync known = task->playback && !playback_is_timed(task->playback) ? SYNC_READY : SYNC_COUNT;
     Sync previous = SYNC_START;
     for (size_t i = 0; i < task->bindings.count && !task->is_in_cycle; i++) {
         Sync sync = task->bindings.items[i].pin->sync;
@@ -95,7 +95,7 @@ static Sync count_known(const Problem *problem, const Task *task) {
 static void fix_the_rest(const Problem *problem, Task *task) {
     const BmlTime *pace = task->pace;
     if (task->fixed_count == 0 || task->fixed_count == SYNC_COUNT ||
-        !(task->playback ? task->playback->voice->is_complete : task->is_failed)) {
+        !(task->playback ? playback_is_timed(task->playback) : task->is_failed)) {
         return;
     }
     BmlTime start =
@@ -144,8 +144,8 @@ static void reset_task(Task *task) {
     memset(task->nodes, STN_ORIGIN, sizeof task->nodes);
 
     /* A voice's length is not counted on until it is known. */
-    bool is_complete = playback && playback->voice->is_complete;
-    BmlTime voice_length = is_complete ? playback_offset(playback, playback->voice->length) : 0;
+    BmlTime voice_length =
+        playback && playback_is_timed(playback) ? playback_known_length(playback) : 0;
     for (Sync sync = SYNC_READY; sync < SYNC_COUNT; sync++) {
         task->pace[sync] = playback ? voice_length : written[sync] - written[SYNC_START];
     }
@@ -264,7 +264,7 @@ static void add_segment(Segment segment) {
         bool may_wait =
             is_pinned && !task->is_in_cycle && task->bindings.count > !has_free_start(task);
         bound_length(segment, ROLE_ORDER, length, false);
-        if (!task->playback || task->playback->voice->is_complete) {
+        if (!task->playback || playback_is_timed(task->playback)) {
             bound_length(segment, may_wait ? ROLE_NO_SILENCE : ROLE_ORDER, length, true);
         }
         return;

@@ -3,7 +3,7 @@
 #include "bml/model/composite.h"
 #include "bml/scheduler/solve.h"
 
-/* With this much of a text synthesized, its later words are known long before they are needed. */
+/* With this much of a text synthesized or aligned, its later words are known long before they are needed. */
 static const BmlTime ample_speech = 10 * BML_SECOND;
 
 static void list_playbacks(Scheduler *scheduler) {
@@ -15,7 +15,7 @@ static void list_playbacks(Scheduler *scheduler) {
     }
 }
 
-/* How much of each text must be synthesized before the block starts. A pinned behaviour can wait
+/* How much of each text must be timed before the block starts. A pinned behaviour can wait
  * for its word, but one that is under a constraint or in a cycle would start without it. */
 static BmlTime speech_needed_to_start(const Scheduler *scheduler) {
     BmlTime needed = 0;
@@ -47,7 +47,7 @@ Scheduler *scheduler_create(Script *source, const char *block_id, const TargetTa
     list_playbacks(scheduler);
     BmlTime needed = speech_needed_to_start(scheduler);
     ARRAY_FOREACH(playback, scheduler->playbacks) {
-        if ((*playback)->voice->source == SOURCE_TEXT) {
+        if (!(*playback)->voice_spec->is_stream) {
             (*playback)->wanted = later((*playback)->wanted, needed);
         }
     }
@@ -90,6 +90,15 @@ void scheduler_fix_begun(Scheduler *scheduler, BmlTime elapsed) {
             task->fixed_count++;
         }
         task->is_held_open |= task->fixed_count < SYNC_COUNT;
+    }
+}
+
+void scheduler_free_paused(Scheduler *scheduler) {
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        if (task->playback && task->playback->paused != BML_NEVER && task->fixed_count > 0) {
+            task->fixed_count = SYNC_READY;
+            task->times[SYNC_READY] = FOREVER;
+        }
     }
 }
 

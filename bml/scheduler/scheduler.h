@@ -21,6 +21,9 @@ size_t scheduler_bytes(const Scheduler *scheduler);
  * the block is running, call this before anything that may change the solution. */
 void scheduler_fix_begun(Scheduler *scheduler, BmlTime elapsed);
 
+/* Call it after that, when a voice has been paused: its end is no longer fixed. */
+void scheduler_free_paused(Scheduler *scheduler);
+
 /* Times the block for a `start` on the character's clock. If it is running, pass `now`, by which
  * every cue that was due has been handled; otherwise pass BML_NEVER. The caller releases the
  * script, whose voices last only as long as the scheduler. */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <assert.h>
+#include <string.h>
 
 /* A shorter gap between timings is a transition, not a silence. */
 static const BmlTime shortest_silence = MILLISECONDS(100);
@@ -73,4 +74,27 @@ void alignment_add_articulation(Alignment *alignment, Articulation articulation,
         alignment_add_phone(alignment, (Phone){change, end, articulation.last, intensity});
     }
     alignment->is_open = is_open;
+}
+
+Phones alignment_copy_from(const Alignment *alignment, BmlTime time) {
+    const Phones *phones = &alignment->phones;
+    Phones copy = {0};
+    for (const Phone *phone = phones->count ? phones_at(phones, time) : NULL;
+         phone && phone < phones->items + phones->count; phone++) {
+        if (phone->end > time && phone->start < alignment->timed_end) {
+            ARRAY_PUSH(copy, *phone);
+            copy.items[copy.count - 1].start = later(phone->start, time);
+        }
+    }
+    return copy;
+}
+
+void alignment_forget_before(Alignment *alignment, BmlTime time) {
+    Phones *phones = &alignment->phones;
+    size_t count = phones->count ? (size_t)(phones_at(phones, time) - phones->items) : 0;
+    if (count > phones->count / 4) { /* so that moving the rest costs little in all */
+        phones->count -= count;
+        memmove(phones->items, phones->items + count, phones->count * sizeof(Phone));
+        phones->items->start = 0;
+    }
 }

@@ -30,5 +30,11 @@ void alignment_add_phone(Alignment *alignment, Phone phone);
 void alignment_add_articulation(Alignment *alignment, Articulation articulation, BmlTime start,
                                 BmlTime end);
 
+/* A copy of the timed phones from `time` on. The caller frees its items. */
+Phones alignment_copy_from(const Alignment *alignment, BmlTime time);
+
+/* May forget the phones that end before `time`. The first that is left then starts at 0. */
+void alignment_forget_before(Alignment *alignment, BmlTime time);
+
 /* Makes the phones last at least until `length`. */
 void alignment_extend(Alignment *alignment, BmlTime length);

@@ -1,9 +1,15 @@
 library_sources += files(
   'alignment.c',
+  'audio.c',
+  'chunk.c',
   'marks.c',
   'pcm.c',
   'phonemes.c',
   'prosody.c',
+  'say_text.c',
+  'signatures.c',
+  'timings.c',
   'voice.c',
+  'voice_input.c',
   'words.c',
 )

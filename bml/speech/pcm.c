@@ -12,10 +12,10 @@ const Vocabulary pcm_encodings = {"encoding", .prefix = "pcm_", .words = (const 
 }};
 // clang-format on
 
-static uint32_t little_endian(const uint8_t *bytes, size_t count) {
+uint32_t little_endian(const void *bytes, size_t count) {
     uint32_t value = 0;
     while (count > 0) {
-        value = value << 8 | bytes[--count];
+        value = value << 8 | ((const uint8_t *)bytes)[--count];
     }
     return value;
 }
@@ -38,10 +38,21 @@ static int from_u8(const uint8_t *bytes) {
     return (bytes[0] + INT8_MIN) * (UINT8_MAX + 1);
 }
 
+static int from_real(double value) {
+    return isnan(value) ? 0 : (int)lrint(fmin(fmax(value * -INT16_MIN, INT16_MIN), INT16_MAX));
+}
+
 static int from_f32(const uint8_t *bytes) {
     float value = 0;
     memcpy(&value, &(uint32_t){little_endian(bytes, sizeof value)}, sizeof value);
-    return isnan(value) ? 0 : (int)lrintf(fminf(fmaxf(value * -INT16_MIN, INT16_MIN), INT16_MAX));
+    return from_real(value);
+}
+
+static int from_f64(const uint8_t *bytes) {
+    uint64_t bits = (uint64_t)little_endian(bytes + 4, 4) << 32 | little_endian(bytes, 4);
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return from_real(value);
 }
 
 /* ITU-T G.711: a sign, three bits of exponent and four of mantissa. */
@@ -70,12 +81,12 @@ static const struct {
     [ENCODING_S16] = {WAV_INTEGER, 2, from_s16},      [ENCODING_F32] = {WAV_FLOAT, 4, from_f32},
     [ENCODING_MU_LAW] = {WAV_MU_LAW, 1, from_mu_law}, [ENCODING_A_LAW] = {WAV_A_LAW, 1, from_a_law},
     [ENCODING_U8] = {WAV_INTEGER, 1, from_u8},        [ENCODING_S24] = {WAV_INTEGER, 3, from_s24},
-    [ENCODING_S32] = {WAV_INTEGER, 4, from_s32},
+    [ENCODING_S32] = {WAV_INTEGER, 4, from_s32}, [ENCODING_F64] = {WAV_FLOAT, 8, from_f64},
 };
 
 static size_t frame_bytes(PcmFormat format) {
     assert(format.encoding != ENCODING_NONE && format.channels >= 1 &&
-           format.channels <= MOST_CHANNELS);
+           format.channels <= MOST_CHANNELS * MOST_DECIMATION);
     return encoding_rows[format.encoding].bytes * (size_t)format.channels;
 }
 
@@ -88,8 +99,13 @@ PcmFormat pcm_format_after(PcmFormat old, PcmFormat given) {
     return format;
 }
 
-size_t pcm_sample_count(PcmFormat format, size_t length) {
-    return length / frame_bytes(format) + 1;
+int16_t *samples_make_room(Samples *samples, size_t count) {
+    if (samples->count + count >= samples->capacity) {
+        samples->capacity = samples->count + count + 1 + samples->count / 4;
+        samples->items =
+            memory_checked(reallocarray(samples->items, samples->capacity, sizeof(int16_t)));
+    }
+    return samples->items + samples->count;
 }
 
 static void add_frames(PcmFormat format, const uint8_t *bytes, size_t count, Samples *samples) {
@@ -116,12 +132,7 @@ static void add_frames(PcmFormat format, const uint8_t *bytes, size_t count, Sam
 void pcm_decode(PcmDecoder *decoder, BmlBytes bytes, Samples *samples) {
     size_t frame = frame_bytes(decoder->format);
     assert(decoder->partial_length < frame);
-    size_t needed = samples->count + pcm_sample_count(decoder->format, bytes.length);
-    if (needed > samples->capacity) {
-        samples->capacity = needed + samples->count / 4;
-        samples->items =
-            memory_checked(reallocarray(samples->items, samples->capacity, sizeof(int16_t)));
-    }
+    samples_make_room(samples, bytes.length / frame + 1);
     const uint8_t *next = (const uint8_t *)bytes.data;
     const uint8_t *end = next + bytes.length;
     while (decoder->partial_length > 0 && next < end) {
@@ -138,76 +149,35 @@ void pcm_decode(PcmDecoder *decoder, BmlBytes bytes, Samples *samples) {
     }
 }
 
-/* ---- Files ---- */
+/* ---- WAV's description of them ---- */
 
-static bool has_at(BmlBytes bytes, size_t offset, const char *text) {
-    return bytes.length >= offset + strlen(text) &&
-           memcmp(bytes.data + offset, text, strlen(text)) == 0;
-}
-
-const char *pcm_foreign_format(BmlBytes bytes) {
-    static const struct {
-        size_t offset;
-        const char *signature, *name;
-    } signatures[] = {
-        {0, "ID3\3", "MP3"}, {0, "ID3\4", "MP3"}, {0, "OggS", "Ogg"},
-        {0, "fLaC", "FLAC"}, {4, "ftyp", "MP4"},  {0, "\x1A\x45\xDF\xA3", "WebM"},
-        {8, "AIFF", "AIFF"}, {0, "caff", "CAF"},  {0, "RIFX", "big-endian WAV"},
-    };
-    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
-        if (has_at(bytes, signatures[i].offset, signatures[i].signature)) {
-            return signatures[i].name;
-        }
-    }
-    return NULL;
-}
-
-enum { RIFF_HEAD_BYTES = 12, CHUNK_HEAD_BYTES = 8 };
-
-bool pcm_is_wav(BmlBytes bytes) {
-    return (has_at(bytes, 0, "RIFF") || has_at(bytes, 0, "RF64")) && has_at(bytes, 8, "WAVE");
-}
-
-static const char *read_format(const uint8_t *chunk, size_t length, PcmFormat *format) {
+const char *pcm_read_wav_format(BmlBytes chunk, PcmFormat *format) {
     enum { TAG = 0, CHANNELS = 2, RATE = 4, BITS = 14, PLAIN_BYTES = 16, SUBFORMAT = 24 };
-    if (length < PLAIN_BYTES) {
+    if (chunk.length < PLAIN_BYTES) {
         return "its \"fmt \" chunk is cut short";
     }
-    uint32_t tag = little_endian(chunk + TAG, 2);
-    tag = tag == WAV_EXTENSIBLE && length >= SUBFORMAT + 2 ? little_endian(chunk + SUBFORMAT, 2)
-                                                           : tag;
-    uint32_t channels = little_endian(chunk + CHANNELS, 2);
-    uint32_t rate = little_endian(chunk + RATE, 4);
+    uint32_t tag = little_endian(chunk.data + TAG, 2);
+    if (tag == WAV_EXTENSIBLE && chunk.length >= SUBFORMAT + 2) {
+        tag = little_endian(chunk.data + SUBFORMAT, 2);
+    }
+    uint32_t channels = little_endian(chunk.data + CHANNELS, 2);
+    uint32_t rate = little_endian(chunk.data + RATE, 4);
     if (channels < 1 || channels > MOST_CHANNELS) {
         return "it must have 1 to 8 channels";
     }
-    if (rate < LOWEST_SAMPLE_RATE || rate > HIGHEST_SAMPLE_RATE) {
-        return "its sample rate must be from 8000 to 96000";
+    if (rate < LOWEST_SAMPLE_RATE || rate > HIGHEST_SAMPLE_RATE * MOST_DECIMATION) {
+        return "its sample rate must be from 8000 to 384000";
+    }
+    *format = (PcmFormat){(int)rate, (int)channels, ENCODING_NONE};
+    while (format->sample_rate > HIGHEST_SAMPLE_RATE) {
+        format->sample_rate /= 2;
+        format->channels *= 2;
     }
     for (Encoding encoding = ENCODING_S16; encoding < ENCODING_COUNT; encoding++) {
         if (encoding_rows[encoding].wav_tag == tag &&
-            encoding_rows[encoding].bytes * 8 == little_endian(chunk + BITS, 2)) {
-            *format = (PcmFormat){(int)rate, (int)channels, encoding};
-            return NULL;
+            encoding_rows[encoding].bytes * 8 == little_endian(chunk.data + BITS, 2)) {
+            format->encoding = encoding;
         }
     }
-    return "its samples are not integers of 8 to 32 bits, 32-bit floats, mu-law or A-law";
-}
-
-const char *pcm_open_wav(BmlBytes *bytes, PcmFormat *format) {
-    const uint8_t *file = (const uint8_t *)bytes->data;
-    const char *fault = "it has no \"fmt \" chunk before its samples";
-    for (size_t at = RIFF_HEAD_BYTES; at + CHUNK_HEAD_BYTES <= bytes->length;) {
-        size_t start = at + CHUNK_HEAD_BYTES;
-        size_t left = bytes->length - start;
-        size_t stated = little_endian(file + at + 4, 4);
-        size_t length = stated < left ? stated : left;
-        if (has_at(*bytes, at, "data")) {
-            *bytes = (BmlBytes){bytes->data + start, stated == 0 ? left : length};
-            return fault;
-        }
-        fault = has_at(*bytes, at, "fmt ") ? read_format(file + start, length, format) : fault;
-        at = start + length + length % 2;
-    }
-    return "it ends before its \"data\" chunk";
+    return NULL;
 }

@@ -1,4 +1,4 @@
-/* Decodes a WAV file or bare samples to one channel of 16-bit samples. */
+/* Decodes uncompressed samples to one channel of 16-bit samples. */
 #pragma once
 
 #include "base/clock.h"
@@ -7,6 +7,9 @@
 #include "libbml.h"
 
 enum { LOWEST_SAMPLE_RATE = 8000, HIGHEST_SAMPLE_RATE = 96000, MOST_CHANNELS = 8 };
+
+/* A WAV file may have up to this many times the highest rate. */
+enum { MOST_DECIMATION = 4 };
 
 typedef enum {
     ENCODING_NONE,
@@ -17,6 +20,7 @@ typedef enum {
     ENCODING_U8,
     ENCODING_S24,
     ENCODING_S32,
+    ENCODING_F64,
     ENCODING_COUNT,
 } Encoding;
 
@@ -31,26 +35,25 @@ typedef struct {
 /* What `given` says, or else what was said before, or else 16-bit mono. */
 PcmFormat pcm_format_after(PcmFormat old, PcmFormat given);
 
-/* The kind of compressed or container file that `bytes` begin, such as "MP3", or NULL. */
-const char *pcm_foreign_format(BmlBytes bytes);
+/* Reads a WAV file's "fmt " chunk. Returns NULL, or its fault. The format's encoding is
+ * ENCODING_NONE if it is none of those above. A rate past the highest is halved, and the channels
+ * are doubled, so that each two samples are averaged. */
+const char *pcm_read_wav_format(BmlBytes chunk, PcmFormat *format);
 
-bool pcm_is_wav(BmlBytes bytes);
-
-/* Narrows `bytes` to the file's samples, and fills in `format`. The lengths in the header are not
- * trusted, since a service that streams cannot know them. Returns NULL, or the file's fault. */
-const char *pcm_open_wav(BmlBytes *bytes, PcmFormat *format);
+/* An unsigned integer of up to four bytes. */
+uint32_t little_endian(const void *bytes, size_t count);
 
 typedef ARRAY(int16_t) Samples;
 
 /* Starts zeroed, apart from its format. */
 typedef struct {
     PcmFormat format;
-    uint8_t partial[MOST_CHANNELS * sizeof(float)]; /* a frame that the last bytes ended inside */
+    uint8_t partial[sizeof(double) * MOST_CHANNELS * MOST_DECIMATION]; /* an incomplete frame */
     size_t partial_length;
 } PcmDecoder;
 
-/* How many samples `length` bytes add at most. The format must be known. */
-size_t pcm_sample_count(PcmFormat format, size_t length);
+/* Makes room for `count` more samples, and returns where they go. */
+int16_t *samples_make_room(Samples *samples, size_t count);
 
 /* Appends to `samples`. The bytes may begin and end inside a frame. */
 void pcm_decode(PcmDecoder *decoder, BmlBytes bytes, Samples *samples);

@@ -1,83 +1,80 @@
-/* The audio, phones and words of one speech, as far as they have arrived. All times are on the
- * audio's clock. A whole speech is added as one chunk, and a stream as many. */
+/* The text, audio, phones and words of one speech, as far as they have arrived. All times are on
+ * the audio's clock. voice_input.h adds to it. */
 #pragma once
 
-#include "bml/speech/alignment.h"
+#include "bml/speech/chunk.h"
 #include "bml/speech/marks.h"
-#include "bml/speech/pcm.h"
+#include "bml/speech/say_text.h"
 #include "bml/speech/words.h"
 
-typedef enum { STRESS_UNKNOWN, STRESS_NONE, STRESS_GIVEN } Stress;
-
-typedef struct {
-    char *text;
-    BmlTime start;
-    BmlTime end; /* BML_NEVER if it was not given */
-    Stress stress;
-} TimedText;
-
-typedef ARRAY(TimedText) Timings;
-
-/* The part of a speech that one message brings: audio, timings, or both. It owns what it points
- * to. A zeroed chunk is empty. */
-typedef struct {
-    PcmFormat format;
-    BmlBytes audio;            /* samples, with no file header */
-    Timings tiers[TIER_COUNT]; /* each sorted by start, except the characters */
-    bool is_relative;          /* its times count from its own audio's start, not the speech's */
-    bool is_last;
-} Chunk;
-
-void chunk_clear(Chunk *chunk);
-/* About how much memory the chunk owns. */
-size_t chunk_bytes(const Chunk *chunk);
-bool chunk_has_timings(const Chunk *chunk);
-
 typedef enum {
+    SOURCE_UNKNOWN, /* a stream whose first chunk will tell */
     SOURCE_AUDIO,
     SOURCE_TIMINGS, /* timings with no audio, which are mouthed in silence */
-    SOURCE_TEXT,    /* a synthesizer speaks words that are known beforehand */
+    SOURCE_TEXT,    /* a synthesizer speaks it */
 } VoiceSource;
+
+/* What a synthesizer or an aligner has yet to do for a voice. */
+typedef enum {
+    WORK_NONE,
+    WORK_SYNTHESIS,
+    WORK_TRANSCRIPT, /* to time the words of its text in its audio */
+    WORK_PHONEMES,   /* to find the phonemes of words that the sender has timed */
+} VoiceWork;
 
 typedef struct {
     VoiceSource source;
-    const SayText *say_text;
-    size_t say_text_reached; /* the text's words before this one have been matched to timings */
-    PcmDecoder decoder;
-    Samples samples;
+    SayText text;
+    Audio audio;
     Alignment alignment;
     Marks marks;
-    char opening[sizeof(((SayText *)0)->opening)]; /* the symbols before the first word */
-    size_t timed_words;                            /* how many of the words have their times */
-    size_t say_text_marks; /* how many marks are from the text, and take their times from words */
-    size_t placed_marks;   /* how many of those have their times */
+    BmlTime length;    /* of the audio, or of the timings if there is none */
+    unsigned revision; /* counts the changes */
+
+    bool can_align;     /* there is an aligner, and it has not failed */
+    bool borrows_audio; /* from a voice that outlives it */
+    bool has_all_input; /* from its sender */
+    bool is_complete;   /* and its length and the times of its words are final */
+    bool was_cut;       /* another speech ended it, at what is now its length */
+
+    size_t timed_words;                /* how many of the words have their times */
+    size_t passed_words, passed_marks; /* how many were played some time ago */
+
+    /* The marks that are from the text, and take their times from words. */
+    MarkList text_marks;
+    size_t read_text_marks, placed_text_marks;
+
+    /* What the sender's timings have given. */
+    Tier given_tier;       /* the most exact */
     Tier word_tier;        /* times the words: whichever of words and characters came first */
+    size_t matched_words;  /* the text's words before this one have been matched to timings */
     ARRAY(Letter) letters; /* the word that character timings have begun, and its text */
     char spelling[MAX_WORD_BYTES + 1];
-    BmlTime length; /* of the audio, or of the timings if there is none */
-    bool is_complete;
+    bool is_spelling_joined;      /* no space came before that word */
+    ARRAY(BmlTime) letter_starts; /* see Mark.first_letter */
     bool has_warned_of_word_limit;
-    unsigned revision; /* counts the chunks */
+
+    /* How far a synthesizer or an aligner has got. */
+    size_t answered_words; /* of the text, or for WORK_PHONEMES of the marks */
+    size_t answered_bytes; /* of the text */
+    BmlTime answered_time;
+    char *last_warning; /* which is not given again at once */
+    size_t words_from_text; /* how many of the marks' words, from the first, are the text's */
 } Voice;
 
-/* The text gives the voice its marks, and for SOURCE_TEXT its words too. It must outlive the
- * voice. */
-Voice *voice_create(const SayText *say_text, VoiceSource source);
+Voice *voice_create(VoiceSource source, bool can_align);
 void voice_destroy(Voice *voice);
 size_t voice_bytes(const Voice *voice);
 
 /* 0 while there is no audio. */
 static inline int voice_sample_rate(const Voice *voice) {
-    return voice->samples.count > 0 ? voice->decoder.format.sample_rate : 0;
+    return voice->audio.sample_rate;
 }
 
-/* Why the chunk cannot be added, or NULL. */
-const char *voice_refusal(const Voice *voice, const Chunk *chunk);
+VoiceWork voice_work(const Voice *voice);
 
-/* Adds a chunk that voice_refusal allows. `unplayed` is the first time that has not been played: a
- * word or mark before it is moved there, so that it is still reported. Warnings go under `path`. */
-void voice_add(Voice *voice, const Chunk *chunk, BmlTime unplayed, Report *report,
-               const Path *path);
+/* Its length so far, and a guess at that of the text that is yet to be synthesized. */
+BmlTime voice_expected_length(const Voice *voice);
 
 /* When a mark is reached, or BML_NEVER while the audio is shorter than that. */
 static inline BmlTime voice_mark_time(const Voice *voice, const Mark *mark) {
@@ -86,3 +83,14 @@ static inline BmlTime voice_mark_time(const Voice *voice, const Mark *mark) {
     }
     return voice->is_complete ? voice->length : BML_NEVER;
 }
+
+/* Frees the audio that is long before `played`, and counts the words and marks there. Returns the
+ * time before which nothing is needed, which may be negative. */
+BmlTime voice_free_played(Voice *voice, BmlTime played);
+
+/* Completes the voice, at no more than `length`. */
+void voice_cut(Voice *voice, BmlTime length);
+
+/* Writes the words that had begun by `played`, as the sender spelt them, and counts them in
+ * `heard`. Its `word` is set to a copy of the last, and any earlier copy is freed. */
+void voice_write_heard(const Voice *voice, BmlTime played, FILE *out, BmlHeard *heard);

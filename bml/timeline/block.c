@@ -1,6 +1,5 @@
 #include "bml/timeline/block.h"
 
-#include "base/text.h"
 #include "bml/model/repertoire.h"
 
 #include <assert.h>
@@ -65,30 +64,11 @@ BmlTime block_find_handover(const Block *block) {
 
 /* ---- What was heard ---- */
 
-static void add_word(const char *text, BmlHeard *heard, FILE *out) {
-    bool is_spaced = heard->word && char_class(code_point(text)) != CHAR_IDEOGRAPH;
-    fprintf(out, "%s%s", is_spaced ? " " : "", text);
-    heard->word = text;
-    heard->word_count++;
-}
-
-/* The last word may be one whose characters have not all arrived. */
-static void add_words(const Voice *voice, BmlTime played, BmlHeard *heard, FILE *out) {
-    const MarkList *words = &voice->marks.words;
-    for (size_t i = 0; i < words->count && words->items[i]->time < played; i++) {
-        add_word(words->items[i]->text, heard, out);
-    }
-    if (voice->word_tier != TIER_WORDS && text_has_word(voice->spelling) &&
-        voice->letters.items->start < played) {
-        add_word(voice->spelling, heard, out);
-    }
-}
-
 bool block_was_talked_over(const Block *block) {
     for (size_t i = 0; block->scheduler && i < scheduler_playbacks(block->scheduler)->count; i++) {
         const VoicePlayback *playback = scheduler_playbacks(block->scheduler)->items[i];
-        if (playback->silenced != BML_NEVER &&
-            playback_played(playback, block->end) < playback->voice->length) {
+        if (playback->voice->was_cut || (playback->silenced != BML_NEVER &&
+            playback_played(playback, block->end) < playback->voice->length)) {
             return true;
         }
     }
@@ -108,7 +88,7 @@ BmlHeard block_heard(const Block *block) {
             behaviour->speech.playback) {
             BmlTime played = playback_played(behaviour->speech.playback, block->end);
             heard.spoken += played;
-            add_words(behaviour->speech.playback->voice, played, &heard, out);
+            voice_write_heard(behaviour->speech.playback->voice, played, out, &heard);
         }
     }
     heard.words = text_stream_close(&words);

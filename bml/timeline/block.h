@@ -40,7 +40,9 @@ typedef struct Block {
     size_t next_cue;
     size_t bytes;               /* about what it holds */
     size_t unscheduled_size;    /* its share of the timeline's */
-    bool is_open, awaits_audio; /* its end is not known; it awaits audio */
+    BmlTime blocked_length;     /* the same */
+    bool is_open;               /* its end is not known */
+    bool awaits_audio;          /* or text, or the answer of a synthesizer or an aligner */
     bool wants_xml;             /* its sender gets feedback in XML */
     bool is_stale;              /* it must be solved again */
     size_t heap_indexes[BLOCK_ORDER_COUNT];
@@ -93,8 +95,7 @@ PointSet block_points(const Block *block, const char *id);
 /* Whether another speech cut off one of the block's own. */
 bool block_was_talked_over(const Block *block);
 
-/* How much of its speech a block that has ended got to say. The caller frees `words`; `word` lasts
- * as long as the block. */
+/* How much of its speech a block that has ended got to say. The caller frees `word` and `words`. */
 BmlHeard block_heard(const Block *block);
 
 /* NULL once only its end is left. */

@@ -45,10 +45,12 @@ Turn queue_next_turn(const Timeline *timeline) {
 
 void queue_set_open(Timeline *timeline, Block *block, bool is_open) {
     if (is_open && !block->is_open) {
-        /* A block that has just been unblocked is older than every open one. */
-        const Block *oldest = TAILQ_FIRST(&timeline->open);
-        if (oldest && block->serial < oldest->serial) {
-            TAILQ_INSERT_HEAD(&timeline->open, block, open_link);
+        Block *newer = TAILQ_FIRST(&timeline->open);
+        while (newer && newer->serial < block->serial) {
+            newer = TAILQ_NEXT(newer, open_link);
+        }
+        if (newer) {
+            TAILQ_INSERT_BEFORE(newer, block, open_link);
         } else {
             TAILQ_INSERT_TAIL(&timeline->open, block, open_link);
         }
@@ -100,6 +102,72 @@ void queue_run(Timeline *timeline, Block *block) {
     heap_add(&timeline->running, block);
 }
 
+/* A CONTINUE is taken to be followed by another. */
+static BmlTime least_length(const Block *block) {
+    BmlTime length = block->composition == COMPOSITION_CONTINUE
+                         ? block_find_handover(block) - block->start
+                         : block->script->length;
+    return time_is_known(length) ? length : 0;
+}
+
+/* Before `newer`, or for NULL last. */
+static void insert_blocked(Timeline *timeline, Block *block, Block *newer) {
+    if (newer) {
+        TAILQ_INSERT_BEFORE(newer, block, link);
+    } else {
+        TAILQ_INSERT_TAIL(&timeline->blocked, block, link);
+    }
+    block->stage = STAGE_BLOCKED;
+    block->blocked_length = least_length(block);
+    timeline->blocked_length += block->blocked_length;
+}
+
+void queue_block(Timeline *timeline, Block *block) {
+    insert_blocked(timeline, block, NULL);
+}
+
+void queue_unblock(Timeline *timeline, Block *block) {
+    TAILQ_REMOVE(&timeline->blocked, block, link);
+    timeline->blocked_length -= block->blocked_length;
+}
+
+static void find_latest_end(Timeline *timeline, BmlTime now) {
+    const Block *last = heap_first(&timeline->by_end);
+    timeline->latest_end = last ? later(last->end, now) : now;
+}
+
+static void forget_end(Timeline *timeline, Block *block) {
+    if (block->end != BML_NEVER) {
+        heap_remove(&timeline->by_end, block);
+        heap_remove(&timeline->by_handover, block);
+        block->end = BML_NEVER;
+        block->unscheduled_size = block->scheduler ? block->scheduler->size : 0;
+        timeline->unscheduled_size += block->unscheduled_size;
+    }
+}
+
+void queue_reopen(Timeline *timeline, BmlTime now, Block *block) {
+    forget_end(timeline, block);
+    queue_set_open(timeline, block, true);
+    Block *newer = NULL;
+    for (Block *other = TAILQ_LAST(&timeline->by_age, BlockList); other != block;
+         other = TAILQ_PREV(other, BlockList, age_link)) {
+        if (!block_takes_turns(other) || other->stage == STAGE_RUNNING) {
+            continue;
+        }
+        if (other->stage == STAGE_WAITING) {
+            stop_waiting(timeline, other);
+        }
+        if (other->stage != STAGE_BLOCKED) {
+            forget_end(timeline, other);
+            queue_set_open(timeline, other, false);
+            insert_blocked(timeline, other, newer);
+        }
+        newer = other;
+    }
+    find_latest_end(timeline, now);
+}
+
 /* The first of the blocked ones that arrived after `block`, or NULL. */
 static Block *first_blocked_after(Timeline *timeline, const Block *block) {
     Block *first = TAILQ_FIRST(&timeline->blocked);
@@ -124,7 +192,7 @@ static void close_block(Timeline *timeline, Block *block, Turn own) {
     Block *follower = block->is_open ? first_blocked_after(timeline, block) : NULL;
     if (block->stage == STAGE_BLOCKED) {
         follower = TAILQ_NEXT(block, link);
-        TAILQ_REMOVE(&timeline->blocked, block, link);
+        queue_unblock(timeline, block);
     }
     if (follower) {
         follower->turn = later_turn(follower->turn, later_turn(block->turn, own));
@@ -196,8 +264,7 @@ static size_t interrupt(Timeline *timeline, Blocks blocks, BmlTime now) {
         }
     }
     free(blocks.items);
-    const Block *last = heap_first(&timeline->by_end);
-    timeline->latest_end = last ? later(last->end, now) : now;
+    find_latest_end(timeline, now);
     return blocks.count;
 }
 

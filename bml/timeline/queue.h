@@ -17,6 +17,7 @@ typedef struct {
     BlockList awaiting_audio; /* those that await audio, in order of arrival */
     size_t open_count, awaiting_audio_count;
     size_t unscheduled_size; /* the sizes of the schedulers of blocks that are open or blocked */
+    BmlTime blocked_length;  /* the least time that the blocked ones will take */
 
     /* Indexes of all but the removed blocks, so that no message has to walk a long queue. */
     BlockList by_age;
@@ -32,12 +33,13 @@ typedef struct {
 
     Block *finished;    /* kept alive for the event that was popped last */
     BmlTime latest_end; /* of those that are known */
-    BmlTime timeout;    /* when the first voice will have been awaited for too long */
+    BmlTime deadline;   /* the first of its voices'; see deadlines.h */
     uint64_t last_serial, last_ticket;
     uint64_t handle_base;      /* a block's handle is this plus its serial */
     uint64_t replacer;         /* the serial of a REPLACE whose end is not known, or 0 */
     size_t block_count, bytes; /* of the blocks that have not been freed */
     TargetTable targets;
+    VoiceChoice usual_voice;
     Listener listener;
 } Timeline;
 
@@ -53,6 +55,13 @@ Turn queue_next_turn(const Timeline *timeline);
 /* Each of these puts the block on that list, or takes it off, unless it is so already. */
 void queue_set_open(Timeline *timeline, Block *block, bool is_open);
 void queue_set_awaits_audio(Timeline *timeline, Block *block, bool awaits_audio);
+
+/* Puts a new block last among the blocked ones, or takes any block from them. */
+void queue_block(Timeline *timeline, Block *block);
+void queue_unblock(Timeline *timeline, Block *block);
+
+/* For a block whose end is no longer known. Those that follow it in turn are blocked again. */
+void queue_reopen(Timeline *timeline, BmlTime now, Block *block);
 
 /* Call these when the block's start, and its end, have become known. The end of a REPLACE removes
  * the blocks that were queued to start before it. */

@@ -11,7 +11,7 @@ typedef struct {
         EVENT_CUE,
         EVENT_END,
         EVENT_INTERRUPTED,
-        EVENT_INTERNAL /* nothing to act on: a voice has timed out, or a cue was left out */
+        EVENT_INTERNAL /* nothing to act on: a voice's deadline has come, or a cue was left out */
     } kind;
     BmlTime time;
     const Block *block; /* valid until the next pop; NULL for EVENT_INTERNAL */
@@ -31,23 +31,11 @@ Block *timeline_propose(Timeline *timeline, BmlTime now, const BmlMessage *messa
                         Report *report);
 void timeline_submit(Timeline *timeline, BmlTime now, Block *block);
 
+/* Of a block that has been proposed, given what is known of those that it waits for. */
+BmlTime timeline_earliest_end(const Timeline *timeline, const Block *block);
+
 /* Removes the blocks that block_has_name matches, and returns how many. */
 size_t timeline_stop(Timeline *timeline, BmlTime now, BlockName name);
-
-/* A voice that is not complete. */
-typedef struct {
-    Block *block; /* NULL if there is none */
-    VoicePlayback *playback;
-} PendingVoice;
-
-/* The voice with that ticket; or for 0, the oldest stream in a block that has the name. */
-PendingVoice timeline_find_voice(const Timeline *timeline, uint64_t ticket, BlockName name);
-
-/* Adds a chunk to the voice, which must not refuse it, and times whatever waited for it. */
-void timeline_feed(Timeline *timeline, BmlTime now, PendingVoice awaited, const Chunk *chunk);
-
-/* Tells the block's sender the cause, and removes the block. */
-void timeline_abandon(Timeline *timeline, BmlTime now, Block *block, const char *cause);
 
 /* The time of the next event, or BML_NEVER. */
 BmlTime timeline_next(const Timeline *timeline);

@@ -4,7 +4,7 @@
 #include "cli/io/files.h"
 #include "cli/io/print.h"
 #include "cli/loading/avatars.h"
-#include "server/voice/worker.h"
+#include "server/audio/decoder.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -207,12 +207,26 @@ static void create_context(Resources *resources, Limits limits) {
     resources->context = bml_context_create(&resources->dialect);
 }
 
+/* The daemon gets speech from its workers, and a recording has the speech in it. */
+static void set_up_speech(Resources *resources, const Options *options, bool is_replay,
+                          bool has_no_aligner) {
+    bool works_here = !is_replay && options->command != COMMAND_SERVE;
+    BmlVoiceWorker *worker = works_here ? answer_here : NULL;
+    resources->voice_flags = options->voices;
+    resources->voice_tools =
+        works_here ? voice_tools_create(options->voices.items, options->voices.count) : NULL;
+    bml_context_set_decoder(resources->context, &audio_decoder);
+    bml_context_set_synthesizer(resources->context, worker, resources->voice_tools);
+    if (!has_no_aligner) {
+        bml_context_set_aligner(resources->context, worker, resources->voice_tools);
+    }
+}
+
 bool resources_load(const Options *options, const RunSettings *recorded, Resources *resources) {
     static const RunSettings defaults = {.fps = 60, .life = 1};
     /* The daemon that made a recording may have had higher limits. */
     Limits limits = recorded ? limits_highest() : options->server.limits;
-    /* The daemon gets speech from its worker process, and a recording has the speech in it. */
-    bool synthesizes_here = !recorded && options->command != COMMAND_SERVE;
+    bool is_replay = recorded != NULL;
     recorded = recorded ? recorded : &defaults;
     *resources =
         (Resources){settings_of(options, recorded),
@@ -220,7 +234,7 @@ bool resources_load(const Options *options, const RunSettings *recorded, Resourc
     bool loaded = avatars_load(resources, options, recorded) && faces_load(resources, options);
     create_context(resources, limits);
     BmlContext *context = resources->context;
-    bml_context_set_synthesizer(context, synthesizes_here ? worker_synthesize_here : NULL, NULL);
+    set_up_speech(resources, options, is_replay, recorded->has_no_aligner);
     /* A gesture may contain a sign, and a rule names gestures. */
     return loaded &&
            load_paths(context, load_signs, "signs", options->settings.signs, recorded->signs,

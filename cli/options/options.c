@@ -1,6 +1,7 @@
 #include "cli/options/options.h"
 
 #include "cli/export/format.h"
+#include "server/voice/pool.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -133,7 +134,7 @@ typedef struct {
 enum {
     PLAYERS = COMMAND_SERVE | COMMAND_RENDER | COMMAND_PLAN,
     READERS = PLAYERS | COMMAND_CHECK | COMMAND_CONVERT,
-    ALL = READERS | COMMAND_SCHEMA | COMMAND_RIG
+    ALL = READERS | COMMAND_SCHEMA | COMMAND_RIG | COMMAND_VOICES
 };
 
 // clang-format off
@@ -175,6 +176,10 @@ static const OptionRow option_rows[] = {
      AT(NUMBER, settings.expressivity), .maximum = 1},
     {"conversation", "FILE",       PLAYERS | COMMAND_CHECK, "add to the rules by which words bring gestures; may be repeated",
      AT(TEXTS, settings.conversation), .expects = "a file's name"},
+    {"voice",        "VOICE",      PLAYERS | COMMAND_CHECK | COMMAND_VOICES, "ENGINE[:NAME] of flite, piper, espeak-ng, openai or a program's path; may be repeated (flite)",
+     AT(TEXTS, voices), .expects = "ENGINE or ENGINE:NAME"},
+    {"voice-workers", "N",         COMMAND_SERVE, "the most processes that make speech at once",
+     AT(WHOLE, server.voice_workers), .minimum = 1, .maximum = MAX_VOICE_WORKERS, .shown_default = DEFAULT_VOICE_WORKERS},
     {"no-idle",      NULL,         PLAYERS, "do nothing that no message asked for, not even blink",
      AT(SWITCH, settings.character.no_idle)},
     {"output",       "FILE",       COMMAND_RENDER, "write to FILE, in the format of its extension; for a folder, into that folder",
@@ -356,7 +361,7 @@ static const char *conflict_in(const Options *options) {
 
 bool options_parse(Command command, int count, char **arguments, Options *options) {
     *options = (Options){command,
-                         .server = {{"127.0.0.1", .port = 8765}, .limits = limits_default()},
+                         .server = {{"127.0.0.1", .port = 8765}, .voice_workers = DEFAULT_VOICE_WORKERS, .limits = limits_default()},
                          .character = DEFAULT_CHARACTER,
                          .settings.life = -1,
                          .settings.expressivity = -1,
@@ -376,6 +381,7 @@ void options_clear(Options *options) {
     Access *access = &options->server.network.access;
     free(options->avatars.items);
     free(options->faces.items);
+    free(options->voices.items);
     ARRAY_FOREACH(target, options->server.vmc) {
         vmc_target_clear(target);
     }

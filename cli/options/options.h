@@ -16,6 +16,7 @@ typedef enum {
     COMMAND_RIG = 16,
     COMMAND_CONVERT = 32,
     COMMAND_PLAN = 64,
+    COMMAND_VOICES = 128,
 } Command;
 
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     const struct FileFormat *format; /* NULL if it was not given */
     ARRAY(AvatarOption) avatars;
     Strings faces;         /* each a built-in name, FILE or NAME=FILE */
+    Strings voices;
     const char *overrides; /* given before any avatar, and so for the first */
     bool wants_json, wants_help;
     char **operands;

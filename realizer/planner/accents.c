@@ -32,10 +32,22 @@ static BmlTime played_at(const AccentReader *reader, BmlTime time) {
     return reader->start + (reader->playback ? playback_offset(reader->playback, time) : time);
 }
 
+AccentReader accents_begin(const Speech *speech, const Repertoire *repertoire, BmlTime now) {
+    const VoicePlayback *playback = speech->playback;
+    AccentReader reader = {playback, speech->phones, repertoire, .start = playback ? playback->start : now,
+                           .searched = playback ? playback->sent : 0};
+    while (playback && reader.next_word < playback->voice->timed_words &&
+           playback->voice->marks.words.items[reader.next_word]->time < reader.searched) {
+        reader.next_word++;
+    }
+    reader.sentence.first = reader.next_word;
+    return reader;
+}
+
 BmlTime accents_known_end(const AccentReader *reader) {
-    const Phones *letters = &reader->speech->phones;
-    return played_at(reader, reader->playback ? reader->playback->voice->length
-                                              : letters->items[letters->count - 1].end);
+    const Phones *letters = &reader->letters;
+    return reader->start + (reader->playback ? playback_known_length(reader->playback)
+                                             : letters->items[letters->count - 1].end);
 }
 
 /* ---- Syllables ---- */
@@ -72,20 +84,23 @@ static void search_phones(AccentReader *reader, const Phones *phones, BmlTime un
 
 static void search_sound(AccentReader *reader, const Voice *voice, BmlTime until) {
     int rate = voice_sample_rate(voice);
-    if (!reader->prosody.sample_rate) {
+    const Audio *audio = &voice->audio;
+    if (!reader->prosody.sample_rate || reader->samples_read < audio->freed) {
         prosody_init(&reader->prosody, rate);
+        reader->samples_read = (size_t)later((int64_t)samples_in(earlier(reader->searched, voice->length), rate), (int64_t)audio->freed);
+        reader->sound_start = duration_of_samples(reader->samples_read, rate);
     }
-    const int16_t *next = voice->samples.items + reader->samples_read;
-    const int16_t *end = voice->samples.items +
-                         earlier((int64_t)samples_in(until, rate), (int64_t)voice->samples.count);
+    const int16_t *first = audio_at(audio, reader->samples_read);
+    const int16_t *next = first;
+    const int16_t *end = first + later(earlier((int64_t)samples_in(until, rate), (int64_t)audio_count(audio)) - (int64_t)reader->samples_read, 0);
     for (Syllable found; reader->nucleus_count < MAX_SYLLABLES &&
                          prosody_read(&reader->prosody, &next, end, &found);) {
-        add_nucleus(reader, (Nucleus){found.onset, found.peak,
+        add_nucleus(reader, (Nucleus){reader->sound_start + found.onset, reader->sound_start + found.peak,
                                       usual_strength + strength_by_decibel * found.decibels +
                                           strength_by_semitone * found.semitones});
     }
-    reader->samples_read = (size_t)(next - voice->samples.items);
-    reader->searched = prosody_time(&reader->prosody);
+    reader->samples_read += (size_t)(next - first);
+    reader->searched = reader->sound_start + prosody_time(&reader->prosody);
 }
 
 /* Timings in an alphabet that is not known give no vowels. */
@@ -104,7 +119,7 @@ static void search(AccentReader *reader, BmlTime until) {
         return;
     }
     if (!voice) {
-        search_phones(reader, &reader->speech->phones, until);
+        search_phones(reader, &reader->letters, until);
         return;
     }
     reader->has_timed_vowels = reader->has_timed_vowels || has_timed_vowels(&voice->alignment);

@@ -27,10 +27,9 @@ typedef struct {
     float strength;
 } Nucleus;
 
-/* To begin, zero it and set the first three. What they point to must outlive it. */
 typedef struct {
     const struct VoicePlayback *playback; /* NULL for a speech in phoneme letters */
-    const Speech *speech;
+    Phones letters; /* borrowed */
     const Repertoire *repertoire;
     BmlTime start; /* of the speech, on the character's clock */
 
@@ -39,6 +38,7 @@ typedef struct {
     BmlTime searched; /* how far that search has got, on the voice's clock */
     bool has_timed_vowels;
     size_t samples_read;
+    BmlTime sound_start; /* where `prosody` began to read */
     Prosody prosody;
 
     size_t next_word;
@@ -47,6 +47,10 @@ typedef struct {
     BmlTime last_end; /* of the last accent, or 0 */
     Boundary last_boundary;
 } AccentReader;
+
+/* For a speech that starts `now`, or goes on after a pause. Its voice or its letters, and the
+ * repertoire, must outlive the reader. */
+AccentReader accents_begin(const Speech *speech, const Repertoire *repertoire, BmlTime now);
 
 /* Gives the next accent, if there is one that starts before `until`. */
 bool accents_read(AccentReader *reader, BmlTime until, Accent *accent);

@@ -18,6 +18,12 @@ static const BmlTime least_noticed = MILLISECONDS(120), least_between_nods = MIL
 
 static const BmlTime thinking_time = MILLISECONDS(3500);
 
+typedef struct VoiceDetector {
+    Audio audio;
+    Prosody prosody;
+    size_t samples; /* so far */
+} VoiceDetector;
+
 void hearing_init(Hearing *hearing, LowPriority *low, uint64_t seed) {
     *hearing = (Hearing){{low, seed, RANDOM_HEARING, .block = own_block, .last_start = FOREVER},
                          .next_event = BML_NEVER};
@@ -25,6 +31,9 @@ void hearing_init(Hearing *hearing, LowPriority *low, uint64_t seed) {
 }
 
 void hearing_clear(Hearing *hearing) {
+    if (hearing->detector) {
+        audio_clear(&hearing->detector->audio);
+    }
     free(hearing->detector);
     free(hearing->activity.items);
     free(hearing->coming.items);
@@ -32,22 +41,16 @@ void hearing_clear(Hearing *hearing) {
 
 /* ---- From sound to activity ---- */
 
-typedef struct VoiceDetector {
-    PcmDecoder decoder;
-    Prosody prosody;
-    size_t samples; /* so far */
-} VoiceDetector;
-
 static const BmlTime frame = MILLISECONDS(20);
 
 static int64_t milliseconds_heard(const VoiceDetector *detector) {
-    return duration_of_samples(detector->samples, detector->decoder.format.sample_rate) /
+    return duration_of_samples(detector->samples, detector->prosody.sample_rate) /
            BML_MILLISECOND;
 }
 
 /* Fills `activity` in whole milliseconds, so that its text in a recording is exact. */
 static void detect_voice(VoiceDetector *detector, const Samples *samples, Numbers *activity) {
-    size_t frame_samples = samples_in(frame, detector->decoder.format.sample_rate);
+    size_t frame_samples = samples_in(frame, detector->prosody.sample_rate);
     int64_t run_start = milliseconds_heard(detector);
     const int16_t *end = samples->items + samples->count;
     ARRAY_PUSH(*activity, 0);
@@ -68,27 +71,32 @@ static void detect_voice(VoiceDetector *detector, const Samples *samples, Number
     }
 }
 
-/* A sample rate that is not given stays as it was. */
-static PcmFormat format_for(const Hearing *hearing, const Chunk *chunk) {
-    return pcm_format_after(hearing->detector ? hearing->detector->decoder.format : (PcmFormat){0},
-                            chunk->format);
-}
-
-static void read_sound(Hearing *hearing, const Chunk *chunk, Numbers *activity) {
-    PcmFormat format = format_for(hearing, chunk);
+/* Returns NULL, or why the sound cannot be read, which the caller frees. */
+static char *read_sound(Hearing *hearing, const Chunk *chunk, Numbers *activity) {
     hearing->detector =
         hearing->detector ? hearing->detector : memory_allocate(sizeof *hearing->detector);
     VoiceDetector *detector = hearing->detector;
-    if (memcmp(&format, &detector->decoder.format, sizeof format) != 0) {
-        *detector = (VoiceDetector){.decoder.format = format};
-        prosody_init(&detector->prosody, format.sample_rate);
+    Audio *audio = &detector->audio;
+    audio->sample_rate = 0; /* another microphone may have another */
+    char *fault = audio_refusal(audio, chunk->audio, chunk->is_last);
+    if (fault) {
+        return fault;
     }
-    Samples samples = {0};
-    pcm_decode(&detector->decoder, chunk->audio, &samples);
-    if (samples.count > 0) {
-        detect_voice(detector, &samples, activity);
+    fault = audio_add(audio, chunk->audio, chunk->is_last, MAX_DECODED_CHUNK_SECONDS);
+    if (audio->samples.count > 0 && audio->sample_rate != detector->prosody.sample_rate) {
+        prosody_init(&detector->prosody, audio->sample_rate);
+        detector->samples = 0;
     }
-    free(samples.items);
+    if (audio->samples.count > 0) {
+        detect_voice(detector, &audio->samples, activity);
+    }
+    ARRAY_CLEAR(audio->samples);
+    if (fault || chunk->is_last) { /* what follows may be in another format, or else keeps this */
+        PcmFormat format = audio->place.format;
+        audio_clear(audio);
+        audio->place.format = format;
+    }
+    return fault;
 }
 
 /* ---- Taking messages ---- */
@@ -137,22 +145,27 @@ static bool has_room(const Hearing *hearing, const Numbers *activity, BmlTime no
            hearing->coming.count - hearing->next + activity->count / 2 <= MAX_COMING;
 }
 
-const char *hearing_add(Hearing *hearing, const BmlMessage *message, BmlTime now) {
+bool hearing_add(Hearing *hearing, const BmlMessage *message, BmlTime now, Report *report) {
     const Chunk *chunk = &message->chunk;
-    if (chunk->audio.length > 0 && !format_for(hearing, chunk).sample_rate) {
-        return "audio that is not a WAV file needs a \"sampleRate\"";
-    }
     Numbers activity = {0};
-    if (chunk->audio.length > 0) {
-        read_sound(hearing, chunk, &activity);
+    char *fault = chunk->audio.bytes.length > 0 || (hearing->detector && chunk->is_last)
+                      ? read_sound(hearing, chunk, &activity)
+                      : NULL;
+    if (fault) {
+        report_add(report, PATH_KEY(NULL, "audio"), "%s", fault);
+        free(fault);
+        free(activity.items);
+        return false;
     }
     ARRAY_FOREACH(seconds, message->activity) {
         ARRAY_PUSH(activity, *seconds);
     }
     if (!has_room(hearing, &activity, now)) {
         free(activity.items);
-        return "this is past the limit of ten minutes, or 3000 stretches of voice, that are yet to "
-               "be heard";
+        report_add(report, NULL,
+                   "this is past the limit of ten minutes, or 3000 stretches of voice, that are "
+                   "yet to be heard");
+        return false;
     }
     free(hearing->activity.items);
     hearing->activity = activity;
@@ -161,7 +174,7 @@ const char *hearing_add(Hearing *hearing, const BmlMessage *message, BmlTime now
         queue_activity(hearing, now);
     }
     hearing->arrived = now;
-    return NULL;
+    return true;
 }
 
 /* ---- Reacting ---- */

@@ -28,8 +28,8 @@ typedef struct {
 void hearing_init(Hearing *hearing, LowPriority *low, uint64_t seed);
 void hearing_clear(Hearing *hearing);
 
-/* Takes a `hear` message. Returns NULL, or why it is refused. */
-const char *hearing_add(Hearing *hearing, const BmlMessage *message, BmlTime now);
+/* Takes a `hear` message. Returns false after reporting why it is refused. */
+bool hearing_add(Hearing *hearing, const BmlMessage *message, BmlTime now, Report *report);
 
 /* About the memory of what is yet to be heard. */
 static inline size_t hearing_bytes(const Hearing *hearing) {

@@ -149,7 +149,7 @@ static bool follows_long_pause(const Voice *voice, size_t index) {
 void sentence_read(Sentence *sentence, const Repertoire *repertoire, const Voice *voice) {
     const MarkList *words = &voice->marks.words;
     if (sentence->first + sentence->count == 0 && words->count > 0) {
-        read_symbols(sentence, repertoire, voice->opening, &(WordMeaning){0});
+        read_symbols(sentence, repertoire, voice->text.opening, &(WordMeaning){0});
     }
     for (size_t next;
          !sentence->is_closed && (next = sentence->first + sentence->count) < words->count;) {

@@ -91,8 +91,7 @@ void planner_start_speech(Planner *planner, const Speech *speech, const Block *b
     speaker->writer.origin = block->start + block_source(block)->delay;
     planner->speech = memory_allocate(sizeof *planner->speech);
     planner->speech->block = block;
-    planner->speech->reader =
-        (AccentReader){speech->playback, speech, speaker->repertoire, .start = now};
+    planner->speech->reader = accents_begin(speech, speaker->repertoire, now);
     planner->head.mood.emotion = EMOTION_COUNT; /* unknown, since it may have been stopped */
     planner->next_event = now;
 }

@@ -27,6 +27,7 @@ struct VoicePlayer {
     BmlTime origin;   /* the character's time at the voice's time 0, as of the last pause */
     BmlTime position; /* on the voice's clock: the end of the last slice */
     size_t next_word;
+    bool fades_in; /* it goes on after a pause, from the middle of a sound */
 
     /* Lip sync from audio runs only where the timings do not give the visemes. */
     bool uses_lipsync;
@@ -44,7 +45,9 @@ static BmlTime voice_player_next_event(const VoicePlayer *player) {
                : BML_NEVER;
 }
 
-static void emit_sound(const VoicePlayer *player, BmlTime from, BmlTime until, bool fades) {
+typedef enum { FADE_NONE, FADE_IN, FADE_OUT } SoundFade;
+
+static void emit_sound(const VoicePlayer *player, BmlTime from, BmlTime until, SoundFade fade) {
     const Voice *voice = player->playback->voice;
     int rate = voice_sample_rate(voice);
     if (!rate || !player->listener->callbacks.on_sound) {
@@ -52,15 +55,15 @@ static void emit_sound(const VoicePlayer *player, BmlTime from, BmlTime until, b
     }
     size_t first = samples_in(from, rate);
     BmlSound sound = {NULL, player->origin + duration_of_samples(first, rate), rate,
-                      voice->samples.items + first,
+                      audio_at(&voice->audio, first),
                       samples_in(earlier(until, voice->length), rate) - first};
     int16_t faded[HIGHEST_SAMPLE_RATE / 1000 * FADE_MILLISECONDS + 1];
-    assert(!fades || sound.count <= COUNT_OF(faded));
-    for (size_t i = 0; fades && i < sound.count; i++) {
-        faded[i] =
-            (int16_t)((float)sound.samples[i] * smooth_step((float)sound.count, 0, (float)i));
+    assert(!fade || sound.count <= COUNT_OF(faded));
+    for (size_t i = 0; fade && i < sound.count; i++) {
+        float gain = smooth_step((float)sound.count, 0, (float)i);
+        faded[i] = (int16_t)((float)sound.samples[i] * (fade == FADE_OUT ? gain : 1 - gain));
     }
-    sound.samples = fades ? faded : sound.samples;
+    sound.samples = fade ? faded : sound.samples;
     if (sound.count > 0) {
         listener_play(player->listener, player->block, sound);
     }
@@ -68,11 +71,12 @@ static void emit_sound(const VoicePlayer *player, BmlTime from, BmlTime until, b
 
 /* The audio fades out after the slice that has already been sent. */
 static void voice_player_cut(VoicePlayer *player, BmlTime now) {
-    if (player->position > playback_last_pause(player->playback).from) {
+    VoicePlayback *playback = player->playback;
+    if (player->position > playback_last_pause(playback).from) {
         emit_sound(player, player->position, player->position + MILLISECONDS(FADE_MILLISECONDS),
-                   true);
+                   FADE_OUT);
     }
-    player->playback->silenced = now;
+    playback->silenced = playback->paused == BML_NEVER ? now : BML_NEVER;
 }
 
 static bool needs_lipsync(const Voice *voice, BmlTime time) {
@@ -102,12 +106,12 @@ static BmlTime run_lipsync(VoicePlayer *player) {
         lipsync_init(&player->lipsync, voice_sample_rate(voice));
     }
     BmlTime stress = BML_NEVER;
-    size_t count = voice->samples.count - player->lipsync_offset;
+    size_t count = audio_count(&voice->audio) - player->lipsync_offset;
     while (player->uses_lipsync && (player->next_step - 1) * LIPSYNC_STEP <= player->position &&
            (voice->is_complete || lipsync_samples_needed(&player->lipsync) <= count)) {
         LipSyncFrame *frame = &player->frames[player->next_step % KEPT_FRAMES];
         *frame =
-            lipsync_step(&player->lipsync, voice->samples.items + player->lipsync_offset, count);
+            lipsync_step(&player->lipsync, voice->audio.samples.items - voice->audio.freed + player->lipsync_offset, count);
         stress = frame->is_stressed ? player->next_step * LIPSYNC_STEP : stress;
         player->next_step++;
     }
@@ -158,8 +162,10 @@ static BmlTime voice_player_update(VoicePlayer *player, BmlTime now) {
     }
     if (voice_player_next_event(player) <= now) {
         BmlTime from = later(player->position, now - player->origin);
-        player->position = earlier(from + slice, voice->length);
-        emit_sound(player, from, player->position, false);
+        BmlTime length = player->fades_in ? MILLISECONDS(FADE_MILLISECONDS) : slice;
+        player->playback->sent = player->position = earlier(from + length, voice->length);
+        emit_sound(player, from, player->position, player->fades_in ? FADE_IN : FADE_NONE);
+        player->fades_in = false;
     }
     BmlTime stress = run_lipsync(player);
     if (voice->marks.words.count > 0) {
@@ -269,8 +275,11 @@ void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, c
     if (speech->playback) {
         assert(speech->playback->start != BML_NEVER);
         mouth->player = memory_allocate(sizeof *mouth->player);
-        *mouth->player =
-            (VoicePlayer){speech->playback, block, listener, .origin = speech->playback->start};
+        VoicePlayback *playback = speech->playback;
+        *mouth->player = (VoicePlayer){playback, block, listener,
+                                       .origin = playback->start + playback_last_pause(playback).delay,
+                                       .position = playback->sent, .next_word = playback->voice->passed_words,
+                                       .fades_in = playback->sent > 0};
         compile_voice(mouth, mouth->start);
     } else {
         const Phones *phones = &speech->phones;

@@ -27,8 +27,8 @@ static const Family families[METRIC_COUNT] = {
     [METRIC_FRAMES_SKIPPED] =       {"bmld_frames_skipped_total", "counter", "Frames left out because the daemon or a reader was behind."},
     [METRIC_BYTES_SENT] =           {"bmld_sent_bytes_total", "counter", "Frames and replies written to sockets."},
     [METRIC_RECORDING_FAILURES] =   {"bmld_recording_failures_total", "counter", "Writes that failed, and so ended the recording."},
-    [METRIC_SENTENCES] =            {"bmld_sentences_total", "counter", "Sentences that the voice has made."},
-    [METRIC_VOICE_FAILURES] =       {"bmld_voice_failures_total", "counter", "Blocks that were ended because it could not."},
+    [METRIC_SENTENCES] =            {"bmld_sentences_total", "counter", "Sentences and clauses that the voices have made."},
+    [METRIC_VOICE_FAILURES] =       {"bmld_voice_failures_total", "counter", "Requests for speech or alignment that failed."},
 };
 
 static const Family refusals = {"bmld_refusals_total", "counter", "Refusals, by the limit that was passed."};

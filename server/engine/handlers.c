@@ -85,7 +85,8 @@ static void add_block(HandlerCall *call) {
 
 static void perform_other(HandlerCall *call) {
     BmlOutcome outcome = perform(call).outcome;
-    call->instance->has_changed |= call->request->type == REQUEST_TARGET && outcome == BML_DONE;
+    RequestType type = call->request->type;
+    call->instance->has_changed |= (type == REQUEST_TARGET || type == REQUEST_VOICE) && outcome == BML_DONE;
 }
 
 static void change_avatar(HandlerCall *call) {
@@ -173,6 +174,8 @@ static void list(HandlerCall *call) {
     for (size_t i = 0; (gesture = bml_context_gesture_name(resources->context, i)); i++) {
         cJSON_AddItemToArray(names, cJSON_CreateString(gesture));
     }
+    const cJSON *voices = call->instance->engine->voices;
+    cJSON_AddItemToObject(reply, "voices", voices ? cJSON_Duplicate(voices, true) : cJSON_CreateArray());
     cJSON *characters = cJSON_AddArrayToObject(reply, "characters");
     const Instance *other = NULL;
     TAILQ_FOREACH(other, &call->instance->engine->instances, link) {
@@ -207,6 +210,9 @@ static void handle(HandlerCall *call) {
     static void (*const handlers[REQUEST_TYPE_COUNT])(HandlerCall *) = {
         [REQUEST_BEHAVIOURS] = add_block,
         [REQUEST_STOP] = perform_other,
+        [REQUEST_PAUSE] = perform_other,
+        [REQUEST_RESUME] = perform_other,
+        [REQUEST_VOICE] = perform_other,
         [REQUEST_CHUNK] = perform_other,
         [REQUEST_HEAR] = perform_other,
         [REQUEST_TARGET] = perform_other,

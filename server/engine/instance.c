@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/math/random.h"
 #include "server/protocol/replies.h"
-#include "server/voice/worker.h"
+#include "server/voice/answer.h"
 
 #include <assert.h>
 #include <string.h>
@@ -222,12 +222,12 @@ void instance_reset(Instance *instance, const AvatarEntry *avatar, const Client 
     }
 }
 
-const char *instance_add_sentence(Instance *instance, uint64_t ticket, const char *chunk,
+const char *instance_answer(Instance *instance, uint64_t ticket, const char *chunk,
                                   const char *failure, BmlTime now) {
     assert(!chunk != !failure);
     instance_catch_up(instance, now);
-    BmlMessage *message = chunk ? worker_parse_answer(chunk) : NULL;
-    BmlOutcome outcome = bml_character_add_sentence(instance->character, ticket, message, failure);
+    BmlMessage *message = chunk ? answer_parse(chunk) : NULL;
+    BmlOutcome outcome = bml_character_answer(instance->character, ticket, message, failure);
     bml_message_destroy(message);
     instance_catch_up(instance, now);
     return outcome == BML_REFUSED ? bml_character_issues(instance->character, &(size_t){0})->message

@@ -10,6 +10,7 @@ typedef struct {
     const Resources *resources;
     TAILQ_HEAD(, Instance) instances;
     DueFrames due_frames; /* scratch */
+    const cJSON *voices; /* for `list`; NULL outside the daemon */
 } Engine;
 
 typedef struct Instance {
@@ -41,10 +42,10 @@ bool instance_receive(Instance *instance, Client *client, Request *request, BmlT
 /* Adds a client that has `on_frame`, which is called at the engine's frame rate from `start` on. */
 void instance_add_sampler(Instance *instance, Client *client, BmlTime start);
 
-/* Gives the speech with that ticket its next sentence: the text of a `chunk`, or else a `failure`.
- * Returns NULL, or why the speech's block was ended instead; that is valid until the next call. */
-const char *instance_add_sentence(Instance *instance, uint64_t ticket, const char *chunk,
-                                  const char *failure, BmlTime now);
+/* Answers the request with that ticket by the text of a `chunk`, or else by a `failure`. Returns
+ * NULL, or why it counts as a failure; that is valid until the next call. */
+const char *instance_answer(Instance *instance, uint64_t ticket, const char *chunk,
+                            const char *failure, BmlTime now);
 
 /* The `sender` that libbml returns with a block's events: the client, and whether it gets XML. */
 static inline uint64_t sender_of(const Client *client, bool wants_xml) {

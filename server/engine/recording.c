@@ -178,6 +178,7 @@ static bool read_settings(const cJSON *object, RunSettings *settings) {
                                        cJSON_IsTrue(cJSON_GetObjectItem(object, "noIdle"))};
     /* Version 1 is older than --life, and plays as if that were 0. */
     settings->life = number_at(object, "version") == 1 ? 0 : number_at(object, "life");
+    settings->has_no_aligner = number_at(object, "version") <= 2;
     settings->expressivity =
         cJSON_HasObjectItem(object, "expressivity") ? number_at(object, "expressivity") : 0;
     bool is_valid = seed && settings->expressivity >= 0 && settings->expressivity <= 1 &&
@@ -207,7 +208,7 @@ HeaderOutcome recording_read_header(BmlBytes line, RunSettings *settings, cJSON 
     if (!type || strcmp(type, "recording") != 0) {
         return HEADER_ABSENT;
     }
-    if ((version == 1 || version == RECORDING_VERSION) && ends_line(line, end) &&
+    if ((version == 1 || version == 2 || version == RECORDING_VERSION) && ends_line(line, end) &&
         read_settings(*tree, settings)) {
         return HEADER_READ;
     }

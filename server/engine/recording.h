@@ -4,15 +4,15 @@
 
 #include "server/engine/resources.h"
 
-enum { RECORDING_VERSION = 2 };
+enum { RECORDING_VERSION = 3 };
 
 typedef enum {
     RECORDED_MESSAGE,
     RECORDED_REFUSED,   /* a message that got an error, and so changed nothing */
     RECORDED_RECLAIMED, /* the character was removed as unused */
     RECORDED_STOPPED,   /* the daemon was told to stop; it need not name a character */
-    RECORDED_VOICED,    /* the voice made a sentence, and the message is its chunk */
-    RECORDED_UNVOICED,  /* synthesis failed, and the message is the cause */
+    RECORDED_VOICED,    /* a voice worker answered, and the message is its chunk */
+    RECORDED_UNVOICED,  /* it failed, and the message is the cause */
     RECORDED_KIND_COUNT,
 } RecordedKind;
 
@@ -21,7 +21,7 @@ typedef struct {
     BmlTime time;
     const char *character; /* or NULL */
     const char *message; /* or NULL. A JSON string when it is written, and plain when it is read */
-    uint64_t ticket;     /* of a synthesized sentence, or 0 */
+    uint64_t ticket;     /* of a voice worker's request, or 0 */
 } RecordedEntry;
 
 /* A character's name as it is recorded: itself, or "/ff" for each byte if it is not UTF-8. The

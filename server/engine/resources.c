@@ -115,6 +115,7 @@ void resources_clear(Resources *resources) {
     free(resources->catalog.faces.items);
     settings_clear(&resources->settings);
     bml_context_destroy(resources->context);
+    voice_tools_destroy(resources->voice_tools);
     assets_clear(&resources->assets);
     free(resources->private_folder);
 }

@@ -3,6 +3,7 @@
 
 #include "server/common/assets.h"
 #include "server/protocol/frames.h"
+#include "server/voice/answer.h"
 
 #include <cJSON.h>
 
@@ -26,6 +27,7 @@ typedef struct {
     Strings conversation;    /* files of rules */
     ARRAY(AvatarFiles) avatars;
     Strings animations;
+    bool has_no_aligner; /* it is from a recording that is older than alignment */
 } RunSettings;
 
 void settings_clear(RunSettings *settings);
@@ -80,6 +82,8 @@ typedef struct {
     RunSettings settings;
     BmlDialect dialect;
     BmlContext *context;
+    Strings voice_flags;     /* the values of --voice, borrowed */
+    VoiceTools *voice_tools; /* if speech is made in this process; otherwise NULL */
     Catalog catalog; /* what was given, in order, and then what is built in */
     Assets assets;
     char *private_folder; /* in the paths of users' assets; from access_private_folder */

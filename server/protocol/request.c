@@ -13,6 +13,7 @@ static const Vocabulary types = {"message type", .words = (const Word[]){
     {"behaviours", REQUEST_BEHAVIOURS}, {"stop", REQUEST_STOP}, {"chunk", REQUEST_CHUNK}, {"hear", REQUEST_HEAR},
     {"target", REQUEST_TARGET}, {"avatar", REQUEST_AVATAR}, {"subscribe", REQUEST_SUBSCRIBE}, {"unsubscribe", REQUEST_UNSUBSCRIBE},
     {"ack", REQUEST_ACK}, {"list", REQUEST_LIST}, {"ping", REQUEST_PING}, {"query", REQUEST_QUERY},
+    {"pause", REQUEST_PAUSE}, {"resume", REQUEST_RESUME}, {"voice", REQUEST_VOICE},
     {0},
 }};
 

@@ -16,6 +16,9 @@ enum { MIN_FPS = 1, MAX_FPS = 1000 };
 typedef enum {
     REQUEST_BEHAVIOURS,
     REQUEST_STOP,
+    REQUEST_PAUSE,
+    REQUEST_RESUME,
+    REQUEST_VOICE,
     REQUEST_CHUNK,
     REQUEST_HEAR,
     REQUEST_TARGET,
@@ -31,7 +34,7 @@ typedef enum {
 
 #define REQUEST_TYPE_NAMES                                                                         \
     "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, hear, "      \
-    "target or xml"
+    "target, voice, pause, resume or xml"
 
 typedef enum { FRAMES_JSON = 1, FRAMES_BINARY } FrameEncoding;
 

@@ -1,259 +1,119 @@
 #include "server/voice/worker.h"
 
-#include "base/base64.h"
-#include "base/clock.h"
-#include "base/json/numbers.h"
 #include "base/json/syntax.h"
-#include "base/memory.h"
-#include "base/text.h"
+#include "server/voice/answer.h"
 
-#include <ctype.h>
-#include <endian.h>
-#include <flite/flite.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
-/* flite has no header for its voices. */
-cst_voice *register_cmu_us_slt(const char *folder);
+/* ---- Requests ---- */
 
-/* Of flite's opening silence, only enough for the lips to prepare is kept. */
-static const BmlTime kept_silence = MILLISECONDS(70);
+/* Both processes are the same program, so a request is sent as it lies in memory. What its pointers
+ * point to follows it, each part after its size. */
 
-typedef struct {
-    char *text;
-    BmlTime start, end;
-    bool is_stressed;
-} Timing;
-
-typedef ARRAY(Timing) Timings;
-
-typedef struct {
-    Timings words, phonemes;
-    ARRAY(size_t) tokens; /* for each of flite's tokens, the index of its word */
-    BmlBytes audio;       /* 16-bit, little-endian */
-    int sample_rate;
-} Speech;
-
-/* ---- Text that flite can read ---- */
-
-/* The ASCII that replaces a character; "" to drop it; NULL if it has no special spelling. */
-static const char *spelling_of(uint32_t character) {
-    static const struct {
-        uint32_t character;
-        const char *spelling;
-    } spellings[] = {
-        {0xDF, "ss"},  {0xC6, "ae"},    {0xE6, "ae"},        {0x152, "oe"}, {0x153, "oe"},
-        {0x2010, "-"}, {0x2011, "-"},   {0x2013, ","},       {0x2014, ","}, {0x2018, "'"},
-        {0x2019, "'"}, {0x2026, "..."}, {0xB0, "-degrees-"}, {'*', ""},     {'_', "-"},
-        {'`', ""},     {'#', ""},       {'<', ""},           {'>', ""},     {'|', ""},
-        {'~', ""},     {' ', ""},
-    };
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        if (spellings[i].character == character) {
-            return spellings[i].spelling;
-        }
+static void write_part(FILE *out, const void *data, size_t size) {
+    size = data ? size : 0;
+    fwrite(&size, sizeof size, 1, out);
+    if (size > 0) {
+        fwrite(data, size, 1, out);
     }
-    return NULL;
 }
 
-/* Writes the word as one ASCII token. Returns whether the token has a letter or a digit. */
-static bool write_token(FILE *out, const char *word) {
-    char *token = memory_allocate(strlen(word) * sizeof "-degrees-" + 1);
-    char *end = token;
-    for (const char *next = word; *next; next += character_length(next)) {
-        uint32_t character = code_point(next);
-        const char *spelling = spelling_of(character);
-        char letter = (char)(character < 0x80 ? *next : text_base_letter(character));
-        bool is_dash = letter == '-' && next > word && next[-1] == ' ';
-        if (spelling || is_dash) {
-            end = stpcpy(end, spelling ? spelling : ",");
-        } else if (isgraph((unsigned char)letter)) {
-            *end++ = letter;
-        }
-    }
-    size_t stem = strlen(token);
-    while (stem > 0 && !isalnum((unsigned char)token[stem - 1])) {
-        stem--;
-    }
-    bool is_spoken = stem > 0;
-    const char *currency = strstr(word, "€") ? "-euros" : strstr(word, "£") ? "-pounds" : "";
-    fprintf(out, "%.*s%s%s ", (int)stem, token, is_spoken ? currency : "",
-            is_spoken ? token + stem : "");
-    free(token);
-    return is_spoken;
+static void write_text(FILE *out, const char *text) {
+    write_part(out, text, text ? strlen(text) + 1 : 0);
 }
 
-/* Lists the words, untimed, and returns the text for flite. The caller frees it. */
-static char *write_tokens(const char *words, Speech *speech) {
+BmlBytes worker_encode_request(const BmlVoiceRequest *request) {
     TextStream stream;
     FILE *out = text_stream_open(&stream);
-    for (const char *next = words; *next; next += *next == '\t') {
-        char *word = memory_checked(strndup(next, strcspn(next, "\t")));
-        if (write_token(out, word)) {
-            ARRAY_PUSH(speech->tokens, speech->words.count);
-        }
-        ARRAY_PUSH(speech->words, (Timing){word, .start = BML_NEVER});
-        next += strlen(word);
-    }
-    return text_stream_close(&stream);
+    fwrite(request, sizeof *request, 1, out);
+    write_text(out, request->text);
+    write_text(out, request->voice);
+    write_text(out, request->usual_voice);
+    write_text(out, request->lang);
+    write_part(out, request->word_ends, request->word_count * sizeof *request->word_ends);
+    write_part(out, request->word_times, 2 * request->word_count * sizeof *request->word_times);
+    write_part(out, request->samples, request->sample_count * sizeof *request->samples);
+    char *data = text_stream_close(&stream);
+    return (BmlBytes){data, stream.length};
 }
 
-/* ---- flite's results ---- */
+typedef ARRAY(void *) Parts;
 
-static Timing phoneme_of(const cst_item *segment, BmlTime start, BmlTime end) {
-    bool is_vowel = strcmp(ffeature_string(segment, "ph_vc"), "+") == 0;
-    char *name =
-        memory_format("%s%s", item_feat_string(segment, "name"),
-                      is_vowel ? ffeature_string(segment, "R:SylStructure.parent.stress") : "");
-    for (char *letter = name; *letter; letter++) {
-        *letter = (char)toupper((unsigned char)*letter);
+/* NULL for a part of no size, and at the input's end. */
+static void *read_part(Parts *parts) {
+    size_t size = 0;
+    if (fread(&size, sizeof size, 1, stdin) != 1 || size == 0) {
+        return NULL;
     }
-    return (Timing){name, start, end, false};
+    void *data = memory_allocate(size);
+    ARRAY_PUSH(*parts, data);
+    return fread(data, size, 1, stdin) == 1 ? data : NULL;
 }
 
-static size_t token_index(const cst_item *token) {
-    size_t index = 0;
-    while ((token = item_prev(token))) {
-        index++;
+/* Returns false at the input's end. Free the parts either way. */
+static bool read_request(BmlVoiceRequest *request, Parts *parts) {
+    if (fread(request, sizeof *request, 1, stdin) != 1) {
+        return false;
     }
-    return index;
+    request->text = read_part(parts);
+    request->voice = read_part(parts);
+    request->usual_voice = read_part(parts);
+    request->lang = read_part(parts);
+    request->word_ends = read_part(parts);
+    request->word_times = read_part(parts);
+    request->samples = read_part(parts);
+    return !feof(stdin) && !ferror(stdin);
 }
 
-static void time_word(const cst_item *segment, Timing phoneme, Speech *speech) {
-    const cst_item *token = path_to_item(segment, "R:SylStructure.parent.parent.R:Token.parent");
-    size_t index = token ? token_index(token) : SIZE_MAX;
-    if (index < speech->tokens.count) {
-        Timing *word = &speech->words.items[speech->tokens.items[index]];
-        word->start = earlier(word->start, phoneme.start);
-        word->end = phoneme.end;
-        word->is_stressed |= ffeature_int(segment, "R:SylStructure.parent.accented") != 0;
-    }
+/* ---- Answers ---- */
+
+static void print_line(WorkerLine kind, const char *text) {
+    printf("%c%s\n", kind, text);
+    fflush(stdout);
 }
 
-static BmlTime end_of(const cst_item *segment) {
-    return time_from_seconds(item_feat_float(segment, "end"));
+static void print_part(const char *chunk) {
+    print_line(WORKER_PART, chunk);
 }
 
-static void take_results(cst_utterance *utterance, Speech *speech) {
-    const cst_wave *wave = utt_wave(utterance);
-    const cst_item *first = relation_head(utt_relation(utterance, "Segment"));
-    size_t total = (size_t)wave->num_samples;
-    size_t skipped = samples_in(later(end_of(first) - kept_silence, 0), wave->sample_rate);
-    skipped = skipped < total ? skipped : total;
-    uint16_t *samples = memory_allocate_array(total - skipped, sizeof *samples);
-    for (size_t i = skipped; i < total; i++) {
-        samples[i - skipped] = htole16((uint16_t)wave->samples[i]);
+/* Prints whichever is not NULL, and frees both. */
+static void print_result(WorkerLine kind, char *text, char *failure) {
+    for (char *newline = failure; newline && (newline = strchr(newline, '\n'));) {
+        *newline = ' ';
     }
-    speech->sample_rate = wave->sample_rate;
-    speech->audio = (BmlBytes){(char *)samples, (total - skipped) * sizeof *samples};
-
-    BmlTime length = duration_of_samples(total - skipped, wave->sample_rate);
-    BmlTime time = 0;
-    for (const cst_item *segment = first; segment; segment = item_next(segment)) {
-        BmlTime end = item_next(segment)
-                          ? end_of(segment) - duration_of_samples(skipped, wave->sample_rate)
-                          : length;
-        Timing phoneme = phoneme_of(segment, time, earlier(later(end, time), length));
-        ARRAY_PUSH(speech->phonemes, phoneme);
-        time_word(segment, phoneme, speech);
-        time = phoneme.end;
-    }
-}
-
-/* ---- The chunk ---- */
-
-/* Frees the timings. */
-static void add_timings(cJSON *chunk, const char *key, Timings *timings, bool has_stress) {
-    cJSON *list = cJSON_AddArrayToObject(chunk, key);
-    ARRAY_FOREACH(timing, *timings) {
-        cJSON *entry = cJSON_CreateObject();
-        cJSON_AddStringToObject(entry, "value", timing->text);
-        json_add_seconds(entry, "start", timing->start);
-        json_add_seconds(entry, "end", timing->end);
-        if (has_stress) {
-            cJSON_AddBoolToObject(entry, "stressed", timing->is_stressed);
-        }
-        cJSON_AddItemToArray(list, entry);
-        free(timing->text);
-    }
-    free(timings->items);
-}
-
-/* Frees the speech. */
-static char *print_chunk(Speech *speech, bool is_last) {
-    cJSON *chunk = memory_checked(cJSON_CreateObject());
-    cJSON_AddStringToObject(chunk, "type", "chunk");
-    cJSON_AddTrueToObject(chunk, "relative");
-    cJSON_AddBoolToObject(chunk, "last", is_last);
-    add_timings(chunk, "words", &speech->words, true);
-    add_timings(chunk, "phonemes", &speech->phonemes, false);
-    if (speech->audio.length > 0) {
-        char *audio = memory_allocate(base64_length(speech->audio.length) + 1);
-        bytes_to_base64(audio, speech->audio);
-        cJSON_AddNumberToObject(chunk, "sampleRate", speech->sample_rate);
-        cJSON_AddStringToObject(chunk, "audio", audio);
-        free(audio);
-    }
-    free((char *)speech->audio.data);
-    free(speech->tokens.items);
-    return json_print_and_delete(chunk);
-}
-
-/* The caller frees the `chunk` message. The same words always give the same one. */
-static char *synthesize(const BmlSentence *sentence) {
-    Speech speech = {0};
-    char *text = write_tokens(sentence->words, &speech);
-    if (speech.tokens.count > 0) {
-        srand(1); /* flite's breath noise comes from rand */
-        cst_utterance *utterance =
-            memory_checked(flite_synth_text(text, register_cmu_us_slt(NULL)));
-        take_results(utterance, &speech);
-        delete_utterance(utterance);
-    }
+    print_line(text ? kind : WORKER_FAILURE, text ? text : failure);
     free(text);
-    /* A word that made no sound is placed where the last one ended. */
-    BmlTime time = 0;
-    ARRAY_FOREACH(word, speech.words) {
-        word->start = word->start == BML_NEVER ? time : word->start;
-        word->end = time = later(word->end, word->start);
+    free(failure);
+}
+
+static bool answer_next(VoiceTools *tools) {
+    BmlVoiceRequest request;
+    Parts parts = {0};
+    bool has_request = read_request(&request, &parts);
+    if (has_request) {
+        char *failure = NULL;
+        char *chunk = answer_make(tools, &request, print_part, &failure);
+        print_result(WORKER_ANSWER, chunk, failure);
     }
-    return print_chunk(&speech, sentence->is_last);
+    ARRAY_FOREACH(part, parts) {
+        free(*part);
+    }
+    free((void *)parts.items);
+    return has_request;
 }
 
-/* ---- The process and its protocol ---- */
-
-enum { LAST_SENTENCE = '.', EARLIER_SENTENCE = ',' };
-
-char *worker_request(const BmlSentence *sentence) {
-    return memory_format("%c%s\n", sentence->is_last ? LAST_SENTENCE : EARLIER_SENTENCE,
-                         sentence->words);
-}
-
-BmlMessage *worker_parse_answer(const char *line) {
-    return bml_message_parse_in(&(BmlDialect){.max_bytes = SIZE_MAX}, line, strlen(line));
-}
-
-BmlMessage *worker_synthesize_here(void *user, const BmlSentence *sentence) {
-    (void)user;
-    char *line = synthesize(sentence);
-    BmlMessage *chunk = worker_parse_answer(line);
-    free(line);
-    return chunk;
-}
-
-void worker_run(void) {
+void worker_run(const char *const *flags, size_t count) {
     prctl(PR_SET_NAME, "bmld-voice");
     signal(SIGINT, SIG_IGN);      /* a terminal sends it to the daemon too, which stops this */
     closefrom(STDERR_FILENO + 1); /* a socket that was just being accepted */
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, stdin) > 1) {
-        line[strcspn(line, "\n")] = '\0';
-        char *chunk = synthesize(&(BmlSentence){line + 1, .is_last = *line == LAST_SENTENCE});
-        puts(chunk);
-        fflush(stdout);
-        free(chunk);
+    VoiceTools *tools = voice_tools_create(flags, count);
+    char *failure = NULL;
+    cJSON *voices = voices_list(tools->voices, &failure);
+    print_result(WORKER_VOICES, voices ? json_print_and_delete(voices) : NULL, failure);
+    while (answer_next(tools)) {
     }
-    free(line);
+    voice_tools_destroy(tools);
 }

@@ -1,20 +1,20 @@
-/* The built-in voice, flite's slt. flite is not thread-safe, and exits on an internal error, so the
- * daemon runs it in a worker process, `bmld voice`. That answers each line of its input with a
- * `chunk` message on one line, which is parsed and recorded in the same way as a client's audio. */
+/* A voice worker is the process `bmld voice`, whose arguments are the values of --voice. It answers
+ * one request at a time, and each line of its output begins with a WorkerLine. */
 #pragma once
 
 #include "libbml.h"
 
 #define WORKER_COMMAND "voice"
 
-/* The line that asks for a sentence. The caller frees it. */
-char *worker_request(const BmlSentence *sentence);
+typedef enum {
+    WORKER_VOICES = '=',  /* it has started, and has these voices, as JSON */
+    WORKER_PART = '+',    /* a `chunk` that is a part of the answer */
+    WORKER_ANSWER = '.',  /* the `chunk` that ends the answer */
+    WORKER_FAILURE = '!', /* in place of the voices or of an answer: the cause */
+} WorkerLine;
 
-/* The caller destroys the result. */
-BmlMessage *worker_parse_answer(const char *line);
+/* What to write to a worker's input. The caller frees the data. */
+BmlBytes worker_encode_request(const BmlVoiceRequest *request);
 
 /* The process's main loop. It returns when its input ends. */
-void worker_run(void);
-
-/* Synthesizes in the calling process, for commands that may block. `user` is not used. */
-BmlSynthesizer worker_synthesize_here;
+void worker_run(const char *const *flags, size_t count);
