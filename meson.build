@@ -67,6 +67,11 @@ installed_pages = run_command(
   ['realpath', '-ms', '--relative-to', program_folder, data_folder / 'web'],
   check: true,
 ).stdout().strip()
+engines_folder = get_option('prefix') / get_option('libexecdir') / 'bmld'
+installed_engines = run_command(
+  ['realpath', '-ms', '--relative-to', program_folder, engines_folder],
+  check: true,
+).stdout().strip()
 
 subdir('faces')
 subdir('server')
@@ -76,6 +81,7 @@ bmld = executable(
   server_sources + cli_sources,
   c_args: [
     '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
+    '-DBMLD_INSTALLED_ENGINES="@0@"'.format(installed_engines),
   ],
   install: true,
   dependencies: [libbml, cglm, flite, dependency('libwebsockets'), dependency('libuv'), dependency('liblo'), dependency('threads')],
@@ -88,6 +94,13 @@ check = dependency('check', required: get_option('tests'), include_type: 'system
 if check.found()
   subdir('tests/unit')
   subdir('examples')
+  # Beside bmld, so that it finds the same engines.
+  executable(
+    'voices-driver',
+    voices_sources + 'tests/unit/voices_driver.c',
+    c_args: '-DBMLD_INSTALLED_ENGINES="@0@"'.format(installed_engines),
+    dependencies: [libbml, flite],
+  )
 endif
 if get_option('tests').enabled()
   subdir('tests/lipsync')

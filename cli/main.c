@@ -5,6 +5,7 @@
 #include "cli/loading/input.h"
 #include "cli/loading/load.h"
 #include "server/protocol/request.h"
+#include "server/voice/voices.h"
 #include "server/voice/worker.h"
 
 #include <limits.h>
@@ -126,6 +127,10 @@ int main(int count, char **arguments) {
     }
     if (strcmp(first, WORKER_COMMAND) == 0) {
         worker_run();
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(first, FLITE_COMMAND) == 0) {
+        flite_engine_run();
         return EXIT_SUCCESS;
     }
     if (strcmp(first, "--version") == 0) {

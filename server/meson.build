@@ -1,3 +1,11 @@
+voices_sources = files(
+  'voice/engine.c',
+  'voice/flite.c',
+  'voice/utterance.c',
+  'voice/voices.c',
+  'voice/word_match.c',
+)
+server_sources += voices_sources
 server_sources += files(
   'common/assets.c',
   'common/limits.c',

@@ -24,10 +24,10 @@ cJSON *voices_list(Voices *voices, char **error);
 typedef struct {
     struct VoiceEngine *engine;
     const char *name; /* within the engine */
-    const char *lang; /* a BCP 47 tag: what was asked for, or else the voice's own */
+    const char *lang; /* a BCP 47 tag: what was asked for, or else the voice's own, or "*" */
 } ChosenVoice;
 
-/* The voice for a speech's `voice` and `lang`, either of which may be NULL. `lang` must outlive the
+/* The voice for a speech's `voice` and `lang`, either of which may be NULL. Both must outlive the
  * choice. Returns NULL, or why there is none, which the caller frees. */
 char *voices_choose(Voices *voices, const char *voice, const char *lang, ChosenVoice *chosen);
 
@@ -38,6 +38,7 @@ typedef struct {
     TimingList words;    /* one for each word that was asked for, or none */
     TimingList phonemes; /* IPA or ARPABET, or none */
     char *error;         /* why the engine failed, or NULL */
+    char *warning;       /* what it could not say, or NULL */
 } Utterance;
 
 void utterance_clear(Utterance *utterance);
@@ -48,7 +49,8 @@ typedef struct {
     size_t word_count;
     double rate; /* of speaking, 0.5 to 2; 1 is the voice's own */
 
-    /* Optional. Is called each time that the samples have grown and more are still to come. */
+    /* Optional. Is called each time that the samples have grown and more are still to come.
+     * The timings are given only at the end. */
     void (*on_progress)(void *user, const Utterance *so_far);
     void *user;
 } Phrase;
