@@ -74,6 +74,7 @@ installed_engines = run_command(
 ).stdout().strip()
 
 subdir('faces')
+subdir('engines')
 subdir('server')
 subdir('cli')
 bmld = executable(
@@ -83,6 +84,7 @@ bmld = executable(
     '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
     '-DBMLD_INSTALLED_ENGINES="@0@"'.format(installed_engines),
   ],
+  link_depends: engines,
   install: true,
   dependencies: [libbml, cglm, flite, dependency('libwebsockets'), dependency('libuv'), dependency('liblo'), dependency('threads')],
 )

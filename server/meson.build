@@ -1,4 +1,5 @@
 voices_sources = files(
+  'voice/choice.c',
   'voice/engine.c',
   'voice/flite.c',
   'voice/utterance.c',
