@@ -1,3 +1,12 @@
+voices_sources = files(
+  'voice/choice.c',
+  'voice/engine.c',
+  'voice/flite.c',
+  'voice/utterance.c',
+  'voice/voices.c',
+  'voice/word_match.c',
+)
+server_sources += voices_sources
 server_sources += files(
   'common/assets.c',
   'common/limits.c',
