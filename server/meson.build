@@ -1,3 +1,4 @@
+subdir('audio')
 server_sources += files(
   'common/assets.c',
   'common/limits.c',

@@ -20,3 +20,11 @@ foreach name : ['messages', 'avatars', 'faces', 'rules', 'chunks', 'xml', 'audio
   )
 endforeach
 executable('shows', 'seeds/shows.c', '../unit/support/random_show.c', dependencies: libbml)
+executable(
+  'decoder',
+  'decoder.c',
+  link_with: fuzz ? [] : [replay],
+  link_args: fuzz ? ['-fsanitize=fuzzer'] : [],
+  dependencies: [audio_decoder, libbml],
+)
+executable('sounds', 'seeds/sounds.c', dependencies: [libbml, sndfile])

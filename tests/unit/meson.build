@@ -47,3 +47,14 @@ foreach name : suites
   )
   test(name, program, timeout: 600)
 endforeach
+
+test(
+  'decoder',
+  executable(
+    'decoder',
+    'decoder.c',
+    link_with: support,
+    dependencies: [audio_decoder, libbml, cglm, check],
+    build_by_default: false,
+  ),
+)
