@@ -7,6 +7,7 @@ voices_sources = files(
   'voice/word_match.c',
 )
 server_sources += voices_sources
+subdir('audio')
 server_sources += files(
   'common/assets.c',
   'common/limits.c',
