@@ -29,3 +29,4 @@ server_sources += files(
   'voice/supervisor.c',
   'voice/worker.c',
 )
+subdir('voice/reading')

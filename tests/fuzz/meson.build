@@ -20,3 +20,10 @@ foreach name : ['messages', 'avatars', 'faces', 'rules', 'chunks', 'xml', 'audio
   )
 endforeach
 executable('shows', 'seeds/shows.c', '../unit/support/random_show.c', dependencies: libbml)
+executable(
+  'reading',
+  files('reading.c', '../unit/support/streamed_text.c'),
+  link_with: fuzz ? [] : [replay],
+  link_args: fuzz ? ['-fsanitize=fuzzer'] : [],
+  dependencies: [reading, libbml],
+)

@@ -47,3 +47,16 @@ foreach name : suites
   )
   test(name, program, timeout: 600)
 endforeach
+
+test(
+  'reading',
+  executable(
+    'reading',
+    files('reading.c', 'support/streamed_text.c'),
+    c_args: '-DSHARED_FOLDER="@0@"'.format(meson.project_source_root() / '../shared'),
+    link_with: support,
+    dependencies: [reading, libbml, cglm, check],
+    build_by_default: false,
+  ),
+  timeout: 600,
+)
