@@ -42,3 +42,4 @@ server_sources += files(
   'voice/worker.c',
   'voice/worker_process.c',
 )
+subdir('voice/reading')

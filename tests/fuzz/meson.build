@@ -28,3 +28,9 @@ executable(
   dependencies: [audio_decoder, libbml],
 )
 executable('sounds', 'seeds/sounds.c', dependencies: [libbml, sndfile])
+  'reading',
+  files('reading.c', '../unit/support/streamed_text.c'),
+  link_with: fuzz ? [] : [replay],
+  link_args: fuzz ? ['-fsanitize=fuzzer'] : [],
+  dependencies: [reading, libbml],
+)
