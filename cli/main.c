@@ -20,7 +20,8 @@ static int command_schema(const Options *options, Resources *resources) {
     char *schema = token_is(token_of(type), "face") ? bml_face_schema()
                                                     : request_schema(resources->context, type);
     if (!schema) {
-        fputs("bmld: schema takes face, tool, " REQUEST_TYPE_NAMES "\n", stderr);
+        fputs("bmld: schema takes face, tool, tool-openai, tool-gemini, " REQUEST_TYPE_NAMES "\n",
+              stderr);
         return EXIT_USAGE;
     }
     puts(schema);

@@ -20,6 +20,10 @@ Token json_token(const cJSON *json) {
     return token_of(cJSON_IsString(json) ? json->valuestring : "");
 }
 
+bool json_is_blank(const cJSON *json) {
+    return cJSON_IsString(json) && token_of(json->valuestring).length == 0;
+}
+
 const cJSON *json_member(const cJSON *object, const char *name) {
     const int initial = small_letter(*name);
     const cJSON *found = NULL;
@@ -69,7 +73,7 @@ FormIndex form_index(const Form *form) {
     return index;
 }
 
-static const Field *find_field(const Form *form, Token key) {
+const Field *form_find_field(const Form *form, Token key) {
     if (form->index) {
         return form->index->slots[find_slot(form->index, key)];
     }
@@ -107,17 +111,25 @@ static struct GivenField *find_given(GivenFields *given, const Field *field) {
     return NULL;
 }
 
+/* `field` is NULL for an unknown key. */
+static bool is_absent(Reader reader, const Field *field, const cJSON *item) {
+    if (item->type & cJSON_NULL) {
+        return field || reader.skips_blanks;
+    }
+    return reader.skips_blanks && !(field && field->required) && json_is_blank(item);
+}
+
 static void match_keys(Reader reader, const Form *form, const cJSON *object, const Path *path,
                        GivenFields *given) {
     given->count = 0;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, object) {
-        const Field *field = find_field(form, token_of(item->string));
-        if (!field) {
-            warn_of_unknown_key(reader, form, item->string, path);
+        const Field *field = form_find_field(form, token_of(item->string));
+        if (is_absent(reader, field, item)) {
             continue;
         }
-        if (item->type & cJSON_NULL) {
+        if (!field) {
+            warn_of_unknown_key(reader, form, item->string, path);
             continue;
         }
         struct GivenField *entry = find_given(given, field);
@@ -145,6 +157,7 @@ bool form_read(Reader reader, const Form *form, const cJSON *object, const Path 
     for (size_t i = 0; i < given->count; i++) {
         value.field = given->items[i].field;
         value.json = given->items[i].item;
+        value.reader.skips_blanks = reader.skips_blanks && value.field->form;
         key.key = value.json->string;
         usable = value_read(value, (char *)out + value.field->offset) && usable;
     }

@@ -78,6 +78,7 @@ typedef struct {
     const char *consequence; /* added to a refusal: "; the behaviour is dropped" */
     void *context;           /* for custom fields */
     bool is_strict;          /* every issue is an error, so none says what is done instead */
+    bool skips_blanks;       /* see form_read */
 } Reader;
 
 /* The fields that an object had. */
@@ -95,16 +96,26 @@ bool reader_refuse(Reader reader, const Path *path, const char *format, ...)
 
 FormIndex form_index(const Form *form);
 
+/* In any letter case; NULL if the form has no such field. */
+const Field *form_find_field(const Form *form, Token key);
+
 /* Sets the numbers, words and flags of the struct at `out`. form_read does not. */
 void form_fill_defaults(const Form *form, void *out);
 
 /* Reads `object` into the struct at `out`, and lists its fields in `given`, if that is not NULL.
- * Unknown keys are reported, and null counts as absent. Returns false if any value was refused. */
+ * Unknown keys are reported, and null counts as absent. Returns false if any value was refused.
+ *
+ * If the reader `skips_blanks`, a blank counts as absent too unless its field is required, and an
+ * unknown key that is null or blank is not reported. That holds inside a field with a `form` too.
+ */
 bool form_read(Reader reader, const Form *form, const cJSON *object, const Path *path, void *out,
                GivenFields *given);
 
 /* A string's token, or an empty one for any other value and for NULL. */
 Token json_token(const cJSON *json);
+
+/* Whether it is a string that is empty or has only spaces. */
+bool json_is_blank(const cJSON *json);
 
 /* The last member of `object` that has that name, in any letter case, and is not null; or NULL. */
 const cJSON *json_member(const cJSON *object, const char *name);

@@ -9,5 +9,6 @@ library_sources += files(
   'read_sign.c',
   'read_speech.c',
   'schemas.c',
+  'tool.c',
   'write_behaviour.c',
 )

@@ -74,6 +74,26 @@ static bool finish_head(Entry *entry) {
     return true;
 }
 
+/* ---- Speech ---- */
+
+/* A speech needs one of these keys. So if it has nothing else to play, a blank one is a value. */
+static bool finish_speech(Entry *entry) {
+    static const char *const sources[] = {"say", "text", "audio"};
+    BehaviourFields *fields = &entry->fields;
+    bool has_source = fields->say || fields->transcript.text || fields->chunk.audio.data ||
+                      fields->is_stream || chunk_has_timings(&fields->chunk);
+    for (size_t i = 0; i < COUNT_OF(sources) && !has_source; i++) {
+        const cJSON *item = json_member(entry->json, sources[i]);
+        if (item) {
+            const Field *field =
+                form_find_field(&behaviour_forms[KIND_SPEECH], token_of(sources[i]));
+            Value value = {entry->reader, field, item, PATH_KEY(entry->path, item->string)};
+            return value_read(value, (char *)fields + field->offset) && entry_finish_speech(entry);
+        }
+    }
+    return entry_finish_speech(entry);
+}
+
 /* ---- Animation ---- */
 
 static bool finish_animation(Entry *entry) {
@@ -273,9 +293,15 @@ static bool finish_state(Entry *entry) {
 
 /* ---- Any behaviour ---- */
 
+/* json_member for an optional key. */
+static const cJSON *unless_blank(const cJSON *json, const char *name) {
+    const cJSON *item = json_member(json, name);
+    return json_is_blank(item) ? NULL : item;
+}
+
 static bool read_type(const Entry *entry, const cJSON *json, EntryScope scope, int *type) {
     static const Field field = {"type", .type = FIELD_WORD, .words = &behaviour_types};
-    const cJSON *item = json_member(json, "type");
+    const cJSON *item = scope.type ? unless_blank(json, "type") : json_member(json, "type");
     const Word *word = token_find(json_token(item), &behaviour_types);
     if (word || (!item && scope.type)) {
         *type = (word ? word : scope.type)->value;
@@ -299,7 +325,7 @@ static bool is_named_gesture(const cJSON *json) {
         return false;
     }
     FOR_EACH_FIELD(field, &behaviour_forms[KIND_GESTURE]) {
-        if (field->enables && json_member(json, field->name)) {
+        if (field->enables && unless_blank(json, field->name)) {
             return false;
         }
     }
@@ -327,7 +353,7 @@ static bool read_fields(Entry *entry, const cJSON *json, EntryScope scope) {
         [KIND_FACE] = finish_face,
         [KIND_GAZE] = finish_aimed,
         [KIND_HEAD] = finish_head,
-        [KIND_SPEECH] = entry_finish_speech,
+        [KIND_SPEECH] = finish_speech,
         [KIND_GESTURE] = finish_gesture,
         [KIND_ANIMATION] = finish_animation,
         [KIND_NAMED_GESTURE] = finish_named_gesture,
@@ -372,7 +398,7 @@ static bool is_label(const cJSON *json) {
 EntryOutcome read_behaviour(const cJSON *json, const Path *path, EntryScope scope, Report *report,
                             Behaviour *behaviour) {
     GivenFields given;
-    Entry entry = {{report, .consequence = "; the behaviour is dropped"},
+    Entry entry = {{report, .consequence = "; the behaviour is dropped", .skips_blanks = true},
                    path,
                    .context = scope.context,
                    .rules = scope.rules,
@@ -385,7 +411,7 @@ EntryOutcome read_behaviour(const cJSON *json, const Path *path, EntryScope scop
     if (is_label(json) && !(scope.type && scope.type->value == KIND_SIGN)) {
         return ENTRY_LABEL;
     }
-    report->subject = scope.rules ? cJSON_GetStringValue(json_member(json, "id")) : NULL;
+    report->subject = scope.rules ? cJSON_GetStringValue(unless_blank(json, "id")) : NULL;
     bool playable = read_fields(&entry, json, scope);
     report->subject = NULL;
     free(entry.fields.lexemes.items);

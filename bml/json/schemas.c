@@ -1,9 +1,8 @@
-/* The JSON Schemas of the language's messages, and a tool for a language model to call. */
+/* The JSON Schemas of the language's messages. */
 #include "base/json/schema.h"
 #include "bml/json/forms.h"
 #include "bml/json/read_chunk.h"
-
-/* ---- Messages ---- */
+#include "bml/json/tool.h"
 
 static const char *const kind_names[KIND_COUNT] = {
     [KIND_FACE] = "face",
@@ -97,112 +96,10 @@ static char *print_message_schema(MessageKind kind) {
     return schema_print(vocabulary_name(&message_types, (int)kind), body);
 }
 
-/* ---- The tool: the keys that a talking character needs, in a flat schema for model APIs ---- */
-
-static const char tool_description[] =
-    "Makes your character speak and move. All behaviours in data play "
-    "together. To land a gesture or a nod on a "
-    "word, give the speech an id and set stroke to \"ID:word\"; the speech "
-    "waits for the arm if need be. One gesture "
-    "in a sentence is plenty. Left and right are the character's own.";
-
-static const char time_description[] =
-    "Seconds, or a reference: \"line:there\" (a word), \"line:there#2\", \"line:end+0.2\".";
-
-static cJSON *add_property(cJSON *properties, const char *name, const char *type,
-                           const char *description) {
-    cJSON *property = cJSON_AddObjectToObject(properties, name);
-    cJSON_AddStringToObject(property, "type", type);
-    if (description) {
-        cJSON_AddStringToObject(property, "description", description);
-    }
-    return property;
-}
-
-static void add_enum(cJSON *property, const char *const *names, size_t count) {
-    cJSON_AddItemToObject(property, "enum", cJSON_CreateStringArray(names, (int)count));
-}
-
-/* Lists the usual names, and not the aliases. */
-static void add_enum_of_words(cJSON *property, const Vocabulary *vocabulary) {
-    cJSON *names = cJSON_AddArrayToObject(property, "enum");
-    for (const Word *word = vocabulary->words; word->name; word++) {
-        if (vocabulary_name(vocabulary, word->value) == word->name) {
-            cJSON_AddItemToArray(names, cJSON_CreateString(word->name));
-        }
-    }
-}
-
-static void add_lexemes(cJSON *properties, const Lexicon *gestures) {
-    static const char *const head_moves[] = {"NOD", "SHAKE", "TILT"};
-    Names names = lexicon_names(gestures);
-    for (size_t i = 0; i < COUNT_OF(head_moves); i++) {
-        ARRAY_PUSH(names, head_moves[i]);
-    }
-    add_enum(add_property(properties, "lexeme", "string",
-                          "For head: NOD, SHAKE or TILT. For gesture: any of the rest."),
-             names.items, names.count);
-    free(names.items);
-}
-
-static void describe_behaviour(cJSON *schema, const Lexicon *gestures) {
-    static const char *const types[] = {"speech", "gesture",  "head", "face",
-                                        "gaze",   "pointing", "state"};
-    cJSON_AddStringToObject(schema, "type", "object");
-    cJSON *properties = cJSON_AddObjectToObject(schema, "properties");
-    add_enum(add_property(properties, "type", "string", NULL), types, COUNT_OF(types));
-    add_property(properties, "id", "string", "For others to refer to it by.");
-    add_property(properties, "say", "string",
-                 "For speech: plain English. <sync id=\"NAME\"/> adds a point to refer to.");
-    add_property(properties, "expressivity", "number",
-                 "For speech: adds gestures by itself. 0 is none, 0.3 calm, 1 a storyteller.");
-    add_lexemes(properties, gestures);
-    add_enum_of_words(add_property(properties, "mode", "string", "For gesture and pointing."),
-                      &hand_modes);
-    add_enum_of_words(add_property(properties, "emotion", "string", "For face."), &emotions);
-    add_property(properties, "amount", "number",
-                 "For face, 0 to 1; for head, 0.1 to 0.5; for gesture, 0.5 to 2.");
-    add_property(properties, "target", "string",
-                 "For gaze and pointing: FRONT, LEFT, RIGHT, UP, DOWN, or the name of a thing that "
-                 "you were told of.");
-    add_enum_of_words(
-        add_property(properties, "state", "string", "For state; it lasts until the next."),
-        &character_states);
-    add_property(properties, "start", "string", time_description);
-    add_property(properties, "stroke", "string",
-                 "For gesture, head and pointing: when it peaks, written like start.");
-    add_property(properties, "end", "string", "Written like start. Not for speech.");
-    cJSON_AddItemToObject(schema, "required", cJSON_CreateStringArray((const char *[]){"type"}, 1));
-    cJSON_AddFalseToObject(schema, "additionalProperties");
-}
-
-static char *print_tool(const Lexicon *gestures) {
-    cJSON *tool = memory_checked(cJSON_CreateObject());
-    cJSON_AddStringToObject(tool, "name", "perform");
-    cJSON_AddStringToObject(tool, "description", tool_description);
-    cJSON *schema = add_property(tool, "input_schema", "object", NULL);
-    cJSON *properties = cJSON_AddObjectToObject(schema, "properties");
-    add_enum_of_words(
-        add_property(properties, "composition", "string",
-                     "Use CONTINUE, which goes straight on from what you said last. APPEND first "
-                     "lets all motion end, REPLACE cuts it off, and MERGE plays alongside."),
-        &compositions);
-    describe_behaviour(
-        cJSON_AddObjectToObject(add_property(properties, "data", "array", NULL), "items"),
-        gestures);
-    cJSON_AddItemToObject(schema, "required",
-                          cJSON_CreateStringArray((const char *[]){"composition", "data"}, 2));
-    cJSON_AddFalseToObject(schema, "additionalProperties");
-    char *text = memory_checked(cJSON_Print(tool));
-    cJSON_Delete(tool);
-    return text;
-}
-
 char *bml_context_schema(const BmlContext *context, const char *type) {
-    if (token_is(token_of(type), "tool")) {
-        return print_tool(context->gestures);
-    }
     const Word *word = token_find(token_of(type), &message_types);
-    return word && word->value != MESSAGE_TRANSPORT ? print_message_schema((MessageKind)word->value)
-                                                    : NULL;
+    if (!word) {
+        return tool_print(token_of(type), context->gestures);
+    }
+    return word->value != MESSAGE_TRANSPORT ? print_message_schema((MessageKind)word->value) : NULL;
 }
