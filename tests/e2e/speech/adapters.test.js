@@ -175,6 +175,39 @@ test("ElevenLabs' other spellings read the same", () => {
   assert.deepEqual(fromElevenLabs(message.replaceAll('charDur', 'charsDur')), fromElevenLabs(message));
 });
 
+/** A reply whose two alignments each take `seconds`. */
+function elevenTexts(written, normalized, seconds) {
+  const align = ([...characters]) => ({
+    characters,
+    character_start_times_seconds: characters.map((_, index) => (index * seconds) / characters.length),
+    character_end_times_seconds: characters.map((_, index) => ((index + 1) * seconds) / characters.length),
+  });
+  return { alignment: align(written), normalized_alignment: align(normalized) };
+}
+
+test("ElevenLabs' normalized alignment is used unless it is romanized", () => {
+  const cases = [
+    ['I have 2.', 'I have two.', 'normalized'],
+    ['It’s “€2”', 'It\'s "two euros"', 'normalized'],
+    ['Их 2', 'их два', 'normalized'],
+    ['Él tiene 2', 'Él tiene dos', 'normalized'],
+    ['你好，世界', 'Ni Hao , Shi Jie ', 'written'],
+    ['OK, спасибо', 'OK, spasibo', 'written'],
+    ['Tiếng Việt', 'Tieng Viet', 'written'],
+    ['。', '. ', 'written'],
+  ];
+  for (const [written, normalized, used] of cases) {
+    const { characters } = fromElevenLabs(elevenTexts(written, normalized, 1));
+    assert.equal(characters.map(({ value }) => value).join(''), { written, normalized }[used]);
+  }
+});
+
+test("what was heard of ElevenLabs' romanized speech is in the sender's script", () => {
+  const speech = { type: 'speech', audio: wav(pcm).toString('base64'), ...fromElevenLabs(elevenTexts('你好世界', 'Ni Hao Shi Jie', 1.4)) };
+  const { ofType } = render(`${JSON.stringify(speech)}\n{"type":"stop","at":0.5}`, '--fps', '1');
+  assert.equal(ofType('progress').at(-1).heard, '你好');
+});
+
 test('output in another format is refused, with its place', () => {
   const faults = [
     [fromPolly, `${POLLY.split('\n')[0]}\n\n{"time":`, /^Polly, line 3: not JSON/],

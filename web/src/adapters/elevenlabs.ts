@@ -4,6 +4,8 @@ import { type Fields, fieldsOf, misread, secondsOf, stringOf } from './reading.j
 
 const PLACE = 'ElevenLabs';
 const MILLISECONDS_A_SECOND = 1000;
+// Letters and marks that are not ASCII, and the punctuation of Chinese and Japanese.
+const BEYOND_ASCII = /(?!\p{ASCII})[\p{L}\p{M}\u3001-\u303F\uFF01-\uFF65]/gu;
 // The service writes some keys in snake case and some in camel case, and its SDK all in camel case.
 const inSnakeCase = (name: string): string => name.replaceAll(/[A-Z]/g, '_$&').toLowerCase();
 const field = (fields: Fields, name: string): unknown => fields[name] ?? fields[inSnakeCase(name)];
@@ -35,9 +37,25 @@ function readSocket(alignment: Fields): Timing[] {
   });
 }
 
+function readAlignment(given: unknown): Chunk | undefined {
+  if (!given) return undefined;
+  const alignment = fieldsOf(given, `${PLACE}, alignment`);
+  return 'chars' in alignment
+    ? { characters: readSocket(alignment), relative: true }
+    : { characters: readHttp(alignment) };
+}
+
+const textOf = ({ characters = [] }: Chunk): string =>
+  characters.map(({ value }) => value).join('').toLowerCase();
+
+/** Whether the normalized text has lost any of the written text's own script. */
+function isRomanized(normalized: string, written: string): boolean {
+  return (written.match(BEYOND_ASCII) ?? []).some((character) => !normalized.includes(character));
+}
+
 /**
- * Reads a reply of `with-timestamps`, a line of its stream, or a WebSocket message, parsed or not. The audio
- * must be PCM, μ-law or WAV. Throws as `format`, also for the service's own errors.
+ * Reads a reply of `with-timestamps`, a line of its stream, or a WebSocket message, parsed or not. Throws as
+ * `format`, also for the service's own errors.
  */
 export function fromElevenLabs(message: string | Bytes | object): Chunk {
   const fields = fieldsOf(message, PLACE);
@@ -46,11 +64,9 @@ export function fromElevenLabs(message: string | Bytes | object): Chunk {
   const audio = field(fields, 'audioBase64') ?? fields.audio;
   if (audio) chunk.audio = stringOf(audio, `${PLACE}, audio`);
   if (field(fields, 'isFinal')) chunk.last = true;
-  // The normalized alignment has numbers spelled out as they are spoken, which the lips need.
-  const given = field(fields, 'normalizedAlignment') ?? fields.alignment;
-  if (!given) return chunk;
-  const alignment = fieldsOf(given, `${PLACE}, alignment`);
-  return 'chars' in alignment
-    ? { ...chunk, characters: readSocket(alignment), relative: true }
-    : { ...chunk, characters: readHttp(alignment) };
+  // The normalized alignment has numbers spelled out as they are spoken, which the lips need. But `heard`
+  // must be in the sender's script.
+  const [normalized, written] = [field(fields, 'normalizedAlignment'), fields.alignment].map(readAlignment);
+  const takesWritten = !normalized || (written && isRomanized(textOf(normalized), textOf(written)));
+  return { ...chunk, ...(takesWritten ? written : normalized) };
 }
