@@ -8,7 +8,7 @@ export interface Ending extends Partial<Heard> {
   t: number;
   /** It was removed by a stop, a REPLACE, a change of avatar or an error. */
   interrupted: boolean;
-  /** That error, whose code is `failed`. */
+  /** That error, or the one that ended the source of its text early. Its code is `failed`. */
   error?: BmldError;
 }
 
@@ -16,6 +16,8 @@ export interface Ending extends Partial<Heard> {
 export interface BlockEvents {
   /** Each sync point as it passes, words and marks among them. */
   progress: Progress;
+  /** Its times, if `accepted` lacked them, and again whenever a `resume` moves them. */
+  scheduled: Schedule;
   /** A problem that was found after the block was accepted. The block plays on. */
   warning: Issue;
 }
@@ -56,7 +58,7 @@ export class TrackedBlock extends Emitter<BlockEvents> implements Block {
   readonly ended = this.#ended.promise;
   handle?: number;
   composition?: Composition;
-  /** The reason for the interrupted end that is about to follow. */
+  /** The reason for the early end that is to follow. */
   error?: BmldError;
   /** The block has ended, or was refused or disconnected. */
   isOver = false;
@@ -78,11 +80,12 @@ export class TrackedBlock extends Emitter<BlockEvents> implements Block {
     this.handle = handle;
     this.composition = composition;
     this.#accepted.resolve({ id, handle, composition, start, end, warnings });
-    if (end !== null) this.schedule({ start, end });
+    if (end !== null) this.#scheduled.resolve({ start, end });
   }
 
   schedule({ start, end }: Schedule): void {
     this.#scheduled.resolve({ start, end });
+    this.emit('scheduled', { start, end });
   }
 
   warn(issues: Issue[]): void {
@@ -107,7 +110,7 @@ export class TrackedBlock extends Emitter<BlockEvents> implements Block {
   #end(ending: Ending): void {
     this.isOver = true;
     if (ending.interrupted) this.#scheduled.reject(this.#interruption('its end was known'));
-    else this.schedule({ start: this.#passed.get('start') ?? ending.t, end: ending.t });
+    else this.#scheduled.resolve({ start: this.#passed.get('start') ?? ending.t, end: ending.t });
     this.#ended.resolve(this.error ? { ...ending, error: this.error } : ending);
   }
 

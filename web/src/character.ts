@@ -7,6 +7,7 @@ import { BlockTable } from './block-table.js';
 import { Connection, type ConnectionHandlers, type SocketClass } from './connection.js';
 import type {
   Accepted, Cast, CharacterStatus, Heard, Incoming, Performable, Pose, Rig, State, StateOptions, Vector,
+  VoiceSettings,
 } from './messages.js';
 import { JitterBuffer } from './jitter-buffer.js';
 import { poseBetween } from './pose.js';
@@ -55,11 +56,20 @@ export interface CharacterEvents {
   error: BmldError;
 }
 
+/** One block, given itself or by its handle; or the blocks with an id. */
+export type Which = Block | { handle: number } | string | number;
+
 const PING = { type: 'ping' };
 const DEFAULT_ADDRESS = 'ws://127.0.0.1:8765';
 // The messages that `perform` refuses, since they get no `accepted`. The pattern is as loose as the daemon.
-const OTHER_MESSAGE =
-  /"\s*type\s*"\s*:\s*"\s*(stop|subscribe|unsubscribe|ack|list|avatar|ping|query|chunk|target|hear)\s*"/i;
+const OTHER_TYPES =
+  'stop|pause|resume|subscribe|unsubscribe|ack|list|avatar|ping|query|chunk|target|hear|voice';
+const OTHER_MESSAGE = new RegExp(String.raw`"\s*type\s*"\s*:\s*"\s*(${OTHER_TYPES})\s*"`, 'i');
+
+const isAsyncIterable = (text: unknown): text is AsyncIterable<string> =>
+  Symbol.asyncIterator in Object(text);
+
+const withoutReply = (request: Promise<Reply>): Promise<void> => ignorable(request.then(() => {}));
 
 /** Bare XML would be answered in XML. */
 function textOf(message: Performable): string {
@@ -112,12 +122,18 @@ export class Character extends Emitter<CharacterEvents> {
     return this.#send(new TrackedBlock(), message);
   }
 
-  /** Speaks English in the daemon's own voice. */
-  say(text: string, options: SpeechOptions = {}): Block {
-    return this.#utter(new TrackedBlock(), { say: text }, options);
+  /**
+   * Speaks a text in one of the daemon's voices: whole, or piece by piece as a language model writes it.
+   * If the source of the pieces throws, what has come is spoken, and `ended` has the `error`.
+   */
+  say(text: string | AsyncIterable<string>, options: SpeechOptions = {}): Block {
+    if (!isAsyncIterable(text)) return this.#utter(new TrackedBlock(), { say: text }, options);
+    const stream = this.#openStream({}, options);
+    void stream.pipe(text);
+    return stream;
   }
 
-  /** Speaks your own audio, with any timings. What is too long for one message is streamed. */
+  /** Speaks your own audio, with any timings or transcript. What is too long for one message is streamed. */
   speak(speech: Speech, options: SpeechOptions = {}): Block {
     const [format, parts] = [formatOf(speech), pack(speech)];
     if (parts.length <= 1) return this.#utter(new TrackedBlock(), { ...format, ...parts[0] }, options);
@@ -126,7 +142,7 @@ export class Character extends Emitter<CharacterEvents> {
     return stream;
   }
 
-  /** Begins an utterance whose audio and timings are still to come. */
+  /** Begins an utterance whose text, or whose audio and timings, are still to come. */
   stream(format: AudioFormat = {}, options: SpeechOptions = {}): SpeechStream {
     return this.#openStream(format, options);
   }
@@ -135,14 +151,14 @@ export class Character extends Emitter<CharacterEvents> {
   hear(sound: Sound): Promise<void> {
     const { audio, last } = sound;
     const message = { type: 'hear', ...formatOf(sound), audio: audio && toBase64(audio), last };
-    return ignorable(this.#ask(message).then(() => {}));
+    return withoutReply(this.#ask(message));
   }
 
   /**
    * Removes one block of this character, or the blocks with an id, or all of them. Resolves with how far the
    * latest speech among them had come. It is `refused` if it names no block that is running or queued.
    */
-  stop(which?: Block | { handle: number } | string | number): Promise<Heard> {
+  stop(which?: Which): Promise<Heard> {
     // A sentence that is over is removed too, while its gestures retract. The ends come oldest first.
     let latest: Heard = { spoken: 0, heard: '' };
     const interim = (message: Interim): void => {
@@ -151,17 +167,28 @@ export class Character extends Emitter<CharacterEvents> {
     };
     // The ends that an earlier REPLACE causes follow its `accepted`. The ping keeps them apart from ours.
     void this.#ask(PING);
-    const block = which instanceof TrackedBlock ? which : undefined;
-    // No block has handle 0, and a `stop` without a handle would remove them all.
-    const keys = which && typeof which === 'object' ? { handle: which.handle ?? 0 } : { id: which };
-    const stopped = this.#ask({ type: 'stop', ...(!block && keys) }, { block, interim });
-    return ignorable(stopped.then(() => latest));
+    return ignorable(this.#askAbout('stop', which, interim).then(() => latest));
+  }
+
+  /** Holds a speech where it is, until `resume` or `stop`. It is `refused` if there is nothing to pause. */
+  pause(which?: Which): Promise<void> {
+    return withoutReply(this.#askAbout('pause', which));
+  }
+
+  /** Goes on from a `pause`. It is `refused` if there is nothing to resume. */
+  resume(which?: Which): Promise<void> {
+    return withoutReply(this.#askAbout('resume', which));
+  }
+
+  /** Sets the character's voice for later utterances. What is left out goes back to the daemon's default. */
+  setVoice({ voice, lang, rate }: VoiceSettings = {}): Promise<void> {
+    return withoutReply(this.#ask({ type: 'voice', voice, lang, rate }));
   }
 
   /** Places or moves a named point to look or point at, in metres in the rig's space. Null removes it. */
   target(name: string, position: Vector | null): Promise<void> {
     const message = { type: 'target', name, ...(position === null ? { remove: true } : { position }) };
-    return ignorable(this.#ask(message).then(() => {}));
+    return withoutReply(this.#ask(message));
   }
 
   /** Sets how the character moves between messages. A number in place of the options is their `life`. */
@@ -170,11 +197,12 @@ export class Character extends Emitter<CharacterEvents> {
     return this.#send(new TrackedBlock(), { type: 'state', state, ...amounts });
   }
 
-  /** The daemon's avatars, faces, gestures and characters. */
+  /** The daemon's avatars, faces, gestures, voices and characters. */
   list(): Promise<Cast> {
     const cast = this.#ask({ type: 'list' }) as Promise<Cast>;
     return ignorable(
-      cast.then(({ avatars, faces, gestures, characters }) => ({ avatars, faces, gestures, characters })),
+      cast.then(({ avatars, faces, gestures, voices, characters }) =>
+        ({ avatars, faces, gestures, voices, characters })),
     );
   }
 
@@ -233,9 +261,7 @@ export class Character extends Emitter<CharacterEvents> {
   }
 
   #openStream(format: AudioFormat, options: SpeechOptions): TrackedStream {
-    const stream = new TrackedStream((message, block) =>
-      this.#ask(message, { block, interim: (sent) => sent.type === 'warning' && block.warn(sent.warnings) }),
-    );
+    const stream = new TrackedStream((request) => this.#submit(request));
     return this.#utter(stream, { ...format, stream: true }, options);
   }
 
@@ -243,6 +269,13 @@ export class Character extends Emitter<CharacterEvents> {
     const { promise, resolve, reject } = defer<Reply>();
     this.#submit({ text: tagged(message), ...more, succeed: resolve, fail: reject });
     return promise;
+  }
+
+  #askAbout(type: string, which?: Which, interim?: Request['interim']): Promise<Reply> {
+    const block = which instanceof TrackedBlock ? which : undefined;
+    // No block has handle 0, and a message without a handle would be for them all.
+    const keys = which && typeof which === 'object' ? { handle: which.handle ?? 0 } : { id: which };
+    return this.#ask({ type, ...(!block && keys) }, { block, interim });
   }
 
   #submit(request: Request): void {

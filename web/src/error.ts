@@ -4,7 +4,7 @@ import type { Issue } from './messages.js';
  * - `refused`: the message changed nothing; `issues` says why.
  * - `disconnected`: the connection failed, was lost or was closed. A block may still be playing.
  * - `interrupted`: the block was removed before the sync point.
- * - `failed`: the block was accepted, and then could not be played; `issues` says why.
+ * - `failed`: the block was accepted, and then could not be played, or the source of its text threw.
  * - `format`: a speech service's output is not what its adapter reads.
  * - `missed`: the block ended without ever having that sync point.
  * - `mismatch`: the model is not the avatar that the character wears.

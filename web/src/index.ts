@@ -5,7 +5,9 @@ export { fromRhubarb } from './adapters/rhubarb.js';
 export { decodeFrame } from './binary.js';
 export { type Poser, bind } from './model/binding.js';
 export type { Block, BlockEvents, Ending } from './block.js';
-export { type Character, type CharacterEvents, type Options, type Status, connect } from './character.js';
+export {
+  type Character, type CharacterEvents, type Options, type Status, type Which, connect,
+} from './character.js';
 export { BmldError, type ErrorCode } from './error.js';
 export { type Face, type FaceEvents, type FaceOptions, showFace } from './face/face.js';
 export { type FacePicture, bindFace } from './face/picture.js';
@@ -40,6 +42,7 @@ export type {
   State,
   StateOptions,
   Vector,
+  VoiceSettings,
 } from './messages.js';
 export type { Loader, Model, SceneNode } from './model/model.js';
 export { type Puppet, type PuppetEvents, drive, show } from './model/puppet.js';

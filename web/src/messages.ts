@@ -82,11 +82,23 @@ export interface Progress extends Partial<Heard> {
   interrupted?: boolean;
 }
 
-/** The avatars, faces and gestures that the daemon has loaded, and what each of its characters wears. */
+/** How the daemon speaks a text. */
+export interface VoiceSettings {
+  /** An engine, or one of its voices: `flite`, `espeak-ng:de`, `piper:en_US-john-medium`. */
+  voice?: string;
+  /** A BCP 47 tag, such as `en-GB`. */
+  lang?: string;
+  /** How many times the usual pace, from 0.5 to 2. */
+  rate?: number;
+}
+
+/** The avatars, faces, gestures and voices that the daemon has, and what each of its characters wears. */
 export interface Cast {
   avatars: string[];
   faces: string[];
   gestures: string[];
+  /** The default is first. */
+  voices: { name: string; lang: string }[];
   characters: { name: string; avatar: string }[];
 }
 

@@ -39,6 +39,7 @@ export class Timeline {
         block.reached('start').then((start) => this.#move(bar, start, bar.end), () => {});
         block.scheduled.then(({ start, end }) => this.#move(bar, start, end), () => {});
       }
+      block.on('scheduled', ({ start, end }) => this.#move(bar, start, end));
       // It is rejected when the connection ends, and then the timeline is cleared.
       block.ended.then((ending) => this.#end(bar, ending), () => {});
     });

@@ -50,8 +50,8 @@ describe('an agent', { concurrency: true, ...patient }, () => {
     const timeOf = (name) => seen.find(({ sync }) => sync === name).t;
     assert.deepEqual([timeOf('point:stroke'), timeOf('count:stroke')], [timeOf('line:there'), timeOf('line:two')]);
     const { heard } = seen.findLast((message) => message.heard);
-    assert.match(heard, /^The lift is over there,? past two doors/);
-    assert.ok(stdout.includes(`Agent: Of course! ${heard} [interrupted after`), stdout);
+    assert.ok(heard.startsWith('Of course! The lift is over **there**, past two doors'), heard);
+    assert.ok(stdout.includes(`Agent: ${heard} [interrupted after`), stdout);
   });
 
   it('goes straight on from its last sentence, but lets what it performed finish', async (context) => {
@@ -172,6 +172,29 @@ describe('an agent', { concurrency: true, ...patient }, () => {
     assert.equal((await stream.ended).interrupted, false);
     assert.equal(warnings[0], refused.issues[0].message);
     assert.match(warnings[1], /never/);
+  });
+
+  it('is told of a bad chunk even if the end of its block comes in the same packet', async (context) => {
+    const { daemon } = await start(context);
+    // It holds the daemon's messages from an error until the end, as a busy client's socket does.
+    class Batching extends WebSocket {
+      #held = [];
+      emit(name, ...args) {
+        if (name !== 'message' || (this.#held.length === 0 && !args[0].includes('"error"'))) return super.emit(name, ...args);
+        this.#held.push(args);
+        if (args[0].includes('"sync":"end"')) for (const each of this.#held.splice(0)) super.emit(name, ...each);
+        return true;
+      }
+    }
+    const character = connect(daemon.url, { WebSocket: Batching, fps: 0 });
+    context.after(() => character.close());
+    const stream = character.stream(RAW);
+    const warnings = [];
+    stream.on('warning', ({ path }) => warnings.push(path));
+    const written = stream.write({ audio: 'not base64!' });
+    stream.end();
+    await assert.rejects(written, { code: 'refused', message: /base64/ });
+    assert.equal(warnings[0], '/audio');
   });
 
   it('places and removes targets, changes state, and lists gestures', async (context) => {

@@ -1,5 +1,5 @@
 // What an agent hands over to be spoken, and the messages that carry it.
-import type { Behaviour, BlockMessage, Composition } from '../messages.js';
+import type { Behaviour, BlockMessage, Composition, VoiceSettings } from '../messages.js';
 import { type Bytes, toBase64 } from './bytes.js';
 
 /** A word, character, phoneme, viseme or mark, in seconds from the start of the audio. */
@@ -14,7 +14,7 @@ const TIMING_KINDS = ['words', 'characters', 'phonemes', 'visemes', 'marks'] as 
 /** Whichever timings a speech service gives. */
 export type Timings = Partial<Record<(typeof TIMING_KINDS)[number], Timing[]>>;
 
-/** How to read raw PCM. A WAV file needs none of this. */
+/** How to read raw PCM. WAV, MP3, Ogg Opus and FLAC need none of this. */
 export interface AudioFormat {
   sampleRate?: number;
   /** By default `s16le`. */
@@ -24,10 +24,12 @@ export interface AudioFormat {
   silent?: boolean;
 }
 
-/** Sound, its timings, or both. */
+/** Any of sound, its timings and text. */
 export interface Chunk extends Timings {
-  /** WAV or PCM. A string is base64, as some services send it. */
+  /** WAV, MP3, Ogg Opus, FLAC or PCM. A string is base64, as some services send it. */
   audio?: Bytes | string;
+  /** Text, cut anywhere. Beside audio it is the transcript, and otherwise the daemon speaks it. */
+  say?: string;
   /** The times count from this chunk's audio, and not from the utterance's. */
   relative?: boolean;
   /** This chunk ends the stream. */
@@ -35,7 +37,7 @@ export interface Chunk extends Timings {
 }
 
 /** A whole utterance. */
-export type Speech = Pick<Chunk, 'audio'> & Timings & AudioFormat;
+export type Speech = Pick<Chunk, 'audio' | 'say'> & Timings & AudioFormat;
 
 /** A piece of the other person's voice. */
 export interface Sound extends Pick<Chunk, 'audio'>, Omit<AudioFormat, 'silent'> {
@@ -43,8 +45,8 @@ export interface Sound extends Pick<Chunk, 'audio'>, Omit<AudioFormat, 'silent'>
   last?: boolean;
 }
 
-/** The block that an utterance goes in. */
-export interface SpeechOptions {
+/** The block that an utterance goes in, and its voice. */
+export interface SpeechOptions extends VoiceSettings {
   id?: string | number;
   /** By default `CONTINUE` after another utterance, and `APPEND` at first or after `perform`. */
   composition?: Composition;
@@ -60,8 +62,8 @@ const MOST_TIMINGS_OF_A_KIND = 4000;
 
 /** A block of a speech behaviour with these keys. */
 export function speechBlock(keys: object, options: SpeechOptions): BlockMessage {
-  const { id, composition, expressivity, with: others } = options;
-  const speech = { type: 'speech', id: 'line', reportWords: true, expressivity, ...keys };
+  const { id, composition, expressivity, voice, lang, rate, with: others } = options;
+  const speech = { type: 'speech', id: 'line', reportWords: true, expressivity, voice, lang, rate, ...keys };
   return { id, composition, data: [speech, ...(others ?? [])] };
 }
 
@@ -76,9 +78,9 @@ function cut<Part>(length: number, most: number, take: (start: number, end: numb
   return Array.from({ length: count }, (_, index) => take(index * most, (index + 1) * most));
 }
 
-/** A chunk's timings and audio, as the keys of as few messages as will hold them. */
+/** A chunk's timings, text and audio, as the keys of as few messages as will hold them. */
 export function pack(chunk: Chunk): object[] {
-  const { audio = '' } = chunk;
+  const { audio = '', say } = chunk;
   const text = toBase64(audio);
   const sounds = cut(text.length, (MOST_AUDIO_BYTES / 3) * 4, (start, end) => text.slice(start, end));
   const kinds = TIMING_KINDS.filter((kind) => chunk[kind]?.length);
@@ -88,6 +90,7 @@ export function pack(chunk: Chunk): object[] {
   );
   // Timings go first, so that they arrive no later than their audio, and relative ones count from its start.
   const [first, ...rest] = sounds.map((sound) => ({ audio: sound }));
-  const shared = first || timings.length > 0 ? [{ ...timings.pop(), ...first }] : [];
-  return [...timings, ...shared, ...rest];
+  // Text goes with the first audio, which marks it as a transcript.
+  const shared = { ...timings.pop(), ...(say && { say }), ...first };
+  return [...timings, ...(Object.keys(shared).length > 0 ? [shared] : []), ...rest];
 }

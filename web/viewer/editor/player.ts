@@ -1,4 +1,4 @@
-import type { BmldError, Character, Issue, Vector } from '../../src/index.js';
+import type { BmldError, Character, Issue, Vector, Which } from '../../src/index.js';
 import { type Span, locate, parse, splitMessages } from './source.js';
 
 /** The daemon's error, warning or acceptance, and the part of the text that it is about. */
@@ -11,13 +11,15 @@ type Severity = 'error' | 'warning' | 'accepted';
 type Report = (diagnostics: Diagnostic[]) => void;
 type Message = Record<string, unknown>;
 
+const whichOf = ({ id, handle }: Message): Which | undefined =>
+  (handle === undefined ? id : { handle }) as Which | undefined;
+
 /** The messages that are not blocks, by type. */
 const COMMANDS = new Map<unknown, (character: Character, message: Message) => Promise<unknown>>([
-  [
-    'stop',
-    (character, { id, handle }) =>
-      character.stop(handle === undefined ? (id as string | undefined) : { handle: handle as number }),
-  ],
+  ['stop', (character, message) => character.stop(whichOf(message))],
+  ['pause', (character, message) => character.pause(whichOf(message))],
+  ['resume', (character, message) => character.resume(whichOf(message))],
+  ['voice', (character, message) => character.setVoice(message)],
   ['avatar', (character, { name }) => character.wear(name as string)],
   [
     'target',

@@ -1,5 +1,7 @@
 import type { Speech } from '../../src/index.js';
 
+// The daemon reads these itself.
+const SENT_AS_IT_IS = /\.(wav|mp3|opus|flac)$/i;
 // Enough for a voice, and half the rate of most files.
 const SAMPLE_RATE = 24000;
 const FULL_SCALE = 32767;
@@ -8,11 +10,16 @@ const LARGEST_FILE_MEGABYTES = 64;
 // The daemon keeps all of the audio in memory until it has been played.
 const LONGEST_MINUTES = 20;
 
-/** Any sound file that the browser can decode, as mono PCM. Rejects with a cause that names the file. */
+/** A sound file as the daemon can read it. Rejects with a cause that names the file. */
 export async function readAudioFile(file: File): Promise<Speech> {
   if (file.size > LARGEST_FILE_MEGABYTES * 1e6) {
     throw new Error(`${file.name} is larger than ${LARGEST_FILE_MEGABYTES} MB.`);
   }
+  return SENT_AS_IT_IS.test(file.name) ? { audio: await file.arrayBuffer() } : decode(file);
+}
+
+/** Any other format that the browser knows, such as AAC or Vorbis, as mono PCM. */
+async function decode(file: File): Promise<Speech> {
   const decoder = new OfflineAudioContext(1, 1, SAMPLE_RATE);
   const sound = await decoder.decodeAudioData(await file.arrayBuffer()).catch(() => {
     throw new Error(`${file.name} is not audio that this browser can decode.`);

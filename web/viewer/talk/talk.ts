@@ -3,6 +3,7 @@ import { playVoice } from '../../src/index.js';
 import { Choice, create, find } from '../dom.js';
 import { readAudioFile } from './audio-file.js';
 import { MicrophoneButton } from './microphone-button.js';
+import { VoicePicker } from './voice-picker.js';
 
 const STATES: Record<State, string> = {
   idle: 'Idle',
@@ -20,16 +21,17 @@ function describeCut({ spoken, heard, word }: Heard): (Node | string)[] {
   return ['Stopped at ', create('strong', {}, word), ` after ${time}. Heard: “${heard}”`];
 }
 
-/** The box in which to type a sentence or drop a sound file, with its dial, microphone and caption. */
+/** The box in which to type a sentence or drop a sound file, with its voice, dial, microphone and caption. */
 export class TalkBox {
   readonly #input = find<HTMLInputElement>('#sentence');
   readonly #caption = find('#caption');
   readonly #state = new Choice<State>(find('#states'), STATES, (state) => this.#changeState(state));
   readonly #dial = find<HTMLInputElement>('#dial');
   readonly #microphone = new MicrophoneButton((text, tone) => this.#show([text], tone));
+  readonly #voices = new VoicePicker();
   #character!: Character;
   #utterances = 0;
-  /** The file that is being decoded, while it is still wanted. */
+  /** The file that is being read, while it is still wanted. */
   #file?: File;
 
   /** `uttered` is called as each utterance is sent. */
@@ -38,7 +40,8 @@ export class TalkBox {
       event.preventDefault();
       const text = this.#input.value.trim() || this.#input.placeholder;
       this.#input.select();
-      void this.#follow(this.#character.say(text, this.#nextOptions()), `“${text}”`);
+      const options = { ...this.#nextOptions(), voice: this.#voices.voice };
+      void this.#follow(this.#character.say(text, options), `“${text}”`);
     });
     find('#interrupt').addEventListener('click', () => void this.#interrupt());
     this.#dial.addEventListener('input', () => this.#showDial());
@@ -51,6 +54,7 @@ export class TalkBox {
     this.#character = character;
     this.#file = undefined;
     this.#microphone.follow(character);
+    this.#voices.follow(character);
     this.#show([]);
     const voice = playVoice(character);
     const showSilence = (): void => void this.#caption.classList.toggle('silenced', !voice.isAudible);
@@ -117,7 +121,7 @@ export class TalkBox {
       if (ending.interrupted) this.#showCut(ending);
       else if (!hasWarned) this.#show([`Said ${title}`]);
     } catch (error) {
-      this.#show([(error as Error).message], 'error');
+      this.#show([`${(error as Error).message} (${title})`], 'error');
     }
   }
 
