@@ -52,6 +52,25 @@ static int command_convert(const Options *options, Resources *resources) {
     return converted ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static int command_voices(const Options *options) {
+    Voices *voices = voices_create(options->voices.items, options->voices.count);
+    char *error = NULL;
+    cJSON *list = voices_list(voices, &error);
+    const cJSON *voice = NULL;
+    cJSON_ArrayForEach(voice, list) {
+        printf("%s\t%s\n", cJSON_GetStringValue(cJSON_GetObjectItem(voice, "name")),
+               cJSON_GetStringValue(cJSON_GetObjectItem(voice, "lang")));
+    }
+    if (error) {
+        print_error("bmld: %s", error);
+    }
+    bool listed = !error && print_finish();
+    free(error);
+    cJSON_Delete(list);
+    voices_destroy(voices);
+    return listed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 typedef struct {
     const char *name;
     Command command;
@@ -71,6 +90,7 @@ static const Subcommand subcommands[] = {
     {"convert", COMMAND_CONVERT, 1, 1,       "[OPTION]... FILE|-",  "print each message in FILE, XML too, as JSON", .run = command_convert},
     {"plan",    COMMAND_PLAN,    1, 1,       "[OPTION]... FILE|-",  "print each message in FILE with the behaviours that the planner adds to it", .run = command_plan},
     {"rig",     COMMAND_RIG,     0, 1,       "[OPTION]... [FILE]",  "report what is found in an avatar, and what is not", .load_and_run = command_rig},
+    {"voices",  COMMAND_VOICES,  0, 0,       "[OPTION]...",         "list the voices and their languages, the default first", .load_and_run = command_voices},
     {"schema",  COMMAND_SCHEMA,  1, 1,       "TYPE",                "print the JSON Schema of a message that clients send, of a face, or of a tool for a language model", .run = command_schema},
 };
 // clang-format on
@@ -127,7 +147,7 @@ int main(int count, char **arguments) {
         }
     }
     if (strcmp(first, WORKER_COMMAND) == 0) {
-        worker_run();
+        worker_run((const char *const *)arguments + 2, (size_t)count - 2);
         return EXIT_SUCCESS;
     }
     if (strcmp(first, FLITE_COMMAND) == 0) {

@@ -502,8 +502,8 @@ enum { BML_MAX_LISTED_BLOCKS = 1000 };
 char *bml_character_status(const BmlCharacter *character);
 
 /* For a character that replaces `former`, as on a change of rig, and has had no block yet. Its
- * targets and its voice become those of `former`, and its handles go on from those of `former`. Tickets do not:
- * drop any request that was taken from `former`. */
+ * targets and its voice become those of `former`, and its handles go on from those of `former`.
+ * Tickets do not: drop any request that was taken from `former`. */
 void bml_character_inherit(BmlCharacter *character, const BmlCharacter *former);
 
 /* Is asked before a block, a chunk or an answer is taken. `kept` is the queue that would

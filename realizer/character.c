@@ -121,7 +121,8 @@ static void start_behaviour(BmlCharacter *character, const Behaviour *behaviour,
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         schedule.sync[sync] = block->start + behaviour->sync[sync];
     }
-    const VoicePlayback *playback = behaviour->kind == KIND_SPEECH ? behaviour->speech.playback : NULL;
+    const VoicePlayback *playback =
+        behaviour->kind == KIND_SPEECH ? behaviour->speech.playback : NULL;
     if (playback && playback->paused != BML_NEVER) {
         return;
     }

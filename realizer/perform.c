@@ -81,15 +81,17 @@ static BmlOutcome pause_or_resume(BmlCharacter *character, const BmlMessage *mes
     }
     bool is_named = message->id || message->handle;
     report_add(&character->issues, is_named ? PATH_KEY(NULL, naming_key(message)) : NULL,
-               "no running or queued block%s%s has a voice that is %s", is_named ? " with this " : "",
-               is_named ? naming_key(message) : "", pauses ? "playing or yet to play" : "paused");
+               "no running or queued block%s%s has a voice that is %s",
+               is_named ? " with this " : "", is_named ? naming_key(message) : "",
+               pauses ? "playing or yet to play" : "paused");
     return BML_REFUSED;
 }
 
 static bool admit_chunk(BmlCharacter *character, const Chunk *chunk) {
     const size_t most_growth = 2; /* 8-bit audio is kept as 16-bit */
     size_t bytes = most_growth * chunk_bytes(chunk);
-    return bytes == 0 || admit(character, bml_character_queue(character), (BmlQueue){.bytes = bytes});
+    return bytes == 0 ||
+           admit(character, bml_character_queue(character), (BmlQueue){.bytes = bytes});
 }
 
 static BmlOutcome add_chunk(BmlCharacter *character, const BmlMessage *message) {

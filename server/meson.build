@@ -43,3 +43,4 @@ server_sources += files(
   'voice/worker_process.c',
 )
 subdir('voice/reading')
+server_sources += files('voice/stub.c')

@@ -90,7 +90,8 @@ static void set_timer(RegistryEntry *entry) {
 
 static void note_request(RegistryEntry *entry) {
     BmlTime due = bml_character_request_due(entry->instance.character);
-    pool_set_due(&entry->registry->voices, &entry->requester, due == BML_NEVER ? due : due + entry->lag);
+    pool_set_due(&entry->registry->voices, &entry->requester,
+                 due == BML_NEVER ? due : due + entry->lag);
 }
 
 static void leave_run_queue(RegistryEntry *entry) {
@@ -125,7 +126,8 @@ static bool take_request(Requester *requester, BmlVoiceRequest *request) {
     return has_request;
 }
 
-static void give_answer(Requester *requester, uint64_t ticket, const char *chunk, const char *failure) {
+static void give_answer(Requester *requester, uint64_t ticket, const char *chunk,
+                        const char *failure) {
     RegistryEntry *entry = OWNER_OF(requester, RegistryEntry, requester);
     Registry *registry = entry->registry;
     tick(registry);
@@ -221,8 +223,8 @@ static RegistryEntry *entry_named(Registry *registry, const char *name) {
 
 /* ---- Starting and stopping ---- */
 
-void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus,
-                   const Resources *resources, size_t max_voice_workers) {
+void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus, const Resources *resources,
+                   size_t max_voice_workers) {
     *registry = (Registry){loop, bus, .engine.resources = resources, .recording = NONE};
     TAILQ_INIT(&registry->engine.instances);
     TAILQ_INIT(&registry->unused_plain);

@@ -23,8 +23,8 @@ typedef struct Registry {
 } Registry;
 
 /* A registry must not be moved once initialised. */
-void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus,
-                   const Resources *resources, size_t max_voice_workers);
+void registry_init(Registry *registry, uv_loop_t *loop, MessageBus *bus, const Resources *resources,
+                   size_t max_voice_workers);
 
 /* Creates the character, even past --max-characters, and calls the client's `on_frame` for each of
  * its frames until the registry stops. Call it before any item is handled. */

@@ -203,7 +203,8 @@ static void open_engine(Server *server) {
     STAILQ_INIT(&server->long_messages.items);
     STAILQ_INIT(&server->huge_messages.items);
     bus_init(&server->bus, &server->loop, on_items);
-    registry_init(&server->registry, &server->loop, &server->bus, server->resources, (size_t)server->options->voice_workers);
+    registry_init(&server->registry, &server->loop, &server->bus, server->resources,
+                  (size_t)server->options->voice_workers);
 }
 
 static void close_engine(Server *server, Network *network) {

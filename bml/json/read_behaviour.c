@@ -80,7 +80,7 @@ static bool finish_head(Entry *entry) {
 static bool finish_speech(Entry *entry) {
     static const char *const sources[] = {"say", "text", "audio"};
     BehaviourFields *fields = &entry->fields;
-    bool has_source = fields->say || fields->transcript.text || fields->chunk.audio.data ||
+    bool has_source = fields->say || fields->transcript.text || fields->chunk.audio.bytes.data ||
                       fields->is_stream || chunk_has_timings(&fields->chunk);
     for (size_t i = 0; i < COUNT_OF(sources) && !has_source; i++) {
         const cJSON *item = json_member(entry->json, sources[i]);

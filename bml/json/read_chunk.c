@@ -65,7 +65,8 @@ bool choice_read_language(Value value, void *out) {
     }
     for (char *next = tag; *next; next++) {
         *next = (char)(*next == '_' ? '-' : *next);
-        if (!strchr("-0123456789", *next) && (small_letter(*next) < 'a' || small_letter(*next) > 'z')) {
+        if (!strchr("-0123456789", *next) &&
+            (small_letter(*next) < 'a' || small_letter(*next) > 'z')) {
             *tag = '\0';
             return value_refuse(value, "a language's tag, such as \"de\" or \"pt-BR\"");
         }

@@ -19,4 +19,3 @@ bool choice_read_language(Value value, void *out);
 
 /* One entry of a list of timings. */
 extern const Form timed_form;
-

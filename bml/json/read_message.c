@@ -20,7 +20,7 @@ typedef struct {
     size_t dropped;           /* behaviours that cannot be played */
     size_t streams;
     bool needs_scheduler, lacks_required;
-    size_t marks; /* marks and words of speeches, so far */
+    size_t marks;    /* marks and words of speeches, so far */
     BmlTime decoded; /* the length of their compressed audio */
 } MessageParser;
 

@@ -67,7 +67,8 @@ static bool begin_voice(Entry *entry, VoiceSpec *spec, Voice *voice) {
     Chunk chunk = spec->chunk;
     bool is_valid = voice_accepts(voice, &chunk, &found, entry->path);
     if (!is_valid) {
-        reader_refuse(reader, PATH_WHOLE(found.issues.items->path), "%s", found.issues.items->message);
+        reader_refuse(reader, PATH_WHOLE(found.issues.items->path), "%s",
+                      found.issues.items->message);
     } else {
         chunk.audio = spec->is_stream ? (AudioPiece){0} : chunk.audio;
         fault = voice_add(voice, &chunk,
@@ -131,9 +132,13 @@ bool entry_finish_speech(Entry *entry) {
                                                        "\"say\", \"audio\", timings or \"stream\"");
     }
     VoiceSpec *spec = fields->behaviour.speech.voice_spec = memory_allocate(sizeof *spec);
-    *spec = (VoiceSpec){source, .chunk = fields->chunk, .is_stream = fields->is_stream,
-                        .reports_words = fields->reports_words, .choice = fields->choice,
-                        .synthesizer = entry->context->synthesizer, .aligner = entry->context->aligner};
+    *spec = (VoiceSpec){source,
+                        .chunk = fields->chunk,
+                        .is_stream = fields->is_stream,
+                        .reports_words = fields->reports_words,
+                        .choice = fields->choice,
+                        .synthesizer = entry->context->synthesizer,
+                        .aligner = entry->context->aligner};
     fields->chunk = (Chunk){0};
     spec->chunk.say = memory_copy_text(fields->say);
     spec->chunk.audio.decoder = entry->context->decoder;

@@ -34,7 +34,7 @@ struct BmlMessage {
     Script *script;
     Repertoire *repertoire; /* its context's, retained; or NULL */
     int64_t handle;         /* of the block that it is for, or 0 */
-    VoiceChoice choice; /* of a voice */
+    VoiceChoice choice;     /* of a voice */
     Chunk chunk;            /* of a chunk or a hear */
     Numbers activity;       /* of a hear: seconds of silence and of voice, in turn */
     char *name;             /* of a target */

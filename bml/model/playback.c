@@ -18,9 +18,17 @@ static bool owns_voice(const VoicePlayback *playback) {
 
 VoicePlayback *playback_create(const VoiceSpec *spec, BmlTime now, Report *report) {
     VoicePlayback *playback = memory_allocate(sizeof *playback);
-    *playback = (VoicePlayback){spec, spec->voice, .asking.is_urgent = true, .wanted = 1,
-                                .due = BML_NEVER, .ready = now, .fed = now, .text_fed = now,
-                                .start = BML_NEVER, .silenced = BML_NEVER, .paused = BML_NEVER};
+    *playback = (VoicePlayback){spec,
+                                spec->voice,
+                                .asking.is_urgent = true,
+                                .wanted = 1,
+                                .due = BML_NEVER,
+                                .ready = now,
+                                .fed = now,
+                                .text_fed = now,
+                                .start = BML_NEVER,
+                                .silenced = BML_NEVER,
+                                .paused = BML_NEVER};
     if (spec->voice && voice_work(spec->voice) == WORK_NONE) {
         return playback;
     }
@@ -108,8 +116,8 @@ static void end_change(VoicePlayback *playback, Change change, bool is_buffered)
     if (change.has_run_out &&
         (voice->length > change.length || voice->is_complete != change.was_complete)) {
         /* What was due at this very instant has been reported already. */
-        ARRAY_PUSH(playback->pauses,
-                   (Pause){change.length, change.now + later(wait, 1) - playback->start - change.length});
+        ARRAY_PUSH(playback->pauses, (Pause){change.length, change.now + later(wait, 1) -
+                                                                playback->start - change.length});
     }
     if (playback->ready == BML_NEVER &&
         (playable_length(playback) >= playback->wanted || voice->is_complete)) {
@@ -203,9 +211,8 @@ void playback_resume(VoicePlayback *playback, BmlTime now) {
     playback->fed = now;
     if (playback->start != BML_NEVER) {
         BmlTime delay =
- later(now + 1 - playback->start - playback->sent, playback_last_pause(playback).delay);
-        ARRAY_PUSH(playback->pauses,
-                   (Pause){playback->sent, delay});
+            later(now + 1 - playback->start - playback->sent, playback_last_pause(playback).delay);
+        ARRAY_PUSH(playback->pauses, (Pause){playback->sent, delay});
     }
 }
 
@@ -240,7 +247,8 @@ BmlTime playback_offset(const VoicePlayback *playback, BmlTime time) {
 }
 
 static BmlTime playable_end(const VoicePlayback *playback) {
-    return earlier(playback->voice->length, playback->paused == BML_NEVER ? BML_NEVER : playback->sent);
+    return earlier(playback->voice->length,
+                   playback->paused == BML_NEVER ? BML_NEVER : playback->sent);
 }
 
 BmlTime playback_known_length(const VoicePlayback *playback) {

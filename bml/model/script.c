@@ -191,7 +191,8 @@ static int compare_cues(const void *first, const void *second) {
 static void cue_mark(Script *script, const Behaviour *speech, const Mark *mark) {
     const VoicePlayback *playback = speech->speech.playback;
     BmlTime offset = playback_offset(playback, voice_mark_time(playback->voice, mark));
-    if (offset != BML_NEVER && !(playback->voice->was_cut && mark->time >= playback->voice->length)) {
+    if (offset != BML_NEVER &&
+        !(playback->voice->was_cut && mark->time >= playback->voice->length)) {
         /* At one instant, marks go after the start and before words. */
         Sync rank = mark->text ? SYNC_STROKE_END : SYNC_STROKE;
         ARRAY_PUSH(script->cues, (Cue){speech->sync[SYNC_START] + offset, speech, rank, mark});

@@ -3,7 +3,8 @@
 #include "bml/model/composite.h"
 #include "bml/scheduler/solve.h"
 
-/* With this much of a text synthesized or aligned, its later words are known long before they are needed. */
+/* With this much of a text synthesized or aligned, its later words are known long before they are
+ * needed. */
 static const BmlTime ample_speech = 10 * BML_SECOND;
 
 static void list_playbacks(Scheduler *scheduler) {

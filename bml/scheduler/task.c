@@ -15,7 +15,8 @@ Point point_find(PointSet set, const Reference *reference) {
         return (Point){POINT_FOUND, SYNC_START, mark, whole ? 0 : reference->offset};
     }
     const Voice *voice = set.playback ? set.playback->voice : NULL;
-    bool may_come = voice && !(voice->source == SOURCE_TEXT ? voice->has_all_input : voice->is_complete);
+    bool may_come =
+        voice && !(voice->source == SOURCE_TEXT ? voice->has_all_input : voice->is_complete);
     return (Point){.status = may_come ? POINT_AWAITED : POINT_ABSENT};
 }
 

@@ -69,7 +69,8 @@ static void take_samples(Scan *scan, size_t length) {
 
 static void begin_compressed(Scan *scan, const char *format) {
     if (scan->place.part != AUDIO_UNKNOWN) {
-        scan->fault = memory_format("this is compressed %s, and the audio before it is not", format);
+        scan->fault =
+            memory_format("this is compressed %s, and the audio before it is not", format);
     }
     scan->place.part = AUDIO_COMPRESSED;
     scan->place.compression = format;

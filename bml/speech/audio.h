@@ -43,7 +43,7 @@ typedef struct {
     ARRAY(char) held; /* bytes whose meaning depends on those that follow */
     PcmDecoder pcm;
     const BmlDecoder *decoder;
-    void *stream; /* the decoder's */
+    void *stream;      /* the decoder's */
     bool lacks_header; /* its first piece was refused, so that the later ones would be noise */
 } Audio;
 

@@ -5,15 +5,15 @@
 #include "libbml.h"
 
 typedef struct {
-    char *name;        /* as progress reports it: a mark's id, or "there", "there#2"... */
-    char *key;         /* its name without the "#2" */
-    char *text;        /* a word as it was written; NULL for a mark */
-    BmlTime time;      /* on the voice's clock; BML_NEVER until it is known */
+    char *name;         /* as progress reports it: a mark's id, or "there", "there#2"... */
+    char *key;          /* its name without the "#2" */
+    char *text;         /* a word as it was written; NULL for a mark */
+    BmlTime time;       /* on the voice's clock; BML_NEVER until it is known */
     BmlTime start, end; /* of a word, once its time is known. `time` is later if that came late */
-    size_t word;       /* a word's index; for a mark in a text, the next word's */
-    size_t order;      /* its place among all the words and marks, as they were added */
-    size_t occurrence; /* which occurrence of the word this is, from 1; 0 for a mark */
-    size_t count;      /* in a word's first occurrence: how many there are */
+    size_t word;        /* a word's index; for a mark in a text, the next word's */
+    size_t order;       /* its place among all the words and marks, as they were added */
+    size_t occurrence;  /* which occurrence of the word this is, from 1; 0 for a mark */
+    size_t count;       /* in a word's first occurrence: how many there are */
 
     /* In a script without spaces, where each letter was timed: their places in its voice's list. */
     size_t first_letter;

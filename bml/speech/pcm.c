@@ -81,7 +81,7 @@ static const struct {
     [ENCODING_S16] = {WAV_INTEGER, 2, from_s16},      [ENCODING_F32] = {WAV_FLOAT, 4, from_f32},
     [ENCODING_MU_LAW] = {WAV_MU_LAW, 1, from_mu_law}, [ENCODING_A_LAW] = {WAV_A_LAW, 1, from_a_law},
     [ENCODING_U8] = {WAV_INTEGER, 1, from_u8},        [ENCODING_S24] = {WAV_INTEGER, 3, from_s24},
-    [ENCODING_S32] = {WAV_INTEGER, 4, from_s32}, [ENCODING_F64] = {WAV_FLOAT, 8, from_f64},
+    [ENCODING_S32] = {WAV_INTEGER, 4, from_s32},      [ENCODING_F64] = {WAV_FLOAT, 8, from_f64},
 };
 
 static size_t frame_bytes(PcmFormat format) {

@@ -43,7 +43,8 @@ static void append(SayText *say_text, const char *text, size_t length) {
 }
 
 static bool ends_in_space(const SayText *say_text) {
-    return say_text->text.count == 0 || strchr(spaces, say_text->text.items[say_text->text.count - 1]);
+    return say_text->text.count == 0 ||
+           strchr(spaces, say_text->text.items[say_text->text.count - 1]);
 }
 
 /* ---- Tags ---- */
@@ -138,7 +139,8 @@ static size_t token_length(const char *text, bool is_closed) {
 /* Symbols are read out with the word before them, unless a clause or a line ends between. */
 static void add_symbols(SayText *say_text, const char *symbols) {
     size_t start = say_text->text.count;
-    SayWord *word = say_text->words.count ? &say_text->words.items[say_text->words.count - 1] : NULL;
+    SayWord *word =
+        say_text->words.count ? &say_text->words.items[say_text->words.count - 1] : NULL;
     if (word && (word->end == start || say_text->last_break < word->start + word->length)) {
         word->end = start + strlen(symbols);
     }

@@ -27,10 +27,11 @@ SignatureMatch signature_of_container(BmlBytes bytes, const char **format) {
     static const struct {
         const char *pattern, *format;
     } signatures[] = {
-        {"ID3\2", "MP3"},   {"ID3\3", "MP3"},         {"ID3\4", "MP3"},
-        {"OggS", "Ogg"},    {"fLaC", "FLAC"},         {"....ftyp", "MP4"},
-        {"caff", "CAF"},    {"FORM....AIF", "AIFF"},  {"RIFX", "WAV"},
-        {"\x1A\x45\xDF\xA3", "WebM"},
+        {"ID3\2", "MP3"}, {"ID3\3", "MP3"},
+        {"ID3\4", "MP3"}, {"OggS", "Ogg"},
+        {"fLaC", "FLAC"}, {"....ftyp", "MP4"},
+        {"caff", "CAF"},  {"FORM....AIF", "AIFF"},
+        {"RIFX", "WAV"},  {"\x1A\x45\xDF\xA3", "WebM"},
     };
     SignatureMatch best = SIGNATURE_ABSENT;
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
@@ -69,7 +70,8 @@ static size_t mp3_frame_bytes(const uint8_t *header) {
 /* ADTS. */
 static size_t aac_frame_bytes(const uint8_t *header) {
     size_t bytes = (size_t)((header[3] & 3) << 11 | header[4] << 3 | header[5] >> 5);
-    return header[0] == 0xFF && (header[1] & 0xF6) == 0xF0 && bytes > FRAME_HEADER_BYTES ? bytes : 0;
+    return header[0] == 0xFF && (header[1] & 0xF6) == 0xF0 && bytes > FRAME_HEADER_BYTES ? bytes
+                                                                                         : 0;
 }
 
 /* Quiet samples often look like one header, and seldom like two that agree. */
@@ -79,7 +81,9 @@ static SignatureMatch match_frames(BmlBytes bytes, bool is_whole,
     int frames = 0;
     for (size_t at = 0; frames < enough_frames; frames++) {
         if (at + FRAME_HEADER_BYTES > bytes.length) {
-            return !is_whole ? SIGNATURE_POSSIBLE : frames > 1 ? SIGNATURE_PRESENT : SIGNATURE_ABSENT;
+            return !is_whole    ? SIGNATURE_POSSIBLE
+                   : frames > 1 ? SIGNATURE_PRESENT
+                                : SIGNATURE_ABSENT;
         }
         size_t length = frame_bytes((const uint8_t *)bytes.data + at);
         if (length == 0 || bytes.data[at + 1] != bytes.data[1]) {

@@ -112,7 +112,8 @@ static void warn_of_word_limit(const ChunkContext *context, const char *text) {
 /* The aligner may have timed the first words of a transcript before the sender did. */
 static bool is_aligned_already(const Voice *voice, TimedText timed) {
     return voice->words_from_text > 0 &&
-           (timed.start + timed.end) / 2 < voice->marks.words.items[voice->words_from_text - 1]->end;
+           (timed.start + timed.end) / 2 <
+               voice->marks.words.items[voice->words_from_text - 1]->end;
 }
 
 /* Returns NULL if it makes no word. */

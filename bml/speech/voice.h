@@ -58,7 +58,7 @@ typedef struct {
     size_t answered_words; /* of the text, or for WORK_PHONEMES of the marks */
     size_t answered_bytes; /* of the text */
     BmlTime answered_time;
-    char *last_warning; /* which is not given again at once */
+    char *last_warning;     /* which is not given again at once */
     size_t words_from_text; /* how many of the marks' words, from the first, are the text's */
 } Voice;
 

@@ -50,7 +50,8 @@ static const char *exceeded_limit(const Voice *voice, const Chunk *chunk) {
                    chunk->tiers[TIER_MARKS].count;
     bool counts_text = text_bytes > 0 && marks + text_bytes > MAX_MARKS;
     if (marks > MAX_MARKS ||
-        (counts_text && timings_count_unplayed(voice) + count_words_and_marks(chunk->say) > MAX_MARKS)) {
+        (counts_text &&
+         timings_count_unplayed(voice) + count_words_and_marks(chunk->say) > MAX_MARKS)) {
         return "the speech is past the limit of " MAX_MARKS_TEXT;
     }
     if (voice->revision > 0 && text_bytes > 0 &&
@@ -160,7 +161,8 @@ static void finish_change(const ChunkContext *context, const Chunk *chunk) {
     voice->revision++;
     voice->can_align &= !voice->has_all_input || voice_sample_rate(voice);
     VoiceWork work = voice_work(voice);
-    if (!voice->is_complete && voice->has_all_input && (work == WORK_NONE || work == WORK_PHONEMES)) {
+    if (!voice->is_complete && voice->has_all_input &&
+        (work == WORK_NONE || work == WORK_PHONEMES)) {
         voice->is_complete = true;
         warn_at_end(context);
     }

@@ -1,5 +1,5 @@
-/* Adds to a voice: the chunks of its sender, and the answers of a synthesizer or an aligner. A whole
- * speech is added as one chunk, and a stream as many. */
+/* Adds to a voice: the chunks of its sender, and the answers of a synthesizer or an aligner. A
+ * whole speech is added as one chunk, and a stream as many. */
 #pragma once
 
 #include "bml/speech/voice.h"

@@ -40,10 +40,10 @@ CharClass char_class(uint32_t character) {
 
 bool char_is_unspaced(uint32_t character) {
     static const uint32_t ranges[][2] = {
-        {0x0E00, 0x109F},   /* Thai, Lao, Tibetan and Burmese */
-        {0x1780, 0x17FF},   /* Khmer */
-        {0x3040, 0x9FFF},   {0xF900, 0xFAFF}, {0xFF66, 0xFF9F},
-        {0x20000, 0x3FFFF}, /* Chinese and Japanese */
+        {0x0E00, 0x109F}, /* Thai, Lao, Tibetan and Burmese */
+        {0x1780, 0x17FF}, /* Khmer */
+        {0x3040, 0x9FFF}, {0xF900, 0xFAFF},
+        {0xFF66, 0xFF9F}, {0x20000, 0x3FFFF}, /* Chinese and Japanese */
     };
     for (size_t i = 0; i < COUNT_OF(ranges) && character >= ranges[i][0]; i++) {
         if (character <= ranges[i][1]) {

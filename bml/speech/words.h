@@ -1,4 +1,5 @@
-/* Written words: where they begin and end, and a rough guess at their phones from their spelling. */
+/* Written words: where they begin and end, and a rough guess at their phones from their spelling.
+ */
 #pragma once
 
 #include "bml/speech/phonemes.h"

@@ -67,8 +67,9 @@ BmlTime block_find_handover(const Block *block) {
 bool block_was_talked_over(const Block *block) {
     for (size_t i = 0; block->scheduler && i < scheduler_playbacks(block->scheduler)->count; i++) {
         const VoicePlayback *playback = scheduler_playbacks(block->scheduler)->items[i];
-        if (playback->voice->was_cut || (playback->silenced != BML_NEVER &&
-            playback_played(playback, block->end) < playback->voice->length)) {
+        if (playback->voice->was_cut ||
+            (playback->silenced != BML_NEVER &&
+             playback_played(playback, block->end) < playback->voice->length)) {
             return true;
         }
     }

@@ -38,13 +38,13 @@ typedef struct Block {
     BmlTime handover; /* when a CONTINUE may follow it; known with its end */
     Turn turn;        /* if it takes turns: what is known of the blocks that arrived before it */
     size_t next_cue;
-    size_t bytes;               /* about what it holds */
-    size_t unscheduled_size;    /* its share of the timeline's */
-    BmlTime blocked_length;     /* the same */
-    bool is_open;               /* its end is not known */
-    bool awaits_audio;          /* or text, or the answer of a synthesizer or an aligner */
-    bool wants_xml;             /* its sender gets feedback in XML */
-    bool is_stale;              /* it must be solved again */
+    size_t bytes;            /* about what it holds */
+    size_t unscheduled_size; /* its share of the timeline's */
+    BmlTime blocked_length;  /* the same */
+    bool is_open;            /* its end is not known */
+    bool awaits_audio;       /* or text, or the answer of a synthesizer or an aligner */
+    bool wants_xml;          /* its sender gets feedback in XML */
+    bool is_stale;           /* it must be solved again */
     size_t heap_indexes[BLOCK_ORDER_COUNT];
     TAILQ_ENTRY(Block) link, age_link, open_link, audio_link, config_link;
 } Block;

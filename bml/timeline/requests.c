@@ -45,7 +45,8 @@ bool request_is_ready(const VoicePlayback *playback) {
     }
     bool has_grown = voice->length - asking->window_end >= window_step ||
                      voice->text.words.count > asking->words_seen;
-    return voice->has_all_input || (has_grown && voice->length - voice->answered_time >= window_step);
+    return voice->has_all_input ||
+           (has_grown && voice->length - voice->answered_time >= window_step);
 }
 
 void request_note_answer(VoicePlayback *playback, const Chunk *answer) {
@@ -87,7 +88,8 @@ static BmlTime offer_timed_words(const Voice *voice, BmlTime until, OwnedRequest
     size_t length = 0;
     for (size_t i = voice->answered_words; i < voice->timed_words; i++) {
         const Mark *word = voice->marks.words.items[i];
-        if (length > 0 && (word->end > until || length > OFFERED_BYTES || !has_sound_of(voice, word))) {
+        if (length > 0 &&
+            (word->end > until || length > OFFERED_BYTES || !has_sound_of(voice, word))) {
             break;
         }
         length += (size_t)fprintf(out, "%s%s", length > 0 ? " " : "", word->text);
@@ -104,7 +106,8 @@ static void offer_sound(const Voice *voice, BmlTime from, BmlTime until, BmlVoic
     int rate = audio->sample_rate;
     size_t end = samples_in(earlier(earlier(until, from + longest_window), voice->length), rate);
     end = end > audio->freed ? end : audio->freed;
-    size_t first = (size_t)earlier(later((int64_t)samples_in(from, rate), (int64_t)audio->freed), (int64_t)end);
+    size_t first = (size_t)earlier(later((int64_t)samples_in(from, rate), (int64_t)audio->freed),
+                                   (int64_t)end);
     request->samples = audio_at(audio, first);
     request->sample_count = end - first;
     request->sample_rate = rate;
@@ -187,7 +190,8 @@ static BmlTime due_of(const VoicePlayback *playback, BmlTime start, BmlTime now)
 
 /* The block, if it starts at `start`. Returns when it is expected to end. */
 static BmlTime consider(const Block *block, BmlTime start, BmlTime now, UrgentRequest *best) {
-    /* A voice that cannot start until more of it is made yields to those that are about to run out. */
+    /* A voice that cannot start until more of it is made yields to those that are about to run out.
+     */
     const BmlTime longest_yield = 5 * BML_SECOND;
     BmlTime end = start;
     for (size_t i = 0; block->scheduler && i < scheduler_playbacks(block->scheduler)->count; i++) {
@@ -199,8 +203,9 @@ static BmlTime consider(const Block *block, BmlTime start, BmlTime now, UrgentRe
         if (due < best->due && request_is_ready(playback)) {
             *best = (UrgentRequest){due, playback};
         }
-        end = later(end, later(voice_start + playback_last_pause(playback).delay, now - playback->sent) +
-                             voice_expected_length(playback->voice));
+        end = later(end,
+                    later(voice_start + playback_last_pause(playback).delay, now - playback->sent) +
+                        voice_expected_length(playback->voice));
     }
     return end;
 }

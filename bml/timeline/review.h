@@ -1,5 +1,5 @@
-/* Times a timeline's blocks again as more becomes known of them. Each `now` is a time by which every
- * earlier event has been popped. */
+/* Times a timeline's blocks again as more becomes known of them. Each `now` is a time by which
+ * every earlier event has been popped. */
 #pragma once
 
 #include "bml/timeline/queue.h"
@@ -17,7 +17,8 @@ bool review_lacks_required(const Block *block, Report *report);
 /* About what it holds. */
 size_t review_count_bytes(const Block *block);
 
-/* Call it before the scheduler learns anything, so that it neither moves nor drops what has begun. */
+/* Call it before the scheduler learns anything, so that it neither moves nor drops what has begun.
+ */
 void review_fix_begun(Block *block, BmlTime now);
 
 /* Gives the block a new script from its scheduler. */

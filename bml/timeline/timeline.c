@@ -72,7 +72,8 @@ Block *timeline_propose(Timeline *timeline, BmlTime now, const BmlMessage *messa
         return NULL;
     }
     block->bytes = review_count_bytes(block);
-    bool is_known = !is_blocked && review_ready_time(block) != BML_NEVER && review_knows_length(block);
+    bool is_known =
+        !is_blocked && review_ready_time(block) != BML_NEVER && review_knows_length(block);
     block->end = is_known ? block->start + block->script->length : BML_NEVER;
     return block;
 }

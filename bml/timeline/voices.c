@@ -32,7 +32,8 @@ static char *ask_once(VoicePlayback *playback, VoiceHook hook, BmlTime now, Repo
     } else if (message) {
         const char *fault = message_why_no_chunk(message);
         free(failure);
-        failure = fault ? memory_copy_text(fault) : add_answer(playback, &message->chunk, now, report);
+        failure =
+            fault ? memory_copy_text(fault) : add_answer(playback, &message->chunk, now, report);
     } else {
         playback->asking = before;
     }
@@ -45,7 +46,8 @@ static char *ask_once(VoicePlayback *playback, VoiceHook hook, BmlTime now, Repo
  * which the caller frees. */
 static char *ask_now(VoicePlayback *playback, BmlTime now, Report *report) {
     bool synthesizes = playback->voice->source == SOURCE_TEXT;
-    VoiceHook hook = synthesizes ? playback->voice_spec->synthesizer : playback->voice_spec->aligner;
+    VoiceHook hook =
+        synthesizes ? playback->voice_spec->synthesizer : playback->voice_spec->aligner;
     char *failure = NULL;
     for (bool has_answered = hook.function || !hook.is_set;
          has_answered && !failure && request_is_ready(playback);) {
@@ -206,7 +208,8 @@ static void change_at_deadline(Timeline *timeline, BmlTime now, Deadline deadlin
         report_add(&update.report, NULL,
                    "no %s has come for %d seconds, so the speech is ended; a stream's final "
                    "chunk has \"last\":true",
-                   playback->voice->source == SOURCE_TEXT ? "text" : "audio", STREAM_TIMEOUT_SECONDS);
+                   playback->voice->source == SOURCE_TEXT ? "text" : "audio",
+                   STREAM_TIMEOUT_SECONDS);
         playback_feed(playback, &(Chunk){.is_last = true}, now, &update.report);
     }
     end_update(timeline, &update);
@@ -217,7 +220,8 @@ void voices_meet_deadline(Timeline *timeline, BmlTime now) {
     if (deadline.time > now) {
         review_all(timeline, now);
     } else if (deadline.kind == DEADLINE_WORKER) {
-        voices_fail(timeline, now, deadline.voice, "the voice has not got to this text in two minutes");
+        voices_fail(timeline, now, deadline.voice,
+                    "the voice has not got to this text in two minutes");
     } else if (deadline.kind == DEADLINE_PAUSE) {
         abandon(timeline, now, deadline.voice.block,
                 "the speech has been paused for five minutes, with no \"resume\" or \"stop\"");

@@ -66,7 +66,7 @@ static bool play_entry(Instance *instance, Playback *playback, const InputEntry 
     } else if (entry->kind >= RECORDED_VOICED) {
         bool is_voiced = entry->kind == RECORDED_VOICED;
         instance_answer(instance, entry->ticket, is_voiced ? entry->sentence : NULL,
-                              is_voiced ? NULL : entry->sentence, entry->time);
+                        is_voiced ? NULL : entry->sentence, entry->time);
     } else if (!instance_receive(instance, &playback->client, entry->request, entry->time)) {
         input_print_issues(stderr, playback->input, entry);
         return false;

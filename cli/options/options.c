@@ -361,7 +361,9 @@ static const char *conflict_in(const Options *options) {
 
 bool options_parse(Command command, int count, char **arguments, Options *options) {
     *options = (Options){command,
-                         .server = {{"127.0.0.1", .port = 8765}, .voice_workers = DEFAULT_VOICE_WORKERS, .limits = limits_default()},
+                         .server = {{"127.0.0.1", .port = 8765},
+                                    .voice_workers = DEFAULT_VOICE_WORKERS,
+                                    .limits = limits_default()},
                          .character = DEFAULT_CHARACTER,
                          .settings.life = -1,
                          .settings.expressivity = -1,

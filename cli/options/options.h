@@ -36,7 +36,7 @@ typedef struct {
     const char *output;              /* NULL for standard output */
     const struct FileFormat *format; /* NULL if it was not given */
     ARRAY(AvatarOption) avatars;
-    Strings faces;         /* each a built-in name, FILE or NAME=FILE */
+    Strings faces; /* each a built-in name, FILE or NAME=FILE */
     Strings voices;
     const char *overrides; /* given before any avatar, and so for the first */
     bool wants_json, wants_help;

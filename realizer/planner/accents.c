@@ -34,7 +34,8 @@ static BmlTime played_at(const AccentReader *reader, BmlTime time) {
 
 AccentReader accents_begin(const Speech *speech, const Repertoire *repertoire, BmlTime now) {
     const VoicePlayback *playback = speech->playback;
-    AccentReader reader = {playback, speech->phones, repertoire, .start = playback ? playback->start : now,
+    AccentReader reader = {playback, speech->phones, repertoire,
+                           .start = playback ? playback->start : now,
                            .searched = playback ? playback->sent : 0};
     while (playback && reader.next_word < playback->voice->timed_words &&
            playback->voice->marks.words.items[reader.next_word]->time < reader.searched) {
@@ -87,17 +88,23 @@ static void search_sound(AccentReader *reader, const Voice *voice, BmlTime until
     const Audio *audio = &voice->audio;
     if (!reader->prosody.sample_rate || reader->samples_read < audio->freed) {
         prosody_init(&reader->prosody, rate);
-        reader->samples_read = (size_t)later((int64_t)samples_in(earlier(reader->searched, voice->length), rate), (int64_t)audio->freed);
+        reader->samples_read =
+            (size_t)later((int64_t)samples_in(earlier(reader->searched, voice->length), rate),
+                          (int64_t)audio->freed);
         reader->sound_start = duration_of_samples(reader->samples_read, rate);
     }
     const int16_t *first = audio_at(audio, reader->samples_read);
     const int16_t *next = first;
-    const int16_t *end = first + later(earlier((int64_t)samples_in(until, rate), (int64_t)audio_count(audio)) - (int64_t)reader->samples_read, 0);
+    const int16_t *end =
+        first + later(earlier((int64_t)samples_in(until, rate), (int64_t)audio_count(audio)) -
+                          (int64_t)reader->samples_read,
+                      0);
     for (Syllable found; reader->nucleus_count < MAX_SYLLABLES &&
                          prosody_read(&reader->prosody, &next, end, &found);) {
-        add_nucleus(reader, (Nucleus){reader->sound_start + found.onset, reader->sound_start + found.peak,
-                                      usual_strength + strength_by_decibel * found.decibels +
-                                          strength_by_semitone * found.semitones});
+        add_nucleus(reader,
+                    (Nucleus){reader->sound_start + found.onset, reader->sound_start + found.peak,
+                              usual_strength + strength_by_decibel * found.decibels +
+                                  strength_by_semitone * found.semitones});
     }
     reader->samples_read += (size_t)(next - first);
     reader->searched = reader->sound_start + prosody_time(&reader->prosody);

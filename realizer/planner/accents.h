@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     const struct VoicePlayback *playback; /* NULL for a speech in phoneme letters */
-    Phones letters; /* borrowed */
+    Phones letters;                       /* borrowed */
     const Repertoire *repertoire;
     BmlTime start; /* of the speech, on the character's clock */
 

@@ -44,8 +44,7 @@ void hearing_clear(Hearing *hearing) {
 static const BmlTime frame = MILLISECONDS(20);
 
 static int64_t milliseconds_heard(const VoiceDetector *detector) {
-    return duration_of_samples(detector->samples, detector->prosody.sample_rate) /
-           BML_MILLISECOND;
+    return duration_of_samples(detector->samples, detector->prosody.sample_rate) / BML_MILLISECOND;
 }
 
 /* Fills `activity` in whole milliseconds, so that its text in a recording is exact. */

@@ -110,8 +110,9 @@ static BmlTime run_lipsync(VoicePlayer *player) {
     while (player->uses_lipsync && (player->next_step - 1) * LIPSYNC_STEP <= player->position &&
            (voice->is_complete || lipsync_samples_needed(&player->lipsync) <= count)) {
         LipSyncFrame *frame = &player->frames[player->next_step % KEPT_FRAMES];
-        *frame =
-            lipsync_step(&player->lipsync, voice->audio.samples.items - voice->audio.freed + player->lipsync_offset, count);
+        *frame = lipsync_step(
+            &player->lipsync,
+            voice->audio.samples.items - voice->audio.freed + player->lipsync_offset, count);
         stress = frame->is_stressed ? player->next_step * LIPSYNC_STEP : stress;
         player->next_step++;
     }
@@ -276,10 +277,14 @@ void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, c
         assert(speech->playback->start != BML_NEVER);
         mouth->player = memory_allocate(sizeof *mouth->player);
         VoicePlayback *playback = speech->playback;
-        *mouth->player = (VoicePlayer){playback, block, listener,
-                                       .origin = playback->start + playback_last_pause(playback).delay,
-                                       .position = playback->sent, .next_word = playback->voice->passed_words,
-                                       .fades_in = playback->sent > 0};
+        *mouth->player =
+            (VoicePlayer){playback,
+                          block,
+                          listener,
+                          .origin = playback->start + playback_last_pause(playback).delay,
+                          .position = playback->sent,
+                          .next_word = playback->voice->passed_words,
+                          .fades_in = playback->sent > 0};
         compile_voice(mouth, mouth->start);
     } else {
         const Phones *phones = &speech->phones;

@@ -86,7 +86,8 @@ static void add_block(HandlerCall *call) {
 static void perform_other(HandlerCall *call) {
     BmlOutcome outcome = perform(call).outcome;
     RequestType type = call->request->type;
-    call->instance->has_changed |= (type == REQUEST_TARGET || type == REQUEST_VOICE) && outcome == BML_DONE;
+    call->instance->has_changed |=
+        (type == REQUEST_TARGET || type == REQUEST_VOICE) && outcome == BML_DONE;
 }
 
 static void change_avatar(HandlerCall *call) {
@@ -175,7 +176,8 @@ static void list(HandlerCall *call) {
         cJSON_AddItemToArray(names, cJSON_CreateString(gesture));
     }
     const cJSON *voices = call->instance->engine->voices;
-    cJSON_AddItemToObject(reply, "voices", voices ? cJSON_Duplicate(voices, true) : cJSON_CreateArray());
+    cJSON_AddItemToObject(reply, "voices",
+                          voices ? cJSON_Duplicate(voices, true) : cJSON_CreateArray());
     cJSON *characters = cJSON_AddArrayToObject(reply, "characters");
     const Instance *other = NULL;
     TAILQ_FOREACH(other, &call->instance->engine->instances, link) {

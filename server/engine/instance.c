@@ -223,7 +223,7 @@ void instance_reset(Instance *instance, const AvatarEntry *avatar, const Client 
 }
 
 const char *instance_answer(Instance *instance, uint64_t ticket, const char *chunk,
-                                  const char *failure, BmlTime now) {
+                            const char *failure, BmlTime now) {
     assert(!chunk != !failure);
     instance_catch_up(instance, now);
     BmlMessage *message = chunk ? answer_parse(chunk) : NULL;

@@ -10,7 +10,7 @@ typedef struct {
     const Resources *resources;
     TAILQ_HEAD(, Instance) instances;
     DueFrames due_frames; /* scratch */
-    const cJSON *voices; /* for `list`; NULL outside the daemon */
+    const cJSON *voices;  /* for `list`; NULL outside the daemon */
 } Engine;
 
 typedef struct Instance {

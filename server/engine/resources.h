@@ -84,7 +84,7 @@ typedef struct {
     BmlContext *context;
     Strings voice_flags;     /* the values of --voice, borrowed */
     VoiceTools *voice_tools; /* if speech is made in this process; otherwise NULL */
-    Catalog catalog; /* what was given, in order, and then what is built in */
+    Catalog catalog;         /* what was given, in order, and then what is built in */
     Assets assets;
     char *private_folder; /* in the paths of users' assets; from access_private_folder */
 } Resources;

@@ -23,8 +23,13 @@ void voice_tools_destroy(VoiceTools *tools) {
 }
 
 static WrittenText written_text(const BmlVoiceRequest *request, const char *lang) {
-    return (WrittenText){request->text,    request->start,     request->word_ends, request->word_count,
-                         request->is_last, request->is_urgent, lang};
+    return (WrittenText){request->text,
+                         request->start,
+                         request->word_ends,
+                         request->word_count,
+                         request->is_last,
+                         request->is_urgent,
+                         lang};
 }
 
 static TimingList untimed_words(const Reading *reading) {
@@ -50,7 +55,8 @@ typedef struct {
 
 static size_t first_sound(const Utterance *utterance) {
     size_t index = 0;
-    while (index < utterance->samples.count && abs(utterance->samples.items[index]) < QUIETEST_SOUND) {
+    while (index < utterance->samples.count &&
+           abs(utterance->samples.items[index]) < QUIETEST_SOUND) {
         index++;
     }
     return index;
@@ -71,8 +77,8 @@ static void trim_start(Trim *trim, const Utterance *utterance) {
                     : end_of_sound(utterance)  ? duration_of_samples(first_sound(utterance), rate)
                                                : 0;
     if (trim->sent == trim->first) {
-        trim->sent = trim->first =
-            (size_t)earlier((int64_t)samples_in(later(start - lead, 0), rate), (int64_t)utterance->samples.count);
+        trim->sent = trim->first = (size_t)earlier(
+            (int64_t)samples_in(later(start - lead, 0), rate), (int64_t)utterance->samples.count);
     }
 }
 
@@ -87,7 +93,8 @@ static void send_part(void *user, const Utterance *so_far) {
     size_t end = end_of_sound(so_far);
     trim_start(trim, so_far);
     if (end >= trim->sent + samples_in(shortest_part, so_far->sample_rate)) {
-        char *part = answer_chunk_print(&(AnswerChunk){.sound = sound_between(so_far, trim->sent, end)});
+        char *part =
+            answer_chunk_print(&(AnswerChunk){.sound = sound_between(so_far, trim->sent, end)});
         trim->on_part(part);
         free(part);
         trim->sent = end;
@@ -98,7 +105,8 @@ static void send_part(void *user, const Utterance *so_far) {
 static void end_with_pause(Utterance *utterance, const Trim *trim, BmlTime pause) {
     int rate = utterance->sample_rate;
     size_t count = utterance->words.count;
-    size_t end = count ? samples_in(utterance->words.items[count - 1].end, rate) : end_of_sound(utterance);
+    size_t end =
+        count ? samples_in(utterance->words.items[count - 1].end, rate) : end_of_sound(utterance);
     end = end > 0 && end < utterance->samples.count ? end : utterance->samples.count;
     end = (end > trim->sent ? end : trim->sent) + samples_in(later(pause - lead, least_tail), rate);
     while (utterance->samples.count < end) {
@@ -116,8 +124,8 @@ static Utterance speak(ChosenVoice voice, const Reading *reading, double rate, T
         fprintf(out, "%s%s", i > 0 && !reading->words.items[i].is_joined ? " " : "", words[i]);
     }
     char *text = text_stream_close(&stream);
-    Utterance utterance = voices_speak(
-        voice, &(Phrase){text, words, reading->words.count, rate, trim->on_part ? send_part : NULL, trim});
+    Utterance utterance = voices_speak(voice, &(Phrase){text, words, reading->words.count, rate,
+                                                        trim->on_part ? send_part : NULL, trim});
     free(text);
     free((void *)words);
     return utterance;
@@ -203,7 +211,8 @@ static void share_given_times(const BmlVoiceRequest *request, const Reading *rea
         BmlTime length = later(request->word_times[2 * written + 1] - request->offset - start, 0);
         for (size_t i = first; i < end; i++) {
             spoken->items[i].start = start;
-            start += time_scaled(length, (double)strlen(spoken->items[i].text) / (double)later((int64_t)letters, 1));
+            start += time_scaled(length, (double)strlen(spoken->items[i].text) /
+                                             (double)later((int64_t)letters, 1));
             spoken->items[i].end = start;
         }
     }

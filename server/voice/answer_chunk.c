@@ -27,7 +27,8 @@ static size_t count_covered(const AnswerChunk *chunk, size_t index) {
     const Reading *reading = chunk->reading;
     const SpokenWord *word = &reading->words.items[index];
     size_t next = index + 1 < reading->words.count ? word[1].written : chunk->word_count;
-    size_t most = (unsigned char)*word->text >= first_of_three_bytes ? count_characters(word->text) : 1;
+    size_t most =
+        (unsigned char)*word->text >= first_of_three_bytes ? count_characters(word->text) : 1;
     return (size_t)later(earlier((int64_t)(next - word->written), (int64_t)most), 1);
 }
 
@@ -76,7 +77,8 @@ static cJSON *add_timing(cJSON *list, const char *text, BmlTime start, BmlTime e
 static void add_words(cJSON *json, const AnswerChunk *chunk, const Timing *words, BmlTime shift) {
     const BmlVoiceRequest *request = chunk->request;
     cJSON *list = cJSON_AddArrayToObject(json, "words");
-    for (size_t i = 0, start = request->start; i < chunk->word_count; start = request->word_ends[i++]) {
+    for (size_t i = 0, start = request->start; i < chunk->word_count;
+         start = request->word_ends[i++]) {
         start += strspn(request->text + start, " \t\r\n");
         char *text = memory_checked(strndup(request->text + start, request->word_ends[i] - start));
         const BmlTime *given = request->word_times ? &request->word_times[2 * i] : NULL;
@@ -140,7 +142,8 @@ char *answer_chunk_print(const AnswerChunk *chunk) {
         Timing *words = time_written_words(chunk);
         BmlTime shift = chunk->request->offset - chunk->from;
         add_words(json, chunk, words, shift);
-        add_phonemes(json, chunk, chunk->until ? chunk->until : words[chunk->word_count - 1].end, shift);
+        add_phonemes(json, chunk, chunk->until ? chunk->until : words[chunk->word_count - 1].end,
+                     shift);
         add_warnings(json, chunk);
         free(words);
     }

@@ -14,8 +14,8 @@ typedef struct {
 
     /* Times in the engine's sound, or the aligner's. `spoken` are the reading's words, or none. */
     TimingList spoken, phonemes;
-    BmlTime from;  /* the time that is the request's offset */
-    BmlTime until; /* the end of an engine's sound, or 0 for an aligner's */
+    BmlTime from;        /* the time that is the request's offset */
+    BmlTime until;       /* the end of an engine's sound, or 0 for an aligner's */
     const char *warning; /* beside the reading's; or NULL */
 } AnswerChunk;
 

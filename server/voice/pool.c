@@ -61,7 +61,8 @@ static void on_line(void *user, WorkerLine kind, const char *text) {
     if (was.state == WORKER_STARTING) {
         note_voices(pool, kind, text);
     } else if (was.requester) {
-        pool->options.answer(was.requester, was.ticket, has_failed ? NULL : text, has_failed ? text : NULL);
+        pool->options.answer(was.requester, was.ticket, has_failed ? NULL : text,
+                             has_failed ? text : NULL);
     }
     dispatch(pool);
 }
@@ -112,7 +113,8 @@ static void on_worker_exit(void *user) {
 static void start_worker(VoicePool *pool, PoolWorker *place, uint64_t patience_milliseconds) {
     *place = (PoolWorker){pool, .state = WORKER_STARTING};
     place->process = worker_process_start(pool->loop, pool->options.flags, pool->options.flag_count,
-                                          patience_milliseconds, (WorkerListener){on_line, on_worker_exit, place});
+                                          patience_milliseconds,
+                                          (WorkerListener){on_line, on_worker_exit, place});
 }
 
 /* ---- Dispatching ---- */
@@ -194,8 +196,8 @@ void pool_init(VoicePool *pool, uv_loop_t *loop, PoolOptions options) {
     pool->timer.data = pool;
 }
 
-/* flite's workers start in an instant. Another engine's may take seconds, so a second is kept ready.
- * They start in turn, so that only one fetches a voice. */
+/* flite's workers start in an instant. Another engine's may take seconds, so a second is kept
+ * ready. They start in turn, so that only one fetches a voice. */
 bool pool_start(VoicePool *pool, const bool *is_stopped) {
     size_t count = pool->options.flag_count > 0 && pool->options.max_workers > 1 ? 2 : 1;
     for (size_t i = 0; i < count && !pool->start_failure && !*is_stopped; i++) {

@@ -44,7 +44,7 @@ typedef struct VoicePool {
     PoolWorker workers[MAX_VOICE_WORKERS];
     TAILQ_HEAD(, Requester) waiting;
     uv_timer_t timer;
-    BmlTime wake;        /* when that goes off, or BML_NEVER */
+    BmlTime wake; /* when that goes off, or BML_NEVER */
     bool is_dispatching;
     cJSON *voices;       /* as the first worker listed them */
     char *start_failure; /* or why it could not */

@@ -69,7 +69,8 @@ static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
     WorkerProcess *worker = handle->data;
     if (worker->unread.capacity < worker->unread.count + READ_BYTES) {
         worker->unread.capacity = 2 * worker->unread.count + READ_BYTES;
-        worker->unread.items = memory_checked(realloc(worker->unread.items, worker->unread.capacity));
+        worker->unread.items =
+            memory_checked(realloc(worker->unread.items, worker->unread.capacity));
     }
     *buffer = uv_buf_init(worker->unread.items + worker->unread.count, READ_BYTES);
 }
@@ -92,7 +93,8 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) 
     }
     char *line = worker->unread.items;
     char *end = buffer->base + count;
-    for (char *next = buffer->base; (next = memchr(next, '\n', (size_t)(end - next))); line = ++next) {
+    for (char *next = buffer->base; (next = memchr(next, '\n', (size_t)(end - next)));
+         line = ++next) {
         *next = '\0';
         take_line(worker, line);
     }
@@ -132,7 +134,8 @@ WorkerProcess *worker_process_start(uv_loop_t *loop, const char *const *flags, s
     uv_pipe_init(loop, &worker->input, 0);
     uv_pipe_init(loop, &worker->output, 0);
     uv_timer_init(loop, &worker->watchdog);
-    worker->process.data = worker->input.data = worker->output.data = worker->watchdog.data = worker;
+    worker->process.data = worker->input.data = worker->output.data = worker->watchdog.data =
+        worker;
     worker->open_handles = 4;
     int error = spawn(loop, worker, flags, count);
     worker->is_running = error == 0;

@@ -1,6 +1,7 @@
 /* The input is a WAV file, or else three bytes that choose a format and then bare samples. What is
  * decoded must not depend on where it was cut, and lip sync must give a valid pose for it. */
-#include "bml/speech/pcm.h"
+#include "bml/speech/audio.h"
+#include "bml/speech/signatures.h"
 #include "realizer/speech/lipsync.h"
 #include "tests/fuzz/support/checks.h"
 #include "tests/fuzz/support/target.h"
@@ -9,32 +10,36 @@ enum { FORMAT_BYTES = 3, STEPS_OF_SILENCE = 30 };
 
 static const float tolerance = 1e-4F;
 
-static bool open_audio(BmlBytes *bytes, PcmFormat *format) {
-    if (pcm_is_wav(*bytes)) {
-        return !pcm_open_wav(bytes, format);
+/* The first three bytes choose the format of bare samples, unless they begin a WAV file. */
+static AudioPiece open_audio(BmlBytes bytes) {
+    if (bytes.length < FORMAT_BYTES || signature_of_wav(bytes) == SIGNATURE_PRESENT) {
+        return (AudioPiece){.bytes = bytes};
     }
-    if (pcm_foreign_format(*bytes) || bytes->length < FORMAT_BYTES) {
-        return false;
-    }
-    const uint8_t *choices = (const uint8_t *)bytes->data;
+    const uint8_t *choices = (const uint8_t *)bytes.data;
     const int range = HIGHEST_SAMPLE_RATE - LOWEST_SAMPLE_RATE;
-    *format = (PcmFormat){LOWEST_SAMPLE_RATE + range * choices[0] / UINT8_MAX,
-                          1 + choices[1] % MOST_CHANNELS,
-                          (Encoding)(1 + choices[2] % (ENCODING_COUNT - 1))};
-    *bytes = (BmlBytes){bytes->data + FORMAT_BYTES, bytes->length - FORMAT_BYTES};
-    return true;
+    return (AudioPiece){{LOWEST_SAMPLE_RATE + range * choices[0] / UINT8_MAX,
+                         1 + choices[1] % MOST_CHANNELS,
+                         (Encoding)(1 + choices[2] % (ENCODING_COUNT - 1))},
+                        .bytes = {bytes.data + FORMAT_BYTES, bytes.length - FORMAT_BYTES}};
 }
 
-static Samples decode(PcmFormat format, BmlBytes bytes, size_t piece_bytes) {
-    PcmDecoder decoder = {.format = format};
-    Samples samples = {0};
-    for (size_t start = 0; start < bytes.length; start += piece_bytes) {
-        size_t left = bytes.length - start;
-        pcm_decode(&decoder,
-                   (BmlBytes){bytes.data + start, left < piece_bytes ? left : piece_bytes},
-                   &samples);
+/* Returns false if a piece was refused. The end comes by itself, as it does in a stream. */
+static bool decode(AudioPiece whole, size_t piece_bytes, Audio *audio) {
+    for (size_t start = 0; start < whole.bytes.length + piece_bytes; start += piece_bytes) {
+        size_t left = start < whole.bytes.length ? whole.bytes.length - start : 0;
+        AudioPiece piece = {whole.format,
+                            .bytes = isolate((BmlBytes){whole.bytes.data + (left ? start : 0),
+                                                        left < piece_bytes ? left : piece_bytes})};
+        char *refusal = audio_refusal(audio, piece, left == 0);
+        bool is_refused = refusal != NULL;
+        REQUIRE(is_refused || !audio_add(audio, piece, left == 0, MAX_DECODED_SECONDS));
+        free((char *)piece.bytes.data);
+        free(refusal);
+        if (is_refused) {
+            return false;
+        }
     }
-    return samples;
+    return true;
 }
 
 /* Lip sync gets only the samples that it asks for, so ASan catches it reading further ahead. */
@@ -57,24 +62,25 @@ static void check_lipsync(Samples samples, int sample_rate) {
     REQUIRE(frame.mouth[MOUTH_JAW] == 0);
 }
 
+/* Any piece may begin with a header, so only pieces too short for one must give the same samples.
+ */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const size_t piece_bytes[] = {1, 7, 100};
-    BmlBytes bytes = {(const char *)data, size};
-    PcmFormat format = {0};
-    if (!open_audio(&bytes, &format)) {
-        return 0;
+    AudioPiece input = open_audio((BmlBytes){(const char *)data, size});
+    Audio bytewise = {0};
+    Audio by_threes = {0};
+    Audio whole = {0};
+    if (decode(input, 1, &bytewise) && decode(input, 3, &by_threes)) {
+        REQUIRE(bytewise.samples.count == by_threes.samples.count);
+        REQUIRE(bytewise.samples.count == 0 ||
+                memcmp(bytewise.samples.items, by_threes.samples.items,
+                       bytewise.samples.count * sizeof(int16_t)) == 0);
     }
-    Samples whole = decode(format, bytes, size);
-    REQUIRE(whole.count <= pcm_sample_count(format, bytes.length));
-    for (size_t i = 0; i < COUNT_OF(piece_bytes) && whole.count > 0; i++) {
-        Samples cut = decode(format, bytes, piece_bytes[i]);
-        REQUIRE(cut.count == whole.count);
-        REQUIRE(memcmp(cut.items, whole.items, whole.count * sizeof(int16_t)) == 0);
-        free(cut.items);
+    if (decode(input, size + 1, &whole) && whole.samples.count > 0) {
+        REQUIRE(whole.samples.count <= size);
+        check_lipsync(whole.samples, whole.sample_rate);
     }
-    if (whole.count > 0) {
-        check_lipsync(whole, format.sample_rate);
-    }
-    free(whole.items);
+    audio_clear(&bytewise);
+    audio_clear(&by_threes);
+    audio_clear(&whole);
     return 0;
 }

@@ -28,6 +28,7 @@ executable(
   dependencies: [audio_decoder, libbml],
 )
 executable('sounds', 'seeds/sounds.c', dependencies: [libbml, sndfile])
+executable(
   'reading',
   files('reading.c', '../unit/support/streamed_text.c'),
   link_with: fuzz ? [] : [replay],

@@ -141,9 +141,16 @@ static const char speech[] = "{'type':'behaviours','data':[{'type':'speech','id'
                              "true,'say':'One two. Three four.'}]}";
 static const char spoken[] = "start@0 start@0 one@0 two@5 three@10 four@15 end@20 end@20 ";
 
+static bool is_last_sentence(const BmlVoiceRequest *request) {
+    return request->word_count == 2;
+}
+
 /* 10 ms of audio with two words. `user` counts the sentences that it may still make. */
-static BmlMessage *synthesize(void *user, const BmlSentence *sentence) {
-    ck_assert_str_eq(sentence->words, sentence->is_last ? "Three\tfour." : "One\ttwo.");
+static BmlMessage *synthesize(void *user, const BmlVoiceRequest *request, char **failure) {
+    (void)failure;
+    ck_assert_str_eq(request->text + request->start,
+                     is_last_sentence(request) ? " Three four." : "One two. Three four.");
+    ck_assert_uint_eq(request->word_ends[1], is_last_sentence(request) ? 20 : 8);
     int *allowed = user;
     if (allowed && (*allowed)-- == 0) {
         return NULL;
@@ -152,7 +159,8 @@ static BmlMessage *synthesize(void *user, const BmlSentence *sentence) {
     char audio[] = "gICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgIC"
                    "AgICAgICAgICAgICAgICAgICAgIA=";
     snprintf(text, sizeof text,
-             "{'type':'chunk','sampleRate':8000,'encoding':'u8','audio':'%s','words':[{'value':'a',"
+             "{'type':'chunk','relative':true,'sampleRate':8000,'encoding':'u8','audio':'%s','"
+             "words':[{'value':'a',"
              "'start':0},{'value':'b','start':0.005}]}",
              audio);
     return parse_here(text);
@@ -165,10 +173,10 @@ START_TEST(a_speech_is_the_same_whichever_sentences_are_left_for_later) {
         bml_context_set_synthesizer(context, synthesize, &allowed);
         ck_assert_int_eq(perform_here(speech).end, at_once == 2 ? 20 * BML_MILLISECOND : BML_NEVER);
         int added_later = 0;
-        for (BmlSentence sentence; bml_character_next_sentence(character, &sentence);
+        for (BmlVoiceRequest request; bml_character_take_request(character, &request);
              added_later++) {
-            BmlMessage *chunk = synthesize(NULL, &sentence);
-            ck_assert_int_eq(bml_character_add_sentence(character, sentence.ticket, chunk, NULL),
+            BmlMessage *chunk = synthesize(NULL, &request, NULL);
+            ck_assert_int_eq(bml_character_answer(character, request.ticket, chunk, NULL),
                              BML_DONE);
             bml_message_destroy(chunk);
         }
@@ -183,28 +191,27 @@ START_TEST(a_sentence_that_fails_later_ends_its_block) {
     set_up();
     bml_context_set_synthesizer(context, NULL, NULL);
     perform_here(speech);
-    BmlSentence sentence;
-    ck_assert(bml_character_next_sentence(character, &sentence));
-    ck_assert_int_eq(bml_character_add_sentence(character, sentence.ticket, NULL, "offline"),
-                     BML_REFUSED);
+    BmlVoiceRequest request;
+    ck_assert(bml_character_take_request(character, &request));
+    ck_assert_int_eq(bml_character_answer(character, request.ticket, NULL, "offline"), BML_REFUSED);
     ck_assert_str_eq(first_issue(), "offline");
     ck_assert_str_eq(progress_text(), "end@0! ");
-    ck_assert_int_eq(bml_character_add_sentence(character, sentence.ticket, NULL, "offline"),
+    ck_assert_int_eq(bml_character_answer(character, request.ticket, NULL, "offline"),
                      BML_NO_SUCH_BLOCK);
-    ck_assert(!bml_character_next_sentence(character, &sentence));
+    ck_assert(!bml_character_take_request(character, &request));
     tear_down();
 }
 END_TEST
 
-static BmlMessage *fail_on_the_last(void *user, const BmlSentence *sentence) {
-    return sentence->is_last ? parse_here("{'type':'stop'}") : synthesize(user, sentence);
+static BmlMessage *fail_on_the_last(void *user, const BmlVoiceRequest *request, char **failure) {
+    return is_last_sentence(request) ? parse_here("{'type':'stop'}")
+                                     : synthesize(user, request, failure);
 }
 
-START_TEST(a_sentence_that_fails_at_once_ends_the_speech_with_a_warning) {
+START_TEST(a_sentence_that_fails_at_once_refuses_its_block) {
     set_up();
     bml_context_set_synthesizer(context, fail_on_the_last, NULL);
-    ck_assert_int_eq(perform_here(speech).end, 10 * BML_MILLISECOND);
-    ck_assert_ptr_nonnull(strstr(first_issue(), "ends before \"Three"));
+    ck_assert_int_eq(perform_here(speech).outcome, BML_REFUSED);
     ck_assert_ptr_nonnull(strstr(first_issue(), "not a chunk"));
     tear_down();
 }
@@ -224,10 +231,11 @@ START_TEST(without_a_synthesizer_a_speech_is_mouthed_with_a_warning) {
 END_TEST
 
 /* Half a second of timings with no audio, and then 10 ms of audio. */
-static BmlMessage *time_only_the_first(void *user, const BmlSentence *sentence) {
-    return sentence->is_last ? synthesize(user, sentence)
-                             : parse_here("{'type':'chunk','words':[{'value':'a','start':0,'end':0."
-                                          "2},{'value':'b','start':0.2,'end':0.5}]}");
+static BmlMessage *time_only_the_first(void *user, const BmlVoiceRequest *request, char **failure) {
+    return is_last_sentence(request)
+               ? synthesize(user, request, failure)
+               : parse_here("{'type':'chunk','words':[{'value':'a','start':0,'end':0."
+                            "2},{'value':'b','start':0.2,'end':0.5}]}");
 }
 
 START_TEST(a_sentence_without_audio_keeps_its_length_when_audio_follows) {
@@ -325,8 +333,7 @@ SUITE("context", an_added_gesture_plays_by_name_and_replaces_a_built_in_one,
       what_cannot_be_added_says_why, a_message_of_signs_outlives_its_context,
       a_servers_messages_are_valid_and_ignored,
       a_speech_is_the_same_whichever_sentences_are_left_for_later,
-      a_sentence_that_fails_later_ends_its_block,
-      a_sentence_that_fails_at_once_ends_the_speech_with_a_warning,
+      a_sentence_that_fails_later_ends_its_block, a_sentence_that_fails_at_once_refuses_its_block,
       without_a_synthesizer_a_speech_is_mouthed_with_a_warning,
       a_sentence_without_audio_keeps_its_length_when_audio_follows,
       progress_names_its_own_block_when_it_cuts_off_another_voice,

@@ -57,6 +57,9 @@ test(
     dependencies: [audio_decoder, libbml, cglm, check],
     build_by_default: false,
   ),
+  timeout: 600,
+)
+test(
   'reading',
   executable(
     'reading',

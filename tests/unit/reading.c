@@ -103,8 +103,8 @@ static void expect_reading(const char *text, Delivery delivery, const char *expe
     free(read);
 }
 
-/* The words without their punctuation, which a part's end may change. Outside English, a stall after
- * the dot of "a.b" also parts it. */
+/* The words without their punctuation, which a part's end may change. Outside English, a stall
+ * after the dot of "a.b" also parts it. */
 static char *bare_words(const char *text, Delivery delivery) {
     char *words = read_as(text, delivery, " ");
     char *out = words;
