@@ -103,8 +103,8 @@ static void expect_reading(const char *text, Delivery delivery, const char *expe
     free(read);
 }
 
-/* The words without their punctuation, which a part's end may change. Outside English, a stall after
- * the dot of "a.b" also parts it. */
+/* The words without their punctuation, which a part's end may change. Outside English, a stall
+ * after the dot of "a.b" also parts it. */
 static char *bare_words(const char *text, Delivery delivery) {
     char *words = read_as(text, delivery, " ");
     char *out = words;
@@ -147,6 +147,7 @@ START_TEST(each_kind_is_read_as_a_person_would) {
             expect_reading(tables[i].examples[j][0], (Delivery){0}, tables[i].examples[j][1]);
         }
     }
+    expect_reading("1,204", (Delivery){.lang = "en-GB"}, "one thousand two hundred and four");
     expect_reading("3/5/2024", (Delivery){.lang = "en-US"}, "March fifth, twenty twenty four");
     expect_reading("3/5/2024", (Delivery){.lang = "en-GB"}, "the third of May twenty twenty four");
 }

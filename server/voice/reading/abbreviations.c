@@ -45,6 +45,8 @@ static const struct {
     {"ca.", "circa", BEFORE_NUMBER}, {"c.", "circa", BEFORE_NUMBER}, {"Apt.", "apartment", BEFORE_NUMBER},
     {"tel.", "telephone", ANYWHERE}, {"est.", "estimated", BEFORE_NUMBER},
 
+    {"Feb.", "February", ANYWHERE}, {"Aug.", "August", ANYWHERE}, {"Sept.", "September", ANYWHERE},
+    {"Oct.", "October", ANYWHERE}, {"Nov.", "November", ANYWHERE}, {"Dec.", "December", ANYWHERE},
     {"Mon.", "Monday", ANYWHERE}, {"Tue.", "Tuesday", ANYWHERE}, {"Tues.", "Tuesday", ANYWHERE},
     {"Wed.", "Wednesday", ANYWHERE}, {"Thu.", "Thursday", ANYWHERE}, {"Thurs.", "Thursday", ANYWHERE},
     {"Fri.", "Friday", ANYWHERE}, {"Sat.", "Saturday", ANYWHERE}, {"vs", "versus", LEADING},
@@ -97,7 +99,7 @@ const char *read_abbreviation(Reader *reader, const char *at) {
     for (size_t i = 0; i < COUNT_OF(abbreviations); i++) {
         const char *written = abbreviations[i].written;
         if ((*at != *written && small_letter(*at) != *written) ||
-            strncmp(at + 1, written + 1, strlen(written + 1)) != 0) {
+            !after_prefix(at + 1, written + 1)) {
             continue;
         }
         const char *end = at + strlen(written);

@@ -80,7 +80,8 @@ static const char *read_month_first(Reader *reader, const char *at) {
     const char *number = skip_space(month_end);
     const char *end = number;
     int day = number > month_end ? take_day(&end) : NONE;
-    bool may_come = month_end[-1] == '.' && !*word_end(number);
+    bool may_come = month_end[-1] == '.' &&
+                    (!*number || (is_digit(*number) && !*letters_end(digits_end(number))));
     if (day == NONE && !may_come && (number == month_end || digits_value(number, 4, 4) == NONE)) {
         return NULL;
     }
@@ -131,7 +132,7 @@ static Date order_fields(const Reader *reader, const char *const fields[3], char
     }
     int year = digits_value(fields[2], 4, 4);
     year = year == NONE && separator == '/' ? digits_value(fields[2], 2, 2) : year;
-    bool is_usual = reader->is_month_first && separator != '.';
+    bool is_usual = reader->is_american && separator != '.';
     bool is_month_first = second > MONTH_COUNT || (is_usual && first <= MONTH_COUNT);
     return is_month_first ? (Date){year, first, second} : (Date){year, second, first};
 }
@@ -151,7 +152,7 @@ static const char *read_numeric_date(Reader *reader, const char *at) {
         date.day > MAX_DAY || (*end == separator && is_digit(end[1]))) {
         return NULL;
     }
-    if (reader->is_month_first) {
+    if (reader->is_american) {
         say(reader, at, months[date.month - 1]);
         say_integer(reader, at, date.day, ORDINAL);
         punctuate(reader, ",");

@@ -127,14 +127,16 @@ bool number_is_singular(const Number *number) {
 /* ---- Saying ---- */
 
 /* Opening it takes milliseconds, so it is kept. */
-static UNumberFormat *spellout(NumberForm form) {
-    static const UChar *const rule_sets[NUMBER_FORM_COUNT] = {
-        u"%spellout-cardinal", u"%spellout-ordinal", u"%spellout-numbering-year"};
+static UNumberFormat *spellout(NumberForm form, bool is_american) {
+    static const UChar *const rule_sets[NUMBER_FORM_COUNT][2] = {
+        {u"%spellout-cardinal-verbose", u"%spellout-cardinal"},
+        {u"%spellout-ordinal-verbose", u"%spellout-ordinal"},
+        {u"%spellout-numbering-year", u"%spellout-numbering-year"}};
     static UNumberFormat *format;
     UErrorCode error = U_ZERO_ERROR;
     format =
         format ? format : memory_checked(unum_open(UNUM_SPELLOUT, NULL, 0, "en", NULL, &error));
-    unum_setTextAttribute(format, UNUM_DEFAULT_RULESET, rule_sets[form], -1, &error);
+    unum_setTextAttribute(format, UNUM_DEFAULT_RULESET, rule_sets[form][is_american], -1, &error);
     return format;
 }
 
@@ -142,12 +144,16 @@ void say_integer(Reader *reader, const char *at, int64_t value, NumberForm form)
     UErrorCode error = U_ZERO_ERROR;
     UChar spelling[MAX_SPELLING_BYTES];
     char words[MAX_SPELLING_BYTES] = "";
-    unum_formatInt64(spellout(form), value, spelling, MAX_SPELLING_BYTES, NULL, &error);
+    unum_formatInt64(spellout(form, reader->is_american), value, spelling, MAX_SPELLING_BYTES, NULL,
+                     &error);
     u_strToUTF8(words, sizeof words, NULL, spelling, -1, &error);
     assert(value >= 0 && U_SUCCESS(error));
-    for (char *hyphen = strchr(words, '-'); hyphen; hyphen = strchr(hyphen, '-')) {
-        *hyphen = ' ';
+    char *out = words;
+    for (const char *next = words; *next; next++) {
+        *out = (char)(*next == '-' ? ' ' : *next);
+        out += *next != ',';
     }
+    *out = '\0';
     say(reader, at, words);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     const WrittenText *written;
     const PlainText *plain;
     bool is_english;
-    bool is_month_first; /* in dates */
+    bool is_american; /* the month comes first, and "101" has no "and" */
 
     Reading reading;        /* so far; a word past the last written one has `word_count` */
     size_t early_warnings;  /* how many came before the first word */

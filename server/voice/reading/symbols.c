@@ -143,14 +143,20 @@ static const char *comparison_words(const char *at) {
     return is_path ? "then" : NULL;
 }
 
+/* Before a number: "5~10", "x ≈ 3" or "takes ~5". */
+static const char *approximation_words(const Reader *reader, const char *at) {
+    if (follows_number(reader, at) && !after_prefix(at, "≈")) {
+        return "to";
+    }
+    return is_operand(before_space(at)) ? "is approximately" : "about";
+}
+
 /* What a symbol means where it stands, or NULL for what it usually does. */
 static const char *words_in_context(const Reader *reader, const char *at) {
     const char *next = skip_space(at + character_length(at));
     bool is_between_operands = is_operand(before_space(at)) && is_operand(next);
     if (character_is_in(at, "~～∼≈") && begins_amount(next)) {
-        return follows_number(reader, at) && !after_prefix(at, "≈") ? "to"
-               : is_between_operands                                ? NULL
-                                                                    : "about";
+        return approximation_words(reader, at);
     }
     if (after_prefix(at, "·")) {
         return is_between_operands ? "times" : NULL;

@@ -28,7 +28,8 @@ static const Unit units[] = {
     {"in", "inch", "inches"}, {"″", "inch", "inches"}, UNIT("ha", "hectare"),
     {"sq ft", "square foot", "square feet"}, {"sq. ft", "square foot", "square feet"},
     {"sqft", "square foot", "square feet"}, UNIT("sq m", "square metre"), UNIT("sqm", "square metre"),
-    UNIT("sq km", "square kilometre"), UNIT("sq mi", "square mile"),
+    UNIT("sq km", "square kilometre"), UNIT("sq mi", "square mile"), UNIT("㎡", "square metre"),
+    UNIT("㎞", "kilometre"), UNIT("㎝", "centimetre"), UNIT("㎏", "kilogram"),
 
     UNIT("l", "litre"), UNIT("L", "litre"), UNIT("ml", "millilitre"), UNIT("mL", "millilitre"),
     UNIT("cl", "centilitre"), UNIT("dl", "decilitre"), UNIT("dL", "decilitre"), UNIT("gal", "gallon"),

@@ -245,7 +245,7 @@ static Reader begin(const WrittenText *written, const PlainText *plain) {
     const char *lang = written->lang;
     bool is_english = strncasecmp(lang, "en", 2) == 0 && !is_alphanumeric(lang[2]);
     bool is_american = is_english && (!lang[2] || strcasestr(lang, "US"));
-    return (Reader){written, plain, is_english, .is_month_first = is_american,
+    return (Reader){written, plain, is_english, .is_american = is_american,
                     .next_break = BREAK_TIGHT};
 }
 
