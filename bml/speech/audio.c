@@ -52,7 +52,7 @@ static void take_samples(Scan *scan, size_t length) {
         return;
     }
     if (!format.sample_rate) {
-        scan->fault = memory_copy_text("bare samples need a \"sampleRate\"");
+        scan->fault = memory_copy_text("audio that is not a whole file needs a \"sampleRate\"");
     } else if (scan->sample_rate && scan->sample_rate != format.sample_rate) {
         scan->fault = memory_copy_text("the sample rate is not that of the audio before it");
     } else if (scan->output) {
@@ -243,23 +243,28 @@ static char *decoder_refusal(const BmlDecoder *decoder, const char *format) {
         decoder->close(trial);
         return NULL;
     }
-    return memory_format("this is compressed %s; only %s and bare PCM can be read", format,
-                         decoder ? "MP3, Ogg, FLAC, WAV" : "plain WAV");
+    return memory_format("this is %s; only %s and bare PCM can be read", format,
+                         decoder ? "MP3, Ogg, FLAC, WAV" : "uncompressed WAV");
 }
 
-char *audio_refusal(Audio *audio, AudioPiece piece, bool is_last) {
+bool audio_accepts(Audio *audio, AudioPiece piece, bool is_last, Report *report, const Path *path) {
     Scan scan = {.is_last = is_last};
     free(scan_piece(audio, piece, &scan));
-    if (audio->lacks_header && piece.bytes.length > 0 && scan.place.part == AUDIO_BARE) {
-        free(scan.fault);
-        return memory_copy_text("this follows the beginning of a file that was refused");
+    bool is_bare = scan.place.part == AUDIO_BARE;
+    if (audio->lacks_header && piece.bytes.length > 0 && is_bare && !scan.fault) {
+        scan.fault =
+            memory_copy_text("this audio follows the beginning of a file that was refused");
     }
     if (!scan.fault && scan.place.part == AUDIO_COMPRESSED && !audio->stream) {
         scan.fault = decoder_refusal(piece.decoder, scan.place.compression);
     }
-    audio->lacks_header |=
-        scan.fault && audio->place.part == AUDIO_UNKNOWN && scan.place.part != AUDIO_BARE;
-    return scan.fault;
+    if (!scan.fault) {
+        return true;
+    }
+    audio->lacks_header |= audio->place.part == AUDIO_UNKNOWN && !is_bare;
+    report_add(report, is_bare ? path : PATH_KEY(path, "audio"), "%s", scan.fault);
+    free(scan.fault);
+    return false;
 }
 
 /* A few bytes of compressed silence would otherwise take long to decode. */
@@ -283,8 +288,8 @@ static char *decompress(Audio *audio, BmlBytes bytes, bool is_last, int max_seco
         audio->samples.count += decoded.count;
         audio->sample_rate = decoded.sample_rate;
     }
-    return decoded.error ? memory_format("this %s cannot be decoded: %s", audio->place.compression,
-                                         decoded.error)
+    return decoded.error ? memory_format("this is %s, and cannot be decoded: %s",
+                                         audio->place.compression, decoded.error)
                          : NULL;
 }
 

@@ -2,6 +2,7 @@
  * a compressed format, and may be cut anywhere. */
 #pragma once
 
+#include "base/report.h"
 #include "bml/speech/pcm.h"
 
 /* How much sound one message's compressed audio may be decoded to. A stream's chunks are decoded
@@ -66,11 +67,12 @@ static inline const int16_t *audio_at(const Audio *audio, size_t index) {
 /* About how much memory it owns. */
 size_t audio_bytes(const Audio *audio);
 
-/* Why the piece cannot be added, or NULL. The caller frees it. A refusal changes nothing, except
- * that the rest of a file whose beginning was refused will be refused too. */
-char *audio_refusal(Audio *audio, AudioPiece piece, bool is_last);
+/* Whether the piece can be added. If not, the cause is reported under its message's `path`, and
+ * nothing changes, except that the rest of a file whose beginning is refused will be refused too.
+ */
+bool audio_accepts(Audio *audio, AudioPiece piece, bool is_last, Report *report, const Path *path);
 
-/* Adds a piece that audio_refusal allows. Returns NULL, or why no more can be decoded, which the
+/* Adds a piece that it accepts. Returns NULL, or why no more can be decoded, which the
  * caller frees; nothing more may be added then. `max_seconds` limits compressed audio. */
 char *audio_add(Audio *audio, AudioPiece piece, bool is_last, int max_seconds);
 

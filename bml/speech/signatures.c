@@ -36,7 +36,7 @@ SignatureMatch signature_of_container(BmlBytes bytes, const char **format) {
     SignatureMatch best = SIGNATURE_ABSENT;
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         SignatureMatch match = match_pattern(bytes, signatures[i].pattern);
-        if (match > best) {
+        if (match > best && (*signatures[i].pattern != '.' || bytes.length > strlen("...."))) {
             best = match;
             *format = signatures[i].format;
         }
@@ -95,6 +95,9 @@ static SignatureMatch match_frames(BmlBytes bytes, bool is_whole,
 }
 
 SignatureMatch signature_of_frames(BmlBytes bytes, bool is_whole, const char **format) {
+    if (bytes.length > 0 && *bytes.data != '\xFF') {
+        return SIGNATURE_ABSENT;
+    }
     SignatureMatch mp3 = match_frames(bytes, is_whole, mp3_frame_bytes);
     SignatureMatch aac = match_frames(bytes, is_whole, aac_frame_bytes);
     *format = mp3 >= aac ? "MP3" : "AAC";

@@ -64,8 +64,11 @@ static void place_text_marks(Voice *voice, size_t up_to_word, BmlTime time) {
 static size_t find_in_text(Voice *voice, const Mark *word) {
     const size_t most_skipped = 4;
     size_t first = voice->matched_words;
-    for (size_t i = first; i < voice->text.words.count && i <= first + most_skipped; i++) {
-        char *written = say_text_word(&voice->text, i);
+    const SayText *text = &voice->text;
+    size_t count = text->words.count + (text->unfinished != NULL);
+    for (size_t i = first; i < count && i <= first + most_skipped; i++) {
+        char *written =
+            i < text->words.count ? say_text_word(text, i) : memory_copy_text(text->unfinished);
         char *key = word_key(written);
         bool is_same = strcmp(key, word->key) == 0;
         free(key);

@@ -34,24 +34,23 @@ static size_t phone_count_bound(const Chunk *chunk) {
     return count;
 }
 
-static size_t count_words_and_marks(const char *text) {
-    SayText read = {0};
-    Report ignored = {0};
-    say_text_add(&read, text, true, MAX_MARKS, &ignored, NULL);
-    size_t count = read.words.count + read.marks.count;
-    say_text_clear(&read);
-    report_clear(&ignored);
-    return count;
+static bool has_too_much_text(const Voice *voice, const Chunk *chunk) {
+    size_t count = timings_count_unplayed(voice);
+    if (chunk->say && count + strlen(chunk->say) > MAX_MARKS) {
+        SayText read = {0};
+        Report ignored = {0};
+        say_text_add(&read, chunk->say, true, MAX_MARKS, &ignored, NULL);
+        count += read.words.count + read.marks.count;
+        say_text_clear(&read);
+        report_clear(&ignored);
+    }
+    return chunk->say && count > MAX_MARKS;
 }
 
 static const char *exceeded_limit(const Voice *voice, const Chunk *chunk) {
     size_t text_bytes = chunk->say ? strlen(chunk->say) : 0;
-    size_t marks = timings_count_unplayed(voice) + chunk->tiers[TIER_WORDS].count +
-                   chunk->tiers[TIER_MARKS].count;
-    bool counts_text = text_bytes > 0 && marks + text_bytes > MAX_MARKS;
-    if (marks > MAX_MARKS ||
-        (counts_text &&
-         timings_count_unplayed(voice) + count_words_and_marks(chunk->say) > MAX_MARKS)) {
+    size_t marks = chunk->tiers[TIER_WORDS].count + chunk->tiers[TIER_MARKS].count;
+    if (marks > 0 && timings_count_unplayed(voice) + marks > MAX_MARKS) {
         return "the speech is past the limit of " MAX_MARKS_TEXT;
     }
     if (voice->revision > 0 && text_bytes > 0 &&
@@ -78,18 +77,15 @@ static const char *misfit(const Voice *voice, const Chunk *chunk) {
 }
 
 bool voice_accepts(Voice *voice, const Chunk *chunk, Report *report, const Path *path) {
+    if (has_too_much_text(voice, chunk)) {
+        report_add(report, PATH_KEY(path, "say"), "this is past the limit of " MAX_MARKS_TEXT);
+        return false;
+    }
     const char *refusal = misfit(voice, chunk);
     if (refusal) {
         report_add(report, path, "%s", refusal);
-        return false;
     }
-    char *fault = audio_refusal(&voice->audio, chunk->audio, chunk->is_last);
-    if (fault) {
-        report_add(report, PATH_KEY(path, "audio"), "%s", fault);
-    }
-    bool is_accepted = fault == NULL;
-    free(fault);
-    return is_accepted;
+    return !refusal && audio_accepts(&voice->audio, chunk->audio, chunk->is_last, report, path);
 }
 
 /* ---- Adding ---- */
@@ -202,8 +198,12 @@ void voice_close_word(Voice *voice, ChunkPlace place) {
 /* Each answer's audio is whole, and may be in a format of its own. */
 static char *add_answered_audio(Voice *voice, const Chunk *chunk) {
     voice->audio.place = (AudioPlace){0};
-    char *fault = audio_refusal(&voice->audio, chunk->audio, true);
-    return fault ? fault : add_audio(voice, chunk, true);
+    Report refusal = {0};
+    char *fault = audio_accepts(&voice->audio, chunk->audio, true, &refusal, NULL)
+                      ? add_audio(voice, chunk, true)
+                      : memory_copy_text(refusal.issues.items->message);
+    report_clear(&refusal);
+    return fault;
 }
 
 char *voice_add_answer(Voice *voice, const Chunk *chunk, ChunkPlace place) {

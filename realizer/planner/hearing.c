@@ -70,18 +70,18 @@ static void detect_voice(VoiceDetector *detector, const Samples *samples, Number
     }
 }
 
-/* Returns NULL, or why the sound cannot be read, which the caller frees. */
-static char *read_sound(Hearing *hearing, const Chunk *chunk, Numbers *activity) {
+/* Returns false after reporting why the sound cannot be read. */
+static bool read_sound(Hearing *hearing, const Chunk *chunk, Numbers *activity, Report *report) {
     hearing->detector =
         hearing->detector ? hearing->detector : memory_allocate(sizeof *hearing->detector);
     VoiceDetector *detector = hearing->detector;
     Audio *audio = &detector->audio;
     audio->sample_rate = 0; /* another microphone may have another */
-    char *fault = audio_refusal(audio, chunk->audio, chunk->is_last);
-    if (fault) {
-        return fault;
+    if (!audio_accepts(audio, chunk->audio, chunk->is_last, report, NULL)) {
+        audio->lacks_header &= !chunk->is_last;
+        return false;
     }
-    fault = audio_add(audio, chunk->audio, chunk->is_last, MAX_DECODED_CHUNK_SECONDS);
+    char *fault = audio_add(audio, chunk->audio, chunk->is_last, MAX_DECODED_CHUNK_SECONDS);
     if (audio->samples.count > 0 && audio->sample_rate != detector->prosody.sample_rate) {
         prosody_init(&detector->prosody, audio->sample_rate);
         detector->samples = 0;
@@ -95,7 +95,12 @@ static char *read_sound(Hearing *hearing, const Chunk *chunk, Numbers *activity)
         audio_clear(audio);
         audio->place.format = format;
     }
-    return fault;
+    if (fault) {
+        report_add(report, PATH_KEY(NULL, "audio"), "%s", fault);
+    }
+    bool is_read = fault == NULL;
+    free(fault);
+    return is_read;
 }
 
 /* ---- Taking messages ---- */
@@ -147,12 +152,8 @@ static bool has_room(const Hearing *hearing, const Numbers *activity, BmlTime no
 bool hearing_add(Hearing *hearing, const BmlMessage *message, BmlTime now, Report *report) {
     const Chunk *chunk = &message->chunk;
     Numbers activity = {0};
-    char *fault = chunk->audio.bytes.length > 0 || (hearing->detector && chunk->is_last)
-                      ? read_sound(hearing, chunk, &activity)
-                      : NULL;
-    if (fault) {
-        report_add(report, PATH_KEY(NULL, "audio"), "%s", fault);
-        free(fault);
+    bool has_sound = chunk->audio.bytes.length > 0 || (hearing->detector && chunk->is_last);
+    if (has_sound && !read_sound(hearing, chunk, &activity, report)) {
         free(activity.items);
         return false;
     }

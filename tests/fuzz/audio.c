@@ -30,11 +30,11 @@ static bool decode(AudioPiece whole, size_t piece_bytes, Audio *audio) {
         AudioPiece piece = {whole.format,
                             .bytes = isolate((BmlBytes){whole.bytes.data + (left ? start : 0),
                                                         left < piece_bytes ? left : piece_bytes})};
-        char *refusal = audio_refusal(audio, piece, left == 0);
-        bool is_refused = refusal != NULL;
+        Report refusal = {0};
+        bool is_refused = !audio_accepts(audio, piece, left == 0, &refusal, NULL);
         REQUIRE(is_refused || !audio_add(audio, piece, left == 0, MAX_DECODED_SECONDS));
         free((char *)piece.bytes.data);
-        free(refusal);
+        report_clear(&refusal);
         if (is_refused) {
             return false;
         }

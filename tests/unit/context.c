@@ -152,7 +152,7 @@ static BmlMessage *synthesize(void *user, const BmlVoiceRequest *request, char *
                      is_last_sentence(request) ? " Three four." : "One two. Three four.");
     ck_assert_uint_eq(request->word_ends[1], is_last_sentence(request) ? 20 : 8);
     int *allowed = user;
-    if (allowed && (*allowed)-- == 0) {
+    if (allowed && (*allowed)-- <= 0) {
         return NULL;
     }
     char text[MAX_TEXT_BYTES];

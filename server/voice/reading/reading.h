@@ -26,7 +26,7 @@ typedef struct {
 
 /* It owns its strings. */
 typedef struct {
-    size_t taken; /* how many written words it covers; 0 if more text must come first */
+    size_t taken;            /* how many written words it covers; 0 if more text must come first */
     ARRAY(SpokenWord) words; /* none for a written word that is not spoken */
     BmlTime pause;           /* the silence that a person would leave after it */
     ARRAY(char *) warnings;  /* of what it covers and cannot be spoken */

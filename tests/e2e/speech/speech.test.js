@@ -96,7 +96,7 @@ test('what cannot be played is named, with its place and its cause', () => {
     [{ audio: 'hello.wav' }, '/audio', /not base64, from ".wav".*not a file's name/],
     [{ audio: Buffer.from('ID3\x04\0\0').toString('base64'), sampleRate: RATE }, '/audio', /this is MP3/],
     [{ audio: 'AAAA' }, '', /needs a "sampleRate"/],
-    [{ audio: wav(Buffer.alloc(8), { tag: 2 }).toString('base64') }, '/audio', /WAV file cannot be read: its samples/],
+    [{ audio: wav(Buffer.alloc(8), { tag: 2 }).toString('base64') }, '/audio', /this is WAV, and cannot be decoded/],
     [{ audio: wav(Buffer.alloc(8)).subarray(0, 30).toString('base64') }, '/audio', /ends before/],
     [{ ...AUDIO, sampleRate: 16 }, '/sampleRate', /outside the limits of 8000 to 96000/],
     [{ words: timings(['a', 0, 1], ['b', 2, 1]) }, '/words/1/end', /before the start/],

@@ -28,6 +28,11 @@ const chunks = [
   chunk(1, { visemes: timed('PP', 'aa'), last: true }),
 ];
 
+const pauses = [{ at: 0.2, type: 'pause' }, { at: 0.25, type: 'speech', say: 'So.' }, { at: 0.6, type: 'resume' }];
+const pieces = ['We <sy', 'nc id="here"/> g', 'o, 好 $3', '.5. ', 'Go.'].map((say, index) => ({ at: index / 10, type: 'chunk', say, last: index === 4 }));
+
+export const texts = ['It is −5°C, or 1½ m², at 3:05 p.m. on 2026-01-02.', '# A\n\n1. [b](https://c.org) &amp; `dE`\n\n| f | g |\n|-|-|\n| £2M | 3–4% |\n\n```\nh\n```'];
+
 /** Each is the blocks that come before the chunks. */
 export const conversations = [
   [{ id: 'a', data: [stream(), nod, { type: 'gesture', lexeme: 'WAVE', id: 'wave', start: 'line:start', end: 'line:end' }] }],
@@ -37,4 +42,9 @@ export const conversations = [
   [{ data: [stream()] }, { composition: 'APPEND', data: [stream({ silent: true })] }, { composition: 'REPLACE', data: [stream(), nod] }],
   [{ data: [stream(), { type: 'speech', id: 'other', audio, phonemes: timed('HH', 'AY1', 'ʃ'), start: 'line:here' }] }],
   [{ type: 'target', name: 'door', position: [1, 1.5, 2] }, { data: [stream(), { type: 'pointing', id: 'p', target: 'door', end: 'line:end' }, { type: 'gaze', target: 'door' }] }, { type: 'target', name: 'door', position: [-1, 0, 0] }],
-].flatMap((blocks) => [[...blocks, ...chunks], [...blocks, chunks[0], { at: 0.25, type: 'stop', id: 'a' }]]);
+].flatMap((blocks) => [
+  [...blocks, ...chunks],
+  [...blocks, chunks[0], { at: 0.25, type: 'stop', id: 'a' }],
+  [...blocks, chunks[0], ...pauses, ...chunks.slice(1)],
+  [...blocks, ...pieces, ...pauses.map((message) => ({ ...message, at: message.at + 0.3 }))],
+]);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { inProject, jsonLines, schemas } from '../../e2e/support.js';
 import { avatars } from './avatars.js';
 import { instanceOf } from './instances.js';
-import { conversations, references, soundWords, sounds } from './voices.js';
+import { conversations, references, soundWords, sounds, texts } from './voices.js';
 import { xmlSeeds, xmlWords } from './xml.js';
 
 const folder = process.argv[2];
@@ -33,7 +33,7 @@ function write(target, seeds, words) {
 const { behaviours, face } = schemas;
 const behaviour = (name, seed) => instanceOf(behaviours, behaviours.definitions[name], seed);
 const shows = jsonLines(readFileSync(0, 'utf8').replaceAll("'", '"'));
-const others = ['stop', 'subscribe', 'unsubscribe', 'avatar', 'list', 'chunk', 'hear', 'target'].map((type) => schemas[type]);
+const others = ['stop', 'pause', 'resume', 'voice', 'subscribe', 'unsubscribe', 'avatar', 'list', 'chunk', 'hear', 'target'].map((type) => schemas[type]);
 
 write('messages', [
   ...documentsIn('examples').map((document) => asLines(document)),
@@ -63,6 +63,8 @@ write('avatars', avatars, [
 ]);
 
 write('audio', sounds, soundWords);
+
+write('reading', texts, ['```', '](', 'https://', '&#', 'million', 'km/h', 'Dr.']);
 
 write('chunks', ['2\r\n[]\r\n0\r\n\r\n', 'A;name=value\r\n0123456789\r\n1\nx\n0\n'], ['ffffffffffffffff']);
 
