@@ -101,6 +101,7 @@ if check.found()
     'voices-driver',
     voices_sources + 'tests/unit/voices_driver.c',
     c_args: '-DBMLD_INSTALLED_ENGINES="@0@"'.format(installed_engines),
+    link_depends: engines,
     dependencies: [libbml, flite],
   )
 endif

@@ -2,6 +2,7 @@
 #include "base/base64.h"
 #include "base/json/syntax.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <endian.h>
 #include <espeak-ng/speak_lib.h>
@@ -208,6 +209,7 @@ static void add_timing(cJSON *list, const char *value, int start_ms, int end_ms)
 }
 
 static bool is_pause(const Speech *speech, size_t phoneme) {
+    assert(phoneme < speech->phonemes.count && speech->phonemes.items);
     return strcmp(speech->phonemes.items[phoneme].name, PAUSE) == 0;
 }
 

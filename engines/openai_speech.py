@@ -25,6 +25,10 @@ MIN_LINE_BYTES = 2400
 MAX_READ_BYTES = 65536
 MAX_WAV_BYTES = 16 << 20
 SECRET_LENGTH = 8  # this much of the key is never shown
+CONNECTIONS: dict[str, type[http.client.HTTPConnection]] = {
+    "http": http.client.HTTPConnection,
+    "https": http.client.HTTPSConnection,
+}
 
 KEY = os.environ.get("OPENAI_API_KEY", "").strip()
 BASE_URL = os.environ.get("OPENAI_BASE_URL", "").strip().rstrip("/") or OPENAI_URL
@@ -79,10 +83,9 @@ class Server:
             raise SpeechError("set OPENAI_API_KEY, or OPENAI_BASE_URL for another server")
         if not re.fullmatch(r"[!-~]*", KEY):
             raise SpeechError("OPENAI_API_KEY has a space, or a character that is not ASCII")
-        kinds = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
         try:
             url = urllib.parse.urlsplit(BASE_URL)
-            kind = kinds[url.scheme if url.hostname and not url.username else ""]
+            kind = CONNECTIONS[url.scheme if url.hostname and not url.username else ""]
             self.connection = kind(url.hostname or "", url.port or kind.default_port)
         except (ValueError, KeyError, http.client.InvalidURL):
             raise SpeechError(f"OPENAI_BASE_URL must be of the form {OPENAI_URL}") from None
