@@ -99,8 +99,8 @@ if check.found()
   # Beside bmld, so that it finds the same engines.
   executable(
     'voices-driver',
-    voices_sources + 'tests/unit/voices_driver.c',
-    c_args: '-DBMLD_INSTALLED_ENGINES="@0@"'.format(installed_engines),
+    'tests/unit/voices_driver.c',
+    objects: bmld.extract_objects(voices_sources),
     link_depends: engines,
     dependencies: [libbml, flite],
   )
