@@ -43,4 +43,3 @@ server_sources += files(
   'voice/worker_process.c',
 )
 subdir('voice/reading')
-server_sources += files('voice/stub.c')

@@ -202,6 +202,7 @@ void say_text_add(SayText *say_text, const char *text, bool is_closed, size_t mo
         }
         next += length;
     }
+    say_text->is_closed = is_closed;
     free(say_text->unfinished);
     say_text->unfinished = *next ? memory_copy_text(next) : NULL;
     free(whole);

@@ -6,7 +6,7 @@ static const BmlTime first_word_wait = MILLISECONDS(80), word_wait = MILLISECOND
                      doubtful_word_wait = 2 * BML_SECOND;
 
 /* A slow synthesizer makes a clause in this time. */
-static const BmlTime urgent_lead = BML_SECOND;
+static const BmlTime urgent_lead = MILLISECONDS(700);
 
 /* When it will have played all that it has. A speech that is timed by another block does not need
  * its audio until that time is known. */

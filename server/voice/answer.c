@@ -124,6 +124,9 @@ static Utterance speak(ChosenVoice voice, const Reading *reading, double rate, T
         fprintf(out, "%s%s", i > 0 && !reading->words.items[i].is_joined ? " " : "", words[i]);
     }
     char *text = text_stream_close(&stream);
+    if (trim->on_part) {
+        trim->on_part("");
+    }
     Utterance utterance = voices_speak(voice, &(Phrase){text, words, reading->words.count, rate,
                                                         trim->on_part ? send_part : NULL, trim});
     free(text);

@@ -16,7 +16,8 @@ VoiceTools *voice_tools_create(const char *const *flags, size_t count);
 /* NULL is allowed. */
 void voice_tools_destroy(VoiceTools *tools);
 
-/* Is given the text of a `chunk` with audio that an engine has sent ahead of the rest. */
+/* Is given "" when an engine is asked, and then the text of each `chunk` with audio that it has
+ * sent ahead of the rest. */
 typedef void PartListener(const char *chunk);
 
 /* Returns the text of the `chunk` that ends the answer; or NULL, and sets `failure`. The caller

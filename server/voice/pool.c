@@ -60,7 +60,7 @@ static void on_line(void *user, WorkerLine kind, const char *text) {
     metric_add(METRIC_SENTENCES, kind == WORKER_ANSWER && strstr(text, "\"audio\":"));
     if (was.state == WORKER_STARTING) {
         note_voices(pool, kind, text);
-    } else if (was.requester) {
+    } else if (was.requester && (*text || has_failed)) {
         pool->options.answer(was.requester, was.ticket, has_failed ? NULL : text,
                              has_failed ? text : NULL);
     }

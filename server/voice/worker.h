@@ -7,8 +7,9 @@
 #define WORKER_COMMAND "voice"
 
 typedef enum {
-    WORKER_VOICES = '=',  /* it has started, and has these voices, as JSON */
-    WORKER_PART = '+',    /* a `chunk` that is a part of the answer */
+    WORKER_VOICES = '=', /* it has started, and has these voices, as JSON */
+    WORKER_PART =
+        '+', /* it waits for an engine; a `chunk` that is a part of the answer, or nothing */
     WORKER_ANSWER = '.',  /* the `chunk` that ends the answer */
     WORKER_FAILURE = '!', /* in place of the voices or of an answer: the cause */
 } WorkerLine;

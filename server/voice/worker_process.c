@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* A worker gives up on a silent engine sooner than this, and says why. */
-enum { STALL_MILLISECONDS = 8000 };
+/* A worker that waits for an engine sets its own limits, and says which was passed. */
+enum { STALL_MILLISECONDS = 8000, ENGINE_STALL_MILLISECONDS = 250000 };
 
 enum { READ_BYTES = 64 * 1024 };
 
@@ -77,7 +77,7 @@ static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 
 static void take_line(WorkerProcess *worker, const char *line) {
     if (*line == WORKER_PART) {
-        uv_timer_start(&worker->watchdog, on_watchdog, STALL_MILLISECONDS, 0);
+        uv_timer_start(&worker->watchdog, on_watchdog, ENGINE_STALL_MILLISECONDS, 0);
     } else {
         uv_timer_stop(&worker->watchdog);
     }

@@ -3,33 +3,18 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { RATE, areLipsShut, base64, bytesOf, heardIn, jawOf, readWav, timings, vowels, wav } from '../sound.js';
-import { render, scratch } from '../support.js';
+import { FPS, LISTEN, near, play } from '../play.js';
+import { scratch } from '../support.js';
 
-const FPS = 50;
 const SOUND = vowels(2, [[0.3, 0.9], [1.2, 1.7]]);
 const AUDIO = { audio: base64(SOUND), sampleRate: RATE };
-const LISTEN = { type: 'subscribe', audio: true };
 const LETTERS = timings(
   ['m', 0.2, 0.3], ['a', 0.3, 0.55], ['m', 0.55, 0.65], ['a', 0.65, 0.9], [' ', 0.9, 1.1],
   ['m', 1.1, 1.2], ['o', 1.2, 1.45], ['o', 1.45, 1.7], ['!', 1.7, 1.7],
 );
 
-function play(messages, ...flags) {
-  const result = render([LISTEN, ...messages].map((message) => JSON.stringify(message)).join('\n'), '--no-idle', '--fps', `${FPS}`, ...flags);
-  const frames = result.ofType('frame');
-  const progress = result.ofType('progress');
-  return {
-    ...result,
-    frames,
-    at: (time) => frames.find(({ seq }) => seq === Math.round(time * FPS)),
-    timeOf: (name) => progress.find(({ sync }) => sync === name)?.t,
-    complaints: result.lines.flatMap(({ warnings, errors }) => warnings ?? errors ?? []),
-  };
-}
-
 const speech = (more) => ({ type: 'speech', id: 'line', reportWords: true, ...more });
 const largestGap = (a, b) => Math.max(0, ...Object.keys({ ...a.weights, ...b.weights }).map((name) => Math.abs((a.weights[name] ?? 0) - (b.weights[name] ?? 0))));
-const near = (actual, expected) => assert.ok(Math.abs(actual - expected) < 1e-4, `${actual} is not ${expected}`);
 
 test('with timings of any kind the lips close on m, open on a and round on oo, with or without the audio', () => {
   const respell = (names) => LETTERS.slice(0, -1).map((letter, index) => ({ ...letter, value: names.split(' ')[index] }));
