@@ -1,4 +1,5 @@
 subdir('audio')
+subdir('voice/alignment')
 server_sources += files(
   'common/assets.c',
   'common/limits.c',

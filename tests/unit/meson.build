@@ -58,3 +58,14 @@ test(
     build_by_default: false,
   ),
 )
+test(
+  'aligner',
+  executable(
+    'aligner',
+    'aligner.c',
+    link_with: support,
+    dependencies: [aligner, libbml, cglm, check, flite],
+    build_by_default: false,
+  ),
+  timeout: 600,
+)
