@@ -8,6 +8,7 @@ voices_sources = files(
 )
 server_sources += voices_sources
 subdir('audio')
+subdir('voice/alignment')
 server_sources += files(
   'common/assets.c',
   'common/limits.c',

@@ -71,3 +71,14 @@ test(
   ),
   timeout: 600,
 )
+test(
+  'aligner',
+  executable(
+    'aligner',
+    'aligner.c',
+    link_with: support,
+    dependencies: [aligner, libbml, cglm, check, flite],
+    build_by_default: false,
+  ),
+  timeout: 600,
+)
