@@ -86,7 +86,7 @@ bmld = executable(
   ],
   link_depends: engines,
   install: true,
-  dependencies: [libbml, cglm, flite, audio_decoder, reading, dependency('libwebsockets'), dependency('libuv'), dependency('liblo'), dependency('threads')],
+  dependencies: [libbml, cglm, flite, aligner, audio_decoder, reading, dependency('libwebsockets'), dependency('libuv'), dependency('liblo'), dependency('threads')],
 )
 subdir('deploy')
 

@@ -316,35 +316,39 @@ static void add_answered_word(const ChunkContext *context, TimedText timed, Voic
     }
 }
 
-/* The phones of later words stay as they were spelt. */
-static void replace_phones(const ChunkContext *context, const Chunk *chunk, Tier tier) {
-    const Timings *timings = &chunk->tiers[tier];
-    Alignment *alignment = &context->voice->alignment;
-    Phones later_phones = alignment_copy_from(alignment, context->voice->answered_time);
-    ARRAY_FOREACH(timed, *timings) {
+static void add_answered_phones(const ChunkContext *context, const Chunk *chunk, Tier tier) {
+    ARRAY_FOREACH(timed, chunk->tiers[tier]) {
         add_phones(context->voice, tier, on_voice_clock(context, chunk, tier, timed));
     }
+}
+
+/* Replaces the spelt phones of the words that have just been answered, and keeps those after. */
+static void replace_phones(const ChunkContext *context, const Chunk *chunk, BmlTime start) {
+    Voice *voice = context->voice;
+    Phones later_phones = alignment_copy_from(&voice->alignment, voice->answered_time);
+    alignment_add_phone(&voice->alignment, (Phone){start, later(voice->answered_time, start),
+                                                   VISEME_FROM_AUDIO, DEFAULT_INTENSITY});
+    add_answered_phones(context, chunk, TIER_PHONEMES);
     ARRAY_FOREACH(phone, later_phones) {
-        alignment_add_phone(alignment, *phone);
+        alignment_add_phone(&voice->alignment, *phone);
     }
     free(later_phones.items);
 }
 
-/* Where there is sound, it gives better lips than the words' spelling does. */
+/* Where an answer has no phonemes, the sound gives better lips than the words' spelling does. */
 void timings_add_answer(const ChunkContext *context, const Chunk *chunk, VoiceWork work) {
     Voice *voice = context->voice;
+    size_t first = voice->answered_words;
     ARRAY_FOREACH(timed, chunk->tiers[TIER_WORDS]) {
         if (*timed->text && voice_work(voice) == work) {
             add_answered_word(context, on_voice_clock(context, chunk, TIER_WORDS, timed), work);
         }
     }
-    Tier tier = most_exact_tier(chunk);
-    if (tier < TIER_VISEMES && voice_sample_rate(voice)) {
-        return;
-    }
-    tier = tier < TIER_VISEMES ? TIER_WORDS : tier;
-    if (work != WORK_PHONEMES) {
+    Tier tier = most_exact_tier(chunk) < TIER_VISEMES ? TIER_WORDS : most_exact_tier(chunk);
+    if (work == WORK_PHONEMES && voice->answered_words > first) {
+        replace_phones(context, chunk, voice->marks.words.items[first]->start);
+    } else if (work != WORK_PHONEMES && (tier > TIER_WORDS || !voice_sample_rate(voice))) {
         voice->alignment.tier = (Tier)later(voice->alignment.tier, tier);
+        add_answered_phones(context, chunk, tier);
     }
-    replace_phones(context, chunk, tier);
 }

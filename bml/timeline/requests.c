@@ -75,7 +75,7 @@ static bool offer_text(const Voice *voice, size_t most_bytes, OwnedRequest *owne
     if (is_all && voice->has_all_input) {
         owned->word_ends.items[owned->word_ends.count - 1] = length;
     }
-    const char *after = text->unfinished                             ? text->unfinished
+    const char *after = text->unfinished                           ? text->unfinished
                         : text->is_closed && !voice->has_all_input ? " "
                                                                    : "";
     owned->text = memory_format("%.*s%s", (int)length, text->text.items, is_all ? after : "");

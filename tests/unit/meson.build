@@ -35,6 +35,7 @@ suites = [
   'layers',
   'limits',
   'scheduler',
+  'streams',
 ]
 foreach name : suites
   program = executable(

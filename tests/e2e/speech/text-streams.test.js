@@ -10,7 +10,7 @@ import { seeded } from '../voices.js';
 const STREAM = { type: 'speech', id: 'line', stream: true, reportWords: true };
 const say = (text, more) => ({ type: 'speech', id: 'line', say: text, reportWords: true, ...more });
 const chunks = (pieces, step) => pieces.map((piece, index) => ({ type: 'chunk', say: piece, at: index * step, last: index === pieces.length - 1 }));
-const ANSWER = '**That is a good question!** It costs $1,250.50, see [the list](https://example.org/a.b?c=1,2).\n\n- Dr. Ng came at 3:05.\n- Tom &amp; <sync id="ann"/>Ann left 😀';
+const ANSWER = '**That is a good question!** It costs $1,250.50, see [the list](https://example.org/a.b?c=1,2).\n- Dr. Ng came at 3:05.\n- Tom &amp; <sync id="ann"/>Ann left 😀';
 
 test('a text sounds the same whether it is whole or cut anywhere, and has no gaps', () => {
   const whole = play([say(ANSWER)]);
