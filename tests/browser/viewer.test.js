@@ -91,6 +91,80 @@ describe('the viewer', () => {
   });
 
   it('sends each message at its "at"', patient, async (context) => {
+    const { daemon, page } = await openViewer(context, {
+      prepare: (blank) => Promise.all([withoutWebGl(blank), blank.clock.install()]),
+    });
+    await send(page, `${blink('first')} {"at":1000,"id":"second","data":[]} ${blink('third')}`);
+    await page.getByText('Accepted first').waitFor();
+    await daemon.post(blink('between'));
+    await page.clock.fastForward(1000_000);
+    await page.locator('#blocks').getByText('third').waitFor({ state: 'attached' });
+    const order = await page.locator('#blocks li').allTextContents();
+    assert.deepEqual(order, ['first', 'between', 'second', 'third']);
+  });
+
+  it("shows how any sender's blocks compose, and the weights", patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    for (const text of [blink('a'), blink('b'), blink('c', 'APPEND')]) await daemon.post(text);
+    const jaw = { type: 'faceLexeme', lexeme: 'JAW_DROP', attackPeak: 0.1, relax: HOUR, end: 2 * HOUR };
+    await daemon.post(JSON.stringify({ id: 'd', composition: 'REPLACE', data: [jaw] }));
+    await page.locator('#blocks .cut').nth(2).waitFor({ state: 'attached' });
+    const bars = await page.locator('#blocks li').evaluateAll((all) =>
+      all.map((bar) => [bar.textContent, bar.dataset.composition, bar.className, bar.offsetTop / 28].join()),
+    );
+    assert.deepEqual(bars, ['a,MERGE,cut,0', 'b,MERGE,cut,1', 'c,APPEND,cut,1', 'd,REPLACE,,2']);
+
+    await page.locator('#meters').getByText(/^jawOpen0\.[1-9]/).waitFor();
+    await page.locator('#stop').click();
+    await page.locator('#blocks .cut').nth(3).waitFor({ state: 'attached' });
+    await page.locator('#meters li:not(.idle)').first().waitFor({ state: 'detached' });
+  });
+
+  it('says a sentence, and shows the word at which it was interrupted', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const watcher = await daemon.connect();
+    await watcher.ask({ type: 'subscribe', events: true, fps: 1 });
+    await page.getByLabel('Listening').check();
+    assert.deepEqual((await watcher.first(({ type }) => type === 'accepted')).warnings, []);
+    await page.getByLabel('What to say').fill(`Well, ${'this goes on and on. '.repeat(40)}`);
+    await page.keyboard.press('Enter');
+    await watcher.first(({ sync }) => sync === 'line:this');
+    await button(page, 'Interrupt').click();
+    const { word, heard } = await watcher.first(({ interrupted }) => interrupted);
+    assert.equal(await page.locator('#caption strong').textContent(), word);
+    assert.ok((await page.locator('#caption').textContent()).includes(heard));
+  });
+
+  it('speaks a chosen sound file, and names a dropped file that is none', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const file = scratch(context, 'hi.wav');
+    run(['render', '--wav', file, '--duration', '0.6', '-'], '{"type":"speech","say":"Hi."}');
+    const watcher = await daemon.connect();
+    await watcher.ask({ type: 'subscribe', events: true });
+    await page.locator('#audio-file').setInputFiles(file);
+    const seen = await watcher.until(({ sync }) => sync === 'end');
+    assert.ok(seen.some(({ weights }) => weights?.jawOpen > 0.05));
+    await page.getByText('Said hi.wav').waitFor();
+
+    const dataTransfer = await page.evaluateHandle(() => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File(['words'], '<b>.mp3'));
+      return transfer;
+    });
+    await page.dispatchEvent('#stage', 'drop', { dataTransfer });
+    await page.locator('#caption[data-tone=error]').getByText('(<b>.mp3)').waitFor();
+
+    const choose = (name, buffer) =>
+      page.locator('#audio-file').setInputFiles({ name, mimeType: 'audio/mp4', buffer });
+    await choose('a.m4a', Buffer.from('words'));
+    await page.getByText('a.m4a is not audio').waitFor();
+    // The browser goes by a file's content, so it can decode this one.
+    await choose('hi.m4a', readFileSync(file));
+    await page.getByText('Said hi.m4a').waitFor();
+  });
+
+  it("offers the daemon's voices, and speaks in the one that is picked", patient, async (context) => {
+    const sent = [];
     const record = (socket) => socket.on('framesent', ({ payload }) => sent.push(JSON.parse(payload)));
     const prepare = (blank) => withoutWebGl(blank.on('websocket', record));
     const { daemon, page } = await openViewer(context, { prepare });
