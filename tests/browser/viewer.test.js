@@ -180,6 +180,15 @@ describe('the viewer', () => {
     assert.equal(sent.find(({ data }) => data?.[0].say).data[0].voice, names.at(-1));
   });
 
+  it('pauses and resumes from the editor, and redraws the block', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const audio = Buffer.alloc(2 * 8000 * 60).toString('base64');
+    await (await daemon.connect()).ask({ type: 'speech', sampleRate: 8000, audio });
+    const width = await page.locator('#blocks li').evaluate((bar) => bar.offsetWidth);
+    await send(page, '{"type":"pause"}\n{"type":"resume","at":0.5}');
+    await page.waitForFunction((old) => document.querySelector('#blocks li').offsetWidth > old + 10, width);
+  });
+
   it('draws blocks whose ends are not known, and places them once they are', patient, async (context) => {
     const { daemon, page } = await openViewer(context);
     const sender = await daemon.connect();

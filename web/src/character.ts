@@ -6,8 +6,8 @@ import { BmldError, refusal } from './error.js';
 import { BlockTable } from './block-table.js';
 import { Connection, type ConnectionHandlers, type SocketClass } from './connection.js';
 import type {
-  Accepted, Cast, CharacterStatus, Heard, Incoming, Performable, Pose, Rig, State, StateOptions, Vector,
-  VoiceSettings,
+  Accepted, Cast, CharacterStatus, Heard, Incoming, Issue, Performable, Pose, Rig, State, StateOptions,
+  Vector, VoiceSettings,
 } from './messages.js';
 import { JitterBuffer } from './jitter-buffer.js';
 import { poseBetween } from './pose.js';
@@ -180,9 +180,14 @@ export class Character extends Emitter<CharacterEvents> {
     return withoutReply(this.#askAbout('resume', which));
   }
 
-  /** Sets the character's voice for later utterances. What is left out goes back to the daemon's default. */
-  setVoice({ voice, lang, rate }: VoiceSettings = {}): Promise<void> {
-    return withoutReply(this.#ask({ type: 'voice', voice, lang, rate }));
+  /**
+   * Sets the character's voice for later utterances. What is left out goes back to the daemon's default.
+   * Resolves with any warnings.
+   */
+  setVoice({ voice, lang, rate }: VoiceSettings = {}): Promise<Issue[]> {
+    const warnings: Issue[] = [];
+    const interim = (sent: Interim): unknown => sent.type === 'warning' && warnings.push(...sent.warnings);
+    return ignorable(this.#ask({ type: 'voice', voice, lang, rate }, { interim }).then(() => warnings));
   }
 
   /** Places or moves a named point to look or point at, in metres in the rig's space. Null removes it. */

@@ -115,11 +115,11 @@ describe('the client library', { concurrency: true, ...patient }, () => {
     const timed = (options) => lengthOf(character.say('This is a sentence.', { composition: 'REPLACE', ...options }));
     const usual = await timed({ voice, lang });
     assert.ok((await timed({ rate: 2 })) < 0.7 * usual);
-    await character.setVoice({ rate: 0.5 });
+    assert.match((await character.setVoice({ rate: 0.1 }))[0].message, /0.5 is used instead/);
     assert.ok((await timed()) > 1.5 * usual);
     await character.setVoice();
     assert.equal((await timed()).toFixed(3), usual.toFixed(3));
-    await assert.rejects(character.setVoice({ voice: 'nobody' }), { code: 'refused', message: /nobody/ });
+    await assert.rejects(character.setVoice({ lang: '!!' }), { code: 'refused', message: /^\/lang/ });
   });
 
   it('pauses and resumes, and learns the new times of what is queued', async (context) => {
