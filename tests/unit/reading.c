@@ -147,6 +147,7 @@ START_TEST(each_kind_is_read_as_a_person_would) {
             expect_reading(tables[i].examples[j][0], (Delivery){0}, tables[i].examples[j][1]);
         }
     }
+    expect_reading("1,204", (Delivery){.lang = "en-GB"}, "one thousand two hundred and four");
     expect_reading("3/5/2024", (Delivery){.lang = "en-US"}, "March fifth, twenty twenty four");
     expect_reading("3/5/2024", (Delivery){.lang = "en-GB"}, "the third of May twenty twenty four");
 }
