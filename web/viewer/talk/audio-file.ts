@@ -1,7 +1,7 @@
 import type { Speech } from '../../src/index.js';
 
 // The daemon reads these itself.
-const SENT_AS_IT_IS = /\.(wav|mp3|opus|flac)$/i;
+const SENT_AS_IT_IS = /\.(wav|mp3|ogg|opus|flac)$/i;
 // Enough for a voice, and half the rate of most files.
 const SAMPLE_RATE = 24000;
 const FULL_SCALE = 32767;
@@ -18,7 +18,7 @@ export async function readAudioFile(file: File): Promise<Speech> {
   return SENT_AS_IT_IS.test(file.name) ? { audio: await file.arrayBuffer() } : decode(file);
 }
 
-/** Any other format that the browser knows, such as AAC or Vorbis, as mono PCM. */
+/** Any other format that the browser knows, such as AAC or WebM, as mono PCM. */
 async function decode(file: File): Promise<Speech> {
   const decoder = new OfflineAudioContext(1, 1, SAMPLE_RATE);
   const sound = await decoder.decodeAudioData(await file.arrayBuffer()).catch(() => {
