@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  { ignores: ['build*/', '.cache/', 'web/dist/', 'tests/release/stored/'] },
+  { ignores: ['build*/', '.cache/', '.venv/', 'web/dist/', 'tests/release/stored/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },

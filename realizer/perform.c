@@ -83,7 +83,7 @@ static BmlOutcome pause_or_resume(BmlCharacter *character, const BmlMessage *mes
     report_add(&character->issues, is_named ? PATH_KEY(NULL, naming_key(message)) : NULL,
                "no running or queued block%s%s has a voice that is %s",
                is_named ? " with this " : "", is_named ? naming_key(message) : "",
-               pauses ? "playing or yet to play" : "paused");
+               pauses ? "unfinished and not paused already" : "paused");
     return BML_REFUSED;
 }
 

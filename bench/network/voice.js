@@ -11,6 +11,7 @@ const SENTENCES = [
   'Unfortunately your connecting flight to Copenhagen has been cancelled today.',
   'Would you like me to read the last message again?',
 ];
+const OPENINGS = ['Of course, ', 'That is a good question, ', 'If you take the second door on the left, ', 'I can book that table for you. '];
 const TALKERS = 500;
 
 /** Resolves with the next message in JSON that passes the test. */
@@ -67,19 +68,50 @@ async function* turnTaking(setting) {
   yield ['  median', quantile(stops, 0.5), 'ms'];
 }
 
-/** `scheduled` comes when the last sentence has been synthesized. @param {Setting} setting */
-async function* longText(setting) {
+/** Milliseconds from the piece that completes a first clause to its first audio. */
+async function streamAndStop(socket, index) {
+  socket.send('{"type":"speech","stream":true,"composition":"REPLACE"}');
+  for (const say of OPENINGS[index % OPENINGS.length].match(/.{1,4}/g).slice(0, -1)) socket.send(JSON.stringify({ type: 'chunk', say }));
+  await sleep(100);
+  const sent = performance.now();
+  socket.send(JSON.stringify({ type: 'chunk', say: OPENINGS[index % OPENINGS.length].match(/.{1,4}/g).at(-1) }));
+  await next(socket, ({ type }) => type === 'audio');
+  const start = performance.now() - sent;
+  socket.send('{"type":"stop"}');
+  socket.send('{"type":"ping"}');
+  await next(socket, ({ type }) => type === 'pong');
+  return start;
+}
+
+/** With the voice that $BENCH_VOICE names, or else flite. @param {Setting} setting */
+async function* streamedText(setting) {
+  const voice = process.env.BENCH_VOICE;
+  const times = await withServer([...daemon(setting), ...(voice ? ['--voice', voice] : [])], async (server) => {
+    const socket = await listen(server);
+    const starts = [];
+    while (starts.length < 100) starts.push(await streamAndStop(socket, starts.length));
+    return starts;
+  });
+  yield [`The end of a streamed clause, to its first audio from ${voice ?? 'flite'}, worst`, Math.max(...times), 'ms', { most: voice ? 400 : 150 }];
+  yield ['  median', quantile(times, 0.5), 'ms'];
+}
+
+/** @param {Setting} setting */
+async function* longTexts(setting) {
   yield* await withServer(daemon(setting), async (server) => {
-    const socket = await join(server, 'talker');
+    const socket = await join(server, 'bore');
     const frames = timeFrames(socket, { audio: true });
-    await sleep(300);
-    const sent = performance.now();
-    socket.send(JSON.stringify({ type: 'speech', say: `${SENTENCES.join(' ')} `.repeat(10) }));
-    await next(socket, ({ type }) => type === 'scheduled');
+    const talker = await listen(server);
+    const bores = await Promise.all(Array.from({ length: 20 }, (_, index) => join(server, `bore${index}`)));
+    const text = JSON.stringify({ type: 'speech', say: `${SENTENCES.join(' ')} `.repeat(10) });
+    await Promise.all([socket, ...bores].map((bore) => (bore.send(text), next(bore, ({ sync }) => sync === 'start'))));
+    const starts = [];
+    while (starts.length < 30) starts.push((await sayAndStop(talker, starts.length)).start);
     return [
-      ["A talker's worst frame delay, while 400 words are synthesized", frames.worstDelay(), 'ms'],
+      ['A `say` to its first audio, while 21 others have 400 words each to make, worst', Math.max(...starts), 'ms'],
+      ['  median', quantile(starts, 0.5), 'ms'],
+      ["  one of those talkers' worst frame delay", frames.worstDelay(), 'ms'],
       ['  frames lost', frames.lost(), ''],
-      ['  synthesis', (performance.now() - sent) / 1000, 's'],
     ];
   });
 }
@@ -108,5 +140,5 @@ async function* talkingCrowd(setting) {
 
 /** @param {Setting} setting */
 export async function* voice(setting) {
-  for (const measure of [turnTaking, longText, talkingCrowd]) yield* measure(setting);
+  for (const measure of [turnTaking, streamedText, longTexts, talkingCrowd]) yield* measure(setting);
 }

@@ -146,7 +146,10 @@ static bool read_entries(MessageParser *parser, const cJSON *json, const Path *p
 
 static bool read_envelope(MessageParser *parser, const Form *form, const cJSON *object,
                           const Path *path) {
-    return form_read(parser->reader, form, object, path, &parser->envelope, NULL);
+    Reader reader = parser->reader;
+    reader.skips_blanks =
+        form == &message_forms[MESSAGE_BEHAVIOURS] || form == &lone_behaviour_envelope;
+    return form_read(reader, form, object, path, &parser->envelope, NULL);
 }
 
 static bool read_block(MessageParser *parser, const cJSON *object, const Path *path);

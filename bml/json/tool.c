@@ -57,7 +57,7 @@ static void describe_behaviour(cJSON *schema, const Lexicon *gestures) {
     add_enum(add_property(properties, "type", "string", NULL), types, COUNT_OF(types));
     add_property(properties, "id", "string", "For others to refer to it by.");
     add_property(properties, "say", "string",
-                 "For speech: plain English. <sync id=\"NAME\"/> adds a point to refer to.");
+                 "For speech: what to say. <sync id=\"NAME\"/> adds a point to refer to.");
     add_property(properties, "expressivity", "number",
                  "For speech: adds gestures by itself. 0 is none, 0.3 calm, 1 a storyteller.");
     add_lexemes(properties, gestures);

@@ -17,7 +17,7 @@ static VoiceSource source_after(const Voice *voice, const Chunk *chunk) {
         return SOURCE_AUDIO;
     }
     bool has_text = chunk->say && *chunk->say;
-    return has_text || (chunk->is_last && voice->text.text.items) ? SOURCE_TEXT
+    return has_text || (chunk->is_last && (chunk->say || voice->text.text.items)) ? SOURCE_TEXT
            : chunk->is_last                                       ? SOURCE_AUDIO
                                                                   : SOURCE_UNKNOWN;
 }

@@ -52,6 +52,11 @@ static cJSON *detach(cJSON *object, const char *key) {
     return member ? cJSON_DetachItemViaPointer(object, member) : NULL;
 }
 
+static bool is_given(const cJSON *object, const char *key) {
+    const cJSON *member = json_member(object, key);
+    return member && !json_is_blank(member);
+}
+
 /* A state that has nothing else to set becomes a wait, which keeps its id and its start. `key` is
  * the nearest one above `json`, which may give the type. A zero is needed still if it outranks
  * --expressivity. */
@@ -65,7 +70,7 @@ static void remove_expressivity(cJSON *json, const char *key, bool keeps_zero) {
     cJSON *removed = is_kept ? NULL : detach(json, "expressivity");
     const cJSON *type = removed ? json_member(json, "type") : NULL;
     if (removed && token_is(type ? json_token(type) : token_of(key), "state") &&
-        !json_member(json, "state") && !json_member(json, "life")) {
+        !is_given(json, "state") && !is_given(json, "life")) {
         static const char *const unused[] = {"type", "end", "duration"};
         for (size_t i = 0; i < COUNT_OF(unused); i++) {
             cJSON_Delete(detach(json, unused[i]));

@@ -85,9 +85,38 @@ static void add_block(HandlerCall *call) {
 
 static void perform_other(HandlerCall *call) {
     BmlOutcome outcome = perform(call).outcome;
-    RequestType type = call->request->type;
-    call->instance->has_changed |=
-        (type == REQUEST_TARGET || type == REQUEST_VOICE) && outcome == BML_DONE;
+    call->instance->has_changed |= call->request->type == REQUEST_TARGET && outcome == BML_DONE;
+}
+
+/* Only the engine, or a name given alone, is checked here. A worker knows the rest. */
+static bool is_listed_voice(const cJSON *voices, const char *wanted, Nearest *nearest) {
+    Token first = {wanted, strcspn(wanted, ":")};
+    char *start = memory_checked(strndup(first.text, first.length));
+    bool is_listed = false;
+    const cJSON *voice = NULL;
+    cJSON_ArrayForEach(voice, voices) {
+        const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(voice, "name"));
+        Token engine = {name, strcspn(name, ":")};
+        is_listed |= token_is(engine, start) || token_is(token_of(name + engine.length + 1), wanted);
+        nearest_offer(nearest, name);
+    }
+    free(start);
+    return is_listed;
+}
+
+/* Otherwise a mistyped voice would be taken, and every later speech would fail. */
+static void set_voice(HandlerCall *call) {
+    const cJSON *voices = call->instance->engine->voices;
+    const char *wanted = call->request->voice;
+    Nearest nearest = {.token = token_of(wanted ? wanted : "")};
+    char *name = memory_checked(strndup(nearest.token.text, nearest.token.length));
+    if (voices && *name && !is_listed_voice(voices, name, &nearest)) {
+        request_refuse(call->request, "voice", "no voice \"%s\" is enabled; the nearest is \"%s\"",
+                       excerpt(name).text, nearest.name);
+    } else {
+        call->instance->has_changed |= perform(call).outcome == BML_DONE;
+    }
+    free(name);
 }
 
 static void change_avatar(HandlerCall *call) {
@@ -214,7 +243,7 @@ static void handle(HandlerCall *call) {
         [REQUEST_STOP] = perform_other,
         [REQUEST_PAUSE] = perform_other,
         [REQUEST_RESUME] = perform_other,
-        [REQUEST_VOICE] = perform_other,
+        [REQUEST_VOICE] = set_voice,
         [REQUEST_CHUNK] = perform_other,
         [REQUEST_HEAR] = perform_other,
         [REQUEST_TARGET] = perform_other,

@@ -79,6 +79,10 @@ Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition or
         request->is_refused |= !form_read((Reader){&request->issues, .consequence = ""}, &form,
                                           request->json, NULL, request, NULL);
     }
+    if (request->type == REQUEST_VOICE) {
+        request->json = memory_checked(json_parse(text, origin, INT_MAX, &request->issues));
+        request->voice = cJSON_GetStringValue(json_member(request->json, "voice"));
+    }
     return request;
 }
 

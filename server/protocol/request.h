@@ -60,6 +60,7 @@ typedef struct {
     Subscription subscription;
     int64_t frame; /* of an `ack` */
     const char *avatar;
+    const char *voice; /* of a `voice`, or NULL */
 } Request;
 
 /* Never returns NULL. `origin` is where the text begins in its file. Any thread may call it. */

@@ -145,3 +145,14 @@ test('a blank is still a value where one is needed, in timings and in chunks', (
   const characters = [...'a b'].map((value, start) => ({ value, start }));
   assert.deepEqual(complaintsOf([[{ type: 'speech', text: ' ' }], [{ type: 'speech', characters }]]), []);
 });
+
+test("a blank in a block's own key is absent, also on a behaviour that is sent alone", () => {
+  const blanks = { composition: '', id: '', start: ' ' };
+  assert.deepEqual(played({ ...blanks, data: USED }), played({ data: USED }));
+  assert.deepEqual(played({ ...blanks, type: 'head' }), played({ type: 'head' }));
+});
+
+test('the plan of a state whose other keys are blank can be played', () => {
+  const data = [{ type: 'state', state: '', expressivity: 0.5 }, { type: 'speech', say: 'Hi.' }];
+  assert.match(run(['check', '-'], run(['plan', '-'], JSON.stringify({ data })).stdout).stdout, /playable, 0 warnings/);
+});

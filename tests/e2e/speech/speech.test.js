@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { RATE, areLipsShut, base64, bytesOf, heardIn, jawOf, readWav, timings, vowels, wav } from '../sound.js';
-import { FPS, LISTEN, near, play } from '../play.js';
+import { LISTEN, near, play } from '../play.js';
 import { scratch } from '../support.js';
 
 const SOUND = vowels(2, [[0.3, 0.9], [1.2, 1.7]]);
@@ -30,14 +30,15 @@ test('with timings of any kind the lips close on m, open on a and round on oo, w
     const label = JSON.stringify({ ...given, audio: undefined });
     assert.deepEqual(complaints, []);
     for (const time of [0.26, 0.6, 1.16]) assert.ok(areLipsShut(at(time)), `${time} ${label}`);
-    for (const time of [0.44, 0.78]) assert.ok(jawOf(at(time)) > 0.35, `${time} ${label}`);
+    const weakVowel = given.words && given.audio ? 0.15 : 0.35; // the dictionary knows that "Mama" ends in a schwa
+    assert.ok(jawOf(at(0.44)) > 0.35 && jawOf(at(0.78)) > weakVowel, label);
     assert.ok(at(1.46).weights.mouthPucker > 0.5, label);
     assert.deepEqual(at(2.4).weights, {});
   }
 });
 
 test('where timings say nothing that can be shown, the lips follow the sound', () => {
-  for (const given of [{}, { words: timings(['42', 0.3, 0.9], ['да', 1.2, 1.7]) }, { visemes: timings(['aa', 0.3, 0.9]) }]) {
+  for (const given of [{}, { words: timings(['ξα', 0.3, 0.9], ['да', 1.2, 1.7]) }, { visemes: timings(['aa', 0.3, 0.9]) }]) {
     const { at } = play([speech({ ...AUDIO, ...given })]);
     for (const time of [0.6, 1.46]) assert.ok(jawOf(at(time)) > 0.15, `${time} ${JSON.stringify(given)}`);
     for (const time of [0.1, 1.98]) assert.ok(jawOf(at(time)) < 0.03, `${time} ${JSON.stringify(given)}`);

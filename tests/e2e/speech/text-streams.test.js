@@ -112,6 +112,9 @@ test('the daemon speaks a stream before it ends, lists its voices, and records w
   const { voices } = await client.ask({ type: 'list' });
   assert.deepEqual(voices[0], { name: 'engine:beep', lang: '*' });
   assert.ok(voices.some(({ name }) => name === 'flite:slt') && new Set(voices.map(({ lang }) => lang)).size > 100);
+  assert.match((await client.ask({ type: 'voice', voice: 'flight:slt' })).errors[0].message, /nearest is "flite:slt"/);
+  for (const voice of ['espeak-ng:de', 'RMS', 'engine']) assert.equal((await client.ask({ type: 'voice', voice, tag: 1 })).type, 'done');
+  assert.equal((await client.ask({ type: 'query' })).voice, 'engine');
   await client.ask(LISTEN);
   const { handle } = await client.ask({ ...STREAM, expressivity: 0.8 });
   for (const piece of ['O', 'h, ', 'n']) client.send({ type: 'chunk', handle, say: piece });
