@@ -139,6 +139,18 @@ START_TEST(words_and_phonemes_are_found_at_any_rate_and_in_noise) {
     }
 }
 
+START_TEST(bursts_of_static_do_not_spoil_the_rest) {
+    Recording recording = {.rate = FLITE_HZ};
+    uint64_t seed = 1;
+    add_speech(&recording, line);
+    for (size_t i = 0; i < recording.samples.count; i++) {
+        int16_t *sample = &recording.samples.items[i];
+        bool is_static = i % (FLITE_HZ * 2 / 5) > FLITE_HZ / 3;
+        *sample = (int16_t)(is_static ? 60000 * (random_share(&seed) - 0.5) : *sample * 0.3);
+    }
+    expect_aligned(&recording, line);
+}
+
 START_TEST(tones_and_silence_are_passed_over_in_a_sound_of_several_windows) {
     Recording recording = {.rate = FLITE_HZ};
     add_tone(&recording, 2, 8000);
@@ -286,6 +298,7 @@ START_TEST(a_missing_model_is_not_fatal) {
 }
 
 SUITE("aligner", words_and_phonemes_are_found_at_any_rate_and_in_noise,
+      bursts_of_static_do_not_spoil_the_rest,
       tones_and_silence_are_passed_over_in_a_sound_of_several_windows,
       a_live_stream_times_each_word_soon_after_it_ends, a_transcript_may_be_behind_its_sound,
       timed_words_keep_their_times_and_get_phonemes,

@@ -1,6 +1,7 @@
 #include "server/voice/alignment/cepstra.h"
 
 #include "server/voice/alignment/activity.h"
+#include "server/voice/alignment/bursts.h"
 
 #include <sphinxbase/err.h>
 #include <sphinxbase/fe.h>
@@ -36,17 +37,16 @@ static float *resample(Sound sound, size_t count) {
         for (size_t j = first; j < sound.count && (double)j < centre + reach; j++) {
             sum += kernel[(int)(fabs((double)j - centre) * steps)] * (float)sound.samples[j];
         }
-        samples[i] = sum;
+        samples[i] = sum / (float)crossing;
     }
     return samples;
 }
 
 /* Brings the sound to a usual level, and adds faint noise: the model has never heard digital
  * silence, or a band with nothing in it. */
-static int16_t *condition(Sound sound, size_t count) {
+static int16_t *condition(const float *samples, size_t count) {
     const float peak_level = 16000;
     const float noise_level = 16;
-    float *samples = resample(sound, count);
     float peak = 100; /* anything quieter is not speech */
     for (size_t i = 0; i < count; i++) {
         peak = fmaxf(peak, fabsf(samples[i]));
@@ -58,7 +58,6 @@ static int16_t *condition(Sound sound, size_t count) {
         float noise = noise_level * ((float)random / (float)INT32_MAX - 1);
         conditioned[i] = (int16_t)(samples[i] * peak_level / peak + noise);
     }
-    free(samples);
     return conditioned;
 }
 
@@ -154,16 +153,48 @@ static void mark_speech(Features features, Sound sound) {
     free(activity.items);
 }
 
+/* Hidden frames get cepstra that lead from the frame before them to the frame after, so that the
+ * differences of those frames are sound. */
+static void bridge(Features features, size_t first, size_t end) {
+    const float *before = cepstrum_at(features, first > 0 ? first - 1 : end, 0);
+    const float *after = end < features.count ? cepstrum_at(features, end, 0) : before;
+    for (size_t frame = first; frame < end; frame++) {
+        float share = (float)(frame + 1 - first) / (float)(end + 1 - first);
+        for (int i = 0; i < CEPSTRA; i++) {
+            features.items[frame].streams[0][i] = before[i] + share * (after[i] - before[i]);
+        }
+        features.items[frame].is_hidden = true;
+        features.items[frame].swing_db = 0;
+    }
+}
+
+/* A frame's window lies mostly on two blocks. */
+static void hide_muted(Features features, const bool *is_muted) {
+    for (size_t first = 0, end = 0; first < features.count; first = ++end) {
+        while (end < features.count && (is_muted[end] || is_muted[end + 1])) {
+            end++;
+        }
+        bridge(features, first, end);
+    }
+}
+
 Features features_of(Sound sound) {
     enum { FEWEST_SAMPLES = 4 * STEP_SAMPLES };
     size_t count = sound.count * MODEL_HZ / (size_t)sound.sample_rate;
     if (count < FEWEST_SAMPLES) {
         return (Features){0};
     }
-    int16_t *samples = condition(sound, count);
-    Features features = cepstra_of(samples, count);
+    float *resampled = resample(sound, count);
+    size_t blocks = count / STEP_SAMPLES;
+    bool *is_muted = memory_allocate_array(blocks + 1, sizeof *is_muted);
+    bursts_mute(resampled, STEP_SAMPLES, blocks, is_muted);
+    int16_t *samples = condition(resampled, blocks * STEP_SAMPLES);
+    Features features = cepstra_of(samples, blocks * STEP_SAMPLES);
+    mark_speech(features, (Sound){samples, blocks * STEP_SAMPLES, MODEL_HZ});
+    hide_muted(features, is_muted);
     free(samples);
-    mark_speech(features, sound);
+    free(is_muted);
+    free(resampled);
     subtract_mean(features);
     restore_variance(features);
     add_differences(features);

@@ -9,6 +9,7 @@ enum { FEATURE_STREAMS = 3, CEPSTRA = 13, FRAME_STEP = MILLISECONDS(10) };
 typedef struct {
     float streams[FEATURE_STREAMS][CEPSTRA];
     float swing_db; /* as in an Activity: 0 if it is not speech */
+    bool is_hidden; /* by static, so that it says nothing */
 } FeatureFrame;
 
 typedef ARRAY(FeatureFrame) Features;

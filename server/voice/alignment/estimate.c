@@ -55,6 +55,7 @@ size_t estimate_times(Sound sound, Timing *words, size_t count, bool may_stop_ea
         }
         ARRAY_PUSH(spans, (Span){0, duration_of_samples(sound.count, sound.sample_rate)});
     }
+    assert(spans.items);
     BmlTime speech = 0;
     ARRAY_FOREACH(span, spans) {
         speech += span->end - span->start;

@@ -8,8 +8,9 @@ aligner = declare_dependency(
   link_with: static_library(
     'aligner',
     files(
-      '../aligner.c',
       'activity.c',
+      'aligner.c',
+      'bursts.c',
       'cepstra.c',
       'dictionary.c',
       'estimate.c',

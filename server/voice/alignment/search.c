@@ -8,6 +8,7 @@ static const float other_speech_cost = 4; /* in a gap */
 static const float later_speech_cost = 2; /* after the last word, if the sound may go on */
 static const float other_sound_cost = 2;  /* in a gap, for what is neither speech nor silence */
 static const float unknown_sound_cost = 1.5F;
+static const float hidden_gap_cost = 1; /* static more likely hides speech than a pause */
 static const float outside_span_cost = 10;
 
 static const float pause_cost = 5;      /* for each gap that is not left out */
@@ -57,6 +58,9 @@ static float gap_cost(const Search *search, const Node *gap, float swing_db) {
 static float emission(const Search *search, const Node *node, int state, size_t frame) {
     if (node->kind == NODE_UNKNOWN) {
         return -unknown_sound_cost;
+    }
+    if (search->features.items[frame].is_hidden) {
+        return node->kind == NODE_GAP ? -hidden_gap_cost : 0;
     }
     float swing_db = search->features.items[frame].swing_db;
     float score = model_score(search->model, &node->hmm, state) * weight_of(swing_db);
@@ -143,11 +147,13 @@ static size_t count_sure_words(const Search *search, float best) {
 }
 
 /* Frames are added from the last. */
-static void add_frame(Segment *segment, size_t frame, float score, float swing_db) {
+static void add_frame(Segment *segment, size_t frame, float score, const FeatureFrame *features) {
+    float swing_db = features->swing_db;
     const float unlike_music_db = 25;
     segment->first_frame = frame;
     segment->frame_count++;
     segment->score += score;
+    segment->hidden_frames += features->is_hidden;
     segment->speech_frames += swing_db > 0;
     segment->unexplained += segment->node->kind == NODE_GAP && swing_db > unlike_music_db &&
                             score <= -later_speech_cost;
@@ -161,7 +167,7 @@ static void trace_back(const Search *search, size_t index, int state, Path *path
         const Step *step = &search->steps[frame * graph->nodes.count + index];
         segment.node = node;
         add_frame(&segment, frame, (float)step->scores[state] / SCORE_STEPS,
-                  search->features.items[frame].swing_db);
+                  &search->features.items[frame]);
         uint8_t move = step->moves[state];
         if (move != STAYED && state-- == 0) {
             ARRAY_PUSH(path->segments, segment);
@@ -175,6 +181,31 @@ static void trace_back(const Search *search, size_t index, int state, Path *path
         segment = *other;
         *other = path->segments.items[i];
         path->segments.items[i] = segment;
+    }
+}
+
+/* Nothing shows where phones meet under static, so they share it equally. */
+static void share_hidden_frames(Features features, Path *path) {
+    Segment *segments = path->segments.items;
+    for (size_t first = 1, end = 1;
+         first<path->segments.count; first = end> first ? end : first + 1) {
+        size_t from = segments[first].first_frame;
+        size_t to = from;
+        while (from > segments[first - 1].first_frame + 1 && features.items[from - 1].is_hidden) {
+            from--;
+        }
+        while (to < features.count && features.items[to].is_hidden) {
+            to++;
+        }
+        for (end = first; end < path->segments.count && segments[end].first_frame < to;) {
+            end++;
+        }
+        for (size_t i = first; i < end; i++) {
+            size_t start = from + (to - from) * (2 * (i - first) + 1) / (2 * (end - first));
+            segments[i].frame_count += segments[i].first_frame - start;
+            segments[i].first_frame = start;
+            segments[i - 1].frame_count = start - segments[i - 1].first_frame;
+        }
     }
 }
 
@@ -198,6 +229,7 @@ Path search(AcousticModel *model, const Graph *graph, Features features, SearchO
     float best = find_end(&search, &node, &state);
     if (best > -INFINITY) {
         trace_back(&search, node, state, &path);
+        share_hidden_frames(features, &path);
         path.sure_words = count_sure_words(&search, best);
     }
     free(search.scores);

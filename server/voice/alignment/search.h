@@ -9,7 +9,7 @@ typedef struct {
     const Node *node;
     size_t first_frame, frame_count;
     float score; /* summed over them: about 0 for each that fits */
-    size_t speech_frames;
+    size_t speech_frames, hidden_frames;
     size_t unexplained; /* how many of a gap's frames are clearly speech */
 } Segment;
 

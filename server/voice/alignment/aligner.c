@@ -101,7 +101,7 @@ static Span span_of(const Window *window, const Segment *segment) {
 /* What a path shows about some of its words, and the gaps before them. */
 typedef struct {
     size_t frames, speech_frames; /* of the phonemes */
-    size_t unexplained_frames;
+    size_t unexplained_frames, hidden_frames;
     float score;
 } Fit;
 
@@ -113,6 +113,7 @@ static Fit fit_of(const Path *path, size_t first_word, size_t end_word) {
             fit.frames += is_phone ? segment->frame_count : 0;
             fit.speech_frames += is_phone ? segment->speech_frames : 0;
             fit.score += is_phone ? segment->score : 0;
+            fit.hidden_frames += segment->hidden_frames;
             fit.unexplained_frames += segment->unexplained;
         }
     }
@@ -125,11 +126,14 @@ static bool is_good(Fit fit) {
     const float worst_mean = -3;
     const float allowance = 60;
     const float good_mean = -1;
-    const size_t least_speech_divisor = 4;
+    size_t quarter = fit.frames / 4;
+    if (fit.hidden_frames > quarter) {
+        return true; /* there is too much static to tell */
+    }
     bool leaves_most = fit.unexplained_frames > fit.frames + telling_frames;
     float least =
         leaves_most ? good_mean * (float)fit.frames : worst_mean * (float)fit.frames - allowance;
-    return fit.score >= least && fit.speech_frames >= fit.frames / least_speech_divisor;
+    return fit.score >= least && fit.speech_frames >= quarter;
 }
 
 static void add_phoneme(TimingList *phonemes, const char *name, Span span) {
@@ -263,6 +267,7 @@ static void spread_phonemes(const Aligner *aligner, const Timing *word, TimingLi
     ARRAY_FOREACH(part, parts) {
         count += (BmlTime)part->variants.items[0].count;
     }
+    count = later(count, 1);
     BmlTime length = word->end - word->start;
     BmlTime index = 0;
     ARRAY_FOREACH(part, parts) {
