@@ -105,9 +105,7 @@ if check.found()
     dependencies: [libbml, flite],
   )
 endif
-if get_option('tests').enabled()
-  subdir('tests/lipsync')
-endif
+subdir('training/lipsync')
 if get_option('tests').enabled() or get_option('fuzz')
   subdir('tests/fuzz')
 endif
