@@ -42,11 +42,13 @@ static float swing_at(Levels levels, ptrdiff_t step, float loudest_db) {
     const float quietest_db = 20;
     const float range_db = 35;
     const float rise_db = 4;
+    const float rise_share = 0.2F; /* of the swing */
     const float swing_db = 8;
     float level = levels.items[step];
     float low = extreme(levels, step - near_steps, step + near_steps, -1);
     float high = extreme(levels, step - near_steps, step + near_steps, 1);
-    bool is_speech = level > fmaxf(quietest_db, loudest_db - range_db) && level > low + rise_db &&
+    bool is_speech = level > fmaxf(quietest_db, loudest_db - range_db) &&
+                     level > low + fmaxf(rise_db, rise_share * (high - low)) &&
                      high > low + swing_db;
     return is_speech ? high - low : 0;
 }

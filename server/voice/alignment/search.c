@@ -8,7 +8,8 @@ static const float other_speech_cost = 4; /* in a gap */
 static const float later_speech_cost = 2; /* after the last word, if the sound may go on */
 static const float other_sound_cost = 2;  /* in a gap, for what is neither speech nor silence */
 static const float unknown_sound_cost = 1.5F;
-static const float hidden_gap_cost = 1; /* static more likely hides speech than a pause */
+static const float hidden_gap_cost = 0.5F; /* static more likely hides speech than a pause */
+static const float off_pace_cost = 1;
 static const float outside_span_cost = 10;
 
 static const float pause_cost = 5;      /* for each gap that is not left out */
@@ -78,6 +79,16 @@ static float span_cost(const Search *search, const Node *node, size_t frame) {
     return is_inside ? 0 : outside_span_cost;
 }
 
+/* Nothing shows where phones meet under static, so they are held to a usual pace. This is the cost
+ * of moving to the next state, or if it is negative, of staying. */
+static float pace_cost(const Search *search, const Node *node, size_t frame) {
+    enum { USUAL_STATE_FRAMES = 3 };
+    if (!search->features.items[frame].is_hidden || node->kind == NODE_GAP) {
+        return 0;
+    }
+    return frame % USUAL_STATE_FRAMES == 0 ? -off_pace_cost : off_pace_cost;
+}
+
 static float best_entry(const Search *search, const Node *node, size_t frame, uint8_t *move) {
     const Graph *graph = search->graph;
     float best = frame == 0 && node->starts ? 0 : -INFINITY;
@@ -102,11 +113,14 @@ static void advance(Search *search, size_t frame) {
         float *scores = search->scores[index].states;
         Step *step = &search->steps[frame * graph->nodes.count + index];
         float cost = span_cost(search, node, frame);
+        float pace = pace_cost(search, node, frame);
         for (int state = HMM_STATES - 1; state >= 0; state--) {
             uint8_t move = 1;
             float entered = state > 0 ? scores[state - 1] + node->hmm.leave[state - 1]
                                       : best_entry(search, node, frame, &move);
             float stayed = scores[state] + node->hmm.stay[state];
+            entered -= pace > 0 ? pace : 0;
+            stayed += pace < 0 ? pace : 0;
             float best = entered > stayed ? entered : stayed;
             if (best > -INFINITY) {
                 float score = emission(search, node, state, frame);
@@ -184,31 +198,6 @@ static void trace_back(const Search *search, size_t index, int state, Path *path
     }
 }
 
-/* Nothing shows where phones meet under static, so they share it equally. */
-static void share_hidden_frames(Features features, Path *path) {
-    Segment *segments = path->segments.items;
-    for (size_t first = 1, end = 1;
-         first<path->segments.count; first = end> first ? end : first + 1) {
-        size_t from = segments[first].first_frame;
-        size_t to = from;
-        while (from > segments[first - 1].first_frame + 1 && features.items[from - 1].is_hidden) {
-            from--;
-        }
-        while (to < features.count && features.items[to].is_hidden) {
-            to++;
-        }
-        for (end = first; end < path->segments.count && segments[end].first_frame < to;) {
-            end++;
-        }
-        for (size_t i = first; i < end; i++) {
-            size_t start = from + (to - from) * (2 * (i - first) + 1) / (2 * (end - first));
-            segments[i].frame_count += segments[i].first_frame - start;
-            segments[i].first_frame = start;
-            segments[i - 1].frame_count = start - segments[i - 1].first_frame;
-        }
-    }
-}
-
 Path search(AcousticModel *model, const Graph *graph, Features features, SearchOptions options) {
     size_t nodes = graph->nodes.count;
     Search search = {model,
@@ -229,7 +218,6 @@ Path search(AcousticModel *model, const Graph *graph, Features features, SearchO
     float best = find_end(&search, &node, &state);
     if (best > -INFINITY) {
         trace_back(&search, node, state, &path);
-        share_hidden_frames(features, &path);
         path.sure_words = count_sure_words(&search, best);
     }
     free(search.scores);
