@@ -73,7 +73,20 @@ static uint64_t stated_length(SoundFile *sound, const CodecInput *input) {
     return size == 0 || size >= HUGE_BYTES ? unstated : HEAD_BYTES + size;
 }
 
+/* libsndfile would pass over damage in it, and print about it. */
+static bool is_mp3_in_wav(const SoundFile *sound) {
+    enum { TAG = 8, TAG_BYTES = 2, MP3_TAG = 0x55 };
+    const uint8_t *chunk = memmem(sound->data, (size_t)sound->length, "fmt ", 4);
+    return *sound->data == 'R' && chunk && sound->data + sound->length - chunk >= TAG + TAG_BYTES &&
+           (read_little_endian(chunk + TAG, TAG_BYTES) == MP3_TAG ||
+            read_big_endian(chunk + TAG, TAG_BYTES) == MP3_TAG);
+}
+
 static void open_file(SoundFile *sound, Mixer *mixer) {
+    if (is_mp3_in_wav(sound)) {
+        mixer->error = "holds MP3, which is taken only as an MP3 file";
+        return;
+    }
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* opening writes to globals */
     SF_VIRTUAL_IO callbacks = {on_length, on_seek, on_read, NULL, on_tell};
     pthread_mutex_lock(&mutex);

@@ -215,6 +215,13 @@ START_TEST(damage_is_an_error) {
     }
 }
 
+START_TEST(mp3_inside_a_wav_file_is_refused) {
+    static const char wav[28] = "RIFF\x14\0\0\0WAVEfmt \x08\0\0\0\x55";
+    Bytes bytes = {0};
+    append(&bytes, wav, sizeof wav);
+    expect_error(&kinds[8], &bytes, "holds MP3");
+}
+
 START_TEST(rates_that_cannot_be_played_are_errors) {
     Bytes bytes = {0};
     encode(&bytes, &(Kind){.format = FLAC, 4000, 1}, 0.1, 1);
@@ -252,5 +259,6 @@ START_TEST(a_small_file_of_long_silence_is_decoded_only_up_to_the_limit) {
 
 SUITE("decoder", files_in_a_row_give_their_own_samples_however_they_are_cut,
       sound_comes_as_soon_as_its_frame_is_whole, tags_make_no_sound,
-      a_file_that_is_cut_short_says_so, damage_is_an_error, rates_that_cannot_be_played_are_errors,
-      a_file_with_no_sound_says_so, a_small_file_of_long_silence_is_decoded_only_up_to_the_limit)
+      a_file_that_is_cut_short_says_so, damage_is_an_error, mp3_inside_a_wav_file_is_refused,
+      rates_that_cannot_be_played_are_errors, a_file_with_no_sound_says_so,
+      a_small_file_of_long_silence_is_decoded_only_up_to_the_limit)
