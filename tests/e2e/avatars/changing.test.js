@@ -12,8 +12,8 @@ const isRig = ({ type }) => type === 'rig';
 test('a character wears the avatar of its own name, or else the first', patient, async (context) => {
   const daemon = await serve(context, FLAGS);
   for (const path of ['/', '/characters/robot', '/characters/builtin']) await daemon.connect(path);
-  const { gestures, ...cast } = await (await daemon.connect('/characters/x')).ask({ type: 'list', id: 'q' });
-  assert.ok(gestures.includes('WAVE'));
+  const { gestures, voices, ...cast } = await (await daemon.connect('/characters/x')).ask({ type: 'list', id: 'q' });
+  assert.ok(gestures.includes('WAVE') && voices.length > 0);
   assert.deepEqual(cast, {
     type: 'cast', id: 'q', avatars: ['ann', 'robot', 'builtin'],
     faces: ['emoji', 'pig'],

@@ -129,7 +129,7 @@ test('version 1 plays, also as Windows saves it; damage and later versions are n
   assert.deepEqual(render(`\uFEFF${VERSION_1.replaceAll('\n', '\r\n\r\n')}`).lines, lines);
   assert.ok(lines.every(({ hips }) => !hips), 'it was made before characters had life');
   const faults = [
-    ['"version":1', '"version":3', /:1: error: this recording is from a later bmld/],
+    ['"version":1', '"version":4', /:1: error: this recording is from a later bmld/],
     ['"seed":"7",', '', /:1: error: this recording has a damaged first line/],
     [/\n/g, '\r', /:1: error: this recording has a damaged first line/],
     ['{"at":0.5,', '{"at":0.5', /:3: error: this is not an entry/],

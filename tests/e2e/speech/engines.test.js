@@ -101,7 +101,7 @@ describe('engines', { concurrency: 6, ...patient }, () => {
       sounds.add(pcm(said.samples));
     }
     assert.equal(sounds.size, 4);
-    assert.match((await voices.say('Say привет')).warning, /^flite: .*not Latin.*"привет"/);
+    assert.match((await voices.say('Say привет')).warning, /^flite: .*only English.*"привет"/);
     const nothing = await voices.say('你好');
     assert.deepEqual([nothing.samples, nothing.error], [[], undefined]);
     assert.match(nothing.warning, /你好/);

@@ -25,8 +25,9 @@ test('a stream that another speech cuts off ends there, and holds nothing up', (
 
 test('in a script without spaces, heard does not run ahead of the characters', () => {
   const heardAt = (text, at, more) => {
-    const characters = [...text.padEnd(12, '.')].map((value, index) => ({ value, start: index / 10, end: (index + 1) / 10 }));
-    return play([{ type: 'speech', characters, ...more }, { type: 'stop', at }]).ending().heard;
+    const characters = [...text].map((value, index) => ({ value, start: index / 10, end: (index + 1) / 10 }));
+    const speech = { type: 'speech', id: 'line', characters, ...more };
+    return play([speech, { type: 'stop', at: play([speech], '--duration', '1').timeOf('line:start') + at }]).ending().heard;
   };
   const thai = 'วันนี้อากาศดีมาก';
   for (const more of [{}, { stream: true, silent: true }]) {

@@ -64,6 +64,8 @@ write('avatars', avatars, [
 
 write('audio', sounds, soundWords);
 
+write('decoder', [], [...soundWords, 'fLaC', 'ID3', 'OpusHead', 'APETAGEX']);
+
 write('reading', texts, ['```', '](', 'https://', '&#', 'million', 'km/h', 'Dr.']);
 
 write('chunks', ['2\r\n[]\r\n0\r\n\r\n', 'A;name=value\r\n0123456789\r\n1\nx\n0\n'], ['ffffffffffffffff']);
