@@ -31,6 +31,10 @@ const chunks = [
 const pauses = [{ at: 0.2, type: 'pause' }, { at: 0.25, type: 'speech', say: 'So.' }, { at: 0.6, type: 'resume' }];
 const pieces = ['We <sy', 'nc id="here"/> g', 'o, 好 $3', '.5. ', 'Go.'].map((say, index) => ({ at: index / 10, type: 'chunk', say, last: index === 4 }));
 
+const answers = [{ audio }, { audio, words: timed('We'), phonemes: timed('W', 'IY'), warnings: ['so'] }, {}, { words: timed('go', 'so') }]
+  .map((more, index) => ({ at: 0.35 + index / 10, type: 'chunk', tag: 'answer', ...more }));
+const byTime = (...messages) => messages.sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+
 export const texts = ['It is −5°C, or 1½ m², at 3:05 p.m. on 2026-01-02.', '# A\n\n1. [b](https://c.org) &amp; `dE`\n\n| f | g |\n|-|-|\n| £2M | 3–4% |\n\n```\nh\n```'];
 
 /** Each is the blocks that come before the chunks. */
@@ -45,6 +49,9 @@ export const conversations = [
 ].flatMap((blocks) => [
   [...blocks, ...chunks],
   [...blocks, chunks[0], { at: 0.25, type: 'stop', id: 'a' }],
+  byTime(...blocks, ...pieces, ...answers),
+  byTime(...blocks, ...pieces.map((piece) => ({ ...piece, audio })), ...answers, ...pauses),
+  byTime(...blocks, chunk(0.1, { words: timed('we', 'go', 'on') }), { type: 'speech', audio, say: 'We go' }, ...answers),
   [...blocks, chunks[0], ...pauses, ...chunks.slice(1)],
   [...blocks, ...pieces, ...pauses.map((message) => ({ ...message, at: message.at + 0.3 }))],
 ]);

@@ -22,6 +22,8 @@ typedef struct {
     BmlPose pose;
     BmlTime now;
     Ledger ledger;
+    const BmlContext *context; /* whose voices answer later, if the show has answers; or NULL */
+    uint64_t ticket;           /* of the last request */
 } Playing;
 
 static void check_heard(const Playing *playing, const BmlProgress *progress) {
@@ -66,9 +68,59 @@ static void wait_until(Playing *playing, BmlTime time) {
     }
 }
 
+/* A message with this tag is the answer to a voice's request. */
+static const char answer_tag[] = "\"answer\"";
+
+static void check_request(const BmlVoiceRequest *request) {
+    REQUIRE(request->word_count > 0 && text_is_utf8(request->text));
+    for (size_t i = 0, start = request->start; i < request->word_count;
+         start = request->word_ends[i++]) {
+        REQUIRE(start < request->word_ends[i] && request->word_ends[i] <= strlen(request->text));
+        REQUIRE(!continues_character(request->text[request->word_ends[i]]));
+    }
+    if (request->sample_rate) {
+        BmlBytes sound = {(const char *)request->samples, request->sample_count * sizeof(int16_t)};
+        free((char *)isolate(sound).data);
+    }
+}
+
+static BmlReceipt answer(Playing *playing, const BmlMessage *message) {
+    BmlVoiceRequest request;
+    bool is_due = bml_character_request_due(playing->character) != BML_NEVER;
+    REQUIRE(bml_character_take_request(playing->character, &request) == is_due);
+    if (is_due) {
+        check_request(&request);
+        playing->ticket = request.ticket;
+    }
+    return (BmlReceipt){
+        .outcome = bml_character_answer(playing->character, playing->ticket, message, NULL)};
+}
+
+/* A pause makes ends unknown again. */
+static void forget_ends(Playing *playing) {
+    const Block *block = NULL;
+    TAILQ_FOREACH(block, &playing->character->timeline.by_age, age_link) {
+        if (block->end == BML_NEVER) {
+            playing->ledger.blocks[block->sender].end = BML_NEVER;
+        }
+    }
+}
+
+static const BmlContext *context_with_voices(void) {
+    static BmlContext *context;
+    if (!context) {
+        context = bml_context_create(NULL);
+        bml_context_set_synthesizer(context, NULL, NULL);
+        bml_context_set_aligner(context, NULL, NULL);
+    }
+    return context;
+}
+
 static void send(Playing *playing, BmlBytes line, uint64_t sender) {
     BmlBytes text = isolate(line);
-    BmlMessage *message = bml_message_parse_in(&playing->show->dialect, text.data, text.length);
+    BmlMessage *message =
+        playing->context ? bml_context_parse(playing->context, text.data, text.length)
+                         : bml_message_parse_in(&playing->show->dialect, text.data, text.length);
     free((char *)text.data);
     size_t issue_count = 0;
     const BmlIssue *issues = bml_message_issues(message, &issue_count);
@@ -76,7 +128,12 @@ static void send(Playing *playing, BmlBytes line, uint64_t sender) {
     REQUIRE(bml_message_is_valid(message) || issue_count > 0);
 
     wait_until(playing, message->at == BML_NEVER ? playing->now : message->at);
-    BmlReceipt receipt = bml_character_perform(playing->character, message, sender);
+    BmlReceipt receipt = message->tag && strcmp(message->tag, answer_tag) == 0
+                             ? answer(playing, message)
+                             : bml_character_perform(playing->character, message, sender);
+    if (message->kind == MESSAGE_PAUSE) {
+        forget_ends(playing);
+    }
     issues = bml_character_issues(playing->character, &issue_count);
     check_issues(issues, issue_count);
     REQUIRE(receipt.outcome != BML_REFUSED || issue_count > 0);
@@ -125,6 +182,10 @@ void show_play(const Show *show, BmlBytes lines) {
     size_t weight_count = (size_t)bml_rig_weight_count(show->rig);
     Playing playing = {show, bml_character_create(show->rig, (BmlOptions){0}),
                        .pose.weights = memory_allocate_array(weight_count, sizeof(float))};
+    playing.context =
+        lines.length > 0 && memmem(lines.data, lines.length, answer_tag, strlen(answer_tag))
+            ? context_with_voices()
+            : NULL;
     bml_character_listen(playing.character, ledger_listener(&playing.ledger));
     for (int face = 0; face < show->face_count; face++) {
         bml_character_add_face(playing.character, show->faces[face]);
