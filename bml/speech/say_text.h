@@ -27,7 +27,7 @@ typedef struct {
     ARRAY(SayTextMark) marks;
     Symbols opening;   /* before the first word */
     size_t last_break; /* the offset after the last thing that may end a clause, or 0 */
-    bool is_closed; /* its end was said to be that of a word */
+    bool is_closed;    /* its end was said to be that of a word */
     bool follows_mark, is_in_code;
 } SayText;
 

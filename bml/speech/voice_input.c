@@ -18,8 +18,8 @@ static VoiceSource source_after(const Voice *voice, const Chunk *chunk) {
     }
     bool has_text = chunk->say && *chunk->say;
     return has_text || (chunk->is_last && (chunk->say || voice->text.text.items)) ? SOURCE_TEXT
-           : chunk->is_last                                       ? SOURCE_AUDIO
-                                                                  : SOURCE_UNKNOWN;
+           : chunk->is_last                                                       ? SOURCE_AUDIO
+                                                                                  : SOURCE_UNKNOWN;
 }
 
 /* ---- Refusals ---- */

@@ -97,7 +97,8 @@ static bool is_listed_voice(const cJSON *voices, const char *wanted, Nearest *ne
     cJSON_ArrayForEach(voice, voices) {
         const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(voice, "name"));
         Token engine = {name, strcspn(name, ":")};
-        is_listed |= token_is(engine, start) || token_is(token_of(name + engine.length + 1), wanted);
+        is_listed |=
+            token_is(engine, start) || token_is(token_of(name + engine.length + 1), wanted);
         nearest_offer(nearest, name);
     }
     free(start);

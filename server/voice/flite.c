@@ -222,9 +222,10 @@ static void speak(cJSON *answer, const char *text, cst_voice *voice, double rate
         delete_utterance(utterance);
     }
     if (speech.unspoken) {
-        char *warning = memory_format("it speaks only English, and skips the letters of \"%s\"; give "
-                                      "the speech a \"lang\"",
-                                      excerpt(speech.unspoken).text);
+        char *warning =
+            memory_format("it speaks only English, and skips the letters of \"%s\"; give "
+                          "the speech a \"lang\"",
+                          excerpt(speech.unspoken).text);
         cJSON_AddStringToObject(answer, "warning", warning);
         free(warning);
     }
