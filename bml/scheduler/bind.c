@@ -68,7 +68,7 @@ static void find_point(Task *task, Binding *binding, Report *report) {
 }
 
 static bool is_cut_off(const Binding *binding) {
-    const VoicePlayback *playback = binding->point.mark ? binding->task->playback : NULL;
+    const VoicePlayback *playback = binding->task && binding->point.mark ? binding->task->playback : NULL;
     return playback && playback->voice->was_cut &&
            binding->point.mark->time >= playback->voice->length;
 }

@@ -220,7 +220,7 @@ static char *scan_piece(const Audio *audio, AudioPiece piece, Scan *scan) {
     char *joined = NULL;
     scan->place = audio->place;
     scan->place.format = pcm_format_after(audio->place.format, piece.format);
-    if (audio->place.part >= AUDIO_WAV_SAMPLES) { /* a file's header outranks the message */
+    if (audio->place.part == AUDIO_WAV_SAMPLES) { /* a file's header outranks the message */
         scan->place.format = audio->place.format;
     }
     scan->sample_rate = audio->sample_rate;

@@ -87,7 +87,7 @@ void voice_cut(Voice *voice, BmlTime length) {
 /* ---- What was heard ---- */
 
 /* Takes over `word`. */
-static void count_heard(BmlHeard *heard, char *word, size_t count) {
+static void count_heard(BmlHeard *heard, const char *word, size_t count) {
     free((char *)heard->word);
     heard->word = word;
     heard->word_count += count;

@@ -20,7 +20,7 @@ void request_clear(OwnedRequest *owned) {
     free(owned->text);
     free(owned->word_ends.items);
     free(owned->word_times.items);
-    *owned = (OwnedRequest){0};
+    memset(owned, 0, sizeof *owned);
 }
 
 /* ---- When to ask ---- */

@@ -13,6 +13,10 @@ static const BmlTime usual_window = 10 * BML_SECOND;
 /* No one says more phonemes than this allows. */
 static const BmlTime least_phoneme_time = MILLISECONDS(35);
 
+/* Timed words that are shorter than this have little room for their phonemes to be anywhere else.
+ */
+static const BmlTime shortest_search = MILLISECONDS(250);
+
 /* Less speech than this may fit badly by chance. */
 static const size_t telling_frames = 200;
 
@@ -300,8 +304,11 @@ static void align_within_spans(Aligner *aligner, const Window *window, TimingLis
         spans[i] =
             (Span){window->words[i].start - window->start, window->words[i].end - window->start};
     }
-    Match match = aligner->model ? match_window(aligner, window, (SearchOptions){.spans = spans})
-                                 : (Match){0};
+    bool is_searched =
+        aligner->model &&
+        window->words[window->word_count - 1].end - window->words->start >= shortest_search;
+    Match match =
+        is_searched ? match_window(aligner, window, (SearchOptions){.spans = spans}) : (Match){0};
     const Path *path = &match.path;
     bool fits = path->segments.count > 0 && is_good(fit_of(path, 0, window->word_count));
     for (size_t index = 0; index < window->word_count; index++) {
