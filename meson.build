@@ -67,8 +67,14 @@ installed_pages = run_command(
   ['realpath', '-ms', '--relative-to', program_folder, data_folder / 'web'],
   check: true,
 ).stdout().strip()
+engines_folder = get_option('prefix') / get_option('libexecdir') / 'bmld'
+installed_engines = run_command(
+  ['realpath', '-ms', '--relative-to', program_folder, engines_folder],
+  check: true,
+).stdout().strip()
 
 subdir('faces')
+subdir('engines')
 subdir('server')
 subdir('cli')
 bmld = executable(
@@ -76,9 +82,11 @@ bmld = executable(
   server_sources + cli_sources,
   c_args: [
     '-DBMLD_INSTALLED_PAGES="@0@"'.format(installed_pages),
+    '-DBMLD_INSTALLED_ENGINES="@0@"'.format(installed_engines),
   ],
+  link_depends: engines,
   install: true,
-  dependencies: [libbml, cglm, flite, dependency('libwebsockets'), dependency('libuv'), dependency('liblo'), dependency('threads')],
+  dependencies: [libbml, cglm, flite, aligner, audio_decoder, reading, dependency('libwebsockets'), dependency('libuv'), dependency('liblo'), dependency('threads')],
 )
 subdir('deploy')
 
@@ -88,6 +96,14 @@ check = dependency('check', required: get_option('tests'), include_type: 'system
 if check.found()
   subdir('tests/unit')
   subdir('examples')
+  # Beside bmld, so that it finds the same engines.
+  executable(
+    'voices-driver',
+    'tests/unit/voices_driver.c',
+    objects: bmld.extract_objects(voices_sources),
+    link_depends: engines,
+    dependencies: [libbml, flite],
+  )
 endif
 subdir('training/lipsync')
 if get_option('tests').enabled() or get_option('fuzz')

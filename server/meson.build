@@ -1,3 +1,14 @@
+voices_sources = files(
+  'voice/choice.c',
+  'voice/engine.c',
+  'voice/flite.c',
+  'voice/utterance.c',
+  'voice/voices.c',
+  'voice/word_match.c',
+)
+server_sources += voices_sources
+subdir('audio')
+subdir('voice/alignment')
 server_sources += files(
   'common/assets.c',
   'common/limits.c',
@@ -26,6 +37,10 @@ server_sources += files(
   'run_queue.c',
   'server.c',
   'vmc.c',
-  'voice/supervisor.c',
+  'voice/answer.c',
+  'voice/answer_chunk.c',
+  'voice/pool.c',
   'voice/worker.c',
+  'voice/worker_process.c',
 )
+subdir('voice/reading')

@@ -88,6 +88,38 @@ static void perform_other(HandlerCall *call) {
     call->instance->has_changed |= call->request->type == REQUEST_TARGET && outcome == BML_DONE;
 }
 
+/* Only the engine, or a name given alone, is checked here. A worker knows the rest. */
+static bool is_listed_voice(const cJSON *voices, const char *wanted, Nearest *nearest) {
+    Token first = {wanted, strcspn(wanted, ":")};
+    char *start = memory_checked(strndup(first.text, first.length));
+    bool is_listed = false;
+    const cJSON *voice = NULL;
+    cJSON_ArrayForEach(voice, voices) {
+        const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(voice, "name"));
+        Token engine = {name, strcspn(name, ":")};
+        is_listed |=
+            token_is(engine, start) || token_is(token_of(name + engine.length + 1), wanted);
+        nearest_offer(nearest, name);
+    }
+    free(start);
+    return is_listed;
+}
+
+/* Otherwise a mistyped voice would be taken, and every later speech would fail. */
+static void set_voice(HandlerCall *call) {
+    const cJSON *voices = call->instance->engine->voices;
+    const char *wanted = call->request->voice;
+    Nearest nearest = {.token = token_of(wanted ? wanted : "")};
+    char *name = memory_checked(strndup(nearest.token.text, nearest.token.length));
+    if (voices && *name && !is_listed_voice(voices, name, &nearest)) {
+        request_refuse(call->request, "voice", "no voice \"%s\" is enabled; the nearest is \"%s\"",
+                       excerpt(name).text, nearest.name);
+    } else {
+        call->instance->has_changed |= perform(call).outcome == BML_DONE;
+    }
+    free(name);
+}
+
 static void change_avatar(HandlerCall *call) {
     Instance *instance = call->instance;
     Nearest nearest = {.token = token_of(call->request->avatar)};
@@ -173,6 +205,9 @@ static void list(HandlerCall *call) {
     for (size_t i = 0; (gesture = bml_context_gesture_name(resources->context, i)); i++) {
         cJSON_AddItemToArray(names, cJSON_CreateString(gesture));
     }
+    const cJSON *voices = call->instance->engine->voices;
+    cJSON_AddItemToObject(reply, "voices",
+                          voices ? cJSON_Duplicate(voices, true) : cJSON_CreateArray());
     cJSON *characters = cJSON_AddArrayToObject(reply, "characters");
     const Instance *other = NULL;
     TAILQ_FOREACH(other, &call->instance->engine->instances, link) {
@@ -207,6 +242,9 @@ static void handle(HandlerCall *call) {
     static void (*const handlers[REQUEST_TYPE_COUNT])(HandlerCall *) = {
         [REQUEST_BEHAVIOURS] = add_block,
         [REQUEST_STOP] = perform_other,
+        [REQUEST_PAUSE] = perform_other,
+        [REQUEST_RESUME] = perform_other,
+        [REQUEST_VOICE] = set_voice,
         [REQUEST_CHUNK] = perform_other,
         [REQUEST_HEAR] = perform_other,
         [REQUEST_TARGET] = perform_other,

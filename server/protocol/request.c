@@ -13,6 +13,7 @@ static const Vocabulary types = {"message type", .words = (const Word[]){
     {"behaviours", REQUEST_BEHAVIOURS}, {"stop", REQUEST_STOP}, {"chunk", REQUEST_CHUNK}, {"hear", REQUEST_HEAR},
     {"target", REQUEST_TARGET}, {"avatar", REQUEST_AVATAR}, {"subscribe", REQUEST_SUBSCRIBE}, {"unsubscribe", REQUEST_UNSUBSCRIBE},
     {"ack", REQUEST_ACK}, {"list", REQUEST_LIST}, {"ping", REQUEST_PING}, {"query", REQUEST_QUERY},
+    {"pause", REQUEST_PAUSE}, {"resume", REQUEST_RESUME}, {"voice", REQUEST_VOICE},
     {0},
 }};
 
@@ -77,6 +78,10 @@ Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition or
         request->json = memory_checked(json_parse(text, origin, INT_MAX, &request->issues));
         request->is_refused |= !form_read((Reader){&request->issues, .consequence = ""}, &form,
                                           request->json, NULL, request, NULL);
+    }
+    if (request->type == REQUEST_VOICE) {
+        request->json = memory_checked(json_parse(text, origin, INT_MAX, &request->issues));
+        request->voice = cJSON_GetStringValue(json_member(request->json, "voice"));
     }
     return request;
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { run, schemas, scratch } from '../e2e/support.js';
 import * as support from './support.js';
@@ -152,7 +152,41 @@ describe('the viewer', () => {
       return transfer;
     });
     await page.dispatchEvent('#stage', 'drop', { dataTransfer });
-    await page.getByText('<b>.mp3 is not audio').waitFor();
+    await page.locator('#caption[data-tone=error]').getByText('(<b>.mp3)').waitFor();
+
+    const choose = (name, buffer) =>
+      page.locator('#audio-file').setInputFiles({ name, mimeType: 'audio/mp4', buffer });
+    await choose('a.m4a', Buffer.from('words'));
+    await page.getByText('a.m4a is not audio').waitFor();
+    // The browser goes by a file's content, so it can decode this one.
+    await choose('hi.m4a', readFileSync(file));
+    await page.getByText('Said hi.m4a').waitFor();
+  });
+
+  it("offers the daemon's voices, and speaks in the one that is picked", patient, async (context) => {
+    const sent = [];
+    const record = (socket) => socket.on('framesent', ({ payload }) => sent.push(JSON.parse(payload)));
+    const prepare = (blank) => withoutWebGl(blank.on('websocket', record));
+    const { daemon, page } = await openViewer(context, { prepare });
+    const { voices } = await (await daemon.connect()).ask({ type: 'list' });
+    const names = voices.map(({ name }) => name);
+    const picker = page.getByLabel('Voice', { exact: true });
+    await picker.selectOption(names.at(-1));
+    const offered = await picker.evaluate(({ options }) => [...options].map(({ value }) => value));
+    assert.deepEqual(offered, ['', ...names]);
+    await page.getByLabel('What to say').fill('Hi.');
+    await page.keyboard.press('Enter');
+    await page.getByText('Said “Hi.”').waitFor();
+    assert.equal(sent.find(({ data }) => data?.[0].say).data[0].voice, names.at(-1));
+  });
+
+  it('pauses and resumes from the editor, and redraws the block', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const audio = Buffer.alloc(2 * 8000 * 60).toString('base64');
+    await (await daemon.connect()).ask({ type: 'speech', sampleRate: 8000, audio });
+    const width = await page.locator('#blocks li').evaluate((bar) => bar.offsetWidth);
+    await send(page, '{"type":"pause"}\n{"type":"resume","at":0.5}');
+    await page.waitForFunction((old) => document.querySelector('#blocks li').offsetWidth > old + 10, width);
   });
 
   it('draws blocks whose ends are not known, and places them once they are', patient, async (context) => {

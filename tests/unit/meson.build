@@ -35,6 +35,7 @@ suites = [
   'layers',
   'limits',
   'scheduler',
+  'streams',
 ]
 foreach name : suites
   program = executable(
@@ -47,3 +48,38 @@ foreach name : suites
   )
   test(name, program, timeout: 600)
 endforeach
+
+test(
+  'decoder',
+  executable(
+    'decoder',
+    'decoder.c',
+    link_with: support,
+    dependencies: [audio_decoder, libbml, cglm, check],
+    build_by_default: false,
+  ),
+  timeout: 600,
+)
+test(
+  'reading',
+  executable(
+    'reading',
+    files('reading.c', 'support/streamed_text.c'),
+    c_args: '-DSHARED_FOLDER="@0@"'.format(meson.project_source_root() / '../shared'),
+    link_with: support,
+    dependencies: [reading, libbml, cglm, check],
+    build_by_default: false,
+  ),
+  timeout: 600,
+)
+test(
+  'aligner',
+  executable(
+    'aligner',
+    'aligner.c',
+    link_with: support,
+    dependencies: [aligner, libbml, cglm, check, flite],
+    build_by_default: false,
+  ),
+  timeout: 600,
+)
