@@ -81,6 +81,10 @@ void bml_context_set_aligner(BmlContext *context, BmlVoiceWorker *align, void *u
     context->aligner = (VoiceHook){true, align, user};
 }
 
+void bml_context_use_old_speech_rules(BmlContext *context) {
+    context->has_old_speech_rules = true;
+}
+
 void bml_context_set_decoder(BmlContext *context, const BmlDecoder *decoder) {
     context->decoder = decoder;
 }

@@ -146,6 +146,10 @@ typedef BmlMessage *BmlVoiceWorker(void *user, const BmlVoiceRequest *request, c
 void bml_context_set_synthesizer(BmlContext *context, BmlVoiceWorker *synthesize, void *user);
 void bml_context_set_aligner(BmlContext *context, BmlVoiceWorker *align, void *user);
 
+/* For replaying a log that was made before streams could be of text. Every stream is then of audio,
+ * one that is cut off stays open, and a synthesizer's failure ends its block at once. */
+void bml_context_use_old_speech_rules(BmlContext *context);
+
 /* What a BmlDecoder made of some bytes. The decoder owns it, until it is next used. */
 typedef struct {
     const int16_t *samples; /* one channel */

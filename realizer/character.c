@@ -253,14 +253,14 @@ static bool finish_instant(BmlCharacter *character, BmlProgress *progress) {
         }
     }
     timeline_forget(timeline);
-    const Block *speaking = mouth_voice_block(&character->body.mouth);
-    if (speaking) {
-        voices_free_played(timeline, character->now, speaking->handle);
-    }
     planner_update(&character->planner, character->now);
     hearing_update(&character->hearing, character->now);
     low_priority_update(&character->low, character->now);
     body_commit(&character->body, character->now);
+    const Block *speaking = mouth_voice_block(&character->body.mouth);
+    if (speaking) {
+        voices_free_played(timeline, speaking->handle);
+    }
     face_set_commit(&character->face_set, character->now);
     character->next_instant = bml_character_next_event(character);
     return false;

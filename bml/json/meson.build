@@ -9,6 +9,7 @@ library_sources += files(
   'read_sign.c',
   'read_speech.c',
   'schemas.c',
+  'surrogates.c',
   'tool.c',
   'write_behaviour.c',
 )

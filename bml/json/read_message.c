@@ -5,6 +5,7 @@
 #include "base/xml/document.h"
 #include "bml/bml10/bml10.h"
 #include "bml/json/read_behaviour.h"
+#include "bml/json/surrogates.h"
 #include "bml/sigml/sigml.h"
 
 #include <assert.h>
@@ -376,6 +377,36 @@ static void read_xml(const BmlContext *context, BmlMessage *message, BmlBytes by
     message->report = report;
 }
 
+/* NULL unless the text is a chunk whose `say` was cut inside a surrogate pair. */
+static cJSON *parse_cut_chunk(BmlBytes bytes, size_t max_nesting, CutPair *halves) {
+    Report ignored = {0};
+    BmlBytes mended = surrogates_remove(bytes, halves);
+    cJSON *root =
+        mended.data ? json_parse(mended, (TextPosition){1, 1}, max_nesting, &ignored) : NULL;
+    free((char *)mended.data);
+    report_clear(&ignored);
+    if (cJSON_IsObject(root) && token_is(json_token(json_member(root, "type")), "chunk") &&
+        json_member(root, "say")) {
+        return root;
+    }
+    cJSON_Delete(root);
+    return NULL;
+}
+
+static void read_json(const BmlContext *context, BmlMessage *message, BmlBytes bytes,
+                      TextPosition origin) {
+    CutPair halves = {0};
+    cJSON *root = json_parse(bytes, origin, context->dialect.max_nesting, &message->report);
+    if (!root && (root = parse_cut_chunk(bytes, context->dialect.max_nesting, &halves))) {
+        report_clear(&message->report);
+    }
+    if (root) {
+        read_tree(context, message, root);
+        message->chunk.halves = halves;
+    }
+    cJSON_Delete(root);
+}
+
 BmlMessage *bml_context_parse_at(const BmlContext *context, const char *text, size_t length,
                                  size_t line, size_t column) {
     assert(line >= 1 && column >= 1);
@@ -392,11 +423,7 @@ BmlMessage *bml_context_parse_at(const BmlContext *context, const char *text, si
     } else if (xml_begins(bytes)) {
         read_xml(context, message, bytes, origin);
     } else {
-        cJSON *root = json_parse(bytes, origin, dialect->max_nesting, &message->report);
-        if (root) {
-            read_tree(context, message, root);
-        }
-        cJSON_Delete(root);
+        read_json(context, message, bytes, origin);
     }
     assert(message->kind != MESSAGE_INVALID || message->report.issues.count > 0);
     return message;

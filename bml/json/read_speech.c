@@ -139,6 +139,8 @@ bool entry_finish_speech(Entry *entry) {
                         .choice = fields->choice,
                         .synthesizer = entry->context->synthesizer,
                         .aligner = entry->context->aligner};
+    spec->has_old_rules = entry->context->has_old_speech_rules;
+    spec->source = source == SOURCE_UNKNOWN && spec->has_old_rules ? SOURCE_AUDIO : source;
     fields->chunk = (Chunk){0};
     spec->chunk.say = memory_copy_text(fields->say);
     spec->chunk.audio.decoder = entry->context->decoder;

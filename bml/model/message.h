@@ -49,7 +49,7 @@ struct BmlContext {
     struct GestureForm *gesture_form;
     VoiceHook synthesizer, aligner;
     const BmlDecoder *decoder; /* or NULL */
-    bool keeps_json;
+    bool has_old_speech_rules, keeps_json;
     Report issues; /* of the last addition */
 };
 

@@ -47,6 +47,7 @@ VoicePlayback *playback_create(const VoiceSpec *spec, BmlTime now, Report *repor
 void playback_destroy(VoicePlayback *playback) {
     if (playback) {
         voice_destroy(owns_voice(playback) ? playback->voice : NULL);
+        free(playback->failure);
         free(playback->pauses.items);
         free(playback->referenced_words.items);
         free(playback->unreached.items);
@@ -180,12 +181,15 @@ static void forget_pauses(VoicePlayback *playback, BmlTime horizon) {
     }
 }
 
-bool playback_free_played(VoicePlayback *playback, BmlTime now) {
+/* It goes by what has been sent and not by the clock, so that it does not matter when it is called.
+ */
+bool playback_free_played(VoicePlayback *playback) {
+    const BmlTime most_sent_ahead = MILLISECONDS(50);
     if (!owns_voice(playback)) {
         return false;
     }
     size_t capacity = playback->voice->audio.samples.capacity;
-    forget_pauses(playback, voice_free_played(playback->voice, playback_played(playback, now)));
+    forget_pauses(playback, voice_free_played(playback->voice, playback->sent - most_sent_ahead));
     return playback->voice->audio.samples.capacity != capacity;
 }
 

@@ -33,6 +33,7 @@ typedef struct VoicePlayback {
     MarkList newly_reached; /* those that it has reached since this was last emptied */
     size_t listed_marks, listed_words; /* how many of the voice's have been put in `unreached` */
     Asking asking;
+    char *failure; /* of its synthesizer, which ends its block when it has run out; or NULL */
     VoiceChoice usual_choice; /* its character's, when its block arrived */
     BmlTime wanted;           /* the length that it needs to be ready, unless it is complete */
     BmlTime due;              /* its start, counted from its block's start; BML_NEVER until known */
@@ -68,8 +69,8 @@ bool playback_can_pause(const VoicePlayback *playback);
 void playback_pause(VoicePlayback *playback, BmlTime now);
 void playback_resume(VoicePlayback *playback, BmlTime now);
 
-/* Frees what was played long before `now`. Returns whether that changed its size. */
-bool playback_free_played(VoicePlayback *playback, BmlTime now);
+/* Frees what was played long ago. Returns whether that changed its size. */
+bool playback_free_played(VoicePlayback *playback);
 
 /* Makes the word be reported as progress, because a reference names it. */
 void playback_report_word(VoicePlayback *playback, const Mark *mark);

@@ -29,6 +29,7 @@ typedef struct {
 
     size_t mark_count; /* with its words */
     bool is_stream, reports_words;
+    bool has_old_rules; /* see bml_context_use_old_speech_rules */
     VoiceChoice choice;
     VoiceHook synthesizer, aligner;
 } VoiceSpec;

@@ -68,7 +68,8 @@ static void find_point(Task *task, Binding *binding, Report *report) {
 }
 
 static bool is_cut_off(const Binding *binding) {
-    const VoicePlayback *playback = binding->task && binding->point.mark ? binding->task->playback : NULL;
+    const VoicePlayback *playback =
+        binding->task && binding->point.mark ? binding->task->playback : NULL;
     return playback && playback->voice->was_cut &&
            binding->point.mark->time >= playback->voice->length;
 }
@@ -294,4 +295,21 @@ bool bind_other_blocks(Scheduler *scheduler, BlockSearch search, const void *con
         }
     }
     return has_learnt;
+}
+
+bool bind_forget_times(Scheduler *scheduler, BmlTime now,
+                       bool (*has_moved)(const void *context, uint64_t handle),
+                       const void *context) {
+    bool has_forgotten = false;
+    ARRAY_FOREACH(task, scheduler->tasks) {
+        ARRAY_FOREACH(binding, task->bindings) {
+            Match *match = &binding->match;
+            if (task->fixed_count == 0 && match->handle && match->time != BML_NEVER &&
+                match->time > now && has_moved(context, match->handle)) {
+                match->time = BML_NEVER;
+                has_forgotten = true;
+            }
+        }
+    }
+    return has_forgotten;
 }

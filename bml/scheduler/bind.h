@@ -24,3 +24,9 @@ bool bind_awaits_other_blocks(const Scheduler *scheduler);
  * found or a task failed. */
 bool bind_other_blocks(Scheduler *scheduler, BlockSearch search, const void *context,
                        Report *report);
+
+/* Forgets the times after `now` that were found in other blocks for which `has_moved` holds, so
+ * that they are looked for again. Returns whether there were any. */
+bool bind_forget_times(Scheduler *scheduler, BmlTime now,
+                       bool (*has_moved)(const void *context, uint64_t handle),
+                       const void *context);

@@ -15,9 +15,18 @@ typedef struct {
 
 typedef ARRAY(TimedText) Timings;
 
+/* The ranges of UTF-16's surrogates. */
+enum { FIRST_HALF = 0xD800, SECOND_HALF = 0xDC00, PAST_HALVES = 0xE000 };
+
+/* The halves of surrogate pairs that came before and after a piece of text; 0 for none. */
+typedef struct {
+    uint16_t leading, trailing;
+} CutPair;
+
 /* It owns what it points to. A zeroed chunk is empty. */
 typedef struct {
     char *say; /* or NULL */
+    CutPair halves;
     AudioPiece audio;
     Timings tiers[TIER_COUNT]; /* each sorted by start, except the characters */
     ARRAY(char *) warnings;    /* from a synthesizer or an aligner */

@@ -15,6 +15,9 @@ static const char closing_marks[] = ",;!?，、；！？。،؛؟।";
 /* Punctuation that may end a clause. */
 static const char other_marks[] = ".:：…—–\n";
 
+/* Punctuation after which the next word follows with no space. */
+static const char wide_marks[] = "，、；：！？。";
+
 static bool is_among(const char *character, const char *marks) {
     return memmem(marks, strlen(marks), character, character_length(character)) != NULL;
 }
@@ -27,18 +30,26 @@ static const char *character_before(const char *end) {
     return end;
 }
 
+/* Thai and its neighbours end a clause with a space. */
+static bool is_break(const char *character, bool has_before) {
+    if (*character == ' ') {
+        return has_before && char_is_unspaced(code_point(character_before(character)));
+    }
+    return is_among(character, closing_marks) || is_among(character, other_marks);
+}
+
 static void append(SayText *say_text, const char *text, size_t length) {
+    size_t at = say_text->text.count;
     for (size_t i = 0; i < length; i++) {
         ARRAY_PUSH(say_text->text, text[i]);
     }
     ARRAY_PUSH(say_text->text, '\0');
     say_text->text.count--;
-    for (size_t i = 0; i < length; i += character_length(text + i)) {
-        say_text->is_in_code ^= text[i] == '`';
-        if (!text_base_letter((unsigned char)text[i]) &&
-            (is_among(text + i, closing_marks) || is_among(text + i, other_marks))) {
-            say_text->last_break = say_text->text.count - length + i + character_length(text + i);
-        }
+    for (const char *next = say_text->text.items + at; *next; next += character_length(next)) {
+        at += character_length(next);
+        say_text->is_in_code ^= *next == '`';
+        say_text->last_break =
+            is_break(next, next > say_text->text.items) ? at : say_text->last_break;
     }
 }
 
@@ -114,12 +125,17 @@ static size_t token_length(const char *text, bool is_closed) {
     const uint32_t em_dash = 0x2014;
     const uint32_t ellipsis = 0x2026;
     size_t length = 0;
+    bool has_wide_mark = false;
     for (const char *next = text; *next; next = text + length) {
         uint32_t code = code_point(next);
         size_t tag = length > 0 ? tag_length(next) : 0;
         if (tag == SIZE_MAX && !is_closed) {
             return SIZE_MAX;
         }
+        if (has_wide_mark && char_class(code) >= CHAR_LETTER) {
+            return length;
+        }
+        has_wide_mark |= is_among(next, wide_marks);
         if (char_class(code) == CHAR_SPACE || (tag > 0 && tag != SIZE_MAX) ||
             length + character_length(next) > MAX_WORD_BYTES) {
             return length;
@@ -240,7 +256,9 @@ TextEnding say_text_ending(const SayText *say_text) {
     }
     const char *doubtful = strpbrk(text, "0123456789/@&.(");
     bool begins_link = strncmp(text, "http", strlen("http")) == 0 || strcmp(text, "www.") == 0;
-    return (doubtful && doubtful < last) || begins_link ? ENDING_POSSIBLE : ENDING_LIKELY;
+    bool is_initial = last == text + 1 && *last == '.';
+    return (doubtful && doubtful < last) || begins_link || is_initial ? ENDING_POSSIBLE
+                                                                      : ENDING_LIKELY;
 }
 
 char *say_text_word(const SayText *say_text, size_t index) {

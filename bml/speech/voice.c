@@ -64,6 +64,12 @@ static void count_passed(const MarkList *list, size_t *passed, BmlTime time) {
     }
 }
 
+size_t voice_words_before(const Voice *voice, BmlTime time) {
+    size_t count = voice->passed_words;
+    count_passed(&voice->marks.words, &count, time);
+    return count;
+}
+
 /* Lip sync and the planner look a little way back. A transcript may come well after its audio. */
 BmlTime voice_free_played(Voice *voice, BmlTime played) {
     const BmlTime kept = 3 * BML_SECOND;

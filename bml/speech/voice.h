@@ -25,6 +25,7 @@ typedef enum {
 typedef struct {
     VoiceSource source;
     SayText text;
+    uint16_t first_half; /* of a surrogate pair that ended the last piece of text, or 0 */
     Audio audio;
     Alignment alignment;
     Marks marks;
@@ -83,6 +84,9 @@ static inline BmlTime voice_mark_time(const Voice *voice, const Mark *mark) {
     }
     return voice->is_complete ? voice->length : BML_NEVER;
 }
+
+/* How many words are reached before `time`, which is not before those that have passed. */
+size_t voice_words_before(const Voice *voice, BmlTime time);
 
 /* Frees the audio that is long before `played`, and counts the words and marks there. Returns the
  * time before which nothing is needed, which may be negative. */

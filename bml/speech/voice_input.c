@@ -4,6 +4,7 @@
 #include "bml/speech/timings.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
 /* Timings that end further than this past the audio get a warning: they may be in milliseconds. */
 static const BmlTime overrun_allowed = BML_SECOND;
@@ -173,6 +174,23 @@ static void add_text(const ChunkContext *context, const char *text, bool is_clos
     timings_read_text(context);
 }
 
+static void join_halves(const ChunkContext *context, const Chunk *chunk) {
+    const int32_t first_paired = 0x10000;
+    Voice *voice = context->voice;
+    if (voice->first_half && chunk->halves.leading) {
+        char character[sizeof "\U0010FFFF"] = "";
+        utf8proc_encode_char(first_paired +
+                                 (voice->first_half - FIRST_HALF) * (SECOND_HALF - FIRST_HALF) +
+                                 chunk->halves.leading - SECOND_HALF,
+                             (uint8_t *)character);
+        add_text(context, character, false);
+    } else if (voice->first_half || chunk->halves.leading) {
+        report_add(context->report, PATH_KEY(context->path, "say"),
+                   "half of a surrogate pair has no other half, and is passed over");
+    }
+    voice->first_half = chunk->halves.trailing;
+}
+
 char *voice_add(Voice *voice, const Chunk *chunk, ChunkPlace place) {
     assert(!voice->has_all_input);
     ChunkContext context = context_of(voice, chunk, place);
@@ -184,6 +202,9 @@ char *voice_add(Voice *voice, const Chunk *chunk, ChunkPlace place) {
                       : add_audio(voice, chunk, chunk->is_last);
     Chunk rest = *chunk;
     voice->has_all_input = rest.is_last = chunk->is_last || fault;
+    if (chunk->say || rest.is_last) {
+        join_halves(&context, chunk);
+    }
     add_text(&context, chunk->say, rest.is_last);
     timings_add_given(&context, &rest);
     finish_change(&context, chunk);

@@ -62,6 +62,17 @@ BmlTime block_find_handover(const Block *block) {
     return earlier(block->start + (has_voice ? said : shown), block->end);
 }
 
+BmlTime block_least_length(const Block *block, bool to_handover) {
+    BmlTime length =
+        to_handover ? block_find_handover(block) - block->start : block->script->length;
+    length = time_is_known(length) ? length : 0;
+    for (size_t i = 0; block->scheduler && i < scheduler_playbacks(block->scheduler)->count; i++) {
+        length = later(
+            length, voice_expected_length(scheduler_playbacks(block->scheduler)->items[i]->voice));
+    }
+    return length;
+}
+
 /* ---- What was heard ---- */
 
 bool block_was_talked_over(const Block *block) {

@@ -78,6 +78,10 @@ static inline BmlTime block_turn_time(const Block *block) {
  * if it has no voice, when each behaviour has made its point, and has only to hold or retract. */
 BmlTime block_find_handover(const Block *block);
 
+/* The least time that a block will take, to its end or else to its handover. A text that is yet to
+ * be synthesized is guessed at. */
+BmlTime block_least_length(const Block *block, bool to_handover);
+
 /* The script as the message gave it. */
 static inline const Script *block_source(const Block *block) {
     return block->scheduler ? block->scheduler->source : block->script;

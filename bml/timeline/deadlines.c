@@ -37,11 +37,16 @@ static void find_times(const Block *block, const VoicePlayback *playback, BmlTim
         times[DEADLINE_PAUSE] = playback->paused + PAUSE_TIMEOUT_SECONDS * BML_SECOND;
         return;
     }
-    if (!voice->is_complete && playback->voice_spec->is_stream) {
+    if (!voice->is_complete && playback->voice_spec->is_stream &&
+        !playback->voice_spec->has_old_rules) {
         times[DEADLINE_CUT_OFF] = playback->silenced;
     }
     BmlTime needed = voice->is_complete ? BML_NEVER : time_of_running_out(block, playback);
     if (needed == BML_NEVER) {
+        return;
+    }
+    if (playback->failure) {
+        times[DEADLINE_FAILURE] = needed;
         return;
     }
     if (voice->has_all_input) {

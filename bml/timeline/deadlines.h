@@ -5,6 +5,7 @@
 
 typedef enum {
     DEADLINE_CUT_OFF, /* another speech has cut its stream off, which ends it */
+    DEADLINE_FAILURE, /* it has played what was made before its synthesizer failed */
     DEADLINE_WORD,    /* its text has stopped after punctuation, which ends that word */
     DEADLINE_URGENT,  /* it will soon run out, and should not wait for a whole sentence */
     DEADLINE_SENDER,  /* its stream is taken to be over */

@@ -102,14 +102,6 @@ void queue_run(Timeline *timeline, Block *block) {
     heap_add(&timeline->running, block);
 }
 
-/* A CONTINUE is taken to be followed by another. */
-static BmlTime least_length(const Block *block) {
-    BmlTime length = block->composition == COMPOSITION_CONTINUE
-                         ? block_find_handover(block) - block->start
-                         : block->script->length;
-    return time_is_known(length) ? length : 0;
-}
-
 /* Before `newer`, or for NULL last. */
 static void insert_blocked(Timeline *timeline, Block *block, Block *newer) {
     if (newer) {
@@ -118,7 +110,7 @@ static void insert_blocked(Timeline *timeline, Block *block, Block *newer) {
         TAILQ_INSERT_TAIL(&timeline->blocked, block, link);
     }
     block->stage = STAGE_BLOCKED;
-    block->blocked_length = least_length(block);
+    block->blocked_length = block_least_length(block, block->composition == COMPOSITION_CONTINUE);
     timeline->blocked_length += block->blocked_length;
 }
 

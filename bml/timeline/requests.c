@@ -33,7 +33,7 @@ bool request_is_ready(const VoicePlayback *playback) {
     const Asking *asking = &playback->asking;
     const Voice *voice = playback->voice;
     VoiceWork work = voice_work(voice);
-    if (work == WORK_NONE || asking->is_out || !asking->has_news) {
+    if (work == WORK_NONE || playback->failure || asking->is_out || !asking->has_news) {
         return false;
     }
     if (work == WORK_PHONEMES) {

@@ -89,7 +89,7 @@ BmlTime timeline_earliest_end(const Timeline *timeline, const Block *block) {
         }
         start += timeline->blocked_length;
     }
-    return start + (time_is_known(block->script->length) ? block->script->length : 0);
+    return start + block_least_length(block, false);
 }
 
 /* Puts a block that has been added to the queue on the lists that its times call for. */

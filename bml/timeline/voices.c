@@ -101,7 +101,8 @@ static BlockVoice find(const Timeline *timeline, uint64_t ticket, BlockName name
     TAILQ_FOREACH(block, &timeline->awaiting_audio, audio_link) {
         ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
             const Voice *voice = (*playback)->voice;
-            if (ticket ? (*playback)->asking.ticket == ticket && voice_work(voice) != WORK_NONE
+            if (ticket ? (*playback)->asking.ticket == ticket && voice_work(voice) != WORK_NONE &&
+                             !(*playback)->failure
                        : !voice->has_all_input && block_has_name(block, name)) {
                 return (BlockVoice){block, *playback};
             }
@@ -142,6 +143,17 @@ static void abandon(Timeline *timeline, BmlTime now, Block *block, const char *c
     review_all(timeline, now);
 }
 
+/* What was made before the failure is played first. */
+static void fail_synthesis(Timeline *timeline, BmlTime now, BlockVoice voice, const char *cause) {
+    VoicePlayback *playback = voice.playback;
+    if (playback->ready == BML_NEVER || playback->failure || playback->voice_spec->has_old_rules) {
+        abandon(timeline, now, voice.block, cause);
+    } else {
+        playback->failure = memory_copy_text(cause);
+        review_all(timeline, now);
+    }
+}
+
 /* Most chunks move nothing, and only bring more words to report. This adds their cues. It returns
  * false if the block must be solved again instead. */
 static bool extend_script(Update *update) {
@@ -161,7 +173,7 @@ static void end_update(Timeline *timeline, Update *update) {
     voices_give_tickets(timeline, block);
     review_note_change(timeline, block);
     if (failure) {
-        abandon(timeline, update->now, block, failure);
+        fail_synthesis(timeline, update->now, update->voice, failure);
     } else {
         review_all(timeline, update->now);
     }
@@ -185,7 +197,7 @@ char *voices_answer(Timeline *timeline, BmlTime now, BlockVoice voice, const Chu
 
 void voices_fail(Timeline *timeline, BmlTime now, BlockVoice voice, const char *cause) {
     if (voice.playback->voice->source == SOURCE_TEXT) {
-        abandon(timeline, now, voice.block, cause);
+        fail_synthesis(timeline, now, voice, cause);
         return;
     }
     Update update = begin_update(voice, now);
@@ -222,6 +234,8 @@ void voices_meet_deadline(Timeline *timeline, BmlTime now) {
     } else if (deadline.kind == DEADLINE_WORKER) {
         voices_fail(timeline, now, deadline.voice,
                     "the voice has not got to this text in two minutes");
+    } else if (deadline.kind == DEADLINE_FAILURE) {
+        abandon(timeline, now, deadline.voice.block, deadline.voice.playback->failure);
     } else if (deadline.kind == DEADLINE_PAUSE) {
         abandon(timeline, now, deadline.voice.block,
                 "the speech has been paused for five minutes, with no \"resume\" or \"stop\"");
@@ -230,10 +244,10 @@ void voices_meet_deadline(Timeline *timeline, BmlTime now) {
     }
 }
 
-void voices_free_played(Timeline *timeline, BmlTime now, uint64_t handle) {
+void voices_free_played(Timeline *timeline, uint64_t handle) {
     Block *block = queue_find(timeline, (BlockName){.handle = handle});
     ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
-        if (playback_free_played(*playback, now)) {
+        if (playback_free_played(*playback)) {
             review_note_change(timeline, block);
         }
     }
@@ -241,30 +255,44 @@ void voices_free_played(Timeline *timeline, BmlTime now, uint64_t handle) {
 
 /* ---- Pauses ---- */
 
-static bool pause_block(Timeline *timeline, BmlTime now, Block *block) {
+static bool has_no_end(const void *timeline, uint64_t handle) {
+    const Block *block = queue_find(timeline, (BlockName){.handle = handle});
+    return block && block->end == BML_NEVER;
+}
+
+static bool pause_voices(Block *block, BmlTime now) {
     bool has_paused = false;
-    review_fix_begun(block, now);
     ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
         if (playback_can_pause(*playback)) {
             playback_pause(*playback, now);
-            has_paused = block->is_stale = true;
+            has_paused = true;
         }
     }
     scheduler_free_paused(block->scheduler);
-    if (has_paused && block->end != BML_NEVER) {
-        queue_reopen(timeline, now, block);
-    }
     return has_paused;
 }
 
+/* A block refers only to older ones, so one pass finds all whose times the pause makes unknown. */
 size_t voices_pause(Timeline *timeline, BmlTime now, BlockName name, PauseListener *listener,
                     void *user) {
     size_t count = 0;
     Block *block = NULL;
     TAILQ_FOREACH(block, &timeline->by_age, age_link) {
+        bool has_room =
+            block->end == BML_NEVER || count == 0 || timeline->open_count < MAX_OPEN_BLOCKS;
+        if (!block->scheduler || !has_room) {
+            continue;
+        }
+        review_fix_begun(block, now);
+        bool is_moved = count > 0 && bind_forget_times(block->scheduler, now, has_no_end, timeline);
         bool is_behind_pause = count > 0 && block->stage == STAGE_BLOCKED;
-        if (block->scheduler && block_has_name(block, name) && !is_behind_pause &&
-            count < MAX_OPEN_BLOCKS && pause_block(timeline, now, block)) {
+        bool is_paused =
+            block_has_name(block, name) && !is_behind_pause && pause_voices(block, now);
+        block->is_stale |= is_moved || is_paused;
+        if ((is_moved || is_paused) && block->end != BML_NEVER) {
+            queue_reopen(timeline, now, block);
+        }
+        if (is_paused) {
             listener(user, block);
             count++;
         }
@@ -273,20 +301,27 @@ size_t voices_pause(Timeline *timeline, BmlTime now, BlockName name, PauseListen
     return count;
 }
 
-static bool is_paused(const Block *block) {
-    bool is_any = false;
-    ARRAY_FOREACH(playback, *scheduler_playbacks(block->scheduler)) {
-        is_any |= (*playback)->paused != BML_NEVER;
+/* When its voices were last paused, or -1 if none is paused or it does not have the name. */
+static BmlTime pause_time(const Block *block, BlockName name) {
+    BmlTime time = -1;
+    for (size_t i = 0; block->scheduler && i < scheduler_playbacks(block->scheduler)->count; i++) {
+        BmlTime paused = scheduler_playbacks(block->scheduler)->items[i]->paused;
+        time = paused != BML_NEVER && block_has_name(block, name) ? later(time, paused) : time;
     }
-    return is_any;
+    return time;
 }
 
+/* Voices of different pauses would cut each other off, so only the latest pause is undone. */
 size_t voices_resume(Timeline *timeline, BmlTime now, BlockName name, PauseListener *listener,
                      void *user) {
     size_t count = 0;
     Block *block = NULL;
+    BmlTime latest = 0;
     TAILQ_FOREACH(block, &timeline->by_age, age_link) {
-        if (!block->scheduler || !block_has_name(block, name) || !is_paused(block)) {
+        latest = later(latest, pause_time(block, name));
+    }
+    TAILQ_FOREACH(block, &timeline->by_age, age_link) {
+        if (pause_time(block, name) != latest) {
             continue;
         }
         review_fix_begun(block, now);

@@ -23,20 +23,21 @@ void voices_feed(Timeline *timeline, BmlTime now, BlockVoice voice, const Chunk 
 /* The same for an answer. Returns NULL, or why it cannot be added, which the caller frees. */
 char *voices_answer(Timeline *timeline, BmlTime now, BlockVoice voice, const Chunk *chunk);
 
-/* Tells the block's sender that the voice's worker has failed. A synthesizer's block is removed. */
+/* Tells the block's sender that the voice's worker has failed. A synthesizer's block is removed,
+ * once it has played what it has. */
 void voices_fail(Timeline *timeline, BmlTime now, BlockVoice voice, const char *cause);
 
 /* Call it at the timeline's deadline. */
 void voices_meet_deadline(Timeline *timeline, BmlTime now);
 
 /* Frees what the voices of the block with that handle played long ago. */
-void voices_free_played(Timeline *timeline, BmlTime now, uint64_t handle);
+void voices_free_played(Timeline *timeline, uint64_t handle);
 
 /* Is told of each block whose voices have just been paused or resumed, before it is timed again. */
 typedef void PauseListener(void *user, const Block *block);
 
 /* Pauses the voices of the blocks that have the name, other than those that then wait their turn;
- * or resumes them. Each returns how many blocks that was. */
+ * or resumes those of them that were paused last. Each returns how many blocks that was. */
 size_t voices_pause(Timeline *timeline, BmlTime now, BlockName name, PauseListener *listener,
                     void *user);
 size_t voices_resume(Timeline *timeline, BmlTime now, BlockName name, PauseListener *listener,

@@ -209,7 +209,7 @@ static void create_context(Resources *resources, Limits limits) {
 
 /* The daemon gets speech from its workers, and a recording has the speech in it. */
 static void set_up_speech(Resources *resources, const Options *options, bool is_replay,
-                          bool has_no_aligner) {
+                          bool has_old_speech_rules) {
     bool works_here = !is_replay && options->command != COMMAND_SERVE;
     BmlVoiceWorker *worker = works_here ? answer_here : NULL;
     resources->voice_flags = options->voices;
@@ -217,7 +217,9 @@ static void set_up_speech(Resources *resources, const Options *options, bool is_
         works_here ? voice_tools_create(options->voices.items, options->voices.count) : NULL;
     bml_context_set_decoder(resources->context, &audio_decoder);
     bml_context_set_synthesizer(resources->context, worker, resources->voice_tools);
-    if (!has_no_aligner) {
+    if (has_old_speech_rules) {
+        bml_context_use_old_speech_rules(resources->context);
+    } else {
         bml_context_set_aligner(resources->context, worker, resources->voice_tools);
     }
 }
@@ -234,7 +236,7 @@ bool resources_load(const Options *options, const RunSettings *recorded, Resourc
     bool loaded = avatars_load(resources, options, recorded) && faces_load(resources, options);
     create_context(resources, limits);
     BmlContext *context = resources->context;
-    set_up_speech(resources, options, is_replay, recorded->has_no_aligner);
+    set_up_speech(resources, options, is_replay, recorded->has_old_speech_rules);
     /* A gesture may contain a sign, and a rule names gestures. */
     return loaded &&
            load_paths(context, load_signs, "signs", options->settings.signs, recorded->signs,

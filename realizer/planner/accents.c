@@ -37,10 +37,7 @@ AccentReader accents_begin(const Speech *speech, const Repertoire *repertoire, B
     AccentReader reader = {playback, speech->phones, repertoire,
                            .start = playback ? playback->start : now,
                            .searched = playback ? playback->sent : 0};
-    while (playback && reader.next_word < playback->voice->timed_words &&
-           playback->voice->marks.words.items[reader.next_word]->time < reader.searched) {
-        reader.next_word++;
-    }
+    reader.next_word = playback ? voice_words_before(playback->voice, playback->sent) : 0;
     reader.sentence.first = reader.next_word;
     return reader;
 }

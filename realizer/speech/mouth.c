@@ -283,7 +283,7 @@ void mouth_start(Mouth *mouth, const Speech *speech, const Schedule *schedule, c
                           listener,
                           .origin = playback->start + playback_last_pause(playback).delay,
                           .position = playback->sent,
-                          .next_word = playback->voice->passed_words,
+                          .next_word = voice_words_before(playback->voice, playback->sent),
                           .fades_in = playback->sent > 0};
         compile_voice(mouth, mouth->start);
     } else {

@@ -99,7 +99,7 @@ static bool is_listed_voice(const cJSON *voices, const char *wanted, Nearest *ne
         Token engine = {name, strcspn(name, ":")};
         is_listed |=
             token_is(engine, start) || token_is(token_of(name + engine.length + 1), wanted);
-        nearest_offer(nearest, name);
+        nearest_offer(nearest, strchr(wanted, ':') ? name : name + engine.length + 1);
     }
     free(start);
     return is_listed;

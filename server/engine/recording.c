@@ -178,7 +178,7 @@ static bool read_settings(const cJSON *object, RunSettings *settings) {
                                        cJSON_IsTrue(cJSON_GetObjectItem(object, "noIdle"))};
     /* Version 1 is older than --life, and plays as if that were 0. */
     settings->life = number_at(object, "version") == 1 ? 0 : number_at(object, "life");
-    settings->has_no_aligner = number_at(object, "version") <= 2;
+    settings->has_old_speech_rules = number_at(object, "version") <= 2;
     settings->expressivity =
         cJSON_HasObjectItem(object, "expressivity") ? number_at(object, "expressivity") : 0;
     bool is_valid = seed && settings->expressivity >= 0 && settings->expressivity <= 1 &&

@@ -27,7 +27,7 @@ typedef struct {
     Strings conversation;    /* files of rules */
     ARRAY(AvatarFiles) avatars;
     Strings animations;
-    bool has_no_aligner; /* it is from a recording that is older than alignment */
+    bool has_old_speech_rules; /* of recordings before version 3, which also had no aligner */
 } RunSettings;
 
 void settings_clear(RunSettings *settings);

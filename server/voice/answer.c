@@ -5,8 +5,9 @@
 #include "server/voice/answer_chunk.h"
 
 #include <string.h>
+#include <unicode/uchar.h>
 
-static const char usual_language[] = "en";
+static const char usual_language[] = "en", unknown_language[] = "und";
 
 VoiceTools *voice_tools_create(const char *const *flags, size_t count) {
     VoiceTools *tools = memory_allocate(sizeof *tools);
@@ -221,8 +222,23 @@ static void share_given_times(const BmlVoiceRequest *request, const Reading *rea
     }
 }
 
+/* With no language given, a transcript is English unless it is mostly in another script. */
+static const char *language_of_transcript(const BmlVoiceRequest *request) {
+    const uint32_t first_foreign = 0x370; /* Greek, after the last of the accents */
+    int balance = 0;
+    for (const char *next = request->text + request->start;
+         next < request->text + request->word_ends[request->word_count - 1];
+         next += character_length(next)) {
+        uint32_t code = code_point(next);
+        balance += text_base_letter(code)                              ? 1
+                   : code >= first_foreign && u_isalpha((UChar32)code) ? -1
+                                                                       : 0;
+    }
+    return request->lang ? request->lang : balance >= 0 ? usual_language : unknown_language;
+}
+
 static char *align(VoiceTools *tools, const BmlVoiceRequest *request) {
-    const char *lang = request->lang ? request->lang : usual_language;
+    const char *lang = language_of_transcript(request);
     WrittenText written = written_text(request, lang);
     Reading reading = reading_all(&written);
     TimingList spoken = untimed_words(&reading);

@@ -42,23 +42,67 @@ static Voice find_listed(VoiceEngine *engine, Token name) {
     return (Voice){0};
 }
 
-static Voice find_by_tag(VoiceEngine *engine, Token name) {
-    for (const cJSON *entry = first_entry(engine); entry; entry = entry->next) {
-        Voice voice = voice_of(engine, entry);
-        for (const cJSON *tag = voice.tags; tag; tag = tag->next) {
-            if (token_is(name, tag->valuestring) && !is_any(voice.name)) {
-                return voice;
+/* ---- Voices by language ---- */
+
+static bool ends_subtag(char letter) {
+    return letter == '\0' || letter == '-' || letter == '_';
+}
+
+/* How many subtags two language tags begin with in common. */
+static int shared_subtags(const char *a, const char *b) {
+    for (int count = 0;; a++, b++) {
+        if (ends_subtag(*a) && ends_subtag(*b)) {
+            count++;
+            if (!*a || !*b) {
+                return count;
             }
+        } else if (small_letter(*a) != small_letter(*b)) {
+            return count;
         }
     }
-    return (Voice){0};
 }
+
+typedef struct {
+    Voice voice;
+    int shared;    /* subtags; 0 if it does not speak the language */
+    bool is_whole; /* its tag has no others */
+} Match;
+
+/* Every voice matches when `lang` is NULL. */
+static Match match_of(Voice voice, const char *lang) {
+    Match best = {.voice = voice};
+    for (const cJSON *entry = voice.tags; entry; entry = entry->next) {
+        const char *tag = entry->valuestring;
+        int shared = !lang || is_any(tag) ? 1 : shared_subtags(tag, lang);
+        bool is_whole = !lang || shared == shared_subtags(tag, tag);
+        if (shared > best.shared || (shared == best.shared && is_whole)) {
+            best = (Match){voice, shared, is_whole};
+        }
+    }
+    return best;
+}
+
+static Match best_of_engine(VoiceEngine *engine, const char *lang) {
+    Match best = {0};
+    for (const cJSON *entry = first_entry(engine); entry; entry = entry->next) {
+        Match match = match_of(voice_of(engine, entry), lang);
+        bool is_better = match.shared > best.shared ||
+                         (match.shared == best.shared && match.is_whole && !best.is_whole);
+        best = is_better && !is_any(match.voice.name) ? match : best;
+    }
+    return best;
+}
+
+/* ---- Voices as a flag or a speech names them ---- */
 
 /* The voice with that name or language, or else any name if the engine takes any. `name` is
  * borrowed. */
 static Voice find_voice(VoiceEngine *engine, const char *name) {
     Voice voice = find_listed(engine, token_of(name));
-    voice = voice.tags ? voice : find_by_tag(engine, token_of(name));
+    Match by_language = best_of_engine(engine, name);
+    if (!voice.tags && by_language.shared > 0 && !is_any(by_language.voice.tags->valuestring)) {
+        voice = by_language.voice;
+    }
     for (const cJSON *entry = first_entry(engine); entry && !voice.tags; entry = entry->next) {
         if (is_any(voice_of(engine, entry).name) && strlen(name) <= MAX_VOICE_NAME_BYTES) {
             voice = (Voice){engine, name, voice_of(engine, entry).tags};
@@ -144,56 +188,7 @@ static char *read_voice(const Voices *voices, const char *text, Voice *voice) {
     return voice->tags ? NULL : explain_unknown_voice(voices, NULL, text);
 }
 
-/* ---- Voices by language ---- */
-
-static bool ends_subtag(char letter) {
-    return letter == '\0' || letter == '-' || letter == '_';
-}
-
-/* How many subtags two language tags begin with in common. */
-static int shared_subtags(const char *a, const char *b) {
-    for (int count = 0;; a++, b++) {
-        if (ends_subtag(*a) && ends_subtag(*b)) {
-            count++;
-            if (!*a || !*b) {
-                return count;
-            }
-        } else if (small_letter(*a) != small_letter(*b)) {
-            return count;
-        }
-    }
-}
-
-typedef struct {
-    Voice voice;
-    int shared;    /* subtags; 0 if it does not speak the language */
-    bool is_whole; /* its tag has no others */
-} Match;
-
-/* Every voice matches when `lang` is NULL. */
-static Match match_of(Voice voice, const char *lang) {
-    Match best = {.voice = voice};
-    for (const cJSON *entry = voice.tags; entry; entry = entry->next) {
-        const char *tag = entry->valuestring;
-        int shared = !lang || is_any(tag) ? 1 : shared_subtags(tag, lang);
-        bool is_whole = !lang || shared == shared_subtags(tag, tag);
-        if (shared > best.shared || (shared == best.shared && is_whole)) {
-            best = (Match){voice, shared, is_whole};
-        }
-    }
-    return best;
-}
-
-static Match best_of_engine(VoiceEngine *engine, const char *lang) {
-    Match best = {0};
-    for (const cJSON *entry = first_entry(engine); entry; entry = entry->next) {
-        Match match = match_of(voice_of(engine, entry), lang);
-        bool is_better = match.shared > best.shared ||
-                         (match.shared == best.shared && match.is_whole && !best.is_whole);
-        best = is_better && !is_any(match.voice.name) ? match : best;
-    }
-    return best;
-}
+/* ---- The choice ---- */
 
 /* The flags' voices come first: the earliest, unless a later one also has the right region. `only`
  * may be NULL, for all engines. Engines are started only while one might do better. */

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { near, play } from '../play.js';
 import { RATE, base64, timings, vowels } from '../sound.js';
-import { patient, serve } from '../support.js';
+import { patient, render, serve } from '../support.js';
 
 const STREAM = { type: 'speech', id: 'line', stream: true, sampleRate: RATE, reportWords: true };
 const chunk = (seconds, more) => ({ type: 'chunk', audio: base64(vowels(seconds, [[0, seconds]])), ...more });
@@ -21,6 +21,14 @@ test('a stream that another speech cuts off ends there, and holds nothing up', (
   near(ending('turn').t, 0.5);
   near(timeOf('start', 'next'), 0.5);
   assert.deepEqual(complaints.map(({ message }) => /cut "line" off before "late"|has an open stream/.test(message)), [true, true]);
+});
+
+test('in a recording of version 2, a stream that is cut off goes on as it did', () => {
+  const header = { type: 'recording', version: 2, fps: 1, seed: '0', noIdle: true, life: 0 };
+  const messages = [[0, STREAM], [0, chunk(1)], [0.5, { type: 'speech', text: 'mama' }], [0.7, chunk(1, { last: true })]];
+  const lines = [header, ...messages.map(([at, message]) => ({ at, event: 'message', character: 'default', text: JSON.stringify(message) }))];
+  const { status, ofType } = render(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  assert.deepEqual([status, ofType('scheduled')[0].end], [0, 2]);
 });
 
 test('in a script without spaces, heard does not run ahead of the characters', () => {
@@ -58,6 +66,7 @@ test('blocks behind an open stream count against --max-horizon', patient, async 
   for (let count = 0; count < 4; count++) replies.push(await client.ask({ composition: 'APPEND', data: [{ type: 'wait', end: 30 }] }));
   assert.deepEqual(replies.map(({ type }) => type), ['accepted', 'accepted', 'accepted', 'error']);
   assert.match(replies[3].errors[0].message, /--max-horizon/);
+  assert.equal((await client.ask({ composition: 'APPEND', data: [{ type: 'speech', say: 'Go on. '.repeat(30) }] })).type, 'error');
   client.send({ type: 'stop', handle: replies[1].handle });
   assert.equal((await client.ask({ composition: 'APPEND', data: [{ type: 'wait', end: 30 }] })).type, 'accepted');
 });

@@ -40,6 +40,30 @@ test('a stop during a pause says what was heard, and another speech may come bet
   near(aside.timeOf('line:three'), 6);
 });
 
+test('a pause during an aside is undone first, and the turn by the next resume', () => {
+  const aside = { at: 1, id: 'aside', data: [{ ...LINE, id: 'other' }] };
+  const { timeOf, complaints, ending } = play([TURN, pause(0.5), aside, pause(1.1), resume(2), resume(6.52)]);
+  assert.deepEqual([complaints, ending('aside').heard, ending('turn').heard], [[], undefined, undefined]);
+  near(timeOf('line:three'), 8);
+});
+
+test('other blocks that refer to a paused speech wait for it', () => {
+  const blocks = [{ id: 'b', data: [{ type: 'head', id: 'shake', stroke: 'turn:line:three' }] }, { id: 'c', data: [{ ...LINE, id: 'reply', start: 'b:shake:end' }] }];
+  for (const name of [{}, { id: 'turn' }]) {
+    const { timeOf, complaints, points } = play([TURN, ...blocks, pause(0.5, name), resume(4.52, name)]);
+    assert.deepEqual([complaints, points], [[], ['start', 'one', 'two', 'three', 'end']]);
+    near(timeOf('shake:stroke'), 6);
+    near(timeOf('reply:start'), timeOf('shake:end'));
+  }
+});
+
+test('a refused message changes no frame, since a recording leaves it out', () => {
+  const words = timings(...Array.from({ length: 30 }, (_, index) => ['word', index / 10, (index + 1) / 10])).map((word, index) => ({ ...word, stressed: index % 2 === 0 }));
+  const stream = [{ type: 'speech', stream: true, ...VOICE, words }, { type: 'chunk', last: true }];
+  const framesWith = (...refused) => play([{ type: 'state', life: 1 }, ...stream, ...refused, pause(1.435), resume(2)]).frames;
+  assert.deepEqual(framesWith({ type: 'stop', id: 'nothing', at: 1.43 }), framesWith());
+});
+
 test('a stream takes chunks while it is paused, and does not time out', () => {
   const stream = { type: 'speech', id: 'line', stream: true, reportWords: true };
   const { points, timeOf, complaints } = play([stream, { type: 'chunk', say: 'Hello there, ' }, pause(0.2), { type: 'chunk', say: 'friend. ', at: 1 }, resume(30), { type: 'chunk', last: true, at: 30 }]);

@@ -38,6 +38,23 @@ test('a full stop that ends the text so far ends its sentence after a moment, an
   assert.deepEqual(late.sound, play([say('It is 3.14 now.')]).sound);
 });
 
+test('a clause ends at the punctuation of any script, and in Thai at a space', () => {
+  const openings = [['zh', '今天天气很好。'], ['ja', 'こんにちは、'], ['hi', 'आप कैसे हैं। मैं '], ['ar', 'كيف حالك؟ أنا '], ['th', 'สวัสดีครับ วัน'], ['en', 'Well… I can '], ['en', 'Sure — I can ']];
+  for (const [lang, text] of openings) {
+    assert.equal(play([{ ...STREAM, lang }, { type: 'chunk', say: text }, { type: 'chunk', last: true, at: 5 }], '--fps', '1').timeOf('line:start'), 0, text);
+  }
+  const line = say('你好，今天很好。「我们走！」然后', { lang: 'zh' });
+  const { word, heard } = play([line, { type: 'stop', at: play([line]).timeOf('line:今') - 0.05 }]).ending();
+  assert.deepEqual([word, heard], ['好', '你好，']);
+});
+
+test('a text may be cut inside a surrogate pair, as JavaScript cuts it', () => {
+  const text = 'Hello 😀😀 there, 𝒜 "😀" bye';
+  const input = [STREAM, ...chunks(text.split(''), 0)];
+  assert.equal(play([...input, { type: 'stop', at: play(input).timeOf('line:bye') + 0.05 }]).ending().heard, text);
+  assert.match(play([STREAM, ...chunks(['Hi \ud83d', 'you'], 0)]).complaints[0].message, /half of a surrogate pair/);
+});
+
 test('heard is the turn so far, as it was written', () => {
   const input = [STREAM, ...chunks(cutAnywhere(ANSWER, 3, seeded(2)), 0.01)];
   const { timeOf } = play(input);

@@ -82,6 +82,14 @@ test('a transcript that does not fit its audio is estimated, with a warning, and
   assert.deepEqual([complaints.map(({ path }) => path), points.length, heard], [['/say'], 7, sound]);
 });
 
+test('a transcript in another script is not taken for English', () => {
+  const text = 'Сегодня очень хорошая погода. Мы пойдём гулять в большой парк.';
+  const spoken = play([speech({ say: text, lang: 'ru' })]);
+  const audio = { audio: base64(spoken.sound), sampleRate: spoken.ofType('audio')[0].sampleRate };
+  const { wordIndex } = play([speech({ stream: true, say: `${text} `, ...audio }), { type: 'stop', at: spoken.timeOf('line:погода') + 0.1 }]).ending();
+  assert.ok(Math.abs(wordIndex - 3) <= 1, `${wordIndex}`);
+});
+
 test('the daemon aligns in a worker, as render does, and its recording replays the same', patient, async (t) => {
   const record = scratch(t, 'run.jsonl');
   const daemon = await serve(t, ['--record', record]);

@@ -78,6 +78,17 @@ test('a service’s audio plays as it comes, a stalled request holds up no other
   assert.deepEqual([lines[0].version, mock.requests.length], [3, requests]);
 });
 
+test('what was made before an engine failed is played first', patient, async (t) => {
+  const mock = await openAiMock(t);
+  const client = await (await serve(t, ['--voice', 'openai'], withEnvironment(mock))).connect();
+  const answer = (response, samples) => stream(response, samples).then(() => response.end());
+  mock.script.push(answer, answer, (response) => refuse(response, 429, 'Slow down', { headers: { 'retry-after': '20' } }));
+  client.send(say('Go on. Do so. Not this.'));
+  const seen = await client.until(endOf('line'));
+  assert.match(seen.at(-2).errors[0].message, /429/);
+  assert.deepEqual([seen.at(-1).heard, seen.at(-1).interrupted], ['Go on. Do so.', true]);
+});
+
 test('a voice that cannot be started stops the daemon from starting, with the cause', (t) => {
   const engine = scratch(t, 'broken');
   writeFileSync(engine, '#!/bin/sh\necho \'{"error":"no model here"}\'\n', { mode: 0o755 });
