@@ -22,6 +22,7 @@ typedef struct {
     RnnState state;
     LipContact sealed, tucked;
     int64_t steps;
+    int64_t noise_hops; /* for which the loudest recent sound has not been speech */
     int64_t last_sound_hop, last_stress_step;
     bool is_in_vowel;
 } LipSync;

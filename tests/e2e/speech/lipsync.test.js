@@ -231,6 +231,13 @@ for (const [name, background] of Object.entries(backgrounds)) {
   });
 }
 
+test('a quiet voice is followed after a burst of loud noise', () => {
+  const next = noise(0);
+  const samples = Float32Array.from({ length: RATE + line.samples.length }, (_, i) => (i < RATE ? 30000 * next() : 0.1 * line.samples[i - RATE]));
+  const jaw = correlation(curve(lineFrames), curve(heard({ samples, sampleRate: RATE }).slice(FPS, FPS + lineFrames.length)));
+  assert.ok(jaw > 0.8, `${jaw}`);
+});
+
 test('a steady offset is silence at rates that are not a multiple of 16 kHz', () => {
   for (const sampleRate of [8000, 11025, 22050, 37333, 44100]) {
     const frames = heard({ samples: new Int16Array(sampleRate).fill(21844), sampleRate });
