@@ -9,9 +9,10 @@ static const float tuck_from = 0.2F, tuck_until = 0.75F;
 
 static const float closure_step = 0.25F; /* the most that the lips close or open in a step */
 
-/* Against the peak: a new sound, a loud one that goes on, and one that has ended. */
-static const float new_sound_bels = 0.5F, noise_bels = -0.7F, noise_ended_bels = -2.7F;
-enum { LEAST_NOISE_HOPS = 8 };
+/* Against the peak: a burst, a new sound, a loud one that goes on, and one that has ended. */
+static const float burst_bels = 1.2F, new_sound_bels = 0.5F, noise_bels = -0.7F,
+                   noise_ended_bels = -2.7F;
+enum { LEAST_NOISE_HOPS = 8, LEAST_SPEECH_HOPS = 30 };
 
 /* The mouth is shut this many hops into digital silence, whatever the network says. */
 enum { HOPS_TO_SHUT = 22, SHUTTING_HOPS = 8 };
@@ -31,19 +32,24 @@ size_t lipsync_samples_needed(const LipSync *lipsync) {
     return filter_bank_samples_in(&lipsync->bank, lipsync->steps + RNN_HOPS_AHEAD);
 }
 
-/* Speech is measured against the recent peak, which falls slowly. So when a loud sound that was not
- * speech ends, the analysis starts afresh, or a quieter voice after it would be ignored. */
+/* Speech is measured against the recent peak, which falls slowly. So the statistics start afresh
+ * after a loud sound that was not speech, or that was far louder than the voice. Otherwise the
+ * voice would be ignored for seconds. */
 static void forget_loud_noise(LipSync *lipsync, float level) {
+    NoiseWatch *watch = &lipsync->noise;
     float loudness = level - lipsync->stats.peak;
     float speech = lipsync->state.pose[MOUTH_ACTIVE];
+    watch->speech_hops += speech > speech_until;
+    watch->has_burst |= loudness > burst_bels && watch->speech_hops >= LEAST_SPEECH_HOPS;
     if (loudness > new_sound_bels || speech > speech_until) {
-        lipsync->noise_hops = 0;
+        watch->noise_hops = 0;
     } else if (loudness > noise_bels && speech < speech_from) {
-        lipsync->noise_hops++;
-    } else if (loudness < noise_ended_bels && lipsync->noise_hops >= LEAST_NOISE_HOPS) {
-        lipsync->noise_hops = 0;
+        watch->noise_hops++;
+    }
+    if (loudness < noise_ended_bels &&
+        (watch->has_burst || watch->noise_hops >= LEAST_NOISE_HOPS)) {
+        *watch = (NoiseWatch){0};
         lipsync->stats = (LevelStats){0};
-        lipsync->state = (RnnState){0};
     }
 }
 

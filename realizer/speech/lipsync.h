@@ -15,6 +15,12 @@ typedef struct {
     bool is_completing;
 } LipContact;
 
+typedef struct {
+    int64_t speech_hops;
+    int64_t noise_hops; /* for which the loudest recent sound has not been speech */
+    bool has_burst;     /* something far louder than the voice has been heard */
+} NoiseWatch;
+
 /* Plain data, which may be copied. */
 typedef struct {
     FilterBank bank;
@@ -22,7 +28,7 @@ typedef struct {
     RnnState state;
     LipContact sealed, tucked;
     int64_t steps;
-    int64_t noise_hops; /* for which the loudest recent sound has not been speech */
+    NoiseWatch noise;
     int64_t last_sound_hop, last_stress_step;
     bool is_in_vowel;
 } LipSync;

@@ -238,6 +238,14 @@ test('a quiet voice is followed after a burst of loud noise', () => {
   assert.ok(jaw > 0.8, `${jaw}`);
 });
 
+test('a quiet voice is still followed after a bang interrupts it', () => {
+  const next = noise(0);
+  const { length } = line.samples;
+  const samples = Float32Array.from({ length: 2 * length }, (_, i) => (i > length - RATE / 10 && i < length ? 30000 * next() : 0.1 * line.samples[i % length]));
+  const jaw = correlation(curve(lineFrames).slice(0, -2), curve(heard({ samples, sampleRate: RATE }).slice(Math.round((length / RATE) * FPS))).slice(0, lineFrames.length - 2));
+  assert.ok(jaw > 0.8, `${jaw}`);
+});
+
 test('a steady offset is silence at rates that are not a multiple of 16 kHz', () => {
   for (const sampleRate of [8000, 11025, 22050, 37333, 44100]) {
     const frames = heard({ samples: new Int16Array(sampleRate).fill(21844), sampleRate });
