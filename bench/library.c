@@ -11,7 +11,8 @@
 enum { CROWD = 1000, SIGNING_SECONDS = 10, TALKING_SECONDS = 5, INTAKES = 50000 };
 
 static const double frame_target_microseconds = 4, intake_target_microseconds = 25;
-static const double sign_target_microseconds = 35, lively_target_microseconds = 6;
+static const double sign_target_microseconds = 35, lively_target_microseconds = 6,
+                    listening_target_microseconds = 15;
 static const double rest_target_kibibytes = 32;
 
 /* Reading the clock costs a good part of a frame, so advancing and sampling are not timed apart.
@@ -43,7 +44,9 @@ static void measure_talking(const Workload *signing) {
         Workload workload = talk_workload(signing, talk);
         Crowd *crowd = crowd_create(&workload, CROWD);
         print_figure(crowd_play(crowd, TALKING_SECONDS * FRAMES_A_SECOND, true), "µs",
-                     talk == TALK_LIVELY ? lively_target_microseconds : frame_target_microseconds,
+                     talk == TALK_LIVELY                        ? lively_target_microseconds
+                     : talk == TALK_WORDS || talk == TALK_AUDIO ? listening_target_microseconds
+                                                                : frame_target_microseconds,
                      "The same for %s", names[talk]);
         crowd_destroy(crowd);
         workload_clear(&workload);

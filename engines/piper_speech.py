@@ -166,7 +166,7 @@ class Voice:
                     stressed.add(owner)
         timings = []
         end = 0.0
-        for index, (word, own) in enumerate(zip(words, owned)):
+        for index, (word, own) in enumerate(zip(words, owned, strict=True)):
             start, end = (own[0].start, own[-1].end) if own else (end, end)
             timings.append(timing_of(Symbol(word, start, end)) | {"stressed": index in stressed})
         return timings

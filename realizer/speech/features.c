@@ -116,26 +116,28 @@ static inline SimdFloat filtered(const int16_t *const samples[SIMD_LANES],
 
 /* The samples that the next hop reads, either in place or copied to `padded`. The first and last
  * samples are repeated beyond the audio's ends, so that a DC offset makes no click. */
-static const int16_t *source_of(const FilterBank *bank, const int16_t *samples, int64_t count,
+static const int16_t *source_of(const FilterBank *bank, SampleWindow window,
                                 int16_t padded[LONGEST_SOURCE]) {
     int64_t first = (int64_t)filter_bank_samples_in(bank, bank->hops) - bank->tap_count;
+    int64_t count = (int64_t)window.end;
+    int64_t kept = (int64_t)window.first;
+    assert(kept == 0 || (kept <= first && kept < count));
     if (first >= 0 && (int64_t)filter_bank_samples_in(bank, bank->hops + 1) <= count) {
-        return samples + first;
+        return window.samples + (first - kept);
     }
     memset(padded, 0, LONGEST_SOURCE * sizeof *padded);
     int64_t end = (int64_t)filter_bank_samples_in(bank, bank->hops + 1);
     for (int64_t i = first; count > 0 && i < end; i++) {
         int64_t index = i < count ? i : count - 1;
-        padded[i - first] = samples[index < 0 ? 0 : index];
+        padded[i - first] = window.samples[index < 0 ? 0 : index - kept];
     }
     return padded;
 }
 
 /* Resamples the hop to INNER_RATE, and takes first differences, which remove any DC offset. */
-static void resample(FilterBank *bank, const int16_t *samples, size_t count,
-                     float hop[HOP_LENGTH]) {
+static void resample(FilterBank *bank, SampleWindow window, float hop[HOP_LENGTH]) {
     int16_t padded[LONGEST_SOURCE];
-    const int16_t *source = source_of(bank, samples, (int64_t)count, padded);
+    const int16_t *source = source_of(bank, window, padded);
     /* In units of 1 / INNER_RATE of a sample. */
     unsigned place = (unsigned)(bank->hops * bank->sample_rate % HOPS_PER_SECOND) * HOP_LENGTH;
     float resampled[1 + HOP_LENGTH];
@@ -187,10 +189,9 @@ static SimdFloat bels_of(SimdFloat power) {
     return 0.30103F * (exponent + fraction * (1.3466F - 0.3466F * fraction));
 }
 
-void filter_bank_measure(FilterBank *bank, const int16_t *samples, size_t count,
-                         SimdFloat levels[BAND_VECTORS]) {
+void filter_bank_measure(FilterBank *bank, SampleWindow window, SimdFloat levels[BAND_VECTORS]) {
     float hop[HOP_LENGTH];
-    resample(bank, samples, count, hop);
+    resample(bank, window, hop);
     bank->hops++;
     SimdFloat sums[BAND_VECTORS] = {0};
     for (int i = 0; i < BAND_VECTORS; i += VECTORS_AT_ONCE) {

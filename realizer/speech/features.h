@@ -29,13 +29,18 @@ typedef struct {
 
 void filter_bank_init(FilterBank *bank, int sample_rate);
 
+/* The samples of some mono audio from number `first` until `end`, after which it is silent. */
+typedef struct {
+    const int16_t *samples;
+    size_t first, end;
+} SampleWindow;
+
 /* How many samples the first `hops` hops read. */
 size_t filter_bank_samples_in(const FilterBank *bank, int64_t hops);
 
-/* Measures the next hop's levels, in bels above a sample of 1. `samples` is the audio from its
- * beginning, and is silent past `count`. */
-void filter_bank_measure(FilterBank *bank, const int16_t *samples, size_t count,
-                         SimdFloat levels[BAND_VECTORS]);
+/* Measures the next hop's levels, in bels above a sample of 1. The window has the samples from a
+ * few milliseconds before the hop on. */
+void filter_bank_measure(FilterBank *bank, SampleWindow window, SimdFloat levels[BAND_VECTORS]);
 
 #define SILENT_LEVEL (-3.0F) /* in bels; the level of digital silence */
 

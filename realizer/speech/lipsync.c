@@ -53,9 +53,9 @@ static void forget_loud_noise(LipSync *lipsync, float level) {
     }
 }
 
-static void process_hop(LipSync *lipsync, const int16_t *samples, size_t count) {
+static void process_hop(LipSync *lipsync, SampleWindow window) {
     SimdFloat levels[BAND_VECTORS];
-    filter_bank_measure(&lipsync->bank, samples, count, levels);
+    filter_bank_measure(&lipsync->bank, window, levels);
     if (loudest_of(levels) > SILENT_LEVEL) {
         lipsync->last_sound_hop = lipsync->bank.hops;
     }
@@ -115,9 +115,9 @@ static bool finds_stress(LipSync *lipsync, const float mouth[ARTICULATOR_COUNT])
     return true;
 }
 
-LipSyncFrame lipsync_step(LipSync *lipsync, const int16_t *samples, size_t count) {
+LipSyncFrame lipsync_step(LipSync *lipsync, SampleWindow window) {
     while (lipsync->bank.hops < lipsync->steps + RNN_HOPS_AHEAD) {
-        process_hop(lipsync, samples, count);
+        process_hop(lipsync, window);
     }
     LipSyncFrame frame = {0};
     update_pose(lipsync, frame.mouth);

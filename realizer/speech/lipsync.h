@@ -36,11 +36,10 @@ typedef struct {
 /* For any rate from 8,000 to 96,000 samples a second. */
 void lipsync_init(LipSync *lipsync, int sample_rate);
 
-/* How many samples, counted from the audio's beginning, the next step reads: never past that
+/* How many windowed from the audio's beginning, the next step reads: never past that
  * step's time + 70 ms. */
 size_t lipsync_samples_needed(const LipSync *lipsync);
 
-/* The frame for step k = 0, 1, 2..., whose time is k * LIPSYNC_STEP. `samples` is the whole mono
- * audio from its beginning, and is silent past `count`. Only the first step reads a sample from
- * before its own time. */
-LipSyncFrame lipsync_step(LipSync *lipsync, const int16_t *samples, size_t count);
+/* The frame for step k = 0, 1, 2..., whose time is k * LIPSYNC_STEP. The window must have the
+ * samples from that time on, and for the first step from the beginning. */
+LipSyncFrame lipsync_step(LipSync *lipsync, SampleWindow window);

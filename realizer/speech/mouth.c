@@ -106,13 +106,15 @@ static BmlTime run_lipsync(VoicePlayer *player) {
         lipsync_init(&player->lipsync, voice_sample_rate(voice));
     }
     BmlTime stress = BML_NEVER;
-    size_t count = audio_count(&voice->audio) - player->lipsync_offset;
+    const Audio *audio = &voice->audio;
+    size_t offset = player->lipsync_offset;
+    size_t first = audio->freed > offset ? audio->freed : offset;
+    SampleWindow window = {player->uses_lipsync ? audio_at(audio, first) : NULL, first - offset,
+                           audio_count(audio) - offset};
     while (player->uses_lipsync && (player->next_step - 1) * LIPSYNC_STEP <= player->position &&
-           (voice->is_complete || lipsync_samples_needed(&player->lipsync) <= count)) {
+           (voice->is_complete || lipsync_samples_needed(&player->lipsync) <= window.end)) {
         LipSyncFrame *frame = &player->frames[player->next_step % KEPT_FRAMES];
-        *frame = lipsync_step(
-            &player->lipsync,
-            voice->audio.samples.items - voice->audio.freed + player->lipsync_offset, count);
+        *frame = lipsync_step(&player->lipsync, window);
         stress = frame->is_stressed ? player->next_step * LIPSYNC_STEP : stress;
         player->next_step++;
     }

@@ -53,7 +53,7 @@ static void check_lipsync(Samples samples, int sample_rate) {
         size_t needed = lipsync_samples_needed(&lipsync);
         size_t count = needed < samples.count ? needed : samples.count;
         BmlBytes given = isolate((BmlBytes){(const char *)samples.items, count * sizeof(int16_t)});
-        frame = lipsync_step(&lipsync, (const int16_t *)given.data, count);
+        frame = lipsync_step(&lipsync, (SampleWindow){(const int16_t *)given.data, 0, count});
         free((char *)given.data);
         for (int i = 0; i < ARTICULATOR_COUNT; i++) {
             REQUIRE(frame.mouth[i] >= 0 && frame.mouth[i] <= 1 + tolerance);

@@ -36,7 +36,7 @@ void bridge_levels(const int16_t *samples, size_t count, int rate, float *levels
     filter_bank_init(&bank, rate);
     for (size_t hop = 0; hop < hops; hop++) {
         SimdFloat row[BAND_VECTORS];
-        filter_bank_measure(&bank, samples, count, row);
+        filter_bank_measure(&bank, (SampleWindow){samples, 0, count}, row);
         memcpy(&levels[hop * BAND_COUNT], row, sizeof row);
     }
 }
@@ -74,7 +74,7 @@ void bridge_heard(const int16_t *samples, size_t count, int rate, float *poses, 
     LipSync lipsync;
     lipsync_init(&lipsync, rate);
     for (size_t hop = 0; hop < hops; hop++) {
-        LipSyncFrame frame = lipsync_step(&lipsync, samples, count);
+        LipSyncFrame frame = lipsync_step(&lipsync, (SampleWindow){samples, 0, count});
         memcpy(&poses[hop * ARTICULATOR_COUNT], frame.mouth, sizeof frame.mouth);
     }
 }
