@@ -71,10 +71,11 @@ async function* turnTaking(setting) {
 /** Milliseconds from the piece that completes a first clause to its first audio. */
 async function streamAndStop(socket, index) {
   socket.send('{"type":"speech","stream":true,"composition":"REPLACE"}');
-  for (const say of OPENINGS[index % OPENINGS.length].match(/.{1,4}/g).slice(0, -1)) socket.send(JSON.stringify({ type: 'chunk', say }));
+  const text = OPENINGS[index % OPENINGS.length];
+  for (const say of text.slice(0, -3).match(/.{1,4}/g)) socket.send(JSON.stringify({ type: 'chunk', say }));
   await sleep(100);
   const sent = performance.now();
-  socket.send(JSON.stringify({ type: 'chunk', say: OPENINGS[index % OPENINGS.length].match(/.{1,4}/g).at(-1) }));
+  socket.send(JSON.stringify({ type: 'chunk', say: text.slice(-3) }));
   await next(socket, ({ type }) => type === 'audio');
   const start = performance.now() - sent;
   socket.send('{"type":"stop"}');

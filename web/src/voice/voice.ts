@@ -88,9 +88,9 @@ export class Voice extends Emitter<VoiceEvents> {
     this.context.addEventListener('statechange', restart, { signal });
     // A context that is not ours may have been suspended on purpose.
     if (this.options.destination) return;
-    for (const gesture of GESTURES) {
-      addEventListener(gesture, () => void this.context.resume(), { signal, capture: true });
-    }
+    // Closing the context rejects a resume that is still under way.
+    const resume = (): void => void this.context.resume().catch(() => {});
+    for (const gesture of GESTURES) addEventListener(gesture, resume, { signal, capture: true });
   }
 
   #receive(message: Incoming): void {
