@@ -19,7 +19,9 @@ static const char other_marks[] = ".:：…—–\n";
 static const char wide_marks[] = "，、；：！？。";
 
 static bool is_among(const char *character, const char *marks) {
-    return memmem(marks, strlen(marks), character, character_length(character)) != NULL;
+    bool is_ascii_letter = small_letter(*character) >= 'a' && small_letter(*character) <= 'z';
+    return !is_ascii_letter &&
+           memmem(marks, strlen(marks), character, character_length(character)) != NULL;
 }
 
 /* The start of the character before `end`. */
