@@ -86,14 +86,14 @@ async function streamAndStop(socket, index) {
 
 /** With the voice that $BENCH_VOICE names, or else flite. @param {Setting} setting */
 async function* streamedText(setting) {
-  const voice = process.env.BENCH_VOICE;
-  const times = await withServer([...daemon(setting), ...(voice ? ['--voice', voice] : [])], async (server) => {
+  const name = process.env.BENCH_VOICE;
+  const times = await withServer([...daemon(setting), ...(name ? ['--voice', name] : [])], async (server) => {
     const socket = await listen(server);
     const starts = [];
     while (starts.length < 100) starts.push(await streamAndStop(socket, starts.length));
     return starts;
   });
-  yield [`The end of a streamed clause, to its first audio from ${voice ?? 'flite'}, worst`, Math.max(...times), 'ms', { most: voice ? 400 : 150 }];
+  yield [`The end of a streamed clause, to its first audio from ${name ?? 'flite'}, worst`, Math.max(...times), 'ms', { most: name ? 400 : 150 }];
   yield ['  median', quantile(times, 0.5), 'ms'];
 }
 
