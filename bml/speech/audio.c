@@ -1,5 +1,6 @@
 #include "bml/speech/audio.h"
 
+#include "base/bytes.h"
 #include "bml/speech/signatures.h"
 
 #include <string.h>
@@ -94,7 +95,7 @@ static void read_wav_header(Scan *scan) {
     size_t at = RIFF_HEAD_BYTES;
     while (at + CHUNK_HEAD_BYTES <= file.length && memcmp(file.data + at, "data", 4) != 0) {
         size_t start = at + CHUNK_HEAD_BYTES;
-        size_t length = at_most(little_endian(file.data + at + 4, 4), file.length - start);
+        size_t length = at_most(read_little_endian(file.data + at + 4, 4), file.length - start);
         if (memcmp(file.data + at, "fmt ", 4) == 0) {
             fault = pcm_read_wav_format((BmlBytes){file.data + start, length}, &format);
         }
@@ -106,7 +107,7 @@ static void read_wav_header(Scan *scan) {
     }
     if (!fault) {
         begin_wav_samples(scan, format, at + CHUNK_HEAD_BYTES,
-                          little_endian(file.data + at + 4, 4));
+                          read_little_endian(file.data + at + 4, 4));
     } else if (!scan->must_wait) {
         scan->fault = memory_format("this WAV file cannot be read: %s", fault);
     }
@@ -179,7 +180,7 @@ static void read_wav_end(Scan *scan) {
     } else if (signature_of_wav(scan->rest) == SIGNATURE_PRESENT) {
         read_wav_header(scan);
     } else if (is_riff_chunk(scan->rest)) {
-        size_t length = little_endian(scan->rest.data + 4, 4);
+        size_t length = read_little_endian(scan->rest.data + 4, 4);
         scan->place.to_skip = CHUNK_HEAD_BYTES + length + length % 2;
     } else {
         scan->place.part = AUDIO_WAV_SAMPLES;

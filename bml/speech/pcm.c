@@ -1,5 +1,7 @@
 #include "bml/speech/pcm.h"
 
+#include "base/bytes.h"
+
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -11,14 +13,6 @@ const Vocabulary pcm_encodings = {"encoding", .prefix = "pcm_", .words = (const 
     {0},
 }};
 // clang-format on
-
-uint32_t little_endian(const void *bytes, size_t count) {
-    uint32_t value = 0;
-    while (count > 0) {
-        value = value << 8 | ((const uint8_t *)bytes)[--count];
-    }
-    return value;
-}
 
 /* ---- Samples ---- */
 
@@ -44,12 +38,12 @@ static int from_real(double value) {
 
 static int from_f32(const uint8_t *bytes) {
     float value = 0;
-    memcpy(&value, &(uint32_t){little_endian(bytes, sizeof value)}, sizeof value);
+    memcpy(&value, &(uint32_t){read_little_endian(bytes, sizeof value)}, sizeof value);
     return from_real(value);
 }
 
 static int from_f64(const uint8_t *bytes) {
-    uint64_t bits = (uint64_t)little_endian(bytes + 4, 4) << 32 | little_endian(bytes, 4);
+    uint64_t bits = (uint64_t)read_little_endian(bytes + 4, 4) << 32 | read_little_endian(bytes, 4);
     double value = 0;
     memcpy(&value, &bits, sizeof value);
     return from_real(value);
@@ -156,12 +150,12 @@ const char *pcm_read_wav_format(BmlBytes chunk, PcmFormat *format) {
     if (chunk.length < PLAIN_BYTES) {
         return "its \"fmt \" chunk is cut short";
     }
-    uint32_t tag = little_endian(chunk.data + TAG, 2);
+    uint32_t tag = read_little_endian(chunk.data + TAG, 2);
     if (tag == WAV_EXTENSIBLE && chunk.length >= SUBFORMAT + 2) {
-        tag = little_endian(chunk.data + SUBFORMAT, 2);
+        tag = read_little_endian(chunk.data + SUBFORMAT, 2);
     }
-    uint32_t channels = little_endian(chunk.data + CHANNELS, 2);
-    uint32_t rate = little_endian(chunk.data + RATE, 4);
+    uint32_t channels = read_little_endian(chunk.data + CHANNELS, 2);
+    uint32_t rate = read_little_endian(chunk.data + RATE, 4);
     if (channels < 1 || channels > MOST_CHANNELS) {
         return "it must have 1 to 8 channels";
     }
@@ -175,7 +169,7 @@ const char *pcm_read_wav_format(BmlBytes chunk, PcmFormat *format) {
     }
     for (Encoding encoding = ENCODING_S16; encoding < ENCODING_COUNT; encoding++) {
         if (encoding_rows[encoding].wav_tag == tag &&
-            encoding_rows[encoding].bytes * 8 == little_endian(chunk.data + BITS, 2)) {
+            encoding_rows[encoding].bytes * 8 == read_little_endian(chunk.data + BITS, 2)) {
             format->encoding = encoding;
         }
     }

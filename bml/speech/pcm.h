@@ -40,9 +40,6 @@ PcmFormat pcm_format_after(PcmFormat old, PcmFormat given);
  * are doubled, so that each two samples are averaged. */
 const char *pcm_read_wav_format(BmlBytes chunk, PcmFormat *format);
 
-/* An unsigned integer of up to four bytes. */
-uint32_t little_endian(const void *bytes, size_t count);
-
 typedef ARRAY(int16_t) Samples;
 
 /* Starts zeroed, apart from its format. */

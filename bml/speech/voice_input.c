@@ -35,6 +35,12 @@ static size_t phone_count_bound(const Chunk *chunk) {
     return count;
 }
 
+static const char *exceeded_sound_limit(const Voice *voice, const Chunk *chunk) {
+    return voice->alignment.phones.count + phone_count_bound(chunk) > MAX_SOUNDS
+               ? "the speech is past the limit of 100000 sounds and letters"
+               : NULL;
+}
+
 static bool has_too_much_text(const Voice *voice, const Chunk *chunk) {
     size_t count = timings_count_unplayed(voice);
     if (chunk->say && count + strlen(chunk->say) > MAX_MARKS) {
@@ -61,9 +67,7 @@ static const char *exceeded_limit(const Voice *voice, const Chunk *chunk) {
     if (chunk->audio.bytes.length > 0 && voice->length >= MAX_STREAM_SECONDS * BML_SECOND) {
         return "the stream is past the limit of a day";
     }
-    return voice->alignment.phones.count + phone_count_bound(chunk) > MAX_SOUNDS
-               ? "the speech is past the limit of 100000 sounds and letters"
-               : NULL;
+    return exceeded_sound_limit(voice, chunk);
 }
 
 static const char *misfit(const Voice *voice, const Chunk *chunk) {
@@ -230,8 +234,9 @@ static char *add_answered_audio(Voice *voice, const Chunk *chunk) {
 char *voice_add_answer(Voice *voice, const Chunk *chunk, ChunkPlace place) {
     VoiceWork work = voice_work(voice);
     assert(work != WORK_NONE);
-    if (voice->alignment.phones.count + phone_count_bound(chunk) > MAX_SOUNDS) {
-        return memory_copy_text("the speech is past the limit of 100000 sounds and letters");
+    const char *limit = exceeded_sound_limit(voice, chunk);
+    if (limit) {
+        return memory_copy_text(limit);
     }
     ChunkContext context = context_of(voice, chunk, place);
     char *fault = work == WORK_SYNTHESIS ? add_answered_audio(voice, chunk) : NULL;

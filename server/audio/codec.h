@@ -1,6 +1,7 @@
 /* What decoder.c asks of the reader of each format, and what those readers share. */
 #pragma once
 
+#include "base/bytes.h"
 #include "server/audio/mixer.h"
 
 #include <string.h>
@@ -39,14 +40,6 @@ static inline uint64_t read_big_endian(const uint8_t *bytes, size_t count) {
     uint64_t value = 0;
     for (size_t i = 0; i < count; i++) {
         value = value << 8 | bytes[i];
-    }
-    return value;
-}
-
-static inline uint64_t read_little_endian(const uint8_t *bytes, size_t count) {
-    uint64_t value = 0;
-    for (size_t i = count; i > 0; i--) {
-        value = value << 8 | bytes[i - 1];
     }
     return value;
 }

@@ -1,5 +1,6 @@
 /* Asks an engine for a phrase, and reads its answer. */
 #include "base/base64.h"
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "server/voice/engine.h"
 #include "server/voice/voices.h"
@@ -31,14 +32,6 @@ typedef struct {
     double sample_rate;
 } Pcm;
 
-static uint32_t little_endian(const char *bytes, int count) {
-    uint32_t value = 0;
-    while (count-- > 0) {
-        value = value << 8 | (unsigned char)bytes[count];
-    }
-    return value;
-}
-
 enum { RIFF_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, FORMAT_BYTES = 16 };
 
 static bool is_wav(BmlBytes file) {
@@ -54,14 +47,15 @@ static bool read_wav(BmlBytes file, Pcm *pcm) {
         const char *chunk = file.data + offset;
         const char *body = chunk + CHUNK_HEADER_BYTES;
         size_t left = file.length - offset - CHUNK_HEADER_BYTES;
-        size_t length = little_endian(chunk + 4, 4);
+        size_t length = read_little_endian(chunk + 4, 4);
         if (memcmp(chunk, "data", 4) == 0) {
             pcm->bytes = (BmlBytes){body, length > 0 && length < left ? length : left};
             return is_plain;
         }
         if (memcmp(chunk, "fmt ", 4) == 0 && left >= FORMAT_BYTES) {
-            is_plain = little_endian(body + 2, 2) == 1 && little_endian(body + 14, 2) == 16;
-            pcm->sample_rate = little_endian(body + 4, 4);
+            is_plain =
+                read_little_endian(body + 2, 2) == 1 && read_little_endian(body + 14, 2) == 16;
+            pcm->sample_rate = read_little_endian(body + 4, 4);
         }
         offset += CHUNK_HEADER_BYTES + length + length % 2;
     }
@@ -81,7 +75,7 @@ static const char *add_samples(Utterance *utterance, Pcm pcm) {
     }
     utterance->sample_rate = (int)pcm.sample_rate;
     for (size_t i = 0; i < pcm.bytes.length; i += 2) {
-        ARRAY_PUSH(utterance->samples, (int16_t)little_endian(pcm.bytes.data + i, 2));
+        ARRAY_PUSH(utterance->samples, (int16_t)read_little_endian(pcm.bytes.data + i, 2));
     }
     return NULL;
 }
