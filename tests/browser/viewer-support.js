@@ -1,0 +1,26 @@
+// What the tests of the viewer's panels share.
+import { serveStill, useBrowser, withoutWebGl } from './support.js';
+
+export const HOUR = 3600;
+export const blink = (id, composition) =>
+  JSON.stringify({ id, composition, data: [{ type: 'blink', end: HOUR }] });
+
+export const button = (page, name) => page.getByRole('button', { name, exact: true });
+export const loaded = (page, avatar) =>
+  page.locator('#notice[hidden]', { hasText: avatar }).waitFor({ state: 'attached' });
+
+export async function send(page, text) {
+  await page.locator('#message').fill(text);
+  await page.keyboard.press('Control+Enter');
+}
+
+/** Starts one browser for a suite. Returns a function that opens the viewer on a new daemon. */
+export function useViewer() {
+  const open = useBrowser();
+  return async (context, { flags, query = '', prepare = withoutWebGl, ...options } = {}) => {
+    const daemon = await serveStill(context, flags);
+    const page = await open(context, daemon, `/${query}`, { prepare, reducedMotion: 'reduce', ...options });
+    await page.locator('#avatar option').first().waitFor({ state: 'attached' });
+    return { daemon, page };
+  };
+}
