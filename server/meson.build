@@ -16,6 +16,7 @@ server_sources += files(
   'common/metrics.c',
   'common/quotas.c',
   'common/uptime.c',
+  'engine/check.c',
   'engine/handlers.c',
   'engine/instance.c',
   'engine/recording.c',

@@ -1,6 +1,9 @@
 #include "server/network/http.h"
 
+#include "base/math/random.h"
+
 #include <assert.h>
+#include <inttypes.h>
 #include <string.h>
 
 enum { MAX_HEADER_VALUE_BYTES = 32, LINGER_SECONDS = 2, STALL_SECONDS = 30 };
@@ -15,6 +18,7 @@ static const char file_not_found[] = "no such file; bmld serves its pages, the m
 static const char *const phrases[] = {
     [STATUS_OK] = "OK",
     [STATUS_NO_CONTENT] = "No Content",
+    [STATUS_NOT_MODIFIED] = "Not Modified",
     [STATUS_BAD_REQUEST] = "Bad Request",
     [STATUS_UNAUTHORIZED] = "Unauthorized\r\nWWW-Authenticate: Bearer",
     [STATUS_FORBIDDEN] = "Forbidden",
@@ -79,6 +83,50 @@ EventResult http_refuse_upgrade(SocketEvent event, HttpStatus status, const char
     return REFUSED_UPGRADE;
 }
 
+/* ---- ETags. They depend on the content alone, so they hold across restarts and daemons. ---- */
+
+static uint64_t hash_bytes(uint64_t seed, BmlBytes bytes) {
+    uint64_t hash = hash_mix(seed ^ bytes.length);
+    for (size_t done = 0; done < bytes.length; done += sizeof hash) {
+        uint64_t word = 0;
+        size_t left = bytes.length - done;
+        memcpy(&word, bytes.data + done, left < sizeof word ? left : sizeof word);
+        hash = hash_mix(hash ^ word);
+    }
+    return hash;
+}
+
+uint64_t *http_hash_assets(const Assets *assets) {
+    uint64_t *hashes = memory_allocate_array(assets->count, sizeof *hashes);
+    for (size_t i = 0; i < assets->count; i++) {
+        hashes[i] = hash_bytes(0, assets->items[i].bytes);
+    }
+    return hashes;
+}
+
+typedef struct {
+    char text[sizeof "'0123456789abcdef'"];
+} ETag;
+
+/* The policy counts too, because a 304 cannot remove a header from the client's copy. */
+static ETag etag_of(const Network *network, const Asset *asset, const char *policy) {
+    uint64_t content = network->asset_hashes[asset - network->assets->items];
+    ETag tag;
+    snprintf(tag.text, sizeof tag.text, "\"%016" PRIx64 "\"",
+             hash_bytes(content, (BmlBytes){policy, strlen(policy)}));
+    return tag;
+}
+
+/* If-None-Match is `*` or a list of tags. A proxy that compresses puts W/ before them. */
+static bool client_has(SocketEvent event, ETag tag) {
+    int size = lws_hdr_total_length(event.socket, WSI_TOKEN_HTTP_IF_NONE_MATCH) + 1;
+    char *tags = memory_allocate((size_t)size);
+    lws_hdr_copy(event.socket, tags, size, WSI_TOKEN_HTTP_IF_NONE_MATCH);
+    bool has_it = strcmp(tags, "*") == 0 || strstr(tags, tag.text);
+    free(tags);
+    return has_it;
+}
+
 /* ---- Sending a file, in pieces so that a large model delays no frames ---- */
 
 static EventResult send_and_continue(SocketEvent event, Packet *packet) {
@@ -87,21 +135,38 @@ static EventResult send_and_continue(SocketEvent event, Packet *packet) {
     return socket_send(event.socket, packet, LWS_WRITE_HTTP) ? KEEP_OPEN : CLOSE_SOCKET;
 }
 
-/* Any origin may read the daemon's own files, so that any page can import the client library.
- * Users' files are sandboxed, so that none can run as a page. */
-static EventResult begin_file(SocketEvent event, const Asset *asset) {
-    Session *session = event.session;
-    session->is_input_done = true;
-    session->asset = asset;
-    session->unsent = session->is_head ? (BmlBytes){0} : asset->bytes;
+/* Its Content-Security-Policy header, or "". Users' files are sandboxed, so that none can run as a
+ * page. The caller frees it. */
+static char *policy_of(const Network *network, const Asset *asset) {
     TextStream stream;
-    FILE *out = begin_head(&stream, STATUS_OK, asset->is_from_user ? session->origin.text : "*");
+    FILE *out = text_stream_open(&stream);
     if (asset->is_from_user) {
         fputs("Content-Security-Policy: sandbox\r\n", out);
     } else if (asset->is_page) {
-        access_print_framing_header(event.network->access, out);
+        access_print_framing_header(network->access, out);
     }
-    end_head(out, asset->media_type, asset->bytes.length);
+    return text_stream_close(&stream);
+}
+
+/* Any origin may read the daemon's own files, so that any page can import the client library. */
+static EventResult begin_file(SocketEvent event, const Asset *asset) {
+    Session *session = event.session;
+    char *policy = policy_of(event.network, asset);
+    ETag tag = etag_of(event.network, asset, policy);
+    bool is_cached = client_has(event, tag);
+    session->is_input_done = true;
+    session->asset = asset;
+    session->unsent = session->is_head || is_cached ? (BmlBytes){0} : asset->bytes;
+    TextStream stream;
+    FILE *out = begin_head(&stream, is_cached ? STATUS_NOT_MODIFIED : STATUS_OK,
+                           asset->is_from_user ? session->origin.text : "*");
+    fprintf(out, "%sETag: %s\r\n", policy, tag.text);
+    free(policy);
+    if (is_cached) {
+        fputs("\r\n", out);
+    } else {
+        end_head(out, asset->media_type, asset->bytes.length);
+    }
     return send_and_continue(event, packet_take_text(text_stream_close(&stream)));
 }
 

@@ -12,3 +12,6 @@ EventResult http_write(SocketEvent event);
 
 /* Answers a WebSocket handshake with an `error` message. */
 EventResult http_refuse_upgrade(SocketEvent event, HttpStatus status, const char *reason);
+
+/* For Network's `asset_hashes`. The caller frees the result. */
+uint64_t *http_hash_assets(const Assets *assets);

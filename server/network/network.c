@@ -260,12 +260,14 @@ static void destroy(Network *network) {
     if (network->bus->sockets) {
         lws_context_destroy(network->bus->sockets);
     }
+    free(network->asset_hashes);
     free(network);
 }
 
 Network *network_start(const NetworkOptions *options, MessageBus *bus, const Assets *assets) {
     Network *network = memory_allocate(sizeof *network);
-    *network = (Network){&options->access, bus, assets, .is_secure = options->certificate != NULL};
+    *network = (Network){&options->access, bus, assets, http_hash_assets(assets),
+                         .is_secure = options->certificate != NULL};
     reserve_descriptors(); /* before libwebsockets sizes its tables */
     network->listener = listener_open(options);
     if (network->listener == NONE || !serve_listener(network, options)) {

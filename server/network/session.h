@@ -16,6 +16,7 @@ typedef struct Network {
     const Access *access;
     MessageBus *bus;
     const Assets *assets;
+    uint64_t *asset_hashes; /* of each asset's bytes, for its ETag */
     bool is_secure;
     int listener; /* a descriptor */
     lws_retry_bo_t idle_policy;

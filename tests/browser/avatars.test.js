@@ -1,7 +1,10 @@
 // From a message, through the daemon and the library, to the mesh that three.js draws.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { avatarPath, needsAvatars, openModule, patient, serveStill, useBrowser } from './support.js';
+import { greenShare, packedAvatar } from './packed-avatar.js';
+import {
+  avatarPath, captureUntil, needsAvatars, openModule, patient, serveStill, useBrowser,
+} from './support.js';
 
 // The finger's furthest vertex is not quite the one that touches.
 const ON_SKIN_METRES = 0.01;
@@ -67,6 +70,17 @@ describe('the rendered model', () => {
     await call('driveFile', '/character.glb');
     await checkChin(context, call, HUMAN);
   });
+
+  for (const path of ['/?bare', '/page.html']) {
+    it(`${path} draws an avatar with KTX2 textures and KHR_meshopt_compression`, patient, async (context) => {
+      const daemon = await serveStill(context, ['--avatar', packedAvatar()]);
+      const page = await open(context, daemon, path, { viewport: { width: 240, height: 300 } });
+      // The hair is in the top quarter, and the clothes in the lower half.
+      const isGreen = (colours) => greenShare(colours) > 0.01;
+      const parts = (colours) => [colours.slice(0, colours.length / 4), colours.slice(colours.length / 2)];
+      await captureUntil(page, 'canvas', ({ colours }) => parts(colours).every(isGreen));
+    });
+  }
 
   it('a model that is not the avatar is refused', patient, async (context) => {
     const call = await openProbe(context, avatarPath('posed.glb'));

@@ -3,7 +3,23 @@ import { readdirSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { schemas } from '../e2e/support.js';
 import { inProject, patient, withoutWebGl } from './support.js';
-import { HOUR, blink, button, send, useViewer } from './viewer-support.js';
+import { HOUR, blink, button, send, textOf, useViewer } from './viewer-support.js';
+
+/** What is underlined, once something is. */
+async function marked(page, severity) {
+  const marks = page.locator(`.cm-lintRange-${severity}`);
+  await marks.first().waitFor();
+  return marks.allTextContents();
+}
+
+/** Returns a function that gives the ids of the blocks that the daemon has accepted since. */
+async function watchBlocks(daemon) {
+  const watcher = await daemon.connect();
+  await watcher.ask({ type: 'subscribe', events: true, fps: 1 });
+  return async () => (await watcher.drain()).filter(({ type }) => type === 'accepted').map(({ id }) => id);
+}
+
+const withClock = (page) => Promise.all([withoutWebGl(page), page.clock.install()]);
 
 describe('the editor', () => {
   const openViewer = useViewer();
@@ -27,7 +43,7 @@ describe('the editor', () => {
     await send(page, `${first}\n<bml id="two"><head id="h" lexeme="NOD"/></bml>`);
     await page.getByText('Accepted two').waitFor();
     assert.match(await page.locator('#issues .warning').innerText(), /does not walk/);
-    assert.deepEqual(await page.locator('mark.warning').allInnerTexts(), ['<locomotion']);
+    assert.deepEqual(await marked(page, 'warning'), ['<locomotion']);
   });
 
   it('has every name in the palette, and plays one from the keyboard', patient, async (context) => {
@@ -44,12 +60,12 @@ describe('the editor', () => {
     }
     for (const key of ['Tab', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
     await page.getByText('Accepted SURPRISE').waitFor();
-    assert.equal(JSON.parse(await page.inputValue('#message')).data[0].emotion, 'SURPRISE');
+    assert.equal(JSON.parse(await textOf(page)).data[0].emotion, 'SURPRISE');
 
     await page.locator('#message').fill('my own words');
     await button(page, 'Anger').click();
     await page.locator('#blocks').getByText('ANGER').waitFor({ state: 'attached' });
-    assert.equal(await page.inputValue('#message'), 'my own words');
+    assert.equal(await textOf(page), 'my own words');
   });
 
   it('marks errors and warnings where they are in the text', patient, async (context) => {
@@ -61,26 +77,78 @@ describe('the editor', () => {
       ['[]\n\n{"composition":"APEND","data":[]}', 'error', '"composition":"APEND"', 3],
       ['[]\n{\n"id":"😀😀😀😀", oops, "data":[]}', 'error', 'oops', 3],
       ['{"type":"stop", "id":"nothing"}', 'error', '"id":"nothing"', 1],
+      ['[]\n{"type":"target","name":"a","position":[0,1,1],"size":1}', 'warning', '"size":1', 2],
+      ['[]\n{"data":[{"type":"blink"}]\n[]\n[]', 'error', ']', 2],
+      ['[]\n<bml id="x">\n<head id="h" lexeme="NOD"></bml>', 'error', '</bml', 3],
     ];
-    for (const [text, severity, marked, line] of cases) {
+    for (const [text, severity, part, line] of cases) {
       await send(page, text);
-      assert.equal(await page.locator(`mark.${severity}`).textContent(), marked);
+      assert.equal((await marked(page, severity)).join(''), part);
       await button(page, `Line ${line}`).click();
-      assert.equal(await page.evaluate(() => getSelection().toString()), marked);
+      assert.equal(await page.evaluate(() => getSelection().toString()), part);
     }
   });
 
-  it('sends each message at its "at"', patient, async (context) => {
-    const { daemon, page } = await openViewer(context, {
-      prepare: (blank) => Promise.all([withoutWebGl(blank), blank.clock.install()]),
-    });
-    await send(page, `${blink('first')} {"at":1000,"id":"second","data":[]} ${blink('third')}`);
-    await page.getByText('Accepted first').waitFor();
-    await daemon.post(blink('between'));
+  it('plays nothing of a script that has an error in any message', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const accepted = await watchBlocks(daemon);
+    const faults = [
+      ['{"type":"blink"\n[]', /a } is missing/],
+      ['{"at":500,"composition":"APEND","data":[]}', /unknown composition/],
+      ['{"type":"gaze","target":"door"}', /unknown target/],
+      ['{"type":"avatar","name":"nobody"}', /no avatar/],
+      ['<bml id="x">', /not closed/],
+    ];
+    for (const [fault, cause] of faults) {
+      await send(page, `${blink('good')}\n${fault}`);
+      await page.getByText('Nothing was played').waitFor();
+      assert.match(await page.locator('#issues .error').innerText(), cause);
+    }
+    assert.deepEqual(await accepted(), []);
+  });
+
+  it('sends JSON and XML in the order of "at", whatever the palette plays', patient, async (context) => {
+    const { daemon, page } = await openViewer(context, { prepare: withClock });
+    const accepted = await watchBlocks(daemon);
+    const late = '{"AT":"1000","id":"third","data":[]}<bml id="fourth"/>';
+    await send(page, `<bml id="first"/> ${late} {"at":0,"id":"second","data":[]}`);
+    await page.getByText('Accepted second').waitFor();
+    await page.getByText('2 more to send').waitFor();
+    await button(page, 'Wave').click();
+    await page.getByText('Accepted WAVE').waitFor();
     await page.clock.fastForward(1000_000);
-    await page.locator('#blocks').getByText('third').waitFor({ state: 'attached' });
-    const order = await page.locator('#blocks li').allTextContents();
-    assert.deepEqual(order, ['first', 'between', 'second', 'third']);
+    await page.getByText('Accepted fourth').waitFor();
+    assert.deepEqual(await accepted(), ['first', 'second', 'WAVE', 'third', 'fourth']);
+    assert.equal(await page.locator('#issues .warning').count(), 0);
+  });
+
+  it('drops the rest of a script at Stop, and when it is sent again', patient, async (context) => {
+    const { daemon, page } = await openViewer(context, { prepare: withClock });
+    const accepted = await watchBlocks(daemon);
+    for (const id of ['one', 'two']) {
+      await send(page, `${blink(id)} {"at":1000,"id":"late","data":[]}`);
+      await page.getByText(`Accepted ${id}`).waitFor();
+      assert.equal(await page.locator('#waiting').textContent(), '1 more to send');
+    }
+    await page.locator('#stop').click();
+    await page.clock.fastForward(1000_000);
+    await send(page, blink('last'));
+    await page.getByText('Accepted last').waitFor();
+    assert.deepEqual(await accepted(), ['one', 'two', 'last']);
+  });
+
+  it("completes keys, names and the daemon's gestures, and checks as you type", patient, async (context) => {
+    const { page } = await openViewer(context);
+    await page.locator('#message').fill('{');
+    const steps = { ty: 'type', gest: 'gesture', ', "lex': 'lexeme', thumbs_u: 'THUMBS_UP' };
+    for (const [typed, choice] of Object.entries(steps)) {
+      await page.keyboard.type(typed);
+      const option = page.getByRole('listbox').getByRole('option', { name: choice, exact: true });
+      if (choice === 'lexeme') await page.getByText('A gesture of the library').waitFor();
+      await option.click();
+    }
+    assert.equal(await textOf(page), '{"type": "gesture", "lexeme": "THUMBS_UP"');
+    await page.getByText('a } is missing').waitFor();
   });
 
   it('pauses and resumes from the editor, and redraws the block', patient, async (context) => {
@@ -96,7 +164,7 @@ describe('the editor', () => {
     const markup = '<img src=x class=injected>';
     const { page } = await openViewer(context, { query: `?character=${encodeURIComponent(markup)}` });
     await send(page, JSON.stringify({ id: markup, data: [{ type: 'blink', end: HOUR, [markup]: 1 }] }));
-    for (const place of ['#blocks', '#issues .warning', '#issues .accepted', 'mark', '#character']) {
+    for (const place of ['#blocks', '#issues .warning', '#issues .accepted', '#scripts', '#character']) {
       await page.locator(place, { hasText: markup }).waitFor({ state: 'attached' });
     }
     assert.equal(await page.locator('.injected').count(), 0);

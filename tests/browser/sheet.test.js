@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { packedAvatar } from './packed-avatar.js';
 import { avatarPath, inProject, patient } from './support.js';
 
 function sheet(context, ...args) {
@@ -32,6 +33,12 @@ test('a sheet is drawn of any avatar', patient, (context) => {
   const { names, pictures, stderr } = sheet(context, ...flags, 'locations');
   assert.deepEqual(names, ['sheets/turned-locations-front.png'], stderr);
   assertDrawn(pictures[0], 2);
+});
+
+test('a sheet is drawn of a compressed avatar', patient, (context) => {
+  const { pictures, stderr } = sheet(context, '--avatar', packedAvatar(), '--only', 'CHIN', 'locations');
+  assert.equal(pictures.length, 1, stderr);
+  assertDrawn(pictures[0], 1);
 });
 
 test('a bad option or a missing file is named', patient, (context) => {

@@ -9,6 +9,9 @@ export const button = (page, name) => page.getByRole('button', { name, exact: tr
 export const loaded = (page, avatar) =>
   page.locator('#notice[hidden]', { hasText: avatar }).waitFor({ state: 'attached' });
 
+/** The editor's text, or of a long one the part that is in view. */
+export const textOf = async (page) => (await page.locator('#message .cm-line').allTextContents()).join('\n');
+
 export async function send(page, text) {
   await page.locator('#message').fill(text);
   await page.keyboard.press('Control+Enter');

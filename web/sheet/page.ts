@@ -51,7 +51,7 @@ function drawCell(context: Context, sheet: Sheet, index: number, image: HTMLCanv
 /** Loads the rig's avatar, and returns a function that draws a sheet of it as a PNG data URL. */
 export async function openSheetRenderer(rig: Rig): Promise<(sheet: Sheet) => string> {
   const renderer = new SceneRenderer(document.createElement('canvas'));
-  const model = await createLoader().loadAsync(rig.avatar.url);
+  const model = await createLoader(renderer.webGl).loadAsync(rig.avatar.url);
   const applyPose = await bind(model, rig);
   renderer.scene.add(model.scene);
   const shots = measureShots(model.scene, rig, applyPose);

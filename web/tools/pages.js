@@ -2,15 +2,16 @@
 import { copyFileSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 
 const outdir = process.argv[2];
-const DRACO = 'node_modules/three/examples/jsm/libs/draco/gltf';
-const LICENCES = {
-  'three.js': 'node_modules/three/LICENSE',
-  'three-vrm': 'node_modules/@pixiv/three-vrm/LICENSE',
-  'meshoptimizer and Draco': 'web/tools/decoder-licences.txt',
-  bmld: 'LICENSE',
-};
+const LIBS = 'node_modules/three/examples/jsm/libs';
+const DECODERS = [
+  `${LIBS}/draco/gltf/draco_decoder.wasm`,
+  `${LIBS}/draco/gltf/draco_wasm_wrapper.js`,
+  `${LIBS}/basis/basis_transcoder.wasm`,
+  `${LIBS}/basis/basis_transcoder.js`,
+];
 
 /** @param {RegExp} pattern */
 const examples = (pattern) =>
@@ -28,7 +29,7 @@ await build({
 });
 
 // Split, so that the viewer and users' pages share one copy of three.js.
-await build({
+const { metafile } = await build({
   entryPoints: [
     { in: 'web/viewer/main.ts', out: 'viewer' },
     { in: 'web/viewer/styles/viewer.css', out: 'viewer' },
@@ -40,6 +41,7 @@ await build({
   bundle: true,
   splitting: true,
   minify: true,
+  metafile: true,
   format: 'esm',
   target: 'es2022',
   banner: { js: '/*! Licences: see licences.txt beside this file. */' },
@@ -48,9 +50,31 @@ await build({
   },
 });
 
-const decoder = [`${DRACO}/draco_decoder.wasm`, `${DRACO}/draco_wasm_wrapper.js`];
-for (const file of ['web/viewer/index.html', 'web/viewer/icon.svg', ...examples(/\.html$/), ...decoder]) {
+for (const file of ['web/viewer/index.html', 'web/viewer/icon.svg', ...examples(/\.html$/), ...DECODERS]) {
   copyFileSync(file, join(outdir, basename(file)));
 }
-const notices = Object.entries(LICENCES).map(([name, file]) => `==== ${name} ====\n\n${read(file)}`);
+
+// The worker that KTX2Loader would put in a blob; see web/scene/loader.ts.
+const { BasisWorker, ...tables } = /** @type {Record<string, unknown>} */ ({ ...KTX2Loader });
+const constants = Object.entries(tables).map(([name, table]) => `const _${name} = ${JSON.stringify(table)};`);
+const worker = [...constants, read(`${LIBS}/basis/basis_transcoder.js`), `(${BasisWorker})();`];
+writeFileSync(join(outdir, 'basis_worker.js'), worker.join('\n'));
+
+/** @param {string} name */
+function licenceOf(name) {
+  const folder = join('node_modules', name);
+  const file = readdirSync(folder).find((each) => /^LICENSE/.test(each));
+  if (!file) throw new Error(`${name} is bundled, but has no licence file`);
+  return [name, join(folder, file)];
+}
+
+const packages = Object.keys(metafile.inputs).flatMap(
+  (file) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? [],
+);
+const licences = [
+  ...[...new Set(packages)].sort().map(licenceOf),
+  ['The decoders in three.js', 'web/tools/decoder-licences.txt'],
+  ['bmld', 'LICENSE'],
+];
+const notices = licences.map(([name, file]) => `==== ${name} ====\n\n${read(file)}`);
 writeFileSync(join(outdir, 'licences.txt'), notices.join('\n'));

@@ -6,6 +6,8 @@ declare const EXAMPLE_FILES: [string, string][];
 
 const FIRST_FILE = 'hello.json';
 
+const nameOf = (file: string): string => inWords(file.replace(/\.\w+$/, ''));
+
 /** Puts a button for each example on the stage, and the first one's text in the editor. */
 export function addExampleButtons(editor: Editor, beforePlaying: () => void): void {
   const rank = ([file]: [string, string]): number => (file === FIRST_FILE ? 0 : file.length);
@@ -13,12 +15,11 @@ export function addExampleButtons(editor: Editor, beforePlaying: () => void): vo
   const buttons = files.map(([file, text], index) => {
     const onclick = (): void => {
       beforePlaying();
-      editor.load(text);
-      editor.demonstrate(text);
+      editor.playExample(nameOf(file), text);
     };
     const className = index === 0 ? 'primary' : '';
-    return create('button', { type: 'button', className, onclick }, inWords(file.replace(/\.\w+$/, '')));
+    return create('button', { type: 'button', className, onclick }, nameOf(file));
   });
   find('#examples').append(...buttons);
-  editor.load(files[0][1]);
+  editor.showExample(nameOf(files[0][0]), files[0][1]);
 }

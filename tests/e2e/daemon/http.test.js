@@ -6,6 +6,7 @@ import { request } from 'node:http';
 import { connect } from 'node:net';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
+import { Model, save } from '../models.js';
 import { checked, endOf, inProject, patient, serve, watch } from '../support.js';
 
 async function answer(pending) {
@@ -101,4 +102,34 @@ test('half a body plays nothing, and a sender that does not wait for the reply i
     await once(socket, 'close');
   }
   assert.equal((await watcher.first(({ type }) => type === 'accepted')).id, 'whole');
+});
+
+/** The status and the body's length of a GET that names a tag. */
+async function revalidate(daemon, path, tags) {
+  const response = await fetch(`http://127.0.0.1:${daemon.port}${path}`, { headers: { 'If-None-Match': tags } });
+  return [response.status, (await response.arrayBuffer()).byteLength];
+}
+
+const etagOf = async (daemon, path) => (await fetch(`http://127.0.0.1:${daemon.port}${path}`, { method: 'HEAD' })).headers.get('etag');
+
+test('a file that the client has is not sent again, until it or its policy changes', patient, async (t) => {
+  const model = new Model();
+  model.json.buffers[0].uri = 'cached.bin';
+  const flags = ['--avatar', save('cached.gltf', model.json)];
+  const [gltf, buffer] = ['/avatars/cached/cached.gltf', '/avatars/cached/cached.bin'];
+  save('cached.bin', model.binary);
+  const first = await serve(t, flags);
+  const tags = {};
+  for (const path of ['/', '/viewer.js', '/character.glb', '/faces/emoji.svg', gltf, buffer]) {
+    const tag = (tags[path] = await etagOf(first, path));
+    for (const given of [tag, `"other", W/${tag}`, '*']) assert.deepEqual(await revalidate(first, path, given), [304, 0], path);
+    assert.equal((await revalidate(first, path, '"other"'))[0], 200);
+  }
+
+  model.binary[model.binary.length - 1] ^= 1;
+  save('cached.bin', model.binary);
+  const second = await serve(t, [...flags, '--allow-origin', '*']);
+  assert.deepEqual(await revalidate(second, gltf, tags[gltf]), [304, 0]);
+  assert.deepEqual(await revalidate(second, buffer, tags[buffer]), [200, model.binary.length]);
+  assert.equal((await revalidate(second, '/', tags['/']))[0], 200);
 });

@@ -1,4 +1,4 @@
-import { splitMessages } from './source.js';
+import { splitScript } from './split.js';
 
 const INDENT = '  ';
 
@@ -29,6 +29,6 @@ function layOutValue(value: unknown, indent: string, columns: number): string {
 
 /** The same valid messages, with their lines broken for an editor of that width. */
 export function layOut(text: string, columns: number): string {
-  const messages = splitMessages(text).map(({ start, end }) => JSON.parse(text.slice(start, end)));
+  const messages = splitScript(text).messages.map(({ start, end }) => JSON.parse(text.slice(start, end)));
   return messages.map((message) => layOutValue(message, '', columns)).join('\n\n');
 }

@@ -1,72 +1,122 @@
-import type { BmldError, Character, Issue, Vector, Which } from '../../src/index.js';
-import { type Span, locate, parse, splitMessages } from './source.js';
+import type { BmldError, Character, Issue } from '../../src/index.js';
+import { type Diagnostic, type Message, check, diagnose } from './check.js';
+import { nameOf, parse } from './source.js';
 
-/** The daemon's error, warning or acceptance, and the part of the text that it is about. */
-export interface Diagnostic extends Span {
-  severity: Severity;
+/** What has become of a script, in a line that has no place in its text. */
+export interface Outcome {
+  severity: 'accepted' | 'note' | 'error';
   cause: string;
 }
 
-type Severity = 'error' | 'warning' | 'accepted';
-type Report = (diagnostics: Diagnostic[]) => void;
-type Message = Record<string, unknown>;
+/** Gets what is learnt about a script, each time there is more. */
+export type Report = (diagnostics: Diagnostic[], outcome?: Outcome) => void;
 
-const whichOf = ({ id, handle }: Message): Which | undefined =>
-  (handle === undefined ? id : { handle }) as Which | undefined;
+interface Run {
+  owner?: object;
+  /** The messages that are still to go, soonest first. */
+  waiting: Message[];
+  timer?: ReturnType<typeof setTimeout>;
+  stopListening?: () => void;
+}
 
-/** The messages that are not blocks, by type. */
-const COMMANDS = new Map<unknown, (character: Character, message: Message) => Promise<unknown>>([
-  ['stop', (character, message) => character.stop(whichOf(message))],
-  ['pause', (character, message) => character.pause(whichOf(message))],
-  ['resume', (character, message) => character.resume(whichOf(message))],
-  ['voice', (character, message) => character.setVoice(message)],
-  ['avatar', (character, { name }) => character.wear(name as string)],
-  [
-    'target',
-    (character, { name, position, remove }) =>
-      character.target(name as string, remove === true ? null : (position as Vector)),
-  ],
-]);
+// These would change the frames that the viewer draws.
+const SUBSCRIPTIONS = ['subscribe', 'unsubscribe', 'ack'];
+const QUESTIONS = ['list', 'query', 'ping', 'check'];
 // With a longer delay, setTimeout fires at once.
 const LONGEST_WAIT_MILLISECONDS = 2 ** 31 - 1;
 
-/** Sends one message, and reports diagnostics on it, then and later. Their places are within its text. */
-async function send(character: Character, text: string, report: Report): Promise<void> {
-  const about = (severity: Severity) => (issue: Issue) => ({ severity, ...locate(text, issue) });
-  const message = parse(text) ?? {};
-  const command = COMMANDS.get(message.type);
-  try {
-    if (command) return await command(character, message).then(() => report([]));
-    const block = character.perform(text);
-    block.on('warning', (issue) => report([about('warning')(issue)]));
-    block.ended.then(({ error }) => error && report(error.issues.map(about('error'))), () => {});
-    const { id, start, end, warnings } = await block.accepted;
-    const cause = `Accepted ${id}${end === null ? '' : `, ${(end - start).toFixed(1)} s`}`;
-    // The daemon warns that it ignores "at", but here it has been honoured.
-    const others = warnings.filter(({ path }) => path !== '/at' || typeof message.at !== 'number');
-    report([...others.map(about('warning')), { severity: 'accepted', start: 0, end: 0, cause }]);
-  } catch (error) {
-    const { issues, message: cause } = error as BmldError;
-    report(issues.length > 0 ? issues.map(about('error')) : [{ severity: 'error', start: 0, end: 0, cause }]);
-  }
+/** The daemon warns that it ignores "at", but here it has been honoured. */
+function warningsOn(message: Message, issues: Issue[]): Diagnostic[] {
+  return diagnose(message, 'warning', issues.filter(({ path }) => path !== '/at'));
 }
 
-/**
- * Sends a text's messages as `bmld render` would play them: each at its "at", or with the one before.
- * Returns a function that cancels those that are still to go.
- */
-export function play(character: Character, text: string, report: Report): () => void {
-  let seconds = 0;
-  const timers = splitMessages(text).map(({ start, end }) => {
-    const message = text.slice(start, end);
-    seconds = Math.max(seconds, Number(parse(message)?.at) || 0);
-    const shift = (diagnostic: Diagnostic): Diagnostic => ({
-      ...diagnostic,
-      start: start + diagnostic.start,
-      end: start + diagnostic.end,
+async function sendBlock(character: Character, message: Message, report: Report): Promise<void> {
+  const block = character.perform(message.text);
+  block.on('warning', (issue) => report(warningsOn(message, [issue])));
+  block.ended.then(({ error }) => error && report(diagnose(message, 'error', error.issues)), () => {});
+  const { id, start, end, warnings } = await block.accepted;
+  const cause = `Accepted ${id}${end === null ? '' : `, ${(end - start).toFixed(1)} s`}`;
+  report(warningsOn(message, warnings), { severity: 'accepted', cause });
+}
+
+async function sendOther(character: Character, message: Message, report: Report): Promise<void> {
+  const { type, text } = message;
+  const keys = parse(text) as Record<string, string>;
+  if (SUBSCRIPTIONS.includes(type)) {
+    const cause = `the viewer has a subscription of its own, so this "${type}" is not sent`;
+    return report(warningsOn(message, [{ path: '/type', message: cause }]));
+  }
+  if (type === 'avatar') {
+    // By `wear`, so that the choice outlasts the connection.
+    await character.wear(keys[Object.keys(keys).find((key) => nameOf(key) === 'name')!]);
+    return report([], { severity: 'accepted', cause: 'Sent avatar' });
+  }
+  const { reply, warnings } = await character.request(keys);
+  const cause = QUESTIONS.includes(type) ? JSON.stringify({ ...reply, tag: undefined }) : `Sent ${type}`;
+  report(warningsOn(message, warnings), { severity: 'accepted', cause });
+}
+
+function send(character: Character, message: Message, report: Report): void {
+  const sending = (message.type === 'behaviours' ? sendBlock : sendOther)(character, message, report);
+  sending.catch(({ issues = [], message: cause }: BmldError) =>
+    issues.length > 0 ? report(diagnose(message, 'error', issues)) : report([], { severity: 'error', cause }),
+  );
+}
+
+/** Plays scripts, any number at once, as `bmld render` would: each message at its "at". */
+export class Player {
+  readonly #runs = new Set<Run>();
+
+  /** `counted` is told how many messages are waiting for their time. */
+  constructor(private readonly counted: (waiting: number) => void) {}
+
+  /**
+   * Plays the whole script, or none of it if the daemon finds an error. As it starts, it takes the place of
+   * any earlier script of the same `owner`.
+   */
+  async play(character: Character, script: string, report: Report, owner?: object): Promise<void> {
+    const run: Run = { waiting: [] };
+    this.#runs.add(run);
+    const { messages, diagnostics, failure } = await check(character, script);
+    if (!this.#runs.has(run)) return;
+    if (failure || messages.length === 0 || diagnostics.some(({ severity }) => severity === 'error')) {
+      this.#end(run);
+      const cause = `Nothing was played${failure ? `: ${failure}` : '.'}`;
+      return report(diagnostics, { severity: failure ? 'error' : 'note', cause });
+    }
+    report(diagnostics);
+    for (const other of this.#runs) if (owner && other.owner === owner) this.#end(other);
+    run.owner = owner;
+    run.waiting = messages.sort((first, second) => first.at - second.at);
+    run.stopListening = character.on('status', () => {
+      this.#end(run);
+      report([], { severity: 'note', cause: 'The connection ended, so the rest was not sent.' });
     });
-    const wait = Math.min(seconds * 1000, LONGEST_WAIT_MILLISECONDS);
-    return setTimeout(() => void send(character, message, (found) => report(found.map(shift))), wait);
-  });
-  return () => timers.forEach(clearTimeout);
+    this.#sendDue(run, performance.now(), (message) => send(character, message, report));
+  }
+
+  /** Sends no more of any script. */
+  stop(): void {
+    for (const run of this.#runs) this.#end(run);
+  }
+
+  #sendDue(run: Run, began: number, sendOne: (message: Message) => void): void {
+    const elapsed = performance.now() - began;
+    while (run.waiting.length > 0 && run.waiting[0].at * 1000 <= elapsed) sendOne(run.waiting.shift()!);
+    if (run.waiting.length === 0) return this.#end(run);
+    const wait = Math.min(Math.ceil(run.waiting[0].at * 1000 - elapsed), LONGEST_WAIT_MILLISECONDS);
+    run.timer = setTimeout(() => this.#sendDue(run, began, sendOne), wait);
+    this.#count();
+  }
+
+  #end(run: Run): void {
+    clearTimeout(run.timer);
+    run.stopListening?.();
+    this.#runs.delete(run);
+    this.#count();
+  }
+
+  #count(): void {
+    this.counted([...this.#runs].reduce((sum, { waiting }) => sum + waiting.length, 0));
+  }
 }

@@ -1,4 +1,4 @@
-// Finds places in the text of messages. It accepts invalid JSON, since only the daemon validates.
+// Finds tokens and places in the text of a script. It accepts any text, valid or not.
 import type { Issue } from '../../src/index.js';
 
 /** A part of a text: from `start`, up to but not including `end`. */
@@ -7,75 +7,75 @@ export interface Span {
   end: number;
 }
 
-/** A string, a punctuation mark, or a run of anything else but spaces. */
+/** A string, a punctuation mark, a whole XML document, or a run of anything else but spaces. */
 export interface Token extends Span {
   text: string;
 }
 
-const TOKEN = /"(?:[^"\\\n]|\\.)*"?|[{}[\],:]|[^\s{}[\],:"]+/g;
-const NESTING = new Map([['{', 1], ['[', 1], ['}', -1], [']', -1]]);
-const XML_TOKEN =
-  /<!--[^]*?(?:-->|$)|<[/?!]?[^\s<>/]*|[/?]?>|"[^"<]*"?|'[^'<>\s]*'|=|[^\s<>"=]+?(?=[\s<>"=]|[/?]>|$)/g;
-const XML_PLACE = /^line (\d+), column (\d+)$/;
-const LINE_AND_COLUMN = /^not JSON at line (\d+), column (\d+): /;
+/** A part of a text, and what is wrong with it. */
+export interface Fault extends Span {
+  cause: string;
+}
 
-/** Whether a text is XML and not JSON. */
-export function isXml(text: string): boolean {
-  return /^\s*</.test(text);
+/** The closing bracket for each opening one. */
+export const CLOSERS = new Map([['{', '}'], ['[', ']']]);
+
+const STRING_START = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*`;
+const WHOLE_STRING = new RegExp(`^${STRING_START}"$`);
+const TOKEN = new RegExp(String.raw`${STRING_START}"?|[{}[\],:<]|[^ \t\r\n\uFEFF{}[\],:<"]+`, 'g');
+const XML_ASIDE = String.raw`<!--[^]*?(?:-->|$)|<\?[^]*?(?:\?>|$)`;
+const XML_DATA = String.raw`<!\[CDATA\[[^]*?(?:\]\]>|$)`;
+const XML_MARKUP = new RegExp(`${XML_ASIDE}|${XML_DATA}|<(?:[^<>"']|"[^"<]*"|'[^'<]*')*>`, 'g');
+const XML_EPILOGUE = new RegExp(String.raw`(?:\s*(?!<\?xml\s)(?:${XML_ASIDE}))*`, 'y');
+const XML_WORD = /<[^\s<>]*|[^\s<>]+|>/g;
+const XML_PLACE = /^line (\d+), column (\d+)$/;
+const JSON_PLACE = /^not JSON at line (\d+), column (\d+): /;
+
+/** Whether a token or a message is XML. */
+export const isXml = (text: string): boolean => text.startsWith('<');
+
+/** Whether a token is a string with both its quotes. */
+export const isString = (text: string): boolean => WHOLE_STRING.test(text);
+
+/** A key or a name as the daemon compares it: without its quotes, its spaces or its letter case. */
+export const nameOf = (text: string): string => text.replace(/^"|"$/g, '').trim().toLowerCase();
+
+/** How a token changes the depth of brackets. */
+export const nestingOf = (text: string): number => Number(CLOSERS.has(text)) - Number(/^[}\]]$/.test(text));
+
+/** A document ends with its root and any comments after that. One that is never closed takes the rest. */
+function endOfDocument(text: string, start: number): number {
+  let depth = 0;
+  XML_MARKUP.lastIndex = start;
+  for (let markup; (markup = XML_MARKUP.exec(text)?.[0]); ) {
+    if (/^<[!?]/.test(markup)) continue;
+    if (!markup.endsWith('/>')) depth += markup.startsWith('</') ? -1 : 1;
+    if (depth > 0) continue;
+    XML_EPILOGUE.lastIndex = XML_MARKUP.lastIndex;
+    XML_EPILOGUE.test(text);
+    return XML_EPILOGUE.lastIndex;
+  }
+  return text.length;
 }
 
 /** Every token, in order. */
 export function tokenize(text: string): Token[] {
-  return [...text.matchAll(isXml(text) ? XML_TOKEN : TOKEN)].map(({ 0: found, index }) => ({
-    text: found,
-    start: index,
-    end: index + found.length,
-  }));
+  const tokens: Token[] = [];
+  TOKEN.lastIndex = 0;
+  for (let match; (match = TOKEN.exec(text)); ) {
+    if (isXml(match[0])) TOKEN.lastIndex = endOfDocument(text, match.index);
+    tokens.push({ text: text.slice(match.index, TOKEN.lastIndex), start: match.index, end: TOKEN.lastIndex });
+  }
+  return tokens;
 }
 
 /** The index of the token after the value that begins at `first`. */
-function afterValue(tokens: Token[], first: number): number {
+export function afterValue(tokens: Token[], first: number): number {
   let next = first;
   let depth = 0;
-  do depth += NESTING.get(tokens[next++].text) ?? 0;
+  do depth += nestingOf(tokens[next++].text);
   while (depth > 0 && next < tokens.length);
   return next;
-}
-
-/** Each document ends where its root does. Leftover text is sent too, for the daemon to refuse. */
-function splitDocuments(tokens: Token[]): Span[] {
-  const spans: Span[] = [];
-  let first = 0;
-  let depth = 0;
-  let isClosing = false;
-  tokens.forEach(({ text, end }, index) => {
-    if (/^<[^!?]/.test(text)) isClosing = text[1] === '/';
-    if (/^<[^!?/]/.test(text)) depth += 1;
-    const closes = text === '/>' || (text === '>' && isClosing);
-    if (closes) [depth, isClosing] = [depth - 1, false];
-    const isLast = index === tokens.length - 1 && tokens.slice(first).some((t) => !t.text.startsWith('<!--'));
-    if ((closes && depth <= 0) || isLast) {
-      spans.push({ start: tokens[first].start, end });
-      [first, depth] = [index + 1, 0];
-    }
-  });
-  return spans;
-}
-
-/** Cuts a text into messages. Stray text stays with the message before it, which is then refused. */
-export function splitMessages(text: string): Span[] {
-  const tokens = tokenize(text);
-  if (isXml(text)) return splitDocuments(tokens);
-  const spans: Span[] = [];
-  for (let first = 0; first < tokens.length; ) {
-    const next = afterValue(tokens, first);
-    const { end } = tokens[next - 1];
-    const isStray = NESTING.get(tokens[first].text) !== 1 && spans.length > 0;
-    if (isStray) spans[spans.length - 1].end = end;
-    else spans.push({ start: tokens[first].start, end });
-    first = next;
-  }
-  return spans;
 }
 
 interface Member {
@@ -86,13 +86,13 @@ interface Member {
 
 /** The members of the object or array that begins at `open`, in valid JSON. */
 function membersOf(tokens: Token[], open: number): Member[] {
-  if (NESTING.get(tokens[open].text) !== 1) return [];
+  if (!CLOSERS.has(tokens[open].text)) return [];
   const isObject = tokens[open].text === '{';
   const close = afterValue(tokens, open) - 1;
   const members: Member[] = [];
   for (let first = open + 1; first < close; ) {
     const value = isObject ? first + 2 : first;
-    members.push({ name: isObject ? JSON.parse(tokens[first].text) : `${members.length}`, first, value });
+    members.push({ name: isObject ? `${parse(tokens[first].text)}` : `${members.length}`, first, value });
     first = afterValue(tokens, value) + 1;
   }
   return members;
@@ -106,7 +106,7 @@ function followPointer(tokens: Token[], pointer: string): Span {
     const members = membersOf(tokens, place.value);
     const member =
       members.find(({ name }) => name === wanted) ??
-      members.find(({ name }) => name.trim().toLowerCase() === wanted.toLowerCase());
+      members.find(({ name }) => nameOf(name) === nameOf(wanted));
     if (!member) break;
     place = member;
   }
@@ -118,23 +118,27 @@ function tokenAt(text: string, line: number, column: number): Span {
   const lines = text.split('\n');
   const before = [...lines.slice(0, line - 1), [...(lines[line - 1] ?? '')].slice(0, column - 1).join('')];
   const offset = before.join('\n').length;
-  const tokens = tokenize(text);
-  return tokens.find(({ end }) => end > offset) ?? tokens[tokens.length - 1];
+  const spans = isXml(text)
+    ? [...text.matchAll(XML_WORD)].map(({ 0: word, index }) => ({ start: index, end: index + word.length }))
+    : tokenize(text);
+  const { start, end } = spans.find((span) => span.end > offset) ?? spans.at(-1)!;
+  return { start, end };
 }
 
-/** The part of a message's text that an issue is about, and the issue's cause without its place. */
-export function locate(text: string, { path, message }: Issue): Span & { cause: string } {
-  const place = LINE_AND_COLUMN.exec(message) ?? XML_PLACE.exec(path);
-  const { start, end } = place
-    ? tokenAt(text, Number(place[1]), Number(place[2]))
-    : followPointer(tokenize(text), parse(text) === undefined ? '' : path);
-  return { start, end, cause: message.replace(LINE_AND_COLUMN, 'not JSON: ') };
+/** The part of a message's text that one of the daemon's issues is about. */
+export function locate(text: string, { path, message }: Issue): Fault {
+  const place = JSON_PLACE.exec(message) ?? (isXml(text) ? XML_PLACE.exec(path) : null);
+  if (place) {
+    return { ...tokenAt(text, Number(place[1]), Number(place[2])), cause: message.replace(JSON_PLACE, '') };
+  }
+  const pointer = XML_PLACE.test(path) ? '/text' : path;
+  return { ...followPointer(tokenize(text), parse(text) === undefined ? '' : pointer), cause: message };
 }
 
-/** A message's value, or undefined if it is not JSON. */
-export function parse(text: string): Record<string, unknown> | undefined {
+/** A text's value, or undefined if it is not JSON. */
+export function parse(text: string): unknown {
   try {
-    return JSON.parse(text) ?? undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
