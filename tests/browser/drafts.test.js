@@ -89,6 +89,7 @@ describe("the editor's drafts", () => {
       await page.getByText('storage is full or turned off').click();
       const [dialog] = await Promise.all([page.waitForEvent('dialog'), page.reload()]);
       assert.equal(dialog.type(), 'beforeunload');
+      assert.equal(await shown(page), script('mine'));
     });
   }
 });

@@ -26,7 +26,7 @@ export class Issues {
     const known = this.#diagnostics.size;
     if (diagnostics.length > 0) this.#mark(diagnostics);
     const error = [...this.#diagnostics.values()].slice(known).find(({ severity }) => severity === 'error');
-    if (error) this.view.dispatch({ effects: EditorView.scrollIntoView(error.start) });
+    if (error) this.view.dispatch({ effects: EditorView.scrollIntoView(error.start, { y: 'center' }) });
   }
 
   announce(outcome: Outcome): void {
