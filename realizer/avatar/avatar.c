@@ -89,7 +89,7 @@ static void add_name(cJSON *list, const char *name) {
 
 static void add_bones(cJSON *report, const BmlAvatar *avatar) {
     cJSON_AddStringToObject(report, "bonesFrom",
-                            avatar->has_bone_map ? "its bone map" : "their names");
+                            avatar->has_bone_map ? "its bone map" : "their shape and names");
     cJSON *found = cJSON_AddObjectToObject(report, "bones");
     cJSON *missing = cJSON_AddArrayToObject(report, "missingBones");
     for (int joint = 0; joint < JOINT_COUNT; joint++) {

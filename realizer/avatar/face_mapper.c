@@ -69,9 +69,8 @@ void mapper_add_expression(FaceMapper *mapper, FaceTarget expression) {
 }
 
 /* A mesh that begins within MAX_MORPHS is read to its end. */
-static void read_mesh(FaceMapper *mapper, const Gltf *gltf, int mesh) {
+static void read_mesh(FaceMapper *mapper, Gltf *gltf, int mesh) {
     const Path *path = PATH_OF(gltf->meshes, mesh);
-    const cJSON *names = morph_names_of(gltf->meshes.items[mesh]);
     int count = morph_count_of(gltf->meshes.items[mesh]);
     if (count == 0 ||
         !is_within(mapper, LIMIT_IN_ALL, (size_t)mapper->morph_count + 1, path, NULL)) {
@@ -80,11 +79,9 @@ static void read_mesh(FaceMapper *mapper, const Gltf *gltf, int mesh) {
     count = is_within(mapper, LIMIT_IN_MESH, (size_t)count, path, NULL) ? count : MAX_TARGETS;
     mapper->meshes[mesh] = (MorphRange){mapper->morph_count, count};
     mapper->morph_count += count;
-    mapper->has_unnamed_morphs |= !names;
-    const cJSON *name = names ? names->child : NULL;
-    for (int index = 0; name && index < count; index++, name = name->next) {
-        FaceTarget *target =
-            cJSON_IsString(name) ? target_named(mapper, name->valuestring, path) : NULL;
+    const char **names = morph_names_of(gltf, mesh, count);
+    for (int index = 0; index < count; index++) {
+        FaceTarget *target = names[index] ? target_named(mapper, names[index], path) : NULL;
         if (target) {
             ARRAY_PUSH(target->morphs, (BmlMorph){mesh, index, 1});
         }
@@ -349,6 +346,8 @@ void mapper_clear(FaceMapper *mapper) {
     }
     free(mapper->targets.items);
     free(mapper->links.items);
+    free(mapper->parts.items);
+    free(mapper->lid_shares.items);
 }
 
 void mapper_match_names(FaceMapper *mapper) {
@@ -377,6 +376,40 @@ void mapper_complete(FaceMapper *mapper, const Skeleton *skeleton) {
     map_jaw_bone(mapper, skeleton);
 }
 
+static WeightLinks renumbered(const WeightLinks *links, const int *weights) {
+    WeightLinks result = {0};
+    ARRAY_FOREACH(link, *links) {
+        ARRAY_PUSH(result, (WeightLink){weights[link->from], weights[link->to], link->gain});
+    }
+    return result;
+}
+
+static void add_weights(const FaceMapper *mapper, FaceMap *map) {
+    int *weights = memory_allocate_array(mapper->targets.count, sizeof(int)); /* for each target */
+    for (int i = 0; i < (int)mapper->targets.count; i++) {
+        const FaceTarget *target = &mapper->targets.items[i];
+        weights[i] = (int)map->weights.count;
+        bool is_used = false;
+        ARRAY_FOREACH(link, mapper->links) {
+            if (link->weight == i) {
+                ARRAY_PUSH(map->links, (FaceLink){link->control, weights[i], link->gain});
+                is_used = true;
+            }
+        }
+        ARRAY_FOREACH(part, mapper->parts) {
+            is_used |= part->to == i;
+        }
+        if (is_used) {
+            ARRAY_PUSH(map->weights, (FaceWeight){memory_copy_text(target->name), target->rules});
+            map->has_rules |= target->expression || target->rules.opens_mouth > 0;
+        }
+    }
+    map->parts = renumbered(&mapper->parts, weights);
+    map->lid_shares = renumbered(&mapper->lid_shares, weights);
+    map->has_rules |= map->lid_shares.count > 0;
+    free(weights);
+}
+
 FaceMap mapper_build(const FaceMapper *mapper) {
     assert(mapper->speech != ROUTE_AUTOMATIC && mapper->gaze != ROUTE_AUTOMATIC);
     FaceMap map = {
@@ -395,20 +428,7 @@ FaceMap mapper_build(const FaceMapper *mapper) {
         map.has_emotion_preset[emotion] =
             face_links_move(&mapper->links, CONTROL_EMOTIONS + (int)emotion);
     }
-    for (size_t i = 0; i < mapper->targets.count; i++) {
-        const FaceTarget *target = &mapper->targets.items[i];
-        size_t links_before = map.links.count;
-        ARRAY_FOREACH(link, mapper->links) {
-            if (link->weight == (int)i) {
-                ARRAY_PUSH(map.links,
-                           (FaceLink){link->control, (int)map.weights.count, link->gain});
-            }
-        }
-        if (map.links.count > links_before) {
-            ARRAY_PUSH(map.weights, (FaceWeight){memory_copy_text(target->name), target->rules});
-            map.has_rules |= target->expression != NULL;
-        }
-    }
+    add_weights(mapper, &map);
     return map;
 }
 

@@ -36,7 +36,6 @@ typedef struct {
     ARRAY(FaceTarget) targets; /* no two have the same name */
     MorphRange *meshes;        /* empty for a mesh outside the scene */
     int morph_count;           /* in all meshes */
-    bool has_unnamed_morphs;
 
     /* VRM's lookAt. The ranges' outputs are radians, or weights if it is by expression. */
     bool looks_by_expression;
@@ -47,6 +46,7 @@ typedef struct {
     float gains[CONTROL_COUNT]; /* from the overrides, for stand-ins that are mapped later */
     Route speech, gaze;
     Optional jaw_degrees;
+    WeightLinks parts, lid_shares; /* as in FaceMap, but between targets */
 } FaceMapper;
 
 /* With the scene's morph targets, or with none for NULL, and nothing mapped. */

@@ -185,7 +185,7 @@ const char *control_name(int control) {
         return viseme_names[control - CONTROL_VISEMES];
     }
     Emotion emotion = (Emotion)(control - CONTROL_EMOTIONS);
-    return emotion == EMOTION_NONE || emotion == EMOTION_NEUTRAL
+    return control == CONTROL_SPEECH || emotion == EMOTION_NONE || emotion == EMOTION_NEUTRAL
                ? NULL
                : vocabulary_name(&emotions, (int)emotion);
 }

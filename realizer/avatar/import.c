@@ -29,6 +29,11 @@ static bool find_shapes(Importer *importer) {
     return overrides_match_shapes(&importer->overrides, &importer->mapper);
 }
 
+/* The turn that the file's format implies, to face +Z. */
+static Rotation usual_facing(const Importer *importer) {
+    return importer->vrm.is_v0 ? rotation_about(Y_AXIS, GLM_PIf) : IDENTITY_ROTATION;
+}
+
 static bool find_bones(Importer *importer) {
     Skeleton *skeleton = &importer->skeleton;
     *skeleton = skeleton_create(&importer->scene);
@@ -38,7 +43,10 @@ static bool find_bones(Importer *importer) {
     }
     if (!importer->avatar->has_bone_map) {
         bool is_head_given = skeleton_has(skeleton, JOINT_HEAD);
-        skeleton_search(skeleton);
+        Mesh mesh = mesh_preview(skeleton, &importer->mapper);
+        skeleton->skins = mesh.skins;
+        mesh_clear(&mesh);
+        skeleton_search(skeleton, rotate(usual_facing(importer), Z_AXIS));
         if (!is_head_given) {
             unrigged_check_head(skeleton, &importer->mapper);
         }
@@ -53,10 +61,11 @@ static bool find_bones(Importer *importer) {
 
 static bool map_face(Importer *importer) {
     mapper_complete(&importer->mapper, &importer->skeleton);
-    if (importer->mapper.has_unnamed_morphs && importer->mapper.links.count == 0) {
-        report_add(
-            importer->gltf.report, NULL,
-            "the face cannot move, because its morph targets have no names; export it with them");
+    if (importer->mapper.morph_count > 0 && importer->mapper.links.count == 0 && !importer->mapper.passed_limits) {
+        report_add(importer->gltf.report, NULL, "the face cannot move, because its morph targets %s",
+                   importer->mapper.targets.count == 0
+                       ? "have no names; export it with them"
+                       : "have no known names; `bmld rig` lists them, and --overrides can map them");
     }
     return overrides_check_routes(&importer->overrides, &importer->mapper, &importer->skeleton);
 }
@@ -68,8 +77,8 @@ static bool is_humanoid(Importer *importer) {
         !skeleton_has(skeleton, JOINT_RIGHT_ARM + ARM_UPPER) && importer->mapper.links.count == 0) {
         return gltf_fail(
             &importer->gltf, NULL,
-            "this is not a humanoid: it has no face shapes, and none of its %zu nodes is "
-            "named as a head or an arm; if it is one, name its bones with --overrides",
+            "this is not a humanoid: it has no face shapes, and its %zu nodes have neither the "
+            "shape of a body nor the name of a head or an arm; if it is one, name its bones with --overrides",
             importer->scene.order.count);
     }
     return importer->avatar->has_bone_map || skeleton_is_upright(skeleton) ||
@@ -93,17 +102,15 @@ static ModelScale find_scale(Importer *importer) {
     }
     if (is_boneless_body) {
         report_add(importer->gltf.report, NULL,
-                   "the body cannot move, because no node is named as one of its bones; if it has "
-                   "bones, name them with --overrides");
+                   "the body cannot move, because its nodes have neither the shape nor the names of "
+                   "a skeleton; if it has bones, name them with --overrides");
     }
     return scaling;
 }
 
 static bool move_to_rig_space(Importer *importer) {
     Scene *scene = &importer->scene;
-    Rotation facing =
-        skeleton_facing(&importer->skeleton,
-                        importer->vrm.is_v0 ? rotation_about(Y_AXIS, GLM_PIf) : IDENTITY_ROTATION);
+    Rotation facing = skeleton_facing(&importer->skeleton, usual_facing(importer));
     scene_transform(scene, 1, facing, (Vector){0});
     skeleton_set_t_pose(&importer->skeleton, importer->avatar->has_bone_map);
     importer->mesh = mesh_read(&importer->skeleton, &importer->mapper);
@@ -127,7 +134,7 @@ static void warn_of_unread_mesh(const Mesh *mesh, const Gltf *gltf) {
     } else if (gltf->budget == 0) {
         report_add(gltf->report, NULL,
                    "morph targets past the limit of about a million vertices are ignored in "
-                   "finding the eyes and the mouth");
+                   "measuring the face");
     }
     if (mesh->has_more_weights) {
         report_add(
@@ -142,7 +149,9 @@ static bool measure_surface(Importer *importer) {
     Measured *measured = &importer->avatar->measured;
     skeleton_fill_missing(&importer->skeleton, importer->size, anatomy);
     mesh_find_islands(mesh);
+    measure_drop_props(mesh, anatomy);
     FaceHints hints = measure_face_hints(mesh, anatomy);
+    measure_expressions(mesh, &importer->mapper);
     *measured = measure_volumes(mesh, hints, anatomy);
     if (!measured->head) {
         fit_default_head(anatomy, importer->size);

@@ -9,6 +9,9 @@
 /* Where the eyes and the mouth are, from the eye bones and from what the blendshapes move. */
 FaceHints measure_face_hints(const Mesh *mesh, const Anatomy *anatomy);
 
+/* Tells the mapper, which is the mesh's own, how its emotions must make room for blinks and speech. */
+void measure_expressions(const Mesh *mesh, FaceMapper *mapper);
+
 /* The parts that the mesh shows. The others are estimated. */
 typedef struct {
     bool head, trunk, hands;
@@ -16,6 +19,9 @@ typedef struct {
 
 /* Sets each of the anatomy's volumes that the mesh shows, leaving out hair and glasses. */
 Measured measure_volumes(const Mesh *mesh, FaceHints hints, Anatomy *anatomy);
+
+/* Gives PROP_JOINT to the vertices of what the hands hold, such as weapons. */
+void measure_drop_props(Mesh *mesh, const Anatomy *anatomy);
 
 /* Moves each fingertip to the end of its finger's skin. Returns whether any was found. */
 bool measure_fingertips(const Mesh *mesh, Anatomy *anatomy);

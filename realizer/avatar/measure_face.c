@@ -8,45 +8,18 @@ typedef struct {
     double height, aside, total;
 } Centroid;
 
-static void add_primitive(const Mesh *mesh, const Primitive *primitive, int index,
-                          Centroid *centroid) {
-    Gltf *gltf = mesh->skeleton->scene->gltf;
-    const cJSON *target = cJSON_GetArrayItem(member(primitive->json, "targets"), index);
-    AccessorValues offsets =
-        accessor_read(gltf, target, PATH_OF(gltf->meshes, primitive->mesh), "POSITION", 3);
-    for (size_t i = 0; i < offsets.count && i < primitive->count; i++) {
-        const float *offset = &offsets.values[3 * i];
-        double weight = (double)offset[0] * offset[0] + (double)offset[1] * offset[1] +
-                        (double)offset[2] * offset[2];
-        Vector point = mesh->vertices.items[primitive->first + i].point;
-        centroid->height += weight * point.y;
-        centroid->aside += weight * fabsf(point.x);
-        centroid->total += weight;
-    }
-    free(offsets.values);
-}
-
-static void add_target(const Mesh *mesh, const FaceTarget *target, Centroid *centroid) {
-    ARRAY_FOREACH(morph, target->morphs) {
-        if (!gltf_spend(mesh->skeleton->scene->gltf, mesh->primitives.count)) {
-            return;
-        }
-        ARRAY_FOREACH(primitive, mesh->primitives) {
-            if (primitive->mesh == morph->mesh) {
-                add_primitive(mesh, primitive, morph->index, centroid);
-            }
-        }
-    }
-}
-
 /* All zero if the control moves nothing. */
 static Centroid centroid_of(const Mesh *mesh, int control) {
     Centroid sum = {0};
-    ARRAY_FOREACH(link, mesh->mapper->links) {
-        if (link->control == control) {
-            add_target(mesh, &mesh->mapper->targets.items[link->weight], &sum);
-        }
+    VertexOffsets offsets = mesh_control_offsets(mesh, control);
+    ARRAY_FOREACH(offset, offsets) {
+        double weight = dot(offset->by, offset->by);
+        Vector point = mesh->vertices.items[offset->vertex].point;
+        sum.height += weight * point.y;
+        sum.aside += weight * fabsf(point.x);
+        sum.total += weight;
     }
+    free(offsets.items);
     return sum.total > 0 ? (Centroid){sum.height / sum.total, sum.aside / sum.total, sum.total}
                          : sum;
 }
@@ -95,12 +68,8 @@ static bool carries_the_face(const Scene *scene, int head, const FaceMapper *map
     return carries;
 }
 
-/* The mesh is read again in the T-pose, so this reading is not taken from the budget. */
 static bool pivots_near_its_mesh(const Skeleton *skeleton, const FaceMapper *mapper) {
-    Gltf *gltf = skeleton->scene->gltf;
-    size_t budget = gltf->budget;
-    Mesh mesh = mesh_read(skeleton, mapper);
-    gltf->budget = budget;
+    Mesh mesh = mesh_preview(skeleton, mapper);
     ARRAY_KEEP(vertex, mesh.vertices, vertex->joint >= JOINT_HEAD && vertex->joint <= JOINT_JAW);
     Box box = mesh_bounds(&mesh);
     mesh_clear(&mesh);

@@ -10,6 +10,57 @@ static bool is_plausible(float measured, float guessed) {
     return measured > guessed / largest_ratio && measured < guessed * largest_ratio;
 }
 
+/* ---- Props ---- */
+
+/* As a share of the forearm's length. A cartoon's hand is about as long as that. */
+static const float longest_hand = 1.5F, wrist_margin = 0.25F;
+
+typedef struct {
+    Box box;
+    bool has_other_joints; /* than the hand's own */
+} HandIsland;
+
+static bool could_be_hand(const HandIsland *island, Vector wrist, float forearm) {
+    Box box = island->box;
+    Vector nearest = glms_vec3_minv(glms_vec3_maxv(wrist, box.low), box.high);
+    Vector farthest = glms_vec3_maxv(subtract(box.high, wrist), subtract(wrist, box.low));
+    return island->has_other_joints ||
+           (magnitude(subtract(nearest, wrist)) < wrist_margin * forearm &&
+            glms_vec3_max(farthest) < longest_hand * forearm);
+}
+
+/* A prop is an island that follows only the hand, and is far from the wrist or too long, or is a
+ * rigid mesh in a skinned hand. A robot's hand is rigid too, but no skin is beside it. */
+static void drop_props(Mesh *mesh, const Anatomy *anatomy, int hand) {
+    HandIsland *islands = memory_allocate_array((size_t)mesh->island_count, sizeof *islands);
+    for (int i = 0; i < mesh->island_count; i++) {
+        islands[i].box = EMPTY_BOX;
+    }
+    bool has_skin = false;
+    ARRAY_FOREACH(vertex, mesh->vertices) {
+        HandIsland *island = &islands[vertex->island];
+        island->box = box_with(island->box, vertex->point);
+        island->has_other_joints |= vertex->joint != hand;
+        has_skin |= vertex->joint == hand && vertex->is_skinned;
+    }
+    Vector wrist = anatomy->joints[hand];
+    float forearm = magnitude(subtract(wrist, anatomy->joints[hand - 1]));
+    ARRAY_FOREACH(vertex, mesh->vertices) {
+        if (vertex->joint == hand && ((has_skin && !vertex->is_skinned) ||
+                                      !could_be_hand(&islands[vertex->island], wrist, forearm))) {
+            vertex->joint = PROP_JOINT;
+        }
+    }
+    free(islands);
+}
+
+void measure_drop_props(Mesh *mesh, const Anatomy *anatomy) {
+    drop_props(mesh, anatomy, JOINT_LEFT_ARM + ARM_HAND);
+    drop_props(mesh, anatomy, JOINT_RIGHT_ARM + ARM_HAND);
+}
+
+/* ---- Fingertips and thickness ---- */
+
 /* Moves `tip` to the middle of the joint's farthest vertices, since a finger's last bone seldom
  * points at the tip. Returns false, and leaves it, if the result is implausible. */
 static bool find_tip(const Mesh *mesh, int joint, Vector base, Vector *tip) {

@@ -10,7 +10,7 @@ static const float farthest = 1e9F;
 
 typedef struct {
     Matrix transform;
-    int joint;
+    int node, joint;
 } SkinJoint;
 
 typedef struct {
@@ -44,9 +44,18 @@ static void read_skin(Reading *reading, int index) {
         }
         ARRAY_PUSH(reading->skin,
                    (SkinJoint){glms_mat4_mul(reading->scene->nodes[joint->valueint].world, bind),
-                               reading->node_joints[joint->valueint]});
+                               joint->valueint, reading->node_joints[joint->valueint]});
     }
     free(binds.values);
+}
+
+static Vector moved_by(const Reading *reading, const SkinJoint *influence, Vector point, float weight) {
+    Vector moved = glms_mat4_mulv3(influence->transform, point, 1);
+    NodeSkin *skin = &reading->mesh.skins[influence->node];
+    if (magnitude(moved) < farthest && weight < farthest) {
+        *skin = (NodeSkin){skin->weight + weight, skin->vertices + 1, add_scaled(skin->moment, moved, weight)};
+    }
+    return moved;
 }
 
 /* Twist bones and the like share their limb's joint, so their weights add up. */
@@ -59,14 +68,14 @@ static Vertex skinned(const Reading *reading, Vector point, const float *bones,
     for (int i = 0; i < INFLUENCES; i++) {
         if (weights[i] > 0 && bones[i] >= 0 && bones[i] < (float)reading->skin.count) {
             const SkinJoint *influence = &reading->skin.items[(size_t)bones[i]];
-            sum = add_scaled(sum, glms_mat4_mulv3(influence->transform, point, 1), weights[i]);
+            sum = add_scaled(sum, moved_by(reading, influence, point, weights[i]), weights[i]);
             total += weights[i];
             shares[1 + influence->joint] += weights[i];
             strongest =
                 shares[1 + influence->joint] > shares[1 + strongest] ? influence->joint : strongest;
         }
     }
-    return (Vertex){total > 0 ? scale(sum, 1 / total) : point, .joint = strongest};
+    return (Vertex){total > 0 ? scale(sum, 1 / total) : point, .joint = strongest, .is_skinned = true};
 }
 
 /* Avatar generators keep the build of the body and the face in morph targets' default weights. */
@@ -112,7 +121,7 @@ static void read_vertices(Reading *reading, const cJSON *primitive, const Path *
             VECTOR(points.values[3 * i], points.values[3 * i + 1], points.values[3 * i + 2]);
         Vertex vertex = is_skinned ? skinned(reading, point, &bones.values[INFLUENCES * i],
                                              &weights.values[INFLUENCES * i])
-                                   : (Vertex){glms_mat4_mulv3(reading->rigid.transform, point, 1),
+                                   : (Vertex){moved_by(reading, &reading->rigid, point, 1),
                                               .joint = reading->rigid.joint};
         ARRAY_PUSH(reading->mesh.vertices,
                    magnitude(vertex.point) < farthest ? vertex : (Vertex){.joint = NONE});
@@ -185,7 +194,7 @@ static void read_node(Reading *reading, int index) {
     reading->default_weights =
         own_weights ? own_weights : member(gltf->meshes.items[node->mesh], "weights");
     reading->mesh_index = node->mesh;
-    reading->rigid = (SkinJoint){node->world, reading->node_joints[index]};
+    reading->rigid = (SkinJoint){node->world, index, reading->node_joints[index]};
     reading->skin.count = 0;
     reading->last_attributes = NULL;
     if (node->skin != NONE) {
@@ -204,6 +213,7 @@ Mesh mesh_read(const Skeleton *skeleton, const FaceMapper *mapper) {
     Gltf *gltf = skeleton->scene->gltf;
     Reading reading = {gltf, skeleton->scene, skeleton_node_joints(skeleton),
                        mapper_driven_morphs(mapper), .mesh = {skeleton, .mapper = mapper}};
+    reading.mesh.skins = gltf_allocate(gltf, reading.scene->count, sizeof(NodeSkin));
     ARRAY_FOREACH(node, reading.scene->order) {
         if (reading.scene->nodes[*node].mesh != NONE && can_go_on(&reading)) {
             read_node(&reading, *node);
@@ -221,6 +231,14 @@ Mesh mesh_read(const Skeleton *skeleton, const FaceMapper *mapper) {
                           unreadable_because ? unreadable_because : "it has no triangles"};
     }
     return reading.mesh;
+}
+
+Mesh mesh_preview(const Skeleton *skeleton, const FaceMapper *mapper) {
+    Gltf *gltf = skeleton->scene->gltf;
+    size_t budget = gltf->budget;
+    Mesh mesh = mesh_read(skeleton, mapper);
+    gltf->budget = budget;
+    return mesh;
 }
 
 void mesh_clear(Mesh *mesh) {

@@ -3,9 +3,13 @@
 
 #include "realizer/avatar/face_mapper.h"
 
+/* In place of a joint, for a vertex that is no part of the body. */
+enum { PROP_JOINT = JOINT_COUNT };
+
 typedef struct {
     Vector point;
     int joint;  /* with the largest skin weight, or NONE */
+    bool is_skinned;
     int island; /* its connected part of the mesh; see mesh_find_islands */
 } Vertex;
 
@@ -26,6 +30,7 @@ typedef struct {
     ARRAY(Vertex) vertices;
     ARRAY(IndexedTriangle) triangles;
     ARRAY(Primitive) primitives;
+    NodeSkin *skins; /* for each node; the document owns them */
     int island_count;
     bool has_more_weights;          /* than the four for each vertex that are read */
     const char *unreadable_because; /* NULL, or why the mesh is empty */
@@ -36,11 +41,29 @@ typedef struct {
 Mesh mesh_read(const Skeleton *skeleton, const FaceMapper *mapper);
 void mesh_clear(Mesh *mesh);
 
+/* As mesh_read, but not taken from the document's budget, since the mesh will be read again. */
+Mesh mesh_preview(const Skeleton *skeleton, const FaceMapper *mapper);
+
 Box mesh_bounds(const Mesh *mesh);
 
 /* Sets each vertex's island. Islands tell hair and glasses from skin, whatever their names.
  * Vertices at one position count as connected, since exporters split a surface at UV seams. */
 void mesh_find_islands(Mesh *mesh);
+
+/* ---- Morph targets ---- */
+
+typedef struct {
+    uint32_t vertex;
+    Vector by; /* in its own mesh's axes and units */
+} VertexOffset;
+
+/* Of the vertices that move. One may be listed twice. The owner frees the items. */
+typedef ARRAY(VertexOffset) VertexOffsets;
+
+/* For one of the mapper's targets, and for all that a control drives. They are incomplete once the
+ * document's budget is used up. */
+VertexOffsets mesh_target_offsets(const Mesh *mesh, int target);
+VertexOffsets mesh_control_offsets(const Mesh *mesh, int control);
 
 /* ---- Rays ---- */
 
@@ -52,7 +75,7 @@ typedef struct {
 /* The owner frees the items. */
 typedef ARRAY(Triangle) Triangles;
 
-/* A bit for each joint, and one for NONE. */
+/* A bit for each joint, one for NONE, and one for PROP_JOINT. */
 typedef uint64_t JointSet;
 
 static inline JointSet joint_set(int first, int count) {

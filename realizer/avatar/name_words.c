@@ -50,7 +50,7 @@ static Side side_of(Token word) {
 }
 
 static bool is_noise(Token word) {
-    return token_is(word, "armature") || token_is(word, "bone") || token_is(word, "joint") ||
+    return (word.length == 1 && isalpha((unsigned char)*word.text)) || token_is(word, "armature") || token_is(word, "bone") || token_is(word, "joint") ||
            token_is(word, "jnt") || token_is(word, "bind") || token_is(word, "bn");
 }
 

@@ -1,5 +1,7 @@
 #include "realizer/avatar/skeleton.h"
 
+#include "base/math/curves.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -33,8 +35,12 @@ static int joint_of(const Skeleton *skeleton, int node) {
     return NONE;
 }
 
+static bool moves_skin(const Skeleton *skeleton, int node) {
+    return skeleton->skins && skeleton->scene->nodes[node].is_skin_joint && skeleton->skins[node].weight > 0;
+}
+
 /* Why the joint's node cannot be used, or NULL. From the forearm on, a node that is not under the
- * joint before it is an animator's control. Elsewhere it is a real limb, and can be reparented. */
+ * joint before it is an animator's control, unless it is a hand that moves skin. Elsewhere it is a real limb, and can be reparented. */
 static const char *fault_of(const Skeleton *skeleton, int joint, float least_length) {
     int parent = found_parent(skeleton, joint);
     if (joint_of(skeleton, skeleton->nodes[joint]) != joint) {
@@ -43,7 +49,9 @@ static const char *fault_of(const Skeleton *skeleton, int joint, float least_len
     if (joint_in_arm(joint) < ARM_LOWER || parent < JOINT_LEFT_ARM) {
         return NULL;
     }
-    if (!scene_is_under(skeleton->scene, skeleton->nodes[joint], skeleton->nodes[parent])) {
+    int node = skeleton->nodes[joint];
+    if (!scene_is_under(skeleton->scene, node, skeleton->nodes[parent]) &&
+ !(joint_in_arm(joint) == ARM_HAND && moves_skin(skeleton, node))) {
         return "does not hang from the joint before it";
     }
     Vector bone = subtract(skeleton_position(skeleton, joint), skeleton_position(skeleton, parent));
@@ -108,14 +116,9 @@ int *skeleton_node_joints(const Skeleton *skeleton) {
 
 static const char deforming[] = "DEF-", original[] = "ORG-";
 
-/* The "DEF-" in the name, or NULL. */
-static const char *deforming_mark(const Node *node) {
-    return node->name ? strstr(node->name, deforming) : NULL;
-}
-
 int skeleton_twin_of(const Scene *scene, int node) {
     const char *name = scene->nodes[node].name;
-    const char *mark = deforming_mark(&scene->nodes[node]);
+    const char *mark = name ? strstr(name, deforming) : NULL;
     if (!mark) {
         return NONE;
     }
@@ -152,18 +155,59 @@ static int nearest_joint_above(const Skeleton *skeleton, int node) {
     return joint;
 }
 
-static void warn_of_loose_skin(const Skeleton *skeleton, const Gltf *gltf) {
-    int *node_joints = skeleton_node_joints(skeleton);
-    ARRAY_FOREACH(index, skeleton->scene->order) {
-        const Node *node = &skeleton->scene->nodes[*index];
-        if (node_joints[*index] == NONE && node->is_skin_joint && deforming_mark(node)) {
-            report_add(
-                gltf->report, PATH_OF(gltf->nodes, *index),
-                "\"%s\", and any bone like it, will stay behind when the body moves: it hangs "
-                "from no joint; export the whole rig, or give it a parent",
-                excerpt(node->name).text);
-            break;
+static float distance_to_segment(Vector point, Vector from, Vector to) {
+    Vector along = subtract(to, from);
+    float share = clamp(dot(subtract(point, from), along) / fmaxf(dot(along, along), TINY), 0, 1);
+    return magnitude(subtract(point, add_scaled(from, along, share)));
+}
+
+/* The joint whose bone is nearest to the point, or NONE if the point is off the body. */
+static int joint_near(const Skeleton *skeleton, Vector point) {
+    const float head_share = 0.3F; /* of the way from the hips to the head */
+    Vector head = skeleton_position(skeleton, JOINT_HEAD);
+    Vector skull = scale(subtract(head, skeleton_position(skeleton, JOINT_HIPS)), head_share);
+    float least = distance_to_segment(point, head, add(head, skull));
+    int nearest = JOINT_HEAD;
+    for (int joint = JOINT_SPINE; joint < JOINT_COUNT; joint++) {
+        int parent = skeleton_has(skeleton, joint) ? found_parent(skeleton, joint) : NONE;
+        float distance = parent == NONE ? INFINITY
+                                        : distance_to_segment(point, skeleton_position(skeleton, parent), skeleton_position(skeleton, joint));
+        nearest = distance < least ? parent : nearest;
+        least = fminf(distance, least);
+    }
+    return least < magnitude(skull) ? nearest : NONE;
+}
+
+/* An export of only the deforming bones leaves those of the face and the like on the root. */
+static void reparent_loose_skin(const Skeleton *skeleton, const Gltf *gltf) {
+    enum { MOST_REPARENTED = 256 };
+    Scene *scene = skeleton->scene;
+    if (!skeleton_has(skeleton, JOINT_HIPS) || !skeleton_has(skeleton, JOINT_HEAD)) {
+        return;
+    }
+    const int *node_joints = skeleton_node_joints(skeleton);
+    ARRAY(int) loose = {0};
+    ARRAY_FOREACH(node, scene->order) {
+        if (node_joints[*node] == NONE && moves_skin(skeleton, *node) &&
+            !scene_is_under(scene, skeleton->nodes[JOINT_HIPS], *node) &&
+            (loose.count == 0 || !scene_is_under(scene, *node, loose.items[loose.count - 1]))) {
+            ARRAY_PUSH(loose, *node);
         }
+    }
+    int left_behind = NONE;
+    ARRAY_FOREACH(node, loose) {
+        int joint = node - loose.items < MOST_REPARENTED ? joint_near(skeleton, skin_centre(skeleton->skins[*node])) : NONE;
+        if (joint == NONE || !scene_reparent(scene, *node, skeleton->nodes[joint])) {
+            left_behind = left_behind == NONE ? *node : left_behind;
+        }
+    }
+    free(loose.items);
+    if (left_behind != NONE) {
+        const char *name = scene->nodes[left_behind].name;
+        report_add(gltf->report, PATH_OF(gltf->nodes, left_behind),
+                   "\"%s\", and any bone like it, will stay behind when the body moves: it hangs "
+                   "from no joint; export the whole rig, or give it a parent",
+                   excerpt(name ? name : "").text);
     }
 }
 
@@ -183,17 +227,27 @@ static void reparent_joints(const Skeleton *skeleton, const Gltf *gltf) {
     }
 }
 
-/* A pose only rotates joints, so a hand without an arm cannot be moved to a place. */
-static void warn_of_armless_hands(const Skeleton *skeleton, Report *report) {
+/* A pose only rotates joints, so a hand cannot be moved to a place without its whole arm. A bust may
+ * have no arms, and a head alone no hips. */
+static void warn_of_missing_joints(const Skeleton *skeleton, Report *report) {
+    const char *advice = "if the model has one, name it with --overrides";
+    bool has_limbs = skeleton_has(skeleton, JOINT_LEFT_LEG);
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         int arm = first_arm_joint(side);
-        int lacking = arm + (skeleton_has(skeleton, arm + ARM_UPPER) ? ARM_LOWER : ARM_UPPER);
-        if (skeleton_has(skeleton, arm + ARM_HAND) && !skeleton_has(skeleton, lacking)) {
-            report_add(report, NULL,
-                       "%s will not reach where gestures send it, because there is no %s; if the "
-                       "model has one, name it with --overrides",
-                       joint_table[arm + ARM_HAND].name, joint_table[lacking].name);
+        int lacking = NONE;
+        bool is_expected = skeleton_has(skeleton, first_leg_joint(side));
+        for (int joint = arm + ARM_HAND; joint >= arm + ARM_UPPER; joint--) {
+            lacking = skeleton_has(skeleton, joint) ? lacking : joint;
+            is_expected |= skeleton_has(skeleton, joint);
         }
+        if (is_expected && lacking != NONE) {
+            report_add(report, NULL, "%s will not %s as gestures ask, because there is no %s; %s",
+                       joint_table[arm + ARM_HAND].name, lacking == arm + ARM_HAND ? "turn" : "reach", joint_table[lacking].name, advice);
+        }
+        has_limbs |= is_expected;
+    }
+    if (has_limbs && !skeleton_has(skeleton, JOINT_HEAD)) {
+        report_add(report, NULL, "the character cannot nod or look, because there is no head; %s", advice);
     }
 }
 
@@ -202,6 +256,6 @@ void skeleton_repair(Skeleton *skeleton) {
     reparent_twins(skeleton);
     prune(skeleton, gltf);
     reparent_joints(skeleton, gltf);
-    warn_of_loose_skin(skeleton, gltf);
-    warn_of_armless_hands(skeleton, gltf->report);
+    reparent_loose_skin(skeleton, gltf);
+    warn_of_missing_joints(skeleton, gltf->report);
 }

@@ -8,9 +8,22 @@
 
 #include <assert.h>
 
+/* The vertices that a node moves. */
+typedef struct {
+    float weight;   /* the sum of its skin weights, which are 1 for a mesh that it carries rigidly */
+    float vertices; /* how many have any */
+    Vector moment;  /* the sum of their places in world space, each times its weight */
+} NodeSkin;
+
+/* The skin must have some weight. */
+static inline Vector skin_centre(NodeSkin skin) {
+    return scale(skin.moment, 1 / skin.weight);
+}
+
 typedef struct {
     Scene *scene;
     int nodes[JOINT_COUNT]; /* NONE for a joint that the model lacks */
+    const NodeSkin *skins;  /* for each node, in the file's rest pose; NULL if they are not known */
 } Skeleton;
 
 /* With no joints. */
@@ -39,8 +52,9 @@ int *skeleton_node_joints(const Skeleton *skeleton);
 
 /* ---- The steps of an import, in order ---- */
 
-/* Sets the joints that have no node yet, by the nodes' names and hierarchy. */
-void skeleton_search(Skeleton *skeleton);
+/* Sets the joints that have no node yet, by the skeleton's shape, its names, and its skins if it has
+ * them. `usual_forward` is the way that models of the file's format face, in world space. */
+void skeleton_search(Skeleton *skeleton, Vector usual_forward);
 
 /* Removes the joints that cannot be used, reparents nodes so that each follows its parent joint,
  * and warns of what still cannot move. */

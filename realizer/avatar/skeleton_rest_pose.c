@@ -34,7 +34,8 @@ static Vector from_feet_to(const Skeleton *skeleton, int joint) {
 
 bool skeleton_is_upright(const Skeleton *skeleton) {
     Vector legs = unit(from_feet_to(skeleton, JOINT_HIPS));
-    Vector spine = unit(between(skeleton, JOINT_HIPS, JOINT_HEAD));
+    Vector spine = unit(first_known(between(skeleton, JOINT_HIPS, JOINT_HEAD),
+ between(skeleton, JOINT_LEFT_LEG, JOINT_LEFT_ARM + ARM_UPPER)));
     return !is_nonzero(legs) || !is_nonzero(spine) || dot(legs, spine) > cosf(most_stoop);
 }
 

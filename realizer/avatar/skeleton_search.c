@@ -1,393 +1,352 @@
-/* Finding the joints' nodes. Limbs are found by their names. Tools do not agree on the spine's
- * names, so the spine is found as the path from the hips to the head. */
-#include "realizer/avatar/name_words.h"
-#include "realizer/avatar/skeleton.h"
+/* Finding the joints' nodes. The limbs come first, and give the body's axes. Each other joint is
+ * then the bone whose place on that body, name and skin fit it best. */
+#include "base/math/curves.h"
+#include "realizer/avatar/bones.h"
 
-#include <limits.h>
-#include <string.h>
-
-/* ---- What one name says ---- */
-
-typedef enum {
-    BONE_NONE,
-    BONE_HIPS,
-    BONE_SPINE,
-    BONE_NECK,
-    BONE_HEAD,
-    BONE_JAW,
-    BONE_EYE, /* from here on they have a side */
-    BONE_LEG,
-    BONE_ARM = BONE_LEG + LEG_JOINT_COUNT,
-    BONE_DIGIT = BONE_ARM + ARM_DIGITS,
-    BONE_KIND_COUNT = BONE_DIGIT + FINGER_COUNT,
-} BoneKind;
-
-/* Parts of a score. Each outweighs the sum of those before it. */
-enum { SCORE_LIKELIER = 1, SCORE_NO_HELPER = 2, SCORE_SKIN_JOINT = 4, SCORE_UNDER_PARENT = 8 };
-
+/* The body's axes in world space. All are zero if it has no pair of arms. */
 typedef struct {
-    BoneKind kind;
-    Side side;
-    int score; /* the highest wins among nodes of one kind */
-} BoneGuess;
+    Vector shoulders, hips; /* midway between the upper arms, and between the thighs */
+    Vector left, up, forward;
+    float trunk; /* from the hips to the shoulders; the unit of the places below */
+    float weight_above; /* of the skin above the shoulders */
+} BodyAxes;
 
-enum { MOST_ENDINGS = 5 };
-
-// clang-format off
-static const char *const endings[BONE_KIND_COUNT][MOST_ENDINGS + 1] = {
-    [BONE_HIPS] = {"hips", "hip", "pelvis"},
-    [BONE_SPINE] = {"spine"},
-    [BONE_NECK] = {"neck", "necktwist", "necklower"},
-    [BONE_HEAD] = {"head"},
-    [BONE_JAW] = {"jaw", "jawroot", "lowerjaw"},
-    [BONE_EYE] = {"eye", "eyeball", "eyesmplhf"},
-    [BONE_LEG + LEG_UPPER] = {"upperleg", "upleg", "thigh", "thighbend", "hip"},
-    [BONE_LEG + LEG_LOWER] = {"lowerleg", "leg", "calf", "shin", "knee"},
-    [BONE_LEG + LEG_FOOT] = {"foot", "ankle"},
-    [BONE_LEG + LEG_TOES] = {"toes", "toe", "toebase", "ball"},
-    [BONE_ARM + ARM_SHOULDER] = {"shoulder", "clavicle", "collar"},
-    [BONE_ARM + ARM_UPPER] = {"upperarm", "arm", "shldr", "shldrbend"},
-    [BONE_ARM + ARM_LOWER] = {"lowerarm", "forearm", "elbow", "forearmbend"},
-    [BONE_ARM + ARM_HAND] = {"hand", "wrist"},
-    /* A digit's word may be anywhere in its name. */
-    [BONE_DIGIT] = {"thumb"}, {"index"}, {"middle", "mid"}, {"ring"}, {"little", "pinky", "pinkie"},
-};
-
-/* Words in the names of control bones and of end markers, which deform no skin. */
-static const char *const helper_words[] = {"org", "mch", "ik", "fk", "ctrl", "tweak", "pole", "target",
-                                           "master", "half", "bulge", NULL};
-static const char *const end_words[] = {"end", "tip", "nub", NULL};
-static const char *const palm_words[] = {"metacarpal", "inhand", "palm", NULL};
-// clang-format on
-
-static bool has_any(const Name *name, const char *const *words) {
-    while (*words && !name_contains(name, *words)) {
-        words++;
-    }
-    return *words != NULL;
-}
-
-/* Some rigs have a bone in the palm before each finger. In a thumb, that bone is the first. */
-static bool is_finger_joint(const Name *name, BoneKind kind) {
-    bool is_in_palm = has_any(name, palm_words) || name->number == 0;
-    return (kind == BONE_DIGIT || !is_in_palm) && !has_any(name, end_words);
-}
-
-/* The longest ending wins, so that a ForeArm is not an Arm. */
-static BoneKind kind_of(const Name *name) {
-    BoneKind best = BONE_NONE;
-    size_t longest = 0;
-    for (BoneKind kind = BONE_HIPS; kind < BONE_KIND_COUNT; kind++) {
-        bool side_fits = (kind >= BONE_EYE) == (name->side != SIDE_NONE);
-        for (const char *const *ending = endings[kind]; side_fits && *ending; ending++) {
-            bool matches = kind < BONE_DIGIT ? name_ends_with(name, *ending)
-                                             : !best && name_contains(name, *ending) &&
-                                                   is_finger_joint(name, kind);
-            if (matches && strlen(*ending) > longest) {
-                best = kind;
-                longest = strlen(*ending);
-            }
-        }
-    }
-    return best;
-}
-
-/* ---- The prefix ---- */
-
-enum { FEWEST_NAMES_FOR_A_PREFIX = 8 };
-
-typedef ARRAY(const char *) Texts;
-
-/* The names of limbs and of the spine, on either side. Only these decide the prefix, since hair and
- * clothes can outnumber them under other prefixes. */
-static Texts names_of_limbs(const Scene *scene) {
-    Texts texts = {0};
-    ARRAY_FOREACH(node, scene->order) {
-        Name name = name_of_bone(scene->nodes[*node].name);
-        name.side = SIDE_NONE;
-        BoneKind central = kind_of(&name);
-        name.side = SIDE_LEFT;
-        BoneKind sided = kind_of(&name);
-        if (scene->nodes[*node].skin == NONE && (central || (sided && sided < BONE_DIGIT))) {
-            ARRAY_PUSH(texts, scene->nodes[*node].name);
-        }
-    }
-    return texts;
-}
-
-static char commonest_byte(const Texts *texts, size_t offset) {
-    size_t counts[UCHAR_MAX + 1] = {0};
-    unsigned char best = 0;
-    ARRAY_FOREACH(text, *texts) {
-        unsigned char byte = (unsigned char)(*text)[offset];
-        counts[byte]++;
-        best = counts[byte] > counts[best] ? byte : best;
-    }
-    return (char)best;
-}
-
-/* The whole words that over three quarters of the limbs' names begin with. They may sound like a
- * side or a finger, as "Avatar_R_" and "Ring_Girl:" do. */
-static Token common_prefix(const Scene *scene) {
-    Texts texts = names_of_limbs(scene);
-    size_t total = texts.count;
-    Token prefix = {"", 0};
-    for (size_t offset = 0; total >= FEWEST_NAMES_FOR_A_PREFIX && offset < MAX_MODEL_NAME_BYTES &&
-                            4 * texts.count > 3 * total;
-         offset++) {
-        prefix =
-            name_has_boundary_at(texts.items[0], offset) ? (Token){texts.items[0], offset} : prefix;
-        char byte = commonest_byte(&texts, offset);
-        ARRAY_KEEP(text, texts, byte && (*text)[offset] == byte);
-    }
-    free(texts.items);
-    return prefix;
-}
-
-static Name name_after(Token prefix, const Node *node) {
-    bool has_prefix = node->name && strncmp(node->name, prefix.text, prefix.length) == 0;
-    return name_of_bone(has_prefix ? node->name + prefix.length : node->name);
-}
-
-/* ---- Guesses ---- */
-
-/* 3ds Max's "Finger0" is the thumb, and so is MakeHuman's "finger1". NONE for any other name. */
-static int finger_number(const Name *name) {
-    return name->side && name_ends_with(name, "finger") ? name->first_digit : NONE;
-}
-
-static int thumb_number(const Scene *scene, Token prefix) {
-    ARRAY_FOREACH(node, scene->order) {
-        Name name = name_after(prefix, &scene->nodes[*node]);
-        if (finger_number(&name) == 0 || kind_of(&name) == BONE_DIGIT) {
-            return 0;
-        }
-    }
-    return 1;
-}
-
-/* A skinned mesh's node is no bone, though it is often called Head. A "hip" is the thigh only if
- * nothing else is, since some rigs have one between the hips and each thigh. */
-static BoneGuess guess_of(const Node *node, const Name *name, int thumb) {
-    BoneKind kind = kind_of(name);
-    int digit = finger_number(name) - thumb;
-    if (!kind && digit >= 0 && digit < FINGER_COUNT) {
-        kind = BONE_DIGIT + (BoneKind)digit;
-    }
-    bool is_helper = has_any(name, helper_words);
-    bool is_plain_thigh = kind == BONE_LEG + LEG_UPPER && !name_ends_with(name, "hip");
-    return (BoneGuess){node->skin == NONE ? kind : BONE_NONE, name->side,
-                       SCORE_SKIN_JOINT * node->is_skin_joint + SCORE_NO_HELPER * !is_helper +
-                           SCORE_LIKELIER * is_plain_thigh};
-}
-
-/* Prefers a finger's bone that has more of the finger under it, which a corrective bone has not. */
-static void favour_digits_that_go_on(const Scene *scene, BoneGuess *guesses) {
-    unsigned *digits_under = gltf_allocate(scene->gltf, scene->count, sizeof(unsigned));
-    for (size_t at = scene->order.count; at-- > 0;) {
-        int node = scene->order.items[at];
-        unsigned own =
-            guesses[node].kind >= BONE_DIGIT ? 1U << (guesses[node].kind - BONE_DIGIT) : 0;
-        guesses[node].score += digits_under[node] & own ? SCORE_LIKELIER : 0;
-        if (scene->nodes[node].parent != NONE) {
-            digits_under[scene->nodes[node].parent] |= digits_under[node] | own;
-        }
-    }
-}
-
-static void warn_of_long_name(const Scene *scene) {
-    ARRAY_FOREACH(node, scene->order) {
-        const char *name = scene->nodes[*node].name;
-        if (name && strlen(name) > MAX_MODEL_NAME_BYTES) {
-            report_add(scene->gltf->report, PATH_OF(scene->gltf->nodes, *node),
-                       "this name, and any like it, is past the limit of %d bytes, so the search "
-                       "for bones ignores its start",
-                       MAX_MODEL_NAME_BYTES);
-            return;
-        }
-    }
-}
-
-/* One for each of the file's nodes. */
-static BoneGuess *guess_all(const Scene *scene) {
-    BoneGuess *guesses = gltf_allocate(scene->gltf, scene->count, sizeof(BoneGuess));
-    Token prefix = common_prefix(scene);
-    int thumb = thumb_number(scene, prefix);
-    ARRAY_FOREACH(node, scene->order) {
-        Name name = name_after(prefix, &scene->nodes[*node]);
-        guesses[*node] = guess_of(&scene->nodes[*node], &name, thumb);
-    }
-    favour_digits_that_go_on(scene, guesses);
-    return guesses;
+static int node_of(const Bones *bones, int joint) {
+    return bones->skeleton->nodes[joint];
 }
 
 /* ---- Limbs ---- */
 
-typedef struct {
-    int *nodes; /* the skeleton's */
-    const Scene *scene;
-    BoneGuess *guesses; /* for each node */
-} Search;
+static const int upper_arms[] = {JOINT_LEFT_ARM + ARM_UPPER, JOINT_RIGHT_ARM + ARM_UPPER};
+static const int thighs[] = {JOINT_LEFT_LEG, JOINT_RIGHT_LEG};
 
-/* The node of a kind with the highest score; of equals, the nearest to the root. */
-static int find(const Search *search, BoneKind kind, Side side, int parent) {
-    int best = NONE;
-    int best_score = NONE;
-    ARRAY_FOREACH(node, search->scene->order) {
-        BoneGuess guess = search->guesses[*node];
-        bool is_under = parent != NONE && scene_is_under(search->scene, *node, parent);
-        int score = guess.score + (is_under ? SCORE_UNDER_PARENT : 0);
-        if (guess.kind == kind && guess.side == side &&
-            (score > best_score || (score == best_score && search->scene->nodes[*node].depth <
-                                                               search->scene->nodes[best].depth))) {
-            best = *node;
-            best_score = score;
+enum { LIMB_JOINTS = 3 };
+
+/* For a limb that is short of a bone, or has no fellow. */
+static void complete_by_names(Bones *bones, int first_joint) {
+    int above = NONE;
+    for (int joint = first_joint; joint < first_joint + LIMB_JOINTS; joint++) {
+        bones_choose(bones, joint, (BoneQuery){.above = above});
+        above = node_of(bones, joint) == NONE ? above : joint;
+    }
+}
+
+static bool has_both(const Bones *bones, const int pair[2]) {
+    return node_of(bones, pair[0]) != NONE && node_of(bones, pair[1]) != NONE;
+}
+
+static Vector middle_of(const Bones *bones, const int pair[2]) {
+    return midpoint(skeleton_position(bones->skeleton, pair[0]),
+                    skeleton_position(bones->skeleton, pair[1]));
+}
+
+static Vector right_to_left(const Bones *bones, const int pair[2]) {
+    return bone_offset(bones, node_of(bones, pair[1]), node_of(bones, pair[0]));
+}
+
+/* ---- The axes ---- */
+
+/* A bust's trunk begins at the first bone above its arms that moves any skin. */
+static Vector base_of_bust(const Bones *bones) {
+    int base = node_of(bones, upper_arms[0]);
+    for (int node = bones_fork(bones, base, node_of(bones, upper_arms[1])); node != NONE;
+         node = bones->items[node].parent) {
+        base = !bones->has_skin || bones->items[node].skin.weight > 0 ? node : base;
+    }
+    return bones->items[base].position;
+}
+
+/* Left and forward may yet be reversed. */
+static BodyAxes axes_of(const Bones *bones) {
+    const float least_trunk = 1; /* of a bust, as a share of its shoulders' width */
+    Vector across = right_to_left(bones, upper_arms);
+    bool has_legs = has_both(bones, thighs);
+    BodyAxes axes = {middle_of(bones, upper_arms),
+                     has_legs ? middle_of(bones, thighs) : base_of_bust(bones), .left = unit(across)};
+    Vector trunk = project_on_plane(subtract(axes.shoulders, axes.hips), axes.left);
+    axes.trunk = fmaxf(magnitude(trunk), has_legs ? 0 : least_trunk * magnitude(across));
+    axes.up = 2 * magnitude(trunk) > axes.trunk ? unit(trunk) : Y_AXIS;
+    axes.forward = cross(axes.left, axes.up);
+    return axes.trunk > 0 ? axes : (BodyAxes){0};
+}
+
+/* To the left of the shoulders' middle, above it, and ahead of it, in trunks. */
+static Vector place_of(const BodyAxes *axes, Vector point) {
+    Vector offset = scale(subtract(point, axes->shoulders), 1 / axes->trunk);
+    return VECTOR(dot(offset, axes->left), dot(offset, axes->up), dot(offset, axes->forward));
+}
+
+/* From -1 to 1: how plainly the foot's skin, or else its toes, lie ahead of the ankle. */
+static float foot_points_forward(const Bones *bones, const BodyAxes *axes, int foot) {
+    const float plain_offset = 0.08F;
+    const Bone *ankle = &bones->items[foot];
+    int toes = scene_first_child(bones->scene, foot);
+    Vector ahead = toes == NONE ? ankle->position : bones->items[toes].position;
+    ahead = ankle->branch.weight > 0 ? skin_centre(ankle->branch) : ahead;
+    return clamp((place_of(axes, ahead).z - place_of(axes, ankle->position).z) / plain_offset, -1, 1);
+}
+
+/* 1 if the names of the limbs agree with the axes' left, -1 if they do not, and 0 for no sides. */
+static float names_agree(const Bones *bones, const BodyAxes *axes) {
+    float sum = 0;
+    for (int joint = JOINT_LEFT_LEG; joint < JOINT_COUNT; joint++) {
+        if (node_of(bones, joint) != NONE) {
+            const Bone *bone = &bones->items[node_of(bones, joint)];
+            sum += (float)((bone->label.side == SIDE_LEFT) - (bone->label.side == SIDE_RIGHT)) *
+                   place_of(axes, bone->position).x;
         }
     }
-    return best;
+    return (float)COMPARE(sum, 0);
 }
 
-static int find_under(const Search *search, BoneKind kind, Side side, int parent) {
-    int node = parent == NONE ? NONE : find(search, kind, side, parent);
-    return node != NONE && scene_is_under(search->scene, node, parent) ? node : NONE;
-}
-
-/* As find_under, and failing that under the parent's Rigify twin. */
-static int find_under_or_twin(const Search *search, BoneKind kind, Side side, int parent) {
-    int own = find_under(search, kind, side, parent);
-    return own != NONE || parent == NONE
-               ? own
-               : find_under(search, kind, side, skeleton_twin_of(search->scene, parent));
-}
-
-static void set_if_unset(const Search *search, int joint, int node) {
-    int *chosen = &search->nodes[joint];
-    *chosen = *chosen == NONE ? node : *chosen;
-}
-
-static void find_chain(const Search *search, int first_joint, BoneKind first_kind, int count,
-                       Side side) {
-    int parent = NONE;
-    for (int i = 0; i < count; i++) {
-        set_if_unset(search, first_joint + i, find(search, first_kind + (BoneKind)i, side, parent));
-        int node = search->nodes[first_joint + i];
-        parent = node == NONE ? parent : node;
+/* Two feet that plainly point one way outweigh the names, which mirroring a model leaves behind. */
+static bool is_reversed(const Bones *bones, const BodyAxes *axes, Vector usual_forward) {
+    const float of_a_foot = 1.5F;
+    const float of_names = 2;
+    const float of_the_format = 0.5F;
+    float votes =
+        of_names * names_agree(bones, axes) + of_the_format * dot(axes->forward, usual_forward);
+    for (int side = 0; side < 2; side++) {
+        int foot = node_of(bones, thighs[side] + LEG_FOOT);
+        votes += foot == NONE ? 0 : of_a_foot * foot_points_forward(bones, axes, foot);
     }
+    return votes < 0;
 }
 
-/* Where bones are named for their joints, the "shoulder" before the "elbow" is the upper arm. */
-static void find_upper_arm_by_shoulder(const Search *search, Side side) {
-    int *arm = &search->nodes[first_arm_joint(side)];
-    if (arm[ARM_UPPER] != NONE || arm[ARM_LOWER] == NONE) {
+static void order_sides(Bones *bones, const int pair[2], Vector left) {
+    if (!has_both(bones, pair) || dot(right_to_left(bones, pair), left) >= 0) {
         return;
     }
-    const Node *nodes = search->scene->nodes;
-    int node = nodes[arm[ARM_LOWER]].parent;
-    while (node != NONE && search->guesses[node].kind != BONE_ARM + ARM_SHOULDER) {
-        node = nodes[node].parent;
-    }
-    Name lower = name_of_bone(nodes[arm[ARM_LOWER]].name);
-    if (node != arm[ARM_SHOULDER] || name_ends_with(&lower, "elbow")) {
-        arm[ARM_UPPER] = node;
-        arm[ARM_SHOULDER] = node == arm[ARM_SHOULDER] ? NONE : arm[ARM_SHOULDER];
+    for (int i = 0; i < LIMB_JOINTS; i++) {
+        int was_left = node_of(bones, pair[0] + i);
+        bones_assign(bones, pair[0] + i, node_of(bones, pair[1] + i));
+        bones_assign(bones, pair[1] + i, was_left);
     }
 }
 
-static void find_digit(const Search *search, Side side, int digit) {
-    int arm = first_arm_joint(side);
-    int parent = arm + ARM_HAND;
-    for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
-        int joint = arm + digit_joint(digit, bone);
-        set_if_unset(
-            search, joint,
-            find_under_or_twin(search, BONE_DIGIT + (BoneKind)digit, side, search->nodes[parent]));
-        parent = joint;
+static void swap_named_sides(Bones *bones) {
+    report_add(bones->scene->gltf->report, NULL,
+               "the bones that are named left are on the right of the way that the feet point, so "
+               "the sides are swapped; if that is wrong, name an arm's bone with --overrides");
+    ARRAY_FOREACH(node, bones->candidates) {
+        Side *side = &bones->items[*node].label.side;
+        *side = *side ? other_side(*side) : *side;
     }
 }
+
+/* Which way the limb joints that the skeleton had at the start put the left: 1, -1, or 0. */
+static float given_agree(const Skeleton *given, const BodyAxes *axes) {
+    float sum = 0;
+    for (int joint = JOINT_LEFT_LEG; joint < JOINT_COUNT; joint++) {
+        float left = skeleton_has(given, joint) ? place_of(axes, skeleton_position(given, joint)).x : 0;
+        sum += joint_side(joint) == SIDE_LEFT ? left : -left;
+    }
+    return (float)COMPARE(sum, 0);
+}
+
+static BodyAxes face_forward(Bones *bones, const Skeleton *given, Vector usual_forward) {
+    BodyAxes axes = has_both(bones, upper_arms) ? axes_of(bones) : (BodyAxes){0};
+    if (axes.trunk == 0) {
+        return axes;
+    }
+    float by_user = given_agree(given, &axes);
+    if (by_user != 0 ? by_user < 0 : is_reversed(bones, &axes, usual_forward)) {
+        axes.left = scale(axes.left, -1);
+        axes.forward = scale(axes.forward, -1);
+    }
+    if (by_user == 0 && names_agree(bones, &axes) < 0) {
+        swap_named_sides(bones);
+    }
+    order_sides(bones, upper_arms, axes.left);
+    order_sides(bones, thighs, axes.left);
+    return axes;
+}
+
+/* ---- The other joints. Each is a Fit, with the axes as its context. ---- */
+
+static bool carries(const Bones *bones, int node, int joint) {
+    return bone_is_under(bones, node_of(bones, joint), node);
+}
+
+/* The head carries most of the skin above the shoulders, and carries it itself, unlike the neck. It
+ * stands on its parent, on the body's axis, unlike the bones of the face and the hair. */
+static float fit_head(const Bones *bones, const void *context, int node, int joint) {
+    const float usual_height = 0.35F;
+    const float spread = 0.15F;
+    const float shortest_neck = 0.05F;
+    const float each_trunk_aside = 10;
+    const BodyAxes *axes = context;
+    const Bone *bone = &bones->items[node];
+    Vector place = place_of(axes, bone->position);
+    (void)joint;
+    if (place.y <= 0 || bone->parent == NONE) {
+        return 0;
+    }
+    float skin = fminf((2 * bone->skin.weight + bone->branch.weight) / fmaxf(axes->weight_above, 1), 3);
+    Vector neck = subtract(place, place_of(axes, bones->items[bone->parent].position));
+    float upright = neck.y / fmaxf(magnitude(neck), shortest_neck);
+    return 2 + skin + upright - misfit(place.y - usual_height, spread) - misfit(place.z, spread) -
+           each_trunk_aside * fabsf(place.x);
+}
+
+/* Near the thighs, and best of all where the legs and the spine fork, and where the skin begins. */
+static float fit_hips(const Bones *bones, const void *context, int node, int joint) {
+    const float usual_height = 0.05F;
+    const float tolerance = 0.1F;
+    const float each_trunk_away = 4;
+    const BodyAxes *axes = context;
+    const Bone *bone = &bones->items[node];
+    (void)joint;
+    int carried = carries(bones, node, node_of(bones, JOINT_HEAD) == NONE ? upper_arms[0] : JOINT_HEAD) +
+                  (carries(bones, node, thighs[0]) && carries(bones, node, thighs[1]));
+    bool is_first = carried > 0 && bone->skin.weight > 0 &&
+                    (bone->parent == NONE || bones->items[bone->parent].skin.weight == 0);
+    Vector usual = add_scaled(axes->hips, axes->up, usual_height * axes->trunk);
+    float away = magnitude(subtract(bone->position, usual)) / axes->trunk;
+    return (float)(2 * carried + is_first) - each_trunk_away * fmaxf(away - tolerance, 0);
+}
+
+/* The lowest bone between the shoulders and the head. A Biped's arms hang from it. */
+static float fit_neck(const Bones *bones, const void *context, int node, int joint) {
+    const float lowest = -0.1F;
+    float height = place_of(context, bones->items[node].position).y;
+    (void)joint;
+    if (!carries(bones, node, JOINT_HEAD) || height < lowest) {
+        return 0;
+    }
+    return (carries(bones, node, upper_arms[0]) ? 1.0F : 2.0F) - height;
+}
+
+/* A bone that carries one arm, and is not at its root. */
+static float fit_collarbone(const Bones *bones, const void *context, int node, int joint) {
+    const float shortest = 0.02F;
+    const BodyAxes *axes = context;
+    int side = side_index(joint_side(joint));
+    return (float)(carries(bones, node, upper_arms[side]) && !carries(bones, node, upper_arms[!side]) &&
+                   bone_distance(bones, node, node_of(bones, upper_arms[side])) > shortest * axes->trunk);
+}
+
+static float fit_toes(const Bones *bones, const void *context, int node, int joint) {
+    const float shortest_foot = 0.03F;
+    int foot = node_of(bones, joint_table[joint].parent);
+    return (float)(bone_is_under(bones, node, foot) &&
+                   place_of(context, bones->items[node].position).z >
+                       place_of(context, bones->items[foot].position).z + shortest_foot);
+}
+
+/* An eyeball is the whole of its bone's skin, moves with nothing else, and lies round the bone or
+ * straight ahead of it. Brows, lids and hair do not. */
+static float fit_eye(const Bones *bones, const void *context, int node, int joint) {
+    const float least_rigidity = 0.9F;
+    const float tolerance = 0.015F;
+    const Bone *bone = &bones->items[node];
+    if (bone->branches > 0 || bone->skin.weight <= least_rigidity * bone->skin.vertices) {
+        return 0;
+    }
+    Vector head = place_of(context, skeleton_position(bones->skeleton, JOINT_HEAD));
+    Vector centre = place_of(context, skin_centre(bone->skin));
+    Vector ahead = subtract(centre, place_of(context, bone->position));
+    float aside = (joint == JOINT_LEFT_EYE ? 1.0F : -1.0F) * (centre.x - head.x);
+    bool is_on_face = aside > tolerance && centre.y > head.y && centre.z - head.z > aside / 2;
+    return (float)(is_on_face && hypotf(ahead.x, 2 * ahead.y) < ahead.z + tolerance);
+}
+
+/* In the middle, with a good share of the head's skin, which lies ahead of it and below. */
+static float fit_jaw(const Bones *bones, const void *context, int node, int joint) {
+    const float least_share = 0.02F;
+    const float tolerance = 0.04F;
+    const Bone *bone = &bones->items[node];
+    const Bone *head = &bones->items[node_of(bones, JOINT_HEAD)];
+    (void)joint;
+    if (bone->branch.weight <= least_share * head->branch.weight) {
+        return 0;
+    }
+    Vector centre = place_of(context, skin_centre(bone->branch));
+    Vector ahead = subtract(centre, place_of(context, bone->position));
+    bool is_chin = fabsf(centre.x - place_of(context, head->position).x) < tolerance &&
+                   centre.y < place_of(context, skin_centre(head->branch)).y - tolerance &&
+                   ahead.z > tolerance && ahead.y < 0 && -ahead.y < 2 * ahead.z;
+    return is_chin ? 1 + bone->branch.weight / head->branch.weight : 0;
+}
+
+/* In the order in which they are chosen. Eye bones that are not under the head are aim targets. */
+static const struct {
+    int joint;
+    Fit *fit;
+    int above;
+    bool is_bound;
+} other_joints[] = {
+    {JOINT_HEAD, fit_head, NONE, false},
+    {JOINT_HIPS, fit_hips, NONE, false},
+    {JOINT_NECK, fit_neck, JOINT_HIPS, false},
+    {JOINT_LEFT_ARM, fit_collarbone, NONE, false},
+    {JOINT_RIGHT_ARM, fit_collarbone, NONE, false},
+    {JOINT_LEFT_LEG + LEG_TOES, fit_toes, JOINT_LEFT_LEG + LEG_FOOT, false},
+    {JOINT_RIGHT_LEG + LEG_TOES, fit_toes, JOINT_RIGHT_LEG + LEG_FOOT, false},
+    {JOINT_LEFT_EYE, fit_eye, JOINT_HEAD, true},
+    {JOINT_RIGHT_EYE, fit_eye, JOINT_HEAD, true},
+    {JOINT_JAW, fit_jaw, JOINT_HEAD, true},
+};
 
 /* ---- The spine ---- */
 
-static int common_ancestor(const Search *search, int first, int second) {
-    while (first != NONE && second != NONE && !scene_is_under(search->scene, second, first)) {
-        first = search->scene->nodes[first].parent;
-    }
-    return second == NONE ? NONE : first;
-}
-
-/* Rigify calls every bone from the hips to the head "spine". The fifth is the neck. */
-static void find_numbered_spine(const Search *search) {
-    enum { RIGIFY_NECK = 4, RIGIFY_MOST_BONES = 8 };
-    int chain[RIGIFY_MOST_BONES];
-    int count = 0;
-    int node = find(search, BONE_SPINE, SIDE_NONE, NONE);
-    while (node != NONE && count < RIGIFY_MOST_BONES) {
-        chain[count++] = node;
-        node = find_under(search, BONE_SPINE, SIDE_NONE, node);
-    }
-    if (count > RIGIFY_NECK + 1 && find_under(search, BONE_HEAD, SIDE_NONE, chain[0]) == NONE) {
-        if (node != NONE && search->nodes[JOINT_HEAD] == NONE) {
-            report_add(search->scene->gltf->report, PATH_OF(search->scene->gltf->nodes, node),
-                       "this node is past the limit of %d spine bones, so the one before it is "
-                       "used as head; name the head with --overrides",
-                       RIGIFY_MOST_BONES);
-        }
-        set_if_unset(search, JOINT_HIPS, chain[0]);
-        set_if_unset(search, JOINT_NECK, chain[RIGIFY_NECK]);
-        set_if_unset(search, JOINT_HEAD, chain[count - 1]);
-    }
-}
-
-/* The first, the middle and the last of the nodes between the hips and the neck. */
-static void find_trunk(const Search *search) {
-    const int *nodes = search->nodes;
-    int hips = nodes[JOINT_HIPS];
-    int top = nodes[JOINT_NECK] != NONE ? nodes[JOINT_NECK] : nodes[JOINT_HEAD];
-    if (hips == NONE || top == NONE || !scene_is_under(search->scene, top, hips)) {
+/* The first, the middle and the last of the bones between the hips and the neck. The spine may fork
+ * from the hips' parent. */
+static void find_spine(Bones *bones) {
+    int hips = node_of(bones, JOINT_HIPS);
+    int top = node_of(bones, node_of(bones, JOINT_NECK) != NONE ? JOINT_NECK : JOINT_HEAD);
+    if (hips == NONE || top == NONE) {
         return;
     }
+    const Node *nodes = bones->scene->nodes;
     ARRAY(int) path = {0};
-    for (int node = search->scene->nodes[top].parent; node != hips;
-         node = search->scene->nodes[node].parent) {
-        const Node *between = &search->scene->nodes[node];
-        if (between->is_skin_joint || !search->scene->nodes[top].is_skin_joint) {
+    for (int node = bones->items[top].parent;
+         node != NONE && node != hips && !bone_is_under(bones, hips, node);
+         node = bones->items[node].parent) {
+        if (nodes[node].is_skin_joint || !nodes[top].is_skin_joint) {
             ARRAY_PUSH(path, node);
         }
     }
-    size_t count = path.count;
-    set_if_unset(search, JOINT_SPINE, count >= 1 ? path.items[count - 1] : NONE);
-    set_if_unset(search, JOINT_CHEST, count >= 2 ? path.items[(count - 1) / 2] : NONE);
-    set_if_unset(search, JOINT_UPPER_CHEST, count >= 3 ? path.items[0] : NONE);
+    const size_t places[] = {path.count - 1, (path.count - 1) / 2, 0};
+    for (size_t i = 0; i < COUNT_OF(places) && i < path.count; i++) {
+        int joint = JOINT_SPINE + (int)i;
+        bones_assign(bones, joint, node_of(bones, joint) == NONE ? path.items[places[i]] : node_of(bones, joint));
+    }
     free(path.items);
 }
 
-static void find_spine(const Search *search) {
-    const int *nodes = search->nodes;
-    find_numbered_spine(search);
-    set_if_unset(search, JOINT_HIPS, find(search, BONE_HIPS, SIDE_NONE, NONE));
-    set_if_unset(search, JOINT_NECK, find(search, BONE_NECK, SIDE_NONE, nodes[JOINT_HIPS]));
-    set_if_unset(search, JOINT_HEAD, find(search, BONE_HEAD, SIDE_NONE, nodes[JOINT_NECK]));
-    set_if_unset(search, JOINT_HIPS,
-                 common_ancestor(search, nodes[JOINT_LEFT_LEG], nodes[JOINT_HEAD]));
-    find_trunk(search);
+/* Of the bones that are above the shoulders and in neither arm. */
+static float weight_above(const Bones *bones, const BodyAxes *axes) {
+    float sum = 0;
+    ARRAY_FOREACH(node, bones->candidates) {
+        bool is_in_arm = bone_is_under(bones, *node, node_of(bones, upper_arms[0])) ||
+                         bone_is_under(bones, *node, node_of(bones, upper_arms[1]));
+        const Bone *bone = &bones->items[*node];
+        sum += !is_in_arm && place_of(axes, bone->position).y > 0 ? bone->skin.weight : 0;
+    }
+    return sum;
 }
 
-void skeleton_search(Skeleton *skeleton) {
-    const Scene *scene = skeleton->scene;
-    Search search = {skeleton->nodes, scene, guess_all(scene)};
-    warn_of_long_name(scene);
-    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        find_chain(&search, first_leg_joint(side), BONE_LEG, LEG_JOINT_COUNT, side);
-        find_chain(&search, first_arm_joint(side), BONE_ARM, ARM_DIGITS, side);
-        find_upper_arm_by_shoulder(&search, side);
-        for (int digit = 0; digit < FINGER_COUNT; digit++) {
-            find_digit(&search, side, digit);
-        }
+void skeleton_search(Skeleton *skeleton, Vector usual_forward) {
+    const Skeleton given = *skeleton;
+    Bones bones = bones_create(skeleton);
+    bones_find_limbs(&bones);
+    for (int side = 0; side < 2; side++) {
+        complete_by_names(&bones, thighs[side]);
+        complete_by_names(&bones, upper_arms[side]);
     }
-    find_spine(&search);
-
-    /* Eye bones that are not under the head are aim targets. */
-    int head = skeleton->nodes[JOINT_HEAD];
-    set_if_unset(&search, JOINT_LEFT_EYE, find_under_or_twin(&search, BONE_EYE, SIDE_LEFT, head));
-    set_if_unset(&search, JOINT_RIGHT_EYE, find_under_or_twin(&search, BONE_EYE, SIDE_RIGHT, head));
-    set_if_unset(&search, JOINT_JAW, find_under_or_twin(&search, BONE_JAW, SIDE_NONE, head));
+    BodyAxes axes = face_forward(&bones, &given, usual_forward);
+    axes.weight_above = axes.trunk > 0 ? weight_above(&bones, &axes) : 0;
+    for (size_t i = 0; i < COUNT_OF(other_joints); i++) {
+        bones_choose(&bones, other_joints[i].joint,
+                     (BoneQuery){axes.trunk > 0 ? other_joints[i].fit : NULL, &axes,
+                                 other_joints[i].above, other_joints[i].is_bound});
+    }
+    if (!skeleton_has(skeleton, JOINT_HIPS) && skeleton_has(skeleton, JOINT_LEFT_LEG)) {
+        bones_assign(&bones, JOINT_HIPS, bones_fork(&bones, skeleton->nodes[JOINT_LEFT_LEG], skeleton->nodes[JOINT_HEAD]));
+    }
+    find_spine(&bones);
+    bones_find_fingers(&bones, SIDE_LEFT, axes.forward);
+    bones_find_fingers(&bones, SIDE_RIGHT, axes.forward);
+    free(bones.candidates.items);
 }

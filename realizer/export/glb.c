@@ -197,13 +197,12 @@ typedef struct {
 typedef ARRAY(MorphLink) MorphLinks;
 
 /* The built-in avatar lists no targets, because its weights have the morph targets' names. */
-static void link_by_names(const Gltf *gltf, int mesh, const FaceMap *face, MorphLinks *links) {
-    const cJSON *names = morph_names_of(gltf->meshes.items[mesh]);
-    const cJSON *name = names ? names->child : NULL;
+static void link_by_names(Gltf *gltf, int mesh, const FaceMap *face, MorphLinks *links) {
     int count = morph_count_of(gltf->meshes.items[mesh]);
-    for (int index = 0; name && index < count; index++, name = name->next) {
-        for (size_t weight = 0; cJSON_IsString(name) && weight < face->weights.count; weight++) {
-            if (strcmp(name->valuestring, face->weights.items[weight].name) == 0) {
+    const char **names = morph_names_of(gltf, mesh, count);
+    for (int index = 0; index < count; index++) {
+        for (size_t weight = 0; names[index] && weight < face->weights.count; weight++) {
+            if (strcmp(names[index], face->weights.items[weight].name) == 0) {
                 ARRAY_PUSH(*links, (MorphLink){weight, {mesh, index, 1}});
             }
         }

@@ -11,11 +11,13 @@
 
 extern const char *const shape_names[SHAPE_COUNT];
 
-/* A control is a Shape, CONTROL_VISEMES plus a Viseme, or CONTROL_EMOTIONS plus an Emotion. */
+/* A control is a Shape, CONTROL_VISEMES plus a Viseme, CONTROL_EMOTIONS plus an Emotion, or
+ * CONTROL_SPEECH: how far speech keeps an emotion from opening the mouth. */
 enum {
     CONTROL_VISEMES = SHAPE_COUNT,
     CONTROL_EMOTIONS = CONTROL_VISEMES + VISEME_COUNT,
-    CONTROL_COUNT = CONTROL_EMOTIONS + EMOTION_COUNT,
+    CONTROL_SPEECH = CONTROL_EMOTIONS + EMOTION_COUNT,
+    CONTROL_COUNT,
 };
 
 typedef struct {
@@ -40,6 +42,7 @@ typedef enum { OVERRIDE_NONE, OVERRIDE_BLOCK, OVERRIDE_BLEND } WeightOverride;
 
 typedef struct {
     float max; /* the weight is clamped to this, which is at most 1 */
+    float opens_mouth; /* if it is an emotion: how far it does at 1, as a share of jawOpen */
     bool is_binary;
     WeightGroup group;
     WeightOverride group_overrides[WEIGHT_GROUP_COUNT];
@@ -49,6 +52,13 @@ typedef struct {
     char *name;
     WeightRules rules;
 } FaceWeight;
+
+typedef struct {
+    int from, to; /* indices into FaceMap.weights */
+    float gain;
+} WeightLink;
+
+typedef ARRAY(WeightLink) WeightLinks;
 
 typedef enum { LOOK_IN, LOOK_OUT, LOOK_UP, LOOK_DOWN, LOOK_COUNT } Look;
 
@@ -64,7 +74,9 @@ static inline float gaze_range_map(GazeRange range, float radians) {
 typedef struct {
     ARRAY(FaceWeight) weights;
     FaceLinks links;
-    bool has_rules; /* some weight is a VRM expression, which may be binary or override others */
+    bool has_rules;         /* some weight may be binary, or override or make room for others */
+    WeightLinks parts;      /* from an emotion to the weights that show it with the mouth left alone */
+    WeightLinks lid_shares; /* from a weight to a blink, with how much of that blink it does itself; sorted by blink */
 
     bool uses_visemes; /* speech drives the viseme controls in place of the shapes */
     bool has_emotion_preset[EMOTION_COUNT];

@@ -83,11 +83,21 @@ int morph_count_of(const cJSON *mesh) {
     return cJSON_GetArraySize(member(cJSON_GetArrayItem(member(mesh, "primitives"), 0), "targets"));
 }
 
-/* Unity's exporters put the names on the primitive. */
-const cJSON *morph_names_of(const cJSON *mesh) {
-    const cJSON *primitive = cJSON_GetArrayItem(member(mesh, "primitives"), 0);
-    const cJSON *names = member(member(mesh, "extras"), "targetNames");
-    return names ? names : member(member(primitive, "extras"), "targetNames");
+/* glTF has no place for the names. Most exporters put them in the mesh's extras, Unity's in the
+ * primitive's, and FBX2glTF on each target's accessor. */
+const char **morph_names_of(Gltf *gltf, int mesh, int count) {
+    const cJSON *json = gltf->meshes.items[mesh];
+    const cJSON *primitive = cJSON_GetArrayItem(member(json, "primitives"), 0);
+    const cJSON *listed = member(member(json, "extras"), "targetNames");
+    listed = listed ? listed : member(member(primitive, "extras"), "targetNames");
+    const cJSON *item = cJSON_GetArrayItem(listed ? listed : member(primitive, "targets"), 0);
+    const char **names = gltf_allocate(gltf, count, sizeof *names);
+    for (int index = 0; item && index < count; index++, item = item->next) {
+        int accessor = index_below(member(item, "POSITION"), gltf->accessors.count);
+        names[index] = accessor == NONE ? cJSON_GetStringValue(item)
+                                        : text_member(gltf->accessors.items[accessor], "name");
+    }
+    return names;
 }
 
 /* ---- GLB or JSON ---- */

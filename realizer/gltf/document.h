@@ -97,6 +97,8 @@ int gltf_reference(Gltf *gltf, const cJSON *object, const Path *path, const char
 /* The meshopt extension of a buffer or a view, or NULL. */
 const cJSON *meshopt_extension(const cJSON *object);
 
-/* How many morph targets a mesh has, and the array of their names, or NULL. */
 int morph_count_of(const cJSON *mesh);
-const cJSON *morph_names_of(const cJSON *mesh);
+
+/* The names of the mesh's first `count` morph targets, with NULL for one that has none. The document
+ * owns them. */
+const char **morph_names_of(Gltf *gltf, int mesh, int count);

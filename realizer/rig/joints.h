@@ -70,6 +70,17 @@ static inline int joint_in_arm(int joint) {
     return joint < JOINT_LEFT_ARM ? NONE : (joint - JOINT_LEFT_ARM) % ARM_JOINT_COUNT;
 }
 
+/* SIDE_NONE for a joint on the centre line. */
+static inline Side joint_side(int joint) {
+    if (joint == JOINT_LEFT_EYE || joint == JOINT_RIGHT_EYE) {
+        return joint == JOINT_LEFT_EYE ? SIDE_LEFT : SIDE_RIGHT;
+    }
+    if (joint < JOINT_LEFT_LEG) {
+        return SIDE_NONE;
+    }
+    return joint < (joint < JOINT_LEFT_ARM ? JOINT_RIGHT_LEG : JOINT_RIGHT_ARM) ? SIDE_LEFT : SIDE_RIGHT;
+}
+
 /* The ArmJoint at the base of a digit's bone. */
 static inline int digit_joint(int digit, int bone) {
     assert(digit >= 0 && digit < FINGER_COUNT && bone >= 0 && bone <= FINGER_JOINT_COUNT);

@@ -433,6 +433,9 @@ static void write_visemes(const float *articulators, float *visemes) {
     visemes[VISEME_LIP_TO_TEETH] += articulators[MOUTH_TUCKED];
 }
 
+/* How far an avatar's own emotion may open the mouth between closures, as a share of jawOpen. */
+static const float emotion_opening = 0.15F;
+
 void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float controls[CONTROL_COUNT]) {
     if (time >= mouth_settles(mouth)) {
         return;
@@ -445,6 +448,8 @@ void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float contro
     }
     /* mouthClose undoes the jaw's parting of the lips. Any more would push them through. */
     controls[SHAPE_mouthClose] = controls[SHAPE_jawOpen] * articulators[MOUTH_SEALED];
+    float closure = articulators[MOUTH_SEALED] + articulators[MOUTH_TUCKED];
+    controls[CONTROL_SPEECH] = minimum(mix(articulators[MOUTH_ACTIVE] * (1 - emotion_opening), 1, closure), 1);
     if (as_visemes) {
         write_visemes(articulators, &controls[CONTROL_VISEMES]);
     }

@@ -1,0 +1,88 @@
+/* A model's nodes as candidates for the joints, and the evidence for each: its name, and the skin
+ * that it moves. The steps of skeleton_search add the evidence of shape, and choose.
+ *
+ * Evidence is a score that adds up like a log-likelihood: 0 says nothing, a fitting name gives
+ * about 3, and a proportion that is one spread from the usual takes about 0.7 away. */
+#pragma once
+
+#include "realizer/avatar/bone_names.h"
+#include "realizer/avatar/skeleton.h"
+
+typedef struct {
+    Vector position; /* in world space */
+    BoneLabel label;
+    bool is_candidate;
+    bool is_taken;   /* as a joint */
+    int parent;      /* the nearest candidate above it, or NONE */
+    int branches;    /* its children that are fleshed out; see bone_is_fleshed */
+    NodeSkin skin;   /* its own */
+    NodeSkin branch; /* its own and its descendants' */
+} Bone;
+
+typedef struct {
+    Skeleton *skeleton;
+    const Scene *scene;
+    Bone *items;           /* for each of the file's nodes */
+    ARRAY(int) candidates; /* depth first */
+    bool has_skin;         /* whether the mesh says anything */
+    bool has_skin_joints;
+} Bones;
+
+/* The joints that the skeleton already has count as certain. Free the candidates' items. */
+Bones bones_create(Skeleton *skeleton);
+
+/* Whether the node or one under it moves any skin, or may do so. */
+static inline bool bone_is_fleshed(const Bones *bones, int node) {
+    return !bones->has_skin || bones->items[node].branch.weight > 0;
+}
+
+/* From the first node to the second. */
+static inline Vector bone_offset(const Bones *bones, int from, int to) {
+    return subtract(bones->items[to].position, bones->items[from].position);
+}
+
+static inline float bone_distance(const Bones *bones, int from, int to) {
+    return magnitude(bone_offset(bones, from, to));
+}
+
+/* False if either is NONE. */
+static inline bool bone_is_under(const Bones *bones, int node, int ancestor) {
+    return node != NONE && ancestor != NONE && scene_is_under(bones->scene, node, ancestor);
+}
+
+/* The lowest candidate that is above both, or NONE. */
+int bones_fork(const Bones *bones, int first, int second);
+
+/* The evidence of the node's name and skin that it is the joint, on either side. */
+float bone_evidence(const Bones *bones, int node, int joint);
+
+/* The cost of a value that is `off` from the usual. It grows slowly, since cartoons are far off. */
+static inline float misfit(float off, float spread) {
+    return log1pf((off / spread) * (off / spread));
+}
+
+/* The evidence of shape that a node is a joint: above 0 if it could be. */
+typedef float Fit(const Bones *bones, const void *context, int node, int joint);
+
+typedef struct {
+    Fit *fit; /* NULL to go by names alone */
+    const void *context;
+    int above;     /* a joint that it should hang from, or NONE */
+    bool is_bound; /* whether it must */
+} BoneQuery;
+
+/* Unless the joint has a node, gives it the free one with the most evidence, among those that have
+ * its name or could be it. Of equals, that is the nearest to the root. */
+void bones_choose(Bones *bones, int joint, BoneQuery query);
+
+/* `node` may be NONE. */
+void bones_assign(Bones *bones, int joint, int node);
+
+/* ---- The steps of skeleton_search that have files of their own ---- */
+
+/* Finds the upper arms, forearms and hands, and the thighs, shins and feet, as pairs that make a
+ * body together. A pair's sides follow their names, and are arbitrary if they have none. */
+void bones_find_limbs(Bones *bones);
+
+/* `forward` is the way that the body faces, or zero. */
+void bones_find_fingers(Bones *bones, Side side, Vector forward);

@@ -1,0 +1,339 @@
+/* Finding the arms and legs. A limb is three bones in a chain, with two long parts of about one
+ * length. The best limbs are paired, and the best pair of arms and pair of legs that stand to each
+ * other as a body's do are chosen. None of it depends on the model's axes or unit. */
+#include "realizer/avatar/bones.h"
+
+#include <string.h>
+
+enum { LIMB_BONES = 3 }; /* the upper one, the lower one, and the hand or foot */
+enum { UPPER, LOWER, END };
+
+/* How many of each are kept for the next step, and how far up a chain a part may reach. */
+enum { MOST_LIMBS = 128, MOST_PAIRS = 32, MOST_LOOSE_ENDS = 16, MOST_BONES_IN_A_PART = 6 };
+
+typedef struct {
+    int first_joint[2]; /* left, right */
+    float length;       /* as a share of the skeleton's diameter */
+    float balance;      /* the lower part's length over the upper's */
+    float width;        /* between the pair's roots, as a share of a limb's length */
+    float stem;         /* the longest bone before it, such as a collarbone, as a share of it */
+    float forked_end;   /* the evidence of an end that has fingers */
+} LimbKind;
+
+static const LimbKind arm_kind = {
+    {JOINT_LEFT_ARM + ARM_UPPER, JOINT_RIGHT_ARM + ARM_UPPER}, 0.3F, 0.9F, 0.6F, 0.45F, 1};
+static const LimbKind leg_kind = {{JOINT_LEFT_LEG, JOINT_RIGHT_LEG}, 0.4F, 1, 0.25F, 0.3F, 0};
+
+/* The trunk, from the thighs to the upper arms, as a share of a leg's length. */
+static const float usual_trunk = 0.65F;
+
+/* Of the logarithms of those ratios. */
+static const float balance_spread = 0.3F, width_spread = 0.45F, trunk_spread = 0.45F;
+
+/* The least scores that are believed. */
+static const float least_arms = -8, least_arms_alone = -4, least_legs = -13;
+
+typedef struct {
+    float score; /* first, for keep_best */
+    int nodes[LIMB_BONES];
+    float lengths[2];
+} LimbChain;
+
+typedef struct {
+    float score;
+    LimbChain limbs[2];
+} LimbPair;
+
+/* Items of one size that each begin with a score, best first. */
+typedef struct {
+    void *items;
+    size_t item_size, capacity, count;
+} Ranking;
+
+#define RANKING(array) ((Ranking){(array), sizeof *(array), COUNT_OF(array), 0})
+
+static float score_at(const Ranking *ranking, size_t place) {
+    return *(const float *)((const char *)ranking->items + place * ranking->item_size);
+}
+
+static void keep_best(Ranking *ranking, const void *item) {
+    float score = *(const float *)item;
+    size_t place = ranking->count;
+    while (place > 0 && score > score_at(ranking, place - 1)) {
+        place--;
+    }
+    if (place < ranking->capacity && isfinite(score)) {
+        ranking->count += ranking->count < ranking->capacity;
+        char *slot = (char *)ranking->items + place * ranking->item_size;
+        memmove(slot + ranking->item_size, slot, (ranking->count - 1 - place) * ranking->item_size);
+        memcpy(slot, item, ranking->item_size);
+    }
+}
+
+static float length_of(const LimbChain *limb) {
+    return limb->lengths[UPPER] + limb->lengths[LOWER];
+}
+
+/* ---- One limb ---- */
+
+typedef struct {
+    const Bones *bones;
+    const LimbKind *kind;
+    float diameter;
+    Ranking limbs;
+} LimbSearch;
+
+/* Twice the farthest that a fleshed bone is from their centre. */
+static float diameter_of(const Bones *bones) {
+    Box box = EMPTY_BOX;
+    ARRAY_FOREACH(node, bones->candidates) {
+        box = bone_is_fleshed(bones, *node) ? box_with(box, bones->items[*node].position) : box;
+    }
+    float radius = 0;
+    ARRAY_FOREACH(node, bones->candidates) {
+        Vector offset = subtract(bones->items[*node].position, midpoint(box.low, box.high));
+        radius = bone_is_fleshed(bones, *node) ? fmaxf(radius, magnitude(offset)) : radius;
+    }
+    return 2 * radius;
+}
+
+/* The bones inside a part are twist bones, which lie along it. One that does not is a joint, and
+ * so is one just before the part's end, which is then a bone in the palm or the heel. */
+static float cost_of_part(const Bones *bones, int from, int to) {
+    const float each_bone = 0.25F;
+    const float each_length_aside = 8;
+    const float each_fork = 1;
+    const float near_end = 0.12F;
+    const float each_near_end = 1.25F;
+    Vector part = bone_offset(bones, from, to);
+    float cost = 0;
+    for (int node = bones->items[to].parent; node != from; node = bones->items[node].parent) {
+        Vector aside = project_on_plane(bone_offset(bones, from, node), unit(part));
+        cost += each_bone + each_length_aside * magnitude(aside) / magnitude(part) +
+ (bone_distance(bones, node, to) < near_end * magnitude(part) ? each_near_end : 0) +
+                (bones->items[node].branches > 1 ? each_fork : 0);
+    }
+    return cost;
+}
+
+/* A long bone before the limb, with nothing else on it, is the limb's true beginning. */
+static float cost_of_shape(const LimbSearch *search, const LimbChain *limb) {
+    const float each_shortening = 2; /* by a factor of e */
+    const float stem_spread = 0.15F;
+    const Bones *bones = search->bones;
+    const LimbKind *kind = search->kind;
+    int before = bones->items[limb->nodes[UPPER]].parent;
+    float stem = before != NONE && bones->items[before].branches == 1
+                     ? bone_distance(bones, before, limb->nodes[UPPER]) / length_of(limb)
+                     : 0;
+    return misfit(logf(limb->lengths[LOWER] / limb->lengths[UPPER] / kind->balance), balance_spread) +
+           misfit(fmaxf(stem - kind->stem, 0), stem_spread) +
+           each_shortening * fmaxf(logf(search->diameter * kind->length / length_of(limb)), 0);
+}
+
+/* Tries each bone above `lower` as the upper one. `cost` is that of the lower part. */
+static void offer_limbs(LimbSearch *search, int lower, int end, float cost) {
+    const Bones *bones = search->bones;
+    int joint = search->kind->first_joint[0];
+    float score = bone_evidence(bones, lower, joint + LOWER) +
+                  bone_evidence(bones, end, joint + END) - cost +
+                  (bones->items[end].branches > 1 ? search->kind->forked_end : 0);
+    int upper = bones->items[lower].parent;
+    for (int step = 0; upper != NONE && step < MOST_BONES_IN_A_PART; step++) {
+        LimbChain limb = {
+            .nodes = {upper, lower, end},
+            .lengths = {bone_distance(bones, upper, lower), bone_distance(bones, lower, end)}};
+        limb.score = score + bone_evidence(bones, upper, joint) -
+                     cost_of_part(bones, upper, lower) - cost_of_shape(search, &limb);
+        keep_best(&search->limbs, &limb);
+        upper = bones->items[upper].parent;
+    }
+}
+
+static void offer_chains(LimbSearch *search) {
+    const Bones *bones = search->bones;
+    ARRAY_FOREACH(end, bones->candidates) {
+        int lower = bones->items[*end].parent;
+        for (int step = 0; lower != NONE && step < MOST_BONES_IN_A_PART; step++) {
+            offer_limbs(search, lower, *end, cost_of_part(bones, lower, *end));
+            lower = bones->items[lower].parent;
+        }
+    }
+}
+
+/* In a rig made for IK, a foot or a hand may be its own target, and hang from the root. It carries
+ * on from a chain that stops short. */
+static void offer_loose_end(LimbSearch *search, int end) {
+    const float cost = 0.5F;
+    const float sharpest_bend = DEGREES(45);
+    const Bones *bones = search->bones;
+    ARRAY_FOREACH(lower, bones->candidates) {
+        const Bone *bone = &bones->items[*lower];
+        if (bone->branches == 0 && bone->skin.weight > 0 && bone->parent != NONE &&
+            !bone_is_under(bones, *lower, end) &&
+            dot(unit(bone_offset(bones, bone->parent, *lower)),
+                unit(bone_offset(bones, *lower, end))) > cosf(sharpest_bend)) {
+            offer_limbs(search, *lower, end, cost);
+        }
+    }
+}
+
+static void offer_loose_ends(LimbSearch *search) {
+    const Bones *bones = search->bones;
+    int count = 0;
+    ARRAY_FOREACH(end, bones->candidates) {
+        const Bone *bone = &bones->items[*end];
+        bool is_near_root = bone->parent == NONE || bones->items[bone->parent].skin.weight == 0 ||
+                            bones->items[bone->parent].parent == NONE;
+        if (bone->skin.weight > 0 && is_near_root && count++ < MOST_LOOSE_ENDS) {
+            offer_loose_end(search, *end);
+        }
+    }
+}
+
+/* ---- A pair ---- */
+
+static bool are_apart(const Bones *bones, const LimbChain *first, const LimbChain *second) {
+    int one = first->nodes[UPPER];
+    int other = second->nodes[UPPER];
+    return one != other && first->nodes[END] != second->nodes[END] &&
+           !bone_is_under(bones, one, other) && !bone_is_under(bones, other, one);
+}
+
+/* Positive for the left, by the overrides or else the names. */
+static int named_side(const Bones *bones, const LimbKind *kind, const LimbChain *limb) {
+    const int given = 2 * LIMB_BONES;
+    int sum = 0;
+    for (int i = 0; i < LIMB_BONES; i++) {
+        Side side = bones->items[limb->nodes[i]].label.side;
+        sum += (side == SIDE_LEFT) - (side == SIDE_RIGHT) +
+               given * (bones->skeleton->nodes[kind->first_joint[0] + i] == limb->nodes[i]) -
+               given * (bones->skeleton->nodes[kind->first_joint[1] + i] == limb->nodes[i]);
+    }
+    return sum;
+}
+
+static Vector across(const Bones *bones, const LimbPair *pair) {
+    return bone_offset(bones, pair->limbs[1].nodes[UPPER], pair->limbs[0].nodes[UPPER]);
+}
+
+/* Lengths are compared, and not positions, since the rest pose may not be symmetric. */
+static LimbPair pair_of(const LimbSearch *search, const LimbChain *first, const LimbChain *second) {
+    const float each_length_unequal = 15;
+    const float one_side = 6;
+    int named[] = {named_side(search->bones, search->kind, first),
+                   named_side(search->bones, search->kind, second)};
+    LimbPair pair = named[0] >= named[1] ? (LimbPair){0, {*first, *second}}
+                                         : (LimbPair){0, {*second, *first}};
+    float unequal = fabsf(first->lengths[UPPER] - second->lengths[UPPER]) +
+                    fabsf(first->lengths[LOWER] - second->lengths[LOWER]);
+    float width = magnitude(across(search->bones, &pair)) / length_of(first);
+    pair.score = first->score + second->score - each_length_unequal * unequal / length_of(first) -
+                 misfit(logf(width / search->kind->width), width_spread) -
+                 (named[0] * named[1] > 0 ? one_side : 0);
+    return pair;
+}
+
+/* Returns how many it found. */
+static size_t find_pairs(const Bones *bones, const LimbKind *kind, LimbPair best[MOST_PAIRS]) {
+    LimbChain limbs[MOST_LIMBS];
+    LimbSearch search = {bones, kind, diameter_of(bones), RANKING(limbs)};
+    offer_chains(&search);
+    offer_loose_ends(&search);
+    Ranking pairs = {best, sizeof *best, MOST_PAIRS, 0};
+    for (size_t i = 0; i < search.limbs.count; i++) {
+        for (size_t j = i + 1; j < search.limbs.count; j++) {
+            if (are_apart(bones, &limbs[i], &limbs[j])) {
+                LimbPair pair = pair_of(&search, &limbs[i], &limbs[j]);
+                keep_best(&pairs, &pair);
+            }
+        }
+    }
+    return pairs.count;
+}
+
+/* ---- A body ---- */
+
+static Vector middle_of(const Bones *bones, const LimbPair *pair, int bone) {
+    return midpoint(bones->items[pair->limbs[0].nodes[bone]].position,
+                    bones->items[pair->limbs[1].nodes[bone]].position);
+}
+
+static int fork_of(const Bones *bones, const LimbPair *pair) {
+    return bones_fork(bones, pair->limbs[0].nodes[UPPER], pair->limbs[1].nodes[UPPER]);
+}
+
+/* The legs' score, given these arms. Legs that lie across the trunk cost little, so that an animal
+ * is found whole, and refused for what it is. */
+static float score_of_legs(const Bones *bones, const LimbPair *arms, const LimbPair *legs) {
+    const float crooked = 4;
+    const float raised = 1.5F;
+    const float hung_from_head = 6;
+    for (int i = 0; i < 4; i++) {
+        if (!are_apart(bones, &arms->limbs[i / 2], &legs->limbs[i % 2])) {
+            return -INFINITY;
+        }
+    }
+    Vector hips = middle_of(bones, legs, UPPER);
+    Vector trunk = subtract(middle_of(bones, arms, UPPER), hips);
+    Vector sideways = unit(across(bones, legs));
+    float skew = 1 - fabsf(dot(sideways, unit(across(bones, arms)))) +
+                 fabsf(dot(sideways, unit(trunk)));
+    float rise = 1 + dot(unit(subtract(middle_of(bones, legs, END), hips)), unit(trunk));
+    return legs->score - crooked * skew - raised * rise -
+           misfit(logf(magnitude(trunk) / length_of(&legs->limbs[0]) / usual_trunk), trunk_spread) -
+           (bone_is_under(bones, fork_of(bones, legs), fork_of(bones, arms)) ? hung_from_head : 0);
+}
+
+/* Without legs, a third branch for the head must confirm that two chains are arms. */
+static bool are_of_a_bust(const Bones *bones, const LimbPair *arms) {
+    int fork = fork_of(bones, arms);
+    return arms->score > least_arms_alone && fork != NONE && bones->items[fork].branches > 2;
+}
+
+/* Where the fingers hang from the forearm, the chain has ended in one of them, and there is no
+ * hand. */
+static bool ends_in_a_finger(const Bones *bones, const LimbChain *arm) {
+    const Bone *end = &bones->items[arm->nodes[END]];
+    return end->label.kind != BONE_ARM + ARM_HAND && end->branches == 1 && end->parent != NONE &&
+           end->parent == arm->nodes[LOWER] && bones->items[end->parent].branches > 2;
+}
+
+static void assign_pair(Bones *bones, const LimbKind *kind, const LimbPair *pair) {
+    for (int side = 0; side < 2; side++) {
+        const LimbChain *limb = &pair->limbs[side];
+        int count = kind == &arm_kind && ends_in_a_finger(bones, limb) ? END : LIMB_BONES;
+        for (int i = 0; i < count; i++) {
+            if (!skeleton_has(bones->skeleton, kind->first_joint[side] + i)) {
+                bones_assign(bones, kind->first_joint[side] + i, limb->nodes[i]);
+            }
+        }
+    }
+}
+
+void bones_find_limbs(Bones *bones) {
+    LimbPair arms[MOST_PAIRS];
+    LimbPair legs[MOST_PAIRS];
+    size_t arm_count = find_pairs(bones, &arm_kind, arms);
+    size_t leg_count = find_pairs(bones, &leg_kind, legs);
+    const LimbPair *best_arms = arm_count > 0 && are_of_a_bust(bones, arms) ? arms : NULL;
+    const LimbPair *best_legs = NULL;
+    float most = best_arms ? best_arms->score + least_legs : -INFINITY;
+    for (size_t i = 0; i < arm_count && arms[i].score > least_arms; i++) {
+        for (size_t j = 0; j < leg_count; j++) {
+            float score = score_of_legs(bones, &arms[i], &legs[j]);
+            if (score > least_legs && arms[i].score + score > most) {
+                best_arms = &arms[i];
+                best_legs = &legs[j];
+                most = arms[i].score + score;
+            }
+        }
+    }
+    if (getenv("DBG")) { for (size_t i=0;i<3&&i<arm_count;i++) fprintf(stderr,"arm %d %d %d / %d: %.1f\n",arms[i].limbs[0].nodes[0],arms[i].limbs[0].nodes[1],arms[i].limbs[0].nodes[2],arms[i].limbs[1].nodes[0],arms[i].score); for (size_t i=0;i<3&&i<leg_count;i++) fprintf(stderr,"leg %d %d %d / %d: %.1f\n",legs[i].limbs[0].nodes[0],legs[i].limbs[0].nodes[1],legs[i].limbs[0].nodes[2],legs[i].limbs[1].nodes[0],legs[i].score); fprintf(stderr,"best arms %.1f legs %.1f\n", best_arms?best_arms->score:NAN, best_legs?most-best_arms->score:NAN);}
+    if (best_arms) {
+        assign_pair(bones, &arm_kind, best_arms);
+    }
+    if (best_legs) {
+        assign_pair(bones, &leg_kind, best_legs);
+    }
+}
