@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/json/values.h"
-#include "realizer/avatar/name_words.h"
-#include "realizer/avatar/skeleton.h"
+#include "realizer/skeleton/name_words.h"
+#include "realizer/skeleton/skeleton.h"
 
 typedef struct {
     const char *name;       /* borrowed from the document */

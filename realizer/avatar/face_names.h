@@ -1,8 +1,8 @@
 /* What avatars call the face's controls (see face_map.h), and what stands in for a missing one. */
 #pragma once
 
-#include "realizer/avatar/name_words.h"
 #include "realizer/face/face_map.h"
+#include "realizer/skeleton/name_words.h"
 
 /* The name that overrides and reports use. NULL for a control that never moves. */
 const char *control_name(int control);

@@ -61,11 +61,13 @@ static bool find_bones(Importer *importer) {
 
 static bool map_face(Importer *importer) {
     mapper_complete(&importer->mapper, &importer->skeleton);
-    if (importer->mapper.morph_count > 0 && importer->mapper.links.count == 0 && !importer->mapper.passed_limits) {
-        report_add(importer->gltf.report, NULL, "the face cannot move, because its morph targets %s",
-                   importer->mapper.targets.count == 0
-                       ? "have no names; export it with them"
-                       : "have no known names; `bmld rig` lists them, and --overrides can map them");
+    if (importer->mapper.morph_count > 0 && importer->mapper.links.count == 0 &&
+        !importer->mapper.passed_limits) {
+        report_add(
+            importer->gltf.report, NULL, "the face cannot move, because its morph targets %s",
+            importer->mapper.targets.count == 0
+                ? "have no names; export it with them"
+                : "have no known names; `bmld rig` lists them, and --overrides can map them");
     }
     return overrides_check_routes(&importer->overrides, &importer->mapper, &importer->skeleton);
 }
@@ -78,7 +80,8 @@ static bool is_humanoid(Importer *importer) {
         return gltf_fail(
             &importer->gltf, NULL,
             "this is not a humanoid: it has no face shapes, and its %zu nodes have neither the "
-            "shape of a body nor the name of a head or an arm; if it is one, name its bones with --overrides",
+            "shape of a body nor the name of a head or an arm; if it is one, name its bones with "
+            "--overrides",
             importer->scene.order.count);
     }
     return importer->avatar->has_bone_map || skeleton_is_upright(skeleton) ||
@@ -101,9 +104,10 @@ static ModelScale find_scale(Importer *importer) {
         vertex->joint = is_boneless_body && vertex->joint == NONE ? JOINT_HIPS : vertex->joint;
     }
     if (is_boneless_body) {
-        report_add(importer->gltf.report, NULL,
-                   "the body cannot move, because its nodes have neither the shape nor the names of "
-                   "a skeleton; if it has bones, name them with --overrides");
+        report_add(
+            importer->gltf.report, NULL,
+            "the body cannot move, because its nodes have neither the shape nor the names of "
+            "a skeleton; if it has bones, name them with --overrides");
     }
     return scaling;
 }

@@ -9,7 +9,8 @@
 /* Where the eyes and the mouth are, from the eye bones and from what the blendshapes move. */
 FaceHints measure_face_hints(const Mesh *mesh, const Anatomy *anatomy);
 
-/* Tells the mapper, which is the mesh's own, how its emotions must make room for blinks and speech. */
+/* Tells the mapper, which is the mesh's own, how its emotions must make room for blinks and speech.
+ */
 void measure_expressions(const Mesh *mesh, FaceMapper *mapper);
 
 /* The parts that the mesh shows. The others are estimated. */

@@ -49,11 +49,13 @@ static void read_skin(Reading *reading, int index) {
     free(binds.values);
 }
 
-static Vector moved_by(const Reading *reading, const SkinJoint *influence, Vector point, float weight) {
+static Vector moved_by(const Reading *reading, const SkinJoint *influence, Vector point,
+                       float weight) {
     Vector moved = glms_mat4_mulv3(influence->transform, point, 1);
     NodeSkin *skin = &reading->mesh.skins[influence->node];
     if (magnitude(moved) < farthest && weight < farthest) {
-        *skin = (NodeSkin){skin->weight + weight, skin->vertices + 1, add_scaled(skin->moment, moved, weight)};
+        *skin = (NodeSkin){skin->weight + weight, skin->vertices + 1,
+                           add_scaled(skin->moment, moved, weight)};
     }
     return moved;
 }
@@ -75,7 +77,8 @@ static Vertex skinned(const Reading *reading, Vector point, const float *bones,
                 shares[1 + influence->joint] > shares[1 + strongest] ? influence->joint : strongest;
         }
     }
-    return (Vertex){total > 0 ? scale(sum, 1 / total) : point, .joint = strongest, .is_skinned = true};
+    return (Vertex){total > 0 ? scale(sum, 1 / total) : point, .joint = strongest,
+                    .is_skinned = true};
 }
 
 /* Avatar generators keep the build of the body and the face in morph targets' default weights. */
@@ -123,6 +126,7 @@ static void read_vertices(Reading *reading, const cJSON *primitive, const Path *
                                              &weights.values[INFLUENCES * i])
                                    : (Vertex){moved_by(reading, &reading->rigid, point, 1),
                                               .joint = reading->rigid.joint};
+        vertex.unskinned = point;
         ARRAY_PUSH(reading->mesh.vertices,
                    magnitude(vertex.point) < farthest ? vertex : (Vertex){.joint = NONE});
     }

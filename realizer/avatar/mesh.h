@@ -8,7 +8,8 @@ enum { PROP_JOINT = JOINT_COUNT };
 
 typedef struct {
     Vector point;
-    int joint;  /* with the largest skin weight, or NONE */
+    Vector unskinned; /* in its own mesh's axes and units */
+    int joint;        /* with the largest skin weight, or NONE */
     bool is_skinned;
     int island; /* its connected part of the mesh; see mesh_find_islands */
 } Vertex;

@@ -1,9 +1,5 @@
 library_sources += files(
   'avatar.c',
-  'bone_names.c',
-  'bones.c',
-  'bones_fingers.c',
-  'bones_limbs.c',
   'face_mapper.c',
   'face_names.c',
   'import.c',
@@ -13,11 +9,6 @@ library_sources += files(
   'measure_volumes.c',
   'mesh.c',
   'mesh_morphs.c',
-  'name_words.c',
   'overrides.c',
-  'skeleton.c',
-  'skeleton_missing.c',
-  'skeleton_rest_pose.c',
-  'skeleton_search.c',
   'vrm.c',
 )

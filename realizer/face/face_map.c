@@ -35,8 +35,8 @@ void face_map_clear(FaceMap *map) {
     *map = (FaceMap){0};
 }
 
-/* The emotions that open the mouth fade until speech has its room, and their parts fade in. One that
- * cannot be reduced, or would stop the visemes, goes altogether. */
+/* The emotions that open the mouth fade until speech has its room, and their parts fade in. One
+ * that cannot be reduced, or would stop the visemes, goes altogether. */
 static void make_room_for_speech(const FaceMap *map, float speech, float *weights) {
     float opening = 0;
     for (size_t i = 0; i < map->weights.count; i++) {
@@ -92,7 +92,8 @@ static void apply_overrides(const FaceMap *map, float *weights) {
 
 static void apply_rules(const FaceMap *map, float speech, float *weights) {
     for (size_t i = 0; i < map->weights.count; i++) {
-        weights[i] = map->weights.items[i].rules.is_binary ? (float)(weights[i] > 0.5F) : weights[i];
+        weights[i] =
+            map->weights.items[i].rules.is_binary ? (float)(weights[i] > 0.5F) : weights[i];
     }
     if (speech > 0) {
         make_room_for_speech(map, speech, weights);

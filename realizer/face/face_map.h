@@ -41,7 +41,7 @@ typedef enum {
 typedef enum { OVERRIDE_NONE, OVERRIDE_BLOCK, OVERRIDE_BLEND } WeightOverride;
 
 typedef struct {
-    float max; /* the weight is clamped to this, which is at most 1 */
+    float max;         /* the weight is clamped to this, which is at most 1 */
     float opens_mouth; /* if it is an emotion: how far it does at 1, as a share of jawOpen */
     bool is_binary;
     WeightGroup group;
@@ -74,9 +74,10 @@ static inline float gaze_range_map(GazeRange range, float radians) {
 typedef struct {
     ARRAY(FaceWeight) weights;
     FaceLinks links;
-    bool has_rules;         /* some weight may be binary, or override or make room for others */
-    WeightLinks parts;      /* from an emotion to the weights that show it with the mouth left alone */
-    WeightLinks lid_shares; /* from a weight to a blink, with how much of that blink it does itself; sorted by blink */
+    bool has_rules;    /* some weight may be binary, or override or make room for others */
+    WeightLinks parts; /* from an emotion to the weights that show it with the mouth left alone */
+    WeightLinks lid_shares; /* from a weight to a blink, with how much of that blink it does itself;
+                               sorted by blink */
 
     bool uses_visemes; /* speech drives the viseme controls in place of the shapes */
     bool has_emotion_preset[EMOTION_COUNT];

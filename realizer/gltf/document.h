@@ -99,6 +99,6 @@ const cJSON *meshopt_extension(const cJSON *object);
 
 int morph_count_of(const cJSON *mesh);
 
-/* The names of the mesh's first `count` morph targets, with NULL for one that has none. The document
- * owns them. */
+/* The names of the mesh's first `count` morph targets, with NULL for one that has none. The
+ * document owns them. */
 const char **morph_names_of(Gltf *gltf, int mesh, int count);

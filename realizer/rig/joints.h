@@ -78,7 +78,8 @@ static inline Side joint_side(int joint) {
     if (joint < JOINT_LEFT_LEG) {
         return SIDE_NONE;
     }
-    return joint < (joint < JOINT_LEFT_ARM ? JOINT_RIGHT_LEG : JOINT_RIGHT_ARM) ? SIDE_LEFT : SIDE_RIGHT;
+    return joint < (joint < JOINT_LEFT_ARM ? JOINT_RIGHT_LEG : JOINT_RIGHT_ARM) ? SIDE_LEFT
+                                                                                : SIDE_RIGHT;
 }
 
 /* The ArmJoint at the base of a digit's bone. */

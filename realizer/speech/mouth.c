@@ -449,7 +449,8 @@ void mouth_apply(const Mouth *mouth, bool as_visemes, BmlTime time, float contro
     /* mouthClose undoes the jaw's parting of the lips. Any more would push them through. */
     controls[SHAPE_mouthClose] = controls[SHAPE_jawOpen] * articulators[MOUTH_SEALED];
     float closure = articulators[MOUTH_SEALED] + articulators[MOUTH_TUCKED];
-    controls[CONTROL_SPEECH] = minimum(mix(articulators[MOUTH_ACTIVE] * (1 - emotion_opening), 1, closure), 1);
+    controls[CONTROL_SPEECH] =
+        minimum(mix(articulators[MOUTH_ACTIVE] * (1 - emotion_opening), 1, closure), 1);
     if (as_visemes) {
         write_visemes(articulators, &controls[CONTROL_VISEMES]);
     }

@@ -124,12 +124,40 @@ export class Model {
     return index;
   }
 
-  /** Gives every bone axes of its own, as riggers' tools do, and binds the mesh to match. */
-  scrambleAxes(random) {
-    const { nodes, skins: [skin], accessors, bufferViews } = this.json;
+  #binds() {
+    const { skins: [skin], accessors, bufferViews } = this.json;
     const { bufferView, byteOffset = 0 } = accessors[skin.inverseBindMatrices];
     const start = (bufferViews[bufferView].byteOffset ?? 0) + byteOffset;
-    const binds = new Float32Array(this.binary.buffer, this.binary.byteOffset + start, 16 * skin.joints.length);
+    return new Float32Array(this.binary.buffer, this.binary.byteOffset + start, 16 * skin.joints.length);
+  }
+
+  /** Makes plain, unnamed nodes of the joints that match, and gives their skin to their parents. The hips keep theirs. */
+  removeBones(pattern) {
+    const { nodes, skins: [{ joints }] } = this.json;
+    const binds = this.#binds();
+    joints.forEach((index, slot) => {
+      if (!pattern.test(this.originalNames[index])) return;
+      delete nodes[index].name;
+      const parent = this.parentOf(index);
+      if (parent < 0) return;
+      // The built-in skin lists its joints in the order of their nodes, so the parent's slot is done already.
+      joints[slot] = joints[parent];
+      binds.copyWithin(16 * slot, 16 * parent, 16 * (parent + 1));
+    });
+    return this;
+  }
+
+  /** Names every node as Blender names a new bone, and takes away a VRM's map of bones. */
+  stripNames() {
+    this.json.nodes.forEach((node, index) => (node.name = `Bone.${String(index).padStart(3, '0')}`));
+    for (const vrm of [this.json.extensions?.VRM, this.json.extensions?.VRMC_vrm]) delete vrm?.humanoid;
+    return this;
+  }
+
+  /** Gives every bone axes of its own, as riggers' tools do, and binds the mesh to match. */
+  scrambleAxes(random) {
+    const { nodes, skins: [skin] } = this.json;
+    const binds = this.#binds();
     skin.joints.forEach((index, slot) => {
       const axis = [random() - 0.5, random() - 0.5, random() - 0.5];
       const change = new Matrix4().makeRotationFromQuaternion(turn(axis, 360 * random()));
@@ -141,7 +169,7 @@ export class Model {
     return this;
   }
 
-  /** Adds a VRM 1.0 extension, in which each expression binds the morph that `from` names. */
+  /** Adds a VRM 1.0 extension, in which each expression binds the morph or morphs that `from` names. */
   asVrm(expressions, lookAt) {
     const humanBones = Object.fromEntries(this.originalNames.slice(0, 55).map((name, node) => [name, { node }]));
     const bindsOf = (shape) => this.json.nodes.flatMap(({ mesh }, node) => {
@@ -149,7 +177,7 @@ export class Model {
       return index < 0 ? [] : [{ node, index, weight: 1 }];
     });
     const preset = Object.fromEntries(Object.entries(expressions).map(([name, { from, ...rules }]) =>
-      [name, { morphTargetBinds: bindsOf(from), ...rules }]));
+      [name, { morphTargetBinds: [from].flat().flatMap(bindsOf), ...rules }]));
     this.json.extensions = { VRMC_vrm: { specVersion: '1.0', humanoid: { humanBones }, expressions: { preset }, lookAt } };
     return this.renameShapes(() => undefined);
   }

@@ -80,17 +80,18 @@ test("a node's name past 256 bytes gets a warning", () => {
   assertOneWarning(named(257).warnings, /\/nodes\/5: .*past the limit of 256 bytes/);
 });
 
-test('a spine of more than 8 numbered bones gets a warning', () => {
-  const numberedSpine = (count) => {
+test('past 10,000 bones, names alone find the limbs, with a warning', () => {
+  const withBones = (count) => {
     const model = new Model();
-    for (const name of ['hips', 'spine', 'chest', 'upperChest', 'neck', 'head']) model.node(name).name = 'spine';
-    for (let bones = 6; bones < count; bones++) {
-      model.move(model.index('head'), model.addBone('spine', model.parentOf(model.index('head')), 'head'));
-    }
+    const extra = Array.from({ length: count - 55 }, () => model.json.nodes.push({}) - 1);
+    model.json.skins.push({ joints: extra });
+    model.json.scenes[0].nodes.push(...extra);
     return findings(model.save());
   };
-  assert.deepEqual([numberedSpine(8).bones.head.node, numberedSpine(8).warnings], [5, '']);
-  assert.match(numberedSpine(9).warnings, /warning: \/nodes\/5: .*past the limit of 8 spine bones.*--overrides/);
+  assert.equal(withBones(10000).warnings, '');
+  const { warnings, missingBones } = withBones(10001);
+  assertOneWarning(warnings, /past the limit of 10000 bones/);
+  assert.deepEqual(missingBones, []);
 });
 
 test('skin weights past 4 for a vertex get a warning', () => {

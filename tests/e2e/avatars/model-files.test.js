@@ -102,7 +102,7 @@ for (const [fault, content, message] of [
   ['has damaged meshopt data', changed((json) => (json.bufferViews[positions(json).bufferView].extensions = {
     EXT_meshopt_compression: { buffer: 0, byteLength: 99, byteStride: 7, count: 5, mode: 'ATTRIBUTES' },
   })), /meshopt data is damaged/],
-  ['is a teapot', new Model().renameBones(() => 'spout').renameShapes(() => 'steam').glb(), /not a humanoid: .*--overrides/],
+  ['is a teapot', new Model().removeBones(/./).renameShapes(() => 'steam').glb(), /not a humanoid: .*--overrides/],
   ['stands on four feet', new Model().pose('spine', turn([1, 0, 0], 85)).glb(), /not a humanoid: .*four feet/],
   ['has an arm a mile long', changed((json, model) => (model.node('leftHand').translation = [1600, 0, 0])), /not the proportions of a body/],
 ]) {

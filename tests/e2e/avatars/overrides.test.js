@@ -13,10 +13,16 @@ test('bones are given by name or index, and taken away by null', () => {
   odd.node('head').name = 'Kopf';
   odd.node('rightHand').name = 'Rechte';
   const path = odd.save();
-  assert.ok(findings(path).missingBones.includes('rightIndexDistal'));
   const found = findings(path, ...using({ version: 1, bones: { head: 'Kopf', rightHand: odd.index('rightHand'), jaw: null } }));
   assert.deepEqual(found.missingBones, ['jaw']);
   assert.ok(apart(found.sites.CHIN.point, findings(model).sites.CHIN.point) < 1e-4);
+});
+
+test('a bone that is given outranks the shape, and the rest are found round it', () => {
+  const odd = new Model().stripNames();
+  const nodeOf = (bones, joint) => findings(odd.save('odd.glb'), ...using({ bones })).bones[joint].node;
+  assert.equal(nodeOf({ head: odd.index('neck') }, 'head'), odd.index('neck'));
+  assert.equal(nodeOf({ leftHand: odd.index('rightHand') }, 'leftFoot'), odd.index('rightFoot'));
 });
 
 test('shapes are pointed at other targets, scaled and silenced', () => {

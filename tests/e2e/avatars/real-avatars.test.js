@@ -2,7 +2,7 @@
 // that the sign judge measured.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { avatarPath, needsAvatars } from '../../fixtures/avatars.js';
+import { addPane, avatarPath, needsAvatars } from '../../fixtures/avatars.js';
 import { HELD, Model, apart, carry, findings, jointsOf, play } from '../models.js';
 
 const MEASURED = { head: 'measured', trunk: 'measured', hands: 'measured' };
@@ -10,17 +10,20 @@ const MEASURED = { head: 'measured', trunk: 'measured', hands: 'measured' };
 for (const [file, wanted] of Object.entries({
   'posed.glb': { bones: 55, speech: 'visemes', gaze: 'bones', open: /^viseme_aa$/, lids: /^eyeBlinkLeft$/ },
   'turned.vrm': { bones: 46, speech: 'visemes', gaze: 'shapes', open: /^A$/, lids: /^Blink_L$/ },
-  'bare.vrm': { bones: 22, speech: 'nothing', gaze: 'nothing' },
+  'bare.vrm': { bones: 22, speech: 'nothing', gaze: 'nothing', warning: /^.*face cannot move.*no known names.*\n$/ },
   'brunette.glb': { bones: 54, speech: 'visemes', gaze: 'bones', open: /^viseme_aa$/, lids: /^eyeBlinkLeft$/ },
   'valid-casual.glb': { bones: 54, speech: 'visemes', gaze: 'bones', open: /^h_teeth\.t_AE_AA_h$/, lids: /\.LeyeClose_h$/ },
   'godette.vrm': { bones: 45, speech: 'visemes', gaze: 'shapes', open: /^A$/, lids: /^Blink_L$/ },
   'banana.vrm': { bones: 52, speech: 'visemes', gaze: 'nothing', open: /vrc_v_aa$/, lids: /vrc_blink$/ },
   'minimal.vrm': { bones: 19, speech: 'nothing', gaze: 'nothing' },
+  'vroid.vrm': { bones: 54, speech: 'visemes', gaze: 'bones', open: /^aa$/, lids: /^blinkLeft$/ },
+  'cesium-man.glb': { bones: 19, speech: 'nothing', gaze: 'nothing' },
+  'rogue.glb': { bones: 18, speech: 'nothing', gaze: 'nothing' },
 })) {
   test(`${file} is found, measured and moved`, needsAvatars(file), () => {
     const { bones, speech, gaze, surface, sites, warnings } = findings(avatarPath(file));
-    assert.deepEqual([Object.keys(bones).length, speech, gaze, surface, warnings],
-      [wanted.bones, wanted.speech, wanted.gaze, MEASURED, '']);
+    assert.deepEqual([Object.keys(bones).length, speech, gaze, surface], [wanted.bones, wanted.speech, wanted.gaze, MEASURED]);
+    assert.match(warnings, wanted.warning ?? /^$/);
     const downward = ['HEAD_TOP', 'FOREHEAD', 'EYES_LINE', 'NOSE', 'MOUTH', 'CHIN', 'UNDER_CHIN', 'CHEST', 'STOMACH']
       .map((name) => sites[name].point[1]);
     assert.deepEqual(downward, [...downward].sort((a, b) => b - a));
@@ -39,6 +42,18 @@ test("glasses and compression leave the face's sites where they were", () => {
   for (const name of ['FOREHEAD', 'EYE_LEFT', 'NOSE', 'CHEEK_LEFT', 'CHIN']) {
     assert.ok(apart(plain[name].point, dressed[name].point) < 0.005, `${name} is at ${dressed[name].point}`);
   }
+});
+
+test('what a hand holds is not measured as the hand', () => {
+  const tipOf = (model) => findings(model.removeBones(/Thumb|Index|Middle|Ring|Little/).save()).sites.rightMiddleTip;
+  const armed = addPane(new Model(), 'rightHand', [-0.3, -0.02, 0], [0, 0.02, 0]);
+  assert.deepEqual(tipOf(armed), tipOf(new Model()));
+});
+
+test("rogue's hands are measured as they are with its weapons taken away", needsAvatars('rogue.glb'), () => {
+  const unarmed = new Model(avatarPath('rogue.glb'));
+  for (const node of unarmed.json.nodes.filter(({ name }) => /Knife|Crossbow|Throwable/.test(name))) delete node.mesh;
+  assert.deepEqual(findings(avatarPath('rogue.glb')).sites, findings(unarmed.save()).sites);
 });
 
 test("brunette's sites are on her skin, behind her glasses and her fringe", needsAvatars('brunette.glb'), () => {

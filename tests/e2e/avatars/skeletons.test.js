@@ -193,11 +193,18 @@ test('limbs that hang from the root follow too, and a warning names a bone that 
   const { model, root } = rigify();
   for (const [side] of SIDES) for (const part of ['UpperArm', 'Shoulder', 'UpperLeg']) model.move(model.index(side + part), root);
   assertFollowsWhenBent(model);
-  model.addBone('DEF-nose', root, 'head');
-  assert.match(findings(model.save()).warnings, /warning: .*"DEF-nose".* will stay behind/);
   model.node('upperChest').scale = [1, 1.2, 1];
   model.pose('leftShoulder', turn([0, 0, 1], 30));
   assert.match(findings(model.save()).warnings, /leftShoulder will not follow upperChest/);
+});
+
+test('skin on a bone that hangs from the root follows the nearest joint, or gets a warning if it is off the body', () => {
+  const { model, root } = rigify();
+  const eye = model.index('leftEye');
+  model.move(eye, root).node('leftEye').name = 'DEF-brow.L';
+  assert.deepEqual(play(model.save(), []).rig.reparentings.map(({ node, parent }) => [node, parent]), [[eye, model.index('head')]]);
+  model.node('leftEye').translation[0] += 2;
+  assert.match(findings(model.save()).warnings, /warning: .*"DEF-brow.L".* will stay behind/);
 });
 
 test("a Biped's neck does not drag its arms, nor its spine its legs", () => {
@@ -248,8 +255,7 @@ test('any bone axes, rest pose and parent leave the model on its rig', () => {
   }
 });
 
-const without = (pattern) => new Model().renameBones(({ index }) =>
-  (pattern.test(original.originalNames[index]) ? undefined : original.originalNames[index]));
+const without = (pattern) => new Model().removeBones(pattern);
 
 for (const [lack, pattern] of Object.entries({
   'a neck or collarbones': /neck|Shoulder/, 'little fingers': /Little/, 'last finger joints': /Distal/,
@@ -282,7 +288,7 @@ test('a hand with no arm to carry it gets a warning', () => {
   assert.match(findings(without(/Shoulder|Arm/).save()).warnings, /warning: .*leftHand will not reach .* no leftUpperArm.*\n.*rightHand/);
 });
 
-test('a body whose bones have unknown names keeps its size, and gets a warning', () => {
+test('a body with no skeleton keeps its size, and gets a warning', () => {
   const { height, scale, sites, warnings } = findings(without(/./).save());
   assert.equal(scale, 1);
   assert.ok(Math.abs(height - expected.height) < 0.08, `${height} m is more than its hair explains`);

@@ -1,4 +1,4 @@
-#include "realizer/avatar/bones.h"
+#include "realizer/skeleton/bones.h"
 
 static const float certain = 100;
 
@@ -54,9 +54,23 @@ static void list_candidates(Bones *bones) {
     }
 }
 
+static void measure_branches(Bones *bones) {
+    for (size_t at = bones->candidates.count; at-- > 0;) {
+        int node = bones->candidates.items[at];
+        const Bone *bone = &bones->items[node];
+        if (bone->parent != NONE && bone_deforms(bones, node)) {
+            Bone *parent = &bones->items[bone->parent];
+            parent->branches++;
+            parent->reach =
+                fmaxf(parent->reach, bone->reach + bone_distance(bones, node, bone->parent));
+        }
+    }
+}
+
 Bones bones_create(Skeleton *skeleton) {
     const Scene *scene = skeleton->scene;
-    Bones bones = {skeleton, scene, .items = gltf_allocate(scene->gltf, scene->count, sizeof(Bone))};
+    Bones bones = {skeleton, scene,
+                   .items = gltf_allocate(scene->gltf, scene->count, sizeof(Bone))};
     const BoneLabel *labels = bone_labels(scene);
     for (int node = 0; node < scene->count; node++) {
         bones.items[node].label = labels[node];
@@ -68,11 +82,7 @@ Bones bones_create(Skeleton *skeleton) {
     if (skeleton->skins) {
         gather_skin(&bones, skeleton->skins);
     }
-    ARRAY_FOREACH(node, bones.candidates) {
-        if (bones.items[*node].parent != NONE && bone_is_fleshed(&bones, *node)) {
-            bones.items[bones.items[*node].parent].branches++;
-        }
-    }
+    measure_branches(&bones);
     return bones;
 }
 
@@ -96,8 +106,7 @@ static float name_evidence(const BoneLabel *label, BoneKind kind) {
         return evidence + own_name + (label->is_vague ? vague_name : 0) +
                (kind >= BONE_DIGIT && label->is_repeated ? finger_goes_on : 0);
     }
-    bool could_be =
-        !label->kind || (bone_kinds_share_a_part(label->kind, kind) && label->is_vague);
+    bool could_be = !label->kind || (bone_kinds_share_a_part(label->kind, kind) && label->is_vague);
     return evidence + (could_be && !label->is_accessory ? 0 : other_name);
 }
 
@@ -105,14 +114,12 @@ static float skin_evidence(const Bones *bones, int node) {
     bool is_outside_skin = bones->has_skin_joints && !bones->scene->nodes[node].is_skin_joint;
     return (is_outside_skin ? no_skin_joint : 0) +
            (bones->has_skin && bones->items[node].skin.weight == 0 ? no_own_skin : 0) +
-           (bone_is_fleshed(bones, node) ? 0 : no_skin_under_it);
+           (bone_deforms(bones, node) ? 0 : no_skin_under_it);
 }
 
 float bone_evidence(const Bones *bones, int node, int joint) {
     if (bones->items[node].is_taken) {
-        int given = NONE;
-        while (bones->skeleton->nodes[++given] != node) {
-        }
+        int given = skeleton_joint_of(bones->skeleton, node);
         return bone_kind_of_joint(given) == bone_kind_of_joint(joint) ? certain : -certain;
     }
     return name_evidence(&bones->items[node].label, bone_kind_of_joint(joint)) +
@@ -140,9 +147,9 @@ static float score_of(const Bones *bones, int node, int joint, BoneQuery query) 
 
 void bones_choose(Bones *bones, int joint, BoneQuery query) {
     const Scene *scene = bones->scene;
-    int above = query.above == NONE ? NONE : bones->skeleton->nodes[query.above];
+    int above = query.above == NONE ? NONE : node_of(bones, query.above);
     int twin = above == NONE ? NONE : skeleton_twin_of(scene, above);
-    int best = bones->skeleton->nodes[joint];
+    int best = node_of(bones, joint);
     float most = best == NONE ? -INFINITY : INFINITY;
     ARRAY_FOREACH(node, bones->candidates) {
         bool hangs = bone_is_under(bones, *node, above);
@@ -151,8 +158,8 @@ void bones_choose(Bones *bones, int joint, BoneQuery query) {
             continue;
         }
         float score = score_of(bones, *node, joint, query) + (hangs ? hangs_rightly : 0);
-        if (score > most ||
-            (score == most && best != NONE && scene->nodes[*node].depth < scene->nodes[best].depth)) {
+        if (score > most || (score == most && best != NONE &&
+                             scene->nodes[*node].depth < scene->nodes[best].depth)) {
             best = *node;
             most = score;
         }

@@ -1,4 +1,4 @@
-#include "realizer/avatar/name_words.h"
+#include "realizer/skeleton/name_words.h"
 
 #include "base/vocabulary.h"
 
@@ -50,8 +50,9 @@ static Side side_of(Token word) {
 }
 
 static bool is_noise(Token word) {
-    return (word.length == 1 && isalpha((unsigned char)*word.text)) || token_is(word, "armature") || token_is(word, "bone") || token_is(word, "joint") ||
-           token_is(word, "jnt") || token_is(word, "bind") || token_is(word, "bn");
+    return (word.length == 1 && isalpha((unsigned char)*word.text)) || token_is(word, "armature") ||
+           token_is(word, "bone") || token_is(word, "joint") || token_is(word, "jnt") ||
+           token_is(word, "bind") || token_is(word, "bn");
 }
 
 static void read_number_after(Token word, Name *name) {

@@ -1,4 +1,4 @@
-#include "realizer/avatar/skeleton.h"
+#include "realizer/skeleton/skeleton.h"
 
 #include "base/math/curves.h"
 
@@ -24,8 +24,7 @@ static int found_parent(const Skeleton *skeleton, int joint) {
     return joint;
 }
 
-/* The first joint that has this node, or NONE. */
-static int joint_of(const Skeleton *skeleton, int node) {
+int skeleton_joint_of(const Skeleton *skeleton, int node) {
     assert(node != NONE);
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         if (skeleton->nodes[joint] == node) {
@@ -36,14 +35,16 @@ static int joint_of(const Skeleton *skeleton, int node) {
 }
 
 static bool moves_skin(const Skeleton *skeleton, int node) {
-    return skeleton->skins && skeleton->scene->nodes[node].is_skin_joint && skeleton->skins[node].weight > 0;
+    return skeleton->skins && skeleton->scene->nodes[node].is_skin_joint &&
+           skeleton->skins[node].weight > 0;
 }
 
 /* Why the joint's node cannot be used, or NULL. From the forearm on, a node that is not under the
- * joint before it is an animator's control, unless it is a hand that moves skin. Elsewhere it is a real limb, and can be reparented. */
+ * joint before it is an animator's control, unless it is a hand that moves skin. Elsewhere it is a
+ * real limb, and can be reparented. */
 static const char *fault_of(const Skeleton *skeleton, int joint, float least_length) {
     int parent = found_parent(skeleton, joint);
-    if (joint_of(skeleton, skeleton->nodes[joint]) != joint) {
+    if (skeleton_joint_of(skeleton, skeleton->nodes[joint]) != joint) {
         return "is already another joint";
     }
     if (joint_in_arm(joint) < ARM_LOWER || parent < JOINT_LEFT_ARM) {
@@ -51,7 +52,7 @@ static const char *fault_of(const Skeleton *skeleton, int joint, float least_len
     }
     int node = skeleton->nodes[joint];
     if (!scene_is_under(skeleton->scene, node, skeleton->nodes[parent]) &&
- !(joint_in_arm(joint) == ARM_HAND && moves_skin(skeleton, node))) {
+        !(joint_in_arm(joint) == ARM_HAND && moves_skin(skeleton, node))) {
         return "does not hang from the joint before it";
     }
     Vector bone = subtract(skeleton_position(skeleton, joint), skeleton_position(skeleton, parent));
@@ -140,7 +141,7 @@ static void reparent_twins(const Skeleton *skeleton) {
         int node = skeleton->nodes[joint];
         int twin = node == NONE ? NONE : skeleton_twin_of(scene, node);
         if (twin != NONE && scene_first_child(scene, twin) != NONE &&
-            joint_of(skeleton, twin) == NONE) {
+            skeleton_joint_of(skeleton, twin) == NONE) {
             scene_reparent(scene, twin, node);
         }
     }
@@ -150,7 +151,7 @@ static void reparent_twins(const Skeleton *skeleton) {
 static int nearest_joint_above(const Skeleton *skeleton, int node) {
     int joint = NONE;
     while (joint == NONE && (node = skeleton->scene->nodes[node].parent) != NONE) {
-        joint = joint_of(skeleton, node);
+        joint = skeleton_joint_of(skeleton, node);
     }
     return joint;
 }
@@ -170,8 +171,10 @@ static int joint_near(const Skeleton *skeleton, Vector point) {
     int nearest = JOINT_HEAD;
     for (int joint = JOINT_SPINE; joint < JOINT_COUNT; joint++) {
         int parent = skeleton_has(skeleton, joint) ? found_parent(skeleton, joint) : NONE;
-        float distance = parent == NONE ? INFINITY
-                                        : distance_to_segment(point, skeleton_position(skeleton, parent), skeleton_position(skeleton, joint));
+        float distance = parent == NONE
+                             ? INFINITY
+                             : distance_to_segment(point, skeleton_position(skeleton, parent),
+                                                   skeleton_position(skeleton, joint));
         nearest = distance < least ? parent : nearest;
         least = fminf(distance, least);
     }
@@ -196,7 +199,9 @@ static void reparent_loose_skin(const Skeleton *skeleton, const Gltf *gltf) {
     }
     int left_behind = NONE;
     ARRAY_FOREACH(node, loose) {
-        int joint = node - loose.items < MOST_REPARENTED ? joint_near(skeleton, skin_centre(skeleton->skins[*node])) : NONE;
+        int joint = node - loose.items < MOST_REPARENTED
+                        ? joint_near(skeleton, skin_centre(skeleton->skins[*node]))
+                        : NONE;
         if (joint == NONE || !scene_reparent(scene, *node, skeleton->nodes[joint])) {
             left_behind = left_behind == NONE ? *node : left_behind;
         }
@@ -227,8 +232,8 @@ static void reparent_joints(const Skeleton *skeleton, const Gltf *gltf) {
     }
 }
 
-/* A pose only rotates joints, so a hand cannot be moved to a place without its whole arm. A bust may
- * have no arms, and a head alone no hips. */
+/* A pose only rotates joints, so a hand cannot be moved to a place without its whole arm. A bust
+ * may have no arms, and a head alone no hips. */
 static void warn_of_missing_joints(const Skeleton *skeleton, Report *report) {
     const char *advice = "if the model has one, name it with --overrides";
     bool has_limbs = skeleton_has(skeleton, JOINT_LEFT_LEG);
@@ -242,12 +247,15 @@ static void warn_of_missing_joints(const Skeleton *skeleton, Report *report) {
         }
         if (is_expected && lacking != NONE) {
             report_add(report, NULL, "%s will not %s as gestures ask, because there is no %s; %s",
-                       joint_table[arm + ARM_HAND].name, lacking == arm + ARM_HAND ? "turn" : "reach", joint_table[lacking].name, advice);
+                       joint_table[arm + ARM_HAND].name,
+                       lacking == arm + ARM_HAND ? "turn" : "reach", joint_table[lacking].name,
+                       advice);
         }
         has_limbs |= is_expected;
     }
     if (has_limbs && !skeleton_has(skeleton, JOINT_HEAD)) {
-        report_add(report, NULL, "the character cannot nod or look, because there is no head; %s", advice);
+        report_add(report, NULL, "the character cannot nod or look, because there is no head; %s",
+                   advice);
     }
 }
 

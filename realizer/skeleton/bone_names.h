@@ -23,7 +23,8 @@ typedef struct {
     Side side;
     bool is_vague;     /* riggers use the word for several bones, as they do "arm" and "hip" */
     bool is_control;   /* of an animator's control or a corrective bone */
-    bool is_accessory; /* of hair, clothes, a part of the face, a twist bone, or the marker of a chain's end */
+    bool is_accessory; /* of hair, clothes, a part of the face, a twist bone, or the marker of a
+                          chain's end */
     bool is_repeat;    /* the nearest named bone above it is of the same kind */
     bool is_repeated;  /* a bone under it is such a repeat */
 } BoneLabel;

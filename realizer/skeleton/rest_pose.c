@@ -1,7 +1,7 @@
 /* Bringing a model to the rig's space: its facing, its T-pose, its unit and its origin. */
 #include "base/math/curves.h"
-#include "realizer/avatar/skeleton.h"
 #include "realizer/rig/proportions.h"
+#include "realizer/skeleton/skeleton.h"
 
 #include <assert.h>
 
@@ -35,7 +35,7 @@ static Vector from_feet_to(const Skeleton *skeleton, int joint) {
 bool skeleton_is_upright(const Skeleton *skeleton) {
     Vector legs = unit(from_feet_to(skeleton, JOINT_HIPS));
     Vector spine = unit(first_known(between(skeleton, JOINT_HIPS, JOINT_HEAD),
- between(skeleton, JOINT_LEFT_LEG, JOINT_LEFT_ARM + ARM_UPPER)));
+                                    between(skeleton, JOINT_LEFT_LEG, JOINT_LEFT_ARM + ARM_UPPER)));
     return !is_nonzero(legs) || !is_nonzero(spine) || dot(legs, spine) > cosf(most_stoop);
 }
 

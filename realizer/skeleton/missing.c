@@ -1,6 +1,6 @@
 /* Positions for all 55 joints and the ten fingertips, for a model that may have only a few. */
-#include "realizer/avatar/skeleton.h"
 #include "realizer/rig/proportions.h"
+#include "realizer/skeleton/skeleton.h"
 
 static float ordinary_distance(int from, int to) {
     return magnitude(subtract(default_joint(from), default_joint(to)));

@@ -5,8 +5,8 @@
  * about 3, and a proportion that is one spread from the usual takes about 0.7 away. */
 #pragma once
 
-#include "realizer/avatar/bone_names.h"
-#include "realizer/avatar/skeleton.h"
+#include "realizer/skeleton/bone_names.h"
+#include "realizer/skeleton/skeleton.h"
 
 typedef struct {
     Vector position; /* in world space */
@@ -14,7 +14,8 @@ typedef struct {
     bool is_candidate;
     bool is_taken;   /* as a joint */
     int parent;      /* the nearest candidate above it, or NONE */
-    int branches;    /* its children that are fleshed out; see bone_is_fleshed */
+    int branches;    /* its children that deform; see bone_deforms */
+    float reach;     /* the length of the longest chain of those */
     NodeSkin skin;   /* its own */
     NodeSkin branch; /* its own and its descendants' */
 } Bone;
@@ -31,8 +32,13 @@ typedef struct {
 /* The joints that the skeleton already has count as certain. Free the candidates' items. */
 Bones bones_create(Skeleton *skeleton);
 
+/* The joint's node, or NONE. */
+static inline int node_of(const Bones *bones, int joint) {
+    return bones->skeleton->nodes[joint];
+}
+
 /* Whether the node or one under it moves any skin, or may do so. */
-static inline bool bone_is_fleshed(const Bones *bones, int node) {
+static inline bool bone_deforms(const Bones *bones, int node) {
     return !bones->has_skin || bones->items[node].branch.weight > 0;
 }
 
@@ -80,9 +86,33 @@ void bones_assign(Bones *bones, int joint, int node);
 
 /* ---- The steps of skeleton_search that have files of their own ---- */
 
+enum { LIMB_BONES = 3 }; /* the upper one, the lower one, and the hand or foot */
+
+/* The limbs' first joints: left, then right. */
+static const int upper_arms[] = {JOINT_LEFT_ARM + ARM_UPPER, JOINT_RIGHT_ARM + ARM_UPPER};
+static const int thighs[] = {JOINT_LEFT_LEG, JOINT_RIGHT_LEG};
+
 /* Finds the upper arms, forearms and hands, and the thighs, shins and feet, as pairs that make a
  * body together. A pair's sides follow their names, and are arbitrary if they have none. */
 void bones_find_limbs(Bones *bones);
+
+/* In world space. All are zero for a body with no pair of arms. */
+typedef struct {
+    Vector shoulders, hips; /* midway between the upper arms, and between the thighs */
+    Vector left, up, forward;
+    float trunk;        /* the distance from the hips to the shoulders */
+    float weight_above; /* of the skin above the shoulders */
+} BodyAxes;
+
+/* To the left of the shoulders' middle, above it, and ahead of it, in trunks. */
+static inline Vector place_of(const BodyAxes *axes, Vector point) {
+    Vector offset = scale(subtract(point, axes->shoulders), 1 / axes->trunk);
+    return VECTOR(dot(offset, axes->left), dot(offset, axes->up), dot(offset, axes->forward));
+}
+
+/* Finds the axes, and puts each limb on its true side. The joints that `given` has are the user's,
+ * and decide the sides. */
+BodyAxes bones_face_forward(Bones *bones, const Skeleton *given, Vector usual_forward);
 
 /* `forward` is the way that the body faces, or zero. */
 void bones_find_fingers(Bones *bones, Side side, Vector forward);

@@ -1,6 +1,6 @@
 /* Finding the fingers. They are the chains that reach farthest from the hand. The thumb begins
  * nearest to the wrist, and the others follow it in order across the hand. Names outrank that. */
-#include "realizer/avatar/bones.h"
+#include "realizer/skeleton/bones.h"
 
 #include <string.h>
 
@@ -58,7 +58,8 @@ static DigitChain chain_to(const HandChains *hand, const DigitChain *own, int ti
     return chain;
 }
 
-/* Adds the farthest-reaching new chain of at least `fewest_bones`. Returns whether there was one. */
+/* Adds the farthest-reaching new chain of at least `fewest_bones`. Returns whether there was one.
+ */
 static bool add_chain(HandChains *hand, int fewest_bones) {
     const Bones *bones = hand->bones;
     DigitChain best = {0};
@@ -67,7 +68,7 @@ static bool add_chain(HandChains *hand, int fewest_bones) {
         const Bone *tip = &bones->items[*node];
         float distance = bone_distance(bones, hand->hand, *node);
         if (distance > farthest && tip->branches == 0 && bone_is_under(bones, *node, hand->hand) &&
-            bone_is_fleshed(bones, *node)) {
+            bone_deforms(bones, *node)) {
             DigitChain chain = chain_to(hand, NULL, *node);
             farthest = chain.count >= fewest_bones ? distance : farthest;
             best = chain.count >= fewest_bones ? chain : best;
@@ -141,9 +142,11 @@ static void sort_chains(const HandChains *hand, Vector forward, DigitChain digit
     Vector radial = forward;
     if (thumb) {
         digits[THUMB] = *thumb;
-        radial = project_on_plane(bone_offset(hand->bones, hand->hand, tip_of(thumb)), unit(knuckles));
+        radial =
+            project_on_plane(bone_offset(hand->bones, hand->hand, tip_of(thumb)), unit(knuckles));
     }
-    for (DigitChain *finger = &digits[INDEX_FINGER]; finger < &digits[INDEX_FINGER + count]; finger++) {
+    for (DigitChain *finger = &digits[INDEX_FINGER]; finger < &digits[INDEX_FINGER + count];
+         finger++) {
         finger->order = -dot(bone_offset(hand->bones, hand->hand, finger->nodes[0]), radial);
     }
     qsort(&digits[INDEX_FINGER], (size_t)count, sizeof *digits, compare_orders);
@@ -156,7 +159,8 @@ static float fit_in_chain(const Bones *bones, const void *context, int node, int
     const int *nodes = bones->skeleton->nodes;
     int before = nodes[joint_table[joint].parent];
     int forearm = nodes[arm + ARM_LOWER];
-    float least = forearm == NONE ? 0 : shortest_bone * bone_distance(bones, forearm, nodes[arm + ARM_HAND]);
+    float least =
+        forearm == NONE ? 0 : shortest_bone * bone_distance(bones, forearm, nodes[arm + ARM_HAND]);
     for (int i = 0; i < chain->count; i++) {
         if (bone_is_under(bones, chain->nodes[i], before) &&
             bone_distance(bones, before, chain->nodes[i]) > least) {
@@ -167,7 +171,8 @@ static float fit_in_chain(const Bones *bones, const void *context, int node, int
 }
 
 /* The digit's own chain, if names have put its first bone in one. */
-static const DigitChain *chain_through(const DigitChain digits[FINGER_COUNT], const Bones *bones, int node) {
+static const DigitChain *chain_through(const DigitChain digits[FINGER_COUNT], const Bones *bones,
+                                       int node) {
     for (const DigitChain *chain = digits; chain < digits + FINGER_COUNT; chain++) {
         if (chain->count > 0 && bone_is_under(bones, tip_of(chain), node)) {
             return chain;
@@ -178,7 +183,7 @@ static const DigitChain *chain_through(const DigitChain digits[FINGER_COUNT], co
 
 void bones_find_fingers(Bones *bones, Side side, Vector forward) {
     int arm = first_arm_joint(side);
-    HandChains hand = {bones, .hand = bones->skeleton->nodes[arm + ARM_HAND]};
+    HandChains hand = {bones, .hand = node_of(bones, arm + ARM_HAND)};
     DigitChain digits[FINGER_COUNT] = {0};
     find_chains(&hand);
     if (hand.count > 1) {
@@ -188,8 +193,10 @@ void bones_find_fingers(Bones *bones, Side side, Vector forward) {
         const DigitChain *chain = &digits[digit];
         for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
             int joint = arm + digit_joint(digit, bone);
-            bones_choose(bones, joint, (BoneQuery){chain ? fit_in_chain : NULL, chain, joint_table[joint].parent, .is_bound = true});
-            chain = chain_through(digits, bones, bones->skeleton->nodes[joint]);
+            bones_choose(bones, joint,
+                         (BoneQuery){chain ? fit_in_chain : NULL, chain, joint_table[joint].parent,
+                                     .is_bound = true});
+            chain = chain_through(digits, bones, node_of(bones, joint));
         }
     }
 }

@@ -1,6 +1,6 @@
-#include "realizer/avatar/bone_names.h"
+#include "realizer/skeleton/bone_names.h"
 
-#include "realizer/avatar/name_words.h"
+#include "realizer/skeleton/name_words.h"
 
 #include <limits.h>
 #include <string.h>

@@ -10,7 +10,7 @@
 
 /* The vertices that a node moves. */
 typedef struct {
-    float weight;   /* the sum of its skin weights, which are 1 for a mesh that it carries rigidly */
+    float weight; /* the sum of its skin weights, which are 1 for a mesh that it carries rigidly */
     float vertices; /* how many have any */
     Vector moment;  /* the sum of their places in world space, each times its weight */
 } NodeSkin;
@@ -43,6 +43,9 @@ static inline bool skeleton_has_eyes(const Skeleton *skeleton) {
     return skeleton_has(skeleton, JOINT_LEFT_EYE) || skeleton_has(skeleton, JOINT_RIGHT_EYE);
 }
 
+/* The first joint that has this node, or NONE. */
+int skeleton_joint_of(const Skeleton *skeleton, int node);
+
 /* Rigify skins the mesh to its DEF- bones, and parents limbs and the face to ORG- bones, which
  * follow the DEF- bones only in Blender. Returns a DEF- node's ORG- twin, or NONE. */
 int skeleton_twin_of(const Scene *scene, int node);
@@ -52,8 +55,8 @@ int *skeleton_node_joints(const Skeleton *skeleton);
 
 /* ---- The steps of an import, in order ---- */
 
-/* Sets the joints that have no node yet, by the skeleton's shape, its names, and its skins if it has
- * them. `usual_forward` is the way that models of the file's format face, in world space. */
+/* Sets the joints that have no node yet, by the skeleton's shape, its names, and its skins if it
+ * has them. `usual_forward` is the way that models of the file's format face, in world space. */
 void skeleton_search(Skeleton *skeleton, Vector usual_forward);
 
 /* Removes the joints that cannot be used, reparents nodes so that each follows its parent joint,

@@ -1,28 +1,28 @@
 /* Finding the arms and legs. A limb is three bones in a chain, with two long parts of about one
  * length. The best limbs are paired, and the best pair of arms and pair of legs that stand to each
  * other as a body's do are chosen. None of it depends on the model's axes or unit. */
-#include "realizer/avatar/bones.h"
+#include "realizer/skeleton/bones.h"
 
 #include <string.h>
 
-enum { LIMB_BONES = 3 }; /* the upper one, the lower one, and the hand or foot */
 enum { UPPER, LOWER, END };
+
+enum { MOST_BONES = 10000 };
 
 /* How many of each are kept for the next step, and how far up a chain a part may reach. */
 enum { MOST_LIMBS = 128, MOST_PAIRS = 32, MOST_LOOSE_ENDS = 16, MOST_BONES_IN_A_PART = 6 };
 
 typedef struct {
-    int first_joint[2]; /* left, right */
-    float length;       /* as a share of the skeleton's diameter */
-    float balance;      /* the lower part's length over the upper's */
-    float width;        /* between the pair's roots, as a share of a limb's length */
-    float stem;         /* the longest bone before it, such as a collarbone, as a share of it */
-    float forked_end;   /* the evidence of an end that has fingers */
+    const int *first_joint; /* left, right */
+    float length;           /* as a share of the skeleton's diameter */
+    float balance;          /* the lower part's length over the upper's */
+    float width;            /* between the pair's roots, as a share of a limb's length */
+    float stem;             /* the longest bone before it, such as a collarbone, as a share of it */
+    float forked_end;       /* the evidence of an end that has fingers */
 } LimbKind;
 
-static const LimbKind arm_kind = {
-    {JOINT_LEFT_ARM + ARM_UPPER, JOINT_RIGHT_ARM + ARM_UPPER}, 0.3F, 0.9F, 0.6F, 0.45F, 1};
-static const LimbKind leg_kind = {{JOINT_LEFT_LEG, JOINT_RIGHT_LEG}, 0.4F, 1, 0.25F, 0.3F, 0};
+static const LimbKind arm_kind = {upper_arms, 0.3F, 0.9F, 0.6F, 0.45F, 1};
+static const LimbKind leg_kind = {thighs, 0.4F, 1, 0.25F, 0.3F, 0};
 
 /* The trunk, from the thighs to the upper arms, as a share of a leg's length. */
 static const float usual_trunk = 0.65F;
@@ -83,16 +83,16 @@ typedef struct {
     Ranking limbs;
 } LimbSearch;
 
-/* Twice the farthest that a fleshed bone is from their centre. */
+/* Twice the farthest that a deforming bone is from their centre. */
 static float diameter_of(const Bones *bones) {
     Box box = EMPTY_BOX;
     ARRAY_FOREACH(node, bones->candidates) {
-        box = bone_is_fleshed(bones, *node) ? box_with(box, bones->items[*node].position) : box;
+        box = bone_deforms(bones, *node) ? box_with(box, bones->items[*node].position) : box;
     }
     float radius = 0;
     ARRAY_FOREACH(node, bones->candidates) {
         Vector offset = subtract(bones->items[*node].position, midpoint(box.low, box.high));
-        radius = bone_is_fleshed(bones, *node) ? fmaxf(radius, magnitude(offset)) : radius;
+        radius = bone_deforms(bones, *node) ? fmaxf(radius, magnitude(offset)) : radius;
     }
     return 2 * radius;
 }
@@ -110,24 +110,29 @@ static float cost_of_part(const Bones *bones, int from, int to) {
     for (int node = bones->items[to].parent; node != from; node = bones->items[node].parent) {
         Vector aside = project_on_plane(bone_offset(bones, from, node), unit(part));
         cost += each_bone + each_length_aside * magnitude(aside) / magnitude(part) +
- (bone_distance(bones, node, to) < near_end * magnitude(part) ? each_near_end : 0) +
+                (bone_distance(bones, node, to) < near_end * magnitude(part) ? each_near_end : 0) +
                 (bones->items[node].branches > 1 ? each_fork : 0);
     }
     return cost;
 }
 
-/* A long bone before the limb, with nothing else on it, is the limb's true beginning. */
+/* A long bone before the limb, with nothing else on it, is the limb's true beginning, and a long
+ * chain after it has its true end. */
 static float cost_of_shape(const LimbSearch *search, const LimbChain *limb) {
     const float each_shortening = 2; /* by a factor of e */
-    const float stem_spread = 0.15F;
+    const float longest_end = 0.6F;  /* a hand or a foot, as a share of the limb */
+    const float excess_spread = 0.15F;
     const Bones *bones = search->bones;
     const LimbKind *kind = search->kind;
     int before = bones->items[limb->nodes[UPPER]].parent;
     float stem = before != NONE && bones->items[before].branches == 1
                      ? bone_distance(bones, before, limb->nodes[UPPER]) / length_of(limb)
                      : 0;
-    return misfit(logf(limb->lengths[LOWER] / limb->lengths[UPPER] / kind->balance), balance_spread) +
-           misfit(fmaxf(stem - kind->stem, 0), stem_spread) +
+    return misfit(logf(limb->lengths[LOWER] / limb->lengths[UPPER] / kind->balance),
+                  balance_spread) +
+           misfit(fmaxf(stem - kind->stem, 0), excess_spread) +
+           misfit(fmaxf(bones->items[limb->nodes[END]].reach / length_of(limb) - longest_end, 0),
+                  excess_spread) +
            each_shortening * fmaxf(logf(search->diameter * kind->length / length_of(limb)), 0);
 }
 
@@ -223,8 +228,8 @@ static LimbPair pair_of(const LimbSearch *search, const LimbChain *first, const 
     const float one_side = 6;
     int named[] = {named_side(search->bones, search->kind, first),
                    named_side(search->bones, search->kind, second)};
-    LimbPair pair = named[0] >= named[1] ? (LimbPair){0, {*first, *second}}
-                                         : (LimbPair){0, {*second, *first}};
+    LimbPair pair =
+        named[0] >= named[1] ? (LimbPair){0, {*first, *second}} : (LimbPair){0, {*second, *first}};
     float unequal = fabsf(first->lengths[UPPER] - second->lengths[UPPER]) +
                     fabsf(first->lengths[LOWER] - second->lengths[LOWER]);
     float width = magnitude(across(search->bones, &pair)) / length_of(first);
@@ -277,8 +282,8 @@ static float score_of_legs(const Bones *bones, const LimbPair *arms, const LimbP
     Vector hips = middle_of(bones, legs, UPPER);
     Vector trunk = subtract(middle_of(bones, arms, UPPER), hips);
     Vector sideways = unit(across(bones, legs));
-    float skew = 1 - fabsf(dot(sideways, unit(across(bones, arms)))) +
-                 fabsf(dot(sideways, unit(trunk)));
+    float skew =
+        1 - fabsf(dot(sideways, unit(across(bones, arms)))) + fabsf(dot(sideways, unit(trunk)));
     float rise = 1 + dot(unit(subtract(middle_of(bones, legs, END), hips)), unit(trunk));
     return legs->score - crooked * skew - raised * rise -
            misfit(logf(magnitude(trunk) / length_of(&legs->limbs[0]) / usual_trunk), trunk_spread) -
@@ -311,7 +316,7 @@ static void assign_pair(Bones *bones, const LimbKind *kind, const LimbPair *pair
     }
 }
 
-void bones_find_limbs(Bones *bones) {
+static void find_by_shape(Bones *bones) {
     LimbPair arms[MOST_PAIRS];
     LimbPair legs[MOST_PAIRS];
     size_t arm_count = find_pairs(bones, &arm_kind, arms);
@@ -329,11 +334,32 @@ void bones_find_limbs(Bones *bones) {
             }
         }
     }
-    if (getenv("DBG")) { for (size_t i=0;i<3&&i<arm_count;i++) fprintf(stderr,"arm %d %d %d / %d: %.1f\n",arms[i].limbs[0].nodes[0],arms[i].limbs[0].nodes[1],arms[i].limbs[0].nodes[2],arms[i].limbs[1].nodes[0],arms[i].score); for (size_t i=0;i<3&&i<leg_count;i++) fprintf(stderr,"leg %d %d %d / %d: %.1f\n",legs[i].limbs[0].nodes[0],legs[i].limbs[0].nodes[1],legs[i].limbs[0].nodes[2],legs[i].limbs[1].nodes[0],legs[i].score); fprintf(stderr,"best arms %.1f legs %.1f\n", best_arms?best_arms->score:NAN, best_legs?most-best_arms->score:NAN);}
     if (best_arms) {
         assign_pair(bones, &arm_kind, best_arms);
     }
     if (best_legs) {
         assign_pair(bones, &leg_kind, best_legs);
+    }
+}
+
+/* For a limb that is short of a bone, or has no fellow. */
+static void complete_by_names(Bones *bones, int first_joint) {
+    int above = NONE;
+    for (int joint = first_joint; joint < first_joint + LIMB_BONES; joint++) {
+        bones_choose(bones, joint, (BoneQuery){.above = above});
+        above = node_of(bones, joint) == NONE ? above : joint;
+    }
+}
+
+void bones_find_limbs(Bones *bones) {
+    if (bones->candidates.count <= MOST_BONES) {
+        find_by_shape(bones);
+    } else {
+        report_add(bones->scene->gltf->report, NULL,
+                   "past the limit of %d bones, limbs are found by their names alone", MOST_BONES);
+    }
+    for (int side = 0; side < 2; side++) {
+        complete_by_names(bones, thighs[side]);
+        complete_by_names(bones, upper_arms[side]);
     }
 }
