@@ -34,6 +34,7 @@ const PresetRow preset_rows[] = {
 #define QUARTERS(shape, name) \
     {S(shape), .terms = {{name "_Up_L", 100}, {name "_Up_R", 100}, {name "_Down_L", 100}, {name "_Down_R", 100}}}
 #define WHOLE(viseme, name) {V(viseme), {{name, 100}}, AS_WHOLE_NAME}
+#define EMOTION(emotion, name) {E(emotion), {{name, 100}}, AS_WHOLE_NAME}
 #define UNQUALIFIED(shape, name) \
     {S(shape##Left), {{name "_L", 100}}, UNLESS_OF_ANOTHER_PART}, \
     {S(shape##Right), {{name "_R", 100}}, UNLESS_OF_ANOTHER_PART}
@@ -129,6 +130,8 @@ const SpellingRow spelling_rows[] = {
     /* Names that many use. */
     SHARED(eyeBlink, "blink"), SHARED(eyeBlink, "eyesClosed"), SHARED(eyeBlink, "EYE_Close"),
     AS(S(jawOpen), "mouthOpen"), SHARED(mouthSmile, "mouthSmile"), BOTH(browInnerUp, "browInnerUp"),
+    EMOTION(HAPPINESS, "happy"), EMOTION(HAPPINESS, "joy"), EMOTION(ANGER, "angry"), EMOTION(SADNESS, "sad"),
+    EMOTION(SADNESS, "sorrow"), EMOTION(SURPRISE, "surprised"),
 
     /* Oculus's with no prefix, and the five vowels and the blink of Japanese models. */
     WHOLE(OPEN, "aa"), WHOLE(MID, "E"), WHOLE(CLOSE, "ih"), WHOLE(ROUNDED, "oh"), WHOLE(PURSED, "ou"),

@@ -90,9 +90,6 @@ static void order_sides(Bones *bones, const int pair[2], Vector left) {
 }
 
 static void swap_named_sides(Bones *bones) {
-    report_add(bones->scene->gltf->report, NULL,
-               "the bones that are named left are on the right of the way that the feet point, so "
-               "the sides are swapped; if that is wrong, name an arm's bone with --overrides");
     ARRAY_FOREACH(node, bones->candidates) {
         Side *side = &bones->items[*node].label.side;
         *side = *side ? other_side(*side) : *side;
@@ -132,8 +129,15 @@ BodyAxes bones_face_forward(Bones *bones, const Skeleton *given, Vector usual_fo
         axes.left = scale(axes.left, -1);
         axes.forward = scale(axes.forward, -1);
     }
-    if (by_user == 0 && names_agree(bones, &axes) < 0) {
+    bool are_names_wrong = names_agree(bones, &axes) < 0;
+    if (are_names_wrong) {
         swap_named_sides(bones);
+    }
+    if (are_names_wrong && by_user == 0) {
+        report_add(
+            bones->scene->gltf->report, NULL,
+            "the bones that are named left are on the right of the way that the feet point, so "
+            "the sides are swapped; if that is wrong, name an arm's bone with --overrides");
     }
     order_sides(bones, upper_arms, axes.left);
     order_sides(bones, thighs, axes.left);

@@ -43,8 +43,10 @@ static void list_candidates(Bones *bones) {
         const Node *node = &scene->nodes[*index];
         Bone *bone = &bones->items[*index];
         bone->position = scene_position(scene, *index);
-        bone->is_candidate =
-            bone->is_taken || bone->label.kind || node->is_skin_joint || !bones->has_skin_joints;
+        bool is_carried_mesh =
+            node->mesh != NONE && node->parent != NONE && scene->nodes[node->parent].is_skin_joint;
+        bone->is_candidate = bone->is_taken || node->is_skin_joint || !bones->has_skin_joints ||
+                             (bone->label.kind && !is_carried_mesh);
         bone->parent = node->parent == NONE || bones->items[node->parent].is_candidate
                            ? node->parent
                            : bones->items[node->parent].parent;
@@ -135,21 +137,22 @@ void bones_assign(Bones *bones, int joint, int node) {
 
 /* -INFINITY if the node cannot be the joint. A finger is on the side of its hand, whatever its name
  * says. */
-static float score_of(const Bones *bones, int node, int joint, BoneQuery query) {
+static float score_of(const Bones *bones, int node, BoneQuery query) {
+    int joint = query.joint;
     const BoneLabel *label = &bones->items[node].label;
     BoneKind kind = bone_kind_of_joint(joint);
     bool has_name =
         is_named(label, kind) && (kind >= BONE_DIGIT || label->side == joint_side(joint));
-    float fit = query.fit ? query.fit(bones, query.context, node, joint) : 0;
+    float fit = query.fit ? query.fit(bones, &query, node) : 0;
     float score = bone_evidence(bones, node, joint) + fmaxf(fit, 0);
     return has_name || (fit > 0 && score > 0) ? score : -INFINITY;
 }
 
-void bones_choose(Bones *bones, int joint, BoneQuery query) {
+void bones_choose(Bones *bones, BoneQuery query) {
     const Scene *scene = bones->scene;
     int above = query.above == NONE ? NONE : node_of(bones, query.above);
     int twin = above == NONE ? NONE : skeleton_twin_of(scene, above);
-    int best = node_of(bones, joint);
+    int best = node_of(bones, query.joint);
     float most = best == NONE ? -INFINITY : INFINITY;
     ARRAY_FOREACH(node, bones->candidates) {
         bool hangs = bone_is_under(bones, *node, above);
@@ -157,12 +160,12 @@ void bones_choose(Bones *bones, int joint, BoneQuery query) {
             (query.is_bound && !hangs && !bone_is_under(bones, *node, twin))) {
             continue;
         }
-        float score = score_of(bones, *node, joint, query) + (hangs ? hangs_rightly : 0);
+        float score = score_of(bones, *node, query) + (hangs ? hangs_rightly : 0);
         if (score > most || (score == most && best != NONE &&
                              scene->nodes[*node].depth < scene->nodes[best].depth)) {
             best = *node;
             most = score;
         }
     }
-    bones_assign(bones, joint, best);
+    bones_assign(bones, query.joint, best);
 }

@@ -67,19 +67,19 @@ static inline float misfit(float off, float spread) {
     return log1pf((off / spread) * (off / spread));
 }
 
-/* The evidence of shape that a node is a joint: above 0 if it could be. */
-typedef float Fit(const Bones *bones, const void *context, int node, int joint);
-
-typedef struct {
-    Fit *fit; /* NULL to go by names alone */
-    const void *context;
-    int above;     /* a joint that it should hang from, or NONE */
-    bool is_bound; /* whether it must */
+typedef struct BoneQuery {
+    int joint;
+    /* The evidence of shape that a node is the joint: above 0 if it could be. NULL to go by names
+     * alone. */
+    float (*fit)(const Bones *bones, const struct BoneQuery *query, int node);
+    int above;           /* a joint that it should hang from, or NONE */
+    bool is_bound;       /* whether it must */
+    const void *context; /* for `fit` */
 } BoneQuery;
 
 /* Unless the joint has a node, gives it the free one with the most evidence, among those that have
  * its name or could be it. Of equals, that is the nearest to the root. */
-void bones_choose(Bones *bones, int joint, BoneQuery query);
+void bones_choose(Bones *bones, BoneQuery query);
 
 /* `node` may be NONE. */
 void bones_assign(Bones *bones, int joint, int node);

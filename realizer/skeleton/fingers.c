@@ -153,11 +153,11 @@ static void sort_chains(const HandChains *hand, Vector forward, DigitChain digit
 }
 
 /* The chain's first bone that is past the joint before it. */
-static float fit_in_chain(const Bones *bones, const void *context, int node, int joint) {
-    const DigitChain *chain = context;
-    int arm = first_arm_joint(joint_side(joint));
+static float fit_in_chain(const Bones *bones, const BoneQuery *query, int node) {
+    const DigitChain *chain = query->context;
+    int arm = first_arm_joint(joint_side(query->joint));
     const int *nodes = bones->skeleton->nodes;
-    int before = nodes[joint_table[joint].parent];
+    int before = nodes[joint_table[query->joint].parent];
     int forearm = nodes[arm + ARM_LOWER];
     float least =
         forearm == NONE ? 0 : shortest_bone * bone_distance(bones, forearm, nodes[arm + ARM_HAND]);
@@ -193,9 +193,8 @@ void bones_find_fingers(Bones *bones, Side side, Vector forward) {
         const DigitChain *chain = &digits[digit];
         for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
             int joint = arm + digit_joint(digit, bone);
-            bones_choose(bones, joint,
-                         (BoneQuery){chain ? fit_in_chain : NULL, chain, joint_table[joint].parent,
-                                     .is_bound = true});
+            bones_choose(bones, (BoneQuery){joint, chain ? fit_in_chain : NULL,
+                                            joint_table[joint].parent, true, chain});
             chain = chain_through(digits, bones, node_of(bones, joint));
         }
     }

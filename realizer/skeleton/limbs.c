@@ -346,7 +346,7 @@ static void find_by_shape(Bones *bones) {
 static void complete_by_names(Bones *bones, int first_joint) {
     int above = NONE;
     for (int joint = first_joint; joint < first_joint + LIMB_BONES; joint++) {
-        bones_choose(bones, joint, (BoneQuery){.above = above});
+        bones_choose(bones, (BoneQuery){joint, .above = above});
         above = node_of(bones, joint) == NONE ? above : joint;
     }
 }

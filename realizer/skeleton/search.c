@@ -2,7 +2,7 @@
  * then the bone whose place on that body, name and skin fit it best. */
 #include "realizer/skeleton/bones.h"
 
-/* ---- Each of these is a Fit, with the axes as its context. Lengths are in trunks. ---- */
+/* ---- Fits. Their context is the axes, and their lengths are in trunks. ---- */
 
 static bool carries(const Bones *bones, int node, int joint) {
     return bone_is_under(bones, node_of(bones, joint), node);
@@ -10,16 +10,15 @@ static bool carries(const Bones *bones, int node, int joint) {
 
 /* The head carries most of the skin above the shoulders, and carries it itself, unlike the neck. It
  * stands on its parent, on the body's axis, unlike the bones of the face and the hair. */
-static float fit_head(const Bones *bones, const void *context, int node, int joint) {
+static float fit_head(const Bones *bones, const BoneQuery *query, int node) {
     const float usual_height = 0.35F;
     const float spread = 0.15F;
     const float of_a_fork = 0.75F; /* to eyes, a jaw or hair */
     const float shortest_neck = 0.05F;
     const float each_trunk_aside = 10;
-    const BodyAxes *axes = context;
+    const BodyAxes *axes = query->context;
     const Bone *bone = &bones->items[node];
     Vector place = place_of(axes, bone->position);
-    (void)joint;
     if (place.y <= 0 || bone->parent == NONE) {
         return 0;
     }
@@ -33,13 +32,12 @@ static float fit_head(const Bones *bones, const void *context, int node, int joi
 }
 
 /* Near the thighs, and best of all where the legs and the spine fork, and where the skin begins. */
-static float fit_hips(const Bones *bones, const void *context, int node, int joint) {
+static float fit_hips(const Bones *bones, const BoneQuery *query, int node) {
     const float usual_height = 0.05F;
     const float tolerance = 0.1F;
     const float each_trunk_away = 4;
-    const BodyAxes *axes = context;
+    const BodyAxes *axes = query->context;
     const Bone *bone = &bones->items[node];
-    (void)joint;
     int carried =
         carries(bones, node, node_of(bones, JOINT_HEAD) == NONE ? upper_arms[0] : JOINT_HEAD) +
         (carries(bones, node, thighs[0]) && carries(bones, node, thighs[1]));
@@ -51,10 +49,9 @@ static float fit_hips(const Bones *bones, const void *context, int node, int joi
 }
 
 /* The lowest bone between the shoulders and the head. A Biped's arms hang from it. */
-static float fit_neck(const Bones *bones, const void *context, int node, int joint) {
+static float fit_neck(const Bones *bones, const BoneQuery *query, int node) {
     const float lowest = -0.1F;
-    float height = place_of(context, bones->items[node].position).y;
-    (void)joint;
+    float height = place_of(query->context, bones->items[node].position).y;
     if (!carries(bones, node, JOINT_HEAD) || height < lowest) {
         return 0;
     }
@@ -62,76 +59,70 @@ static float fit_neck(const Bones *bones, const void *context, int node, int joi
 }
 
 /* A bone that carries one arm, and is not at its root. */
-static float fit_collarbone(const Bones *bones, const void *context, int node, int joint) {
+static float fit_collarbone(const Bones *bones, const BoneQuery *query, int node) {
     const float shortest = 0.02F;
-    const BodyAxes *axes = context;
-    int side = side_index(joint_side(joint));
+    const BodyAxes *axes = query->context;
+    int side = side_index(joint_side(query->joint));
     return (float)(carries(bones, node, upper_arms[side]) &&
                    !carries(bones, node, upper_arms[!side]) &&
                    bone_distance(bones, node, node_of(bones, upper_arms[side])) >
                        shortest * axes->trunk);
 }
 
-static float fit_toes(const Bones *bones, const void *context, int node, int joint) {
+static float fit_toes(const Bones *bones, const BoneQuery *query, int node) {
     const float shortest_foot = 0.03F;
-    int foot = node_of(bones, joint_table[joint].parent);
+    int foot = node_of(bones, joint_table[query->joint].parent);
     return (float)(bone_is_under(bones, node, foot) &&
-                   place_of(context, bones->items[node].position).z >
-                       place_of(context, bones->items[foot].position).z + shortest_foot);
+                   place_of(query->context, bones->items[node].position).z >
+                       place_of(query->context, bones->items[foot].position).z + shortest_foot);
 }
 
 /* An eyeball is the whole of its bone's skin, moves with nothing else, and lies round the bone or
  * straight ahead of it. Brows, lids and hair do not. */
-static float fit_eye(const Bones *bones, const void *context, int node, int joint) {
+static float fit_eye(const Bones *bones, const BoneQuery *query, int node) {
     const float least_rigidity = 0.9F;
     const float tolerance = 0.015F;
     const Bone *bone = &bones->items[node];
     if (bone->branches > 0 || bone->skin.weight <= least_rigidity * bone->skin.vertices) {
         return 0;
     }
-    Vector head = place_of(context, skeleton_position(bones->skeleton, JOINT_HEAD));
-    Vector centre = place_of(context, skin_centre(bone->skin));
-    Vector ahead = subtract(centre, place_of(context, bone->position));
-    float aside = (joint == JOINT_LEFT_EYE ? 1.0F : -1.0F) * (centre.x - head.x);
+    Vector head = place_of(query->context, skeleton_position(bones->skeleton, JOINT_HEAD));
+    Vector centre = place_of(query->context, skin_centre(bone->skin));
+    Vector ahead = subtract(centre, place_of(query->context, bone->position));
+    float aside = (query->joint == JOINT_LEFT_EYE ? 1.0F : -1.0F) * (centre.x - head.x);
     bool is_on_face = aside > tolerance && centre.y > head.y && centre.z - head.z > aside / 2;
     return (float)(is_on_face && hypotf(ahead.x, 2 * ahead.y) < ahead.z + tolerance);
 }
 
 /* In the middle, with a good share of the head's skin, which lies ahead of it and below. */
-static float fit_jaw(const Bones *bones, const void *context, int node, int joint) {
+static float fit_jaw(const Bones *bones, const BoneQuery *query, int node) {
     const float least_share = 0.02F;
     const float tolerance = 0.04F;
     const Bone *bone = &bones->items[node];
     const Bone *head = &bones->items[node_of(bones, JOINT_HEAD)];
-    (void)joint;
     if (bone->branch.weight <= least_share * head->branch.weight) {
         return 0;
     }
-    Vector centre = place_of(context, skin_centre(bone->branch));
-    Vector ahead = subtract(centre, place_of(context, bone->position));
-    bool is_chin = fabsf(centre.x - place_of(context, head->position).x) < tolerance &&
-                   centre.y < place_of(context, skin_centre(head->branch)).y - tolerance &&
+    Vector centre = place_of(query->context, skin_centre(bone->branch));
+    Vector ahead = subtract(centre, place_of(query->context, bone->position));
+    bool is_chin = fabsf(centre.x - place_of(query->context, head->position).x) < tolerance &&
+                   centre.y < place_of(query->context, skin_centre(head->branch)).y - tolerance &&
                    ahead.z > tolerance && ahead.y < 0 && -ahead.y < 2 * ahead.z;
     return is_chin ? 1 + bone->branch.weight / head->branch.weight : 0;
 }
 
 /* In the order in which they are chosen. Eye bones that are not under the head are aim targets. */
-static const struct {
-    int joint;
-    Fit *fit;
-    int above;
-    bool is_bound;
-} other_joints[] = {
-    {JOINT_HEAD, fit_head, NONE, false},
-    {JOINT_HIPS, fit_hips, NONE, false},
-    {JOINT_NECK, fit_neck, JOINT_HIPS, false},
-    {JOINT_LEFT_ARM, fit_collarbone, NONE, false},
-    {JOINT_RIGHT_ARM, fit_collarbone, NONE, false},
-    {JOINT_LEFT_LEG + LEG_TOES, fit_toes, JOINT_LEFT_LEG + LEG_FOOT, false},
-    {JOINT_RIGHT_LEG + LEG_TOES, fit_toes, JOINT_RIGHT_LEG + LEG_FOOT, false},
-    {JOINT_LEFT_EYE, fit_eye, JOINT_HEAD, true},
-    {JOINT_RIGHT_EYE, fit_eye, JOINT_HEAD, true},
-    {JOINT_JAW, fit_jaw, JOINT_HEAD, true},
+static const BoneQuery other_joints[] = {
+    {JOINT_HEAD, fit_head, NONE, .is_bound = false},
+    {JOINT_HIPS, fit_hips, NONE, .is_bound = false},
+    {JOINT_NECK, fit_neck, JOINT_HIPS, .is_bound = false},
+    {JOINT_LEFT_ARM, fit_collarbone, NONE, .is_bound = false},
+    {JOINT_RIGHT_ARM, fit_collarbone, NONE, .is_bound = false},
+    {JOINT_LEFT_LEG + LEG_TOES, fit_toes, JOINT_LEFT_LEG + LEG_FOOT, .is_bound = false},
+    {JOINT_RIGHT_LEG + LEG_TOES, fit_toes, JOINT_RIGHT_LEG + LEG_FOOT, .is_bound = false},
+    {JOINT_LEFT_EYE, fit_eye, JOINT_HEAD, .is_bound = true},
+    {JOINT_RIGHT_EYE, fit_eye, JOINT_HEAD, .is_bound = true},
+    {JOINT_JAW, fit_jaw, JOINT_HEAD, .is_bound = true},
 };
 
 /* ---- The spine ---- */
@@ -168,9 +159,10 @@ void skeleton_search(Skeleton *skeleton, Vector usual_forward) {
     bones_find_limbs(&bones);
     BodyAxes axes = bones_face_forward(&bones, &given, usual_forward);
     for (size_t i = 0; i < COUNT_OF(other_joints); i++) {
-        bones_choose(&bones, other_joints[i].joint,
-                     (BoneQuery){axes.trunk > 0 ? other_joints[i].fit : NULL, &axes,
-                                 other_joints[i].above, other_joints[i].is_bound});
+        BoneQuery query = other_joints[i];
+        query.fit = axes.trunk > 0 ? query.fit : NULL;
+        query.context = &axes;
+        bones_choose(&bones, query);
     }
     if (!skeleton_has(skeleton, JOINT_HIPS) && skeleton_has(skeleton, JOINT_LEFT_LEG)) {
         bones_assign(

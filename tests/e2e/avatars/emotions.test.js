@@ -50,6 +50,11 @@ test('a happy vroid keeps her eyes in a blink, and her smiling eyes while her li
   assert.deepEqual(weightsOf(path, happy(1), say('m'), SHUT), { Fcl_BRW_Joy: 1, Fcl_EYE_Joy: 1 });
 });
 
+test("a plain model's targets that are named as emotions show them", () => {
+  const path = new Model().renameShapes((name) => ({ mouthSmileLeft: 'Happy' })[name]).save();
+  assert.deepEqual(weightsOf(path, happy(1)), { Happy: 1 });
+});
+
 test('morph targets may be named on their accessors, as FBX2glTF does', () => {
   const model = new Model();
   for (const mesh of model.json.meshes.filter(({ extras }) => extras)) {

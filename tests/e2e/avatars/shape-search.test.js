@@ -109,6 +109,12 @@ test('a spine that forks from the parent of the pelvis is found', () => {
   assertFindsAll(model);
 });
 
+test('where the fingers hang from the forearm, none of them is taken for the hand', () => {
+  for (const model of [new Model().removeBones(/Hand/), new Model().removeBones(/Hand/).stripNames()]) {
+    assert.match(assertFindsAll(model, undefined, /jaw|Hand|Thumb|Index|Middle|Ring|Little/).warnings, /no leftHand/);
+  }
+});
+
 test('a bust with no names is found', () => {
   assertFindsAll(new Model().removeBones(/Leg|Foot|Toes/).stripNames(), undefined, /jaw|Leg|Foot|Toes/);
 });
