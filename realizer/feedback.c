@@ -1,9 +1,11 @@
-/* BML 1.0's feedback, as XML with one element a line. */
+/* BML 1.0's feedback, as XML with one element a line. It keeps to what the standard's own parser,
+ * saiba/OpenBMLParser, can read. */
 #include "base/decimal.h"
 #include "bml/bml10/bml10.h"
 #include "realizer/character.h"
 
 #include <assert.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -18,14 +20,31 @@ static const char *const fault_names[FAULT_COUNT] = {
     [FAULT_FOREIGN_ATTRIBUTE] = "CUSTOM_ATTRIBUTE_NOT_SUPPORTED",
 };
 
-/* Escapes the text. XML cannot hold most control characters at all, so they become "?". */
-static void write_text(FILE *out, const char *text) {
-    for (; *text; text++) {
-        if (strchr("<>&\"\t\n\r", *text)) {
-            fprintf(out, "&#%d;", *text);
+typedef const char *const Escapes[UCHAR_MAX + 1];
+
+/* The parser reads only named entities, so a tab or a line's end cannot be kept. It unescapes a
+ * warning's text twice, so an ampersand there becomes a fullwidth one. */
+#define USUAL_ESCAPES ['<'] = "&lt;", ['>'] = "&gt;", ['\t'] = " ", ['\n'] = " ", ['\r'] = " "
+static Escapes in_attribute = {USUAL_ESCAPES, ['"'] = "&quot;", ['&'] = "&amp;"};
+static Escapes in_warning = {USUAL_ESCAPES, ['&'] = "\uFF06"};
+
+/* XML cannot hold the other control characters at all, so they become "?". */
+static void write_text(FILE *out, const char *text, Escapes escapes) {
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        if (escapes[*byte]) {
+            fputs(escapes[*byte], out);
         } else {
-            fputc((unsigned char)*text < ' ' ? '?' : *text, out);
+            fputc(*byte < ' ' ? '?' : *byte, out);
         }
+    }
+}
+
+/* Writes nothing if either is NULL. */
+static void write_attribute(FILE *out, const char *name, const char *value) {
+    if (name && value) {
+        fprintf(out, " %s=\"", name);
+        write_text(out, value, in_attribute);
+        fputc('"', out);
     }
 }
 
@@ -36,7 +55,7 @@ static void write_id(FILE *out, const char *block, const char *behaviour, const 
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (names[i] && *names[i]) {
             fputs(i > 0 ? ":" : "", out);
-            write_text(out, names[i]);
+            write_text(out, names[i], in_attribute);
         }
     }
     fputc('"', out);
@@ -52,34 +71,27 @@ static void write_time(FILE *out, const char *name, BmlTime time) {
 
 static void begin_element(FILE *out, const char *element, const char *character) {
     fprintf(out, "<%s xmlns=\"" BML10_NAMESPACE "\"", element);
-    if (character) {
-        fputs(" characterId=\"", out);
-        write_text(out, character);
-        fputc('"', out);
-    }
+    write_attribute(out, "characterId", character);
 }
 
 /* ---- Predictions ---- */
 
+/* NULL if it is left out, as is one from JSON whose element would need a lexeme or a target. */
 static const char *element_of(const Behaviour *behaviour) {
     static const char *const names[KIND_COUNT][2] = {
         [KIND_FACE] = {"face", "faceShift"},
-        [KIND_GAZE] = {"gaze", "gazeShift"},
-        [KIND_HEAD] = {"head"},
         [KIND_SPEECH] = {"speech"},
-        [KIND_NAMED_GESTURE] = {"gesture"},
-        [KIND_POINTING] = {"pointing"},
         [KIND_POSTURE] = {"posture", "postureShift"},
         [KIND_WAIT] = {"wait"},
     };
-    return behaviour->kind == KIND_GAZE && behaviour->gaze.head_only
-               ? "headDirectionShift"
-               : names[behaviour->kind][behaviour->shift];
+    return behaviour->element ? behaviour->element->name : names[behaviour->kind][behaviour->shift];
 }
 
 static void write_marks(FILE *out, const Behaviour *speech) {
     const VoicePlayback *playback = speech->speech.playback;
-    fputs("<text>", out);
+    if (!playback) {
+        return;
+    }
     ARRAY_FOREACH(mark, playback->voice->marks.marks) {
         BmlTime offset = playback_offset(playback, voice_mark_time(playback->voice, *mark));
         fputs("<sync", out);
@@ -87,30 +99,39 @@ static void write_marks(FILE *out, const Behaviour *speech) {
         write_time(out, "ref", offset == BML_NEVER ? offset : speech->sync[SYNC_START] + offset);
         fputs("/>", out);
     }
-    fputs("</text>", out);
 }
 
 static void write_behaviour(FILE *out, const Block *block, const Behaviour *behaviour) {
-    fprintf(out, "<%s", element_of(behaviour));
+    const char *name = element_of(behaviour);
+    fprintf(out, "<%s", name);
+    if (strcmp(name, "faceFacs") == 0) {
+        write_attribute(out, "xmlns", BML10_EXTENSIONS_NAMESPACE);
+    }
     write_id(out, block->id, behaviour->id, NULL);
+    if (behaviour->element) {
+        write_attribute(out, behaviour->element->attribute, behaviour->element->value);
+    }
     for (Sync sync = SYNC_START; sync < SYNC_COUNT; sync++) {
         if (script_has_point(block->script, behaviour, sync)) {
             write_time(out, sync_name(behaviour->kind, sync), behaviour->sync[sync]);
         }
     }
     fputc('>', out);
-    if (behaviour->kind == KIND_SPEECH && behaviour->speech.playback) {
+    if (behaviour->kind == KIND_SPEECH) {
+        fputs("<text>", out);
         write_marks(out, behaviour);
+        fputs("</text>", out);
     }
-    fprintf(out, "</%s>", element_of(behaviour));
+    fprintf(out, "</%s>", name);
 }
 
+/* A <bml> must have a time, so a block that is not yet placed gives its earliest start. */
 static void write_prediction(FILE *out, const Block *block) {
     begin_element(out, "predictionFeedback", block_character_id(block));
     bool is_placed = block->stage >= STAGE_WAITING;
     fputs("><bml", out);
     write_id(out, block->id, NULL, NULL);
-    write_time(out, "globalStart", is_placed ? block->start : BML_NEVER);
+    write_time(out, "globalStart", block->start);
     write_time(out, "globalEnd", block->end);
     fputs("/>", out);
     ARRAY_FOREACH(behaviour, block->script->behaviours) {
@@ -136,9 +157,9 @@ static void write_warnings(FILE *out, WarningSource source, const BmlIssue *issu
         write_id(out, source.block, source.block ? issue_subject(issue) : NULL, NULL);
         fprintf(out, " type=\"%s\">",
                 fault_names[issue_category(issue) ? issue_category(issue) : (int)source.usual]);
-        write_text(out, issue->path);
+        write_text(out, issue->path, in_warning);
         fputs(*issue->path ? ": " : "", out);
-        write_text(out, issue->message);
+        write_text(out, issue->message, in_warning);
         fputs("</warningFeedback>\n", out);
     }
 }

@@ -1,134 +1,6 @@
 #include "bml/bml10/behaviours.h"
 
-/* ---- Faces ---- */
-
-/* The standard's lexemes, as JSON's. A name with several rows shows them all. */
-// clang-format off
-static const struct {
-    const char *name, *lexeme;
-    double weight;
-} standard_lexemes[] = {
-    {"OBLIQUE_BROWS", "INNER_BROW_RAISER", 1},           {"OBLIQUE_BROWS", "BROW_LOWERER", 0.5},
-    {"RAISE_BROWS", "ARCH", 1},
-    {"RAISE_LEFT_BROW", "BROW_RAISER_LEFT", 1},          {"RAISE_RIGHT_BROW", "BROW_RAISER_RIGHT", 1},
-    {"LOWER_BROWS", "BROW_LOWERER", 1},
-    {"LOWER_LEFT_BROW", "BROW_LOWERER_LEFT", 1},         {"LOWER_RIGHT_BROW", "BROW_LOWERER_RIGHT", 1},
-    {"RAISE_MOUTH_CORNERS", "LIP_CORNER_PULLER", 1},
-    {"RAISE_LEFT_MOUTH_CORNER", "LIP_CORNER_PULLER_LEFT", 1},    {"RAISE_RIGHT_MOUTH_CORNER", "LIP_CORNER_PULLER_RIGHT", 1},
-    {"LOWER_MOUTH_CORNERS", "LIP_CORNER_DEPRESSOR", 1},
-    {"LOWER_LEFT_MOUTH_CORNER", "LIP_CORNER_DEPRESSOR_LEFT", 1}, {"LOWER_RIGHT_MOUTH_CORNER", "LIP_CORNER_DEPRESSOR_RIGHT", 1},
-    {"OPEN_MOUTH", "JAW_DROP", 1},                       {"OPEN_LIPS", "LIPS_PART", 1},
-    {"WIDEN_EYES", "UPPER_LID_RAISER", 1},               {"CLOSE_EYES", "EYES_CLOSED", 1},
-};
-// clang-format on
-
-static cJSON *add_entry(Element element, const char *lexeme, double amount) {
-    cJSON *list = cJSON_GetObjectItem(element.json, "lexeme");
-    cJSON *entry = cJSON_CreateObject();
-    cJSON_AddStringToObject(entry, "lexeme", lexeme);
-    cJSON_AddNumberToObject(entry, "amount", fmin(amount, AMOUNT.most));
-    cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(element.json, "lexeme"), entry);
-    lowering_map_part(element.lowering, entry, element.node);
-    return entry;
-}
-
-static bool refuse_lexeme(Element element, const char *name) {
-    Nearest nearest = {.token = token_of(name)};
-    for (size_t i = 0; i < COUNT_OF(standard_lexemes) && !report_is_full(element.lowering->report);
-         i++) {
-        nearest_offer(&nearest, standard_lexemes[i].name);
-    }
-    return bml10_warn(element, FAULT_OTHER, "unknown face lexeme \"%s\"; the nearest is \"%s\"",
-                      excerpt(name).text, nearest.name ? nearest.name : "");
-}
-
-/* JSON's own lexemes are taken too, and so are its emotions if the element `is_alone` and not a
- * part of a <face>. `factor` scales the amount. */
-static bool add_lexeme(Element element, double factor, bool is_alone) {
-    const char *name = bml10_require(element, "lexeme");
-    double amount = 0;
-    if (!name || !bml10_number(element, "amount", AMOUNT, &amount)) {
-        return false;
-    }
-    Token token = token_of(name);
-    bool is_known = false;
-    for (size_t i = 0; i < COUNT_OF(standard_lexemes); i++) {
-        if (token_is(token, standard_lexemes[i].name)) {
-            is_known = add_entry(element, standard_lexemes[i].lexeme,
-                                 amount * factor * standard_lexemes[i].weight);
-        }
-    }
-    if (!is_known && is_alone && token_find(token, &emotions)) {
-        cJSON_AddStringToObject(element.json, "emotion", name);
-        return cJSON_AddNumberToObject(element.json, "amount", amount);
-    }
-    if (!is_known && token_find(token, &lexemes)) {
-        return add_entry(element, name, amount * factor);
-    }
-    return is_known || refuse_lexeme(element, name);
-}
-
-static bool add_action_unit(Element element, double factor) {
-    double number = 0;
-    double amount = 0;
-    if (!bml10_require(element, "au") || !bml10_number(element, "au", ANY_NUMBER, &number) ||
-        !bml10_number(element, "amount", AMOUNT, &amount)) {
-        return false;
-    }
-    const ActionUnit *unit = action_units;
-    while (unit->number && unit->number != number) {
-        unit++;
-    }
-    if (!unit->number) {
-        return bml10_warn(element, FAULT_OTHER, "the face cannot show action unit %g", number);
-    }
-    cJSON *entry = add_entry(element, vocabulary_name(&lexemes, (int)unit->both), amount * factor);
-    const char *side = xml_attribute(element.node, "side");
-    if (side && unit->left == LEXEME_NONE && !token_is(token_of(side), "BOTH")) {
-        bml10_warn(element, FAULT_OTHER, "action unit %d has no sides; both are moved",
-                   unit->number);
-    } else if (side) {
-        cJSON_AddStringToObject(entry, "side", side);
-    }
-    return true;
-}
-
-static bool add_overshoot(Element element) {
-    double overshoot = 0;
-    return bml10_number(element, "overshoot", (NumberRule){0, 2, 0}, &overshoot) &&
-           (overshoot == 0 || cJSON_AddNumberToObject(element.json, "overshoot", overshoot));
-}
-
-static bool lower_face_part(Element element) {
-    bool is_unit = xml_is(element.node, "faceFacs");
-    return (is_unit ? add_action_unit(element, 1) : add_lexeme(element, 1, true)) &&
-           add_overshoot(element);
-}
-
-/* At the default amount, a face shows its parts at their own amounts. */
-static bool lower_face(Element element) {
-    double amount = 0;
-    if (!bml10_number(element, "amount", AMOUNT, &amount)) {
-        return false;
-    }
-    bool has_parts = false;
-    bool is_whole = true;
-    XML_FOREACH(node, element.node) {
-        bool is_unit = bml10_is(node, "facs") || bml10_is(node, "faceFacs");
-        if (is_unit || bml10_is(node, "lexeme") || bml10_is(node, "faceLexeme")) {
-            Element part = bml10_part(element, node);
-            double factor = amount / AMOUNT.otherwise;
-            bml10_warn_of_attributes(part, is_unit ? " au side amount id " : " lexeme amount id ");
-            is_whole &= is_unit ? add_action_unit(part, factor) : add_lexeme(part, factor, false);
-            has_parts = true;
-        }
-    }
-    if (!has_parts) {
-        cJSON_AddStringToObject(element.json, "emotion", "NEUTRAL");
-    }
-    return (is_whole || !element.is_required) &&
-           (!has_parts || cJSON_HasObjectItem(element.json, "lexeme")) && add_overshoot(element);
-}
+#include "bml/bml10/faces.h"
 
 /* ---- Gaze, head, arms and waiting ---- */
 
@@ -137,29 +9,63 @@ static bool copy_required(Element element, const char *name) {
     return bml10_require(element, name) != NULL;
 }
 
-/* Scripts in use write NECK for HEAD, and the standard's diagonals have no underscore. */
-static bool lower_gaze(Element element) {
+/* Three numbers with commas or space between them, as a new JSON array; NULL for any other text. */
+static cJSON *position_in(const char *text) {
+    static const char separators[] = ", ";
+    char *copy = memory_copy_text(text);
+    char *rest = NULL;
+    double metres[3];
+    int count = 0;
+    const char *piece = strtok_r(copy, separators, &rest);
+    while (piece && count < 3 && xml_read_number(piece, &metres[count])) {
+        count++;
+        piece = strtok_r(NULL, separators, &rest);
+    }
+    cJSON *position = count == 3 && !piece ? cJSON_CreateDoubleArray(metres, count) : NULL;
+    free(copy);
+    return position;
+}
+
+static bool add_target(Element element) {
+    const char *target = bml10_require(element, "target");
+    cJSON *position = target ? position_in(target) : NULL;
+    return position ? cJSON_AddItemToObject(element.json, "target", position)
+                    : target && cJSON_AddStringToObject(element.json, "target", target);
+}
+
+/* Copies an optional attribute as JSON spells it. Scripts in use write NECK for HEAD, and the
+ * standard's diagonals have no underscore. The rows with NULL are how the standard's parser writes
+ * an attribute that was left out. */
+static void copy_respelled(Element element, const char *name) {
     static const char *const spellings[][3] = {
+        {"influence", "", NULL},
         {"influence", "NECK", "HEAD"},
+        {"offsetDirection", "NONE", NULL},
         {"offsetDirection", "UPLEFT", "UP_LEFT"},
         {"offsetDirection", "UPRIGHT", "UP_RIGHT"},
         {"offsetDirection", "DOWNLEFT", "DOWN_LEFT"},
         {"offsetDirection", "DOWNRIGHT", "DOWN_RIGHT"},
     };
+    const char *given = xml_attribute(element.node, name);
+    const char *value = given;
+    for (size_t i = 0; given && i < COUNT_OF(spellings); i++) {
+        if (strcmp(name, spellings[i][0]) == 0 && token_is(token_of(given), spellings[i][1])) {
+            value = spellings[i][2];
+        }
+    }
+    if (value) {
+        cJSON_AddStringToObject(element.json, name, value);
+    }
+}
+
+static bool lower_gaze(Element element) {
     if (!bml10_number(element, "offsetAngle", ANY_NUMBER, &(double){0})) {
         return false;
     }
-    bml10_copy(element, "influence");
+    copy_respelled(element, "influence");
     bml10_copy(element, "offsetAngle");
-    bml10_copy(element, "offsetDirection");
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        const char *value = xml_attribute(element.node, spellings[i][0]);
-        if (value && token_is(token_of(value), spellings[i][1])) {
-            cJSON_SetValuestring(cJSON_GetObjectItem(element.json, spellings[i][0]),
-                                 spellings[i][2]);
-        }
-    }
-    return copy_required(element, "target");
+    copy_respelled(element, "offsetDirection");
+    return add_target(element);
 }
 
 static bool lower_head(Element element) {
@@ -181,7 +87,8 @@ static bool lower_head(Element element) {
 
 static bool lower_gesture_or_pointing(Element element) {
     bml10_copy(element, "mode");
-    return copy_required(element, xml_is(element.node, "pointing") ? "target" : "lexeme");
+    return xml_is(element.node, "pointing") ? add_target(element)
+                                            : copy_required(element, "lexeme");
 }
 
 /* The standard's reference parser calls the duration max-wait. */
@@ -410,27 +317,28 @@ static bool lower_speech(Element element) {
 typedef struct {
     const char *name, *type;                         /* in XML, and in JSON */
     const char *sync_points, *attributes, *children; /* lists, as xml_is_listed takes them */
+    const char *required;                            /* the attribute that it must have, or NULL */
     bool (*lower)(Element element);                  /* returns false to drop the behaviour */
     double seconds;                                  /* its default duration, or 0 for its type's */
 } BehaviourRow;
 
 // clang-format off
 static const BehaviourRow behaviour_rows[] = {
-    {"faceLexeme",   "face",      FACE, " lexeme amount overshoot ",  "", lower_face_part, 2},
-    {"faceFacs",     "face",      FACE, " au side amount overshoot ", "", lower_face_part, 2},
-    {"face",         "face",      FACE, " amount overshoot ", " lexeme faceLexeme facs faceFacs ", lower_face, 2},
-    {"faceShift",    "faceShift", ENDS, " amount overshoot ", " lexeme faceLexeme facs faceFacs ", lower_face, 0.6},
-    {"gaze",         "gaze",      HOLD, " target influence offsetAngle offsetDirection ", "", lower_gaze, 0},
-    {"gazeShift",    "gazeShift", ENDS, " target influence offsetAngle offsetDirection ", "", lower_gaze, 0.7},
-    {"headDirectionShift", "headDirectionShift", ENDS, " target ", "", lower_gaze, 0.7},
-    {"head",         "head",      STROKE, " lexeme repetition amount ", "", lower_head, 0},
-    {"gesture",      "gesture",   STROKE, " lexeme mode ", "", lower_gesture_or_pointing, 0},
-    {"pointing",     "pointing",  STROKE, " target mode ", "", lower_gesture_or_pointing, 0},
-    {"posture",      "posture",   HOLD, "", " stance pose ", lower_posture, 0},
-    {"postureShift", "postureShift", ENDS, "", " stance pose ", lower_posture, 1.5},
-    {"speech",       "speech",    ENDS, "", " text ", lower_speech, 0},
-    {"wait",         "wait",      ENDS, " duration max-wait ", "", lower_wait, 0},
-    {"locomotion",   "wait",      ENDS, " target manner ", "", refuse_locomotion, 0},
+    {"faceLexeme",   "face",      FACE, " lexeme amount overshoot ",  "", "lexeme", bml10_lower_face_part, 2},
+    {"faceFacs",     "face",      FACE, " au side amount overshoot ", "", "au", bml10_lower_face_part, 2},
+    {"face",         "face",      FACE, " amount overshoot ", " lexeme faceLexeme facs faceFacs ", NULL, bml10_lower_face, 2},
+    {"faceShift",    "faceShift", ENDS, " amount overshoot ", " lexeme faceLexeme facs faceFacs ", NULL, bml10_lower_face, 0.6},
+    {"gaze",         "gaze",      HOLD, " target influence offsetAngle offsetDirection ", "", "target", lower_gaze, 0},
+    {"gazeShift",    "gazeShift", ENDS, " target influence offsetAngle offsetDirection ", "", "target", lower_gaze, 0.7},
+    {"headDirectionShift", "headDirectionShift", ENDS, " target ", "", "target", lower_gaze, 0.7},
+    {"head",         "head",      STROKE, " lexeme repetition amount ", "", "lexeme", lower_head, 0},
+    {"gesture",      "gesture",   STROKE, " lexeme mode ", "", "lexeme", lower_gesture_or_pointing, 0},
+    {"pointing",     "pointing",  STROKE, " target mode ", "", "target", lower_gesture_or_pointing, 0},
+    {"posture",      "posture",   HOLD, "", " stance pose ", NULL, lower_posture, 0},
+    {"postureShift", "postureShift", ENDS, "", " stance pose ", NULL, lower_posture, 1.5},
+    {"speech",       "speech",    ENDS, "", " text ", NULL, lower_speech, 0},
+    {"wait",         "wait",      ENDS, " duration max-wait ", "", NULL, lower_wait, 0},
+    {"locomotion",   "wait",      ENDS, " target manner ", "", "target", refuse_locomotion, 0},
 };
 // clang-format on
 
@@ -485,7 +393,7 @@ bool bml10_lower_behaviour(Element element) {
     if (!row) {
         return bml10_warn_of_element(element);
     }
-    const char *id = xml_attribute(node, "id");
+    const char *id = bml10_id(element);
     if (id && is_id_taken(element.lowering, id)) {
         return bml10_warn(element, FAULT_PARSING,
                           "the id \"%s\" is taken; the behaviour is dropped", excerpt(id).text);
@@ -502,7 +410,9 @@ bool bml10_lower_behaviour(Element element) {
     }
     warn_of_unknown_content(element, row);
     bool is_played = add_timing(element, row) && row->lower(element);
-    if (!is_played) {
+    if (is_played) {
+        lowering_keep_element(element.lowering, node, row->name, row->required);
+    } else {
         lowering_remove_last(element.lowering);
     }
     return is_played;

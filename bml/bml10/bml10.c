@@ -77,7 +77,7 @@ static bool lower_children(Element owner, bool takes_constraints) {
             has_required &= lower_children(child, takes_constraints);
         } else if (bml10_is(node, "constraint") == takes_constraints &&
                    lowering->source_map.count <= MAX_MAPPED_ELEMENTS) {
-            lowering->report->subject = xml_attribute(node, "id");
+            lowering->report->subject = bml10_id(child);
             bool is_played = (takes_constraints ? lower_constraint : bml10_lower_behaviour)(child);
             lowering->report->subject = NULL;
             has_required &= is_played || !child.is_required;

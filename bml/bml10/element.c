@@ -1,12 +1,12 @@
 #include "bml/bml10/element.h"
 
-#include <assert.h>
+#include "bml/bml10/bml10.h"
 
-static const char extensions_namespace[] = "http://www.bml-initiative.org/bml/coreextensions-1.0";
+#include <assert.h>
 
 bool bml10_is_standard(const XmlNode *node) {
     return !*node->space || strcmp(node->space, BML10_NAMESPACE) == 0 ||
-           strcmp(node->space, extensions_namespace) == 0;
+           strcmp(node->space, BML10_EXTENSIONS_NAMESPACE) == 0;
 }
 
 bool bml10_is(const XmlNode *node, const char *name) {
@@ -60,6 +60,13 @@ const char *bml10_require(Element element, const char *name) {
         return NULL;
     }
     return value;
+}
+
+const char *bml10_id(Element element) {
+    const char *id = xml_attribute(element.node, "id");
+    const char *block = cJSON_GetStringValue(cJSON_GetObjectItem(element.lowering->message, "id"));
+    size_t length = strlen(block);
+    return id && strncmp(id, block, length) == 0 && id[length] == ':' ? id + length + 1 : id;
 }
 
 void bml10_copy(Element element, const char *name) {

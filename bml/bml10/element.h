@@ -37,6 +37,10 @@ void bml10_warn_of_attributes(Element element, const char *known);
 /* The attribute's value; or NULL, after a warning, if it is absent or blank. */
 const char *bml10_require(Element element, const char *name);
 
+/* The element's id, or NULL. The standard's parser writes one as "block:behaviour", so the id of
+ * its own block and a colon are left out. */
+const char *bml10_id(Element element);
+
 /* Copies the attribute, if it is present, to the JSON key of the same name. */
 void bml10_copy(Element element, const char *name);
 

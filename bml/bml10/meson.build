@@ -1,1 +1,1 @@
-library_sources += files('behaviours.c', 'bml10.c', 'element.c')
+library_sources += files('behaviours.c', 'bml10.c', 'element.c', 'faces.c')

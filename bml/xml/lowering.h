@@ -12,6 +12,7 @@
 typedef struct {
     const cJSON *json;
     TextPosition position;
+    const char *element, *attribute, *value; /* see lowering_keep_element */
 } SourceMapping;
 
 typedef struct {
@@ -39,6 +40,11 @@ void lowering_add_gloss(Lowering *lowering, const XmlNode *source, const char *g
 /* Maps a part of the last behaviour, with all that the part holds, to `source`. */
 void lowering_map_part(Lowering *lowering, const cJSON *part, const XmlNode *source);
 
+/* Has the last behaviour keep a SourceElement. `name` and `attribute` are static, and the value is
+ * that of `source`. `attribute` may be NULL. */
+void lowering_keep_element(Lowering *lowering, const XmlNode *source, const char *name,
+                           const char *attribute);
+
 /* Deletes the last behaviour. It still counts towards the limit. */
 void lowering_remove_last(Lowering *lowering);
 
@@ -52,5 +58,6 @@ void lowering_warn(Lowering *lowering, const XmlNode *source, const char *format
  * of the innermost mapped part that it passes through. */
 void lowering_trace(Lowering *lowering, const Report *of_json);
 
-/* Likewise replaces the JSON Pointers that a script keeps for the scheduler's warnings. */
+/* Likewise replaces the JSON Pointers that a script keeps for the scheduler's warnings, and gives
+ * its behaviours their elements. The XML tree must still exist. */
 void lowering_trace_places(const Lowering *lowering, Script *script);

@@ -1,17 +1,10 @@
-// BML 1.0 in XML: its timing and rules through `render`, and its feedback through a socket.
+// BML 1.0 in XML: its timing and rules through `render`.
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import WebSocket from 'ws';
+import { TARGET, bml, script, speech, suiteNames, withSuite } from '../bml.js';
 import { seeded } from '../models.js';
-import { inProject, patient, render, run, serve } from '../support.js';
-
-const NAMESPACE = 'http://www.bml-initiative.org/bml/bml-1.0';
-const SPACES = `xmlns="${NAMESPACE}" xmlns:ext="http://www.bml-initiative.org/bml/coreextensions-1.0" xmlns:x="urn:other"`;
-const TARGET = ['--target', 'bluebox=1,1.5,2'];
-const bml = (body, attributes = 'id="b"') => `<bml ${SPACES} ${attributes}>${body}</bml>`;
-const speech = (id, text, more = '') => `<speech id="${id}" ${more}><text>${text}</text></speech>`;
+import { inProject, render, run } from '../support.js';
 
 function play(text, fps = 1) {
   const result = render(text, '--no-idle', '--fps', `${fps}`, ...TARGET);
@@ -56,12 +49,8 @@ const REQUIRED_TIMES = {
   testspeechgesturesync2x: [['speech1:start', 'beat5:stroke'], ['beatstop:start', 'beat5:end', 3], ['speech2:start', 'beatstop:end']],
 };
 
-const SUITE = inProject('../shared/bml-xml');
-const withSuite = { skip: !existsSync(SUITE) && '../shared/bml-xml is absent' };
-const script = (name) => readFileSync(`${SUITE}/${name}`, 'utf8');
-
 test('each script of the compliance suite reports every point once, in order, when it requires', withSuite, () => {
-  const names = readdirSync(SUITE, { recursive: true }).filter((name) => name.endsWith('.xml'));
+  const names = suiteNames();
   assert.equal(names.length, 25);
   for (const name of names.filter((one) => one !== 'bmlnoid.xml')) {
     const text = script(name).replace(/<!--[^]*?-->/g, '');
@@ -264,68 +253,45 @@ test('the example converts to JSON that plays the same, however its file was sav
   for (const flag of ['door', 'door=1,2', 'door=1,2,3,4', '=1,2,3', 'door=1,x,3']) assert.equal(run(['render', '--target', flag, '-']).status, 2);
 });
 
-// ---- Feedback ----
+const converted = (body) => {
+  const { stdout, stderr } = run(['convert', '-'], bml(body));
+  assert.equal(stderr, '', body);
+  return JSON.parse(stdout).data;
+};
 
-const unescape = (text) => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
-
-/** Sends texts, and returns the feedback up to the end of a last, empty block. */
-async function feedbackOf(context, daemon, ...texts) {
-  const socket = new WebSocket(daemon.url);
-  context.after(() => socket.terminate());
-  await once(socket, 'open');
-  const seen = [];
-  const done = new Promise((resolve) => socket.on('message', (data) => {
-    const [, name, head, body] = `${data}`.match(/^<(\w+)([^<>]*?)(?:\/>|>(.*)<\/\1>)$/);
-    const attributes = Object.fromEntries([...head.matchAll(/(\w+)="([^"]*)"/g)].map(([, key, value]) => [key, unescape(value)]));
-    assert.equal(attributes.xmlns, NAMESPACE);
-    seen.push({ name, ...attributes, body });
-    if (attributes.id === 'last:end') resolve();
-  }));
-  for (const text of [...texts, bml('', 'id="last" composition="APPEND"')]) socket.send(text);
-  await done;
-  return seen.filter(({ id, body }) => !id?.startsWith('last') && !body?.includes('id="last"'));
-}
-
-test('a sender of XML gets all four kinds of feedback, and others go on getting JSON', patient, async (t) => {
-  const daemon = await serve(t, TARGET);
-  const watcher = await daemon.connect();
-  await watcher.ask({ type: 'subscribe', events: true, fps: 1 });
-  const body = `${speech('s', 'Go <sync id="m"/> on')}<gazeShift id="g" target="bluebox" start="s:m" end="s:end"/><locomotion id="l" target="bluebox"/>`;
-  const seen = await feedbackOf(t, daemon, bml(body, 'id="a&lt;1" characterId="Ann &amp; Bo"'));
-  assert.deepEqual(seen.map(({ name, id }) => `${name} ${id ?? ''}`), [
-    'warningFeedback a<1:l', 'predictionFeedback ', 'predictionFeedback ', 'blockProgress a<1:start',
-    ...['s:start', 's:m', 'g:start', 's:end', 'g:end'].map((point) => `syncPointProgress a<1:${point}`), 'blockProgress a<1:end',
-  ]);
-  assert.ok(seen.every(({ characterId }) => characterId === 'Ann & Bo'));
-  const [, first, second, start, , mark, , end] = seen;
-  assert.equal(first.body, '<bml id="a&#60;1"/>');
-  assert.ok(Math.abs(mark.globalTime - start.globalTime - mark.time) < 1e-5);
-  assert.equal(unescape(second.body), `<bml id="a<1" globalStart="${start.globalTime}" globalEnd="${end.globalTime}"/>`
-    + `<speech id="a<1:s" start="0" end="${end.time}"><text><sync id="m" ref="${mark.time}"/></text></speech>`
-    + `<gazeShift id="a<1:g" start="${mark.time}" end="${end.time}"></gazeShift>`);
-  assert.equal((await watcher.first(({ sync }) => sync === 's:m')).t, Number(mark.globalTime));
-  assert.equal((await (await daemon.post(bml(''))).json()).type, 'accepted');
+test('every element that has a target takes a position', () => {
+  for (const name of ['gaze', 'gazeShift', 'headDirectionShift', 'pointing']) {
+    const aimed = (target) => play(bml(`<${name} id="a" target="${target}"/>`), 2);
+    const named = aimed('bluebox');
+    assert.deepEqual(named.complaints, []);
+    for (const target of ['1,1.5,2', ' 1.0, 1.5, 2e0 ', '1 1.5 2']) assert.equal(aimed(target).stdout, named.stdout, `${name} ${target}`);
+  }
+  for (const target of ['1,1', '1,1,1,1', '1,x,1', '1,5 1,5 2,5']) {
+    assert.ok(play(bml(`<gaze id="a" target="${target}"/>`)).complaints[0].message.includes(`"${target}"`), target);
+  }
 });
 
-test('each fault has the standard’s warning, and only a broken or required one loses the block', patient, async (t) => {
-  const daemon = await serve(t);
-  const walk = '<locomotion id="e" target="x"/>';
-  const local = {
-    BEHAVIOR_TYPE_NOT_SUPPORTED: [walk, '<dance id="e"/>'],
-    CUSTOM_BEHAVIOUR_NOT_SUPPORTED: ['<x:dance id="e"><x:step/></x:dance>'],
-    CUSTOM_ATTRIBUTE_NOT_SUPPORTED: ['<wait id="e" x:speed="2" xml:lang="en"/>'],
-    NO_SUCH_TARGET: ['<gaze id="e" target="bluebox"/>', '<pointing id="e" target="bluebox"/>'],
-    IMPOSSIBLE_TO_SCHEDULE: ['<head id="e" lexeme="NOD" start="2" end="1"/>', '<wait id="e" start="none:end"/>'],
-    CANNOT_CREATE_BEHAVIOR: ['<posture id="e"><stance type="LYING"/></posture>', '<gesture id="e" lexeme="JUGGLE"/>', '<ext:faceFacs id="e" au="99"/>'],
-    PARSING_FAILURE: ['<head id="e"/>', '<faceLexeme id="e" lexeme="OPEN_MOUTH" amount="much"/>', '<speech id="e"/>', '<wait id="e" start="soon"/>'],
+test('the everyday names of expressions show, and an emotion may be the whole of a face', () => {
+  const shown = (body) => {
+    const { at, complaints } = play(bml(body));
+    assert.deepEqual(complaints, [], body);
+    return at(1).weights;
   };
-  const summary = async (text) => (await feedbackOf(t, daemon, text)).filter(({ name }) => /warning|block/.test(name)).map(({ id, type }) => `${id} ${type ?? ''}`.trim());
-  for (const [type, bodies] of Object.entries(local)) {
-    for (const body of bodies) assert.deepEqual(await summary(bml(body)), [`b:e ${type}`, 'b:start', 'b:end'], body);
+  const lexeme = (name) => `<faceLexeme id="f" lexeme="${name}" amount="1"/>`;
+  for (const [name, shape] of [['smile', 'mouthSmileLeft'], ['Frown', 'mouthFrownRight'], ['furrow', 'browDownLeft']]) {
+    assert.ok(shown(lexeme(name))[shape] > 0.2, name);
   }
-  assert.deepEqual(await summary(bml(`<wait id="w"/><required>${walk}</required>`)), ['b:e BEHAVIOR_TYPE_NOT_SUPPORTED', 'b CANNOT_CREATE_BEHAVIOR']);
-  assert.deepEqual(await summary(bml('<wait id="w"/><required><gaze id="e" target="x"/></required>')), ['b:e NO_SUCH_TARGET', 'b CANNOT_CREATE_BEHAVIOR']);
-  assert.deepEqual(await summary(bml('', '')), ['PARSING_FAILURE']);
-  const [broken] = await feedbackOf(t, daemon, '<bml id="b">\n<wait></bml>');
-  assert.deepEqual([broken.type, broken.body.split(':')[0]], ['PARSING_FAILURE', 'line 2, column 9']);
+  const emotions = { happy: 'HAPPINESS', joy: 'HAPPINESS', sad: 'SADNESS', angry: 'ANGER', afraid: 'FEAR', surprised: 'SURPRISE', disgusted: 'DISGUST' };
+  assert.deepEqual(Object.keys(emotions).map((name) => converted(lexeme(name))[0].emotion), Object.values(emotions));
+  assert.deepEqual(shown('<faceShift id="f"><lexeme lexeme="happy" amount="1"/></faceShift>'), shown(lexeme('HAPPINESS')));
+  const mixed = play(bml('<face id="f"><lexeme lexeme="sad"/><lexeme lexeme="smile"/></face>'));
+  assert.match(mixed.complaints[0].message, /"sad" is an emotion, so it must be the only part/);
+  assert.ok(mixed.at(1).weights.mouthSmileLeft > 0.2);
+});
+
+test('a block as the standard’s parser writes it plays as one written by hand', () => {
+  const written = play(bml(`<gaze id="b:z" target="bluebox" offsetAngle="0.0" offsetDirection="NONE" influence=""/>
+    <wait id="b:w" max-wait="0.0" start="z:ready" end="3.0"/>`), 2);
+  assert.deepEqual(written.complaints, []);
+  assert.equal(written.stdout, play(bml(`${look()}<wait id="w" start="z:ready" end="3"/>`), 2).stdout);
 });
