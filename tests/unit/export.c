@@ -44,7 +44,7 @@ START_TEST(one_take_gives_several_formats_and_options_do_not_persist) {
     add_frames(0, 3);
     const char *options = "{\"name\":\"greeting\",\"expressions\":\"arkit\"}";
     EXPECT(export_contains("bvh", NULL, "Frames: 3\nFrame Time: 0.100000000\n"), "no frames");
-    EXPECT(export_contains("CSV", NULL, "\n00:00:00:02.000,61,"), "no third row");
+    EXPECT(export_contains("CSV", NULL, "\n00:00:00:12.000,61,"), "no third row");
     EXPECT(export_contains("vrma", options, "\"greeting\""), "no name");
     EXPECT(export_contains("vrma", options, "\"JawOpen\""), "no ARKit shapes");
     EXPECT(!export_contains("vrma", NULL, "\"JawOpen\""), "ARKit's shapes stayed on");

@@ -241,18 +241,41 @@ test("a .csv has Live Link Face's columns, with ARKit's values though the avatar
   const shapes = builtin.rig.weights.slice(0, 52);
   const capital = (name) => name[0].toUpperCase() + name.slice(1);
   const angles = ['Head', 'LeftEye', 'RightEye'].flatMap((part) => ['Yaw', 'Pitch', 'Roll'].map((angle) => part + angle));
-  assert.deepEqual(Object.keys(rows[0]), ['Timecode', 'BlendShapeCount', ...shapes.map(capital), ...angles]);
-  assert.deepEqual([rows[13].Timecode, rows[13].BlendShapeCount], ['00:00:01:03.000', '61']);
-  const turnOf = (row, part) => new Quaternion().setFromEuler(
-    new Euler(-row[`${part}Pitch`], Number(row[`${part}Yaw`]), Number(row[`${part}Roll`]), 'YXZ'));
+  const columns = shapes.map(capital).join().replace('JawLeft,JawRight', 'JawRight,JawLeft').replace('MouthLeft,MouthRight', 'MouthRight,MouthLeft');
+  assert.deepEqual(Object.keys(rows[0]), ['Timecode', 'BlendShapeCount', ...columns.split(','), ...angles]);
+  assert.deepEqual([rows[13].Timecode, rows[13].BlendShapeCount], ['00:00:01:18.000', '61']);
+  const turnOf = (row, part, sign = 1) => new Quaternion().setFromEuler(
+    new Euler(-sign * row[`${part}Pitch`], sign * row[`${part}Yaw`], Number(row[`${part}Roll`]), 'YXZ'));
   rowsOf(exported('csv', SHOW)).forEach((row, index) => {
     const frame = builtin.frames[index];
     for (const name of shapes) gaps.weights(Number(row[capital(name)]), frame.weights[name], name);
     gaps.rotations(turnOf(row, 'Head'), new Quaternion().setFromRotationMatrix(skeletonOf(builtin.rig, frame).head).toArray(), 'the head');
-    gaps.rotations(turnOf(row, 'RightEye'), frame.joints.rightEye, 'the eye');
+    gaps.rotations(turnOf(row, 'RightEye', -1), frame.joints.rightEye, 'the eye');
   });
   for (const name of shapes) gaps.weights(Number(rows[PEAK][capital(name)]), builtin.frames[PEAK].weights[name], name);
-  assert.ok(['LeftEyeYaw', 'LeftEyePitch', 'HeadRoll'].every((name) => rows[PEAK][name] > 0.02), 'left, up and to the right');
+});
+
+test("a .csv's eye angles have the signs that the app's recordings give them beside the same shapes", () => {
+  const cases = [['RIGHT', 'EyeLookInLeft', 'Yaw', 1], ['LEFT', 'EyeLookOutLeft', 'Yaw', -1], ['DOWN', 'EyeLookDownLeft', 'Pitch', 1], ['UP', 'EyeLookUpLeft', 'Pitch', -1]];
+  for (const [target, shape, angle, sign] of cases) {
+    const row = rowsOf(exported('csv', { type: 'gaze', target, influence: 'EYES' }, '--no-idle'))[PEAK];
+    assert.ok(row[shape] > 0.2 && sign * row[`LeftEye${angle}`] > 0.1 && sign * row[`RightEye${angle}`] > 0.1, target);
+  }
+});
+
+test("a .csv's swapped columns keep their own values", () => {
+  const script = { type: 'faceLexeme', lexeme: 'JAW_SIDEWAYS_LEFT', attackPeak: 0.5, relax: 1.5, end: 2 };
+  const row = rowsOf(exported('csv', script, '--no-idle'))[PEAK];
+  assert.ok(row.JawLeft > 0.2 && Number(row.JawRight) === 0);
+});
+
+test("a .csv's timecode counts sixtieths at any --fps", () => {
+  for (const fps of [2.5, 24, 29.97, 60, 120]) {
+    rowsOf(exported('csv', { type: 'blink' }, '--fps', `${fps}`, '--duration', '61')).forEach(({ Timecode }, index) => {
+      const [hours, minutes, seconds, sixtieths] = Timecode.match(/^(\d\d):([0-5]\d):([0-5]\d):([0-5]\d\.\d{3})$/).slice(1).map(Number);
+      assert.ok(Math.abs(hours * 3600 + minutes * 60 + seconds + sixtieths / 60 - index / fps) < 1e-5, `${Timecode} at ${fps}`);
+    });
+  }
 });
 
 test('a clip starts at 0 after --from, may be one frame long, and keeps --fps whatever the script subscribes to', async () => {
@@ -262,5 +285,5 @@ test('a clip starts at 0 after --from, may be one frame long, and keeps --fps wh
   assert.deepEqual(await errorsOf(exported('vrma', SHOW, '--duration', '0')), []);
   const { stdout } = run(['render', '--format', 'csv', '--fps', '2.5', '--duration', '2', '-'], '{"type":"subscribe","fps":7,"face":"pig"}');
   assert.deepEqual(rowsOf(stdout).map(({ Timecode }) => Timecode.slice(6)),
-    ['00:00.000', '00:01.000', '00:02.000', '01:00.500', '01:01.500', '02:00.000']);
+    ['00:00.000', '00:24.000', '00:48.000', '01:12.000', '01:36.000', '02:00.000']);
 });
