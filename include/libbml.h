@@ -258,6 +258,14 @@ typedef struct {
 
 BmlBone bml_avatar_bone(const BmlAvatar *avatar, int joint);
 
+/* The local translation of the node of a joint that the avatar has, in the file's own hierarchy and
+ * units. Only the hips' depends on `hips`, the offset that bml_character_sample_hips gave. */
+void bml_avatar_bone_translation(const BmlAvatar *avatar, int joint, const float hips[3],
+                                 float translation[3]);
+
+/* "VRM 1.0", "VRM 0.x", "glTF 2.0" or "built in". */
+const char *bml_avatar_format(const BmlAvatar *avatar);
+
 /* Some rigs hang a limb elsewhere than from the joint that should carry it. Before any posing, make
  * `node` a child of `parent`, with this local transform, which leaves it where it was. */
 typedef struct {

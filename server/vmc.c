@@ -185,20 +185,26 @@ static Vector rest_position(const BmlRig *rig, int joint) {
     return VECTOR(rest.position[0], rest.position[1], rest.position[2]);
 }
 
-/* Some receivers apply positions too, so each is from the parent that the avatar really has. */
-static void post_bone(VmcSender *sender, const BmlAvatar *avatar, int joint, const BmlPose *pose,
-                      Vector hips_offset) {
+/* As in a VRM 0.x, whose bones have no rest rotations. Some receivers apply positions too, so each
+ * is from the parent that the avatar really has. */
+static Transform normalized_bone(const BmlAvatar *avatar, int joint, Rotation turn, Vector hips) {
     const BmlRig *rig = bml_avatar_rig(avatar);
     int parent = bml_rig_joint(rig, joint).parent;
     while (parent != NONE && bml_avatar_bone(avatar, parent).node == NONE) {
         parent = bml_rig_joint(rig, parent).parent;
     }
     Vector rest = rest_position(rig, joint);
-    const float *turn = pose->joints[joint];
-    post_transform(sender, "/VMC/Ext/Bone/Pos", unity_name(bml_rig_joint(rig, joint).name).text,
-                   (Transform){{{turn[0], turn[1], turn[2], turn[3]}},
-                               parent == NONE ? add(rest, hips_offset)
-                                              : subtract(rest, rest_position(rig, parent))});
+    return (Transform){turn, parent == NONE ? add(rest, hips)
+                                            : subtract(rest, rest_position(rig, parent))};
+}
+
+/* The local transform of the model's own node, which a receiver sets directly on a VRM 1.0. */
+static Transform original_bone(const BmlAvatar *avatar, int joint, Rotation turn, Vector hips) {
+    BmlBone bone = bml_avatar_bone(avatar, joint);
+    Transform local = {
+        .rotation = compose(compose(rotation_from(bone.before), turn), rotation_from(bone.after))};
+    bml_avatar_bone_translation(avatar, joint, hips.raw, local.translation.raw);
+    return local;
 }
 
 static void post_bones(VmcSender *sender, const BmlAvatar *avatar, const BmlCharacter *character,
@@ -208,9 +214,13 @@ static void post_bones(VmcSender *sender, const BmlAvatar *avatar, const BmlChar
     Vector hips_offset;
     bml_character_sample(character, time, &pose);
     bml_character_sample_hips(character, time, hips_offset.raw);
+    bool is_vrm1 = strcmp(bml_avatar_format(avatar), "VRM 1.0") == 0;
     for (int joint = 0; joint < BML_JOINT_COUNT; joint++) {
         if (bml_avatar_bone(avatar, joint).node != NONE) {
-            post_bone(sender, avatar, joint, &pose, hips_offset);
+            UnityName name = unity_name(bml_rig_joint(bml_avatar_rig(avatar), joint).name);
+            Transform local = (is_vrm1 ? original_bone : normalized_bone)(
+                avatar, joint, rotation_from(pose.joints[joint]), hips_offset);
+            post_transform(sender, "/VMC/Ext/Bone/Pos", name.text, local);
         }
     }
     free(pose.weights);

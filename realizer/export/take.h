@@ -60,10 +60,3 @@ typedef struct {
 } ArkitName;
 
 ArkitName arkit_name(int shape);
-
-/* A joint's position relative to its parent in the T-pose, or to the ground for the hips. */
-static inline Vector rest_offset(const BmlRig *rig, int joint) {
-    const Vector *joints = rig->anatomy.joints;
-    int parent = joint_table[joint].parent;
-    return parent == NONE ? joints[joint] : subtract(joints[joint], joints[parent]);
-}

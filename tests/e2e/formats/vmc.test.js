@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { createSocket } from 'node:dgram';
 import { on, once } from 'node:events';
 import { test } from 'node:test';
-import { Quaternion, Vector3 } from 'three';
-import { Model } from '../models.js';
-import { Gaps, SHOW, skeletonOf, transformOf } from '../players.js';
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { avatarPath, needsAvatars } from '../../fixtures/avatars.js';
+import { Model, seeded, turn } from '../models.js';
+import { Gaps, SHOW, hipsOf, skeletonOf, transformOf } from '../players.js';
 import { isFrame, patient, run, serve } from '../support.js';
 
 /** @typedef {{ address: string, types: string, values: (string | number)[] }} Message */
@@ -36,6 +37,9 @@ function readOsc(bytes) {
   return [{ address, types, values }];
 }
 
+/** The messages of a pose that are not bones: 67 expressions, OK, T, the root and Apply. */
+const BESIDE_BONES = 71;
+
 /** Listens on loopback. `next` gives the messages of the next complete pose. */
 async function receiver(/** @type {import('node:test').TestContext} */ t, port = 0) {
   const socket = createSocket({ type: 'udp4', recvBufferSize: 1 << 20 }).bind(port, '127.0.0.1');
@@ -47,7 +51,7 @@ async function receiver(/** @type {import('node:test').TestContext} */ t, port =
   return {
     close,
     port: socket.address().port,
-    async next(messageCount = 126) {
+    async next(messageCount = BESIDE_BONES + 55) {
       for (let pose = []; ;) {
         const [bytes] = (await datagrams.next()).value;
         assert.ok(bytes.length <= 1232, `${bytes.length} bytes would not cross every link`);
@@ -76,17 +80,24 @@ async function poseShowing(source, shape, count) {
   }
 }
 
-test("VMC carries the frames' poses, in Unity's names and left-handed axes", patient, async (t) => {
+/** Plays `script`, and returns a VMC pose at its peak with the JSON frame of the same instant. */
+async function poseAndFrame(t, script, ...flags) {
   const vmc = await receiver(t);
-  const daemon = await serve(t, ['--vmc', `localhost:${vmc.port}`, '--fps', '20']);
+  const daemon = await serve(t, ['--vmc', `localhost:${vmc.port}`, '--fps', '20', ...flags]);
   const client = await daemon.connect();
   const rig = await client.ask({ type: 'subscribe' });
-  assert.deepEqual((await client.ask(HELD)).warnings ?? [], []);
-  let [pose, frame] = [await poseShowing(vmc, 'Joy'), await client.first(isFrame)];
+  assert.deepEqual((await client.ask(script)).warnings ?? [], []);
+  const count = BESIDE_BONES + rig.joints.filter((joint) => 'node' in joint).length;
+  let [pose, frame] = [await poseShowing(vmc, 'Joy', count), await client.first(isFrame)];
   for (let lead; Math.abs((lead = pose[1].values[0] - frame.t)) > 0.01;) {
     if (lead > 0) frame = await client.first(isFrame);
-    else pose = await vmc.next();
+    else pose = await vmc.next(count);
   }
+  return { rig, pose, frame };
+}
+
+test("VMC carries the frames' poses, in Unity's names and left-handed axes", patient, async (t) => {
+  const { rig, pose, frame } = await poseAndFrame(t, HELD);
   assert.deepEqual([...new Set(pose.map(({ address, types }) => `${address.slice('/VMC/Ext/'.length)} ${types}`))],
     ['OK i', 'T f', 'Root/Pos sfffffff', 'Bone/Pos sfffffff', 'Blend/Val sf', 'Blend/Apply ']);
   assert.deepEqual([pose[0].values, named(pose, 'Root/Pos').root.map(Math.abs)], [[1], [0, 0, 0, 0, 0, 0, 1]]);
@@ -108,6 +119,44 @@ test("VMC carries the frames' poses, in Unity's names and left-handed axes", pat
   assert.ok(blends.Blink_L[0] > 0.9 && blends.LookLeft[0] > 0.1 && blends.LookRight[0] === 0);
   t.diagnostic(`${gaps}`);
 });
+
+/** A VRM 1.0 whose bones have arbitrary rest rotations, with turned and scaled nodes among them. */
+function vrmWithRestRotations() {
+  const model = new Model().asVrm({}).scrambleAxes(seeded(4)).wrap({});
+  model.insertAbove('hips', { name: 'root', rotation: turn([1, 0, 0], -90).toArray(), scale: [0.01, 0.01, 0.01] });
+  return model.insertAbove('rightHand', { name: 'twist', translation: [0.1, 0, 0], rotation: turn([1, 2, 3], 50).toArray() }).save('rotated.vrm');
+}
+
+const CROUCHED = [...HELD, { type: 'postureShift', stance: 'CROUCHING', end: 0.5 }];
+
+for (const [name, pathOf, options] of [['with rest rotations', vrmWithRestRotations, {}], ['minimal.vrm', avatarPath, needsAvatars('minimal.vrm')]]) {
+  test(`a receiver that sets the nodes of a VRM 1.0 (${name}) from VMC shows the frame's pose`, { ...patient, ...options }, async (t) => {
+    const path = pathOf(name);
+    const { rig, pose, frame } = await poseAndFrame(t, CROUCHED, '--avatar', path);
+    const [model, bones, gaps] = [new Model(path), named(pose, 'Bone/Pos'), new Gaps()];
+    const [wanted, joints] = [model.posed(rig, frame), rig.joints.filter((joint) => 'node' in joint)];
+    for (const joint of joints) {
+      const [x, y, z, qx, qy, qz, qw] = bones[unityName(joint.name)];
+      Object.assign(model.json.nodes[joint.node], { translation: [-x, y, z], rotation: [qx, -qy, -qz, qw] });
+    }
+    const placement = transformOf(new Vector3(...rig.avatar.position), new Quaternion(...rig.avatar.rotation), rig.avatar.scale);
+    for (const { name: joint, node } of joints) {
+      gaps.transforms(model.world(node).premultiply(placement), wanted(node).premultiply(new Matrix4().makeTranslation(hipsOf(frame))), joint);
+    }
+    assert.ok(hipsOf(frame).y < -0.1);
+    t.diagnostic(`${gaps}`);
+  });
+}
+
+for (const file of ['posed.glb', 'turned.vrm']) {
+  test(`${file}, which is no VRM 1.0, is sent with normalized rotations`, patient, async (t) => {
+    const { pose, frame } = await poseAndFrame(t, HELD, '--avatar', avatarPath(file));
+    for (const name of ['head', 'rightUpperArm', 'rightHand']) {
+      const [x, y, z, w] = named(pose, 'Bone/Pos')[unityName(name)].slice(3);
+      new Gaps().rotations(new Quaternion(x, -y, -z, w), frame.joints[name], name);
+    }
+  });
+}
 
 test('each receiver gets its own character, in whichever avatar that wears', patient, async (t) => {
   const [plain, guide] = [await receiver(t), await receiver(t)];
