@@ -3,8 +3,6 @@
 
 #include "bml/xml/lowering.h"
 
-#define BML10_EXTENSIONS_NAMESPACE "http://www.bml-initiative.org/bml/coreextensions-1.0"
-
 bool bml10_is_root(const XmlNode *root);
 
 /* Returns false, after reporting why, if the whole block is refused: its id or its namespace is

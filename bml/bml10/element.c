@@ -1,7 +1,5 @@
 #include "bml/bml10/element.h"
 
-#include "bml/bml10/bml10.h"
-
 #include <assert.h>
 
 bool bml10_is_standard(const XmlNode *node) {
