@@ -54,21 +54,64 @@ static void redirect(const Gltf *gltf, const cJSON *slice, const Destination *de
     }
 }
 
+static void forget_meshopt(cJSON *root, const char *list) {
+    cJSON *names = cJSON_GetObjectItemCaseSensitive(root, list);
+    for (int i = cJSON_GetArraySize(names) - 1; i >= 0; i--) {
+        const char *name = cJSON_GetStringValue(cJSON_GetArrayItem(names, i));
+        if (name && strstr(name, "_meshopt_compression")) {
+            cJSON_DeleteItemFromArray(names, i);
+        }
+    }
+    if (cJSON_GetArraySize(names) == 0) {
+        cJSON_DeleteItemFromObjectCaseSensitive(root, list);
+    }
+}
+
+static bool can_decompress(Gltf *gltf) {
+    bool can = true;
+    for (int i = 0; can && i < gltf->views.count; i++) {
+        can = !meshopt_extension(gltf->views.items[i]) || view_read(gltf, i).data;
+    }
+    return can;
+}
+
+/* `can_decompress` has read the view. */
+static void decompress(Gltf *gltf, int index, Builder *builder) {
+    cJSON *view = (cJSON *)gltf->views.items[index];
+    BmlBytes bytes = view_read(gltf, index);
+    json_set(view, "buffer", cJSON_CreateNumber(0));
+    json_set(view, "byteOffset", cJSON_CreateNumber((double)builder_add_bytes(builder, bytes)));
+    json_set(view, "byteLength", cJSON_CreateNumber((double)bytes.length));
+    cJSON *extensions = cJSON_GetObjectItemCaseSensitive(view, "extensions");
+    cJSON_Delete(cJSON_DetachItemViaPointer(extensions, (cJSON *)meshopt_extension(view)));
+}
+
+/* Blender refuses meshopt's compression, so it is undone, unless it is in a newer format. */
 static void pack_buffers(Gltf *gltf, Builder *builder) {
     Destination *destinations = gltf_allocate(gltf, gltf->buffers.count, sizeof(Destination));
     cJSON *fallbacks = cJSON_CreateArray();
+    bool decompresses = can_decompress(gltf);
     for (int i = 0; i < gltf->buffers.count; i++) {
         if (gltf->buffer_bytes[i].data) {
             destinations[i].offset = builder_add_bytes(builder, gltf->buffer_bytes[i]);
-        } else {
+        } else if (!decompresses) {
             cJSON_AddItemToArray(fallbacks,
                                  copy_fallback_buffer(gltf->buffers.items[i], builder->root));
             destinations[i].buffer = cJSON_GetArraySize(fallbacks);
         }
     }
     for (int i = 0; i < gltf->views.count; i++) {
-        redirect(gltf, gltf->views.items[i], destinations);
-        redirect(gltf, meshopt_extension(gltf->views.items[i]), destinations);
+        const cJSON *packing = meshopt_extension(gltf->views.items[i]);
+        if (packing && decompresses) {
+            decompress(gltf, i, builder);
+        } else {
+            redirect(gltf, gltf->views.items[i], destinations);
+            redirect(gltf, packing, destinations);
+        }
+    }
+    if (decompresses) {
+        forget_meshopt(builder->root, "extensionsUsed");
+        forget_meshopt(builder->root, "extensionsRequired");
     }
     json_set(builder->root, "buffers", fallbacks);
 }

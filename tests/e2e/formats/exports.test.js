@@ -80,6 +80,28 @@ for (const file of ['posed.glb', 'turned.vrm', 'bare.vrm', 'brunette.glb', 'vali
     assertGlbPlays(t, new Model(avatarPath(file)), ['--avatar', avatarPath(file)]));
 }
 
+for (const file of ['posed.glb', 'vroid.vrm']) {
+  test(`a .glb of ${file} needs no meshopt decoder, and has the same data`, needsAvatars(file), async () => {
+    const [source, { parser }] = [await load(readFileSync(avatarPath(file))), await load(exported('glb', { type: 'blink' }, '--avatar', avatarPath(file)))];
+    assert.match(JSON.stringify(source.parser.json), /meshopt_compression/);
+    assert.doesNotMatch(JSON.stringify(parser.json), /meshopt_compression/);
+    for (const index of source.parser.json.bufferViews.keys()) {
+      const [actual, wanted] = await Promise.all([parser, source.parser].map((one) => one.getDependency('bufferView', index)));
+      const slack = source.parser.json.bufferViews[index].extensions?.EXT_meshopt_compression.filter === 'OCTAHEDRAL' ? 1 : 0; // rounding
+      const bytes = new Int8Array(actual);
+      assert.ok(new Int8Array(wanted).every((byte, at) => Math.abs(byte - bytes[at]) <= slack), `view ${index}`);
+    }
+  });
+}
+
+test('a .glb stays compressed if a part of it is in a meshopt format that bmld cannot read', () => {
+  const model = new Model(avatarPath('posed.glb'));
+  const packings = ({ json }) => json.bufferViews.flatMap(({ extensions }) => extensions?.EXT_meshopt_compression ?? []);
+  packings(model).at(-1).filter = 'COLOR';
+  const result = new Model(save('result.glb', exported('glb', { type: 'blink' }, '--avatar', model.save())));
+  assert.deepEqual([packings(result), result.json.extensionsRequired], [packings(model), ['EXT_meshopt_compression']]);
+});
+
 /** The built-in model with only its smallest mesh that has morphs, to be quick. */
 function lightModel() {
   const model = new Model();
