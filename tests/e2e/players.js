@@ -91,9 +91,14 @@ export class Gaps {
   radians = 0;
   weight = 0;
 
+  /** `roundings` is how many frames' rounding adds up in one comparison. */
+  constructor(roundings = 1) {
+    this.roundings = roundings;
+  }
+
   /** @param {'metres' | 'radians' | 'weight'} unit @param {number} gap @param {string} what */
   #note(unit, gap, what) {
-    assert.ok(gap < CLOSE[unit], `${what} is off by ${gap} (${unit})`);
+    assert.ok(gap < CLOSE[unit] * this.roundings, `${what} is off by ${gap} (${unit})`);
     this[unit] = Math.max(this[unit], gap);
   }
 
