@@ -177,7 +177,9 @@ async function playOnVrm(vrma, avatar) {
 test("a .vrma plays the frames' bones, gaze and expressions on a VRM 1.0", async (t) => {
   const range = { inputMaxValue: 90, outputScale: 90 };
   const names = 'aa ih ou ee oh blinkLeft blinkRight happy angry sad surprised'.split(' ');
-  const model = lightModel().asVrm(Object.fromEntries(names.map((name) => [name, { from: 'jawOpen' }])), {
+  // Its emotions leave the lids and the mouth alone, so that no room is made on this model that the .vrma lacks.
+  const shapeOf = (name) => ({ blinkLeft: 'eyeBlinkLeft', blinkRight: 'eyeBlinkRight' })[name] ?? (name.length === 2 ? 'jawOpen' : 'noseSneerLeft');
+  const model = new Model().asVrm(Object.fromEntries(names.map((name) => [name, { from: shapeOf(name) }])), {
     type: 'bone', offsetFromHeadBone: [0, 0, 0],
     rangeMapHorizontalInner: range, rangeMapHorizontalOuter: range, rangeMapVerticalUp: range, rangeMapVerticalDown: range,
   });
