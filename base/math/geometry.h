@@ -69,6 +69,10 @@ static inline Rotation compose(Rotation outer, Rotation inner) {
 }
 
 /* Tests for the identity exactly, with no tolerance. */
+static inline Rotation rotation_from(const float numbers[4]) {
+    return (Rotation){{numbers[0], numbers[1], numbers[2], numbers[3]}};
+}
+
 static inline bool rotation_is_identity(Rotation rotation) {
     return rotation.x == 0 && rotation.y == 0 && rotation.z == 0;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #define BML10_NAMESPACE "http://www.bml-initiative.org/bml/bml-1.0"
+#define BML10_EXTENSIONS_NAMESPACE "http://www.bml-initiative.org/bml/coreextensions-1.0"
 
 /* The types of a <warningFeedback>. A Report keeps one as each issue's category. */
 typedef enum {

@@ -106,6 +106,13 @@ typedef struct {
     float frames; /* its counter runs from 0 to this */
 } Animation;
 
+/* What BML 1.0's feedback repeats of the element that a behaviour was read from. */
+typedef struct {
+    const char *name;      /* static */
+    const char *attribute; /* the one that the standard requires, or NULL; static */
+    char value[];          /* of that attribute */
+} SourceElement;
+
 typedef struct {
     BehaviourKind kind;
     char *id;                 /* NULL if its progress is not reported */
@@ -122,6 +129,8 @@ typedef struct {
     unsigned anchors; /* bit n: the message gave sync point n as a number, so it stays put */
     char *place; /* in the message, for later warnings; NULL inside a named gesture or a sign */
     char *target_place; /* in the message, of a target that has to have been placed */
+
+    SourceElement *element; /* NULL unless it was read from BML 1.0 */
 
     /* From the scheduler. A behaviour that begins before its end is known holds its pose under a
      * number of its own, so that it can be released at `relax` without the rest of its block. */

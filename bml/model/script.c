@@ -14,6 +14,7 @@ static size_t behaviour_owned_bytes(const Behaviour *behaviour) {
         return 0;
     }
     size_t bytes = (behaviour->id ? strlen(behaviour->id) : 0) + pins_bytes(&behaviour->pins);
+    bytes += behaviour->element ? strlen(behaviour->element->value) : 0;
     if (behaviour->kind == KIND_FACE) {
         bytes += behaviour->face.lexemes.capacity * sizeof(LexemeUse);
     } else if (behaviour->kind == KIND_SPEECH) {
@@ -33,6 +34,7 @@ void behaviour_clear(Behaviour *behaviour) {
     free(behaviour->id);
     free(behaviour->place);
     free(behaviour->target_place);
+    free(behaviour->element);
     pins_clear(&behaviour->pins);
     if (behaviour->kind == KIND_FACE) {
         free(behaviour->face.lexemes.items);

@@ -14,6 +14,7 @@ BmlAvatar *bml_avatar_create_human(void) {
     *avatar = (BmlAvatar){
         .rig = bml_rig_create_human(),
         .placement = {.rotation = {0, 0, 0, 1}, .scale = 1},
+        .rig_to_hips_parent = glms_mat3_identity(),
         .format = "built in",
         .has_bone_map = true,
         .measured = {true, true, true},
@@ -21,6 +22,7 @@ BmlAvatar *bml_avatar_create_human(void) {
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         avatar->bones[joint] =
             (BmlBone){joint, joint_table[joint].name, {0, 0, 0, 1}, {0, 0, 0, 1}};
+        avatar->translations[joint] = rest_offset(avatar->rig, joint);
     }
     for (int control = 0; control < CONTROL_COUNT; control++) {
         avatar->mappings[control] = control < SHAPE_COUNT ? MAPPED_DIRECTLY : MAPPED_ELSEWHERE;
@@ -59,6 +61,19 @@ BmlPlacement bml_avatar_placement(const BmlAvatar *avatar) {
 BmlBone bml_avatar_bone(const BmlAvatar *avatar, int joint) {
     assert(avatar->rig && joint >= 0 && joint < JOINT_COUNT);
     return avatar->bones[joint];
+}
+
+void bml_avatar_bone_translation(const BmlAvatar *avatar, int joint, const float hips[3],
+                                 float translation[3]) {
+    assert(bml_avatar_bone(avatar, joint).node != NONE);
+    Vector offset = joint == JOINT_HIPS ? VECTOR(hips[0], hips[1], hips[2]) : (Vector){0};
+    Vector moved =
+        add(avatar->translations[joint], glms_mat3_mulv(avatar->rig_to_hips_parent, offset));
+    memcpy(translation, moved.raw, sizeof moved.raw);
+}
+
+const char *bml_avatar_format(const BmlAvatar *avatar) {
+    return avatar->format;
 }
 
 const BmlReparenting *bml_avatar_reparentings(const BmlAvatar *avatar, size_t *count) {

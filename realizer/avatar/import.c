@@ -217,7 +217,13 @@ static void keep_bones(const Importer *importer) {
             memcpy(bone->before, glms_quat_normalize(inverse(node->parent_rotation)).raw,
                    sizeof bone->before);
             memcpy(bone->after, glms_quat_normalize(node->world_rotation).raw, sizeof bone->after);
+            importer->avatar->translations[joint] = node->in_file.position;
         }
+    }
+    if (skeleton_has(&importer->skeleton, JOINT_HIPS)) {
+        const Node *hips = &importer->scene.nodes[importer->skeleton.nodes[JOINT_HIPS]];
+        importer->avatar->rig_to_hips_parent = glms_mat4_pick3(
+            glms_mat4_mul(trs_to_matrix(hips->in_file), glms_mat4_inv(hips->world)));
     }
 }
 

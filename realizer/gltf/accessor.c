@@ -41,8 +41,22 @@ static Decoder *decoder_for(const cJSON *packing, size_t count, size_t stride) {
     return member_is(packing, "mode", "INDICES") ? meshopt_decodeIndexSequence : NULL;
 }
 
-/* Positions use only the exponential filter. The others are for normals, rotations and colours,
- * which are not read. */
+/* False for a filter that is newer than meshoptimizer, or does not suit the stride. */
+static bool unfilter(const cJSON *packing, char *bytes, size_t count, size_t stride) {
+    const size_t four_shorts = 4 * sizeof(int16_t);
+    if (member_is(packing, "filter", "EXPONENTIAL") && stride % sizeof(float) == 0) {
+        meshopt_decodeFilterExp(bytes, count, stride);
+    } else if (member_is(packing, "filter", "OCTAHEDRAL") &&
+               (stride == 4 || stride == four_shorts)) {
+        meshopt_decodeFilterOct(bytes, count, stride);
+    } else if (member_is(packing, "filter", "QUATERNION") && stride == four_shorts) {
+        meshopt_decodeFilterQuat(bytes, count, stride);
+    } else {
+        return !member(packing, "filter") || member_is(packing, "filter", "NONE");
+    }
+    return true;
+}
+
 static BmlBytes unpack(Gltf *gltf, const cJSON *packing, const Path *path) {
     BmlBytes packed = slice_of_buffer(gltf, packing, path);
     size_t count = size_member(packing, "count");
@@ -58,15 +72,11 @@ static BmlBytes unpack(Gltf *gltf, const cJSON *packing, const Path *path) {
         gltf_fail(gltf, path, "the view's meshopt data is damaged");
         return (BmlBytes){0};
     }
-    if (member_is(packing, "filter", "EXPONENTIAL") && stride % sizeof(float) == 0) {
-        meshopt_decodeFilterExp(bytes, count, stride);
-    }
-    return (BmlBytes){bytes, count * stride};
+    return unfilter(packing, bytes, count, stride) ? (BmlBytes){bytes, count * stride}
+                                                   : (BmlBytes){0};
 }
 
-/* The document owns the bytes. Their data is NULL if the file fails, if the view is over the
- * budget, or if it is in a newer meshopt format. */
-static BmlBytes view_read(Gltf *gltf, int index) {
+BmlBytes view_read(Gltf *gltf, int index) {
     BmlBytes *bytes = &gltf->view_bytes[index];
     if (!bytes->data) {
         const cJSON *view = gltf->views.items[index];

@@ -57,6 +57,10 @@ const char *gltf_fetch(Gltf *gltf, const char *uri, GltfFile *file);
 /* By the bytes' signature. NULL unless they are a PNG, JPEG, WebP, KTX2 or AVIF image. */
 const char *image_media_type(BmlBytes bytes);
 
+/* A buffer view's bytes, decompressed. The document owns them. Their data is NULL if the file
+ * fails, if the view is over the budget, or if it is in a newer meshopt format. */
+BmlBytes view_read(Gltf *gltf, int index);
+
 typedef struct {
     float *values; /* all finite; the caller frees them */
     size_t count;  /* of elements */

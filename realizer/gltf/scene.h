@@ -17,10 +17,6 @@ typedef struct {
 
 Matrix trs_to_matrix(Trs trs);
 
-static inline Rotation rotation_from(const float numbers[4]) {
-    return (Rotation){{numbers[0], numbers[1], numbers[2], numbers[3]}};
-}
-
 /* `size` is the matrix's scale, and its signs say which axes are mirrored. */
 Trs trs_from_matrix(Matrix matrix, Vector size);
 
