@@ -68,11 +68,12 @@ static inline Rotation compose(Rotation outer, Rotation inner) {
     return glms_quat_mul(outer, inner);
 }
 
-/* Tests for the identity exactly, with no tolerance. */
+/* From x, y, z and w. */
 static inline Rotation rotation_from(const float numbers[4]) {
     return (Rotation){{numbers[0], numbers[1], numbers[2], numbers[3]}};
 }
 
+/* Tests for the identity exactly, with no tolerance. */
 static inline bool rotation_is_identity(Rotation rotation) {
     return rotation.x == 0 && rotation.y == 0 && rotation.z == 0;
 }
