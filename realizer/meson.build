@@ -3,6 +3,7 @@ library_sources += files(
   'feedback.c',
   'perform.c',
   'shifts.c',
+  'outline.c',
   'status.c',
 )
 subdir('arm')

@@ -1,6 +1,7 @@
 #include "realizer/shifts.h"
 
 #include "bml/json/write_behaviour.h"
+#include "realizer/face/recipes.h"
 
 /* What a shift can set, as bits. */
 enum {
@@ -24,6 +25,7 @@ typedef struct Shift {
     unsigned sets;
     unsigned remains; /* of those bits: what no later shift has finally replaced */
     LexemeUse lexeme;
+    float valence; /* of an emotion, times its amount */
     bool replaces_face, is_neutral;
     uint64_t block;
     BmlTime start;
@@ -89,6 +91,7 @@ static void add_face(Shifts *shifts, Shift shift, const Behaviour *behaviour) {
         emotion.replaces_face = face->replaces_base;
         emotion.is_neutral =
             face->lexemes.count > 0 || face->emotion == EMOTION_NEUTRAL || face->amount == 0;
+        emotion.valence = emotion.is_neutral ? 0 : emotion_valence(face);
         add(shifts, emotion,
             emotion.is_neutral ? &(Behaviour){KIND_FACE, .face = {EMOTION_NEUTRAL, .amount = 1}}
                                : behaviour);
@@ -198,4 +201,12 @@ cJSON *shifts_to_json(const Shifts *shifts) {
         }
     }
     return list;
+}
+
+float shifts_valence(const Shifts *shifts) {
+    float valence = 0;
+    ARRAY_FOREACH(shift, *shifts) {
+        valence = shift->sets & SETS_EMOTION ? shift->valence : valence;
+    }
+    return valence;
 }

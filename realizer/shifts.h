@@ -21,3 +21,6 @@ void shifts_interrupt(Shifts *shifts, Interruption interruption);
 
 /* An array of behaviours which, played in order, give the same rest pose. The caller deletes it. */
 cJSON *shifts_to_json(const Shifts *shifts);
+
+/* The resting emotion's valence times its amount; 0 if it is neutral. */
+float shifts_valence(const Shifts *shifts);

@@ -1,4 +1,6 @@
 /* What a character reports of itself and of its blocks, apart from poses and events. */
+#include "realizer/status.h"
+
 #include "base/json/numbers.h"
 #include "base/json/syntax.h"
 #include "realizer/character.h"
@@ -59,16 +61,20 @@ static void add_voice(cJSON *status, const VoiceChoice *choice) {
     }
 }
 
+void status_describe_block(cJSON *object, const Block *block) {
+    cJSON_AddStringToObject(object, "id", block->id);
+    cJSON_AddNumberToObject(object, "handle", (double)block->handle);
+    cJSON_AddStringToObject(object, "composition", composition_name(block));
+    json_add_seconds(object, "start", block->start);
+    json_add_seconds(object, "end", block->end);
+}
+
 static void add_blocks(cJSON *status, const Timeline *timeline) {
     cJSON *list = cJSON_AddArrayToObject(status, "blocks");
     const Block *block = TAILQ_FIRST(&timeline->by_age);
     for (int count = 0; block && count < BML_MAX_LISTED_BLOCKS; count++) {
         cJSON *item = cJSON_CreateObject();
-        cJSON_AddStringToObject(item, "id", block->id);
-        cJSON_AddNumberToObject(item, "handle", (double)block->handle);
-        cJSON_AddStringToObject(item, "composition", composition_name(block));
-        json_add_seconds(item, "start", block->start);
-        json_add_seconds(item, "end", block->end);
+        status_describe_block(item, block);
         cJSON_AddBoolToObject(item, "running", block->stage == STAGE_RUNNING);
         cJSON_AddItemToArray(list, item);
         block = TAILQ_NEXT(block, age_link);
@@ -80,10 +86,8 @@ static void add_blocks(cJSON *status, const Timeline *timeline) {
     cJSON_AddNumberToObject(status, "blockCount", (double)(timeline->block_count - ended));
 }
 
-char *bml_character_status(const BmlCharacter *character) {
+static void add_settings(cJSON *status, const BmlCharacter *character) {
     BodyStatus body = body_status(&character->body);
-    cJSON *status = memory_checked(cJSON_CreateObject());
-    json_add_seconds(status, "t", character->now);
     cJSON_AddStringToObject(status, "state", vocabulary_name(&character_states, (int)body.state));
     cJSON_AddItemToObject(status, "life", json_float(body.life));
     cJSON_AddItemToObject(status, "expressivity", json_float(character->planner.expressivity));
@@ -91,6 +95,23 @@ char *bml_character_status(const BmlCharacter *character) {
                             vocabulary_name(&dominant_sides, (int)body.dominant));
     cJSON_AddItemToObject(status, "shifts", shifts_to_json(&character->shifts));
     add_voice(status, &character->timeline.usual_voice);
+}
+
+char *bml_character_settings(const BmlCharacter *character) {
+    const float neutral_mood = 50;
+    float valence = clamp(shifts_valence(&character->shifts), -1, 1);
+    cJSON *settings = memory_checked(cJSON_CreateObject());
+    add_settings(settings, character);
+    cJSON_AddStringToObject(settings, "chosenState",
+                            vocabulary_name(&character_states, (int)character->body.life.chosen));
+    cJSON_AddNumberToObject(settings, "mood", roundf(neutral_mood * (1 + valence)));
+    return json_print_and_delete(settings);
+}
+
+char *bml_character_status(const BmlCharacter *character) {
+    cJSON *status = memory_checked(cJSON_CreateObject());
+    json_add_seconds(status, "t", character->now);
+    add_settings(status, character);
     add_targets(status, &character->timeline.targets);
     add_blocks(status, &character->timeline);
     return json_print_and_delete(status);

@@ -21,6 +21,7 @@ server_sources += files(
   'engine/recording.c',
   'engine/resources.c',
   'engine/subscribers.c',
+  'engine/updates.c',
   'network/access.c',
   'network/connection.c',
   'network/http.c',

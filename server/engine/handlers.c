@@ -3,6 +3,7 @@
 #include "base/json/syntax.h"
 #include "base/vocabulary.h"
 #include "server/engine/instance.h"
+#include "server/engine/updates.h"
 
 #include <assert.h>
 #include <math.h>
@@ -81,6 +82,7 @@ static void add_block(HandlerCall *call) {
         answer(call, packet_retain(accepted));
     }
     packet_release(accepted);
+    updates_send_outline(instance);
 }
 
 static void perform_other(HandlerCall *call) {
@@ -173,13 +175,17 @@ static void subscribe(HandlerCall *call) {
                            asked->will_acknowledge && !client->is_file, call->now);
     client->events = asked->events;
     client->audio = asked->audio;
+    client->settings = asked->settings;
+    client->outlines = asked->outlines;
     answer(call, packet_retain(face ? face->rig_reply : instance->avatar->rig_reply));
+    updates_begin(instance, client);
 }
 
 static void unsubscribe(HandlerCall *call) {
-    subscribers_set_frames(&call->instance->subscribers, call->client, (FrameSettings){0}, false,
+    Client *client = call->client;
+    subscribers_set_frames(&call->instance->subscribers, client, (FrameSettings){0}, false,
                            call->now);
-    call->client->events = call->client->audio = false;
+    client->events = client->audio = client->settings = client->outlines = false;
 }
 
 static void acknowledge(HandlerCall *call) {

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/math/random.h"
+#include "server/engine/updates.h"
 #include "server/protocol/replies.h"
 #include "server/voice/answer.h"
 
@@ -46,6 +47,7 @@ static void on_notice(void *context, const BmlNotice *notice) {
     }
     if (notice->kind == BML_SCHEDULED) {
         subscribers_broadcast(&instance->subscribers, sender, packet);
+        updates_send_outline(instance);
     }
     instance->has_failed |= notice->kind == BML_FAILED;
     packet_release(packet);
@@ -67,11 +69,16 @@ static const char *check_quotas(void *user, BmlQueue kept, BmlQueue added) {
     return instance->refusal.text;
 }
 
+const AvatarEntry *instance_default_avatar(const Instance *instance) {
+    const Catalog *catalog = &instance->engine->resources->catalog;
+    const AvatarEntry *namesake = catalog_find(catalog, instance->name);
+    return namesake ? namesake : catalog->avatars.items;
+}
+
 static void create_character(Instance *instance, const AvatarEntry *avatar) {
     const Catalog *catalog = &instance->engine->resources->catalog;
     instance->has_changed = avatar != NULL;
-    avatar = avatar ? avatar : catalog_find(catalog, instance->name);
-    instance->avatar = avatar ? avatar : catalog->avatars.items;
+    instance->avatar = avatar ? avatar : instance_default_avatar(instance);
     const BmlRig *rig = instance->avatar->rig;
     const RunSettings *settings = &instance->engine->resources->settings;
     instance->character =
@@ -101,6 +108,7 @@ void instance_clear(Instance *instance) {
     TAILQ_REMOVE(&instance->engine->instances, instance, link);
     bml_character_destroy(instance->character);
     free(instance->weights);
+    free(instance->settings);
 }
 
 void instance_add_sampler(Instance *instance, Client *client, BmlTime start) {
@@ -140,6 +148,7 @@ static void advance_character(Instance *instance, BmlTime time) {
         }
     }
     instance->now = time;
+    updates_send_settings(instance);
     quotas_account(&instance->held_bytes, bml_character_queue(instance->character).bytes);
 }
 

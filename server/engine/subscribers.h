@@ -17,7 +17,7 @@ typedef struct {
 } FrameSettings;
 
 /* Whatever sends messages to a character or gets its output: a connection, a file or a VMC sender.
- * The owner sets the first five members, and zeroes the rest. */
+ * The owner sets the first six members, and zeroes the rest. */
 typedef struct Client {
     void (*deliver)(struct Client *client, Packet *packet, Delivery delivery); /* borrows it */
     bool is_file; /* it can neither acknowledge frames nor take binary ones */
@@ -28,8 +28,10 @@ typedef struct Client {
     void (*on_frame)(struct Client *client, const AvatarEntry *avatar,
                      const BmlCharacter *character, BmlTime time);
 
-    uint64_t number;    /* from subscribers_add; 0 for a POST, which is never added */
-    bool events, audio; /* as in `subscribe` */
+    bool is_watcher; /* its token does not let it change the character */
+
+    uint64_t number; /* from subscribers_add; 0 for a POST, which is never added */
+    bool events, audio, settings, outlines; /* as in `subscribe` */
     FrameSettings frames;
     int64_t next_frame;
     BmlTime due;          /* that frame's time; BML_NEVER if it is paused or wants none */

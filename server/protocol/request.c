@@ -29,6 +29,8 @@ static const Field subscribe_fields[] = {
     {"ack", "The client will acknowledge frames, and gets none that are over a second ahead of that.", AT(FLAG, subscription.will_acknowledge)},
     {"events", "Also reports every other sender's blocks and progress.", AT(FLAG, subscription.events)},
     {"audio", "Also sends the voice.", AT(FLAG, subscription.audio)},
+    {"settings", "Also sends the character's avatar, state, mood and shifts, at once and whenever they change.", AT(FLAG, subscription.settings)},
+    {"outlines", "Also sends the behaviours and sync points of every block, those that are running or queued first.", AT(FLAG, subscription.outlines)},
     {0},
 };
 

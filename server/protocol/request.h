@@ -44,7 +44,7 @@ typedef struct {
     const char *face; /* NULL for the body */
     bool events;      /* it wants every sender's blocks and progress */
     bool will_acknowledge;
-    bool audio;
+    bool audio, settings, outlines;
 } Subscription;
 
 typedef struct {

@@ -1,10 +1,35 @@
 // The box that each camera shot must contain. It is measured on the mesh, since avatars' proportions vary.
 import { Box3, Mesh, type Object3D, Vector3 } from 'three';
-import type { Pose, Poser, Rig } from '../src/index.js';
+import type { BehaviourOutline, Pose, Poser, Rig } from '../src/index.js';
 import { T_POSE, jointPositions } from './skeleton.js';
 
 /** From the closest to the widest. `features` runs from brows to chin, and `body` is the gesture space. */
 export type Shot = 'features' | 'face' | 'bust' | 'body' | 'full';
+
+/** The shots that pages offer, from the closest to the widest. */
+const OFFERED_SHOTS = ['face', 'body', 'full'] as const;
+export type OfferedShot = (typeof OFFERED_SHOTS)[number];
+
+export const isOffered = (name: string): name is OfferedShot => OFFERED_SHOTS.some((shot) => shot === name);
+
+/** The shot that shows each type of behaviour. The other types have nothing to show on the body. */
+const SHOTS_BY_TYPE: Record<string, OfferedShot | undefined> = {
+  face: 'face',
+  blink: 'face',
+  gaze: 'face',
+  head: 'face',
+  speech: 'face',
+  gesture: 'body',
+  pointing: 'body',
+  sign: 'body',
+  posture: 'full',
+};
+
+/** The closest shot that shows them all, if they show anything. A voice may bring gestures of its own. */
+export function shotFor(behaviours: BehaviourOutline[]): OfferedShot | undefined {
+  const shots = behaviours.map(({ type, voiced }) => (voiced ? 'body' : SHOTS_BY_TYPE[type]));
+  return OFFERED_SHOTS.filter((shot) => shots.includes(shot)).at(-1);
+}
 
 // A dense mesh is sampled, since only its bounds are needed.
 const MOST_SAMPLES_A_MESH = 4000;

@@ -11,12 +11,17 @@ export class BlockTable {
     block.accept(accepted);
   }
 
+  has(handle: number): boolean {
+    return this.#blocks.has(handle);
+  }
+
   /** Passes an event to its block. Any other message, or an event of a block that is not here, is ignored. */
   receive(message: Incoming): void {
     const block = 'handle' in message && this.#blocks.get(message.handle);
     if (!block) return;
     if (message.type === 'progress') block.pass(message);
     else if (message.type === 'scheduled') block.schedule(message);
+    else if (message.type === 'outline') block.describe(message);
     else if (message.type === 'warning' && message.late) block.warn(message.warnings);
     else if (message.type === 'error' && message.late) block.error = refusal(message.errors, 'failed');
     if (block.isOver) this.#blocks.delete(block.handle);

@@ -2,20 +2,29 @@ import { type Block, TrackedBlock } from './block.js';
 import { BmldError } from './error.js';
 import { BlockTable } from './block-table.js';
 import type { Connection, ConnectionHandlers } from './connection.js';
-import type { Incoming } from './messages.js';
+import type { Accepted, Incoming, Settings } from './messages.js';
 
 // The daemon sends events only with frames, so this asks for the fewest frames.
-const SUBSCRIPTION = JSON.stringify({ type: 'subscribe', fps: 1, events: true, format: 'binary', ack: true });
+const SUBSCRIPTION = { type: 'subscribe', fps: 1, format: 'binary', ack: true };
+
+/** The options of `subscribe` that a watcher is for. */
+export interface Topics {
+  events?: boolean;
+  outlines?: boolean;
+  settings?: boolean;
+}
 
 interface WatcherHandlers {
   /** An attempt to subscribe has succeeded or failed. */
   tried(): void;
   accepted(block: Block): void;
+  changed(settings: Settings): void;
 }
 
 /**
- * Follows every sender's blocks. It has a socket of its own because a block that is sent as an array or as
- * text cannot carry a tag, so on the sending socket another's `accepted` could be taken for ours.
+ * Follows every sender's blocks, and the settings that they leave. It has a socket of its own because a block
+ * that is sent as an array or as text cannot carry a tag, so on the sending socket another's `accepted` could
+ * be taken for ours.
  */
 export class BlockWatcher {
   readonly #blocks = new BlockTable();
@@ -23,10 +32,11 @@ export class BlockWatcher {
 
   constructor(
     openConnection: (handlers: ConnectionHandlers) => Connection,
+    topics: Topics,
     private readonly handlers: WatcherHandlers,
   ) {
     this.#connection = openConnection({
-      opened: () => this.#connection.send(SUBSCRIPTION),
+      opened: () => this.#connection.send(JSON.stringify({ ...SUBSCRIPTION, ...topics })),
       received: (message) => this.#receive(message),
       lost: () => {
         this.#forget();
@@ -41,14 +51,19 @@ export class BlockWatcher {
   }
 
   #receive(message: Incoming): void {
+    // A block that was there before we subscribed comes only as an outline.
+    const isEarlier = message.type === 'outline' && !this.#blocks.has(message.handle);
+    if (isEarlier) this.#add({ ...message, warnings: [] });
+    else if (message.type === 'accepted') this.#add(message);
+    else if (message.type === 'settings') this.handlers.changed(message);
+    else if (message.type === 'rig') this.handlers.tried();
     this.#blocks.receive(message);
-    if (message.type === 'accepted') {
-      const block = new TrackedBlock();
-      this.#blocks.add(block, message);
-      this.handlers.accepted(block);
-    } else if (message.type === 'rig') {
-      this.handlers.tried();
-    }
+  }
+
+  #add(accepted: Accepted): void {
+    const block = new TrackedBlock();
+    this.#blocks.add(block, accepted);
+    this.handlers.accepted(block);
   }
 
   #forget(): void {

@@ -1,7 +1,7 @@
 import { type Deferred, defer, ignorable } from './deferred.js';
 import { Emitter } from './emitter.js';
 import { BmldError } from './error.js';
-import type { Accepted, Composition, Heard, Issue, Progress, Schedule } from './messages.js';
+import type { Accepted, Composition, Heard, Issue, Outline, Progress, Schedule } from './messages.js';
 
 /** How a block ended. One whose speech was cut off says how far it had come. */
 export interface Ending extends Partial<Heard> {
@@ -20,6 +20,8 @@ export interface BlockEvents {
   scheduled: Schedule;
   /** A problem that was found after the block was accepted. The block plays on. */
   warning: Issue;
+  /** Of a block from the `block` event, with the `outlines` option: at once, and after each `scheduled`. */
+  outline: Outline;
 }
 
 /** A block's progress. Every promise settles, and none needs to be awaited. */
@@ -86,6 +88,10 @@ export class TrackedBlock extends Emitter<BlockEvents> implements Block {
   schedule({ start, end }: Schedule): void {
     this.#scheduled.resolve({ start, end });
     this.emit('scheduled', { start, end });
+  }
+
+  describe(outline: Outline): void {
+    this.emit('outline', outline);
   }
 
   warn(issues: Issue[]): void {

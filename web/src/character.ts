@@ -6,8 +6,8 @@ import { BmldError, refusal } from './error.js';
 import { BlockTable } from './block-table.js';
 import { Connection, type ConnectionHandlers, type SocketClass } from './connection.js';
 import type {
-  Accepted, Cast, CharacterStatus, Heard, Incoming, Issue, Performable, Pose, Rig, State, StateOptions,
-  Vector, VoiceSettings,
+  Accepted, Cast, CharacterStatus, Heard, Incoming, Issue, Performable, Pose, Rig, Settings, State,
+  StateOptions, Vector, VoiceSettings,
 } from './messages.js';
 import { JitterBuffer } from './jitter-buffer.js';
 import { poseBetween } from './pose.js';
@@ -25,6 +25,8 @@ export interface Options {
   character?: string;
   /** An avatar to wear, each time the connection is made. */
   avatar?: string;
+  /** With false, neither `avatar` nor that of `wear` is worn again after a reconnection. */
+  restoreAvatar?: boolean;
   /** Frames a second; by default the daemon's. With 0 no frames come, for a program that only sends. */
   fps?: number;
   /** How the body's frames travel; by default `binary`. */
@@ -33,6 +35,10 @@ export interface Options {
   token?: string;
   /** Report every sender's blocks as `block` events. */
   events?: boolean;
+  /** As `events`, but from the blocks that are running or queued already, and each with its `outline`. */
+  outlines?: boolean;
+  /** Keep `settings` current, whoever changes them. */
+  settings?: boolean;
   /** For where there is no global one, as in Node before 22. */
   WebSocket?: SocketClass;
 }
@@ -49,6 +55,14 @@ export interface CharacterEvents {
   frame: Pose;
   /** With the `events` option: a block of any sender, ourselves included, has been accepted. */
   block: Block;
+  /** With the `settings` option: on each connection, and at each change. */
+  settings: Settings;
+  /** We are sending a block. */
+  sent: Block;
+  /** The daemon has taken our own choice of this avatar. */
+  wear: string;
+  /** The daemon has refused a message of ours, whether or not anything awaits its promise. */
+  refused: BmldError;
   /**
    * The daemon refused the `avatar` or `fps` option. The connection goes on without it.
    * Or it is closing the connection for a limit, and another attempt will follow.
@@ -87,6 +101,7 @@ export class Character extends Emitter<CharacterEvents> {
   #watcher?: BlockWatcher;
   #status: Status = 'connecting';
   #rig?: Rig;
+  #settings?: Settings;
   /** Whether our last block, apart from states, was an utterance. */
   #spokeLast = false;
   /** The daemon's HTTP address, to which a rig's `avatar.url` is relative. */
@@ -100,7 +115,7 @@ export class Character extends Emitter<CharacterEvents> {
     this.#options = { ...options, token: options.token ?? url.searchParams.get('token') ?? undefined };
     this.origin = url.origin;
     this.#connection = this.openConnection({
-      opened: () => (options.events ? this.#watchAndBegin() : this.#begin()),
+      opened: () => this.#watchAndBegin(),
       received: (message) => this.#receive(message),
       lost: () => this.#end('reconnecting'),
       quiet: () => void this.#ask(PING),
@@ -114,6 +129,11 @@ export class Character extends Emitter<CharacterEvents> {
   /** The latest rig, once one has come. */
   get rig(): Rig | undefined {
     return this.#rig;
+  }
+
+  /** With the `settings` option, the latest that have come. */
+  get settings(): Settings | undefined {
+    return this.#settings;
   }
 
   /** Sends a block. Without a connection it waits for the next attempt, and fails if that does. */
@@ -220,10 +240,10 @@ export class Character extends Emitter<CharacterEvents> {
     );
   }
 
-  /** Changes the avatar, which interrupts every block. The choice is made again after a reconnection. */
+  /** Changes the avatar, which interrupts every block. See also the option `restoreAvatar`. */
   wear(avatar: string): Promise<void> {
     const worn = this.#ask({ type: 'avatar', name: avatar });
-    return ignorable(worn.then(() => void (this.#options.avatar = avatar)));
+    return ignorable(worn.then(() => this.#noteWorn(avatar)));
   }
 
   /** The pose to draw now, between the frames on either side. `now` is on `performance.now()`'s clock. */
@@ -254,6 +274,7 @@ export class Character extends Emitter<CharacterEvents> {
     } else {
       const succeed = (reply: Reply): void => this.#blocks.add(block, reply as Accepted);
       this.#submit({ text, succeed, fail: (error) => block.fail(error) });
+      this.emit('sent', block);
     }
     return block;
   }
@@ -290,24 +311,33 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** Sending waits until the watcher has subscribed, so that it reports our own first blocks too. */
   #watchAndBegin(): void {
-    this.#watcher = new BlockWatcher((handlers) => this.openConnection(handlers), {
+    const { outlines, settings } = this.#options;
+    const events = this.#options.events || outlines;
+    if (!events && !settings) return this.#begin();
+    const topics = { events, outlines, settings };
+    this.#watcher = new BlockWatcher((handlers) => this.openConnection(handlers), topics, {
       tried: () => this.#status !== 'open' && this.#begin(),
       accepted: (block) => this.emit('block', block),
+      changed: (latest) => this.emit('settings', (this.#settings = latest)),
     });
   }
 
   #begin(): void {
     const { avatar, fps, format = 'binary' } = this.#options;
-    const greeting = [
-      ...(avatar === undefined ? [] : [{ type: 'avatar', name: avatar }]),
-      ...(fps === 0 ? [] : [{ type: 'subscribe', fps, format, ack: true }]),
-    ];
     const fail = (error: BmldError): void => void (error.code === 'refused' && this.emit('error', error));
-    this.#requests.open(
-      (text) => this.#connection.send(text),
-      greeting.map((message) => ({ text: tagged(message), succeed() {}, fail })),
-    );
+    const greeting: Request[] = [];
+    const greet = (message: object, succeed = (): void => {}): number =>
+      greeting.push({ text: tagged(message), succeed, fail });
+    if (avatar !== undefined) greet({ type: 'avatar', name: avatar }, () => this.#noteWorn(avatar));
+    if (fps !== 0) greet({ type: 'subscribe', fps, format, ack: true });
+    if (this.#options.restoreAvatar === false) this.#options.avatar = undefined;
+    this.#requests.open((text) => this.#connection.send(text), greeting);
     this.#setStatus('open');
+  }
+
+  #noteWorn(avatar: string): void {
+    if (this.#options.restoreAvatar !== false) this.#options.avatar = avatar;
+    this.emit('wear', avatar);
   }
 
   #end(status: Status): void {
@@ -339,7 +369,9 @@ export class Character extends Emitter<CharacterEvents> {
         return message.late ? undefined : this.#requests.interim(message);
       case 'error':
         if (message.closing) return void this.emit('error', refusal(message.errors));
-        return message.late ? undefined : this.#requests.answer(message);
+        if (message.late) return;
+        this.#requests.answer(message);
+        return void this.emit('refused', refusal(message.errors));
       case 'accepted':
       case 'cast':
       case 'done':

@@ -224,12 +224,52 @@ export interface CharacterStatus {
   blockCount: number;
 }
 
+/** What outlasts a character's blocks. */
+export interface Settings
+  extends Omit<CharacterStatus, 't' | 'targets' | 'blocks' | 'blockCount'>, VoiceSettings {
+  /** The Unix time at which the daemon made the character. A new one means that all else was reset. */
+  created: number;
+  /** False if our token is only for watching. */
+  maySend: boolean;
+  defaultAvatar: string;
+  /** The state while no voice is played or heard. */
+  chosenState: State;
+  /** Of the resting emotion, from 0 to 100; 50 is neutral. */
+  mood: number;
+}
+
+/** A sync point, at so many seconds from its block's start. */
+export interface SyncPoint {
+  sync: string;
+  offset: number;
+}
+
+/** One behaviour of a block, as it is scheduled. */
+export interface BehaviourOutline {
+  type: string;
+  id?: string;
+  /** It is a speech with a voice. */
+  voiced?: true;
+  /** Those whose times are known. */
+  points: SyncPoint[];
+  /** The marks, words or glosses that it reports. */
+  marks: SyncPoint[];
+}
+
+/** A block's times, and the first 64 of its `behaviourCount` behaviours. */
+export interface Outline extends Omit<Accepted, 'warnings'> {
+  behaviours: BehaviourOutline[];
+  behaviourCount: number;
+}
+
 /** Whatever the daemon sends. */
 export type Incoming =
   | ({ type: 'accepted' } & Accepted)
   | ({ type: 'scheduled'; id: string; handle: number } & Schedule)
   | ({ type: 'audio' } & AudioSlice)
   | ({ type: 'progress' } & Progress)
+  | ({ type: 'outline' } & Outline)
+  | ({ type: 'settings' } & Settings)
   | ({ type: 'cast' } & Cast)
   | ({ type: 'status'; tag?: number } & CharacterStatus)
   | ({ type: 'rig'; tag?: number } & (Rig | FaceRig))

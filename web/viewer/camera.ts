@@ -4,6 +4,7 @@ import type { SceneRenderer, Viewpoint } from '../scene/renderer.js';
 
 const GLIDE_MILLISECONDS = 550;
 const DISTANCE_METRES = { minDistance: 0.25, maxDistance: 20 };
+const TAP_PIXELS = 8;
 const KEY_TURN_RADIANS = Math.PI / 18;
 const KEY_ZOOM = 1.15;
 /** Each key's turn round the avatar, turn downwards, and change of distance. */
@@ -17,20 +18,34 @@ const KEY_MOVES: Record<string, [number, number, number]> = {
   '-': [0, 0, KEY_ZOOM],
 };
 
-/** Moves the camera by pointer and by keys, and eases it to frame a box. */
+/** Eases the camera to frame a box, and can let the user move it. */
 export class Camera {
   readonly #controls: OrbitControls;
   #glide?: { from: Viewpoint; to: Viewpoint; start: number };
+  #isPlacing = false;
 
-  constructor(private readonly renderer: SceneRenderer, owner: { moved(): void; grabbed(): void }) {
-    const canvas = renderer.webGl.domElement;
-    this.#controls = Object.assign(new OrbitControls(renderer.camera, canvas), DISTANCE_METRES);
+  /** `changed` is called whenever the camera moves. */
+  constructor(private readonly renderer: SceneRenderer, changed: () => void) {
+    this.#controls = Object.assign(new OrbitControls(renderer.camera), DISTANCE_METRES);
+    this.#controls.addEventListener('change', changed);
+  }
+
+  /** Listens to the canvas's pointer, wheel and keys. `grabbed` is called as they move the camera. */
+  enableControls(grabbed: () => void): void {
+    const canvas = this.renderer.webGl.domElement;
     const grab = (): void => {
       this.#glide = undefined;
-      owner.grabbed();
+      grabbed();
     };
-    this.#controls.addEventListener('change', owner.moved);
-    this.#controls.addEventListener('start', grab);
+    // A tap may slip by a few pixels, which must not count as a drag.
+    let press: PointerEvent | undefined;
+    canvas.addEventListener('pointerdown', (event) => (press = event));
+    canvas.addEventListener('pointermove', (event) => {
+      if (press && Math.hypot(event.x - press.x, event.y - press.y) > TAP_PIXELS) press = undefined;
+    });
+    for (const type of ['pointerup', 'pointercancel']) canvas.addEventListener(type, () => (press = undefined));
+    this.#controls.connect(canvas);
+    this.#controls.addEventListener('change', () => !this.#isPlacing && !press && grab());
     canvas.addEventListener('keydown', (event) => {
       const move = KEY_MOVES[event.key];
       if (!move || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -75,6 +90,8 @@ export class Camera {
   #place({ position, target }: Viewpoint): void {
     this.renderer.camera.position.copy(position);
     this.#controls.target.copy(target);
+    this.#isPlacing = true;
     this.#controls.update();
+    this.#isPlacing = false;
   }
 }

@@ -41,3 +41,11 @@ export class Choice<Value extends string> {
 export function inWords(name: string): string {
   return name[0].toUpperCase() + name.slice(1).toLowerCase().replaceAll(/[_-]/g, ' ');
 }
+
+/** Sets a key of the page's query, or without a value removes it, and adds nothing to the history. */
+export function setInAddress(key: string, value?: string): void {
+  const url = new URL(location.href);
+  if (value === undefined) url.searchParams.delete(key);
+  else url.searchParams.set(key, value);
+  history.replaceState(null, '', url);
+}

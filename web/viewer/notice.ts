@@ -1,14 +1,14 @@
 import type { Status } from '../src/index.js';
 import { find } from './dom.js';
 
-/** What can keep the character from being seen, most serious first. Only the most serious is shown. */
+/** What the user must be told, most serious first. Only the most serious is shown. */
 const TITLES = {
   name: 'No character can have that name',
   connection: 'Not connected to bmld',
+  refusal: 'bmld refused that',
   graphics: 'WebGL is not available',
   model: 'The avatar could not be loaded',
   face: 'The face could not be drawn',
-  choice: 'That avatar cannot be worn',
   loading: 'Loading',
 };
 
@@ -26,6 +26,11 @@ export function notify(cause: Cause, detail?: string): void {
   find('#notice').dataset.cause = gravest;
   find('#notice strong').textContent = TITLES[gravest];
   find('#notice span').textContent = details.get(gravest)!;
+}
+
+/** Takes down the notice that is shown. */
+export function dismissNotice(): void {
+  notify(find('#notice').dataset.cause as Cause);
 }
 
 /** Puts up the notice of a lost connection, or takes it down. */

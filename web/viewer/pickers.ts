@@ -1,11 +1,13 @@
 import type { Character } from '../src/index.js';
 import { find } from './dom.js';
-import { notify } from './notice.js';
 
 const LONGEST_NAME_BYTES = 64;
+// Spaces, characters that are drawn as nothing, and the blank Braille pattern.
+const BLANK = /^[\s\p{Default_Ignorable_Code_Point}\u2800]*$/u;
 
 /** Why no character can have this name, or '' if one can. A browser is not told why a socket is refused. */
 export function nameError(name: string): string {
+  if (BLANK.test(name)) return 'A name cannot be blank.';
   const bytes = new TextEncoder().encode(name).length;
   const isGood = bytes <= LONGEST_NAME_BYTES && /^(?!\.\.?$)[^/\p{Cc}]+$/u.test(name);
   return isGood ? '' : `Use 1 to ${LONGEST_NAME_BYTES} bytes with no slash, and more than dots.`;
@@ -28,11 +30,11 @@ function offerNaming(choose: (name: string) => void): void {
     dialog.showModal();
   });
   find('#cancel-naming').addEventListener('click', () => dialog.close());
-  input.addEventListener('input', () => input.setCustomValidity(nameError(input.value)));
+  input.addEventListener('input', () => input.setCustomValidity(nameError(input.value.trim())));
   dialog.addEventListener('submit', (event) => {
     event.preventDefault();
     dialog.close();
-    choose(input.value);
+    choose(input.value.trim());
   });
 }
 
@@ -51,10 +53,7 @@ export class Pickers {
     character.on('rig', refresh);
     // Nothing announces a new character, so ask whenever the list may be about to open.
     this.#characters.onpointerenter = this.#characters.onfocus = refresh;
-    this.#avatars.onchange = () => {
-      notify('choice');
-      character.wear(this.#avatars.value).catch(refresh);
-    };
+    this.#avatars.onchange = () => character.wear(this.#avatars.value).catch(refresh);
     if (this.#characters.value !== name) fill(this.#characters, [name], name);
   }
 
@@ -62,7 +61,8 @@ export class Pickers {
     // Without a connection the lists stay as they are, and a notice is already shown.
     const cast = await character.list().catch(() => undefined);
     if (!cast) return;
-    fill(this.#characters, cast.characters.map((each) => each.name).sort(), name);
+    const names = cast.characters.map((each) => each.name).filter((each) => !nameError(each));
+    fill(this.#characters, names.sort(), name);
     fill(this.#avatars, cast.avatars, cast.characters.find((each) => each.name === name)?.avatar ?? '');
   }
 }

@@ -1,37 +1,46 @@
 import type { Box3 } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { type Character, type Puppet, type Rig, bind, show } from '../src/index.js';
-import { type Shot, measureShots } from '../scene/framing.js';
+import { type Shot, isOffered, measureShots } from '../scene/framing.js';
 import { createLoader } from '../scene/loader.js';
 import type { SceneRenderer } from '../scene/renderer.js';
 import { Camera } from './camera.js';
-import { Choice, find } from './dom.js';
 import { notify } from './notice.js';
 
-const SHOT_LABELS = { body: 'Body', face: 'Face', full: 'Full' };
 const MAX_PIXEL_RATIO = 2;
 // Drawing stops this long after the last change, which is time enough for hair to settle.
 const AWAKE_MILLISECONDS = 1500;
+
+/** How the user may move the camera. */
+export interface ViewportOptions {
+  /** With false the canvas takes no pointer, wheel or key, so the page round it scrolls as usual. */
+  interactive?: boolean;
+  /** Called whenever the user moves the camera. */
+  moved?(): void;
+}
 
 /** The 3D view of the avatar, with its camera. */
 export class Viewport {
   readonly #loader = createLoader();
   readonly #camera: Camera;
-  readonly #shot = new Choice<Shot>(find('#shots'), SHOT_LABELS, (shot) => this.choose(shot));
   #puppet?: Puppet<GLTF>;
   #boxes?: Record<Shot, Box3>;
-  /** Who placed the camera last. Once the user has, suggestions are ignored. */
-  #placedBy: 'viewer' | 'choice' | 'drag' = 'viewer';
+  #shot: Shot = 'body';
+  /** The user has moved the camera away from that shot. */
+  #isMoved = false;
   /** Undefined after a change that has not been drawn yet. */
   #awakeUntil?: number;
   #lastDrawn = 0;
 
-  constructor(private readonly renderer: SceneRenderer) {
+  constructor(private readonly renderer: SceneRenderer, { interactive = true, moved }: ViewportOptions = {}) {
     const canvas = renderer.webGl.domElement;
-    this.#camera = new Camera(renderer, {
-      moved: () => this.#wake(),
-      grabbed: () => (this.#placedBy = 'drag'),
-    });
+    this.#camera = new Camera(renderer, () => this.#wake());
+    if (interactive) {
+      this.#camera.enableControls(() => {
+        this.#isMoved = true;
+        moved?.();
+      });
+    }
     new ResizeObserver(() => this.#resize()).observe(canvas);
     canvas.addEventListener('webglcontextlost', () => notify('graphics', 'The browser has taken it away.'));
     canvas.addEventListener('webglcontextrestored', () => {
@@ -45,6 +54,7 @@ export class Viewport {
     this.#puppet?.dispose();
     this.#wake();
     notify('model');
+    notify('loading');
     this.#puppet = show(character, this.renderer.scene, this.#loader);
     this.#puppet.on('loading', ({ avatar }) => {
       notify('model');
@@ -64,16 +74,12 @@ export class Viewport {
     });
   }
 
-  /** The user's choice of framing. An unknown name is ignored. */
+  /** Eases the camera to a framing. An unknown name is ignored. */
   choose(shot: string): void {
-    if (!Object.hasOwn(SHOT_LABELS, shot)) return;
-    this.#placedBy = 'choice';
-    this.#glideTo(shot as Shot);
-  }
-
-  /** The framing that would suit what is about to play. */
-  suggest(shot: Shot): void {
-    if (this.#placedBy === 'viewer' && shot !== this.#shot.value) this.#glideTo(shot);
+    if (!isOffered(shot) || (shot === this.#shot && !this.#isMoved)) return;
+    this.#shot = shot;
+    this.#isMoved = false;
+    if (this.#boxes) this.#camera.glideTo(this.#boxes[shot]);
   }
 
   /** Draws, if anything has moved recently. */
@@ -91,14 +97,10 @@ export class Viewport {
     this.#awakeUntil = undefined;
   }
 
-  #glideTo(shot: Shot): void {
-    this.#shot.value = shot;
-    if (this.#boxes) this.#camera.glideTo(this.#boxes[shot]);
-  }
-
   async #frame(model: GLTF, rig: Rig): Promise<void> {
     this.#boxes = measureShots(model.scene, rig, await bind(model, rig));
-    this.#camera.cutTo(this.#boxes[this.#shot.value]);
+    this.#isMoved = false;
+    this.#camera.cutTo(this.#boxes[this.#shot]);
     this.#wake();
     notify('loading');
   }
@@ -107,7 +109,7 @@ export class Viewport {
     const { clientWidth, clientHeight } = this.renderer.webGl.domElement;
     if (clientWidth === 0 || clientHeight === 0) return;
     this.renderer.resize(clientWidth, clientHeight, Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
-    if (this.#boxes && this.#placedBy !== 'drag') this.#camera.cutTo(this.#boxes[this.#shot.value]);
+    if (this.#boxes && !this.#isMoved) this.#camera.cutTo(this.#boxes[this.#shot]);
     // Resizing blanks the canvas, and this comes after the frame's own drawing.
     this.#wake();
     this.update(performance.now());
