@@ -69,7 +69,7 @@ static const char *check_quotas(void *user, BmlQueue kept, BmlQueue added) {
     return instance->refusal.text;
 }
 
-const AvatarEntry *instance_default_avatar(const Instance *instance) {
+const AvatarEntry *instance_initial_avatar(const Instance *instance) {
     const Catalog *catalog = &instance->engine->resources->catalog;
     const AvatarEntry *namesake = catalog_find(catalog, instance->name);
     return namesake ? namesake : catalog->avatars.items;
@@ -78,7 +78,7 @@ const AvatarEntry *instance_default_avatar(const Instance *instance) {
 static void create_character(Instance *instance, const AvatarEntry *avatar) {
     const Catalog *catalog = &instance->engine->resources->catalog;
     instance->has_changed = avatar != NULL;
-    instance->avatar = avatar ? avatar : instance_default_avatar(instance);
+    instance->avatar = avatar ? avatar : instance_initial_avatar(instance);
     const BmlRig *rig = instance->avatar->rig;
     const RunSettings *settings = &instance->engine->resources->settings;
     instance->character =

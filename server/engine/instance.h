@@ -37,7 +37,7 @@ void instance_init(Instance *instance, Engine *engine, const char *name);
 void instance_clear(Instance *instance);
 
 /* The avatar that instance_init gave it. */
-const AvatarEntry *instance_default_avatar(const Instance *instance);
+const AvatarEntry *instance_initial_avatar(const Instance *instance);
 
 /* Handles a request that arrives `now`, and replies. Returns false if the reply was an error; the
  * request's issues then say why. Only a client that was added to the subscribers gets progress, and

@@ -33,7 +33,7 @@ static Packet *encode_settings(const Instance *instance, bool is_for_watcher) {
     json_add_seconds(reply, "created", instance->created);
     cJSON_AddBoolToObject(reply, "maySend", !is_for_watcher);
     cJSON_AddStringToObject(reply, "avatar", instance->avatar->name);
-    cJSON_AddStringToObject(reply, "defaultAvatar", instance_default_avatar(instance)->name);
+    cJSON_AddStringToObject(reply, "initialAvatar", instance_initial_avatar(instance)->name);
     return packet_with(
         reply, cJSON_ParseWithLength(instance->settings, strcspn(instance->settings, "\n")));
 }

@@ -275,6 +275,20 @@ test('the chosen avatar is worn again after a restart', patient, async (context)
   assert.deepEqual((await character.list()).characters, [{ name: 'default', avatar: 'builtin' }]);
 });
 
+test('with settings and outlines, it knows what was there before it came', patient, async (context) => {
+  const daemon = await serveStill(context);
+  const data = [{ type: 'state', state: 'thinking' }, { type: 'wait', end: HOUR }];
+  await daemon.post(JSON.stringify({ id: 'old', data }));
+  const [plain, character] = [{ events: true }, { settings: true, outlines: true }].map((options) =>
+    join(context, daemon, options));
+  const firstOfPlain = next(plain, 'block');
+  const outline = await new Promise((resolve) => character.on('block', (old) => old.on('outline', resolve)));
+  const { id, behaviours } = outline;
+  assert.deepEqual([id, behaviours[0].type, character.settings.state], ['old', 'state', 'thinking']);
+  plain.perform(blink(1, { id: 'new' }));
+  assert.equal((await (await firstOfPlain).accepted).id, 'new');
+});
+
 test('frames come in binary, are acknowledged, and match JSON ones', patient, async (context) => {
   const daemon = await serveStill(context, ['--send-token', 'a+b', '--fps', '20']);
   const kinds = new Set();

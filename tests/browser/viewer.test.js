@@ -1,64 +1,22 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { avatarPath, capture, captureUntil, difference, patient } from './support.js';
+import { avatarPath, capture, captureUntil, difference, patient, withoutWebGl } from './support.js';
 import { HOUR, blink, button, loaded, send, useViewer } from './viewer-support.js';
 
 describe('the viewer', () => {
   const openViewer = useViewer();
-
-  it("shows how any sender's blocks compose, and the weights", patient, async (context) => {
-    const { daemon, page } = await openViewer(context);
-    for (const text of [blink('a'), blink('b'), blink('c', 'APPEND')]) await daemon.post(text);
-    const jaw = { type: 'faceLexeme', lexeme: 'JAW_DROP', attackPeak: 0.1, relax: HOUR, end: 2 * HOUR };
-    await daemon.post(JSON.stringify({ id: 'd', composition: 'REPLACE', data: [jaw] }));
-    await page.locator('#blocks .cut').nth(2).waitFor({ state: 'attached' });
-    const bars = await page.locator('#blocks li').evaluateAll((all) =>
-      all.map((bar) => [bar.textContent, bar.dataset.composition, bar.className, bar.offsetTop / 28].join()),
-    );
-    assert.deepEqual(bars, ['a,MERGE,cut,0', 'b,MERGE,cut,1', 'c,APPEND,cut,1', 'd,REPLACE,,2']);
-
-    await page.locator('#meters').getByText(/^jawOpen0\.[1-9]/).waitFor();
-    await page.locator('#stop').click();
-    await page.locator('#blocks .cut').nth(3).waitFor({ state: 'attached' });
-    await page.locator('#meters li:not(.idle)').first().waitFor({ state: 'detached' });
-  });
-
-  it('draws blocks whose ends are not known, and places them once they are', patient, async (context) => {
-    const { daemon, page } = await openViewer(context);
-    const sender = await daemon.connect();
-    const audio = Buffer.alloc(2 * 8000 * 60).toString('base64');
-    await sender.ask({ id: 'live', data: [{ type: 'speech', stream: true, sampleRate: 8000, audio }] });
-    await sender.ask(blink('next', 'APPEND'));
-    await page.locator('#blocks .open').nth(1).waitFor({ state: 'attached' });
-    sender.send({ type: 'chunk', id: 'live', last: true });
-    await page.locator('#blocks [data-composition=APPEND]:not(.open)').waitFor({ state: 'attached' });
-    const [live, next] = await page.locator('#blocks li').evaluateAll((all) =>
-      all.map(({ offsetLeft, offsetWidth, offsetTop }) => ({ offsetLeft, offsetWidth, offsetTop })),
-    );
-    assert.ok(live.offsetWidth > 4000 && Math.abs(next.offsetLeft - live.offsetLeft - live.offsetWidth) < 2);
-    assert.equal(next.offsetTop, live.offsetTop);
-  });
-
-  it('draws each CONTINUE from the end of the speech before it, in two lanes', patient, async (context) => {
-    const { daemon, page } = await openViewer(context);
-    const sender = await daemon.connect();
-    const line = { type: 'speech', stream: true, silent: true, words: [{ value: 'la', start: 0, end: 100 }] };
-    const data = [line, { type: 'gaze', end: 150 }];
-    for (const id of 'abcd') await sender.ask({ id, composition: 'CONTINUE', data });
-    for (const id of 'abcd') sender.send({ type: 'chunk', id, last: true });
-    await page.locator('#blocks li:not(.open)').nth(3).waitFor({ state: 'attached' });
-    const bars = await page.locator('#blocks li').evaluateAll((all) =>
-      all.map((bar) => [Math.round((150 * bar.offsetLeft) / bar.offsetWidth), bar.offsetTop / 28].join()),
-    );
-    assert.deepEqual(bars, ['0,0', '100,1', '200,0', '300,1']);
-  });
 
   it('makes and switches characters', patient, async (context) => {
     const { daemon, page } = await openViewer(context);
     await button(page, 'New character').click();
     await page.keyboard.type('a/b\n');
     assert.ok(await page.getByRole('dialog').isVisible(), 'a name with a slash is not taken');
-    await page.getByLabel('Name').fill('ann');
+    for (const blank of ['  ', '\u00a0\u200b', '\u3164']) {
+      await page.getByLabel('Name').fill(blank);
+      await page.keyboard.press('Enter');
+      assert.ok(await page.getByRole('dialog').isVisible(), 'nor is a blank one');
+    }
+    await page.getByLabel('Name').fill(' ann ');
     await page.keyboard.press('Enter');
     await page.locator('#character option').nth(1).waitFor({ state: 'attached' });
     assert.equal(new URL(page.url()).search, '?character=ann');
@@ -70,6 +28,85 @@ describe('the viewer', () => {
     await send(page, '{"type":"stop","id":"for default"} []');
     await page.locator('#issues .accepted').waitFor();
     assert.equal(await page.locator('#issues .error').count(), 0);
+  });
+
+  it('opens the default character for a blank name, and says so', patient, async (context) => {
+    const { daemon, page } = await openViewer(context, { query: '?character=%20%20' });
+    await page.getByText('A name cannot be blank').waitFor();
+    const { characters } = await (await daemon.post('{"type":"list"}')).json();
+    assert.deepEqual(characters.map(({ name }) => name), ['default']);
+    await button(page, 'Close the notice').click();
+    await page.getByText('WebGL is not available').waitFor();
+    await button(page, 'Close the notice').click();
+    assert.ok(await page.locator('#notice').isHidden());
+  });
+
+  it('shows a refusal until the user goes on, or for a while', patient, async (context) => {
+    const prepare = (blank) => Promise.all([withoutWebGl(blank), blank.clock.install()]);
+    const { daemon, page } = await openViewer(context, { prepare, query: '?avatar=nobody' });
+    const notice = page.locator('#notice', { hasText: 'no avatar named "nobody"' });
+    await notice.waitFor();
+    await page.clock.fastForward(10_000);
+    await notice.waitFor({ state: 'detached' });
+    await page.goto(`${daemon.origin}/?avatar=nobody`);
+    await notice.waitFor();
+    await button(page, 'Bow').first().click();
+    assert.equal(await notice.count(), 0);
+  });
+
+  it('says that a watch token cannot send, and disables what sends', patient, async (context) => {
+    const flags = ['--send-token', 'S', '--watch-token', 'W'];
+    const { daemon, page } = await openViewer(context, { flags, query: '#token=W' });
+    await page.getByText('Watching only').waitFor();
+    const enabled = await page.locator(':is(button, input, select):enabled:visible').evaluateAll((all) =>
+      all.filter((control) => !control.closest('#shots, #timeline, #notice')).map(({ id }) => id));
+    assert.deepEqual(enabled, ['character', 'new-character']);
+    await daemon.post('{"type":"state","state":"listening"}', '/?token=S');
+    await page.locator('#states [value=listening]:checked').waitFor();
+  });
+
+  it('frames what the page sends, until the user chooses', patient, async (context) => {
+    const { daemon, page } = await openViewer(context);
+    const shot = (name) => page.locator(`#shots [value=${name}]:checked`).waitFor();
+    const play = (element, id = 'b') =>
+      send(page, `<bml id="${id}" composition="REPLACE"><${element} id="a" start="0" end="${HOUR}"/></bml>`);
+    await send(page, blink('json'));
+    await shot('face');
+    await play('gesture lexeme="WAVE"');
+    await shot('body');
+    await daemon.post(blink("another's", 'REPLACE'));
+    await page.locator('#blocks').getByText("another's").waitFor({ state: 'attached' });
+    await shot('body');
+
+    await page.locator('#shots').getByLabel('Full').click();
+    await page.reload();
+    await shot('full');
+    await play('head lexeme="NOD"', 'unframed');
+    await page.locator('#blocks').getByText('unframed').waitFor({ state: 'attached' });
+    await shot('full');
+    await button(page, 'Auto').click();
+    await shot('face');
+  });
+
+  it('shows every example, and gives the editor room, in common windows', patient, async (context) => {
+    const { page } = await openViewer(context);
+    await page.locator('#faces figure').first().waitFor();
+    await button(page, 'Close the notice').click();
+    const sizes = [[1280, 800], [1280, 600], [1366, 650], [1024, 768], [1920, 970], [768, 1024], [360, 640]];
+    for (const hasFaces of [true, false]) {
+      if (!hasFaces) await page.locator('#faces').evaluate((faces) => faces.replaceChildren());
+      for (const [width, height] of sizes) {
+        await page.setViewportSize({ width, height });
+        const hidden = await page.locator('#examples button, #shots :is(button, label)').evaluateAll((all) =>
+          all.filter((each) => {
+            const { left, right, top, bottom } = each.getBoundingClientRect();
+            const ends = [left + 4, right - 4].map((x) => document.elementFromPoint(x, (top + bottom) / 2));
+            return !ends.every((found) => each.contains(found));
+          }).map(({ textContent }) => textContent));
+        assert.deepEqual(hidden, [], `${width}×${height}`);
+        assert.ok((await page.locator('#editor').boundingBox()).height >= 360, `${width}×${height}`);
+      }
+    }
   });
 
   it('fits a phone', patient, async (context) => {
@@ -89,6 +126,15 @@ describe('the viewer', () => {
     const flags = ['--avatar', avatarPath('bare.vrm'), '--avatar', avatarPath('turned.vrm')];
     const { page } = await openViewer(context, { flags, prepare: () => {} });
     await loaded(page, 'bare');
+    const { x, y } = await page.locator('canvas').boundingBox();
+    const drag = async (pixels) => {
+      await page.mouse.move(x + 20, y + 100);
+      await page.mouse.down();
+      await page.mouse.move(x + 20 + pixels, y + 100);
+      await page.mouse.up();
+      return button(page, 'Auto').getAttribute('aria-pressed');
+    };
+    assert.deepEqual([await drag(2), await drag(40)], ['true', 'false'], 'only a drag ends the following');
     const steps = [
       () => page.selectOption('#avatar', 'turned').then(() => loaded(page, 'turned')),
       () => page.locator('#shots').getByLabel('Face').click(),

@@ -242,8 +242,7 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** Changes the avatar, which interrupts every block. See also the option `restoreAvatar`. */
   wear(avatar: string): Promise<void> {
-    const worn = this.#ask({ type: 'avatar', name: avatar });
-    return ignorable(worn.then(() => this.#noteWorn(avatar)));
+    return withoutReply(this.#ask({ type: 'avatar', name: avatar }));
   }
 
   /** The pose to draw now, between the frames on either side. `now` is on `performance.now()`'s clock. */
@@ -293,7 +292,11 @@ export class Character extends Emitter<CharacterEvents> {
 
   #ask(message: object, more: Pick<Request, 'block' | 'interim'> = {}): Promise<Reply> {
     const { promise, resolve, reject } = defer<Reply>();
-    this.#submit({ text: tagged(message), ...more, succeed: resolve, fail: reject });
+    const succeed = (reply: Reply): void => {
+      if ('joints' in reply) this.#noteWorn(reply.avatar.name);
+      resolve(reply);
+    };
+    this.#submit({ text: tagged(message), ...more, succeed, fail: reject });
     return promise;
   }
 
@@ -324,14 +327,19 @@ export class Character extends Emitter<CharacterEvents> {
 
   #begin(): void {
     const { avatar, fps, format = 'binary' } = this.#options;
+    const greeting = [
+      ...(avatar === undefined ? [] : [{ type: 'avatar', name: avatar }]),
+      ...(fps === 0 ? [] : [{ type: 'subscribe', fps, format, ack: true }]),
+    ];
     const fail = (error: BmldError): void => void (error.code === 'refused' && this.emit('error', error));
-    const greeting: Request[] = [];
-    const greet = (message: object, succeed = (): void => {}): number =>
-      greeting.push({ text: tagged(message), succeed, fail });
-    if (avatar !== undefined) greet({ type: 'avatar', name: avatar }, () => this.#noteWorn(avatar));
-    if (fps !== 0) greet({ type: 'subscribe', fps, format, ack: true });
+    const note = ({ name }: { type: string; name?: string }): void => {
+      if (name !== undefined && name === avatar) this.#noteWorn(name);
+    };
     if (this.#options.restoreAvatar === false) this.#options.avatar = undefined;
-    this.#requests.open((text) => this.#connection.send(text), greeting);
+    this.#requests.open(
+      (text) => this.#connection.send(text),
+      greeting.map((message) => ({ text: tagged(message), succeed: () => note(message), fail })),
+    );
     this.#setStatus('open');
   }
 

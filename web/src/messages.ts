@@ -231,7 +231,8 @@ export interface Settings
   created: number;
   /** False if our token is only for watching. */
   maySend: boolean;
-  defaultAvatar: string;
+  /** The avatar that the character started in. */
+  initialAvatar: string;
   /** The state while no voice is played or heard. */
   chosenState: State;
   /** Of the resting emotion, from 0 to 100; 50 is neutral. */

@@ -15,14 +15,8 @@ function showRefusal({ issues }: BmldError): void {
   expiry = setTimeout(() => notify('refusal'), REFUSAL_MILLISECONDS);
 }
 
-// The user has gone on to something else.
-for (const type of ['click', 'input']) {
-  addEventListener(type, ({ target }) => find('#notice').contains(target as Node) || notify('refusal'));
-}
-
 /** Shows each refusal for a while, and disables the controls that send if the token is for watching. */
 export function showAccess(character: Character): void {
-  notify('refusal');
   character.on('settings', ({ maySend }) => {
     find('#watching').hidden = maySend;
     for (const controls of document.querySelectorAll<HTMLFieldSetElement>('.sends')) {

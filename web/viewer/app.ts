@@ -9,7 +9,7 @@ import { Editor } from './editor/editor.js';
 import { addExampleButtons } from './examples.js';
 import { Faces } from './faces.js';
 import { MOOD_BLOCK, MoodSlider } from './mood.js';
-import { dismissNotice, notify, notifyOfStatus } from './notice.js';
+import { makeNoticesDismissible, notify, notifyOfStatus } from './notice.js';
 import { Palette } from './palette.js';
 import { Pickers, nameError } from './pickers.js';
 import { Shots } from './shots.js';
@@ -83,7 +83,6 @@ function watch(name: string, avatar?: string): void {
 function switchCharacter(name: string): void {
   setInAddress('character', name);
   setInAddress('avatar');
-  notify('name');
   character.close();
   watch(name);
 }
@@ -108,6 +107,6 @@ function animate(now: number): void {
 }
 
 addExampleButtons(editor, () => {});
-find('#notice button').addEventListener('click', dismissNotice);
+makeNoticesDismissible();
 openAddress(new URLSearchParams(location.search));
 requestAnimationFrame(animate);

@@ -43,7 +43,7 @@ export class Camera {
     canvas.addEventListener('pointermove', (event) => {
       if (press && Math.hypot(event.x - press.x, event.y - press.y) > TAP_PIXELS) press = undefined;
     });
-    for (const type of ['pointerup', 'pointercancel']) canvas.addEventListener(type, () => (press = undefined));
+    canvas.addEventListener('lostpointercapture', () => (press = undefined));
     this.#controls.connect(canvas);
     this.#controls.addEventListener('change', () => !this.#isPlacing && !press && grab());
     canvas.addEventListener('keydown', (event) => {

@@ -18,18 +18,18 @@ interface Values {
  * What a browser's tabs know of one character. A choice stands while it equals what was seen last, so one
  * that somebody else has replaced is never put back.
  */
-interface Memory extends Pick<Settings, 'created' | 'defaultAvatar'> {
+interface Memory extends Pick<Settings, 'created' | 'initialAvatar'> {
   chosen: Partial<Values>;
   seen: Values;
 }
 
-function observe({ created, defaultAvatar, avatar, mood, chosenState }: Settings): Omit<Memory, 'chosen'> {
-  return { created, defaultAvatar, seen: { avatar, mood, state: chosenState } };
+function observe({ created, initialAvatar, avatar, mood, chosenState }: Settings): Omit<Memory, 'chosen'> {
+  return { created, initialAvatar, seen: { avatar, mood, state: chosenState } };
 }
 
 /** The choices that still stood, leaving out those that a new character has anyway. */
-function standing({ chosen, seen, defaultAvatar }: Memory): Partial<Values> {
-  const defaults: Values = { avatar: defaultAvatar, mood: NEUTRAL_MOOD, state: 'idle' };
+function standing({ chosen, seen, initialAvatar }: Memory): Partial<Values> {
+  const defaults: Values = { avatar: initialAvatar, mood: NEUTRAL_MOOD, state: 'idle' };
   const stands = (key: keyof Values): boolean => chosen[key] === seen[key] && chosen[key] !== defaults[key];
   return Object.fromEntries(Object.entries(chosen).filter(([key]) => stands(key as keyof Values)));
 }
@@ -80,14 +80,14 @@ export class Choices {
     const { character } = this;
     this.#isRestoring = true;
     const present = await character.query();
-    const { mood: presentMood, chosenState, defaultAvatar } = character.settings!;
+    const { mood: presentMood, chosenState, initialAvatar } = character.settings!;
     const memory = this.#read()!;
     const { avatar, mood, state } = standing(memory);
     const data: Behaviour[] = [];
     // Wearing resets the mood and the state. So all who restore anything wear the same avatar first, and
     // their order does not matter. But a daemon that was given another first avatar is meant to show it.
-    const isUnworn = present.avatar === defaultAvatar && defaultAvatar === memory.defaultAvatar;
-    if ((avatar ?? mood ?? state) !== undefined && isUnworn && memory.seen.avatar !== defaultAvatar) {
+    const isUnworn = present.avatar === initialAvatar && initialAvatar === memory.initialAvatar;
+    if ((avatar ?? mood ?? state) !== undefined && isUnworn && memory.seen.avatar !== initialAvatar) {
       await character.wear(memory.seen.avatar).catch(ignoreRefusal);
       const { life, expressivity, shifts } = present;
       data.push(...shifts, { type: 'state', state: chosenState, life, expressivity });

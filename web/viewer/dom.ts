@@ -47,5 +47,5 @@ export function setInAddress(key: string, value?: string): void {
   const url = new URL(location.href);
   if (value === undefined) url.searchParams.delete(key);
   else url.searchParams.set(key, value);
-  history.replaceState(null, '', url);
+  history.replaceState(history.state, '', url);
 }

@@ -4,8 +4,8 @@ import { find } from './dom.js';
 /** What the user must be told, most serious first. Only the most serious is shown. */
 const TITLES = {
   name: 'No character can have that name',
-  connection: 'Not connected to bmld',
   refusal: 'bmld refused that',
+  connection: 'Not connected to bmld',
   graphics: 'WebGL is not available',
   model: 'The avatar could not be loaded',
   face: 'The face could not be drawn',
@@ -13,6 +13,8 @@ const TITLES = {
 };
 
 type Cause = keyof typeof TITLES;
+
+const PAST_ACTS: Cause[] = ['name', 'refusal'];
 
 const details = new Map<Cause, string>();
 
@@ -28,9 +30,14 @@ export function notify(cause: Cause, detail?: string): void {
   find('#notice span').textContent = details.get(gravest)!;
 }
 
-/** Takes down the notice that is shown. */
-export function dismissNotice(): void {
-  notify(find('#notice').dataset.cause as Cause);
+/** Lets the user close any notice. Those about a past act also go when the user does something else. */
+export function makeNoticesDismissible(): void {
+  find('#notice button').addEventListener('click', () => notify(find('#notice').dataset.cause as Cause));
+  for (const type of ['click', 'input']) {
+    addEventListener(type, ({ target }) => {
+      if (!find('#notice').contains(target as Node)) for (const cause of PAST_ACTS) notify(cause);
+    });
+  }
 }
 
 /** Puts up the notice of a lost connection, or takes it down. */

@@ -31,6 +31,8 @@ export class StateButtons {
 
   #send(state: State): void {
     const block = this.#character.perform({ id: STATE_BLOCK, data: [{ type: 'state', state }] });
+    // No report follows a choice that changes nothing, and a voice may outrank it.
+    if (state === this.#character.settings?.chosenState) this.#showActual();
     // A refusal and a lost connection each have a notice.
     block.accepted.then(() => this.chosen(state), () => this.#showActual());
   }

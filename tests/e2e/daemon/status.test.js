@@ -133,3 +133,71 @@ test('sending the shifts to a new character gives it the same pose', () => {
   assert.ok(Object.keys(expected.weights).length > 0);
   assert.deepEqual(lastPose(inTurn(...shifts)), expected);
 });
+
+// ---- The `settings` and `outline` messages ----
+
+const played = (messages, options, seconds) =>
+  render(lines([{ type: 'subscribe', fps: 1, ...options }, ...messages]), '--duration', `${seconds}`);
+
+test('a subscriber with settings is told of each change once, and of nothing else', () => {
+  const { ofType } = played([
+    { at: 1, type: 'faceShift', emotion: 'HAPPINESS', amount: 0.4, start: 1 },
+    { at: 4, type: 'face', emotion: 'ANGER' },
+    { at: 4, type: 'target', name: 'door', position: [1, 1, 1] },
+    { at: 5, type: 'state', state: 'listening' },
+    { at: 6, type: 'speech', sampleRate: 8000, audio: Buffer.alloc(8000).toString('base64') },
+    { at: 8, type: 'faceShift', emotion: 'SADNESS', end: 5 },
+    { at: 9, type: 'stop' },
+    { at: 10, type: 'unsubscribe' },
+    { at: 11, type: 'state', state: 'thinking' },
+  ], { settings: true }, 12);
+  assert.deepEqual(ofType('settings').map(({ mood, state, chosenState }) => `${mood} ${state} ${chosenState}`), [
+    '50 idle idle', '69 idle idle', '69 listening listening', '69 speaking listening', '69 listening listening',
+    '10 listening listening', '69 listening listening',
+  ]);
+});
+
+test('settings say who may send, and when the character was made', patient, async (t) => {
+  const daemon = await serve(t, ['--send-token', 'send', '--watch-token', 'watch']);
+  const clients = [await daemon.connect('/?token=send'), await daemon.connect('/?token=watch')];
+  const next = () => Promise.all(clients.map((client) => client.first(({ type }) => type === 'settings')));
+  for (const client of clients) client.send({ type: 'subscribe', fps: 1, settings: true });
+  const first = await next();
+  await daemon.post('{"type":"state","state":"thinking"}', '/?token=send');
+  const all = [...first, ...(await next())];
+  assert.deepEqual(all.map(({ maySend }) => maySend), [true, false, true, false]);
+  assert.equal(new Set(all.map(({ created }) => created)).size, 1);
+  assert.ok(Math.abs(all[0].created - Date.now() / 1000) < 600);
+});
+
+test('an outline has the points that progress then reports, at the same times', () => {
+  const words = [{ value: 'look', start: 0, end: 1 }, { value: 'there', start: 1, end: 2 }];
+  const { ofType } = played([
+    { type: 'wait', end: 1 },
+    { id: 'b', composition: 'APPEND', data: [
+      { type: 'speech', id: 'line', stream: true, silent: true },
+      { type: 'gesture', id: 'wave', lexeme: 'WAVE', stroke: 'line:there' },
+      { type: 'blink' },
+    ] },
+    { at: 0.5, type: 'chunk', words, last: true },
+  ], { outlines: true }, 10);
+  const outlines = ofType('outline').filter(({ id }) => id === 'b');
+  assert.deepEqual(outlines.map(({ end }) => end === null), [true, false]);
+  const { start, behaviours } = outlines[1];
+  assert.deepEqual(behaviours.map(({ type }) => type).sort(), ['blink', 'gesture', 'speech']);
+  const planned = behaviours.filter(({ id }) => id).flatMap(({ id, points, marks }) =>
+    [...points, ...marks].map(({ sync, offset }) => `${id}:${sync} ${(start + offset).toFixed(4)}`));
+  const reported = ofType('progress').filter(({ id, sync }) => id === 'b' && sync.includes(':'));
+  assert.ok(reported.some(({ sync }) => sync === 'line:there'));
+  assert.deepEqual(planned.sort(), reported.map(({ sync, t }) => `${sync} ${t.toFixed(4)}`).sort());
+});
+
+test('a new subscriber gets the outlines of the oldest blocks, each within a limit', () => {
+  const { ofType } = render(lines([
+    Array(70).fill({ type: 'wait', end: 5 }),
+    ...Array(120).fill({ type: 'wait', end: 1, composition: 'APPEND' }),
+    { at: 1, type: 'subscribe', fps: 1, outlines: true },
+  ]), '--fps', '1', '--duration', '1');
+  const outlines = ofType('outline');
+  assert.deepEqual([outlines.length, outlines[0].behaviours.length, outlines[0].behaviourCount], [100, 64, 70]);
+});
