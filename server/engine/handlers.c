@@ -3,7 +3,6 @@
 #include "base/json/syntax.h"
 #include "base/vocabulary.h"
 #include "server/engine/instance.h"
-#include "server/engine/updates.h"
 
 #include <assert.h>
 #include <math.h>
@@ -82,7 +81,7 @@ static void add_block(HandlerCall *call) {
         answer(call, packet_retain(accepted));
     }
     packet_release(accepted);
-    updates_send_outline(instance);
+    updates_send_outline(&instance->updates);
 }
 
 static void perform_other(HandlerCall *call) {
@@ -178,7 +177,7 @@ static void subscribe(HandlerCall *call) {
     client->settings = asked->settings;
     client->outlines = asked->outlines;
     answer(call, packet_retain(face ? face->rig_reply : instance->avatar->rig_reply));
-    updates_begin(instance, client);
+    updates_begin(&instance->updates, client);
 }
 
 static void unsubscribe(HandlerCall *call) {

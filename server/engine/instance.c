@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/math/random.h"
-#include "server/engine/updates.h"
 #include "server/protocol/replies.h"
 #include "server/voice/answer.h"
 
@@ -47,7 +46,7 @@ static void on_notice(void *context, const BmlNotice *notice) {
     }
     if (notice->kind == BML_SCHEDULED) {
         subscribers_broadcast(&instance->subscribers, sender, packet);
-        updates_send_outline(instance);
+        updates_send_outline(&instance->updates);
     }
     instance->has_failed |= notice->kind == BML_FAILED;
     packet_release(packet);
@@ -69,20 +68,17 @@ static const char *check_quotas(void *user, BmlQueue kept, BmlQueue added) {
     return instance->refusal.text;
 }
 
-const AvatarEntry *instance_initial_avatar(const Instance *instance) {
-    const Catalog *catalog = &instance->engine->resources->catalog;
-    const AvatarEntry *namesake = catalog_find(catalog, instance->name);
-    return namesake ? namesake : catalog->avatars.items;
-}
-
 static void create_character(Instance *instance, const AvatarEntry *avatar) {
     const Catalog *catalog = &instance->engine->resources->catalog;
     instance->has_changed = avatar != NULL;
-    instance->avatar = avatar ? avatar : instance_initial_avatar(instance);
+    avatar = avatar ? avatar : catalog_find(catalog, instance->name);
+    instance->avatar = avatar ? avatar : catalog->avatars.items;
     const BmlRig *rig = instance->avatar->rig;
     const RunSettings *settings = &instance->engine->resources->settings;
     instance->character =
         bml_character_create(rig, options_for(settings->character, instance->name));
+    instance->updates.character = instance->character;
+    instance->updates.avatar = instance->avatar;
     bml_character_set_life(instance->character, (float)settings->life);
     bml_character_set_expressivity(instance->character, (float)settings->expressivity);
     settings_place_targets(settings, instance->character);
@@ -98,6 +94,8 @@ static void create_character(Instance *instance, const AvatarEntry *avatar) {
 void instance_init(Instance *instance, Engine *engine, const char *name) {
     *instance = (Instance){engine, name, .subscribers.due = BML_NEVER};
     create_character(instance, NULL);
+    instance->updates.subscribers = &instance->subscribers;
+    instance->updates.initial_avatar = instance->avatar;
     TAILQ_INSERT_TAIL(&engine->instances, instance, link);
     metric_add(METRIC_CHARACTERS, 1);
 }
@@ -108,7 +106,7 @@ void instance_clear(Instance *instance) {
     TAILQ_REMOVE(&instance->engine->instances, instance, link);
     bml_character_destroy(instance->character);
     free(instance->weights);
-    free(instance->settings);
+    free(instance->updates.sent);
 }
 
 void instance_add_sampler(Instance *instance, Client *client, BmlTime start) {
@@ -148,7 +146,7 @@ static void advance_character(Instance *instance, BmlTime time) {
         }
     }
     instance->now = time;
-    updates_send_settings(instance);
+    updates_send_settings(&instance->updates);
     quotas_account(&instance->held_bytes, bml_character_queue(instance->character).bytes);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/engine/subscribers.h"
+#include "server/engine/updates.h"
 #include "server/protocol/request.h"
 
 /* What all instances share. Its owner frees `due_frames` after clearing the instances. */
@@ -21,8 +22,7 @@ typedef struct Instance {
     BmlTime now;    /* the time that the character was last advanced to */
     float *weights; /* scratch */
     Subscribers subscribers;
-    BmlTime created;     /* the Unix time, which its owner may set */
-    char *settings;      /* see updates.h; NULL while no client wants them */
+    Updates updates;
     size_t held_bytes;   /* its blocks' memory, as last reported to the quotas */
     bool has_changed;    /* it has had a shift, a target or the like, which reclaiming would lose */
     bool has_failed;     /* a block has failed after being accepted */
@@ -35,9 +35,6 @@ typedef struct Instance {
  * not be moved afterwards. All times below are on its own clock, and must never decrease. */
 void instance_init(Instance *instance, Engine *engine, const char *name);
 void instance_clear(Instance *instance);
-
-/* The avatar that instance_init gave it. */
-const AvatarEntry *instance_initial_avatar(const Instance *instance);
 
 /* Handles a request that arrives `now`, and replies. Returns false if the reply was an error; the
  * request's issues then say why. Only a client that was added to the subscribers gets progress, and

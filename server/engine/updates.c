@@ -20,47 +20,42 @@ static void send_and_release(Client *client, Packet *packet) {
 
 /* ---- Settings ---- */
 
-/* The character's own settings, and on a second line its avatar. The caller frees it. */
-static char *read_settings(const Instance *instance) {
-    char *own = bml_character_settings(instance->character);
-    char *settings = memory_format("%s\n%s", own, instance->avatar->name);
-    free(own);
-    return settings;
-}
-
-static Packet *encode_settings(const Instance *instance, bool is_for_watcher) {
+static Packet *encode_settings(const Updates *updates, bool is_for_watcher) {
     cJSON *reply = reply_begin("settings", NULL);
-    json_add_seconds(reply, "created", instance->created);
+    json_add_seconds(reply, "created", updates->created);
     cJSON_AddBoolToObject(reply, "maySend", !is_for_watcher);
-    cJSON_AddStringToObject(reply, "avatar", instance->avatar->name);
-    cJSON_AddStringToObject(reply, "initialAvatar", instance_initial_avatar(instance)->name);
-    return packet_with(
-        reply, cJSON_ParseWithLength(instance->settings, strcspn(instance->settings, "\n")));
+    cJSON_AddStringToObject(reply, "avatar", updates->avatar->name);
+    cJSON_AddStringToObject(reply, "initialAvatar", updates->initial_avatar->name);
+    return packet_with(reply, cJSON_Parse(updates->sent));
 }
 
-void updates_send_settings(Instance *instance) {
-    char *last = instance->settings;
-    if (!last) {
-        return;
-    }
-    instance->settings = read_settings(instance);
-    bool is_same = strcmp(last, instance->settings) == 0;
-    free(last);
-    if (is_same) {
+/* Returns whether they have changed. */
+static bool read_settings(Updates *updates) {
+    char *present = bml_character_settings(updates->character);
+    bool is_same = updates->sent && strcmp(updates->sent, present) == 0 &&
+                   updates->sent_avatar == updates->avatar;
+    free(updates->sent);
+    updates->sent = present;
+    updates->sent_avatar = updates->avatar;
+    return !is_same;
+}
+
+void updates_send_settings(Updates *updates) {
+    if (!updates->sent || !read_settings(updates)) {
         return;
     }
     Packet *packets[2] = {0}; /* for senders, and for watchers */
     Client *client = NULL;
-    LIST_FOREACH(client, &instance->subscribers.clients, link) {
+    LIST_FOREACH(client, &updates->subscribers->clients, link) {
         if (client->settings) {
             Packet **packet = &packets[client->is_watcher];
-            *packet = *packet ? *packet : encode_settings(instance, client->is_watcher);
+            *packet = *packet ? *packet : encode_settings(updates, client->is_watcher);
             client->deliver(client, *packet, DELIVER_REPLY);
         }
     }
     if (!packets[0] && !packets[1]) {
-        free(instance->settings);
-        instance->settings = NULL;
+        free(updates->sent);
+        updates->sent = NULL;
     }
     packet_release(packets[0]);
     packet_release(packets[1]);
@@ -75,13 +70,13 @@ static cJSON *parse_and_free(char *text) {
     return json;
 }
 
-void updates_send_outline(const Instance *instance) {
+void updates_send_outline(const Updates *updates) {
     Packet *packet = NULL;
     Client *client = NULL;
-    LIST_FOREACH(client, &instance->subscribers.clients, link) {
+    LIST_FOREACH(client, &updates->subscribers->clients, link) {
         if (client->outlines && !packet) {
             packet = packet_with(reply_begin("outline", NULL),
-                                 parse_and_free(bml_character_outline(instance->character)));
+                                 parse_and_free(bml_character_outline(updates->character)));
         }
         if (client->outlines) {
             client->deliver(client, packet, DELIVER_REPLY);
@@ -90,8 +85,8 @@ void updates_send_outline(const Instance *instance) {
     packet_release(packet);
 }
 
-static void send_first_outlines(const Instance *instance, Client *client) {
-    cJSON *list = parse_and_free(bml_character_outlines(instance->character, MAX_FIRST_OUTLINES));
+static void send_first_outlines(const Updates *updates, Client *client) {
+    cJSON *list = parse_and_free(bml_character_outlines(updates->character, MAX_FIRST_OUTLINES));
     while (list->child) {
         send_and_release(
             client, packet_with(reply_begin("outline", NULL), cJSON_DetachItemFromArray(list, 0)));
@@ -99,12 +94,14 @@ static void send_first_outlines(const Instance *instance, Client *client) {
     cJSON_Delete(list);
 }
 
-void updates_begin(Instance *instance, Client *client) {
+void updates_begin(Updates *updates, Client *client) {
     if (client->settings) {
-        instance->settings = instance->settings ? instance->settings : read_settings(instance);
-        send_and_release(client, encode_settings(instance, client->is_watcher));
+        if (!updates->sent) {
+            read_settings(updates);
+        }
+        send_and_release(client, encode_settings(updates, client->is_watcher));
     }
     if (client->outlines) {
-        send_first_outlines(instance, client);
+        send_first_outlines(updates, client);
     }
 }
