@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { avatarPath, patient, serveStill, useBrowser, withoutWebGl } from './support.js';
 
-const FLAGS = ['--avatar', avatarPath('bare.vrm'), '--avatar', avatarPath('turned.vrm')];
+// Nothing here looks at frames, and several pages draw them.
+const FLAGS = ['--fps', '2', '--avatar', avatarPath('bare.vrm'), '--avatar', avatarPath('turned.vrm')];
 
 /** Waits for the page's controls to show these. */
 const shows = (page, ...wanted) =>

@@ -23,7 +23,9 @@ export function showAccess(character: Character): void {
       controls.disabled = !maySend;
     }
   });
-  // Late enough for whoever awaits the reply to have shown it.
-  character.on('refused', (error) => setTimeout(showRefusal, 0, error));
+  character.on('refused', (error) => {
+    // A watcher is told in the header. The wait lets whoever awaits the reply show it first.
+    if (character.settings?.maySend !== false) setTimeout(showRefusal, 0, error);
+  });
   character.on('error', showRefusal);
 }
