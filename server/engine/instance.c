@@ -46,6 +46,7 @@ static void on_notice(void *context, const BmlNotice *notice) {
     }
     if (notice->kind == BML_SCHEDULED) {
         subscribers_broadcast(&instance->subscribers, sender, packet);
+        updates_send_outline(&instance->updates);
     }
     instance->has_failed |= notice->kind == BML_FAILED;
     packet_release(packet);
@@ -76,6 +77,8 @@ static void create_character(Instance *instance, const AvatarEntry *avatar) {
     const RunSettings *settings = &instance->engine->resources->settings;
     instance->character =
         bml_character_create(rig, options_for(settings->character, instance->name));
+    instance->updates.character = instance->character;
+    instance->updates.avatar = instance->avatar;
     bml_character_set_life(instance->character, (float)settings->life);
     bml_character_set_expressivity(instance->character, (float)settings->expressivity);
     settings_place_targets(settings, instance->character);
@@ -91,6 +94,8 @@ static void create_character(Instance *instance, const AvatarEntry *avatar) {
 void instance_init(Instance *instance, Engine *engine, const char *name) {
     *instance = (Instance){engine, name, .subscribers.due = BML_NEVER};
     create_character(instance, NULL);
+    instance->updates.subscribers = &instance->subscribers;
+    instance->updates.initial_avatar = instance->avatar;
     TAILQ_INSERT_TAIL(&engine->instances, instance, link);
     metric_add(METRIC_CHARACTERS, 1);
 }
@@ -101,6 +106,7 @@ void instance_clear(Instance *instance) {
     TAILQ_REMOVE(&instance->engine->instances, instance, link);
     bml_character_destroy(instance->character);
     free(instance->weights);
+    free(instance->updates.sent);
 }
 
 void instance_add_sampler(Instance *instance, Client *client, BmlTime start) {
@@ -140,6 +146,7 @@ static void advance_character(Instance *instance, BmlTime time) {
         }
     }
     instance->now = time;
+    updates_send_settings(&instance->updates);
     quotas_account(&instance->held_bytes, bml_character_queue(instance->character).bytes);
 }
 

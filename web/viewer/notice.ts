@@ -1,18 +1,20 @@
 import type { Status } from '../src/index.js';
 import { find } from './dom.js';
 
-/** What can keep the character from being seen, most serious first. Only the most serious is shown. */
+/** What the user must be told, most serious first. Only the most serious is shown. */
 const TITLES = {
   name: 'No character can have that name',
+  refusal: 'bmld refused that',
   connection: 'Not connected to bmld',
   graphics: 'WebGL is not available',
   model: 'The avatar could not be loaded',
   face: 'The face could not be drawn',
-  choice: 'That avatar cannot be worn',
   loading: 'Loading',
 };
 
 type Cause = keyof typeof TITLES;
+
+const PAST_ACTS: Cause[] = ['name', 'refusal'];
 
 const details = new Map<Cause, string>();
 
@@ -26,6 +28,16 @@ export function notify(cause: Cause, detail?: string): void {
   find('#notice').dataset.cause = gravest;
   find('#notice strong').textContent = TITLES[gravest];
   find('#notice span').textContent = details.get(gravest)!;
+}
+
+/** Lets the user close any notice. Those about a past act also go when the user does something else. */
+export function makeNoticesDismissible(): void {
+  find('#notice button').addEventListener('click', () => notify(find('#notice').dataset.cause as Cause));
+  for (const type of ['click', 'input']) {
+    addEventListener(type, ({ target }) => {
+      if (!find('#notice').contains(target as Node)) for (const cause of PAST_ACTS) notify(cause);
+    });
+  }
 }
 
 /** Puts up the notice of a lost connection, or takes it down. */
