@@ -513,6 +513,16 @@ enum { BML_MAX_LISTED_BLOCKS = 1000 };
  * bml_character_advance has reached its start. */
 char *bml_character_status(const BmlCharacter *character);
 
+/* What outlasts its blocks, such as its state, mood and shifts, as a JSON object with keys that
+ * schemas/settings.json gives. The text stays the same until one of them changes. */
+char *bml_character_settings(const BmlCharacter *character);
+
+/* A block's times, behaviours and sync points, as a JSON object with the keys that
+ * schemas/outline.json gives. The first is of the block that bml_character_block tells of, and may
+ * be called wherever that may. The second is an array, of the oldest running and queued blocks. */
+char *bml_character_outline(const BmlCharacter *character);
+char *bml_character_outlines(const BmlCharacter *character, size_t most);
+
 /* For a character that replaces `former`, as on a change of rig, and has had no block yet. Its
  * targets and its voice become those of `former`, and its handles go on from those of `former`.
  * Tickets do not: drop any request that was taken from `former`. */

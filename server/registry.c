@@ -215,6 +215,9 @@ static RegistryEntry *entry_named(Registry *registry, const char *name) {
     snprintf(entry->name, sizeof entry->name, "%s", name);
     entry->registry = registry;
     instance_init(&entry->instance, &registry->engine, entry->name);
+    uv_timeval64_t date;
+    uv_gettimeofday(&date);
+    entry->instance.updates.created = date.tv_sec * BML_SECOND + date.tv_usec;
     uv_timer_init(registry->loop, &entry->timer);
     entry->timer.data = entry;
     memory_checked(tsearch(entry, &registry->by_name, compare_names));
@@ -277,6 +280,7 @@ static void attach(Registry *registry, Connection *connection) {
     }
     connection->entry = entry_named(registry, connection->character);
     connection->entry->connection_count++;
+    connection->client.is_watcher = !connection->may_send;
     if (!connection->is_http) {
         subscribers_add(&connection->entry->instance.subscribers, &connection->client);
     }
@@ -300,7 +304,7 @@ static double cost_of(const Connection *connection, const Request *request) {
     int64_t items = 0;
     if (request->type == REQUEST_LIST) {
         items = metric_read(METRIC_CHARACTERS);
-    } else if (request->type == REQUEST_QUERY) {
+    } else if (request->type == REQUEST_QUERY || request->subscription.outlines) {
         items = earlier((int64_t)bml_character_queue(connection->entry->instance.character).blocks,
                         BML_MAX_LISTED_BLOCKS);
     }
