@@ -258,6 +258,14 @@ typedef struct {
 
 BmlBone bml_avatar_bone(const BmlAvatar *avatar, int joint);
 
+/* The local translation of the node of a joint that the avatar has, in the file's own hierarchy and
+ * units. Only the hips' depends on `hips`, the offset that bml_character_sample_hips gave. */
+void bml_avatar_bone_translation(const BmlAvatar *avatar, int joint, const float hips[3],
+                                 float translation[3]);
+
+/* "VRM 1.0", "VRM 0.x", "glTF 2.0" or "built in". */
+const char *bml_avatar_format(const BmlAvatar *avatar);
+
 /* Some rigs hang a limb elsewhere than from the joint that should carry it. Before any posing, make
  * `node` a child of `parent`, with this local transform, which leaves it where it was. */
 typedef struct {
@@ -504,6 +512,16 @@ enum { BML_MAX_LISTED_BLOCKS = 1000 };
  * a JSON object with the keys that schemas/status.json gives. A behaviour shows in it once
  * bml_character_advance has reached its start. */
 char *bml_character_status(const BmlCharacter *character);
+
+/* What outlasts its blocks, such as its state, mood and shifts, as a JSON object with keys that
+ * schemas/settings.json gives. The text stays the same until one of them changes. */
+char *bml_character_settings(const BmlCharacter *character);
+
+/* A block's times, behaviours and sync points, as a JSON object with the keys that
+ * schemas/outline.json gives. The first is of the block that bml_character_block tells of, and may
+ * be called wherever that may. The second is an array, of the oldest running and queued blocks. */
+char *bml_character_outline(const BmlCharacter *character);
+char *bml_character_outlines(const BmlCharacter *character, size_t most);
 
 /* For a character that replaces `former`, as on a change of rig, and has had no block yet. Its
  * targets and its voice become those of `former`, and its handles go on from those of `former`.

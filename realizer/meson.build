@@ -3,6 +3,7 @@ library_sources += files(
   'feedback.c',
   'perform.c',
   'shifts.c',
+  'outline.c',
   'status.c',
 )
 subdir('arm')
@@ -16,5 +17,6 @@ subdir('motion')
 subdir('planner')
 subdir('pose')
 subdir('rig')
+subdir('skeleton')
 subdir('speech')
 subdir('spine')

@@ -57,6 +57,10 @@ const char *gltf_fetch(Gltf *gltf, const char *uri, GltfFile *file);
 /* By the bytes' signature. NULL unless they are a PNG, JPEG, WebP, KTX2 or AVIF image. */
 const char *image_media_type(BmlBytes bytes);
 
+/* A buffer view's bytes, decompressed. The document owns them. Their data is NULL if the file
+ * fails, if the view is over the budget, or if it is in a newer meshopt format. */
+BmlBytes view_read(Gltf *gltf, int index);
+
 typedef struct {
     float *values; /* all finite; the caller frees them */
     size_t count;  /* of elements */
@@ -97,6 +101,8 @@ int gltf_reference(Gltf *gltf, const cJSON *object, const Path *path, const char
 /* The meshopt extension of a buffer or a view, or NULL. */
 const cJSON *meshopt_extension(const cJSON *object);
 
-/* How many morph targets a mesh has, and the array of their names, or NULL. */
 int morph_count_of(const cJSON *mesh);
-const cJSON *morph_names_of(const cJSON *mesh);
+
+/* The names of the mesh's first `count` morph targets, with NULL for one that has none. The
+ * document owns them. */
+const char **morph_names_of(Gltf *gltf, int mesh, int count);

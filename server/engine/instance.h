@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/engine/subscribers.h"
+#include "server/engine/updates.h"
 #include "server/protocol/request.h"
 
 /* What all instances share. Its owner frees `due_frames` after clearing the instances. */
@@ -21,6 +22,7 @@ typedef struct Instance {
     BmlTime now;    /* the time that the character was last advanced to */
     float *weights; /* scratch */
     Subscribers subscribers;
+    Updates updates;
     size_t held_bytes;   /* its blocks' memory, as last reported to the quotas */
     bool has_changed;    /* it has had a shift, a target or the like, which reclaiming would lose */
     bool has_failed;     /* a block has failed after being accepted */
