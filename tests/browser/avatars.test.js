@@ -82,6 +82,21 @@ describe('the rendered model', () => {
     });
   }
 
+  it('a reload fetches the model and the scripts from the cache', patient, async (context) => {
+    const daemon = await serveStill(context);
+    const page = await open(context, daemon, '/?bare', { viewport: { width: 64, height: 64 } });
+    const bytesFetched = async () => {
+      await page.waitForFunction(() => performance.getEntriesByName(`${origin}/character.glb`).length > 0);
+      const sizes = await page.evaluate(() => performance.getEntries().map((each) => each.transferSize ?? 0));
+      return sizes.reduce((sum, size) => sum + size);
+    };
+    const first = await bytesFetched();
+    await page.reload();
+    const second = await bytesFetched();
+    context.diagnostic(`${first} bytes, and then ${second}`);
+    assert.ok(second < first / 100);
+  });
+
   it('a model that is not the avatar is refused', patient, async (context) => {
     const call = await openProbe(context, avatarPath('posed.glb'));
     await assert.rejects(call('driveFile', '/character.glb'), /the character wears "posed"/);

@@ -97,6 +97,7 @@ describe('the editor', () => {
       ['{"at":500,"composition":"APEND","data":[]}', /unknown composition/],
       ['{"type":"gaze","target":"door"}', /unknown target/],
       ['{"type":"avatar","name":"nobody"}', /no avatar/],
+      ['{"type":"stop","idd":"good"}', /idd/],
       ['<bml id="x">', /not closed/],
     ];
     for (const [fault, cause] of faults) {

@@ -38,6 +38,7 @@ export const packedAvatar = () => (path ??= make());
 
 /** The share of RGBA pixels that are plainly green. */
 export function greenShare(colours) {
-  const isGreen = (value, at) => at % 4 === 1 && value > 1.5 * Math.max(colours[at - 1], colours[at + 1], 100);
+  const isGreen = (green, at) =>
+    at % 4 === 1 && green > 1.5 * Math.max(colours[at - 1], colours[at + 1], 100);
   return colours.filter(isGreen).length / (colours.length / 4);
 }

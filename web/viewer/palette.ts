@@ -1,19 +1,18 @@
 import type { Character } from '../src/index.js';
-import type { Shot } from '../scene/framing.js';
 import { type Demonstration, type Subject, VOCABULARY } from '../scene/vocabulary.js';
 import { Choice, create, find, inWords } from './dom.js';
 
 type Topic = Subject | 'gestures';
 
-const TOPICS: Record<Topic, { label: string; shot: Shot }> = {
-  gestures: { label: 'Gesture', shot: 'body' },
-  emotions: { label: 'Emotion', shot: 'face' },
-  lexemes: { label: 'Face', shot: 'face' },
-  gaze: { label: 'Gaze', shot: 'face' },
-  head: { label: 'Head', shot: 'face' },
-  mouths: { label: 'Lips', shot: 'face' },
-  handshapes: { label: 'Hand', shot: 'body' },
-  locations: { label: 'Location', shot: 'body' },
+const TOPICS: Record<Topic, string> = {
+  gestures: 'Gesture',
+  emotions: 'Emotion',
+  lexemes: 'Face',
+  gaze: 'Gaze',
+  head: 'Head',
+  mouths: 'Lips',
+  handshapes: 'Hand',
+  locations: 'Location',
 };
 const COMPOSITIONS = { MERGE: 'Merge', APPEND: 'Append', CONTINUE: 'Continue', REPLACE: 'Replace' };
 const PHRASES: Demonstration[] = Object.entries({
@@ -55,10 +54,9 @@ export class Palette {
   readonly #topic: Choice<Topic>;
   #gestures: string[] = [];
 
-  /** `play` gets a message's text, and the shot that shows it best. */
-  constructor(private readonly play: (text: string, shot: Shot) => void) {
-    const labels = Object.fromEntries(Object.entries(TOPICS).map(([name, { label }]) => [name, label]));
-    this.#topic = new Choice<Topic>(find('#subjects'), labels, (topic) => this.#show(topic));
+  /** `play` gets a message's text. */
+  constructor(private readonly play: (text: string) => void) {
+    this.#topic = new Choice<Topic>(find('#subjects'), TOPICS, (topic) => this.#show(topic));
     enableArrowKeys(this.#chips);
   }
 
@@ -73,10 +71,9 @@ export class Palette {
   }
 
   #show(topic: Topic): void {
-    const { shot } = TOPICS[topic];
     const buttons = offersOf(topic, this.#gestures).map(({ name, data }, index) => {
       const onclick = (): void =>
-        this.play(JSON.stringify({ id: name, composition: this.#composition.value, data }), shot);
+        this.play(JSON.stringify({ id: name, composition: this.#composition.value, data }));
       // Phonemes are case-sensitive, so their labels keep their case.
       const label = topic === 'mouths' ? name : inWords(name);
       return create('button', { type: 'button', tabIndex: index === 0 ? 0 : -1, onclick }, label);

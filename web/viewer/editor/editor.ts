@@ -117,8 +117,11 @@ export class Editor {
     const { signal } = (this.#checking = new AbortController());
     if (this.#view.state.doc.length > MOST_CHECKED_CHARACTERS) return this.#issues.replace([]);
     setTimeout(async () => {
-      const verdict = !signal.aborted && (await check(this.currentCharacter(), this.#text));
-      if (verdict && !signal.aborted) this.#issues.replace(verdict.diagnostics);
+      const character = this.currentCharacter();
+      // The daemon would refuse a watcher's check, and each refusal puts up a notice.
+      if (signal.aborted || character.settings?.maySend === false) return;
+      const { diagnostics } = await check(character, this.#text);
+      if (!signal.aborted) this.#issues.replace(diagnostics);
     }, CHECK_DELAY_MILLISECONDS);
   }
 

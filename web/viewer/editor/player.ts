@@ -1,6 +1,6 @@
 import type { BmldError, Character, Issue } from '../../src/index.js';
 import { type Diagnostic, type Message, check, diagnose } from './check.js';
-import { nameOf, parse } from './source.js';
+import { parse } from './source.js';
 
 /** What has become of a script, in a line that has no place in its text. */
 export interface Outcome {
@@ -41,17 +41,11 @@ async function sendBlock(character: Character, message: Message, report: Report)
 
 async function sendOther(character: Character, message: Message, report: Report): Promise<void> {
   const { type, text } = message;
-  const keys = parse(text) as Record<string, string>;
   if (SUBSCRIPTIONS.includes(type)) {
     const cause = `the viewer has a subscription of its own, so this "${type}" is not sent`;
     return report(warningsOn(message, [{ path: '/type', message: cause }]));
   }
-  if (type === 'avatar') {
-    // By `wear`, so that the choice outlasts the connection.
-    await character.wear(keys[Object.keys(keys).find((key) => nameOf(key) === 'name')!]);
-    return report([], { severity: 'accepted', cause: 'Sent avatar' });
-  }
-  const { reply, warnings } = await character.request(keys);
+  const { reply, warnings } = await character.request(parse(text) as object);
   const cause = QUESTIONS.includes(type) ? JSON.stringify({ ...reply, tag: undefined }) : `Sent ${type}`;
   report(warningsOn(message, warnings), { severity: 'accepted', cause });
 }
