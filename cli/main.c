@@ -1,7 +1,9 @@
 /* The table of subcommands, and the short ones: serve, schema and convert. */
 #include "base/vocabulary.h"
 #include "cli/commands/commands.h"
+#include "cli/export/format.h"
 #include "cli/io/print.h"
+#include "cli/io/protected.h"
 #include "cli/loading/input.h"
 #include "cli/loading/load.h"
 #include "server/protocol/request.h"
@@ -9,11 +11,21 @@
 #include "server/voice/worker.h"
 
 #include <limits.h>
+#include <signal.h>
 #include <string.h>
 
 static int command_serve(const Options *options, Resources *resources) {
-    bool served = resources_add_pages(resources) && server_run(&options->server, resources);
-    return served ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!resources_add_pages(resources)) {
+        return EXIT_FAILURE;
+    }
+    const char *recording = options->server.recording;
+    protect_file(options->server.network.certificate, "the certificate");
+    protect_file(options->server.network.key, "the key");
+    if (recording && (!may_write(recording) || !file_ending_fits(recording, "record", "jsonl"))) {
+        return EXIT_USAGE;
+    }
+    protect_file(recording, "the recording");
+    return may_write(NULL) && server_run(&options->server, resources) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int command_schema(const Options *options, Resources *resources) {
@@ -41,7 +53,7 @@ static bool print_messages(const BmlContext *context, const Input *input) {
         }
         are_valid &= !entry->request->is_refused;
     }
-    return print_finish() && are_valid;
+    return are_valid;
 }
 
 static int command_convert(const Options *options, Resources *resources) {
@@ -64,7 +76,7 @@ static int command_voices(const Options *options) {
     if (error) {
         print_error("bmld: %s", error);
     }
-    bool listed = !error && print_finish();
+    bool listed = !error;
     free(error);
     cJSON_Delete(list);
     voices_destroy(voices);
@@ -117,6 +129,15 @@ static bool has_operands(const Subcommand *subcommand, const Options *options) {
            options->operand_count <= subcommand->max_operands;
 }
 
+/* Before anything is printed, since `check` reads its scripts one at a time. */
+static bool protect_scripts(const Options *options) {
+    bool has_scripts = !(options->command & (COMMAND_SCHEMA | COMMAND_RIG));
+    for (int i = 0; has_scripts && i < options->operand_count; i++) {
+        protect_script(options->operands[i]);
+    }
+    return may_write(NULL);
+}
+
 static int run(const Subcommand *subcommand, int count, char **arguments) {
     Options options;
     bool parsed = options_parse(subcommand->command, count, arguments, &options);
@@ -127,6 +148,8 @@ static int run(const Subcommand *subcommand, int count, char **arguments) {
         fprintf(stderr, "usage: bmld %s %s\nSee bmld %s --help.\n", subcommand->name,
                 subcommand->synopsis, subcommand->name);
         status = EXIT_USAGE;
+    } else if (!protect_scripts(&options)) {
+        status = EXIT_FAILURE;
     } else if (subcommand->load_and_run) {
         status = subcommand->load_and_run(&options);
     } else {
@@ -135,11 +158,12 @@ static int run(const Subcommand *subcommand, int count, char **arguments) {
         status = loaded ? subcommand->run(&options, &resources) : EXIT_FAILURE;
         resources_clear(&resources);
     }
+    protected_clear();
     options_clear(&options);
     return status;
 }
 
-int main(int count, char **arguments) {
+static int dispatch(int count, char **arguments) {
     const char *first = count > 1 ? arguments[1] : "";
     for (const Subcommand *row = subcommands; row < subcommands + COUNT_OF(subcommands); row++) {
         if (strcmp(first, row->name) == 0) {
@@ -164,4 +188,10 @@ int main(int count, char **arguments) {
     }
     print_help(asked ? stdout : stderr, ~0U);
     return asked ? EXIT_SUCCESS : EXIT_USAGE;
+}
+
+int main(int count, char **arguments) {
+    signal(SIGXFSZ, SIG_IGN); /* a file that outgrows `ulimit -f` fails like any other */
+    int status = dispatch(count, arguments);
+    return print_finish() ? status : EXIT_FAILURE;
 }

@@ -9,9 +9,11 @@ cli_sources += files(
   'export/output.c',
   'io/files.c',
   'io/print.c',
+  'io/protected.c',
   'loading/avatars.c',
   'loading/input.c',
   'loading/load.c',
+  'loading/replay.c',
   'main.c',
   'options/options.c',
 )

@@ -1,4 +1,5 @@
 base_sources += files(
+  'brackets.c',
   'field.c',
   'lookup.c',
   'numbers.c',

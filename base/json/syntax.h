@@ -13,6 +13,9 @@ cJSON *json_parse(BmlBytes text, TextPosition origin, size_t max_nesting, Report
 /* The same for a whole file, which its errors do not call a message. */
 cJSON *json_parse_file(BmlBytes file, Report *report);
 
+/* The line that an error of those two names, or 0 for any other issue. */
+size_t json_issue_line(const BmlIssue *issue);
+
 /* Moves all members of the object `from` to the end of `to`, and deletes `from`. */
 void json_move_members(cJSON *to, cJSON *from);
 

@@ -1,6 +1,7 @@
 library_sources += files(
   'entry.c',
   'forms.c',
+  'mistyped_keys.c',
   'notation.c',
   'read_behaviour.c',
   'read_chunk.c',

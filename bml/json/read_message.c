@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/xml/document.h"
 #include "bml/bml10/bml10.h"
+#include "bml/json/mistyped_keys.h"
 #include "bml/json/read_behaviour.h"
 #include "bml/json/surrogates.h"
 #include "bml/sigml/sigml.h"
@@ -153,6 +154,11 @@ static bool read_envelope(MessageParser *parser, const Form *form, const cJSON *
     return form_read(reader, form, object, path, &parser->envelope, NULL);
 }
 
+static bool check_keys(const MessageParser *parser, MessageKind kind, const cJSON *object) {
+    return parser->context->ignores_mistyped_keys ||
+           mistyped_keys_check(parser->reader, kind, object);
+}
+
 static bool read_block(MessageParser *parser, const cJSON *object, const Path *path);
 
 static bool read_data(MessageParser *parser, const cJSON *data, const Path *path) {
@@ -169,9 +175,11 @@ static bool read_block(MessageParser *parser, const cJSON *object, const Path *p
     if (!read_envelope(parser, &message_forms[MESSAGE_BEHAVIOURS], object, path)) {
         return false;
     }
-    if (!holds_behaviours(object) && parser->envelope.composition != COMPOSITION_REPLACE) {
-        return reader_refuse(parser->reader, PATH_KEY(path, "data"),
-                             "\"data\" is missing; it holds the array of behaviours");
+    if (!holds_behaviours(object)) {
+        return parser->envelope.composition == COMPOSITION_REPLACE
+                   ? check_keys(parser, MESSAGE_BEHAVIOURS, object)
+                   : reader_refuse(parser->reader, PATH_KEY(path, "data"),
+                                   "\"data\" is missing; it holds the array of behaviours");
     }
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, object) {
@@ -257,7 +265,8 @@ static MessageKind read_root(MessageParser *parser, const cJSON *root) {
         const Form *form = &message_forms[word->value];
         MessageKind kind = (MessageKind)word->value;
         parser->type = word->name;
-        return kind_if(read_envelope(parser, form, root, NULL) && finish_envelope(parser, kind),
+        return kind_if(read_envelope(parser, form, root, NULL) && check_keys(parser, kind, root) &&
+                           finish_envelope(parser, kind),
                        kind);
     }
     if (word || (!type && holds_behaviours(root))) {

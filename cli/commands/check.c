@@ -58,7 +58,7 @@ static bool report_on(Input *input, const RunSettings *settings) {
     size_t count = 0;
     size_t refused = 0;
     size_t warnings = 0;
-    ARRAY_FOREACH(entry, input->entries) {
+    for (const InputEntry *entry = NULL; (entry = input_peek(input)); input_pop(input)) {
         if (entry->request) {
             bool valid = !entry->request->is_refused;
             count++;
@@ -66,6 +66,9 @@ static bool report_on(Input *input, const RunSettings *settings) {
             warnings += valid ? entry->request->issues.issues.count : 0;
             input_print_issues(stdout, input, entry);
         }
+    }
+    if (input_has_failed(input)) {
+        return false;
     }
     printf("%s: %zu of %zu message%s playable, %zu warning%s\n", input->name, count - refused,
            count, plural(count), warnings, plural(warnings));

@@ -153,7 +153,7 @@ static bool plan_input(Input *input, const Resources *resources, const char *nam
         cJSON_Delete(plans[i]);
     }
     free((void *)plans);
-    return print_finish() && is_clean;
+    return is_clean;
 }
 
 int command_plan(const Options *options, Resources *resources) {

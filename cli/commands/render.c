@@ -7,6 +7,7 @@
 #include "cli/export/format.h"
 #include "cli/export/output.h"
 #include "cli/io/print.h"
+#include "cli/io/protected.h"
 #include "cli/loading/input.h"
 #include "cli/loading/load.h"
 #include "server/engine/instance.h"
@@ -24,6 +25,9 @@ typedef struct {
     Capture *sound;
     Client client;  /* the sender of the input's messages */
     Client sampler; /* separate, so that no `subscribe` in the input can change its frames */
+    BmlTime from;
+    const char *face; /* that `lines` show, or NULL for the body */
+    bool is_watching; /* `client` has subscribed at `from`, or need not */
     size_t frame_count;
     BmlTime end; /* the time at which playback stopped */
 } Playback;
@@ -37,16 +41,33 @@ static void print_packet(Client *client, Packet *packet, Delivery delivery) {
     }
 }
 
+/* A recording tells what happened, and cannot be corrected as a script can. So whatever fails in
+ * it gets only a warning. */
 static void print_late_issues(Client *client, const BmlNotice *notice) {
-    char *place = memory_format("%s: block %s", OWNER_OF(client, Playback, client)->input->name,
-                                notice->block);
-    print_issues(place, notice->kind == BML_FAILED ? "error" : "warning", notice->issues,
-                 notice->issue_count);
+    const Input *input = OWNER_OF(client, Playback, client)->input;
+    char *place = memory_format("%s: block %s", input->name, notice->block);
+    print_issues(place, notice->kind == BML_FAILED && !input->is_recording ? "error" : "warning",
+                 notice->issues, notice->issue_count);
     free(place);
 }
 
+static void print_refusal(const Input *input, const InputEntry *entry) {
+    if (!input->is_recording) {
+        input_print_issues(stderr, input, entry);
+        return;
+    }
+    ARRAY_FOREACH(issue, entry->request->issues.issues) {
+        print_issue(stderr, input->name, entry->line, "warning: refused in the replay", *issue);
+    }
+}
+
+/* The sound of all the hours before --from is not kept. */
 static void keep_sound(Client *client, const BmlSound *sound) {
-    capture_add_sound(OWNER_OF(client, Playback, client)->sound, sound);
+    Playback *playback = OWNER_OF(client, Playback, client);
+    BmlTime end = sound->time + (BmlTime)sound->count * BML_SECOND / sound->sample_rate;
+    if (end + BML_SECOND > playback->from) {
+        capture_add_sound(playback->sound, sound);
+    }
 }
 
 static void keep_frame(Client *client, const AvatarEntry *avatar, const BmlCharacter *character,
@@ -68,7 +89,7 @@ static bool play_entry(Instance *instance, Playback *playback, const InputEntry 
         instance_answer(instance, entry->ticket, is_voiced ? entry->sentence : NULL,
                         is_voiced ? NULL : entry->sentence, entry->time);
     } else if (!instance_receive(instance, &playback->client, entry->request, entry->time)) {
-        input_print_issues(stderr, playback->input, entry);
+        print_refusal(playback->input, entry);
         return false;
     } else if (!playback->lines) {
         input_print_issues(stderr, playback->input, entry);
@@ -76,31 +97,39 @@ static bool play_entry(Instance *instance, Playback *playback, const InputEntry 
     return true;
 }
 
-/* A recording may end days after its last message, but playback should not run on to that end. */
-static size_t count_to_last_message(const Input *input) {
-    size_t count = input->entries.count;
-    while (count > 0 && !input->entries.items[count - 1].request &&
-           !input->entries.items[count - 1].sentence) {
-        count--;
+/* Plays the next entry if it is due by `time`, and returns whether it was. */
+static bool play_next(Instance *instance, Playback *playback, BmlTime time, bool *clean) {
+    const InputEntry *next = input_peek(playback->input);
+    if (!playback->is_watching && playback->from <= earlier(time, next ? next->time : time)) {
+        Request *request = request_create(REQUEST_SUBSCRIBE);
+        request->subscription.face = playback->face;
+        instance_receive(instance, &playback->client, request, playback->from);
+        playback->is_watching = true;
+        request_destroy(request);
+        return true;
     }
-    return count;
+    if (!next || next->time > time) {
+        return false;
+    }
+    *clean &= play_entry(instance, playback, next);
+    input_pop(playback->input);
+    return true;
 }
 
 static bool may_continue(const Playback *playback) {
+    if (input_has_failed(playback->input)) {
+        return false;
+    }
     return playback->lines ? !ferror(playback->lines)
                            : !playback->frames || playback->frames->frame_count <= MAX_TAKE_FRAMES;
 }
 
 /* Returns false if any message got an error. */
 static bool play(Instance *instance, Playback *playback, BmlTime end) {
-    const Input *input = playback->input;
-    size_t needed = count_to_last_message(input);
-    size_t next = 0;
     bool clean = true;
     while (may_continue(playback)) {
         BmlTime time = earlier(instance_next_deadline(instance), end);
-        if (next < input->entries.count && input->entries.items[next].time <= time) {
-            clean = play_entry(instance, playback, &input->entries.items[next++]) && clean;
+        if (play_next(instance, playback, time, &clean)) {
             continue;
         }
         if (time == BML_NEVER) {
@@ -111,41 +140,43 @@ static bool play(Instance *instance, Playback *playback, BmlTime end) {
         playback->end = time;
         bool shows_rest =
             playback->frame_count > frames && bml_character_is_settled(instance->character);
-        if (end == BML_NEVER ? next >= needed && shows_rest : time == end) {
+        /* A recording may end days after its last message, but playback should not run on. */
+        if (end == BML_NEVER
+                ? playback->is_watching && !input_has_content(playback->input) && shows_rest
+                : time == end) {
             break;
         }
     }
     return clean && !instance->has_failed;
 }
 
-/* Returns false, after saying why on standard error or among the lines, if anything in the input
- * got an error. */
+/* Returns false, after saying why on standard error or among the lines, if anything in a script
+ * got an error, or a recording could not be read. */
 static bool play_input(const Options *options, const Resources *resources, Playback *playback) {
     assert(!playback->lines || !playback->frames);
     playback->client =
         (Client){print_packet, .is_file = true, .on_sound = playback->sound ? keep_sound : NULL,
-                 .on_notice = playback->lines ? NULL : print_late_issues};
+                 .on_notice = playback->lines == stdout ? NULL : print_late_issues};
     playback->sampler = (Client){.on_frame = keep_frame};
     Engine engine = {resources, .instances = TAILQ_HEAD_INITIALIZER(engine.instances)};
     Instance instance;
     instance_init(&instance, &engine, options->character);
     subscribers_add(&instance.subscribers, &playback->client);
-    if (playback->lines) { /* with `order` 0, it goes before the messages of its instant */
-        Request *request = request_create(REQUEST_SUBSCRIBE);
-        request->subscription.face =
-            options->faces.count > 0 ? resources->catalog.faces.items->name : NULL;
-        ARRAY_PUSH(playback->input->entries,
-                   (InputEntry){RECORDED_MESSAGE, request, .time = options->from});
-    } else {
+    playback->from = options->from;
+    playback->face = options->faces.count > 0 ? resources->catalog.faces.items->name : NULL;
+    playback->is_watching = !playback->lines;
+    if (!playback->lines) {
         instance_add_sampler(&instance, &playback->sampler, options->from);
     }
-    input_sort_by_time(playback->input);
+    if (!playback->input->is_recording) {
+        input_sort_by_time(playback->input);
+    }
     bool clean =
         play(&instance, playback,
              options->duration == BML_NEVER ? BML_NEVER : options->from + options->duration);
     instance_clear(&instance);
     free(engine.due_frames.items);
-    return clean;
+    return playback->input->is_recording ? !input_has_failed(playback->input) : clean;
 }
 
 /* ---- Writing ---- */
@@ -154,6 +185,7 @@ typedef struct {
     const Options *options;
     const FileFormat *format;
     bool is_for_folder;
+    bool is_misused;  /* an output is one of the inputs */
     Resources shared; /* for every input but a recording, which has its own RunSettings */
 } Job;
 
@@ -172,8 +204,20 @@ static bool write_content(const Job *job, const Playback *playback, const Output
     return playback->lines || write_sound(job, playback, output);
 }
 
-/* JSON Lines are kept even if a message failed, since they include the error. In a folder they are
- * not, so that a missing file shows which script failed. */
+/* JSON Lines are kept even if a message failed, since they include the error, but not at the cost
+ * of an older file. In a folder they are not, so that a missing file shows which script failed. */
+static bool keeps_failure(const Job *job, const Playback *playback, const Output *output,
+                          const Output *wav) {
+    if (!playback->lines || job->is_for_folder || playback->input->is_recording) {
+        return false;
+    }
+    const Output *older = wav && wav->replaces_data ? wav : output;
+    if (older->replaces_data) {
+        print_error("bmld: the script has errors, so %s is left as it was", older->path);
+    }
+    return !older->replaces_data;
+}
+
 static bool play_and_write(const Job *job, const Resources *resources, Input *input, Output *output,
                            Output *wav) {
     Content content = job->format->content;
@@ -187,7 +231,7 @@ static bool play_and_write(const Job *job, const Resources *resources, Input *in
     };
     bool clean = play_input(job->options, resources, &playback);
     bool kept =
-        (clean || (playback.lines && !job->is_for_folder)) &&
+        (clean || keeps_failure(job, &playback, output, wav)) &&
         write_content(job, &playback, output) && output_close(output) &&
         (!wav || (write_sound(job, &playback, wav) && output_close(wav) && output_keep(wav))) &&
         output_keep(output);
@@ -228,7 +272,10 @@ static bool render_file(void *context, const char *input_path, const char *outpu
                     (input.is_recording ? load(job, &input.settings, &recorded)
                                         : job->is_for_folder || load(job, NULL, &job->shared));
     const Resources *resources = input.is_recording ? &recorded : &job->shared;
-    bool rendered = is_ready && input_read(&input, resources, job->options->character) &&
+    const char *wav = job->options->wav;
+    job->is_misused = is_ready && !(may_write(output_path) && (!wav || may_write(wav)));
+    bool rendered = is_ready && !job->is_misused &&
+                    input_read(&input, resources, job->options->character) &&
                     render_input(job, resources, &input, output_path);
     input_clear(&input);
     resources_clear(&recorded);
@@ -239,7 +286,7 @@ static bool render_file(void *context, const char *input_path, const char *outpu
 static bool render_folder(Job *job) {
     return load(job, NULL, &job->shared) &&
            folder_render(&(FolderJob){job->options->operands[0], job->options->output,
-                                      job->format->extension, render_file, job});
+                                      job->format->extension, input_protect, render_file, job});
 }
 
 static const char *misuse_of(const Job *job) {
@@ -249,43 +296,39 @@ static const char *misuse_of(const Job *job) {
                : !options->output ? "a folder needs -o, with the folder to write into"
                                   : NULL;
     }
-    const char *script = options->operands[0];
-    if (is_same_file(script, options->output) || is_same_file(script, options->wav)) {
-        return "the output would replace the script";
+    if (options->wav && outputs_are_one(options->output, options->wav)) {
+        return options->output ? "-o and --wav name the same file"
+                               : "standard output and --wav are the same file; for the sound "
+                                 "alone, give --format wav";
     }
-    bool has_one_name =
-        options->output && options->wav && strcmp(options->output, options->wav) == 0;
-    return has_one_name || is_same_file(options->output, options->wav)
-               ? "-o and --wav name the same file"
-               : NULL;
+    return NULL;
 }
 
-/* An unknown extension gets JSON Lines, but someone who writes one of these expects otherwise. */
-static void warn_of_other_format(const Options *options) {
-    static const char *const extensions[] = {"gltf", "vrm", "fbx", "dae", "usdz", "mp3", "mp4"};
-    for (size_t i = 0; options->output && !options->format && i < COUNT_OF(extensions); i++) {
-        if (strcasecmp(extension_of(options->output), extensions[i]) == 0) {
-            fprintf(stderr,
-                    "bmld: warning: .%s is not exported, so the file gets JSON Lines; the formats "
-                    "are glb, vrma, bvh, csv and wav\n",
-                    extensions[i]);
-        }
+/* Returns false after saying why the outputs cannot be as the options ask. */
+static bool check_outputs(const Job *job) {
+    const Options *options = job->options;
+    const char *misuse = misuse_of(job);
+    if (misuse) {
+        fprintf(stderr, "bmld: %s\n", misuse);
+        return false;
     }
+    bool names_format = options->output && !options->format && !job->is_for_folder;
+    return (!names_format || file_ending_is_written(options->output)) &&
+           (!options->wav || file_ending_fits(options->wav, "wav", "wav"));
 }
 
 int command_render(const Options *options) {
     const char *path = options->operands[0];
     Job job = {options, options->format ? options->format : file_format_of(options->output),
                .is_for_folder = strcmp(path, "-") != 0 && is_folder(path)};
-    const char *misuse = misuse_of(&job);
-    if (misuse) {
-        fprintf(stderr, "bmld: %s\n", misuse);
+    if (!check_outputs(&job)) {
         return EXIT_USAGE;
     }
-    warn_of_other_format(options);
     quotas = limits_highest(); /* there are no other clients to protect */
     bool rendered =
         job.is_for_folder ? render_folder(&job) : render_file(&job, path, options->output);
     resources_clear(&job.shared);
-    return rendered ? EXIT_SUCCESS : EXIT_FAILURE;
+    return rendered                               ? EXIT_SUCCESS
+           : job.is_misused && !job.is_for_folder ? EXIT_USAGE
+                                                  : EXIT_FAILURE;
 }

@@ -17,13 +17,6 @@ bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool is_same_file(const char *path, const char *other) {
-    struct stat first;
-    struct stat second;
-    return path && other && stat(path, &first) == 0 && stat(other, &second) == 0 &&
-           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static char *joined(const char *folder, const char *name) {
     return memory_format("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
 }
@@ -116,6 +109,11 @@ static bool render_scripts(const FolderJob *job, const FileNames *scripts) {
     const char *fault = prepare_output(job);
     if (fault) {
         return explain("write into", job->output, fault);
+    }
+    ARRAY_FOREACH(name, *scripts) {
+        char *input = joined(job->input, *name);
+        job->protect(input);
+        free(input);
     }
     FileNames failed = {0};
     for (size_t i = 0; i < scripts->count; i++) {

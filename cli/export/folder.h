@@ -7,15 +7,14 @@ typedef struct {
     const char *input, *output; /* folders; the second is made if need be */
     const char *extension;      /* of the files to write */
 
+    void (*protect)(const char *input); /* is called for every script before any is rendered */
+
     /* Returns false after saying why on standard error. */
     bool (*render)(void *context, const char *input, const char *output);
     void *context;
 } FolderJob;
 
 bool is_folder(const char *path);
-
-/* Whether both are one regular file. Either may be NULL. */
-bool is_same_file(const char *path, const char *other);
 
 /* Shows its progress on standard error, and goes on past a file that fails. Returns whether there
  * were scripts, and all of them were rendered. */

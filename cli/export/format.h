@@ -19,6 +19,13 @@ const FileFormat *file_format_named(const char *extension);
 /* By the path's extension. JSON Lines for any other, and for NULL. */
 const FileFormat *file_format_of(const char *path);
 
+/* False, after saying what to use, if the path ends like a known format that bmld does not write.
+ */
+bool file_ending_is_written(const char *path);
+
+/* The same for an option, without its dashes, that writes only the format with that `extension`. */
+bool file_ending_fits(const char *path, const char *option, const char *extension);
+
 /* What follows the last dot of a path's last step, or "". */
 const char *extension_of(const char *path);
 

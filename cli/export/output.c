@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/io/print.h"
+#include "cli/io/protected.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -35,7 +36,6 @@ static void remove_temporaries_and_die(int number) {
 
 /* A signal that is ignored, as under nohup, stays ignored. */
 static void catch_signals(void) {
-    signal(SIGXFSZ, SIG_IGN); /* a file that outgrows `ulimit -f` fails like any other */
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
         if (signal(fatal_signals[i], remove_temporaries_and_die) == SIG_IGN) {
             signal(fatal_signals[i], SIG_IGN);
@@ -90,14 +90,57 @@ static char *follow_links(const char *path, int links_left) {
     return end;
 }
 
+static bool is_same_inode(const struct stat *first, const struct stat *second) {
+    return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
+}
+
+/* Whether two files that do not exist would have the same name in the same folder. */
+static bool have_one_place(const char *path, const char *other) {
+    char *folders[] = {path_beside(path, "."), path_beside(other, ".")};
+    struct stat first;
+    struct stat second;
+    bool is_same = strcmp(basename(path), basename(other)) == 0 && stat(folders[0], &first) == 0 &&
+                   stat(folders[1], &second) == 0 && is_same_inode(&first, &second);
+    free(folders[0]);
+    free(folders[1]);
+    return is_same;
+}
+
+static bool stat_output(const char *path, struct stat *status) {
+    return (path ? stat(path, status) : fstat(STDOUT_FILENO, status)) == 0;
+}
+
+bool outputs_are_one(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    if (stat_output(path, &first) && stat_output(other, &second)) {
+        return is_same_inode(&first, &second) && !S_ISCHR(first.st_mode); /* such as /dev/null */
+    }
+    char *ends[] = {path ? follow_links(path, MOST_LINKS) : NULL,
+                    other ? follow_links(other, MOST_LINKS) : NULL};
+    bool are_one = ends[0] && ends[1] && have_one_place(ends[0], ends[1]);
+    free(ends[0]);
+    free(ends[1]);
+    return are_one;
+}
+
 static mode_t usual_mode(void) {
     mode_t mask = umask(0);
     umask(mask);
     return DEFFILEMODE & ~mask;
 }
 
+/* Only root may give a file away, but anyone may keep a group of their own. A file system without
+ * owners or modes is no reason to fail. */
+static void copy_permissions(int descriptor, const struct stat *former) {
+    if (former && fchown(descriptor, former->st_uid, former->st_gid) != 0) {
+        (void)!fchown(descriptor, (uid_t)-1, former->st_gid);
+    }
+    fchmod(descriptor, former ? former->st_mode & ACCESSPERMS : usual_mode());
+}
+
 /* No signal may come between making the file and listing it. */
-static FILE *open_temporary(Output *output, mode_t mode) {
+static FILE *open_temporary(Output *output, const struct stat *replaced) {
     sigset_t all;
     sigset_t former;
     sigfillset(&all);
@@ -109,7 +152,7 @@ static FILE *open_temporary(Output *output, mode_t mode) {
         free(temporary);
     } else {
         replace_temporary(NULL, output->temporary = temporary);
-        fchmod(descriptor, mode); /* a file system without modes is no reason to fail */
+        copy_permissions(descriptor, replaced);
     }
     sigprocmask(SIG_SETMASK, &former, NULL);
     return descriptor < 0 ? NULL : memory_checked(fdopen(descriptor, "wb"));
@@ -123,15 +166,22 @@ bool output_open(Output *output, const char *path) {
         output->target = follow_links(path, MOST_LINKS);
     }
     if (!output->target) {
-        output->file = path ? fopen(path, "wb") : stdout;
+        /* To truncate /dev/stdout would undo a shell's >>. */
+        output->file = path ? fopen(path, "ab") : stdout;
     } else if (!exists || access(path, W_OK) == 0) {
-        output->file = open_temporary(output, exists ? status.st_mode & ACCESSPERMS : usual_mode());
+        output->file = open_temporary(output, exists ? &status : NULL);
+        output->replaces_data = exists && status.st_size > 0;
     }
     return output->file || output_explain_failure(output);
 }
 
 bool output_close(Output *output) {
-    bool written = !ferror(output->file);
+    if (output->file == stdout) {
+        return print_finish();
+    }
+    /* Without fsync, a crash soon after the rename could leave neither the old data nor the new. */
+    bool written = fflush(output->file) == 0 && !ferror(output->file) &&
+                   (!output->temporary || fsync(fileno(output->file)) == 0);
     written = fclose(output->file) == 0 && written;
     output->file = NULL;
     return written || output_explain_failure(output);
@@ -148,11 +198,12 @@ bool output_keep(Output *output) {
         return output_explain_failure(output);
     }
     forget_temporary(output);
+    protect_file(output->target, "the output");
     return true;
 }
 
 void output_clear(Output *output) {
-    if (output->file) {
+    if (output->file && output->file != stdout) {
         fclose(output->file);
     }
     if (output->temporary) {

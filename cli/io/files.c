@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/io/print.h"
+#include "cli/io/protected.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -41,6 +42,7 @@ BmlBytes file_read(const char *path) {
     if (!file) {
         return (BmlBytes){0};
     }
+    protect_file(path, "the input");
     BmlBytes bytes = file_read_rest(file, (BmlBytes){"", 0});
     int error = errno;
     fclose(file);

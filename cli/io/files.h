@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* The caller frees the data, which a NUL follows. On failure it is NULL, and errno is set. */
+/* The caller frees the data, which a NUL follows. On failure it is NULL, and errno is set. The file
+ * is protected from this process's outputs. */
 BmlBytes file_read(const char *path);
 
 /* The same for a stream, of which `head` has been read already and is copied. */

@@ -46,6 +46,7 @@ bool print_finish(void) {
     bool is_written = fflush(stdout) == 0 && !ferror(stdout);
     if (!is_written) {
         perror("bmld: cannot write standard output");
+        clearerr(stdout);
     }
     return is_written;
 }

@@ -17,5 +17,5 @@ void print_issue(FILE *out, const char *place, size_t line, const char *severity
 /* Prints a line for each issue of the file at `path`, on standard error. */
 void print_issues(const char *path, const char *severity, const BmlIssue *issues, size_t count);
 
-/* Flushes standard output. Returns false after saying why it could not be written. */
+/* Flushes standard output. Returns false after saying why, once, if any write to it has failed. */
 bool print_finish(void);

@@ -1,20 +1,7 @@
 /* Reads the input of a command: a sequence of messages, or a recording. */
 #pragma once
 
-#include "server/engine/recording.h"
-#include "server/protocol/request.h"
-
-/* A message, or another event of a recording. */
-typedef struct {
-    RecordedKind kind;
-    Request *request; /* for RECORDED_MESSAGE */
-    BmlBytes source;  /* of that request, within the input's text; empty in a recording */
-    char *sentence;   /* for RECORDED_VOICED a chunk, and for RECORDED_UNVOICED the failure */
-    uint64_t ticket;  /* of that sentence */
-    size_t order;     /* within the file, from 1 */
-    size_t line;      /* where it begins */
-    BmlTime time;     /* its `at`, or else that of the message before it */
-} InputEntry;
+#include "cli/loading/replay.h"
 
 typedef struct {
     const char *name; /* borrowed */
@@ -23,7 +10,9 @@ typedef struct {
     bool is_recording;
     RunSettings settings;      /* of a recording */
     cJSON *header;             /* owns their strings */
-    ARRAY(InputEntry) entries; /* at first in the file's order */
+    Replay *replay;            /* its entries */
+    ARRAY(InputEntry) entries; /* of a script; at first in the file's order */
+    size_t popped;             /* how many of those input_pop has moved past */
 } Input;
 
 /* Opens `path`, or standard input for "-", and sees whether it is a recording. This and the next
@@ -31,14 +20,23 @@ typedef struct {
 bool input_open(Input *input, const char *path);
 
 /* Text that is not a message becomes a refused request. Of a recording, only the entries for
- * `character` are read. */
+ * `character` are read, and only as they are needed. */
 bool input_read(Input *input, const Resources *resources, const char *character);
 
 /* Both of those, for a command that takes no recording. */
 bool input_open_messages(Input *input, const char *path, const Resources *resources);
 void input_clear(Input *input);
 
-/* Entries of the same time keep their order in the file. */
+/* Protects the script at `path`, and if it is a recording, the files that its header names. */
+void input_protect(const char *path);
+
+/* For either kind of input, as in replay.h. */
+const InputEntry *input_peek(const Input *input);
+void input_pop(Input *input);
+bool input_has_content(const Input *input);
+bool input_has_failed(const Input *input);
+
+/* Of a script. Entries of the same time keep their order in the file. */
 void input_sort_by_time(Input *input);
 
 /* Restores the file's order. */

@@ -3,6 +3,7 @@
 #include "base/xml/document.h"
 #include "cli/io/files.h"
 #include "cli/io/print.h"
+#include "cli/io/protected.h"
 #include "cli/loading/avatars.h"
 #include "server/audio/decoder.h"
 
@@ -224,6 +225,23 @@ static void set_up_speech(Resources *resources, const Options *options, bool is_
     }
 }
 
+/* Other processes read these: in ENGINE:NAME, the engine may be a program's path, and the name that
+ * of a model, with its NAME.json beside it. */
+static void protect_voices(const Options *options) {
+    ARRAY_FOREACH(voice, options->voices) {
+        char *name = memory_format("%s.json", *voice);
+        char *colon = strchr(name, ':');
+        protect_file(colon ? colon + 1 : NULL, "the voice's file");
+        name[strlen(*voice)] = '\0';
+        if (colon) {
+            *colon = '\0';
+            protect_file(colon + 1, "the voice's file");
+        }
+        protect_file(strchr(name, '/') ? name : NULL, "the voice's program");
+        free(name);
+    }
+}
+
 bool resources_load(const Options *options, const RunSettings *recorded, Resources *resources) {
     static const RunSettings defaults = {.fps = 60, .life = 1};
     /* The daemon that made a recording may have had higher limits. */
@@ -237,14 +255,19 @@ bool resources_load(const Options *options, const RunSettings *recorded, Resourc
     create_context(resources, limits);
     BmlContext *context = resources->context;
     set_up_speech(resources, options, is_replay, recorded->has_old_speech_rules);
+    protect_voices(options);
+    if (is_replay) { /* its messages were carried out, whatever this bmld would say to them */
+        bml_context_ignore_mistyped_keys(context);
+    }
     /* A gesture may contain a sign, and a rule names gestures. */
-    return loaded &&
-           load_paths(context, load_signs, "signs", options->settings.signs, recorded->signs,
-                      &resources->settings.signs) &&
-           load_paths(context, load_gestures, "gestures", options->settings.gestures,
-                      recorded->gestures, &resources->settings.gestures) &&
-           load_paths(context, load_conversation, "conversation", options->settings.conversation,
-                      recorded->conversation, &resources->settings.conversation);
+    loaded = loaded &&
+             load_paths(context, load_signs, "signs", options->settings.signs, recorded->signs,
+                        &resources->settings.signs) &&
+             load_paths(context, load_gestures, "gestures", options->settings.gestures,
+                        recorded->gestures, &resources->settings.gestures) &&
+             load_paths(context, load_conversation, "conversation", options->settings.conversation,
+                        recorded->conversation, &resources->settings.conversation);
+    return may_write(NULL) && loaded;
 }
 
 /* ---- Pages ---- */

@@ -4,7 +4,8 @@
 #include "cli/options/options.h"
 
 /* These return false after saying why on standard error. Clear the resources either way.
- * `recorded` is NULL, or else a recording's settings, which supply whatever the options do not. */
+ * `recorded` is NULL, or else a recording's settings, which supply whatever the options do not.
+ * Loading fails too if standard output is one of the inputs. */
 bool resources_load(const Options *options, const RunSettings *recorded, Resources *resources);
 
 /* Adds the installed pages to the assets, or else those in the folder "web" beside the program. */
