@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <cJSON.h>
+#include <ctype.h>
 #include <string.h>
 
 /* ---- Tokens ---- */
@@ -28,24 +29,36 @@ static bool is_comment(const char *next, const char *end) {
     return end - next >= 2 && next[0] == '/' && next[1] == '/';
 }
 
-/* A string that has no closing quote ends with its line. */
-static void read_token(JsonToken *token) {
+/* A string that lacks its closing quote ends with its line. A letter just after a quote shows that
+ * the quote opens the next string. */
+static void read_string(JsonToken *token) {
     const char *next = token->start + 1;
     const char *end = token->text_end;
+    for (; next < end && *next != '"' && *next != '\n'; next++) {
+        next += *next == '\\' && next + 1 < end;
+    }
+    if (next < end && *next == '"' && !(next + 1 < end && isalnum((unsigned char)next[1]))) {
+        token->stop = next + 1;
+        return;
+    }
+    const char *newline = memchr(next, '\n', (size_t)(end - next));
+    token->kind = TOKEN_OPEN_STRING;
+    token->stop = newline ? newline : end;
+}
+
+static void read_token(JsonToken *token) {
+    const char *end = token->text_end;
     token->kind = *token->start;
+    token->stop = token->start + 1;
     if (token->kind == TOKEN_STRING) {
-        for (; next < end && *next != '"' && *next != '\n'; next++) {
-            next += *next == '\\' && next + 1 < end;
-        }
-        token->kind = next < end && *next == '"' ? TOKEN_STRING : TOKEN_OPEN_STRING;
-        next += token->kind == TOKEN_STRING;
+        read_string(token);
     } else if (!is_one_of(token->kind, "{}[],:")) {
         token->kind = TOKEN_WORD;
-        while (next < end && !is_one_of(*next, "{}[],:\" \t\r\n") && !is_comment(next, end)) {
-            next++;
+        while (token->stop < end && !is_one_of(*token->stop, "{}[],:\" \t\r\n") &&
+               !is_comment(token->stop, end)) {
+            token->stop++;
         }
     }
-    token->stop = next;
 }
 
 /* Skips space, and comments, whose brackets and quotes must not count. */

@@ -150,8 +150,8 @@ static bool play(Instance *instance, Playback *playback, BmlTime end) {
     return clean && !instance->has_failed;
 }
 
-/* Returns false, after saying why on standard error or among the lines, if anything in a script
- * got an error, or a recording could not be read. */
+/* Returns false, after saying why on standard error or among the lines, if anything in the input
+ * got an error. What fails in a recording does not count against its export. */
 static bool play_input(const Options *options, const Resources *resources, Playback *playback) {
     assert(!playback->lines || !playback->frames);
     playback->client =
@@ -176,7 +176,8 @@ static bool play_input(const Options *options, const Resources *resources, Playb
              options->duration == BML_NEVER ? BML_NEVER : options->from + options->duration);
     instance_clear(&instance);
     free(engine.due_frames.items);
-    return playback->input->is_recording ? !input_has_failed(playback->input) : clean;
+    bool forgives = playback->input->is_recording && playback->lines != stdout;
+    return (clean || forgives) && !input_has_failed(playback->input);
 }
 
 /* ---- Writing ---- */
@@ -208,7 +209,7 @@ static bool write_content(const Job *job, const Playback *playback, const Output
  * of an older file. In a folder they are not, so that a missing file shows which script failed. */
 static bool keeps_failure(const Job *job, const Playback *playback, const Output *output,
                           const Output *wav) {
-    if (!playback->lines || job->is_for_folder || playback->input->is_recording) {
+    if (!playback->lines || job->is_for_folder || input_has_failed(playback->input)) {
         return false;
     }
     const Output *older = wav && wav->replaces_data ? wav : output;

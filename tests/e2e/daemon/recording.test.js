@@ -1,6 +1,6 @@
 // serve --record, and its replay.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
@@ -141,4 +141,48 @@ test('version 1 plays, also as Windows saves it; damage and later versions are n
     assert.match(result.stderr, complaint);
     assert.deepEqual([result.status, result.stdout], [1, '']);
   }
+});
+
+const HEADER = '{"type":"recording","version":2,"fps":2,"seed":"0","noIdle":true,"life":0}\n';
+const entry = (at, message, event = 'message') => `${JSON.stringify({ at, event, character: 'default', text: JSON.stringify(message) })}\n`;
+
+test('a recording exports in spite of late errors and refusals, which become warnings', (t) => {
+  const doomed = [{ type: 'speech', stream: true, silent: true, id: 's' }, { type: 'blink', start: 's:never', required: true }];
+  const recording = HEADER + entry(0, doomed) + entry(0.1, { type: 'dance' }, 'refused') + entry(0.2, { type: 'chunk', last: true }) +
+    entry(0.3, { type: 'avatar', name: 'gone' }) + entry(1, { type: 'head', end: 2 });
+  const path = scratch(t, 'take.bvh');
+  const { status, stderr } = run(['render', '-o', path, '-'], recording);
+  assert.deepEqual([status, /error|dance/.test(stderr)], [0, false], stderr);
+  assert.match(stderr, /block .*: warning: \/1\/start: [^]*:5: warning: refused in the replay: \/name/);
+  assert.match(readFileSync(path, 'utf8'), /Frames: 7\n/);
+});
+
+test('a stop that an earlier daemon took for all blocks still replays so', () => {
+  for (const keys of [{ idd: 'a' }, { id: null }]) {
+    const { status, ofType } = render(HEADER + entry(0, { id: 'b', type: 'head' }) + entry(0.25, { type: 'stop', ...keys }));
+    assert.deepEqual([status, ofType('progress').at(-1)], [0, { type: 'progress', id: 'b', handle: 1, sync: 'end', t: 0.25, interrupted: true }]);
+  }
+});
+
+test('a long recording plays to its end in the memory of a short one, and damage far into it leaves the old file', (t) => {
+  const speech = { type: 'speech', sampleRate: 8000, audio: Buffer.alloc(6000).toString('base64'), gloss: 'x'.repeat(8000) };
+  const recording = (count) => HEADER + Array.from({ length: count }, (_, at) => entry(at, [speech, { type: 'blink' }])).join('');
+  const path = scratch(t, 'end.wav');
+  // The peak is read when all but the last entries have been played: the pipe holds only 64 KiB.
+  const script = '{ cat "$2"; grep VmHWM /proc/$$/status >&2; } > "$3.pipe" & exec "$0" render --from "$1" -o "$3" - < "$3.pipe"';
+  spawnSync('mkfifo', [`${path}.pipe`]);
+  const peakKiB = (count) => {
+    writeFileSync(`${path}.in`, recording(count));
+    const env = { ...process.env, ASAN_OPTIONS: `${process.env.ASAN_OPTIONS ?? ''}:quarantine_size_mb=1` };
+    const { status, stderr } = spawnSync('sh', ['-c', script, program, `${count - 1}`, `${path}.in`, path], { encoding: 'utf8', env, ...patient });
+    assert.ok(status === 0 && readFileSync(path).length > 6000, stderr);
+    return Number(stderr.match(/VmHWM:\s*(\d+)/)[1]);
+  };
+  const growth = peakKiB(3000) - peakKiB(300);
+  assert.ok(growth < 5000, `it grew by ${growth} KiB`);
+
+  const old = readFileSync(path);
+  const { status, stderr } = run(['render', '-o', path, '-'], `${recording(300)}damage\n`);
+  assert.deepEqual([status, readFileSync(path).equals(old)], [1, true]);
+  assert.match(stderr, /:302: error: this is not an entry/);
 });
