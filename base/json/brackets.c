@@ -202,6 +202,9 @@ static Step take_step(Scanner *scanner) {
         advance(scanner);
         advance(scanner);
     }
+    if (scanner->token.kind == TOKEN_END) {
+        return STEP_LACKS_BRACKET;
+    }
     return read_value(scanner) ? STEP_TAKEN : STEP_FAILED;
 }
 

@@ -106,7 +106,7 @@ static bool check_null_name(Reader reader, const cJSON *object) {
             report_clear(reader.report);
             return reader_refuse(reader, PATH_KEY(NULL, item->string),
                                  "null names no block; give an \"id\" or a \"handle\", or leave "
-                                 "both out to name none on purpose");
+                                 "the key out");
         }
     }
     return true;

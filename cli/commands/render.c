@@ -61,7 +61,7 @@ static void print_refusal(const Input *input, const InputEntry *entry) {
     }
 }
 
-/* The sound of all the hours before --from is not kept. */
+/* Sound from before --from is dropped, but for a second's margin, which resampling may read. */
 static void keep_sound(Client *client, const BmlSound *sound) {
     Playback *playback = OWNER_OF(client, Playback, client);
     BmlTime end = sound->time + (BmlTime)sound->count * BML_SECOND / sound->sample_rate;
@@ -329,7 +329,8 @@ int command_render(const Options *options) {
     bool rendered =
         job.is_for_folder ? render_folder(&job) : render_file(&job, path, options->output);
     resources_clear(&job.shared);
-    return rendered                               ? EXIT_SUCCESS
-           : job.is_misused && !job.is_for_folder ? EXIT_USAGE
-                                                  : EXIT_FAILURE;
+    if (job.is_misused && !job.is_for_folder) {
+        return EXIT_USAGE;
+    }
+    return rendered ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -22,7 +22,7 @@ static const struct {
     {"anim vmd vpd c3d trc amc asf htr ", "use .bvh, .vrma or .glb"},
     {"mp3 ogg oga opus flac aac m4a aif aiff caf au wma mid midi ", "use .wav, which ffmpeg can convert"},
     {"mp4 m4v mov webm mkv avi wmv flv mpg mpeg ogv gif apng png jpg jpeg webp avif bmp tif tiff exr svg ",
-     "it draws nothing; use .glb, which Blender can render"},
+     "use .glb, which Blender can render as pictures or video"},
     {"tsv xls xlsx ods parquet npy npz h5 ", "use .csv or .jsonl"},
     {"xml bml sigml yaml yml html htm pdf srt vtt ", "use " FILE_FORMAT_NAMES},
     {"gz tgz bz2 xz zst zip 7z tar ", "pipe its standard output to a compressor"},
