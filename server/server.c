@@ -238,6 +238,16 @@ static bool begin_recording(Registry *registry, const char *path, const RunSetti
     return true;
 }
 
+/* Whoever started the daemon may be waiting to read its address. */
+static bool is_announced(void) {
+    bool has_failed = ferror(stdout);
+    if (has_failed) {
+        perror("bmld: cannot write standard output");
+        clearerr(stdout);
+    }
+    return !has_failed;
+}
+
 static bool start_voices(Server *server) {
     VoicePool *pool = &server->registry.voices;
     bool has_started = pool_start(pool, &server->is_signalled);
@@ -255,7 +265,6 @@ bool server_run(const ServerOptions *options, const Resources *resources) {
         fprintf(stderr, "bmld: cannot start: %s\n", uv_strerror(error));
         return false;
     }
-    signal(SIGXFSZ, SIG_IGN); /* a recording that outgrows `ulimit -f` fails like any other */
     mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
     uptime_start();
     quotas = options->limits;
@@ -267,6 +276,9 @@ bool server_run(const ServerOptions *options, const Resources *resources) {
         network && begin_recording(&server.registry, options->recording, &resources->settings);
     if (started) {
         network_announce(network);
+        started = is_announced();
+    }
+    if (started) {
         uv_run(&server.loop, UV_RUN_DEFAULT);
     }
     close_engine(&server, network);
