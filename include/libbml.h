@@ -151,7 +151,7 @@ void bml_context_set_aligner(BmlContext *context, BmlVoiceWorker *align, void *u
 void bml_context_use_old_speech_rules(BmlContext *context);
 
 /* For replaying a log of messages that were carried out. One that is now refused since its `id` is
- * mistyped or null, or the like, is then read as if it lacked that key. */
+ * mistyped, or the like, is then read as if it lacked that key. */
 void bml_context_ignore_mistyped_keys(BmlContext *context);
 
 /* What a BmlDecoder made of some bytes. The decoder owns it, until it is next used. */

@@ -95,23 +95,6 @@ static bool check_key(Reader reader, const Form *form, const cJSON *object,
     return true;
 }
 
-/* Elsewhere null counts as absent, but here it is most often a variable that was never set. */
-static bool check_null_name(Reader reader, const cJSON *object) {
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach(item, object) {
-        if (cJSON_IsNull(item) &&
-            (token_is(token_of(item->string), "id") ||
-             token_is(token_of(item->string), "handle")) &&
-            !has_any(object, (const char *const[]){"id", "handle", NULL})) {
-            report_clear(reader.report);
-            return reader_refuse(reader, PATH_KEY(NULL, item->string),
-                                 "null names no block; give an \"id\" or a \"handle\", or leave "
-                                 "the key out");
-        }
-    }
-    return true;
-}
-
 bool mistyped_keys_check(Reader reader, MessageKind kind, const cJSON *object) {
     for (const NarrowingKey *key = narrowing_keys; key < narrowing_keys + COUNT_OF(narrowing_keys);
          key++) {
@@ -119,5 +102,5 @@ bool mistyped_keys_check(Reader reader, MessageKind kind, const cJSON *object) {
             return false;
         }
     }
-    return !(NAMES_A_BLOCK & 1U << kind) || check_null_name(reader, object);
+    return true;
 }

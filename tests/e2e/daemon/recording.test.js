@@ -158,7 +158,7 @@ test('a recording exports in spite of late errors and refusals, which become war
 });
 
 test('a stop that an earlier daemon took for all blocks still replays so', () => {
-  for (const keys of [{ idd: 'a' }, { id: null }]) {
+  for (const keys of [{ idd: 'a' }, { name: 'a' }]) {
     const { status, ofType } = render(HEADER + entry(0, { id: 'b', type: 'head' }) + entry(0.25, { type: 'stop', ...keys }));
     assert.deepEqual([status, ofType('progress').at(-1)], [0, { type: 'progress', id: 'b', handle: 1, sync: 'end', t: 0.25, interrupted: true }]);
   }

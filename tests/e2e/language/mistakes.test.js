@@ -63,7 +63,7 @@ test('a message that would do more for want of a key is refused, with the key to
     ...['stop', 'pause', 'resume', 'chunk'].flatMap((type) => [
       ...['idd', 'di', 'if', '_id', 'name', 'block', 'blockId', 'block_name', 'bmlId', 'speechID'].map((key) => [{ type, [key]: 'a' }, key, 'id']),
       ...['handel', 'hanlde', 'blockHandle'].map((key) => [{ type, id: 'a', [key]: 1 }, key, 'handle']),
-      [{ type, ids: ['a'] }, 'ids', 'id'], [{ type, id: null }, 'id', 'id'], [{ type, handle: null }, 'handle', 'handle'],
+      [{ type, ids: ['a'] }, 'ids', 'id'],
     ]),
     [{ type: 'voice', name: 'flite' }, 'name', 'voice'], [{ type: 'voice', language: 'en' }, 'language', 'lang'],
     [{ composition: 'REPLACE', type: 'behaviours', dta: [{ type: 'blink' }] }, 'dta', 'data'],
@@ -83,6 +83,6 @@ test('harmless keys beside a stop get a warning at most', () => {
     assert.equal(status, 0, JSON.stringify(keys));
     return ofType('progress').filter(({ interrupted }) => interrupted).map(({ id }) => id).join('');
   };
-  assert.equal(stopped({ reason: 'barge-in', requestId: 7, session_id: 's', uid: 'u', ip: '::1', t: 1, timestamp: 2, block: true, name: null }), 'ab');
+  assert.equal(stopped({ reason: 'barge-in', requestId: 7, session_id: 's', uid: 'u', ip: '::1', t: 1, timestamp: 2, block: true, name: null, id: null }), 'ab');
   for (const keys of [{ Id: 'a' }, { id: 'a', name: 'greeting', handle: null }, { handle: 1, id: null }]) assert.equal(stopped(keys), 'a');
 });
