@@ -85,6 +85,10 @@ void bml_context_use_old_speech_rules(BmlContext *context) {
     context->has_old_speech_rules = true;
 }
 
+void bml_context_ignore_mistyped_keys(BmlContext *context) {
+    context->ignores_mistyped_keys = true;
+}
+
 void bml_context_set_decoder(BmlContext *context, const BmlDecoder *decoder) {
     context->decoder = decoder;
 }

@@ -8,6 +8,14 @@
 #include <limits.h>
 #include <string.h>
 
+/* Expat 2.9 deprecates the older names. */
+#if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9
+#define XML_GetCurrentLineNumber64 XML_GetCurrentLineNumber
+#define XML_GetCurrentColumnNumber64 XML_GetCurrentColumnNumber
+#define XML_GetCurrentByteIndex64 XML_GetCurrentByteIndex
+#define XML_GetCurrentByteCount64 XML_GetCurrentByteCount
+#endif
+
 #define XML_SPACES " \t\r\n"
 
 /* ---- Issues ---- */
@@ -172,8 +180,8 @@ typedef struct {
 } Builder;
 
 static TextPosition position_of(const Builder *builder) {
-    size_t line = XML_GetCurrentLineNumber(builder->parser);
-    size_t column = XML_GetCurrentColumnNumber(builder->parser);
+    size_t line = XML_GetCurrentLineNumber64(builder->parser);
+    size_t column = XML_GetCurrentColumnNumber64(builder->parser);
     return (TextPosition){builder->origin.line + line - 1,
                           column + (line == 1 ? builder->origin.column : 1)};
 }
@@ -260,8 +268,8 @@ static void refuse_entity(Builder *builder, const char *name) {
 
 /* After a DOCTYPE, expat drops an unknown entity from an attribute silently. */
 static void check_entities_of_tag(Builder *builder) {
-    const char *next = builder->text.data + XML_GetCurrentByteIndex(builder->parser);
-    const char *end = next + XML_GetCurrentByteCount(builder->parser);
+    const char *next = builder->text.data + XML_GetCurrentByteIndex64(builder->parser);
+    const char *end = next + XML_GetCurrentByteCount64(builder->parser);
     while (!builder->is_refused && (next = memchr(next, '&', (size_t)(end - next)))) {
         next++;
         char *name = memory_checked(strndup(next, strcspn(next, ";")));
@@ -422,7 +430,7 @@ size_t xml_document_length(BmlBytes text) {
                                    fed == text.length) == XML_STATUS_OK;
     }
     bool is_followed = !is_well_formed && builder.pieces > 0 && builder.depth == 0;
-    size_t length = is_followed ? (size_t)XML_GetCurrentByteIndex(builder.parser) : text.length;
+    size_t length = is_followed ? (size_t)XML_GetCurrentByteIndex64(builder.parser) : text.length;
     XML_ParserFree(builder.parser);
     report_clear(&ignored);
     return length;

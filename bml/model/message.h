@@ -49,7 +49,7 @@ struct BmlContext {
     struct GestureForm *gesture_form;
     VoiceHook synthesizer, aligner;
     const BmlDecoder *decoder; /* or NULL */
-    bool has_old_speech_rules, keeps_json;
+    bool has_old_speech_rules, ignores_mistyped_keys, keeps_json;
     Report issues; /* of the last addition */
 };
 

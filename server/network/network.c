@@ -229,8 +229,8 @@ static struct lws_vhost *create_host(Network *network, const NetworkOptions *opt
         .timeout_secs_ah_idle = handshake_seconds,
         .retry_and_idle_policy = &network->idle_policy,
         .user = network,
-        .gid = -1,
-        .uid = -1,
+        .gid = (__typeof__(info.gid))-1, /* an int in libwebsockets 4.1, and a gid_t in 4.3 */
+        .uid = (__typeof__(info.uid))-1,
     };
     lws_set_log_level(0, NULL);
     network->bus->sockets = lws_create_context(&info);
