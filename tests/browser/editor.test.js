@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { schemas } from '../e2e/support.js';
 import { inProject, patient, withoutWebGl } from './support.js';
-import { HOUR, blink, button, send, textOf, useViewer } from './viewer-support.js';
+import { HOUR, blink, button, send, textOf, useViewer, write } from './viewer-support.js';
 
 /** What is underlined, once something is. */
 async function marked(page, severity) {
@@ -62,7 +62,7 @@ describe('the editor', () => {
     await page.getByText('Accepted SURPRISE').waitFor();
     assert.equal(JSON.parse(await textOf(page)).data[0].emotion, 'SURPRISE');
 
-    await page.locator('#message').fill('my own words');
+    await write(page, 'my own words');
     await button(page, 'Anger').click();
     await page.locator('#blocks').getByText('ANGER').waitFor({ state: 'attached' });
     assert.equal(await textOf(page), 'my own words');
@@ -98,6 +98,7 @@ describe('the editor', () => {
       ['{"type":"gaze","target":"door"}', /unknown target/],
       ['{"type":"avatar","name":"nobody"}', /no avatar/],
       ['{"type":"stop","idd":"good"}', /idd/],
+      ['{"type":"stop","at":01}', /such as 01/],
       ['<bml id="x">', /not closed/],
     ];
     for (const [fault, cause] of faults) {
@@ -140,7 +141,7 @@ describe('the editor', () => {
 
   it("completes keys, names and the daemon's gestures, and checks as you type", patient, async (context) => {
     const { page } = await openViewer(context);
-    await page.locator('#message').fill('{');
+    await write(page, '{');
     const steps = { ty: 'type', gest: 'gesture', ', "lex': 'lexeme', thumbs_u: 'THUMBS_UP' };
     for (const [typed, choice] of Object.entries(steps)) {
       await page.keyboard.type(typed);

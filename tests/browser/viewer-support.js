@@ -12,8 +12,15 @@ export const loaded = (page, avatar) =>
 /** The editor's text, or of a long one the part that is in view. */
 export const textOf = async (page) => (await page.locator('#message .cm-line').allTextContents()).join('\n');
 
+/** Replaces the editor's text. In Firefox, `fill` does not select inside a shadow root. */
+export async function write(page, text) {
+  await page.locator('#message').press('Control+a');
+  await page.keyboard.press('Delete');
+  await page.keyboard.insertText(text);
+}
+
 export async function send(page, text) {
-  await page.locator('#message').fill(text);
+  await write(page, text);
   await page.keyboard.press('Control+Enter');
 }
 

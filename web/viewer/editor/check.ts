@@ -1,7 +1,7 @@
 // Asks the daemon what is wrong with a script, and plays none of it.
 import type { BmldError, Character, Issue } from '../../src/index.js';
 import type { Checked } from '../../src/messages.js';
-import { type Fault, type Span, isXml, locate } from './source.js';
+import { type Fault, type Span, isXml, locate, parse } from './source.js';
 import { splitScript } from './split.js';
 
 /** An error or a warning, at its place in the script. */
@@ -32,6 +32,12 @@ export function diagnose(message: Message, severity: Diagnostic['severity'], iss
 /** As `Character.perform` sends it, so that the encoding which a pasted document declares does not count. */
 const asJson = (text: string): string => (isXml(text) ? JSON.stringify({ type: 'xml', text }) : text);
 
+/** The page reads any message but a block, to add a tag, and it is stricter than the daemon. */
+function unsendable({ type, text }: Message): Issue[] {
+  const message = 'JSON does not allow a number such as 01 or 1., or a tab in a string';
+  return type === 'behaviours' || parse(text) ? [] : [{ path: '', message }];
+}
+
 /** Never rejects. A missing bracket or quote is found without the daemon too. */
 export async function check(character: Character, script: string): Promise<Verdict> {
   const { messages: spans, fault } = splitScript(script);
@@ -42,7 +48,7 @@ export async function check(character: Character, script: string): Promise<Verdi
     const { results } = reply as { results: Checked[] };
     const messages = results.map((result, index) => ({ ...result, ...spans[index], text: texts[index] }));
     const found = messages.flatMap((message) => [
-      ...diagnose(message, 'error', message.errors ?? []),
+      ...diagnose(message, 'error', message.errors ?? unsendable(message)),
       ...diagnose(message, 'warning', message.warnings ?? []),
     ]);
     return { messages, diagnostics: [...found, ...syntax] };
