@@ -307,6 +307,8 @@ static double cost_of(const Connection *connection, const Request *request) {
     } else if (request->type == REQUEST_QUERY || request->subscription.outlines) {
         items = earlier((int64_t)bml_character_queue(connection->entry->instance.character).blocks,
                         BML_MAX_LISTED_BLOCKS);
+    } else if (request->type == REQUEST_CHECK) {
+        items = (int64_t)request->parts.count;
     }
     return 1 + (double)items / listed_items_per_message;
 }
@@ -327,7 +329,8 @@ static HttpStatus check_sender(Registry *registry, Connection *connection, Reque
         request_refuse(request, NULL, "%s", quotas_refuse(LIMIT_RATE, connection->character).text);
         return STATUS_TOO_MANY_REQUESTS;
     }
-    if (request_changes_character(request) && !connection->may_send) {
+    if ((request_changes_character(request) || request->type == REQUEST_CHECK) &&
+        !connection->may_send) {
         metric_add(METRIC_DENIALS, 1);
         request_refuse(request, NULL, "%s", WATCH_ONLY_ERROR);
         return STATUS_FORBIDDEN;
@@ -357,7 +360,8 @@ static void receive(Registry *registry, Connection *connection, InboxItem *item)
         item->quoted = json_quote(cues);
         free(cues);
     }
-    if (status == STATUS_OK && connection->may_send && !is_keepalive(request)) {
+    if (status == STATUS_OK && connection->may_send && !is_keepalive(request) &&
+        request->type != REQUEST_CHECK) {
         record(registry, (RecordedEntry){done ? RECORDED_MESSAGE : RECORDED_REFUSED, time_of(entry),
                                          connection->character, .message = item->quoted});
     }

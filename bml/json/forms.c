@@ -462,7 +462,7 @@ const Vocabulary message_types = {"message type", .words = (const Word[]){
     {"ack", MESSAGE_TRANSPORT}, {"ping", MESSAGE_TRANSPORT}, {"query", MESSAGE_TRANSPORT},
     {"chunk", MESSAGE_CHUNK}, {"hear", MESSAGE_HEAR}, {"target", MESSAGE_TARGET}, {"xml", MESSAGE_XML},
     {"pause", MESSAGE_PAUSE}, {"resume", MESSAGE_RESUME}, {"voice", MESSAGE_VOICE},
-    {"behaviors", MESSAGE_BEHAVIOURS},
+    {"behaviors", MESSAGE_BEHAVIOURS}, {"check", MESSAGE_TRANSPORT},
     {0},
 }};
 

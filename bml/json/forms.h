@@ -70,7 +70,7 @@ BehaviourFields default_fields(BehaviourKind kind);
 extern const Vocabulary message_types;
 #define MESSAGE_TYPE_NAMES                                                                         \
     "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, hear, "      \
-    "target, voice, pause, resume or xml"
+    "target, voice, pause, resume, check or xml"
 extern const Form message_forms[MESSAGE_KIND_COUNT];
 
 /* A behaviour sent with no envelope may carry the envelope's keys itself. */

@@ -15,6 +15,7 @@ static const char *media_type_of(const char *path) {
         {".jpg", "image/jpeg"},
         {".jpeg", "image/jpeg"},
         {".webp", "image/webp"},
+        {".ktx2", "image/ktx2"},
         {".gltf", "model/gltf+json"},
         {".glb", "model/gltf-binary"},
         {".vrm", "model/gltf-binary"},

@@ -2,6 +2,7 @@
 #include "base/json/numbers.h"
 #include "base/json/syntax.h"
 #include "base/vocabulary.h"
+#include "server/engine/check.h"
 #include "server/engine/instance.h"
 
 #include <assert.h>
@@ -241,6 +242,10 @@ static void query(HandlerCall *call) {
     answer(call, reply_finish(reply));
 }
 
+static void check(HandlerCall *call) {
+    answer(call, check_script(call->instance, call->request));
+}
+
 /* ---- Any request ---- */
 
 static void handle(HandlerCall *call) {
@@ -260,6 +265,7 @@ static void handle(HandlerCall *call) {
         [REQUEST_LIST] = list,
         [REQUEST_PING] = ping,
         [REQUEST_QUERY] = query,
+        [REQUEST_CHECK] = check,
     };
     Instance *instance = call->instance;
     Request *request = call->request;

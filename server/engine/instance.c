@@ -68,6 +68,26 @@ static const char *check_quotas(void *user, BmlQueue kept, BmlQueue added) {
     return instance->refusal.text;
 }
 
+typedef struct {
+    Instance *instance;
+    bool is_admitted;
+} Trial;
+
+static const char *refuse_trial(void *user, BmlQueue kept, BmlQueue added) {
+    Trial *trial = user;
+    trial->is_admitted = !check_quotas(trial->instance, kept, added);
+    return "this is only a trial";
+}
+
+/* Admission is the last step of taking a block, and a refusal there changes nothing. */
+bool instance_would_accept(Instance *instance, const BmlMessage *block) {
+    Trial trial = {instance, .is_admitted = false};
+    bml_character_set_admission(instance->character, refuse_trial, &trial);
+    bml_character_perform(instance->character, block, 0);
+    bml_character_set_admission(instance->character, check_quotas, instance);
+    return trial.is_admitted;
+}
+
 static void create_character(Instance *instance, const AvatarEntry *avatar) {
     const Catalog *catalog = &instance->engine->resources->catalog;
     instance->has_changed = avatar != NULL;

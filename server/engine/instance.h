@@ -41,6 +41,9 @@ void instance_clear(Instance *instance);
  * may subscribe. Its blocks go on playing after it is removed. See handlers.c. */
 bool instance_receive(Instance *instance, Client *client, Request *request, BmlTime now);
 
+/* Whether a valid `behaviours` message would be accepted now. It is not played. */
+bool instance_would_accept(Instance *instance, const BmlMessage *block);
+
 /* Adds a client that has `on_frame`, which is called at the engine's frame rate from `start` on. */
 void instance_add_sampler(Instance *instance, Client *client, BmlTime start);
 

@@ -37,15 +37,19 @@ Packet *reply_with_tag(Packet *reply, const char *tag) {
 
 /* ---- Answers ---- */
 
-static Packet *finish_with_issues(cJSON *reply, const char *key, const BmlIssue *issues,
-                                  size_t count) {
-    cJSON *list = cJSON_AddArrayToObject(reply, key);
+void reply_add_issues(cJSON *object, const char *key, const BmlIssue *issues, size_t count) {
+    cJSON *list = cJSON_AddArrayToObject(object, key);
     for (size_t i = 0; i < count; i++) {
         cJSON *issue = cJSON_CreateObject();
         cJSON_AddStringToObject(issue, "path", issues[i].path);
         cJSON_AddStringToObject(issue, "message", issues[i].message);
         cJSON_AddItemToArray(list, issue);
     }
+}
+
+static Packet *finish_with_issues(cJSON *reply, const char *key, const BmlIssue *issues,
+                                  size_t count) {
+    reply_add_issues(reply, key, issues, count);
     return reply_finish(reply);
 }
 

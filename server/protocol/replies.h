@@ -10,6 +10,8 @@
 cJSON *reply_begin(const char *type, const char *id);
 Packet *reply_finish(cJSON *reply);
 
+void reply_add_issues(cJSON *object, const char *key, const BmlIssue *issues, size_t count);
+
 /* A copy of `reply` with a "tag", which is given as JSON. For a NULL tag, another reference. */
 Packet *reply_with_tag(Packet *reply, const char *tag);
 

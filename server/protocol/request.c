@@ -7,13 +7,31 @@
 #include <assert.h>
 #include <ctype.h>
 #include <limits.h>
+#include <string.h>
+
+static bool read_texts(Value value, void *out) {
+    bool are_texts = cJSON_IsArray(value.json);
+    const cJSON *text = NULL;
+    cJSON_ArrayForEach(text, value.json) {
+        are_texts &= cJSON_IsString(text);
+    }
+    if (!are_texts) {
+        return value_refuse(value, "an array of messages, each as a string");
+    }
+    if (cJSON_GetArraySize(value.json) > MAX_CHECKED_MESSAGES) {
+        return reader_refuse(value.reader, value.path,
+                             "the script is past the limit of %d messages", MAX_CHECKED_MESSAGES);
+    }
+    *(const cJSON **)out = value.json;
+    return true;
+}
 
 // clang-format off
 static const Vocabulary types = {"message type", .words = (const Word[]){
     {"behaviours", REQUEST_BEHAVIOURS}, {"stop", REQUEST_STOP}, {"chunk", REQUEST_CHUNK}, {"hear", REQUEST_HEAR},
     {"target", REQUEST_TARGET}, {"avatar", REQUEST_AVATAR}, {"subscribe", REQUEST_SUBSCRIBE}, {"unsubscribe", REQUEST_UNSUBSCRIBE},
     {"ack", REQUEST_ACK}, {"list", REQUEST_LIST}, {"ping", REQUEST_PING}, {"query", REQUEST_QUERY},
-    {"pause", REQUEST_PAUSE}, {"resume", REQUEST_RESUME}, {"voice", REQUEST_VOICE},
+    {"pause", REQUEST_PAUSE}, {"resume", REQUEST_RESUME}, {"voice", REQUEST_VOICE}, {"check", REQUEST_CHECK},
     {0},
 }};
 
@@ -43,13 +61,19 @@ static const Field avatar_fields[] = {
     {"name", "The avatar that the character is to use.", AT(TEXT, avatar), .required = true},
     {0},
 };
+
+static const Field check_fields[] = {
+    {"messages", "A script's messages, each as its text. None of them is played.", AT(CUSTOM, texts), .read = read_texts, .schema = "{'type':'array','items':{'type':'string'}}", .required = true},
+    {0},
+};
 // clang-format on
 
 static Form form_of(RequestType type) {
     assert(type >= REQUEST_AVATAR && type < REQUEST_TYPE_COUNT);
     static const Field *const fields[REQUEST_TYPE_COUNT] = {[REQUEST_SUBSCRIBE] = subscribe_fields,
                                                             [REQUEST_ACK] = ack_fields,
-                                                            [REQUEST_AVATAR] = avatar_fields};
+                                                            [REQUEST_AVATAR] = avatar_fields,
+                                                            [REQUEST_CHECK] = check_fields};
     return (Form){.tables = {fields[type]}, .other_keys = &envelope_keys};
 }
 
@@ -60,7 +84,7 @@ Request *request_create(RequestType type) {
     return request;
 }
 
-Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition origin) {
+static Request *parse_alone(const BmlContext *context, BmlBytes text, TextPosition origin) {
     BmlMessage *message =
         bml_context_parse_at(context, text.data, text.length, origin.line, origin.column);
     Request *request = request_create(REQUEST_BEHAVIOURS);
@@ -88,8 +112,22 @@ Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition or
     return request;
 }
 
+Request *request_parse(const BmlContext *context, BmlBytes text, TextPosition origin) {
+    Request *request = parse_alone(context, text, origin);
+    const cJSON *part = NULL;
+    cJSON_ArrayForEach(part, request->texts) {
+        BmlBytes bytes = {part->valuestring, strlen(part->valuestring)};
+        ARRAY_PUSH(request->parts, parse_alone(context, bytes, (TextPosition){1, 1}));
+    }
+    return request;
+}
+
 void request_destroy(Request *request) {
     if (request) {
+        ARRAY_FOREACH(part, request->parts) {
+            request_destroy(*part);
+        }
+        free(request->parts.items);
         report_clear(&request->issues);
         bml_message_destroy(request->message);
         cJSON_Delete(request->json);

@@ -9,7 +9,7 @@
 
 #include <cJSON.h>
 
-enum { MIN_FPS = 1, MAX_FPS = 1000 };
+enum { MIN_FPS = 1, MAX_FPS = 1000, MAX_CHECKED_MESSAGES = 10000 };
 
 /* The order matters: those up to REQUEST_AVATAR change a character, those from it on are the
  * daemon's own, and the three after it are about subscriptions. */
@@ -29,12 +29,13 @@ typedef enum {
     REQUEST_LIST,
     REQUEST_PING,
     REQUEST_QUERY,
+    REQUEST_CHECK,
     REQUEST_TYPE_COUNT,
 } RequestType;
 
 #define REQUEST_TYPE_NAMES                                                                         \
     "behaviours, stop, subscribe, unsubscribe, ack, avatar, list, ping, query, chunk, hear, "      \
-    "target, voice, pause, resume or xml"
+    "target, voice, pause, resume, check or xml"
 
 typedef enum { FRAMES_JSON = 1, FRAMES_BINARY } FrameEncoding;
 
@@ -47,7 +48,7 @@ typedef struct {
     bool audio, settings, outlines;
 } Subscription;
 
-typedef struct {
+typedef struct Request {
     RequestType type;
     bool is_refused;
     bool has_parse_errors; /* `issues` are the errors of `message` */
@@ -61,6 +62,10 @@ typedef struct {
     int64_t frame; /* of an `ack` */
     const char *avatar;
     const char *voice; /* of a `voice`, or NULL */
+
+    /* Of a `check`: its array of texts, and each of them parsed. */
+    const cJSON *texts;
+    ARRAY(struct Request *) parts;
 } Request;
 
 /* Never returns NULL. `origin` is where the text begins in its file. Any thread may call it. */

@@ -77,7 +77,7 @@ const PING = { type: 'ping' };
 const DEFAULT_ADDRESS = 'ws://127.0.0.1:8765';
 // The messages that `perform` refuses, since they get no `accepted`. The pattern is as loose as the daemon.
 const OTHER_TYPES =
-  'stop|pause|resume|subscribe|unsubscribe|ack|list|avatar|ping|query|chunk|target|hear|voice';
+  'stop|pause|resume|subscribe|unsubscribe|ack|list|avatar|ping|query|check|chunk|target|hear|voice';
 const OTHER_MESSAGE = new RegExp(String.raw`"\s*type\s*"\s*:\s*"\s*(${OTHER_TYPES})\s*"`, 'i');
 
 const isAsyncIterable = (text: unknown): text is AsyncIterable<string> =>
@@ -205,9 +205,7 @@ export class Character extends Emitter<CharacterEvents> {
    * Resolves with any warnings.
    */
   setVoice({ voice, lang, rate }: VoiceSettings = {}): Promise<Issue[]> {
-    const warnings: Issue[] = [];
-    const interim = (sent: Interim): unknown => sent.type === 'warning' && warnings.push(...sent.warnings);
-    return ignorable(this.#ask({ type: 'voice', voice, lang, rate }, { interim }).then(() => warnings));
+    return ignorable(this.request({ type: 'voice', voice, lang, rate }).then(({ warnings }) => warnings));
   }
 
   /** Places or moves a named point to look or point at, in metres in the rig's space. Null removes it. */
@@ -254,6 +252,13 @@ export class Character extends Emitter<CharacterEvents> {
   close(): void {
     this.#connection.close();
     this.#end('closed');
+  }
+
+  /** @internal Sends any message but a block as it is. Resolves with its final reply and its warnings. */
+  async request(message: object): Promise<{ reply: Reply; warnings: Issue[] }> {
+    const warnings: Issue[] = [];
+    const interim = (sent: Interim): unknown => sent.type === 'warning' && warnings.push(...sent.warnings);
+    return { reply: await this.#ask(message, { interim }), warnings };
   }
 
   /** @internal Every socket to this character is made here. */
@@ -382,6 +387,7 @@ export class Character extends Emitter<CharacterEvents> {
         return void this.emit('refused', refusal(message.errors));
       case 'accepted':
       case 'cast':
+      case 'checked':
       case 'done':
       case 'pong':
       case 'status':

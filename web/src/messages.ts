@@ -263,6 +263,15 @@ export interface Outline extends Omit<Accepted, 'warnings'> {
   behaviourCount: number;
 }
 
+/** What a `check` found in one message: its errors if it would be refused, or else its warnings. */
+export interface Checked {
+  type: string;
+  /** When `bmld render` would play it, in seconds. */
+  at: number;
+  errors?: Issue[];
+  warnings?: Issue[];
+}
+
 /** Whatever the daemon sends. */
 export type Incoming =
   | ({ type: 'accepted' } & Accepted)
@@ -275,6 +284,7 @@ export type Incoming =
   | ({ type: 'status'; tag?: number } & CharacterStatus)
   | ({ type: 'rig'; tag?: number } & (Rig | FaceRig))
   | ({ type: 'frame'; seq: number } & (Pose | FacePose))
+  | { type: 'checked'; results: Checked[] }
   | { type: 'done' }
   | { type: 'pong'; t: number }
   | { type: 'error'; id?: string; handle?: number; errors: Issue[]; closing?: true; late?: true }

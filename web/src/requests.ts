@@ -5,7 +5,7 @@ import type { Incoming } from './messages.js';
 /** The final reply to a request. */
 export type Reply = Extract<
   Incoming,
-  { type: 'accepted' | 'cast' | 'done' | 'error' | 'pong' | 'rig' | 'status' }
+  { type: 'accepted' | 'cast' | 'checked' | 'done' | 'error' | 'pong' | 'rig' | 'status' }
 >;
 
 /** A message that may come between a request and its final reply. */

@@ -106,7 +106,7 @@ function animate(now: number): void {
   weights.update(pose);
 }
 
-addExampleButtons(editor, () => {});
+addExampleButtons(editor);
 makeNoticesDismissible();
 openAddress(new URLSearchParams(location.search));
 requestAnimationFrame(animate);

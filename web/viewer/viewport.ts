@@ -1,6 +1,6 @@
 import type { Box3 } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
-import { type Character, type Puppet, type Rig, bind, show } from '../src/index.js';
+import { type Character, type Loader, type Puppet, type Rig, bind, show } from '../src/index.js';
 import { type Shot, isOffered, measureShots } from '../scene/framing.js';
 import { createLoader } from '../scene/loader.js';
 import type { SceneRenderer } from '../scene/renderer.js';
@@ -21,7 +21,7 @@ export interface ViewportOptions {
 
 /** The 3D view of the avatar, with its camera. */
 export class Viewport {
-  readonly #loader = createLoader();
+  readonly #loader: Loader<GLTF>;
   readonly #camera: Camera;
   #puppet?: Puppet<GLTF>;
   #boxes?: Record<Shot, Box3>;
@@ -34,6 +34,7 @@ export class Viewport {
 
   constructor(private readonly renderer: SceneRenderer, { interactive = true, moved }: ViewportOptions = {}) {
     const canvas = renderer.webGl.domElement;
+    this.#loader = createLoader(renderer.webGl);
     this.#camera = new Camera(renderer, () => this.#wake());
     if (interactive) {
       this.#camera.enableControls(() => {
