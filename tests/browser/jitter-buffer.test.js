@@ -14,6 +14,7 @@ const OFFSET_SECONDS = 5000;
 /** Plays for a time. `arrival` says when a frame comes, and `isDrawn` whether a picture is asked for. */
 function play(seconds, arrival, isDrawn = () => true) {
   const buffer = new JitterBuffer(poseBetween);
+  buffer.reset({ weights: {}, joints: {} });
   const shown = [];
   let seq = 0;
   for (let now = 0; now < seconds; now += 1 / DISPLAY_HERTZ) {
@@ -61,8 +62,16 @@ test('a page that was frozen does not replay what it missed', () => {
   assertSmoothFrom(67, shown, 0.045);
 });
 
-test('when frames stop, the last one is held', () => {
-  assert.equal(play(5, (t) => (t <= 2 ? t : Infinity)).at(-1).time, 2);
+test('when frames stop, the last one is held for a moment, and then eases to rest', () => {
+  const shown = play(5, (t) => (t <= 2 ? t : Infinity)).filter(({ now }) => now > 2.2);
+  assert.deepEqual([shown.find(({ now }) => now > 2.7).time, shown.at(-1).time], [2, 0]);
+  const steps = shown.slice(1).map(({ time }, index) => shown[index].time - time);
+  assert.ok(steps.every((step) => step >= 0 && step < 0.05));
+});
+
+test('a slow page that draws before it reads its messages does not show the rest', () => {
+  const shown = play(20, (t) => Math.ceil(t / 3) * 3 + 0.01, (now) => now % 1.5 < 1 / DISPLAY_HERTZ);
+  assert.ok(shown.length > 10 && shown.slice(1).every(({ now, time }) => time > now - 3.6));
 });
 
 test('rotations go the short way at an even pace, and what is left out is at rest', () => {

@@ -34,7 +34,7 @@ export async function listen() {
   // The library uses getOutputTimestamp, so this uses the reported latencies, to be independent of it.
   detector.port.onmessage = ({ data: { isLoud, time } }) => {
     const ahead = time - context.currentTime + context.outputLatency + context.baseLatency / 2;
-    edges.push({ isLoud, at: performance.now() / 1000 + ahead });
+    edges.push({ isLoud, time, at: performance.now() / 1000 + ahead });
   };
   const voice = playVoice(character, { destination: detector });
   setInterval(() => {
@@ -74,6 +74,23 @@ export async function measureBeeps(count, seconds) {
   await until(() => pictures.at(-1).t > end);
   const heard = edges.filter(({ at }) => at > from).map((edge) => ({ ...pictureAt(edge.at), ...edge }));
   return { start: await block.reached('line:start'), heard };
+}
+
+/** Plays `beep` while each picture takes that long. Returns how long each tone, or part of one, lasted. */
+export async function measureBlocked(count, seconds, pictureSeconds) {
+  let isBlocking = true;
+  requestAnimationFrame(function draw(now) {
+    while (performance.now() < now + 1000 * pictureSeconds);
+    if (isBlocking) requestAnimationFrame(draw);
+  });
+  const from = performance.now() / 1000;
+  await until(() => performance.now() / 1000 > from + 1 + 2 * pictureSeconds);
+  const first = edges.length;
+  const { t: end } = await beep(count, seconds).ended;
+  isBlocking = false;
+  await until(() => pictures.at(-1).t > end);
+  const heard = edges.slice(first);
+  return heard.flatMap(({ isLoud, time }, index) => (isLoud ? heard[index + 1].time - time : []));
 }
 
 /** Stops a tone once it is heard, and returns the seconds until the speakers were last loud. */

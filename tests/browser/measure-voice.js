@@ -1,5 +1,5 @@
-// Measures five minutes of lips against sound, and twenty stops, in Chromium. It is not part of the suite:
-// node --test tests/browser/measure-voice.js
+// Measures five minutes of lips against sound, twenty stops, and the sound of a page that is slow to draw.
+// It is not part of the suite: node --test tests/browser/measure-voice.js
 import { describe, it } from 'node:test';
 import { openModule, serveStill, useBrowser } from './support.js';
 
@@ -7,6 +7,8 @@ const BEEPS = 300;
 const BEEP_SECONDS = 0.5;
 const LIPS_SECONDS = 0.04;
 const STOPS = 20;
+const SLOW_BEEPS = 8;
+const PICTURE_SECONDS = [0.25, 0.5, 1, 1.5];
 const EDGES_A_MINUTE = 60 / BEEP_SECONDS;
 
 function summarise(seconds) {
@@ -36,5 +38,16 @@ describe('the voice', () => {
     const stops = [];
     while (stops.length < STOPS) stops.push(await call('measureStop'));
     context.diagnostic(`silent after a stop in ${summarise(stops)}`);
+  });
+
+  it('is measured on a slow page', async (context) => {
+    const call = await openModule(open, context, await serveStill(context), 'live-audio.js');
+    await call('listen');
+    for (const seconds of PICTURE_SECONDS) {
+      const parts = await call('measureBlocked', SLOW_BEEPS, BEEP_SECONDS, seconds);
+      const percent = (100 * parts.reduce((sum, part) => sum + part, 0)) / (SLOW_BEEPS * BEEP_SECONDS);
+      const heard = `${percent.toFixed(1)}% of ${SLOW_BEEPS} tones, in ${parts.length} parts`;
+      context.diagnostic(`at ${seconds} s a picture: ${heard}`);
+    }
   });
 });

@@ -26,9 +26,9 @@ function slicesOf(sound, { handle = 1, from = 0, seconds, sampleRate }) {
 }
 
 /** A device that adds up grains. One that is handed over too late fails the test. */
-function openDevice(deviceRate, seconds) {
-  const mixer = new Mixer(deviceRate, BUFFER_SECONDS);
-  const output = new Float32Array(Math.ceil(deviceRate * (seconds + 2)));
+function openDevice(deviceRate, seconds, bufferSeconds = BUFFER_SECONDS) {
+  const mixer = new Mixer(deviceRate, bufferSeconds);
+  const output = new Float32Array(Math.ceil(deviceRate * (seconds + 3)));
   const play = (slice, now) => {
     const grain = mixer.add(slice, now);
     if (!grain) return;
@@ -94,6 +94,51 @@ for (const [upset, arrival] of Object.entries(UPSETS)) {
     assert.ok(4 - mixer.timeAt(arrival(4)) < 0.125);
   });
 }
+
+/** Plays a steady level from 5 s to 13 s on a page that reads its messages only at the times `reads`. */
+function playBlocked(reads) {
+  const { mixer, output, play } = openDevice(8000, reads.at(-1), 4);
+  const slices = slicesOf(() => 1, { from: 5, seconds: 8, sampleRate: 8000 });
+  const frames = Array.from({ length: 200 }, (_, seq) => ({ t: seq / 10 }));
+  for (const message of [...frames, ...slices].sort((first, second) => first.t - second.t)) {
+    const now = reads.find((time) => time >= message.t);
+    if (message.samples) play(message, now);
+    else mixer.tick(message.t, now);
+  }
+  const isOn = (frame) => output[frame] > 0.5;
+  const count = (matches) => output.reduce((sum, _, frame) => sum + matches(frame), 0);
+  const gaps = count((frame) => isOn(frame) > isOn(frame - 1)) - 1;
+  return { mixer, seconds: count(isOn) / 8000, gaps, peak: peak(output) };
+}
+
+/** The times from 0 to 20 s or so that are `interval(time)` apart. */
+function timesApart(interval) {
+  const times = [0];
+  while (times.at(-1) < 20) times.push(times.at(-1) + interval(times.at(-1)));
+  return times;
+}
+
+test('a page that is blocked for up to four seconds at a time loses no sound', () => {
+  for (let seed = 1; seed <= 12; seed++) {
+    const random = seeded(seed * 7919);
+    const [longest, share] = [0.1 + 3.85 * random(), random()];
+    const played = playBlocked(timesApart(() => (random() < share ? longest * random() : 0.01)));
+    assert.ok(Math.abs(played.seconds - 8) < 0.06 && played.peak < 1.15, `${played.seconds} s, seed ${seed}`);
+  }
+});
+
+test('a page that is steadily slow plays without a gap', () => {
+  for (const fps of [0.3, 1, 2, 4, 8]) assert.equal(playBlocked(timesApart(() => 1 / fps)).gaps, 0, `${fps}`);
+});
+
+test('one stall makes one gap, and the body is prompt again after the speech', () => {
+  const { mixer, gaps } = playBlocked(timesApart((time) => (time > 7 && time < 8 ? 1 : 0.01)));
+  assert.ok(gaps === 1 && 20 - mixer.timeAt(20) < 0.125, `${gaps} gaps, and ${mixer.timeAt(20)} at 20 s`);
+});
+
+test('a page that was frozen does not play what it missed', () => {
+  assert.ok(playBlocked(timesApart((time) => (time > 6 && time < 7 ? 12 : 0.01))).seconds < 1.1);
+});
 
 // The sound is a slow swell that never reaches silence. Its phase says which instant it is.
 const SHOW_SECONDS = 300;

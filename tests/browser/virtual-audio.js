@@ -1,4 +1,4 @@
-// Runs in the page. It plays rendered messages through the library on a virtual clock, and Chromium
+// Runs in the page. It plays rendered messages through the library on a virtual clock, and the browser
 // renders the audio graph offline, so the result does not depend on the machine's load. Times are seconds
 // from the start of the replay, and sound is timed as it would leave the speakers.
 import { connect, playVoice, showFace } from '/bmld.js';
@@ -67,8 +67,11 @@ function edgesOf(samples) {
   return edges.map((index) => index / RATE + OUTPUT_LATENCY_SECONDS);
 }
 
-/** Returns the sound's edges, and for each step the pose's time, its jaw and the 2D face's visible mouth. */
-export async function replay(streams, seconds) {
+/**
+ * Returns the sound's edges, and for each picture the pose's time, its jaw and the 2D face's visible mouth.
+ * The page does nothing between pictures.
+ */
+export async function replay(streams, seconds, pictureSeconds = STEP_SECONDS) {
   let drawFace;
   performance.now = () => 1000 * (1 + now);
   window.requestAnimationFrame = (callback) => void (drawFace = callback);
@@ -85,7 +88,7 @@ export async function replay(streams, seconds) {
   });
 
   const pictures = [];
-  for (; now < seconds; now += STEP_SECONDS) {
+  for (; now < seconds; now += pictureSeconds) {
     deliver();
     drawFace(performance.now());
     const pose = character.pose();

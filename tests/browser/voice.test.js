@@ -1,10 +1,10 @@
-// From a message, through the daemon and the library, to the samples in Chromium's audio graph.
+// From a message, through the daemon and the library, to the samples in the browser's audio graph.
 // Timing is checked on a virtual clock. The tests on the real clock check only what happens, and not when.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { base64 } from '../e2e/sound.js';
 import { render } from '../e2e/support.js';
-import { openModule, patient, serveStill, useBrowser } from './support.js';
+import { openModule, patient, serveStill, unclicked, useBrowser } from './support.js';
 
 const MAX_LIP_OFFSET_SECONDS = 0.015;
 const MAX_STOP_SECONDS = 0.2;
@@ -14,7 +14,7 @@ const [START, STOP, END] = [1, 3, 3.5];
 const TONES = [[1.3, 1.6], [1.9, 2.2], [2.5, 9]];
 
 /** What the daemon sends to each of the library's sockets, for tones on an open jaw and then a stop. */
-function renderStreams() {
+function renderStreams(stop = STOP, end = END) {
   const isOn = (time) => TONES.some(([from, to]) => time >= from && time < to);
   const audio = new Int16Array((TONES.at(-1)[1] - START) * RATE)
     .map((_, index) => (isOn(START + index / RATE) ? 16000 * Math.cos(index / 6) : 0));
@@ -23,10 +23,10 @@ function renderStreams() {
   const messages = [
     { type: 'subscribe', audio: true },
     { at: START, data: [{ type: 'speech', audio: base64(audio), sampleRate: RATE, visemes }] },
-    { at: STOP, type: 'stop' },
+    { at: stop, type: 'stop' },
   ].map((message) => JSON.stringify(message));
-  const stream = (input, ...flags) => render(input.join('\n'), '--no-idle', '--duration', `${END}`, ...flags)
-    .lines.filter(({ type }) => ['rig', 'frame', 'audio'].includes(type));
+  const stream = (input, ...flags) => render(input.join('\n'), '--no-idle', '--duration', `${end}`, ...flags)
+    .lines.filter(({ type }) => ['rig', 'frame', 'audio', 'progress'].includes(type));
   return {
     voice: stream(messages, '--fps', '10'),
     body: stream(messages.slice(1)),
@@ -76,6 +76,21 @@ describe('the voice', () => {
     assert.ok(stopping > 0 && stopping < MAX_STOP_SECONDS, `silent ${stopping} s after the stop`);
   });
 
+  it('is whole, in step and quick to stop on a page that draws twice a second', patient, async (context) => {
+    const [stop, end, pictureSeconds] = [4.4, 6, 0.5];
+    const call = await openModule(open, context, await serveStill(context), 'virtual-audio.js');
+    const { edges, pictures } = await call('replay', renderStreams(stop, end), end, pictureSeconds);
+    const delays = TONES.flat().slice(0, -1).map((time, index) => edges[index] - time);
+    const lags = pictures.filter(({ at }) => at > edges[0] && at < stop).map(({ at, t }) => at - t);
+    assert.equal(edges.length, 2 * TONES.length);
+    assert.ok(lags.length >= 4);
+    for (const lag of [...delays, ...lags]) {
+      assert.ok(Math.abs(lag - delays[0]) < MAX_LIP_OFFSET_SECONDS, `sound ${delays}, lips ${lags}`);
+    }
+    const stopping = edges.at(-1) - pictures.find(({ at }) => at > stop).at;
+    assert.ok(stopping < MAX_STOP_SECONDS, `silent ${stopping} s after the page could know of the stop`);
+  });
+
   it('reaches a running audio graph from the live daemon, and a stop ends it', patient, async (context) => {
     const call = await openModule(open, context, await serveStill(context), 'live-audio.js');
     await call('listen');
@@ -83,7 +98,7 @@ describe('the voice', () => {
     context.diagnostic(`silent ${(await call('measureStop')).toFixed(3)} s after the stop`);
   });
 
-  it('is silent until the first click, while the character moves', patient, async (context) => {
+  it('is silent until the first click, while the character moves', unclicked, async (context) => {
     let firstLine;
     const prepare = async (page) => {
       await page.addInitScript(`addEventListener('load', ${speakUnasked})`);

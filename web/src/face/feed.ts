@@ -30,7 +30,7 @@ export class FaceFeed {
     this.#connection = character.openConnection({
       opened: () => this.#connection.send(JSON.stringify({ type: 'subscribe', ack: true, ...subscription })),
       received: (message) => this.#receive(message),
-      lost() {},
+      lost: () => this.#frames.end(performance.now() / 1000),
       // After a refusal no frames come, and the silence would be taken for a lost connection.
       quiet: () => this.#connection.send(PING),
     });
@@ -49,7 +49,7 @@ export class FaceFeed {
     if (message.type === 'frame' && 'layers' in message) {
       this.#frames.add(message, performance.now() / 1000);
     } else if (message.type === 'rig' && 'layers' in message) {
-      this.#frames.clear();
+      this.#frames.reset(message.rest);
       this.handlers.receivedRig(message);
     } else if (message.type === 'error') {
       this.handlers.refused(refusal(message.errors));

@@ -26,6 +26,10 @@ interface Span {
 }
 
 const LEAST_BUFFER_SECONDS = 0.06;
+// The buffer is longer than this only while there is sound, and only if that would otherwise be lost.
+const PROMPT_BUFFER_SECONDS = 0.1;
+// The next stall may be a little longer than the last.
+const HEADROOM = 1.25;
 // A grain begins before its slice, and must be scheduled before that.
 const LEAD_SECONDS = 0.008;
 const MARGIN_SECONDS = 0.015;
@@ -34,6 +38,8 @@ const SLACK_SECONDS = 0.02;
 // Drift is corrected by playing faster or slower: by at most 9 cents, or in silence by too little to see.
 const SOUNDING_SLEW = 0.005;
 const SILENT_SLEW = 0.05;
+// After sound that was delayed, the body catches up at this pace.
+const CATCHING_UP_SLEW = 0.5;
 const SETTLING_SECONDS = 2;
 // Shorter than one sample at any sample rate, and longer than the rounding error of `t`.
 const CONTIGUOUS_SECONDS = 5e-6;
@@ -43,7 +49,8 @@ const clamp = (value: number, least: number, most: number): number => Math.min(M
 
 /**
  * Schedules the character's sound on the audio device's clock, and converts that clock to the character's.
- * `now` is always the device's time up to which sound has already been rendered.
+ * Sound that comes late, as it does while the page is blocked, is delayed and not dropped, up to the longest
+ * buffer. `now` is always the device's time up to which sound has already been rendered.
  */
 export class Mixer {
   readonly #delays = new DelayEstimator();
@@ -55,12 +62,24 @@ export class Mixer {
 
   constructor(private readonly deviceRate: number, private readonly longestBufferSeconds: number) {}
 
+  /** Whether the buffer has grown for late sound. */
+  get isDelayed(): boolean {
+    return (this.#offset ?? -Infinity) > this.#delays.minDelay + PROMPT_BUFFER_SECONDS + SLACK_SECONDS;
+  }
+
+  /** Forgets the sound that is still to play, which the caller silences, and goes on from the present. */
+  skipAhead(): void {
+    this.#tracks = [];
+    this.#spans = [];
+    this.#offset = this.#promptOffset();
+  }
+
   /** Takes the time of a frame, which keeps the clocks' offset up to date during silence. */
   tick(t: number, now: number): void {
     const offset = this.#observe(t, now);
-    const isSounding = this.#spans.some(({ end }) => end > now);
-    const step = isSounding ? 0 : Math.max(now - this.#lastTick, 0) * SILENT_SLEW;
-    this.#offset = clamp(this.#wantedOffset(), offset - step, offset + step);
+    const slew = this.isDelayed ? CATCHING_UP_SLEW : SILENT_SLEW;
+    const step = this.#isSounding(now) ? 0 : Math.max(now - this.#lastTick, 0) * slew;
+    this.#offset = clamp(this.#promptOffset(), offset - step, offset + step);
     this.#lastTick = now;
   }
 
@@ -68,7 +87,7 @@ export class Mixer {
   add(slice: Slice, now: number): Grain | undefined {
     const offset = this.#observe(slice.t, now);
     const seconds = slice.samples.length / slice.sampleRate;
-    const track = this.#trackOf(slice, offset);
+    const track = this.#trackOf(slice, this.#isSounding(now) ? offset : Math.max(offset, this.#safeOffset()));
     track.due = slice.t + seconds;
     if (!this.#resynchronize(track, slice.t, now)) return undefined;
 
@@ -86,9 +105,27 @@ export class Mixer {
     return offset === undefined ? undefined : deviceTime - offset;
   }
 
+  #isSounding(now: number): boolean {
+    return this.#spans.some(({ end }) => end > now);
+  }
+
+  #offsetFor(bufferSeconds: number): number {
+    return this.#delays.minDelay + Math.min(bufferSeconds, this.longestBufferSeconds);
+  }
+
+  /** The offset that allows for ordinary jitter. */
+  #promptOffset(): number {
+    const { jitter } = this.#delays;
+    return this.#offsetFor(clamp(jitter + MARGIN_SECONDS, LEAST_BUFFER_SECONDS, PROMPT_BUFFER_SECONDS));
+  }
+
+  /** The offset at which sound would play through the recent stalls. */
+  #safeOffset(): number {
+    return this.#offsetFor(this.#delays.recentJitter * HEADROOM + MARGIN_SECONDS);
+  }
+
   #wantedOffset(): number {
-    const { minDelay, jitter } = this.#delays;
-    return minDelay + clamp(jitter + MARGIN_SECONDS, LEAST_BUFFER_SECONDS, this.longestBufferSeconds);
+    return Math.max(this.#promptOffset(), this.#safeOffset());
   }
 
   #isTooFarBehind(offset: number): boolean {
