@@ -1,5 +1,6 @@
 import { type Character, type Microphone, openMicrophone } from '../../src/index.js';
 import { find } from '../dom.js';
+import type { Tell } from './utterances.js';
 
 /** The button that lets the character hear the user. */
 export class MicrophoneButton {
@@ -8,8 +9,7 @@ export class MicrophoneButton {
   /** From the click that turns it on until it is turned off. The browser may be asking for permission. */
   #wanted?: Promise<Microphone>;
 
-  /** `tell` gets a sentence to show, and its tone. */
-  constructor(private readonly tell: (text: string, tone?: 'error') => void) {
+  constructor(private readonly tell: Tell) {
     this.#button.addEventListener('click', () => {
       if (!this.#wanted) return void this.#turnOn();
       this.#turnOff();

@@ -1,49 +1,50 @@
-import type { Block, Character, Ending, Heard, SpeechOptions, State } from '../../src/index.js';
-import { playVoice } from '../../src/index.js';
-import { Choice, create, find } from '../dom.js';
+import { type Block, type Character, type SpeechOptions, type Voice, playVoice } from '../../src/index.js';
+import { find } from '../dom.js';
 import { readAudioFile } from './audio-file.js';
+import { recall, remember } from './memory.js';
 import { MicrophoneButton } from './microphone-button.js';
+import { NOT_BEGUN, type Tell, Utterances } from './utterances.js';
 import { VoicePicker } from './voice-picker.js';
 
-const STATES: Record<State, string> = {
-  idle: 'Idle',
-  listening: 'Listening',
-  thinking: 'Thinking',
-  speaking: 'Speaking',
+const tell: Tell = (text, tone) => {
+  const caption = find('#caption');
+  caption.replaceChildren(...[text].flat());
+  caption.title = caption.textContent;
+  caption.dataset.tone = tone ?? '';
 };
 
-/** The id of the state picker's blocks. */
-export const STATE_BLOCK = 'state picker';
-
-function describeCut({ spoken, heard, word }: Heard): (Node | string)[] {
-  const time = `${spoken.toFixed(1)} s`;
-  if (word === undefined) return [spoken > 0 ? `Stopped after ${time}.` : 'Stopped before any word.'];
-  return ['Stopped at ', create('strong', {}, word), ` after ${time}. Heard: “${heard}”`];
+/** Resolves after the next click or key press has had its own effect. */
+function nextGesture(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const type of ['click', 'keyup']) addEventListener(type, resolve, { once: true });
+  });
 }
 
 /** The box in which to type a sentence or drop a sound file, with its voice, dial, microphone and caption. */
 export class TalkBox {
   readonly #input = find<HTMLInputElement>('#sentence');
-  readonly #caption = find('#caption');
-  readonly #state = new Choice<State>(find('#states'), STATES, (state) => this.#changeState(state));
   readonly #dial = find<HTMLInputElement>('#dial');
-  readonly #microphone = new MicrophoneButton((text, tone) => this.#show([text], tone));
+  readonly #microphone = new MicrophoneButton(tell);
   readonly #voices = new VoicePicker();
   #character!: Character;
-  #utterances = 0;
-  /** The file that is being read, while it is still wanted. */
-  #file?: File;
+  #voice!: Voice;
+  #utterances!: Utterances;
+  #count = 0;
+  /** The files that have not been sent yet. The first is being read. */
+  #files: File[] = [];
 
-  /** `uttered` is called as each utterance is sent. */
-  constructor(private readonly uttered: () => void) {
+  constructor() {
+    for (const field of [this.#input, this.#dial]) {
+      field.value = recall(field) ?? field.value;
+      remember(field);
+    }
     find('#talk form').addEventListener('submit', (event) => {
       event.preventDefault();
       const text = this.#input.value.trim() || this.#input.placeholder;
       this.#input.select();
-      const options = { ...this.#nextOptions(), voice: this.#voices.voice };
-      void this.#follow(this.#character.say(text, options), `“${text}”`);
+      this.#utter(`“${text}”`, (options) => this.#character.say(text, options), this.#voices.voice);
     });
-    find('#interrupt').addEventListener('click', () => void this.#interrupt());
+    find('#interrupt').addEventListener('click', () => this.#interrupt());
     this.#dial.addEventListener('input', () => this.#showDial());
     this.#showDial();
     this.#offerFiles();
@@ -51,24 +52,30 @@ export class TalkBox {
 
   /** Speaks through this character, in place of the last. */
   follow(character: Character): void {
+    const voice = playVoice(character);
     this.#character = character;
-    this.#file = undefined;
+    this.#voice = voice;
+    this.#utterances = new Utterances(character, voice, tell);
+    this.#files = [];
     this.#microphone.follow(character);
     this.#voices.follow(character);
-    this.#show([]);
-    const voice = playVoice(character);
-    const showSilence = (): void => void this.#caption.classList.toggle('silenced', !voice.isAudible);
+    tell('');
+    const showSilence = (): void => void find('#caption').classList.toggle('silenced', !voice.isAudible);
     showSilence();
     voice.on('audible', showSilence);
-    voice.on('error', ({ message }) => this.#show([message], 'error'));
-    // A new avatar, or a restarted daemon, has forgotten the state.
-    character.on('rig', () => (this.#state.value = 'idle'));
+    voice.on('error', ({ message }) => tell(message, 'error'));
   }
 
-  /** The mood slider and the states are performed between sentences, and must not make one wait. */
-  #nextOptions(): SpeechOptions {
-    const id = `talk ${++this.#utterances}`;
-    return { id, composition: 'CONTINUE', expressivity: this.#dial.valueAsNumber };
+  #utter(title: string, send: (options: SpeechOptions) => Block, voice?: string): void {
+    const [id, expressivity] = [`talk ${++this.#count}`, this.#dial.valueAsNumber];
+    // The mood slider and the states are performed between sentences, and must not make one wait.
+    this.#utterances.add(title, () => send({ id, composition: 'CONTINUE', expressivity, voice }));
+  }
+
+  #interrupt(): void {
+    if (this.#files.length > 0) tell(NOT_BEGUN);
+    this.#files = [];
+    void this.#utterances.interrupt();
   }
 
   #showDial(): void {
@@ -79,7 +86,7 @@ export class TalkBox {
     const chooser = find<HTMLInputElement>('#audio-file');
     find('#choose-audio').addEventListener('click', () => chooser.click());
     chooser.addEventListener('change', () => {
-      void this.#speakFile(chooser.files?.[0]);
+      void this.#speakFiles([...chooser.files!]);
       // Cleared so that choosing the same file again fires `change`.
       chooser.value = '';
     });
@@ -88,62 +95,33 @@ export class TalkBox {
         if (!event.dataTransfer?.types.includes('Files')) return;
         event.preventDefault();
         find('#talk').classList.toggle('inviting', type === 'dragover');
-        if (type === 'drop') void this.#speakFile(event.dataTransfer.files[0]);
+        if (type === 'drop') void this.#speakFiles([...event.dataTransfer.files]);
       });
     }
   }
 
-  async #speakFile(file?: File): Promise<void> {
-    if (!file) return;
-    this.#file = file;
-    this.#show([`Reading ${file.name}`]);
-    try {
-      const speech = await readAudioFile(file);
-      if (file !== this.#file) return;
-      await this.#follow(this.#character.speak(speech, this.#nextOptions()), file.name);
-    } catch (error) {
-      this.#show([(error as Error).message], 'error');
+  /** Sends the files in order, after any that are waiting. */
+  async #speakFiles(added: File[]): Promise<void> {
+    const files = this.#files;
+    const isBusy = files.length > 0;
+    files.push(...added);
+    if (isBusy) return;
+    for (; files === this.#files && files.length > 0; files.shift()) {
+      const [file] = files;
+      try {
+        tell(`Reading ${file.name}`);
+        const speech = await readAudioFile(file);
+        // A drop is not among the gestures after which a browser allows sound.
+        while (files === this.#files && !this.#voice.isAudible && !navigator.userActivation.hasBeenActive) {
+          tell(`Click anywhere or press a key to hear ${file.name}`, 'warning');
+          await nextGesture();
+        }
+        if (files !== this.#files) return;
+        this.#utter(file.name, (options) => this.#character.speak(speech, options));
+      } catch (error) {
+        const others = files.splice(0).length > 1 ? ' The files after it are left out.' : '';
+        tell((error as Error).message + others, 'error');
+      }
     }
-  }
-
-  async #follow(block: Block, title: string): Promise<void> {
-    this.uttered();
-    let hasWarned = false;
-    const warn = ({ message }: { message: string }): void => {
-      hasWarned = true;
-      this.#show([message], 'warning');
-    };
-    block.on('warning', warn);
-    block.on('progress', ({ sync }) => sync === 'start' && !hasWarned && this.#show([`Saying ${title}`]));
-    try {
-      (await block.accepted).warnings.forEach(warn);
-      const ending = await block.ended;
-      if (ending.interrupted) this.#showCut(ending);
-      else if (!hasWarned) this.#show([`Said ${title}`]);
-    } catch (error) {
-      this.#show([`${(error as Error).message} (${title})`], 'error');
-    }
-  }
-
-  #showCut({ error, spoken, heard = '', word }: Ending): void {
-    if (error) this.#show([error.message], 'error');
-    else if (spoken) this.#show(describeCut({ spoken, heard, word }));
-  }
-
-  async #interrupt(): Promise<void> {
-    this.#file = undefined;
-    // It fails only without a connection, for which a notice is already shown.
-    const heard = await this.#character.stop().catch(() => undefined);
-    if (heard) this.#show(describeCut(heard));
-  }
-
-  #changeState(state: State): void {
-    this.#character.perform({ id: STATE_BLOCK, data: [{ type: 'state', state }] });
-  }
-
-  #show(parts: (Node | string)[], tone = ''): void {
-    this.#caption.replaceChildren(...parts);
-    this.#caption.title = this.#caption.textContent;
-    this.#caption.dataset.tone = tone;
   }
 }
