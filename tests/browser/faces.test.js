@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import * as support from './support.js';
 
-const { inProject, capture, captureUntil, patient, serveStill, withoutWebGl } = support;
+const { inProject, capture, captureUntil, patient, recordSent, serveStill, withoutWebGl } = support;
 const read = (path) => readFileSync(inProject(path), 'utf8');
 const WITH_LAMP = ['--face', inProject('tests/browser/faces/lamp.json')];
 const HAPPY = JSON.stringify({ type: 'faceEmotion', emotion: 'HAPPINESS', shift: true, end: 0.01 });
@@ -66,11 +66,8 @@ describe('2D faces', () => {
   });
 
   it('the slider makes the avatar and every face happy, sad and neutral', patient, async (context) => {
-    const sent = [];
-    const prepare = (blank) => {
-      blank.on('websocket', (socket) => socket.on('framesent', ({ payload }) => sent.push(payload)));
-      return withoutWebGl(blank);
-    };
+    let sent;
+    const prepare = (blank) => withoutWebGl(blank).then(async () => (sent = await recordSent(blank)));
     const page = await open(context, await serveStill(context, WITH_LAMP), '/', { prepare });
     const slider = page.getByRole('slider', { name: 'Mood' });
     const weight = (name) => page.locator('#meters li:not(.idle)', { hasText: name }).first();
@@ -80,7 +77,8 @@ describe('2D faces', () => {
     });
     await Promise.all(['mouth-1', 'leftEye-4', 'bulb-on'].map((id) => seen(page, id)));
     await Promise.all([seen(page, 'eyes-normal'), weight('mouthSmile').waitFor()]);
-    assert.equal(sent.filter((text) => text.includes('HAPPINESS')).length, 2, 'only the ends of a drag');
+    const shifts = (await sent()).filter((message) => JSON.stringify(message).includes('HAPPINESS'));
+    assert.equal(shifts.length, 2, 'only the ends of a drag');
     await slider.fill('0');
     await Promise.all(['mouth-18', 'eyes-sad', 'mouth-surprised'].map((id) => seen(page, id)));
     await weight('mouthFrown').waitFor();
@@ -109,7 +107,6 @@ describe('2D faces', () => {
     assert.deepEqual(await page.locator(picture('pig')).boundingBox(), { x: 0, y: 0, ...viewport });
     assert.equal(await page.evaluate(() => window.__THREE__), undefined);
     await daemon.quit();
-    await page.getByText('Not connected to bmld').waitFor();
     const second = await daemon.restart();
     await second.post('{"type":"animation","name":"SNEEZING","end":3600}', '/characters/ann');
     await seen(page, 'eyes-surprised');

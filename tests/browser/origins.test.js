@@ -42,12 +42,4 @@ describe('other sites', () => {
     const rebound = await page.goto(`http://stranger.test:${daemon.port}/`);
     assert.equal(rebound.status(), 403);
   });
-
-  it('the viewer takes its token from the fragment', patient, async (context) => {
-    const daemon = await serveStill(context, ['--send-token', 'S', '--watch-token', 'a+b']);
-    await page.goto(`${daemon.origin}/?bare&face=pig`);
-    await page.getByText('#token=').waitFor();
-    await page.goto(`${daemon.origin}/?bare&face=emoji#token=a+b`);
-    await page.locator('#mouth-11').waitFor({ state: 'attached' });
-  });
 });

@@ -34,14 +34,16 @@ describe('pages', () => {
     await captureUntil(page, 'canvas', (seen) => difference(resting, seen) > 0.03);
   });
 
-  it('the picture moves again after the daemon has restarted', patient, async (context) => {
+  it('the avatar rests without a notice until the daemon is back', patient, async (context) => {
     const daemon = await serveStill(context);
     const page = await open(context, daemon, '/?bare', { viewport });
     const resting = await captureUntil(page, 'canvas', ({ opaqueShare }) => opaqueShare > 0.1);
+    await daemon.post(RAISED_HANDS);
+    await captureUntil(page, 'canvas', (seen) => difference(resting, seen) > 0.03);
     await daemon.quit();
-    await page.getByText('Not connected to bmld').waitFor();
+    await captureUntil(page, 'canvas', (seen) => difference(resting, seen) < 0.001);
+    assert.equal(await page.locator('#app').innerText(), '');
     const second = await daemon.restart();
-    await page.locator('#notice').waitFor({ state: 'hidden' });
     await second.post(RAISED_HANDS);
     await captureUntil(page, 'canvas', (seen) => difference(resting, seen) > 0.03 && seen.opaqueShare > 0.1);
   });

@@ -35,6 +35,29 @@ const HEARTBEATS_TO_GIVE_UP = 4;
 // The time between acks. It is on the frames' clock, since a hidden page's timers are slowed.
 const ACKNOWLEDGING_SECONDS = 0.25;
 
+/** A character's address and token, which all the connections to it share. */
+export class Endpoint {
+  /** Those that have not been closed. */
+  readonly connections = new Set<Connection>();
+
+  constructor(
+    private readonly url: string,
+    private readonly socketClass: SocketClass,
+    private token?: string,
+  ) {}
+
+  /** If the token is a new one, every connection is made again with it. */
+  setToken(token?: string): void {
+    if (token === this.token) return;
+    this.token = token;
+    for (const connection of this.connections) connection.reconnect();
+  }
+
+  openSocket(): Socket {
+    return new this.socketClass(this.url + (this.token ? `?token=${encodeURIComponent(this.token)}` : ''));
+  }
+}
+
 /** A WebSocket that keeps itself connected until it is closed. It decodes and acknowledges frames. */
 export class Connection {
   #socket?: Socket;
@@ -45,11 +68,8 @@ export class Connection {
   #retry?: ReturnType<typeof setTimeout>;
   #heartbeat?: ReturnType<typeof setInterval>;
 
-  constructor(
-    private readonly url: string,
-    private readonly socketClass: SocketClass,
-    private readonly handlers: ConnectionHandlers,
-  ) {
+  constructor(private readonly endpoint: Endpoint, private readonly handlers: ConnectionHandlers) {
+    endpoint.connections.add(this);
     this.#attempt();
   }
 
@@ -60,6 +80,17 @@ export class Connection {
 
   /** No handler is called afterwards. */
   close(): void {
+    this.endpoint.connections.delete(this);
+    this.#hangUp();
+  }
+
+  /** Drops the socket as if it were lost, and soon makes another. */
+  reconnect(): void {
+    this.#failures = 0;
+    this.#lose();
+  }
+
+  #hangUp(): void {
     clearTimeout(this.#retry);
     clearInterval(this.#heartbeat);
     const socket = this.#socket;
@@ -68,7 +99,7 @@ export class Connection {
   }
 
   #attempt(): void {
-    const socket = new this.socketClass(this.url);
+    const socket = this.endpoint.openSocket();
     const isCurrent = (): boolean => this.#socket === socket;
     socket.binaryType = 'arraybuffer';
     this.#socket = socket;
@@ -106,7 +137,7 @@ export class Connection {
   }
 
   #lose(): void {
-    this.close();
+    this.#hangUp();
     const longest = Math.min(FIRST_RETRY_MILLISECONDS * 2 ** this.#failures++, LONGEST_RETRY_MILLISECONDS);
     // The wait is random, so that a restarted daemon's clients do not all connect at once.
     this.#retry = setTimeout(() => this.#attempt(), (longest * (1 + Math.random())) / 2);

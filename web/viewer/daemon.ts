@@ -1,7 +1,6 @@
-import { type Character, type Options, connect } from '../src/index.js';
+import { type Character, type Options, connectWithPageToken } from '../src/index.js';
 
-/** Connects to the daemon that served the page. The token is in the fragment, so no server logs it. */
+/** Connects to the daemon that served the page, with the token in the page's address. */
 export function join(options: Options): Character {
-  const [, token] = /[#?&]token=([^&#]*)/.exec(location.href) ?? [];
-  return connect(location.origin, { ...options, token: token && decodeURIComponent(token) });
+  return connectWithPageToken(location.origin, options);
 }
