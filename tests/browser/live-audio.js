@@ -32,8 +32,10 @@ export async function listen() {
   const detector = new AudioWorkletNode(context, 'edge-detector');
   detector.connect(context.destination);
   // The library uses getOutputTimestamp, so this uses the reported latencies, to be independent of it.
+  // Firefox on Linux can freeze when it is asked; see output-clock.ts.
+  const outputLatency = () => (navigator.userAgent.includes('Firefox') ? 0 : context.outputLatency);
   detector.port.onmessage = ({ data: { isLoud, time } }) => {
-    const ahead = time - context.currentTime + context.outputLatency + context.baseLatency / 2;
+    const ahead = time - context.currentTime + outputLatency() + context.baseLatency / 2;
     edges.push({ isLoud, time, at: performance.now() / 1000 + ahead });
   };
   const voice = playVoice(character, { destination: detector });

@@ -25,6 +25,7 @@ const NOT_FAULTS = [' ws://127.0.0.1:', 'XML Parsing Error', SCREENSHOT_STYLE];
 /** The options of a test that Playwright cannot run in Firefox, for that reason. */
 export const chromiumOnly = (reason) => ({ ...patient, skip: isFirefox && reason });
 export const unclicked = chromiumOnly('in Firefox, a page that Playwright opens counts as clicked');
+export const touched = chromiumOnly('Playwright cannot touch a page in Firefox');
 
 /** A daemon that does nothing unasked. `restart` brings another up on the same port. */
 export async function serveStill(context, flags = []) {
@@ -106,7 +107,8 @@ export function useBrowser(flags = []) {
     page.setDefaultTimeout(patient.timeout / 2);
     page.on('request', checkAddress).on('websocket', checkAddress);
     page.on('pageerror', ({ stack, message }) => {
-      if (!(isFirefox && NOT_FAULTS.some((text) => message.includes(text)))) faults.push(stack || message);
+      const fault = stack || message;
+      if (!(isFirefox && NOT_FAULTS.some((text) => fault.includes(text)))) faults.push(fault);
     });
     page.on('console', (line) => /Content Security Policy/.test(line.text()) && faults.push(line.text()));
     context.after(async () => {

@@ -52,7 +52,8 @@ describe('the talk box', () => {
     const { daemon, page } = await openViewer(context);
     const watcher = await daemon.connect();
     await watcher.ask({ type: 'subscribe', events: true, fps: 1 });
-    await say(page, `Well, ${'this goes on and on. '.repeat(40)}`);
+    // Long to say and quick to type, since in Firefox `fill` presses every key.
+    await say(page, `Well, this is ${'777,777,777,777 and '.repeat(5)}so on.`);
     await say(page, 'This is never said.');
     await watcher.first(({ sync }) => sync === 'line:this');
     await button(page, 'Interrupt').click();

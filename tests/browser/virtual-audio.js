@@ -73,6 +73,8 @@ function edgesOf(samples) {
  */
 export async function replay(streams, seconds, pictureSeconds = STEP_SECONDS) {
   let drawFace;
+  // So that the library asks this context for its latency in any browser.
+  Object.defineProperty(navigator, 'userAgent', { value: '' });
   performance.now = () => 1000 * (1 + now);
   window.requestAnimationFrame = (callback) => void (drawFace = callback);
   const { Socket, deliver } = createSockets(streams);

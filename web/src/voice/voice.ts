@@ -43,13 +43,13 @@ const GESTURES = ['pointerdown', 'pointerup', 'keydown'];
 export class Voice extends Emitter<VoiceEvents> {
   readonly context: SoundContext;
   readonly #output: GainNode;
+  readonly #clock: OutputClock;
   readonly #connection: Connection;
   readonly #listening = new AbortController();
   /** All that has been scheduled plays through this, so that a stop can fade it out. */
   #scheduled: GainNode;
   #mixer?: Mixer;
-  /** It is there once sound has been allowed. */
-  #clock?: OutputClock;
+  #wasEverAudible = false;
   /** The start of an utterance that came while there was no sound. It is played if sound begins in time. */
   #opening: AudioSlice[] = [];
   #framesWithoutSound = 0;
@@ -63,6 +63,7 @@ export class Voice extends Emitter<VoiceEvents> {
   constructor(private readonly character: Character, private readonly options: VoiceOptions) {
     super();
     this.context = (options.destination?.context as AudioContext | undefined) ?? new AudioContext();
+    this.#clock = new OutputClock(this.context);
     this.#output = this.#createGain(options.destination ?? this.context.destination);
     this.#scheduled = this.#createGain(this.#output);
     this.#connection = character.openConnection({
@@ -84,7 +85,8 @@ export class Voice extends Emitter<VoiceEvents> {
 
   /** The character's time that leaves the speakers at `now`, on `performance.now()`'s clock, if audible. */
   timeHeard(now: number): number | undefined {
-    return this.#mixer?.timeAt(this.#clock!.timeAt(now, this.speaker !== undefined));
+    const time = this.#mixer && this.#clock.timeAt(now);
+    return time === undefined ? undefined : this.#mixer?.timeAt(time);
   }
 
   /** Falls silent and disconnects. Closing the character does the same. */
@@ -119,7 +121,7 @@ export class Voice extends Emitter<VoiceEvents> {
   }
 
   #startMixer(): void {
-    this.#clock = new OutputClock(this.context);
+    this.#wasEverAudible = true;
     this.#mixer = new Mixer(this.context.sampleRate, this.options.longestBuffer ?? LONGEST_BUFFER_SECONDS);
     for (const slice of this.#opening.splice(0)) this.#play(this.#mixer, slice);
   }
@@ -156,7 +158,7 @@ export class Voice extends Emitter<VoiceEvents> {
     if (isFirst || this.#opening.length > 0) this.#opening.push(slice);
     // A frame is not told of the click in the page round it that allows sound, so it has to ask.
     const isDue = isFirst || performance.now() - this.#lastResume > RESUME_MILLISECONDS;
-    if (isDue && !this.#clock) this.#resume();
+    if (isDue && !this.#wasEverAudible) this.#resume();
   }
 
   #setSpeaker(handle: number | undefined): void {
