@@ -135,10 +135,12 @@ static void change_avatar(HandlerCall *call) {
                        "no avatar named \"%s\" was given with --avatar; the nearest is \"%s\"",
                        excerpt(name).text, nearest.name);
     } else {
-        if (avatar != instance->avatar) {
+        bool gives_way = call->request->unless_chosen && instance->is_avatar_chosen;
+        if (avatar != instance->avatar && !gives_way) {
             instance_reset(instance, avatar, call->client, call->now);
         }
-        answer(call, packet_retain(avatar->rig_reply));
+        instance->is_avatar_chosen |= !call->request->unless_chosen;
+        answer(call, packet_retain(instance->avatar->rig_reply));
     }
     free(name);
 }

@@ -237,6 +237,8 @@ void instance_reset(Instance *instance, const AvatarEntry *avatar, const Client 
     create_character(instance, avatar);
     if (avatar) {
         bml_character_inherit(instance->character, replaced);
+    } else {
+        instance->is_avatar_chosen = false;
     }
     bml_character_destroy(replaced);
     advance_character(instance, now);

@@ -18,6 +18,7 @@ typedef struct Instance {
     Engine *engine;
     const char *name; /* borrowed */
     const AvatarEntry *avatar;
+    bool is_avatar_chosen; /* by an `avatar` message without `unlessChosen` */
     BmlCharacter *character;
     BmlTime now;    /* the time that the character was last advanced to */
     float *weights; /* scratch */

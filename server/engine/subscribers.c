@@ -12,6 +12,9 @@ static const BmlTime max_lateness = MILLISECONDS(50);
 static const double window_seconds = 1;
 enum { MIN_WINDOW_FRAMES = 2 };
 
+/* Audio goes on for this long after frames have paused, since no later slice makes up for one. */
+static const BmlTime audio_overrun = MILLISECONDS(3500);
+
 /* Frame k is at k / fps, so rounding errors do not accumulate. */
 static BmlTime frame_time(int64_t frame, double fps) {
     return time_from_seconds((double)frame / fps);
@@ -133,6 +136,12 @@ void subscribers_take_due_frames(Subscribers *subscribers, BmlTime limit, DueFra
     }
 }
 
+static bool takes_audio(const Client *client, BmlTime time) {
+    return client->audio && client->frames.fps > 0 &&
+           (client->due != BML_NEVER ||
+            time < frame_time(client->next_frame, client->frames.fps) + audio_overrun);
+}
+
 void subscribers_send_audio(const Subscribers *subscribers, const BmlSound *sound,
                             uint64_t handle) {
     Packet *packet = NULL;
@@ -141,7 +150,7 @@ void subscribers_send_audio(const Subscribers *subscribers, const BmlSound *soun
         if (client->on_sound) {
             client->on_sound(client, sound);
         }
-        if (client->audio && client->due != BML_NEVER) {
+        if (takes_audio(client, sound->time)) {
             packet = packet ? packet : reply_audio(sound, handle);
             client->deliver(client, packet, DELIVER_REPLY);
         }

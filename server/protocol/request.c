@@ -59,6 +59,7 @@ static const Field ack_fields[] = {
 
 static const Field avatar_fields[] = {
     {"name", "The avatar that the character is to use.", AT(TEXT, avatar), .required = true},
+    {"unlessChosen", "Changes nothing if the character has had an avatar message without this key.", AT(FLAG, unless_chosen)},
     {0},
 };
 

@@ -61,6 +61,7 @@ typedef struct Request {
     Subscription subscription;
     int64_t frame; /* of an `ack` */
     const char *avatar;
+    bool unless_chosen;
     const char *voice; /* of a `voice`, or NULL */
 
     /* Of a `check`: its array of texts, and each of them parsed. */

@@ -2,6 +2,7 @@
 
 #include "base/json/numbers.h"
 #include "base/memory.h"
+#include "server/protocol/frames.h"
 #include "server/protocol/replies.h"
 
 static cJSON *describe_joint(const BmlAvatar *avatar, int index) {
@@ -72,6 +73,44 @@ static void describe_weights(cJSON *reply, const BmlAvatar *avatar) {
     }
 }
 
+/* Adds the frame's pose as `rest`, and releases the frame. */
+static void add_rest(cJSON *reply, Packet *frame) {
+    cJSON *rest = memory_checked(cJSON_ParseWithLength(packet_text(frame), frame->length));
+    cJSON_DeleteItemFromObject(rest, "type");
+    cJSON_DeleteItemFromObject(rest, "seq");
+    cJSON_DeleteItemFromObject(rest, "t");
+    cJSON_AddItemToObject(reply, "rest", rest);
+    packet_release(frame);
+}
+
+static Packet *encode_body_at_rest(const BmlRig *rig) {
+    BmlCharacter *character = bml_character_create(rig, (BmlOptions){.no_idle = true});
+    BmlPose pose;
+    pose.weights = memory_allocate_array((size_t)bml_rig_weight_count(rig), sizeof(float));
+    bml_character_sample(character, 0, &pose);
+    float hips[3];
+    bml_character_sample_hips(character, 0, hips);
+    FrameEncoder *encoder = frame_encoder_create(rig);
+    Packet *frame = frame_encode_json(encoder, 0, 0, &pose, hips);
+    frame_encoder_destroy(encoder);
+    free(pose.weights);
+    bml_character_destroy(character);
+    return frame;
+}
+
+static Packet *encode_face_at_rest(const BmlFace *face) {
+    BmlRig *rig = bml_rig_create_human();
+    BmlCharacter *character = bml_character_create(rig, (BmlOptions){.no_idle = true});
+    BmlLayer layers[BML_MAX_LAYERS];
+    bml_character_sample_face(character, bml_character_add_face(character, face), 0, layers);
+    FrameEncoder *encoder = frame_encoder_create_for_face(face);
+    Packet *frame = frame_encode_face(encoder, 0, 0, layers);
+    frame_encoder_destroy(encoder);
+    bml_character_destroy(character);
+    bml_rig_destroy(rig);
+    return frame;
+}
+
 Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url) {
     cJSON *reply = reply_begin("rig", NULL);
     describe_weights(reply, avatar);
@@ -87,6 +126,7 @@ Packet *reply_rig(const BmlAvatar *avatar, const char *name, const char *url) {
     json_add_metres(model, "position", placement.position);
     json_add_rotation(model, "rotation", placement.rotation);
     json_add_factor(model, "scale", placement.scale);
+    add_rest(reply, encode_body_at_rest(bml_avatar_rig(avatar)));
     return reply_finish(reply);
 }
 
@@ -101,5 +141,6 @@ Packet *reply_face_rig(const BmlFace *face, const char *name, const char *url) {
     cJSON_AddItemToObject(reply, "layers", cJSON_DetachItemFromObject(description, "layers"));
     cJSON_Delete(description);
     free(text);
+    add_rest(reply, encode_face_at_rest(face));
     return reply_finish(reply);
 }

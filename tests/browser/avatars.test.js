@@ -4,6 +4,7 @@ import { describe, it } from 'node:test';
 import { greenShare, packedAvatar } from './packed-avatar.js';
 import {
   avatarPath, captureUntil, needsAvatars, openModule, patient, serveStill, useBrowser,
+  chromiumOnly,
 } from './support.js';
 
 // The finger's furthest vertex is not quite the one that touches.
@@ -82,7 +83,8 @@ describe('the rendered model', () => {
     });
   }
 
-  it('a reload fetches the model and the scripts from the cache', patient, async (context) => {
+  const counted = chromiumOnly('Firefox reports a whole file as transferred after a 304');
+  it('a reload fetches the model and the scripts from the cache', counted, async (context) => {
     const daemon = await serveStill(context);
     const page = await open(context, daemon, '/?bare', { viewport: { width: 64, height: 64 } });
     const bytesFetched = async () => {

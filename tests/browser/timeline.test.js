@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { patient } from './support.js';
+import { patient, touched } from './support.js';
 import { HOUR, blink, button, useViewer } from './viewer-support.js';
 
 /** Where a point is, once two pictures have been drawn. */
@@ -79,7 +79,7 @@ describe('the timeline', () => {
     await page.locator('[data-sync~="line:late"]').waitFor({ state: 'attached' });
   });
 
-  it('zooms and pans by button, key, wheel, mouse and touch', patient, async (context) => {
+  it('zooms and pans by button, key, wheel, mouse and touch', touched, async (context) => {
     const { daemon, page } = await openViewer(context, { hasTouch: true });
     await daemon.post('[{"type":"wait","id":"w","end":0.5},{"type":"wait","end":3600}]');
     await page.locator('#ruler span').first().waitFor();

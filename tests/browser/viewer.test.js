@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { avatarPath, capture, captureUntil, difference, patient, withoutWebGl } from './support.js';
+import { avatarPath, capture, captureUntil, difference, patient, withoutWebGl, touched } from './support.js';
 import { HOUR, blink, button, loaded, send, useViewer } from './viewer-support.js';
 
 describe('the viewer', () => {
@@ -109,7 +109,7 @@ describe('the viewer', () => {
     }
   });
 
-  it('fits a phone', patient, async (context) => {
+  it('fits a phone', touched, async (context) => {
     const { page } = await openViewer(context, { viewport: { width: 360, height: 700 }, hasTouch: true });
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     await button(page, 'Send').tap();

@@ -4,7 +4,7 @@ import { defer, ignorable } from './deferred.js';
 import { Emitter } from './emitter.js';
 import { BmldError, refusal } from './error.js';
 import { BlockTable } from './block-table.js';
-import { Connection, type ConnectionHandlers, type SocketClass } from './connection.js';
+import { Connection, type ConnectionHandlers, Endpoint, type SocketClass } from './connection.js';
 import type {
   Accepted, Cast, CharacterStatus, Heard, Incoming, Issue, Performable, Pose, Rig, Settings, State,
   StateOptions, Vector, VoiceSettings,
@@ -25,6 +25,8 @@ export interface Options {
   character?: string;
   /** An avatar to wear, each time the connection is made. */
   avatar?: string;
+  /** An avatar to wear unless one has been chosen for the character, by any client and in any other way. */
+  defaultAvatar?: string;
   /** With false, neither `avatar` nor that of `wear` is worn again after a reconnection. */
   restoreAvatar?: boolean;
   /** Frames a second; by default the daemon's. With 0 no frames come, for a program that only sends. */
@@ -97,6 +99,7 @@ export class Character extends Emitter<CharacterEvents> {
   readonly #blocks = new BlockTable();
   readonly #frames = new JitterBuffer(poseBetween);
   readonly #options: Options;
+  readonly #endpoint: Endpoint;
   readonly #connection: Connection;
   #watcher?: BlockWatcher;
   #status: Status = 'connecting';
@@ -112,8 +115,12 @@ export class Character extends Emitter<CharacterEvents> {
   constructor(address: string, options: Options) {
     super();
     const url = new URL(address.replace(/^ws/, 'http'));
-    this.#options = { ...options, token: options.token ?? url.searchParams.get('token') ?? undefined };
+    const path = `/characters/${encodeURIComponent(options.character ?? 'default')}`;
+    const socketUrl = url.origin.replace(/^http/, 'ws') + path;
+    const token = options.token ?? url.searchParams.get('token') ?? undefined;
+    this.#options = { ...options };
     this.origin = url.origin;
+    this.#endpoint = new Endpoint(socketUrl, options.WebSocket ?? WebSocket, token);
     this.#connection = this.openConnection({
       opened: () => this.#watchAndBegin(),
       received: (message) => this.#receive(message),
@@ -248,6 +255,11 @@ export class Character extends Emitter<CharacterEvents> {
     return this.#frames.sample(now / 1000, this.voice?.timeHeard(now));
   }
 
+  /** If the token is a new one, connects again with it, as after a lost connection. */
+  setToken(token?: string): void {
+    this.#endpoint.setToken(token);
+  }
+
   /** Disconnects for good. What is pending rejects as `disconnected`; blocks play on in the daemon. */
   close(): void {
     this.#connection.close();
@@ -263,11 +275,7 @@ export class Character extends Emitter<CharacterEvents> {
 
   /** @internal Every socket to this character is made here. */
   openConnection(handlers: ConnectionHandlers): Connection {
-    const { character = 'default', token } = this.#options;
-    const query = token ? `?token=${encodeURIComponent(token)}` : '';
-    const path = `/characters/${encodeURIComponent(character)}${query}`;
-    const url = this.origin.replace(/^http/, 'ws') + path;
-    return new Connection(url, this.#options.WebSocket ?? WebSocket, handlers);
+    return new Connection(this.#endpoint, handlers);
   }
 
   #send<Tracked extends TrackedBlock>(block: Tracked, message: Performable): Tracked {
@@ -331,9 +339,10 @@ export class Character extends Emitter<CharacterEvents> {
   }
 
   #begin(): void {
-    const { avatar, fps, format = 'binary' } = this.#options;
+    const { avatar, defaultAvatar, fps, format = 'binary' } = this.#options;
     const greeting = [
       ...(avatar === undefined ? [] : [{ type: 'avatar', name: avatar }]),
+      ...(defaultAvatar === undefined ? [] : [{ type: 'avatar', name: defaultAvatar, unlessChosen: true }]),
       ...(fps === 0 ? [] : [{ type: 'subscribe', fps, format, ack: true }]),
     ];
     const fail = (error: BmldError): void => void (error.code === 'refused' && this.emit('error', error));
@@ -356,6 +365,7 @@ export class Character extends Emitter<CharacterEvents> {
   #end(status: Status): void {
     const error = new BmldError('disconnected', `no connection to bmld at ${this.origin}`);
     this.#watcher?.close();
+    this.#frames.end(performance.now() / 1000);
     this.#requests.failAll(error);
     this.#blocks.failAll(error);
     this.#setStatus(status);
@@ -398,7 +408,7 @@ export class Character extends Emitter<CharacterEvents> {
   /** A rig without a tag is no reply: another client has changed the avatar. */
   #receiveRig({ tag, ...rig }: Rig & { type: 'rig'; tag?: number }): void {
     this.#rig = rig;
-    this.#frames.clear();
+    this.#frames.reset(rig.rest);
     this.emit('rig', rig);
     if (tag !== undefined) this.#requests.answer(rig);
   }

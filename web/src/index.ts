@@ -50,6 +50,7 @@ export type {
 } from './messages.js';
 export type { Loader, Model, SceneNode } from './model/model.js';
 export { type Puppet, type PuppetEvents, drive, show } from './model/puppet.js';
+export { connectWithPageToken } from './page-token.js';
 export type { Bytes } from './speech/bytes.js';
 export type { AudioFormat, Chunk, Sound, Speech, SpeechOptions, Timing, Timings } from './speech/speech.js';
 export type { SpeechStream } from './speech/stream.js';

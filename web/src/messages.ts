@@ -137,6 +137,8 @@ export interface Rig {
   reparentings?: Reparenting[];
   morphs?: Record<string, MorphTarget[]>;
   expressions?: Record<string, string>;
+  /** The pose of a character that is doing nothing. */
+  rest?: Omit<Pose, 't'>;
 }
 
 /** The body at one instant. A weight that is left out is 0, and a joint the identity. */
@@ -163,6 +165,8 @@ export interface FaceRig {
   face: string;
   art?: string;
   layers: Layer[];
+  /** The pose of a character that is doing nothing. */
+  rest?: Omit<FacePose, 't'>;
 }
 
 /** A layer at one instant, before its parent's movement. `rotation` is in degrees, clockwise. */

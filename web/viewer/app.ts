@@ -43,7 +43,7 @@ const panels = [
   new Faces(),
   new MoodSlider((mood) => choices.note({ mood })),
   new StateButtons((state) => choices.note({ state })),
-  new TalkBox(() => {}),
+  new TalkBox(),
   new Palette((text) => editor.demonstrate(text)),
 ];
 

@@ -67,6 +67,8 @@ export class Viewport {
       notify('model', message);
       this.#wake();
     });
+    // Without a connection the avatar eases to rest, and no frame says so.
+    character.on('status', () => this.#wake());
     let lastFrame = '';
     character.on('frame', ({ weights, joints, hips }) => {
       const frame = JSON.stringify([weights, joints, hips]);
