@@ -67,8 +67,7 @@ test('gaze turns the eye bones or the eyeLook shapes, never both', () => {
   const looks = ({ weights, joints }) => [weights.eyeLookOutLeft > 0.3, joints.leftEye?.[1] > 0.1];
   assert.deepEqual(looks(atPeak(new Model(), LOOK_LEFT)), [false, true]);
   assert.deepEqual(looks(atPeak(new Model(), LOOK_LEFT, '--overrides', save('o.json', { gaze: 'shapes' }))), [true, false]);
-  const boneless = new Model();
-  boneless.node('leftEye').name = boneless.node('rightEye').name = 'x';
+  const boneless = new Model().removeBones(/Eye/);
   assert.deepEqual(looks(atPeak(boneless, LOOK_LEFT)), [true, false]);
 });
 
