@@ -43,11 +43,7 @@ static BodyAxes axes_of(const Bones *bones) {
 /* From -1 to 1: how plainly the foot's skin, or else its toes, lie ahead of the ankle. */
 static float foot_points_forward(const Bones *bones, const BodyAxes *axes, int foot) {
     const float plain_offset = 0.08F;
-    const Bone *ankle = &bones->items[foot];
-    int toes = scene_first_child(bones->scene, foot);
-    Vector ahead = toes == NONE ? ankle->position : bones->items[toes].position;
-    ahead = ankle->branch.weight > 0 ? skin_centre(ankle->branch) : ahead;
-    return clamp((place_of(axes, ahead).z - place_of(axes, ankle->position).z) / plain_offset, -1,
+    return clamp(dot(bone_onward(bones, foot), axes->forward) / (plain_offset * axes->trunk), -1,
                  1);
 }
 

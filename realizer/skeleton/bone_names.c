@@ -7,24 +7,24 @@
 
 /* ---- What one name says ---- */
 
-enum { MOST_ENDINGS = 5 };
+enum { MOST_ENDINGS = 6 };
 
 // clang-format off
 static const char *const endings[BONE_KIND_COUNT][MOST_ENDINGS + 1] = {
     [BONE_HIPS] = {"hips", "hip", "pelvis"},
     [BONE_SPINE] = {"spine"},
-    [BONE_NECK] = {"neck", "necktwist", "necklower"},
-    [BONE_HEAD] = {"head"},
+    [BONE_NECK] = {"neck", "necktwist", "necklower", "首"},
+    [BONE_HEAD] = {"head", "頭"},
     [BONE_JAW] = {"jaw", "jawroot", "lowerjaw"},
-    [BONE_EYE] = {"eye", "eyeball", "eyesmplhf"},
-    [BONE_LEG + LEG_UPPER] = {"upperleg", "upleg", "thigh", "thighbend", "hip"},
-    [BONE_LEG + LEG_LOWER] = {"lowerleg", "leg", "calf", "shin", "knee"},
-    [BONE_LEG + LEG_FOOT] = {"foot", "ankle"},
-    [BONE_LEG + LEG_TOES] = {"toes", "toe", "toebase", "ball"},
-    [BONE_ARM + ARM_SHOULDER] = {"shoulder", "clavicle", "collar"},
-    [BONE_ARM + ARM_UPPER] = {"upperarm", "arm", "shldr", "shldrbend"},
-    [BONE_ARM + ARM_LOWER] = {"lowerarm", "forearm", "elbow", "forearmbend"},
-    [BONE_ARM + ARM_HAND] = {"hand", "wrist", "fist"},
+    [BONE_EYE] = {"eye", "eyeball", "eyesmplhf", "目"},
+    [BONE_LEG + LEG_UPPER] = {"upperleg", "upleg", "thigh", "thighbend", "hip", "足"},
+    [BONE_LEG + LEG_LOWER] = {"lowerleg", "leg", "calf", "shin", "knee", "ひざ"},
+    [BONE_LEG + LEG_FOOT] = {"foot", "ankle", "足首"},
+    [BONE_LEG + LEG_TOES] = {"toes", "toe", "toebase", "ball", "つま先"},
+    [BONE_ARM + ARM_SHOULDER] = {"shoulder", "clavicle", "collar", "肩"},
+    [BONE_ARM + ARM_UPPER] = {"upperarm", "arm", "shldr", "shldrbend", "腕"},
+    [BONE_ARM + ARM_LOWER] = {"lowerarm", "forearm", "elbow", "forearmbend", "ひじ"},
+    [BONE_ARM + ARM_HAND] = {"hand", "wrist", "fist", "手首"},
     /* A digit's word may be anywhere in its name. */
     [BONE_DIGIT] = {"thumb"}, {"index"}, {"middle", "mid"}, {"ring"}, {"little", "pinky", "pinkie"},
 };
@@ -34,7 +34,8 @@ static const char *const control_words[] = {"org", "mch", "ik", "fk", "ctrl", "c
                                             "target", "master", "half", "bulge", NULL};
 static const char *const accessory_words[] = {"hair", "skirt", "coat", "cape", "cloth", "sleeve", "tail", "wing",
                                               "ear", "breast", "twist", "roll", "weapon", "prop", "slot", "socket",
-                                              "face", "chin", "lip", "nose", "tongue", "teeth", "brow", "lid", NULL};
+                                              "face", "chin", "lip", "nose", "tongue", "teeth", "brow", "lid",
+                                              "handslot", "髪", "スカート", NULL};
 static const char *const end_words[] = {"end", "tip", "nub", NULL};
 static const char *const palm_words[] = {"metacarpal", "inhand", "palm", NULL};
 // clang-format on
@@ -181,6 +182,7 @@ static BoneLabel label_of(const Name *name, int thumb) {
     return (BoneLabel){
         .kind = match.kind,
         .side = name->side,
+        .has_words = name->length > 0,
         .is_vague = is_vague(match.word),
         .is_control = has_any(name, control_words),
         .is_accessory = !match.kind && (has_any(name, accessory_words) || has_any(name, end_words)),

@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     BoneKind kind;
     Side side;
+    bool has_words;    /* unlike "Bone.001" */
     bool is_vague;     /* riggers use the word for several bones, as they do "arm" and "hip" */
     bool is_control;   /* of an animator's control or a corrective bone */
     bool is_accessory; /* of hair, clothes, a part of the face, a twist bone, or the marker of a

@@ -50,6 +50,9 @@ static void list_candidates(Bones *bones) {
         bone->parent = node->parent == NONE || bones->items[node->parent].is_candidate
                            ? node->parent
                            : bones->items[node->parent].parent;
+        bone->is_on_head =
+            bone->parent != NONE && (bones->items[bone->parent].is_on_head ||
+                                     bones->items[bone->parent].label.kind == BONE_HEAD);
         if (bone->is_candidate) {
             ARRAY_PUSH(bones->candidates, *index);
         }
@@ -86,6 +89,15 @@ Bones bones_create(Skeleton *skeleton) {
     }
     measure_branches(&bones);
     return bones;
+}
+
+Vector bone_onward(const Bones *bones, int node) {
+    const Bone *bone = &bones->items[node];
+    if (bone->branch.weight > 0) {
+        return subtract(skin_centre(bone->branch), bone->position);
+    }
+    int child = scene_first_child(bones->scene, node);
+    return child == NONE ? (Vector){0} : bone_offset(bones, node, child);
 }
 
 int bones_fork(const Bones *bones, int first, int second) {

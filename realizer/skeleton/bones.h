@@ -12,6 +12,7 @@ typedef struct {
     Vector position; /* in world space */
     BoneLabel label;
     bool is_candidate;
+    bool is_on_head; /* it is under a bone that is named as the head */
     bool is_taken;   /* as a joint */
     int parent;      /* the nearest candidate above it, or NONE */
     int branches;    /* its children that deform; see bone_deforms */
@@ -55,6 +56,9 @@ static inline float bone_distance(const Bones *bones, int from, int to) {
 static inline bool bone_is_under(const Bones *bones, int node, int ancestor) {
     return node != NONE && ancestor != NONE && scene_is_under(bones->scene, node, ancestor);
 }
+
+/* From the node to the centre of the skin under it, or else to its first child; or zero. */
+Vector bone_onward(const Bones *bones, int node);
 
 /* The lowest candidate that is above both, or NONE. */
 int bones_fork(const Bones *bones, int first, int second);

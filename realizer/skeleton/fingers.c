@@ -10,8 +10,8 @@ enum { MOST_BONES_IN_A_DIGIT = 8 };
 /* The thumb's first joint is nearer to the wrist than this share of the knuckles' distance. */
 static const float farthest_thumb = 0.8F;
 
-/* As a share of the forearm. Bones that are nearer together are at one place. */
-static const float shortest_bone = 0.01F;
+/* As shares of the forearm. Bones that are nearer together than the shortest are at one place. */
+static const float shortest_bone = 0.01F, longest_hand = 1.5F, farthest_skin = 0.4F;
 
 typedef struct {
     int nodes[MOST_BONES_IN_A_DIGIT]; /* from the hand outwards */
@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const Bones *bones;
     int hand;
+    float forearm; /* its length, or 0 */
     DigitChain chains[FINGER_COUNT];
     int count;
 } HandChains;
@@ -58,6 +59,19 @@ static DigitChain chain_to(const HandChains *hand, const DigitChain *own, int ti
     return chain;
 }
 
+/* A prop's bone is far from the wrist, or its skin is far from it. */
+static bool is_finger_sized(const HandChains *hand, const DigitChain *chain) {
+    bool fits =
+        bone_distance(hand->bones, hand->hand, tip_of(chain)) < longest_hand * hand->forearm;
+    for (int i = 0; i < chain->count; i++) {
+        const Bone *bone = &hand->bones->items[chain->nodes[i]];
+        fits &=
+            bone->skin.weight == 0 || magnitude(subtract(skin_centre(bone->skin), bone->position)) <
+                                          farthest_skin * hand->forearm;
+    }
+    return fits;
+}
+
 /* Adds the farthest-reaching new chain of at least `fewest_bones`. Returns whether there was one.
  */
 static bool add_chain(HandChains *hand, int fewest_bones) {
@@ -70,8 +84,10 @@ static bool add_chain(HandChains *hand, int fewest_bones) {
         if (distance > farthest && tip->branches == 0 && bone_is_under(bones, *node, hand->hand) &&
             bone_deforms(bones, *node)) {
             DigitChain chain = chain_to(hand, NULL, *node);
-            farthest = chain.count >= fewest_bones ? distance : farthest;
-            best = chain.count >= fewest_bones ? chain : best;
+            if (chain.count >= fewest_bones && is_finger_sized(hand, &chain)) {
+                farthest = distance;
+                best = chain;
+            }
         }
     }
     if (best.count > 0) {
@@ -80,11 +96,11 @@ static bool add_chain(HandChains *hand, int fewest_bones) {
     return best.count > 0;
 }
 
-/* A single bone is a corrective one or holds a prop, unless the hand has little else. */
+/* A single bone is a corrective one or holds a prop, unless it is the thumb of a mitten. */
 static void find_chains(HandChains *hand) {
     while (hand->count < FINGER_COUNT && add_chain(hand, 2)) {
     }
-    bool is_simple = hand->count <= 1;
+    bool is_simple = hand->count == 1;
     while (is_simple && hand->count < FINGER_COUNT && add_chain(hand, 1)) {
     }
     for (DigitChain *chain = hand->chains; chain < hand->chains + hand->count; chain++) {
@@ -152,15 +168,28 @@ static void sort_chains(const HandChains *hand, Vector forward, DigitChain digit
     qsort(&digits[INDEX_FINGER], (size_t)count, sizeof *digits, compare_orders);
 }
 
+/* Its length, or 0. */
+static float forearm_of(const Bones *bones, Side side) {
+    int lower = node_of(bones, first_arm_joint(side) + ARM_LOWER);
+    int hand = node_of(bones, first_arm_joint(side) + ARM_HAND);
+    return lower == NONE || hand == NONE ? 0 : bone_distance(bones, lower, hand);
+}
+
+/* Whether a finger other than the thumb has a known name. Then all of them do. */
+static bool has_named_finger(const Bones *bones, int hand) {
+    bool has = false;
+    ARRAY_FOREACH(node, bones->candidates) {
+        has |= bones->items[*node].label.kind > BONE_DIGIT + THUMB &&
+               bone_is_under(bones, *node, hand);
+    }
+    return has;
+}
+
 /* The chain's first bone that is past the joint before it. */
 static float fit_in_chain(const Bones *bones, const BoneQuery *query, int node) {
     const DigitChain *chain = query->context;
-    int arm = first_arm_joint(joint_side(query->joint));
-    const int *nodes = bones->skeleton->nodes;
-    int before = nodes[joint_table[query->joint].parent];
-    int forearm = nodes[arm + ARM_LOWER];
-    float least =
-        forearm == NONE ? 0 : shortest_bone * bone_distance(bones, forearm, nodes[arm + ARM_HAND]);
+    int before = node_of(bones, joint_table[query->joint].parent);
+    float least = shortest_bone * forearm_of(bones, joint_side(query->joint));
     for (int i = 0; i < chain->count; i++) {
         if (bone_is_under(bones, chain->nodes[i], before) &&
             bone_distance(bones, before, chain->nodes[i]) > least) {
@@ -183,14 +212,15 @@ static const DigitChain *chain_through(const DigitChain digits[FINGER_COUNT], co
 
 void bones_find_fingers(Bones *bones, Side side, Vector forward) {
     int arm = first_arm_joint(side);
-    HandChains hand = {bones, .hand = node_of(bones, arm + ARM_HAND)};
+    HandChains hand = {bones, node_of(bones, arm + ARM_HAND), .forearm = forearm_of(bones, side)};
     DigitChain digits[FINGER_COUNT] = {0};
     find_chains(&hand);
-    if (hand.count > 1) {
+    if (hand.count > 1 || hand.chains[0].count >= FINGER_JOINT_COUNT) {
         sort_chains(&hand, forward, digits);
     }
+    bool is_named = has_named_finger(bones, hand.hand);
     for (int digit = 0; digit < FINGER_COUNT; digit++) {
-        const DigitChain *chain = &digits[digit];
+        const DigitChain *chain = is_named ? NULL : &digits[digit];
         for (int bone = 0; bone < FINGER_JOINT_COUNT; bone++) {
             int joint = arm + digit_joint(digit, bone);
             bones_choose(bones, (BoneQuery){joint, chain ? fit_in_chain : NULL,

@@ -18,11 +18,24 @@ typedef struct {
     float balance;          /* the lower part's length over the upper's */
     float width;            /* between the pair's roots, as a share of a limb's length */
     float stem;             /* the longest bone before it, such as a collarbone, as a share of it */
-    float forked_end;       /* the evidence of an end that has fingers */
+    bool (*has_typical_end)(const Bones *bones, int lower, int end);
 } LimbKind;
 
-static const LimbKind arm_kind = {upper_arms, 0.3F, 0.9F, 0.6F, 0.45F, 1};
-static const LimbKind leg_kind = {thighs, 0.4F, 1, 0.25F, 0.3F, 0};
+static bool has_fingers(const Bones *bones, int lower, int end) {
+    (void)lower;
+    return bones->items[end].branches > 1;
+}
+
+/* A foot turns aside from the shin, and a skirt's chain goes straight on. */
+static bool turns_aside(const Bones *bones, int lower, int end) {
+    const float least_turn = DEGREES(30);
+    Vector onward = unit(bone_onward(bones, end));
+    return is_nonzero(onward) &&
+           dot(onward, unit(bone_offset(bones, lower, end))) < cosf(least_turn);
+}
+
+static const LimbKind arm_kind = {upper_arms, 0.3F, 0.9F, 0.6F, 0.45F, has_fingers};
+static const LimbKind leg_kind = {thighs, 0.4F, 1, 0.25F, 0.3F, turns_aside};
 
 /* The trunk, from the thighs to the upper arms, as a share of a leg's length. */
 static const float usual_trunk = 0.65F;
@@ -32,6 +45,9 @@ static const float balance_spread = 0.3F, width_spread = 0.45F, trunk_spread = 0
 
 /* The least scores that are believed. */
 static const float least_arms = -8, least_arms_alone = -4, least_legs = -13;
+
+/* Lower scores get a warning. */
+static const float doubtful_arms = -3.5F, doubtful_arms_alone = 1, doubtful_legs = -8;
 
 typedef struct {
     float score; /* first, for keep_best */
@@ -121,34 +137,51 @@ static float cost_of_part(const Bones *bones, int from, int to) {
 static float cost_of_shape(const LimbSearch *search, const LimbChain *limb) {
     const float each_shortening = 2; /* by a factor of e */
     const float longest_end = 0.6F;  /* a hand or a foot, as a share of the limb */
+    const float most_unequal = 2.5F;
     const float excess_spread = 0.15F;
     const Bones *bones = search->bones;
     const LimbKind *kind = search->kind;
+    float balance = limb->lengths[LOWER] / limb->lengths[UPPER];
+    const BoneLabel *lower = &bones->items[limb->nodes[LOWER]].label;
+    if ((!lower->kind || lower->is_vague) &&
+        !(balance < most_unequal && balance > 1 / most_unequal)) {
+        return INFINITY;
+    }
     int before = bones->items[limb->nodes[UPPER]].parent;
     float stem = before != NONE && bones->items[before].branches == 1
                      ? bone_distance(bones, before, limb->nodes[UPPER]) / length_of(limb)
                      : 0;
-    return misfit(logf(limb->lengths[LOWER] / limb->lengths[UPPER] / kind->balance),
-                  balance_spread) +
+    return misfit(logf(balance / kind->balance), balance_spread) +
            misfit(fmaxf(stem - kind->stem, 0), excess_spread) +
            misfit(fmaxf(bones->items[limb->nodes[END]].reach / length_of(limb) - longest_end, 0),
                   excess_spread) +
            each_shortening * fmaxf(logf(search->diameter * kind->length / length_of(limb)), 0);
 }
 
+/* A bone that is plainly named as another, or hangs from the head, is in no limb whatever its
+ * shape. */
+static float evidence_in_limb(const Bones *bones, int node, int joint) {
+    const Bone *bone = &bones->items[node];
+    bool is_another =
+        bone->label.kind && !bone->label.is_vague && bone->label.kind != bone_kind_of_joint(joint);
+    return !bone->is_taken && (is_another || bone->is_on_head) ? -INFINITY
+                                                               : bone_evidence(bones, node, joint);
+}
+
 /* Tries each bone above `lower` as the upper one. `cost` is that of the lower part. */
 static void offer_limbs(LimbSearch *search, int lower, int end, float cost) {
+    const float of_a_typical_end = 1;
     const Bones *bones = search->bones;
     int joint = search->kind->first_joint[0];
-    float score = bone_evidence(bones, lower, joint + LOWER) +
-                  bone_evidence(bones, end, joint + END) - cost +
-                  (bones->items[end].branches > 1 ? search->kind->forked_end : 0);
+    float score = evidence_in_limb(bones, lower, joint + LOWER) +
+                  evidence_in_limb(bones, end, joint + END) - cost +
+                  (search->kind->has_typical_end(bones, lower, end) ? of_a_typical_end : 0);
     int upper = bones->items[lower].parent;
     for (int step = 0; upper != NONE && step < MOST_BONES_IN_A_PART; step++) {
         LimbChain limb = {
             .nodes = {upper, lower, end},
             .lengths = {bone_distance(bones, upper, lower), bone_distance(bones, lower, end)}};
-        limb.score = score + bone_evidence(bones, upper, joint) -
+        limb.score = score + evidence_in_limb(bones, upper, joint) -
                      cost_of_part(bones, upper, lower) - cost_of_shape(search, &limb);
         keep_best(&search->limbs, &limb);
         upper = bones->items[upper].parent;
@@ -222,7 +255,8 @@ static Vector across(const Bones *bones, const LimbPair *pair) {
     return bone_offset(bones, pair->limbs[1].nodes[UPPER], pair->limbs[0].nodes[UPPER]);
 }
 
-/* Lengths are compared, and not positions, since the rest pose may not be symmetric. */
+/* Lengths are compared, and not positions, since the rest pose may not be symmetric. A pair
+ * is only as good as its worse limb, so that one named arm does not vouch for any chain. */
 static LimbPair pair_of(const LimbSearch *search, const LimbChain *first, const LimbChain *second) {
     const float each_length_unequal = 15;
     const float one_side = 6;
@@ -233,7 +267,8 @@ static LimbPair pair_of(const LimbSearch *search, const LimbChain *first, const 
     float unequal = fabsf(first->lengths[UPPER] - second->lengths[UPPER]) +
                     fabsf(first->lengths[LOWER] - second->lengths[LOWER]);
     float width = magnitude(across(search->bones, &pair)) / length_of(first);
-    pair.score = first->score + second->score - each_length_unequal * unequal / length_of(first) -
+    pair.score = 2 * fminf(first->score, second->score) -
+                 each_length_unequal * unequal / length_of(first) -
                  misfit(logf(width / search->kind->width), width_spread) -
                  (named[0] * named[1] > 0 ? one_side : 0);
     return pair;
@@ -268,12 +303,35 @@ static int fork_of(const Bones *bones, const LimbPair *pair) {
     return bones_fork(bones, pair->limbs[0].nodes[UPPER], pair->limbs[1].nodes[UPPER]);
 }
 
+/* Whether a bone that carries neither arm lies above the middle of the shoulders, with a fair
+ * amount of skin. Long hair has only the eyes above it. */
+static bool has_head(const Bones *bones, const LimbPair *arms, Vector trunk) {
+    const float least_height = 0.05F;
+    const float most_aside = 0.1F;
+    Vector shoulders = middle_of(bones, arms, UPPER);
+    Vector left = unit(across(bones, arms));
+    int fork = fork_of(bones, arms);
+    float least_weight = fork == NONE ? 0 : bones->items[fork].skin.weight / 2;
+    ARRAY_FOREACH(node, bones->candidates) {
+        Vector offset =
+            scale(subtract(bones->items[*node].position, shoulders), 1 / magnitude(trunk));
+        if (dot(offset, unit(trunk)) > least_height && fabsf(dot(offset, left)) < most_aside &&
+            bones->items[*node].branch.weight >= least_weight &&
+            !bone_is_under(bones, arms->limbs[0].nodes[UPPER], *node) &&
+            !bone_is_under(bones, arms->limbs[1].nodes[UPPER], *node)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The legs' score, given these arms. Legs that lie across the trunk cost little, so that an animal
  * is found whole, and refused for what it is. */
 static float score_of_legs(const Bones *bones, const LimbPair *arms, const LimbPair *legs) {
     const float crooked = 4;
     const float raised = 1.5F;
     const float hung_from_head = 6;
+    const float headless = 4;
     for (int i = 0; i < 4; i++) {
         if (!are_apart(bones, &arms->limbs[i / 2], &legs->limbs[i % 2])) {
             return -INFINITY;
@@ -285,15 +343,19 @@ static float score_of_legs(const Bones *bones, const LimbPair *arms, const LimbP
     float skew =
         1 - fabsf(dot(sideways, unit(across(bones, arms)))) + fabsf(dot(sideways, unit(trunk)));
     float rise = 1 + dot(unit(subtract(middle_of(bones, legs, END), hips)), unit(trunk));
-    return legs->score - crooked * skew - raised * rise -
+    return legs->score - (has_head(bones, arms, trunk) ? 0 : headless) - crooked * skew -
+           raised * rise -
            misfit(logf(magnitude(trunk) / length_of(&legs->limbs[0]) / usual_trunk), trunk_spread) -
            (bone_is_under(bones, fork_of(bones, legs), fork_of(bones, arms)) ? hung_from_head : 0);
 }
 
-/* Without legs, a third branch for the head must confirm that two chains are arms. */
-static bool are_of_a_bust(const Bones *bones, const LimbPair *arms) {
+/* Without legs, two chains are arms only if a third goes to the head, and they fit worse as legs.
+ */
+static bool are_of_a_bust(const Bones *bones, const LimbPair *arms, const LimbPair *as_legs) {
     int fork = fork_of(bones, arms);
-    return arms->score > least_arms_alone && fork != NONE && bones->items[fork].branches > 2;
+    bool are_legs = as_legs && as_legs->score > arms->score && fork_of(bones, as_legs) == fork;
+    return arms->score > least_arms_alone && fork != NONE && bones->items[fork].branches > 2 &&
+           !are_legs;
 }
 
 /* Where the fingers hang from the forearm, the chain has ended in one of them, and there is no
@@ -321,7 +383,8 @@ static void find_by_shape(Bones *bones) {
     LimbPair legs[MOST_PAIRS];
     size_t arm_count = find_pairs(bones, &arm_kind, arms);
     size_t leg_count = find_pairs(bones, &leg_kind, legs);
-    const LimbPair *best_arms = arm_count > 0 && are_of_a_bust(bones, arms) ? arms : NULL;
+    const LimbPair *best_arms =
+        arm_count > 0 && are_of_a_bust(bones, arms, leg_count > 0 ? legs : NULL) ? arms : NULL;
     const LimbPair *best_legs = NULL;
     float most = best_arms ? best_arms->score + least_legs : -INFINITY;
     for (size_t i = 0; i < arm_count && arms[i].score > least_arms; i++) {
@@ -333,6 +396,13 @@ static void find_by_shape(Bones *bones) {
                 most = arms[i].score + score;
             }
         }
+    }
+    if (best_arms &&
+        (best_legs ? best_arms->score < doubtful_arms || most - best_arms->score < doubtful_legs
+                   : best_arms->score < doubtful_arms_alone)) {
+        report_add(bones->scene->gltf->report, NULL,
+                   "its limbs have an unusual shape and no known names, so they are a guess; check "
+                   "them with `bmld rig`, and correct them with --overrides");
     }
     if (best_arms) {
         assign_pair(bones, &arm_kind, best_arms);

@@ -43,10 +43,11 @@ static void append(Name *name, Token word) {
 }
 
 static Side side_of(Token word) {
-    if (token_is(word, "l") || token_is(word, "left")) {
+    if (token_is(word, "l") || token_is(word, "left") || token_is(word, "左")) {
         return SIDE_LEFT;
     }
-    return token_is(word, "r") || token_is(word, "right") ? SIDE_RIGHT : SIDE_NONE;
+    return token_is(word, "r") || token_is(word, "right") || token_is(word, "右") ? SIDE_RIGHT
+                                                                                  : SIDE_NONE;
 }
 
 static bool is_noise(Token word) {
@@ -65,6 +66,10 @@ static void read_number_after(Token word, Name *name) {
 
 static Token next_bone_word(const char *text) {
     Token word = next_word(text);
+    size_t kanji = strlen("左");
+    if (strncmp(word.text, "左", kanji) == 0 || strncmp(word.text, "右", kanji) == 0) {
+        return (Token){word.text, kanji};
+    }
     bool has_initial = word.length > 2 && isupper((unsigned char)word.text[1]) &&
                        islower((unsigned char)word.text[2]);
     return has_initial ? (Token){word.text, 1} : word;

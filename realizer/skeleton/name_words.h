@@ -17,8 +17,8 @@ typedef struct {
     int first_digit; /* of that number as it is written, or -1 */
 } Name;
 
-/* Drops words such as "bone" and "joint", and single letters as in "spineA", and splits "LEye" in
- * two. NULL gives an empty name. */
+/* Drops words such as "bone" and "joint", and single letters as in "spineA", and splits "LEye" and
+ * "左目" in two. NULL gives an empty name. */
 Name name_of_bone(const char *text);
 
 /* Whether a word boundary lies just before `offset`. */

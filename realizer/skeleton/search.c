@@ -8,25 +8,43 @@ static bool carries(const Bones *bones, int node, int joint) {
     return bone_is_under(bones, node_of(bones, joint), node);
 }
 
+static bool is_in_line_with_an_arm(const Bones *bones, int node) {
+    bool is_in_line = false;
+    for (int side = 0; side < 2; side++) {
+        is_in_line |= carries(bones, node, upper_arms[side]) ||
+                      bone_is_under(bones, node, node_of(bones, upper_arms[side]));
+    }
+    return is_in_line;
+}
+
 /* The head carries most of the skin above the shoulders, and carries it itself, unlike the neck. It
  * stands on its parent, on the body's axis, unlike the bones of the face and the hair. */
 static float fit_head(const Bones *bones, const BoneQuery *query, int node) {
     const float usual_height = 0.35F;
     const float spread = 0.15F;
-    const float of_a_fork = 0.75F; /* to eyes, a jaw or hair */
-    const float shortest_neck = 0.05F;
+    const float lowest = -0.1F;
+    const float of_own_skin = 5;
+    const float ample_share = 0.25F;   /* so that a large hat does not outweigh it */
+    const float of_a_fork = 0.75F;     /* to eyes, a jaw or hair */
+    const float shortest_neck = 0.02F; /* a nearer bone is the root of the face */
     const float each_trunk_aside = 10;
     const BodyAxes *axes = query->context;
     const Bone *bone = &bones->items[node];
     Vector place = place_of(axes, bone->position);
-    if (place.y <= 0 || bone->parent == NONE) {
+    if (place.y <= lowest || bone->is_on_head || bone->parent == NONE ||
+        is_in_line_with_an_arm(bones, node)) {
         return 0;
     }
+    bool is_named = bone->label.kind == BONE_HEAD && bone->skin.weight > 0;
+    float above = fmaxf(axes->weight_above, 1);
     float skin =
-        fminf((2 * bone->skin.weight + bone->branch.weight) / fmaxf(axes->weight_above, 1), 3);
+        of_own_skin * (is_named ? 1 : fminf(bone->skin.weight / (ample_share * above), 1)) +
+        fminf(bone->branch.weight / above, 1);
     Vector neck = subtract(place, place_of(axes, bones->items[bone->parent].position));
-    float upright = neck.y / fmaxf(magnitude(neck), shortest_neck);
-    return 2 + skin + upright + (bone->branches > 1 ? of_a_fork : 0) -
+    if (magnitude(neck) < shortest_neck && !is_in_line_with_an_arm(bones, bone->parent)) {
+        return 0;
+    }
+    return 2 + skin + unit(neck).y + (bone->branches > 1 ? of_a_fork : 0) -
            misfit(place.y - usual_height, spread) - misfit(place.z, spread) -
            each_trunk_aside * fabsf(place.x);
 }
@@ -77,13 +95,19 @@ static float fit_toes(const Bones *bones, const BoneQuery *query, int node) {
                        place_of(query->context, bones->items[foot].position).z + shortest_foot);
 }
 
+/* On a head with a known name, a bone with some other name is something else, such as a lid. */
+static bool is_named_otherwise(const Bone *bone) {
+    return bone->is_on_head && bone->label.has_words;
+}
+
 /* An eyeball is the whole of its bone's skin, moves with nothing else, and lies round the bone or
  * straight ahead of it. Brows, lids and hair do not. */
 static float fit_eye(const Bones *bones, const BoneQuery *query, int node) {
     const float least_rigidity = 0.9F;
     const float tolerance = 0.015F;
     const Bone *bone = &bones->items[node];
-    if (bone->branches > 0 || bone->skin.weight <= least_rigidity * bone->skin.vertices) {
+    if (is_named_otherwise(bone) || bone->branches > 0 ||
+        bone->skin.weight <= least_rigidity * bone->skin.vertices) {
         return 0;
     }
     Vector head = place_of(query->context, skeleton_position(bones->skeleton, JOINT_HEAD));
@@ -100,7 +124,7 @@ static float fit_jaw(const Bones *bones, const BoneQuery *query, int node) {
     const float tolerance = 0.04F;
     const Bone *bone = &bones->items[node];
     const Bone *head = &bones->items[node_of(bones, JOINT_HEAD)];
-    if (bone->branch.weight <= least_share * head->branch.weight) {
+    if (is_named_otherwise(bone) || bone->branch.weight <= least_share * head->branch.weight) {
         return 0;
     }
     Vector centre = place_of(query->context, skin_centre(bone->branch));

@@ -115,6 +115,34 @@ test('where the fingers hang from the forearm, none of them is taken for the han
   }
 });
 
+test('a named limb that is short of a bone keeps its other bones as they are named', () => {
+  assertFindsAll(new Model().removeBones(/left(Hand|Thumb|Index|Middle|Ring|Little)/), undefined, /jaw|left(Hand|Thumb|Index|Middle|Ring|Little)/);
+  assertFindsAll(new Model().removeBones(/LowerLeg/), undefined, /jaw|LowerLeg/);
+});
+
+test('on a named rig, braids are no arms, lids no eyes, and a prop no finger', () => {
+  const lacking = /jaw|Eye|Ring|Leg|Foot|Toes|LowerArm|Hand|Thumb|Index|Middle|Little/;
+  const bust = new Model().removeBones(/Leg|Foot|Toes|LowerArm|Hand|Thumb|Index|Middle|Ring|Little/);
+  hideSkin(bust);
+  for (const step of [[0.1, -0.15, 0], [-0.1, -0.15, 0], [0, 0.05, 0.02]]) addChain(bust, 'head', step, 3);
+  assertFindsAll(bust.removeBones(/Eye/), undefined, lacking);
+  const model = new Model().renameBones(({ side = '', part }) => (/Eye/.test(part) ? `${side}Eyelid` : /Ring/.test(part) ? 'Gun' : side + part));
+  assertFindsAll(model, undefined, /jaw|Eye|Ring/);
+});
+
+test("MMD's Japanese names tell the legs from a long skirt", () => {
+  const names = { UpperLeg: '足', LowerLeg: 'ひざ', Foot: '足首', UpperArm: '腕', LowerArm: 'ひじ', Hand: '手首', neck: '首', head: '頭', Eye: '目' };
+  const model = new Model().renameBones(({ side, part }) => (names[part] ? ({ left: '左', right: '右' }[side] ?? '') + names[part] : '骨'));
+  hideSkin(model);
+  for (const sign of [1, -1]) addChain(model, 'hips', [sign * 0.05, -0.3, 0], 3);
+  assertFindsAll(model);
+});
+
+test('limbs of an odd shape and no names get a warning', () => {
+  const model = new Model().removeBones(/Hand|Thumb|Index|Middle|Ring|Little/).stripNames();
+  assert.match(findings(model.save()).warnings, /warning: .*they are a guess.*--overrides/);
+});
+
 test('a bust with no names is found', () => {
   assertFindsAll(new Model().removeBones(/Leg|Foot|Toes/).stripNames(), undefined, /jaw|Leg|Foot|Toes/);
 });
