@@ -41,7 +41,8 @@ static float fit_head(const Bones *bones, const BoneQuery *query, int node) {
         of_own_skin * (is_named ? 1 : fminf(bone->skin.weight / (ample_share * above), 1)) +
         fminf(bone->branch.weight / above, 1);
     Vector neck = subtract(place, place_of(axes, bones->items[bone->parent].position));
-    if (magnitude(neck) < shortest_neck && !is_in_line_with_an_arm(bones, bone->parent)) {
+    if (!is_named && magnitude(neck) < shortest_neck &&
+        !is_in_line_with_an_arm(bones, bone->parent)) {
         return 0;
     }
     return 2 + skin + unit(neck).y + (bone->branches > 1 ? of_a_fork : 0) -
