@@ -213,6 +213,9 @@ static const DigitChain *chain_through(const DigitChain digits[FINGER_COUNT], co
 void bones_find_fingers(Bones *bones, Side side, Vector forward) {
     int arm = first_arm_joint(side);
     HandChains hand = {bones, node_of(bones, arm + ARM_HAND), .forearm = forearm_of(bones, side)};
+    if (hand.hand == NONE) {
+        return;
+    }
     DigitChain digits[FINGER_COUNT] = {0};
     find_chains(&hand);
     if (hand.count > 1 || hand.chains[0].count >= FINGER_JOINT_COUNT) {

@@ -15,6 +15,7 @@ const MOST_EYE_LEFT = 0.1;
 // `chinMetres` is how far the chin reaches from its corner. Of the other shared avatars, banana.vrm has no
 // chin and wears sunglasses, and minimal.vrm has no fingers and no face shapes.
 const HUMAN = { chinMetres: 0.025, eyeColour: 'white' };
+// Each takes ten seconds to draw, so scripts/test-heavy has other people's.
 const AVATARS = [
   HUMAN,
   { file: 'posed.glb', ...HUMAN },
@@ -22,7 +23,7 @@ const AVATARS = [
   { file: 'brunette.glb', ...HUMAN },
   { file: 'valid-casual.glb', ...HUMAN },
   { file: 'godette.vrm', chinMetres: 0.035, eyeColour: 'green' },
-];
+].slice(0, process.env.ALL_AVATARS ? undefined : 3);
 
 const millimetres = (metres) => `${(metres * 1000).toFixed(1)} mm`;
 

@@ -165,8 +165,9 @@ test('a stop that an earlier daemon took for all blocks still replays so', () =>
 });
 
 test('a long recording plays to its end in the memory of a short one, and damage far into it leaves the old file', (t) => {
-  const speech = { type: 'speech', sampleRate: 8000, audio: Buffer.alloc(6000).toString('base64'), gloss: 'x'.repeat(8000) };
-  const recording = (count) => HEADER + Array.from({ length: count }, (_, at) => entry(at, [speech, { type: 'blink' }])).join('');
+  const speech = { type: 'speech', sampleRate: 8000, audio: Buffer.alloc(6000).toString('base64') };
+  const blink = { type: 'blink', gloss: 'x'.repeat(16000) };
+  const recording = (count) => HEADER + Array.from({ length: count }, (_, at) => entry(at, at === count - 1 ? [speech] : [blink])).join('');
   const path = scratch(t, 'end.wav');
   // The peak is read when all but the last entries have been played: the pipe holds only 64 KiB.
   const script = '{ cat "$2"; grep VmHWM /proc/$$/status >&2; } > "$3.pipe" & exec "$0" render --from "$1" -o "$3" - < "$3.pipe"';
