@@ -46,6 +46,9 @@ static bool find_bones(Importer *importer) {
         Mesh mesh = mesh_preview(skeleton, &importer->mapper);
         skeleton->skins = mesh.skins;
         mesh_clear(&mesh);
+        if (importer->gltf.has_failed) {
+            return false;
+        }
         skeleton_search(skeleton, rotate(usual_facing(importer), Z_AXIS));
         if (!is_head_given) {
             unrigged_check_head(skeleton, &importer->mapper);

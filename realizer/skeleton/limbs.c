@@ -378,6 +378,19 @@ static void assign_pair(Bones *bones, const LimbKind *kind, const LimbPair *pair
     }
 }
 
+/* `legs_score` is NAN for a bust. */
+static void warn_if_doubtful(const Bones *bones, const LimbPair *arms, float legs_score) {
+    bool is_named = bones->items[arms->limbs[0].nodes[LOWER]].label.kind == BONE_ARM + ARM_LOWER;
+    bool is_doubtful = isnan(legs_score)
+                           ? arms->score < doubtful_arms_alone
+                           : arms->score < doubtful_arms || legs_score < doubtful_legs;
+    if (is_doubtful && !is_named) {
+        report_add(bones->scene->gltf->report, NULL,
+                   "its limbs have an unusual shape and no known names, so they are a guess; check "
+                   "them with `bmld rig`, and correct them with --overrides");
+    }
+}
+
 static void find_by_shape(Bones *bones) {
     LimbPair arms[MOST_PAIRS];
     LimbPair legs[MOST_PAIRS];
@@ -397,14 +410,8 @@ static void find_by_shape(Bones *bones) {
             }
         }
     }
-    if (best_arms &&
-        (best_legs ? best_arms->score < doubtful_arms || most - best_arms->score < doubtful_legs
-                   : best_arms->score < doubtful_arms_alone)) {
-        report_add(bones->scene->gltf->report, NULL,
-                   "its limbs have an unusual shape and no known names, so they are a guess; check "
-                   "them with `bmld rig`, and correct them with --overrides");
-    }
     if (best_arms) {
+        warn_if_doubtful(bones, best_arms, best_legs ? most - best_arms->score : NAN);
         assign_pair(bones, &arm_kind, best_arms);
     }
     if (best_legs) {
