@@ -3,6 +3,7 @@ library_sources += files(
   'bone_names.c',
   'bones.c',
   'fingers.c',
+  'limb_pairs.c',
   'limbs.c',
   'missing.c',
   'name_words.c',
