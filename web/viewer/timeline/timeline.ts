@@ -53,7 +53,7 @@ export class Timeline {
     const lastEnding = Math.max(...bars.map(({ ending }) => ending?.t ?? Infinity));
     const present = Math.min(now, lastEnding + RUN_ON_SECONDS);
     this.#axis.update(present, {
-      start: Math.min(present, ...bars.map(({ start }) => start)),
+      start: Math.min(...bars.map(({ start }) => start)),
       end: Math.max(present, ...bars.map((bar) => bar.reach(now))),
     });
     const { view, pixelsPerSecond } = this.#axis;
