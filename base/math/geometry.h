@@ -162,3 +162,8 @@ static inline bool box_is_empty(Box box) {
 static inline Box box_with(Box box, Vector point) {
     return (Box){glms_vec3_minv(box.low, point), glms_vec3_maxv(box.high, point)};
 }
+
+/* 0 for a point inside the box. */
+static inline float box_distance(Box box, Vector point) {
+    return magnitude(subtract(point, glms_vec3_minv(glms_vec3_maxv(point, box.low), box.high)));
+}

@@ -376,6 +376,14 @@ void mapper_complete(FaceMapper *mapper, const Skeleton *skeleton) {
     map_jaw_bone(mapper, skeleton);
 }
 
+bool mapper_is_part(const FaceMapper *mapper, int target) {
+    bool is_part = false;
+    ARRAY_FOREACH(part, mapper->parts) {
+        is_part |= part->to == target;
+    }
+    return is_part;
+}
+
 static WeightLinks renumbered(const WeightLinks *links, const int *weights) {
     WeightLinks result = {0};
     ARRAY_FOREACH(link, *links) {
@@ -389,15 +397,12 @@ static void add_weights(const FaceMapper *mapper, FaceMap *map) {
     for (int i = 0; i < (int)mapper->targets.count; i++) {
         const FaceTarget *target = &mapper->targets.items[i];
         weights[i] = (int)map->weights.count;
-        bool is_used = false;
+        bool is_used = mapper_is_part(mapper, i);
         ARRAY_FOREACH(link, mapper->links) {
             if (link->weight == i) {
                 ARRAY_PUSH(map->links, (FaceLink){link->control, weights[i], link->gain});
                 is_used = true;
             }
-        }
-        ARRAY_FOREACH(part, mapper->parts) {
-            is_used |= part->to == i;
         }
         if (is_used) {
             ARRAY_PUSH(map->weights, (FaceWeight){memory_copy_text(target->name), target->rules});

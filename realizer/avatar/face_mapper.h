@@ -56,6 +56,9 @@ void mapper_clear(FaceMapper *mapper);
 /* An index into the targets, or NONE. */
 int mapper_find_target(const FaceMapper *mapper, const char *name);
 
+/* Whether the target takes over from an emotion during speech. */
+bool mapper_is_part(const FaceMapper *mapper, int target);
+
 /* For each morph target, by its number, whether a control moves it. The caller frees them. */
 bool *mapper_driven_morphs(const FaceMapper *mapper);
 

@@ -191,12 +191,9 @@ static float lower_lid_share(const Mesh *mesh, const VertexOffsets *offsets,
 
 /* An emotion that has the file's own rule for blinks keeps to that. */
 static bool may_shut_eyes(const FaceMapper *mapper, int target) {
-    bool is_part = false;
-    ARRAY_FOREACH(part, mapper->parts) {
-        is_part |= part->to == target;
-    }
-    return is_part || (is_emotion(mapper, target) &&
-                       !mapper->targets.items[target].rules.group_overrides[WEIGHTS_LIDS]);
+    return mapper_is_part(mapper, target) ||
+           (is_emotion(mapper, target) &&
+            !mapper->targets.items[target].rules.group_overrides[WEIGHTS_LIDS]);
 }
 
 static void measure_lid(const Mesh *mesh, FaceMapper *mapper, int blink) {

@@ -74,9 +74,8 @@ static bool pivots_near_its_mesh(const Skeleton *skeleton, const FaceMapper *map
     Box box = mesh_bounds(&mesh);
     mesh_clear(&mesh);
     Vector pivot = skeleton_position(skeleton, JOINT_HEAD);
-    Vector nearest = glms_vec3_minv(glms_vec3_maxv(pivot, box.low), box.high);
-    return box_is_empty(box) || magnitude(subtract(pivot, nearest)) <=
-                                    farthest_pivot * magnitude(subtract(box.high, box.low));
+    return box_is_empty(box) ||
+           box_distance(box, pivot) <= farthest_pivot * magnitude(subtract(box.high, box.low));
 }
 
 void unrigged_check_head(Skeleton *skeleton, const FaceMapper *mapper) {

@@ -12,8 +12,7 @@ static bool is_plausible(float measured, float guessed) {
 
 /* ---- Props ---- */
 
-/* As a share of the forearm's length. A cartoon's hand is about as long as that. */
-static const float longest_hand = 1.5F, wrist_margin = 0.25F;
+static const float wrist_margin = 0.25F; /* as a share of the forearm's length */
 
 typedef struct {
     Box box;
@@ -22,11 +21,9 @@ typedef struct {
 
 static bool could_be_hand(const HandIsland *island, Vector wrist, float forearm) {
     Box box = island->box;
-    Vector nearest = glms_vec3_minv(glms_vec3_maxv(wrist, box.low), box.high);
     Vector farthest = glms_vec3_maxv(subtract(box.high, wrist), subtract(wrist, box.low));
-    return island->has_other_joints ||
-           (magnitude(subtract(nearest, wrist)) < wrist_margin * forearm &&
-            glms_vec3_max(farthest) < longest_hand * forearm);
+    return island->has_other_joints || (box_distance(box, wrist) < wrist_margin * forearm &&
+                                        glms_vec3_max(farthest) < LONGEST_HAND_FOREARMS * forearm);
 }
 
 /* A prop is an island that follows only the hand, and is far from the wrist or too long, or is a

@@ -6,8 +6,6 @@
 enum { INFLUENCES = 4, MATRIX_NUMBERS = 16, VERTEX_COST = 16, PRIMITIVE_COST = 500 };
 enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
 
-static const float farthest = 1e9F;
-
 typedef struct {
     Matrix transform;
     int node, joint;
@@ -53,7 +51,7 @@ static Vector moved_by(const Reading *reading, const SkinJoint *influence, Vecto
                        float weight) {
     Vector moved = glms_mat4_mulv3(influence->transform, point, 1);
     NodeSkin *skin = &reading->mesh.skins[influence->node];
-    if (magnitude(moved) < farthest && weight < farthest) {
+    if (magnitude(moved) < LARGEST_MESH_VALUE && weight < LARGEST_MESH_VALUE) {
         *skin = (NodeSkin){skin->weight + weight, skin->vertices + 1,
                            add_scaled(skin->moment, moved, weight)};
     }
@@ -92,7 +90,7 @@ static void apply_default_weights(const Reading *reading, const cJSON *primitive
          index++, target = target->next, weight = weight->next) {
         double amount = cJSON_GetNumberValue(weight);
         bool is_driven = index < morphs.count && reading->is_driven[morphs.first + index];
-        if (!(fabs(amount) > 0 && fabs(amount) < farthest) || is_driven ||
+        if (!(fabs(amount) > 0 && fabs(amount) < LARGEST_MESH_VALUE) || is_driven ||
             !gltf_spend(reading->gltf, PRIMITIVE_COST)) {
             continue;
         }
@@ -128,7 +126,7 @@ static void read_vertices(Reading *reading, const cJSON *primitive, const Path *
                                               .joint = reading->rigid.joint};
         vertex.unskinned = point;
         ARRAY_PUSH(reading->mesh.vertices,
-                   magnitude(vertex.point) < farthest ? vertex : (Vertex){.joint = NONE});
+                   magnitude(vertex.point) < LARGEST_MESH_VALUE ? vertex : (Vertex){.joint = NONE});
     }
     free(points.values);
     free(bones.values);

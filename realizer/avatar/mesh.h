@@ -3,6 +3,9 @@
 
 #include "realizer/avatar/face_mapper.h"
 
+/* Larger coordinates and weights are not used, so that their products stay finite. */
+#define LARGEST_MESH_VALUE 1e9F
+
 /* In place of a joint, for a vertex that is no part of the body. */
 enum { PROP_JOINT = JOINT_COUNT };
 

@@ -3,7 +3,6 @@
 
 static void add_primitive(const Mesh *mesh, const Primitive *primitive, BmlMorph morph,
                           VertexOffsets *offsets) {
-    const float farthest = 1e9F; /* so that products of offsets stay finite */
     Gltf *gltf = mesh->skeleton->scene->gltf;
     const cJSON *target = cJSON_GetArrayItem(member(primitive->json, "targets"), morph.index);
     AccessorValues read =
@@ -11,7 +10,7 @@ static void add_primitive(const Mesh *mesh, const Primitive *primitive, BmlMorph
     for (size_t i = 0; i < read.count && i < primitive->count; i++) {
         const float *xyz = &read.values[3 * i];
         Vector by = scale(VECTOR(xyz[0], xyz[1], xyz[2]), morph.weight);
-        if (is_nonzero(by) && magnitude(by) < farthest) {
+        if (is_nonzero(by) && magnitude(by) < LARGEST_MESH_VALUE) {
             ARRAY_PUSH(*offsets, (VertexOffset){(uint32_t)(primitive->first + i), by});
         }
     }

@@ -107,10 +107,10 @@ static float given_agree(const Skeleton *given, const BodyAxes *axes) {
 static float weight_above(const Bones *bones, const BodyAxes *axes) {
     float sum = 0;
     ARRAY_FOREACH(node, bones->candidates) {
-        bool is_in_arm = bone_is_under(bones, *node, node_of(bones, upper_arms[0])) ||
-                         bone_is_under(bones, *node, node_of(bones, upper_arms[1]));
         const Bone *bone = &bones->items[*node];
-        sum += !is_in_arm && place_of(axes, bone->position).y > 0 ? bone->skin.weight : 0;
+        sum += !bone_is_in_arm(bones, *node) && place_of(axes, bone->position).y > 0
+                   ? bone->skin.weight
+                   : 0;
     }
     return sum;
 }

@@ -96,6 +96,12 @@ enum { LIMB_BONES = 3 }; /* the upper one, the lower one, and the hand or foot *
 static const int upper_arms[] = {JOINT_LEFT_ARM + ARM_UPPER, JOINT_RIGHT_ARM + ARM_UPPER};
 static const int thighs[] = {JOINT_LEFT_LEG, JOINT_RIGHT_LEG};
 
+/* Whether it hangs from either upper arm. */
+static inline bool bone_is_in_arm(const Bones *bones, int node) {
+    return bone_is_under(bones, node, node_of(bones, upper_arms[0])) ||
+           bone_is_under(bones, node, node_of(bones, upper_arms[1]));
+}
+
 /* Finds the upper arms, forearms and hands, and the thighs, shins and feet, as pairs that make a
  * body together. A pair's sides follow their names, and are arbitrary if they have none. */
 void bones_find_limbs(Bones *bones);

@@ -11,7 +11,7 @@ enum { MOST_BONES_IN_A_DIGIT = 8 };
 static const float farthest_thumb = 0.8F;
 
 /* As shares of the forearm. Bones that are nearer together than the shortest are at one place. */
-static const float shortest_bone = 0.01F, longest_hand = 1.5F, farthest_skin = 0.4F;
+static const float shortest_bone = 0.01F, farthest_skin = 0.4F;
 
 typedef struct {
     int nodes[MOST_BONES_IN_A_DIGIT]; /* from the hand outwards */
@@ -61,8 +61,8 @@ static DigitChain chain_to(const HandChains *hand, const DigitChain *own, int ti
 
 /* A prop's bone is far from the wrist, or its skin is far from it. */
 static bool is_finger_sized(const HandChains *hand, const DigitChain *chain) {
-    bool fits =
-        bone_distance(hand->bones, hand->hand, tip_of(chain)) < longest_hand * hand->forearm;
+    bool fits = bone_distance(hand->bones, hand->hand, tip_of(chain)) <
+                LONGEST_HAND_FOREARMS * hand->forearm;
     for (int i = 0; i < chain->count; i++) {
         const Bone *bone = &hand->bones->items[chain->nodes[i]];
         fits &=
@@ -108,16 +108,12 @@ static void find_chains(HandChains *hand) {
     }
 }
 
-static void drop_first(DigitChain *chain) {
-    memmove(chain->nodes, chain->nodes + 1, (size_t)--chain->count * sizeof *chain->nodes);
-}
-
 /* A bone in the palm is longer than the way from the wrist to it. */
 static DigitChain without_palm(const HandChains *hand, DigitChain chain) {
     if (chain.count > FINGER_JOINT_COUNT &&
         bone_distance(hand->bones, chain.nodes[0], chain.nodes[1]) >
             bone_distance(hand->bones, hand->hand, chain.nodes[0])) {
-        drop_first(&chain);
+        memmove(chain.nodes, chain.nodes + 1, (size_t)--chain.count * sizeof *chain.nodes);
     }
     return chain;
 }

@@ -9,12 +9,8 @@ static bool carries(const Bones *bones, int node, int joint) {
 }
 
 static bool is_in_line_with_an_arm(const Bones *bones, int node) {
-    bool is_in_line = false;
-    for (int side = 0; side < 2; side++) {
-        is_in_line |= carries(bones, node, upper_arms[side]) ||
-                      bone_is_under(bones, node, node_of(bones, upper_arms[side]));
-    }
-    return is_in_line;
+    return carries(bones, node, upper_arms[0]) || carries(bones, node, upper_arms[1]) ||
+           bone_is_in_arm(bones, node);
 }
 
 /* The head carries most of the skin above the shoulders, and carries it itself, unlike the neck. It

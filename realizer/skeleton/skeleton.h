@@ -8,6 +8,9 @@
 
 #include <assert.h>
 
+/* A cartoon's hand is about as long as its forearm. What reaches farther than this is a prop. */
+#define LONGEST_HAND_FOREARMS 1.5F
+
 /* The vertices that a node moves. */
 typedef struct {
     float weight; /* the sum of its skin weights, which are 1 for a mesh that it carries rigidly */

@@ -1,3 +1,4 @@
+import { MathUtils } from 'three';
 import { create, find } from '../dom.js';
 
 /** A stretch of the character's clock. */
@@ -17,7 +18,7 @@ const TAP_PIXELS = 4;
 const LEAST_TICK_PIXELS = 64;
 const TICK_SECONDS = [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300];
 
-const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
+const { clamp } = MathUtils;
 
 /** Which part of the clock is in view, with its ruler, and the pointers, keys and buttons that move it. */
 export class Axis {
